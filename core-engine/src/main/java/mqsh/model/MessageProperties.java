@@ -1,0 +1,199 @@
+package mqsh.model;
+
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message's properties and headers, kept as the bytes of an AMQP content header (the flags, then the values) and
+ * decoded on demand. Changing one property leaves the bytes of the others as they were.
+ */
+public final class MessageProperties {
+    public static final MessageProperties NONE = new MessageProperties(new byte[2]);
+
+    private static final int PERSISTENT_MODE = 2;
+
+    private final byte[] encoded;
+    private final boolean persistent;
+
+    private MessageProperties(byte[] encoded) {
+        this.encoded = encoded;
+        FieldReader in = new FieldReader(encoded);
+        int flags = in.uint16();
+        int deliveryMode = 0;
+        for (int i = 0; i < Property.ALL.size(); i++) {
+            Property property = Property.ALL.get(i);
+            if ((flags & property.flag) == 0) {
+                continue;
+            }
+            switch (property) {
+                case DELIVERY_MODE -> deliveryMode = in.octet();
+                case HEADERS -> in.skipValue(FieldType.TABLE);
+                default -> skip(in, property);
+            }
+        }
+        if (in.remaining() > 0) {
+            throw new InvalidValueException("bytes follow the last message property");
+        }
+        this.persistent = deliveryMode == PERSISTENT_MODE;
+    }
+
+    /** Checks the bytes and takes them over. */
+    public static MessageProperties decode(byte[] encoded) {
+        return new MessageProperties(encoded);
+    }
+
+    /** From a table with the names of {@link Property#label()}; other names are ignored. */
+    public static MessageProperties fromTable(FieldTable table) {
+        MessageProperties properties = NONE;
+        for (Property property : Property.ALL) {
+            FieldValue value = table.get(property.label());
+            properties = value == null ? properties : properties.with(property, value);
+        }
+        return properties;
+    }
+
+    public FieldTable toTable() {
+        FieldTable.Builder table = FieldTable.builder();
+        Property.ALL.forEach(property -> table.put(property.label(), get(property)));
+        return table.build();
+    }
+
+    /** The wire form, which the caller must not change. */
+    public byte[] encoded() {
+        return encoded;
+    }
+
+    public boolean has(Property property) {
+        return (flags() & property.flag) != 0;
+    }
+
+    public @Nullable FieldValue get(Property property) {
+        if (!has(property)) {
+            return null;
+        }
+        FieldReader in = readerAt(property);
+        return switch (property.type()) {
+            case TABLE -> in.table();
+            case UBYTE -> new FieldValue.Integral(FieldType.UBYTE, in.octet());
+            case TIMESTAMP -> new FieldValue.Timestamp(in.int64());
+            default -> FieldValue.ofString(in.bytes(in.octet()));
+        };
+    }
+
+    /** The property if it is set and is valid UTF-8 text, else null. */
+    public @Nullable String text(Property property) {
+        return get(property) instanceof FieldValue.Text text ? text.value() : null;
+    }
+
+    public FieldTable headers() {
+        return get(Property.HEADERS) instanceof FieldTable table ? table : FieldTable.EMPTY;
+    }
+
+    public @Nullable FieldValue header(String name) {
+        return has(Property.HEADERS) ? readerAt(Property.HEADERS).find(name) : null;
+    }
+
+    /** The routing keys in a {@code CC} or {@code BCC} header. */
+    public List<String> keysIn(String header) {
+        return header(header) instanceof FieldValue.Array keys ? keys.texts() : List.of();
+    }
+
+    public boolean persistent() {
+        return persistent;
+    }
+
+    /** The priority, or 0 if there is none. */
+    public int priority() {
+        return has(Property.PRIORITY) ? readerAt(Property.PRIORITY).octet() : 0;
+    }
+
+    public MessageProperties withPersistent(boolean persistent) {
+        return with(Property.DELIVERY_MODE, FieldValue.of(persistent ? PERSISTENT_MODE : 1));
+    }
+
+    /** A copy with the header set, or removed if the value is null. */
+    public MessageProperties withHeader(String name, @Nullable FieldValue value) {
+        return with(Property.HEADERS, headers().with(name, value));
+    }
+
+    public MessageProperties without(Property property) {
+        return has(property) ? with(property, null) : this;
+    }
+
+    /** A copy with the property set, or removed if the value is null. Integers of any width are accepted. */
+    public MessageProperties with(Property property, @Nullable FieldValue value) {
+        FieldReader in = readerAt(property);
+        FieldWriter out = new FieldWriter()
+                .uint16(value == null ? flags() & ~property.flag : flags() | property.flag)
+                .bytes(encoded, 2, in.position());
+        if (has(property)) {
+            skip(in, property);
+        }
+        if (value != null) {
+            write(out, property, value);
+        }
+        return decode(out.bytes(encoded, in.position(), encoded.length).toBytes());
+    }
+
+    private static void write(FieldWriter out, Property property, FieldValue value) {
+        FieldType type = property.type();
+        if (type == FieldType.STRING && value instanceof FieldValue.Text text) {
+            out.shortBytes(text.bytes());
+        } else if (type == FieldType.STRING && value instanceof FieldValue.Binary binary) {
+            out.shortBytes(binary.bytes());
+        } else if (type == FieldType.TABLE && value instanceof FieldTable table) {
+            out.table(table);
+        } else if (type == FieldType.UBYTE && value instanceof FieldValue.Integral n && n.value() >>> 8 == 0) {
+            out.octet((int) n.value());
+        } else if (type == FieldType.TIMESTAMP && value instanceof FieldValue.Timestamp time) {
+            out.int64(time.epochSeconds());
+        } else if (type == FieldType.TIMESTAMP && value instanceof FieldValue.Integral seconds) {
+            out.int64(seconds.value());
+        } else {
+            String wanted = type == FieldType.UBYTE ? "number from 0 to 255" : type.label();
+            throw new InvalidValueException(
+                    "the property " + property.label() + " must be a " + wanted + ", not '" + value + "'");
+        }
+    }
+
+    private int flags() {
+        return (encoded[0] & 0xFF) << 8 | (encoded[1] & 0xFF);
+    }
+
+    private FieldReader readerAt(Property wanted) {
+        FieldReader in = new FieldReader(encoded);
+        int flags = in.uint16();
+        for (int i = 0; Property.ALL.get(i) != wanted; i++) {
+            if ((flags & Property.ALL.get(i).flag) != 0) {
+                skip(in, Property.ALL.get(i));
+            }
+        }
+        return in;
+    }
+
+    private static void skip(FieldReader in, Property property) {
+        in.skip(
+                switch (property.type()) {
+                    case TABLE -> in.uint32();
+                    case UBYTE -> 1;
+                    case TIMESTAMP -> 8;
+                    default -> in.octet();
+                });
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof MessageProperties properties && Arrays.equals(encoded, properties.encoded);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(encoded);
+    }
+
+    @Override
+    public String toString() {
+        return toTable().toString();
+    }
+}

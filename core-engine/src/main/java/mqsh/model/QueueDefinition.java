@@ -1,0 +1,44 @@
+package mqsh.model;
+
+/** A queue as it was declared. */
+public record QueueDefinition(
+        String name, boolean durable, boolean exclusive, boolean autoDelete, FieldTable arguments) {
+
+    public static QueueDefinition durable(String name, FieldTable arguments) {
+        return new QueueDefinition(name, true, false, false, arguments);
+    }
+
+    public static QueueDefinition fromTable(FieldTable table) {
+        Fields fields = new Fields(table);
+        return new QueueDefinition(
+                fields.text("name"),
+                fields.flag("durable", true),
+                fields.flag("exclusive", false),
+                fields.flag("auto_delete", false),
+                fields.table("arguments"));
+    }
+
+    /** The form in a definitions file, which holds no exclusive queues. */
+    public FieldTable toTable() {
+        return FieldTable.builder()
+                .put("name", name)
+                .put("durable", durable)
+                .put("auto_delete", autoDelete)
+                .put("arguments", arguments)
+                .build();
+    }
+
+    /** {@code classic}, {@code quorum}, {@code stream}, or whatever else was asked for. */
+    public String type() {
+        String type = arguments.text(QueueArgument.QUEUE_TYPE.argument());
+        return type == null ? "classic" : type;
+    }
+
+    public boolean isQuorum() {
+        return type().equals("quorum");
+    }
+
+    public QueueDefinition withName(String newName) {
+        return new QueueDefinition(newName, durable, exclusive, autoDelete, arguments);
+    }
+}

@@ -1,0 +1,28 @@
+package mqsh.routing;
+
+import java.util.List;
+import mqsh.model.Binding;
+import mqsh.model.Envelope;
+
+final class DirectMatcher implements Matcher {
+    private final BindingIndex<String, Binding> byKey = new BindingIndex<>();
+
+    @Override
+    public void add(Binding binding) {
+        byKey.add(binding.routingKey(), binding);
+    }
+
+    @Override
+    public void remove(Binding binding) {
+        byKey.remove(binding.routingKey(), binding);
+    }
+
+    @Override
+    public void match(Envelope envelope, List<Binding> matches) {
+        for (String key : envelope.keys()) {
+            for (Binding binding : byKey.get(key)) {
+                matches.add(binding);
+            }
+        }
+    }
+}

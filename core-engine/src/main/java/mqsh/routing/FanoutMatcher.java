@@ -1,0 +1,26 @@
+package mqsh.routing;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import mqsh.model.Binding;
+import mqsh.model.Envelope;
+
+final class FanoutMatcher implements Matcher {
+    private final Set<Binding> bindings = new LinkedHashSet<>();
+
+    @Override
+    public void add(Binding binding) {
+        bindings.add(binding);
+    }
+
+    @Override
+    public void remove(Binding binding) {
+        bindings.remove(binding);
+    }
+
+    @Override
+    public void match(Envelope envelope, List<Binding> matches) {
+        matches.addAll(bindings);
+    }
+}

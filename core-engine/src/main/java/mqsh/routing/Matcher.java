@@ -1,0 +1,16 @@
+package mqsh.routing;
+
+import java.util.List;
+import mqsh.model.Binding;
+import mqsh.model.Envelope;
+
+/** The bindings of one exchange. The router adds a binding once, and removes only what it added. */
+interface Matcher {
+    /** Throws {@code InvalidValueException}, and changes nothing, if this type of exchange refuses the binding. */
+    void add(Binding binding);
+
+    void remove(Binding binding);
+
+    /** Appends the bindings that the message follows. One may appear more than once. */
+    void match(Envelope envelope, List<Binding> matches);
+}

@@ -1,0 +1,51 @@
+# Shared by scripts/test and scripts/bench, which source it from the project's root.
+
+# Installs those of the named Debian packages that are missing, without starting their services.
+install_packages() {
+    local package missing=() as_root=()
+    for package; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed ]] || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    ((EUID == 0)) || as_root=(sudo)
+    if ! command -v apt-get >/dev/null || ! "${as_root[@]}" true; then
+        echo "These programs are needed, and cannot be installed here without apt-get and root: ${missing[*]}" >&2
+        echo "Install them, point RABBITMQ_BIN at the folder of rabbitmq-server, and set MQSH_SKIP_INSTALL=1." >&2
+        exit 1
+    fi
+    echo "Installing with apt-get (no service is started or enabled): ${missing[*]}" >&2
+    "${as_root[@]}" bash -e -s -- "${missing[@]}" <<'INSTALL'
+policy=/usr/sbin/policy-rc.d
+if [[ ! -e $policy ]]; then
+    trap 'rm -f $policy' EXIT
+    printf '#!/bin/sh\nexit 101\n' >$policy
+    chmod +x $policy
+fi
+apt-get update -qq </dev/null
+DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "$@" </dev/null >/dev/null
+for package; do
+    [[ ! -e /lib/systemd/system/$package.service ]] || systemctl disable "$package" 2>/dev/null || true
+done
+INSTALL
+}
+
+require_packages() {
+    [[ ${MQSH_SKIP_INSTALL:-} ]] || install_packages "$@"
+}
+
+listening() {
+    (: <"/dev/tcp/127.0.0.1/$1") 2>/dev/null
+}
+
+# Starts a private node for the life of this script, unless MQSH_TEST_RABBITMQ names the folder of a running one.
+# It returns at once: whoever needs the node waits for it.
+start_rabbitmq() {
+    [[ -z ${MQSH_TEST_RABBITMQ:-} ]] || return 0
+    local port
+    while port=$((24000 + RANDOM % 600 * 10)) && listening "$port"; do :; done
+    MQSH_TEST_RABBITMQ=$(mktemp -d "${TMPDIR:-/tmp}/mqsh-rabbitmq.XXXXXX")
+    export MQSH_TEST_RABBITMQ
+    scripts/rabbitmq "$MQSH_TEST_RABBITMQ" "$port" >"$MQSH_TEST_RABBITMQ/console.log" 2>&1 &
+    rabbitmq_pid=$!
+    trap 'kill "$rabbitmq_pid" && wait "$rabbitmq_pid"; rm -rf "$MQSH_TEST_RABBITMQ"' EXIT
+}
