@@ -1,0 +1,133 @@
+package mqsh.model;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the fields and entries of a document. JSON is read here, as a stream; YAML by {@link DefinitionsYaml}. */
+final class DefinitionsReader {
+    static final String OPERATOR_POLICY = "operator_policy";
+    static final String NOT_AN_OBJECT = "definitions are an object with lists such as queues, exchanges and bindings";
+
+    private final Definitions.Builder definitions = Definitions.builder();
+    private final FieldTable.Builder header = FieldTable.builder();
+    private final Set<Section<?>> seen = new HashSet<>();
+
+    private DefinitionsReader() {}
+
+    static Definitions read(byte[] document) {
+        DefinitionsReader reader = new DefinitionsReader();
+        if (startsWithBracket(document)) {
+            reader.readJson(document);
+        } else {
+            new DefinitionsYaml(reader, document).read();
+        }
+        FieldTable header = reader.header.build();
+        if (reader.seen.isEmpty() && !header.isEmpty() && header.get("rabbit_version") == null) {
+            throw new Position(1, 1).error(NOT_AN_OBJECT + ", and this has none of them");
+        }
+        return reader.definitions.header(header).build();
+    }
+
+    /** The section that a top-level field holds, or null for any other field. */
+    @Nullable
+    Section<?> begin(String field, Position position) {
+        for (Section<?> section : Section.ALL) {
+            if (section.key().equals(field)) {
+                if (!seen.add(section)) {
+                    throw position.error("'" + field + "' appears twice; join the two lists");
+                }
+                return section;
+            }
+        }
+        return null;
+    }
+
+    /** A top-level field that is not a section's list. */
+    void field(String name, @Nullable Section<?> section, FieldValue value, Position position) {
+        if (section == null) {
+            header.put(name, value);
+        } else if (value != FieldValue.None.VOID && !value.equals(FieldTable.EMPTY)) {
+            throw position.error("'" + name + "' must be a list");
+        }
+    }
+
+    void entry(Section<?> section, FieldValue entry, Position position) {
+        if (!(entry instanceof FieldTable table)) {
+            throw position.error("each of the " + section.key() + " must be an object");
+        }
+        if (section.equals(Section.PARAMETERS) && OPERATOR_POLICY.equals(table.text("component"))) {
+            add(Section.OPERATOR_POLICIES, table, position);
+        } else {
+            add(section, table, position);
+        }
+    }
+
+    private <T> void add(Section<T> section, FieldTable table, Position position) {
+        definitions.add(section, section.read(table, position));
+    }
+
+    /** Blanks, byte order marks and the zeros of UTF-16 are all at most a space as signed bytes. */
+    private static boolean startsWithBracket(byte[] document) {
+        for (byte octet : document) {
+            if (octet > ' ') {
+                return octet == '{' || octet == '[';
+            }
+        }
+        return false;
+    }
+
+    private void readJson(byte[] document) {
+        JsonFactory json = JsonFactory.builder()
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(FieldReader.MAX_NESTING)
+                        .build())
+                .build();
+        try (JsonParser in = json.createParser(document)) {
+            try {
+                readObject(in);
+            } catch (JsonProcessingException e) {
+                // Jackson's own advice is about its options, which a user cannot set.
+                String problem = e.getOriginalMessage()
+                        .replaceAll(" \\((start marker at|for \\w+ starting at|not recognized as one since) .*", "")
+                        .replaceAll(", from `.*`", "");
+                throw at(e.getLocation() == null ? in.currentLocation() : e.getLocation())
+                        .error(problem);
+            }
+        } catch (IOException e) {
+            throw new InvalidValueException("not valid text: " + e.getMessage());
+        }
+    }
+
+    private void readObject(JsonParser in) throws IOException {
+        if (in.nextToken() != JsonToken.START_OBJECT) {
+            throw at(in.currentTokenLocation()).error(NOT_AN_OBJECT);
+        }
+        for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+            Position position = at(in.currentTokenLocation());
+            Section<?> section = begin(name, position);
+            if (in.nextToken() != JsonToken.START_ARRAY || section == null) {
+                field(name, section, FieldJson.read(in), position);
+                continue;
+            }
+            while (in.nextToken() != JsonToken.END_ARRAY) {
+                Position start = at(in.currentTokenLocation());
+                entry(section, FieldJson.read(in), start);
+            }
+        }
+        if (in.nextToken() != null) {
+            throw at(in.currentTokenLocation()).error("more follows the end of the definitions");
+        }
+    }
+
+    private static Position at(JsonLocation location) {
+        return new Position(location.getLineNr(), location.getColumnNr());
+    }
+}
