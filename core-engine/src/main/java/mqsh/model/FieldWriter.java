@@ -9,7 +9,25 @@ import java.util.Arrays;
 public final class FieldWriter {
     public static final int MAX_SHORT_STRING_BYTES = 255;
 
-    private ByteBuffer out = ByteBuffer.allocate(64);
+    private static final int INITIAL_BYTES = 64;
+    private static final int MAX_KEPT_BYTES = 4 << 20;
+
+    private ByteBuffer out = ByteBuffer.allocate(INITIAL_BYTES);
+
+    public int size() {
+        return out.position();
+    }
+
+    /** What was written, in the first {@link #size()} bytes. Valid until the next write. */
+    public byte[] array() {
+        return out.array();
+    }
+
+    /** Starts again, keeping the array only while it is of a size that is being used. */
+    public void clear() {
+        boolean oversized = out.capacity() > Math.min(MAX_KEPT_BYTES, 16L * size() + 4096);
+        out = oversized ? ByteBuffer.allocate(INITIAL_BYTES) : out.clear();
+    }
 
     public byte[] toBytes() {
         return Arrays.copyOf(out.array(), out.position());
@@ -35,13 +53,17 @@ public final class FieldWriter {
         return this;
     }
 
+    public FieldWriter bytes(byte[] bytes) {
+        return bytes(bytes, 0, bytes.length);
+    }
+
     public FieldWriter bytes(byte[] bytes, int from, int to) {
         room(to - from).put(bytes, from, to - from);
         return this;
     }
 
     public FieldWriter longBytes(byte[] bytes) {
-        return uint32(bytes.length).bytes(bytes, 0, bytes.length);
+        return uint32(bytes.length).bytes(bytes);
     }
 
     public FieldWriter shortBytes(byte[] bytes) {
@@ -49,7 +71,7 @@ public final class FieldWriter {
             throw new InvalidValueException("'" + new String(bytes, 0, 20, UTF_8) + "...' is " + bytes.length
                     + " bytes long, and AMQP allows " + MAX_SHORT_STRING_BYTES);
         }
-        return octet(bytes.length).bytes(bytes, 0, bytes.length);
+        return octet(bytes.length).bytes(bytes);
     }
 
     public FieldWriter shortString(String text) {
@@ -97,18 +119,20 @@ public final class FieldWriter {
         }
     }
 
-    private int beginLength() {
+    /** Leaves room for a 32-bit length, which {@link #endLength} fills in. */
+    public int beginLength() {
         return uint32(0).out.position();
     }
 
-    private FieldWriter endLength(int start) {
+    public FieldWriter endLength(int start) {
         out.putInt(start - 4, out.position() - start);
         return this;
     }
 
     private ByteBuffer room(int count) {
         if (out.remaining() < count) {
-            out = ByteBuffer.allocate(Math.max(out.capacity() * 2, out.position() + count))
+            int needed = out.position() + count;
+            out = ByteBuffer.allocate(needed + Math.min(needed, Math.max(MAX_KEPT_BYTES, needed / 8)))
                     .put(out.flip());
         }
         return out;

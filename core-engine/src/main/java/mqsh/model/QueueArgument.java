@@ -90,6 +90,9 @@ public enum QueueArgument {
         if (value instanceof FieldValue.Integral number && (number.value() < min || number.value() > max)) {
             return "expected " + (number.value() < min ? "at least " + min : "at most " + max) + ", got " + value;
         }
+        if (type == FieldType.STRING && !Utf8.fitsShortString(value.toString())) {
+            return "expected at most " + FieldWriter.MAX_SHORT_STRING_BYTES + " bytes";
+        }
         if (!choices.isEmpty() && !List.of(choices.split(" ")).contains(value.toString())) {
             return "expected one of " + choices.replace(" ", ", ") + ", got '" + value + "'";
         }

@@ -14,6 +14,7 @@ public record QueueSettings(
         Overflow overflow,
         @Nullable String deadLetterExchange,
         @Nullable String deadLetterRoutingKey,
+        boolean deadLettersAtLeastOnce,
         int maxPriority,
         boolean singleActiveConsumer,
         long deliveryLimit) {
@@ -33,14 +34,18 @@ public record QueueSettings(
     public static QueueSettings of(QueueDefinition queue, Policies policies, long defaultDeliveryLimit) {
         Sources sources = new Sources(queue.arguments(), policies.effectiveDefinition(queue));
         Long maxPriority = queue.arguments().integer(QueueArgument.MAX_PRIORITY.argument());
+        Overflow overflow = overflow(sources.text(QueueArgument.OVERFLOW), queue);
         return new QueueSettings(
                 sources.limit(QueueArgument.MESSAGE_TTL, UNLIMITED),
                 sources.limit(QueueArgument.EXPIRES, UNLIMITED),
                 sources.limit(QueueArgument.MAX_LENGTH, UNLIMITED),
                 sources.limit(QueueArgument.MAX_LENGTH_BYTES, UNLIMITED),
-                overflow(sources.text(QueueArgument.OVERFLOW), queue),
+                overflow,
                 sources.text(QueueArgument.DEAD_LETTER_EXCHANGE),
                 sources.text(QueueArgument.DEAD_LETTER_ROUTING_KEY),
+                queue.isQuorum()
+                        && overflow == Overflow.REJECT_PUBLISH
+                        && "at-least-once".equals(sources.text(QueueArgument.DEAD_LETTER_STRATEGY)),
                 maxPriority == null ? 0 : maxPriority.intValue(),
                 queue.arguments().flag(QueueArgument.SINGLE_ACTIVE_CONSUMER.argument()),
                 queue.isQuorum() ? sources.limit(QueueArgument.DELIVERY_LIMIT, defaultDeliveryLimit) : UNLIMITED);

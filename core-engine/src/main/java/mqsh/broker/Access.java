@@ -1,0 +1,61 @@
+package mqsh.broker;
+
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import mqsh.model.Permission;
+
+/** A permission, compiled. */
+final class Access {
+    enum Right {
+        CONFIGURE,
+        WRITE,
+        READ
+    }
+
+    final Permission permission;
+    private final Predicate<String> configure;
+    private final Predicate<String> write;
+    private final Predicate<String> read;
+
+    Access(Permission permission) {
+        this.permission = permission;
+        this.configure = compile(permission.configure());
+        this.write = compile(permission.write());
+        this.read = compile(permission.read());
+    }
+
+    static Access none(String user, String vhost) {
+        return new Access(new Permission(user, vhost, "", "", ""));
+    }
+
+    void checkQueue(Right right, String queue) {
+        check(right, "queue", queue);
+    }
+
+    void checkExchange(Right right, String exchange) {
+        check(right, "exchange", exchange.isEmpty() ? "amq.default" : exchange);
+    }
+
+    private void check(Right right, String kind, String name) {
+        Predicate<String> allowed = right == Right.WRITE ? write : right == Right.READ ? read : configure;
+        if (!allowed.test(name)) {
+            throw ReplyCode.ACCESS_REFUSED.because(right.name().toLowerCase(Locale.ROOT) + " access to "
+                    + new Resource(kind, name, permission.vhost()) + " refused for user '" + permission.user() + "'");
+        }
+    }
+
+    private static Predicate<String> compile(String pattern) {
+        try {
+            return switch (pattern) {
+                case ".*" -> name -> true;
+                case "" -> String::isEmpty;
+                default -> Pattern.compile(pattern).asPredicate();
+            };
+        } catch (PatternSyntaxException e) {
+            throw ReplyCode.PRECONDITION_FAILED.because(
+                    "'" + pattern + "' is not a regular expression: " + e.getDescription());
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package mqsh.broker;
+
+import java.util.Collection;
+import java.util.List;
+import mqsh.broker.Catalog.Kind;
+import mqsh.model.Binding;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Utf8;
+import mqsh.queue.MessageQueue;
+
+/** The bindings of a virtual host. The default exchange's implicit ones are not listed. */
+public final class Bindings {
+    private final VirtualHost vhost;
+
+    Bindings(VirtualHost vhost) {
+        this.vhost = vhost;
+    }
+
+    public List<Binding> from(String exchange) {
+        return List.copyOf(vhost.router.bindingsFrom(exchange));
+    }
+
+    public List<Binding> toQueue(String queue) {
+        return List.copyOf(vhost.router.bindingsToQueue(queue));
+    }
+
+    public List<Binding> toExchange(String exchange) {
+        return List.copyOf(vhost.router.bindingsToExchange(exchange));
+    }
+
+    /** Adding one that exists succeeds. */
+    public void add(Binding binding) {
+        refuseDefaultExchange(binding);
+        vhost.exchanges().get(binding.source());
+        if (!hasBothEnds(binding)) {
+            throw new Resource(binding.destinationType(), binding.destination(), vhost.name()).notFound();
+        }
+        if (!Utf8.fitsShortString(binding.routingKey())) {
+            throw ReplyCode.PRECONDITION_FAILED.because("a binding key may be at most 255 bytes long");
+        }
+        try {
+            if (vhost.router.bind(binding) && !leadsToExclusiveQueue(binding)) {
+                vhost.broker.catalog.put(Kind.BINDING, vhost.name(), binding.toTable());
+            }
+        } catch (InvalidValueException e) {
+            throw ReplyCode.PRECONDITION_FAILED.because(String.valueOf(e.getMessage()));
+        } catch (BrokerException e) {
+            vhost.router.unbind(binding);
+            throw e;
+        }
+    }
+
+    /** Whether it was there. An auto-delete exchange goes with its last binding. */
+    public boolean remove(Binding binding) {
+        refuseDefaultExchange(binding);
+        if (!vhost.router.unbind(binding)) {
+            return false;
+        }
+        forget(List.of(binding));
+        ExchangeDefinition source = vhost.exchanges().get(binding.source());
+        if (source.autoDelete() && vhost.router.bindingsFrom(source.name()).isEmpty()) {
+            vhost.exchanges().remove(source);
+        }
+        return true;
+    }
+
+    void removeAll(Collection<Binding> bindings) {
+        List.copyOf(bindings).forEach(this::remove);
+    }
+
+    /** Drops them from the journal. */
+    void forget(Collection<Binding> bindings) {
+        bindings.forEach(binding -> vhost.broker.catalog.remove(Kind.BINDING, vhost.name(), binding.toTable()));
+    }
+
+    boolean hasBothEnds(Binding binding) {
+        Object destination = binding.toExchange()
+                ? vhost.exchanges().find(binding.destination())
+                : vhost.queues().find(binding.destination());
+        return destination != null && vhost.exchanges().find(binding.source()) != null;
+    }
+
+    private boolean leadsToExclusiveQueue(Binding binding) {
+        MessageQueue queue = binding.toExchange() ? null : vhost.queues().find(binding.destination());
+        return queue != null && queue.definition().exclusive();
+    }
+
+    static void refuseDefaultExchange(Binding binding) {
+        Exchanges.refuseDefault(binding.source());
+        if (binding.toExchange()) {
+            Exchanges.refuseDefault(binding.destination());
+        }
+    }
+}

@@ -1,0 +1,109 @@
+package mqsh.broker;
+
+import java.util.ArrayDeque;
+import org.jspecify.annotations.Nullable;
+
+/** A session's answers that wait for the disk. They go out in order, and a batch's like publishes share one. */
+final class Confirms {
+    private final Broker broker;
+    private final SessionListener listener;
+    private final ArrayDeque<Waiting> waiting = new ArrayDeque<>();
+
+    /** The run that this batch's next publish may join. */
+    private @Nullable Run open;
+
+    private boolean on;
+    private long published;
+    private long confirmed;
+
+    private interface Waiting {
+        long syncPoint();
+
+        void answer(boolean durable);
+    }
+
+    private record Action(long syncPoint, Runnable durable, Runnable failed) implements Waiting {
+        @Override
+        public void answer(boolean isDurable) {
+            (isDurable ? durable : failed).run();
+        }
+    }
+
+    private final class Run implements Waiting {
+        final boolean accepted;
+        long last;
+        long syncPoint;
+
+        Run(boolean accepted) {
+            this.accepted = accepted;
+        }
+
+        @Override
+        public long syncPoint() {
+            return syncPoint;
+        }
+
+        @Override
+        public void answer(boolean durable) {
+            listener.confirmed(confirmed + 1, last, accepted && durable);
+            confirmed = last;
+        }
+    }
+
+    Confirms(Broker broker, SessionListener listener) {
+        this.broker = broker;
+        this.listener = listener;
+    }
+
+    void turnOn() {
+        on = true;
+    }
+
+    boolean isOn() {
+        return on;
+    }
+
+    long unconfirmed() {
+        return published - confirmed;
+    }
+
+    /** The sync point is 0 for a message that need not reach the disk. */
+    void published(boolean accepted, long syncPoint) {
+        if (!on) {
+            return;
+        }
+        if (open == null || open.accepted != accepted) {
+            open = new Run(accepted);
+            await(open);
+        }
+        open.last = ++published;
+        open.syncPoint = Math.max(open.syncPoint, syncPoint);
+    }
+
+    void whenDurable(Runnable durable, Runnable failed) {
+        open = null;
+        await(new Action(broker.store.syncPoint(), durable, () -> broker.later(failed)));
+    }
+
+    /** Gives the answers that are due, and returns whether none is left. */
+    boolean release() {
+        open = null;
+        while (!waiting.isEmpty()) {
+            boolean durable = waiting.element().syncPoint() <= broker.store.synced();
+            if (!durable && !broker.store.syncHasFailed()) {
+                return false;
+            }
+            waiting.remove().answer(durable);
+        }
+        return true;
+    }
+
+    void abandon() {
+        waiting.clear();
+    }
+
+    private void await(Waiting answer) {
+        waiting.add(answer);
+        broker.awaitingDisk.add(this);
+    }
+}

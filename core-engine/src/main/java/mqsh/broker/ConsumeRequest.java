@@ -1,0 +1,6 @@
+package mqsh.broker;
+
+import mqsh.model.FieldTable;
+
+/** How a client wants to consume. An empty tag asks the broker for one. */
+public record ConsumeRequest(String queue, String tag, boolean autoAck, boolean exclusive, FieldTable arguments) {}

@@ -1,0 +1,107 @@
+package mqsh.broker;
+
+import static mqsh.broker.Access.Right.CONFIGURE;
+import static mqsh.broker.Access.Right.READ;
+import static mqsh.broker.Access.Right.WRITE;
+
+import mqsh.model.Binding;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.QueueArgument;
+import mqsh.model.QueueDefinition;
+import mqsh.queue.MessageQueue;
+
+/** A client's changes to its virtual host, each checked against the permissions that RabbitMQ asks for. */
+public final class Declarations {
+    private final Client client;
+    private final Access access;
+    private final VirtualHost vhost;
+
+    Declarations(Client client) {
+        this.client = client;
+        this.access = client.access;
+        this.vhost = client.vhost();
+    }
+
+    /** An empty name asks the broker for one. */
+    public MessageQueue declareQueue(QueueDefinition given) {
+        if (given.name().startsWith("amq.")) {
+            throw vhost.queueResource(given.name()).reserved();
+        }
+        if (given.name().isEmpty() && given.isQuorum()) {
+            throw ReplyCode.PRECONDITION_FAILED.because("quorum queues cannot be server-named");
+        }
+        QueueDefinition queue = given.name().isEmpty() ? given.withName(Names.unique("amq.gen-")) : given;
+        access.checkQueue(CONFIGURE, queue.name());
+        String deadLetterExchange = queue.arguments().text(QueueArgument.DEAD_LETTER_EXCHANGE.argument());
+        if (deadLetterExchange != null && vhost.queues().find(queue.name()) == null) {
+            access.checkQueue(READ, queue.name());
+            access.checkExchange(WRITE, deadLetterExchange);
+        }
+        return vhost.queues().declare(queue, client);
+    }
+
+    /** A passive declaration. It counts as use of a queue that expires. */
+    public MessageQueue inspectQueue(String name) {
+        MessageQueue replies = DirectReplies.isAddress(name) ? vhost.queues().find(name) : null;
+        MessageQueue queue = replies != null ? replies : vhost.queues().get(name, client);
+        queue.touch();
+        return queue;
+    }
+
+    /** Returns how many ready messages went with it. Deleting one that does not exist succeeds. */
+    public int deleteQueue(String name, boolean ifUnused, boolean ifEmpty) {
+        access.checkQueue(CONFIGURE, name);
+        Queues queues = vhost.queues();
+        return queues.find(name) == null ? 0 : queues.delete(queues.get(name, client), ifUnused, ifEmpty);
+    }
+
+    public int purgeQueue(String name) {
+        access.checkQueue(READ, name);
+        return vhost.queues().get(name, client).purge();
+    }
+
+    public void declareExchange(ExchangeDefinition exchange) {
+        access.checkExchange(CONFIGURE, exchange.name());
+        String alternate = exchange.arguments().text(ExchangeDefinition.ALTERNATE_EXCHANGE);
+        if (alternate != null && vhost.exchanges().find(exchange.name()) == null) {
+            access.checkExchange(READ, exchange.name());
+            access.checkExchange(WRITE, alternate);
+        }
+        vhost.exchanges().declare(exchange);
+    }
+
+    /** A passive declaration. */
+    public ExchangeDefinition inspectExchange(String name) {
+        Exchanges.refuseDefault(name);
+        return vhost.exchanges().get(name);
+    }
+
+    public void deleteExchange(String name, boolean ifUnused) {
+        access.checkExchange(CONFIGURE, name);
+        vhost.exchanges().delete(name, ifUnused);
+    }
+
+    public void bind(Binding binding) {
+        check(binding);
+        vhost.bindings().add(binding);
+    }
+
+    /** Whether it was there. */
+    public boolean unbind(Binding binding) {
+        check(binding);
+        return vhost.bindings().remove(binding);
+    }
+
+    private void check(Binding binding) {
+        if (binding.toExchange()) {
+            access.checkExchange(WRITE, binding.destination());
+        } else {
+            access.checkQueue(WRITE, binding.destination());
+        }
+        Bindings.refuseDefaultExchange(binding);
+        access.checkExchange(READ, binding.source());
+        if (!binding.toExchange() && vhost.bindings().hasBothEnds(binding)) {
+            vhost.queues().get(binding.destination(), client);
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package mqsh.broker;
+
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Message;
+import mqsh.model.Property;
+import mqsh.model.QueueDefinition;
+import mqsh.queue.MessageQueue;
+import org.jspecify.annotations.Nullable;
+
+/** RabbitMQ's direct reply-to: consuming from the pseudo-queue gives the session a hidden queue of its own. */
+final class DirectReplies {
+    private static final String ADDRESS_PREFIX = Client.DIRECT_REPLY_TO + ".";
+
+    private final Session session;
+    private @Nullable MessageQueue queue;
+
+    DirectReplies(Session session) {
+        this.session = session;
+    }
+
+    static boolean isAddress(String queueName) {
+        return queueName.startsWith(ADDRESS_PREFIX);
+    }
+
+    MessageQueue open(boolean autoAck) {
+        if (!autoAck) {
+            throw ReplyCode.PRECONDITION_FAILED.because("reply consumer cannot acknowledge");
+        }
+        if (queue != null && !queue.isDeleted()) {
+            throw ReplyCode.PRECONDITION_FAILED.because("reply consumer already set");
+        }
+        QueueDefinition hidden = new QueueDefinition(Names.unique(ADDRESS_PREFIX), false, true, true, FieldTable.EMPTY);
+        queue = session.vhost.queues().declare(hidden, session.client());
+        return queue;
+    }
+
+    /** Puts the hidden queue's name in place of the pseudo-queue's. */
+    Message addressed(Message message) {
+        if (!Client.DIRECT_REPLY_TO.equals(message.properties().text(Property.REPLY_TO))) {
+            return message;
+        }
+        if (queue == null || queue.isDeleted()) {
+            throw ReplyCode.PRECONDITION_FAILED.because("fast reply consumer does not exist");
+        }
+        return message.withProperties(message.properties().with(Property.REPLY_TO, FieldValue.of(queue.name())));
+    }
+}

@@ -1,0 +1,130 @@
+package mqsh.broker;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import mqsh.broker.Catalog.Kind;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.FieldValue;
+import mqsh.model.InvalidValueException;
+import mqsh.routing.ExchangeType;
+import mqsh.store.Entry;
+import org.jspecify.annotations.Nullable;
+
+/** The exchanges of a virtual host. */
+public final class Exchanges {
+    private final VirtualHost vhost;
+    final Map<String, DelayedMessages> delayed = new HashMap<>();
+
+    Exchanges(VirtualHost vhost) {
+        this.vhost = vhost;
+    }
+
+    /** In no order. */
+    public List<ExchangeDefinition> all() {
+        return vhost.router.exchanges();
+    }
+
+    public @Nullable ExchangeDefinition find(String name) {
+        return vhost.router.exchange(name);
+    }
+
+    public ExchangeDefinition get(String name) {
+        ExchangeDefinition exchange = find(name);
+        if (exchange == null) {
+            throw vhost.exchangeResource(name).notFound();
+        }
+        return exchange;
+    }
+
+    /** Creates the exchange, or checks that the one of that name is equivalent. */
+    public void declare(ExchangeDefinition definition) {
+        Resource resource = vhost.exchangeResource(definition.name());
+        if (ExchangeType.of(definition).isEmpty()) {
+            throw ReplyCode.PRECONDITION_FAILED.because(
+                    definition.type().equals(ExchangeType.DELAYED)
+                            ? "Invalid argument, 'x-delayed-type' must be an existing exchange type"
+                            : "unknown exchange type '" + definition.type() + "'");
+        }
+        refuseDefault(definition.name());
+        ExchangeDefinition existing = find(definition.name());
+        if (existing != null) {
+            new Equivalence(resource).check(definition, existing);
+            return;
+        }
+        if (definition.isReserved()) {
+            throw resource.reserved();
+        }
+        resource.checkNameLength();
+        FieldValue alternate = definition.arguments().get(ExchangeDefinition.ALTERNATE_EXCHANGE);
+        if (alternate != null && !(alternate instanceof FieldValue.Text)) {
+            throw ReplyCode.PRECONDITION_FAILED.because(
+                    "invalid type '" + alternate.type().label() + "' for arg '" + ExchangeDefinition.ALTERNATE_EXCHANGE
+                            + "' in " + resource);
+        }
+        create(definition);
+    }
+
+    /** Deleting one that does not exist succeeds. */
+    public void delete(String name, boolean ifUnused) {
+        refuseDefault(name);
+        if (name.startsWith("amq.")) {
+            throw ReplyCode.ACCESS_REFUSED.because(
+                    "deletion of system " + vhost.exchangeResource(name) + " not allowed");
+        }
+        if (ifUnused && !vhost.router.bindingsFrom(name).isEmpty()) {
+            throw ReplyCode.PRECONDITION_FAILED.because(vhost.exchangeResource(name) + " in use");
+        }
+        ExchangeDefinition exchange = find(name);
+        if (exchange != null) {
+            remove(exchange);
+        }
+    }
+
+    /** How many messages a delayed-message exchange is holding. */
+    public int delayedCount(String name) {
+        DelayedMessages held = delayed.get(name);
+        return held == null ? 0 : held.size();
+    }
+
+    void restore(ExchangeDefinition definition, List<Entry> entries) {
+        create(definition);
+        DelayedMessages held = delayed.get(definition.name());
+        if (held != null) {
+            entries.forEach(held::add);
+        }
+    }
+
+    void remove(ExchangeDefinition exchange) {
+        String name = exchange.name();
+        vhost.bindings().forget(vhost.router.bindingsFrom(name));
+        vhost.router.removeExchange(name);
+        vhost.bindings().removeAll(vhost.router.bindingsToExchange(name));
+        vhost.broker.catalog.remove(Kind.EXCHANGE, vhost.name(), exchange.toTable());
+        DelayedMessages held = delayed.remove(name);
+        if (held != null) {
+            held.discard();
+        }
+    }
+
+    static void refuseDefault(String name) {
+        if (name.isEmpty()) {
+            throw ReplyCode.ACCESS_REFUSED.because("operation not permitted on the default exchange");
+        }
+    }
+
+    private void create(ExchangeDefinition definition) {
+        try {
+            vhost.router.addExchange(definition);
+            long id = vhost.broker.catalog.put(Kind.EXCHANGE, vhost.name(), definition.toTable());
+            if (definition.type().equals(ExchangeType.DELAYED)) {
+                delayed.put(definition.name(), new DelayedMessages(vhost, definition, id));
+            }
+        } catch (InvalidValueException e) {
+            throw ReplyCode.PRECONDITION_FAILED.because(String.valueOf(e.getMessage()));
+        } catch (BrokerException e) {
+            vhost.router.removeExchange(definition.name());
+            throw e;
+        }
+    }
+}

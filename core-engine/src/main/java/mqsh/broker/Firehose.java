@@ -1,0 +1,74 @@
+package mqsh.broker;
+
+import java.util.List;
+import mqsh.model.Envelope;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldType;
+import mqsh.model.FieldValue;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.Utf8;
+import mqsh.queue.Delivery;
+
+/** While a virtual host is traced, copies each publish and delivery to {@code amq.rabbitmq.trace}. */
+final class Firehose {
+    private static final String EXCHANGE = "amq.rabbitmq.trace";
+
+    private final VirtualHost vhost;
+    private boolean on;
+
+    Firehose(VirtualHost vhost) {
+        this.vhost = vhost;
+    }
+
+    void setOn(boolean tracing) {
+        on = tracing;
+    }
+
+    void published(Session session, Envelope envelope, List<String> queues) {
+        if (on) {
+            List<String> existing = queues.stream()
+                    .filter(queue -> vhost.queues().find(queue) != null)
+                    .toList();
+            trace(
+                    "publish",
+                    envelope.message().exchange(),
+                    session,
+                    envelope,
+                    "routed_queues",
+                    FieldValue.ofTexts(existing));
+        }
+    }
+
+    void delivered(Session session, String queue, Delivery delivery) {
+        if (on && !delivery.message().exchange().equals(EXCHANGE)) {
+            FieldValue redelivered = new FieldValue.Integral(FieldType.INT, delivery.redelivered() ? 1 : 0);
+            trace("deliver", queue, session, new Envelope(delivery.message(), List.of()), "redelivered", redelivered);
+        }
+    }
+
+    private void trace(String event, String name, Session session, Envelope envelope, String extra, FieldValue value) {
+        Message message = envelope.message();
+        FieldTable headers = FieldTable.builder()
+                .put("exchange_name", message.exchange())
+                .put("routing_keys", FieldValue.ofTexts(envelope.keys()))
+                .put("properties", message.properties().toTable())
+                .put("node", Broker.NODE_NAME)
+                .put("vhost", vhost.name())
+                .put("connection", session.client().transport().name())
+                .put("channel", new FieldValue.Integral(FieldType.INT, session.number()))
+                .put("user", session.client().user().name())
+                .put(extra, value)
+                .build();
+        String key = Utf8.fitsShortString(event + "." + name) ? event + "." + name : event;
+        try {
+            Envelope copy = Envelope.of(
+                    new Message(EXCHANGE, key, MessageProperties.NONE.with(Property.HEADERS, headers), message.body()));
+            vhost.broker.later(() -> vhost.postOffice.deliver(copy, vhost.postOffice.route(EXCHANGE, copy), false));
+        } catch (InvalidValueException e) {
+            // Headers at the nesting limit cannot be wrapped once more; tracing must not fail the message itself.
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package mqsh.broker;
+
+import mqsh.model.QueueArgument;
+import mqsh.model.QueueDefinition;
+
+/** What the declaration of a queue must satisfy. */
+final class QueueRules {
+    private QueueRules() {}
+
+    static void checkArguments(QueueDefinition queue, Resource resource) {
+        resource.checkNameLength();
+        for (QueueArgument known : QueueArgument.values()) {
+            String problem = known.problemOn(queue);
+            if (problem != null) {
+                throw ReplyCode.PRECONDITION_FAILED.because(
+                        "invalid arg '" + known.argument() + "' for " + resource + ": " + problem);
+            }
+        }
+    }
+
+    static void checkNew(QueueDefinition queue, Resource resource) {
+        if (queue.type().equals("stream")) {
+            throw ReplyCode.PRECONDITION_FAILED.because(
+                    "the embedded broker has no streams: declare " + resource + " as classic or quorum");
+        }
+        if (queue.isQuorum()) {
+            refuse(queue.autoDelete(), "auto-delete", resource);
+            refuse(queue.exclusive(), "exclusive-owner", resource);
+            refuse(!queue.durable(), "non-durable", resource);
+        }
+    }
+
+    private static void refuse(boolean present, String property, Resource resource) {
+        if (present) {
+            throw ReplyCode.PRECONDITION_FAILED.because("invalid property '" + property + "' for " + resource);
+        }
+    }
+}

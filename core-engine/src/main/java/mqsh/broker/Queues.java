@@ -1,0 +1,165 @@
+package mqsh.broker;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import mqsh.broker.Catalog.Kind;
+import mqsh.model.FieldValue;
+import mqsh.model.QueueArgument;
+import mqsh.model.QueueDefinition;
+import mqsh.model.QueueSettings;
+import mqsh.queue.DeathReason;
+import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueCounts;
+import mqsh.queue.QueueHost;
+import mqsh.store.Entry;
+import org.jspecify.annotations.Nullable;
+
+/** The queues of a virtual host, and who owns the exclusive ones. */
+public final class Queues {
+    private final VirtualHost vhost;
+    private final Map<String, MessageQueue> byName = new HashMap<>();
+    private final Map<MessageQueue, Client> owners = new HashMap<>();
+
+    private final QueueHost host = new QueueHost() {
+        @Override
+        public void dispatchLater(MessageQueue queue) {
+            vhost.broker.later(queue::dispatch);
+        }
+
+        @Override
+        public void deadLetter(MessageQueue queue, Entry entry, DeathReason reason) {
+            vhost.broker.later(() -> new DeadLetter(vhost, queue, reason).move(entry));
+        }
+
+        @Override
+        public void expired(MessageQueue queue) {
+            remove(queue);
+        }
+    };
+
+    Queues(VirtualHost vhost) {
+        this.vhost = vhost;
+    }
+
+    /** In no order, and without the hidden queues that serve direct reply-to. */
+    public List<MessageQueue> all() {
+        return byName.values().stream()
+                .filter(queue -> !DirectReplies.isAddress(queue.name()))
+                .toList();
+    }
+
+    public @Nullable MessageQueue find(String name) {
+        return byName.get(name);
+    }
+
+    public @Nullable Client ownerOf(MessageQueue queue) {
+        return owners.get(queue);
+    }
+
+    /** The queue, unless it is missing or is another client's exclusive one. */
+    public MessageQueue get(String name, @Nullable Client asker) {
+        MessageQueue queue = byName.get(name);
+        if (queue == null) {
+            throw vhost.queueResource(name).notFound();
+        }
+        if (queue.definition().exclusive() && owners.get(queue) != asker) {
+            throw locked(name);
+        }
+        return queue;
+    }
+
+    /** Creates the queue, or checks that the one of that name is equivalent. An exclusive queue needs its client. */
+    public MessageQueue declare(QueueDefinition given, @Nullable Client declarer) {
+        QueueDefinition definition = withDefaults(given);
+        Resource resource = vhost.queueResource(definition.name());
+        if (byName.containsKey(definition.name())) {
+            MessageQueue existing = get(definition.name(), declarer);
+            if (existing.definition().exclusive() != definition.exclusive()) {
+                throw locked(definition.name());
+            }
+            new Equivalence(resource).check(definition, existing.definition());
+            existing.touch();
+            return existing;
+        }
+        QueueRules.checkArguments(definition, resource);
+        QueueRules.checkNew(definition, resource);
+        return create(definition, declarer);
+    }
+
+    MessageQueue create(QueueDefinition definition, @Nullable Client declarer) {
+        if (definition.exclusive() && declarer == null) {
+            throw ReplyCode.PRECONDITION_FAILED.because(
+                    "only a connection can declare the exclusive " + vhost.queueResource(definition.name()));
+        }
+        Broker broker = vhost.broker;
+        long id = definition.exclusive()
+                ? broker.store.nextId()
+                : broker.catalog.put(Kind.QUEUE, vhost.name(), definition.toTable());
+        MessageQueue queue =
+                new MessageQueue(id, definition, settingsFor(definition), host, broker.store, broker.timers);
+        byName.put(definition.name(), queue);
+        if (definition.exclusive() && declarer != null) {
+            owners.put(queue, declarer);
+            declarer.exclusiveQueues.add(queue);
+        }
+        return queue;
+    }
+
+    /** Returns how many ready messages went with it. */
+    public int delete(MessageQueue queue, boolean ifUnused, boolean ifEmpty) {
+        Resource resource = vhost.queueResource(queue.name());
+        QueueCounts counts = queue.counts();
+        if (queue.definition().isQuorum() && (ifUnused || ifEmpty)) {
+            throw ReplyCode.NOT_IMPLEMENTED.because("cannot delete " + resource + ". queue.delete operations with "
+                    + (ifUnused ? "if-unused" : "if-empty") + " flag set are not supported by quorum queues");
+        }
+        if (ifEmpty && counts.ready() > 0) {
+            throw ReplyCode.PRECONDITION_FAILED.because(resource + " not empty");
+        }
+        if (ifUnused && counts.consumers() > 0) {
+            throw ReplyCode.PRECONDITION_FAILED.because(resource + " in use");
+        }
+        return remove(queue);
+    }
+
+    int remove(MessageQueue queue) {
+        if (!byName.remove(queue.name(), queue)) {
+            return 0;
+        }
+        Client owner = owners.remove(queue);
+        if (owner != null) {
+            owner.exclusiveQueues.remove(queue);
+        }
+        vhost.bindings().removeAll(vhost.router.bindingsToQueue(queue.name()));
+        vhost.broker.catalog.remove(Kind.QUEUE, vhost.name(), queue.definition().toTable());
+        return queue.delete();
+    }
+
+    QueueSettings settingsFor(QueueDefinition definition) {
+        return QueueSettings.of(definition, vhost.policies(), QueueSettings.DEFAULT_DELIVERY_LIMIT);
+    }
+
+    /** An exclusive queue is never durable, and the virtual host's default type applies where it could work. */
+    private QueueDefinition withDefaults(QueueDefinition queue) {
+        if (queue.exclusive()) {
+            return new QueueDefinition(queue.name(), false, true, queue.autoDelete(), queue.arguments());
+        }
+        String typeArgument = QueueArgument.QUEUE_TYPE.argument();
+        MessageQueue existing = byName.get(queue.name());
+        boolean quorumByDefault = "quorum".equals(vhost.settings().text("default_queue_type"))
+                && queue.durable()
+                && !queue.autoDelete()
+                && queue.arguments().get(typeArgument) == null
+                && (existing == null || existing.definition().isQuorum());
+        return quorumByDefault
+                ? QueueDefinition.durable(queue.name(), queue.arguments().with(typeArgument, FieldValue.of("quorum")))
+                : queue;
+    }
+
+    private BrokerException locked(String name) {
+        return ReplyCode.RESOURCE_LOCKED.because("cannot obtain exclusive access to locked " + vhost.queueResource(name)
+                + ". It could be originally declared on another connection or the exclusive property value does not"
+                + " match that of the original declaration.");
+    }
+}

@@ -1,0 +1,81 @@
+package mqsh.broker;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import mqsh.broker.Catalog.Kind;
+import mqsh.model.Binding;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.FieldTable;
+import mqsh.model.Permission;
+import mqsh.model.Policy;
+import mqsh.model.QueueDefinition;
+import mqsh.model.User;
+import mqsh.store.Entry;
+import mqsh.store.Restored;
+import mqsh.store.StoredDefinition;
+
+/** Rebuilds a broker from its journal by declaring everything again, and drops what was not meant to survive. */
+record Restorer(Broker broker, Restored restored) {
+
+    void run() {
+        List<StoredDefinition> inOrder = restored.definitions().stream()
+                .sorted(Comparator.comparing(definition -> Catalog.kindOf(definition.table())))
+                .toList();
+        for (StoredDefinition definition : inOrder) {
+            FieldTable table = definition.table();
+            if (!restore(Catalog.kindOf(table), table, definition.id())) {
+                broker.catalog.remove(Catalog.kindOf(table), Catalog.vhostOf(table), table);
+            }
+        }
+        restored.entriesByQueue().values().forEach(orphans -> orphans.forEach(broker.store::settle));
+    }
+
+    private boolean restore(Kind kind, FieldTable table, long id) {
+        if (kind == Kind.VHOST) {
+            broker.putVirtualHost(table.with("kind", null).with("vhost", null));
+            return true;
+        }
+        if (kind == Kind.USER) {
+            broker.users().put(User.fromTable(table));
+            return true;
+        }
+        VirtualHost vhost = broker.findVirtualHost(Catalog.vhostOf(table));
+        return vhost != null && restoreIn(vhost, kind, table, id);
+    }
+
+    private boolean restoreIn(VirtualHost vhost, Kind kind, FieldTable table, long id) {
+        switch (kind) {
+            case PERMISSION -> {
+                Permission permission = Permission.fromTable(table);
+                if (broker.users().find(permission.user()) == null) {
+                    return false;
+                }
+                broker.users().permit(permission);
+            }
+            case POLICY, OPERATOR_POLICY -> vhost.putPolicy(Policy.fromTable(table), kind == Kind.OPERATOR_POLICY);
+            case EXCHANGE, QUEUE -> {
+                if (!table.flag("durable") && !restored.resumed()) {
+                    return false;
+                }
+                List<Entry> entries =
+                        Objects.requireNonNullElse(restored.entriesByQueue().remove(id), List.of());
+                if (kind == Kind.QUEUE) {
+                    vhost.queues()
+                            .create(QueueDefinition.fromTable(table), null)
+                            .restore(entries);
+                } else {
+                    vhost.exchanges().restore(ExchangeDefinition.fromTable(table), entries);
+                }
+            }
+            default -> {
+                Binding binding = Binding.fromTable(table);
+                if (!vhost.bindings().hasBothEnds(binding)) {
+                    return false;
+                }
+                vhost.bindings().add(binding);
+            }
+        }
+        return true;
+    }
+}

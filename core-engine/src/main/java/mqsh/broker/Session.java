@@ -1,0 +1,109 @@
+package mqsh.broker;
+
+import org.jspecify.annotations.Nullable;
+
+/** What AMQP calls a channel: an outbox that publishes, an inbox that consumes, and perhaps a transaction over both. */
+public final class Session {
+    final Broker broker;
+    final VirtualHost vhost;
+    final SessionListener listener;
+    final Confirms confirms;
+    final DirectReplies directReplies = new DirectReplies(this);
+    private final Client client;
+    private final int number;
+    private final Outbox outbox;
+    private final Inbox inbox;
+
+    @Nullable
+    Transaction transaction;
+
+    Session(Client client, int number, SessionListener listener) {
+        this.client = client;
+        this.broker = client.broker;
+        this.vhost = client.vhost();
+        this.number = number;
+        this.listener = listener;
+        this.confirms = new Confirms(broker, listener);
+        this.outbox = new Outbox(this);
+        this.inbox = new Inbox(this);
+    }
+
+    public Client client() {
+        return client;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    public Outbox outbox() {
+        return outbox;
+    }
+
+    public Inbox inbox() {
+        return inbox;
+    }
+
+    public void selectConfirms() {
+        if (transaction != null) {
+            throw ReplyCode.PRECONDITION_FAILED.because("cannot switch from tx to confirm mode");
+        }
+        confirms.turnOn();
+    }
+
+    public boolean isConfirming() {
+        return confirms.isOn();
+    }
+
+    public long unconfirmed() {
+        return confirms.unconfirmed();
+    }
+
+    /**
+     * Runs the action at the end of a batch, once all that this session has done is on disk, and in order with its
+     * confirms. If the disk fails, the client is disconnected instead.
+     */
+    public void whenDurable(Runnable action) {
+        confirms.whenDurable(action, () -> client.disconnect(String.valueOf(broker.store.writeProblem())));
+    }
+
+    public void selectTransactions() {
+        if (confirms.isOn()) {
+            throw ReplyCode.PRECONDITION_FAILED.because("cannot switch from confirm to tx mode");
+        }
+        if (transaction == null) {
+            transaction = new Transaction(this);
+        }
+    }
+
+    public boolean isTransactional() {
+        return transaction != null;
+    }
+
+    /** Answer the client through {@link #whenDurable}. */
+    public void commit() {
+        openTransaction().commit();
+    }
+
+    public void rollback() {
+        openTransaction().rollback();
+    }
+
+    /** Requeues what was not acknowledged, and forgets an open transaction. */
+    public void close() {
+        if (client.sessions.remove(this)) {
+            if (transaction != null) {
+                transaction.rollback();
+            }
+            confirms.abandon();
+            inbox.close();
+        }
+    }
+
+    private Transaction openTransaction() {
+        if (transaction == null) {
+            throw ReplyCode.PRECONDITION_FAILED.because("channel is not transactional");
+        }
+        return transaction;
+    }
+}

@@ -1,0 +1,20 @@
+package mqsh.broker;
+
+import mqsh.model.Message;
+
+/** What a session sends to its client. These calls must not call back into the broker. */
+public interface SessionListener {
+    /** Whether the client is keeping up. After answering false, call {@link Inbox#resume()} when it is again. */
+    boolean hasRoom();
+
+    void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message);
+
+    /** The consumer's queue was deleted. */
+    void cancelled(String consumerTag);
+
+    /** A mandatory message reached no queue. */
+    void returned(Message message);
+
+    /** Settles the publishes numbered {@code first} to {@code last}, counted from 1 since confirms were turned on. */
+    void confirmed(long first, long last, boolean accepted);
+}

@@ -1,0 +1,117 @@
+package mqsh.broker;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import mqsh.broker.Catalog.Kind;
+import mqsh.model.FieldTable;
+import mqsh.model.Policies;
+import mqsh.model.Policy;
+import mqsh.model.PolicyRules;
+import mqsh.routing.Router;
+
+/** One isolated set of exchanges, queues, bindings and policies. Nothing here checks a user's permissions. */
+public final class VirtualHost {
+    final Broker broker;
+    final Router router = new Router();
+    final PostOffice postOffice;
+    final Firehose firehose = new Firehose(this);
+    private final String name;
+    private final Queues queues = new Queues(this);
+    private final Exchanges exchanges = new Exchanges(this);
+    private final Bindings bindings = new Bindings(this);
+    private final Map<String, Policy> userPolicies = new TreeMap<>();
+    private final Map<String, Policy> operatorPolicies = new TreeMap<>();
+    private Policies policies = Policies.NONE;
+    private FieldTable settings = FieldTable.EMPTY;
+
+    VirtualHost(Broker broker, String name) {
+        this.broker = broker;
+        this.name = name;
+        this.postOffice = new PostOffice(this);
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** As they were put. {@code tracing} and {@code default_queue_type} take effect; the rest is only kept. */
+    public FieldTable settings() {
+        return settings;
+    }
+
+    public Queues queues() {
+        return queues;
+    }
+
+    public Exchanges exchanges() {
+        return exchanges;
+    }
+
+    public Bindings bindings() {
+        return bindings;
+    }
+
+    public Policies policies() {
+        return policies;
+    }
+
+    public List<Policy> listPolicies(boolean operator) {
+        return List.copyOf(policyMap(operator).values());
+    }
+
+    public void putPolicy(Policy policy, boolean operator) {
+        List<String> problems = PolicyRules.problemsWith(policy, operator);
+        if (!problems.isEmpty()) {
+            throw ReplyCode.PRECONDITION_FAILED.because(
+                    "invalid policy '" + policy.name() + "': " + String.join("; ", problems));
+        }
+        broker.catalog.put(policyKind(operator), name, policy.toTable());
+        policyMap(operator).put(policy.name(), policy);
+        applyPolicies();
+    }
+
+    public boolean deletePolicy(String policyName, boolean operator) {
+        Policy policy = policyMap(operator).remove(policyName);
+        if (policy != null) {
+            broker.catalog.remove(policyKind(operator), name, policy.toTable());
+            applyPolicies();
+        }
+        return policy != null;
+    }
+
+    void configure(FieldTable changed) {
+        settings = changed;
+        firehose.setOn(changed.flag("tracing"));
+    }
+
+    Resource queueResource(String queue) {
+        return new Resource("queue", queue, name);
+    }
+
+    Resource exchangeResource(String exchange) {
+        return new Resource("exchange", exchange, name);
+    }
+
+    void clear() {
+        queues.all().forEach(queues::remove);
+        exchanges.all().forEach(exchanges::remove);
+        for (boolean operator : new boolean[] {false, true}) {
+            listPolicies(operator).forEach(policy -> deletePolicy(policy.name(), operator));
+        }
+    }
+
+    private void applyPolicies() {
+        policies = new Policies(userPolicies.values(), operatorPolicies.values());
+        router.setPolicies(policies);
+        queues.all().forEach(queue -> queue.reconfigure(queues.settingsFor(queue.definition())));
+    }
+
+    private Map<String, Policy> policyMap(boolean operator) {
+        return operator ? operatorPolicies : userPolicies;
+    }
+
+    private static Kind policyKind(boolean operator) {
+        return operator ? Kind.OPERATOR_POLICY : Kind.POLICY;
+    }
+}

@@ -1,0 +1,120 @@
+package mqsh.queue;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.function.Consumer;
+import mqsh.store.Entry;
+import org.jspecify.annotations.Nullable;
+
+/** The entries waiting in a queue: by priority, then by arrival. A requeued entry gets its old place back. */
+final class ReadyEntries {
+    private static final Comparator<Entry> BY_ARRIVAL = Comparator.comparingLong(Entry::sequence);
+
+    /** Only the priorities that hold something, highest first; the last one stays when it empties. */
+    private final List<Level> levels = new ArrayList<>(1);
+
+    private int size;
+    private long bytes;
+
+    private static final class Level {
+        final int priority;
+        final ArrayDeque<Entry> fresh = new ArrayDeque<>();
+
+        /** These left from the head, so all are older than the fresh ones. */
+        final PriorityQueue<Entry> requeued = new PriorityQueue<>(1, BY_ARRIVAL);
+
+        Level(int priority) {
+            this.priority = priority;
+        }
+
+        @Nullable
+        Entry head() {
+            return requeued.isEmpty() ? fresh.peek() : requeued.peek();
+        }
+    }
+
+    int size() {
+        return size;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    void add(Entry entry) {
+        admit(entry).fresh.add(entry);
+    }
+
+    void requeue(Entry entry) {
+        admit(entry).requeued.add(entry);
+    }
+
+    @Nullable
+    Entry head() {
+        return size == 0 ? null : levels.get(0).head();
+    }
+
+    /** Of the entries at the head of each priority, the first to expire. Others wait their turn, as on RabbitMQ. */
+    @Nullable
+    Entry firstToExpire() {
+        Entry first = null;
+        for (int i = 0; i < levels.size(); i++) {
+            Entry head = levels.get(i).head();
+            if (head != null && (first == null || head.dueAtMillis() < first.dueAtMillis())) {
+                first = head;
+            }
+        }
+        return first;
+    }
+
+    /** Removes an entry that one of the two methods above just returned. */
+    void remove(Entry head) {
+        int index = indexFor(head.priority());
+        Level level = levels.get(index);
+        if (level.requeued.poll() == null) {
+            level.fresh.remove();
+        }
+        size--;
+        bytes -= head.bodySize();
+        if (levels.size() > 1 && level.head() == null) {
+            levels.remove(index);
+        }
+    }
+
+    void forEach(Consumer<Entry> action) {
+        for (Level level : levels) {
+            level.requeued.forEach(action);
+            level.fresh.forEach(action);
+        }
+    }
+
+    void clear() {
+        levels.clear();
+        size = 0;
+        bytes = 0;
+    }
+
+    private Level admit(Entry entry) {
+        if (size == 0 && !levels.isEmpty() && levels.get(0).priority != entry.priority()) {
+            levels.clear();
+        }
+        int index = indexFor(entry.priority());
+        if (index == levels.size() || levels.get(index).priority != entry.priority()) {
+            levels.add(index, new Level(entry.priority()));
+        }
+        size++;
+        bytes += entry.bodySize();
+        return levels.get(index);
+    }
+
+    private int indexFor(int priority) {
+        int index = 0;
+        while (index < levels.size() && levels.get(index).priority > priority) {
+            index++;
+        }
+        return index;
+    }
+}

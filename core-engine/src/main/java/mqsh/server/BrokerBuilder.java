@@ -1,0 +1,151 @@
+package mqsh.server;
+
+import io.netty.handler.ssl.SslContext;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.time.InstantSource;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import mqsh.broker.Broker;
+import mqsh.broker.Limits;
+import mqsh.broker.Users;
+import mqsh.model.Permission;
+import mqsh.model.User;
+import mqsh.server.net.BrokerLoop;
+import mqsh.store.MessageStore;
+import mqsh.store.StoreException;
+import mqsh.store.StoreOptions;
+import org.jspecify.annotations.Nullable;
+
+/** By default: AMQP and HTTP on free loopback ports, the login guest/guest, and nothing kept on disk. */
+public final class BrokerBuilder {
+    private final Map<Protocol, Integer> ports = new EnumMap<>(Map.of(Protocol.AMQP, 0, Protocol.HTTP, 0));
+    private String host = "127.0.0.1";
+    private String user = Users.GUEST;
+    private String password = Users.GUEST;
+    private boolean loginGiven;
+    private @Nullable StoreOptions storage;
+    private @Nullable TlsFiles tls;
+    private InstantSource clock = InstantSource.system();
+    private Limits limits = Limits.forThisHeap();
+    private Consumer<String> notices = notice -> System.err.println("mqsh: " + notice);
+    private Consumer<Broker> setUp = broker -> {};
+
+    BrokerBuilder() {}
+
+    /** Any address but a loopback one needs a user other than guest. */
+    public BrokerBuilder host(String address) {
+        host = address;
+        return this;
+    }
+
+    /** Port 0 is a free one. */
+    public BrokerBuilder listen(Protocol protocol, int port) {
+        ports.put(protocol, port);
+        return this;
+    }
+
+    public BrokerBuilder tls(TlsFiles files) {
+        tls = files;
+        return this;
+    }
+
+    /** An administrator of every virtual host. A new broker that has one gets no guest. */
+    public BrokerBuilder user(String name, String secret) {
+        user = name;
+        password = secret;
+        loginGiven = true;
+        return this;
+    }
+
+    public BrokerBuilder dataDirectory(Path folder) {
+        return storage(StoreOptions.in(folder));
+    }
+
+    public BrokerBuilder storage(StoreOptions options) {
+        storage = options;
+        return this;
+    }
+
+    /** After moving the clock, make any {@link EmbeddedBroker#run call} so that the broker looks at it. */
+    public BrokerBuilder clock(InstantSource source) {
+        clock = source;
+        return this;
+    }
+
+    public BrokerBuilder limits(Limits changed) {
+        limits = changed;
+        return this;
+    }
+
+    /** Hears, on any thread, of alarms, repairs to the journal and internal errors. By default, standard error does. */
+    public BrokerBuilder notices(Consumer<String> listener) {
+        notices = listener;
+        return this;
+    }
+
+    /** Adds work that runs on the broker's thread before any client can connect. */
+    public BrokerBuilder setUp(Consumer<Broker> work) {
+        setUp = setUp.andThen(work);
+        return this;
+    }
+
+    /** Returns when every port is listening. Throws {@link StartException}, or whatever the set-up threw. */
+    public EmbeddedBroker start() {
+        InetAddress address = resolveHost();
+        SslContext secure = ports.keySet().stream().anyMatch(Protocol::isSecure) ? loadTls() : null;
+        BrokerLoop loop = new BrokerLoop(notices);
+        try {
+            MessageStore store =
+                    storage == null ? MessageStore.inMemory() : MessageStore.open(storage, loop::wake, notices);
+            loop.adopt(new Broker(store, clock, limits, notices));
+            loop.call(broker -> prepare(broker, address));
+            Listeners listeners = new Listeners(loop);
+            ports.forEach(
+                    (protocol, port) -> listeners.listen(protocol, address, port, protocol.isSecure() ? secure : null));
+            return new EmbeddedBroker(loop, listeners, address, user, password);
+        } catch (RuntimeException e) {
+            // Suspended, so that a port in use does not cost the transient messages that were just restored.
+            loop.stop(true);
+            throw e instanceof StoreException ? new StartException(String.valueOf(e.getMessage()), e) : e;
+        }
+    }
+
+    private Broker prepare(Broker broker, InetAddress address) {
+        Users users = broker.users();
+        boolean ownLogin = loginGiven || users.all().isEmpty();
+        if (ownLogin) {
+            users.put(User.administrator(user, password));
+        }
+        setUp.accept(broker);
+        if (ownLogin) {
+            broker.virtualHosts().stream()
+                    .filter(vhost -> users.permission(user, vhost.name()) == null)
+                    .forEach(vhost -> users.permit(Permission.full(user, vhost.name())));
+        }
+        if (!address.isLoopbackAddress()
+                && users.all().stream().allMatch(known -> known.name().equals(Users.GUEST))) {
+            throw new StartException(
+                    "listening on " + host + " needs a user with a password, because guest works only from loopback",
+                    null);
+        }
+        return broker;
+    }
+
+    private InetAddress resolveHost() {
+        try {
+            return InetAddress.getByName(host);
+        } catch (UnknownHostException e) {
+            throw new StartException("cannot listen on '" + host + "': no such host", e);
+        }
+    }
+
+    private SslContext loadTls() {
+        if (tls == null) {
+            throw new StartException("a TLS port needs a certificate and its key", null);
+        }
+        return tls.load();
+    }
+}

@@ -1,0 +1,87 @@
+package mqsh.server;
+
+import io.netty.bootstrap.ServerBootstrap;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.ChannelOption;
+import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.ssl.SslContext;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import mqsh.server.net.BrokerLoop;
+import org.jspecify.annotations.Nullable;
+
+/** The ports that a broker listens on, and how many connections they have. */
+final class Listeners {
+    private static final int MAX_CONNECTIONS = 10_000;
+    private static final int MAX_READ_BYTES = 256 << 10;
+
+    private final BrokerLoop loop;
+    private final Map<Protocol, Integer> ports = new EnumMap<>(Protocol.class);
+    private final AtomicInteger connections = new AtomicInteger();
+    private volatile long lastClosedNanos = System.nanoTime();
+
+    Listeners(BrokerLoop loop) {
+        this.loop = loop;
+    }
+
+    Map<Protocol, Integer> ports() {
+        return Collections.unmodifiableMap(ports);
+    }
+
+    int connections() {
+        return connections.get();
+    }
+
+    Duration idleTime() {
+        return connections() > 0 ? Duration.ZERO : Duration.ofNanos(System.nanoTime() - lastClosedNanos);
+    }
+
+    void listen(Protocol protocol, InetAddress host, int port, @Nullable SslContext tls) {
+        ChannelFuture bound = new ServerBootstrap()
+                .group(loop.group())
+                .channelFactory(NioServerSocketChannel::new)
+                .childOption(ChannelOption.TCP_NODELAY, true)
+                // One read for each pass, so that a busy publisher cannot outrun the deliveries.
+                .childOption(
+                        ChannelOption.RECVBUF_ALLOCATOR,
+                        new AdaptiveRecvByteBufAllocator(512, 2048, MAX_READ_BYTES).maxMessagesPerRead(1))
+                .childHandler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel channel) {
+                        accept(channel, protocol, tls);
+                    }
+                })
+                .bind(host, port)
+                .awaitUninterruptibly();
+        if (!bound.isSuccess()) {
+            throw new StartException(
+                    "cannot listen for " + protocol + " on " + host.getHostAddress() + ":" + port + ": "
+                            + bound.cause().getMessage() + ". Choose another port, or 0 for a free one",
+                    bound.cause());
+        }
+        ports.put(protocol, ((InetSocketAddress) bound.channel().localAddress()).getPort());
+    }
+
+    private void accept(Channel channel, Protocol protocol, @Nullable SslContext tls) {
+        channel.closeFuture().addListener(closed -> {
+            lastClosedNanos = System.nanoTime();
+            connections.decrementAndGet();
+        });
+        if (connections.incrementAndGet() > MAX_CONNECTIONS || !loop.isRunning()) {
+            channel.close(channel.voidPromise());
+            return;
+        }
+        if (tls != null) {
+            channel.pipeline().addLast(tls.newHandler(channel.alloc()));
+        }
+        protocol.serve(channel.pipeline(), loop);
+    }
+}

@@ -1,0 +1,86 @@
+package mqsh.server.amqp;
+
+import mqsh.broker.ConsumeRequest;
+import mqsh.broker.Inbox;
+import mqsh.broker.ReplyCode;
+import mqsh.broker.Settlement;
+import mqsh.model.FieldReader;
+
+/** The methods of the basic class, other than publish. */
+record ConsumerMethods(Inbox inbox, FrameWriter out, QueueNames names) {
+
+    void handle(Method method, FieldReader in) {
+        switch (method) {
+            case BASIC_ACK -> inbox.settle(in.int64(), Flags.read(in).at(0), Settlement.ACKNOWLEDGE);
+            case BASIC_REJECT ->
+                inbox.settle(
+                        in.int64(), false, Flags.read(in).at(0) ? Settlement.REQUEUE_AS_FAILED : Settlement.REJECT);
+            case BASIC_NACK -> {
+                long tag = in.int64();
+                Flags flags = Flags.read(in);
+                inbox.settle(tag, flags.at(0), flags.at(1) ? Settlement.REQUEUE : Settlement.REJECT);
+            }
+            case BASIC_QOS -> setPrefetch(in);
+            case BASIC_CONSUME -> consume(in);
+            case BASIC_CANCEL -> {
+                String tag = in.shortString();
+                inbox.cancel(tag);
+                answer(Flags.read(in).at(0), Method.BASIC_CANCEL_OK, tag);
+            }
+            // Some clients answer a cancel notification, although it asks for no answer.
+            case BASIC_CANCEL_OK -> {}
+            case BASIC_GET -> get(in);
+            case BASIC_RECOVER, BASIC_RECOVER_ASYNC -> {
+                if (!Flags.read(in).at(0)) {
+                    throw ReplyCode.NOT_IMPLEMENTED.because("requeue=false");
+                }
+                inbox.recover();
+                if (method == Method.BASIC_RECOVER) {
+                    out.send(Method.BASIC_RECOVER_OK);
+                }
+            }
+            default -> throw method.unexpected();
+        }
+    }
+
+    private void setPrefetch(FieldReader in) {
+        long bytes = in.uint32();
+        if (bytes != 0) {
+            throw ReplyCode.NOT_IMPLEMENTED.because("prefetch_size!=0 (" + bytes + ")");
+        }
+        inbox.setPrefetch(in.uint16(), Flags.read(in).at(0));
+        out.send(Method.BASIC_QOS_OK);
+    }
+
+    private void consume(FieldReader in) {
+        in.uint16();
+        String queue = names.queue(in);
+        String askedTag = in.shortString();
+        Flags flags = Flags.read(in);
+        String tag = inbox.consume(new ConsumeRequest(queue, askedTag, flags.at(1), flags.at(2), in.table()));
+        answer(flags.at(3), Method.BASIC_CONSUME_OK, tag);
+    }
+
+    private void get(FieldReader in) {
+        in.uint16();
+        Inbox.Fetched fetched = inbox.get(names.queue(in), Flags.read(in).at(0));
+        if (fetched == null) {
+            out.send(Method.BASIC_GET_EMPTY, empty -> empty.shortString(""));
+            return;
+        }
+        out.send(
+                Method.BASIC_GET_OK,
+                ok -> ok.int64(fetched.deliveryTag())
+                        .octet(fetched.redelivered() ? 1 : 0)
+                        .shortString(fetched.message().exchange())
+                        .shortString(fetched.message().routingKey())
+                        .uint32(fetched.remaining()));
+        out.sendContent(fetched.message());
+    }
+
+    private void answer(boolean noWait, Method ok, String consumerTag) {
+        if (!noWait) {
+            out.send(ok, arguments -> arguments.shortString(consumerTag));
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package mqsh.server.amqp;
+
+import io.netty.buffer.ByteBuf;
+import java.util.Arrays;
+import mqsh.broker.ReplyCode;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts a byte stream into frames. Input may be split anywhere, and a frame stays until it is consumed. */
+final class FrameDecoder {
+    static final byte[] PROTOCOL_HEADER = {'A', 'M', 'Q', 'P', 0, 0, 9, 1};
+
+    private static final int SMALL_BYTES = 4096;
+
+    private final Frame frame = new Frame();
+    private byte[] bytes = new byte[0];
+    private int start;
+    private int end;
+
+    void append(ByteBuf input) {
+        int added = input.readableBytes();
+        int kept = end - start;
+        int needed = kept + added;
+        // The array follows the traffic, so that a connection that has gone quiet holds little.
+        boolean oversized = bytes.length > SMALL_BYTES && needed < bytes.length / 16;
+        if (end + added > bytes.length || oversized) {
+            byte[] target = needed > bytes.length || oversized ? new byte[needed + needed / 2] : bytes;
+            System.arraycopy(bytes, start, target, 0, kept);
+            bytes = target;
+            start = 0;
+            end = kept;
+        }
+        input.readBytes(bytes, end, added);
+        end += added;
+    }
+
+    /** Whether what has arrived so far could be the start of the protocol header. */
+    boolean mayBeProtocolHeader() {
+        int length = Math.min(end - start, PROTOCOL_HEADER.length);
+        return Arrays.equals(bytes, start, start + length, PROTOCOL_HEADER, 0, length);
+    }
+
+    /** False until all of it has arrived. */
+    boolean consumeProtocolHeader() {
+        boolean whole = end - start >= PROTOCOL_HEADER.length;
+        start += whole ? PROTOCOL_HEADER.length : 0;
+        return whole;
+    }
+
+    /** The next whole frame, or null. A false size is refused before its payload is waited for. */
+    @Nullable
+    Frame peek(int frameMax) {
+        if (end - start < Frame.PREFIX_BYTES) {
+            return null;
+        }
+        int size = uint16(start + 3) << 16 | uint16(start + 5);
+        if (size < 0 || size > frameMax) {
+            throw ReplyCode.FRAME_ERROR.because(
+                    "frame of " + Integer.toUnsignedString(size) + " bytes is larger than frame_max " + frameMax);
+        }
+        if (end - start < size + Frame.OVERHEAD_BYTES) {
+            return null;
+        }
+        if (bytes[start + Frame.PREFIX_BYTES + size] != (byte) Frame.END) {
+            throw ReplyCode.FRAME_ERROR.because("invalid frame end marker");
+        }
+        frame.type = bytes[start];
+        frame.channel = uint16(start + 1);
+        frame.bytes = bytes;
+        frame.start = start + Frame.PREFIX_BYTES;
+        frame.size = size;
+        return frame;
+    }
+
+    void consume() {
+        start += frame.size + Frame.OVERHEAD_BYTES;
+    }
+
+    private int uint16(int at) {
+        return (bytes[at] & 0xFF) << 8 | (bytes[at + 1] & 0xFF);
+    }
+}

@@ -1,0 +1,54 @@
+package mqsh.server.amqp;
+
+import mqsh.broker.ReplyCode;
+import mqsh.broker.SessionListener;
+import mqsh.model.Message;
+import mqsh.server.net.Outgoing;
+
+/** The frames that the broker sends on a channel without being asked. */
+record SessionFrames(FrameWriter out, Outgoing outgoing, boolean wantsCancelNotice) implements SessionListener {
+
+    @Override
+    public boolean hasRoom() {
+        return outgoing.hasRoom();
+    }
+
+    @Override
+    public void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message) {
+        out.send(
+                Method.BASIC_DELIVER,
+                deliver -> deliver.shortString(consumerTag)
+                        .int64(deliveryTag)
+                        .octet(redelivered ? 1 : 0)
+                        .shortString(message.exchange())
+                        .shortString(message.routingKey()));
+        out.sendContent(message);
+    }
+
+    @Override
+    public void cancelled(String consumerTag) {
+        if (wantsCancelNotice) {
+            out.send(
+                    Method.BASIC_CANCEL,
+                    cancel -> cancel.shortString(consumerTag).octet(1));
+        }
+    }
+
+    @Override
+    public void returned(Message message) {
+        out.send(
+                Method.BASIC_RETURN,
+                returned -> returned.uint16(ReplyCode.NO_ROUTE.number())
+                        .shortString(ReplyCode.NO_ROUTE.name())
+                        .shortString(message.exchange())
+                        .shortString(message.routingKey()));
+        out.sendContent(message);
+    }
+
+    @Override
+    public void confirmed(long first, long last, boolean accepted) {
+        out.send(
+                accepted ? Method.BASIC_ACK : Method.BASIC_NACK,
+                confirm -> confirm.int64(last).octet(first < last ? 1 : 0));
+    }
+}

@@ -1,0 +1,176 @@
+package mqsh.server.net;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.util.concurrent.DefaultThreadFactory;
+import io.netty.util.concurrent.Future;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import mqsh.broker.Broker;
+import mqsh.broker.BrokerException;
+import mqsh.broker.ReplyCode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The thread that owns the broker and all its sockets. A batch is whatever one pass over the sockets brought in; it ends
+ * with one write to the journal and then one write to each connection that has something to send.
+ */
+public final class BrokerLoop {
+    private final EventLoopGroup group = new MultiThreadIoEventLoopGroup(
+            1, new DefaultThreadFactory("mqsh-broker", true), NioIoHandler.newFactory());
+    private final EventLoop thread = group.next();
+    private final Consumer<String> notices;
+    private final Runnable endBatch = this::endBatch;
+    private List<Runnable> flushes = new ArrayList<>();
+    private @Nullable Broker broker;
+    private @Nullable Future<?> wakeUp;
+    private long wakeUpAtNanos;
+    private boolean batchOpen;
+
+    public BrokerLoop(Consumer<String> notices) {
+        this.notices = notices;
+    }
+
+    public EventLoopGroup group() {
+        return group;
+    }
+
+    /** Hands the broker over to this thread. */
+    public void adopt(Broker adopted) {
+        onThread(() -> broker = adopted);
+    }
+
+    /** Only on the loop's thread, which also ends the batch: see {@link #endBatchSoon()}. */
+    public Broker broker() {
+        return Objects.requireNonNull(broker, "the broker is not running");
+    }
+
+    /** From any thread: runs the work as a batch of its own, and returns its result or throws what it threw. */
+    public <T extends @Nullable Object> T call(Function<Broker, T> work) {
+        return onThread(() -> {
+            try {
+                return work.apply(broker());
+            } finally {
+                endBatch();
+            }
+        });
+    }
+
+    /** From any thread: ends a batch, because the disk or the clock has moved. */
+    public void wake() {
+        try {
+            thread.execute(this::endBatchSoon);
+        } catch (RejectedExecutionException stopped) {
+            // The last sync of a stopping broker has nobody left to tell.
+        }
+    }
+
+    /** Call this after working on the broker. The batch ends when this pass over the sockets does. */
+    public void endBatchSoon() {
+        if (!batchOpen) {
+            batchOpen = true;
+            thread.execute(endBatch);
+        }
+    }
+
+    /** Runs once when the batch ends, after the journal is written. */
+    public void flushLater(Runnable flush) {
+        flushes.add(flush);
+        endBatchSoon();
+    }
+
+    /** Reports a fault of the broker's own, or of its disk, and returns what to tell the client. */
+    public BrokerException report(Throwable fault) {
+        notices.accept("internal error: " + fault);
+        return ReplyCode.INTERNAL_ERROR.because(String.valueOf(fault.getMessage()));
+    }
+
+    /** Stops the broker, says goodbye to its clients and ends the thread. */
+    public void stop(boolean suspend) {
+        try {
+            onThread(() -> {
+                Broker stopping = broker;
+                if (stopping != null) {
+                    try {
+                        stopping.stop(suspend);
+                    } finally {
+                        broker = null;
+                        flush();
+                    }
+                }
+                return true;
+            });
+        } finally {
+            group.shutdownGracefully(0, 1000, MILLISECONDS).awaitUninterruptibly();
+        }
+    }
+
+    public boolean isRunning() {
+        return broker != null;
+    }
+
+    private void endBatch() {
+        Broker running = broker;
+        if (running == null) {
+            return;
+        }
+        batchOpen = true;
+        try {
+            running.endBatch();
+        } catch (RuntimeException e) {
+            running.disconnect(client -> true, report(e).replyText());
+        }
+        flush();
+        batchOpen = false;
+        wakeIn(flushes.isEmpty() ? running.idleMillis() : 0);
+    }
+
+    private void flush() {
+        List<Runnable> due = flushes;
+        flushes = new ArrayList<>();
+        due.forEach(Runnable::run);
+    }
+
+    /** Even work that is due now is scheduled, not executed, so that the sockets are read in between. */
+    private void wakeIn(long millis) {
+        if (millis == Long.MAX_VALUE) {
+            return;
+        }
+        long atNanos = System.nanoTime() + MILLISECONDS.toNanos(Math.min(millis, Integer.MAX_VALUE));
+        if (wakeUp != null && wakeUpAtNanos - atNanos <= 0) {
+            return;
+        }
+        if (wakeUp != null) {
+            wakeUp.cancel(false);
+        }
+        wakeUpAtNanos = atNanos;
+        wakeUp = thread.schedule(this::wokenUp, Math.min(millis, Integer.MAX_VALUE), MILLISECONDS);
+    }
+
+    private void wokenUp() {
+        wakeUp = null;
+        endBatch();
+    }
+
+    private <T extends @Nullable Object> T onThread(Supplier<T> work) {
+        if (thread.inEventLoop()) {
+            return work.get();
+        }
+        try {
+            return CompletableFuture.supplyAsync(work, thread).join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException cause ? cause : e;
+        }
+    }
+}

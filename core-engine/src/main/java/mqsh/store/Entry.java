@@ -1,0 +1,60 @@
+package mqsh.store;
+
+import org.jspecify.annotations.Nullable;
+
+/** A message's place in one queue. It is all that a queue keeps in memory, so it is kept small. */
+public final class Entry {
+    public static final long NEVER = Long.MAX_VALUE;
+
+    final StoredMessage message;
+    final long queueId;
+    final boolean durable;
+    final @Nullable Entry next;
+    private final long dueAtMillis;
+    private final byte priority;
+    int deliveries;
+    int failures;
+    boolean settled;
+
+    Entry(StoredMessage message, long queueId, long dueAtMillis, int priority, boolean durable, @Nullable Entry next) {
+        this.message = message;
+        this.queueId = queueId;
+        this.dueAtMillis = dueAtMillis;
+        this.priority = (byte) priority;
+        this.durable = durable;
+        this.next = next;
+    }
+
+    /** Orders the entries of a queue by arrival. */
+    public long sequence() {
+        return message.id;
+    }
+
+    public int bodySize() {
+        return message.bodySize;
+    }
+
+    /** When it expires, or when a delayed exchange releases it. */
+    public long dueAtMillis() {
+        return dueAtMillis;
+    }
+
+    public int priority() {
+        return priority & 0xFF;
+    }
+
+    /** How often it was handed to a client. */
+    public int deliveries() {
+        return deliveries;
+    }
+
+    /** How many of those deliveries count toward a delivery limit. */
+    public int failures() {
+        return failures;
+    }
+
+    /** Whether its {@code x-death} header was written by this broker, and not by a publisher. */
+    public boolean deadLettered() {
+        return message.deadLettered;
+    }
+}

@@ -1,0 +1,260 @@
+package mqsh.store;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import mqsh.model.Envelope;
+import mqsh.model.FieldTable;
+import mqsh.model.Message;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps each message from its publication until every queue has settled it, and counts the memory that this takes.
+ * With a journal, durable messages are written at once, and any message that finds the cache full lives on disk alone.
+ */
+public final class MessageStore {
+    // Estimates of the objects around the bytes, on the safe side.
+    private static final int ENTRY_BYTES = 64;
+    private static final int MESSAGE_BYTES = 64;
+    private static final int CONTENT_BYTES = 256;
+    private static final int KEY_BYTES = 64;
+
+    private final @Nullable Journal journal;
+    private final long cacheLimitBytes;
+    private Recovery recovered;
+    private long lastId;
+    private long indexBytes;
+    private long cachedBytes;
+
+    private MessageStore(@Nullable Journal journal, Recovery recovered, long cacheLimitBytes) {
+        this.journal = journal;
+        this.recovered = recovered;
+        this.cacheLimitBytes = cacheLimitBytes;
+        this.lastId = recovered.highestId;
+    }
+
+    public static MessageStore inMemory() {
+        return new MessageStore(null, new Recovery(), Long.MAX_VALUE);
+    }
+
+    /**
+     * Locks the folder and replays its journal.
+     *
+     * @param synced runs on another thread whenever {@link #synced()} may have moved
+     * @param notices hears of anything that was cut off or skipped
+     */
+    public static MessageStore open(StoreOptions options, Runnable synced, Consumer<String> notices) {
+        try {
+            DataFolder folder = DataFolder.open(options.folder());
+            try {
+                Recovery recovered = new Recovery(folder, options.salvage(), notices);
+                Journal journal = new Journal(
+                        new SegmentLog(folder, recovered, options.segmentBytes(), synced), options.segmentBytes());
+                if (recovered.salvaged) {
+                    journal.rewriteAll();
+                }
+                return new MessageStore(journal, recovered, options.cacheBytes());
+            } catch (IOException | RuntimeException e) {
+                folder.close();
+                throw e;
+            }
+        } catch (IOException e) {
+            throw new StoreException("cannot use the data folder " + options.folder(), e);
+        }
+    }
+
+    /** Hands over what the journal held. Call it once, before anything else. */
+    public Restored restore() {
+        Recovery from = recovered;
+        recovered = new Recovery();
+        Map<Long, List<Entry>> byQueue = new HashMap<>();
+        StoredMessage previous = null;
+        for (Entry entry : from.entries()) {
+            indexBytes += ENTRY_BYTES + (entry.message == previous ? 0 : MESSAGE_BYTES);
+            previous = entry.message;
+            if (entry.durable || from.suspended) {
+                byQueue.computeIfAbsent(entry.queueId, unused -> new ArrayList<>())
+                        .add(entry);
+            } else {
+                settle(entry);
+            }
+        }
+        if (journal != null) {
+            journal.note(RecordType.RUNNING);
+        }
+        return new Restored(List.copyOf(from.definitions.values()), byQueue, from.suspended);
+    }
+
+    /** Queues, definitions and messages draw on one sequence. */
+    public long nextId() {
+        return ++lastId;
+    }
+
+    /** Add its entries, then {@link #commit} it. */
+    public StoredMessage prepare(Envelope envelope, boolean deadLettered) {
+        StoredMessage message = new StoredMessage(nextId(), envelope.message().body().length, deadLettered);
+        message.cached = envelope;
+        return message;
+    }
+
+    public void commit(StoredMessage message) {
+        Envelope content = Objects.requireNonNull(message.cached);
+        indexBytes += MESSAGE_BYTES + (long) ENTRY_BYTES * message.unsettled;
+        cachedBytes += weight(content);
+        if (journal == null) {
+            return;
+        }
+        boolean durable = false;
+        for (Entry entry = message.firstEntry; entry != null && !durable; entry = entry.next) {
+            durable = entry.durable;
+        }
+        boolean cacheFull = cachedBytes > cacheLimitBytes;
+        if (durable || cacheFull) {
+            journal.write(message, content);
+        }
+        if (durable) {
+            journal.log.wantSync();
+        }
+        if (cacheFull) {
+            uncache(message);
+        }
+    }
+
+    public Envelope load(Entry entry) {
+        return journal == null ? Objects.requireNonNull(entry.message.cached) : journal.read(entry.message);
+    }
+
+    public void delivered(Entry entry) {
+        entry.deliveries++;
+        mark(RecordType.DELIVERED, entry);
+    }
+
+    public void failed(Entry entry) {
+        entry.failures++;
+        mark(RecordType.FAILED, entry);
+    }
+
+    /** The queue is done with the message for good. */
+    public void settle(Entry entry) {
+        mark(RecordType.SETTLED, entry);
+        entry.settled = true;
+        indexBytes -= ENTRY_BYTES;
+        if (--entry.message.unsettled == 0) {
+            indexBytes -= MESSAGE_BYTES;
+            uncache(entry.message);
+            entry.message.drop();
+        }
+    }
+
+    /** Writes a message that so far is in memory alone, for {@link #close(boolean)} to keep. */
+    public void save(Entry entry) {
+        if (journal != null && entry.message.segment == null) {
+            journal.write(entry.message, load(entry));
+        }
+    }
+
+    /** Stores the table under the id; a table that was there must be dropped with {@code replaced}. */
+    public StoredDefinition define(long id, FieldTable table, @Nullable StoredDefinition replaced) {
+        StoredDefinition definition = new StoredDefinition(id, table);
+        if (replaced != null) {
+            replaced.drop();
+        }
+        if (journal != null) {
+            journal.define(definition);
+        }
+        return definition;
+    }
+
+    public void undefine(StoredDefinition definition) {
+        if (journal != null) {
+            journal.undefine(definition);
+        }
+    }
+
+    /** Hands this batch's records to the operating system, so that they survive the death of this process. */
+    public void flush() {
+        if (journal != null) {
+            journal.flush();
+        }
+    }
+
+    public boolean hasJournal() {
+        return journal != null;
+    }
+
+    /** Whether another {@link #flush} would free disk space. */
+    public boolean wantsCompaction() {
+        return journal != null && journal.compactionIsDue();
+    }
+
+    /** Everything durable so far is safe once {@link #synced()} reaches this. */
+    public long syncPoint() {
+        return journal == null ? 0 : journal.log.syncWanted();
+    }
+
+    public long synced() {
+        return journal == null ? 0 : journal.log.synced();
+    }
+
+    /** Whether {@link #synced()} will never move again. */
+    public boolean syncHasFailed() {
+        return journal != null && journal.log.syncHasFailed();
+    }
+
+    /** Why the journal cannot be written just now, or null if it can. */
+    public @Nullable String writeProblem() {
+        IOException failure = journal == null ? null : journal.log.failure();
+        return failure == null ? null : "cannot write the journal: " + failure.getMessage();
+    }
+
+    public boolean isLowOnDisk() {
+        return journal != null && journal.log.isLowOnSpace();
+    }
+
+    public long memoryBytes() {
+        return indexBytes + cachedBytes;
+    }
+
+    /** When suspending, the next {@link #restore} brings back what is not durable as well. */
+    public void close(boolean suspend) {
+        if (journal != null) {
+            journal.note(suspend ? RecordType.SUSPENDED : RecordType.RUNNING);
+            try {
+                journal.log.close();
+            } catch (IOException e) {
+                throw new StoreException("cannot finish the journal", e);
+            }
+        }
+    }
+
+    /** About how much memory the message takes. */
+    public static long weight(Envelope envelope) {
+        Message message = envelope.message();
+        long bytes = (long) CONTENT_BYTES
+                + message.body().length
+                + message.properties().encoded().length
+                + message.exchange().length()
+                + message.routingKey().length();
+        for (int i = 0; i < envelope.extraKeys().size(); i++) {
+            bytes += KEY_BYTES + envelope.extraKeys().get(i).length();
+        }
+        return bytes;
+    }
+
+    private void mark(RecordType type, Entry entry) {
+        if (journal != null && entry.message.segment != null) {
+            journal.mark(type, entry);
+        }
+    }
+
+    private void uncache(StoredMessage message) {
+        if (message.cached != null) {
+            cachedBytes -= weight(message.cached);
+            message.cached = null;
+        }
+    }
+}

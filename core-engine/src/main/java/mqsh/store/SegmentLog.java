@@ -1,0 +1,219 @@
+package mqsh.store;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import mqsh.model.FieldReader;
+import mqsh.model.FieldWriter;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Appends records to a row of files. Records gather in a buffer and stay there, readable, until a write succeeds, so a
+ * full disk delays them and loses none. A position counts the bytes appended since the log was opened.
+ */
+final class SegmentLog implements Closeable {
+    private static final int WRITE_BYTES = 512 << 10;
+
+    final Segment.Usage usage;
+    private final DataFolder folder;
+    private final Deque<Segment> segments;
+    private final int segmentBytes;
+    private final Syncer syncer;
+    private final Framing framing = new Framing();
+    private final SegmentReader reader = new SegmentReader();
+    private final FieldWriter buffer = new FieldWriter();
+    private final List<Path> retired = new ArrayList<>();
+    private RandomAccessFile headFile;
+    private int recordStart;
+    private long written;
+    private long syncWanted;
+    private long spaceCheckedAt = -WRITE_BYTES;
+    private boolean lowOnSpace;
+    private @Nullable IOException writeFailure;
+
+    SegmentLog(DataFolder folder, Recovery recovered, int segmentBytes, Runnable progress) throws IOException {
+        this.folder = folder;
+        this.segments = recovered.segments;
+        this.usage = recovered.usage;
+        this.segmentBytes = segmentBytes;
+        this.syncer = new Syncer(progress);
+        if (segments.isEmpty()) {
+            segments.add(new Segment(1, folder.segmentPath(1), usage));
+        }
+        headFile = openForAppending(segments.getLast().path);
+        if (segments.getLast().size == 0) {
+            Framing.writeFileHeader(buffer);
+        }
+    }
+
+    /** The caller writes the rest of the payload, then calls {@link #end}. */
+    FieldWriter begin(RecordType type) {
+        recordStart = buffer.size();
+        return buffer.int64(0).uint32(0).octet(type.code);
+    }
+
+    void end(@Nullable Recorded subject) {
+        Segment head = segments.getLast();
+        int offset = head.size + recordStart;
+        framing.seal(buffer.array(), recordStart, buffer.size(), head.number, offset);
+        if (subject != null) {
+            subject.placeIn(head, offset, buffer.size() - recordStart);
+        }
+        if (buffer.size() >= WRITE_BYTES && writeFailure == null) {
+            flush();
+        }
+    }
+
+    /** Asks for everything appended so far to be synced. */
+    void wantSync() {
+        syncWanted = written + buffer.size();
+    }
+
+    long syncWanted() {
+        return syncWanted;
+    }
+
+    long synced() {
+        return syncer.synced();
+    }
+
+    /** Writes the buffer out. A failure is remembered, and the next call tries again. */
+    void flush() {
+        try {
+            write();
+            if (segments.getLast().size >= segmentBytes) {
+                roll();
+            }
+            writeFailure = null;
+        } catch (IOException e) {
+            writeFailure = e;
+        }
+        if (lowOnSpace || written - spaceCheckedAt >= WRITE_BYTES) {
+            spaceCheckedAt = written;
+            lowOnSpace = folder.isLowOnSpace();
+        }
+    }
+
+    private void write() throws IOException {
+        if (buffer.size() > 0) {
+            Segment head = segments.getLast();
+            headFile.seek(head.size);
+            headFile.write(buffer.array(), 0, buffer.size());
+            head.grow(buffer.size());
+            written += buffer.size();
+            buffer.clear();
+        }
+        if (!retired.isEmpty()) {
+            List<Path> files = List.copyOf(retired);
+            retired.clear();
+            syncer.sync(headFile, written, () -> deleteInOrder(files));
+        } else if (syncWanted > syncer.synced() && syncer.isIdle()) {
+            syncer.sync(headFile, written, () -> {});
+        }
+    }
+
+    /** A file may say that records in older ones are dead, so it must not vanish before they do. */
+    private void deleteInOrder(List<Path> files) throws IOException {
+        for (Path file : files) {
+            Files.delete(file);
+            folder.sync();
+        }
+    }
+
+    /** Syncs before it begins the next file, so that only the newest can ever have a torn tail. */
+    void roll() throws IOException {
+        syncNow();
+        long number = segments.getLast().number + 1;
+        RandomAccessFile full = headFile;
+        headFile = openForAppending(folder.segmentPath(number));
+        segments.add(new Segment(number, folder.segmentPath(number), usage));
+        Framing.writeFileHeader(buffer);
+        full.close();
+    }
+
+    void syncNow() throws IOException {
+        write();
+        syncer.sync(headFile, written, () -> {});
+        syncer.awaitIdle();
+    }
+
+    private RandomAccessFile openForAppending(Path path) throws IOException {
+        RandomAccessFile file = new RandomAccessFile(path.toFile(), "rw");
+        folder.sync();
+        return file;
+    }
+
+    /** The record's payload, after its type. */
+    FieldReader read(Segment segment, int offset, int size) {
+        try {
+            int buffered = offset - segment.size;
+            byte[] bytes = buffered >= 0
+                    ? Arrays.copyOfRange(buffer.array(), buffered, buffered + size)
+                    : reader.read(segment, offset, size);
+            if (!framing.payloadIsIntact(bytes, 0, framing.recordSize(bytes, 0, segment.number, offset))) {
+                throw new StoreException("the journal is damaged: in " + segment.path + ", the record at byte " + offset
+                        + " has changed");
+            }
+            return new FieldReader(ByteBuffer.wrap(bytes).position(Framing.HEADER_BYTES + 1));
+        } catch (IOException e) {
+            throw new StoreException("cannot read " + segment.path, e);
+        }
+    }
+
+    long headNumber() {
+        return segments.getLast().number;
+    }
+
+    /** Null while the file being written is the only one. */
+    @Nullable
+    Segment oldest() {
+        return segments.size() > 1 ? segments.getFirst() : null;
+    }
+
+    /** Deletes the oldest file once all that is appended so far is on disk. */
+    void retireOldest() {
+        Segment oldest = segments.removeFirst();
+        usage.bytes -= oldest.size;
+        begin(RecordType.TRIMMED).int64(segments.getFirst().number);
+        end(null);
+        retired.add(oldest.path);
+        try {
+            reader.forget(oldest);
+        } catch (IOException e) {
+            throw new StoreException("cannot close " + oldest.path, e);
+        }
+    }
+
+    boolean isLowOnSpace() {
+        return lowOnSpace;
+    }
+
+    /** Why records are not reaching the disk, if they are not. */
+    @Nullable
+    IOException failure() {
+        return syncer.failure() == null ? writeFailure : syncer.failure();
+    }
+
+    boolean syncHasFailed() {
+        return syncer.failure() != null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        RandomAccessFile file = headFile;
+        try (folder;
+                reader;
+                file) {
+            syncNow();
+        } finally {
+            syncer.stop();
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package mqsh.store;
+
+import mqsh.model.Envelope;
+import org.jspecify.annotations.Nullable;
+
+/** One published message, shared by the entries of all the queues that it reached. Ids rise in publishing order. */
+public final class StoredMessage extends Recorded {
+    final int bodySize;
+    final boolean deadLettered;
+
+    /** Null once the journal alone has it. */
+    @Nullable
+    Envelope cached;
+
+    @Nullable
+    Entry firstEntry;
+
+    int unsettled;
+
+    StoredMessage(long id, int bodySize, boolean deadLettered) {
+        super(id);
+        this.bodySize = bodySize;
+        this.deadLettered = deadLettered;
+    }
+
+    /**
+     * Gives a queue its place in this message, before {@link MessageStore#commit}.
+     *
+     * @param durable whether the entry must survive a crash
+     */
+    public Entry addEntry(long queueId, long dueAtMillis, int priority, boolean durable) {
+        Entry entry = new Entry(this, queueId, dueAtMillis, priority, durable, firstEntry);
+        firstEntry = entry;
+        unsettled++;
+        return entry;
+    }
+}
