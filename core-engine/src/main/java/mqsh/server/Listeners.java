@@ -16,6 +16,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import mqsh.server.net.BrokerLoop;
+import mqsh.server.net.Link;
 import org.jspecify.annotations.Nullable;
 
 /** The ports that a broker listens on, and how many connections they have. */
@@ -76,7 +77,7 @@ final class Listeners {
             connections.decrementAndGet();
         });
         if (connections.incrementAndGet() > MAX_CONNECTIONS || !loop.isRunning()) {
-            channel.close(channel.voidPromise());
+            Link.drop(channel);
             return;
         }
         if (tls != null) {

@@ -271,6 +271,6 @@ public final class AmqpConnection extends SimpleChannelInboundHandler<ByteBuf> i
     }
 
     private void drop() {
-        socket.close(socket.voidPromise());
+        Link.drop(socket);
     }
 }

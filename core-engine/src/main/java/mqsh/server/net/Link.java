@@ -18,6 +18,12 @@ public record Link(Channel channel, InetSocketAddress local, InetSocketAddress p
                 channel, (InetSocketAddress) channel.localAddress(), (InetSocketAddress) channel.remoteAddress());
     }
 
+    /** Closes the socket at once, dropping what is unsent. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do for a socket that fails to close.
+    public static void drop(Channel channel) {
+        channel.close();
+    }
+
     public boolean isLoopback() {
         return peer.getAddress().isLoopbackAddress();
     }
