@@ -1,0 +1,23 @@
+package mqsh.cli;
+
+import mqsh.cli.driver.Driver;
+import mqsh.cli.driver.amqp.AmqpDriver;
+import mqsh.cli.support.Failure;
+
+/** The driver of each URL scheme. A driver's libraries load only when its case is taken. */
+final class Drivers {
+    private Drivers() {}
+
+    static Driver forScheme(String scheme) {
+        return switch (scheme) {
+            case "amqp", "amqps" -> new AmqpDriver();
+            case "http", "https" ->
+                throw Failure.usage(
+                        "an " + scheme
+                                + ":// URL names a management API, which goes after --api. The broker's URL looks like amqp://HOST");
+            default ->
+                throw Failure.usage("unknown URL scheme '" + scheme
+                        + "'. A broker's URL looks like amqp://USER:PASSWORD@HOST:5672/VHOST, or is local");
+        };
+    }
+}

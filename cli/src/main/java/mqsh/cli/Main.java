@@ -1,0 +1,62 @@
+package mqsh.cli;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import mqsh.cli.command.Contexts;
+import mqsh.cli.command.GlobalOptions;
+import mqsh.cli.command.Session;
+import mqsh.cli.driver.Connections;
+import mqsh.cli.output.Console;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+
+/** The process around one command line: the only place that knows the real streams, signals and exit. */
+public final class Main {
+    /** How long a command may take to wind down after a signal. */
+    private static final long GRACE_SECONDS = 20;
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        // picocli would otherwise load JDBC, java.time and Groovy classes on every start.
+        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*,java.nio.file.Path");
+        System.setProperty("picocli.disable.closures", "true");
+        // Naming the logger, which is none, spares a search through every jar.
+        System.setProperty("slf4j.provider", "org.slf4j.nop.NOPServiceProvider");
+        System.setProperty("slf4j.internal.verbosity", "ERROR");
+        Cancellation cancellation = new Cancellation();
+        CompletableFuture<Integer> status = new CompletableFuture<>();
+        Thread onSignal = new Thread(() -> windDown(cancellation, status), "mqsh-signal");
+        Runtime.getRuntime().addShutdownHook(onSignal);
+        try {
+            status.complete(run(List.of(arguments), Console.ofProcess(), Environment.ofProcess(), cancellation));
+        } finally {
+            status.complete(ExitCode.OTHER.status());
+        }
+        try {
+            Runtime.getRuntime().removeShutdownHook(onSignal);
+        } catch (IllegalStateException signalled) {
+            return;
+        }
+        System.exit(status.join());
+    }
+
+    /** Runs one command line as the process would, and returns its exit status. */
+    public static int run(List<String> arguments, Console console, Environment environment, Cancellation cancellation) {
+        try (Connections connections = new Connections(Drivers::forScheme)) {
+            Session session =
+                    new Session(new Commands(), Contexts.NONE, connections, console, environment, new GlobalOptions());
+            return session.execute(arguments, cancellation);
+        }
+    }
+
+    /** On Ctrl-C or SIGTERM the command finishes what is in flight, says what it did, and chooses the status. */
+    private static void windDown(Cancellation cancellation, CompletableFuture<Integer> status) {
+        cancellation.cancel();
+        Runtime.getRuntime()
+                .halt(status.completeOnTimeout(ExitCode.INTERRUPTED.status(), GRACE_SECONDS, TimeUnit.SECONDS)
+                        .join());
+    }
+}

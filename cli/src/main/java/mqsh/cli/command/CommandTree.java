@@ -1,0 +1,146 @@
+package mqsh.cli.command;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.DriverOptions;
+import mqsh.cli.output.OutputFormat;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Version;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.ScopeType;
+
+/** The picocli model for one command line, holding only the commands that the line can mean. */
+final class CommandTree {
+    private static final String DEFAULT_COMMAND = "shell";
+
+    private final Catalog catalog;
+    private final GlobalOptions options = new GlobalOptions();
+    private final CommandLine root;
+
+    CommandTree(Catalog catalog, List<String> commands) {
+        this.catalog = catalog;
+        CommandSpec spec = CommandSpec.forAnnotatedObject(options).name("mqsh");
+        spec.addOption(OptionSpec.builder("-V", "--version")
+                .versionHelp(true)
+                .order(124)
+                .description("Show the version.")
+                .build());
+        for (DriverOption option : DriverOption.values()) {
+            if (option.scope() == DriverOption.Scope.CONNECT) {
+                spec.addOption(specOf(option).scopeType(ScopeType.INHERIT).build());
+            }
+        }
+        root = new CommandLine(spec);
+        for (String name : commands) {
+            root.addSubcommand(name, new CommandLine(catalog.type(name)));
+        }
+        root.setExpandAtFiles(false).setOverwrittenOptionsAllowed(true).setCaseInsensitiveEnumValuesAllowed(true);
+        root.registerConverter(Duration.class, Durations::parse);
+        root.registerConverter(Path.class, Path::of);
+        root.registerConverter(OutputFormat.class, OutputFormat::parse);
+        root.registerConverter(Destination.class, Destination::parse);
+    }
+
+    /** An argument that only looks like a command's name costs a moment and changes nothing. */
+    static CommandTree forLine(Catalog catalog, List<String> arguments) {
+        List<String> commands = new ArrayList<>(catalog.names());
+        commands.retainAll(
+                arguments.isEmpty() || !commands.contains(arguments.get(0)) ? arguments : arguments.subList(0, 1));
+        return new CommandTree(catalog, commands);
+    }
+
+    GlobalOptions options() {
+        return options;
+    }
+
+    CommandLine commandLine() {
+        addDriverOptions(root);
+        HelpPages.describe(root);
+        return root;
+    }
+
+    /** What the line asks for, with its options filled in. */
+    Action parse(List<String> arguments) {
+        addDriverOptions(root);
+        ParseResult result;
+        try {
+            result = root.parseArgs(arguments.toArray(new String[0]));
+        } catch (ParameterException e) {
+            throw UsageErrors.explain(e, catalog);
+        }
+        if (result.isVersionHelpRequested()) {
+            return (Action.Reads) invocation -> invocation.out().line("mqsh " + Version.current());
+        }
+        boolean help = result.isUsageHelpRequested();
+        collectDriverOptions(result);
+        while (result.hasSubcommand()) {
+            result = result.subcommand();
+            help |= result.isUsageHelpRequested();
+            collectDriverOptions(result);
+        }
+        CommandSpec chosen = result.commandSpec();
+        if (help) {
+            return HelpPages.of(chosen);
+        }
+        if (chosen.userObject() instanceof Action action) {
+            return action;
+        }
+        if (chosen.parent() == null) {
+            return (Action.Reads)
+                    invocation -> invocation.session().run(List.of(DEFAULT_COMMAND), invocation.cancellation());
+        }
+        throw Failure.usage(chosen.name() + " needs one of: "
+                + String.join(", ", chosen.subcommands().keySet()) + ". See: " + chosen.qualifiedName() + " --help");
+    }
+
+    private void collectDriverOptions(ParseResult result) {
+        Map<DriverOption, List<String>> given = new HashMap<>();
+        for (DriverOption option : DriverOption.values()) {
+            OptionSpec matched = result.matchedOption(option.flag());
+            if (matched != null && matched.order() == orderOf(option)) {
+                given.put(option, List.copyOf(matched.originalStringValues()));
+            }
+        }
+        options.driverOptions = new DriverOptions(given).over(options.driverOptions);
+    }
+
+    private static void addDriverOptions(CommandLine command) {
+        if (command.getCommandSpec().userObject() instanceof Action action) {
+            for (DriverOption option : DriverOption.values()) {
+                if (action.scopes().contains(option.scope())) {
+                    command.getCommandSpec().addOption(specOf(option).build());
+                }
+            }
+        }
+        for (CommandLine subcommand :
+                new LinkedHashSet<>(command.getSubcommands().values())) {
+            addDriverOptions(subcommand);
+        }
+    }
+
+    private static OptionSpec.Builder specOf(DriverOption option) {
+        OptionSpec.Builder spec = OptionSpec.builder(option.flag())
+                .description(option.description())
+                .order(orderOf(option));
+        return option.label().isEmpty()
+                ? spec.type(boolean.class)
+                : spec.type(String[].class).arity("1").paramLabel(option.label());
+    }
+
+    /** Places them in help pages, and tells them from a command's own option of the same name. */
+    private static int orderOf(DriverOption option) {
+        return option.scope() == DriverOption.Scope.CONNECT ? 110 : 90;
+    }
+}

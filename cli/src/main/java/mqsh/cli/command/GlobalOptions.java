@@ -1,0 +1,174 @@
+package mqsh.cli.command;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.DriverOptions;
+import mqsh.cli.driver.TlsFiles;
+import mqsh.cli.output.OutputFormat;
+import mqsh.cli.support.Environment;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ScopeType;
+
+/** The options of every command, accepted before or after its name. */
+public final class GlobalOptions {
+    @Option(
+            names = {"-u", "--url"},
+            paramLabel = "URL",
+            scope = ScopeType.INHERIT,
+            order = 100,
+            description =
+                    "The broker: local, mem:, amqp://USER:PASSWORD@HOST/VHOST... Default: MQSH_URL, the selected context, or local.")
+    @Nullable
+    String url;
+
+    @Option(
+            names = "--context",
+            paramLabel = "NAME",
+            scope = ScopeType.INHERIT,
+            order = 101,
+            description = "A saved broker.")
+    @Nullable
+    String context;
+
+    @Option(
+            names = "--vhost",
+            paramLabel = "NAME",
+            scope = ScopeType.INHERIT,
+            order = 102,
+            description = "The virtual host, in place of the URL's.")
+    @Nullable
+    String vhost;
+
+    @Option(
+            names = "--api",
+            paramLabel = "URL",
+            scope = ScopeType.INHERIT,
+            order = 103,
+            description = "The management API, if not on the broker's host and the usual port.")
+    @Nullable
+    String api;
+
+    @Option(
+            names = "--ca-file",
+            paramLabel = "PEM",
+            scope = ScopeType.INHERIT,
+            order = 104,
+            description = "Trust these authorities instead of the system's.")
+    @Nullable
+    Path caFile;
+
+    @Option(
+            names = "--cert-file",
+            paramLabel = "PEM",
+            scope = ScopeType.INHERIT,
+            order = 105,
+            description = "The client certificate.")
+    @Nullable
+    Path certFile;
+
+    @Option(
+            names = "--key-file",
+            paramLabel = "PEM",
+            scope = ScopeType.INHERIT,
+            order = 106,
+            description = "The client certificate's key.")
+    @Nullable
+    Path keyFile;
+
+    @Option(
+            names = "--connect-timeout",
+            paramLabel = "TIME",
+            scope = ScopeType.INHERIT,
+            order = 107,
+            description = "How long to try to connect (default: 10s).")
+    @Nullable
+    Duration connectTimeout;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            scope = ScopeType.INHERIT,
+            order = 120,
+            description = "json, raw or text.")
+    @Nullable
+    OutputFormat format;
+
+    @Option(
+            names = {"-q", "--quiet"},
+            scope = ScopeType.INHERIT,
+            order = 121,
+            description = "Only warnings and errors on standard error.")
+    boolean quiet;
+
+    @Option(
+            names = "--verbose",
+            scope = ScopeType.INHERIT,
+            order = 122,
+            description = "Show the stack trace of a failure.")
+    boolean verbose;
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            order = 123,
+            description = "Show this help.")
+    boolean help;
+
+    DriverOptions driverOptions = DriverOptions.NONE;
+
+    /** Options that choose a broker by URL or by context name, and nothing else. */
+    public static GlobalOptions choosing(@Nullable String url, @Nullable String context) {
+        GlobalOptions options = new GlobalOptions();
+        options.url = url;
+        options.context = context;
+        return options;
+    }
+
+    public @Nullable String url() {
+        return url;
+    }
+
+    public @Nullable String context() {
+        return context;
+    }
+
+    public @Nullable String vhost() {
+        return vhost;
+    }
+
+    public @Nullable String api() {
+        return api;
+    }
+
+    public TlsFiles tls(Environment environment) {
+        return new TlsFiles(
+                caFile == null ? null : environment.resolve(caFile),
+                certFile == null ? null : environment.resolve(certFile),
+                keyFile == null ? null : environment.resolve(keyFile));
+    }
+
+    /** Fills the gaps from the options of the enclosing shell or script. A line that names its own broker takes none of the other's. */
+    void inherit(GlobalOptions outer) {
+        if (url == null && context == null) {
+            url = outer.url;
+            context = outer.context;
+            vhost = either(vhost, outer.vhost);
+            api = either(api, outer.api);
+            caFile = either(caFile, outer.caFile);
+            certFile = either(certFile, outer.certFile);
+            keyFile = either(keyFile, outer.keyFile);
+            driverOptions = driverOptions.over(outer.driverOptions.in(DriverOption.Scope.CONNECT));
+        }
+        connectTimeout = either(connectTimeout, outer.connectTimeout);
+        format = either(format, outer.format);
+        quiet |= outer.quiet;
+        verbose |= outer.verbose;
+    }
+
+    static <T> @Nullable T either(@Nullable T first, @Nullable T second) {
+        return first != null ? first : second;
+    }
+}

@@ -1,0 +1,135 @@
+package mqsh.cli.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.DriverOptions;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.output.Console;
+import mqsh.cli.output.Notices;
+import mqsh.cli.output.Output;
+import mqsh.cli.output.OutputFormat;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** All that one run of one command may touch: its streams, its environment, its broker and its Ctrl-C. */
+public final class Invocation {
+    private final Session session;
+    private final GlobalOptions options;
+    private final Action action;
+    private final Cancellation cancellation;
+    private final Notices notices;
+    private final Output out;
+    private @Nullable Target target;
+
+    Invocation(Session session, GlobalOptions options, Action action, Cancellation cancellation) {
+        this.session = session;
+        this.options = options;
+        this.action = action;
+        this.cancellation = cancellation;
+        this.notices = new Notices(session.console(), options.quiet);
+        this.out = new Output(
+                session.console(),
+                session.environment(),
+                requireNonNullElse(options.format, OutputFormat.AUTO),
+                notices);
+    }
+
+    void run() {
+        try {
+            action.run(this);
+        } catch (Failure failure) {
+            flushDespite(failure);
+            throw failure;
+        }
+        out.flush();
+    }
+
+    /** A command that fails may have printed its findings, unless the output itself is what failed. */
+    private void flushDespite(Failure failure) {
+        try {
+            out.flush();
+        } catch (Failure second) {
+            failure.addSuppressed(second);
+        }
+    }
+
+    public Output out() {
+        return out;
+    }
+
+    public Notices notices() {
+        return notices;
+    }
+
+    public Console console() {
+        return session.console();
+    }
+
+    public Environment environment() {
+        return session.environment();
+    }
+
+    public Cancellation cancellation() {
+        return cancellation;
+    }
+
+    public GlobalOptions options() {
+        return options;
+    }
+
+    public DriverOptions driverOptions() {
+        return options.driverOptions;
+    }
+
+    /** For a command that runs other lines: they share its connections, and its global options are their defaults. */
+    public Session session() {
+        return session.withDefaults(options);
+    }
+
+    public Target target() {
+        if (target == null) {
+            target = Targets.resolve(options, environment(), session.contexts());
+        }
+        return target;
+    }
+
+    /** The chosen broker. It stays open after the command: do not close it. */
+    public Broker broker() {
+        return broker(target(), action.writes(), driverOptions());
+    }
+
+    /**
+     * Any broker, for a command that works with two.
+     *
+     * @param used the driver options that are meant for this one
+     */
+    public Broker broker(Target which, boolean writes, DriverOptions used) {
+        if (writes && which.readOnly()) {
+            throw Failure.refused("the context '" + which.context()
+                    + "' is read-only, and this command sends, consumes or changes something. Use another context");
+        }
+        Broker broker = session.connections().broker(which, environment());
+        used.over(which.options()).requireUnderstood(session.connections().driver(which), broker);
+        return broker;
+    }
+
+    /** The chosen broker's capability, or exit 7. {@code job} completes "NAME cannot ...". */
+    public <T> T require(Class<T> capability, String job) {
+        return broker().require(capability, job);
+    }
+
+    public ManagementApi management() {
+        return require(
+                ManagementApi.class,
+                "do this, which needs RabbitMQ's management API. Use an amqp:// URL, or the broker's own console");
+    }
+
+    /** Guards what cannot be undone; see {@link Notices#confirm}. */
+    public void confirm(String risk, String verb) {
+        notices.confirm(risk, verb, cancellation);
+    }
+}

@@ -1,0 +1,101 @@
+package mqsh.cli.command;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import mqsh.cli.driver.Connections;
+import mqsh.cli.driver.Target;
+import mqsh.cli.output.Console;
+import mqsh.cli.output.Escapes;
+import mqsh.cli.output.Notices;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import picocli.CommandLine;
+
+/**
+ * Runs command lines. A one-shot command, a shell and a script each have one; those made by the {@code with} methods share
+ * its connections.
+ *
+ * @param defaults the global options of the enclosing shell or script
+ */
+public record Session(
+        Catalog catalog,
+        Contexts contexts,
+        Connections connections,
+        Console console,
+        Environment environment,
+        GlobalOptions defaults) {
+    public Session withConsole(Console other) {
+        return new Session(catalog, contexts, connections, other, environment, defaults);
+    }
+
+    public Session withEnvironment(Environment other) {
+        return new Session(catalog, contexts, connections, console, other, defaults);
+    }
+
+    public Session withDefaults(GlobalOptions other) {
+        return new Session(catalog, contexts, connections, console, environment, other);
+    }
+
+    /** The broker of a line that names none. */
+    public Target target() {
+        return Targets.resolve(defaults, environment, contexts);
+    }
+
+    /** Every command, for completion and reference pages. */
+    public CommandLine commandTree() {
+        return new CommandTree(catalog, catalog.names()).commandLine();
+    }
+
+    /** Runs one line, prints its failure if any, and returns its exit status. */
+    public int execute(List<String> arguments, Cancellation cancellation) {
+        try {
+            run(arguments, cancellation);
+            return ExitCode.DONE.status();
+        } catch (Failure failure) {
+            report(failure);
+            return failure.status();
+        }
+    }
+
+    public void report(Failure failure) {
+        if (!failure.getMessage().isEmpty()) {
+            new Notices(console, false).warn(failure.getMessage());
+        }
+    }
+
+    /** Runs one line, and throws nothing but {@link Failure}. */
+    public void run(List<String> arguments, Cancellation cancellation) {
+        CommandTree tree = CommandTree.forLine(catalog, arguments);
+        try {
+            Action action = tree.parse(arguments);
+            tree.options().inherit(defaults);
+            new Invocation(this, tree.options(), action, cancellation).run();
+        } catch (RuntimeException | OutOfMemoryError | StackOverflowError thrown) {
+            if (tree.options().verbose) {
+                printTrace(thrown);
+            }
+            throw asFailure(thrown);
+        }
+    }
+
+    private static Failure asFailure(Throwable thrown) {
+        if (thrown instanceof Failure failure) {
+            return failure;
+        }
+        String message = thrown instanceof OutOfMemoryError
+                ? "out of memory. Give Java more, as in MQSH_JAVA_OPTS=-Xmx4g"
+                : "unexpected " + thrown + ". Run it again with --verbose to see where";
+        return new Failure(ExitCode.OTHER, message, thrown);
+    }
+
+    private void printTrace(Throwable thrown) {
+        StringWriter trace = new StringWriter();
+        thrown.printStackTrace(new PrintWriter(trace));
+        new Notices(console, false)
+                .line(Escapes.block(Words.withoutPasswords(trace.toString().strip())));
+    }
+}

@@ -1,0 +1,54 @@
+package mqsh.cli.command;
+
+import static java.util.Objects.requireNonNullElse;
+
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.Target;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+
+/** Decides which broker a command means. */
+final class Targets {
+    private Targets() {}
+
+    static Target resolve(GlobalOptions options, Environment environment, Contexts contexts) {
+        Target chosen = choose(options, environment, contexts);
+        return new Target(
+                chosen.url(),
+                options.vhost == null ? chosen.vhost() : filled("--vhost", options.vhost),
+                options.api == null ? chosen.api() : BrokerUrl.parse(filled("--api", options.api)),
+                options.tls(environment).over(chosen.tls()),
+                requireNonNullElse(options.connectTimeout, chosen.connectTimeout()),
+                options.driverOptions.in(DriverOption.Scope.CONNECT).over(chosen.options()),
+                chosen.context(),
+                chosen.readOnly());
+    }
+
+    private static Target choose(GlobalOptions options, Environment environment, Contexts contexts) {
+        if (options.url != null) {
+            return Target.of(BrokerUrl.parse(filled("--url", options.url)), null);
+        }
+        if (options.context != null) {
+            return contexts.named(filled("--context", options.context), environment);
+        }
+        String url = environment.setting("MQSH_URL");
+        if (url != null) {
+            // MQSH_API counts only here, so that one broker's login never goes to another's host.
+            String api = environment.setting("MQSH_API");
+            return Target.of(BrokerUrl.parse(url), api == null ? null : BrokerUrl.parse(api));
+        }
+        String context = environment.setting("MQSH_CONTEXT");
+        if (context != null) {
+            return contexts.named(context, environment);
+        }
+        return contexts.selected(environment).orElse(Target.of(BrokerUrl.LOCAL, null));
+    }
+
+    private static String filled(String option, String value) {
+        if (value.isBlank()) {
+            throw Failure.usage(option + " is empty. Give it a value, or leave it out");
+        }
+        return value;
+    }
+}

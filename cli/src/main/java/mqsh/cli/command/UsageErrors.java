@@ -1,0 +1,51 @@
+package mqsh.cli.command;
+
+import java.util.Collection;
+import java.util.Locale;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Suggestions;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Turns picocli's complaints into one line with a next step. */
+final class UsageErrors {
+    private UsageErrors() {}
+
+    static Failure explain(ParameterException e, Catalog catalog) {
+        if (e.getCause() instanceof Failure failure) {
+            return e.getArgSpec() instanceof OptionSpec option ? failure.at(option.longestName()) : failure;
+        }
+        CommandSpec command = e.getCommandLine().getCommandSpec();
+        Failure failure = e instanceof UnmatchedArgumentException unmatched
+                        && !unmatched.getUnmatched().isEmpty()
+                ? unmatched(unmatched.getUnmatched().get(0), command, catalog)
+                : Failure.usage(lowerFirst(String.valueOf(e.getMessage())));
+        return failure.and("See: " + command.qualifiedName() + " --help");
+    }
+
+    private static Failure unmatched(String argument, CommandSpec command, Catalog catalog) {
+        if (argument.startsWith("-") && argument.length() > 1) {
+            String option = argument.split("=", 2)[0];
+            String suggestion =
+                    Suggestions.didYouMean(option, command.optionsMap().keySet());
+            return Failure.usage("unknown option '" + option + "'")
+                    .and(
+                            suggestion.isEmpty()
+                                            && !command.positionalParameters().isEmpty()
+                                    ? "Put -- before an argument that begins with a dash"
+                                    : suggestion);
+        }
+        Collection<String> commands = command.parent() == null
+                ? catalog.names()
+                : command.subcommands().keySet();
+        return commands.isEmpty()
+                ? Failure.usage("unexpected argument '" + argument + "'. Quote text that has spaces")
+                : Failure.usage("unknown command '" + argument + "'").and(Suggestions.didYouMean(argument, commands));
+    }
+
+    private static String lowerFirst(String text) {
+        return text.substring(0, 1).toLowerCase(Locale.ROOT) + text.substring(1);
+    }
+}

@@ -1,0 +1,54 @@
+package mqsh.cli.command.entity;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import mqsh.cli.format.TypedText;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Suggestions;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldType;
+import mqsh.model.FieldValue;
+import mqsh.model.QueueArgument;
+import picocli.CommandLine.Option;
+
+/** {@code --arg}, which gives the arguments that brokers know their proper types. */
+final class Arguments {
+    @Option(
+            names = "--arg",
+            paramLabel = "NAME=VALUE",
+            description = "An argument, such as x-message-ttl=30s. Known ones are typed; for others, NAME:int=5.")
+    private List<String> pairs = new ArrayList<>();
+
+    FieldTable ofExchange() {
+        return TypedText.table("--arg", pairs);
+    }
+
+    FieldTable ofQueue() {
+        return TypedText.table("--arg", pairs, Arguments::queueArgument);
+    }
+
+    private static FieldValue queueArgument(String name, String text) {
+        QueueArgument known = QueueArgument.ofArgument(name).orElse(null);
+        if (known == null) {
+            // A broker ignores an argument that it does not know, so a slip would go unnoticed.
+            String suggestion = Suggestions.didYouMean(
+                    name,
+                    Arrays.stream(QueueArgument.values())
+                            .map(QueueArgument::argument)
+                            .toList());
+            if (!suggestion.isEmpty()) {
+                throw Failure.usage("unknown queue argument")
+                        .and(suggestion)
+                        .and("To pass it as it is, write " + name + ":string=" + text);
+            }
+            return name.startsWith("x-") && text.matches("-?\\d{1,18}")
+                    ? TypedText.value(FieldType.LONG, text)
+                    : FieldValue.of(text);
+        }
+        boolean isDuration = (known == QueueArgument.MESSAGE_TTL || known == QueueArgument.EXPIRES)
+                && text.matches("[\\d.]+ ?[a-z]+");
+        return isDuration ? FieldValue.of(Durations.parse(text).toMillis()) : TypedText.value(known.type(), text);
+    }
+}

@@ -1,0 +1,55 @@
+package mqsh.cli.command.entity;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Comparator;
+import java.util.List;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.BindingListing;
+import mqsh.cli.output.Column;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "bindings",
+        description = "List what routes to what.",
+        footer = {"mqsh bindings", "mqsh bindings -e events", "mqsh bindings --queue billing -o json"})
+public final class BindingsCommand implements Action.Reads {
+    @Option(
+            names = {"-e", "--exchange"},
+            paramLabel = "EXCHANGE",
+            description = "Only those from this exchange; '' for the implicit ones of the default exchange.")
+    private @Nullable String exchange;
+
+    @Option(names = "--queue", paramLabel = "QUEUE", description = "Only those to this queue.")
+    private @Nullable String queue;
+
+    @Override
+    public void run(Invocation invocation) {
+        List<JsonNode> rows =
+                invocation
+                        .require(BindingListing.class, "list bindings. Use queue list")
+                        .bindings(exchange, queue)
+                        .stream()
+                        .filter(row ->
+                                exchange != null || !row.path("source").asText().isEmpty())
+                        .sorted(by("source").thenComparing(by("destination")).thenComparing(by("routing_key")))
+                        .toList();
+        invocation
+                .out()
+                .listing(
+                        rows,
+                        Column.text(
+                                "SOURCE",
+                                row -> ExchangeCommand.shown(row.path("source").asText())),
+                        Column.of("KEY", "routing_key"),
+                        Column.of("DESTINATION", "destination"),
+                        Column.of("TYPE", "destination_type"),
+                        Column.of("ARGUMENTS", "arguments"));
+    }
+
+    private static Comparator<JsonNode> by(String field) {
+        return Comparator.comparing(row -> row.path(field).asText());
+    }
+}

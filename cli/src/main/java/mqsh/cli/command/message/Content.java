@@ -1,0 +1,181 @@
+package mqsh.cli.command.message;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.format.Template;
+import mqsh.cli.format.TypedText;
+import mqsh.cli.pipeline.Input;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldType;
+import mqsh.model.FieldValue;
+import mqsh.model.InvalidValueException;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.Utf8;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What a new message is made of: where its body comes from, its headers and its properties. */
+public final class Content {
+    @Option(
+            names = {"-f", "--file"},
+            paramLabel = "FILE",
+            description = "Read the body from a file.")
+    private @Nullable String file;
+
+    @Option(
+            names = "--template",
+            description = "Fill {{seq}}, {{uuid}}, {{now}}, {{int 1 9}}, {{pick a b}}... in the body.")
+    private boolean template;
+
+    @Option(
+            names = {"-H", "--header"},
+            paramLabel = "NAME=VALUE",
+            description = "A text header; NAME:int=5 is typed (long, double, bool, json...).")
+    private List<String> headers = new ArrayList<>();
+
+    @Option(names = "--transient", description = "Do not ask the broker to keep it on disk.")
+    private boolean isTransient;
+
+    @Option(names = "--priority", paramLabel = "N", description = "From 0 to 255.")
+    private @Nullable Integer priority;
+
+    @Option(names = "--ttl", paramLabel = "TIME", description = "Let it expire after this long.")
+    private @Nullable Duration ttl;
+
+    @Option(names = "--content-type", paramLabel = "TYPE", description = "Such as application/json.")
+    private @Nullable String contentType;
+
+    @Option(names = "--content-encoding", paramLabel = "NAME", description = "Such as gzip. The body is sent as it is.")
+    private @Nullable String contentEncoding;
+
+    @Option(names = "--correlation-id", paramLabel = "ID", description = "Ties an answer to its request.")
+    private @Nullable String correlationId;
+
+    @Option(names = "--reply-to", paramLabel = "DEST", description = "Where answers should go.")
+    private @Nullable String replyTo;
+
+    @Option(names = "--message-id", paramLabel = "ID", description = "The message's own id.")
+    private @Nullable String messageId;
+
+    @Option(names = "--timestamp", paramLabel = "TIME", description = "now, seconds since 1970, or an ISO time.")
+    private @Nullable String timestamp;
+
+    @Option(names = "--type", paramLabel = "NAME", description = "The kind of message.")
+    private @Nullable String type;
+
+    @Option(
+            names = "--user-id",
+            paramLabel = "USER",
+            description = "The sender, which the broker checks against the login.")
+    private @Nullable String userId;
+
+    @Option(names = "--app-id", paramLabel = "NAME", description = "The sending application.")
+    private @Nullable String appId;
+
+    @Option(names = "--cluster-id", paramLabel = "NAME", description = "Passed on unread.")
+    private @Nullable String clusterId;
+
+    /** Makes each message's body. */
+    public interface Body {
+        /** @param request the message that is being answered, if any */
+        byte[] render(long sequence, @Nullable Delivery request);
+    }
+
+    boolean isTemplate() {
+        return template;
+    }
+
+    boolean hasFile() {
+        return file != null;
+    }
+
+    public MessageProperties properties() {
+        Map<Property, @Nullable String> texts = new LinkedHashMap<>();
+        texts.put(Property.CONTENT_TYPE, contentType);
+        texts.put(Property.CONTENT_ENCODING, contentEncoding);
+        texts.put(Property.CORRELATION_ID, correlationId);
+        texts.put(Property.REPLY_TO, replyTo);
+        texts.put(
+                Property.EXPIRATION,
+                ttl == null || ttl.equals(Durations.FOREVER) ? null : Long.toString(ttl.toMillis()));
+        texts.put(Property.MESSAGE_ID, messageId);
+        texts.put(Property.TYPE, type);
+        texts.put(Property.USER_ID, userId);
+        texts.put(Property.APP_ID, appId);
+        texts.put(Property.CLUSTER_ID, clusterId);
+        MessageProperties properties = MessageProperties.NONE.withPersistent(!isTransient);
+        for (Map.Entry<Property, @Nullable String> text : texts.entrySet()) {
+            if (text.getValue() != null) {
+                properties = with(properties, text.getKey(), FieldValue.of(text.getValue()));
+            }
+        }
+        if (priority != null) {
+            properties = with(properties, Property.PRIORITY, FieldValue.of(priority));
+        }
+        if (timestamp != null) {
+            properties = with(properties, Property.TIMESTAMP, TypedText.value(FieldType.TIMESTAMP, timestamp));
+        }
+        return headers.isEmpty() ? properties : with(properties, Property.HEADERS, TypedText.table("-H", headers));
+    }
+
+    private static MessageProperties with(MessageProperties properties, Property property, FieldValue value) {
+        try {
+            return properties.with(property, value);
+        } catch (InvalidValueException e) {
+            throw new Failure(ExitCode.USAGE, "cannot set " + property.label() + ": " + e.getMessage(), e);
+        }
+    }
+
+    /** From the argument, else the file, else standard input. */
+    public Body body(@Nullable String argument, boolean answering, Invocation invocation) {
+        if (argument == null) {
+            try (Input input = input(null, invocation)) {
+                return interpret(input.readAll(invocation.cancellation()), answering);
+            }
+        }
+        requireOneBody(argument);
+        if (argument.indexOf('\uFFFD') >= 0) {
+            throw Failure.usage(
+                    "the body has bytes that are not text, and an argument cannot carry them. Use --file or standard input");
+        }
+        return interpret(argument.getBytes(UTF_8), answering);
+    }
+
+    Body interpret(byte[] bytes, boolean answering) {
+        if (!template) {
+            return (sequence, request) -> bytes;
+        }
+        String text = Utf8.decodeOrNull(bytes);
+        if (text == null) {
+            throw Failure.usage("a template must be UTF-8 text. Save it so, or leave out --template");
+        }
+        Template compiled = Template.compile(text, answering);
+        return (sequence, request) -> compiled.render(sequence, request).getBytes(UTF_8);
+    }
+
+    Input input(@Nullable String argument, Invocation invocation) {
+        requireOneBody(argument);
+        Input input = Input.open(requireNonNullElse(file, "-"), false, invocation.console(), invocation.environment());
+        if (file == null && invocation.console().inIsTerminal()) {
+            invocation.notices().info("Reading from the terminal; Ctrl-D ends it.");
+        }
+        return input;
+    }
+
+    private void requireOneBody(@Nullable String argument) {
+        if (argument != null && file != null) {
+            throw Failure.usage("the body is given twice, as an argument and with --file. Give one of them");
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package mqsh.cli.command.message;
+
+import java.time.Duration;
+import java.util.function.LongFunction;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.pipeline.Limits;
+import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.Reconnection;
+import mqsh.cli.pipeline.Sink;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options and the loop of a command that streams until it is stopped. */
+final class Listening {
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "Stop after this many messages.")
+    private @Nullable Long count;
+
+    @Option(
+            names = {"-t", "--timeout"},
+            paramLabel = "TIME",
+            description = "Stop after this long.")
+    private Duration timeout = Durations.FOREVER;
+
+    @Option(names = "--idle", paramLabel = "TIME", description = "Stop after this long without a message.")
+    private Duration idle = Durations.FOREVER;
+
+    @Mixin
+    Selection selection = new Selection();
+
+    @Mixin
+    Printing printing = new Printing();
+
+    /** @param open makes a source for so many messages; it is called again after a lost connection */
+    void listen(Invocation invocation, Destination from, Sink sink, LongFunction<Source> open, String verb) {
+        long wanted = Selection.count(count, ReadRequest.UNLIMITED);
+        Pump pump = new Pump(sink, new Limits(wanted, timeout, idle, false), invocation.cancellation())
+                .filtered(selection.filter(invocation));
+        Source source = open.apply(wanted);
+        invocation
+                .notices()
+                .info("Listening to " + from + " on " + invocation.broker().name() + ".");
+        Pump.Ending ending;
+        try {
+            ending = Reconnection.run(
+                    pump, source, () -> open.apply(pump.remaining()), invocation.notices(), invocation.cancellation());
+        } catch (Failure failure) {
+            // A reader that has seen enough, such as head, is how a stream normally ends.
+            throw failure.is(ExitCode.OUTPUT_CLOSED) ? Failure.silent(ExitCode.DONE.status()) : failure;
+        }
+        if (ending == Pump.Ending.TIMED_OUT && (count != null || sink.done() == 0)) {
+            throw tooFew(sink.done(), wanted, from, " in time");
+        }
+        if (ending == Pump.Ending.CANCELLED) {
+            invocation.notices().info(verb + " " + Words.messages(sink.done()) + ".");
+        }
+    }
+
+    static Failure tooFew(long arrived, long wanted, Destination from, String when) {
+        return new Failure(
+                ExitCode.TIMED_OUT,
+                (arrived == 0 ? "no message" : "only " + arrived + " of " + Words.messages(wanted)) + " arrived from "
+                        + from + when + ". To wait longer, raise --timeout");
+    }
+}

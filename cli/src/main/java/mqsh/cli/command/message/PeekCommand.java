@@ -1,0 +1,91 @@
+package mqsh.cli.command.message;
+
+import java.util.Optional;
+import java.util.Set;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.pipeline.Limits;
+import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.Sink;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "peek",
+        description = "Show the first messages of a queue, and leave them there.",
+        footer = {"mqsh peek orders", "mqsh peek orders --all --where '.headers.tenant == \"acme\"' -o json"})
+public final class PeekCommand implements Action.Reads {
+    @Parameters(paramLabel = "QUEUE", description = "The queue to look at.")
+    private Destination from;
+
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "How many to show (default: 10).")
+    private @Nullable Long count;
+
+    @Option(
+            names = {"-a", "--all"},
+            description = "Show all of them.")
+    private boolean all;
+
+    @Mixin
+    private Selection selection = new Selection();
+
+    @Mixin
+    private Printing printing = new Printing();
+
+    @Override
+    public Set<DriverOption.Scope> scopes() {
+        return Set.of(DriverOption.Scope.READ);
+    }
+
+    @Override
+    public void run(Invocation invocation) {
+        long wanted = Selection.count(count, all, 10);
+        Sink sink = printing.sink(invocation);
+        Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
+                .taking(false)
+                .filtered(selection.filter(invocation))
+                .showing(Printing.progress(invocation));
+        // Counted first: while it looks, the messages in its own hands are unacknowledged.
+        Optional<QueueAdmin.Depth> depth = depth(invocation.broker(), from);
+        Printing.run(pump, selection.read(invocation, from, false, ReadRequest.Span.BACKLOG, wanted), sink, "Showed");
+        invocation
+                .notices()
+                .info("Showed " + Words.messages(sink.done())
+                        + depth.map(before -> rest(before, sink.done())).orElse("") + ".");
+    }
+
+    /** Empty where the broker cannot count. */
+    static Optional<QueueAdmin.Depth> depth(Broker broker, Destination queue) {
+        try {
+            return broker.capability(QueueAdmin.class)
+                    .filter(admin -> queue.holdsMessages())
+                    .map(admin -> admin.depth(queue.name()));
+        } catch (Failure failure) {
+            // Reading will report a missing queue or broker. Counting may need an API that reading does not.
+            if (failure.is(ExitCode.NOT_FOUND)) {
+                throw failure;
+            }
+            return Optional.empty();
+        }
+    }
+
+    private static String rest(QueueAdmin.Depth depth, long shown) {
+        return "; " + Math.max(0, depth.ready() - shown) + " more ready, "
+                + (depth.unacknowledged().isPresent() ? depth.unacknowledged().getAsLong() : "an unknown number")
+                + " unacknowledged";
+    }
+}

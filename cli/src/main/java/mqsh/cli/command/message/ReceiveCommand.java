@@ -1,0 +1,75 @@
+package mqsh.cli.command.message;
+
+import java.time.Duration;
+import java.util.Set;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.pipeline.Limits;
+import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.Sink;
+import mqsh.cli.support.Durations;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "receive",
+        description = "Take messages from a queue and print them. Each is removed only once it is written out.",
+        footer = {
+            "mqsh receive orders",
+            "mqsh receive orders --all -o json > orders.jsonl",
+            "mqsh receive orders --where '.json.id == 42' --timeout 30s"
+        })
+public final class ReceiveCommand implements Action.Writes {
+    @Parameters(paramLabel = "DEST", description = "A queue, or topic://NAME.")
+    private Destination from;
+
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "How many to take (default: 1).")
+    private @Nullable Long count;
+
+    @Option(
+            names = {"-a", "--all"},
+            description = "Take all that are there now, and wait for no more.")
+    private boolean all;
+
+    @Option(
+            names = {"-t", "--timeout"},
+            paramLabel = "TIME",
+            description = "How long to wait for messages (default: 5s).")
+    private Duration timeout = Duration.ofSeconds(5);
+
+    @Mixin
+    private Selection selection = new Selection();
+
+    @Mixin
+    private Printing printing = new Printing();
+
+    @Override
+    public Set<DriverOption.Scope> scopes() {
+        return Set.of(DriverOption.Scope.READ);
+    }
+
+    @Override
+    public void run(Invocation invocation) {
+        long wanted = Selection.count(count, all, 1);
+        Sink sink = printing.sink(invocation);
+        Pump pump = new Pump(sink, all ? Limits.NONE : Limits.waitingFor(wanted, timeout), invocation.cancellation())
+                .filtered(selection.filter(invocation))
+                .showing(Printing.progress(invocation));
+        Source source =
+                selection.read(invocation, from, true, all ? ReadRequest.Span.BACKLOG : ReadRequest.Span.PULL, wanted);
+        Pump.Ending ending = Printing.run(pump, source, sink, "Took");
+        if (ending == Pump.Ending.TIMED_OUT) {
+            throw Listening.tooFew(sink.done(), wanted, from, " within " + Durations.format(timeout));
+        }
+    }
+}

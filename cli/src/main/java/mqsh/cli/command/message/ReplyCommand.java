@@ -1,0 +1,86 @@
+package mqsh.cli.command.message;
+
+import java.util.Optional;
+import java.util.Set;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Requesting;
+import mqsh.cli.support.Failure;
+import mqsh.model.MessageProperties;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "reply",
+        description =
+                "Stand in for a service: print each request, and answer it from a template or a command's output.",
+        footer = {
+            "mqsh reply ping pong",
+            "mqsh reply prices --template '{\"sku\": {{.json.sku | tojson}}, \"price\": {{decimal 1 99}}}'",
+            "mqsh reply shout --exec 'tr a-z A-Z'"
+        })
+public final class ReplyCommand implements Action.Writes {
+    @Parameters(index = "0", arity = "0..1", paramLabel = "DEST", description = "Where requests arrive.")
+    private @Nullable String first;
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "BODY",
+            description = "The answer. With --template, {{.json.id}} is a field of the request.")
+    private @Nullable String second;
+
+    @Mixin
+    private Address address = new Address();
+
+    @Option(
+            names = "--exec",
+            paramLabel = "COMMAND",
+            description = "Answer with the output of this shell command, which gets the request's body as its input.")
+    private @Nullable String command;
+
+    @Option(names = "--to", paramLabel = "DEST", description = "Send answers here, and not where each request asks.")
+    private @Nullable Destination to;
+
+    @Mixin
+    private Listening listening = new Listening();
+
+    @Mixin
+    private Content content = new Content();
+
+    @Override
+    public Set<DriverOption.Scope> scopes() {
+        return Set.of(DriverOption.Scope.SEND, DriverOption.Scope.READ);
+    }
+
+    @Override
+    public void run(Invocation invocation) {
+        Address.WithBody given = address.withBody(first, second);
+        if (command != null && (given.body() != null || content.hasFile() || content.isTemplate())) {
+            throw Failure.usage("--exec makes the answer, so it takes no BODY, --file or --template");
+        }
+        MessageProperties properties = content.properties();
+        Content.Body body =
+                command == null ? content.body(given.body(), true, invocation) : new CommandOutput(command, invocation);
+        Requesting requesting = RequestCommand.requesting(invocation);
+        Answering sink = new Answering(
+                invocation,
+                listening.printing.printer(invocation),
+                properties,
+                body,
+                request -> Optional.ofNullable(to).or(() -> requesting.replyDestination(request)));
+        listening.listen(
+                invocation,
+                given.destination(),
+                sink,
+                limit ->
+                        listening.selection.read(invocation, given.destination(), true, ReadRequest.Span.LISTEN, limit),
+                "Handled");
+    }
+}

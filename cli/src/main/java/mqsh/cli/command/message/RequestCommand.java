@@ -1,0 +1,132 @@
+package mqsh.cli.command.message;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Predicate;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Requesting;
+import mqsh.cli.pipeline.Limits;
+import mqsh.cli.pipeline.PublishSink;
+import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.Sink;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldValue;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "request",
+        description = "Send a message, and print the answer to it.",
+        footer = {
+            "mqsh request prices '{\"sku\": \"A-1\"}'",
+            "mqsh request -e rpc -k price.get --file query.json --timeout 30s"
+        })
+public final class RequestCommand implements Action.Writes {
+    @Parameters(index = "0", arity = "0..1", paramLabel = "DEST", description = "Where the service listens.")
+    private @Nullable String first;
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "BODY",
+            description = "Without it, the body is read from --file or standard input.")
+    private @Nullable String second;
+
+    @Mixin
+    private Address address = new Address();
+
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "How many answers to wait for (default: 1).")
+    private @Nullable Long count;
+
+    @Option(
+            names = {"-t", "--timeout"},
+            paramLabel = "TIME",
+            description = "How long to wait for them (default: 5s).")
+    private Duration timeout = Duration.ofSeconds(5);
+
+    @Mixin
+    private Selection selection = new Selection();
+
+    @Mixin
+    private Printing printing = new Printing();
+
+    @Mixin
+    private Content content = new Content();
+
+    @Override
+    public Set<DriverOption.Scope> scopes() {
+        return Set.of(DriverOption.Scope.SEND, DriverOption.Scope.READ);
+    }
+
+    @Override
+    public void run(Invocation invocation) {
+        Address.WithBody given = address.withBody(first, second);
+        long wanted = Selection.count(count, 1);
+        MessageProperties properties = content.properties();
+        String replyTo = properties.text(Property.REPLY_TO);
+        String id = requireNonNullElse(
+                properties.text(Property.CORRELATION_ID), UUID.randomUUID().toString());
+        Predicate<Delivery> where = requireNonNullElse(selection.filter(invocation), delivery -> true);
+        Sink sink = printing.sink(invocation);
+        byte[] body = content.body(given.body(), false, invocation).render(1, null);
+        Requesting.Replies replies = requesting(invocation)
+                .listenForReplies(
+                        selection.request(
+                                invocation, given.destination(), ReadRequest.Mode.TAKE, ReadRequest.Span.PULL, wanted),
+                        replyTo == null ? null : Destination.parse(replyTo));
+        try {
+            MessageProperties addressed = properties
+                    .with(Property.CORRELATION_ID, FieldValue.of(id))
+                    .with(Property.REPLY_TO, replies.address() == null ? null : FieldValue.of(replies.address()));
+            send(invocation, given.destination(), new Message("", "", addressed, body));
+        } catch (Failure failure) {
+            replies.source().close();
+            throw failure;
+        }
+        Pump pump = new Pump(sink, Limits.waitingFor(wanted, timeout), invocation.cancellation())
+                .filtered(where.and(answer -> !replies.correlated() || answers(answer, id, replyTo == null)));
+        if (Printing.run(pump, replies.source(), sink, "Received") == Pump.Ending.TIMED_OUT) {
+            throw new Failure(
+                    ExitCode.TIMED_OUT,
+                    (sink.done() == 0 ? "no answer" : "only " + sink.done() + " of " + wanted + " answers") + " from "
+                            + given.destination() + " within " + Durations.format(timeout)
+                            + ". The request was sent, and may yet be handled. Check that the service is running, or raise --timeout");
+        }
+    }
+
+    static Requesting requesting(Invocation invocation) {
+        return invocation.require(Requesting.class, "route answers back. Use send and subscribe");
+    }
+
+    /** In a private queue an answer without an id can only be ours. */
+    private static boolean answers(Delivery answer, String id, boolean privateQueue) {
+        String carried = answer.message().properties().text(Property.CORRELATION_ID);
+        return carried == null ? privateQueue : carried.equals(id);
+    }
+
+    private static void send(Invocation invocation, Destination to, Message request) {
+        try (PublishSink sink = new PublishSink(
+                Sending.publishing(invocation.broker()), Sending.plainRequest(invocation), delivery -> to)) {
+            sink.send(request);
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package mqsh.cli.command.message;
+
+import java.util.function.Predicate;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Reading;
+import mqsh.cli.driver.Source;
+import mqsh.cli.pipeline.Where;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which messages a command reads, and the request for them. */
+public final class Selection {
+    @Option(
+            names = {"-w", "--where"},
+            paramLabel = "JQ",
+            description = "Only messages for which this jq expression holds; .json is the parsed body.")
+    private @Nullable String where;
+
+    @Option(names = "--force", description = "Go ahead where a safety rule would refuse.")
+    private boolean force;
+
+    public boolean force() {
+        return force;
+    }
+
+    public boolean isFiltered() {
+        return where != null;
+    }
+
+    /** Null without {@code --where}. Make it before reading, so that a faulty expression touches nothing. */
+    public @Nullable Predicate<Delivery> filter(Invocation invocation) {
+        return where == null ? null : new Where(where, invocation.notices()::warn);
+    }
+
+    public ReadRequest request(
+            Invocation invocation, Destination from, ReadRequest.Mode mode, ReadRequest.Span span, long limit) {
+        return new ReadRequest(from, mode, span, limit, force, invocation.driverOptions(), invocation.notices()::warn);
+    }
+
+    /** Opens the source on the chosen broker. */
+    public Source read(Invocation invocation, Destination from, boolean takes, ReadRequest.Span span, long limit) {
+        return read(
+                invocation.broker(), request(invocation, from, ReadRequest.Mode.of(takes, isFiltered()), span, limit));
+    }
+
+    public static Source read(Broker broker, ReadRequest request) {
+        if (request.span() == ReadRequest.Span.BACKLOG && !request.from().holdsMessages()) {
+            throw Failure.usage("no messages wait in " + request.from() + ". Name a queue, or listen with subscribe");
+        }
+        if (!request.mode().takes() && !broker.can(Broker.Ability.BROWSE)) {
+            throw broker.cannot("show messages and leave them in place. Take them with receive or dump --take");
+        }
+        if (request.mode().filtered() && request.from().holdsMessages() && !broker.can(Broker.Ability.ACKNOWLEDGE)) {
+            throw broker.cannot(
+                    "leave in the queue what a filter turns down. Use --selector, or take them all and filter the output");
+        }
+        return broker.require(Reading.class, "read messages; it can only send them")
+                .read(request);
+    }
+
+    /** For a command whose purpose is to remove what it reads. */
+    static Source removing(Source source, Destination from, String instead) {
+        if (!source.removes()) {
+            source.close();
+            throw Failure.unsupported("messages cannot be removed from " + from + ", which is a stream. " + instead);
+        }
+        return source;
+    }
+
+    /** The value of a {@code --count} option. */
+    public static long count(@Nullable Long given, long absent) {
+        if (given != null && given < 1) {
+            throw Failure.usage("--count must be at least 1");
+        }
+        return given == null ? absent : given;
+    }
+
+    static long count(@Nullable Long given, boolean all, long absent) {
+        if (all && given != null) {
+            throw Failure.usage("--all and --count both say how many. Give one of them");
+        }
+        return all ? ReadRequest.UNLIMITED : count(given, absent);
+    }
+}

@@ -1,0 +1,94 @@
+package mqsh.cli.command.message;
+
+import java.time.Duration;
+import java.util.Locale;
+import java.util.function.Supplier;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publishing;
+import mqsh.cli.driver.Source;
+import mqsh.cli.output.Progress;
+import mqsh.cli.output.Result;
+import mqsh.cli.pipeline.Pacer;
+import mqsh.cli.pipeline.PublishSink;
+import mqsh.cli.pipeline.Pump;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How a command sends. */
+public final class Sending {
+    @Option(names = "--create", description = "Create the queue if it does not exist.")
+    private boolean create;
+
+    @Option(names = "--rate", paramLabel = "N", description = "Send at most this many a second.")
+    private @Nullable Double rate;
+
+    @Option(
+            names = "--timeout",
+            paramLabel = "TIME",
+            description = "How long to wait for the broker to confirm (default: 30s).")
+    private Duration timeout = PublishRequest.DEFAULT_CONFIRM_TIMEOUT;
+
+    @Nullable
+    Pacer pacer() {
+        return rate == null ? null : Pacer.rate(rate);
+    }
+
+    /** For new messages. */
+    PublishSink sink(Invocation invocation, PublishSink.Addressing addressing) {
+        return sink(invocation, invocation.broker(), false, false, addressing);
+    }
+
+    PublishSink sink(
+            Invocation invocation, Broker broker, boolean guarded, boolean force, PublishSink.Addressing addressing) {
+        return new PublishSink(
+                publishing(broker),
+                new PublishRequest(
+                        timeout,
+                        create,
+                        guarded,
+                        force,
+                        invocation.driverOptions(),
+                        invocation.cancellation(),
+                        invocation.notices()::warn),
+                addressing);
+    }
+
+    /** For a command that has none of these options. */
+    static PublishRequest plainRequest(Invocation invocation) {
+        return new PublishRequest(
+                PublishRequest.DEFAULT_CONFIRM_TIMEOUT,
+                false,
+                false,
+                false,
+                invocation.driverOptions(),
+                invocation.cancellation(),
+                invocation.notices()::warn);
+    }
+
+    static Publishing publishing(Broker broker) {
+        return broker.require(Publishing.class, "send messages");
+    }
+
+    /** Runs the pump to its end. A failure, or Ctrl-C, is reported with what had been done by then. */
+    void run(Invocation invocation, Pump pump, Source source, Supplier<String> account) {
+        try {
+            if (pump.showing(new Progress(invocation.notices(), true)).run(source) == Pump.Ending.CANCELLED) {
+                throw Failure.interrupted();
+            }
+        } catch (Failure failure) {
+            throw failure.and(account.get());
+        }
+    }
+
+    static Result result(String verb, long count, String where, Broker broker) {
+        boolean confirmed = broker.can(Broker.Ability.CONFIRM);
+        return Result.of(verb + " " + Words.messages(count) + where
+                        + (confirmed ? "." : " (confirmed: false; this broker gives no confirmation)."))
+                .with(verb.toLowerCase(Locale.ROOT), count)
+                .with("confirmed", confirmed);
+    }
+}

@@ -1,0 +1,113 @@
+package mqsh.cli.command.message;
+
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.pipeline.Limits;
+import mqsh.cli.pipeline.PublishSink;
+import mqsh.cli.pipeline.Pump;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code move} and {@code copy} share. Either one handles at most the messages that were waiting when it began. */
+abstract class Transfer implements Action {
+    @Parameters(index = "0", paramLabel = "QUEUE", description = "Where the messages are.")
+    private Destination from;
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "DEST", description = "Where they go.")
+    private @Nullable String destination;
+
+    @Mixin
+    private Address address = new Address();
+
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "At most this many.")
+    private @Nullable Long count;
+
+    @Mixin
+    private OtherBroker other = new OtherBroker();
+
+    @Mixin
+    private Selection selection = new Selection();
+
+    @Mixin
+    private Resending resending = new Resending();
+
+    private final boolean takes;
+    private final String verb;
+
+    Transfer(boolean takes, String verb) {
+        this.takes = takes;
+        this.verb = verb;
+    }
+
+    /** To the source, that is: the destination is checked on its own. */
+    @Override
+    public boolean writes() {
+        return takes;
+    }
+
+    @Override
+    public Set<DriverOption.Scope> scopes() {
+        return Set.of(DriverOption.Scope.READ, DriverOption.Scope.SEND);
+    }
+
+    @Override
+    public void run(Invocation invocation) {
+        Destination to = address.destination(destination);
+        long wanted = Selection.count(count, ReadRequest.UNLIMITED);
+        Broker origin = invocation.broker(
+                invocation.target(), takes, invocation.driverOptions().in(DriverOption.Scope.READ));
+        Broker target = invocation.broker(
+                other.target(invocation), true, invocation.driverOptions().in(DriverOption.Scope.SEND));
+        boolean sameBroker = origin.name().equals(target.name());
+        if (sameBroker && (to.equals(from) || to.equals(new Destination.Exchange("", from.name())))) {
+            throw Failure.refused(
+                    from + " is both the source and the destination. Name another, or another broker with --to-url");
+        }
+        if (takes) {
+            Resending.requireSafeMove(origin, target, to, selection.force());
+        }
+        ReadRequest request = selection.request(
+                invocation, from, ReadRequest.Mode.of(takes, selection.isFiltered()), ReadRequest.Span.BACKLOG, wanted);
+        long waiting =
+                PeekCommand.depth(origin, from).map(QueueAdmin.Depth::ready).orElse(0L);
+        try (PublishSink sink = resending.sink(
+                invocation,
+                target,
+                selection.force(),
+                delivery -> address.forResending(to, delivery.message()),
+                UnaryOperator.identity())) {
+            Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
+                    .taking(takes)
+                    .filtered(selection.filter(invocation))
+                    .paced(resending.sending.pacer());
+            sink.expect(to, selection.isFiltered() ? 0 : Math.min(waiting, wanted));
+            Source source = Selection.read(origin, request);
+            resending.sending.run(
+                    invocation,
+                    pump,
+                    takes ? Selection.removing(source, from, "Use copy") : source,
+                    () -> sink.account(verb) + (takes ? ". The rest are still in " + from : ""));
+            invocation
+                    .out()
+                    .result(Sending.result(
+                            verb,
+                            sink.done(),
+                            " from " + from + " to " + to + (sameBroker ? "" : " on " + target.name()),
+                            target));
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package mqsh.cli.driver;
+
+import java.util.Optional;
+import mqsh.cli.support.Failure;
+
+/**
+ * One broker, kept open across the commands of a shell or script. It offers a capability, such as {@link Publishing} or
+ * {@link QueueAdmin}, by implementing the interface or by returning one from {@link #capability}. It renews a lost
+ * connection when next used, and may be used by several commands at once, each on its own thread. Like all that it
+ * hands out, it fails only with {@link Failure}.
+ */
+public interface Broker extends AutoCloseable {
+    /** What the protocol guarantees. The safety rules are built on these. */
+    enum Ability {
+        /** A publisher learns that the broker has the message. */
+        CONFIRM,
+        /** A message stays in its queue until the reader acknowledges it. */
+        ACKNOWLEDGE,
+        /** Messages can be read and left where they are. */
+        BROWSE,
+        /** A destination that does not exist is reported, and not created. */
+        CHECK_EXISTENCE
+    }
+
+    /** For messages to the user, so without a password: {@code amqp://app@mq1/shop}. */
+    String name();
+
+    boolean can(Ability ability);
+
+    default <T> Optional<T> capability(Class<T> type) {
+        return type.isInstance(this) ? Optional.of(type.cast(this)) : Optional.empty();
+    }
+
+    /** The capability, or exit 7. {@code job} completes "NAME cannot ...", and may go on to say what can be done. */
+    default <T> T require(Class<T> type, String job) {
+        return capability(type).orElseThrow(() -> cannot(job));
+    }
+
+    default Failure cannot(String job) {
+        return Failure.unsupported(name() + " cannot " + job);
+    }
+
+    @Override
+    void close();
+}

@@ -1,0 +1,15 @@
+package mqsh.cli.driver;
+
+import java.util.Set;
+import mqsh.cli.support.Environment;
+
+/** One kind of broker. Its classes load only when a URL names it. */
+public interface Driver {
+    /** Checks the target and returns at once: a broker connects on first use. */
+    Broker open(Target target, Environment environment);
+
+    /** The options it understands. Any other that the user gives is refused with exit 7. */
+    default Set<DriverOption> options() {
+        return Set.of();
+    }
+}

@@ -1,0 +1,32 @@
+package mqsh.cli.driver;
+
+import mqsh.cli.support.Failure;
+import mqsh.model.Message;
+
+/**
+ * Sends messages for one thread, in batches. Each message gets one call to the {@link Listener}, in the order of
+ * publishing, on that thread, from inside these methods. When a method throws, the messages that have had no call
+ * are in doubt, and the failure is {@link ExitCode#IN_DOUBT} unless the broker gave a reason.
+ */
+public interface Publisher extends AutoCloseable {
+    interface Listener {
+        /** The broker has the message; or, if it cannot {@link Broker.Ability#CONFIRM}, the message has been written. */
+        void accepted();
+
+        /** The broker does not have it. */
+        void refused(Failure why);
+    }
+
+    /** Before a known number of messages: fails now if they are bound to be refused. It may be skipped. */
+    default void expect(Destination to, long messages) {}
+
+    /** May buffer, and blocks while too much is unconfirmed. The message's own exchange and key are ignored. */
+    void publish(Destination to, Message message);
+
+    /** Returns when every message so far has had its call. */
+    void flush();
+
+    /** Does not flush. */
+    @Override
+    void close();
+}

@@ -1,0 +1,35 @@
+package mqsh.cli.driver;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.OptionalLong;
+import mqsh.cli.support.Cancellation;
+import mqsh.model.FieldTable;
+
+/** The capability to manage queues. Rows use the field names of RabbitMQ's management API. */
+public interface QueueAdmin {
+    /** Exact counts at one moment. {@code unacknowledged} is empty where the broker does not tell. */
+    record Depth(long ready, OptionalLong unacknowledged, long consumers) {}
+
+    /** With at least {@code name}, {@code messages} and {@code consumers}. */
+    List<JsonNode> list();
+
+    JsonNode show(String queue);
+
+    /** Exit 4 if there is no such queue. */
+    Depth depth(String queue);
+
+    /** The same, but if it shows an empty queue, only after waiting for counts that lag. */
+    default Depth settledDepth(String queue, Cancellation cancellation) {
+        return depth(queue);
+    }
+
+    /** Durable. Does nothing if the same queue exists. */
+    void create(String queue, FieldTable arguments);
+
+    /** Unconditionally: the command has asked already. */
+    void delete(String queue);
+
+    /** Returns how many messages were removed. */
+    long purge(String queue);
+}

@@ -1,0 +1,71 @@
+package mqsh.cli.driver;
+
+import java.util.function.Consumer;
+import mqsh.cli.support.Failure;
+
+/**
+ * What a command wants to read.
+ *
+ * @param limit how many messages are wanted; without a filter, no others may be touched
+ * @param force the user overrides the safety rules
+ * @param notices takes what the user should know, for standard error
+ */
+public record ReadRequest(
+        Destination from,
+        Mode mode,
+        Span span,
+        long limit,
+        boolean force,
+        DriverOptions options,
+        Consumer<String> notices) {
+    public static final long UNLIMITED = Long.MAX_VALUE;
+
+    /** The most messages that a source holds unacknowledged in order to look past them. */
+    public static final int MAX_HELD = 50_000;
+
+    public enum Mode {
+        /** Every message that is read will be acknowledged. */
+        TAKE,
+        /** Some will be acknowledged, and the rest skipped. */
+        TAKE_MATCHING,
+        /** None will be acknowledged. */
+        BROWSE,
+        /** None will be acknowledged, and a filter may skip any number of them before the limit is reached. */
+        BROWSE_MATCHING;
+
+        public static Mode of(boolean takes, boolean filtered) {
+            if (takes) {
+                return filtered ? TAKE_MATCHING : TAKE;
+            }
+            return filtered ? BROWSE_MATCHING : BROWSE;
+        }
+
+        public boolean takes() {
+            return this == TAKE || this == TAKE_MATCHING;
+        }
+
+        public boolean filtered() {
+            return this == TAKE_MATCHING || this == BROWSE_MATCHING;
+        }
+    }
+
+    public enum Span {
+        /** What is waiting at the start, and no more: then the source is exhausted. */
+        BACKLOG,
+        /** What is waiting and what arrives: a pull, as by {@code receive}. */
+        PULL,
+        /** The same for a long time: a listener, as by {@code subscribe}. */
+        LISTEN
+    }
+
+    public ReadRequest withLimit(long newLimit) {
+        return new ReadRequest(from, mode, span, newLimit, force, options, notices);
+    }
+
+    /** The failure of a source that holds {@link #MAX_HELD} messages and has more to read. */
+    public Failure heldTooMany() {
+        return Failure.refused(
+                "the result is partial: mqsh looks past at most " + MAX_HELD + " messages of " + from
+                        + ", because the broker keeps them from other consumers meanwhile. To get at all of them use dump --take, or move them to another queue");
+    }
+}

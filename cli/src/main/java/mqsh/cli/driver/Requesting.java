@@ -1,0 +1,23 @@
+package mqsh.cli.driver;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The capability to route an answer back to whoever asked. */
+public interface Requesting {
+    /**
+     * @param address goes into the request's reply-to property; null if the protocol has no use for one
+     * @param correlated answers carry the request's correlation id, and any others are to be left alone
+     */
+    record Replies(@Nullable String address, boolean correlated, Source source) {}
+
+    /**
+     * Starts listening for the answers to requests that will be sent to {@code request.from()}.
+     *
+     * @param replyTo where the user expects them; null for the broker's usual way, such as a private queue
+     */
+    Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo);
+
+    /** Where the answer to this request belongs, if it says. */
+    Optional<Destination> replyDestination(Delivery request);
+}

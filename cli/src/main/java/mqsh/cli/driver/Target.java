@@ -1,0 +1,29 @@
+package mqsh.cli.driver;
+
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which broker to use, and how to reach it.
+ *
+ * @param vhost overrides the URL's
+ * @param api the management API, when it is not in the vendor's usual place
+ * @param options those of scope CONNECT
+ * @param context the name of the context that this came from
+ * @param readOnly refuses every command that writes or consumes
+ */
+public record Target(
+        BrokerUrl url,
+        @Nullable String vhost,
+        @Nullable BrokerUrl api,
+        TlsFiles tls,
+        Duration connectTimeout,
+        DriverOptions options,
+        @Nullable String context,
+        boolean readOnly) {
+    public static final Duration DEFAULT_CONNECT_TIMEOUT = Duration.ofSeconds(10);
+
+    public static Target of(BrokerUrl url, @Nullable BrokerUrl api) {
+        return new Target(url, null, api, TlsFiles.NONE, DEFAULT_CONNECT_TIMEOUT, DriverOptions.NONE, null, false);
+    }
+}

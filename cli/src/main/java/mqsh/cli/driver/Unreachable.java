@@ -1,0 +1,50 @@
+package mqsh.cli.driver;
+
+import java.net.ConnectException;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.util.Locale;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLException;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+
+/** Says why a connection could not be made, in the same words for every driver. */
+public final class Unreachable {
+    private Unreachable() {}
+
+    public static Failure because(String broker, Throwable cause) {
+        return new Failure(ExitCode.UNREACHABLE, "cannot reach " + broker + ": " + explain(cause), cause);
+    }
+
+    private static String explain(Throwable thrown) {
+        String reason = Failure.reason(thrown);
+        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+            if (cause instanceof UnknownHostException) {
+                return "the host name is unknown. Check its spelling";
+            }
+            if (cause instanceof ConnectException) {
+                return reason.toLowerCase(Locale.ROOT) + ". Check the host and port, and that the broker is running";
+            }
+            if (cause instanceof SocketTimeoutException || cause instanceof TimeoutException) {
+                return "no answer in time. Check the host, port and firewall, or raise --connect-timeout";
+            }
+            if (cause instanceof SSLException) {
+                return "TLS failed (" + reason + "). " + tlsAdvice(reason);
+            }
+        }
+        return reason;
+    }
+
+    private static String tlsAdvice(String reason) {
+        if (reason.contains("certification path") || reason.contains("trust anchors") || reason.contains("Signature")) {
+            return "The broker's certificate is not trusted: name its authority with --ca-file";
+        }
+        if (reason.contains("subject alternative") || reason.contains("No name matching")) {
+            return "Use a host name that the broker's certificate lists";
+        }
+        return reason.contains("alert")
+                ? "The broker may want a client certificate that it trusts: --cert-file and --key-file"
+                : "Check that this port speaks TLS";
+    }
+}

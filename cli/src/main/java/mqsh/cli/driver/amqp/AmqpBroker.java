@@ -1,0 +1,143 @@
+package mqsh.cli.driver.amqp;
+
+import com.rabbitmq.client.AMQP;
+import java.util.Optional;
+import java.util.function.Supplier;
+import mqsh.cli.driver.BindingListing;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.DeadLettering;
+import mqsh.cli.driver.ExchangeAdmin;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.Publishing;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Reading;
+import mqsh.cli.driver.Requesting;
+import mqsh.cli.driver.Source;
+import mqsh.cli.driver.Tapping;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Suggestions;
+import mqsh.cli.support.Words;
+
+/** One virtual host of one broker, and what its capabilities share: connections, the API, and the words for a missing name. */
+final class AmqpBroker implements Broker, Publishing, Reading {
+    private final String name;
+    private final Supplier<AmqpEndpoint> endpoint;
+    private final Runnable afterClose;
+    private final Links links;
+
+    AmqpBroker(String name, Supplier<AmqpEndpoint> endpoint, Runnable afterClose) {
+        this.name = name;
+        this.endpoint = endpoint;
+        this.afterClose = afterClose;
+        this.links = new Links(() -> new Dialer(endpoint.get(), name).dial());
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public boolean can(Ability ability) {
+        return true;
+    }
+
+    @Override
+    public <T> Optional<T> capability(Class<T> type) {
+        Object offered = this;
+        if (type == QueueAdmin.class) {
+            offered = new AmqpQueues(this);
+        } else if (type == ExchangeAdmin.class || type == BindingListing.class) {
+            offered = new AmqpExchanges(this);
+        } else if (type == Tapping.class || type == Requesting.class) {
+            offered = new Watching(this);
+        } else if (type == DeadLettering.class) {
+            offered = new DeathHeaders();
+        } else if (type == ManagementApi.class) {
+            offered = api();
+        }
+        return type.isInstance(offered) ? Optional.of(type.cast(offered)) : Optional.empty();
+    }
+
+    @Override
+    public Publisher publisher(PublishRequest request, Publisher.Listener listener) {
+        return links.handOver(link -> new AmqpPublisher(this, link, request, listener));
+    }
+
+    @Override
+    public Source read(ReadRequest request) {
+        return request.from().holdsMessages()
+                ? new QueueReading(this, request).open()
+                : new Watching(this).subscribe(request);
+    }
+
+    Links links() {
+        return links;
+    }
+
+    ManagementApi api() {
+        AmqpEndpoint current = endpoint.get();
+        ManagementApi api = current.api();
+        if (current.apiIsDoubtful()) {
+            String cluster = links.borrow(link -> link.serverProperty("cluster_name"));
+            if (!api.briefly().get("overview").path("cluster_name").asText().equals(cluster)) {
+                throw new Failure(
+                        ExitCode.UNREACHABLE,
+                        api.name() + " belongs to another broker than " + name + ". Name the right one with --api URL");
+            }
+        }
+        return api;
+    }
+
+    Inspector inspector() {
+        return new Inspector(this);
+    }
+
+    /** The exact number of ready messages and of consumers. */
+    AMQP.Queue.DeclareOk requireQueue(String queue) {
+        try {
+            return links.call(channel -> channel.queueDeclarePassive(queue));
+        } catch (Failure failure) {
+            throw saysMissing(failure) ? missingQueue(queue) : failure;
+        }
+    }
+
+    void requireExchange(String exchange) {
+        try {
+            if (!exchange.isEmpty()) {
+                links.call(channel -> channel.exchangeDeclarePassive(exchange));
+            }
+        } catch (Failure failure) {
+            throw saysMissing(failure) ? missingExchange(exchange) : failure;
+        }
+    }
+
+    /** RabbitMQ also answers 404 for a queue whose node is down, and that reason must reach the user. */
+    static boolean saysMissing(Failure failure) {
+        return failure.is(ExitCode.NOT_FOUND) && failure.getMessage().contains(" says: no ");
+    }
+
+    Failure missingQueue(String queue) {
+        return missing("queue", queue, "");
+    }
+
+    Failure missingExchange(String exchange) {
+        return missing("exchange", exchange, " --type topic");
+    }
+
+    private Failure missing(String kind, String typed, String createOptions) {
+        return Failure.notFound("no " + kind + " '" + typed + "' on " + name)
+                .and(Suggestions.didYouMean(typed, inspector().names(kind + "s")))
+                .and("To create it: mqsh " + kind + " create " + Words.shellWord(typed) + createOptions);
+    }
+
+    @Override
+    public void close() {
+        links.close();
+        afterClose.run();
+    }
+}

@@ -1,0 +1,33 @@
+package mqsh.cli.driver.amqp;
+
+import java.util.Set;
+import java.util.function.Supplier;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Driver;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.Target;
+import mqsh.cli.support.Environment;
+
+/** {@code amqp://} and {@code amqps://}. */
+public final class AmqpDriver implements Driver {
+    @Override
+    public Broker open(Target target, Environment environment) {
+        AmqpEndpoint endpoint = AmqpEndpoint.of(target, environment);
+        return new AmqpBroker(endpoint.name(), () -> endpoint, () -> {});
+    }
+
+    /**
+     * A broker that mqsh runs itself.
+     *
+     * @param locate starts it if need be and says where it is; asked before each new connection
+     * @param afterClose runs when the connections have been closed
+     */
+    public static Broker embedded(String name, Supplier<Target> locate, Runnable afterClose, Environment environment) {
+        return new AmqpBroker(name, () -> AmqpEndpoint.of(locate.get(), environment), afterClose);
+    }
+
+    @Override
+    public Set<DriverOption> options() {
+        return Set.of(DriverOption.OFFSET);
+    }
+}

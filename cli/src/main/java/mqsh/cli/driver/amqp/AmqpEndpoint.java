@@ -1,0 +1,135 @@
+package mqsh.cli.driver.amqp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.TlsFiles;
+import mqsh.cli.driver.management.HttpEndpoint;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** What an AMQP URL means, by RabbitMQ's URI specification, except that an empty path is the virtual host {@code /}. */
+record AmqpEndpoint(Target target, Environment environment, String vhost, int heartbeatSeconds, boolean external) {
+    private static final List<String> PARAMETERS = List.of(
+            "heartbeat",
+            "connection_timeout",
+            "auth_mechanism",
+            "cacertfile",
+            "certfile",
+            "keyfile",
+            "verify",
+            "channel_max",
+            "frame_max");
+
+    static AmqpEndpoint of(Target given, Environment environment) {
+        BrokerUrl url = given.url();
+        Map<String, String> query = url.query();
+        for (String parameter : query.keySet()) {
+            if (!PARAMETERS.contains(parameter)) {
+                throw Failure.usage(
+                        "unknown parameter '" + parameter + "' in the URL. Known: " + String.join(", ", PARAMETERS));
+            }
+        }
+        if (query.getOrDefault("verify", "").equals("verify_none")) {
+            throw Failure.usage(
+                    "mqsh always verifies the broker's certificate. In place of verify=verify_none, name its authority with --ca-file");
+        }
+        TlsFiles tls = given.tls()
+                .over(new TlsFiles(
+                        file(query, "cacertfile", environment),
+                        file(query, "certfile", environment),
+                        file(query, "keyfile", environment)));
+        if (!tls.isEmpty()
+                && !url.scheme().equals("amqps")
+                && (given.api() == null || !given.api().scheme().equals("https"))) {
+            throw Failure.usage("certificates were given, but " + url + " does not use TLS. Write amqps://");
+        }
+        Duration connectTimeout = Duration.ofMillis(
+                number(query, "connection_timeout", given.connectTimeout().toMillis()));
+        Target target = new Target(
+                url,
+                given.vhost(),
+                given.api(),
+                tls,
+                connectTimeout,
+                given.options(),
+                given.context(),
+                given.readOnly());
+        if (url.hosts().isEmpty()) {
+            throw Failure.usage("malformed URL: write " + url.scheme() + "://USER:PASSWORD@HOST:PORT/VHOST");
+        }
+        String inPath =
+                url.path().length() <= 1 ? "/" : BrokerUrl.decode(url.path().substring(1));
+        boolean external = query.getOrDefault("auth_mechanism", "").equalsIgnoreCase("external");
+        return new AmqpEndpoint(
+                target,
+                environment,
+                requireNonNullElse(given.vhost(), inPath),
+                (int) number(query, "heartbeat", 30),
+                external);
+    }
+
+    boolean secure() {
+        return target.url().scheme().equals("amqps");
+    }
+
+    int port(BrokerUrl.Host host) {
+        return host.portOr(secure() ? 5671 : 5672);
+    }
+
+    String user() {
+        return requireNonNullElse(target.url().user(), "guest");
+    }
+
+    String password() {
+        return requireNonNullElse(target.url().password(), user().equals("guest") ? "guest" : "");
+    }
+
+    String name() {
+        BrokerUrl url = target.url();
+        return new BrokerUrl(
+                        url.scheme(),
+                        url.user(),
+                        null,
+                        url.hosts(),
+                        vhost.equals("/") ? "" : "/" + BrokerUrl.encode(vhost),
+                        Map.of())
+                .toString();
+    }
+
+    /** Whether the API's address is a guess that another broker on the same host may well answer to. */
+    boolean apiIsDoubtful() {
+        return target.api() == null && port(target.url().host()) != (secure() ? 5671 : 5672);
+    }
+
+    ManagementApi api() {
+        BrokerUrl api = target.api();
+        if (api == null) {
+            BrokerUrl.Host host = new BrokerUrl.Host(target.url().host().name(), secure() ? 15671 : 15672);
+            api = new BrokerUrl(secure() ? "https" : "http", null, null, List.of(host), "", Map.of());
+        }
+        return new ManagementApi(
+                new HttpEndpoint(api.user() == null ? api.withLogin(user(), password()) : api, target, environment),
+                vhost);
+    }
+
+    private static @Nullable Path file(Map<String, String> query, String name, Environment environment) {
+        String value = query.get(name);
+        return value == null ? null : environment.resolve(Path.of(value));
+    }
+
+    private static long number(Map<String, String> query, String name, long absent) {
+        String value = query.get(name);
+        if (value != null && !value.matches("\\d{1,9}")) {
+            throw Failure.usage("the URL's " + name + " must be a whole number, not '" + value + "'");
+        }
+        return value == null ? absent : Long.parseLong(value);
+    }
+}

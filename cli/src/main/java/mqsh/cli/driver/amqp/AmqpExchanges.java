@@ -1,0 +1,153 @@
+package mqsh.cli.driver.amqp;
+
+import static mqsh.cli.driver.management.ManagementApi.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.rabbitmq.client.Channel;
+import java.io.IOException;
+import java.util.List;
+import mqsh.cli.driver.BindingListing;
+import mqsh.cli.driver.ExchangeAdmin;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Suggestions;
+import mqsh.cli.support.Words;
+import mqsh.model.Binding;
+import mqsh.model.ExchangeDefinition;
+import mqsh.routing.ExchangeType;
+import org.jspecify.annotations.Nullable;
+
+/** Exchanges and bindings: changed over AMQP, listed through the management API. */
+record AmqpExchanges(AmqpBroker broker) implements ExchangeAdmin, BindingListing {
+    @Override
+    public List<JsonNode> list() {
+        ManagementApi api = broker.api();
+        return api.list(path("exchanges", api.vhost()));
+    }
+
+    @Override
+    public JsonNode show(String exchange) {
+        ManagementApi api = broker.api();
+        return api.find(path("exchanges", api.vhost(), exchange.isEmpty() ? "amq.default" : exchange))
+                .orElseThrow(() -> broker.missingExchange(exchange));
+    }
+
+    @Override
+    public void create(ExchangeDefinition exchange) {
+        broker.links()
+                .call(channel -> channel.exchangeDeclare(
+                        exchange.name(),
+                        exchange.type(),
+                        exchange.durable(),
+                        exchange.autoDelete(),
+                        exchange.internal(),
+                        ClientValues.of(exchange.arguments())));
+    }
+
+    @Override
+    public boolean mayHoldMessages(String exchange) {
+        return broker.inspector()
+                .exchange(exchange)
+                .filter(found -> found.type().equals(ExchangeType.DELAYED))
+                .isPresent();
+    }
+
+    @Override
+    public void delete(String exchange) {
+        broker.requireExchange(exchange);
+        broker.links().call(channel -> channel.exchangeDelete(exchange));
+    }
+
+    @Override
+    public void bind(Binding binding) {
+        requireEnds(binding);
+        broker.links().call(channel -> bind(channel, binding));
+    }
+
+    @Override
+    public void unbind(Binding binding) {
+        requireEnds(binding);
+        // AMQP reports success for a binding that is not there, so a mistyped key would pass unnoticed.
+        broker.inspector().bindingsFrom(binding.source()).ifPresent(existing -> {
+            List<Binding> between = existing.stream()
+                    .filter(other -> other.destination().equals(binding.destination())
+                            && other.toExchange() == binding.toExchange())
+                    .toList();
+            if (between.stream()
+                    .noneMatch(other -> other.routingKey().equals(binding.routingKey())
+                            && other.arguments()
+                                    .toString()
+                                    .equals(binding.arguments().toString()))) {
+                throw Failure.notFound("no binding from '" + binding.source() + "' to '" + binding.destination()
+                                + "' with key '" + binding.routingKey() + "' and "
+                                + (binding.arguments().isEmpty() ? "no headers" : "those headers") + " on "
+                                + broker.name())
+                        .and(Suggestions.didYouMean(
+                                binding.routingKey(),
+                                between.stream().map(Binding::routingKey).toList()))
+                        .and("See: mqsh bindings -e " + Words.shellWord(binding.source()));
+            }
+        });
+        broker.links().call(channel -> unbind(channel, binding));
+    }
+
+    static Object bind(Channel channel, Binding binding) throws IOException {
+        return binding.toExchange()
+                ? channel.exchangeBind(
+                        binding.destination(),
+                        binding.source(),
+                        binding.routingKey(),
+                        ClientValues.of(binding.arguments()))
+                : channel.queueBind(
+                        binding.destination(),
+                        binding.source(),
+                        binding.routingKey(),
+                        ClientValues.of(binding.arguments()));
+    }
+
+    static Object unbind(Channel channel, Binding binding) throws IOException {
+        return binding.toExchange()
+                ? channel.exchangeUnbind(
+                        binding.destination(),
+                        binding.source(),
+                        binding.routingKey(),
+                        ClientValues.of(binding.arguments()))
+                : channel.queueUnbind(
+                        binding.destination(),
+                        binding.source(),
+                        binding.routingKey(),
+                        ClientValues.of(binding.arguments()));
+    }
+
+    @Override
+    public List<JsonNode> bindings(@Nullable String exchange, @Nullable String queue) {
+        ManagementApi api = broker.api();
+        if (exchange != null) {
+            show(exchange);
+        }
+        if (queue != null
+                && api.find(path("queues", api.vhost(), queue) + "?disable_stats=true")
+                        .isEmpty()) {
+            throw broker.missingQueue(queue);
+        }
+        String listing = path("bindings", api.vhost());
+        if (queue != null) {
+            listing = path("queues", api.vhost(), queue, "bindings");
+        } else if (exchange != null && !exchange.isEmpty()) {
+            listing = path("exchanges", api.vhost(), exchange, "bindings", "source");
+        }
+        return api.get(listing)
+                .valueStream()
+                .filter(row -> exchange == null || row.path("source").asText().equals(exchange))
+                .toList();
+    }
+
+    private void requireEnds(Binding binding) {
+        broker.requireExchange(binding.source());
+        if (binding.toExchange()) {
+            broker.requireExchange(binding.destination());
+        } else {
+            broker.requireQueue(binding.destination());
+        }
+    }
+}

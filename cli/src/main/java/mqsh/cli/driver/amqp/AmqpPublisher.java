@@ -1,0 +1,266 @@
+package mqsh.cli.driver.amqp;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.rabbitmq.client.ShutdownSignalException;
+import java.io.IOException;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publisher;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.Property;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishes with confirms, a window of messages at a time. A broker refuses a missing exchange, a forbidden one or a
+ * foreign user id by closing the channel, which leaves the whole window in doubt; so the first message of each such kind
+ * travels alone.
+ */
+final class AmqpPublisher implements Publisher {
+    private static final int MAX_REMEMBERED = 10_000;
+
+    private final AmqpBroker broker;
+    private final Link link;
+    private final PublishRequest request;
+    private final Listener listener;
+    private final WriteWatchdog watchdog;
+    private final Rejections rejections;
+    private final @Nullable ResendGuard guard;
+    private final Set<String> provenKinds = new HashSet<>();
+    private Confirms confirms;
+    private @Nullable Destination destination;
+    private Route route = new Route("", "", true);
+    private byte[] method = {};
+    private boolean routeProven;
+    private boolean lastAccepted;
+
+    AmqpPublisher(AmqpBroker broker, Link link, PublishRequest request, Listener listener) {
+        this.broker = broker;
+        this.link = link;
+        this.request = request;
+        this.listener = listener;
+        this.confirms = link.confirms();
+        this.watchdog = new WriteWatchdog(link, request);
+        this.rejections = new Rejections(broker);
+        this.guard = request.guarded() ? new ResendGuard(broker, request, this::flush) : null;
+    }
+
+    @Override
+    public void expect(Destination to, long messages) {
+        Route expected = Route.of(to);
+        if (expected.isQueue()) {
+            requireQueue(expected.key());
+        } else {
+            broker.requireExchange(expected.exchange());
+        }
+        if (guard != null) {
+            guard.expect(expected, messages);
+        }
+    }
+
+    @Override
+    public void publish(Destination to, Message given) {
+        Message message;
+        try {
+            aim(to);
+            message = guard == null ? given : guard.admit(route, given);
+        } catch (InvalidValueException e) {
+            refuse(Failure.usage("a name or a key is too long: AMQP allows 255 bytes"));
+            return;
+        } catch (Failure failure) {
+            refuse(failure);
+            return;
+        }
+        String user = message.properties().text(Property.USER_ID);
+        if (routeProven && (user == null || provenKinds.contains("user " + user))) {
+            write(message);
+        } else {
+            sendAlone(message, user);
+        }
+    }
+
+    private void aim(Destination to) {
+        // Commands pass the same object for each message, and a record's equals is slow to load.
+        if (destination != null && isSame(to, destination)) {
+            return;
+        }
+        destination = null;
+        route = Route.of(to);
+        method = ContentFrames.publishMethod(route.exchange(), route.key(), route.mandatory());
+        routeProven = provenKinds.contains(routeKind());
+        if (!routeProven && request.create() && route.isQueue()) {
+            requireQueue(route.key());
+        }
+        destination = to;
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isSame(Destination one, Destination other) {
+        return one == other;
+    }
+
+    private String routeKind() {
+        return route.isQueue() ? "queue " + route.key() : "exchange " + route.exchange();
+    }
+
+    private void requireQueue(String queue) {
+        try {
+            if (!request.create()) {
+                broker.requireQueue(queue);
+                return;
+            }
+            link.call(channel -> channel.queueDeclarePassive(queue));
+        } catch (Failure failure) {
+            if (!request.create() || !AmqpBroker.saysMissing(failure)) {
+                throw failure;
+            }
+            link.call(channel -> channel.queueDeclare(queue, true, false, false, null));
+        }
+    }
+
+    private void sendAlone(Message message, @Nullable String user) {
+        flush();
+        try {
+            write(message);
+            flush();
+        } catch (Failure failure) {
+            if (!failure.is(ExitCode.NOT_FOUND) && !failure.is(ExitCode.REFUSED)) {
+                throw failure;
+            }
+            listener.refused(AmqpBroker.saysMissing(failure) ? broker.missingExchange(route.exchange()) : failure);
+            confirms = link.confirms();
+            return;
+        }
+        routeProven = lastAccepted;
+        if (lastAccepted && provenKinds.size() < MAX_REMEMBERED) {
+            provenKinds.add(routeKind());
+            provenKinds.add("user " + user);
+        }
+    }
+
+    private void write(Message message) {
+        if (confirms.isFull()) {
+            push();
+            awaitUntil(() -> !confirms.isFull());
+        }
+        if (confirms.closed() != null) {
+            awaitUntil(() -> confirms.outstanding() == 0);
+            throw link.failure(requireNonNull(confirms.closed()));
+        }
+        confirms.add(new Confirms.Sent(route, message));
+        watchdog.beforeWrite(message.body().length + message.properties().encoded().length + method.length);
+        try {
+            link.frames().publish(confirms.channelNumber(), method, message, link.frameMax());
+        } catch (InvalidValueException e) {
+            confirms.removeLast();
+            refuse(Failure.usage(String.valueOf(e.getMessage())));
+        } catch (IOException e) {
+            throw lost(e);
+        } finally {
+            watchdog.afterWrite();
+        }
+        collect();
+    }
+
+    /** For a message that never left. Those before it have their outcomes first. */
+    private void refuse(Failure why) {
+        flush();
+        lastAccepted = false;
+        listener.refused(why);
+    }
+
+    @Override
+    public void flush() {
+        if (confirms.outstanding() > 0) {
+            push();
+            awaitUntil(() -> confirms.outstanding() == 0);
+        }
+    }
+
+    private void push() {
+        watchdog.beforeWrite(0);
+        try {
+            link.frames().push();
+        } catch (IOException e) {
+            throw lost(e);
+        } finally {
+            watchdog.afterWrite();
+        }
+    }
+
+    private void awaitUntil(BooleanSupplier done) {
+        Patience patience = new Patience(request);
+        while (true) {
+            ShutdownSignalException closed = confirms.closed();
+            if (collect()) {
+                patience.renew();
+            }
+            if (done.getAsBoolean()) {
+                return;
+            }
+            if (closed != null) {
+                throw lost(closed);
+            }
+            if (patience.isOver()) {
+                link.cut();
+                throw lost(new TimeoutException());
+            }
+            try {
+                confirms.await(Cancellation.SLICE);
+            } catch (InterruptedException e) {
+                request.cancellation().cancel();
+            }
+        }
+    }
+
+    private boolean collect() {
+        boolean any = false;
+        for (Confirms.Sent sent = confirms.collect(); sent != null; sent = confirms.collect()) {
+            any = true;
+            Failure why = sent.nacked || sent.returned ? rejections.explain(sent) : null;
+            lastAccepted = why == null;
+            if (why == null) {
+                listener.accepted();
+            } else {
+                listener.refused(why);
+            }
+        }
+        return any;
+    }
+
+    private Failure lost(Throwable thrown) {
+        collect();
+        // Link.cut leaves an empty reason.
+        String blockedBy = link.blockedBy();
+        Failure failure = link.failure(requireNonNullElse(confirms.closed(), thrown));
+        if (!failure.is(ExitCode.UNREACHABLE) && !failure.is(ExitCode.OTHER)) {
+            return failure;
+        }
+        String why = failure.getMessage();
+        if (blockedBy != null) {
+            why = broker.name()
+                    + (blockedBy.isEmpty()
+                            ? " did not confirm in time"
+                            : " is blocking publishers (" + blockedBy + ")");
+        }
+        return new Failure(ExitCode.IN_DOUBT, why, thrown);
+    }
+
+    @Override
+    public void close() {
+        watchdog.stop();
+        if (confirms.outstanding() > 0) {
+            link.cut();
+        }
+        broker.links().release(link);
+    }
+}

@@ -1,0 +1,83 @@
+package mqsh.cli.driver.amqp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import mqsh.cli.driver.DeadLettering;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+
+/** The headers in which RabbitMQ records why and where a message was dead-lettered. */
+final class DeathHeaders implements DeadLettering {
+    /** The prefix under which mqsh keeps what the broker would otherwise act on or overwrite. */
+    static final String KEPT = "x-original-";
+
+    /** {@code x-death} begins with the latest death, which after a delay queue names that queue and not the origin. */
+    @Override
+    public Optional<Death> deathOf(Message message) {
+        List<FieldTable> deaths = deaths(message.properties());
+        FieldTable first = firstDeath(message.properties());
+        Instant time = !deaths.isEmpty()
+                        && deaths.get(0).get("time") instanceof FieldValue.Timestamp at
+                        && at.epochSeconds() >>> 40 == 0
+                ? Instant.ofEpochSecond(at.epochSeconds())
+                : null;
+        return Optional.ofNullable(first.text("queue"))
+                .map(queue -> new Death(queue, requireNonNullElse(first.text("reason"), "unknown"), time));
+    }
+
+    /** A retry goes straight to the queue, so the address that the message first had is kept in headers. */
+    @Override
+    public Message forRetry(Message message) {
+        FieldTable first = firstDeath(message.properties());
+        MessageProperties properties = renamed(message.properties());
+        if (properties.header(KEPT + "routing-key") == null
+                && first.get("routing-keys") instanceof FieldValue.Array keys
+                && !keys.values().isEmpty()) {
+            properties = properties
+                    .withHeader(KEPT + "routing-key", keys.values().get(0))
+                    .withHeader(KEPT + "exchange", first.get("exchange"));
+        }
+        return message.withProperties(properties);
+    }
+
+    private static FieldTable firstDeath(MessageProperties properties) {
+        FieldValue queue = properties.header("x-first-death-queue");
+        FieldTable.Builder first = FieldTable.builder();
+        deaths(properties).stream()
+                .filter(death -> queue == null || queue.equals(death.get("queue")))
+                .reduce((later, earlier) -> earlier)
+                .ifPresent(first::putAll);
+        FieldValue reason = properties.header("x-first-death-reason");
+        if (queue != null) {
+            first.put("queue", queue);
+        }
+        return (reason == null ? first : first.put("reason", reason)).build();
+    }
+
+    /** The entries of {@code x-death}, latest first. */
+    static List<FieldTable> deaths(MessageProperties properties) {
+        return properties.header("x-death") instanceof FieldValue.Array entries
+                ? entries.values().stream()
+                        .filter(FieldTable.class::isInstance)
+                        .map(FieldTable.class::cast)
+                        .toList()
+                : List.of();
+    }
+
+    /** With {@code x-death} as {@code x-original-death} and so on, so that the broker starts a new history. */
+    static MessageProperties renamed(MessageProperties properties) {
+        FieldTable.Builder headers = properties.headers().toBuilder();
+        properties.headers().entries().forEach((name, value) -> {
+            if (name.equals("x-death") || name.startsWith("x-first-death-") || name.startsWith("x-last-death-")) {
+                headers.put(name, (FieldValue) null).put(KEPT + name.substring("x-".length()), value);
+            }
+        });
+        return properties.has(Property.HEADERS) ? properties.with(Property.HEADERS, headers.build()) : properties;
+    }
+}

@@ -1,0 +1,154 @@
+package mqsh.cli.driver.amqp;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.rabbitmq.client.AuthenticationFailureException;
+import com.rabbitmq.client.ConnectionFactory;
+import com.rabbitmq.client.DefaultSaslConfig;
+import com.rabbitmq.client.impl.AMQConnection;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeoutException;
+import javax.net.ssl.SSLContext;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.Tls;
+import mqsh.cli.driver.Unreachable;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a connection to the first host that answers, and explains why when none does. */
+final class Dialer {
+    static final Duration RPC_TIMEOUT = Duration.ofSeconds(60);
+    private static final int PROBE_MILLIS = 1_000;
+
+    private final AmqpEndpoint endpoint;
+    private final String name;
+    private final int timeoutMillis;
+
+    Dialer(AmqpEndpoint endpoint, String name) {
+        this.endpoint = endpoint;
+        this.name = name;
+        this.timeoutMillis = (int) Math.max(
+                1,
+                Math.min(
+                        Integer.MAX_VALUE / 2,
+                        endpoint.target().connectTimeout().toMillis()));
+    }
+
+    Link dial() {
+        List<BrokerUrl.Host> hosts = endpoint.target().url().hosts();
+        for (BrokerUrl.Host host : hosts.subList(0, hosts.size() - 1)) {
+            try {
+                return dial(host);
+            } catch (Failure failure) {
+                if (!failure.is(ExitCode.UNREACHABLE)) {
+                    throw failure;
+                }
+            }
+        }
+        return dial(hosts.get(hosts.size() - 1));
+    }
+
+    private Link dial(BrokerUrl.Host host) {
+        Socket socket = new Socket();
+        boolean connected = false;
+        try {
+            ContentFrames frames = new ContentFrames(connect(socket, host), socket);
+            AMQConnection connection = new AMQConnection(settings().params(null), frames);
+            connected = true;
+            connection.start();
+            return new Link(connection, frames, name);
+        } catch (IOException | TimeoutException e) {
+            ContentFrames.closeQuietly(socket);
+            throw connected ? explainHandshake(e, host) : Unreachable.because(name, e);
+        }
+    }
+
+    private Socket connect(Socket socket, BrokerUrl.Host host) throws IOException {
+        SSLContext tls = endpoint.secure() ? Tls.context(endpoint.target().tls(), endpoint.environment()) : null;
+        socket.setTcpNoDelay(true);
+        socket.connect(new InetSocketAddress(host.name(), endpoint.port(host)), timeoutMillis);
+        socket.setSoTimeout(timeoutMillis);
+        return tls == null ? socket : Tls.secure(socket, host.name(), tls);
+    }
+
+    private ConnectionFactory settings() {
+        ConnectionFactory factory = new ConnectionFactory();
+        factory.setUsername(endpoint.user());
+        factory.setPassword(endpoint.password());
+        factory.setVirtualHost(endpoint.vhost());
+        factory.setRequestedHeartbeat(Math.min(endpoint.heartbeatSeconds(), 65_535));
+        // The client allows half of this for each step.
+        factory.setHandshakeTimeout(2 * timeoutMillis);
+        factory.setChannelRpcTimeout((int) RPC_TIMEOUT.toMillis());
+        factory.setSaslConfig(endpoint.external() ? DefaultSaslConfig.EXTERNAL : DefaultSaslConfig.PLAIN);
+        factory.getClientProperties().put("connection_name", "mqsh");
+        factory.setThreadFactory(task -> {
+            Thread thread = new Thread(task);
+            thread.setDaemon(true);
+            return thread;
+        });
+        return factory;
+    }
+
+    private Failure explainHandshake(Exception e, BrokerUrl.Host host) {
+        if (e instanceof AuthenticationFailureException
+                || String.valueOf(e.getMessage()).startsWith("No compatible authentication")) {
+            return new Failure(
+                    ExitCode.REFUSED,
+                    name + " refused the login of '" + endpoint.user() + "'. Check the user and password in the URL"
+                            + (endpoint.user().equals("guest")
+                                    ? "; guest works only from the broker's own machine"
+                                    : ""),
+                    e);
+        }
+        if (AmqpErrors.closedByBroker(e) != null) {
+            Failure failure = AmqpErrors.translate(e, name);
+            return failure.is(ExitCode.REFUSED)
+                    ? failure.and(
+                            "Check the virtual host, which is the URL's path or --vhost, and the user's permissions on it")
+                    : failure;
+        }
+        String other = endpoint.secure() ? null : whatAnswers(host);
+        if (other != null) {
+            return new Failure(
+                    ExitCode.UNREACHABLE,
+                    "cannot reach " + name + ": port " + endpoint.port(host) + " answers as " + other,
+                    e);
+        }
+        return Failure.reason(e).equals("EOFException")
+                ? new Failure(
+                        ExitCode.UNREACHABLE,
+                        "cannot reach " + name + ": it hung up during the AMQP 0-9-1 handshake. Check the port",
+                        e)
+                : Unreachable.because(name, e);
+    }
+
+    /** An HTTP server waits for the end of a line, so the AMQP greeting alone does not make it speak. */
+    private @Nullable String whatAnswers(BrokerUrl.Host host) {
+        try (Socket socket = new Socket()) {
+            socket.connect(new InetSocketAddress(host.name(), endpoint.port(host)), PROBE_MILLIS);
+            socket.setSoTimeout(PROBE_MILLIS);
+            socket.getOutputStream().write("GET / HTTP/1.0\r\n\r\n\0".getBytes(ISO_8859_1));
+            byte[] start = new byte[64];
+            String answer =
+                    new String(start, 0, Math.max(0, socket.getInputStream().read(start)), ISO_8859_1);
+            if (answer.startsWith("HTTP/")) {
+                return "an HTTP server, probably the management API. Use the AMQP port, usually 5672, and give this one to --api";
+            }
+            if (answer.startsWith("\025\003")) {
+                return "a TLS server. Write amqps://";
+            }
+            if (answer.contains("ActiveMQ")) {
+                return "ActiveMQ's OpenWire. Write activemq://";
+            }
+            return answer.startsWith("ERROR") ? "a STOMP server. Write stomp://" : null;
+        } catch (IOException silent) {
+            return null;
+        }
+    }
+}

@@ -1,0 +1,112 @@
+package mqsh.cli.driver.amqp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.ShutdownSignalException;
+import com.rabbitmq.client.impl.AMQConnection;
+import java.io.IOException;
+import java.util.concurrent.TimeoutException;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** One connection, used by one thread at a time. It keeps its channels for declaring and publishing between commands. */
+final class Link {
+    private static final int CLOSE_MILLIS = 2_000;
+
+    interface Call<T> {
+        T on(Channel channel) throws IOException, TimeoutException;
+    }
+
+    private final AMQConnection connection;
+    private final ContentFrames frames;
+    private final String broker;
+    private volatile @Nullable String blockedBy;
+    private @Nullable Channel control;
+    private @Nullable Confirms confirms;
+
+    Link(AMQConnection connection, ContentFrames frames, String broker) {
+        this.connection = connection;
+        this.frames = frames;
+        this.broker = broker;
+        connection.addBlockedListener(reason -> blockedBy = reason, () -> blockedBy = null);
+    }
+
+    ContentFrames frames() {
+        return frames;
+    }
+
+    int frameMax() {
+        return connection.getFrameMax();
+    }
+
+    String serverProperty(String name) {
+        return String.valueOf(connection.getServerProperties().getOrDefault(name, ""));
+    }
+
+    /** Why the broker has stopped reading from this connection, if it has. */
+    @Nullable
+    String blockedBy() {
+        return blockedBy;
+    }
+
+    boolean isUsable() {
+        return connection.isOpen() && blockedBy == null;
+    }
+
+    Channel newChannel() {
+        try {
+            return connection.createChannel();
+        } catch (IOException | ShutdownSignalException e) {
+            throw failure(e);
+        }
+    }
+
+    /** Runs a declaration on a channel that is replaced whenever an error has closed it. */
+    <T> T call(Call<T> call) {
+        if (control == null || !control.isOpen()) {
+            control = newChannel();
+        }
+        return call(control, call);
+    }
+
+    <T> T call(Channel channel, Call<T> call) {
+        try {
+            return call.on(channel);
+        } catch (IOException | TimeoutException | ShutdownSignalException e) {
+            throw failure(e);
+        } catch (IllegalArgumentException e) {
+            throw new Failure(ExitCode.USAGE, "a name or a key is too long: AMQP allows 255 bytes", e);
+        }
+    }
+
+    Confirms confirms() {
+        if (confirms == null || !confirms.isReusable()) {
+            confirms = Confirms.open(this);
+        }
+        return confirms;
+    }
+
+    /** After an error that the broker did not explain, nothing more can be trusted on this connection. */
+    Failure failure(Throwable thrown) {
+        ShutdownSignalException closed = connection.getCloseReason();
+        Throwable cause = AmqpErrors.closedByBroker(thrown) == null && closed != null ? closed : thrown;
+        if (AmqpErrors.closedByBroker(cause) == null) {
+            cut();
+        }
+        return AmqpErrors.translate(cause, broker);
+    }
+
+    void cut() {
+        blockedBy = requireNonNullElse(blockedBy, "");
+        frames.cut();
+    }
+
+    void close() {
+        if (isUsable()) {
+            connection.abort(CLOSE_MILLIS);
+        }
+        frames.cut();
+    }
+}

@@ -1,0 +1,161 @@
+package mqsh.cli.driver.amqp;
+
+import java.time.Duration;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A queue of this connection alone, for hearing an exchange or an answer. It is bounded and drops its oldest messages,
+ * so a slow reader never holds up or fails a publisher; what it drops lands in a second queue of length one, which is how
+ * the reader learns of it.
+ */
+final class PrivateQueue extends ConsumeSource {
+    private static final long MAX_MESSAGES = 100_000;
+    private static final long MAX_BYTES = 128 * 1024 * 1024;
+    private static final Duration UPKEEP_INTERVAL = Duration.ofSeconds(2);
+
+    /** What feeds the queue. Its methods run on the command's thread. */
+    interface Feed {
+        /** Binds the queue. It is called again every few seconds. */
+        void connect(PrivateQueue queue);
+
+        /** What to show for a delivery; null to pass it over. */
+        default @Nullable Delivery present(Delivery delivery) {
+            return delivery;
+        }
+
+        default void disconnect() {}
+    }
+
+    private record Names(String queue, @Nullable String overflow) {}
+
+    private final Feed feed;
+    private final @Nullable String overflow;
+    private Deadline nextUpkeep = Deadline.after(UPKEEP_INTERVAL);
+
+    private PrivateQueue(AmqpBroker broker, Link link, Names names, ReadRequest request, Feed feed) {
+        super(broker, link, names.queue(), request, ReadRequest.UNLIMITED, QueueReading.PREFETCH);
+        this.feed = feed;
+        this.overflow = names.overflow();
+    }
+
+    static PrivateQueue open(AmqpBroker broker, ReadRequest wanted, Feed feed) {
+        // Nobody else reads this queue, so all that arrives is taken, whatever the command does with it.
+        ReadRequest request = new ReadRequest(
+                new Destination.Topic(wanted.from().name()),
+                ReadRequest.Mode.TAKE,
+                ReadRequest.Span.LISTEN,
+                ReadRequest.UNLIMITED,
+                wanted.force(),
+                wanted.options(),
+                wanted.notices());
+        PrivateQueue queue =
+                broker.links().handOver(link -> new PrivateQueue(broker, link, declare(link), request, feed));
+        try {
+            feed.connect(queue);
+            queue.started();
+            return queue;
+        } catch (RuntimeException e) {
+            queue.close();
+            throw e;
+        }
+    }
+
+    private static Names declare(Link link) {
+        FieldTable bounded = FieldTable.builder()
+                .put("x-queue-type", "classic")
+                .put("x-overflow", "drop-head")
+                .put("x-max-length", MAX_MESSAGES)
+                .build();
+        try {
+            // Naming a dead-letter exchange also keeps a policy from sending what is dropped to a real one.
+            FieldTable toDefault = bounded.with("x-dead-letter-exchange", FieldValue.of(""));
+            String overflow = declare(
+                    link,
+                    toDefault.toBuilder()
+                            .put("x-max-length", 1)
+                            .put("x-dead-letter-routing-key", "mqsh.nowhere." + System.nanoTime())
+                            .build());
+            return new Names(
+                    declare(
+                            link,
+                            toDefault.toBuilder()
+                                    .put("x-max-length-bytes", MAX_BYTES)
+                                    .put("x-dead-letter-routing-key", overflow)
+                                    .build()),
+                    overflow);
+        } catch (Failure failure) {
+            if (!failure.is(ExitCode.REFUSED)) {
+                throw failure;
+            }
+            // A user who may not write may not dead-letter either. Then only the length shows that the queue is full.
+            return new Names(declare(link, bounded), null);
+        }
+    }
+
+    private static String declare(Link link, FieldTable arguments) {
+        return link.call(channel -> channel.queueDeclare("", false, true, false, ClientValues.of(arguments)))
+                .getQueue();
+    }
+
+    /** A declaration on this connection, but on another channel, which an error may close. */
+    <T> T declare(Link.Call<T> call) {
+        return inbox.whileUnbounded(() -> link.call(call));
+    }
+
+    @Override
+    public @Nullable Delivery next(Duration wait) {
+        if (nextUpkeep.passed()) {
+            reportLoss();
+            feed.connect(this);
+            nextUpkeep = Deadline.after(UPKEEP_INTERVAL);
+        }
+        for (Delivery delivery = super.next(wait); delivery != null; delivery = super.next(Duration.ZERO)) {
+            super.acknowledge(delivery);
+            Delivery shown = feed.present(delivery);
+            if (shown != null) {
+                return shown;
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void acknowledge(Delivery delivery) {}
+
+    @Override
+    public void skip(Delivery delivery) {}
+
+    private void reportLoss() {
+        boolean lost = overflow == null
+                ? declare(channel -> channel.queueDeclarePassive(queue)).getMessageCount() >= MAX_MESSAGES
+                : declare(channel -> channel.queuePurge(overflow)).getMessageCount() > 0;
+        if (lost) {
+            request.notices()
+                    .accept(
+                            "missed some messages: they came faster than they were read. Narrow the pattern, or write to a file");
+        }
+    }
+
+    /** Closing the connection deletes its queues, and with them their bindings. */
+    @Override
+    public void close() {
+        inbox.discard();
+        try {
+            if (link.isUsable()) {
+                reportLoss();
+            }
+        } finally {
+            link.close();
+            broker.links().release(link);
+            feed.disconnect();
+        }
+    }
+}

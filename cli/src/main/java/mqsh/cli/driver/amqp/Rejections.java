@@ -1,0 +1,58 @@
+package mqsh.cli.driver.amqp;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import mqsh.model.ExchangeDefinition;
+import mqsh.routing.ExchangeType;
+import org.jspecify.annotations.Nullable;
+
+/** Says why the broker nacked or returned a message. Each answer is looked up once. */
+final class Rejections {
+    private final AmqpBroker broker;
+    private final Map<String, Optional<ExchangeDefinition>> exchanges = new HashMap<>();
+    private @Nullable Failure missingQueue;
+    private String missingName = "";
+
+    Rejections(AmqpBroker broker) {
+        this.broker = broker;
+    }
+
+    /** Null if the broker has the message after all. */
+    @Nullable
+    Failure explain(Confirms.Sent sent) {
+        Route route = sent.route;
+        if (sent.nacked) {
+            return Failure.refused(
+                    broker.name()
+                            + " rejected the message, as it does when a queue is full and set to reject-publish, or its disk is. See: mqsh queue list");
+        }
+        if (route.isQueue()) {
+            if (missingQueue == null || !missingName.equals(route.key())) {
+                missingName = route.key();
+                missingQueue = broker.missingQueue(route.key());
+            }
+            return missingQueue;
+        }
+        if (String.valueOf(sent.message.properties().header("x-delay")).matches("[1-9]\\d*")) {
+            // A delayed-message exchange returns every message that it holds back.
+            Optional<ExchangeDefinition> exchange = exchanges.computeIfAbsent(
+                    route.exchange(), name -> broker.inspector().exchange(name));
+            if (exchange.isEmpty()) {
+                return new Failure(
+                        ExitCode.IN_DOUBT,
+                        "exchange '" + route.exchange() + "' on " + broker.name()
+                                + " returned the message, which a delayed-message exchange does even when it holds it. With --api mqsh can tell which it is");
+            }
+            if (exchange.get().type().equals(ExchangeType.DELAYED)) {
+                return null;
+            }
+        }
+        return Failure.notFound("unroutable: no binding of exchange '" + route.exchange() + "' on " + broker.name()
+                + " leads to a queue with key '" + route.key() + "'. To see why: mqsh route -e "
+                + Words.shellWord(route.exchange()) + " -k " + Words.shellWord(route.key()));
+    }
+}

@@ -1,0 +1,173 @@
+package mqsh.cli.driver.amqp;
+
+import static mqsh.cli.driver.management.ManagementApi.path;
+
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import mqsh.model.Envelope;
+import mqsh.model.FieldValue;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.QueueSettings;
+import mqsh.routing.Router;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps a message that is sent a second time from being multiplied or dropped, and from pushing others out of a full queue. */
+final class ResendGuard {
+    private final AmqpBroker broker;
+    private final PublishRequest request;
+    private final Runnable flush;
+    private final Inspector inspector;
+    private final Map<String, Optional<Inspector.QueueFacts>> queues = new HashMap<>();
+    private final Map<String, Room> rooms = new HashMap<>();
+    private final Set<String> said = new HashSet<>();
+    private @Nullable Router router;
+    private boolean surveyed;
+
+    /** What a drop-head queue can still take. */
+    private static final class Room {
+        long messages;
+        long bytes;
+    }
+
+    /** @param flush waits until all that was sent has arrived */
+    ResendGuard(AmqpBroker broker, PublishRequest request, Runnable flush) {
+        this.broker = broker;
+        this.request = request;
+        this.flush = flush;
+        this.inspector = broker.inspector();
+    }
+
+    /** Refuses before the first message, where it is plain that they will not all fit. */
+    void expect(Route route, long messages) {
+        if (route.isQueue() && !request.force()) {
+            makeRoom(route.key(), messages, 0);
+        }
+    }
+
+    Message admit(Route route, Message message) {
+        Message safe = message.properties().has(Property.HEADERS) ? withoutHazards(route, message) : message;
+        if (!request.force()) {
+            for (String queue : limitedQueues(route, safe)) {
+                Room room = makeRoom(queue, 1, safe.body().length);
+                if (room != null) {
+                    room.messages--;
+                    room.bytes -= safe.body().length;
+                }
+            }
+        }
+        return safe;
+    }
+
+    private Message withoutHazards(Route route, Message message) {
+        MessageProperties properties = message.properties();
+        for (String header : List.of(Envelope.CC, Envelope.BCC)) {
+            if (properties.header(header) instanceof FieldValue.Array keys) {
+                say("the " + header + " header would route messages to those queues again, so it was renamed to "
+                        + DeathHeaders.KEPT + header);
+                properties = properties.withHeader(header, null).withHeader(DeathHeaders.KEPT + header, keys);
+            }
+        }
+        if (mayBeDroppedAsCycle(route, properties)) {
+            say("the broker could drop these dead letters as a cycle, so their x-death headers were renamed to "
+                    + DeathHeaders.KEPT + "death");
+            properties = DeathHeaders.renamed(properties);
+        }
+        return message.withProperties(properties);
+    }
+
+    /** RabbitMQ drops a message that is dead-lettered into a queue where it once died without being rejected. */
+    private boolean mayBeDroppedAsCycle(Route route, MessageProperties properties) {
+        boolean diedElsewhere = DeathHeaders.deaths(properties).stream()
+                .anyMatch(death -> !"rejected".equals(death.text("reason"))
+                        && !(route.isQueue() && route.key().equals(death.text("queue"))));
+        return diedElsewhere
+                && (!route.isQueue()
+                        || facts(route.key())
+                                .map(queue -> queue.settings().deadLetterExchange() != null)
+                                .orElse(true));
+    }
+
+    private List<String> limitedQueues(Route route, Message message) {
+        if (route.isQueue()) {
+            return List.of(route.key());
+        }
+        if (!surveyed) {
+            surveyed = true;
+            List<Inspector.QueueFacts> all = inspector.queues().orElseGet(() -> {
+                sayUnchecked();
+                return List.of();
+            });
+            all.forEach(queue -> queues.put(queue.definition().name(), Optional.of(queue)));
+            router = all.stream().anyMatch(Inspector.QueueFacts::dropsHead)
+                    ? inspector.router().orElse(null)
+                    : null;
+        }
+        return router == null
+                ? List.of()
+                : router.route(Envelope.of(message.withAddress(route.exchange(), route.key())));
+    }
+
+    /** Null for a queue that drops nothing. */
+    private @Nullable Room makeRoom(String queue, long messages, long bytes) {
+        Inspector.QueueFacts facts = facts(queue).orElse(null);
+        if (facts == null || !facts.dropsHead()) {
+            return null;
+        }
+        Room room = rooms.computeIfAbsent(queue, unused -> new Room());
+        if (room.messages < messages || room.bytes < bytes) {
+            flush.run();
+            long ready = broker.requireQueue(queue).getMessageCount();
+            room.messages = Math.max(0, facts.settings().maxLength() - ready);
+            room.bytes = freeBytes(queue, facts.settings().maxLengthBytes(), ready);
+        }
+        if (room.messages < messages || room.bytes < bytes) {
+            String lack = room.messages < messages
+                    ? "has room for " + Words.messages(room.messages) + ", not " + messages
+                    : "may be at its limit of bytes";
+            throw Failure.refused("queue '" + queue + "' on " + broker.name() + " " + lack
+                    + ", and drops its oldest messages when full. Make room, send fewer with --count, or add --force");
+        }
+        return room;
+    }
+
+    /** Only the statistics count bytes, and they are believed only when their count of messages is current. */
+    private long freeBytes(String queue, long limit, long ready) {
+        if (limit == QueueSettings.UNLIMITED || ready == 0) {
+            return limit;
+        }
+        return inspector
+                .ask(api -> api.get(path("queues", api.vhost(), queue)))
+                .filter(row -> row.path("messages_ready").asLong() == ready && row.has("message_bytes_ready"))
+                .map(row -> limit - row.path("message_bytes_ready").asLong())
+                .orElse(0L);
+    }
+
+    private Optional<Inspector.QueueFacts> facts(String queue) {
+        return queues.computeIfAbsent(queue, name -> {
+            Optional<Inspector.QueueFacts> facts = inspector.queue(name);
+            if (inspector.isBlind()) {
+                sayUnchecked();
+            }
+            return facts;
+        });
+    }
+
+    private void sayUnchecked() {
+        say("cannot check whether the destination drops messages when it is full: " + inspector.obstacle());
+    }
+
+    private void say(String notice) {
+        if (said.add(notice)) {
+            request.notices().accept(notice);
+        }
+    }
+}

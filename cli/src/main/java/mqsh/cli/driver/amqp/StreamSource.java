@@ -1,0 +1,79 @@
+package mqsh.cli.driver.amqp;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a stream, which removes nothing: acknowledgements only ask for more. */
+final class StreamSource extends ChannelSource {
+    private static final int PREFETCH = 1_000;
+
+    /** A stream does not say where it ends, so its backlog is over after this much silence. */
+    private static final Duration SILENCE = Duration.ofSeconds(1);
+
+    private Deadline silentUntil = Deadline.after(SILENCE);
+
+    StreamSource(AmqpBroker broker, Link link, ReadRequest request) {
+        super(broker, link, request.from().name(), request);
+    }
+
+    StreamSource started() {
+        FieldValue offset = offset(request.options().value(DriverOption.OFFSET).orElse("first"));
+        ConsumeSource.consume(
+                this,
+                PREFETCH,
+                FieldTable.builder().put("x-stream-offset", offset).build());
+        silentUntil = Deadline.after(SILENCE);
+        return this;
+    }
+
+    private static FieldValue offset(String text) {
+        if (List.of("first", "last", "next").contains(text)) {
+            return FieldValue.of(text);
+        }
+        try {
+            return text.matches("\\d{1,18}")
+                    ? FieldValue.of(Long.parseLong(text))
+                    : new FieldValue.Timestamp(Instant.parse(text).getEpochSecond());
+        } catch (DateTimeParseException e) {
+            throw new Failure(
+                    ExitCode.USAGE,
+                    "--offset takes first, last, next, a number, or a time such as 2030-01-31T12:00:00Z; not '" + text
+                            + "'",
+                    e);
+        }
+    }
+
+    @Override
+    public @Nullable Delivery next(Duration wait) {
+        Delivery delivery = inbox.poll(wait);
+        if (delivery != null) {
+            super.acknowledge(delivery);
+            silentUntil = Deadline.after(SILENCE);
+        }
+        return delivery;
+    }
+
+    @Override
+    public void acknowledge(Delivery delivery) {}
+
+    @Override
+    public boolean removes() {
+        return false;
+    }
+
+    @Override
+    public boolean exhausted() {
+        return request.span() == ReadRequest.Span.BACKLOG && inbox.isEmpty() && silentUntil.passed();
+    }
+}

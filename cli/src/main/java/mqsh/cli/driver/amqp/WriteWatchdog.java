@@ -1,0 +1,56 @@
+package mqsh.cli.driver.amqp;
+
+import java.util.concurrent.locks.LockSupport;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.support.Cancellation;
+
+/** Cuts a connection on which a write hangs, as it does during a memory alarm: a socket has no time-out for writing. */
+final class WriteWatchdog {
+    /** The socket's buffer takes this much without blocking, so a short send needs no thread. */
+    private static final long UNWATCHED_BYTES = 16 * 1024;
+
+    private final Link link;
+    private final PublishRequest request;
+    private volatile boolean writing;
+    private volatile boolean stopped;
+    private long bytes;
+
+    WriteWatchdog(Link link, PublishRequest request) {
+        this.link = link;
+        this.request = request;
+    }
+
+    void beforeWrite(long size) {
+        if (bytes <= UNWATCHED_BYTES && bytes + size > UNWATCHED_BYTES) {
+            Thread thread = new Thread(this::watch, "mqsh-write-watchdog");
+            thread.setDaemon(true);
+            thread.start();
+        }
+        bytes += size;
+        writing = true;
+    }
+
+    void afterWrite() {
+        writing = false;
+    }
+
+    void stop() {
+        stopped = true;
+    }
+
+    private void watch() {
+        Patience patience = new Patience(request);
+        long seen = -1;
+        while (!stopped) {
+            LockSupport.parkNanos(Cancellation.SLICE.toNanos());
+            long written = link.frames().framesWritten();
+            if (!writing || written != seen) {
+                seen = written;
+                patience.renew();
+            } else if (patience.isOver()) {
+                link.cut();
+                return;
+            }
+        }
+    }
+}

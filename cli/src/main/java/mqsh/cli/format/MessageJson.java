@@ -1,0 +1,182 @@
+package mqsh.cli.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.model.FieldJson;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.Utf8;
+import org.jspecify.annotations.Nullable;
+
+/** A message's JSON form, which loses nothing. Dumps are made of it, so it only ever gains fields; see docs/messages.md. */
+public final class MessageJson {
+    private MessageJson() {}
+
+    /** One line, without its line feed. */
+    public static byte[] write(Delivery delivery) {
+        Message message = delivery.message();
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(message.body().length + 256);
+        try (JsonGenerator out = TypedJson.FACTORY.createGenerator(bytes)) {
+            out.writeStartObject();
+            out.writeStringField("queue", delivery.queue());
+            out.writeStringField("exchange", message.exchange());
+            out.writeStringField("routing_key", message.routingKey());
+            out.writeBooleanField("redelivered", delivery.redelivered());
+            if (delivery.receivedMillis() != 0) {
+                out.writeStringField(
+                        "received_at",
+                        Instant.ofEpochMilli(delivery.receivedMillis()).toString());
+            }
+            writeProperties(out, message.properties());
+            if (Utf8.decodeOrNull(message.body()) == null) {
+                out.writeBinaryField("body_base64", message.body());
+            } else {
+                out.writeFieldName("body");
+                out.writeUTF8String(message.body(), 0, message.body().length);
+            }
+            out.writeEndObject();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    private static void writeProperties(JsonGenerator out, MessageProperties properties) throws IOException {
+        FieldTable all = readable(properties);
+        FieldTable headers = all.table(Property.HEADERS.label());
+        FieldTable others = all.with(Property.HEADERS.label(), null);
+        out.writeFieldName("properties");
+        FieldJson.write(out, others);
+        out.writeFieldName("headers");
+        FieldJson.write(out, headers);
+        FieldValue types = TypedJson.typesOf(headers);
+        if (types != null) {
+            out.writeFieldName("header_types");
+            FieldJson.write(out, types);
+        }
+        // What the fields above cannot say: a property that is not UTF-8, a header name given twice, an empty table.
+        if (others.entries().values().stream().anyMatch(FieldValue.Binary.class::isInstance)
+                || !assemble(others, headers).equals(properties)) {
+            out.writeBinaryField("properties_base64", properties.encoded());
+        }
+    }
+
+    /** The properties as a table; without the headers, if a name among them is not UTF-8. */
+    public static FieldTable readable(MessageProperties properties) {
+        try {
+            return properties.toTable();
+        } catch (InvalidValueException e) {
+            return properties.without(Property.HEADERS).toTable();
+        }
+    }
+
+    private static MessageProperties assemble(FieldTable others, FieldTable headers) {
+        return MessageProperties.fromTable(headers.isEmpty() ? others : others.with(Property.HEADERS.label(), headers));
+    }
+
+    /** Exit 2 if the line is no message. Unknown fields are ignored. */
+    public static Delivery read(byte[] line, long tag) {
+        try (JsonParser in = TypedJson.FACTORY.createParser(line)) {
+            if (in.nextToken() != JsonToken.START_OBJECT) {
+                throw Failure.usage("expected one JSON object a line, as dump writes them");
+            }
+            Reading reading = new Reading();
+            for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+                if (in.nextToken() != JsonToken.VALUE_NULL) {
+                    reading.field(name, in);
+                }
+            }
+            if (in.nextToken() != null) {
+                throw Failure.usage("more follows the message on the same line");
+            }
+            return reading.delivery(tag);
+        } catch (JsonProcessingException e) {
+            throw new Failure(ExitCode.USAGE, "not a message in JSON: " + Json.problem(e), e);
+        } catch (IOException | InvalidValueException | DateTimeParseException e) {
+            throw new Failure(ExitCode.USAGE, String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    private static final class Reading {
+        private @Nullable String queue;
+        private String exchange = "";
+        private String key = "";
+        private long receivedMillis;
+        private FieldTable properties = FieldTable.EMPTY;
+        private @Nullable TokenBuffer headers;
+        private @Nullable FieldValue headerTypes;
+        private byte @Nullable [] encodedProperties;
+        private byte @Nullable [] body;
+
+        void field(String name, JsonParser in) throws IOException {
+            switch (name) {
+                case "queue" -> queue = text(name, in).getText();
+                case "exchange" -> exchange = text(name, in).getText();
+                case "routing_key" -> key = text(name, in).getText();
+                case "received_at" ->
+                    receivedMillis = Instant.parse(text(name, in).getText()).toEpochMilli();
+                case "properties" -> properties = (FieldTable) FieldJson.read(object(name, in));
+                case "headers" -> headers = TokenBuffer.asCopyOfValue(object(name, in));
+                case "header_types" -> headerTypes = FieldJson.read(object(name, in));
+                case "properties_base64" -> encodedProperties = text(name, in).getBinaryValue();
+                case "body" -> setBody(text(name, in).getText().getBytes(UTF_8));
+                case "body_base64" -> setBody(text(name, in).getBinaryValue());
+                default -> in.skipChildren();
+            }
+        }
+
+        private void setBody(byte[] bytes) {
+            if (body != null) {
+                throw Failure.usage("the message has two bodies. Keep either body or body_base64");
+            }
+            body = bytes;
+        }
+
+        Delivery delivery(long tag) throws IOException {
+            if (body == null) {
+                throw Failure.usage(
+                        "the message has neither body nor body_base64. To send each line as it is, use send --lines");
+            }
+            FieldTable typed = headers == null
+                    ? FieldTable.EMPTY
+                    : (FieldTable) TypedJson.read(headers.asParserOnFirstToken(), headerTypes);
+            MessageProperties all = encodedProperties == null
+                    ? assemble(properties, typed)
+                    : MessageProperties.decode(encodedProperties);
+            return new Delivery(queue, new Message(exchange, key, all, body), false, tag, receivedMillis);
+        }
+
+        private static JsonParser text(String name, JsonParser in) {
+            return expect(name, in, JsonToken.VALUE_STRING, "a string");
+        }
+
+        private static JsonParser object(String name, JsonParser in) {
+            return expect(name, in, JsonToken.START_OBJECT, "an object");
+        }
+
+        private static JsonParser expect(String name, JsonParser in, JsonToken token, String kind) {
+            if (!in.hasToken(token)) {
+                throw Failure.usage("'" + name + "' must be " + kind);
+            }
+            return in;
+        }
+    }
+}

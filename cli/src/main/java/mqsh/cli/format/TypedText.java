@@ -1,0 +1,109 @@
+package mqsh.cli.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.BiFunction;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldType;
+import mqsh.model.FieldValue;
+import mqsh.model.FieldWriter;
+
+/** {@code name=text} and {@code name:type=value}, as {@code -H} and {@code --arg} take them. */
+public final class TypedText {
+    private static final String TYPES =
+            "string, int, long, double, bool, json, byte, ubyte, short, ushort, uint, float, decimal, timestamp, bytes, void";
+
+    private TypedText() {}
+
+    /** Values without a type are text. */
+    public static FieldTable table(String option, List<String> pairs) {
+        return pairs.isEmpty() ? FieldTable.EMPTY : table(option, pairs, (name, text) -> FieldValue.of(text));
+    }
+
+    /** @param untyped makes the value of a pair that names no type */
+    public static FieldTable table(String option, List<String> pairs, BiFunction<String, String, FieldValue> untyped) {
+        FieldTable.Builder table = FieldTable.builder();
+        for (String pair : pairs) {
+            int equals = pair.indexOf('=');
+            int colon = pair.lastIndexOf(':', equals);
+            if (equals <= 0 || colon == 0) {
+                throw Failure.usage(option + " takes name=value or name:type=value, not '" + pair + "'");
+            }
+            String name = pair.substring(0, colon < 0 ? equals : colon);
+            String text = pair.substring(equals + 1);
+            if (name.getBytes(UTF_8).length > FieldWriter.MAX_SHORT_STRING_BYTES) {
+                throw Failure.usage(
+                        option + ": a name may have at most " + FieldWriter.MAX_SHORT_STRING_BYTES + " bytes");
+            }
+            try {
+                table.put(name, colon < 0 ? untyped.apply(name, text) : value(pair.substring(colon + 1, equals), text));
+            } catch (Failure failure) {
+                throw failure.at(option + " " + name);
+            }
+        }
+        return table.build();
+    }
+
+    public static FieldValue value(String type, String text) {
+        if (type.equalsIgnoreCase("json")) {
+            return json(text);
+        }
+        return value(
+                FieldType.labelled(type.equalsIgnoreCase("boolean") ? "bool" : type)
+                        .orElseThrow(() -> Failure.usage("unknown type '" + type + "'. Choose from " + TYPES
+                                + "; after a name that has a colon, write :string")),
+                text);
+    }
+
+    public static FieldValue value(FieldType type, String text) {
+        try {
+            return switch (type) {
+                case STRING -> FieldValue.of(text);
+                case BOOL -> FieldValue.of(bool(text));
+                case BYTE, UBYTE, SHORT, USHORT, INT, UINT, LONG -> new FieldValue.Integral(type, Long.parseLong(text));
+                case FLOAT -> new FieldValue.Floating(type, Float.parseFloat(text));
+                case DOUBLE -> new FieldValue.Floating(type, Double.parseDouble(text));
+                case DECIMAL -> new FieldValue.Decimal(new BigDecimal(text));
+                case TIMESTAMP -> new FieldValue.Timestamp(seconds(text));
+                case BYTES -> new FieldValue.Binary(type, Base64.getDecoder().decode(text));
+                case ARRAY, TABLE -> json(text);
+                case VOID -> FieldValue.None.VOID;
+            };
+        } catch (IllegalArgumentException | DateTimeParseException e) {
+            String form = switch (type) {
+                case BOOL -> ": write true or false";
+                case BYTES -> ": write them in Base64";
+                case TIMESTAMP -> ": write now, seconds since 1970, or a time such as 2030-01-31T12:00:00Z";
+                default -> "";
+            };
+            throw new Failure(ExitCode.USAGE, "'" + text + "' does not fit the type " + type.label() + form, e);
+        }
+    }
+
+    private static boolean bool(String text) {
+        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+            throw new IllegalArgumentException(text);
+        }
+        return Boolean.parseBoolean(text);
+    }
+
+    private static long seconds(String text) {
+        if (text.equals("now")) {
+            return Instant.now().getEpochSecond();
+        }
+        return text.matches("-?\\d+")
+                ? Long.parseLong(text)
+                : Instant.parse(text).getEpochSecond();
+    }
+
+    private static FieldValue json(String text) {
+        return TypedJson.parse(text);
+    }
+}

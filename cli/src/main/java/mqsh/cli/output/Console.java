@@ -1,0 +1,51 @@
+package mqsh.cli.output;
+
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
+import mqsh.cli.support.Failure;
+
+/**
+ * The three streams of a command, and which of them a person is at.
+ *
+ * @param inputIsData false in a shell or in a script that is itself read from standard input, where a command must not
+ *     read a body from there
+ */
+public record Console(
+        InputStream in,
+        OutputStream out,
+        OutputStream err,
+        boolean inIsTerminal,
+        boolean outIsTerminal,
+        boolean errIsTerminal,
+        boolean inputIsData) {
+    /** Java cannot ask about each stream, so the launcher lists the descriptors that are terminals in a property. */
+    public static Console ofProcess() {
+        String terminals = System.getProperty("mqsh.terminals");
+        if (terminals == null) {
+            terminals = System.console() == null ? "" : "012";
+        }
+        return new Console(
+                new FileInputStream(FileDescriptor.in),
+                new FileOutputStream(FileDescriptor.out),
+                new FileOutputStream(FileDescriptor.err),
+                terminals.contains("0"),
+                terminals.contains("1"),
+                terminals.contains("2"),
+                true);
+    }
+
+    public Console withoutDataInput() {
+        return new Console(in, out, err, inIsTerminal, outIsTerminal, errIsTerminal, false);
+    }
+
+    /** Standard input as the data of a command; {@code otherwise} says what to do where there is none. */
+    public InputStream data(String otherwise) {
+        if (!inputIsData) {
+            throw Failure.usage("standard input carries the commands here. " + otherwise);
+        }
+        return in;
+    }
+}

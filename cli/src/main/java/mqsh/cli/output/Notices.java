@@ -1,0 +1,104 @@
+package mqsh.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+
+/** Standard error, for one command: notes, errors, questions, and a status line that the others push aside. */
+public final class Notices {
+    private static final String ERASE_LINE = "\r\033[K";
+
+    private final Console console;
+    private final boolean quiet;
+    private boolean statusShown;
+
+    public Notices(Console console, boolean quiet) {
+        this.console = console;
+        this.quiet = quiet;
+    }
+
+    /** What was done or is going on; {@code --quiet} hides it. */
+    public void info(String sentence) {
+        if (!quiet) {
+            line(Escapes.line(sentence));
+        }
+    }
+
+    /** What the user must not miss, and what went wrong. */
+    public void warn(String sentence) {
+        line("mqsh: " + Escapes.line(Words.withoutPasswords(sentence)));
+    }
+
+    /** The caller has escaped what came from outside. */
+    public synchronized void line(String text) {
+        clearStatus();
+        write(text + "\n");
+    }
+
+    public boolean showsStatus() {
+        return console.errIsTerminal() && !quiet;
+    }
+
+    public synchronized void status(String text) {
+        write(ERASE_LINE + Escapes.line(text));
+        statusShown = true;
+    }
+
+    public synchronized void clearStatus() {
+        if (statusShown) {
+            write(ERASE_LINE);
+            statusShown = false;
+        }
+    }
+
+    /**
+     * Guards what cannot be undone: asks at a terminal, and elsewhere refuses with exit 6.
+     *
+     * @param risk such as {@code queue 'orders' holds 3 messages}
+     * @param verb such as {@code Delete}
+     */
+    public void confirm(String risk, String verb, Cancellation cancellation) {
+        if (!console.inIsTerminal() || !console.errIsTerminal()) {
+            throw Failure.refused(risk + ". To " + verb.toLowerCase(Locale.ROOT) + " it anyway, add --force");
+        }
+        write(Escapes.line(risk) + ". " + verb + " it? [y/N] ");
+        if (!List.of("y", "yes").contains(answer(cancellation).strip().toLowerCase(Locale.ROOT))) {
+            throw Failure.refused("nothing was changed");
+        }
+    }
+
+    /** Reads no further than the line's end, and never blocks, since what follows belongs to the shell. */
+    private String answer(Cancellation cancellation) {
+        StringBuilder answer = new StringBuilder();
+        try {
+            while (true) {
+                if (console.in().available() > 0) {
+                    int next = console.in().read();
+                    if (next < 0 || next == '\n' || next == '\r') {
+                        return answer.toString();
+                    }
+                    answer.append((char) next);
+                } else if (!cancellation.sleep(Duration.ofMillis(20))) {
+                    throw Failure.interrupted();
+                }
+            }
+        } catch (IOException e) {
+            throw Failure.unreadable("the answer", e);
+        }
+    }
+
+    private void write(String text) {
+        try {
+            console.err().write(text.getBytes(UTF_8));
+            console.err().flush();
+        } catch (IOException ignored) {
+            // There is nowhere left to report it, and the exit status still tells the outcome.
+        }
+    }
+}

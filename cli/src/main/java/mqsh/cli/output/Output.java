@@ -1,0 +1,147 @@
+package mqsh.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+
+/** Standard output, for one command. It is buffered, and a write that fails ends the command. */
+public final class Output {
+    private static final int BUFFER_BYTES = 64 * 1024;
+
+    private static final byte[] LINE_FEED = {'\n'};
+
+    private final OutputStream out;
+    private final boolean terminal;
+    private final boolean coloured;
+    private final OutputFormat format;
+    private final Notices notices;
+
+    public Output(Console console, Environment environment, OutputFormat format, Notices notices) {
+        this.out = new BufferedOutputStream(console.out(), BUFFER_BYTES);
+        this.terminal = console.outIsTerminal();
+        this.coloured = terminal
+                && environment.variables().getOrDefault("NO_COLOR", "").isEmpty()
+                && !"dumb".equals(environment.variables().get("TERM"));
+        this.format = format;
+        this.notices = notices;
+    }
+
+    public OutputFormat format() {
+        return format;
+    }
+
+    public boolean isJson() {
+        return format == OutputFormat.JSON;
+    }
+
+    public boolean isTerminal() {
+        return terminal;
+    }
+
+    public boolean isColoured() {
+        return coloured;
+    }
+
+    /** Escapes the text, and colours it where colour is wanted. */
+    public String styled(Style style, String text) {
+        return coloured ? style.apply(Escapes.line(text)) : Escapes.line(text);
+    }
+
+    /** A table, a JSON array of the whole rows, or with {@code -o raw} the first column. */
+    public void listing(List<? extends JsonNode> rows, Column... columns) {
+        if (isJson()) {
+            json(rows);
+        } else if (format == OutputFormat.RAW) {
+            rows.forEach(row -> line(Table.cell(columns[0].cell().apply(row))));
+        } else {
+            List<String> lines = Table.lines(rows, List.of(columns));
+            line(styled(Style.BOLD, lines.get(0)));
+            lines.subList(1, lines.size()).forEach(this::line);
+        }
+    }
+
+    /** One thing: the whole object as JSON, or else those of {@code fields} that have a value, a line each. */
+    public void details(JsonNode object, String... fields) {
+        if (isJson()) {
+            json(object);
+            return;
+        }
+        int width = Arrays.stream(fields).mapToInt(String::length).max().orElse(0) + 2;
+        for (String field : fields) {
+            String value = Table.cell(object.path(field));
+            if (!value.isEmpty()) {
+                line(styled(Style.DIM, field + " ".repeat(width - field.length())) + value);
+            }
+        }
+    }
+
+    /** Says what was done: as JSON here, or else in words on standard error. */
+    public void result(Result result) {
+        if (isJson()) {
+            json(result.fields());
+        } else {
+            notices.info(result.sentence());
+        }
+    }
+
+    /** Indented on a terminal, one line elsewhere. */
+    public void json(Object value) {
+        try {
+            text((terminal ? Json.MAPPER.writer(Json.indenting()) : Json.MAPPER.writer()).writeValueAsString(value));
+        } catch (JsonProcessingException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The caller has escaped what came from outside. */
+    public void line(String text) {
+        write((text + "\n").getBytes(UTF_8));
+    }
+
+    /** Text from outside: exact in a pipe, escaped on a terminal. */
+    public void text(String text) {
+        line(terminal ? Escapes.block(text) : text);
+    }
+
+    public void writeLine(byte[] bytes) {
+        write(bytes);
+        write(LINE_FEED);
+    }
+
+    public void write(byte[] bytes) {
+        try {
+            out.write(bytes);
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    public void flush() {
+        try {
+            out.flush();
+        } catch (IOException e) {
+            throw unwritable(e);
+        }
+    }
+
+    private static Failure unwritable(IOException e) {
+        String reason = Failure.reason(e);
+        return reason.contains("Broken pipe")
+                ? Failure.silent(ExitCode.OUTPUT_CLOSED.status())
+                : new Failure(
+                        ExitCode.OTHER,
+                        "cannot write the output: " + reason + ". What was not written has not been taken",
+                        e);
+    }
+}

@@ -1,0 +1,23 @@
+package mqsh.cli.output;
+
+import mqsh.cli.support.Failure;
+
+/** What {@code -o} chooses. */
+public enum OutputFormat {
+    /** Readable on a terminal; in a pipe, each body and a newline. */
+    AUTO,
+    /** The terminal's form, wherever the output goes. */
+    TEXT,
+    JSON,
+    /** A body's bytes alone; of a listing, the first column. */
+    RAW;
+
+    public static OutputFormat parse(String text) {
+        for (OutputFormat format : values()) {
+            if (format.name().equalsIgnoreCase(text)) {
+                return format;
+            }
+        }
+        throw Failure.usage("'" + text + "' is not an output format. Choose json, raw or text");
+    }
+}

@@ -1,0 +1,126 @@
+package mqsh.cli.pipeline;
+
+import java.util.ArrayDeque;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.Publishing;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import mqsh.model.Message;
+import org.jspecify.annotations.Nullable;
+
+/** A broker. A message is safe once it is confirmed, and the first refusal ends the work. */
+public final class PublishSink extends Sink implements Publisher.Listener, AutoCloseable {
+    /** Says where each message goes, and in what form. */
+    public interface Addressing {
+        Destination destination(Delivery delivery);
+
+        default Message message(Delivery delivery) {
+            return delivery.message();
+        }
+    }
+
+    private final Addressing addressing;
+    private final ArrayDeque<Delivery> unconfirmed = new ArrayDeque<>();
+    private final Publisher publisher;
+    private @Nullable Failure refusal;
+    private long refusedTag;
+    private long tagSentInOrder;
+    private long sentAfterRefusal;
+    private long refusedInDoubt;
+
+    public PublishSink(Publishing broker, PublishRequest request, Addressing addressing) {
+        this.addressing = addressing;
+        this.publisher = broker.publisher(request, this);
+    }
+
+    /** See {@link Publisher#expect}. */
+    public void expect(Destination to, long messages) {
+        publisher.expect(to, messages);
+    }
+
+    /** Sends one message outside a pump, and waits for its confirmation. */
+    public void send(Message message) {
+        accept(Delivery.of(message, 0));
+        flush();
+    }
+
+    @Override
+    protected void accept(Delivery delivery) {
+        Destination to;
+        Message message;
+        try {
+            to = addressing.destination(delivery);
+            message = addressing.message(delivery);
+        } catch (Failure failure) {
+            flush();
+            refusedTag = delivery.tag();
+            throw failure;
+        }
+        unconfirmed.add(delivery);
+        publisher.publish(to, message);
+        if (refusal != null) {
+            flush();
+        }
+    }
+
+    @Override
+    protected void flush() {
+        publisher.flush();
+        if (refusal != null) {
+            throw refusal;
+        }
+    }
+
+    @Override
+    public void accepted() {
+        Delivery delivery = unconfirmed.remove();
+        safe(delivery);
+        if (refusal == null) {
+            tagSentInOrder = delivery.tag();
+        } else {
+            sentAfterRefusal++;
+        }
+    }
+
+    @Override
+    public void refused(Failure why) {
+        Delivery delivery = unconfirmed.remove();
+        refusedInDoubt += why.is(ExitCode.IN_DOUBT) ? 1 : 0;
+        if (refusal == null) {
+            refusal = why;
+            refusedTag = delivery.tag();
+        }
+    }
+
+    /** The tag of the last message before which all were sent; 0 if there is none. */
+    public long tagSentInOrder() {
+        return tagSentInOrder;
+    }
+
+    /** The tag of the first message that was refused; 0 if none was. */
+    public long refusedTag() {
+        return refusedTag;
+    }
+
+    /** What had been done when the work stopped. {@code verb} is such as {@code Sent}. */
+    public String account(String verb) {
+        long inDoubt = unconfirmed.size() + refusedInDoubt;
+        return verb + " " + Words.messages(done())
+                + (sentAfterRefusal == 0 ? "" : ", " + sentAfterRefusal + " of them from after the first that failed")
+                + (inDoubt == 0 ? "" : "; " + inDoubt + " more may have arrived, so a retry may duplicate");
+    }
+
+    /** The same, but empty if nothing was sent. */
+    public String accountIfAny(String verb) {
+        return done() + unconfirmed.size() + refusedInDoubt == 0 ? "" : account(verb);
+    }
+
+    @Override
+    public void close() {
+        publisher.close();
+    }
+}

@@ -1,0 +1,52 @@
+package mqsh.cli.pipeline;
+
+import java.util.ArrayDeque;
+import java.util.function.Consumer;
+import mqsh.cli.driver.Delivery;
+import org.jspecify.annotations.Nullable;
+
+/** Where messages end up. A sink reports each one as {@link #safe} once losing the original would lose nothing. */
+public abstract class Sink {
+    private final ArrayDeque<Delivery> safe = new ArrayDeque<>();
+    private long done;
+
+    /** May buffer. */
+    protected abstract void accept(Delivery delivery);
+
+    /** Returns when all that was accepted is safe. */
+    protected abstract void flush();
+
+    /** Whether it is quick enough to finish what is on its way after Ctrl-C. */
+    protected boolean isQuick() {
+        return true;
+    }
+
+    /** Call it from {@link #accept} or {@link #flush}. */
+    protected final void safe(Delivery delivery) {
+        safe.add(delivery);
+        done++;
+    }
+
+    /** How many messages are safe. */
+    public final long done() {
+        return done;
+    }
+
+    final @Nullable Delivery nextSafe() {
+        return safe.poll();
+    }
+
+    /** For messages that are only looked at: each is safe once the action has seen it. */
+    public static Sink of(Consumer<Delivery> action) {
+        return new Sink() {
+            @Override
+            protected void accept(Delivery delivery) {
+                action.accept(delivery);
+                safe(delivery);
+            }
+
+            @Override
+            protected void flush() {}
+        };
+    }
+}

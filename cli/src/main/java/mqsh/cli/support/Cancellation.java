@@ -1,0 +1,37 @@
+package mqsh.cli.support;
+
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** Ctrl-C for one command. Any thread cancels; the command waits in short slices and looks here between them. */
+public final class Cancellation {
+    /** The longest that a command should block without looking. */
+    public static final Duration SLICE = Duration.ofMillis(100);
+
+    private final CountDownLatch cancelled = new CountDownLatch(1);
+
+    public void cancel() {
+        cancelled.countDown();
+    }
+
+    public boolean isCancelled() {
+        return cancelled.getCount() == 0;
+    }
+
+    public void throwIfCancelled() {
+        if (isCancelled()) {
+            throw Failure.interrupted();
+        }
+    }
+
+    /** Sleeps, and returns false at once when cancelled. */
+    public boolean sleep(Duration time) {
+        try {
+            return !cancelled.await(time.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            cancel();
+            return false;
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package mqsh.cli.support;
+
+/** Small pieces of the sentences that mqsh prints. */
+public final class Words {
+    private Words() {}
+
+    /** {@code 1 message}, {@code 2 messages}. */
+    public static String count(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
+
+    public static String messages(long number) {
+        return count(number, "message");
+    }
+
+    /** The text as one word of a shell command that the user can paste. */
+    public static String shellWord(String text) {
+        return text.matches("[\\w./:=@%+,-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+    }
+
+    /** The text without the passwords of any URLs in it. */
+    public static String withoutPasswords(String text) {
+        return text.replaceAll("(://[^:/\\s]*+):\\S*@", "$1@")
+                .replaceAll("(?i)([?&;][\\w.]*(?:password|passcode|secret|token|credentials)=)[^&;)\\s']*", "$1***");
+    }
+}
