@@ -33,8 +33,12 @@ public record BrokerUrl(
         Map<String, String> query) {
     public static final BrokerUrl LOCAL = new BrokerUrl("local", null, null, List.of(), "", Map.of());
 
-    /** @param name an IPv6 address keeps its brackets
-     * @param port 0 when the URL has none */
+    /**
+     * A host and port.
+     *
+     * @param name an IPv6 address keeps its brackets
+     * @param port 0 when the URL has none
+     */
     public record Host(String name, int port) {
         public int portOr(int usual) {
             return port == 0 ? usual : port;

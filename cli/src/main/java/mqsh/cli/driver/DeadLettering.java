@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** The capability to tell where a dead letter came from. */
 public interface DeadLettering {
     /**
+     * How a message became a dead letter.
+     *
      * @param queue where it first died, which is where a retry belongs
      * @param time of its latest death, if known
      */

@@ -21,7 +21,11 @@ public sealed interface Destination {
         }
     }
 
-    /** @param key a routing key when sending, a binding pattern when reading */
+    /**
+     * An AMQP exchange.
+     *
+     * @param key a routing key when sending, a binding pattern when reading
+     */
     record Exchange(String name, String key) implements Destination {
         @Override
         public String toString() {

@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 /** The capability to route an answer back to whoever asked. */
 public interface Requesting {
     /**
+     * Where answers will arrive.
+     *
      * @param address goes into the request's reply-to property; null if the protocol has no use for one
      * @param correlated answers carry the request's correlation id, and any others are to be left alone
      */

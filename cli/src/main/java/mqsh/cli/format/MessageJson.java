@@ -134,7 +134,10 @@ public final class MessageJson {
                 case "received_at" ->
                     receivedMillis = Instant.parse(text(name, in).getText()).toEpochMilli();
                 case "properties" -> properties = (FieldTable) FieldJson.read(object(name, in));
-                case "headers" -> headers = TokenBuffer.asCopyOfValue(object(name, in));
+                case "headers" -> { // Kept as tokens, since their types may come later in the line.
+                    headers = new TokenBuffer(in);
+                    headers.copyCurrentStructure(object(name, in));
+                }
                 case "header_types" -> headerTypes = FieldJson.read(object(name, in));
                 case "properties_base64" -> encodedProperties = text(name, in).getBinaryValue();
                 case "body" -> setBody(text(name, in).getText().getBytes(UTF_8));

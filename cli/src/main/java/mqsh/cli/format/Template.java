@@ -33,7 +33,11 @@ public final class Template {
 
     private Template() {}
 
-    /** @param hasMessage whether there will be a message for jq paths to read */
+    /**
+     * Exit 2 for a faulty placeholder.
+     *
+     * @param hasMessage whether there will be a message for jq paths to read
+     */
     public static Template compile(String text, boolean hasMessage) {
         Template template = new Template();
         // The innermost pair of braces counts, so that JSON may close right after a placeholder.
@@ -52,7 +56,11 @@ public final class Template {
         return template;
     }
 
-    /** @param sequence counts from 1 */
+    /**
+     * Fills the placeholders.
+     *
+     * @param sequence counts from 1
+     */
     public String render(long sequence, @Nullable Delivery about) {
         JsonNode message = usesMessage && about != null ? Jq.inputFor(about) : null;
         Supplier<JsonNode> input = () -> requireNonNull(message);

@@ -27,7 +27,11 @@ public final class TypedText {
         return pairs.isEmpty() ? FieldTable.EMPTY : table(option, pairs, (name, text) -> FieldValue.of(text));
     }
 
-    /** @param untyped makes the value of a pair that names no type */
+    /**
+     * The same, with other types.
+     *
+     * @param untyped makes the value of a pair that names no type
+     */
     public static FieldTable table(String option, List<String> pairs, BiFunction<String, String, FieldValue> untyped) {
         FieldTable.Builder table = FieldTable.builder();
         for (String pair : pairs) {

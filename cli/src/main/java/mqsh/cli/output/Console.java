@@ -22,6 +22,7 @@ public record Console(
         boolean errIsTerminal,
         boolean inputIsData) {
     /** Java cannot ask about each stream, so the launcher lists the descriptors that are terminals in a property. */
+    @SuppressWarnings("SystemConsoleNull") // Only Java 22 to 24 have a console without a terminal.
     public static Console ofProcess() {
         String terminals = System.getProperty("mqsh.terminals");
         if (terminals == null) {

@@ -13,7 +13,11 @@ import org.jspecify.annotations.Nullable;
 public interface MessagePrinter {
     void print(Delivery delivery);
 
-    /** @param template the value of {@code --format}, if given */
+    /**
+     * The printer that the options choose.
+     *
+     * @param template the value of {@code --format}, if given
+     */
     static MessagePrinter of(Output out, @Nullable String template) {
         if (template != null) {
             if (out.format() != OutputFormat.AUTO) {

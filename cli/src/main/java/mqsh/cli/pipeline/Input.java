@@ -44,6 +44,8 @@ public final class Input implements AutoCloseable {
     }
 
     /**
+     * Starts reading.
+     *
      * @param file {@code -} for standard input
      * @param text whether to drop a byte order mark and convert UTF-16; never for bodies
      */

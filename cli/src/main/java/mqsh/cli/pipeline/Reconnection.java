@@ -19,7 +19,11 @@ public final class Reconnection {
 
     private Reconnection() {}
 
-    /** @param reopen makes a new source, for {@link Pump#remaining} messages */
+    /**
+     * Runs the pump to its end.
+     *
+     * @param reopen makes a new source, for {@link Pump#remaining} messages
+     */
     public static Pump.Ending run(
             Pump pump, Source first, Supplier<Source> reopen, Notices notices, Cancellation cancellation) {
         Source source = first;

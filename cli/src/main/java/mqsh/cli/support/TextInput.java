@@ -22,6 +22,7 @@ public final class TextInput {
     }
 
     /** The same text as UTF-8 without a byte order mark. It reads the first bytes now. */
+    @SuppressWarnings("JdkObsolete") // SequenceInputStream takes an Enumeration.
     public static InputStream asUtf8(InputStream raw) throws IOException {
         PushbackInputStream in = new PushbackInputStream(raw, 3);
         byte[] start = in.readNBytes(3);

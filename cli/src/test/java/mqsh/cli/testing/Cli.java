@@ -45,7 +45,11 @@ public record Cli(
         boolean terminal) {
     public static final Duration PATIENCE = Duration.ofSeconds(90);
 
-    /** @param home is MQSH_HOME and the working directory */
+    /**
+     * With nothing set but a home.
+     *
+     * @param home is MQSH_HOME and the working directory
+     */
     public static Cli in(Path home) {
         return new Cli(
                 home,

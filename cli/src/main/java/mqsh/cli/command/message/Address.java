@@ -23,7 +23,11 @@ public final class Address {
             description = "With -e: the routing key, or the pattern to listen for.")
     private @Nullable String key;
 
-    /** @param body the argument after the destination, if there is one */
+    /**
+     * The two arguments, told apart.
+     *
+     * @param body the argument after the destination, if there is one
+     */
     public record WithBody(
             Destination destination, @Nullable String body) {}
 

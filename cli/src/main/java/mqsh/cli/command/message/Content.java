@@ -88,7 +88,11 @@ public final class Content {
 
     /** Makes each message's body. */
     public interface Body {
-        /** @param request the message that is being answered, if any */
+        /**
+         * The next body.
+         *
+         * @param request the message that is being answered, if any
+         */
         byte[] render(long sequence, @Nullable Delivery request);
     }
 

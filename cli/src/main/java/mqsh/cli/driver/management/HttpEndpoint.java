@@ -47,6 +47,8 @@ public final class HttpEndpoint {
     }
 
     /**
+     * Makes one request.
+     *
      * @param path from the root of the host, already encoded
      * @param patience caps the time to connect and the time to answer; null for the usual ones
      */

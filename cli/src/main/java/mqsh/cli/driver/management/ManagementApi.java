@@ -70,7 +70,11 @@ public final class ManagementApi {
         return new ManagementApi(endpoint, vhost, BRIEFLY);
     }
 
-    /** @param path may end in a query */
+    /**
+     * Reads one thing, or a listing that is not paged.
+     *
+     * @param path may end in a query
+     */
     public JsonNode get(String path) {
         return request("GET", path, Map.of(), null);
     }
