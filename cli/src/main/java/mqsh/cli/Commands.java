@@ -27,6 +27,8 @@ final class Commands implements Catalog {
             bind          command.entity.BindCommand
             unbind        command.entity.UnbindCommand
             bindings      command.entity.BindingsCommand
+            serve         command.server.ServeCommand
+            local         command.server.LocalCommand
             run           shell.RunCommand
             shell         shell.ShellCommand
             """;

@@ -2,6 +2,8 @@ package mqsh.cli;
 
 import mqsh.cli.driver.Driver;
 import mqsh.cli.driver.amqp.AmqpDriver;
+import mqsh.cli.local.LocalDriver;
+import mqsh.cli.local.MemoryDriver;
 import mqsh.cli.support.Failure;
 
 /** The driver of each URL scheme. A driver's libraries load only when its case is taken. */
@@ -11,6 +13,8 @@ final class Drivers {
     static Driver forScheme(String scheme) {
         return switch (scheme) {
             case "amqp", "amqps" -> new AmqpDriver();
+            case "local" -> new LocalDriver();
+            case "mem" -> new MemoryDriver();
             case "http", "https" ->
                 throw Failure.usage(
                         "an " + scheme

@@ -19,13 +19,17 @@ public final class Main {
 
     private Main() {}
 
-    public static void main(String[] arguments) {
+    static void tuneLibraries() {
         // picocli would otherwise load JDBC, java.time and Groovy classes on every start.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*,java.nio.file.Path");
         System.setProperty("picocli.disable.closures", "true");
         // Naming the logger, which is none, spares a search through every jar.
         System.setProperty("slf4j.provider", "org.slf4j.nop.NOPServiceProvider");
         System.setProperty("slf4j.internal.verbosity", "ERROR");
+    }
+
+    public static void main(String[] arguments) {
+        tuneLibraries();
         Cancellation cancellation = new Cancellation();
         CompletableFuture<Integer> status = new CompletableFuture<>();
         Thread onSignal = new Thread(() -> windDown(cancellation, status), "mqsh-signal");

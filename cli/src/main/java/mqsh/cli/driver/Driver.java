@@ -12,4 +12,7 @@ public interface Driver {
     default Set<DriverOption> options() {
         return Set.of();
     }
+
+    /** Called after its brokers are closed. One instance serves all the targets of a scheme. */
+    default void close() {}
 }

@@ -26,4 +26,9 @@ public record Target(
     public static Target of(BrokerUrl url, @Nullable BrokerUrl api) {
         return new Target(url, null, api, TlsFiles.NONE, DEFAULT_CONNECT_TIMEOUT, DriverOptions.NONE, null, false);
     }
+
+    /** The same settings for the place where an embedded broker turned out to be. An API that the user named stays. */
+    public Target at(BrokerUrl broker, BrokerUrl itsApi) {
+        return new Target(broker, vhost, api == null ? itsApi : api, tls, connectTimeout, options, context, readOnly);
+    }
 }

@@ -26,13 +26,13 @@ import mqsh.cli.support.Words;
 final class AmqpBroker implements Broker, Publishing, Reading {
     private final String name;
     private final Supplier<AmqpEndpoint> endpoint;
-    private final Runnable afterClose;
+
     private final Links links;
 
-    AmqpBroker(String name, Supplier<AmqpEndpoint> endpoint, Runnable afterClose) {
+    AmqpBroker(String name, Supplier<AmqpEndpoint> endpoint) {
         this.name = name;
         this.endpoint = endpoint;
-        this.afterClose = afterClose;
+
         this.links = new Links(() -> new Dialer(endpoint.get(), name).dial());
     }
 
@@ -138,6 +138,5 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     @Override
     public void close() {
         links.close();
-        afterClose.run();
     }
 }

@@ -13,17 +13,16 @@ public final class AmqpDriver implements Driver {
     @Override
     public Broker open(Target target, Environment environment) {
         AmqpEndpoint endpoint = AmqpEndpoint.of(target, environment);
-        return new AmqpBroker(endpoint.name(), () -> endpoint, () -> {});
+        return new AmqpBroker(endpoint.name(), () -> endpoint);
     }
 
     /**
      * A broker that mqsh runs itself.
      *
      * @param locate starts it if need be and says where it is; asked before each new connection
-     * @param afterClose runs when the connections have been closed
      */
-    public static Broker embedded(String name, Supplier<Target> locate, Runnable afterClose, Environment environment) {
-        return new AmqpBroker(name, () -> AmqpEndpoint.of(locate.get(), environment), afterClose);
+    public static Broker embedded(String name, Supplier<Target> locate, Environment environment) {
+        return new AmqpBroker(name, () -> AmqpEndpoint.of(locate.get(), environment));
     }
 
     @Override

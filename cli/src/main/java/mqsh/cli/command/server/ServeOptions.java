@@ -1,0 +1,136 @@
+package mqsh.cli.command.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.file.Path;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.pipeline.Input;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+import mqsh.server.BrokerBuilder;
+import mqsh.server.EmbeddedBroker;
+import mqsh.server.Protocol;
+import mqsh.server.TlsFiles;
+import mqsh.store.StoreOptions;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How {@code serve} sets the broker up. */
+final class ServeOptions {
+    private static final String PASSWORD_VARIABLE = "MQSH_SERVE_PASSWORD";
+
+    @Option(names = "--amqp-port", paramLabel = "PORT", description = "Default: 5672. Port 0 is a free one.")
+    private @Nullable Integer amqpPort;
+
+    @Option(names = "--http-port", paramLabel = "PORT", description = "For the management API (default: 15672).")
+    private @Nullable Integer httpPort;
+
+    @Option(
+            names = "--data",
+            paramLabel = "DIR",
+            description = "Keep durable queues and their messages here. Without it nothing is kept.")
+    private @Nullable Path data;
+
+    @Option(names = "--salvage", description = "Open a damaged journal, and keep what can still be read.")
+    private boolean salvage;
+
+    @Option(
+            names = "--host",
+            paramLabel = "ADDRESS",
+            description = "Listen here (default: 127.0.0.1). Beyond loopback it needs --user.")
+    private String host = "127.0.0.1";
+
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            description = "An administrator, in place of guest. The password comes from --password-file or "
+                    + PASSWORD_VARIABLE + ".")
+    private @Nullable String user;
+
+    @Option(names = "--password-file", paramLabel = "FILE", description = "Its first line is the password of --user.")
+    private @Nullable String passwordFile;
+
+    @Option(names = "--amqps-port", paramLabel = "PORT", description = "Also listen for AMQP over TLS.")
+    private @Nullable Integer amqpsPort;
+
+    @Option(names = "--https-port", paramLabel = "PORT", description = "Also serve the management API over TLS.")
+    private @Nullable Integer httpsPort;
+
+    @Option(names = "--tls-cert", paramLabel = "PEM", description = "The server's certificate and its chain.")
+    private @Nullable Path certificate;
+
+    @Option(names = "--tls-key", paramLabel = "PEM", description = "Its PKCS #8 key.")
+    private @Nullable Path key;
+
+    @Option(
+            names = "--tls-ca",
+            paramLabel = "PEM",
+            description = "Demand client certificates that this authority signed.")
+    private @Nullable Path clientCa;
+
+    @Nullable
+    String user() {
+        return user;
+    }
+
+    /** With {@code freePorts}, a port that the user did not choose is a free one and not the usual one. */
+    BrokerBuilder builder(Invocation invocation, boolean freePorts) {
+        Environment environment = invocation.environment();
+        BrokerBuilder builder = EmbeddedBroker.builder().host(host).notices(invocation.notices()::warn);
+        listen(builder, Protocol.AMQP, requireNonNullElse(amqpPort, freePorts ? 0 : 5672));
+        listen(builder, Protocol.HTTP, requireNonNullElse(httpPort, freePorts ? 0 : 15672));
+        listen(builder, Protocol.AMQPS, amqpsPort);
+        listen(builder, Protocol.HTTPS, httpsPort);
+        if (certificate != null) {
+            if (amqpsPort == null && httpsPort == null) {
+                throw Failure.usage("--tls-cert needs a port to use it on: --amqps-port or --https-port");
+            }
+            builder.tls(new TlsFiles(
+                    environment.resolve(certificate),
+                    environment.resolve(requireNonNullElse(key, certificate)),
+                    clientCa == null ? null : environment.resolve(clientCa)));
+        } else if (key != null || clientCa != null || amqpsPort != null || httpsPort != null) {
+            throw Failure.usage("TLS needs --tls-cert and --tls-key");
+        }
+        if (data != null) {
+            StoreOptions storage = StoreOptions.in(environment.resolve(data));
+            builder.storage(salvage ? storage.salvaging() : storage);
+        } else if (salvage) {
+            throw Failure.usage("--salvage needs --data DIR");
+        }
+        if (user != null) {
+            builder.user(user, password(user, invocation));
+        } else if (passwordFile != null) {
+            throw Failure.usage("--password-file needs --user NAME");
+        }
+        return builder;
+    }
+
+    private static void listen(BrokerBuilder builder, Protocol protocol, @Nullable Integer port) {
+        if (port == null) {
+            return;
+        }
+        if (port < 0 || port > 65_535) {
+            throw Failure.usage("--" + protocol.scheme() + "-port must be from 0 to 65535, not " + port);
+        }
+        builder.listen(protocol, port);
+    }
+
+    private String password(String name, Invocation invocation) {
+        String password = invocation.environment().setting(PASSWORD_VARIABLE);
+        if (passwordFile != null) {
+            try (Input input = Input.open(passwordFile, true, invocation.console(), invocation.environment())) {
+                password = new String(input.readAll(invocation.cancellation()), UTF_8)
+                        .lines()
+                        .findFirst()
+                        .orElse("");
+            }
+        }
+        if (password == null || password.isEmpty() || name.contains(":")) {
+            throw Failure.usage(
+                    "--user takes a name alone, and needs a password in --password-file or " + PASSWORD_VARIABLE);
+        }
+        return password;
+    }
+}

@@ -1,0 +1,177 @@
+package mqsh.cli.local;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Version;
+
+/** A client's view of the local broker: it finds, starts and stops that process. */
+public final class LocalBroker {
+    /** Opening a large journal, or saving one, takes a while. */
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    /** File locks belong to the whole process, so its threads must take turns at them. */
+    private static final Object FILE_LOCKS = new Object();
+
+    private final LocalFolder folder;
+    private final Environment environment;
+    private boolean buildChecked;
+
+    private interface Turn<T> {
+        T take(FileChannel locks) throws IOException;
+    }
+
+    public LocalBroker(Environment environment) {
+        this.folder = new LocalFolder(environment.stateDirectory().resolve("local"));
+        this.environment = environment;
+    }
+
+    public LocalFolder folder() {
+        return folder;
+    }
+
+    /** Starts nothing. */
+    public Optional<LocalFolder.State> running() {
+        return Files.exists(folder.lock())
+                ? inTurn(locks -> isRunning(locks) ? Optional.of(folder.state()) : Optional.empty())
+                : Optional.empty();
+    }
+
+    public LocalFolder.State ensureRunning() {
+        return inTurn(locks -> {
+            Files.setLastModifiedTime(folder.lock(), FileTime.fromMillis(System.currentTimeMillis()));
+            if (!buildChecked && isRunning(locks) && !folder.state().build().equals(Version.build())) {
+                askToRetire(locks);
+            }
+            buildChecked = true;
+            if (!isRunning(locks)) {
+                start(locks);
+            }
+            return folder.state();
+        });
+    }
+
+    /** Returns whether it was running, once it has saved everything and ended. */
+    public boolean stop() {
+        return Files.exists(folder.lock())
+                && inTurn(locks -> {
+                    if (!isRunning(locks)) {
+                        return false;
+                    }
+                    ProcessHandle.of(folder.state().pid()).ifPresent(ProcessHandle::destroy);
+                    for (Deadline deadline = Deadline.after(PATIENCE); LocalFolder.Lock.ALIVE.isHeld(locks); ) {
+                        pause(deadline, "stop");
+                    }
+                    return true;
+                });
+    }
+
+    /** With the login. */
+    public BrokerUrl url(LocalFolder.State state, String scheme) {
+        Integer port = state.ports().get(scheme);
+        if (port == null) {
+            throw Failure.usage("the local broker does not speak '" + scheme + "'. Choose from "
+                    + String.join(", ", state.ports().keySet()));
+        }
+        try {
+            return new BrokerUrl(
+                    scheme,
+                    LocalFolder.USER,
+                    folder.password(),
+                    List.of(new BrokerUrl.Host("127.0.0.1", port)),
+                    "",
+                    Map.of());
+        } catch (IOException e) {
+            throw folder.unusable(e);
+        }
+    }
+
+    private <T> T inTurn(Turn<T> turn) {
+        synchronized (FILE_LOCKS) {
+            try (FileChannel locks = folder.openLock()) {
+                if (LocalFolder.Lock.STARTING.acquire(locks, PATIENCE) == null) {
+                    throw tooSlow("start");
+                }
+                return turn.take(locks);
+            } catch (IOException e) {
+                throw folder.unusable(e);
+            }
+        }
+    }
+
+    /** Waits for a broker that is on its way up or down. */
+    private boolean isRunning(FileChannel locks) throws IOException {
+        for (Deadline deadline = Deadline.after(PATIENCE);
+                !LocalFolder.Lock.READY.isHeld(locks);
+                pause(deadline, "start or stop")) {
+            if (!LocalFolder.Lock.ALIVE.isHeld(locks)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Only the broker knows whether it has clients. It answers by leaving, or by deleting the file. */
+    private void askToRetire(FileChannel locks) throws IOException {
+        Files.write(folder.retirement(), new byte[0]);
+        for (Deadline deadline = Deadline.after(PATIENCE);
+                Files.exists(folder.retirement()) && LocalFolder.Lock.READY.isHeld(locks); ) {
+            pause(deadline, "answer");
+        }
+    }
+
+    private void start(FileChannel locks) throws IOException {
+        Files.deleteIfExists(folder.retirement());
+        folder.ensurePassword();
+        ProcessBuilder builder = environment
+                .process(LocalDaemon.command(folder))
+                .directory(folder.path().toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(folder.log().toFile());
+        builder.environment()
+                .putAll(System.getProperty("mqsh.locale") == null ? Map.of() : Map.of("LC_ALL", "C.UTF-8"));
+        Process process = builder.start();
+        process.getOutputStream().close();
+        for (Deadline deadline = Deadline.after(PATIENCE);
+                !LocalFolder.Lock.READY.isHeld(locks);
+                pause(deadline, "start")) {
+            if (!process.isAlive() && !isRunning(locks)) {
+                String said = new String(Files.readAllBytes(folder.log()), UTF_8)
+                        .strip()
+                        .lines()
+                        .reduce((earlier, later) -> later)
+                        .orElse("it said nothing");
+                throw new Failure(
+                                ExitCode.UNREACHABLE,
+                                "the local broker did not start: " + said.replaceFirst("^mqsh: ", ""))
+                        .and("Its log is " + folder.log());
+            }
+        }
+    }
+
+    private void pause(Deadline deadline, String verb) {
+        if (deadline.passed()) {
+            throw tooSlow(verb);
+        }
+        LocalFolder.pause();
+    }
+
+    private Failure tooSlow(String verb) {
+        return new Failure(
+                ExitCode.UNREACHABLE,
+                "the local broker did not " + verb + " within " + Durations.format(PATIENCE) + ". See " + folder.log());
+    }
+}

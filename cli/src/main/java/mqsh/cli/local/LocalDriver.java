@@ -1,0 +1,22 @@
+package mqsh.cli.local;
+
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Driver;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.amqp.AmqpDriver;
+import mqsh.cli.support.Environment;
+
+/** {@code local}, the user's own durable broker, which is started in the background when it is not running. */
+public final class LocalDriver implements Driver {
+    @Override
+    public Broker open(Target target, Environment environment) {
+        LocalBroker local = new LocalBroker(environment);
+        return AmqpDriver.embedded(
+                "local",
+                () -> {
+                    LocalFolder.State state = local.ensureRunning();
+                    return target.at(local.url(state, "amqp"), local.url(state, "http"));
+                },
+                environment);
+    }
+}
