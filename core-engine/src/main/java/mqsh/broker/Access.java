@@ -46,7 +46,7 @@ final class Access {
         }
     }
 
-    private static Predicate<String> compile(String pattern) {
+    static Predicate<String> compile(String pattern) {
         try {
             return switch (pattern) {
                 case ".*" -> name -> true;

@@ -37,6 +37,10 @@ public final class Alarm {
         return reason;
     }
 
+    public boolean isForMemory() {
+        return LOW_MEMORY.equals(reason());
+    }
+
     void block(Client client) {
         blocked.add(client);
     }

@@ -39,6 +39,9 @@ public final class Broker {
     private final Map<String, VirtualHost> virtualHosts = new TreeMap<>();
     private final Set<Client> clients = new LinkedHashSet<>();
     private final ArrayDeque<Runnable> pending = new ArrayDeque<>();
+    private final GlobalParameters globalParameters = new GlobalParameters(this);
+    private final Traffic traffic = new Traffic(null);
+    private final Confirms ownAnswers = new Confirms(this, SessionListener.NONE);
     private boolean stopping;
 
     /** The bytes in all open transactions. */
@@ -60,6 +63,24 @@ public final class Broker {
 
     public Users users() {
         return users;
+    }
+
+    public GlobalParameters globalParameters() {
+        return globalParameters;
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    /** As {@link Session#whenDurable}, for work that has no session. {@code failed} hears why the disk failed. */
+    public void whenDurable(Runnable action, Consumer<String> failed) {
+        ownAnswers.whenDurable(action, () -> failed.accept(String.valueOf(store.writeProblem())));
+    }
+
+    /** What messages take in memory, as {@link Limits#memoryBytes()} counts it. */
+    public long memoryBytes() {
+        return store.memoryBytes();
     }
 
     public Alarm alarm() {

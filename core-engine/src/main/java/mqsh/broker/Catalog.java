@@ -18,7 +18,9 @@ final class Catalog {
     enum Kind {
         VHOST("name"),
         USER("name"),
+        GLOBAL_PARAMETER("name"),
         PERMISSION("user"),
+        TOPIC_PERMISSION("user exchange"),
         POLICY("name"),
         OPERATOR_POLICY("name"),
         EXCHANGE("name"),

@@ -100,6 +100,7 @@ public final class Declarations {
         }
         Bindings.refuseDefaultExchange(binding);
         access.checkExchange(READ, binding.source());
+        client.broker.users().topics().check(client, READ, binding.source(), binding.routingKey());
         if (!binding.toExchange() && vhost.bindings().hasBothEnds(binding)) {
             vhost.queues().get(binding.destination(), client);
         }

@@ -129,6 +129,10 @@ public final class Inbox {
     /** Gives the delivery its tag. */
     long record(MessageQueue queue, Delivery delivery, boolean autoAck, @Nullable Subscription subscription) {
         long tag = ++lastTag;
+        session.traffic().count(Traffic.Event.DELIVER_GET);
+        if (delivery.redelivered()) {
+            session.traffic().count(Traffic.Event.REDELIVER);
+        }
         if (!autoAck) {
             unacknowledged.put(tag, new Unacknowledged(tag, queue, delivery.entry(), subscription));
             if (subscription != null) {
@@ -183,7 +187,10 @@ public final class Inbox {
         for (Unacknowledged delivery : deliveries) {
             MessageQueue queue = delivery.queue();
             switch (settlement) {
-                case ACKNOWLEDGE -> queue.acknowledge(delivery.entry());
+                case ACKNOWLEDGE -> {
+                    queue.acknowledge(delivery.entry());
+                    session.traffic().count(Traffic.Event.ACK);
+                }
                 case REJECT -> queue.reject(delivery.entry());
                 case REQUEUE -> queue.requeue(delivery.entry(), false);
                 case REQUEUE_AS_FAILED -> queue.requeue(delivery.entry(), true);

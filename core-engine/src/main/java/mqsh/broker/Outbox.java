@@ -37,6 +37,10 @@ public final class Outbox {
 
     private Outcome deliver(Envelope envelope, List<String> queues, boolean mandatory) {
         Outcome outcome = vhost.postOffice.deliver(envelope, queues, false);
+        session.traffic().count(Traffic.Event.PUBLISH);
+        if (outcome == Outcome.UNROUTABLE) {
+            session.traffic().count(mandatory ? Traffic.Event.RETURN_UNROUTABLE : Traffic.Event.DROP_UNROUTABLE);
+        }
         if (mandatory && outcome == Outcome.UNROUTABLE) {
             session.listener.returned(envelope.message());
         }
@@ -53,6 +57,10 @@ public final class Outbox {
         if (!Utf8.fitsShortString(message.routingKey())) {
             throw ReplyCode.PRECONDITION_FAILED.because("a routing key may be at most 255 bytes long");
         }
+        session.broker
+                .users()
+                .topics()
+                .check(session.client(), Access.Right.WRITE, message.exchange(), message.routingKey());
         checkUserId(message.properties());
         PostOffice.ttlMillis(message.properties());
         try {

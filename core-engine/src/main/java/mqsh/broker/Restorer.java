@@ -7,9 +7,11 @@ import mqsh.broker.Catalog.Kind;
 import mqsh.model.Binding;
 import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
+import mqsh.model.Parameter;
 import mqsh.model.Permission;
 import mqsh.model.Policy;
 import mqsh.model.QueueDefinition;
+import mqsh.model.TopicPermission;
 import mqsh.model.User;
 import mqsh.store.Entry;
 import mqsh.store.Restored;
@@ -40,6 +42,10 @@ record Restorer(Broker broker, Restored restored) {
             broker.users().put(User.fromTable(table));
             return true;
         }
+        if (kind == Kind.GLOBAL_PARAMETER) {
+            broker.globalParameters().put(Parameter.fromTable(table));
+            return true;
+        }
         VirtualHost vhost = broker.findVirtualHost(Catalog.vhostOf(table));
         return vhost != null && restoreIn(vhost, kind, table, id);
     }
@@ -52,6 +58,13 @@ record Restorer(Broker broker, Restored restored) {
                     return false;
                 }
                 broker.users().permit(permission);
+            }
+            case TOPIC_PERMISSION -> {
+                TopicPermission permission = TopicPermission.fromTable(table);
+                if (broker.users().find(permission.user()) == null) {
+                    return false;
+                }
+                broker.users().topics().permit(vhost.name(), permission);
             }
             case POLICY, OPERATOR_POLICY -> vhost.putPolicy(Policy.fromTable(table), kind == Kind.OPERATOR_POLICY);
             case EXCHANGE, QUEUE -> {

@@ -11,6 +11,7 @@ public final class Session {
     final DirectReplies directReplies = new DirectReplies(this);
     private final Client client;
     private final int number;
+    private final Traffic traffic;
     private final Outbox outbox;
     private final Inbox inbox;
 
@@ -22,6 +23,7 @@ public final class Session {
         this.broker = client.broker;
         this.vhost = client.vhost();
         this.number = number;
+        this.traffic = new Traffic(vhost.traffic());
         this.listener = listener;
         this.confirms = new Confirms(broker, listener);
         this.outbox = new Outbox(this);
@@ -34,6 +36,10 @@ public final class Session {
 
     public int number() {
         return number;
+    }
+
+    public Traffic traffic() {
+        return traffic;
     }
 
     public Outbox outbox() {

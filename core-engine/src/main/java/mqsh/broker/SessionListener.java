@@ -4,6 +4,26 @@ import mqsh.model.Message;
 
 /** What a session sends to its client. These calls must not call back into the broker. */
 public interface SessionListener {
+    /** For a session that only publishes and gets, and reads the results from those calls. */
+    SessionListener NONE = new SessionListener() {
+        @Override
+        public boolean hasRoom() {
+            return false;
+        }
+
+        @Override
+        public void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message) {}
+
+        @Override
+        public void cancelled(String consumerTag) {}
+
+        @Override
+        public void returned(Message message) {}
+
+        @Override
+        public void confirmed(long first, long last, boolean accepted) {}
+    };
+
     /** Whether the client is keeping up. After answering false, call {@link Inbox#resume()} when it is again. */
     boolean hasRoom();
 

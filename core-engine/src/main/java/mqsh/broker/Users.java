@@ -14,11 +14,17 @@ public final class Users {
     public static final String GUEST = "guest";
 
     private final Broker broker;
+    private final TopicAccess topics;
     private final Map<String, User> users = new TreeMap<>();
     private final Map<String, Map<String, Access>> accessByVhost = new TreeMap<>();
 
     Users(Broker broker) {
         this.broker = broker;
+        this.topics = new TopicAccess(broker);
+    }
+
+    public TopicAccess topics() {
+        return topics;
     }
 
     public List<User> all() {
@@ -52,6 +58,7 @@ public final class Users {
             return false;
         }
         List.copyOf(accessByVhost.keySet()).forEach(vhost -> revoke(name, vhost));
+        topics.revoke(topic -> topic.value().user().equals(name));
         broker.catalog.remove(Kind.USER, "", user.toTable());
         broker.disconnect(client -> client.user().name().equals(name), "user '" + name + "' is deleted");
         return true;
@@ -95,6 +102,7 @@ public final class Users {
     void revokeAllIn(String vhost) {
         List.copyOf(accessByVhost.getOrDefault(vhost, Map.of()).keySet()).forEach(user -> revoke(user, vhost));
         accessByVhost.remove(vhost);
+        topics.revoke(topic -> topic.vhost().equals(vhost));
     }
 
     Access access(String user, String vhost) {

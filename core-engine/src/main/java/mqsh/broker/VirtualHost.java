@@ -17,6 +17,7 @@ public final class VirtualHost {
     final PostOffice postOffice;
     final Firehose firehose = new Firehose(this);
     private final String name;
+    private final Traffic traffic;
     private final Queues queues = new Queues(this);
     private final Exchanges exchanges = new Exchanges(this);
     private final Bindings bindings = new Bindings(this);
@@ -28,6 +29,7 @@ public final class VirtualHost {
     VirtualHost(Broker broker, String name) {
         this.broker = broker;
         this.name = name;
+        this.traffic = new Traffic(broker.traffic());
         this.postOffice = new PostOffice(this);
     }
 
@@ -38,6 +40,10 @@ public final class VirtualHost {
     /** As they were put. {@code tracing} and {@code default_queue_type} take effect; the rest is only kept. */
     public FieldTable settings() {
         return settings;
+    }
+
+    public Traffic traffic() {
+        return traffic;
     }
 
     public Queues queues() {

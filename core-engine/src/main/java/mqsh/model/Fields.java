@@ -1,5 +1,7 @@
 package mqsh.model;
 
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the fields of a definition as leniently as RabbitMQ does, and names the field when it cannot. */
@@ -54,6 +56,16 @@ public record Fields(FieldTable table) {
             return FieldTable.EMPTY;
         }
         throw wrong(name, "an object", value);
+    }
+
+    /** An array of texts, or one text with commas. */
+    public List<String> words(String name) {
+        return table.get(name) instanceof FieldValue.Array array
+                ? array.texts()
+                : Arrays.stream(text(name, "").split(","))
+                        .map(String::strip)
+                        .filter(word -> !word.isEmpty())
+                        .toList();
     }
 
     private @Nullable FieldValue present(String name) {

@@ -1,6 +1,5 @@
 package mqsh.model;
 
-import java.util.Arrays;
 import java.util.List;
 
 /** A login, with the tags that decide what it may do in the management API. */
@@ -26,12 +25,7 @@ public record User(String name, PasswordHash password, List<String> tags) {
                         : new PasswordHash(
                                 fields.text("hashing_algorithm", PasswordHash.DEFAULT_ALGORITHM),
                                 fields.text("password_hash", "")),
-                table.get("tags") instanceof FieldValue.Array tags
-                        ? tags.texts()
-                        : Arrays.stream(fields.text("tags", "").split(","))
-                                .map(String::strip)
-                                .filter(tag -> !tag.isEmpty())
-                                .toList());
+                fields.words("tags"));
     }
 
     public FieldTable toTable() {

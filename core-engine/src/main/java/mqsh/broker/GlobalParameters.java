@@ -1,0 +1,46 @@
+package mqsh.broker;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import mqsh.broker.Catalog.Kind;
+import mqsh.model.Parameter;
+import org.jspecify.annotations.Nullable;
+
+/** Named values that the broker keeps for its administrators. It reads only the cluster's name. */
+public final class GlobalParameters {
+    public static final String CLUSTER_NAME = "cluster_name";
+
+    private final Broker broker;
+    private final Map<String, Parameter> byName = new TreeMap<>();
+
+    GlobalParameters(Broker broker) {
+        this.broker = broker;
+    }
+
+    public List<Parameter> all() {
+        return List.copyOf(byName.values());
+    }
+
+    public @Nullable Parameter find(String name) {
+        return byName.get(name);
+    }
+
+    public String clusterName() {
+        Parameter name = byName.get(CLUSTER_NAME);
+        return name == null ? Broker.NODE_NAME : name.value().toString();
+    }
+
+    public void put(Parameter parameter) {
+        broker.catalog.put(Kind.GLOBAL_PARAMETER, "", parameter.toTable());
+        byName.put(parameter.name(), parameter);
+    }
+
+    public boolean delete(String name) {
+        Parameter parameter = byName.remove(name);
+        if (parameter != null) {
+            broker.catalog.remove(Kind.GLOBAL_PARAMETER, "", parameter.toTable());
+        }
+        return parameter != null;
+    }
+}

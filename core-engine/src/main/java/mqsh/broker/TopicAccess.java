@@ -1,0 +1,78 @@
+package mqsh.broker;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import mqsh.broker.Catalog.Kind;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.Item;
+import mqsh.model.TopicPermission;
+import mqsh.routing.ExchangeType;
+
+/** The routing keys that users may publish and bind with on topic exchanges. Without an entry, they may use any. */
+public final class TopicAccess {
+    private record Key(String vhost, String user, String exchange) {}
+
+    private record Rule(TopicPermission permission, Predicate<String> write, Predicate<String> read) {}
+
+    private final Broker broker;
+    private final Map<Key, Rule> rules = new LinkedHashMap<>();
+
+    TopicAccess(Broker broker) {
+        this.broker = broker;
+    }
+
+    public List<Item<TopicPermission>> all() {
+        return rules.entrySet().stream()
+                .map(rule -> Item.of(rule.getKey().vhost(), rule.getValue().permission()))
+                .toList();
+    }
+
+    public void permit(String vhost, TopicPermission permission) {
+        broker.virtualHost(vhost);
+        if (broker.users().find(permission.user()) == null) {
+            throw ReplyCode.NOT_FOUND.because("no user '" + permission.user() + "'");
+        }
+        Key key = new Key(vhost, permission.user(), permission.exchange());
+        Rule rule = new Rule(permission, compile(permission.write(), key), compile(permission.read(), key));
+        broker.catalog.put(Kind.TOPIC_PERMISSION, vhost, permission.toTable());
+        rules.put(key, rule);
+    }
+
+    /** Whether there was any. */
+    public boolean revoke(Predicate<Item<TopicPermission>> which) {
+        List<Item<TopicPermission>> revoked = all().stream().filter(which).toList();
+        for (Item<TopicPermission> item : revoked) {
+            rules.remove(new Key(item.vhost(), item.value().user(), item.value().exchange()));
+            broker.catalog.remove(
+                    Kind.TOPIC_PERMISSION, item.vhost(), item.value().toTable());
+        }
+        return !revoked.isEmpty();
+    }
+
+    /** Publishing needs the right to write, and binding the right to read. */
+    void check(Client client, Access.Right right, String exchange, String routingKey) {
+        if (rules.isEmpty()) {
+            return;
+        }
+        VirtualHost vhost = client.vhost();
+        Rule rule = rules.get(new Key(vhost.name(), client.user().name(), exchange));
+        ExchangeDefinition definition = vhost.exchanges().find(exchange);
+        if (rule != null
+                && definition != null
+                && definition.type().equals(ExchangeType.TOPIC.label())
+                && !(right == Access.Right.WRITE ? rule.write() : rule.read()).test(routingKey)) {
+            throw ReplyCode.ACCESS_REFUSED.because(right.name().toLowerCase(Locale.ROOT) + " access to topic '"
+                    + routingKey + "' in " + vhost.exchangeResource(exchange) + " refused for user '"
+                    + client.user().name() + "'");
+        }
+    }
+
+    private static Predicate<String> compile(String pattern, Key key) {
+        return Access.compile(pattern.replace("{username}", Pattern.quote(key.user()))
+                .replace("{vhost}", Pattern.quote(key.vhost())));
+    }
+}

@@ -1,0 +1,37 @@
+package mqsh.broker;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a session, a virtual host or the whole broker has done with messages since it began. */
+public final class Traffic {
+    /** Named as in the management API's {@code message_stats}. */
+    public enum Event {
+        PUBLISH,
+        DELIVER_GET,
+        REDELIVER,
+        ACK,
+        RETURN_UNROUTABLE,
+        DROP_UNROUTABLE
+    }
+
+    private static final int EVENTS = Event.values().length;
+
+    private final long[] totals = new long[EVENTS];
+    private final @Nullable Traffic whole;
+
+    Traffic(@Nullable Traffic whole) {
+        this.whole = whole;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // An EnumMap would box on the hot path.
+    public long total(Event event) {
+        return totals[event.ordinal()];
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    void count(Event event) {
+        for (Traffic part = this; part != null; part = part.whole) {
+            part.totals[event.ordinal()]++;
+        }
+    }
+}

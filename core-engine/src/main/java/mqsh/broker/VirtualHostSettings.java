@@ -1,0 +1,50 @@
+package mqsh.broker;
+
+import java.util.List;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Fields;
+import mqsh.model.Utf8;
+
+/** A virtual host's settings, as definitions files and the management API give and show them. */
+public final class VirtualHostSettings {
+    private static final String QUEUE_TYPE = "default_queue_type";
+
+    private VirtualHostSettings() {}
+
+    /** Creates the virtual host if need be, and changes only the settings that are given. */
+    public static VirtualHost put(Broker broker, String name, FieldTable given) {
+        if (name.isEmpty() || !Utf8.fitsShortString(name)) {
+            throw ReplyCode.PRECONDITION_FAILED.because("a virtual host's name must be 1 to 255 bytes long");
+        }
+        VirtualHost existing = broker.findVirtualHost(name);
+        Fields fields = new Fields(FieldTable.builder()
+                .putAll(existing == null ? FieldTable.EMPTY : existing.settings())
+                .putAll(given.table("metadata"))
+                .putAll(given)
+                .build());
+        String queueType = fields.text(QUEUE_TYPE, "classic");
+        if (!List.of("classic", "quorum", "undefined").contains(queueType)) {
+            throw ReplyCode.PRECONDITION_FAILED.because(
+                    "the embedded broker's default queue type is classic or quorum, not '" + queueType + "'");
+        }
+        return broker.putVirtualHost(FieldTable.builder()
+                .put("name", name)
+                .put("description", fields.text("description", ""))
+                .put("tags", FieldValue.ofTexts(fields.words("tags")))
+                .put(QUEUE_TYPE, queueType.equals("quorum") ? queueType : "classic")
+                .put("tracing", fields.flag("tracing", false))
+                .build());
+    }
+
+    /** RabbitMQ shows each setting twice: by itself, and under {@code metadata}. */
+    public static FieldTable describe(VirtualHost vhost) {
+        Fields fields = new Fields(vhost.settings());
+        FieldTable metadata = FieldTable.builder()
+                .put("description", fields.text("description", ""))
+                .put("tags", FieldValue.ofTexts(fields.words("tags")))
+                .put(QUEUE_TYPE, fields.text(QUEUE_TYPE, "classic"))
+                .build();
+        return metadata.with("metadata", metadata);
+    }
+}
