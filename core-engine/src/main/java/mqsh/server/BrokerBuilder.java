@@ -5,14 +5,22 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import mqsh.broker.Broker;
+import mqsh.broker.DefinitionsImport;
 import mqsh.broker.Limits;
 import mqsh.broker.Users;
+import mqsh.model.Definitions;
 import mqsh.model.Permission;
 import mqsh.model.User;
+import mqsh.server.http.HttpSettings;
+import mqsh.server.http.Origin;
 import mqsh.server.net.BrokerLoop;
 import mqsh.store.MessageStore;
 import mqsh.store.StoreException;
@@ -22,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 /** By default: AMQP and HTTP on free loopback ports, the login guest/guest, and nothing kept on disk. */
 public final class BrokerBuilder {
     private final Map<Protocol, Integer> ports = new EnumMap<>(Map.of(Protocol.AMQP, 0, Protocol.HTTP, 0));
+    private final Set<Origin> allowedOrigins = new HashSet<>();
+    private final List<Definitions> seeds = new ArrayList<>();
     private String host = "127.0.0.1";
     private String user = Users.GUEST;
     private String password = Users.GUEST;
@@ -86,6 +96,21 @@ public final class BrokerBuilder {
         return this;
     }
 
+    /**
+     * Lets pages from this origin, such as {@code http://localhost:3000}, use the HTTP ports, and lets clients reach
+     * those ports under its host name. Throws {@link mqsh.model.InvalidValueException} if it is not an origin.
+     */
+    public BrokerBuilder allowOrigin(String origin) {
+        allowedOrigins.add(Origin.parse(origin));
+        return this;
+    }
+
+    /** Creates what the document defines. The {@link #notices} hear of each entry that is left out, and why. */
+    public BrokerBuilder definitions(Definitions document) {
+        seeds.add(document.withDefaultVhost(Broker.DEFAULT_VHOST));
+        return this;
+    }
+
     /** Adds work that runs on the broker's thread before any client can connect. */
     public BrokerBuilder setUp(Consumer<Broker> work) {
         setUp = setUp.andThen(work);
@@ -102,7 +127,7 @@ public final class BrokerBuilder {
                     storage == null ? MessageStore.inMemory() : MessageStore.open(storage, loop::wake, notices);
             loop.adopt(new Broker(store, clock, limits, notices));
             loop.call(broker -> prepare(broker, address));
-            Listeners listeners = new Listeners(loop);
+            Listeners listeners = new Listeners(loop, new HttpSettings(host, allowedOrigins, notices));
             ports.forEach(
                     (protocol, port) -> listeners.listen(protocol, address, port, protocol.isSecure() ? secure : null));
             return new EmbeddedBroker(loop, listeners, address, user, password);
@@ -119,6 +144,8 @@ public final class BrokerBuilder {
         if (ownLogin) {
             users.put(User.administrator(user, password));
         }
+        seeds.forEach(
+                seed -> DefinitionsImport.seed(broker, seed, user, password).forEach(notices));
         setUp.accept(broker);
         if (ownLogin) {
             broker.virtualHosts().stream()

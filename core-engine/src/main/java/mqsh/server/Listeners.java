@@ -15,6 +15,8 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import mqsh.server.http.HttpServer;
+import mqsh.server.http.HttpSettings;
 import mqsh.server.net.BrokerLoop;
 import mqsh.server.net.Link;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +27,14 @@ final class Listeners {
     private static final int MAX_READ_BYTES = 256 << 10;
 
     private final BrokerLoop loop;
+    private final HttpServer http;
     private final Map<Protocol, Integer> ports = new EnumMap<>(Protocol.class);
     private final AtomicInteger connections = new AtomicInteger();
     private volatile long lastClosedNanos = System.nanoTime();
 
-    Listeners(BrokerLoop loop) {
+    Listeners(BrokerLoop loop, HttpSettings settings) {
         this.loop = loop;
+        this.http = new HttpServer(loop, settings);
     }
 
     Map<Protocol, Integer> ports() {
@@ -68,7 +72,9 @@ final class Listeners {
                             + bound.cause().getMessage() + ". Choose another port, or 0 for a free one",
                     bound.cause());
         }
-        ports.put(protocol, ((InetSocketAddress) bound.channel().localAddress()).getPort());
+        InetSocketAddress address = (InetSocketAddress) bound.channel().localAddress();
+        ports.put(protocol, address.getPort());
+        http.announce(protocol.scheme(), address);
     }
 
     private void accept(Channel channel, Protocol protocol, @Nullable SslContext tls) {
@@ -83,6 +89,6 @@ final class Listeners {
         if (tls != null) {
             channel.pipeline().addLast(tls.newHandler(channel.alloc()));
         }
-        protocol.serve(channel.pipeline(), loop);
+        protocol.serve(channel.pipeline(), loop, http);
     }
 }

@@ -1,9 +1,9 @@
 package mqsh.server;
 
 import io.netty.channel.ChannelPipeline;
-import io.netty.handler.codec.http.HttpServerCodec;
 import java.util.Locale;
 import mqsh.server.amqp.AmqpConnection;
+import mqsh.server.http.HttpServer;
 import mqsh.server.net.BrokerLoop;
 
 /** What a listener speaks. */
@@ -28,10 +28,10 @@ public enum Protocol {
     }
 
     /** A protocol's classes load with its first connection. */
-    void serve(ChannelPipeline pipeline, BrokerLoop loop) {
+    void serve(ChannelPipeline pipeline, BrokerLoop loop, HttpServer http) {
         switch (this) {
             case AMQP, AMQPS -> pipeline.addLast(new AmqpConnection(pipeline.channel(), loop));
-            case HTTP, HTTPS -> pipeline.addLast(new HttpServerCodec());
+            case HTTP, HTTPS -> http.serve(pipeline);
         }
     }
 }

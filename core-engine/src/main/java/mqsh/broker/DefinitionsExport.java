@@ -1,0 +1,59 @@
+package mqsh.broker;
+
+import mqsh.model.Definitions;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.FieldTable;
+import mqsh.model.Item;
+import mqsh.model.Position;
+import mqsh.model.Section;
+import mqsh.queue.MessageQueue;
+
+/** A broker's definitions, without what RabbitMQ also leaves out: built-in exchanges and exclusive queues. */
+public final class DefinitionsExport {
+    private DefinitionsExport() {}
+
+    public static Definitions of(Broker broker) {
+        Definitions.Builder all = builder();
+        broker.users().all().forEach(user -> all.add(Section.USERS, "", user));
+        broker.users().permissions().forEach(granted -> all.add(Section.PERMISSIONS, granted.vhost(), granted));
+        broker.users().topics().all().forEach(granted -> all.add(Section.TOPIC_PERMISSIONS, granted));
+        broker.globalParameters().all().forEach(parameter -> all.add(Section.GLOBAL_PARAMETERS, "", parameter));
+        for (VirtualHost vhost : broker.virtualHosts()) {
+            all.add(Section.VHOSTS, new Item<>("", vhost.name(), VirtualHostSettings.describe(vhost), Position.NONE));
+            add(vhost, vhost.name(), all);
+        }
+        return all.build();
+    }
+
+    /** Its entries name no virtual host, so that they can be imported into any. */
+    public static Definitions of(VirtualHost vhost) {
+        Definitions.Builder one = builder();
+        add(vhost, "", one);
+        return one.build();
+    }
+
+    private static Definitions.Builder builder() {
+        return Definitions.builder()
+                .header(FieldTable.builder()
+                        .put("rabbit_version", Broker.RABBITMQ_VERSION)
+                        .put("rabbitmq_version", Broker.RABBITMQ_VERSION)
+                        .build());
+    }
+
+    private static void add(VirtualHost vhost, String label, Definitions.Builder document) {
+        vhost.listPolicies(false).forEach(policy -> document.add(Section.POLICIES, label, policy));
+        vhost.listPolicies(true).forEach(policy -> document.add(Section.OPERATOR_POLICIES, label, policy));
+        for (ExchangeDefinition exchange : vhost.exchanges().all()) {
+            if (!exchange.isReserved()) {
+                document.add(Section.EXCHANGES, label, exchange);
+            }
+            vhost.bindings().toExchange(exchange.name()).forEach(bound -> document.add(Section.BINDINGS, label, bound));
+        }
+        for (MessageQueue queue : vhost.queues().all()) {
+            if (!queue.definition().exclusive()) {
+                document.add(Section.QUEUES, label, queue.definition());
+                vhost.bindings().toQueue(queue.name()).forEach(bound -> document.add(Section.BINDINGS, label, bound));
+            }
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package mqsh.broker;
+
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import mqsh.model.Binding;
+import mqsh.model.Definitions;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Item;
+import mqsh.model.Parameter;
+import mqsh.model.QueueDefinition;
+import mqsh.model.Section;
+import mqsh.model.User;
+import mqsh.store.MessageStore;
+
+/** Creates what a definitions document holds. Nothing is deleted, and whatever is left out is reported. */
+public final class DefinitionsImport {
+    private static final int MAX_REASONS_SHOWN = 20;
+
+    private final Broker broker;
+    private final Definitions document;
+    /** Entries that RabbitMQ would refuse, or that this broker cannot honour. */
+    private final List<String> refusals = new ArrayList<>();
+    /** Entries that RabbitMQ passes over too. */
+    private final List<String> skipped = new ArrayList<>();
+
+    private DefinitionsImport(Broker broker, Definitions document) {
+        this.broker = broker;
+        this.document = document;
+    }
+
+    /** Changes nothing if any entry is refused. Returns a notice for each entry that RabbitMQ also passes over. */
+    public static List<String> allOrNothing(Broker broker, Definitions document) {
+        // A rehearsal on a copy finds exactly what the broker would refuse, with no second set of rules.
+        Broker copy = new Broker(MessageStore.inMemory(), InstantSource.system(), broker.limits(), notice -> {});
+        copy.deleteVirtualHost(Broker.DEFAULT_VHOST);
+        new DefinitionsImport(copy, DefinitionsExport.of(broker)).run();
+        new DefinitionsImport(copy, document).run().throwIfRefused("nothing was imported");
+        DefinitionsImport done = new DefinitionsImport(broker, document).run();
+        done.throwIfRefused("the rest was imported");
+        return leftOut(done.skipped.stream());
+    }
+
+    /** Creates all that it can, and keeps this login working. Returns a notice for each departure from the document. */
+    public static List<String> seed(Broker broker, Definitions document, String user, String password) {
+        Predicate<Item<?>> locksOut = item -> item.value() instanceof User defined
+                && defined.name().equals(user)
+                && !defined.password().matches(password);
+        boolean protect = broker.users().authenticate(user, password, true) != null;
+        DefinitionsImport done = new DefinitionsImport(
+                        broker, document.filter((section, item) -> !protect || !locksOut.test(item)))
+                .run();
+        List<String> notices = new ArrayList<>(leftOut(Stream.concat(done.refusals.stream(), done.skipped.stream())));
+        List<Item<User>> users = document.items(Section.USERS);
+        if (protect && users.stream().anyMatch(locksOut)) {
+            notices.add("left out the password and tags of user '" + user
+                    + "': it is the login that the broker was started with");
+        } else if (protect
+                && !users.isEmpty()
+                && users.stream().noneMatch(item -> item.value().name().equals(user))) {
+            notices.add("besides the users in the definitions, the broker has its own login '" + user + "'");
+        }
+        return notices;
+    }
+
+    private static List<String> leftOut(Stream<String> entries) {
+        return entries.map(entry -> "left out " + entry).toList();
+    }
+
+    private void throwIfRefused(String outcome) {
+        if (!refusals.isEmpty()) {
+            int shown = Math.min(refusals.size(), MAX_REASONS_SHOWN);
+            String more = shown < refusals.size() ? "; and " + (refusals.size() - shown) + " more" : "";
+            throw ReplyCode.PRECONDITION_FAILED.because(
+                    String.join("; ", refusals.subList(0, shown)) + more + " (" + outcome + ")");
+        }
+    }
+
+    private DefinitionsImport run() {
+        refuseLimits("the virtual host", document.header());
+        each(Section.VHOSTS, item -> {
+            VirtualHostSettings.put(broker, item.value(), item.extras());
+            refuseLimits(name(Section.VHOSTS, item), item.extras());
+        });
+        each(Section.USERS, item -> {
+            broker.users().put(item.value());
+            refuseLimits(name(Section.USERS, item), item.extras());
+        });
+        each(Section.PERMISSIONS, item -> broker.users().permit(item.value()));
+        each(Section.TOPIC_PERMISSIONS, item -> broker.users().topics().permit(item.vhost(), item.value()));
+        each(Section.GLOBAL_PARAMETERS, item -> broker.globalParameters().put(item.value()));
+        each(Section.PARAMETERS, item -> {
+            throw unsupportedParameter(item.value().component());
+        });
+        each(Section.POLICIES, item -> vhostOf(item).putPolicy(item.value(), false));
+        each(Section.OPERATOR_POLICIES, item -> vhostOf(item).putPolicy(item.value(), true));
+        each(Section.EXCHANGES, this::declareExchange);
+        each(Section.QUEUES, this::declareQueue);
+        each(Section.BINDINGS, this::bind);
+        return this;
+    }
+
+    /** Runtime parameters configure shovels, federation and limits, and the broker has none of those. */
+    public static BrokerException unsupportedParameter(String component) {
+        return ReplyCode.NOT_IMPLEMENTED.because("the embedded broker does not support " + component);
+    }
+
+    private <T> void each(Section<T> section, Consumer<Item<T>> create) {
+        for (Item<T> item : document.items(section)) {
+            try {
+                create.accept(item);
+            } catch (BrokerException | InvalidValueException e) {
+                refusals.add(name(section, item) + ": " + e.getMessage());
+            }
+        }
+    }
+
+    private void declareExchange(Item<ExchangeDefinition> item) {
+        Exchanges exchanges = vhostOf(item).exchanges();
+        boolean exists = exchanges.find(item.value().name()) != null;
+        if (!item.value().name().isEmpty()) {
+            declare(exists || item.value().isReserved(), Section.EXCHANGES, item, exchanges::declare);
+        }
+    }
+
+    private void declareQueue(Item<QueueDefinition> item) {
+        String name = item.value().name();
+        if (name.isEmpty()) {
+            throw ReplyCode.PRECONDITION_FAILED.because("a queue needs a name");
+        }
+        Queues queues = vhostOf(item).queues();
+        declare(queues.find(name) != null, Section.QUEUES, item, queue -> queues.declare(queue, null));
+    }
+
+    /** What exists already stays as it is, as on RabbitMQ, even where the document differs. */
+    private <T> void declare(boolean exists, Section<T> section, Item<T> item, Consumer<T> declaration) {
+        try {
+            declaration.accept(item.value());
+        } catch (BrokerException e) {
+            if (!exists) {
+                throw e;
+            }
+            skipped.add(name(section, item) + ": " + e.getMessage());
+        }
+    }
+
+    private void bind(Item<Binding> item) {
+        Bindings bindings = vhostOf(item).bindings();
+        declare(!bindings.hasBothEnds(item.value()), Section.BINDINGS, item, bindings::add);
+    }
+
+    private void refuseLimits(String owner, FieldTable fields) {
+        FieldValue limits = fields.get("limits");
+        if ((limits instanceof FieldTable table && !table.isEmpty())
+                || (limits instanceof FieldValue.Array array && !array.values().isEmpty())) {
+            refusals.add("the limits " + limits + " of " + owner + ": the embedded broker does not enforce limits");
+        }
+    }
+
+    private VirtualHost vhostOf(Item<?> item) {
+        return broker.virtualHost(item.vhost());
+    }
+
+    private static <T> String name(Section<T> section, Item<T> item) {
+        List<String> names = section.namesOf(item.value());
+        String name = item.value() instanceof Binding binding
+                ? "from '" + binding.source() + "' to '" + binding.destination() + "'"
+                : "'" + (item.value() instanceof Parameter parameter ? parameter.name() : names.get(0)) + "'";
+        return section.noun() + " " + name + (item.vhost().isEmpty() ? "" : " in vhost '" + item.vhost() + "'");
+    }
+}

@@ -1,0 +1,156 @@
+package mqsh.server.http;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import io.netty.handler.codec.http.FullHttpResponse;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import mqsh.broker.Broker;
+import mqsh.broker.BrokerException;
+import mqsh.broker.Client;
+import mqsh.broker.Declarations;
+import mqsh.broker.ReplyCode;
+import mqsh.broker.Transport;
+import mqsh.broker.VirtualHost;
+import mqsh.model.FieldJson;
+import mqsh.model.FieldReader;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Fields;
+import mqsh.model.InvalidValueException;
+import mqsh.model.User;
+import mqsh.server.net.Link;
+import org.jspecify.annotations.Nullable;
+
+/** A logged-in request to the management API, with the names that its route took from the path. */
+record ApiRequest(HttpCall call, User user, Map<String, String> names) {
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(FieldReader.MAX_NESTING)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    Broker broker() {
+        return call.loop().broker();
+    }
+
+    String name(String key) {
+        return Objects.requireNonNull(names.get(key), key);
+    }
+
+    /** Whether the path leaves this name open, or gives this value. */
+    boolean selects(String key, String value) {
+        return names.getOrDefault(key, value).equals(value);
+    }
+
+    String exchangeName(String key) {
+        return name(key).equals("amq.default") ? "" : name(key);
+    }
+
+    boolean flag(String queryName) {
+        return "true".equals(call.query(queryName));
+    }
+
+    /** An empty body is an empty object. */
+    Fields body() {
+        try (JsonParser in = JSON.createParser(call.body())) {
+            FieldValue value = in.nextToken() == null ? FieldTable.EMPTY : FieldJson.read(in);
+            if (value instanceof FieldTable table && in.nextToken() == null) {
+                return new Fields(table);
+            }
+        } catch (IOException e) {
+            // The parser's message quotes the body, which may hold a password.
+            throw new InvalidValueException(
+                    "the body is not JSON, or is nested more than " + FieldReader.MAX_NESTING + " deep");
+        }
+        throw new InvalidValueException("the body must be one JSON object");
+    }
+
+    /** The body, with the {@code name} that the path gives. */
+    FieldTable namedBody(String name) {
+        return body().table().with("name", FieldValue.of(name));
+    }
+
+    /** The virtual host in the path, if the user may look into it. */
+    VirtualHost vhost() {
+        VirtualHost vhost = broker().virtualHost(name("vhost"));
+        if (!mayEnter(vhost)) {
+            throw ReplyCode.ACCESS_REFUSED.because("User not authorised to access virtual host");
+        }
+        return vhost;
+    }
+
+    /** The one in the path, or else all that the user may look into. */
+    List<VirtualHost> vhosts() {
+        return names.containsKey("vhost")
+                ? List.of(vhost())
+                : broker().virtualHosts().stream().filter(this::mayEnter).toList();
+    }
+
+    /** A monitor sees every virtual host's totals, though not its queues. */
+    List<VirtualHost> watchedVhosts() {
+        return Role.MONITORING.isHeldBy(user) ? broker().virtualHosts() : vhosts();
+    }
+
+    /** Does the work as a connection of this user would, so that the same permissions apply. */
+    <T> T asClient(Function<Client, T> work) {
+        Client client = broker().connect(user, vhost().name(), new Visit(call.link()));
+        try {
+            return work.apply(client);
+        } finally {
+            client.close();
+        }
+    }
+
+    void declare(Consumer<Declarations> change) {
+        asClient(client -> {
+            change.accept(client.declarations());
+            return client;
+        });
+    }
+
+    /** One object, with the columns that were asked for. */
+    FullHttpResponse show(FieldTable row) {
+        return Responses.json(Columns.of(call.query("columns")).select(row));
+    }
+
+    <T> FullHttpResponse list(List<T> items, Function<T, FieldTable> describe) {
+        return new Listing(this).answer(items, describe);
+    }
+
+    static <T> T found(@Nullable T value) {
+        if (value == null) {
+            throw ReplyCode.NOT_FOUND.because("Not Found");
+        }
+        return value;
+    }
+
+    private boolean mayEnter(VirtualHost vhost) {
+        return Role.ADMINISTRATOR.isHeldBy(user) || broker().users().permission(user.name(), vhost.name()) != null;
+    }
+
+    /** It is over before the broker could disconnect or block it. */
+    private record Visit(Link link) implements Transport {
+        @Override
+        public String name() {
+            return link.name();
+        }
+
+        @Override
+        public FieldTable details() {
+            return link.details();
+        }
+
+        @Override
+        public void disconnected(BrokerException why) {}
+
+        @Override
+        public void unblocked() {}
+    }
+}

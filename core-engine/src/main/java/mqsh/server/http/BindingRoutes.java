@@ -1,0 +1,145 @@
+package mqsh.server.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import java.net.URLEncoder;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import mqsh.broker.VirtualHost;
+import mqsh.model.Binding;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldWriter;
+import mqsh.model.Fields;
+
+/** Listing, adding and removing bindings. Listings include each queue's implicit binding to the default exchange. */
+final class BindingRoutes {
+    private static final String BETWEEN = "bindings/:vhost/e/:source/:type/:destination";
+    private static final Comparator<Binding> ORDER = Comparator.comparing(Binding::source)
+            .thenComparing(Binding::routingKey)
+            .thenComparing(Binding::destination);
+
+    private BindingRoutes() {}
+
+    static void addTo(Routes routes) {
+        routes.open(Role.MANAGEMENT)
+                .get(
+                        "bindings bindings/:vhost",
+                        request -> list(
+                                request,
+                                vhost -> ExchangeRoutes.byName(vhost).flatMap(source -> from(vhost, source.name()))))
+                .get(
+                        "queues/:vhost/:queue/bindings",
+                        request -> list(request, vhost -> toQueue(vhost, request.name("queue"))))
+                .get(
+                        "exchanges/:vhost/:exchange/bindings/source",
+                        request -> list(request, vhost -> from(vhost, request.exchangeName("exchange"))))
+                .get(
+                        "exchanges/:vhost/:exchange/bindings/destination",
+                        request -> list(
+                                request,
+                                vhost -> vhost.bindings().toExchange(request.exchangeName("exchange")).stream()))
+                .get(BETWEEN, request -> list(request, vhost -> between(request)))
+                .post(BETWEEN, BindingRoutes::bind)
+                .get(
+                        BETWEEN + "/:key",
+                        request -> request.show(describe(new Scoped<>(request.vhost(), keyed(request)))))
+                .delete(BETWEEN + "/:key", request -> {
+                    Binding binding = keyed(request);
+                    request.declare(as -> as.unbind(binding));
+                    return Routes.done();
+                });
+    }
+
+    private static FullHttpResponse list(ApiRequest request, Function<VirtualHost, Stream<Binding>> bindings) {
+        return request.list(
+                Scoped.collect(request.vhosts(), vhost -> bindings.apply(vhost).sorted(ORDER)),
+                BindingRoutes::describe);
+    }
+
+    private static Stream<Binding> from(VirtualHost vhost, String exchange) {
+        return exchange.isEmpty()
+                ? vhost.queues().all().stream().map(queue -> implicit(queue.name()))
+                : vhost.bindings().from(exchange).stream();
+    }
+
+    private static Stream<Binding> toQueue(VirtualHost vhost, String queue) {
+        return vhost.queues().find(queue) == null
+                ? Stream.empty()
+                : Stream.concat(Stream.of(implicit(queue)), vhost.bindings().toQueue(queue).stream());
+    }
+
+    private static Binding implicit(String queue) {
+        return Binding.toQueue("", queue, queue);
+    }
+
+    private static Stream<Binding> between(ApiRequest request) {
+        Binding ends = inPath(request, "", FieldTable.EMPTY);
+        Stream<Binding> arriving = ends.toExchange()
+                ? request.vhost().bindings().toExchange(ends.destination()).stream()
+                : toQueue(request.vhost(), ends.destination());
+        return arriving.filter(binding -> binding.source().equals(ends.source()));
+    }
+
+    private static Binding inPath(ApiRequest request, String routingKey, FieldTable arguments) {
+        boolean toExchange = ApiRequest.found(Map.of("e", true, "q", false).get(request.name("type")));
+        String destination = toExchange ? request.exchangeName("destination") : request.name("destination");
+        return new Binding(request.exchangeName("source"), destination, toExchange, routingKey, arguments);
+    }
+
+    private static FullHttpResponse bind(ApiRequest request) {
+        Fields body = request.body();
+        Binding binding = inPath(request, body.text("routing_key", ""), body.table("arguments"));
+        request.declare(as -> as.bind(binding));
+        FullHttpResponse response = Routes.stored(false);
+        response.headers()
+                .set(
+                        HttpHeaderNames.LOCATION,
+                        (escape(binding.destination()) + "/" + escape(propertiesKey(binding))).replace("+", "%20"));
+        return response;
+    }
+
+    /** Clients differ in whether they escape the key once more for the path, and RabbitMQ takes both. */
+    private static Binding keyed(ApiRequest request) {
+        String key = request.name("key");
+        List<Binding> candidates = between(request).toList();
+        return ApiRequest.found(Stream.concat(
+                        candidates.stream()
+                                .filter(binding -> propertiesKey(binding).equals(key)),
+                        candidates.stream()
+                                .filter(binding -> (binding.routingKey() + argumentsKey(binding)).equals(key)))
+                .findFirst()
+                .orElse(null));
+    }
+
+    private static FieldTable describe(Scoped<Binding> binding) {
+        return binding.row(binding.value().toTable())
+                .put("properties_key", propertiesKey(binding.value()))
+                .build();
+    }
+
+    /** Tells a binding from the others between the same two ends. */
+    private static String propertiesKey(Binding binding) {
+        String key = escape(binding.routingKey()) + argumentsKey(binding);
+        return key.isEmpty() ? "~" : key;
+    }
+
+    private static String argumentsKey(Binding binding) {
+        if (binding.arguments().isEmpty()) {
+            return "";
+        }
+        long hash = UUID.nameUUIDFromBytes(
+                        new FieldWriter().table(binding.arguments()).toBytes())
+                .getLeastSignificantBits();
+        return "~" + Long.toUnsignedString(hash, Character.MAX_RADIX);
+    }
+
+    private static String escape(String text) {
+        return URLEncoder.encode(text, UTF_8);
+    }
+}

@@ -1,0 +1,127 @@
+package mqsh.server.http;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import io.netty.handler.codec.http.DefaultFullHttpRequest;
+import io.netty.handler.codec.http.EmptyHttpHeaders;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import java.io.ByteArrayOutputStream;
+import java.net.URLDecoder;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import mqsh.model.User;
+import mqsh.server.net.BrokerLoop;
+import mqsh.server.net.Link;
+import org.jspecify.annotations.Nullable;
+
+/** One request, and the way to answer it. */
+public final class HttpCall {
+    private final HttpConnection connection;
+    private final BrokerLoop loop;
+    private final Link link;
+    private final HttpRequest head;
+    private final List<String> path;
+    private final Map<String, List<String>> query;
+    private final ByteArrayOutputStream body = new ByteArrayOutputStream();
+    private boolean answered;
+
+    /** Throws {@link IllegalArgumentException} if the URL is badly escaped. */
+    HttpCall(HttpConnection connection, BrokerLoop loop, Link link, HttpRequest head) {
+        this.connection = connection;
+        this.loop = loop;
+        this.link = link;
+        this.head = head;
+        // Netty reads the request line as ISO 8859-1, and some clients leave UTF-8 unescaped.
+        QueryStringDecoder url = new QueryStringDecoder(new String(head.uri().getBytes(ISO_8859_1), UTF_8));
+        this.path = Arrays.stream(url.rawPath().split("/"))
+                .skip(1)
+                .map(segment -> URLDecoder.decode(segment.replace("+", "%2B"), UTF_8))
+                .toList();
+        this.query = url.parameters();
+    }
+
+    public BrokerLoop loop() {
+        return loop;
+    }
+
+    public Link link() {
+        return link;
+    }
+
+    public HttpRequest head() {
+        return head;
+    }
+
+    /** The decoded segments, without empty ones at the end. */
+    public List<String> path() {
+        return path;
+    }
+
+    public @Nullable String query(String name) {
+        List<String> values = query.get(name);
+        return values == null ? null : values.get(0);
+    }
+
+    public byte[] body() {
+        return body.toByteArray();
+    }
+
+    /** The user that basic authentication names, or null if there is none or the login is refused. */
+    public @Nullable User login() {
+        String header = head.headers().get(HttpHeaderNames.AUTHORIZATION, "");
+        String scheme = "Basic ";
+        if (!header.regionMatches(true, 0, scheme, 0, scheme.length())) {
+            return null;
+        }
+        try {
+            String[] login = new String(
+                            Base64.getDecoder()
+                                    .decode(header.substring(scheme.length()).strip()),
+                            UTF_8)
+                    .split(":", 2);
+            return login.length < 2 ? null : loop.broker().users().authenticate(login[0], login[1], link.isLoopback());
+        } catch (IllegalArgumentException notBase64) {
+            return null;
+        }
+    }
+
+    /** Sends the answer when the batch ends. Only the first one counts. */
+    public void respond(FullHttpResponse response) {
+        if (!answered) {
+            answered = true;
+            loop.flushLater(() -> connection.send(head, response));
+        }
+    }
+
+    /**
+     * Hands the socket over to another protocol, in place of an answer. Only the HTTP codec stays in the pipeline, as a
+     * WebSocket handshake expects.
+     */
+    public FullHttpRequest upgrade() {
+        answered = true;
+        connection.leave();
+        return new DefaultFullHttpRequest(
+                head.protocolVersion(),
+                head.method(),
+                head.uri(),
+                Unpooled.EMPTY_BUFFER,
+                head.headers(),
+                EmptyHttpHeaders.INSTANCE);
+    }
+
+    /** Returns the body's size so far. */
+    int append(ByteBuf bytes) {
+        body.writeBytes(ByteBufUtil.getBytes(bytes));
+        return body.size();
+    }
+}

@@ -1,0 +1,82 @@
+package mqsh.server.http;
+
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.function.Consumer;
+import mqsh.broker.Broker;
+import mqsh.broker.BrokerException;
+import mqsh.model.InvalidValueException;
+import mqsh.model.User;
+
+/** RabbitMQ's management API: logs the user in, finds the route, and answers a change only once it is on disk. */
+final class ManagementEndpoint implements Endpoint {
+    private final Routes routes = new Routes();
+
+    ManagementEndpoint(Map<String, InetSocketAddress> listeners, Consumer<String> notices) {
+        MessageStats stats = new MessageStats();
+        new NodeRoutes(listeners, stats).addTo(routes);
+        new HealthRoutes(listeners).addTo(routes);
+        new VhostRoutes(stats).addTo(routes);
+        new QueueRoutes(stats).addTo(routes);
+        new ConnectionRoutes(stats).addTo(routes);
+        ExchangeRoutes.addTo(routes);
+        BindingRoutes.addTo(routes);
+        MessageRoutes.addTo(routes);
+        PolicyRoutes.addTo(routes);
+        UserRoutes.addTo(routes);
+        PermissionRoutes.addTo(routes);
+        DefinitionRoutes.addTo(routes, notices);
+    }
+
+    /** A body is held several times over while it is read, so it gets less room than a message over AMQP. */
+    @Override
+    public int maxBodyBytes(HttpCall call) {
+        User user = call.login();
+        return user != null && Role.MANAGEMENT.isHeldBy(user)
+                ? Math.max(SMALL_BODY_BYTES, call.loop().broker().limits().messageBytes() / 2)
+                : SMALL_BODY_BYTES;
+    }
+
+    @Override
+    public void serve(HttpCall call) {
+        FullHttpResponse response = answer(call);
+        if (call.head().method().equals(HttpMethod.GET) || response.status().code() >= 400) {
+            call.respond(response);
+            return;
+        }
+        call.loop()
+                .broker()
+                .whenDurable(
+                        () -> call.respond(response),
+                        problem -> call.respond(Responses.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, problem)));
+        call.loop().endBatchSoon();
+    }
+
+    private FullHttpResponse answer(HttpCall call) {
+        User user = call.login();
+        if (user == null) {
+            return Responses.loginNeeded();
+        }
+        Broker broker = call.loop().broker();
+        try {
+            // Counts must include the dead-lettering and deliveries that this batch has set off.
+            broker.runPending();
+            return routes.answer(call, user);
+        } catch (InvalidValueException e) {
+            return Responses.error(HttpResponseStatus.BAD_REQUEST, String.valueOf(e.getMessage()));
+        } catch (BrokerException e) {
+            String reason = String.valueOf(e.getMessage());
+            return switch (e.code()) {
+                case NOT_FOUND -> Responses.error(HttpResponseStatus.NOT_FOUND, "Object Not Found", reason);
+                case ACCESS_REFUSED, NOT_ALLOWED -> Responses.notAuthorised(reason);
+                case RESOURCE_ERROR -> Responses.error(HttpResponseStatus.SERVICE_UNAVAILABLE, reason);
+                default -> Responses.error(HttpResponseStatus.BAD_REQUEST, reason);
+            };
+        } finally {
+            broker.runPending();
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package mqsh.server.http;
+
+import io.netty.handler.codec.http.FullHttpResponse;
+import java.lang.management.ManagementFactory;
+import java.net.InetSocketAddress;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import mqsh.broker.Alarm;
+import mqsh.broker.Broker;
+import mqsh.broker.Client;
+import mqsh.broker.GlobalParameters;
+import mqsh.broker.VirtualHost;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Parameter;
+import mqsh.queue.MessageQueue;
+import mqsh.routing.ExchangeType;
+
+/** The overview, and the one node of the cluster. */
+record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) {
+    private static final Map<String, String> PROTOCOL_NAMES =
+            Map.of("amqps", "amqp/ssl", "stomps", "stomp/ssl", "stomp+ssl", "stomp/ssl");
+
+    void addTo(Routes routes) {
+        routes.open(Role.MANAGEMENT)
+                .get("overview", this::overview)
+                .get("version", request -> Responses.json(FieldValue.of(Broker.RABBITMQ_VERSION)))
+                .get(
+                        "cluster-name",
+                        request -> request.show(FieldTable.builder()
+                                .put("name", request.broker().globalParameters().clusterName())
+                                .build()));
+        routes.open(Role.ADMINISTRATOR).put("cluster-name", request -> {
+            FieldValue name = FieldValue.of(request.body().text("name"));
+            request.broker().globalParameters().put(new Parameter("", GlobalParameters.CLUSTER_NAME, name));
+            return Routes.done();
+        });
+        routes.open(Role.MONITORING)
+                .get("nodes", request -> request.list(List.of(request.broker()), NodeRoutes::describe))
+                .get(
+                        "nodes/:node",
+                        request -> request.selects("node", Broker.NODE_NAME)
+                                ? request.show(describe(request.broker()))
+                                : Responses.notFound());
+    }
+
+    /** RabbitMQ's name for what a listener speaks. */
+    static String protocolName(String scheme) {
+        return PROTOCOL_NAMES.getOrDefault(scheme, scheme);
+    }
+
+    private FullHttpResponse overview(ApiRequest request) {
+        Broker broker = request.broker();
+        List<VirtualHost> vhosts = request.watchedVhosts();
+        List<MessageQueue> queues =
+                vhosts.stream().flatMap(vhost -> vhost.queues().all().stream()).toList();
+        List<Client> clients = ConnectionRoutes.visible(request).toList();
+        FieldTable.Builder overview = FieldTable.builder()
+                .put("product_name", "mqsh")
+                .put("product_version", Broker.RABBITMQ_VERSION)
+                .put("rabbitmq_version", Broker.RABBITMQ_VERSION)
+                .put("management_version", Broker.RABBITMQ_VERSION)
+                .put("erlang_version", "none")
+                .put("erlang_full_version", "none (Java " + Runtime.version().feature() + ")")
+                .put("cluster_name", broker.globalParameters().clusterName())
+                .put("rates_mode", "basic")
+                .put("disable_stats", false)
+                .put("exchange_types", exchangeTypes())
+                .put("queue_totals", MessageStats.depth(queues))
+                .put(
+                        "object_totals",
+                        FieldTable.builder()
+                                .put("connections", clients.size())
+                                .put(
+                                        "channels",
+                                        ConnectionRoutes.sessions(clients.stream())
+                                                .count())
+                                .put(
+                                        "consumers",
+                                        queues.stream()
+                                                .mapToLong(
+                                                        queue -> queue.counts().consumers())
+                                                .sum())
+                                .put(
+                                        "exchanges",
+                                        vhosts.stream()
+                                                .mapToLong(vhost ->
+                                                        vhost.exchanges().all().size())
+                                                .sum())
+                                .put("queues", queues.size())
+                                .build())
+                .put("message_stats", FieldTable.EMPTY);
+        if (Role.MONITORING.isHeldBy(request.user())) {
+            overview.put("message_stats", stats.of(broker.traffic()))
+                    .put("node", Broker.NODE_NAME)
+                    .put("listeners", describeListeners());
+        }
+        return request.show(overview.build());
+    }
+
+    private FieldValue describeListeners() {
+        return new FieldValue.Array(listeners.entrySet().stream()
+                .<FieldValue>map(listener -> FieldTable.builder()
+                        .put("node", Broker.NODE_NAME)
+                        .put("protocol", protocolName(listener.getKey()))
+                        .put("ip_address", listener.getValue().getAddress().getHostAddress())
+                        .put("port", listener.getValue().getPort())
+                        .build())
+                .toList());
+    }
+
+    private static FieldValue exchangeTypes() {
+        return new FieldValue.Array(Stream.concat(
+                        Arrays.stream(ExchangeType.values()).map(ExchangeType::label), Stream.of(ExchangeType.DELAYED))
+                .<FieldValue>map(type -> FieldTable.builder()
+                        .put("name", type)
+                        .put("description", type + " exchange")
+                        .put("enabled", true)
+                        .build())
+                .toList());
+    }
+
+    private static FieldTable describe(Broker broker) {
+        Alarm alarm = broker.alarm();
+        return FieldTable.builder()
+                .put("name", Broker.NODE_NAME)
+                .put("type", "disc")
+                .put("running", true)
+                .put("being_drained", false)
+                .put("partitions", new FieldValue.Array(List.of()))
+                .put("os_pid", Long.toString(ProcessHandle.current().pid()))
+                .put("processors", Runtime.getRuntime().availableProcessors())
+                .put("uptime", ManagementFactory.getRuntimeMXBean().getUptime())
+                .put("mem_used", broker.memoryBytes())
+                .put("mem_limit", broker.limits().memoryBytes())
+                .put("mem_alarm", alarm.isForMemory())
+                .put("disk_free_alarm", alarm.reason() != null && !alarm.isForMemory())
+                .build();
+    }
+}

@@ -1,0 +1,123 @@
+package mqsh.server.http;
+
+import io.netty.handler.codec.http.FullHttpResponse;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import mqsh.broker.Broker;
+import mqsh.broker.Client;
+import mqsh.broker.Subscription;
+import mqsh.broker.VirtualHost;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Fields;
+import mqsh.model.Policies;
+import mqsh.model.QueueDefinition;
+import mqsh.model.QueueSettings;
+import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueCounts;
+
+/** Listing, declaring, purging and deleting queues. */
+record QueueRoutes(MessageStats stats) {
+    void addTo(Routes routes) {
+        routes.open(Role.MANAGEMENT)
+                .get("queues queues/detailed queues/:vhost", this::list)
+                .get("queues/:vhost/:queue", this::show)
+                .put("queues/:vhost/:queue", QueueRoutes::declare)
+                .delete("queues/:vhost/:queue", request -> {
+                    String name = queueIn(request).name();
+                    request.declare(as -> as.deleteQueue(name, request.flag("if-unused"), request.flag("if-empty")));
+                    return Routes.done();
+                })
+                .delete("queues/:vhost/:queue/contents", request -> {
+                    String name = queueIn(request).name();
+                    request.declare(as -> as.purgeQueue(name));
+                    return Routes.done();
+                });
+    }
+
+    static MessageQueue queueIn(ApiRequest request) {
+        return ApiRequest.found(request.vhost().queues().find(request.name("queue")));
+    }
+
+    static Stream<MessageQueue> byName(VirtualHost vhost) {
+        return vhost.queues().all().stream().sorted(Comparator.comparing(MessageQueue::name));
+    }
+
+    private FullHttpResponse list(ApiRequest request) {
+        return request.list(
+                Scoped.collect(request.vhosts(), QueueRoutes::byName),
+                queue -> describe(queue).build());
+    }
+
+    private FullHttpResponse show(ApiRequest request) {
+        MessageQueue queue = queueIn(request);
+        return request.show(describe(new Scoped<>(request.vhost(), queue))
+                .put("consumer_details", ConnectionRoutes.describeAll(subscriptions(queue)))
+                .build());
+    }
+
+    private static FullHttpResponse declare(ApiRequest request) {
+        Fields body = request.body();
+        QueueDefinition queue = new QueueDefinition(
+                request.name("queue"),
+                body.flag("durable", false),
+                false,
+                body.flag("auto_delete", false),
+                body.table("arguments"));
+        boolean existed = request.vhost().queues().find(queue.name()) != null;
+        request.declare(as -> as.declareQueue(queue));
+        return Routes.stored(existed);
+    }
+
+    private FieldTable.Builder describe(Scoped<MessageQueue> scoped) {
+        MessageQueue queue = scoped.value();
+        QueueDefinition definition = queue.definition();
+        QueueCounts counts = queue.counts();
+        Policies policies = scoped.vhost().policies();
+        Client owner = scoped.vhost().queues().ownerOf(queue);
+        FieldTable.Builder row = scoped.row(definition.toTable())
+                .put("exclusive", definition.exclusive())
+                .put("type", definition.type())
+                .put("node", Broker.NODE_NAME)
+                .put("state", "running")
+                .put("policy", PolicyRoutes.nameOf(policies.policyFor(definition)))
+                .put("operator_policy", PolicyRoutes.nameOf(policies.operatorPolicyFor(definition)))
+                .put("effective_policy_definition", policies.effectiveDefinition(definition))
+                .put("consumers", counts.consumers())
+                .put("exclusive_consumer_tag", tagOf(queue, Subscription::exclusive))
+                .put(
+                        "single_active_consumer_tag",
+                        tagOf(queue, consumer -> queue.settings().singleActiveConsumer() && queue.isActive(consumer)))
+                .put("owner_pid_details", owner == null ? null : ConnectionRoutes.reference(owner))
+                .putAll(MessageStats.depth(List.of(queue)))
+                .put("message_bytes", counts.readyBytes() + counts.unacknowledgedBytes())
+                .put("message_bytes_ready", counts.readyBytes())
+                .put("message_bytes_unacknowledged", counts.unacknowledgedBytes())
+                .put("message_stats", stats.of(queue, counts));
+        if (definition.isQuorum()) {
+            FieldValue nodes = FieldValue.ofTexts(List.of(Broker.NODE_NAME));
+            long limit = queue.settings().deliveryLimit();
+            row.put("leader", Broker.NODE_NAME)
+                    .put("members", nodes)
+                    .put("online", nodes)
+                    .put(
+                            "delivery_limit",
+                            limit == QueueSettings.UNLIMITED ? FieldValue.of("unlimited") : FieldValue.of(limit));
+        }
+        return row;
+    }
+
+    private static Stream<Subscription> subscriptions(MessageQueue queue) {
+        return queue.consumers().stream().filter(Subscription.class::isInstance).map(Subscription.class::cast);
+    }
+
+    private static FieldValue tagOf(MessageQueue queue, Predicate<Subscription> which) {
+        return subscriptions(queue)
+                .filter(which)
+                .findFirst()
+                .map(found -> FieldValue.of(found.tag()))
+                .orElse(FieldValue.None.VOID);
+    }
+}
