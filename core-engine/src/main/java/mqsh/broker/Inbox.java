@@ -48,12 +48,10 @@ public final class Inbox {
 
     /** Limits each later consumer or, if shared, all of the session's together. Zero means no limit. */
     public void setPrefetch(int count, boolean shared) {
-        if (shared) {
-            sharedPrefetch = count;
-            resume();
-        } else {
-            consumerPrefetch = count;
-        }
+        consumerPrefetch = shared ? consumerPrefetch : count;
+        // As on RabbitMQ, a limit for each consumer lifts the shared one.
+        sharedPrefetch = shared ? count : 0;
+        resume();
     }
 
     /** Returns the consumer's tag. Deliveries begin with the next {@link Broker#runPending()}. */

@@ -20,6 +20,8 @@ final class Consumers {
     /** The line of the highest priority, kept at hand for the hot path. */
     private @Nullable ArrayDeque<Consumer> firstLine;
 
+    private @Nullable Consumer single;
+
     Consumers(boolean singleActive) {
         this.singleActive = singleActive;
     }
@@ -30,11 +32,12 @@ final class Consumers {
 
     /** False for those that wait behind a single active consumer. */
     boolean isActive(Consumer consumer) {
-        return !singleActive || all.iterator().next() == consumer;
+        return !singleActive || consumer == single;
     }
 
     void add(Consumer consumer) {
         all.add(consumer);
+        single = single == null && singleActive ? consumer : single;
         if (isActive(consumer)) {
             join(consumer);
         }
@@ -46,8 +49,12 @@ final class Consumers {
         if (wasActive && !full.remove(consumer)) {
             leave(consumer);
         }
-        if (singleActive && wasActive && !all.isEmpty()) {
-            join(all.iterator().next());
+        if (consumer == single) {
+            // The highest priority takes over, and of equals the one that has waited longest.
+            single = all.stream().max(Comparator.comparingInt(Consumer::priority)).orElse(null);
+            if (single != null) {
+                join(single);
+            }
         }
     }
 

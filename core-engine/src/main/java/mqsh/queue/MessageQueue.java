@@ -26,6 +26,7 @@ public final class MessageQueue {
     private final Consumers consumers;
     private QueueSettings settings;
     private boolean dispatchPending;
+    private boolean requeuedSinceDispatch;
     private boolean deleted;
     private int unacknowledged;
     private long unacknowledgedBytes;
@@ -151,6 +152,11 @@ public final class MessageQueue {
     /** Delivers for as long as there are messages and consumers with room. */
     public void dispatch() {
         dispatchPending = false;
+        if (requeuedSinceDispatch) {
+            // Once for all that came back together: one by one, a limit in bytes could drop more than it must.
+            requeuedSinceDispatch = false;
+            dropOverflow();
+        }
         dropExpired();
         for (Entry head = ready.head(); head != null; head = ready.head()) {
             Consumer consumer = consumers.next();
@@ -189,7 +195,7 @@ public final class MessageQueue {
             discard(entry, DeathReason.DELIVERY_LIMIT);
         } else {
             ready.requeue(entry);
-            dropOverflow();
+            requeuedSinceDispatch = true;
             dispatchLater();
         }
     }

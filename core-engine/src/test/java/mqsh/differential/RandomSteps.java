@@ -1,0 +1,199 @@
+package mqsh.differential;
+
+import static mqsh.testing.Clients.utf8;
+
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import mqsh.differential.Player.Action;
+import mqsh.differential.Player.Step;
+
+/**
+ * A seeded stream of operations over a few names, so that they collide often. Where RabbitMQ's own order would be a
+ * race, it is avoided: a reader channel has one queue and one consumer, and dead letters flow into a queue of their own.
+ */
+final class RandomSteps {
+    static final List<String> QUEUES = List.of("q0", "q1", "q2", "q3");
+
+    private static final List<String> EXCHANGES = List.of("x0", "x1", "x2", "x3");
+    private static final List<String> TYPES = List.of("direct", "topic", "fanout", "headers");
+    private static final List<String> KEYS = List.of("", "a", "b", "a.b", "a.b.c", "q0", "q1", "q2");
+    private static final List<String> PATTERNS = List.of("", "a", "b", "a.b", "#", "*", "a.*", "a.#", "#.c", "*.#.b");
+
+    private final Random random;
+    private final Map<String, Step> usualDeclarations = new HashMap<>();
+    private int serial;
+
+    RandomSteps(long seed) {
+        random = new Random(seed);
+    }
+
+    Step next() {
+        int roll = random.nextInt(100);
+        if (roll < 10) {
+            String queue = pick(QUEUES);
+            return chance(6) ? declareQueue(queue) : usualDeclarations.computeIfAbsent(queue, this::declareQueue);
+        } else if (roll < 17) {
+            String name = pick(EXCHANGES);
+            return chance(6) ? declareExchange(name) : usualDeclarations.computeIfAbsent(name, this::declareExchange);
+        } else if (roll < 30) {
+            return bind();
+        } else if (roll < 33) {
+            return remove();
+        }
+        return roll < 65 ? publish() : read();
+    }
+
+    private Step declareQueue(String queue) {
+        Map<String, Object> arguments = new HashMap<>();
+        sometimes(arguments, "x-max-length", 1 + random.nextInt(4));
+        sometimes(arguments, "x-max-length-bytes", 5 + random.nextInt(20));
+        sometimes(arguments, "x-overflow", pick(List.of("drop-head", "reject-publish", "reject-publish-dlx")));
+        sometimes(arguments, "x-max-priority", 3);
+        sometimes(arguments, "x-single-active-consumer", true);
+        if (queue.equals("q2") && !chance(4)) {
+            // Nothing else is ever routed to q3, so its order is not a race.
+            arguments.put("x-dead-letter-exchange", "");
+            arguments.put("x-dead-letter-routing-key", "q3");
+        }
+        boolean durable = chance(2);
+        boolean autoDelete = chance(5);
+        return admin(
+                "declare " + queue + " durable " + durable + " auto-delete " + autoDelete + " " + arguments,
+                channel -> channel.queueDeclare(queue, durable, false, autoDelete, arguments));
+    }
+
+    private Step declareExchange(String exchange) {
+        Map<String, Object> arguments = new HashMap<>();
+        sometimes(arguments, "alternate-exchange", pick(EXCHANGES));
+        String type = pick(TYPES);
+        boolean autoDelete = chance(5);
+        boolean internal = chance(8);
+        return admin(
+                "declare " + exchange + " " + type + " auto-delete " + autoDelete + " internal " + internal + arguments,
+                channel -> channel.exchangeDeclare(exchange, type, false, autoDelete, internal, arguments));
+    }
+
+    private Step bind() {
+        String source = pick(EXCHANGES);
+        boolean toExchange = chance(4);
+        String destination = toExchange ? pick(EXCHANGES) : pick(QUEUES.subList(0, 3));
+        String key = pick(PATTERNS);
+        Map<String, Object> arguments = chance(2) ? headers() : new HashMap<>();
+        sometimes(arguments, "x-match", pick(List.of("all", "any", "any-with-x", "all-with-x", "some")));
+        boolean bind = !chance(4);
+        return admin(
+                (bind ? "bind " : "unbind ") + source + " to " + destination + " '" + key + "' " + arguments,
+                channel -> toExchange
+                        ? (bind
+                                ? channel.exchangeBind(destination, source, key, arguments)
+                                : channel.exchangeUnbind(destination, source, key, arguments))
+                        : (bind
+                                ? channel.queueBind(destination, source, key, arguments)
+                                : channel.queueUnbind(destination, source, key, arguments)));
+    }
+
+    private Step remove() {
+        String queue = pick(QUEUES);
+        String exchange = pick(EXCHANGES);
+        boolean ifUnused = chance(2);
+        boolean ifEmpty = chance(2);
+        return switch (random.nextInt(3)) {
+            case 0 -> admin("purge " + queue, channel -> channel.queuePurge(queue));
+            case 1 ->
+                admin(
+                        "delete " + queue + " if unused " + ifUnused + " if empty " + ifEmpty,
+                        channel -> channel.queueDelete(queue, ifUnused, ifEmpty));
+            default ->
+                admin(
+                        "delete " + exchange + " if unused " + ifUnused,
+                        channel -> channel.exchangeDelete(exchange, ifUnused));
+        };
+    }
+
+    private Step publish() {
+        boolean direct = chance(2);
+        String exchange = direct ? "" : pick(EXCHANGES);
+        String key = direct ? pick(QUEUES.subList(0, 3)) : pick(KEYS);
+        Map<String, Object> headers = headers();
+        if (chance(5)) {
+            headers.put("CC", List.of(pick(KEYS)));
+        }
+        AMQP.BasicProperties properties = new AMQP.BasicProperties.Builder()
+                .headers(headers)
+                .priority(chance(2) ? null : random.nextInt(6))
+                .deliveryMode(chance(10) ? 2 : null)
+                .build();
+        String body = ++serial + "-".repeat(random.nextInt(5));
+        boolean mandatory = chance(2);
+        String description = "publish " + body + " to '" + exchange + "' '" + key + "' " + headers + " priority "
+                + properties.getPriority();
+        return new Step("publisher", description, channel -> {
+            channel.confirmSelect();
+            channel.basicPublish(exchange, key, mandatory, properties, utf8(body));
+            return channel.waitForConfirms(30_000);
+        });
+    }
+
+    private Step read() {
+        String queue = pick(QUEUES);
+        String reader = queue + pick(List.of(" first", " first", " second", " third"));
+        long deliveryTag = 1L + random.nextInt(4);
+        boolean first = chance(2);
+        boolean second = chance(2);
+        int prefetch = 1 + random.nextInt(3);
+        int priority = random.nextInt(2);
+        return switch (random.nextInt(12)) {
+            case 0, 1, 2, 3 -> new Step(reader, "get, auto-ack " + first, channel -> channel.basicGet(queue, first));
+            case 4, 5 ->
+                new Step(reader, "consume, prefetch " + prefetch + " priority " + priority, channel -> {
+                    channel.basicQos(prefetch);
+                    return channel.basicConsume(
+                            queue,
+                            false,
+                            "consumer",
+                            false,
+                            false,
+                            Map.of("x-priority", priority),
+                            channel.getDefaultConsumer());
+                });
+            case 6, 7 -> Step.of(reader, "ack " + deliveryTag, channel -> channel.basicAck(deliveryTag, false));
+            case 8 ->
+                Step.of(
+                        reader,
+                        "reject " + deliveryTag + " " + first,
+                        channel -> channel.basicReject(deliveryTag, first));
+            case 9, 10 -> Step.of(reader, "nack all, requeue " + second, channel -> channel.basicNack(0, true, second));
+            default -> Step.of(reader, "close", Channel::close);
+        };
+    }
+
+    private Map<String, Object> headers() {
+        Map<String, Object> headers = new HashMap<>();
+        for (String name : List.of("h", "g", "x-h")) {
+            sometimes(headers, name, pick(List.<Object>of(1, 1L, "1", 2, true)));
+        }
+        return headers;
+    }
+
+    private static Step admin(String description, Action action) {
+        return new Step("admin", description, action);
+    }
+
+    private void sometimes(Map<String, Object> table, String name, Object value) {
+        if (chance(4)) {
+            table.put(name, value);
+        }
+    }
+
+    private boolean chance(int oneIn) {
+        return random.nextInt(oneIn) == 0;
+    }
+
+    private <T> T pick(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
+    }
+}

@@ -1,0 +1,67 @@
+package mqsh.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Clients in other languages, unchanged. */
+class StockClientsIT extends BrokerFixture {
+
+    @BeforeEach
+    void start() throws Exception {
+        start(EmbeddedBroker.builder());
+    }
+
+    @Test
+    void amqpToolsPublishAndConsume() throws Exception {
+        String url = "--url=" + broker.amqpUrl();
+        run("amqp-declare-queue", url, "--durable", "--queue=q");
+        run("amqp-publish", url, "--routing-key=q", "--persistent", "--body=one");
+        run("amqp-publish", url, "--routing-key=q", "--body=two");
+
+        assertThat(run("amqp-get", url, "--queue=q")).isEqualTo("one");
+        assertThat(run("amqp-consume", url, "--queue=q", "--count=1", "cat")).isEqualTo("two");
+        assertThat(drain("q")).isEmpty();
+    }
+
+    @Test
+    void pikaGetsConfirmsReturnsAndDirectReplies() throws Exception {
+        String script = """
+                import pika, sys
+                channel = pika.BlockingConnection(pika.URLParameters(sys.argv[1])).channel()
+                channel.confirm_delivery()
+                try:
+                    channel.basic_publish("", "nowhere", b"lost", mandatory=True)
+                except pika.exceptions.UnroutableError as error:
+                    print(error.messages[0].method.reply_text)
+                queue = channel.queue_declare("", exclusive=True).method.queue
+                def answered(channel, method, properties, body):
+                    print(body.decode())
+                    channel.stop_consuming()
+                channel.basic_consume("amq.rabbitmq.reply-to", answered, auto_ack=True)
+                channel.basic_publish("", queue, b"ping", pika.BasicProperties(reply_to="amq.rabbitmq.reply-to"))
+                method, properties, body = channel.basic_get(queue, auto_ack=True)
+                channel.basic_publish("", properties.reply_to, body + b" pong")
+                channel.start_consuming()
+                """;
+
+        assertThat(run("/usr/bin/python3", "-c", script, broker.amqpUrl())).isEqualTo("NO_ROUTE\nping pong\n");
+    }
+
+    private static String run(String... command) throws Exception {
+        Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
+        try {
+            assertThat(process.waitFor(60, TimeUnit.SECONDS))
+                    .as("%s ended", command[0])
+                    .isTrue();
+            String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+            assertThat(process.exitValue()).as(output).isZero();
+            return output;
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+}
