@@ -51,7 +51,9 @@ final class Consumers {
         }
         if (consumer == single) {
             // The highest priority takes over, and of equals the one that has waited longest.
-            single = all.stream().max(Comparator.comparingInt(Consumer::priority)).orElse(null);
+            single = all.stream()
+                    .max(Comparator.comparingInt(Consumer::priority))
+                    .orElse(null);
             if (single != null) {
                 join(single);
             }

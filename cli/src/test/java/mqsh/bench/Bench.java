@@ -1,0 +1,39 @@
+package mqsh.bench;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The entry point of scripts/bench. */
+public final class Bench {
+    interface Benchmark {
+        void run(Lab lab) throws Exception;
+    }
+
+    private Bench() {}
+
+    private static Map<String, Benchmark> all() {
+        Map<String, Benchmark> all = new LinkedHashMap<>();
+        all.put("wire", WireBench::run);
+        all.put("backlog", BacklogBench::run);
+        return all;
+    }
+
+    public static void main(String[] arguments) throws Exception {
+        List<String> names = new ArrayList<>(List.of(arguments));
+        boolean quick = names.remove("--quick");
+        Map<String, Benchmark> all = all();
+        if (!all.keySet().containsAll(names)) {
+            System.err.println("The benchmarks are: " + String.join(" ", all.keySet()));
+            System.exit(names.contains("--list") ? 0 : 2);
+        }
+        System.out.println(Row.HEADING);
+        for (String name : names.isEmpty() ? all.keySet() : names) {
+            try (Lab lab = new Lab(quick)) {
+                all.get(name).run(lab);
+            }
+        }
+        System.exit(0);
+    }
+}
