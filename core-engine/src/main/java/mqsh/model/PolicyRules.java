@@ -14,13 +14,14 @@ public final class PolicyRules {
 
     private static final Set<String> OPERATOR_KEYS = keys("expires message-ttl max-length max-length-bytes"
             + " max-in-memory-length max-in-memory-bytes delivery-limit overflow queue-version target-group-size"
-            + " ha-mode ha-params ha-sync-mode");
+            + " ha-mode ha-params ha-sync-mode queue-master-locator member-placement-tag delayed-retry-type"
+            + " delayed-retry-min delayed-retry-max");
 
     private static final Set<String> OTHER_KEYS = keys("alternate-exchange dead-letter-exchange dead-letter-routing-key"
             + " dead-letter-strategy queue-mode max-age stream-max-segment-size-bytes stream-filter-size-bytes"
-            + " initial-cluster-size queue-leader-locator queue-master-locator consumer-timeout ha-sync-batch-size"
+            + " initial-cluster-size queue-leader-locator consumer-timeout ha-sync-batch-size"
             + " ha-promote-on-shutdown ha-promote-on-failure federation-upstream federation-upstream-set"
-            + " federation-upstream-pattern");
+            + " federation-upstream-pattern consumer-disconnected-timeout shards-per-node routing-key");
 
     private PolicyRules() {}
 

@@ -1,0 +1,89 @@
+package mqsh.topology;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import mqsh.model.Binding;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Item;
+import mqsh.model.Parameter;
+import mqsh.model.QueueDefinition;
+import mqsh.model.Section;
+import mqsh.model.User;
+import org.jspecify.annotations.Nullable;
+
+/** When two entries of definitions are the same thing, and how they differ. Order and defaults play no part. */
+public final class Entries {
+    private record Identity(String vhost, Object names) {}
+
+    private Entries() {}
+
+    /** Equal for two entries of a section that a broker cannot both hold. */
+    public static <T> Object identity(Section<T> section, Item<T> item) {
+        return new Identity(
+                item.vhost(), item.value() instanceof Binding ? item.value() : section.namesOf(item.value()));
+    }
+
+    /**
+     * Such as {@code arguments.x-max-length: 5 -> 10}, and never with a secret. A secret that the second entry leaves
+     * out, as an export does, is no difference.
+     */
+    public static <T> List<String> differences(Section<T> section, Item<T> before, Item<T> after) {
+        List<String> differences = new ArrayList<>();
+        compare("", comparable(section, before.value()), comparable(section, after.value()), differences);
+        if (before.value() instanceof User old && after.value() instanceof User changed) {
+            String password = after.extras().text("password");
+            boolean same = password != null
+                    ? old.password().matches(password)
+                    : changed.password().base64().isEmpty()
+                            || changed.password().equals(old.password());
+            if (!same) {
+                differences.add("password");
+            }
+        } else if (differences.isEmpty()
+                && before.value() instanceof Parameter old
+                && after.value() instanceof Parameter changed
+                && Secrets.areIn(changed.value())
+                && !changed.value().equals(old.value())) {
+            differences.add("a password");
+        }
+        return differences;
+    }
+
+    private static <T> FieldTable comparable(Section<T> section, T value) {
+        if (value instanceof QueueDefinition queue) {
+            return QueueTypes.withoutClassic(queue).toTable();
+        }
+        if (value instanceof User user) {
+            return FieldTable.builder()
+                    .put("tags", FieldValue.ofTexts(List.copyOf(new TreeSet<>(user.tags()))))
+                    .build();
+        }
+        return value instanceof Parameter parameter ? Secrets.without(parameter).toTable() : section.fieldsOf(value);
+    }
+
+    private static void compare(String prefix, FieldTable before, FieldTable after, List<String> differences) {
+        Set<String> names = new TreeSet<>(before.entries().keySet());
+        names.addAll(after.entries().keySet());
+        for (String name : names) {
+            FieldValue old = canonical(before.get(name));
+            FieldValue changed = canonical(after.get(name));
+            if (old instanceof FieldTable oldTable && changed instanceof FieldTable changedTable) {
+                compare(prefix + name + ".", oldTable, changedTable, differences);
+            } else if (!Objects.equals(old, changed)) {
+                differences.add(prefix + name + ": " + show(old) + " -> " + show(changed));
+            }
+        }
+    }
+
+    private static @Nullable FieldValue canonical(@Nullable FieldValue value) {
+        return value == null ? null : value.canonical();
+    }
+
+    private static String show(@Nullable FieldValue value) {
+        return value == null ? "(not set)" : Phrases.value(value);
+    }
+}

@@ -1,0 +1,82 @@
+package mqsh.topology;
+
+import java.util.List;
+import java.util.StringJoiner;
+import mqsh.model.Binding;
+import mqsh.model.Envelope;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.routing.ExchangeType;
+import mqsh.routing.HeaderRule;
+import org.jspecify.annotations.Nullable;
+
+/** The key and headers of a made-up message, for asking the router what becomes of messages like it. */
+public record Sample(String key, FieldTable headers) {
+    /** Stands where any word will do. */
+    public static final String ANY_WORD = "x";
+
+    private static final byte[] NO_BODY = {};
+
+    public static Sample ofKey(String key) {
+        return new Sample(key, FieldTable.EMPTY);
+    }
+
+    /** Whether it is the binding that every queue has to the default exchange, which listings show. */
+    public static boolean isImplicit(Binding binding) {
+        return binding.source().isEmpty()
+                && !binding.toExchange()
+                && binding.routingKey().equals(binding.destination());
+    }
+
+    /** Messages that follow a binding which the router holds: the shortest, and others where wildcards allow them. */
+    public static List<Sample> following(Binding binding, @Nullable ExchangeType type) {
+        if (type == ExchangeType.HEADERS) {
+            HeaderRule rule = HeaderRule.of(binding);
+            return rule.all()
+                    ? List.of(meeting(rule.conditions()))
+                    : rule.conditions().stream()
+                            .map(condition -> meeting(List.of(condition)))
+                            .toList();
+        }
+        String key = binding.routingKey();
+        if (type == ExchangeType.TOPIC && Phrases.hasWildcardWord(key)) {
+            return key.indexOf('#') < 0
+                    ? List.of(expand(key, 0))
+                    : List.of(expand(key, 1), expand(key, 0), expand(key, 2));
+        }
+        return List.of(ofKey(type == ExchangeType.DIRECT || type == ExchangeType.TOPIC ? key : ANY_WORD));
+    }
+
+    public Envelope envelope(String exchange) {
+        MessageProperties properties = MessageProperties.NONE;
+        try {
+            properties = headers.isEmpty() ? properties : properties.with(Property.HEADERS, headers);
+        } catch (InvalidValueException noMessageCanCarryThem) {
+            // Then the message without them is the nearest that exists.
+        }
+        return new Envelope(new Message(exchange, key, properties, NO_BODY), List.of());
+    }
+
+    private static Sample meeting(List<HeaderRule.Condition> conditions) {
+        FieldTable.Builder headers = FieldTable.builder();
+        conditions.forEach(condition -> headers.put(
+                condition.name(),
+                condition.value() == FieldValue.None.VOID ? FieldValue.of(ANY_WORD) : condition.value()));
+        return new Sample("", headers.build());
+    }
+
+    private static Sample expand(String pattern, int wordsForHash) {
+        StringJoiner key = new StringJoiner(".");
+        for (String word : pattern.split("\\.", -1)) {
+            boolean wild = word.equals("*") || word.equals("#");
+            for (int i = word.equals("#") ? wordsForHash : 1; i > 0; i--) {
+                key.add(wild ? ANY_WORD : word);
+            }
+        }
+        return ofKey(key.toString());
+    }
+}

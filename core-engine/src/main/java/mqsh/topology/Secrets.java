@@ -1,0 +1,72 @@
+package mqsh.topology;
+
+import java.util.Map;
+import java.util.regex.Pattern;
+import mqsh.model.Definitions;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Item;
+import mqsh.model.Parameter;
+import mqsh.model.PasswordHash;
+import mqsh.model.Section;
+import mqsh.model.User;
+
+/** Takes passwords out of definitions: those of users, and those in the URIs and fields of shovels and the like. */
+public final class Secrets {
+    private static final Pattern IN_LOGIN = Pattern.compile("(://[^:/\\s]*+):\\S*@");
+    private static final Pattern IN_QUERY = Pattern.compile("(?i)([?&]\\w*+(?<=password|secret|token)=)[^&]+");
+    private static final Pattern FIELD_NAME = Pattern.compile("(?i)password|passcode|secret|token");
+
+    private Secrets() {}
+
+    public static Definitions without(Definitions definitions) {
+        Definitions.Builder open = Definitions.builder().header(definitions.header());
+        Section.ALL.forEach(section -> copy(definitions, section, open));
+        return open.build();
+    }
+
+    public static boolean areIn(FieldValue value) {
+        return !without(value).equals(value);
+    }
+
+    static Parameter without(Parameter parameter) {
+        return new Parameter(parameter.component(), parameter.name(), without(parameter.value()));
+    }
+
+    private static <T> void copy(Definitions definitions, Section<T> section, Definitions.Builder open) {
+        for (Item<T> item : definitions.items(section)) {
+            if (item.value() instanceof User user) {
+                User locked =
+                        new User(user.name(), new PasswordHash(user.password().algorithm(), ""), user.tags());
+                open.add(Section.USERS, new Item<>("", locked, item.extras().with("password", null), item.position()));
+            } else if (item.value() instanceof Parameter parameter) {
+                open.add(
+                        section.belongsToVhost() ? Section.PARAMETERS : Section.GLOBAL_PARAMETERS,
+                        new Item<>(item.vhost(), without(parameter), item.extras(), item.position()));
+            } else {
+                open.add(section, item);
+            }
+        }
+    }
+
+    private static FieldValue without(FieldValue value) {
+        if (value instanceof FieldTable table) {
+            FieldTable.Builder open = FieldTable.builder();
+            for (Map.Entry<String, FieldValue> field : table.entries().entrySet()) {
+                if (!FIELD_NAME.matcher(field.getKey()).find()) {
+                    open.put(field.getKey(), without(field.getValue()));
+                }
+            }
+            return open.build();
+        }
+        if (value instanceof FieldValue.Array array) {
+            return new FieldValue.Array(
+                    array.values().stream().map(Secrets::without).toList());
+        }
+        if (value instanceof FieldValue.Text text) {
+            return FieldValue.of(IN_QUERY.matcher(IN_LOGIN.matcher(text.value()).replaceAll("$1@"))
+                    .replaceAll("$1"));
+        }
+        return value;
+    }
+}

@@ -1,0 +1,37 @@
+package mqsh.topology.diff;
+
+import java.util.List;
+import mqsh.model.Item;
+import mqsh.model.Section;
+import mqsh.topology.Phrases;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An entry that is added, removed or altered.
+ *
+ * @param item as it is afterwards or, if it is removed, as it was
+ * @param replaced the former entry, if it is altered
+ */
+public record Change<T>(
+        Kind kind,
+        Section<T> section,
+        Item<T> item,
+        @Nullable Item<T> replaced,
+        List<String> differences) {
+    public enum Kind {
+        ADD,
+        REMOVE,
+        CHANGE
+    }
+
+    public String subject() {
+        return Phrases.entry(section, item.value());
+    }
+
+    /** The change that takes this one back. */
+    public Change<T> inverse() {
+        return replaced != null
+                ? new Change<>(kind, section, replaced, item, differences)
+                : new Change<>(kind == Kind.ADD ? Kind.REMOVE : Kind.ADD, section, item, null, differences);
+    }
+}

@@ -1,0 +1,109 @@
+package mqsh.topology.diff;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import mqsh.model.Binding;
+import mqsh.model.Definitions;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.Item;
+import mqsh.model.Policy;
+import mqsh.model.QueueDefinition;
+import mqsh.model.Section;
+import mqsh.topology.Entries;
+import mqsh.topology.QueueTypes;
+import mqsh.topology.Sample;
+
+/**
+ * The changes that turn one set of definitions into another. What a broker makes by itself, what lasts only as long as
+ * a connection, and the global parameters, which name the cluster, are no part of a topology and are not compared.
+ */
+public final class Diff {
+    private Diff() {}
+
+    /** In an order in which additions can be made. Every entry must name its virtual host. */
+    public static List<Change<?>> between(Definitions before, Definitions after) {
+        Definitions old = normal(before, QueueTypes.of(before));
+        Definitions wanted = normal(after, QueueTypes.of(after, before));
+        List<Change<?>> changes = new ArrayList<>();
+        Section.ALL.forEach(section -> compare(section, old, wanted, changes));
+        return changes;
+    }
+
+    /** What there is once {@code wanted} has been laid over {@code current}, with nothing removed. */
+    public static Definitions overlay(Definitions current, Definitions wanted) {
+        Definitions.Builder merged = Definitions.builder().header(wanted.header());
+        Section.ALL.forEach(section -> overlay(section, current, wanted, merged));
+        return merged.build();
+    }
+
+    private static <T> void overlay(
+            Section<T> section, Definitions current, Definitions wanted, Definitions.Builder merged) {
+        Map<Object, Item<T>> rest = index(section, current);
+        for (Item<T> item : wanted.items(section)) {
+            merged.add(section, item);
+            rest.remove(Entries.identity(section, item));
+        }
+        rest.values().forEach(item -> merged.add(section, item));
+    }
+
+    private static <T> void compare(
+            Section<T> section, Definitions before, Definitions after, List<Change<?>> changes) {
+        Map<Object, Item<T>> rest = index(section, before);
+        index(section, after).forEach((identity, item) -> {
+            Item<T> old = rest.remove(identity);
+            if (old == null) {
+                changes.add(new Change<>(Change.Kind.ADD, section, item, null, List.of()));
+            } else if (!old.value().equals(item.value())) {
+                List<String> differences = Entries.differences(section, old, item);
+                if (!differences.isEmpty()) {
+                    changes.add(new Change<>(Change.Kind.CHANGE, section, item, old, differences));
+                }
+            }
+        });
+        rest.values().forEach(item -> changes.add(new Change<>(Change.Kind.REMOVE, section, item, null, List.of())));
+    }
+
+    /** Of duplicates, the one that an import leaves. */
+    private static <T> Map<Object, Item<T>> index(Section<T> section, Definitions definitions) {
+        Map<Object, Item<T>> index = new LinkedHashMap<>();
+        for (Item<T> item : definitions.items(section)) {
+            index.merge(
+                    Entries.identity(section, item),
+                    item,
+                    (first, last) -> last.value() instanceof Policy ? last : first);
+        }
+        return index;
+    }
+
+    private static Definitions normal(Definitions definitions, QueueTypes types) {
+        Set<List<String>> exclusive = new HashSet<>();
+        Definitions.Builder normal = Definitions.builder();
+        for (Item<QueueDefinition> queue : definitions.items(Section.QUEUES)) {
+            if (queue.value().exclusive()) {
+                exclusive.add(List.of(queue.vhost(), queue.value().name()));
+            } else if (!queue.value().name().startsWith("amq.")) {
+                normal.add(Section.QUEUES, queue.with(types.resolve(queue)));
+            }
+        }
+        for (Item<Binding> item : definitions.items(Section.BINDINGS)) {
+            Binding binding = item.value();
+            boolean passing = !binding.toExchange()
+                    && (binding.destination().startsWith("amq.")
+                            || exclusive.contains(List.of(item.vhost(), binding.destination())));
+            if (!passing && !Sample.isImplicit(binding)) {
+                normal.add(Section.BINDINGS, item);
+            }
+        }
+        definitions.items(Section.VHOSTS).forEach(vhost -> normal.add(Section.VHOSTS, vhost));
+        definitions.vhostNames().forEach(vhost -> normal.add(Section.VHOSTS, "", vhost));
+        Definitions others = definitions.filter((section, item) -> item.value() instanceof ExchangeDefinition exchange
+                ? !exchange.isReserved()
+                : !List.of(Section.VHOSTS, Section.QUEUES, Section.BINDINGS, Section.GLOBAL_PARAMETERS)
+                        .contains(section));
+        return overlay(others, normal.build());
+    }
+}

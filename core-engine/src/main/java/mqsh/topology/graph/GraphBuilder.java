@@ -1,0 +1,143 @@
+package mqsh.topology.graph;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import mqsh.model.Binding;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.QueueDefinition;
+import mqsh.model.QueueSettings;
+import mqsh.topology.Cycles;
+import mqsh.topology.Phrases;
+import mqsh.topology.Topology;
+
+/** Makes the graph of a topology: joins parallel bindings into one edge, and marks the edges that form cycles. */
+final class GraphBuilder {
+    private static final Comparator<Node> ORDER =
+            Comparator.comparing((Node node) -> !node.isExchange()).thenComparing(Node::name);
+
+    private record Link(Node from, Node to, Edge.Kind kind) {}
+
+    private final Topology topology;
+    private final Map<String, Graph.Depth> depths;
+    private final Map<String, Node> exchanges = new TreeMap<>();
+    private final Map<String, Node> queues = new TreeMap<>();
+    private final Map<Link, Set<String>> links = new HashMap<>();
+
+    GraphBuilder(Topology topology, Map<String, Graph.Depth> depths) {
+        this.topology = topology;
+        this.depths = depths;
+    }
+
+    Graph build() {
+        for (ExchangeDefinition exchange : topology.router().exchanges()) {
+            topology.router().bindingsFrom(exchange.name()).forEach(this::add);
+            String alternate = topology.alternateOf(exchange.name());
+            if (!exchange.isReserved() || exchanges.containsKey(exchange.name())) {
+                Node node = exchange(exchange.name());
+                if (alternate != null) {
+                    link(node, exchange(alternate), Edge.Kind.ALTERNATE, "");
+                }
+            }
+        }
+        topology.droppedBindings().keySet().stream()
+                .filter(binding -> topology.exchange(binding.source()) == null || !topology.hasDestination(binding))
+                .forEach(this::add);
+        topology.queueNames().forEach(this::addQueue);
+        List<Node> nodes = new ArrayList<>(exchanges.values());
+        nodes.addAll(queues.values());
+        Graph unmarked = new Graph(topology.vhost(), nodes, edges(Map.of()));
+        Map<Node, Integer> cycleOf = new HashMap<>();
+        for (List<Node> cycle : Cycles.from(
+                nodes, node -> unmarked.edgesFrom(node).stream().map(Edge::to).toList())) {
+            Integer number = cycleOf.size();
+            cycle.forEach(node -> cycleOf.put(node, number));
+        }
+        return cycleOf.isEmpty() ? unmarked : new Graph(topology.vhost(), nodes, edges(cycleOf));
+    }
+
+    private List<Edge> edges(Map<Node, Integer> cycleOf) {
+        List<Edge> edges = new ArrayList<>();
+        links.forEach((link, conditions) -> {
+            Integer cycle = cycleOf.get(link.from());
+            boolean inCycle = cycle != null && cycle.equals(cycleOf.get(link.to()));
+            edges.add(new Edge(link.from(), link.to(), link.kind(), List.copyOf(conditions), inCycle));
+        });
+        edges.sort(Comparator.comparing(Edge::from, ORDER)
+                .thenComparing(Edge::kind)
+                .thenComparing(Edge::to, ORDER));
+        return edges;
+    }
+
+    private void add(Binding binding) {
+        link(
+                exchange(binding.source()),
+                binding.toExchange() ? exchange(binding.destination()) : queue(binding.destination()),
+                Edge.Kind.BINDING,
+                Phrases.condition(binding, topology.typeOf(binding.source())));
+    }
+
+    private void addQueue(String name) {
+        Node node = queue(name);
+        QueueSettings settings = topology.settings(name);
+        String exchange = settings.deadLetterExchange();
+        String key = settings.deadLetterRoutingKey();
+        if (exchange != null && exchange.isEmpty() && key != null) {
+            link(node, queue(key), Edge.Kind.DEAD_LETTER, "");
+        } else if (exchange != null) {
+            link(node, exchange(exchange), Edge.Kind.DEAD_LETTER, key == null ? "" : key);
+        }
+    }
+
+    private void link(Node from, Node to, Edge.Kind kind, String condition) {
+        Set<String> conditions = links.computeIfAbsent(new Link(from, to, kind), unused -> new TreeSet<>());
+        if (!condition.isEmpty()) {
+            conditions.add(condition);
+        }
+    }
+
+    private Node exchange(String name) {
+        return exchanges.computeIfAbsent(name, unused -> {
+            ExchangeDefinition exchange = topology.exchange(name);
+            if (exchange == null) {
+                return new Node(true, name, "", "missing exchange");
+            }
+            String detail = exchange.type()
+                    + (name.isEmpty() ? ", to the queue that the key names" : "")
+                    + (exchange.internal() ? ", internal" : "")
+                    + lifetime(exchange.durable(), exchange.autoDelete());
+            return new Node(true, name, exchange.type(), detail);
+        });
+    }
+
+    private Node queue(String name) {
+        return queues.computeIfAbsent(name, unused -> {
+            QueueDefinition queue = topology.queue(name);
+            if (queue == null) {
+                return new Node(false, name, "", "missing queue");
+            }
+            long ttl = topology.settings(name).messageTtlMillis();
+            Graph.Depth depth = depths.get(name);
+            String detail = (queue.type().equals("classic") ? "queue" : queue.type() + " queue")
+                    + (queue.exclusive() ? ", exclusive" : lifetime(queue.durable(), queue.autoDelete()))
+                    + (ttl == QueueSettings.UNLIMITED
+                            ? ""
+                            : ", ttl " + (ttl % 1000 == 0 ? ttl / 1000 + "s" : ttl + "ms"))
+                    + (depth == null ? "" : count(depth.messages(), "message") + count(depth.consumers(), "consumer"));
+            return new Node(false, name, queue.type(), detail);
+        });
+    }
+
+    private static String lifetime(boolean durable, boolean autoDelete) {
+        return (durable ? "" : ", transient") + (autoDelete ? ", auto-delete" : "");
+    }
+
+    private static String count(long number, String noun) {
+        return ", " + number + " " + noun + (number == 1 ? "" : "s");
+    }
+}

@@ -1,0 +1,11 @@
+package mqsh.topology.lint;
+
+import mqsh.model.Position;
+
+/**
+ * One fault or doubt.
+ *
+ * @param vhost empty for what belongs to none
+ * @param subject such as {@code queue 'orders'}
+ */
+public record Finding(Rule rule, Position position, String vhost, String subject, String problem, String fix) {}

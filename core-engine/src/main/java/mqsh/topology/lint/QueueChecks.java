@@ -1,0 +1,117 @@
+package mqsh.topology.lint;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.List;
+import mqsh.model.Item;
+import mqsh.model.QueueArgument;
+import mqsh.model.QueueDefinition;
+import mqsh.model.Section;
+import mqsh.topology.Topology;
+
+/** A queue's name, flags and arguments, and whether anything feeds it. */
+record QueueChecks(Report report) {
+    private static final List<QueueArgument> KNOWN = List.of(QueueArgument.values());
+    private static final List<String> KNOWN_NAMES =
+            Arrays.stream(QueueArgument.values()).map(QueueArgument::argument).toList();
+
+    void check(Topology topology, Item<QueueDefinition> item) {
+        QueueDefinition declared = item.value();
+        QueueDefinition typed = requireNonNull(topology.queue(declared.name()));
+        // The topology holds the first of its name, with the virtual host's default type.
+        QueueDefinition queue = declared.arguments().get(QueueArgument.QUEUE_TYPE.argument()) == null
+                        && typed.arguments()
+                                .entries()
+                                .entrySet()
+                                .containsAll(declared.arguments().entries().entrySet())
+                ? new QueueDefinition(
+                        declared.name(),
+                        declared.durable(),
+                        declared.exclusive(),
+                        declared.autoDelete(),
+                        typed.arguments())
+                : declared;
+        checkName(item);
+        checkFlags(item, queue);
+        for (QueueArgument argument : KNOWN) {
+            String problem = argument.problemOn(queue);
+            if (problem != null) {
+                add(
+                        Rule.INVALID_ARGUMENT,
+                        item,
+                        argument.argument() + ": " + problem,
+                        "correct or remove the argument");
+            }
+        }
+        queue.arguments().entries().keySet().forEach(name -> checkUnknown(item, name));
+    }
+
+    /** @param byDeadLetters another queue sends its dead letters here through the default exchange */
+    void checkFed(Topology topology, Item<QueueDefinition> item, boolean byDeadLetters) {
+        QueueDefinition queue = item.value();
+        if (!byDeadLetters
+                && !queue.exclusive()
+                && topology.router().bindingsToQueue(queue.name()).isEmpty()) {
+            add(
+                    Rule.UNFED_QUEUE,
+                    item,
+                    "no binding feeds it, so it gets only what is sent to it by name",
+                    "bind it or remove it, unless that is meant");
+        }
+    }
+
+    private void checkName(Item<QueueDefinition> item) {
+        String name = item.value().name();
+        if (name.isEmpty() || BindingChecks.isTooLong(name)) {
+            add(Rule.INVALID_NAME, item, "a name must be 1 to 255 bytes long", "rename it");
+        } else if (name.startsWith("amq.gen-")) {
+            add(Rule.RESERVED_NAME, item, "the broker named it for one client, and skips it in an import", "remove it");
+        } else if (name.startsWith("amq.")) {
+            add(Rule.INVALID_NAME, item, "only the broker may make a name that begins with amq.", "rename it");
+        }
+    }
+
+    private void checkFlags(Item<QueueDefinition> item, QueueDefinition queue) {
+        boolean replicated = queue.isQuorum() || queue.type().equals("stream");
+        if (replicated && (!queue.durable() || queue.autoDelete())) {
+            String problem = "a " + queue.type() + " queue must be durable and cannot be auto-delete";
+            add(Rule.INVALID_ARGUMENT, item, problem, "set durable to true and auto_delete to false");
+        } else if (!queue.durable() && !queue.exclusive()) {
+            add(
+                    Rule.REFUSED_BY_4,
+                    item,
+                    "RabbitMQ refuses a transient queue that is not exclusive from 4.3",
+                    "set durable to true, with x-expires if it should go away");
+        }
+        String stated = item.extras().text("type");
+        if (stated != null && !stated.equals(queue.type()) && queue.type().equals("classic")) {
+            add(
+                    Rule.IGNORED_SETTING,
+                    item,
+                    "an import ignores 'type', so this becomes a classic queue",
+                    "add the argument x-queue-type: " + stated);
+        }
+    }
+
+    /** Plugins bring arguments of their own, so only what looks like a known one is doubted. */
+    private void checkUnknown(Item<QueueDefinition> item, String name) {
+        if (KNOWN_NAMES.contains(name)) {
+            return;
+        }
+        if (name.equals("x-queue-master-locator")) {
+            add(Rule.REFUSED_BY_4, item, "RabbitMQ refuses " + name + " from 4.3", "use x-queue-leader-locator");
+        } else if (KNOWN_NAMES.contains("x-" + name)) {
+            add(Rule.IGNORED_SETTING, item, "the argument '" + name + "' means nothing", "call it x-" + name);
+        } else {
+            String fix = report.respell(name, () -> KNOWN_NAMES, "");
+            if (!fix.isEmpty()) {
+                add(Rule.IGNORED_SETTING, item, "RabbitMQ itself has no argument '" + name + "'", fix + "leave it");
+            }
+        }
+    }
+
+    private void add(Rule rule, Item<QueueDefinition> item, String problem, String fix) {
+        report.add(rule, Section.QUEUES, item, problem, fix);
+    }
+}

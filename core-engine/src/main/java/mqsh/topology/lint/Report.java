@@ -1,0 +1,46 @@
+package mqsh.topology.lint;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Supplier;
+import mqsh.model.Item;
+import mqsh.model.Section;
+import mqsh.topology.Phrases;
+
+/** Collects the findings of one run. */
+final class Report {
+    /** Each suggestion compares a name with all others, so a file with thousands of faults gets only so many. */
+    private static final int MAX_SUGGESTIONS = 50;
+
+    private final List<Finding> findings = new ArrayList<>();
+    private final Lint.Speller speller;
+    private int suggestionsLeft = MAX_SUGGESTIONS;
+
+    Report(Lint.Speller speller) {
+        this.speller = speller;
+    }
+
+    <T> void add(Rule rule, Section<T> section, Item<T> item, String problem, String fix) {
+        findings.add(
+                new Finding(rule, item.position(), item.vhost(), Phrases.entry(section, item.value()), problem, fix));
+    }
+
+    /** The fix for a name that does not exist: a near one if there is one, and then the alternative. */
+    String respell(String name, Supplier<Collection<String>> known, String otherwise) {
+        if (suggestionsLeft-- <= 0) {
+            return otherwise;
+        }
+        return speller.closest(name, known.get())
+                .map(near -> "if '" + near + "' is meant, correct the name; else " + otherwise)
+                .orElse(otherwise);
+    }
+
+    List<Finding> inFileOrder() {
+        findings.sort(
+                Comparator.comparingInt((Finding finding) -> finding.position().line())
+                        .thenComparingInt(finding -> finding.position().column()));
+        return findings;
+    }
+}

@@ -1,0 +1,63 @@
+package mqsh.topology.lint;
+
+import java.util.Locale;
+
+/** The kinds of finding. Scripts depend on the labels. */
+public enum Rule {
+    MISSING_VHOST(Level.REFUSED),
+    MISSING_USER(Level.REFUSED),
+    MISSING_SOURCE(Level.REFUSED),
+    MISSING_DESTINATION(Level.REFUSED),
+    INVALID_BINDING(Level.REFUSED),
+    INVALID_ARGUMENT(Level.REFUSED),
+    INVALID_NAME(Level.REFUSED),
+    INVALID_POLICY(Level.REFUSED),
+    INVALID_PERMISSION(Level.REFUSED),
+    CONFLICTING_DUPLICATE(Level.REFUSED),
+    MISSING_DEAD_LETTER_EXCHANGE(Level.BROKEN),
+    UNBOUND_DEAD_LETTER_EXCHANGE(Level.BROKEN),
+    MISSING_ALTERNATE_EXCHANGE(Level.BROKEN),
+    UNBOUND_ALTERNATE_EXCHANGE(Level.BROKEN),
+    EXPIRY_LOOP(Level.BROKEN),
+    NEVER_MATCHES(Level.BROKEN),
+    DEAD_LETTER_LOOP(Level.ADVICE),
+    RETRY_LOOP(Level.ADVICE),
+    UNROUTED_DEAD_LETTERS(Level.ADVICE),
+    UNFED_QUEUE(Level.ADVICE),
+    UNBOUND_EXCHANGE(Level.ADVICE),
+    LITERAL_WILDCARD(Level.ADVICE),
+    IGNORED_SETTING(Level.ADVICE),
+    DUPLICATE(Level.ADVICE),
+    POLICY_TIE(Level.ADVICE),
+    RESERVED_NAME(Level.ADVICE),
+    UNKNOWN_EXCHANGE_TYPE(Level.ADVICE),
+    REFUSED_BY_4(Level.ADVICE),
+    INCOMPLETE(Level.ADVICE);
+
+    public enum Level {
+        /** A broker refuses it, or drops it in silence. */
+        REFUSED,
+        /** A broker takes it, and it loses messages or can never work. */
+        BROKEN,
+        /** It may be meant. */
+        ADVICE
+    }
+
+    private final Level level;
+
+    Rule(Level level) {
+        this.level = level;
+    }
+
+    public Level level() {
+        return level;
+    }
+
+    public boolean isError() {
+        return level != Level.ADVICE;
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+}

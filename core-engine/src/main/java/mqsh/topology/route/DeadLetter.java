@@ -1,0 +1,78 @@
+package mqsh.topology.route;
+
+import java.util.ArrayList;
+import java.util.List;
+import mqsh.model.Envelope;
+import mqsh.model.FieldValue;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.QueueSettings;
+import mqsh.topology.Topology;
+
+/**
+ * Where a message goes when it dies in a queue.
+ *
+ * @param reasons as {@code x-death} names them
+ */
+public record DeadLetter(List<String> reasons, Trace onward) {
+    /**
+     * Empty if the queue has no dead-letter exchange. There are several only when a headers exchange tells the reasons
+     * apart.
+     */
+    public static List<DeadLetter> of(Topology topology, String queue, Envelope arrived) {
+        QueueSettings settings = topology.settings(queue);
+        String exchange = settings.deadLetterExchange();
+        if (exchange == null) {
+            return List.of();
+        }
+        List<DeadLetter> outcomes = new ArrayList<>();
+        for (String reason : reasons(settings)) {
+            Trace onward = Trace.of(topology, died(arrived, queue, reason, exchange, settings));
+            DeadLetter same = outcomes.stream()
+                    .filter(other -> other.onward.possibleQueues().equals(onward.possibleQueues()))
+                    .findFirst()
+                    .orElse(null);
+            if (same == null) {
+                outcomes.add(new DeadLetter(new ArrayList<>(List.of(reason)), onward));
+            } else {
+                same.reasons.add(reason);
+            }
+        }
+        return outcomes;
+    }
+
+    /** Any message can be rejected, and any can carry its own time to live. */
+    private static List<String> reasons(QueueSettings settings) {
+        List<String> reasons = new ArrayList<>(List.of("rejected", "expired"));
+        if (settings.hasLengthLimit() && settings.overflow() != QueueSettings.Overflow.REJECT_PUBLISH) {
+            reasons.add("maxlen");
+        }
+        if (settings.deliveryLimit() != QueueSettings.UNLIMITED) {
+            reasons.add("delivery_limit");
+        }
+        return reasons;
+    }
+
+    private static Envelope died(
+            Envelope arrived, String queue, String reason, String exchange, QueueSettings settings) {
+        Message message = arrived.message();
+        MessageProperties properties = message.properties();
+        for (String which : List.of("x-first-death-", "x-last-death-")) {
+            if (which.contains("last") || properties.header(which + "queue") == null) {
+                properties = properties
+                        .withHeader(which + "queue", FieldValue.of(queue))
+                        .withHeader(which + "reason", FieldValue.of(reason))
+                        .withHeader(which + "exchange", FieldValue.of(message.exchange()));
+            }
+        }
+        String key = settings.deadLetterRoutingKey();
+        return key == null
+                ? new Envelope(
+                        message.withProperties(properties).withAddress(exchange, message.routingKey()),
+                        arrived.extraKeys())
+                : new Envelope(
+                        message.withProperties(properties.withHeader(Envelope.CC, null))
+                                .withAddress(exchange, key),
+                        List.of());
+    }
+}

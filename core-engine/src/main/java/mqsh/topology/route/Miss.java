@@ -1,0 +1,138 @@
+package mqsh.topology.route;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import mqsh.model.Binding;
+import mqsh.model.Envelope;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.InvalidValueException;
+import mqsh.routing.ExchangeType;
+import mqsh.routing.Mismatch;
+import mqsh.routing.RouteObserver;
+import mqsh.routing.Router;
+import mqsh.topology.Phrases;
+import mqsh.topology.Topology;
+
+/** A step that a message did not take, and why. Lists of them are in order of nearness. */
+public record Miss(Hop hop, Mismatch why) {
+    private static final Comparator<Miss> NEAREST =
+            Comparator.comparingInt(miss -> miss.why().distance());
+    private static final int ELSEWHERE = 1000;
+
+    /** The bindings, of the exchanges that the message entered, that it did not follow. */
+    public static List<Miss> near(Trace trace) {
+        List<Miss> misses = new ArrayList<>();
+        for (String exchange : trace.exchanges()) {
+            ExchangeType type = trace.topology().typeOf(exchange);
+            for (Binding binding : bindingsFrom(trace.topology(), exchange)) {
+                Hop hop = Hop.along(binding);
+                if (type != null && !trace.hopsFrom(exchange).contains(hop)) {
+                    misses.add(new Miss(hop, Mismatch.of(type, binding, trace.envelope())));
+                }
+            }
+        }
+        trace.topology().droppedBindings().forEach((binding, reason) -> {
+            if (trace.exchanges().contains(binding.source()) && wouldFollow(trace, binding)) {
+                misses.add(dropped(binding, reason));
+            }
+        });
+        misses.sort(NEAREST);
+        return misses;
+    }
+
+    /** Works back from a queue that the message missed, to each place where it could have turned that way. */
+    public static List<Miss> onTheWayTo(String queue, Trace trace) {
+        Topology topology = trace.topology();
+        Map<String, List<Hop>> fallbacks = new HashMap<>();
+        for (String exchange : topology.exchangeNames()) {
+            String alternate = topology.alternateOf(exchange);
+            if (alternate != null) {
+                fallbacks
+                        .computeIfAbsent(alternate, unused -> new ArrayList<>())
+                        .add(Hop.toAlternate(exchange, alternate));
+            }
+        }
+        List<Hop> last = new ArrayList<>();
+        topology.router().bindingsToQueue(queue).forEach(binding -> last.add(Hop.along(binding)));
+        Deque<Hop> pending = new ArrayDeque<>(last);
+        pending.add(Hop.along(Binding.toQueue("", queue, queue)));
+        Set<String> upstream = new HashSet<>();
+        List<Miss> misses = new ArrayList<>();
+        while (!pending.isEmpty()) {
+            Hop hop = pending.remove();
+            if (trace.exchanges().contains(hop.from())) {
+                misses.add(new Miss(hop, notTaken(hop, trace)));
+            } else if (upstream.add(hop.from())) {
+                topology.router().bindingsToExchange(hop.from()).forEach(binding -> pending.add(Hop.along(binding)));
+                pending.addAll(fallbacks.getOrDefault(hop.from(), List.of()));
+            }
+        }
+        topology.droppedBindings().forEach((binding, reason) -> {
+            if (binding.toExchange()
+                    ? upstream.contains(binding.destination())
+                    : binding.destination().equals(queue)) {
+                misses.add(dropped(binding, reason));
+            }
+        });
+        if (misses.isEmpty()) {
+            String reason = "nothing leads from " + Phrases.exchange(trace.start()) + " to ";
+            last.forEach(hop ->
+                    misses.add(new Miss(hop, new Mismatch(ELSEWHERE, reason + Phrases.exchange(hop.from())))));
+        }
+        misses.sort(NEAREST);
+        return misses;
+    }
+
+    private static Mismatch notTaken(Hop hop, Trace trace) {
+        ExchangeType type = trace.topology().typeOf(hop.from());
+        Binding binding = hop.binding();
+        if (type == null) {
+            return new Mismatch(0, "unknown, as mqsh does not know the type of " + Phrases.exchange(hop.from()));
+        }
+        if (binding != null) {
+            return Mismatch.of(type, binding, trace.envelope());
+        }
+        List<String> matched =
+                trace.hopsFrom(hop.from()).stream().map(Hop::to).distinct().toList();
+        return new Mismatch(
+                0,
+                "an alternate exchange gets only what matches no binding, and this matches the one to "
+                        + Phrases.quoted(matched, 3));
+    }
+
+    private static Iterable<Binding> bindingsFrom(Topology topology, String exchange) {
+        return exchange.isEmpty()
+                ? topology.queueNames().stream()
+                        .map(queue -> Binding.toQueue("", queue, queue))
+                        .toList()
+                : topology.router().bindingsFrom(exchange);
+    }
+
+    /** Asks a router that holds this binding alone. One that the exchange refuses might have been meant for anything. */
+    private static boolean wouldFollow(Trace trace, Binding binding) {
+        ExchangeDefinition source = trace.topology().exchange(binding.source());
+        if (source == null || binding.source().isEmpty()) {
+            return source == null;
+        }
+        Router alone = new Router();
+        alone.addExchange(source);
+        try {
+            alone.bind(new Binding(binding.source(), "", false, binding.routingKey(), binding.arguments()));
+        } catch (InvalidValueException refused) {
+            return true;
+        }
+        Envelope envelope = trace.envelope();
+        return alone.route(binding.source(), envelope, RouteObserver.NONE).contains("");
+    }
+
+    private static Miss dropped(Binding binding, String reason) {
+        return new Miss(Hop.along(binding), new Mismatch(0, "the binding is void: " + reason));
+    }
+}

@@ -1,0 +1,81 @@
+package mqsh.topology.route;
+
+import java.util.List;
+import mqsh.model.Binding;
+import mqsh.model.Envelope;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.Policy;
+import mqsh.model.QueueArgument;
+import mqsh.model.QueueDefinition;
+import mqsh.routing.ExchangeType;
+import mqsh.routing.Mismatch;
+import mqsh.topology.Phrases;
+import mqsh.topology.Topology;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the steps of a route into words, with the copy header or policy that is behind them. */
+public final class RouteWords {
+    private RouteWords() {}
+
+    /** Such as {@code orders --[order.*]--> audit --[alternate]--> rest --> everything}. */
+    public static String path(Trace trace, List<Hop> hops) {
+        StringBuilder text = new StringBuilder(Phrases.exchangeName(hops.get(0).from()));
+        for (Hop hop : hops) {
+            String label = label(trace, hop);
+            text.append(label.isEmpty() ? " --> " : " --[" + label + "]--> ")
+                    .append(hop.toExchange() ? Phrases.exchangeName(hop.to()) : hop.to());
+        }
+        return text.toString();
+    }
+
+    /** The header, {@code CC} or {@code BCC}, without which the message would not have taken this step. */
+    public static @Nullable String copyHeader(Trace trace, Hop hop) {
+        Envelope envelope = trace.envelope();
+        ExchangeType type = trace.topology().typeOf(hop.from());
+        Binding binding = hop.binding();
+        if (envelope.extraKeys().isEmpty()
+                || binding == null
+                || (type != ExchangeType.DIRECT && type != ExchangeType.TOPIC)
+                || !trace.hopsFrom(hop.from()).contains(hop)
+                || fits(type, binding, new Envelope(envelope.message(), List.of()))) {
+            return null;
+        }
+        List<String> open = envelope.message().properties().keysIn(Envelope.CC);
+        return fits(type, binding, new Envelope(envelope.message(), open)) ? Envelope.CC : Envelope.BCC;
+    }
+
+    /** The policy that gives the exchange its alternate, if it is not an argument that does. */
+    public static @Nullable String alternatePolicy(Topology topology, String exchange) {
+        ExchangeDefinition definition = topology.exchange(exchange);
+        return definition == null || definition.arguments().text(ExchangeDefinition.ALTERNATE_EXCHANGE) != null
+                ? null
+                : nameOf(topology.policies().policyFor(definition));
+    }
+
+    /** The policy that gives the queue its dead-letter exchange, if it is not an argument that does. */
+    public static @Nullable String deadLetterPolicy(Topology topology, String queue) {
+        QueueDefinition definition = topology.queue(queue);
+        return definition == null || definition.arguments().text(QueueArgument.DEAD_LETTER_EXCHANGE.argument()) != null
+                ? null
+                : nameOf(topology.policies().policyFor(definition));
+    }
+
+    private static String label(Trace trace, Hop hop) {
+        Binding binding = hop.binding();
+        if (binding == null) {
+            String policy = alternatePolicy(trace.topology(), hop.from());
+            return policy == null ? "alternate exchange" : "alternate exchange, by policy '" + policy + "'";
+        }
+        String header = copyHeader(trace, hop);
+        return Phrases.condition(binding, trace.topology().typeOf(hop.from()))
+                + (header == null ? "" : ", by " + header);
+    }
+
+    private static boolean fits(ExchangeType type, Binding binding, Envelope envelope) {
+        return Mismatch.of(type, binding, envelope).distance() == 0;
+    }
+
+    private static @Nullable String nameOf(@Nullable Policy policy) {
+        return policy == null ? null : policy.name();
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * Explains what the router does with one message: the queues and the paths to them, what happens when the message dies
+ * there, and why it missed the others.
+ */
+@NullMarked
+package mqsh.topology.route;
+
+import org.jspecify.annotations.NullMarked;
