@@ -27,6 +27,9 @@ final class Commands implements Catalog {
             bind          command.entity.BindCommand
             unbind        command.entity.UnbindCommand
             bindings      command.entity.BindingsCommand
+            route         command.topology.RouteCommand
+            topology      command.topology.TopologyCommand
+            top           command.top.TopCommand
             serve         command.server.ServeCommand
             local         command.server.LocalCommand
             run           shell.RunCommand

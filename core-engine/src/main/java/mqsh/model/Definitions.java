@@ -1,5 +1,6 @@
 package mqsh.model;
 
+import com.fasterxml.jackson.core.JsonParser;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -9,6 +10,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
@@ -57,6 +59,11 @@ public final class Definitions {
         return DefinitionsReader.read(document);
     }
 
+    /** For JSON that has been parsed already. */
+    public static Definitions parse(JsonParser json) throws IOException {
+        return DefinitionsReader.read(json);
+    }
+
     /** The top-level fields that are not a {@link Section}, such as {@code rabbit_version}. */
     public FieldTable header() {
         return header;
@@ -79,9 +86,27 @@ public final class Definitions {
 
     /** Puts the entries that name no virtual host, as in the export of a single one, into this one. */
     public Definitions withDefaultVhost(String vhost) {
+        return withVhostRenamed("", vhost);
+    }
+
+    /** Moves a virtual host's entries, and its own declaration, to another name. */
+    public Definitions withVhostRenamed(String from, String to) {
         Builder placed = builder().header(header);
-        Section.ALL.forEach(section -> place(section, vhost, placed));
+        Section.ALL.forEach(section -> place(section, from, to, placed));
         return placed.build();
+    }
+
+    /** Leaves out the other virtual hosts and their entries. */
+    public Definitions onlyVhosts(Set<String> kept) {
+        return filter((section, item) -> item.value() instanceof String name
+                ? kept.contains(name)
+                : !section.belongsToVhost() || kept.contains(item.vhost()));
+    }
+
+    public Builder toBuilder() {
+        Builder copy = builder().header(header);
+        sections.forEach((section, items) -> copy.sections.put(section, new ArrayList<>(items)));
+        return copy;
     }
 
     public Definitions filter(BiPredicate<Section<?>, Item<?>> keep) {
@@ -91,9 +116,11 @@ public final class Definitions {
         return new Definitions(header, kept);
     }
 
-    private <T> void place(Section<T> section, String vhost, Builder placed) {
+    private <T> void place(Section<T> section, String from, String vhost, Builder placed) {
         for (Item<T> item : items(section)) {
-            if (!section.belongsToVhost() || !item.vhost().isEmpty()) {
+            if (from.equals(item.value())) {
+                placed.add(Section.VHOSTS, new Item<>("", vhost, item.extras(), item.position()));
+            } else if (!section.belongsToVhost() || !item.vhost().equals(from)) {
                 placed.add(section, item);
             } else if (item.value() instanceof Permission old) {
                 Permission moved = new Permission(old.user(), vhost, old.configure(), old.write(), old.read());

@@ -29,11 +29,21 @@ final class DefinitionsReader {
         } else {
             new DefinitionsYaml(reader, document).read();
         }
-        FieldTable header = reader.header.build();
-        if (reader.seen.isEmpty() && !header.isEmpty() && header.get("rabbit_version") == null) {
+        return reader.finish();
+    }
+
+    static Definitions read(JsonParser in) throws IOException {
+        DefinitionsReader reader = new DefinitionsReader();
+        reader.readObject(in);
+        return reader.finish();
+    }
+
+    private Definitions finish() {
+        FieldTable fields = header.build();
+        if (seen.isEmpty() && !fields.isEmpty() && fields.get("rabbit_version") == null) {
             throw new Position(1, 1).error(NOT_AN_OBJECT + ", and this has none of them");
         }
-        return reader.definitions.header(header).build();
+        return definitions.header(fields).build();
     }
 
     /** The section that a top-level field holds, or null for any other field. */

@@ -49,9 +49,7 @@ public final class Topology {
 
     /** Holds only the built-in exchanges if the definitions have nothing in that virtual host. */
     public static Topology of(Definitions definitions, String vhost) {
-        Definitions own = definitions.filter(
-                (section, item) -> !section.belongsToVhost() || item.vhost().equals(vhost));
-        Topology topology = byVhost(own).get(vhost);
+        Topology topology = byVhost(definitions.onlyVhosts(Set.of(vhost))).get(vhost);
         return topology == null ? empty(vhost) : topology;
     }
 
@@ -128,10 +126,18 @@ public final class Topology {
 
     /** As on RabbitMQ 4. The queue must exist. */
     public QueueSettings settings(String queue) {
+        // A stream ignores what a policy says of expiry and dead letters.
         return settings.computeIfAbsent(
                 queue,
                 name -> QueueSettings.of(
-                        Objects.requireNonNull(queues.get(name)), policies, QueueSettings.DEFAULT_DELIVERY_LIMIT));
+                        Objects.requireNonNull(queues.get(name)),
+                        isStream(name) ? Policies.NONE : policies,
+                        QueueSettings.DEFAULT_DELIVERY_LIMIT));
+    }
+
+    public boolean isStream(String queue) {
+        QueueDefinition definition = queues.get(queue);
+        return definition != null && definition.type().equals("stream");
     }
 
     /** The bindings that are declared but route nothing, each with the reason. */

@@ -4,12 +4,28 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.OptionalLong;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Words;
 import mqsh.model.FieldTable;
 
 /** The capability to manage queues. Rows use the field names of RabbitMQ's management API. */
 public interface QueueAdmin {
     /** Exact counts at one moment. {@code unacknowledged} is empty where the broker does not tell. */
-    record Depth(long ready, OptionalLong unacknowledged, long consumers) {}
+    record Depth(long ready, OptionalLong unacknowledged, long consumers) {
+        /** Completes "queue NAME ..."; empty if deleting the queue would lose nothing. */
+        public String riskOfDeleting() {
+            long held = unacknowledged().orElse(0);
+            if (ready() + held > 0) {
+                return "holds " + Words.messages(ready() + held)
+                        + (held > 0 ? ", " + held + " of them unacknowledged" : "");
+            }
+            if (consumers() > 0) {
+                return "has " + Words.count(consumers(), "consumer");
+            }
+            return unacknowledged().isEmpty()
+                    ? "may hold unacknowledged messages, which only the management API (--api) can count"
+                    : "";
+        }
+    }
 
     /** With at least {@code name}, {@code messages} and {@code consumers}. */
     List<JsonNode> list();

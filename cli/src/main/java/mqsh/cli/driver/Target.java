@@ -27,6 +27,10 @@ public record Target(
         return new Target(url, null, api, TlsFiles.NONE, DEFAULT_CONNECT_TIMEOUT, DriverOptions.NONE, null, false);
     }
 
+    public Target withVhost(String other) {
+        return new Target(url, other, api, tls, connectTimeout, options, context, readOnly);
+    }
+
     /** The same settings for the place where an embedded broker turned out to be. An API that the user named stays. */
     public Target at(BrokerUrl broker, BrokerUrl itsApi) {
         return new Target(broker, vhost, api == null ? itsApi : api, tls, connectTimeout, options, context, readOnly);

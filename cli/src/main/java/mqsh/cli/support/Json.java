@@ -1,6 +1,7 @@
 package mqsh.cli.support;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
@@ -12,7 +13,13 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.List;
+import mqsh.model.FieldJson;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
 
 /** The shared Jackson mapper. Loading it costs a tenth of a second, so a plain send or receive stays clear of it. */
 public final class Json {
@@ -29,6 +36,24 @@ public final class Json {
 
     public static ObjectNode object() {
         return JsonNodeFactory.instance.objectNode();
+    }
+
+    /** Empty for anything but an object. */
+    public static FieldTable table(JsonNode object) {
+        try (JsonParser parser = object.traverse()) {
+            return object.isObject() ? (FieldTable) FieldJson.read(parser) : FieldTable.EMPTY;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    public static JsonNode tree(FieldValue value) {
+        try (TokenBuffer tokens = new TokenBuffer(null, false)) {
+            FieldJson.write(tokens, value);
+            return MAPPER.readTree(tokens.asParser());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** One text field of each row. */

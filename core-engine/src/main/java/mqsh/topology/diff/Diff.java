@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import mqsh.model.Binding;
 import mqsh.model.Definitions;
 import mqsh.model.ExchangeDefinition;
@@ -79,31 +80,35 @@ public final class Diff {
         return index;
     }
 
-    private static Definitions normal(Definitions definitions, QueueTypes types) {
+    /** Without what a broker makes by itself, and without the queues that last only as long as a connection. */
+    public static Definitions lasting(Definitions definitions) {
         Set<List<String>> exclusive = new HashSet<>();
-        Definitions.Builder normal = Definitions.builder();
-        for (Item<QueueDefinition> queue : definitions.items(Section.QUEUES)) {
-            if (queue.value().exclusive()) {
-                exclusive.add(List.of(queue.vhost(), queue.value().name()));
-            } else if (!queue.value().name().startsWith("amq.")) {
-                normal.add(Section.QUEUES, queue.with(types.resolve(queue)));
+        definitions.items(Section.QUEUES).stream()
+                .filter(queue -> queue.value().exclusive())
+                .forEach(queue ->
+                        exclusive.add(List.of(queue.vhost(), queue.value().name())));
+        BiPredicate<String, String> lasts =
+                (vhost, queue) -> !queue.startsWith("amq.") && !exclusive.contains(List.of(vhost, queue));
+        return definitions.filter((section, item) -> {
+            if (item.value() instanceof Binding binding) {
+                return binding.toExchange()
+                        || (!Sample.isImplicit(binding) && lasts.test(item.vhost(), binding.destination()));
             }
-        }
-        for (Item<Binding> item : definitions.items(Section.BINDINGS)) {
-            Binding binding = item.value();
-            boolean passing = !binding.toExchange()
-                    && (binding.destination().startsWith("amq.")
-                            || exclusive.contains(List.of(item.vhost(), binding.destination())));
-            if (!passing && !Sample.isImplicit(binding)) {
-                normal.add(Section.BINDINGS, item);
+            if (item.value() instanceof QueueDefinition queue) {
+                return lasts.test(item.vhost(), queue.name());
             }
-        }
-        definitions.items(Section.VHOSTS).forEach(vhost -> normal.add(Section.VHOSTS, vhost));
+            return !(item.value() instanceof ExchangeDefinition exchange && exchange.isReserved());
+        });
+    }
+
+    private static Definitions normal(Definitions definitions, QueueTypes types) {
+        Definitions lasting = lasting(definitions);
+        Definitions.Builder normal = lasting
+                .filter((section, item) ->
+                        !section.equals(Section.QUEUES) && !section.equals(Section.GLOBAL_PARAMETERS))
+                .toBuilder();
+        lasting.items(Section.QUEUES).forEach(queue -> normal.add(Section.QUEUES, queue.with(types.resolve(queue))));
         definitions.vhostNames().forEach(vhost -> normal.add(Section.VHOSTS, "", vhost));
-        Definitions others = definitions.filter((section, item) -> item.value() instanceof ExchangeDefinition exchange
-                ? !exchange.isReserved()
-                : !List.of(Section.VHOSTS, Section.QUEUES, Section.BINDINGS, Section.GLOBAL_PARAMETERS)
-                        .contains(section));
-        return overlay(others, normal.build());
+        return normal.build();
     }
 }

@@ -32,6 +32,8 @@ public record RoutingImpact(List<Impact> impacts, boolean complete) {
     /** Bindings read and deliveries compared, in one virtual host. */
     private static final long MAX_WORK = 3_000_000;
 
+    public static final RoutingImpact NONE = new RoutingImpact(List.of(), true);
+
     /** Losses come first. */
     public static RoutingImpact between(Definitions before, Definitions after) {
         Map<String, Topology> old = Topology.byVhost(before);

@@ -60,25 +60,42 @@ public final class Graph {
         return in.getOrDefault(node, List.of());
     }
 
-    public Optional<Node> find(boolean isExchange, String name) {
-        return nodes.stream()
+    /** One exchange or queue, what leads to it and what it leads to; empty if nothing has or refers to the name. */
+    public static Optional<Graph> around(
+            Topology topology, Map<String, Depth> depths, boolean isExchange, String name) {
+        GraphBuilder builder = new GraphBuilder(topology, depths);
+        if (isExchange && topology.exchange(name) != null) {
+            builder.exchange(name);
+        }
+        Graph whole = builder.build();
+        return whole.nodes.stream()
                 .filter(node -> node.isExchange() == isExchange && node.name().equals(name))
-                .findFirst();
+                .findFirst()
+                .map(whole::around);
     }
 
-    /** The node, all that leads to it and all that it leads to. */
-    public Graph around(Node node) {
-        Set<Node> upstream = Reach.from(
-                List.of(node), from -> edgesTo(from).stream().map(Edge::from).toList());
-        Set<Node> downstream = Reach.from(
-                List.of(node), from -> edgesFrom(from).stream().map(Edge::to).toList());
-        Set<Node> kept = new HashSet<>(upstream);
-        kept.addAll(downstream);
+    /** Dead letters are followed for one death only, as a shared retry exchange leads everywhere. */
+    private Graph around(Node node) {
+        Set<Edge> kept = new HashSet<>(
+                Reach.from(edgesTo(node), edge -> edge.from().isExchange() ? edgesTo(edge.from()) : List.of()));
+        Set<Edge> routed = Reach.from(edgesFrom(node), this::onward);
+        kept.addAll(routed);
+        if (node.isExchange()) {
+            kept.addAll(Reach.from(
+                    routed.stream()
+                            .flatMap(edge -> edgesFrom(edge.to()).stream())
+                            .toList(),
+                    this::onward));
+        }
+        Set<Node> ends = new HashSet<>(Set.of(node));
+        kept.forEach(edge -> ends.addAll(List.of(edge.from(), edge.to())));
         return new Graph(
                 vhost,
-                nodes.stream().filter(kept::contains).toList(),
-                edges.stream()
-                        .filter(edge -> upstream.contains(edge.to()) || downstream.contains(edge.from()))
-                        .toList());
+                nodes.stream().filter(ends::contains).toList(),
+                edges.stream().filter(kept::contains).toList());
+    }
+
+    private List<Edge> onward(Edge edge) {
+        return edge.to().isExchange() ? edgesFrom(edge.to()) : List.of();
     }
 }

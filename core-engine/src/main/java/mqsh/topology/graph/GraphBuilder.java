@@ -3,6 +3,7 @@ package mqsh.topology.graph;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -12,9 +13,12 @@ import mqsh.model.Binding;
 import mqsh.model.ExchangeDefinition;
 import mqsh.model.QueueDefinition;
 import mqsh.model.QueueSettings;
+import mqsh.routing.ExchangeType;
 import mqsh.topology.Cycles;
 import mqsh.topology.Phrases;
+import mqsh.topology.Sample;
 import mqsh.topology.Topology;
+import mqsh.topology.route.Trace;
 
 /** Makes the graph of a topology: joins parallel bindings into one edge, and marks the edges that form cycles. */
 final class GraphBuilder {
@@ -49,6 +53,7 @@ final class GraphBuilder {
                 .filter(binding -> topology.exchange(binding.source()) == null || !topology.hasDestination(binding))
                 .forEach(this::add);
         topology.queueNames().forEach(this::addQueue);
+        addReturnsByName();
         List<Node> nodes = new ArrayList<>(exchanges.values());
         nodes.addAll(queues.values());
         Graph unmarked = new Graph(topology.vhost(), nodes, edges(Map.of()));
@@ -94,6 +99,39 @@ final class GraphBuilder {
         }
     }
 
+    /**
+     * A queue that dead-letters to the default exchange without a key of its own sends each message to the queue that
+     * its key names, which is how many retry loops close.
+     */
+    private void addReturnsByName() {
+        Set<String> returning = new HashSet<>();
+        for (String name : topology.queueNames()) {
+            QueueSettings settings = topology.settings(name);
+            if ("".equals(settings.deadLetterExchange()) && settings.deadLetterRoutingKey() == null) {
+                returning.add(name);
+                topology.router().bindingsToQueue(name).stream()
+                        .filter(binding -> topology.typeOf(binding.source()) == ExchangeType.DIRECT)
+                        .forEach(binding -> addReturn(binding.routingKey()));
+            }
+        }
+        for (String name : returning.isEmpty() ? Set.<String>of() : topology.queueNames()) {
+            String exchange = topology.settings(name).deadLetterExchange();
+            String key = topology.settings(name).deadLetterRoutingKey();
+            if (exchange != null
+                    && key != null
+                    && Trace.of(topology, Sample.ofKey(key).envelope(exchange)).possibleQueues().stream()
+                            .anyMatch(returning::contains)) {
+                addReturn(key);
+            }
+        }
+    }
+
+    private void addReturn(String key) {
+        if (topology.queue(key) != null) {
+            link(exchange(""), queue(key), Edge.Kind.BINDING, "by name");
+        }
+    }
+
     private void link(Node from, Node to, Edge.Kind kind, String condition) {
         Set<String> conditions = links.computeIfAbsent(new Link(from, to, kind), unused -> new TreeSet<>());
         if (!condition.isEmpty()) {
@@ -101,14 +139,13 @@ final class GraphBuilder {
         }
     }
 
-    private Node exchange(String name) {
+    Node exchange(String name) {
         return exchanges.computeIfAbsent(name, unused -> {
             ExchangeDefinition exchange = topology.exchange(name);
             if (exchange == null) {
                 return new Node(true, name, "", "missing exchange");
             }
-            String detail = exchange.type()
-                    + (name.isEmpty() ? ", to the queue that the key names" : "")
+            String detail = (name.isEmpty() ? "to the queue that the key names" : exchange.type())
                     + (exchange.internal() ? ", internal" : "")
                     + lifetime(exchange.durable(), exchange.autoDelete());
             return new Node(true, name, exchange.type(), detail);

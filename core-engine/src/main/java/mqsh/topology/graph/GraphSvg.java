@@ -43,7 +43,13 @@ public final class GraphSvg {
     public static String render(Graph graph) {
         GraphSvg svg = new GraphSvg();
         if (fits(graph) && !graph.nodes().isEmpty()) {
-            svg.draw(graph);
+            // An edge from the default exchange to each queue would cross the whole picture and say nothing new.
+            svg.draw(new Graph(
+                    graph.vhost(),
+                    graph.nodes(),
+                    graph.edges().stream()
+                            .filter(edge -> !edge.from().isDefaultExchange())
+                            .toList()));
         } else {
             String note = graph.nodes().isEmpty()
                     ? "There are no queues or exchanges."

@@ -1,6 +1,7 @@
 package mqsh.topology.graph;
 
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
@@ -45,6 +46,7 @@ public final class GraphTree {
         List<Node> exchanges = graph.nodes().stream().filter(Node::isExchange).toList();
         exchanges.stream()
                 .filter(node -> graph.edgesTo(node).stream().allMatch(edge -> edge.kind() == Edge.Kind.DEAD_LETTER))
+                .sorted(Comparator.comparing(node -> !graph.edgesTo(node).isEmpty()))
                 .forEach(roots::add);
         // Those that only a cycle leads to.
         roots.addAll(exchanges);

@@ -6,13 +6,14 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.Iterator;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import mqsh.topology.Reach;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,29 +94,45 @@ final class Layout {
                 .orElse(0);
     }
 
-    /** Reverse postorder of a depth-first search from where messages enter: only edges that close a cycle run against it. */
+    /** Each node after all that lead to it. Where a cycle leaves no such node, the one nearest to an entry goes next. */
     private List<Node> flowOrder(Collection<Node> part) {
         List<Node> starts = new ArrayList<>(part);
-        starts.sort(Comparator.comparing((Node node) -> !graph.edgesTo(node).isEmpty())
-                .thenComparing(node -> !node.isExchange())
+        starts.sort(Comparator.comparing((Node node) -> !node.isExchange())
                 .thenComparing(node ->
                         graph.edgesTo(node).size() - graph.edgesFrom(node).size()));
-        Deque<Node> finished = new ArrayDeque<>();
-        Set<Node> seen = new HashSet<>();
-        Deque<Map.Entry<Node, Iterator<Edge>>> path = new ArrayDeque<>();
+        List<Node> entries =
+                starts.stream().filter(node -> graph.edgesTo(node).isEmpty()).toList();
+        // The queues that an entry feeds come before what dead letters pass on their way back to them.
+        Set<Node> byNearness = Reach.from(
+                entries.stream().filter(Node::isExchange).toList(),
+                node -> node.isExchange() ? successors(node) : List.of());
         for (Node start : starts) {
-            Node next = start;
-            do {
-                if (seen.add(next)) {
-                    path.push(Map.entry(next, graph.edgesFrom(next).iterator()));
-                } else if (!path.isEmpty() && path.element().getValue().hasNext()) {
-                    next = path.element().getValue().next().to();
-                } else if (!path.isEmpty()) {
-                    finished.push(path.pop().getKey());
-                }
-            } while (!path.isEmpty());
+            byNearness.addAll(Reach.from(
+                    List.of(start),
+                    node -> successors(node).stream()
+                            .filter(next -> !byNearness.contains(next))
+                            .toList()));
         }
-        return List.copyOf(finished);
+        Map<Node, Integer> waitingFor = new HashMap<>();
+        part.forEach(node -> waitingFor.put(node, graph.edgesTo(node).size()));
+        Set<Node> order = new LinkedHashSet<>();
+        Deque<Node> ready = new ArrayDeque<>(entries);
+        Iterator<Node> nearest = byNearness.iterator();
+        while (order.size() < part.size()) {
+            Node node = ready.isEmpty() ? nearest.next() : ready.remove();
+            if (order.add(node)) {
+                for (Node next : successors(node)) {
+                    if (waitingFor.merge(next, -1, Integer::sum) == 0) {
+                        ready.add(next);
+                    }
+                }
+            }
+        }
+        return List.copyOf(order);
+    }
+
+    private List<Node> successors(Node node) {
+        return graph.edgesFrom(node).stream().map(Edge::to).toList();
     }
 
     private void route(Edge edge) {

@@ -13,6 +13,10 @@ public record Node(boolean isExchange, String name, String type, String detail) 
         return type.isEmpty();
     }
 
+    public boolean isDefaultExchange() {
+        return isExchange && name.isEmpty();
+    }
+
     public String title() {
         return isExchange ? Phrases.exchangeName(name) : name;
     }

@@ -1,7 +1,8 @@
 package mqsh.topology.lint;
 
-import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -10,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
 import mqsh.model.Binding;
 import mqsh.model.Item;
 import mqsh.model.QueueDefinition;
@@ -66,39 +69,30 @@ final class DeadLetterChecks {
 
     void checkLoops() {
         flows.forEach((vhost, flow) -> {
+            Predicate<String> delays =
+                    queue -> flow.topology().settings(queue).messageTtlMillis() != QueueSettings.UNLIMITED;
             Set<Set<String>> reported = new HashSet<>();
-            for (Set<String> loop : flow.loops(
-                    queue -> flow.topology().settings(queue).messageTtlMillis() != QueueSettings.UNLIMITED)) {
-                if (reported.add(loop)) {
-                    addLoop(
-                            Rule.EXPIRY_LOOP,
-                            vhost,
-                            loop,
-                            "with no consumer between, and RabbitMQ drops a message that expires back into a queue it has left",
-                            "send them to a queue without a time to live");
-                }
-            }
-            for (Set<String> loop : flow.loops(
-                    queue -> flow.topology().settings(queue).messageTtlMillis() == QueueSettings.UNLIMITED)) {
-                if (reported.add(loop)) {
-                    addLoop(
-                            Rule.DEAD_LETTER_LOOP,
-                            vhost,
-                            loop,
-                            "without a delay, so a message that is always rejected spins for ever",
-                            "end the chain in a queue that has no dead-letter exchange");
-                }
-            }
-            for (Set<String> loop : flow.loops(queue -> true)) {
-                if (reported.add(loop)) {
-                    addLoop(
-                            Rule.RETRY_LOOP,
-                            vhost,
-                            loop,
-                            "after a delay, and nothing here limits the retries",
-                            "see that consumers count them in x-death, and give up");
-                }
-            }
+            addLoops(
+                    Rule.EXPIRY_LOOP,
+                    vhost,
+                    flow.loops(delays),
+                    reported,
+                    "by expiry alone, and RabbitMQ drops a message that expires back into a queue it has left",
+                    "send them to a queue without a time to live");
+            addLoops(
+                    Rule.DEAD_LETTER_LOOP,
+                    vhost,
+                    flow.loops(delays.negate()),
+                    reported,
+                    "without a delay, so a message that is always rejected spins for ever",
+                    "end the chain in a queue that has no dead-letter exchange");
+            addLoops(
+                    Rule.RETRY_LOOP,
+                    vhost,
+                    flow.loops(queue -> true),
+                    reported,
+                    "after a delay, and nothing here limits the retries",
+                    "see that consumers count them in x-death, and give up");
             flow.cutShortAt()
                     .ifPresent(queue -> add(
                             Rule.INCOMPLETE,
@@ -140,11 +134,22 @@ final class DeadLetterChecks {
         }
     }
 
-    private void addLoop(Rule rule, String vhost, Set<String> loop, String how, String fix) {
-        List<String> others = new ArrayList<>(loop);
-        String first = others.remove(0);
-        String through = others.isEmpty() ? "" : " through " + Phrases.quoted(others, 5);
-        add(rule, item(vhost, first), "its dead letters loop back to it" + through + " " + how, fix);
+    /** Loops that share a queue, as many do a delay queue, are one finding on that queue. */
+    private void addLoops(
+            Rule rule, String vhost, List<Set<String>> loops, Set<Set<String>> reported, String how, String fix) {
+        List<Set<String>> fresh = loops.stream().filter(reported::add).toList();
+        Map<String, Integer> shares = new HashMap<>();
+        fresh.forEach(loop -> loop.forEach(queue -> shares.merge(queue, 1, Integer::sum)));
+        Map<String, Set<String>> byHub = new LinkedHashMap<>();
+        for (Set<String> loop : fresh) {
+            String hub = Collections.max(loop, Comparator.comparingInt(queue -> shares.getOrDefault(queue, 0)));
+            byHub.computeIfAbsent(hub, unused -> new TreeSet<>()).addAll(loop);
+        }
+        byHub.forEach((hub, others) -> {
+            others.remove(hub);
+            String through = others.isEmpty() ? "" : " through " + Phrases.quoted(others, 5);
+            add(rule, item(vhost, hub), "its dead letters loop back to it" + through + " " + how, fix);
+        });
     }
 
     private Item<QueueDefinition> item(String vhost, String queue) {

@@ -100,12 +100,24 @@ record ExchangeChecks(Report report) {
         String policy = RouteWords.alternatePolicy(topology, exchange.name());
         String its = "its alternate " + Phrases.exchange(alternate)
                 + (policy == null ? "" : ", from policy '" + policy + "',");
+        checkAlternateOf(topology, exchange.name(), alternate, its, Section.EXCHANGES, item);
+    }
+
+    /** The finding is on {@code item}, and calls the alternate {@code its}. */
+    <T> void checkAlternateOf(
+            Topology topology, String exchange, String alternate, String its, Section<T> section, Item<T> item) {
         if (topology.exchange(alternate) == null) {
             String fix = report.respell(alternate, topology::exchangeNames, "declare it and bind a queue to it");
-            add(Rule.MISSING_ALTERNATE_EXCHANGE, item, its + " does not exist, so unmatched messages are lost", fix);
-        } else if (!alternate.equals(exchange.name()) && leadsNowhere(topology, alternate)) {
-            add(
+            report.add(
+                    Rule.MISSING_ALTERNATE_EXCHANGE,
+                    section,
+                    item,
+                    its + " does not exist, so unmatched messages are lost",
+                    fix);
+        } else if (!alternate.equals(exchange) && leadsNowhere(topology, alternate)) {
+            report.add(
                     Rule.UNBOUND_ALTERNATE_EXCHANGE,
+                    section,
                     item,
                     its + " has no bindings, so unmatched messages are lost",
                     "bind a queue to '" + alternate + "'");

@@ -51,6 +51,7 @@ public final class Lint {
         QueueChecks queues = new QueueChecks(report);
         DeadLetterChecks deadLetters = new DeadLetterChecks(report);
         policies.checkEach();
+        topologies.values().forEach(policies::checkBuiltInAlternates);
         each(Section.EXCHANGES, new ExchangeChecks(report)::check);
         each(Section.EXCHANGES, policies::checkExchange);
         each(Section.BINDINGS, new BindingChecks(report)::check);

@@ -85,6 +85,31 @@ final class PolicyChecks {
                 Phrases.exchange(exchange.name()));
     }
 
+    /** A policy also reaches the built-in exchanges, which a file does not list. Those that are in use count. */
+    void checkBuiltInAlternates(Topology topology) {
+        for (ExchangeDefinition exchange : ExchangeDefinition.BUILT_IN) {
+            Policy policy = topology.policies().policyFor(exchange);
+            String alternate = topology.alternateOf(exchange.name());
+            if (policy == null
+                    || alternate == null
+                    || topology.router().bindingsFrom(exchange.name()).isEmpty()) {
+                continue;
+            }
+            byRank.getOrDefault(new Rank(Section.POLICIES, topology.vhost(), policy.priority()), List.of()).stream()
+                    .map(Alone::item)
+                    .filter(item -> item.value().equals(policy))
+                    .forEach(item -> new ExchangeChecks(report)
+                            .checkAlternateOf(
+                                    topology,
+                                    exchange.name(),
+                                    alternate,
+                                    "the alternate " + Phrases.exchange(alternate) + " that it gives to '"
+                                            + exchange.name() + "'",
+                                    Section.POLICIES,
+                                    item));
+        }
+    }
+
     private void checkTie(
             Section<Policy> section,
             Topology topology,

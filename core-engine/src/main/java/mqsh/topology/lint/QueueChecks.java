@@ -63,6 +63,9 @@ record QueueChecks(Report report) {
 
     private void checkName(Item<QueueDefinition> item) {
         String name = item.value().name();
+        if (item.value().exclusive()) {
+            return;
+        }
         if (name.isEmpty() || BindingChecks.isTooLong(name)) {
             add(Rule.INVALID_NAME, item, "a name must be 1 to 255 bytes long", "rename it");
         } else if (name.startsWith("amq.gen-")) {

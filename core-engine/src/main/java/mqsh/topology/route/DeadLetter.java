@@ -42,7 +42,7 @@ public record DeadLetter(List<String> reasons, Trace onward) {
     }
 
     /** Any message can be rejected, and any can carry its own time to live. */
-    private static List<String> reasons(QueueSettings settings) {
+    public static List<String> reasons(QueueSettings settings) {
         List<String> reasons = new ArrayList<>(List.of("rejected", "expired"));
         if (settings.hasLengthLimit() && settings.overflow() != QueueSettings.Overflow.REJECT_PUBLISH) {
             reasons.add("maxlen");

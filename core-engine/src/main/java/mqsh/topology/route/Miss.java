@@ -62,7 +62,9 @@ public record Miss(Hop hop, Mismatch why) {
         List<Hop> last = new ArrayList<>();
         topology.router().bindingsToQueue(queue).forEach(binding -> last.add(Hop.along(binding)));
         Deque<Hop> pending = new ArrayDeque<>(last);
-        pending.add(Hop.along(Binding.toQueue("", queue, queue)));
+        if (topology.queue(queue) != null) {
+            pending.add(Hop.along(Binding.toQueue("", queue, queue)));
+        }
         Set<String> upstream = new HashSet<>();
         List<Miss> misses = new ArrayList<>();
         while (!pending.isEmpty()) {

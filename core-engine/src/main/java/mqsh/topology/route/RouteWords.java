@@ -1,6 +1,8 @@
 package mqsh.topology.route;
 
 import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
 import mqsh.model.Binding;
 import mqsh.model.Envelope;
 import mqsh.model.ExchangeDefinition;
@@ -58,6 +60,17 @@ public final class RouteWords {
         return definition == null || definition.arguments().text(QueueArgument.DEAD_LETTER_EXCHANGE.argument()) != null
                 ? null
                 : nameOf(topology.policies().policyFor(definition));
+    }
+
+    /** The queue's policy and its operator policy, as far as it has them. */
+    public static List<String> policiesOf(Topology topology, String queue) {
+        QueueDefinition definition = Objects.requireNonNull(topology.queue(queue));
+        return Stream.of(
+                        topology.policies().policyFor(definition),
+                        topology.policies().operatorPolicyFor(definition))
+                .filter(Objects::nonNull)
+                .map(Policy::name)
+                .toList();
     }
 
     private static String label(Trace trace, Hop hop) {

@@ -111,13 +111,20 @@ public final class Trace {
     public List<List<Hop>> pathsTo(String queue) {
         List<List<Hop>> paths = new ArrayList<>();
         for (Hop last : intoQueue.getOrDefault(queue, List.of())) {
-            Deque<Hop> path = new ArrayDeque<>();
-            for (Hop hop = last; hop != null; hop = intoExchange.get(hop.from())) {
-                path.push(hop);
-            }
-            paths.add(List.copyOf(path));
+            List<Hop> path = pathToExchange(last.from());
+            path.add(last);
+            paths.add(path);
         }
         return paths;
+    }
+
+    List<Hop> pathToExchange(String exchange) {
+        List<Hop> path = new ArrayList<>();
+        for (Hop hop = intoExchange.get(exchange); hop != null; hop = intoExchange.get(hop.from())) {
+            path.add(hop);
+        }
+        Collections.reverse(path);
+        return path;
     }
 
     /** Breadth first, as far as the next exchanges that choose. */

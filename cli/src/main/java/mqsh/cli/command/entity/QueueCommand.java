@@ -163,7 +163,7 @@ public final class QueueCommand {
                                 .with("deleted", false));
                 return;
             }
-            String risk = risk(depth);
+            String risk = depth.riskOfDeleting();
             if (!force && !risk.isEmpty()) {
                 invocation.confirm(queue + " " + risk, "Delete");
             }
@@ -173,20 +173,6 @@ public final class QueueCommand {
                     .result(Result.of("Deleted " + queue + ".")
                             .with("name", queue.name())
                             .with("deleted", true));
-        }
-
-        private static String risk(QueueAdmin.Depth depth) {
-            long held = depth.unacknowledged().orElse(0);
-            if (depth.ready() + held > 0) {
-                return "holds " + Words.messages(depth.ready() + held)
-                        + (held > 0 ? ", " + held + " of them unacknowledged" : "");
-            }
-            if (depth.consumers() > 0) {
-                return "has " + Words.count(depth.consumers(), "consumer");
-            }
-            return depth.unacknowledged().isEmpty()
-                    ? "may hold unacknowledged messages, which only the management API (--api) can count"
-                    : "";
         }
     }
 

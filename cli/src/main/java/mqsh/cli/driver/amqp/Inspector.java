@@ -2,10 +2,7 @@ package mqsh.cli.driver.amqp;
 
 import static mqsh.cli.driver.management.ManagementApi.path;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -16,7 +13,6 @@ import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.Binding;
 import mqsh.model.ExchangeDefinition;
-import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Policies;
@@ -97,7 +93,7 @@ final class Inspector {
 
     Optional<ExchangeDefinition> exchange(String name) {
         return ask(api -> ExchangeDefinition.fromTable(
-                table(api.get(path("exchanges", api.vhost(), name) + "?disable_stats=true"))));
+                Json.table(api.get(path("exchanges", api.vhost(), name) + "?disable_stats=true"))));
     }
 
     Optional<List<Binding>> bindingsFrom(String exchange) {
@@ -114,7 +110,7 @@ final class Inspector {
             Router router = new Router();
             router.setPolicies(policies(api));
             api.list(path("exchanges", api.vhost()) + "?disable_stats=true")
-                    .forEach(row -> router.addExchange(ExchangeDefinition.fromTable(table(row))));
+                    .forEach(row -> router.addExchange(ExchangeDefinition.fromTable(Json.table(row))));
             bindings(api.get(path("bindings", api.vhost()))).stream()
                     .filter(binding -> !binding.source().isEmpty() && router.exchange(binding.source()) != null)
                     .forEach(router::bind);
@@ -130,7 +126,7 @@ final class Inspector {
 
     private QueueFacts facts(ManagementApi api, JsonNode row) {
         // A virtual host's default type shows only in this field.
-        FieldTable arguments = table(row.path("arguments"))
+        FieldTable arguments = Json.table(row.path("arguments"))
                 .with(
                         QueueArgument.QUEUE_TYPE.argument(),
                         FieldValue.of(row.path("type")
@@ -163,19 +159,11 @@ final class Inspector {
     private static List<Policy> policies(ManagementApi api, String kind) {
         return api.find(path(kind, api.vhost())).stream()
                 .flatMap(JsonNode::valueStream)
-                .map(row -> Policy.fromTable(table(row)))
+                .map(row -> Policy.fromTable(Json.table(row)))
                 .toList();
     }
 
     private static List<Binding> bindings(JsonNode rows) {
-        return rows.valueStream().map(row -> Binding.fromTable(table(row))).toList();
-    }
-
-    private static FieldTable table(JsonNode object) {
-        try (JsonParser parser = object.traverse()) {
-            return object.isObject() ? (FieldTable) FieldJson.read(parser) : FieldTable.EMPTY;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return rows.valueStream().map(row -> Binding.fromTable(Json.table(row))).toList();
     }
 }

@@ -132,7 +132,8 @@ public final class ManagementApi {
             return reply;
         }
         String what = BrokerUrl.decode(path.split("\\?", 2)[0]);
-        String reason = reply.path("reason").asText("HTTP " + response.status()).strip();
+        String reason =
+                reply.path("reason").asText("HTTP " + response.status()).strip().replaceAll("\\s*\n\\s*", ": ");
         throw switch (response.status()) {
             case 404 -> Failure.notFound(name() + " has no " + what + ". Check the name and the virtual host");
             case 401, 403 ->

@@ -1,0 +1,87 @@
+package mqsh.cli.command.top;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.support.Failure;
+
+/**
+ * The terminal's alternate screen, with keys read as they are pressed. It uses stty, because JLine gives a process one
+ * system terminal, and in the shell that is taken. Ctrl-C stays a signal.
+ */
+final class Screen implements AutoCloseable {
+    /** The alternate screen, no cursor, and lines that are cut instead of wrapped. */
+    private static final String ENTER = "\033[?1049h\033[?25l\033[?7l";
+
+    private static final String LEAVE = "\033[?7h\033[?25h\033[?1049l";
+
+    record Size(int rows, int columns) {}
+
+    private final Invocation invocation;
+    private final String savedMode;
+
+    Screen(Invocation invocation) {
+        this.invocation = invocation;
+        this.savedMode = invocation.console().inIsTerminal() ? stty("-g") : "";
+        if (!savedMode.isEmpty()) {
+            stty("-icanon", "-echo", "min", "1");
+        }
+        write(ENTER);
+    }
+
+    void draw(Function<Size, List<String>> view) {
+        String[] measured = stty("size").split(" ", -1);
+        Size size = measured.length == 2 && !measured[0].equals("0")
+                ? new Size(Integer.parseInt(measured[0]), Integer.parseInt(measured[1]))
+                : new Size(24, 80);
+        List<String> lines = view.apply(size);
+        write("\033[H\033[2K" + String.join("\r\n\033[2K", lines.subList(0, Math.min(lines.size(), size.rows()))));
+    }
+
+    /** What has been typed since the last call. It never blocks, since what is typed later belongs to the shell. */
+    String keys() {
+        try {
+            InputStream in = invocation.console().in();
+            return invocation.console().inIsTerminal() ? new String(in.readNBytes(in.available()), UTF_8) : "";
+        } catch (IOException e) {
+            throw Failure.unreadable("the keyboard", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!savedMode.isEmpty()) {
+            stty(savedMode);
+        }
+        write(LEAVE);
+    }
+
+    private void write(String text) {
+        invocation.out().write(text.getBytes(UTF_8));
+        invocation.out().flush();
+    }
+
+    /** Empty if standard input is no terminal. */
+    private String stty(String... arguments) {
+        List<String> command = new ArrayList<>(List.of("stty"));
+        command.addAll(List.of(arguments));
+        try {
+            Process stty = invocation
+                    .environment()
+                    .process(command)
+                    .redirectInput(ProcessBuilder.Redirect.INHERIT)
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            try (InputStream said = stty.getInputStream()) {
+                return new String(said.readAllBytes(), UTF_8).strip();
+            }
+        } catch (IOException noStty) {
+            return "";
+        }
+    }
+}

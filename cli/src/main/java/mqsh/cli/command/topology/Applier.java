@@ -1,0 +1,99 @@
+package mqsh.cli.command.topology;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import mqsh.topology.diff.Change;
+
+/**
+ * Makes changes one at a time: additions first, so that no message lacks a route in between, and then deletions. If the
+ * broker refuses an addition, those before it are taken back.
+ */
+final class Applier {
+    private static final int STATUS_EVERY = 50;
+
+    private final ChangeRequests requests;
+    private final DeletionGuard guard;
+    private final Invocation invocation;
+
+    Applier(ManagementApi api, DeletionGuard guard, Invocation invocation) {
+        this.requests = new ChangeRequests(api);
+        this.guard = guard;
+        this.invocation = invocation;
+    }
+
+    static List<Change<?>> reversed(List<Change<?>> changes) {
+        List<Change<?>> reversed = new ArrayList<>(changes);
+        Collections.reverse(reversed);
+        return reversed;
+    }
+
+    void apply(List<Change<?>> changes) {
+        List<Change<?>> removals =
+                reversed(changes.stream().filter(Applier::removes).toList());
+        guard.askAbout(removals);
+        List<Change<?>> ordered = new ArrayList<>(
+                changes.stream().filter(change -> !removes(change)).toList());
+        ordered.addAll(removals);
+        for (int done = 0; done < ordered.size(); done++) {
+            Change<?> change = ordered.get(done);
+            try {
+                invocation.cancellation().throwIfCancelled();
+                make(change);
+            } catch (Failure failure) {
+                boolean refused = failure.is(ExitCode.REFUSED)
+                        || failure.is(ExitCode.NOT_FOUND)
+                        || failure.is(ExitCode.UNSUPPORTED);
+                throw failure.at(change.subject())
+                        .and(
+                                refused && !removes(change)
+                                        ? takeBack(ordered.subList(0, done))
+                                        : done + " of " + Words.count(ordered.size(), "change")
+                                                + " had been made; apply again for the rest");
+            }
+            if (done % STATUS_EVERY == 0 && invocation.notices().showsStatus()) {
+                invocation.notices().status(done + " of " + ordered.size() + " changes");
+            }
+        }
+        invocation.notices().clearStatus();
+    }
+
+    private String takeBack(List<Change<?>> made) {
+        int left = made.size();
+        for (Change<?> change : reversed(made)) {
+            try {
+                make(change.inverse());
+            } catch (Failure failure) {
+                return Words.count(left, "earlier change") + " could not be taken back, as " + change.subject()
+                        + " stays: " + failure.getMessage();
+            }
+            left--;
+        }
+        return made.isEmpty() ? "Nothing was changed" : "Took back " + Words.count(made.size(), "earlier change");
+    }
+
+    private void make(Change<?> change) {
+        if (removes(change)) {
+            try {
+                guard.check(change);
+                requests.delete(change);
+            } catch (Failure failure) {
+                // An auto-delete exchange goes with its last binding.
+                if (!failure.is(ExitCode.NOT_FOUND)) {
+                    throw failure;
+                }
+            }
+        } else {
+            requests.put(change);
+        }
+    }
+
+    private static boolean removes(Change<?> change) {
+        return change.kind() == Change.Kind.REMOVE;
+    }
+}

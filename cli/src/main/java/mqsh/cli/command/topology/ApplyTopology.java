@@ -1,0 +1,138 @@
+package mqsh.cli.command.topology;
+
+import java.util.ArrayList;
+import java.util.List;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.output.Output;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import mqsh.model.Definitions;
+import mqsh.model.Section;
+import mqsh.topology.Phrases;
+import mqsh.topology.diff.Change;
+import mqsh.topology.diff.Diff;
+import mqsh.topology.diff.RoutingImpact;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "apply",
+        description = "Make the broker match a file. It checks everything first, and reads the result back.",
+        footer = {
+            "mqsh topology apply definitions.json --dry-run",
+            "mqsh topology apply topology.yaml --vhost staging --prune"
+        })
+final class ApplyTopology implements Action {
+    @Parameters(paramLabel = "FILE", description = DefinitionsFile.HELP)
+    private String file = "";
+
+    @Option(names = "--dry-run", description = "Check, and show what would change.")
+    private boolean dryRun;
+
+    @Option(names = "--prune", description = "Delete what the file's virtual hosts have and the file does not.")
+    private boolean prune;
+
+    @Option(names = "--users", description = "Apply users and permissions too.")
+    private boolean users;
+
+    @Option(
+            names = "--force",
+            description = "With --prune, do not ask about queues that hold messages or have consumers.")
+    private boolean force;
+
+    @Option(
+            names = "--no-lint",
+            description = "Leave it to the broker to refuse, as for the settings of a plugin that mqsh does not know.")
+    private boolean noLint;
+
+    @Override
+    public boolean writes() {
+        return !dryRun;
+    }
+
+    @Override
+    public void run(Invocation invocation) {
+        Comparison comparison = Comparison.withBroker(file, users, invocation);
+        Definitions current = comparison.current();
+        List<Change<?>> all = comparison.changes(current);
+        List<Change<?>> changes = due(all);
+        Preflight preflight = new Preflight(comparison, invocation);
+        if (!noLint) {
+            preflight.requireValid(current, prune);
+        }
+        preflight.requirePossible(changes);
+        Definitions after = prune ? comparison.wanted() : Diff.overlay(current, comparison.wanted());
+        ChangeReport report = new ChangeReport(
+                changes,
+                changes.isEmpty() ? RoutingImpact.NONE : RoutingImpact.between(current, after),
+                comparison.wanted().vhostNames().size() > 1);
+        Output out = invocation.out();
+        if (!out.isJson()) {
+            report.print(out);
+            out.flush();
+        }
+        if (!dryRun && !changes.isEmpty()) {
+            apply(comparison, changes, invocation);
+        }
+        if (out.isJson()) {
+            out.json(report.json().put("applied", !dryRun));
+        }
+        summarise(comparison, changes.size(), all.size() - changes.size(), invocation);
+    }
+
+    private List<Change<?>> due(List<Change<?>> changes) {
+        return changes.stream()
+                .filter(change -> prune || change.kind() != Change.Kind.REMOVE)
+                .toList();
+    }
+
+    private void apply(Comparison comparison, List<Change<?>> changes, Invocation invocation) {
+        List<Change<?>> ownLogin = new ArrayList<>();
+        List<Change<?>> others = new ArrayList<>();
+        for (Change<?> change : changes) {
+            boolean locksOut = comparison.touchesOwnLogin(change)
+                    && (change.kind() == Change.Kind.CHANGE || change.section().equals(Section.USERS));
+            (locksOut ? ownLogin : others).add(change);
+        }
+        Applier applier = new Applier(comparison.api(), new DeletionGuard(invocation, force), invocation);
+        applier.apply(others);
+        List<String> drift = due(comparison.changes(comparison.current())).stream()
+                .filter(change -> ownLogin.isEmpty() || !comparison.touchesOwnLogin(change))
+                .map(Change::subject)
+                .toList();
+        if (!drift.isEmpty()) {
+            throw new Failure(
+                    ExitCode.CHECK_FAILED,
+                    invocation.broker().name() + " took the changes, but still differs from the file in "
+                            + Phrases.some(drift, 3) + ". To see how: mqsh topology diff " + Words.shellWord(file));
+        }
+        // Last, and the password after the permissions, because the login may not work afterwards.
+        for (Change<?> change : Applier.reversed(ownLogin)) {
+            applier.apply(List.of(change));
+            invocation.notices().warn("changed " + change.subject() + ", which is the login in use");
+        }
+    }
+
+    private void summarise(Comparison comparison, int changes, int kept, Invocation invocation) {
+        String broker = invocation.broker().name();
+        invocation
+                .notices()
+                .info(
+                        changes == 0
+                                ? "Nothing to change on " + broker + "."
+                                : (dryRun ? "Would make " : "Made ") + Words.count(changes, "change") + " on " + broker
+                                        + ".");
+        if (kept > 0) {
+            invocation
+                    .notices()
+                    .info("Kept " + Words.count(kept, "thing")
+                            + " that the file does not have. Deleting needs --prune.");
+        }
+        if (!comparison.wanted().items(Section.GLOBAL_PARAMETERS).isEmpty()) {
+            invocation.notices().info("Left the global parameters alone: they describe the cluster, not a topology.");
+        }
+    }
+}

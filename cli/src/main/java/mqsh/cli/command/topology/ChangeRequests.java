@@ -1,0 +1,118 @@
+package mqsh.cli.command.topology;
+
+import static mqsh.cli.driver.management.ManagementApi.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.support.Json;
+import mqsh.model.Binding;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Item;
+import mqsh.model.Parameter;
+import mqsh.model.Section;
+import mqsh.model.TopicPermission;
+import mqsh.model.User;
+import mqsh.topology.diff.Change;
+
+/**
+ * The management API's request for each change. Its import of whole definitions is not used: that needs an
+ * administrator, drops some faults in silence and does not say how far it got.
+ */
+final class ChangeRequests {
+    private final ManagementApi api;
+    /** By the path of a pair of ends, the name that the API gives each binding between them. */
+    private final Map<String, Map<Binding, String>> bindingNames = new HashMap<>();
+
+    ChangeRequests(ManagementApi api) {
+        this.api = api;
+    }
+
+    <T> void put(Change<T> change) {
+        Item<T> item = change.item();
+        if (item.value() instanceof Binding binding) {
+            api.post(pathOf(item.vhost(), binding), Json.tree(binding.toTable()));
+        } else {
+            api.put(pathOf(change), Json.tree(body(change)));
+        }
+    }
+
+    <T> void delete(Change<T> change) {
+        Item<T> item = change.item();
+        if (item.value() instanceof Binding binding) {
+            String ends = pathOf(item.vhost(), binding);
+            String name = bindingNames.computeIfAbsent(ends, this::namesBetween).get(binding);
+            if (name != null) {
+                api.delete(ends + "/" + path(name));
+            }
+        } else if (item.value() instanceof TopicPermission permission) {
+            api.delete(pathOf(change) + "/" + path(permission.exchange()));
+        } else {
+            api.delete(pathOf(change));
+        }
+    }
+
+    private static <T> FieldTable body(Change<T> change) {
+        Item<T> item = change.item();
+        FieldTable body = change.section().toTable(item);
+        Item<T> replaced = change.replaced();
+        if (change.section().equals(Section.VHOSTS)) {
+            // A request wants at the top what an export keeps under metadata, and the tags as one text.
+            FieldTable flat = body.table("metadata").toBuilder().putAll(body).build();
+            return FieldTable.builder()
+                    .put("description", flat.text("description"))
+                    .put(
+                            "tags",
+                            flat.get("tags") instanceof FieldValue.Array tags
+                                    ? String.join(",", tags.texts())
+                                    : flat.text("tags"))
+                    .put(
+                            "default_queue_type",
+                            "undefined".equals(flat.text("default_queue_type"))
+                                    ? null
+                                    : flat.text("default_queue_type"))
+                    .build();
+        }
+        if (replaced != null
+                && replaced.value() instanceof User old
+                && item.value() instanceof User user
+                && user.password().base64().isEmpty()) {
+            // A file without secrets does not take the password away.
+            return new User(user.name(), old.password(), user.tags()).toTable();
+        }
+        return body;
+    }
+
+    private Map<Binding, String> namesBetween(String ends) {
+        Map<Binding, String> names = new HashMap<>();
+        for (JsonNode row : api.get(ends)) {
+            names.put(
+                    Binding.fromTable(Json.table(row)),
+                    row.path("properties_key").asText());
+        }
+        return names;
+    }
+
+    private static <T> String pathOf(Change<T> change) {
+        Section<T> section = change.section();
+        Item<T> item = change.item();
+        List<String> segments = new ArrayList<>(List.of(section.key().replace('_', '-')));
+        if (item.value() instanceof Parameter parameter) {
+            segments.addAll(List.of(parameter.component(), item.vhost(), parameter.name()));
+        } else {
+            if (section.belongsToVhost()) {
+                segments.add(item.vhost());
+            }
+            segments.add(section.namesOf(item.value()).get(0));
+        }
+        return path(segments.toArray(new String[0]));
+    }
+
+    private static String pathOf(String vhost, Binding binding) {
+        return path("bindings", vhost, "e", binding.source(), binding.toExchange() ? "e" : "q", binding.destination());
+    }
+}

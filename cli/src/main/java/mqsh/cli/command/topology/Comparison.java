@@ -1,0 +1,57 @@
+package mqsh.cli.command.topology;
+
+import java.util.List;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.model.Definitions;
+import mqsh.model.Section;
+import mqsh.topology.diff.Change;
+import mqsh.topology.diff.Diff;
+
+/**
+ * A file beside the part of a broker that it speaks for: the virtual hosts that it names and, if asked, who may use
+ * them. {@code diff} and {@code apply} share it, which is why a file that was applied compares clean.
+ *
+ * @param allUsers the file lists the users of the whole broker, so that one which it lacks is a difference
+ */
+record Comparison(DefinitionsFile file, ManagementApi api, boolean withUsers, boolean allUsers) {
+    static Comparison withBroker(String path, boolean withUsers, Invocation invocation) {
+        DefinitionsFile parsed = DefinitionsFile.parse(path, invocation);
+        String chosen = LiveDefinitions.chosenVhost(invocation);
+        DefinitionsFile file = parsed.in(chosen, invocation);
+        return new Comparison(
+                new DefinitionsFile(file.name(), withUsers ? file.definitions() : withoutUsers(file.definitions())),
+                invocation.management(),
+                withUsers,
+                chosen == null && !file.definitions().items(Section.USERS).isEmpty());
+    }
+
+    static Definitions withoutUsers(Definitions definitions) {
+        return definitions.filter((section, item) -> !Section.ACCESS.contains(section));
+    }
+
+    Definitions wanted() {
+        return file.definitions();
+    }
+
+    /** Asks the broker anew each time. */
+    Definitions current() {
+        Definitions current = new LiveDefinitions(api)
+                .exported(wanted().vhostNames(), withUsers)
+                .onlyVhosts(wanted().vhostNames());
+        return withUsers ? current : withoutUsers(current);
+    }
+
+    /** The login in use is never one too many: RabbitMQ itself grants it permissions on what it creates. */
+    List<Change<?>> changes(Definitions current) {
+        return Diff.between(current, wanted()).stream()
+                .filter(change -> change.kind() != Change.Kind.REMOVE
+                        || !(touchesOwnLogin(change) || (change.section().equals(Section.USERS) && !allUsers)))
+                .toList();
+    }
+
+    <T> boolean touchesOwnLogin(Change<T> change) {
+        return Section.ACCESS.contains(change.section())
+                && change.section().namesOf(change.item().value()).get(0).equals(api.user());
+    }
+}

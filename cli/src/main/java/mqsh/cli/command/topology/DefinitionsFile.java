@@ -1,0 +1,94 @@
+package mqsh.cli.command.topology;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.Set;
+import java.util.SortedSet;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.pipeline.Input;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.Definitions;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Section;
+import mqsh.topology.Phrases;
+import mqsh.topology.Topology;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A file of definitions, narrowed to what the command is about. Every entry names its virtual host.
+ *
+ * @param name for messages
+ */
+record DefinitionsFile(String name, Definitions definitions) {
+    static final String HELP = "RabbitMQ definitions in JSON or YAML; - for standard input.";
+    static final String DEFAULT_VHOST = "/";
+
+    /** For a command that needs no broker, so only {@code --vhost} chooses. */
+    static DefinitionsFile read(String file, Invocation invocation) {
+        return read(file, invocation.options().vhost(), invocation);
+    }
+
+    /** @param chosen narrows the file to this virtual host or, if the file has just one, stands in for that one */
+    static DefinitionsFile read(String file, @Nullable String chosen, Invocation invocation) {
+        return parse(file, invocation).in(chosen, invocation);
+    }
+
+    /** As it is written, so entries may still lack a virtual host. */
+    static DefinitionsFile parse(String file, Invocation invocation) {
+        try (Input input = Input.open(file, false, invocation.console(), invocation.environment())) {
+            byte[] bytes = input.readAll(invocation.cancellation());
+            return new DefinitionsFile(input.name(), Definitions.read(new ByteArrayInputStream(bytes), input.name()));
+        } catch (InvalidValueException e) {
+            throw new Failure(ExitCode.USAGE, String.valueOf(e.getMessage()), e);
+        } catch (IOException e) {
+            throw Failure.unreadable(file, e);
+        }
+    }
+
+    DefinitionsFile in(@Nullable String chosen, Invocation invocation) {
+        SortedSet<String> named = definitions.vhostNames();
+        if (chosen == null) {
+            return placed(definitions, named.size() == 1 ? named.first() : DEFAULT_VHOST);
+        }
+        if (named.size() == 1 && !named.contains(chosen)) {
+            invocation
+                    .notices()
+                    .info("Taking virtual host '" + named.first() + "' of " + name + " as '" + chosen + "'.");
+            return placed(definitions.withVhostRenamed(named.first(), chosen), chosen);
+        }
+        if (named.size() > 1 && !named.contains(chosen)) {
+            throw Failure.notFound(name + " has no virtual host '" + chosen + "'. " + choices(named));
+        }
+        if (named.size() > 1) {
+            invocation.notices().info("Using only virtual host '" + chosen + "' of " + name + ".");
+        }
+        return placed(definitions.withDefaultVhost(chosen).onlyVhosts(Set.of(chosen)), chosen);
+    }
+
+    /** The only virtual host, else "/". */
+    Topology single() {
+        SortedSet<String> named = definitions.vhostNames();
+        if (named.size() > 1 && !named.contains(DEFAULT_VHOST)) {
+            throw Failure.usage(name + " has several virtual hosts. " + choices(named));
+        }
+        return Topology.of(definitions, named.size() == 1 ? named.first() : DEFAULT_VHOST);
+    }
+
+    /** A file without a list of virtual hosts gets one, of those that it speaks of. */
+    private DefinitionsFile placed(Definitions source, String vhost) {
+        Definitions filled = source.withDefaultVhost(vhost);
+        if (!filled.items(Section.VHOSTS).isEmpty()
+                || !definitions.items(Section.VHOSTS).isEmpty()) {
+            return new DefinitionsFile(name, filled);
+        }
+        Set<String> named = filled.vhostNames();
+        Definitions.Builder declared = filled.toBuilder();
+        (named.isEmpty() ? Set.of(vhost) : named).forEach(each -> declared.add(Section.VHOSTS, "", each));
+        return new DefinitionsFile(name, declared.build());
+    }
+
+    private static String choices(Set<String> vhosts) {
+        return "Choose one with --vhost: " + Phrases.quoted(vhosts, 10);
+    }
+}

@@ -1,0 +1,52 @@
+package mqsh.cli.command.topology;
+
+import java.util.List;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.output.Output;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Suggestions;
+import mqsh.cli.support.Words;
+import mqsh.topology.lint.Finding;
+import mqsh.topology.lint.Lint;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "lint",
+        description = "Find what a broker would refuse, and what loses messages. Errors exit 1; advice does not.",
+        footer = {
+            "mqsh topology lint definitions.json",
+            "mqsh topology lint --errors-only",
+            "mqsh topology lint topology.yaml -o json"
+        })
+final class LintTopology implements Action.Reads {
+    @Parameters(arity = "0..1", paramLabel = "FILE", description = DefinitionsFile.HELP + " Default: the broker.")
+    private @Nullable String file;
+
+    @Option(names = "--errors-only", description = "Leave the advice out.")
+    private boolean errorsOnly;
+
+    @Override
+    public void run(Invocation invocation) {
+        DefinitionsFile source = file != null
+                ? DefinitionsFile.read(file, invocation)
+                : new DefinitionsFile(
+                        invocation.broker().name(), new LiveDefinitions(invocation.management()).listed());
+        List<Finding> findings = Lint.check(source.definitions(), Suggestions::closest);
+        List<Finding> errors =
+                findings.stream().filter(finding -> finding.rule().isError()).toList();
+        Output out = invocation.out();
+        new FindingReport(source, out).print(errorsOnly ? errors : findings);
+        out.flush();
+        String summary = source.name() + " has " + Words.count(errors.size(), "error") + " and "
+                + Words.count(findings.size() - errors.size(), "piece") + " of advice";
+        if (!errors.isEmpty()) {
+            throw new Failure(ExitCode.CHECK_FAILED, summary);
+        }
+        invocation.notices().info(findings.isEmpty() ? "Found nothing wrong in " + source.name() + "." : summary + ".");
+    }
+}

@@ -1,0 +1,138 @@
+package mqsh.cli.command.topology;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.format.TypedText;
+import mqsh.cli.output.Output;
+import mqsh.cli.output.OutputFormat;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Suggestions;
+import mqsh.model.Envelope;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldWriter;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.topology.Phrases;
+import mqsh.topology.Topology;
+import mqsh.topology.route.Explanation;
+import mqsh.topology.route.Trace;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "route",
+        description = "Show which queues a message would reach, and why. It sends nothing.",
+        footer = {
+            "mqsh route -e events -k order.eu.created",
+            "mqsh route -e events -k order.eu.created --queue billing",
+            "mqsh route -e documents -H format=pdf -H pages:int=4 --definitions definitions.json"
+        })
+public final class RouteCommand implements Action.Reads {
+    @Option(
+            names = {"-e", "--exchange"},
+            required = true,
+            paramLabel = "EXCHANGE",
+            description = "Where it would be published; '' is the default exchange.")
+    private String exchange = "";
+
+    @Option(
+            names = {"-k", "--key"},
+            paramLabel = "KEY",
+            description = "Its routing key.")
+    private String key = "";
+
+    @Option(
+            names = {"-H", "--header"},
+            paramLabel = "NAME=VALUE",
+            description = "A text header; NAME:int=5 is typed, and CC:json='[\"key\"]' adds routing keys.")
+    private List<String> headers = new ArrayList<>();
+
+    @Option(names = "--queue", paramLabel = "QUEUE", description = "Say why it would or would not reach this queue.")
+    private @Nullable String queue;
+
+    @Option(
+            names = "--definitions",
+            paramLabel = "FILE",
+            description = "Ask this file, not a broker: " + DefinitionsFile.HELP)
+    private @Nullable String file;
+
+    @Override
+    public void run(Invocation invocation) {
+        Envelope envelope = envelope();
+        DefinitionsFile source = file == null ? null : DefinitionsFile.read(file, invocation);
+        Topology topology = source == null ? new LiveDefinitions(invocation.management()).topology() : source.single();
+        String place = source == null
+                ? "on " + invocation.broker().name()
+                : "in virtual host '" + topology.vhost() + "' of " + source.name();
+        ExchangeDefinition entry = topology.exchange(exchange);
+        if (entry == null) {
+            throw missing("exchange", exchange, place, topology.exchangeNames());
+        }
+        Explanation explanation = Explanation.of(Trace.of(topology, envelope), queue);
+        boolean askedInVain = queue != null && topology.queue(queue) == null;
+        if (askedInVain && explanation.misses().isEmpty()) {
+            throw missing("queue", String.valueOf(queue), place, topology.queueNames());
+        }
+        print(explanation, invocation.out());
+        if (askedInVain) {
+            throw missing("queue", String.valueOf(queue), place, topology.queueNames());
+        }
+        conclude(explanation.trace(), entry, invocation);
+    }
+
+    static Failure missing(String kind, String name, String place, Collection<String> known) {
+        return Failure.notFound("no " + kind + " '" + name + "' " + place).and(Suggestions.didYouMean(name, known));
+    }
+
+    private static void print(Explanation explanation, Output out) {
+        if (out.isJson()) {
+            out.json(RouteJson.of(explanation));
+        } else if (out.format() == OutputFormat.RAW) {
+            explanation.trace().queues().forEach(out::text);
+        } else {
+            new RouteReport(explanation, out).print();
+        }
+    }
+
+    private void conclude(Trace trace, ExchangeDefinition entry, Invocation invocation) {
+        if (entry.internal()) {
+            throw Failure.refused(
+                    Phrases.exchange(exchange)
+                            + " is internal, so a broker refuses to publish to it. The route holds for what other exchanges pass to it");
+        }
+        if (trace.isUnroutable()) {
+            throw Failure.notFound("the message would reach no queue from " + Phrases.exchange(exchange));
+        }
+        if (!trace.unknown().isEmpty()) {
+            String unknown = "the route beyond " + Phrases.quoted(trace.unknown(), 3)
+                    + " is unknown, as mqsh does not know that type of exchange. Send a message to find out";
+            if (trace.possibleQueues().isEmpty()) {
+                throw Failure.unsupported(unknown);
+            }
+            invocation.notices().warn(unknown);
+        }
+    }
+
+    private Envelope envelope() {
+        if (key.getBytes(UTF_8).length > FieldWriter.MAX_SHORT_STRING_BYTES) {
+            throw Failure.usage("a routing key may have at most " + FieldWriter.MAX_SHORT_STRING_BYTES + " bytes");
+        }
+        FieldTable given = TypedText.table("-H", headers);
+        try {
+            return Envelope.of(
+                    new Message(exchange, key, MessageProperties.NONE.with(Property.HEADERS, given), new byte[0]));
+        } catch (InvalidValueException e) {
+            throw new Failure(ExitCode.USAGE, e.getMessage() + ". Write one as -H 'CC:json=[\"key\"]'", e);
+        }
+    }
+}
