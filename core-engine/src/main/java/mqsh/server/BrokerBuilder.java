@@ -22,14 +22,16 @@ import mqsh.model.User;
 import mqsh.server.http.HttpSettings;
 import mqsh.server.http.Origin;
 import mqsh.server.net.BrokerLoop;
+import mqsh.server.stomp.Prefixes;
 import mqsh.store.MessageStore;
 import mqsh.store.StoreException;
 import mqsh.store.StoreOptions;
 import org.jspecify.annotations.Nullable;
 
-/** By default: AMQP and HTTP on free loopback ports, the login guest/guest, and nothing kept on disk. */
+/** By default: AMQP, STOMP and HTTP on free loopback ports, the login guest/guest, and nothing kept on disk. */
 public final class BrokerBuilder {
-    private final Map<Protocol, Integer> ports = new EnumMap<>(Map.of(Protocol.AMQP, 0, Protocol.HTTP, 0));
+    private final Map<Protocol, Integer> ports =
+            new EnumMap<>(Map.of(Protocol.AMQP, 0, Protocol.STOMP, 0, Protocol.HTTP, 0));
     private final Set<Origin> allowedOrigins = new HashSet<>();
     private final List<Definitions> seeds = new ArrayList<>();
     private String host = "127.0.0.1";
@@ -38,6 +40,7 @@ public final class BrokerBuilder {
     private boolean loginGiven;
     private @Nullable StoreOptions storage;
     private @Nullable TlsFiles tls;
+    private @Nullable Prefixes prefixes;
     private InstantSource clock = InstantSource.system();
     private Limits limits = Limits.forThisHeap();
     private Consumer<String> notices = notice -> System.err.println("mqsh: " + notice);
@@ -54,6 +57,12 @@ public final class BrokerBuilder {
     /** Port 0 is a free one. */
     public BrokerBuilder listen(Protocol protocol, int port) {
         ports.put(protocol, port);
+        return this;
+    }
+
+    /** In place of Spring's usual {@code /app}, {@code /user} and {@code /topic}. */
+    public BrokerBuilder stompPrefixes(Prefixes chosen) {
+        prefixes = chosen;
         return this;
     }
 
@@ -127,7 +136,7 @@ public final class BrokerBuilder {
                     storage == null ? MessageStore.inMemory() : MessageStore.open(storage, loop::wake, notices);
             loop.adopt(new Broker(store, clock, limits, notices));
             loop.call(broker -> prepare(broker, address));
-            Listeners listeners = new Listeners(loop, new HttpSettings(host, allowedOrigins, notices));
+            Listeners listeners = new Listeners(loop, new HttpSettings(host, allowedOrigins, notices), prefixes);
             ports.forEach(
                     (protocol, port) -> listeners.listen(protocol, address, port, protocol.isSecure() ? secure : null));
             return new EmbeddedBroker(loop, listeners, address, user, password);

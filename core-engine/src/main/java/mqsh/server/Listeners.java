@@ -19,6 +19,8 @@ import mqsh.server.http.HttpServer;
 import mqsh.server.http.HttpSettings;
 import mqsh.server.net.BrokerLoop;
 import mqsh.server.net.Link;
+import mqsh.server.stomp.Prefixes;
+import mqsh.server.web.WebEndpoints;
 import org.jspecify.annotations.Nullable;
 
 /** The ports that a broker listens on, and how many connections they have. */
@@ -28,13 +30,15 @@ final class Listeners {
 
     private final BrokerLoop loop;
     private final HttpServer http;
+    private final @Nullable Prefixes prefixes;
     private final Map<Protocol, Integer> ports = new EnumMap<>(Protocol.class);
     private final AtomicInteger connections = new AtomicInteger();
     private volatile long lastClosedNanos = System.nanoTime();
 
-    Listeners(BrokerLoop loop, HttpSettings settings) {
+    Listeners(BrokerLoop loop, HttpSettings settings, @Nullable Prefixes prefixes) {
         this.loop = loop;
-        this.http = new HttpServer(loop, settings);
+        this.http = new HttpServer(loop, settings, segment -> WebEndpoints.at(segment, Prefixes.orSpring(prefixes)));
+        this.prefixes = prefixes;
     }
 
     Map<Protocol, Integer> ports() {
@@ -89,6 +93,6 @@ final class Listeners {
         if (tls != null) {
             channel.pipeline().addLast(tls.newHandler(channel.alloc()));
         }
-        protocol.serve(channel.pipeline(), loop, http);
+        protocol.serve(channel.pipeline(), loop, http, prefixes);
     }
 }

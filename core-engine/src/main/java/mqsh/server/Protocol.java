@@ -5,11 +5,16 @@ import java.util.Locale;
 import mqsh.server.amqp.AmqpConnection;
 import mqsh.server.http.HttpServer;
 import mqsh.server.net.BrokerLoop;
+import mqsh.server.stomp.Prefixes;
+import mqsh.server.stomp.StompConnection;
+import org.jspecify.annotations.Nullable;
 
 /** What a listener speaks. */
 public enum Protocol {
     AMQP(false),
     AMQPS(true),
+    STOMP(false),
+    STOMPS(true),
     HTTP(false),
     HTTPS(true);
 
@@ -24,13 +29,15 @@ public enum Protocol {
     }
 
     public String scheme() {
-        return name().toLowerCase(Locale.ROOT);
+        return this == STOMPS ? "stomp+ssl" : name().toLowerCase(Locale.ROOT);
     }
 
     /** A protocol's classes load with its first connection. */
-    void serve(ChannelPipeline pipeline, BrokerLoop loop, HttpServer http) {
+    void serve(ChannelPipeline pipeline, BrokerLoop loop, HttpServer http, @Nullable Prefixes prefixes) {
         switch (this) {
             case AMQP, AMQPS -> pipeline.addLast(new AmqpConnection(pipeline.channel(), loop));
+            case STOMP, STOMPS ->
+                pipeline.addLast(new StompConnection(pipeline.channel(), loop, Prefixes.orSpring(prefixes)));
             case HTTP, HTTPS -> http.serve(pipeline);
         }
     }

@@ -30,10 +30,6 @@ final class Channels {
         return lastMethod;
     }
 
-    void resume() {
-        client.sessions().forEach(session -> session.inbox().resume());
-    }
-
     void handle(Frame frame) {
         AmqpChannel channel = frame.channel < byNumber.length ? byNumber[frame.channel] : null;
         Method method = frame.type == Frame.METHOD ? frame.method() : null;

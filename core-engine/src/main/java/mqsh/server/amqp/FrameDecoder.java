@@ -1,37 +1,15 @@
 package mqsh.server.amqp;
 
-import io.netty.buffer.ByteBuf;
 import java.util.Arrays;
 import mqsh.broker.ReplyCode;
+import mqsh.model.ByteWindow;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a byte stream into frames. Input may be split anywhere, and a frame stays until it is consumed. */
-final class FrameDecoder {
+final class FrameDecoder extends ByteWindow {
     static final byte[] PROTOCOL_HEADER = {'A', 'M', 'Q', 'P', 0, 0, 9, 1};
 
-    private static final int SMALL_BYTES = 4096;
-
     private final Frame frame = new Frame();
-    private byte[] bytes = new byte[0];
-    private int start;
-    private int end;
-
-    void append(ByteBuf input) {
-        int added = input.readableBytes();
-        int kept = end - start;
-        int needed = kept + added;
-        // The array follows the traffic, so that a connection that has gone quiet holds little.
-        boolean oversized = bytes.length > SMALL_BYTES && needed < bytes.length / 16;
-        if (end + added > bytes.length || oversized) {
-            byte[] target = needed > bytes.length || oversized ? new byte[needed + needed / 2] : bytes;
-            System.arraycopy(bytes, start, target, 0, kept);
-            bytes = target;
-            start = 0;
-            end = kept;
-        }
-        input.readBytes(bytes, end, added);
-        end += added;
-    }
 
     /** Whether what has arrived so far could be the start of the protocol header. */
     boolean mayBeProtocolHeader() {

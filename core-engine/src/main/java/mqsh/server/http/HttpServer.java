@@ -1,21 +1,28 @@
 package mqsh.server.http;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.netty.channel.ChannelPipeline;
 import java.net.InetSocketAddress;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import mqsh.server.net.BrokerLoop;
+import org.jspecify.annotations.Nullable;
 
 /** What a broker's HTTP and HTTPS connections share: the settings and the endpoints. */
 public final class HttpServer {
     private final BrokerLoop loop;
     private final HttpSettings settings;
+    private final Function<String, @Nullable Endpoint> others;
     private final Map<String, InetSocketAddress> listeners = new ConcurrentSkipListMap<>();
     private final Map<String, Endpoint> endpoints = new HashMap<>();
 
-    public HttpServer(BrokerLoop loop, HttpSettings settings) {
+    /** {@code others} makes the endpoint for a first segment other than {@code api}, or gives null. */
+    public HttpServer(BrokerLoop loop, HttpSettings settings, Function<String, @Nullable Endpoint> others) {
+        this.others = others;
         this.loop = loop;
         this.settings = settings;
     }
@@ -33,7 +40,9 @@ public final class HttpServer {
     private Endpoint endpointAt(String segment) {
         return switch (segment) {
             case "api" -> shared(segment, () -> new ManagementEndpoint(listeners, settings.notices()));
-            default -> call -> call.respond(Responses.notFound());
+            default ->
+                requireNonNullElse(
+                        endpoints.computeIfAbsent(segment, others), call -> call.respond(Responses.notFound()));
         };
     }
 

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.util.Locale;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.pipeline.Input;
 import mqsh.cli.support.Environment;
@@ -14,6 +15,7 @@ import mqsh.server.Protocol;
 import mqsh.server.TlsFiles;
 import mqsh.store.StoreOptions;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** How {@code serve} sets the broker up. */
@@ -23,7 +25,13 @@ final class ServeOptions {
     @Option(names = "--amqp-port", paramLabel = "PORT", description = "Default: 5672. Port 0 is a free one.")
     private @Nullable Integer amqpPort;
 
-    @Option(names = "--http-port", paramLabel = "PORT", description = "For the management API (default: 15672).")
+    @Option(names = "--stomp-port", paramLabel = "PORT", description = "Default: 61613.")
+    private @Nullable Integer stompPort;
+
+    @Option(
+            names = "--http-port",
+            paramLabel = "PORT",
+            description = "For the management API, the web page, /ws and /amq (default: 15672).")
     private @Nullable Integer httpPort;
 
     @Option(
@@ -54,6 +62,9 @@ final class ServeOptions {
     @Option(names = "--amqps-port", paramLabel = "PORT", description = "Also listen for AMQP over TLS.")
     private @Nullable Integer amqpsPort;
 
+    @Option(names = "--stomps-port", paramLabel = "PORT", description = "Also listen for STOMP over TLS.")
+    private @Nullable Integer stompsPort;
+
     @Option(names = "--https-port", paramLabel = "PORT", description = "Also serve the management API over TLS.")
     private @Nullable Integer httpsPort;
 
@@ -69,6 +80,9 @@ final class ServeOptions {
             description = "Demand client certificates that this authority signed.")
     private @Nullable Path clientCa;
 
+    @Mixin
+    private SpringOptions spring = new SpringOptions();
+
     @Nullable
     String user() {
         return user;
@@ -79,18 +93,22 @@ final class ServeOptions {
         Environment environment = invocation.environment();
         BrokerBuilder builder = EmbeddedBroker.builder().host(host).notices(invocation.notices()::warn);
         listen(builder, Protocol.AMQP, requireNonNullElse(amqpPort, freePorts ? 0 : 5672));
+        listen(builder, Protocol.STOMP, requireNonNullElse(stompPort, freePorts ? 0 : 61613));
         listen(builder, Protocol.HTTP, requireNonNullElse(httpPort, freePorts ? 0 : 15672));
         listen(builder, Protocol.AMQPS, amqpsPort);
+        listen(builder, Protocol.STOMPS, stompsPort);
         listen(builder, Protocol.HTTPS, httpsPort);
+        spring.applyTo(builder);
         if (certificate != null) {
-            if (amqpsPort == null && httpsPort == null) {
-                throw Failure.usage("--tls-cert needs a port to use it on: --amqps-port or --https-port");
+            if (amqpsPort == null && stompsPort == null && httpsPort == null) {
+                throw Failure.usage(
+                        "--tls-cert needs a port to use it on: --amqps-port, --stomps-port or --https-port");
             }
             builder.tls(new TlsFiles(
                     environment.resolve(certificate),
                     environment.resolve(requireNonNullElse(key, certificate)),
                     clientCa == null ? null : environment.resolve(clientCa)));
-        } else if (key != null || clientCa != null || amqpsPort != null || httpsPort != null) {
+        } else if (key != null || clientCa != null || amqpsPort != null || stompsPort != null || httpsPort != null) {
             throw Failure.usage("TLS needs --tls-cert and --tls-key");
         }
         if (data != null) {
@@ -112,7 +130,8 @@ final class ServeOptions {
             return;
         }
         if (port < 0 || port > 65_535) {
-            throw Failure.usage("--" + protocol.scheme() + "-port must be from 0 to 65535, not " + port);
+            throw Failure.usage(
+                    "--" + protocol.name().toLowerCase(Locale.ROOT) + "-port must be from 0 to 65535, not " + port);
         }
         builder.listen(protocol, port);
     }

@@ -1,0 +1,30 @@
+package mqsh.model;
+
+import java.nio.ByteBuffer;
+
+/** The bytes of a stream that have arrived and are not yet consumed: {@code bytes[start]} to {@code bytes[end - 1]}. */
+public abstract class ByteWindow {
+    private static final int SMALL_BYTES = 4096;
+
+    protected byte[] bytes = new byte[0];
+    protected int start;
+    protected int end;
+
+    /** Takes all that remains of the input. What was there may move. */
+    public final void append(ByteBuffer input) {
+        int added = input.remaining();
+        int kept = end - start;
+        int needed = kept + added;
+        // The array follows the traffic, so that a connection that has gone quiet holds little.
+        boolean oversized = bytes.length > SMALL_BYTES && needed < bytes.length / 16;
+        if (end + added > bytes.length || oversized) {
+            byte[] target = needed > bytes.length || oversized ? new byte[needed + needed / 2] : bytes;
+            System.arraycopy(bytes, start, target, 0, kept);
+            bytes = target;
+            start = 0;
+            end = kept;
+        }
+        input.get(bytes, end, added);
+        end += added;
+    }
+}

@@ -1,0 +1,167 @@
+package mqsh.server.net;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.timeout.IdleState;
+import io.netty.handler.timeout.IdleStateEvent;
+import io.netty.handler.timeout.IdleStateHandler;
+import io.netty.util.concurrent.Future;
+import java.nio.ByteBuffer;
+import mqsh.broker.Client;
+import mqsh.broker.Transport;
+import org.jspecify.annotations.Nullable;
+
+/** The life of a connection in any protocol: its time to log in, its heartbeats, when it is read from, and its end. */
+public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> implements Transport {
+    private static final int LOGIN_SECONDS = 10;
+    private static final int GOODBYE_SECONDS = 3;
+
+    protected final BrokerLoop loop;
+    protected final Link link;
+    protected final Outgoing outgoing;
+    private final Channel socket;
+    private Future<?> deadline;
+    private @Nullable Client client;
+    private long silenceMillis;
+    private long beatMillis;
+    private boolean closed;
+
+    protected Connection(Channel socket, BrokerLoop loop) {
+        super(ByteBuf.class);
+        this.socket = socket;
+        this.loop = loop;
+        this.link = Link.of(socket);
+        this.outgoing = new Outgoing(socket, loop, this::drained);
+        this.deadline = socket.eventLoop().schedule(this::drop, LOGIN_SECONDS, SECONDS);
+    }
+
+    protected abstract void append(ByteBuffer input);
+
+    /** Handles what has been appended, and returns whether to go on reading from the socket. */
+    protected abstract boolean handleInput();
+
+    protected abstract void sendHeartbeat();
+
+    @Override
+    protected final void channelRead0(ChannelHandlerContext context, ByteBuf input) {
+        if (!closed) {
+            append(input.nioBuffer());
+            process();
+        }
+    }
+
+    @Override
+    public final void channelInactive(ChannelHandlerContext context) {
+        deadline.cancel(false);
+        closed = true;
+        leave();
+    }
+
+    @Override
+    public final void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        drop();
+    }
+
+    @Override
+    public final void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event instanceof IdleStateEvent idle && idle.state() == IdleState.WRITER_IDLE) {
+            if (outgoing.hasRoom()) {
+                sendHeartbeat();
+            }
+        } else if (event instanceof IdleStateEvent && (client == null || !client.isBlocked())) {
+            drop();
+        }
+    }
+
+    @Override
+    public final String name() {
+        return link.name();
+    }
+
+    @Override
+    public void unblocked() {
+        // The client's heartbeats went unread, which must not count against it.
+        watchHeartbeats(silenceMillis, beatMillis);
+        socket.eventLoop().execute(this::process);
+    }
+
+    protected final boolean isClosed() {
+        return closed;
+    }
+
+    /** The login is complete. */
+    protected final void admit(Client admitted) {
+        client = admitted;
+        deadline.cancel(false);
+    }
+
+    /** Whether the next frame must wait, for an alarm to end or for the client to read what it has asked for. */
+    protected final boolean isHeldBack() {
+        return client != null && (client.isBlocked() || outgoing.isBacklogged());
+    }
+
+    /** Ask before each publish. Given a reason, stop reading. */
+    protected final @Nullable String blockIfAlarmed() {
+        return client == null ? null : client.blockIfAlarmed();
+    }
+
+    /** Drops a client that is silent for the first time, and beats after being silent for the second. Zero is never. */
+    protected final void watchHeartbeats(long clientSilenceMillis, long ownSilenceMillis) {
+        silenceMillis = clientSilenceMillis;
+        beatMillis = ownSilenceMillis;
+        if (socket.pipeline().get(IdleStateHandler.class) != null) {
+            socket.pipeline().remove(IdleStateHandler.class);
+        }
+        if (silenceMillis > 0 || beatMillis > 0) {
+            socket.pipeline().addFirst(new IdleStateHandler(silenceMillis, beatMillis, 0, MILLISECONDS));
+        }
+    }
+
+    /** Closes the socket after what is already written. */
+    protected final void hangUp() {
+        closed = true;
+        leave();
+        outgoing.close();
+        dropSoon();
+    }
+
+    /** Ends the client's part in the broker. The socket stays open. */
+    protected void leave() {
+        Client leaving = client;
+        client = null;
+        if (leaving != null) {
+            leaving.close();
+            loop.endBatchSoon();
+        }
+    }
+
+    protected final void dropSoon() {
+        deadline.cancel(false);
+        deadline = socket.eventLoop().schedule(this::drop, GOODBYE_SECONDS, SECONDS);
+    }
+
+    private void drained() {
+        if (client != null) {
+            client.sessions().forEach(session -> session.inbox().resume());
+        }
+        if (!socket.config().isAutoRead()) {
+            socket.eventLoop().execute(this::process);
+        }
+    }
+
+    private void process() {
+        if (loop.isRunning()) {
+            loop.endBatchSoon();
+            socket.config().setAutoRead(closed || handleInput());
+        }
+    }
+
+    private void drop() {
+        Link.drop(socket);
+    }
+}

@@ -1,0 +1,157 @@
+package mqsh.server.stomp;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import mqsh.broker.Client;
+import mqsh.broker.Outcome;
+import mqsh.broker.ReplyCode;
+import mqsh.broker.Session;
+import mqsh.broker.SessionListener;
+import mqsh.broker.Settlement;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.stomp.Command;
+import mqsh.stomp.Frame;
+
+/** The frames of a client that has logged in, their transactions and their receipts. */
+final class Conversation {
+    private static final int MAX_TRANSACTIONS = 1000;
+    private static final int MAX_DEFERRED = 100_000;
+
+    private final Client client;
+    private final Frames out;
+    private final Session session;
+    private final Subscriptions subscriptions;
+    private final Sending sending;
+    private final Map<String, Transaction> transactions = new HashMap<>();
+    private int lastSessionNumber;
+    private int deferred;
+
+    /** Its session holds the messages; acknowledgements, and the receipts of those messages, wait in the list. */
+    private record Transaction(Session session, List<Runnable> atCommit) {}
+
+    /** {@code fail} ends the connection with an ERROR. */
+    Conversation(Client client, Frames out, Prefixes prefixes, String sessionId, Consumer<String> fail) {
+        this.client = client;
+        this.out = out;
+        this.session = openSession(SessionListener.NONE);
+        SpringPaths spring = new SpringPaths(prefixes, client.user().name(), sessionId);
+        this.subscriptions = new Subscriptions(client, out, spring, this::openSession, fail);
+        this.sending = new Sending(client, spring, subscriptions);
+    }
+
+    void handle(Frame frame) {
+        switch (frame.command()) {
+            case SEND -> {
+                send(frame);
+                return;
+            }
+            case SUBSCRIBE -> {
+                receipt(frame, "message-count", String.valueOf(subscriptions.subscribe(frame)));
+                return;
+            }
+            case UNSUBSCRIBE -> subscriptions.unsubscribe(frame);
+            case ACK -> settle(frame, Settlement.ACKNOWLEDGE);
+            case NACK -> settle(frame, frame.flag("requeue", true) ? Settlement.REQUEUE : Settlement.REJECT);
+            case BEGIN -> begin(frame.required("transaction"));
+            case COMMIT -> {
+                Transaction transaction = transaction(frame);
+                transaction.session().commit();
+                transaction.atCommit().forEach(Runnable::run);
+                finish(frame);
+            }
+            case ABORT -> finish(frame);
+            default -> throw new InvalidValueException("unexpected " + frame.command() + " frame");
+        }
+        receipt(frame);
+    }
+
+    /** If the frame asks for one: when all that the connection has done is on disk. */
+    void receipt(Frame frame, String... extraHeader) {
+        String id = frame.header(Frame.RECEIPT);
+        if (id != null) {
+            session.whenDurable(() -> out.send(Command.RECEIPT, receipt -> {
+                receipt.header(Frame.RECEIPT_ID, id);
+                if (extraHeader.length > 0) {
+                    receipt.header(extraHeader[0], extraHeader[1]);
+                }
+            }));
+        }
+    }
+
+    void whenDurable(Runnable action) {
+        session.whenDurable(action);
+    }
+
+    private void send(Frame frame) {
+        Message message = sending.message(frame);
+        if (frame.header("transaction") != null) {
+            Transaction transaction = transaction(frame);
+            transaction.session().outbox().publish(message, false);
+            if (frame.header(Frame.RECEIPT) != null) {
+                defer(transaction, () -> receipt(frame));
+            }
+            return;
+        }
+        Outcome outcome = session.outbox().publish(message, false);
+        switch (outcome) {
+            case ROUTED -> receipt(frame);
+            // RabbitMQ gives a receipt here too, and its clients rely on that.
+            case UNROUTABLE -> receipt(frame, "routed", "false");
+            case REFUSED ->
+                throw ReplyCode.PRECONDITION_FAILED.because(
+                        "a full queue refused the message to '" + frame.header(Frame.DESTINATION) + "'");
+        }
+    }
+
+    private void settle(Frame frame, Settlement settlement) {
+        Runnable action = subscriptions.settlement(frame, settlement);
+        if (frame.header("transaction") == null) {
+            action.run();
+        } else {
+            defer(transaction(frame), action);
+        }
+    }
+
+    private void begin(String name) {
+        if (transactions.containsKey(name)) {
+            throw new InvalidValueException("the transaction '" + name + "' has already begun");
+        }
+        if (transactions.size() == MAX_TRANSACTIONS) {
+            throw new InvalidValueException("a connection may have at most " + MAX_TRANSACTIONS + " open transactions");
+        }
+        Session held = openSession(SessionListener.NONE);
+        held.selectTransactions();
+        transactions.put(name, new Transaction(held, new ArrayList<>()));
+    }
+
+    private void defer(Transaction transaction, Runnable action) {
+        if (++deferred > MAX_DEFERRED) {
+            throw new InvalidValueException("open transactions may hold at most " + MAX_DEFERRED
+                    + " acknowledgements and receipts: commit more often");
+        }
+        transaction.atCommit().add(action);
+    }
+
+    private void finish(Frame frame) {
+        Transaction transaction = transaction(frame);
+        transactions.remove(frame.required("transaction"));
+        deferred -= transaction.atCommit().size();
+        transaction.session().close();
+    }
+
+    private Transaction transaction(Frame frame) {
+        Transaction transaction = transactions.get(frame.required("transaction"));
+        if (transaction == null) {
+            throw new InvalidValueException("no transaction '" + frame.header("transaction") + "' has begun");
+        }
+        return transaction;
+    }
+
+    private Session openSession(SessionListener listener) {
+        return client.openSession(++lastSessionNumber, listener);
+    }
+}

@@ -1,0 +1,70 @@
+package mqsh.server.stomp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import mqsh.model.FieldWriter;
+import mqsh.server.net.Outgoing;
+import mqsh.stomp.Command;
+import mqsh.stomp.Frame;
+import mqsh.stomp.FrameEncoder;
+import mqsh.stomp.Version;
+import org.jspecify.annotations.Nullable;
+
+/** The frames that one connection sends. */
+final class Frames {
+    private static final byte[] NO_BODY = {};
+
+    private final Outgoing outgoing;
+    private final IntConsumer written;
+
+    Version version = Version.V1_2;
+
+    /** The connection is saying goodbye, so nothing more is delivered to it. */
+    boolean ending;
+
+    /** {@code written} hears the length of each frame. */
+    Frames(Outgoing outgoing, IntConsumer written) {
+        this.outgoing = outgoing;
+        this.written = written;
+    }
+
+    boolean hasRoom() {
+        return !ending && outgoing.hasRoom();
+    }
+
+    void send(Command command, Consumer<FrameEncoder> headers) {
+        send(command, headers, NO_BODY);
+    }
+
+    void send(Command command, Consumer<FrameEncoder> headers, byte[] body) {
+        FieldWriter buffer = outgoing.buffer();
+        int before = buffer.size();
+        FrameEncoder frame = new FrameEncoder(buffer, version, command);
+        headers.accept(frame);
+        frame.end(body);
+        written.accept(buffer.size() - before);
+    }
+
+    void error(String reason, @Nullable String receipt) {
+        byte[] body = (reason + "\n").getBytes(UTF_8);
+        send(
+                Command.ERROR,
+                error -> {
+                    error.header("message", reason)
+                            .header("version", Version.ALL)
+                            .header("content-type", "text/plain")
+                            .header(Frame.CONTENT_LENGTH, String.valueOf(body.length));
+                    if (receipt != null) {
+                        error.header(Frame.RECEIPT_ID, receipt);
+                    }
+                },
+                body);
+    }
+
+    void heartbeat() {
+        outgoing.buffer().octet('\n');
+        written.accept(1);
+    }
+}

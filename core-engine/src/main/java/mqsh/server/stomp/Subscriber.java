@@ -1,0 +1,131 @@
+package mqsh.server.stomp;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Consumer;
+import mqsh.broker.ConsumeRequest;
+import mqsh.broker.Session;
+import mqsh.broker.SessionListener;
+import mqsh.broker.Settlement;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.stomp.Command;
+import mqsh.stomp.Frame;
+import mqsh.stomp.FrameEncoder;
+import mqsh.stomp.MessageHeaders;
+import mqsh.stomp.Paths;
+import mqsh.stomp.Version;
+import org.jspecify.annotations.Nullable;
+
+/** One subscription. It has a session to itself, so that a cumulative ACK covers its own messages and no others. */
+final class Subscriber implements SessionListener {
+    enum Ack {
+        AUTO,
+        CUMULATIVE,
+        INDIVIDUAL;
+
+        static Ack parse(String header) {
+            return switch (header) {
+                case "auto" -> AUTO;
+                case "client" -> CUMULATIVE;
+                case "client-individual" -> INDIVIDUAL;
+                default ->
+                    throw new InvalidValueException(
+                            "the ack header must be auto, client or client-individual, not '" + header + "'");
+            };
+        }
+    }
+
+    /** {@code path} is the destination as the client wrote it. */
+    record Terms(String id, String path, Address address, String queue, Ack ack) {}
+
+    final Terms terms;
+    /** With a delivery tag after it, a message's id. */
+    final String idPrefix;
+
+    private final Frames out;
+    private final Consumer<String> fail;
+    private @Nullable Session session;
+    private @Nullable String consumerTag;
+
+    Subscriber(Terms terms, String idPrefix, Frames out, Consumer<String> fail) {
+        this.terms = terms;
+        this.idPrefix = idPrefix;
+        this.out = out;
+        this.fail = fail;
+    }
+
+    void start(Session own, int prefetch, ConsumeRequest request) {
+        session = own;
+        own.inbox().setPrefetch(prefetch, false);
+        consumerTag = own.inbox().consume(request);
+    }
+
+    void cancel() {
+        requireNonNull(session).inbox().cancel(requireNonNull(consumerTag));
+        consumerTag = null;
+    }
+
+    void settle(long tag, Settlement settlement) {
+        requireNonNull(session).inbox().settle(tag, terms.ack() == Ack.CUMULATIVE, settlement);
+    }
+
+    /** Once it is cancelled and all is settled. */
+    boolean closeIfDone() {
+        Session own = requireNonNull(session);
+        boolean done = consumerTag == null && own.inbox().unacknowledgedCount() == 0;
+        if (done) {
+            own.close();
+        }
+        return done;
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return out.hasRoom();
+    }
+
+    @Override
+    public void deliver(String consumer, long deliveryTag, boolean redelivered, Message message) {
+        out.send(
+                Command.MESSAGE, frame -> headers(frame, idPrefix + deliveryTag, redelivered, message), message.body());
+    }
+
+    @Override
+    public void cancelled(String consumer) {
+        fail.accept("NOT_FOUND - the queue '" + terms.queue() + "' of subscription '" + terms.id() + "' was deleted");
+    }
+
+    @Override
+    public void returned(Message message) {}
+
+    @Override
+    public void confirmed(long first, long last, boolean accepted) {}
+
+    private void headers(FrameEncoder frame, String messageId, boolean redelivered, Message message) {
+        frame.header("subscription", terms.id())
+                .header(Frame.DESTINATION, destination(message))
+                .header("message-id", messageId)
+                .header("redelivered", String.valueOf(redelivered));
+        if (terms.ack() != Ack.AUTO && out.version == Version.V1_2) {
+            frame.header("ack", messageId);
+        }
+        MessageHeaders.write(message.properties(), (name, value) -> {
+            boolean queueName = name.equals(MessageHeaders.REPLY_TO) && !value.startsWith("/");
+            frame.header(name, queueName ? Paths.REPLY_QUEUE + value : value);
+        });
+        frame.header(Frame.CONTENT_LENGTH, String.valueOf(message.body().length));
+    }
+
+    /** Spring's clients expect the destination that they subscribed to, and RabbitMQ's the one it was published to. */
+    private String destination(Message message) {
+        return switch (terms.address().kind()) {
+            case APPLICATION, USER -> terms.path();
+            default ->
+                terms.address().kind() == Address.Kind.TOPIC
+                                && message.routingKey().equals(terms.address().key())
+                        ? terms.path()
+                        : Paths.of(message.exchange(), message.routingKey());
+        };
+    }
+}

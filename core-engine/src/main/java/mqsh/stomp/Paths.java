@@ -1,0 +1,50 @@
+package mqsh.stomp;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** How destinations are spelled, by RabbitMQ and by the embedded broker. */
+public final class Paths {
+    /** A queue that is created if it is missing. */
+    public static final String QUEUE = "/queue/";
+
+    /** A queue that must exist. */
+    public static final String EXISTING_QUEUE = "/amq/queue/";
+
+    public static final String TOPIC = "/topic/";
+    public static final String EXCHANGE = "/exchange/";
+
+    /** As a reply-to: a queue of the connection's own, to which it is subscribed without asking. */
+    public static final String TEMP_QUEUE = "/temp-queue/";
+
+    /** How such a queue appears to whoever answers. */
+    public static final String REPLY_QUEUE = "/reply-queue/";
+
+    /** The exchange that carries Spring's application and user destinations, with the whole path as the key. */
+    public static final String SPRING_EXCHANGE = "amq.direct";
+
+    private static final Pattern ESCAPE = Pattern.compile("%2[Ff]");
+
+    private Paths() {}
+
+    /** A name as one segment of a path. */
+    public static String escape(String name) {
+        return name.replace("/", "%2F");
+    }
+
+    /** As in RabbitMQ, only the slash is escaped: any other percent sign stands for itself. */
+    public static String unescape(String segment) {
+        Matcher escapes = ESCAPE.matcher(segment);
+        return escapes.replaceAll("/");
+    }
+
+    /** Where a message was published. */
+    public static String of(String exchange, String key) {
+        if (exchange.isEmpty()) {
+            return QUEUE + escape(key);
+        }
+        return exchange.equals("amq.topic")
+                ? TOPIC + escape(key)
+                : EXCHANGE + escape(exchange) + (key.isEmpty() ? "" : "/" + escape(key));
+    }
+}
