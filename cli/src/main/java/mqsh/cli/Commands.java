@@ -30,6 +30,7 @@ final class Commands implements Catalog {
             route         command.topology.RouteCommand
             topology      command.topology.TopologyCommand
             top           command.top.TopCommand
+            bench         command.bench.BenchCommand
             serve         command.server.ServeCommand
             local         command.server.LocalCommand
             run           shell.RunCommand

@@ -26,6 +26,11 @@ public interface Publisher extends AutoCloseable {
     /** Returns when every message so far has had its call. */
     void flush();
 
+    /** Sends what is buffered; where the driver can, without waiting for the outcome. */
+    default void push() {
+        flush();
+    }
+
     /** Does not flush. */
     @Override
     void close();

@@ -14,7 +14,7 @@ import mqsh.model.QueueArgument;
 import picocli.CommandLine.Option;
 
 /** {@code --arg}, which gives the arguments that brokers know their proper types. */
-final class Arguments {
+public final class Arguments {
     @Option(
             names = "--arg",
             paramLabel = "NAME=VALUE",
@@ -25,7 +25,7 @@ final class Arguments {
         return TypedText.table("--arg", pairs);
     }
 
-    FieldTable ofQueue() {
+    public FieldTable ofQueue() {
         return TypedText.table("--arg", pairs, Arguments::queueArgument);
     }
 

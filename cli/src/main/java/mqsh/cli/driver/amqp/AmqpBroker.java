@@ -16,6 +16,7 @@ import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Tapping;
+import mqsh.cli.driver.UnconfirmedPublishing;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -55,6 +56,9 @@ final class AmqpBroker implements Broker, Publishing, Reading {
             offered = new AmqpExchanges(this);
         } else if (type == Tapping.class || type == Requesting.class) {
             offered = new Watching(this);
+        } else if (type == UnconfirmedPublishing.class) {
+            offered = (UnconfirmedPublishing) (request, listener) ->
+                    links.handOver(link -> new UnconfirmedPublisher(links, link, request, listener));
         } else if (type == DeadLettering.class) {
             offered = new DeathHeaders();
         } else if (type == ManagementApi.class) {

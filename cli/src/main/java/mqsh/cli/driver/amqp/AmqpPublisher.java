@@ -186,7 +186,8 @@ final class AmqpPublisher implements Publisher {
         }
     }
 
-    private void push() {
+    @Override
+    public void push() {
         watchdog.beforeWrite(0);
         try {
             link.frames().push();

@@ -1,0 +1,134 @@
+package mqsh.cli.command.bench;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.entity.Arguments;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publishing;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Reading;
+import mqsh.cli.driver.Source;
+import mqsh.cli.driver.UnconfirmedPublishing;
+import mqsh.cli.load.Figures;
+import mqsh.cli.load.LoadRun;
+import mqsh.cli.load.Plan;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "bench",
+        description = "Load a broker through a queue of its own, and report rates, latency and what went astray.",
+        footer = {
+            "mqsh bench --duration 5s",
+            "mqsh bench --publishers 4 --consumers 4 --size 1kB --arg x-queue-type=quorum",
+            "mqsh bench --rate 5000 --min-rate 4900 --max-p99 50ms -o json"
+        })
+public final class BenchCommand implements Action.Writes {
+    @Mixin
+    private LoadOptions load = new LoadOptions();
+
+    @Option(names = "--no-confirms", description = "Do not ask the broker to confirm (AMQP).")
+    private boolean noConfirms;
+
+    @Mixin
+    private Arguments arguments = new Arguments();
+
+    @Option(
+            names = "--min-rate",
+            paramLabel = "N",
+            description = "Exit 1 if fewer than this many a second get through.")
+    private double minRate;
+
+    @Option(
+            names = "--max-p99",
+            paramLabel = "TIME",
+            description = "Exit 1 if the 99th percentile of latency is above this.")
+    private @Nullable Duration maxP99;
+
+    @Override
+    public Set<DriverOption.Scope> scopes() {
+        return Set.of(DriverOption.Scope.SEND);
+    }
+
+    @Override
+    public void run(Invocation invocation) {
+        Broker broker = invocation.broker();
+        boolean confirms = broker.can(Broker.Ability.CONFIRM);
+        Publishing publishing = noConfirms && confirms
+                ? broker.require(UnconfirmedPublishing.class, "send without confirms. Leave out --no-confirms")
+                : broker.require(Publishing.class, "send messages");
+        Workplace workplace = new Workplace(broker);
+        Plan plan = load.plan(workplace.destination());
+        if (maxP99 != null && plan.consumers() == 0) {
+            throw Failure.usage("--max-p99 needs a consumer to measure latency with");
+        }
+        Report report = new Report(invocation, plan, confirms && !noConfirms);
+        Figures figures;
+        try (Workplace.Lease unused = workplace.create(arguments.ofQueue(), plan.duration())) {
+            report.begin(broker.name());
+            figures = new LoadRun(plan, invocation.cancellation(), report::live)
+                    .run(publishing, request(invocation), () -> listen(invocation, plan.destination()));
+        } finally {
+            invocation.notices().clearStatus();
+        }
+        report.end(figures);
+        invocation.cancellation().throwIfCancelled();
+        judge(plan, figures);
+    }
+
+    /** Not cancelled by Ctrl-C, so that what is in flight is still confirmed and counted. */
+    private static PublishRequest request(Invocation invocation) {
+        return new PublishRequest(
+                PublishRequest.DEFAULT_CONFIRM_TIMEOUT,
+                false,
+                false,
+                false,
+                invocation.driverOptions(),
+                new Cancellation(),
+                invocation.notices()::warn);
+    }
+
+    private static Source listen(Invocation invocation, Destination from) {
+        return invocation
+                .require(Reading.class, "read messages. Use --consumers 0")
+                .read(new ReadRequest(
+                        from,
+                        ReadRequest.Mode.TAKE,
+                        ReadRequest.Span.PULL,
+                        ReadRequest.UNLIMITED,
+                        false,
+                        invocation.driverOptions(),
+                        invocation.notices()::warn));
+    }
+
+    private void judge(Plan plan, Figures figures) {
+        List<String> faults = new ArrayList<>();
+        double rate = plan.consumers() == 0 ? figures.sendRate() : figures.receiveRate();
+        if (figures.lost() > 0) {
+            faults.add(Words.messages(figures.lost()) + " never arrived");
+        }
+        if (rate < minRate) {
+            faults.add("the rate of " + Report.perSecond(rate) + " is below --min-rate " + Report.perSecond(minRate));
+        }
+        if (maxP99 != null && figures.latencyMillis(99) > maxP99.toMillis()) {
+            faults.add("the 99th percentile of " + Report.millis(figures.latencyMillis(99)) + " is above --max-p99 "
+                    + Report.millis((double) maxP99.toMillis()));
+        }
+        if (!faults.isEmpty()) {
+            throw new Failure(ExitCode.CHECK_FAILED, String.join("; ", faults));
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package mqsh.cli.command.bench;
+
+import java.time.Duration;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.load.Plan;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.Failure;
+import mqsh.model.MessageProperties;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The shape of the load. */
+final class LoadOptions {
+    private static final int MAX_BODY_BYTES = 128 << 20;
+    private static final long IN_FLIGHT_MESSAGES = 10_000;
+    private static final long IN_FLIGHT_BYTES = 16 << 20;
+    private static final Duration MAX_DURATION = Duration.ofDays(30);
+
+    @Option(names = "--publishers", paramLabel = "N", description = "Each has its own connection (default: 1).")
+    private int publishers = 1;
+
+    @Option(names = "--consumers", paramLabel = "N", description = "Default: 1. With 0, only sending is measured.")
+    private int consumers = 1;
+
+    @Option(
+            names = "--size",
+            paramLabel = "BYTES",
+            description = "Of each body, such as 100, 1kB or 2MiB (default: 100).")
+    private String size = "100";
+
+    @Option(
+            names = "--rate",
+            paramLabel = "N",
+            description = "Messages a second in all (default: as many as possible).")
+    private double rate = Double.POSITIVE_INFINITY;
+
+    @Option(names = "--duration", paramLabel = "TIME", description = "How long to send (default: 10s).")
+    private @Nullable Duration duration;
+
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "Send this many, however long it takes.")
+    private @Nullable Long count;
+
+    @Option(
+            names = "--in-flight",
+            paramLabel = "N",
+            description = "The most that may be sent and not yet received (default: 10000, or 16 MiB).")
+    private @Nullable Long inFlight;
+
+    @Option(names = "--transient", description = "Send messages that the broker need not write to disk.")
+    private boolean transientMessages;
+
+    Plan plan(Destination destination) {
+        int bodyBytes = (int) within("--size", bytes(size), Plan.MIN_BODY_BYTES, MAX_BODY_BYTES);
+        if (!(rate > 0)) {
+            throw Failure.usage("--rate must be more than 0");
+        }
+        Duration lasting = duration != null ? duration : count != null ? Durations.FOREVER : Duration.ofSeconds(10);
+        if (lasting.isZero()) {
+            throw Failure.usage("--duration must be more than 0");
+        }
+        return new Plan(
+                destination,
+                (int) within("--publishers", publishers, 1, Plan.MAX_CLIENTS),
+                (int) within("--consumers", consumers, 0, Plan.MAX_CLIENTS),
+                bodyBytes,
+                MessageProperties.NONE.withPersistent(!transientMessages),
+                rate,
+                lasting.compareTo(MAX_DURATION) > 0 ? MAX_DURATION : lasting,
+                count == null ? Long.MAX_VALUE : within("--count", count, 1, 1L << 40),
+                inFlight == null
+                        ? Math.max(2, Math.min(IN_FLIGHT_MESSAGES, IN_FLIGHT_BYTES / bodyBytes))
+                        : within("--in-flight", inFlight, 1, Integer.MAX_VALUE));
+    }
+
+    private static long bytes(String text) {
+        Matcher parts = Pattern.compile("(\\d{1,9}) ?(?:([km])(i?))?b?").matcher(text.toLowerCase(Locale.ROOT));
+        if (!parts.matches()) {
+            throw Failure.usage("'" + text + "' is not a size. Write it as 100, 1kB or 2MiB");
+        }
+        long step = "i".equals(parts.group(3)) ? 1024 : 1000;
+        return Long.parseLong(parts.group(1))
+                * (parts.group(2) == null ? 1 : parts.group(2).equals("k") ? step : step * step);
+    }
+
+    private static long within(String option, long value, long min, long max) {
+        if (value < min || value > max) {
+            throw Failure.usage(option + " must be from " + min + " to " + max + ", not " + value);
+        }
+        return value;
+    }
+}

@@ -1,0 +1,70 @@
+package mqsh.cli.driver.amqp;
+
+import com.rabbitmq.client.Channel;
+import java.io.IOException;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publisher;
+import mqsh.model.Message;
+import org.jspecify.annotations.Nullable;
+
+/** Publishes to one destination without confirms: a message counts as accepted once it is written. */
+final class UnconfirmedPublisher implements Publisher {
+    private final Links links;
+    private final Link link;
+    private final Channel channel;
+    private final Listener listener;
+    private final WriteWatchdog watchdog;
+    private byte @Nullable [] method;
+
+    UnconfirmedPublisher(Links links, Link link, PublishRequest request, Listener listener) {
+        this.links = links;
+        this.link = link;
+        this.channel = link.newChannel();
+        this.listener = listener;
+        this.watchdog = new WriteWatchdog(link, request);
+    }
+
+    @Override
+    public void publish(Destination to, Message message) {
+        if (method == null) {
+            Route route = Route.of(to);
+            method = ContentFrames.publishMethod(route.exchange(), route.key(), false);
+        }
+        watchdog.beforeWrite(message.body().length);
+        try {
+            link.frames().publish(channel.getChannelNumber(), method, message, link.frameMax());
+        } catch (IOException e) {
+            throw link.failure(e);
+        } finally {
+            watchdog.afterWrite();
+        }
+        listener.accepted();
+    }
+
+    @Override
+    public void push() {
+        watchdog.beforeWrite(0);
+        try {
+            link.frames().push();
+        } catch (IOException e) {
+            throw link.failure(e);
+        } finally {
+            watchdog.afterWrite();
+        }
+    }
+
+    /** A round trip, which shows whether the broker has closed the channel over one of the messages. */
+    @Override
+    public void flush() {
+        push();
+        link.call(channel, open -> open.exchangeDeclarePassive("amq.direct"));
+    }
+
+    @Override
+    public void close() {
+        watchdog.stop();
+        link.cut();
+        links.release(link);
+    }
+}

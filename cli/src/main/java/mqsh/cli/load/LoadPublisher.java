@@ -1,0 +1,101 @@
+package mqsh.cli.load;
+
+import java.util.Arrays;
+import java.util.concurrent.locks.LockSupport;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.Publishing;
+import mqsh.cli.support.Failure;
+import mqsh.model.Message;
+
+/**
+ * One publishing thread. At a set rate a message is stamped with when it was due, not with when it left, so that a
+ * broker which holds the publisher up is charged for the wait.
+ */
+final class LoadPublisher implements Runnable, Publisher.Listener, AutoCloseable {
+    private static final long PAUSE_MICROS = 100;
+    private static final long STALL_MICROS = 1_000_000;
+
+    private final int id;
+    private final Plan plan;
+    private final Tally tally;
+    private final Publisher publisher;
+    private long accepted;
+
+    LoadPublisher(int id, Plan plan, Tally tally, Publishing publishing, PublishRequest request) {
+        this.id = id;
+        this.plan = plan;
+        this.tally = tally;
+        this.publisher = publishing.publisher(request, this);
+    }
+
+    @Override
+    public void run() {
+        byte[] blank = new byte[plan.bodyBytes()];
+        Arrays.fill(blank, Stamp.FILLER);
+        long endMicros = plan.duration().toNanos() / 1000;
+        long sequence = 0;
+        for (long turn = id; turn < plan.count() && awaitWindow(); turn += plan.publishers()) {
+            long dueMicros = Double.isFinite(plan.rate()) ? (long) (turn * 1e6 / plan.rate()) : tally.nowMicros();
+            if (dueMicros >= endMicros || (Double.isFinite(plan.rate()) && !awaitTime(dueMicros, endMicros))) {
+                break;
+            }
+            byte[] body = blank.clone();
+            new Stamp(id, sequence, dueMicros).write(body);
+            tally.issued.lazySet(id, ++sequence);
+            tally.sent.incrementAndGet();
+            publisher.publish(plan.destination(), new Message("", "", plan.properties(), body));
+        }
+        publisher.flush();
+        tally.accepted.addAndGet(accepted);
+    }
+
+    /** False if the run is over. A publisher that has fallen behind does not go on past its end. */
+    private boolean awaitTime(long dueMicros, long endMicros) {
+        long now = tally.nowMicros();
+        for (; now < dueMicros && tally.publishing; now = tally.nowMicros()) {
+            pause(Math.min(dueMicros - now, 100 * PAUSE_MICROS));
+        }
+        return tally.publishing && now < endMicros + STALL_MICROS;
+    }
+
+    /** Once the window is full, waits until a quarter of it is free, so that messages go on leaving in batches. */
+    private boolean awaitWindow() {
+        if (inFlight() >= plan.inFlight()) {
+            long fullSince = tally.nowMicros();
+            while (tally.publishing && inFlight() > plan.inFlight() * 3 / 4) {
+                pause(PAUSE_MICROS);
+                if (tally.nowMicros() - Math.max(fullSince, tally.lastArrivalMicros) > STALL_MICROS) {
+                    tally.writtenOff.addAndGet(Math.max(0, inFlight()));
+                }
+            }
+        }
+        return tally.publishing;
+    }
+
+    private long inFlight() {
+        return plan.copies() == 0
+                ? 0
+                : tally.sent.get() - tally.received.get() / plan.copies() - tally.writtenOff.get();
+    }
+
+    private void pause(long micros) {
+        publisher.push();
+        LockSupport.parkNanos(micros * 1000);
+    }
+
+    @Override
+    public void accepted() {
+        accepted++;
+    }
+
+    @Override
+    public void refused(Failure why) {
+        tally.failure.compareAndSet(null, why);
+    }
+
+    @Override
+    public void close() {
+        publisher.close();
+    }
+}
