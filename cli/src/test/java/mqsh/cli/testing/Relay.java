@@ -1,0 +1,71 @@
+package mqsh.cli.testing;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** A TCP relay on loopback in front of a test's broker, which cuts its connections after so many bytes. */
+public final class Relay implements AutoCloseable {
+    private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
+    private final List<Socket> sockets = new CopyOnWriteArrayList<>();
+    private final AtomicLong budget;
+
+    /** Both directions count. Afterwards it relays new connections without limit. */
+    public Relay(int targetPort, long bytesUntilCut) throws IOException {
+        budget = new AtomicLong(bytesUntilCut);
+        inBackground(() -> {
+            while (true) {
+                Socket client = server.accept();
+                Socket target = new Socket(InetAddress.getLoopbackAddress(), targetPort);
+                sockets.addAll(List.of(client, target));
+                inBackground(() -> copy(client, target));
+                inBackground(() -> copy(target, client));
+            }
+        });
+    }
+
+    public int port() {
+        return server.getLocalPort();
+    }
+
+    public void cut() throws IOException {
+        budget.set(Long.MAX_VALUE);
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+
+    private Void copy(Socket from, Socket to) throws IOException {
+        try (from;
+                to) {
+            to.setTcpNoDelay(true);
+            byte[] buffer = new byte[8192];
+            for (int count; (count = from.getInputStream().read(buffer)) >= 0; ) {
+                if (budget.addAndGet(-count) < 0) {
+                    cut();
+                }
+                to.getOutputStream().write(buffer, 0, count);
+            }
+        }
+        return null;
+    }
+
+    /** Each task ends with the exception of a closed socket. */
+    private static void inBackground(Callable<Void> task) {
+        Thread thread = new Thread(new FutureTask<>(task), "relay");
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    @Override
+    public void close() throws IOException {
+        server.close();
+        cut();
+    }
+}
