@@ -17,6 +17,8 @@ public final class Bench {
         Map<String, Benchmark> all = new LinkedHashMap<>();
         all.put("wire", WireBench::run);
         all.put("backlog", BacklogBench::run);
+        all.put("one-shot", OneShotBench::run);
+        all.put("workbench", WorkbenchBench::run);
         return all;
     }
 

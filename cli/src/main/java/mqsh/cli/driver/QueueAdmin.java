@@ -3,7 +3,6 @@ package mqsh.cli.driver;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.OptionalLong;
-import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Words;
 import mqsh.model.FieldTable;
 
@@ -18,6 +17,7 @@ public interface QueueAdmin {
                 return "holds " + Words.messages(ready() + held)
                         + (held > 0 ? ", " + held + " of them unacknowledged" : "");
             }
+            // A quorum queue is slow to report unacknowledged messages, but counts whoever holds one as a consumer.
             if (consumers() > 0) {
                 return "has " + Words.count(consumers(), "consumer");
             }
@@ -34,11 +34,6 @@ public interface QueueAdmin {
 
     /** Exit 4 if there is no such queue. */
     Depth depth(String queue);
-
-    /** The same, but if it shows an empty queue, only after waiting for counts that lag. */
-    default Depth settledDepth(String queue, Cancellation cancellation) {
-        return depth(queue);
-    }
 
     /** Durable. Does nothing if the same queue exists. */
     void create(String queue, FieldTable arguments);

@@ -3,9 +3,9 @@ package mqsh.cli.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +52,9 @@ public final class LocalBroker {
 
     public LocalFolder.State ensureRunning() {
         return inTurn(locks -> {
-            Files.setLastModifiedTime(folder.lock(), FileTime.fromMillis(System.currentTimeMillis()));
+            // Marks the time of the latest client: through this channel, since closing any other on the same file would
+            // drop the lock.
+            locks.write(ByteBuffer.allocate(1), LocalFolder.Lock.STARTING.position);
             if (!buildChecked && isRunning(locks) && !folder.state().build().equals(Version.build())) {
                 askToRetire(locks);
             }

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * <pre>
  * password   of the user mqsh, made once
  * state      pid, build, and port.SCHEME of the latest start
- * lock       empty; its bytes are locked as {@link Lock} says, and its time is that of the latest client
+ * lock       its byte positions are locked as {@link Lock} says, and its time is that of the latest client
  * retire     a client of another build asks the broker to end if it has no connections
  * log        the broker's standard error
  * data/      the journal
@@ -45,7 +45,7 @@ public record LocalFolder(Path path) {
         /** Held by a client while it finds or starts the broker. */
         STARTING(2);
 
-        private final int position;
+        final int position;
 
         Lock(int position) {
             this.position = position;

@@ -21,6 +21,7 @@ public final class Output {
 
     private static final byte[] LINE_FEED = {'\n'};
 
+    private final OutputStream unbuffered;
     private final OutputStream out;
     private final boolean terminal;
     private final boolean coloured;
@@ -28,6 +29,7 @@ public final class Output {
     private final Notices notices;
 
     public Output(Console console, Environment environment, OutputFormat format, Notices notices) {
+        this.unbuffered = console.out();
         this.out = new BufferedOutputStream(console.out(), BUFFER_BYTES);
         this.terminal = console.outIsTerminal();
         this.coloured = terminal
@@ -132,6 +134,13 @@ public final class Output {
             out.flush();
         } catch (IOException e) {
             throw unwritable(e);
+        }
+    }
+
+    /** For a command that has nothing to write for now: ends it if its reader, such as {@code head}, has left. */
+    public void requireReader() {
+        if (PipeProbe.readerLeft(unbuffered)) {
+            throw Failure.silent(ExitCode.OUTPUT_CLOSED.status());
         }
     }
 

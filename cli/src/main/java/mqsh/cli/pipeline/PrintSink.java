@@ -40,4 +40,9 @@ public final class PrintSink extends Sink {
         unflushed.clear();
         bytes = 0;
     }
+
+    @Override
+    protected void idle() {
+        out.requireReader();
+    }
 }

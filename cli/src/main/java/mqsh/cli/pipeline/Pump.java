@@ -126,6 +126,9 @@ public final class Pump {
                 if (source.exhausted()) {
                     return requireNonNullElse(ending, Ending.EXHAUSTED);
                 }
+                if (wait.equals(Cancellation.SLICE)) {
+                    sink.idle();
+                }
             } else if (!offer(delivery, source)) {
                 return Ending.CANCELLED;
             }

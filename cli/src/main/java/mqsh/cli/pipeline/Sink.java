@@ -16,6 +16,9 @@ public abstract class Sink {
     /** Returns when all that was accepted is safe. */
     protected abstract void flush();
 
+    /** Called now and then while no messages come. */
+    protected void idle() {}
+
     /** Whether it is quick enough to finish what is on its way after Ctrl-C. */
     protected boolean isQuick() {
         return true;

@@ -131,7 +131,7 @@ class ReadingHazardsIT extends OnRabbitMq {
     void looksAtAQuorumQueueKeepItsOrder() {
         String queue = fill(queueWith(QUORUM), 100);
 
-        for (int look = 0; look < 2; look++) {
+        for (int look = 0; look < 3; look++) {
             assertThat(mqsh().ok("peek", queue, "--count", "40").lines()).isEqualTo(numbers(1, 40));
             assertThat(mqsh().ok("dump", queue).lines()).hasSize(100);
         }
@@ -185,7 +185,7 @@ class ReadingHazardsIT extends OnRabbitMq {
             application.createChannel().basicGet(quorum, false);
 
             mqsh().run("queue", "delete", classic).assertFailed(6, "1 of them unacknowledged");
-            mqsh().run("queue", "delete", quorum).assertFailed(6, "holds 1 message");
+            mqsh().run("queue", "delete", quorum).assertFailed(6, "--force");
             withoutApi().run("queue", "delete", classic).assertFailed(6, "may hold unacknowledged");
             assertThat(mqsh().ok("dump", classic).err()).contains("lacks 1 message");
         }

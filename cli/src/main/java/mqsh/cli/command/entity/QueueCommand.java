@@ -149,9 +149,7 @@ public final class QueueCommand {
             QueueAdmin queues = queues(invocation);
             QueueAdmin.Depth depth;
             try {
-                depth = force
-                        ? queues.depth(queue.name())
-                        : queues.settledDepth(queue.name(), invocation.cancellation());
+                depth = queues.depth(queue.name());
             } catch (Failure failure) {
                 if (!ifExists || !failure.is(ExitCode.NOT_FOUND)) {
                     throw failure;

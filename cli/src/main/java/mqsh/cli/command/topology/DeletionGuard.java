@@ -37,7 +37,7 @@ final class DeletionGuard {
             String risk = removal.item().value() instanceof ExchangeDefinition exchange
                             && exchange.type().equals(ExchangeType.DELAYED)
                     ? "may hold delayed messages"
-                    : riskToQueue(removal, false);
+                    : riskToQueue(removal);
             if (!risk.isEmpty()) {
                 risks.add(removal.subject() + " " + risk);
                 agreed.add(removal);
@@ -50,19 +50,18 @@ final class DeletionGuard {
 
     /** Right before a deletion, since a queue that was empty may have been fed meanwhile. */
     void check(Change<?> removal) {
-        String risk = agreed.contains(removal) ? "" : riskToQueue(removal, true);
+        String risk = agreed.contains(removal) ? "" : riskToQueue(removal);
         if (!risk.isEmpty()) {
             throw Failure.refused("it " + risk + " by now");
         }
     }
 
-    private String riskToQueue(Change<?> removal, boolean settled) {
+    private String riskToQueue(Change<?> removal) {
         if (!(removal.item().value() instanceof QueueDefinition queue)) {
             return "";
         }
         QueueAdmin queues = broker(removal.item().vhost()).require(QueueAdmin.class, "count messages");
-        return (settled ? queues.settledDepth(queue.name(), invocation.cancellation()) : queues.depth(queue.name()))
-                .riskOfDeleting();
+        return queues.depth(queue.name()).riskOfDeleting();
     }
 
     private Broker broker(String vhost) {

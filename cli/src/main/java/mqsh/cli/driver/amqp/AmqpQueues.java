@@ -5,7 +5,6 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.rabbitmq.client.AMQP;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -15,7 +14,6 @@ import java.util.OptionalLong;
 import java.util.stream.Stream;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
@@ -25,9 +23,6 @@ import mqsh.model.FieldTable;
 record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
     /** Up to this many, a listing asks each queue whose statistics may be stale. */
     private static final int MAX_ASKED = 200;
-
-    /** RabbitMQ's quorum queues report their unacknowledged messages every five seconds. */
-    private static final Duration QUORUM_REPORT_INTERVAL = Duration.ofMillis(5_500);
 
     @Override
     public List<JsonNode> list() {
@@ -66,26 +61,6 @@ record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
                 counts.getMessageCount(),
                 held.isNumber() ? OptionalLong.of(held.asLong()) : OptionalLong.empty(),
                 counts.getConsumerCount());
-    }
-
-    @Override
-    public Depth settledDepth(String queue, Cancellation cancellation) {
-        Depth depth = depth(queue);
-        boolean seemsEmpty = depth.ready() == 0
-                && depth.consumers() == 0
-                && depth.unacknowledged().orElse(1) == 0;
-        boolean lags = seemsEmpty
-                && broker.links()
-                        .borrow(link -> link.serverProperty("platform"))
-                        .startsWith("Erlang")
-                && broker.inspector()
-                        .queue(queue)
-                        .filter(facts -> facts.definition().isQuorum())
-                        .isPresent();
-        if (lags && !cancellation.sleep(QUORUM_REPORT_INTERVAL)) {
-            throw Failure.interrupted();
-        }
-        return lags ? depth(queue) : depth;
     }
 
     @Override

@@ -102,16 +102,23 @@ abstract class ChannelSource implements Source {
         flush();
     }
 
+    void afterClosing() {}
+
+    final void close(Channel which) {
+        link.call(which, open -> {
+            open.close();
+            return open;
+        });
+    }
+
     /** The broker answers the closing only after it has dealt with every acknowledgement before it. */
     @Override
     public void close() {
         inbox.discard();
         try {
             finish();
-            link.call(channel, open -> {
-                open.close();
-                return open;
-            });
+            close(channel);
+            afterClosing();
         } catch (Failure failure) {
             if (anyAcknowledged) {
                 throw failure.and("The last messages may not have been removed, and would then be delivered again");

@@ -71,6 +71,9 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
         if (facts.settings().singleActiveConsumer() && !(request.force() && consumers == 0)) {
             throw singleActiveConsumer();
         }
+        if (request.mode() == ReadRequest.Mode.BROWSE) {
+            return broker.links().handOver(link -> new QuorumLook(broker, link, request, backlog).started());
+        }
         return consume(backlog, facts.settings().deliveryLimit() < LOW_DELIVERY_LIMIT ? 1 : PREFETCH);
     }
 

@@ -1,0 +1,117 @@
+package mqsh.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Keeps the dependencies of both modules pointing one way. */
+class ArchitectureTest {
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
+            .withImportOption(location -> !location.contains("-tests.jar"))
+            .importPackages("mqsh");
+
+    /** Each layer may use those before it. */
+    private static void layered(String... lowestFirst) {
+        for (int i = 0; i + 1 < lowestFirst.length; i++) {
+            noClasses()
+                    .that()
+                    .resideInAPackage(lowestFirst[i])
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(Arrays.copyOfRange(lowestFirst, i + 1, lowestFirst.length))
+                    .check(PRODUCT);
+        }
+    }
+
+    @Test
+    void theEngineIsLayered() {
+        layered(
+                "mqsh.model..",
+                "mqsh.routing..",
+                "mqsh.store..",
+                "mqsh.queue..",
+                "mqsh.broker..",
+                "mqsh.server..",
+                "mqsh.cli..");
+        slices().matching("mqsh.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void theCommandLineIsLayered() {
+        layered(
+                "mqsh.cli.support..",
+                "mqsh.cli.driver..",
+                "mqsh.cli.output..",
+                "mqsh.cli.pipeline..",
+                "mqsh.cli.command..",
+                "mqsh.cli.shell..",
+                "mqsh.cli");
+    }
+
+    @Test
+    void commandsKnowNoParticularDriver() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "mqsh.cli.command..",
+                        "mqsh.cli.pipeline..",
+                        "mqsh.cli.output..",
+                        "mqsh.cli.shell..",
+                        "mqsh.cli.driver")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "..driver.amqp..", "..driver.jms..", "..driver.stomp..", "..driver.ajax..", "..driver.ignite..")
+                .check(PRODUCT);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "com.rabbitmq.., amqp",
+        "jakarta.jms.., jms",
+        "org.apache.activemq.., jms",
+        "org.apache.ignite.., ignite"
+    })
+    void noVendorTypeLeavesItsDriver(String vendor, String driver) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("mqsh.cli.driver." + driver + "..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(vendor)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theRouterHasNoThreadsAndNoIo() {
+        noClasses()
+                .that()
+                .resideInAPackage("mqsh.routing..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("java.util.concurrent..", "java.nio.file..", "java.net..", "io.netty..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyAnEntryPointExitsOrUsesTheProcessStreams() {
+        noClasses()
+                .that()
+                .resideInAPackage("mqsh.cli.*..")
+                .should()
+                .callMethod(System.class, "exit", int.class)
+                .orShould()
+                .accessField(System.class, "out")
+                .orShould()
+                .accessField(System.class, "in")
+                .check(PRODUCT);
+    }
+}

@@ -1,0 +1,202 @@
+package mqsh.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.Outcome;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import picocli.CommandLine;
+
+/** What is decided before any broker is asked, and what needs none but {@code mem:}. */
+class CommandLineTest {
+    @TempDir
+    Path home;
+
+    private Cli mqsh() {
+        return Cli.in(home).on("mem:");
+    }
+
+    private Outcome script(String lines) {
+        return mqsh().withInput(lines).run("-q", "run", "-");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
+            sned q                            | Did you mean 'send'?
+            queue lsit                        | Did you mean 'list'?
+            queue                             | needs one of: list
+            send q x --priorty 1              | Did you mean '--priority'?
+            send                              | no destination
+            send q a b                        | unexpected argument 'b'
+            send -e x a b                     | the only argument is the body
+            send q x -k key                   | -k needs -e
+            send queue:// x                   | has no name
+            send q x -H broken                | name=value
+            send q x -H n:int=five            | 'five' does not fit the type int
+            send q x -H n:int=3000000000      | does not fit the type int
+            send q x -H n:intt=5              | unknown type 'intt'
+            send q x -H n:json={              | not JSON
+            send q x --priority 256           | 0 to 255
+            send q x --ttl 5                  | Give it a unit
+            send q x --count 0                | at least 1
+            send q x --rate 0                 | more than 0
+            send q --file absent.txt          | cannot read absent.txt: no such file
+            send q {{sequence}} --template    | A placeholder is one of
+            send q {{.json}} --template       | there is none to read
+            receive q --where ((              | not a jq expression
+            receive q --all --count 2         | Give one of them
+            receive q -o yaml                 | not an output format
+            peek topic://news                 | no messages wait
+            queue create q --arg x-max-length=many | does not fit the type long
+            queue create q --arg message-ttl=5     | Did you mean 'x-message-ttl'?
+            exchange create e --type topik    | Did you mean 'topic'?
+            -u amqp://h --ca-file ca.pem send q x  | amqps://
+            --url= send q x                   | --url is empty
+            serve --amqp-port 70000           | 0 to 65535
+            serve --user app                  | needs a password
+            """)
+    void badUsageGetsOneLineAndExitTwo(String line, String cause) {
+        Outcome outcome = mqsh().run(line.split(" ")).assertFailed(2, cause);
+
+        assertThat(outcome.err()).hasLineCount(1);
+        assertThat(outcome.out()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "amqp://u:s3cret@",
+                "amqp://u:s3cret@h:port",
+                "amqp://u:s3cret/x@h",
+                "amqp://u:s3cret%zz@h",
+                "amqp://u:s3cret#@h",
+                "u:s3cret@h",
+                "amqp:u:s3cret@h",
+                "ampq://u:s3cret@h",
+                "amqp://u:s3cret@h:99999",
+                "amqp://u:s3cret@h?hartbeat=1",
+                "http://u:s3cret@h"
+            })
+    void aMalformedUrlNeverShowsItsPassword(String url) {
+        assertThat(mqsh().run("-u", url, "send", "q", "x")
+                        .assertFailed(2, "URL")
+                        .err())
+                .doesNotContain("s3cret");
+    }
+
+    @Test
+    void aUrlInTheWrongPlaceDoesNotShowItsPassword() {
+        assertThat(mqsh().run("amqp://u:s3cret@h", "send")
+                        .assertFailed(2, "amqp://u@h")
+                        .err())
+                .doesNotContain("s3cret");
+    }
+
+    @Test
+    void globalOptionsGoAnywhereAndBeatTheEnvironment() {
+        Cli elsewhere = mqsh().on("unknown:").with("MQSH_API", "unknown:");
+
+        for (String line :
+                List.of("-u mem: -o json queue list", "queue -u mem: list -o json", "queue list --url=mem: -ojson")) {
+            assertThat(elsewhere.ok(line.split(" ")).out()).isEqualTo("[]\n");
+        }
+        mqsh().on("").run("queue", "list").assertFailed(2, "MQSH_URL is set but empty");
+    }
+
+    @Test
+    void everyHelpPageHasExamples() {
+        Commands commands = new Commands();
+        for (String name : commands.names()) {
+            assertThat(mqsh().ok(name, "--help").out()).contains("Usage: mqsh " + name, "Examples:");
+            for (String below :
+                    new CommandLine(commands.type(name)).getSubcommands().keySet()) {
+                assertThat(mqsh().ok(name, below, "-h").out()).contains("Usage: mqsh " + name, "Examples:");
+            }
+        }
+        assertThat(mqsh().ok("--help").out()).contains("dead-letters", "Exit status:", "Examples:");
+    }
+
+    @Test
+    void aBodyIsNeverInterpretedWithoutTemplate() {
+        assertThat(script("send q '{{seq}} @file %s' --create\nreceive q")
+                        .assertOk()
+                        .out())
+                .isEqualTo("{{seq}} @file %s\n");
+    }
+
+    @Test
+    void linesKeepBlankOnesAndCarriageReturnsAndSaySo() throws IOException {
+        Files.writeString(home.resolve("lines"), "a\r\n\nb\n");
+        Files.writeString(home.resolve("wide"), "a\nb\n", StandardCharsets.UTF_16);
+
+        Outcome outcome =
+                script("send q --lines -f lines --create\nreceive q --all").assertOk();
+
+        assertThat(outcome.out()).isEqualTo("a\r\n\nb\n");
+        assertThat(outcome.err()).contains("CRLF");
+        script("send q --lines -f wide --create").assertFailed(2, "UTF-16");
+    }
+
+    @Test
+    void aTerminalGetsJsonIndentedGzipUnpackedBinaryAsHexAndNoControlCharacters() throws IOException {
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(home.resolve("packed")))) {
+            out.write("{\"price\":1.50}".getBytes(UTF_8));
+        }
+        Files.write(home.resolve("binary"), new byte[] {0, (byte) 0xFF, 'A'});
+        Files.writeString(home.resolve("hostile"), "\033]0;title\007\u009b2J");
+        Files.writeString(
+                home.resolve("script"),
+                "send q -f packed --create\nsend q -f binary\nsend q -f hostile -H '\033[2J=\033[2J'\npeek q\npeek q -o json\nreceive q --all --format '{{.body}}'");
+
+        String shown =
+                mqsh().atTerminal().with("NO_COLOR", "1").ok("run", "script").out();
+
+        assertThat(shown)
+                .contains("{\n  \"price\": 1.50\n}", "00 ff 41", "\\u001b]0;title\\u0007")
+                .doesNotContain("\033", "\007", "\u009b");
+    }
+
+    @Test
+    void aFilterThatDoesNotApplyMatchesNothingAndSaysSoOnce() {
+        Outcome outcome = script(
+                        "send q '\"text\"' -n 2 --create\nsend q '{\"n\":1}'\npeek q --where '.json.n + 1 == 2'")
+                .assertOk();
+
+        assertThat(outcome.lines()).containsExactly("{\"n\":1}");
+        assertThat(outcome.err()).containsOnlyOnce("does not apply");
+        script("send q 1 --create\nreceive q --where '.body == failed'").assertFailed(2, "double quotes");
+    }
+
+    @Test
+    void theTourShowsAllFourKindsOfExchangeWhateverBrokerIsChosen() {
+        Outcome tour = mqsh().on("unknown:")
+                .ok("run", Cli.launcher().resolveSibling("examples/tour.mqsh").toString());
+
+        assertThat(tour.lines())
+                .filteredOn(line -> line.contains(" -> "))
+                .map(line -> line.replaceAll(" +|:.*", ""))
+                .containsExactly(
+                        "direct->cards",
+                        "direct->transfers",
+                        "fanout->email",
+                        "fanout->sms",
+                        "topic->europe",
+                        "topic->audit",
+                        "topic->audit",
+                        "headers->pdf-invoices",
+                        "headers->archive",
+                        "headers->archive");
+    }
+}
