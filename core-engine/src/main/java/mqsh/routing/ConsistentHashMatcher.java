@@ -3,11 +3,10 @@ package mqsh.routing;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.TreeMap;
 import java.util.zip.CRC32C;
 import mqsh.model.Binding;
 import mqsh.model.Envelope;
@@ -26,11 +25,8 @@ final class ConsistentHashMatcher implements Matcher {
 
     private final @Nullable String header;
     private final @Nullable Property property;
-    private final Map<String, List<Binding>> byDestination = new LinkedHashMap<>();
-    private final TreeMap<Long, Binding> byFirstBucket = new TreeMap<>();
-
-    /** Zero after a change, until the next message deals the buckets again. */
-    private long buckets;
+    private final Map<String, List<Binding>> byDestination = new HashMap<>();
+    private final WeightedLine<Binding> buckets = new WeightedLine<>();
 
     ConsistentHashMatcher(FieldTable arguments) {
         header = arguments.text("hash-header");
@@ -53,35 +49,33 @@ final class ConsistentHashMatcher implements Matcher {
             throw new InvalidValueException(
                     "The binding key must be an integer greater than 0: " + binding.routingKey());
         }
-        byDestination
-                .computeIfAbsent(destination(binding), unused -> new ArrayList<>())
-                .add(binding);
-        buckets = 0;
+        List<Binding> same = byDestination.computeIfAbsent(destination(binding), unused -> new ArrayList<>(1));
+        same.add(binding);
+        // As on RabbitMQ, only the first binding to a destination has weight.
+        if (same.size() == 1) {
+            giveBuckets(binding);
+        }
     }
 
     @Override
     public void remove(Binding binding) {
-        byDestination.computeIfPresent(
+        List<Binding> rest = byDestination.computeIfPresent(
                 destination(binding), (unused, same) -> same.remove(binding) && same.isEmpty() ? null : same);
-        buckets = 0;
+        if (buckets.remove(binding) && rest != null) {
+            giveBuckets(rest.get(0));
+        }
     }
 
     @Override
     public void match(Envelope envelope, List<Binding> matches) {
-        if (buckets == 0) {
-            byFirstBucket.clear();
-            // As on RabbitMQ, only the first binding to a destination has weight.
-            byDestination.values().forEach(same -> giveBuckets(same.get(0)));
-        }
-        Map.Entry<Long, Binding> chosen = byFirstBucket.floorEntry(bucketFor(hashedText(envelope)));
+        Binding chosen = buckets.total() == 0 ? null : buckets.at(bucketFor(hashedText(envelope)));
         if (chosen != null) {
-            matches.add(chosen.getValue());
+            matches.add(chosen);
         }
     }
 
     private void giveBuckets(Binding binding) {
-        byFirstBucket.put(buckets, binding);
-        buckets += Long.parseLong(binding.routingKey());
+        buckets.add(binding, Long.parseLong(binding.routingKey()));
     }
 
     private String hashedText(Envelope envelope) {
@@ -97,7 +91,7 @@ final class ConsistentHashMatcher implements Matcher {
         hash.update(text.getBytes(UTF_8));
         SplittableRandom random = new SplittableRandom(hash.getValue());
         long bucket = 0;
-        for (long jump = 0; jump < buckets; jump = (long) ((bucket + 1) / (1 - random.nextDouble()))) {
+        for (long jump = 0; jump < buckets.total(); jump = (long) ((bucket + 1) / (1 - random.nextDouble()))) {
             bucket = jump;
         }
         return bucket;

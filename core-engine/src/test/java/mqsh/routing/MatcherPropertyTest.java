@@ -2,11 +2,14 @@ package mqsh.routing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.LongStream;
 import mqsh.model.Binding;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
@@ -19,6 +22,7 @@ import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.constraints.IntRange;
 
 /** The indexed matchers against the plainest reading of the rules. A binding that is given twice is removed. */
 class MatcherPropertyTest {
@@ -46,6 +50,21 @@ class MatcherPropertyTest {
                         MessageProperties.NONE.with(mqsh.model.Property.HEADERS, headers),
                         new byte[0]),
                 binding -> tryEach(binding.arguments(), headers));
+    }
+
+    @Property(seed = "3", tries = 300)
+    void theWeightedLineAgreesWithAListOfPositions(@ForAll List<@IntRange(min = 1, max = 12) Integer> toggled) {
+        WeightedLine<Integer> line = new WeightedLine<>();
+        List<Integer> positions = new ArrayList<>();
+        for (Integer weight : toggled) {
+            if (!line.remove(weight)) {
+                line.add(weight, weight);
+            }
+            if (!positions.removeIf(weight::equals)) {
+                positions.addAll(Collections.nCopies(weight, weight));
+            }
+        }
+        assertThat(LongStream.range(0, line.total()).mapToObj(line::at)).containsExactlyElementsOf(positions);
     }
 
     @Example
