@@ -12,6 +12,7 @@
   <description>The mqsh command</description>
 
   <properties>
+    <jmh.version>1.37</jmh.version>
     <activemq.version>6.3.3</activemq.version>
     <artemis.version>2.57.0</artemis.version>
   </properties>
@@ -158,6 +159,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>org.openjdk.jmh</groupId>
+          <artifactId>jmh-core</artifactId>
+          <version>${jmh.version}</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>com.tngtech.archunit</groupId>
           <artifactId>archunit</artifactId>
           <version>1.5.1</version>
@@ -201,6 +208,26 @@
           <scope>test</scope>
         </dependency>
       </dependencies>
+    </profile>
+    <!-- Generates JMH's harness, for scripts/bench. -->
+    <profile>
+      <id>bench</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <annotationProcessorPaths combine.children="append">
+                <path>
+                  <groupId>org.openjdk.jmh</groupId>
+                  <artifactId>jmh-generator-annprocess</artifactId>
+                  <version>${jmh.version}</version>
+                </path>
+              </annotationProcessorPaths>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

@@ -15,7 +15,13 @@ public final class Bench {
 
     private static Map<String, Benchmark> all() {
         Map<String, Benchmark> all = new LinkedHashMap<>();
+        all.put("start", StartBench::run);
         all.put("wire", WireBench::run);
+        all.put("router", RouterBench::run);
+        all.put("load-tools", LoadToolBench::run);
+        all.put("bulk", BulkBench::run);
+        all.put("wide", WideBench::run);
+        all.put("interfaces", InterfaceBench::run);
         all.put("backlog", BacklogBench::run);
         all.put("one-shot", OneShotBench::run);
         all.put("workbench", WorkbenchBench::run);

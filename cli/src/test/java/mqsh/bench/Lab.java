@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
 import mqsh.testing.RabbitMq;
@@ -45,6 +46,24 @@ final class Lab implements AutoCloseable {
         command.addAll(List.of(arguments));
         ProcessBuilder builder = command(command.toArray(String[]::new));
         builder.environment().put("MQSH_HOME", folder.resolve("home").toString());
+        return builder;
+    }
+
+    ProcessBuilder mqsh(Endpoint broker, String... arguments) {
+        ProcessBuilder builder = mqsh(arguments);
+        builder.environment().putAll(Map.of("MQSH_URL", broker.url(), "MQSH_API", broker.api()));
+        return builder;
+    }
+
+    /** A class run on the class path of one of the peers in scripts/bench-peers.xml, with the JVM's defaults. */
+    ProcessBuilder peer(String name, String mainClass, String... arguments) {
+        Path target = Path.of("cli/target").toAbsolutePath();
+        ProcessBuilder builder = command(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                target.resolve("peers/" + name + "/*") + ":" + target.resolve("test-classes"),
+                mainClass);
+        builder.command().addAll(List.of(arguments));
         return builder;
     }
 

@@ -14,8 +14,10 @@ final class WireBench {
     private WireBench() {}
 
     static void run(Lab lab) throws Exception {
-        Endpoint ours = prepare(lab.serve().endpoint());
-        Endpoint rabbit = prepare(lab.rabbitMq());
+        List<Endpoint> brokers = List.of(
+                prepare(lab.serve().endpoint()),
+                prepare(lab.rabbitMq()),
+                prepare(lab.closeLater(Qpid.start(lab)).endpoint()));
         List<String> topicKeys = IntStream.range(0, 1000)
                 .mapToObj(i -> "orders.r" + i + ".item.created")
                 .toList();
@@ -24,13 +26,13 @@ final class WireBench {
                 new Case("16 B through one queue", "", List.of("q"), 16, "15x"),
                 new Case("1 kB through one queue", "", List.of("q"), 1000, "4x"),
                 new Case("2,000 wildcard topic bindings, 1,000 keys", "amq.topic", topicKeys, 16, "15x"))) {
-            double[] rates = new double[2];
-            List<Endpoint> brokers = List.of(ours, rabbit);
+            double[] rates = new double[brokers.size()];
             for (int i = 0; i < rates.length; i++) {
                 rates[i] =
                         rate(lab, new WireLoad(brokers.get(i), each.exchange(), each.keys(), each.bodyBytes(), false));
             }
             new Row(each.work(), Unit.PER_SECOND, rates[0], "RabbitMQ", rates[1], each.target()).print();
+            new Row("The same", Unit.PER_SECOND, rates[0], "Qpid", rates[2], each.target()).print();
         }
     }
 
