@@ -15,15 +15,17 @@ public final class Alarm {
     private final MessageStore store;
     private final long memoryLimitBytes;
     private final Timers timers;
+    private final Faults faults;
     private final Timers.Timer diskPoll;
     private final Consumer<String> notices;
     private final List<Client> blocked = new ArrayList<>();
     private @Nullable String reason;
 
-    Alarm(MessageStore store, long memoryLimitBytes, Timers timers, Consumer<String> notices) {
+    Alarm(MessageStore store, long memoryLimitBytes, Timers timers, Faults faults, Consumer<String> notices) {
         this.store = store;
         this.memoryLimitBytes = memoryLimitBytes;
         this.timers = timers;
+        this.faults = faults;
         this.notices = notices;
         // Waking the broker is enough: each batch ends by looking at the disk again.
         this.diskPoll = timers.create(() -> {});
@@ -34,7 +36,7 @@ public final class Alarm {
         if (reason == null && store.memoryBytes() > memoryLimitBytes) {
             change(LOW_MEMORY);
         }
-        return reason;
+        return reason == null && faults.isBlocking() ? "blocked on purpose by a fault" : reason;
     }
 
     public boolean isForMemory() {
@@ -57,7 +59,7 @@ public final class Alarm {
         // Clears below the limit, so that publishers are not stopped and started for each message.
         long threshold = LOW_MEMORY.equals(reason) ? memoryLimitBytes / 10 * 9 : memoryLimitBytes;
         change(diskProblem == null && store.memoryBytes() > threshold ? LOW_MEMORY : diskProblem);
-        if (reason == null && !blocked.isEmpty()) {
+        if (reason == null && !blocked.isEmpty() && !faults.isBlocking()) {
             List<Client> released = List.copyOf(blocked);
             blocked.clear();
             released.forEach(Client::unblock);

@@ -35,6 +35,7 @@ public final class Broker {
     final Set<Confirms> awaitingDisk = new LinkedHashSet<>();
     private final Limits limits;
     private final Alarm alarm;
+    private final Faults faults;
     private final Users users = new Users(this);
     private final Map<String, VirtualHost> virtualHosts = new TreeMap<>();
     private final Set<Client> clients = new LinkedHashSet<>();
@@ -52,7 +53,8 @@ public final class Broker {
         this.store = store;
         this.timers = new Timers(clock);
         this.limits = limits;
-        this.alarm = new Alarm(store, limits.memoryBytes(), timers, notices);
+        this.faults = new Faults(this);
+        this.alarm = new Alarm(store, limits.memoryBytes(), timers, faults, notices);
         Restored restored = store.restore();
         this.catalog = new Catalog(store, restored.definitions());
         new Restorer(this, restored).run();
@@ -85,6 +87,10 @@ public final class Broker {
 
     public Alarm alarm() {
         return alarm;
+    }
+
+    public Faults faults() {
+        return faults;
     }
 
     public Limits limits() {
@@ -177,9 +183,7 @@ public final class Broker {
 
     /** Runs due timers, writes the journal and confirms what is safe. Call it before anything is sent to a client. */
     public void endBatch() {
-        do {
-            runPending();
-        } while (timers.runNextDue());
+        runDue();
         store.flush();
         if (!awaitingDisk.isEmpty()) {
             awaitingDisk.removeIf(Confirms::release);
@@ -213,6 +217,12 @@ public final class Broker {
     /** A stop is not the clients' doing, so it deletes no auto-delete queue and uses up no delivery limit. */
     boolean isStopping() {
         return stopping;
+    }
+
+    void runDue() {
+        do {
+            runPending();
+        } while (timers.runNextDue());
     }
 
     void later(Runnable work) {

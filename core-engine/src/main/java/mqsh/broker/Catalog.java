@@ -16,6 +16,7 @@ import mqsh.store.StoredDefinition;
 final class Catalog {
     /** In the order they are restored. The names are part of the stored format. */
     enum Kind {
+        CLOCK("name"),
         VHOST("name"),
         USER("name"),
         GLOBAL_PARAMETER("name"),

@@ -29,7 +29,7 @@ public final class Client {
         this.user = user;
         this.vhost = vhost;
         this.transport = transport;
-        this.connectedAtMillis = broker.timers.nowMillis();
+        this.connectedAtMillis = broker.timers.wallMillis();
         this.access = broker.users().access(user.name(), vhost.name());
     }
 

@@ -33,7 +33,7 @@ record DeadLetter(VirtualHost vhost, MessageQueue queue, DeathReason reason) {
         String key = queue.settings().deadLetterRoutingKey();
         Message message = original.message();
         DeathHistory history = DeathHistory.of(message, deadLetteredBefore)
-                .plus(queue.name(), reason, message, vhost.broker.timers.nowMillis());
+                .plus(queue.name(), reason, message, vhost.broker.timers.wallMillis());
         MessageProperties properties = message.properties()
                 .without(Property.EXPIRATION)
                 .with(

@@ -58,6 +58,7 @@ final class DelayedMessages {
     void discard() {
         timer.cancel();
         held.forEach(store::settle);
+        held.clear();
     }
 
     private void releaseFirst() {

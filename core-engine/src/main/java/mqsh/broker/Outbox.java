@@ -8,35 +8,85 @@ import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import mqsh.model.User;
 import mqsh.model.Utf8;
+import mqsh.store.MessageStore;
 
 /** The publishing side of a session. */
 public final class Outbox {
     private final Session session;
     private final VirtualHost vhost;
+    private final Faults faults;
+    private final HeldPublishes held;
 
     Outbox(Session session) {
         this.session = session;
         this.vhost = session.vhost;
+        this.faults = session.broker.faults();
+        this.held = new HeldPublishes(session.broker);
     }
 
-    /** In a transaction nothing is known yet, and the outcome is {@code ROUTED}. */
+    /** In a transaction, or when a fault delays it, nothing is known yet, and the outcome is {@code ROUTED}. */
     public Outcome publish(Message message, boolean mandatory) {
         Envelope envelope = admit(message);
+        return faults.strikesPublishes() || !held.isEmpty()
+                ? publishFaultily(envelope, mandatory)
+                : publish(envelope, mandatory, false);
+    }
+
+    /** Runs the action once no earlier publish is held back. */
+    void afterHeld(Runnable action) {
+        if (held.isEmpty()) {
+            action.run();
+        } else {
+            held.add(0, 0, action);
+        }
+    }
+
+    void releaseHeld() {
+        held.releaseAll();
+    }
+
+    private Outcome publishFaultily(Envelope envelope, boolean mandatory) {
+        Message message = envelope.message();
+        if (faults.strike(Faults.Kind.NACK, message) != null) {
+            if (session.transaction != null) {
+                session.transaction.publish(envelope, () -> Outcome.REFUSED);
+                return Outcome.ROUTED;
+            }
+            afterHeld(() -> session.confirms.published(false, 0));
+            return Outcome.REFUSED;
+        }
+        boolean twice = faults.strike(Faults.Kind.DUPLICATE, message) != null;
+        Faults.Rule delay = session.transaction == null ? faults.strike(Faults.Kind.DELAY, message) : null;
+        if (delay == null && held.isEmpty()) {
+            return publish(envelope, mandatory, twice);
+        }
+        held.add(
+                delay == null ? 0 : delay.delayMillis(),
+                MessageStore.weight(envelope),
+                () -> publish(envelope, mandatory, twice));
+        return Outcome.ROUTED;
+    }
+
+    private Outcome publish(Envelope envelope, boolean mandatory, boolean twice) {
+        Message message = envelope.message();
         long syncPointBefore = session.broker.store.syncPoint();
         List<String> queues = vhost.postOffice.route(message.exchange(), envelope);
         vhost.firehose.published(session, envelope, queues);
         if (session.transaction != null) {
-            session.transaction.publish(envelope, () -> deliver(envelope, queues, mandatory));
+            session.transaction.publish(envelope, () -> deliver(envelope, queues, mandatory, twice));
             return Outcome.ROUTED;
         }
-        Outcome outcome = deliver(envelope, queues, mandatory);
+        Outcome outcome = deliver(envelope, queues, mandatory, twice);
         long syncPoint = session.broker.store.syncPoint();
         session.confirms.published(outcome != Outcome.REFUSED, syncPoint == syncPointBefore ? 0 : syncPoint);
         return outcome;
     }
 
-    private Outcome deliver(Envelope envelope, List<String> queues, boolean mandatory) {
+    private Outcome deliver(Envelope envelope, List<String> queues, boolean mandatory, boolean twice) {
         Outcome outcome = vhost.postOffice.deliver(envelope, queues, false);
+        if (twice) {
+            vhost.postOffice.post(envelope);
+        }
         session.traffic().count(Traffic.Event.PUBLISH);
         if (outcome == Outcome.UNROUTABLE) {
             session.traffic().count(mandatory ? Traffic.Event.RETURN_UNROUTABLE : Traffic.Event.DROP_UNROUTABLE);

@@ -50,6 +50,10 @@ final class PostOffice implements RouteObserver {
         return vhost.router.route(exchange, envelope, this);
     }
 
+    Outcome post(Envelope envelope) {
+        return deliver(envelope, route(envelope.message().exchange(), envelope), false);
+    }
+
     @Override
     public boolean delays(ExchangeDefinition exchange, Envelope envelope) {
         DelayedMessages held = vhost.exchanges().delayed.get(exchange.name());

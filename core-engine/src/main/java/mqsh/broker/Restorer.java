@@ -34,6 +34,10 @@ record Restorer(Broker broker, Restored restored) {
     }
 
     private boolean restore(Kind kind, FieldTable table, long id) {
+        if (kind == Kind.CLOCK) {
+            broker.faults().restoreClock(table);
+            return true;
+        }
         if (kind == Kind.VHOST) {
             broker.putVirtualHost(table.with("kind", null).with("vhost", null));
             return true;

@@ -54,6 +54,7 @@ public final class Session {
         if (transaction != null) {
             throw ReplyCode.PRECONDITION_FAILED.because("cannot switch from tx to confirm mode");
         }
+        outbox.releaseHeld();
         confirms.turnOn();
     }
 
@@ -70,7 +71,8 @@ public final class Session {
      * confirms. If the disk fails, the client is disconnected instead.
      */
     public void whenDurable(Runnable action) {
-        confirms.whenDurable(action, () -> client.disconnect(String.valueOf(broker.store.writeProblem())));
+        outbox.afterHeld(() ->
+                confirms.whenDurable(action, () -> client.disconnect(String.valueOf(broker.store.writeProblem()))));
     }
 
     public void selectTransactions() {
@@ -78,6 +80,7 @@ public final class Session {
             throw ReplyCode.PRECONDITION_FAILED.because("cannot switch from confirm to tx mode");
         }
         if (transaction == null) {
+            outbox.releaseHeld();
             transaction = new Transaction(this);
         }
     }
@@ -98,6 +101,7 @@ public final class Session {
     /** Requeues what was not acknowledged, and forgets an open transaction. */
     public void close() {
         if (client.sessions.remove(this)) {
+            outbox.releaseHeld();
             if (transaction != null) {
                 transaction.rollback();
             }

@@ -4,10 +4,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import mqsh.broker.Catalog.Kind;
+import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
+import mqsh.model.Message;
 import mqsh.model.Policies;
 import mqsh.model.Policy;
 import mqsh.model.PolicyRules;
+import mqsh.queue.MessageQueue;
 import mqsh.routing.Router;
 
 /** One isolated set of exchanges, queues, bindings and policies. Nothing here checks a user's permissions. */
@@ -84,6 +87,23 @@ public final class VirtualHost {
             applyPolicies();
         }
         return policy != null;
+    }
+
+    /** Publishes for a test, which is no client: of the faults, only duplicating applies. */
+    public Outcome inject(Message message) {
+        boolean mayDelay =
+                exchanges.delayed.containsKey(exchanges.get(message.exchange()).name());
+        if (broker.faults().strike(Faults.Kind.DUPLICATE, message) != null) {
+            postOffice.post(Envelope.of(message));
+        }
+        Outcome outcome = postOffice.post(Envelope.of(message));
+        return mayDelay && outcome == Outcome.UNROUTABLE ? Outcome.ROUTED : outcome;
+    }
+
+    /** Drops the messages that are ready in queues or held by delayed-message exchanges. */
+    public void purge() {
+        queues.all().forEach(MessageQueue::purge);
+        exchanges.delayed.values().forEach(DelayedMessages::discard);
     }
 
     void configure(FieldTable changed) {

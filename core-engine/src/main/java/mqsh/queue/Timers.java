@@ -9,13 +9,27 @@ public final class Timers {
     private final InstantSource clock;
     private final TreeSet<Timer> armed = new TreeSet<>();
     private long created;
+    private long aheadMillis;
 
     public Timers(InstantSource clock) {
         this.clock = clock;
     }
 
     public long nowMillis() {
+        return clock.millis() + aheadMillis;
+    }
+
+    /** For timestamps that clients see, which advancing the clock leaves true. */
+    public long wallMillis() {
         return clock.millis();
+    }
+
+    public long aheadMillis() {
+        return aheadMillis;
+    }
+
+    public void advance(long millis) {
+        aheadMillis += millis;
     }
 
     public Timer create(Runnable action) {

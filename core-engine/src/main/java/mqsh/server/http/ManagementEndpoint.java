@@ -27,6 +27,7 @@ final class ManagementEndpoint implements Endpoint {
         MessageRoutes.addTo(routes);
         PolicyRoutes.addTo(routes);
         UserRoutes.addTo(routes);
+        FaultRoutes.addTo(routes);
         PermissionRoutes.addTo(routes);
         DefinitionRoutes.addTo(routes, notices);
     }

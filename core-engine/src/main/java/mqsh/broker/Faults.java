@@ -1,0 +1,145 @@
+package mqsh.broker;
+
+import java.util.EnumMap;
+import java.util.Map;
+import mqsh.model.FieldTable;
+import mqsh.model.Fields;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.QueueArgument;
+import mqsh.queue.Timers;
+import mqsh.store.Entry;
+import org.jspecify.annotations.Nullable;
+
+/** Misbehaviour on purpose, to test clients with. Faults apply to all virtual hosts, and end when the broker stops. */
+public final class Faults {
+    public static final long UNTIL_CLEARED = Long.MAX_VALUE;
+
+    /** The longest jump or delay: ten years, which is the longest time to live. */
+    private static final long MAX_MILLIS = QueueArgument.MAX_TTL_MILLIS;
+
+    /** A jump stops at this many deadlines at most, because a timer that keeps rearming itself has no last one. */
+    private static final int MAX_STOPS = 1_000_000;
+
+    private static final String AHEAD = "ahead_ms";
+
+    /** What can befall a publish. */
+    public enum Kind {
+        /** It is dropped and, where the publisher asked for confirms, nacked. */
+        NACK,
+        /** It reaches its queues, and is confirmed, later. */
+        DELAY,
+        /** It reaches its queues twice, and is confirmed once. */
+        DUPLICATE
+    }
+
+    /**
+     * Which publishes a fault strikes.
+     *
+     * @param count so many more, or {@link #UNTIL_CLEARED}
+     * @param key only those with this routing key; null for all
+     * @param delayMillis for {@link Kind#DELAY}
+     */
+    public record Rule(long count, @Nullable String key, long delayMillis) {
+        public Rule {
+            if (count < 1) {
+                throw new InvalidValueException("the count must be at least 1");
+            }
+            checkTime(delayMillis);
+        }
+    }
+
+    private final Broker broker;
+    private final Map<Kind, Rule> rules = new EnumMap<>(Kind.class);
+    private final Timers.Timer unblocking;
+    private boolean blocking;
+
+    Faults(Broker broker) {
+        this.broker = broker;
+        this.unblocking = broker.timers.create(() -> blocking = false);
+    }
+
+    /** Replaces an earlier rule of that kind. */
+    public void set(Kind kind, Rule rule) {
+        rules.put(kind, rule);
+    }
+
+    public Map<Kind, Rule> rules() {
+        return new EnumMap<>(rules);
+    }
+
+    /** Blocks publishers as a memory alarm does, for so long or {@link #UNTIL_CLEARED}. */
+    public void block(long millis) {
+        unblocking.armAt(millis == UNTIL_CLEARED ? Entry.NEVER : broker.timers.nowMillis() + checkTime(millis));
+        blocking = true;
+    }
+
+    public boolean isBlocking() {
+        return blocking;
+    }
+
+    /** Ends every client's connection, and returns how many there were. */
+    public int dropConnections() {
+        int count = broker.clients().size();
+        broker.disconnect(client -> true, "dropped on purpose by a fault");
+        return count;
+    }
+
+    /** Ends all faults, and lets delayed publishes through. The clock stays where it is. */
+    public void clear() {
+        rules.clear();
+        blocking = false;
+        unblocking.cancel();
+        broker.clients()
+                .forEach(client ->
+                        client.sessions.forEach(session -> session.outbox().releaseHeld()));
+    }
+
+    /**
+     * Moves the clock on, stopping at each deadline on the way: a message that expires into a queue with a time to live
+     * of its own starts that time when it would have. The journal holds deadlines on this clock, so it keeps the lead.
+     */
+    public void advanceClock(long millis) {
+        Timers timers = broker.timers;
+        long ahead = timers.aheadMillis() + checkTime(millis);
+        broker.catalog.put(
+                Catalog.Kind.CLOCK, "", FieldTable.builder().put(AHEAD, ahead).build());
+        for (int stop = 0; stop < MAX_STOPS && timers.aheadMillis() < ahead; stop++) {
+            broker.runDue();
+            long toNext = timers.nextDeadlineMillis() - timers.nowMillis();
+            timers.advance(Math.max(0, Math.min(toNext, ahead - timers.aheadMillis())));
+        }
+        timers.advance(ahead - timers.aheadMillis());
+        broker.runDue();
+    }
+
+    void restoreClock(FieldTable stored) {
+        broker.timers.advance(new Fields(stored).integer(AHEAD, 0));
+    }
+
+    /** The rule, if it strikes this message, which uses it up by one. */
+    @Nullable
+    Rule strike(Kind kind, Message message) {
+        Rule rule = rules.get(kind);
+        if (rule == null || (rule.key() != null && !rule.key().equals(message.routingKey()))) {
+            return null;
+        }
+        if (rule.count() == 1) {
+            rules.remove(kind);
+        } else if (rule.count() != UNTIL_CLEARED) {
+            rules.put(kind, new Rule(rule.count() - 1, rule.key(), rule.delayMillis()));
+        }
+        return rule;
+    }
+
+    boolean strikesPublishes() {
+        return !rules.isEmpty();
+    }
+
+    private static long checkTime(long millis) {
+        if (millis < 0 || millis > MAX_MILLIS) {
+            throw new InvalidValueException("the time must be from zero to ten years");
+        }
+        return millis;
+    }
+}

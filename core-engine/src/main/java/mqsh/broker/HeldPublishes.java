@@ -1,0 +1,46 @@
+package mqsh.broker;
+
+import java.util.ArrayDeque;
+import mqsh.queue.Timers;
+import mqsh.store.Entry;
+
+/** A session's publishes that a fault delays, and whatever must not overtake them. */
+final class HeldPublishes {
+    private record Held(long dueAtMillis, long bytes, Runnable release) {}
+
+    private final Broker broker;
+    private final Timers.Timer timer;
+    private final ArrayDeque<Held> held = new ArrayDeque<>();
+
+    HeldPublishes(Broker broker) {
+        this.broker = broker;
+        this.timer = broker.timers.create(this::releaseFirst);
+    }
+
+    boolean isEmpty() {
+        return held.isEmpty();
+    }
+
+    /** They share the memory of open transactions; when that is used up, the oldest go early. */
+    void add(long delayMillis, long bytes, Runnable release) {
+        held.add(new Held(broker.timers.nowMillis() + delayMillis, bytes, release));
+        broker.uncommittedBytes += bytes;
+        timer.armAt(held.element().dueAtMillis());
+        while (!held.isEmpty() && broker.uncommittedBytes > broker.limits().memoryBytes() / 4) {
+            releaseFirst();
+        }
+    }
+
+    void releaseAll() {
+        while (!held.isEmpty()) {
+            releaseFirst();
+        }
+    }
+
+    private void releaseFirst() {
+        Held first = held.remove();
+        broker.uncommittedBytes -= first.bytes();
+        timer.armAt(held.isEmpty() ? Entry.NEVER : held.element().dueAtMillis());
+        first.release().run();
+    }
+}
