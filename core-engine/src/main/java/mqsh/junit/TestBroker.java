@@ -1,0 +1,144 @@
+package mqsh.junit;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import mqsh.broker.Broker;
+import mqsh.broker.Outcome;
+import mqsh.broker.VirtualHost;
+import mqsh.model.Binding;
+import mqsh.model.ExchangeDefinition;
+import mqsh.model.FieldTable;
+import mqsh.model.Message;
+import mqsh.model.QueueDefinition;
+import mqsh.server.BrokerBuilder;
+import mqsh.server.EmbeddedBroker;
+import mqsh.server.Protocol;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A broker on free loopback ports that keeps nothing, as a test sees it. It starts when first used; the login is
+ * guest/guest. Any thread may call it.
+ */
+public class TestBroker implements AutoCloseable {
+    private final Consumer<BrokerBuilder> settings;
+    private @Nullable EmbeddedBroker running;
+
+    public TestBroker(Consumer<BrokerBuilder> settings) {
+        this.settings = settings;
+    }
+
+    /** The broker itself, for whatever this class lacks. */
+    public final synchronized EmbeddedBroker embedded() {
+        if (running == null) {
+            BrokerBuilder builder = EmbeddedBroker.builder();
+            Stream.of(Protocol.values())
+                    .filter(protocol -> !protocol.isSecure())
+                    .forEach(protocol -> builder.listen(protocol, 0));
+            settings.accept(builder);
+            running = builder.start();
+        }
+        return running;
+    }
+
+    public final String amqpUrl() {
+        return embedded().amqpUrl();
+    }
+
+    public final int amqpPort() {
+        return embedded().port(Protocol.AMQP);
+    }
+
+    public final String apiUrl() {
+        return embedded().apiUrl();
+    }
+
+    public final QueueProbe declareQueue(String name) {
+        return declareQueue(name, FieldTable.EMPTY);
+    }
+
+    public final QueueProbe declareQueue(String name, FieldTable arguments) {
+        inVhost(vhost -> vhost.queues().declare(QueueDefinition.durable(name, arguments), null));
+        return queue(name);
+    }
+
+    public final void declareExchange(String name, String type) {
+        inVhost(vhost -> vhost.exchanges().declare(ExchangeDefinition.durable(name, type)));
+    }
+
+    public final void bind(String exchange, String queue, String key) {
+        inVhost(vhost -> vhost.bindings().add(Binding.toQueue(exchange, queue, key)));
+    }
+
+    /** For assertions on a queue, which the application may have yet to declare. */
+    public final QueueProbe queue(String name) {
+        return new QueueProbe(embedded(), name);
+    }
+
+    /** Binds a new queue to the exchange. Call it before the application publishes. */
+    public final QueueProbe watch(String exchange, String pattern) {
+        String name = "watch." + UUID.randomUUID();
+        QueueProbe probe = declareQueue(name);
+        bind(exchange, name, pattern);
+        return probe;
+    }
+
+    public final void send(String queue, String body) {
+        send("", queue, body);
+    }
+
+    public final void send(String exchange, String key, String body) {
+        send(Message.ofText(exchange, key, body));
+    }
+
+    /** Fails the test unless a queue or a delayed-message exchange takes it. Of the faults, only duplicating applies. */
+    public final void send(Message message) {
+        Outcome outcome = embedded()
+                .call(broker -> broker.virtualHost(Broker.DEFAULT_VHOST).inject(message));
+        if (outcome != Outcome.ROUTED) {
+            throw new AssertionError("the message to exchange '" + message.exchange() + "' with key '"
+                    + message.routingKey() + "' " + (outcome == Outcome.REFUSED ? "was refused" : "reached no queue"));
+        }
+    }
+
+    public final TestFaults faults() {
+        return new TestFaults(embedded());
+    }
+
+    /** When it returns, all that was due in that time has expired, been dead-lettered or been released. */
+    public final void advanceClock(Duration time) {
+        embedded().run(broker -> broker.faults().advanceClock(time.toMillis()));
+    }
+
+    /** The broker's clock, for an application that should see the same jumps. */
+    public final InstantSource clock() {
+        return () ->
+                Instant.ofEpochMilli(embedded().call(broker -> broker.timers().nowMillis()));
+    }
+
+    /** Clears the faults, and drops the messages that wait in queues and exchanges. Topology and connections stay. */
+    public final synchronized void reset() {
+        if (running != null) {
+            running.run(broker -> {
+                broker.faults().clear();
+                broker.runPending();
+                broker.virtualHosts().forEach(VirtualHost::purge);
+            });
+        }
+    }
+
+    @Override
+    public final synchronized void close() {
+        if (running != null) {
+            running.close();
+            running = null;
+        }
+    }
+
+    private void inVhost(Consumer<VirtualHost> work) {
+        embedded().run(broker -> work.accept(broker.virtualHost(Broker.DEFAULT_VHOST)));
+    }
+}

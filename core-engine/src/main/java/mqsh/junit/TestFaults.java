@@ -1,0 +1,47 @@
+package mqsh.junit;
+
+import java.time.Duration;
+import mqsh.broker.Faults;
+import mqsh.server.EmbeddedBroker;
+
+/** What {@code mqsh fault} does, from Java. For a rule with a routing key, use the embedded broker's {@link Faults}. */
+public final class TestFaults {
+    private final EmbeddedBroker embedded;
+
+    TestFaults(EmbeddedBroker embedded) {
+        this.embedded = embedded;
+    }
+
+    /** Returns how many there were. */
+    public int dropConnections() {
+        return embedded.call(broker -> broker.faults().dropConnections());
+    }
+
+    /** Drops and nacks the next publishes. */
+    public void nack(long count) {
+        set(Faults.Kind.NACK, count, Duration.ZERO);
+    }
+
+    /** Holds every publish and its confirm for so long. */
+    public void delay(Duration time) {
+        set(Faults.Kind.DELAY, Faults.UNTIL_CLEARED, time);
+    }
+
+    /** Delivers the next publishes twice. */
+    public void duplicate(long count) {
+        set(Faults.Kind.DUPLICATE, count, Duration.ZERO);
+    }
+
+    /** Blocks publishers as a memory alarm does, until {@link #clear}. */
+    public void block() {
+        embedded.run(broker -> broker.faults().block(Faults.UNTIL_CLEARED));
+    }
+
+    public void clear() {
+        embedded.run(broker -> broker.faults().clear());
+    }
+
+    private void set(Faults.Kind kind, long count, Duration delay) {
+        embedded.run(broker -> broker.faults().set(kind, new Faults.Rule(count, null, delay.toMillis())));
+    }
+}
