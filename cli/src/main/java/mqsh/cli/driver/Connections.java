@@ -25,9 +25,10 @@ public final class Connections implements AutoCloseable {
         return loaded.computeIfAbsent(target.url().scheme(), drivers);
     }
 
-    public synchronized Broker broker(Target target, Environment environment) {
+    @SuppressWarnings("ReferenceEquality") // A short cut past the record's equals, which is slow to load.
+public synchronized Broker broker(Target target, Environment environment) {
         for (Open known : open) {
-            if (known.target().equals(target)) {
+            if (known.target() == target || known.target().equals(target)) {
                 return known.broker();
             }
         }
