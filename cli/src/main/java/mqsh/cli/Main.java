@@ -19,7 +19,7 @@ public final class Main {
 
     private Main() {}
 
-    static void tuneLibraries() {
+    private static void tuneLibraries() {
         // picocli would otherwise load JDBC, java.time and Groovy classes on every start.
         System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*,java.nio.file.Path");
         System.setProperty("picocli.disable.closures", "true");

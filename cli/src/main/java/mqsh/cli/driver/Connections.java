@@ -26,7 +26,7 @@ public final class Connections implements AutoCloseable {
     }
 
     @SuppressWarnings("ReferenceEquality") // A short cut past the record's equals, which is slow to load.
-public synchronized Broker broker(Target target, Environment environment) {
+    public synchronized Broker broker(Target target, Environment environment) {
         for (Open known : open) {
             if (known.target() == target || known.target().equals(target)) {
                 return known.broker();
