@@ -112,7 +112,7 @@ class ProcessIT extends OnRabbitMq {
 
     @Test
     void serveSaysWhereItListensAndStockClientsWorkAgainstIt() throws Exception {
-        Process serve = mqsh().process("serve", "--amqp-port", "0", "--http-port", "0")
+        Process serve = mqsh().process("serve", "--amqp-port", "0", "--http-port", "0", "--stomp-port", "0")
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         try {
@@ -129,7 +129,7 @@ class ProcessIT extends OnRabbitMq {
                     """).assertOk();
 
             assertThat(outcome.lines()).containsExactly("from amqp-tools", "from mqsh");
-            mqsh().run("serve", "--amqp-port", url.replaceAll(".*:", ""), "--http-port", "0")
+            mqsh().run("serve", "--amqp-port", url.replaceAll(".*:", ""), "--http-port", "0", "--stomp-port", "0")
                     .assertFailed(70, "in use");
         } finally {
             serve.destroy();
