@@ -31,8 +31,14 @@ final class Commands implements Catalog {
             topology      command.topology.TopologyCommand
             top           command.top.TopCommand
             bench         command.bench.BenchCommand
+            expect        command.check.ExpectCommand
+            wait          command.check.WaitCommand
             serve         command.server.ServeCommand
+            fault         command.server.FaultCommand
             local         command.server.LocalCommand
+            context       context.ContextCommand
+            doctor        command.check.DoctorCommand
+            completion    shell.CompletionCommand
             run           shell.RunCommand
             shell         shell.ShellCommand
             """;

@@ -1,11 +1,12 @@
 package mqsh.cli;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import mqsh.cli.command.Contexts;
 import mqsh.cli.command.GlobalOptions;
 import mqsh.cli.command.Session;
+import mqsh.cli.context.SavedContexts;
 import mqsh.cli.driver.Connections;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Cancellation;
@@ -50,10 +51,29 @@ public final class Main {
     /** Runs one command line as the process would, and returns its exit status. */
     public static int run(List<String> arguments, Console console, Environment environment, Cancellation cancellation) {
         try (Connections connections = new Connections(Drivers::forScheme)) {
-            Session session =
-                    new Session(new Commands(), Contexts.NONE, connections, console, environment, new GlobalOptions());
-            return session.execute(arguments, cancellation);
+            Session session = new Session(
+                    new Commands(),
+                    new SavedContexts(true),
+                    connections,
+                    console,
+                    environment,
+                    new GlobalOptions(),
+                    null);
+            return session.execute(spelledOut(arguments), cancellation);
         }
+    }
+
+    /** {@code help COMMAND}, and the bare path that a script beginning with {@code #!/usr/bin/env mqsh} is started with. */
+    private static List<String> spelledOut(List<String> arguments) {
+        String first = arguments.isEmpty() ? "" : arguments.get(0);
+        List<String> line = new ArrayList<>(arguments);
+        if (first.equals("help")) {
+            line.remove(0);
+            line.add("--help");
+        } else if (!first.startsWith("-") && !first.contains(":") && (first.contains("/") || first.endsWith(".mqsh"))) {
+            line.add(0, "run");
+        }
+        return line;
     }
 
     /** On Ctrl-C or SIGTERM the command finishes what is in flight, says what it did, and chooses the status. */

@@ -119,6 +119,8 @@ public final class GlobalOptions {
 
     DriverOptions driverOptions = DriverOptions.NONE;
 
+    private @Nullable GlobalOptions typed;
+
     /** Options that choose a broker by URL or by context name, and nothing else. */
     public static GlobalOptions choosing(@Nullable String url, @Nullable String context) {
         GlobalOptions options = new GlobalOptions();
@@ -143,6 +145,19 @@ public final class GlobalOptions {
         return api;
     }
 
+    public @Nullable Duration connectTimeout() {
+        return connectTimeout;
+    }
+
+    public DriverOptions driverOptions() {
+        return driverOptions;
+    }
+
+    /** Those on the line itself, without any from an enclosing shell or script. */
+    public GlobalOptions asTyped() {
+        return typed == null ? this : typed;
+    }
+
     public TlsFiles tls(Environment environment) {
         return new TlsFiles(
                 caFile == null ? null : environment.resolve(caFile),
@@ -152,6 +167,12 @@ public final class GlobalOptions {
 
     /** Fills the gaps from the options of the enclosing shell or script. A line that names its own broker takes none of the other's. */
     void inherit(GlobalOptions outer) {
+        typed = new GlobalOptions();
+        typed.fillFrom(this);
+        fillFrom(outer);
+    }
+
+    private void fillFrom(GlobalOptions outer) {
         if (url == null && context == null) {
             url = outer.url;
             context = outer.context;

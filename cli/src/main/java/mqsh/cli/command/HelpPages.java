@@ -48,7 +48,17 @@ final class HelpPages {
     private static void layOut(CommandLine command) {
         CommandSpec spec = command.getCommandSpec();
         UsageMessageSpec usage = spec.usageMessage();
-        String[] examples = usage.footer();
+        // A group without examples of its own shows one of each subcommand's.
+        String[] examples = usage.footer().length > 0
+                ? usage.footer()
+                : spec.subcommands().values().stream()
+                        .distinct()
+                        .flatMap(subcommand -> Arrays.stream(subcommand
+                                        .getCommandSpec()
+                                        .usageMessage()
+                                        .footer())
+                                .limit(1))
+                        .toArray(String[]::new);
         usage.width(WIDTH)
                 .longOptionsMaxWidth(30)
                 .abbreviateSynopsis(true)

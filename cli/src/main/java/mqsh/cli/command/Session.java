@@ -13,6 +13,7 @@ import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /**
@@ -20,6 +21,7 @@ import picocli.CommandLine;
  * its connections.
  *
  * @param defaults the global options of the enclosing shell or script
+ * @param onListening only for a background job: to be run once its subscription is live
  */
 public record Session(
         Catalog catalog,
@@ -27,17 +29,34 @@ public record Session(
         Connections connections,
         Console console,
         Environment environment,
-        GlobalOptions defaults) {
+        GlobalOptions defaults,
+        @Nullable Runnable onListening) {
     public Session withConsole(Console other) {
-        return new Session(catalog, contexts, connections, other, environment, defaults);
+        return new Session(catalog, contexts, connections, other, environment, defaults, onListening);
     }
 
     public Session withEnvironment(Environment other) {
-        return new Session(catalog, contexts, connections, console, other, defaults);
+        return new Session(catalog, contexts, connections, console, other, defaults, onListening);
     }
 
     public Session withDefaults(GlobalOptions other) {
-        return new Session(catalog, contexts, connections, console, environment, other);
+        return new Session(catalog, contexts, connections, console, environment, other, onListening);
+    }
+
+    public Session withContexts(Contexts other) {
+        return new Session(catalog, other, connections, console, environment, defaults, onListening);
+    }
+
+    public Session inBackground(Runnable whenLive) {
+        return new Session(catalog, contexts, connections, console, environment, defaults, whenLive);
+    }
+
+    /** With these global options as the defaults, over those that it has. */
+    public Session withOptions(List<String> arguments) {
+        CommandTree tree = new CommandTree(catalog, List.of());
+        tree.parse(arguments);
+        tree.options().inherit(defaults);
+        return withDefaults(tree.options());
     }
 
     /** The broker of a line that names none. */
@@ -78,6 +97,15 @@ public record Session(
             if (tree.options().verbose) {
                 printTrace(thrown);
             }
+            throw asFailure(thrown);
+        }
+    }
+
+    /** The same for a command that is in no catalog, and has no options of its own. */
+    public void run(Action action, Cancellation cancellation) {
+        try {
+            new Invocation(this, defaults, action, cancellation).run();
+        } catch (RuntimeException thrown) {
             throw asFailure(thrown);
         }
     }

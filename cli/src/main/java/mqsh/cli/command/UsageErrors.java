@@ -1,7 +1,9 @@
 package mqsh.cli.command;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import picocli.CommandLine.Model.CommandSpec;
@@ -11,6 +13,19 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns picocli's complaints into one line with a next step. */
 final class UsageErrors {
+    /** What other tools call a command, and the names that it has here. */
+    private static final Map<String, List<String>> SYNONYMS = Map.of(
+            "send", List.of("publish", "pub", "put", "produce"),
+            "receive", List.of("get", "consume", "recv"),
+            "subscribe", List.of("sub", "listen", "tail"),
+            "peek", List.of("browse"),
+            "list", List.of("ls"),
+            "show", List.of("info", "describe", "get"),
+            "create", List.of("declare", "add", "new"),
+            "delete", List.of("rm", "remove"),
+            "add", List.of("create", "new"),
+            "remove", List.of("rm", "delete"));
+
     private UsageErrors() {}
 
     static Failure explain(ParameterException e, Catalog catalog) {
@@ -42,7 +57,18 @@ final class UsageErrors {
                 : command.subcommands().keySet();
         return commands.isEmpty()
                 ? Failure.usage("unexpected argument '" + argument + "'. Quote text that has spaces")
-                : Failure.usage("unknown command '" + argument + "'").and(Suggestions.didYouMean(argument, commands));
+                : Failure.usage("unknown command '" + argument + "'").and(suggestCommand(argument, commands));
+    }
+
+    private static String suggestCommand(String typed, Collection<String> commands) {
+        if (typed.contains("://") || typed.equals("connect")) {
+            return "Name the broker with -u URL";
+        }
+        return commands.stream()
+                .filter(command -> SYNONYMS.getOrDefault(command, List.of()).contains(typed))
+                .findFirst()
+                .map(command -> "Did you mean '" + command + "'?")
+                .orElseGet(() -> Suggestions.didYouMean(typed, commands));
     }
 
     private static String lowerFirst(String text) {

@@ -1,6 +1,7 @@
 package mqsh.cli.driver;
 
 import java.util.Optional;
+import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Failure;
 
 /**
@@ -26,6 +27,28 @@ public interface Broker extends AutoCloseable {
     String name();
 
     boolean can(Ability ability);
+
+    /** Connects and logs in, unless it has. Returns the product and its version, or nothing where they are not told. */
+    default String identify() {
+        PublishRequest nothing = new PublishRequest(
+                PublishRequest.DEFAULT_CONFIRM_TIMEOUT,
+                false,
+                false,
+                false,
+                DriverOptions.NONE,
+                new Cancellation(),
+                notice -> {});
+        require(Publishing.class, "be checked without reading from it")
+                .publisher(nothing, new Publisher.Listener() {
+                    @Override
+                    public void accepted() {}
+
+                    @Override
+                    public void refused(Failure why) {}
+                })
+                .close();
+        return "";
+    }
 
     default <T> Optional<T> capability(Class<T> type) {
         return type.isInstance(this) ? Optional.of(type.cast(this)) : Optional.empty();

@@ -6,7 +6,6 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
@@ -18,6 +17,7 @@ import java.util.concurrent.locks.LockSupport;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.PrivateFiles;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -113,7 +113,7 @@ public record LocalFolder(Path path) {
 
     void ensurePassword() throws IOException {
         if (!Files.exists(path.resolve("password"))) {
-            replace("password", UUID.randomUUID() + "\n");
+            PrivateFiles.replace(path.resolve("password"), UUID.randomUUID() + "\n");
         }
     }
 
@@ -137,13 +137,7 @@ public record LocalFolder(Path path) {
     void save(State state) throws IOException {
         StringBuilder text = new StringBuilder("pid=" + state.pid() + "\nbuild=" + state.build() + "\n");
         state.ports().forEach((scheme, port) -> text.append(PORT + scheme + "=" + port + "\n"));
-        replace("state", text.toString());
-    }
-
-    /** A temporary file is its owner's alone from the start, and the move is atomic. */
-    private void replace(String name, String text) throws IOException {
-        Path written = Files.writeString(Files.createTempFile(path, name, ".new"), text, StandardOpenOption.SYNC);
-        Files.move(written, path.resolve(name), StandardCopyOption.ATOMIC_MOVE);
+        PrivateFiles.replace(path.resolve("state"), text.toString());
     }
 
     private static void restrict(Path file, String permissions) throws IOException {

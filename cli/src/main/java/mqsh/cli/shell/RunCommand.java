@@ -1,45 +1,74 @@
 package mqsh.cli.shell;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.util.List;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.Session;
 import mqsh.cli.pipeline.Input;
+import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
+import mqsh.model.Utf8;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "run",
-        description = "Run the commands in a file, in one process. It stops at the first failure.",
-        footer = "mqsh run scripts/examples/tour.mqsh")
+        description =
+                "Run the commands in a file, in one process. It stops at the first failure, with that line's status.",
+        footer = {
+            "mqsh run scripts/examples/tour.mqsh",
+            "mqsh run smoke.mqsh --keep-going --junit reports/smoke.xml",
+            "echo 'queue list' | mqsh run -"
+        })
 public final class RunCommand implements Action.Reads {
-    @Parameters(paramLabel = "FILE", description = "One command a line; - for standard input.")
+    private static final String DEPTH = "MQSH_RUN_DEPTH";
+    private static final int MAX_DEPTH = 16;
+
+    @Parameters(paramLabel = "FILE", description = "The lines of the shell; - for standard input.")
     private String file;
+
+    @Option(names = "--keep-going", description = "Go on after a failure, and end with the first failure's status.")
+    private boolean keepGoing;
+
+    @Option(
+            names = "--junit",
+            paramLabel = "FILE",
+            description = "Write a JUnit XML report, with a test for each command.")
+    private @Nullable Path report;
 
     @Override
     public void run(Invocation invocation) {
+        Environment environment = invocation.environment();
         Session session = invocation
                 .session()
+                .withEnvironment(oneDeeper(environment))
                 .withConsole(file.equals("-") ? invocation.console().withoutDataInput() : invocation.console());
-        List<String> lines;
+        String name = file.equals("-") ? "stdin" : file;
+        String text = read(invocation);
+        try (JUnitReport junit = report == null ? null : new JUnitReport(environment.resolve(report), name)) {
+            new Script(name, text, keepGoing, junit).run(session, invocation.cancellation());
+        }
+    }
+
+    private String read(Invocation invocation) {
         try (Input input = Input.open(file, true, invocation.console(), invocation.environment())) {
-            lines = new String(input.readAll(invocation.cancellation()), UTF_8)
-                    .lines()
-                    .toList();
-        }
-        for (int i = 0; i < lines.size(); i++) {
-            try {
-                invocation.cancellation().throwIfCancelled();
-                List<String> words = ShellWords.split(lines.get(i));
-                if (!words.isEmpty()) {
-                    session.run(words, invocation.cancellation());
-                }
-            } catch (Failure failure) {
-                throw failure.at(file + ":" + (i + 1));
+            String text = Utf8.decodeOrNull(input.readAll(invocation.cancellation()));
+            if (text == null || text.indexOf('\0') >= 0) {
+                throw Failure.usage(input.name() + " is not UTF-8 text. Save it as UTF-8");
             }
+            return text.replace("\r\n", "\n").replace('\r', '\n');
         }
+    }
+
+    private static Environment oneDeeper(Environment environment) {
+        Map<String, String> variables = new HashMap<>(environment.variables());
+        if (variables.merge(DEPTH, "+", String::concat).length() > MAX_DEPTH) {
+            throw Failure.usage("scripts are nested more than " + MAX_DEPTH + " deep. Does one run itself?");
+        }
+        return new Environment(variables, environment.workingDirectory());
     }
 }

@@ -1,17 +1,14 @@
 package mqsh.cli.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOError;
 import java.io.IOException;
 import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.command.Session;
-import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
-import org.jline.reader.EndOfFileException;
-import org.jline.reader.LineReader;
-import org.jline.reader.LineReaderBuilder;
-import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import picocli.CommandLine.Command;
@@ -27,38 +24,22 @@ public final class ShellCommand implements Action.Reads {
             invocation.session().run(List.of("run", "-"), invocation.cancellation());
             return;
         }
-        Session session = invocation.session().withConsole(invocation.console().withoutDataInput());
-        try (Terminal terminal = TerminalBuilder.builder().system(true).build()) {
-            LineReader reader = LineReaderBuilder.builder()
-                    .terminal(terminal)
-                    .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
-                    .build();
-            boolean more = true;
-            while (more) {
-                more = runLine(reader, session);
+        if (!invocation.console().inputIsData()) {
+            throw Failure.usage("this is the shell already. To change brokers, use connect");
+        }
+        // The other provider runs `test` from the PATH, which beside the launcher is this project's test script.
+        try (Terminal terminal = TerminalBuilder.builder()
+                .system(true)
+                .provider("jni")
+                .dumb(true)
+                .encoding(UTF_8)
+                .build()) {
+            int status = new Shell(terminal, invocation).run();
+            if (status != 0) {
+                throw Failure.silent(status);
             }
-        } catch (IOException e) {
+        } catch (IOException | IOError e) {
             throw new Failure(ExitCode.OTHER, "cannot use the terminal: " + Failure.reason(e), e);
         }
-    }
-
-    /** Returns false when the user leaves. */
-    private static boolean runLine(LineReader reader, Session session) {
-        try {
-            List<String> words = ShellWords.split(reader.readLine("mqsh> "));
-            if (words.equals(List.of("exit"))) {
-                return false;
-            }
-            Cancellation cancellation = new Cancellation();
-            reader.getTerminal().handle(Terminal.Signal.INT, signal -> cancellation.cancel());
-            if (!words.isEmpty()) {
-                session.run(words.equals(List.of("help")) ? List.of("--help") : words, cancellation);
-            }
-        } catch (Failure failure) {
-            session.report(failure);
-        } catch (UserInterruptException | EndOfFileException e) {
-            return e instanceof UserInterruptException;
-        }
-        return true;
     }
 }

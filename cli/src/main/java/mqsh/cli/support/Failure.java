@@ -86,6 +86,11 @@ public final class Failure extends RuntimeException {
         return requireNonNullElse(super.getMessage(), "");
     }
 
+    /** The same failure, with words if it had none. */
+    public Failure spoken() {
+        return getMessage().isEmpty() ? new Failure(status, "it ended with status " + status, null) : this;
+    }
+
     /** The same failure with its place in front, such as {@code FILE:LINE}. */
     public Failure at(String place) {
         return getMessage().isEmpty() ? this : new Failure(status, place + ": " + getMessage(), getCause());

@@ -35,6 +35,11 @@ final class Listening {
     @Option(names = "--idle", paramLabel = "TIME", description = "Stop after this long without a message.")
     private Duration idle = Durations.FOREVER;
 
+    @Option(
+            names = "--background",
+            description = "In the shell or a script: go on to the next line once it is listening.")
+    private boolean background;
+
     @Mixin
     Selection selection = new Selection();
 
@@ -43,6 +48,11 @@ final class Listening {
 
     /** @param open makes a source for so many messages; it is called again after a lost connection */
     void listen(Invocation invocation, Destination from, Sink sink, LongFunction<Source> open, String verb) {
+        Runnable onListening = invocation.session().onListening();
+        if (background && onListening == null) {
+            throw Failure.usage(
+                    "--background works in mqsh's own shell and scripts. Here, end the line with & instead");
+        }
         long wanted = Selection.count(count, ReadRequest.UNLIMITED);
         Pump pump = new Pump(sink, new Limits(wanted, timeout, idle, false), invocation.cancellation())
                 .filtered(selection.filter(invocation));
@@ -50,6 +60,9 @@ final class Listening {
         invocation
                 .notices()
                 .info("Listening to " + from + " on " + invocation.broker().name() + ".");
+        if (onListening != null) {
+            onListening.run();
+        }
         Pump.Ending ending;
         try {
             ending = Reconnection.run(

@@ -48,6 +48,13 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     }
 
     @Override
+    public String identify() {
+        return links.borrow(link -> link.serverProperty("platform").equals("mqsh")
+                ? "mqsh's embedded broker"
+                : link.serverProperty("product") + " " + link.serverProperty("version"));
+    }
+
+    @Override
     public <T> Optional<T> capability(Class<T> type) {
         Object offered = this;
         if (type == QueueAdmin.class) {

@@ -1,0 +1,46 @@
+package mqsh.cli.command.check;
+
+import java.util.ArrayList;
+import java.util.List;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.output.Escapes;
+import mqsh.cli.output.Output;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "doctor",
+        description = "Check each step of the way to a broker, and say what to fix. It changes nothing.",
+        footer = {
+            "mqsh doctor",
+            "mqsh doctor -u amqps://app@mq1/shop --ca-file ca.pem",
+            "mqsh doctor --context prod -o json"
+        })
+public final class DoctorCommand implements Action.Reads {
+    @Override
+    public void run(Invocation invocation) {
+        Output out = invocation.out();
+        List<Check> checks = new ArrayList<>();
+        new Examination(invocation.target(), invocation.broker(), check -> {
+                    checks.add(check);
+                    if (!out.isJson()) {
+                        out.line(out.styled(check.verdict().style, String.format("%-8s", check.verdict()))
+                                + String.format("%-16s", check.step())
+                                + Escapes.line(check.detail()));
+                        out.flush();
+                    }
+                    invocation.cancellation().throwIfCancelled();
+                })
+                .run();
+        if (out.isJson()) {
+            out.json(checks.stream().map(Check::toJson).toList());
+        }
+        for (Check check : checks) {
+            if (check.verdict() == Check.Verdict.FAILED) {
+                throw new Failure(ExitCode.CHECK_FAILED, "the " + check.step() + " check failed: " + check.detail());
+            }
+        }
+    }
+}

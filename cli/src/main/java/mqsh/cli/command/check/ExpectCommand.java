@@ -1,0 +1,167 @@
+package mqsh.cli.command.check;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.child.Child;
+import mqsh.cli.command.child.Trailing;
+import mqsh.cli.command.message.Address;
+import mqsh.cli.command.message.Printing;
+import mqsh.cli.command.message.Selection;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.output.Console;
+import mqsh.cli.pipeline.Limits;
+import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.Sink;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "expect",
+        description =
+                "Fail unless matching messages arrive. It takes and prints those that match, and leaves the rest.",
+        footer = {
+            "mqsh expect orders --where '.json.status == \"paid\"'",
+            "mqsh expect -e events -k 'order.#' --count 2 -- ./place-order.sh",
+            "mqsh expect orders.dead --none --timeout 2s"
+        })
+public final class ExpectCommand implements Action.Writes {
+    @Spec
+    private CommandSpec spec;
+
+    @Parameters(
+            paramLabel = "DEST [-- COMMAND]",
+            hideParamSyntax = true,
+            description = "A queue, or topic://NAME. COMMAND starts once mqsh is listening, and must succeed.")
+    private List<String> arguments = new ArrayList<>();
+
+    @Mixin
+    private Address address = new Address();
+
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "At least so many (default: 1).")
+    private @Nullable Long count;
+
+    @Option(names = "--exactly", description = "And no more, so it waits the whole time.")
+    private boolean exactly;
+
+    @Option(names = "--none", description = "Fail if any arrives in that time.")
+    private boolean none;
+
+    @Option(
+            names = {"-t", "--timeout"},
+            paramLabel = "TIME",
+            description = "How long to wait, from the end of COMMAND if there is one (default: 5s).")
+    private Duration timeout = Duration.ofSeconds(5);
+
+    @Mixin
+    private Selection selection = new Selection();
+
+    @Mixin
+    private Printing printing = new Printing();
+
+    private @Nullable Child child;
+
+    @Override
+    public Set<DriverOption.Scope> scopes() {
+        return Set.of(DriverOption.Scope.READ);
+    }
+
+    @Override
+    public void run(Invocation invocation) {
+        Trailing given = Trailing.of(spec, arguments, 1);
+        Destination from = address.destination(
+                given.before().isEmpty() ? null : given.before().get(0));
+        if (none && count != null) {
+            throw Failure.usage("--none and --count both say how many. Give one of them");
+        }
+        long wanted = none || (exactly && count != null && count == 0) ? 0 : Selection.count(count, 1);
+        // One too many is all it takes to fail.
+        long limit = none || exactly ? wanted + 1 : wanted;
+        Sink sink = printing.sink(invocation);
+        Misses misses = new Misses(selection.filter(invocation));
+        Pump pump = new Pump(sink, Limits.count(limit), invocation.cancellation()).filtered(misses);
+        Source source = selection.read(invocation, from, true, ReadRequest.Span.PULL, limit);
+        if (given.command().isEmpty() && !from.holdsMessages()) {
+            invocation
+                    .notices()
+                    .info("Listening to " + from + " on " + invocation.broker().name() + ".");
+        }
+        try (Child command = start(given.command(), source, invocation)) {
+            child = command;
+            pump.run(new Window(source, this::timeLeft));
+            int status = command == null ? 0 : command.await(invocation.cancellation());
+            invocation.cancellation().throwIfCancelled();
+            String problem = status == 0
+                    ? problem(from, wanted, sink.done())
+                    : "the command '" + given.command().get(0) + "' ended with status " + status;
+            if (problem != null) {
+                misses.show(invocation.notices());
+                throw new Failure(ExitCode.CHECK_FAILED, problem).and(misses.summary());
+            }
+        }
+        invocation.notices().info("As expected: " + Words.messages(wanted) + " from " + from + ".");
+    }
+
+    /** Its output goes to standard error, so that standard output holds only messages. */
+    private static @Nullable Child start(List<String> command, Source source, Invocation invocation) {
+        if (command.isEmpty()) {
+            return null;
+        }
+        Console console = invocation.console();
+        Console aside = new Console(
+                console.in(),
+                console.err(),
+                console.err(),
+                console.inIsTerminal(),
+                console.errIsTerminal(),
+                console.errIsTerminal(),
+                console.inputIsData());
+        try {
+            return Child.start(command, invocation.session().withConsole(aside), invocation.cancellation());
+        } catch (Failure failure) {
+            source.close();
+            throw failure;
+        }
+    }
+
+    private @Nullable Duration timeLeft() {
+        Integer status = child == null ? Integer.valueOf(0) : child.status();
+        if (status == null) {
+            return null;
+        }
+        return status == 0 ? timeout : Duration.ZERO;
+    }
+
+    private @Nullable String problem(Destination from, long wanted, long arrived) {
+        if (arrived == wanted) {
+            return null;
+        }
+        String noun = selection.isFiltered() ? "matching message" : "message";
+        String expected =
+                "expected " + (wanted == 0 ? "no " + noun : (exactly ? "exactly " : "") + Words.count(wanted, noun))
+                        + " from " + from;
+        if (arrived > wanted) {
+            return expected + ", but " + (wanted == 0 ? "one" : "one more") + " arrived";
+        }
+        return expected + " within " + Durations.format(timeout) + ", but "
+                + (arrived == 0 ? "none" : "only " + arrived) + " arrived";
+    }
+}

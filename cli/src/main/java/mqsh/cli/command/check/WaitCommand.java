@@ -1,0 +1,166 @@
+package mqsh.cli.command.check;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.Target;
+import mqsh.cli.output.Result;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "wait",
+        description = "Wait until the broker is up, or a queue exists or reaches a state. It takes no messages.",
+        footer = {"mqsh wait --timeout 2m", "mqsh wait --queue orders --consumers 1", "mqsh wait --queue orders --empty"
+        })
+public final class WaitCommand implements Action.Reads {
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
+    private static final Duration RETRY_INTERVAL = Duration.ofMillis(200);
+
+    /** RabbitMQ's quorum queues report their unacknowledged messages every five seconds. */
+    private static final Duration QUORUM_REPORT_INTERVAL = Duration.ofMillis(5_500);
+
+    @Option(names = "--queue", paramLabel = "QUEUE", description = "Until this queue exists.")
+    private @Nullable String queue;
+
+    @Option(names = "--empty", description = "Until it has no messages, ready or unacknowledged.")
+    private boolean empty;
+
+    @Option(
+            names = "--messages",
+            paramLabel = "N",
+            description = "Until it holds at least so many, ready or unacknowledged. 0 is --empty.")
+    private @Nullable Long messages;
+
+    @Option(names = "--consumers", paramLabel = "N", description = "Until it has at least so many; 0 means none.")
+    private @Nullable Long consumers;
+
+    @Option(names = "--exactly", description = "So many, and not more.")
+    private boolean exactly;
+
+    @Option(
+            names = {"-t", "--timeout"},
+            paramLabel = "TIME",
+            description = "Give up after this long (default: 30s).")
+    private Duration timeout = Duration.ofSeconds(30);
+
+    @Override
+    public void run(Invocation invocation) {
+        checkOptions();
+        Broker broker = invocation.broker(connectingInTime(invocation.target()), false, invocation.driverOptions());
+        Deadline deadline = Deadline.after(timeout);
+        while (true) {
+            String obstacle;
+            Duration pause = POLL_INTERVAL;
+            try {
+                obstacle = look(broker, invocation);
+            } catch (Failure failure) {
+                if (!failure.is(ExitCode.UNREACHABLE) && !failure.is(ExitCode.NOT_FOUND)) {
+                    throw failure;
+                }
+                obstacle = failure.getMessage();
+                pause = RETRY_INTERVAL;
+            }
+            if (obstacle == null) {
+                return;
+            }
+            if (deadline.passed()) {
+                throw new Failure(ExitCode.TIMED_OUT, "gave up after " + Durations.format(timeout) + ": " + obstacle);
+            }
+            if (!invocation.cancellation().sleep(deadline.remaining(pause))) {
+                throw Failure.interrupted();
+            }
+        }
+    }
+
+    private void checkOptions() {
+        if (queue == null && (empty || messages != null || consumers != null)) {
+            throw Failure.usage("--empty, --messages and --consumers need --queue NAME");
+        }
+        if (empty && messages != null) {
+            throw Failure.usage("--empty and --messages both say how many. Give one of them");
+        }
+        if (requireNonNullElse(messages, 0L) < 0 || requireNonNullElse(consumers, 0L) < 0) {
+            throw Failure.usage("a count cannot be negative");
+        }
+        messages = empty ? Long.valueOf(0) : messages;
+    }
+
+    /** A host that stays silent must not hold one attempt far beyond the time-out. */
+    private Target connectingInTime(Target target) {
+        Duration most = Duration.ofMillis(Math.max(timeout.toMillis(), 2_000));
+        return queue != null || target.connectTimeout().compareTo(most) <= 0
+                ? target
+                : new Target(
+                        target.url(),
+                        target.vhost(),
+                        target.api(),
+                        target.tls(),
+                        most,
+                        target.options(),
+                        target.context(),
+                        target.readOnly());
+    }
+
+    /** Reports success and returns null, or says what is in the way. */
+    private @Nullable String look(Broker broker, Invocation invocation) {
+        if (queue == null) {
+            broker.identify();
+            invocation.out().result(Result.of(broker.name() + " is up.").with("up", true));
+            return null;
+        }
+        String name = Destination.parse(queue).name();
+        QueueAdmin queues =
+                broker.require(QueueAdmin.class, "count a queue's messages. Use expect, or wait without --queue");
+        QueueAdmin.Depth depth = queues.depth(name);
+        if (reached(depth) && messages != null && messages == 0) {
+            if (depth.unacknowledged().isEmpty()) {
+                throw Failure.unsupported(
+                        "no message is ready in queue '" + name + "', but " + broker.name()
+                                + " does not tell whether any is unacknowledged. That takes its management API: check --api with mqsh doctor");
+            }
+            // The counts are not taken at one moment, so a message on its way back to the queue could be in neither.
+            boolean lags = depth.consumers() > 0
+                    && !broker.identify().startsWith("mqsh")
+                    && queues.show(name).path("type").asText().equals("quorum");
+            if (lags && !invocation.cancellation().sleep(QUORUM_REPORT_INTERVAL)) {
+                throw Failure.interrupted();
+            }
+            depth = queues.depth(name);
+        }
+        long unacknowledged = depth.unacknowledged().orElse(0);
+        String state = "queue '" + name + "' has " + Words.messages(depth.ready() + unacknowledged)
+                + (unacknowledged > 0 ? " (" + unacknowledged + " unacknowledged)" : "") + " and "
+                + Words.count(depth.consumers(), "consumer");
+        if (!reached(depth)) {
+            return state;
+        }
+        invocation
+                .out()
+                .result(Result.of("Now " + state + ".")
+                        .with("name", name)
+                        .with("messages", depth.ready() + unacknowledged)
+                        .with("consumers", depth.consumers()));
+        return null;
+    }
+
+    private boolean reached(QueueAdmin.Depth depth) {
+        return reached(messages, depth.ready() + depth.unacknowledged().orElse(0))
+                && reached(consumers, depth.consumers());
+    }
+
+    private boolean reached(@Nullable Long wanted, long actual) {
+        return wanted == null || actual == wanted || (actual > wanted && wanted > 0 && !exactly);
+    }
+}

@@ -1,0 +1,145 @@
+package mqsh.cli.command.child;
+
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.ProcessBuilder.Redirect;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import mqsh.cli.output.Console;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import org.jline.utils.Signals;
+
+/** A process that gets the signals that mqsh gets, and that leaves none of its own processes behind when it is stopped. */
+final class ChildProcess {
+    private static final Duration GRACE = Duration.ofSeconds(10);
+
+    /** How long output is awaited after the end: a daemon that it started may hold the pipe for ever. */
+    private static final long DRAIN_MILLIS = 1_000;
+
+    private final Process process;
+    private final Console console;
+    private final Cancellation parent;
+    private final List<Thread> copiers = new ArrayList<>();
+    private final Map<String, Object> displacedHandlers = new HashMap<>();
+    private final Set<ProcessHandle> signalled = ConcurrentHashMap.newKeySet();
+
+    ChildProcess(List<String> command, Console console, Environment environment, Cancellation parent) {
+        this.console = console;
+        this.parent = parent;
+        boolean merged = console.out().equals(console.err());
+        boolean sharesInput =
+                console.in() instanceof FileInputStream && (console.inputIsData() || console.inIsTerminal());
+        try {
+            process = environment
+                    .process(command)
+                    .redirectInput(sharesInput ? Redirect.INHERIT : Redirect.PIPE)
+                    .redirectOutput(merged ? Redirect.PIPE : redirect(console.out()))
+                    .redirectError(redirect(console.err()))
+                    .redirectErrorStream(merged)
+                    .start();
+            process.getOutputStream().close();
+        } catch (IOException e) {
+            String reason = Failure.reason(e).replaceFirst("^.*error[=:] ?\\d+\\W*", "");
+            throw new Failure(ExitCode.USAGE, "cannot run '" + command.get(0) + "': " + reason, e);
+        }
+        copy(process.getInputStream(), console.out());
+        copy(process.getErrorStream(), console.err());
+        // Signals belong to the command that has the process's own input.
+        if (console.in() instanceof FileInputStream) {
+            for (String name : List.of("INT", "TERM", "HUP")) {
+                displacedHandlers.put(name, Signals.register(name, () -> passOn(name)));
+            }
+        }
+    }
+
+    int await(Cancellation stop) {
+        try {
+            Deadline patience = null;
+            while (!process.waitFor(Cancellation.SLICE.toMillis(), TimeUnit.MILLISECONDS)) {
+                if (stop.isCancelled() && signalled.isEmpty()) {
+                    family().forEach(ProcessHandle::destroy);
+                    patience = Deadline.after(GRACE);
+                } else if (patience != null && patience.passed()) {
+                    process.destroyForcibly();
+                }
+            }
+            endStragglers();
+            for (Thread copier : copiers) {
+                copier.join(DRAIN_MILLIS);
+            }
+            return process.exitValue();
+        } catch (InterruptedException e) {
+            family().forEach(ProcessHandle::destroyForcibly);
+            return ExitCode.INTERRUPTED.status();
+        } finally {
+            displacedHandlers.forEach(Signals::unregister);
+        }
+    }
+
+    /** To all its processes, as a terminal would: a shell that waits for a program acts on no signal until that ends. */
+    private void passOn(String signal) {
+        boolean terminalDid = signal.equals("INT") && console.inIsTerminal() && signalled.isEmpty();
+        List<String> kill = new ArrayList<>(List.of("sh", "-c", "kill -s \"$0\" \"$@\"", signal));
+        family().forEach(member -> kill.add(Long.toString(member.pid())));
+        parent.cancel();
+        try {
+            if (!terminalDid) {
+                new ProcessBuilder(kill).redirectError(Redirect.DISCARD).start();
+            }
+        } catch (IOException e) {
+            family().forEach(ProcessHandle::destroy);
+        }
+    }
+
+    /** Remembers them, because a process whose parent has ended is no descendant any more. */
+    private List<ProcessHandle> family() {
+        List<ProcessHandle> members = Stream.concat(Stream.of(process.toHandle()), process.descendants())
+                .toList();
+        signalled.addAll(members);
+        return members;
+    }
+
+    private void endStragglers() throws InterruptedException {
+        signalled.forEach(ProcessHandle::destroy);
+        Deadline deadline = Deadline.after(GRACE);
+        // One that has ended, but that nobody has collected, counts as alive and has no command.
+        while (!deadline.passed()
+                && signalled.stream().anyMatch(member -> member.info().command().isPresent())) {
+            Thread.sleep(10);
+        }
+        signalled.forEach(ProcessHandle::destroyForcibly);
+    }
+
+    private static Redirect redirect(OutputStream stream) {
+        return stream instanceof FileOutputStream ? Redirect.INHERIT : Redirect.PIPE;
+    }
+
+    private void copy(InputStream from, OutputStream to) {
+        Thread copier = new Thread(
+                () -> {
+                    try (from) {
+                        from.transferTo(to);
+                    } catch (IOException closed) {
+                        // The command learns of it as it would from any closed pipe.
+                    }
+                },
+                "mqsh-child-output");
+        copier.setDaemon(true);
+        copier.start();
+        copiers.add(copier);
+    }
+}

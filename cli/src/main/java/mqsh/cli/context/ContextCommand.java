@@ -1,0 +1,112 @@
+package mqsh.cli.context;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.output.Column;
+import mqsh.cli.output.Result;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "context",
+        description = "Save brokers under names, and choose one.",
+        subcommands = {
+            AddContext.class,
+            ContextCommand.ListAll.class,
+            ContextCommand.Use.class,
+            ContextCommand.Show.class,
+            ContextCommand.Remove.class
+        })
+public final class ContextCommand {
+    @Command(name = "list", description = "List the contexts.", footer = "mqsh context list")
+    static final class ListAll implements Action.Reads {
+        @Override
+        public void run(Invocation invocation) {
+            ContextFile.Content content =
+                    ContextFile.of(invocation.environment()).read();
+            invocation
+                    .out()
+                    .listing(
+                            content.contexts().values().stream()
+                                    .map(context ->
+                                            context.describe(context.name().equals(content.selected())))
+                                    .toList(),
+                            Column.of("NAME", "name"),
+                            Column.text("SELECTED", row -> row.path("selected").asBoolean() ? "*" : ""),
+                            Column.of("URL", "url"),
+                            Column.text("ACCESS", row -> row.path("read_only").asBoolean() ? "read-only" : "full"));
+        }
+    }
+
+    @Command(
+            name = "use",
+            description = "Select the context for commands that name no broker.",
+            footer = {"mqsh context use prod", "mqsh context use local"})
+    static final class Use implements Action.Reads {
+        @Parameters(paramLabel = "CONTEXT", description = "Or local, to go back to the local broker.")
+        private String name;
+
+        @Override
+        public void run(Invocation invocation) {
+            ContextFile.of(invocation.environment())
+                    .update(content -> content.selecting(
+                            name.equals("local") && !content.contexts().containsKey(name)
+                                    ? null
+                                    : content.named(name).name()));
+            for (String variable : List.of("MQSH_URL", "MQSH_CONTEXT")) {
+                if (invocation.environment().variables().containsKey(variable)) {
+                    invocation
+                            .notices()
+                            .warn(variable + " is set, and wins over the selected context until you unset it");
+                }
+            }
+            invocation.out().result(Result.of("Selected '" + name + "'.").with("name", name));
+        }
+    }
+
+    @Command(
+            name = "show",
+            description = "Show a context, without its password.",
+            footer = {"mqsh context show", "mqsh context show prod -o json"})
+    static final class Show implements Action.Reads {
+        @Parameters(arity = "0..1", paramLabel = "CONTEXT", description = "Default: the one in use.")
+        private @Nullable String name;
+
+        @Override
+        public void run(Invocation invocation) {
+            ContextFile.Content content =
+                    ContextFile.of(invocation.environment()).read();
+            String chosen = name != null
+                    ? name
+                    : invocation
+                            .session()
+                            .withContexts(new SavedContexts(false))
+                            .target()
+                            .context();
+            if (chosen == null) {
+                throw Failure.usage("no context is in use. Name one; see: mqsh context list");
+            }
+            ObjectNode row = content.named(chosen).describe(chosen.equals(content.selected()));
+            invocation
+                    .out()
+                    .details(row, row.propertyStream().map(Map.Entry::getKey).toArray(String[]::new));
+        }
+    }
+
+    @Command(name = "remove", description = "Forget a context.", footer = "mqsh context remove dev")
+    static final class Remove implements Action.Reads {
+        @Parameters(paramLabel = "CONTEXT", description = "If it is the selected one, local is used again.")
+        private String name;
+
+        @Override
+        public void run(Invocation invocation) {
+            ContextFile.of(invocation.environment()).update(content -> content.without(name));
+            invocation.out().result(Result.of("Removed context '" + name + "'.").with("name", name));
+        }
+    }
+}

@@ -1,0 +1,102 @@
+package mqsh.cli.context;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import mqsh.cli.command.Contexts;
+import mqsh.cli.driver.Target;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.TextInput;
+import mqsh.model.FieldTable;
+import org.jspecify.annotations.Nullable;
+
+/** The contexts in the user's file, which is read anew for each command so that a shell sees changes. */
+public final class SavedContexts implements Contexts {
+    private final boolean withPasswords;
+
+    /** A password manager is asked once, and not for every line of a script. */
+    private final Map<String, String> answers = new ConcurrentHashMap<>();
+
+    /** Without passwords, a target is good for showing and nothing is run to get it. */
+    public SavedContexts(boolean withPasswords) {
+        this.withPasswords = withPasswords;
+    }
+
+    @Override
+    public Target named(String name, Environment environment) {
+        return target(ContextFile.of(environment).read().named(name), environment);
+    }
+
+    @Override
+    public Optional<Target> selected(Environment environment) {
+        ContextFile.Content content = ContextFile.of(environment).read();
+        String name = content.selected();
+        return name == null ? Optional.empty() : Optional.of(target(content.named(name), environment));
+    }
+
+    private Target target(SavedContext context, Environment environment) {
+        try {
+            return context.target(withPasswords ? password(context.fields(), environment) : null);
+        } catch (Failure failure) {
+            throw failure.at("context '" + context.name() + "'");
+        }
+    }
+
+    private @Nullable String password(FieldTable fields, Environment environment) {
+        String variable = fields.text("password_env");
+        if (variable != null) {
+            return filled(environment.variables().getOrDefault(variable, ""), "the variable " + variable);
+        }
+        String file = fields.text("password_file");
+        if (file != null) {
+            try (InputStream in = Files.newInputStream(Path.of(file))) {
+                return filled(firstLine(in), file);
+            } catch (IOException e) {
+                throw Failure.unreadable("the password in " + file, e);
+            }
+        }
+        String command = fields.text("password_command");
+        return command == null ? null : answers.computeIfAbsent(command, unused -> ask(command, environment));
+    }
+
+    /** Standard input may be a message's body, so the command gets none; one that prompts uses the terminal itself. */
+    private static String ask(String command, Environment environment) {
+        try {
+            Process process = environment
+                    .process(List.of("sh", "-c", command))
+                    .redirectError(ProcessBuilder.Redirect.INHERIT)
+                    .start();
+            process.getOutputStream().close();
+            String password = firstLine(process.getInputStream());
+            int status = process.onExit().join().exitValue();
+            if (status != 0) {
+                throw Failure.usage("the password command ended with status " + status);
+            }
+            return filled(password, "the password command's output");
+        } catch (IOException e) {
+            throw Failure.unreadable("the password command's output", e);
+        }
+    }
+
+    private static String firstLine(InputStream in) throws IOException {
+        return new String(TextInput.asUtf8(in).readAllBytes(), UTF_8)
+                .lines()
+                .findFirst()
+                .orElse("");
+    }
+
+    private static String filled(String password, String source) {
+        if (password.isEmpty()) {
+            throw Failure.usage("there is no password in " + source);
+        }
+        return password;
+    }
+}

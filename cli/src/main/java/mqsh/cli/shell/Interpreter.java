@@ -1,0 +1,170 @@
+package mqsh.cli.shell;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.Session;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.output.Console;
+import mqsh.cli.output.Output;
+import mqsh.cli.output.Style;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Secrets;
+import mqsh.cli.support.Suggestions;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the statements of one shell or script, and keeps what lasts between them: variables, the broker and jobs. */
+final class Interpreter {
+    private final Map<String, String> assigned = new TreeMap<>();
+    private final Jobs jobs;
+    private volatile Session session;
+    private volatile @Nullable Integer exitStatus;
+
+    Interpreter(Session session, Jobs jobs) {
+        this.session = session;
+        this.jobs = jobs;
+    }
+
+    Session session() {
+        return session;
+    }
+
+    /** Null until {@code exit}. */
+    @Nullable
+    Integer exitStatus() {
+        return exitStatus;
+    }
+
+    /** Throws nothing but {@link Failure}. */
+    void run(Statement statement, Console console, Cancellation cancellation) {
+        List<String> words = statement.expand(session.environment().variables());
+        if (words.isEmpty()) {
+            return;
+        }
+        Session here = session.withConsole(console);
+        Builtin builtin = Builtin.named(words.get(0));
+        if (builtin != null) {
+            here.run(
+                    (Action.Reads) invocation -> run(builtin, words.subList(1, words.size()), invocation),
+                    cancellation);
+        } else if (Jobs.asksForBackground(words)) {
+            jobs.start(statement.line(), words, here, cancellation);
+        } else {
+            suggestBuiltin(words.get(0));
+            here.run(words, cancellation);
+        }
+    }
+
+    private void suggestBuiltin(String word) {
+        List<String> known = new ArrayList<>(session.catalog().names());
+        if (!known.contains(word)) {
+            Stream.of(Builtin.values()).map(Builtin::word).forEach(known::add);
+            if (Builtin.named(Suggestions.closest(word, known).orElse("")) != null) {
+                throw Failure.usage("unknown command '" + word + "'").and(Suggestions.didYouMean(word, known));
+            }
+        }
+    }
+
+    private void run(Builtin builtin, List<String> arguments, Invocation invocation) {
+        if (arguments.equals(List.of("--help"))) {
+            help(List.of(builtin.word()), invocation);
+            return;
+        }
+        switch (builtin) {
+            case CONNECT -> connect(arguments, invocation);
+            case SET -> set(arguments, invocation.out());
+            case UNSET -> arguments.forEach(name -> assign(name, null));
+            case ECHO -> invocation.out().text(String.join(" ", arguments));
+            case JOBS -> jobs.list(invocation.out());
+            case STOP -> jobs.stop(arguments);
+            case HELP -> help(arguments, invocation);
+            case EXIT -> exit(arguments);
+        }
+    }
+
+    /** A broker that cannot be reached is not taken: the one before stays. */
+    private void connect(List<String> arguments, Invocation invocation) {
+        if (arguments.isEmpty()) {
+            throw Builtin.CONNECT.misused();
+        }
+        List<String> options = new ArrayList<>(arguments);
+        String first = arguments.get(0);
+        if (!first.startsWith("-")) {
+            options.add(0, first.contains(":") || first.equals("local") ? "--url" : "--context");
+        }
+        Session changed = session.withOptions(options);
+        Broker broker = changed.connections().broker(changed.target(), changed.environment());
+        String product = broker.identify();
+        invocation.cancellation().throwIfCancelled();
+        session = changed;
+        invocation
+                .notices()
+                .info("Connected to " + broker.name() + (product.isEmpty() ? "" : " (" + product + ")") + ".");
+    }
+
+    private void set(List<String> arguments, Output out) {
+        if (arguments.isEmpty()) {
+            assigned.forEach((name, value) -> out.text(name + "=" + Secrets.hidden(name, value, "***")));
+            return;
+        }
+        List<String> pair = arguments.size() == 1 ? List.of(arguments.get(0).split("=", 2)) : arguments;
+        if (pair.size() != 2 || !pair.get(0).matches("[A-Za-z_]\\w*")) {
+            throw Builtin.SET.misused();
+        }
+        assign(pair.get(0), pair.get(1));
+    }
+
+    /** Variables are the environment of later lines, and of the programs that those start. */
+    private void assign(String name, @Nullable String value) {
+        Map<String, String> variables = new HashMap<>(session.environment().variables());
+        variables.compute(name, (unused, old) -> value);
+        assigned.compute(name, (unused, old) -> value);
+        session = session.withEnvironment(
+                new Environment(variables, session.environment().workingDirectory()));
+    }
+
+    private static void help(List<String> topic, Invocation invocation) {
+        Output out = invocation.out();
+        Builtin one = topic.isEmpty() ? null : Builtin.named(topic.get(0));
+        if (one != null) {
+            out.line("Usage: " + one.synopsis() + "\n" + one.description + "\n\nExamples:\n  " + one.example);
+            return;
+        }
+        if (!topic.isEmpty()) {
+            invocation
+                    .session()
+                    .run(Stream.concat(topic.stream(), Stream.of("--help")).toList(), invocation.cancellation());
+            return;
+        }
+        invocation
+                .session()
+                .commandTree()
+                .getSubcommands()
+                .forEach((name, command) -> out.line(entry(
+                        out,
+                        name,
+                        Vocabulary.summary(
+                                command.getCommandSpec().usageMessage().description()))));
+        out.line("");
+        Stream.of(Builtin.values()).forEach(builtin -> out.line(entry(out, builtin.word(), builtin.description)));
+    }
+
+    private static String entry(Output out, String name, String description) {
+        return "  " + out.styled(Style.BOLD, String.format("%-14s", name)) + description;
+    }
+
+    private void exit(List<String> arguments) {
+        String status = arguments.isEmpty() ? "0" : String.join(" ", arguments);
+        if (!status.matches("\\d{1,3}") || Integer.parseInt(status) > 255) {
+            throw Builtin.EXIT.misused();
+        }
+        exitStatus = Integer.valueOf(status);
+    }
+}

@@ -1,0 +1,171 @@
+package mqsh.cli.shell;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.ByteArrayOutputStream;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Predicate;
+import javax.xml.stream.XMLOutputFactory;
+import javax.xml.stream.XMLStreamException;
+import javax.xml.stream.XMLStreamWriter;
+import mqsh.cli.output.Console;
+import mqsh.cli.output.Escapes;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
+
+/** A script's outcome in the XML of Ant's JUnit task, which CI servers read. Each command is a test case. */
+final class JUnitReport implements AutoCloseable {
+    private static final int MAX_KEPT_BYTES = 16 * 1024;
+    private static final int MAX_NAME_CHARACTERS = 200;
+
+    private static final class Case {
+        final String name;
+        final ByteArrayOutputStream out = new ByteArrayOutputStream(0);
+        final ByteArrayOutputStream err = new ByteArrayOutputStream(0);
+        boolean begun;
+        long nanos;
+        volatile @Nullable Failure failure;
+
+        Case(String name) {
+            this.name = name;
+        }
+    }
+
+    private final Path file;
+    private final String script;
+    private final Writer writer;
+    private final Map<Integer, Case> cases = new LinkedHashMap<>();
+
+    /** Opens the file now, so that a bad path stops the script before it starts, and no old report outlives a crash. */
+    JUnitReport(Path file, String script) {
+        this.file = file;
+        this.script = script;
+        try {
+            Files.createDirectories(file.getParent());
+            writer = Files.newBufferedWriter(file);
+        } catch (IOException e) {
+            throw unwritable(ExitCode.USAGE, e);
+        }
+    }
+
+    /** A command that is announced and never begun counts as skipped. */
+    void announce(int line, String command) {
+        cases.put(line, new Case(line + ": " + command.substring(0, Math.min(command.length(), MAX_NAME_CHARACTERS))));
+    }
+
+    /** Returns the same streams, with the start of what is written to them kept for a failure's report. */
+    Console begin(int line, Console console) {
+        Case begun = at(line);
+        begun.begun = true;
+        begun.nanos = System.nanoTime();
+        return new Console(
+                console.in(),
+                keeping(console.out(), begun.out),
+                keeping(console.err(), begun.err),
+                console.inIsTerminal(),
+                console.outIsTerminal(),
+                console.errIsTerminal(),
+                console.inputIsData());
+    }
+
+    void end(int line) {
+        at(line).nanos = System.nanoTime() - at(line).nanos;
+    }
+
+    void fail(int line, Failure failure) {
+        at(line).failure = failure;
+    }
+
+    @Override
+    public void close() {
+        try (writer) {
+            XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(writer);
+            xml.writeStartDocument("UTF-8", "1.0");
+            xml.writeCharacters("\n");
+            xml.writeStartElement("testsuite");
+            xml.writeAttribute("name", legal(script));
+            xml.writeAttribute("tests", count(test -> true));
+            xml.writeAttribute("failures", count(test -> test.failure != null));
+            xml.writeAttribute("errors", "0");
+            xml.writeAttribute("skipped", count(test -> !test.begun));
+            xml.writeAttribute(
+                    "time",
+                    seconds(cases.values().stream()
+                            .mapToLong(test -> test.nanos)
+                            .sum()));
+            for (Case test : cases.values()) {
+                write(xml, test);
+            }
+            xml.writeCharacters("\n");
+            xml.writeEndDocument();
+            xml.flush();
+        } catch (IOException | XMLStreamException e) {
+            throw unwritable(ExitCode.OTHER, e);
+        }
+    }
+
+    private void write(XMLStreamWriter xml, Case test) throws XMLStreamException {
+        xml.writeCharacters("\n  ");
+        xml.writeStartElement("testcase");
+        xml.writeAttribute("classname", legal(script));
+        xml.writeAttribute("name", legal(test.name));
+        xml.writeAttribute("time", seconds(test.nanos));
+        Failure failure = test.failure;
+        if (!test.begun) {
+            xml.writeEmptyElement("skipped");
+        } else if (failure != null) {
+            String message = Words.withoutPasswords(failure.getMessage());
+            xml.writeStartElement("failure");
+            xml.writeAttribute("message", legal(message));
+            xml.writeAttribute("type", "exit " + failure.status());
+            xml.writeCharacters(legal(Words.withoutPasswords(test.err.toString(UTF_8)) + message));
+            xml.writeEndElement();
+            xml.writeStartElement("system-out");
+            xml.writeCharacters(legal(Words.withoutPasswords(test.out.toString(UTF_8))));
+            xml.writeEndElement();
+        }
+        xml.writeEndElement();
+    }
+
+    private Case at(int line) {
+        return requireNonNull(cases.get(line));
+    }
+
+    private String count(Predicate<Case> which) {
+        return Long.toString(cases.values().stream().filter(which).count());
+    }
+
+    private static String seconds(long nanos) {
+        return String.format(Locale.ROOT, "%.3f", nanos / 1e9);
+    }
+
+    /** XML 1.0 has no way to write control characters, non-characters or half a surrogate pair. */
+    private static String legal(String text) {
+        return Escapes.block(text).replaceAll("[\\x{FFFE}\\x{FFFF}\\p{Cs}]", "?");
+    }
+
+    private static OutputStream keeping(OutputStream real, ByteArrayOutputStream kept) {
+        return new FilterOutputStream(real) {
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                kept.write(bytes, offset, Math.min(length, Math.max(0, MAX_KEPT_BYTES - kept.size())));
+                out.write(bytes, offset, length);
+            }
+        };
+    }
+
+    private Failure unwritable(ExitCode code, Exception cause) {
+        return new Failure(code, "cannot write the report " + file + ": " + Failure.reason(cause), cause);
+    }
+}

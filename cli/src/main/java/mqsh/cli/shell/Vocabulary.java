@@ -1,0 +1,189 @@
+package mqsh.cli.shell;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Model.PositionalParamSpec;
+
+/** The command tree as a flat table of what may be typed where. The shell and the completion scripts both work from it. */
+final class Vocabulary {
+    /** The path of the options that every command takes. */
+    static final String EVERYWHERE = "*";
+
+    /**
+     * One thing that may follow a command.
+     *
+     * @param path the command, such as {@code /queue/show}; empty at the start of a line
+     * @param word a subcommand, an option, or the number of an argument
+     * @param kind {@code command}, {@code flag}, or what a value is: {@code queue}, {@code exchange}, {@code context},
+     *     {@code file}, {@code text}, or {@code =one,of,these}
+     */
+    record Entry(String path, String word, String kind, String label, String description) {
+        boolean isCommand() {
+            return kind.equals("command");
+        }
+
+        boolean isArgument() {
+            return Character.isDigit(word.charAt(0));
+        }
+    }
+
+    /** Where some words have led: to a command, past so many of its arguments, and perhaps to an option's value. */
+    record Place(String path, int arguments, @Nullable Entry option) {}
+
+    private final Map<String, List<Entry>> byPath = new LinkedHashMap<>();
+
+    static Vocabulary of(CommandLine root) {
+        Vocabulary vocabulary = new Vocabulary();
+        vocabulary.add("", root.getCommandSpec());
+        return vocabulary;
+    }
+
+    Vocabulary withBuiltins() {
+        for (Builtin builtin : Builtin.values()) {
+            add(new Entry("", builtin.word(), "command", "", builtin.description));
+            String kind = switch (builtin) {
+                case CONNECT -> "context";
+                case STOP -> "job";
+                case HELP ->
+                    under("").stream()
+                            .filter(Entry::isCommand)
+                            .map(Entry::word)
+                            .collect(Collectors.joining(",", "=", ""));
+                default -> "text";
+            };
+            add(new Entry("/" + builtin.word(), "0", kind, builtin.arguments, ""));
+        }
+        return this;
+    }
+
+    List<Entry> all() {
+        return byPath.values().stream().flatMap(List::stream).toList();
+    }
+
+    List<Entry> under(String path) {
+        return Stream.of(path, EVERYWHERE)
+                .flatMap(key -> byPath.getOrDefault(key, List.of()).stream())
+                .toList();
+    }
+
+    Place place(List<String> words) {
+        Place place = new Place("", 0, null);
+        for (String word : words) {
+            place = after(place, word);
+        }
+        return place;
+    }
+
+    Place after(Place place, String word) {
+        Entry known = place.option() == null ? find(place.path(), word) : null;
+        if (known != null && known.isCommand()) {
+            return new Place(place.path() + "/" + word, 0, null);
+        }
+        if (place.option() != null || word.startsWith("-")) {
+            return new Place(
+                    place.path(),
+                    place.arguments(),
+                    known == null || known.kind().equals("flag") ? null : known);
+        }
+        return new Place(place.path(), place.arguments() + 1, null);
+    }
+
+    /** The kind of value that belongs there. */
+    String expected(Place place) {
+        Entry entry = place.option() != null ? place.option() : find(place.path(), String.valueOf(place.arguments()));
+        return entry == null ? "text" : entry.kind();
+    }
+
+    /** The first sentence of a description. */
+    static String summary(String[] description) {
+        return String.join(" ", description).replaceFirst("(?<=\\.) +[A-Z].*", "");
+    }
+
+    private @Nullable Entry find(String path, String word) {
+        return under(path).stream()
+                .filter(entry -> entry.word().equals(word))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private void add(Entry entry) {
+        byPath.computeIfAbsent(entry.path(), unused -> new ArrayList<>()).add(entry);
+    }
+
+    private void add(String path, CommandSpec command) {
+        // Reflection hands fields over in no promised order, and the generated scripts must not vary.
+        List<OptionSpec> options = new ArrayList<>(command.options());
+        options.sort(Comparator.comparing(OptionSpec::longestName));
+        for (OptionSpec option : options) {
+            for (String name : option.hidden() || option.inherited() ? new String[0] : option.names()) {
+                add(new Entry(
+                        option.scopeType() == CommandLine.ScopeType.INHERIT ? EVERYWHERE : path,
+                        name,
+                        option.arity().min() == 0 ? "flag" : kind(option, option.longestName(), ""),
+                        option.paramLabel(),
+                        summary(option.description())));
+            }
+        }
+        int index = 0;
+        for (PositionalParamSpec argument : command.positionalParameters()) {
+            if (argument.hidden()) {
+                continue;
+            }
+            String label = argument.paramLabel();
+            String noun = path.matches("/(queue|exchange)/(?!create).*") ? path.split("/", -1)[1] : "";
+            add(new Entry(
+                    path,
+                    String.valueOf(index++),
+                    kind(argument, "", noun),
+                    argument.arity().min() == 0 && !label.contains("[") ? "[" + label + "]" : label,
+                    ""));
+        }
+        for (CommandLine subcommand : new LinkedHashSet<>(command.subcommands().values())) {
+            CommandSpec spec = subcommand.getCommandSpec();
+            add(new Entry(
+                    path,
+                    spec.name(),
+                    "command",
+                    "",
+                    summary(spec.usageMessage().description())));
+            add(path + "/" + spec.name(), spec);
+        }
+    }
+
+    /** @param noun what a bare NAME stands for in this command, if anything */
+    private static String kind(ArgSpec argument, String option, String noun) {
+        String label = argument.paramLabel().split(" ", 2)[0];
+        if (option.equals("--output")) {
+            return "=json,raw,text";
+        }
+        if (argument.completionCandidates() != null) {
+            return "=" + String.join(",", argument.completionCandidates()).toLowerCase(Locale.ROOT);
+        }
+        if (option.endsWith("-context") || label.equals("CONTEXT")) {
+            return "context";
+        }
+        if (option.equals("--queue") || label.matches("QUEUE|DEST")) {
+            return "queue";
+        }
+        if (label.equals("EXCHANGE")) {
+            return "exchange";
+        }
+        if (argument.type() == Path.class || label.matches("(FILE|DIR|PEM|JAR).*")) {
+            return "file";
+        }
+        return label.equals("NAME") && !noun.isEmpty() ? noun : "text";
+    }
+}

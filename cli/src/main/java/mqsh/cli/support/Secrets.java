@@ -1,0 +1,35 @@
+package mqsh.cli.support;
+
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Finds passwords in the words of a command line, by where they stand and what they are called. */
+public final class Secrets {
+    private static final String NAME =
+            "(?:pass(?:word|wd|code|phrase)?|pwd?|secret|token|credentials|authorization|api[-_]?key)";
+
+    /** An option or a variable whose value is the next word. */
+    private static final Pattern ANNOUNCING = Pattern.compile("(?i)(?:.*[-_.]|.*(?=password))?" + NAME + "(?:-hash)?");
+
+    private static final Pattern IN_URL = Pattern.compile("(?s)://[^:/@]*+:(.+)@");
+    private static final Pattern ASSIGNED = Pattern.compile("(?is)" + NAME + "[\"']?\\s*[=:]\\s*(\\S.*)");
+
+    private Secrets() {}
+
+    /**
+     * The word, with the stand-in in place of any password in it.
+     *
+     * @param name the option or variable that the word is the value of; empty if none
+     */
+    public static String hidden(String name, String word, String standIn) {
+        if (ANNOUNCING.matcher(name).matches() && !word.isEmpty()) {
+            return standIn;
+        }
+        return hide(ASSIGNED, hide(IN_URL, word, standIn), standIn);
+    }
+
+    private static String hide(Pattern pattern, String word, String standIn) {
+        Matcher found = pattern.matcher(word);
+        return found.find() ? word.substring(0, found.start(1)) + standIn + word.substring(found.end(1)) : word;
+    }
+}
