@@ -25,6 +25,7 @@ public final class Bench {
         all.put("backlog", BacklogBench::run);
         all.put("one-shot", OneShotBench::run);
         all.put("workbench", WorkbenchBench::run);
+        all.put("topology", TopologyBench::run);
         return all;
     }
 

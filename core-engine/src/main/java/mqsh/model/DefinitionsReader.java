@@ -24,7 +24,7 @@ final class DefinitionsReader {
 
     static Definitions read(byte[] document) {
         DefinitionsReader reader = new DefinitionsReader();
-        if (startsWithBracket(document)) {
+        if (looksLikeJson(document)) {
             reader.readJson(document);
         } else {
             new DefinitionsYaml(reader, document).read();
@@ -85,10 +85,10 @@ final class DefinitionsReader {
     }
 
     /** Blanks, byte order marks and the zeros of UTF-16 are all at most a space as signed bytes. */
-    private static boolean startsWithBracket(byte[] document) {
+    private static boolean looksLikeJson(byte[] document) {
         for (byte octet : document) {
             if (octet > ' ') {
-                return octet == '{' || octet == '[';
+                return octet == '{' || octet == '[' || octet == '/';
             }
         }
         return false;
@@ -104,12 +104,8 @@ final class DefinitionsReader {
             try {
                 readObject(in);
             } catch (JsonProcessingException e) {
-                // Jackson's own advice is about its options, which a user cannot set.
-                String problem = e.getOriginalMessage()
-                        .replaceAll(" \\((start marker at|for \\w+ starting at|not recognized as one since) .*", "")
-                        .replaceAll(", from `.*`", "");
                 throw at(e.getLocation() == null ? in.currentLocation() : e.getLocation())
-                        .error(problem);
+                        .error(FieldJson.problem(e).replaceAll(", from `.*`", ""));
             }
         } catch (IOException e) {
             throw new InvalidValueException("not valid text: " + e.getMessage());

@@ -2,6 +2,7 @@ package mqsh.model;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -49,7 +50,14 @@ public final class FieldJson {
         };
     }
 
-    /** Timestamps are written as seconds, and bytes as Base64. */
+    /** What is wrong with a JSON text, without Jackson's advice to programmers. */
+    public static String problem(JsonProcessingException e) {
+        return e.getOriginalMessage()
+                .replaceAll(
+                        "(?s)( \\((start marker|bound as|for \\w+ starting|not recognized as one)|: enable `|: not allowed as per).*", "");
+    }
+
+/** Timestamps are written as seconds, and bytes as Base64. */
     public static void write(JsonGenerator out, FieldValue value) throws IOException {
         if (value instanceof FieldValue.Text text) {
             out.writeString(text.value());

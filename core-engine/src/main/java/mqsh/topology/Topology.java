@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import mqsh.model.Binding;
 import mqsh.model.Definitions;
 import mqsh.model.ExchangeDefinition;
@@ -38,6 +39,7 @@ public final class Topology {
     private final Router router = new Router();
     private final Map<String, QueueDefinition> queues = new LinkedHashMap<>();
     private final Map<String, QueueSettings> settings = new HashMap<>();
+    private final Map<String, ExchangeType> types = new HashMap<>();
     private final Map<Binding, String> dropped = new LinkedHashMap<>();
     private final Map<String, Policy> userPolicies = new HashMap<>();
     private final Map<String, Policy> operatorPolicies = new HashMap<>();
@@ -61,7 +63,7 @@ public final class Topology {
     public static SortedMap<String, Topology> byVhost(Definitions definitions) {
         SortedMap<String, Topology> all = new TreeMap<>();
         definitions.vhostNames().forEach(vhost -> all.put(vhost, new Topology(vhost)));
-        QueueTypes types = QueueTypes.of(definitions);
+        QueueTypes defaults = QueueTypes.of(definitions);
         load(all, definitions.items(Section.POLICIES), (into, item) -> put(into.userPolicies, item.value()));
         load(
                 all,
@@ -72,7 +74,7 @@ public final class Topology {
         load(
                 all,
                 definitions.items(Section.QUEUES),
-                (into, item) -> into.queues.putIfAbsent(item.value().name(), types.resolve(item)));
+                (into, item) -> into.queues.putIfAbsent(item.value().name(), defaults.resolve(item)));
         load(all, definitions.items(Section.BINDINGS), (into, item) -> into.bind(item.value()));
         return all;
     }
@@ -115,13 +117,25 @@ public final class Topology {
 
     /** How the exchange matches; null if it is missing or the router does not know its type. */
     public @Nullable ExchangeType typeOf(String exchange) {
-        ExchangeDefinition definition = exchange(exchange);
-        return definition == null ? null : ExchangeType.of(definition).orElse(null);
+        return types.computeIfAbsent(exchange, name -> {
+            ExchangeDefinition definition = exchange(name);
+            return definition == null ? null : ExchangeType.of(definition).orElse(null);
+        });
     }
 
     public @Nullable String alternateOf(String exchange) {
         ExchangeDefinition definition = exchange(exchange);
         return definition == null ? null : definition.alternate(policies);
+    }
+
+    /** The exchanges that this one can pass a message to directly. */
+    public List<String> exchangesAfter(String exchange) {
+        return Stream.concat(
+                        router.bindingsFrom(exchange).stream()
+                                .filter(Binding::toExchange)
+                                .map(Binding::destination),
+                        Stream.ofNullable(alternateOf(exchange)))
+                .toList();
     }
 
     /** As on RabbitMQ 4. The queue must exist. */

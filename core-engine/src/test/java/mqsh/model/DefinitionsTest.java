@@ -78,6 +78,7 @@ class DefinitionsTest {
             {"queues": [], "queues": []}               | line 1, column 16: 'queues' appears twice
             {"queues": {"name": "a"}}                  | line 1, column 2: 'queues' must be a list
             {"queues": []} {}                          | line 1, column 16: more follows
+            // a note~{}                                | line 1, column 1: Unexpected character ('/' (code 47)): maybe a (non-standard) comment?
             {"name": "a package"}                      | line 1, column 1: definitions are an object
             ~                                          | line 1, column 1: there are no definitions
             queues:~- name: a~ durable: true           | line 3, column 2:

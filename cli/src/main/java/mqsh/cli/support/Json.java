@@ -61,11 +61,8 @@ public final class Json {
         return rows.stream().map(row -> row.path(field).asText()).toList();
     }
 
-    /** What is wrong with a JSON text, without Jackson's advice to programmers. */
     public static String problem(JsonProcessingException e) {
-        return e.getOriginalMessage()
-                .replaceAll(
-                        "(?s)( \\((start marker|bound as|for \\w+ starting)|: enable `|: not allowed as per).*", "");
+        return FieldJson.problem(e);
     }
 
     /** Two spaces, and each element of an array on its own line. */

@@ -94,7 +94,7 @@ public record RoutingImpact(List<Impact> impacts, boolean complete) {
             Map<String, List<String>> feeders = new HashMap<>();
             for (Topology side : sides) {
                 for (String name : side.exchangeNames()) {
-                    next(side, name)
+                    side.exchangesAfter(name)
                             .forEach(to -> feeders.computeIfAbsent(to, unused -> new ArrayList<>())
                                     .add(name));
                     if (before.typeOf(name) != after.typeOf(name)
@@ -111,23 +111,26 @@ public record RoutingImpact(List<Impact> impacts, boolean complete) {
 
         Set<Sample> samplesFor(String exchange) {
             Set<Sample> samples = new LinkedHashSet<>();
+            Set<Sample> madeUp = new LinkedHashSet<>();
             Set<String> keysOnward = new HashSet<>();
             for (Topology side : sides) {
-                for (String name : Reach.from(List.of(exchange), from -> next(side, from))) {
+                for (String name : Reach.from(List.of(exchange), side::exchangesAfter)) {
                     ExchangeType type = side.typeOf(name);
                     for (Binding binding : side.router().bindingsFrom(name)) {
                         List<Sample> following = Sample.following(binding, type);
-                        samples.addAll(following);
+                        (Phrases.hasWildcardWord(binding.routingKey()) ? madeUp : samples).addAll(following);
                         if (binding.toExchange() && (type == ExchangeType.DIRECT || type == ExchangeType.TOPIC)) {
                             keysOnward.add(following.get(0).key());
                         }
                         work++;
                     }
                     if (side.alternateOf(name) != null) {
-                        samples.add(Sample.ofKey(Sample.ANY_WORD));
+                        madeUp.add(Sample.ofKey(Sample.ANY_WORD));
                     }
                 }
             }
+            // Keys that a binding spells out make the better examples, so they come first.
+            samples.addAll(madeUp);
             for (Sample sample : List.copyOf(samples)) {
                 if (!sample.headers().isEmpty() && work <= MAX_WORK) {
                     keysOnward.forEach(key -> samples.add(new Sample(key, sample.headers())));
@@ -193,17 +196,5 @@ public record RoutingImpact(List<Impact> impacts, boolean complete) {
                 ? "'" + sample.key() + "'"
                 : (sample.key().isEmpty() ? "" : "'" + sample.key() + "' with ") + "{"
                         + Phrases.fields(sample.headers()) + "}";
-    }
-
-    private static List<String> next(Topology side, String exchange) {
-        List<String> next = new ArrayList<>();
-        side.router().bindingsFrom(exchange).stream()
-                .filter(Binding::toExchange)
-                .forEach(binding -> next.add(binding.destination()));
-        String alternate = side.alternateOf(exchange);
-        if (alternate != null) {
-            next.add(alternate);
-        }
-        return next;
     }
 }

@@ -9,7 +9,8 @@ import mqsh.topology.Phrases;
  * @param conditions what each binding asks for, or the key that dead letters are given
  */
 public record Edge(Node from, Node to, Kind kind, List<String> conditions, boolean inCycle) {
-    private static final int SHOWN_CONDITIONS = 3;
+    private static final int WIDTH_IN_TREE = 120;
+    private static final int WIDTH_IN_PICTURE = 40;
 
     public enum Kind {
         BINDING,
@@ -18,7 +19,18 @@ public record Edge(Node from, Node to, Kind kind, List<String> conditions, boole
     }
 
     public String label() {
-        String text = Phrases.some(conditions, SHOWN_CONDITIONS);
+        return label(WIDTH_IN_TREE);
+    }
+
+    /** As many whole conditions as fit the width, but at least one. */
+    private String label(int width) {
+        int shown = 0;
+        for (int used = 0;
+                shown < conditions.size() && used + conditions.get(shown).length() <= width;
+                shown++) {
+            used += conditions.get(shown).length() + 2;
+        }
+        String text = Phrases.some(conditions, Math.max(1, shown));
         return switch (kind) {
             case BINDING -> text;
             case ALTERNATE -> "alternate";
@@ -26,8 +38,8 @@ public record Edge(Node from, Node to, Kind kind, List<String> conditions, boole
         };
     }
 
-    /** The label, which says so too if the edge is part of a cycle. */
+    /** The label in a picture, which says so too if the edge is part of a cycle. */
     String markedLabel() {
-        return inCycle ? (label() + " (cycle)").strip() : label();
+        return (label(WIDTH_IN_PICTURE) + (inCycle ? " (cycle)" : "")).strip();
     }
 }

@@ -24,7 +24,7 @@ public final class GraphSvg {
     /** Of a monospaced font at 12 pixels, which is why text can be measured without one. */
     private static final double CHARACTER = 7.3;
 
-    private static final int MAX_CHARACTERS = 52;
+    private static final int MAX_CHARACTERS = 60;
     private static final int CURVE = 70;
     private static final int MARGIN = 12;
     private static final int ROW_OF_UNCONNECTED = 1000;

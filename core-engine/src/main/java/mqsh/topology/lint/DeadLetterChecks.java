@@ -136,7 +136,7 @@ final class DeadLetterChecks {
 
     /** Loops that share a queue, as many do a delay queue, are one finding on that queue. */
     private void addLoops(
-            Rule rule, String vhost, List<Set<String>> loops, Set<Set<String>> reported, String how, String fix) {
+            Rule rule, String vhost, Set<Set<String>> loops, Set<Set<String>> reported, String how, String fix) {
         List<Set<String>> fresh = loops.stream().filter(reported::add).toList();
         Map<String, Integer> shares = new HashMap<>();
         fresh.forEach(loop -> loop.forEach(queue -> shares.merge(queue, 1, Integer::sum)));

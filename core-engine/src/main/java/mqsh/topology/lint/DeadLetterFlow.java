@@ -14,9 +14,9 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import mqsh.model.Binding;
-import mqsh.model.QueueSettings;
 import mqsh.routing.ExchangeType;
 import mqsh.topology.Cycles;
+import mqsh.topology.Reach;
 import mqsh.topology.Sample;
 import mqsh.topology.Topology;
 import mqsh.topology.route.Trace;
@@ -30,20 +30,36 @@ final class DeadLetterFlow {
     /** Deliveries that are followed in one virtual host. */
     private static final int MAX_DELIVERIES = 2_000_000;
 
-    /** A message in a queue, or at a dead-letter exchange. */
-    private record State(String name, boolean inQueue, Sample message) {}
+    /** A message that a dying queue hands to a dead-letter exchange. Queues that hand over the same share one. */
+    private record Departure(String exchange, Sample message) {}
 
-    /** @param doubtful headers or an unknown exchange type decide, so an empty result proves nothing */
-    private record Outcome(List<String> queues, boolean doubtful) {}
+    /** A departure, routed. Compared by identity, as there is one for each. */
+    private static final class Delivery {
+        final Sample message;
+        final List<String> queues;
+        /** Headers or an unknown exchange type decide, so reaching no queue proves nothing. */
+        final boolean doubtful;
+        /** For each of the queues, what follows if the message dies there too; null until that is asked. */
+        @Nullable
+        List<Death> deaths;
+
+        Delivery(Sample message, List<String> queues, boolean doubtful) {
+            this.message = message;
+            this.queues = queues;
+            this.doubtful = doubtful;
+        }
+    }
+
+    private record Death(String queue, Delivery next) {}
 
     private final Topology topology;
     private final Set<String> sources = new LinkedHashSet<>();
     private final Set<String> reached = new HashSet<>();
-    private final Map<State, Outcome> outcomes = new HashMap<>();
+    private final Map<Departure, Delivery> deliveries = new HashMap<>();
     private final Map<String, Boolean> leadsOn = new HashMap<>();
-    private @Nullable List<State> starts;
+    private @Nullable List<List<Delivery>> cycles;
     private @Nullable String cutShortAt;
-    private long deliveries;
+    private long delivered;
 
     DeadLetterFlow(Topology topology) {
         this.topology = topology;
@@ -59,8 +75,8 @@ final class DeadLetterFlow {
     }
 
     boolean loses(String exchange, String key) {
-        Outcome outcome = outcome(new State(exchange, false, Sample.ofKey(key)));
-        return outcome.queues().isEmpty() && !outcome.doubtful();
+        Delivery delivery = deliver(new Departure(exchange, Sample.ofKey(key)));
+        return delivery.queues.isEmpty() && !delivery.doubtful;
     }
 
     boolean reaches(String queue) {
@@ -72,82 +88,119 @@ final class DeadLetterFlow {
     }
 
     /** The groups of queues, among those that pass the test, round which a message can go. */
-    List<Set<String>> loops(Predicate<String> among) {
-        if (starts == null) {
-            starts = new ArrayList<>();
-            for (String queue : sources) {
-                starts.addAll(arrivals(queue));
-            }
+    Set<Set<String>> loops(Predicate<String> among) {
+        if (cycles == null) {
+            cycles = findCycles();
         }
-        List<Set<String>> loops = new ArrayList<>();
-        for (List<State> cycle : Cycles.from(starts, state -> next(state, among))) {
-            Set<String> queues = new TreeSet<>();
-            cycle.stream().filter(State::inQueue).forEach(state -> queues.add(state.name()));
-            loops.add(queues);
+        Set<Set<String>> loops = new LinkedHashSet<>();
+        for (List<Delivery> whole : cycles) {
+            Set<Delivery> within = Set.copyOf(whole);
+            for (List<Delivery> cycle : Cycles.from(
+                    whole, from -> onward(from, death -> within.contains(death.next()) && among.test(death.queue())))) {
+                loops.add(queuesOf(cycle, among));
+            }
         }
         return loops;
     }
 
-    private List<State> arrivals(String queue) {
-        QueueSettings settings = topology.settings(queue);
-        if (!leadsOn.computeIfAbsent(requireNonNull(settings.deadLetterExchange()), this::mayLeadToASource)) {
-            return List.of();
+    private Set<String> queuesOf(List<Delivery> cycle, Predicate<String> among) {
+        Set<Delivery> within = Set.copyOf(cycle);
+        Set<String> queues = new TreeSet<>();
+        for (Delivery delivery : cycle) {
+            for (Death death : deaths(delivery)) {
+                if (within.contains(death.next()) && among.test(death.queue())) {
+                    queues.add(death.queue());
+                }
+            }
         }
-        Set<Sample> messages = new LinkedHashSet<>();
-        for (Binding binding : topology.router().bindingsToQueue(queue)) {
-            messages.addAll(Sample.following(binding, topology.typeOf(binding.source())));
+        return queues;
+    }
+
+    private List<List<Delivery>> findCycles() {
+        Set<String> passed = Reach.from(sources.stream().map(this::exchangeOf).toList(), topology::exchangesAfter);
+        boolean headersCount = passed.stream().anyMatch(name -> topology.typeOf(name) == ExchangeType.HEADERS);
+        List<Delivery> starts = new ArrayList<>();
+        for (String queue : sources) {
+            if (leadsOn.computeIfAbsent(exchangeOf(queue), this::mayLeadToASource)) {
+                arrivals(queue, headersCount).forEach(message -> starts.add(die(queue, message)));
+            }
         }
-        if (messages.isEmpty()) {
-            messages.add(Sample.ofKey(queue));
+        return Cycles.from(starts, from -> onward(from, death -> true));
+    }
+
+    /** One message for each binding, unless all would leave the queue alike. */
+    private List<Sample> arrivals(String queue, boolean headersCount) {
+        List<Sample> arrivals = new ArrayList<>();
+        if (headersCount || topology.settings(queue).deadLetterRoutingKey() == null) {
+            for (Binding binding : topology.router().bindingsToQueue(queue)) {
+                List<Sample> messages = Sample.following(binding, topology.typeOf(binding.source()));
+                if (!messages.isEmpty()) {
+                    arrivals.add(
+                            headersCount
+                                    ? messages.get(0)
+                                    : Sample.ofKey(messages.get(0).key()));
+                }
+            }
         }
-        return messages.stream()
-                .map(message -> inQueue(queue, message))
-                .distinct()
-                .toList();
+        return arrivals.isEmpty() ? List.of(Sample.ofKey(queue)) : arrivals;
     }
 
     /** Most dead-letter exchanges end in queues that keep their messages, which spares following each key. */
     private boolean mayLeadToASource(String exchange) {
         return exchange.isEmpty()
-                || topology.alternateOf(exchange) != null
+                || !topology.exchangesAfter(exchange).isEmpty()
                 || topology.router().bindingsFrom(exchange).stream()
-                        .anyMatch(binding -> binding.toExchange() || sources.contains(binding.destination()));
+                        .anyMatch(binding -> sources.contains(binding.destination()));
     }
 
-    /** The key is the one that the message will leave with, so that all which differ only in their old key are one. */
-    private State inQueue(String queue, Sample message) {
-        String key = requireNonNullElse(topology.settings(queue).deadLetterRoutingKey(), message.key());
-        return new State(queue, true, new Sample(key, message.headers()));
-    }
-
-    private List<State> next(State state, Predicate<String> among) {
-        if (!state.inQueue()) {
-            return outcome(state).queues().stream()
-                    .filter(sources::contains)
-                    .map(queue -> inQueue(queue, state.message()))
-                    .toList();
-        }
-        if (deliveries > MAX_DELIVERIES) {
-            cutShortAt = requireNonNullElse(cutShortAt, state.name());
-            return List.of();
-        }
-        String exchange = requireNonNull(topology.settings(state.name()).deadLetterExchange());
-        return among.test(state.name()) ? List.of(new State(exchange, false, state.message())) : List.of();
-    }
-
-    private Outcome outcome(State atExchange) {
-        return outcomes.computeIfAbsent(atExchange, state -> {
-            if (deliveries > MAX_DELIVERIES) {
-                return new Outcome(List.of(), true);
+    private List<Delivery> onward(Delivery from, Predicate<Death> counts) {
+        List<Delivery> onward = new ArrayList<>(1);
+        for (Death death : deaths(from)) {
+            if (counts.test(death)) {
+                onward.add(death.next());
             }
-            Trace trace = Trace.of(topology, state.message().envelope(state.name()));
-            deliveries += trace.possibleQueues().size();
-            reached.addAll(trace.possibleQueues());
-            boolean byHeaders =
-                    trace.exchanges().stream().anyMatch(name -> topology.typeOf(name) == ExchangeType.HEADERS);
-            return new Outcome(
-                    List.copyOf(trace.possibleQueues()),
-                    byHeaders || !trace.unknown().isEmpty());
+        }
+        return onward;
+    }
+
+    private List<Death> deaths(Delivery delivery) {
+        if (delivery.deaths == null) {
+            delivery.deaths = new ArrayList<>(1);
+            for (String queue : delivery.queues) {
+                if (sources.contains(queue)) {
+                    delivery.deaths.add(new Death(queue, die(queue, delivery.message)));
+                }
+            }
+        }
+        return delivery.deaths;
+    }
+
+    private Delivery die(String queue, Sample message) {
+        if (delivered > MAX_DELIVERIES && cutShortAt == null) {
+            cutShortAt = queue;
+        }
+        String key = requireNonNullElse(topology.settings(queue).deadLetterRoutingKey(), message.key());
+        return deliver(new Departure(exchangeOf(queue), new Sample(key, message.headers())));
+    }
+
+    private Delivery deliver(Departure departure) {
+        return deliveries.computeIfAbsent(departure, unused -> {
+            if (delivered > MAX_DELIVERIES) {
+                return new Delivery(departure.message(), List.of(), true);
+            }
+            Trace trace = Trace.of(topology, departure.message().envelope(departure.exchange()));
+            List<String> queues = List.copyOf(trace.possibleQueues());
+            delivered += queues.size();
+            reached.addAll(queues);
+            boolean doubtful = queues.isEmpty()
+                    && (!trace.unknown().isEmpty()
+                            || trace.exchanges().stream()
+                                    .anyMatch(name -> topology.typeOf(name) == ExchangeType.HEADERS));
+            return new Delivery(departure.message(), queues, doubtful);
         });
+    }
+
+    private String exchangeOf(String source) {
+        return requireNonNull(topology.settings(source).deadLetterExchange());
     }
 }

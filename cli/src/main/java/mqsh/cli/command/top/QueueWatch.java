@@ -53,7 +53,11 @@ final class QueueWatch {
                 unacknowledged.isNumber() ? Long.valueOf(unacknowledged.asLong()) : null,
                 queue.path("consumers").asLong(),
                 rate("publish", queue.path("message_stats"), before, seconds),
-                rate("deliver_get", queue.path("message_stats"), before, seconds),
+                rate(
+                        queue.path("message_stats").has("deliver_get") ? "deliver_get" : "ack",
+                        queue.path("message_stats"),
+                        before,
+                        seconds),
                 before == null ? null : tenths((messages - before.row().messages()) / seconds),
                 List.copyOf(depths.subList(Math.max(0, depths.size() - HISTORY), depths.size())));
     }

@@ -47,7 +47,9 @@ final class Screen implements AutoCloseable {
     String keys() {
         try {
             InputStream in = invocation.console().in();
-            return invocation.console().inIsTerminal() ? new String(in.readNBytes(in.available()), UTF_8) : "";
+            // Not readNBytes, which tries to seek.
+byte[] typed = new byte[invocation.console().inIsTerminal() ? in.available() : 0];
+return new String(typed, 0, Math.max(0, in.read(typed)), UTF_8);
         } catch (IOException e) {
             throw Failure.unreadable("the keyboard", e);
         }
