@@ -54,10 +54,11 @@ public final class FieldJson {
     public static String problem(JsonProcessingException e) {
         return e.getOriginalMessage()
                 .replaceAll(
-                        "(?s)( \\((start marker|bound as|for \\w+ starting|not recognized as one)|: enable `|: not allowed as per).*", "");
+                        "(?s)( \\((start marker|bound as|for \\w+ starting|not recognized as one)|: enable `|: not allowed as per).*",
+                        "");
     }
 
-/** Timestamps are written as seconds, and bytes as Base64. */
+    /** Timestamps are written as seconds, and bytes as Base64. */
     public static void write(JsonGenerator out, FieldValue value) throws IOException {
         if (value instanceof FieldValue.Text text) {
             out.writeString(text.value());

@@ -132,7 +132,8 @@ public final class Lint {
 
     private <T> void checkAccess(Section<T> section, Item<T> item, Set<String> users, List<String> patterns) {
         String user = section.namesOf(item.value()).get(0);
-        if (!users.isEmpty() && !users.contains(user)) {
+        // Like "/", guest exists from the start.
+        if (!users.isEmpty() && !users.contains(user) && !user.equals("guest")) {
             String fix = report.respell(user, () -> users, "add the user, or remove the permission");
             report.add(Rule.MISSING_USER, section, item, "there is no user '" + user + "'", fix);
         }

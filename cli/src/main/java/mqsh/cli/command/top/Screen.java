@@ -48,8 +48,8 @@ final class Screen implements AutoCloseable {
         try {
             InputStream in = invocation.console().in();
             // Not readNBytes, which tries to seek.
-byte[] typed = new byte[invocation.console().inIsTerminal() ? in.available() : 0];
-return new String(typed, 0, Math.max(0, in.read(typed)), UTF_8);
+            byte[] typed = new byte[invocation.console().inIsTerminal() ? in.available() : 0];
+            return new String(typed, 0, Math.max(0, in.read(typed)), UTF_8);
         } catch (IOException e) {
             throw Failure.unreadable("the keyboard", e);
         }
