@@ -1,10 +1,15 @@
 package mqsh.cli.command.topology;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.Outcome;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
 import mqsh.testing.ManagementApi;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 class EmbeddedTopologyTest extends LiveTopologyContract {
     private static EmbeddedBroker broker;
@@ -17,6 +22,30 @@ class EmbeddedTopologyTest extends LiveTopologyContract {
     @AfterAll
     static void stop() {
         broker.close();
+    }
+
+    @Test
+    void theLoginInUseIsChangedLastAndOtherUsersArePruned() {
+        try (EmbeddedBroker own = EmbeddedBroker.start()) {
+            String url = "http://127.0.0.1:" + own.port(Protocol.HTTP);
+            new ManagementApi(url, "guest", "guest").call("PUT", "users/old", "{\"password\": \"x\", \"tags\": \"\"}");
+            String file = "users: [{name: guest, password: changed, tags: administrator}]\nqueues: [{name: q}]";
+
+            Outcome applied = Cli.in(home)
+                    .on(own.amqpUrl(), own.apiUrl())
+                    .withInput(file)
+                    .ok("topology", "apply", "-", "--users", "--prune");
+
+            assertThat(applied.err()).contains("the login in use");
+            assertThat(new ManagementApi(url, "guest", "changed").call("GET", "definitions", null))
+                    .satisfies(
+                            definitions -> assertThat(definitions.path("users").findValuesAsText("name"))
+                                    .containsExactly("guest"),
+                            definitions ->
+                                    assertThat(definitions.path("permissions")).hasSize(1),
+                            definitions ->
+                                    assertThat(definitions.path("queues")).hasSize(1));
+        }
     }
 
     @Override
