@@ -24,6 +24,7 @@ public enum Property {
 
     final int flag;
     private final FieldType type;
+    private final String label = name().toLowerCase(Locale.ROOT);
 
     Property(int bit, FieldType type) {
         this.flag = 1 << bit;
@@ -36,6 +37,6 @@ public enum Property {
 
     /** The name in JSON, as RabbitMQ's management API spells it. */
     public String label() {
-        return name().toLowerCase(Locale.ROOT);
+        return label;
     }
 }

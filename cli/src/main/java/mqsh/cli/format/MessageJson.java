@@ -60,31 +60,41 @@ public final class MessageJson {
     }
 
     private static void writeProperties(JsonGenerator out, MessageProperties properties) throws IOException {
-        FieldTable all = readable(properties);
-        FieldTable headers = all.table(Property.HEADERS.label());
-        FieldTable others = all.with(Property.HEADERS.label(), null);
-        out.writeFieldName("properties");
-        FieldJson.write(out, others);
+        // JSON cannot say all: a property that is not UTF-8, a header name given twice, an empty table of headers.
+        boolean exact = true;
+        out.writeObjectFieldStart("properties");
+        for (Property property : Property.ALL) {
+            FieldValue value = property == Property.HEADERS ? null : properties.get(property);
+            if (value != null) {
+                out.writeFieldName(property.label());
+                FieldJson.write(out, value);
+                exact &= !(value instanceof FieldValue.Binary);
+            }
+        }
+        out.writeEndObject();
+        FieldTable headers = readableHeaders(properties);
         out.writeFieldName("headers");
         FieldJson.write(out, headers);
-        FieldValue types = TypedJson.typesOf(headers);
-        if (types != null) {
-            out.writeFieldName("header_types");
-            FieldJson.write(out, types);
+        if (properties.has(Property.HEADERS)) {
+            exact &= !headers.isEmpty()
+                    && properties.with(Property.HEADERS, headers).equals(properties);
+            FieldValue types = TypedJson.typesOf(headers);
+            if (types != null) {
+                out.writeFieldName("header_types");
+                FieldJson.write(out, types);
+            }
         }
-        // What the fields above cannot say: a property that is not UTF-8, a header name given twice, an empty table.
-        if (others.entries().values().stream().anyMatch(FieldValue.Binary.class::isInstance)
-                || !assemble(others, headers).equals(properties)) {
+        if (!exact) {
             out.writeBinaryField("properties_base64", properties.encoded());
         }
     }
 
-    /** The properties as a table; without the headers, if a name among them is not UTF-8. */
-    public static FieldTable readable(MessageProperties properties) {
+    /** None if a name among them is not UTF-8. */
+    public static FieldTable readableHeaders(MessageProperties properties) {
         try {
-            return properties.toTable();
+            return properties.headers();
         } catch (InvalidValueException e) {
-            return properties.without(Property.HEADERS).toTable();
+            return FieldTable.EMPTY;
         }
     }
 

@@ -12,7 +12,6 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.format.Bodies;
 import mqsh.cli.format.MessageJson;
 import mqsh.cli.support.Words;
-import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.Property;
@@ -36,14 +35,15 @@ final class ReadableMessages implements MessagePrinter {
         byte[] unpacked = Bodies.gunzip(message.body());
         out.line(out.styled(Style.BOLD, "#" + ++count) + " " + out.styled(Style.CYAN, origin(delivery)) + "  "
                 + out.styled(Style.DIM, remarks(delivery, unpacked)));
-        FieldTable properties = MessageJson.readable(message.properties());
-        properties.entries().forEach((name, value) -> {
-            if (value instanceof FieldTable headers) {
-                headers.entries().forEach((header, content) -> field(Style.YELLOW, header, content));
-            } else if (!name.equals(Property.DELIVERY_MODE.label())) {
-                field(Style.DIM, name, value);
-            }
-        });
+        message.properties()
+                .without(Property.HEADERS)
+                .without(Property.DELIVERY_MODE)
+                .toTable()
+                .entries()
+                .forEach((name, value) -> field(Style.DIM, name, value));
+        MessageJson.readableHeaders(message.properties())
+                .entries()
+                .forEach((name, value) -> field(Style.YELLOW, name, value));
         byte[] body = requireNonNullElse(unpacked, message.body());
         String text = Utf8.decodeOrNull(body);
         if (text == null || text.indexOf('\0') >= 0) {
