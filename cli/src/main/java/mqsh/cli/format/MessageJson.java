@@ -12,12 +12,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.Map;
+import java.util.stream.Collectors;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
+import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
@@ -98,10 +101,6 @@ public final class MessageJson {
         }
     }
 
-    private static MessageProperties assemble(FieldTable others, FieldTable headers) {
-        return MessageProperties.fromTable(headers.isEmpty() ? others : others.with(Property.HEADERS.label(), headers));
-    }
-
     /** Exit 2 if the line is no message. Unknown fields are ignored. */
     public static Delivery read(byte[] line, long tag) {
         try (JsonParser in = TypedJson.FACTORY.createParser(line)) {
@@ -126,11 +125,14 @@ public final class MessageJson {
     }
 
     private static final class Reading {
+        private static final Map<String, Property> PROPERTIES =
+                Property.ALL.stream().collect(Collectors.toMap(Property::label, property -> property));
+
         private @Nullable String queue;
         private String exchange = "";
         private String key = "";
         private long receivedMillis;
-        private FieldTable properties = FieldTable.EMPTY;
+        private MessageProperties properties = MessageProperties.NONE;
         private @Nullable TokenBuffer headers;
         private @Nullable FieldValue headerTypes;
         private byte @Nullable [] encodedProperties;
@@ -143,17 +145,39 @@ public final class MessageJson {
                 case "routing_key" -> key = text(name, in).getText();
                 case "received_at" ->
                     receivedMillis = Instant.parse(text(name, in).getText()).toEpochMilli();
-                case "properties" -> properties = (FieldTable) FieldJson.read(object(name, in));
-                case "headers" -> { // Kept as tokens, since their types may come later in the line.
-                    headers = new TokenBuffer(in);
-                    headers.copyCurrentStructure(object(name, in));
-                }
+                case "properties" -> readProperties(object(name, in));
+                case "headers" -> readHeaders(object(name, in));
                 case "header_types" -> headerTypes = FieldJson.read(object(name, in));
                 case "properties_base64" -> encodedProperties = text(name, in).getBinaryValue();
                 case "body" -> setBody(text(name, in).getText().getBytes(UTF_8));
                 case "body_base64" -> setBody(text(name, in).getBinaryValue());
                 default -> in.skipChildren();
             }
+        }
+
+        private void readProperties(JsonParser in) throws IOException {
+            for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+                in.nextToken();
+                FieldValue value = FieldJson.read(in);
+                Property property = PROPERTIES.get(name);
+                if (property != null && value.type() != FieldType.VOID) {
+                    properties = properties.with(property, value);
+                }
+            }
+        }
+
+        /** They are kept as tokens, since their types may come later in the line. */
+        private void readHeaders(JsonParser in) throws IOException {
+            if (in.nextToken() == JsonToken.END_OBJECT) {
+                return;
+            }
+            TokenBuffer tokens = new TokenBuffer(in);
+            tokens.writeStartObject();
+            for (; !in.hasToken(JsonToken.END_OBJECT); in.nextToken()) {
+                tokens.copyCurrentStructure(in);
+            }
+            tokens.writeEndObject();
+            headers = tokens;
         }
 
         private void setBody(byte[] bytes) {
@@ -168,12 +192,10 @@ public final class MessageJson {
                 throw Failure.usage(
                         "the message has neither body nor body_base64. To send each line as it is, use send --lines");
             }
-            FieldTable typed = headers == null
-                    ? FieldTable.EMPTY
-                    : (FieldTable) TypedJson.read(headers.asParserOnFirstToken(), headerTypes);
-            MessageProperties all = encodedProperties == null
-                    ? assemble(properties, typed)
-                    : MessageProperties.decode(encodedProperties);
+            MessageProperties all = headers == null
+                    ? properties
+                    : properties.with(Property.HEADERS, TypedJson.read(headers.asParserOnFirstToken(), headerTypes));
+            all = encodedProperties == null ? all : MessageProperties.decode(encodedProperties);
             return new Delivery(queue, new Message(exchange, key, all, body), false, tag, receivedMillis);
         }
 

@@ -89,8 +89,8 @@ final class AmqpPublisher implements Publisher {
     }
 
     private void aim(Destination to) {
-        // Commands pass the same object for each message, and a record's equals is slow to load.
-        if (destination != null && isSame(to, destination)) {
+
+        if (destination != null && to.equals(destination)) {
             return;
         }
         destination = null;
@@ -101,11 +101,6 @@ final class AmqpPublisher implements Publisher {
             requireQueue(route.key());
         }
         destination = to;
-    }
-
-    @SuppressWarnings("ReferenceEquality")
-    private static boolean isSame(Destination one, Destination other) {
-        return one == other;
     }
 
     private String routeKind() {
