@@ -87,14 +87,14 @@ class LocalBrokerIT {
 
     @Test
     void anotherBuildReplacesItOnlyWhenNoClientIsConnected() throws Exception {
-        long first;
-        try (Cli.Running subscriber = mqsh().start("subscribe", "topic://news").awaitListening()) {
-            first = status().path("pid").asLong();
-
+        mqsh().ok("send", "q", "first", "--create");
+        long first = status().path("pid").asLong();
+        try (Cli.Running client = mqsh().start("receive", "q", "--count", "2", "--timeout", "forever")
+                .awaitOut("first")) {
             // The packaged jar is another build than the classes under test.
-            mqsh().bash("mqsh send topic://news heard").assertOk();
+            mqsh().bash("mqsh send q second").assertOk();
 
-            subscriber.awaitOut("heard");
+            assertThat(client.finish().assertOk().lines()).containsExactly("first", "second");
             assertThat(status().path("pid").asLong()).isEqualTo(first);
         }
         await().atMost(Cli.PATIENCE)
