@@ -2,6 +2,7 @@ package mqsh.cli.command.topology;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
 import mqsh.server.EmbeddedBroker;
@@ -37,14 +38,10 @@ class EmbeddedTopologyTest extends LiveTopologyContract {
                     .ok("topology", "apply", "-", "--users", "--prune");
 
             assertThat(applied.err()).contains("the login in use");
-            assertThat(new ManagementApi(url, "guest", "changed").call("GET", "definitions", null))
-                    .satisfies(
-                            definitions -> assertThat(definitions.path("users").findValuesAsText("name"))
-                                    .containsExactly("guest"),
-                            definitions ->
-                                    assertThat(definitions.path("permissions")).hasSize(1),
-                            definitions ->
-                                    assertThat(definitions.path("queues")).hasSize(1));
+            JsonNode definitions = new ManagementApi(url, "guest", "changed").call("GET", "definitions", null);
+            assertThat(definitions.path("users").findValuesAsText("name")).containsExactly("guest");
+            assertThat(definitions.path("permissions")).hasSize(1);
+            assertThat(definitions.path("queues")).hasSize(1);
         }
     }
 
