@@ -116,6 +116,33 @@ class CommandLineTest {
     }
 
     @Test
+    void aValueMayBeTheNameOfACommand() {
+        assertThat(mqsh().ok("-u", "local", "local", "status", "-o", "json")
+                        .json()
+                        .get("running")
+                        .asBoolean())
+                .isFalse();
+        assertThat(mqsh().ok(
+                                "-q",
+                                "--vhost",
+                                "send",
+                                "-u",
+                                "mem:",
+                                "--vhost",
+                                "/",
+                                "send",
+                                "queue",
+                                "list",
+                                "--create",
+                                "-o",
+                                "json")
+                        .json()
+                        .path("sent")
+                        .asInt())
+                .isEqualTo(1);
+    }
+
+    @Test
     void everyHelpPageHasExamples() {
         Commands commands = new Commands();
         for (String name : commands.names()) {

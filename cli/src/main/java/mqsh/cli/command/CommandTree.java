@@ -46,7 +46,10 @@ final class CommandTree {
         for (String name : commands) {
             root.addSubcommand(name, new CommandLine(catalog.type(name)));
         }
-        root.setExpandAtFiles(false).setOverwrittenOptionsAllowed(true).setCaseInsensitiveEnumValuesAllowed(true);
+        root.setExpandAtFiles(false)
+                .setAllowSubcommandsAsOptionParameters(true)
+                .setOverwrittenOptionsAllowed(true)
+                .setCaseInsensitiveEnumValuesAllowed(true);
         root.registerConverter(Duration.class, Durations::parse);
         root.registerConverter(Path.class, Path::of);
         root.registerConverter(OutputFormat.class, OutputFormat::parse);
