@@ -33,6 +33,13 @@ final class Commands implements Catalog {
             bench         command.bench.BenchCommand
             expect        command.check.ExpectCommand
             wait          command.check.WaitCommand
+            vhost         command.admin.VhostCommand
+            user          command.admin.UserCommand
+            permission    command.admin.PermissionCommand
+            policy        command.admin.PolicyCommand
+            connection    command.admin.ConnectionCommand
+            channel       command.admin.ChannelCommand
+            consumer      command.admin.ConsumerCommand
             serve         command.server.ServeCommand
             fault         command.server.FaultCommand
             local         command.server.LocalCommand

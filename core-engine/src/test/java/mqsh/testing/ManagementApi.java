@@ -14,10 +14,14 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Map;
 import java.util.UUID;
 
 /** A bare client of RabbitMQ's management API, independent of the product's own. Paths start after /api/. */
 public record ManagementApi(String url, String user, String password) {
+    /** Of every user that {@link #putUser} makes. */
+    public static final String PASSWORD = "test-password";
+
     private static final HttpClient HTTP =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static final ObjectMapper JSON = new ObjectMapper();
@@ -32,8 +36,25 @@ public record ManagementApi(String url, String user, String password) {
     public String createVhost() {
         String vhost = "test-" + UUID.randomUUID();
         call("PUT", "vhosts/" + vhost, "{}");
-        call("PUT", "permissions/" + vhost + "/" + user, "{\"configure\":\".*\",\"write\":\".*\",\"read\":\".*\"}");
+        permit(vhost, user, ".*", ".*", ".*");
         return vhost;
+    }
+
+    public void putUser(String name, String tags) {
+        call("PUT", "users/" + segment(name), "{\"password\":\"%s\",\"tags\":\"%s\"}".formatted(PASSWORD, tags));
+    }
+
+    /** The same API, for a user that {@link #putUser} made. */
+    public ManagementApi as(String name) {
+        return new ManagementApi(url, name, PASSWORD);
+    }
+
+    public void permit(String vhost, String name, String configure, String write, String read) {
+        call(
+                "PUT",
+                "permissions/" + segment(vhost) + "/" + segment(name),
+                JSON.valueToTree(Map.of("configure", configure, "write", write, "read", read))
+                        .toString());
     }
 
     public void deleteVhost(String vhost) {

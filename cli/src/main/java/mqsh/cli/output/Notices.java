@@ -2,6 +2,7 @@ package mqsh.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
@@ -67,23 +68,24 @@ public final class Notices {
         if (!console.inIsTerminal() || !console.errIsTerminal()) {
             throw Failure.refused(risk + ". To " + verb.toLowerCase(Locale.ROOT) + " it anyway, add --force");
         }
-        write(Escapes.line(risk) + ". " + verb + " it? [y/N] ");
-        if (!List.of("y", "yes").contains(answer(cancellation).strip().toLowerCase(Locale.ROOT))) {
+        String answer = ask(risk + ". " + verb + " it? [y/N] ", cancellation);
+        if (!List.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT))) {
             throw Failure.refused("nothing was changed");
         }
     }
 
     /** Reads no further than the line's end, and never blocks, since what follows belongs to the shell. */
-    private String answer(Cancellation cancellation) {
-        StringBuilder answer = new StringBuilder();
+    public String ask(String prompt, Cancellation cancellation) {
+        write(Escapes.line(prompt));
+        ByteArrayOutputStream answer = new ByteArrayOutputStream();
         try {
             while (true) {
                 if (console.in().available() > 0) {
                     int next = console.in().read();
                     if (next < 0 || next == '\n' || next == '\r') {
-                        return answer.toString();
+                        return answer.toString(UTF_8);
                     }
-                    answer.append((char) next);
+                    answer.write(next);
                 } else if (!cancellation.sleep(Duration.ofMillis(20))) {
                     throw Failure.interrupted();
                 }

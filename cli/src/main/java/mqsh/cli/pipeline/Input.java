@@ -1,5 +1,6 @@
 package mqsh.cli.pipeline;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.ByteArrayOutputStream;
@@ -110,6 +111,11 @@ public final class Input implements AutoCloseable {
         // Ctrl-C also ends whatever feeds the pipe, and what it had written by then is no whole message.
         cancellation.throwIfCancelled();
         return all.toByteArray();
+    }
+
+    /** Without its line ending; empty if there is none. */
+    public String firstLine(Cancellation cancellation) {
+        return new String(readAll(cancellation), UTF_8).lines().findFirst().orElse("");
     }
 
     static Failure tooLarge(String what) {

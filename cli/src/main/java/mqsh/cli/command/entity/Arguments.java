@@ -30,8 +30,7 @@ public final class Arguments {
     }
 
     private static FieldValue queueArgument(String name, String text) {
-        QueueArgument known = QueueArgument.ofArgument(name).orElse(null);
-        if (known == null) {
+        if (QueueArgument.ofArgument(name).isEmpty()) {
             // A broker ignores an argument that it does not know, so a slip would go unnoticed.
             String suggestion = Suggestions.didYouMean(
                     name,
@@ -43,6 +42,14 @@ public final class Arguments {
                         .and(suggestion)
                         .and("To pass it as it is, write " + name + ":string=" + text);
             }
+        }
+        return typed(name, text);
+    }
+
+    /** The value of a queue argument, or of the policy key that is its name without {@code x-}. */
+    public static FieldValue typed(String name, String text) {
+        QueueArgument known = QueueArgument.ofArgument(name).orElse(null);
+        if (known == null) {
             return name.startsWith("x-") && text.matches("-?\\d{1,18}")
                     ? TypedText.value(FieldType.LONG, text)
                     : FieldValue.of(text);

@@ -1,14 +1,17 @@
 package mqsh.cli.command.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.ArrayList;
+import java.util.List;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.topology.DefinitionsFile;
 import mqsh.cli.pipeline.Input;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
+import mqsh.model.InvalidValueException;
 import mqsh.server.BrokerBuilder;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
@@ -39,6 +42,19 @@ final class ServeOptions {
             paramLabel = "DIR",
             description = "Keep durable queues and their messages here. Without it nothing is kept.")
     private @Nullable Path data;
+
+    @Option(
+            names = "--definitions",
+            paramLabel = "FILE",
+            description = "Create what these RabbitMQ definitions hold, and say what is left out. May be repeated.")
+    private List<String> definitions = new ArrayList<>();
+
+    @Option(
+            names = "--allow-origin",
+            paramLabel = "ORIGIN",
+            description =
+                    "Admit web pages from here, such as http://localhost:3000, and clients that use its host name.")
+    private List<String> origins = new ArrayList<>();
 
     @Option(names = "--salvage", description = "Open a damaged journal, and keep what can still be read.")
     private boolean salvage;
@@ -122,6 +138,13 @@ final class ServeOptions {
         } else if (passwordFile != null) {
             throw Failure.usage("--password-file needs --user NAME");
         }
+        definitions.forEach(file ->
+                builder.definitions(DefinitionsFile.read(file, invocation).definitions()));
+        try {
+            origins.forEach(builder::allowOrigin);
+        } catch (InvalidValueException e) {
+            throw Failure.usage("--allow-origin: " + e.getMessage());
+        }
         return builder;
     }
 
@@ -140,10 +163,7 @@ final class ServeOptions {
         String password = invocation.environment().setting(PASSWORD_VARIABLE);
         if (passwordFile != null) {
             try (Input input = Input.open(passwordFile, true, invocation.console(), invocation.environment())) {
-                password = new String(input.readAll(invocation.cancellation()), UTF_8)
-                        .lines()
-                        .findFirst()
-                        .orElse("");
+                password = input.firstLine(invocation.cancellation());
             }
         }
         if (password == null || password.isEmpty() || name.contains(":")) {

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Stty;
 
 /**
  * The terminal's alternate screen, with keys read as they are pressed. It uses stty, because JLine gives a process one
@@ -23,19 +23,21 @@ final class Screen implements AutoCloseable {
     record Size(int rows, int columns) {}
 
     private final Invocation invocation;
+    private final Stty stty;
     private final String savedMode;
 
     Screen(Invocation invocation) {
         this.invocation = invocation;
-        this.savedMode = invocation.console().inIsTerminal() ? stty("-g") : "";
+        this.stty = new Stty(invocation.environment());
+        this.savedMode = invocation.console().inIsTerminal() ? stty.run("-g") : "";
         if (!savedMode.isEmpty()) {
-            stty("-icanon", "-echo", "min", "1");
+            stty.run("-icanon", "-echo", "min", "1");
         }
         write(ENTER);
     }
 
     void draw(Function<Size, List<String>> view) {
-        String[] measured = stty("size").split(" ", -1);
+        String[] measured = stty.run("size").split(" ", -1);
         Size size = measured.length == 2 && !measured[0].equals("0")
                 ? new Size(Integer.parseInt(measured[0]), Integer.parseInt(measured[1]))
                 : new Size(24, 80);
@@ -58,7 +60,7 @@ final class Screen implements AutoCloseable {
     @Override
     public void close() {
         if (!savedMode.isEmpty()) {
-            stty(savedMode);
+            stty.run(savedMode);
         }
         write(LEAVE);
     }
@@ -66,24 +68,5 @@ final class Screen implements AutoCloseable {
     private void write(String text) {
         invocation.out().write(text.getBytes(UTF_8));
         invocation.out().flush();
-    }
-
-    /** Empty if standard input is no terminal. */
-    private String stty(String... arguments) {
-        List<String> command = new ArrayList<>(List.of("stty"));
-        command.addAll(List.of(arguments));
-        try {
-            Process stty = invocation
-                    .environment()
-                    .process(command)
-                    .redirectInput(ProcessBuilder.Redirect.INHERIT)
-                    .redirectError(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-            try (InputStream said = stty.getInputStream()) {
-                return new String(said.readAllBytes(), UTF_8).strip();
-            }
-        } catch (IOException noStty) {
-            return "";
-        }
     }
 }

@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name for messages
  */
-record DefinitionsFile(String name, Definitions definitions) {
+public record DefinitionsFile(String name, Definitions definitions) {
     static final String HELP = "RabbitMQ definitions in JSON or YAML; - for standard input.";
     static final String DEFAULT_VHOST = "/";
 
     /** For a command that needs no broker, so only {@code --vhost} chooses. */
-    static DefinitionsFile read(String file, Invocation invocation) {
+    public static DefinitionsFile read(String file, Invocation invocation) {
         return read(file, invocation.options().vhost(), invocation);
     }
 

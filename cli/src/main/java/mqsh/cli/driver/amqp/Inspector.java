@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
  * statistics, the policy in force among them, are seconds old, so policies are evaluated here.
  */
 final class Inspector {
-    /** Listings in this form come from the queues themselves, and not from the statistics. */
-    static final String LIVE_TOTALS = "?disable_stats=true&enable_queue_totals=true";
 
     record QueueFacts(QueueDefinition definition, QueueSettings settings) {
         boolean isStream() {
@@ -85,7 +83,8 @@ final class Inspector {
 
     /** Live for classic queues; a quorum queue reports every few seconds. */
     Optional<JsonNode> totals(String queue) {
-        return ask(api -> api.list(path("queues", api.vhost()) + LIVE_TOTALS + "&name=" + BrokerUrl.encode(queue)))
+        return ask(api -> api.list(
+                        path("queues", api.vhost()) + ManagementApi.LIVE_TOTALS + "&name=" + BrokerUrl.encode(queue)))
                 .flatMap(rows -> rows.stream()
                         .filter(row -> row.path("name").asText().equals(queue))
                         .findFirst());

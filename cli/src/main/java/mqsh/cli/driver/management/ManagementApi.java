@@ -24,6 +24,12 @@ import org.jspecify.annotations.Nullable;
  * is exit 4, a 400, 401 or 403 exit 6, and no answer exit 5.
  */
 public final class ManagementApi {
+    /** A query that has the queues count their messages now, where statistics would be seconds old. */
+    public static final String LIVE_TOTALS = "?disable_stats=true&enable_queue_totals=true";
+
+    /** Even so, RabbitMQ's quorum queues report their unacknowledged messages only every five seconds. */
+    public static final Duration QUORUM_REPORT_INTERVAL = Duration.ofMillis(5_500);
+
     /** The most that RabbitMQ gives at once. */
     private static final int PAGE_SIZE = 500;
 

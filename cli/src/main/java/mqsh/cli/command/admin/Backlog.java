@@ -1,0 +1,57 @@
+package mqsh.cli.command.admin;
+
+import static mqsh.cli.driver.management.ManagementApi.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.function.Predicate;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+
+/** The messages that a change could cost, counted by asking the queues and not from statistics, which lag. */
+record Backlog(Invocation invocation, String vhost) {
+    /** Describes what the chosen queues hold, such as {@code 3 messages in queue 'orders'}; empty if nothing. */
+    String in(Predicate<JsonNode> chosen) {
+        List<JsonNode> queues = count(chosen);
+        if (queues.stream().noneMatch(Backlog::holdsMessages)
+                && queues.stream().anyMatch(Backlog::isReplicated)
+                && isRabbitMq()) {
+            if (!invocation.cancellation().sleep(ManagementApi.QUORUM_REPORT_INTERVAL)) {
+                throw Failure.interrupted();
+            }
+            queues = count(chosen);
+        }
+        List<JsonNode> holding = queues.stream().filter(Backlog::holdsMessages).toList();
+        if (holding.isEmpty()) {
+            return "";
+        }
+        long messages = holding.stream()
+                .mapToLong(queue -> queue.path("messages").asLong())
+                .sum();
+        return (messages == 0 ? "an unknown number of messages" : Words.messages(messages)) + " in queue '"
+                + holding.get(0).path("name").asText() + "'"
+                + (holding.size() > 1 ? " and " + Words.count(holding.size() - 1L, "other") : "");
+    }
+
+    private List<JsonNode> count(Predicate<JsonNode> chosen) {
+        return invocation.management().list(path("queues", vhost) + ManagementApi.LIVE_TOTALS).stream()
+                .filter(chosen)
+                .toList();
+    }
+
+    private boolean isRabbitMq() {
+        ManagementApi api = invocation.management();
+        return !api.get("overview").path("product_name").asText().equals("mqsh");
+    }
+
+    /** A queue that gives no count is taken to hold some. */
+    private static boolean holdsMessages(JsonNode queue) {
+        return queue.path("messages").asLong(1) > 0;
+    }
+
+    private static boolean isReplicated(JsonNode queue) {
+        return !queue.path("type").asText("classic").equals("classic");
+    }
+}

@@ -1,0 +1,51 @@
+package mqsh.cli.command.admin;
+
+import static mqsh.cli.driver.management.ManagementApi.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Optional;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.output.Result;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.cli.support.Suggestions;
+
+/** One thing in a collection of the management API, such as the user {@code alice} in {@code users}. */
+record Named(ManagementApi api, String noun, String collection, String name) {
+    Named {
+        // An empty name, or dots, would address the whole collection or another one.
+        if (name.isEmpty() || name.equals(".") || name.equals("..")) {
+            throw Failure.usage("'" + name + "' cannot be the name of a " + noun);
+        }
+    }
+
+    static Named vhost(ManagementApi api, String name) {
+        return new Named(api, "virtual host", "vhosts", name);
+    }
+
+    static Named user(ManagementApi api, String name) {
+        return new Named(api, "user", "users", name);
+    }
+
+    String address() {
+        return collection + "/" + path(name);
+    }
+
+    Optional<JsonNode> find() {
+        return api.find(address());
+    }
+
+    JsonNode get() {
+        return find().orElseThrow(() -> Failure.notFound("no " + this + " in " + api.name())
+                .and(Suggestions.didYouMean(name, Json.texts(api.list(collection), "name"))));
+    }
+
+    Result result(String verb) {
+        return Result.of(verb + " " + this + ".").with("name", name);
+    }
+
+    @Override
+    public String toString() {
+        return noun + " '" + name + "'";
+    }
+}

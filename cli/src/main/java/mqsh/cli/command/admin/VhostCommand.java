@@ -1,0 +1,193 @@
+package mqsh.cli.command.admin;
+
+import static mqsh.cli.driver.management.ManagementApi.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.output.Column;
+import mqsh.cli.support.Json;
+import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "vhost",
+        description = "List, show, create, update and delete virtual hosts.",
+        subcommands = {
+            VhostCommand.ListAll.class,
+            VhostCommand.Show.class,
+            VhostCommand.Create.class,
+            VhostCommand.Update.class,
+            VhostCommand.Delete.class
+        },
+        footer = {"mqsh vhost create shop", "mqsh queue list --vhost shop"})
+public final class VhostCommand {
+    static final class Name {
+        @Parameters(paramLabel = "VHOST", description = "The virtual host's name.")
+        private String name = "";
+
+        Named in(Invocation invocation) {
+            return Named.vhost(invocation.management(), name);
+        }
+    }
+
+    static final class Settings {
+        @Option(names = "--description", paramLabel = "TEXT", description = "What it is for.")
+        private @Nullable String description;
+
+        @Option(names = "--tag", paramLabel = "TAG", split = ",", description = "A label. May be repeated.")
+        private @Nullable List<String> tags;
+
+        @Option(
+                names = "--default-queue-type",
+                paramLabel = "TYPE",
+                description = "For queues that name none: classic or quorum.")
+        private @Nullable String queueType;
+
+        @Option(names = "--tracing", negatable = true, description = "Copy every message to amq.rabbitmq.trace.")
+        private @Nullable Boolean tracing;
+
+        /** RabbitMQ resets what a request leaves out, so the current settings are sent again. */
+        void put(Named vhost, JsonNode current) {
+            List<String> oldTags =
+                    current.path("tags").valueStream().map(JsonNode::asText).toList();
+            ObjectNode body = Json.object()
+                    .put(
+                            "description",
+                            Objects.requireNonNullElse(
+                                    description, current.path("description").asText("")))
+                    .put("tags", String.join(",", Objects.requireNonNullElse(tags, oldTags)));
+            String type = Objects.requireNonNullElse(
+                    queueType, current.path("default_queue_type").asText("undefined"));
+            if (!type.equals("undefined")) {
+                body.put("default_queue_type", type);
+            }
+            if (tracing != null) {
+                body.put("tracing", tracing);
+            }
+            vhost.api().put(vhost.address(), body);
+        }
+    }
+
+    @Command(name = "list", description = "List the virtual hosts.", footer = "mqsh vhost list")
+    static final class ListAll implements Action.Reads {
+        @Override
+        public void run(Invocation invocation) {
+            invocation
+                    .out()
+                    .listing(
+                            invocation.management().list("vhosts"),
+                            Column.of("NAME", "name"),
+                            Column.of("MESSAGES", "messages"),
+                            Column.of("TRACING", "tracing"),
+                            Column.of("TAGS", "tags"),
+                            Column.of("DESCRIPTION", "description"));
+        }
+    }
+
+    @Command(name = "show", description = "Show a virtual host's settings and counts.", footer = "mqsh vhost show shop")
+    static final class Show implements Action.Reads {
+        @Mixin
+        private Name name = new Name();
+
+        @Override
+        public void run(Invocation invocation) {
+            invocation
+                    .out()
+                    .details(
+                            name.in(invocation).get(),
+                            "name",
+                            "description",
+                            "tags",
+                            "default_queue_type",
+                            "tracing",
+                            "messages",
+                            "messages_unacknowledged");
+        }
+    }
+
+    @Command(
+            name = "create",
+            description =
+                    "Create a virtual host in which you may do anything. If it exists, only the given settings change.",
+            footer = "mqsh vhost create shop --description 'The web shop'")
+    static final class Create implements Action.Writes {
+        @Mixin
+        private Name name = new Name();
+
+        @Mixin
+        private Settings settings = new Settings();
+
+        @Override
+        public void run(Invocation invocation) {
+            Named vhost = name.in(invocation);
+            Optional<JsonNode> current = vhost.find();
+            settings.put(vhost, current.orElse(Json.object()));
+            invocation
+                    .out()
+                    .result(vhost.result(current.isEmpty() ? "Created" : "Kept").with("created", current.isEmpty()));
+        }
+    }
+
+    @Command(
+            name = "update",
+            description = "Change a virtual host's settings.",
+            footer = "mqsh vhost update shop --no-tracing")
+    static final class Update implements Action.Writes {
+        @Mixin
+        private Name name = new Name();
+
+        @Mixin
+        private Settings settings = new Settings();
+
+        @Override
+        public void run(Invocation invocation) {
+            Named vhost = name.in(invocation);
+            settings.put(vhost, vhost.get());
+            invocation.out().result(vhost.result("Updated"));
+        }
+    }
+
+    @Command(
+            name = "delete",
+            description = "Delete a virtual host and all in it. It asks first if there are messages or consumers.",
+            footer = "mqsh vhost delete shop --force")
+    static final class Delete implements Action.Writes {
+        @Mixin
+        private Name name = new Name();
+
+        @Mixin
+        private Deletion deletion = new Deletion();
+
+        @Override
+        public void run(Invocation invocation) {
+            Named vhost = name.in(invocation);
+            deletion.run(invocation, vhost, () -> risk(invocation, vhost.name()));
+        }
+
+        private static String risk(Invocation invocation, String vhost) {
+            String held = new Backlog(invocation, vhost).in(queue -> true);
+            if (!held.isEmpty()) {
+                return "holds " + held;
+            }
+            ManagementApi api = invocation.management();
+            long delayed = api.list(path("exchanges", vhost)).stream()
+                    .mapToLong(exchange -> exchange.path("messages_delayed").asLong())
+                    .sum();
+            if (delayed > 0) {
+                return "holds " + Words.count(delayed, "delayed message");
+            }
+            int consumers = api.list(path("consumers", vhost)).size();
+            return consumers == 0 ? "" : "has " + Words.count(consumers, "consumer");
+        }
+    }
+}
