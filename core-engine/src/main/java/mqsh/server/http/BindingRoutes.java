@@ -140,6 +140,6 @@ final class BindingRoutes {
     }
 
     private static String escape(String text) {
-        return URLEncoder.encode(text, UTF_8);
+        return URLEncoder.encode(text, UTF_8).replace("*", "%2A");
     }
 }

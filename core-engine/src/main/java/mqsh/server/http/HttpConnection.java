@@ -9,9 +9,11 @@ import static io.netty.handler.codec.http.HttpResponseStatus.REQUEST_HEADER_FIEL
 import static io.netty.handler.codec.http.HttpResponseStatus.SERVICE_UNAVAILABLE;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelPipeline;
+import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
@@ -127,7 +129,10 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         link.channel().writeAndFlush(response).addListener(written -> {
             if (keepAlive && written.isSuccess() && loop.isRunning()) {
                 state = State.READING;
-                readOn();
+                if (!unread.isEmpty()) {
+                    // This may be the end of a batch, and the next request needs a batch of its own.
+                    link.channel().eventLoop().execute(this::readOn);
+                }
             } else {
                 close();
             }
@@ -140,7 +145,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
 
     private void readOn() {
-        while (!unread.isEmpty() && (state == State.READING || state == State.REFUSED)) {
+        while (!unread.isEmpty() && loop.isRunning() && (state == State.READING || state == State.REFUSED)) {
             HttpObject part = unread.remove();
             try {
                 if (state == State.READING) {
@@ -191,9 +196,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         request = new Request(call, endpoint, endpoint.maxBodyBytes(call));
         if (admitsBody(request, HttpUtil.getContentLength(head, 0L)) && HttpUtil.is100ContinueExpected(head)) {
             link.channel()
-                    .writeAndFlush(
-                            new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, CONTINUE),
-                            link.channel().voidPromise());
+                    .writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, CONTINUE))
+                    .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
         }
     }
 
@@ -211,12 +215,16 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         request = null;
         FullHttpResponse response = Responses.error(status, reason);
         HttpUtil.setKeepAlive(response, false);
-        link.channel().writeAndFlush(response, link.channel().voidPromise());
+        link.channel().writeAndFlush(response).addListener(written -> {
+            if (link.channel() instanceof DuplexChannel socket) {
+                socket.shutdownOutput().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+            }
+        });
         Future<?> linger = link.channel().eventLoop().schedule(this::close, LINGER_SECONDS, SECONDS);
         link.channel().closeFuture().addListener(closed -> linger.cancel(false));
     }
 
     private void close() {
-        link.channel().close(link.channel().voidPromise());
+        Link.drop(link.channel());
     }
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import mqsh.broker.Broker;
+import mqsh.broker.BrokerException;
 import mqsh.broker.Client;
 import mqsh.broker.Inbox;
 import mqsh.broker.Outcome;
@@ -67,7 +68,14 @@ final class MessageRoutes {
                 body.text("routing_key"),
                 MessageProperties.fromTable(properties.table().with("headers", headers.isEmpty() ? null : headers)),
                 payload(body));
-        Outcome outcome = request.asClient(client -> publish(open(client), request.broker(), message));
+        Outcome outcome = request.asClient(client -> {
+            try {
+                return publish(open(client), request.broker(), message);
+            } catch (BrokerException e) {
+                // RabbitMQ calls a publish without the permission a bad request.
+                throw e.code() == ReplyCode.ACCESS_REFUSED ? new InvalidValueException(e.replyText()) : e;
+            }
+        });
         if (outcome == Outcome.REFUSED) {
             throw new InvalidValueException("Unable to publish message. Check queue limits.");
         }

@@ -57,6 +57,7 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
         List<MessageQueue> queues =
                 vhosts.stream().flatMap(vhost -> vhost.queues().all().stream()).toList();
         List<Client> clients = ConnectionRoutes.visible(request).toList();
+        boolean monitor = Role.MONITORING.isHeldBy(request.user());
         FieldTable.Builder overview = FieldTable.builder()
                 .put("product_name", "mqsh")
                 .put("product_version", Broker.RABBITMQ_VERSION)
@@ -79,10 +80,12 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
                                                 .count())
                                 .put(
                                         "consumers",
-                                        queues.stream()
-                                                .mapToLong(
-                                                        queue -> queue.counts().consumers())
-                                                .sum())
+                                        monitor
+                                                ? FieldValue.of(queues.stream()
+                                                        .mapToLong(queue ->
+                                                                queue.counts().consumers())
+                                                        .sum())
+                                                : null)
                                 .put(
                                         "exchanges",
                                         vhosts.stream()
@@ -92,7 +95,7 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
                                 .put("queues", queues.size())
                                 .build())
                 .put("message_stats", FieldTable.EMPTY);
-        if (Role.MONITORING.isHeldBy(request.user())) {
+        if (monitor) {
             overview.put("message_stats", stats.of(broker.traffic()))
                     .put("node", Broker.NODE_NAME)
                     .put("listeners", describeListeners());

@@ -116,7 +116,7 @@ class HttpListenerTest {
     /** Everything up to the end of an answer that closes the connection. */
     private String exchange(String request) throws IOException {
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), broker.port(Protocol.HTTP))) {
-            socket.setSoTimeout(30_000);
+            socket.setSoTimeout(10_000);
             socket.getOutputStream().write(request.getBytes(UTF_8));
             return new String(socket.getInputStream().readAllBytes(), UTF_8);
         }

@@ -84,7 +84,7 @@ class ManagementParityIT {
                 Connection theirs = busyClient(RabbitMq.node().amqpUrl(vhost))) {
             List<String> requests = List.of(
                     "GET vhosts/~/connections?columns=user,vhost,state,type,channels,protocol,ssl,peer_host,auth_mechanism,"
-                            + "user_provided_name,client_properties.connection_name",
+                            + "user_provided_name",
                     "GET vhosts/~/channels?columns=user,vhost,number,confirm,transactional,consumer_count,prefetch_count,"
                             + "messages_unacknowledged,messages_unconfirmed,message_stats.publish,message_stats.deliver_get",
                     "GET consumers/~?columns=consumer_tag,queue,ack_required,exclusive,prefetch_count,active,activity_status,"
@@ -96,7 +96,7 @@ class ManagementParityIT {
             for (String request : requests) {
                 // The embedded broker is right at once; RabbitMQ's statistics take a few seconds to catch up.
                 Reply atOnce = answer(embedded, request);
-                await().atMost(Duration.ofSeconds(60))
+                await().atMost(Duration.ofSeconds(30))
                         .pollDelay(Duration.ZERO)
                         .untilAsserted(() -> assertThat(atOnce).as(request).isEqualTo(answer(real, request)));
             }

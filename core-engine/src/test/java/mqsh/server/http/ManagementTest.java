@@ -187,6 +187,15 @@ class ManagementTest {
         assertThat(Clients.refusal(connection.getCloseReason())).isEqualTo("connection 320");
     }
 
+    /** RabbitMQ 3.10 answers these with 400 and 500. */
+    @Test
+    void aMissingExchangeOrNodeIsNotFound() {
+        start(EmbeddedBroker.builder());
+        assertThat(api.request("POST", "exchanges/%2F/missing/publish", MESSAGE).status())
+                .isEqualTo(404);
+        assertThat(api.request("GET", "nodes/missing", null).status()).isEqualTo(404);
+    }
+
     @Test
     void aNameFilterThatBacktracksIsStopped() {
         start(EmbeddedBroker.builder());

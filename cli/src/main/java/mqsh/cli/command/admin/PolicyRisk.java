@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.Json;
@@ -42,24 +42,18 @@ record PolicyRisk(Invocation invocation, String collection) {
     }
 
     private static boolean drops(FieldTable before, FieldTable after, JsonNode queue) {
-        Predicate<String> tightened = key -> limit(after, key) < limit(before, key);
-        boolean dropsHead = keepsNewest(after);
-        boolean nowDropsHead = dropsHead && !keepsNewest(before);
         // The count of a replicated queue lags, so only a classic one is known to fit.
         boolean fits = queue.path("type").asText().equals("classic")
                 && queue.path("messages").asLong() <= limit(after, "max-length");
-        return tightened.test("message-ttl")
-                || tightened.test("expires")
-                || nowDropsHead
-                || (dropsHead && (tightened.test("max-length-bytes") || (tightened.test("max-length") && !fits)));
+        return Stream.of("message-ttl", "expires", "max-length-bytes", "max-length")
+                .filter(key -> !(fits && key.equals("max-length")))
+                .anyMatch(key -> limit(after, key) < limit(before, key));
     }
 
-    private static boolean keepsNewest(FieldTable definition) {
-        return !new Fields(definition).text("overflow", "").startsWith("reject-publish")
-                && Math.min(limit(definition, "max-length"), limit(definition, "max-length-bytes")) < Long.MAX_VALUE;
-    }
-
+    /** A limit on length drops nothing if the queue turns new messages away instead. */
     private static long limit(FieldTable definition, String key) {
-        return Objects.requireNonNullElse(definition.integer(key), Long.MAX_VALUE);
+        boolean rejects = key.startsWith("max-length")
+                && new Fields(definition).text("overflow", "").startsWith("reject-publish");
+        return rejects ? Long.MAX_VALUE : Objects.requireNonNullElse(definition.integer(key), Long.MAX_VALUE);
     }
 }

@@ -9,6 +9,7 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Result;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
@@ -27,9 +28,6 @@ import picocli.CommandLine.Option;
 public final class WaitCommand implements Action.Reads {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
     private static final Duration RETRY_INTERVAL = Duration.ofMillis(200);
-
-    /** RabbitMQ's quorum queues report their unacknowledged messages every five seconds. */
-    private static final Duration QUORUM_REPORT_INTERVAL = Duration.ofMillis(5_500);
 
     @Option(names = "--queue", paramLabel = "QUEUE", description = "Until this queue exists.")
     private @Nullable String queue;
@@ -134,7 +132,7 @@ public final class WaitCommand implements Action.Reads {
             boolean lags = depth.consumers() > 0
                     && !broker.identify().startsWith("mqsh")
                     && queues.show(name).path("type").asText().equals("quorum");
-            if (lags && !invocation.cancellation().sleep(QUORUM_REPORT_INTERVAL)) {
+            if (lags && !invocation.cancellation().sleep(ManagementApi.QUORUM_REPORT_INTERVAL)) {
                 throw Failure.interrupted();
             }
             depth = queues.depth(name);

@@ -3,9 +3,9 @@ package mqsh.cli.command.server;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
-import java.util.Locale;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.topology.DefinitionsFile;
 import mqsh.cli.pipeline.Input;

@@ -30,7 +30,7 @@ record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
         Map<String, JsonNode> statistics = new HashMap<>();
         api.list(path("queues", api.vhost()))
                 .forEach(row -> statistics.put(row.path("name").asText(), row));
-        List<JsonNode> live = api.list(path("queues", api.vhost()) + Inspector.LIVE_TOTALS);
+        List<JsonNode> live = api.list(path("queues", api.vhost()) + ManagementApi.LIVE_TOTALS);
         List<JsonNode> rows = new ArrayList<>();
         for (JsonNode totals : live) {
             ObjectNode row = merged(statistics.getOrDefault(totals.path("name").asText(), totals), totals);
