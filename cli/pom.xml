@@ -15,6 +15,8 @@
     <jmh.version>1.37</jmh.version>
     <activemq.version>6.3.3</activemq.version>
     <artemis.version>2.57.0</artemis.version>
+    <!-- Ignite needs these in the tests' JVM, as it needs Add-Opens in the manifest. -->
+    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.io=ALL-UNNAMED</argLine>
   </properties>
 
   <dependencies>
@@ -133,7 +135,7 @@
               <classpathPrefix>lib/</classpathPrefix>
             </manifest>
             <manifestEntries>
-              <Add-Opens>java.base/sun.nio.ch</Add-Opens>
+              <Add-Opens>java.base/sun.nio.ch java.base/java.nio java.base/java.util java.base/java.lang java.base/java.lang.invoke java.base/java.io</Add-Opens>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>
@@ -206,6 +208,43 @@
           <artifactId>artemis-jakarta-server</artifactId>
           <version>${artemis.version}</version>
           <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.artemis</groupId>
+          <artifactId>artemis-amqp-protocol</artifactId>
+          <version>${artemis.version}</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>io.netty</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <!-- Two clients that mqsh does not bundle. Tests hand their jars to it as a user would. -->
+        <dependency>
+          <groupId>org.apache.qpid</groupId>
+          <artifactId>qpid-jms-client</artifactId>
+          <version>2.7.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>io.netty</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>com.ibm.mq</groupId>
+          <artifactId>com.ibm.mq.jakarta.client</artifactId>
+          <version>10.0.1.0</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.bouncycastle</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
       </dependencies>
     </profile>

@@ -27,6 +27,8 @@ final class Commands implements Catalog {
             bind          command.entity.BindCommand
             unbind        command.entity.UnbindCommand
             bindings      command.entity.BindingsCommand
+            topic         command.entity.TopicCommand
+            nodes         command.entity.NodesCommand
             route         command.topology.RouteCommand
             topology      command.topology.TopologyCommand
             top           command.top.TopCommand

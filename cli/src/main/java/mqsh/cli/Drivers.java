@@ -2,6 +2,11 @@ package mqsh.cli;
 
 import mqsh.cli.driver.Driver;
 import mqsh.cli.driver.amqp.AmqpDriver;
+import mqsh.cli.driver.ignite.IgniteDriver;
+import mqsh.cli.driver.jms.activemq.ActiveMqDriver;
+import mqsh.cli.driver.jms.artemis.ArtemisDriver;
+import mqsh.cli.driver.jms.ibm.IbmMqDriver;
+import mqsh.cli.driver.jms.jndi.JndiDriver;
 import mqsh.cli.local.LocalDriver;
 import mqsh.cli.local.MemoryDriver;
 import mqsh.cli.support.Failure;
@@ -13,6 +18,11 @@ final class Drivers {
     static Driver forScheme(String scheme) {
         return switch (scheme) {
             case "amqp", "amqps" -> new AmqpDriver();
+            case "activemq", "activemq+ssl", "tcp", "ssl", "failover" -> new ActiveMqDriver();
+            case "artemis", "artemis+ssl" -> new ArtemisDriver();
+            case "ibmmq" -> new IbmMqDriver();
+            case "jms" -> new JndiDriver();
+            case "ignite" -> new IgniteDriver();
             case "local" -> new LocalDriver();
             case "mem" -> new MemoryDriver();
             case "http", "https" ->

@@ -30,6 +30,8 @@ public final class Main {
     }
 
     public static void main(String[] arguments) {
+        // Data is written to the descriptor itself, so whatever uses System.out is some library's logging.
+        System.setOut(System.err);
         tuneLibraries();
         Cancellation cancellation = new Cancellation();
         CompletableFuture<Integer> status = new CompletableFuture<>();

@@ -1,6 +1,5 @@
 package mqsh.bench;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import mqsh.cli.testing.EmbeddedActiveMq;
@@ -14,15 +13,11 @@ final class OneShotBench {
     static void run(Lab lab) throws Exception {
         String peerUrl = lab.closeLater(EmbeddedActiveMq.start(new EmbeddedActiveMq.Extension() {}))
                 .openWireUrl();
-        // Debian's wrapper script wants an instance of its own and adds its own time, so its jar is run directly.
+
         double peer = lab.median(
                 RUNS,
-                () -> lab.run(lab.command(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Dactivemq.home=/usr/share/activemq",
-                        "-Dactivemq.base=" + lab.folder,
-                        "-jar",
-                        "/usr/share/activemq/bin/activemq.jar",
+                () -> lab.run(ActiveMqBench.activemq(
+                        lab,
                         "producer",
                         "--brokerUrl",
                         peerUrl,

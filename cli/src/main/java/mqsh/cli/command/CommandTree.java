@@ -122,7 +122,9 @@ final class CommandTree {
     private static void addDriverOptions(CommandLine command) {
         if (command.getCommandSpec().userObject() instanceof Action action) {
             for (DriverOption option : DriverOption.values()) {
-                if (action.scopes().contains(option.scope())) {
+                // Where a flag has two meanings, the command's own option or the earlier line has it.
+                if (action.scopes().contains(option.scope())
+                        && command.getCommandSpec().findOption(option.flag()) == null) {
                     command.getCommandSpec().addOption(specOf(option).build());
                 }
             }

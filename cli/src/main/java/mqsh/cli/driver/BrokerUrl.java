@@ -144,7 +144,7 @@ public record BrokerUrl(
         return List.copyOf(hosts);
     }
 
-    private static Map<String, String> query(String text) {
+    public static Map<String, String> query(String text) {
         Map<String, String> query = new LinkedHashMap<>();
         for (String pair : text.split("&", -1)) {
             if (!pair.isEmpty()) {

@@ -11,6 +11,32 @@ public enum DriverOption {
             "OFFSET",
             "Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time."),
     SELECTOR(Scope.READ, "--selector", "SQL", "Let the broker pick the messages, by a JMS selector."),
+    DURABLE(
+            Scope.READ,
+            "--durable",
+            "NAME",
+            "JMS: read a topic through this durable subscription, making it if need be."),
+    CLIENT_ID(Scope.READ, "--client-id", "ID", "JMS: the owner of the durable subscription (default: mqsh)."),
+    CREATE(Scope.READ, "--create", "", "JMS: create the queue if it does not exist."),
+    BODY_TYPE(
+            Scope.SEND,
+            "--body-type",
+            "TYPE",
+            "JMS: text, bytes, map or stream (default: text if it is UTF-8, else bytes)."),
+    JAR(Scope.CONNECT, "--jar", "PATH", "For jms: and ibmmq://, a jar of the provider's client, or a folder of them."),
+    UNORDERED(Scope.SEND, "--unordered", "", "Ignite: let messages overtake each other."),
+    ORDER_TIMEOUT(Scope.SEND, "--order-timeout", "TIME", "Ignite: the time-out of an ordered message (default: 5s)."),
+    NODES(
+            Scope.SEND,
+            "--nodes",
+            "GROUP",
+            "Ignite: send to all (default), remotes, servers, clients, ATTRIBUTE=VALUE or ids."),
+    REMOTE(Scope.READ, "--remote", "", "Ignite: listen on other nodes, and not on mqsh's own."),
+    LISTENING_NODES(
+            Scope.READ,
+            "--nodes",
+            "GROUP",
+            "Ignite: with --remote, servers (default), all, remotes, clients, ATTRIBUTE=VALUE or ids."),
     ;
 
     public enum Scope {

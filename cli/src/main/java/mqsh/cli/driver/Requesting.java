@@ -20,6 +20,11 @@ public interface Requesting {
      */
     Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo);
 
+    /** The same, for a broker that can pick the answers out of a shared queue by their correlation id. */
+    default Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo, String correlationId) {
+        return listenForReplies(request, replyTo);
+    }
+
     /** Where the answer to this request belongs, if it says. */
     Optional<Destination> replyDestination(Delivery request);
 }

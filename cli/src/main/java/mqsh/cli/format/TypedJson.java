@@ -25,11 +25,11 @@ import org.jspecify.annotations.Nullable;
  * Field values as plain JSON with their types beside it. The types mirror the value's shape, and name only what plain
  * JSON would lose: {@code {"n": "int", "tags": [null, "bytes"]}}.
  */
-final class TypedJson {
+public final class TypedJson {
     /** A string that is not UTF-8, whose JSON value is Base64. */
     private static final String BINARY_STRING = "string_base64";
 
-    static final JsonFactory FACTORY = JsonFactory.builder()
+    public static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
                     .maxNestingDepth(FieldReader.MAX_NESTING + 2)
@@ -39,8 +39,13 @@ final class TypedJson {
     private TypedJson() {}
 
     static FieldValue parse(String text) {
+        return parse(text, null);
+    }
+
+    /** With the types that {@link #typesOf} gave. */
+    public static FieldValue parse(String text, @Nullable FieldValue types) {
         try (JsonParser in = FACTORY.createParser(text)) {
-            FieldValue value = FieldJson.read(in);
+            FieldValue value = types == null || in.nextToken() == null ? FieldJson.read(in) : read(in, types);
             if (in.nextToken() != null) {
                 throw Failure.usage("more follows the JSON value");
             }
@@ -53,7 +58,7 @@ final class TypedJson {
     }
 
     /** Null if plain JSON loses nothing. */
-    static @Nullable FieldValue typesOf(FieldValue value) {
+    public static @Nullable FieldValue typesOf(FieldValue value) {
         if (value instanceof FieldTable table) {
             FieldTable.Builder builder = FieldTable.builder();
             table.entries().forEach((name, entry) -> builder.put(name, typesOf(entry)));

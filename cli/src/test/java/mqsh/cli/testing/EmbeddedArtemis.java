@@ -33,7 +33,7 @@ public final class EmbeddedArtemis implements AutoCloseable {
         return shared;
     }
 
-    /** @param acceptorOptions more of the acceptor's URL, each option preceded by a semicolon */
+    /** With more of the acceptor's URL, each option preceded by a semicolon. */
     public static EmbeddedArtemis start(String acceptorOptions) {
         try {
             return new EmbeddedArtemis(acceptorOptions);

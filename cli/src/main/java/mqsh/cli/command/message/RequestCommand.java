@@ -92,7 +92,8 @@ public final class RequestCommand implements Action.Writes {
                 .listenForReplies(
                         selection.request(
                                 invocation, given.destination(), ReadRequest.Mode.TAKE, ReadRequest.Span.PULL, wanted),
-                        replyTo == null ? null : Destination.parse(replyTo));
+                        replyTo == null ? null : Destination.parse(replyTo),
+                        id);
         try {
             MessageProperties addressed = properties
                     .with(Property.CORRELATION_ID, FieldValue.of(id))

@@ -1,0 +1,214 @@
+package mqsh.cli.driver.ignite;
+
+import java.io.IOException;
+import java.net.DatagramSocket;
+import java.net.InetAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.Function;
+import javax.net.ssl.SSLContext;
+import mqsh.cli.driver.Background;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.Tls;
+import mqsh.cli.driver.Unreachable;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import org.apache.ignite.Ignite;
+import org.apache.ignite.IgniteClientDisconnectedException;
+import org.apache.ignite.IgniteException;
+import org.apache.ignite.IgniteSystemProperties;
+import org.apache.ignite.Ignition;
+import org.apache.ignite.configuration.IgniteConfiguration;
+import org.apache.ignite.failure.NoOpFailureHandler;
+import org.apache.ignite.spi.communication.tcp.TcpCommunicationSpi;
+import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
+import org.apache.ignite.spi.discovery.tcp.ipfinder.vm.TcpDiscoveryVmIpFinder;
+import org.jspecify.annotations.Nullable;
+
+/** mqsh's own node. It joins on first use, and again after it has lost the cluster. */
+final class ClientNode implements AutoCloseable {
+    private static final int USUAL_PORT = 47500;
+    private static final String PEER_CLASS_LOADING = "peerClassLoading";
+    /** What Ignite needs to start and stop, beside its time to find a server. */
+    private static final Duration OVERHEAD = Duration.ofSeconds(30);
+
+    private final Target target;
+    private final Environment environment;
+    private final boolean peerClassLoading;
+    private final DropLog log = new DropLog();
+    private @Nullable Ignite ignite;
+    private @Nullable Path work;
+    private Deadline staying = Deadline.after(Duration.ZERO);
+
+    ClientNode(Target target, Environment environment) {
+        this.target = target;
+        this.environment = environment;
+        BrokerUrl url = target.url();
+        url.host();
+        String flag = url.query().getOrDefault(PEER_CLASS_LOADING, "false").toLowerCase(Locale.ROOT);
+        if (!Set.of(PEER_CLASS_LOADING).containsAll(url.query().keySet())
+                || !List.of("true", "false").contains(flag)
+                || url.user() != null
+                || target.vhost() != null) {
+            throw Failure.usage(
+                    "an Ignite URL has no login and no virtual host, and one parameter: ignite://HOST:47500?"
+                            + PEER_CLASS_LOADING + "=true");
+        }
+        this.peerClassLoading = flag.equals("true");
+    }
+
+    String name() {
+        return target.url().toString();
+    }
+
+    DropLog log() {
+        return log;
+    }
+
+    void requirePeerClassLoading() {
+        if (!peerClassLoading) {
+            throw Failure.unsupported(
+                    "--remote runs a listener on other nodes, which needs peer class loading. If the cluster has it, add ?"
+                            + PEER_CLASS_LOADING + "=true to the URL. If not, leave out --remote");
+        }
+    }
+
+    <T> T call(Function<Ignite, T> call) {
+        try {
+            return call.apply(joined());
+        } catch (IgniteException | IllegalStateException e) {
+            throw lost(e);
+        }
+    }
+
+    Failure lost(RuntimeException cause) {
+        return new Failure(
+                ExitCode.UNREACHABLE,
+                (cause instanceof IgniteClientDisconnectedException
+                                ? "lost the connection to "
+                                : "cannot reach a node of ")
+                        + name() + ": " + Failure.reason(cause),
+                cause);
+    }
+
+    static boolean isConnected(Ignite ignite) {
+        return Ignition.state(ignite.name()) == org.apache.ignite.IgniteState.STARTED
+                && !((org.apache.ignite.internal.IgniteEx) ignite).context().clientDisconnected();
+    }
+
+    /** A node drops the messages of a sender that has left before it gets to them. */
+    synchronized void stayFor(Duration time) {
+        staying = Deadline.after(time);
+    }
+
+    private synchronized Ignite joined() {
+        if (ignite != null && !isConnected(ignite)) {
+            close();
+        }
+        if (ignite == null) {
+            try {
+                IgniteConfiguration configuration = configuration();
+                ignite = Background.start(() -> Ignition.start(configuration))
+                        .get(target.connectTimeout().plus(OVERHEAD));
+            } catch (Exception e) {
+                close();
+                throw whyNotJoined(e);
+            }
+        }
+        return ignite;
+    }
+
+    private IgniteConfiguration configuration() throws IOException {
+        Map.of(
+                        IgniteSystemProperties.IGNITE_UPDATE_NOTIFIER, "false",
+                        IgniteSystemProperties.IGNITE_QUIET, "false",
+                        IgniteSystemProperties.IGNITE_NO_ASCII, "true",
+                        IgniteSystemProperties.IGNITE_NO_SHUTDOWN_HOOK, "true",
+                        IgniteSystemProperties.IGNITE_MBEANS_DISABLED, "true",
+                        IgniteSystemProperties.IGNITE_PERFORMANCE_SUGGESTIONS_DISABLED, "true")
+                .forEach(System::setProperty);
+        List<String> addresses = target.url().hosts().stream()
+                .map(host -> host.name() + ":" + host.portOr(USUAL_PORT))
+                .toList();
+        TcpDiscoverySpi discovery = new TcpDiscoverySpi()
+                .setIpFinder(new TcpDiscoveryVmIpFinder().setAddresses(addresses))
+                .setJoinTimeout(Math.max(1, target.connectTimeout().toMillis()))
+                .setReconnectDelay(200);
+        discovery.setClientReconnectDisabled(true);
+        IgniteConfiguration configuration = new IgniteConfiguration()
+                .setIgniteInstanceName("mqsh-" + UUID.randomUUID().toString().substring(0, 8))
+                .setClientMode(true)
+                .setLocalHost(facingAddress())
+                .setDiscoverySpi(discovery)
+                .setCommunicationSpi(new TcpCommunicationSpi().setMessageQueueLimit(1024))
+                .setPeerClassLoadingEnabled(peerClassLoading)
+                .setIncludeProperties() // Or the node publishes its environment, passwords included, as attributes.
+                .setGridLogger(log)
+                .setFailureHandler(new NoOpFailureHandler())
+                .setConnectorConfiguration(null)
+                .setClientConnectorConfiguration(null)
+                .setMetricsLogFrequency(0);
+        if (!target.tls().isEmpty()) {
+            SSLContext tls = Tls.context(target.tls(), environment);
+            configuration.setSslContextFactory(() -> tls);
+        }
+        work = Files.createTempDirectory("mqsh-ignite");
+        return configuration.setWorkDirectory(work.toString());
+    }
+
+    /** Other nodes connect to this one, so it listens; but only on the interface that faces the cluster. Nothing is sent here. */
+    private String facingAddress() throws IOException {
+        try (DatagramSocket route = new DatagramSocket()) {
+            route.connect(InetAddress.getByName(target.url().host().name()), USUAL_PORT);
+            return route.getLocalAddress().getHostAddress();
+        }
+    }
+
+    private Failure whyNotJoined(Exception thrown) {
+        for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
+            String said = String.valueOf(cause.getMessage());
+            if (cause instanceof Failure failure) {
+                return failure;
+            } else if (said.contains("peer class loading enabled flag")) {
+                return Failure.refused("the cluster at " + name() + " has peer class loading "
+                        + (peerClassLoading ? "off" : "on") + ", and takes no node that differs. Write ?"
+                        + PEER_CLASS_LOADING + "=" + !peerClassLoading + " in the URL");
+            } else if (said.contains("Join process timed out") || said.contains("Failed to connect to any address")) {
+                return new Failure(
+                        ExitCode.UNREACHABLE,
+                        "cannot reach " + name() + ": no server node answered within "
+                                + Durations.format(target.connectTimeout())
+                                + ". Check that the port is the discovery port (usually 47500, not 10800), or raise --connect-timeout",
+                        thrown);
+            } else if (said.contains("different version numbers")) {
+                return Failure.refused("the cluster at " + name()
+                        + " runs another version of Ignite, and takes no node of mqsh's: " + said);
+            }
+        }
+        return Unreachable.because(name(), thrown);
+    }
+
+    @Override
+    public synchronized void close() {
+        if (ignite != null) {
+            new Cancellation().sleep(staying.remaining());
+            Background.close(ignite, OVERHEAD);
+            ignite = null;
+        }
+        if (work != null) {
+            org.apache.ignite.internal.util.IgniteUtils.delete(work);
+            work = null;
+        }
+    }
+}

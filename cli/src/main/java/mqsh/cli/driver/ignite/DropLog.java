@@ -1,0 +1,38 @@
+package mqsh.cli.driver.ignite;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import mqsh.cli.support.Failure;
+import org.apache.ignite.IgniteLogger;
+import org.apache.ignite.logger.NullLogger;
+import org.jspecify.annotations.Nullable;
+
+/** Ignite's log, which is silent but for one thing: the log is all that tells of a message dropped on arrival. */
+final class DropLog extends NullLogger {
+    private final List<Consumer<String>> readers = new CopyOnWriteArrayList<>();
+
+    void add(Consumer<String> reader) {
+        readers.add(reader);
+    }
+
+    void remove(Consumer<String> reader) {
+        readers.remove(reader);
+    }
+
+    @Override
+    public IgniteLogger getLogger(Object category) {
+        return this;
+    }
+
+    @Override
+    public void error(String line, @Nullable Throwable cause) {
+        if (line.startsWith("Failed to unmarshal user message") && cause != null) {
+            readers.forEach(reader ->
+                    reader.accept("missed a message whose Java class mqsh does not have: " + Failure.reason(cause)));
+        }
+    }
+
+    @Override
+    public void error(String line) {}
+}

@@ -1,0 +1,27 @@
+package mqsh.cli.driver.ignite;
+
+import java.util.Set;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Driver;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.Target;
+import mqsh.cli.support.Environment;
+
+/** {@code ignite://}. */
+public final class IgniteDriver implements Driver {
+    @Override
+    public Broker open(Target target, Environment environment) {
+        return new IgniteBroker(new ClientNode(target, environment));
+    }
+
+    @Override
+    public Set<DriverOption> options() {
+        return Set.of(
+                DriverOption.BODY_TYPE,
+                DriverOption.UNORDERED,
+                DriverOption.ORDER_TIMEOUT,
+                DriverOption.NODES,
+                DriverOption.LISTENING_NODES,
+                DriverOption.REMOTE);
+    }
+}

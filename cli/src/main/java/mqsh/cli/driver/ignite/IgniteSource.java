@@ -1,0 +1,161 @@
+package mqsh.cli.driver.ignite;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.model.FieldTable;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import org.apache.ignite.Ignite;
+import org.apache.ignite.IgniteException;
+import org.apache.ignite.IgniteMessaging;
+import org.apache.ignite.lang.IgniteBiPredicate;
+import org.jspecify.annotations.Nullable;
+
+/** Hears what is sent to mqsh's own node, or with {@code --remote} what is sent to the nodes of a group. */
+final class IgniteSource implements Source {
+    private static final String SENDER = "x-ignite-sender";
+    private static final String RECEIVER = "x-ignite-receiver";
+    private static final String CLASS = "x-ignite-class";
+    private static final int BUFFERED = 1000;
+
+    private final ClientNode node;
+    private final Ignite ignite;
+    private final ReadRequest request;
+    private final BlockingQueue<Delivery> heard = new ArrayBlockingQueue<>(BUFFERED);
+    private final List<Runnable> removals = new ArrayList<>();
+    private volatile boolean closed;
+
+    private IgniteSource(ClientNode node, Ignite ignite, ReadRequest request) {
+        this.node = node;
+        this.ignite = ignite;
+        this.request = request;
+    }
+
+    static Source open(ClientNode node, ReadRequest request) {
+        String topic = IgniteBroker.topic(node, request.from());
+        boolean remote = request.options().has(DriverOption.REMOTE);
+        Optional<String> group = request.options().value(DriverOption.LISTENING_NODES);
+        if (remote) {
+            node.requirePeerClassLoading();
+        } else if (group.isPresent()) {
+            throw Failure.usage("--nodes says where to listen, so it needs --remote");
+        }
+        Groups nodes = Groups.parse(group.orElse("servers"));
+        return node.call(ignite -> {
+            IgniteSource source = new IgniteSource(node, ignite, request);
+            try {
+                if (remote) {
+                    source.listenOn(ignite.message(nodes.in(ignite)), topic);
+                } else {
+                    source.listenHere(topic, (sender, payload) -> source.hear(sender, null, payload));
+                }
+            } catch (RuntimeException e) {
+                source.close();
+                throw e;
+            }
+            node.log().add(request.notices());
+            return source;
+        });
+    }
+
+    private void listenHere(String topic, IgniteBiPredicate<UUID, Object> listener) {
+        ignite.message().localListen(topic, listener);
+        removals.add(() -> ignite.message().stopLocalListen(topic, listener));
+    }
+
+    private void listenOn(IgniteMessaging nodes, String topic) {
+        String homeTopic = "mqsh." + UUID.randomUUID();
+        listenHere(
+                homeTopic,
+                (receiver, forwarded) -> forwarded instanceof Object[] pair && hear((UUID) pair[0], receiver, pair[1]));
+        UUID listeners = nodes.remoteListen(
+                topic, new Forwarder(ignite.cluster().localNode().id(), homeTopic));
+        removals.add(0, () -> nodes.stopRemoteListen(listeners));
+    }
+
+    /** On Ignite's threads. Waiting here holds the sender back, where dropping would lose messages. */
+    private boolean hear(UUID sender, @Nullable UUID receiver, Object payload) {
+        FieldTable.Builder headers = FieldTable.builder()
+                .put(SENDER, sender.toString())
+                .put(RECEIVER, receiver == null ? null : receiver.toString());
+        byte[] body;
+        if (payload instanceof String text) {
+            body = text.getBytes(UTF_8);
+        } else if (payload instanceof byte[] bytes) {
+            body = bytes;
+        } else {
+            headers.put(CLASS, payload.getClass().getName());
+            body = json(payload);
+        }
+        Message message = new Message(
+                "", request.from().name(), MessageProperties.NONE.with(Property.HEADERS, headers.build()), body);
+        Delivery delivery = new Delivery(null, message, false, 0, System.currentTimeMillis());
+        try {
+            while (!closed && !heard.offer(delivery, Cancellation.SLICE.toMillis(), TimeUnit.MILLISECONDS)) {
+                Thread.onSpinWait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return true;
+    }
+
+    private static byte[] json(Object payload) {
+        try {
+            return Json.MAPPER.writeValueAsBytes(payload);
+        } catch (JsonProcessingException hasNoJsonForm) {
+            return payload.toString().getBytes(UTF_8);
+        }
+    }
+
+    @Override
+    public @Nullable Delivery next(Duration wait) {
+        try {
+            Delivery delivery = heard.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
+            if (delivery == null && !ClientNode.isConnected(ignite)) {
+                throw new Failure(ExitCode.UNREACHABLE, "lost the connection to " + node.name());
+            }
+            return delivery;
+        } catch (InterruptedException e) {
+            throw Failure.interrupted();
+        }
+    }
+
+    @Override
+    public boolean exhausted() {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        node.log().remove(request.notices());
+        try {
+            if (ClientNode.isConnected(ignite)) {
+                removals.forEach(Runnable::run);
+            }
+        } catch (IgniteException e) {
+            throw node.lost(e);
+        } finally {
+            removals.clear();
+        }
+    }
+}

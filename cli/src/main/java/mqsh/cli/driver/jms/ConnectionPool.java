@@ -1,0 +1,123 @@
+package mqsh.cli.driver.jms;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import mqsh.cli.driver.Background;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The connections to one broker. Each is lent to one user at a time, because flow control that stalls a producer
+ * stalls its whole connection, and with it any acknowledgements.
+ */
+public final class ConnectionPool implements AutoCloseable {
+    /** What is fixed when a connection opens. */
+    record Profile(boolean prefetching, @Nullable String clientId) {
+        static final Profile USUAL = new Profile(true, null);
+    }
+
+    public interface Work<T> {
+        T with(Lease lease) throws Exception;
+    }
+
+    private final Vendor vendor;
+    private final PoolSettings settings;
+    private final Duration connectTimeout;
+    private final Semaphore permits;
+    private final ArrayDeque<Slot> idle = new ArrayDeque<>();
+    private boolean filled;
+    private boolean closed;
+
+    ConnectionPool(Vendor vendor, PoolSettings settings, Duration connectTimeout) {
+        this.vendor = vendor;
+        this.settings = settings;
+        this.connectTimeout = connectTimeout;
+        this.permits = new Semaphore(settings.size(), true);
+    }
+
+    /** Borrows a connection for one piece of work. */
+    public <T> T use(Work<T> work) {
+        try (Lease lease = borrow(Profile.USUAL)) {
+            return lease.call(() -> work.with(lease));
+        }
+    }
+
+    Lease borrow(Profile profile) {
+        awaitPermit();
+        try {
+            fillIfEager();
+            Slot slot = takeIdle(profile);
+            if (slot == null) {
+                slot = new Slot(vendor, profile);
+            }
+            return new Lease(this, slot, slot.connect(connectTimeout), vendor);
+        } catch (RuntimeException e) {
+            permits.release();
+            throw e;
+        }
+    }
+
+    /** A client id is given up at once, since nobody else can connect under it meanwhile. */
+    void giveBack(Slot slot) {
+        if (!keep(slot)) {
+            slot.close();
+        }
+        permits.release();
+    }
+
+    private synchronized boolean keep(Slot slot) {
+        return !closed && slot.failure() == null && slot.profile().clientId() == null && idle.offerFirst(slot);
+    }
+
+    private void awaitPermit() {
+        try {
+            if (!permits.tryAcquire(settings.patience().toNanos(), TimeUnit.NANOSECONDS)) {
+                throw new Failure(
+                        ExitCode.UNREACHABLE,
+                        "no connection to " + vendor.name() + " came free within "
+                                + Durations.format(settings.patience()) + ": the pool's " + settings.size()
+                                + " are in use. Stop a background job, or raise pool.size in the URL");
+            }
+        } catch (InterruptedException e) {
+            throw Failure.interrupted();
+        }
+    }
+
+    private synchronized void fillIfEager() {
+        while (settings.eager() && !filled && idle.size() < settings.size()) {
+            Slot slot = new Slot(vendor, Profile.USUAL);
+            Background.close(slot.connect(connectTimeout), connectTimeout);
+            idle.add(slot);
+        }
+        filled = true;
+    }
+
+    /** Null if a new one is to be opened, for which there is then room. */
+    private synchronized @Nullable Slot takeIdle(Profile profile) {
+        for (Slot slot : List.copyOf(idle)) {
+            if (slot.failure() != null) {
+                idle.remove(slot);
+                slot.close();
+            } else if (slot.profile().equals(profile)) {
+                idle.remove(slot);
+                return slot;
+            }
+        }
+        if (idle.size() > permits.availablePermits()) {
+            idle.removeLast().close();
+        }
+        return null;
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        idle.forEach(Slot::close);
+        idle.clear();
+    }
+}

@@ -1,0 +1,71 @@
+package mqsh.cli.driver.jms;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.DurableSubscriptions;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.Publishing;
+import mqsh.cli.support.Failure;
+
+/** A JMS provider. What it can do beyond sending and reading comes from its {@link Vendor}. */
+final class JmsBroker implements Broker, Publishing, DurableSubscriptions {
+    private final Vendor vendor;
+    private final ConnectionPool pool;
+    private final List<Object> capabilities = new ArrayList<>();
+
+    JmsBroker(Vendor vendor, ConnectionPool pool) {
+        this.vendor = vendor;
+        this.pool = pool;
+        capabilities.add(this);
+        capabilities.add(new JmsReading(this, vendor, pool));
+        capabilities.addAll(vendor.capabilities(pool));
+    }
+
+    @Override
+    public String name() {
+        return vendor.name();
+    }
+
+    @Override
+    public boolean can(Ability ability) {
+        return ability != Ability.CHECK_EXISTENCE || vendor.checksExistence();
+    }
+
+    @Override
+    public <T> Optional<T> capability(Class<T> type) {
+        return capabilities.stream().filter(type::isInstance).map(type::cast).findFirst();
+    }
+
+    /** JMS tells a client its own version, and not the broker's. */
+    @Override
+    public String identify() {
+        return pool.use(lease -> {
+            lease.session();
+            return "";
+        });
+    }
+
+    @Override
+    public Publisher publisher(PublishRequest request, Publisher.Listener listener) {
+        return new JmsPublisher(vendor, pool, request, listener);
+    }
+
+    @Override
+    public void unsubscribe(Id subscription) {
+        try (Lease lease = pool.borrow(new ConnectionPool.Profile(true, subscription.clientId()))) {
+            lease.run(() -> lease.session().unsubscribe(subscription.name()));
+        }
+    }
+
+    static Failure noExchanges(Vendor vendor) {
+        return Failure.unsupported(vendor.name() + " has no exchanges. Name a queue or a topic://NAME in place of -e");
+    }
+
+    @Override
+    public void close() {
+        pool.close();
+    }
+}

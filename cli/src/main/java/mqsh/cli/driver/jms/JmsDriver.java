@@ -1,0 +1,65 @@
+package mqsh.cli.driver.jms;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.Driver;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.Target;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+
+/** The schemes of one JMS vendor. */
+public abstract class JmsDriver implements Driver {
+    /** @param target its URL is without the pool's settings */
+    protected abstract Vendor vendor(Target target, Environment environment);
+
+    /** Whether the user brings the client library. */
+    protected boolean loadsJars() {
+        return false;
+    }
+
+    @Override
+    public final Broker open(Target target, Environment environment) {
+        if (target.vhost() != null) {
+            throw Failure.unsupported(target.url() + " has no virtual hosts. Leave out --vhost");
+        }
+        BrokerUrl url = target.url();
+        Map<String, String> query = new LinkedHashMap<>(url.query());
+        String path = url.path();
+        int mark = path.lastIndexOf('?');
+        if (mark > path.lastIndexOf(')')) { // failover:(...)?a=b and jms:FILE?a=b, which are not split by the parser.
+            query.putAll(BrokerUrl.query(path.substring(mark + 1)));
+            path = path.substring(0, mark);
+        }
+        PoolSettings settings = PoolSettings.takeFrom(query);
+        Target plain = new Target(
+                new BrokerUrl(url.scheme(), url.user(), url.password(), url.hosts(), path, query),
+                null,
+                target.api(),
+                target.tls(),
+                target.connectTimeout(),
+                target.options(),
+                target.context(),
+                target.readOnly());
+        Vendor vendor = vendor(plain, environment);
+        return new JmsBroker(vendor, new ConnectionPool(vendor, settings, target.connectTimeout()));
+    }
+
+    @Override
+    public final Set<DriverOption> options() {
+        Set<DriverOption> options = new HashSet<>(Set.of(
+                DriverOption.SELECTOR,
+                DriverOption.DURABLE,
+                DriverOption.CLIENT_ID,
+                DriverOption.CREATE,
+                DriverOption.BODY_TYPE));
+        if (loadsJars()) {
+            options.add(DriverOption.JAR);
+        }
+        return options;
+    }
+}

@@ -1,0 +1,45 @@
+package mqsh.cli.driver.jms;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.OptionalLong;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.model.FieldTable;
+
+/** A queue's counts under the field names of RabbitMQ's management API. */
+public final class QueueRows {
+    private QueueRows() {}
+
+    /** @param messages all of them, the unacknowledged included */
+    public static ObjectNode of(String name, long messages, long unacknowledged, long consumers) {
+        long held = Math.max(0, Math.min(messages, unacknowledged));
+        return Json.object()
+                .put("name", name)
+                .put("messages", messages)
+                .put("messages_ready", messages - held)
+                .put("messages_unacknowledged", held)
+                .put("consumers", consumers);
+    }
+
+    /** Adds the totals since the broker started, from which rates are worked out. */
+    public static ObjectNode withTotals(ObjectNode row, long published, long acknowledged) {
+        row.putObject("message_stats").put("publish", published).put("ack", acknowledged);
+        return row;
+    }
+
+    public static QueueAdmin.Depth depth(JsonNode row) {
+        return new QueueAdmin.Depth(
+                row.path("messages_ready").asLong(),
+                OptionalLong.of(row.path("messages_unacknowledged").asLong()),
+                row.path("consumers").asLong());
+    }
+
+    public static void requireNoArguments(Vendor vendor, FieldTable arguments) {
+        if (!arguments.isEmpty()) {
+            throw Failure.unsupported(
+                    vendor.name() + " takes a queue's settings from its own configuration. Leave out --arg and --type");
+        }
+    }
+}

@@ -1,0 +1,171 @@
+package mqsh.cli.driver.jms;
+
+import jakarta.jms.BytesMessage;
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSRuntimeException;
+import jakarta.jms.ObjectMessage;
+import jakarta.jms.Session;
+import jakarta.jms.TextMessage;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.Losses;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.Utf8;
+import org.jspecify.annotations.Nullable;
+
+/** Makes JMS messages. What the provider cannot carry is a refusal, unless the user has forced it. */
+final class ToJms {
+    private static final int MAX_PRIORITY = 9;
+    private static final Set<String> BODY_HEADERS =
+            Set.of(BodyType.HEADER, StructuredBodies.TYPES, StructuredBodies.CHARS);
+    private static final List<Property> FIELDS = List.of(Property.CORRELATION_ID, Property.REPLY_TO, Property.TYPE);
+
+    /** A message, and what JMS takes beside it. */
+    record Outgoing(jakarta.jms.Message message, int deliveryMode, int priority, long timeToLive) {}
+
+    private final Vendor vendor;
+    private final Dialect dialect;
+    private final Session session;
+    private final Losses losses;
+
+    ToJms(Vendor vendor, Session session, PublishRequest request) {
+        this.vendor = vendor;
+        this.dialect = vendor.dialect();
+        this.session = session;
+        this.losses = new Losses(vendor.name(), request);
+    }
+
+    Outgoing convert(Message source, @Nullable BodyType chosen) throws JMSException {
+        MessageProperties properties = source.properties();
+        jakarta.jms.Message message = body(source, chosen);
+        Map<String, FieldValue> headers =
+                new LinkedHashMap<>(headers(properties).entries());
+        headers.keySet().removeAll(BODY_HEADERS);
+        for (Property property : FIELDS) {
+            FieldValue value =
+                    properties.has(property) ? properties.get(property) : headers.remove(JmsValues.field(property));
+            if (value != null) {
+                setField(message, property, value);
+            }
+        }
+        for (Property property : JmsValues.CARRIED) {
+            FieldValue value = properties.get(property);
+            if (value != null) {
+                headers.put(
+                        JmsValues.carrier(property),
+                        value instanceof FieldValue.Timestamp time ? FieldValue.of(time.epochSeconds()) : value);
+            }
+        }
+        headers.forEach((name, value) -> setProperty(message, name, value));
+        int priority = priority(properties);
+        message.setJMSPriority(priority);
+        int mode = properties.persistent() ? DeliveryMode.PERSISTENT : DeliveryMode.NON_PERSISTENT;
+        message.setJMSDeliveryMode(mode);
+        return new Outgoing(message, mode, priority, timeToLive(properties));
+    }
+
+    private FieldTable headers(MessageProperties properties) {
+        try {
+            return properties.headers();
+        } catch (InvalidValueException e) {
+            losses.lose("the headers", Failure.reason(e));
+            return FieldTable.EMPTY;
+        }
+    }
+
+    private void setField(jakarta.jms.Message message, Property property, FieldValue value) throws JMSException {
+        if (!(value instanceof FieldValue.Text text)) {
+            losses.lose("the property " + property.label(), "it is not UTF-8 text");
+        } else if (property == Property.CORRELATION_ID) {
+            message.setJMSCorrelationID(text.value());
+        } else if (property == Property.TYPE) {
+            message.setJMSType(text.value());
+        } else if (!text.value().isEmpty()) {
+            Destination to = Destination.parse(text.value());
+            message.setJMSReplyTo(
+                    to.holdsMessages() ? dialect.queue(session, to.name()) : dialect.topic(session, to.name()));
+        }
+    }
+
+    private void setProperty(jakarta.jms.Message message, String name, FieldValue value) {
+        try {
+            dialect.setProperty(message, name, JmsValues.toJava(value));
+        } catch (JMSException | JMSRuntimeException | IllegalArgumentException e) {
+            losses.lose("the " + value.type().label() + " header '" + name + "'", Failure.reason(e));
+        }
+    }
+
+    private int priority(MessageProperties properties) {
+        if (properties.priority() > MAX_PRIORITY) {
+            losses.lose("the priority " + properties.priority(), "JMS counts from 0 to " + MAX_PRIORITY);
+            return MAX_PRIORITY;
+        }
+        return properties.has(Property.PRIORITY) ? properties.priority() : jakarta.jms.Message.DEFAULT_PRIORITY;
+    }
+
+    /** To JMS, 0 means for ever. */
+    private long timeToLive(MessageProperties properties) {
+        FieldValue expiration = properties.get(Property.EXPIRATION);
+        if (expiration == null) {
+            return 0;
+        }
+        if (!expiration.toString().matches("\\d{1,18}")) {
+            losses.lose("the expiration '" + expiration + "'", "it is no number of milliseconds");
+            return 0;
+        }
+        return Math.max(1, Long.parseLong(expiration.toString()));
+    }
+
+    private jakarta.jms.Message body(Message source, @Nullable BodyType chosen) throws JMSException {
+        FieldValue marked = source.properties().header(BodyType.HEADER);
+        byte[] body = source.body();
+        BodyType type = chosen != null ? chosen : marked != null ? BodyType.ofHeader(marked) : BodyType.usualFor(body);
+        if (body.length > 0 && (type == BodyType.NONE || type == BodyType.NULL_TEXT)) {
+            type = BodyType.usualFor(body);
+        }
+        return switch (type) {
+            case TEXT -> text(body);
+            case BYTES -> bytes(body);
+            case MAP -> StructuredBodies.map(session, source);
+            case STREAM -> StructuredBodies.stream(session, source);
+            case OBJECT -> object(body);
+            case NULL_TEXT -> session.createTextMessage();
+            case NONE -> session.createMessage();
+        };
+    }
+
+    private TextMessage text(byte[] body) throws JMSException {
+        String text = Utf8.decodeOrNull(body);
+        if (text == null) {
+            throw Failure.usage("the body is not UTF-8, so it cannot be a TextMessage. Use --body-type bytes");
+        }
+        return session.createTextMessage(text);
+    }
+
+    private BytesMessage bytes(byte[] body) throws JMSException {
+        BytesMessage message = session.createBytesMessage();
+        message.writeBytes(body);
+        return message;
+    }
+
+    private ObjectMessage object(byte[] body) throws JMSException {
+        ObjectMessage message = body.length == 0 ? session.createObjectMessage() : dialect.objectMessage(session, body);
+        if (message == null) {
+            throw Failure.unsupported(
+                    "the client of " + vendor.name()
+                            + " makes an ObjectMessage only from a deserialised object, and mqsh never deserialises. To send its bytes, add --body-type bytes");
+        }
+        return message;
+    }
+}

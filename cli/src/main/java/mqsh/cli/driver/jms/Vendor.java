@@ -1,0 +1,100 @@
+package mqsh.cli.driver.jms;
+
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSException;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.Queue;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.Consumer;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Suggestions;
+import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
+
+/** What one JMS provider does in its own way. The defaults use the JMS API alone. Any thread may call. */
+public interface Vendor {
+    /** The URL, for its login and for messages to the user. */
+    BrokerUrl url();
+
+    default String name() {
+        return url().toString();
+    }
+
+    /** @param prefetching consumers may fetch ahead; if not, they ask for one message at a time */
+    ConnectionFactory factory(boolean prefetching) throws Exception;
+
+    /** The context class loader for connecting. */
+    default ClassLoader loader() {
+        return Vendor.class.getClassLoader();
+    }
+
+    default Dialect dialect() {
+        return new Dialect() {};
+    }
+
+    /** Whether a missing queue is reported and not created. */
+    default boolean checksExistence() {
+        return true;
+    }
+
+    /** Further capabilities, such as {@link QueueAdmin}. */
+    default List<Object> capabilities(ConnectionPool pool) {
+        return List.of();
+    }
+
+    /** Where messages are sent, and a check that fails for one that the broker would drop without a word. */
+    record Outlet(jakarta.jms.Destination destination, Consumer<jakarta.jms.Message> admit) {
+        public static Outlet of(jakarta.jms.Destination destination) {
+            return new Outlet(destination, message -> {});
+        }
+    }
+
+    default Outlet queueToSend(Lease lease, String queue, PublishRequest request) throws Exception {
+        return Outlet.of(dialect().queue(lease.session(), queue));
+    }
+
+    default Queue queueToRead(Lease lease, ReadRequest request) throws Exception {
+        return dialect().queue(lease.session(), request.from().name());
+    }
+
+    default Backlog backlog(Lease lease, Queue queue, String name, @Nullable String selector) throws Exception {
+        return new Backlog() {
+            @Override
+            public @Nullable String selector() {
+                return selector;
+            }
+
+            @Override
+            public long size(long enough) throws JMSException {
+                return Backlog.browse(lease, queue, selector, enough);
+            }
+        };
+    }
+
+    /** The session mode in which each message is acknowledged by itself, if there is one. */
+    default OptionalInt individualAcknowledgement() {
+        return OptionalInt.empty();
+    }
+
+    /** Ends a consumer. When it returns, the broker has the acknowledgements, and has taken the other messages back. */
+    default void release(Lease lease, MessageConsumer consumer) throws JMSException {
+        consumer.close();
+    }
+
+    /** For an error that the vendor can explain better than its JMS type does. Asked about each cause in turn. */
+    default Optional<Failure> explain(Throwable cause) {
+        return Optional.empty();
+    }
+
+    default Failure missingQueue(String queue, Collection<String> known) {
+        return Failure.notFound("no queue '" + queue + "' on " + name())
+                .and(Suggestions.didYouMean(queue, known))
+                .and("To create it: mqsh queue create " + Words.shellWord(queue));
+    }
+}

@@ -1,0 +1,61 @@
+package mqsh.cli.driver.jms.activemq;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.ObjectMessage;
+import jakarta.jms.Session;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.zip.InflaterInputStream;
+import mqsh.cli.driver.jms.Dialect;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldValue;
+import org.apache.activemq.command.ActiveMQBlobMessage;
+import org.apache.activemq.command.ActiveMQMessage;
+import org.apache.activemq.command.ActiveMQObjectMessage;
+import org.apache.activemq.util.ByteSequence;
+
+/** OpenWire messages. */
+final class ActiveMqDialect implements Dialect {
+    @Override
+    public void adjustHeaders(jakarta.jms.Message message, Map<String, FieldValue> headers) throws JMSException {
+        if (message instanceof ActiveMQBlobMessage) {
+            throw Failure.unsupported(
+                    "the message " + message.getJMSMessageID()
+                            + " is a BlobMessage, whose body lies on another server. It was left where it is. Pass over it with --selector");
+        }
+        ActiveMQMessage own = (ActiveMQMessage) message;
+        if (own.getOriginalDestination() != null && headers.containsKey(ActiveMqDeaths.CAUSE)) {
+            headers.put(
+                    ActiveMqDeaths.ORIGIN,
+                    FieldValue.of(own.getOriginalDestination().getQualifiedName()));
+        }
+    }
+
+    @Override
+    public byte[] serialised(ObjectMessage message) {
+        ActiveMQObjectMessage own = (ActiveMQObjectMessage) message;
+        ByteSequence content = own.getContent();
+        if (content == null) {
+            return new byte[0];
+        }
+        InputStream stored = new ByteArrayInputStream(content.getData(), content.getOffset(), content.getLength());
+        try (InputStream in = own.isCompressed() ? new InflaterInputStream(stored) : stored) {
+            return in.readAllBytes();
+        } catch (IOException e) {
+            throw new Failure(
+                    ExitCode.OTHER,
+                    "cannot decompress the message " + own.getJMSMessageID() + ": " + Failure.reason(e),
+                    e);
+        }
+    }
+
+    @Override
+    public ObjectMessage objectMessage(Session session, byte[] serialised) throws JMSException {
+        ActiveMQObjectMessage message = (ActiveMQObjectMessage) session.createObjectMessage();
+        message.setContent(new ByteSequence(serialised));
+        return message;
+    }
+}

@@ -1,0 +1,92 @@
+package mqsh.cli.driver.jms.activemq;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Comparator;
+import java.util.List;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.jms.ConnectionPool;
+import mqsh.cli.driver.jms.QueueRows;
+import mqsh.cli.driver.jms.Vendor;
+import mqsh.cli.support.Json;
+import mqsh.model.FieldTable;
+import org.apache.activemq.ActiveMQConnection;
+import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.command.DestinationInfo;
+
+/** Queues are created and deleted over OpenWire, and counted and purged through Jolokia. */
+final class ActiveMqQueues implements QueueAdmin {
+    private final Vendor vendor;
+    private final ConnectionPool pool;
+    private final Jolokia jolokia;
+
+    ActiveMqQueues(Vendor vendor, ConnectionPool pool, Jolokia jolokia) {
+        this.vendor = vendor;
+        this.pool = pool;
+        this.jolokia = jolokia;
+    }
+
+    @Override
+    public List<JsonNode> list() {
+        return pool.use(jolokia::on).destinations("Queue", Jolokia.QUEUE_ATTRIBUTES).stream()
+                .map(ActiveMqQueues::row)
+                .sorted(Comparator.comparing(row -> row.path("name").asText()))
+                .toList();
+    }
+
+    @Override
+    public JsonNode show(String queue) {
+        ActiveMq.requirePlainName(queue);
+        return pool.use(jolokia::on)
+                .queue(queue)
+                .map(ActiveMqQueues::row)
+                .orElseThrow(() -> vendor.missingQueue(queue, Json.texts(list(), "name")));
+    }
+
+    private static JsonNode row(JsonNode bean) {
+        ObjectNode row = QueueRows.of(
+                bean.path("Name").asText(),
+                bean.path("QueueSize").asLong(),
+                bean.path("InFlightCount").asLong(),
+                bean.path("ConsumerCount").asLong());
+        row.put("type", "queue").put("state", bean.path("Paused").asBoolean() ? "paused" : "running");
+        return QueueRows.withTotals(
+                row,
+                bean.path("EnqueueCount").asLong(),
+                bean.path("DequeueCount").asLong());
+    }
+
+    @Override
+    public Depth depth(String queue) {
+        return QueueRows.depth(show(queue));
+    }
+
+    @Override
+    public void create(String queue, FieldTable arguments) {
+        QueueRows.requireNoArguments(vendor, arguments);
+        change(queue, DestinationInfo.ADD_OPERATION_TYPE);
+    }
+
+    @Override
+    public void delete(String queue) {
+        change(queue, DestinationInfo.REMOVE_OPERATION_TYPE);
+    }
+
+    private void change(String queue, byte operation) {
+        ActiveMq.requirePlainName(queue);
+        pool.use(lease -> {
+            ActiveMQConnection connection = lease.connection(ActiveMQConnection.class);
+            DestinationInfo change = new DestinationInfo(
+                    connection.getConnectionInfo().getConnectionId(), operation, new ActiveMQQueue(queue));
+            change.setTimeout(1); // With 0 the broker refuses to delete a queue that has consumers.
+            return connection.syncSendPacket(change);
+        });
+    }
+
+    @Override
+    public long purge(String queue) {
+        long messages = show(queue).path("messages").asLong();
+        pool.use(jolokia::on).purge(queue);
+        return messages;
+    }
+}

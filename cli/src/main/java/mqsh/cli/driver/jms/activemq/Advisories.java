@@ -1,0 +1,76 @@
+package mqsh.cli.driver.jms.activemq;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSSecurityException;
+import jakarta.jms.MessageConsumer;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import mqsh.cli.driver.jms.Lease;
+import org.apache.activemq.advisory.AdvisorySupport;
+import org.apache.activemq.command.ActiveMQMessage;
+import org.apache.activemq.command.DestinationInfo;
+
+/**
+ * What the broker tells a new subscriber of its advisory topics. It replays every queue but marks no end, so a second
+ * subscription, to the topic that replays every connection, supplies the mark: there is always one, ours.
+ */
+final class Advisories {
+    private static final long PATIENCE_MILLIS = 3000;
+    private static final long BRIEF_MILLIS = 20;
+
+    private Advisories() {}
+
+    static boolean isTemporary(String queue) {
+        return queue.startsWith("ID:");
+    }
+
+    /** The names of the queues, or as many as came before the wanted one. Empty if the broker sends no advisories. */
+    static Optional<Collection<String>> queuesUpTo(Lease lease, String wanted) throws JMSException {
+        Set<String> names = new HashSet<>();
+        try (MessageConsumer queues = lease.session()
+                .createConsumer(
+                        isTemporary(wanted)
+                                ? AdvisorySupport.TEMP_QUEUE_ADVISORY_TOPIC
+                                : AdvisorySupport.QUEUE_ADVISORY_TOPIC)) {
+            if (!collect(queues, names, wanted)) {
+                if (brokerTime(lease).isEmpty()) {
+                    return Optional.empty();
+                }
+                collect(queues, names, wanted);
+            }
+            return Optional.of(names);
+        } catch (JMSSecurityException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static boolean collect(MessageConsumer queues, Set<String> names, String wanted) throws JMSException {
+        while (!names.contains(wanted) && queues.receive(BRIEF_MILLIS) instanceof ActiveMQMessage advisory) {
+            if (advisory.getDataStructure() instanceof DestinationInfo info) {
+                if (info.isAddOperation()) {
+                    names.add(info.getDestination().getPhysicalName());
+                } else {
+                    names.remove(info.getDestination().getPhysicalName());
+                }
+            }
+        }
+        return names.contains(wanted);
+    }
+
+    /** The broker's clock. When it returns, all that the broker had sent on this connection has arrived. */
+    static OptionalLong brokerTime(Lease lease) throws JMSException {
+        try (MessageConsumer connections =
+                lease.session().createConsumer(AdvisorySupport.getConnectionAdvisoryTopic())) {
+            if (connections.receive(PATIENCE_MILLIS) instanceof ActiveMQMessage advisory) {
+                return OptionalLong.of(advisory.getBrokerInTime());
+            }
+            lease.requireConnected();
+            return OptionalLong.empty();
+        } catch (JMSSecurityException e) {
+            return OptionalLong.empty();
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package mqsh.cli.driver.jms.activemq;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.Unreachable;
+import mqsh.cli.driver.management.HttpEndpoint;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Jolokia's requests about one broker.
+ *
+ * @param broker the name of its MBean, which begins the names of all its others
+ */
+record Beans(HttpEndpoint http, String broker) {
+    private static final int OK = 200;
+    private static final int NO_SUCH_BEAN = 404;
+
+    /** @param type Queue or Topic */
+    List<JsonNode> destinations(String type, String... attributes) {
+        return matching("destinationType=" + type + ",destinationName=*", attributes);
+    }
+
+    List<JsonNode> matching(String pattern, String... attributes) {
+        List<JsonNode> beans = new ArrayList<>();
+        ask(reading(broker + "," + pattern, attributes), null).forEach(beans::add);
+        return beans;
+    }
+
+    /** Two names can map to one MBean name, so the answer's own is checked. */
+    Optional<JsonNode> queue(String name) {
+        return Optional.of(ask(reading(queueBean(name), Jolokia.QUEUE_ATTRIBUTES), null))
+                .filter(bean -> bean.path("Name").asText().equals(name));
+    }
+
+    void purge(String queue) {
+        ask(Json.object().put("type", "exec").put("mbean", queueBean(queue)).put("operation", "purge()"), null);
+    }
+
+    private String queueBean(String name) {
+        return broker + ",destinationType=Queue,destinationName=" + namePart(name);
+    }
+
+    /** As the broker writes a name into an MBean's. */
+    static String namePart(String name) {
+        return name.replaceAll("[:,'\"]", "_")
+                .replace("?", "&qe;")
+                .replace("=", "&amp;")
+                .replace("*", "&ast;");
+    }
+
+    static ObjectNode reading(String bean, String... attributes) {
+        ObjectNode request = Json.object().put("type", "read").put("mbean", bean);
+        Stream.of(attributes).forEach(request.putArray("attribute")::add);
+        return request;
+    }
+
+    /** The answer's value, which is missing if no MBean has the name. */
+    JsonNode ask(ObjectNode request, @Nullable Duration patience) {
+        BrokerUrl url = http.url();
+        HttpEndpoint.Response response;
+        try {
+            response = http.send(
+                    "POST", url.path() + "/", Map.of("Origin", url.scheme() + "://localhost"), request, patience);
+        } catch (IOException e) {
+            throw Unreachable.because("Jolokia at " + url, e).and("Its address goes after --api");
+        }
+        if (response.status() == 401 || response.status() == 403) {
+            throw Failure.refused("Jolokia at " + url + " refused the login or the request (HTTP " + response.status()
+                    + "). Give the web console's login in --api");
+        }
+        JsonNode answer = parse(response.body());
+        int status = answer.path("status").asInt();
+        if (!answer.has("request") && !answer.has("error_type")) {
+            throw new Failure(
+                    ExitCode.UNREACHABLE,
+                    "what answers at " + url + " is not Jolokia (HTTP " + response.status()
+                            + "). Its address goes after --api");
+        }
+        if (status != OK
+                && !(status == NO_SUCH_BEAN
+                        && answer.path("error_type").asText().endsWith("InstanceNotFoundException"))) {
+            throw Failure.refused(
+                    "Jolokia at " + url + " refused: " + answer.path("error").asText());
+        }
+        return answer.path("value");
+    }
+
+    private static JsonNode parse(String body) {
+        try {
+            return Json.MAPPER.readTree(body);
+        } catch (JsonProcessingException notJson) {
+            return Json.object();
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package mqsh.cli.driver.jms.activemq;
+
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.Tls;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.activemq.RedeliveryPolicy;
+import org.apache.activemq.broker.SslContext;
+import org.apache.activemq.transport.Transport;
+
+/** A URL of mqsh's, as ActiveMQ's client wants it. */
+final class OpenWire {
+    private static final Pattern MEMBER = Pattern.compile("(?:tcp|ssl|nio|nio\\+ssl)://[^@]+");
+
+    private final Target target;
+    private final Environment environment;
+    private final BrokerUrl url;
+    private final List<String> members;
+    private final String uri;
+
+    OpenWire(Target target, Environment environment) {
+        this.target = target;
+        this.environment = environment;
+        BrokerUrl given = target.url();
+        Map<String, String> query = new LinkedHashMap<>(given.query());
+        String user = query.remove("jms.userName");
+        String password = query.remove("jms.password");
+        this.url = given.user() == null ? given.withLogin(user, password) : given;
+        this.members = members(given);
+        boolean failover = given.scheme().equals("failover") || members.size() > 1;
+        if (failover) {
+            // One pass over the list. A connection that is renewed unseen would replay sends and acknowledgements.
+            query.putAll(Map.of("startupMaxReconnectAttempts", "1", "maxReconnectAttempts", "0"));
+        }
+        this.uri = (failover ? "failover:(" + String.join(",", members) + ")" : members.get(0))
+                + query.entrySet().stream()
+                        .map(entry -> BrokerUrl.encode(entry.getKey()) + "=" + BrokerUrl.encode(entry.getValue()))
+                        .reduce((left, right) -> left + "&" + right)
+                        .map("?"::concat)
+                        .orElse("");
+        if (!isSecure()
+                && !target.tls().isEmpty()
+                && (target.api() == null || !target.api().scheme().equals("https"))) {
+            throw Failure.usage("TLS files are given, but " + url + " is not encrypted. Use activemq+ssl:// or ssl://");
+        }
+    }
+
+    private static List<String> members(BrokerUrl url) {
+        if (url.scheme().equals("failover")) {
+            List<String> members = Stream.of(
+                            url.path().replaceAll("^\\(|\\)$", "").split(",", -1))
+                    .map(String::strip)
+                    .toList();
+            if (!members.stream().allMatch(MEMBER.asMatchPredicate())) {
+                throw Failure.usage(
+                        "malformed URL. Write failover:(tcp://HOST:61616,tcp://OTHER:61616)?jms.userName=USER&jms.password=PASSWORD");
+            }
+            return members;
+        }
+        url.host();
+        boolean secure = url.scheme().endsWith("ssl");
+        return url.hosts().stream()
+                .map(host -> (secure ? "ssl://" : "tcp://") + host.name() + ":" + host.portOr(secure ? 61617 : 61616))
+                .toList();
+    }
+
+    BrokerUrl url() {
+        return url;
+    }
+
+    private boolean isSecure() {
+        return members.stream().anyMatch(member -> member.contains("ssl://"));
+    }
+
+    ConnectionFactory factory(boolean prefetching) {
+        SslContext tls = new SslContext();
+        if (isSecure()) {
+            tls.setSSLContext(Tls.context(target.tls(), environment));
+        }
+        ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory() {
+            @Override
+            protected Transport createTransport() throws JMSException {
+                SslContext.setCurrentSslContext(tls);
+                try {
+                    return super.createTransport();
+                } finally {
+                    SslContext.setCurrentSslContext(null);
+                }
+            }
+        };
+        try {
+            factory.setBrokerURL(uri);
+        } catch (IllegalArgumentException e) {
+            throw Failure.usage(
+                    "ActiveMQ's client does not take the URL: " + Words.withoutPasswords(Failure.reason(e)));
+        }
+        factory.getPrefetchPolicy().setQueuePrefetch(prefetching ? 1000 : 0);
+        // Otherwise the client itself sends a message that has often been redelivered to the dead-letter queue.
+        factory.getRedeliveryPolicy().setMaximumRedeliveries(RedeliveryPolicy.NO_MAXIMUM_REDELIVERIES);
+        factory.setCheckForDuplicates(false);
+        factory.setOptimizeAcknowledge(false);
+        factory.setWatchTopicAdvisories(false);
+        factory.setCopyMessageOnSend(false);
+        factory.setAlwaysSessionAsync(false);
+        return factory;
+    }
+}

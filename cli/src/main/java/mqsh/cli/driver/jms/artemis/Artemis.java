@@ -1,0 +1,187 @@
+package mqsh.cli.driver.jms.artemis;
+
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
+import jakarta.jms.Session;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.Tls;
+import mqsh.cli.driver.Unreachable;
+import mqsh.cli.driver.jms.Backlog;
+import mqsh.cli.driver.jms.ConnectionPool;
+import mqsh.cli.driver.jms.Dialect;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.Vendor;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.activemq.artemis.api.core.ActiveMQExceptionType;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.api.core.TransportConfiguration;
+import org.apache.activemq.artemis.api.core.client.ClientSession;
+import org.apache.activemq.artemis.api.jms.ActiveMQJMSConstants;
+import org.apache.activemq.artemis.core.remoting.impl.netty.NettyConnectorFactory;
+import org.apache.activemq.artemis.core.remoting.impl.netty.TransportConstants;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.apache.activemq.artemis.jms.client.ActiveMQSession;
+import org.jspecify.annotations.Nullable;
+
+/** ActiveMQ Artemis. */
+final class Artemis implements Vendor {
+    private static final int USUAL_PORT = 61616;
+
+    private final Target target;
+    private final Environment environment;
+    private final boolean secure;
+    private final Dialect dialect = new ArtemisDialect();
+
+    Artemis(Target target, Environment environment) {
+        this.target = target;
+        this.environment = environment;
+        this.secure = target.url().scheme().endsWith("ssl");
+        target.url().host();
+        if (target.url().hosts().size() > 1) {
+            throw Failure.usage("each Artemis node holds its own messages, so its URL names one host");
+        }
+        for (String name : target.url().query().keySet()) {
+            throw Failure.usage("unknown URL parameter '" + name
+                    + "'. Artemis takes pool.size, pool.fill and pool.wait; for TLS write artemis+ssl://");
+        }
+        if (!secure && !target.tls().isEmpty()) {
+            throw Failure.usage("TLS files are given, but " + target.url() + " is not encrypted. Use artemis+ssl://");
+        }
+    }
+
+    static ClientSession core(Session session) throws JMSException {
+        return Lease.unwrap(session, ActiveMQSession.class).getCoreSession();
+    }
+
+    @Override
+    public BrokerUrl url() {
+        return target.url();
+    }
+
+    @Override
+    public ConnectionFactory factory(boolean prefetching) {
+        Map<String, Object> connector = new HashMap<>(Map.of(
+                TransportConstants.HOST_PROP_NAME,
+                url().host().name(),
+                TransportConstants.PORT_PROP_NAME,
+                url().host().portOr(USUAL_PORT),
+                TransportConstants.USE_EPOLL_PROP_NAME,
+                false,
+                TransportConstants.USE_KQUEUE_PROP_NAME,
+                false,
+                TransportConstants.SSL_ENABLED_PROP_NAME,
+                secure,
+                TransportConstants.VERIFY_HOST_PROP_NAME,
+                true));
+        if (secure) {
+            connector.put(GivenSslContext.PARAMETER, Tls.context(target.tls(), environment));
+        }
+        ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(
+                false, new TransportConfiguration(NettyConnectorFactory.class.getName(), connector));
+        factory.setUseTopologyForLoadBalancing(false);
+        if (!prefetching) {
+            factory.setConsumerWindowSize(0);
+        }
+        return factory;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return dialect;
+    }
+
+    @Override
+    public List<Object> capabilities(ConnectionPool pool) {
+        return List.of(new ArtemisQueues(this, pool), new ArtemisAddresses(this, pool), new ArtemisDeaths());
+    }
+
+    @Override
+    public Outlet queueToSend(Lease lease, String queue, PublishRequest request) throws Exception {
+        return new QueueFacts(this, lease, queue, request.create()).outlet(request);
+    }
+
+    @Override
+    public Queue queueToRead(Lease lease, ReadRequest request) throws Exception {
+        return new QueueFacts(
+                        this, lease, request.from().name(), request.options().has(DriverOption.CREATE))
+                .toRead(request);
+    }
+
+    @Override
+    public Backlog backlog(Lease lease, Queue queue, String name, @Nullable String selector) {
+        return new Backlog() {
+            @Override
+            public @Nullable String selector() {
+                return selector;
+            }
+
+            @Override
+            public long size(long enough) throws Exception {
+                return selector == null
+                        ? core(lease.session())
+                                .queueQuery(SimpleString.of(name))
+                                .getMessageCount()
+                        : Backlog.browse(lease, queue, selector, enough);
+            }
+
+            @Override
+            public boolean hasWaiting(long held) throws JMSException {
+                return Backlog.browse(lease, queue, selector, 1) > 0;
+            }
+        };
+    }
+
+    @Override
+    public OptionalInt individualAcknowledgement() {
+        return OptionalInt.of(ActiveMQJMSConstants.INDIVIDUAL_ACKNOWLEDGE);
+    }
+
+    @Override
+    public Optional<Failure> explain(Throwable cause) {
+        if (!(cause instanceof ActiveMQException core)) {
+            return Optional.empty();
+        }
+        return switch (core.getType()) {
+            case NOT_CONNECTED -> Optional.of(Unreachable.because(name(), whyNotConnected(core)));
+            case CONNECTION_TIMEDOUT, DISCONNECTED, UNBLOCKED, OBJECT_CLOSED, TRANSACTION_OUTCOME_UNKNOWN ->
+                Optional.of(Unreachable.because(name(), core));
+            default ->
+                core.getType() == ActiveMQExceptionType.QUEUE_DOES_NOT_EXIST
+                        ? Optional.of(new Failure(ExitCode.NOT_FOUND, name() + " refused: " + core.getMessage(), core))
+                        : Optional.empty();
+        };
+    }
+
+    /** The client only logs why it could not connect, so the same is tried once more by hand. */
+    private Exception whyNotConnected(Exception reported) {
+        BrokerUrl.Host host = url().host();
+        int millis = (int) Math.min(Integer.MAX_VALUE, target.connectTimeout().toMillis());
+        try (Socket socket = new Socket()) {
+            socket.connect(new InetSocketAddress(host.name(), host.portOr(USUAL_PORT)), millis);
+            socket.setSoTimeout(millis);
+            if (secure) {
+                Tls.secure(socket, host.name(), Tls.context(target.tls(), environment))
+                        .close();
+            }
+            return reported;
+        } catch (IOException e) {
+            return e;
+        }
+    }
+}

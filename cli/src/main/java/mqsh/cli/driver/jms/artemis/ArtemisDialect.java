@@ -1,0 +1,78 @@
+package mqsh.cli.driver.jms.artemis;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.JMSRuntimeException;
+import jakarta.jms.MessageFormatException;
+import jakarta.jms.ObjectMessage;
+import jakarta.jms.Queue;
+import jakarta.jms.Session;
+import jakarta.jms.Topic;
+import java.lang.reflect.Field;
+import java.util.List;
+import java.util.Map;
+import mqsh.cli.driver.jms.Dialect;
+import mqsh.model.FieldValue;
+import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
+import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
+import org.apache.activemq.artemis.jms.client.ActiveMQObjectMessage;
+import org.jspecify.annotations.Nullable;
+
+/** Core messages. */
+final class ArtemisDialect implements Dialect {
+    @Override
+    public Queue queue(Session session, String name) {
+        return ActiveMQDestination.createQueue(name);
+    }
+
+    @Override
+    public Topic topic(Session session, String name) {
+        return ActiveMQDestination.createTopic(name);
+    }
+
+    @Override
+    public void adjustHeaders(jakarta.jms.Message message, Map<String, FieldValue> headers) {
+        headers.keySet().removeIf(name -> name.startsWith("_AMQ_LARGE_") || name.startsWith("_AMQ_ROUTE_TO"));
+    }
+
+    /** The broker carries bytes and names such as {@code x-trace}, as from its other protocols; only its JMS layer objects. */
+    @Override
+    public void setProperty(jakarta.jms.Message message, String name, @Nullable Object value) throws JMSException {
+        if (value instanceof List || value instanceof Map) {
+            throw new MessageFormatException("Artemis has no nested values");
+        }
+        try {
+            message.setObjectProperty(name, value);
+        } catch (JMSRuntimeException | MessageFormatException e) {
+            ((ActiveMQMessage) message).getCoreMessage().putObjectProperty(name, value);
+        }
+    }
+
+    @Override
+    public byte[] serialised(ObjectMessage message) {
+        try {
+            return requireNonNullElse((byte[]) serialisedField().get(message), new byte[0]);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+    }
+
+    @Override
+    public ObjectMessage objectMessage(Session session, byte[] serialised) throws JMSException {
+        ObjectMessage message = session.createObjectMessage();
+        try {
+            serialisedField().set(message, serialised);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError(e.getMessage(), e);
+        }
+        return message;
+    }
+
+    /** The client has no accessor that does not deserialise. */
+    private static Field serialisedField() throws NoSuchFieldException {
+        Field field = ActiveMQObjectMessage.class.getDeclaredField("data");
+        field.setAccessible(true);
+        return field;
+    }
+}

@@ -1,0 +1,163 @@
+package mqsh.cli.driver.jms.ibm;
+
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
+import jakarta.jms.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import javax.net.ssl.SSLSocketFactory;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.Tls;
+import mqsh.cli.driver.jms.ConnectionPool;
+import mqsh.cli.driver.jms.Dialect;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.UserJars;
+import mqsh.cli.driver.jms.Vendor;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+
+/** A queue manager: {@code ibmmq://USER:PASSWORD@HOST:1414/QMGR?channel=NAME&cipher=SUITE}. */
+final class IbmMq implements Vendor, Dialect {
+    private static final String FACTORY = "com.ibm.mq.jakarta.jms.MQConnectionFactory";
+    private static final List<String> PARAMETERS = List.of("channel", "cipher", "peer");
+    private static final int USUAL_PORT = 1414;
+    private static final int CLIENT_TRANSPORT = 1;
+
+    private final Target target;
+    private final Environment environment;
+    private final String channel;
+    private final ClassLoader loader;
+    private final Class<?> factoryClass;
+
+    IbmMq(Target target, Environment environment) {
+        this.target = target;
+        this.environment = environment;
+        Map<String, String> query = target.url().query();
+        target.url().host();
+        for (String name : query.keySet()) {
+            if (!PARAMETERS.contains(name)) {
+                throw Failure.usage(
+                        "unknown URL parameter '" + name + "'. IBM MQ takes " + String.join(", ", PARAMETERS));
+            }
+        }
+        this.channel = query.getOrDefault("channel", "");
+        if (channel.isEmpty()) {
+            throw Failure.usage("the URL names no channel. Write ibmmq://HOST:1414/QMGR?channel=DEV.APP.SVRCONN");
+        }
+        if (!query.containsKey("cipher")
+                && (query.containsKey("peer") || !target.tls().isEmpty())) {
+            throw Failure.usage(
+                    "IBM MQ uses TLS only with a cipher suite. Add the channel's to the URL, such as cipher=*TLS12ORHIGHER");
+        }
+        this.loader = UserJars.of(target, environment);
+        this.factoryClass = UserJars.find(loader, FACTORY)
+                .orElseThrow(() -> Failure.usage(
+                        "IBM's client is missing, and its licence does not let mqsh include it. Get com.ibm.mq.jakarta.client (not allclient) and org.json:json from Maven Central, "
+                                + "or from java/lib of an MQ installation. Name them or their folder with --jar, or put them in "
+                                + UserJars.usualFolder(environment)));
+    }
+
+    @Override
+    public BrokerUrl url() {
+        return target.url();
+    }
+
+    @Override
+    public ClassLoader loader() {
+        return loader;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return this;
+    }
+
+    @Override
+    public List<Object> capabilities(ConnectionPool pool) {
+        return List.of(new IbmQueues(this, pool));
+    }
+
+    @Override
+    public ConnectionFactory factory(boolean prefetching) throws ReflectiveOperationException {
+        // Or the client writes mqjms.log.0 and an FFDC folder into the current one.
+        System.setProperty("com.ibm.msg.client.commonservices.log.status", "OFF");
+        System.setProperty("com.ibm.msg.client.commonservices.ffst.suppress", "-1");
+        Object factory = factoryClass.getConstructor().newInstance();
+        set(factory, "TransportType", int.class, CLIENT_TRANSPORT);
+        set(
+                factory,
+                "ConnectionNameList",
+                String.class,
+                url().hosts().stream()
+                        .map(host -> host.name().replaceAll("[\\[\\]]", "") + "(" + host.portOr(USUAL_PORT) + ")")
+                        .collect(Collectors.joining(",")));
+        set(factory, "Channel", String.class, channel);
+        set(factory, "QueueManager", String.class, BrokerUrl.decode(url().path().replaceFirst("^/", "")));
+        set(factory, "AppName", String.class, "mqsh");
+        String cipher = url().query().get("cipher");
+        if (cipher != null) {
+            SSLSocketFactory sockets = Tls.context(target.tls(), environment).getSocketFactory();
+            String peer = url().query().get("peer");
+            set(factory, "SSLCipherSuite", String.class, cipher);
+            set(
+                    factory,
+                    "SSLSocketFactory",
+                    Object.class,
+                    peer == null ? new HostCheckingSockets(sockets, url().hosts()) : sockets);
+            if (peer != null) {
+                set(factory, "SSLPeerName", String.class, peer);
+            }
+        }
+        return (ConnectionFactory) factory;
+    }
+
+    private void set(Object factory, String property, Class<?> type, Object value) throws ReflectiveOperationException {
+        try {
+            factoryClass.getMethod("set" + property, type).invoke(factory, value);
+        } catch (java.lang.reflect.InvocationTargetException e) {
+            throw new Failure(
+                    ExitCode.USAGE,
+                    "IBM's client does not take '" + value + "' as " + property + ": " + Failure.reason(e),
+                    e);
+        }
+    }
+
+    @Override
+    public Outlet queueToSend(Lease lease, String queue, PublishRequest request) throws Exception {
+        if (request.create()) {
+            new Commands(this, lease).createQueue(queue);
+        }
+        return Outlet.of(queue(lease.session(), queue));
+    }
+
+    @Override
+    public Queue queueToRead(Lease lease, ReadRequest request) throws Exception {
+        if (request.options().has(DriverOption.CREATE)) {
+            new Commands(this, lease).createQueue(request.from().name());
+        }
+        return queue(lease.session(), request.from().name());
+    }
+
+    @Override
+    public Queue queue(Session session, String name) throws JMSException {
+        return session.createQueue(uri(name));
+    }
+
+    /** IBM writes {@code queue://QMGR/NAME?options}, of which DEST keeps what follows the two slashes. */
+    static String uri(String name) {
+        return (name.contains("/") ? "queue://" : "queue:///") + name;
+    }
+
+    @Override
+    public Optional<Failure> explain(Throwable cause) {
+        return Reasons.of(cause).map(reason -> Reasons.failure(name(), reason, cause));
+    }
+}

@@ -1,0 +1,151 @@
+package mqsh.cli.driver.jms.jndi;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.jms.ConnectionFactory;
+import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
+import jakarta.jms.Session;
+import jakarta.jms.Topic;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.Properties;
+import javax.naming.Context;
+import javax.naming.InitialContext;
+import javax.naming.NameNotFoundException;
+import javax.naming.NamingException;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.jms.Dialect;
+import mqsh.cli.driver.jms.UserJars;
+import mqsh.cli.driver.jms.Vendor;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.TextInput;
+import org.jspecify.annotations.Nullable;
+
+/** A provider described by {@code jms:FILE?NAME=VALUE}: JNDI's settings, and mqsh's own {@code factory}, {@code user} and {@code password}. */
+final class Jndi implements Vendor, Dialect {
+    private final Properties settings = new Properties();
+    private final BrokerUrl url;
+    private final String factoryName;
+    private final ClassLoader loader;
+    private @Nullable Context context;
+
+    Jndi(Target target, Environment environment) {
+        BrokerUrl given = target.url();
+        if (!given.hosts().isEmpty()) {
+            throw Failure.usage(
+                    "malformed URL. Write jms:FILE, where FILE holds JNDI's properties, without // after the colon");
+        }
+        if (!target.tls().isEmpty()) {
+            throw Failure.unsupported(
+                    "a JNDI provider takes its TLS settings from its own properties. Leave out --ca-file, --cert-file and --key-file");
+        }
+        if (!given.path().isEmpty()) {
+            load(environment.resolve(Path.of(BrokerUrl.decode(given.path()))));
+        }
+        settings.putAll(given.query());
+        this.url = given.withLogin((String) settings.remove("user"), (String) settings.remove("password"));
+        this.factoryName = requireNonNullElse((String) settings.remove("factory"), "ConnectionFactory")
+                .strip();
+        this.loader = UserJars.of(target, environment);
+        String initial =
+                settings.getProperty(Context.INITIAL_CONTEXT_FACTORY, "").strip();
+        if (initial.isEmpty()) {
+            throw Failure.usage(url + " does not set " + Context.INITIAL_CONTEXT_FACTORY
+                    + ". The provider's manual names the class");
+        }
+        if (UserJars.find(loader, initial).isEmpty()) {
+            throw Failure.usage("no jar has the class " + initial
+                    + ". Name the provider's jars or their folder with --jar, or put them in "
+                    + UserJars.usualFolder(environment));
+        }
+        settings.put(Context.INITIAL_CONTEXT_FACTORY, initial);
+    }
+
+    private void load(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            settings.load(new InputStreamReader(TextInput.asUtf8(in), UTF_8));
+        } catch (IOException e) {
+            throw Failure.unreadable(file, e);
+        } catch (IllegalArgumentException e) {
+            throw new Failure(
+                    ExitCode.USAGE, "cannot read " + file + ": " + Failure.reason(e) + " Write a backslash as \\\\", e);
+        }
+    }
+
+    @Override
+    public BrokerUrl url() {
+        return url;
+    }
+
+    @Override
+    public ClassLoader loader() {
+        return loader;
+    }
+
+    @Override
+    public Dialect dialect() {
+        return this;
+    }
+
+    @Override
+    public boolean checksExistence() {
+        return false;
+    }
+
+    @Override
+    public ConnectionFactory factory(boolean prefetching) throws NamingException {
+        Object found = lookUp(factoryName)
+                .orElseThrow(() -> Failure.usage(
+                        "JNDI has nothing named '" + factoryName + "'. Name the connection factory with factory=NAME"));
+        if (found instanceof ConnectionFactory factory) {
+            return factory;
+        }
+        throw Failure.usage(
+                "'" + factoryName + "' is a " + found.getClass().getName()
+                        + ", and no jakarta.jms.ConnectionFactory. If the jars are for javax.jms, get the provider's Jakarta client");
+    }
+
+    @Override
+    public Queue queue(Session session, String name) throws JMSException {
+        return destination(name) instanceof Queue queue ? queue : session.createQueue(name);
+    }
+
+    @Override
+    public Topic topic(Session session, String name) throws JMSException {
+        return destination(name) instanceof Topic topic ? topic : session.createTopic(name);
+    }
+
+    /** A name with a colon is not looked up: JNDI would take it for a URL and call that server, and reply-to comes from strangers. */
+    private @Nullable Object destination(String name) {
+        try {
+            return name.contains(":") ? null : lookUp(name).orElse(null);
+        } catch (NamingException notAName) {
+            return null;
+        }
+    }
+
+    private synchronized Optional<Object> lookUp(String name) throws NamingException {
+        Thread thread = Thread.currentThread();
+        ClassLoader before = thread.getContextClassLoader();
+        thread.setContextClassLoader(loader);
+        try {
+            if (context == null) {
+                context = new InitialContext(settings);
+            }
+            return Optional.ofNullable(context.lookup(name));
+        } catch (NameNotFoundException e) {
+            return Optional.empty();
+        } finally {
+            thread.setContextClassLoader(before);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package mqsh.cli.driver.jms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import jakarta.jms.TextMessage;
+import java.nio.file.Path;
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.EmbeddedActiveMq;
+import org.apache.activemq.broker.Broker;
+import org.apache.activemq.broker.BrokerFilter;
+import org.apache.activemq.broker.BrokerPlugin;
+import org.apache.activemq.broker.BrokerService;
+import org.apache.activemq.broker.ProducerBrokerExchange;
+import org.apache.activemq.broker.region.policy.PolicyEntry;
+import org.apache.activemq.broker.region.policy.PolicyMap;
+import org.apache.activemq.command.ActiveMQQueue;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** A broker that is set up as many are in production: no advisories, destination policies, and rights. */
+class ActiveMqSettingsTest {
+    private static EmbeddedActiveMq broker;
+
+    @TempDir
+    Path home;
+
+    @BeforeAll
+    static void start() {
+        broker = EmbeddedActiveMq.start(new EmbeddedActiveMq.Extension() {
+            @Override
+            public void broker(BrokerService service) {
+                service.setAdvisorySupport(false);
+                PolicyEntry small = new PolicyEntry();
+                small.setMemoryLimit(10_000);
+                PolicyMap policies = new PolicyMap();
+                policies.setDefaultEntry(new PolicyEntry());
+                policies.put(new ActiveMQQueue("small"), small);
+                service.setDestinationPolicy(policies);
+                service.setPlugins(new BrokerPlugin[] {NoBadBodies::new});
+            }
+        });
+    }
+
+    private static final class NoBadBodies extends BrokerFilter {
+        NoBadBodies(Broker next) {
+            super(next);
+        }
+
+        @Override
+        public void send(ProducerBrokerExchange exchange, org.apache.activemq.command.Message message)
+                throws Exception {
+            if (message instanceof TextMessage text && text.getText().equals("bad")) {
+                throw new SecurityException("not authorized to write that");
+            }
+            super.send(exchange, message);
+        }
+    }
+
+    @AfterAll
+    static void stop() {
+        broker.close();
+    }
+
+    private Cli mqsh() {
+        return Cli.in(home).on(broker.url(), broker.api());
+    }
+
+    @Test
+    void aBrowserThatStopsAt400IsAPartialResult() {
+        mqsh().ok("send", "deep", "x", "-n", "500", "--create");
+        assertThat(mqsh().run("peek", "deep", "-n", "450", "--create")
+                        .assertFailed(6, "is partial", "400 of the 500")
+                        .lines())
+                .hasSize(400);
+        assertThat(mqsh().ok("dump", "deep", "--take", "--create").lines()).hasSize(500);
+    }
+
+    @Test
+    void withoutAdvisoriesJolokiaTellsWhatExists() {
+        mqsh().run("send", "absent", "x").assertFailed(4, "no queue 'absent'");
+    }
+
+    @Test
+    void withNeitherMqshRefusesToGuess() {
+        mqsh().on(broker.url(), broker.api() + "-absent")
+                .run("send", "absent", "x")
+                .assertFailed(6, "cannot tell whether", "--create");
+    }
+
+    @Test
+    void aRefusedMessageFailsItsWholeBatch() {
+        mqsh().withInput("good\nbad\n")
+                .run("send", "guarded", "--lines", "--create")
+                .assertFailed(6, "not authorized");
+        mqsh().withInput("bad\n").run("send", "guarded", "--lines", "--create").assertFailed(6, "not authorized");
+        assertThat(mqsh().ok("receive", "guarded", "--all", "--create").lines()).doesNotContain("bad");
+    }
+
+    @Test
+    void aFullQueueIsADeadlineAndNoHang() {
+        mqsh().run("send", "small", "x".repeat(5000), "-n", "10", "--transient", "--create", "--timeout", "500ms")
+                .assertFailed(8, "did not confirm", "may be full");
+    }
+}

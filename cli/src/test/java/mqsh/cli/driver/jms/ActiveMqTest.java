@@ -1,0 +1,99 @@
+package mqsh.cli.driver.jms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
+import java.nio.file.Path;
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.EmbeddedActiveMq;
+import org.apache.activemq.ActiveMQConnectionFactory;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ActiveMqTest implements BundledContract {
+    private final EmbeddedActiveMq broker = EmbeddedActiveMq.shared();
+
+    @TempDir
+    Path home;
+
+    @Override
+    public Cli mqsh() {
+        return Cli.in(home).on(broker.url(), broker.api());
+    }
+
+    @Override
+    public Connection connect() throws JMSException {
+        return new ActiveMQConnectionFactory(broker.openWireUrl()
+                        + "?jms.redeliveryPolicy.maximumRedeliveries=1&jms.redeliveryPolicy.initialRedeliveryDelay=0")
+                .createConnection();
+    }
+
+    @Override
+    public String deadLetterQueue() {
+        return "ActiveMQ.DLQ";
+    }
+
+    @Override
+    public int port() {
+        return broker.openWirePort();
+    }
+
+    @Test
+    void activeMqsOwnUrlsWork() {
+        String queue = newQueue();
+        mqsh().ok("-u", broker.openWireUrl() + "?wireFormat.tightEncodingEnabled=false", "send", queue, "1");
+        Cli failover = mqsh().with(
+                        "MQSH_URL",
+                        "failover:(" + broker.openWireUrl() + ")?jms.userName=admin&jms.password=s3cret&pool.size=2");
+        failover.ok("send", queue, "2");
+        assertThat(failover.ok("peek", queue).lines()).containsExactly("1", "2");
+        mqsh().run("-u", broker.openWireUrl() + "?nonsense=1", "send", queue, "x")
+                .assertFailed(2, "nonsense");
+    }
+
+    @Test
+    void aNameThatMeansManyQueuesIsRefused() {
+        String queue = queueOf(1);
+        mqsh().run("receive", ">", "--create").assertFailed(2, "wildcards");
+        mqsh().run("queue", "delete", queue + ",other", "--force").assertFailed(2, "not one queue");
+        assertThat(drain(queue)).containsExactly("1");
+    }
+
+    @Test
+    void withoutJolokiaMessagesStillFlowAndTyposAreCaught() {
+        Cli blind = mqsh().on(broker.url(), broker.api().replace("jolokia", "absent"));
+        String queue = newQueue();
+        blind.ok("send", queue, "{{seq}}", "--template", "-n", "999");
+        blind.run("send", queue + "x", "lost").assertFailed(4, "Did you mean");
+        blind.run("queue", "list").assertFailed(5, "not Jolokia", "--api");
+        assertThat(blind.ok("dump", queue).err()).contains("999 messages", "cannot check");
+        assertThat(blind.ok("move", queue, queue, "--to-url", broker.openWireUrl())
+                        .err())
+                .contains("Moved 999 messages");
+        assertThat(blind.ok("receive", queue, "--all").lines()).isEqualTo(numbers(1, 999));
+    }
+
+    @Test
+    void aQueueThatAnotherConsumerOwnsIsNotReportedAsEmpty() {
+        String queue = newQueue();
+        client(session -> {
+            session.createConsumer(session.createQueue(queue + "?consumer.exclusive=true&consumer.prefetchSize=1"));
+            return mqsh().run("receive", fill(queue, 5), "--all").assertFailed(6, "partial", "exclusive consumer");
+        });
+    }
+
+    @Test
+    void aScriptSharesItsConnectionsAndAFullPoolIsAnError() throws Exception {
+        String queue = queueOf(1);
+        long before = broker.broker().getTotalConnections();
+        mqsh().withInput(("send " + queue + " x\n").repeat(5) + "queue list\n").ok("run", "-");
+        assertThat(broker.broker().getTotalConnections() - before).isEqualTo(1);
+        mqsh().ok("-u", broker.url() + "?pool.size=3&pool.fill=eager", "send", queue, "x");
+        assertThat(broker.broker().getTotalConnections() - before).isEqualTo(4);
+        mqsh().on(broker.url() + "?pool.size=1&pool.wait=100ms", broker.api())
+                .run("move", queue, newQueue())
+                .assertFailed(5, "came free within 100ms", "pool.size");
+        mqsh().run("-u", broker.url() + "?pool.size=0", "send", queue, "x").assertFailed(2, "pool.size");
+    }
+}

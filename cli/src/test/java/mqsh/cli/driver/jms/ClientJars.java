@@ -1,0 +1,29 @@
+package mqsh.cli.driver.jms;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Jars from the tests' class path, put in a folder as a user would. */
+final class ClientJars {
+    static final String IBM = "com.ibm.mq|json-2";
+
+    private ClientJars() {}
+
+    /** Into the folder where mqsh looks by itself. */
+    static Path install(Path home, String names) {
+        try {
+            Path folder = Files.createDirectories(home.resolve("jars"));
+            for (String entry : System.getProperty("java.class.path").split(java.io.File.pathSeparator, -1)) {
+                Path jar = Path.of(entry);
+                if (jar.getFileName().toString().matches("(" + names + ").*\\.jar")) {
+                    Files.createSymbolicLink(folder.resolve(jar.getFileName()), jar);
+                }
+            }
+            return folder;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package mqsh.cli.driver.jms;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import jakarta.jms.Connection;
+import jakarta.jms.JMSException;
+import jakarta.jms.ObjectMessage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.EmbeddedArtemis;
+import mqsh.cli.testing.Outcome;
+import org.apache.qpid.jms.JmsConnectionFactory;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Qpid JMS, which mqsh does not bundle, speaking AMQP 1.0 to Artemis. */
+class JndiTest implements JmsContract {
+    private static final EmbeddedArtemis BROKER = EmbeddedArtemis.shared();
+    private static final String PROVIDER =
+            "amqp://127.0.0.1:" + BROKER.port() + "?transport.useEpoll=false&transport.useKQueue=false";
+    private static final String SETTINGS = """
+            java.naming.factory.initial = org.apache.qpid.jms.jndi.JmsInitialContextFactory
+            connectionfactory.Shop = %s
+            factory = Shop
+            user = admin
+            password = s3cret
+            queue.Orders = shop.orders
+            """.formatted(PROVIDER);
+
+    @TempDir
+    static Path home;
+
+    @BeforeAll
+    static void install() throws IOException {
+        ClientJars.install(home, "qpid-jms|proton-j|netty-");
+        Files.writeString(home.resolve("jndi.properties"), SETTINGS);
+    }
+
+    @Override
+    public Cli mqsh() {
+        return Cli.in(home).on("jms:jndi.properties");
+    }
+
+    @Override
+    public Connection connect() throws JMSException {
+        return new JmsConnectionFactory(PROVIDER).createConnection(EmbeddedArtemis.USER, EmbeddedArtemis.PASSWORD);
+    }
+
+    @Override
+    public String newQueue() {
+        String queue = newName();
+        mqsh().on(BROKER.url()).ok("queue", "create", queue);
+        return queue;
+    }
+
+    /** Plain JMS acknowledges all that came before, so only a selector can pick. */
+    @Test
+    @Override
+    public void aFilterRemovesOnlyWhatItMatches() {
+        String queue = queueOf(2);
+        mqsh().run("receive", queue, "--where", ".json == 2").assertFailed(7, "--selector");
+        assertThat(drain(queue)).containsExactly("1", "2");
+    }
+
+    @Test
+    void aNameThatJndiKnowsIsLookedUp() {
+        mqsh().ok("send", "Orders", "by alias");
+        assertThat(mqsh().on(BROKER.url()).ok("receive", "shop.orders").lines()).containsExactly("by alias");
+    }
+
+    @Test
+    void anObjectMessageIsLeftWhereItIs() {
+        String queue = queueWith(session -> session.createObjectMessage("an object"));
+        mqsh().run("receive", queue).assertFailed(6, "ObjectMessage", "left where it is");
+        next(queue, ObjectMessage.class);
+    }
+
+    @Test
+    void theSettingsMayBeSavedByAnyEditorOrStandInTheUrl() throws IOException {
+        String queue = newQueue();
+        Files.writeString(
+                home.resolve("utf16.properties"),
+                SETTINGS.replace("\n", "\r\n"),
+                java.nio.charset.StandardCharsets.UTF_16);
+        mqsh().ok("-u", "jms:utf16.properties", "send", queue, "1");
+        Outcome refused = mqsh().run("-u", "jms:jndi.properties?password=h1dden", "send", queue, "x")
+                .assertFailed(6, "refused the login");
+        assertThat(refused.err()).doesNotContain("h1dden");
+        assertThat(drain(queue)).containsExactly("1");
+    }
+
+    @Test
+    void whatIsMissingIsNamed(@TempDir Path empty) {
+        mqsh().run("send", "q", "x", "--jar", empty.toString())
+                .assertFailed(2, "no jar has the class org.apache.qpid", "--jar");
+        mqsh().run(
+                        "send",
+                        "q",
+                        "x",
+                        "--jar",
+                        ClientJars.install(empty, "qpid-jms").toString())
+                .assertFailed(2, "needs the class");
+        mqsh().run("-u", "jms:jndi.properties?factory=Other", "send", "q", "x")
+                .assertFailed(2, "nothing named 'Other'");
+        mqsh().run("-u", "jms:", "send", "q", "x").assertFailed(2, "java.naming.factory.initial");
+        mqsh().run("-u", "jms:absent.properties", "send", "q", "x").assertFailed(2, "no such file");
+    }
+}

@@ -1,0 +1,87 @@
+package mqsh.cli.driver.jms.ibm;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.ibm.mq.constants.MQConstants;
+import com.ibm.mq.headers.pcf.PCFMessage;
+import com.ibm.mq.jakarta.jms.MQQueue;
+import jakarta.jms.JMSException;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.util.List;
+import mqsh.cli.driver.Destination;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What mqsh knows of IBM's formats and numbers, held against IBM's own classes. */
+class IbmFormatsTest {
+    @BeforeAll
+    static void keepIbmFromLogging() {
+        System.setProperty("com.ibm.msg.client.commonservices.log.status", "OFF");
+    }
+
+    @Test
+    void everyNumberIsIbms() throws ReflectiveOperationException {
+        assertThat(Reasons.KNOWN)
+                .allSatisfy(reason -> assertThat(MQConstants.getIntValue("MQRC_" + reason.name()))
+                        .isEqualTo(reason.code()));
+        for (Field constant : Pcf.class.getDeclaredFields()) {
+            if (Modifier.isStatic(constant.getModifiers())
+                    && !constant.getName().endsWith("_BYTES")) {
+                constant.setAccessible(true);
+                assertThat(constant.getInt(null))
+                        .as(constant.getName())
+                        .isEqualTo(MQConstants.getIntValue("MQ" + constant.getName()));
+            }
+        }
+    }
+
+    @Test
+    void ibmReadsOurCommand() throws Exception {
+        PCFMessage read = new PCFMessage(new DataInputStream(
+                new ByteArrayInputStream(Pcf.command(Pcf.CMD_INQUIRE_Q, "ORDER", Pcf.IA_Q_TYPE, Pcf.QT_LOCAL))));
+        assertThat(List.of(
+                        read.getType(),
+                        read.getCommand(),
+                        read.getStringParameterValue(MQConstants.MQCA_Q_NAME),
+                        read.getIntParameterValue(MQConstants.MQIA_Q_TYPE)))
+                .isEqualTo(List.of(
+                        MQConstants.MQCFT_COMMAND, MQConstants.MQCMD_INQUIRE_Q, "ORDER", MQConstants.MQQT_LOCAL));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {MQConstants.MQENC_INTEGER_NORMAL, MQConstants.MQENC_INTEGER_REVERSED})
+    void weReadIbmsResponseInEitherByteOrder(int encoding) throws Exception {
+        PCFMessage response = new PCFMessage(MQConstants.MQCFT_RESPONSE, MQConstants.MQCMD_INQUIRE_Q, 1, true);
+        response.addParameter(MQConstants.MQCA_Q_NAME, String.format("%-48s", "SHOP.ORDERS"));
+        response.addParameter(MQConstants.MQIACF_Q_ATTRS, new int[] {1, 2, 3});
+        response.addParameter(MQConstants.MQIA_CURRENT_Q_DEPTH, 42);
+        response.addParameter(MQConstants.MQIA_OPEN_INPUT_COUNT, 2);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        response.write(new DataOutputStream(bytes), encoding, 819);
+        Pcf read = Pcf.response(bytes.toByteArray());
+        JsonNode row = IbmQueues.row(read);
+        assertThat(List.of(
+                        read.last(),
+                        row.path("name").asText(),
+                        row.path("messages").asInt(),
+                        row.path("consumers").asInt()))
+                .isEqualTo(List.of(true, "SHOP.ORDERS", 42, 2));
+    }
+
+    @Test
+    void ibmUnderstandsOurQueueUris() throws JMSException {
+        assertThat(new MQQueue(IbmMq.uri("ORDERS")).getBaseQueueName()).isEqualTo("ORDERS");
+        MQQueue full = new MQQueue(
+                IbmMq.uri(Destination.parse("queue://QM2/ORDERS?targetClient=1").name()));
+        assertThat(List.of(full.getBaseQueueManagerName(), full.getBaseQueueName(), full.getTargetClient()))
+                .isEqualTo(List.of("QM2", "ORDERS", 1));
+    }
+}
