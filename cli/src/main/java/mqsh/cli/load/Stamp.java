@@ -24,14 +24,14 @@ record Stamp(int publisher, long sequence, long dueMicros) {
     private static long read(byte[] body, int from, int to) {
         long value = 0;
         for (int i = from; i < to; i++) {
-            value = value << 6 | ((body[i] - FILLER) & 63);
+            value = (value << 6) | ((body[i] - FILLER) & 63);
         }
         return value;
     }
 
     private static void write(byte[] body, int from, int to, long value) {
         for (int i = from; i < to; i++) {
-            body[i] = (byte) (FILLER + (value >> 6 * (to - 1 - i) & 63));
+            body[i] = (byte) (FILLER + ((value >> (6 * (to - 1 - i))) & 63));
         }
     }
 }
