@@ -19,6 +19,8 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import mqsh.broker.Users;
 import mqsh.model.User;
 import mqsh.server.net.BrokerLoop;
 import mqsh.server.net.Link;
@@ -95,11 +97,26 @@ public final class HttpCall {
         }
     }
 
+    /** The same, except that a request with no login at all is guest's, where guest may log in. */
+    public @Nullable User loginOrGuest() {
+        return head.headers().contains(HttpHeaderNames.AUTHORIZATION)
+                ? login()
+                : loop.broker().users().authenticate(Users.GUEST, Users.GUEST, link.isLoopback());
+    }
+
     /** Sends the answer when the batch ends. Only the first one counts. */
     public void respond(FullHttpResponse response) {
+        respond(response, written -> {});
+    }
+
+    /** The same, and then tells whether the answer could be written to the socket. */
+    public void respond(FullHttpResponse response, Consumer<Boolean> written) {
         if (!answered) {
             answered = true;
-            loop.flushLater(() -> connection.send(head, response));
+            loop.flushLater(
+                    () -> connection.send(head, response).addListener(sent -> written.accept(sent.isSuccess())));
+        } else {
+            written.accept(false);
         }
     }
 

@@ -9,6 +9,7 @@ import static io.netty.handler.codec.http.HttpResponseStatus.REQUEST_HEADER_FIEL
 import static io.netty.handler.codec.http.HttpResponseStatus.SERVICE_UNAVAILABLE;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -114,7 +115,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         unread.clear();
     }
 
-    void send(HttpRequest head, FullHttpResponse response) {
+    ChannelFuture send(HttpRequest head, FullHttpResponse response) {
         String origin = head.headers().get(HttpHeaderNames.ORIGIN);
         if (origin != null) {
             response.headers()
@@ -126,7 +127,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         HttpUtil.setKeepAlive(response.headers(), head.protocolVersion(), keepAlive);
         state = State.SENDING;
         request = null;
-        link.channel().writeAndFlush(response).addListener(written -> {
+        return link.channel().writeAndFlush(response).addListener(written -> {
             if (keepAlive && written.isSuccess() && loop.isRunning()) {
                 state = State.READING;
                 if (!unread.isEmpty()) {

@@ -5,7 +5,7 @@ import mqsh.broker.ReplyCode;
 import mqsh.model.User;
 
 /** What a user's tags let it do in the management API. */
-enum Role {
+public enum Role {
     MANAGEMENT("Not management user", "management", "policymaker", "monitoring", User.ADMINISTRATOR),
     POLICYMAKER("Not policymaker user", "policymaker", User.ADMINISTRATOR),
     MONITORING("Not monitor user", "monitoring", User.ADMINISTRATOR),
@@ -21,7 +21,7 @@ enum Role {
         this.tags = Set.of(tags);
     }
 
-    boolean isHeldBy(User user) {
+    public boolean isHeldBy(User user) {
         return user.tags().stream().anyMatch(tags::contains);
     }
 

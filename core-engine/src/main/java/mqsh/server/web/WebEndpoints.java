@@ -11,6 +11,8 @@ public final class WebEndpoints {
     public static @Nullable Endpoint at(String segment, Prefixes prefixes) {
         return switch (segment) {
             case "ws" -> new WebSocketEndpoint(prefixes);
+            case "amq" -> new AjaxEndpoint();
+            case "", "page" -> new PageEndpoint();
             default -> null;
         };
     }

@@ -1,0 +1,158 @@
+package mqsh.server.web;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.Future;
+import java.util.HashMap;
+import java.util.Map;
+import mqsh.broker.Client;
+import mqsh.broker.ConsumeRequest;
+import mqsh.broker.Session;
+import mqsh.broker.SessionListener;
+import mqsh.broker.Settlement;
+import mqsh.model.Binding;
+import mqsh.model.FieldTable;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.QueueDefinition;
+import mqsh.server.net.BrokerLoop;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's listeners, and the poll that waits for them. There is room for a message only while a poll waits, so
+ * between polls messages stay in their queues; and one is acknowledged only when its answer has been written.
+ */
+final class AjaxListeners implements SessionListener {
+    private static final int MAX_LISTENERS = 1000;
+
+    private final Client client;
+    private final Session session;
+    private final BrokerLoop loop;
+    private final EventLoop thread;
+    /** By consumer tag. */
+    private final Map<String, AjaxForm.Order> listeners = new HashMap<>();
+
+    private @Nullable AjaxPoll waiting;
+    private @Nullable Future<?> timeout;
+    private boolean used;
+    private boolean closed;
+
+    AjaxListeners(Client client, BrokerLoop loop, EventLoop thread) {
+        this.client = client;
+        this.loop = loop;
+        this.thread = thread;
+        this.session = client.openSession(1, this);
+    }
+
+    Session session() {
+        return session;
+    }
+
+    boolean isUnused() {
+        return !used;
+    }
+
+    /** {@code queue} is null for a topic. Listening again only changes the id, so nothing that waits is lost. */
+    void listen(AjaxForm.Order order, @Nullable String queue) {
+        used = true;
+        if (!listeners.containsKey(tag(order))) {
+            if (listeners.size() == MAX_LISTENERS) {
+                throw new InvalidValueException("a session may have at most " + MAX_LISTENERS + " listeners");
+            }
+            String source = queue == null ? boundQueue(order.name()) : queue;
+            session.inbox().consume(new ConsumeRequest(source, tag(order), false, false, FieldTable.EMPTY));
+        }
+        listeners.put(tag(order), order);
+    }
+
+    void unlisten(AjaxForm.Order order) {
+        session.inbox().cancel(tag(order));
+        if (listeners.remove(tag(order)) != null && listeners.isEmpty()) {
+            answer();
+        }
+    }
+
+    /** An earlier poll is answered at once. */
+    void await(AjaxPoll poll) {
+        used = true;
+        answer();
+        waiting = poll;
+        session.inbox().resume();
+        loop.broker().runPending();
+        loop.endBatchSoon();
+        timeout = thread.schedule(this::answer, closed ? 0 : poll.timeoutMillis, MILLISECONDS);
+    }
+
+    void close() {
+        closed = true;
+        if (waiting != null) {
+            waiting.forget();
+        }
+        answer();
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return waiting != null && waiting.hasRoom();
+    }
+
+    @Override
+    public void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message) {
+        AjaxPoll poll = waiting;
+        AjaxForm.Order listener = listeners.get(consumerTag);
+        if (poll == null || listener == null) {
+            throw new IllegalStateException("a delivery without a poll");
+        }
+        if (poll.tags.isEmpty()) {
+            thread.execute(() -> {
+                if (poll.equals(waiting)) {
+                    answer();
+                }
+            });
+        }
+        poll.add(listener, deliveryTag, message);
+    }
+
+    @Override
+    public void cancelled(String consumerTag) {
+        listeners.remove(consumerTag);
+    }
+
+    @Override
+    public void returned(Message message) {}
+
+    @Override
+    public void confirmed(long first, long last, boolean accepted) {}
+
+    private void answer() {
+        AjaxPoll poll = waiting;
+        waiting = null;
+        if (timeout != null) {
+            timeout.cancel(false);
+        }
+        if (poll != null) {
+            poll.answer(written -> settle(poll, written ? Settlement.ACKNOWLEDGE : Settlement.REQUEUE));
+        }
+    }
+
+    private void settle(AjaxPoll poll, Settlement settlement) {
+        if (!closed && !poll.tags.isEmpty()) {
+            poll.tags.forEach(tag -> session.inbox().settle(tag, false, settlement));
+            loop.endBatchSoon();
+        }
+    }
+
+    /** ActiveMQ's wildcard for the rest of a name is {@code >}. */
+    private String boundQueue(String topic) {
+        String queue = client.declarations()
+                .declareQueue(new QueueDefinition("", false, true, true, FieldTable.EMPTY))
+                .name();
+        client.declarations().bind(Binding.toQueue("amq.topic", queue, topic.replaceFirst("(^|\\.)>$", "$1#")));
+        return queue;
+    }
+
+    private static String tag(AjaxForm.Order order) {
+        return (order.isQueue() ? "queue://" : "topic://") + order.name();
+    }
+}

@@ -1,0 +1,148 @@
+package mqsh.server.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.netty.util.concurrent.Future;
+import java.util.UUID;
+import mqsh.broker.Broker;
+import mqsh.broker.BrokerException;
+import mqsh.broker.Client;
+import mqsh.broker.Outcome;
+import mqsh.broker.ReplyCode;
+import mqsh.broker.Session;
+import mqsh.broker.Transport;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.QueueDefinition;
+import mqsh.model.User;
+import mqsh.server.http.HttpCall;
+import mqsh.server.net.BrokerLoop;
+import mqsh.server.net.Link;
+import org.jspecify.annotations.Nullable;
+
+/** One browser window as a client of the broker. It outlives its requests, and ends when they stop. */
+final class AjaxSession implements Transport {
+    private static final int IDLE_SECONDS = 60;
+
+    private final BrokerLoop loop;
+    private final Link firstLink;
+    private final String name;
+    private final Runnable ended;
+    private final Client client;
+    private final AjaxListeners listeners;
+    private @Nullable Future<?> expiry;
+    private int sending;
+
+    AjaxSession(HttpCall first, User user, Runnable ended) {
+        this.loop = first.loop();
+        this.firstLink = first.link();
+        this.name = firstLink.name() + " (Ajax " + UUID.randomUUID().toString().substring(0, 8) + ")";
+        this.ended = ended;
+        this.client = loop.broker().connect(user, Broker.DEFAULT_VHOST, this);
+        this.listeners = new AjaxListeners(client, loop, firstLink.channel().eventLoop());
+    }
+
+    /** Orders are carried out in turn, and those before one that is refused stay done. */
+    void serve(AjaxCall call, AjaxForm form) {
+        keepAlive();
+        try {
+            StringBuilder ids = new StringBuilder();
+            for (AjaxForm.Order order : form.orders()) {
+                switch (order.type()) {
+                    case SEND -> ids.append(send(order, form.properties())).append('\n');
+                    case LISTEN -> listeners.listen(order, order.isQueue() ? ensureQueue(order) : null);
+                    case UNLISTEN -> listeners.unlisten(order);
+                }
+            }
+            AjaxPoll poll = form.polls() ? new AjaxPoll(call, form) : null;
+            sending++;
+            listeners
+                    .session()
+                    .whenDurable(() -> firstLink.channel().eventLoop().execute(() -> answer(call, poll, ids)));
+        } finally {
+            endIfUnused();
+        }
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public FieldTable details() {
+        return firstLink.details().toBuilder().put("protocol", "Ajax").build();
+    }
+
+    @Override
+    public void disconnected(BrokerException why) {
+        end();
+    }
+
+    /** Sending is refused during an alarm, and never waits for its end. */
+    @Override
+    public void unblocked() {}
+
+    private void answer(AjaxCall call, @Nullable AjaxPoll poll, CharSequence ids) {
+        sending--;
+        if (!loop.isRunning()) {
+            return;
+        }
+        if (poll != null) {
+            listeners.await(poll);
+            return;
+        }
+        call.answer("text/plain", ids.toString(), written -> {});
+        endIfUnused();
+    }
+
+    /** A client that only sends may never return its cookie, so nothing is kept for it. */
+    private void endIfUnused() {
+        if (sending == 0 && listeners.isUnused()) {
+            end();
+        }
+    }
+
+    private String send(AjaxForm.Order order, MessageProperties given) {
+        String id = "ID:" + UUID.randomUUID();
+        Message message = new Message(
+                order.isQueue() ? "" : "amq.topic",
+                order.isQueue() ? ensureQueue(order) : order.name(),
+                given.with(Property.MESSAGE_ID, FieldValue.of(id)),
+                order.message().getBytes(UTF_8));
+        Session session = listeners.session();
+        if (session.outbox().publish(message, false) == Outcome.REFUSED) {
+            throw ReplyCode.PRECONDITION_FAILED.because("a full queue refused the message to " + order.destination());
+        }
+        return id;
+    }
+
+    /** As in ActiveMQ, using a queue creates it. */
+    private String ensureQueue(AjaxForm.Order order) {
+        if (client.vhost().queues().find(order.name()) == null) {
+            client.declarations().declareQueue(QueueDefinition.durable(order.name(), FieldTable.EMPTY));
+        }
+        return order.name();
+    }
+
+    private void keepAlive() {
+        if (expiry != null) {
+            expiry.cancel(false);
+        }
+        expiry = firstLink.channel().eventLoop().schedule(this::end, IDLE_SECONDS, SECONDS);
+    }
+
+    private void end() {
+        if (expiry != null) {
+            expiry.cancel(false);
+        }
+        ended.run();
+        listeners.close();
+        client.close();
+        loop.endBatchSoon();
+    }
+}

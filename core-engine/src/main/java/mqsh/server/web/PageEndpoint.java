@@ -1,0 +1,81 @@
+package mqsh.server.web;
+
+import static io.netty.handler.codec.http.HttpResponseStatus.OK;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.Map;
+import mqsh.broker.Broker;
+import mqsh.broker.DefinitionsExport;
+import mqsh.broker.VirtualHost;
+import mqsh.model.User;
+import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueCounts;
+import mqsh.server.http.Endpoint;
+import mqsh.server.http.HttpCall;
+import mqsh.server.http.Responses;
+import mqsh.server.http.Role;
+import mqsh.topology.Topology;
+import mqsh.topology.graph.Graph;
+import mqsh.topology.graph.GraphSvg;
+
+/** The page at {@code /} and its parts under {@code /page}. Only the graph tells anything, so only it needs a login. */
+final class PageEndpoint implements Endpoint {
+    private static final String POLICY =
+            "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:;"
+                    + " base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+    @Override
+    public void serve(HttpCall call) {
+        FullHttpResponse response = switch (String.join("/", call.path())) {
+            case "" -> file("index.html", "text/html");
+            case "page/page.js" -> file("page.js", "text/javascript");
+            case "page/page.css" -> file("page.css", "text/css");
+            case "page/graph.svg" -> graph(call);
+            default -> Responses.notFound();
+        };
+        response.headers().set(HttpHeaderNames.CONTENT_SECURITY_POLICY, POLICY);
+        call.respond(response);
+    }
+
+    /** A refusal carries no challenge, since the page has a login form of its own. */
+    private static FullHttpResponse graph(HttpCall call) {
+        Broker broker = call.loop().broker();
+        User user = call.loginOrGuest();
+        String name = requireNonNullElse(call.query("vhost"), Broker.DEFAULT_VHOST);
+        VirtualHost vhost = broker.findVirtualHost(name);
+        if (user == null
+                || vhost == null
+                || !Role.MANAGEMENT.isHeldBy(user)
+                || broker.users().permission(user.name(), name) == null) {
+            return Responses.notAuthorised("The graph needs a user with the management tag in this virtual host");
+        }
+        Map<String, Graph.Depth> depths = new HashMap<>();
+        for (MessageQueue queue : vhost.queues().all()) {
+            QueueCounts counts = queue.counts();
+            depths.put(
+                    queue.name(),
+                    new Graph.Depth(
+                            (long) counts.ready() + counts.unacknowledged(),
+                            queue.consumers().size()));
+        }
+        Topology topology = Topology.of(DefinitionsExport.of(vhost).withDefaultVhost(name), name);
+        return Responses.of(
+                OK, "image/svg+xml", GraphSvg.render(Graph.of(topology, depths)).getBytes(UTF_8));
+    }
+
+    private static FullHttpResponse file(String name, String type) {
+        try (InputStream in = requireNonNull(PageEndpoint.class.getResourceAsStream(name), name)) {
+            return Responses.of(OK, type + "; charset=UTF-8", in.readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
