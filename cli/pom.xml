@@ -203,6 +203,41 @@
             </exclusion>
           </exclusions>
         </dependency>
+        <!-- Only its servlets are used. -->
+        <dependency>
+          <groupId>org.apache.activemq</groupId>
+          <artifactId>activemq-web</artifactId>
+          <version>6.2.8</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.boot</groupId>
+          <artifactId>spring-boot-starter-websocket</artifactId>
+          <version>3.5.16</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>org.springframework.boot</groupId>
+              <artifactId>spring-boot-starter-logging</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>org.springframework.boot</groupId>
+              <artifactId>spring-boot-starter-json</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.artemis</groupId>
+          <artifactId>artemis-stomp-protocol</artifactId>
+          <version>${artemis.version}</version>
+          <scope>test</scope>
+        </dependency>
         <dependency>
           <groupId>org.apache.artemis</groupId>
           <artifactId>artemis-jakarta-server</artifactId>

@@ -1,12 +1,14 @@
 package mqsh.cli;
 
 import mqsh.cli.driver.Driver;
+import mqsh.cli.driver.ajax.AjaxDriver;
 import mqsh.cli.driver.amqp.AmqpDriver;
 import mqsh.cli.driver.ignite.IgniteDriver;
 import mqsh.cli.driver.jms.activemq.ActiveMqDriver;
 import mqsh.cli.driver.jms.artemis.ArtemisDriver;
 import mqsh.cli.driver.jms.ibm.IbmMqDriver;
 import mqsh.cli.driver.jms.jndi.JndiDriver;
+import mqsh.cli.driver.stomp.StompDriver;
 import mqsh.cli.local.LocalDriver;
 import mqsh.cli.local.MemoryDriver;
 import mqsh.cli.support.Failure;
@@ -23,6 +25,8 @@ final class Drivers {
             case "ibmmq" -> new IbmMqDriver();
             case "jms" -> new JndiDriver();
             case "ignite" -> new IgniteDriver();
+            case "stomp", "stomp+ssl", "ws", "wss" -> new StompDriver();
+            case "ajax+http", "ajax+https", "rest+http", "rest+https" -> new AjaxDriver();
             case "local" -> new LocalDriver();
             case "mem" -> new MemoryDriver();
             case "http", "https" ->

@@ -17,6 +17,7 @@ public final class Bench {
         Map<String, Benchmark> all = new LinkedHashMap<>();
         all.put("start", StartBench::run);
         all.put("wire", WireBench::run);
+        all.put("stomp", StompBench::run);
         all.put("router", RouterBench::run);
         all.put("load-tools", LoadToolBench::run);
         all.put("bulk", BulkBench::run);

@@ -50,6 +50,11 @@ public interface Broker extends AutoCloseable {
         return "";
     }
 
+    /** Whether messages wait there for a reader, on this broker. */
+    default boolean holdsMessages(Destination destination) {
+        return destination.holdsMessages();
+    }
+
     default <T> Optional<T> capability(Class<T> type) {
         return type.isInstance(this) ? Optional.of(type.cast(this)) : Optional.empty();
     }

@@ -10,6 +10,17 @@ public enum DriverOption {
             "--offset",
             "OFFSET",
             "Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time."),
+    CONNECT_HEADER(
+            Scope.CONNECT,
+            "--connect-header",
+            "NAME=VALUE",
+            "Add a header, such as a token, to STOMP's CONNECT frame."),
+    HTTP_HEADER(
+            Scope.CONNECT,
+            "--http-header",
+            "NAME=VALUE",
+            "Add a header to a WebSocket's or a servlet's HTTP requests."),
+    AT_MOST_ONCE(Scope.READ, "--at-most-once", "", "Read a queue over Ajax or REST, which can lose messages."),
     SELECTOR(Scope.READ, "--selector", "SQL", "Let the broker pick the messages, by a JMS selector."),
     DURABLE(
             Scope.READ,

@@ -31,6 +31,11 @@ public interface Publisher extends AutoCloseable {
         flush();
     }
 
+    /** False where a broker that can confirm did not do so for these messages or their destination. */
+    default boolean confirmed() {
+        return true;
+    }
+
     /** Does not flush. */
     @Override
     void close();

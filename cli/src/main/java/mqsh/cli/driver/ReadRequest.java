@@ -58,6 +58,10 @@ public record ReadRequest(
         LISTEN
     }
 
+    public ReadRequest withFrom(Destination other) {
+        return new ReadRequest(other, mode, span, limit, force, options, notices);
+    }
+
     public ReadRequest withLimit(long newLimit) {
         return new ReadRequest(from, mode, span, newLimit, force, options, notices);
     }

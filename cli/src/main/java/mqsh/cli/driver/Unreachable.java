@@ -3,6 +3,7 @@ package mqsh.cli.driver;
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
+import java.net.http.HttpTimeoutException;
 import java.util.Locale;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
@@ -26,7 +27,9 @@ public final class Unreachable {
             if (cause instanceof ConnectException) {
                 return reason.toLowerCase(Locale.ROOT) + ". Check the host and port, and that the broker is running";
             }
-            if (cause instanceof SocketTimeoutException || cause instanceof TimeoutException) {
+            if (cause instanceof SocketTimeoutException
+                    || cause instanceof HttpTimeoutException
+                    || cause instanceof TimeoutException) {
                 return "no answer in time. Check the host, port and firewall, or raise --connect-timeout";
             }
             if (cause instanceof SSLException) {

@@ -96,6 +96,11 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
         }
     }
 
+    /** See {@link Publisher#confirmed}. */
+    public boolean confirmed() {
+        return publisher.confirmed();
+    }
+
     /** The tag of the last message before which all were sent; 0 if there is none. */
     public long tagSentInOrder() {
         return tagSentInOrder;

@@ -14,6 +14,7 @@ import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
+import mqsh.stomp.Paths;
 
 /** Prints and answers requests. A request is safe once its answer is confirmed, or there is nobody to answer. */
 final class Answering extends Sink {
@@ -64,7 +65,11 @@ final class Answering extends Sink {
                 Sending.publishing(invocation.broker()), Sending.plainRequest(invocation), delivery -> to)) {
             sink.send(answer);
         } catch (Failure failure) {
-            boolean askerLeft = failure.is(ExitCode.NOT_FOUND) && to.name().equals(asked.text(Property.REPLY_TO));
+            String replyTo = asked.text(Property.REPLY_TO);
+            boolean toAsker =
+                    (replyTo != null && (to.name().equals(replyTo) || to.name().equals(Paths.REPLY_QUEUE + replyTo)))
+                            || (to instanceof Destination.Path && Senders.isMarked(request));
+            boolean askerLeft = failure.is(ExitCode.NOT_FOUND) && toAsker;
             if (!askerLeft) {
                 throw failure;
             }

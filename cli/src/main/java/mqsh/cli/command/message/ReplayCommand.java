@@ -108,7 +108,7 @@ public final class ReplayCommand implements Action.Writes {
             } catch (Failure failure) {
                 throw sink.refusedTag() == 0 ? failure : failure.at(input.name() + ", line " + sink.refusedTag());
             }
-            invocation.out().result(Sending.result("Sent", sink.done(), given == null ? "" : " to " + given, broker));
+            invocation.out().result(Sending.result("Sent", sink, given == null ? "" : " to " + given, broker));
         }
     }
 

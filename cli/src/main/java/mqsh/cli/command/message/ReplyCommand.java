@@ -23,7 +23,8 @@ import picocli.CommandLine.Parameters;
         footer = {
             "mqsh reply ping pong",
             "mqsh reply prices --template '{\"sku\": {{.json.sku | tojson}}, \"price\": {{decimal 1 99}}}'",
-            "mqsh reply shout --exec 'tr a-z A-Z'"
+            "mqsh reply shout --exec 'tr a-z A-Z'",
+            "mqsh reply /app/greet hello --to /user/queue/greetings"
         })
 public final class ReplyCommand implements Action.Writes {
     @Parameters(index = "0", arity = "0..1", paramLabel = "DEST", description = "Where requests arrive.")
@@ -45,7 +46,11 @@ public final class ReplyCommand implements Action.Writes {
             description = "Answer with the output of this shell command, which gets the request's body as its input.")
     private @Nullable String command;
 
-    @Option(names = "--to", paramLabel = "DEST", description = "Send answers here, and not where each request asks.")
+    @Option(
+            names = "--to",
+            paramLabel = "DEST",
+            description =
+                    "Send answers here, and not where each request asks. For /app/x, /user/queue/NAME is the sender alone.")
     private @Nullable Destination to;
 
     @Mixin
@@ -74,7 +79,9 @@ public final class ReplyCommand implements Action.Writes {
                 listening.printing.printer(invocation),
                 properties,
                 body,
-                request -> Optional.ofNullable(to).or(() -> requesting.replyDestination(request)));
+                request -> Optional.ofNullable(to)
+                        .map(chosen -> Senders.resolve(chosen, request))
+                        .or(() -> requesting.replyDestination(request)));
         listening.listen(
                 invocation,
                 given.destination(),

@@ -55,7 +55,9 @@ public final class Selection {
         if (!request.mode().takes() && !broker.can(Broker.Ability.BROWSE)) {
             throw broker.cannot("show messages and leave them in place. Take them with receive or dump --take");
         }
-        if (request.mode().filtered() && request.from().holdsMessages() && !broker.can(Broker.Ability.ACKNOWLEDGE)) {
+        if (request.mode().filtered()
+                && broker.holdsMessages(request.from())
+                && !broker.can(Broker.Ability.ACKNOWLEDGE)) {
             throw broker.cannot(
                     "leave in the queue what a filter turns down. Use --selector, or take them all and filter the output");
         }

@@ -84,7 +84,7 @@ public final class SendCommand implements Action.Writes {
                     new Pump(sink, Limits.NONE, invocation.cancellation()).paced(pacer),
                     source,
                     () -> sink.accountIfAny("Sent"));
-            invocation.out().result(Sending.result("Sent", sink.done(), " to " + given.destination(), broker));
+            invocation.out().result(Sending.result("Sent", sink, " to " + given.destination(), broker));
         }
     }
 

@@ -84,8 +84,9 @@ public final class Sending {
         }
     }
 
-    static Result result(String verb, long count, String where, Broker broker) {
-        boolean confirmed = broker.can(Broker.Ability.CONFIRM);
+    static Result result(String verb, PublishSink sink, String where, Broker broker) {
+        long count = sink.done();
+        boolean confirmed = broker.can(Broker.Ability.CONFIRM) && sink.confirmed();
         return Result.of(verb + " " + Words.messages(count) + where
                         + (confirmed ? "." : " (confirmed: false; this broker gives no confirmation)."))
                 .with(verb.toLowerCase(Locale.ROOT), count)

@@ -105,7 +105,7 @@ abstract class Transfer implements Action {
                     .out()
                     .result(Sending.result(
                             verb,
-                            sink.done(),
+                            sink,
                             " from " + from + " to " + to + (sameBroker ? "" : " on " + target.name()),
                             target));
         }

@@ -6,6 +6,7 @@ import java.util.function.Supplier;
 import mqsh.cli.driver.BindingListing;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.DeadLettering;
+import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ExchangeAdmin;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
@@ -22,6 +23,7 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
+import mqsh.stomp.Paths;
 
 /** One virtual host of one broker, and what its capabilities share: connections, the API, and the words for a missing name. */
 final class AmqpBroker implements Broker, Publishing, Reading {
@@ -80,10 +82,28 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     }
 
     @Override
-    public Source read(ReadRequest request) {
+    public Source read(ReadRequest given) {
+        boolean listens = given.mode().takes() && given.span() != ReadRequest.Span.BACKLOG;
+        ReadRequest request = listens ? given.withFrom(understand(given.from())) : given;
         return request.from().holdsMessages()
                 ? new QueueReading(this, request).open()
                 : new Watching(this).subscribe(request);
+    }
+
+    /** On the embedded broker, a path that is no queue's name is one of Spring's, such as {@code /app/greet}. */
+    Destination understand(Destination destination) {
+        if (!(destination instanceof Destination.Path)
+                || !"mqsh".equals(links.borrow(link -> link.serverProperty("platform")))) {
+            return destination;
+        }
+        try {
+            links.call(channel -> channel.queueDeclarePassive(destination.name()));
+            return destination;
+        } catch (Failure failure) {
+            return saysMissing(failure)
+                    ? new Destination.Exchange(Paths.SPRING_EXCHANGE, destination.name())
+                    : destination;
+        }
     }
 
     Links links() {

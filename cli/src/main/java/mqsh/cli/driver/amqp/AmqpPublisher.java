@@ -94,7 +94,7 @@ final class AmqpPublisher implements Publisher {
             return;
         }
         destination = null;
-        route = Route.of(to);
+        route = Route.of(request.create() || request.guarded() ? to : broker.understand(to));
         method = ContentFrames.publishMethod(route.exchange(), route.key(), route.mandatory());
         routeProven = provenKinds.contains(routeKind());
         if (!routeProven && request.create() && route.isQueue()) {

@@ -139,7 +139,7 @@ record Watching(AmqpBroker broker) implements Tapping, Requesting {
     public Optional<Destination> replyDestination(Delivery request) {
         return Optional.ofNullable(request.message().properties().text(Property.REPLY_TO))
                 .filter(address -> !address.isEmpty())
-                .map(address -> address.matches("/(queue|topic)/.+")
+                .map(address -> address.matches("/(?!(queue|topic)/$).+")
                         ? Destination.parse(address)
                         : new Destination.Queue(address));
     }

@@ -1,0 +1,49 @@
+package mqsh.cli.driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.http.HttpRequest;
+import java.util.Base64;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import mqsh.cli.support.Failure;
+
+/** Headers that the user adds to a connection. They carry tokens, so no error repeats a value. */
+public final class HeaderOptions {
+    private HeaderOptions() {}
+
+    /** Each is {@code name=value}, or {@code Name: value} as curl takes it. */
+    public static Map<String, String> parse(Target target, DriverOption option) {
+        Map<String, String> headers = new LinkedHashMap<>();
+        for (String given : target.options().all(option)) {
+            String[] parts = given.split("=|:\\s*", 2);
+            if (parts.length < 2 || parts[0].isBlank() || given.chars().anyMatch(Character::isISOControl)) {
+                throw Failure.usage(option.flag() + " takes NAME=VALUE, on one line");
+            }
+            headers.put(parts[0].strip(), parts[1]);
+        }
+        return headers;
+    }
+
+    /** Those of {@code --http-header}, and the URL's login as basic authentication unless they hold another. */
+    public static Map<String, String> forHttp(Target target) {
+        Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        headers.putAll(parse(target, DriverOption.HTTP_HEADER));
+        headers.forEach((name, value) -> {
+            try {
+                HttpRequest.newBuilder().header(name, value);
+            } catch (IllegalArgumentException e) {
+                throw Failure.usage("--http-header cannot set '" + name.split(" ", 2)[0]
+                        + "': HTTP does not allow that name or its value, or sets it by itself");
+            }
+        });
+        BrokerUrl url = target.url();
+        if (url.user() != null) {
+            String login = url.user() + ":" + requireNonNullElse(url.password(), "");
+            headers.putIfAbsent("Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
+        }
+        return headers;
+    }
+}

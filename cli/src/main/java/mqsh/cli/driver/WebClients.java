@@ -1,0 +1,46 @@
+package mqsh.cli.driver;
+
+import static java.util.stream.Collectors.joining;
+
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.http.HttpClient;
+import java.util.Map;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+
+/** What the drivers that begin with an HTTP request share. */
+public final class WebClients {
+    private WebClients() {}
+
+    /** It follows no redirect, so a login or a token goes to no other host. */
+    public static HttpClient.Builder builder(Target target, boolean secure, Environment environment) {
+        HttpClient.Builder builder =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(target.connectTimeout());
+        return secure ? builder.sslContext(Tls.context(target.tls(), environment)) : builder;
+    }
+
+    /** The URL's host under another scheme and path, without its login. */
+    public static URI uri(String scheme, BrokerUrl url, String path, Map<String, String> query) {
+        try {
+            return new URI(scheme + "://" + url.host() + path + (query.isEmpty() ? "" : "?" + form(query)))
+                    .parseServerAuthority();
+        } catch (URISyntaxException e) {
+            throw Failure.usage("malformed URL " + url + ": " + e.getReason());
+        }
+    }
+
+    public static String form(Map<String, String> fields) {
+        return fields.entrySet().stream()
+                .map(field -> BrokerUrl.encode(field.getKey()) + "=" + BrokerUrl.encode(field.getValue()))
+                .collect(joining("&"));
+    }
+
+    /** Certificates on a connection without TLS would give a false sense of safety. */
+    public static void requireTlsForCertificates(Target target, boolean secure, String secureScheme) {
+        if (!secure && !target.tls().isEmpty()) {
+            throw Failure.usage("certificates were given, but " + target.url() + " does not use TLS. Write "
+                    + secureScheme + "://");
+        }
+    }
+}

@@ -1,0 +1,58 @@
+package mqsh.cli.driver.ajax;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.http.HttpResponse;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+
+/**
+ * Reads the Ajax servlet's answers. They look like XML, but bodies are not escaped and may hold anything, {@code
+ * </response>} included. So an answer is cut only at the listener's id, which is random and known to no sender.
+ */
+final class AjaxReplies {
+    private static final String END = "</response>";
+    private static final Pattern CHARSET = Pattern.compile("(?i)charset=\"?([\\w-]+)");
+
+    private AjaxReplies() {}
+
+    static boolean namesMessage(HttpResponse<byte[]> answer) {
+        return text(answer).startsWith("ID:");
+    }
+
+    static List<byte[]> bodies(HttpResponse<byte[]> answer, String id, String destination) {
+        String text = text(answer).strip();
+        if (!text.startsWith("<ajax-response>") || !text.endsWith("</ajax-response>")) {
+            throw new Failure(ExitCode.OTHER, "the answer to a poll is no <ajax-response>. Check the servlet's path");
+        }
+        Pattern start = Pattern.compile("<response id='" + id + "'(?: destination='(?:" + Pattern.quote(destination)
+                + "|[^']*)')?( encoding='base64')? ?>");
+        List<byte[]> bodies = new ArrayList<>();
+        Matcher next = start.matcher(text);
+        for (boolean found = next.find(); found; ) {
+            int from = next.end();
+            boolean base64 = next.group(1) != null;
+            found = next.find();
+            String body = text.substring(from, text.lastIndexOf(END, found ? next.start() : text.length()));
+            bodies.add(base64 ? Base64.getDecoder().decode(body) : body.getBytes(UTF_8));
+        }
+        return bodies;
+    }
+
+    /** The servlet names no encoding, so it is the one that its container chose. */
+    static Charset charset(HttpResponse<byte[]> answer) {
+        Matcher named =
+                CHARSET.matcher(answer.headers().firstValue("content-type").orElse(""));
+        return named.find() && Charset.isSupported(named.group(1)) ? Charset.forName(named.group(1)) : UTF_8;
+    }
+
+    private static String text(HttpResponse<byte[]> answer) {
+        return new String(answer.body(), charset(answer));
+    }
+}

@@ -1,0 +1,143 @@
+package mqsh.cli.driver.ajax;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import mqsh.model.MessageProperties;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Listens and polls. ActiveMQ drops a message that arrives after one poll has expired and before the next has begun, so
+ * a new poll always starts long before the last one expires.
+ */
+final class AjaxSource extends PollingSource {
+    private static final Duration POLL = Duration.ofSeconds(5);
+    private static final Duration RENEWAL = Duration.ofSeconds(1);
+    private static final Duration STRAGGLERS = Duration.ofMillis(100);
+    private static final int MAX_BATCH = 100;
+
+    private final String id = UUID.randomUUID().toString();
+    private final BlockingQueue<CompletableFuture<HttpResponse<byte[]>>> answered = new LinkedBlockingQueue<>();
+    private @Nullable CompletableFuture<HttpResponse<byte[]>> newest;
+    private Deadline renewal = Deadline.after(Duration.ZERO);
+
+    AjaxSource(Servlet servlet, String destination, ReadRequest request) {
+        super(servlet, destination, request);
+        command("listen", selector);
+        if (selector != null) {
+            request.notices().accept("if the selector is faulty, the servlet says nothing and no message arrives");
+        }
+    }
+
+    @Override
+    void poll(Duration wait) {
+        // The embedded broker loses nothing between polls, and a second one could take more than is wanted.
+        if (newest == null || (renewal.passed() && !servlet.isMqsh())) {
+            CompletableFuture<HttpResponse<byte[]>> poll = startPoll(POLL);
+            newest = poll;
+            renewal = Deadline.after(RENEWAL);
+            var unused = poll.whenComplete((answer, failure) -> answered.add(poll));
+        }
+        takeAnswer(wait);
+    }
+
+    /** ActiveMQ empties a queue into a buffer that an unlisten would throw away, so it is first told to match nothing. */
+    @Override
+    void unsubscribe() {
+        if (request.from().holdsMessages() && !servlet.isMqsh()) {
+            command("listen", "1 = 0");
+            do {
+                while (takeAnswer(STRAGGLERS)) {}
+            } while (read(startPoll(STRAGGLERS)) > 0);
+        }
+        command("unlisten", null);
+        while (servlet.isMqsh() && newest != null) {
+            takeAnswer(POLL);
+        }
+        while (takeAnswer(Duration.ZERO)) {}
+    }
+
+    @Override
+    public void close() {
+        try {
+            stop();
+        } finally {
+            if (request.from().holdsMessages() && !arrived.isEmpty()) {
+                putBack();
+            }
+        }
+    }
+
+    private void putBack() {
+        int surplus = arrived.size();
+        try {
+            for (; !arrived.isEmpty(); arrived.remove()) {
+                String body = new String(arrived.element().body(), UTF_8);
+                if (!AjaxReplies.namesMessage(
+                        post(Map.of("destination", destination, "type", "send", "message", body), null))) {
+                    throw Failure.refused(servlet.name() + " did not take a message back");
+                }
+            }
+        } catch (Failure failure) {
+            throw failure.and(
+                    Words.messages(arrived.size()) + " that the servlet took beyond those wanted may be lost");
+        }
+        request.notices()
+                .accept("the servlet took " + Words.messages(surplus) + " more than wanted from " + request.from()
+                        + ". Their bodies were sent to it again, without properties or persistence");
+    }
+
+    private CompletableFuture<HttpResponse<byte[]>> startPoll(Duration wait) {
+        long wanted =
+                request.mode().filtered() ? MAX_BATCH : Math.max(1, Math.min(MAX_BATCH, request.limit() - delivered));
+        return servlet.get(
+                Map.of("timeout", String.valueOf(wait.toMillis()), "max", String.valueOf(wanted), "encoding", "base64"),
+                null,
+                wait);
+    }
+
+    @SuppressWarnings("ReferenceEquality") // A poll is known by its future.
+    private boolean takeAnswer(Duration wait) {
+        CompletableFuture<HttpResponse<byte[]>> poll;
+        try {
+            poll = answered.poll(wait.toNanos(), NANOSECONDS);
+        } catch (InterruptedException e) {
+            throw Failure.interrupted();
+        }
+        if (poll != null) {
+            newest = poll == newest ? null : newest;
+            read(poll);
+        }
+        return poll != null;
+    }
+
+    private int read(CompletableFuture<HttpResponse<byte[]>> poll) {
+        HttpResponse<byte[]> answer = servlet.answer(poll, ExitCode.UNREACHABLE);
+        if (answer.headers().allValues("set-cookie").stream().anyMatch(cookie -> cookie.startsWith("JSESSIONID="))) {
+            throw new Failure(ExitCode.UNREACHABLE, servlet.name() + " has forgotten the session, and so the listener");
+        }
+        int before = arrived.size();
+        AjaxReplies.bodies(answer, id, destination).forEach(body -> add(body, MessageProperties.NONE, answer));
+        return arrived.size() - before;
+    }
+
+    private void command(String type, @Nullable String withSelector) {
+        post(Map.of("destination", destination, "type", type, "message", id), withSelector);
+    }
+
+    private HttpResponse<byte[]> post(Map<String, String> form, @Nullable String withSelector) {
+        return servlet.answer(servlet.post(form, withSelector, servlet.patience()), ExitCode.UNREACHABLE);
+    }
+}

@@ -1,0 +1,111 @@
+package mqsh.cli.driver.ajax;
+
+import java.net.http.HttpResponse;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeSet;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publisher;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldType;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.Utf8;
+
+/** Posts each message as a form. The servlets turn the form's other fields into the message's properties. */
+final class FormPublisher implements Publisher {
+    private static final String OWN_FIELDS = "destination|type|message|body|poll|clientId|action|sync|[dmt]\\d+|JMS.*";
+    private static final Map<Property, String> FIELDS = Map.of(
+            Property.CORRELATION_ID, "JMSCorrelationID", Property.REPLY_TO, "JMSReplyTo", Property.TYPE, "JMSType");
+    private static final Map<Property, String> REST_FIELDS =
+            Map.of(Property.PRIORITY, "JMSPriority", Property.EXPIRATION, "JMSTimeToLive");
+
+    private final Servlet servlet;
+    private final boolean rest;
+    private final PublishRequest request;
+    private final Listener listener;
+    private boolean confirmed = true;
+    private boolean warned;
+
+    FormPublisher(Servlet servlet, boolean rest, PublishRequest request, Listener listener) {
+        this.servlet = servlet;
+        this.rest = rest;
+        this.request = request;
+        this.listener = listener;
+    }
+
+    @Override
+    public void publish(Destination to, Message message) {
+        try {
+            Map<String, String> form = form(to, message);
+            HttpResponse<byte[]> answer =
+                    servlet.answer(servlet.post(form, null, request.confirmTimeout()), ExitCode.IN_DOUBT);
+            if (!(rest ? answer.headers().firstValue("messageID").isPresent() : AjaxReplies.namesMessage(answer))) {
+                throw Failure.refused(servlet.name() + " answered without a message id, so it did not send the message")
+                        .and("Check the login, the servlet's path and the broker's log");
+            }
+        } catch (Failure failure) {
+            listener.refused(failure);
+            return;
+        }
+        // JMS does not wait for the broker to take a transient message.
+        confirmed &= !rest || message.properties().persistent() || request.guarded();
+        listener.accepted();
+    }
+
+    @Override
+    public void flush() {}
+
+    @Override
+    public boolean confirmed() {
+        return confirmed;
+    }
+
+    @Override
+    public void close() {}
+
+    private Map<String, String> form(Destination to, Message message) {
+        String body = Utf8.decodeOrNull(message.body());
+        if (body == null) {
+            throw Failure.unsupported(
+                    servlet.name() + " carries only text, and this body is not UTF-8. Use activemq:// or stomp://");
+        }
+        MessageProperties properties = message.properties();
+        Map<String, String> form = new LinkedHashMap<>();
+        form.put("destination", ServletBroker.address(to));
+        if (rest) {
+            form.put("body", body);
+            form.put("JMSDeliveryMode", properties.persistent() || request.guarded() ? "persistent" : "transient");
+            form.put("JMSPriority", "4");
+        } else {
+            form.put("type", "send");
+            form.put("message", body);
+        }
+        TreeSet<String> altered = new TreeSet<>();
+        for (Property property : Property.ALL) {
+            String field = FIELDS.getOrDefault(property, rest ? REST_FIELDS.get(property) : null);
+            if (field != null && properties.has(property)) {
+                form.put(field, String.valueOf(properties.get(property)));
+            } else if (properties.has(property) && property != Property.HEADERS && property != Property.DELIVERY_MODE) {
+                altered.add(property.label());
+            }
+        }
+        properties.headers().entries().forEach((name, value) -> {
+            if (name.matches(OWN_FIELDS)) {
+                throw Failure.unsupported("the servlet takes '" + name + "' for a field of its own. Rename the header");
+            }
+            if (value.type() != FieldType.STRING) {
+                altered.add("the type of '" + name + "'");
+            }
+            form.put(name, value.toString());
+        });
+        if (!altered.isEmpty() && !warned) {
+            warned = true;
+            request.notices().accept(servlet.name() + " cannot carry " + String.join(", ", altered));
+        }
+        return form;
+    }
+}

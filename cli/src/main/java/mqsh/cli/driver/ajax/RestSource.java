@@ -1,0 +1,68 @@
+package mqsh.cli.driver.ajax;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.http.HttpResponse;
+import java.time.Duration;
+import java.util.Map;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.ExitCode;
+import mqsh.model.FieldValue;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+
+/**
+ * One GET for each message. It never lets the servlet wait, because a message that arrives as the wait ends is dropped.
+ * On a queue each request closes its consumer, which gives back what that had fetched ahead.
+ */
+final class RestSource extends PollingSource {
+    /** The servlet looks for a message for 10 ms, and only then starts to wait. */
+    private static final Duration GLANCE = Duration.ofMillis(10);
+
+    RestSource(Servlet servlet, String destination, ReadRequest request) {
+        super(servlet, destination, request);
+        // The first request makes the subscription.
+        get(request.from().holdsMessages());
+    }
+
+    @Override
+    void poll(Duration wait) {
+        get(request.from().holdsMessages());
+        if (arrived.isEmpty()) {
+            new Cancellation().sleep(wait);
+        }
+    }
+
+    @Override
+    void unsubscribe() {
+        if (!request.from().holdsMessages()) {
+            get(true);
+        }
+    }
+
+    @Override
+    public void close() {
+        stop();
+    }
+
+    private void get(boolean last) {
+        // Only for JSON does the container answer in UTF-8. The body is left as it is.
+        Map<String, String> query = Map.of(
+                "destination",
+                destination,
+                "json",
+                "true",
+                "readTimeout",
+                String.valueOf(GLANCE.toMillis()),
+                "oneShot",
+                String.valueOf(last));
+        HttpResponse<byte[]> answer = servlet.answer(servlet.get(query, selector, GLANCE), ExitCode.UNREACHABLE);
+        if (answer.statusCode() == 200) {
+            MessageProperties properties = MessageProperties.NONE.with(
+                    Property.MESSAGE_ID,
+                    answer.headers().firstValue("id").map(FieldValue::of).orElse(null));
+            add(new String(answer.body(), AjaxReplies.charset(answer)).getBytes(UTF_8), properties, answer);
+        }
+    }
+}

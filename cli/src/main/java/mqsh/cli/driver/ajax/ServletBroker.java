@@ -1,0 +1,81 @@
+package mqsh.cli.driver.ajax;
+
+import java.time.Duration;
+import java.util.Map;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.Publishing;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Reading;
+import mqsh.cli.driver.Source;
+import mqsh.cli.driver.Target;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+
+/** One servlet. */
+final class ServletBroker implements Broker, Publishing, Reading {
+    private final Target target;
+    private final Environment environment;
+    private final boolean rest;
+
+    /** One for all sending, since ActiveMQ keeps a JMS connection for each session until that expires. */
+    private final Servlet sending;
+
+    ServletBroker(Target target, Environment environment) {
+        this.target = target;
+        this.environment = environment;
+        this.rest = target.url().scheme().startsWith("rest");
+        this.sending = new Servlet(target, environment);
+    }
+
+    @Override
+    public String name() {
+        return target.url().toString();
+    }
+
+    /** The Ajax servlet sends without persistence and does not wait for the broker. */
+    @Override
+    public boolean can(Ability ability) {
+        return ability == Ability.CONFIRM && (rest || sending.isMqsh());
+    }
+
+    /** Every GET of the REST servlet takes a message, so that one is only asked for its methods. */
+    @Override
+    public String identify() {
+        sending.answer(
+                rest ? sending.options() : sending.get(Map.of("timeout", "1"), null, Duration.ZERO),
+                ExitCode.UNREACHABLE);
+        return sending.isMqsh() ? "mqsh" : "";
+    }
+
+    @Override
+    public Publisher publisher(PublishRequest request, Publisher.Listener listener) {
+        return new FormPublisher(sending, rest, request, listener);
+    }
+
+    @Override
+    public Source read(ReadRequest request) {
+        String destination = address(request.from());
+        if (request.from().holdsMessages() && !request.options().has(DriverOption.AT_MOST_ONCE)) {
+            throw Failure.refused(name() + " has no acknowledgement: a message leaves " + request.from()
+                    + " before mqsh has it, and is lost if anything fails on the way. Use activemq:// or stomp://,"
+                    + " or add --at-most-once");
+        }
+        Servlet session = new Servlet(target, environment);
+        return rest ? new RestSource(session, destination, request) : new AjaxSource(session, destination, request);
+    }
+
+    static String address(Destination destination) {
+        if (destination instanceof Destination.Exchange) {
+            throw Failure.unsupported("ActiveMQ's servlets have no exchanges. Name a queue or a topic://NAME");
+        }
+        return (destination instanceof Destination.Topic ? "topic://" : "queue://") + destination.name();
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,31 @@
+package mqsh.cli.driver.stomp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.stomp.Frame;
+
+/** What an ERROR frame means. */
+final class ServerErrors {
+    private ServerErrors() {}
+
+    /** RabbitMQ explains itself in the body. ActiveMQ has a stack trace there, and the explanation in the header. */
+    static String reason(Frame error) {
+        String body = new String(error.body(), UTF_8).strip();
+        String message = error.header("message", "");
+        boolean bodyExplains = message.isEmpty() || (body.length() > message.length() && !body.contains("\n"));
+        return (bodyExplains ? body : message).lines().findFirst().orElse("it gave no reason");
+    }
+
+    static Failure failure(Frame error, String broker) {
+        String reason = reason(error);
+        ExitCode code = ExitCode.REFUSED;
+        if (reason.startsWith("NOT_FOUND") || error.header("message", "").startsWith("Server cancelled")) {
+            code = ExitCode.NOT_FOUND;
+        } else if (reason.matches("(CONNECTION_FORCED|INTERNAL_ERROR|AMQP connection died|Connection to broker).*")) {
+            code = ExitCode.UNREACHABLE;
+        }
+        return new Failure(code, broker + " says: " + reason);
+    }
+}

@@ -1,0 +1,75 @@
+package mqsh.cli.driver.stomp;
+
+import java.io.BufferedOutputStream;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import mqsh.cli.driver.Tls;
+import org.jspecify.annotations.Nullable;
+
+/** TCP, with or without TLS. */
+final class SocketWire implements Wire {
+    private static final int BUFFER_BYTES = 64 << 10;
+
+    /** Beneath any TLS, whose own close would wait for a write that is stuck. */
+    private final Socket plain;
+
+    private final InputStream in;
+    private final OutputStream out;
+    private final byte[] buffer = new byte[BUFFER_BYTES];
+
+    private SocketWire(Socket plain, Socket used) throws IOException {
+        this.plain = plain;
+        this.in = used.getInputStream();
+        this.out = new BufferedOutputStream(used.getOutputStream(), BUFFER_BYTES);
+    }
+
+    static Wire open(String host, int port, Duration patience, @Nullable SSLContext tls) throws IOException {
+        int millis = (int) Math.min(Integer.MAX_VALUE, patience.toMillis());
+        Socket plain = new Socket();
+        try {
+            plain.connect(new InetSocketAddress(host, port), millis);
+            plain.setTcpNoDelay(true);
+            plain.setSoTimeout(millis);
+            Socket used = tls == null ? plain : Tls.secure(plain, host, tls);
+            plain.setSoTimeout(0);
+            return new SocketWire(plain, used);
+        } catch (IOException e) {
+            plain.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public ByteBuffer read() throws IOException {
+        int count = in.read(buffer);
+        if (count < 0) {
+            throw new EOFException("the server closed it");
+        }
+        return ByteBuffer.wrap(buffer, 0, count);
+    }
+
+    @Override
+    public void write(List<byte[]> frames) throws IOException {
+        for (byte[] frame : frames) {
+            out.write(frame);
+        }
+        out.flush();
+    }
+
+    @Override
+    public void close() {
+        try {
+            plain.close();
+        } catch (IOException e) {
+            // Nothing is left to do for a socket that fails to close.
+        }
+    }
+}

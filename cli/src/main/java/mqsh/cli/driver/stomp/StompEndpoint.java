@@ -1,0 +1,107 @@
+package mqsh.cli.driver.stomp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.HeaderOptions;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.Tls;
+import mqsh.cli.driver.Unreachable;
+import mqsh.cli.driver.WebClients;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+import mqsh.model.InvalidValueException;
+import mqsh.stomp.Command;
+import mqsh.stomp.Frame;
+import mqsh.stomp.FrameEncoder;
+import mqsh.stomp.Heartbeats;
+import mqsh.stomp.Version;
+
+/** What a STOMP URL means. Over TCP its path is the virtual host, and over a WebSocket the endpoint. */
+final class StompEndpoint {
+    final boolean webSocket;
+
+    private final Target target;
+    private final Environment environment;
+    private final boolean secure;
+    private final Frame connect;
+
+    StompEndpoint(Target target, Environment environment) {
+        BrokerUrl url = target.url();
+        this.target = target;
+        this.environment = environment;
+        this.webSocket = url.scheme().startsWith("ws");
+        this.secure = url.scheme().equals("wss") || url.scheme().equals("stomp+ssl");
+        WebClients.requireTlsForCertificates(target, secure, webSocket ? "wss" : "stomp+ssl");
+        if (url.hosts().size() != 1) {
+            throw Failure.usage("a STOMP URL names one host: " + url.scheme() + "://USER:PASSWORD@HOST:PORT");
+        }
+        if (!webSocket && !url.query().isEmpty()) {
+            throw Failure.usage("a " + url.scheme() + ":// URL takes no parameters. Use --connect-header NAME=VALUE");
+        }
+        if (!webSocket && target.options().has(DriverOption.HTTP_HEADER)) {
+            throw Failure.usage("--http-header is for ws:// and wss://. Over TCP, use --connect-header");
+        }
+        this.connect = connectFrame();
+    }
+
+    String name() {
+        return target.url() + (target.vhost() == null ? "" : " (virtual host " + target.vhost() + ")");
+    }
+
+    Duration patience() {
+        return target.connectTimeout();
+    }
+
+    StompLink dial() {
+        try {
+            BrokerUrl.Host host = target.url().host();
+            Wire wire = webSocket
+                    ? WebSocketWire.open(target, secure, environment)
+                    : SocketWire.open(
+                            host.name(),
+                            host.portOr(secure ? 61614 : 61613),
+                            patience(),
+                            secure ? Tls.context(target.tls(), environment) : null);
+            return StompLink.logIn(wire, this, connect);
+        } catch (IOException e) {
+            throw Unreachable.because(name(), e);
+        }
+    }
+
+    private Frame connectFrame() {
+        BrokerUrl url = target.url();
+        String inPath = webSocket || url.path().length() <= 1
+                ? "/"
+                : BrokerUrl.decode(url.path().substring(1));
+        Frame frame = Frame.of(
+                Command.CONNECT,
+                "accept-version",
+                Version.ALL,
+                "host",
+                requireNonNullElse(target.vhost(), inPath),
+                Heartbeats.HEADER,
+                "10000,10000");
+        Map<String, String> headers = frame.headers();
+        if (url.user() != null) {
+            headers.put("login", url.user());
+            headers.put("passcode", requireNonNullElse(url.password(), ""));
+        }
+        headers.putAll(HeaderOptions.parse(target, DriverOption.CONNECT_HEADER));
+        headers.forEach((name, value) -> {
+            if (!FrameEncoder.carries(Version.V1_0, name, value)) {
+                throw Failure.usage("STOMP cannot carry a line break or a NUL in the " + name + " of CONNECT");
+            }
+        });
+        try {
+            Heartbeats.parse(frame.header(Heartbeats.HEADER));
+        } catch (InvalidValueException e) {
+            throw Failure.usage(String.valueOf(e.getMessage()));
+        }
+        return frame;
+    }
+}

@@ -1,0 +1,108 @@
+package mqsh.cli.driver.stomp;
+
+import java.time.Duration;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Failure;
+import mqsh.stomp.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** The messages of one subscription. */
+final class StompSource implements Source {
+    /** STOMP does not say how many messages wait, so a queue counts as empty when it has been silent this long. */
+    private static final Duration QUIET = Duration.ofSeconds(1);
+
+    final StompLink link;
+
+    private final ReadRequest request;
+    private final @Nullable Acknowledgements acknowledgements;
+    private final @Nullable String queue;
+    private final long backlog;
+    private Deadline quiet = Deadline.after(QUIET);
+    private boolean empty;
+    private long delivered;
+    private boolean closed;
+
+    /**
+     * Takes the link over.
+     *
+     * @param acknowledgements null for live traffic
+     * @param waiting how many messages the queue held, if the server said
+     */
+    StompSource(StompLink link, ReadRequest request, @Nullable Acknowledgements acknowledgements, long waiting) {
+        this.link = link;
+        this.request = request;
+        this.acknowledgements = acknowledgements;
+        this.queue = acknowledgements == null
+                ? null
+                : link.dialect().understand(request.from()).name();
+        this.backlog = request.span() == ReadRequest.Span.BACKLOG ? waiting : ReadRequest.UNLIMITED;
+    }
+
+    @Override
+    public @Nullable Delivery next(Duration wait) {
+        Failure ending = link.arrivals.ending();
+        if (ending != null && acknowledgements != null) {
+            // What has arrived can no longer be acknowledged, and will be delivered again.
+            throw ending;
+        }
+        boolean wasQuiet = quiet.passed();
+        Frame frame = delivered == backlog ? null : link.arrivals.nextMessage(wait);
+        empty = frame == null && wasQuiet && !link.isReceiving(QUIET);
+        if (frame == null) {
+            return null;
+        }
+        quiet = Deadline.after(QUIET);
+        delivered++;
+        if (acknowledgements != null) {
+            acknowledgements.delivered(delivered, frame);
+        }
+        return new Delivery(
+                queue,
+                Translation.message(frame, link.dialect()),
+                "true".equals(frame.header("redelivered")),
+                delivered,
+                queue == null ? System.currentTimeMillis() : 0);
+    }
+
+    @Override
+    public boolean exhausted() {
+        return request.span() == ReadRequest.Span.BACKLOG && (delivered == backlog || empty);
+    }
+
+    @Override
+    public void acknowledge(Delivery delivery) {
+        if (acknowledgements != null) {
+            acknowledgements.acknowledge(delivery.tag());
+            quiet = Deadline.after(QUIET);
+            empty = false;
+        }
+    }
+
+    @Override
+    public void skip(Delivery delivery) {
+        if (acknowledgements != null) {
+            acknowledgements.skip(delivery.tag());
+        }
+    }
+
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        if (acknowledgements == null || !acknowledgements.any()) {
+            link.disconnectQuietly();
+            return;
+        }
+        try {
+            acknowledgements.finish();
+            link.disconnect();
+        } catch (Failure failure) {
+            throw failure.and("The last messages may be delivered again");
+        }
+    }
+}

@@ -1,0 +1,174 @@
+package mqsh.cli.driver.stomp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.net.http.HttpClient;
+import java.net.http.WebSocket;
+import java.net.http.WebSocketHandshakeException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.LinkedBlockingQueue;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.HeaderOptions;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.WebClients;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.Utf8;
+import org.jspecify.annotations.Nullable;
+
+/** A WebSocket, or the plain one behind a SockJS endpoint. */
+final class WebSocketWire implements Wire {
+    /** Tomcat, and so Spring, closes the connection at a message of more than 8,192. */
+    private static final int PIECE_BYTES = 8000;
+
+    private final WebSocket socket;
+    private final Arrivals arrivals;
+
+    private WebSocketWire(WebSocket socket, Arrivals arrivals) {
+        this.socket = socket;
+        this.arrivals = arrivals;
+    }
+
+    static Wire open(Target target, boolean secure, Environment environment) throws IOException {
+        HttpClient http = WebClients.builder(target, secure, environment).build();
+        String path = target.url().path();
+        try {
+            return open(http, target, path);
+        } catch (WebSocketHandshakeException direct) {
+            failIfRefused(target.url(), direct);
+            try {
+                return open(http, target, path.replaceFirst("/?$", "/websocket"));
+            } catch (WebSocketHandshakeException sockJs) {
+                failIfRefused(target.url(), sockJs);
+                throw new Failure(
+                        ExitCode.UNREACHABLE,
+                        "cannot reach " + target.url() + ": it answered HTTP "
+                                + direct.getResponse().statusCode()
+                                + ", and is neither a WebSocket nor a SockJS endpoint. Check the path, such as /ws",
+                        direct);
+            }
+        }
+    }
+
+    private static Wire open(HttpClient http, Target target, String path) throws IOException {
+        BrokerUrl url = target.url();
+        WebSocket.Builder builder = http.newWebSocketBuilder()
+                .subprotocols("v12.stomp", "v11.stomp", "v10.stomp")
+                .connectTimeout(target.connectTimeout());
+        HeaderOptions.forHttp(target).forEach(builder::header);
+        Arrivals arrivals = new Arrivals();
+        return new WebSocketWire(
+                await(builder.buildAsync(WebClients.uri(url.scheme(), url, path, url.query()), arrivals)), arrivals);
+    }
+
+    private static void failIfRefused(BrokerUrl url, WebSocketHandshakeException answer) {
+        int status = answer.getResponse().statusCode();
+        if (status == 401 || status == 403) {
+            throw Failure.refused(url + " refused the WebSocket with HTTP " + status
+                    + ". Check the login, or pass a token or an origin with --http-header");
+        }
+    }
+
+    @Override
+    public ByteBuffer read() throws IOException {
+        socket.request(1);
+        try {
+            return await(arrivals.queue.take());
+        } catch (InterruptedException e) {
+            throw new InterruptedIOException();
+        }
+    }
+
+    @Override
+    public void write(List<byte[]> frames) throws IOException {
+        for (byte[] frame : frames) {
+            if (frame.length == 0) {
+                await(socket.sendPing(ByteBuffer.allocate(0)));
+            } else {
+                writeInPieces(frame, Utf8.decodeOrNull(frame) != null);
+            }
+        }
+    }
+
+    /** Each piece is a whole WebSocket message, and a piece of text ends where a character does. */
+    private void writeInPieces(byte[] frame, boolean text) throws IOException {
+        for (int from = 0, to; from < frame.length; from = to) {
+            to = Math.min(frame.length, from + PIECE_BYTES);
+            while (text && to < frame.length && (frame[to] & 0xC0) == 0x80) {
+                to--;
+            }
+            await(
+                    text
+                            ? socket.sendText(new String(frame, from, to - from, UTF_8), true)
+                            : socket.sendBinary(ByteBuffer.wrap(frame, from, to - from), true));
+        }
+    }
+
+    @Override
+    public void close() {
+        socket.abort();
+        arrivals.onError(socket, new IOException("it was closed"));
+    }
+
+    private static <T> T await(CompletableFuture<T> result) throws IOException {
+        try {
+            return result.get();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException cause ? cause : new IOException(e.getCause());
+        } catch (InterruptedException e) {
+            throw new InterruptedIOException();
+        }
+    }
+
+    /** Asks for nothing by itself, so a slow reader holds the server back. */
+    private static final class Arrivals implements WebSocket.Listener {
+        final BlockingQueue<CompletableFuture<ByteBuffer>> queue = new LinkedBlockingQueue<>();
+
+        @Override
+        public void onOpen(WebSocket socket) {}
+
+        @Override
+        public @Nullable CompletionStage<?> onText(WebSocket socket, CharSequence text, boolean last) {
+            return onBinary(socket, UTF_8.encode(text.toString()), last);
+        }
+
+        @Override
+        public @Nullable CompletionStage<?> onBinary(WebSocket socket, ByteBuffer bytes, boolean last) {
+            if (bytes.hasRemaining()) {
+                arrived(ByteBuffer.allocate(bytes.remaining()).put(bytes).flip());
+            } else {
+                socket.request(1);
+            }
+            return null;
+        }
+
+        @Override
+        public @Nullable CompletionStage<?> onPong(WebSocket socket, ByteBuffer message) {
+            arrived(ByteBuffer.allocate(0));
+            return null;
+        }
+
+        @Override
+        public @Nullable CompletionStage<?> onClose(WebSocket socket, int status, String reason) {
+            onError(socket, new IOException(("the server closed it with status " + status + " " + reason).strip()));
+            return null;
+        }
+
+        @Override
+        public void onError(WebSocket socket, Throwable error) {
+            queue.add(CompletableFuture.failedFuture(error));
+        }
+
+        private void arrived(ByteBuffer bytes) {
+            queue.add(CompletableFuture.completedFuture(bytes));
+        }
+    }
+}

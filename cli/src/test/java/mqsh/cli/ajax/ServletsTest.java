@@ -1,0 +1,136 @@
+package mqsh.cli.ajax;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.EmbeddedActiveMq;
+import mqsh.server.EmbeddedBroker;
+import mqsh.server.Protocol;
+import org.apache.activemq.web.AjaxServlet;
+import org.apache.activemq.web.MessageServlet;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
+import org.eclipse.jetty.ee11.servlet.ServletHolder;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ServletsTest {
+    private static EmbeddedActiveMq activeMq;
+    private static EmbeddedBroker embedded;
+
+    @TempDir
+    static Path home;
+
+    @BeforeAll
+    static void start() {
+        embedded = EmbeddedBroker.start();
+        activeMq = EmbeddedActiveMq.start(new EmbeddedActiveMq.Extension() {
+            @Override
+            public void servlets(ServletContextHandler context, String brokerUrl) {
+                context.setInitParameter("org.apache.activemq.brokerURL", brokerUrl);
+                ServletHolder ajax = context.addServlet(AjaxServlet.class, "/amq/*");
+                ajax.setAsyncSupported(true);
+                // Polls expire this soon, so that a short test spans the end of some.
+                ajax.setInitParameter("maximumReadTimeout", "1500");
+                context.addServlet(MessageServlet.class, "/api/message/*").setAsyncSupported(true);
+            }
+        });
+    }
+
+    @AfterAll
+    static void stop() {
+        embedded.close();
+        activeMq.close();
+    }
+
+    private static boolean confirmed(Cli cli, String option) {
+        return cli.ok("send", "confirmations", "x", option, "-ojson")
+                .json()
+                .path("confirmed")
+                .asBoolean();
+    }
+
+    abstract static class OnActiveMq implements ServletContract {
+        @Override
+        public Cli other() {
+            return Cli.in(home).on("stomp://127.0.0.1:" + activeMq.stompPort());
+        }
+
+        @Test
+        void aSelectorPicksAndAWrongPathIsAnError() {
+            String queue = newName();
+            other().ok("send", queue, "1", "-H", "colour=red");
+            other().ok("send", queue, "2", "-H", "colour=blue");
+            assertThat(mqsh().ok("receive", queue, "--at-most-once", "--selector", "colour = 'blue'", "-t", "60s")
+                            .lines())
+                    .containsExactly("2");
+
+            String url = mqsh().variables().get("MQSH_URL");
+            mqsh().on(url + "-typo").run("send", queue, "x").assertFailed(5, "path");
+        }
+    }
+
+    @Nested
+    class Ajax extends OnActiveMq {
+        @Override
+        public Cli mqsh() {
+            return Cli.in(home).on("ajax+http://127.0.0.1:" + activeMq.httpPort() + "/amq");
+        }
+
+        @Test
+        void sendingIsNotConfirmed() {
+            assertThat(confirmed(mqsh(), "-n1")).isFalse();
+        }
+
+        @Test
+        void aQuietListenerOutlivesItsPolls() {
+            try (Cli.Running subscriber =
+                    mqsh().start("subscribe", "topic://slow", "-n", "2").awaitListening()) {
+                other().ok("send", "topic://slow", "{{seq}}", "--template", "-n", "2", "--rate", "0.6");
+                assertThat(subscriber.finish().assertOk().lines()).isEqualTo(numbers(1, 2));
+            }
+        }
+    }
+
+    @Nested
+    class Rest extends OnActiveMq {
+        @Override
+        public Cli mqsh() {
+            return Cli.in(home).on("rest+http://127.0.0.1:" + activeMq.httpPort() + "/api/message");
+        }
+
+        @Test
+        void aWrongLoginIsRefused() {
+            mqsh().on(mqsh().variables().get("MQSH_URL").replace("://", "://admin:wrong@"))
+                    .run("send", "q", "x")
+                    .assertFailed(6);
+        }
+
+        @Test
+        void onlyAPersistentMessageIsConfirmed() {
+            assertThat(confirmed(mqsh(), "-n1")).isTrue();
+            assertThat(confirmed(mqsh(), "--transient")).isFalse();
+        }
+    }
+
+    @Nested
+    class Embedded implements ServletContract {
+        @Override
+        public Cli mqsh() {
+            return Cli.in(home).on("ajax+" + embedded.apiUrl() + "/amq");
+        }
+
+        @Override
+        public Cli other() {
+            return Cli.in(home).on(embedded.url(Protocol.STOMP));
+        }
+
+        @Test
+        void sendingIsConfirmed() {
+            assertThat(confirmed(mqsh(), "-n1")).isTrue();
+        }
+    }
+}

@@ -1,0 +1,33 @@
+package mqsh.cli.stomp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import mqsh.cli.contract.RequestReplyContract;
+import mqsh.cli.contract.TopicContract;
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.EmbeddedArtemis;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ArtemisStompTest implements TopicContract, RequestReplyContract {
+    @TempDir
+    Path home;
+
+    @Override
+    public Cli mqsh() {
+        return Cli.in(home).on(EmbeddedArtemis.shared().url().replace("artemis:", "stomp:"));
+    }
+
+    @Override
+    public String newQueue() {
+        return newName();
+    }
+
+    @Test
+    void aQueueKeepsWhatIsNotTaken() {
+        String queue = queueOf(5);
+        assertThat(mqsh().ok("receive", queue, "--count", "2").lines()).isEqualTo(numbers(1, 2));
+        assertThat(drain(queue)).isEqualTo(numbers(3, 5));
+    }
+}

@@ -1,0 +1,85 @@
+package mqsh.cli.stomp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import mqsh.cli.contract.AmqpBrokerUnderTest;
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.OnRabbitMq;
+import mqsh.server.EmbeddedBroker;
+import mqsh.server.Protocol;
+import mqsh.server.TlsFiles;
+import org.junit.jupiter.api.Test;
+
+class RabbitMqStompIT extends OnRabbitMq implements ExchangesContract {
+    @Override
+    public Cli mqsh() {
+        return Cli.in(home).on("stomp://guest:guest@127.0.0.1:" + rabbit.stompPort() + "/" + vhost);
+    }
+
+    @Override
+    public AmqpBrokerUnderTest amqp() {
+        return super::mqsh;
+    }
+
+    @Test
+    void webStompCarriesLargeTextAndSparesAnAutoDeleteQueue() {
+        Cli web = mqsh().on("ws://guest:guest@127.0.0.1:" + rabbit.webStompPort() + "/ws");
+        String queue = newQueue();
+        String body = "€".repeat(20_000);
+        web.ok("send", queue, body, "--vhost", vhost);
+        assertThat(web.ok("receive", queue, "--vhost", vhost).lines()).containsExactly(body);
+
+        String fragile = newName();
+        amqp().client(channel -> channel.queueDeclare(fragile, true, false, true, null));
+        assertThat(web.run("receive", fill(fragile, 2), "--vhost", vhost).status())
+                .isNotZero();
+        assertThat(amqp().ready(fragile)).isEqualTo(2);
+    }
+
+    @Test
+    void tlsVerifiesTheCertificateAndTheHostName() {
+        String url = "stomp+ssl://guest:guest@localhost:" + rabbit.stompTlsPort() + "/" + vhost;
+        String ca = rabbit.tls("ca.pem").toString();
+        mqsh().on(url).ok("send", "topic://t", "x", "--ca-file", ca);
+        mqsh().on(url).run("send", "topic://t", "x").assertFailed(5, "not trusted");
+        mqsh().on(url.replace("localhost", "127.0.0.1"))
+                .run("send", "topic://t", "x", "--ca-file", ca)
+                .assertFailed(5, "host name");
+    }
+
+    @Test
+    void theEmbeddedBrokerSpeaksTlsOverTcpAndWebSocket() {
+        try (EmbeddedBroker broker = EmbeddedBroker.builder()
+                .listen(Protocol.STOMPS, 0)
+                .listen(Protocol.HTTPS, 0)
+                .tls(new TlsFiles(rabbit.tls("server.pem"), rabbit.tls("server.key"), null))
+                .start()) {
+            String ca = "--ca-file=" + rabbit.tls("ca.pem");
+            Cli web = mqsh().on("wss://localhost:" + broker.port(Protocol.HTTPS) + "/ws");
+            mqsh().on("stomp+ssl://localhost:" + broker.port(Protocol.STOMPS)).ok("send", "q", "x", "--create", ca);
+            web.run("receive", "q").assertFailed(5, "not trusted");
+            web.on("wss://127.0.0.1:" + broker.port(Protocol.HTTPS) + "/ws")
+                    .run("receive", "q", ca)
+                    .assertFailed(5, "host name");
+            assertThat(web.ok("receive", "q", ca).lines()).containsExactly("x");
+        }
+    }
+
+    @Test
+    void aReceiptFromAnExchangeIsNotTakenForAConfirmation() {
+        assertThat(mqsh().ok("send", "-e", "amq.direct", "-k", "nobody", "x", "-o", "json")
+                        .json()
+                        .path("confirmed")
+                        .asBoolean(true))
+                .isFalse();
+        String queue = queueOf(1);
+        mqsh().run("move", queue, "-e", "amq.direct", "-k", "nobody").assertFailed(6, "could be lost");
+        assertThat(drain(queue)).containsExactly("1");
+    }
+
+    @Test
+    void aFullQueueNeverGivesExitZero() {
+        String full = amqp().queueWith("x-max-length=0", "x-overflow=reject-publish");
+        mqsh().run("send", full, "x").assertFailed(8);
+    }
+}

@@ -1,0 +1,105 @@
+package mqsh.cli.stomp;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import mqsh.cli.contract.TopicContract;
+import mqsh.cli.testing.Cli;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.boot.SpringApplication;
+import org.springframework.context.ConfigurableApplicationContext;
+
+class SpringTest implements TopicContract {
+    private static ConfigurableApplicationContext application;
+
+    @TempDir
+    Path home;
+
+    @BeforeAll
+    static void start() {
+        System.setProperty("org.springframework.boot.logging.LoggingSystem", "none");
+        application = SpringApplication.run(
+                GreetingApplication.class,
+                "--server.address=127.0.0.1",
+                "--server.port=0",
+                "--spring.main.banner-mode=off");
+    }
+
+    @AfterAll
+    static void stop() {
+        application.close();
+    }
+
+    private Cli at(String path) {
+        return Cli.in(home)
+                .on("ws://127.0.0.1:" + application.getEnvironment().getProperty("local.server.port") + path);
+    }
+
+    @Override
+    public Cli mqsh() {
+        return at("/ws");
+    }
+
+    private static String ask(Cli cli, String destination, String body, String... options) {
+        String[] line = new String[options.length + 4];
+        System.arraycopy(new String[] {"request", destination, body, "--timeout=60s"}, 0, line, 0, 4);
+        System.arraycopy(options, 0, line, 4, options.length);
+        return cli.ok(line).out().strip();
+    }
+
+    @Test
+    void aRequestListensWhereSpringAnswers() {
+        assertThat(ask(mqsh(), "/app/greet", "Zoë €")).isEqualTo("Hello, Zoë €");
+        assertThat(ask(mqsh(), "/app/announce", "rain", "--reply-to", "/topic/news"))
+                .isEqualTo("News: rain");
+        assertThat(ask(mqsh(), "/app/whoami", "?", "--reply-to", "/user/queue/me"))
+                .isEqualTo("nobody");
+        mqsh().run("request", "/app/unmapped", "?", "-t", "200ms").assertFailed(3, "no answer");
+    }
+
+    @Test
+    void theWebSocketBehindSockJsIsFound() {
+        assertThat(ask(at("/sockjs"), "/app/greet", "you")).isEqualTo("Hello, you");
+    }
+
+    @Test
+    void tokensTravelInConnectAndInTheHandshake() {
+        at("/guarded").run("send", "/topic/x", "x").assertFailed(6, "HTTP 401", "--http-header");
+        assertThat(ask(
+                        at("/guarded"),
+                        "/app/whoami",
+                        "?",
+                        "--reply-to=/user/queue/me",
+                        "--http-header=Authorization: Bearer a=b",
+                        "--connect-header=token=alice"))
+                .isEqualTo("alice");
+    }
+
+    @Test
+    void sendingClaimsNoConfirmationAndAsksForNoReceipt() {
+        try (Cli.Running subscriber = mqsh().start("subscribe", "/topic/plain", "-n", "1", "-o", "json")
+                .awaitListening()) {
+            JsonNode result =
+                    mqsh().ok("send", "/topic/plain", "x", "-o", "json").json();
+            assertThat(result.path("confirmed").asBoolean(true)).isFalse();
+            assertThat(subscriber.finish().json().path("body").asText()).isEqualTo("x");
+        }
+    }
+
+    @Test
+    void aBodyPastTheWebSocketLimitGoesInPiecesAndOnePastSpringsIsAnError() {
+        String name = "€".repeat(15_000);
+        assertThat(ask(mqsh(), "/app/greet", name)).isEqualTo("Hello, " + name);
+        mqsh().run("send", "/topic/big", "x".repeat(70_000)).assertFailed(6, "exceeds");
+    }
+
+    @Test
+    void nothingWaitsInSpringSoNothingCanBeMovedOrDumped() {
+        mqsh().run("dump", "/queue/x", "--take").assertFailed(7, "subscribe");
+        mqsh().run("move", "/queue/x", "/queue/y").assertFailed(7);
+    }
+}
