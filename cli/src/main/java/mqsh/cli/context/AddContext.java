@@ -8,9 +8,11 @@ import mqsh.cli.command.Action;
 import mqsh.cli.command.GlobalOptions;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.TlsFiles;
 import mqsh.cli.output.Result;
+import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -109,14 +111,22 @@ final class AddContext implements Action.Reads {
             fields.put("connect_timeout_ms", connectTimeout.toMillis());
         }
         if (!options.driverOptions().given().isEmpty()) {
-            fields.put("options", driverOptions(options.driverOptions()));
+            fields.put("options", driverOptions(options.driverOptions(), invocation.environment()));
         }
         return fields.put("read_only", readOnly).build();
     }
 
-    private static FieldTable driverOptions(DriverOptions options) {
+    /** A context is used from any folder, so its paths are absolute. */
+    private static FieldTable driverOptions(DriverOptions options, Environment environment) {
         FieldTable.Builder table = FieldTable.builder();
-        options.given().forEach((option, values) -> table.put(option.flag(), FieldValue.ofTexts(values)));
+        options.given()
+                .forEach((option, values) -> table.put(
+                        option.flag(),
+                        FieldValue.ofTexts(values.stream()
+                                .map(value -> option == DriverOption.JAR
+                                        ? environment.resolve(Path.of(value)).toString()
+                                        : value)
+                                .toList())));
         return table.build();
     }
 

@@ -1,7 +1,6 @@
 package mqsh.cli.driver;
 
 import java.util.Optional;
-import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Failure;
 
 /**
@@ -30,22 +29,8 @@ public interface Broker extends AutoCloseable {
 
     /** Connects and logs in, unless it has. Returns the product and its version, or nothing where they are not told. */
     default String identify() {
-        PublishRequest nothing = new PublishRequest(
-                PublishRequest.DEFAULT_CONFIRM_TIMEOUT,
-                false,
-                false,
-                false,
-                DriverOptions.NONE,
-                new Cancellation(),
-                notice -> {});
         require(Publishing.class, "be checked without reading from it")
-                .publisher(nothing, new Publisher.Listener() {
-                    @Override
-                    public void accepted() {}
-
-                    @Override
-                    public void refused(Failure why) {}
-                })
+                .plainPublisher()
                 .close();
         return "";
     }

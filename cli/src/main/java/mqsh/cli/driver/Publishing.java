@@ -1,6 +1,30 @@
 package mqsh.cli.driver;
 
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Failure;
+
 /** The capability to send messages. */
 public interface Publishing {
     Publisher publisher(PublishRequest request, Publisher.Listener listener);
+
+    /** With no options, for checks. A refusal is thrown. */
+    default Publisher plainPublisher() {
+        PublishRequest plain = new PublishRequest(
+                PublishRequest.DEFAULT_CONFIRM_TIMEOUT,
+                false,
+                false,
+                false,
+                DriverOptions.NONE,
+                new Cancellation(),
+                notice -> {});
+        return publisher(plain, new Publisher.Listener() {
+            @Override
+            public void accepted() {}
+
+            @Override
+            public void refused(Failure why) {
+                throw why;
+            }
+        });
+    }
 }

@@ -2,6 +2,7 @@ package mqsh.cli.shell;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -19,9 +20,23 @@ import org.jline.utils.AttributedStyle;
 import org.jspecify.annotations.Nullable;
 
 /** Help while a line is typed: completion, colours, and a hint of what comes next. */
-record Editing(Vocabulary vocabulary, LiveNames names, Jobs jobs, boolean coloured) implements Completer, Highlighter {
+final class Editing implements Completer, Highlighter {
+    private final Vocabulary vocabulary;
+    private final LiveNames names;
+    private final Jobs jobs;
+    private final boolean coloured;
+    private String lastCompleted = "";
+
+    Editing(Vocabulary vocabulary, LiveNames names, Jobs jobs, boolean coloured) {
+        this.vocabulary = vocabulary;
+        this.names = names;
+        this.jobs = jobs;
+        this.coloured = coloured;
+    }
+
     @Override
     public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
+        lastCompleted = line.line();
         LineParser.Typed typed = LineParser.upTo(line.line(), line.cursor());
         Vocabulary.Place place = vocabulary.place(typed.before());
         if (place.option() == null) {
@@ -33,7 +48,7 @@ record Editing(Vocabulary vocabulary, LiveNames names, Jobs jobs, boolean colour
         }
         if (place.option() != null || !typed.word().startsWith("-")) {
             values(vocabulary.expected(place), typed).stream()
-                    .filter(value -> !value.isEmpty() && value.equals(Escapes.line(value)))
+                    .filter(value -> value.equals(Escapes.line(value)))
                     .forEach(value -> candidates.add(candidate(value, null, !value.endsWith("/"))));
         }
     }
@@ -51,7 +66,7 @@ record Editing(Vocabulary vocabulary, LiveNames names, Jobs jobs, boolean colour
         try (Stream<Path> files = Files.list(names.session().environment().resolve(Path.of(folder)))) {
             return files.map(file -> folder + file.getFileName() + (Files.isDirectory(file) ? "/" : ""))
                     .toList();
-        } catch (IOException | java.nio.file.InvalidPathException e) {
+        } catch (IOException | InvalidPathException e) {
             return List.of();
         }
     }
@@ -63,7 +78,10 @@ record Editing(Vocabulary vocabulary, LiveNames names, Jobs jobs, boolean colour
     /** JLine calls it before each redraw, which is also the moment for the hint. */
     @Override
     public AttributedString highlight(LineReader reader, String buffer) {
-        reader.setTailTip(hint(buffer));
+        // A hint would wipe out the choices that Tab has just listed.
+        String hint = coloured && !buffer.equals(lastCompleted) ? hint(buffer) : "";
+        reader.setTailTip(hint);
+        reader.setAutosuggestion(hint.isEmpty() ? LineReader.SuggestionType.NONE : LineReader.SuggestionType.TAIL_TIP);
         AttributedStringBuilder shown = new AttributedStringBuilder();
         int done = 0;
         for (Statement statement : coloured ? Lexer.statements(buffer) : List.<Statement>of()) {

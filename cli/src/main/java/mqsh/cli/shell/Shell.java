@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.ByteArrayOutputStream;
+import java.io.IOError;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -61,7 +63,6 @@ final class Shell {
                 .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                 .option(LineReader.Option.INSERT_TAB, false)
                 .build();
-        reader.setAutosuggestion(coloured ? LineReader.SuggestionType.TAIL_TIP : LineReader.SuggestionType.NONE);
     }
 
     int run() {
@@ -81,6 +82,11 @@ final class Shell {
             }
         } catch (EndOfFileException e) {
             return 0;
+        } catch (IllegalStateException | IOError e) {
+            // JLine gives the terminal up on a signal, which cancels the shell a moment before or after.
+            if (invocation.cancellation().sleep(Duration.ofSeconds(1))) {
+                throw e;
+            }
         } finally {
             finished.cancel();
         }
@@ -172,11 +178,16 @@ final class Shell {
     private OutputStream printingAbove() {
         return new ByteArrayOutputStream() {
             @Override
-            public synchronized void flush() {
-                if (size() > 0) {
-                    reader.printAbove(toString(UTF_8));
-                    reset();
+            public synchronized void flush() throws IOException {
+                try {
+                    if (size() > 0) {
+                        reader.printAbove(toString(UTF_8));
+                    }
+                } catch (IllegalStateException closed) {
+                    // A signal that ends the process makes JLine give the terminal up first.
+                    writeTo(console.err());
                 }
+                reset();
             }
         };
     }

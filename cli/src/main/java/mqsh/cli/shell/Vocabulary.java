@@ -128,7 +128,7 @@ final class Vocabulary {
         List<OptionSpec> options = new ArrayList<>(command.options());
         options.sort(Comparator.comparing(OptionSpec::longestName));
         for (OptionSpec option : options) {
-            for (String name : option.hidden() || option.inherited() ? new String[0] : option.names()) {
+            for (String name : names(option)) {
                 add(new Entry(
                         option.scopeType() == CommandLine.ScopeType.INHERIT ? EVERYWHERE : path,
                         name,
@@ -163,7 +163,17 @@ final class Vocabulary {
         }
     }
 
-    /** @param noun what a bare NAME stands for in this command, if anything */
+    private static List<String> names(OptionSpec option) {
+        List<String> names = new ArrayList<>(List.of(option.names()));
+        if (option.negatable()) {
+            names.add(option.longestName().replaceFirst("--", "--no-"));
+        }
+        return option.hidden() || option.inherited() ? List.of() : names;
+    }
+
+    /** The kind of an option's or an argument's value.
+     *
+     * @param noun what a bare NAME stands for in this command, if anything */
     private static String kind(ArgSpec argument, String option, String noun) {
         String label = argument.paramLabel().split(" ", 2)[0];
         if (option.equals("--output")) {
@@ -181,7 +191,7 @@ final class Vocabulary {
         if (label.equals("EXCHANGE")) {
             return "exchange";
         }
-        if (argument.type() == Path.class || label.matches("(FILE|DIR|PEM|JAR).*")) {
+        if (argument.type() == Path.class || label.matches("(FILE|DIR|PEM).*") || option.equals("--jar")) {
             return "file";
         }
         return label.equals("NAME") && !noun.isEmpty() ? noun : "text";

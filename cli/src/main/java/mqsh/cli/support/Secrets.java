@@ -11,7 +11,7 @@ public final class Secrets {
     /** An option or a variable whose value is the next word. */
     private static final Pattern ANNOUNCING = Pattern.compile("(?i)(?:.*[-_.]|.*(?=password))?" + NAME + "(?:-hash)?");
 
-    private static final Pattern IN_URL = Pattern.compile("(?s)://[^:/@]*+:(.+)@");
+    private static final Pattern IN_URL = Pattern.compile("(?s)://[^:/@]*+:(?!\\d++[/\"])(.+)@");
     private static final Pattern ASSIGNED = Pattern.compile("(?is)" + NAME + "[\"']?\\s*[=:]\\s*(\\S.*)");
 
     private Secrets() {}
@@ -25,7 +25,9 @@ public final class Secrets {
         if (ANNOUNCING.matcher(name).matches() && !word.isEmpty()) {
             return standIn;
         }
-        return hide(ASSIGNED, hide(IN_URL, word, standIn), standIn);
+        // Past the last @ there is no login, and each URL there would be searched to the end.
+        int end = word.lastIndexOf('@') + 1;
+        return hide(ASSIGNED, hide(IN_URL, word.substring(0, end), standIn) + word.substring(end), standIn);
     }
 
     private static String hide(Pattern pattern, String word, String standIn) {

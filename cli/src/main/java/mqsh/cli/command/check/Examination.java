@@ -9,11 +9,14 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketException;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 import mqsh.cli.command.check.Check.Step;
@@ -38,7 +41,7 @@ final class Examination {
     private final Target target;
     private final Broker broker;
     private final Consumer<Check> report;
-    private int reported;
+    private final Set<Step> remaining = EnumSet.allOf(Step.class);
 
     Examination(Target target, Broker broker, Consumer<Check> report) {
         this.target = target;
@@ -51,13 +54,11 @@ final class Examination {
             add(new Permissions(target, broker).check());
             add(api());
         }
-        while (reported < Step.values().length) {
-            add(Step.values()[reported].is(SKIPPED, "after the failure above"));
-        }
+        List.copyOf(remaining).forEach(step -> add(step.is(SKIPPED, "after the failure above")));
     }
 
     private boolean add(Check check) {
-        reported++;
+        remaining.remove(check.step());
         report.accept(check);
         return check.verdict() != FAILED;
     }
@@ -144,7 +145,7 @@ final class Examination {
             }
         }
         // A listener that hangs up during the TLS handshake leaves only a broken socket to go by.
-        return secure && failure.getCause() instanceof java.net.SocketException ? Step.TLS : Step.PROTOCOL;
+        return secure && failure.getCause() instanceof SocketException ? Step.TLS : Step.PROTOCOL;
     }
 
     private Check api() {

@@ -13,13 +13,16 @@ import java.util.List;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ExchangeAdmin;
+import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.Publishing;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
-import mqsh.model.Binding;
+import mqsh.model.Message;
 
 /** Finds out what an AMQP user may do in the virtual host. */
 record Permissions(Target target, Broker broker) {
@@ -65,19 +68,16 @@ record Permissions(Target target, Broker broker) {
         }
         String nobody = "mqsh.doctor." + UUID.randomUUID();
         QueueAdmin queues = broker.require(QueueAdmin.class, "manage queues");
-        ExchangeAdmin exchanges = broker.require(ExchangeAdmin.class, "manage exchanges");
-        List<Runnable> attempts = List.of(
-                () -> queues.delete(nobody),
-                () -> exchanges.bind(Binding.toQueue(nobody, nobody, "")),
-                () -> queues.purge(nobody));
+        List<Runnable> attempts =
+                List.of(() -> queues.delete(nobody), () -> sendTo(nobody), () -> queues.purge(nobody));
         List<String> limited = new ArrayList<>();
         for (int i = 0; i < RIGHTS.size(); i++) {
             try {
                 attempts.get(i).run();
             } catch (Failure failure) {
-                if (failure.getMessage().contains(RIGHTS.get(i) + " access")) {
+                if (failure.is(ExitCode.REFUSED)) {
                     limited.add(RIGHTS.get(i));
-                } else if (!failure.is(ExitCode.NOT_FOUND) && !failure.is(ExitCode.REFUSED)) {
+                } else if (!failure.is(ExitCode.NOT_FOUND)) {
                     return PERMISSIONS.is(FAILED, failure.getMessage());
                 }
             }
@@ -86,5 +86,13 @@ record Permissions(Target target, Broker broker) {
                 ? PERMISSIONS.is(OK, "configure, write and read were allowed on a made-up name")
                 : PERMISSIONS.is(
                         WARNING, "the user may " + String.join(" and ", limited) + " only some names, or none" + FIX);
+    }
+
+    private void sendTo(String exchange) {
+        try (Publisher publisher =
+                broker.require(Publishing.class, "send messages").plainPublisher()) {
+            publisher.publish(new Destination.Exchange(exchange, ""), Message.ofText(exchange, "", ""));
+            publisher.flush();
+        }
     }
 }

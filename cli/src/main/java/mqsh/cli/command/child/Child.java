@@ -26,7 +26,7 @@ public final class Child implements AutoCloseable {
         if (command.get(0).equals("mqsh")) {
             return new Child(stop -> session.execute(command.subList(1, command.size()), stop));
         }
-        ChildProcess process = new ChildProcess(command, session.console(), session.environment(), parent);
+        ChildProcess process = ChildProcess.start(command, session.console(), session.environment(), parent);
         return new Child(process::await);
     }
 

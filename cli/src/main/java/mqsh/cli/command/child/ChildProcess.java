@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -34,17 +35,45 @@ final class ChildProcess {
     private final Console console;
     private final Cancellation parent;
     private final List<Thread> copiers = new ArrayList<>();
-    private final Map<String, Object> displacedHandlers = new HashMap<>();
+    private final Runnable restoreHandlers;
     private final Set<ProcessHandle> signalled = ConcurrentHashMap.newKeySet();
 
-    ChildProcess(List<String> command, Console console, Environment environment, Cancellation parent) {
+    private ChildProcess(Process process, Console console, Cancellation parent, Runnable restoreHandlers) {
+        this.process = process;
         this.console = console;
         this.parent = parent;
+        this.restoreHandlers = restoreHandlers;
+        copy(process.getInputStream(), console.out());
+        copy(process.getErrorStream(), console.err());
+    }
+
+    static ChildProcess start(List<String> command, Console console, Environment environment, Cancellation parent) {
+        // The handlers come first, so that no signal falls between the start and them.
+        CompletableFuture<ChildProcess> started = new CompletableFuture<>();
+        Map<String, Object> displaced = new HashMap<>();
+        // Signals belong to the command that has the process's own input.
+        if (console.in() instanceof FileInputStream) {
+            for (String name : List.of("INT", "TERM", "HUP")) {
+                displaced.put(name, Signals.register(name, () -> started.join().passOn(name)));
+            }
+        }
+        Runnable restoreHandlers = () -> displaced.forEach(Signals::unregister);
+        try {
+            parent.throwIfCancelled();
+            started.complete(new ChildProcess(launch(command, console, environment), console, parent, restoreHandlers));
+            return started.join();
+        } catch (Failure failure) {
+            restoreHandlers.run();
+            throw failure;
+        }
+    }
+
+    private static Process launch(List<String> command, Console console, Environment environment) {
         boolean merged = console.out().equals(console.err());
         boolean sharesInput =
                 console.in() instanceof FileInputStream && (console.inputIsData() || console.inIsTerminal());
         try {
-            process = environment
+            Process process = environment
                     .process(command)
                     .redirectInput(sharesInput ? Redirect.INHERIT : Redirect.PIPE)
                     .redirectOutput(merged ? Redirect.PIPE : redirect(console.out()))
@@ -52,17 +81,10 @@ final class ChildProcess {
                     .redirectErrorStream(merged)
                     .start();
             process.getOutputStream().close();
+            return process;
         } catch (IOException e) {
             String reason = Failure.reason(e).replaceFirst("^.*error[=:] ?\\d+\\W*", "");
             throw new Failure(ExitCode.USAGE, "cannot run '" + command.get(0) + "': " + reason, e);
-        }
-        copy(process.getInputStream(), console.out());
-        copy(process.getErrorStream(), console.err());
-        // Signals belong to the command that has the process's own input.
-        if (console.in() instanceof FileInputStream) {
-            for (String name : List.of("INT", "TERM", "HUP")) {
-                displacedHandlers.put(name, Signals.register(name, () -> passOn(name)));
-            }
         }
     }
 
@@ -86,7 +108,7 @@ final class ChildProcess {
             family().forEach(ProcessHandle::destroyForcibly);
             return ExitCode.INTERRUPTED.status();
         } finally {
-            displacedHandlers.forEach(Signals::unregister);
+            restoreHandlers.run();
         }
     }
 
