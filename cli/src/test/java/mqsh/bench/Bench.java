@@ -16,6 +16,7 @@ public final class Bench {
     private static Map<String, Benchmark> all() {
         Map<String, Benchmark> all = new LinkedHashMap<>();
         all.put("start", StartBench::run);
+        all.put("junit", JUnitBench::run);
         all.put("wire", WireBench::run);
         all.put("stomp", StompBench::run);
         all.put("router", RouterBench::run);

@@ -1,0 +1,53 @@
+package mqsh.cli.command.check;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Path;
+import java.util.UUID;
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.EmbeddedActiveMq;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ChecksOnActiveMqTest {
+    private final EmbeddedActiveMq activeMq = EmbeddedActiveMq.shared();
+    private Cli mqsh;
+
+    @BeforeEach
+    void pointAtTheBroker(@TempDir Path home) {
+        mqsh = Cli.in(home).on(activeMq.url(), activeMq.api());
+    }
+
+    @Test
+    void expectsAndWaits() {
+        String queue = "checks." + UUID.randomUUID();
+        mqsh.ok("send", queue, "other", "--create");
+        mqsh.ok("expect", queue, "--where", ".body == \"mine\"", "--", "mqsh", "send", queue, "mine");
+        mqsh.ok("wait", "--queue", queue, "--messages", "1", "--exactly");
+        mqsh.ok("expect", queue);
+        mqsh.ok("wait", "--queue", queue, "--empty");
+        mqsh.run("fault", "drop").assertFailed(7, "embedded");
+    }
+
+    @Test
+    void doctorTellsASoundBrokerFromARefusedLogin() {
+        mqsh.ok("doctor");
+        mqsh.on(activeMq.url().replaceFirst("://(.*@)?", "://admin:wrong@"))
+                .run("doctor")
+                .assertFailed(1, "the login check");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"activemq", "artemis"})
+    void waitDoesNotPassOnABrokerThatIsDown(String scheme) throws IOException {
+        int closed;
+        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            closed = socket.getLocalPort();
+        }
+        mqsh.on(scheme + "://127.0.0.1:" + closed).run("wait", "--timeout", "0").assertFailed(3, "cannot reach");
+    }
+}
