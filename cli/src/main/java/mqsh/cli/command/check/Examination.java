@@ -135,7 +135,8 @@ final class Examination {
 
     private static Step stepOf(Failure failure, boolean secure) {
         if (failure.is(ExitCode.REFUSED) || failure.is(ExitCode.NOT_FOUND)) {
-            return failure.getMessage().contains("virtual host") ? Step.VHOST : Step.LOGIN;
+            // STOMP refuses both in the same way, and then the login cannot be said to have passed.
+            return failure.getMessage().contains("Check the virtual host") ? Step.VHOST : Step.LOGIN;
         }
         for (Throwable cause = failure; secure && cause != null; cause = cause.getCause()) {
             if (cause instanceof SSLException

@@ -39,6 +39,9 @@ class ChecksOnActiveMqTest {
         mqsh.on(activeMq.url().replaceFirst("://(.*@)?", "://admin:wrong@"))
                 .run("doctor")
                 .assertFailed(1, "the login check");
+        mqsh.on("stomp://admin:wrong@127.0.0.1:" + activeMq.stompPort())
+                .run("doctor")
+                .assertFailed(1, "the login check");
     }
 
     @ParameterizedTest
