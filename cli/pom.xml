@@ -249,6 +249,12 @@
           <artifactId>artemis-stomp-protocol</artifactId>
           <version>${artemis.version}</version>
           <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
         </dependency>
         <dependency>
           <groupId>org.apache.artemis</groupId>

@@ -15,6 +15,7 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import mqsh.server.http.Endpoint;
 import mqsh.server.http.HttpServer;
 import mqsh.server.http.HttpSettings;
 import mqsh.server.net.BrokerLoop;
@@ -37,7 +38,7 @@ final class Listeners {
 
     Listeners(BrokerLoop loop, HttpSettings settings, @Nullable Prefixes prefixes) {
         this.loop = loop;
-        this.http = new HttpServer(loop, settings, segment -> WebEndpoints.at(segment, Prefixes.orSpring(prefixes)));
+        this.http = new HttpServer(loop, settings, this::webEndpoint);
         this.prefixes = prefixes;
     }
 
@@ -79,6 +80,10 @@ final class Listeners {
         InetSocketAddress address = (InetSocketAddress) bound.channel().localAddress();
         ports.put(protocol, address.getPort());
         http.announce(protocol.scheme(), address);
+    }
+
+    private @Nullable Endpoint webEndpoint(String segment) {
+        return WebEndpoints.at(segment, Prefixes.orSpring(prefixes));
     }
 
     private void accept(Channel channel, Protocol protocol, @Nullable SslContext tls) {

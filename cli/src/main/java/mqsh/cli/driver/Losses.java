@@ -15,17 +15,33 @@ public final class Losses {
         this.request = request;
     }
 
+    /** The same for a message that is being resent. Of a new one, which the user has just described, it only warns. */
+    public void loseUnlessResent(String part, String why) {
+        if (request.guarded()) {
+            lose(part, why);
+        } else {
+            warn(part, why);
+        }
+    }
+
     /** Exit 7; or, under {@code --force}, says once that this part is dropped. */
     public void lose(String part, String why) {
-        String loss = broker + " cannot carry " + part + " (" + why + ")";
         if (!request.force()) {
-            throw Failure.unsupported(loss
+            throw Failure.unsupported(loss(part, why)
                     + (request.guarded()
                             ? ". To send such messages without it, add --force"
                             : ". Change it or leave it out"));
         }
+        warn(part, why);
+    }
+
+    private void warn(String part, String why) {
         if (said.add(part)) {
-            request.notices().accept(loss + ", so messages are sent without it");
+            request.notices().accept(loss(part, why) + ", so messages are sent without it");
         }
+    }
+
+    private String loss(String part, String why) {
+        return broker + " cannot carry " + part + " (" + why + ")";
     }
 }

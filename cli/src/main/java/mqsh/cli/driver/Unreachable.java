@@ -4,6 +4,7 @@ import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.net.http.HttpTimeoutException;
+import java.nio.channels.UnresolvedAddressException;
 import java.util.Locale;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
@@ -21,11 +22,13 @@ public final class Unreachable {
     private static String explain(Throwable thrown) {
         String reason = Failure.reason(thrown);
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
-            if (cause instanceof UnknownHostException) {
+            if (cause instanceof UnknownHostException || cause.getCause() instanceof UnresolvedAddressException) {
                 return "the host name is unknown. Check its spelling";
             }
             if (cause instanceof ConnectException) {
-                return reason.toLowerCase(Locale.ROOT) + ". Check the host and port, and that the broker is running";
+                // The JDK's HTTP client gives no reason for a refused connection.
+                return (cause.getMessage() == null ? "connection refused" : reason.toLowerCase(Locale.ROOT))
+                        + ". Check the host and port, and that the broker is running";
             }
             if (cause instanceof SocketTimeoutException
                     || cause instanceof HttpTimeoutException

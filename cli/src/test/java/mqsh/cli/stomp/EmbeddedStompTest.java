@@ -70,6 +70,15 @@ class EmbeddedStompTest implements ExchangesContract {
     }
 
     @Test
+    void aMoveStopsBeforeAHeaderLosesItsType() {
+        String from = newQueue();
+        String[] move = {"move", from, newQueue(), "--to-url", broker.url(Protocol.STOMP)};
+        amqp().mqsh().ok("send", from, "x", "-H", "price:double=1.5");
+        amqp().mqsh().run(move).assertFailed(7, "the type of the header 'price'", "--force");
+        assertThat(drain(from)).containsExactly("x");
+    }
+
+    @Test
     void anUnroutableMessageIsExitFour() {
         tcp().run("send", "-e", "amq.direct", "-k", "nobody", "x").assertFailed(4, "nobody receives");
     }

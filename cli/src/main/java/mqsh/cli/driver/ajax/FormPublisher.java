@@ -3,8 +3,9 @@ package mqsh.cli.driver.ajax;
 import java.net.http.HttpResponse;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.TreeSet;
+import java.util.Set;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.support.ExitCode;
@@ -23,18 +24,23 @@ final class FormPublisher implements Publisher {
     private static final Map<Property, String> REST_FIELDS =
             Map.of(Property.PRIORITY, "JMSPriority", Property.EXPIRATION, "JMSTimeToLive");
 
+    /** These travel in another way, or the broker assigns its own. */
+    private static final Set<Property> NO_LOSS =
+            Set.of(Property.HEADERS, Property.DELIVERY_MODE, Property.MESSAGE_ID, Property.TIMESTAMP);
+
     private final Servlet servlet;
     private final boolean rest;
     private final PublishRequest request;
     private final Listener listener;
+    private final Losses losses;
     private boolean confirmed = true;
-    private boolean warned;
 
     FormPublisher(Servlet servlet, boolean rest, PublishRequest request, Listener listener) {
         this.servlet = servlet;
         this.rest = rest;
         this.request = request;
         this.listener = listener;
+        this.losses = new Losses(servlet.name(), request);
     }
 
     @Override
@@ -84,13 +90,12 @@ final class FormPublisher implements Publisher {
             form.put("type", "send");
             form.put("message", body);
         }
-        TreeSet<String> altered = new TreeSet<>();
         for (Property property : Property.ALL) {
             String field = FIELDS.getOrDefault(property, rest ? REST_FIELDS.get(property) : null);
             if (field != null && properties.has(property)) {
                 form.put(field, String.valueOf(properties.get(property)));
-            } else if (properties.has(property) && property != Property.HEADERS && property != Property.DELIVERY_MODE) {
-                altered.add(property.label());
+            } else if (properties.has(property) && !NO_LOSS.contains(property)) {
+                losses.loseUnlessResent("the " + property.label(), "the servlet has no field for it");
             }
         }
         properties.headers().entries().forEach((name, value) -> {
@@ -98,14 +103,10 @@ final class FormPublisher implements Publisher {
                 throw Failure.unsupported("the servlet takes '" + name + "' for a field of its own. Rename the header");
             }
             if (value.type() != FieldType.STRING) {
-                altered.add("the type of '" + name + "'");
+                losses.loseUnlessResent("the type of the header '" + name + "'", "a form's fields are text");
             }
             form.put(name, value.toString());
         });
-        if (!altered.isEmpty() && !warned) {
-            warned = true;
-            request.notices().accept(servlet.name() + " cannot carry " + String.join(", ", altered));
-        }
         return form;
     }
 }

@@ -5,6 +5,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.support.Cancellation;
@@ -37,6 +38,7 @@ final class StompPublisher implements Publisher {
     private final StompBroker broker;
     private final PublishRequest request;
     private final Listener listener;
+    private final Losses losses;
     private final @Nullable StompLink borrowed;
     private final Map<Destination, Route> routes = new HashMap<>();
     /** By receipt id, oldest first. */
@@ -46,12 +48,12 @@ final class StompPublisher implements Publisher {
     private long outstandingBytes;
     private long unreceipted;
     private boolean anyAnswered;
-    private boolean warnedOfTypes;
 
     StompPublisher(StompBroker broker, PublishRequest request, Listener listener) {
         this.broker = broker;
         this.request = request;
         this.listener = listener;
+        this.losses = new Losses(broker.name(), request);
         StompLink asking = broker.asking.remove(Thread.currentThread());
         this.borrowed = asking != null && asking.isOpen() ? asking : null;
         this.link = borrowed;
@@ -68,7 +70,7 @@ final class StompPublisher implements Publisher {
         Frame frame;
         try {
             route = route(to);
-            frame = Translation.frame(message, route.path(), broker.dialect(), link().version(), this::typeAltered);
+            frame = Translation.frame(message, route.path(), broker.dialect(), link().version(), losses);
         } catch (Failure failure) {
             flush();
             listener.refused(failure);
@@ -189,12 +191,5 @@ final class StompPublisher implements Publisher {
             link = broker.takeLink();
         }
         return link;
-    }
-
-    private void typeAltered(String header) {
-        if (!warnedOfTypes) {
-            warnedOfTypes = true;
-            request.notices().accept("STOMP headers are text, so '" + header + "' and any others lose their type");
-        }
     }
 }

@@ -2,8 +2,8 @@ package mqsh.cli.driver.stomp;
 
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.function.Consumer;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.Losses;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
@@ -23,15 +23,14 @@ import mqsh.stomp.Version;
 final class Translation {
     private Translation() {}
 
-    /** {@code altered} hears of each header whose type cannot travel. */
-    static Frame frame(Message message, String path, Dialect dialect, Version version, Consumer<String> altered) {
+    static Frame frame(Message message, String path, Dialect dialect, Version version, Losses losses) {
         message.properties().headers().entries().forEach((name, value) -> {
             if (MessageHeaders.isReserved(name)) {
                 throw Failure.unsupported("STOMP cannot carry a header named '" + name
                         + "', which has a meaning of its own there. Rename it, or use the option for that property");
             }
             if (value.type() != FieldType.STRING) {
-                altered.accept(name);
+                losses.loseUnlessResent("the type of the header '" + name + "'", "STOMP headers are text");
             }
         });
         Map<String, String> headers = new LinkedHashMap<>();
