@@ -17,6 +17,8 @@ public final class Outbox {
     private final Faults faults;
     private final HeldPublishes held;
 
+    private long refusedLate;
+
     Outbox(Session session) {
         this.session = session;
         this.vhost = session.vhost;
@@ -30,6 +32,11 @@ public final class Outbox {
         return faults.strikesPublishes() || !held.isEmpty()
                 ? publishFaultily(envelope, mandatory)
                 : publish(envelope, mandatory, false);
+    }
+
+    /** How many publishes a fault delayed, and so reported as routed, that a queue then refused. */
+    public long refusedLate() {
+        return refusedLate;
     }
 
     /** Runs the action once no earlier publish is held back. */
@@ -63,7 +70,7 @@ public final class Outbox {
         held.add(
                 delay == null ? 0 : delay.delayMillis(),
                 MessageStore.weight(envelope),
-                () -> publish(envelope, mandatory, twice));
+                () -> refusedLate += publish(envelope, mandatory, twice) == Outcome.REFUSED ? 1 : 0);
         return Outcome.ROUTED;
     }
 

@@ -9,11 +9,13 @@ import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import mqsh.broker.Client;
+import mqsh.broker.Faults;
 import mqsh.broker.Limits;
 import mqsh.model.Permission;
 import mqsh.model.User;
@@ -102,6 +104,17 @@ class StompTest extends BrokerFixture {
         broker.close();
         start(EmbeddedBroker.builder().dataDirectory(folder));
         assertThat(drain("q")).containsExactly("1", "2");
+    }
+
+    @Test
+    void aMessageThatAFaultDelaysAndAQueueThenRefusesGetsNoReceipt() throws Exception {
+        start(EmbeddedBroker.builder());
+        declare("q", Map.of("x-max-length", 0, "x-overflow", "reject-publish"));
+        broker.run(all -> all.faults().set(Faults.Kind.DELAY, new Faults.Rule(1, null, 1000)));
+        RawStomp client = client().send("SEND", "x", "destination:/queue/q", "receipt:1");
+        await().until(() -> broker.call(all -> all.faults().rules().isEmpty()));
+        advance(Duration.ofSeconds(2));
+        assertRefused(client, "a full queue refused");
     }
 
     @Test

@@ -23,6 +23,7 @@ final class Conversation {
 
     private final Client client;
     private final Frames out;
+    private final Consumer<String> fail;
     private final Session session;
     private final Subscriptions subscriptions;
     private final Sending sending;
@@ -37,6 +38,7 @@ final class Conversation {
     Conversation(Client client, Frames out, Prefixes prefixes, String sessionId, Consumer<String> fail) {
         this.client = client;
         this.out = out;
+        this.fail = fail;
         this.session = openSession(SessionListener.NONE);
         SpringPaths spring = new SpringPaths(prefixes, client.user().name(), sessionId);
         this.subscriptions = new Subscriptions(client, out, spring, this::openSession, fail);
@@ -72,14 +74,21 @@ final class Conversation {
     /** If the frame asks for one: when all that the connection has done is on disk. */
     void receipt(Frame frame, String... extraHeader) {
         String id = frame.header(Frame.RECEIPT);
-        if (id != null) {
-            session.whenDurable(() -> out.send(Command.RECEIPT, receipt -> {
+        if (id == null) {
+            return;
+        }
+        session.whenDurable(() -> {
+            if (session.outbox().refusedLate() > 0) {
+                fail.accept("a full queue refused a delayed message");
+                return;
+            }
+            out.send(Command.RECEIPT, receipt -> {
                 receipt.header(Frame.RECEIPT_ID, id);
                 if (extraHeader.length > 0) {
                     receipt.header(extraHeader[0], extraHeader[1]);
                 }
-            }));
-        }
+            });
+        });
     }
 
     void whenDurable(Runnable action) {

@@ -3,6 +3,7 @@ package mqsh.server.web;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.concurrent.Future;
 import java.util.UUID;
 import mqsh.broker.Broker;
@@ -20,6 +21,7 @@ import mqsh.model.Property;
 import mqsh.model.QueueDefinition;
 import mqsh.model.User;
 import mqsh.server.http.HttpCall;
+import mqsh.server.http.Responses;
 import mqsh.server.net.BrokerLoop;
 import mqsh.server.net.Link;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +51,7 @@ final class AjaxSession implements Transport {
     /** Orders are carried out in turn, and those before one that is refused stay done. */
     void serve(AjaxCall call, AjaxForm form) {
         keepAlive();
+        long refusedBefore = listeners.session().outbox().refusedLate();
         try {
             StringBuilder ids = new StringBuilder();
             for (AjaxForm.Order order : form.orders()) {
@@ -62,7 +65,8 @@ final class AjaxSession implements Transport {
             sending++;
             listeners
                     .session()
-                    .whenDurable(() -> firstLink.channel().eventLoop().execute(() -> answer(call, poll, ids)));
+                    .whenDurable(() ->
+                            firstLink.channel().eventLoop().execute(() -> answer(call, poll, ids, refusedBefore)));
         } finally {
             endIfUnused();
         }
@@ -87,16 +91,19 @@ final class AjaxSession implements Transport {
     @Override
     public void unblocked() {}
 
-    private void answer(AjaxCall call, @Nullable AjaxPoll poll, CharSequence ids) {
+    private void answer(AjaxCall call, @Nullable AjaxPoll poll, CharSequence ids, long refusedBefore) {
         sending--;
         if (!loop.isRunning()) {
             return;
         }
-        if (poll != null) {
+        if (listeners.session().outbox().refusedLate() > refusedBefore) {
+            call.http()
+                    .respond(Responses.error(HttpResponseStatus.BAD_REQUEST, "a full queue refused a delayed message"));
+        } else if (poll != null) {
             listeners.await(poll);
-            return;
+        } else {
+            call.answer("text/plain", ids.toString(), written -> {});
         }
-        call.answer("text/plain", ids.toString(), written -> {});
         endIfUnused();
     }
 
