@@ -25,6 +25,7 @@ class ServletsTest {
     static Path home;
 
     @BeforeAll
+    @SuppressWarnings("deprecation") // ActiveMQ has deprecated its REST servlet, and still ships it.
     static void start() {
         embedded = EmbeddedBroker.start();
         activeMq = EmbeddedActiveMq.start(new EmbeddedActiveMq.Extension() {
