@@ -61,6 +61,7 @@ set -g __mqsh_table \
     '|context|command|Save brokers under names, and choose one.' \
     '|doctor|command|Check each step of the way to a broker, and say what to fix.' \
     '|completion|command|Print the completion script for bash, zsh or fish.' \
+    '|manual|command|Print the reference of every command as Markdown, or write man pages.' \
     '|run|command|Run the commands in a file, in one process.' \
     '|shell|command|Start the interactive shell.' \
     '/send|--app-id|text|The sending application.' \
@@ -695,6 +696,7 @@ set -g __mqsh_table \
     '/context/show|0|context|' \
     '/context/remove|0|context|' \
     '/completion|0|=bash,zsh,fish|' \
+    '/manual|--man|file|Write man pages into DIR/man1.' \
     '/run|--junit|file|Write a JUnit XML report, with a test for each command.' \
     '/run|--keep-going|flag|Go on after a failure, and end with the first failures status.' \
     '/run|0|file|'

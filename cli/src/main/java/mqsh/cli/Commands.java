@@ -48,6 +48,7 @@ final class Commands implements Catalog {
             context       context.ContextCommand
             doctor        command.check.DoctorCommand
             completion    shell.CompletionCommand
+            manual        command.manual.ManualCommand
             run           shell.RunCommand
             shell         shell.ShellCommand
             """;

@@ -35,7 +35,7 @@ class CompletionIT extends OnEmbedded {
     @EnumSource
     void theCheckedInScriptIsCurrent(Kind shell) throws IOException {
         assertThat(Files.readString(Path.of("../completion", shell.file)))
-                .withFailMessage("completion/%s is stale. Run scripts/update-completions", shell.file)
+                .withFailMessage("completion/%s is stale. Run scripts/regenerate", shell.file)
                 .isEqualTo(shell.generated(mqsh));
     }
 

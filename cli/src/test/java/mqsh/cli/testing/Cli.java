@@ -99,6 +99,11 @@ public record Cli(
         return start(arguments).finish();
     }
 
+    /** With standard error among the output, in the order that a terminal shows. */
+    public Outcome runWithOneStream(List<String> arguments) {
+        return new Running(this, arguments, true).finish();
+    }
+
     /** Runs a command that must succeed. */
     public Outcome ok(String... arguments) {
         return run(arguments).assertOk();
@@ -106,7 +111,7 @@ public record Cli(
 
     /** Runs the command on a thread of its own. */
     public Running start(String... arguments) {
-        return new Running(this, List.of(arguments));
+        return new Running(this, List.of(arguments), false);
     }
 
     /** The real launcher as a process, with this environment. Only an IT may use it, since it needs the packaged jar. */
@@ -153,9 +158,15 @@ public record Cli(
         private final Cancellation cancellation = new Cancellation();
         private final CompletableFuture<Integer> status;
 
-        private Running(Cli cli, List<String> arguments) {
+        private Running(Cli cli, List<String> arguments, boolean oneStream) {
             Console console = new Console(
-                    cli.input.get(), cli.output.apply(out), err, cli.terminal, cli.terminal, cli.terminal, true);
+                    cli.input.get(),
+                    cli.output.apply(out),
+                    oneStream ? out : err,
+                    cli.terminal,
+                    cli.terminal,
+                    cli.terminal,
+                    true);
             status = CompletableFuture.supplyAsync(
                     () -> Main.run(arguments, console, new Environment(cli.variables, cli.home), cancellation),
                     task -> new Thread(task, "mqsh " + arguments).start());

@@ -1,0 +1,96 @@
+package mqsh.cli.command.manual;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import mqsh.cli.support.Version;
+
+/** The roff of one man page: mqsh's own, or that of a command with its subcommands. */
+final class ManPage {
+    private final StringBuilder text = new StringBuilder();
+
+    private ManPage(Page page) {
+        // Hyphenating or spreading a line would garble option names.
+        request(".TH " + page.slug().toUpperCase(Locale.ROOT) + " 1 \"\" \"mqsh " + Version.current() + "\"");
+        request(".nh\n.ad l\n.SH NAME");
+        line(page.slug() + " - " + page.summary());
+        request(".SH SYNOPSIS");
+        line(page.synopsis());
+        request(".SH DESCRIPTION");
+        line(page.description());
+        terms(".SH OPTIONS", page.terms());
+        examples(".SH EXAMPLES", page.examples());
+    }
+
+    static String ofRoot(Page root, Map<String, String> exitCodes) {
+        ManPage man = new ManPage(root);
+        man.terms(
+                ".SH COMMANDS",
+                root.subcommands().stream()
+                        .map(command -> new Page.Term(command.slug() + "(1)", command.summary()))
+                        .toList());
+        man.terms(
+                ".SH EXIT STATUS",
+                exitCodes.entrySet().stream()
+                        .map(code -> new Page.Term(code.getKey(), code.getValue()))
+                        .toList());
+        return man.text.toString();
+    }
+
+    static String ofCommand(Page command) {
+        ManPage man = new ManPage(command);
+        if (!command.subcommands().isEmpty()) {
+            man.request(".SH COMMANDS");
+            command.subcommands().forEach(man::subsection);
+        }
+        man.request(".SH SEE ALSO");
+        man.line("mqsh(1), for the options of every command and the exit status.");
+        return man.text.toString();
+    }
+
+    private void subsection(Page command) {
+        request(".SS " + escaped(command.synopsis()));
+        line(command.description());
+        terms("", command.terms());
+        examples(".PP", command.examples());
+        command.subcommands().forEach(this::subsection);
+    }
+
+    private void terms(String heading, List<Page.Term> terms) {
+        if (!terms.isEmpty() && !heading.isEmpty()) {
+            request(heading);
+        }
+        for (Page.Term term : terms) {
+            request(".TP\n\\fB" + escaped(term.written()) + "\\fR");
+            line(term.meaning());
+        }
+    }
+
+    private void examples(String heading, List<String> examples) {
+        if (!examples.isEmpty()) {
+            request(heading + "\n.nf");
+            examples.forEach(this::line);
+            request(".fi");
+        }
+    }
+
+    private void request(String roff) {
+        text.append(roff).append('\n');
+    }
+
+    /** The zero-width mark keeps a line that begins with a dot from being a request. */
+    private void line(String plain) {
+        request("\\&" + escaped(plain));
+    }
+
+    /** roff would set these as typography, which could not be pasted into a shell. */
+    private static String escaped(String plain) {
+        return plain.replace("\\", "\\e")
+                .replace("-", "\\-")
+                .replace("'", "\\(aq")
+                .replace("\"", "\\(dq")
+                .replace("`", "\\(ga")
+                .replace("^", "\\(ha")
+                .replace("~", "\\(ti");
+    }
+}

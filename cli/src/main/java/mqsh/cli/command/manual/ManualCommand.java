@@ -1,0 +1,47 @@
+package mqsh.cli.command.manual;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "manual",
+        description = "Print the reference of every command as Markdown, or write man pages.",
+        footer = {"mqsh manual | less", "mqsh manual --man ~/.local/share/man"})
+public final class ManualCommand implements Action.Reads {
+    @Option(names = "--man", paramLabel = "DIR", description = "Write man pages into DIR/man1.")
+    private @Nullable Path man;
+
+    @Override
+    public void run(Invocation invocation) {
+        CommandLine tree = invocation.session().commandTree();
+        Page root = Page.of(tree);
+        if (man == null) {
+            invocation.out().write((Markdown.of(root) + "\n").getBytes(UTF_8));
+            return;
+        }
+        Path folder = invocation.environment().resolve(man).resolve("man1");
+        try {
+            Files.createDirectories(folder);
+            Files.writeString(
+                    folder.resolve("mqsh.1"),
+                    ManPage.ofRoot(root, tree.getCommandSpec().usageMessage().exitCodeList()));
+            for (Page command : root.subcommands()) {
+                Files.writeString(folder.resolve(command.slug() + ".1"), ManPage.ofCommand(command));
+            }
+        } catch (IOException e) {
+            throw new Failure(ExitCode.OTHER, "cannot write man pages into " + folder + ": " + e, e);
+        }
+        invocation.notices().info("Wrote man pages into " + folder);
+    }
+}

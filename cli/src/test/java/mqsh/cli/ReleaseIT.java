@@ -1,0 +1,141 @@
+package mqsh.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import mqsh.cli.support.Version;
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.Outcome;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The archives as a stranger gets them: unpacked into a read-only folder with an awkward name, and run through a link. */
+class ReleaseIT {
+    private static final String NAME = "mqsh-" + Version.current();
+
+    /** Root may write anywhere, so it hands the command to a user who may not. */
+    private static final String PRELUDE = """
+            set -euo pipefail
+            opt="$PWD/read only $(printf '\\303\\274')"
+            release=$opt/$NAME
+            stranger() {
+                local as=()
+                ((EUID)) || as=(setpriv --reuid=65534 --regid=65534 --clear-groups)
+                "${as[@]}" env -i "PATH=$PATH" "JAVA_HOME=$JAVA_HOME" LC_ALL=C "$@"
+            }
+            """;
+
+    @TempDir
+    static Path folder;
+
+    private static Outcome bash(String script) throws IOException, InterruptedException {
+        return Cli.in(folder)
+                .with("NAME", NAME)
+                .with("TARGET", Path.of("target").toAbsolutePath().toString())
+                .with("JAVA_HOME", System.getProperty("java.home"))
+                .bash(PRELUDE + script)
+                .assertOk();
+    }
+
+    @BeforeAll
+    static void unpack() throws Exception {
+        Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwxr-xr-x"));
+        bash("""
+                mkdir -m 755 "$opt" links
+                mkdir -m 777 home tmp
+                tar -xzf "$TARGET/$NAME.tar.gz" -C "$opt"
+                chmod -R a-w "$opt"
+                ln -s "$release" unpacked
+                ln -s ../unpacked/bin/mqsh links/mqsh
+                """);
+    }
+
+    @AfterAll
+    static void letItBeDeleted() throws Exception {
+        bash("chmod -R u+w \"$opt\"");
+    }
+
+    @Test
+    void theZipHoldsTheSameOneFolder() throws Exception {
+        Outcome listed = bash("""
+                unzip -q "$TARGET/$NAME.zip" -d zip
+                diff -r zip "$opt"
+                [[ -x zip/$NAME/bin/mqsh ]]
+                ls zip
+                cd "$release" && ls bin/* completion/*
+                """);
+        assertThat(listed.lines())
+                .containsExactlyInAnyOrder(
+                        NAME,
+                        "bin/mqsh",
+                        "bin/mqsh.cmd",
+                        "completion/_mqsh",
+                        "completion/mqsh.bash",
+                        "completion/mqsh.fish");
+    }
+
+    @Test
+    void everyLibraryIsNeededAndHasItsNotice() throws IOException {
+        Path release = folder.resolve("unpacked");
+        try (JarFile jar = new JarFile(release.resolve("mqsh.jar").toFile());
+                Stream<Path> files = Files.list(release.resolve("lib"))) {
+            List<String> libraries =
+                    files.map(file -> "lib/" + file.getFileName()).toList();
+            assertThat(libraries)
+                    .containsExactlyInAnyOrder(jar.getManifest()
+                            .getMainAttributes()
+                            .getValue("Class-Path")
+                            .split(" "))
+                    .noneMatch(library -> library.contains("ibm") || library.contains("junit"));
+            assertThat(Files.readAllLines(release.resolve("THIRD-PARTY.txt")).stream()
+                            .filter(line -> line.matches("\\S+:\\S+:\\S+"))
+                            .map(line -> line.replaceFirst(".*:(.*):(.*)", "lib/$1-$2.jar")))
+                    .containsExactlyInAnyOrderElementsOf(libraries.stream()
+                            .filter(library -> !library.startsWith("lib/core-engine"))
+                            .toList());
+        }
+    }
+
+    @Test
+    void theManPagesAreWellFormedAndTheirExamplesCanBePasted() throws Exception {
+        Outcome rendered = bash("groff -man -ww -Tutf8 -P-cbou -rLL=200n \"$release\"/man/man1/*.1");
+        assertThat(rendered.err()).isEmpty();
+        assertThat(rendered.out())
+                .contains("EXIT STATUS", "mqsh queue purge", "mqsh send orders '{\"id\": 1}' --create");
+    }
+
+    @Test
+    void aUserWithAHomeKeepsAMessageAndStartsFromTheClassArchive() throws Exception {
+        Outcome outcome = bash("""
+                mqsh=(stranger "HOME=$PWD/home" "$PWD/links/mqsh")
+                trap '"${mqsh[@]}" -q local stop' EXIT
+                cd /
+                "${mqsh[@]}" -q send orders "$(printf 'gr\\303\\274n \\342\\202\\254')" --create
+                "${mqsh[@]}" receive orders
+                "${mqsh[@]:0:2}" MQSH_JAVA_OPTS=-Xlog:class+load "${mqsh[2]}" --version | grep ' mqsh.cli.Main '
+                """);
+        assertThat(outcome.err()).isEmpty();
+        assertThat(outcome.lines().get(0)).isEqualTo("grün €");
+        assertThat(outcome.lines().get(1)).contains("shared objects file");
+    }
+
+    @Test
+    void aUserWithoutAHomeRunsTheTourFromAFolderThatIsClosedToThem() throws Exception {
+        Outcome outcome = bash("""
+                top=$PWD
+                mkdir -m 700 closed && cd closed
+                stranger "HOME=$opt" "TMPDIR=$top/tmp" "$top/links/mqsh" -q run "$release/scripts/examples/tour.mqsh"
+                find "$top/tmp" -name '*.jsa' -size +1
+                """);
+        assertThat(outcome.err()).isEmpty();
+        assertThat(outcome.out()).contains("an order from Paris", ".jsa");
+    }
+}
