@@ -34,7 +34,9 @@ public record QueueSettings(
     public static QueueSettings of(QueueDefinition queue, Policies policies, long defaultDeliveryLimit) {
         Sources sources = new Sources(queue.arguments(), policies.effectiveDefinition(queue));
         Long maxPriority = queue.arguments().integer(QueueArgument.MAX_PRIORITY.argument());
-        Overflow overflow = overflow(sources.text(QueueArgument.OVERFLOW), queue);
+        // For this one setting, and on quorum queues alone, a policy overrides the argument.
+        String imposed = queue.isQuorum() ? sources.policy().text(QueueArgument.OVERFLOW.policyKey()) : null;
+        Overflow overflow = overflow(imposed == null ? sources.text(QueueArgument.OVERFLOW) : imposed, queue);
         return new QueueSettings(
                 sources.limit(QueueArgument.MESSAGE_TTL, UNLIMITED),
                 sources.limit(QueueArgument.EXPIRES, UNLIMITED),
