@@ -43,6 +43,7 @@ public final class Pump {
     private long lastPassedNanos;
     private long passed;
     private boolean sinkFailed;
+    private boolean acknowledgementsInDoubt;
 
     public Pump(Sink sink, Limits limits, Cancellation cancellation) {
         this.sink = sink;
@@ -91,12 +92,13 @@ public final class Pump {
     }
 
     /** Closes the source. */
+    @SuppressWarnings("try") // The resource is there only to be closed.
     public Ending run(Source source) {
         if (startNanos == 0) {
             startNanos = System.nanoTime();
             lastPassedNanos = startNanos;
         }
-        try (source) {
+        try (Closing closing = () -> close(source)) {
             try {
                 Ending ending = pump(source);
                 flush(source);
@@ -113,6 +115,25 @@ public final class Pump {
                     progress.close();
                 }
             }
+        }
+    }
+
+    /** Whether the source may still hold messages that the sink has made safe. */
+    public boolean acknowledgementsInDoubt() {
+        return acknowledgementsInDoubt;
+    }
+
+    private interface Closing extends AutoCloseable {
+        @Override
+        void close();
+    }
+
+    private void close(Source source) {
+        try {
+            source.close();
+        } catch (Failure failure) {
+            acknowledgementsInDoubt = acknowledging && sink.done() > 0;
+            throw failure;
         }
     }
 

@@ -5,6 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashSet;
@@ -55,6 +57,29 @@ class ResendingHazardsIT extends OnRabbitMq {
         assertThat(headers.path("x-original-exchange").asText()).isEqualTo(exchange);
         assertThat(headers.has("x-death")).isFalse();
         assertThat(List.of(ready(sibling), ready(dead))).containsExactly(1, 0);
+    }
+
+    @Test
+    void aPolicyOverridesWhatAQuorumQueueSaysOfOverflow() {
+        String full = queueWith("x-queue-type=quorum", "x-max-length=2", "x-overflow=reject-publish");
+        policy("policies", full, "{\"overflow\":\"drop-head\"}");
+        String from = queueOf(5);
+
+        mqsh().run("move", from, full).assertFailed(6, "drops its oldest");
+
+        assertThat(ready(from)).isEqualTo(5);
+    }
+
+    @Test
+    void aQueueThatMayNotBeAskedAboutCanStillBeMovedTo() throws Exception {
+        try (Connection owner = connect()) {
+            Channel channel = owner.createChannel();
+            String exclusive = channel.queueDeclare().getQueue();
+
+            mqsh().ok("move", queueOf(3), exclusive);
+
+            assertThat(channel.messageCount(exclusive)).isEqualTo(3);
+        }
     }
 
     @Test
@@ -204,7 +229,7 @@ class ResendingHazardsIT extends OnRabbitMq {
         try (Relay relay = new Relay(rabbit.amqpPort(), 300_000)) {
             mqsh().on("amqp://127.0.0.1:" + relay.port() + "/" + vhost)
                     .run("move", from, to, "--to-url", rabbit.amqpUrl(vhost), "--to-api", api.url())
-                    .assertFailed(5, "lost the connection");
+                    .assertFailed(8, "may still be in the source", "lost the connection");
         }
         assertNoneLost(from, to, 20_000);
     }

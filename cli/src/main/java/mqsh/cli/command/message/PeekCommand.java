@@ -83,6 +83,16 @@ public final class PeekCommand implements Action.Reads {
         }
     }
 
+    /** For a command that handles a whole queue, and cannot reach these. */
+    static void warnOfHeld(Optional<QueueAdmin.Depth> depth, Invocation invocation) {
+        long held = depth.map(before -> before.unacknowledged().orElse(0)).orElse(0L);
+        if (held > 0) {
+            invocation
+                    .notices()
+                    .warn("the result lacks " + Words.messages(held) + " that consumers hold unacknowledged");
+        }
+    }
+
     private static String rest(QueueAdmin.Depth depth, long shown) {
         return "; " + Math.max(0, depth.ready() - shown) + " more ready, "
                 + (depth.unacknowledged().isPresent() ? depth.unacknowledged().getAsLong() : "an unknown number")

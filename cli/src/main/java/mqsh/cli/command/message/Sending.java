@@ -13,6 +13,7 @@ import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Pacer;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
@@ -80,7 +81,14 @@ public final class Sending {
                 throw Failure.interrupted();
             }
         } catch (Failure failure) {
-            throw failure.and(account.get());
+            Failure told = failure.and(account.get());
+            if (!pump.acknowledgementsInDoubt()) {
+                throw told;
+            }
+            told = told.and("Some that have arrived may still be in the source too, so a retry may duplicate those");
+            throw told.is(ExitCode.UNREACHABLE)
+                    ? new Failure(ExitCode.IN_DOUBT, told.getMessage(), told.getCause())
+                    : told;
         }
     }
 

@@ -1,5 +1,6 @@
 package mqsh.cli.command.message;
 
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import mqsh.cli.command.Action;
@@ -82,8 +83,8 @@ abstract class Transfer implements Action {
         }
         ReadRequest request = selection.request(
                 invocation, from, ReadRequest.Mode.of(takes, selection.isFiltered()), ReadRequest.Span.BACKLOG, wanted);
-        long waiting =
-                PeekCommand.depth(origin, from).map(QueueAdmin.Depth::ready).orElse(0L);
+        Optional<QueueAdmin.Depth> depth = PeekCommand.depth(origin, from);
+        long waiting = depth.map(QueueAdmin.Depth::ready).orElse(0L);
         try (PublishSink sink = resending.sink(
                 invocation,
                 target,
@@ -109,5 +110,6 @@ abstract class Transfer implements Action {
                             " from " + from + " to " + to + (sameBroker ? "" : " on " + target.name()),
                             target));
         }
+        PeekCommand.warnOfHeld(depth, invocation);
     }
 }
