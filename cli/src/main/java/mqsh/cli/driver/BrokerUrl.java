@@ -93,6 +93,10 @@ public record BrokerUrl(
         return hosts.get(0);
     }
 
+    public BrokerUrl at(Host one) {
+        return new BrokerUrl(scheme, user, password, List.of(one), path, query);
+    }
+
     public BrokerUrl withLogin(@Nullable String newUser, @Nullable String newPassword) {
         return new BrokerUrl(scheme, newUser, newPassword, hosts, path, query);
     }

@@ -77,7 +77,23 @@ final class Applier {
         return made.isEmpty() ? "Nothing was changed" : "Took back " + Words.count(made.size(), "earlier change");
     }
 
+    /** Making a change twice does no harm, so one whose answer was lost is made again, on another node if there is one. */
     private void make(Change<?> change) {
+        try {
+            request(change);
+        } catch (Failure failure) {
+            if (!failure.is(ExitCode.IN_DOUBT)) {
+                throw failure;
+            }
+            try {
+                request(change);
+            } catch (Failure again) {
+                throw again.is(ExitCode.UNREACHABLE) ? failure : again;
+            }
+        }
+    }
+
+    private void request(Change<?> change) {
         if (removes(change)) {
             try {
                 guard.check(change);

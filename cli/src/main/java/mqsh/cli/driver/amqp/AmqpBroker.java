@@ -8,6 +8,7 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.DeadLettering;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ExchangeAdmin;
+import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
@@ -31,12 +32,13 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     private final Supplier<AmqpEndpoint> endpoint;
 
     private final Links links;
+    private final HostOrder hosts = new HostOrder();
 
     AmqpBroker(String name, Supplier<AmqpEndpoint> endpoint) {
         this.name = name;
         this.endpoint = endpoint;
 
-        this.links = new Links(() -> new Dialer(endpoint.get(), name).dial());
+        this.links = new Links(() -> new Dialer(endpoint.get(), name).dial(hosts));
     }
 
     @Override
@@ -112,7 +114,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
 
     ManagementApi api() {
         AmqpEndpoint current = endpoint.get();
-        ManagementApi api = current.api();
+        ManagementApi api = current.api(hosts);
         if (current.apiIsDoubtful()) {
             String cluster = links.borrow(link -> link.serverProperty("cluster_name"));
             if (!api.briefly().get("overview").path("cluster_name").asText().equals(cluster)) {
@@ -133,23 +135,36 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         try {
             return links.call(channel -> channel.queueDeclarePassive(queue));
         } catch (Failure failure) {
+            if (failure.getMessage().contains("configure access")) {
+                throw failure.and(
+                        "RabbitMQ 4.2.6 and 4.3.0 want that permission even to count a queue; later releases do not");
+            }
             throw saysMissing(failure) ? missingQueue(queue) : failure;
         }
     }
 
+    /** Passes where the user may not ask, as from RabbitMQ 4.2.6: what follows then gets the broker's own verdict. */
     void requireExchange(String exchange) {
         try {
             if (!exchange.isEmpty()) {
                 links.call(channel -> channel.exchangeDeclarePassive(exchange));
             }
         } catch (Failure failure) {
-            throw saysMissing(failure) ? missingExchange(exchange) : failure;
+            if (!refusesToTell(failure)) {
+                throw saysMissing(failure) ? missingExchange(exchange) : failure;
+            }
         }
     }
 
-    /** RabbitMQ also answers 404 for a queue whose node is down, and that reason must reach the user. */
+    /** Whether a passive declaration failed for lack of permission, or on another connection's exclusive queue. */
+    static boolean refusesToTell(Failure failure) {
+        AmqpErrors.Closing closing = AmqpErrors.closedByBroker(failure);
+        return closing != null && (closing.code() == AMQP.ACCESS_REFUSED || closing.code() == AMQP.RESOURCE_LOCKED);
+    }
+
+    /** Whether the broker itself said that a name does not exist. */
     static boolean saysMissing(Failure failure) {
-        return failure.is(ExitCode.NOT_FOUND) && failure.getMessage().contains(" says: no ");
+        return failure.is(ExitCode.NOT_FOUND) && AmqpErrors.closedByBroker(failure) != null;
     }
 
     Failure missingQueue(String queue) {

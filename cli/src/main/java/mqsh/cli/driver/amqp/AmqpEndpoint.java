@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.TlsFiles;
 import mqsh.cli.driver.management.HttpEndpoint;
@@ -106,17 +108,22 @@ record AmqpEndpoint(Target target, Environment environment, String vhost, int he
 
     /** Whether the API's address is a guess that another broker on the same host may well answer to. */
     boolean apiIsDoubtful() {
-        return target.api() == null && port(target.url().host()) != (secure() ? 5671 : 5672);
+        return target.api() == null
+                && target.url().hosts().stream().anyMatch(host -> port(host) != (secure() ? 5671 : 5672));
     }
 
-    ManagementApi api() {
+    ManagementApi api(HostOrder order) {
         BrokerUrl api = target.api();
         if (api == null) {
-            BrokerUrl.Host host = new BrokerUrl.Host(target.url().host().name(), secure() ? 15671 : 15672);
-            api = new BrokerUrl(secure() ? "https" : "http", null, null, List.of(host), "", Map.of());
+            List<BrokerUrl.Host> hosts = new ArrayList<>();
+            for (BrokerUrl.Host host : target.url().hosts()) {
+                hosts.add(new BrokerUrl.Host(host.name(), secure() ? 15671 : 15672));
+            }
+            api = new BrokerUrl(secure() ? "https" : "http", null, null, hosts, "", Map.of());
         }
         return new ManagementApi(
-                new HttpEndpoint(api.user() == null ? api.withLogin(user(), password()) : api, target, environment),
+                new HttpEndpoint(
+                        api.user() == null ? api.withLogin(user(), password()) : api, target, environment, order),
                 vhost);
     }
 

@@ -24,7 +24,12 @@ final class AmqpErrors {
         }
         String reason = closing.text().replaceFirst("^[A-Z_]+ - ", "");
         return switch (closing.code()) {
-            case AMQP.NOT_FOUND -> new Failure(ExitCode.NOT_FOUND, broker + " says: " + reason, thrown);
+            // RabbitMQ also answers 404 for a queue that exists but whose node is down, or that has no leader.
+            case AMQP.NOT_FOUND ->
+                new Failure(
+                        reason.startsWith("no ") ? ExitCode.NOT_FOUND : ExitCode.UNREACHABLE,
+                        broker + " says: " + reason,
+                        thrown);
             case AMQP.CONNECTION_FORCED ->
                 new Failure(ExitCode.UNREACHABLE, broker + " closed the connection: " + reason, thrown);
             case AMQP.NOT_IMPLEMENTED ->

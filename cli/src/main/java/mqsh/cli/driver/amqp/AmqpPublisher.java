@@ -29,13 +29,15 @@ final class AmqpPublisher implements Publisher {
     private static final int MAX_REMEMBERED = 10_000;
 
     private final AmqpBroker broker;
-    private final Link link;
+
     private final PublishRequest request;
     private final Listener listener;
-    private final WriteWatchdog watchdog;
+
     private final Rejections rejections;
     private final @Nullable ResendGuard guard;
     private final Set<String> provenKinds = new HashSet<>();
+    private Link link;
+    private WriteWatchdog watchdog;
     private Confirms confirms;
     private @Nullable Destination destination;
     private Route route = new Route("", "", true);
@@ -109,16 +111,28 @@ final class AmqpPublisher implements Publisher {
 
     private void requireQueue(String queue) {
         try {
-            if (!request.create()) {
-                broker.requireQueue(queue);
+            call(channel -> channel.queueDeclarePassive(queue));
+        } catch (Failure failure) {
+            if (AmqpBroker.refusesToTell(failure)) {
+                // Sending needs no right to the queue itself, and a missing one returns the message.
                 return;
             }
-            link.call(channel -> channel.queueDeclarePassive(queue));
-        } catch (Failure failure) {
-            if (!request.create() || !AmqpBroker.saysMissing(failure)) {
+            if (!AmqpBroker.saysMissing(failure)) {
                 throw failure;
             }
-            link.call(channel -> channel.queueDeclare(queue, true, false, false, null));
+            if (!request.create()) {
+                throw broker.missingQueue(queue);
+            }
+            call(channel -> channel.queueDeclare(queue, true, false, false, null));
+        }
+    }
+
+    /** On this publisher's own connection while that lasts, which spares a short send a second one. */
+    private void call(Link.Call<?> call) {
+        if (link.isUsable()) {
+            link.call(call);
+        } else {
+            broker.links().call(call);
         }
     }
 
@@ -149,7 +163,12 @@ final class AmqpPublisher implements Publisher {
         }
         if (confirms.closed() != null) {
             awaitUntil(() -> confirms.outstanding() == 0);
-            throw link.failure(requireNonNull(confirms.closed()));
+            try {
+                failOver(link.failure(requireNonNull(confirms.closed())));
+            } catch (Failure failure) {
+                refuse(failure);
+                return;
+            }
         }
         confirms.add(new Confirms.Sent(route, message));
         watchdog.beforeWrite(message.body().length + message.properties().encoded().length + method.length);
@@ -164,6 +183,27 @@ final class AmqpPublisher implements Publisher {
             watchdog.afterWrite();
         }
         collect();
+    }
+
+    /** With every message settled, another connection can go on where a lost one ended, and neither repeat nor reorder any. */
+    private void failOver(Failure lost) {
+        if (!lost.is(ExitCode.UNREACHABLE)) {
+            throw lost;
+        }
+        Link old = link;
+        try {
+            link = broker.links().handOver(fresh -> {
+                confirms = fresh.confirms();
+                return fresh;
+            });
+        } catch (Failure failure) {
+            throw lost.and("Reconnecting failed: " + failure.getMessage());
+        }
+        old.close();
+        watchdog.stop();
+        watchdog = new WriteWatchdog(link, request);
+        request.notices()
+                .accept(lost.and("Reconnected, with no message in doubt").getMessage());
     }
 
     /** For a message that never left. Those before it have their outcomes first. */

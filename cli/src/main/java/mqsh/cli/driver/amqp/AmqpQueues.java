@@ -5,12 +5,10 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.rabbitmq.client.AMQP;
-import java.util.ArrayList;
-import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.management.ManagementApi;
@@ -18,6 +16,7 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
+import mqsh.model.QueueSettings;
 
 /** Queues: changed and counted over AMQP, listed through the management API. */
 record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
@@ -27,20 +26,29 @@ record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
     @Override
     public List<JsonNode> list() {
         ManagementApi api = broker.api();
-        Map<String, JsonNode> statistics = new HashMap<>();
-        api.list(path("queues", api.vhost()))
-                .forEach(row -> statistics.put(row.path("name").asText(), row));
-        List<JsonNode> live = api.list(path("queues", api.vhost()) + ManagementApi.LIVE_TOTALS);
-        List<JsonNode> rows = new ArrayList<>();
-        for (JsonNode totals : live) {
-            ObjectNode row = merged(statistics.getOrDefault(totals.path("name").asText(), totals), totals);
-            if (live.size() <= MAX_ASKED && canBeAsked(row)) {
-                count(row);
+        Map<String, ObjectNode> rows = new TreeMap<>();
+        // Both listings count: the one with live totals leaves out a quorum queue that is between leaders.
+        for (String query : List.of("", ManagementApi.LIVE_TOTALS)) {
+            for (JsonNode row : api.list(path("queues", api.vhost()) + query)) {
+                String name = row.path("name").asText();
+                JsonNode earlier = rows.get(name);
+                rows.put(name, merged(earlier == null ? row : earlier, row));
             }
-            rows.add(row);
         }
-        rows.sort(Comparator.comparing(row -> row.path("name").asText()));
-        return rows;
+        if (rows.size() <= MAX_ASKED) {
+            for (Inspector.QueueFacts facts : broker.inspector().queues().orElse(List.of())) {
+                ObjectNode row = rows.get(facts.definition().name());
+                if (row != null && !isDown(row) && canBeAsked(facts)) {
+                    count(row);
+                }
+            }
+        }
+        // Nobody knows what such a queue holds, and 0 would say that it is empty.
+        rows.values().stream()
+                .filter(AmqpQueues::isDown)
+                .forEach(row ->
+                        row.remove(List.of("messages", "messages_ready", "messages_unacknowledged", "consumers")));
+        return List.copyOf(rows.values());
     }
 
     @Override
@@ -84,11 +92,14 @@ record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
         }
     }
 
+    private static boolean isDown(JsonNode row) {
+        return List.of("down", "minority", "stopped", "crashed")
+                .contains(row.path("state").asText());
+    }
+
     /** A passive declaration would renew the lease of a queue that expires, and is refused on an exclusive one. */
-    private static boolean canBeAsked(JsonNode row) {
-        return !row.path("exclusive").asBoolean()
-                && !row.path("arguments").has("x-expires")
-                && !row.path("effective_policy_definition").has("expires");
+    private static boolean canBeAsked(Inspector.QueueFacts facts) {
+        return !facts.definition().exclusive() && facts.settings().expiresMillis() == QueueSettings.UNLIMITED;
     }
 
     private void count(ObjectNode row) {
@@ -99,8 +110,8 @@ record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
                             .call(channel ->
                                     channel.queueDeclarePassive(row.path("name").asText())));
         } catch (Failure failure) {
-            // Deleted meanwhile, or not this user's to ask: the API's figures stand.
-            if (!failure.is(ExitCode.NOT_FOUND) && !failure.is(ExitCode.REFUSED)) {
+            // Deleted or down meanwhile, or not this user's to ask: the API's figures stand.
+            if (AmqpErrors.closedByBroker(failure) == null) {
                 throw failure;
             }
         }

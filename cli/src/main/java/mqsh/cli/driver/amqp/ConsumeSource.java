@@ -7,6 +7,7 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import org.jspecify.annotations.Nullable;
@@ -53,11 +54,23 @@ class ConsumeSource extends ChannelSource {
             return channel.basicConsume(source.queue, false, ClientValues.of(arguments), new DefaultConsumer(channel) {
                 @Override
                 public void handleCancel(String tag) {
-                    source.inbox.fail(() -> Failure.notFound("queue '" + source.queue + "' on " + source.broker.name()
-                            + " was deleted, or its node went down"));
+                    source.inbox.fail(() -> whyCancelled(source));
                 }
             });
         });
+    }
+
+    /** The broker gives no reason, so the queue is asked whether it still exists. */
+    private static Failure whyCancelled(ChannelSource source) {
+        String queue = "queue '" + source.queue + "' on " + source.broker.name();
+        try {
+            source.inbox.whileUnbounded(() -> source.link.call(channel -> channel.queueDeclarePassive(source.queue)));
+        } catch (Failure failure) {
+            return AmqpBroker.saysMissing(failure) ? Failure.notFound(queue + " was deleted") : failure;
+        }
+        return new Failure(
+                ExitCode.UNREACHABLE,
+                queue + " cancelled the consumer, as it does when its node fails or a message is held too long");
     }
 
     @Override

@@ -10,10 +10,10 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
 import mqsh.cli.support.ExitCode;
@@ -39,18 +39,8 @@ final class Dialer {
                         endpoint.target().connectTimeout().toMillis()));
     }
 
-    Link dial() {
-        List<BrokerUrl.Host> hosts = endpoint.target().url().hosts();
-        for (BrokerUrl.Host host : hosts.subList(0, hosts.size() - 1)) {
-            try {
-                return dial(host);
-            } catch (Failure failure) {
-                if (!failure.is(ExitCode.UNREACHABLE)) {
-                    throw failure;
-                }
-            }
-        }
-        return dial(hosts.get(hosts.size() - 1));
+    Link dial(HostOrder order) {
+        return order.first(endpoint.target().url().hosts(), this::dial);
     }
 
     private Link dial(BrokerUrl.Host host) {
@@ -108,6 +98,10 @@ final class Dialer {
         }
         if (AmqpErrors.closedByBroker(e) != null) {
             Failure failure = AmqpErrors.translate(e, name);
+            if (failure.is(ExitCode.OTHER)) {
+                // A node that is starting, or whose virtual host is down, says so with an internal error.
+                return new Failure(ExitCode.UNREACHABLE, failure.getMessage(), e);
+            }
             return failure.is(ExitCode.REFUSED)
                     ? failure.and(
                             "Check the virtual host, which is the URL's path or --vhost, and the user's permissions on it")

@@ -36,6 +36,13 @@ final class Firehose implements PrivateQueue.Feed {
             return;
         }
         connected = true;
+        if (api.find("nodes?columns=name").map(JsonNode::size).orElse(1) > 1) {
+            queue.request
+                    .notices()
+                    .accept(
+                            "tracing is a setting of each node, so this shows only what is published through the node that answers for "
+                                    + api.name());
+        }
         queue.declare(channel -> channel.queueBind(queue.queue, "amq.rabbitmq.trace", "publish." + exchange));
         if (!vhost().path("tracing").asBoolean()) {
             setTracing(true);

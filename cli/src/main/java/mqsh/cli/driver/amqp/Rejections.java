@@ -28,7 +28,7 @@ final class Rejections {
         if (sent.nacked) {
             return Failure.refused(
                     broker.name()
-                            + " rejected the message, as it does when a queue is full and set to reject-publish, or its disk is. See: mqsh queue list");
+                            + " rejected the message, as it does when a queue is full and set to reject-publish, or its disk is, or its node has just failed. See: mqsh queue list");
         }
         if (route.isQueue()) {
             if (missingQueue == null || !missingName.equals(route.key())) {

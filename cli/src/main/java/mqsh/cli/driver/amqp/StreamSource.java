@@ -67,6 +67,15 @@ final class StreamSource extends ChannelSource {
     @Override
     public void acknowledge(Delivery delivery) {}
 
+    /** Silence means nothing while the broker is waiting for acknowledgements, as behind a slow reader. */
+    @Override
+    public void flush() {
+        if (unsentAcks() > 0) {
+            silentUntil = Deadline.after(SILENCE);
+        }
+        super.flush();
+    }
+
     @Override
     public boolean removes() {
         return false;

@@ -91,8 +91,18 @@ final class JmsPublisher implements Publisher {
         List<Pending> sent = List.copyOf(batch);
         batch.clear();
         batchBytes = 0;
-        Optional<Failure> refusal = transact(line(), sent);
+        Optional<Failure> refusal = transact(sent);
         sent.forEach(pending -> refusal.ifPresentOrElse(listener::refused, listener::accepted));
+    }
+
+    private Optional<Failure> transact(List<Pending> messages) {
+        Line open;
+        try {
+            open = line();
+        } catch (Failure lostBeforeSending) {
+            return Optional.of(lostBeforeSending);
+        }
+        return transact(open, messages);
     }
 
     private Optional<Failure> transact(Line open, List<Pending> messages) {

@@ -13,7 +13,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.Unreachable;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
@@ -21,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * RabbitMQ's management API. Build paths with {@link #path}: {@code api.get(path("queues", api.vhost(), name))}. A 404
- * is exit 4, a 400, 401 or 403 exit 6, and no answer exit 5.
+ * is exit 4, a 400, 401 or 403 exit 6, and no answer exit 5, or 8 if a change may have been made.
  */
 public final class ManagementApi {
     /** A query that has the queues count their messages now, where statistics would be seconds old. */
@@ -127,12 +126,13 @@ public final class ManagementApi {
 
     /** Returns the reply, which is a missing node if it had no body. */
     public JsonNode request(String method, String path, Map<String, String> headers, @Nullable JsonNode body) {
-        HttpEndpoint.Response response;
-        try {
-            response = endpoint.send(method, root + path, headers, body, patience);
-        } catch (IOException e) {
-            throw Unreachable.because(name(), e).and("If the API is elsewhere, name it with --api URL");
-        }
+        HttpEndpoint.Effect effect = switch (method) {
+            case "GET" -> HttpEndpoint.Effect.NONE;
+            case "PUT" -> HttpEndpoint.Effect.REPEATABLE;
+            default -> HttpEndpoint.Effect.ONCE;
+        };
+        HttpEndpoint.Response response =
+                endpoint.send(name(), new HttpEndpoint.Request(method, root + path, headers, body, effect), patience);
         JsonNode reply = parse(response.body());
         if (response.status() / 100 == 2 && (response.body().isEmpty() || !reply.isMissingNode())) {
             return reply;
@@ -145,7 +145,7 @@ public final class ManagementApi {
             case 401, 403 ->
                 Failure.refused(name() + " refused the login for " + what + " (" + reason
                         + "). Check the password, and that the user has the tag and permissions for it");
-            case 400, 405, 406, 409 -> Failure.refused(name() + " refused " + what + ": " + reason);
+            case 400, 405, 406, 409, 412, 413 -> Failure.refused(name() + " refused " + what + ": " + reason);
             case 501 -> Failure.unsupported(name() + " cannot do that: " + reason);
             default ->
                 reply.has("reason")

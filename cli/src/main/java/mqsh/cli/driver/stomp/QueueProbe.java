@@ -21,7 +21,17 @@ record QueueProbe(StompBroker broker, String queue) {
         UNKNOWN
     }
 
+    /** After 4.3, RabbitMQ's STOMP no longer declares through AMQP and checks no argument, so a probe would really subscribe. */
+    boolean isPossible() {
+        StompLink link = broker.takeLink();
+        broker.giveBack(link);
+        return link.dialect() == Dialect.MQSH || link.server().matches("RabbitMQ/(3\\.|4\\.[0-3]\\b).*");
+    }
+
     Kind kind() {
+        if (!isPossible()) {
+            return Kind.UNKNOWN;
+        }
         String answer = ask("x-expires", "0", true);
         if (answer.contains("inequivalent arg 'durable'")) {
             answer = ask("x-expires", "0", false);
@@ -40,6 +50,9 @@ record QueueProbe(StompBroker broker, String queue) {
 
     /** False also where another argument hides the type. */
     boolean isClassic() {
+        if (!isPossible()) {
+            return false;
+        }
         String answer = ask("x-queue-type", "probe", true);
         return answer.matches(".*- inequivalent arg '(durable|auto_delete)'.*")
                 || answer.matches(".*- inequivalent arg 'x-queue-type'.* current is (none|[a-z ]*'classic').*");

@@ -21,9 +21,11 @@ final class ServerErrors {
     static Failure failure(Frame error, String broker) {
         String reason = reason(error);
         ExitCode code = ExitCode.REFUSED;
-        if (reason.startsWith("NOT_FOUND") || error.header("message", "").startsWith("Server cancelled")) {
+        if (reason.startsWith("NOT_FOUND - no ") || error.header("message", "").startsWith("Server cancelled")) {
             code = ExitCode.NOT_FOUND;
-        } else if (reason.matches("(CONNECTION_FORCED|INTERNAL_ERROR|AMQP connection died|Connection to broker).*")) {
+        } else if (reason.matches(
+                "(NOT_FOUND|CONNECTION_FORCED|INTERNAL_ERROR|AMQP connection died|Connection to broker).*")) {
+            // Any other NOT_FOUND is about a queue whose node is down.
             code = ExitCode.UNREACHABLE;
         }
         return new Failure(code, broker + " says: " + reason);

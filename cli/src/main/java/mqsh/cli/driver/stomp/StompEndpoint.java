@@ -8,6 +8,7 @@ import java.util.Map;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.HeaderOptions;
+import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
@@ -29,6 +30,7 @@ final class StompEndpoint {
     private final Environment environment;
     private final boolean secure;
     private final Frame connect;
+    private final HostOrder order = new HostOrder();
 
     StompEndpoint(Target target, Environment environment) {
         BrokerUrl url = target.url();
@@ -37,8 +39,8 @@ final class StompEndpoint {
         this.webSocket = url.scheme().startsWith("ws");
         this.secure = url.scheme().equals("wss") || url.scheme().equals("stomp+ssl");
         WebClients.requireTlsForCertificates(target, secure, webSocket ? "wss" : "stomp+ssl");
-        if (url.hosts().size() != 1) {
-            throw Failure.usage("a STOMP URL names one host: " + url.scheme() + "://USER:PASSWORD@HOST:PORT");
+        if (url.hosts().isEmpty()) {
+            throw Failure.usage("malformed URL: write " + url.scheme() + "://USER:PASSWORD@HOST:PORT");
         }
         if (!webSocket && !url.query().isEmpty()) {
             throw Failure.usage("a " + url.scheme() + ":// URL takes no parameters. Use --connect-header NAME=VALUE");
@@ -58,10 +60,13 @@ final class StompEndpoint {
     }
 
     StompLink dial() {
+        return order.first(target.url().hosts(), this::dial);
+    }
+
+    private StompLink dial(BrokerUrl.Host host) {
         try {
-            BrokerUrl.Host host = target.url().host();
             Wire wire = webSocket
-                    ? WebSocketWire.open(target, secure, environment)
+                    ? WebSocketWire.open(target.at(target.url().at(host), null), secure, environment)
                     : SocketWire.open(
                             host.name(),
                             host.portOr(secure ? 61614 : 61613),

@@ -70,6 +70,9 @@ final class StompPublisher implements Publisher {
         Frame frame;
         try {
             route = route(to);
+            if (!link().isOpen() && outstanding.isEmpty()) {
+                link = broker.takeLink();
+            }
             frame = Translation.frame(message, route.path(), broker.dialect(), link().version(), losses);
         } catch (Failure failure) {
             flush();
@@ -77,9 +80,7 @@ final class StompPublisher implements Publisher {
             return;
         }
         broker.dialect().addRoutingType(frame.headers(), "destination-type", route.destination());
-        if (!link().isOpen() && outstanding.isEmpty()) {
-            link = broker.takeLink();
-        }
+
         String id = route.receipts() ? link().withReceipt(frame) : "unreceipted " + ++unreceipted;
         Sent sent = new Sent(route, link().send(frame));
         outstanding.put(id, sent);

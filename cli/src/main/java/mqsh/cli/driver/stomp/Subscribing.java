@@ -103,7 +103,7 @@ record Subscribing(StompBroker broker, ReadRequest request) {
                 refuse(queue + " is auto-delete: the broker would delete it, with its messages, when mqsh leaves as its"
                         + " last consumer. Use receive over amqp://, or add --force");
             case UNKNOWN -> {
-                if (request.from() instanceof Destination.Path) {
+                if (request.from() instanceof Destination.Path || !probe.isPossible()) {
                     refuse("reading an auto-delete queue over STOMP deletes it, and the broker does not tell whether "
                             + queue + " is one. Use amqp://, or if it is not, add --force");
                 } else if (!request.force()) {

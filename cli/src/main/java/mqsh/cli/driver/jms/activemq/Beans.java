@@ -3,7 +3,6 @@ package mqsh.cli.driver.jms.activemq;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.management.HttpEndpoint;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -69,13 +67,13 @@ record Beans(HttpEndpoint http, String broker) {
     /** The answer's value, which is missing if no MBean has the name. */
     JsonNode ask(ObjectNode request, @Nullable Duration patience) {
         BrokerUrl url = http.url();
-        HttpEndpoint.Response response;
-        try {
-            response = http.send(
-                    "POST", url.path() + "/", Map.of("Origin", url.scheme() + "://localhost"), request, patience);
-        } catch (IOException e) {
-            throw Unreachable.because("Jolokia at " + url, e).and("Its address goes after --api");
-        }
+        HttpEndpoint.Effect effect =
+                request.path("type").asText().equals("exec") ? HttpEndpoint.Effect.ONCE : HttpEndpoint.Effect.NONE;
+        HttpEndpoint.Response response = http.send(
+                "Jolokia at " + url,
+                new HttpEndpoint.Request(
+                        "POST", url.path() + "/", Map.of("Origin", url.scheme() + "://localhost"), request, effect),
+                patience);
         if (response.status() == 401 || response.status() == 403) {
             throw Failure.refused("Jolokia at " + url + " refused the login or the request (HTTP " + response.status()
                     + "). Give the web console's login in --api");

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.management.HttpEndpoint;
@@ -70,9 +71,23 @@ final class Jolokia {
         return beans;
     }
 
+    /** Each broker has a Jolokia of its own, so of several hosts exactly one will do, and no request may fail over. */
     private Beans locate(ActiveMQConnection connection, BrokerInfo info) {
+        BrokerUrl api = address(connection);
+        Failure last = null;
+        for (BrokerUrl.Host host : api.hosts()) {
+            try {
+                return verified(api.at(host), info);
+            } catch (Failure failure) {
+                last = failure;
+            }
+        }
+        throw last == null ? Failure.usage("Jolokia's URL must begin with http:// or https://. Check --api") : last;
+    }
+
+    private Beans verified(BrokerUrl api, BrokerInfo info) {
         Beans beans = new Beans(
-                new HttpEndpoint(address(connection), target, environment),
+                new HttpEndpoint(api, target, environment, new HostOrder()),
                 "org.apache.activemq:type=Broker,brokerName=" + Beans.namePart(info.getBrokerName()));
         ObjectNode request = Beans.reading(beans.broker(), "BrokerId", "BrokerName");
         String id = beans.ask(request, target.api() == null ? GUESSING : null)

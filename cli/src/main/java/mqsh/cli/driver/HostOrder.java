@@ -1,0 +1,55 @@
+package mqsh.cli.driver;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+
+/**
+ * Tries a broker's hosts in the order given, but those that failed before last, so that a dead one costs one time-out.
+ * A broker and its management API share one: a machine that failed on one port is tried late on the other too.
+ */
+public final class HostOrder {
+    private final Set<String> failed = ConcurrentHashMap.newKeySet();
+
+    /** The result of the first host whose attempt does not end as unreachable. If all do, the failure names each reason. */
+    public <T> T first(List<BrokerUrl.Host> hosts, Function<BrokerUrl.Host, T> attempt) {
+        if (hosts.size() == 1) {
+            return attempt.apply(hosts.get(0));
+        }
+        List<Failure> failures = new ArrayList<>();
+        for (BrokerUrl.Host host : ordered(hosts)) {
+            try {
+                T result = attempt.apply(host);
+                failed.removeAll(List.of(host.name() + ":" + host.port(), host.name()));
+                return result;
+            } catch (Failure failure) {
+                if (failure.is(ExitCode.UNREACHABLE) || failure.is(ExitCode.IN_DOUBT)) {
+                    failed.addAll(List.of(host.name() + ":" + host.port(), host.name()));
+                }
+                if (!failure.is(ExitCode.UNREACHABLE)) {
+                    throw failure;
+                }
+                if (failures.stream().noneMatch(known -> known.getMessage().equals(failure.getMessage()))) {
+                    failures.add(failures.isEmpty() ? failure : failure.at("At " + host));
+                }
+            }
+        }
+        throw failures.stream()
+                .reduce((all, next) -> all.and(next.getMessage()))
+                .orElseThrow();
+    }
+
+    private List<BrokerUrl.Host> ordered(List<BrokerUrl.Host> hosts) {
+        List<List<BrokerUrl.Host>> ranks = List.of(new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        for (BrokerUrl.Host host : hosts) {
+            int suspect = failed.contains(host.name()) ? 1 : 0;
+            ranks.get(failed.contains(host.name() + ":" + host.port()) ? 2 : suspect)
+                    .add(host);
+        }
+        return ranks.stream().flatMap(List::stream).toList();
+    }
+}
