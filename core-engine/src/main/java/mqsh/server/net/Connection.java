@@ -31,6 +31,7 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
     private long beatMillis;
     private boolean closed;
 
+    @SuppressWarnings("this-escape") // Both callbacks run later, on the thread that runs this.
     protected Connection(Channel socket, BrokerLoop loop) {
         super(ByteBuf.class);
         this.socket = socket;
