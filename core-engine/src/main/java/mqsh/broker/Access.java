@@ -2,8 +2,8 @@ package mqsh.broker;
 
 import java.util.Locale;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import mqsh.model.BoundedPattern;
 import mqsh.model.Permission;
 
 /** A permission, compiled. */
@@ -51,7 +51,7 @@ final class Access {
             return switch (pattern) {
                 case ".*" -> name -> true;
                 case "" -> String::isEmpty;
-                default -> Pattern.compile(pattern).asPredicate();
+                default -> BoundedPattern.compile(pattern)::isFoundIn;
             };
         } catch (PatternSyntaxException e) {
             throw ReplyCode.PRECONDITION_FAILED.because(

@@ -24,7 +24,7 @@ record DeadLetter(VirtualHost vhost, MessageQueue queue, DeathReason reason) {
         }
     }
 
-    /** Whether a queue took it. */
+    /** Whether a queue, or an exchange that delays it, took it. */
     boolean publish(Envelope original, boolean deadLetteredBefore) {
         String exchange = queue.settings().deadLetterExchange();
         if (exchange == null) {
@@ -34,17 +34,18 @@ record DeadLetter(VirtualHost vhost, MessageQueue queue, DeathReason reason) {
         Message message = original.message();
         DeathHistory history = DeathHistory.of(message, deadLetteredBefore)
                 .plus(queue.name(), reason, message, vhost.broker.timers.wallMillis());
-        MessageProperties properties = message.properties()
-                .without(Property.EXPIRATION)
-                .with(
-                        Property.HEADERS,
-                        key == null ? history.headers() : history.headers().with(Envelope.CC, null));
+        MessageProperties properties = (key == null
+                        ? history.properties()
+                        : history.properties().withHeader(Envelope.CC, null))
+                .without(Property.EXPIRATION);
         Envelope dead = new Envelope(
                 new Message(exchange, key == null ? message.routingKey() : key, properties, message.body()),
                 key == null ? original.extraKeys() : List.of());
+        long delayedBefore = vhost.postOffice.delayed;
         List<String> targets = vhost.postOffice.route(exchange, dead).stream()
                 .filter(target -> !history.wouldCycleIn(target))
                 .toList();
-        return vhost.postOffice.deliver(dead, targets, true) == Outcome.ROUTED;
+        Outcome outcome = vhost.postOffice.deliver(dead, targets, true);
+        return outcome == Outcome.ROUTED || (outcome == Outcome.UNROUTABLE && vhost.postOffice.delayed > delayedBefore);
     }
 }

@@ -7,19 +7,19 @@ import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
+import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import mqsh.queue.DeathReason;
 
-/** A message's headers, and its {@code x-death} entries: one for each queue and reason, the latest first. */
-record DeathHistory(FieldTable headers, List<FieldTable> deaths) {
+/** A message's properties, and its {@code x-death} entries: one for each queue and reason, the latest first. */
+record DeathHistory(MessageProperties properties, List<FieldTable> deaths) {
     private static final String X_DEATH = "x-death";
 
     /** As on RabbitMQ 4, an {@code x-death} that a publisher sent is not believed, and a new history replaces it. */
     static DeathHistory of(Message message, boolean writtenByBroker) {
-        FieldTable headers = message.properties().headers();
         return new DeathHistory(
-                headers,
-                writtenByBroker && headers.get(X_DEATH) instanceof FieldValue.Array deaths
+                message.properties(),
+                writtenByBroker && message.properties().header(X_DEATH) instanceof FieldValue.Array deaths
                         ? deaths.values().stream().map(FieldTable.class::cast).toList()
                         : List.of());
     }
@@ -37,13 +37,13 @@ record DeathHistory(FieldTable headers, List<FieldTable> deaths) {
             updated.remove(earlier);
             updated.add(0, earlier.with("count", FieldValue.of(Objects.requireNonNull(earlier.integer("count")) + 1)));
         }
-        FieldTable.Builder changed = headers.toBuilder().put(X_DEATH, new FieldValue.Array(List.copyOf(updated)));
+        MessageProperties changed = properties.withHeader(X_DEATH, new FieldValue.Array(List.copyOf(updated)));
         for (String prefix : deaths.isEmpty() ? List.of("x-first-death-", "x-last-death-") : List.of("x-last-death-")) {
-            changed.put(prefix + "exchange", message.exchange())
-                    .put(prefix + "queue", queue)
-                    .put(prefix + "reason", reason.label());
+            changed = changed.withHeader(prefix + "exchange", FieldValue.of(message.exchange()))
+                    .withHeader(prefix + "queue", FieldValue.of(queue))
+                    .withHeader(prefix + "reason", FieldValue.of(reason.label()));
         }
-        return new DeathHistory(changed.build(), updated);
+        return new DeathHistory(changed, updated);
     }
 
     /** A message that returns to a queue it died in, with no rejection by a client since, would circle for ever. */

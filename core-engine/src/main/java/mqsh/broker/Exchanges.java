@@ -1,5 +1,6 @@
 package mqsh.broker;
 
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The exchanges of a virtual host. */
 public final class Exchanges {
     private final VirtualHost vhost;
+    private final ArrayDeque<ExchangeDefinition> leaving = new ArrayDeque<>();
     final Map<String, DelayedMessages> delayed = new HashMap<>();
 
     Exchanges(VirtualHost vhost) {
@@ -95,7 +97,21 @@ public final class Exchanges {
         }
     }
 
+    /** A removal may set off another, along a chain of auto-delete exchanges of any length, so they take turns. */
     void remove(ExchangeDefinition exchange) {
+        leaving.add(exchange);
+        if (leaving.size() == 1) {
+            try {
+                for (; !leaving.isEmpty(); leaving.remove()) {
+                    removeOne(leaving.element());
+                }
+            } finally {
+                leaving.clear();
+            }
+        }
+    }
+
+    private void removeOne(ExchangeDefinition exchange) {
         String name = exchange.name();
         vhost.bindings().forget(vhost.router.bindingsFrom(name));
         vhost.router.removeExchange(name);

@@ -22,6 +22,9 @@ final class PostOffice implements RouteObserver {
     private final List<MessageQueue> accepting = new ArrayList<>();
     private final List<Entry> entries = new ArrayList<>();
 
+    /** How many messages delayed-message exchanges have taken. */
+    long delayed;
+
     PostOffice(VirtualHost vhost) {
         this.vhost = vhost;
         this.store = vhost.broker.store;
@@ -57,7 +60,9 @@ final class PostOffice implements RouteObserver {
     @Override
     public boolean delays(ExchangeDefinition exchange, Envelope envelope) {
         DelayedMessages held = vhost.exchanges().delayed.get(exchange.name());
-        return held != null && held.offer(envelope);
+        boolean taken = held != null && held.offer(envelope);
+        delayed += taken ? 1 : 0;
+        return taken;
     }
 
     /** Not re-entrant: whatever a delivery sets off is left for {@link Broker#runPending()}. */

@@ -5,6 +5,7 @@ import java.nio.ByteBuffer;
 /** The bytes of a stream that have arrived and are not yet consumed: {@code bytes[start]} to {@code bytes[end - 1]}. */
 public abstract class ByteWindow {
     private static final int SMALL_BYTES = 4096;
+    private static final int LARGE_BYTES = 512 << 10;
 
     protected byte[] bytes = new byte[0];
     protected int start;
@@ -26,5 +27,18 @@ public abstract class ByteWindow {
         }
         input.get(bytes, end, added);
         end += added;
+    }
+
+    /** The memory that unconsumed bytes keep in use. A large array with none in it is let go. */
+    public final int heldBytes() {
+        if (start < end) {
+            return bytes.length;
+        }
+        if (bytes.length > LARGE_BYTES) {
+            bytes = new byte[0];
+            start = 0;
+            end = 0;
+        }
+        return 0;
     }
 }

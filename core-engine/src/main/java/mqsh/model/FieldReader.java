@@ -131,7 +131,7 @@ public final class FieldReader {
         }
     }
 
-    private FieldType type() {
+    FieldType type() {
         return FieldType.ofOctet((byte) octet());
     }
 

@@ -29,6 +29,11 @@ public final class FieldWriter {
         out = oversized ? ByteBuffer.allocate(INITIAL_BYTES) : out.clear();
     }
 
+    /** Forgets what was written after the first so many bytes. */
+    public void truncate(int size) {
+        out.position(size);
+    }
+
     public byte[] toBytes() {
         return Arrays.copyOf(out.array(), out.position());
     }
@@ -84,7 +89,7 @@ public final class FieldWriter {
         return endLength(start);
     }
 
-    private void value(FieldValue value) {
+    void value(FieldValue value) {
         octet(value.type().octet);
         if (value instanceof FieldValue.Text text) {
             longBytes(text.bytes());

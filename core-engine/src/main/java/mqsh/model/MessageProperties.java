@@ -1,5 +1,7 @@
 package mqsh.model;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -112,9 +114,33 @@ public final class MessageProperties {
         return with(Property.DELIVERY_MODE, FieldValue.of(persistent ? PERSISTENT_MODE : 1));
     }
 
-    /** A copy with the header set, or removed if the value is null. */
+    /** A copy with the header set, or removed if the value is null. The other headers keep their bytes. */
     public MessageProperties withHeader(String name, @Nullable FieldValue value) {
-        return with(Property.HEADERS, headers().with(name, value));
+        FieldReader in = readerAt(Property.HEADERS);
+        FieldWriter out =
+                new FieldWriter().uint16(flags() | Property.HEADERS.flag).bytes(encoded, 2, in.position());
+        long length = has(Property.HEADERS) ? in.uint32() : 0;
+        long end = in.position() + length;
+        int table = out.beginLength();
+        byte[] wanted = name.getBytes(UTF_8);
+        FieldValue unwritten = value;
+        while (in.position() < end) {
+            int start = in.position();
+            boolean other = !Arrays.equals(in.bytes(in.octet()), wanted);
+            in.skipValue(in.type());
+            if (other) {
+                out.bytes(encoded, start, in.position());
+            } else if (unwritten != null) {
+                out.shortBytes(wanted).value(unwritten);
+                unwritten = null;
+            }
+        }
+        if (unwritten != null) {
+            out.shortBytes(wanted).value(unwritten);
+        }
+        return decode(out.endLength(table)
+                .bytes(encoded, in.position(), encoded.length)
+                .toBytes());
     }
 
     public MessageProperties without(Property property) {

@@ -3,7 +3,6 @@ package mqsh.model;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
-import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 public final class Policies {
     public static final Policies NONE = new Policies(List.of(), List.of());
 
-    private record Compiled(Policy policy, @Nullable Pattern pattern) {}
+    private record Compiled(Policy policy, @Nullable BoundedPattern pattern) {}
 
     private final List<Compiled> policies;
     private final List<Compiled> operatorPolicies;
@@ -65,10 +64,8 @@ public final class Policies {
 
     private static @Nullable Policy best(List<Compiled> candidates, String name, List<String> kinds) {
         for (Compiled candidate : candidates) {
-            Pattern pattern = candidate.pattern();
-            if (pattern != null
-                    && kinds.contains(candidate.policy().applyTo())
-                    && pattern.matcher(name).find()) {
+            BoundedPattern pattern = candidate.pattern();
+            if (pattern != null && kinds.contains(candidate.policy().applyTo()) && pattern.isFoundIn(name)) {
                 return candidate.policy();
             }
         }
@@ -87,9 +84,9 @@ public final class Policies {
     }
 
     /** A faulty file must still be explainable, so a policy with a broken pattern just matches nothing. */
-    private static @Nullable Pattern compileOrNull(String pattern) {
+    private static @Nullable BoundedPattern compileOrNull(String pattern) {
         try {
-            return Pattern.compile(pattern);
+            return BoundedPattern.compile(pattern);
         } catch (PatternSyntaxException e) {
             return null;
         }

@@ -1,6 +1,5 @@
 package mqsh.queue;
 
-import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -19,9 +18,8 @@ final class QuorumRules {
     }
 
     static Message withCounts(Message message, Entry entry) {
-        FieldTable.Builder headers = message.properties().headers().toBuilder();
-        headers.put("x-acquired-count", entry.deliveries());
-        headers.put("x-delivery-count", entry.failures() == 0 ? null : FieldValue.of(entry.failures()));
-        return message.withProperties(message.properties().with(Property.HEADERS, headers.build()));
+        return message.withProperties(message.properties()
+                .withHeader("x-acquired-count", FieldValue.of(entry.deliveries()))
+                .withHeader("x-delivery-count", entry.failures() == 0 ? null : FieldValue.of(entry.failures())));
     }
 }

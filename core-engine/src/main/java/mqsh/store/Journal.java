@@ -3,6 +3,7 @@ package mqsh.store;
 import java.io.IOException;
 import java.util.Objects;
 import mqsh.model.Envelope;
+import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,10 +27,16 @@ final class Journal {
 
     Envelope read(StoredMessage message) {
         Envelope cached = message.cached;
-        return cached != null
-                ? cached
-                : MessageRecord.readContent(
-                        log.read(Objects.requireNonNull(message.segment), message.offset, message.size));
+        if (cached != null) {
+            return cached;
+        }
+        Segment segment = Objects.requireNonNull(message.segment);
+        try {
+            return MessageRecord.readContent(log.read(segment, message.offset, message.size));
+        } catch (InvalidValueException e) {
+            throw new StoreException("the journal is damaged: in " + segment.path + ", the record at byte "
+                    + message.offset + " cannot be read: " + e.getMessage());
+        }
     }
 
     void define(StoredDefinition definition) {

@@ -32,6 +32,7 @@ final class SegmentLog implements Closeable {
     private final List<Path> retired = new ArrayList<>();
     private RandomAccessFile headFile;
     private int recordStart;
+    private boolean recordIsOpen;
     private long written;
     private long syncWanted;
     private long spaceCheckedAt = -WRITE_BYTES;
@@ -55,6 +56,8 @@ final class SegmentLog implements Closeable {
 
     /** The caller writes the rest of the payload, then calls {@link #end}. */
     FieldWriter begin(RecordType type) {
+        dropOpenRecord();
+        recordIsOpen = true;
         recordStart = buffer.size();
         return buffer.int64(0).uint32(0).octet(type.code);
     }
@@ -63,6 +66,7 @@ final class SegmentLog implements Closeable {
         Segment head = segments.getLast();
         int offset = head.size + recordStart;
         framing.seal(buffer.array(), recordStart, buffer.size(), head.number, offset);
+        recordIsOpen = false;
         if (subject != null) {
             subject.placeIn(head, offset, buffer.size() - recordStart);
         }
@@ -101,7 +105,16 @@ final class SegmentLog implements Closeable {
         }
     }
 
+    /** A record whose writer failed half way, as for lack of memory, would read as damage and keep the broker from starting. */
+    private void dropOpenRecord() {
+        if (recordIsOpen) {
+            buffer.truncate(recordStart);
+            recordIsOpen = false;
+        }
+    }
+
     private void write() throws IOException {
+        dropOpenRecord();
         if (buffer.size() > 0) {
             Segment head = segments.getLast();
             headFile.seek(head.size);

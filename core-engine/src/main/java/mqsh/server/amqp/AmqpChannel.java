@@ -36,6 +36,10 @@ final class AmqpChannel {
         out.sendClose(Method.CHANNEL_CLOSE, why, cause);
     }
 
+    long heldBytes() {
+        return incoming.heldBytes();
+    }
+
     void close() {
         session.close();
     }

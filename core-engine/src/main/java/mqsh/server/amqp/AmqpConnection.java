@@ -67,6 +67,11 @@ public final class AmqpConnection extends Connection {
     }
 
     @Override
+    protected long heldBytes() {
+        return decoder.heldBytes() + (channels == null ? 0 : channels.heldBytes());
+    }
+
+    @Override
     protected void leave() {
         channels = null;
         super.leave();

@@ -30,6 +30,14 @@ final class Channels {
         return lastMethod;
     }
 
+    long heldBytes() {
+        long bytes = 0;
+        for (AmqpChannel channel : byNumber) {
+            bytes += channel == null ? 0 : channel.heldBytes();
+        }
+        return bytes;
+    }
+
     void handle(Frame frame) {
         AmqpChannel channel = frame.channel < byNumber.length ? byNumber[frame.channel] : null;
         Method method = frame.type == Frame.METHOD ? frame.method() : null;

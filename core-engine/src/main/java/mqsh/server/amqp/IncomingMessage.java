@@ -39,6 +39,10 @@ final class IncomingMessage {
         return expectedType != Frame.METHOD;
     }
 
+    long heldBytes() {
+        return (long) methodFrame.length + properties.encoded().length + body.length;
+    }
+
     void begin(Frame frame) {
         if (!frame.equalsFrom(0, methodFrame)) {
             FieldReader in = frame.arguments();

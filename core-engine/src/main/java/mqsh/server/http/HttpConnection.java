@@ -37,6 +37,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.function.Function;
 import mqsh.server.net.BrokerLoop;
+import mqsh.server.net.BufferBudget;
 import mqsh.server.net.Link;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private final Link link;
     private final BrokerLoop loop;
     private final Guard guard;
+    private final BufferBudget.Share input;
+    private final BufferBudget.Share output;
     private final Function<String, Endpoint> endpoints;
     private final ArrayDeque<HttpObject> unread = new ArrayDeque<>();
     private State state = State.READING;
@@ -68,6 +71,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         this.link = link;
         this.loop = loop;
         this.guard = guard;
+        this.input = loop.input().shareFor(link.channel());
+        this.output = loop.output().shareFor(link.channel());
         this.endpoints = endpoints;
     }
 
@@ -126,8 +131,10 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         boolean keepAlive = HttpUtil.isKeepAlive(head);
         HttpUtil.setKeepAlive(response.headers(), head.protocolVersion(), keepAlive);
         state = State.SENDING;
+        output.hold(response.content().readableBytes());
         request = null;
         return link.channel().writeAndFlush(response).addListener(written -> {
+            output.hold(0);
             if (keepAlive && written.isSuccess() && loop.isRunning()) {
                 state = State.READING;
                 if (!unread.isEmpty()) {
@@ -170,7 +177,10 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
             begin(head);
         } else if (part instanceof HttpContent content && request != null) {
             Request current = request;
-            if (admitsBody(current, current.call().append(content.content())) && part instanceof LastHttpContent) {
+            int bodyBytes = current.call().append(content.content());
+            // The body's array doubles as it grows.
+            input.hold(part instanceof LastHttpContent ? 0 : 2L * bodyBytes);
+            if (admitsBody(current, bodyBytes) && part instanceof LastHttpContent) {
                 state = State.ANSWERING;
                 current.endpoint().serve(current.call());
             }

@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
+import mqsh.model.BoundedPattern;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Fields;
@@ -19,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 record Listing(ApiRequest request) {
     private static final int DEFAULT_PAGE_SIZE = 100;
     private static final int MAX_PAGE_SIZE = 500;
-    private static final int MAX_REGEX_STEPS = 1_000_000;
 
     private record Keyed<T>(T item, @Nullable FieldValue key) {}
 
@@ -66,8 +66,8 @@ record Listing(ApiRequest request) {
                             | Pattern.UNICODE_CASE
                             | (request.flag("use_regex") ? 0 : Pattern.LITERAL));
             return all.stream()
-                    .filter(item -> pattern.matcher(new Metered(new Fields(describe.apply(item)).text("name", "")))
-                            .find())
+                    .filter(item ->
+                            matches(new BoundedPattern(pattern), new Fields(describe.apply(item)).text("name", "")))
                     .toList();
         } catch (PatternSyntaxException e) {
             throw new InvalidValueException("'" + name + "' is not a regular expression: " + e.getDescription());
@@ -125,36 +125,11 @@ record Listing(ApiRequest request) {
         return request.call().query(name);
     }
 
-    /** A pattern that backtracks without end would stop the broker's only thread. */
-    private static final class Metered implements CharSequence {
-        private final String text;
-        private int steps;
-
-        Metered(String text) {
-            this.text = text;
+    private static boolean matches(BoundedPattern filter, String name) {
+        BoundedPattern.Search search = filter.search(name);
+        if (search == BoundedPattern.Search.GAVE_UP) {
+            throw new InvalidValueException("the name filter takes too long on '" + name + "'; simplify it");
         }
-
-        @Override
-        public char charAt(int index) {
-            if (++steps > MAX_REGEX_STEPS) {
-                throw new InvalidValueException("the name filter takes too long on '" + text + "'; simplify it");
-            }
-            return text.charAt(index);
-        }
-
-        @Override
-        public int length() {
-            return text.length();
-        }
-
-        @Override
-        public CharSequence subSequence(int start, int end) {
-            return text.subSequence(start, end);
-        }
-
-        @Override
-        public String toString() {
-            return text;
-        }
+        return search == BoundedPattern.Search.FOUND;
     }
 }

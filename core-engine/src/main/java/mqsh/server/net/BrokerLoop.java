@@ -27,10 +27,15 @@ import org.jspecify.annotations.Nullable;
  * with one write to the journal and then one write to each connection that has something to send.
  */
 public final class BrokerLoop {
+    /** A fault that repeats, such as a damaged file that is due for compaction, must not keep the thread spinning. */
+    private static final long FAULT_PAUSE_MILLIS = 1000;
+
     private final EventLoopGroup group = new MultiThreadIoEventLoopGroup(
             1, new DefaultThreadFactory("mqsh-broker", true), NioIoHandler.newFactory());
     private final EventLoop thread = group.next();
     private final Consumer<String> notices;
+    private final BufferBudget input;
+    private final BufferBudget output;
     private final Runnable endBatch = this::endBatch;
     private List<Runnable> flushes = new ArrayList<>();
     private @Nullable Broker broker;
@@ -40,6 +45,18 @@ public final class BrokerLoop {
 
     public BrokerLoop(Consumer<String> notices) {
         this.notices = notices;
+        long heap = Runtime.getRuntime().maxMemory();
+        this.input = new BufferBudget("unfinished input", heap / 5, notices);
+        // Unsent bytes are outside the heap, where Java allows as much again.
+        this.output = new BufferBudget("output that it has not read", heap / 2, notices);
+    }
+
+    public BufferBudget input() {
+        return input;
+    }
+
+    public BufferBudget output() {
+        return output;
     }
 
     public EventLoopGroup group() {
@@ -126,20 +143,29 @@ public final class BrokerLoop {
             return;
         }
         batchOpen = true;
+        long pauseMillis = 0;
         try {
             running.endBatch();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | VirtualMachineError e) {
+            pauseMillis = FAULT_PAUSE_MILLIS;
             running.disconnect(client -> true, report(e).replyText());
+        } finally {
+            flush();
+            batchOpen = false;
+            wakeIn(flushes.isEmpty() ? Math.max(pauseMillis, running.idleMillis()) : 0);
         }
-        flush();
-        batchOpen = false;
-        wakeIn(flushes.isEmpty() ? running.idleMillis() : 0);
     }
 
     private void flush() {
         List<Runnable> due = flushes;
         flushes = new ArrayList<>();
-        due.forEach(Runnable::run);
+        for (Runnable flush : due) {
+            try {
+                flush.run();
+            } catch (RuntimeException | VirtualMachineError e) {
+                report(e);
+            }
+        }
     }
 
     /** Even work that is due now is scheduled, not executed, so that the sockets are read in between. */

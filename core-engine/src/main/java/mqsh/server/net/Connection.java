@@ -20,11 +20,13 @@ import org.jspecify.annotations.Nullable;
 public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> implements Transport {
     private static final int LOGIN_SECONDS = 10;
     private static final int GOODBYE_SECONDS = 3;
+    private static final int PROBE_MILLIS = 2000;
 
     protected final BrokerLoop loop;
     protected final Link link;
     protected final Outgoing outgoing;
     private final Channel socket;
+    private final BufferBudget.Share share;
     private Future<?> deadline;
     private @Nullable Client client;
     private long silenceMillis;
@@ -37,6 +39,7 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
         this.socket = socket;
         this.loop = loop;
         this.link = Link.of(socket);
+        this.share = loop.input().shareFor(socket);
         this.outgoing = new Outgoing(socket, loop, this::drained);
         this.deadline = socket.eventLoop().schedule(this::drop, LOGIN_SECONDS, SECONDS);
     }
@@ -47,6 +50,9 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
     protected abstract boolean handleInput();
 
     protected abstract void sendHeartbeat();
+
+    /** The memory taken by input that is not yet handled, or not yet whole. */
+    protected abstract long heldBytes();
 
     @Override
     protected final void channelRead0(ChannelHandlerContext context, ByteBuf input) {
@@ -65,6 +71,9 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
 
     @Override
     public final void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        if (cause instanceof Error) {
+            loop.report(cause);
+        }
         drop();
     }
 
@@ -108,18 +117,27 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
 
     /** Ask before each publish. Given a reason, stop reading. */
     protected final @Nullable String blockIfAlarmed() {
-        return client == null ? null : client.blockIfAlarmed();
+        String reason = client == null ? null : client.blockIfAlarmed();
+        if (reason != null && beatMillis == 0) {
+            // A socket that is not read shows that its client has gone only when a write fails.
+            watchIdleness(0, PROBE_MILLIS);
+        }
+        return reason;
     }
 
     /** Drops a client that is silent for the first time, and beats after being silent for the second. Zero is never. */
     protected final void watchHeartbeats(long clientSilenceMillis, long ownSilenceMillis) {
         silenceMillis = clientSilenceMillis;
         beatMillis = ownSilenceMillis;
+        watchIdleness(silenceMillis, beatMillis);
+    }
+
+    private void watchIdleness(long readMillis, long writeMillis) {
         if (socket.pipeline().get(IdleStateHandler.class) != null) {
             socket.pipeline().remove(IdleStateHandler.class);
         }
-        if (silenceMillis > 0 || beatMillis > 0) {
-            socket.pipeline().addFirst(new IdleStateHandler(silenceMillis, beatMillis, 0, MILLISECONDS));
+        if (readMillis > 0 || writeMillis > 0) {
+            socket.pipeline().addFirst(new IdleStateHandler(readMillis, writeMillis, 0, MILLISECONDS));
         }
     }
 
@@ -159,6 +177,7 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
         if (loop.isRunning()) {
             loop.endBatchSoon();
             socket.config().setAutoRead(closed || handleInput());
+            share.hold(heldBytes());
         }
     }
 

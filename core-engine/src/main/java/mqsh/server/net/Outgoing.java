@@ -11,11 +11,13 @@ public final class Outgoing {
     private static final int WINDOW_BYTES = 512 << 10;
 
     /** A client that asks for answers and does not read them is no longer read from past this. */
-    private static final int BACKLOG_BYTES = 32 << 20;
+    private static final int BACKLOG_BYTES =
+            (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
 
     private final Channel channel;
     private final BrokerLoop loop;
     private final Runnable drained;
+    private final BufferBudget.Share share;
     private final Runnable flush = this::flush;
     private final FieldWriter buffer = new FieldWriter();
     private long unsentBytes;
@@ -28,6 +30,7 @@ public final class Outgoing {
         this.channel = channel;
         this.loop = loop;
         this.drained = drained;
+        this.share = loop.output().shareFor(channel);
     }
 
     /** Whatever is written here goes out when the batch ends. */
@@ -62,14 +65,24 @@ public final class Outgoing {
     private void flush() {
         flushPending = false;
         int size = buffer.size();
-        ByteBuf bytes = channel.alloc().ioBuffer(size).writeBytes(buffer.array(), 0, size);
-        buffer.clear();
+        ByteBuf bytes;
+        try {
+            bytes = channel.alloc().ioBuffer(size).writeBytes(buffer.array(), 0, size);
+        } catch (OutOfMemoryError e) {
+            // The client must not go on as if it had been sent these bytes.
+            Link.drop(channel);
+            throw e;
+        } finally {
+            buffer.clear();
+        }
         unsentBytes += size;
         channel.writeAndFlush(bytes).addListener(closing ? ChannelFutureListener.CLOSE : written -> sent(size));
+        share.hold(unsentBytes);
     }
 
     private void sent(int size) {
         unsentBytes -= size;
+        share.hold(unsentBytes);
         if (starved && unsentBytes < WINDOW_BYTES / 2 && channel.isActive()) {
             starved = false;
             drained.run();

@@ -67,6 +67,11 @@ public final class StompConnection extends Connection {
     }
 
     @Override
+    protected long heldBytes() {
+        return (long) decoder.heldBytes() + (waiting == null ? 0 : waiting.body().length);
+    }
+
+    @Override
     protected boolean handleInput() {
         while (!out.ending && !isClosed()) {
             Frame frame = waiting;
