@@ -5,7 +5,10 @@ import static java.util.stream.Collectors.joining;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.http.HttpClient;
+import java.time.Duration;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 
@@ -28,6 +31,11 @@ public final class WebClients {
         } catch (URISyntaxException e) {
             throw Failure.usage("malformed URL " + url + ": " + e.getReason());
         }
+    }
+
+    /** A request's own time-out ends when the answer's headers arrive, so a body that stops half way needs this one. */
+    public static <T> CompletableFuture<T> within(Duration limit, CompletableFuture<T> exchange) {
+        return exchange.orTimeout(limit.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     public static String form(Map<String, String> fields) {

@@ -27,9 +27,12 @@ final class AjaxReplies {
     }
 
     static List<byte[]> bodies(HttpResponse<byte[]> answer, String id, String destination) {
-        String text = text(answer).strip();
+        return bodies(text(answer).strip(), id, destination);
+    }
+
+    static List<byte[]> bodies(String text, String id, String destination) {
         if (!text.startsWith("<ajax-response>") || !text.endsWith("</ajax-response>")) {
-            throw new Failure(ExitCode.OTHER, "the answer to a poll is no <ajax-response>. Check the servlet's path");
+            throw malformed();
         }
         Pattern start = Pattern.compile("<response id='" + id + "'(?: destination='(?:" + Pattern.quote(destination)
                 + "|[^']*)')?( encoding='base64')? ?>");
@@ -39,10 +42,23 @@ final class AjaxReplies {
             int from = next.end();
             boolean base64 = next.group(1) != null;
             found = next.find();
-            String body = text.substring(from, text.lastIndexOf(END, found ? next.start() : text.length()));
-            bodies.add(base64 ? Base64.getDecoder().decode(body) : body.getBytes(UTF_8));
+            int to = text.lastIndexOf(END, found ? next.start() : text.length());
+            if (to < from) {
+                throw malformed();
+            }
+            String body = text.substring(from, to);
+            try {
+                bodies.add(base64 ? Base64.getDecoder().decode(body) : body.getBytes(UTF_8));
+            } catch (IllegalArgumentException notBase64) {
+                throw malformed();
+            }
         }
         return bodies;
+    }
+
+    private static Failure malformed() {
+        return new Failure(
+                ExitCode.OTHER, "the answer to a poll is no well-formed <ajax-response>. Check the servlet's path");
     }
 
     /** The servlet names no encoding, so it is the one that its container chose. */

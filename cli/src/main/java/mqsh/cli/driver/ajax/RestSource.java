@@ -8,6 +8,7 @@ import java.util.Map;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
 import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
@@ -59,9 +60,12 @@ final class RestSource extends PollingSource {
                 String.valueOf(last));
         HttpResponse<byte[]> answer = servlet.answer(servlet.get(query, selector, GLANCE), ExitCode.UNREACHABLE);
         if (answer.statusCode() == 200) {
-            MessageProperties properties = MessageProperties.NONE.with(
-                    Property.MESSAGE_ID,
-                    answer.headers().firstValue("id").map(FieldValue::of).orElse(null));
+            String id = answer.headers()
+                    .firstValue("id")
+                    .orElseThrow(() -> new Failure(
+                            ExitCode.OTHER,
+                            servlet.name() + " answered with a page that has no message id. Check the servlet's path"));
+            MessageProperties properties = MessageProperties.NONE.with(Property.MESSAGE_ID, FieldValue.of(id));
             add(new String(answer.body(), AjaxReplies.charset(answer)).getBytes(UTF_8), properties, answer);
         }
     }

@@ -14,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLHandshakeException;
@@ -99,7 +100,10 @@ final class Servlet {
                     || cause instanceof SSLHandshakeException) {
                 throw Unreachable.because(name(), e);
             }
-            throw new Failure(ifLost, "no answer from " + name() + ": " + Failure.reason(e), e);
+            String reason = cause instanceof TimeoutException
+                    ? "it began one and did not finish it in time"
+                    : Failure.reason(e);
+            throw new Failure(ifLost, "no answer from " + name() + ": " + reason, e);
         }
         mqsh |= response.headers().firstValue("x-broker").orElse("").equals("mqsh");
         int status = response.statusCode();
@@ -129,7 +133,10 @@ final class Servlet {
         return selector == null ? request : request.header("selector", selector);
     }
 
-    private CompletableFuture<HttpResponse<byte[]>> send(HttpRequest.Builder request) {
-        return http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofByteArray());
+    private CompletableFuture<HttpResponse<byte[]>> send(HttpRequest.Builder builder) {
+        HttpRequest request = builder.build();
+        return WebClients.within(
+                request.timeout().orElseThrow().plus(patience()),
+                http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray()));
     }
 }

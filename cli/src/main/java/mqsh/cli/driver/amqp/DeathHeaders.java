@@ -10,7 +10,6 @@ import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
-import mqsh.model.Property;
 
 /** The headers in which RabbitMQ records why and where a message was dead-lettered. */
 final class DeathHeaders implements DeadLettering {
@@ -72,12 +71,13 @@ final class DeathHeaders implements DeadLettering {
 
     /** With {@code x-death} as {@code x-original-death} and so on, so that the broker starts a new history. */
     static MessageProperties renamed(MessageProperties properties) {
-        FieldTable.Builder headers = properties.headers().toBuilder();
-        properties.headers().entries().forEach((name, value) -> {
+        MessageProperties renamed = properties;
+        for (String name : properties.headers().entries().keySet()) {
             if (name.equals("x-death") || name.startsWith("x-first-death-") || name.startsWith("x-last-death-")) {
-                headers.put(name, (FieldValue) null).put(KEPT + name.substring("x-".length()), value);
+                renamed = renamed.withHeader(name, null)
+                        .withHeader(KEPT + name.substring("x-".length()), properties.header(name));
             }
-        });
-        return properties.has(Property.HEADERS) ? properties.with(Property.HEADERS, headers.build()) : properties;
+        }
+        return renamed;
     }
 }

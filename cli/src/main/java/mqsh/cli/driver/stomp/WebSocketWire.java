@@ -66,7 +66,10 @@ final class WebSocketWire implements Wire {
         HeaderOptions.forHttp(target).forEach(builder::header);
         Arrivals arrivals = new Arrivals();
         return new WebSocketWire(
-                await(builder.buildAsync(WebClients.uri(url.scheme(), url, path, url.query()), arrivals)), arrivals);
+                await(WebClients.within(
+                        target.connectTimeout().multipliedBy(2),
+                        builder.buildAsync(WebClients.uri(url.scheme(), url, path, url.query()), arrivals))),
+                arrivals);
     }
 
     private static void failIfRefused(BrokerUrl url, WebSocketHandshakeException answer) {
