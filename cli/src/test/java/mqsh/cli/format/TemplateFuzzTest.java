@@ -1,0 +1,25 @@
+package mqsh.cli.format;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import mqsh.cli.support.Failure;
+import mqsh.testing.FuzzTarget;
+
+class TemplateFuzzTest implements FuzzTarget {
+    @Override
+    public List<byte[]> seeds() {
+        return FuzzTarget.texts(
+                "{\"a\":{{seq}}}{{int -5 1e3}} {{decimal 0.5 9}}{{pick a b}}{{hex 8}}{{braces}}{{uuid}}");
+    }
+
+    @Override
+    public void accept(byte[] input) {
+        try {
+            Template.compile(new String(input, UTF_8), false).render(1, null);
+        } catch (Failure refusal) {
+            assertThat(refusal.status()).isEqualTo(2);
+        }
+    }
+}
