@@ -1,7 +1,9 @@
 package mqsh.cli.driver;
 
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
@@ -20,7 +22,7 @@ public final class HostOrder {
         if (hosts.size() == 1) {
             return attempt.apply(hosts.get(0));
         }
-        List<Failure> failures = new ArrayList<>();
+        Map<String, Failure> byReason = new LinkedHashMap<>();
         for (BrokerUrl.Host host : ordered(hosts)) {
             try {
                 T result = attempt.apply(host);
@@ -33,12 +35,10 @@ public final class HostOrder {
                 if (!failure.is(ExitCode.UNREACHABLE)) {
                     throw failure;
                 }
-                if (failures.stream().noneMatch(known -> known.getMessage().equals(failure.getMessage()))) {
-                    failures.add(failures.isEmpty() ? failure : failure.at("At " + host));
-                }
+                byReason.putIfAbsent(failure.getMessage(), byReason.isEmpty() ? failure : failure.at("At " + host));
             }
         }
-        throw failures.stream()
+        throw byReason.values().stream()
                 .reduce((all, next) -> all.and(next.getMessage()))
                 .orElseThrow();
     }

@@ -20,7 +20,7 @@ public final class Words {
 
     /** The text without the passwords of any URLs in it. */
     public static String withoutPasswords(String text) {
-        return text.replaceAll("(://[^:/\\s]*+):\\S*@", "$1@")
+        return text.replaceAll("(://[^:/\\s]*+):(?!PASSWORD@HOST)\\S*@", "$1@")
                 .replaceAll("(?i)([?&;][\\w.]*(?:password|passcode|secret|token|credentials)=)[^&;)\\s']*", "$1***");
     }
 }

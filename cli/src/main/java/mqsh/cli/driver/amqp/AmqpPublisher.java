@@ -23,10 +23,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Publishes with confirms, a window of messages at a time. A broker refuses a missing exchange, a forbidden one or a
  * foreign user id by closing the channel, which leaves the whole window in doubt; so the first message of each such kind
- * travels alone.
+ * travels alone, as does any that may be too large.
  */
 final class AmqpPublisher implements Publisher {
     private static final int MAX_REMEMBERED = 10_000;
+    /** RabbitMQ 4's default limit. */
+    private static final int USUAL_MAX_BYTES = 16 * 1024 * 1024;
 
     private final AmqpBroker broker;
 
@@ -83,7 +85,9 @@ final class AmqpPublisher implements Publisher {
             return;
         }
         String user = message.properties().text(Property.USER_ID);
-        if (routeProven && (user == null || provenKinds.contains("user " + user))) {
+        if (routeProven
+                && message.body().length <= USUAL_MAX_BYTES
+                && (user == null || provenKinds.contains("user " + user))) {
             write(message);
         } else {
             sendAlone(message, user);

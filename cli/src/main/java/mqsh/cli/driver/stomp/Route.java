@@ -37,6 +37,9 @@ record Route(Destination destination, String path, boolean receipts, boolean con
             throw Failure.refused("over STOMP, " + broker.name() + " does not say whether a message to " + to
                     + " reached a queue, so these could be lost. Use amqp://, or add --force");
         }
+        if (request.guarded() && !request.force() && dialect != Dialect.SPRING && !(to instanceof Destination.Topic)) {
+            request.notices().accept("over STOMP, mqsh cannot check whether " + to + " drops messages when it is full");
+        }
         if (blind) {
             request.notices()
                     .accept("over STOMP, RabbitMQ does not say whether a message to " + to + " reached a queue");

@@ -10,6 +10,8 @@ import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedArtemis;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
+import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,6 +78,11 @@ class ArtemisTest implements BundledContract {
         mqsh().run("receive", purging).assertFailed(6, "last consumer");
         String from = queueOf(3);
         mqsh().run("move", from, create(anycast().setRingSize(2L))).assertFailed(6, "ring of 2");
+        String dropping = newName();
+        broker.server()
+                .getAddressSettingsRepository()
+                .addMatch(dropping, new AddressSettings().setAddressFullMessagePolicy(AddressFullMessagePolicy.DROP));
+        mqsh().run("move", from, dropping, "--create").assertFailed(6, "policy DROP");
         assertThat(drain(from)).hasSize(3);
     }
 
@@ -86,10 +93,9 @@ class ArtemisTest implements BundledContract {
                 .getAddressSettingsRepository()
                 .addMatch(
                         queue,
-                        new org.apache.activemq.artemis.core.settings.impl.AddressSettings()
+                        new AddressSettings()
                                 .setMaxSizeBytes(2000)
-                                .setAddressFullMessagePolicy(
-                                        org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy.FAIL));
+                                .setAddressFullMessagePolicy(AddressFullMessagePolicy.FAIL));
         mqsh().run("send", queue, "x".repeat(1000), "-n", "20", "--create").assertFailed(6, "full");
     }
 

@@ -2,7 +2,7 @@ package mqsh.cli.driver.jms.artemis;
 
 import static java.util.Objects.requireNonNullElse;
 
-import jakarta.jms.JMSException;
+import com.fasterxml.jackson.databind.JsonNode;
 import jakarta.jms.Queue;
 import java.util.List;
 import mqsh.cli.driver.PublishRequest;
@@ -15,18 +15,21 @@ import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
+import org.apache.activemq.artemis.api.core.management.ResourceNames;
 import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.apache.activemq.artemis.utils.CompositeAddress;
 
 /** What the broker says of a queue, and what follows from it for a sender or a reader. */
 final class QueueFacts {
     private final Vendor vendor;
+    private final Lease lease;
     private final String name;
     private final ClientSession.QueueQuery queue;
 
     /** Exit 4 if there is no such queue. */
     QueueFacts(Vendor vendor, Lease lease, String name, boolean create) throws Exception {
         this.vendor = vendor;
+        this.lease = lease;
         this.name = name;
         ClientSession session = Artemis.core(lease.session());
         ClientSession.QueueQuery found = session.queueQuery(SimpleString.of(name));
@@ -84,8 +87,25 @@ final class QueueFacts {
         return ActiveMQDestination.createQueue(qualifiedName());
     }
 
+    private boolean dropsWhenFull(String where, PublishRequest request) throws Exception {
+        try {
+            JsonNode settings = Json.MAPPER.readTree(String.valueOf(new Management(vendor, lease)
+                    .invoke(
+                            ResourceNames.BROKER,
+                            "getAddressSettingsAsJSON",
+                            queue.getAddress().toString())));
+            return settings.path("addressFullMessagePolicy").asText().equals("DROP")
+                    || settings.path("pageFullMessagePolicy").asText().equals("DROP");
+        } catch (Failure notAllowed) {
+            request.notices()
+                    .accept("cannot check whether " + where + " drops messages when it is full: "
+                            + notAllowed.getMessage());
+            return false;
+        }
+    }
+
     /** Artemis confirms a message that it routes nowhere. */
-    Vendor.Outlet outlet(PublishRequest request) throws JMSException {
+    Vendor.Outlet outlet(PublishRequest request) throws Exception {
         String where = "queue '" + name + "' on " + vendor.name();
         if (Boolean.FALSE.equals(queue.isEnabled())
                 || (queue.isPurgeOnNoConsumers() && queue.getConsumerCount() == 0)) {
@@ -95,6 +115,11 @@ final class QueueFacts {
         if (request.guarded() && !request.force() && requireNonNullElse(queue.getRingSize(), -1L) >= 0) {
             throw Failure.refused(where + " is a ring of " + queue.getRingSize()
                     + ", which drops its oldest messages when full. Choose another, or add --force");
+        }
+        if (request.guarded() && !request.force() && dropsWhenFull(where, request)) {
+            throw Failure.refused(
+                    where
+                            + " has the policy DROP: when its address is full, the broker confirms messages and drops them. Choose another, or add --force");
         }
         jakarta.jms.Destination destination = queue.getRoutingType() == RoutingType.MULTICAST
                 ? ActiveMQDestination.createTopic(qualifiedName())
