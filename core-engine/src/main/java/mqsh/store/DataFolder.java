@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 /** The folder of a journal, locked against other brokers for as long as it is open. */
 final class DataFolder implements Closeable {
     private static final String SUFFIX = ".journal";
+    private static final String RESERVE_FILE = "reserve";
     private static final int DIGITS = 12;
     private static final long RESERVE_BYTES = 32 << 20;
 
@@ -79,6 +80,19 @@ final class DataFolder implements Closeable {
     /** Publishers stop short of a full disk, because freeing space takes writes too. */
     boolean isLowOnSpace() {
         return path.toFile().getUsableSpace() < reserveBytes;
+    }
+
+    /** Sets space aside, for {@link #spendReserve} to give back if something else fills the disk. */
+    void keepReserve(int bytes) throws IOException {
+        Path reserve = path.resolve(RESERVE_FILE);
+        if (!Files.exists(reserve) && !isLowOnSpace()) {
+            Files.write(reserve, new byte[bytes]);
+        }
+    }
+
+    /** Makes room for the acknowledgements that must be written before any file can be deleted. */
+    void spendReserve() throws IOException {
+        Files.deleteIfExists(path.resolve(RESERVE_FILE));
     }
 
     /** Makes a file's creation or deletion durable. Windows cannot open a folder, and needs no such step. */

@@ -91,9 +91,13 @@ final class SegmentLog implements Closeable {
     /** Writes the buffer out. A failure is remembered, and the next call tries again. */
     void flush() {
         try {
+            if (writeFailure != null) {
+                folder.spendReserve();
+            }
             write();
             if (segments.getLast().size >= segmentBytes) {
                 roll();
+                folder.keepReserve(segmentBytes / 4);
             }
             writeFailure = null;
         } catch (IOException e) {

@@ -12,6 +12,12 @@ public final class Secrets {
     private static final Pattern ANNOUNCING = Pattern.compile("(?i)(?:.*[-_.]|.*(?=password))?" + NAME + "(?:-hash)?");
 
     private static final Pattern IN_URL = Pattern.compile("(?s)://[^:/@]*+:(?!\\d++[/\"])(.+)@");
+    /** Where a URL is due, a login counts even if the scheme or the host is mistyped or missing. */
+    private static final Pattern TAKES_URL = Pattern.compile("-u|--(?:.*-)?(?:url|api)|MQSH_(?:URL|API)");
+
+    private static final Pattern IN_MISTYPED_URL = Pattern.compile(
+            "(?s)^(?:[\\w+]++:/++)?+[\\w.%-]++:((?!.*://).+(?=@)|(?<=//[\\w.%-]{1,99}:)(?![\\d$])[^@/]++$)");
+
     private static final Pattern ASSIGNED = Pattern.compile("(?is)" + NAME + "[\"']?\\s*[=:]\\s*(\\S.*)");
 
     private Secrets() {}
@@ -24,6 +30,9 @@ public final class Secrets {
     public static String hidden(String name, String word, String standIn) {
         if (ANNOUNCING.matcher(name).matches() && !word.isEmpty()) {
             return standIn;
+        }
+        if (TAKES_URL.matcher(name).matches() && IN_MISTYPED_URL.matcher(word).find()) {
+            return hide(ASSIGNED, hide(IN_MISTYPED_URL, word, standIn), standIn);
         }
         // Past the last @ there is no login, and each URL there would be searched to the end.
         int end = word.lastIndexOf('@') + 1;

@@ -74,6 +74,10 @@ class LexerTest {
                     -u 'amqp://app:hun ter@2@mq' wait         | -u amqp://app:${PASSWORD}@mq wait
                     connect "amqp://app:${SECRET}@mq"         | connect "amqp://app:${SECRET}@mq"
                     connect 'tcp://mq?jms.password=hunter2'   | connect 'tcp://mq?jms.password='${PASSWORD}
+                    --api app:hunter2@mq wait                 | --api app:${PASSWORD}@mq wait
+                    -u amqp:/app:hunter2@mq wait              | -u amqp:/app:${PASSWORD}@mq wait
+                    -u amqp://app:hunter2 wait                | -u amqp://app:${PASSWORD} wait
+                    -u amqp://app@mq:5672 wait                | -u amqp://app@mq:5672 wait
                     set DB_PASSWORD hunter2                   | set DB_PASSWORD ${PASSWORD}
                     set PASS=hunter2                          | set PASS=${PASSWORD}
                     send q --password hunter2                 | send q --password ${PASSWORD}

@@ -22,6 +22,7 @@ import mqsh.server.BrokerBuilder;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
 import mqsh.server.StartException;
+import mqsh.store.StoreException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -63,6 +64,11 @@ public final class ServeCommand implements Action.Writes {
             announce(broker, invocation.out());
             invocation.notices().info("Ready. Ctrl-C stops it.");
             invocation.cancellation().sleep(Durations.FOREVER);
+        } catch (StoreException e) {
+            throw new Failure(
+                    ExitCode.OTHER,
+                    e.getMessage() + ". What was confirmed is kept, and acknowledged messages may come again",
+                    e);
         }
     }
 
