@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -75,7 +76,7 @@ final class Cluster {
     }
 
     private static boolean answers(RabbitMq node) {
-        try (Socket socket = new Socket("127.0.0.1", node.amqpPort())) {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), node.amqpPort())) {
             return socket.isConnected();
         } catch (IOException refused) {
             return false;
