@@ -10,7 +10,7 @@ import java.util.Locale;
 
 /**
  * Bulk send and receive as whole processes, beside ActiveMQ's own commands, on Debian's broker with its KahaDB store.
- * Both senders end only when every persistent message is on disk, and both receivers print each body and acknowledge it.
+ * Both senders end only when every persistent message is on disk, and both receivers acknowledge each one. Only mqsh also prints the bodies.
  */
 final class ActiveMqBench {
     private static final int RUNS = 3;
@@ -23,7 +23,8 @@ final class ActiveMqBench {
 
     private ActiveMqBench(Lab lab) throws Exception {
         this.lab = lab;
-        this.messages = lab.scaled(50_000);
+        this.messages =
+                lab.scaled(50_000) + 1; // The producer commits after its 1,001st, 2,001st... and never the rest.
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             this.url = "tcp://127.0.0.1:" + free.getLocalPort();
         }

@@ -3,14 +3,11 @@ package mqsh.cli.ajax;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import mqsh.cli.testing.ActiveMqServlets;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
-import org.apache.activemq.web.AjaxServlet;
-import org.apache.activemq.web.MessageServlet;
-import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
-import org.eclipse.jetty.ee11.servlet.ServletHolder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
@@ -25,26 +22,14 @@ class ServletsTest {
     static Path home;
 
     @BeforeAll
-    @SuppressWarnings("deprecation") // ActiveMQ has deprecated its REST servlet, and still ships it.
     static void start() {
         embedded = EmbeddedBroker.start();
-        activeMq = EmbeddedActiveMq.start(new EmbeddedActiveMq.Extension() {
-            @Override
-            public void servlets(ServletContextHandler context, String brokerUrl) {
-                context.setInitParameter("org.apache.activemq.brokerURL", brokerUrl);
-                ServletHolder ajax = context.addServlet(AjaxServlet.class, "/amq/*");
-                ajax.setAsyncSupported(true);
-                // Polls expire this soon, so that a short test spans the end of some.
-                ajax.setInitParameter("maximumReadTimeout", "1500");
-                context.addServlet(MessageServlet.class, "/api/message/*").setAsyncSupported(true);
-            }
-        });
+        activeMq = ActiveMqServlets.shared();
     }
 
     @AfterAll
     static void stop() {
         embedded.close();
-        activeMq.close();
     }
 
     private static boolean confirmed(Cli cli, String option) {

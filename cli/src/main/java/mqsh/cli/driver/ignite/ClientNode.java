@@ -12,16 +12,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import javax.net.ssl.SSLContext;
 import mqsh.cli.driver.Background;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import org.apache.ignite.Ignite;
@@ -44,16 +41,19 @@ final class ClientNode implements AutoCloseable {
     private static final Duration OVERHEAD = Duration.ofSeconds(30);
 
     private final Target target;
-    private final Environment environment;
+
     private final boolean peerClassLoading;
     private final DropLog log = new DropLog();
     private @Nullable Ignite ignite;
     private @Nullable Path work;
     private Deadline staying = Deadline.after(Duration.ZERO);
 
-    ClientNode(Target target, Environment environment) {
+    ClientNode(Target target) {
         this.target = target;
-        this.environment = environment;
+        if (!target.tls().isEmpty()) {
+            throw Failure.unsupported(
+                    "mqsh joins no Ignite cluster over TLS, because Ignite would not check the host name. Leave out --ca-file, --cert-file and --key-file");
+        }
         BrokerUrl url = target.url();
         url.host();
         String flag = url.query().getOrDefault(PEER_CLASS_LOADING, "false").toLowerCase(Locale.ROOT);
@@ -159,10 +159,7 @@ final class ClientNode implements AutoCloseable {
                 .setConnectorConfiguration(null)
                 .setClientConnectorConfiguration(null)
                 .setMetricsLogFrequency(0);
-        if (!target.tls().isEmpty()) {
-            SSLContext tls = Tls.context(target.tls(), environment);
-            configuration.setSslContextFactory(() -> tls);
-        }
+
         work = Files.createTempDirectory("mqsh-ignite");
         return configuration.setWorkDirectory(work.toString());
     }

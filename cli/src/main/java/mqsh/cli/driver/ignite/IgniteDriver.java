@@ -11,7 +11,7 @@ import mqsh.cli.support.Environment;
 public final class IgniteDriver implements Driver {
     @Override
     public Broker open(Target target, Environment environment) {
-        return new IgniteBroker(new ClientNode(target, environment));
+        return new IgniteBroker(new ClientNode(target));
     }
 
     @Override

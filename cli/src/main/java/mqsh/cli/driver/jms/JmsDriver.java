@@ -14,7 +14,7 @@ import mqsh.cli.support.Failure;
 
 /** The schemes of one JMS vendor. */
 public abstract class JmsDriver implements Driver {
-    /** @param target its URL is without the pool's settings */
+    /** The target's URL is without the pool's settings. */
     protected abstract Vendor vendor(Target target, Environment environment);
 
     /** Whether the user brings the client library. */

@@ -12,7 +12,7 @@ import mqsh.model.FieldTable;
 public final class QueueRows {
     private QueueRows() {}
 
-    /** @param messages all of them, the unacknowledged included */
+    /** The count of messages includes the unacknowledged. */
     public static ObjectNode of(String name, long messages, long unacknowledged, long consumers) {
         long held = Math.max(0, Math.min(messages, unacknowledged));
         return Json.object()

@@ -26,7 +26,7 @@ public interface Vendor {
         return url().toString();
     }
 
-    /** @param prefetching consumers may fetch ahead; if not, they ask for one message at a time */
+    /** Without {@code prefetching}, its consumers ask for one message at a time. */
     ConnectionFactory factory(boolean prefetching) throws Exception;
 
     /** The context class loader for connecting. */

@@ -8,6 +8,7 @@ import mqsh.cli.contract.QueueAdminContract;
 import mqsh.cli.contract.QueueContract;
 import mqsh.cli.contract.RequestReplyContract;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.ClientJars;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.util.stream.Stream;
 import mqsh.cli.testing.Certificate;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.ClientJars;
+import mqsh.cli.testing.HangingUp;
 import mqsh.cli.testing.Outcome;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -33,14 +35,14 @@ class IbmMqTest {
                         .toArray(String[]::new));
     }
 
-    private static Listener secureListener() throws Exception {
-        return new Listener(
+    private static HangingUp secureListener() throws Exception {
+        return new HangingUp(
                 Certificate.shared().serverContext().getServerSocketFactory().createServerSocket());
     }
 
     @Test
     void theChannelAndQueueManagerAreInTheFirstPacket() throws IOException {
-        try (Listener listener = new Listener(new ServerSocket())) {
+        try (HangingUp listener = new HangingUp(new ServerSocket())) {
             Outcome outcome =
                     send("127.0.0.1", listener.port(), "").assertFailed(5, "the connection was broken", "2009");
             assertThat(listener.heard()).contains("SHOP.SVRCONN", "QM.SHOP");
@@ -60,7 +62,7 @@ class IbmMqTest {
     void tlsChecksTheAuthorityAndTheHostOrThePeerName() throws Exception {
         String[] ca = {"--ca-file", Certificate.shared().pem().toString()};
         String cipher = "&cipher=TLS_AES_128_GCM_SHA256";
-        try (Listener listener = secureListener()) {
+        try (HangingUp listener = secureListener()) {
             send("127.0.0.1", listener.port(), cipher).assertFailed(5, "TLS failed", "certification path");
             send("localhost", listener.port(), cipher, ca).assertFailed(5, "TLS failed", "peer=");
             send("localhost", listener.port(), cipher + "&peer=CN%3DOTHER", ca).assertFailed(5, "2398");
@@ -69,7 +71,7 @@ class IbmMqTest {
             send("127.0.0.1", listener.port(), cipher, ca).assertFailed(5, "2009");
             assertThat(listener.heard()).contains("SHOP.SVRCONN");
         }
-        try (Listener listener = secureListener()) {
+        try (HangingUp listener = secureListener()) {
             send("localhost", listener.port(), "&cipher=*TLS12ORHIGHER&peer=CN%3DQM1", ca)
                     .assertFailed(5, "2009");
             assertThat(listener.heard()).contains("SHOP.SVRCONN");
@@ -78,7 +80,7 @@ class IbmMqTest {
 
     @Test
     void whatIsMissingIsNamed(@TempDir Path empty) throws IOException {
-        try (Listener listener = new Listener(new ServerSocket())) {
+        try (HangingUp listener = new HangingUp(new ServerSocket())) {
             send("127.0.0.1", listener.port(), "", "--jar", empty.toString())
                     .assertFailed(2, "com.ibm.mq.jakarta.client", "Maven Central", "--jar");
             send("127.0.0.1", listener.port(), "&channel=").assertFailed(2, "names no channel");

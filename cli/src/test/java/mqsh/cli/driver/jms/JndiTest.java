@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.ClientJars;
 import mqsh.cli.testing.EmbeddedArtemis;
 import mqsh.cli.testing.Outcome;
 import org.apache.qpid.jms.JmsConnectionFactory;
@@ -35,7 +36,7 @@ class JndiTest implements JmsContract {
 
     @BeforeAll
     static void install() throws IOException {
-        ClientJars.install(home, "qpid-jms|proton-j|netty-");
+        ClientJars.install(home, ClientJars.QPID);
         Files.writeString(home.resolve("jndi.properties"), SETTINGS);
     }
 

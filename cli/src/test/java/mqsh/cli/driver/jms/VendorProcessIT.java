@@ -7,8 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.ClientJars;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import mqsh.cli.testing.EmbeddedArtemis;
+import mqsh.cli.testing.HangingUp;
 import mqsh.cli.testing.IgniteCluster;
 import mqsh.cli.testing.Outcome;
 import org.junit.jupiter.api.Test;
@@ -52,7 +54,7 @@ class VendorProcessIT {
     @Test
     void ibmsClientWritesNoLog() throws Exception {
         ClientJars.install(home, ClientJars.IBM);
-        try (Listener listener = new Listener(new ServerSocket())) {
+        try (HangingUp listener = new HangingUp(new ServerSocket())) {
             Outcome outcome = inEmptyFolder(
                             Cli.in(home).on("ibmmq://127.0.0.1:" + listener.port() + "/QM1?channel=APP"),
                             "mqsh send Q x")

@@ -1,4 +1,4 @@
-package mqsh.cli.driver.jms;
+package mqsh.cli.testing;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -6,13 +6,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** Jars from the tests' class path, put in a folder as a user would. */
-final class ClientJars {
-    static final String IBM = "com.ibm.mq|json-2";
+public final class ClientJars {
+    public static final String IBM = "com.ibm.mq|json-2";
+    public static final String QPID = "qpid-jms|proton-j|netty-";
 
     private ClientJars() {}
 
     /** Into the folder where mqsh looks by itself. */
-    static Path install(Path home, String names) {
+    public static Path install(Path home, String names) {
         try {
             Path folder = Files.createDirectories(home.resolve("jars"));
             for (String entry : System.getProperty("java.class.path").split(java.io.File.pathSeparator, -1)) {

@@ -1,4 +1,4 @@
-package mqsh.cli.driver.jms;
+package mqsh.cli.testing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -12,11 +12,11 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import mqsh.cli.driver.Background;
 
 /** A loopback socket that keeps the first bytes of each connection and hangs up. */
-final class Listener implements AutoCloseable {
+public final class HangingUp implements AutoCloseable {
     private final ServerSocket server;
     private final List<String> heard = new CopyOnWriteArrayList<>();
 
-    Listener(ServerSocket unbound) throws IOException {
+    public HangingUp(ServerSocket unbound) throws IOException {
         server = unbound;
         server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         Background.start(this::listen);
@@ -35,11 +35,11 @@ final class Listener implements AutoCloseable {
         }
     }
 
-    int port() {
+    public int port() {
         return server.getLocalPort();
     }
 
-    String heard() {
+    public String heard() {
         return String.join("\n", heard);
     }
 
