@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
 import mqsh.cli.driver.Unreachable;
 import mqsh.cli.support.ExitCode;
@@ -49,7 +50,12 @@ final class JmsErrors {
                         thrown);
             }
         }
-        return known(vendor, thrown).orElseGet(() -> Unreachable.because(vendor.name(), thrown));
+        return known(vendor, thrown)
+                .orElseGet(() -> Unreachable.because(
+                        vendor.name(),
+                        thrown instanceof TimeoutException
+                                ? thrown
+                                : vendor.redial().orElse(thrown)));
     }
 
     /** @param reported what the connection's exception listener has heard */

@@ -92,6 +92,11 @@ public interface Vendor {
         return Optional.empty();
     }
 
+    /** After a failure to connect: its true cause, if a {@link Redial} finds one. */
+    default Optional<Exception> redial() {
+        return Optional.empty();
+    }
+
     default Failure missingQueue(String queue, Collection<String> known) {
         return Failure.notFound("no queue '" + queue + "' on " + name())
                 .and(Suggestions.didYouMean(queue, known))

@@ -81,7 +81,7 @@ class IgniteTest implements TopicContract {
             subscriber.awaitOut("n=1");
             sender.message(sender.cluster()
                             .forNodeId(later.cluster().localNode().id()))
-                    .send(topic, new ArrayList<>(List.of(1, 2)));
+                    .send(topic, (Object) new ArrayList<>(List.of(1, 2)));
             List<JsonNode> heard = subscriber.finish().assertOk().jsonLines();
             assertThat(heard)
                     .extracting(

@@ -44,9 +44,8 @@ class VendorProcessIT {
     @Test
     void igniteDeliversAndPrintsOnlyTheMessage() throws Exception {
         Outcome outcome = inEmptyFolder(Cli.in(home).on(IgniteCluster.shared().url()), """
-                mqsh subscribe topic://quiet --remote --nodes role=worker0 -n 1 -t 80s 2> >(
-                    read -r listening; mqsh -q send topic://quiet hello --nodes servers; cat >&2)
-                wait $!
+                { mqsh subscribe topic://quiet --remote --nodes role=worker0 -n 1 -t 80s 2>&1 >&3 |
+                    { read -r listening; mqsh -q send topic://quiet hello --nodes servers; cat >&2; }; } 3>&1
                 """);
         assertThat(List.of(outcome.out(), outcome.err())).containsExactly("hello\n", "");
     }

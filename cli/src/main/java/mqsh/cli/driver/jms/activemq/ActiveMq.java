@@ -54,6 +54,11 @@ final class ActiveMq implements Vendor {
     }
 
     @Override
+    public Optional<Exception> redial() {
+        return openWire.redial();
+    }
+
+    @Override
     public Dialect dialect() {
         return dialect;
     }
@@ -143,7 +148,8 @@ final class ActiveMq implements Vendor {
                     "ActiveMQ's client does not take the URL: " + Words.withoutPasswords(Failure.reason(cause))));
         }
         return cause instanceof ConnectionClosedException || cause instanceof ConnectionFailedException
-                ? Optional.of(Unreachable.because(name(), cause))
+                ? Optional.of(Unreachable.because(
+                        name(), redial().<Throwable>map(found -> found).orElse(cause)))
                 : Optional.empty();
     }
 }

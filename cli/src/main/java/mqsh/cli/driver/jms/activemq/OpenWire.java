@@ -5,11 +5,13 @@ import jakarta.jms.JMSException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
+import mqsh.cli.driver.jms.Redial;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
@@ -76,6 +78,16 @@ final class OpenWire {
 
     BrokerUrl url() {
         return url;
+    }
+
+    /** Only a failed handshake needs it: either of the client's threads may meet that, and the other then reports a closed socket. */
+    Optional<Exception> redial() {
+        return members.stream()
+                .filter(member -> member.contains("ssl://"))
+                .findFirst()
+                .map(member -> BrokerUrl.parse(member).host())
+                .flatMap(host -> Redial.failure(
+                        host.name(), host.port(), Tls.context(target.tls(), environment), target.connectTimeout()));
     }
 
     private boolean isSecure() {

@@ -4,9 +4,6 @@ import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import java.net.Socket;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,12 +20,12 @@ import mqsh.cli.driver.jms.Backlog;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Dialect;
 import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.Redial;
 import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
-import org.apache.activemq.artemis.api.core.ActiveMQExceptionType;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.TransportConfiguration;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
@@ -158,30 +155,22 @@ final class Artemis implements Vendor {
             return Optional.empty();
         }
         return switch (core.getType()) {
-            case NOT_CONNECTED -> Optional.of(Unreachable.because(name(), whyNotConnected(core)));
+            case NOT_CONNECTED -> Optional.of(Unreachable.because(name(), redial().orElse(core)));
             case CONNECTION_TIMEDOUT, DISCONNECTED, UNBLOCKED, OBJECT_CLOSED, TRANSACTION_OUTCOME_UNKNOWN ->
                 Optional.of(Unreachable.because(name(), core));
-            default ->
-                core.getType() == ActiveMQExceptionType.QUEUE_DOES_NOT_EXIST
-                        ? Optional.of(new Failure(ExitCode.NOT_FOUND, name() + " refused: " + core.getMessage(), core))
-                        : Optional.empty();
+            case QUEUE_DOES_NOT_EXIST ->
+                Optional.of(new Failure(ExitCode.NOT_FOUND, name() + " refused: " + core.getMessage(), core));
+            default -> Optional.empty();
         };
     }
 
-    /** The client only logs why it could not connect, so the same is tried once more by hand. */
-    private Exception whyNotConnected(Exception reported) {
+    @Override
+    public Optional<Exception> redial() {
         BrokerUrl.Host host = url().host();
-        int millis = (int) Math.min(Integer.MAX_VALUE, target.connectTimeout().toMillis());
-        try (Socket socket = new Socket()) {
-            socket.connect(new InetSocketAddress(host.name(), host.portOr(USUAL_PORT)), millis);
-            socket.setSoTimeout(millis);
-            if (secure) {
-                Tls.secure(socket, host.name(), Tls.context(target.tls(), environment))
-                        .close();
-            }
-            return reported;
-        } catch (IOException e) {
-            return e;
-        }
+        return Redial.failure(
+                host.name(),
+                host.portOr(USUAL_PORT),
+                secure ? Tls.context(target.tls(), environment) : null,
+                target.connectTimeout());
     }
 }
