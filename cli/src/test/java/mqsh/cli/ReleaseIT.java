@@ -59,8 +59,8 @@ class ReleaseIT {
     }
 
     @AfterAll
-    static void letItBeDeleted() throws Exception {
-        bash("chmod -R u+w \"$opt\"");
+    static void remove() throws Exception {
+        bash("chmod -R u+w \"$opt\" && rm -r links unpacked home tmp");
     }
 
     @Test

@@ -48,7 +48,7 @@ class TranscriptIT {
     @ParameterizedTest
     @MethodSource("pagesWithSessions")
     void whatThePageShowsIsWhatHappens(String page, @TempDir Path home) throws Exception {
-        Files.createSymbolicLink(home.resolve("scripts"), Manual.ROOT.resolve("scripts"));
+        Path scripts = Files.createSymbolicLink(home.resolve("scripts"), Manual.ROOT.resolve("scripts"));
         Cli mqsh = Cli.in(home)
                 .with("NO_COLOR", "1")
                 .with("OTHER_URL", other.amqpUrl())
@@ -69,6 +69,7 @@ class TranscriptIT {
             }
         } finally {
             mqsh.run("local", "stop");
+            Files.delete(scripts);
         }
         assertThat(differences)
                 .withFailMessage("%s does not show what these do:%n%s", page, String.join("\n", differences))
