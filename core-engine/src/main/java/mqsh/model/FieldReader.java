@@ -188,7 +188,7 @@ public final class FieldReader {
     }
 
     private ByteBuffer need(long count) {
-        if (count > in.remaining()) {
+        if (count < 0 || count > in.remaining()) {
             throw new InvalidValueException("a field is cut short");
         }
         return in;
