@@ -116,9 +116,9 @@ public final class Template {
 
     /** Both ends included. */
     private static Part between(List<String> ends, int decimals) {
-        long min = new BigDecimal(ends.get(0)).movePointRight(decimals).longValueExact();
+        long min = new BigDecimal(ends.get(0)).scaleByPowerOfTen(decimals).longValueExact();
         long bound = Math.addExact(
-                new BigDecimal(ends.get(1)).movePointRight(decimals).longValueExact(), 1);
+                new BigDecimal(ends.get(1)).scaleByPowerOfTen(decimals).longValueExact(), 1);
         if (min >= bound) {
             throw new IllegalArgumentException("an empty range");
         }

@@ -11,7 +11,8 @@ class TemplateFuzzTest implements FuzzTarget {
     @Override
     public List<byte[]> seeds() {
         return FuzzTarget.texts(
-                "{\"a\":{{seq}}}{{int -5 1e3}} {{decimal 0.5 9}}{{pick a b}}{{hex 8}}{{braces}}{{uuid}}");
+                "{\"a\":{{seq}}}{{int -5 1e3}} {{decimal 0.5 9}}{{pick a b}}{{hex 8}}{{braces}}{{uuid}}",
+                "{{decimal 0 1e99999999}}");
     }
 
     @Override
