@@ -204,13 +204,15 @@ class NodeLossDrill {
         awaitAtLeast(queue, 0);
         Queue<Integer> bodies = new ConcurrentLinkedQueue<>();
         try (Connection connection = Clients.connect(cluster.node(2).amqpUrl(vhost))) {
-            Channel channel = connection.createChannel();
-            channel.confirmSelect();
+            // A channel that first met the queue without a leader goes on being refused.
             await().atMost(Cli.PATIENCE).until(() -> {
+                Channel channel = connection.createChannel();
+                channel.confirmSelect();
                 channel.basicPublish("", queue, null, Clients.utf8("0"));
                 return channel.waitForConfirms(Cli.PATIENCE.toMillis());
             });
-            channel.basicConsume(
+            Channel reading = connection.createChannel();
+            reading.basicConsume(
                     queue,
                     true,
                     (tag, message) -> bodies.add(Integer.valueOf(Clients.text(message.getBody()))),

@@ -300,6 +300,8 @@ final class AmqpPublisher implements Publisher {
         watchdog.stop();
         if (confirms.outstanding() > 0) {
             link.cut();
+        } else if (confirms.wasNacked()) {
+            link.close();
         }
         broker.links().release(link);
     }

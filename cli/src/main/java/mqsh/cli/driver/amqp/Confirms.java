@@ -42,6 +42,7 @@ final class Confirms implements ContentFrames.Receiver {
     private long settledBelow = 1;
     private long lastReturned;
     private long bytes;
+    private boolean anyNacked;
     private @Nullable ShutdownSignalException closed;
 
     private Confirms(Channel channel) {
@@ -66,6 +67,11 @@ final class Confirms implements ContentFrames.Receiver {
 
     synchronized boolean isReusable() {
         return channel.isOpen() && outstanding() == 0;
+    }
+
+    /** A quorum queue that had no leader when a channel first sent to it goes on refusing that channel. */
+    synchronized boolean wasNacked() {
+        return anyNacked;
     }
 
     synchronized int outstanding() {
@@ -137,6 +143,7 @@ final class Confirms implements ContentFrames.Receiver {
                 sent.nacked = nacked;
             }
         }
+        anyNacked |= nacked;
         settledBelow = multiple ? Math.max(settledBelow, tag + 1) : settledBelow;
         notifyAll();
     }
