@@ -77,4 +77,12 @@ class ActiveMqStompTest implements StompContract {
                 .run("send", "q", "x")
                 .assertFailed(6, "invalid");
     }
+
+    @Test
+    void replyGoesOnWhenTheAskerHasLeft() {
+        String queue = newQueue();
+        mqsh().run("request", queue, "ping", "--timeout", "10ms").assertFailed(3);
+
+        assertThat(mqsh().ok("reply", queue, "pong", "--count", "1").err()).contains("no longer waits");
+    }
 }

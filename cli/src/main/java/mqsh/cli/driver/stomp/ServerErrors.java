@@ -21,7 +21,10 @@ final class ServerErrors {
     static Failure failure(Frame error, String broker) {
         String reason = reason(error);
         ExitCode code = ExitCode.REFUSED;
-        if (reason.startsWith("NOT_FOUND - no ") || error.header("message", "").startsWith("Server cancelled")) {
+        // Of a temporary destination that has gone, ActiveMQ gives the name and nothing else.
+        if (reason.startsWith("NOT_FOUND - no ")
+                || reason.matches("temp-(queue|topic)://\\S+")
+                || error.header("message", "").startsWith("Server cancelled")) {
             code = ExitCode.NOT_FOUND;
         } else if (reason.matches(
                 "(NOT_FOUND|CONNECTION_FORCED|INTERNAL_ERROR|AMQP connection died|Connection to broker).*")) {
