@@ -58,7 +58,7 @@ class SurvivalIT {
                         },
                         tag -> {});
                 int target = confirmed.size() + 1 + random.nextInt(1500);
-                publisher = publish(broker, 300, Long.MAX_VALUE);
+                publisher = publish(broker, 300, Long.MAX_VALUE, 100);
                 soon().until(() -> confirmed.size() >= target);
             }
             publisher.join();
@@ -86,7 +86,7 @@ class SurvivalIT {
         try (BrokerProcess broker = BrokerProcess.start(folder, 64 << 20, "64m")) {
             Channel channel = declare(broker);
             limitFileSize(broker, "500000");
-            Thread publisher = publish(broker, 1000, count);
+            Thread publisher = publish(broker, 1000, count, count);
 
             soon().until(() -> !blocked.isEmpty());
             assertThat(blocked.get(0)).contains("cannot write the journal");
@@ -108,7 +108,7 @@ class SurvivalIT {
         int count = 1000;
         try (BrokerProcess broker = BrokerProcess.start(null, 0, "32m")) {
             Channel channel = declare(broker);
-            publish(broker, 100_000, count);
+            publish(broker, 100_000, count, count);
             soon().until(() -> blocked.contains("low on memory"));
 
             channel.queueDelete("kept");
@@ -138,7 +138,8 @@ class SurvivalIT {
         return channel;
     }
 
-    private Thread publish(BrokerProcess broker, int bodyBytes, long count) throws Exception {
+    /** A publisher is told that it is blocked only when it publishes, and not while it waits for confirms. */
+    private Thread publish(BrokerProcess broker, int bodyBytes, long count, int waitEvery) throws Exception {
         Connection connection = Clients.connect(broker.url());
         connection.addBlockedListener(blocked::add, () -> {});
         Channel channel = connection.createChannel();
@@ -159,7 +160,7 @@ class SurvivalIT {
                     byte[] body = ByteBuffer.allocate(bodyBytes).putLong(number).array();
                     channel.basicPublish(
                             "amq.topic", "" + number % 10, MessageProperties.MINIMAL_PERSISTENT_BASIC, body);
-                    if (sent % 100 == 0) {
+                    if (sent % waitEvery == 0) {
                         channel.waitForConfirms();
                     }
                 }
