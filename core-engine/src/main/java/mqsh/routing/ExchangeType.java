@@ -2,24 +2,33 @@ package mqsh.routing;
 
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.Function;
 import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
+import org.jspecify.annotations.Nullable;
 
-/** The ways an exchange can match. A delayed-message exchange matches as its {@code x-delayed-type} says. */
+/**
+ * The ways an exchange can match: a new one is a {@link Matcher} and a constant here. A delayed-message exchange matches
+ * as its {@code x-delayed-type} says.
+ */
 public enum ExchangeType {
-    DIRECT("direct"),
-    FANOUT("fanout"),
-    TOPIC("topic"),
-    HEADERS("headers"),
-    CONSISTENT_HASH("x-consistent-hash");
+    DIRECT("direct", arguments -> new DirectMatcher()),
+    FANOUT("fanout", arguments -> new FanoutMatcher()),
+    TOPIC("topic", arguments -> new TopicMatcher()),
+    HEADERS("headers", arguments -> new HeadersMatcher()),
+    CONSISTENT_HASH("x-consistent-hash", ConsistentHashMatcher::new);
 
     public static final String DELAYED = "x-delayed-message";
     public static final String DELAYED_TYPE_ARGUMENT = "x-delayed-type";
 
     private final String label;
 
-    ExchangeType(String label) {
+    @SuppressWarnings("ImmutableEnumChecker") // It only calls a constructor.
+    private final Function<FieldTable, Matcher> matchers;
+
+    ExchangeType(String label, Function<FieldTable, Matcher> matchers) {
         this.label = label;
+        this.matchers = matchers;
     }
 
     public String label() {
@@ -33,13 +42,12 @@ public enum ExchangeType {
         return Arrays.stream(values()).filter(type -> type.label.equals(name)).findFirst();
     }
 
+    /** Whether a message's key is compared with each binding's. False for a type that the router does not know. */
+    public static boolean comparesKeys(@Nullable ExchangeType type) {
+        return type == DIRECT || type == TOPIC;
+    }
+
     Matcher newMatcher(FieldTable arguments) {
-        return switch (this) {
-            case DIRECT -> new DirectMatcher();
-            case FANOUT -> new FanoutMatcher();
-            case TOPIC -> new TopicMatcher();
-            case HEADERS -> new HeadersMatcher();
-            case CONSISTENT_HASH -> new ConsistentHashMatcher(arguments);
-        };
+        return matchers.apply(arguments);
     }
 }

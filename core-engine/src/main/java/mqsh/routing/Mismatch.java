@@ -27,7 +27,7 @@ public record Mismatch(int distance, String reason) {
             case HEADERS ->
                 ofHeaders(
                         HeaderRule.of(binding), envelope.message().properties().headers());
-            case FANOUT, CONSISTENT_HASH -> new Mismatch(UNRELATED, "the exchange chose another binding");
+            default -> new Mismatch(UNRELATED, "the exchange chose another binding");
         };
     }
 

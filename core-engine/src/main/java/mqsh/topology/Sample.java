@@ -48,7 +48,7 @@ public record Sample(String key, FieldTable headers) {
                     ? List.of(expand(key, 0))
                     : List.of(expand(key, 1), expand(key, 0), expand(key, 2));
         }
-        return List.of(ofKey(type == ExchangeType.DIRECT || type == ExchangeType.TOPIC ? key : ANY_WORD));
+        return List.of(ofKey(ExchangeType.comparesKeys(type) ? key : ANY_WORD));
     }
 
     public Envelope envelope(String exchange) {

@@ -37,7 +37,8 @@ public final class RouteWords {
         Binding binding = hop.binding();
         if (envelope.extraKeys().isEmpty()
                 || binding == null
-                || (type != ExchangeType.DIRECT && type != ExchangeType.TOPIC)
+                || type == null
+                || !ExchangeType.comparesKeys(type)
                 || !trace.hopsFrom(hop.from()).contains(hop)
                 || fits(type, binding, new Envelope(envelope.message(), List.of()))) {
             return null;
