@@ -2,25 +2,12 @@ package mqsh.topology.diff;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
-import mqsh.model.Binding;
 import mqsh.model.Definitions;
-import mqsh.model.QueueSettings;
-import mqsh.routing.ExchangeType;
-import mqsh.topology.Phrases;
-import mqsh.topology.Reach;
-import mqsh.topology.Sample;
 import mqsh.topology.Topology;
-import mqsh.topology.route.Trace;
 
 /**
  * Routes sample messages through both sides of a comparison. The samples come from the bindings of both, so every
@@ -29,9 +16,6 @@ import mqsh.topology.route.Trace;
  * @param complete false if the topology was too large to try every sample
  */
 public record RoutingImpact(List<Impact> impacts, boolean complete) {
-    /** Bindings read and deliveries compared, in one virtual host. */
-    private static final long MAX_WORK = 3_000_000;
-
     public static final RoutingImpact NONE = new RoutingImpact(List.of(), true);
 
     /** Losses come first. */
@@ -43,158 +27,12 @@ public record RoutingImpact(List<Impact> impacts, boolean complete) {
         List<Impact> impacts = new ArrayList<>();
         boolean complete = true;
         for (String vhost : vhosts) {
-            Probe probe = new Probe(
+            ImpactProbe probe = new ImpactProbe(
                     old.computeIfAbsent(vhost, Topology::empty), changed.computeIfAbsent(vhost, Topology::empty));
-            probe.run();
-            probe.found.forEach((impact, messages) -> impacts.add(new Impact(
-                    vhost, impact.from(), impact.deadLetters(), impact.queue(), impact.lost(), List.copyOf(messages))));
-            complete &= probe.work <= MAX_WORK;
+            impacts.addAll(probe.run());
+            complete &= probe.triedEverySample();
         }
         impacts.sort(Comparator.comparing(impact -> !impact.lost()));
         return new RoutingImpact(impacts, complete);
-    }
-
-    private static final class Probe {
-        final Topology before;
-        final Topology after;
-        final List<Topology> sides;
-        final Map<Impact, Set<String>> found = new LinkedHashMap<>();
-        long work;
-
-        Probe(Topology before, Topology after) {
-            this.before = before;
-            this.after = after;
-            this.sides = List.of(before, after);
-        }
-
-        void run() {
-            Set<String> affected = affectedExchanges();
-            for (String exchange : affected) {
-                Set<Sample> samples = work > MAX_WORK ? Set.of() : samplesFor(exchange);
-                for (Sample sample : samples) {
-                    compare(
-                            exchange,
-                            false,
-                            samples.size() == 1 && sample.equals(Sample.ofKey(Sample.ANY_WORD)) ? "" : words(sample),
-                            side -> reached(side, exchange, sample));
-                }
-            }
-            for (String queue : before.queueNames()) {
-                if (after.queue(queue) == null) {
-                    compare("", false, words(Sample.ofKey(queue)), side -> reached(side, "", Sample.ofKey(queue)));
-                } else {
-                    compareDeadLetters(queue, affected);
-                }
-            }
-        }
-
-        /** Those that route differently themselves, and all that lead to them. */
-        Set<String> affectedExchanges() {
-            Set<String> changed = new TreeSet<>();
-            Map<String, List<String>> feeders = new HashMap<>();
-            for (Topology side : sides) {
-                for (String name : side.exchangeNames()) {
-                    side.exchangesAfter(name)
-                            .forEach(to -> feeders.computeIfAbsent(to, unused -> new ArrayList<>())
-                                    .add(name));
-                    if (before.typeOf(name) != after.typeOf(name)
-                            || !Objects.equals(before.alternateOf(name), after.alternateOf(name))
-                            || !before.router()
-                                    .bindingsFrom(name)
-                                    .equals(after.router().bindingsFrom(name))) {
-                        changed.add(name);
-                    }
-                }
-            }
-            return Reach.from(changed, name -> feeders.getOrDefault(name, List.of()));
-        }
-
-        Set<Sample> samplesFor(String exchange) {
-            Set<Sample> samples = new LinkedHashSet<>();
-            Set<Sample> madeUp = new LinkedHashSet<>();
-            Set<String> keysOnward = new HashSet<>();
-            for (Topology side : sides) {
-                for (String name : Reach.from(List.of(exchange), side::exchangesAfter)) {
-                    ExchangeType type = side.typeOf(name);
-                    for (Binding binding : side.router().bindingsFrom(name)) {
-                        List<Sample> following = Sample.following(binding, type);
-                        (Phrases.hasWildcardWord(binding.routingKey()) ? madeUp : samples).addAll(following);
-                        if (binding.toExchange() && (type == ExchangeType.DIRECT || type == ExchangeType.TOPIC)) {
-                            keysOnward.add(following.get(0).key());
-                        }
-                        work++;
-                    }
-                    if (side.alternateOf(name) != null) {
-                        madeUp.add(Sample.ofKey(Sample.ANY_WORD));
-                    }
-                }
-            }
-            // Keys that a binding spells out make the better examples, so they come first.
-            samples.addAll(madeUp);
-            for (Sample sample : List.copyOf(samples)) {
-                if (!sample.headers().isEmpty() && work <= MAX_WORK) {
-                    keysOnward.forEach(key -> samples.add(new Sample(key, sample.headers())));
-                    work += keysOnward.size();
-                }
-            }
-            return samples;
-        }
-
-        void compareDeadLetters(String queue, Set<String> affected) {
-            QueueSettings old = before.settings(queue);
-            QueueSettings changed = after.settings(queue);
-            String exchange = old.deadLetterExchange();
-            if (Objects.equals(exchange, changed.deadLetterExchange())
-                    && Objects.equals(old.deadLetterRoutingKey(), changed.deadLetterRoutingKey())
-                    && (exchange == null || !(exchange.isEmpty() || affected.contains(exchange)))) {
-                return;
-            }
-            Set<Sample> arrivals = new LinkedHashSet<>();
-            for (Topology side : sides) {
-                side.router()
-                        .bindingsToQueue(queue)
-                        .forEach(binding -> arrivals.addAll(Sample.following(binding, side.typeOf(binding.source()))));
-            }
-            for (Sample sample : arrivals.isEmpty() ? Set.of(Sample.ofKey(queue)) : arrivals) {
-                compare(queue, true, "", side -> {
-                    QueueSettings settings = side.settings(queue);
-                    String to = settings.deadLetterExchange();
-                    String key = Objects.requireNonNullElse(settings.deadLetterRoutingKey(), sample.key());
-                    return to == null ? Set.of() : reached(side, to, new Sample(key, sample.headers()));
-                });
-            }
-        }
-
-        void compare(String from, boolean deadLetters, String message, Function<Topology, Set<String>> route) {
-            if (work > MAX_WORK) {
-                return;
-            }
-            Set<String> old = route.apply(before);
-            Set<String> changed = route.apply(after);
-            work += 1 + old.size() + changed.size();
-            for (boolean lost : new boolean[] {true, false}) {
-                for (String queue : lost ? old : changed) {
-                    if (!(lost ? changed : old).contains(queue)) {
-                        Set<String> messages = found.computeIfAbsent(
-                                new Impact(before.vhost(), from, deadLetters, queue, lost, List.of()),
-                                unused -> new LinkedHashSet<>());
-                        if (!message.isEmpty()) {
-                            messages.add(message);
-                        }
-                    }
-                }
-            }
-        }
-    }
-
-    private static Set<String> reached(Topology side, String exchange, Sample sample) {
-        return Trace.of(side, sample.envelope(exchange)).possibleQueues();
-    }
-
-    private static String words(Sample sample) {
-        return sample.headers().isEmpty()
-                ? "'" + sample.key() + "'"
-                : (sample.key().isEmpty() ? "" : "'" + sample.key() + "' with ") + "{"
-                        + Phrases.fields(sample.headers()) + "}";
     }
 }
