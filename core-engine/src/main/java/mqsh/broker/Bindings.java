@@ -44,7 +44,7 @@ public final class Bindings {
                 vhost.broker.catalog.put(Kind.BINDING, vhost.name(), binding.toTable());
             }
         } catch (InvalidValueException e) {
-            throw ReplyCode.PRECONDITION_FAILED.because(String.valueOf(e.getMessage()));
+            throw ReplyCode.PRECONDITION_FAILED.because(e.getMessage());
         } catch (BrokerException e) {
             vhost.router.unbind(binding);
             throw e;

@@ -1,5 +1,7 @@
 package mqsh.broker;
 
+import java.util.Objects;
+
 /** The broker refuses an operation. The message is the reason, in RabbitMQ's words where clients depend on them. */
 public final class BrokerException extends RuntimeException {
     private final ReplyCode code;
@@ -7,6 +9,11 @@ public final class BrokerException extends RuntimeException {
     BrokerException(ReplyCode code, String reason) {
         super(reason);
         this.code = code;
+    }
+
+    @Override
+    public String getMessage() {
+        return Objects.requireNonNull(super.getMessage());
     }
 
     public ReplyCode code() {

@@ -100,7 +100,7 @@ final class Catalog {
         try {
             new FieldReader(new FieldWriter().table(table).toBytes()).table();
         } catch (InvalidValueException e) {
-            throw ReplyCode.PRECONDITION_FAILED.because(String.valueOf(e.getMessage()));
+            throw ReplyCode.PRECONDITION_FAILED.because(e.getMessage());
         }
     }
 }

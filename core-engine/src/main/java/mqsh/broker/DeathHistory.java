@@ -3,6 +3,7 @@ package mqsh.broker;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import mqsh.model.DeathMarks;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -38,12 +39,8 @@ record DeathHistory(MessageProperties properties, List<FieldTable> deaths) {
             updated.add(0, earlier.with("count", FieldValue.of(Objects.requireNonNull(earlier.integer("count")) + 1)));
         }
         MessageProperties changed = properties.withHeader(X_DEATH, new FieldValue.Array(List.copyOf(updated)));
-        for (String prefix : deaths.isEmpty() ? List.of("x-first-death-", "x-last-death-") : List.of("x-last-death-")) {
-            changed = changed.withHeader(prefix + "exchange", FieldValue.of(message.exchange()))
-                    .withHeader(prefix + "queue", FieldValue.of(queue))
-                    .withHeader(prefix + "reason", FieldValue.of(reason.label()));
-        }
-        return new DeathHistory(changed, updated);
+        DeathMarks marks = new DeathMarks(message.exchange(), queue, reason.label());
+        return new DeathHistory(marks.addTo(changed, deaths.isEmpty()), updated);
     }
 
     /** A message that returns to a queue it died in, with no rejection by a client since, would circle for ever. */

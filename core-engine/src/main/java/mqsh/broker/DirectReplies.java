@@ -1,6 +1,5 @@
 package mqsh.broker;
 
-import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.Property;
@@ -30,8 +29,9 @@ final class DirectReplies {
         if (queue != null && !queue.isDeleted()) {
             throw ReplyCode.PRECONDITION_FAILED.because("reply consumer already set");
         }
-        QueueDefinition hidden = new QueueDefinition(Names.unique(ADDRESS_PREFIX), false, true, true, FieldTable.EMPTY);
-        queue = session.vhost.queues().declare(hidden, session.client());
+        queue = session.vhost
+                .queues()
+                .declare(QueueDefinition.temporary(Names.unique(ADDRESS_PREFIX)), session.client());
         return queue;
     }
 

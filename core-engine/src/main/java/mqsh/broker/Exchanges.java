@@ -137,7 +137,7 @@ public final class Exchanges {
                 delayed.put(definition.name(), new DelayedMessages(vhost, definition, id));
             }
         } catch (InvalidValueException e) {
-            throw ReplyCode.PRECONDITION_FAILED.because(String.valueOf(e.getMessage()));
+            throw ReplyCode.PRECONDITION_FAILED.because(e.getMessage());
         } catch (BrokerException e) {
             vhost.router.removeExchange(definition.name());
             throw e;

@@ -19,7 +19,7 @@ final class QueueRules {
     }
 
     static void checkNew(QueueDefinition queue, Resource resource) {
-        if (queue.type().equals("stream")) {
+        if (queue.isStream()) {
             throw ReplyCode.PRECONDITION_FAILED.because(
                     "the embedded broker has no streams: declare " + resource + " as classic or quorum");
         }

@@ -147,7 +147,7 @@ public final class Queues {
         }
         String typeArgument = QueueArgument.QUEUE_TYPE.argument();
         MessageQueue existing = byName.get(queue.name());
-        boolean quorumByDefault = "quorum".equals(vhost.settings().text("default_queue_type"))
+        boolean quorumByDefault = "quorum".equals(vhost.settings().text(VirtualHostSettings.QUEUE_TYPE))
                 && queue.durable()
                 && !queue.autoDelete()
                 && queue.arguments().get(typeArgument) == null

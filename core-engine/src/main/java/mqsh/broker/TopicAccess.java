@@ -32,10 +32,7 @@ public final class TopicAccess {
     }
 
     public void permit(String vhost, TopicPermission permission) {
-        broker.virtualHost(vhost);
-        if (broker.users().find(permission.user()) == null) {
-            throw ReplyCode.NOT_FOUND.because("no user '" + permission.user() + "'");
-        }
+        broker.users().requireBoth(permission.user(), vhost);
         Key key = new Key(vhost, permission.user(), permission.exchange());
         Rule rule = new Rule(permission, compile(permission.write(), key), compile(permission.read(), key));
         broker.catalog.put(Kind.TOPIC_PERMISSION, vhost, permission.toTable());

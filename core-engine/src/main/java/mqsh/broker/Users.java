@@ -77,10 +77,7 @@ public final class Users {
     }
 
     public void permit(Permission permission) {
-        broker.virtualHost(permission.vhost());
-        if (!users.containsKey(permission.user())) {
-            throw ReplyCode.NOT_FOUND.because("no user '" + permission.user() + "'");
-        }
+        requireBoth(permission.user(), permission.vhost());
         Access access = new Access(permission);
         broker.catalog.put(Kind.PERMISSION, permission.vhost(), permission.toTable());
         accessByVhost
@@ -97,6 +94,14 @@ public final class Users {
             broker.clients().forEach(Client::refreshAccess);
         }
         return access != null;
+    }
+
+    /** A permission names a user and a virtual host that exist. */
+    void requireBoth(String user, String vhost) {
+        broker.virtualHost(vhost);
+        if (!users.containsKey(user)) {
+            throw ReplyCode.NOT_FOUND.because("no user '" + user + "'");
+        }
     }
 
     void revokeAllIn(String vhost) {

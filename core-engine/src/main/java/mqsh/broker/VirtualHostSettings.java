@@ -8,7 +8,7 @@ import mqsh.model.Utf8;
 
 /** A virtual host's settings, as definitions files and the management API give and show them. */
 public final class VirtualHostSettings {
-    private static final String QUEUE_TYPE = "default_queue_type";
+    static final String QUEUE_TYPE = "default_queue_type";
 
     private VirtualHostSettings() {}
 

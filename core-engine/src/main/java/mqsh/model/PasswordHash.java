@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** RabbitMQ's salted hash: Base64 of four bytes of salt, then the digest of the salt and the password. */
 public record PasswordHash(String algorithm, String base64) {
-    public static final String DEFAULT_ALGORITHM = "rabbit_password_hashing_sha256";
+    static final String DEFAULT_ALGORITHM = "rabbit_password_hashing_sha256";
 
     private static final int SALT_BYTES = 4;
     private static final Map<String, String> DIGESTS = Map.of(

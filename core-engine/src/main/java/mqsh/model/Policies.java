@@ -58,7 +58,7 @@ public final class Policies {
     }
 
     private static @Nullable Policy best(List<Compiled> candidates, QueueDefinition queue) {
-        String kind = queue.type().equals("stream") ? "streams" : queue.type() + "_queues";
+        String kind = queue.isStream() ? "streams" : queue.type() + "_queues";
         return best(candidates, queue.name(), List.of("all", "queues", kind));
     }
 

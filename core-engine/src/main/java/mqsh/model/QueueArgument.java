@@ -69,7 +69,7 @@ public enum QueueArgument {
     }
 
     /** The name in a policy, such as {@code message-ttl}. */
-    public String policyKey() {
+    String policyKey() {
         return policyKey;
     }
 
@@ -77,12 +77,13 @@ public enum QueueArgument {
         return type;
     }
 
-    public boolean appliesTo(String queueType) {
+    boolean appliesTo(String queueType) {
         return List.of(queueTypes.split(" ")).contains(queueType);
     }
 
     /** Why RabbitMQ would refuse the value, or null if it takes it. */
-    public @Nullable String problemWith(FieldValue value) {
+    @Nullable
+    String problemWith(FieldValue value) {
         if (value.canonical().type() != type) {
             String wanted = type == FieldType.LONG ? "whole number" : type.label();
             return "expected a " + wanted + ", got the " + value.type().label() + " '" + value + "'";

@@ -8,6 +8,11 @@ public record QueueDefinition(
         return new QueueDefinition(name, true, false, false, arguments);
     }
 
+    /** One that ends with its connection or its last consumer. An empty name asks the broker for one. */
+    public static QueueDefinition temporary(String name) {
+        return new QueueDefinition(name, false, true, true, FieldTable.EMPTY);
+    }
+
     public static QueueDefinition fromTable(FieldTable table) {
         Fields fields = new Fields(table);
         return new QueueDefinition(
@@ -36,6 +41,14 @@ public record QueueDefinition(
 
     public boolean isQuorum() {
         return type().equals("quorum");
+    }
+
+    public boolean isStream() {
+        return type().equals("stream");
+    }
+
+    public QueueDefinition withArguments(FieldTable changed) {
+        return new QueueDefinition(name, durable, exclusive, autoDelete, changed);
     }
 
     public QueueDefinition withName(String newName) {

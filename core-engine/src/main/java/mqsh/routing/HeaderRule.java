@@ -14,7 +14,7 @@ public record HeaderRule(boolean all, List<Condition> conditions) {
 
     /** A void value asks only that the header be present. */
     public record Condition(String name, FieldValue value) {
-        public boolean holdsFor(FieldTable headers) {
+        boolean holdsFor(FieldTable headers) {
             FieldValue actual = headers.get(name);
             return actual != null && (value == FieldValue.None.VOID || value.equals(actual.canonical()));
         }

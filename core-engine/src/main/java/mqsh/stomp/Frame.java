@@ -13,7 +13,7 @@ public record Frame(Command command, Map<String, String> headers, byte[] body) {
     public static final String RECEIPT = "receipt";
     public static final String RECEIPT_ID = "receipt-id";
 
-    static final byte[] NO_BODY = {};
+    public static final byte[] NO_BODY = {};
 
     /** Without a body, and with headers that may still be added to. */
     public static Frame of(Command command, String... namesAndValues) {

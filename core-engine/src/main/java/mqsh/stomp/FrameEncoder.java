@@ -42,10 +42,6 @@ public final class FrameEncoder {
         out.octet('\n').bytes(body).octet(0);
     }
 
-    public void end() {
-        end(Frame.NO_BODY);
-    }
-
     private FieldWriter text(String text, boolean isName) {
         byte[] bytes = text.getBytes(UTF_8);
         int written = 0;

@@ -1,6 +1,5 @@
 package mqsh.stomp;
 
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** How destinations are spelled, by RabbitMQ and by the embedded broker. */
@@ -34,8 +33,7 @@ public final class Paths {
 
     /** As in RabbitMQ, only the slash is escaped: any other percent sign stands for itself. */
     public static String unescape(String segment) {
-        Matcher escapes = ESCAPE.matcher(segment);
-        return escapes.replaceAll("/");
+        return ESCAPE.matcher(segment).replaceAll("/");
     }
 
     /** Where a message was published. */

@@ -46,17 +46,12 @@ public record QueueTypes(Map<String, String> byVhost) {
     }
 
     /** A resolved queue without the argument that only repeats the default. */
-    public static QueueDefinition withoutClassic(QueueDefinition queue) {
+    static QueueDefinition withoutClassic(QueueDefinition queue) {
         return CLASSIC.equals(queue.arguments().text(ARGUMENT)) ? withType(queue, null) : queue;
     }
 
     private static QueueDefinition withType(QueueDefinition queue, @Nullable FieldValue type) {
-        return new QueueDefinition(
-                queue.name(),
-                queue.durable(),
-                queue.exclusive(),
-                queue.autoDelete(),
-                queue.arguments().with(ARGUMENT, type));
+        return queue.withArguments(queue.arguments().with(ARGUMENT, type));
     }
 
     private static @Nullable String defaultIn(FieldTable vhost) {

@@ -25,7 +25,7 @@ public final class Secrets {
         return open.build();
     }
 
-    public static boolean areIn(FieldValue value) {
+    static boolean areIn(FieldValue value) {
         return !without(value).equals(value);
     }
 

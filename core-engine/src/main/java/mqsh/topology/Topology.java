@@ -1,6 +1,5 @@
 package mqsh.topology;
 
-import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -92,10 +91,6 @@ public final class Topology {
         return policies;
     }
 
-    public Collection<QueueDefinition> queues() {
-        return Collections.unmodifiableCollection(queues.values());
-    }
-
     public Set<String> queueNames() {
         return Collections.unmodifiableSet(queues.keySet());
     }
@@ -151,7 +146,7 @@ public final class Topology {
 
     public boolean isStream(String queue) {
         QueueDefinition definition = queues.get(queue);
-        return definition != null && definition.type().equals("stream");
+        return definition != null && definition.isStream();
     }
 
     /** The bindings that are declared but route nothing, each with the reason. */
@@ -214,7 +209,7 @@ public final class Topology {
             try {
                 router.bind(binding);
             } catch (InvalidValueException refused) {
-                dropped.put(binding, String.valueOf(refused.getMessage()));
+                dropped.put(binding, refused.getMessage());
             }
         }
     }

@@ -8,7 +8,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import mqsh.server.net.BrokerLoop;
 import org.jspecify.annotations.Nullable;
 
@@ -38,15 +37,11 @@ public final class HttpServer {
 
     /** By the first segment of the path, which is empty for {@code /}. An endpoint loads with its first request. */
     private Endpoint endpointAt(String segment) {
-        return switch (segment) {
-            case "api" -> shared(segment, () -> new ManagementEndpoint(listeners, settings.notices()));
-            default ->
-                requireNonNullElse(
-                        endpoints.computeIfAbsent(segment, others), call -> call.respond(Responses.notFound()));
-        };
+        return requireNonNullElse(
+                endpoints.computeIfAbsent(segment, this::create), call -> call.respond(Responses.notFound()));
     }
 
-    private Endpoint shared(String segment, Supplier<Endpoint> create) {
-        return endpoints.computeIfAbsent(segment, unused -> create.get());
+    private @Nullable Endpoint create(String segment) {
+        return segment.equals("api") ? new ManagementEndpoint(listeners, settings.notices()) : others.apply(segment);
     }
 }

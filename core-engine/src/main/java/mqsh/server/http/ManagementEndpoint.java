@@ -67,9 +67,9 @@ final class ManagementEndpoint implements Endpoint {
             broker.runPending();
             return routes.answer(call, user);
         } catch (InvalidValueException e) {
-            return Responses.error(HttpResponseStatus.BAD_REQUEST, String.valueOf(e.getMessage()));
+            return Responses.error(HttpResponseStatus.BAD_REQUEST, e.getMessage());
         } catch (BrokerException e) {
-            String reason = String.valueOf(e.getMessage());
+            String reason = e.getMessage();
             return switch (e.code()) {
                 case NOT_FOUND -> Responses.error(HttpResponseStatus.NOT_FOUND, "Object Not Found", reason);
                 case ACCESS_REFUSED, NOT_ALLOWED -> Responses.notAuthorised(reason);

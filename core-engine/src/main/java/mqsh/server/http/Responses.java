@@ -52,7 +52,7 @@ public final class Responses {
     }
 
     /** Each element is written as it is made, so a long list is never held as tables. */
-    public static FullHttpResponse jsonArray(Stream<? extends FieldValue> elements) {
+    static FullHttpResponse jsonArray(Stream<? extends FieldValue> elements) {
         return json(HttpResponseStatus.OK, out -> {
             out.writeStartArray();
             for (Iterator<? extends FieldValue> each = elements.iterator(); each.hasNext(); ) {

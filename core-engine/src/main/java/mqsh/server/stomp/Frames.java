@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The frames that one connection sends. */
 final class Frames {
-    private static final byte[] NO_BODY = {};
-
     private final Outgoing outgoing;
     private final IntConsumer written;
 
@@ -35,7 +33,7 @@ final class Frames {
     }
 
     void send(Command command, Consumer<FrameEncoder> headers) {
-        send(command, headers, NO_BODY);
+        send(command, headers, Frame.NO_BODY);
     }
 
     void send(Command command, Consumer<FrameEncoder> headers, byte[] body) {

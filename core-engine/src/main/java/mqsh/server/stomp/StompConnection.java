@@ -90,7 +90,7 @@ public final class StompConnection extends Connection {
             } catch (BrokerException refusal) {
                 fail(refusal.replyText(), frame);
             } catch (InvalidValueException malformed) {
-                fail(String.valueOf(malformed.getMessage()), frame);
+                fail(malformed.getMessage(), frame);
             } catch (RuntimeException fault) {
                 fail(loop.report(fault).replyText(), frame);
             }

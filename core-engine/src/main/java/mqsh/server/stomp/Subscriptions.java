@@ -112,7 +112,7 @@ final class Subscriptions {
             return known.terms.queue();
         }
         String queue = client.declarations()
-                .declareQueue(new QueueDefinition("", false, true, true, FieldTable.EMPTY))
+                .declareQueue(QueueDefinition.temporary(""))
                 .name();
         consume(
                 new Subscriber.Terms(

@@ -51,7 +51,7 @@ final class AjaxEndpoint implements Endpoint {
                 boolean denied = refusal.code() == ReplyCode.ACCESS_REFUSED || refusal.code() == ReplyCode.NOT_ALLOWED;
                 call.respond(Responses.error(denied ? FORBIDDEN : BAD_REQUEST, refusal.replyText()));
             } catch (InvalidValueException malformed) {
-                call.respond(Responses.error(BAD_REQUEST, String.valueOf(malformed.getMessage())));
+                call.respond(Responses.error(BAD_REQUEST, malformed.getMessage()));
             }
         }
         call.loop().endBatchSoon();

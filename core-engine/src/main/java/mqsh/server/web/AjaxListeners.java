@@ -146,7 +146,7 @@ final class AjaxListeners implements SessionListener {
     /** ActiveMQ's wildcard for the rest of a name is {@code >}. */
     private String boundQueue(String topic) {
         String queue = client.declarations()
-                .declareQueue(new QueueDefinition("", false, true, true, FieldTable.EMPTY))
+                .declareQueue(QueueDefinition.temporary(""))
                 .name();
         client.declarations().bind(Binding.toQueue("amq.topic", queue, topic.replaceFirst("(^|\\.)>$", "$1#")));
         return queue;

@@ -52,12 +52,23 @@ public final class Graph {
         return edges;
     }
 
-    public List<Edge> edgesFrom(Node node) {
+    List<Edge> edgesFrom(Node node) {
         return out.getOrDefault(node, List.of());
     }
 
-    public List<Edge> edgesTo(Node node) {
+    List<Edge> edgesTo(Node node) {
         return in.getOrDefault(node, List.of());
+    }
+
+    List<Node> successors(Node node) {
+        return edgesFrom(node).stream().map(Edge::to).toList();
+    }
+
+    /** In either direction. */
+    List<Node> neighbours(Node node) {
+        List<Node> neighbours = new ArrayList<>(successors(node));
+        edgesTo(node).forEach(edge -> neighbours.add(edge.from()));
+        return neighbours;
     }
 
     /** One exchange or queue, what leads to it and what it leads to; empty if nothing has or refers to the name. */

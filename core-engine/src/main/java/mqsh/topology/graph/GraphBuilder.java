@@ -58,8 +58,7 @@ final class GraphBuilder {
         nodes.addAll(queues.values());
         Graph unmarked = new Graph(topology.vhost(), nodes, edges(Map.of()));
         Map<Node, Integer> cycleOf = new HashMap<>();
-        for (List<Node> cycle : Cycles.from(
-                nodes, node -> unmarked.edgesFrom(node).stream().map(Edge::to).toList())) {
+        for (List<Node> cycle : Cycles.from(nodes, unmarked::successors)) {
             Integer number = cycleOf.size();
             cycle.forEach(node -> cycleOf.put(node, number));
         }

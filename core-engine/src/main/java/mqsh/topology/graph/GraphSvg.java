@@ -72,10 +72,10 @@ public final class GraphSvg {
         List<Set<Node>> parts = new ArrayList<>();
         List<Node> unconnected = new ArrayList<>();
         for (Node node : graph.nodes()) {
-            if (Layout.neighbours(graph, node).isEmpty()) {
+            if (graph.neighbours(node).isEmpty()) {
                 unconnected.add(node);
             } else if (!seen.contains(node)) {
-                parts.add(Reach.from(List.of(node), from -> Layout.neighbours(graph, from)));
+                parts.add(Reach.from(List.of(node), graph::neighbours));
                 seen.addAll(parts.get(parts.size() - 1));
             }
         }

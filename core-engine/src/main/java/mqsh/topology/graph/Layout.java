@@ -68,7 +68,7 @@ final class Layout {
         List<Node> order = flowOrder(part);
         for (Node node : order) {
             Box box = new Box(node);
-            for (Node neighbour : neighbours(graph, node)) {
+            for (Node neighbour : graph.neighbours(node)) {
                 box.column =
                         boxes.containsKey(neighbour) ? Math.max(box.column, box(neighbour).column + 1) : box.column;
             }
@@ -77,13 +77,6 @@ final class Layout {
         order.forEach(node -> place(box(node)));
         order.forEach(node -> graph.edgesFrom(node).forEach(this::route));
         arrange();
-    }
-
-    static List<Node> neighbours(Graph graph, Node node) {
-        List<Node> neighbours = new ArrayList<>();
-        graph.edgesFrom(node).forEach(edge -> neighbours.add(edge.to()));
-        graph.edgesTo(node).forEach(edge -> neighbours.add(edge.from()));
-        return neighbours;
     }
 
     double height() {
@@ -105,11 +98,11 @@ final class Layout {
         // The queues that an entry feeds come before what dead letters pass on their way back to them.
         Set<Node> byNearness = Reach.from(
                 entries.stream().filter(Node::isExchange).toList(),
-                node -> node.isExchange() ? successors(node) : List.of());
+                node -> node.isExchange() ? graph.successors(node) : List.of());
         for (Node start : starts) {
             byNearness.addAll(Reach.from(
                     List.of(start),
-                    node -> successors(node).stream()
+                    node -> graph.successors(node).stream()
                             .filter(next -> !byNearness.contains(next))
                             .toList()));
         }
@@ -121,7 +114,7 @@ final class Layout {
         while (order.size() < part.size()) {
             Node node = ready.isEmpty() ? nearest.next() : ready.remove();
             if (order.add(node)) {
-                for (Node next : successors(node)) {
+                for (Node next : graph.successors(node)) {
                     if (waitingFor.merge(next, -1, Integer::sum) == 0) {
                         ready.add(next);
                     }
@@ -129,10 +122,6 @@ final class Layout {
             }
         }
         return List.copyOf(order);
-    }
-
-    private List<Node> successors(Node node) {
-        return graph.edgesFrom(node).stream().map(Edge::to).toList();
     }
 
     private void route(Edge edge) {

@@ -13,7 +13,7 @@ public record Node(boolean isExchange, String name, String type, String detail) 
         return type.isEmpty();
     }
 
-    public boolean isDefaultExchange() {
+    boolean isDefaultExchange() {
         return isExchange && name.isEmpty();
     }
 

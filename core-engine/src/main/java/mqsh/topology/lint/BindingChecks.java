@@ -1,13 +1,11 @@
 package mqsh.topology.lint;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.util.Arrays;
 import java.util.List;
 import mqsh.model.Binding;
-import mqsh.model.FieldWriter;
 import mqsh.model.Item;
 import mqsh.model.Section;
+import mqsh.model.Utf8;
 import mqsh.routing.ExchangeType;
 import mqsh.routing.HeaderRule;
 import mqsh.topology.Phrases;
@@ -16,11 +14,6 @@ import mqsh.topology.Topology;
 /** Bindings that a broker drops, and those that do not do what they look like. */
 record BindingChecks(Report report) {
     private static final int MAX_HASHES_ON_4 = 2;
-
-    static boolean isTooLong(String name) {
-        return name.length() > FieldWriter.MAX_SHORT_STRING_BYTES / 3
-                && name.getBytes(UTF_8).length > FieldWriter.MAX_SHORT_STRING_BYTES;
-    }
 
     void check(Topology topology, Item<Binding> item) {
         Binding binding = item.value();
@@ -92,7 +85,7 @@ record BindingChecks(Report report) {
 
     private void checkKey(Item<Binding> item, ExchangeType type) {
         String key = item.value().routingKey();
-        if (isTooLong(key) && (type == ExchangeType.DIRECT || type == ExchangeType.TOPIC)) {
+        if (!Utf8.fitsShortString(key) && ExchangeType.comparesKeys(type)) {
             add(Rule.NEVER_MATCHES, item, "the key is longer than the 255 bytes that a message's can be", "shorten it");
         } else if (type == ExchangeType.TOPIC) {
             checkPattern(item, key);

@@ -9,6 +9,7 @@ import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Item;
 import mqsh.model.Section;
+import mqsh.model.Utf8;
 import mqsh.routing.ExchangeType;
 import mqsh.routing.Router;
 import mqsh.topology.Phrases;
@@ -42,7 +43,7 @@ record ExchangeChecks(Report report) {
             }
             return;
         }
-        if (BindingChecks.isTooLong(exchange.name())) {
+        if (!Utf8.fitsShortString(exchange.name())) {
             add(Rule.INVALID_NAME, item, "the name is longer than 255 bytes", "shorten it");
         }
         checkType(item);
@@ -57,7 +58,7 @@ record ExchangeChecks(Report report) {
                     new Router().addExchange(exchange);
                 }
             } catch (InvalidValueException refused) {
-                add(Rule.INVALID_ARGUMENT, item, String.valueOf(refused.getMessage()), "correct the arguments");
+                add(Rule.INVALID_ARGUMENT, item, refused.getMessage(), "correct the arguments");
             }
         } else if (exchange.type().equals(ExchangeType.DELAYED)
                 && exchange.arguments().text(ExchangeType.DELAYED_TYPE_ARGUMENT) == null) {

@@ -8,6 +8,7 @@ import mqsh.model.Item;
 import mqsh.model.QueueArgument;
 import mqsh.model.QueueDefinition;
 import mqsh.model.Section;
+import mqsh.model.Utf8;
 import mqsh.topology.Topology;
 
 /** A queue's name, flags and arguments, and whether anything feeds it. */
@@ -25,12 +26,7 @@ record QueueChecks(Report report) {
                                 .entries()
                                 .entrySet()
                                 .containsAll(declared.arguments().entries().entrySet())
-                ? new QueueDefinition(
-                        declared.name(),
-                        declared.durable(),
-                        declared.exclusive(),
-                        declared.autoDelete(),
-                        typed.arguments())
+                ? declared.withArguments(typed.arguments())
                 : declared;
         checkName(item);
         checkFlags(item, queue);
@@ -66,7 +62,7 @@ record QueueChecks(Report report) {
         if (item.value().exclusive()) {
             return;
         }
-        if (name.isEmpty() || BindingChecks.isTooLong(name)) {
+        if (name.isEmpty() || !Utf8.fitsShortString(name)) {
             add(Rule.INVALID_NAME, item, "a name must be 1 to 255 bytes long", "rename it");
         } else if (name.startsWith("amq.gen-")) {
             add(Rule.RESERVED_NAME, item, "the broker named it for one client, and skips it in an import", "remove it");
@@ -76,7 +72,7 @@ record QueueChecks(Report report) {
     }
 
     private void checkFlags(Item<QueueDefinition> item, QueueDefinition queue) {
-        boolean replicated = queue.isQuorum() || queue.type().equals("stream");
+        boolean replicated = queue.isQuorum() || queue.isStream();
         if (replicated && (!queue.durable() || queue.autoDelete())) {
             String problem = "a " + queue.type() + " queue must be durable and cannot be auto-delete";
             add(Rule.INVALID_ARGUMENT, item, problem, "set durable to true and auto_delete to false");

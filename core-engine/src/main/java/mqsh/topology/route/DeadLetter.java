@@ -2,8 +2,8 @@ package mqsh.topology.route;
 
 import java.util.ArrayList;
 import java.util.List;
+import mqsh.model.DeathMarks;
 import mqsh.model.Envelope;
-import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.QueueSettings;
@@ -56,15 +56,8 @@ public record DeadLetter(List<String> reasons, Trace onward) {
     private static Envelope died(
             Envelope arrived, String queue, String reason, String exchange, QueueSettings settings) {
         Message message = arrived.message();
-        MessageProperties properties = message.properties();
-        for (String which : List.of("x-first-death-", "x-last-death-")) {
-            if (which.contains("last") || properties.header(which + "queue") == null) {
-                properties = properties
-                        .withHeader(which + "queue", FieldValue.of(queue))
-                        .withHeader(which + "reason", FieldValue.of(reason))
-                        .withHeader(which + "exchange", FieldValue.of(message.exchange()));
-            }
-        }
+        MessageProperties properties = new DeathMarks(message.exchange(), queue, reason)
+                .addTo(message.properties(), !DeathMarks.areOn(message.properties()));
         String key = settings.deadLetterRoutingKey();
         return key == null
                 ? new Envelope(

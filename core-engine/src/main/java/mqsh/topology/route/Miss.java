@@ -48,7 +48,7 @@ public record Miss(Hop hop, Mismatch why) {
     }
 
     /** Works back from a queue that the message missed, to each place where it could have turned that way. */
-    public static List<Miss> onTheWayTo(String queue, Trace trace) {
+    static List<Miss> onTheWayTo(String queue, Trace trace) {
         Topology topology = trace.topology();
         Map<String, List<Hop>> fallbacks = new HashMap<>();
         for (String exchange : topology.exchangeNames()) {

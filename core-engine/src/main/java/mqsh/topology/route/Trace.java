@@ -103,7 +103,7 @@ public final class Trace {
         return intoQueue.isEmpty() && unknown().isEmpty();
     }
 
-    public Set<Hop> hopsFrom(String exchange) {
+    Set<Hop> hopsFrom(String exchange) {
         return hopsFrom.getOrDefault(exchange, Set.of());
     }
 
