@@ -3,9 +3,13 @@ package mqsh.junit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.ConnectionFactory;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -17,6 +21,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.RepeatedTest;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.api.io.TempDir;
 
 @ExtendWith(BrokerPerTest.class)
 class BrokerPerTestTest {
@@ -57,6 +62,26 @@ class BrokerPerTestTest {
         assertThatThrownBy(brief::awaitEmpty).hasMessageContaining("1 ready");
         assertThatThrownBy(brief::expectNone).hasMessageContaining("cancelled");
         brief.expectNone();
+    }
+
+    @Test
+    void waitsForAConsumer(TestBroker broker) throws Exception {
+        assertThatThrownBy(() -> orders.within(Duration.ZERO).awaitConsumers(1)).hasMessageContaining("0 consumers");
+        ConnectionFactory factory = new ConnectionFactory();
+        factory.setUri(broker.amqpUrl());
+        try (Connection connection = factory.newConnection()) {
+            connection.createChannel().basicConsume("orders", (tag, delivery) -> {}, tag -> {});
+            orders.awaitConsumers(1);
+        }
+    }
+
+    @Test
+    void anExtensionStartsWithTheDefinitionsInAFile(@TempDir Path folder) throws Exception {
+        Path file = Files.writeString(folder.resolve("topology.yaml"), "queues: [{name: invoices}]");
+        try (TestBroker seeded = BrokerExtension.withDefinitions(file)) {
+            seeded.send("invoices", "due");
+            assertThat(seeded.queue("invoices").expect().text()).isEqualTo("due");
+        }
     }
 
     @Test
