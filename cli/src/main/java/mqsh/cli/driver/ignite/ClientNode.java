@@ -24,10 +24,13 @@ import mqsh.cli.support.Failure;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.IgniteClientDisconnectedException;
 import org.apache.ignite.IgniteException;
+import org.apache.ignite.IgniteState;
 import org.apache.ignite.IgniteSystemProperties;
 import org.apache.ignite.Ignition;
 import org.apache.ignite.configuration.IgniteConfiguration;
 import org.apache.ignite.failure.NoOpFailureHandler;
+import org.apache.ignite.internal.IgniteEx;
+import org.apache.ignite.internal.util.IgniteUtils;
 import org.apache.ignite.spi.communication.tcp.TcpCommunicationSpi;
 import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
 import org.apache.ignite.spi.discovery.tcp.ipfinder.vm.TcpDiscoveryVmIpFinder;
@@ -103,8 +106,8 @@ final class ClientNode implements AutoCloseable {
     }
 
     static boolean isConnected(Ignite ignite) {
-        return Ignition.state(ignite.name()) == org.apache.ignite.IgniteState.STARTED
-                && !((org.apache.ignite.internal.IgniteEx) ignite).context().clientDisconnected();
+        return Ignition.state(ignite.name()) == IgniteState.STARTED
+                && !((IgniteEx) ignite).context().clientDisconnected();
     }
 
     /** A node drops the messages of a sender that has left before it gets to them. */
@@ -204,7 +207,7 @@ final class ClientNode implements AutoCloseable {
             ignite = null;
         }
         if (work != null) {
-            org.apache.ignite.internal.util.IgniteUtils.delete(work);
+            IgniteUtils.delete(work);
             work = null;
         }
     }

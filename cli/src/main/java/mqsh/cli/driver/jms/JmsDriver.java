@@ -36,15 +36,8 @@ public abstract class JmsDriver implements Driver {
             path = path.substring(0, mark);
         }
         PoolSettings settings = PoolSettings.takeFrom(query);
-        Target plain = new Target(
-                new BrokerUrl(url.scheme(), url.user(), url.password(), url.hosts(), path, query),
-                null,
-                target.api(),
-                target.tls(),
-                target.connectTimeout(),
-                target.options(),
-                target.context(),
-                target.readOnly());
+        Target plain =
+                target.at(new BrokerUrl(url.scheme(), url.user(), url.password(), url.hosts(), path, query), null);
         Vendor vendor = vendor(plain, environment);
         return new JmsBroker(vendor, new ConnectionPool(vendor, settings, target.connectTimeout()));
     }

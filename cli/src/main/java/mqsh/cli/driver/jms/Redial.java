@@ -1,11 +1,11 @@
 package mqsh.cli.driver.jms;
 
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
+import mqsh.cli.driver.Sockets;
 import mqsh.cli.driver.Tls;
 import org.jspecify.annotations.Nullable;
 
@@ -15,10 +15,8 @@ public final class Redial {
 
     /** What went wrong; empty if the socket and the handshake are fine. */
     public static Optional<Exception> failure(String host, int port, @Nullable SSLContext tls, Duration timeout) {
-        int millis = (int) Math.min(Integer.MAX_VALUE, timeout.toMillis());
         try (Socket socket = new Socket()) {
-            socket.connect(new InetSocketAddress(host, port), millis);
-            socket.setSoTimeout(millis);
+            Sockets.connect(socket, host, port, timeout);
             if (tls != null) {
                 Tls.secure(socket, host, tls).close();
             }

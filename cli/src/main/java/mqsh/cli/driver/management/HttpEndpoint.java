@@ -3,10 +3,13 @@ package mqsh.cli.driver.management;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.HttpURLConnection;
+import java.net.URL;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -16,6 +19,7 @@ import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HostOrder;
+import mqsh.cli.driver.Sockets;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
@@ -48,7 +52,16 @@ public final class HttpEndpoint {
             @Nullable JsonNode body,
             Effect effect) {}
 
-    public record Response(int status, String body) {}
+    public record Response(int status, String body) {
+        /** A missing node if the body is empty or is not JSON. */
+        public JsonNode json() {
+            try {
+                return Json.MAPPER.readTree(body);
+            } catch (JsonProcessingException notJson) {
+                return MissingNode.getInstance();
+            }
+        }
+    }
 
     private final BrokerUrl url;
     private final Target target;
@@ -113,14 +126,14 @@ public final class HttpEndpoint {
     private HttpURLConnection prepare(BrokerUrl.Host host, Request request, @Nullable Duration patience)
             throws IOException {
         HttpURLConnection http =
-                (HttpURLConnection) new java.net.URL(url.scheme() + "://" + host + request.path()).openConnection();
+                (HttpURLConnection) new URL(url.scheme() + "://" + host + request.path()).openConnection();
         if (http instanceof HttpsURLConnection https) {
             https.setSSLSocketFactory(tls().getSocketFactory());
         }
         http.setRequestMethod(request.method());
         http.setInstanceFollowRedirects(false);
-        http.setConnectTimeout(millis(requireNonNullElse(patience, target.connectTimeout())));
-        http.setReadTimeout(millis(patience == null ? READ_TIMEOUT : target.connectTimeout()));
+        http.setConnectTimeout(Sockets.millis(requireNonNullElse(patience, target.connectTimeout())));
+        http.setReadTimeout(Sockets.millis(patience == null ? READ_TIMEOUT : target.connectTimeout()));
         http.setRequestProperty("Accept", "application/json");
         if (url.user() != null) {
             String login = url.user() + ":" + requireNonNullElse(url.password(), "");
@@ -150,9 +163,5 @@ public final class HttpEndpoint {
             tls = Tls.context(target.tls(), environment);
         }
         return tls;
-    }
-
-    private static int millis(Duration time) {
-        return (int) Math.min(Integer.MAX_VALUE, time.toMillis());
     }
 }

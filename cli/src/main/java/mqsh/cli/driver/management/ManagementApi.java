@@ -3,8 +3,6 @@ package mqsh.cli.driver.management;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -15,7 +13,6 @@ import java.util.stream.Collectors;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -133,7 +130,7 @@ public final class ManagementApi {
         };
         HttpEndpoint.Response response =
                 endpoint.send(name(), new HttpEndpoint.Request(method, root + path, headers, body, effect), patience);
-        JsonNode reply = parse(response.body());
+        JsonNode reply = response.json();
         if (response.status() / 100 == 2 && (response.body().isEmpty() || !reply.isMissingNode())) {
             return reply;
         }
@@ -156,13 +153,5 @@ public final class ManagementApi {
 
     private Failure notTheApi(String answer) {
         return new Failure(ExitCode.UNREACHABLE, name() + " answered with " + answer + ". Check --api");
-    }
-
-    private static JsonNode parse(String body) {
-        try {
-            return Json.MAPPER.readTree(body);
-        } catch (IOException notJson) {
-            return MissingNode.getInstance();
-        }
     }
 }

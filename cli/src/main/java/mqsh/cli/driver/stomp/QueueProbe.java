@@ -23,8 +23,7 @@ record QueueProbe(StompBroker broker, String queue) {
 
     /** After 4.3, RabbitMQ's STOMP no longer declares through AMQP and checks no argument, so a probe would really subscribe. */
     boolean isPossible() {
-        StompLink link = broker.takeLink();
-        broker.giveBack(link);
+        StompLink link = broker.greeted();
         return link.dialect() == Dialect.MQSH || link.server().matches("RabbitMQ/(3\\.|4\\.[0-3]\\b).*");
     }
 

@@ -5,12 +5,12 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.SSLContext;
+import mqsh.cli.driver.Sockets;
 import mqsh.cli.driver.Tls;
 import org.jspecify.annotations.Nullable;
 
@@ -32,12 +32,10 @@ final class SocketWire implements Wire {
     }
 
     static Wire open(String host, int port, Duration patience, @Nullable SSLContext tls) throws IOException {
-        int millis = (int) Math.min(Integer.MAX_VALUE, patience.toMillis());
         Socket plain = new Socket();
         try {
-            plain.connect(new InetSocketAddress(host, port), millis);
+            Sockets.connect(plain, host, port, patience);
             plain.setTcpNoDelay(true);
-            plain.setSoTimeout(millis);
             Socket used = tls == null ? plain : Tls.secure(plain, host, tls);
             plain.setSoTimeout(0);
             return new SocketWire(plain, used);

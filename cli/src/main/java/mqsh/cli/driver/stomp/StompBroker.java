@@ -46,9 +46,7 @@ final class StompBroker implements Broker, Publishing, Reading {
 
     @Override
     public String identify() {
-        StompLink link = takeLink();
-        giveBack(link);
-        return link.identity();
+        return greeted().identity();
     }
 
     @Override
@@ -78,12 +76,14 @@ final class StompBroker implements Broker, Publishing, Reading {
 
     Dialect dialect() {
         Dialect known = dialect;
-        if (known == null) {
-            StompLink link = takeLink();
-            known = link.dialect();
-            giveBack(link);
-        }
-        return known;
+        return known == null ? greeted().dialect() : known;
+    }
+
+    /** Only for what the server said when it was connected to: the link may be another's by now. */
+    StompLink greeted() {
+        StompLink link = takeLink();
+        giveBack(link);
+        return link;
     }
 
     /** Behind a WebSocket may stand a Spring application that handles such a path itself, and relays only the rest. */

@@ -105,7 +105,7 @@ final class StompEndpoint {
         try {
             Heartbeats.parse(frame.header(Heartbeats.HEADER));
         } catch (InvalidValueException e) {
-            throw Failure.usage(String.valueOf(e.getMessage()));
+            throw Failure.usage(e.getMessage());
         }
         return frame;
     }

@@ -30,11 +30,11 @@ final class WebSocketWire implements Wire {
     private static final int PIECE_BYTES = 8000;
 
     private final WebSocket socket;
-    private final Arrivals arrivals;
+    private final Incoming incoming;
 
-    private WebSocketWire(WebSocket socket, Arrivals arrivals) {
+    private WebSocketWire(WebSocket socket, Incoming incoming) {
         this.socket = socket;
-        this.arrivals = arrivals;
+        this.incoming = incoming;
     }
 
     static Wire open(Target target, boolean secure, Environment environment) throws IOException {
@@ -64,12 +64,12 @@ final class WebSocketWire implements Wire {
                 .subprotocols("v12.stomp", "v11.stomp", "v10.stomp")
                 .connectTimeout(target.connectTimeout());
         HeaderOptions.forHttp(target).forEach(builder::header);
-        Arrivals arrivals = new Arrivals();
+        Incoming incoming = new Incoming();
         return new WebSocketWire(
                 await(WebClients.within(
                         target.connectTimeout().multipliedBy(2),
-                        builder.buildAsync(WebClients.uri(url.scheme(), url, path, url.query()), arrivals))),
-                arrivals);
+                        builder.buildAsync(WebClients.uri(url.scheme(), url, path, url.query()), incoming))),
+                incoming);
     }
 
     private static void failIfRefused(BrokerUrl url, WebSocketHandshakeException answer) {
@@ -84,7 +84,7 @@ final class WebSocketWire implements Wire {
     public ByteBuffer read() throws IOException {
         socket.request(1);
         try {
-            return await(arrivals.queue.take());
+            return await(incoming.queue.take());
         } catch (InterruptedException e) {
             throw new InterruptedIOException();
         }
@@ -118,7 +118,7 @@ final class WebSocketWire implements Wire {
     @Override
     public void close() {
         socket.abort();
-        arrivals.onError(socket, new IOException("it was closed"));
+        incoming.onError(socket, new IOException("it was closed"));
     }
 
     private static <T> T await(CompletableFuture<T> result) throws IOException {
@@ -132,7 +132,7 @@ final class WebSocketWire implements Wire {
     }
 
     /** Asks for nothing by itself, so a slow reader holds the server back. */
-    private static final class Arrivals implements WebSocket.Listener {
+    private static final class Incoming implements WebSocket.Listener {
         final BlockingQueue<CompletableFuture<ByteBuffer>> queue = new LinkedBlockingQueue<>();
 
         @Override

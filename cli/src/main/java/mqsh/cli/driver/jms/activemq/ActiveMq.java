@@ -22,7 +22,6 @@ import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
-import mqsh.cli.support.Words;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.ActiveMQMessageConsumer;
 import org.apache.activemq.ActiveMQSession;
@@ -73,7 +72,7 @@ final class ActiveMq implements Vendor {
     public Outlet queueToSend(Lease lease, String queue, PublishRequest request) throws JMSException {
         requirePlainName(queue);
         if (!request.create()) {
-            requireQueue(lease, queue, "--create");
+            requireQueue(lease, queue);
         }
         return Outlet.of(dialect.queue(lease.session(), queue));
     }
@@ -83,7 +82,7 @@ final class ActiveMq implements Vendor {
         String queue = request.from().name();
         requirePlainName(queue);
         if (!request.options().has(DriverOption.CREATE)) {
-            requireQueue(lease, queue, "--create");
+            requireQueue(lease, queue);
         }
         return dialect.queue(lease.session(), queue);
     }
@@ -96,7 +95,7 @@ final class ActiveMq implements Vendor {
         }
     }
 
-    private void requireQueue(Lease lease, String queue, String override) throws JMSException {
+    private void requireQueue(Lease lease, String queue) throws JMSException {
         Collection<String> known = Advisories.queuesUpTo(lease, queue).orElse(null);
         if (known == null && Advisories.isTemporary(queue)) {
             return;
@@ -108,7 +107,7 @@ final class ActiveMq implements Vendor {
                 throw Failure.refused("cannot tell whether queue '" + queue + "' exists on " + name()
                                 + ", which would create it: the broker sends no advisories, and "
                                 + failure.getMessage())
-                        .and("To go ahead, add " + override);
+                        .and("To go ahead, add --create");
             }
         }
         if (!known.contains(queue)) {
@@ -144,8 +143,7 @@ final class ActiveMq implements Vendor {
     public Optional<Failure> explain(Throwable cause) {
         if (cause instanceof IllegalArgumentException
                 && String.valueOf(cause.getMessage()).startsWith("Invalid connect parameters")) {
-            return Optional.of(Failure.usage(
-                    "ActiveMQ's client does not take the URL: " + Words.withoutPasswords(Failure.reason(cause))));
+            return Optional.of(OpenWire.notTaken(cause));
         }
         return cause instanceof ConnectionClosedException || cause instanceof ConnectionFailedException
                 ? Optional.of(Unreachable.because(

@@ -1,6 +1,5 @@
 package mqsh.cli.driver.jms.activemq;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
@@ -78,7 +77,7 @@ record Beans(HttpEndpoint http, String broker) {
             throw Failure.refused("Jolokia at " + url + " refused the login or the request (HTTP " + response.status()
                     + "). Give the web console's login in --api");
         }
-        JsonNode answer = parse(response.body());
+        JsonNode answer = response.json();
         int status = answer.path("status").asInt();
         if (!answer.has("request") && !answer.has("error_type")) {
             throw new Failure(
@@ -93,13 +92,5 @@ record Beans(HttpEndpoint http, String broker) {
                     "Jolokia at " + url + " refused: " + answer.path("error").asText());
         }
         return answer.path("value");
-    }
-
-    private static JsonNode parse(String body) {
-        try {
-            return Json.MAPPER.readTree(body);
-        } catch (JsonProcessingException notJson) {
-            return Json.object();
-        }
     }
 }

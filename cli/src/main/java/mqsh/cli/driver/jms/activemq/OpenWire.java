@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
+import mqsh.cli.driver.WebClients;
 import mqsh.cli.driver.jms.Redial;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
@@ -45,11 +46,7 @@ final class OpenWire {
             query.putAll(Map.of("startupMaxReconnectAttempts", "1", "maxReconnectAttempts", "0"));
         }
         this.uri = (failover ? "failover:(" + String.join(",", members) + ")" : members.get(0))
-                + query.entrySet().stream()
-                        .map(entry -> BrokerUrl.encode(entry.getKey()) + "=" + BrokerUrl.encode(entry.getValue()))
-                        .reduce((left, right) -> left + "&" + right)
-                        .map("?"::concat)
-                        .orElse("");
+                + (query.isEmpty() ? "" : "?" + WebClients.form(query));
         if (!isSecure()
                 && !target.tls().isEmpty()
                 && (target.api() == null || !target.api().scheme().equals("https"))) {
@@ -90,6 +87,11 @@ final class OpenWire {
                         host.name(), host.port(), Tls.context(target.tls(), environment), target.connectTimeout()));
     }
 
+    static Failure notTaken(Throwable cause) {
+        return Failure.usage(
+                "ActiveMQ's client does not take the URL: " + Words.withoutPasswords(Failure.reason(cause)));
+    }
+
     private boolean isSecure() {
         return members.stream().anyMatch(member -> member.contains("ssl://"));
     }
@@ -113,8 +115,7 @@ final class OpenWire {
         try {
             factory.setBrokerURL(uri);
         } catch (IllegalArgumentException e) {
-            throw Failure.usage(
-                    "ActiveMQ's client does not take the URL: " + Words.withoutPasswords(Failure.reason(e)));
+            throw notTaken(e);
         }
         factory.getPrefetchPolicy().setQueuePrefetch(prefetching ? 1000 : 0);
         // Otherwise the client itself sends a message that has often been redelivered to the dead-letter queue.

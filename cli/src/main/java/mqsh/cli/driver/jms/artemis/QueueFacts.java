@@ -40,12 +40,12 @@ final class QueueFacts {
             found = session.queueQuery(SimpleString.of(name));
         }
         if (!found.isExists()) {
-            throw missing(lease, session.addressQuery(SimpleString.of(name)));
+            throw missing(session.addressQuery(SimpleString.of(name)));
         }
         this.queue = found;
     }
 
-    private Failure missing(Lease lease, ClientSession.AddressQuery address) throws Exception {
+    private Failure missing(ClientSession.AddressQuery address) throws Exception {
         if (address.isExists() && !address.getQueueNames().isEmpty()) {
             return Failure.notFound("no queue '" + name + "' on " + vendor.name() + ", but an address with the queues "
                     + address.getQueueNames() + ". Name one of them"

@@ -4,6 +4,7 @@ import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
+import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -122,7 +123,7 @@ final class IbmMq implements Vendor, Dialect {
     private void set(Object factory, String property, Class<?> type, Object value) throws ReflectiveOperationException {
         try {
             factoryClass.getMethod("set" + property, type).invoke(factory, value);
-        } catch (java.lang.reflect.InvocationTargetException e) {
+        } catch (InvocationTargetException e) {
             throw new Failure(
                     ExitCode.USAGE,
                     "IBM's client does not take '" + value + "' as " + property + ": " + Failure.reason(e),

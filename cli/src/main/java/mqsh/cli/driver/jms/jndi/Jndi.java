@@ -133,9 +133,8 @@ final class Jndi implements Vendor, Dialect {
         }
     }
 
-    @SuppressWarnings(
-            "BanJNDI") // The directory is the one that the user named, and no name that could be a URL comes from a
-    // message.
+    // The directory is the one that the user named, and no name that could be a URL comes from a message.
+    @SuppressWarnings("BanJNDI")
     private synchronized Optional<Object> lookUp(String name) throws NamingException {
         Thread thread = Thread.currentThread();
         ClassLoader before = thread.getContextClassLoader();
