@@ -156,6 +156,18 @@ class CommandLineTest {
     }
 
     @Test
+    void helpListsBrokerSpecificOptionsApart() {
+        String heading = "Options for some kinds of broker:";
+        String[] list = mqsh().ok("dead-letters", "list", "--help").out().split(heading, -1);
+        assertThat(list).hasSize(2);
+        assertThat(list[0]).contains("--reason", "--url").doesNotContain("JMS", "Ignite", "--http-header");
+        assertThat(list[1]).contains("--selector", "--remote", "--http-header").doesNotContain("--url");
+        String[] move = mqsh().ok("move", "--help").out().split(heading, -1);
+        assertThat(move[0]).contains("Create the queue");
+        assertThat(move[1].split("Examples:", -1)[0]).doesNotContain("--create");
+    }
+
+    @Test
     void aBodyIsNeverInterpretedWithoutTemplate() {
         assertThat(script("send q '{{seq}} @file %s' --create\nreceive q")
                         .assertOk()

@@ -2,16 +2,21 @@ package mqsh.cli.command;
 
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.support.ExitCode;
 import picocli.CommandLine;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Model.UsageMessageSpec;
 
 /** The look of every help page. A command's {@code footer} holds its examples, one a line. */
-final class HelpPages {
+public final class HelpPages {
+    public static final String BROKER_SPECIFIC = "Options for some kinds of broker";
+
     private static final int WIDTH = 110;
 
     private HelpPages() {}
@@ -25,6 +30,13 @@ final class HelpPages {
                     .line(page.getUsageMessage(invocation.out().isColoured() ? Help.Ansi.ON : Help.Ansi.OFF)
                             .stripTrailing());
         };
+    }
+
+    /** By its description too, since a command may have an option of its own with the same flag. */
+    public static boolean isBrokerSpecific(OptionSpec option) {
+        return Arrays.stream(DriverOption.values())
+                .anyMatch(known -> known.flag().equals(option.longestName())
+                        && List.of(known.description()).equals(List.of(option.description())));
     }
 
     static void describe(CommandLine root) {
@@ -43,6 +55,14 @@ final class HelpPages {
                         "mqsh send orders '{\"id\": 1}' --create",
                         "mqsh receive orders",
                         "mqsh -u amqp://app@mq1/shop queue list");
+    }
+
+    private static String options(Help help) {
+        Map<Boolean, List<OptionSpec>> specific = help.commandSpec().options().stream()
+                .filter(option -> !option.hidden())
+                .collect(Collectors.partitioningBy(HelpPages::isBrokerSpecific));
+        return help.optionListExcludingGroups(specific.get(false)) + "\n" + BROKER_SPECIFIC + ":\n"
+                + help.optionListExcludingGroups(specific.get(true));
     }
 
     private static void layOut(CommandLine command) {
@@ -67,6 +87,7 @@ final class HelpPages {
                 .optionListHeading("%nOptions:%n")
                 .commandListHeading("%nCommands:%n");
         command.setSeparator(" ");
+        command.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, HelpPages::options);
         // Examples are shown as written: picocli would wrap them, and read their percent signs as formats.
         command.getHelpSectionMap()
                 .put(UsageMessageSpec.SECTION_KEY_FOOTER_HEADING, help -> examples.length == 0 ? "" : "\nExamples:\n");

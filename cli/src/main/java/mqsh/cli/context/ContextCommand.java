@@ -1,8 +1,6 @@
 package mqsh.cli.context;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import java.util.Map;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.output.Column;
@@ -91,10 +89,7 @@ public final class ContextCommand {
             if (chosen == null) {
                 throw Failure.usage("no context is in use. Name one; see: mqsh context list");
             }
-            ObjectNode row = content.named(chosen).describe(chosen.equals(content.selected()));
-            invocation
-                    .out()
-                    .details(row, row.propertyStream().map(Map.Entry::getKey).toArray(String[]::new));
+            invocation.out().allDetails(content.named(chosen).describe(chosen.equals(content.selected())));
         }
     }
 

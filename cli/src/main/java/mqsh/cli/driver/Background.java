@@ -8,15 +8,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Failure;
 
 /** A call into a vendor's client that may block without end. It runs on a daemon thread, so that its caller can give up. */
 public final class Background<T> {
-    private static final ExecutorService THREADS = Executors.newCachedThreadPool(task -> {
-        Thread thread = new Thread(task, "mqsh-background");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private static final ExecutorService THREADS =
+            Executors.newCachedThreadPool(task -> Daemons.unstarted("mqsh-background", task));
 
     private final Future<T> outcome;
 

@@ -15,7 +15,7 @@ public final class Losses {
         this.request = request;
     }
 
-    /** The same for a message that is being resent. Of a new one, which the user has just described, it only warns. */
+    /** As {@link #lose} for a message that is being resent. Of a new one, which the user has just described, it only warns. */
     public void loseUnlessResent(String part, String why) {
         if (request.guarded()) {
             lose(part, why);

@@ -23,4 +23,9 @@ public record PublishRequest(
         Cancellation cancellation,
         Consumer<String> notices) {
     public static final Duration DEFAULT_CONFIRM_TIMEOUT = Duration.ofSeconds(30);
+
+    /** For new messages to a destination that exists, with the usual time-out. */
+    public static PublishRequest plain(DriverOptions options, Cancellation cancellation, Consumer<String> notices) {
+        return new PublishRequest(DEFAULT_CONFIRM_TIMEOUT, false, false, false, options, cancellation, notices);
+    }
 }

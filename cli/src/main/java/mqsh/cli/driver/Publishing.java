@@ -9,14 +9,7 @@ public interface Publishing {
 
     /** With no options, for checks. A refusal is thrown. */
     default Publisher plainPublisher() {
-        PublishRequest plain = new PublishRequest(
-                PublishRequest.DEFAULT_CONFIRM_TIMEOUT,
-                false,
-                false,
-                false,
-                DriverOptions.NONE,
-                new Cancellation(),
-                notice -> {});
+        PublishRequest plain = PublishRequest.plain(DriverOptions.NONE, new Cancellation(), notice -> {});
         return publisher(plain, new Publisher.Listener() {
             @Override
             public void accepted() {}

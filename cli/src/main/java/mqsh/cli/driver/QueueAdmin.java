@@ -10,11 +10,16 @@ import mqsh.model.FieldTable;
 public interface QueueAdmin {
     /** Exact counts at one moment. {@code unacknowledged} is empty where the broker does not tell. */
     record Depth(long ready, OptionalLong unacknowledged, long consumers) {
+        /** Those that are ready, and those known to be unacknowledged. */
+        public long messages() {
+            return ready + unacknowledged.orElse(0);
+        }
+
         /** Completes "queue NAME ..."; empty if deleting the queue would lose nothing. */
         public String riskOfDeleting() {
             long held = unacknowledged().orElse(0);
-            if (ready() + held > 0) {
-                return "holds " + Words.messages(ready() + held)
+            if (messages() > 0) {
+                return "holds " + Words.messages(messages())
                         + (held > 0 ? ", " + held + " of them unacknowledged" : "");
             }
             // A quorum queue is slow to report unacknowledged messages, but counts whoever holds one as a consumer.

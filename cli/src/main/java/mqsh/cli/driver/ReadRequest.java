@@ -62,10 +62,6 @@ public record ReadRequest(
         return new ReadRequest(other, mode, span, limit, force, options, notices);
     }
 
-    public ReadRequest withLimit(long newLimit) {
-        return new ReadRequest(from, mode, span, newLimit, force, options, notices);
-    }
-
     /** The failure of a source that holds {@link #MAX_HELD} messages and has more to read. */
     public Failure heldTooMany() {
         return Failure.refused(

@@ -31,6 +31,10 @@ public record Target(
         return new Target(url, other, api, tls, connectTimeout, options, context, readOnly);
     }
 
+    public Target withConnectTimeout(Duration other) {
+        return new Target(url, vhost, api, tls, other, options, context, readOnly);
+    }
+
     /** The same settings for one of several hosts, or the place where an embedded broker turned out to be. An API that the user named stays. */
     public Target at(BrokerUrl broker, @Nullable BrokerUrl itsApi) {
         return new Target(broker, vhost, api == null ? itsApi : api, tls, connectTimeout, options, context, readOnly);

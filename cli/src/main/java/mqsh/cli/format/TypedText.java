@@ -57,7 +57,7 @@ public final class TypedText {
 
     public static FieldValue value(String type, String text) {
         if (type.equalsIgnoreCase("json")) {
-            return json(text);
+            return TypedJson.parse(text);
         }
         return value(
                 FieldType.labelled(type.equalsIgnoreCase("boolean") ? "bool" : type)
@@ -77,7 +77,7 @@ public final class TypedText {
                 case DECIMAL -> new FieldValue.Decimal(new BigDecimal(text));
                 case TIMESTAMP -> new FieldValue.Timestamp(seconds(text));
                 case BYTES -> new FieldValue.Binary(type, Base64.getDecoder().decode(text));
-                case ARRAY, TABLE -> json(text);
+                case ARRAY, TABLE -> TypedJson.parse(text);
                 case VOID -> FieldValue.None.VOID;
             };
         } catch (IllegalArgumentException | DateTimeParseException e) {
@@ -105,9 +105,5 @@ public final class TypedText {
         return text.matches("-?\\d+")
                 ? Long.parseLong(text)
                 : Instant.parse(text).getEpochSecond();
-    }
-
-    private static FieldValue json(String text) {
-        return TypedJson.parse(text);
     }
 }

@@ -11,6 +11,7 @@ import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publishing;
 import mqsh.cli.driver.Source;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Failure;
 import org.HdrHistogram.Histogram;
 
@@ -82,8 +83,7 @@ public final class LoadRun {
     }
 
     private Thread start(Runnable client) {
-        Thread thread = new Thread(client, "mqsh-bench");
-        thread.setDaemon(true);
+        Thread thread = Daemons.unstarted("mqsh-bench", client);
         thread.setUncaughtExceptionHandler((failed, thrown) -> tally.failure.compareAndSet(
                 null, thrown instanceof RuntimeException known ? known : new IllegalStateException(thrown)));
         thread.start();

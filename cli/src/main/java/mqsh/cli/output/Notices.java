@@ -86,8 +86,8 @@ public final class Notices {
                         return answer.toString(UTF_8);
                     }
                     answer.write(next);
-                } else if (!cancellation.sleep(Duration.ofMillis(20))) {
-                    throw Failure.interrupted();
+                } else {
+                    cancellation.sleepOrThrow(Duration.ofMillis(20));
                 }
             }
         } catch (IOException e) {

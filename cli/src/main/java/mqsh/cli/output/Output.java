@@ -10,6 +10,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -86,6 +87,11 @@ public final class Output {
                 line(styled(Style.DIM, field + " ".repeat(width - field.length())) + value);
             }
         }
+    }
+
+    /** The same with all its fields. */
+    public void allDetails(JsonNode object) {
+        details(object, object.propertyStream().map(Map.Entry::getKey).toArray(String[]::new));
     }
 
     /** Says what was done: as JSON here, or else in words on standard error. */

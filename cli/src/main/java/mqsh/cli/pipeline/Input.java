@@ -16,6 +16,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.TextInput;
@@ -39,9 +40,7 @@ public final class Input implements AutoCloseable {
     private Input(String name, long size, InputStream stream, boolean text, boolean owned) {
         this.name = name;
         this.size = size;
-        Thread reader = new Thread(() -> read(stream, text, owned), "mqsh-input");
-        reader.setDaemon(true);
-        reader.start();
+        Daemons.start("mqsh-input", () -> read(stream, text, owned));
     }
 
     /**

@@ -1,7 +1,6 @@
 package mqsh.cli.shell;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,7 +13,6 @@ import mqsh.cli.output.Console;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Style;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Secrets;
 import mqsh.cli.support.Suggestions;
@@ -123,11 +121,8 @@ final class Interpreter {
 
     /** Variables are the environment of later lines, and of the programs that those start. */
     private void assign(String name, @Nullable String value) {
-        Map<String, String> variables = new HashMap<>(session.environment().variables());
-        variables.compute(name, (unused, old) -> value);
         assigned.compute(name, (unused, old) -> value);
-        session = session.withEnvironment(
-                new Environment(variables, session.environment().workingDirectory()));
+        session = session.withEnvironment(session.environment().with(name, value));
     }
 
     private static void help(List<String> topic, Invocation invocation) {

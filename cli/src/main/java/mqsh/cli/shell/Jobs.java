@@ -16,6 +16,7 @@ import mqsh.cli.output.Column;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Output;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Daemons;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
@@ -63,9 +64,7 @@ final class Jobs implements AutoCloseable {
         CompletableFuture<Optional<Failure>> live = new CompletableFuture<>();
         Session background = session.withConsole(console).inBackground(() -> live.complete(Optional.empty()));
         running.put(job.number(), job);
-        Thread thread = new Thread(() -> run(job, line, () -> background.run(words, job.stop()), live), "mqsh-job");
-        thread.setDaemon(true);
-        thread.start();
+        Daemons.start("mqsh-job", () -> run(job, line, () -> background.run(words, job.stop()), live));
         while (!live.isDone()) {
             if (!cancellation.sleep(Duration.ofMillis(2))) {
                 job.stop().cancel();

@@ -15,6 +15,7 @@ import mqsh.cli.command.Session;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Escapes;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 
@@ -54,11 +55,8 @@ final class LiveNames {
         }
         return asked.computeIfAbsent(
                         command,
-                        unused -> CompletableFuture.supplyAsync(() -> list(command), task -> {
-                            Thread thread = new Thread(task, "mqsh-completion");
-                            thread.setDaemon(true);
-                            thread.start();
-                        }))
+                        unused -> CompletableFuture.supplyAsync(
+                                () -> list(command), task -> Daemons.start("mqsh-completion", task)))
                 .copy()
                 .completeOnTimeout(List.of(), PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
                 .join();

@@ -1,8 +1,6 @@
 package mqsh.cli.shell;
 
 import java.nio.file.Path;
-import java.util.HashMap;
-import java.util.Map;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.Session;
@@ -65,10 +63,10 @@ public final class RunCommand implements Action.Reads {
     }
 
     private static Environment oneDeeper(Environment environment) {
-        Map<String, String> variables = new HashMap<>(environment.variables());
-        if (variables.merge(DEPTH, "+", String::concat).length() > MAX_DEPTH) {
+        String depth = environment.variables().getOrDefault(DEPTH, "") + "+";
+        if (depth.length() > MAX_DEPTH) {
             throw Failure.usage("scripts are nested more than " + MAX_DEPTH + " deep. Does one run itself?");
         }
-        return new Environment(variables, environment.workingDirectory());
+        return environment.with(DEPTH, depth);
     }
 }

@@ -18,6 +18,7 @@ import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Notices;
 import mqsh.cli.output.Style;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Daemons;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Version;
@@ -96,7 +97,7 @@ final class Shell {
     /** SIGTERM and SIGHUP cancel the shell's own invocation, which a reader waiting for a key would not notice. */
     private Cancellation leaveOnSignal() {
         Cancellation finished = new Cancellation();
-        inBackground(() -> {
+        Daemons.start("mqsh-shell", () -> {
             while (finished.sleep(Cancellation.SLICE)) {
                 if (invocation.cancellation().isCancelled()) {
                     terminal.raise(Terminal.Signal.INT);
@@ -122,7 +123,7 @@ final class Shell {
         AtomicBoolean succeeded = new AtomicBoolean();
         Cancellation ended = new Cancellation();
         interrupts.set(0);
-        inBackground(() -> {
+        Daemons.start("mqsh-shell", () -> {
             try {
                 interpreter.run(statement, console, cancellation);
                 succeeded.set(true);
@@ -199,11 +200,5 @@ final class Shell {
         } else {
             notices.warn(failure.spoken().at("job " + number).getMessage());
         }
-    }
-
-    private static void inBackground(Runnable work) {
-        Thread thread = new Thread(work, "mqsh-shell");
-        thread.setDaemon(true);
-        thread.start();
     }
 }

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
@@ -109,7 +110,7 @@ final class Vocabulary {
 
     /** The first sentence of a description. */
     static String summary(String[] description) {
-        return String.join(" ", description).replaceFirst("(?<=\\.) +[A-Z].*", "");
+        return Words.firstSentence(String.join(" ", description));
     }
 
     private @Nullable Entry find(String path, String word) {
@@ -132,7 +133,7 @@ final class Vocabulary {
                 add(new Entry(
                         option.scopeType() == CommandLine.ScopeType.INHERIT ? EVERYWHERE : path,
                         name,
-                        option.arity().min() == 0 ? "flag" : kind(option, option.longestName(), ""),
+                        option.arity().min() == 0 ? "flag" : kind(option, option.longestName()),
                         option.paramLabel(),
                         summary(option.description())));
             }
@@ -143,11 +144,11 @@ final class Vocabulary {
                 continue;
             }
             String label = argument.paramLabel();
-            String noun = path.matches("/(queue|exchange)/(?!create).*") ? path.split("/", -1)[1] : "";
+
             add(new Entry(
                     path,
                     String.valueOf(index++),
-                    kind(argument, "", noun),
+                    kind(argument, ""),
                     argument.arity().min() == 0 && !label.contains("[") ? "[" + label + "]" : label,
                     ""));
         }
@@ -171,10 +172,8 @@ final class Vocabulary {
         return option.hidden() || option.inherited() ? List.of() : names;
     }
 
-    /** The kind of an option's or an argument's value.
-     *
-     * @param noun what a bare NAME stands for in this command, if anything */
-    private static String kind(ArgSpec argument, String option, String noun) {
+    /** The kind of an option's value or, where {@code option} is empty, of an argument. */
+    private static String kind(ArgSpec argument, String option) {
         String label = argument.paramLabel().split(" ", 2)[0];
         if (option.equals("--output")) {
             return "=json,raw,text";
@@ -194,6 +193,6 @@ final class Vocabulary {
         if (argument.type() == Path.class || label.matches("(FILE|DIR|PEM).*") || option.equals("--jar")) {
             return "file";
         }
-        return label.equals("NAME") && !noun.isEmpty() ? noun : "text";
+        return "text";
     }
 }

@@ -25,6 +25,13 @@ public final class Cancellation {
         }
     }
 
+    /** For a pause in the middle of work, which Ctrl-C leaves undone. */
+    public void sleepOrThrow(Duration time) {
+        if (!sleep(time)) {
+            throw Failure.interrupted();
+        }
+    }
+
     /** Sleeps, and returns false at once when cancelled. */
     public boolean sleep(Duration time) {
         try {

@@ -27,6 +27,13 @@ public record Environment(Map<String, String> variables, Path workingDirectory) 
         return value;
     }
 
+    /** With one variable set or, for null, unset. */
+    public Environment with(String name, @Nullable String value) {
+        Map<String, String> changed = new HashMap<>(variables);
+        changed.compute(name, (unused, old) -> value);
+        return new Environment(changed, workingDirectory);
+    }
+
     public Path resolve(Path path) {
         return workingDirectory.resolve(path);
     }

@@ -20,6 +20,13 @@ public final class Secrets {
 
     private static final Pattern ASSIGNED = Pattern.compile("(?is)" + NAME + "[\"']?\\s*[=:]\\s*(\\S.*)");
 
+    private static final Pattern TAKES_HEADER =
+            Pattern.compile("(--(?:http|connect)-header)(?:=(.*))?", Pattern.DOTALL);
+    /** What begins otherwise may be a token without its header's name, even if it ends in Base64's padding. */
+    private static final Pattern NAMED_HEADER = Pattern.compile("\\s*+[\\w.-]++\\s*+(?::|=(?!=*+$))");
+
+    private static final Pattern AFTER_SCHEME = Pattern.compile("(?is)[=:]\\s*+((?:bearer|basic)\\s.*)");
+
     private Secrets() {}
 
     /**
@@ -31,9 +38,26 @@ public final class Secrets {
         if (ANNOUNCING.matcher(name).matches() && !word.isEmpty()) {
             return standIn;
         }
+        Matcher attached = TAKES_HEADER.matcher(word);
+        if (attached.matches() && attached.group(2) != null) {
+            return attached.group(1) + "=" + inHeader(attached.group(2), standIn);
+        }
+        if (TAKES_HEADER.matcher(name).matches() && !name.contains("=")) {
+            return inHeader(word, standIn);
+        }
         if (TAKES_URL.matcher(name).matches() && IN_MISTYPED_URL.matcher(word).find()) {
             return hide(ASSIGNED, hide(IN_MISTYPED_URL, word, standIn), standIn);
         }
+        return inText(word, standIn);
+    }
+
+    private static String inHeader(String header, String standIn) {
+        return NAMED_HEADER.matcher(header).lookingAt()
+                ? inText(hide(AFTER_SCHEME, header, standIn), standIn)
+                : standIn;
+    }
+
+    private static String inText(String word, String standIn) {
         // Past the last @ there is no login, and each URL there would be searched to the end.
         int end = word.lastIndexOf('@') + 1;
         return hide(ASSIGNED, hide(IN_URL, word.substring(0, end), standIn) + word.substring(end), standIn);

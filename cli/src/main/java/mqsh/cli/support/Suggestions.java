@@ -13,6 +13,11 @@ public final class Suggestions {
         return closest(typed, known).map(name -> "Did you mean '" + name + "'?").orElse("");
     }
 
+    /** Exit 4, with what may have been meant. {@code place} is such as {@code on local}. */
+    public static Failure missing(String kind, String name, String place, Collection<String> known) {
+        return Failure.notFound("no " + kind + " '" + name + "' " + place).and(didYouMean(name, known));
+    }
+
     public static Optional<String> closest(String typed, Collection<String> known) {
         String wanted = typed.toLowerCase(Locale.ROOT);
         int best = Math.min(3, Math.max(1, wanted.length() / 3)) + 1;

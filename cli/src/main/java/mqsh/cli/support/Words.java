@@ -13,6 +13,10 @@ public final class Words {
         return count(number, "message");
     }
 
+    public static String firstSentence(String text) {
+        return text.replaceFirst("(?<=\\.) +[A-Z].*", "");
+    }
+
     /** The text as one word of a shell command that the user can paste. */
     public static String shellWord(String text) {
         return text.matches("[\\w./:=@%+,-]+") ? text : "'" + text.replace("'", "'\\''") + "'";

@@ -81,6 +81,13 @@ class LexerTest {
                     set DB_PASSWORD hunter2                   | set DB_PASSWORD ${PASSWORD}
                     set PASS=hunter2                          | set PASS=${PASSWORD}
                     send q --password hunter2                 | send q --password ${PASSWORD}
+                    wait --http-header 'Bearer hunter2'       | wait --http-header ${PASSWORD}
+                    wait '--http-header=Basic aHVudGVyMg=='   | wait --http-header=${PASSWORD}
+                    wait --connect-header aHVudGVyMg==        | wait --connect-header ${PASSWORD}
+                    wait --http-header 'X-Id=Bearer hunter2'  | wait --http-header X-Id=${PASSWORD}
+                    wait --http-header Cookie=id=hunter2      | wait --http-header Cookie=${PASSWORD}
+                    wait --http-header "$HEADER"              | wait --http-header "$HEADER"
+                    --http-header=Origin=http://shop wait     | --http-header=Origin=http://shop wait
                     wait # amqp://app:hunter2@mq              | wait
                     user password alice --password-file a.txt | user password alice --password-file a.txt
                     """)

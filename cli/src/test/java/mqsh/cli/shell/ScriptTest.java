@@ -71,6 +71,16 @@ class ScriptTest extends OnEmbedded {
     }
 
     @Test
+    void keepsATokenWithoutItsHeaderNameOutOfTheReport() throws IOException {
+        run(
+                        "-u ws://127.0.0.1:%d/ws send q x --http-header 'Bearer hunter2'".formatted(broker.amqpPort()),
+                        "--junit",
+                        "r.xml")
+                .assertFailed(2, "--http-header takes NAME=VALUE");
+        assertThat(home.resolve("r.xml")).content().contains("--http-header").doesNotContain("hunter2");
+    }
+
+    @Test
     void reportsWhatItNeverReachedAsSkipped() throws Exception {
         run("receive nope\necho a\necho b", "--junit", "r.xml").assertFailed(4);
         assertThat(report("r.xml").getElementsByTagName("skipped").getLength()).isEqualTo(2);

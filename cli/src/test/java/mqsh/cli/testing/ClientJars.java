@@ -19,7 +19,7 @@ public final class ClientJars {
             for (String entry : System.getProperty("java.class.path").split(java.io.File.pathSeparator, -1)) {
                 Path jar = Path.of(entry);
                 if (jar.getFileName().toString().matches("(" + names + ").*\\.jar")) {
-                    Files.createSymbolicLink(folder.resolve(jar.getFileName()), jar);
+                    Files.copy(jar, folder.resolve(jar.getFileName()));
                 }
             }
             return folder;

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.function.Predicate;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 
 /** The messages that a change could cost, counted by asking the queues and not from statistics, which lag. */
@@ -18,9 +17,7 @@ record Backlog(Invocation invocation, String vhost) {
         if (queues.stream().noneMatch(Backlog::holdsMessages)
                 && queues.stream().anyMatch(Backlog::isReplicated)
                 && isRabbitMq()) {
-            if (!invocation.cancellation().sleep(ManagementApi.QUORUM_REPORT_INTERVAL)) {
-                throw Failure.interrupted();
-            }
+            invocation.cancellation().sleepOrThrow(ManagementApi.QUORUM_REPORT_INTERVAL);
             queues = count(chosen);
         }
         List<JsonNode> holding = queues.stream().filter(Backlog::holdsMessages).toList();

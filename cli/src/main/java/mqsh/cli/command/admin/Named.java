@@ -36,8 +36,8 @@ record Named(ManagementApi api, String noun, String collection, String name) {
     }
 
     JsonNode get() {
-        return find().orElseThrow(() -> Failure.notFound("no " + this + " in " + api.name())
-                .and(Suggestions.didYouMean(name, Json.texts(api.list(collection), "name"))));
+        return find().orElseThrow(() ->
+                Suggestions.missing(noun, name, "in " + api.name(), Json.texts(api.list(collection), "name")));
     }
 
     Result result(String verb) {

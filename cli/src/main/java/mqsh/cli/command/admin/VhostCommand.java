@@ -5,10 +5,10 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.VhostSettings;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Column;
 import mqsh.cli.support.Json;
@@ -56,20 +56,16 @@ public final class VhostCommand {
         @Option(names = "--tracing", negatable = true, description = "Copy every message to amq.rabbitmq.trace.")
         private @Nullable Boolean tracing;
 
-        /** RabbitMQ resets what a request leaves out, so the current settings are sent again. */
         void put(Named vhost, JsonNode current) {
-            List<String> oldTags =
-                    current.path("tags").valueStream().map(JsonNode::asText).toList();
-            ObjectNode body = Json.object()
-                    .put(
-                            "description",
-                            Objects.requireNonNullElse(
-                                    description, current.path("description").asText("")))
-                    .put("tags", String.join(",", Objects.requireNonNullElse(tags, oldTags)));
-            String type = Objects.requireNonNullElse(
-                    queueType, current.path("default_queue_type").asText("undefined"));
-            if (!type.equals("undefined")) {
-                body.put("default_queue_type", type);
+            ObjectNode body = VhostSettings.of(current);
+            if (description != null) {
+                body.put("description", description);
+            }
+            if (tags != null) {
+                body.put("tags", String.join(",", tags));
+            }
+            if (queueType != null) {
+                VhostSettings.setQueueType(body, queueType);
             }
             if (tracing != null) {
                 body.put("tracing", tracing);

@@ -91,14 +91,7 @@ public final class BenchCommand implements Action.Writes {
 
     /** Not cancelled by Ctrl-C, so that what is in flight is still confirmed and counted. */
     private static PublishRequest request(Invocation invocation) {
-        return new PublishRequest(
-                PublishRequest.DEFAULT_CONFIRM_TIMEOUT,
-                false,
-                false,
-                false,
-                invocation.driverOptions(),
-                new Cancellation(),
-                invocation.notices()::warn);
+        return PublishRequest.plain(invocation.driverOptions(), new Cancellation(), invocation.notices()::warn);
     }
 
     private static Source listen(Invocation invocation, Destination from) {

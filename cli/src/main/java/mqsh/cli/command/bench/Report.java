@@ -1,6 +1,5 @@
 package mqsh.cli.command.bench;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
 import java.util.List;
@@ -11,6 +10,7 @@ import mqsh.cli.load.Plan;
 import mqsh.cli.output.Notices;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Style;
+import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 
 /** Live rates on standard error, and the result on standard output. */
@@ -79,8 +79,7 @@ record Report(Invocation invocation, Plan plan, boolean confirmed) {
     }
 
     private ObjectNode json(Figures figures) {
-        ObjectNode json = JsonNodeFactory.instance
-                .objectNode()
+        ObjectNode json = Json.object()
                 .put("publishers", plan.publishers())
                 .put("consumers", plan.consumers())
                 .put("size", plan.bodyBytes())

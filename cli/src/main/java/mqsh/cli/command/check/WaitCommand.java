@@ -76,9 +76,7 @@ public final class WaitCommand implements Action.Reads {
             if (deadline.passed()) {
                 throw new Failure(ExitCode.TIMED_OUT, "gave up after " + Durations.format(timeout) + ": " + obstacle);
             }
-            if (!invocation.cancellation().sleep(deadline.remaining(pause))) {
-                throw Failure.interrupted();
-            }
+            invocation.cancellation().sleepOrThrow(deadline.remaining(pause));
         }
     }
 
@@ -98,17 +96,7 @@ public final class WaitCommand implements Action.Reads {
     /** A host that stays silent must not hold one attempt far beyond the time-out. */
     private Target connectingInTime(Target target) {
         Duration most = Duration.ofMillis(Math.max(timeout.toMillis(), 2_000));
-        return queue != null || target.connectTimeout().compareTo(most) <= 0
-                ? target
-                : new Target(
-                        target.url(),
-                        target.vhost(),
-                        target.api(),
-                        target.tls(),
-                        most,
-                        target.options(),
-                        target.context(),
-                        target.readOnly());
+        return queue != null || target.connectTimeout().compareTo(most) <= 0 ? target : target.withConnectTimeout(most);
     }
 
     /** Reports success and returns null, or says what is in the way. */
@@ -132,13 +120,13 @@ public final class WaitCommand implements Action.Reads {
             boolean lags = depth.consumers() > 0
                     && !broker.identify().startsWith("mqsh")
                     && queues.show(name).path("type").asText().equals("quorum");
-            if (lags && !invocation.cancellation().sleep(ManagementApi.QUORUM_REPORT_INTERVAL)) {
-                throw Failure.interrupted();
+            if (lags) {
+                invocation.cancellation().sleepOrThrow(ManagementApi.QUORUM_REPORT_INTERVAL);
             }
             depth = queues.depth(name);
         }
         long unacknowledged = depth.unacknowledged().orElse(0);
-        String state = "queue '" + name + "' has " + Words.messages(depth.ready() + unacknowledged)
+        String state = "queue '" + name + "' has " + Words.messages(depth.messages())
                 + (unacknowledged > 0 ? " (" + unacknowledged + " unacknowledged)" : "") + " and "
                 + Words.count(depth.consumers(), "consumer");
         if (!reached(depth)) {
@@ -148,14 +136,13 @@ public final class WaitCommand implements Action.Reads {
                 .out()
                 .result(Result.of("Now " + state + ".")
                         .with("name", name)
-                        .with("messages", depth.ready() + unacknowledged)
+                        .with("messages", depth.messages())
                         .with("consumers", depth.consumers()));
         return null;
     }
 
     private boolean reached(QueueAdmin.Depth depth) {
-        return reached(messages, depth.ready() + depth.unacknowledged().orElse(0))
-                && reached(consumers, depth.consumers());
+        return reached(messages, depth.messages()) && reached(consumers, depth.consumers());
     }
 
     private boolean reached(@Nullable Long wanted, long actual) {

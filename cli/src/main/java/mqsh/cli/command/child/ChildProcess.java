@@ -18,6 +18,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
@@ -151,17 +152,12 @@ final class ChildProcess {
     }
 
     private void copy(InputStream from, OutputStream to) {
-        Thread copier = new Thread(
-                () -> {
-                    try (from) {
-                        from.transferTo(to);
-                    } catch (IOException closed) {
-                        // The command learns of it as it would from any closed pipe.
-                    }
-                },
-                "mqsh-child-output");
-        copier.setDaemon(true);
-        copier.start();
-        copiers.add(copier);
+        copiers.add(Daemons.start("mqsh-child-output", () -> {
+            try (from) {
+                from.transferTo(to);
+            } catch (IOException closed) {
+                // The command learns of it as it would from any closed pipe.
+            }
+        }));
     }
 }

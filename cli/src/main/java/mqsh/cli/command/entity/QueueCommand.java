@@ -34,7 +34,7 @@ public final class QueueCommand {
         return invocation.require(QueueAdmin.class, "manage queues. Use the broker's own protocol or console");
     }
 
-    /** The NAME argument, which may be written as a DEST. */
+    /** The QUEUE argument, which may be written as a DEST. */
     static final class Named {
         @Parameters(paramLabel = "QUEUE", description = "The queue's name.")
         private Destination queue;
@@ -189,7 +189,7 @@ public final class QueueCommand {
         public void run(Invocation invocation) {
             QueueAdmin queues = queues(invocation);
             QueueAdmin.Depth depth = queues.depth(queue.name());
-            long held = depth.ready() + depth.unacknowledged().orElse(0);
+            long held = depth.messages();
             if (!force && held > 0) {
                 invocation.confirm(queue + " holds " + Words.messages(held), "Purge");
             }

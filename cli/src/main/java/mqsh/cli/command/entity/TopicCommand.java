@@ -87,9 +87,8 @@ public final class TopicCommand {
             Map<String, List<TopicAdmin.Subscriber>> topics = topics(invocation);
             List<TopicAdmin.Subscriber> subscribers = topics.get(topic.name());
             if (subscribers == null) {
-                throw Failure.notFound("no topic '" + topic.name() + "' on "
-                                + invocation.broker().name())
-                        .and(Suggestions.didYouMean(topic.name(), topics.keySet()));
+                throw Suggestions.missing(
+                        "topic", topic.name(), "on " + invocation.broker().name(), topics.keySet());
             }
             invocation
                     .out()

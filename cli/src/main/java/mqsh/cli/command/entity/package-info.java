@@ -1,5 +1,5 @@
 /**
- * The commands that list, create and delete queues, exchanges and bindings. Each asks before it destroys messages.
+ * The commands on queues, exchanges, bindings, topics and cluster nodes. Each asks before it destroys messages.
  */
 @NullMarked
 package mqsh.cli.command.entity;

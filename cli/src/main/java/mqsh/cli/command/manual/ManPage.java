@@ -3,6 +3,7 @@ package mqsh.cli.command.manual;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import mqsh.cli.command.HelpPages;
 import mqsh.cli.support.Version;
 
 /** The roff of one man page: mqsh's own, or that of a command with its subcommands. */
@@ -19,6 +20,7 @@ final class ManPage {
         request(".SH DESCRIPTION");
         line(page.description());
         terms(".SH OPTIONS", page.terms());
+        terms(".SH " + HelpPages.BROKER_SPECIFIC.toUpperCase(Locale.ROOT), page.brokerTerms());
         examples(".SH EXAMPLES", page.examples());
     }
 
@@ -52,6 +54,7 @@ final class ManPage {
         request(".SS " + escaped(command.synopsis()));
         line(command.description());
         terms("", command.terms());
+        terms(".PP\n" + HelpPages.BROKER_SPECIFIC + ":", command.brokerTerms());
         examples(".PP", command.examples());
         command.subcommands().forEach(this::subsection);
     }

@@ -1,5 +1,8 @@
 package mqsh.cli.command.manual;
 
+import java.util.List;
+import mqsh.cli.command.HelpPages;
+
 /** The whole reference as one Markdown page. */
 final class Markdown {
     private final StringBuilder text = new StringBuilder();
@@ -36,9 +39,14 @@ final class Markdown {
     }
 
     private void terms(Page command) {
-        if (!command.terms().isEmpty()) {
-            text.append("| Argument or option | Meaning |\n|---|---|\n");
-            command.terms().forEach(term -> row("`" + term.written().replace("|", "\\|") + "`", term.meaning()));
+        table("Argument or option", command.terms());
+        table(HelpPages.BROKER_SPECIFIC, command.brokerTerms());
+    }
+
+    private void table(String heading, List<Page.Term> terms) {
+        if (!terms.isEmpty()) {
+            text.append("| ").append(heading).append(" | Meaning |\n|---|---|\n");
+            terms.forEach(term -> row("`" + term.written().replace("|", "\\|") + "`", term.meaning()));
             text.append('\n');
         }
     }

@@ -8,6 +8,7 @@ import java.util.List;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.pipeline.Input;
+import mqsh.cli.support.Daemons;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
@@ -26,9 +27,7 @@ record CommandOutput(String command, Invocation invocation) implements Content.B
         builder.environment().put("MQSH_ROUTING_KEY", message.routingKey().replace('\0', ' '));
         try {
             Process process = builder.start();
-            Thread feeder = new Thread(() -> feed(process, message.body()), "mqsh-exec");
-            feeder.setDaemon(true);
-            feeder.start();
+            Daemons.start("mqsh-exec", () -> feed(process, message.body()));
             return outputOf(process);
         } catch (IOException e) {
             throw new Failure(ExitCode.OTHER, "cannot run --exec: " + Failure.reason(e), e);

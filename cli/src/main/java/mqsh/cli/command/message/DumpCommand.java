@@ -1,12 +1,10 @@
 package mqsh.cli.command.message;
 
-import java.util.Optional;
 import java.util.Set;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.output.MessagePrinter;
@@ -60,11 +58,11 @@ public final class DumpCommand implements Action {
                 .taking(take)
                 .filtered(selection.filter(invocation))
                 .showing(Printing.progress(invocation));
-        Optional<QueueAdmin.Depth> depth = PeekCommand.depth(invocation.broker(), from);
+        Census census = Census.of(invocation.broker(), from);
         Source source = selection.read(invocation, from, take, ReadRequest.Span.BACKLOG, wanted);
         String verb = take ? "Dumped and removed" : "Dumped";
         Printing.run(pump, take ? Selection.removing(source, from, "Leave out --take") : source, sink, verb);
         invocation.notices().info(verb + " " + Words.messages(sink.done()) + " from " + from + ".");
-        PeekCommand.warnOfHeld(depth, invocation);
+        census.warnOfHeld(invocation.notices());
     }
 }

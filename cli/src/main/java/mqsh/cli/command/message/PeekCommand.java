@@ -1,10 +1,8 @@
 package mqsh.cli.command.message;
 
-import java.util.Optional;
 import java.util.Set;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.QueueAdmin;
@@ -12,8 +10,6 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.Sink;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -59,38 +55,14 @@ public final class PeekCommand implements Action.Reads {
                 .taking(false)
                 .filtered(selection.filter(invocation))
                 .showing(Printing.progress(invocation));
-        // Counted first: while it looks, the messages in its own hands are unacknowledged.
-        Optional<QueueAdmin.Depth> depth = depth(invocation.broker(), from);
+        Census census = Census.of(invocation.broker(), from);
         Printing.run(pump, selection.read(invocation, from, false, ReadRequest.Span.BACKLOG, wanted), sink, "Showed");
         invocation
                 .notices()
                 .info("Showed " + Words.messages(sink.done())
-                        + depth.map(before -> rest(before, sink.done())).orElse("") + ".");
-    }
-
-    /** Empty where the broker cannot count. */
-    static Optional<QueueAdmin.Depth> depth(Broker broker, Destination queue) {
-        try {
-            return broker.capability(QueueAdmin.class)
-                    .filter(admin -> queue.holdsMessages())
-                    .map(admin -> admin.depth(queue.name()));
-        } catch (Failure failure) {
-            // Reading will report a missing queue or broker. Counting may need an API that reading does not.
-            if (failure.is(ExitCode.NOT_FOUND)) {
-                throw failure;
-            }
-            return Optional.empty();
-        }
-    }
-
-    /** For a command that handles a whole queue, and cannot reach these. */
-    static void warnOfHeld(Optional<QueueAdmin.Depth> depth, Invocation invocation) {
-        long held = depth.map(before -> before.unacknowledged().orElse(0)).orElse(0L);
-        if (held > 0) {
-            invocation
-                    .notices()
-                    .warn("the result lacks " + Words.messages(held) + " that consumers hold unacknowledged");
-        }
+                        + census.depth()
+                                .map(before -> rest(before, sink.done()))
+                                .orElse("") + ".");
     }
 
     private static String rest(QueueAdmin.Depth depth, long shown) {

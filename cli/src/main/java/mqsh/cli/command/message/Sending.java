@@ -60,14 +60,7 @@ public final class Sending {
 
     /** For a command that has none of these options. */
     static PublishRequest plainRequest(Invocation invocation) {
-        return new PublishRequest(
-                PublishRequest.DEFAULT_CONFIRM_TIMEOUT,
-                false,
-                false,
-                false,
-                invocation.driverOptions(),
-                invocation.cancellation(),
-                invocation.notices()::warn);
+        return PublishRequest.plain(invocation.driverOptions(), invocation.cancellation(), invocation.notices()::warn);
     }
 
     static Publishing publishing(Broker broker) {

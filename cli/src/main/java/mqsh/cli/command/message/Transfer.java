@@ -1,6 +1,5 @@
 package mqsh.cli.command.message;
 
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 import mqsh.cli.command.Action;
@@ -8,7 +7,6 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.pipeline.Limits;
@@ -83,8 +81,7 @@ abstract class Transfer implements Action {
         }
         ReadRequest request = selection.request(
                 invocation, from, ReadRequest.Mode.of(takes, selection.isFiltered()), ReadRequest.Span.BACKLOG, wanted);
-        Optional<QueueAdmin.Depth> depth = PeekCommand.depth(origin, from);
-        long waiting = depth.map(QueueAdmin.Depth::ready).orElse(0L);
+        Census census = Census.of(origin, from);
         try (PublishSink sink = resending.sink(
                 invocation,
                 target,
@@ -95,7 +92,7 @@ abstract class Transfer implements Action {
                     .taking(takes)
                     .filtered(selection.filter(invocation))
                     .paced(resending.sending.pacer());
-            sink.expect(to, selection.isFiltered() ? 0 : Math.min(waiting, wanted));
+            sink.expect(to, selection.isFiltered() ? 0 : Math.min(census.ready(), wanted));
             Source source = Selection.read(origin, request);
             resending.sending.run(
                     invocation,
@@ -110,6 +107,6 @@ abstract class Transfer implements Action {
                             " from " + from + " to " + to + (sameBroker ? "" : " on " + target.name()),
                             target));
         }
-        PeekCommand.warnOfHeld(depth, invocation);
+        census.warnOfHeld(invocation.notices());
     }
 }

@@ -6,7 +6,6 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
@@ -51,11 +50,7 @@ public final class LocalCommand {
             });
             status.put("data", local.folder().data().toString())
                     .put("log", local.folder().log().toString());
-            invocation
-                    .out()
-                    .details(
-                            status,
-                            status.propertyStream().map(Map.Entry::getKey).toArray(String[]::new));
+            invocation.out().allDetails(status);
         }
     }
 

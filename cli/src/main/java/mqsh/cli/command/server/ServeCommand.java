@@ -1,7 +1,6 @@
 package mqsh.cli.command.server;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -73,16 +72,13 @@ public final class ServeCommand implements Action.Writes {
     }
 
     private static void runBeside(EmbeddedBroker broker, List<String> command, Invocation invocation) {
-        Map<String, String> variables = new HashMap<>(invocation.environment().variables());
-        variables.put("MQSH_URL", broker.amqpUrl());
-        variables.put("MQSH_API", broker.apiUrl());
-        variables.put("AMQP_URL", broker.amqpUrl());
-        variables.put("STOMP_URL", broker.url(Protocol.STOMP));
-        Session session = invocation
-                .session()
-                .withDefaults(new GlobalOptions())
-                .withEnvironment(
-                        new Environment(variables, invocation.environment().workingDirectory()));
+        Environment environment = invocation
+                .environment()
+                .with("MQSH_URL", broker.amqpUrl())
+                .with("MQSH_API", broker.apiUrl())
+                .with("AMQP_URL", broker.amqpUrl())
+                .with("STOMP_URL", broker.url(Protocol.STOMP));
+        Session session = invocation.session().withDefaults(new GlobalOptions()).withEnvironment(environment);
         int status = Child.start(command, session, invocation.cancellation()).await(invocation.cancellation());
         if (status != 0) {
             throw Failure.silent(status);

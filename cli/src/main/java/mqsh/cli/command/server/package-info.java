@@ -1,6 +1,6 @@
 /**
- * The commands that run the embedded broker: {@code serve} in the foreground, and {@code local} for the one in the
- * background.
+ * The commands for the embedded broker: {@code serve} runs it in the foreground, {@code local} looks after the one in
+ * the background, and {@code fault} makes either misbehave.
  */
 @NullMarked
 package mqsh.cli.command.server;

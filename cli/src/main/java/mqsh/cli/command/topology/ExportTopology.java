@@ -13,6 +13,7 @@ import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Result;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Suggestions;
 import mqsh.model.Definitions;
 import mqsh.model.DefinitionsWriter;
 import mqsh.model.Section;
@@ -87,7 +88,7 @@ final class ExportTopology implements Action.Reads {
         String chosen = LiveDefinitions.chosenVhost(invocation);
         if (chosen != null) {
             if (!definitions.vhostNames().contains(chosen)) {
-                throw RouteCommand.missing(
+                throw Suggestions.missing(
                         "virtual host", chosen, "on " + invocation.broker().name(), definitions.vhostNames());
             }
             definitions = definitions

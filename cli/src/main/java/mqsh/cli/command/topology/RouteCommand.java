@@ -3,7 +3,6 @@ package mqsh.cli.command.topology;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
@@ -76,22 +75,18 @@ public final class RouteCommand implements Action.Reads {
                 : "in virtual host '" + topology.vhost() + "' of " + source.name();
         ExchangeDefinition entry = topology.exchange(exchange);
         if (entry == null) {
-            throw missing("exchange", exchange, place, topology.exchangeNames());
+            throw Suggestions.missing("exchange", exchange, place, topology.exchangeNames());
         }
         Explanation explanation = Explanation.of(Trace.of(topology, envelope), queue);
         boolean askedInVain = queue != null && topology.queue(queue) == null;
         if (askedInVain && explanation.misses().isEmpty()) {
-            throw missing("queue", String.valueOf(queue), place, topology.queueNames());
+            throw Suggestions.missing("queue", String.valueOf(queue), place, topology.queueNames());
         }
         print(explanation, invocation.out());
         if (askedInVain) {
-            throw missing("queue", String.valueOf(queue), place, topology.queueNames());
+            throw Suggestions.missing("queue", String.valueOf(queue), place, topology.queueNames());
         }
         conclude(explanation.trace(), entry, invocation);
-    }
-
-    static Failure missing(String kind, String name, String place, Collection<String> known) {
-        return Failure.notFound("no " + kind + " '" + name + "' " + place).and(Suggestions.didYouMean(name, known));
     }
 
     private static void print(Explanation explanation, Output out) {

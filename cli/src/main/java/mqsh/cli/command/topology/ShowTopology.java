@@ -17,6 +17,7 @@ import mqsh.cli.output.Output;
 import mqsh.cli.output.Style;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
+import mqsh.cli.support.Suggestions;
 import mqsh.topology.Topology;
 import mqsh.topology.graph.Edge;
 import mqsh.topology.graph.Graph;
@@ -119,7 +120,7 @@ final class ShowTopology implements Action.Reads {
             }
         }
         if (focus != null && graphs.isEmpty()) {
-            throw RouteCommand.missing(isExchange ? "exchange" : "queue", focus, place, known);
+            throw Suggestions.missing(isExchange ? "exchange" : "queue", focus, place, known);
         }
         return graphs;
     }

@@ -176,8 +176,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     }
 
     private Failure missing(String kind, String typed, String createOptions) {
-        return Failure.notFound("no " + kind + " '" + typed + "' on " + name)
-                .and(Suggestions.didYouMean(typed, inspector().names(kind + "s")))
+        return Suggestions.missing(kind, typed, "on " + name, inspector().names(kind + "s"))
                 .and("To create it: mqsh " + kind + " create " + Words.shellWord(typed) + createOptions);
     }
 

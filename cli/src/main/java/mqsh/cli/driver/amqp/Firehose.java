@@ -3,14 +3,12 @@ package mqsh.cli.driver.amqp;
 import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.VhostSettings;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -84,19 +82,7 @@ final class Firehose implements PrivateQueue.Feed {
         return api.get(path("vhosts", api.vhost()));
     }
 
-    /** The same request sets the description, tags and default queue type, so they are sent back as they are. */
     private void setTracing(boolean on) {
-        JsonNode vhost = vhost();
-        ObjectNode settings = Json.object()
-                .put("tracing", on)
-                .put("description", vhost.path("description").asText())
-                .put(
-                        "tags",
-                        vhost.path("tags").valueStream().map(JsonNode::asText).collect(Collectors.joining(",")));
-        String queueType = vhost.path("default_queue_type").asText("undefined");
-        if (!queueType.equals("undefined")) {
-            settings.put("default_queue_type", queueType);
-        }
-        api.put(path("vhosts", api.vhost()), settings);
+        api.put(path("vhosts", api.vhost()), VhostSettings.of(vhost()).put("tracing", on));
     }
 }

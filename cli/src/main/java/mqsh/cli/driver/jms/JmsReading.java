@@ -109,7 +109,7 @@ final class JmsReading implements Reading, Requesting {
         return open(ConnectionPool.Profile.USUAL, lease -> {
             Taking taking = Taking.atOnce(lease);
             TemporaryQueue queue = taking.session().createTemporaryQueue();
-            ReadRequest answers = reading(request, new Destination.Queue(queue.getQueueName()));
+            ReadRequest answers = request.withFrom(new Destination.Queue(queue.getQueueName()));
             MessageConsumer consumer = taking.session()
                     .createConsumer(
                             queue,
@@ -137,18 +137,7 @@ final class JmsReading implements Reading, Requesting {
         return new Replies(
                 replyTo.holdsMessages() ? replyTo.name() : "topic://" + replyTo.name(),
                 true,
-                read(reading(request, replyTo), selector));
-    }
-
-    private static ReadRequest reading(ReadRequest request, Destination from) {
-        return new ReadRequest(
-                from,
-                request.mode(),
-                request.span(),
-                request.limit(),
-                request.force(),
-                request.options(),
-                request.notices());
+                read(request.withFrom(replyTo), selector));
     }
 
     @Override

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import mqsh.cli.driver.Unreachable;
+import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -61,8 +62,8 @@ final class StompLink {
     static StompLink logIn(Wire wire, StompEndpoint endpoint, Frame connect) throws IOException {
         StompLink link = new StompLink(wire, endpoint, Heartbeats.parse(connect.header(Heartbeats.HEADER)));
         link.send(connect);
-        start("mqsh-stomp-reader", link::read);
-        start("mqsh-stomp-writer", link::write);
+        Daemons.start("mqsh-stomp-reader", link::read);
+        Daemons.start("mqsh-stomp-writer", link::write);
         Frame answer = link.arrivals.nextAnswer(endpoint.patience());
         if (answer == null) {
             link.drop();
@@ -258,11 +259,5 @@ final class StompLink {
     private Failure notStomp(Exception cause) {
         return Unreachable.because(endpoint.name(), cause)
                 .and("Check that this port speaks STOMP, and whether with TLS");
-    }
-
-    private static void start(String name, Runnable work) {
-        Thread thread = new Thread(work, name);
-        thread.setDaemon(true);
-        thread.start();
     }
 }
