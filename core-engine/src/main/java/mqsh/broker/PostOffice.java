@@ -50,7 +50,7 @@ final class PostOffice implements RouteObserver {
     }
 
     List<String> route(String exchange, Envelope envelope) {
-        return vhost.router.route(exchange, envelope, this);
+        return vhost.router.routeQuickly(exchange, envelope, this);
     }
 
     Outcome post(Envelope envelope) {

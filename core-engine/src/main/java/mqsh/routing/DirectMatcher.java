@@ -18,6 +18,11 @@ final class DirectMatcher implements Matcher {
     }
 
     @Override
+    public boolean readsOnlyKeys() {
+        return true;
+    }
+
+    @Override
     public void match(Envelope envelope, List<Binding> matches) {
         for (String key : envelope.keys()) {
             for (Binding binding : byKey.get(key)) {

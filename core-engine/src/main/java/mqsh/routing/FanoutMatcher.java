@@ -20,6 +20,11 @@ final class FanoutMatcher implements Matcher {
     }
 
     @Override
+    public boolean readsOnlyKeys() {
+        return true;
+    }
+
+    @Override
     public void match(Envelope envelope, List<Binding> matches) {
         matches.addAll(bindings);
     }

@@ -13,4 +13,9 @@ interface Matcher {
 
     /** Appends the bindings that the message follows. One may appear more than once. */
     void match(Envelope envelope, List<Binding> matches);
+
+    /** Whether nothing of a message but its keys counts, so that the router may remember the answer. */
+    default boolean readsOnlyKeys() {
+        return false;
+    }
 }

@@ -22,6 +22,7 @@ public final class Router {
     private final BindingIndex<String, Binding> toExchange = new BindingIndex<>();
     private final List<Binding> matches = new ArrayList<>();
     private final List<Node> pending = new ArrayList<>();
+    private final RouteCache recent = new RouteCache();
     private Policies policies = Policies.NONE;
     private long routeCount;
 
@@ -55,6 +56,7 @@ public final class Router {
         exchanges.computeIfAbsent(definition.name(), unused -> {
             Node node = new Node(definition);
             node.alternate = definition.alternate(policies);
+            recent.forgetAll();
             return node;
         });
     }
@@ -63,6 +65,7 @@ public final class Router {
     public void removeExchange(String name) {
         List.copyOf(bindingsFrom(name)).forEach(this::unbind);
         exchanges.remove(name);
+        recent.forgetAll();
     }
 
     public @Nullable ExchangeDefinition exchange(String name) {
@@ -76,6 +79,7 @@ public final class Router {
 
     public void setPolicies(Policies changed) {
         policies = changed;
+        recent.forgetAll();
         exchanges.values().forEach(node -> node.alternate = node.definition.alternate(changed));
     }
 
@@ -91,6 +95,7 @@ public final class Router {
         if (source.matcher != null) {
             source.matcher.add(binding);
         }
+        recent.forgetAll();
         source.bindings.add(binding);
         (binding.toExchange() ? toExchange : toQueue).add(binding.destination(), binding);
         return true;
@@ -105,6 +110,7 @@ public final class Router {
         if (source.matcher != null) {
             source.matcher.remove(binding);
         }
+        recent.forgetAll();
         (binding.toExchange() ? toExchange : toQueue).remove(binding.destination(), binding);
         return true;
     }
@@ -125,7 +131,23 @@ public final class Router {
 
     /** The names of the queues that the message reaches from its exchange, each once. */
     public List<String> route(Envelope envelope) {
-        return route(envelope.message().exchange(), envelope, RouteObserver.NONE);
+        return routeQuickly(envelope.message().exchange(), envelope, RouteObserver.NONE);
+    }
+
+    /** A route that the key alone decides may be answered from memory, and the observer is then told nothing. */
+    public List<String> routeQuickly(String exchange, Envelope envelope, RouteObserver observer) {
+        if (!envelope.extraKeys().isEmpty()) {
+            return route(exchange, envelope, observer);
+        }
+        String key = envelope.message().routingKey();
+        List<String> queues = recent.get(exchange, key);
+        if (queues == null) {
+            queues = route(exchange, envelope, observer);
+            if (keyDecidedLastRoute()) {
+                recent.offer(exchange, key, queues);
+            }
+        }
+        return queues;
     }
 
     /** Visits each exchange at most once, so cycles end. The observer must not call the router. */
@@ -155,6 +177,15 @@ public final class Router {
             queues.removeIf(queue -> !seen.add(queue));
         }
         return queues;
+    }
+
+    private boolean keyDecidedLastRoute() {
+        for (Node node : pending) {
+            if (node.delayed || node.matcher == null || !node.matcher.readsOnlyKeys()) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Fills {@link #matches}, and returns false if they cannot be known. */

@@ -46,6 +46,11 @@ final class TopicMatcher implements Matcher {
     }
 
     @Override
+    public boolean readsOnlyKeys() {
+        return true;
+    }
+
+    @Override
     public void match(Envelope envelope, List<Binding> matches) {
         for (String key : envelope.keys()) {
             advanceThrough(key);
