@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import mqsh.broker.BrokerException;
 import mqsh.broker.Client;
 import mqsh.broker.ReplyCode;
+import mqsh.model.AmqpFrames;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.server.net.BrokerLoop;
@@ -103,7 +104,7 @@ public final class AmqpConnection extends Connection {
     /** Returns whether to go on reading from the socket. */
     private boolean handleFrames() {
         for (Frame frame; !isClosed() && (frame = decoder.peek(handshake.frameMax)) != null; ) {
-            if (frame.type == Frame.METHOD && state == State.RUNNING && mustWaitBefore(frame)) {
+            if (frame.type == AmqpFrames.METHOD && state == State.RUNNING && mustWaitBefore(frame)) {
                 return false;
             }
             decoder.consume();
@@ -135,10 +136,10 @@ public final class AmqpConnection extends Connection {
     private void handle(Frame frame) {
         if (frame.channel != 0 && channels != null) {
             channels.handle(frame);
-        } else if (frame.channel == 0 && frame.type == Frame.METHOD) {
+        } else if (frame.channel == 0 && frame.type == AmqpFrames.METHOD) {
             lastMethod = frame.method();
             handleMethod(lastMethod, frame);
-        } else if (frame.type != Frame.HEARTBEAT && state != State.CLOSING) {
+        } else if (frame.type != AmqpFrames.HEARTBEAT && state != State.CLOSING) {
             throw ReplyCode.UNEXPECTED_FRAME.because(
                     "unexpected frame of type " + frame.type + " on channel " + frame.channel);
         }

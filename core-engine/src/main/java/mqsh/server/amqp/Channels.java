@@ -5,6 +5,7 @@ import mqsh.broker.BrokerException;
 import mqsh.broker.Client;
 import mqsh.broker.Limits;
 import mqsh.broker.ReplyCode;
+import mqsh.model.AmqpFrames;
 import mqsh.server.net.Outgoing;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ final class Channels {
 
     void handle(Frame frame) {
         AmqpChannel channel = frame.channel < byNumber.length ? byNumber[frame.channel] : null;
-        Method method = frame.type == Frame.METHOD ? frame.method() : null;
+        Method method = frame.type == AmqpFrames.METHOD ? frame.method() : null;
         lastMethod = method != null ? method : Method.BASIC_PUBLISH;
         if (channel == null) {
             open(frame.channel, method);

@@ -4,20 +4,8 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import mqsh.model.FieldReader;
 
-/**
- * A view of the frame being handled. The decoder reuses it, so whatever must last is copied out.
- *
- * <pre>type u8 | channel u16 | payload size u32 | payload | 0xCE</pre>
- */
+/** A view of the frame being handled. The decoder reuses it, so whatever must last is copied out. */
 final class Frame {
-    static final int METHOD = 1;
-    static final int HEADER = 2;
-    static final int BODY = 3;
-    static final int HEARTBEAT = 8;
-    static final int END = 0xCE;
-    static final int PREFIX_BYTES = 7;
-    static final int OVERHEAD_BYTES = 8;
-
     int type;
     int channel;
     byte[] bytes = new byte[0];

@@ -2,6 +2,7 @@ package mqsh.server.amqp;
 
 import java.util.Arrays;
 import mqsh.broker.ReplyCode;
+import mqsh.model.AmqpFrames;
 import mqsh.model.ByteWindow;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ final class FrameDecoder extends ByteWindow {
     /** The next whole frame, or null. A false size is refused before its payload is waited for. */
     @Nullable
     Frame peek(int frameMax) {
-        if (end - start < Frame.PREFIX_BYTES) {
+        if (end - start < AmqpFrames.PREFIX_BYTES) {
             return null;
         }
         int size = uint16(start + 3) << 16 | uint16(start + 5);
@@ -35,22 +36,22 @@ final class FrameDecoder extends ByteWindow {
             throw ReplyCode.FRAME_ERROR.because(
                     "frame of " + Integer.toUnsignedString(size) + " bytes is larger than frame_max " + frameMax);
         }
-        if (end - start < size + Frame.OVERHEAD_BYTES) {
+        if (end - start < size + AmqpFrames.OVERHEAD_BYTES) {
             return null;
         }
-        if (bytes[start + Frame.PREFIX_BYTES + size] != (byte) Frame.END) {
+        if (bytes[start + AmqpFrames.PREFIX_BYTES + size] != (byte) AmqpFrames.END) {
             throw ReplyCode.FRAME_ERROR.because("invalid frame end marker");
         }
         frame.type = bytes[start];
         frame.channel = uint16(start + 1);
         frame.bytes = bytes;
-        frame.start = start + Frame.PREFIX_BYTES;
+        frame.start = start + AmqpFrames.PREFIX_BYTES;
         frame.size = size;
         return frame;
     }
 
     void consume() {
-        start += frame.size + Frame.OVERHEAD_BYTES;
+        start += frame.size + AmqpFrames.OVERHEAD_BYTES;
     }
 
     private int uint16(int at) {

@@ -2,6 +2,7 @@ package mqsh.server.amqp;
 
 import java.util.function.Consumer;
 import mqsh.broker.BrokerException;
+import mqsh.model.AmqpFrames;
 import mqsh.model.FieldWriter;
 import mqsh.model.Message;
 import mqsh.model.Utf8;
@@ -17,7 +18,7 @@ final class FrameWriter {
     FrameWriter(Outgoing outgoing, int channel, int frameMax) {
         this.outgoing = outgoing;
         this.channel = channel;
-        this.maxBodyFrameBytes = frameMax - Frame.OVERHEAD_BYTES;
+        this.maxBodyFrameBytes = frameMax - AmqpFrames.OVERHEAD_BYTES;
     }
 
     void send(Method method) {
@@ -26,9 +27,9 @@ final class FrameWriter {
 
     void send(Method method, Consumer<FieldWriter> arguments) {
         FieldWriter out = outgoing.buffer();
-        int start = begin(out, Frame.METHOD);
+        int start = AmqpFrames.begin(out, AmqpFrames.METHOD, channel);
         arguments.accept(out.uint32(method.ids()));
-        end(out, start);
+        AmqpFrames.end(out, start);
     }
 
     /** A connection.close or a channel.close. */
@@ -51,35 +52,16 @@ final class FrameWriter {
 
     void sendContent(Message message) {
         FieldWriter out = outgoing.buffer();
-        byte[] properties = message.properties().encoded();
+        AmqpFrames.writeHeader(out, channel, message);
         byte[] body = message.body();
-        out.octet(Frame.HEADER)
-                .uint16(channel)
-                .uint32(IncomingMessage.PROPERTIES_OFFSET + (long) properties.length)
-                .uint32(Method.BASIC_CLASS << 16)
-                .int64(body.length)
-                .bytes(properties)
-                .octet(Frame.END);
         for (int from = 0; from < body.length; from += maxBodyFrameBytes) {
-            int size = Math.min(maxBodyFrameBytes, body.length - from);
-            out.octet(Frame.BODY)
-                    .uint16(channel)
-                    .uint32(size)
-                    .bytes(body, from, from + size)
-                    .octet(Frame.END);
+            AmqpFrames.write(
+                    out, AmqpFrames.BODY, channel, body, from, Math.min(body.length, from + maxBodyFrameBytes));
         }
     }
 
     void sendHeartbeat() {
         FieldWriter out = outgoing.buffer();
-        end(out, begin(out, Frame.HEARTBEAT));
-    }
-
-    private int begin(FieldWriter out, int type) {
-        return out.octet(type).uint16(channel).beginLength();
-    }
-
-    private static void end(FieldWriter out, int start) {
-        out.endLength(start).octet(Frame.END);
+        AmqpFrames.end(out, AmqpFrames.begin(out, AmqpFrames.HEARTBEAT, channel));
     }
 }

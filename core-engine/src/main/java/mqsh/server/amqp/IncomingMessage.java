@@ -1,9 +1,12 @@
 package mqsh.server.amqp;
 
+import static mqsh.model.AmqpFrames.PROPERTIES_OFFSET;
+
 import java.util.Arrays;
 import mqsh.broker.Limits;
 import mqsh.broker.Outbox;
 import mqsh.broker.ReplyCode;
+import mqsh.model.AmqpFrames;
 import mqsh.model.FieldReader;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -13,14 +16,11 @@ import mqsh.model.MessageProperties;
  * bytes equal to the last message's are not decoded again, and the messages share the result.
  */
 final class IncomingMessage {
-    /** In a header frame, after the class id, the weight and the body size. */
-    static final int PROPERTIES_OFFSET = 12;
-
     private static final byte[] EMPTY = new byte[0];
 
     private final Outbox outbox;
     private final Limits limits;
-    private int expectedType = Frame.METHOD;
+    private int expectedType = AmqpFrames.METHOD;
     private byte[] methodFrame = EMPTY;
     private String exchange = "";
     private String routingKey = "";
@@ -36,7 +36,7 @@ final class IncomingMessage {
     }
 
     boolean isUnderWay() {
-        return expectedType != Frame.METHOD;
+        return expectedType != AmqpFrames.METHOD;
     }
 
     long heldBytes() {
@@ -57,25 +57,25 @@ final class IncomingMessage {
             mandatory = flags.at(0);
             methodFrame = frame.copyFrom(0);
         }
-        expectedType = Frame.HEADER;
+        expectedType = AmqpFrames.HEADER;
     }
 
     void proceed(Frame frame) {
-        if (frame.type != Frame.METHOD && frame.type != Frame.HEADER && frame.type != Frame.BODY) {
+        if (frame.type != AmqpFrames.METHOD && frame.type != AmqpFrames.HEADER && frame.type != AmqpFrames.BODY) {
             throw ReplyCode.FRAME_ERROR.because("frame of type " + frame.type + " on channel " + frame.channel);
         }
         if (frame.type != expectedType) {
             throw ReplyCode.UNEXPECTED_FRAME.because(
                     "expected " + describe(expectedType) + ", got " + describe(frame.type) + " instead");
         }
-        if (frame.type == Frame.HEADER) {
+        if (frame.type == AmqpFrames.HEADER) {
             readHeader(frame);
         } else {
             readBody(frame);
         }
         if (received == bodySize) {
             Message message = new Message(exchange, routingKey, properties, body);
-            expectedType = Frame.METHOD;
+            expectedType = AmqpFrames.METHOD;
             body = EMPTY;
             outbox.publish(message, mandatory);
         }
@@ -94,7 +94,7 @@ final class IncomingMessage {
         }
         bodySize = (int) size;
         received = 0;
-        expectedType = Frame.BODY;
+        expectedType = AmqpFrames.BODY;
     }
 
     /** The array grows with what really arrives, so a false size costs nothing. */
@@ -116,8 +116,8 @@ final class IncomingMessage {
     }
 
     private static String describe(int frameType) {
-        return frameType == Frame.METHOD
+        return frameType == AmqpFrames.METHOD
                 ? "method frame"
-                : frameType == Frame.HEADER ? "content header" : "content body";
+                : frameType == AmqpFrames.HEADER ? "content header" : "content body";
     }
 }

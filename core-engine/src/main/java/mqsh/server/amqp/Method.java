@@ -3,6 +3,7 @@ package mqsh.server.amqp;
 import java.util.Locale;
 import mqsh.broker.BrokerException;
 import mqsh.broker.ReplyCode;
+import mqsh.model.AmqpFrames;
 
 /** The methods of the protocol, by class id and method id. */
 enum Method {
@@ -73,7 +74,7 @@ enum Method {
 
     static final int EXCHANGE_CLASS = 40;
     static final int QUEUE_CLASS = 50;
-    static final int BASIC_CLASS = 60;
+    static final int BASIC_CLASS = AmqpFrames.BASIC_CLASS;
 
     private static final int ID_LIMIT = 128;
     private static final Method[][] BY_IDS = new Method[ID_LIMIT][];

@@ -46,7 +46,7 @@ public final class Outgoing {
         return isBelow(WINDOW_BYTES);
     }
 
-    public boolean isBacklogged() {
+    boolean isBacklogged() {
         return !isBelow(BACKLOG_BYTES);
     }
 

@@ -1,8 +1,11 @@
 package mqsh.cli.driver.amqp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static mqsh.model.AmqpFrames.BASIC_CLASS;
+import static mqsh.model.AmqpFrames.PROPERTIES_OFFSET;
 
 import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.WriteListener;
 import com.rabbitmq.client.impl.Frame;
 import com.rabbitmq.client.impl.SocketFrameHandler;
 import java.io.IOException;
@@ -11,10 +14,9 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import mqsh.model.AmqpFrames;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldWriter;
-import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * bytes as they arrived; every other frame goes on to the client.
  */
 final class ContentFrames extends SocketFrameHandler {
-    private static final int BASIC = 60;
     private static final int PUBLISH = 40;
     private static final int RETURN = 50;
     private static final int DELIVER = 60;
@@ -34,13 +35,8 @@ final class ContentFrames extends SocketFrameHandler {
     private static final int GET_EMPTY = 72;
     private static final int ACK = 80;
 
-    /** A content header: class (2 bytes), weight (2), body size (8), then the properties. */
-    private static final int PROPERTIES_OFFSET = 12;
-
-    private static final int FRAME_OVERHEAD = 8;
-
     /** RabbitMQ cannot be configured to take more. */
-    private static final int MAX_BODY_BYTES = 512 * 1024 * 1024;
+    static final int MAX_BODY_BYTES = 512 * 1024 * 1024;
 
     /** Called on the connection's reading thread. */
     interface Receiver {
@@ -52,7 +48,7 @@ final class ContentFrames extends SocketFrameHandler {
 
     private final Socket plainSocket;
     private final Map<Integer, Receiver> receivers = new ConcurrentHashMap<>();
-    private final AtomicLong framesWritten = new AtomicLong();
+    private final Outbound outbound;
 
     /** One is enough: a connection receives on one channel at a time. */
     private @Nullable Assembly assembly;
@@ -61,6 +57,7 @@ final class ContentFrames extends SocketFrameHandler {
     ContentFrames(Socket socket, Socket plainSocket) throws IOException {
         super(socket, null, AMQP.FRAME_MIN_SIZE);
         this.plainSocket = plainSocket;
+        this.outbound = new Outbound(socket.getOutputStream());
     }
 
     void receive(int channel, Receiver receiver) {
@@ -77,49 +74,41 @@ final class ContentFrames extends SocketFrameHandler {
     }
 
     void publish(int channel, byte[] method, Message message, int frameMax) throws IOException {
-        byte[] properties = message.properties().encoded();
-        byte[] body = message.body();
-        int payloadMax = frameMax == 0 ? Integer.MAX_VALUE : frameMax - FRAME_OVERHEAD;
-        if (PROPERTIES_OFFSET + properties.length > payloadMax) {
-            throw new InvalidValueException("the headers take " + properties.length
-                    + " bytes, and the broker takes at most " + (payloadMax - PROPERTIES_OFFSET));
-        }
-        write(AMQP.FRAME_METHOD, channel, ByteBuffer.wrap(method));
-        write(
-                AMQP.FRAME_HEADER,
-                channel,
-                ByteBuffer.allocate(PROPERTIES_OFFSET + properties.length)
-                        .putShort((short) BASIC)
-                        .putShort((short) 0)
-                        .putLong(body.length)
-                        .put(properties)
-                        .flip());
-        for (int offset = 0; offset < body.length; offset += payloadMax) {
-            write(AMQP.FRAME_BODY, channel, ByteBuffer.wrap(body, offset, Math.min(payloadMax, body.length - offset)));
-        }
+        outbound.publish(channel, method, message, frameMax);
     }
 
     void get(int channel, String queue) throws IOException {
-        write(
-                AMQP.FRAME_METHOD,
+        outbound.frame(
+                AmqpFrames.METHOD,
                 channel,
-                ByteBuffer.wrap(basic(GET).uint16(0).shortString(queue).octet(0).toBytes()));
+                basic(GET).uint16(0).shortString(queue).octet(0).toBytes());
     }
 
     void acknowledge(int channel, long tag, boolean andEarlier) throws IOException {
-        write(
-                AMQP.FRAME_METHOD,
+        outbound.frame(
+                AmqpFrames.METHOD,
                 channel,
-                ByteBuffer.wrap(basic(ACK).int64(tag).octet(andEarlier ? 1 : 0).toBytes()));
+                basic(ACK).int64(tag).octet(andEarlier ? 1 : 0).toBytes());
     }
 
     void push() throws IOException {
-        flush(null);
+        outbound.push();
     }
 
-    /** Grows while writing makes headway. Any thread may ask. */
-    long framesWritten() {
-        return framesWritten.get();
+    /** See {@link Outbound#writes}. */
+    long writes() {
+        return outbound.writes();
+    }
+
+    @Override
+    public void writeFrame(Frame frame) throws IOException {
+        outbound.frame(frame.getType(), frame.getChannel(), frame.getPayload());
+    }
+
+    /** The client passes a listener only for its own publishing, which is not used. */
+    @Override
+    public void flush(@Nullable WriteListener listener) throws IOException {
+        outbound.push();
     }
 
     /** Ends every blocked read and write at once. Any thread may call it. */
@@ -135,13 +124,8 @@ final class ContentFrames extends SocketFrameHandler {
         }
     }
 
-    private void write(int type, int channel, ByteBuffer payload) throws IOException {
-        writeFrame(new Frame(type, channel, payload));
-        framesWritten.lazySet(framesWritten.get() + 1);
-    }
-
     private static FieldWriter basic(int method) {
-        return new FieldWriter().uint16(BASIC).uint16(method);
+        return new FieldWriter().uint16(BASIC_CLASS).uint16(method);
     }
 
     /** For each whole message the client is given a heartbeat, so that it sees the broker is alive. */
@@ -175,7 +159,7 @@ final class ContentFrames extends SocketFrameHandler {
     }
 
     private boolean begin(FieldReader in, Receiver receiver) {
-        int method = in.uint16() == BASIC ? in.uint16() : 0;
+        int method = in.uint16() == BASIC_CLASS ? in.uint16() : 0;
         switch (method) {
             case DELIVER, GET_OK -> {
                 if (method == DELIVER) {

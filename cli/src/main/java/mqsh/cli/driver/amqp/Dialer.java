@@ -6,18 +6,26 @@ import com.rabbitmq.client.AuthenticationFailureException;
 import com.rabbitmq.client.ConnectionFactory;
 import com.rabbitmq.client.DefaultSaslConfig;
 import com.rabbitmq.client.impl.AMQConnection;
+import com.rabbitmq.client.impl.ConnectionParams;
+import com.rabbitmq.client.impl.DefaultCredentialsProvider;
+import com.rabbitmq.client.impl.DefaultExceptionHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
+import mqsh.cli.support.Daemons;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Version;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a connection to the first host that answers, and explains why when none does. */
@@ -48,7 +56,7 @@ final class Dialer {
         boolean connected = false;
         try {
             ContentFrames frames = new ContentFrames(connect(socket, host), socket);
-            AMQConnection connection = new AMQConnection(settings().params(null), frames);
+            AMQConnection connection = new AMQConnection(settings(), frames);
             connected = true;
             connection.start();
             return new Link(connection, frames, name);
@@ -66,23 +74,42 @@ final class Dialer {
         return tls == null ? socket : Tls.secure(socket, host.name(), tls);
     }
 
-    private ConnectionFactory settings() {
-        ConnectionFactory factory = new ConnectionFactory();
-        factory.setUsername(endpoint.user());
-        factory.setPassword(endpoint.password());
-        factory.setVirtualHost(endpoint.vhost());
-        factory.setRequestedHeartbeat(Math.min(endpoint.heartbeatSeconds(), 65_535));
+    /** Not through the client's ConnectionFactory, which searches the class path for its version on every start. */
+    private ConnectionParams settings() {
+        ConnectionParams settings = new ConnectionParams();
+        settings.setCredentialsProvider(new DefaultCredentialsProvider(endpoint.user(), endpoint.password()));
+        settings.setSaslConfig(endpoint.external() ? DefaultSaslConfig.EXTERNAL : DefaultSaslConfig.PLAIN);
+        settings.setVirtualHost(endpoint.vhost());
+        settings.setClientProperties(clientProperties());
+        settings.setRequestedChannelMax(ConnectionFactory.DEFAULT_CHANNEL_MAX);
+        settings.setRequestedHeartbeat(Math.min(endpoint.heartbeatSeconds(), 65_535));
+        settings.setMaxInboundMessageBodySize(ContentFrames.MAX_BODY_BYTES);
         // The client allows half of this for each step.
-        factory.setHandshakeTimeout(2 * timeoutMillis);
-        factory.setChannelRpcTimeout((int) RPC_TIMEOUT.toMillis());
-        factory.setSaslConfig(endpoint.external() ? DefaultSaslConfig.EXTERNAL : DefaultSaslConfig.PLAIN);
-        factory.getClientProperties().put("connection_name", "mqsh");
-        factory.setThreadFactory(task -> {
-            Thread thread = new Thread(task);
-            thread.setDaemon(true);
-            return thread;
-        });
-        return factory;
+        settings.setHandshakeTimeout(2 * timeoutMillis);
+        settings.setChannelRpcTimeout((int) RPC_TIMEOUT.toMillis());
+        settings.setShutdownTimeout(ConnectionFactory.DEFAULT_SHUTDOWN_TIMEOUT);
+        settings.setExceptionHandler(new DefaultExceptionHandler());
+        settings.setThreadFactory(task -> Daemons.unstarted("mqsh-amqp", task));
+        return settings;
+    }
+
+    private static Map<String, Object> clientProperties() {
+        Map<String, Object> capabilities = new HashMap<>();
+        for (String capability : List.of(
+                "authentication_failure_close",
+                "basic.nack",
+                "connection.blocked",
+                "consumer_cancel_notify",
+                "exchange_exchange_bindings",
+                "publisher_confirms")) {
+            capabilities.put(capability, true);
+        }
+        return Map.of(
+                "connection_name", "mqsh",
+                "product", "mqsh",
+                "version", Version.current(),
+                "platform", "Java",
+                "capabilities", capabilities);
     }
 
     private Failure explainHandshake(Exception e, BrokerUrl.Host host) {

@@ -3,6 +3,7 @@ package mqsh.cli.driver.amqp;
 import java.util.concurrent.locks.LockSupport;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Daemons;
 
 /** Cuts a connection on which a write hangs, as it does during a memory alarm: a socket has no time-out for writing. */
 final class WriteWatchdog {
@@ -22,9 +23,7 @@ final class WriteWatchdog {
 
     void beforeWrite(long size) {
         if (bytes <= UNWATCHED_BYTES && bytes + size > UNWATCHED_BYTES) {
-            Thread thread = new Thread(this::watch, "mqsh-write-watchdog");
-            thread.setDaemon(true);
-            thread.start();
+            Daemons.start("mqsh-write-watchdog", this::watch);
         }
         bytes += size;
         writing = true;
@@ -43,7 +42,7 @@ final class WriteWatchdog {
         long seen = -1;
         while (!stopped) {
             LockSupport.parkNanos(Cancellation.SLICE.toNanos());
-            long written = link.frames().framesWritten();
+            long written = link.frames().writes();
             if (!writing || written != seen) {
                 seen = written;
                 patience.renew();

@@ -1,0 +1,47 @@
+package mqsh.model;
+
+/**
+ * Writes AMQP's frames, for the server and the driver alike.
+ *
+ * <pre>type u8 | channel u16 | payload size u32 | payload | 0xCE</pre>
+ */
+public final class AmqpFrames {
+    public static final int METHOD = 1;
+    public static final int HEADER = 2;
+    public static final int BODY = 3;
+    public static final int HEARTBEAT = 8;
+    public static final int END = 0xCE;
+    public static final int PREFIX_BYTES = 7;
+    public static final int OVERHEAD_BYTES = 8;
+    public static final int BASIC_CLASS = 60;
+
+    /** In a header frame, after the class id, the weight and the body size. */
+    public static final int PROPERTIES_OFFSET = 12;
+
+    private AmqpFrames() {}
+
+    /** Returns what {@link #end} needs, once the payload is written. */
+    public static int begin(FieldWriter out, int type, int channel) {
+        return out.octet(type).uint16(channel).beginLength();
+    }
+
+    public static void end(FieldWriter out, int start) {
+        out.endLength(start).octet(END);
+    }
+
+    public static void write(FieldWriter out, int type, int channel, byte[] payload, int from, int to) {
+        out.octet(type)
+                .uint16(channel)
+                .uint32(to - from)
+                .bytes(payload, from, to)
+                .octet(END);
+    }
+
+    public static void writeHeader(FieldWriter out, int channel, Message message) {
+        int start = begin(out, HEADER, channel);
+        out.uint32(BASIC_CLASS << 16)
+                .int64(message.body().length)
+                .bytes(message.properties().encoded());
+        end(out, start);
+    }
+}
