@@ -24,6 +24,14 @@ public final class Losses {
         }
     }
 
+    /** For a part that harms only a message that is being resent. Returns whether it is to be left out. */
+    public boolean loseIfResent(String part, String why) {
+        if (request.guarded()) {
+            lose(part, why);
+        }
+        return request.guarded();
+    }
+
     /** Exit 7; or, under {@code --force}, says once that this part is dropped. */
     public void lose(String part, String why) {
         if (!request.force()) {

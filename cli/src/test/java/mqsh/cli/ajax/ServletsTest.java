@@ -46,6 +46,11 @@ class ServletsTest {
         }
 
         @Test
+        void aNameThatMeansManyQueuesIsRefused() {
+            mqsh().run("receive", "a,b", "--at-most-once").assertFailed(2, "not one queue");
+        }
+
+        @Test
         void aSelectorPicksAndAWrongPathIsAnError() {
             String queue = newName();
             other().ok("send", queue, "1", "-H", "colour=red");

@@ -85,4 +85,15 @@ class ActiveMqStompTest implements StompContract {
 
         assertThat(mqsh().ok("reply", queue, "pong", "--count", "1").err()).contains("no longer waits");
     }
+
+    @Test
+    void aMapMessageIsNotTakenWithoutItsBody() {
+        String queue = newQueue();
+        Cli openWire = mqsh().on(activeMq.url(), activeMq.api());
+        openWire.ok("send", queue, "{\"n\":1}", "--body-type", "map", "--create");
+
+        mqsh().run("receive", queue).assertFailed(6, "without a body", "activemq://");
+
+        assertThat(openWire.ok("receive", queue, "-t", "60s").lines()).containsExactly("{\"n\":1}");
+    }
 }

@@ -30,4 +30,25 @@ class ArtemisStompTest implements TopicContract, RequestReplyContract {
         assertThat(mqsh().ok("receive", queue, "--count", "2").lines()).isEqualTo(numbers(1, 2));
         assertThat(drain(queue)).isEqualTo(numbers(3, 5));
     }
+
+    @Test
+    void aQueueThatIsNamedAsATopicKeepsItsMessages() {
+        String queue = queueOf(5);
+
+        mqsh().run("subscribe", "topic://" + queue, "-n", "1").assertFailed(6, "is a queue");
+
+        assertThat(drain(queue)).containsExactlyInAnyOrderElementsOf(numbers(1, 5));
+    }
+
+    @Test
+    void aDuplicateIdDoesNotMakeAReplayVanish() {
+        String queue = newQueue();
+        mqsh().ok("send", queue, "1", "-H", "_AMQ_DUPL_ID=once");
+        byte[] dump = mqsh().ok("dump", queue, "--take", "-n", "1").bytes();
+
+        mqsh().withInput(dump).run("replay", "-", queue).assertFailed(7, "_AMQ_DUPL_ID", "--force");
+        mqsh().withInput(dump).ok("replay", "-", queue, "--force");
+
+        assertThat(mqsh().ok("receive", queue, "-t", "60s").lines()).containsExactly("1");
+    }
 }

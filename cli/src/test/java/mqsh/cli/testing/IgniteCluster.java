@@ -38,7 +38,16 @@ public final class IgniteCluster {
 
     /** Its attribute {@code role} is its name. */
     public Ignite startServer(String name) {
-        return Ignition.start(new IgniteConfiguration()
+        return Ignition.start(configuration(name, addresses));
+    }
+
+    /** Of a server that belongs to no cluster but its own. */
+    public static IgniteConfiguration alone(String name) {
+        return configuration(name, new TcpDiscoveryVmIpFinder(true));
+    }
+
+    private static IgniteConfiguration configuration(String name, TcpDiscoveryVmIpFinder addresses) {
+        return new IgniteConfiguration()
                 .setIgniteInstanceName(name)
                 .setUserAttributes(Map.of("role", name))
                 .setLocalHost("127.0.0.1")
@@ -51,7 +60,7 @@ public final class IgniteCluster {
                 .setFailureHandler(new NoOpFailureHandler())
                 .setConnectorConfiguration(null)
                 .setClientConnectorConfiguration(null)
-                .setWorkDirectory(Path.of("target/ignite-work").toAbsolutePath().toString()));
+                .setWorkDirectory(Path.of("target/ignite-work").toAbsolutePath().toString());
     }
 
     public Ignite server(int number) {
@@ -60,8 +69,12 @@ public final class IgniteCluster {
 
     /** For {@code --url}. */
     public String url() {
+        return url(server(0));
+    }
+
+    public static String url(Ignite server) {
         return "ignite://127.0.0.1:"
-                + ((TcpDiscoverySpi) server(0).configuration().getDiscoverySpi()).getLocalPort()
+                + ((TcpDiscoverySpi) server.configuration().getDiscoverySpi()).getLocalPort()
                 + "?peerClassLoading=true";
     }
 }

@@ -116,7 +116,8 @@ final class Servlet {
         throw switch (status) {
             case 401, 403 -> Failure.refused(said).and("Check the login");
             case 301, 302, 307, 308, 404, 405 ->
-                new Failure(ExitCode.UNREACHABLE, said).and("Check the servlet's path");
+                new Failure(ExitCode.UNREACHABLE, said)
+                        .and("Check the servlet's path, and that the broker's web.xml has it turned on");
             case 502, 503, 504 -> new Failure(ifLost, said);
             default -> Failure.refused(said);
         };

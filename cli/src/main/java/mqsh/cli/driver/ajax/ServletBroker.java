@@ -2,6 +2,7 @@ package mqsh.cli.driver.ajax;
 
 import java.time.Duration;
 import java.util.Map;
+import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
@@ -73,7 +74,11 @@ final class ServletBroker implements Broker, Publishing, Reading {
         if (destination instanceof Destination.Exchange) {
             throw Failure.unsupported("ActiveMQ's servlets have no exchanges. Name a queue or a topic://NAME");
         }
-        return (destination instanceof Destination.Topic ? "topic://" : "queue://") + destination.name();
+        if (destination instanceof Destination.Topic) {
+            return "topic://" + destination.name();
+        }
+        ActiveMqNames.requireOneQueue(destination.name());
+        return "queue://" + destination.name();
     }
 
     @Override

@@ -2,7 +2,8 @@ package mqsh.cli.driver.ignite;
 
 import java.io.IOException;
 import java.net.DatagramSocket;
-import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -31,6 +32,7 @@ import org.apache.ignite.configuration.IgniteConfiguration;
 import org.apache.ignite.failure.NoOpFailureHandler;
 import org.apache.ignite.internal.IgniteEx;
 import org.apache.ignite.internal.util.IgniteUtils;
+import org.apache.ignite.plugin.segmentation.SegmentationPolicy;
 import org.apache.ignite.spi.communication.tcp.TcpCommunicationSpi;
 import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
 import org.apache.ignite.spi.discovery.tcp.ipfinder.vm.TcpDiscoveryVmIpFinder;
@@ -158,6 +160,7 @@ final class ClientNode implements AutoCloseable {
                 .setPeerClassLoadingEnabled(peerClassLoading)
                 .setIncludeProperties() // Or the node publishes its environment, passwords included, as attributes.
                 .setGridLogger(log)
+                .setSegmentationPolicy(SegmentationPolicy.STOP) // Or a node that has lost the cluster looks healthy.
                 .setFailureHandler(new NoOpFailureHandler())
                 .setConnectorConfiguration(null)
                 .setClientConnectorConfiguration(null)
@@ -169,8 +172,13 @@ final class ClientNode implements AutoCloseable {
 
     /** Other nodes connect to this one, so it listens; but only on the interface that faces the cluster. Nothing is sent here. */
     private String facingAddress() throws IOException {
+        InetSocketAddress first = target.url().hosts().stream()
+                .map(host -> new InetSocketAddress(host.name(), USUAL_PORT))
+                .filter(address -> !address.isUnresolved())
+                .findFirst()
+                .orElseThrow(() -> new UnknownHostException(target.url().host().name()));
         try (DatagramSocket route = new DatagramSocket()) {
-            route.connect(InetAddress.getByName(target.url().host().name()), USUAL_PORT);
+            route.connect(first);
             return route.getLocalAddress().getHostAddress();
         }
     }
@@ -191,9 +199,12 @@ final class ClientNode implements AutoCloseable {
                                 + Durations.format(target.connectTimeout())
                                 + ". Check that the port is the discovery port (usually 47500, not 10800), or raise --connect-timeout",
                         thrown);
-            } else if (said.contains("different version numbers")) {
+            } else if (said.contains("different version numbers") || said.contains("incompatible version")) {
                 return Failure.refused("the cluster at " + name()
                         + " runs another version of Ignite, and takes no node of mqsh's: " + said);
+            } else if (said.contains("different from local") || said.contains("is not equal to remote")) {
+                return Failure.refused("the cluster at " + name()
+                        + " takes no node with Ignite's default settings, as mqsh's has: " + said);
             }
         }
         return Unreachable.because(name(), thrown);

@@ -35,4 +35,17 @@ final class DropLog extends NullLogger {
 
     @Override
     public void error(String line) {}
+
+    /** Ignite says this before it has looked at the topic. */
+    @Override
+    public void warning(String line, @Nullable Throwable cause) {
+        if (line.startsWith("Failed to resolve sender node")) {
+            readers.forEach(reader -> reader.accept("may have missed a message: its sender left before it was read"));
+        }
+    }
+
+    @Override
+    public void warning(String line) {
+        warning(line, null);
+    }
 }

@@ -27,7 +27,7 @@ final class Forwarder implements IgniteBiPredicate<UUID, Object> {
         this.homeTopic = homeTopic;
     }
 
-    /** Returning false removes the listener, which covers an mqsh that was killed. */
+    /** Returning false removes the listener. */
     @Override
     public boolean apply(UUID sender, Object payload) {
         Ignite here = requireNonNull(ignite);

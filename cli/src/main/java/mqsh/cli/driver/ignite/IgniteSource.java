@@ -24,8 +24,11 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import org.apache.ignite.Ignite;
+import org.apache.ignite.IgniteCheckedException;
 import org.apache.ignite.IgniteException;
-import org.apache.ignite.IgniteMessaging;
+import org.apache.ignite.cluster.ClusterGroup;
+import org.apache.ignite.internal.GridMessageListenHandler;
+import org.apache.ignite.internal.IgniteEx;
 import org.apache.ignite.lang.IgniteBiPredicate;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +66,7 @@ final class IgniteSource implements Source {
             IgniteSource source = new IgniteSource(node, ignite, request);
             try {
                 if (remote) {
-                    source.listenOn(ignite.message(nodes.in(ignite)), topic);
+                    source.listenOn(nodes.in(ignite), topic);
                 } else {
                     source.listenHere(topic, (sender, payload) -> source.hear(sender, null, payload));
                 }
@@ -81,14 +84,24 @@ final class IgniteSource implements Source {
         removals.add(() -> ignite.message().stopLocalListen(topic, listener));
     }
 
-    private void listenOn(IgniteMessaging nodes, String topic) {
+    /** Not by {@code remoteListen}, whose listeners would stay in the cluster if mqsh were killed. */
+    private void listenOn(ClusterGroup nodes, String topic) {
         String homeTopic = "mqsh." + UUID.randomUUID();
         listenHere(
                 homeTopic,
                 (receiver, forwarded) -> forwarded instanceof Object[] pair && hear((UUID) pair[0], receiver, pair[1]));
-        UUID listeners = nodes.remoteListen(
+        GridMessageListenHandler handler = new GridMessageListenHandler(
                 topic, new Forwarder(ignite.cluster().localNode().id(), homeTopic));
-        removals.add(0, () -> nodes.stopRemoteListen(listeners));
+        try {
+            UUID listeners = ((IgniteEx) ignite)
+                    .context()
+                    .continuous()
+                    .startRoutine(handler, /* locOnly= */ false, 1, 0, /* autoUnsubscribe= */ true, nodes.predicate())
+                    .get();
+            removals.add(0, () -> ignite.message(nodes).stopRemoteListen(listeners));
+        } catch (IgniteCheckedException e) {
+            throw new IgniteException(e);
+        }
     }
 
     /** On Ignite's threads. Waiting here holds the sender back, where dropping would lose messages. */

@@ -1,9 +1,6 @@
 package mqsh.cli.driver.jms;
 
 import jakarta.jms.JMSException;
-import jakarta.jms.Queue;
-import jakarta.jms.QueueBrowser;
-import java.util.Enumeration;
 import mqsh.cli.driver.ReadRequest;
 import org.jspecify.annotations.Nullable;
 
@@ -28,23 +25,8 @@ public interface Backlog {
     }
 
     /** When nothing has come for a while: whether messages are known to wait, besides those that this reader holds. */
-    default boolean hasWaiting(long held) throws Exception {
-        return false;
-    }
+    boolean hasWaiting(long held) throws Exception;
 
     /** When a browser has ended after so many messages: fails if it left some out. */
-    default void requireBrowsedAll(long browsed, ReadRequest request) throws Exception {}
-
-    /** Counts with a browser. */
-    static long browse(Lease lease, Queue queue, @Nullable String selector, long enough) throws JMSException {
-        try (QueueBrowser browser = lease.session().createBrowser(queue, selector)) {
-            long count = 0;
-            Enumeration<?> messages = browser.getEnumeration();
-            while (count < enough && messages.hasMoreElements() && messages.nextElement() != null) {
-                count++;
-            }
-            lease.requireConnected();
-            return count;
-        }
-    }
+    default void requireBrowsedAll(long browsed) throws Exception {}
 }

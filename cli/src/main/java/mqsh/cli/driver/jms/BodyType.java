@@ -16,6 +16,8 @@ enum BodyType {
     OBJECT,
     /** A TextMessage whose text is null. */
     NULL_TEXT,
+    /** Bytes in a message of no JMS kind, as Artemis's core API sends them. */
+    CORE,
     /** A message of headers alone. */
     NONE;
 

@@ -10,6 +10,7 @@ import java.util.Set;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +64,7 @@ final class BrowserSource implements Source {
             jakarta.jms.Message message = advance();
             if (message == null) {
                 ended = true;
-                waiting.requireBrowsedAll(browsed, request);
+                waiting.requireBrowsedAll(browsed);
             } else if (waiting.selects(message) && !waiting.arrivedLater(message)) {
                 return mapping.delivery(message, browsed);
             }
@@ -88,9 +89,14 @@ final class BrowserSource implements Source {
     }
 
     private jakarta.jms.@Nullable Message advance() {
-        Object message = messages.hasMoreElements() ? messages.nextElement() : null;
+        boolean more = messages.hasMoreElements();
+        Object message = more ? messages.nextElement() : null;
         if (message == null) {
             lease.requireConnected();
+            if (more) {
+                throw Failure.refused("the result is partial: the client library cannot decode message " + (browsed + 1)
+                        + " of " + request.from() + ". Pass over it with --selector");
+            }
             return null;
         }
         browsed++;

@@ -6,6 +6,7 @@ import jakarta.jms.Queue;
 import jakarta.jms.Session;
 import jakarta.jms.Topic;
 import java.util.Map;
+import java.util.OptionalLong;
 import mqsh.model.FieldValue;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,21 @@ public interface Dialect {
 
     default void setProperty(jakarta.jms.Message message, String name, @Nullable Object value) throws JMSException {
         message.setObjectProperty(name, value);
+    }
+
+    /** When the broker sent the message out, by its own clock, if it says. */
+    default OptionalLong dispatchMillis(jakarta.jms.Message message) {
+        return OptionalLong.empty();
+    }
+
+    /** The body of a message that is of no JMS kind. JMS gives it none, but the vendor's own API may. */
+    default byte[] untypedBody(jakarta.jms.Message message) {
+        return new byte[0];
+    }
+
+    /** The reverse; null if the provider has no such message. */
+    default jakarta.jms.@Nullable Message untypedMessage(Session session, byte[] body) throws JMSException {
+        return null;
     }
 
     /** The serialised object, without deserialising it; null if the client does not give it out. */

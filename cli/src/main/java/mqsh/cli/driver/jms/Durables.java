@@ -36,9 +36,9 @@ final class Durables {
                 given -> new DurableSubscriptions.Id(client.orElse(DurableSubscriptions.DEFAULT_CLIENT_ID), given));
     }
 
-    /** JMS deletes a durable subscription, with its messages, when it is opened with another topic or selector. */
+    /** JMS deletes a durable subscription, with its messages, when it is opened with another topic, selector or noLocal. */
     static void requireHarmless(
-            Broker broker, DurableSubscriptions.Id id, ReadRequest request, @Nullable String selector) {
+            Broker broker, Vendor vendor, DurableSubscriptions.Id id, ReadRequest request, @Nullable String selector) {
         if (request.force()) {
             return;
         }
@@ -54,13 +54,23 @@ final class Durables {
         }
         topics.forEach((topic, subscribers) -> subscribers.stream()
                 .filter(known -> known.is(id))
-                .filter(known -> !topic.equals(request.from().name()) || !Objects.equals(known.selector(), selector))
-                .findFirst()
-                .ifPresent(known -> {
-                    throw Failure.refused("the " + id + " is on topic '" + topic + "' with "
-                            + (known.selector() == null ? "no selector" : "the selector \"" + known.selector() + "\"")
-                            + ", and opening it otherwise would drop its " + Words.messages(known.messages())
-                            + ". Give the same, choose another name, or add --force");
+                .forEach(known -> {
+                    if (!topic.equals(request.from().name())
+                            || !Objects.equals(known.selector(), selector == null ? null : vendor.asStored(selector))) {
+                        throw Failure.refused("the " + id + " is on topic '" + topic + "' with "
+                                + (known.selector() == null
+                                        ? "no selector"
+                                        : "the selector \"" + known.selector() + "\"")
+                                + ", and opening it otherwise would drop its " + Words.messages(known.messages())
+                                + ". Give the same, choose another name, or add --force");
+                    }
+                    if (known.messages() > 0
+                            && !vendor.listsNoLocal()
+                            && !id.clientId().equals(DurableSubscriptions.DEFAULT_CLIENT_ID)) {
+                        throw Failure.refused("if the " + id + " was made with noLocal, which " + vendor.name()
+                                + " does not show, opening it would drop its " + Words.messages(known.messages())
+                                + ". If it was not, add --force");
+                    }
                 }));
     }
 }

@@ -80,7 +80,7 @@ final class FromJms {
                 : null;
     }
 
-    private static MessageProperties properties(jakarta.jms.Message message, Map<String, FieldValue> headers)
+    private MessageProperties properties(jakarta.jms.Message message, Map<String, FieldValue> headers)
             throws JMSException {
         FieldTable.Builder fields = FieldTable.builder()
                 .put(Property.DELIVERY_MODE.label(), message.getJMSDeliveryMode() == DeliveryMode.PERSISTENT ? 2 : 1)
@@ -93,9 +93,10 @@ final class FromJms {
             fields.put(Property.TIMESTAMP.label(), message.getJMSTimestamp() / 1000);
         }
         if (message.getJMSExpiration() > 0) {
-            fields.put(
-                    Property.EXPIRATION.label(),
-                    Long.toString(Math.max(1, message.getJMSExpiration() - System.currentTimeMillis())));
+            // The earlier of the two clocks, so that a difference between them expires nothing.
+            long now = Math.min(
+                    System.currentTimeMillis(), dialect.dispatchMillis(message).orElse(Long.MAX_VALUE));
+            fields.put(Property.EXPIRATION.label(), Long.toString(Math.max(1, message.getJMSExpiration() - now)));
         }
         for (Property property : JmsValues.CARRIED) {
             FieldValue value = headers.get(JmsValues.carrier(property));
@@ -123,7 +124,7 @@ final class FromJms {
 
     private byte[] body(jakarta.jms.Message message, Map<String, FieldValue> headers) throws JMSException {
         byte[] body = {};
-        BodyType type = BodyType.NONE;
+        BodyType type;
         if (message instanceof TextMessage text) {
             if (text.getText() != null) {
                 return text.getText().getBytes(UTF_8);
@@ -142,6 +143,9 @@ final class FromJms {
         } else if (message instanceof ObjectMessage object) {
             type = BodyType.OBJECT;
             body = serialised(object);
+        } else {
+            body = dialect.untypedBody(message);
+            type = body.length == 0 ? BodyType.NONE : BodyType.CORE;
         }
         if (type != BodyType.usualFor(body)) {
             headers.put(BodyType.HEADER, FieldValue.of(type.label()));

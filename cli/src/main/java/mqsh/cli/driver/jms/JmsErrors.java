@@ -73,12 +73,13 @@ final class JmsErrors {
     }
 
     /** Whether a failed commit is known to have stored nothing. */
-    static boolean isVerdict(Exception thrown) {
+    static boolean isVerdict(Vendor vendor, Exception thrown) {
         return causes(thrown).stream()
                 .anyMatch(cause -> cause instanceof TransactionRolledBackException
                         || cause instanceof JMSSecurityException
                         || cause instanceof jakarta.jms.ResourceAllocationException
-                        || cause instanceof InvalidDestinationException);
+                        || cause instanceof InvalidDestinationException
+                        || vendor.isRollback(cause));
     }
 
     static Failure lost(Vendor vendor, Exception cause) {

@@ -133,7 +133,8 @@ final class JmsPublisher implements Publisher {
             Failure failure = open.lease().explain(e);
             open.lease().abandon(); // Nothing may commit the part of the batch that was sent.
             return Optional.of(
-                    stage.get() == Stage.COMMITTING && (failure.is(ExitCode.UNREACHABLE) || !JmsErrors.isVerdict(e))
+                    stage.get() == Stage.COMMITTING
+                                    && (failure.is(ExitCode.UNREACHABLE) || !JmsErrors.isVerdict(vendor, e))
                             ? new Failure(ExitCode.IN_DOUBT, failure.getMessage(), e)
                             : failure);
         }

@@ -54,7 +54,7 @@ final class JmsReading implements Reading, Requesting {
         if (request.from().holdsMessages()) {
             return request.mode().takes() ? take(request, selector) : browse(request, selector);
         }
-        durable.ifPresent(id -> Durables.requireHarmless(broker, id, request, selector));
+        durable.ifPresent(id -> Durables.requireHarmless(broker, vendor, id, request, selector));
         return open(
                 new ConnectionPool.Profile(
                         true, durable.map(DurableSubscriptions.Id::clientId).orElse(null)),
@@ -74,9 +74,8 @@ final class JmsReading implements Reading, Requesting {
     private Source browse(ReadRequest request, @Nullable String selector) {
         return open(ConnectionPool.Profile.USUAL, lease -> {
             Queue queue = vendor.queueToRead(lease, request);
-            Backlog backlog = request.span() == ReadRequest.Span.BACKLOG
-                    ? vendor.backlog(lease, queue, request.from().name(), selector)
-                    : null;
+            Backlog backlog =
+                    request.span() == ReadRequest.Span.BACKLOG ? vendor.backlog(lease, queue, request, selector) : null;
             return new BrowserSource(
                     vendor, lease, request, queue, backlog == null ? selector : backlog.selector(), backlog);
         });
@@ -89,8 +88,7 @@ final class JmsReading implements Reading, Requesting {
         boolean ofBacklog = request.span() == ReadRequest.Span.BACKLOG;
         return open(new ConnectionPool.Profile(request.limit() >= BULK, null), lease -> {
             Queue queue = vendor.queueToRead(lease, request);
-            Backlog backlog =
-                    ofBacklog ? vendor.backlog(lease, queue, request.from().name(), selector) : null;
+            Backlog backlog = ofBacklog ? vendor.backlog(lease, queue, request, selector) : null;
             BacklogEnd end = backlog == null ? null : new BacklogEnd(backlog, request);
             Taking taking = Taking.carefully(vendor, lease);
             MessageConsumer consumer =

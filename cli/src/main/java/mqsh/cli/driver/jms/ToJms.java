@@ -140,6 +140,7 @@ final class ToJms {
             case MAP -> StructuredBodies.map(session, source);
             case STREAM -> StructuredBodies.stream(session, source);
             case OBJECT -> object(body);
+            case CORE -> untyped(body);
             case NULL_TEXT -> session.createTextMessage();
             case NONE -> session.createMessage();
         };
@@ -157,6 +158,11 @@ final class ToJms {
         BytesMessage message = session.createBytesMessage();
         message.writeBytes(body);
         return message;
+    }
+
+    private jakarta.jms.Message untyped(byte[] body) throws JMSException {
+        jakarta.jms.Message message = dialect.untypedMessage(session, body);
+        return message == null ? bytes(body) : message;
     }
 
     private ObjectMessage object(byte[] body) throws JMSException {

@@ -63,18 +63,18 @@ public interface Vendor {
         return dialect().queue(lease.session(), request.from().name());
     }
 
-    default Backlog backlog(Lease lease, Queue queue, String name, @Nullable String selector) throws Exception {
-        return new Backlog() {
-            @Override
-            public @Nullable String selector() {
-                return selector;
-            }
+    default Backlog backlog(Lease lease, Queue queue, ReadRequest request, @Nullable String selector) throws Exception {
+        return new BrowsedBacklog(lease, queue, selector);
+    }
 
-            @Override
-            public long size(long enough) throws JMSException {
-                return Backlog.browse(lease, queue, selector, enough);
-            }
-        };
+    /** A selector as the broker lists it for a subscription. */
+    default String asStored(String selector) {
+        return selector;
+    }
+
+    /** Whether a listed subscription shows, in its selector, that it was made with {@code noLocal}. */
+    default boolean listsNoLocal() {
+        return false;
     }
 
     /** The session mode in which each message is acknowledged by itself, if there is one. */
@@ -90,6 +90,11 @@ public interface Vendor {
     /** For an error that the vendor can explain better than its JMS type does. Asked about each cause in turn. */
     default Optional<Failure> explain(Throwable cause) {
         return Optional.empty();
+    }
+
+    /** Whether this cause of a failed commit, though of no telling JMS type, means that nothing was stored. */
+    default boolean isRollback(Throwable cause) {
+        return false;
     }
 
     /** After a failure to connect: its true cause, if a {@link Redial} finds one. */

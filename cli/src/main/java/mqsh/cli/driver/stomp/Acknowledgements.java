@@ -23,6 +23,7 @@ final class Acknowledgements {
 
     private final StompLink link;
     private final ReadRequest request;
+    private final boolean live;
     private final boolean exact;
     private final int window;
     private final Map<Long, String> ids = new HashMap<>();
@@ -30,7 +31,9 @@ final class Acknowledgements {
     private long acknowledged;
     private long skipped;
 
-    Acknowledgements(StompLink link, ReadRequest request) {
+    /** @param live the messages are a topic's, so nobody else waits for them */
+    Acknowledgements(StompLink link, ReadRequest request, boolean live) {
+        this.live = live;
         this.link = link;
         this.request = request;
         this.exact = link.dialect() == Dialect.MQSH || link.server().startsWith("RabbitMQ/3.");
@@ -49,7 +52,8 @@ final class Acknowledgements {
             case ACTIVEMQ -> headers.put("activemq.prefetchSize", String.valueOf(window));
             case ARTEMIS ->
                 headers.put(
-                        "consumer-window-size", request.mode().filtered() ? "-1" : window < PREFETCH ? "0" : "1048576");
+                        "consumer-window-size",
+                        live || request.mode().filtered() ? "-1" : window < PREFETCH ? "0" : "1048576");
             default -> headers.put("prefetch-count", String.valueOf(window));
         }
     }
@@ -77,12 +81,20 @@ final class Acknowledgements {
         }
     }
 
-    /** It stays unacknowledged until the connection ends. */
+    /** One from a queue stays unacknowledged until the connection ends. */
     void skip(long tag) {
+        if (live) {
+            acknowledge(tag);
+            return;
+        }
         ids.remove(tag);
         if (++skipped >= window) {
             throw request.heldTooMany();
         }
+    }
+
+    boolean isLive() {
+        return live;
     }
 
     boolean any() {

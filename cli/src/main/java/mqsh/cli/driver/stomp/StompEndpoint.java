@@ -55,6 +55,10 @@ final class StompEndpoint {
         return target.url() + (target.vhost() == null ? "" : " (virtual host " + target.vhost() + ")");
     }
 
+    boolean carriesOnlyText(Dialect dialect) {
+        return webSocket && dialect == Dialect.ACTIVEMQ && WebSocketWire.isBrokersOwn(target.url());
+    }
+
     Duration patience() {
         return target.connectTimeout();
     }

@@ -14,6 +14,7 @@ import mqsh.cli.support.Durations;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
+import mqsh.model.Utf8;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
@@ -72,6 +73,9 @@ final class StompPublisher implements Publisher {
             route = route(to);
             if (!link().isOpen() && outstanding.isEmpty()) {
                 link = broker.takeLink();
+            }
+            if (broker.endpoint.carriesOnlyText(broker.dialect()) && Utf8.decodeOrNull(message.body()) == null) {
+                throw broker.cannot("take a body that is not UTF-8 over a WebSocket. Use stomp:// or activemq://");
             }
             frame = Translation.frame(message, route.path(), broker.dialect(), link().version(), losses);
         } catch (Failure failure) {

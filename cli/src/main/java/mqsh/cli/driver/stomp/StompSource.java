@@ -2,6 +2,7 @@ package mqsh.cli.driver.stomp;
 
 import java.time.Duration;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.support.Deadline;
@@ -28,14 +29,14 @@ final class StompSource implements Source {
     /**
      * Takes the link over.
      *
-     * @param acknowledgements null for live traffic
+     * @param acknowledgements null where the server wants none
      * @param waiting how many messages the queue held, if the server said
      */
     StompSource(StompLink link, ReadRequest request, @Nullable Acknowledgements acknowledgements, long waiting) {
         this.link = link;
         this.request = request;
         this.acknowledgements = acknowledgements;
-        this.queue = acknowledgements == null
+        this.queue = acknowledgements == null || acknowledgements.isLive()
                 ? null
                 : link.dialect().understand(request.from()).name();
         this.backlog = request.span() == ReadRequest.Span.BACKLOG ? waiting : ReadRequest.UNLIMITED;
@@ -44,7 +45,7 @@ final class StompSource implements Source {
     @Override
     public @Nullable Delivery next(Duration wait) {
         Failure ending = link.arrivals.ending();
-        if (ending != null && acknowledgements != null) {
+        if (ending != null && queue != null) {
             // What has arrived can no longer be acknowledged, and will be delivered again.
             throw ending;
         }
@@ -54,6 +55,7 @@ final class StompSource implements Source {
         if (frame == null) {
             return null;
         }
+        requireTakeable(frame);
         quiet = Deadline.after(QUIET);
         delivered++;
         if (acknowledgements != null) {
@@ -65,6 +67,25 @@ final class StompSource implements Source {
                 "true".equals(frame.header("redelivered")),
                 delivered,
                 queue == null ? System.currentTimeMillis() : 0);
+    }
+
+    private void requireTakeable(Frame frame) {
+        if (link.dialect() == Dialect.ARTEMIS
+                && request.from() instanceof Destination.Topic
+                && "ANYCAST".equals(frame.header("destination-type"))) {
+            throw Failure.refused(
+                    "'" + request.from().name()
+                            + "' is a queue on this broker, and its messages were left there. To take them, leave out topic://");
+        }
+        if (link.dialect() == Dialect.ACTIVEMQ
+                && queue != null
+                && frame.body().length == 0
+                && frame.header(Frame.CONTENT_LENGTH) == null
+                && !request.force()) {
+            throw Failure.refused("the message " + frame.header("message-id", "")
+                    + " came without a body, as ActiveMQ sends a map, stream or object message over STOMP. It was left where it is."
+                    + " Use activemq://, or if it is only empty, add --force");
+        }
     }
 
     @Override
@@ -94,7 +115,7 @@ final class StompSource implements Source {
             return;
         }
         closed = true;
-        if (acknowledgements == null || !acknowledgements.any()) {
+        if (queue == null || acknowledgements == null || !acknowledgements.any()) {
             link.disconnectQuietly();
             return;
         }

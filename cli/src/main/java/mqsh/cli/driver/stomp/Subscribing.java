@@ -76,8 +76,10 @@ record Subscribing(StompBroker broker, ReadRequest request) {
                 .allMatch(header -> FrameEncoder.carries(link.version(), header.getKey(), header.getValue()))) {
             throw broker.cannot("take a line break in a destination or a selector");
         }
-        headers.put("ack", !queue ? "auto" : cumulative ? "client" : "client-individual");
-        Acknowledgements acknowledgements = queue ? new Acknowledgements(link, request) : null;
+        // Artemis answers a subscription to a topic with the queue of that name, if there is one.
+        boolean acknowledges = queue || link.dialect() == Dialect.ARTEMIS;
+        headers.put("ack", !acknowledges ? "auto" : cumulative ? "client" : "client-individual");
+        Acknowledgements acknowledgements = acknowledges ? new Acknowledgements(link, request, !queue) : null;
         if (acknowledgements != null) {
             acknowledgements.limitPrefetch(headers);
         }

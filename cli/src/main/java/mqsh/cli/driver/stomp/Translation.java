@@ -21,6 +21,8 @@ import mqsh.stomp.Version;
 
 /** Between messages and frames. JMS brokers count time in milliseconds since 1970, and name their own message ids. */
 final class Translation {
+    private static final String DUPLICATE_ID = "_AMQ_DUPL_ID";
+
     private Translation() {}
 
     static Frame frame(Message message, String path, Dialect dialect, Version version, Losses losses) {
@@ -39,9 +41,16 @@ final class Translation {
         if (dialect.isJms()) {
             toJms(headers, dialect);
         }
-        // To a JMS broker, a content-length makes a BytesMessage and its absence a TextMessage.
+        if (dialect == Dialect.ARTEMIS
+                && headers.containsKey(DUPLICATE_ID)
+                && losses.loseIfResent(
+                        "the header '" + DUPLICATE_ID + "'", "it confirms and drops a message whose id it has seen")) {
+            headers.remove(DUPLICATE_ID);
+        }
+        // To a JMS broker, a content-length makes a BytesMessage and its absence a TextMessage. An empty one of those
+        // could not be told from a message whose body ActiveMQ leaves out.
         String text = dialect.isJms() ? Utf8.decodeOrNull(message.body()) : null;
-        if (text == null || text.indexOf(0) >= 0) {
+        if (text == null || text.indexOf(0) >= 0 || (text.isEmpty() && dialect == Dialect.ACTIVEMQ)) {
             headers.put(Frame.CONTENT_LENGTH, String.valueOf(message.body().length));
         }
         headers.forEach((name, value) -> {

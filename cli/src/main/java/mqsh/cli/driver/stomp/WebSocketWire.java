@@ -31,8 +31,10 @@ final class WebSocketWire implements Wire {
 
     private final WebSocket socket;
     private final Incoming incoming;
+    private final int pieceBytes;
 
-    private WebSocketWire(WebSocket socket, Incoming incoming) {
+    private WebSocketWire(WebSocket socket, Incoming incoming, int pieceBytes) {
+        this.pieceBytes = pieceBytes;
         this.socket = socket;
         this.incoming = incoming;
     }
@@ -69,7 +71,13 @@ final class WebSocketWire implements Wire {
                 await(WebClients.within(
                         target.connectTimeout().multipliedBy(2),
                         builder.buildAsync(WebClients.uri(url.scheme(), url, path, url.query()), incoming))),
-                incoming);
+                incoming,
+                isBrokersOwn(url) ? Integer.MAX_VALUE : PIECE_BYTES);
+    }
+
+    /** An application has a path. ActiveMQ's own connector needs none, and takes a frame only whole and as text. */
+    static boolean isBrokersOwn(BrokerUrl url) {
+        return url.path().length() <= 1;
     }
 
     private static void failIfRefused(BrokerUrl url, WebSocketHandshakeException answer) {
@@ -104,7 +112,7 @@ final class WebSocketWire implements Wire {
     /** Each piece is a whole WebSocket message, and a piece of text ends where a character does. */
     private void writeInPieces(byte[] frame, boolean text) throws IOException {
         for (int from = 0, to; from < frame.length; from = to) {
-            to = Math.min(frame.length, from + PIECE_BYTES);
+            to = from + Math.min(frame.length - from, pieceBytes);
             while (text && to < frame.length && (frame[to] & 0xC0) == 0x80) {
                 to--;
             }

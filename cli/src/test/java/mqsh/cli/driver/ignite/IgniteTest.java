@@ -18,6 +18,8 @@ import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.IgniteCluster;
 import mqsh.cli.testing.Outcome;
 import org.apache.ignite.Ignite;
+import org.apache.ignite.Ignition;
+import org.apache.ignite.ShutdownPolicy;
 import org.apache.ignite.internal.IgniteEx;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -148,5 +150,40 @@ class IgniteTest implements TopicContract {
         mqsh().on(CLUSTER.url().replace("=true", "=false"))
                 .run("subscribe", "topic://t", "--remote")
                 .assertFailed(7, "peer class loading");
+    }
+
+    @Test
+    void aReaderNoticesThatTheClusterHasGone() {
+        try (Ignite server = Ignition.start(IgniteCluster.alone("leaving"));
+                Cli.Running reader = mqsh().on(IgniteCluster.url(server))
+                        .start("subscribe", "topic://t")
+                        .awaitListening()) {
+            Ignition.stop(server.name(), true);
+
+            reader.awaitErr("lost the connection");
+        }
+    }
+
+    @Test
+    void aClusterWithOtherSettingsIsARefusal() {
+        try (Ignite server =
+                Ignition.start(IgniteCluster.alone("graceful").setShutdownPolicy(ShutdownPolicy.GRACEFUL))) {
+            mqsh().on(IgniteCluster.url(server)).run("nodes").assertFailed(6, "shutdo");
+        }
+    }
+
+    @Test
+    void remoteListenersEndWithANodeThatCouldNotRemoveThem() {
+        Ignite server = CLUSTER.server(0);
+        int routines = remoteListeners(server);
+        try (Cli.Running subscriber =
+                mqsh().start("subscribe", "topic://" + newName(), "--remote").awaitListening()) {
+            Ignition.allGrids().stream()
+                    .filter(node -> node.name().startsWith("mqsh-"))
+                    .forEach(node -> Ignition.stop(node.name(), true));
+            subscriber.awaitErr("lost the connection");
+        }
+
+        await().atMost(Cli.PATIENCE).until(() -> remoteListeners(server) == routines);
     }
 }

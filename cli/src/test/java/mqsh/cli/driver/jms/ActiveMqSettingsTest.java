@@ -14,6 +14,8 @@ import org.apache.activemq.broker.ProducerBrokerExchange;
 import org.apache.activemq.broker.region.policy.PolicyEntry;
 import org.apache.activemq.broker.region.policy.PolicyMap;
 import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.command.MessageDispatch;
+import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -21,6 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** A broker that is set up as many are in production: no advisories, destination policies, and rights. */
 class ActiveMqSettingsTest {
+    private static final String SLOW_CLOCK = "slow-clock";
+
     private static EmbeddedActiveMq broker;
 
     @TempDir
@@ -38,7 +42,12 @@ class ActiveMqSettingsTest {
                 policies.setDefaultEntry(new PolicyEntry());
                 policies.put(new ActiveMQQueue("small"), small);
                 service.setDestinationPolicy(policies);
-                service.setPlugins(new BrokerPlugin[] {NoBadBodies::new});
+                service.setPlugins(new BrokerPlugin[] {NoBadBodies::new, AnHourBehind::new});
+            }
+
+            @Override
+            public void servlets(ServletContextHandler context, String brokerUrl) {
+                context.setInitParameter("policyLocation", "classpath:/no-purging.xml");
             }
         });
     }
@@ -55,6 +64,26 @@ class ActiveMqSettingsTest {
                 throw new SecurityException("not authorized to write that");
             }
             super.send(exchange, message);
+        }
+    }
+
+    /** Sends out of one queue what a broker would whose clock is an hour behind this machine's. */
+    private static final class AnHourBehind extends BrokerFilter {
+        AnHourBehind(Broker next) {
+            super(next);
+        }
+
+        @Override
+        public void preProcessDispatch(MessageDispatch dispatch) {
+            super.preProcessDispatch(dispatch);
+            if (dispatch.getMessage() != null
+                    && dispatch.getDestination().getPhysicalName().equals(SLOW_CLOCK)) {
+                org.apache.activemq.command.Message message =
+                        dispatch.getMessage().copy();
+                message.setExpiration(message.getExpiration() - 3_600_000);
+                message.setBrokerOutTime(message.getBrokerOutTime() - 3_600_000);
+                dispatch.setMessage(message);
+            }
         }
     }
 
@@ -102,5 +131,41 @@ class ActiveMqSettingsTest {
     void aFullQueueIsADeadlineAndNoHang() {
         mqsh().run("send", "small", "x".repeat(5000), "-n", "10", "--transient", "--create", "--timeout", "500ms")
                 .assertFailed(8, "did not confirm", "may be full");
+    }
+
+    @Test
+    void aClockThatIsAheadOfTheBrokersExpiresNothing() {
+        mqsh().ok("send", SLOW_CLOCK, "alive", "--ttl", "10m", "--create");
+
+        assertThat(mqsh().ok("peek", SLOW_CLOCK, "-o", "json")
+                        .json()
+                        .at("/properties/expiration")
+                        .asLong())
+                .isBetween(300_000L, 600_000L);
+        assertThat(mqsh().ok("receive", SLOW_CLOCK).lines()).containsExactly("alive");
+    }
+
+    @Test
+    void jolokiasBanOnPurgingHolds() {
+        mqsh().ok("send", "kept", "x", "--create");
+
+        mqsh().run("queue", "purge", "kept", "--force").assertFailed(6, "forbids purging", "receive --all");
+        assertThat(mqsh().ok("receive", "kept", "--all").lines()).containsExactly("x");
+    }
+
+    @Test
+    void withoutStatisticsAFullQueueIsNotTakenForEmpty() {
+        try (EmbeddedActiveMq uncounted = EmbeddedActiveMq.start(new EmbeddedActiveMq.Extension() {
+            @Override
+            public void broker(BrokerService service) {
+                service.setEnableStatistics(false);
+            }
+        })) {
+            Cli mqsh = Cli.in(home).on(uncounted.url(), uncounted.api());
+            mqsh.ok("send", "full", "x", "--create");
+
+            mqsh.run("queue", "delete", "full").assertFailed(6, "enableStatistics");
+            assertThat(mqsh.ok("receive", "full", "--all").lines()).containsExactly("x");
+        }
     }
 }

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
+import jakarta.jms.Session;
 import java.nio.file.Path;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.activemq.transport.stomp.StompConnection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -95,5 +97,43 @@ class ActiveMqTest implements BundledContract {
                 .run("move", queue, newQueue())
                 .assertFailed(5, "came free within 100ms", "pool.size");
         mqsh().run("-u", broker.url() + "?pool.size=0", "send", queue, "x").assertFailed(2, "pool.size");
+    }
+
+    @Test
+    void aMessageAboveTheFrameLimitIsRefused() {
+        mqsh().on(broker.url() + "?wireFormat.maxFrameSize=100000", broker.api())
+                .run("send", newQueue(), "x".repeat(200_000))
+                .assertFailed(6, "too large", "maxFrameSize");
+    }
+
+    @Test
+    void whatAStompClientRejectedIsRetried() throws Exception {
+        String queue = queueOf(1);
+        StompConnection stomp = new StompConnection();
+        stomp.open("127.0.0.1", broker.stompPort());
+        stomp.sendFrame("CONNECT\naccept-version:1.2\n\n\0");
+        stomp.receive();
+        stomp.sendFrame("SUBSCRIBE\nid:1\nack:client-individual\ndestination:/queue/" + queue + "\n\n\0");
+        stomp.sendFrame("NACK\nreceipt:1\nid:" + stomp.receive().getHeaders().get("ack") + "\n\n\0");
+        stomp.receive();
+        stomp.close();
+
+        mqsh().ok("dead-letters", "retry", deadLetterQueue(), "--reason", "rejected");
+
+        assertThat(drain(queue)).containsExactly("1");
+    }
+
+    @Test
+    void anApplicationsDurableSubscriptionMayBeNoLocal() throws JMSException {
+        String topic = newName();
+        try (Connection connection = connect()) {
+            connection.setClientID(topic);
+            Session session = connection.createSession();
+            session.createDurableSubscriber(session.createTopic(topic), "audit", null, true);
+        }
+        mqsh().ok("send", "topic://" + topic, "x");
+
+        mqsh().run("receive", "topic://" + topic, "--durable", "audit", "--client-id", topic)
+                .assertFailed(6, "noLocal", "1 message", "--force");
     }
 }

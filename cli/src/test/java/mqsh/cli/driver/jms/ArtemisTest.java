@@ -4,17 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
+import jakarta.jms.TextMessage;
 import java.nio.file.Path;
+import java.util.Random;
 import mqsh.cli.support.Json;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedArtemis;
+import org.apache.activemq.artemis.api.core.Message;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.api.core.client.ClientSession;
+import org.apache.activemq.artemis.core.config.DivertConfiguration;
 import org.apache.activemq.artemis.core.settings.impl.AddressFullMessagePolicy;
 import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
+import org.apache.activemq.artemis.core.settings.impl.DiskFullMessagePolicy;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
+import org.apache.activemq.artemis.jms.client.ActiveMQSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArtemisTest implements BundledContract {
     private final EmbeddedArtemis broker = EmbeddedArtemis.shared();
@@ -83,6 +93,12 @@ class ArtemisTest implements BundledContract {
                 .getAddressSettingsRepository()
                 .addMatch(dropping, new AddressSettings().setAddressFullMessagePolicy(AddressFullMessagePolicy.DROP));
         mqsh().run("move", from, dropping, "--create").assertFailed(6, "policy DROP");
+        String onFullDisk = newName();
+        broker.server()
+                .getAddressSettingsRepository()
+                .addMatch(onFullDisk, new AddressSettings().setDiskFullMessagePolicy(DiskFullMessagePolicy.DROP));
+        mqsh().run("move", from, onFullDisk, "--create").assertFailed(6, "policy DROP");
+        mqsh().run("move", from, create(anycast().setLastValueKey("key"))).assertFailed(6, "last-value");
         assertThat(drain(from)).hasSize(3);
     }
 
@@ -123,5 +139,93 @@ class ArtemisTest implements BundledContract {
                     .hasSize(1101)
                     .doesNotHaveDuplicates();
         }
+    }
+
+    @Test
+    void aDivertIsRefusedIfExclusiveAndElseMentioned() throws Exception {
+        String from = queueOf(2);
+
+        mqsh().run("move", from, diverted(true)).assertFailed(6, "exclusive divert");
+        assertThat(mqsh().ok("move", from, diverted(false)).err()).contains("copies what is sent", "Moved 2");
+    }
+
+    private String diverted(boolean exclusive) throws Exception {
+        String queue = newQueue();
+        broker.server()
+                .deployDivert(new DivertConfiguration()
+                        .setName(newName())
+                        .setAddress(queue)
+                        .setForwardingAddress(newQueue())
+                        .setExclusive(exclusive));
+        return queue;
+    }
+
+    private String queueWithCore(byte type, byte[] body) {
+        String queue = newQueue();
+        return client(session -> {
+            ClientSession core = ((ActiveMQSession) session).getCoreSession();
+            core.createProducer(queue).send(core.createMessage(type, true).writeBodyBufferBytes(body));
+            return queue;
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {5, 300_000})
+    void aCoreMessageKeepsItsBodyAndItsKind(int size) throws JMSException {
+        byte[] body = new byte[size];
+        new Random(1).nextBytes(body);
+
+        String queue = carried(queueWithCore(Message.DEFAULT_TYPE, body));
+
+        assertThat(mqsh().ok("peek", queue, "-o", "raw").bytes()).isEqualTo(body);
+        assertThat(next(queue, ActiveMQMessage.class).getCoreMessage().getType())
+                .isEqualTo(Message.DEFAULT_TYPE);
+    }
+
+    @Test
+    void aMessageThatCannotBeDecodedDoesNotEndABrowseInSilence() {
+        String queue = queueWithCore(Message.TEXT_TYPE, new byte[] {1, 0, 0, 9, 9});
+        mqsh().ok("send", queue, "behind it");
+
+        mqsh().run("dump", queue).assertFailed(6, "partial", "cannot decode message 1");
+    }
+
+    @Test
+    void aBinaryCorrelationIdSurvives() throws JMSException {
+        String queue = queueWith(session -> {
+            TextMessage message = session.createTextMessage("x");
+            message.setJMSCorrelationIDAsBytes(new byte[] {0, -1});
+            return message;
+        });
+
+        assertThat(next(carried(queue), TextMessage.class).getJMSCorrelationIDAsBytes())
+                .containsExactly(0, -1);
+    }
+
+    @Test
+    void scheduledMessagesAreMentioned() {
+        String queue = queueOf(1);
+        mqsh().ok("send", queue, "later", "-H", "_AMQ_SCHED_DELIVERY:long=" + (System.currentTimeMillis() + 3_600_000));
+
+        assertThat(mqsh().ok("dump", queue).err()).contains("1 message scheduled");
+        assertThat(mqsh().ok("move", queue, newQueue()).err()).contains("1 message scheduled", "Moved 1 message");
+    }
+
+    @Test
+    void aDuplicateIdIsARefusal() {
+        String queue = newQueue();
+        mqsh().ok("send", queue, "1", "-H", "_AMQ_DUPL_ID=same");
+
+        mqsh().run("send", queue, "2", "-H", "_AMQ_DUPL_ID=same").assertFailed(6, "_AMQ_DUPL_ID");
+    }
+
+    @Test
+    void aDurableSelectorIsRecognisedInTheBrokersOwnWords() {
+        String topic = "topic://" + newName();
+        String[] receive = {"receive", topic, "--durable", newName(), "--selector", "JMSPriority > 3", "-t", "500ms"};
+        mqsh().run(receive).assertFailed(3);
+        mqsh().ok("send", topic, "x");
+
+        assertThat(mqsh().ok(receive).lines()).containsExactly("x");
     }
 }

@@ -109,4 +109,14 @@ class JndiTest implements JmsContract {
         mqsh().run("-u", "jms:", "send", "q", "x").assertFailed(2, "java.naming.factory.initial");
         mqsh().run("-u", "jms:absent.properties", "send", "q", "x").assertFailed(2, "no such file");
     }
+
+    @Test
+    void aPausedQueueIsNotReportedAsEmpty() {
+        String queue = queueOf(2);
+        BROKER.server().locateQueue(queue).pause();
+
+        Outcome outcome = mqsh().run("move", queue, newQueue());
+
+        outcome.assertFailed(6, "partial");
+    }
 }

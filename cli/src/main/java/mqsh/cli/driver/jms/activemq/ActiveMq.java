@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.PublishRequest;
@@ -20,6 +21,7 @@ import mqsh.cli.driver.jms.Dialect;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import org.apache.activemq.ActiveMQConnection;
@@ -27,6 +29,7 @@ import org.apache.activemq.ActiveMQMessageConsumer;
 import org.apache.activemq.ActiveMQSession;
 import org.apache.activemq.ConnectionClosedException;
 import org.apache.activemq.ConnectionFailedException;
+import org.apache.activemq.MaxFrameSizeExceededException;
 import org.apache.activemq.command.RemoveInfo;
 import org.jspecify.annotations.Nullable;
 import org.messaginghub.pooled.jms.JmsPoolMessageConsumer;
@@ -70,7 +73,7 @@ final class ActiveMq implements Vendor {
 
     @Override
     public Outlet queueToSend(Lease lease, String queue, PublishRequest request) throws JMSException {
-        requirePlainName(queue);
+        ActiveMqNames.requireOneQueue(queue);
         if (!request.create()) {
             requireQueue(lease, queue);
         }
@@ -80,19 +83,11 @@ final class ActiveMq implements Vendor {
     @Override
     public Queue queueToRead(Lease lease, ReadRequest request) throws JMSException {
         String queue = request.from().name();
-        requirePlainName(queue);
+        ActiveMqNames.requireOneQueue(queue);
         if (!request.options().has(DriverOption.CREATE)) {
             requireQueue(lease, queue);
         }
         return dialect.queue(lease.session(), queue);
-    }
-
-    static void requirePlainName(String queue) {
-        if (!queue.equals(queue.strip()) || queue.matches("(?s).*[,?].*|(.*\\.)?[*>](\\..*)?")) {
-            throw Failure.usage(
-                    "to ActiveMQ, '" + queue
-                            + "' is not one queue: a comma makes a list, * and > are wildcards, ? begins options, and outer spaces are cut. Name one queue");
-        }
     }
 
     private void requireQueue(Lease lease, String queue) throws JMSException {
@@ -116,8 +111,9 @@ final class ActiveMq implements Vendor {
     }
 
     @Override
-    public Backlog backlog(Lease lease, Queue queue, String name, @Nullable String selector) throws JMSException {
-        return new ActiveMqBacklog(lease, jolokia, queue, selector);
+    public Backlog backlog(Lease lease, Queue queue, ReadRequest request, @Nullable String selector)
+            throws JMSException {
+        return new ActiveMqBacklog(lease, jolokia, queue, request, selector);
     }
 
     @Override
@@ -144,6 +140,13 @@ final class ActiveMq implements Vendor {
         if (cause instanceof IllegalArgumentException
                 && String.valueOf(cause.getMessage()).startsWith("Invalid connect parameters")) {
             return Optional.of(OpenWire.notTaken(cause));
+        }
+        if (cause instanceof MaxFrameSizeExceededException) {
+            return Optional.of(new Failure(
+                    ExitCode.REFUSED,
+                    "a message is too large for " + name() + " (" + cause.getMessage()
+                            + "). Raise wireFormat.maxFrameSize on its connector",
+                    cause));
         }
         return cause instanceof ConnectionClosedException || cause instanceof ConnectionFailedException
                 ? Optional.of(Unreachable.because(

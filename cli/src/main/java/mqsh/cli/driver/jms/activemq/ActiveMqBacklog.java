@@ -6,6 +6,7 @@ import jakarta.jms.Queue;
 import java.util.Optional;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.jms.Backlog;
+import mqsh.cli.driver.jms.BrowsedBacklog;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.support.Failure;
 import org.apache.activemq.command.ActiveMQMessage;
@@ -24,14 +25,17 @@ final class ActiveMqBacklog implements Backlog {
     private final Lease lease;
     private final Jolokia jolokia;
     private final Queue queue;
+    private final ReadRequest request;
     private final @Nullable BooleanExpression selector;
     private final Optional<JsonNode> atStart;
     private final long startMillis;
 
-    ActiveMqBacklog(Lease lease, Jolokia jolokia, Queue queue, @Nullable String selector) throws JMSException {
+    ActiveMqBacklog(Lease lease, Jolokia jolokia, Queue queue, ReadRequest request, @Nullable String selector)
+            throws JMSException {
         this.lease = lease;
         this.jolokia = jolokia;
         this.queue = queue;
+        this.request = request;
         this.selector = selector == null ? null : SelectorParser.parse(selector);
         this.atStart = counts();
         this.startMillis =
@@ -75,7 +79,7 @@ final class ActiveMqBacklog implements Backlog {
     public boolean hasWaiting(long held) throws JMSException {
         Optional<JsonNode> now = counts();
         if (now.isEmpty()) {
-            return held == 0 && Backlog.browse(lease, queue, null, 1) > 0;
+            return held == 0 && new BrowsedBacklog(lease, queue, null).hasWaiting(held);
         }
         boolean alone = now.get().path("ConsumerCount").asLong() <= 1;
         return now.get().path("QueueSize").asLong()
@@ -83,7 +87,7 @@ final class ActiveMqBacklog implements Backlog {
     }
 
     @Override
-    public void requireBrowsedAll(long browsed, ReadRequest request) throws JMSException {
+    public void requireBrowsedAll(long browsed) throws JMSException {
         long size = Math.min(
                 size(0), counts().map(row -> row.path("QueueSize").asLong()).orElse(UNKNOWN));
         if (size == UNKNOWN ? browsed == USUAL_BROWSE_LIMIT : browsed < size) {

@@ -12,6 +12,9 @@ import mqsh.model.MessageProperties;
 /** What ActiveMQ records on a dead letter. One that died in a topic has no queue to go back to. */
 final class ActiveMqDeaths implements DeadLettering {
     static final String CAUSE = "dlqDeliveryFailureCause";
+    /** The only mark on what a STOMP or AMQP client rejected. */
+    static final String STAMP = "originalExpiration";
+
     static final String ORIGIN = "originalDestination";
 
     @Override
@@ -35,6 +38,7 @@ final class ActiveMqDeaths implements DeadLettering {
         return message.withProperties(properties
                 .withHeader("mqsh_retried_after", properties.header(CAUSE))
                 .withHeader(CAUSE, null)
+                .withHeader(STAMP, null)
                 .withHeader(ORIGIN, null));
     }
 }

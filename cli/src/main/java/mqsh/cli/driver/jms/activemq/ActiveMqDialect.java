@@ -7,6 +7,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.zip.InflaterInputStream;
 import mqsh.cli.driver.jms.Dialect;
 import mqsh.cli.support.ExitCode;
@@ -27,11 +28,18 @@ final class ActiveMqDialect implements Dialect {
                             + " is a BlobMessage, whose body lies on another server. It was left where it is. Pass over it with --selector");
         }
         ActiveMQMessage own = (ActiveMQMessage) message;
-        if (own.getOriginalDestination() != null && headers.containsKey(ActiveMqDeaths.CAUSE)) {
+        if (own.getOriginalDestination() != null
+                && (headers.containsKey(ActiveMqDeaths.CAUSE) || headers.containsKey(ActiveMqDeaths.STAMP))) {
             headers.put(
                     ActiveMqDeaths.ORIGIN,
                     FieldValue.of(own.getOriginalDestination().getQualifiedName()));
         }
+    }
+
+    @Override
+    public OptionalLong dispatchMillis(jakarta.jms.Message message) {
+        long time = ((ActiveMQMessage) message).getBrokerOutTime();
+        return time > 0 ? OptionalLong.of(time) : OptionalLong.empty();
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
+import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.QueueRows;
@@ -36,7 +37,7 @@ final class ActiveMqQueues implements QueueAdmin {
 
     @Override
     public JsonNode show(String queue) {
-        ActiveMq.requirePlainName(queue);
+        ActiveMqNames.requireOneQueue(queue);
         return pool.use(jolokia::on)
                 .queue(queue)
                 .map(ActiveMqQueues::row)
@@ -73,7 +74,7 @@ final class ActiveMqQueues implements QueueAdmin {
     }
 
     private void change(String queue, byte operation) {
-        ActiveMq.requirePlainName(queue);
+        ActiveMqNames.requireOneQueue(queue);
         pool.use(lease -> {
             ActiveMQConnection connection = lease.connection(ActiveMQConnection.class);
             DestinationInfo change = new DestinationInfo(

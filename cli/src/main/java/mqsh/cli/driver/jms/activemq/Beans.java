@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Beans(HttpEndpoint http, String broker) {
     private static final int OK = 200;
+    private static final int FORBIDDEN = 403;
     private static final int NO_SUCH_BEAN = 404;
 
     /** @param type Queue or Topic */
@@ -41,8 +42,23 @@ record Beans(HttpEndpoint http, String broker) {
                 .filter(bean -> bean.path("Name").asText().equals(name));
     }
 
+    /**
+     * Jolokia's policy names an operation without its signature, and would not see one that has it. So the bare name goes
+     * first, and the signature follows only where the policy has let that through: newer brokers overload it.
+     */
     void purge(String queue) {
-        ask(Json.object().put("type", "exec").put("mbean", queueBean(queue)).put("operation", "purge()"), null);
+        ObjectNode request = Json.object().put("type", "exec").put("mbean", queueBean(queue));
+        int status = post(request.put("operation", "purge"), null)
+                .json()
+                .path("status")
+                .asInt();
+        if (status == FORBIDDEN) {
+            throw Failure.refused("the policy of Jolokia at " + http.url()
+                    + " forbids purging. Allow it in jolokia-access.xml, or take the messages with receive --all");
+        }
+        if (status != OK) {
+            ask(request.put("operation", "purge()"), null);
+        }
     }
 
     private String queueBean(String name) {
@@ -65,6 +81,25 @@ record Beans(HttpEndpoint http, String broker) {
 
     /** The answer's value, which is missing if no MBean has the name. */
     JsonNode ask(ObjectNode request, @Nullable Duration patience) {
+        HttpEndpoint.Response response = post(request, patience);
+        JsonNode answer = response.json();
+        int status = answer.path("status").asInt();
+        if (!answer.has("request") && !answer.has("error_type")) {
+            throw new Failure(
+                    ExitCode.UNREACHABLE,
+                    "what answers at " + http.url() + " is not Jolokia (HTTP " + response.status()
+                            + "). Its address goes after --api");
+        }
+        if (status != OK
+                && !(status == NO_SUCH_BEAN
+                        && answer.path("error_type").asText().endsWith("InstanceNotFoundException"))) {
+            throw Failure.refused("Jolokia at " + http.url() + " refused: "
+                    + answer.path("error").asText());
+        }
+        return answer.path("value");
+    }
+
+    private HttpEndpoint.Response post(ObjectNode request, @Nullable Duration patience) {
         BrokerUrl url = http.url();
         HttpEndpoint.Effect effect =
                 request.path("type").asText().equals("exec") ? HttpEndpoint.Effect.ONCE : HttpEndpoint.Effect.NONE;
@@ -73,24 +108,10 @@ record Beans(HttpEndpoint http, String broker) {
                 new HttpEndpoint.Request(
                         "POST", url.path() + "/", Map.of("Origin", url.scheme() + "://localhost"), request, effect),
                 patience);
-        if (response.status() == 401 || response.status() == 403) {
+        if (response.status() == 401 || response.status() == FORBIDDEN) {
             throw Failure.refused("Jolokia at " + url + " refused the login or the request (HTTP " + response.status()
                     + "). Give the web console's login in --api");
         }
-        JsonNode answer = response.json();
-        int status = answer.path("status").asInt();
-        if (!answer.has("request") && !answer.has("error_type")) {
-            throw new Failure(
-                    ExitCode.UNREACHABLE,
-                    "what answers at " + url + " is not Jolokia (HTTP " + response.status()
-                            + "). Its address goes after --api");
-        }
-        if (status != OK
-                && !(status == NO_SUCH_BEAN
-                        && answer.path("error_type").asText().endsWith("InstanceNotFoundException"))) {
-            throw Failure.refused(
-                    "Jolokia at " + url + " refused: " + answer.path("error").asText());
-        }
-        return answer.path("value");
+        return response;
     }
 }

@@ -2,6 +2,7 @@ package mqsh.cli.driver.jms.activemq;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import jakarta.jms.JMSException;
 import java.time.Duration;
@@ -89,13 +90,15 @@ final class Jolokia {
         Beans beans = new Beans(
                 new HttpEndpoint(api, target, environment, new HostOrder()),
                 "org.apache.activemq:type=Broker,brokerName=" + Beans.namePart(info.getBrokerName()));
-        ObjectNode request = Beans.reading(beans.broker(), "BrokerId", "BrokerName");
-        String id = beans.ask(request, target.api() == null ? GUESSING : null)
-                .path("BrokerId")
-                .asText();
-        if (!id.equals(info.getBrokerId().getValue())) {
+        ObjectNode request = Beans.reading(beans.broker(), "BrokerId", "StatisticsEnabled");
+        JsonNode answer = beans.ask(request, target.api() == null ? GUESSING : null);
+        if (!answer.path("BrokerId").asText().equals(info.getBrokerId().getValue())) {
             throw Failure.refused("Jolokia at " + beans.http().url() + " does not manage the broker at " + broker
                     + ". Name that broker's own with --api");
+        }
+        if (!answer.path("StatisticsEnabled").asBoolean()) {
+            throw Failure.refused("the broker at " + broker
+                    + " keeps no statistics, so Jolokia shows every queue as empty. Set its enableStatistics to true");
         }
         return beans;
     }

@@ -44,6 +44,9 @@ final class OpenWire {
         if (failover) {
             // One pass over the list. A connection that is renewed unseen would replay sends and acknowledgements.
             query.putAll(Map.of("startupMaxReconnectAttempts", "1", "maxReconnectAttempts", "0"));
+            // Nor may the broker, or a returning first choice, send the client elsewhere.
+            List.of("updateURIsSupported", "reconnectSupported", "priorityBackup")
+                    .forEach(option -> query.put(option, "false"));
         }
         this.uri = (failover ? "failover:(" + String.join(",", members) + ")" : members.get(0))
                 + (query.isEmpty() ? "" : "?" + WebClients.form(query));
@@ -120,6 +123,8 @@ final class OpenWire {
         factory.getPrefetchPolicy().setQueuePrefetch(prefetching ? 1000 : 0);
         // Otherwise the client itself sends a message that has often been redelivered to the dead-letter queue.
         factory.getRedeliveryPolicy().setMaximumRedeliveries(RedeliveryPolicy.NO_MAXIMUM_REDELIVERIES);
+        // Otherwise even a browser has the broker remove what has expired by this machine's clock.
+        factory.setConsumerExpiryCheckEnabled(false);
         factory.setCheckForDuplicates(false);
         factory.setOptimizeAcknowledge(false);
         factory.setWatchTopicAdvisories(false);

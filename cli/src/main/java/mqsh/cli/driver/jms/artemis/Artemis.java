@@ -17,6 +17,7 @@ import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.jms.Backlog;
+import mqsh.cli.driver.jms.BrowsedBacklog;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Dialect;
 import mqsh.cli.driver.jms.Lease;
@@ -25,8 +26,8 @@ import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import org.apache.activemq.artemis.api.core.ActiveMQDuplicateIdException;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
-import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.TransportConfiguration;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
 import org.apache.activemq.artemis.api.jms.ActiveMQJMSConstants;
@@ -34,6 +35,7 @@ import org.apache.activemq.artemis.core.remoting.impl.netty.NettyConnectorFactor
 import org.apache.activemq.artemis.core.remoting.impl.netty.TransportConstants;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.activemq.artemis.jms.client.ActiveMQSession;
+import org.apache.activemq.artemis.utils.SelectorTranslator;
 import org.jspecify.annotations.Nullable;
 
 /** ActiveMQ Artemis. */
@@ -121,27 +123,18 @@ final class Artemis implements Vendor {
     }
 
     @Override
-    public Backlog backlog(Lease lease, Queue queue, String name, @Nullable String selector) {
-        return new Backlog() {
-            @Override
-            public @Nullable String selector() {
-                return selector;
-            }
+    public Backlog backlog(Lease lease, Queue queue, ReadRequest request, @Nullable String selector) {
+        return new ArtemisBacklog(new Management(this, lease), new BrowsedBacklog(lease, queue, selector), request);
+    }
 
-            @Override
-            public long size(long enough) throws Exception {
-                return selector == null
-                        ? core(lease.session())
-                                .queueQuery(SimpleString.of(name))
-                                .getMessageCount()
-                        : Backlog.browse(lease, queue, selector, enough);
-            }
+    @Override
+    public String asStored(String selector) {
+        return SelectorTranslator.convertToActiveMQFilterString(selector);
+    }
 
-            @Override
-            public boolean hasWaiting(long held) throws JMSException {
-                return Backlog.browse(lease, queue, selector, 1) > 0;
-            }
-        };
+    @Override
+    public boolean listsNoLocal() {
+        return true;
     }
 
     @Override
@@ -160,8 +153,19 @@ final class Artemis implements Vendor {
                 Optional.of(Unreachable.because(name(), core));
             case QUEUE_DOES_NOT_EXIST ->
                 Optional.of(new Failure(ExitCode.NOT_FOUND, name() + " refused: " + core.getMessage(), core));
+            case DUPLICATE_ID_REJECTED ->
+                Optional.of(new Failure(
+                        ExitCode.REFUSED,
+                        name() + " has seen a message with the same " + ArtemisDeaths.DUPLICATE_ID
+                                + " header before. To send it all the same, remove that header, as dead-letters retry does",
+                        core));
             default -> Optional.empty();
         };
+    }
+
+    @Override
+    public boolean isRollback(Throwable cause) {
+        return cause instanceof ActiveMQDuplicateIdException;
     }
 
     @Override

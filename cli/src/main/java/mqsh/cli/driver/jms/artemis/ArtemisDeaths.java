@@ -11,6 +11,8 @@ import mqsh.model.MessageProperties;
 
 /** What Artemis records on a message that it moves to a dead-letter or expiry address. */
 final class ArtemisDeaths implements DeadLettering {
+    static final String DUPLICATE_ID = "_AMQ_DUPL_ID";
+
     private static final String EXPIRED = "_AMQ_ACTUAL_EXPIRY";
 
     @Override
@@ -30,7 +32,7 @@ final class ArtemisDeaths implements DeadLettering {
         for (Map.Entry<String, FieldValue> header :
                 properties.headers().entries().entrySet()) {
             String name = header.getKey();
-            if (name.startsWith("_AMQ_ORIG_") || name.equals(EXPIRED) || name.equals("_AMQ_DUPL_ID")) {
+            if (name.startsWith("_AMQ_ORIG_") || name.equals(EXPIRED) || name.equals(DUPLICATE_ID)) {
                 properties = properties.withHeader(name, null).withHeader("mqsh_retried" + name, header.getValue());
             }
         }

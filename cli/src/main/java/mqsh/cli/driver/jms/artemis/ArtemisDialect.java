@@ -13,7 +13,9 @@ import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.jms.Dialect;
+import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
+import org.apache.activemq.artemis.api.core.client.ClientMessage;
 import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
 import org.apache.activemq.artemis.jms.client.ActiveMQObjectMessage;
@@ -21,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Core messages. */
 final class ArtemisDialect implements Dialect {
+    /** For a correlation id that is bytes, which JMSCorrelationID reads as absent. */
+    private static final String CORRELATION_BYTES = "x-jms-correlation-bytes";
+
     @Override
     public Queue queue(Session session, String name) {
         return ActiveMQDestination.createQueue(name);
@@ -32,8 +37,12 @@ final class ArtemisDialect implements Dialect {
     }
 
     @Override
-    public void adjustHeaders(jakarta.jms.Message message, Map<String, FieldValue> headers) {
+    public void adjustHeaders(jakarta.jms.Message message, Map<String, FieldValue> headers) throws JMSException {
         headers.keySet().removeIf(name -> name.startsWith("_AMQ_LARGE_") || name.startsWith("_AMQ_ROUTE_TO"));
+        byte[] correlation = message.getJMSCorrelationIDAsBytes();
+        if (correlation != null && message.getJMSCorrelationID() == null) {
+            headers.put(CORRELATION_BYTES, new FieldValue.Binary(FieldType.BYTES, correlation));
+        }
     }
 
     /** The broker carries bytes and names such as {@code x-trace}, as from its other protocols; only its JMS layer objects. */
@@ -42,11 +51,33 @@ final class ArtemisDialect implements Dialect {
         if (value instanceof List || value instanceof Map) {
             throw new MessageFormatException("Artemis has no nested values");
         }
+        if (name.equals(CORRELATION_BYTES) && value instanceof byte[] correlation) {
+            message.setJMSCorrelationIDAsBytes(correlation);
+            return;
+        }
         try {
             message.setObjectProperty(name, value);
         } catch (JMSRuntimeException | MessageFormatException e) {
-            ((ActiveMQMessage) message).getCoreMessage().putObjectProperty(name, value);
+            core(message).putObjectProperty(name, value);
         }
+    }
+
+    @Override
+    public byte[] untypedBody(jakarta.jms.Message message) {
+        byte[] body = new byte[core(message).getBodySize()];
+        core(message).getBodyBuffer().readBytes(body);
+        return body;
+    }
+
+    @Override
+    public jakarta.jms.Message untypedMessage(Session session, byte[] body) throws JMSException {
+        jakarta.jms.Message message = session.createMessage();
+        core(message).getBodyBuffer().writeBytes(body);
+        return message;
+    }
+
+    private static ClientMessage core(jakarta.jms.Message message) {
+        return ((ActiveMQMessage) message).getCoreMessage();
     }
 
     @Override

@@ -8,6 +8,8 @@ import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.QueueRows;
 import mqsh.cli.driver.jms.Vendor;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 import org.apache.activemq.artemis.api.core.management.ResourceNames;
@@ -84,7 +86,15 @@ final class ArtemisQueues implements QueueAdmin {
     @Override
     public long purge(String queue) {
         String name = show(queue).path("name").asText();
-        return pool.use(lease -> Long.parseLong(
-                String.valueOf(new Management(vendor, lease).invoke(ResourceNames.QUEUE + name, "removeAllMessages"))));
+        try {
+            return pool.use(lease -> Long.parseLong(String.valueOf(
+                    new Management(vendor, lease).invoke(ResourceNames.QUEUE + name, "removeAllMessages"))));
+        } catch (Failure failure) {
+            // The client waits 30 s for an answer, and a long purge goes on without it.
+            throw failure.is(ExitCode.UNREACHABLE)
+                    ? new Failure(ExitCode.IN_DOUBT, failure.getMessage(), failure)
+                            .and("The purge may still be running")
+                    : failure;
+        }
     }
 }

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.ExitCode;
@@ -40,6 +41,12 @@ record Management(Vendor vendor, Lease lease) {
 
     List<JsonNode> addresses() throws Exception {
         return list("listAddresses", "", "");
+    }
+
+    List<String> names(String resource, String operation) throws Exception {
+        return invoke(resource, operation) instanceof Object[] names
+                ? Stream.of(names).map(String::valueOf).toList()
+                : List.of();
     }
 
     private List<JsonNode> list(String operation, String field, String value) throws Exception {

@@ -2,7 +2,6 @@ package mqsh.cli.driver.jms.artemis;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import jakarta.jms.Queue;
 import java.util.List;
 import mqsh.cli.driver.PublishRequest;
@@ -15,7 +14,6 @@ import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
-import org.apache.activemq.artemis.api.core.management.ResourceNames;
 import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.apache.activemq.artemis.utils.CompositeAddress;
 
@@ -87,23 +85,6 @@ final class QueueFacts {
         return ActiveMQDestination.createQueue(qualifiedName());
     }
 
-    private boolean dropsWhenFull(String where, PublishRequest request) throws Exception {
-        try {
-            JsonNode settings = Json.MAPPER.readTree(String.valueOf(new Management(vendor, lease)
-                    .invoke(
-                            ResourceNames.BROKER,
-                            "getAddressSettingsAsJSON",
-                            queue.getAddress().toString())));
-            return settings.path("addressFullMessagePolicy").asText().equals("DROP")
-                    || settings.path("pageFullMessagePolicy").asText().equals("DROP");
-        } catch (Failure notAllowed) {
-            request.notices()
-                    .accept("cannot check whether " + where + " drops messages when it is full: "
-                            + notAllowed.getMessage());
-            return false;
-        }
-    }
-
     /** Artemis confirms a message that it routes nowhere. */
     Vendor.Outlet outlet(PublishRequest request) throws Exception {
         String where = "queue '" + name + "' on " + vendor.name();
@@ -112,14 +93,8 @@ final class QueueFacts {
             throw Failure.notFound(
                     where + " would drop the message: it is disabled, or takes none while it has no consumer");
         }
-        if (request.guarded() && !request.force() && requireNonNullElse(queue.getRingSize(), -1L) >= 0) {
-            throw Failure.refused(where + " is a ring of " + queue.getRingSize()
-                    + ", which drops its oldest messages when full. Choose another, or add --force");
-        }
-        if (request.guarded() && !request.force() && dropsWhenFull(where, request)) {
-            throw Failure.refused(
-                    where
-                            + " has the policy DROP: when its address is full, the broker confirms messages and drops them. Choose another, or add --force");
+        if (request.guarded() && !request.force()) {
+            new ResendChecks(new Management(vendor, lease), queue, where, request.notices()).requireNoDrops();
         }
         jakarta.jms.Destination destination = queue.getRoutingType() == RoutingType.MULTICAST
                 ? ActiveMQDestination.createTopic(qualifiedName())

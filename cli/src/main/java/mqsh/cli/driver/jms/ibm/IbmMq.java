@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import javax.net.ssl.SSLSocketFactory;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Target;
@@ -136,7 +137,10 @@ final class IbmMq implements Vendor, Dialect {
         if (request.create()) {
             new Commands(this, lease).createQueue(queue);
         }
-        return Outlet.of(queue(lease.session(), queue));
+        Queue destination = queue(lease.session(), queue);
+        return WithoutRfh2.isAskedBy(queue)
+                ? new Outlet(destination, new WithoutRfh2(new Losses(name(), request)))
+                : Outlet.of(destination);
     }
 
     @Override

@@ -62,6 +62,8 @@ final class Reasons {
                     "there is no such queue. Names are case-sensitive, and usually in capitals"),
             new Reason(2161, "Q_MGR_QUIESCING", ExitCode.UNREACHABLE, "the queue manager is shutting down"),
             new Reason(2162, "Q_MGR_STOPPING", ExitCode.UNREACHABLE, "the queue manager is shutting down"),
+            new Reason(2202, "CONNECTION_QUIESCING", ExitCode.UNREACHABLE, "the channel is being stopped"),
+            new Reason(2203, "CONNECTION_STOPPING", ExitCode.UNREACHABLE, "the channel is being stopped"),
             new Reason(
                     2393,
                     "SSL_INITIALIZATION_ERROR",

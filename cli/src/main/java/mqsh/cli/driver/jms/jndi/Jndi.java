@@ -15,10 +15,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Properties;
+import javax.naming.CommunicationException;
 import javax.naming.Context;
 import javax.naming.InitialContext;
 import javax.naming.NameNotFoundException;
 import javax.naming.NamingException;
+import javax.naming.NamingSecurityException;
+import javax.naming.ServiceUnavailableException;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.jms.Dialect;
@@ -128,6 +131,12 @@ final class Jndi implements Vendor, Dialect {
     private @Nullable Object destination(String name) {
         try {
             return name.contains(":") ? null : lookUp(name).orElse(null);
+        } catch (CommunicationException | ServiceUnavailableException | NamingSecurityException e) {
+            // Taking the name as it is would have the provider create a queue that the directory never meant.
+            throw new Failure(
+                    e instanceof NamingSecurityException ? ExitCode.REFUSED : ExitCode.UNREACHABLE,
+                    "cannot look up '" + name + "' in JNDI: " + Failure.reason(e),
+                    e);
         } catch (NamingException notAName) {
             return null;
         }

@@ -1,6 +1,7 @@
 package mqsh.cli.driver.jms.ibm;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.ibm.mq.constants.MQConstants;
@@ -13,8 +14,15 @@ import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
+import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOptions;
+import mqsh.cli.driver.Losses;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.support.Cancellation;
+import org.apache.activemq.command.ActiveMQTextMessage;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -83,5 +91,21 @@ class IbmFormatsTest {
                 IbmMq.uri(Destination.parse("queue://QM2/ORDERS?targetClient=1").name()));
         assertThat(List.of(full.getBaseQueueManagerName(), full.getBaseQueueName(), full.getTargetClient()))
                 .isEqualTo(List.of("QM2", "ORDERS", 1));
+    }
+
+    @Test
+    void withoutRfh2AResentMessageLosesNoHeaderInSilence() throws JMSException {
+        PublishRequest resending = new PublishRequest(
+                Duration.ZERO, false, true, false, DriverOptions.NONE, new Cancellation(), notice -> {});
+        WithoutRfh2 check = new WithoutRfh2(new Losses("QM1", resending));
+        ActiveMQTextMessage message = new ActiveMQTextMessage();
+        message.setStringProperty("JMS_IBM_Format", "MQSTR");
+        check.accept(message);
+        message.setStringProperty("tenant", "acme");
+
+        assertThatThrownBy(() -> check.accept(message)).hasMessageContainingAll("'tenant'", "--force");
+        assertThat(Stream.of("/Q?targetClient=1", "/Q?priority=1&targetClient=1", "/Q?targetClient=0", "Q"))
+                .map(WithoutRfh2::isAskedBy)
+                .containsExactly(true, true, false, false);
     }
 }

@@ -1,0 +1,42 @@
+package mqsh.cli.driver.jms.ibm;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.MapMessage;
+import jakarta.jms.Message;
+import jakarta.jms.StreamMessage;
+import java.util.Enumeration;
+import java.util.function.Consumer;
+import mqsh.cli.driver.Losses;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+
+/** With {@code targetClient=1} IBM's client leaves out the RFH2 header, and without a word all that it would have held. */
+record WithoutRfh2(Losses losses) implements Consumer<Message> {
+    private static final String WHY = "targetClient=1 leaves out the RFH2 header";
+    /** What the message descriptor holds, and what every broker assigns anew. */
+    private static final String NO_LOSS = "JMS_IBM_.*|JMSX.*|mqsh_message_id|mqsh_timestamp";
+
+    static boolean isAskedBy(String queue) {
+        return queue.matches("(?i).*[?&]targetClient=1(&.*)?");
+    }
+
+    @Override
+    public void accept(Message message) {
+        if (message instanceof MapMessage || message instanceof StreamMessage) {
+            losses.loseUnlessResent("the type of a map or stream message", WHY);
+        }
+        try {
+            if (message.getJMSType() != null) {
+                losses.loseUnlessResent("the property type", WHY);
+            }
+            for (Enumeration<?> names = message.getPropertyNames(); names.hasMoreElements(); ) {
+                String name = names.nextElement().toString();
+                if (!name.matches(NO_LOSS)) {
+                    losses.loseUnlessResent("the header '" + name + "'", WHY);
+                }
+            }
+        } catch (JMSException e) {
+            throw new Failure(ExitCode.OTHER, "cannot read a message's own headers: " + Failure.reason(e), e);
+        }
+    }
+}

@@ -1,0 +1,8 @@
+<restrict>
+  <deny>
+    <mbean>
+      <name>org.apache.activemq:*</name>
+      <operation>purge</operation>
+    </mbean>
+  </deny>
+</restrict>
