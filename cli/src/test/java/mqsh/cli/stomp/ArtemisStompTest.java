@@ -9,6 +9,8 @@ import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedArtemis;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArtemisStompTest implements TopicContract, RequestReplyContract {
     @TempDir
@@ -50,5 +52,33 @@ class ArtemisStompTest implements TopicContract, RequestReplyContract {
         mqsh().withInput(dump).ok("replay", "-", queue, "--force");
 
         assertThat(mqsh().ok("receive", queue, "-t", "60s").lines()).containsExactly("1");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            map    | {"a":1}
+            map    | {"a":1,"b":2,"c":3}
+            stream | [1,"a"]
+            """)
+    void aBodyThatStompCannotCarryIsNotTaken(String type, String body) {
+        String queue = newQueue();
+        Cli core = mqsh().on(EmbeddedArtemis.shared().url());
+        core.ok("send", queue, body, "--body-type", type, "--create");
+
+        mqsh().run("receive", queue, "-t", "60s").assertFailed(6, "without a body", "artemis://");
+
+        assertThat(core.ok("receive", queue, "-t", "60s").lines()).containsExactly(body);
+    }
+
+    @Test
+    void bytesThatAreNoneOrNulsAreABody() {
+        String queue = newQueue();
+        mqsh().ok("send", queue, "");
+        mqsh().withInput(new byte[3]).ok("send", queue);
+        mqsh().on(EmbeddedArtemis.shared().url()).withInput(new byte[4]).ok("send", queue, "--body-type", "bytes");
+
+        assertThat(mqsh().ok("receive", queue, "-n", "3", "-o", "raw", "-t", "60s")
+                        .bytes())
+                .isEqualTo(new byte[7]);
     }
 }

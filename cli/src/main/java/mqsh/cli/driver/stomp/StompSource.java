@@ -1,6 +1,7 @@
 package mqsh.cli.driver.stomp;
 
 import java.time.Duration;
+import java.util.Locale;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
@@ -77,14 +78,11 @@ final class StompSource implements Source {
                     "'" + request.from().name()
                             + "' is a queue on this broker, and its messages were left there. To take them, leave out topic://");
         }
-        if (link.dialect() == Dialect.ACTIVEMQ
-                && queue != null
-                && frame.body().length == 0
-                && frame.header(Frame.CONTENT_LENGTH) == null
-                && !request.force()) {
+        if (queue != null && !request.force() && Translation.mayHaveLostBody(frame, link.dialect())) {
             throw Failure.refused("the message " + frame.header("message-id", "")
-                    + " came without a body, as ActiveMQ sends a map, stream or object message over STOMP. It was left where it is."
-                    + " Use activemq://, or if it is only empty, add --force");
+                    + " came without a body, as a map, stream or object message does over STOMP. It was left where it is."
+                    + " Use " + link.dialect().name().toLowerCase(Locale.ROOT)
+                    + "://, or if it is only empty, add --force");
         }
     }
 

@@ -1,6 +1,7 @@
 package mqsh.cli.driver.stomp;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.Losses;
@@ -48,9 +49,9 @@ final class Translation {
             headers.remove(DUPLICATE_ID);
         }
         // To a JMS broker, a content-length makes a BytesMessage and its absence a TextMessage. An empty one of those
-        // could not be told from a message whose body ActiveMQ leaves out.
+        // could not be told from a message whose body the broker leaves out.
         String text = dialect.isJms() ? Utf8.decodeOrNull(message.body()) : null;
-        if (text == null || text.indexOf(0) >= 0 || (text.isEmpty() && dialect == Dialect.ACTIVEMQ)) {
+        if (text == null || text.indexOf(0) >= 0 || text.isEmpty()) {
             headers.put(Frame.CONTENT_LENGTH, String.valueOf(message.body().length));
         }
         headers.forEach((name, value) -> {
@@ -84,6 +85,20 @@ final class Translation {
                         properties,
                         frame.body())
                 : new Message("", to.name(), properties, frame.body());
+    }
+
+    /**
+     * A JMS broker sends whatever is no BytesMessage as text. Of a map, stream or object that leaves nothing, or on Artemis
+     * a few NULs, whose length it gives as the last header and not among the first as for bytes.
+     */
+    static boolean mayHaveLostBody(Frame frame, Dialect dialect) {
+        if (frame.body().length == 0) {
+            return dialect.isJms() && frame.header(Frame.CONTENT_LENGTH) == null;
+        }
+        return dialect == Dialect.ARTEMIS
+                && frame.body()[0] == 0
+                && List.copyOf(frame.headers().keySet()).indexOf(Frame.CONTENT_LENGTH)
+                        == frame.headers().size() - 1;
     }
 
     /** A sender may mean something else by a property's name, as in {@code priority:high}. All then stay headers. */
