@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import mqsh.cli.command.CommandTrees;
 import mqsh.cli.command.GlobalOptions;
 import mqsh.cli.command.Session;
 import mqsh.cli.context.SavedContexts;
@@ -22,7 +23,7 @@ public final class Main {
 
     private static void tuneLibraries() {
         // picocli would otherwise load JDBC, java.time and Groovy classes on every start.
-        System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*,java.nio.file.Path");
+        System.setProperty("picocli.converters.excludes", ".*");
         System.setProperty("picocli.disable.closures", "true");
         // Naming the logger, which is none, spares a search through every jar.
         System.setProperty("slf4j.provider", "org.slf4j.nop.NOPServiceProvider");
@@ -54,7 +55,7 @@ public final class Main {
     public static int run(List<String> arguments, Console console, Environment environment, Cancellation cancellation) {
         try (Connections connections = new Connections(Drivers::forScheme)) {
             Session session = new Session(
-                    new Commands(),
+                    new CommandTrees(new Commands()),
                     new SavedContexts(true),
                     connections,
                     console,

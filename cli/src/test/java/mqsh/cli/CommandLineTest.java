@@ -238,4 +238,29 @@ class CommandLineTest {
                         "headers->archive",
                         "headers->archive");
     }
+
+    @Test
+    void aLineInheritsNoOptionOfTheLineBefore() {
+        Outcome outcome = script("""
+                queue create a --arg x-max-length=5
+                queue create b
+                send a 1 -H first=1 --priority 3 --count 2 -o json
+                send b 2 -H second=2
+                -o json send b 3
+                send b 4
+                receive b -o json
+                receive b --count 2 -o json
+                receive a
+                queue show b -o json
+                """).assertOk();
+
+        assertThat(outcome.lines()).hasSize(7);
+        assertThat(outcome.lines().get(2)).contains("second").doesNotContain("first", "priority");
+        assertThat(outcome.lines().get(4)).doesNotContain("first", "second");
+        assertThat(outcome.lines().get(5)).isEqualTo("1");
+        assertThat(outcome.lines().get(6)).doesNotContain("x-max-length");
+        script("send a 1 --create\nsend c 1\n").assertFailed(4, "no queue 'c'");
+        script("send a 1 --create\nqueue purge a --force\nsend a 1\nqueue purge a\n")
+                .assertFailed(6, "--force");
+    }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import mqsh.cli.command.CommandTrees;
 import mqsh.cli.command.Session;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Manual;
@@ -23,7 +24,7 @@ import picocli.CommandLine;
 class ManualTest {
     private static final String PAGES = "mqsh.cli.testing.Manual#pages";
     private static final CommandLine TREE =
-            new Session(new Commands(), null, null, null, null, null, null).commandTree();
+            new Session(new CommandTrees(new Commands()), null, null, null, null, null, null).commandTree();
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```sh\n(.*?)^```");
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
 

@@ -2,7 +2,6 @@ package mqsh.cli.command;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,6 +13,7 @@ import mqsh.cli.output.OutputFormat;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Version;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -28,9 +28,12 @@ final class CommandTree {
     private final Catalog catalog;
     private final GlobalOptions options = new GlobalOptions();
     private final CommandLine root;
+    private final List<String> commands;
+    private @Nullable Class<?> lastRun;
 
     CommandTree(Catalog catalog, List<String> commands) {
         this.catalog = catalog;
+        this.commands = commands;
         CommandSpec spec = CommandSpec.forAnnotatedObject(options).name("mqsh");
         spec.addOption(OptionSpec.builder("-V", "--version")
                 .versionHelp(true)
@@ -54,14 +57,17 @@ final class CommandTree {
         root.registerConverter(Path.class, Path::of);
         root.registerConverter(OutputFormat.class, OutputFormat::parse);
         root.registerConverter(Destination.class, Destination::parse);
+        addDriverOptions(root);
     }
 
-    /** An argument that only looks like a command's name costs a moment and changes nothing. */
-    static CommandTree forLine(Catalog catalog, List<String> arguments) {
-        List<String> commands = new ArrayList<>(catalog.names());
-        commands.retainAll(
-                arguments.isEmpty() || !commands.contains(arguments.get(0)) ? arguments : arguments.subList(0, 1));
-        return new CommandTree(catalog, commands);
+    List<String> commands() {
+        return commands;
+    }
+
+    /** The class of the command that the last line ran; null if it asked for help or named none. */
+    @Nullable
+    Class<?> lastRun() {
+        return lastRun;
     }
 
     GlobalOptions options() {
@@ -69,14 +75,14 @@ final class CommandTree {
     }
 
     CommandLine commandLine() {
-        addDriverOptions(root);
         HelpPages.describe(root);
         return root;
     }
 
     /** What the line asks for, with its options filled in. */
     Action parse(List<String> arguments) {
-        addDriverOptions(root);
+        lastRun = null;
+        options.driverOptions = DriverOptions.NONE;
         ParseResult result;
         try {
             result = root.parseArgs(arguments.toArray(new String[0]));
@@ -98,6 +104,7 @@ final class CommandTree {
             return HelpPages.of(chosen);
         }
         if (chosen.userObject() instanceof Action action) {
+            lastRun = action.getClass();
             return action;
         }
         if (chosen.parent() == null) {

@@ -24,36 +24,40 @@ import picocli.CommandLine;
  * @param onListening only for a background job: to be run once its subscription is live
  */
 public record Session(
-        Catalog catalog,
+        CommandTrees trees,
         Contexts contexts,
         Connections connections,
         Console console,
         Environment environment,
         GlobalOptions defaults,
         @Nullable Runnable onListening) {
+    public Catalog catalog() {
+        return trees.catalog();
+    }
+
     public Session withConsole(Console other) {
-        return new Session(catalog, contexts, connections, other, environment, defaults, onListening);
+        return new Session(trees, contexts, connections, other, environment, defaults, onListening);
     }
 
     public Session withEnvironment(Environment other) {
-        return new Session(catalog, contexts, connections, console, other, defaults, onListening);
+        return new Session(trees, contexts, connections, console, other, defaults, onListening);
     }
 
     public Session withDefaults(GlobalOptions other) {
-        return new Session(catalog, contexts, connections, console, environment, other, onListening);
+        return new Session(trees, contexts, connections, console, environment, other, onListening);
     }
 
     public Session withContexts(Contexts other) {
-        return new Session(catalog, other, connections, console, environment, defaults, onListening);
+        return new Session(trees, other, connections, console, environment, defaults, onListening);
     }
 
     public Session inBackground(Runnable whenLive) {
-        return new Session(catalog, contexts, connections, console, environment, defaults, whenLive);
+        return new Session(trees, contexts, connections, console, environment, defaults, whenLive);
     }
 
     /** With these global options as the defaults, over those that it has. */
     public Session withOptions(List<String> arguments) {
-        CommandTree tree = new CommandTree(catalog, List.of());
+        CommandTree tree = new CommandTree(catalog(), List.of());
         tree.parse(arguments);
         tree.options().inherit(defaults);
         return withDefaults(tree.options());
@@ -66,7 +70,7 @@ public record Session(
 
     /** Every command, for completion and reference pages. */
     public CommandLine commandTree() {
-        return new CommandTree(catalog, catalog.names()).commandLine();
+        return new CommandTree(catalog(), catalog().names()).commandLine();
     }
 
     /** Runs one line, prints its failure if any, and returns its exit status. */
@@ -88,11 +92,12 @@ public record Session(
 
     /** Runs one line, and throws nothing but {@link Failure}. */
     public void run(List<String> arguments, Cancellation cancellation) {
-        CommandTree tree = CommandTree.forLine(catalog, arguments);
+        CommandTree tree = trees.borrow(arguments);
         try {
             Action action = tree.parse(arguments);
             tree.options().inherit(defaults);
             new Invocation(this, tree.options(), action, cancellation).run();
+            trees.giveBack(tree);
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError thrown) {
             if (tree.options().verbose) {
                 printTrace(thrown);

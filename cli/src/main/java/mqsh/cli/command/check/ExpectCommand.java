@@ -77,8 +77,6 @@ public final class ExpectCommand implements Action.Writes {
     @Mixin
     private Printing printing = new Printing();
 
-    private @Nullable Child child;
-
     @Override
     public Set<DriverOption.Scope> scopes() {
         return Set.of(DriverOption.Scope.READ);
@@ -105,8 +103,7 @@ public final class ExpectCommand implements Action.Writes {
                     .info("Listening to " + from + " on " + invocation.broker().name() + ".");
         }
         try (Child command = start(given.command(), source, invocation)) {
-            child = command;
-            pump.run(new Window(source, this::timeLeft));
+            pump.run(new Window(source, () -> timeLeft(command)));
             int status = command == null ? 0 : command.await(invocation.cancellation());
             invocation.cancellation().throwIfCancelled();
             String problem = status == 0
@@ -142,7 +139,7 @@ public final class ExpectCommand implements Action.Writes {
         }
     }
 
-    private @Nullable Duration timeLeft() {
+    private @Nullable Duration timeLeft(@Nullable Child child) {
         Integer status = child == null ? Integer.valueOf(0) : child.status();
         if (status == null) {
             return null;

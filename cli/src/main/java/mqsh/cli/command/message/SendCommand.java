@@ -3,6 +3,7 @@ package mqsh.cli.command.message;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
@@ -65,8 +66,6 @@ public final class SendCommand implements Action.Writes {
     @Mixin
     private Content content = new Content();
 
-    private boolean warnedOfLineEnds;
-
     @Override
     public Set<DriverOption.Scope> scopes() {
         return Set.of(DriverOption.Scope.SEND);
@@ -101,15 +100,16 @@ public final class SendCommand implements Action.Writes {
                     "--lines sends each line of --file or standard input once, so it takes no BODY and no --count");
         }
         MessageProperties properties = content.properties();
+        AtomicBoolean warnedOfLineEnds = new AtomicBoolean();
         return new LineSource(content.input(null, invocation), (line, number) -> {
-            checkEncoding(line, number, invocation.notices());
+            checkEncoding(line, number, warnedOfLineEnds, invocation.notices());
             byte[] body = content.isTemplate() ? content.interpret(line, false).render(number, null) : line;
             return Delivery.of(new Message("", "", properties, body), number);
         });
     }
 
     /** Bodies are never altered, so what an editor has added is pointed out and sent. */
-    private void checkEncoding(byte[] line, long number, Notices notices) {
+    private static void checkEncoding(byte[] line, long number, AtomicBoolean warnedOfLineEnds, Notices notices) {
         if (number == 1 && TextInput.startsAsUtf16(line)) {
             throw Failure.usage(
                     "the input is UTF-16, and its bytes cannot be split into lines. Convert it: iconv -f UTF-16 -t UTF-8");
@@ -117,8 +117,7 @@ public final class SendCommand implements Action.Writes {
         if (number == 1 && new String(line, 0, Math.min(3, line.length), UTF_8).equals("\uFEFF")) {
             notices.warn("the input begins with a byte order mark, which is sent as part of the first body");
         }
-        if (!warnedOfLineEnds && line.length > 0 && line[line.length - 1] == '\r') {
-            warnedOfLineEnds = true;
+        if (line.length > 0 && line[line.length - 1] == '\r' && !warnedOfLineEnds.getAndSet(true)) {
             notices.warn("line " + number
                     + " ends in CRLF, and the CR is sent as part of the body. To drop it, pipe through: tr -d '\\r'");
         }
