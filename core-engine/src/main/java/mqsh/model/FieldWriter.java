@@ -2,7 +2,6 @@ package mqsh.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** Writes AMQP's wire types into an array that grows as needed. */
@@ -12,49 +11,56 @@ public final class FieldWriter {
     private static final int INITIAL_BYTES = 64;
     private static final int MAX_KEPT_BYTES = 4 << 20;
 
-    private ByteBuffer out = ByteBuffer.allocate(INITIAL_BYTES);
+    private byte[] out = new byte[INITIAL_BYTES];
+    private int size;
 
     public int size() {
-        return out.position();
+        return size;
     }
 
     /** What was written, in the first {@link #size()} bytes. Valid until the next write. */
     public byte[] array() {
-        return out.array();
+        return out;
     }
 
     /** Starts again, keeping the array only while it is of a size that is being used. */
     public void clear() {
-        boolean oversized = out.capacity() > Math.min(MAX_KEPT_BYTES, 16L * size() + 4096);
-        out = oversized ? ByteBuffer.allocate(INITIAL_BYTES) : out.clear();
+        boolean oversized = out.length > Math.min(MAX_KEPT_BYTES, 16L * size + 4096);
+        out = oversized ? new byte[INITIAL_BYTES] : out;
+        size = 0;
     }
 
     /** Forgets what was written after the first so many bytes. */
-    public void truncate(int size) {
-        out.position(size);
+    public void truncate(int kept) {
+        size = kept;
     }
 
     public byte[] toBytes() {
-        return Arrays.copyOf(out.array(), out.position());
+        return Arrays.copyOf(out, size);
     }
 
     public FieldWriter octet(int value) {
-        room(1).put((byte) value);
+        int at = claim(1);
+        out[at] = (byte) value;
         return this;
     }
 
     public FieldWriter uint16(int value) {
-        room(2).putShort((short) value);
+        int at = claim(2);
+        out[at] = (byte) (value >> 8);
+        out[at + 1] = (byte) value;
         return this;
     }
 
     public FieldWriter uint32(long value) {
-        room(4).putInt((int) value);
+        put32(claim(4), (int) value);
         return this;
     }
 
     public FieldWriter int64(long value) {
-        room(8).putLong(value);
+        int at = claim(8);
+        put32(at, (int) (value >> 32));
+        put32(at + 4, (int) value);
         return this;
     }
 
@@ -63,7 +69,8 @@ public final class FieldWriter {
     }
 
     public FieldWriter bytes(byte[] bytes, int from, int to) {
-        room(to - from).put(bytes, from, to - from);
+        int at = claim(to - from);
+        System.arraycopy(bytes, from, out, at, to - from);
         return this;
     }
 
@@ -104,9 +111,9 @@ public final class FieldWriter {
             octet(flag.value() ? 1 : 0);
         } else if (value instanceof FieldValue.Floating number) {
             if (number.type() == FieldType.FLOAT) {
-                room(4).putFloat((float) number.value());
+                uint32(Float.floatToRawIntBits((float) number.value()));
             } else {
-                room(8).putDouble(number.value());
+                int64(Double.doubleToRawLongBits(number.value()));
             }
         } else if (value instanceof FieldValue.Decimal decimal) {
             octet(decimal.value().scale())
@@ -126,20 +133,29 @@ public final class FieldWriter {
 
     /** Leaves room for a 32-bit length, which {@link #endLength} fills in. */
     public int beginLength() {
-        return uint32(0).out.position();
+        return claim(4) + 4;
     }
 
     public FieldWriter endLength(int start) {
-        out.putInt(start - 4, out.position() - start);
+        put32(start - 4, size - start);
         return this;
     }
 
-    private ByteBuffer room(int count) {
-        if (out.remaining() < count) {
-            int needed = out.position() + count;
-            out = ByteBuffer.allocate(needed + Math.min(needed, Math.max(MAX_KEPT_BYTES, needed / 8)))
-                    .put(out.flip());
+    private void put32(int at, int value) {
+        out[at] = (byte) (value >> 24);
+        out[at + 1] = (byte) (value >> 16);
+        out[at + 2] = (byte) (value >> 8);
+        out[at + 3] = (byte) value;
+    }
+
+    /** Where the next so many bytes go. The array may be another afterwards. */
+    private int claim(int count) {
+        int at = size;
+        int needed = at + count;
+        if (needed > out.length) {
+            out = Arrays.copyOf(out, needed + Math.min(needed, Math.max(MAX_KEPT_BYTES, needed / 8)));
         }
-        return out;
+        size = needed;
+        return at;
     }
 }

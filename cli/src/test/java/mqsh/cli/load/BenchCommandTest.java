@@ -54,6 +54,16 @@ class BenchCommandTest {
     }
 
     @Test
+    void withoutTheManagementApiTheLoadIsStillConsumedAndNotPolled() {
+        try (Cli.Running load = cli.on(broker.amqpUrl(), broker.apiUrl() + "/absent")
+                .start("bench", "--rate", "10", "--duration", "5m")) {
+            await().atMost(Cli.PATIENCE)
+                    .until(() -> cli.ok("consumer", "list", "-o", "json").json().size() == 1);
+            assertThat(load.interrupt().out()).contains("lost 0");
+        }
+    }
+
+    @Test
     void theReportPlotsThePercentiles() {
         assertThat(bench("--count 500 --no-confirms --transient").assertOk().out())
                 .contains("lost 0, duplicated 0, reordered 0")

@@ -102,7 +102,7 @@ public final class BenchCommand implements Action.Writes {
                         ReadRequest.Mode.TAKE,
                         ReadRequest.Span.PULL,
                         ReadRequest.UNLIMITED,
-                        false,
+                        /* force= */ true, // The queue is this run's own.
                         invocation.driverOptions(),
                         invocation.notices()::warn));
     }

@@ -8,12 +8,14 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.WriteListener;
 import com.rabbitmq.client.impl.Frame;
 import com.rabbitmq.client.impl.SocketFrameHandler;
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntSupplier;
 import mqsh.model.AmqpFrames;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldWriter;
@@ -34,6 +36,8 @@ final class ContentFrames extends SocketFrameHandler {
     private static final int GET_OK = 71;
     private static final int GET_EMPTY = 72;
     private static final int ACK = 80;
+    /** RabbitMQ 4 may send this much before a limit is agreed. */
+    private static final int LEAST_FRAME_MAX = 8192;
 
     /** RabbitMQ cannot be configured to take more. */
     static final int MAX_BODY_BYTES = 512 * 1024 * 1024;
@@ -44,11 +48,17 @@ final class ContentFrames extends SocketFrameHandler {
         void message(Message message, long tag, boolean redelivered);
 
         default void getEmpty() {}
+
+        /** No more messages are at hand, so whoever waits for them should be woken now. */
+        default void caughtUp() {}
     }
 
     private final Socket plainSocket;
     private final Map<Integer, Receiver> receivers = new ConcurrentHashMap<>();
     private final Outbound outbound;
+    private final DataInputStream inbound;
+    private volatile int payloadMax = LEAST_FRAME_MAX;
+    private final IntSupplier payloadLimit = () -> payloadMax;
 
     /** One is enough: a connection receives on one channel at a time. */
     private @Nullable Assembly assembly;
@@ -58,6 +68,13 @@ final class ContentFrames extends SocketFrameHandler {
         super(socket, null, AMQP.FRAME_MIN_SIZE);
         this.plainSocket = plainSocket;
         this.outbound = new Outbound(socket.getOutputStream());
+        this.inbound = new DataInputStream(
+                new Inbound(socket.getInputStream(), () -> receivers.values().forEach(Receiver::caughtUp)));
+    }
+
+    @Override
+    public void setFrameMax(int frameMax) {
+        payloadMax = frameMax == 0 ? MAX_BODY_BYTES : Math.max(LEAST_FRAME_MAX, frameMax);
     }
 
     void receive(int channel, Receiver receiver) {
@@ -132,7 +149,7 @@ final class ContentFrames extends SocketFrameHandler {
     @Override
     public @Nullable Frame readFrame() throws IOException {
         while (true) {
-            Frame frame = super.readFrame();
+            Frame frame = Frame.readFrom(inbound, payloadLimit);
             Receiver receiver = frame == null ? null : receivers.get(frame.getChannel());
             if (frame == null || receiver == null || !take(frame, receiver)) {
                 return frame;

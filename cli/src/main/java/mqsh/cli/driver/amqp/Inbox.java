@@ -38,12 +38,19 @@ final class Inbox implements ContentFrames.Receiver {
     @Override
     public synchronized void message(Message message, long tag, boolean redelivered) {
         while (bounded && bytes > MAX_BYTES && !discarding) {
+            notifyAll();
             pause(Cancellation.SLICE);
         }
         if (!discarding) {
             deliveries.add(new Delivery(queue, message, redelivered, tag, live ? System.currentTimeMillis() : 0));
             bytes += size(message);
             received++;
+        }
+    }
+
+    @Override
+    public synchronized void caughtUp() {
+        if (!deliveries.isEmpty()) {
             notifyAll();
         }
     }

@@ -43,7 +43,8 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
             LookSafety.check(request.from(), facts, inspector.obstacle());
         }
         if (facts == null) {
-            return get(backlog);
+            boolean endless = request.span() == ReadRequest.Span.PULL && request.limit() == ReadRequest.UNLIMITED;
+            return plainTake && endless && request.force() ? consume(backlog, PREFETCH) : get(backlog);
         }
         return facts.definition().isQuorum()
                 ? quorum(facts, backlog, counts.getConsumerCount())

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
@@ -20,10 +21,18 @@ import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.RedeliveryPolicy;
 import org.apache.activemq.broker.SslContext;
 import org.apache.activemq.transport.Transport;
+import org.apache.activemq.util.IdGenerator;
 
 /** A URL of mqsh's, as ActiveMQ's client wants it. */
 final class OpenWire {
     private static final Pattern MEMBER = Pattern.compile("(?:tcp|ssl|nio|nio\\+ssl)://[^@]+");
+
+    static {
+        // To make its ids unique, the client would otherwise hold a port on every interface for 100 ms.
+        System.setProperty(
+                IdGenerator.PROPERTY_IDGENERATOR_LOCALPORT,
+                String.valueOf(ThreadLocalRandom.current().nextInt(1, Integer.MAX_VALUE)));
+    }
 
     private final Target target;
     private final Environment environment;
