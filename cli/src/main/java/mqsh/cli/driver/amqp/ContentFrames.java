@@ -15,7 +15,6 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntSupplier;
 import mqsh.model.AmqpFrames;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldWriter;
@@ -58,7 +57,6 @@ final class ContentFrames extends SocketFrameHandler {
     private final Outbound outbound;
     private final DataInputStream inbound;
     private volatile int payloadMax = LEAST_FRAME_MAX;
-    private final IntSupplier payloadLimit = () -> payloadMax;
 
     /** One is enough: a connection receives on one channel at a time. */
     private @Nullable Assembly assembly;
@@ -149,7 +147,7 @@ final class ContentFrames extends SocketFrameHandler {
     @Override
     public @Nullable Frame readFrame() throws IOException {
         while (true) {
-            Frame frame = Frame.readFrom(inbound, payloadLimit);
+            Frame frame = Frame.readFrom(inbound, () -> payloadMax);
             Receiver receiver = frame == null ? null : receivers.get(frame.getChannel());
             if (frame == null || receiver == null || !take(frame, receiver)) {
                 return frame;
