@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import mqsh.testing.RabbitMq;
 
 /** The entry point of scripts/bench. */
 public final class Bench {
@@ -40,6 +41,7 @@ public final class Bench {
             System.err.println("The benchmarks are: " + String.join(" ", all.keySet()));
             System.exit(names.contains("--list") ? 0 : 2);
         }
+        RabbitMq.node(); // While it starts, it would take a core from whatever is measured first.
         System.out.println(Row.HEADING);
         for (String name : names.isEmpty() ? all.keySet() : names) {
             try (Lab lab = new Lab(quick)) {

@@ -42,13 +42,19 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 public class RouterBench {
     private static final int BATCH = 100;
+    private static final String FEW = "1000:1000";
+    private static final String MANY = "100000:100000";
+    private static final String FEW_OF_MANY = "100000:1000";
     private static final List<String> TYPES = List.of("direct", "fanout", "topic", "headers", "x-consistent-hash");
 
     @Param("direct")
     public String type;
 
-    @Param({"1000", "100000"})
-    public int bindings;
+    /** How many bindings there are, and at how many of them the messages aim. */
+    @Param({FEW, MANY, FEW_OF_MANY})
+    public String size;
+
+    private int used;
 
     private final Router router = new Router();
     private final SplittableRandom random = new SplittableRandom(1);
@@ -72,18 +78,28 @@ public class RouterBench {
                         .build())
                 .run()) {
             nanos.put(
-                    result.getParams().getParam("type") + result.getParams().getParam("bindings"),
+                    result.getParams().getParam("type") + result.getParams().getParam("size"),
                     result.getPrimaryResult().getScore());
         }
         for (String type : TYPES) {
+            double few = nanos.get(type + FEW);
             String work = "The router, " + type + ", 100,000 bindings";
-            new Row(work, Row.Unit.NANOS, nanos.get(type + 100_000), "1,000 bindings", nanos.get(type + 1000), "0.33x")
+            new Row(work, Row.Unit.NANOS, nanos.get(type + MANY), "1,000 bindings", few, "0.33x").print();
+            new Row(
+                            "The same, 1,000 of them in use",
+                            Row.Unit.NANOS,
+                            nanos.get(type + FEW_OF_MANY),
+                            "1,000 bindings",
+                            few,
+                            "")
                     .print();
         }
     }
 
     @Setup(Level.Trial)
     public void bind() {
+        int bindings = Integer.parseInt(size.substring(0, size.indexOf(':')));
+        used = Integer.parseInt(size.substring(size.indexOf(':') + 1));
         for (int i = 0; i < bindings; i++) {
             router.addExchange(ExchangeDefinition.durable(exchange(i), type));
             router.bind(binding(i));
@@ -94,9 +110,9 @@ public class RouterBench {
     @Setup(Level.Invocation)
     public void prepare() {
         for (int i = 0; i < BATCH; i++) {
-            batch[i] = message(random.nextInt(bindings));
+            batch[i] = message(random.nextInt(used));
         }
-        changing = binding(random.nextInt(bindings));
+        changing = binding(random.nextInt(used));
     }
 
     @Benchmark
