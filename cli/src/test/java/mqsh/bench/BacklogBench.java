@@ -15,6 +15,7 @@ final class BacklogBench {
         int count = lab.scaled(500_000);
         long rabbitPid = Long.parseLong(
                 RabbitMq.node().ctl("eval", "list_to_integer(os:getpid()).").strip());
+        Resident.forgetPeak(rabbitPid);
         fill(lab.rabbitMq(), count).drain("q", count);
         double rabbitPeak = Resident.peakMegabytes(rabbitPid);
 

@@ -12,6 +12,11 @@ final class Resident {
         return read(pid, "VmHWM:");
     }
 
+    /** So that the next peak is not that of earlier work. */
+    static void forgetPeak(long pid) throws IOException {
+        Files.writeString(Path.of("/proc/" + pid + "/clear_refs"), "5");
+    }
+
     static double megabytes(long pid) {
         return read(pid, "VmRSS:");
     }

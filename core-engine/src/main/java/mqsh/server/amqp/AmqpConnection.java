@@ -95,7 +95,7 @@ public final class AmqpConnection extends Connection {
             outgoing.buffer().bytes(FrameDecoder.PROTOCOL_HEADER);
             hangUp();
         } else if (decoder.consumeProtocolHeader()) {
-            handshake.start();
+            handshake.start(loop.broker().globalParameters().clusterName());
             state = State.START_OK;
         }
         return state == State.START_OK;

@@ -46,12 +46,12 @@ final class Handshake {
     }
 
     /** Clients turn extensions on by product and version, so these are RabbitMQ's; the platform names mqsh. */
-    void start() {
+    void start(String clusterName) {
         FieldTable.Builder capabilities = FieldTable.builder();
         CAPABILITIES.forEach(capability -> capabilities.put(capability, true));
         FieldTable server = FieldTable.builder()
                 .put("capabilities", capabilities.build())
-                .put("cluster_name", Broker.NODE_NAME)
+                .put("cluster_name", clusterName)
                 .put("information", "The embedded, RabbitMQ-compatible broker of mqsh")
                 .put("platform", "mqsh")
                 .put("product", "RabbitMQ")

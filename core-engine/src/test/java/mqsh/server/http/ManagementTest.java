@@ -225,4 +225,14 @@ class ManagementTest {
                 .map(field -> shown.at(field).asInt(-1))
                 .toList();
     }
+
+    @Test
+    void aClientIsToldTheClustersName() throws Exception {
+        start(EmbeddedBroker.builder());
+        api.call("POST", "definitions", EVERYTHING);
+
+        try (Connection connection = Clients.connect(broker.amqpUrl())) {
+            assertThat(connection.getServerProperties().get("cluster_name")).hasToString("test");
+        }
+    }
 }
