@@ -1,12 +1,18 @@
 package mqsh.cli.stomp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import jakarta.jms.Connection;
 import java.nio.file.Path;
 import mqsh.cli.contract.RequestReplyContract;
 import mqsh.cli.contract.TopicContract;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedArtemis;
+import org.apache.activemq.artemis.api.core.Message;
+import org.apache.activemq.artemis.api.core.client.ClientSession;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+import org.apache.activemq.artemis.jms.client.ActiveMQSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,5 +86,29 @@ class ArtemisStompTest implements TopicContract, RequestReplyContract {
         assertThat(mqsh().ok("receive", queue, "-n", "3", "-o", "raw", "-t", "60s")
                         .bytes())
                 .isEqualTo(new byte[7]);
+    }
+
+    /** The core API sets no routing type, so nothing shows that these messages are a queue's. */
+    @Test
+    void aFilterOnAQueueThatIsNamedAsATopicRemovesOnlyItsMatch() throws Exception {
+        String queue = newName();
+        Cli core = mqsh().on(EmbeddedArtemis.shared().url());
+        core.ok("queue", "create", queue);
+        try (Connection connection = new ActiveMQConnectionFactory(
+                        "tcp://127.0.0.1:" + EmbeddedArtemis.shared().port())
+                .createConnection(EmbeddedArtemis.USER, EmbeddedArtemis.PASSWORD)) {
+            ClientSession session = ((ActiveMQSession) connection.createSession()).getCoreSession();
+            for (String body : numbers(1, 3)) {
+                session.createProducer(queue)
+                        .send(session.createMessage(Message.BYTES_TYPE, true)
+                                .writeBodyBufferBytes(body.getBytes(UTF_8)));
+            }
+        }
+
+        assertThat(mqsh().ok("subscribe", "topic://" + queue, "--where", ".json == 3", "-n", "1")
+                        .lines())
+                .containsExactly("3");
+
+        assertThat(core.ok("receive", queue, "--all").lines()).containsExactly("1", "2");
     }
 }

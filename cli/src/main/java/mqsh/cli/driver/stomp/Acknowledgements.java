@@ -31,7 +31,7 @@ final class Acknowledgements {
     private long acknowledged;
     private long skipped;
 
-    /** @param live the messages are a topic's, so nobody else waits for them */
+    /** @param live the subscription is to a topic */
     Acknowledgements(StompLink link, ReadRequest request, boolean live) {
         this.live = live;
         this.link = link;
@@ -81,12 +81,8 @@ final class Acknowledgements {
         }
     }
 
-    /** One from a queue stays unacknowledged until the connection ends. */
+    /** It stays unacknowledged until the connection ends. */
     void skip(long tag) {
-        if (live) {
-            acknowledge(tag);
-            return;
-        }
         ids.remove(tag);
         if (++skipped >= window) {
             throw request.heldTooMany();

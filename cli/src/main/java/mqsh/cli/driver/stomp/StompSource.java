@@ -16,6 +16,8 @@ final class StompSource implements Source {
     /** STOMP does not say how many messages wait, so a queue counts as empty when it has been silent this long. */
     private static final Duration QUIET = Duration.ofSeconds(1);
 
+    private static final String ROUTING_TYPE = "destination-type";
+
     final StompLink link;
 
     private final ReadRequest request;
@@ -25,6 +27,9 @@ final class StompSource implements Source {
     private Deadline quiet = Deadline.after(QUIET);
     private boolean empty;
     private long delivered;
+    /** The last delivery, if Artemis marked it as a topic's. An unmarked one may be from a queue of the same name. */
+    private long topicsOwnTag;
+
     private boolean closed;
 
     /**
@@ -59,6 +64,9 @@ final class StompSource implements Source {
         requireTakeable(frame);
         quiet = Deadline.after(QUIET);
         delivered++;
+        if (queue == null && "MULTICAST".equals(frame.header(ROUTING_TYPE))) {
+            topicsOwnTag = delivered;
+        }
         if (acknowledgements != null) {
             acknowledgements.delivered(delivered, frame);
         }
@@ -73,7 +81,7 @@ final class StompSource implements Source {
     private void requireTakeable(Frame frame) {
         if (link.dialect() == Dialect.ARTEMIS
                 && request.from() instanceof Destination.Topic
-                && "ANYCAST".equals(frame.header("destination-type"))) {
+                && "ANYCAST".equals(frame.header(ROUTING_TYPE))) {
             throw Failure.refused(
                     "'" + request.from().name()
                             + "' is a queue on this broker, and its messages were left there. To take them, leave out topic://");
@@ -102,7 +110,9 @@ final class StompSource implements Source {
 
     @Override
     public void skip(Delivery delivery) {
-        if (acknowledgements != null) {
+        if (delivery.tag() == topicsOwnTag) {
+            acknowledge(delivery);
+        } else if (acknowledgements != null) {
             acknowledgements.skip(delivery.tag());
         }
     }
