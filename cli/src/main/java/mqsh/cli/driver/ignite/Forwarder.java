@@ -27,7 +27,7 @@ final class Forwarder implements IgniteBiPredicate<UUID, Object> {
         this.homeTopic = homeTopic;
     }
 
-    /** Returning false removes the listener. */
+    /** mqsh may have left a moment before the cluster removes this listener. Returning false does so at once. */
     @Override
     public boolean apply(UUID sender, Object payload) {
         Ignite here = requireNonNull(ignite);

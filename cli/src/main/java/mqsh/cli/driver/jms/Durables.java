@@ -54,23 +54,29 @@ final class Durables {
         }
         topics.forEach((topic, subscribers) -> subscribers.stream()
                 .filter(known -> known.is(id))
-                .forEach(known -> {
-                    if (!topic.equals(request.from().name())
-                            || !Objects.equals(known.selector(), selector == null ? null : vendor.asStored(selector))) {
-                        throw Failure.refused("the " + id + " is on topic '" + topic + "' with "
-                                + (known.selector() == null
-                                        ? "no selector"
-                                        : "the selector \"" + known.selector() + "\"")
-                                + ", and opening it otherwise would drop its " + Words.messages(known.messages())
-                                + ". Give the same, choose another name, or add --force");
-                    }
-                    if (known.messages() > 0
-                            && !vendor.listsNoLocal()
-                            && !id.clientId().equals(DurableSubscriptions.DEFAULT_CLIENT_ID)) {
-                        throw Failure.refused("if the " + id + " was made with noLocal, which " + vendor.name()
-                                + " does not show, opening it would drop its " + Words.messages(known.messages())
-                                + ". If it was not, add --force");
-                    }
-                }));
+                .forEach(known -> requireAlike(vendor, id, known, topic, request, selector)));
+    }
+
+    private static void requireAlike(
+            Vendor vendor,
+            DurableSubscriptions.Id id,
+            TopicAdmin.Subscriber known,
+            String topic,
+            ReadRequest request,
+            @Nullable String selector) {
+        if (!topic.equals(request.from().name())
+                || !Objects.equals(known.selector(), selector == null ? null : vendor.asStored(selector))) {
+            throw Failure.refused("the " + id + " is on topic '" + topic + "' with "
+                    + (known.selector() == null ? "no selector" : "the selector \"" + known.selector() + "\"")
+                    + ", and opening it otherwise would drop its " + Words.messages(known.messages())
+                    + ". Give the same, choose another name, or add --force");
+        }
+        if (known.messages() > 0
+                && !vendor.listsNoLocal()
+                && !id.clientId().equals(DurableSubscriptions.DEFAULT_CLIENT_ID)) {
+            throw Failure.refused("if the " + id + " was made with noLocal, which " + vendor.name()
+                    + " does not show, opening it would drop its " + Words.messages(known.messages())
+                    + ". If it was not, add --force");
+        }
     }
 }
