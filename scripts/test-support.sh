@@ -10,7 +10,7 @@ install_packages() {
     ((EUID == 0)) || as_root=(sudo)
     if ! command -v apt-get >/dev/null || ! "${as_root[@]}" true; then
         echo "These programs are needed, and cannot be installed here without apt-get and root: ${missing[*]}" >&2
-        echo "Install them, point RABBITMQ_BIN at the folder of rabbitmq-server, and set MQSH_SKIP_INSTALL=1." >&2
+        echo "Install them, and set MQSH_SKIP_INSTALL=1." >&2
         exit 1
     fi
     echo "Installing with apt-get (no service is started or enabled): ${missing[*]}" >&2
@@ -37,15 +37,21 @@ listening() {
     (: <"/dev/tcp/127.0.0.1/$1") 2>/dev/null
 }
 
-# Starts a private node for the life of this script, unless MQSH_TEST_RABBITMQ names the folder of a running one.
-# It returns at once: whoever needs the node waits for it.
+rabbitmq_pids=()
+rabbitmq_folders=()
+rabbitmq_port=$((24000 + RANDOM % 600 * 10))
+
+# start_rabbitmq SERIES VARIABLE: starts a private node for the life of this script and exports its folder, unless the
+# variable names the folder of a running one. It does not wait for the node: whoever needs it does.
 start_rabbitmq() {
-    [[ -z ${MQSH_TEST_RABBITMQ:-} ]] || return 0
-    local port
-    while port=$((24000 + RANDOM % 600 * 10)) && listening "$port"; do :; done
-    MQSH_TEST_RABBITMQ=$(mktemp -d "${TMPDIR:-/tmp}/mqsh-rabbitmq.XXXXXX")
-    export MQSH_TEST_RABBITMQ
-    scripts/rabbitmq "$MQSH_TEST_RABBITMQ" "$port" >"$MQSH_TEST_RABBITMQ/console.log" 2>&1 &
-    rabbitmq_pid=$!
-    trap 'kill "$rabbitmq_pid" && wait "$rabbitmq_pid"; rm -rf "$MQSH_TEST_RABBITMQ"' EXIT
+    local series=$1 variable=$2 folder
+    [[ -z ${!variable:-} ]] || return 0
+    [[ ${RABBITMQ_BIN:-} ]] || scripts/install-rabbitmq "$series" >/dev/null
+    while rabbitmq_port=$((rabbitmq_port + 10)) && listening "$rabbitmq_port"; do :; done
+    folder=$(mktemp -d "${TMPDIR:-/tmp}/mqsh-rabbitmq.XXXXXX")
+    export "$variable=$folder"
+    RABBITMQ_SERIES=$series scripts/rabbitmq "$folder" "$rabbitmq_port" >"$folder/console.log" 2>&1 &
+    rabbitmq_pids+=($!)
+    rabbitmq_folders+=("$folder")
+    trap 'kill "${rabbitmq_pids[@]}" && wait "${rabbitmq_pids[@]}"; rm -rf "${rabbitmq_folders[@]}"' EXIT
 }

@@ -10,30 +10,46 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
-/** The private RabbitMQ node that scripts/rabbitmq runs. Asking for it when there is none fails the test. */
+/** A private RabbitMQ node that scripts/rabbitmq runs. Asking for it when there is none fails the test. */
 public record RabbitMq(Path folder, int amqpPort) {
-    private static RabbitMq node;
+    private static final String CURRENT = "4.3";
+    private static final Map<String, RabbitMq> NODES = new HashMap<>();
 
-    public static synchronized RabbitMq node() {
-        if (node == null) {
-            String folder = System.getenv("MQSH_TEST_RABBITMQ");
-            assertThat(folder)
-                    .withFailMessage("This test needs RabbitMQ: run it with scripts/test")
-                    .isNotNull();
-            await("RabbitMQ in " + folder)
-                    .atMost(Duration.ofMinutes(2))
-                    .pollDelay(Duration.ZERO)
-                    .ignoreExceptions()
-                    .untilAsserted(() -> {
-                        String port = Files.readString(Path.of(folder, "port")).strip();
-                        RabbitMq found = new RabbitMq(Path.of(folder), Integer.parseInt(port));
-                        found.api().call("GET", "health/checks/port-listener/" + port, null);
-                        node = found;
-                    });
-        }
+    /** The series that everything is tested against. */
+    public static RabbitMq node() {
+        return node(CURRENT);
+    }
+
+    /** 4.3, 4.0 or 3.10. */
+    public static synchronized RabbitMq node(String series) {
+        return NODES.computeIfAbsent(series, RabbitMq::awaitNode);
+    }
+
+    private static RabbitMq awaitNode(String series) {
+        String folder =
+                System.getenv("MQSH_TEST_RABBITMQ" + (series.equals(CURRENT) ? "" : "_" + series.replace('.', '_')));
+        assertThat(folder)
+                .withFailMessage("This test needs RabbitMQ %s: run it with scripts/test", series)
+                .isNotNull();
+        RabbitMq node = await("RabbitMQ in " + folder)
+                .atMost(Duration.ofMinutes(2))
+                .pollDelay(Duration.ZERO)
+                .ignoreExceptions()
+                .until(() -> listeningIn(Path.of(folder)), found -> true);
+        assertThat(node.api().call("GET", "overview", null).path("rabbitmq_version").asText())
+                .startsWith(series + ".");
         return node;
+    }
+
+    private static RabbitMq listeningIn(Path folder) throws IOException {
+        String port = Files.readString(folder.resolve("port")).strip();
+        RabbitMq found = new RabbitMq(folder, Integer.parseInt(port));
+        found.api().call("GET", "health/checks/port-listener/" + port, null);
+        return found;
     }
 
     public int httpPort() {
