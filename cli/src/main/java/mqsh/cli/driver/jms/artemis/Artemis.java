@@ -4,9 +4,7 @@ import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import mqsh.cli.driver.BrokerUrl;
@@ -14,54 +12,31 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.jms.Backlog;
 import mqsh.cli.driver.jms.BrowsedBacklog;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Dialect;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Redial;
 import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import org.apache.activemq.artemis.api.core.ActiveMQDuplicateIdException;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
-import org.apache.activemq.artemis.api.core.TransportConfiguration;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
 import org.apache.activemq.artemis.api.jms.ActiveMQJMSConstants;
-import org.apache.activemq.artemis.core.remoting.impl.netty.NettyConnectorFactory;
-import org.apache.activemq.artemis.core.remoting.impl.netty.TransportConstants;
-import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 import org.apache.activemq.artemis.jms.client.ActiveMQSession;
 import org.apache.activemq.artemis.utils.SelectorTranslator;
 import org.jspecify.annotations.Nullable;
 
 /** ActiveMQ Artemis. */
 final class Artemis implements Vendor {
-    private static final int USUAL_PORT = 61616;
-
-    private final Target target;
-    private final Environment environment;
-    private final boolean secure;
+    private final ArtemisEndpoint endpoint;
     private final Dialect dialect = new ArtemisDialect();
 
     Artemis(Target target, Environment environment) {
-        this.target = target;
-        this.environment = environment;
-        this.secure = target.url().scheme().endsWith("ssl");
-        target.url().host();
-        if (target.url().hosts().size() > 1) {
-            throw Failure.usage("each Artemis node holds its own messages, so its URL names one host");
-        }
-        for (String name : target.url().query().keySet()) {
-            throw Failure.usage("unknown URL parameter '" + name
-                    + "'. Artemis takes pool.size, pool.fill and pool.wait; for TLS write artemis+ssl://");
-        }
-        if (!secure && !target.tls().isEmpty()) {
-            throw Failure.usage("TLS files are given, but " + target.url() + " is not encrypted. Use artemis+ssl://");
-        }
+        this.endpoint = new ArtemisEndpoint(target, environment);
     }
 
     static ClientSession core(Session session) throws JMSException {
@@ -70,34 +45,12 @@ final class Artemis implements Vendor {
 
     @Override
     public BrokerUrl url() {
-        return target.url();
+        return endpoint.url();
     }
 
     @Override
     public ConnectionFactory factory(boolean prefetching) {
-        Map<String, Object> connector = new HashMap<>(Map.of(
-                TransportConstants.HOST_PROP_NAME,
-                url().host().name(),
-                TransportConstants.PORT_PROP_NAME,
-                url().host().portOr(USUAL_PORT),
-                TransportConstants.USE_EPOLL_PROP_NAME,
-                false,
-                TransportConstants.USE_KQUEUE_PROP_NAME,
-                false,
-                TransportConstants.SSL_ENABLED_PROP_NAME,
-                secure,
-                TransportConstants.VERIFY_HOST_PROP_NAME,
-                true));
-        if (secure) {
-            connector.put(GivenSslContext.PARAMETER, Tls.context(target.tls(), environment));
-        }
-        ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(
-                false, new TransportConfiguration(NettyConnectorFactory.class.getName(), connector));
-        factory.setUseTopologyForLoadBalancing(false);
-        if (!prefetching) {
-            factory.setConsumerWindowSize(0);
-        }
-        return factory;
+        return endpoint.factory(prefetching);
     }
 
     @Override
@@ -170,11 +123,6 @@ final class Artemis implements Vendor {
 
     @Override
     public Optional<Exception> redial() {
-        BrokerUrl.Host host = url().host();
-        return Redial.failure(
-                host.name(),
-                host.portOr(USUAL_PORT),
-                secure ? Tls.context(target.tls(), environment) : null,
-                target.connectTimeout());
+        return endpoint.redial();
     }
 }
