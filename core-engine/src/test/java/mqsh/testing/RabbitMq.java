@@ -40,7 +40,10 @@ public record RabbitMq(Path folder, int amqpPort) {
                 .pollDelay(Duration.ZERO)
                 .ignoreExceptions()
                 .until(() -> listeningIn(Path.of(folder)), found -> true);
-        assertThat(node.api().call("GET", "overview", null).path("rabbitmq_version").asText())
+        assertThat(node.api()
+                        .call("GET", "overview", null)
+                        .path("rabbitmq_version")
+                        .asText())
                 .startsWith(series + ".");
         return node;
     }
