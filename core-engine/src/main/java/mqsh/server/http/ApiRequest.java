@@ -77,13 +77,10 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names) {
         return body().table().with("name", FieldValue.of(name));
     }
 
-    /** The virtual host in the path, if the user may look into it. */
+    /** The virtual host in the path. One that the user may not look into is answered like one that is missing. */
     VirtualHost vhost() {
-        VirtualHost vhost = broker().virtualHost(name("vhost"));
-        if (!mayEnter(vhost)) {
-            throw ReplyCode.ACCESS_REFUSED.because("User not authorised to access virtual host");
-        }
-        return vhost;
+        VirtualHost vhost = broker().findVirtualHost(name("vhost"));
+        return found(vhost != null && mayEnter(vhost) ? vhost : null);
     }
 
     /** The one in the path, or else all that the user may look into. */

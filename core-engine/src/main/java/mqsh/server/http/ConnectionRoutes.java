@@ -170,11 +170,18 @@ record ConnectionRoutes(MessageStats stats) {
                 .put("exclusive", consumer.exclusive())
                 .put("prefetch_count", consumer.prefetch())
                 .put("active", active)
-                .put(
-                        "activity_status",
-                        !active ? "waiting" : queue.settings().singleActiveConsumer() ? "single_active" : "up")
+                .put("activity_status", active ? activity(consumer) : "waiting")
                 .put("arguments", consumer.request().arguments())
                 .build();
+    }
+
+    /** A classic queue calls a consumer blocked when it has a message that the consumer has no room for. */
+    private static String activity(Subscription active) {
+        MessageQueue queue = active.queue();
+        if (queue.settings().singleActiveConsumer()) {
+            return "single_active";
+        }
+        return !queue.definition().isQuorum() && queue.counts().ready() > 0 && !active.hasRoom() ? "blocked" : "up";
     }
 
     private static FieldTable.Builder owned(Client client) {

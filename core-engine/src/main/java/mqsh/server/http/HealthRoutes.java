@@ -4,13 +4,13 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import mqsh.broker.Session;
 import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.QueueDefinition;
@@ -45,14 +45,18 @@ record HealthRoutes(Map<String, InetSocketAddress> listeners) {
     }
 
     private FullHttpResponse protocols(ApiRequest request) {
-        String wanted = request.name("protocols");
-        Set<String> active =
-                listeners.keySet().stream().map(NodeRoutes::protocolName).collect(Collectors.toSet());
-        return Arrays.stream(wanted.toLowerCase(Locale.ROOT).split(","))
-                        .map(name -> NodeRoutes.protocolName(name.replaceFirst("^amqp0-?9-?1$", "amqp")))
-                        .allMatch(active::contains)
-                ? verdict(null, FieldTable.builder().put("protocol", wanted))
-                : verdict("No active listener", FieldTable.builder().put("missing", wanted));
+        List<String> active =
+                listeners.keySet().stream().map(NodeRoutes::protocolName).toList();
+        List<String> missing = Arrays.stream(
+                        request.name("protocols").toLowerCase(Locale.ROOT).split(","))
+                .map(name -> NodeRoutes.protocolName(
+                        name.replaceFirst("^(amqp)0[-._]?9[-._]?1$", "$1").replaceFirst("^(stomp)1[._]?[012]$", "$1")))
+                .filter(name -> !active.contains(name))
+                .toList();
+        FieldTable.Builder details = FieldTable.builder().put("protocols", FieldValue.ofTexts(active));
+        return missing.isEmpty()
+                ? verdict(null, details)
+                : verdict("No active listener", details.put("missing", FieldValue.ofTexts(missing)));
     }
 
     /** Sends a message through a queue of its own, and leaves nothing behind. */

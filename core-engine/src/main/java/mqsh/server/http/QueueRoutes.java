@@ -13,6 +13,7 @@ import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Fields;
 import mqsh.model.Policies;
+import mqsh.model.QueueArgument;
 import mqsh.model.QueueDefinition;
 import mqsh.model.QueueSettings;
 import mqsh.queue.MessageQueue;
@@ -78,6 +79,11 @@ record QueueRoutes(MessageStats stats) {
         Policies policies = scoped.vhost().policies();
         Client owner = scoped.vhost().queues().ownerOf(queue);
         FieldTable.Builder row = scoped.row(definition.toTable())
+                .put(
+                        "arguments",
+                        definition
+                                .arguments()
+                                .with(QueueArgument.QUEUE_TYPE.argument(), FieldValue.of(definition.type())))
                 .put("exclusive", definition.exclusive())
                 .put("type", definition.type())
                 .put("node", Broker.NODE_NAME)

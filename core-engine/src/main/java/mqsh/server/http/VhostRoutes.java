@@ -33,6 +33,7 @@ record VhostRoutes(MessageStats stats) {
         return FieldTable.builder()
                 .put("name", vhost.name())
                 .putAll(VirtualHostSettings.describe(vhost))
+                .put("protected_from_deletion", false)
                 .put("tracing", vhost.settings().flag("tracing"))
                 .put(
                         "cluster_state",

@@ -44,6 +44,8 @@ class ManagementParityIT {
             "administrator");
     private static final Map<String, String> PERMISSIONS =
             Map.of("untagged", ".*", "limited", "^mine", "management", ".*", "policymaker", ".*");
+    private static final List<String> VHOST_SETTINGS = List.of(
+            "name", "description", "tags", "metadata", "tracing", "default_queue_type", "protected_from_deletion");
 
     private final String vhost = "parity-" + UUID.randomUUID();
     private final EmbeddedBroker broker = EmbeddedBroker.start();
@@ -103,6 +105,16 @@ class ManagementParityIT {
         }
     }
 
+    /** Not compared, since RabbitMQ 4 answers this request with HTTP 500. */
+    @Test
+    void aMonitorPagesThroughVirtualHostsThatItMayNotEnter() {
+        createUsers(embedded);
+        assertThat(answer(embedded, "monitoring GET vhosts?page=1&name=~&columns=name")
+                        .json()
+                        .get("items"))
+                .hasToString("[{\"name\":\"" + vhost + "\"}]");
+    }
+
     private Connection busyClient(String url) throws Exception {
         Connection connection = Clients.factory(url).newConnection("billing");
         Channel channel = connection.createChannel();
@@ -122,7 +134,7 @@ class ManagementParityIT {
         PERMISSIONS.forEach((user, pattern) -> api.permit(vhost, vhost + user, pattern, pattern, pattern));
     }
 
-    /** The wording of an error is not compared, nor how many virtual hosts other tests have made. */
+    /** The wording of an error is not compared. RabbitMQ's list of virtual hosts ignores {@code columns}. */
     private Reply answer(ManagementApi api, String line) {
         String user = line.substring(0, line.indexOf(' '));
         boolean named = TAGS.containsKey(user);
@@ -131,8 +143,13 @@ class ManagementParityIT {
                 .split(" ", 3);
         Reply reply =
                 (named ? api.as(vhost + user) : api).request(parts[0], parts[1], parts.length > 2 ? parts[2] : null);
-        if (parts[1].startsWith("vhosts?") && reply.json() instanceof ObjectNode page) {
-            page.remove("total_count");
+        if (reply.json().has("protocols")) {
+            // The test node has more listeners, such as the one for clustering.
+            ((ObjectNode) reply.json())
+                    .put("protocols", reply.json().get("protocols").toString().contains("\"amqp\""));
+        }
+        if (parts[1].equals("vhosts")) {
+            reply.json().forEach(row -> ((ObjectNode) row).retain(VHOST_SETTINGS));
         }
         return reply.status() < 400 ? reply : new Reply(reply.status(), null);
     }
