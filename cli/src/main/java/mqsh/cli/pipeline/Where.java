@@ -4,13 +4,19 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.format.Jq;
+import org.jspecify.annotations.Nullable;
 
-/** {@code --where}: a message passes if the jq expression yields anything but false and null. */
+/**
+ * {@code --where}: a message passes if the jq expression yields anything but false and null. One on which the expression
+ * fails does not pass, and is counted: whether it would have matched is unknown.
+ */
 public final class Where implements Predicate<Delivery> {
     private final Jq expression;
     private final Consumer<String> notices;
-    private boolean warned;
+    private long errors;
+    private @Nullable String firstError;
 
+    /** Exit 2 for an expression that is faulty, or that is no question. */
     public Where(String expression, Consumer<String> notices) {
         this.expression = Jq.compile(expression);
         this.notices = notices;
@@ -22,12 +28,21 @@ public final class Where implements Predicate<Delivery> {
             return expression.apply(Jq.inputFor(delivery)).stream()
                     .anyMatch(value -> !value.isNull() && (!value.isBoolean() || value.asBoolean()));
         } catch (Jq.Inapplicable e) {
-            if (!warned) {
-                notices.accept(
-                        "--where does not apply to some messages, which count as not matching: " + e.getMessage());
+            if (errors++ == 0) {
+                firstError = e.getMessage() + ". To count such messages as not matching, write (EXPRESSION)?";
+                notices.accept("--where fails on some messages, which are left alone: " + firstError);
             }
-            warned = true;
             return false;
         }
+    }
+
+    /** On how many messages the expression has failed. */
+    public long errors() {
+        return errors;
+    }
+
+    /** Why it failed first, and what to write instead; null if it never did. */
+    public @Nullable String firstError() {
+        return firstError;
     }
 }
