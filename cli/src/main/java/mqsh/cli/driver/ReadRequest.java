@@ -55,7 +55,12 @@ public record ReadRequest(
         /** What is waiting and what arrives: a pull, as by {@code receive}. */
         PULL,
         /** The same for a long time: a listener, as by {@code subscribe}. */
-        LISTEN
+        LISTEN,
+        /**
+         * The same for an assertion that nothing else arrives. The source is a standing consumer, and where the broker
+         * allows it, the first in line.
+         */
+        WATCH
     }
 
     public ReadRequest withFrom(Destination other) {

@@ -3,16 +3,15 @@ package mqsh.cli.driver.amqp;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import com.rabbitmq.client.ShutdownSignalException;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
-import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.InvalidValueException;
@@ -38,6 +37,7 @@ final class AmqpPublisher implements Publisher {
     private final Rejections rejections;
     private final @Nullable ResendGuard guard;
     private final Set<String> provenKinds = new HashSet<>();
+    private final ConfirmWindow.Collector<Confirms.Sent> collector = this::report;
     private Link link;
     private WriteWatchdog watchdog;
     private Confirms confirms;
@@ -161,12 +161,12 @@ final class AmqpPublisher implements Publisher {
     }
 
     private void write(Message message) {
-        if (confirms.isFull()) {
+        if (confirms.window.isFull()) {
             push();
-            awaitUntil(() -> !confirms.isFull());
+            awaitUntil(() -> !confirms.window.isFull());
         }
         if (confirms.closed() != null) {
-            awaitUntil(() -> confirms.outstanding() == 0);
+            awaitUntil(() -> confirms.window.outstanding() == 0);
             try {
                 failOver(link.failure(requireNonNull(confirms.closed())));
             } catch (Failure failure) {
@@ -174,19 +174,19 @@ final class AmqpPublisher implements Publisher {
                 return;
             }
         }
-        confirms.add(new Confirms.Sent(route, message));
+        confirms.add(route, message);
         watchdog.beforeWrite(message.body().length + message.properties().encoded().length + method.length);
         try {
             link.frames().publish(confirms.channelNumber(), method, message, link.frameMax());
         } catch (InvalidValueException e) {
-            confirms.removeLast();
+            confirms.window.removeLast();
             refuse(Failure.usage(String.valueOf(e.getMessage())));
         } catch (IOException e) {
             throw lost(e);
         } finally {
             watchdog.afterWrite();
         }
-        collect();
+        confirms.window.collect(collector);
     }
 
     /** With every message settled, another connection can go on where a lost one ended, and neither repeat nor reorder any. */
@@ -219,9 +219,9 @@ final class AmqpPublisher implements Publisher {
 
     @Override
     public void flush() {
-        if (confirms.outstanding() > 0) {
+        if (confirms.window.outstanding() > 0) {
             push();
-            awaitUntil(() -> confirms.outstanding() == 0);
+            awaitUntil(() -> confirms.window.outstanding() == 0);
         }
     }
 
@@ -238,47 +238,27 @@ final class AmqpPublisher implements Publisher {
     }
 
     private void awaitUntil(BooleanSupplier done) {
-        Patience patience = new Patience(request);
-        while (true) {
-            ShutdownSignalException closed = confirms.closed();
-            if (collect()) {
-                patience.renew();
-            }
-            if (done.getAsBoolean()) {
-                return;
-            }
-            if (closed != null) {
-                throw lost(closed);
-            }
-            if (patience.isOver()) {
-                link.cut();
-                throw lost(new TimeoutException());
-            }
-            try {
-                confirms.await(Cancellation.SLICE);
-            } catch (InterruptedException e) {
-                request.cancellation().cancel();
-            }
+        ConfirmWindow.Wait outcome = confirms.window.await(done, collector, request);
+        if (outcome == ConfirmWindow.Wait.TIMED_OUT) {
+            link.cut();
+        }
+        if (outcome != ConfirmWindow.Wait.DONE) {
+            throw lost(new TimeoutException());
         }
     }
 
-    private boolean collect() {
-        boolean any = false;
-        for (Confirms.Sent sent = confirms.collect(); sent != null; sent = confirms.collect()) {
-            any = true;
-            Failure why = sent.nacked || sent.returned ? rejections.explain(sent) : null;
-            lastAccepted = why == null;
-            if (why == null) {
-                listener.accepted();
-            } else {
-                listener.refused(why);
-            }
+    private void report(Confirms.Sent sent, boolean accepted) {
+        Failure why = !accepted ? rejections.nacked() : sent.returned ? rejections.returned(sent) : null;
+        lastAccepted = why == null;
+        if (why == null) {
+            listener.accepted();
+        } else {
+            listener.refused(why);
         }
-        return any;
     }
 
     private Failure lost(Throwable thrown) {
-        collect();
+        confirms.window.collect(collector);
         // Link.cut leaves an empty reason.
         String blockedBy = link.blockedBy();
         Failure failure = link.failure(requireNonNullElse(confirms.closed(), thrown));
@@ -298,7 +278,7 @@ final class AmqpPublisher implements Publisher {
     @Override
     public void close() {
         watchdog.stop();
-        if (confirms.outstanding() > 0) {
+        if (confirms.window.outstanding() > 0) {
             link.cut();
         } else if (confirms.wasNacked()) {
             link.close();

@@ -21,15 +21,16 @@ final class Rejections {
         this.broker = broker;
     }
 
+    Failure nacked() {
+        return Failure.refused(
+                broker.name()
+                        + " rejected the message, as it does when a queue is full and set to reject-publish, or its disk is, or its node has just failed. See: mqsh queue list");
+    }
+
     /** Null if the broker has the message after all. */
     @Nullable
-    Failure explain(Confirms.Sent sent) {
+    Failure returned(Confirms.Sent sent) {
         Route route = sent.route;
-        if (sent.nacked) {
-            return Failure.refused(
-                    broker.name()
-                            + " rejected the message, as it does when a queue is full and set to reject-publish, or its disk is, or its node has just failed. See: mqsh queue list");
-        }
         if (route.isQueue()) {
             if (missingQueue == null || !missingName.equals(route.key())) {
                 missingName = route.key();

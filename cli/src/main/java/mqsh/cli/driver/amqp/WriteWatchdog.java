@@ -1,6 +1,7 @@
 package mqsh.cli.driver.amqp;
 
 import java.util.concurrent.locks.LockSupport;
+import mqsh.cli.driver.ConfirmDeadline;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
@@ -38,15 +39,15 @@ final class WriteWatchdog {
     }
 
     private void watch() {
-        Patience patience = new Patience(request);
+        ConfirmDeadline deadline = new ConfirmDeadline(request);
         long seen = -1;
         while (!stopped) {
             LockSupport.parkNanos(Cancellation.SLICE.toNanos());
             long written = link.frames().writes();
             if (!writing || written != seen) {
                 seen = written;
-                patience.renew();
-            } else if (patience.isOver()) {
+                deadline.renew();
+            } else if (deadline.passed()) {
                 link.cut();
                 return;
             }

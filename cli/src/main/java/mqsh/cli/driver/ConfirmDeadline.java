@@ -1,24 +1,23 @@
-package mqsh.cli.driver.amqp;
+package mqsh.cli.driver;
 
 import java.time.Duration;
-import mqsh.cli.driver.PublishRequest;
 
 /** How long a publisher waits for a broker that makes no headway: the confirm time-out, or less after Ctrl-C. */
-final class Patience {
+public final class ConfirmDeadline {
     private static final Duration AFTER_CANCEL = Duration.ofSeconds(3);
 
     private final PublishRequest request;
     private long sinceNanos = System.nanoTime();
 
-    Patience(PublishRequest request) {
+    public ConfirmDeadline(PublishRequest request) {
         this.request = request;
     }
 
-    void renew() {
+    public void renew() {
         sinceNanos = System.nanoTime();
     }
 
-    boolean isOver() {
+    public boolean passed() {
         long waited = System.nanoTime() - sinceNanos;
         return waited > request.confirmTimeout().toNanos()
                 || (request.cancellation().isCancelled() && waited > AFTER_CANCEL.toNanos());

@@ -1,0 +1,17 @@
+package mqsh.cli.driver;
+
+/**
+ * What it costs a queue's messages to be handed out and not acknowledged. A kill or a lost connection always costs each
+ * held message one failed delivery.
+ *
+ * @param limit how many failed deliveries a message survives; one more, and it is dropped or dead-lettered
+ * @param assumed the broker could not be asked, so the limit is its vendor's default
+ * @param putBackIsFree closing the source in good order costs the messages that it holds nothing
+ */
+public record Attempts(long limit, boolean assumed, boolean putBackIsFree) {
+    public static final Attempts UNLIMITED = new Attempts(Long.MAX_VALUE, false, true);
+
+    public boolean isLimited() {
+        return limit != Long.MAX_VALUE;
+    }
+}

@@ -1,0 +1,50 @@
+package mqsh.cli.driver.safety;
+
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.support.Failure;
+
+/** The one check, before anything is taken, of whether a queue can be read as asked without harm. */
+public final class ReadSafety {
+    private static final String WAYS_OUT =
+            "Take the messages with receive, dump --take or move, without a filter; or add --force";
+
+    private ReadSafety() {}
+
+    public static void require(ReadRequest request, SourceFacts facts) {
+        if (request.force()) {
+            return;
+        }
+        if (facts.hazards().contains(SourceFacts.Hazard.DELETED_ON_LEAVING)) {
+            throw Failure.refused("the broker would delete " + request.from()
+                    + " or its messages when mqsh leaves as its last consumer. "
+                    + (request.span() == ReadRequest.Span.LISTEN ? "Use receive, or add --force" : "To read it anyway, add --force"));
+        }
+        if (request.mode() != ReadRequest.Mode.TAKE) {
+            requireHarmlessPutBack(request.from(), facts);
+        }
+    }
+
+    private static void requireHarmlessPutBack(Destination queue, SourceFacts facts) {
+        Attempts attempts = facts.attempts();
+        if (attempts == null) {
+            throw Failure.refused("looking at a queue with a delivery limit can destroy messages, and mqsh cannot tell what kind "
+                            + queue + " is: " + facts.obstacle())
+                    .and("If it has no such limit, add --force");
+        }
+        if (attempts.isLimited() && (!attempts.putBackIsFree() || attempts.limit() == 0)) {
+            throw Failure.refused(queue + (attempts.assumed() ? " probably has" : " has") + " a delivery limit of " + attempts.limit()
+                    + (attempts.putBackIsFree()
+                            ? ": if a look were cut short, the broker would drop or dead-letter the messages. "
+                            : ": on this broker each look counts as a failed delivery, and past the limit it drops or dead-letters the message. ")
+                    + WAYS_OUT);
+        }
+        if (facts.hazards().contains(SourceFacts.Hazard.DROPS_ON_PUT_BACK)) {
+            throw Failure.refused(queue + " has a length limit: when messages are put back, the broker may drop newer ones. " + WAYS_OUT);
+        }
+        if (facts.hazards().contains(SourceFacts.Hazard.DELAYS_PUT_BACK)) {
+            throw Failure.refused(queue + " delays the messages that are put back, so newer ones would overtake them. " + WAYS_OUT);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+package mqsh.cli.driver.safety;
+
+import java.util.Set;
+import mqsh.cli.driver.Attempts;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a driver knows of a queue that is about to be read, for the way of reading that it has in mind.
+ *
+ * @param attempts null where not even the vendor's default is known to apply
+ * @param hazards those that are known to apply
+ * @param obstacle why the broker could not be asked; empty if it was
+ */
+public record SourceFacts(@Nullable Attempts attempts, Set<Hazard> hazards, String obstacle) {
+    public enum Hazard {
+        /** The broker deletes the queue, or its messages, when this reader leaves. */
+        DELETED_ON_LEAVING,
+        /** Putting messages back may push others out. */
+        DROPS_ON_PUT_BACK,
+        /** What is put back is delayed, so that newer messages overtake it. */
+        DELAYS_PUT_BACK
+    }
+
+    public static SourceFacts unknown(String obstacle) {
+        return new SourceFacts(null, Set.of(), obstacle);
+    }
+}
