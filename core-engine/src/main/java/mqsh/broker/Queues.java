@@ -137,7 +137,7 @@ public final class Queues {
     }
 
     QueueSettings settingsFor(QueueDefinition definition) {
-        return QueueSettings.of(definition, vhost.policies(), QueueSettings.DEFAULT_DELIVERY_LIMIT);
+        return QueueSettings.of(definition, vhost.policies());
     }
 
     /** An exclusive queue is never durable, and the virtual host's default type applies where it could work. */

@@ -1,55 +1,62 @@
 package mqsh.model;
 
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
-import java.util.regex.PatternSyntaxException;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The policies and operator policies of one virtual host. Of those that match a name, the one with the highest
- * priority applies. RabbitMQ leaves a tie undefined; here the first name wins.
+ * The policies and operator policies of one virtual host, and RabbitMQ's choice among them: of those that match a name
+ * and {@linkplain PolicyFit fit the queue's type}, the one with the highest priority. RabbitMQ leaves a tie undefined.
+ * Methods that give one answer follow {@link RabbitMqVersion#CURRENT} and let the first name win; the others give every
+ * answer that a broker may have come to.
  */
 public final class Policies {
     public static final Policies NONE = new Policies(List.of(), List.of());
 
-    private record Compiled(Policy policy, @Nullable BoundedPattern pattern) {}
-
-    private final List<Compiled> policies;
-    private final List<Compiled> operatorPolicies;
+    private final PolicyRanking policies;
+    private final PolicyRanking operatorPolicies;
 
     public Policies(Collection<Policy> policies, Collection<Policy> operatorPolicies) {
-        this.policies = compile(policies);
-        this.operatorPolicies = compile(operatorPolicies);
+        this.policies = new PolicyRanking(policies);
+        this.operatorPolicies = new PolicyRanking(operatorPolicies);
     }
 
     public @Nullable Policy policyFor(ExchangeDefinition exchange) {
-        return exchange.name().isEmpty() ? null : best(policies, exchange.name(), List.of("all", "exchanges"));
+        return choose(exchange).first();
     }
 
     public @Nullable Policy policyFor(QueueDefinition queue) {
-        return best(policies, queue);
+        return choose(policies, queue, RabbitMqVersion.CURRENT).first();
     }
 
     public @Nullable Policy operatorPolicyFor(QueueDefinition queue) {
-        return best(operatorPolicies, queue);
+        return choose(operatorPolicies, queue, RabbitMqVersion.CURRENT).first();
     }
 
-    /** The queue's policy, capped by its operator policy: of two numbers the lower counts. */
+    /** The queue's policy merged with its operator policy. */
     public FieldTable effectiveDefinition(QueueDefinition queue) {
-        Policy policy = policyFor(queue);
-        Policy operator = operatorPolicyFor(queue);
-        FieldTable own = policy == null ? FieldTable.EMPTY : policy.definition();
-        if (operator == null) {
-            return own;
+        return merge(definitionOf(policyFor(queue)), definitionOf(operatorPolicyFor(queue)));
+    }
+
+    /** Each definition that may be in force on the queue; never none. */
+    public List<FieldTable> possibleDefinitions(QueueDefinition queue, RabbitMqVersion version) {
+        List<FieldTable> caps = definitions(choose(operatorPolicies, queue, version));
+        List<FieldTable> merged = new ArrayList<>();
+        for (FieldTable own : definitions(choose(policies, queue, version))) {
+            caps.forEach(cap -> merged.add(merge(own, cap)));
         }
-        FieldTable.Builder merged = own.toBuilder();
-        operator.definition().entries().forEach((key, cap) -> merged.put(key, lower(cap, own.get(key))));
-        return merged.build();
+        return merged;
+    }
+
+    /** Each definition that may be in force on the exchange; never none. */
+    public List<FieldTable> possibleDefinitions(ExchangeDefinition exchange) {
+        return definitions(choose(exchange));
     }
 
     /** The lower of two numbers, where a negative one means no limit. Anything else yields the preferred value. */
-    static FieldValue lower(FieldValue preferred, @Nullable FieldValue other) {
+    private static FieldValue lower(FieldValue preferred, FieldValue other) {
         return preferred instanceof FieldValue.Integral first
                         && other instanceof FieldValue.Integral second
                         && Long.compareUnsigned(second.value(), first.value()) < 0
@@ -57,38 +64,50 @@ public final class Policies {
                 : preferred;
     }
 
-    private static @Nullable Policy best(List<Compiled> candidates, QueueDefinition queue) {
-        String kind = queue.isStream() ? "streams" : queue.type() + "_queues";
-        return best(candidates, queue.name(), List.of("all", "queues", kind));
+    private PolicyRanking.Choice choose(ExchangeDefinition exchange) {
+        return policies.choose(
+                exchange.name(),
+                policy -> !exchange.name().isEmpty()
+                                && List.of("all", "exchanges").contains(policy.applyTo())
+                        ? PolicyFit.YES
+                        : PolicyFit.NO);
     }
 
-    private static @Nullable Policy best(List<Compiled> candidates, String name, List<String> kinds) {
-        for (Compiled candidate : candidates) {
-            BoundedPattern pattern = candidate.pattern();
-            if (pattern != null && kinds.contains(candidate.policy().applyTo()) && pattern.isFoundIn(name)) {
-                return candidate.policy();
-            }
+    private static PolicyRanking.Choice choose(PolicyRanking ranking, QueueDefinition queue, RabbitMqVersion version) {
+        return ranking.choose(queue.name(), policy -> PolicyFit.of(policy, queue.type(), version));
+    }
+
+    private static List<FieldTable> definitions(PolicyRanking.Choice choice) {
+        List<FieldTable> definitions = new ArrayList<>();
+        for (Optional<Policy> outcome : choice.outcomes()) {
+            definitions.add(definitionOf(outcome.orElse(null)));
         }
-        return null;
+        return definitions;
     }
 
-    private static List<Compiled> compile(Collection<Policy> policies) {
-        return policies.isEmpty()
-                ? List.of()
-                : policies.stream()
-                        .sorted(Comparator.comparingLong(Policy::priority)
-                                .reversed()
-                                .thenComparing(Policy::name))
-                        .map(policy -> new Compiled(policy, compileOrNull(policy.pattern())))
-                        .toList();
+    private static FieldTable definitionOf(@Nullable Policy policy) {
+        return policy == null ? FieldTable.EMPTY : policy.definition();
     }
 
-    /** A faulty file must still be explainable, so a policy with a broken pattern just matches nothing. */
-    private static @Nullable BoundedPattern compileOrNull(String pattern) {
-        try {
-            return BoundedPattern.compile(pattern);
-        } catch (PatternSyntaxException e) {
-            return null;
+    private static FieldTable merge(FieldTable own, FieldTable operator) {
+        if (operator.isEmpty()) {
+            return own;
         }
+        FieldTable.Builder merged = own.toBuilder();
+        operator.entries().forEach((key, imposed) -> {
+            FieldValue wanted = own.get(key);
+            merged.put(key, wanted == null ? imposed : merge(key, wanted, imposed));
+        });
+        return merged.build();
+    }
+
+    /** An operator policy caps most numbers, sets a floor under two, and replaces all else. */
+    private static FieldValue merge(String key, FieldValue wanted, FieldValue imposed) {
+        return switch (key) {
+            case "queue-version" -> imposed;
+            case "target-group-size", "delayed-retry-min" ->
+                lower(imposed, wanted).equals(imposed) ? wanted : imposed;
+            default -> lower(imposed, wanted);
+        };
     }
 }

@@ -1,10 +1,16 @@
 package mqsh.model;
 
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a queue's arguments and policies add up to. Of two limits the lower counts; otherwise the argument wins over
- * the policy. A limit that is not set is {@link #UNLIMITED}.
+ * What a queue's arguments and policies add up to. A limit that is not set is {@link #UNLIMITED}.
+ *
+ * @param deliveryLimit how often a message may come back; the version's default is included
+ * @param delayedRetryMinMillis 0 while delayed retries are disabled, and so is the maximum
+ * @param consumerTimeoutMillis {@link #UNLIMITED} leaves the node's own time-out in force, by default 30 minutes
  */
 public record QueueSettings(
         long messageTtlMillis,
@@ -17,7 +23,11 @@ public record QueueSettings(
         boolean deadLettersAtLeastOnce,
         int maxPriority,
         boolean singleActiveConsumer,
-        long deliveryLimit) {
+        long deliveryLimit,
+        DelayedRetry delayedRetry,
+        long delayedRetryMinMillis,
+        long delayedRetryMaxMillis,
+        long consumerTimeoutMillis) {
 
     public static final long UNLIMITED = Long.MAX_VALUE;
 
@@ -30,61 +40,49 @@ public record QueueSettings(
         REJECT_PUBLISH_DLX
     }
 
-    /** Pass {@link #DEFAULT_DELIVERY_LIMIT} for RabbitMQ 4.x, and {@link #UNLIMITED} for 3.x. */
-    public static QueueSettings of(QueueDefinition queue, Policies policies, long defaultDeliveryLimit) {
-        Sources sources = new Sources(queue.arguments(), policies.effectiveDefinition(queue));
-        Long maxPriority = queue.arguments().integer(QueueArgument.MAX_PRIORITY.argument());
-        // For this one setting, and on quorum queues alone, a policy overrides the argument.
-        String imposed = queue.isQuorum() ? sources.policy().text(QueueArgument.OVERFLOW.policyKey()) : null;
-        Overflow overflow = overflow(imposed == null ? sources.text(QueueArgument.OVERFLOW) : imposed, queue);
-        return new QueueSettings(
-                sources.limit(QueueArgument.MESSAGE_TTL, UNLIMITED),
-                sources.limit(QueueArgument.EXPIRES, UNLIMITED),
-                sources.limit(QueueArgument.MAX_LENGTH, UNLIMITED),
-                sources.limit(QueueArgument.MAX_LENGTH_BYTES, UNLIMITED),
-                overflow,
-                sources.text(QueueArgument.DEAD_LETTER_EXCHANGE),
-                sources.text(QueueArgument.DEAD_LETTER_ROUTING_KEY),
-                queue.isQuorum()
-                        && overflow == Overflow.REJECT_PUBLISH
-                        && "at-least-once".equals(sources.text(QueueArgument.DEAD_LETTER_STRATEGY)),
-                maxPriority == null ? 0 : maxPriority.intValue(),
-                queue.arguments().flag(QueueArgument.SINGLE_ACTIVE_CONSUMER.argument()),
-                queue.isQuorum() ? sources.limit(QueueArgument.DELIVERY_LIMIT, defaultDeliveryLimit) : UNLIMITED);
+    /** Which of the messages that come back to a quorum queue wait before they are delivered again, from RabbitMQ 4.3. */
+    public enum DelayedRetry {
+        DISABLED,
+        ALL,
+        /** Those whose return counts as a failed delivery. */
+        FAILED,
+        /** Those whose return does not. */
+        RETURNED
+    }
+
+    /** As on {@link RabbitMqVersion#CURRENT}, where the first name wins a tie. */
+    public static QueueSettings of(QueueDefinition queue, Policies policies) {
+        return new SettingSources(queue, policies.effectiveDefinition(queue), RabbitMqVersion.CURRENT, false).resolve();
+    }
+
+    /**
+     * Each set of settings that may be in force on a broker's queue; never none. There are several when policies tie,
+     * when a pattern cannot be evaluated, or when the rules of the product or version are not known.
+     *
+     * @param rabbitMqVersion such as {@code 4.3.6}; empty for another product
+     */
+    public static List<QueueSettings> candidates(QueueDefinition queue, Policies policies, String rabbitMqVersion) {
+        RabbitMqVersion version = RabbitMqVersion.parse(rabbitMqVersion);
+        Set<QueueSettings> candidates = new LinkedHashSet<>();
+        for (FieldTable definition : policies.possibleDefinitions(queue, version)) {
+            if (version.isKnown()) {
+                candidates.add(new SettingSources(queue, definition, version, false).resolve());
+                continue;
+            }
+            for (RabbitMqVersion like : version.nearestTested()) {
+                candidates.add(new SettingSources(queue, definition, like, false).resolve());
+                candidates.add(new SettingSources(queue, definition, like, true).resolve());
+            }
+        }
+        return List.copyOf(candidates);
     }
 
     public boolean hasLengthLimit() {
         return maxLength != UNLIMITED || maxLengthBytes != UNLIMITED;
     }
 
-    private static Overflow overflow(@Nullable String mode, QueueDefinition queue) {
-        if ("reject-publish".equals(mode)) {
-            return Overflow.REJECT_PUBLISH;
-        }
-        // Quorum queues accept reject-publish-dlx, but drop the head.
-        return "reject-publish-dlx".equals(mode) && !queue.isQuorum()
-                ? Overflow.REJECT_PUBLISH_DLX
-                : Overflow.DROP_HEAD;
-    }
-
-    private record Sources(FieldTable arguments, FieldTable policy) {
-        @Nullable
-        FieldValue value(QueueArgument setting) {
-            FieldValue declared = arguments.get(setting.argument());
-            FieldValue fromPolicy = policy.get(setting.policyKey());
-            return declared == null ? fromPolicy : Policies.lower(declared, fromPolicy);
-        }
-
-        long limit(QueueArgument setting, long absent) {
-            if (value(setting) instanceof FieldValue.Integral number) {
-                return number.value() < 0 ? UNLIMITED : number.value();
-            }
-            return absent;
-        }
-
-        @Nullable
-        String text(QueueArgument setting) {
-            return value(setting) instanceof FieldValue.Text text ? text.value() : null;
-        }
+    /** Whether a message that arrives can push an older one out. On a stream, the limit is its retention. */
+    public boolean dropsHead() {
+        return hasLengthLimit() && overflow == Overflow.DROP_HEAD;
     }
 }

@@ -133,15 +133,10 @@ public final class Topology {
                 .toList();
     }
 
-    /** As on RabbitMQ 4. The queue must exist. */
+    /** As on RabbitMQ 4.3. The queue must exist. */
     public QueueSettings settings(String queue) {
-        // A stream ignores what a policy says of expiry and dead letters.
         return settings.computeIfAbsent(
-                queue,
-                name -> QueueSettings.of(
-                        Objects.requireNonNull(queues.get(name)),
-                        isStream(name) ? Policies.NONE : policies,
-                        QueueSettings.DEFAULT_DELIVERY_LIMIT));
+                queue, name -> QueueSettings.of(Objects.requireNonNull(queues.get(name)), policies));
     }
 
     public boolean isStream(String queue) {

@@ -53,9 +53,11 @@ final class AmqpBroker implements Broker, Publishing, Reading {
 
     @Override
     public String identify() {
-        return links.borrow(link -> link.serverProperty("platform").equals("mqsh")
-                ? "mqsh's embedded broker"
-                : link.serverProperty("product") + " " + link.serverProperty("version"));
+        return identity().toString();
+    }
+
+    ServerIdentity identity() {
+        return links.borrow(ServerIdentity::of);
     }
 
     @Override
@@ -113,9 +115,9 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     }
 
     ManagementApi api() {
-        AmqpEndpoint current = endpoint.get();
-        ManagementApi api = current.api(hosts);
-        if (current.apiIsDoubtful()) {
+        ApiLocator locator = new ApiLocator(endpoint.get());
+        ManagementApi api = locator.api(hosts);
+        if (locator.isDoubtful()) {
             String cluster = links.borrow(link -> link.serverProperty("cluster_name"));
             if (!api.briefly().get("overview").path("cluster_name").asText().equals(cluster)) {
                 throw new Failure(

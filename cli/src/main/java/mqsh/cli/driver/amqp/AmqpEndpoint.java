@@ -4,15 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.TlsFiles;
-import mqsh.cli.driver.management.HttpEndpoint;
-import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
@@ -104,27 +100,6 @@ record AmqpEndpoint(Target target, Environment environment, String vhost, int he
                         vhost.equals("/") ? "" : "/" + BrokerUrl.encode(vhost),
                         Map.of())
                 .toString();
-    }
-
-    /** Whether the API's address is a guess that another broker on the same host may well answer to. */
-    boolean apiIsDoubtful() {
-        return target.api() == null
-                && target.url().hosts().stream().anyMatch(host -> port(host) != (secure() ? 5671 : 5672));
-    }
-
-    ManagementApi api(HostOrder order) {
-        BrokerUrl api = target.api();
-        if (api == null) {
-            List<BrokerUrl.Host> hosts = new ArrayList<>();
-            for (BrokerUrl.Host host : target.url().hosts()) {
-                hosts.add(new BrokerUrl.Host(host.name(), secure() ? 15671 : 15672));
-            }
-            api = new BrokerUrl(secure() ? "https" : "http", null, null, hosts, "", Map.of());
-        }
-        return new ManagementApi(
-                new HttpEndpoint(
-                        api.user() == null ? api.withLogin(user(), password()) : api, target, environment, order),
-                vhost);
     }
 
     private static @Nullable Path file(Map<String, String> query, String name, Environment environment) {

@@ -99,7 +99,7 @@ record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
 
     /** A passive declaration would renew the lease of a queue that expires, and is refused on an exclusive one. */
     private static boolean canBeAsked(Inspector.QueueFacts facts) {
-        return !facts.definition().exclusive() && facts.settings().expiresMillis() == QueueSettings.UNLIMITED;
+        return !facts.definition().exclusive() && facts.lowest(QueueSettings::expiresMillis) == QueueSettings.UNLIMITED;
     }
 
     private void count(ObjectNode row) {

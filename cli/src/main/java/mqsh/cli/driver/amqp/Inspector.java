@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.ExitCode;
@@ -29,19 +31,31 @@ import org.jspecify.annotations.Nullable;
  */
 final class Inspector {
 
-    record QueueFacts(QueueDefinition definition, QueueSettings settings) {
+    /** @param candidates each set of settings that may be in force; usually one, and never none */
+    record QueueFacts(QueueDefinition definition, List<QueueSettings> candidates) {
         boolean isStream() {
-            return definition.type().equals("stream");
+            return definition.isStream();
+        }
+
+        /** Whether it may be so. */
+        boolean may(Predicate<QueueSettings> condition) {
+            return candidates.stream().anyMatch(condition);
+        }
+
+        /** The least that a limit may be. */
+        long lowest(ToLongFunction<QueueSettings> limit) {
+            return candidates.stream().mapToLong(limit).min().orElseThrow();
         }
 
         boolean dropsHead() {
-            return settings.hasLengthLimit() && settings.overflow() == QueueSettings.Overflow.DROP_HEAD && !isStream();
+            return may(QueueSettings::dropsHead) && !isStream();
         }
     }
 
     private final AmqpBroker broker;
     private @Nullable ManagementApi api;
     private @Nullable Policies policies;
+    private @Nullable ServerIdentity identity;
     private @Nullable Failure obstacle;
 
     Inspector(AmqpBroker broker) {
@@ -65,6 +79,13 @@ final class Inspector {
     /** Whether the API has failed for another reason than a name it does not know. */
     boolean isBlind() {
         return obstacle != null && !obstacle.is(ExitCode.NOT_FOUND);
+    }
+
+    ServerIdentity identity() {
+        if (identity == null) {
+            identity = broker.identity();
+        }
+        return identity;
     }
 
     String obstacle() {
@@ -136,16 +157,17 @@ final class Inspector {
                 row.path("exclusive").asBoolean(),
                 row.path("auto_delete").asBoolean(),
                 arguments);
-        boolean hasDefaultLimit = queue.isQuorum()
-                && !broker.links()
-                        .borrow(link -> link.serverProperty("version"))
-                        .startsWith("3.");
         return new QueueFacts(
                 queue,
-                QueueSettings.of(
-                        queue,
-                        policies(api),
-                        hasDefaultLimit ? QueueSettings.DEFAULT_DELIVERY_LIMIT : QueueSettings.UNLIMITED));
+                QueueSettings.candidates(queue, policiesOf(api, row), identity().rabbitMqVersion()));
+    }
+
+    /** LavinMQ shows policies only to a policymaker, but its rows say, without delay, which settings are in force. */
+    private Policies policiesOf(ManagementApi api, JsonNode row) {
+        JsonNode inForce = row.path("effective_policy_definition");
+        return !identity().isKnown() && inForce.isObject()
+                ? new Policies(List.of(new Policy("", "", "queues", 0, Json.table(inForce))), List.of())
+                : policies(api);
     }
 
     private Policies policies(ManagementApi api) {

@@ -25,7 +25,7 @@ final class LookSafety {
         if (!facts.definition().isQuorum()) {
             return;
         }
-        long limit = facts.settings().deliveryLimit();
+        long limit = facts.lowest(QueueSettings::deliveryLimit);
         if (limit != QueueSettings.UNLIMITED) {
             throw Failure.refused(queue + " is a quorum queue with a delivery limit of " + limit
                     + ": each look counts as a failed delivery, and past the limit the broker drops or dead-letters the message. "

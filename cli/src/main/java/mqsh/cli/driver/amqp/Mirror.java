@@ -124,7 +124,9 @@ final class Mirror implements PrivateQueue.Feed {
             if (exchange == null) {
                 return null;
             }
-            boolean catchesAll = exchange.alternate(inspector.policies().orElse(Policies.NONE)) != null;
+            boolean catchesAll = !exchange.possibleAlternates(
+                            inspector.policies().orElse(Policies.NONE))
+                    .isEmpty();
             if (catchesAll || !copiesToEveryMatch(exchange)) {
                 return catchesAll || !realBindings(name).isEmpty() ? queue.queue : null;
             }

@@ -7,6 +7,7 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.model.QueueSettings;
 
 /** Chooses the way of reading a queue that harms nothing, or refuses. */
 record QueueReading(AmqpBroker broker, ReadRequest request) {
@@ -61,7 +62,7 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
         // A consumer would be sent the whole queue while a filter looks for a few.
         boolean searching = request.mode().filtered() && request.limit() != ReadRequest.UNLIMITED;
         return searching
-                        || facts.settings().singleActiveConsumer()
+                        || facts.may(QueueSettings::singleActiveConsumer)
                         || (facts.definition().autoDelete() && !listening)
                 ? get(backlog)
                 : consume(backlog, PREFETCH);
@@ -69,13 +70,13 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
 
     /** Gets would shuffle what is put back, so a quorum queue is always consumed. */
     private Source quorum(Inspector.QueueFacts facts, long backlog, int consumers) {
-        if (facts.settings().singleActiveConsumer() && !(request.force() && consumers == 0)) {
+        if (facts.may(QueueSettings::singleActiveConsumer) && !(request.force() && consumers == 0)) {
             throw singleActiveConsumer();
         }
         if (request.mode() == ReadRequest.Mode.BROWSE) {
             return broker.links().handOver(link -> new QuorumLook(broker, link, request, backlog).started());
         }
-        return consume(backlog, facts.settings().deliveryLimit() < LOW_DELIVERY_LIMIT ? 1 : PREFETCH);
+        return consume(backlog, facts.lowest(QueueSettings::deliveryLimit) < LOW_DELIVERY_LIMIT ? 1 : PREFETCH);
     }
 
     private Source get(long backlog) {

@@ -92,7 +92,7 @@ final class ResendGuard {
         return diedElsewhere
                 && (!route.isQueue()
                         || facts(route.key())
-                                .map(queue -> queue.settings().deadLetterExchange() != null)
+                                .map(queue -> queue.may(settings -> settings.deadLetterExchange() != null))
                                 .orElse(true));
     }
 
@@ -126,8 +126,8 @@ final class ResendGuard {
         if (room.messages < messages || room.bytes < bytes) {
             flush.run();
             long ready = broker.requireQueue(queue).getMessageCount();
-            room.messages = Math.max(0, facts.settings().maxLength() - ready);
-            room.bytes = freeBytes(queue, facts.settings().maxLengthBytes(), ready);
+            room.messages = Math.max(0, facts.lowest(QueueSettings::maxLength) - ready);
+            room.bytes = freeBytes(queue, facts.lowest(QueueSettings::maxLengthBytes), ready);
         }
         if (room.messages < messages || room.bytes < bytes) {
             String lack = room.messages < messages
