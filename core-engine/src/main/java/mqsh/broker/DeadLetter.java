@@ -16,7 +16,7 @@ record DeadLetter(VirtualHost vhost, MessageQueue queue, DeathReason reason) {
     /** Settles the old entry only after the new one is journaled, so a crash in between duplicates and never loses. */
     void move(Entry entry) {
         Broker broker = vhost.broker;
-        boolean arrived = publish(broker.store.load(entry), entry.deadLettered());
+        boolean arrived = publish(broker.store.load(entry), entry.deadLettered(), entry.failures());
         if (!arrived && queue.settings().deadLettersAtLeastOnce() && !queue.isDeleted()) {
             broker.timers.create(() -> move(entry)).armAt(broker.timers.nowMillis() + RETRY_MILLIS);
         } else {
@@ -25,7 +25,7 @@ record DeadLetter(VirtualHost vhost, MessageQueue queue, DeathReason reason) {
     }
 
     /** Whether a queue, or an exchange that delays it, took it. */
-    boolean publish(Envelope original, boolean deadLetteredBefore) {
+    boolean publish(Envelope original, boolean deadLetteredBefore, int failures) {
         String exchange = queue.settings().deadLetterExchange();
         if (exchange == null) {
             return false;
@@ -34,10 +34,7 @@ record DeadLetter(VirtualHost vhost, MessageQueue queue, DeathReason reason) {
         Message message = original.message();
         DeathHistory history = DeathHistory.of(message, deadLetteredBefore)
                 .plus(queue.name(), reason, message, vhost.broker.timers.wallMillis());
-        MessageProperties properties = (key == null
-                        ? history.properties()
-                        : history.properties().withHeader(Envelope.CC, null))
-                .without(Property.EXPIRATION);
+        MessageProperties properties = history.properties().without(Property.EXPIRATION);
         Envelope dead = new Envelope(
                 new Message(exchange, key == null ? message.routingKey() : key, properties, message.body()),
                 key == null ? original.extraKeys() : List.of());
@@ -45,7 +42,7 @@ record DeadLetter(VirtualHost vhost, MessageQueue queue, DeathReason reason) {
         List<String> targets = vhost.postOffice.route(exchange, dead).stream()
                 .filter(target -> !history.wouldCycleIn(target))
                 .toList();
-        Outcome outcome = vhost.postOffice.deliver(dead, targets, true);
+        Outcome outcome = vhost.postOffice.deliver(dead, targets, true, failures);
         return outcome == Outcome.ROUTED || (outcome == Outcome.UNROUTABLE && vhost.postOffice.delayed > delayedBefore);
     }
 }

@@ -64,7 +64,9 @@ public final class Inbox {
                 : readable(request.queue());
         checkConsumable(queue, request);
         String tag = request.tag().isEmpty() ? Names.unique("amq.ctag-") : request.tag();
-        Subscription subscription = new Subscription(session, queue, tag, request, consumerPrefetch);
+        // RabbitMQ 3 refuses a shared limit on a quorum queue, and 4.3 gives it to each consumer.
+        int prefetch = queue.definition().isQuorum() && sharedPrefetch > 0 ? sharedPrefetch : consumerPrefetch;
+        Subscription subscription = new Subscription(session, queue, tag, request, prefetch);
         subscriptions.put(tag, subscription);
         queue.addConsumer(subscription);
         return tag;
@@ -189,7 +191,8 @@ public final class Inbox {
                     queue.acknowledge(delivery.entry());
                     session.traffic().count(Traffic.Event.ACK);
                 }
-                case REJECT -> queue.reject(delivery.entry());
+                case REJECT -> queue.reject(delivery.entry(), false);
+                case REJECT_AS_FAILED -> queue.reject(delivery.entry(), true);
                 case REQUEUE -> queue.requeue(delivery.entry(), false);
                 case REQUEUE_AS_FAILED -> queue.requeue(delivery.entry(), true);
             }
@@ -217,9 +220,6 @@ public final class Inbox {
                     "invalid arg 'x-priority' for " + resource(queue) + ": expected a whole number");
         }
         if (queue.definition().isQuorum()) {
-            if (sharedPrefetch > 0) {
-                throw ReplyCode.NOT_IMPLEMENTED.because(resource(queue) + " does not support global qos");
-            }
             return;
         }
         // An exclusive consumer is always alone, so the first one tells.

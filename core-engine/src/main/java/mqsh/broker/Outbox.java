@@ -2,10 +2,12 @@ package mqsh.broker;
 
 import java.util.List;
 import mqsh.model.Envelope;
+import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
+import mqsh.model.QueueSettings;
 import mqsh.model.User;
 import mqsh.model.Utf8;
 import mqsh.store.MessageStore;
@@ -119,12 +121,21 @@ public final class Outbox {
                 .topics()
                 .check(session.client(), Access.Right.WRITE, message.exchange(), message.routingKey());
         checkUserId(message.properties());
-        PostOffice.ttlMillis(message.properties());
         try {
-            return Envelope.of(session.directReplies.addressed(message));
+            return Envelope.of(session.directReplies.addressed(withPlainExpiration(message)));
         } catch (InvalidValueException e) {
             throw ReplyCode.PRECONDITION_FAILED.because("invalid message: " + e.getMessage());
         }
+    }
+
+    /** RabbitMQ delivers an expiration as the number that it read, without a sign or leading zeros. */
+    private static Message withPlainExpiration(Message message) {
+        long ttlMillis = PostOffice.ttlMillis(message.properties());
+        return ttlMillis == QueueSettings.UNLIMITED
+                        || Long.toString(ttlMillis).equals(message.properties().text(Property.EXPIRATION))
+                ? message
+                : message.withProperties(
+                        message.properties().with(Property.EXPIRATION, FieldValue.of(Long.toString(ttlMillis))));
     }
 
     private void checkUserId(MessageProperties properties) {

@@ -67,6 +67,10 @@ final class PostOffice implements RouteObserver {
 
     /** Not re-entrant: whatever a delivery sets off is left for {@link Broker#runPending()}. */
     Outcome deliver(Envelope envelope, List<String> queueNames, boolean deadLettered) {
+        return deliver(envelope, queueNames, deadLettered, 0);
+    }
+
+    Outcome deliver(Envelope envelope, List<String> queueNames, boolean deadLettered, int failures) {
         boolean refused = false;
         accepting.clear();
         for (int i = 0; i < queueNames.size(); i++) {
@@ -79,18 +83,19 @@ final class PostOffice implements RouteObserver {
             }
         }
         if (!accepting.isEmpty()) {
-            enqueue(envelope, deadLettered);
+            enqueue(envelope, deadLettered, failures);
         }
         return refused ? Outcome.REFUSED : accepting.isEmpty() ? Outcome.UNROUTABLE : Outcome.ROUTED;
     }
 
-    private void enqueue(Envelope envelope, boolean deadLettered) {
+    private void enqueue(Envelope envelope, boolean deadLettered, int failures) {
         MessageProperties properties = envelope.message().properties();
         long ttlMillis = ttlMillis(properties);
         StoredMessage stored = store.prepare(envelope, deadLettered);
         entries.clear();
         for (int i = 0; i < accepting.size(); i++) {
             entries.add(accepting.get(i).entryFor(stored, properties, ttlMillis));
+            entries.get(i).inheritFailures(failures);
         }
         store.commit(stored);
         for (int i = 0; i < accepting.size(); i++) {
@@ -100,7 +105,8 @@ final class PostOffice implements RouteObserver {
 
     private void turnAway(MessageQueue queue, Envelope envelope, boolean deadLettered) {
         if (queue.settings().overflow() == QueueSettings.Overflow.REJECT_PUBLISH_DLX) {
-            vhost.broker.later(() -> new DeadLetter(vhost, queue, DeathReason.MAXLEN).publish(envelope, deadLettered));
+            vhost.broker.later(
+                    () -> new DeadLetter(vhost, queue, DeathReason.MAXLEN).publish(envelope, deadLettered, 0));
         }
     }
 }

@@ -10,7 +10,8 @@ final class QueueRules {
     static void checkArguments(QueueDefinition queue, Resource resource) {
         resource.checkNameLength();
         for (QueueArgument known : QueueArgument.values()) {
-            String problem = known.problemOn(queue);
+            // RabbitMQ 4.3 ignores a classic queue's mode, whatever it is.
+            String problem = known == QueueArgument.QUEUE_MODE && !queue.isQuorum() ? null : known.problemOn(queue);
             if (problem != null) {
                 throw ReplyCode.PRECONDITION_FAILED.because(
                         "invalid arg '" + known.argument() + "' for " + resource + ": " + problem);

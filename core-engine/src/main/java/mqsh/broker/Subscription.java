@@ -64,7 +64,8 @@ public final class Subscription implements Consumer {
     public boolean hasRoom() {
         return (autoAck()
                         || ((prefetch == 0 || outstanding < prefetch)
-                                && session.inbox().isWithinSharedPrefetch()))
+                                && (queue.definition().isQuorum()
+                                        || session.inbox().isWithinSharedPrefetch())))
                 && session.listener.hasRoom();
     }
 

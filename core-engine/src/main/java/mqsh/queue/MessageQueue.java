@@ -180,15 +180,18 @@ public final class MessageQueue {
         store.settle(entry);
     }
 
-    public void reject(Entry entry) {
+    public void reject(Entry entry, boolean failure) {
         cameBack(entry);
+        if (failure) {
+            store.failed(entry);
+        }
         discard(entry, DeathReason.REJECTED);
     }
 
     /** A failure counts toward a quorum queue's delivery limit. */
     public void requeue(Entry entry, boolean failure) {
         cameBack(entry);
-        if (failure && quorum) {
+        if (failure) {
             store.failed(entry);
         }
         if (deleted || entry.failures() > settings.deliveryLimit()) {

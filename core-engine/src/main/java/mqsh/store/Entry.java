@@ -53,6 +53,12 @@ public final class Entry {
         return failures;
     }
 
+    /** A dead letter begins with the failures of the message that died. Call it before the message is committed. */
+    public void inheritFailures(int count) {
+        deliveries = count;
+        failures = count;
+    }
+
     /** Whether its {@code x-death} header was written by this broker, and not by a publisher. */
     public boolean deadLettered() {
         return message.deadLettered;

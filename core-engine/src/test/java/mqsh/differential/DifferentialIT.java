@@ -14,7 +14,6 @@ import mqsh.differential.Player.Step;
 import mqsh.server.EmbeddedBroker;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -24,15 +23,15 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DifferentialIT {
     private static final int STEPS = 250;
 
-    private final RabbitMq rabbit = RabbitMq.node();
+    private RabbitMq rabbit;
     private final List<String> history = new ArrayList<>();
     private String vhost;
     private EmbeddedBroker broker;
     private Player real;
     private Player embedded;
 
-    @BeforeEach
-    void connect() {
+    private void connect(String series) {
+        rabbit = RabbitMq.node(series);
         vhost = rabbit.api().createVhost();
         broker = EmbeddedBroker.start();
         real = new Player(rabbit.amqpUrl(vhost));
@@ -54,6 +53,7 @@ class DifferentialIT {
     @ParameterizedTest
     @MethodSource("seeds")
     void randomOperationsHaveTheSameResults(long seed) throws Exception {
+        connect("4.3");
         RandomSteps steps = new RandomSteps(seed);
         for (int i = 0; i < STEPS; i++) {
             compare(steps.next(), RandomSteps.QUEUES);
@@ -67,7 +67,18 @@ class DifferentialIT {
 
     @TestFactory
     Stream<DynamicTest> edgeCasesHaveTheSameResults() {
-        return EdgeCases.all().stream()
+        connect("4.3");
+        return compareEach(EdgeCases.all());
+    }
+
+    @TestFactory
+    Stream<DynamicTest> aSharedPrefetchWorksAsOnRabbitMq3() {
+        connect("3.10");
+        return compareEach(EdgeCases.sharedPrefetch());
+    }
+
+    private Stream<DynamicTest> compareEach(List<Step> edges) {
+        return edges.stream()
                 .map(edge -> dynamicTest(edge.description(), () -> {
                     history.clear();
                     compare(

@@ -31,6 +31,25 @@ final class EdgeCases {
         return edges.cases;
     }
 
+    /** What RabbitMQ 4.3 no longer does, and the embedded broker does as 3.10. */
+    static List<Step> sharedPrefetch() {
+        EdgeCases edges = new EdgeCases();
+        edges.tell("a prefetch shared by the channel", c -> {
+            put(c, "a", "b", "c", "d");
+            c.basicQos(2, false);
+            c.basicQos(3, true);
+            c.basicConsume("q", false, "one", c.getDefaultConsumer());
+            c.basicConsume("q", false, "two", c.getDefaultConsumer());
+        });
+        edges.tell("a prefetch for each consumer lifts the shared one", c -> {
+            put(c, "a", "b", "c");
+            c.basicQos(1, true);
+            c.basicQos(2, false);
+            c.basicConsume("q", false, "one", c.getDefaultConsumer());
+        });
+        return edges.cases;
+    }
+
     private void names() {
         ask("a line break in a name", c -> c.queueDeclare("a\nb\r", false, true, true, null));
         ask("a passive declare of no name", c -> c.queueDeclarePassive(""));
@@ -51,7 +70,7 @@ final class EdgeCases {
         ask("unbinding missing things", c -> c.queueUnbind("none", "none", "k"));
         ask("binding to the default exchange", c -> c.exchangeBind("", "amq.direct", "k"));
         ask("declaring the reply pseudo-queue", c -> c.queueDeclarePassive(REPLY_TO));
-        ask("a missing reply address", c -> c.queueDeclarePassive("missing-" + "é".repeat(120)));
+        ask("a missing queue with an accent", c -> c.queueDeclarePassive("missing-é"));
         ask("redeclaring as exclusive", c -> c.queueDeclare("q", true, true, false, null));
         ask("redeclaring an exclusive queue as durable", c -> {
             c.queueDeclare("mine", false, true, false, null);
@@ -137,19 +156,6 @@ final class EdgeCases {
         ask("two reply consumers", c -> {
             c.basicConsume(REPLY_TO, true, "one", c.getDefaultConsumer());
             return c.basicConsume(REPLY_TO, true, "two", c.getDefaultConsumer());
-        });
-        tell("a prefetch shared by the channel", c -> {
-            put(c, "a", "b", "c", "d");
-            c.basicQos(2, false);
-            c.basicQos(3, true);
-            c.basicConsume("q", false, "one", c.getDefaultConsumer());
-            c.basicConsume("q", false, "two", c.getDefaultConsumer());
-        });
-        tell("a prefetch for each consumer lifts the shared one", c -> {
-            put(c, "a", "b", "c");
-            c.basicQos(1, true);
-            c.basicQos(2, false);
-            c.basicConsume("q", false, "one", c.getDefaultConsumer());
         });
         tell("automatic acknowledgement ignores the prefetch", c -> {
             put(c, "a", "b", "c");

@@ -14,7 +14,9 @@ record ConsumerMethods(Inbox inbox, FrameWriter out, QueueNames names) {
             case BASIC_ACK -> inbox.settle(in.int64(), Flags.read(in).at(0), Settlement.ACKNOWLEDGE);
             case BASIC_REJECT ->
                 inbox.settle(
-                        in.int64(), false, Flags.read(in).at(0) ? Settlement.REQUEUE_AS_FAILED : Settlement.REJECT);
+                        in.int64(),
+                        false,
+                        Flags.read(in).at(0) ? Settlement.REQUEUE_AS_FAILED : Settlement.REJECT_AS_FAILED);
             case BASIC_NACK -> {
                 long tag = in.int64();
                 Flags flags = Flags.read(in);
