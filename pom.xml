@@ -11,6 +11,7 @@
 
   <modules>
     <module>core-engine</module>
+    <module>junit</module>
     <module>cli</module>
   </modules>
 
@@ -51,6 +52,11 @@
         <version>5.38.0</version>
       </dependency>
       <dependency>
+        <groupId>org.jspecify</groupId>
+        <artifactId>jspecify</artifactId>
+        <version>1.0.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.slf4j</groupId>
         <artifactId>slf4j-api</artifactId>
         <version>2.0.20</version>
@@ -67,7 +73,6 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
     </dependency>
   </dependencies>
 

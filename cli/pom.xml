@@ -39,6 +39,10 @@
       <artifactId>slf4j-nop</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
       <groupId>net.thisptr</groupId>
       <artifactId>jackson-jq</artifactId>
       <version>1.6.2</version>
@@ -158,6 +162,13 @@
           <artifactId>core-engine</artifactId>
           <version>${project.version}</version>
           <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>mqsh</groupId>
+          <artifactId>mqsh-junit</artifactId>
+          <version>${project.version}</version>
+          <classifier>plain</classifier>
           <scope>test</scope>
         </dependency>
         <dependency>

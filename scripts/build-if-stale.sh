@@ -1,7 +1,7 @@
 # The part of scripts/mqsh that only a checkout needs: builds $jar when it is missing or older than its sources.
 
 is_stale() {
-    [[ ! -f $jar || -n $(cd "$root" && exec find pom.xml ./*/pom.xml ./*/src/main -type f -newer "$jar" -print -quit) ]]
+    [[ ! -f $jar || -n $(cd "$root" && exec find pom.xml {core-engine,cli}/{pom.xml,src/main} -type f -newer "$jar" -print -quit) ]]
 }
 
 # Commands that start together wait for one build.
@@ -14,7 +14,7 @@ build() {
     if is_stale; then
         echo "mqsh: building (the first time, this downloads Maven and the libraries)" >&2
         (cd "$root" && MAVEN_OPTS="-XX:TieredStopAtLevel=1 ${MAVEN_OPTS:-}" \
-            ./mvnw -B -q -ntp -Dmaven.test.skip=true -DskipArchives package) </dev/null >&2 || status=$?
+            ./mvnw -B -q -ntp -Dmaven.test.skip=true -DskipArchives -pl cli -am package) </dev/null >&2 || status=$?
     fi
     rm -f "$lock"
     ((status == 0)) || fail "the build failed; see above. It needs a JDK 17 or newer"

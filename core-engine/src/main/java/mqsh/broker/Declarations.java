@@ -56,8 +56,18 @@ public final class Declarations {
     }
 
     public int purgeQueue(String name) {
+        return readableQueue(name).purge();
+    }
+
+    public MessageQueue readableQueue(String name) {
         access.checkQueue(READ, name);
-        return vhost.queues().get(name, client).purge();
+        return vhost.queues().get(name, client);
+    }
+
+    /** Refuses unless this user could bind to the exchange with this key. */
+    public void checkReadable(String exchange, String key) {
+        access.checkExchange(READ, inspectExchange(exchange).name());
+        client.broker.users().topics().check(client, READ, exchange, key);
     }
 
     public void declareExchange(ExchangeDefinition exchange) {

@@ -39,15 +39,20 @@ final class DelayedMessages {
     /** Keeps the message if it asks for a delay. As with RabbitMQ's plugin, it later arrives with the delay negated. */
     boolean offer(Envelope envelope) {
         Message message = envelope.message();
-        long delayMillis = delayMillis(message);
-        if (delayMillis <= 0 || delayMillis > MAX_DELAY_MILLIS) {
+        if (!isDelayed(message)) {
             return false;
         }
+        long delayMillis = delayMillis(message);
         Message spent = message.withProperties(message.properties().withHeader(X_DELAY, FieldValue.of(-delayMillis)));
         StoredMessage stored = store.prepare(new Envelope(spent, envelope.extraKeys()), false);
         add(stored.addEntry(id, vhost.broker.timers.nowMillis() + delayMillis, 0, true));
         store.commit(stored);
         return true;
+    }
+
+    static boolean isDelayed(Message message) {
+        long delayMillis = delayMillis(message);
+        return delayMillis > 0 && delayMillis <= MAX_DELAY_MILLIS;
     }
 
     void add(Entry entry) {

@@ -50,6 +50,7 @@ final class PostOffice implements RouteObserver {
     }
 
     List<String> route(String exchange, Envelope envelope) {
+        vhost.taps().show(exchange, envelope);
         return vhost.router.routeQuickly(exchange, envelope, this);
     }
 

@@ -12,6 +12,7 @@ import mqsh.queue.DeathReason;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueCounts;
 import mqsh.queue.QueueHost;
+import mqsh.queue.QueueWatcher;
 import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +37,13 @@ public final class Queues {
         public void expired(MessageQueue queue) {
             remove(queue);
         }
+
+        @Override
+        public @Nullable QueueWatcher watcher() {
+            return watcher;
+        }
     };
+    private @Nullable QueueWatcher watcher;
 
     Queues(VirtualHost vhost) {
         this.vhost = vhost;
@@ -47,6 +54,11 @@ public final class Queues {
         return byName.values().stream()
                 .filter(queue -> !DirectReplies.isAddress(queue.name()))
                 .toList();
+    }
+
+    /** Of all these queues, and of those to come. It replaces an earlier one. */
+    public void watch(QueueWatcher chosen) {
+        watcher = chosen;
     }
 
     public @Nullable MessageQueue find(String name) {

@@ -24,6 +24,7 @@ public final class VirtualHost {
     private final Queues queues = new Queues(this);
     private final Exchanges exchanges = new Exchanges(this);
     private final Bindings bindings = new Bindings(this);
+    private final Taps taps = new Taps(this);
     private final Map<String, Policy> userPolicies = new TreeMap<>();
     private final Map<String, Policy> operatorPolicies = new TreeMap<>();
     private Policies policies = Policies.NONE;
@@ -59,6 +60,10 @@ public final class VirtualHost {
 
     public Bindings bindings() {
         return bindings;
+    }
+
+    public Taps taps() {
+        return taps;
     }
 
     public Policies policies() {

@@ -2,6 +2,7 @@ package mqsh.queue;
 
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.QueueDefinition;
@@ -127,6 +128,10 @@ public final class MessageQueue {
 
     public void enqueue(Entry entry) {
         published++;
+        QueueWatcher watcher = host.watcher();
+        if (watcher != null) {
+            watcher.arrived(name(), entry.sequence(), store.load(entry).message());
+        }
         if (dispatchPending) {
             dispatch();
         }
@@ -172,6 +177,23 @@ public final class MessageQueue {
         dropExpired();
         Entry head = ready.head();
         return head == null ? null : takeHead(head, autoAck);
+    }
+
+    /** The ready messages in the order of their delivery. Looking is neither a delivery nor a use of the queue. */
+    public Stream<Waiting> browse() {
+        return ready.inOrder()
+                .map(entry -> new Waiting(entry.sequence(), () -> store.load(entry).message()));
+    }
+
+    /** Takes those of these messages that are ready, leaves the others untouched, and returns how many it took. */
+    public int take(Set<Long> ids) {
+        List<Entry> taken = ready.removeAll(ids);
+        taken.forEach(store::settle);
+        delivered += taken.size();
+        acknowledged += taken.size();
+        // The new head may have expired.
+        dispatchLater();
+        return taken.size();
     }
 
     public void acknowledge(Entry entry) {
@@ -259,6 +281,10 @@ public final class MessageQueue {
         boolean again = entry.deliveries() > 0;
         Delivery delivery =
                 new Delivery(entry, again && quorum ? QuorumRules.withCounts(message, entry) : message, again);
+        QueueWatcher watcher = host.watcher();
+        if (watcher != null) {
+            watcher.handedOut(name(), entry.sequence(), message);
+        }
         delivered++;
         redelivered += again ? 1 : 0;
         if (autoAck) {

@@ -1,6 +1,7 @@
 package mqsh.queue;
 
 import mqsh.store.Entry;
+import org.jspecify.annotations.Nullable;
 
 /** What a queue asks of its virtual host. The host acts after the queue's method has returned. */
 public interface QueueHost {
@@ -12,4 +13,7 @@ public interface QueueHost {
 
     /** The queue has been unused for as long as it may be. */
     void expired(MessageQueue queue);
+
+    @Nullable
+    QueueWatcher watcher();
 }

@@ -3,9 +3,12 @@ package mqsh.queue;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
@@ -82,6 +85,31 @@ final class ReadyEntries {
         if (levels.size() > 1 && level.head() == null) {
             levels.remove(index);
         }
+    }
+
+    Stream<Entry> inOrder() {
+        return levels.stream()
+                .flatMap(level -> Stream.concat(level.requeued.stream().sorted(BY_ARRIVAL), level.fresh.stream()));
+    }
+
+    /** Removes the entries with these sequence numbers, and looks no further than the last of them. */
+    List<Entry> removeAll(Set<Long> sequences) {
+        List<Entry> removed = new ArrayList<>();
+        for (Level level : levels) {
+            for (Iterable<Entry> line : List.<Iterable<Entry>>of(level.requeued, level.fresh)) {
+                for (Iterator<Entry> each = line.iterator(); removed.size() < sequences.size() && each.hasNext(); ) {
+                    Entry entry = each.next();
+                    if (sequences.contains(entry.sequence())) {
+                        each.remove();
+                        removed.add(entry);
+                        size--;
+                        bytes -= entry.bodySize();
+                    }
+                }
+            }
+        }
+        levels.removeIf(level -> level.head() == null);
+        return removed;
     }
 
     void forEach(Consumer<Entry> action) {

@@ -1,4 +1,4 @@
-package mqsh.broker;
+package mqsh.junit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -15,9 +15,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import mqsh.junit.BrokerExtension;
-import mqsh.junit.QueueProbe;
-import mqsh.junit.TestBroker;
+import mqsh.broker.Faults;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import org.junit.jupiter.api.AfterEach;
