@@ -11,6 +11,8 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
 import java.util.zip.GZIPInputStream;
+import mqsh.cli.format.jq.JsonValues;
+import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -23,25 +25,29 @@ public final class Bodies {
 
     /** Null unless the body is whole gzip data of a size that can be held. */
     public static byte @Nullable [] gunzip(byte[] body) {
+        byte[] start = unpackedStart(body);
+        return start == null || start.length > MAX_UNPACKED_BYTES ? null : start;
+    }
+
+    /** One byte more than the limit, if there is more. Null if the body is not gzip. */
+    private static byte @Nullable [] unpackedStart(byte[] body) {
         if (body.length < 2 || body[0] != 0x1f || body[1] != (byte) 0x8b) {
             return null;
         }
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(body))) {
-            byte[] unpacked = in.readNBytes(MAX_UNPACKED_BYTES);
-            return in.read() < 0 ? unpacked : null;
+            return in.readNBytes(MAX_UNPACKED_BYTES + 1);
         } catch (IOException notGzip) {
             return null;
         }
     }
 
-    /** The body, unpacked if it is gzip, as JSON; a null node if it is none. */
-    public static JsonNode json(byte[] body) {
-        try {
-            JsonNode parsed = Json.MAPPER.readTree(requireNonNullElse(gunzip(body), body));
-            return parsed.isMissingNode() ? NullNode.getInstance() : parsed;
-        } catch (IOException notJson) {
-            return NullNode.getInstance();
+    /** The body, unpacked if it is gzip, as JSON; a null node if it is none. Exit 2 if it is too large to tell. */
+    static JsonNode json(byte[] body) {
+        byte[] unpacked = unpackedStart(body);
+        if (unpacked != null && unpacked.length > MAX_UNPACKED_BYTES) {
+            throw Failure.usage("it unpacks to more than " + (MAX_UNPACKED_BYTES >> 20) + " MiB, which is the limit");
         }
+        return requireNonNullElse(JsonValues.read(requireNonNullElse(unpacked, body)), NullNode.getInstance());
     }
 
     /** A JSON object or array indented, with its numbers as they were written; any other text as it is. */

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import mqsh.cli.driver.Delivery;
@@ -31,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A message's JSON form, which loses nothing. Dumps are made of it, so it only ever gains fields; see docs/messages.md. */
 public final class MessageJson {
+    static final List<String> FIELDS = List.of("queue", "exchange", "routing_key", "redelivered", "received_at", "properties", "headers", "header_types", "properties_base64", "body", "body_base64");
+
     private MessageJson() {}
 
     /** One line, without its line feed. */

@@ -13,8 +13,8 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.format.jq.Jq;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +62,7 @@ public final class Template {
      * @param sequence counts from 1
      */
     public String render(long sequence, @Nullable Delivery about) {
-        JsonNode message = usesMessage && about != null ? Jq.inputFor(about) : null;
+        JsonNode message = usesMessage && about != null ? JqInput.of(about) : null;
         Supplier<JsonNode> input = () -> requireNonNull(message);
         StringBuilder text = new StringBuilder();
         for (Part part : parts) {
@@ -81,8 +81,8 @@ public final class Template {
                 throw Failure.usage("{{" + source + "}} reads a message, and here there is none to read");
             }
             usesMessage = true;
-            Jq expression = Jq.compile(source);
-            return (sequence, message) -> field(expression, message.get());
+            Jq expression = JqInput.checked(Jq.compile(source));
+            return (sequence, message) -> field(source, expression, message.get());
         }
         List<String> words = List.of(source.split("\\s+"));
         List<String> arguments = words.subList(1, words.size());
@@ -138,14 +138,16 @@ public final class Template {
         };
     }
 
-    /** As {@code jq -r} prints it. A field that this message lacks is null. */
-    private static String field(Jq expression, JsonNode message) {
+    /** A field that this message lacks is null. A failure stops the run, so that the message is not taken unseen. */
+    private static String field(String source, Jq expression, JsonNode message) {
         try {
-            return expression.apply(message).stream()
-                    .map(value -> value.isTextual() ? value.asText() : value.toString())
-                    .collect(Collectors.joining(" "));
+            return expression.text(message);
         } catch (Jq.Inapplicable e) {
-            return "null";
+            throw new Failure(
+                    ExitCode.USAGE,
+                    "{{" + source + "}} fails on a message: " + e.getMessage() + ". To print nothing for such a one, write {{("
+                            + source + ")?}}",
+                    e);
         }
     }
 }

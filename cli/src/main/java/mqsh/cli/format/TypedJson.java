@@ -45,7 +45,7 @@ public final class TypedJson {
     /** With the types that {@link #typesOf} gave. */
     public static FieldValue parse(String text, @Nullable FieldValue types) {
         try (JsonParser in = FACTORY.createParser(text)) {
-            FieldValue value = types == null || in.nextToken() == null ? FieldJson.read(in) : read(in, types);
+            FieldValue value = in.nextToken() == null ? FieldJson.read(in) : read(in, types);
             if (in.nextToken() != null) {
                 throw Failure.usage("more follows the JSON value");
             }
@@ -85,7 +85,8 @@ public final class TypedJson {
 
     /** Reads the value at the parser's current token. */
     static FieldValue read(JsonParser in, @Nullable FieldValue types) throws IOException {
-        if (types instanceof FieldTable typeTable && in.hasToken(JsonToken.START_OBJECT)) {
+        if (in.hasToken(JsonToken.START_OBJECT)) {
+            FieldTable typeTable = types instanceof FieldTable given ? given : FieldTable.EMPTY;
             FieldTable.Builder table = FieldTable.builder();
             for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
                 in.nextToken();
@@ -93,13 +94,14 @@ public final class TypedJson {
             }
             return table.build();
         }
-        if (types instanceof FieldValue.Array typeList && in.hasToken(JsonToken.START_ARRAY)) {
+        if (in.hasToken(JsonToken.START_ARRAY)) {
+            List<FieldValue> typeList = types instanceof FieldValue.Array given ? given.values() : List.of();
             List<FieldValue> values = new ArrayList<>();
             while (in.nextToken() != JsonToken.END_ARRAY) {
                 values.add(read(
                         in,
-                        values.size() < typeList.values().size()
-                                ? typeList.values().get(values.size())
+                        values.size() < typeList.size()
+                                ? typeList.get(values.size())
                                 : null));
             }
             return new FieldValue.Array(values);
@@ -108,6 +110,9 @@ public final class TypedJson {
             return type.value().equals(BINARY_STRING)
                     ? new FieldValue.Binary(FieldType.STRING, in.getBinaryValue())
                     : TypedText.value(type.value(), in.getText());
+        }
+        if (in.hasToken(JsonToken.VALUE_NUMBER_INT) && in.getNumberType() == JsonParser.NumberType.BIG_INTEGER) {
+            throw Failure.usage(in.getText() + " is too long for a header, whose whole numbers have 64 bits. Quote it");
         }
         return FieldJson.read(in);
     }

@@ -3,7 +3,8 @@ package mqsh.cli.pipeline;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.format.Jq;
+import mqsh.cli.format.JqInput;
+import mqsh.cli.format.jq.Jq;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,19 +19,19 @@ public final class Where implements Predicate<Delivery> {
 
     /** Exit 2 for an expression that is faulty, or that is no question. */
     public Where(String expression, Consumer<String> notices) {
-        this.expression = Jq.compile(expression);
+        this.expression = JqInput.checked(Jq.question(expression));
         this.notices = notices;
     }
 
     @Override
     public boolean test(Delivery delivery) {
         try {
-            return expression.apply(Jq.inputFor(delivery)).stream()
+            return expression.apply(JqInput.of(delivery)).stream()
                     .anyMatch(value -> !value.isNull() && (!value.isBoolean() || value.asBoolean()));
         } catch (Jq.Inapplicable e) {
             if (errors++ == 0) {
                 firstError = e.getMessage() + ". To count such messages as not matching, write (EXPRESSION)?";
-                notices.accept("--where fails on some messages, which are left alone: " + firstError);
+                notices.accept("--where does not apply to some messages, which are left alone: " + firstError);
             }
             return false;
         }

@@ -1,0 +1,87 @@
+package mqsh.cli.format.jq;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import net.thisptr.jackson.jq.Expression;
+import net.thisptr.jackson.jq.Scope;
+import net.thisptr.jackson.jq.exception.JsonQueryException;
+
+/** A compiled jq expression. */
+public final class Jq {
+    /** The expression fails on this input, as when it adds text to a number. */
+    public static final class Inapplicable extends Exception {
+        Inapplicable(Exception cause) {
+            super(cause instanceof JsonQueryException own ? own.getOriginalMessage() : Failure.reason(cause), cause);
+        }
+    }
+
+    private static final Scope BUILT_IN = Builtins.scope();
+
+    private final Expression root;
+    private final Set<String> fields;
+
+    private Jq(String source, boolean mayAssign) {
+        try {
+            Syntax.Parsed parsed = Syntax.parse(source, mayAssign);
+            fields = Trees.fieldsOfInput(parsed.tree());
+            root = Rewriter.program(parsed, BUILT_IN);
+        } catch (StackOverflowError e) {
+            throw new Failure(ExitCode.USAGE, "the jq expression is nested too deeply", e);
+        }
+    }
+
+    /** Exit 2 for a faulty expression. */
+    public static Jq compile(String source) {
+        return new Jq(source, true);
+    }
+
+    /** Exit 2 also for an assignment, which yields the changed input and so would hold for every input. */
+    public static Jq question(String source) {
+        return new Jq(source, false);
+    }
+
+    /** Fields that the expression plainly reads from its input, such as {@code a} in {@code .a.b == 1}. */
+    public Set<String> fieldsOfInput() {
+        return fields;
+    }
+
+    /** Exit 2 past a limit, which {@code try} cannot catch. */
+    public List<JsonNode> apply(JsonNode input) throws Inapplicable {
+        List<JsonNode> results = new ArrayList<>();
+        Budget.renew();
+        try {
+            root.apply(Scope.newChildScope(BUILT_IN), input, result -> {
+                Budget.requireValues(results.size() + 1);
+                results.add(result);
+            });
+            return results;
+        } catch (Failure failure) {
+            throw failure;
+        } catch (JsonQueryException | RuntimeException e) {
+            throw new Inapplicable(e);
+        } catch (StackOverflowError e) {
+            throw Budget.tooDeep();
+        } catch (OutOfMemoryError e) {
+            results.clear();
+            throw Failure.usage("the jq expression needs more memory than Java has");
+        }
+    }
+
+    /** The results as {@code jq -r} prints them, with a space between them. */
+    public String text(JsonNode input) throws Inapplicable {
+        StringBuilder text = new StringBuilder();
+        String gap = "";
+        for (JsonNode result : apply(input)) {
+            text.append(gap).append(JsonValues.text(result));
+            if (!gap.isEmpty()) {
+                Budget.requireCharacters(text.length());
+            }
+            gap = " ";
+        }
+        return text.toString();
+    }
+}

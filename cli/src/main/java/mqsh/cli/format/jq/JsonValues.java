@@ -1,0 +1,134 @@
+package mqsh.cli.format.jq;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.Locale;
+import java.util.Map;
+import mqsh.cli.support.Failure;
+import net.thisptr.jackson.jq.internal.misc.JsonNodeUtils;
+import org.jspecify.annotations.Nullable;
+
+/** JSON text to jq's values and back. Every number keeps its digits. */
+public final class JsonValues {
+    private static final int MAX_NESTING = 1000;
+
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .maxNameLength(Integer.MAX_VALUE)
+                    .maxNumberLength(Integer.MAX_VALUE)
+                    .maxNestingDepth(Integer.MAX_VALUE)
+                    .build())
+            .streamWriteConstraints(StreamWriteConstraints.builder()
+                    .maxNestingDepth(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    private final JsonParser in;
+    private int values;
+
+    private JsonValues(JsonParser in) {
+        this.in = in;
+    }
+
+    /** Null if the bytes are not one JSON value. Exit 2 past a limit. */
+    public static @Nullable JsonNode read(byte[] json) {
+        try (JsonParser in = FACTORY.createParser(json)) {
+            JsonNode value = in.nextToken() == null ? null : new JsonValues(in).value(0);
+            return in.nextToken() == null ? value : null;
+        } catch (IOException notJson) {
+            return null;
+        }
+    }
+
+    private JsonNode value(int depth) throws IOException {
+        if (++values > Budget.MAX_VALUES) {
+            throw beyond("has more than %,d values", Budget.MAX_VALUES);
+        }
+        if (depth > MAX_NESTING) {
+            throw beyond("is nested more than %,d deep", MAX_NESTING);
+        }
+        return switch (in.currentToken()) {
+            case START_OBJECT -> {
+                ObjectNode object = JsonNodeFactory.instance.objectNode();
+                for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+                    in.nextToken();
+                    object.set(name, value(depth + 1));
+                }
+                yield object;
+            }
+            case START_ARRAY -> {
+                ArrayNode array = JsonNodeFactory.instance.arrayNode();
+                while (in.nextToken() != JsonToken.END_ARRAY) {
+                    array.add(value(depth + 1));
+                }
+                yield array;
+            }
+            case VALUE_STRING -> TextNode.valueOf(in.getText());
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
+                Numbers.written(in.getText(), in.hasToken(JsonToken.VALUE_NUMBER_INT));
+            case VALUE_TRUE, VALUE_FALSE -> BooleanNode.valueOf(in.getBooleanValue());
+            default -> NullNode.getInstance();
+        };
+    }
+
+    private static Failure beyond(String what, int limit) {
+        return Failure.usage("the JSON " + String.format(Locale.ROOT, what, limit) + ", which is the limit for jq");
+    }
+
+    /** A string as it is, and all else as JSON. */
+    static String text(JsonNode value) {
+        return value.isTextual() ? value.textValue() : json(value);
+    }
+
+    static String json(JsonNode value) {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = FACTORY.createGenerator(text)) {
+            write(value, out, text.getBuffer());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        } catch (StackOverflowError e) {
+            throw Budget.tooDeep();
+        }
+        return text.toString();
+    }
+
+    /** A value can hold another many times over, so a small one may be endless as text. */
+    private static void write(JsonNode value, JsonGenerator out, CharSequence written) throws IOException {
+        Budget.current().spend(1);
+        Budget.requireCharacters(written.length());
+        switch (value.getNodeType()) {
+            case OBJECT -> {
+                out.writeStartObject();
+                for (Map.Entry<String, JsonNode> field : value.properties()) {
+                    out.writeFieldName(field.getKey());
+                    write(field.getValue(), out, written);
+                }
+                out.writeEndObject();
+            }
+            case ARRAY -> {
+                out.writeStartArray();
+                for (JsonNode element : value) {
+                    write(element, out, written);
+                }
+                out.writeEndArray();
+            }
+            case STRING -> out.writeString(value.textValue());
+            default -> out.writeRawValue(value.isDouble() ? JsonNodeUtils.toString(value) : value.asText());
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package mqsh.cli.format.jq;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import mqsh.cli.support.Failure;
+import net.thisptr.jackson.jq.Expression;
+import net.thisptr.jackson.jq.Function;
+import net.thisptr.jackson.jq.PathOutput;
+import net.thisptr.jackson.jq.Scope;
+import net.thisptr.jackson.jq.Versions;
+import net.thisptr.jackson.jq.exception.JsonQueryException;
+import net.thisptr.jackson.jq.internal.JsonQueryFunction;
+import net.thisptr.jackson.jq.internal.operators.BinaryOperator;
+import net.thisptr.jackson.jq.internal.tree.ArrayConstruction;
+import net.thisptr.jackson.jq.internal.tree.FormattingFilter;
+import net.thisptr.jackson.jq.internal.tree.FunctionCall;
+import net.thisptr.jackson.jq.internal.tree.FunctionDefinition;
+import net.thisptr.jackson.jq.internal.tree.NegativeExpression;
+import net.thisptr.jackson.jq.internal.tree.RecursionOperator;
+import net.thisptr.jackson.jq.internal.tree.StringInterpolation;
+import net.thisptr.jackson.jq.internal.tree.Tuple;
+import net.thisptr.jackson.jq.internal.tree.VariableAccess;
+import net.thisptr.jackson.jq.internal.tree.fieldaccess.BracketExtractFieldAccess;
+import net.thisptr.jackson.jq.internal.tree.fieldaccess.BracketFieldAccess;
+import net.thisptr.jackson.jq.internal.tree.literal.LongLiteral;
+import org.jspecify.annotations.Nullable;
+
+/** Puts exact numbers and limits into an expression's tree. */
+final class Rewriter {
+    private final @Nullable List<JsonNode> numbers;
+    private final Set<String> defined = new HashSet<>();
+    private final List<FunctionCall> calls = new ArrayList<>();
+
+    private Rewriter(@Nullable List<JsonNode> numbers) {
+        this.numbers = numbers;
+    }
+
+    /** Exit 2 if it calls a function that exists nowhere, which the library would find only on getting there. */
+    static Expression program(Syntax.Parsed parsed, Scope builtIn) {
+        Rewriter rewriter = new Rewriter(parsed.numbers());
+        Expression root = (Expression) rewriter.rewrite(parsed.tree());
+        for (FunctionCall call : rewriter.calls) {
+            String name = (String) Trees.get(call, "name");
+            int arity = ((List<?>) Trees.get(call, "args")).size();
+            if (!rewriter.defined.contains(name) && builtIn.getFunction(name, arity) == null) {
+                throw undefined("function " + name + "/" + arity + " does not exist");
+            }
+        }
+        return root;
+    }
+
+    /** Many of the library's functions are written in jq. */
+    static void builtIn(Function function) {
+        if (function instanceof JsonQueryFunction) {
+            new Rewriter(null).rewrite(function);
+        }
+    }
+
+    private Object rewrite(Object node) {
+        if (node instanceof List<?> list) {
+            return list.stream().map(one -> one == null ? null : rewrite(one)).toList();
+        }
+        if (node instanceof BinaryOperator operator) {
+            return new ExactOperator(operator);
+        }
+        Trees.replaceParts(node, this::rewrite);
+        return node instanceof Expression expression ? replacement(expression) : node;
+    }
+
+    private Expression replacement(Expression node) {
+        if (node instanceof LongLiteral position && numbers != null) {
+            JsonNode number = numbers.get(position.value().intValue());
+            return (scope, input, path, output, needsPath) -> output.emit(number, null);
+        }
+        if (node instanceof NegativeExpression) {
+            return negation((Expression) Trees.get(node, "value"));
+        }
+        if (node instanceof FunctionCall call) {
+            calls.add(call);
+            return nested(call);
+        }
+        if (node instanceof VariableAccess) {
+            return requiringVariable((String) Trees.get(node, "name"), node);
+        }
+        if (node instanceof ArrayConstruction array && array.q != null) {
+            return new ArrayConstruction(bounded(array.q));
+        }
+        if (node instanceof FunctionDefinition) {
+            defined.add((String) Trees.get(node, "fname"));
+            ((List<?>) Trees.get(node, "args")).forEach(name -> defined.add(name.toString()));
+        } else if (node instanceof BracketFieldAccess) {
+            Trees.set(node, "startExpr", exactIndex((Expression) Trees.get(node, "startExpr")));
+        } else if (node instanceof StringInterpolation && Trees.find(node, "formatter") == null) {
+            Trees.set(node, "formatter", new FormattingFilter("text", Versions.JQ_1_6));
+        }
+        boolean multiplies = node instanceof BracketExtractFieldAccess
+                || node instanceof RecursionOperator
+                || (node instanceof Tuple tuple && tuple.qs.size() > 1);
+        return multiplies ? metered(node) : node;
+    }
+
+    private static Expression negation(Expression operand) {
+        return (scope, input, path, output, needsPath) -> operand.apply(scope, input, value -> {
+            if (!value.isNumber()) {
+                throw new JsonQueryException("%s cannot be negated", value);
+            }
+            output.emit(Numbers.negate(value), null);
+        });
+    }
+
+    private static Expression nested(Expression call) {
+        return (scope, input, path, output, needsPath) -> {
+            Budget budget = Budget.current();
+            budget.enterCall();
+            try {
+                call.apply(scope, input, path, output, needsPath);
+            } finally {
+                budget.leaveCall();
+            }
+        };
+    }
+
+    private static Expression metered(Expression generator) {
+        return (scope, input, path, output, needsPath) -> {
+            Budget budget = Budget.current();
+            PathOutput counting = (value, at) -> {
+                budget.spend(1);
+                output.emit(value, at);
+            };
+            generator.apply(scope, input, path, counting, needsPath);
+        };
+    }
+
+    private static Expression bounded(Expression elements) {
+        return (scope, input, path, output, needsPath) -> {
+            long[] count = {0};
+            elements.apply(scope, input, value -> {
+                Budget.requireValues(++count[0]);
+                output.emit(value, null);
+            });
+        };
+    }
+
+    /** {@code .[[x]]} searches with the library's comparison, which is right only for what a double holds. */
+    private static Expression exactIndex(Expression index) {
+        return (scope, input, path, output, needsPath) -> index.apply(scope, input, value -> {
+            if (value.isArray() && hasLongNumber(value)) {
+                throw new ArithmeticException("an array as an index cannot hold long numbers. Use indices");
+            }
+            output.emit(value, null);
+        });
+    }
+
+    private static boolean hasLongNumber(JsonNode value) {
+        Budget.current().spend(1);
+        return value.isNumber()
+                ? value.decimalValue().precision() > 15
+                : value.valueStream().anyMatch(Rewriter::hasLongNumber);
+    }
+
+    private static Expression requiringVariable(String name, Expression access) {
+        return (scope, input, path, output, needsPath) -> {
+            if (scope.getValueWithPath(name) == null) {
+                throw undefined("$" + name + " is not defined");
+            }
+            access.apply(scope, input, path, output, needsPath);
+        };
+    }
+
+    private static Failure undefined(String what) {
+        return Failure.usage(
+                "in the jq expression: " + what + ". Text needs double quotes, and a field a leading dot");
+    }
+}
