@@ -32,7 +32,18 @@ import org.jspecify.annotations.Nullable;
 
 /** A message's JSON form, which loses nothing. Dumps are made of it, so it only ever gains fields; see docs/messages.md. */
 public final class MessageJson {
-    static final List<String> FIELDS = List.of("queue", "exchange", "routing_key", "redelivered", "received_at", "properties", "headers", "header_types", "properties_base64", "body", "body_base64");
+    static final List<String> FIELDS = List.of(
+            "queue",
+            "exchange",
+            "routing_key",
+            "redelivered",
+            "received_at",
+            "properties",
+            "headers",
+            "header_types",
+            "properties_base64",
+            "body",
+            "body_base64");
 
     private MessageJson() {}
 

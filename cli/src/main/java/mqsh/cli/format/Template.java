@@ -145,8 +145,8 @@ public final class Template {
         } catch (Jq.Inapplicable e) {
             throw new Failure(
                     ExitCode.USAGE,
-                    "{{" + source + "}} fails on a message: " + e.getMessage() + ". To print nothing for such a one, write {{("
-                            + source + ")?}}",
+                    "{{" + source + "}} fails on a message: " + e.getMessage()
+                            + ". To print nothing for such a one, write {{(" + source + ")?}}",
                     e);
         }
     }

@@ -98,11 +98,7 @@ public final class TypedJson {
             List<FieldValue> typeList = types instanceof FieldValue.Array given ? given.values() : List.of();
             List<FieldValue> values = new ArrayList<>();
             while (in.nextToken() != JsonToken.END_ARRAY) {
-                values.add(read(
-                        in,
-                        values.size() < typeList.size()
-                                ? typeList.get(values.size())
-                                : null));
+                values.add(read(in, values.size() < typeList.size() ? typeList.get(values.size()) : null));
             }
             return new FieldValue.Array(values);
         }

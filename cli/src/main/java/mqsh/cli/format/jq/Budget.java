@@ -6,7 +6,7 @@ import mqsh.cli.support.Failure;
 /** What one run of an expression may use. Each thread has its own, since the built-in functions are shared. */
 final class Budget {
     static final int MAX_STEPS = 50_000_000;
-    static final int MAX_NESTED_CALLS = 500;
+    static final int MAX_NESTED_CALLS = 1000;
     static final int MAX_VALUES = 2_000_000;
     static final int MAX_CHARACTERS = 128 * 1024 * 1024;
 
@@ -56,7 +56,7 @@ final class Budget {
     }
 
     static Failure tooDeep() {
-        return exceeded("nests calls or values more than %,d deep", MAX_NESTED_CALLS);
+        return exceeded("nests deeper than %,d calls or Java's stack", MAX_NESTED_CALLS);
     }
 
     private static Failure exceeded(String what, int limit) {

@@ -67,8 +67,16 @@ final class Builtins {
         replace("round", JsonNode::isNumber, number -> Numbers.round(number, RoundingMode.HALF_UP));
         for (String name : List.of("sqrt", "cbrt", "exp", "expm1", "sinh", "cosh")) {
             Function original = scope.getFunction(name, 0);
-            scope.addFunction(name, 0, (caller, arguments, input, path, output, version) -> original.apply(
-                    caller, arguments, input, path, (result, at) -> output.emit(Numbers.approximate(result.doubleValue()), null), version));
+            scope.addFunction(
+                    name,
+                    0,
+                    (caller, arguments, input, path, output, version) -> original.apply(
+                            caller,
+                            arguments,
+                            input,
+                            path,
+                            (result, at) -> output.emit(Numbers.approximate(result.doubleValue()), null),
+                            version));
         }
         replace("exp2", JsonNode::isNumber, number -> Numbers.power(IntNode.valueOf(2), number));
         replace("exp10", JsonNode::isNumber, number -> Numbers.power(IntNode.valueOf(10), number));
@@ -88,14 +96,25 @@ final class Builtins {
 
     private void replaceSorting() {
         sorting("sort_by", sorted -> array(sorted.stream().map(Keyed::value).toList()));
-        sorting("min_by", sorted -> sorted.isEmpty() ? NullNode.getInstance() : sorted.get(0).value());
-        sorting("max_by", sorted -> sorted.isEmpty() ? NullNode.getInstance() : sorted.get(sorted.size() - 1).value());
+        sorting(
+                "min_by",
+                sorted -> sorted.isEmpty()
+                        ? NullNode.getInstance()
+                        : sorted.get(0).value());
+        sorting(
+                "max_by",
+                sorted -> sorted.isEmpty()
+                        ? NullNode.getInstance()
+                        : sorted.get(sorted.size() - 1).value());
         sorting("group_by", Builtins::groups);
     }
 
     private void replaceSearching() {
         searching("indices", (array, sought) -> indices(array, sought));
-        searching("index", (array, sought) -> JsonNodeUtils.nullToNullNode(indices(array, sought).get(0)));
+        searching(
+                "index",
+                (array, sought) ->
+                        JsonNodeUtils.nullToNullNode(indices(array, sought).get(0)));
         searching("rindex", (array, sought) -> {
             JsonNode found = indices(array, sought);
             return JsonNodeUtils.nullToNullNode(found.get(found.size() - 1));
@@ -109,14 +128,21 @@ final class Builtins {
     }
 
     private void replace(String name, Predicate<JsonNode> inputs, OfInput own) {
-        replace(name, 0, inputs, (caller, arguments, input, path, output, version) -> output.emit(own.apply(input), null));
+        replace(
+                name,
+                0,
+                inputs,
+                (caller, arguments, input, path, output, version) -> output.emit(own.apply(input), null));
     }
 
     /** For other inputs the library's function stays. */
     private void replace(String name, int arity, Predicate<JsonNode> inputs, Function own) {
         Function original = scope.getFunction(name, arity);
-        scope.addFunction(name, arity, (caller, arguments, input, path, output, version) -> 
-                (inputs.test(input) ? own : original).apply(caller, arguments, input, path, output, version));
+        scope.addFunction(
+                name,
+                arity,
+                (caller, arguments, input, path, output, version) ->
+                        (inputs.test(input) ? own : original).apply(caller, arguments, input, path, output, version));
     }
 
     private void searching(String name, OfInputAndValue own) {
@@ -212,7 +238,9 @@ final class Builtins {
             }
             Budget.requireValues((long) combinations.size() * values.size());
             combinations = combinations.stream()
-                    .flatMap(before -> values.stream().map(value -> Stream.concat(before.stream(), Stream.of(value)).toList()))
+                    .flatMap(before -> values.stream()
+                            .map(value -> Stream.concat(before.stream(), Stream.of(value))
+                                    .toList()))
                     .toList();
         }
         return combinations;

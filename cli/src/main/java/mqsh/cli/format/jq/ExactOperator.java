@@ -41,7 +41,9 @@ record ExactOperator(BinaryOperator original) implements BinaryOperator {
             Set<JsonNode> unwanted = new TreeSet<>(Order::compare);
             b.forEach(unwanted::add);
             return mapper.createArrayNode()
-                    .addAll(a.valueStream().filter(one -> !unwanted.contains(one)).toList());
+                    .addAll(a.valueStream()
+                            .filter(one -> !unwanted.contains(one))
+                            .toList());
         }
         double characters = 0;
         if (image().equals("+") && a.isTextual() && b.isTextual()) {

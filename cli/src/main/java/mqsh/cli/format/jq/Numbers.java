@@ -147,7 +147,9 @@ final class Numbers {
 
     /** As in jq, both lose their decimals first. */
     static JsonNode remainder(JsonNode a, JsonNode b) throws JsonQueryException {
-        if (!isFinite(a) || !isFinite(b) || fraction(b).rounded(RoundingMode.DOWN).signum() == 0) {
+        if (!isFinite(a)
+                || !isFinite(b)
+                || fraction(b).rounded(RoundingMode.DOWN).signum() == 0) {
             throw new JsonQueryException("%s and %s cannot be divided (remainder)", a, b);
         }
         return of(fraction(a).rounded(RoundingMode.DOWN).remainder(fraction(b).rounded(RoundingMode.DOWN)));

@@ -171,7 +171,6 @@ final class Rewriter {
     }
 
     private static Failure undefined(String what) {
-        return Failure.usage(
-                "in the jq expression: " + what + ". Text needs double quotes, and a field a leading dot");
+        return Failure.usage("in the jq expression: " + what + ". Text needs double quotes, and a field a leading dot");
     }
 }

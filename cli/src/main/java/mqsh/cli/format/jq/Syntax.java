@@ -78,7 +78,14 @@ final class Syntax extends ExpressionParserTokenManager {
                 token.kind = INTEGER_LITERAL;
                 token.image = Integer.toString(numbers.size() - 1);
             }
-            case ASSIGN_OP, UPDATE_OP, PLUS_EQUAL, MINUS_EQUAL, TIMES_EQUAL, DIVIDE_EQUAL, MODULO_EQUAL, DEFAULT_EQUAL -> {
+            case ASSIGN_OP,
+                    UPDATE_OP,
+                    PLUS_EQUAL,
+                    MINUS_EQUAL,
+                    TIMES_EQUAL,
+                    DIVIDE_EQUAL,
+                    MODULO_EQUAL,
+                    DEFAULT_EQUAL -> {
                 if (!mayAssign) {
                     throw Failure.usage("in '" + source + "', " + token.image
                             + " assigns, so every message would match: did you mean ==?");

@@ -29,7 +29,9 @@ class FilterTest extends OnEmbedded {
     void aLongIdTakesOneMessage() {
         fill("{\"id\":1234567890123456789}", "{\"id\":1234567890123456790}", "{\"id\":1234567890123456791}");
 
-        assertThat(mqsh.ok("dump", "q", "--take", "--where", ".json.id == 1234567890123456791").lines()).hasSize(1);
+        assertThat(mqsh.ok("dump", "q", "--take", "--where", ".json.id == 1234567890123456791")
+                        .lines())
+                .hasSize(1);
 
         assertThat(mqsh.ok("peek", "q", "--format", "{{.json.id}}").lines())
                 .containsExactly("1234567890123456789", "1234567890123456790");
@@ -40,13 +42,31 @@ class FilterTest extends OnEmbedded {
         mqsh.ok("send", "q", "a", "--create", "-H", "id:long=9007199254740992");
         mqsh.ok("send", "q", "b", "-H", "id:long=9007199254740993", "-H", "price:decimal=1.50");
 
-        assertThat(mqsh.ok("receive", "q", "--all", "-w", ".headers.id == 9007199254740993", "--format", "{{.headers}}").lines())
+        assertThat(mqsh.ok("receive", "q", "--all", "-w", ".headers.id == 9007199254740993", "--format", "{{.headers}}")
+                        .lines())
                 .containsExactly("{\"id\":9007199254740993,\"price\":1.50}");
-        mqsh.run("send", "q", "c", "-H", "ids:json=[123456789012345678901234567890]").assertFailed(2, "too long");
+        mqsh.run("send", "q", "c", "-H", "ids:json=[123456789012345678901234567890]")
+                .assertFailed(2, "too long");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"dump q --take", "receive q", "peek q", "subscribe q", "move q other", "copy q other", "reply q x", "request q x", "tap amq.topic", "replay - q", "expect q", "expect q --none", "dead-letters list q", "dead-letters retry q"})
+    @ValueSource(
+            strings = {
+                "dump q --take",
+                "receive q",
+                "peek q",
+                "subscribe q",
+                "move q other",
+                "copy q other",
+                "reply q x",
+                "request q x",
+                "tap amq.topic",
+                "replay - q",
+                "expect q",
+                "expect q --none",
+                "dead-letters list q",
+                "dead-letters retry q"
+            })
     void anAssignmentIsRefusedByEveryCommand(String command) {
         fill("{\"id\":1}");
         List<String> words = new ArrayList<>(List.of(command.split(" ")));
@@ -54,7 +74,9 @@ class FilterTest extends OnEmbedded {
 
         mqsh.run(words.toArray(String[]::new)).assertFailed(2, "did you mean ==?");
 
-        assertThat(mqsh.ok("dump", "q").jsonLines()).singleElement().matches(one -> !one.get("redelivered").asBoolean());
+        assertThat(mqsh.ok("dump", "q").jsonLines())
+                .singleElement()
+                .matches(one -> !one.get("redelivered").asBoolean());
     }
 
     @ParameterizedTest
@@ -75,8 +97,8 @@ class FilterTest extends OnEmbedded {
             try $nothing catch true                 => $nothing is not defined
             ``                                      => is not a jq expression
             .json.id ==                             => ends too early
-            def f: f; f                             => more than 500 deep
-            try (def f: [f]; f) catch true          => more than 500 deep
+            def f: f; f                             => deeper than 1,000 calls
+            try (def f: [f]; f) catch true          => deeper than 1,000 calls
             [range(infinite)]                       => 2,000,000 values
             range(1e18) < 0                         => 2,000,000 values
             last(range(1e18) | empty)               => 50,000,000 steps
@@ -91,7 +113,14 @@ class FilterTest extends OnEmbedded {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {".body == \"a=b\" or .json.n-1 == 1", ".json.n >= 2 # n = 2", ".json.n-.json.n == 0", "[limit(1; recurse(.json?; . != null))] | length == 1", ".json.n | until(. > 200; . + 1) == 201"})
+    @ValueSource(
+            strings = {
+                ".body == \"a=b\" or .json.n-1 == 1",
+                ".json.n >= 2 # n = 2",
+                ".json.n-.json.n == 0",
+                "[limit(1; recurse(.json?; . != null))] | length == 1",
+                ".json.n | until(. > 200; . + 1) == 201"
+            })
     void whatOnlyLooksFaultyWorks(String filter) {
         fill("{\"n\":2}");
 
@@ -106,7 +135,9 @@ class FilterTest extends OnEmbedded {
         assertThat(taken.lines()).containsExactly("{\"id\":7}");
         assertThat(taken.err()).containsOnlyOnce("Cannot index array");
 
-        assertThat(mqsh.ok("receive", "q", "--all", "--where", "true, error(\"no\")").lines()).isEmpty();
+        assertThat(mqsh.ok("receive", "q", "--all", "--where", "true, error(\"no\")")
+                        .lines())
+                .isEmpty();
         assertThat(mqsh.ok("peek", "q", "--where", "(.json.id == 8)?").err()).doesNotContain("does not apply");
         mqsh.ok("expect", "q", "--none", "--timeout", "100ms", "--where", "(.json.id == 7)?");
         assertThat(left()).containsExactly("plain text", "{\"other\":1}", "[1]", "{\"id\":8}");
@@ -138,7 +169,8 @@ class FilterTest extends OnEmbedded {
 
         mqsh.run("receive", "q", "--where", ".json == null").assertFailed(2, limit);
 
-        assertThat(mqsh.ok("receive", "q", "--where", ".headers.kind == \"big\"", "-o", "raw").bytes())
+        assertThat(mqsh.ok("receive", "q", "--where", ".headers.kind == \"big\"", "-o", "raw")
+                        .bytes())
                 .isEqualTo(packed.toByteArray());
     }
 }

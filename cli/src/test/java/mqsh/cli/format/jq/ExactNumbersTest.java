@@ -54,7 +54,8 @@ class ExactNumbersTest {
 
     @Provide
     Arbitrary<BigDecimal> decimals() {
-        return Combinators.combine(wholes(), Arbitraries.integers().between(-2, 20)).as(BigDecimal::new);
+        return Combinators.combine(wholes(), Arbitraries.integers().between(-2, 20))
+                .as(BigDecimal::new);
     }
 
     @Property(tries = 400, seed = "1")
@@ -64,25 +65,33 @@ class ExactNumbersTest {
         String expected = array(Stream.of(order == 0, order != 0, order < 0, order <= 0, order > 0, order >= 0));
 
         for (String right : List.of(".[1]", b.toString())) {
-            assertThat(jq("[.[0] == X, .[0] != X, .[0] < X, .[0] <= X, .[0] > X, .[0] >= X]".replace("X", right), List.of(a, b)))
+            assertThat(jq(
+                            "[.[0] == X, .[0] != X, .[0] < X, .[0] <= X, .[0] > X, .[0] >= X]".replace("X", right),
+                            List.of(a, b)))
                     .isEqualTo(expected);
         }
     }
 
     @Property(tries = 400, seed = "2")
-    void arithmeticOnWholeNumbersIsExact(@ForAll("wholes") BigInteger a, @ForAll("wholes") BigInteger b) throws Exception {
-        assertThat(jq(". as [$a, $b] | [$a + $b, $a - $b, $a * $b, -$a, ($a | length, floor, ceil, round), pow($a; 2), add]", List.of(a, b)))
-                .isEqualTo(array(Stream.of(a.add(b), a.subtract(b), a.multiply(b), a.negate(), a.abs(), a, a, a, a.pow(2), a.add(b))));
+    void arithmeticOnWholeNumbersIsExact(@ForAll("wholes") BigInteger a, @ForAll("wholes") BigInteger b)
+            throws Exception {
+        assertThat(jq(
+                        ". as [$a, $b] | [$a + $b, $a - $b, $a * $b, -$a, ($a | length, floor, ceil, round), pow($a; 2), add]",
+                        List.of(a, b)))
+                .isEqualTo(array(Stream.of(
+                        a.add(b), a.subtract(b), a.multiply(b), a.negate(), a.abs(), a, a, a, a.pow(2), a.add(b))));
         assertThat(jq(".[0] as $a | [range($a; $a + 2)], (.[0] += 1 | .[0])", List.of(a)))
                 .isEqualTo(array(Stream.of(a, a.add(BigInteger.ONE))) + " " + a.add(BigInteger.ONE));
         if (b.signum() != 0) {
             assertThat(jq(". as [$a, $b] | [$a % $b, ($a / $b | floor), $a / $b * $b]", List.of(a, b)))
-                    .isEqualTo(array(Stream.of(a.remainder(b), new BigDecimal(a).divide(new BigDecimal(b), 0, RoundingMode.FLOOR), a)));
+                    .isEqualTo(array(Stream.of(
+                            a.remainder(b), new BigDecimal(a).divide(new BigDecimal(b), 0, RoundingMode.FLOOR), a)));
         }
     }
 
     @Property(tries = 300, seed = "3")
-    void arithmeticOnDecimalsIsExact(@ForAll("decimals") BigDecimal a, @ForAll("decimals") BigDecimal b) throws Exception {
+    void arithmeticOnDecimalsIsExact(@ForAll("decimals") BigDecimal a, @ForAll("decimals") BigDecimal b)
+            throws Exception {
         assertThat(jq(".[0] + .[1], .[0] - .[1], .[0] * .[1]", List.of(a, b)).split(" "))
                 .extracting(BigDecimal::new)
                 .usingElementComparator(BigDecimal::compareTo)
@@ -94,7 +103,8 @@ class ExactNumbersTest {
         List<BigInteger> distinct = list.stream().distinct().sorted().toList();
 
         assertThat(jq("sort", list)).isEqualTo(array(list.stream().sorted()));
-        assertThat(jq("map({id: .}) | sort_by(.id) | map(.id)", list)).isEqualTo(array(list.stream().sorted()));
+        assertThat(jq("map({id: .}) | sort_by(.id) | map(.id)", list))
+                .isEqualTo(array(list.stream().sorted()));
         assertThat(jq("unique", list)).isEqualTo(array(distinct.stream()));
         assertThat(jq("group_by([.]) | map(length)", list))
                 .isEqualTo(array(distinct.stream().map(one -> Collections.frequency(list, one))));
@@ -105,7 +115,10 @@ class ExactNumbersTest {
     void searchingIsExact(@ForAll("lists") List<BigInteger> list, @ForAll("wholes") BigInteger one) throws Exception {
         boolean found = list.contains(one);
 
-        assertThat(jq("[contains([X]), (. as $all | [X] | inside($all)), any(. == X), ({a: .} | contains({a: [X]}))]".replace("X", one.toString()), list))
+        assertThat(jq(
+                        "[contains([X]), (. as $all | [X] | inside($all)), any(. == X), ({a: .} | contains({a: [X]}))]"
+                                .replace("X", one.toString()),
+                        list))
                 .isEqualTo(array(Stream.of(found, found, found, found)));
         assertThat(jq("index(X) // -1, rindex(X) // -1, (indices(X) | length)".replace("X", one.toString()), list))
                 .isEqualTo(list.indexOf(one) + " " + list.lastIndexOf(one) + " " + Collections.frequency(list, one));
@@ -118,9 +131,25 @@ class ExactNumbersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1.50", "1.0", "-0", "-0.0", "1e2", "1E+400", "0.00000001", "0.1234567890123456789012", "9223372036854775808", "123456789012345678901234567890", "1e99999999999"})
+    @ValueSource(
+            strings = {
+                "1.50",
+                "1.0",
+                "-0",
+                "-0.0",
+                "1e2",
+                "1E+400",
+                "0.00000001",
+                "0.1234567890123456789012",
+                "9223372036854775808",
+                "123456789012345678901234567890",
+                "1e99999999999"
+            })
     void aNumberThatPassesThroughKeepsItsDigits(String number) throws Exception {
-        assertThat(jq("., tostring, tojson, tonumber, \"\\(.)\", @text, (tojson | fromjson), ([.] | @csv, @tsv, @sh, join(\",\"))", number).split(" "))
+        assertThat(jq(
+                                "., tostring, tojson, tonumber, \"\\(.)\", @text, (tojson | fromjson), ([.] | @csv, @tsv, @sh, join(\",\"))",
+                                number)
+                        .split(" "))
                 .containsOnly(number);
         assertThat(jq("{a: [.]}", number)).isEqualTo("{\"a\":[" + number + "]}");
     }
@@ -144,7 +173,15 @@ class ExactNumbersTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1e999999999 + 1", "pow(10; 5000)", "1e999 * 10", "1234567890123456789 + (2 | sqrt)", "1e60 | sqrt", "[9007199254740993] | .[[9007199254740992]]"})
+    @ValueSource(
+            strings = {
+                "1e999999999 + 1",
+                "pow(10; 5000)",
+                "1e999 * 10",
+                "1234567890123456789 + (2 | sqrt)",
+                "1e60 | sqrt",
+                "[9007199254740993] | .[[9007199254740992]]"
+            })
     void whatCannotBeExactIsAnError(String expression) {
         assertThatThrownBy(() -> jq(expression, "null")).isInstanceOf(Jq.Inapplicable.class);
     }
