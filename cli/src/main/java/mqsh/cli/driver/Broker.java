@@ -40,6 +40,11 @@ public interface Broker extends AutoCloseable {
         return destination.holdsMessages();
     }
 
+    /** The one name for a queue that has several on this broker, so that a move into itself is recognised. */
+    default Destination canonical(Destination destination) {
+        return destination;
+    }
+
     default <T> Optional<T> capability(Class<T> type) {
         return type.isInstance(this) ? Optional.of(type.cast(this)) : Optional.empty();
     }

@@ -63,7 +63,8 @@ final class RetryDeadLetters implements Action {
 
     @Override
     public void run(Invocation invocation) {
-        if (deadLetters.queue.equals(to)) {
+        if (to != null
+                && invocation.broker().canonical(to).equals(invocation.broker().canonical(deadLetters.queue))) {
             throw Failure.refused(to + " is both the source and the destination. Name another with --to");
         }
         DeadLettering deaths = DeadLetterSelection.capability(invocation);

@@ -72,7 +72,9 @@ abstract class Transfer implements Action {
         Broker target = invocation.broker(
                 other.target(invocation), true, invocation.driverOptions().in(DriverOption.Scope.SEND));
         boolean sameBroker = origin.name().equals(target.name());
-        if (sameBroker && (to.equals(from) || to.equals(new Destination.Exchange("", from.name())))) {
+        if (sameBroker
+                && (target.canonical(to).equals(origin.canonical(from))
+                        || to.equals(new Destination.Exchange("", from.name())))) {
             throw Failure.refused(
                     from + " is both the source and the destination. Name another, or another broker with --to-url");
         }

@@ -15,6 +15,7 @@ import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Unreachable;
+import mqsh.cli.driver.activemq.Jolokia;
 import mqsh.cli.driver.jms.Backlog;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Dialect;
@@ -37,12 +38,12 @@ import org.messaginghub.pooled.jms.JmsPoolMessageConsumer;
 /** ActiveMQ Classic. */
 final class ActiveMq implements Vendor {
     private final OpenWire openWire;
-    private final Jolokia jolokia;
+    private final WebConsole jolokia;
     private final Dialect dialect = new ActiveMqDialect();
 
     ActiveMq(Target target, Environment environment) {
         this.openWire = new OpenWire(target, environment);
-        this.jolokia = new Jolokia(openWire.url(), target, environment);
+        this.jolokia = new WebConsole(openWire.url(), new Jolokia(openWire.url(), target, environment));
     }
 
     @Override

@@ -1,10 +1,10 @@
 package mqsh.cli.driver.jms.activemq;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
 import java.util.Optional;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.jms.Backlog;
 import mqsh.cli.driver.jms.BrowsedBacklog;
 import mqsh.cli.driver.jms.Lease;
@@ -23,14 +23,14 @@ final class ActiveMqBacklog implements Backlog {
     private static final int USUAL_BROWSE_LIMIT = 400;
 
     private final Lease lease;
-    private final Jolokia jolokia;
+    private final WebConsole jolokia;
     private final Queue queue;
     private final ReadRequest request;
     private final @Nullable BooleanExpression selector;
-    private final Optional<JsonNode> atStart;
+    private final Optional<ActiveMqQueue> atStart;
     private final long startMillis;
 
-    ActiveMqBacklog(Lease lease, Jolokia jolokia, Queue queue, ReadRequest request, @Nullable String selector)
+    ActiveMqBacklog(Lease lease, WebConsole jolokia, Queue queue, ReadRequest request, @Nullable String selector)
             throws JMSException {
         this.lease = lease;
         this.jolokia = jolokia;
@@ -42,7 +42,7 @@ final class ActiveMqBacklog implements Backlog {
                 atStart.isPresent() ? 0 : Advisories.brokerTime(lease).orElse(0);
     }
 
-    private Optional<JsonNode> counts() throws JMSException {
+    private Optional<ActiveMqQueue> counts() throws JMSException {
         try {
             return jolokia.on(lease).queue(queue.getQueueName());
         } catch (Failure withoutJolokia) {
@@ -57,7 +57,7 @@ final class ActiveMqBacklog implements Backlog {
 
     @Override
     public long size(long enough) {
-        return atStart.map(row -> row.path("QueueSize").asLong()).orElse(UNKNOWN);
+        return atStart.map(ActiveMqQueue::messages).orElse(UNKNOWN);
     }
 
     @Override
@@ -77,19 +77,16 @@ final class ActiveMqBacklog implements Backlog {
 
     @Override
     public boolean hasWaiting(long held) throws JMSException {
-        Optional<JsonNode> now = counts();
+        Optional<ActiveMqQueue> now = counts();
         if (now.isEmpty()) {
             return held == 0 && new BrowsedBacklog(lease, queue, null).hasWaiting(held);
         }
-        boolean alone = now.get().path("ConsumerCount").asLong() <= 1;
-        return now.get().path("QueueSize").asLong()
-                > (alone ? held : now.get().path("InFlightCount").asLong());
+        return now.get().waiting(held) > 0;
     }
 
     @Override
     public void requireBrowsedAll(long browsed) throws JMSException {
-        long size = Math.min(
-                size(0), counts().map(row -> row.path("QueueSize").asLong()).orElse(UNKNOWN));
+        long size = Math.min(size(0), counts().map(ActiveMqQueue::messages).orElse(UNKNOWN));
         if (size == UNKNOWN ? browsed == USUAL_BROWSE_LIMIT : browsed < size) {
             throw Failure.refused(
                     "the result " + (size == UNKNOWN ? "may be" : "is") + " partial: ActiveMQ let mqsh browse only "

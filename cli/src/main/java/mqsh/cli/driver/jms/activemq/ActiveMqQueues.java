@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.QueueRows;
 import mqsh.cli.driver.jms.Vendor;
@@ -19,9 +20,9 @@ import org.apache.activemq.command.DestinationInfo;
 final class ActiveMqQueues implements QueueAdmin {
     private final Vendor vendor;
     private final ConnectionPool pool;
-    private final Jolokia jolokia;
+    private final WebConsole jolokia;
 
-    ActiveMqQueues(Vendor vendor, ConnectionPool pool, Jolokia jolokia) {
+    ActiveMqQueues(Vendor vendor, ConnectionPool pool, WebConsole jolokia) {
         this.vendor = vendor;
         this.pool = pool;
         this.jolokia = jolokia;
@@ -29,7 +30,7 @@ final class ActiveMqQueues implements QueueAdmin {
 
     @Override
     public List<JsonNode> list() {
-        return pool.use(jolokia::on).destinations("Queue", Jolokia.QUEUE_ATTRIBUTES).stream()
+        return pool.use(jolokia::on).queues().stream()
                 .map(ActiveMqQueues::row)
                 .sorted(Comparator.comparing(row -> row.path("name").asText()))
                 .toList();
@@ -44,17 +45,10 @@ final class ActiveMqQueues implements QueueAdmin {
                 .orElseThrow(() -> vendor.missingQueue(queue, Json.texts(list(), "name")));
     }
 
-    private static JsonNode row(JsonNode bean) {
-        ObjectNode row = QueueRows.of(
-                bean.path("Name").asText(),
-                bean.path("QueueSize").asLong(),
-                bean.path("InFlightCount").asLong(),
-                bean.path("ConsumerCount").asLong());
-        row.put("type", "queue").put("state", bean.path("Paused").asBoolean() ? "paused" : "running");
-        return QueueRows.withTotals(
-                row,
-                bean.path("EnqueueCount").asLong(),
-                bean.path("DequeueCount").asLong());
+    private static JsonNode row(ActiveMqQueue queue) {
+        ObjectNode row = QueueRows.of(queue.name(), queue.messages(), queue.inFlight(), queue.consumers());
+        row.put("type", "queue").put("state", queue.paused() ? "paused" : "running");
+        return QueueRows.withTotals(row, queue.enqueued(), queue.dequeued());
     }
 
     @Override

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import mqsh.cli.driver.TopicAdmin;
+import mqsh.cli.driver.activemq.Beans;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.support.Json;
 import org.apache.activemq.advisory.AdvisorySupport;
@@ -13,9 +14,9 @@ import org.apache.activemq.advisory.AdvisorySupport;
 /** The topics, without the broker's advisories. A subscription with a wildcard is listed under its pattern. */
 final class ActiveMqTopics implements TopicAdmin {
     private final ConnectionPool pool;
-    private final Jolokia jolokia;
+    private final WebConsole jolokia;
 
-    ActiveMqTopics(ConnectionPool pool, Jolokia jolokia) {
+    ActiveMqTopics(ConnectionPool pool, WebConsole jolokia) {
         this.pool = pool;
         this.jolokia = jolokia;
     }

@@ -1,4 +1,4 @@
-package mqsh.cli.driver.jms.activemq;
+package mqsh.cli.driver.activemq;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -20,33 +20,50 @@ import org.jspecify.annotations.Nullable;
  *
  * @param broker the name of its MBean, which begins the names of all its others
  */
-record Beans(HttpEndpoint http, String broker) {
+public record Beans(HttpEndpoint http, String broker) {
     private static final int OK = 200;
     private static final int FORBIDDEN = 403;
     private static final int NO_SUCH_BEAN = 404;
 
     /** @param type Queue or Topic */
-    List<JsonNode> destinations(String type, String... attributes) {
+    public List<JsonNode> destinations(String type, String... attributes) {
         return matching("destinationType=" + type + ",destinationName=*", attributes);
     }
 
-    List<JsonNode> matching(String pattern, String... attributes) {
+    public List<JsonNode> matching(String pattern, String... attributes) {
         List<JsonNode> beans = new ArrayList<>();
         ask(reading(broker + "," + pattern, attributes), null).forEach(beans::add);
         return beans;
     }
 
+    public List<ActiveMqQueue> queues() {
+        return destinations("Queue", ActiveMqQueue.ATTRIBUTES).stream()
+                .map(ActiveMqQueue::of)
+                .toList();
+    }
+
     /** Two names can map to one MBean name, so the answer's own is checked. */
-    Optional<JsonNode> queue(String name) {
-        return Optional.of(ask(reading(queueBean(name), Jolokia.QUEUE_ATTRIBUTES), null))
-                .filter(bean -> bean.path("Name").asText().equals(name));
+    public Optional<ActiveMqQueue> queue(String name) {
+        return Optional.of(ActiveMqQueue.of(ask(reading(queueBean(name), ActiveMqQueue.ATTRIBUTES), null)))
+                .filter(queue -> queue.name().equals(name));
+    }
+
+    /** How many of the queue's messages are still in the store alone, where no selector or browser sees them. */
+    public long notPagedIn(String queue) {
+        return ask(
+                        Json.object()
+                                .put("type", "exec")
+                                .put("mbean", queueBean(queue))
+                                .put("operation", "cursorSize"),
+                        null)
+                .asLong();
     }
 
     /**
      * Jolokia's policy names an operation without its signature, and would not see one that has it. So the bare name goes
      * first, and the signature follows only where the policy has let that through: newer brokers overload it.
      */
-    void purge(String queue) {
+    public void purge(String queue) {
         ObjectNode request = Json.object().put("type", "exec").put("mbean", queueBean(queue));
         int status = post(request.put("operation", "purge"), null)
                 .json()
@@ -101,8 +118,9 @@ record Beans(HttpEndpoint http, String broker) {
 
     private HttpEndpoint.Response post(ObjectNode request, @Nullable Duration patience) {
         BrokerUrl url = http.url();
-        HttpEndpoint.Effect effect =
-                request.path("type").asText().equals("exec") ? HttpEndpoint.Effect.ONCE : HttpEndpoint.Effect.NONE;
+        HttpEndpoint.Effect effect = request.path("operation").asText().startsWith("purge")
+                ? HttpEndpoint.Effect.ONCE
+                : HttpEndpoint.Effect.NONE;
         HttpEndpoint.Response response = http.send(
                 "Jolokia at " + url,
                 new HttpEndpoint.Request(

@@ -1,0 +1,43 @@
+package mqsh.cli.driver;
+
+import java.time.Duration;
+import java.util.function.LongSupplier;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+
+/**
+ * Evidence that a queue got what its broker confirmed: its count of arrivals has risen by as many. That catches forwarding
+ * and filtering which no setting shows. Other senders can hide a loss from it, but cannot feign one.
+ */
+public final class EnqueueCount {
+    /** A broker may count a moment after it has confirmed. */
+    private static final Duration LAG = Duration.ofSeconds(3);
+
+    private static final Duration POLL = Duration.ofMillis(5);
+
+    private final Destination queue;
+    private final LongSupplier count;
+    private long expected;
+
+    /** Make it before sending. */
+    public EnqueueCount(Destination queue, LongSupplier count) {
+        this.queue = queue;
+        this.count = count;
+        this.expected = count.getAsLong();
+    }
+
+    /** After so many more were confirmed, not counting any that may expire or are scheduled: fails if fewer arrived. */
+    public void requireRisen(long messages) {
+        expected += messages;
+        Deadline lag = Deadline.after(LAG);
+        for (long arrived = count.getAsLong(); arrived < expected; arrived = count.getAsLong()) {
+            if (lag.passed()) {
+                throw Failure.refused("the broker confirmed " + Words.messages(expected - arrived) + " that " + queue
+                        + " did not get: it forwards or drops them. Send the messages elsewhere, or add --force");
+            }
+            new Cancellation().sleepOrThrow(POLL);
+        }
+    }
+}

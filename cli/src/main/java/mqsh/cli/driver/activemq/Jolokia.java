@@ -1,0 +1,142 @@
+package mqsh.cli.driver.activemq;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.HostOrder;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.management.HttpEndpoint;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the MBeans of the very broker that a connection leads to. Another on the same host may have the same name. */
+public final class Jolokia {
+    private static final String USUAL_PATH = "/api/jolokia";
+    private static final String BROKERS = "org.apache.activemq:type=Broker,brokerName=";
+
+    /** A firewall that drops what is sent to the usual port must not hold up every read. */
+    private static final Duration GUESSING = Duration.ofSeconds(2);
+
+    private static final Duration LEFT_ALONE = Duration.ofSeconds(10);
+
+    private final BrokerUrl broker;
+    private final Target target;
+    private final Environment environment;
+    private final Map<String, Beans> found = new HashMap<>();
+    private @Nullable Failure unreachable;
+    private Deadline retry = Deadline.after(Duration.ZERO);
+
+    /** @param broker gives the login, unless the target's API has one */
+    public Jolokia(BrokerUrl broker, Target target, Environment environment) {
+        this.broker = broker;
+        this.target = target;
+        this.environment = environment;
+    }
+
+    /** Of the broker with this name and id, which OpenWire tells. {@code host} is the one that answered. */
+    public Beans ofBroker(String host, String name, String id) {
+        return remembered(id, host, http -> {
+            Beans beans = new Beans(http, BROKERS + Beans.namePart(name));
+            return beans.ask(Beans.reading(beans.broker(), "BrokerId"), patience())
+                            .path("BrokerId")
+                            .asText()
+                            .equals(id)
+                    ? Optional.of(beans)
+                    : Optional.empty();
+        });
+    }
+
+    /** Of the broker that has an open connection with this client id, which STOMP tells as its {@code session}. */
+    public Beans ofConnection(String host, String clientId) {
+        return remembered(clientId, host, http -> {
+            ObjectNode search = Json.object()
+                    .put("type", "search")
+                    .put("mbean", BROKERS + "*,connectionName=" + Beans.namePart(clientId) + ",*");
+            Matcher name = Pattern.compile("brokerName=([^,]+)")
+                    .matcher(new Beans(http, "").ask(search, patience()).path(0).asText());
+            return name.find() ? Optional.of(new Beans(http, BROKERS + name.group(1))) : Optional.empty();
+        });
+    }
+
+    private synchronized Beans remembered(String key, String host, Function<HttpEndpoint, Optional<Beans>> lookUp) {
+        Beans beans = found.get(key);
+        if (beans == null) {
+            if (unreachable != null && !retry.passed()) {
+                throw unreachable;
+            }
+            try {
+                beans = locate(address(host), lookUp);
+            } catch (Failure failure) {
+                unreachable = failure;
+                retry = Deadline.after(LEFT_ALONE);
+                throw failure;
+            }
+            found.put(key, beans);
+        }
+        return beans;
+    }
+
+    /** Each broker has a Jolokia of its own, so of several hosts exactly one will do, and no request may fail over. */
+    private Beans locate(BrokerUrl api, Function<HttpEndpoint, Optional<Beans>> lookUp) {
+        Failure last = null;
+        for (BrokerUrl.Host host : api.hosts()) {
+            try {
+                HttpEndpoint http = new HttpEndpoint(api.at(host), target, environment, new HostOrder());
+                return counting(lookUp.apply(http)
+                        .orElseThrow(() -> Failure.refused("Jolokia at " + http.url()
+                                + " does not manage the broker at " + broker + ". Name that broker's own with --api")));
+            } catch (Failure failure) {
+                last = failure;
+            }
+        }
+        throw last == null ? Failure.usage("Jolokia's URL must begin with http:// or https://. Check --api") : last;
+    }
+
+    private Beans counting(Beans beans) {
+        if (!beans.ask(Beans.reading(beans.broker(), "StatisticsEnabled"), patience())
+                .path("StatisticsEnabled")
+                .asBoolean()) {
+            throw Failure.refused("the broker at " + broker
+                    + " keeps no statistics, so Jolokia shows every queue as empty. Set its enableStatistics to true");
+        }
+        return beans;
+    }
+
+    private @Nullable Duration patience() {
+        return target.api() == null ? GUESSING : null;
+    }
+
+    private BrokerUrl address(String host) {
+        BrokerUrl api = target.api();
+        if (api == null) {
+            boolean secure = broker.scheme().matches(".*ssl|wss|.*https")
+                    || broker.path().contains("ssl://");
+            api = new BrokerUrl(
+                    secure ? "https" : "http",
+                    null,
+                    null,
+                    List.of(new BrokerUrl.Host(host, secure ? 8443 : 8161)),
+                    "",
+                    Map.of());
+        }
+        BrokerUrl login = api.user() == null ? broker : api;
+        String path = api.path().replaceAll("/+$", "");
+        return new BrokerUrl(
+                api.scheme(),
+                login.user(),
+                login.password(),
+                api.hosts(),
+                path.isEmpty() ? USUAL_PATH : path,
+                Map.of());
+    }
+}

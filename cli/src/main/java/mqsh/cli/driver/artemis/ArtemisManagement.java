@@ -1,0 +1,147 @@
+package mqsh.cli.driver.artemis;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+
+/** Questions to the broker's management address. Each fails as {@link Operations#call} does. */
+public record ArtemisManagement(Operations operations) {
+    public static final String ADDRESS = "activemq.management";
+    private static final String BROKER = "broker";
+    private static final int PAGE = 1000;
+
+    /** A protocol's way to the management address. */
+    public interface Operations {
+        /**
+         * The operation's result: the one element of the JSON array in the answer's body.
+         *
+         * @param resource {@code broker}, or such as {@code queue.NAME}
+         * @throws Failure exit 6 if the login may not manage the broker, or the operation failed
+         */
+        JsonNode call(String resource, String operation, Object... arguments);
+    }
+
+    /** As the broker lists them, without those on which management answers arrive. */
+    public List<JsonNode> queues() {
+        return list("listQueues", "", "");
+    }
+
+    public List<JsonNode> addresses() {
+        return list("listAddresses", "", "");
+    }
+
+    public Optional<JsonNode> row(String queue) {
+        return list("listQueues", "name", queue).stream().findFirst();
+    }
+
+    /** By its own name, without {@code ADDRESS::}. */
+    public Optional<ArtemisQueue> queue(String name) {
+        return row(name).map(this::described);
+    }
+
+    public List<ArtemisQueue> queuesOf(String address) {
+        return list("listQueues", "address", address).stream()
+                .map(this::described)
+                .toList();
+    }
+
+    private ArtemisQueue described(JsonNode row) {
+        return ArtemisQueue.of(row, settings(row.path("address").asText()));
+    }
+
+    /** They apply to an address that does not exist yet, too. */
+    public AddressSettings settings(String address) {
+        return new AddressSettings(parsed(operations.call(BROKER, "getAddressSettingsAsJSON", address)));
+    }
+
+    /** How many messages the queue has been given since the broker started. */
+    public long added(String queue) {
+        return operations.call("queue." + queue, "getMessagesAdded").asLong();
+    }
+
+    /** Whether the queue keeps what is sent to it, its filter aside. A divert that only copies is mentioned. */
+    public Arrival arrival(ArtemisQueue queue, Consumer<String> notices) {
+        Optional<String> drops = queue.drops();
+        try {
+            return drops.or(() -> settings(queue.address()).drops())
+                    .or(() -> diversion(queue, notices))
+                    .map(Arrival::drops)
+                    .orElse(Arrival.KEPT);
+        } catch (Failure failure) {
+            if (!failure.is(ExitCode.REFUSED)) {
+                throw failure;
+            }
+            return Arrival.unknown(failure.getMessage());
+        }
+    }
+
+    private Optional<String> diversion(ArtemisQueue queue, Consumer<String> notices) {
+        List<String> diverts = new ArrayList<>(names(BROKER, "getDivertNames"));
+        if (!diverts.isEmpty()) {
+            diverts.retainAll(names("address." + queue.address(), "getBindingNames"));
+        }
+        for (String divert : diverts) {
+            if (operations.call("divert." + divert, "isExclusive").asBoolean()) {
+                return Optional.of("is behind the exclusive divert '" + divert + "', which sends messages elsewhere");
+            }
+            notices.accept("the divert '" + divert + "' copies what is sent to queue '" + queue.name() + "'");
+        }
+        return Optional.empty();
+    }
+
+    public long purge(String queue) {
+        return operations.call("queue." + queue, "removeAllMessages").asLong();
+    }
+
+    public void destroy(String queue) {
+        operations.call(BROKER, "destroyQueue", queue, true);
+    }
+
+    /** By the broker's own number for the message. False if it no longer waits there. */
+    public boolean remove(String queue, long message) {
+        return operations.call("queue." + queue, "removeMessage", message).asBoolean();
+    }
+
+    private List<String> names(String resource, String operation) {
+        return operations
+                .call(resource, operation)
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+    }
+
+    private List<JsonNode> list(String operation, String field, String value) {
+        String filter = Json.object()
+                .put("field", field)
+                .put("operation", field.isEmpty() ? "" : "EQUALS")
+                .put("value", value)
+                .put("sortColumn", "name")
+                .put("sortOrder", "asc")
+                .toString();
+        List<JsonNode> rows = new ArrayList<>();
+        for (int page = 1; rows.size() == (page - 1) * PAGE; page++) {
+            parsed(operations.call(BROKER, operation, filter, page, PAGE))
+                    .path("data")
+                    .forEach(rows::add);
+        }
+        rows.removeIf(row -> row.path("name").asText().startsWith(ADDRESS)
+                || (!field.isEmpty() && !row.path(field).asText().equals(value)));
+        return rows;
+    }
+
+    /** Many operations answer with a text that holds JSON. */
+    private static JsonNode parsed(JsonNode text) {
+        try {
+            return Json.MAPPER.readTree(text.asText());
+        } catch (JsonProcessingException e) {
+            throw new Failure(ExitCode.REFUSED, "the answer from " + ADDRESS + " is not JSON: " + Json.problem(e), e);
+        }
+    }
+}

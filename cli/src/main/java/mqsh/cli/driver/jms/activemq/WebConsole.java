@@ -1,0 +1,27 @@
+package mqsh.cli.driver.jms.activemq;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.jms.JMSException;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.activemq.Jolokia;
+import mqsh.cli.driver.jms.Lease;
+import org.apache.activemq.ActiveMQConnection;
+import org.apache.activemq.command.BrokerInfo;
+
+/** The way from an OpenWire connection to its broker's MBeans. */
+record WebConsole(BrokerUrl broker, Jolokia jolokia) {
+    Beans on(Lease lease) throws JMSException {
+        ActiveMQConnection connection = lease.connection(ActiveMQConnection.class);
+        BrokerInfo info = connection.getBrokerInfo();
+        if (info == null) {
+            Advisories.brokerTime(lease); // It arrives unasked, some time after the login.
+            info = requireNonNull(connection.getBrokerInfo());
+        }
+        String host = broker.hosts().size() == 1
+                ? broker.host().name()
+                : connection.getTransport().getRemoteAddress().replaceAll("^.*/|:\\d+(@\\d+)?$", "");
+        return jolokia.ofBroker(host, info.getBrokerName(), info.getBrokerId().getValue());
+    }
+}
