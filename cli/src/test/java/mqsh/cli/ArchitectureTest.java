@@ -34,6 +34,7 @@ class ArchitectureTest {
     @Test
     void theEngineIsLayered() {
         layered(
+                "mqsh.pattern..",
                 "mqsh.model..",
                 "mqsh.routing..",
                 "mqsh.store..",

@@ -2,9 +2,9 @@ package mqsh.broker;
 
 import java.util.Locale;
 import java.util.function.Predicate;
-import java.util.regex.PatternSyntaxException;
-import mqsh.model.BoundedPattern;
 import mqsh.model.Permission;
+import mqsh.pattern.PatternException;
+import mqsh.pattern.Pcre;
 
 /** A permission, compiled. */
 final class Access {
@@ -51,11 +51,10 @@ final class Access {
             return switch (pattern) {
                 case ".*" -> name -> true;
                 case "" -> String::isEmpty;
-                default -> BoundedPattern.compile(pattern)::isFoundIn;
+                default -> Pcre.compile(pattern)::isFoundIn;
             };
-        } catch (PatternSyntaxException e) {
-            throw ReplyCode.PRECONDITION_FAILED.because(
-                    "'" + pattern + "' is not a regular expression: " + e.getDescription());
+        } catch (PatternException e) {
+            throw ReplyCode.PRECONDITION_FAILED.because("'" + pattern + "' " + e.getMessage());
         }
     }
 }

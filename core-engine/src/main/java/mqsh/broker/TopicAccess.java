@@ -5,11 +5,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import mqsh.broker.Catalog.Kind;
 import mqsh.model.ExchangeDefinition;
 import mqsh.model.Item;
 import mqsh.model.TopicPermission;
+import mqsh.pattern.Pcre;
 import mqsh.routing.ExchangeType;
 
 /** The routing keys that users may publish and bind with on topic exchanges. Without an entry, they may use any. */
@@ -69,7 +69,7 @@ public final class TopicAccess {
     }
 
     private static Predicate<String> compile(String pattern, Key key) {
-        return Access.compile(pattern.replace("{username}", Pattern.quote(key.user()))
-                .replace("{vhost}", Pattern.quote(key.vhost())));
+        return Access.compile(
+                pattern.replace("{username}", Pcre.quote(key.user())).replace("{vhost}", Pcre.quote(key.vhost())));
     }
 }

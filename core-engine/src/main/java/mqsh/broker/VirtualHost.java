@@ -133,7 +133,7 @@ public final class VirtualHost {
     }
 
     private void applyPolicies() {
-        policies = new Policies(userPolicies.values(), operatorPolicies.values());
+        policies = policies.changedTo(userPolicies.values(), operatorPolicies.values());
         router.setPolicies(policies);
         queues.all().forEach(queue -> queue.reconfigure(queues.settingsFor(queue.definition())));
     }

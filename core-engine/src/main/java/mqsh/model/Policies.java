@@ -4,6 +4,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
+import mqsh.pattern.Pcre;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,20 +21,39 @@ public final class Policies {
     private final PolicyRanking operatorPolicies;
 
     public Policies(Collection<Policy> policies, Collection<Policy> operatorPolicies) {
-        this.policies = new PolicyRanking(policies);
-        this.operatorPolicies = new PolicyRanking(operatorPolicies);
+        this(new PolicyRanking(policies, null), new PolicyRanking(operatorPolicies, null));
+    }
+
+    private Policies(PolicyRanking policies, PolicyRanking operatorPolicies) {
+        this.policies = policies;
+        this.operatorPolicies = operatorPolicies;
+    }
+
+    /** As the constructor, but quicker when most patterns are the same as here. */
+    public Policies changedTo(Collection<Policy> changed, Collection<Policy> changedOperatorPolicies) {
+        return new Policies(
+                new PolicyRanking(changed, policies), new PolicyRanking(changedOperatorPolicies, operatorPolicies));
     }
 
     public @Nullable Policy policyFor(ExchangeDefinition exchange) {
-        return choose(exchange).first();
+        return choose(exchange, Pcre::searchAsCurrent).first();
     }
 
     public @Nullable Policy policyFor(QueueDefinition queue) {
-        return choose(policies, queue, RabbitMqVersion.CURRENT).first();
+        return chooseAsCurrent(policies, queue).first();
     }
 
     public @Nullable Policy operatorPolicyFor(QueueDefinition queue) {
-        return choose(operatorPolicies, queue, RabbitMqVersion.CURRENT).first();
+        return chooseAsCurrent(operatorPolicies, queue).first();
+    }
+
+    /** The policies of the highest priority that match: the one that applies here, and then those that tie with it. */
+    public List<Policy> bestFor(QueueDefinition queue, boolean operator) {
+        return chooseAsCurrent(operator ? operatorPolicies : policies, queue).sure();
+    }
+
+    public List<Policy> bestFor(ExchangeDefinition exchange) {
+        return choose(exchange, Pcre::searchAsCurrent).sure();
     }
 
     /** The queue's policy merged with its operator policy. */
@@ -52,7 +73,7 @@ public final class Policies {
 
     /** Each definition that may be in force on the exchange; never none. */
     public List<FieldTable> possibleDefinitions(ExchangeDefinition exchange) {
-        return definitions(choose(exchange));
+        return definitions(choose(exchange, Pcre::search));
     }
 
     /** The lower of two numbers, where a negative one means no limit. Anything else yields the preferred value. */
@@ -64,9 +85,10 @@ public final class Policies {
                 : preferred;
     }
 
-    private PolicyRanking.Choice choose(ExchangeDefinition exchange) {
+    private PolicyRanking.Choice choose(ExchangeDefinition exchange, BiFunction<Pcre, String, Pcre.Search> search) {
         return policies.choose(
                 exchange.name(),
+                search,
                 policy -> !exchange.name().isEmpty()
                                 && List.of("all", "exchanges").contains(policy.applyTo())
                         ? PolicyFit.YES
@@ -74,7 +96,14 @@ public final class Policies {
     }
 
     private static PolicyRanking.Choice choose(PolicyRanking ranking, QueueDefinition queue, RabbitMqVersion version) {
-        return ranking.choose(queue.name(), policy -> PolicyFit.of(policy, queue.type(), version));
+        return ranking.choose(queue.name(), Pcre::search, policy -> PolicyFit.of(policy, queue.type(), version));
+    }
+
+    private static PolicyRanking.Choice chooseAsCurrent(PolicyRanking ranking, QueueDefinition queue) {
+        return ranking.choose(
+                queue.name(),
+                Pcre::searchAsCurrent,
+                policy -> PolicyFit.of(policy, queue.type(), RabbitMqVersion.CURRENT));
     }
 
     private static List<FieldTable> definitions(PolicyRanking.Choice choice) {

@@ -3,8 +3,8 @@ package mqsh.model;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
+import mqsh.pattern.PatternException;
+import mqsh.pattern.Pcre;
 import org.jspecify.annotations.Nullable;
 
 /** What RabbitMQ demands of a policy. */
@@ -29,9 +29,9 @@ public final class PolicyRules {
     public static List<String> problemsWith(Policy policy, boolean operator) {
         List<String> problems = new ArrayList<>();
         try {
-            Pattern.compile(policy.pattern());
-        } catch (PatternSyntaxException e) {
-            problems.add("the pattern '" + policy.pattern() + "' is not a regular expression: " + e.getDescription());
+            Pcre.compile(policy.pattern());
+        } catch (PatternException e) {
+            problems.add("the pattern '" + policy.pattern() + "' " + e.getMessage());
         }
         if (!TARGETS.contains(policy.applyTo())) {
             problems.add("apply-to must be one of " + String.join(", ", TARGETS) + ", not '" + policy.applyTo() + "'");

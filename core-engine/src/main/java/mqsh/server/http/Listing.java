@@ -6,14 +6,13 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.Collectors;
-import mqsh.model.BoundedPattern;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
+import mqsh.pattern.PatternException;
+import mqsh.pattern.Pcre;
 import org.jspecify.annotations.Nullable;
 
 /** Applies a request's name filter, sorting, paging and columns to a list. Only rows that are needed get built. */
@@ -60,17 +59,12 @@ record Listing(ApiRequest request) {
             return all;
         }
         try {
-            Pattern pattern = Pattern.compile(
-                    name,
-                    Pattern.CASE_INSENSITIVE
-                            | Pattern.UNICODE_CASE
-                            | (request.flag("use_regex") ? 0 : Pattern.LITERAL));
+            Pcre pattern = Pcre.compile("(?i)" + (request.flag("use_regex") ? name : Pcre.quote(name)));
             return all.stream()
-                    .filter(item ->
-                            matches(new BoundedPattern(pattern), new Fields(describe.apply(item)).text("name", "")))
+                    .filter(item -> matches(pattern, new Fields(describe.apply(item)).text("name", "")))
                     .toList();
-        } catch (PatternSyntaxException e) {
-            throw new InvalidValueException("'" + name + "' is not a regular expression: " + e.getDescription());
+        } catch (PatternException e) {
+            throw new InvalidValueException("'" + name + "' " + e.getMessage());
         }
     }
 
@@ -125,11 +119,11 @@ record Listing(ApiRequest request) {
         return request.call().query(name);
     }
 
-    private static boolean matches(BoundedPattern filter, String name) {
-        BoundedPattern.Search search = filter.search(name);
-        if (search == BoundedPattern.Search.GAVE_UP) {
+    private static boolean matches(Pcre filter, String name) {
+        Pcre.Search search = filter.searchAsCurrent(name);
+        if (search == Pcre.Search.UNKNOWN) {
             throw new InvalidValueException("the name filter takes too long on '" + name + "'; simplify it");
         }
-        return search == BoundedPattern.Search.FOUND;
+        return search == Pcre.Search.FOUND;
     }
 }

@@ -10,12 +10,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
-import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import mqsh.model.Definitions;
 import mqsh.model.Item;
 import mqsh.model.Permission;
 import mqsh.model.Section;
+import mqsh.pattern.PatternException;
+import mqsh.pattern.Pcre;
 import mqsh.topology.Entries;
 import mqsh.topology.Topology;
 
@@ -139,9 +139,9 @@ public final class Lint {
         }
         for (String pattern : patterns) {
             try {
-                Pattern.compile(pattern);
-            } catch (PatternSyntaxException e) {
-                String problem = "'" + pattern + "' is not a regular expression: " + e.getDescription();
+                Pcre.compile(pattern);
+            } catch (PatternException e) {
+                String problem = "'" + pattern + "' " + e.getMessage();
                 report.add(Rule.INVALID_PERMISSION, section, item, problem, "correct it; '.*' allows everything");
             }
         }

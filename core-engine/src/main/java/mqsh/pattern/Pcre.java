@@ -1,0 +1,83 @@
+package mqsh.pattern;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** A compiled pattern, searched for with bounded effort. It is immutable. */
+public final class Pcre {
+    public enum Search {
+        FOUND,
+        NOT_FOUND,
+        /** The search took too long, or the answer depends on the broker's Erlang. */
+        UNKNOWN
+    }
+
+    /** The newest first. */
+    private final List<Parser.Program> readings;
+
+    private Pcre(List<Parser.Program> readings) {
+        this.readings = readings;
+    }
+
+    /** Throws {@link PatternException} unless some RabbitMQ takes the pattern. */
+    public static Pcre compile(String pattern) {
+        List<Parser.Program> readings = new ArrayList<>();
+        List<PatternException> refusals = new ArrayList<>();
+        for (Dialect dialect : Dialect.values()) {
+            try {
+                readings.add(new Parser(bytesOf(pattern), dialect).parse());
+            } catch (PatternException e) {
+                if (!e.isInvalid()) {
+                    throw e;
+                }
+                refusals.add(e);
+            }
+        }
+        if (readings.isEmpty()) {
+            throw refusals.get(0);
+        }
+        return new Pcre(readings);
+    }
+
+    /** Throws {@link PatternException} unless RabbitMQ on a current Erlang takes the pattern. */
+    public static void requireCurrent(String pattern) {
+        new Parser(bytesOf(pattern), Dialect.PCRE2).parse();
+    }
+
+    /** A pattern that matches just this text, inside brackets too. */
+    public static String quote(String text) {
+        return text.replaceAll("[\\\\^$.|?*+()\\[\\]{}-]", "\\\\$0");
+    }
+
+    /** Each UTF-8 byte as one char. */
+    public static String bytesOf(String text) {
+        return new String(text.getBytes(UTF_8), ISO_8859_1);
+    }
+
+    /** As RabbitMQ on a current Erlang decides. Giving up counts as no match, as it does there. */
+    public boolean isFoundIn(String name) {
+        return searchAsCurrent(name) == Search.FOUND;
+    }
+
+    /** {@link Search#UNKNOWN} only if the search took too long. */
+    public Search searchAsCurrent(String name) {
+        return Attempt.search(readings.get(0), bytesOf(name));
+    }
+
+    /** What every RabbitMQ decides. */
+    public Search search(String name) {
+        Search current = searchAsCurrent(name);
+        return readings.size() == 1 || Attempt.search(readings.get(1), bytesOf(name)) == current
+                ? current
+                : Search.UNKNOWN;
+    }
+
+    /** Bytes that {@link #bytesOf} every matching name contains; perhaps none. */
+    public String requiredBytes() {
+        String required = readings.get(0).required();
+        return required.equals(readings.get(readings.size() - 1).required()) ? required : "";
+    }
+}
