@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
@@ -22,7 +23,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  * </ul>
  */
 public final class BrokerExtension extends TestBroker
-        implements BeforeAllCallback, AfterEachCallback, AfterAllCallback {
+        implements BeforeAllCallback, BeforeEachCallback, AfterEachCallback, AfterAllCallback {
     /** The test class that shares this broker. */
     private volatile @Nullable ExtensionContext owner;
 
@@ -49,7 +50,13 @@ public final class BrokerExtension extends TestBroker
     public void beforeAll(ExtensionContext context) {
         if (owner == null) {
             owner = context;
+            reopen();
         }
+    }
+
+    @Override
+    public void beforeEach(ExtensionContext context) {
+        reopen();
     }
 
     @Override

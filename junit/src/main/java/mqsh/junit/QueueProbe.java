@@ -3,13 +3,15 @@ package mqsh.junit;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import mqsh.broker.Broker;
 import mqsh.model.Message;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueCounts;
-import mqsh.server.EmbeddedBroker;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,30 +20,34 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QueueProbe {
     private static final long POLL_NANOS = 2_000_000;
+    private static final Predicate<Message> ANY = message -> true;
 
-    private final EmbeddedBroker embedded;
+    private final TestBroker owner;
     private final String name;
     private final Predicate<Message> filter;
     private final Duration patience;
 
-    QueueProbe(EmbeddedBroker embedded, String name) {
-        this(embedded, name, message -> true, Duration.ofSeconds(5));
+    QueueProbe(TestBroker owner, String name) {
+        this(owner, name, ANY, Duration.ofSeconds(5));
     }
 
-    private QueueProbe(EmbeddedBroker embedded, String name, Predicate<Message> filter, Duration patience) {
-        this.embedded = embedded;
+    private QueueProbe(TestBroker owner, String name, Predicate<Message> filter, Duration patience) {
+        this.owner = owner;
         this.name = name;
         this.filter = filter;
         this.patience = patience;
     }
 
-    /** Only such messages count; the others stay, marked as redelivered. It runs on the broker's thread. */
+    /**
+     * Only such messages count, and the others are not touched. It runs on the broker's thread, and whatever it throws,
+     * the assertion throws.
+     */
     public QueueProbe where(Predicate<Message> test) {
-        return new QueueProbe(embedded, name, filter.and(test), patience);
+        return new QueueProbe(owner, name, filter.and(test), patience);
     }
 
     public QueueProbe within(Duration time) {
-        return new QueueProbe(embedded, name, filter, time);
+        return new QueueProbe(owner, name, filter, time);
     }
 
     /** Takes one message. */
@@ -49,84 +55,148 @@ public final class QueueProbe {
         return expect(1).get(0);
     }
 
-    /** Takes so many messages, and leaves any more. */
+    /** Takes so many waiting messages, and leaves any more. */
     public List<Message> expect(int count) {
-        Search search = search(count);
-        if (search.taken.size() < count) {
-            throw failure("expected " + count + " matching, but " + search.taken.size() + " came" + search);
-        }
-        return List.copyOf(search.taken);
+        checkCount(count, 1);
+        return searching(search -> {
+            if (!poll(() -> inQueue(queue -> search.take(queue, count)))) {
+                throw failure("expected " + count + " matching, but " + outcome(search));
+            }
+            return search.found();
+        });
     }
 
-    /** Waits the whole time, so give it a short one. */
+    /**
+     * Waits the whole time for so many messages and no more, and takes them. Those that the queue gave to a client
+     * earlier in this test count too, unless another assertion has counted them.
+     */
+    public List<Message> expectExactly(int count) {
+        checkCount(count, 0);
+        return searching(search -> {
+            poll(() -> call(broker -> search.count(find(broker)) > count));
+            boolean exists = inQueue(queue -> {
+                search.settle(queue);
+                return true;
+            });
+            String expected = count == 0 ? "expected no matching message" : "expected exactly " + count + " matching";
+            if (!exists || search.found().size() != count) {
+                throw failure(expected + ", but " + outcome(search));
+            }
+            String doubt = call(broker -> owner.witness.doubt(broker, name));
+            if (doubt != null) {
+                throw failure(expected + ", which cannot be known: " + doubt + ". Use watch() on its exchange");
+            }
+            return search.found();
+        });
+    }
+
+    /** {@link #expectExactly} none. It waits the whole time, so give it a short one. */
     public void expectNone() {
-        Search search = search(1);
-        if (!search.taken.isEmpty()) {
-            throw failure("expected no matching message, but one came" + search);
-        }
-        // A misspelt name must not pass.
-        counts();
+        expectExactly(0);
     }
 
     /** Until nothing is ready or unacknowledged. */
     public void awaitEmpty() {
+        refuseFilter("awaitEmpty");
         awaitCounts("be empty", counts -> counts.ready() + counts.unacknowledged() == 0);
     }
 
-    /** Until at least so many are ready or unacknowledged. It takes none. */
+    /** Until at least so many are ready or unacknowledged; 0 means none. It takes nothing. */
     public void awaitMessages(int count) {
-        awaitCounts("hold " + count, counts -> counts.ready() + counts.unacknowledged() >= count);
+        refuseFilter("awaitMessages");
+        awaitCounts("hold " + count, counts -> reaches(counts.ready() + counts.unacknowledged(), count));
     }
 
+    /** Until it has at least so many; 0 means none. */
     public void awaitConsumers(int count) {
-        awaitCounts("have " + count + " consumers", counts -> counts.consumers() >= count);
+        awaitCounts("have " + count + " consumers", counts -> reaches(counts.consumers(), count));
     }
 
     /** The exact counts now. */
     public QueueCounts counts() {
-        QueueCounts counts = embedded.call(broker -> {
-            MessageQueue queue = find(broker);
-            return queue == null ? null : queue.counts();
-        });
-        if (counts == null) {
-            throw failure("expected it to exist");
-        }
-        return counts;
+        return call(broker -> Optional.ofNullable(find(broker)).map(MessageQueue::counts))
+                .orElseThrow(() -> failure("expected it to exist"));
     }
 
-    private Search search(int count) {
-        Search search = new Search(filter, count);
-        poll(search::scan);
-        return search;
+    private List<Message> searching(Function<Search, List<Message>> assertion) {
+        Search search = new Search(name, filter, owner.witness);
+        owner.embedded().run(broker -> owner.witness.inform(search));
+        try {
+            return assertion.apply(search);
+        } finally {
+            owner.embedded().run(broker -> owner.witness.release(search));
+        }
+    }
+
+    private String outcome(Search search) {
+        return call(broker -> search.found().size() + " came" + search.report());
     }
 
     private void awaitCounts(String goal, Predicate<QueueCounts> reached) {
-        if (!poll(queue -> reached.test(queue.counts()))) {
+        if (!poll(() -> inQueue(queue -> reached.test(queue.counts())))) {
             QueueCounts counts = counts();
             throw failure("expected it to " + goal + ", but it has " + counts.ready() + " ready, "
                     + counts.unacknowledged() + " unacknowledged and " + counts.consumers() + " consumers");
         }
     }
 
-    private boolean poll(Predicate<MessageQueue> done) {
+    /** The last look begins after the time is up, however long the earlier ones took. */
+    private boolean poll(BooleanSupplier done) {
         long start = System.nanoTime();
-        while (!embedded.call(
-                broker -> Optional.ofNullable(find(broker)).filter(done).isPresent())) {
-            if (System.nanoTime() - start >= patience.toNanos()
-                    || Thread.currentThread().isInterrupted()) {
+        while (true) {
+            boolean last = Duration.ofNanos(System.nanoTime() - start).compareTo(patience) >= 0;
+            if (done.getAsBoolean()) {
+                return true;
+            } else if (last) {
                 return false;
+            } else if (Thread.currentThread().isInterrupted()) {
+                throw failure("interrupted before the time was up");
             }
             LockSupport.parkNanos(POLL_NANOS);
         }
-        return true;
+    }
+
+    /** False while the queue does not exist. */
+    private boolean inQueue(Predicate<MessageQueue> test) {
+        return call(broker -> Optional.ofNullable(find(broker)).filter(test).isPresent());
+    }
+
+    private <T extends @Nullable Object> T call(Function<Broker, T> work) {
+        try {
+            return owner.embedded().call(work);
+        } catch (CompletionException e) {
+            // An assertion inside the filter.
+            if (e.getCause() instanceof AssertionError failed) {
+                throw failed;
+            }
+            throw e;
+        }
     }
 
     private @Nullable MessageQueue find(Broker broker) {
         return broker.virtualHost(Broker.DEFAULT_VHOST).queues().find(name);
     }
 
+    private static boolean reaches(int actual, int wanted) {
+        return wanted == 0 ? actual == 0 : actual >= wanted;
+    }
+
+    private void refuseFilter(String method) {
+        if (!filter.equals(ANY)) {
+            throw new IllegalStateException(
+                    method + "() counts the whole queue, whatever where() says. Use expect() or expectExactly()");
+        }
+    }
+
+    private static void checkCount(int count, int least) {
+        if (count < least) {
+            throw new IllegalArgumentException(
+                    "the count must be at least " + least + ", not " + count + ". For no message, use expectNone()");
+        }
+    }
+
     private AssertionError failure(String what) {
-        List<String> names = embedded.call(broker -> broker.virtualHost(Broker.DEFAULT_VHOST).queues().all().stream()
+        List<String> names = call(broker -> broker.virtualHost(Broker.DEFAULT_VHOST).queues().all().stream()
                 .map(MessageQueue::name)
                 .sorted()
                 .toList());

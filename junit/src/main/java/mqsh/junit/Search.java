@@ -1,77 +1,134 @@
 package mqsh.junit;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import mqsh.model.Message;
-import mqsh.queue.Delivery;
 import mqsh.queue.MessageQueue;
-import mqsh.queue.QueueCounts;
 import org.jspecify.annotations.Nullable;
 
-/** Takes matching messages from a queue. Others are put back within the same scan, so no consumer misses them. */
+/** One assertion's look at a queue, on the broker's thread. The filter is asked once about each message. */
 final class Search {
     private static final int SHOWN = 10;
     private static final int SHOWN_CHARACTERS = 300;
 
-    final List<Message> taken = new ArrayList<>();
-    private final List<Delivery> others = new ArrayList<>();
+    private final String name;
     private final Predicate<Message> filter;
-    private final int wanted;
-    private @Nullable QueueCounts scanned;
+    private final Witness witness;
+    private final Map<Long, Boolean> verdicts = new HashMap<>();
+    private final Map<Long, Message> found = new LinkedHashMap<>();
+    /** What entered or left the queue since the last look. The filter must not run in the middle of a delivery. */
+    private final Map<Long, Message> passing = new LinkedHashMap<>();
 
-    Search(Predicate<Message> filter, int wanted) {
+    private final List<Message> others = new ArrayList<>();
+    private long otherCount;
+    private boolean scanned;
+    private int readyAtScan;
+
+    Search(String name, Predicate<Message> filter, Witness witness) {
+        this.name = name;
         this.filter = filter;
-        this.wanted = wanted;
+        this.witness = witness;
     }
 
-    /** On the broker's thread. Returns whether it has all that it wants. */
-    boolean scan(MessageQueue queue) {
-        if (!queue.counts().equals(scanned)) {
-            others.clear();
-            try {
-                take(queue);
-            } finally {
-                others.forEach(other -> queue.requeue(other.entry(), false));
-            }
-            scanned = queue.counts();
-        }
-        return taken.size() >= wanted;
+    List<Message> found() {
+        return List.copyOf(found.values());
     }
 
-    private void take(MessageQueue queue) {
-        while (taken.size() < wanted) {
-            Delivery delivery = queue.get(false);
-            if (delivery == null) {
-                return;
-            }
-            // Listed first, so that it is put back if the filter throws.
-            others.add(delivery);
-            if (filter.test(delivery.message())) {
-                others.remove(others.size() - 1);
-                queue.acknowledge(delivery.entry());
-                taken.add(delivery.message());
-            }
+    void passed(String queue, long id, Message message) {
+        if (queue.equals(name)) {
+            passing.putIfAbsent(id, message);
         }
     }
 
-    /** What it found, for the end of a failure's message. */
-    @Override
-    public String toString() {
-        return list("matched", taken)
-                + list("did not match", others.stream().map(Delivery::message).toList())
-                + (scanned != null && scanned.consumers() > 0
-                        ? "\nThe queue has a consumer, which gets messages first. Use watch() on its exchange."
-                        : "");
+    /** Takes matching messages that wait, and returns whether it has as many as it wants. */
+    boolean take(MessageQueue queue, int wanted) {
+        // The ready count also rises when a client gives a message back.
+        if (!scanned || !passing.isEmpty() || queue.counts().ready() != readyAtScan) {
+            Map<Long, Message> matching = new LinkedHashMap<>();
+            queue.browse()
+                    .filter(waiting -> matches(waiting.id(), waiting.content()))
+                    .limit(wanted - found.size())
+                    .forEach(waiting ->
+                            matching.put(waiting.id(), waiting.content().get()));
+            found.putAll(matching);
+            settle(queue, matching.keySet());
+            passing.clear();
+            scanned = true;
+            readyAtScan = queue.counts().ready();
+        }
+        return found.size() >= wanted;
     }
 
-    private static String list(String verdict, List<Message> messages) {
+    /** Counts every matching message: those that clients got, all that wait, and those that have come since. */
+    int count(@Nullable MessageQueue queue) {
+        if (!scanned) {
+            new LinkedHashMap<>(witness.handedOut(name)).forEach((id, message) -> consider(id, () -> message));
+            if (queue != null) {
+                queue.browse().forEach(waiting -> consider(waiting.id(), waiting.content()));
+            }
+            scanned = true;
+        }
+        Map<Long, Message> recent = new LinkedHashMap<>(passing);
+        passing.clear();
+        recent.forEach((id, message) -> consider(id, () -> message));
+        return found.size();
+    }
+
+    /** Takes what {@link #count} found, where it still waits. */
+    void settle(MessageQueue queue) {
+        settle(queue, found.keySet());
+    }
+
+    /** What it saw, for the end of a failure's message. */
+    String report() {
+        List<Message> lost = witness.handedOut(name).entrySet().stream()
+                .filter(taken -> !verdicts.containsKey(taken.getKey()))
+                .map(Map.Entry::getValue)
+                .toList();
+        return list("matched", found.values(), found.size())
+                + list("did not match", others, otherCount)
+                + list("went to a client", lost, lost.size())
+                + (lost.isEmpty()
+                        ? ""
+                        : "\nexpect() takes only what waits; expectExactly() also counts what clients got.");
+    }
+
+    private void settle(MessageQueue queue, Set<Long> ids) {
+        queue.take(ids);
+        ids.forEach(id -> witness.count(name, id));
+    }
+
+    private void consider(long id, Supplier<Message> content) {
+        if (!witness.isCounted(name, id) && matches(id, content)) {
+            found.computeIfAbsent(id, unused -> content.get());
+        }
+    }
+
+    private boolean matches(long id, Supplier<Message> content) {
+        return verdicts.computeIfAbsent(id, unused -> {
+            Message message = content.get();
+            boolean matches = filter.test(message);
+            if (!matches && otherCount++ < SHOWN) {
+                others.add(message);
+            }
+            return matches;
+        });
+    }
+
+    private static String list(String verdict, Collection<Message> messages, long count) {
         StringBuilder text = new StringBuilder();
-        for (Message message : messages.subList(0, Math.min(SHOWN, messages.size()))) {
+        for (Message message : messages.stream().limit(SHOWN).toList()) {
             String body = message.text();
             text.append("\n  " + verdict + ": key '" + message.routingKey() + "', " + message.properties() + ", body ")
                     .append(body, 0, Math.min(SHOWN_CHARACTERS, body.length()));
         }
-        return text + (messages.size() > SHOWN ? "\n  and " + (messages.size() - SHOWN) + " more" : "");
+        return text + (count > SHOWN ? "\n  and " + (count - SHOWN) + " more" : "");
     }
 }

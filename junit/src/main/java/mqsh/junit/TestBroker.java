@@ -21,11 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A broker on free loopback ports that keeps nothing, as a test sees it. It starts when first used; the login is
- * guest/guest. Any thread may call it.
+ * guest/guest. Any thread may call it. Once its test is over, every use is an {@link IllegalStateException}.
  */
 public class TestBroker implements AutoCloseable {
+    final Witness witness = new Witness();
     private final Consumer<BrokerBuilder> settings;
     private @Nullable EmbeddedBroker running;
+    private boolean closed;
 
     public TestBroker(Consumer<BrokerBuilder> settings) {
         this.settings = settings;
@@ -33,13 +35,16 @@ public class TestBroker implements AutoCloseable {
 
     /** The broker itself, for whatever this class lacks. */
     public final synchronized EmbeddedBroker embedded() {
+        if (closed) {
+            throw new IllegalStateException("the test is over, and its broker has stopped");
+        }
         if (running == null) {
             BrokerBuilder builder = EmbeddedBroker.builder();
             Stream.of(Protocol.values())
                     .filter(protocol -> !protocol.isSecure())
                     .forEach(protocol -> builder.listen(protocol, 0));
             settings.accept(builder);
-            running = builder.start();
+            running = builder.setUp(witness::begin).start();
         }
         return running;
     }
@@ -75,7 +80,7 @@ public class TestBroker implements AutoCloseable {
 
     /** For assertions on a queue, which the application may have yet to declare. */
     public final QueueProbe queue(String name) {
-        return new QueueProbe(embedded(), name);
+        return new QueueProbe(this, name);
     }
 
     /** Binds a new queue to the exchange. Call it before the application publishes. */
@@ -105,7 +110,7 @@ public class TestBroker implements AutoCloseable {
     }
 
     public final TestFaults faults() {
-        return new TestFaults(embedded());
+        return new TestFaults(this);
     }
 
     /** When it returns, all that was due in that time has expired, been dead-lettered or been released. */
@@ -115,6 +120,7 @@ public class TestBroker implements AutoCloseable {
 
     /** The broker's clock, for an application that should see the same jumps. */
     public final InstantSource clock() {
+        embedded();
         return () ->
                 Instant.ofEpochMilli(embedded().call(broker -> broker.timers().nowMillis()));
     }
@@ -126,16 +132,23 @@ public class TestBroker implements AutoCloseable {
                 broker.faults().clear();
                 broker.runPending();
                 broker.virtualHosts().forEach(VirtualHost::purge);
+                witness.begin(broker);
             });
         }
     }
 
     @Override
     public final synchronized void close() {
+        closed = true;
         if (running != null) {
             running.close();
             running = null;
         }
+    }
+
+    /** A new test begins, whose first use starts a new broker. */
+    final synchronized void reopen() {
+        closed = false;
     }
 
     private void inVhost(Consumer<VirtualHost> work) {

@@ -2,19 +2,18 @@ package mqsh.junit;
 
 import java.time.Duration;
 import mqsh.broker.Faults;
-import mqsh.server.EmbeddedBroker;
 
 /** What {@code mqsh fault} does, from Java. For a rule with a routing key, use the embedded broker's {@link Faults}. */
 public final class TestFaults {
-    private final EmbeddedBroker embedded;
+    private final TestBroker owner;
 
-    TestFaults(EmbeddedBroker embedded) {
-        this.embedded = embedded;
+    TestFaults(TestBroker owner) {
+        this.owner = owner;
     }
 
     /** Returns how many there were. */
     public int dropConnections() {
-        return embedded.call(broker -> broker.faults().dropConnections());
+        return owner.embedded().call(broker -> broker.faults().dropConnections());
     }
 
     /** Drops and nacks the next publishes. */
@@ -34,14 +33,14 @@ public final class TestFaults {
 
     /** Blocks publishers as a memory alarm does, until {@link #clear}. */
     public void block() {
-        embedded.run(broker -> broker.faults().block(Faults.UNTIL_CLEARED));
+        owner.embedded().run(broker -> broker.faults().block(Faults.UNTIL_CLEARED));
     }
 
     public void clear() {
-        embedded.run(broker -> broker.faults().clear());
+        owner.embedded().run(broker -> broker.faults().clear());
     }
 
     private void set(Faults.Kind kind, long count, Duration delay) {
-        embedded.run(broker -> broker.faults().set(kind, new Faults.Rule(count, null, delay.toMillis())));
+        owner.embedded().run(broker -> broker.faults().set(kind, new Faults.Rule(count, null, delay.toMillis())));
     }
 }

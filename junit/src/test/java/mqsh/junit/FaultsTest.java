@@ -145,8 +145,8 @@ class FaultsTest {
             try (Connection client = connect(durable)) {
                 client.createChannel().basicPublish("", "retry", MessageProperties.PERSISTENT_BASIC, new byte[1]);
             }
-            durable.close();
-
+        }
+        try (TestBroker durable = new TestBroker(builder -> builder.dataDirectory(data))) {
             durable.advanceClock(Duration.ofMinutes(25));
             assertThat(durable.queue("retry").counts().ready()).isEqualTo(1);
             durable.advanceClock(Duration.ofMinutes(5));
