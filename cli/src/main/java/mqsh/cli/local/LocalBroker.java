@@ -23,6 +23,8 @@ public final class LocalBroker {
     /** Opening a large journal, or saving one, takes a while. */
     private static final Duration PATIENCE = Duration.ofMinutes(2);
 
+    private static final Duration STOP_REQUEST_PATIENCE = Duration.ofSeconds(5);
+
     /** File locks belong to the whole process, so its threads must take turns at them. */
     private static final Object FILE_LOCKS = new Object();
 
@@ -46,12 +48,13 @@ public final class LocalBroker {
     /** Starts nothing. */
     public Optional<LocalFolder.State> running() {
         return Files.exists(folder.lock())
-                ? inTurn(locks -> isRunning(locks) ? Optional.of(folder.state()) : Optional.empty())
+                ? inTurn(locks -> isRunning(locks) ? Optional.of(wholeState()) : Optional.empty())
                 : Optional.empty();
     }
 
     public LocalFolder.State ensureRunning() {
         return inTurn(locks -> {
+            LocalFolder.Identity lock = LocalFolder.Identity.of(folder.lock());
             // Marks the time of the latest client: through this channel, since closing any other on the same file would
             // drop the lock.
             locks.write(ByteBuffer.allocate(1), LocalFolder.Lock.STARTING.position);
@@ -60,9 +63,9 @@ public final class LocalBroker {
             }
             buildChecked = true;
             if (!isRunning(locks)) {
-                start(locks);
+                start(locks, lock);
             }
-            return folder.state();
+            return wholeState();
         });
     }
 
@@ -73,7 +76,7 @@ public final class LocalBroker {
                     if (!isRunning(locks)) {
                         return false;
                     }
-                    ProcessHandle.of(folder.state().pid()).ifPresent(ProcessHandle::destroy);
+                    askToStop(locks);
                     for (Deadline deadline = Deadline.after(PATIENCE); LocalFolder.Lock.ALIVE.isHeld(locks); ) {
                         pause(deadline, "stop");
                     }
@@ -126,6 +129,29 @@ public final class LocalBroker {
         return true;
     }
 
+    /** Waits for the running broker to mend what is damaged. */
+    private LocalFolder.State wholeState() throws IOException {
+        for (Deadline deadline = Deadline.after(PATIENCE); ; pause(deadline, "mend its state file")) {
+            LocalFolder.State state = folder.state();
+            if (state.isWhole() && !folder.password().isEmpty()) {
+                return state;
+            }
+        }
+    }
+
+    /** A damaged state file may name another process, so a signal is only for a broker that does not read the request. */
+    private void askToStop(FileChannel locks) throws IOException {
+        Files.write(folder.stopRequest(), new byte[0]);
+        for (Deadline deadline = Deadline.after(STOP_REQUEST_PATIENCE);
+                LocalFolder.Lock.READY.isHeld(locks);
+                LocalFolder.pause()) {
+            if (deadline.passed()) {
+                ProcessHandle.of(wholeState().pid()).ifPresent(ProcessHandle::destroy);
+                return;
+            }
+        }
+    }
+
     /** Only the broker knows whether it has clients. It answers by leaving, or by deleting the file. */
     private void askToRetire(FileChannel locks) throws IOException {
         Files.write(folder.retirement(), new byte[0]);
@@ -135,11 +161,12 @@ public final class LocalBroker {
         }
     }
 
-    private void start(FileChannel locks) throws IOException {
+    private void start(FileChannel locks, LocalFolder.Identity lock) throws IOException {
         Files.deleteIfExists(folder.retirement());
-        folder.ensurePassword();
+        Files.deleteIfExists(folder.stopRequest());
+        folder.restrict();
         ProcessBuilder builder = environment
-                .process(LocalDaemon.command(folder))
+                .process(LocalDaemon.command(folder, environment))
                 .directory(folder.path().toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.log().toFile());
@@ -150,6 +177,9 @@ public final class LocalBroker {
         for (Deadline deadline = Deadline.after(PATIENCE);
                 !LocalFolder.Lock.READY.isHeld(locks);
                 pause(deadline, "start")) {
+            if (lock.isGone()) {
+                throw folder.removed();
+            }
             if (!process.isAlive() && !isRunning(locks)) {
                 String said = new String(Files.readAllBytes(folder.log()), UTF_8)
                         .strip()

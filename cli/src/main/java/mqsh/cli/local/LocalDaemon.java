@@ -8,16 +8,19 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Durations;
+import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Version;
@@ -30,8 +33,15 @@ import mqsh.server.StartException;
 public record LocalDaemon(LocalFolder folder, Duration idleLimit, Consumer<String> log) {
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(200);
 
+    private record Running(
+            EmbeddedBroker broker,
+            LocalFolder.State state,
+            String password,
+            LocalFolder.Identity lock,
+            LocalFolder.Identity data) {}
+
     /** Runs it in a session of its own, so that neither the caller's Ctrl-C nor the closing of a terminal reaches it. */
-    static List<String> command(LocalFolder folder) {
+    static List<String> command(LocalFolder folder, Environment environment) {
         List<String> command = new ArrayList<>();
         if (Files.isExecutable(Path.of("/usr/bin/setsid"))) {
             command.add("/usr/bin/setsid");
@@ -41,14 +51,18 @@ public record LocalDaemon(LocalFolder folder, Duration idleLimit, Consumer<Strin
         command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xlog:disable",
-                "-XX:+UseSerialGC",
-                "-XX:-UsePerfData",
-                "-Xms48m",
-                "-Xmn32m"));
+                "-XX:-UsePerfData"));
         String archive = System.getProperty("mqsh.archive");
         if (archive != null) {
             command.add("-XX:SharedArchiveFile=" + archive);
         }
+        // The launcher's choice of collector and heap, then the user's options, split as the launcher splits them.
+        String options = System.getProperty("mqsh.memory", "") + " "
+                + environment.variables().getOrDefault("MQSH_JAVA_OPTS", "");
+        Pattern.compile("[ \t\n]+")
+                .splitAsStream(options)
+                .filter(word -> !word.isEmpty())
+                .forEach(command::add);
         String classPath = Pattern.compile(File.pathSeparator)
                 .splitAsStream(System.getProperty("java.class.path"))
                 .map(entry -> Path.of(entry).toAbsolutePath().toString())
@@ -59,20 +73,14 @@ public record LocalDaemon(LocalFolder folder, Duration idleLimit, Consumer<Strin
     }
 
     public void run(Cancellation cancellation) {
-        try (FileChannel locks = folder.openLock()) {
-            if (LocalFolder.Lock.ALIVE.acquire(locks, Duration.ofSeconds(2)) == null) {
-                throw Failure.refused("the local broker is running already");
-            }
-            EmbeddedBroker broker = start();
-            try {
-                Map<String, Integer> ports = new TreeMap<>();
-                broker.ports().forEach((protocol, port) -> ports.put(protocol.scheme(), port));
-                folder.save(new LocalFolder.State(ProcessHandle.current().pid(), Version.build(), ports));
-                try (FileLock ready = LocalFolder.Lock.READY.acquire(locks, Durations.FOREVER)) {
-                    log.accept("stopping: " + awaitEnd(broker, cancellation));
+        // The client has made the lock file. One made here would be one that no client waits on.
+        try {
+            LocalFolder.Identity lock = LocalFolder.Identity.of(folder.lock());
+            try (FileChannel locks = FileChannel.open(folder.lock(), StandardOpenOption.WRITE)) {
+                if (LocalFolder.Lock.ALIVE.acquire(locks, Duration.ofSeconds(2)) == null) {
+                    throw Failure.refused("the local broker is running already");
                 }
-            } finally {
-                broker.suspend();
+                serve(locks, lock, cancellation);
             }
         } catch (IOException e) {
             throw folder.unusable(e);
@@ -81,13 +89,43 @@ public record LocalDaemon(LocalFolder folder, Duration idleLimit, Consumer<Strin
         }
     }
 
+    private void serve(FileChannel locks, LocalFolder.Identity lock, Cancellation cancellation) throws IOException {
+        folder.ensurePassword(UUID.randomUUID().toString());
+        String password = folder.password();
+        EmbeddedBroker broker = start(password);
+        // Closing does nothing to a broker that is suspended. One whose data is gone has nowhere to save to.
+        try (broker) {
+            LocalFolder.Identity data = LocalFolder.Identity.of(folder.data());
+            try {
+                if (lock.isGone()) {
+                    throw folder.removed();
+                }
+                Map<String, Integer> ports = new TreeMap<>();
+                broker.ports().forEach((protocol, port) -> ports.put(protocol.scheme(), port));
+                Running running = new Running(
+                        broker,
+                        new LocalFolder.State(ProcessHandle.current().pid(), Version.build(), ports),
+                        password,
+                        lock,
+                        data);
+                folder.save(running.state());
+                try (FileLock ready = LocalFolder.Lock.READY.acquire(locks, Durations.FOREVER)) {
+                    log.accept("stopping: " + awaitEnd(running, cancellation));
+                }
+            } finally {
+                if (!data.isGone()) {
+                    broker.suspend();
+                }
+            }
+        }
+    }
+
     /** On the ports it had last time, where they are still free, so that an application's settings stay right. */
-    private EmbeddedBroker start() throws IOException {
+    private EmbeddedBroker start(String password) throws IOException {
         Map<String, Integer> before = folder.state().ports();
-        folder.ensurePassword();
         BrokerBuilder builder = EmbeddedBroker.builder()
                 .dataDirectory(folder.data())
-                .user(LocalFolder.USER, folder.password())
+                .user(LocalFolder.USER, password)
                 .notices(log);
         for (Protocol protocol : Protocol.values()) {
             if (!protocol.isSecure()) {
@@ -106,13 +144,18 @@ public record LocalDaemon(LocalFolder folder, Duration idleLimit, Consumer<Strin
     }
 
     /** Returns why it ends. */
-    private String awaitEnd(EmbeddedBroker broker, Cancellation cancellation) throws IOException {
-        while (cancellation.sleep(CHECK_INTERVAL)) {
+    private String awaitEnd(Running running, Cancellation cancellation) throws IOException {
+        EmbeddedBroker broker = running.broker();
+        while (cancellation.sleep(CHECK_INTERVAL) && !Files.exists(folder.stopRequest())) {
+            if (running.lock().isGone() || running.data().isGone()) {
+                return "its files were removed";
+            }
+            if (!folder.state().equals(running.state())) {
+                folder.save(running.state());
+            }
+            folder.ensurePassword(running.password());
             // A client touches the lock file before it connects.
             long touched = folder.lock().toFile().lastModified();
-            if (touched == 0) {
-                return "its folder is gone";
-            }
             if (broker.idleTime().compareTo(idleLimit) > 0
                     && System.currentTimeMillis() - touched > idleLimit.toMillis()) {
                 return "no clients for " + Durations.format(idleLimit);

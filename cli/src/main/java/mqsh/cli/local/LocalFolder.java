@@ -1,18 +1,20 @@
 package mqsh.cli.local;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
-import java.util.Properties;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
@@ -25,9 +27,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>
  * password   of the user mqsh, made once
- * state      pid, build, and port.SCHEME of the latest start
+ * state      pid, build, and port.SCHEME of the latest start; a running broker writes it again if it is damaged
  * lock       its byte positions are locked as {@link Lock} says, and its time is that of the latest client
  * retire     a client of another build asks the broker to end if it has no connections
+ * stop       a client asks the broker to end
  * log        the broker's standard error
  * data/      the journal
  * </pre>
@@ -77,7 +80,27 @@ public record LocalFolder(Path path) {
     }
 
     /** What a broker wrote when it had started. */
-    public record State(long pid, String build, Map<String, Integer> ports) {}
+    public record State(long pid, String build, Map<String, Integer> ports) {
+        boolean isWhole() {
+            return pid > 0 && !build.isEmpty() && ports.keySet().containsAll(List.of("amqp", "http", "stomp"));
+        }
+    }
+
+    /** A file as it is now. A new one of the same name is another. */
+    record Identity(Path file, @Nullable Object key) {
+        static Identity of(Path file) throws IOException {
+            return new Identity(
+                    file, Files.readAttributes(file, BasicFileAttributes.class).fileKey());
+        }
+
+        boolean isGone() {
+            try {
+                return !equals(of(file));
+            } catch (IOException e) {
+                return true;
+            }
+        }
+    }
 
     public Path data() {
         return path.resolve("data");
@@ -95,6 +118,10 @@ public record LocalFolder(Path path) {
         return path.resolve("retire");
     }
 
+    Path stopRequest() {
+        return path.resolve("stop");
+    }
+
     static void pause() {
         LockSupport.parkNanos(5_000_000);
     }
@@ -102,36 +129,40 @@ public record LocalFolder(Path path) {
     FileChannel openLock() throws IOException {
         if (!Files.isDirectory(path)) {
             Files.createDirectories(path);
-            restrict(path, "rwx------");
+            restrict();
         }
         return FileChannel.open(lock(), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
     }
 
+    /** Empty if its file is missing or damaged. */
     String password() throws IOException {
-        return Files.readString(path.resolve("password")).strip();
+        String password = read("password").strip();
+        return password.matches("[^\\p{Cntrl}\\uFFFD]+") ? password : "";
     }
 
-    void ensurePassword() throws IOException {
-        if (!Files.exists(path.resolve("password"))) {
-            PrivateFiles.replace(path.resolve("password"), UUID.randomUUID() + "\n");
+    /** Keeps a password that is there. */
+    void ensurePassword(String otherwise) throws IOException {
+        if (password().isEmpty()) {
+            PrivateFiles.replace(path.resolve("password"), otherwise + "\n");
         }
     }
 
-    /** With no ports before the first start. */
+    /** Without whatever is damaged, and so with no ports before the first start. */
     State state() throws IOException {
-        Properties saved = new Properties();
-        if (Files.exists(path.resolve("state"))) {
-            try (InputStream in = Files.newInputStream(path.resolve("state"))) {
-                saved.load(in);
-            }
-        }
+        long pid = 0;
+        String build = "";
         Map<String, Integer> ports = new TreeMap<>();
-        for (String name : saved.stringPropertyNames()) {
-            if (name.startsWith(PORT)) {
-                ports.put(name.substring(PORT.length()), Integer.valueOf(saved.getProperty(name)));
+        for (String line : read("state").lines().toList()) {
+            String value = line.substring(line.indexOf('=') + 1);
+            if (line.startsWith("pid=")) {
+                pid = number(value, Integer.MAX_VALUE);
+            } else if (line.startsWith("build=")) {
+                build = value;
+            } else if (line.startsWith(PORT) && line.contains("=") && number(value, 65_535) > 0) {
+                ports.put(line.substring(PORT.length(), line.indexOf('=')), number(value, 65_535));
             }
         }
-        return new State(Long.parseLong(saved.getProperty("pid", "0")), saved.getProperty("build", ""), ports);
+        return new State(pid, build, ports);
     }
 
     void save(State state) throws IOException {
@@ -140,10 +171,32 @@ public record LocalFolder(Path path) {
         PrivateFiles.replace(path.resolve("state"), text.toString());
     }
 
-    private static void restrict(Path file, String permissions) throws IOException {
-        if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(permissions));
+    void restrict() throws IOException {
+        if (path.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.setPosixFilePermissions(path, PosixFilePermissions.fromString("rwx------"));
         }
+    }
+
+    private String read(String name) throws IOException {
+        try {
+            return new String(Files.readAllBytes(path.resolve(name)), UTF_8);
+        } catch (NoSuchFileException e) {
+            return "";
+        }
+    }
+
+    /** Zero unless it is from 1 to {@code most}. */
+    private static int number(String text, int most) {
+        try {
+            int number = Integer.parseInt(text);
+            return number > 0 && number <= most ? number : 0;
+        } catch (NumberFormatException e) {
+            return 0;
+        }
+    }
+
+    Failure removed() {
+        return new Failure(ExitCode.UNREACHABLE, "the local broker's folder " + path + " was removed while it started");
     }
 
     Failure unusable(IOException cause) {

@@ -11,11 +11,16 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The background broker and the launcher, as real processes. */
 class LocalBrokerIT {
@@ -82,6 +87,97 @@ class LocalBrokerIT {
         try (ServerSocket squatter = new ServerSocket(
                 URI.create(before.path("amqp").asText()).getPort(), 1, InetAddress.getLoopbackAddress())) {
             assertThat(mqsh().ok("receive", "q").lines()).containsExactly("durable");
+        }
+    }
+
+    @Test
+    void itRunsWithTheUsersJavaOptions() throws Exception {
+        mqsh().with("MQSH_JAVA_OPTS", " -Xmx40m\t-XX:+UseParallelGC")
+                .bash("mqsh local url")
+                .assertOk();
+
+        assertThat(Files.readString(Path.of("/proc/" + status().path("pid") + "/cmdline")))
+                .contains("\0-Xmx40m\0-XX:+UseParallelGC\0");
+    }
+
+    @Test
+    void damagedFilesAreMendedWhileItRunsAndWhenItStarts() throws Exception {
+        mqsh().ok("send", "q", "kept", "--create");
+        Path state = home.resolve("local/state");
+        String whole = Files.readString(state);
+        List<String> damages = List.of(
+                whole.replaceFirst("pid=\\d+", "pid=zz"),
+                whole.replaceFirst("amqp=\\d+", "amqp=99999"),
+                "\\u12\0\nport.=\nport.5",
+                "");
+        try (Cli.Running client =
+                mqsh().start("subscribe", "topic://keeps-it-running").awaitListening()) {
+            for (String damaged : damages) {
+                Files.writeString(state, damaged);
+                Files.write(home.resolve("local/password"), new byte[] {0, -1});
+                assertThat(mqsh().ok("peek", "q").lines()).containsExactly("kept");
+                assertThat(state).hasContent(whole);
+            }
+        }
+
+        mqsh().ok("local", "stop");
+        Files.writeString(state, "pid=zz\nport.amqp=-1\nport.http=x\n");
+        Files.write(home.resolve("local/password"), new byte[0]);
+        assertThat(mqsh().ok("receive", "q").lines()).containsExactly("kept");
+    }
+
+    @Test
+    void stoppingSparesAProcessThatADamagedStateFileNames() throws Exception {
+        mqsh().ok("local", "url");
+        long pid = status().path("pid").asLong();
+        Process bystander = new ProcessBuilder("cat").start();
+        try {
+            Path state = home.resolve("local/state");
+            Files.writeString(state, Files.readString(state).replace("pid=" + pid, "pid=" + bystander.pid()));
+            mqsh().ok("local", "stop");
+            awaitEnd(pid);
+            assertThat(bystander.isAlive()).isTrue();
+        } finally {
+            bystander.destroy();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"local", "local/data", "local/lock"})
+    void itEndsWhenItsFilesAreRemovedEvenIfOthersTakeTheirPlace(String removed) throws Exception {
+        mqsh().ok("local", "url");
+        long pid = status().path("pid").asLong();
+
+        mqsh().bash("mv " + removed + " gone && mkdir -p local/data && touch local/lock")
+                .assertOk();
+        awaitEnd(pid);
+    }
+
+    @Test
+    void itEndsWhenItsFolderIsRemovedWhileItStarts() throws Exception {
+        try (Cli.Running client = mqsh().start("local", "url")) {
+            ProcessHandle broker = await().atMost(Cli.PATIENCE)
+                    .pollInterval(Duration.ofMillis(1))
+                    .until(
+                            () -> ProcessHandle.current()
+                                    .children()
+                                    .filter(this::isTheBroker)
+                                    .findAny(),
+                            Optional::isPresent)
+                    .orElseThrow();
+            Files.move(home.resolve("local"), home.resolve("gone"));
+
+            client.finish().assertFailed(5, "was removed");
+            awaitEnd(broker.pid());
+        }
+    }
+
+    private boolean isTheBroker(ProcessHandle process) {
+        try {
+            return Files.readString(Path.of("/proc/" + process.pid() + "/cmdline"))
+                    .contains(home.toString());
+        } catch (IOException ended) {
+            return false;
         }
     }
 
