@@ -11,11 +11,9 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import mqsh.broker.Broker;
-import mqsh.broker.BrokerException;
 import mqsh.broker.Client;
 import mqsh.broker.Declarations;
 import mqsh.broker.ReplyCode;
-import mqsh.broker.Transport;
 import mqsh.broker.VirtualHost;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldReader;
@@ -24,7 +22,6 @@ import mqsh.model.FieldValue;
 import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 import mqsh.model.User;
-import mqsh.server.net.Link;
 import org.jspecify.annotations.Nullable;
 
 /** A logged-in request to the management API, with the names that its route took from the path. */
@@ -95,14 +92,8 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names) {
         return Role.MONITORING.isHeldBy(user) ? broker().virtualHosts() : vhosts();
     }
 
-    /** Does the work as a connection of this user would, so that the same permissions apply. */
     <T> T asClient(Function<Client, T> work) {
-        Client client = broker().connect(user, vhost().name(), new Visit(call.link()));
-        try {
-            return work.apply(client);
-        } finally {
-            client.close();
-        }
+        return call.asClient(user, vhost().name(), work);
     }
 
     void declare(Consumer<Declarations> change) {
@@ -130,24 +121,5 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names) {
 
     private boolean mayEnter(VirtualHost vhost) {
         return Role.ADMINISTRATOR.isHeldBy(user) || broker().users().permission(user.name(), vhost.name()) != null;
-    }
-
-    /** It is over before the broker could disconnect or block it. */
-    private record Visit(Link link) implements Transport {
-        @Override
-        public String name() {
-            return link.name();
-        }
-
-        @Override
-        public FieldTable details() {
-            return link.details();
-        }
-
-        @Override
-        public void disconnected(BrokerException why) {}
-
-        @Override
-        public void unblocked() {}
     }
 }

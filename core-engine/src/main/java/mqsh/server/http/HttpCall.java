@@ -20,7 +20,12 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import mqsh.broker.BrokerException;
+import mqsh.broker.Client;
+import mqsh.broker.Transport;
 import mqsh.broker.Users;
+import mqsh.model.FieldTable;
 import mqsh.model.User;
 import mqsh.server.net.BrokerLoop;
 import mqsh.server.net.Link;
@@ -104,6 +109,16 @@ public final class HttpCall {
                 : loop.broker().users().authenticate(Users.GUEST, Users.GUEST, link.isLoopback());
     }
 
+    /** Does the work as a connection of this user would, so that the same permissions apply. */
+    public <T> T asClient(User user, String vhost, Function<Client, T> work) {
+        Client client = loop.broker().connect(user, vhost, new Visit(link));
+        try {
+            return work.apply(client);
+        } finally {
+            client.close();
+        }
+    }
+
     /** Sends the answer when the batch ends. Only the first one counts. */
     public void respond(FullHttpResponse response) {
         respond(response, written -> {});
@@ -140,5 +155,24 @@ public final class HttpCall {
     int append(ByteBuf bytes) {
         body.writeBytes(ByteBufUtil.getBytes(bytes));
         return body.size();
+    }
+
+    /** It is over before the broker could disconnect or block it. */
+    private record Visit(Link link) implements Transport {
+        @Override
+        public String name() {
+            return link.name();
+        }
+
+        @Override
+        public FieldTable details() {
+            return link.details();
+        }
+
+        @Override
+        public void disconnected(BrokerException why) {}
+
+        @Override
+        public void unblocked() {}
     }
 }

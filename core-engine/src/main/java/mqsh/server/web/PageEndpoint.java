@@ -1,5 +1,7 @@
 package mqsh.server.web;
 
+import static io.netty.handler.codec.http.HttpResponseStatus.BAD_REQUEST;
+import static io.netty.handler.codec.http.HttpResponseStatus.METHOD_NOT_ALLOWED;
 import static io.netty.handler.codec.http.HttpResponseStatus.OK;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -7,14 +9,20 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpMethod;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.BiFunction;
 import mqsh.broker.Broker;
+import mqsh.broker.BrokerException;
+import mqsh.broker.Client;
 import mqsh.broker.DefinitionsExport;
 import mqsh.broker.VirtualHost;
+import mqsh.model.FieldTable;
+import mqsh.model.InvalidValueException;
 import mqsh.model.User;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueCounts;
@@ -22,15 +30,22 @@ import mqsh.server.http.Endpoint;
 import mqsh.server.http.HttpCall;
 import mqsh.server.http.Responses;
 import mqsh.server.http.Role;
+import mqsh.server.stomp.Prefixes;
 import mqsh.topology.Topology;
 import mqsh.topology.graph.Graph;
 import mqsh.topology.graph.GraphSvg;
 
-/** The page at {@code /} and its parts under {@code /page}. Only the graph tells anything, so only it needs a login. */
+/** The page at {@code /} and its parts under {@code /page}. The graph and the messages need a login. */
 final class PageEndpoint implements Endpoint {
     private static final String POLICY =
             "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; img-src data:;"
                     + " base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+    private final PageMessages messages;
+
+    PageEndpoint(Prefixes prefixes) {
+        messages = new PageMessages(prefixes);
+    }
 
     @Override
     public void serve(HttpCall call) {
@@ -39,17 +54,39 @@ final class PageEndpoint implements Endpoint {
             case "page/page.js" -> file("page.js", "text/javascript");
             case "page/page.css" -> file("page.css", "text/css");
             case "page/graph.svg" -> graph(call);
+            case "page/look" -> asClient(call, messages::look);
+            case "page/take" -> asClient(call, messages::take);
+            case "page/stop" -> asClient(call, messages::stop);
             default -> Responses.notFound();
         };
         response.headers().set(HttpHeaderNames.CONTENT_SECURITY_POLICY, POLICY);
         call.respond(response);
     }
 
+    /** Only a POST, which following a link never is. */
+    private static FullHttpResponse asClient(HttpCall call, BiFunction<HttpCall, Client, FieldTable> work) {
+        User user = call.loginOrGuest();
+        if (!call.head().method().equals(HttpMethod.POST)) {
+            return Responses.error(METHOD_NOT_ALLOWED, "this path takes POST");
+        } else if (user == null) {
+            return Responses.notAuthorised("Login failed");
+        }
+        try {
+            return Responses.json(call.asClient(user, vhostName(call), client -> work.apply(call, client)));
+        } catch (BrokerException | InvalidValueException refusal) {
+            return Responses.error(BAD_REQUEST, String.valueOf(refusal.getMessage()));
+        }
+    }
+
+    private static String vhostName(HttpCall call) {
+        return requireNonNullElse(call.query("vhost"), Broker.DEFAULT_VHOST);
+    }
+
     /** A refusal carries no challenge, since the page has a login form of its own. */
     private static FullHttpResponse graph(HttpCall call) {
         Broker broker = call.loop().broker();
         User user = call.loginOrGuest();
-        String name = requireNonNullElse(call.query("vhost"), Broker.DEFAULT_VHOST);
+        String name = vhostName(call);
         VirtualHost vhost = broker.findVirtualHost(name);
         if (user == null
                 || vhost == null
