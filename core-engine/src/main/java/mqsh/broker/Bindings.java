@@ -1,5 +1,7 @@
 package mqsh.broker;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.List;
 import mqsh.broker.Catalog.Kind;
@@ -39,10 +41,20 @@ public final class Bindings {
         if (!Utf8.fitsShortString(binding.routingKey())) {
             throw ReplyCode.PRECONDITION_FAILED.because("a binding key may be at most 255 bytes long");
         }
+        if (vhost.router.bindingsFrom(binding.source()).contains(binding)) {
+            return;
+        }
+        long bytes = Quota.bytesOf(binding);
+        vhost.broker.definitionQuota.check(
+                bytes,
+                ReplyCode.PRECONDITION_FAILED,
+                () -> "bind '" + binding.destination() + "' to '" + binding.source() + "'");
         try {
-            if (vhost.router.bind(binding) && !leadsToExclusiveQueue(binding)) {
+            vhost.router.bind(binding);
+            if (!leadsToExclusiveQueue(binding)) {
                 vhost.broker.catalog.put(Kind.BINDING, vhost.name(), binding.toTable());
             }
+            vhost.broker.definitionQuota.add(bytes);
         } catch (InvalidValueException e) {
             throw ReplyCode.PRECONDITION_FAILED.because(e.getMessage());
         } catch (BrokerException e) {
@@ -69,9 +81,24 @@ public final class Bindings {
         List.copyOf(bindings).forEach(this::remove);
     }
 
-    /** Drops them from the journal. */
+    /** Drops them from the journal and the quota. */
     void forget(Collection<Binding> bindings) {
-        bindings.forEach(binding -> vhost.broker.catalog.remove(Kind.BINDING, vhost.name(), binding.toTable()));
+        for (Binding binding : bindings) {
+            vhost.broker.catalog.remove(Kind.BINDING, vhost.name(), binding.toTable());
+            vhost.broker.definitionQuota.remove(Quota.bytesOf(binding));
+        }
+        vhost.broker.alarm().routesChanged();
+    }
+
+    boolean isDurable(Binding binding) {
+        if (!hasBothEnds(binding) || !vhost.exchanges().get(binding.source()).durable()) {
+            return false;
+        }
+        return binding.toExchange()
+                ? vhost.exchanges().get(binding.destination()).durable()
+                : requireNonNull(vhost.queues().find(binding.destination()))
+                        .definition()
+                        .durable();
     }
 
     boolean hasBothEnds(Binding binding) {

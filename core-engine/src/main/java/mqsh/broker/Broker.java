@@ -1,7 +1,6 @@
 package mqsh.broker;
 
 import java.time.InstantSource;
-import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -15,8 +14,9 @@ import mqsh.broker.Catalog.Kind;
 import mqsh.model.FieldTable;
 import mqsh.model.Fields;
 import mqsh.model.User;
-import mqsh.queue.MessageQueue;
+import mqsh.queue.Scheduler;
 import mqsh.queue.Timers;
+import mqsh.store.BodiesInFlight;
 import mqsh.store.MessageStore;
 import mqsh.store.Restored;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +31,10 @@ public final class Broker {
 
     final MessageStore store;
     final Timers timers;
+    final Scheduler scheduler;
     final Catalog catalog;
+    final Quota definitionQuota;
+    final Quota consumerQuota;
     final Set<Confirms> awaitingDisk = new LinkedHashSet<>();
     private final Limits limits;
     private final Alarm alarm;
@@ -39,7 +42,7 @@ public final class Broker {
     private final Users users = new Users(this);
     private final Map<String, VirtualHost> virtualHosts = new TreeMap<>();
     private final Set<Client> clients = new LinkedHashSet<>();
-    private final ArrayDeque<Runnable> pending = new ArrayDeque<>();
+
     private final GlobalParameters globalParameters = new GlobalParameters(this);
     private final Traffic traffic = new Traffic(null);
     private final Confirms ownAnswers = new Confirms(this, SessionListener.NONE);
@@ -52,15 +55,20 @@ public final class Broker {
     public Broker(MessageStore store, InstantSource clock, Limits limits, Consumer<String> notices) {
         this.store = store;
         this.timers = new Timers(clock);
+        this.scheduler = new Scheduler(timers);
         this.limits = limits;
+        this.definitionQuota = new Quota("virtual hosts, queues, exchanges and bindings", limits.definitionBytes());
+        this.consumerQuota = new Quota("channels and consumers", limits.consumerBytes());
         this.faults = new Faults(this);
-        this.alarm = new Alarm(store, limits.memoryBytes(), timers, faults, notices);
+        this.alarm = new Alarm(this, notices);
         Restored restored = store.restore();
         this.catalog = new Catalog(store, restored.definitions());
         new Restorer(this, restored).run();
         if (restored.definitions().isEmpty()) {
             putVirtualHost(DEFAULT_VHOST);
         }
+        definitionQuota.enforce();
+        consumerQuota.enforce();
     }
 
     public Users users() {
@@ -77,12 +85,23 @@ public final class Broker {
 
     /** As {@link Session#whenDurable}, for work that has no session. {@code failed} hears why the disk failed. */
     public void whenDurable(Runnable action, Consumer<String> failed) {
-        ownAnswers.whenDurable(action, () -> failed.accept(String.valueOf(store.writeProblem())));
+        faults.whenClockArrives(
+                () -> ownAnswers.whenDurable(action, () -> failed.accept(String.valueOf(store.writeProblem()))));
     }
 
-    /** What messages take in memory, as {@link Limits#memoryBytes()} counts it. */
+    /** What {@link Limits#memoryBytes()} bounds. */
     public long memoryBytes() {
-        return store.memoryBytes();
+        // What a data folder brought beyond the quotas must not block publishers for ever.
+        return store.memoryBytes()
+                + Math.min(definitionQuota.usedBytes() + consumerQuota.usedBytes(), limits.memoryBytes() / 2);
+    }
+
+    public Scheduler scheduler() {
+        return scheduler;
+    }
+
+    public BodiesInFlight bodiesInFlight() {
+        return store.inFlight();
     }
 
     public Alarm alarm() {
@@ -128,7 +147,12 @@ public final class Broker {
     /** Creates a virtual host, or replaces its settings: {@code name}, and see {@link VirtualHost#settings()}. */
     public VirtualHost putVirtualHost(FieldTable settings) {
         String name = new Fields(settings).text("name");
+        long bytes = virtualHosts.containsKey(name) ? 0 : Quota.VIRTUAL_HOST_BYTES;
+        if (bytes > 0) {
+            definitionQuota.check(bytes, ReplyCode.PRECONDITION_FAILED, () -> "create vhost '" + name + "'");
+        }
         catalog.put(Kind.VHOST, "", settings);
+        definitionQuota.add(bytes);
         VirtualHost vhost = virtualHosts.computeIfAbsent(name, unused -> new VirtualHost(this, name));
         vhost.configure(settings);
         return vhost;
@@ -144,6 +168,7 @@ public final class Broker {
         vhost.clear();
         users.revokeAllIn(name);
         virtualHosts.remove(name);
+        definitionQuota.remove(Quota.VIRTUAL_HOST_BYTES);
         catalog.remove(Kind.VHOST, "", vhost.settings());
         return true;
     }
@@ -162,6 +187,10 @@ public final class Broker {
             throw ReplyCode.NOT_ALLOWED.because(
                     "access to vhost '" + vhostName + "' refused for user '" + user.name() + "'");
         }
+        if (clients.size() >= limits.connections() && !transport.isOneRequest()) {
+            throw ReplyCode.NOT_ALLOWED.because(
+                    "connection refused: node connection limit (" + limits.connections() + ") is reached");
+        }
         Client client = new Client(this, user, vhost, transport);
         clients.add(client);
         return client;
@@ -174,16 +203,15 @@ public final class Broker {
     /**
      * Does what earlier operations left for later: deliveries to consumers that gained room, dead-lettering. A protocol
      * calls it after answering each request, so that the answer goes out first and the next request sees the effects.
+     * What takes long goes on in turns with everything else.
      */
     public void runPending() {
-        for (Runnable work = pending.poll(); work != null; work = pending.poll()) {
-            work.run();
-        }
+        scheduler.runFollowUps();
     }
 
-    /** Runs due timers, writes the journal and confirms what is safe. Call it before anything is sent to a client. */
+    /** Gives waiting work a round, writes the journal and confirms what is safe. Call it before anything is sent. */
     public void endBatch() {
-        runDue();
+        scheduler.runRound();
         store.flush();
         if (!awaitingDisk.isEmpty()) {
             awaitingDisk.removeIf(Confirms::release);
@@ -193,7 +221,7 @@ public final class Broker {
 
     /** How long the broker can be left alone before its next {@link #endBatch()}; {@code Long.MAX_VALUE} for ever. */
     public long idleMillis() {
-        if (!pending.isEmpty() || store.wantsCompaction()) {
+        if (!scheduler.isIdle() || store.wantsCompaction()) {
             return 0;
         }
         long deadline = timers.nextDeadlineMillis();
@@ -203,11 +231,12 @@ public final class Broker {
     /** Closes every connection and the store. Suspending keeps transient messages, queues and exchanges too. */
     public void stop(boolean suspend) {
         stopping = true;
+        faults.jump.arrive();
         try {
             disconnect(client -> true, "broker forced connection closure with reason 'shutdown'");
             runPending();
             if (suspend) {
-                virtualHosts.values().forEach(vhost -> vhost.queues().all().forEach(MessageQueue::save));
+                virtualHosts.values().forEach(VirtualHost::save);
             }
         } finally {
             store.close(suspend);
@@ -219,14 +248,8 @@ public final class Broker {
         return stopping;
     }
 
-    void runDue() {
-        do {
-            runPending();
-        } while (timers.runNextDue());
-    }
-
     void later(Runnable work) {
-        pending.add(work);
+        scheduler.soon(work);
     }
 
     void closed(Client client) {

@@ -50,8 +50,10 @@ final class Catalog {
 
     Catalog(MessageStore store, List<StoredDefinition> restored) {
         this.store = store;
-        restored.forEach(
-                entry -> stored.put(Key.of(kindOf(entry.table()), vhostOf(entry.table()), entry.table()), entry));
+        for (StoredDefinition definition : restored) {
+            FieldTable table = definition.table();
+            stored.put(Key.of(kindOf(table), vhostOf(table), table), definition);
+        }
     }
 
     static Kind kindOf(FieldTable table) {
@@ -83,6 +85,12 @@ final class Catalog {
         long id = old == null ? store.nextId() : old.id();
         stored.put(key, store.define(id, table, old));
         return id;
+    }
+
+    /** When the definition is on disk, as {@link MessageStore#synced()} counts. */
+    long syncPointOf(Kind kind, String vhost, FieldTable definition) {
+        StoredDefinition known = stored.isEmpty() ? null : stored.get(Key.of(kind, vhost, definition));
+        return known == null ? 0 : known.syncPoint();
     }
 
     void remove(Kind kind, String vhost, FieldTable definition) {

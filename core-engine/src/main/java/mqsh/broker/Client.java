@@ -17,15 +17,27 @@ public final class Client {
     final Broker broker;
     final Set<MessageQueue> exclusiveQueues = new LinkedHashSet<>();
     final Set<Session> sessions = new LinkedHashSet<>();
+    /** The consumers that wait for this client to read what it has been sent. */
+    final WaitingLine awaitingSocket;
+
+    private final Confirms declarationAnswers;
     private final User user;
     private final VirtualHost vhost;
     private final Transport transport;
     private final long connectedAtMillis;
     private boolean blocked;
+    private boolean awaitingDisk;
+
+    /** When the last durable declaration or deletion is on disk. */
+    long declarationSyncPoint;
+
     Access access;
 
     Client(Broker broker, User user, VirtualHost vhost, Transport transport) {
         this.broker = broker;
+        this.awaitingSocket = new WaitingLine(
+                broker.scheduler, waiting -> waiting.session().listener.hasRoom());
+        this.declarationAnswers = new Confirms(broker, SessionListener.NONE);
         this.user = user;
         this.vhost = vhost;
         this.transport = transport;
@@ -59,6 +71,11 @@ public final class Client {
     }
 
     public Session openSession(int number, SessionListener listener) {
+        // The first is part of the connection, so that whoever can connect can also clean up.
+        if (!sessions.isEmpty()) {
+            broker.consumerQuota.check(Quota.CHANNEL_BYTES, ReplyCode.NOT_ALLOWED, () -> "open channel " + number);
+        }
+        broker.consumerQuota.add(Quota.CHANNEL_BYTES);
         Session session = new Session(this, number, listener);
         sessions.add(session);
         return session;
@@ -78,8 +95,37 @@ public final class Client {
         return blocked;
     }
 
+    /** Answers a declaration once what is durable in it is on disk. Read no request while {@link #isAwaitingDisk}. */
+    public void whenDeclared(Runnable answer) {
+        long syncPoint = declarationSyncPoint;
+        declarationSyncPoint = 0;
+        if (syncPoint <= broker.store.synced()) {
+            answer.run();
+            return;
+        }
+        awaitingDisk = true;
+        declarationAnswers.whenSynced(
+                syncPoint,
+                () -> {
+                    awaitingDisk = false;
+                    answer.run();
+                    transport.declared();
+                },
+                () -> disconnect(ReplyCode.RESOURCE_ERROR.because(String.valueOf(broker.store.writeProblem()))));
+    }
+
+    public boolean isAwaitingDisk() {
+        return awaitingDisk;
+    }
+
+    /** The client can take more deliveries. */
+    public void resume() {
+        awaitingSocket.serveSoon();
+    }
+
     /** The client has gone. What it had not acknowledged is requeued. */
     public void close() {
+        declarationAnswers.abandon();
         List.copyOf(sessions).forEach(Session::close);
         List.copyOf(exclusiveQueues).forEach(vhost.queues()::remove);
         broker.closed(this);
@@ -87,8 +133,12 @@ public final class Client {
 
     /** The broker ends the connection. */
     public void disconnect(String reason) {
+        disconnect(ReplyCode.CONNECTION_FORCED.because(reason));
+    }
+
+    void disconnect(BrokerException why) {
         close();
-        transport.disconnected(ReplyCode.CONNECTION_FORCED.because(reason));
+        transport.disconnected(why);
     }
 
     void unblock() {

@@ -19,10 +19,15 @@ final class Confirms {
     private interface Waiting {
         long syncPoint();
 
+        /** Whether it waits for a full disk to have room again. */
+        default boolean patient() {
+            return true;
+        }
+
         void answer(boolean durable);
     }
 
-    private record Action(long syncPoint, Runnable durable, Runnable failed) implements Waiting {
+    private record Action(long syncPoint, boolean patient, Runnable durable, Runnable failed) implements Waiting {
         @Override
         public void answer(boolean isDurable) {
             (isDurable ? durable : failed).run();
@@ -82,7 +87,12 @@ final class Confirms {
 
     void whenDurable(Runnable durable, Runnable failed) {
         open = null;
-        await(new Action(broker.store.syncPoint(), durable, () -> broker.later(failed)));
+        await(new Action(broker.store.syncPoint(), true, durable, () -> broker.later(failed)));
+    }
+
+    /** Fails as soon as the journal cannot be written. */
+    void whenSynced(long syncPoint, Runnable durable, Runnable failed) {
+        await(new Action(syncPoint, false, durable, () -> broker.later(failed)));
     }
 
     /** Gives the answers that are due, and returns whether none is left. */
@@ -90,7 +100,10 @@ final class Confirms {
         open = null;
         while (!waiting.isEmpty()) {
             boolean durable = waiting.element().syncPoint() <= broker.store.synced();
-            if (!durable && !broker.store.syncHasFailed()) {
+            if (!durable
+                    && (waiting.element().patient()
+                            ? !broker.store.syncHasFailed()
+                            : broker.store.writeProblem() == null)) {
                 return false;
             }
             waiting.remove().answer(durable);

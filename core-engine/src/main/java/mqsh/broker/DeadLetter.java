@@ -7,42 +7,43 @@ import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import mqsh.queue.DeathReason;
 import mqsh.queue.MessageQueue;
+import mqsh.routing.Route;
 import mqsh.store.Entry;
+import org.jspecify.annotations.Nullable;
 
-/** The republishing of a message that a queue gave up. */
-record DeadLetter(VirtualHost vhost, MessageQueue queue, DeathReason reason) {
-    private static final long RETRY_MILLIS = 5000;
+/** A message that a queue gave up. Its entry stays unsettled until it is republished, so a crash never loses it. */
+record DeadLetter(MessageQueue queue, Entry entry, DeathReason reason) {
+    private static final int WORK_UNITS = 32;
 
-    /** Settles the old entry only after the new one is journaled, so a crash in between duplicates and never loses. */
-    void move(Entry entry) {
-        Broker broker = vhost.broker;
-        boolean arrived = publish(broker.store.load(entry), entry.deadLettered(), entry.failures());
-        if (!arrived && queue.settings().deadLettersAtLeastOnce() && !queue.isDeleted()) {
-            broker.timers.create(() -> move(entry)).armAt(broker.timers.nowMillis() + RETRY_MILLIS);
-        } else {
-            broker.store.settle(entry);
-        }
+    /** The message as it is republished, and where to. */
+    record Addressed(Envelope envelope, Route route) {}
+
+    boolean isAtLeastOnce() {
+        return queue.settings().deadLettersAtLeastOnce() && !queue.isDeleted();
     }
 
-    /** Whether a queue, or an exchange that delays it, took it. */
-    boolean publish(Envelope original, boolean deadLetteredBefore, int failures) {
+    /** Null if the queue no longer has a dead-letter exchange. */
+    @Nullable
+    Addressed address(VirtualHost vhost) {
         String exchange = queue.settings().deadLetterExchange();
         if (exchange == null) {
-            return false;
+            return null;
         }
         String key = queue.settings().deadLetterRoutingKey();
+        Envelope original = vhost.broker.store.load(entry);
         Message message = original.message();
-        DeathHistory history = DeathHistory.of(message, deadLetteredBefore)
+        vhost.broker.scheduler.spend(
+                WORK_UNITS + message.properties().encoded().length / WORK_UNITS + entry.bodySize() / 1024);
+        DeathHistory history = DeathHistory.of(message, entry.deadLettered())
                 .plus(queue.name(), reason, message, vhost.broker.timers.wallMillis());
         MessageProperties properties = history.properties().without(Property.EXPIRATION);
         Envelope dead = new Envelope(
                 new Message(exchange, key == null ? message.routingKey() : key, properties, message.body()),
                 key == null ? original.extraKeys() : List.of());
-        long delayedBefore = vhost.postOffice.delayed;
-        List<String> targets = vhost.postOffice.route(exchange, dead).stream()
+        Route route = vhost.enqueuer.route(exchange, dead);
+        List<String> targets = route.queues().stream()
                 .filter(target -> !history.wouldCycleIn(target))
                 .toList();
-        Outcome outcome = vhost.postOffice.deliver(dead, targets, true, failures);
-        return outcome == Outcome.ROUTED || (outcome == Outcome.UNROUTABLE && vhost.postOffice.delayed > delayedBefore);
+        return new Addressed(dead, new Route(targets, route.delayedAt()));
     }
 }

@@ -4,11 +4,14 @@ import static mqsh.broker.Access.Right.CONFIGURE;
 import static mqsh.broker.Access.Right.READ;
 import static mqsh.broker.Access.Right.WRITE;
 
+import mqsh.broker.Catalog.Kind;
 import mqsh.model.Binding;
 import mqsh.model.ExchangeDefinition;
+import mqsh.model.FieldTable;
 import mqsh.model.QueueArgument;
 import mqsh.model.QueueDefinition;
 import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueType;
 
 /** A client's changes to its virtual host, each checked against the permissions that RabbitMQ asks for. */
 public final class Declarations {
@@ -27,8 +30,9 @@ public final class Declarations {
         if (given.name().startsWith("amq.")) {
             throw vhost.queueResource(given.name()).reserved();
         }
-        if (given.name().isEmpty() && given.isQuorum()) {
-            throw ReplyCode.PRECONDITION_FAILED.because("quorum queues cannot be server-named");
+        QueueType type = QueueType.of(given);
+        if (given.name().isEmpty() && type != null && !type.has(QueueType.Feature.TEMPORARY)) {
+            throw ReplyCode.PRECONDITION_FAILED.because(type.label() + " queues cannot be server-named");
         }
         QueueDefinition queue = given.name().isEmpty() ? given.withName(Names.unique("amq.gen-")) : given;
         access.checkQueue(CONFIGURE, queue.name());
@@ -37,7 +41,11 @@ public final class Declarations {
             access.checkQueue(READ, queue.name());
             access.checkExchange(WRITE, deadLetterExchange);
         }
-        return vhost.queues().declare(queue, client);
+        MessageQueue declared = vhost.queues().declare(queue, client);
+        if (declared.definition().durable()) {
+            awaitStored(Kind.QUEUE, queue.toTable());
+        }
+        return declared;
     }
 
     /** A passive declaration. It counts as use of a queue that expires. */
@@ -52,7 +60,13 @@ public final class Declarations {
     public int deleteQueue(String name, boolean ifUnused, boolean ifEmpty) {
         access.checkQueue(CONFIGURE, name);
         Queues queues = vhost.queues();
-        return queues.find(name) == null ? 0 : queues.delete(queues.get(name, client), ifUnused, ifEmpty);
+        if (queues.find(name) == null) {
+            return 0;
+        }
+        MessageQueue queue = queues.get(name, client);
+        int dropped = queues.delete(queue, ifUnused, ifEmpty);
+        awaitRemoved(queue.definition().durable());
+        return dropped;
     }
 
     public int purgeQueue(String name) {
@@ -78,6 +92,9 @@ public final class Declarations {
             access.checkExchange(WRITE, alternate);
         }
         vhost.exchanges().declare(exchange);
+        if (exchange.durable()) {
+            awaitStored(Kind.EXCHANGE, exchange.toTable());
+        }
     }
 
     /** A passive declaration. */
@@ -88,18 +105,37 @@ public final class Declarations {
 
     public void deleteExchange(String name, boolean ifUnused) {
         access.checkExchange(CONFIGURE, name);
+        ExchangeDefinition exchange = vhost.exchanges().find(name);
         vhost.exchanges().delete(name, ifUnused);
+        awaitRemoved(exchange != null && exchange.durable());
     }
 
     public void bind(Binding binding) {
         check(binding);
         vhost.bindings().add(binding);
+        if (vhost.bindings().isDurable(binding)) {
+            awaitStored(Kind.BINDING, binding.toTable());
+        }
     }
 
     /** Whether it was there. */
     public boolean unbind(Binding binding) {
         check(binding);
-        return vhost.bindings().remove(binding);
+        boolean durable = vhost.bindings().isDurable(binding);
+        boolean removed = vhost.bindings().remove(binding);
+        awaitRemoved(removed && durable);
+        return removed;
+    }
+
+    private void awaitStored(Kind kind, FieldTable definition) {
+        client.declarationSyncPoint = Math.max(
+                client.declarationSyncPoint, client.broker.catalog.syncPointOf(kind, vhost.name(), definition));
+    }
+
+    private void awaitRemoved(boolean durable) {
+        if (durable) {
+            client.declarationSyncPoint = client.broker.store.syncPoint();
+        }
     }
 
     private void check(Binding binding) {

@@ -6,20 +6,24 @@ import mqsh.model.Envelope;
 import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
+import mqsh.queue.Job;
 import mqsh.queue.Timers;
+import mqsh.routing.Delay;
+import mqsh.routing.Route;
 import mqsh.store.Entry;
 import mqsh.store.MessageStore;
 import mqsh.store.StoredMessage;
 
-/** The messages that a delayed-message exchange holds until their {@code x-delay} has passed. */
+/** The messages that a delayed-message exchange holds until their delay has passed, and there is room for them. */
 final class DelayedMessages {
-    private static final String X_DELAY = "x-delay";
-    private static final long MAX_DELAY_MILLIS = 0xFFFF_FFFFL;
+    private static final int WORK_UNITS = 4;
 
     private final VirtualHost vhost;
     private final ExchangeDefinition exchange;
     private final long id;
     private final MessageStore store;
+    private final Timers timers;
+    private final Job release;
     private final Timers.Timer timer;
     private final PriorityQueue<Entry> held =
             new PriorityQueue<>(Comparator.comparingLong(Entry::dueAtMillis).thenComparingLong(Entry::sequence));
@@ -29,30 +33,24 @@ final class DelayedMessages {
         this.exchange = exchange;
         this.id = id;
         this.store = vhost.broker.store;
-        this.timer = vhost.broker.timers.create(this::releaseFirst);
+        this.timers = vhost.broker.timers;
+        this.release = new Job(vhost.broker.scheduler, this::releaseDue);
+        this.timer = timers.create(release::schedule);
     }
 
     int size() {
         return held.size();
     }
 
-    /** Keeps the message if it asks for a delay. As with RabbitMQ's plugin, it later arrives with the delay negated. */
-    boolean offer(Envelope envelope) {
+    /** As with RabbitMQ's plugin, the message later arrives with its delay negated. */
+    void hold(Envelope envelope) {
         Message message = envelope.message();
-        if (!isDelayed(message)) {
-            return false;
-        }
-        long delayMillis = delayMillis(message);
-        Message spent = message.withProperties(message.properties().withHeader(X_DELAY, FieldValue.of(-delayMillis)));
+        long delayMillis = Delay.millisOf(message);
+        Message spent =
+                message.withProperties(message.properties().withHeader(Delay.HEADER, FieldValue.of(-delayMillis)));
         StoredMessage stored = store.prepare(new Envelope(spent, envelope.extraKeys()), false);
-        add(stored.addEntry(id, vhost.broker.timers.nowMillis() + delayMillis, 0, true));
+        add(stored.addEntry(id, timers.after(delayMillis), 0, true));
         store.commit(stored);
-        return true;
-    }
-
-    static boolean isDelayed(Message message) {
-        long delayMillis = delayMillis(message);
-        return delayMillis > 0 && delayMillis <= MAX_DELAY_MILLIS;
     }
 
     void add(Entry entry) {
@@ -66,21 +64,25 @@ final class DelayedMessages {
         held.clear();
     }
 
-    private void releaseFirst() {
-        Entry entry = held.remove();
-        timer.armAt(held.isEmpty() ? Entry.NEVER : held.element().dueAtMillis());
-        Envelope envelope = store.load(entry);
-        vhost.postOffice.deliver(envelope, vhost.postOffice.route(exchange.name(), envelope), false);
-        store.settle(entry);
-    }
-
-    /** Any number counts, and so does text that spells one. */
-    private static long delayMillis(Message message) {
-        FieldValue delay = message.properties().header(X_DELAY);
-        try {
-            return delay == null ? 0 : (long) Double.parseDouble(delay.toString());
-        } catch (NumberFormatException e) {
-            return 0;
+    private void releaseDue() {
+        while (!held.isEmpty() && held.element().dueAtMillis() <= timers.nowMillis()) {
+            Entry entry = held.element();
+            Envelope envelope = store.load(entry);
+            Route route = vhost.enqueuer.route(exchange.name(), envelope);
+            if (vhost.enqueuer.mustWait(route, entry.bodySize())) {
+                vhost.broker.alarm().whenRoom(release);
+                return;
+            }
+            held.remove();
+            vhost.taps().show(exchange.name(), envelope);
+            vhost.enqueuer.deliver(envelope, route);
+            store.settle(entry);
+            vhost.broker.scheduler.spend(WORK_UNITS + entry.bodySize() / 1024);
+            if (vhost.broker.scheduler.mustYield()) {
+                release.schedule();
+                return;
+            }
         }
+        timer.armAt(held.isEmpty() ? Entry.NEVER : held.element().dueAtMillis());
     }
 }

@@ -113,6 +113,10 @@ public final class Exchanges {
 
     private void removeOne(ExchangeDefinition exchange) {
         String name = exchange.name();
+        if (find(name) == null) {
+            return;
+        }
+        vhost.broker.definitionQuota.remove(exchange.isReserved() ? 0 : Quota.bytesOf(exchange));
         vhost.bindings().forget(vhost.router.bindingsFrom(name));
         vhost.router.removeExchange(name);
         vhost.bindings().removeAll(vhost.router.bindingsToExchange(name));
@@ -130,9 +134,13 @@ public final class Exchanges {
     }
 
     private void create(ExchangeDefinition definition) {
+        long bytes = Quota.bytesOf(definition);
+        vhost.broker.definitionQuota.check(
+                bytes, ReplyCode.PRECONDITION_FAILED, () -> "declare " + vhost.exchangeResource(definition.name()));
         try {
             vhost.router.addExchange(definition);
             long id = vhost.broker.catalog.put(Kind.EXCHANGE, vhost.name(), definition.toTable());
+            vhost.broker.definitionQuota.add(bytes);
             if (definition.type().equals(ExchangeType.DELAYED)) {
                 delayed.put(definition.name(), new DelayedMessages(vhost, definition, id));
             }

@@ -18,9 +18,6 @@ public final class Faults {
     /** The longest jump or delay: ten years, which is the longest time to live. */
     private static final long MAX_MILLIS = QueueArgument.MAX_TTL_MILLIS;
 
-    /** A jump stops at this many deadlines at most, because a timer that keeps rearming itself has no last one. */
-    private static final int MAX_STOPS = 1_000_000;
-
     private static final String AHEAD = "ahead_ms";
 
     /** What can befall a publish. */
@@ -52,10 +49,12 @@ public final class Faults {
     private final Broker broker;
     private final Map<Kind, Rule> rules = new EnumMap<>(Kind.class);
     private final Timers.Timer unblocking;
+    final ClockJump jump;
     private boolean blocking;
 
     Faults(Broker broker) {
         this.broker = broker;
+        this.jump = new ClockJump(broker.timers, broker.scheduler);
         this.unblocking = broker.timers.create(() -> blocking = false);
     }
 
@@ -95,22 +94,17 @@ public final class Faults {
                         client.sessions.forEach(session -> session.outbox().releaseHeld()));
     }
 
-    /**
-     * Moves the clock on, stopping at each deadline on the way: a message that expires into a queue with a time to live
-     * of its own starts that time when it would have. The journal holds deadlines on this clock, so it keeps the lead.
-     */
+    /** A long jump goes on after this returns. The journal holds deadlines on this clock, so it keeps the lead. */
     public void advanceClock(long millis) {
-        Timers timers = broker.timers;
-        long ahead = timers.aheadMillis() + checkTime(millis);
+        long ahead = jump.targetAheadMillis() + checkTime(millis);
         broker.catalog.put(
                 Catalog.Kind.CLOCK, "", FieldTable.builder().put(AHEAD, ahead).build());
-        for (int stop = 0; stop < MAX_STOPS && timers.aheadMillis() < ahead; stop++) {
-            broker.runDue();
-            long toNext = timers.nextDeadlineMillis() - timers.nowMillis();
-            timers.advance(Math.max(0, Math.min(toNext, ahead - timers.aheadMillis())));
-        }
-        timers.advance(ahead - timers.aheadMillis());
-        broker.runDue();
+        jump.begin(ahead);
+    }
+
+    /** Runs the action once all that an advance of the clock made due is done; at once if there was none. */
+    public void whenClockArrives(Runnable action) {
+        jump.whenArrived(action);
     }
 
     void restoreClock(FieldTable stored) {

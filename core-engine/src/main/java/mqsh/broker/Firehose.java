@@ -66,9 +66,17 @@ final class Firehose {
         try {
             Envelope copy = Envelope.of(
                     new Message(EXCHANGE, key, MessageProperties.NONE.with(Property.HEADERS, headers), message.body()));
-            vhost.broker.later(() -> vhost.postOffice.deliver(copy, vhost.postOffice.route(EXCHANGE, copy), false));
+            vhost.broker.later(() -> publish(copy));
         } catch (InvalidValueException e) {
             // Headers at the nesting limit cannot be wrapped once more; tracing must not fail the message itself.
+        }
+    }
+
+    /** A copy cannot wait anywhere, and holding deliveries back for it would keep memory from being freed. */
+    private void publish(Envelope copy) {
+        if (!vhost.enqueuer.mustWait(
+                vhost.enqueuer.route(EXCHANGE, copy), copy.message().body().length)) {
+            vhost.enqueuer.publish(copy);
         }
     }
 }

@@ -1,30 +1,37 @@
 package mqsh.broker;
 
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.Comparator;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
+import mqsh.queue.Comeback;
 import mqsh.queue.Delivery;
 import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueType;
+import mqsh.queue.Timers;
+import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
 /** The consuming side of a session: its subscriptions, and the deliveries that it has yet to settle. */
 public final class Inbox {
+    static final String TIMEOUT_ARGUMENT = "x-consumer-timeout";
+
+    final WaitingLine awaitingPrefetch;
     private final Session session;
     private final Map<String, Subscription> subscriptions = new LinkedHashMap<>();
 
-    /** In the order of their tags. */
-    private final Map<Long, Unacknowledged> unacknowledged = new LinkedHashMap<>();
+    private final DeliveryTags unacknowledged = new DeliveryTags();
+    private final Timers.Timer timeout;
 
     private long lastTag;
     private int consumerPrefetch;
     private int sharedPrefetch;
+    /** The unsettled deliveries that count toward the shared prefetch. */
     private int outstanding;
 
     /** The result of a get, and how many ready messages it left in the queue. */
@@ -32,6 +39,9 @@ public final class Inbox {
 
     Inbox(Session session) {
         this.session = session;
+        this.awaitingPrefetch = new WaitingLine(
+                session.broker.scheduler, waiting -> sharedPrefetch == 0 || outstanding < sharedPrefetch);
+        this.timeout = session.broker.timers.create(this::recallOverdue);
     }
 
     public Collection<Subscription> subscriptions() {
@@ -39,7 +49,7 @@ public final class Inbox {
     }
 
     public int unacknowledgedCount() {
-        return unacknowledged.size();
+        return unacknowledged.openCount();
     }
 
     public int prefetch(boolean shared) {
@@ -51,7 +61,7 @@ public final class Inbox {
         consumerPrefetch = shared ? consumerPrefetch : count;
         // As on RabbitMQ, a limit for each consumer lifts the shared one.
         sharedPrefetch = shared ? count : 0;
-        resume();
+        awaitingPrefetch.serveSoon();
     }
 
     /** Returns the consumer's tag. Deliveries begin with the next {@link Broker#runPending()}. */
@@ -59,25 +69,32 @@ public final class Inbox {
         if (subscriptions.containsKey(request.tag())) {
             throw ReplyCode.NOT_ALLOWED.because("attempt to reuse consumer tag '" + request.tag() + "'");
         }
+        long bytes = Quota.bytesOf(request);
+        session.broker.consumerQuota.check(
+                bytes, ReplyCode.PRECONDITION_FAILED, () -> "consume from '" + request.queue() + "'");
         MessageQueue queue = request.queue().equals(Client.DIRECT_REPLY_TO)
                 ? session.directReplies.open(request.autoAck())
                 : readable(request.queue());
         checkConsumable(queue, request);
         String tag = request.tag().isEmpty() ? Names.unique("amq.ctag-") : request.tag();
         // RabbitMQ 3 refuses a shared limit on a quorum queue, and 4.3 gives it to each consumer.
-        int prefetch = queue.definition().isQuorum() && sharedPrefetch > 0 ? sharedPrefetch : consumerPrefetch;
+        int prefetch = !queue.type().has(QueueType.Feature.SHARED_PREFETCH) && sharedPrefetch > 0
+                ? sharedPrefetch
+                : consumerPrefetch;
         Subscription subscription = new Subscription(session, queue, tag, request, prefetch);
         subscriptions.put(tag, subscription);
+        session.broker.consumerQuota.add(bytes);
         queue.addConsumer(subscription);
         return tag;
     }
 
     /** Its deliveries can still be settled. An auto-delete queue goes with its last consumer. */
     public void cancel(String tag) {
-        Subscription subscription = subscriptions.remove(tag);
+        Subscription subscription = subscriptions.get(tag);
         if (subscription == null) {
             return;
         }
+        forget(subscription);
         MessageQueue queue = subscription.queue();
         queue.removeConsumer(subscription);
         if (queue.definition().autoDelete() && queue.consumers().isEmpty() && !session.broker.isStopping()) {
@@ -88,9 +105,11 @@ public final class Inbox {
     /** Null if the queue has nothing ready. */
     public @Nullable Fetched get(String queueName, boolean autoAck) {
         MessageQueue queue = readable(queueName);
-        if (queue.definition().isQuorum() && queue.settings().singleActiveConsumer()) {
-            throw ReplyCode.RESOURCE_LOCKED.because("cannot obtain access to locked " + resource(queue)
-                    + ". basic.get operations are not supported by quorum queues with single active consumer");
+        if (queue.settings().singleActiveConsumer()
+                && !queue.type().has(QueueType.Feature.GET_BESIDE_SINGLE_ACTIVE_CONSUMER)) {
+            throw ReplyCode.RESOURCE_LOCKED.because(
+                    "cannot obtain access to locked " + resource(queue) + ". basic.get operations are not supported by "
+                            + queue.type().label() + " queues with single active consumer");
         }
         Delivery delivery = queue.get(autoAck);
         return delivery == null
@@ -104,7 +123,7 @@ public final class Inbox {
 
     /** With {@code multiple}, also settles every earlier delivery; tag 0 then means all. */
     public void settle(long tag, boolean multiple, Settlement settlement) {
-        List<Unacknowledged> taken = take(tag, multiple);
+        List<Unacknowledged> taken = unacknowledged.take(tag, multiple);
         if (session.transaction != null) {
             session.transaction.settle(taken, () -> apply(taken, settlement));
         } else {
@@ -114,16 +133,7 @@ public final class Inbox {
 
     /** Requeues every unsettled delivery, even in a transaction. */
     public void recover() {
-        apply(take(0, true), Settlement.REQUEUE);
-    }
-
-    /** The client can take more. */
-    public void resume() {
-        subscriptions.values().forEach(subscription -> subscription.queue().wake(subscription));
-    }
-
-    boolean isWithinSharedPrefetch() {
-        return sharedPrefetch == 0 || outstanding < sharedPrefetch;
+        apply(unacknowledged.take(0, true), Settlement.REQUEUE);
     }
 
     /** Gives the delivery its tag. */
@@ -134,10 +144,13 @@ public final class Inbox {
             session.traffic().count(Traffic.Event.REDELIVER);
         }
         if (!autoAck) {
-            unacknowledged.put(tag, new Unacknowledged(tag, queue, delivery.entry(), subscription));
+            long timeoutAtMillis = session.broker.timers.after(
+                    subscription == null ? queue.consumerTimeoutMillis(null) : subscription.timeoutMillis);
+            timeout.armBy(timeoutAtMillis);
+            unacknowledged.add(new Unacknowledged(tag, queue, delivery.entry(), subscription, timeoutAtMillis));
             if (subscription != null) {
                 subscription.outstanding++;
-                outstanding++;
+                outstanding += subscription.sharesPrefetch ? 1 : 0;
             }
         }
         session.vhost.firehose.delivered(session, queue.name(), delivery);
@@ -146,65 +159,93 @@ public final class Inbox {
 
     void forget(Subscription subscription) {
         subscriptions.remove(subscription.tag());
+        awaitingPrefetch.leave(subscription);
+        session.client().awaitingSocket.leave(subscription);
+        session.broker.consumerQuota.remove(Quota.bytesOf(subscription.request()));
     }
 
     /** Takes back deliveries whose settlement was rolled back. */
     void unsettle(List<Unacknowledged> deliveries) {
-        if (!deliveries.isEmpty()) {
-            List<Unacknowledged> all = take(0, true);
-            all.addAll(deliveries);
-            all.sort(Comparator.comparingLong(Unacknowledged::tag));
-            all.forEach(delivery -> unacknowledged.put(delivery.tag(), delivery));
-        }
+        unacknowledged.reopen(deliveries);
     }
 
     void close() {
+        timeout.cancel();
         List.copyOf(subscriptions.keySet()).forEach(this::cancel);
-        apply(take(0, true), session.broker.isStopping() ? Settlement.REQUEUE : Settlement.REQUEUE_AS_FAILED);
-    }
-
-    private List<Unacknowledged> take(long tag, boolean multiple) {
-        boolean all = multiple && tag == 0;
-        if (!all && !unacknowledged.containsKey(tag)) {
-            throw ReplyCode.PRECONDITION_FAILED.because("unknown delivery tag " + Long.toUnsignedString(tag));
-        }
-        if (!multiple) {
-            return List.of(unacknowledged.remove(tag));
-        }
-        List<Unacknowledged> taken = new ArrayList<>();
-        for (Iterator<Unacknowledged> oldest = unacknowledged.values().iterator(); oldest.hasNext(); ) {
-            Unacknowledged delivery = oldest.next();
-            if (!all && delivery.tag() > tag) {
-                break;
-            }
-            taken.add(delivery);
-            oldest.remove();
-        }
-        return taken;
+        apply(
+                unacknowledged.take(0, true),
+                session.broker.isStopping() ? Settlement.REQUEUE : Settlement.REQUEUE_AS_FAILED);
     }
 
     private void apply(List<Unacknowledged> deliveries, Settlement settlement) {
-        for (Unacknowledged delivery : deliveries) {
-            MessageQueue queue = delivery.queue();
+        session.broker.scheduler.spend(deliveries.size());
+        for (int i = 0; i < deliveries.size(); i++) {
+            Unacknowledged delivery = deliveries.get(i);
+            MessageQueue queue = delivery.queue;
+            Entry entry = delivery.entry;
+            if (entry == null) {
+                if (delivery.subscription != null) {
+                    delivery.subscription.timedOut--;
+                    queue.wake(delivery.subscription);
+                }
+                continue;
+            }
             switch (settlement) {
                 case ACKNOWLEDGE -> {
-                    queue.acknowledge(delivery.entry());
+                    queue.acknowledge(entry);
                     session.traffic().count(Traffic.Event.ACK);
                 }
-                case REJECT -> queue.reject(delivery.entry(), false);
-                case REJECT_AS_FAILED -> queue.reject(delivery.entry(), true);
-                case REQUEUE -> queue.requeue(delivery.entry(), false);
-                case REQUEUE_AS_FAILED -> queue.requeue(delivery.entry(), true);
+                case REJECT -> queue.reject(entry, false);
+                case REJECT_AS_FAILED -> queue.reject(entry, true);
+                case REQUEUE -> queue.requeue(entry, Comeback.RETURNED);
+                case REQUEUE_AS_FAILED -> queue.requeue(entry, Comeback.FAILED);
             }
-            Subscription subscription = delivery.subscription();
-            if (subscription != null) {
-                subscription.outstanding--;
-                outstanding--;
-                queue.wake(subscription);
+            letGo(delivery);
+        }
+        unacknowledged.finish(deliveries);
+        awaitingPrefetch.serveSoon();
+    }
+
+    private void letGo(Unacknowledged delivery) {
+        delivery.entry = null;
+        Subscription subscription = delivery.subscription;
+        if (subscription != null) {
+            subscription.outstanding--;
+            outstanding -= subscription.sharesPrefetch ? 1 : 0;
+        }
+        delivery.queue.settledBy(subscription);
+    }
+
+    /** Their tags stay valid, and their consumer gets nothing more until it has settled them. */
+    private void recallOverdue() {
+        long nowMillis = session.broker.timers.nowMillis();
+        long nextMillis = Entry.NEVER;
+        Set<@Nullable String> late = new LinkedHashSet<>();
+        for (Unacknowledged delivery : unacknowledged.all()) {
+            Entry entry = delivery.entry;
+            Subscription subscription = delivery.subscription;
+            if (entry != null && delivery.timeoutAtMillis > nowMillis) {
+                nextMillis = Math.min(nextMillis, delivery.timeoutAtMillis);
+            } else if (entry != null) {
+                delivery.queue.requeue(entry, Comeback.RECALLED);
+                if (subscription != null) {
+                    subscription.timedOut++;
+                }
+                letGo(delivery);
+                late.add(
+                        subscription != null && subscriptions.get(subscription.tag()) == subscription
+                                ? subscription.tag()
+                                : null);
             }
         }
-        if (sharedPrefetch > 0) {
-            resume();
+        // The longer the list, the less often it is searched.
+        timeout.armAt(Math.max(nextMillis, nowMillis + unacknowledged.all().size() / 1000));
+        for (String tag : late) {
+            BrokerException why = ReplyCode.PRECONDITION_FAILED.because(
+                    "delivery acknowledgement on channel " + session.number() + " timed out");
+            if (session.client().sessions.contains(session) && !session.listener.timedOut(tag, why)) {
+                session.client().disconnect(why);
+            }
         }
     }
 
@@ -214,12 +255,16 @@ public final class Inbox {
     }
 
     private void checkConsumable(MessageQueue queue, ConsumeRequest request) {
-        FieldValue priority = request.arguments().get("x-priority");
-        if (priority != null && !(priority instanceof FieldValue.Integral)) {
-            throw ReplyCode.PRECONDITION_FAILED.because(
-                    "invalid arg 'x-priority' for " + resource(queue) + ": expected a whole number");
+        for (String name : List.of("x-priority", TIMEOUT_ARGUMENT)) {
+            FieldValue value = request.arguments().get(name);
+            if (value != null
+                    && !(value instanceof FieldValue.Integral number
+                            && (number.value() >= 0 || !name.equals(TIMEOUT_ARGUMENT)))) {
+                throw ReplyCode.PRECONDITION_FAILED.because(
+                        "invalid arg '" + name + "' for " + resource(queue) + ": expected a whole number");
+            }
         }
-        if (queue.definition().isQuorum()) {
+        if (!queue.type().has(QueueType.Feature.EXCLUSIVE_CONSUMER)) {
             return;
         }
         // An exclusive consumer is always alone, so the first one tells.

@@ -1,6 +1,5 @@
 package mqsh.broker;
 
-import java.util.List;
 import mqsh.model.Envelope;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
@@ -10,6 +9,7 @@ import mqsh.model.Property;
 import mqsh.model.QueueSettings;
 import mqsh.model.User;
 import mqsh.model.Utf8;
+import mqsh.routing.Route;
 import mqsh.store.MessageStore;
 
 /** The publishing side of a session. */
@@ -58,7 +58,7 @@ public final class Outbox {
         Message message = envelope.message();
         if (faults.strike(Faults.Kind.NACK, message) != null) {
             if (session.transaction != null) {
-                session.transaction.publish(envelope, () -> Outcome.REFUSED);
+                session.transaction.publish(envelope, 0, () -> Outcome.REFUSED);
                 return Outcome.ROUTED;
             }
             afterHeld(() -> session.confirms.published(false, 0));
@@ -71,7 +71,12 @@ public final class Outbox {
         }
         held.add(
                 delay == null ? 0 : delay.delayMillis(),
-                MessageStore.weight(envelope),
+                MessageStore.weight(
+                        envelope,
+                        vhost.enqueuer
+                                .route(message.exchange(), envelope)
+                                .queues()
+                                .size()),
                 () -> refusedLate += publish(envelope, mandatory, twice) == Outcome.REFUSED ? 1 : 0);
         return Outcome.ROUTED;
     }
@@ -79,22 +84,24 @@ public final class Outbox {
     private Outcome publish(Envelope envelope, boolean mandatory, boolean twice) {
         Message message = envelope.message();
         long syncPointBefore = session.broker.store.syncPoint();
-        List<String> queues = vhost.postOffice.route(message.exchange(), envelope);
-        vhost.firehose.published(session, envelope, queues);
+        Route route = vhost.enqueuer.route(message.exchange(), envelope);
+        vhost.firehose.published(session, envelope, route.queues());
         if (session.transaction != null) {
-            session.transaction.publish(envelope, () -> deliver(envelope, queues, mandatory, twice));
+            session.transaction.publish(
+                    envelope, route.queues().size(), () -> deliver(envelope, route, mandatory, twice));
             return Outcome.ROUTED;
         }
-        Outcome outcome = deliver(envelope, queues, mandatory, twice);
+        Outcome outcome = deliver(envelope, route, mandatory, twice);
         long syncPoint = session.broker.store.syncPoint();
         session.confirms.published(outcome != Outcome.REFUSED, syncPoint == syncPointBefore ? 0 : syncPoint);
         return outcome;
     }
 
-    private Outcome deliver(Envelope envelope, List<String> queues, boolean mandatory, boolean twice) {
-        Outcome outcome = vhost.postOffice.deliver(envelope, queues, false);
+    private Outcome deliver(Envelope envelope, Route route, boolean mandatory, boolean twice) {
+        vhost.taps().show(envelope.message().exchange(), envelope);
+        Outcome outcome = vhost.enqueuer.deliver(envelope, route);
         if (twice) {
-            vhost.postOffice.post(envelope);
+            vhost.enqueuer.publish(envelope);
         }
         session.traffic().count(Traffic.Event.PUBLISH);
         if (outcome == Outcome.UNROUTABLE) {
@@ -108,6 +115,10 @@ public final class Outbox {
 
     private Envelope admit(Message message) {
         session.broker.limits().checkMessageSize(message.body().length);
+        if (!session.broker.store.hasDiskFor(message.body().length)) {
+            throw ReplyCode.RESOURCE_ERROR.because(
+                    "the disk has no room for a message of " + message.body().length + " bytes");
+        }
         session.client().access.checkExchange(Access.Right.WRITE, message.exchange());
         if (vhost.exchanges().get(message.exchange()).internal()) {
             throw ReplyCode.ACCESS_REFUSED.because(
@@ -130,7 +141,7 @@ public final class Outbox {
 
     /** RabbitMQ delivers an expiration as the number that it read, without a sign or leading zeros. */
     private static Message withPlainExpiration(Message message) {
-        long ttlMillis = PostOffice.ttlMillis(message.properties());
+        long ttlMillis = Enqueuer.ttlMillis(message.properties());
         return ttlMillis == QueueSettings.UNLIMITED
                         || Long.toString(ttlMillis).equals(message.properties().text(Property.EXPIRATION))
                 ? message

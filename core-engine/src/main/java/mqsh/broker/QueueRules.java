@@ -2,6 +2,7 @@ package mqsh.broker;
 
 import mqsh.model.QueueArgument;
 import mqsh.model.QueueDefinition;
+import mqsh.queue.QueueType;
 
 /** What the declaration of a queue must satisfy. */
 final class QueueRules {
@@ -11,7 +12,8 @@ final class QueueRules {
         resource.checkNameLength();
         for (QueueArgument known : QueueArgument.values()) {
             // RabbitMQ 4.3 ignores a classic queue's mode, whatever it is.
-            String problem = known == QueueArgument.QUEUE_MODE && !queue.isQuorum() ? null : known.problemOn(queue);
+            boolean ignored = known == QueueArgument.QUEUE_MODE && QueueType.of(queue) == QueueType.CLASSIC;
+            String problem = ignored ? null : known.problemOn(queue);
             if (problem != null) {
                 throw ReplyCode.PRECONDITION_FAILED.because(
                         "invalid arg '" + known.argument() + "' for " + resource + ": " + problem);
@@ -20,11 +22,12 @@ final class QueueRules {
     }
 
     static void checkNew(QueueDefinition queue, Resource resource) {
-        if (queue.isStream()) {
+        QueueType type = QueueType.of(queue);
+        if (type == null) {
             throw ReplyCode.PRECONDITION_FAILED.because(
-                    "the embedded broker has no streams: declare " + resource + " as classic or quorum");
+                    "the embedded broker has no " + queue.type() + "s: declare " + resource + " as classic or quorum");
         }
-        if (queue.isQuorum()) {
+        if (!type.has(QueueType.Feature.TEMPORARY)) {
             refuse(queue.autoDelete(), "auto-delete", resource);
             refuse(queue.exclusive(), "exclusive-owner", resource);
             refuse(!queue.durable(), "non-durable", resource);

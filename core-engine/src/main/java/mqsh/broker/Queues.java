@@ -1,5 +1,7 @@
 package mqsh.broker;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,11 +11,16 @@ import mqsh.model.QueueArgument;
 import mqsh.model.QueueDefinition;
 import mqsh.model.QueueSettings;
 import mqsh.queue.DeathReason;
+import mqsh.queue.Job;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueCounts;
 import mqsh.queue.QueueHost;
+import mqsh.queue.QueueType;
 import mqsh.queue.QueueWatcher;
+import mqsh.queue.Scheduler;
+import mqsh.queue.Timers;
 import mqsh.store.Entry;
+import mqsh.store.MessageStore;
 import org.jspecify.annotations.Nullable;
 
 /** The queues of a virtual host, and who owns the exclusive ones. */
@@ -24,13 +31,33 @@ public final class Queues {
 
     private final QueueHost host = new QueueHost() {
         @Override
-        public void dispatchLater(MessageQueue queue) {
-            vhost.broker.later(queue::dispatch);
+        public MessageStore store() {
+            return vhost.broker.store;
+        }
+
+        @Override
+        public Timers timers() {
+            return vhost.broker.timers;
+        }
+
+        @Override
+        public Scheduler scheduler() {
+            return vhost.broker.scheduler;
+        }
+
+        @Override
+        public void whenBodiesAreSent(Job job) {
+            vhost.broker.alarm().whenBodiesAreSent(job);
         }
 
         @Override
         public void deadLetter(MessageQueue queue, Entry entry, DeathReason reason) {
-            vhost.broker.later(() -> new DeadLetter(vhost, queue, reason).move(entry));
+            vhost.deadLetters.add(new DeadLetter(queue, entry, reason));
+        }
+
+        @Override
+        public int dropStuckDeadLetters(MessageQueue queue) {
+            return vhost.deadLetters.dropStuck(queue);
         }
 
         @Override
@@ -105,11 +132,15 @@ public final class Queues {
                     "only a connection can declare the exclusive " + vhost.queueResource(definition.name()));
         }
         Broker broker = vhost.broker;
+        long bytes = Quota.bytesOf(definition);
+        broker.definitionQuota.check(
+                bytes, ReplyCode.PRECONDITION_FAILED, () -> "declare " + vhost.queueResource(definition.name()));
         long id = definition.exclusive()
                 ? broker.store.nextId()
                 : broker.catalog.put(Kind.QUEUE, vhost.name(), definition.toTable());
         MessageQueue queue =
-                new MessageQueue(id, definition, settingsFor(definition), host, broker.store, broker.timers);
+                requireNonNull(QueueType.of(definition)).create(id, definition, settingsFor(definition), host);
+        broker.definitionQuota.add(bytes);
         byName.put(definition.name(), queue);
         if (definition.exclusive() && declarer != null) {
             owners.put(queue, declarer);
@@ -122,9 +153,10 @@ public final class Queues {
     public int delete(MessageQueue queue, boolean ifUnused, boolean ifEmpty) {
         Resource resource = vhost.queueResource(queue.name());
         QueueCounts counts = queue.counts();
-        if (queue.definition().isQuorum() && (ifUnused || ifEmpty)) {
+        if (!queue.type().has(QueueType.Feature.CONDITIONAL_DELETE) && (ifUnused || ifEmpty)) {
             throw ReplyCode.NOT_IMPLEMENTED.because("cannot delete " + resource + ". queue.delete operations with "
-                    + (ifUnused ? "if-unused" : "if-empty") + " flag set are not supported by quorum queues");
+                    + (ifUnused ? "if-unused" : "if-empty") + " flag set are not supported by "
+                    + queue.type().label() + " queues");
         }
         if (ifEmpty && counts.ready() > 0) {
             throw ReplyCode.PRECONDITION_FAILED.because(resource + " not empty");
@@ -145,6 +177,7 @@ public final class Queues {
         }
         vhost.bindings().removeAll(vhost.router.bindingsToQueue(queue.name()));
         vhost.broker.catalog.remove(Kind.QUEUE, vhost.name(), queue.definition().toTable());
+        vhost.broker.definitionQuota.remove(Quota.bytesOf(queue.definition()));
         return queue.delete();
     }
 

@@ -1,7 +1,9 @@
 package mqsh.broker;
 
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import mqsh.broker.Catalog.Kind;
 import mqsh.model.Binding;
@@ -21,10 +23,13 @@ import mqsh.store.StoredDefinition;
 record Restorer(Broker broker, Restored restored) {
 
     void run() {
-        List<StoredDefinition> inOrder = restored.definitions().stream()
-                .sorted(Comparator.comparing(definition -> Catalog.kindOf(definition.table())))
-                .toList();
-        for (StoredDefinition definition : inOrder) {
+        Map<Kind, List<StoredDefinition>> byKind = new EnumMap<>(Kind.class);
+        for (StoredDefinition definition : restored.definitions()) {
+            byKind.computeIfAbsent(Catalog.kindOf(definition.table()), unused -> new ArrayList<>())
+                    .add(definition);
+        }
+        for (StoredDefinition definition :
+                byKind.values().stream().flatMap(List::stream).toList()) {
             FieldTable table = definition.table();
             if (!restore(Catalog.kindOf(table), table, definition.id())) {
                 broker.catalog.remove(Catalog.kindOf(table), Catalog.vhostOf(table), table);

@@ -101,6 +101,7 @@ public final class Session {
     /** Requeues what was not acknowledged, and forgets an open transaction. */
     public void close() {
         if (client.sessions.remove(this)) {
+            broker.consumerQuota.remove(Quota.CHANNEL_BYTES);
             outbox.releaseHeld();
             if (transaction != null) {
                 transaction.rollback();

@@ -1,6 +1,7 @@
 package mqsh.broker;
 
 import mqsh.model.Message;
+import org.jspecify.annotations.Nullable;
 
 /** What a session sends to its client. These calls must not call back into the broker. */
 public interface SessionListener {
@@ -24,13 +25,23 @@ public interface SessionListener {
         public void confirmed(long first, long last, boolean accepted) {}
     };
 
-    /** Whether the client is keeping up. After answering false, call {@link Inbox#resume()} when it is again. */
+    /** Whether the client is keeping up, the same for all its sessions. When it is again, call {@link Client#resume}. */
     boolean hasRoom();
 
     void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message);
 
     /** The consumer's queue was deleted. */
     void cancelled(String consumerTag);
+
+    /**
+     * Deliveries stayed unsettled for too long and are back in their queue. This call may close the session.
+     *
+     * @param consumerTag null if they came from a get, or their consumer is cancelled
+     * @return false if the protocol can say so only by ending the connection
+     */
+    default boolean timedOut(@Nullable String consumerTag, BrokerException why) {
+        return false;
+    }
 
     /** A mandatory message reached no queue. */
     void returned(Message message);

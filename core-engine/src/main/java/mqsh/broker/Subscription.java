@@ -3,6 +3,7 @@ package mqsh.broker;
 import mqsh.queue.Consumer;
 import mqsh.queue.Delivery;
 import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueType;
 
 /** One consumer of one queue, within its prefetch window. */
 public final class Subscription implements Consumer {
@@ -12,7 +13,14 @@ public final class Subscription implements Consumer {
     private final ConsumeRequest request;
     private final int priority;
     private final int prefetch;
+    final boolean sharesPrefetch;
+    final long timeoutMillis;
     int outstanding;
+
+    /** The deliveries that the broker took back, and that the client has not answered for. */
+    int timedOut;
+
+    boolean hasTurn;
 
     Subscription(Session session, MessageQueue queue, String tag, ConsumeRequest request, int prefetch) {
         this.session = session;
@@ -20,6 +28,8 @@ public final class Subscription implements Consumer {
         this.tag = tag;
         this.request = request;
         this.prefetch = prefetch;
+        this.sharesPrefetch = queue.type().has(QueueType.Feature.SHARED_PREFETCH);
+        this.timeoutMillis = queue.consumerTimeoutMillis(request.arguments().integer(Inbox.TIMEOUT_ARGUMENT));
         Long given = request.arguments().integer("x-priority");
         this.priority = given == null ? 0 : given.intValue();
     }
@@ -40,9 +50,24 @@ public final class Subscription implements Consumer {
         return request;
     }
 
-    /** Zero means no limit. */
+    /** As the client set it. Zero means no limit. */
     public int prefetch() {
         return prefetch;
+    }
+
+    @Override
+    public int window() {
+        return queue.prefetchFor(prefetch);
+    }
+
+    @Override
+    public int unsettled() {
+        return outstanding;
+    }
+
+    @Override
+    public boolean isTimedOut() {
+        return timedOut > 0;
     }
 
     @Override
@@ -62,11 +87,10 @@ public final class Subscription implements Consumer {
 
     @Override
     public boolean hasRoom() {
-        return (autoAck()
-                        || ((prefetch == 0 || outstanding < prefetch)
-                                && (queue.definition().isQuorum()
-                                        || session.inbox().isWithinSharedPrefetch())))
-                && session.listener.hasRoom();
+        return timedOut == 0
+                && (outstanding == 0 || window() == 0 || outstanding < window())
+                && (!sharesPrefetch || session.inbox().awaitingPrefetch.admits(this))
+                && session.client().awaitingSocket.admits(this);
     }
 
     @Override

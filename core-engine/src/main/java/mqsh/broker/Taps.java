@@ -5,10 +5,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
-import mqsh.model.ExchangeDefinition;
-import mqsh.routing.RouteObserver;
+import mqsh.routing.RouteStep;
 
 /** Shows what passes through a virtual host's exchanges. A tap is no binding, so it changes no route. */
 public final class Taps {
@@ -34,26 +32,12 @@ public final class Taps {
             return;
         }
         Set<String> passed = new HashSet<>(Set.of(exchange));
-        Set<String> holding = new HashSet<>();
-        vhost.router.route(exchange, envelope, new RouteObserver() {
-            @Override
-            public void followed(Binding binding) {
-                if (binding.toExchange()) {
-                    passed.add(binding.destination());
-                }
+        for (RouteStep step : vhost.router.steps(exchange, envelope, true)) {
+            if (step.toExchange()) {
+                passed.add(step.destination());
             }
-
-            @Override
-            public void fellBack(ExchangeDefinition from, String alternate) {
-                passed.add(alternate);
-            }
-
-            @Override
-            public boolean delays(ExchangeDefinition at, Envelope held) {
-                return DelayedMessages.isDelayed(held.message()) && holding.add(at.name());
-            }
-        });
-        passed.removeAll(holding);
+        }
+        vhost.router.route(exchange, envelope, true).delayedAt().forEach(passed::remove);
         exchangeByTap.forEach((tap, tapped) -> {
             if (passed.contains(tapped)) {
                 tap.accept(envelope);

@@ -19,9 +19,9 @@ final class Transaction {
     }
 
     /** Blocking the publisher would keep it from ever committing, so a transaction that is too large is refused. */
-    void publish(Envelope envelope, Supplier<Outcome> delivery) {
+    void publish(Envelope envelope, int queues, Supplier<Outcome> delivery) {
         long limit = session.broker.limits().memoryBytes() / 2;
-        long weight = MessageStore.weight(envelope);
+        long weight = MessageStore.weight(envelope, queues);
         if (session.broker.uncommittedBytes + weight > limit) {
             throw ReplyCode.PRECONDITION_FAILED.because(
                     "open transactions may hold at most " + limit + " bytes: commit more often");

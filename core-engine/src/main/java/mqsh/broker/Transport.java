@@ -15,4 +15,12 @@ public interface Transport {
 
     /** After {@link Client#blockIfAlarmed()} gave a reason: publishing may go on. It must not publish in this call. */
     void unblocked();
+
+    /** After {@link Client#whenDeclared} had to wait: the next request may be read. */
+    default void declared() {}
+
+    /** A request of the management API is no connection, and works when there are too many of those. */
+    default boolean isOneRequest() {
+        return false;
+    }
 }

@@ -17,7 +17,8 @@ import mqsh.routing.Router;
 public final class VirtualHost {
     final Broker broker;
     final Router router = new Router();
-    final PostOffice postOffice;
+    final Enqueuer enqueuer;
+    final DeadLetters deadLetters = new DeadLetters(this);
     final Firehose firehose = new Firehose(this);
     private final String name;
     private final Traffic traffic;
@@ -34,7 +35,7 @@ public final class VirtualHost {
         this.broker = broker;
         this.name = name;
         this.traffic = new Traffic(broker.traffic());
-        this.postOffice = new PostOffice(this);
+        this.enqueuer = new Enqueuer(this);
     }
 
     public String name() {
@@ -96,13 +97,11 @@ public final class VirtualHost {
 
     /** Publishes for a test, which is no client: of the faults, only duplicating applies. */
     public Outcome inject(Message message) {
-        boolean mayDelay =
-                exchanges.delayed.containsKey(exchanges.get(message.exchange()).name());
+        exchanges.get(message.exchange());
         if (broker.faults().strike(Faults.Kind.DUPLICATE, message) != null) {
-            postOffice.post(Envelope.of(message));
+            enqueuer.publish(Envelope.of(message));
         }
-        Outcome outcome = postOffice.post(Envelope.of(message));
-        return mayDelay && outcome == Outcome.UNROUTABLE ? Outcome.ROUTED : outcome;
+        return enqueuer.publish(Envelope.of(message));
     }
 
     /** Drops the messages that are ready in queues or held by delayed-message exchanges. */
@@ -122,6 +121,12 @@ public final class VirtualHost {
 
     Resource exchangeResource(String exchange) {
         return new Resource("exchange", exchange, name);
+    }
+
+    /** Writes the messages that are in memory alone to the journal. */
+    void save() {
+        queues.all().forEach(MessageQueue::save);
+        deadLetters.save();
     }
 
     void clear() {

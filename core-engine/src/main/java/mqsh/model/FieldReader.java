@@ -106,7 +106,7 @@ public final class FieldReader {
         return null;
     }
 
-    void skip(long count) {
+    public void skip(long count) {
         need(count).position(in.position() + (int) count);
     }
 

@@ -8,6 +8,15 @@ public interface Consumer {
 
     boolean autoAck();
 
+    /** How many messages it may hold. Zero means no limit. */
+    int window();
+
+    /** How many of the queue's messages it holds. */
+    int unsettled();
+
+    /** Whether it has yet to answer for deliveries that the broker took back. */
+    boolean isTimedOut();
+
     /** After answering false, the consumer is passed over until {@link MessageQueue#wake} names it. */
     boolean hasRoom();
 

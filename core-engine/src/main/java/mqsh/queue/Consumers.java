@@ -1,9 +1,7 @@
 package mqsh.queue;
 
-import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
@@ -12,18 +10,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Whose turn it is: the highest priority that has room, and within a priority each in turn. */
 final class Consumers {
-    private final boolean singleActive;
+    private final @Nullable SingleActive single;
     private final Set<Consumer> all = new LinkedHashSet<>();
-    private final Set<Consumer> full = new HashSet<>();
-    private final TreeMap<Integer, ArrayDeque<Consumer>> inLine = new TreeMap<>(Comparator.reverseOrder());
 
-    /** The line of the highest priority, kept at hand for the hot path. */
-    private @Nullable ArrayDeque<Consumer> firstLine;
+    /** Those that are not known to be full. */
+    private final TreeMap<Integer, Set<Consumer>> inLine = new TreeMap<>(Comparator.reverseOrder());
 
-    private @Nullable Consumer single;
+    /** The line of the highest priority, and its consumer if it has only one, kept at hand for the hot path. */
+    private @Nullable Set<Consumer> firstLine;
 
-    Consumers(boolean singleActive) {
-        this.singleActive = singleActive;
+    private @Nullable Consumer alone;
+
+    Consumers(@Nullable SingleActive single) {
+        this.single = single;
     }
 
     Set<Consumer> all() {
@@ -32,71 +31,79 @@ final class Consumers {
 
     /** False for those that wait behind a single active consumer. */
     boolean isActive(Consumer consumer) {
-        return !singleActive || consumer == single;
+        return single == null || consumer == single.active();
+    }
+
+    int activeCount() {
+        return single == null ? all.size() : single.active() == null ? 0 : 1;
     }
 
     void add(Consumer consumer) {
         all.add(consumer);
-        single = single == null && singleActive ? consumer : single;
-        if (isActive(consumer)) {
-            join(consumer);
+        if (single != null) {
+            single.add(consumer);
+        } else {
+            wake(consumer);
         }
     }
 
     void remove(Consumer consumer) {
-        boolean wasActive = isActive(consumer);
         all.remove(consumer);
-        if (wasActive && !full.remove(consumer)) {
-            leave(consumer);
-        }
-        if (consumer == single) {
-            // The highest priority takes over, and of equals the one that has waited longest.
-            single = all.stream()
-                    .max(Comparator.comparingInt(Consumer::priority))
-                    .orElse(null);
-            if (single != null) {
-                join(single);
-            }
+        if (single != null) {
+            single.remove(consumer);
+        } else {
+            passOver(consumer);
         }
     }
 
-    /** Whether the consumer had been passed over. */
+    /** Whether that may let a message out. */
     boolean wake(Consumer consumer) {
-        boolean wasFull = full.remove(consumer);
-        if (wasFull) {
-            join(consumer);
+        if (single != null) {
+            single.review(consumer);
+            return true;
         }
-        return wasFull;
-    }
-
-    @Nullable
-    Consumer next() {
-        while (firstLine != null) {
-            Consumer consumer = firstLine.getFirst();
-            if (consumer.hasRoom()) {
-                firstLine.add(firstLine.remove());
-                return consumer;
-            }
-            full.add(consumer);
-            leave(consumer);
+        if (consumer == alone
+                || !all.contains(consumer)
+                || !inLine.computeIfAbsent(consumer.priority(), unused -> new LinkedHashSet<>(2))
+                        .add(consumer)) {
+            return false;
         }
-        return null;
-    }
-
-    private void join(Consumer consumer) {
-        inLine.computeIfAbsent(consumer.priority(), unused -> new ArrayDeque<>(2))
-                .add(consumer);
         findFirstLine();
+        return true;
     }
 
-    private void leave(Consumer consumer) {
+    /** Until it is woken. */
+    void passOver(Consumer consumer) {
         inLine.computeIfPresent(
                 consumer.priority(), (unused, line) -> line.remove(consumer) && line.isEmpty() ? null : line);
         findFirstLine();
     }
 
+    @Nullable
+    Consumer next() {
+        if (single != null) {
+            Consumer active = single.active();
+            return active != null && !single.isYielding() && active.hasRoom() ? active : null;
+        }
+        for (Set<Consumer> line; (line = firstLine) != null; ) {
+            Consumer consumer = alone != null ? alone : line.iterator().next();
+            if (consumer.hasRoom()) {
+                if (alone == null) {
+                    line.remove(consumer);
+                    line.add(consumer);
+                }
+                return consumer;
+            }
+            passOver(consumer);
+        }
+        return null;
+    }
+
     private void findFirstLine() {
-        Map.Entry<Integer, ArrayDeque<Consumer>> first = inLine.firstEntry();
+        Map.Entry<Integer, Set<Consumer>> first = inLine.firstEntry();
         firstLine = first == null ? null : first.getValue();
+        alone = firstLine != null && firstLine.size() == 1
+                ? firstLine.iterator().next()
+                : null;
     }
 }

@@ -13,47 +13,95 @@ import mqsh.store.MessageStore;
 import mqsh.store.StoredMessage;
 import org.jspecify.annotations.Nullable;
 
-/** A queue. Each of its entries is ready, or out with a client, until it is settled or handed to the host as dead. */
-public final class MessageQueue {
+/**
+ * A queue of any {@link QueueType}. Each of its entries is ready, out with a client, or with the host as a dead letter,
+ * until it is settled. The kinds differ in the methods that they override.
+ */
+public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
+    private static final int BYTES_PER_WORK_UNIT = 512;
+
+    final MessageStore store;
+    final Timers timers;
+    final ReadyEntries ready = new ReadyEntries();
+    final Consumers consumers;
     private final long id;
     private final QueueDefinition definition;
-    private final boolean quorum;
     private final QueueHost host;
-    private final MessageStore store;
-    private final Timers timers;
+    private final Scheduler scheduler;
+    private final Job dispatching;
     private final Timers.Timer messageExpiry;
     private final Timers.Timer queueExpiry;
-    private final ReadyEntries ready = new ReadyEntries();
-    private final Consumers consumers;
     private QueueSettings settings;
-    private boolean dispatchPending;
+
     private boolean requeuedSinceDispatch;
     private boolean deleted;
     private int unacknowledged;
     private long unacknowledgedBytes;
+    private int deadLetters;
+    private long deadLetterBytes;
     private long published;
     private long delivered;
     private long redelivered;
     private long acknowledged;
 
-    public MessageQueue(
-            long id,
-            QueueDefinition definition,
-            QueueSettings settings,
-            QueueHost host,
-            MessageStore store,
-            Timers timers) {
+    MessageQueue(long id, QueueDefinition definition, QueueSettings settings, QueueHost host, Consumers consumers) {
         this.id = id;
         this.definition = definition;
-        this.quorum = definition.isQuorum();
         this.settings = settings;
         this.host = host;
-        this.store = store;
-        this.timers = timers;
-        this.consumers = new Consumers(settings.singleActiveConsumer());
+        this.store = host.store();
+        this.timers = host.timers();
+        this.scheduler = host.scheduler();
+        this.consumers = consumers;
+        this.dispatching = new Job(scheduler, this::dispatch);
         this.messageExpiry = timers.create(this::dispatch);
         this.queueExpiry = timers.create(() -> host.expired(this));
         touch();
+    }
+
+    public abstract QueueType type();
+
+    abstract int priorityOf(MessageProperties properties);
+
+    abstract boolean keepsThroughCrash(MessageProperties properties);
+
+    /** Makes the entry ready again, now or later, or discards it. */
+    abstract void putBack(Entry entry, Comeback how);
+
+    /** The message as a client gets it after its first delivery. */
+    Message redelivered(Message message, Entry entry) {
+        return message;
+    }
+
+    void served(Consumer consumer) {}
+
+    /** What counts toward the limit on length. */
+    long length() {
+        return (long) ready.size() + (settings.deadLettersAtLeastOnce() ? deadLetters : 0);
+    }
+
+    long lengthBytes() {
+        return ready.bytes() + (settings.deadLettersAtLeastOnce() ? deadLetterBytes : 0);
+    }
+
+    /** Zero means no limit. */
+    public int prefetchFor(int asked) {
+        return asked;
+    }
+
+    /** How long a delivery may stay unsettled, given what its consumer asked for. */
+    public long consumerTimeoutMillis(@Nullable Long asked) {
+        return QueueSettings.UNLIMITED;
+    }
+
+    /** What the answer to a declaration says. */
+    public int declaredConsumerCount() {
+        return consumers().size();
+    }
+
+    /** Ready, unacknowledged, or waiting to be retried or dead-lettered. */
+    public long held() {
+        return length() + unacknowledged + (settings.deadLettersAtLeastOnce() ? 0 : deadLetters);
     }
 
     public String name() {
@@ -85,7 +133,7 @@ public final class MessageQueue {
                 acknowledged);
     }
 
-    public Set<Consumer> consumers() {
+    public final Set<Consumer> consumers() {
         return consumers.all();
     }
 
@@ -103,7 +151,7 @@ public final class MessageQueue {
     }
 
     /** Restarts the time after which an unused queue expires. */
-    public void touch() {
+    public final void touch() {
         boolean expires = settings.expiresMillis() != QueueSettings.UNLIMITED
                 && consumers().isEmpty();
         queueExpiry.armAt(expires ? timers.nowMillis() + settings.expiresMillis() : Entry.NEVER);
@@ -112,18 +160,24 @@ public final class MessageQueue {
     /** Whether the queue is full and turns newcomers away. */
     public boolean refuses(int bodySize) {
         return settings.overflow() != Overflow.DROP_HEAD
-                && (ready.size() >= settings.maxLength() || ready.bytes() + bodySize > settings.maxLengthBytes());
+                && (length() >= settings.maxLength() || lengthBytes() + bodySize > settings.maxLengthBytes());
     }
 
     /** The entry to {@link #enqueue} once the message is committed. */
     public Entry entryFor(StoredMessage message, MessageProperties properties, long ownTtlMillis) {
         long ttlMillis = Math.min(ownTtlMillis, settings.messageTtlMillis());
-        int priority = settings.maxPriority() == 0 ? 0 : Math.min(properties.priority(), settings.maxPriority());
-        return message.addEntry(
-                id,
-                ttlMillis == QueueSettings.UNLIMITED ? Entry.NEVER : timers.nowMillis() + ttlMillis,
-                quorum ? QuorumRules.priority(properties) : priority,
-                quorum || (properties.persistent() && definition.durable() && !definition.exclusive()));
+        long dueAtMillis = ttlMillis == QueueSettings.UNLIMITED ? Entry.NEVER : timers.nowMillis() + ttlMillis;
+        return message.addEntry(id, dueAtMillis, priorityOf(properties), keepsThroughCrash(properties));
+    }
+
+    /** The entry to {@link #turnAway} once the message is committed. */
+    public Entry refusedEntryFor(StoredMessage message) {
+        return message.addEntry(id, Entry.NEVER, 0, false);
+    }
+
+    /** Dead-letters a newcomer that found the queue full. */
+    public void turnAway(Entry entry) {
+        discard(entry, DeathReason.MAXLEN);
     }
 
     public void enqueue(Entry entry) {
@@ -132,16 +186,16 @@ public final class MessageQueue {
         if (watcher != null) {
             watcher.arrived(name(), entry.sequence(), store.load(entry).message());
         }
-        if (dispatchPending) {
+        if (dispatching.isScheduled()) {
             dispatch();
         }
         // A waiting consumer gets the message even if its time to live is zero.
         Consumer waiting = ready.size() == 0 ? consumers.next() : null;
-        if (waiting != null) {
-            waiting.deliver(handOut(entry, store.load(entry).message(), waiting.autoAck()));
+        if (waiting != null && maySend(entry)) {
+            deliver(waiting, handOut(entry, store.load(entry).message(), waiting.autoAck()));
             return;
         }
-        ready.add(entry);
+        ready.add(entry, entry.priority());
         dropOverflow();
         if (entry.dueAtMillis() != Entry.NEVER) {
             dropExpired();
@@ -150,13 +204,13 @@ public final class MessageQueue {
 
     /** Takes back what the journal held. Entries that were out count as ready, so no length limit is applied yet. */
     public void restore(List<Entry> entries) {
-        entries.forEach(ready::add);
+        entries.forEach(entry -> ready.add(entry, entry.priority()));
         dispatchLater();
     }
 
-    /** Delivers for as long as there are messages and consumers with room. */
+    /** Delivers for as long as there are messages, consumers with room, and time. */
     public void dispatch() {
-        dispatchPending = false;
+
         if (requeuedSinceDispatch) {
             // Once for all that came back together: one by one, a limit in bytes could drop more than it must.
             requeuedSinceDispatch = false;
@@ -165,11 +219,21 @@ public final class MessageQueue {
         dropExpired();
         for (Entry head = ready.head(); head != null; head = ready.head()) {
             Consumer consumer = consumers.next();
-            if (consumer == null) {
+            if (consumer == null || !maySend(head)) {
                 return;
             }
-            consumer.deliver(takeHead(head, consumer.autoAck()));
+            deliver(consumer, takeHead(head, consumer.autoAck()));
+            if (scheduler.mustYield()) {
+                dispatchLater();
+                return;
+            }
         }
+    }
+
+    /** Whether a get would have to add a large body to too many that are on their way to clients. */
+    public boolean isHeadHeldUp() {
+        Entry head = ready.head();
+        return head != null && !store.maySend(head);
     }
 
     public @Nullable Delivery get(boolean autoAck) {
@@ -182,7 +246,8 @@ public final class MessageQueue {
     /** The ready messages in the order of their delivery. Looking is neither a delivery nor a use of the queue. */
     public Stream<Waiting> browse() {
         return ready.inOrder()
-                .map(entry -> new Waiting(entry.sequence(), () -> store.load(entry).message()));
+                .map(entry ->
+                        new Waiting(entry.sequence(), () -> store.load(entry).message()));
     }
 
     /** Takes those of these messages that are ready, leaves the others untouched, and returns how many it took. */
@@ -210,19 +275,32 @@ public final class MessageQueue {
         discard(entry, DeathReason.REJECTED);
     }
 
-    /** A failure counts toward a quorum queue's delivery limit. */
-    public void requeue(Entry entry, boolean failure) {
+    public void requeue(Entry entry, Comeback how) {
         cameBack(entry);
-        if (failure) {
+        if (deleted) {
+            store.settle(entry);
+            return;
+        }
+        if (how == Comeback.FAILED) {
             store.failed(entry);
         }
-        if (deleted || entry.failures() > settings.deliveryLimit()) {
-            discard(entry, DeathReason.DELIVERY_LIMIT);
-        } else {
-            ready.requeue(entry);
-            requeuedSinceDispatch = true;
-            dispatchLater();
+        putBack(entry, how);
+        requeuedSinceDispatch = true;
+        dispatchLater();
+    }
+
+    /** After each of the three above. There is no consumer for a message that came from a get. */
+    public void settledBy(@Nullable Consumer consumer) {
+        if (consumer != null) {
+            wake(consumer);
         }
+    }
+
+    /** The host has republished the entry, or given it up. */
+    public void deadLetterLeft(Entry entry) {
+        deadLetters--;
+        deadLetterBytes -= entry.bodySize();
+        store.settle(entry);
     }
 
     public void addConsumer(Consumer consumer) {
@@ -247,9 +325,10 @@ public final class MessageQueue {
     /** Drops the ready messages, and returns how many there were. */
     public int purge() {
         int count = ready.size();
+        scheduler.spend(count);
         ready.forEach(store::settle);
         ready.clear();
-        return count;
+        return count + host.dropStuckDeadLetters(this);
     }
 
     public int delete() {
@@ -268,6 +347,19 @@ public final class MessageQueue {
         ready.forEach(store::save);
     }
 
+    private boolean maySend(Entry entry) {
+        boolean may = store.maySend(entry);
+        if (!may) {
+            host.whenBodiesAreSent(dispatching);
+        }
+        return may;
+    }
+
+    private void deliver(Consumer consumer, Delivery delivery) {
+        consumer.deliver(delivery);
+        served(consumer);
+    }
+
     private Delivery takeHead(Entry head, boolean autoAck) {
         // Loaded first, so that a failure to read it leaves it in the queue.
         Message message = store.load(head).message();
@@ -279,8 +371,8 @@ public final class MessageQueue {
 
     private Delivery handOut(Entry entry, Message message, boolean autoAck) {
         boolean again = entry.deliveries() > 0;
-        Delivery delivery =
-                new Delivery(entry, again && quorum ? QuorumRules.withCounts(message, entry) : message, again);
+        Delivery delivery = new Delivery(entry, again ? redelivered(message, entry) : message, again);
+        scheduler.spend(1 + entry.bodySize() / BYTES_PER_WORK_UNIT);
         QueueWatcher watcher = host.watcher();
         if (watcher != null) {
             watcher.handedOut(name(), entry.sequence(), message);
@@ -324,21 +416,23 @@ public final class MessageQueue {
 
     private boolean overflows() {
         return settings.overflow() == Overflow.DROP_HEAD
-                && (ready.size() > settings.maxLength() || ready.bytes() > settings.maxLengthBytes());
+                && (length() > settings.maxLength() || lengthBytes() > settings.maxLengthBytes());
     }
 
-    private void discard(Entry entry, DeathReason reason) {
+    final void discard(Entry entry, DeathReason reason) {
+        scheduler.spend(1);
         if (deleted || settings.deadLetterExchange() == null) {
             store.settle(entry);
         } else {
+            deadLetters++;
+            deadLetterBytes += entry.bodySize();
             host.deadLetter(this, entry, reason);
         }
     }
 
-    private void dispatchLater() {
-        if (!dispatchPending && ready.size() > 0) {
-            dispatchPending = true;
-            host.dispatchLater(this);
+    final void dispatchLater() {
+        if (ready.size() > 0) {
+            dispatching.schedule();
         }
     }
 }

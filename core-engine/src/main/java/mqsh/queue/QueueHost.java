@@ -1,15 +1,25 @@
 package mqsh.queue;
 
 import mqsh.store.Entry;
+import mqsh.store.MessageStore;
 import org.jspecify.annotations.Nullable;
 
 /** What a queue asks of its virtual host. The host acts after the queue's method has returned. */
 public interface QueueHost {
-    /** Calls {@link MessageQueue#dispatch()} soon. */
-    void dispatchLater(MessageQueue queue);
+    MessageStore store();
 
-    /** Takes the entry over: republishes it to the queue's dead-letter exchange, then settles it. */
+    Timers timers();
+
+    Scheduler scheduler();
+
+    /** Schedules the job once fewer large bodies are on their way to clients. */
+    void whenBodiesAreSent(Job job);
+
+    /** Takes the entry over: republishes it, then calls {@link MessageQueue#deadLetterLeft}. */
     void deadLetter(MessageQueue queue, Entry entry, DeathReason reason);
+
+    /** Gives up those of the queue's dead letters that cannot leave just now, and returns how many. */
+    int dropStuckDeadLetters(MessageQueue queue);
 
     /** The queue has been unused for as long as it may be. */
     void expired(MessageQueue queue);

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The entries waiting in a queue: by priority, then by arrival. A requeued entry gets its old place back. */
 final class ReadyEntries {
+    private static final int SMALL = 64;
     private static final Comparator<Entry> BY_ARRIVAL = Comparator.comparingLong(Entry::sequence);
 
     /** Only the priorities that hold something, highest first; the last one stays when it empties. */
@@ -22,9 +23,12 @@ final class ReadyEntries {
     private int size;
     private long bytes;
 
+    /** A deque never shrinks, so one that has held a backlog is let go when it empties. */
+    private boolean grew;
+
     private static final class Level {
         final int priority;
-        final ArrayDeque<Entry> fresh = new ArrayDeque<>();
+        final ArrayDeque<Entry> fresh = new ArrayDeque<>(2);
 
         /** These left from the head, so all are older than the fresh ones. */
         final PriorityQueue<Entry> requeued = new PriorityQueue<>(1, BY_ARRIVAL);
@@ -47,12 +51,14 @@ final class ReadyEntries {
         return bytes;
     }
 
-    void add(Entry entry) {
-        admit(entry).fresh.add(entry);
+    void add(Entry entry, int priority) {
+        admit(entry, priority).fresh.add(entry);
+        grew |= size > SMALL;
     }
 
     void requeue(Entry entry) {
-        admit(entry).requeued.add(entry);
+        admit(entry, entry.priority()).requeued.add(entry);
+        grew |= size > SMALL;
     }
 
     @Nullable
@@ -75,15 +81,19 @@ final class ReadyEntries {
 
     /** Removes an entry that one of the two methods above just returned. */
     void remove(Entry head) {
-        int index = indexFor(head.priority());
+        int index = 0;
+        while (levels.get(index).head() != head) {
+            index++;
+        }
         Level level = levels.get(index);
         if (level.requeued.poll() == null) {
             level.fresh.remove();
         }
         size--;
         bytes -= head.bodySize();
-        if (levels.size() > 1 && level.head() == null) {
+        if ((levels.size() > 1 || grew) && level.head() == null) {
             levels.remove(index);
+            grew = size > 0;
         }
     }
 
@@ -125,13 +135,13 @@ final class ReadyEntries {
         bytes = 0;
     }
 
-    private Level admit(Entry entry) {
-        if (size == 0 && !levels.isEmpty() && levels.get(0).priority != entry.priority()) {
+    private Level admit(Entry entry, int priority) {
+        if (size == 0 && !levels.isEmpty() && levels.get(0).priority != priority) {
             levels.clear();
         }
-        int index = indexFor(entry.priority());
-        if (index == levels.size() || levels.get(index).priority != entry.priority()) {
-            levels.add(index, new Level(entry.priority()));
+        int index = indexFor(priority);
+        if (index == levels.size() || levels.get(index).priority != priority) {
+            levels.add(index, new Level(priority));
         }
         size++;
         bytes += entry.bodySize();

@@ -19,6 +19,11 @@ public final class Timers {
         return clock.millis() + aheadMillis;
     }
 
+    /** The time so long from now, or {@link Entry#NEVER} if no clock reaches it. */
+    public long after(long millis) {
+        return millis > Entry.NEVER / 2 ? Entry.NEVER : nowMillis() + millis;
+    }
+
     /** For timestamps that clients see, which advancing the clock leaves true. */
     public long wallMillis() {
         return clock.millis();

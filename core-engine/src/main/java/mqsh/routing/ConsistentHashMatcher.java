@@ -6,22 +6,25 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SplittableRandom;
-import java.util.zip.CRC32C;
+import java.util.Objects;
 import mqsh.model.Binding;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Sends each message to one destination, in proportion to the weight in its binding key. Equal keys go to the same
- * place, and a new binding takes keys only for itself. The hash is not RabbitMQ's, so the chosen queue may differ.
+ * place, and a new binding takes keys only for itself. The hash is RabbitMQ's, so it picks the same queue.
  */
 final class ConsistentHashMatcher implements Matcher {
     private static final List<Property> HASHABLE =
             List.of(Property.MESSAGE_ID, Property.CORRELATION_ID, Property.TIMESTAMP);
+
+    private static final int MAX_WEIGHT = 10_000;
 
     private final @Nullable String header;
     private final @Nullable Property property;
@@ -49,6 +52,9 @@ final class ConsistentHashMatcher implements Matcher {
             throw new InvalidValueException(
                     "The binding key must be an integer greater than 0: " + binding.routingKey());
         }
+        if (Long.parseLong(binding.routingKey()) > MAX_WEIGHT) {
+            throw new InvalidValueException("The binding key must not exceed " + MAX_WEIGHT);
+        }
         List<Binding> same = byDestination.computeIfAbsent(destination(binding), unused -> new ArrayList<>(1));
         same.add(binding);
         // As on RabbitMQ, only the first binding to a destination has weight.
@@ -68,7 +74,8 @@ final class ConsistentHashMatcher implements Matcher {
 
     @Override
     public void match(Envelope envelope, List<Binding> matches) {
-        Binding chosen = buckets.total() == 0 ? null : buckets.at(bucketFor(hashedText(envelope)));
+        Binding chosen =
+                buckets.total() == 0 ? null : buckets.at(ErlangHash.bucket(key(envelope.message()), buckets.total()));
         if (chosen != null) {
             matches.add(chosen);
         }
@@ -78,23 +85,31 @@ final class ConsistentHashMatcher implements Matcher {
         buckets.add(binding, Long.parseLong(binding.routingKey()));
     }
 
-    private String hashedText(Envelope envelope) {
-        if (header != null) {
-            return String.valueOf(envelope.message().properties().header(header));
+    private long key(Message message) {
+        if (header == null && property == null) {
+            return ErlangHash.ofBinary(message.routingKey().getBytes(UTF_8));
         }
-        return String.valueOf(property != null ? envelope.message().properties().get(property) : envelope.keys());
-    }
-
-    /** Jump consistent hashing (Lamping and Veach): O(log buckets). */
-    private long bucketFor(String text) {
-        CRC32C hash = new CRC32C();
-        hash.update(text.getBytes(UTF_8));
-        SplittableRandom random = new SplittableRandom(hash.getValue());
-        long bucket = 0;
-        for (long jump = 0; jump < buckets.total(); jump = (long) ((bucket + 1) / (1 - random.nextDouble()))) {
-            bucket = jump;
+        FieldValue value = property != null
+                ? message.properties().get(property)
+                : message.properties().header(Objects.requireNonNull(header));
+        if (value == null || value == FieldValue.None.VOID) {
+            return ErlangHash.UNDEFINED;
         }
-        return bucket;
+        if (value instanceof FieldValue.Integral number) {
+            return number.value();
+        }
+        if (value instanceof FieldValue.Bool flag) {
+            return flag.value() ? ErlangHash.TRUE : ErlangHash.FALSE;
+        }
+        if (value instanceof FieldValue.Timestamp time) {
+            return property == null
+                    ? time.epochSeconds() * 1000
+                    : ErlangHash.ofBinary(Long.toString(time.epochSeconds()).getBytes(UTF_8));
+        }
+        return ErlangHash.ofBinary(
+                value instanceof FieldValue.Binary binary
+                        ? binary.bytes()
+                        : value.toString().getBytes(UTF_8));
     }
 
     private static String destination(Binding binding) {

@@ -5,32 +5,37 @@ import org.jspecify.annotations.Nullable;
 
 /** Recent routes, by exchange and routing key. Each pair has one slot, so keys that never repeat cost little. */
 final class RouteCache {
-    private static final int SLOT_BITS = 13;
+    private static final int MIN_SLOTS = 16;
+    private static final int MAX_SLOTS = 8192;
 
     /** Beyond this, delivering costs far more than routing, and the lists would take much memory. */
     private static final int MAX_QUEUES = 16;
 
-    private record Route(long epoch, String exchange, String key, List<String> queues) {}
+    private record Slot(long epoch, String exchange, String key, Route route) {}
 
-    /** Made on first use, since a test suite makes many virtual hosts. */
-    private @Nullable Route @Nullable [] routes;
+    /** It grows with its misses, since a test suite makes many virtual hosts. */
+    private @Nullable Slot[] slots = new Slot[MIN_SLOTS];
+
+    private int offered;
 
     private long epoch;
 
     @Nullable
-    List<String> get(String exchange, String key) {
-        Route route = routes == null ? null : routes[slot(exchange, key)];
-        return route != null && route.epoch == epoch && route.key.equals(key) && route.exchange.equals(exchange)
-                ? route.queues
+    Route get(String exchange, String key) {
+        Slot slot = slots[slot(exchange, key)];
+        return slot != null && slot.epoch == epoch && slot.key.equals(key) && slot.exchange.equals(exchange)
+                ? slot.route
                 : null;
     }
 
-    void offer(String exchange, String key, List<String> queues) {
-        if (queues.size() <= MAX_QUEUES) {
-            if (routes == null) {
-                routes = new Route[1 << SLOT_BITS];
+    void offer(String exchange, String key, Route route) {
+        if (route.queues().size() <= MAX_QUEUES) {
+            if (slots.length < MAX_SLOTS && ++offered > slots.length / 8) {
+                slots = new Slot[slots.length * 2];
+                offered = 0;
             }
-            routes[slot(exchange, key)] = new Route(epoch, exchange, key, List.copyOf(queues));
+            slots[slot(exchange, key)] =
+                    new Slot(epoch, exchange, key, new Route(List.copyOf(route.queues()), List.of()));
         }
     }
 
@@ -38,9 +43,9 @@ final class RouteCache {
         epoch++;
     }
 
-    private static int slot(String exchange, String key) {
+    private int slot(String exchange, String key) {
         // Fibonacci hashing spreads keys that differ only in a counter.
         int spread = (exchange.hashCode() * 31 + key.hashCode()) * 0x9E3779B9;
-        return spread >>> (Integer.SIZE - SLOT_BITS);
+        return spread >>> (Integer.numberOfLeadingZeros(slots.length) + 1);
     }
 }

@@ -129,54 +129,83 @@ public final class Router {
         return Collections.unmodifiableSet(toExchange.get(exchange));
     }
 
-    /** The names of the queues that the message reaches from its exchange, each once. */
+    /** The names of the queues that the message reaches from its exchange, each once, now or after a delay. */
     public List<String> route(Envelope envelope) {
-        return routeQuickly(envelope.message().exchange(), envelope, RouteObserver.NONE);
+        return route(envelope.message().exchange(), envelope, false).queues();
     }
 
-    /** A route that the key alone decides may be answered from memory, and the observer is then told nothing. */
-    public List<String> routeQuickly(String exchange, Envelope envelope, RouteObserver observer) {
+    /** With {@code delaying}, the route ends at exchanges that keep the message. The key's last route may be reused. */
+    public Route route(String exchange, Envelope envelope, boolean delaying) {
         if (!envelope.extraKeys().isEmpty()) {
-            return route(exchange, envelope, observer);
+            return walk(exchange, envelope, delaying, null);
         }
         String key = envelope.message().routingKey();
-        List<String> queues = recent.get(exchange, key);
-        if (queues == null) {
-            queues = route(exchange, envelope, observer);
+        Route route = recent.get(exchange, key);
+        if (route == null) {
+            route = walk(exchange, envelope, delaying, null);
             if (keyDecidedLastRoute()) {
-                recent.offer(exchange, key, queues);
+                recent.offer(exchange, key, route);
             }
         }
-        return queues;
+        return route;
     }
 
-    /** Visits each exchange at most once, so cycles end. The observer must not call the router. */
-    public List<String> route(String exchange, Envelope envelope, RouteObserver observer) {
+    /** Breadth first. The default exchange has one binding for each of the message's keys. */
+    public List<RouteStep> steps(String exchange, Envelope envelope, boolean delaying) {
+        List<RouteStep> steps = new ArrayList<>();
+        walk(exchange, envelope, delaying, steps);
+        return steps;
+    }
+
+    /** Visits each exchange at most once, so cycles end. Nothing leaves one of a type that is not known. */
+    private Route walk(String exchange, Envelope envelope, boolean delaying, @Nullable List<RouteStep> steps) {
         List<String> queues = new ArrayList<>(2);
+        List<String> delayedAt = List.of();
         routeCount++;
         pending.clear();
-        visit(exchange, observer);
+        visit(exchange);
         for (int i = 0; i < pending.size(); i++) {
             Node node = pending.get(i);
-            if (match(node, envelope, observer) && matches.isEmpty() && node.alternate != null) {
-                observer.fellBack(node.definition, node.alternate);
-                visit(node.alternate, observer);
+            String name = node.definition.name();
+            matches.clear();
+            if (node.matcher == null) {
+                continue;
             }
-            for (int m = 0; m < matches.size(); m++) {
-                Binding binding = matches.get(m);
-                observer.followed(binding);
-                if (binding.toExchange()) {
-                    visit(binding.destination(), observer);
-                } else {
-                    queues.add(binding.destination());
+            if (name.isEmpty()) {
+                envelope.keys().forEach(key -> matches.add(Binding.toQueue("", key, key)));
+            } else if (node.delayed && delaying && Delay.millisOf(envelope.message()) > 0) {
+                delayedAt = delayedAt.isEmpty() ? new ArrayList<>(1) : delayedAt;
+                delayedAt.add(name);
+            } else {
+                node.matcher.match(envelope, matches);
+            }
+            if (matches.isEmpty() && node.alternate != null) {
+                if (steps != null) {
+                    steps.add(new RouteStep(name, node.alternate, true, null));
                 }
+                visit(node.alternate);
             }
+            follow(queues, steps);
         }
         if (queues.size() > 1) {
             Set<String> seen = new HashSet<>(queues.size() * 2);
             queues.removeIf(queue -> !seen.add(queue));
         }
-        return queues;
+        return new Route(queues, delayedAt);
+    }
+
+    private void follow(List<String> queues, @Nullable List<RouteStep> steps) {
+        for (int i = 0; i < matches.size(); i++) {
+            Binding binding = matches.get(i);
+            if (steps != null) {
+                steps.add(new RouteStep(binding.source(), binding.destination(), binding.toExchange(), binding));
+            }
+            if (binding.toExchange()) {
+                visit(binding.destination());
+            } else {
+                queues.add(binding.destination());
+            }
+        }
     }
 
     private boolean keyDecidedLastRoute() {
@@ -188,28 +217,9 @@ public final class Router {
         return true;
     }
 
-    /** Fills {@link #matches}, and returns false if they cannot be known. */
-    private boolean match(Node node, Envelope envelope, RouteObserver observer) {
-        matches.clear();
-        if (node.matcher == null) {
-            observer.unknown(node.definition);
-            return false;
-        }
-        if (node.definition.name().isEmpty()) {
-            for (String key : envelope.keys()) {
-                matches.add(Binding.toQueue("", key, key));
-            }
-        } else if (!node.delayed || !observer.delays(node.definition, envelope)) {
-            node.matcher.match(envelope, matches);
-        }
-        return true;
-    }
-
-    private void visit(String exchange, RouteObserver observer) {
+    private void visit(String exchange) {
         Node node = exchanges.get(exchange);
-        if (node == null) {
-            observer.missing(exchange);
-        } else if (node.visitedByRoute != routeCount) {
+        if (node != null && node.visitedByRoute != routeCount) {
             node.visitedByRoute = routeCount;
             pending.add(node);
         }

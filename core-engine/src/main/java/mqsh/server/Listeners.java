@@ -1,11 +1,14 @@
 package mqsh.server;
 
 import io.netty.bootstrap.ServerBootstrap;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufAllocator;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.ssl.SslContext;
 import java.net.InetAddress;
@@ -26,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The ports that a broker listens on, and how many connections they have. */
 final class Listeners {
-    private static final int MAX_CONNECTIONS = 10_000;
+    /** Beyond the limit on connections, these sockets can be told so, or use the management API. */
+    private static final int SPARE_SOCKETS = 256;
+
     private static final int MAX_READ_BYTES = 256 << 10;
 
     private final BrokerLoop loop;
@@ -59,10 +64,7 @@ final class Listeners {
                 .group(loop.group())
                 .channelFactory(NioServerSocketChannel::new)
                 .childOption(ChannelOption.TCP_NODELAY, true)
-                // One read for each pass, so that a busy publisher cannot outrun the deliveries.
-                .childOption(
-                        ChannelOption.RECVBUF_ALLOCATOR,
-                        new AdaptiveRecvByteBufAllocator(512, 2048, MAX_READ_BYTES).maxMessagesPerRead(1))
+                .childOption(ChannelOption.RECVBUF_ALLOCATOR, new ReadSizes())
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
@@ -89,9 +91,10 @@ final class Listeners {
     private void accept(Channel channel, Protocol protocol, @Nullable SslContext tls) {
         channel.closeFuture().addListener(closed -> {
             lastClosedNanos = System.nanoTime();
-            connections.decrementAndGet();
+            loop.socketsChanged(connections.decrementAndGet());
         });
-        if (connections.incrementAndGet() > MAX_CONNECTIONS || !loop.isRunning()) {
+        loop.socketsChanged(connections.incrementAndGet());
+        if (!loop.isRunning() || connections() > loop.broker().limits().connections() + SPARE_SOCKETS) {
             Link.drop(channel);
             return;
         }
@@ -99,5 +102,24 @@ final class Listeners {
             channel.pipeline().addLast(tls.newHandler(channel.alloc()));
         }
         protocol.serve(channel.pipeline(), loop, http, prefixes);
+    }
+
+    /** One read for each pass, so that a busy publisher cannot outrun the deliveries, and of at most a window. */
+    private final class ReadSizes extends AdaptiveRecvByteBufAllocator {
+        ReadSizes() {
+            super(512, 2048, MAX_READ_BYTES);
+            maxMessagesPerRead(1);
+        }
+
+        @Override
+        @SuppressWarnings("deprecation") // Netty's own interface returns this type.
+        public RecvByteBufAllocator.Handle newHandle() {
+            return new RecvByteBufAllocator.DelegatingHandle(super.newHandle()) {
+                @Override
+                public ByteBuf allocate(ByteBufAllocator buffers) {
+                    return buffers.ioBuffer(Math.min(guess(), loop.windowBytes()));
+                }
+            };
+        }
     }
 }

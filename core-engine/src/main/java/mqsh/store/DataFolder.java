@@ -18,21 +18,18 @@ import java.util.stream.Stream;
 /** The folder of a journal, locked against other brokers for as long as it is open. */
 final class DataFolder implements Closeable {
     private static final String SUFFIX = ".journal";
-    private static final String RESERVE_FILE = "reserve";
+
     private static final int DIGITS = 12;
-    private static final long RESERVE_BYTES = 32 << 20;
 
     /** A second attempt from this process must not touch the lock file: closing it would release the first's lock. */
     private static final Set<Path> OPEN_HERE = ConcurrentHashMap.newKeySet();
 
     final Path path;
     private final FileChannel lock;
-    private final long reserveBytes;
 
     private DataFolder(Path path, FileChannel lock) {
         this.path = path;
         this.lock = lock;
-        this.reserveBytes = Math.min(RESERVE_BYTES, path.toFile().getTotalSpace() / 4);
     }
 
     static DataFolder open(Path given) throws IOException {
@@ -75,24 +72,6 @@ final class DataFolder implements Closeable {
                     .sorted()
                     .toList();
         }
-    }
-
-    /** Publishers stop short of a full disk, because freeing space takes writes too. */
-    boolean isLowOnSpace() {
-        return path.toFile().getUsableSpace() < reserveBytes;
-    }
-
-    /** Sets space aside, for {@link #spendReserve} to give back if something else fills the disk. */
-    void keepReserve(int bytes) throws IOException {
-        Path reserve = path.resolve(RESERVE_FILE);
-        if (!Files.exists(reserve) && !isLowOnSpace()) {
-            Files.write(reserve, new byte[bytes]);
-        }
-    }
-
-    /** Makes room for the acknowledgements that must be written before any file can be deleted. */
-    void spendReserve() throws IOException {
-        Files.deleteIfExists(path.resolve(RESERVE_FILE));
     }
 
     /** Makes a file's creation or deletion durable. Windows cannot open a folder, and needs no such step. */

@@ -9,20 +9,25 @@ public final class Entry {
     final StoredMessage message;
     final long queueId;
     final boolean durable;
-    final @Nullable Entry next;
+
+    // The unsettled entries of the same message.
+    @Nullable
+    Entry next;
+
+    @Nullable
+    Entry previous;
+
     private final long dueAtMillis;
     private final byte priority;
     int deliveries;
     int failures;
-    boolean settled;
 
-    Entry(StoredMessage message, long queueId, long dueAtMillis, int priority, boolean durable, @Nullable Entry next) {
+    Entry(StoredMessage message, long queueId, long dueAtMillis, int priority, boolean durable) {
         this.message = message;
         this.queueId = queueId;
         this.dueAtMillis = dueAtMillis;
         this.priority = (byte) priority;
         this.durable = durable;
-        this.next = next;
     }
 
     /** Orders the entries of a queue by arrival. */

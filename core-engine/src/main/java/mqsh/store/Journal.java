@@ -12,12 +12,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Journal {
     final SegmentLog log;
-    private final int segmentBytes;
+
     private @Nullable MarkRecord marks;
 
-    Journal(SegmentLog log, int segmentBytes) {
+    Journal(SegmentLog log) {
         this.log = log;
-        this.segmentBytes = segmentBytes;
     }
 
     void write(StoredMessage message, Envelope content) {
@@ -40,7 +39,7 @@ final class Journal {
     }
 
     void define(StoredDefinition definition) {
-        log.begin(RecordType.DEFINED).int64(definition.id).table(definition.table);
+        log.begin(RecordType.DEFINED).int64(definition.id).bytes(definition.encoded);
         log.end(definition);
         log.wantSync();
     }
@@ -90,8 +89,10 @@ final class Journal {
             return false;
         }
         long live = log.usage.liveBytes;
-        long tolerated = log.isLowOnSpace() ? live / 8 + segmentBytes : live + 2L * segmentBytes;
-        return oldest.liveBytes <= oldest.size / 16 || log.usage.bytes - live > tolerated;
+        long tolerated = log.space.isLow() ? live / 16 + log.segmentBytes / 4 : live + 2L * log.segmentBytes;
+        // A copy that stopped half way would hold up every acknowledgement behind it.
+        return (oldest.liveBytes <= oldest.size / 16 || log.usage.bytes - live > tolerated)
+                && log.space.makeRoomFor(oldest.liveBytes);
     }
 
     /** Leaves no byte of the present files, and so none of their damage. */

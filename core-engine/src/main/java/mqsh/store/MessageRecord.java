@@ -20,6 +20,8 @@ import mqsh.model.MessageProperties;
  * </pre>
  */
 final class MessageRecord {
+    private static final int ENTRY_BYTES = 26;
+
     private MessageRecord() {}
 
     static void write(FieldWriter out, StoredMessage stored, Envelope envelope) {
@@ -28,14 +30,12 @@ final class MessageRecord {
                 .uint32(stored.bodySize)
                 .uint32(stored.unsettled);
         for (Entry entry = stored.firstEntry; entry != null; entry = entry.next) {
-            if (!entry.settled) {
-                out.int64(entry.queueId)
-                        .int64(entry.dueAtMillis())
-                        .octet(entry.priority())
-                        .octet(entry.durable ? 1 : 0)
-                        .uint32(entry.deliveries)
-                        .uint32(entry.failures);
-            }
+            out.int64(entry.queueId)
+                    .int64(entry.dueAtMillis())
+                    .octet(entry.priority())
+                    .octet(entry.durable ? 1 : 0)
+                    .uint32(entry.deliveries)
+                    .uint32(entry.failures);
         }
         Message message = envelope.message();
         out.shortString(message.exchange())
@@ -60,7 +60,9 @@ final class MessageRecord {
     }
 
     static Envelope readContent(FieldReader in) {
-        int bodySize = readEntries(in).bodySize;
+        in.skip(Long.BYTES + 1);
+        long bodySize = in.uint32();
+        in.skip(in.uint32() * ENTRY_BYTES);
         String exchange = in.shortString();
         String routingKey = in.shortString();
         List<String> extraKeys = new ArrayList<>();

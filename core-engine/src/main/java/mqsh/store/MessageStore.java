@@ -18,13 +18,19 @@ import org.jspecify.annotations.Nullable;
  */
 public final class MessageStore {
     // Estimates of the objects around the bytes, on the safe side.
-    private static final int ENTRY_BYTES = 64;
+    /** An entry, its place in a queue, and the record of it that a session or a dead-letter line may keep. */
+    private static final int ENTRY_BYTES = 112;
+
     private static final int MESSAGE_BYTES = 64;
     private static final int CONTENT_BYTES = 256;
     private static final int KEY_BYTES = 64;
 
+    private static final int MEASURED_FROM_BYTES = 256 << 10;
+
     private final @Nullable Journal journal;
     private final long cacheLimitBytes;
+    private final RecentReads recent = new RecentReads();
+    private final BodiesInFlight inFlight = new BodiesInFlight();
     private Recovery recovered;
     private long lastId;
     private long indexBytes;
@@ -52,8 +58,7 @@ public final class MessageStore {
             DataFolder folder = DataFolder.open(options.folder());
             try {
                 Recovery recovered = new Recovery(folder, options.salvage(), notices);
-                Journal journal = new Journal(
-                        new SegmentLog(folder, recovered, options.segmentBytes(), synced), options.segmentBytes());
+                Journal journal = new Journal(new SegmentLog(folder, recovered, options.segmentBytes(), synced));
                 if (recovered.salvaged) {
                     journal.rewriteAll();
                 }
@@ -72,15 +77,16 @@ public final class MessageStore {
         Recovery from = recovered;
         recovered = new Recovery();
         Map<Long, List<Entry>> byQueue = new HashMap<>();
-        StoredMessage previous = null;
-        for (Entry entry : from.entries()) {
-            indexBytes += ENTRY_BYTES + (entry.message == previous ? 0 : MESSAGE_BYTES);
-            previous = entry.message;
-            if (entry.durable || from.suspended) {
-                byQueue.computeIfAbsent(entry.queueId, unused -> new ArrayList<>())
-                        .add(entry);
-            } else {
-                settle(entry);
+        for (StoredMessage message : from.messages()) {
+            indexBytes += MESSAGE_BYTES + (long) ENTRY_BYTES * message.unsettled;
+            for (Entry entry = message.firstEntry, next; entry != null; entry = next) {
+                next = entry.next;
+                if (entry.durable || from.suspended) {
+                    byQueue.computeIfAbsent(entry.queueId, unused -> new ArrayList<>())
+                            .add(entry);
+                } else {
+                    settle(entry);
+                }
             }
         }
         if (journal != null) {
@@ -112,7 +118,7 @@ public final class MessageStore {
         for (Entry entry = message.firstEntry; entry != null && !durable; entry = entry.next) {
             durable = entry.durable;
         }
-        boolean cacheFull = cachedBytes > cacheLimitBytes;
+        boolean cacheFull = cachedBytes > cacheLimitBytes && !isCheapToKeep(message, content);
         if (durable || cacheFull) {
             journal.write(message, content);
         }
@@ -121,11 +127,31 @@ public final class MessageStore {
         }
         if (cacheFull) {
             uncache(message);
+            share(message, content);
         }
     }
 
     public Envelope load(Entry entry) {
-        return journal == null ? Objects.requireNonNull(entry.message.cached) : journal.read(entry.message);
+        StoredMessage message = entry.message;
+        Envelope content = inMemory(message);
+        if (content == null) {
+            content = Objects.requireNonNull(journal).read(message);
+            share(message, content);
+        }
+        return content;
+    }
+
+    /** False while its body would be one large body too many on the way to clients. */
+    public boolean maySend(Entry entry) {
+        if (entry.bodySize() < BodiesInFlight.SHARED_FROM_BYTES || !inFlight.isFull()) {
+            return true;
+        }
+        Envelope content = inMemory(entry.message);
+        return content != null && inFlight.contains(content.message().body());
+    }
+
+    public BodiesInFlight inFlight() {
+        return inFlight;
     }
 
     public void delivered(Entry entry) {
@@ -141,9 +167,9 @@ public final class MessageStore {
     /** The queue is done with the message for good. */
     public void settle(Entry entry) {
         mark(RecordType.SETTLED, entry);
-        entry.settled = true;
+        entry.message.remove(entry);
         indexBytes -= ENTRY_BYTES;
-        if (--entry.message.unsettled == 0) {
+        if (entry.message.unsettled == 0) {
             indexBytes -= MESSAGE_BYTES;
             uncache(entry.message);
             entry.message.drop();
@@ -165,6 +191,7 @@ public final class MessageStore {
         }
         if (journal != null) {
             journal.define(definition);
+            definition.syncPoint = syncPoint();
         }
         return definition;
     }
@@ -212,11 +239,21 @@ public final class MessageStore {
     }
 
     public boolean isLowOnDisk() {
-        return journal != null && journal.log.isLowOnSpace();
+        return journal != null && journal.log.space.isLow();
+    }
+
+    /** Whether even the broker's own messages must wait for the disk. */
+    public boolean isOutOfDisk() {
+        return journal != null && (journal.log.space.isVeryLow() || journal.log.failure() != null);
+    }
+
+    /** A record that cannot be written holds up all later ones, so a large body is measured against the disk first. */
+    public boolean hasDiskFor(int bodyBytes) {
+        return journal == null || bodyBytes < MEASURED_FROM_BYTES || journal.log.space.fits(bodyBytes);
     }
 
     public long memoryBytes() {
-        return indexBytes + cachedBytes;
+        return indexBytes + cachedBytes + inFlight.bytes();
     }
 
     /** When suspending, the next {@link #restore} brings back what is not durable as well. */
@@ -231,8 +268,12 @@ public final class MessageStore {
         }
     }
 
-    /** About how much memory the message takes. */
-    public static long weight(Envelope envelope) {
+    /** About how much memory the message takes in so many queues. */
+    public static long weight(Envelope envelope, int queues) {
+        return weight(envelope) + (long) queues * ENTRY_BYTES;
+    }
+
+    private static long weight(Envelope envelope) {
         Message message = envelope.message();
         long bytes = (long) CONTENT_BYTES
                 + message.body().length
@@ -249,6 +290,24 @@ public final class MessageStore {
         if (journal != null && entry.message.segment != null) {
             journal.mark(type, entry);
         }
+    }
+
+    private @Nullable Envelope inMemory(StoredMessage message) {
+        return message.cached != null ? message.cached : recent.find(message);
+    }
+
+    private void share(StoredMessage message, Envelope content) {
+        if (isCheapToKeep(message, content)) {
+            message.cached = content;
+            cachedBytes += weight(content);
+        } else if (message.unsettled > 1) {
+            recent.remember(message, content);
+        }
+    }
+
+    /** Each queue of a wide fanout would read the whole list of entries again, to save little memory. */
+    private static boolean isCheapToKeep(StoredMessage message, Envelope content) {
+        return message.unsettled > 1 && weight(content) < (long) message.unsettled * ENTRY_BYTES / 4;
     }
 
     private void uncache(StoredMessage message) {

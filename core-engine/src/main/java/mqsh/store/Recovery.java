@@ -3,14 +3,16 @@ package mqsh.store;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import mqsh.model.FieldReader;
+import org.jspecify.annotations.Nullable;
 
 /** Replays a journal. Of two records with one id, the later replaces the earlier: compaction copied it. */
 final class Recovery {
@@ -19,10 +21,25 @@ final class Recovery {
     final Segment.Usage usage = new Segment.Usage();
     final Deque<Segment> segments = new ArrayDeque<>();
     final Map<Long, StoredDefinition> definitions = new TreeMap<>();
-    private final Map<Long, StoredMessage> messages = new HashMap<>();
+    private final MessagesById messages = new MessagesById();
+    /** For messages in too many queues to search for each mark. */
+    private final Map<StoredMessage, WideIndex> wide = new IdentityHashMap<>();
 
-    /** By message and then by queue, for messages in too many queues to search for each mark. */
-    private final Map<Long, Map<Long, Entry>> wideEntries = new HashMap<>();
+    /** A message's entries in the order of their queues' ids. A settled one leaves a null. */
+    private static final class WideIndex {
+        final long[] queueIds;
+        final @Nullable Entry[] entries;
+
+        WideIndex(StoredMessage message) {
+            List<Entry> sorted = new ArrayList<>(message.unsettled);
+            for (Entry entry = message.firstEntry; entry != null; entry = entry.next) {
+                sorted.add(entry);
+            }
+            sorted.sort(Comparator.comparingLong(entry -> entry.queueId));
+            queueIds = sorted.stream().mapToLong(entry -> entry.queueId).toArray();
+            entries = sorted.toArray(Entry[]::new);
+        }
+    }
 
     private long firstSegment = 1;
     long highestId;
@@ -50,28 +67,26 @@ final class Recovery {
         salvaged = scanner.salvaged();
     }
 
-    /** The unsettled entries, in publishing order. */
-    List<Entry> entries() {
-        List<Entry> entries = new ArrayList<>(messages.size());
-        for (StoredMessage message : messages.values()) {
-            for (Entry entry = message.firstEntry; entry != null; entry = entry.next) {
-                if (!entry.settled) {
-                    entries.add(entry);
-                }
-            }
-        }
-        entries.sort(Comparator.comparingLong(Entry::sequence));
-        return entries;
+    /** Those that are unsettled, in publishing order. */
+    List<StoredMessage> messages() {
+        return messages.inOrder();
     }
 
     private void replay(Segment segment, int offset, int size, FieldReader in) {
         RecordType type = RecordType.of(in.octet());
         switch (type) {
-            case DEFINED -> keep(definitions, new StoredDefinition(in.int64(), in.table()), segment, offset, size);
-            case UNDEFINED -> forget(definitions, in.int64());
+            case DEFINED -> {
+                StoredDefinition definition = new StoredDefinition(in.int64(), in.table());
+                forgetDefinition(definition.id);
+                definitions.put(definition.id, definition);
+                definition.placeIn(segment, offset, size);
+            }
+            case UNDEFINED -> forgetDefinition(in.int64());
             case MESSAGE -> {
                 StoredMessage message = MessageRecord.readEntries(in);
-                keep(messages, message, segment, offset, size);
+                forgetMessage(message.id);
+                messages.add(message);
+                message.placeIn(segment, offset, size);
                 index(message);
             }
             case SETTLED, DELIVERED, FAILED -> MarkRecord.read(in, (queue, message) -> mark(type, queue, message));
@@ -81,28 +96,29 @@ final class Recovery {
         }
     }
 
-    private <T extends Recorded> void keep(Map<Long, T> byId, T record, Segment segment, int offset, int size) {
-        forget(byId, record.id);
-        byId.put(record.id, record);
-        record.placeIn(segment, offset, size);
-    }
-
-    private void forget(Map<Long, ? extends Recorded> byId, long id) {
+    private void forgetDefinition(long id) {
         highestId = Math.max(highestId, id);
-        Recorded old = byId.remove(id);
+        StoredDefinition old = definitions.remove(id);
         if (old != null) {
             old.drop();
-            wideEntries.remove(id);
+        }
+    }
+
+    private void forgetMessage(long id) {
+        highestId = Math.max(highestId, id);
+        StoredMessage old = messages.get(id);
+        if (old != null) {
+            messages.remove(old);
+            wide.remove(old);
+            old.drop();
         }
     }
 
     private void index(StoredMessage message) {
         if (message.unsettled > FEW_ENTRIES) {
-            Map<Long, Entry> byQueue = new HashMap<>();
-            for (Entry entry = message.firstEntry; entry != null; entry = entry.next) {
-                byQueue.put(entry.queueId, entry);
-            }
-            wideEntries.put(message.id, byQueue);
+            wide.put(message, new WideIndex(message));
+        } else {
+            wide.remove(message);
         }
     }
 
@@ -112,21 +128,27 @@ final class Recovery {
         if (message == null) {
             return;
         }
-        Map<Long, Entry> byQueue = wideEntries.get(messageId);
-        Entry entry = byQueue == null ? message.firstEntry : byQueue.get(queueId);
+        WideIndex index = message.unsettled > FEW_ENTRIES ? wide.get(message) : null;
+        int at = index == null ? -1 : Arrays.binarySearch(index.queueIds, queueId);
+        Entry entry = index == null ? message.firstEntry : at < 0 ? null : index.entries[at];
         while (entry != null && entry.queueId != queueId) {
             entry = entry.next;
         }
-        if (entry == null || entry.settled) {
+        if (entry == null) {
             return;
         }
         switch (type) {
             case DELIVERED -> entry.deliveries++;
             case FAILED -> entry.failures++;
             default -> {
-                entry.settled = true;
-                if (--message.unsettled == 0) {
-                    forget(messages, messageId);
+                message.remove(entry);
+                if (index != null) {
+                    index.entries[at] = null;
+                    if (message.unsettled <= Math.max(FEW_ENTRIES, index.entries.length / 2)) {
+                        index(message);
+                    }
+                } else if (message.unsettled == 0) {
+                    forgetMessage(messageId);
                 }
             }
         }

@@ -20,11 +20,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class SegmentLog implements Closeable {
     private static final int WRITE_BYTES = 512 << 10;
+    private static final int MIN_WRITE_BYTES = 8 << 10;
 
     final Segment.Usage usage;
+    final DiskSpace space;
+    final int segmentBytes;
+
     private final DataFolder folder;
     private final Deque<Segment> segments;
-    private final int segmentBytes;
+    private final int writeBytes;
     private final Syncer syncer;
     private final Framing framing = new Framing();
     private final SegmentReader reader = new SegmentReader();
@@ -36,14 +40,16 @@ final class SegmentLog implements Closeable {
     private long written;
     private long syncWanted;
     private long spaceCheckedAt = -WRITE_BYTES;
-    private boolean lowOnSpace;
+
     private @Nullable IOException writeFailure;
 
     SegmentLog(DataFolder folder, Recovery recovered, int segmentBytes, Runnable progress) throws IOException {
         this.folder = folder;
         this.segments = recovered.segments;
         this.usage = recovered.usage;
-        this.segmentBytes = segmentBytes;
+        this.space = new DiskSpace(folder.path);
+        this.segmentBytes = space.segmentBytes(segmentBytes);
+        this.writeBytes = Math.max(MIN_WRITE_BYTES, Math.min(WRITE_BYTES, this.segmentBytes / 8));
         this.syncer = new Syncer(progress);
         if (segments.isEmpty()) {
             segments.add(new Segment(1, folder.segmentPath(1), usage));
@@ -70,7 +76,7 @@ final class SegmentLog implements Closeable {
         if (subject != null) {
             subject.placeIn(head, offset, buffer.size() - recordStart);
         }
-        if (buffer.size() >= WRITE_BYTES && writeFailure == null) {
+        if (buffer.size() >= writeBytes && writeFailure == null) {
             flush();
         }
     }
@@ -90,23 +96,37 @@ final class SegmentLog implements Closeable {
 
     /** Writes the buffer out. A failure is remembered, and the next call tries again. */
     void flush() {
-        try {
-            if (writeFailure != null) {
-                folder.spendReserve();
+        writeAndRoll();
+        if (writeFailure != null && space.spendReserve()) {
+            writeAndRoll();
+        }
+        if (space.isLow() || writeFailure != null || written - spaceCheckedAt >= writeBytes) {
+            spaceCheckedAt = written;
+            space.measure();
+            if (writeFailure == null) {
+                space.keepReserve(usage.bytes, segmentBytes);
             }
+        }
+    }
+
+    private void writeAndRoll() {
+        try {
             write();
-            if (segments.getLast().size >= segmentBytes) {
+            if (segments.getLast().size >= segmentBytes || headIsWorthFreeing()) {
                 roll();
-                folder.keepReserve(segmentBytes / 4);
             }
             writeFailure = null;
         } catch (IOException e) {
             writeFailure = e;
         }
-        if (lowOnSpace || written - spaceCheckedAt >= WRITE_BYTES) {
-            spaceCheckedAt = written;
-            lowOnSpace = folder.isLowOnSpace();
-        }
+    }
+
+    /** The file being written is never compacted, so on a full disk it is ended early. */
+    private boolean headIsWorthFreeing() {
+        Segment head = segments.getLast();
+        return space.isLow()
+                && segments.size() == 1
+                && head.size - head.liveBytes > Math.max(head.liveBytes, segmentBytes / 64);
     }
 
     /** A record whose writer failed half way, as for lack of memory, would read as damage and keep the broker from starting. */
@@ -206,10 +226,6 @@ final class SegmentLog implements Closeable {
         } catch (IOException e) {
             throw new StoreException("cannot close " + oldest.path, e);
         }
-    }
-
-    boolean isLowOnSpace() {
-        return lowOnSpace;
     }
 
     /** Why records are not reaching the disk, if they are not. */

@@ -1,14 +1,19 @@
 package mqsh.store;
 
+import mqsh.model.FieldReader;
 import mqsh.model.FieldTable;
+import mqsh.model.FieldWriter;
 
 /** A queue, exchange, user or the like, as a table that the broker can restore it from. */
 public final class StoredDefinition extends Recorded {
-    final FieldTable table;
+    /** Encoded, the table takes a tenth of the memory. */
+    final byte[] encoded;
+
+    long syncPoint;
 
     StoredDefinition(long id, FieldTable table) {
         super(id);
-        this.table = table;
+        this.encoded = new FieldWriter().table(table).toBytes();
     }
 
     public long id() {
@@ -16,6 +21,11 @@ public final class StoredDefinition extends Recorded {
     }
 
     public FieldTable table() {
-        return table;
+        return new FieldReader(encoded).table();
+    }
+
+    /** It is on disk once {@link MessageStore#synced()} reaches this. */
+    public long syncPoint() {
+        return syncPoint;
     }
 }

@@ -29,9 +29,28 @@ public final class StoredMessage extends Recorded {
      * @param durable whether the entry must survive a crash
      */
     public Entry addEntry(long queueId, long dueAtMillis, int priority, boolean durable) {
-        Entry entry = new Entry(this, queueId, dueAtMillis, priority, durable, firstEntry);
+        Entry entry = new Entry(this, queueId, dueAtMillis, priority, durable);
+        entry.next = firstEntry;
+        if (firstEntry != null) {
+            firstEntry.previous = entry;
+        }
         firstEntry = entry;
         unsettled++;
         return entry;
+    }
+
+    /** Lets go of the entry, so that one slow queue does not keep those of all the others in memory. */
+    void remove(Entry entry) {
+        if (entry.next != null) {
+            entry.next.previous = entry.previous;
+        }
+        if (entry.previous != null) {
+            entry.previous.next = entry.next;
+        } else {
+            firstEntry = entry.next;
+        }
+        entry.next = null;
+        entry.previous = null;
+        unsettled--;
     }
 }

@@ -1,114 +1,95 @@
 package mqsh.differential;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
 import com.rabbitmq.client.Channel;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import mqsh.differential.Player.Step;
-import mqsh.server.EmbeddedBroker;
-import mqsh.testing.RabbitMq;
-import org.junit.jupiter.api.AfterEach;
+import mqsh.differential.Shrinker.Difference;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Plays the same steps on RabbitMQ and on the embedded broker. {@code -Ddifferential.seeds=N} plays more. */
+/**
+ * Plays the same steps on RabbitMQ and on the embedded broker. {@code -Ddifferential.seeds=N} plays more sequences, and
+ * {@code -Ddifferential.from=SEED} begins with another.
+ */
 class DifferentialIT {
-    private static final int STEPS = 250;
+    private static final int STEPS = 200;
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
 
-    private RabbitMq rabbit;
-    private final List<String> history = new ArrayList<>();
-    private String vhost;
-    private EmbeddedBroker broker;
-    private Player real;
-    private Player embedded;
-
-    private void connect(String series) {
-        rabbit = RabbitMq.node(series);
-        vhost = rabbit.api().createVhost();
-        broker = EmbeddedBroker.start();
-        real = new Player(rabbit.amqpUrl(vhost));
-        embedded = new Player(broker.amqpUrl());
+    static Stream<Arguments> sequences() {
+        long first = Long.getLong("differential.from", 1);
+        return LongStream.range(first, first + Long.getLong("differential.seeds", 3))
+                .boxed()
+                .flatMap(seed -> Stream.of(Arguments.of(seed, "classic"), Arguments.of(seed, "quorum")));
     }
 
-    @AfterEach
-    void disconnect() {
-        real.close();
-        embedded.close();
-        broker.close();
-        rabbit.api().deleteVhost(vhost);
+    @ParameterizedTest(name = "seed {0}, {1} queues")
+    @MethodSource("sequences")
+    void randomOperationsHaveTheSameResults(long seed, String type) throws Exception {
+        Difference difference = Shrinker.find(
+                RandomSteps.generate(seed, type.equals("quorum"), STEPS),
+                DifferentialIT::play,
+                Duration.ofSeconds(Long.getLong("differential.shrinkSeconds", 120)));
+        assertThat(difference).withFailMessage(() -> "\n" + difference.story()).isNull();
     }
 
-    static LongStream seeds() {
-        return LongStream.rangeClosed(1, Long.getLong("differential.seeds", 6));
-    }
-
-    @ParameterizedTest
-    @MethodSource("seeds")
-    void randomOperationsHaveTheSameResults(long seed) throws Exception {
-        connect("4.3");
-        RandomSteps steps = new RandomSteps(seed);
-        for (int i = 0; i < STEPS; i++) {
-            compare(steps.next(), RandomSteps.QUEUES);
-        }
-        for (String queue : RandomSteps.QUEUES) {
-            for (int i = 0; i < 10; i++) {
-                compare(new Step("admin", "get from " + queue, channel -> channel.basicGet(queue, true)), List.of());
-            }
-        }
+    @Test
+    void aDifferenceIsShrunkToTheStepsThatCauseIt() throws Exception {
+        List<Step> steps =
+                RandomSteps.generate(1, false, STEPS).stream().distinct().toList();
+        List<Step> culprits = List.of(steps.get(17), steps.get(90));
+        Shrinker.Trial trial = (played, patience) -> played.containsAll(culprits)
+                ? new Difference(played.subList(0, played.indexOf(culprits.get(1)) + 1), "")
+                : null;
+        assertThat(Shrinker.find(steps, trial, PATIENCE).steps()).isEqualTo(culprits);
     }
 
     @TestFactory
     Stream<DynamicTest> edgeCasesHaveTheSameResults() {
-        connect("4.3");
-        return compareEach(EdgeCases.all());
+        return compareEach("4.3", EdgeCases.all());
     }
 
     @TestFactory
     Stream<DynamicTest> aSharedPrefetchWorksAsOnRabbitMq3() {
-        connect("3.10");
-        return compareEach(EdgeCases.sharedPrefetch());
+        return compareEach("3.10", EdgeCases.sharedPrefetch());
     }
 
-    private Stream<DynamicTest> compareEach(List<Step> edges) {
+    private static Difference play(List<Step> steps, Duration patience) throws Exception {
+        try (Comparison brokers = new Comparison("4.3")) {
+            for (Step step : steps) {
+                String story = brokers.differenceAfter(step, RandomSteps.QUEUES, patience);
+                if (story != null) {
+                    return new Difference(steps.subList(0, brokers.played()), story);
+                }
+            }
+            return null;
+        }
+    }
+
+    private static Stream<DynamicTest> compareEach(String series, List<Step> edges) {
+        Comparison brokers = new Comparison(series);
+        Step declare = new Step("admin", "declare", channel -> channel.queueDeclare("q", true, false, false, null));
+        Step delete = new Step("admin", "delete", channel -> channel.queueDelete("q"));
         return edges.stream()
                 .map(edge -> dynamicTest(edge.description(), () -> {
-                    history.clear();
-                    compare(
-                            new Step("admin", "declare", c -> c.queueDeclare("q", true, false, false, null)),
-                            List.of());
                     try {
-                        compare(edge, List.of("q"));
+                        assertThat(brokers.differenceAfter(declare, List.of(), PATIENCE))
+                                .isNull();
+                        assertThat(brokers.differenceAfter(edge, List.of("q"), PATIENCE))
+                                .isNull();
                     } finally {
-                        for (Player player : List.of(real, embedded)) {
-                            player.play(Step.of(edge.channel(), "close", Channel::close));
-                            player.play(new Step("admin", "delete", channel -> channel.queueDelete("q")));
-                            player.forgetEvents();
-                        }
+                        brokers.cleanUp(Step.of(edge.channel(), "close", Channel::close), delete);
                     }
-                }));
-    }
-
-    private void compare(Step step, List<String> queues) throws Exception {
-        String expected = real.play(step);
-        history.add(step.channel() + ": " + step.description() + " -> " + expected);
-        assertThat(embedded.play(step)).as(this::story).isEqualTo(expected);
-        await().pollInSameThread()
-                .pollDelay(Duration.ZERO)
-                .pollInterval(Duration.ofMillis(2))
-                .atMost(Duration.ofSeconds(5))
-                .untilAsserted(
-                        () -> assertThat(embedded.state(queues)).as(this::story).isEqualTo(real.state(queues)));
-    }
-
-    private String story() {
-        return String.join("\n", history);
+                }))
+                .onClose(brokers::close);
     }
 }

@@ -1,16 +1,20 @@
 package mqsh.differential;
 
 import static mqsh.testing.Clients.utf8;
+import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import mqsh.differential.Player.Action;
 import mqsh.differential.Player.Step;
+import mqsh.testing.Clients;
 
 /** Corners of the protocol that random play seldom reaches. Each case starts with the empty queue "q". */
 final class EdgeCases {
@@ -28,6 +32,7 @@ final class EdgeCases {
         edges.transactions();
         edges.quorumQueues();
         edges.consistentHashing();
+        edges.timeOutsAndRetries();
         return edges.cases;
     }
 
@@ -231,15 +236,104 @@ final class EdgeCases {
         });
     }
 
+    private void timeOutsAndRetries() {
+        ask("a consumer that times out is cancelled, and may still acknowledge", c -> {
+            declareQuorum(c, Map.of("x-consumer-timeout", 200), "a", "b");
+            c.basicQos(1);
+            c.basicConsume("timed", false, "slow", c.getDefaultConsumer());
+            ChannelLog.of(c).consumerTag.set("slow");
+            await().until(() -> ChannelLog.of(c).consumerTag.get() == null);
+            Object count = c.queueDeclarePassive("timed");
+            List<Object> left =
+                    List.of(Player.describe(c.basicGet("timed", true)), Player.describe(c.basicGet("timed", true)));
+            c.basicAck(1, false);
+            return List.of(count, left);
+        });
+        ask("a get that times out closes the channel", c -> {
+            declareQuorum(c, Map.of("x-consumer-timeout", 200), "a");
+            c.basicGet("timed", false);
+            await().until(() -> !c.isOpen());
+            return Clients.refusal(c.getCloseReason());
+        });
+        ask(
+                "a negative time-out of a consumer",
+                c -> c.basicConsume("q", false, Map.of("x-consumer-timeout", -1), c.getDefaultConsumer()));
+        for (String type : List.of("all", "failed", "returned", "disabled")) {
+            ask("delayed retries of the type " + type, c -> {
+                declareQuorum(c, Map.of("x-delayed-retry-type", type, "x-delayed-retry-min", 600_000), "a", "b", "c");
+                long first = c.basicGet("timed", false).getEnvelope().getDeliveryTag();
+                c.basicGet("timed", false);
+                c.basicNack(first, false, true);
+                await().until(() -> c.consumerCount("timed") == 1);
+                c.basicReject(first + 1, true);
+                await().until(() -> c.consumerCount("timed") == 0);
+                return List.of(Clients.drainTexts(c, "timed"), c.queuePurge("timed"));
+            });
+        }
+        ask("a delayed retry comes back", c -> {
+            declareQuorum(c, Map.of("x-delayed-retry-type", "all", "x-delayed-retry-min", 100), "a");
+            c.basicReject(c.basicGet("timed", false).getEnvelope().getDeliveryTag(), true);
+            return await().until(() -> c.basicGet("timed", true), Objects::nonNull);
+        });
+    }
+
+    private static void declareQuorum(Channel channel, Map<String, Object> arguments, String... bodies)
+            throws Exception {
+        channel.queueDelete("timed");
+        channel.queueDeclare("timed", true, false, false, with(arguments, "x-queue-type", "quorum"));
+        channel.confirmSelect();
+        for (String body : bodies) {
+            channel.basicPublish("", "timed", null, utf8(body));
+        }
+        channel.waitForConfirmsOrDie();
+    }
+
     private void consistentHashing() {
         String type = "x-consistent-hash";
         ask("a hash exchange", c -> c.exchangeDeclare("hash", type));
-        for (String weight : List.of("3", "0", "-1", "heavy", "")) {
+        for (String weight : List.of("3", "0", "-1", "heavy", "", "10001")) {
             ask("the weight '" + weight + "'", c -> c.queueBind("q", "hash", weight));
         }
         ask(
                 "an unknown hash property",
                 c -> c.exchangeDeclare("h2", type, false, true, Map.of("hash-property", "type")));
+        for (Map<String, Object> hashed : List.<Map<String, Object>>of(
+                Map.of(),
+                Map.of("hash-header", "h"),
+                Map.of("hash-property", "message_id"),
+                Map.of("hash-property", "timestamp"))) {
+            ask("the same queue for each key, hashing " + hashed, c -> spread(c, hashed));
+        }
+    }
+
+    private static Object spread(Channel channel, Map<String, Object> arguments) throws Exception {
+        channel.exchangeDeclare("spread", "x-consistent-hash", false, true, arguments);
+        for (int i = 0; i < 4; i++) {
+            channel.queueDeclare("part" + i, false, true, false, null);
+            channel.queueBind("part" + i, "spread", String.valueOf(1 + 20 * i));
+        }
+        channel.queueUnbind("part1", "spread", "21");
+        channel.confirmSelect();
+        for (int i = 0; i < 60; i++) {
+            String key = "é" + "k".repeat(i / 2) + i;
+            Object header =
+                    List.of(key, i, -1L << i, i % 2 == 0, new Date(i * 1000L)).get(i % 5);
+            AMQP.BasicProperties properties = i == 0
+                    ? null
+                    : properties()
+                            .headers(Map.of("h", header))
+                            .messageId("id " + i)
+                            .timestamp(new Date(i * 1000L))
+                            .build();
+            channel.basicPublish("spread", i == 1 ? "" : key, properties, utf8("" + i));
+        }
+        channel.waitForConfirmsOrDie();
+        List<List<String>> parts = new ArrayList<>();
+        for (int i = 0; i < 4; i++) {
+            parts.add(Clients.drainTexts(channel, "part" + i));
+            channel.queueDelete("part" + i);
+        }
+        return parts;
     }
 
     private static Map<String, Object> with(Map<String, Object> table, String name, Object value) {

@@ -6,8 +6,6 @@ import static mqsh.testing.Clients.text;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
-import com.rabbitmq.client.DefaultConsumer;
-import com.rabbitmq.client.Envelope;
 import com.rabbitmq.client.GetResponse;
 import com.rabbitmq.client.ShutdownSignalException;
 import java.io.IOException;
@@ -99,20 +97,10 @@ final class Player implements AutoCloseable {
     private static void listen(Channel channel, List<String> arrived) {
         channel.addReturnListener(back -> arrived.add("returned " + back.getReplyCode() + " " + back.getExchange() + " "
                 + back.getRoutingKey() + " " + describe(back.getProperties()) + " " + text(back.getBody())));
-        channel.setDefaultConsumer(new DefaultConsumer(channel) {
-            @Override
-            public void handleDelivery(String tag, Envelope envelope, AMQP.BasicProperties properties, byte[] body) {
-                arrived.add(tag + " got " + envelope + " " + describe(properties) + " " + text(body));
-            }
-
-            @Override
-            public void handleCancel(String tag) {
-                arrived.add(tag + " was cancelled");
-            }
-        });
+        channel.setDefaultConsumer(new ChannelLog(channel, arrived));
     }
 
-    private static String describe(Object result) {
+    static String describe(Object result) {
         if (result instanceof GetResponse got) {
             return got.getEnvelope() + " " + describe(got.getProps()) + " " + text(got.getBody()) + " leaving "
                     + got.getMessageCount();
@@ -123,12 +111,12 @@ final class Player implements AutoCloseable {
         return String.valueOf(result);
     }
 
-    /** Without times, and without the headers that RabbitMQ 4 adds and 3.10 does not. */
+    /** Without times, and in order. */
     private static Object comparable(Object value) {
         if (value instanceof Map<?, ?> table) {
             Map<String, Object> sorted = new TreeMap<>();
             table.forEach((name, field) -> sorted.put(name.toString(), comparable(field)));
-            sorted.keySet().removeIf(name -> name.equals("time") || name.startsWith("x-last-death"));
+            sorted.remove("time");
             return sorted;
         }
         if (value instanceof List<?> array) {

@@ -4,10 +4,14 @@ import static mqsh.testing.Clients.utf8;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.GetResponse;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.stream.Stream;
 import mqsh.differential.Player.Action;
 import mqsh.differential.Player.Step;
 
@@ -25,14 +29,29 @@ final class RandomSteps {
 
     private final Random random;
     private final Map<String, Step> usualDeclarations = new HashMap<>();
+    private final boolean quorum;
     private int serial;
 
-    RandomSteps(long seed) {
-        random = new Random(seed);
+    private RandomSteps(long seed, boolean quorum) {
+        this.random = new Random(seed);
+        this.quorum = quorum;
     }
 
-    Step next() {
-        int roll = random.nextInt(100);
+    /** Declares the queues and exchanges, plays so many steps, and then takes what is left. */
+    static List<Step> generate(long seed, boolean quorum, int count) {
+        RandomSteps source = new RandomSteps(seed, quorum);
+        List<Step> steps = new ArrayList<>();
+        QUEUES.forEach(queue -> steps.add(source.usualDeclarations.computeIfAbsent(queue, source::declareQueue)));
+        EXCHANGES.forEach(name -> steps.add(source.usualDeclarations.computeIfAbsent(name, source::declareExchange)));
+        Stream.generate(source::next).limit(count).forEach(steps::add);
+        QUEUES.forEach(queue -> steps.addAll(
+                Collections.nCopies(5, admin("get from " + queue, channel -> channel.basicGet(queue, true)))));
+        return steps;
+    }
+
+    private Step next() {
+        // Exchanges work alike for both types, so quorum queues get more of the reading.
+        int roll = quorum && !chance(3) ? 45 + random.nextInt(55) : random.nextInt(100);
         if (roll < 10) {
             String queue = pick(QUEUES);
             return chance(6) ? declareQueue(queue) : usualDeclarations.computeIfAbsent(queue, this::declareQueue);
@@ -50,17 +69,24 @@ final class RandomSteps {
     private Step declareQueue(String queue) {
         Map<String, Object> arguments = new HashMap<>();
         sometimes(arguments, "x-max-length", 1 + random.nextInt(4));
-        sometimes(arguments, "x-max-length-bytes", 5 + random.nextInt(20));
-        sometimes(arguments, "x-overflow", pick(List.of("drop-head", "reject-publish", "reject-publish-dlx")));
-        sometimes(arguments, "x-max-priority", 3);
+        if (quorum) {
+            arguments.put("x-queue-type", "quorum");
+            if (!chance(4)) {
+                arguments.put("x-delivery-limit", pick(List.of(-1, 0, 1, 2)));
+            }
+        } else {
+            sometimes(arguments, "x-max-length-bytes", 5 + random.nextInt(20));
+            sometimes(arguments, "x-overflow", pick(List.of("drop-head", "reject-publish", "reject-publish-dlx")));
+            sometimes(arguments, "x-max-priority", 3);
+        }
         sometimes(arguments, "x-single-active-consumer", true);
         if (queue.equals("q2") && !chance(4)) {
             // Nothing else is ever routed to q3, so its order is not a race.
             arguments.put("x-dead-letter-exchange", "");
             arguments.put("x-dead-letter-routing-key", "q3");
         }
-        boolean durable = chance(2);
-        boolean autoDelete = chance(5);
+        boolean durable = quorum || chance(2);
+        boolean autoDelete = !quorum && chance(5);
         return admin(
                 "declare " + queue + " durable " + durable + " auto-delete " + autoDelete + " " + arguments,
                 channel -> channel.queueDeclare(queue, durable, false, autoDelete, arguments));
@@ -99,8 +125,9 @@ final class RandomSteps {
     private Step remove() {
         String queue = pick(QUEUES);
         String exchange = pick(EXCHANGES);
-        boolean ifUnused = chance(2);
-        boolean ifEmpty = chance(2);
+        // A quorum queue refuses these by closing the connection, whose channels then end in any order.
+        boolean ifUnused = !quorum && chance(2);
+        boolean ifEmpty = !quorum && chance(2);
         return switch (random.nextInt(3)) {
             case 0 -> admin("purge " + queue, channel -> channel.queuePurge(queue));
             case 1 ->
@@ -140,35 +167,73 @@ final class RandomSteps {
 
     private Step read() {
         String queue = pick(QUEUES);
-        String reader = queue + pick(List.of(" first", " first", " second", " third"));
-        long deliveryTag = 1L + random.nextInt(4);
-        boolean first = chance(2);
-        boolean second = chance(2);
-        int prefetch = 1 + random.nextInt(3);
-        int priority = random.nextInt(2);
-        return switch (random.nextInt(12)) {
-            case 0, 1, 2, 3 -> new Step(reader, "get, auto-ack " + first, channel -> channel.basicGet(queue, first));
-            case 4, 5 ->
-                new Step(reader, "consume, prefetch " + prefetch + " priority " + priority, channel -> {
-                    channel.basicQos(prefetch);
-                    return channel.basicConsume(
-                            queue,
-                            false,
-                            "consumer",
-                            false,
-                            false,
-                            Map.of("x-priority", priority),
-                            channel.getDefaultConsumer());
-                });
-            case 6, 7 -> Step.of(reader, "ack " + deliveryTag, channel -> channel.basicAck(deliveryTag, false));
-            case 8 ->
-                Step.of(
+        boolean gets = chance(3);
+        String reader = queue + (gets ? " getter" : pick(List.of(" first", " first", " second", " third")));
+        int position = random.nextInt(4);
+        boolean multiple = chance(3);
+        boolean requeue = !chance(3);
+        String which = (multiple ? " up to the held one at " : " the held one at ") + position;
+        return switch (random.nextInt(14)) {
+            case 0, 1, 2, 3, 4 -> gets ? get(reader, queue) : consume(reader, queue);
+            case 5, 6 ->
+                settle(
                         reader,
-                        "reject " + deliveryTag + " " + first,
-                        channel -> channel.basicReject(deliveryTag, first));
-            case 9, 10 -> Step.of(reader, "nack all, requeue " + second, channel -> channel.basicNack(0, true, second));
+                        "ack" + which,
+                        channel -> channel.basicAck(ChannelLog.of(channel).take(position, multiple), multiple));
+            case 7, 8 ->
+                settle(
+                        reader,
+                        "reject the held one at " + position + ", requeue " + requeue,
+                        channel -> channel.basicReject(ChannelLog.of(channel).take(position, false), requeue));
+            case 9, 10 ->
+                settle(
+                        reader,
+                        "nack" + which + ", requeue " + requeue,
+                        channel ->
+                                channel.basicNack(ChannelLog.of(channel).take(position, multiple), multiple, requeue));
+            case 11 ->
+                Step.of(reader, "cancel", channel -> {
+                    String tag = ChannelLog.of(channel).consumerTag.getAndSet(null);
+                    if (tag != null) {
+                        channel.basicCancel(tag);
+                    }
+                });
+            case 12 -> Step.of(reader, "ack an unknown tag", channel -> channel.basicAck(1000, false));
             default -> Step.of(reader, "close", Channel::close);
         };
+    }
+
+    private static Step settle(String reader, String description, Player.Command command) {
+        return Step.of(reader, description, channel -> {
+            if (!ChannelLog.of(channel).unsettled.isEmpty()) {
+                command.on(channel);
+            }
+        });
+    }
+
+    private Step get(String reader, String queue) {
+        boolean autoAck = chance(3);
+        return new Step(reader, "get, auto-ack " + autoAck, channel -> {
+            GetResponse got = channel.basicGet(queue, autoAck);
+            if (got != null && !autoAck) {
+                ChannelLog.of(channel).unsettled.add(got.getEnvelope().getDeliveryTag());
+            }
+            return got;
+        });
+    }
+
+    private Step consume(String reader, String queue) {
+        String tag = "consumer " + ++serial;
+        int prefetch = 1 + random.nextInt(3);
+        int priority = random.nextInt(2);
+        return new Step(reader, "consume, prefetch " + prefetch + " priority " + priority, channel -> {
+            ChannelLog log = ChannelLog.of(channel);
+            if (!log.unsettled.isEmpty() || !log.consumerTag.compareAndSet(null, tag)) {
+                return "busy";
+            }
+            channel.basicQos(prefetch);
+            return channel.basicConsume(queue, false, tag, false, false, Map.of("x-priority", priority), log);
+        });
     }
 
     private Map<String, Object> headers() {

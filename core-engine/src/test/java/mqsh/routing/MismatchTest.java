@@ -70,7 +70,8 @@ class MismatchTest {
 
             assertThat(Mismatch.of(type, binding, envelope).distance() > 0)
                     .as("%s and %s", binding, envelope)
-                    .isEqualTo(router.route(binding.source(), envelope, RouteObserver.NONE)
+                    .isEqualTo(router.route(binding.source(), envelope, false)
+                            .queues()
                             .isEmpty());
         }
     }

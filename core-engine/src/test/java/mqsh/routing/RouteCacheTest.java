@@ -26,7 +26,11 @@ class RouteCacheTest {
             change();
             for (int i = 0; i < 8; i++) {
                 Envelope envelope = envelope();
-                List<String> expected = router.route(envelope.message().exchange(), envelope, RouteObserver.NONE);
+                List<String> expected = router.steps(envelope.message().exchange(), envelope, false).stream()
+                        .filter(taken -> !taken.toExchange())
+                        .map(RouteStep::destination)
+                        .distinct()
+                        .toList();
                 assertThat(router.route(envelope)).as("step %d", step).isEqualTo(expected);
                 routed += expected.isEmpty() ? 0 : 1;
             }
@@ -40,14 +44,10 @@ class RouteCacheTest {
         router.addExchange(new ExchangeDefinition("later", ExchangeType.DELAYED, true, false, false, type));
         router.bind(Binding.toQueue("later", "q", ""));
         Envelope envelope = Envelope.of(Message.ofText("later", "", ""));
-        RouteObserver holding = new RouteObserver() {
-            @Override
-            public boolean delays(ExchangeDefinition exchange, Envelope held) {
-                return true;
-            }
-        };
-        assertThat(router.routeQuickly("later", envelope, RouteObserver.NONE)).containsExactly("q");
-        assertThat(router.routeQuickly("later", envelope, holding)).isEmpty();
+        Message asking =
+                envelope.message().withProperties(MessageProperties.NONE.withHeader(Delay.HEADER, FieldValue.of(5)));
+        assertThat(router.route("later", envelope, true)).isEqualTo(new Route(List.of("q"), List.of()));
+        assertThat(router.route("later", Envelope.of(asking), true)).isEqualTo(new Route(List.of(), List.of("later")));
     }
 
     private void change() {

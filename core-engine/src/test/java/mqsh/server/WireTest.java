@@ -53,7 +53,7 @@ class WireTest extends BrokerFixture {
                 arguments("a body without a publish", 505, List.of(frame(3, 1, new byte[1]))),
                 arguments("a method inside a publish", 505, List.of(publish, publish)),
                 arguments("a consumer tag in use", 530, List.of(RawAmqp.consume("q", true))),
-                arguments("a channel above the maximum", 530, List.of(method(2048, 20, 10, m -> m.octet(0)))));
+                arguments("a heartbeat on a channel", 505, List.of(frame(8, 1, new byte[0]))));
     }
 
     @ParameterizedTest(name = "{0}")

@@ -30,7 +30,7 @@ final class AmqpChannel {
         return refusing;
     }
 
-    void refuse(BrokerException why, Method cause) {
+    void refuse(BrokerException why, @Nullable Method cause) {
         close();
         refusing = true;
         out.sendClose(Method.CHANNEL_CLOSE, why, cause);

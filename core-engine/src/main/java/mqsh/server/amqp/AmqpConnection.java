@@ -22,9 +22,13 @@ public final class AmqpConnection extends Connection {
         TUNE_OK,
         OPEN,
         RUNNING,
-        /** Waiting for connection.close-ok. */
-        CLOSING
+        /** One side has closed. Only the methods of closing count now. */
+        CLOSING,
+        /** After a bad frame nothing tells where the next one begins, so input is thrown away. */
+        UNREADABLE
     }
+
+    private static final int REQUEST_WORK_UNITS = 16;
 
     private final FrameWriter out;
     private final Handshake handshake;
@@ -59,12 +63,16 @@ public final class AmqpConnection extends Connection {
 
     @Override
     protected void append(ByteBuffer input) {
-        decoder.append(input);
+        if (state != State.UNREADABLE) {
+            decoder.append(input);
+        }
     }
 
     @Override
     protected void sendHeartbeat() {
-        out.sendHeartbeat();
+        if (state == State.RUNNING || state == State.OPEN) {
+            out.sendHeartbeat();
+        }
     }
 
     @Override
@@ -81,11 +89,10 @@ public final class AmqpConnection extends Connection {
     @Override
     protected boolean handleInput() {
         try {
-            return (state == State.HEADER && !greet()) || handleFrames();
+            return state == State.UNREADABLE || (state == State.HEADER && !greet()) || handleFrames();
         } catch (BrokerException unreadable) {
-            // After a bad frame nothing tells where the next one begins.
             fail(unreadable, null);
-            hangUp();
+            state = State.UNREADABLE;
             return true;
         }
     }
@@ -104,7 +111,8 @@ public final class AmqpConnection extends Connection {
     /** Returns whether to go on reading from the socket. */
     private boolean handleFrames() {
         for (Frame frame; !isClosed() && (frame = decoder.peek(handshake.frameMax)) != null; ) {
-            if (frame.type == AmqpFrames.METHOD && state == State.RUNNING && mustWaitBefore(frame)) {
+            if (frame.type == AmqpFrames.METHOD
+                    && ((state == State.RUNNING && mustWaitBefore(frame)) || yieldsTurn())) {
                 return false;
             }
             decoder.consume();
@@ -126,7 +134,18 @@ public final class AmqpConnection extends Connection {
         if (isHeldBack()) {
             return true;
         }
-        String reason = frame.is(Method.BASIC_PUBLISH) ? blockIfAlarmed() : null;
+        if (!frame.is(Method.BASIC_PUBLISH)) {
+            scheduler.spend(frame.is(Method.BASIC_ACK) ? 0 : REQUEST_WORK_UNITS);
+            boolean heldUp = frame.is(Method.BASIC_GET)
+                    && loop.broker().bodiesInFlight().isFull()
+                    && channels != null
+                    && channels.isGetHeldUp(frame);
+            if (heldUp) {
+                awaitBodiesSent();
+            }
+            return heldUp;
+        }
+        String reason = blockIfAlarmed();
         if (reason != null && handshake.clientCan("connection.blocked")) {
             out.send(Method.CONNECTION_BLOCKED, blocked -> blocked.shortString(FrameWriter.shortened(reason)));
         }
@@ -134,12 +153,12 @@ public final class AmqpConnection extends Connection {
     }
 
     private void handle(Frame frame) {
-        if (frame.channel != 0 && channels != null) {
+        if (frame.channel != 0 && channels != null && frame.type != AmqpFrames.HEARTBEAT) {
             channels.handle(frame);
         } else if (frame.channel == 0 && frame.type == AmqpFrames.METHOD) {
             lastMethod = frame.method();
             handleMethod(lastMethod, frame);
-        } else if (frame.type != AmqpFrames.HEARTBEAT && state != State.CLOSING) {
+        } else if ((frame.type != AmqpFrames.HEARTBEAT || frame.channel != 0) && state != State.CLOSING) {
             throw ReplyCode.UNEXPECTED_FRAME.because(
                     "unexpected frame of type " + frame.type + " on channel " + frame.channel);
         }
@@ -148,7 +167,9 @@ public final class AmqpConnection extends Connection {
     private void handleMethod(Method method, Frame frame) {
         if (method == Method.CONNECTION_CLOSE) {
             out.send(Method.CONNECTION_CLOSE_OK);
-            hangUp();
+            if (state != State.CLOSING) {
+                beginClosing();
+            }
         } else if (state == State.CLOSING) {
             if (method == Method.CONNECTION_CLOSE_OK) {
                 hangUp();
@@ -180,11 +201,15 @@ public final class AmqpConnection extends Connection {
                 && why.code() == ReplyCode.ACCESS_REFUSED
                 && !handshake.clientCan("authentication_failure_close")) {
             hangUp();
-        } else if (state != State.CLOSING && !isClosed()) {
-            state = State.CLOSING;
-            leave();
+        } else if (state != State.CLOSING && state != State.UNREADABLE && !isClosed()) {
+            beginClosing();
             out.sendClose(Method.CONNECTION_CLOSE, why, cause);
-            dropSoon();
         }
+    }
+
+    private void beginClosing() {
+        state = State.CLOSING;
+        leave();
+        dropSoon();
     }
 }

@@ -1,11 +1,17 @@
 package mqsh.server.amqp;
 
-import java.util.Arrays;
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.Map;
 import mqsh.broker.BrokerException;
 import mqsh.broker.Client;
 import mqsh.broker.Limits;
 import mqsh.broker.ReplyCode;
 import mqsh.model.AmqpFrames;
+import mqsh.model.FieldReader;
+import mqsh.model.InvalidValueException;
+import mqsh.queue.MessageQueue;
 import mqsh.server.net.Outgoing;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +21,8 @@ final class Channels {
     private final Outgoing outgoing;
     private final Handshake agreed;
     private final Limits limits;
-    private @Nullable AmqpChannel[] byNumber = new AmqpChannel[2];
+    private final Map<Integer, AmqpChannel> byNumber = new HashMap<>();
+    private @Nullable AmqpChannel lastUsed;
     private @Nullable Method lastMethod;
 
     Channels(Client client, Outgoing outgoing, Handshake agreed, Limits limits) {
@@ -33,14 +40,29 @@ final class Channels {
 
     long heldBytes() {
         long bytes = 0;
-        for (AmqpChannel channel : byNumber) {
-            bytes += channel == null ? 0 : channel.heldBytes();
+        for (AmqpChannel channel : byNumber.values()) {
+            bytes += channel.heldBytes();
         }
         return bytes;
     }
 
+    /** Whether a basic.get must wait for large bodies to be sent. One that is malformed is left to fail by itself. */
+    boolean isGetHeldUp(Frame frame) {
+        try {
+            FieldReader in = frame.arguments();
+            in.uint16();
+            MessageQueue queue = client.vhost().queues().find(QueueNames.name(in));
+            return queue != null && queue.isHeadHeldUp();
+        } catch (InvalidValueException malformed) {
+            return false;
+        }
+    }
+
     void handle(Frame frame) {
-        AmqpChannel channel = frame.channel < byNumber.length ? byNumber[frame.channel] : null;
+        if (lastUsed == null || lastUsed.out.channel != frame.channel) {
+            lastUsed = byNumber.get(frame.channel);
+        }
+        AmqpChannel channel = lastUsed;
         Method method = frame.type == AmqpFrames.METHOD ? frame.method() : null;
         lastMethod = method != null ? method : Method.BASIC_PUBLISH;
         if (channel == null) {
@@ -49,9 +71,13 @@ final class Channels {
             channel.close();
             channel.out.send(Method.CHANNEL_CLOSE_OK);
             // If both sides closed at once, the client's close-ok is still to come.
-            byNumber[frame.channel] = channel.isRefusing() ? channel : null;
+            if (!channel.isRefusing()) {
+                remove(frame.channel);
+            }
         } else if (channel.isRefusing()) {
-            byNumber[frame.channel] = method == Method.CHANNEL_CLOSE_OK ? null : channel;
+            if (method == Method.CHANNEL_CLOSE_OK) {
+                remove(frame.channel);
+            }
         } else {
             try {
                 channel.handle(frame, method);
@@ -64,6 +90,11 @@ final class Channels {
         }
     }
 
+    private void remove(int number) {
+        byNumber.remove(number);
+        lastUsed = null;
+    }
+
     private void open(int number, @Nullable Method method) {
         if (method == Method.CHANNEL_CLOSE_OK) {
             return;
@@ -71,16 +102,17 @@ final class Channels {
         if (method != Method.CHANNEL_OPEN) {
             throw ReplyCode.CHANNEL_ERROR.because("expected 'channel.open'");
         }
-        if (number > agreed.channelMax) {
-            throw ReplyCode.NOT_ALLOWED.because(
-                    "channel " + number + " is above the negotiated channel_max (" + agreed.channelMax + ")");
-        }
-        if (number >= byNumber.length) {
-            byNumber = Arrays.copyOf(byNumber, number * 2);
+        if (byNumber.size() >= agreed.channelMax) {
+            throw ReplyCode.NOT_ALLOWED.because("number of channels opened (" + byNumber.size()
+                    + ") has reached the negotiated channel_max (" + agreed.channelMax + ")");
         }
         FrameWriter out = new FrameWriter(outgoing, number, agreed.frameMax);
-        SessionFrames events = new SessionFrames(out, outgoing, agreed.clientCan("consumer_cancel_notify"));
-        byNumber[number] = new AmqpChannel(client.openSession(number, events), out, limits);
+        SessionFrames events = new SessionFrames(
+                out,
+                outgoing,
+                agreed.clientCan("consumer_cancel_notify"),
+                why -> requireNonNull(byNumber.get(number)).refuse(why, null));
+        byNumber.put(number, new AmqpChannel(client.openSession(number, events), out, limits));
         out.send(Method.CHANNEL_OPEN_OK, ok -> ok.uint32(0));
     }
 }

@@ -30,7 +30,7 @@ record ConsumerMethods(Inbox inbox, FrameWriter out, QueueNames names) {
                 answer(Flags.read(in).at(0), Method.BASIC_CANCEL_OK, tag);
             }
             // Some clients answer a cancel notification, although it asks for no answer.
-            case BASIC_CANCEL_OK -> {}
+            case BASIC_CANCEL_OK -> inbox.cancel(in.shortString());
             case BASIC_GET -> get(in);
             case BASIC_RECOVER, BASIC_RECOVER_ASYNC -> {
                 if (!Flags.read(in).at(0)) {

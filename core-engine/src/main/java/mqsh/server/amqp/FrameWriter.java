@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes the frames of one channel. */
 final class FrameWriter {
+    final int channel;
     private final Outgoing outgoing;
-    private final int channel;
     private final int maxBodyFrameBytes;
 
     FrameWriter(Outgoing outgoing, int channel, int frameMax) {
@@ -55,8 +55,10 @@ final class FrameWriter {
         AmqpFrames.writeHeader(out, channel, message);
         byte[] body = message.body();
         for (int from = 0; from < body.length; from += maxBodyFrameBytes) {
-            AmqpFrames.write(
-                    out, AmqpFrames.BODY, channel, body, from, Math.min(body.length, from + maxBodyFrameBytes));
+            int to = Math.min(body.length, from + maxBodyFrameBytes);
+            out.octet(AmqpFrames.BODY).uint16(channel).uint32(to - from);
+            outgoing.body(body, from, to);
+            out.octet(AmqpFrames.END);
         }
     }
 

@@ -18,6 +18,7 @@ final class Handshake {
     static final int FRAME_MAX = 131_072;
 
     private static final int FRAME_MIN = 4096;
+    private static final int UNTUNED_FRAME_MAX = 8192;
     private static final int CHANNEL_MAX = 2047;
     private static final int HEARTBEAT_SECONDS = 60;
     private static final List<String> CAPABILITIES = List.of(
@@ -36,7 +37,7 @@ final class Handshake {
     private FieldTable clientProperties = FieldTable.EMPTY;
     private String mechanism = "";
     private @Nullable User user;
-    int frameMax = FRAME_MAX;
+    int frameMax = UNTUNED_FRAME_MAX;
     int channelMax = CHANNEL_MAX;
     int heartbeatSeconds;
 

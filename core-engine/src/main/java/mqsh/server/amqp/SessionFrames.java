@@ -1,12 +1,17 @@
 package mqsh.server.amqp;
 
+import java.util.function.Consumer;
+import mqsh.broker.BrokerException;
 import mqsh.broker.ReplyCode;
 import mqsh.broker.SessionListener;
 import mqsh.model.Message;
 import mqsh.server.net.Outgoing;
+import org.jspecify.annotations.Nullable;
 
 /** The frames that the broker sends on a channel without being asked. */
-record SessionFrames(FrameWriter out, Outgoing outgoing, boolean wantsCancelNotice) implements SessionListener {
+record SessionFrames(
+        FrameWriter out, Outgoing outgoing, boolean wantsCancelNotice, Consumer<BrokerException> closeChannel)
+        implements SessionListener {
 
     @Override
     public boolean hasRoom() {
@@ -32,6 +37,16 @@ record SessionFrames(FrameWriter out, Outgoing outgoing, boolean wantsCancelNoti
                     Method.BASIC_CANCEL,
                     cancel -> cancel.shortString(consumerTag).octet(1));
         }
+    }
+
+    @Override
+    public boolean timedOut(@Nullable String consumerTag, BrokerException why) {
+        if (consumerTag != null && wantsCancelNotice) {
+            cancelled(consumerTag);
+        } else {
+            closeChannel.accept(why);
+        }
+        return true;
     }
 
     @Override

@@ -8,7 +8,6 @@ import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldReader;
 import mqsh.model.QueueDefinition;
 import mqsh.queue.MessageQueue;
-import mqsh.queue.QueueCounts;
 
 /** The methods of the exchange and queue classes. */
 record TopologyMethods(Client client, FrameWriter out, QueueNames names) {
@@ -74,16 +73,15 @@ record TopologyMethods(Client client, FrameWriter out, QueueNames names) {
                 ? client.declarations().inspectQueue(name)
                 : client.declarations()
                         .declareQueue(new QueueDefinition(name, flags.at(1), flags.at(2), flags.at(3), in.table()));
-        QueueCounts counts = queue.counts();
-        declared(queue.name(), counts.ready(), counts.consumers(), flags.at(4));
+        declared(queue.name(), queue.counts().ready(), queue.declaredConsumerCount(), flags.at(4));
     }
 
     private void declared(String queue, int ready, int consumers, boolean noWait) {
         names.declared(queue);
         if (!noWait) {
-            out.send(
+            client.whenDeclared(() -> out.send(
                     Method.QUEUE_DECLARE_OK,
-                    ok -> ok.shortString(queue).uint32(ready).uint32(consumers));
+                    ok -> ok.shortString(queue).uint32(ready).uint32(consumers)));
         }
     }
 
@@ -107,13 +105,13 @@ record TopologyMethods(Client client, FrameWriter out, QueueNames names) {
 
     private void answer(boolean noWait, Method ok) {
         if (!noWait) {
-            out.send(ok);
+            client.whenDeclared(() -> out.send(ok));
         }
     }
 
     private void answer(boolean noWait, Method ok, int messageCount) {
         if (!noWait) {
-            out.send(ok, arguments -> arguments.uint32(messageCount));
+            client.whenDeclared(() -> out.send(ok, arguments -> arguments.uint32(messageCount)));
         }
     }
 }

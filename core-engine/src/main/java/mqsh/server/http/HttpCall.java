@@ -160,6 +160,11 @@ public final class HttpCall {
     /** It is over before the broker could disconnect or block it. */
     private record Visit(Link link) implements Transport {
         @Override
+        public boolean isOneRequest() {
+            return true;
+        }
+
+        @Override
         public String name() {
             return link.name();
         }

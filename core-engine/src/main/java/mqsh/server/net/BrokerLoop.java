@@ -30,6 +30,12 @@ public final class BrokerLoop {
     /** A fault that repeats, such as a damaged file that is due for compaction, must not keep the thread spinning. */
     private static final long FAULT_PAUSE_MILLIS = 1000;
 
+    private static final long STALL_CHECK_MILLIS = 1000;
+    private static final long ALL_WINDOWS_BYTES =
+            Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
+    private static final int MIN_WINDOW_BYTES = 8 << 10;
+    private static final int MAX_WINDOW_BYTES = 512 << 10;
+
     private final EventLoopGroup group = new MultiThreadIoEventLoopGroup(
             1, new DefaultThreadFactory("mqsh-broker", true), NioIoHandler.newFactory());
     private final EventLoop thread = group.next();
@@ -41,7 +47,10 @@ public final class BrokerLoop {
     private @Nullable Broker broker;
     private @Nullable Future<?> wakeUp;
     private long wakeUpAtNanos;
+    private @Nullable BodySenders senders;
+    private int windowBytes = MAX_WINDOW_BYTES;
     private boolean batchOpen;
+    private boolean memoryFreed;
 
     public BrokerLoop(Consumer<String> notices) {
         this.notices = notices;
@@ -63,9 +72,32 @@ public final class BrokerLoop {
         return group;
     }
 
+    /** How much one socket reads at once, and has waiting to be sent. The more sockets there are, the less. */
+    public int windowBytes() {
+        return windowBytes;
+    }
+
+    public void socketsChanged(int open) {
+        windowBytes =
+                (int) Math.max(MIN_WINDOW_BYTES, Math.min(MAX_WINDOW_BYTES, ALL_WINDOWS_BYTES / Math.max(1, open)));
+    }
+
+    BodySenders senders() {
+        return Objects.requireNonNull(senders);
+    }
+
     /** Hands the broker over to this thread. */
     public void adopt(Broker adopted) {
-        onThread(() -> broker = adopted);
+        onThread(() -> {
+            senders = new BodySenders(
+                    adopted.bodiesInFlight(),
+                    () -> {
+                        memoryFreed = true;
+                        endBatchSoon();
+                    },
+                    notices);
+            return broker = adopted;
+        });
     }
 
     /** Only on the loop's thread, which also ends the batch: see {@link #endBatchSoon()}. */
@@ -75,13 +107,21 @@ public final class BrokerLoop {
 
     /** From any thread: runs the work as a batch of its own, and returns its result or throws what it threw. */
     public <T extends @Nullable Object> T call(Function<Broker, T> work) {
-        return onThread(() -> {
+        CompletableFuture<Boolean> clockArrived = new CompletableFuture<>();
+        T result = onThread(() -> {
             try {
                 return work.apply(broker());
             } finally {
+                if (broker != null) {
+                    broker.faults().whenClockArrives(() -> clockArrived.complete(true));
+                }
                 endBatch();
             }
         });
+        if (!thread.inEventLoop()) {
+            clockArrived.join();
+        }
+        return result;
     }
 
     /** From any thread: ends a batch, because the disk or the clock has moved. */
@@ -143,6 +183,7 @@ public final class BrokerLoop {
             return;
         }
         batchOpen = true;
+        memoryFreed = false;
         long pauseMillis = 0;
         try {
             running.endBatch();
@@ -151,8 +192,11 @@ public final class BrokerLoop {
             running.disconnect(client -> true, report(e).replyText());
         } finally {
             flush();
+            boolean bodiesWait = running.alarm().awaitsSockets();
+            senders().closeStalled(bodiesWait);
             batchOpen = false;
-            wakeIn(flushes.isEmpty() ? Math.max(pauseMillis, running.idleMillis()) : 0);
+            long idleMillis = Math.min(running.idleMillis(), bodiesWait ? STALL_CHECK_MILLIS : Long.MAX_VALUE);
+            wakeIn(flushes.isEmpty() && !memoryFreed ? Math.max(pauseMillis, idleMillis) : 0);
         }
     }
 

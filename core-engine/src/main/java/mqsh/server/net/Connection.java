@@ -14,17 +14,24 @@ import io.netty.util.concurrent.Future;
 import java.nio.ByteBuffer;
 import mqsh.broker.Client;
 import mqsh.broker.Transport;
+import mqsh.queue.Job;
+import mqsh.queue.Scheduler;
 import org.jspecify.annotations.Nullable;
 
 /** The life of a connection in any protocol: its time to log in, its heartbeats, when it is read from, and its end. */
 public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> implements Transport {
     private static final int LOGIN_SECONDS = 10;
-    private static final int GOODBYE_SECONDS = 3;
+    private static final int GOODBYE_SECONDS = 30;
+
+    /** After a turn of this much work, a connection waits in line when many others are active. */
+    private static final int HEAVY_UNITS = 1024;
+
     private static final int PROBE_MILLIS = 2000;
 
     protected final BrokerLoop loop;
     protected final Link link;
     protected final Outgoing outgoing;
+    protected final Scheduler scheduler;
     private final Channel socket;
     private final BufferBudget.Share share;
     private Future<?> deadline;
@@ -32,12 +39,15 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
     private long silenceMillis;
     private long beatMillis;
     private boolean closed;
+    private boolean inLine;
+    private boolean heavy;
 
     @SuppressWarnings("this-escape") // Both callbacks run later, on the thread that runs this.
     protected Connection(Channel socket, BrokerLoop loop) {
         super(ByteBuf.class);
         this.socket = socket;
         this.loop = loop;
+        this.scheduler = loop.broker().scheduler();
         this.link = Link.of(socket);
         this.share = loop.input().shareFor(socket);
         this.outgoing = new Outgoing(socket, loop, this::drained);
@@ -58,7 +68,13 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
     protected final void channelRead0(ChannelHandlerContext context, ByteBuf input) {
         if (!closed) {
             append(input.nioBuffer());
-            process();
+            if (heavy && scheduler.isCrowded()) {
+                socket.config().setAutoRead(false);
+                share.hold(heldBytes());
+                awaitTurn();
+            } else {
+                process();
+            }
         }
     }
 
@@ -100,6 +116,11 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
         socket.eventLoop().execute(this::process);
     }
 
+    @Override
+    public final void declared() {
+        proceedLater();
+    }
+
     protected final boolean isClosed() {
         return closed;
     }
@@ -110,9 +131,24 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
         deadline.cancel(false);
     }
 
-    /** Whether the next frame must wait, for an alarm to end or for the client to read what it has asked for. */
+    /** Whether the next frame must wait: for an alarm, the disk, or the client to read what it has asked for. */
     protected final boolean isHeldBack() {
-        return client != null && (client.isBlocked() || outgoing.isBacklogged());
+        return client != null && (client.isBlocked() || client.isAwaitingDisk() || outgoing.isBacklogged());
+    }
+
+    /** Ask before each frame. If its turn is over, the connection gets another after the others, and must stop reading. */
+    protected final boolean yieldsTurn() {
+        boolean over = scheduler.turnIsOver();
+        if (over) {
+            awaitTurn();
+        }
+        scheduler.spend(1);
+        return over;
+    }
+
+    /** Goes on with the input once fewer large bodies are on their way to clients. */
+    protected final void awaitBodiesSent() {
+        loop.broker().alarm().whenBodiesAreSent(new Job(scheduler, this::proceedLater));
     }
 
     /** Ask before each publish. Given a reason, stop reading. */
@@ -159,24 +195,44 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
         }
     }
 
+    /** Reads on, so that the client can finish what it is writing and close first, as RabbitMQ lets it. */
     protected final void dropSoon() {
+        proceedLater();
         deadline.cancel(false);
         deadline = socket.eventLoop().schedule(this::drop, GOODBYE_SECONDS, SECONDS);
     }
 
     private void drained() {
         if (client != null) {
-            client.sessions().forEach(session -> session.inbox().resume());
+            client.resume();
         }
+        proceedLater();
+    }
+
+    private void proceedLater() {
         if (!socket.config().isAutoRead()) {
             socket.eventLoop().execute(this::process);
         }
     }
 
-    private void process() {
-        if (loop.isRunning()) {
+    private void awaitTurn() {
+        if (!inLine) {
+            inLine = true;
+            scheduler.awaitTurn(() -> {
+                inLine = false;
+                process();
+            });
             loop.endBatchSoon();
+        }
+    }
+
+    private void process() {
+        if (loop.isRunning() && !inLine) {
+            loop.endBatchSoon();
+            scheduler.beginTurn();
+            long spentBefore = scheduler.spent();
             socket.config().setAutoRead(closed || handleInput());
+            heavy = scheduler.spent() - spentBefore > HEAVY_UNITS;
             share.hold(heldBytes());
         }
     }

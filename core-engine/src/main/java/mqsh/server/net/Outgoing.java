@@ -3,34 +3,51 @@ package mqsh.server.net;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
 import mqsh.model.FieldWriter;
+import mqsh.store.BodiesInFlight;
 
-/** The bytes that a connection sends when the batch ends, and whether its client is keeping up with them. */
+/**
+ * The bytes that a connection sends when the batch ends, and whether its client is keeping up with them. A large body
+ * is not copied here: it is shared with its queues and other connections, and goes to the socket a window at a time.
+ */
 public final class Outgoing {
-    /** Deliveries pause when this much is waiting for the client to read it. */
-    private static final int WINDOW_BYTES = 512 << 10;
-
     /** A client that asks for answers and does not read them is no longer read from past this. */
     private static final int BACKLOG_BYTES =
             (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
+
+    private record Piece(ByteBuffer bytes, boolean shared) {
+        boolean endsBody() {
+            return shared && bytes.limit() == bytes.capacity();
+        }
+    }
 
     private final Channel channel;
     private final BrokerLoop loop;
     private final Runnable drained;
     private final BufferBudget.Share share;
     private final Runnable flush = this::flush;
-    private final FieldWriter buffer = new FieldWriter();
+
+    /** These go before what is in the buffer. */
+    private final ArrayDeque<Piece> queued = new ArrayDeque<>(1);
+
+    private FieldWriter buffer = new FieldWriter();
+    private long queuedBytes;
     private long unsentBytes;
     private boolean flushPending;
     private boolean starved;
     private boolean closing;
+    private boolean abandoned;
 
     /** {@code drained} runs when there is room again after {@link #hasRoom} or {@link #isBacklogged} said otherwise. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It is the same future again.
     public Outgoing(Channel channel, BrokerLoop loop, Runnable drained) {
         this.channel = channel;
         this.loop = loop;
         this.drained = drained;
         this.share = loop.output().shareFor(channel);
+        channel.closeFuture().addListener(closed -> discard());
     }
 
     /** Whatever is written here goes out when the batch ends. */
@@ -42,8 +59,21 @@ public final class Outgoing {
         return buffer;
     }
 
+    /** Writes a part of a body. All its parts must be written, in order. */
+    public void body(byte[] body, int from, int to) {
+        if (body.length < BodiesInFlight.SHARED_FROM_BYTES) {
+            buffer().bytes(body, from, to);
+            return;
+        }
+        queueBuffer();
+        queue(new Piece(ByteBuffer.wrap(body, from, to - from), true));
+        if (from == 0) {
+            loop.senders().began(this, body);
+        }
+    }
+
     public boolean hasRoom() {
-        return isBelow(WINDOW_BYTES);
+        return isBelow(loop.windowBytes());
     }
 
     boolean isBacklogged() {
@@ -56,37 +86,103 @@ public final class Outgoing {
         buffer();
     }
 
+    String name() {
+        return Link.of(channel).name();
+    }
+
+    /** Lets go of all that is unsent at once, though closing may take a while with TLS. */
+    void abandon() {
+        abandoned = true;
+        discard();
+        Link.drop(channel);
+    }
+
     private boolean isBelow(int limit) {
-        boolean below = buffer.size() + unsentBytes < limit;
+        boolean below = buffer.size() + queuedBytes + unsentBytes < limit;
         starved |= !below;
         return below;
     }
 
+    private void queueBuffer() {
+        queue(new Piece(ByteBuffer.wrap(buffer().toBytes()), false));
+        buffer.truncate(0);
+    }
+
+    private void queue(Piece piece) {
+        queued.add(piece);
+        queuedBytes += piece.bytes().remaining();
+    }
+
     private void flush() {
         flushPending = false;
-        int size = buffer.size();
+        if (abandoned || !channel.isActive()) {
+            discard();
+        } else if (queued.isEmpty() || unsentBytes < loop.windowBytes()) {
+            write();
+        }
+    }
+
+    private void write() {
         ByteBuf bytes;
         try {
-            bytes = channel.alloc().ioBuffer(size).writeBytes(buffer.array(), 0, size);
+            bytes = channel.alloc().ioBuffer((int) Math.min(queuedBytes, loop.windowBytes()) + buffer.size());
+            takeQueued(bytes);
+            if (queued.isEmpty()) {
+                bytes.writeBytes(buffer.array(), 0, buffer.size());
+                buffer.clear();
+                buffer = buffer.array().length > 4 * loop.windowBytes() ? new FieldWriter() : buffer;
+            }
         } catch (OutOfMemoryError e) {
             // The client must not go on as if it had been sent these bytes.
             Link.drop(channel);
             throw e;
-        } finally {
-            buffer.clear();
         }
+        int size = bytes.readableBytes();
         unsentBytes += size;
-        channel.writeAndFlush(bytes).addListener(closing ? ChannelFutureListener.CLOSE : written -> sent(size));
+        channel.writeAndFlush(bytes)
+                .addListener(closing && queued.isEmpty() ? ChannelFutureListener.CLOSE : written -> sent(size));
         share.hold(unsentBytes);
+    }
+
+    private void takeQueued(ByteBuf out) {
+        for (Piece piece; (piece = queued.peek()) != null; ) {
+            ByteBuffer bytes = piece.bytes();
+            int room = piece.shared() ? loop.windowBytes() - out.readableBytes() : bytes.remaining();
+            int length = Math.max(0, Math.min(room, bytes.remaining()));
+            out.writeBytes(bytes.array(), bytes.position(), length);
+            bytes.position(bytes.position() + length);
+            queuedBytes -= length;
+            if (bytes.hasRemaining()) {
+                return;
+            }
+            queued.remove();
+            if (piece.endsBody()) {
+                loop.senders().finished(this, bytes.array());
+            }
+        }
     }
 
     private void sent(int size) {
         unsentBytes -= size;
         share.hold(unsentBytes);
-        if (starved && unsentBytes < WINDOW_BYTES / 2 && channel.isActive()) {
+        if (!queued.isEmpty()) {
+            loop.senders().progressed(this);
+            buffer();
+        }
+        if (starved && queuedBytes + unsentBytes < loop.windowBytes() / 2 && channel.isActive()) {
             starved = false;
             drained.run();
             loop.endBatchSoon();
         }
+    }
+
+    private void discard() {
+        for (Piece piece; (piece = queued.poll()) != null; ) {
+            if (piece.endsBody()) {
+                loop.senders().finished(this, piece.bytes().array());
+            }
+        }
+        queuedBytes = 0;
+        buffer.clear();
     }
 }

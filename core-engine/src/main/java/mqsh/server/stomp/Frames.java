@@ -3,7 +3,7 @@ package mqsh.server.stomp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 import mqsh.model.FieldWriter;
 import mqsh.server.net.Outgoing;
 import mqsh.stomp.Command;
@@ -15,15 +15,15 @@ import org.jspecify.annotations.Nullable;
 /** The frames that one connection sends. */
 final class Frames {
     private final Outgoing outgoing;
-    private final IntConsumer written;
+    private final ObjIntConsumer<byte[]> written;
 
     Version version = Version.V1_2;
 
     /** The connection is saying goodbye, so nothing more is delivered to it. */
     boolean ending;
 
-    /** {@code written} hears the length of each frame. */
-    Frames(Outgoing outgoing, IntConsumer written) {
+    /** {@code written} hears the body and the length of each frame. */
+    Frames(Outgoing outgoing, ObjIntConsumer<byte[]> written) {
         this.outgoing = outgoing;
         this.written = written;
     }
@@ -41,8 +41,10 @@ final class Frames {
         int before = buffer.size();
         FrameEncoder frame = new FrameEncoder(buffer, version, command);
         headers.accept(frame);
-        frame.end(body);
-        written.accept(buffer.size() - before);
+        int headBytes = buffer.octet('\n').size() - before;
+        outgoing.body(body, 0, body.length);
+        buffer.octet(0);
+        written.accept(body, headBytes + body.length + 1);
     }
 
     void error(String reason, @Nullable String receipt) {
@@ -63,6 +65,6 @@ final class Frames {
 
     void heartbeat() {
         outgoing.buffer().octet('\n');
-        written.accept(1);
+        written.accept(Frame.NO_BODY, 1);
     }
 }

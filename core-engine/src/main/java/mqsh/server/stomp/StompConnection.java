@@ -2,7 +2,7 @@ package mqsh.server.stomp;
 
 import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
-import java.util.function.IntConsumer;
+import java.util.function.ObjIntConsumer;
 import mqsh.broker.BrokerException;
 import mqsh.broker.Client;
 import mqsh.model.FieldTable;
@@ -20,6 +20,7 @@ public final class StompConnection extends Connection {
     private static final int MAX_HEAD_BYTES = 32 << 10;
 
     private static final int MAX_LOGIN_BODY_BYTES = 4096;
+    private static final int REQUEST_WORK_UNITS = 8;
 
     private final Prefixes prefixes;
     private final Frames out;
@@ -30,11 +31,12 @@ public final class StompConnection extends Connection {
     private @Nullable Frame waiting;
 
     public StompConnection(Channel socket, BrokerLoop loop, Prefixes prefixes) {
-        this(socket, loop, prefixes, "STOMP", length -> {});
+        this(socket, loop, prefixes, "STOMP", (body, length) -> {});
     }
 
-    /** {@code written} hears the length of each frame, for a transport that keeps frames apart. */
-    public StompConnection(Channel socket, BrokerLoop loop, Prefixes prefixes, String protocol, IntConsumer written) {
+    /** {@code written} hears the body and the length of each frame, for a transport that keeps frames apart. */
+    public StompConnection(
+            Channel socket, BrokerLoop loop, Prefixes prefixes, String protocol, ObjIntConsumer<byte[]> written) {
         super(socket, loop);
         this.prefixes = prefixes;
         this.out = new Frames(outgoing, written);
@@ -81,10 +83,11 @@ public final class StompConnection extends Connection {
                     return true;
                 }
                 boolean publishes = frame.command() == Command.SEND;
-                waiting = isHeldBack() || (publishes && blockIfAlarmed() != null) ? frame : null;
+                waiting = isHeldBack() || (publishes && blockIfAlarmed() != null) || yieldsTurn() ? frame : null;
                 if (waiting != null) {
                     return false;
                 }
+                scheduler.spend(publishes ? 1 : REQUEST_WORK_UNITS);
                 handle(frame);
                 loop.broker().runPending();
             } catch (BrokerException refusal) {

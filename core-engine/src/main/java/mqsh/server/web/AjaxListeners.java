@@ -78,7 +78,7 @@ final class AjaxListeners implements SessionListener {
         used = true;
         answer();
         waiting = poll;
-        session.inbox().resume();
+        client.resume();
         loop.broker().runPending();
         loop.endBatchSoon();
         timeout = thread.schedule(this::answer, closed ? 0 : poll.timeoutMillis, MILLISECONDS);

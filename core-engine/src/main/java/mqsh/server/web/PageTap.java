@@ -10,7 +10,6 @@ import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.routing.ExchangeType;
-import mqsh.routing.RouteObserver;
 import mqsh.routing.Router;
 import mqsh.server.stomp.Listened;
 
@@ -44,7 +43,7 @@ final class PageTap implements Consumer<Envelope> {
 
     @Override
     public void accept(Envelope envelope) {
-        if (!keys.route(FILTER, envelope, RouteObserver.NONE).isEmpty()) {
+        if (!keys.route(FILTER, envelope, false).queues().isEmpty()) {
             latest.add(ShownMessage.of(envelope.message()));
             if (latest.size() > ShownMessage.MOST) {
                 latest.remove();

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.ContinuationWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PingWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.PongWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
@@ -24,10 +26,16 @@ import mqsh.server.net.Link;
  */
 @SuppressWarnings("FutureReturnValueIgnored") // Each write is given the promise that reports on it.
 final class WebSocketBytes extends ChannelDuplexHandler {
-    private final ArrayDeque<Integer> frameLengths = new ArrayDeque<>();
+    private record StompFrame(int length, boolean text) {}
 
-    void frameWritten(int length) {
-        frameLengths.add(length);
+    private final ArrayDeque<StompFrame> written = new ArrayDeque<>();
+
+    /** Of the first of those frames. One with a large body goes out in fragments. */
+    private int sentBytes;
+
+    /** A frame's headers are always UTF-8. */
+    void frameWritten(byte[] body, int length) {
+        written.add(new StompFrame(length, ByteBufUtil.isText(Unpooled.wrappedBuffer(body), UTF_8)));
     }
 
     @Override
@@ -49,9 +57,21 @@ final class WebSocketBytes extends ChannelDuplexHandler {
     public void write(ChannelHandlerContext context, Object output, ChannelPromise promise) {
         ByteBuf bytes = (ByteBuf) output;
         while (bytes.isReadable()) {
-            ByteBuf frame = bytes.readRetainedSlice(frameLengths.remove());
+            StompFrame frame = written.element();
+            ByteBuf part = bytes.readRetainedSlice(Math.min(bytes.readableBytes(), frame.length() - sentBytes));
+            boolean first = sentBytes == 0;
+            sentBytes += part.readableBytes();
+            boolean last = sentBytes == frame.length();
+            if (last) {
+                written.remove();
+                sentBytes = 0;
+            }
             context.write(
-                    ByteBufUtil.isText(frame, UTF_8) ? new TextWebSocketFrame(frame) : new BinaryWebSocketFrame(frame),
+                    !first
+                            ? new ContinuationWebSocketFrame(last, 0, part)
+                            : frame.text()
+                                    ? new TextWebSocketFrame(last, 0, part)
+                                    : new BinaryWebSocketFrame(last, 0, part),
                     context.voidPromise());
         }
         // Now empty, it completes the promise once all before it is sent.

@@ -15,7 +15,6 @@ import mqsh.model.ExchangeDefinition;
 import mqsh.model.InvalidValueException;
 import mqsh.routing.ExchangeType;
 import mqsh.routing.Mismatch;
-import mqsh.routing.RouteObserver;
 import mqsh.routing.Router;
 import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
@@ -131,7 +130,7 @@ public record Miss(Hop hop, Mismatch why) {
             return true;
         }
         Envelope envelope = trace.envelope();
-        return alone.route(binding.source(), envelope, RouteObserver.NONE).contains("");
+        return alone.route(binding.source(), envelope, false).queues().contains("");
     }
 
     private static Miss dropped(Binding binding, String reason) {

@@ -16,14 +16,13 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import mqsh.model.Binding;
 import mqsh.model.Envelope;
-import mqsh.model.ExchangeDefinition;
 import mqsh.routing.ExchangeType;
-import mqsh.routing.RouteObserver;
+import mqsh.routing.RouteStep;
 import mqsh.topology.Topology;
 
 /**
- * The steps that the router takes with one message. A consistent-hash exchange's choice is not RabbitMQ's, so it is
- * set aside, and all that lies behind such an exchange counts as possible.
+ * The steps that the router takes with one message. A consistent-hash exchange's choice depends on the order of
+ * binding, which definitions do not keep, so it is set aside, and all that lies behind such an exchange counts as possible.
  */
 public final class Trace {
     private final Topology topology;
@@ -165,17 +164,10 @@ public final class Trace {
             hopsFrom.remove(exchange);
             topology.router().bindingsFrom(exchange).forEach(binding -> note(Hop.along(binding)));
         } else if (!hopsFrom.containsKey(exchange)) {
-            topology.router().route(exchange, envelope, new RouteObserver() {
-                @Override
-                public void followed(Binding binding) {
-                    note(Hop.along(binding));
-                }
-
-                @Override
-                public void fellBack(ExchangeDefinition from, String alternate) {
-                    note(Hop.toAlternate(from.name(), alternate));
-                }
-            });
+            for (RouteStep step : topology.router().steps(exchange, envelope, false)) {
+                Binding binding = step.binding();
+                note(binding == null ? Hop.toAlternate(step.source(), step.destination()) : Hop.along(binding));
+            }
         }
         return hopsFrom(exchange);
     }

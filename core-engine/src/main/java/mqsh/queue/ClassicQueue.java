@@ -1,0 +1,42 @@
+package mqsh.queue;
+
+import mqsh.model.MessageProperties;
+import mqsh.model.QueueDefinition;
+import mqsh.model.QueueSettings;
+import mqsh.store.Entry;
+
+/** RabbitMQ's classic queue: a message that comes back gets its old place, however often it does. */
+final class ClassicQueue extends MessageQueue {
+    ClassicQueue(long id, QueueDefinition definition, QueueSettings settings, QueueHost host) {
+        super(
+                id,
+                definition,
+                settings,
+                host,
+                new Consumers(settings.singleActiveConsumer() ? SingleActive.keepingItsPlace() : null));
+    }
+
+    @Override
+    public QueueType type() {
+        return QueueType.CLASSIC;
+    }
+
+    @Override
+    int priorityOf(MessageProperties properties) {
+        return settings().maxPriority() == 0
+                ? 0
+                : Math.min(properties.priority(), settings().maxPriority());
+    }
+
+    @Override
+    boolean keepsThroughCrash(MessageProperties properties) {
+        return properties.persistent()
+                && definition().durable()
+                && !definition().exclusive();
+    }
+
+    @Override
+    void putBack(Entry entry, Comeback how) {
+        ready.requeue(entry);
+    }
+}

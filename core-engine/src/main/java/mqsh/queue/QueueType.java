@@ -1,0 +1,60 @@
+package mqsh.queue;
+
+import java.util.Locale;
+import java.util.Set;
+import mqsh.model.QueueDefinition;
+import mqsh.model.QueueSettings;
+import org.jspecify.annotations.Nullable;
+
+/** The kinds of queue. A new one is a subclass of {@link MessageQueue} and a constant here. */
+@SuppressWarnings("ImmutableEnumChecker") // The factory only calls a constructor.
+public enum QueueType {
+    CLASSIC(ClassicQueue::new, Feature.values()),
+    QUORUM(QuorumQueue::new);
+
+    /** What a client may ask of only some kinds. */
+    public enum Feature {
+        /** Server-named, exclusive, auto-delete or not durable. */
+        TEMPORARY,
+        CONDITIONAL_DELETE,
+        EXCLUSIVE_CONSUMER,
+        SHARED_PREFETCH,
+        GET_BESIDE_SINGLE_ACTIVE_CONSUMER
+    }
+
+    private interface Factory {
+        MessageQueue create(long id, QueueDefinition definition, QueueSettings settings, QueueHost host);
+    }
+
+    private final String label = name().toLowerCase(Locale.ROOT);
+    private final Factory factory;
+    private final Set<Feature> features;
+
+    QueueType(Factory factory, Feature... features) {
+        this.factory = factory;
+        this.features = Set.of(features);
+    }
+
+    /** Null for a kind that this broker does not have. */
+    public static @Nullable QueueType of(QueueDefinition definition) {
+        for (QueueType type : values()) {
+            if (type.label.equals(definition.type())) {
+                return type;
+            }
+        }
+        return null;
+    }
+
+    /** As in {@code x-queue-type}. */
+    public String label() {
+        return label;
+    }
+
+    public boolean has(Feature feature) {
+        return features.contains(feature);
+    }
+
+    public MessageQueue create(long id, QueueDefinition definition, QueueSettings settings, QueueHost host) {
+        return factory.create(id, definition, settings, host);
+    }
+}

@@ -1,0 +1,181 @@
+package mqsh.queue;
+
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.PriorityQueue;
+import java.util.Set;
+import mqsh.model.FieldValue;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.QueueDefinition;
+import mqsh.model.QueueSettings;
+import mqsh.store.Entry;
+import org.jspecify.annotations.Nullable;
+
+/** RabbitMQ 4.3's quorum queue: everything is durable, deliveries are counted, and returned messages go first. */
+final class QuorumQueue extends MessageQueue {
+    private static final int DEFAULT_PRIORITY = 4;
+    private static final int MAX_PRIORITY = 31;
+    private static final int RETURNS = MAX_PRIORITY + 1;
+    private static final int UNLIMITED_PREFETCH = 2000;
+    private static final long DEFAULT_CONSUMER_TIMEOUT_MILLIS = 30 * 60_000;
+
+    private record Retry(long dueAtMillis, Entry entry) {}
+
+    private static final Comparator<Retry> BY_TIME = Comparator.comparingLong(Retry::dueAtMillis)
+            .thenComparingLong(retry -> retry.entry().sequence());
+
+    private final PriorityQueue<Retry> retries = new PriorityQueue<>(1, BY_TIME);
+    private final Timers.Timer retryTimer;
+    private long retryBytes;
+
+    /** RabbitMQ counts these as consumers until their messages are settled, and so each get. */
+    private final Set<Consumer> cancelled = new HashSet<>();
+
+    private int unsettledGets;
+
+    QuorumQueue(long id, QueueDefinition definition, QueueSettings settings, QueueHost host) {
+        super(
+                id,
+                definition,
+                settings,
+                host,
+                new Consumers(settings.singleActiveConsumer() ? SingleActive.yieldingToPriority() : null));
+        this.retryTimer = timers.create(this::releaseRetries);
+    }
+
+    @Override
+    public QueueType type() {
+        return QueueType.QUORUM;
+    }
+
+    @Override
+    public int prefetchFor(int asked) {
+        return asked == 0 ? UNLIMITED_PREFETCH : asked;
+    }
+
+    @Override
+    public long consumerTimeoutMillis(@Nullable Long asked) {
+        long configured = settings().consumerTimeoutMillis();
+        return asked != null
+                ? asked
+                : configured == QueueSettings.UNLIMITED ? DEFAULT_CONSUMER_TIMEOUT_MILLIS : configured;
+    }
+
+    @Override
+    public int declaredConsumerCount() {
+        return consumers.activeCount() + cancelled.size() + unsettledGets;
+    }
+
+    @Override
+    public @Nullable Delivery get(boolean autoAck) {
+        Delivery delivery = super.get(autoAck);
+        unsettledGets += delivery == null || autoAck ? 0 : 1;
+        return delivery;
+    }
+
+    @Override
+    public void removeConsumer(Consumer consumer) {
+        if (consumer.unsettled() > 0) {
+            cancelled.add(consumer);
+        }
+        super.removeConsumer(consumer);
+    }
+
+    @Override
+    public void settledBy(@Nullable Consumer consumer) {
+        if (consumer == null) {
+            unsettledGets--;
+        } else if (consumer.unsettled() == 0) {
+            cancelled.remove(consumer);
+        }
+        super.settledBy(consumer);
+    }
+
+    @Override
+    public int purge() {
+        int waiting = retries.size();
+        retries.forEach(retry -> store.settle(retry.entry()));
+        retries.clear();
+        retryBytes = 0;
+        retryTimer.cancel();
+        return waiting + super.purge();
+    }
+
+    @Override
+    int priorityOf(MessageProperties properties) {
+        return properties.has(Property.PRIORITY) ? Math.min(properties.priority(), MAX_PRIORITY) : DEFAULT_PRIORITY;
+    }
+
+    @Override
+    boolean keepsThroughCrash(MessageProperties properties) {
+        return true;
+    }
+
+    @Override
+    long length() {
+        return super.length() + retries.size();
+    }
+
+    @Override
+    long lengthBytes() {
+        return super.lengthBytes() + retryBytes;
+    }
+
+    @Override
+    Message redelivered(Message message, Entry entry) {
+        return message.withProperties(message.properties()
+                .withHeader("x-acquired-count", FieldValue.of(entry.deliveries()))
+                .withHeader("x-delivery-count", entry.failures() == 0 ? null : FieldValue.of(entry.failures())));
+    }
+
+    /** A consumer leaves the line as soon as its prefetch is used up, and so later joins it at the end. */
+    @Override
+    void served(Consumer consumer) {
+        if (consumer.unsettled() >= consumer.window()) {
+            consumers.passOver(consumer);
+        }
+    }
+
+    @Override
+    void putBack(Entry entry, Comeback how) {
+        if (entry.failures() > settings().deliveryLimit()) {
+            discard(entry, DeathReason.DELIVERY_LIMIT);
+        } else if (how == Comeback.RETURNED && settings().deliveryLimit() == QueueSettings.UNLIMITED) {
+            // With no limit to end its returns, RabbitMQ enqueues the message anew.
+            ready.add(entry, DEFAULT_PRIORITY);
+        } else if (delays(how)) {
+            long attempts = Math.max(1, entry.failures());
+            long delayMillis = (long) Math.min(
+                    (double) settings().delayedRetryMinMillis() * attempts,
+                    settings().delayedRetryMaxMillis());
+            Retry retry = new Retry(timers.after(delayMillis), entry);
+            retries.add(retry);
+            retryBytes += entry.bodySize();
+            retryTimer.armBy(retry.dueAtMillis());
+        } else {
+            ready.add(entry, RETURNS);
+        }
+    }
+
+    private boolean delays(Comeback how) {
+        return switch (settings().delayedRetry()) {
+            case DISABLED -> false;
+            case ALL -> true;
+            case FAILED -> how == Comeback.FAILED;
+            case RETURNED -> how != Comeback.FAILED;
+        };
+    }
+
+    private void releaseRetries() {
+        long nowMillis = timers.nowMillis();
+        while (!retries.isEmpty() && retries.element().dueAtMillis() <= nowMillis) {
+            Entry entry = retries.remove().entry();
+            retryBytes -= entry.bodySize();
+            ready.add(entry, RETURNS);
+        }
+        retryTimer.armAt(retries.isEmpty() ? Entry.NEVER : retries.element().dueAtMillis());
+        dispatchLater();
+    }
+}

@@ -1,0 +1,44 @@
+package mqsh.store;
+
+import java.util.IdentityHashMap;
+import java.util.Map;
+
+/** The large bodies that connections have yet to finish sending. Each counts once, however many are sending it. */
+public final class BodiesInFlight {
+    /** A smaller body is copied for each connection, which is cheaper than tracking it. */
+    public static final int SHARED_FROM_BYTES = 8 << 10;
+
+    private final long limitBytes = Runtime.getRuntime().maxMemory() / 8;
+    private final Map<byte[], Integer> senders = new IdentityHashMap<>();
+    private long bytes;
+
+    BodiesInFlight() {}
+
+    public void add(byte[] body) {
+        bytes += senders.merge(body, 1, Integer::sum) == 1 ? body.length : 0;
+    }
+
+    public void remove(byte[] body) {
+        bytes -= senders.computeIfPresent(body, (unused, count) -> count == 1 ? null : count - 1) == null
+                ? body.length
+                : 0;
+    }
+
+    /** Further large bodies wait in their queues. */
+    public boolean isFull() {
+        return bytes > limitBytes;
+    }
+
+    /** Only what cannot wait, such as a returned message, takes it this far. */
+    public boolean isOverfull() {
+        return bytes > 2 * limitBytes;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    boolean contains(byte[] body) {
+        return senders.containsKey(body);
+    }
+}

@@ -1,0 +1,66 @@
+package mqsh.store;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A hash table with linear probing. It takes a few bytes for each message, so a full broker can restart in its heap. */
+final class MessagesById {
+    private @Nullable StoredMessage[] slots = new StoredMessage[16];
+    private int size;
+
+    @Nullable
+    StoredMessage get(long id) {
+        return slots[slotOf(id)];
+    }
+
+    /** No message with its id may be here. */
+    void add(StoredMessage message) {
+        if (++size > slots.length / 3 * 2) {
+            @Nullable StoredMessage[] old = slots;
+            slots = new StoredMessage[old.length * 2];
+            for (StoredMessage kept : old) {
+                if (kept != null) {
+                    slots[slotOf(kept.id)] = kept;
+                }
+            }
+        }
+        slots[slotOf(message.id)] = message;
+    }
+
+    void remove(StoredMessage message) {
+        int slot = slotOf(message.id);
+        slots[slot] = null;
+        size--;
+        // Those that were pushed past this slot are placed again.
+        for (StoredMessage pushed; (pushed = slots[slot = next(slot)]) != null; ) {
+            slots[slot] = null;
+            slots[slotOf(pushed.id)] = pushed;
+        }
+    }
+
+    List<StoredMessage> inOrder() {
+        List<StoredMessage> all = new ArrayList<>(size);
+        for (StoredMessage message : slots) {
+            if (message != null) {
+                all.add(message);
+            }
+        }
+        all.sort(Comparator.comparingLong(message -> message.id));
+        return all;
+    }
+
+    /** Where the message is, or would go. */
+    private int slotOf(long id) {
+        int slot = (int) (id * 0x9E3779B97F4A7C15L >>> Integer.SIZE) & (slots.length - 1);
+        for (StoredMessage there; (there = slots[slot]) != null && there.id != id; ) {
+            slot = next(slot);
+        }
+        return slot;
+    }
+
+    private int next(int slot) {
+        return (slot + 1) & (slots.length - 1);
+    }
+}
