@@ -261,8 +261,8 @@ final class Parser {
 
     private Node backReference(String target) {
         IntSupplier group = groups.refer(target.matches("0+") ? "" : target);
-        if (groups.isOpen(group.getAsInt())) {
-            throw PatternException.unsupported("a reference to a group from inside it");
+        if (lookingBehind || groups.isOpen(group.getAsInt())) {
+            throw PatternException.unsupported("a reference to a group from inside it, or from a look behind");
         }
         return new Node.BackReference(group, has('i') ? value -> sets.folded(ByteSets.of(value)) : ByteSets::of);
     }

@@ -1,22 +1,18 @@
 package mqsh.topology;
 
 import java.util.Map;
-import java.util.regex.Pattern;
 import mqsh.model.Definitions;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Item;
 import mqsh.model.Parameter;
 import mqsh.model.PasswordHash;
+import mqsh.model.SecretPatterns;
 import mqsh.model.Section;
 import mqsh.model.User;
 
 /** Takes passwords out of definitions: those of users, and those in the URIs and fields of shovels and the like. */
 public final class Secrets {
-    private static final Pattern IN_LOGIN = Pattern.compile("(://[^:/\\s]*+):\\S*@");
-    private static final Pattern IN_QUERY = Pattern.compile("(?i)([?&]\\w*+(?<=password|secret|token)=)[^&]+");
-    private static final Pattern FIELD_NAME = Pattern.compile("(?i)password|passcode|secret|token");
-
     private Secrets() {}
 
     public static Definitions without(Definitions definitions) {
@@ -53,7 +49,7 @@ public final class Secrets {
         if (value instanceof FieldTable table) {
             FieldTable.Builder open = FieldTable.builder();
             for (Map.Entry<String, FieldValue> field : table.entries().entrySet()) {
-                if (!FIELD_NAME.matcher(field.getKey()).find()) {
+                if (!SecretPatterns.isSecretField(field.getKey())) {
                     open.put(field.getKey(), without(field.getValue()));
                 }
             }
@@ -64,8 +60,7 @@ public final class Secrets {
                     array.values().stream().map(Secrets::without).toList());
         }
         if (value instanceof FieldValue.Text text) {
-            return FieldValue.of(IN_QUERY.matcher(IN_LOGIN.matcher(text.value()).replaceAll("$1@"))
-                    .replaceAll("$1"));
+            return FieldValue.of(SecretPatterns.hiddenInUrls(text.value(), ""));
         }
         return value;
     }

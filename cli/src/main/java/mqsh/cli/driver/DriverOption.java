@@ -19,7 +19,7 @@ public enum DriverOption {
             Scope.CONNECT,
             "--http-header",
             "NAME=VALUE",
-            "Add a header to a WebSocket's or a servlet's HTTP requests."),
+            "Add a header, such as a token, to the HTTP requests of a WebSocket, a servlet or RabbitMQ's API."),
     AT_MOST_ONCE(Scope.READ, "--at-most-once", "", "Read a queue over Ajax or REST, which can lose messages."),
     SELECTOR(Scope.READ, "--selector", "SQL", "Let the broker pick the messages, by a JMS selector."),
     DURABLE(

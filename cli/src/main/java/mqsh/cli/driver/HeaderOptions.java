@@ -29,6 +29,13 @@ public final class HeaderOptions {
 
     /** Those of {@code --http-header}, and the URL's login as basic authentication unless they hold another. */
     public static Map<String, String> forHttp(Target target) {
+        Map<String, String> headers = givenForHttp(target);
+        addLogin(target.url(), headers);
+        return headers;
+    }
+
+    /** Those of {@code --http-header} alone, by name in any case. */
+    public static Map<String, String> givenForHttp(Target target) {
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         headers.putAll(parse(target, DriverOption.HTTP_HEADER));
         headers.forEach((name, value) -> {
@@ -39,11 +46,13 @@ public final class HeaderOptions {
                         + "': HTTP does not allow that name or its value, or sets it by itself");
             }
         });
-        BrokerUrl url = target.url();
+        return headers;
+    }
+
+    public static void addLogin(BrokerUrl url, Map<String, String> headers) {
         if (url.user() != null) {
             String login = url.user() + ":" + requireNonNullElse(url.password(), "");
             headers.putIfAbsent("Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
         }
-        return headers;
     }
 }

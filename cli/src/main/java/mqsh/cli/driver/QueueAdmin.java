@@ -1,18 +1,48 @@
 package mqsh.cli.driver;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Words;
 import mqsh.model.FieldTable;
 
 /** The capability to manage queues. Rows use the field names of RabbitMQ's management API. */
 public interface QueueAdmin {
-    /** Exact counts at one moment. {@code unacknowledged} is empty where the broker does not tell. */
-    record Depth(long ready, OptionalLong unacknowledged, long consumers) {
-        /** Those that are ready, and those known to be unacknowledged. */
+    /** How far a {@link Depth} can be trusted. RabbitMQ's quorum queues and streams report only every few seconds. */
+    enum Certainty {
+        EXACT,
+        /** The ready messages and the consumers are exact. The other counts may be {@link #LAG} old. */
+        HELD_MAY_LAG,
+        /** No message was ready, but the broker's counts differ, or may not show parked ones yet. Ask again. */
+        UNSETTLED,
+        /** The queue did not answer, so a count of 0 says nothing. */
+        UNANSWERED;
+
+        /** Counts that have stood for this long are settled. */
+        public static final Duration LAG = Duration.ofMillis(5_500);
+    }
+
+    /**
+     * The counts at one moment.
+     *
+     * @param unacknowledged empty where the broker does not tell
+     * @param parked those that wait for a delayed retry, or to be dead-lettered
+     */
+    record Depth(long ready, OptionalLong unacknowledged, long consumers, long parked, Certainty certainty) {
+        public Depth(long ready, OptionalLong unacknowledged, long consumers) {
+            this(ready, unacknowledged, consumers, 0, Certainty.EXACT);
+        }
+
+        /** All that are known of. */
         public long messages() {
-            return ready + unacknowledged.orElse(0);
+            return ready + parked + unacknowledged.orElse(0);
+        }
+
+        public boolean isDoubtful() {
+            return certainty == Certainty.UNSETTLED || certainty == Certainty.UNANSWERED;
         }
 
         /** Completes "queue NAME ..."; empty if deleting the queue would lose nothing. */
@@ -21,6 +51,9 @@ public interface QueueAdmin {
             if (messages() > 0) {
                 return "holds " + Words.messages(messages())
                         + (held > 0 ? ", " + held + " of them unacknowledged" : "");
+            }
+            if (certainty == Certainty.UNANSWERED) {
+                return "does not answer, so it may hold messages";
             }
             // A quorum queue is slow to report unacknowledged messages, but counts whoever holds one as a consumer.
             if (consumers() > 0) {
@@ -39,6 +72,23 @@ public interface QueueAdmin {
 
     /** Exit 4 if there is no such queue. */
     Depth depth(String queue);
+
+    /** As {@link #depth}, but a doubtful count is taken again until it is sure or {@link Certainty#LAG} has passed. */
+    default Depth settledDepth(String queue, Cancellation cancellation) {
+        return settledDepth(queue, Deadline.after(Certainty.LAG), cancellation);
+    }
+
+    /** With one deadline for several queues. */
+    default Depth settledDepth(String queue, Deadline settled, Cancellation cancellation) {
+        while (true) {
+            boolean last = settled.passed();
+            Depth depth = depth(queue);
+            if (last || !depth.isDoubtful()) {
+                return depth;
+            }
+            cancellation.sleepOrThrow(settled.remaining(Cancellation.SLICE));
+        }
+    }
 
     /** Durable. Does nothing if the same queue exists. */
     void create(String queue, FieldTable arguments);

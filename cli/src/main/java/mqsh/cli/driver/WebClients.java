@@ -16,7 +16,7 @@ import mqsh.cli.support.Failure;
 public final class WebClients {
     private WebClients() {}
 
-    /** It follows no redirect, so a login or a token goes to no other host. */
+    /** For a WebSocket. It follows no redirect, so a login or a token goes to no other host. */
     public static HttpClient.Builder builder(Target target, boolean secure, Environment environment) {
         HttpClient.Builder builder =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(target.connectTimeout());

@@ -1,13 +1,12 @@
 package mqsh.cli.support;
 
+import static mqsh.model.SecretPatterns.NAME;
+
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Finds passwords in the words of a command line, by where they stand and what they are called. */
 public final class Secrets {
-    private static final String NAME =
-            "(?:pass(?:word|wd|code|phrase)?|pwd?|secret|token|credentials|authorization|cookie|api[-_]?key)";
-
     /** An option or a variable whose value is the next word. */
     private static final Pattern ANNOUNCING = Pattern.compile("(?i)(?:.*[-_.]|.*(?=password))?" + NAME + "(?:-hash)?");
 

@@ -1,5 +1,7 @@
 package mqsh.cli.support;
 
+import mqsh.model.SecretPatterns;
+
 /** Small pieces of the sentences that mqsh prints. */
 public final class Words {
     private Words() {}
@@ -24,7 +26,6 @@ public final class Words {
 
     /** The text without the passwords of any URLs in it. */
     public static String withoutPasswords(String text) {
-        return text.replaceAll("(://[^:/\\s]*+):(?!PASSWORD@HOST)\\S*@", "$1@")
-                .replaceAll("(?i)([?&;][\\w.]*(?:password|passcode|secret|token|credentials)=)[^&;)\\s']*", "$1***");
+        return SecretPatterns.hiddenInUrls(text, "***");
     }
 }

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.function.Predicate;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.support.Words;
 
 /** The messages that a change could cost, counted by asking the queues and not from statistics, which lag. */
@@ -17,7 +19,7 @@ record Backlog(Invocation invocation, String vhost) {
         if (queues.stream().noneMatch(Backlog::holdsMessages)
                 && queues.stream().anyMatch(Backlog::isReplicated)
                 && isRabbitMq()) {
-            invocation.cancellation().sleepOrThrow(ManagementApi.QUORUM_REPORT_INTERVAL);
+            invocation.cancellation().sleepOrThrow(QueueAdmin.Certainty.LAG);
             queues = count(chosen);
         }
         List<JsonNode> holding = queues.stream().filter(Backlog::holdsMessages).toList();
@@ -39,13 +41,13 @@ record Backlog(Invocation invocation, String vhost) {
     }
 
     private boolean isRabbitMq() {
-        ManagementApi api = invocation.management();
-        return !api.get("overview").path("product_name").asText().equals("mqsh");
+        ServerIdentity server = invocation.management().identity();
+        return server.isKnown() && !server.embedded();
     }
 
-    /** A queue that gives no count is taken to hold some. */
+    /** A queue that is down, or gives no count, is taken to hold some. */
     private static boolean holdsMessages(JsonNode queue) {
-        return queue.path("messages").asLong(1) > 0;
+        return queue.path("messages").asLong(1) > 0 || ManagementApi.isDown(queue);
     }
 
     private static boolean isReplicated(JsonNode queue) {

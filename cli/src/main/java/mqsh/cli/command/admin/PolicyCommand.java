@@ -39,6 +39,10 @@ public final class PolicyCommand {
             return operator ? "operator-policies" : "policies";
         }
 
+        String riskOfReplacing(Invocation invocation, String name, @Nullable Policy replacement) {
+            return new PolicyRisk(invocation, invocation.management().vhost()).ofReplacing(name, operator, replacement);
+        }
+
         Named named(Invocation invocation, String name) {
             ManagementApi api = invocation.management();
             return new Named(api, operator ? "operator policy" : "policy", path(collection(), api.vhost()), name);
@@ -147,7 +151,7 @@ public final class PolicyCommand {
                     priority,
                     definition());
             Named named = kind.named(invocation, name);
-            String atRisk = force ? "" : new PolicyRisk(invocation, kind.collection()).of(name, policy);
+            String atRisk = force ? "" : kind.riskOfReplacing(invocation, name, policy);
             if (!atRisk.isEmpty()) {
                 invocation.confirm(named + " " + atRisk, "Set");
             }
@@ -181,10 +185,7 @@ public final class PolicyCommand {
 
         @Override
         public void run(Invocation invocation) {
-            deletion.run(
-                    invocation,
-                    kind.named(invocation, name),
-                    () -> new PolicyRisk(invocation, kind.collection()).of(name, null));
+            deletion.run(invocation, kind.named(invocation, name), () -> kind.riskOfReplacing(invocation, name, null));
         }
     }
 }

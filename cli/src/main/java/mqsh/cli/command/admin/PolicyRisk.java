@@ -1,59 +1,69 @@
 package mqsh.cli.command.admin;
 
-import static mqsh.cli.driver.management.ManagementApi.path;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.stream.Stream;
+import java.util.function.ToLongFunction;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.support.Json;
-import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 import mqsh.model.Policies;
 import mqsh.model.Policy;
 import mqsh.model.QueueDefinition;
+import mqsh.model.QueueSettings;
 import org.jspecify.annotations.Nullable;
 
 /** A limit in a policy applies at once to what queues already hold, so a change of policy can act as a purge. */
-record PolicyRisk(Invocation invocation, String collection) {
+public record PolicyRisk(Invocation invocation, String vhost) {
     /**
      * What replacing the named policy could cost, as the end of a sentence; empty if nothing.
      *
      * @param replacement null if the policy is to be deleted
      */
-    String of(String name, @Nullable Policy replacement) {
-        ManagementApi api = invocation.management();
-        Map<String, Policy> byName = new HashMap<>();
-        api.list(path(collection, api.vhost())).stream()
-                .map(row -> Policy.fromTable(Json.table(row)))
-                .forEach(policy -> byName.put(policy.name(), policy));
-        Policies before = new Policies(byName.values(), List.of());
-        byName.compute(name, (unused, old) -> replacement);
-        Policies after = new Policies(byName.values(), List.of());
-        String held = new Backlog(invocation, api.vhost()).in(row -> {
-            QueueDefinition queue = QueueDefinition.fromTable(Json.table(row));
-            return drops(before.effectiveDefinition(queue), after.effectiveDefinition(queue), row);
-        });
+    String ofReplacing(String name, boolean operator, @Nullable Policy replacement) {
+        List<Policy> own = invocation.management().listPolicies(vhost, false);
+        List<Policy> caps = invocation.management().listPolicies(vhost, true);
+        List<Policy> changed = new ArrayList<>(operator ? caps : own);
+        changed.removeIf(policy -> policy.name().equals(name));
+        if (replacement != null) {
+            changed.add(replacement);
+        }
+        String held = atStake(
+                List.of(new Policies(own, caps), operator ? new Policies(own, changed) : new Policies(changed, caps)));
         return held.isEmpty() ? "" : "decides the limits on " + held + ", and this change could drop some";
     }
 
-    private static boolean drops(FieldTable before, FieldTable after, JsonNode queue) {
-        // The count of a replicated queue lags, so only a classic one is known to fit.
-        boolean fits = queue.path("type").asText().equals("classic")
-                && queue.path("messages").asLong() <= limit(after, "max-length");
-        return Stream.of("message-ttl", "expires", "max-length-bytes", "max-length")
-                .filter(key -> !(fits && key.equals("max-length")))
-                .anyMatch(key -> limit(after, key) < limit(before, key));
+    /**
+     * The messages that could be dropped, such as {@code 3 messages in queue 'orders'}; empty if none.
+     *
+     * @param stages the policies that are in force now, and then each set that will be, however briefly
+     */
+    public String atStake(List<Policies> stages) {
+        String version = invocation.management().identity().rabbitMqVersion();
+        return new Backlog(invocation, vhost).in(row -> {
+            QueueDefinition queue = ManagementApi.queueOf(row);
+            List<QueueSettings> before = QueueSettings.candidates(queue, stages.get(0), version);
+            return stages.stream().skip(1).anyMatch(stage -> {
+                List<QueueSettings> after = QueueSettings.candidates(queue, stage, version);
+                return !after.equals(before) && drops(before, after, row);
+            });
+        });
     }
 
-    /** A limit on length drops nothing if the queue turns new messages away instead. */
-    private static long limit(FieldTable definition, String key) {
-        boolean rejects = key.startsWith("max-length")
-                && new Fields(definition).text("overflow", "").startsWith("reject-publish");
-        return rejects ? Long.MAX_VALUE : Objects.requireNonNullElse(definition.integer(key), Long.MAX_VALUE);
+    private static boolean drops(List<QueueSettings> before, List<QueueSettings> after, JsonNode row) {
+        // The count of a replicated queue lags, so only a classic one is known to fit.
+        long held = ManagementApi.queueOf(row).type().equals("classic")
+                ? row.path("messages").asLong(Long.MAX_VALUE)
+                : Long.MAX_VALUE;
+        // A limit on length drops nothing if the queue turns new messages away instead.
+        List<ToLongFunction<QueueSettings>> limits = List.of(
+                QueueSettings::messageTtlMillis,
+                QueueSettings::expiresMillis,
+                settings -> settings.dropsHead() ? settings.maxLengthBytes() : QueueSettings.UNLIMITED,
+                settings -> settings.dropsHead() && settings.maxLength() < held
+                        ? settings.maxLength()
+                        : QueueSettings.UNLIMITED);
+        return limits.stream()
+                .anyMatch(limit -> after.stream().mapToLong(limit).min().orElseThrow()
+                        < before.stream().mapToLong(limit).max().orElseThrow());
     }
 }

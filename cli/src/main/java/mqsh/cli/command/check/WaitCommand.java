@@ -9,7 +9,6 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Result;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
@@ -53,14 +52,23 @@ public final class WaitCommand implements Action.Reads {
             description = "Give up after this long (default: 30s).")
     private Duration timeout = Duration.ofSeconds(30);
 
+    /** When a queue that has looked empty since is known to be so. */
+    private @Nullable Deadline settled;
+
+    private boolean awaitingReport;
+
     @Override
     public void run(Invocation invocation) {
         checkOptions();
         Broker broker = invocation.broker(connectingInTime(invocation.target()), false, invocation.driverOptions());
         Deadline deadline = Deadline.after(timeout);
+        // A queue that may have been empty in time gets as long as the broker takes to tell.
+        Deadline overtime = Deadline.after(timeout.plus(QueueAdmin.Certainty.LAG));
+        settled = null;
         while (true) {
             String obstacle;
             Duration pause = POLL_INTERVAL;
+            awaitingReport = false;
             try {
                 obstacle = look(broker, invocation);
             } catch (Failure failure) {
@@ -68,15 +76,16 @@ public final class WaitCommand implements Action.Reads {
                     throw failure;
                 }
                 obstacle = failure.getMessage();
+                settled = null;
                 pause = RETRY_INTERVAL;
             }
             if (obstacle == null) {
                 return;
             }
-            if (deadline.passed()) {
+            if (deadline.passed() && (!awaitingReport || overtime.passed())) {
                 throw new Failure(ExitCode.TIMED_OUT, "gave up after " + Durations.format(timeout) + ": " + obstacle);
             }
-            invocation.cancellation().sleepOrThrow(deadline.remaining(pause));
+            invocation.cancellation().sleepOrThrow(awaitingReport ? pause : deadline.remaining(pause));
         }
     }
 
@@ -110,26 +119,35 @@ public final class WaitCommand implements Action.Reads {
         QueueAdmin queues =
                 broker.require(QueueAdmin.class, "count a queue's messages. Use expect, or wait without --queue");
         QueueAdmin.Depth depth = queues.depth(name);
-        if (reached(depth) && messages != null && messages == 0) {
-            if (depth.unacknowledged().isEmpty()) {
-                throw Failure.unsupported(
-                        "no message is ready in queue '" + name + "', but " + broker.name()
-                                + " does not tell whether any is unacknowledged. That takes its management API: check --api with mqsh doctor");
+        if (depth.certainty() == QueueAdmin.Certainty.UNANSWERED && (messages != null || consumers != null)) {
+            settled = null;
+            return "queue '" + name + "' does not answer";
+        }
+        boolean emptied = reached(depth) && messages != null && messages == 0;
+        if (emptied && depth.unacknowledged().isEmpty()) {
+            throw Failure.unsupported(
+                    "no message is ready in queue '" + name + "', but " + broker.name()
+                            + " does not tell whether any is unacknowledged. That takes its management API: check --api with mqsh doctor");
+        }
+        if (!emptied) {
+            settled = null;
+            awaitingReport = depth.isDoubtful() && messages != null && messages == 0;
+        } else if (depth.certainty() != QueueAdmin.Certainty.EXACT) {
+            settled = settled == null ? Deadline.after(QueueAdmin.Certainty.LAG) : settled;
+            if (!settled.passed()) {
+                awaitingReport = true;
+                return "queue '" + name + "' looks empty, but RabbitMQ takes 5s to report all that it holds";
             }
+        } else {
             // The counts are not taken at one moment, so a message on its way back to the queue could be in neither.
-            boolean lags = depth.consumers() > 0
-                    && !broker.identify().startsWith("mqsh")
-                    && queues.show(name).path("type").asText().equals("quorum");
-            if (lags) {
-                invocation.cancellation().sleepOrThrow(ManagementApi.QUORUM_REPORT_INTERVAL);
-            }
             depth = queues.depth(name);
         }
         long unacknowledged = depth.unacknowledged().orElse(0);
         String state = "queue '" + name + "' has " + Words.messages(depth.messages())
                 + (unacknowledged > 0 ? " (" + unacknowledged + " unacknowledged)" : "") + " and "
                 + Words.count(depth.consumers(), "consumer");
-        if (!reached(depth)) {
+        if (!reached(depth)
+                || (depth.certainty() == QueueAdmin.Certainty.UNSETTLED && messages != null && depth.ready() > 0)) {
             return state;
         }
         invocation

@@ -149,7 +149,9 @@ public final class QueueCommand {
             QueueAdmin queues = queues(invocation);
             QueueAdmin.Depth depth;
             try {
-                depth = queues.depth(queue.name());
+                depth = force
+                        ? queues.depth(queue.name())
+                        : queues.settledDepth(queue.name(), invocation.cancellation());
             } catch (Failure failure) {
                 if (!ifExists || !failure.is(ExitCode.NOT_FOUND)) {
                     throw failure;
@@ -188,13 +190,19 @@ public final class QueueCommand {
         @Override
         public void run(Invocation invocation) {
             QueueAdmin queues = queues(invocation);
-            QueueAdmin.Depth depth = queues.depth(queue.name());
-            long held = depth.messages();
-            if (!force && held > 0) {
-                invocation.confirm(queue + " holds " + Words.messages(held), "Purge");
+            QueueAdmin.Depth depth =
+                    force ? queues.depth(queue.name()) : queues.settledDepth(queue.name(), invocation.cancellation());
+            boolean mayHold = depth.messages() > 0 || depth.certainty() == QueueAdmin.Certainty.UNANSWERED;
+            if (!force && mayHold) {
+                invocation.confirm(
+                        queue + " "
+                                + (depth.messages() > 0
+                                        ? "holds " + Words.messages(depth.messages())
+                                        : depth.riskOfDeleting()),
+                        "Purge");
             }
             // Nobody agreed to lose what has arrived since the count.
-            long purged = force || held > 0 ? queues.purge(queue.name()) : 0;
+            long purged = force || mayHold ? queues.purge(queue.name()) : 0;
             invocation
                     .out()
                     .result(Result.of("Purged " + Words.messages(purged) + " from " + queue + ".")

@@ -77,16 +77,16 @@ final class Applier {
         return made.isEmpty() ? "Nothing was changed" : "Took back " + Words.count(made.size(), "earlier change");
     }
 
-    /** Making a change twice does no harm, so one whose answer was lost is made again, on another node if there is one. */
+    /** A change whose answer was lost is made again where that can do no harm, on another node if there is one. */
     private void make(Change<?> change) {
         try {
             request(change);
         } catch (Failure failure) {
-            if (!failure.is(ExitCode.IN_DOUBT)) {
+            if (!failure.is(ExitCode.IN_DOUBT) || removes(change)) {
                 throw failure;
             }
             try {
-                request(change);
+                requests.putAgain(change, failure);
             } catch (Failure again) {
                 throw again.is(ExitCode.UNREACHABLE) ? failure : again;
             }

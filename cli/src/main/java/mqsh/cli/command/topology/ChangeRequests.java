@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.Binding;
 import mqsh.model.FieldTable;
@@ -39,6 +40,19 @@ final class ChangeRequests {
         } else {
             api.put(pathOf(change), Json.tree(body(change)));
         }
+    }
+
+    /** A PUT can simply be repeated. A binding's POST goes only to another node, and only if that lacks the binding. */
+    <T> void putAgain(Change<T> change, Failure doubt) {
+        if (change.item().value() instanceof Binding binding) {
+            if (!api.hasSeveralHosts()) {
+                throw doubt;
+            }
+            if (namesBetween(pathOf(change.item().vhost(), binding)).containsKey(binding)) {
+                return;
+            }
+        }
+        put(change);
     }
 
     <T> void delete(Change<T> change) {

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.driver.management.HttpEndpoint;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -98,7 +99,7 @@ public record Beans(HttpEndpoint http, String broker) {
 
     /** The answer's value, which is missing if no MBean has the name. */
     JsonNode ask(ObjectNode request, @Nullable Duration patience) {
-        HttpEndpoint.Response response = post(request, patience);
+        WebResponse response = post(request, patience);
         JsonNode answer = response.json();
         int status = answer.path("status").asInt();
         if (!answer.has("request") && !answer.has("error_type")) {
@@ -116,12 +117,12 @@ public record Beans(HttpEndpoint http, String broker) {
         return answer.path("value");
     }
 
-    private HttpEndpoint.Response post(ObjectNode request, @Nullable Duration patience) {
+    private WebResponse post(ObjectNode request, @Nullable Duration patience) {
         BrokerUrl url = http.url();
         HttpEndpoint.Effect effect = request.path("operation").asText().startsWith("purge")
                 ? HttpEndpoint.Effect.ONCE
                 : HttpEndpoint.Effect.NONE;
-        HttpEndpoint.Response response = http.send(
+        WebResponse response = http.send(
                 "Jolokia at " + url,
                 new HttpEndpoint.Request(
                         "POST", url.path() + "/", Map.of("Origin", url.scheme() + "://localhost"), request, effect),

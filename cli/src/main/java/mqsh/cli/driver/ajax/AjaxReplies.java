@@ -2,13 +2,13 @@ package mqsh.cli.driver.ajax;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.http.HttpResponse;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 
@@ -22,11 +22,11 @@ final class AjaxReplies {
 
     private AjaxReplies() {}
 
-    static boolean namesMessage(HttpResponse<byte[]> answer) {
+    static boolean namesMessage(WebResponse answer) {
         return text(answer).startsWith("ID:");
     }
 
-    static List<byte[]> bodies(HttpResponse<byte[]> answer, String id, String destination) {
+    static List<byte[]> bodies(WebResponse answer, String id, String destination) {
         return bodies(text(answer).strip(), id, destination);
     }
 
@@ -62,13 +62,12 @@ final class AjaxReplies {
     }
 
     /** The servlet names no encoding, so it is the one that its container chose. */
-    static Charset charset(HttpResponse<byte[]> answer) {
-        Matcher named =
-                CHARSET.matcher(answer.headers().firstValue("content-type").orElse(""));
+    static Charset charset(WebResponse answer) {
+        Matcher named = CHARSET.matcher(answer.header("content-type").orElse(""));
         return named.find() && Charset.isSupported(named.group(1)) ? Charset.forName(named.group(1)) : UTF_8;
     }
 
-    private static String text(HttpResponse<byte[]> answer) {
+    private static String text(WebResponse answer) {
         return new String(answer.body(), charset(answer));
     }
 }

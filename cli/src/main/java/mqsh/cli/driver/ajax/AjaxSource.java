@@ -3,7 +3,6 @@ package mqsh.cli.driver.ajax;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
@@ -11,6 +10,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -29,8 +29,8 @@ final class AjaxSource extends PollingSource {
     private static final int MAX_BATCH = 100;
 
     private final String id = UUID.randomUUID().toString();
-    private final BlockingQueue<CompletableFuture<HttpResponse<byte[]>>> answered = new LinkedBlockingQueue<>();
-    private @Nullable CompletableFuture<HttpResponse<byte[]>> newest;
+    private final BlockingQueue<CompletableFuture<WebResponse>> answered = new LinkedBlockingQueue<>();
+    private @Nullable CompletableFuture<WebResponse> newest;
     private Deadline renewal = Deadline.after(Duration.ZERO);
 
     AjaxSource(Servlet servlet, String destination, ReadRequest request) {
@@ -45,7 +45,7 @@ final class AjaxSource extends PollingSource {
     void poll(Duration wait) {
         // The embedded broker loses nothing between polls, and a second one could take more than is wanted.
         if (newest == null || (renewal.passed() && !servlet.isMqsh())) {
-            CompletableFuture<HttpResponse<byte[]>> poll = startPoll(POLL);
+            CompletableFuture<WebResponse> poll = startPoll(POLL);
             newest = poll;
             renewal = Deadline.after(RENEWAL);
             var unused = poll.whenComplete((answer, failure) -> answered.add(poll));
@@ -99,7 +99,7 @@ final class AjaxSource extends PollingSource {
                         + ". Their bodies were sent to it again, without properties or persistence");
     }
 
-    private CompletableFuture<HttpResponse<byte[]>> startPoll(Duration wait) {
+    private CompletableFuture<WebResponse> startPoll(Duration wait) {
         long wanted =
                 request.mode().filtered() ? MAX_BATCH : Math.max(1, Math.min(MAX_BATCH, request.limit() - delivered));
         return servlet.get(
@@ -110,7 +110,7 @@ final class AjaxSource extends PollingSource {
 
     @SuppressWarnings("ReferenceEquality") // A poll is known by its future.
     private boolean takeAnswer(Duration wait) {
-        CompletableFuture<HttpResponse<byte[]>> poll;
+        CompletableFuture<WebResponse> poll;
         try {
             poll = answered.poll(wait.toNanos(), NANOSECONDS);
         } catch (InterruptedException e) {
@@ -123,9 +123,9 @@ final class AjaxSource extends PollingSource {
         return poll != null;
     }
 
-    private int read(CompletableFuture<HttpResponse<byte[]>> poll) {
-        HttpResponse<byte[]> answer = servlet.answer(poll, ExitCode.UNREACHABLE);
-        if (answer.headers().allValues("set-cookie").stream().anyMatch(cookie -> cookie.startsWith("JSESSIONID="))) {
+    private int read(CompletableFuture<WebResponse> poll) {
+        WebResponse answer = servlet.answer(poll, ExitCode.UNREACHABLE);
+        if (answer.headers("set-cookie").stream().anyMatch(cookie -> cookie.startsWith("JSESSIONID="))) {
             throw new Failure(ExitCode.UNREACHABLE, servlet.name() + " has forgotten the session, and so the listener");
         }
         int before = arrived.size();
@@ -137,7 +137,7 @@ final class AjaxSource extends PollingSource {
         post(Map.of("destination", destination, "type", type, "message", id), withSelector);
     }
 
-    private HttpResponse<byte[]> post(Map<String, String> form, @Nullable String withSelector) {
+    private WebResponse post(Map<String, String> form, @Nullable String withSelector) {
         return servlet.answer(servlet.post(form, withSelector, servlet.patience()), ExitCode.UNREACHABLE);
     }
 }

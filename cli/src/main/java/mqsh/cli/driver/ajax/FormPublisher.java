@@ -1,6 +1,5 @@
 package mqsh.cli.driver.ajax;
 
-import java.net.http.HttpResponse;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -8,6 +7,7 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldType;
@@ -47,9 +47,8 @@ final class FormPublisher implements Publisher {
     public void publish(Destination to, Message message) {
         try {
             Map<String, String> form = form(to, message);
-            HttpResponse<byte[]> answer =
-                    servlet.answer(servlet.post(form, null, request.confirmTimeout()), ExitCode.IN_DOUBT);
-            if (!(rest ? answer.headers().firstValue("messageID").isPresent() : AjaxReplies.namesMessage(answer))) {
+            WebResponse answer = servlet.answer(servlet.post(form, null, request.confirmTimeout()), ExitCode.IN_DOUBT);
+            if (!(rest ? answer.header("messageID").isPresent() : AjaxReplies.namesMessage(answer))) {
                 throw Failure.refused(servlet.name() + " answered without a message id, so it did not send the message")
                         .and("Check the login, the servlet's path and the broker's log");
             }

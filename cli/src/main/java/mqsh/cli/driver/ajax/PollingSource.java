@@ -2,13 +2,13 @@ package mqsh.cli.driver.ajax;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.support.Deadline;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -84,7 +84,7 @@ abstract class PollingSource implements Source {
         return true;
     }
 
-    final void add(byte[] body, MessageProperties properties, HttpResponse<byte[]> answer) {
+    final void add(byte[] body, MessageProperties properties, WebResponse answer) {
         if (!AjaxReplies.charset(answer).equals(UTF_8) && !warnedOfCharset) {
             warnedOfCharset = true;
             request.notices()

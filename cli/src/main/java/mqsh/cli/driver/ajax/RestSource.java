@@ -2,10 +2,10 @@ package mqsh.cli.driver.ajax;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.http.HttpResponse;
 import java.time.Duration;
 import java.util.Map;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -58,10 +58,9 @@ final class RestSource extends PollingSource {
                 String.valueOf(GLANCE.toMillis()),
                 "oneShot",
                 String.valueOf(last));
-        HttpResponse<byte[]> answer = servlet.answer(servlet.get(query, selector, GLANCE), ExitCode.UNREACHABLE);
-        if (answer.statusCode() == 200) {
-            String id = answer.headers()
-                    .firstValue("id")
+        WebResponse answer = servlet.answer(servlet.get(query, selector, GLANCE), ExitCode.UNREACHABLE);
+        if (answer.status() == 200) {
+            String id = answer.header("id")
                     .orElseThrow(() -> new Failure(
                             ExitCode.OTHER,
                             servlet.name() + " answered with a page that has no message id. Check the servlet's path"));

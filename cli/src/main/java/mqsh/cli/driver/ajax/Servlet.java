@@ -2,27 +2,32 @@ package mqsh.cli.driver.ajax;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.net.ConnectException;
+import java.io.IOException;
 import java.net.CookieManager;
 import java.net.CookiePolicy;
-import java.net.http.HttpClient;
-import java.net.http.HttpConnectTimeoutException;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
+import java.net.URI;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.TimeoutException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import javax.net.ssl.SSLHandshakeException;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HeaderOptions;
+import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.WebClients;
+import mqsh.cli.driver.http.NoAnswerException;
+import mqsh.cli.driver.http.WebClient;
+import mqsh.cli.driver.http.WebRequest;
+import mqsh.cli.driver.http.WebResponse;
+import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -30,13 +35,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One HTTP session with a servlet. */
 final class Servlet {
+    private static final Executor REQUESTS =
+            Executors.newCachedThreadPool(work -> Daemons.unstarted("mqsh-http", work));
     private static final Pattern REASON = Pattern.compile("\"reason\":\"([^\"]*)|<title>([^<]*)");
 
     private final Target target;
     private final BrokerUrl url;
     private final String scheme;
     private final Map<String, String> headers;
-    private final HttpClient http;
+    private final WebClient http;
+    private final CookieManager cookies = new CookieManager(null, CookiePolicy.ACCEPT_ALL);
     private volatile boolean mqsh;
 
     Servlet(Target target, Environment environment) {
@@ -53,9 +61,7 @@ final class Servlet {
             throw Failure.unsupported(url + " has no virtual hosts. Leave out --vhost");
         }
         this.headers = HeaderOptions.forHttp(target);
-        this.http = WebClients.builder(target, secure, environment)
-                .cookieHandler(new CookieManager(null, CookiePolicy.ACCEPT_ALL))
-                .build();
+        this.http = new WebClient(secure, target.tls(), environment);
     }
 
     String name() {
@@ -72,41 +78,36 @@ final class Servlet {
     }
 
     /** {@code wait} is how long the server may hold the answer back. */
-    CompletableFuture<HttpResponse<byte[]>> get(Map<String, String> query, @Nullable String selector, Duration wait) {
-        return send(request(query, selector).timeout(patience().plus(wait)));
+    CompletableFuture<WebResponse> get(Map<String, String> query, @Nullable String selector, Duration wait) {
+        return send(
+                "GET", query, selector, null, ResponseTimeout.atMost(patience()).plus(wait));
     }
 
-    CompletableFuture<HttpResponse<byte[]>> post(
-            Map<String, String> form, @Nullable String selector, Duration timeout) {
-        return send(request(Map.of(), selector)
-                .timeout(timeout)
-                .header("Content-Type", "application/x-www-form-urlencoded; charset=UTF-8")
-                .POST(HttpRequest.BodyPublishers.ofString(WebClients.form(form))));
+    CompletableFuture<WebResponse> post(Map<String, String> form, @Nullable String selector, Duration timeout) {
+        return send("POST", Map.of(), selector, WebClients.form(form), ResponseTimeout.atMost(timeout));
     }
 
-    CompletableFuture<HttpResponse<byte[]>> options() {
-        return send(request(Map.of(), null).timeout(patience()).method("OPTIONS", HttpRequest.BodyPublishers.noBody()));
+    CompletableFuture<WebResponse> options() {
+        return send("OPTIONS", Map.of(), null, null, ResponseTimeout.atMost(patience()));
     }
 
     /** Waits for a successful answer. {@code ifLost} is the failure's code when the request may have arrived. */
-    HttpResponse<byte[]> answer(CompletableFuture<HttpResponse<byte[]>> pending, ExitCode ifLost) {
-        HttpResponse<byte[]> response;
+    WebResponse answer(CompletableFuture<WebResponse> pending, ExitCode ifLost) {
+        WebResponse response;
         try {
             response = pending.join();
         } catch (CompletionException e) {
-            Throwable cause = e.getCause();
-            if (cause instanceof ConnectException
-                    || cause instanceof HttpConnectTimeoutException
-                    || cause instanceof SSLHandshakeException) {
+            if (e.getCause() instanceof Failure failure) {
+                throw failure;
+            }
+            if (e.getCause() instanceof NoAnswerException lost && !lost.mayHaveArrived()) {
                 throw Unreachable.because(name(), e);
             }
-            String reason = cause instanceof TimeoutException
-                    ? "it began one and did not finish it in time"
-                    : Failure.reason(e);
+            String reason = Failure.reason(e);
             throw new Failure(ifLost, "no answer from " + name() + ": " + reason, e);
         }
-        mqsh |= response.headers().firstValue("x-broker").orElse("").equals("mqsh");
-        int status = response.statusCode();
+        mqsh |= response.header("x-broker").orElse("").equals("mqsh");
+        int status = response.status();
         if (status / 100 == 2) {
             return response;
         }
@@ -123,21 +124,47 @@ final class Servlet {
         };
     }
 
-    private HttpRequest.Builder request(Map<String, String> query, @Nullable String selector) {
-        Map<String, String> all = new LinkedHashMap<>(url.query());
-        all.putAll(query);
-        HttpRequest.Builder request = HttpRequest.newBuilder(WebClients.uri(scheme, url, url.path(), all));
-        headers.forEach(request::header);
-        if (selector != null && !selector.matches("[ -~]*")) {
-            throw Failure.unsupported("a selector travels in an HTTP header here, so it must be one line of ASCII");
+    /** No request is repeated: even a GET takes messages. */
+    private CompletableFuture<WebResponse> send(
+            String method,
+            Map<String, String> query,
+            @Nullable String selector,
+            @Nullable String form,
+            Duration timeout) {
+        Map<String, String> parameters = new LinkedHashMap<>(url.query());
+        parameters.putAll(query);
+        URI uri = WebClients.uri(scheme, url, url.path(), parameters);
+        Map<String, String> all = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        all.putAll(headers);
+        if (selector != null) {
+            if (!selector.matches("[ -~]*")) {
+                throw Failure.unsupported("a selector travels in an HTTP header here, so it must be one line of ASCII");
+            }
+            all.put("selector", selector);
         }
-        return selector == null ? request : request.header("selector", selector);
+        if (form != null) {
+            all.put("Content-Type", "application/x-www-form-urlencoded; charset=UTF-8");
+        }
+        WebClient.Timeouts timeouts = new WebClient.Timeouts(
+                ResponseTimeout.atMost(patience()), timeout, timeout.plus(ResponseTimeout.atMost(patience())));
+        return CompletableFuture.supplyAsync(() -> exchange(method, uri, all, form, timeouts), REQUESTS);
     }
 
-    private CompletableFuture<HttpResponse<byte[]>> send(HttpRequest.Builder builder) {
-        HttpRequest request = builder.build();
-        return WebClients.within(
-                request.timeout().orElseThrow().plus(patience()),
-                http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray()));
+    private WebResponse exchange(
+            String method, URI uri, Map<String, String> all, @Nullable String form, WebClient.Timeouts timeouts) {
+        try {
+            cookies.get(uri, Map.of())
+                    .getOrDefault("Cookie", List.of())
+                    .forEach(cookie -> all.merge("Cookie", cookie, (given, kept) -> given + "; " + kept));
+            String path = uri.getRawPath() + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
+            WebResponse response = http.send(
+                    url.host(),
+                    new WebRequest(method, path, all, form == null ? null : form.getBytes(UTF_8), false),
+                    timeouts);
+            cookies.put(uri, response.headers());
+            return response;
+        } catch (NoAnswerException | IOException e) {
+            throw new CompletionException(e);
+        }
     }
 }

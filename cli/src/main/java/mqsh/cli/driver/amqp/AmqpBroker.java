@@ -20,6 +20,8 @@ import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Tapping;
 import mqsh.cli.driver.UnconfirmedPublishing;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
@@ -57,7 +59,10 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     }
 
     ServerIdentity identity() {
-        return links.borrow(ServerIdentity::of);
+        return links.borrow(link -> new ServerIdentity(
+                link.serverProperty("product"),
+                link.serverProperty("version"),
+                link.serverProperty("platform").equals("mqsh")));
     }
 
     @Override
@@ -129,7 +134,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     }
 
     Inspector inspector() {
-        return new Inspector(this);
+        return new Inspector(this::api, this::identity);
     }
 
     /** The exact number of ready messages and of consumers. */

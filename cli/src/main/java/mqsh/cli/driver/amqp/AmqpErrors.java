@@ -2,6 +2,7 @@ package mqsh.cli.driver.amqp;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.ShutdownSignalException;
+import java.util.regex.Pattern;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class AmqpErrors {
     /** The broker's reason for closing a channel or a connection. */
     record Closing(int code, String text) {}
+
+    /** RabbitMQ's words for a name that does not exist, and LavinMQ's. */
+    private static final Pattern MISSING =
+            Pattern.compile("(?is)no .*|(queue|exchange) '.*' (doesn't exists?|not declared|not found)");
 
     private AmqpErrors() {}
 
@@ -27,7 +32,7 @@ final class AmqpErrors {
             // RabbitMQ also answers 404 for a queue that exists but whose node is down, or that has no leader.
             case AMQP.NOT_FOUND ->
                 new Failure(
-                        reason.startsWith("no ") ? ExitCode.NOT_FOUND : ExitCode.UNREACHABLE,
+                        MISSING.matcher(reason).matches() ? ExitCode.NOT_FOUND : ExitCode.UNREACHABLE,
                         broker + " says: " + reason,
                         thrown);
             case AMQP.CONNECTION_FORCED ->

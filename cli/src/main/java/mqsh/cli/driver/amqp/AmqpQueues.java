@@ -1,5 +1,6 @@
 package mqsh.cli.driver.amqp;
 
+import static mqsh.cli.driver.management.ManagementApi.isDown;
 import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,11 +8,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.rabbitmq.client.AMQP;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
@@ -19,9 +20,19 @@ import mqsh.model.FieldTable;
 import mqsh.model.QueueSettings;
 
 /** Queues: changed and counted over AMQP, listed through the management API. */
-record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
+final class AmqpQueues implements QueueAdmin {
     /** Up to this many, a listing asks each queue whose statistics may be stale. */
     private static final int MAX_ASKED = 200;
+
+    private final AmqpBroker broker;
+
+    /** Kept between counts, so that counting many queues reads the policies once. */
+    private Inspector counting;
+
+    AmqpQueues(AmqpBroker broker) {
+        this.broker = broker;
+        this.counting = broker.inspector();
+    }
 
     @Override
     public List<JsonNode> list() {
@@ -43,11 +54,7 @@ record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
                 }
             }
         }
-        // Nobody knows what such a queue holds, and 0 would say that it is empty.
-        rows.values().stream()
-                .filter(AmqpQueues::isDown)
-                .forEach(row ->
-                        row.remove(List.of("messages", "messages_ready", "messages_unacknowledged", "consumers")));
+        rows.values().stream().filter(ManagementApi::isDown).forEach(AmqpQueues::withoutCounts);
         return List.copyOf(rows.values());
     }
 
@@ -58,17 +65,17 @@ record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
                 .ask(api -> api.get(path("queues", api.vhost(), queue)))
                 .orElse(Json.object().put("name", queue));
         ObjectNode row = merged(known, inspector.totals(queue).orElse(known));
-        return row.path("exclusive").asBoolean() ? row : withCounts(row, broker.requireQueue(queue));
+        if (row.path("exclusive").asBoolean()) {
+            return row;
+        }
+        AMQP.Queue.DeclareOk counts = broker.requireQueue(queue);
+        return isDown(row) ? withoutCounts(row) : withCounts(row, counts);
     }
 
     @Override
     public Depth depth(String queue) {
-        AMQP.Queue.DeclareOk counts = broker.requireQueue(queue);
-        JsonNode held = broker.inspector().totals(queue).orElse(Json.object()).path("messages_unacknowledged");
-        return new Depth(
-                counts.getMessageCount(),
-                held.isNumber() ? OptionalLong.of(held.asLong()) : OptionalLong.empty(),
-                counts.getConsumerCount());
+        counting = counting.isBlind() ? broker.inspector() : counting;
+        return new QueueDepths(broker, counting).of(queue);
     }
 
     @Override
@@ -90,11 +97,6 @@ record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
                     ? failure.and("A stream cannot be purged: delete it and create it again")
                     : failure;
         }
-    }
-
-    private static boolean isDown(JsonNode row) {
-        return List.of("down", "minority", "stopped", "crashed")
-                .contains(row.path("state").asText());
     }
 
     /** A passive declaration would renew the lease of a queue that expires, and is refused on an exclusive one. */
@@ -126,11 +128,17 @@ record AmqpQueues(AmqpBroker broker) implements QueueAdmin {
     }
 
     private static ObjectNode withCounts(ObjectNode row, AMQP.Queue.DeclareOk counts) {
+        // What is not ready includes pending retries and dead letters, which only the total shows.
+        long others = Math.max(
+                row.path("messages_unacknowledged").asLong(),
+                row.path("messages").asLong() - row.path("messages_ready").asLong(Long.MAX_VALUE));
         return row.put("messages_ready", counts.getMessageCount())
-                .put(
-                        "messages",
-                        counts.getMessageCount()
-                                + row.path("messages_unacknowledged").asLong())
+                .put("messages", counts.getMessageCount() + others)
                 .put("consumers", counts.getConsumerCount());
+    }
+
+    /** Nobody knows what a queue that is down holds, and 0 would say that it is empty. */
+    private static ObjectNode withoutCounts(ObjectNode row) {
+        return row.remove(List.of("messages", "messages_ready", "messages_unacknowledged", "consumers"));
     }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.management.HttpEndpoint;
 import mqsh.cli.driver.management.ManagementApi;
@@ -21,13 +22,15 @@ record ApiLocator(AmqpEndpoint endpoint) {
 
     ManagementApi api(HostOrder order) {
         BrokerUrl url = url();
+        url = url.user() == null ? url.withLogin(endpoint.user(), endpoint.password()) : url;
+        Map<String, String> headers = HeaderOptions.givenForHttp(endpoint.target());
+        // With OAuth 2, an AMQP client gives its token as the password, and the API may refuse basic authentication.
+        String password = url.password();
+        if (password != null && password.startsWith("eyJ") && password.matches("[\\w-]+\\.[\\w-]+\\.[\\w-]+")) {
+            headers.putIfAbsent("Authorization", "Bearer " + password);
+        }
         return new ManagementApi(
-                new HttpEndpoint(
-                        url.user() == null ? url.withLogin(endpoint.user(), endpoint.password()) : url,
-                        endpoint.target(),
-                        endpoint.environment(),
-                        order),
-                endpoint.vhost());
+                new HttpEndpoint(url, headers, endpoint.target(), endpoint.environment(), order), endpoint.vhost());
     }
 
     BrokerUrl url() {

@@ -1,6 +1,7 @@
 package mqsh.cli.driver.amqp;
 
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Failure;
 import mqsh.model.QueueSettings;
 import org.jspecify.annotations.Nullable;

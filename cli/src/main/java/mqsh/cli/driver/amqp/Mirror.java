@@ -10,6 +10,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Failure;
 import mqsh.model.Binding;
 import mqsh.model.ExchangeDefinition;

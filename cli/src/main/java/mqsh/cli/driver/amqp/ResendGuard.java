@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Envelope;

@@ -10,6 +10,7 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Tapping;
+import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Binding;

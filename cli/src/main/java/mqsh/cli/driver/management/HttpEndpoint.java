@@ -1,37 +1,32 @@
 package mqsh.cli.driver.management;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
-import java.net.URL;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import javax.net.ssl.HttpsURLConnection;
-import javax.net.ssl.SSLContext;
+import java.util.TreeMap;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.HostOrder;
-import mqsh.cli.driver.Sockets;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
+import mqsh.cli.driver.http.NoAnswerException;
+import mqsh.cli.driver.http.WebClient;
+import mqsh.cli.driver.http.WebRequest;
+import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 
 /** JSON over HTTP with a login. Of several hosts it uses the first that answers. It follows no redirect, so the login goes to no other host. */
 public final class HttpEndpoint {
-    private static final Duration READ_TIMEOUT = Duration.ofSeconds(60);
+    private static final Duration SILENCE = Duration.ofSeconds(60);
+    private static final Duration WHOLE_ANSWER = Duration.ofMinutes(30);
 
     /** What a request changes, which decides what a lost answer means. */
     public enum Effect {
@@ -52,32 +47,37 @@ public final class HttpEndpoint {
             @Nullable JsonNode body,
             Effect effect) {}
 
-    public record Response(int status, String body) {
-        /** A missing node if the body is empty or is not JSON. */
-        public JsonNode json() {
-            try {
-                return Json.MAPPER.readTree(body);
-            } catch (JsonProcessingException notJson) {
-                return MissingNode.getInstance();
-            }
-        }
-    }
-
     private final BrokerUrl url;
     private final Target target;
-    private final Environment environment;
     private final HostOrder order;
-    private @Nullable SSLContext tls;
+    private final WebClient client;
+    private final boolean ownLogin;
+    private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** @param target gives the TLS files and the time to connect */
     public HttpEndpoint(BrokerUrl url, Target target, Environment environment, HostOrder order) {
+        this(url, Map.of(), target, environment, order);
+    }
+
+    /** @param headers for every request; an {@code Authorization} among them replaces the URL's login */
+    public HttpEndpoint(
+            BrokerUrl url, Map<String, String> headers, Target target, Environment environment, HostOrder order) {
         if (!List.of("http", "https").contains(url.scheme()) || url.hosts().isEmpty()) {
             throw Failure.usage("the management API's URL must begin with http:// or https://. Check --api");
         }
         this.url = url;
         this.order = order;
         this.target = target;
-        this.environment = environment;
+        this.client = new WebClient(url.scheme().equals("https"), target.tls(), environment);
+        this.headers.put("Accept", "application/json");
+        this.headers.putAll(headers);
+        this.ownLogin = this.headers.containsKey("Authorization");
+        HeaderOptions.addLogin(url, this.headers);
+    }
+
+    /** Whether requests carry the URL's user and password, and not a token. */
+    public boolean logsInByUrl() {
+        return !ownLogin;
     }
 
     public BrokerUrl url() {
@@ -90,7 +90,7 @@ public final class HttpEndpoint {
      * @param name of the API, for failures
      * @param patience caps the time to connect and the time to answer; null for the usual ones
      */
-    public Response send(String name, Request request, @Nullable Duration patience) {
+    public WebResponse send(String name, Request request, @Nullable Duration patience) {
         List<Failure> doubts = new ArrayList<>();
         try {
             return order.first(url.hosts(), host -> sendTo(host, name, request, patience, doubts));
@@ -99,16 +99,15 @@ public final class HttpEndpoint {
         }
     }
 
-    private Response sendTo(
+    private WebResponse sendTo(
             BrokerUrl.Host host, String name, Request request, @Nullable Duration patience, List<Failure> doubts) {
-        boolean sent = false;
+        WebClient.Timeouts timeouts = patience == null
+                ? new WebClient.Timeouts(target.connectTimeout(), SILENCE, WHOLE_ANSWER)
+                : new WebClient.Timeouts(patience, target.connectTimeout(), WHOLE_ANSWER);
         try {
-            HttpURLConnection http = prepare(host, request, patience);
-            http.connect();
-            sent = true;
-            return exchange(http, request.body());
-        } catch (IOException e) {
-            if (sent && request.effect() != Effect.NONE) {
+            return client.send(host, encoded(request), timeouts.capped());
+        } catch (NoAnswerException e) {
+            if (e.mayHaveArrived() && request.effect() != Effect.NONE) {
                 Failure doubt = new Failure(
                         ExitCode.IN_DOUBT,
                         name + " did not answer (" + Failure.reason(e)
@@ -123,45 +122,18 @@ public final class HttpEndpoint {
         }
     }
 
-    private HttpURLConnection prepare(BrokerUrl.Host host, Request request, @Nullable Duration patience)
-            throws IOException {
-        HttpURLConnection http =
-                (HttpURLConnection) new URL(url.scheme() + "://" + host + request.path()).openConnection();
-        if (http instanceof HttpsURLConnection https) {
-            https.setSSLSocketFactory(tls().getSocketFactory());
-        }
-        http.setRequestMethod(request.method());
-        http.setInstanceFollowRedirects(false);
-        http.setConnectTimeout(Sockets.millis(requireNonNullElse(patience, target.connectTimeout())));
-        http.setReadTimeout(Sockets.millis(patience == null ? READ_TIMEOUT : target.connectTimeout()));
-        http.setRequestProperty("Accept", "application/json");
-        if (url.user() != null) {
-            String login = url.user() + ":" + requireNonNullElse(url.password(), "");
-            http.setRequestProperty(
-                    "Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(UTF_8)));
-        }
-        request.headers().forEach(http::setRequestProperty);
-        if (request.body() != null) {
-            http.setRequestProperty("Content-Type", "application/json");
-            http.setDoOutput(true);
-        }
-        return http;
-    }
-
-    private static Response exchange(HttpURLConnection http, @Nullable JsonNode body) throws IOException {
+    private WebRequest encoded(Request request) {
+        Map<String, String> all = new HashMap<>(headers);
+        all.putAll(request.headers());
+        JsonNode body = request.body();
         if (body != null) {
-            Json.MAPPER.writeValue(http.getOutputStream(), body);
+            all.put("Content-Type", "application/json");
         }
-        int status = http.getResponseCode();
-        try (InputStream in = status < 400 ? http.getInputStream() : http.getErrorStream()) {
-            return new Response(status, in == null ? "" : new String(in.readAllBytes(), UTF_8));
-        }
-    }
-
-    private synchronized SSLContext tls() {
-        if (tls == null) {
-            tls = Tls.context(target.tls(), environment);
-        }
-        return tls;
+        return new WebRequest(
+                request.method(),
+                request.path(),
+                all,
+                body == null ? null : body.toString().getBytes(UTF_8),
+                request.effect() != Effect.ONCE);
     }
 }

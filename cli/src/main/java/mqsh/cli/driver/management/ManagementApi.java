@@ -9,10 +9,21 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Policies;
+import mqsh.model.Policy;
+import mqsh.model.QueueArgument;
+import mqsh.model.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,8 +34,9 @@ public final class ManagementApi {
     /** A query that has the queues count their messages now, where statistics would be seconds old. */
     public static final String LIVE_TOTALS = "?disable_stats=true&enable_queue_totals=true";
 
-    /** Even so, RabbitMQ's quorum queues report their unacknowledged messages only every five seconds. */
-    public static final Duration QUORUM_REPORT_INTERVAL = Duration.ofMillis(5_500);
+    /** The collections whose paths go on with a virtual host. */
+    private static final Set<String> IN_A_VHOST =
+            Set.of("queues", "exchanges", "bindings", "consumers", "policies", "operator-policies");
 
     /** The most that RabbitMQ gives at once. */
     private static final int PAGE_SIZE = 500;
@@ -36,6 +48,8 @@ public final class ManagementApi {
     private final String vhost;
     private final String root;
     private final @Nullable Duration patience;
+    private final Set<String> openVhosts = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable String user;
 
     public ManagementApi(HttpEndpoint endpoint, String vhost) {
         this(endpoint, vhost, null);
@@ -60,7 +74,59 @@ public final class ManagementApi {
 
     /** The login that requests carry. */
     public String user() {
-        return requireNonNullElse(endpoint.url().user(), "");
+        String known = user;
+        if (known == null) {
+            known = endpoint.logsInByUrl()
+                    ? requireNonNullElse(endpoint.url().user(), "")
+                    : get("whoami").path("name").asText();
+            user = known;
+        }
+        return known;
+    }
+
+    /** Whether a request that one host leaves unanswered can go to another. */
+    public boolean hasSeveralHosts() {
+        return endpoint.url().hosts().size() > 1;
+    }
+
+    /** What the API belongs to. */
+    public ServerIdentity identity() {
+        JsonNode overview = get("overview");
+        String product = overview.path("product_name").asText("RabbitMQ");
+        String version = overview.path("rabbitmq_version").asText();
+        // A distribution may rename the product, but only RabbitMQ and the embedded broker give that version.
+        return version.isEmpty()
+                ? new ServerIdentity(product, overview.path("lavinmq_version").asText(), false)
+                : new ServerIdentity("RabbitMQ", version, product.equals("mqsh"));
+    }
+
+    /** A queue as a row describes it. A virtual host's default type may show only in the row's {@code type}. */
+    public static QueueDefinition queueOf(JsonNode row) {
+        FieldTable arguments = Json.table(row.path("arguments"));
+        String type = row.path("type").asText("");
+        return new QueueDefinition(
+                row.path("name").asText(),
+                row.path("durable").asBoolean(),
+                row.path("exclusive").asBoolean(),
+                row.path("auto_delete").asBoolean(),
+                type.isEmpty() ? arguments : arguments.with(QueueArgument.QUEUE_TYPE.argument(), FieldValue.of(type)));
+    }
+
+    /** Whether a queue's row says that it cannot answer. */
+    public static boolean isDown(JsonNode row) {
+        return List.of("down", "minority", "stopped", "crashed")
+                .contains(row.path("state").asText());
+    }
+
+    public Policies policies(String inVhost) {
+        return new Policies(listPolicies(inVhost, false), listPolicies(inVhost, true));
+    }
+
+    public List<Policy> listPolicies(String inVhost, boolean operator) {
+        return get(path(operator ? "operator-policies" : "policies", inVhost))
+                .valueStream()
+                .map(row -> Policy.fromTable(Json.table(row)))
+                .toList();
     }
 
     public String name() {
@@ -97,7 +163,11 @@ public final class ManagementApi {
     public List<JsonNode> list(String path) {
         List<JsonNode> rows = new ArrayList<>();
         for (int page = 1; ; page++) {
-            JsonNode reply = get(path + (path.contains("?") ? "&" : "?") + "page=" + page + "&page_size=" + PAGE_SIZE);
+            // RabbitMQ 4 fails when asked for a page of virtual hosts.
+            JsonNode reply = get(
+                    path.equals("vhosts")
+                            ? path
+                            : path + (path.contains("?") ? "&" : "?") + "page=" + page + "&page_size=" + PAGE_SIZE);
             JsonNode items = reply.isArray() ? reply : reply.path("items");
             if (!items.isArray()) {
                 throw notTheApi("something that is no listing");
@@ -123,32 +193,85 @@ public final class ManagementApi {
 
     /** Returns the reply, which is a missing node if it had no body. */
     public JsonNode request(String method, String path, Map<String, String> headers, @Nullable JsonNode body) {
+        WebResponse response = send(method, path, headers, body);
+        JsonNode reply = response.json();
+        int status = response.status();
+        if (status / 100 == 2 && (response.body().length == 0 || !reply.isMissingNode())) {
+            return reply;
+        }
+        String[] segments = path.split("\\?", 2)[0].split("/", -1);
+        if (status == 404 && segments.length > 1 && IN_A_VHOST.contains(segments[0])) {
+            requireAccess(BrokerUrl.decode(segments[1]));
+        }
+        String what = BrokerUrl.decode(String.join("/", segments));
+        String reason = reasonIn(reply, status);
+        boolean changes = !method.equals("GET");
+        if (changes && (status == 502 || status == 504)) {
+            throw new Failure(
+                    ExitCode.IN_DOUBT,
+                    "a gateway before " + name() + " answered HTTP " + status
+                            + ", so the change may or may not have been made");
+        }
+        throw switch (status) {
+            case 404 -> Failure.notFound(name() + " has no " + what + ". Check the name and the virtual host");
+            case 401, 403 ->
+                Failure.refused(name() + " refused the login for " + what + " (" + reason
+                                + "). Check the password, and that the user has the tag and permissions for it")
+                        .and(
+                                wantsToken(response, reason)
+                                        ? "If it takes only tokens: --http-header 'Authorization: Bearer TOKEN'"
+                                        : "");
+            case 400, 405, 406, 409, 412, 413 -> Failure.refused(name() + " refused " + what + ": " + reason);
+            case 501 -> Failure.unsupported(name() + " cannot do that: " + reason);
+            default ->
+                reply.has("reason") || (changes && status == 500)
+                        ? new Failure(ExitCode.OTHER, name() + " failed on " + what + ": " + reason)
+                        : notTheApi("HTTP " + status + " and no JSON");
+        };
+    }
+
+    private WebResponse send(String method, String path, Map<String, String> headers, @Nullable JsonNode body) {
         HttpEndpoint.Effect effect = switch (method) {
             case "GET" -> HttpEndpoint.Effect.NONE;
             case "PUT" -> HttpEndpoint.Effect.REPEATABLE;
             default -> HttpEndpoint.Effect.ONCE;
         };
-        HttpEndpoint.Response response =
-                endpoint.send(name(), new HttpEndpoint.Request(method, root + path, headers, body, effect), patience);
-        JsonNode reply = response.json();
-        if (response.status() / 100 == 2 && (response.body().isEmpty() || !reply.isMissingNode())) {
-            return reply;
+        return endpoint.send(name(), new HttpEndpoint.Request(method, root + path, headers, body, effect), patience);
+    }
+
+    /** RabbitMQ 4.3 answers 404 for a virtual host that the user may not enter, which must not pass for "there is none". */
+    private void requireAccess(String inVhost) {
+        if (openVhosts.contains(inVhost) || statusOf(path("exchanges", inVhost, "amq.direct")) != 404) {
+            openVhosts.add(inVhost);
+            return;
         }
-        String what = BrokerUrl.decode(path.split("\\?", 2)[0]);
-        String reason =
-                reply.path("reason").asText("HTTP " + response.status()).strip().replaceAll("\\s*\n\\s*", ": ");
-        throw switch (response.status()) {
-            case 404 -> Failure.notFound(name() + " has no " + what + ". Check the name and the virtual host");
-            case 401, 403 ->
-                Failure.refused(name() + " refused the login for " + what + " (" + reason
-                        + "). Check the password, and that the user has the tag and permissions for it");
-            case 400, 405, 406, 409, 412, 413 -> Failure.refused(name() + " refused " + what + ": " + reason);
-            case 501 -> Failure.unsupported(name() + " cannot do that: " + reason);
-            default ->
-                reply.has("reason")
-                        ? new Failure(ExitCode.OTHER, name() + " failed on " + what + ": " + reason)
-                        : notTheApi("HTTP " + response.status() + " and no JSON");
-        };
+        // Only an administrator may ask whether it exists.
+        int status = statusOf(path("vhosts", inVhost));
+        if (status != 404) {
+            throw Failure.refused(name() + " does not let user '" + user() + "' into virtual host '" + inVhost
+                    + "'. Check " + (status == 200 ? "" : "its name, and ") + "that the user has permissions there");
+        }
+    }
+
+    private int statusOf(String path) {
+        return send("GET", path + "?disable_stats=true", Map.of(), null).status();
+    }
+
+    private boolean wantsToken(WebResponse response, String reason) {
+        return endpoint.logsInByUrl()
+                && (response.header("WWW-Authenticate").orElse("").startsWith("Bearer")
+                        || reason.contains("basic auth disabled"));
+    }
+
+    private static String reasonIn(JsonNode reply, int status) {
+        return Stream.of(reply.path("reason"), reply.path("error"))
+                .map(said -> said.isContainerNode()
+                        ? said.toString()
+                        : said.asText("").strip())
+                .filter(said -> !said.isEmpty())
+                .findFirst()
+                .orElse("HTTP " + status + ", without a reason; the broker's log may have one")
+                .replaceAll("\\s*\n\\s*", ": ");
     }
 
     private Failure notTheApi(String answer) {

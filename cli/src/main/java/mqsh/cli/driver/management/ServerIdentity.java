@@ -1,28 +1,21 @@
-package mqsh.cli.driver.amqp;
+package mqsh.cli.driver.management;
 
 import mqsh.model.RabbitMqVersion;
 
-/** What a broker says that it is when a connection opens. The embedded broker says RabbitMQ, on the platform mqsh. */
-record ServerIdentity(String product, String version, boolean embedded) {
-    static ServerIdentity of(Link link) {
-        return new ServerIdentity(
-                link.serverProperty("product"),
-                link.serverProperty("version"),
-                link.serverProperty("platform").equals("mqsh"));
-    }
-
+/** What a broker says that it is. The embedded broker says RabbitMQ, on the platform mqsh. */
+public record ServerIdentity(String product, String version, boolean embedded) {
     /** Empty for another product, whose numbers say nothing of RabbitMQ's rules. */
-    String rabbitMqVersion() {
+    public String rabbitMqVersion() {
         return product.equals("RabbitMQ") ? version : "";
     }
 
     /** Whether it is a RabbitMQ, real or embedded, of a version that can be read. */
-    boolean isKnown() {
+    public boolean isKnown() {
         return RabbitMqVersion.parse(rabbitMqVersion()).isKnown();
     }
 
     /** False for another product. */
-    boolean isAtLeast(RabbitMqVersion series) {
+    public boolean isAtLeast(RabbitMqVersion series) {
         return RabbitMqVersion.parse(rabbitMqVersion()).isAtLeast(series);
     }
 

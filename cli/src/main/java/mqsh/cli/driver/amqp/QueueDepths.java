@@ -1,0 +1,78 @@
+package mqsh.cli.driver.amqp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.rabbitmq.client.AMQP;
+import java.time.Duration;
+import java.util.OptionalLong;
+import mqsh.cli.driver.QueueAdmin.Certainty;
+import mqsh.cli.driver.QueueAdmin.Depth;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.support.Json;
+import mqsh.model.QueueSettings;
+
+/**
+ * Counts a queue from a passive declaration and the management API together. For RabbitMQ's quorum queues and streams
+ * neither is enough: the declaration leaves out pending retries and dead letters, and answers 0 when the leader is slow
+ * or away, while the API's figures are up to five seconds old.
+ */
+record QueueDepths(AmqpBroker broker, Inspector inspector) {
+    /** RabbitMQ waits 250 ms for the leader, and then answers 0. */
+    private static final Duration LEADER_TIMEOUT = Duration.ofMillis(250);
+
+    Depth of(String queue) {
+        long start = System.nanoTime();
+        AMQP.Queue.DeclareOk declared = broker.requireQueue(queue);
+        boolean slow = System.nanoTime() - start >= LEADER_TIMEOUT.toNanos();
+        JsonNode row = inspector.totals(queue).orElse(Json.object());
+        boolean lags = !inspector.identity().embedded()
+                && inspector.identity().isKnown()
+                && !row.path("type").asText().equals("classic");
+        if (lags && slow && isBlank(declared)) {
+            // The time may have gone into connecting or into a slow network, so it is compared with a plain round trip.
+            long plain = System.nanoTime();
+            broker.links().call(channel -> {
+                channel.basicQos(0);
+                return true;
+            });
+            long asked = System.nanoTime();
+            declared = broker.requireQueue(queue);
+            slow = (System.nanoTime() - asked) - (asked - plain) >= LEADER_TIMEOUT.toNanos() / 2;
+        }
+        JsonNode held = row.path("messages_unacknowledged");
+        long reported = row.path("messages_ready").asLong();
+        return new Depth(
+                isBlank(declared) || (!lags && declared.getMessageCount() == 0) ? reported : declared.getMessageCount(),
+                held.isNumber() ? OptionalLong.of(held.asLong()) : OptionalLong.empty(),
+                declared.getConsumerCount(),
+                row.has("messages_ready") ? Math.max(0, row.path("messages").asLong() - reported - held.asLong()) : 0,
+                lags ? certainty(queue, declared, row, slow) : Certainty.EXACT);
+    }
+
+    private Certainty certainty(String queue, AMQP.Queue.DeclareOk declared, JsonNode row, boolean slow) {
+        if (isBlank(declared) && (slow || ManagementApi.isDown(row))) {
+            return Certainty.UNANSWERED;
+        }
+        if (declared.getMessageCount() > 0) {
+            return Certainty.HELD_MAY_LAG;
+        }
+        boolean differs = isBlank(declared) && row.path("messages").asLong() > 0;
+        if (differs || row.path("type").asText().equals("stream") || mayPark(queue)) {
+            return Certainty.UNSETTLED;
+        }
+        // Whoever holds a message counts as a consumer.
+        return declared.getConsumerCount() > 0 ? Certainty.HELD_MAY_LAG : Certainty.EXACT;
+    }
+
+    private boolean mayPark(String queue) {
+        return inspector
+                .queue(queue)
+                .filter(facts -> facts.may(settings -> settings.deadLettersAtLeastOnce()
+                        || settings.delayedRetry() != QueueSettings.DelayedRetry.DISABLED))
+                .isPresent();
+    }
+
+    private static boolean isBlank(AMQP.Queue.DeclareOk declared) {
+        return declared.getMessageCount() == 0 && declared.getConsumerCount() == 0;
+    }
+}

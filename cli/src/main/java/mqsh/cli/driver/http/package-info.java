@@ -1,0 +1,8 @@
+/**
+ * The HTTP/1.1 client of the management API, Jolokia and the servlets. The JDK's two will not do: both send some
+ * requests a second time when the answer is lost, one hangs on an interim answer, and the other is slow to start.
+ */
+@NullMarked
+package mqsh.cli.driver.http;
+
+import org.jspecify.annotations.NullMarked;

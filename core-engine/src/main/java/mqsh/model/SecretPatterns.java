@@ -1,0 +1,31 @@
+package mqsh.model;
+
+import java.util.regex.Pattern;
+
+/** What counts as a secret, wherever one is hidden or left out: in errors, in history and in exported definitions. */
+public final class SecretPatterns {
+    /** How the name of an option, a variable, a header, a parameter or a field ends if its value is a secret. */
+    public static final String NAME =
+            "(?:pass(?:word|wd|code|phrase)?|pwd?|secret|token|credentials|authorization|cookie|api[-_]?key)";
+
+    /** The placeholder in mqsh's own advice is no password. */
+    private static final Pattern IN_LOGIN = Pattern.compile("(://[^:/\\s]*+):(?!PASSWORD@HOST)\\S*@");
+
+    private static final Pattern IN_QUERY =
+            Pattern.compile("(?i)([?&;][\\w.-]*" + NAME + "=)[^&\\s]*?(?=[&\\s]|;[\\w.-]+=|[)'][,.:]?(?:[\\s?]|$)|$)");
+
+    /** A whole word of a name such as {@code dest-password}, or any part of one such as {@code clientSecretValue}. */
+    private static final Pattern IN_FIELD_NAME =
+            Pattern.compile("(?i)(?<![a-z])" + NAME + "(?![a-z])|password|passcode|secret|token");
+
+    private SecretPatterns() {}
+
+    public static boolean isSecretField(String name) {
+        return IN_FIELD_NAME.matcher(name).find();
+    }
+
+    /** The text without the password of any URL in it, and with the stand-in for a secret in a URL's query. */
+    public static String hiddenInUrls(String text, String standIn) {
+        return IN_QUERY.matcher(IN_LOGIN.matcher(text).replaceAll("$1@")).replaceAll("$1" + standIn);
+    }
+}
