@@ -21,7 +21,7 @@ final class BacklogBench {
 
         try (Served broker = lab.serve("--data", "usual")) {
             fill(broker.endpoint(), count).drain("q", count);
-            new Row(work(count), Unit.MEGABYTES, peak(broker), "RabbitMQ", rabbitPeak, "under 300 MB").print();
+            new Row(work(count), Unit.MEGABYTES, peak(broker), "RabbitMQ", rabbitPeak, "under 200 MB").print();
         }
         int tenfold = 10 * count;
         try (Served broker = lab.serve("--data", "tenfold")) {

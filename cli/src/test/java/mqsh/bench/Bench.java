@@ -24,6 +24,8 @@ public final class Bench {
         all.put("load-tools", LoadToolBench::run);
         all.put("bulk", BulkBench::run);
         all.put("wide", WideBench::run);
+        all.put("growth", GrowthBench::run);
+        all.put("steady", SteadyBench::run);
         all.put("interfaces", InterfaceBench::run);
         all.put("backlog", BacklogBench::run);
         all.put("one-shot", OneShotBench::run);

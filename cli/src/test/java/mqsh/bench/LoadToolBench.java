@@ -17,7 +17,7 @@ final class LoadToolBench {
                         PerfTest.rate(lab, lab.serve("--data", "data").endpoint(), load),
                         "RabbitMQ",
                         PerfTest.rate(lab, lab.rabbitMq(), load),
-                        "3x")
+                        "4x")
                 .print();
 
         Endpoint served = lab.serve().endpoint();

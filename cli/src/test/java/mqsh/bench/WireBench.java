@@ -23,9 +23,9 @@ final class WireBench {
                 .toList();
         record Case(String work, String exchange, List<String> keys, int bodyBytes, String target) {}
         for (Case each : List.of(
-                new Case("16 B through one queue", "", List.of("q"), 16, "15x"),
-                new Case("1 kB through one queue", "", List.of("q"), 1000, "4x"),
-                new Case("2,000 wildcard topic bindings, 1,000 keys", "amq.topic", topicKeys, 16, "15x"))) {
+                new Case("16 B through one queue", "", List.of("q"), 16, "25x"),
+                new Case("1 kB through one queue", "", List.of("q"), 1000, "6x"),
+                new Case("2,000 wildcard topic bindings, 1,000 keys", "amq.topic", topicKeys, 16, "40x"))) {
             double[] rates = new double[brokers.size()];
             for (int i = 0; i < rates.length; i++) {
                 rates[i] =
@@ -46,7 +46,7 @@ final class WireBench {
     private static Endpoint prepare(Endpoint broker) throws Exception {
         try (Connection connection = Clients.connect(broker.url())) {
             Channel channel = connection.createChannel();
-            channel.queueDeclare("q", false, false, false, null);
+            channel.queueDeclare("q", true, false, false, null);
             for (int i = 0; i < 1000; i++) {
                 channel.queueBind("q", "amq.topic", "orders.r" + i + ".#");
                 channel.queueBind("q", "amq.topic", "*.r" + i + ".*.deleted");

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.DefaultConsumer;
 import com.rabbitmq.client.GetResponse;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +19,7 @@ import mqsh.testing.Clients;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** What cannot be compared with RabbitMQ 3.10 step by step: the passing of time, plugins, and the rules of 4.x. */
+/** What cannot be compared with RabbitMQ step by step: the passing of much time, and plugins. */
 class BehaviourTest extends BrokerFixture {
     private static final int MINUTE = 60_000;
 
@@ -126,6 +127,84 @@ class BehaviourTest extends BrokerFixture {
         advance(ofMinutes(1));
 
         assertThat(drain("late")).containsExactly("m");
+    }
+
+    @Test
+    void atLeastOnceDeadLetteringGivesEachQueueOneCopyWhileAnotherIsFull() throws Exception {
+        declare("healthy", null);
+        declare("full", Map.of("x-max-length", 1, "x-overflow", "reject-publish"));
+        channel.queueBind("healthy", "amq.fanout", "");
+        channel.queueBind("full", "amq.fanout", "");
+        put("full", plain(), "old");
+        declare(
+                "q",
+                Map.of(
+                        "x-queue-type",
+                        "quorum",
+                        "x-overflow",
+                        "reject-publish",
+                        "x-dead-letter-strategy",
+                        "at-least-once",
+                        "x-dead-letter-exchange",
+                        "amq.fanout"));
+        put("q", plain().expiration("0"), "m");
+        advance(ofMinutes(0));
+        broker.run(b -> b.faults().advanceClock(60 * MINUTE));
+        assertThat(drain("full")).containsExactly("old");
+        advance(ofMinutes(1));
+        assertThat(drain("full")).containsExactly("m");
+        assertThat(drain("healthy")).containsExactly("m");
+    }
+
+    @Test
+    void aDelayedRetryWaitsLongerAfterEachFailure() throws Exception {
+        declare(
+                "q",
+                Map.of(
+                        "x-queue-type",
+                        "quorum",
+                        "x-delayed-retry-type",
+                        "failed",
+                        "x-delayed-retry-min",
+                        2 * MINUTE,
+                        "x-delayed-retry-max",
+                        5 * MINUTE));
+        put("q", plain(), "m");
+        for (int minutes : new int[] {2, 4, 5}) {
+            channel.basicReject(channel.basicGet("q", false).getEnvelope().getDeliveryTag(), true);
+            advance(ofMinutes(minutes - 1));
+            assertThat(channel.messageCount("q")).isZero();
+            advance(ofMinutes(1));
+            assertThat(channel.messageCount("q")).isOne();
+        }
+    }
+
+    @Test
+    void onlyAQuorumQueueTakesADeliveryBackAfterHalfAnHour() throws Exception {
+        declare("classic", null);
+        declare("quorum", Map.of("x-queue-type", "quorum"));
+        for (String queue : List.of("classic", "quorum")) {
+            put(queue, plain(), "m");
+            channel.basicConsume(queue, false, new DefaultConsumer(channel));
+        }
+        advance(ofMinutes(29));
+        assertThat(channel.messageCount("quorum")).isZero();
+        advance(ofMinutes(1));
+        assertThat(drain("quorum")).containsExactly("m*");
+        assertThat(drain("classic")).isEmpty();
+    }
+
+    @Test
+    void aRolledBackMessageIsNotDelayed() throws Exception {
+        channel.exchangeDeclare("later", "x-delayed-message", true, false, Map.of("x-delayed-type", "fanout"));
+        declare("q", null);
+        channel.queueBind("q", "later", "");
+        channel.txSelect();
+        channel.basicPublish(
+                "later", "", plain().headers(Map.of("x-delay", MINUTE)).build(), utf8("m"));
+        channel.txRollback();
+        advance(ofMinutes(1));
+        assertThat(drain("q")).isEmpty();
     }
 
     @Test

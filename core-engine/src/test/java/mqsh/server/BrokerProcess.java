@@ -3,6 +3,7 @@ package mqsh.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.rabbitmq.client.Channel;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +11,8 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import mqsh.store.StoreOptions;
+import mqsh.testing.Clients;
+import mqsh.testing.RawAmqp;
 
 /** A broker in a JVM of its own, which a test can kill. It ends when its standard input does. */
 record BrokerProcess(Process process, String url, Map<Protocol, Integer> ports) implements AutoCloseable {
@@ -18,7 +21,13 @@ record BrokerProcess(Process process, String url, Map<Protocol, Integer> ports) 
 
     /** Without a folder the broker keeps nothing. */
     static BrokerProcess start(Path folder, int segmentBytes, String heap) throws IOException {
-        List<String> command = new ArrayList<>(List.of(
+        return start(List.of(), folder, segmentBytes, heap);
+    }
+
+    /** {@code wrapper} is a command that runs the JVM. */
+    static BrokerProcess start(List<String> wrapper, Path folder, int segmentBytes, String heap) throws IOException {
+        List<String> command = new ArrayList<>(wrapper);
+        command.addAll(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
@@ -34,6 +43,10 @@ record BrokerProcess(Process process, String url, Map<Protocol, Integer> ports) 
         Process process = new ProcessBuilder(command).start();
         String url = process.inputReader(UTF_8).readLine();
         assertThat(url).withFailMessage(() -> errors(process)).startsWith("amqp://");
+        // Its notices would fill the pipe, and then stop it.
+        Thread reader = new Thread(() -> process.errorReader(UTF_8).lines().forEach(notice -> {}));
+        reader.setUncaughtExceptionHandler((thread, killed) -> {});
+        reader.start();
         Map<Protocol, Integer> ports = new EnumMap<>(Protocol.class);
         for (Protocol protocol : PLAIN) {
             ports.put(protocol, Integer.valueOf(process.inputReader(UTF_8).readLine()));
@@ -43,6 +56,14 @@ record BrokerProcess(Process process, String url, Map<Protocol, Integer> ports) 
 
     private static String errors(Process process) {
         return String.join("\n", process.errorReader(UTF_8).lines().toList());
+    }
+
+    Channel channel() throws Exception {
+        return Clients.connect(url).createChannel();
+    }
+
+    RawAmqp raw() throws IOException {
+        return RawAmqp.open(ports.get(Protocol.AMQP), "/");
     }
 
     /** With SIGKILL. */

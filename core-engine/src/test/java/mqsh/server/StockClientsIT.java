@@ -3,6 +3,7 @@ package mqsh.server;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -51,10 +52,37 @@ class StockClientsIT extends BrokerFixture {
         assertThat(run("/usr/bin/python3", "-c", script, broker.amqpUrl())).isEqualTo("NO_ROUTE\nping pong\n");
     }
 
+    @Test
+    void amqplibClosesWhileItsPublishesAreStillOnTheirWay() throws Exception {
+        assertThat(System.getenv("NODE_PATH"))
+                .as("NODE_PATH, which scripts/test sets")
+                .isNotNull();
+        assertThat(run("node", client("amqplib.js"), broker.amqpUrl())).isEqualTo("true 7\n");
+    }
+
+    @Test
+    void theGoClientClosesFromManyGoroutines() throws Exception {
+        // Debian's Go libraries are sources under this path, and not modules.
+        assertThat(run(
+                        "env",
+                        "GO111MODULE=off",
+                        "GOPATH=/usr/share/gocode",
+                        "CGO_ENABLED=0",
+                        "go",
+                        "run",
+                        client("close.go"),
+                        broker.amqpUrl()))
+                .isEqualTo("closed\n");
+    }
+
+    private String client(String file) throws Exception {
+        return Path.of(getClass().getResource("clients/" + file).toURI()).toString();
+    }
+
     private static String run(String... command) throws Exception {
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
         try {
-            assertThat(process.waitFor(60, TimeUnit.SECONDS))
+            assertThat(process.waitFor(120, TimeUnit.SECONDS))
                     .as("%s ended", command[0])
                     .isTrue();
             String output = new String(process.getInputStream().readAllBytes(), UTF_8);

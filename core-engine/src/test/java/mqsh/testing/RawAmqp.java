@@ -64,15 +64,51 @@ public final class RawAmqp implements AutoCloseable {
     }
 
     public static byte[] consume(String queue, boolean autoAck) {
+        return consume(queue, "c", autoAck);
+    }
+
+    public static byte[] consume(String queue, String tag, boolean autoAck) {
         return method(
                 1,
                 60,
                 20,
                 m -> m.uint16(0)
                         .shortString(queue)
-                        .shortString("c")
+                        .shortString(tag)
                         .octet(autoAck ? 2 : 0)
                         .table(FieldTable.EMPTY));
+    }
+
+    /** Durable, and without waiting for an answer. */
+    public static byte[] declareQueue(String name, FieldTable arguments) {
+        return method(
+                1, 50, 10, m -> m.uint16(0).shortString(name).octet(0b10010).table(arguments));
+    }
+
+    /** Without waiting for an answer. */
+    public static byte[] bind(String queue, String exchange, String key) {
+        return method(
+                1,
+                50,
+                20,
+                m -> m.uint16(0)
+                        .shortString(queue)
+                        .shortString(exchange)
+                        .shortString(key)
+                        .octet(1)
+                        .table(FieldTable.EMPTY));
+    }
+
+    public static byte[] qos(int prefetch, boolean shared) {
+        return method(1, 60, 10, m -> m.uint32(0).uint16(prefetch).octet(shared ? 1 : 0));
+    }
+
+    public static byte[] ack(long tag) {
+        return method(1, 60, 80, m -> m.int64(tag).octet(0));
+    }
+
+    public static byte[] connectionClose() {
+        return method(0, 10, 50, m -> m.uint16(200).shortString("").uint32(0));
     }
 
     public static byte[] confirmSelect() {
@@ -125,6 +161,17 @@ public final class RawAmqp implements AutoCloseable {
             socket.getOutputStream().write(frame);
         }
         return this;
+    }
+
+    /** Passes over all other frames until so many bytes of bodies have arrived. */
+    public void skipBodies(long bytes) throws IOException {
+        for (long left = bytes; left > 0; ) {
+            int type = in.readUnsignedByte();
+            in.readShort();
+            int size = in.readInt();
+            in.skipNBytes(size + 1L);
+            left -= type == 3 ? size : 0;
+        }
     }
 
     /** The arguments of the next method frame, which must be this one. */
