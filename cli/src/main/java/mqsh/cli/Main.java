@@ -61,6 +61,7 @@ public final class Main {
                     console,
                     environment,
                     new GlobalOptions(),
+                    null,
                     null);
             return session.execute(spelledOut(arguments), cancellation);
         }

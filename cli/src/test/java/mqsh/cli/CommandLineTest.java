@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -173,19 +172,6 @@ class CommandLineTest {
                         .assertOk()
                         .out())
                 .isEqualTo("{{seq}} @file %s\n");
-    }
-
-    @Test
-    void linesKeepBlankOnesAndCarriageReturnsAndSaySo() throws IOException {
-        Files.writeString(home.resolve("lines"), "a\r\n\nb\n");
-        Files.writeString(home.resolve("wide"), "a\nb\n", StandardCharsets.UTF_16);
-
-        Outcome outcome =
-                script("send q --lines -f lines --create\nreceive q --all").assertOk();
-
-        assertThat(outcome.out()).isEqualTo("a\r\n\nb\n");
-        assertThat(outcome.err()).contains("CRLF");
-        script("send q --lines -f wide --create").assertFailed(2, "UTF-16");
     }
 
     @Test

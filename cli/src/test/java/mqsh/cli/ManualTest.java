@@ -24,7 +24,7 @@ import picocli.CommandLine;
 class ManualTest {
     private static final String PAGES = "mqsh.cli.testing.Manual#pages";
     private static final CommandLine TREE =
-            new Session(new CommandTrees(new Commands()), null, null, null, null, null, null).commandTree();
+            new Session(new CommandTrees(new Commands()), null, null, null, null, null, null, null).commandTree();
     private static final Pattern BLOCK = Pattern.compile("(?ms)^```sh\n(.*?)^```");
     private static final Pattern LINK = Pattern.compile("]\\((?!https?:)([^)#]*)(?:#([^)]+))?\\)");
 

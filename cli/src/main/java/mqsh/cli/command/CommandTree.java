@@ -92,6 +92,7 @@ final class CommandTree {
         if (result.isVersionHelpRequested()) {
             return (Action.Reads) invocation -> invocation.out().line("mqsh " + Version.current());
         }
+        RepeatedOptions.refuse(result);
         boolean help = result.isUsageHelpRequested();
         collectDriverOptions(result);
         while (result.hasSubcommand()) {
@@ -148,7 +149,9 @@ final class CommandTree {
                 .order(orderOf(option));
         return option.label().isEmpty()
                 ? spec.type(boolean.class)
-                : spec.type(String[].class).arity("1").paramLabel(option.label());
+                : spec.type(option.isList() ? String[].class : String.class)
+                        .arity("1")
+                        .paramLabel(option.label());
     }
 
     /** Places them in help pages, and tells them from a command's own option of the same name. */

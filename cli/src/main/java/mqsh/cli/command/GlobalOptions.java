@@ -165,6 +165,13 @@ public final class GlobalOptions {
                 keyFile == null ? null : environment.resolve(keyFile));
     }
 
+    /** Only those that belong to no particular broker. */
+    GlobalOptions withoutBroker() {
+        GlobalOptions kept = new GlobalOptions();
+        kept.fillGeneralFrom(this);
+        return kept;
+    }
+
     /** Fills the gaps from the options of the enclosing shell or script. A line that names its own broker takes none of the other's. */
     void inherit(GlobalOptions outer) {
         typed = new GlobalOptions();
@@ -183,6 +190,10 @@ public final class GlobalOptions {
             keyFile = either(keyFile, outer.keyFile);
             driverOptions = driverOptions.over(outer.driverOptions.in(DriverOption.Scope.CONNECT));
         }
+        fillGeneralFrom(outer);
+    }
+
+    private void fillGeneralFrom(GlobalOptions outer) {
         connectTimeout = either(connectTimeout, outer.connectTimeout);
         format = either(format, outer.format);
         quiet |= outer.quiet;

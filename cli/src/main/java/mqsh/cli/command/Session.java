@@ -3,6 +3,7 @@ package mqsh.cli.command;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
+import java.util.function.Consumer;
 import mqsh.cli.driver.Connections;
 import mqsh.cli.driver.Target;
 import mqsh.cli.output.Console;
@@ -22,6 +23,7 @@ import picocli.CommandLine;
  *
  * @param defaults the global options of the enclosing shell or script
  * @param onListening only for a background job: to be run once its subscription is live
+ * @param onContextChosen only in a shell or script, which follows {@code context use}
  */
 public record Session(
         CommandTrees trees,
@@ -30,29 +32,43 @@ public record Session(
         Console console,
         Environment environment,
         GlobalOptions defaults,
-        @Nullable Runnable onListening) {
+        @Nullable Runnable onListening,
+        @Nullable Consumer<Contexts.Choice> onContextChosen) {
     public Catalog catalog() {
         return trees.catalog();
     }
 
     public Session withConsole(Console other) {
-        return new Session(trees, contexts, connections, other, environment, defaults, onListening);
+        return new Session(trees, contexts, connections, other, environment, defaults, onListening, onContextChosen);
     }
 
     public Session withEnvironment(Environment other) {
-        return new Session(trees, contexts, connections, console, other, defaults, onListening);
+        return new Session(trees, contexts, connections, console, other, defaults, onListening, onContextChosen);
     }
 
     public Session withDefaults(GlobalOptions other) {
-        return new Session(trees, contexts, connections, console, environment, other, onListening);
+        return new Session(trees, contexts, connections, console, environment, other, onListening, onContextChosen);
     }
 
     public Session withContexts(Contexts other) {
-        return new Session(trees, other, connections, console, environment, defaults, onListening);
+        return new Session(trees, other, connections, console, environment, defaults, onListening, onContextChosen);
     }
 
     public Session inBackground(Runnable whenLive) {
-        return new Session(trees, contexts, connections, console, environment, defaults, whenLive);
+        return new Session(trees, contexts, connections, console, environment, defaults, whenLive, onContextChosen);
+    }
+
+    public Session following(Consumer<Contexts.Choice> follower) {
+        return new Session(trees, contexts, connections, console, environment, defaults, onListening, follower);
+    }
+
+    /** With the choice in the variables, which programs that it starts follow too, and with nothing left to override it. */
+    public Session switchedTo(Contexts.Choice choice) {
+        return withDefaults(defaults.withoutBroker())
+                .withEnvironment(environment
+                        .with("MQSH_CONTEXT", choice.name())
+                        .with("MQSH_URL", choice.name() == null ? "local" : null)
+                        .with("MQSH_API", null));
     }
 
     /** With these global options as the defaults, over those that it has. */

@@ -1,7 +1,9 @@
 package mqsh.cli.context;
 
 import java.util.List;
+import java.util.function.Consumer;
 import mqsh.cli.command.Action;
+import mqsh.cli.command.Contexts;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
@@ -51,13 +53,16 @@ public final class ContextCommand {
 
         @Override
         public void run(Invocation invocation) {
-            ContextFile.of(invocation.environment())
-                    .update(content -> content.selecting(
-                            name.equals("local") && !content.contexts().containsKey(name)
-                                    ? null
-                                    : content.named(name).name()));
+            ContextFile file = ContextFile.of(invocation.environment());
+            String chosen = name.equals("local") && !file.read().contexts().containsKey(name) ? null : name;
+            file.update(content -> content.selecting(
+                    chosen == null ? null : content.named(chosen).name()));
+            Consumer<Contexts.Choice> shell = invocation.session().onContextChosen();
+            if (shell != null) {
+                shell.accept(new Contexts.Choice(chosen));
+            }
             for (String variable : List.of("MQSH_URL", "MQSH_CONTEXT")) {
-                if (invocation.environment().variables().containsKey(variable)) {
+                if (shell == null && invocation.environment().variables().containsKey(variable)) {
                     invocation
                             .notices()
                             .warn(variable + " is set, and wins over the selected context until you unset it");

@@ -84,4 +84,9 @@ public enum DriverOption {
     public String description() {
         return description;
     }
+
+    /** Whether it may be given several times, with each value counting. */
+    public boolean isList() {
+        return this == CONNECT_HEADER || this == HTTP_HEADER || this == JAR;
+    }
 }

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The {@link DriverOption}s that the user gave. Any of them may be repeated. */
+/** The {@link DriverOption}s that the user gave. */
 public record DriverOptions(Map<DriverOption, List<String>> given) {
     public static final DriverOptions NONE = new DriverOptions(Map.of());
 

@@ -16,13 +16,18 @@ public final class HeaderOptions {
 
     /** Each is {@code name=value}, or {@code Name: value} as curl takes it. */
     public static Map<String, String> parse(Target target, DriverOption option) {
-        Map<String, String> headers = new LinkedHashMap<>();
+        Map<String, String> headers = option == DriverOption.HTTP_HEADER
+                ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER)
+                : new LinkedHashMap<>();
         for (String given : target.options().all(option)) {
             String[] parts = given.split("=|:\\s*", 2);
             if (parts.length < 2 || parts[0].isBlank() || given.chars().anyMatch(Character::isISOControl)) {
                 throw Failure.usage(option.flag() + " takes NAME=VALUE, on one line");
             }
-            headers.put(parts[0].strip(), parts[1]);
+            String name = parts[0].strip();
+            if (!headers.computeIfAbsent(name, unused -> parts[1]).equals(parts[1])) {
+                throw Failure.usage(option.flag() + " is given twice for one name. Join the values, or keep one");
+            }
         }
         return headers;
     }

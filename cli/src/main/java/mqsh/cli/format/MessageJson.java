@@ -45,6 +45,9 @@ public final class MessageJson {
             "body",
             "body_base64");
 
+    private static final String TO_SEND =
+            "To send a file that is no dump, use send -f FILE, or send --lines for each line";
+
     private MessageJson() {}
 
     /** One line, without its line feed. */
@@ -115,24 +118,26 @@ public final class MessageJson {
         }
     }
 
-    /** Exit 2 if the line is no message. Unknown fields are ignored. */
+    /** Exit 2 if the line is no message. Unknown fields are ignored only beside those that every dump has. */
     public static Delivery read(byte[] line, long tag) {
         try (JsonParser in = TypedJson.FACTORY.createParser(line)) {
             if (in.nextToken() != JsonToken.START_OBJECT) {
-                throw Failure.usage("expected one JSON object a line, as dump writes them");
+                throw Failure.usage("expected one JSON object a line, as dump writes them")
+                        .and(TO_SEND);
             }
             Reading reading = new Reading();
             for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
+                reading.named(name);
                 if (in.nextToken() != JsonToken.VALUE_NULL) {
                     reading.field(name, in);
                 }
             }
             if (in.nextToken() != null) {
-                throw Failure.usage("more follows the message on the same line");
+                throw Failure.usage("more follows the message on the same line").and(TO_SEND);
             }
             return reading.delivery(tag);
         } catch (JsonProcessingException e) {
-            throw new Failure(ExitCode.USAGE, "not a message in JSON: " + Json.problem(e), e);
+            throw new Failure(ExitCode.USAGE, "not a message in JSON: " + Json.problem(e), e).and(TO_SEND);
         } catch (IOException | InvalidValueException | DateTimeParseException e) {
             throw new Failure(ExitCode.USAGE, String.valueOf(e.getMessage()), e);
         }
@@ -151,6 +156,16 @@ public final class MessageJson {
         private @Nullable FieldValue headerTypes;
         private byte @Nullable [] encodedProperties;
         private byte @Nullable [] body;
+        private int addressFields;
+        private @Nullable String unknown;
+
+        void named(String name) {
+            if (name.equals("exchange") || name.equals("routing_key")) {
+                addressFields++;
+            } else if (unknown == null && !FIELDS.contains(name)) {
+                unknown = name;
+            }
+        }
 
         void field(String name, JsonParser in) throws IOException {
             switch (name) {
@@ -174,7 +189,9 @@ public final class MessageJson {
                 in.nextToken();
                 FieldValue value = FieldJson.read(in);
                 Property property = PROPERTIES.get(name);
-                if (property != null && value.type() != FieldType.VOID) {
+                if (property == null) {
+                    named("properties." + name);
+                } else if (value.type() != FieldType.VOID) {
                     properties = properties.with(property, value);
                 }
             }
@@ -203,8 +220,12 @@ public final class MessageJson {
 
         Delivery delivery(long tag) throws IOException {
             if (body == null) {
-                throw Failure.usage(
-                        "the message has neither body nor body_base64. To send each line as it is, use send --lines");
+                throw Failure.usage("the message has neither body nor body_base64")
+                        .and(TO_SEND);
+            }
+            if (unknown != null && addressFields < 2) {
+                throw Failure.usage("this is no dump: it has '" + unknown + "', which would not be sent")
+                        .and(TO_SEND);
             }
             MessageProperties all = headers == null
                     ? properties
@@ -223,7 +244,7 @@ public final class MessageJson {
 
         private static JsonParser expect(String name, JsonParser in, JsonToken token, String kind) {
             if (!in.hasToken(token)) {
-                throw Failure.usage("'" + name + "' must be " + kind);
+                throw Failure.usage("'" + name + "' must be " + kind).and(TO_SEND);
             }
             return in;
         }

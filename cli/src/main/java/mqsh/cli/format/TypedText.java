@@ -6,7 +6,9 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiFunction;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -34,6 +36,7 @@ public final class TypedText {
      */
     public static FieldTable table(String option, List<String> pairs, BiFunction<String, String, FieldValue> untyped) {
         FieldTable.Builder table = FieldTable.builder();
+        Map<String, String> given = new HashMap<>();
         for (String pair : pairs) {
             int equals = pair.indexOf('=');
             int colon = pair.lastIndexOf(':', equals);
@@ -42,6 +45,10 @@ public final class TypedText {
             }
             String name = pair.substring(0, colon < 0 ? equals : colon);
             String text = pair.substring(equals + 1);
+            if (!given.computeIfAbsent(name, unused -> pair).equals(pair)) {
+                throw Failure.usage(
+                        option + " gives '" + name + "' twice. Keep one, or write a list: " + name + ":json=[1,2]");
+            }
             if (name.getBytes(UTF_8).length > FieldWriter.MAX_SHORT_STRING_BYTES) {
                 throw Failure.usage(
                         option + ": a name may have at most " + FieldWriter.MAX_SHORT_STRING_BYTES + " bytes");

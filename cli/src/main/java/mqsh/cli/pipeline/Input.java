@@ -76,7 +76,7 @@ public final class Input implements AutoCloseable {
         return size;
     }
 
-    boolean ended() {
+    public boolean ended() {
         return ended;
     }
 

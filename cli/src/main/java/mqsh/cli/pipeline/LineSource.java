@@ -11,7 +11,7 @@ import mqsh.cli.driver.Source;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
-/** One message for each line of an input. Lines end at a line feed alone, and every other byte belongs to them. */
+/** One message for each line of an input. Lines end at a delimiter, and every other byte belongs to them. */
 public final class LineSource implements Source {
     /** Makes the message of a line; null to pass it over. */
     public interface Parser {
@@ -20,8 +20,9 @@ public final class LineSource implements Source {
     }
 
     private final Input input;
+    private final byte[] delimiter;
     private final Parser parser;
-    private final ByteArrayOutputStream begun = new ByteArrayOutputStream();
+    private final Begun begun = new Begun();
     private byte[] chunk = {};
     private int position;
     private long lines;
@@ -30,7 +31,12 @@ public final class LineSource implements Source {
     private long passedOver;
 
     public LineSource(Input input, Parser parser) {
+        this(input, new byte[] {'\n'}, parser);
+    }
+
+    public LineSource(Input input, byte[] delimiter, Parser parser) {
         this.input = input;
+        this.delimiter = delimiter;
         this.parser = parser;
     }
 
@@ -41,10 +47,10 @@ public final class LineSource implements Source {
                 Delivery delivery = parser.parse(line, ++lines);
                 if (delivery != null) {
                     messages++;
-                    bytes += line.length + 1;
+                    bytes += line.length + delimiter.length;
                     return delivery;
                 }
-                passedOver += line.length + 1;
+                passedOver += line.length + delimiter.length;
             } catch (Failure failure) {
                 throw failure.at(input.name() + ", line " + lines);
             }
@@ -53,35 +59,45 @@ public final class LineSource implements Source {
     }
 
     private byte @Nullable [] nextLine(Duration wait) {
+        byte last = delimiter[delimiter.length - 1];
         while (true) {
             int start = position;
             int end = start;
-            while (end < chunk.length && chunk[end] != '\n') {
+            while (end < chunk.length && chunk[end] != last) {
                 end++;
             }
-            position = end + 1;
-            if (end < chunk.length && begun.size() == 0) {
+            position = Math.min(end + 1, chunk.length);
+            if (end < chunk.length && begun.size() == 0 && delimiter.length == 1) {
                 return Arrays.copyOfRange(chunk, start, end);
             }
-            begun.write(chunk, start, end - start);
-            if (begun.size() > Input.MAX_BYTES) {
+            begun.write(chunk, start, position - start);
+            if (begun.size() > Input.MAX_BYTES + delimiter.length) {
                 throw Input.tooLarge(input.name() + ", line " + (lines + 1));
             }
-            if (end < chunk.length) {
-                return takeBegun();
+            if (begun.endsWith(delimiter)) {
+                return begun.takeWithout(delimiter.length);
             }
-            position = 0;
-            chunk = requireNonNullElse(input.next(wait), new byte[0]);
-            if (chunk.length == 0) {
-                return input.ended() && begun.size() > 0 ? takeBegun() : null;
+            if (position == chunk.length) {
+                position = 0;
+                chunk = requireNonNullElse(input.next(wait), new byte[0]);
+                if (chunk.length == 0) {
+                    return input.ended() && begun.size() > 0 ? begun.takeWithout(0) : null;
+                }
             }
         }
     }
 
-    private byte[] takeBegun() {
-        byte[] line = begun.toByteArray();
-        begun.reset();
-        return line;
+    /** The start of a line whose end has not been seen. */
+    private static final class Begun extends ByteArrayOutputStream {
+        boolean endsWith(byte[] end) {
+            return count >= end.length && Arrays.equals(buf, count - end.length, count, end, 0, end.length);
+        }
+
+        byte[] takeWithout(int lastBytes) {
+            byte[] line = Arrays.copyOf(buf, count - lastBytes);
+            reset();
+            return line;
+        }
     }
 
     @Override

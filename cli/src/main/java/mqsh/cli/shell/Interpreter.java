@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import mqsh.cli.command.Action;
+import mqsh.cli.command.Contexts;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.Session;
 import mqsh.cli.driver.Broker;
@@ -26,8 +27,12 @@ final class Interpreter {
     private volatile @Nullable Integer exitStatus;
 
     Interpreter(Session session, Jobs jobs) {
-        this.session = session;
+        this.session = session.following(this::follow);
         this.jobs = jobs;
+    }
+
+    private void follow(Contexts.Choice choice) {
+        session = session.switchedTo(choice);
     }
 
     Session session() {

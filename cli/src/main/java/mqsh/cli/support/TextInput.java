@@ -17,7 +17,7 @@ import java.util.Iterator;
 public final class TextInput {
     private TextInput() {}
 
-    public static boolean startsAsUtf16(byte[] bytes) {
+    private static boolean startsAsUtf16(byte[] bytes) {
         return bytes.length >= 2 && ((bytes[0] == -1 && bytes[1] == -2) || (bytes[0] == -2 && bytes[1] == -1));
     }
 
@@ -25,7 +25,10 @@ public final class TextInput {
     @SuppressWarnings("JdkObsolete") // SequenceInputStream takes an Enumeration.
     public static InputStream asUtf8(InputStream raw) throws IOException {
         PushbackInputStream in = new PushbackInputStream(raw, 3);
-        byte[] start = in.readNBytes(3);
+        // A short first line from a pipe must not wait for a third byte.
+        byte[] start = in.readNBytes(1);
+        in.unread(start);
+        start = in.readNBytes(start.length == 1 && start[0] < 0 ? 3 : 0);
         if (!new String(start, UTF_8).equals("\uFEFF")) {
             in.unread(start);
         }

@@ -145,4 +145,19 @@ class ContextTest extends OnEmbedded {
             assertThat(file).hasContent(other);
         }
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "-u mem:", "--context old", "--vhost elsewhere"})
+    void aShellFollowsUseHoweverItsBrokerWasChosen(String options) {
+        plain.ok("context", "add", "old", "mem:");
+        plain.ok("context", "add", "other", broker.amqpUrl(), "--api", broker.apiUrl());
+        String script = "context use other\nsend q a --create\nconnect mem:\ncontext use other\nsend q b";
+
+        Outcome outcome = plain.on("mem:")
+                .withInput(script)
+                .ok((options + " run -").strip().split(" "));
+
+        assertThat(outcome.err()).doesNotContain("wins over");
+        assertThat(mqsh.ok("peek", "q").lines()).containsExactly("a", "b");
+    }
 }

@@ -1,10 +1,12 @@
 package mqsh.cli.command.message;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +32,8 @@ public final class Content {
     @Option(
             names = {"-f", "--file"},
             paramLabel = "FILE",
-            description = "Read the body from a file.")
-    private @Nullable String file;
+            description = "Read the body from a file. send takes several.")
+    private List<String> files = new ArrayList<>();
 
     @Option(
             names = "--template",
@@ -101,7 +103,7 @@ public final class Content {
     }
 
     boolean hasFile() {
-        return file != null;
+        return !files.isEmpty();
     }
 
     public MessageProperties properties() {
@@ -144,11 +146,15 @@ public final class Content {
     /** From the argument, else the file, else standard input. */
     public Body body(@Nullable String argument, boolean answering, Invocation invocation) {
         if (argument == null) {
-            try (Input input = input(null, invocation)) {
-                return interpret(input.readAll(invocation.cancellation()), answering);
+            if (files.size() > 1) {
+                throw Failure.usage("--file is given twice, and this command has one body. Keep one");
             }
+            return bodyIn(readableFiles(invocation).get(0), answering, invocation);
         }
-        requireOneBody(argument);
+        if (hasFile()) {
+            throw Failure.usage(
+                    "the body is given twice, as an argument and with --file. Give one of them, or -f before each file");
+        }
         if (argument.indexOf('\uFFFD') >= 0) {
             throw Failure.usage(
                     "the body has bytes that are not text, and an argument cannot carry them. Use --file or standard input");
@@ -168,18 +174,34 @@ public final class Content {
         return (sequence, request) -> compiled.render(sequence, request).getBytes(UTF_8);
     }
 
-    Input input(@Nullable String argument, Invocation invocation) {
-        requireOneBody(argument);
-        Input input = Input.open(requireNonNullElse(file, "-"), false, invocation.console(), invocation.environment());
-        if (file == null && invocation.console().inIsTerminal()) {
+    /** Those of {@code --file}, or else standard input. A mistyped one is found before any is sent. */
+    List<String> readableFiles(Invocation invocation) {
+        if (Collections.frequency(files, "-") > 1) {
+            throw Failure.usage("standard input can be read only once. Give -f - once");
+        }
+        for (String file : files) {
+            Path path = invocation.environment().resolve(Path.of(file));
+            if (!file.equals("-") && (!Files.isReadable(path) || Files.isDirectory(path))) {
+                String why = Files.isDirectory(path)
+                        ? "it is a folder"
+                        : Files.exists(path) ? "permission denied" : "no such file";
+                throw Failure.usage("cannot read " + file + ": " + why);
+            }
+        }
+        return hasFile() ? files : List.of("-");
+    }
+
+    Body bodyIn(String file, boolean answering, Invocation invocation) {
+        try (Input input = open(file, false, invocation)) {
+            return interpret(input.readAll(invocation.cancellation()), answering);
+        }
+    }
+
+    Input open(String file, boolean text, Invocation invocation) {
+        Input input = Input.open(file, text, invocation.console(), invocation.environment());
+        if (file.equals("-") && invocation.console().inIsTerminal()) {
             invocation.notices().info("Reading from the terminal; Ctrl-D ends it.");
         }
         return input;
-    }
-
-    private void requireOneBody(@Nullable String argument) {
-        if (argument != null && file != null) {
-            throw Failure.usage("the body is given twice, as an argument and with --file. Give one of them");
-        }
     }
 }

@@ -1,24 +1,24 @@
 package mqsh.cli.command.message;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Source;
-import mqsh.cli.output.Notices;
 import mqsh.cli.pipeline.CountedSource;
 import mqsh.cli.pipeline.Limits;
-import mqsh.cli.pipeline.LineSource;
 import mqsh.cli.pipeline.Pacer;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.SourceChain;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.TextInput;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
@@ -52,13 +52,11 @@ public final class SendCommand implements Action.Writes {
     @Option(
             names = {"-n", "--count"},
             paramLabel = "N",
-            description = "Send it this many times.")
+            description = "Send it, or each file, this many times.")
     private @Nullable Long count;
 
-    @Option(
-            names = {"-l", "--lines"},
-            description = "Send each line of the input as a message.")
-    private boolean lines;
+    @Mixin
+    private Splitting splitting = new Splitting();
 
     @Mixin
     private Sending sending = new Sending();
@@ -76,7 +74,7 @@ public final class SendCommand implements Action.Writes {
         Address.WithBody given = address.withBody(first, second);
         Pacer pacer = sending.pacer();
         Broker broker = invocation.broker();
-        try (Source source = lines ? eachLine(given.body(), invocation) : copies(given.body(), invocation);
+        try (Source source = messages(given.body(), invocation);
                 PublishSink sink = sending.sink(invocation, delivery -> given.destination())) {
             sending.run(
                     invocation,
@@ -87,39 +85,28 @@ public final class SendCommand implements Action.Writes {
         }
     }
 
-    private Source copies(@Nullable String argument, Invocation invocation) {
+    private Source messages(@Nullable String argument, Invocation invocation) {
+        if (splitting.splits() && (argument != null || count != null)) {
+            throw Failure.usage(
+                    "--lines and --delimiter send each part of --file or standard input once, so they take no BODY and no --count");
+        }
         MessageProperties properties = content.properties();
         long copies = Selection.count(count, 1);
-        Content.Body body = content.body(argument, false, invocation);
-        return new CountedSource(copies, sequence -> new Message("", "", properties, body.render(sequence, null)));
-    }
-
-    private Source eachLine(@Nullable String argument, Invocation invocation) {
-        if (argument != null || count != null) {
-            throw Failure.usage(
-                    "--lines sends each line of --file or standard input once, so it takes no BODY and no --count");
+        AtomicLong sequence = new AtomicLong();
+        Function<Content.Body, Message> message =
+                body -> new Message("", "", properties, body.render(sequence.incrementAndGet(), null));
+        Function<Content.Body, Source> copiesOf = body -> new CountedSource(copies, copy -> message.apply(body));
+        if (argument != null) {
+            return copiesOf.apply(content.body(argument, false, invocation));
         }
-        MessageProperties properties = content.properties();
-        AtomicBoolean warnedOfLineEnds = new AtomicBoolean();
-        return new LineSource(content.input(null, invocation), (line, number) -> {
-            checkEncoding(line, number, warnedOfLineEnds, invocation.notices());
-            byte[] body = content.isTemplate() ? content.interpret(line, false).render(number, null) : line;
-            return Delivery.of(new Message("", "", properties, body), number);
-        });
-    }
-
-    /** Bodies are never altered, so what an editor has added is pointed out and sent. */
-    private static void checkEncoding(byte[] line, long number, AtomicBoolean warnedOfLineEnds, Notices notices) {
-        if (number == 1 && TextInput.startsAsUtf16(line)) {
-            throw Failure.usage(
-                    "the input is UTF-16, and its bytes cannot be split into lines. Convert it: iconv -f UTF-16 -t UTF-8");
+        List<Supplier<Source>> sources = new ArrayList<>();
+        for (String file : content.readableFiles(invocation)) {
+            sources.add(() -> splitting.splits()
+                    ? splitting.source(
+                            content.open(file, splitting.readsText(), invocation),
+                            (part, number) -> Delivery.of(message.apply(content.interpret(part, false)), number))
+                    : copiesOf.apply(content.bodyIn(file, false, invocation)));
         }
-        if (number == 1 && new String(line, 0, Math.min(3, line.length), UTF_8).equals("\uFEFF")) {
-            notices.warn("the input begins with a byte order mark, which is sent as part of the first body");
-        }
-        if (line.length > 0 && line[line.length - 1] == '\r' && !warnedOfLineEnds.getAndSet(true)) {
-            notices.warn("line " + number
-                    + " ends in CRLF, and the CR is sent as part of the body. To drop it, pipe through: tr -d '\\r'");
-        }
+        return SourceChain.of(sources);
     }
 }

@@ -1,0 +1,34 @@
+package mqsh.cli.command;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import mqsh.cli.support.Failure;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.ParseResult;
+
+/** An option that holds one value would keep only the last of several, so different ones are refused. */
+final class RepeatedOptions {
+    private RepeatedOptions() {}
+
+    /** A global option counts before and after the command's name alike. */
+    static void refuse(ParseResult line) {
+        Map<String, String> given = new HashMap<>();
+        for (ParseResult part = line; part != null; part = part.subcommand()) {
+            for (OptionSpec option : part.matchedOptionsSet()) {
+                for (String value : holdsOneValue(option) ? option.originalStringValues() : List.<String>of()) {
+                    // Either may be a URL with a password, so neither is shown.
+                    if (!given.computeIfAbsent(option.longestName(), name -> value)
+                            .equals(value)) {
+                        throw Failure.usage(option.longestName() + " is given twice, with different values. "
+                                + (option.longestName().equals("--where") ? "Join them with 'and'" : "Keep one"));
+                    }
+                }
+            }
+        }
+    }
+
+    private static boolean holdsOneValue(OptionSpec option) {
+        return !option.isMultiValue();
+    }
+}
