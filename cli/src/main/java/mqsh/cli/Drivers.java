@@ -31,11 +31,24 @@ final class Drivers {
             case "mem" -> new MemoryDriver();
             case "http", "https" ->
                 throw Failure.usage(
-                        "an " + scheme
-                                + ":// URL names a management API, which goes after --api. The broker's URL looks like amqp://HOST");
+                        "an " + scheme + ":// URL names no broker. For a SockJS or WebSocket endpoint write "
+                                + scheme.replace("http", "ws")
+                                + ":// in its place, and for ActiveMQ's Ajax servlet ajax+" + scheme
+                                + "://. A management API goes after --api, beside a URL such as amqp://HOST");
+            case "jdbc" ->
+                throw Failure.usage(
+                        "a jdbc: URL names a database. For Ignite's messaging write ignite://HOST:47500, with the discovery port");
+            case "vm", "memory" ->
+                throw Failure.usage(
+                        scheme
+                                + ":// is a broker inside an application, which no other process can reach. For one inside mqsh write mem:");
+            case "discovery", "udp", "jgroups", "static", "masterslave" ->
+                throw Failure.usage(
+                        "mqsh does not discover brokers. List them: failover:(tcp://A:61616,tcp://B:61616) for ActiveMQ Classic, and the same without 'failover:' for Artemis");
             default ->
-                throw Failure.usage("unknown URL scheme '" + scheme
-                        + "'. A broker's URL looks like amqp://USER:PASSWORD@HOST:5672/VHOST, or is local");
+                throw Failure.usage(
+                        "unknown URL scheme '" + scheme
+                                + "'. A broker's URL looks like amqp://USER:PASSWORD@HOST:5672/VHOST, or is local. If that is a host, put amqp://, activemq://, artemis:// or stomp:// before it");
         };
     }
 }

@@ -123,7 +123,7 @@ class CommandLineTest {
                 .isFalse();
         assertThat(mqsh().ok(
                                 "-q",
-                                "--vhost",
+                                "--context",
                                 "send",
                                 "-u",
                                 "mem:",

@@ -52,19 +52,19 @@ public final class GlobalOptions {
 
     @Option(
             names = "--ca-file",
-            paramLabel = "PEM",
+            paramLabel = "FILE",
             scope = ScopeType.INHERIT,
             order = 104,
-            description = "Trust these authorities instead of the system's.")
+            description = "Trust these authorities instead of the system's: PEM, PKCS #12 or JKS.")
     @Nullable
     Path caFile;
 
     @Option(
             names = "--cert-file",
-            paramLabel = "PEM",
+            paramLabel = "FILE",
             scope = ScopeType.INHERIT,
             order = 105,
-            description = "The client certificate.")
+            description = "The client certificate in PEM, or a PKCS #12 or JKS store with its key.")
     @Nullable
     Path certFile;
 
@@ -97,6 +97,7 @@ public final class GlobalOptions {
 
     @Option(
             names = {"-q", "--quiet"},
+            defaultValue = "false", // Or it would be switched back by a second -q after the command.
             scope = ScopeType.INHERIT,
             order = 121,
             description = "Only warnings and errors on standard error.")
@@ -104,6 +105,7 @@ public final class GlobalOptions {
 
     @Option(
             names = "--verbose",
+            defaultValue = "false",
             scope = ScopeType.INHERIT,
             order = 122,
             description = "Show the stack trace of a failure.")

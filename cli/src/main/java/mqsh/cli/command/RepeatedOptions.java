@@ -29,6 +29,6 @@ final class RepeatedOptions {
     }
 
     private static boolean holdsOneValue(OptionSpec option) {
-        return !option.isMultiValue();
+        return !option.isMultiValue() && option.arity().max() > 0;
     }
 }

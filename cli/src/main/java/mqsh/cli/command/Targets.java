@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.url.PastedUrl;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 
@@ -27,7 +28,7 @@ final class Targets {
 
     private static Target choose(GlobalOptions options, Environment environment, Contexts contexts) {
         if (options.url != null) {
-            return Target.of(BrokerUrl.parse(filled("--url", options.url)), null);
+            return Target.of(PastedUrl.parse(filled("--url", options.url)), null);
         }
         if (options.context != null) {
             return contexts.named(filled("--context", options.context), environment);
@@ -36,7 +37,7 @@ final class Targets {
         if (url != null) {
             // MQSH_API counts only here, so that one broker's login never goes to another's host.
             String api = environment.setting("MQSH_API");
-            return Target.of(BrokerUrl.parse(url), api == null ? null : BrokerUrl.parse(api));
+            return Target.of(PastedUrl.parse(url), api == null ? null : BrokerUrl.parse(api));
         }
         String context = environment.setting("MQSH_CONTEXT");
         if (context != null) {

@@ -14,6 +14,7 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.TlsFiles;
+import mqsh.cli.driver.url.PastedUrl;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Secrets;
@@ -65,7 +66,7 @@ record SavedContext(String name, FieldTable fields) {
     }
 
     BrokerUrl url() {
-        return BrokerUrl.parse(new Fields(fields).text("url"));
+        return PastedUrl.parse(new Fields(fields).text("url"));
     }
 
     /** A password that is given serves the API too, where its URL names the same user and no password. */

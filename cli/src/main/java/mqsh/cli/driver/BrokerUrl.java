@@ -2,6 +2,7 @@ package mqsh.cli.driver;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URI;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.ArrayList;
@@ -38,15 +39,20 @@ public record BrokerUrl(
      *
      * @param name an IPv6 address keeps its brackets
      * @param port 0 when the URL has none
+     * @param lastPort above {@code port} only in Ignite's {@code 47500..47509}
      */
-    public record Host(String name, int port) {
+    public record Host(String name, int port, int lastPort) {
+        public Host(String name, int port) {
+            this(name, port, port);
+        }
+
         public int portOr(int usual) {
             return port == 0 ? usual : port;
         }
 
         @Override
         public String toString() {
-            return port == 0 ? name : name + ":" + port;
+            return port == 0 ? name : name + ":" + port + (lastPort == port ? "" : ".." + lastPort);
         }
     }
 
@@ -69,7 +75,9 @@ public record BrokerUrl(
             end++;
         }
         String tail = text.substring(end);
-        if (tail.contains("@") || tail.contains("#")) {
+        // An @ is otherwise the end of a login that was cut short by a slash or a question mark.
+        String beyondLogins = tail.replaceAll("(?i)[?&][\\w.]*(user|name|password|path|file)=[^&]*", "");
+        if (beyondLogins.contains("@") || tail.contains("#")) {
             throw malformed("in a password or a name, write / as %2F, ? as %3F, # as %23 and @ as %40");
         }
         String authority = text.substring(start, end);
@@ -80,7 +88,7 @@ public record BrokerUrl(
                 scheme,
                 login.length > 0 ? decode(login[0]) : null,
                 login.length > 1 ? decode(login[1]) : null,
-                hosts(authority.substring(at + 1)),
+                hosts(authority.substring(at + 1), scheme.equals("ignite")),
                 pathAndQuery[0],
                 pathAndQuery.length > 1 ? query(pathAndQuery[1]) : Map.of());
     }
@@ -99,6 +107,14 @@ public record BrokerUrl(
 
     public BrokerUrl withLogin(@Nullable String newUser, @Nullable String newPassword) {
         return new BrokerUrl(scheme, newUser, newPassword, hosts, path, query);
+    }
+
+    public BrokerUrl withScheme(String other) {
+        return new BrokerUrl(other, user, password, hosts, path, query);
+    }
+
+    public BrokerUrl withQuery(Map<String, String> other) {
+        return new BrokerUrl(scheme, user, password, hosts, path, other);
     }
 
     /** Undoes percent-encoding. A plus stays a plus. */
@@ -128,22 +144,23 @@ public record BrokerUrl(
         return scheme + "://" + (user == null ? "" : encode(user) + "@") + names + path;
     }
 
-    private static List<Host> hosts(String list) {
+    private static List<Host> hosts(String list, boolean ranges) {
         List<Host> hosts = new ArrayList<>();
-        Pattern form = Pattern.compile("(\\[[0-9A-Fa-f:.%\\w]+]|[\\w.-]*)(?::(\\d{1,5}))?");
+        Pattern form = Pattern.compile("(\\[[0-9A-Fa-f:.%\\w]+]|[\\w.-]*)(?::(\\d{1,5})(?:\\.\\.(\\d{1,5}))?)?");
         for (String host : list.split(",", -1)) {
-            Matcher parts = form.matcher(host);
-            if (!parts.matches()) {
+            Matcher parts = form.matcher(host.strip());
+            if (!parts.matches() || (parts.group(3) != null && !ranges)) {
                 throw malformed("the host must be a name or an address, and the port a number");
             }
             if (parts.group(1).isEmpty()) {
                 throw malformed("it has no host");
             }
             int port = parts.group(2) == null ? 0 : Integer.parseInt(parts.group(2));
-            if (parts.group(2) != null && (port < 1 || port > 65_535)) {
+            int last = parts.group(3) == null ? port : Integer.parseInt(parts.group(3));
+            if (parts.group(2) != null && (port < 1 || last < port || last > 65_535)) {
                 throw malformed("the port must be from 1 to 65535");
             }
-            hosts.add(new Host(parts.group(1), port));
+            hosts.add(new Host(parts.group(1), port, last));
         }
         return List.copyOf(hosts);
     }
@@ -153,7 +170,10 @@ public record BrokerUrl(
         for (String pair : text.split("&", -1)) {
             if (!pair.isEmpty()) {
                 String[] parts = pair.split("=", 2);
-                query.put(decode(parts[0]), parts.length > 1 ? decode(parts[1]) : "");
+                String value = parts.length > 1 ? decode(parts[1]) : "";
+                if (!query.computeIfAbsent(decode(parts[0]), name -> value).equals(value)) {
+                    throw malformed("it has a parameter twice, with different values");
+                }
             }
         }
         return Collections.unmodifiableMap(query);

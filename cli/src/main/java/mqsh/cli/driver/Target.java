@@ -39,4 +39,8 @@ public record Target(
     public Target at(BrokerUrl broker, @Nullable BrokerUrl itsApi) {
         return new Target(broker, vhost, api == null ? itsApi : api, tls, connectTimeout, options, context, readOnly);
     }
+
+    public Target withTls(TlsFiles other) {
+        return new Target(url, vhost, api, other, connectTimeout, options, context, readOnly);
+    }
 }

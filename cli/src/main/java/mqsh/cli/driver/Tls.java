@@ -1,59 +1,117 @@
 package mqsh.cli.driver;
 
-import static java.util.Objects.requireNonNullElse;
-
-import io.netty.handler.ssl.JdkSslContext;
-import io.netty.handler.ssl.SslContextBuilder;
-import io.netty.handler.ssl.SslProvider;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.Socket;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLException;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManagerFactory;
+import mqsh.cli.driver.tls.KeyFile;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
 
 /** TLS for every driver. The certificate and the host name are always verified. */
 public final class Tls {
     private static final String KEY_PASSWORD = "MQSH_KEY_PASSWORD";
+    private static final String CA_PASSWORD = "MQSH_CA_PASSWORD";
+    private static final String PROPERTIES = "javax.net.ssl.";
+    private static final String UNPROTECTED = "in memory";
 
     private Tls() {}
 
-    public static SSLContext context(TlsFiles files, Environment environment) {
-        SslContextBuilder builder = SslContextBuilder.forClient().sslProvider(SslProvider.JDK);
-        if (files.ca() != null) {
-            try {
-                builder.trustManager(read(files.ca()));
-            } catch (IllegalArgumentException e) {
-                throw new Failure(ExitCode.USAGE, files.ca() + " holds no PEM certificate. Check --ca-file", e);
-            }
-        }
-        if (files.certificate() != null) {
-            Path key = requireNonNullElse(files.key(), files.certificate());
-            try {
-                builder.keyManager(read(files.certificate()), read(key), environment.setting(KEY_PASSWORD));
-            } catch (IllegalArgumentException e) {
-                throw new Failure(
-                        ExitCode.USAGE,
-                        "cannot use the certificate " + files.certificate() + " with the key " + key
-                                + ". Both must be PEM, and the key PKCS #8 (convert it: openssl pkcs8 -topk8 -nocrypt -in KEY). An encrypted key needs "
-                                + KEY_PASSWORD,
-                        e);
-            }
-        } else if (files.key() != null) {
+    /** Files that are not given are those of {@code javax.net.ssl.*}, as for any Java client. */
+    public static SSLContext context(TlsFiles given, Environment environment) {
+        TlsFiles files = given.over(new TlsFiles(
+                store("trustStore", environment),
+                store("keyStore", environment),
+                null,
+                System.getProperty(PROPERTIES + "trustStorePassword"),
+                System.getProperty(PROPERTIES + "keyStorePassword")));
+        if (files.certificate() == null && files.key() != null) {
             throw Failure.usage("--key-file needs --cert-file");
         }
         try {
-            return ((JdkSslContext) builder.build()).context();
-        } catch (SSLException e) {
+            KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+            keys.init(identities(files, environment), UNPROTECTED.toCharArray());
+            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            trust.init(authorities(files, environment));
+            SSLContext context = SSLContext.getInstance("TLS");
+            context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+            return context;
+        } catch (GeneralSecurityException | IOException e) {
             throw new Failure(ExitCode.USAGE, "cannot set up TLS: " + Failure.reason(e), e);
         }
+    }
+
+    /** For a parameter of a URL that would switch a check off. */
+    public static Failure alwaysVerifies(String parameter) {
+        return Failure.usage("mqsh always verifies the broker's certificate and its host name. Leave out " + parameter
+                + ", name the authority with --ca-file, and use a host name that the certificate lists");
+    }
+
+    /** NONE stands for a store that is no file, which is left to Java. */
+    private static @Nullable Path store(String property, Environment environment) {
+        String file = System.getProperty(PROPERTIES + property, "");
+        return file.isEmpty() || file.equals("NONE") ? null : environment.resolve(Path.of(file));
+    }
+
+    /** Null for the system's. */
+    private static @Nullable KeyStore authorities(TlsFiles files, Environment environment)
+            throws GeneralSecurityException, IOException {
+        if (files.ca() == null) {
+            return null;
+        }
+        KeyStore store = emptyStore();
+        KeyFile.Passwords passwords = passwords(files.caPassword(), environment, CA_PASSWORD, KEY_PASSWORD);
+        for (Certificate authority : new KeyFile(files.ca()).authorities(passwords)) {
+            store.setCertificateEntry(Integer.toString(store.size()), authority);
+        }
+        return store;
+    }
+
+    private static KeyStore identities(TlsFiles files, Environment environment)
+            throws GeneralSecurityException, IOException {
+        KeyStore store = emptyStore();
+        if (files.certificate() != null) {
+            KeyFile.Passwords passwords = passwords(files.keyPassword(), environment, KEY_PASSWORD);
+            for (KeyStore.PrivateKeyEntry entry : new KeyFile(files.certificate()).identities(files.key(), passwords)) {
+                store.setKeyEntry(
+                        Integer.toString(store.size()),
+                        entry.getPrivateKey(),
+                        UNPROTECTED.toCharArray(),
+                        entry.getCertificateChain());
+            }
+        }
+        return store;
+    }
+
+    /** JKS, because PKCS #12 would spend ten thousand rounds on a key that never leaves memory. */
+    private static KeyStore emptyStore() throws GeneralSecurityException, IOException {
+        KeyStore store = KeyStore.getInstance("JKS");
+        store.load(null, null);
+        return store;
+    }
+
+    /** For a file without a password of its own, it tries none, and that of the JDK's stores. */
+    private static KeyFile.Passwords passwords(@Nullable String given, Environment environment, String... variables) {
+        Stream<String> usual =
+                given == null && environment.setting(variables[0]) == null ? Stream.of("", "changeit") : Stream.of();
+        List<String> candidates = Stream.of(
+                        Stream.ofNullable(given), Stream.of(variables).map(environment::setting), usual)
+                .flatMap(some -> some)
+                .filter(Objects::nonNull)
+                .toList();
+        return new KeyFile.Passwords(candidates, variables[0]);
     }
 
     /** Shakes hands over a connected socket. */
@@ -64,13 +122,5 @@ public final class Tls {
         socket.setSSLParameters(parameters);
         socket.startHandshake();
         return socket;
-    }
-
-    private static InputStream read(Path file) {
-        try {
-            return new ByteArrayInputStream(Files.readAllBytes(file));
-        } catch (IOException e) {
-            throw Failure.unreadable(file, e);
-        }
     }
 }

@@ -17,7 +17,8 @@ record Check(Step step, Verdict verdict, String detail) {
         LOGIN("login"),
         VHOST("virtual host"),
         PERMISSIONS("permissions"),
-        API("management API");
+        API("management API"),
+        ALARMS("alarms");
 
         private final String label;
 

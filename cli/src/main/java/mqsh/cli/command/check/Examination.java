@@ -6,6 +6,7 @@ import static mqsh.cli.command.check.Check.Verdict.SKIPPED;
 import static mqsh.cli.command.check.Check.Verdict.WARNING;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -26,6 +27,7 @@ import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.url.FailoverUrl;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
@@ -39,20 +41,27 @@ final class Examination {
             Map.of("amqp", 5672, "amqps", 5671, "activemq", 61616, "artemis", 61616, "stomp", 61613, "ibmmq", 1414);
 
     private final Target target;
+    private final String scheme;
+    private final List<BrokerUrl.Host> hosts;
     private final Broker broker;
     private final Consumer<Check> report;
     private final Set<Step> remaining = EnumSet.allOf(Step.class);
 
     Examination(Target target, Broker broker, Consumer<Check> report) {
         this.target = target;
+        List<BrokerUrl> members = FailoverUrl.members(target.url());
+        this.scheme = members.get(0).scheme();
+        this.hosts = members.stream().flatMap(member -> member.hosts().stream()).toList();
         this.broker = broker;
         this.report = report;
     }
 
     void run() {
         if (network() && connection()) {
-            add(new Permissions(target, broker).check());
+            Check alarms = new AlarmCheck(broker).check();
+            add(new Permissions(target, broker, alarms.verdict() != FAILED).check());
             add(api());
+            add(alarms);
         }
         List.copyOf(remaining).forEach(step -> add(step.is(SKIPPED, "after the failure above")));
     }
@@ -64,12 +73,11 @@ final class Examination {
     }
 
     private boolean network() {
-        List<BrokerUrl.Host> hosts = target.url().hosts();
         if (hosts.isEmpty()) {
             return add(Step.NAME.is(SKIPPED, "the URL names no host"))
                     && add(Step.PORT.is(SKIPPED, "the URL names no port"));
         }
-        int usual = USUAL_PORTS.getOrDefault(target.url().scheme(), 0);
+        int usual = USUAL_PORTS.getOrDefault(scheme, 0);
         return add(onEach(
                         Step.NAME,
                         host -> host.name() + " is "
@@ -77,7 +85,7 @@ final class Examination {
                 && add(
                         hosts.stream().anyMatch(host -> host.portOr(usual) == 0)
                                 ? Step.PORT.is(SKIPPED, "the URL names no port, so the protocol's check covers it")
-                                : onEach(Step.PORT, host -> knock(host.name(), host.portOr(usual))));
+                                : onEach(Step.PORT, host -> knockOnAny(host, usual)));
     }
 
     private interface Probe {
@@ -88,7 +96,7 @@ final class Examination {
     private Check onEach(Step step, Probe probe) {
         List<String> findings = new ArrayList<>();
         int failures = 0;
-        for (BrokerUrl.Host host : target.url().hosts()) {
+        for (BrokerUrl.Host host : hosts) {
             try {
                 findings.add(probe.on(host));
             } catch (IOException e) {
@@ -97,6 +105,19 @@ final class Examination {
             }
         }
         return step.is(failures == 0 ? OK : failures < findings.size() ? WARNING : FAILED, String.join("; ", findings));
+    }
+
+    /** Of Ignite's range, most ports are closed. */
+    private String knockOnAny(BrokerUrl.Host host, int usual) throws IOException {
+        for (int port = host.portOr(usual); ; port++) {
+            try {
+                return knock(host.name(), port);
+            } catch (ConnectException refused) {
+                if (port >= host.lastPort()) {
+                    throw refused;
+                }
+            }
+        }
     }
 
     private String knock(String host, int port) throws IOException {
@@ -108,7 +129,7 @@ final class Examination {
     }
 
     private boolean connection() {
-        boolean secure = target.url().scheme().matches(".*(amqps|https|wss|ssl)");
+        boolean secure = scheme.matches(".*(amqps|https|wss|ssl)");
         String product = "";
         Failure failure = null;
         try {

@@ -24,8 +24,12 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 
-/** Finds out what an AMQP user may do in the virtual host. */
-record Permissions(Target target, Broker broker) {
+/**
+ * Finds out what an AMQP user may do in the virtual host.
+ *
+ * @param takesMessages false during an alarm, when a send would hang
+ */
+record Permissions(Target target, Broker broker, boolean takesMessages) {
     private static final List<String> RIGHTS = List.of("configure", "write", "read");
     private static final String FIX = ". An administrator can change that with mqsh permission set";
 
@@ -65,6 +69,10 @@ record Permissions(Target target, Broker broker) {
         if (target.readOnly()) {
             return PERMISSIONS.is(
                     SKIPPED, "only an administrator can list them, and a read-only context tries nothing");
+        }
+        if (!takesMessages) {
+            return PERMISSIONS.is(
+                    SKIPPED, "only an administrator can list them, and they cannot be tried during an alarm");
         }
         String nobody = "mqsh.doctor." + UUID.randomUUID();
         QueueAdmin queues = broker.require(QueueAdmin.class, "manage queues");

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.TlsFiles;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
@@ -23,8 +24,7 @@ record AmqpEndpoint(Target target, Environment environment, String vhost, int he
             "certfile",
             "keyfile",
             "verify",
-            "channel_max",
-            "frame_max");
+            "server_name_indication");
 
     static AmqpEndpoint of(Target given, Environment environment) {
         BrokerUrl url = given.url();
@@ -35,10 +35,7 @@ record AmqpEndpoint(Target target, Environment environment, String vhost, int he
                         "unknown parameter '" + parameter + "' in the URL. Known: " + String.join(", ", PARAMETERS));
             }
         }
-        if (query.getOrDefault("verify", "").equals("verify_none")) {
-            throw Failure.usage(
-                    "mqsh always verifies the broker's certificate. In place of verify=verify_none, name its authority with --ca-file");
-        }
+        requireHonoured(url);
         TlsFiles tls = given.tls()
                 .over(new TlsFiles(
                         file(query, "cacertfile", environment),
@@ -51,15 +48,7 @@ record AmqpEndpoint(Target target, Environment environment, String vhost, int he
         }
         Duration connectTimeout = Duration.ofMillis(
                 number(query, "connection_timeout", given.connectTimeout().toMillis()));
-        Target target = new Target(
-                url,
-                given.vhost(),
-                given.api(),
-                tls,
-                connectTimeout,
-                given.options(),
-                given.context(),
-                given.readOnly());
+        Target target = given.withTls(tls).withConnectTimeout(connectTimeout);
         if (url.hosts().isEmpty()) {
             throw Failure.usage("malformed URL: write " + url.scheme() + "://USER:PASSWORD@HOST:PORT/VHOST");
         }
@@ -72,6 +61,26 @@ record AmqpEndpoint(Target target, Environment environment, String vhost, int he
                 requireNonNullElse(given.vhost(), inPath),
                 (int) number(query, "heartbeat", 30),
                 external);
+    }
+
+    private static void requireHonoured(BrokerUrl url) {
+        Map<String, String> query = url.query();
+        if (!query.getOrDefault("verify", "verify_peer").equals("verify_peer")) {
+            throw Tls.alwaysVerifies("verify=verify_none or its like");
+        }
+        if (!query.getOrDefault("auth_mechanism", "plain").matches("(?i)plain|amqplain|external")) {
+            throw Failure.usage("the URL's auth_mechanism must be plain or external");
+        }
+        String name = query.get("server_name_indication");
+        if (name != null && !url.hosts().stream().allMatch(host -> host.name().equalsIgnoreCase(name))) {
+            throw Failure.usage(
+                    "mqsh checks the certificate against the URL's host, and cannot honour another server_name_indication. Use that name as the host");
+        }
+        for (String parameter : List.of("cacertfile", "certfile", "keyfile", "verify", "server_name_indication")) {
+            if (query.containsKey(parameter) && !url.scheme().equals("amqps")) {
+                throw Failure.usage("the URL has " + parameter + ", but " + url + " does not use TLS. Write amqps://");
+            }
+        }
     }
 
     boolean secure() {

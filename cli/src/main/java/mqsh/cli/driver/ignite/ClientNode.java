@@ -144,7 +144,7 @@ final class ClientNode implements AutoCloseable {
                         IgniteSystemProperties.IGNITE_PERFORMANCE_SUGGESTIONS_DISABLED, "true")
                 .forEach(System::setProperty);
         List<String> addresses = target.url().hosts().stream()
-                .map(host -> host.name() + ":" + host.portOr(USUAL_PORT))
+                .map(host -> host.port() == 0 ? host.name() + ":" + USUAL_PORT : host.toString())
                 .toList();
         TcpDiscoverySpi discovery = new TcpDiscoverySpi()
                 .setIpFinder(new TcpDiscoveryVmIpFinder().setAddresses(addresses))

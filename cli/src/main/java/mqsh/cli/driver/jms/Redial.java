@@ -2,6 +2,8 @@ package mqsh.cli.driver.jms;
 
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketException;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
@@ -18,11 +20,28 @@ public final class Redial {
         try (Socket socket = new Socket()) {
             Sockets.connect(socket, host, port, timeout);
             if (tls != null) {
-                Tls.secure(socket, host, tls).close();
+                awaitVerdict(Tls.secure(socket, host, tls));
             }
             return Optional.empty();
         } catch (IOException e) {
             return Optional.of(e);
+        }
+    }
+
+    /**
+     * In TLS 1.3 a client's handshake ends before the server has judged its certificate, or the lack of one. A server that
+     * accepts it answers the client's goodbye with its own, and one that does not has sent an alert before.
+     */
+    private static void awaitVerdict(Socket secured) throws IOException {
+        try (secured) {
+            try {
+                secured.shutdownOutput();
+            } catch (SocketException alreadyCut) {
+                // The alert may still be there to read.
+            }
+            secured.getInputStream().read();
+        } catch (SocketTimeoutException noObjection) {
+            // Some servers wait for the socket itself to close.
         }
     }
 }

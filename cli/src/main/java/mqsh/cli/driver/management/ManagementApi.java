@@ -147,6 +147,17 @@ public final class ManagementApi {
         return request("GET", path, Map.of(), null);
     }
 
+    /** The answer of a health check, which RabbitMQ sends with HTTP 503 when it fails. */
+    public JsonNode health(String check) {
+        String path = "health/checks/" + check;
+        JsonNode answer = endpoint.send(
+                        name(),
+                        new HttpEndpoint.Request("GET", root + path, Map.of(), null, HttpEndpoint.Effect.NONE),
+                        patience)
+                .json();
+        return answer.has("status") ? answer : get(path);
+    }
+
     /** Empty where {@link #get} would end with exit 4. */
     public Optional<JsonNode> find(String path) {
         try {

@@ -67,16 +67,38 @@ final class StompEndpoint {
         return order.first(target.url().hosts(), this::dial);
     }
 
+    /** STOMP has no escapes in CONNECT, but RabbitMQ reads them there too: it hangs up, or sees another password. */
     private StompLink dial(BrokerUrl.Host host) {
+        Wire wire = open(host);
         try {
-            Wire wire = webSocket
+            return logIn(wire, connect);
+        } catch (Failure failure) {
+            if (connect.headers().values().stream().noneMatch(value -> value.contains("\\"))) {
+                throw failure;
+            }
+            Frame escaped = connectFrame();
+            escaped.headers().replaceAll((name, value) -> value.replace("\\", "\\\\"));
+            return logIn(open(host), escaped);
+        }
+    }
+
+    private StompLink logIn(Wire wire, Frame frame) {
+        try {
+            return StompLink.logIn(wire, this, frame);
+        } catch (IOException e) {
+            throw Unreachable.because(name(), e);
+        }
+    }
+
+    private Wire open(BrokerUrl.Host host) {
+        try {
+            return webSocket
                     ? WebSocketWire.open(target.at(target.url().at(host), null), secure, environment)
                     : SocketWire.open(
                             host.name(),
                             host.portOr(secure ? 61614 : 61613),
                             patience(),
                             secure ? Tls.context(target.tls(), environment) : null);
-            return StompLink.logIn(wire, this, connect);
         } catch (IOException e) {
             throw Unreachable.because(name(), e);
         }

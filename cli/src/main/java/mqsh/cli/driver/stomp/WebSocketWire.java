@@ -1,6 +1,7 @@
 package mqsh.cli.driver.stomp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -19,8 +20,6 @@ import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.WebClients;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.Utf8;
 import org.jspecify.annotations.Nullable;
 
@@ -41,21 +40,18 @@ final class WebSocketWire implements Wire {
 
     static Wire open(Target target, boolean secure, Environment environment) throws IOException {
         HttpClient http = WebClients.builder(target, secure, environment).build();
-        String path = target.url().path();
+        // A browser's tools show the path of one SockJS session, which frames its messages in its own way.
+        String path = target.url().path().replaceFirst("/\\d{1,3}/[\\w-]+/websocket/?$", "/websocket");
         try {
             return open(http, target, path);
         } catch (WebSocketHandshakeException direct) {
-            failIfRefused(target.url(), direct);
+            HandshakeAnswers answers = new HandshakeAnswers(http, target, path.replaceFirst("(/websocket)?/?$", ""));
+            answers.failIfRefused(direct);
             try {
                 return open(http, target, path.replaceFirst("/?$", "/websocket"));
             } catch (WebSocketHandshakeException sockJs) {
-                failIfRefused(target.url(), sockJs);
-                throw new Failure(
-                        ExitCode.UNREACHABLE,
-                        "cannot reach " + target.url() + ": it answered HTTP "
-                                + direct.getResponse().statusCode()
-                                + ", and is neither a WebSocket nor a SockJS endpoint. Check the path, such as /ws",
-                        direct);
+                answers.failIfRefused(sockJs);
+                throw answers.explain(direct, sockJs);
             }
         }
     }
@@ -78,14 +74,6 @@ final class WebSocketWire implements Wire {
     /** An application has a path. ActiveMQ's own connector needs none, and takes a frame only whole and as text. */
     static boolean isBrokersOwn(BrokerUrl url) {
         return url.path().length() <= 1;
-    }
-
-    private static void failIfRefused(BrokerUrl url, WebSocketHandshakeException answer) {
-        int status = answer.getResponse().statusCode();
-        if (status == 401 || status == 403) {
-            throw Failure.refused(url + " refused the WebSocket with HTTP " + status
-                    + ". Check the login, or pass a token or an origin with --http-header");
-        }
     }
 
     @Override

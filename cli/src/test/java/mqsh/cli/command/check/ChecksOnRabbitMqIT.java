@@ -36,7 +36,8 @@ class ChecksOnRabbitMqIT extends OnRabbitMq {
     @Test
     void doctorPassesASoundBroker() {
         assertThat(withStatus(doctor(rabbit.amqpUrl(vhost)).assertOk(), "ok"))
-                .containsExactly("name", "port", "protocol", "login", "virtual host", "permissions", "management API");
+                .containsExactly(
+                        "name", "port", "protocol", "login", "virtual host", "permissions", "management API", "alarms");
     }
 
     @Test

@@ -94,9 +94,9 @@ class SendInputTest extends OnEmbedded {
             request q -f a -f b                        | --file is given twice
             reply q -f a -f b                          | --file is given twice
             send q x --ttl 1s --ttl 2s                 | --ttl is given twice
-            send q x -H a=1 -H a:int=2                 | 'a' twice
-            queue create r --arg x-max-length=1 --arg x-max-length=2 | 'x-max-length' twice
-            bind amq.topic q -k a --key b              | --key is given twice
+            send q x -H a=1 -H a:int=2                 | -H gives 'a' twice
+            queue create r --arg x-max-length=1 --arg x-max-length=2 | gives 'x-max-length' twice
+            bind amq.topic q -k a --key b              | -key is given twice
             receive q -w true -w false                 | Join them with 'and'
             receive q --selector a --selector b        | --selector is given twice
             -u mem: send q x -u amqp://a:s3cret@localhost:1 | --url is given twice
@@ -111,6 +111,7 @@ class SendInputTest extends OnEmbedded {
 
     @Test
     void theSameValueMayBeRepeatedAndEachLineOfAScriptHasItsOwn() {
+        assertThat(mqsh.ok("-q", "queue", "create", "r", "-q").err()).isEmpty();
         mqsh.withInput(
                         "-q send q a -q --ttl 1h --ttl 1h\nsend q b --ttl 2h\nsend q c --ttl 3h\nsend q -f a\nsend q -f b")
                 .ok("run", "-");

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.file.Path;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnRabbitMq;
 import org.junit.jupiter.api.Test;
@@ -58,7 +59,7 @@ class ConnectingIT extends OnRabbitMq {
                 file("client.key"));
         external.run("send", "q", "x", "--ca-file", file("ca.pem")).assertFailed(6, "refused the login");
         external.run("send", "q", "x", "--cert-file", file("client.pem"), "--key-file", file("ca.pem"))
-                .assertFailed(2, "PKCS #8");
+                .assertFailed(2, "holds no private key");
     }
 
     @Test
@@ -117,5 +118,24 @@ class ConnectingIT extends OnRabbitMq {
         } finally {
             api.deleteVhost(slashed);
         }
+    }
+
+    @Test
+    void theStoresInJavasPropertiesLogIn() throws Exception {
+        Cli external = overTls("nobody:wrong@localhost", "?auth_mechanism=external");
+        String stores =
+                "-Djavax.net.ssl.keyStore=me.p12 -Djavax.net.ssl.keyStorePassword=hunter2 -Djavax.net.ssl.trustStore=";
+        external.bash("openssl pkcs12 -export -out me.p12 -passout pass:hunter2 -in " + file("client.pem") + " -inkey "
+                        + file("client.key") + " && " + Path.of(System.getProperty("java.home"), "bin", "keytool")
+                        + " -importcert -noprompt -storetype JKS -keystore ca.jks -storepass secret -file "
+                        + file("ca.pem"))
+                .assertOk();
+
+        external.with("MQSH_JAVA_OPTS", stores + "ca.jks")
+                .bash("mqsh send topic://t x")
+                .assertOk();
+        external.with("MQSH_JAVA_OPTS", stores + "typo.jks")
+                .bash("mqsh send topic://t x")
+                .assertFailed(2, "typo.jks");
     }
 }

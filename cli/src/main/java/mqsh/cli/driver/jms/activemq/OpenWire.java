@@ -1,19 +1,22 @@
 package mqsh.cli.driver.jms.activemq;
 
+import static java.util.Objects.requireNonNull;
+
 import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.WebClients;
 import mqsh.cli.driver.jms.Redial;
+import mqsh.cli.driver.url.FailoverUrl;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
@@ -25,7 +28,8 @@ import org.apache.activemq.util.IdGenerator;
 
 /** A URL of mqsh's, as ActiveMQ's client wants it. */
 final class OpenWire {
-    private static final Pattern MEMBER = Pattern.compile("(?:tcp|ssl|nio|nio\\+ssl)://[^@]+");
+    private static final Pattern OF_A_CONNECTION = Pattern.compile(
+            "(wireFormat|socket)\\..+|connectionTimeout|so(Write)?Timeout|keepAlive|tcpNoDelay|useInactivityMonitor|verifyHostName");
 
     static {
         // To make its ids unique, the client would otherwise hold a port on every interface for 100 ms.
@@ -49,16 +53,23 @@ final class OpenWire {
         String password = query.remove("jms.password");
         this.url = given.user() == null ? given.withLogin(user, password) : given;
         this.members = members(given);
+        // From a connector in the broker's own configuration.
+        query.remove("maximumConnections");
+        requireVerification(query);
         boolean failover = given.scheme().equals("failover") || members.size() > 1;
         if (failover) {
+            for (String name : List.copyOf(query.keySet())) {
+                if (OF_A_CONNECTION.matcher(name).matches()) {
+                    query.put("nested." + name, requireNonNull(query.remove(name)));
+                }
+            }
             // One pass over the list. A connection that is renewed unseen would replay sends and acknowledgements.
             query.putAll(Map.of("startupMaxReconnectAttempts", "1", "maxReconnectAttempts", "0"));
             // Nor may the broker, or a returning first choice, send the client elsewhere.
             List.of("updateURIsSupported", "reconnectSupported", "priorityBackup")
                     .forEach(option -> query.put(option, "false"));
         }
-        this.uri = (failover ? "failover:(" + String.join(",", members) + ")" : members.get(0))
-                + (query.isEmpty() ? "" : "?" + WebClients.form(query));
+        this.uri = (failover ? "failover:(" + String.join(",", members) + ")" : members.get(0)) + queryOf(query);
         if (!isSecure()
                 && !target.tls().isEmpty()
                 && (target.api() == null || !target.api().scheme().equals("https"))) {
@@ -67,17 +78,31 @@ final class OpenWire {
     }
 
     private static List<String> members(BrokerUrl url) {
-        if (url.scheme().equals("failover")) {
-            List<String> members = Stream.of(
-                            url.path().replaceAll("^\\(|\\)$", "").split(",", -1))
-                    .map(String::strip)
-                    .toList();
-            if (!members.stream().allMatch(MEMBER.asMatchPredicate())) {
-                throw Failure.usage(
-                        "malformed URL. Write failover:(tcp://HOST:61616,tcp://OTHER:61616)?jms.userName=USER&jms.password=PASSWORD");
-            }
-            return members;
+        if (!url.scheme().equals("failover")) {
+            return addresses(url);
         }
+        List<String> members = new ArrayList<>();
+        for (BrokerUrl member : FailoverUrl.members(url)) {
+            requireVerification(member.query());
+            addresses(member).forEach(address -> members.add(address + queryOf(member.query())));
+        }
+        return members;
+    }
+
+    private static String queryOf(Map<String, String> query) {
+        return query.isEmpty() ? "" : "?" + WebClients.form(query);
+    }
+
+    private static void requireVerification(Map<String, String> query) {
+        query.forEach((name, value) -> {
+            // The client takes all but "true" for false.
+            if (name.endsWith("verifyHostName") && !value.equalsIgnoreCase("true")) {
+                throw Tls.alwaysVerifies(name + "=" + value);
+            }
+        });
+    }
+
+    private static List<String> addresses(BrokerUrl url) {
         url.host();
         boolean secure = url.scheme().endsWith("ssl");
         return url.hosts().stream()

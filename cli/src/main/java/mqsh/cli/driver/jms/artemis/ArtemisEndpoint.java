@@ -1,13 +1,18 @@
 package mqsh.cli.driver.jms.artemis;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.jms.ConnectionFactory;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.Tls;
+import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.jms.Redial;
+import mqsh.cli.driver.url.Switches;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import org.apache.activemq.artemis.api.core.TransportConfiguration;
@@ -20,23 +25,29 @@ final class ArtemisEndpoint {
     private static final int USUAL_PORT = 61616;
 
     private final Target target;
-    private final Environment environment;
+    private final ArtemisTls tls;
     private final boolean secure;
+    private final HostOrder order = new HostOrder();
 
-    ArtemisEndpoint(Target target, Environment environment) {
-        this.target = target;
-        this.environment = environment;
-        this.secure = target.url().scheme().endsWith("ssl");
-        target.url().host();
-        if (target.url().hosts().size() > 1) {
-            throw Failure.usage("each Artemis node holds its own messages, so its URL names one host");
+    ArtemisEndpoint(Target given, Environment environment) {
+        BrokerUrl url = given.url();
+        this.target = given.at(url.withLogin(url.user(), ArtemisTls.unmasked(url.password())), null);
+        this.secure = url.scheme().endsWith("ssl");
+        url.host();
+        Map<String, String> query = new LinkedHashMap<>(url.query());
+        if (!Switches.isOn("ha", requireNonNullElse(query.remove("ha"), "false"))
+                && url.hosts().size() > 1) {
+            throw Failure.usage(
+                    "each Artemis node holds its own messages, so its URL names one host. For a primary and its backup, add ?ha=true");
         }
-        for (String name : target.url().query().keySet()) {
-            throw Failure.usage("unknown URL parameter '" + name
-                    + "'. Artemis takes pool.size, pool.fill and pool.wait; for TLS write artemis+ssl://");
+        this.tls = new ArtemisTls(query, given.tls(), environment);
+        for (String name : query.keySet()) {
+            throw Failure.usage(
+                    "unknown URL parameter '" + name + "', which mqsh cannot honour on Artemis. Leave it out");
         }
-        if (!secure && !target.tls().isEmpty()) {
-            throw Failure.usage("TLS files are given, but " + target.url() + " is not encrypted. Use artemis+ssl://");
+        if (!secure && tls.isAskedFor()) {
+            throw Failure.usage(
+                    "TLS settings are given, but " + url + " is not encrypted. Use artemis+ssl:// or sslEnabled=true");
         }
     }
 
@@ -44,22 +55,21 @@ final class ArtemisEndpoint {
         return target.url();
     }
 
+    /** Of several hosts, the first that answers. The client's own list would spread the connections over them all. */
     ConnectionFactory factory(boolean prefetching) {
+        BrokerUrl.Host host =
+                url().hosts().size() == 1 && !secure ? url().host() : order.first(url().hosts(), this::answering);
         Map<String, Object> connector = new HashMap<>(Map.of(
                 TransportConstants.HOST_PROP_NAME,
-                url().host().name(),
+                host.name(),
                 TransportConstants.PORT_PROP_NAME,
-                url().host().portOr(USUAL_PORT),
+                host.portOr(USUAL_PORT),
                 TransportConstants.USE_EPOLL_PROP_NAME,
                 false,
                 TransportConstants.USE_KQUEUE_PROP_NAME,
-                false,
-                TransportConstants.SSL_ENABLED_PROP_NAME,
-                secure,
-                TransportConstants.VERIFY_HOST_PROP_NAME,
-                true));
+                false));
         if (secure) {
-            connector.put(GivenSslContext.PARAMETER, Tls.context(target.tls(), environment));
+            connector.putAll(tls.connectorParameters());
         }
         ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(
                 false, new TransportConfiguration(NettyConnectorFactory.class.getName(), connector));
@@ -70,12 +80,23 @@ final class ArtemisEndpoint {
         return factory;
     }
 
+    /** The client would meet a refused certificate as silence, and wait. */
+    private BrokerUrl.Host answering(BrokerUrl.Host host) {
+        redial(host).ifPresent(cause -> {
+            throw Unreachable.because(url().toString(), cause);
+        });
+        return host;
+    }
+
     Optional<Exception> redial() {
-        BrokerUrl.Host host = url().host();
+        return url().hosts().size() == 1 ? redial(url().host()) : Optional.empty();
+    }
+
+    private Optional<Exception> redial(BrokerUrl.Host host) {
         return Redial.failure(
                 host.name(),
                 host.portOr(USUAL_PORT),
-                secure ? Tls.context(target.tls(), environment) : null,
-                target.connectTimeout());
+                secure ? tls.context() : null,
+                target.connectTimeout().dividedBy(url().hosts().size()));
     }
 }

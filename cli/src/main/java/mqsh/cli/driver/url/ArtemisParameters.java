@@ -1,0 +1,73 @@
+package mqsh.cli.driver.url;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.support.Failure;
+
+/** Artemis and ActiveMQ Classic both write {@code tcp://}. Artemis's parameters tell its URLs from the other's. */
+final class ArtemisParameters {
+    /**
+     * These tune an application's client or the broker's acceptor, and mqsh has settings of its own for them. The lists of
+     * classes hold without more ado, since mqsh deserialises nothing.
+     */
+    private static final Set<String> TUNING = Set.of("""
+            ackBatchSize amqpCredits amqpDuplicateDetection amqpLowCredits amqpMinLargeMessageSize batchDelay
+            blockOnAcknowledge blockOnDurableSend blockOnNonDurableSend cacheDestinations cacheLargeMessagesClient
+            callFailoverTimeout callTimeout clientFailureCheckPeriod clientID compressLargeMessage compressLargeMessages
+            confirmationWindowSize connect-timeout-millis connectionLoadBalancingPolicyClassName connectionTTL
+            consumerMaxRate consumerWindowSize deserializationAllowList deserializationBlackList deserializationDenyList
+            deserializationWhiteList directDeliver dupsOKBatchSize enableSharedClientID failoverAttempts
+            failoverOnInitialConnection failoverOnServerShutdown forceSSLParameters ignoreJTA initialConnectAttempts
+            initialMessagePacketSize maxRetryInterval minLargeMessageSize name nioRemotingThreads preAcknowledge
+            producerMaxRate producerWindowSize protocols reconnectAttempts remotingThreads retryInterval
+            retryIntervalMultiplier scheduledThreadPoolMaxSize sslProvider supportAdvisory
+            suppressInternalManagementObjects tcpReceiveBufferSize tcpSendBufferSize threadPoolMaxSize
+            transactionBatchSize type useEpoll useGlobalPools useKQueue useNio useTopologyForLoadBalancing
+            """.split("\\s+"));
+
+    private static final Pattern NAME = Pattern.compile("[?&;]([\\w-]++)=");
+    private static final Pattern OTHERS = Pattern.compile(
+            "ha|user|password|sslEnabled|verifyHost|trustAll|sniHost|enabled(Protocols|CipherSuites)|(key|trust)Store\\w+");
+
+    private ArtemisParameters() {}
+
+    static boolean occurIn(String url) {
+        return NAME.matcher(url)
+                .results()
+                .map(name -> name.group(1))
+                .anyMatch(name -> TUNING.contains(name) || OTHERS.matcher(name).matches());
+    }
+
+    /** With TLS in the scheme, and the login in front. */
+    static BrokerUrl apply(BrokerUrl url) {
+        if (!url.scheme().equals("tcp") && !url.scheme().startsWith("artemis")) {
+            throw Failure.usage(
+                    "URLs in brackets are Artemis's, and begin with tcp://. For ActiveMQ Classic write failover:(...); for others leave the brackets out");
+        }
+        Map<String, String> query = new LinkedHashMap<>(url.query());
+        query.keySet().removeAll(TUNING);
+        // ActiveMQ Classic has this one too.
+        query.remove("tcpNoDelay");
+        boolean secure = Switches.isOn("sslEnabled", requireNonNullElse(query.remove("sslEnabled"), "false"));
+        String user = query.remove("user");
+        String password = query.remove("password");
+        if (url.user() != null && (user != null || password != null)) {
+            throw Failure.usage("the URL has a login before the host and another in its parameters. Keep one");
+        }
+        return (url.user() == null ? url.withLogin(user, password) : url)
+                .withScheme(secure || url.scheme().endsWith("ssl") ? "artemis+ssl" : "artemis")
+                .withQuery(query);
+    }
+
+    /** An application with several URLs uses the first node that answers, as with a primary and its backup. */
+    static BrokerUrl asPair(BrokerUrl url) {
+        Map<String, String> query = new LinkedHashMap<>(url.query());
+        query.put("ha", "true");
+        return url.withQuery(query);
+    }
+}
