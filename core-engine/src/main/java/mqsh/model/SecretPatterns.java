@@ -8,8 +8,9 @@ public final class SecretPatterns {
     public static final String NAME =
             "(?:pass(?:word|wd|code|phrase)?|pwd?|secret|token|credentials|authorization|cookie|api[-_]?key)";
 
-    /** The placeholder in mqsh's own advice is no password. */
-    private static final Pattern IN_LOGIN = Pattern.compile("(://[^:/\\s]*+):(?!PASSWORD@HOST)\\S*@");
+    /** The placeholder in mqsh's own advice is no password, nor is a port with parameters behind it. */
+    private static final Pattern IN_LOGIN =
+            Pattern.compile("(://[^:/\\s]*+):(?!PASSWORD@HOST|\\d++[,)?/][^@\\s=]*+=)\\S*@");
 
     private static final Pattern IN_QUERY =
             Pattern.compile("(?i)([?&;][\\w.-]*" + NAME + "=)[^&\\s]*?(?=[&\\s]|;[\\w.-]+=|[)'][,.:]?(?:[\\s?]|$)|$)");

@@ -61,6 +61,22 @@ class GreetingApplication implements WebSocketMessageBrokerConfigurer {
     public void registerStompEndpoints(StompEndpointRegistry endpoints) {
         endpoints.addEndpoint("/ws");
         endpoints.addEndpoint("/sockjs").withSockJS();
+        endpoints.addEndpoint("/polling").withSockJS().setWebSocketEnabled(false);
+        endpoints
+                .addEndpoint("/members")
+                .addInterceptors(new HttpSessionHandshakeInterceptor() {
+                    @Override
+                    public boolean beforeHandshake(
+                            ServerHttpRequest request,
+                            ServerHttpResponse response,
+                            WebSocketHandler handler,
+                            Map<String, Object> attributes) {
+                        response.setStatusCode(HttpStatus.FOUND);
+                        response.getHeaders().set("Location", "/login;jsessionid=hunter2");
+                        return false;
+                    }
+                })
+                .withSockJS();
         endpoints.addEndpoint("/guarded").addInterceptors(new HttpSessionHandshakeInterceptor() {
             @Override
             public boolean beforeHandshake(

@@ -10,6 +10,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
@@ -64,6 +66,19 @@ class SpringTest implements TopicContract {
     @Test
     void theWebSocketBehindSockJsIsFound() {
         assertThat(ask(at("/sockjs"), "/app/greet", "you")).isEqualTo("Hello, you");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/sockjs/", "/sockjs/websocket", "/sockjs/123/k2v0_abc/websocket"})
+    void soItIsFromThePathsThatABrowserShows(String path) {
+        assertThat(ask(at(path), "/app/greet", "you")).isEqualTo("Hello, you");
+    }
+
+    @Test
+    void aSockJsEndpointThatOpensNoWebSocketSaysWhy() {
+        at("/members").run("send", "/topic/x", "x").assertFailed(6, "redirects to /login, probably", "--http-header");
+        at("/polling").run("send", "/topic/x", "x").assertFailed(7, "WebSocket turned off");
+        at("/polling/123/abc/websocket").run("send", "/topic/x", "x").assertFailed(7, "WebSocket turned off");
     }
 
     @Test

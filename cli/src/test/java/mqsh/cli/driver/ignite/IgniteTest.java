@@ -5,8 +5,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.net.BindException;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import mqsh.cli.contract.TopicContract;
+import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.IgniteCluster;
 import mqsh.cli.testing.Outcome;
@@ -40,6 +44,25 @@ class IgniteTest implements TopicContract {
         List<Object> heard = Collections.synchronizedList(new ArrayList<>());
         node.message().localListen(topic, (sender, payload) -> heard.add(payload));
         return heard;
+    }
+
+    @Test
+    void aRangeOfPortsIsSearched() throws Exception {
+        int port = BrokerUrl.parse(CLUSTER.url()).host().port();
+        try (Socket notListening = new Socket()) {
+            // The range is the server's port and a neighbour that this test holds.
+            int first = port - 1;
+            try {
+                notListening.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), first));
+            } catch (BindException taken) {
+                first = port;
+                notListening.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port + 1));
+            }
+            String url = CLUSTER.url().replaceFirst("//[^?]*", "//127.0.0.1:" + first + ".." + (first + 1));
+
+            assertThat(mqsh().on(url).withInput("doctor\nnodes").ok("run", "-").out())
+                    .contains(port + " is open", "server");
+        }
     }
 
     @Test
