@@ -101,7 +101,7 @@ public final class FieldReader {
             if (Arrays.equals(in.array(), start, start + length, wanted, 0, wanted.length)) {
                 return value();
             }
-            skipValue(type());
+            passValue();
         }
         return null;
     }
@@ -129,6 +129,12 @@ public final class FieldReader {
                 leave(outerLimit);
             }
         }
+    }
+
+    /** Passes over a value and its type, without looking inside an array or a table. */
+    void passValue() {
+        FieldType type = type();
+        skipValue(type == FieldType.ARRAY || type == FieldType.TABLE ? FieldType.BYTES : type);
     }
 
     FieldType type() {

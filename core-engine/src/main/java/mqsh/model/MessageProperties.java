@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * decoded on demand. Changing one property leaves the bytes of the others as they were.
  */
 public final class MessageProperties {
-    public static final MessageProperties NONE = new MessageProperties(new byte[2]);
+    public static final MessageProperties NONE = decode(new byte[2]);
 
     private static final int PERSISTENT_MODE = 2;
 
     private final byte[] encoded;
     private final boolean persistent;
 
-    private MessageProperties(byte[] encoded) {
+    private MessageProperties(byte[] encoded, boolean checksHeaders) {
         this.encoded = encoded;
         FieldReader in = new FieldReader(encoded);
         int flags = in.uint16();
@@ -30,7 +30,7 @@ public final class MessageProperties {
             }
             switch (property) {
                 case DELIVERY_MODE -> deliveryMode = in.octet();
-                case HEADERS -> in.skipValue(FieldType.TABLE);
+                case HEADERS -> in.skipValue(checksHeaders ? FieldType.TABLE : FieldType.BYTES);
                 default -> skip(in, property);
             }
         }
@@ -42,7 +42,12 @@ public final class MessageProperties {
 
     /** Checks the bytes and takes them over. */
     public static MessageProperties decode(byte[] encoded) {
-        return new MessageProperties(encoded);
+        return new MessageProperties(encoded, true);
+    }
+
+    /** For a message that a broker has accepted already. Headers that cannot be read fail only where they are needed. */
+    public static MessageProperties decodeLeniently(byte[] encoded) {
+        return new MessageProperties(encoded, false);
     }
 
     /** From a table with the names of {@link Property#label()}; other names are ignored. */
@@ -127,7 +132,7 @@ public final class MessageProperties {
         while (in.position() < end) {
             int start = in.position();
             boolean other = !Arrays.equals(in.bytes(in.octet()), wanted);
-            in.skipValue(in.type());
+            in.passValue();
             if (other) {
                 out.bytes(encoded, start, in.position());
             } else if (unwritten != null) {
@@ -138,7 +143,7 @@ public final class MessageProperties {
         if (unwritten != null) {
             out.shortBytes(wanted).value(unwritten);
         }
-        return decode(out.endLength(table)
+        return decodeLeniently(out.endLength(table)
                 .bytes(encoded, in.position(), encoded.length)
                 .toBytes());
     }

@@ -101,6 +101,7 @@ final class CommandTree {
             collectDriverOptions(result);
         }
         CommandSpec chosen = result.commandSpec();
+        options.timeout = result.matchedOptionValue("--timeout", null);
         if (help) {
             return HelpPages.of(chosen);
         }

@@ -121,6 +121,10 @@ public final class GlobalOptions {
 
     DriverOptions driverOptions = DriverOptions.NONE;
 
+    /** The command's own {@code --timeout}, if the user gave one. */
+    @Nullable
+    Duration timeout;
+
     private @Nullable GlobalOptions typed;
 
     /** Options that choose a broker by URL or by context name, and nothing else. */

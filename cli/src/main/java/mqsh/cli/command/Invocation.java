@@ -2,8 +2,10 @@ package mqsh.cli.command;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Duration;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.DriverOptions;
+import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Console;
@@ -39,7 +41,10 @@ public final class Invocation {
     }
 
     void run() {
-        try {
+        Duration timeout = options.timeout;
+        Duration connecting = requireNonNullElse(options.connectTimeout, Duration.ZERO);
+        try (ResponseTimeout limit =
+                timeout == null ? null : ResponseTimeout.of(timeout.compareTo(connecting) < 0 ? connecting : timeout)) {
             action.run(this);
         } catch (Failure failure) {
             flushDespite(failure);

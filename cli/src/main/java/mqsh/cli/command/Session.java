@@ -131,7 +131,7 @@ public record Session(
         }
     }
 
-    private static Failure asFailure(Throwable thrown) {
+    public static Failure asFailure(Throwable thrown) {
         if (thrown instanceof Failure failure) {
             return failure;
         }

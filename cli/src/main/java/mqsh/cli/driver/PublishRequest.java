@@ -9,23 +9,34 @@ import mqsh.cli.support.Cancellation;
  *
  * @param confirmTimeout how long the broker may go without confirming anything
  * @param create a queue that does not exist is to be created
- * @param guarded the messages come from a queue or a dump, so the driver must see that resending them neither drops
- *     nor multiplies any
  * @param force the user overrides the safety rules
  * @param notices takes what the user should know, for standard error
  */
 public record PublishRequest(
         Duration confirmTimeout,
         boolean create,
-        boolean guarded,
+        Purpose purpose,
         boolean force,
         DriverOptions options,
         Cancellation cancellation,
         Consumer<String> notices) {
     public static final Duration DEFAULT_CONFIRM_TIMEOUT = Duration.ofSeconds(30);
 
+    public enum Purpose {
+        NEW,
+        /** The messages come from a queue or a dump. */
+        RESEND,
+        /** They go back to the tail of the queue that they came from. */
+        RENEW
+    }
+
+    /** Whether the driver must see that resending the messages neither drops nor multiplies any. */
+    public boolean guarded() {
+        return purpose != Purpose.NEW;
+    }
+
     /** For new messages to a destination that exists, with the usual time-out. */
     public static PublishRequest plain(DriverOptions options, Cancellation cancellation, Consumer<String> notices) {
-        return new PublishRequest(DEFAULT_CONFIRM_TIMEOUT, false, false, false, options, cancellation, notices);
+        return new PublishRequest(DEFAULT_CONFIRM_TIMEOUT, false, Purpose.NEW, false, options, cancellation, notices);
     }
 }

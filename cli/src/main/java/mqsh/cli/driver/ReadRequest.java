@@ -26,6 +26,8 @@ public record ReadRequest(
     public enum Mode {
         /** Every message that is read will be acknowledged. */
         TAKE,
+        /** As {@link #TAKE_MATCHING}, but a skip is the exception, as for a dead letter without an origin. */
+        TAKE_MOST,
         /** Some will be acknowledged, and the rest skipped. */
         TAKE_MATCHING,
         /** None will be acknowledged. */
@@ -41,11 +43,16 @@ public record ReadRequest(
         }
 
         public boolean takes() {
-            return this == TAKE || this == TAKE_MATCHING;
+            return this != BROWSE && this != BROWSE_MATCHING;
+        }
+
+        /** Whether putting messages back is part of a run that goes well. */
+        public boolean looks() {
+            return this != TAKE && this != TAKE_MOST;
         }
 
         public boolean filtered() {
-            return this == TAKE_MATCHING || this == BROWSE_MATCHING;
+            return this != TAKE && this != BROWSE;
         }
     }
 

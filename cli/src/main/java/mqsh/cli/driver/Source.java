@@ -2,6 +2,8 @@ package mqsh.cli.driver;
 
 import java.time.Duration;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
+import mqsh.cli.support.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -46,6 +48,24 @@ public interface Source extends AutoCloseable {
      */
     default boolean stop() {
         return false;
+    }
+
+    /**
+     * Just before closing: stops, and shows every message that is held and has not been handed out, so that one which
+     * would not survive being put back can be saved.
+     */
+    default void recall(Consumer<Delivery> each) {
+        if (stop()) {
+            for (Deadline silence = Deadline.after(Duration.ofSeconds(2)); !silence.passed(); ) {
+                Delivery delivery = next(Duration.ofMillis(10));
+                if (delivery != null) {
+                    each.accept(delivery);
+                    silence = Deadline.after(Duration.ofSeconds(2));
+                } else if (exhausted()) {
+                    return;
+                }
+            }
+        }
     }
 
     /** False where acknowledging leaves the message in place, as in a stream. */

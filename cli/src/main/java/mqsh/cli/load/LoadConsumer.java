@@ -11,6 +11,8 @@ import mqsh.cli.support.Failure;
 final class LoadConsumer implements Runnable {
     private static final Duration WAIT = Duration.ofMillis(10);
 
+    private static final int FETCH_AHEAD = 8_192;
+
     private final Source source;
     private final Plan plan;
     private final Tally tally;
@@ -28,6 +30,7 @@ final class LoadConsumer implements Runnable {
 
     @Override
     public void run() {
+        source.fetchAhead(FETCH_AHEAD);
         while (tally.consuming) {
             Delivery delivery = source.next(WAIT);
             if (delivery == null) {

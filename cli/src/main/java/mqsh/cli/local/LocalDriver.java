@@ -13,6 +13,7 @@ public final class LocalDriver implements Driver {
         LocalBroker local = new LocalBroker(environment);
         return AmqpDriver.embedded(
                 "local",
+                target,
                 () -> {
                     LocalFolder.State state = local.ensureRunning();
                     return target.at(local.url(state, "amqp"), local.url(state, "http"));

@@ -22,6 +22,7 @@ public final class MemoryDriver implements Driver {
         }
         return AmqpDriver.embedded(
                 "mem:",
+                target,
                 () -> target.at(
                         BrokerUrl.parse(started().amqpUrl()),
                         BrokerUrl.parse(started().apiUrl())),

@@ -22,17 +22,22 @@ public final class Output {
 
     private static final byte[] LINE_FEED = {'\n'};
 
-    private final OutputStream unbuffered;
+    private final Outlet outlet;
     private final OutputStream out;
     private final boolean terminal;
     private final boolean coloured;
     private final OutputFormat format;
     private final Notices notices;
+    private long position;
 
     public Output(Console console, Environment environment, OutputFormat format, Notices notices) {
-        this.unbuffered = console.out();
-        this.out = new BufferedOutputStream(console.out(), BUFFER_BYTES);
-        this.terminal = console.outIsTerminal();
+        this(Outlet.ofConsole(console.out()), console.outIsTerminal(), environment, format, notices);
+    }
+
+    Output(Outlet outlet, boolean terminal, Environment environment, OutputFormat format, Notices notices) {
+        this.outlet = outlet;
+        this.out = new BufferedOutputStream(outlet, BUFFER_BYTES);
+        this.terminal = terminal;
         this.coloured = terminal
                 && environment.variables().getOrDefault("NO_COLOR", "").isEmpty()
                 && !"dumb".equals(environment.variables().get("TERM"));
@@ -42,6 +47,15 @@ public final class Output {
 
     public OutputFormat format() {
         return format;
+    }
+
+    public Outlet outlet() {
+        return outlet;
+    }
+
+    /** How many bytes have been printed, flushed or not. */
+    public long position() {
+        return position;
     }
 
     public boolean isJson() {
@@ -130,6 +144,7 @@ public final class Output {
     public void write(byte[] bytes) {
         try {
             out.write(bytes);
+            position += bytes.length;
         } catch (IOException e) {
             throw unwritable(e);
         }
@@ -145,12 +160,12 @@ public final class Output {
 
     /** For a command that has nothing to write for now: ends it if its reader, such as {@code head}, has left. */
     public void requireReader() {
-        if (PipeProbe.readerLeft(unbuffered)) {
+        if (outlet.readerLeft()) {
             throw Failure.silent(ExitCode.OUTPUT_CLOSED.status());
         }
     }
 
-    private static Failure unwritable(IOException e) {
+    static Failure unwritable(IOException e) {
         String reason = Failure.reason(e);
         return reason.contains("Broken pipe")
                 ? Failure.silent(ExitCode.OUTPUT_CLOSED.status())

@@ -2,9 +2,6 @@ package mqsh.cli.output;
 
 import java.io.File;
 import java.io.FileDescriptor;
-import java.io.FileOutputStream;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.lang.reflect.Method;
 
 /**
@@ -17,15 +14,15 @@ final class PipeProbe {
 
     private PipeProbe() {}
 
-    static boolean readerLeft(OutputStream out) {
-        if (!(out instanceof FileOutputStream file) || File.separatorChar != '/') {
+    static boolean readerLeft(FileDescriptor out) {
+        if (File.separatorChar != '/') {
             return false;
         }
         try {
             Method poll = Class.forName("sun.nio.ch.Net")
                     .getDeclaredMethod("poll", FileDescriptor.class, int.class, long.class);
-            return poll.trySetAccessible() && ((int) poll.invoke(null, file.getFD(), 0, 0L) & (POLLERR | POLLHUP)) != 0;
-        } catch (ReflectiveOperationException | IOException e) {
+            return poll.trySetAccessible() && ((int) poll.invoke(null, out, 0, 0L) & (POLLERR | POLLHUP)) != 0;
+        } catch (ReflectiveOperationException e) {
             return false;
         }
     }

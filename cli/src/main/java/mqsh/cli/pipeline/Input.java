@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
@@ -50,13 +51,23 @@ public final class Input implements AutoCloseable {
      * @param text whether to drop a byte order mark and convert UTF-16; never for bodies
      */
     public static Input open(String file, boolean text, Console console, Environment environment) {
+        return open(file, text, console, environment, UnaryOperator.identity());
+    }
+
+    /** @param layer goes between the file and its reading */
+    static Input open(
+            String file, boolean text, Console console, Environment environment, UnaryOperator<InputStream> layer) {
         if (file.equals("-")) {
             return new Input(
-                    "standard input", 0, console.data("Name a file, or give the body as an argument"), text, false);
+                    "standard input",
+                    0,
+                    layer.apply(console.data("Name a file, or give the body as an argument")),
+                    text,
+                    false);
         }
         Path path = environment.resolve(Path.of(file));
         try {
-            return new Input(file, Files.size(path), Files.newInputStream(path), text, true);
+            return new Input(file, Files.size(path), layer.apply(Files.newInputStream(path)), text, true);
         } catch (IOException e) {
             throw Failure.unreadable(file, e);
         }

@@ -1,44 +1,159 @@
 package mqsh.cli.pipeline;
 
-import java.util.ArrayList;
-import java.util.List;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.output.MessagePrinter;
+import mqsh.cli.output.Outlet;
 import mqsh.cli.output.Output;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Failure;
 
-/** Standard output. A message is safe once it has been flushed. */
+/** Standard output or a file. A message that is being taken is safe once it is synced, or has left the pipe. */
 public final class PrintSink extends Sink {
     private static final int BATCH_MESSAGES = 256;
     private static final int BATCH_BYTES = 64 * 1024;
+    private static final int SYNC_MESSAGES = 4_096;
+
+    /** A reader such as {@code head} swallows all that is in the pipe, so at first only one message is. */
+    private static final int ONE_AT_A_TIME = 1_000;
+
+    /** A reader that neither reads nor leaves for so long is a parent that waits for the exit. */
+    private static final Duration IDLE_READER = Duration.ofSeconds(5);
+
+    private static final Duration AFTER_CANCEL = Duration.ofSeconds(1);
+
+    private record Printed(Delivery delivery, long end) {}
 
     private final Output out;
     private final MessagePrinter printer;
-    private final List<Delivery> unflushed = new ArrayList<>();
-    private long bytes;
+    private final Cancellation cancellation;
+    private final ArrayDeque<Printed> pending = new ArrayDeque<>();
+    private Outlet.Kind kind = Outlet.Kind.OTHER;
+    private Runnable whileWaiting = () -> {};
+    private long printed;
+    private int unwritten;
+    private long writtenUpTo;
+    private long consumed;
+    private long activeNanos;
+    private boolean readerIsIdle;
 
-    public PrintSink(Output out, MessagePrinter printer) {
+    public PrintSink(Output out, MessagePrinter printer, Cancellation cancellation) {
         this.out = out;
         this.printer = printer;
+        this.cancellation = cancellation;
+    }
+
+    @Override
+    protected void begin(boolean takes, Runnable keepUp) {
+        kind = takes ? out.outlet().kind() : Outlet.Kind.OTHER;
+        whileWaiting = keepUp;
+        if (kind == Outlet.Kind.PIPE) {
+            out.outlet().whileFull(this::waitOn);
+        }
     }
 
     @Override
     protected void accept(Delivery delivery) {
-        printer.print(delivery);
-        unflushed.add(delivery);
-        bytes += delivery.message().body().length;
-        if (unflushed.size() >= BATCH_MESSAGES || bytes >= BATCH_BYTES) {
+        activeNanos = pending.isEmpty() || readerIsIdle ? System.nanoTime() : activeNanos;
+        try {
+            printer.print(delivery);
+        } catch (Failure failure) {
+            // What was printed before is out, and would otherwise be delivered twice.
+            try {
+                finish();
+            } catch (Failure second) {
+                failure.addSuppressed(second);
+            }
+            throw failure;
+        }
+        pending.add(new Printed(delivery, out.position()));
+        printed++;
+        if (kind == Outlet.Kind.PIPE ? printed <= ONE_AT_A_TIME : pending.size() >= SYNC_MESSAGES) {
             flush();
+        } else if (++unwritten >= BATCH_MESSAGES || out.position() - writtenUpTo >= BATCH_BYTES) {
+            write();
+        }
+    }
+
+    private void write() {
+        try {
+            out.flush();
+        } finally {
+            if (kind == Outlet.Kind.PIPE) {
+                collect();
+            }
+        }
+        unwritten = 0;
+        writtenUpTo = out.position();
+        if (kind == Outlet.Kind.OTHER) {
+            safeUpTo(writtenUpTo);
         }
     }
 
     @Override
     protected void flush() {
-        out.flush();
-        for (Delivery delivery : unflushed) {
-            safe(delivery);
+        write();
+        if (kind == Outlet.Kind.FILE && !pending.isEmpty()) {
+            out.outlet().sync();
+            safeUpTo(writtenUpTo);
+        } else if (!readerIsIdle) {
+            awaitReader();
         }
-        unflushed.clear();
-        bytes = 0;
+    }
+
+    @Override
+    protected void finish() {
+        flush();
+        awaitReader();
+        if (!pending.isEmpty()) {
+            out.requireReader();
+            safeUpTo(writtenUpTo);
+        }
+    }
+
+    /** Until all has been read, or the reader is idle. */
+    private void awaitReader() {
+        while (!pending.isEmpty()) {
+            boolean left = !out.outlet().awaitConsumed(writtenUpTo, Outlet.READER_CHECK)
+                    && out.outlet().readerLeft();
+            collect();
+            if (pending.isEmpty()) {
+                return;
+            }
+            if (left) {
+                out.requireReader();
+            }
+            waitOn();
+            if (System.nanoTime() - activeNanos >= IDLE_READER.toNanos()) {
+                readerIsIdle = true;
+                return;
+            }
+        }
+    }
+
+    private void waitOn() {
+        collect();
+        whileWaiting.run();
+        if (cancellation.isCancelled() && System.nanoTime() - activeNanos >= AFTER_CANCEL.toNanos()) {
+            throw Failure.interrupted().and("What the reader of the output had not read was not taken");
+        }
+    }
+
+    private void collect() {
+        long now = out.outlet().consumed();
+        if (now > consumed) {
+            consumed = now;
+            activeNanos = System.nanoTime();
+            readerIsIdle = false;
+        }
+        safeUpTo(consumed);
+    }
+
+    private void safeUpTo(long position) {
+        while (!pending.isEmpty() && pending.element().end() <= position) {
+            safe(pending.remove().delivery());
+        }
     }
 
     @Override

@@ -10,7 +10,12 @@ import mqsh.cli.driver.Source;
 import mqsh.cli.output.Progress;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +37,9 @@ public final class Pump {
     /** Messages closer together than this are a backlog that is still flowing. */
     private static final long FLOWING_NANOS = 500_000_000;
 
+    /** What is safe elsewhere is acknowledged this soon, however steadily messages flow. */
+    private static final long FLUSH_INTERVAL_NANOS = 500_000_000;
+
     private final Sink sink;
     private final Limits limits;
     private final Cancellation cancellation;
@@ -43,7 +51,9 @@ public final class Pump {
     private long lastPassedNanos;
     private long passed;
     private boolean sinkFailed;
-    private boolean acknowledgementsInDoubt;
+    private long flushedNanos;
+    private long doneBeforeRun;
+    private long removalsInDoubt;
 
     public Pump(Sink sink, Limits limits, Cancellation cancellation) {
         this.sink = sink;
@@ -98,15 +108,18 @@ public final class Pump {
             startNanos = System.nanoTime();
             lastPassedNanos = startNanos;
         }
+        flushedNanos = System.nanoTime();
+        doneBeforeRun = sink.done();
+        sink.begin(acknowledging && source.removes(), () -> keepUp(source));
         try (Closing closing = () -> close(source)) {
             try {
                 Ending ending = pump(source);
-                flush(source);
+                finish(source);
                 return ending;
             } catch (Failure failure) {
                 // The outcome of what the sink was given must be known before the source's failure is reported.
                 if (!sinkFailed) {
-                    flush(source);
+                    finish(source);
                 }
                 throw failure;
             } finally {
@@ -118,9 +131,20 @@ public final class Pump {
         }
     }
 
-    /** Whether the source may still hold messages that the sink has made safe. */
-    public boolean acknowledgementsInDoubt() {
-        return acknowledgementsInDoubt;
+    /**
+     * Adds to a failure of {@link #run} what is in doubt, if the source may still hold messages that the sink has made
+     * safe. A lost connection is then exit 8.
+     */
+    public Failure withDoubts(Failure failure) {
+        if (removalsInDoubt == 0) {
+            return failure;
+        }
+        Failure told = failure.spoken()
+                .and("Of the " + sink.done() + ", " + (sink.done() - removalsInDoubt) + " are surely gone; the other "
+                        + removalsInDoubt + " may still be in the source, so a retry may duplicate them");
+        return told.is(ExitCode.UNREACHABLE)
+                ? new Failure(ExitCode.IN_DOUBT, told.getMessage(), told.getCause())
+                : told;
     }
 
     private interface Closing extends AutoCloseable {
@@ -132,7 +156,9 @@ public final class Pump {
         try {
             source.close();
         } catch (Failure failure) {
-            acknowledgementsInDoubt = acknowledging && sink.done() > 0;
+            removalsInDoubt = acknowledging && source.removes()
+                    ? Math.max(0, sink.done() - doneBeforeRun - source.confirmedRemovals())
+                    : 0;
             throw failure;
         }
     }
@@ -150,18 +176,35 @@ public final class Pump {
                 if (wait.equals(Cancellation.SLICE)) {
                     sink.idle();
                 }
-            } else if (!offer(delivery, source)) {
+            } else if (!offerIfReadable(delivery, source)) {
                 return Ending.CANCELLED;
+            } else if (System.nanoTime() - flushedNanos >= FLUSH_INTERVAL_NANOS) {
+                flush(source);
             }
             wait = delivery == null ? Cancellation.SLICE : GAP;
             if (ending == null && passed < limits.count()) {
                 ending = interruption();
-                if (ending != null && !(source.stop() && sink.isQuick() && pacer == null)) {
+                if (ending != null && !(acknowledging && sink.isQuick() && pacer == null && source.stop())) {
                     return ending;
                 }
             }
         }
         return Ending.COUNT_REACHED;
+    }
+
+    private boolean offerIfReadable(Delivery delivery, Source source) {
+        try {
+            return offer(delivery, source);
+        } catch (InvalidValueException e) {
+            sinkFailed = false;
+            Message message = delivery.message();
+            String id = message.properties().text(Property.MESSAGE_ID);
+            throw Failure.unsupported(
+                    "the message " + (id == null ? "" : "'" + id + "' ") + "with routing key '" + message.routingKey()
+                            + "' and " + Words.count(message.body().length, "byte")
+                            + " of body was left, because its headers cannot be read: "
+                            + e.getMessage() + ". To set it aside unread, use move");
+        }
     }
 
     /** Returns false if cancelled while waiting for the message's turn. */
@@ -195,9 +238,27 @@ public final class Pump {
     }
 
     private void flush(Source source) {
+        long before = sink.done();
         sinkFailed = true;
         sink.flush();
         sinkFailed = false;
+        acknowledge(source);
+        source.flush();
+        flushedNanos = System.nanoTime();
+        // Waiting for a slow sink is not waiting for messages.
+        lastPassedNanos = sink.done() > before ? flushedNanos : lastPassedNanos;
+    }
+
+    private void finish(Source source) {
+        sinkFailed = true;
+        sink.finish();
+        sinkFailed = false;
+        acknowledge(source);
+        source.flush();
+    }
+
+    /** While the sink waits, what it has made safe is acknowledged, and the source may call a halt. */
+    private void keepUp(Source source) {
         acknowledge(source);
         source.flush();
     }
@@ -206,6 +267,8 @@ public final class Pump {
         for (Delivery safe = sink.nextSafe(); safe != null; safe = sink.nextSafe()) {
             if (acknowledging) {
                 source.acknowledge(safe);
+            } else {
+                source.skip(safe);
             }
         }
     }

@@ -10,11 +10,24 @@ public abstract class Sink {
     private final ArrayDeque<Delivery> safe = new ArrayDeque<>();
     private long done;
 
+    /**
+     * Called before each run.
+     *
+     * @param takes whether a message that is reported safe is then removed from a broker
+     * @param whileWaiting to be run now and then during a long wait; it may throw
+     */
+    protected void begin(boolean takes, Runnable whileWaiting) {}
+
     /** May buffer. */
     protected abstract void accept(Delivery delivery);
 
-    /** Returns when all that was accepted is safe. */
+    /** Returns when all that was accepted is safe, or waits in a pipe whose reader has not started. */
     protected abstract void flush();
+
+    /** Nothing more is coming. Returns when all that was accepted is safe. */
+    protected void finish() {
+        flush();
+    }
 
     /** Called now and then while no messages come. */
     protected void idle() {}

@@ -1,6 +1,9 @@
 package mqsh.cli.support;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -18,6 +21,14 @@ public final class PrivateFiles {
             Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(temporary);
+        }
+    }
+
+    /** Until its folder is synced, a crash can lose a new file, however well its bytes were synced. */
+    public static void syncFolderOf(Path file) throws IOException {
+        try (FileChannel folder =
+                FileChannel.open(requireNonNull(file.toAbsolutePath().getParent()))) {
+            folder.force(true);
         }
     }
 }

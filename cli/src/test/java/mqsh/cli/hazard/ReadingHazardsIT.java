@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import mqsh.cli.driver.ReadRequest;
@@ -22,6 +23,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** The ways that reading a queue can lose or disturb messages, on the real RabbitMQ. */
 class ReadingHazardsIT extends OnRabbitMq {
     private static final String QUORUM = "x-queue-type=quorum";
+
+    private String quorumQueueThatAllowsLooks(String... more) {
+        List<String> arguments = new ArrayList<>(List.of(more));
+        arguments.add(QUORUM);
+        if (series().equals("4.0")) {
+            arguments.add("x-delivery-limit=-1");
+        }
+        return queueWith(arguments.toArray(String[]::new));
+    }
 
     private String autoDeleteQueue() {
         return client(channel ->
@@ -81,9 +91,15 @@ class ReadingHazardsIT extends OnRabbitMq {
                 .isFalse();
     }
 
+    /** Before 4.3 every look counts. From then on, only under a limit of 0 does one that is cut short destroy anything. */
+    private int limitThatForbidsLooks(int before43) {
+        return series().equals("4.3") ? 0 : before43;
+    }
+
     @Test
-    void noLookIsAllowedAtAQuorumQueueWithADeliveryLimit() {
-        String queue = fill(queueWith(QUORUM, "x-delivery-limit=2"), 3);
+    void noLookIsAllowedWhereItCouldDestroyAMessage() {
+        int limit = limitThatForbidsLooks(2);
+        String queue = fill(queueWith(QUORUM, "x-delivery-limit=" + limit), 3);
         String other = newQueue();
 
         for (String look : List.of(
@@ -94,9 +110,9 @@ class ReadingHazardsIT extends OnRabbitMq {
                 "subscribe Q --where true",
                 "move Q " + other + " --where true",
                 "dead-letters list Q",
-                "dead-letters retry Q",
+                "dead-letters retry Q --reason rejected",
                 "dead-letters retry Q --dry-run")) {
-            mqsh().run(look.replace("Q", queue).split(" ")).assertFailed(6, "delivery limit of 2", "--force");
+            mqsh().run(look.replace("Q", queue).split(" ")).assertFailed(6, "delivery limit of " + limit, "--force");
         }
         withoutApi().run("peek", queue).assertFailed(6, "cannot tell what kind", "refused the login");
 
@@ -108,11 +124,11 @@ class ReadingHazardsIT extends OnRabbitMq {
     void aPolicyThatWasJustSetCountsAndTheLowerLimitWins() {
         String byPolicy = queueWith(QUORUM, "x-delivery-limit=10");
         String byOperator = queueWith(QUORUM);
-        policy("policies", byPolicy, "{\"delivery-limit\":2}");
-        policy("operator-policies", byOperator, "{\"delivery-limit\":3}");
+        policy("policies", byPolicy, "{\"delivery-limit\":" + limitThatForbidsLooks(2) + "}");
+        policy("operator-policies", byOperator, "{\"delivery-limit\":" + limitThatForbidsLooks(3) + "}");
 
-        mqsh().run("peek", byPolicy).assertFailed(6, "delivery limit of 2");
-        mqsh().run("peek", byOperator).assertFailed(6, "delivery limit of 3");
+        mqsh().run("peek", byPolicy).assertFailed(6, "delivery limit of " + limitThatForbidsLooks(2));
+        mqsh().run("peek", byOperator).assertFailed(6, "delivery limit of " + limitThatForbidsLooks(3));
     }
 
     @Test
@@ -129,7 +145,7 @@ class ReadingHazardsIT extends OnRabbitMq {
 
     @Test
     void looksAtAQuorumQueueKeepItsOrder() {
-        String queue = fill(queueWith(QUORUM), 100);
+        String queue = fill(quorumQueueThatAllowsLooks(), 100);
 
         for (int look = 0; look < 3; look++) {
             assertThat(mqsh().ok("peek", queue, "--count", "40").lines()).isEqualTo(numbers(1, 40));
@@ -143,7 +159,8 @@ class ReadingHazardsIT extends OnRabbitMq {
 
     @Test
     void noLookIsAllowedAtADropHeadQuorumQueue() {
-        mqsh().run("peek", fill(queueWith(QUORUM, "x-max-length=5"), 5)).assertFailed(6, "length limit");
+        mqsh().run("peek", fill(quorumQueueThatAllowsLooks("x-max-length=5"), 5))
+                .assertFailed(6, "length limit");
     }
 
     @Test
@@ -160,7 +177,7 @@ class ReadingHazardsIT extends OnRabbitMq {
     @Test
     void aSingleActiveConsumerIsNeitherStarvedNorAnObstacle() throws Exception {
         String classic = fill(queueWith("x-single-active-consumer=true"), 4);
-        String quorum = fill(queueWith(QUORUM, "x-single-active-consumer=true"), 4);
+        String quorum = fill(quorumQueueThatAllowsLooks("x-single-active-consumer=true"), 4);
         try (Connection application = connect()) {
             Channel channel = application.createChannel();
             channel.basicQos(1);
@@ -192,21 +209,21 @@ class ReadingHazardsIT extends OnRabbitMq {
     }
 
     @Test
-    void aStalledOutputAcknowledgesNothing() throws Exception {
+    void aStalledOutputHoldsOneMessageAndAcknowledgesNothing() throws Exception {
         String queue = queueOf(200);
         CountDownLatch stalled = new CountDownLatch(1);
         CountDownLatch release = new CountDownLatch(1);
         try (Cli.Running subscriber = mqsh().withOutput(out -> Streams.stalling(out, stalled, release))
                 .start("subscribe", queue, "--count", "200")) {
             stalled.await();
-            awaitReady(queue, 0);
+            awaitReady(queue, 199);
             int held = mqsh().ok("queue", "show", queue, "-o", "json")
                     .json()
                     .path("messages_unacknowledged")
                     .asInt();
             release.countDown();
 
-            assertThat(held).isEqualTo(200);
+            assertThat(held).isEqualTo(1);
             assertThat(subscriber.finish().assertOk().lines()).isEqualTo(numbers(1, 200));
         }
     }

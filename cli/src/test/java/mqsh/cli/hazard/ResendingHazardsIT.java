@@ -224,7 +224,7 @@ class ResendingHazardsIT extends OnRabbitMq {
                             "amqp://127.0.0.1:" + relay.port() + "/" + vhost,
                             "--to-api",
                             api.url())
-                    .assertFailed(8, "may have arrived", "still in");
+                    .assertFailed(8, "may have arrived", "No others were removed");
         }
         try (Relay relay = new Relay(rabbit.amqpPort(), 300_000)) {
             mqsh().on("amqp://127.0.0.1:" + relay.port() + "/" + vhost)

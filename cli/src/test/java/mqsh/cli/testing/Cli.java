@@ -212,8 +212,17 @@ public record Cli(
             }
         }
 
-        public Outcome interrupt() {
+        public boolean hasEnded() {
+            return status.isDone();
+        }
+
+        /** Ctrl-C, without waiting for the end. */
+        public void cancel() {
             cancellation.cancel();
+        }
+
+        public Outcome interrupt() {
+            cancel();
             return finish();
         }
 

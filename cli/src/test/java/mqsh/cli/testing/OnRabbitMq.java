@@ -21,9 +21,13 @@ public abstract class OnRabbitMq implements AmqpBrokerUnderTest {
     protected String vhost;
     protected Path home;
 
+    protected String series() {
+        return "4.3";
+    }
+
     @BeforeAll
     void createVhost(@TempDir Path folder) {
-        rabbit = RabbitMq.node();
+        rabbit = RabbitMq.node(series());
         api = rabbit.api();
         vhost = api.createVhost();
         home = folder;

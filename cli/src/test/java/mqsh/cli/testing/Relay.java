@@ -7,18 +7,31 @@ import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** A TCP relay on loopback in front of a test's broker, which cuts its connections after so many bytes. */
+/** A TCP relay on loopback in front of a test's broker, which cuts or freezes its connections after so many bytes. */
 public final class Relay implements AutoCloseable {
     private final ServerSocket server = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final AtomicLong budget;
+    private final CountDownLatch closed = new CountDownLatch(1);
+    private final boolean freezes;
 
     /** Both directions count. Afterwards it relays new connections without limit. */
     public Relay(int targetPort, long bytesUntilCut) throws IOException {
-        budget = new AtomicLong(bytesUntilCut);
+        this(targetPort, bytesUntilCut, false);
+    }
+
+    /** As a broker that hangs: old and new connections stay open, and nothing passes. */
+    public static Relay freezing(int targetPort, long bytesUntilFrozen) throws IOException {
+        return new Relay(targetPort, bytesUntilFrozen, true);
+    }
+
+    private Relay(int targetPort, long bytesUntilFault, boolean freezes) throws IOException {
+        this.freezes = freezes;
+        budget = new AtomicLong(bytesUntilFault);
         inBackground(() -> {
             while (true) {
                 Socket client = server.accept();
@@ -41,13 +54,16 @@ public final class Relay implements AutoCloseable {
         }
     }
 
-    private Void copy(Socket from, Socket to) throws IOException {
+    private Void copy(Socket from, Socket to) throws IOException, InterruptedException {
         try (from;
                 to) {
             to.setTcpNoDelay(true);
             byte[] buffer = new byte[8192];
             for (int count; (count = from.getInputStream().read(buffer)) >= 0; ) {
                 if (budget.addAndGet(-count) < 0) {
+                    if (freezes) {
+                        closed.await();
+                    }
                     cut();
                 }
                 to.getOutputStream().write(buffer, 0, count);
@@ -66,6 +82,7 @@ public final class Relay implements AutoCloseable {
     @Override
     public void close() throws IOException {
         server.close();
+        closed.countDown();
         cut();
     }
 }

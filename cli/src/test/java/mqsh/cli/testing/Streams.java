@@ -33,4 +33,21 @@ public final class Streams {
             }
         };
     }
+
+    /** As a disk that is full after so many bytes. */
+    public static OutputStream fullAfter(OutputStream target, long room) {
+        return new FilterOutputStream(target) {
+            private long left = room;
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) throws IOException {
+                int fitting = (int) Math.min(left, length);
+                target.write(bytes, offset, fitting);
+                left -= fitting;
+                if (fitting < length) {
+                    throw new IOException("No space left on device");
+                }
+            }
+        };
+    }
 }

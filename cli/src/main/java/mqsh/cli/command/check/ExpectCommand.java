@@ -1,5 +1,7 @@
 package mqsh.cli.command.check;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +20,9 @@ import mqsh.cli.driver.Source;
 import mqsh.cli.output.Console;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.ScanToEnd;
 import mqsh.cli.pipeline.Sink;
+import mqsh.cli.pipeline.Where;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -92,18 +96,27 @@ public final class ExpectCommand implements Action.Writes {
         }
         long wanted = none || (exactly && count != null && count == 0) ? 0 : Selection.count(count, 1);
         // One too many is all it takes to fail.
-        long limit = none || exactly ? wanted + 1 : wanted;
+        boolean provesAbsence = none || exactly;
+        long limit = provesAbsence ? wanted + 1 : wanted;
         Sink sink = printing.sink(invocation);
-        Misses misses = new Misses(selection.filter(invocation));
+        Where where = selection.filter(invocation);
+        Misses misses = new Misses(where);
         Pump pump = new Pump(sink, Limits.count(limit), invocation.cancellation()).filtered(misses);
-        Source source = selection.read(invocation, from, true, ReadRequest.Span.PULL, limit);
+        Source source = selection.read(
+                invocation, from, true, provesAbsence ? ReadRequest.Span.WATCH : ReadRequest.Span.PULL, limit);
+        RivalWatch rivals =
+                provesAbsence && !selection.force() && invocation.broker().holdsMessages(from)
+                        ? watchAlone(source, from)
+                        : null;
         if (given.command().isEmpty() && !from.holdsMessages()) {
             invocation
                     .notices()
                     .info("Listening to " + from + " on " + invocation.broker().name() + ".");
         }
         try (Child command = start(given.command(), source, invocation)) {
-            pump.run(new Window(source, () -> timeLeft(command)));
+            ScanToEnd scan = ScanToEnd.after(
+                    () -> timeLeft(command), rivals == null ? source : rivals, from, invocation.broker());
+            pump.run(scan);
             int status = command == null ? 0 : command.await(invocation.cancellation());
             invocation.cancellation().throwIfCancelled();
             String problem = status == 0
@@ -113,8 +126,39 @@ public final class ExpectCommand implements Action.Writes {
                 misses.show(invocation.notices());
                 throw new Failure(ExitCode.CHECK_FAILED, problem).and(misses.summary());
             }
+            if (provesAbsence && where != null && where.errors() > 0) {
+                throw new Failure(
+                        ExitCode.CHECK_FAILED,
+                        "cannot tell whether " + Words.messages(where.errors()) + " from " + from
+                                + " would match, because --where failed: " + where.firstError());
+            }
+            if (rivals != null && (rivals.doubt() != null || scan.isUnproven())) {
+                throw unknowable(
+                        from,
+                        requireNonNullElse(rivals.doubt(), "the broker does not say whether more messages wait there"));
+            }
         }
         invocation.notices().info("As expected: " + Words.messages(wanted) + " from " + from + ".");
+    }
+
+    private static RivalWatch watchAlone(Source source, Destination from) {
+        try {
+            RivalWatch watch = new RivalWatch(source);
+            String doubt = watch.doubt();
+            if (doubt != null) {
+                throw unknowable(from, doubt);
+            }
+            return watch;
+        } catch (Failure failure) {
+            source.close();
+            throw failure;
+        }
+    }
+
+    private static Failure unknowable(Destination from, String why) {
+        return Failure.refused("mqsh cannot know that nothing else reached " + from + ": " + why)
+                .and(
+                        "Watch its exchange with -e, or a topic or a queue of the test's own; or add --force to judge by what mqsh sees");
     }
 
     /** Its output goes to standard error, so that standard output holds only messages. */

@@ -40,5 +40,10 @@ record Census(Optional<QueueAdmin.Depth> depth) {
         if (held > 0) {
             notices.warn("the result lacks " + Words.messages(held) + " that consumers hold unacknowledged");
         }
+        long parked = depth.map(QueueAdmin.Depth::parked).orElse(0L);
+        if (parked > 0) {
+            notices.warn("the result lacks " + Words.messages(parked)
+                    + " that the broker keeps back for a delayed retry or as dead letters");
+        }
     }
 }

@@ -1,7 +1,6 @@
 package mqsh.cli.command.message;
 
-import static java.util.Objects.requireNonNullElse;
-
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -49,7 +48,8 @@ final class DeadLetterSelection {
     /** Pumps the dead letters that the options select and that also pass {@code further}. */
     Pump pump(Invocation invocation, Sink sink, Predicate<Delivery> further) {
         DeadLettering deaths = capability(invocation);
-        Predicate<Delivery> where = requireNonNullElse(selection.filter(invocation), delivery -> true);
+        Predicate<Delivery> where =
+                Objects.<Predicate<Delivery>>requireNonNullElse(selection.filter(invocation), delivery -> true);
         Predicate<Delivery> forReason = delivery -> {
             String actual = deaths.deathOf(delivery.message())
                     .map(DeadLettering.Death::reason)
@@ -62,10 +62,10 @@ final class DeadLetterSelection {
     }
 
     Source read(Invocation invocation, boolean takes) {
+        boolean selects = reason != null || selection.isFiltered();
+        ReadRequest.Mode mode = takes && !selects ? ReadRequest.Mode.TAKE_MOST : ReadRequest.Mode.of(takes, true);
         return Selection.read(
-                invocation.broker(),
-                selection.request(
-                        invocation, queue, ReadRequest.Mode.of(takes, true), ReadRequest.Span.BACKLOG, limit()));
+                invocation.broker(), selection.request(invocation, queue, mode, ReadRequest.Span.BACKLOG, limit()));
     }
 
     /** A mistyped reason would otherwise look like a queue with nothing to do. */

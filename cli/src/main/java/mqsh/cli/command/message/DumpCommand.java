@@ -1,17 +1,25 @@
 package mqsh.cli.command.message;
 
+import java.nio.file.Path;
 import java.util.Set;
+import java.util.function.Predicate;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.output.DumpFile;
 import mqsh.cli.output.MessagePrinter;
+import mqsh.cli.output.Output;
+import mqsh.cli.output.Progress;
+import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.PrintSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.Sink;
+import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -23,10 +31,21 @@ import picocli.CommandLine.Parameters;
         name = "dump",
         description =
                 "Write a queue's messages as JSON Lines that replay restores exactly. They stay in the queue, unless --take is given.",
-        footer = {"mqsh dump orders > orders.jsonl", "mqsh dump orders --take | gzip > orders.jsonl.gz"})
+        footer = {
+            "mqsh dump orders orders.jsonl",
+            "mqsh dump orders orders.jsonl.gz --take",
+            "mqsh dump orders | jq .headers"
+        })
 public final class DumpCommand implements Action {
-    @Parameters(paramLabel = "QUEUE", description = "The queue to write out.")
+    @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue to write out.")
     private Destination from;
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "FILE",
+            description = "Where to write them; packed if it ends in .gz (default: standard output).")
+    private String file = "-";
 
     @Option(names = "--take", description = "Remove each message once it is written out.")
     private boolean take;
@@ -53,16 +72,55 @@ public final class DumpCommand implements Action {
     @Override
     public void run(Invocation invocation) {
         long wanted = Selection.count(count, ReadRequest.UNLIMITED);
-        Sink sink = new PrintSink(invocation.out(), MessagePrinter.json(invocation.out()));
-        Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
-                .taking(take)
-                .filtered(selection.filter(invocation))
-                .showing(Printing.progress(invocation));
+        Predicate<Delivery> filter = selection.filter(invocation);
+        Path path = file.equals("-") ? null : invocation.environment().resolve(Path.of(file));
         Census census = Census.of(invocation.broker(), from);
-        Source source = selection.read(invocation, from, take, ReadRequest.Span.BACKLOG, wanted);
-        String verb = take ? "Dumped and removed" : "Dumped";
-        Printing.run(pump, take ? Selection.removing(source, from, "Leave out --take") : source, sink, verb);
-        invocation.notices().info(verb + " " + Words.messages(sink.done()) + " from " + from + ".");
+        if (!selection.force()) {
+            confirm(invocation, path);
+        }
+        try (DumpFile target = path == null ? null : new DumpFile(path)) {
+            Source source = selection.read(invocation, from, take, ReadRequest.Span.BACKLOG, wanted);
+            Output out =
+                    begin(invocation, target, take ? Selection.removing(source, from, "Leave out --take") : source);
+            Sink sink = new PrintSink(out, MessagePrinter.json(out), invocation.cancellation());
+            Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
+                    .taking(take)
+                    .filtered(filter)
+                    .showing(new Progress(invocation.notices(), !out.isTerminal()));
+            String verb = take ? "Dumped and removed" : "Dumped";
+            Printing.run(pump, source, sink, verb);
+            String sentence = verb + " " + Words.messages(sink.done()) + " from " + from;
+            if (target == null) {
+                invocation.notices().info(sentence + ".");
+            } else {
+                invocation
+                        .out()
+                        .result(Result.of(sentence + " to " + file + ".")
+                                .with("dumped", sink.done())
+                                .with("removed", take)
+                                .with("file", file));
+            }
+        }
         census.warnOfHeld(invocation.notices());
+    }
+
+    private void confirm(Invocation invocation, @Nullable Path path) {
+        if (path != null && DumpFile.holdsData(path)) {
+            invocation.confirm(file + " exists, and is not empty", "Overwrite");
+        } else if (path == null && take && invocation.out().isTerminal()) {
+            invocation.confirm(
+                    "this removes the messages of " + from
+                            + " and keeps them only on the screen; to save them, name a FILE",
+                    "Do");
+        }
+    }
+
+    private static Output begin(Invocation invocation, @Nullable DumpFile target, Source source) {
+        try {
+            return target == null ? invocation.out() : target.begin(invocation.environment(), invocation.notices());
+        } catch (Failure failure) {
+            source.close();
+            throw failure;
+        }
     }
 }

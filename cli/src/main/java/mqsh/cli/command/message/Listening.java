@@ -69,7 +69,9 @@ final class Listening {
                     pump, source, () -> open.apply(pump.remaining()), invocation.notices(), invocation.cancellation());
         } catch (Failure failure) {
             // A reader that has seen enough, such as head, is how a stream normally ends.
-            throw failure.is(ExitCode.OUTPUT_CLOSED) ? Failure.silent(ExitCode.DONE.status()) : failure;
+            throw failure.is(ExitCode.OUTPUT_CLOSED)
+                    ? Failure.silent(ExitCode.DONE.status())
+                    : pump.withDoubts(failure.and(sink.done() == 0 ? "" : verb + " " + Words.messages(sink.done())));
         }
         if (ending == Pump.Ending.TIMED_OUT && (count != null || sink.done() == 0)) {
             throw tooFew(sink.done(), wanted, from, " in time");

@@ -25,7 +25,7 @@ public final class Printing {
     }
 
     public PrintSink sink(Invocation invocation) {
-        return new PrintSink(invocation.out(), printer(invocation));
+        return new PrintSink(invocation.out(), printer(invocation), invocation.cancellation());
     }
 
     /** A bar, unless the terminal is busy showing the messages. */
@@ -42,7 +42,7 @@ public final class Printing {
             }
             return ending;
         } catch (Failure failure) {
-            throw failure.and(sink.done() == 0 ? "" : verb + " " + Words.messages(sink.done()));
+            throw pump.withDoubts(failure.and(sink.done() == 0 ? "" : verb + " " + Words.messages(sink.done())));
         }
     }
 }

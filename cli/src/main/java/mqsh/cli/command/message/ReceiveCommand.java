@@ -10,6 +10,7 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.ScanToEnd;
 import mqsh.cli.pipeline.Sink;
 import mqsh.cli.support.Durations;
 import org.jspecify.annotations.Nullable;
@@ -62,13 +63,20 @@ public final class ReceiveCommand implements Action.Writes {
     public void run(Invocation invocation) {
         long wanted = Selection.count(count, all, 1);
         Sink sink = printing.sink(invocation);
-        Pump pump = new Pump(sink, all ? Limits.NONE : Limits.waitingFor(wanted, timeout), invocation.cancellation())
+        // A search goes through all that is waiting, however long that takes.
+        boolean searches = !all && selection.isFiltered();
+        Limits limits = all || searches ? Limits.count(wanted) : Limits.waitingFor(wanted, timeout);
+        Pump pump = new Pump(sink, limits, invocation.cancellation())
                 .filtered(selection.filter(invocation))
                 .showing(Printing.progress(invocation));
         Source source =
                 selection.read(invocation, from, true, all ? ReadRequest.Span.BACKLOG : ReadRequest.Span.PULL, wanted);
-        Pump.Ending ending = Printing.run(pump, source, sink, "Took");
-        if (ending == Pump.Ending.TIMED_OUT) {
+        Printing.run(
+                pump,
+                searches ? ScanToEnd.after(() -> timeout, source, from, invocation.broker()) : source,
+                sink,
+                "Took");
+        if (!all && sink.done() < wanted) {
             throw Listening.tooFew(sink.done(), wanted, from, " within " + Durations.format(timeout));
         }
     }

@@ -1,21 +1,18 @@
 package mqsh.cli.command.message;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.Session;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.format.MessageJson;
-import mqsh.cli.pipeline.Input;
+import mqsh.cli.pipeline.DumpSource;
 import mqsh.cli.pipeline.Limits;
-import mqsh.cli.pipeline.LineSource;
 import mqsh.cli.pipeline.Pacer;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
@@ -36,7 +33,10 @@ import picocli.CommandLine.Parameters;
             "mqsh replay recording.jsonl --original-route --original-timing"
         })
 public final class ReplayCommand implements Action.Writes {
-    @Parameters(index = "0", paramLabel = "FILE", description = "What dump or -o json wrote; - for standard input.")
+    @Parameters(
+            index = "0",
+            paramLabel = "FILE",
+            description = "What dump or -o json wrote, packed with gzip or not; - for standard input.")
     private String file;
 
     @Parameters(
@@ -88,33 +88,34 @@ public final class ReplayCommand implements Action.Writes {
         Limits limits = Limits.count(Selection.count(count, ReadRequest.UNLIMITED));
         Predicate<Delivery> filter = selection.filter(invocation);
         Broker broker = invocation.broker();
-        try (Input input = Input.open(file, true, invocation.console(), invocation.environment());
-                PublishSink sink = resending.sink(
-                        invocation,
-                        broker,
-                        selection.force(),
-                        delivery -> destinationOf(delivery, given),
-                        UnaryOperator.identity())) {
+        try (PublishSink sink = resending.sink(
+                invocation,
+                broker,
+                selection.force(),
+                delivery -> destinationOf(delivery, given),
+                UnaryOperator.identity())) {
+            if (given != null) {
+                sink.expect(given, 0);
+            }
             Pump pump = new Pump(sink, limits, invocation.cancellation())
                     .filtered(filter)
                     .paced(originalTiming ? Pacer.originalTiming() : rate);
+            DumpSource dump = new DumpSource(file, fromLine, invocation.console(), invocation.environment());
             try {
-                resending.sending.run(
-                        invocation,
-                        pump,
-                        new LineSource(input, this::parse),
-                        () -> sink.account("Sent") + ". To resume: --from-line "
-                                + Math.max(fromLine, sink.tagSentInOrder() + 1));
-            } catch (Failure failure) {
-                throw sink.refusedTag() == 0 ? failure : failure.at(input.name() + ", line " + sink.refusedTag());
+                resending.sending.run(invocation, pump, dump, () -> sink.account("Sent"));
+            } catch (RuntimeException thrown) {
+                String saved = dump.saveUndelivered();
+                Failure failure = Session.asFailure(thrown)
+                        .and(saved)
+                        .and("To resume: --from-line " + Math.max(fromLine, sink.tagSentInOrder() + 1));
+                throw sink.refusedTag() == 0 ? failure : failure.at(dump.name() + ", line " + sink.refusedTag());
+            }
+            String saved = dump.saveUndelivered();
+            if (!saved.isEmpty()) {
+                invocation.notices().warn(saved);
             }
             invocation.out().result(Sending.result("Sent", sink, given == null ? "" : " to " + given, broker));
         }
-    }
-
-    private @Nullable Delivery parse(byte[] line, long number) {
-        boolean blank = (line.length == 0 || line[0] != '{') && new String(line, ISO_8859_1).isBlank();
-        return number < fromLine || blank ? null : MessageJson.read(line, number);
     }
 
     private Destination destinationOf(Delivery delivery, @Nullable Destination given) {

@@ -3,6 +3,7 @@ package mqsh.cli.command.message;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -13,6 +14,7 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Requesting;
+import mqsh.cli.driver.Source;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
@@ -85,7 +87,8 @@ public final class RequestCommand implements Action.Writes {
         String replyTo = properties.text(Property.REPLY_TO);
         String id = requireNonNullElse(
                 properties.text(Property.CORRELATION_ID), UUID.randomUUID().toString());
-        Predicate<Delivery> where = requireNonNullElse(selection.filter(invocation), delivery -> true);
+        Predicate<Delivery> where =
+                Objects.<Predicate<Delivery>>requireNonNullElse(selection.filter(invocation), delivery -> true);
         Sink sink = printing.sink(invocation);
         byte[] body = content.body(given.body(), false, invocation).render(1, null);
         Requesting.Replies replies = requesting(invocation)
@@ -103,9 +106,19 @@ public final class RequestCommand implements Action.Writes {
             replies.source().close();
             throw failure;
         }
+        // Others' answers may have to be looked past.
+        Source answers = Selection.guarded(
+                replies.source(),
+                selection.request(
+                        invocation,
+                        replyTo == null ? given.destination() : Destination.parse(replyTo),
+                        ReadRequest.Mode.TAKE_MATCHING,
+                        ReadRequest.Span.PULL,
+                        wanted),
+                invocation.broker());
         Pump pump = new Pump(sink, Limits.waitingFor(wanted, timeout), invocation.cancellation())
                 .filtered(where.and(answer -> !replies.correlated() || answers(answer, id, replyTo == null)));
-        if (Printing.run(pump, replies.source(), sink, "Received") == Pump.Ending.TIMED_OUT) {
+        if (Printing.run(pump, answers, sink, "Received") == Pump.Ending.TIMED_OUT) {
             throw new Failure(
                     ExitCode.TIMED_OUT,
                     (sink.done() == 0 ? "no answer" : "only " + sink.done() + " of " + wanted + " answers") + " from "

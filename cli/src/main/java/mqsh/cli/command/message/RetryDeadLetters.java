@@ -123,7 +123,7 @@ final class RetryDeadLetters implements Action {
                     invocation,
                     pump,
                     Selection.removing(deadLetters.read(invocation, true), deadLetters.queue, "Use copy"),
-                    () -> sink.account("Retried") + ". The rest are still in " + deadLetters.queue);
+                    () -> sink.account("Retried") + ". No others were removed from " + deadLetters.queue);
             return sink.done();
         }
     }

@@ -1,13 +1,13 @@
 package mqsh.cli.command.message;
 
-import java.util.function.Predicate;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
-import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
+import mqsh.cli.pipeline.AttemptBudget;
+import mqsh.cli.pipeline.ScanToEnd;
 import mqsh.cli.pipeline.Where;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ public final class Selection {
     }
 
     /** Null without {@code --where}. Make it before reading, so that a faulty expression touches nothing. */
-    public @Nullable Predicate<Delivery> filter(Invocation invocation) {
+    public @Nullable Where filter(Invocation invocation) {
         return where == null ? null : new Where(where, invocation.notices()::warn);
     }
 
@@ -61,8 +61,17 @@ public final class Selection {
             throw broker.cannot(
                     "leave in the queue what a filter turns down. Use --selector, or take them all and filter the output");
         }
-        return broker.require(Reading.class, "read messages; it can only send them")
-                .read(request);
+        Source source = guarded(
+                broker.require(Reading.class, "read messages; it can only send them")
+                        .read(request),
+                request,
+                broker);
+        return request.span() == ReadRequest.Span.BACKLOG ? ScanToEnd.ofBacklog(source, request) : source;
+    }
+
+    /** Every source that a driver opens passes through here, or it would never fetch more than one message. */
+    static Source guarded(Source source, ReadRequest request, Broker broker) {
+        return new AttemptBudget(source, request, broker);
     }
 
     /** For a command whose purpose is to remove what it reads. */

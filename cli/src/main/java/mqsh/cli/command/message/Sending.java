@@ -13,7 +13,6 @@ import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Pacer;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
-import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
@@ -50,7 +49,7 @@ public final class Sending {
                 new PublishRequest(
                         timeout,
                         create,
-                        guarded,
+                        guarded ? PublishRequest.Purpose.RESEND : PublishRequest.Purpose.NEW,
                         force,
                         invocation.driverOptions(),
                         invocation.cancellation(),
@@ -74,14 +73,7 @@ public final class Sending {
                 throw Failure.interrupted();
             }
         } catch (Failure failure) {
-            Failure told = failure.and(account.get());
-            if (!pump.acknowledgementsInDoubt()) {
-                throw told;
-            }
-            told = told.and("Some that have arrived may still be in the source too, so a retry may duplicate those");
-            throw told.is(ExitCode.UNREACHABLE)
-                    ? new Failure(ExitCode.IN_DOUBT, told.getMessage(), told.getCause())
-                    : told;
+            throw pump.withDoubts(failure.and(account.get()));
         }
     }
 

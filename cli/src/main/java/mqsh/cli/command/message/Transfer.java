@@ -100,7 +100,7 @@ abstract class Transfer implements Action {
                     invocation,
                     pump,
                     takes ? Selection.removing(source, from, "Use copy") : source,
-                    () -> sink.account(verb) + (takes ? ". The rest are still in " + from : ""));
+                    () -> sink.account(verb) + (takes ? ". No others were removed from " + from : ""));
             invocation
                     .out()
                     .result(Sending.result(

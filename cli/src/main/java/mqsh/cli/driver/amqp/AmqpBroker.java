@@ -59,10 +59,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     }
 
     ServerIdentity identity() {
-        return links.borrow(link -> new ServerIdentity(
-                link.serverProperty("product"),
-                link.serverProperty("version"),
-                link.serverProperty("platform").equals("mqsh")));
+        return links.borrow(Link::identity);
     }
 
     @Override
@@ -142,7 +139,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         try {
             return links.call(channel -> channel.queueDeclarePassive(queue));
         } catch (Failure failure) {
-            if (failure.getMessage().contains("configure access")) {
+            if (AmqpErrors.brokerSays(failure, "configure access")) {
                 throw failure.and(
                         "RabbitMQ 4.2.6 and 4.3.0 want that permission even to count a queue; later releases do not");
             }

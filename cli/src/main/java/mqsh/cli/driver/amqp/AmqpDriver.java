@@ -1,5 +1,7 @@
 package mqsh.cli.driver.amqp;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.util.Set;
 import java.util.function.Supplier;
 import mqsh.cli.driver.Broker;
@@ -21,7 +23,9 @@ public final class AmqpDriver implements Driver {
      *
      * @param locate starts it if need be and says where it is; asked before each new connection
      */
-    public static Broker embedded(String name, Supplier<Target> locate, Environment environment) {
+    public static Broker embedded(String url, Target target, Supplier<Target> locate, Environment environment) {
+        String vhost = requireNonNullElse(target.vhost(), "/");
+        String name = vhost.equals("/") ? url : url + " (virtual host '" + vhost + "')";
         return new AmqpBroker(name, () -> AmqpEndpoint.of(locate.get(), environment));
     }
 

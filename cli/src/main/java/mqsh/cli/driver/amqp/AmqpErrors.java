@@ -64,6 +64,12 @@ final class AmqpErrors {
         return null;
     }
 
+    /** For the refusals that RabbitMQ tells apart only by their wording. */
+    static boolean brokerSays(Throwable thrown, String words) {
+        Closing closing = closedByBroker(thrown);
+        return closing != null && closing.text().contains(words);
+    }
+
     private static String advice(String reason) {
         if (reason.startsWith("user_id property")) {
             return "Log in as that user, or leave the property out: --drop-user-id does so for messages that have it";

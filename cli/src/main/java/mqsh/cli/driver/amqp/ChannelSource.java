@@ -1,37 +1,65 @@
 package mqsh.cli.driver.amqp;
 
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Durations;
 import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
 
-/** What the ways of reading a queue share: a channel of their own, whose closing puts back all that was not acknowledged. */
+/** What the ways of reading a queue share: a channel of their own, and acknowledging and putting back on it. */
 abstract class ChannelSource implements Source {
     private static final int ACK_BATCH = 256;
+
+    /**
+     * A channel sends a quorum queue 32 commands at a time. It keeps the rest in no order, and forgets them when it
+     * closes.
+     */
+    private static final int COMMANDS_AT_ONCE = 16;
+
+    private static final Duration SETTLING = Duration.ofSeconds(3);
 
     final AmqpBroker broker;
     final Link link;
     final Channel channel;
+    final QueueProfile profile;
     final String queue;
     final ReadRequest request;
     final Inbox inbox;
-
+    final HeldTags held = new HeldTags();
     private final ArrayDeque<Long> unsent = new ArrayDeque<>();
     private long acknowledgedUpTo;
-    private boolean anyAcknowledged;
+    private long acknowledged;
+    private long acksSentBeforeAnswer;
     private long skipped;
+    private long handedOut;
+    private int fetchAhead = 1;
+    private int rivalsAtStart;
+    private boolean recalled;
 
-    ChannelSource(AmqpBroker broker, Link link, String queue, ReadRequest request) {
+    ChannelSource(AmqpBroker broker, Link link, QueueProfile profile, ReadRequest request) {
         this.broker = broker;
         this.link = link;
-        this.queue = queue;
+        this.profile = profile;
+        this.queue = profile.name();
         this.request = request;
         this.inbox =
                 new Inbox(request.from().holdsMessages() ? queue : null, request.span() == ReadRequest.Span.LISTEN);
         this.channel = link.newChannel();
+        this.rivalsAtStart = profile.consumersAtStart();
         link.frames().receive(channel.getChannelNumber(), inbox);
         channel.addShutdownListener(signal -> inbox.fail(() -> explain(link.failure(signal))));
     }
@@ -41,15 +69,75 @@ abstract class ChannelSource implements Source {
     }
 
     <T> T call(Link.Call<T> call) {
-        return inbox.whileUnbounded(() -> link.call(channel, call));
+        long sent = acknowledged - unsent.size();
+        T answer = inbox.whileUnbounded(() -> link.call(channel, call));
+        acksSentBeforeAnswer = sent;
+        return answer;
+    }
+
+    final AMQP.Queue.DeclareOk counts() {
+        try {
+            return call(open -> open.queueDeclarePassive(queue));
+        } catch (Failure failure) {
+            throw explain(failure);
+        }
+    }
+
+    /** The next delivery, which is held from now on. */
+    final @Nullable Delivery take(Duration wait) {
+        Delivery delivery = inbox.poll(wait);
+        if (delivery != null) {
+            handedOut++;
+            held.add(delivery.tag());
+        }
+        return delivery;
+    }
+
+    final long handedOut() {
+        return handedOut;
+    }
+
+    final long skipped() {
+        return skipped;
+    }
+
+    final int unsentAcks() {
+        return unsent.size();
+    }
+
+    final int fetchAhead() {
+        return fetchAhead;
+    }
+
+    /** How many more could be of use. A filter may need any number. */
+    final long stillWanted() {
+        return switch (request.mode()) {
+            case TAKE_MATCHING, BROWSE_MATCHING -> ReadRequest.UNLIMITED;
+            case BROWSE -> request.limit() - handedOut;
+            case TAKE, TAKE_MOST -> request.limit() - (handedOut - skipped);
+        };
+    }
+
+    /** How many more may be asked for, once all that was asked for has been handed out. */
+    final long room() {
+        if (skipped >= ReadRequest.MAX_HELD) {
+            throw request.heldTooMany();
+        }
+        return Math.min(fetchAhead - (held.size() - skipped), ReadRequest.MAX_HELD - held.size());
+    }
+
+    @Override
+    public void fetchAhead(int most) {
+        fetchAhead = most;
     }
 
     @Override
     public void acknowledge(Delivery delivery) {
+        held.remove(delivery.tag());
         unsent.add(delivery.tag());
-        anyAcknowledged = true;
+        acknowledged++;
         if (unsent.size() % ACK_BATCH == 0) {
-            flush();
+            sendDueAcks();
         }
     }
 
@@ -58,23 +146,25 @@ abstract class ChannelSource implements Source {
         skipped++;
     }
 
-    long skipped() {
-        return skipped;
-    }
-
-    int unsentAcks() {
-        return unsent.size();
-    }
-
     @Override
-    public void flush() {
+    public final void flush() {
+        sendDueAcks();
+        Duration timeout = profile.consumerTimeout();
+        if (!recalled && held.oldestAge().compareTo(timeout.multipliedBy(3).dividedBy(4)) > 0) {
+            throw Failure.refused(
+                    "mqsh has held a message of " + request.from() + " for most of the " + Durations.format(timeout)
+                            + " after which the broker counts it as failed, so it stopped and put it back");
+        }
+    }
+
+    void sendDueAcks() {
         sendAcks(Long.MAX_VALUE);
     }
 
     /** Sends up to {@code most}, and returns how many. One frame covers a run, as long as no earlier message was left out. */
     final long sendAcks(long most) {
         long count = Math.min(most, unsent.size());
-        if (count == 0 || !channel.isOpen()) {
+        if (count <= 0 || !channel.isOpen()) {
             return 0;
         }
         try {
@@ -97,9 +187,93 @@ abstract class ChannelSource implements Source {
         return count;
     }
 
-    /** Sends the last acknowledgements. */
+    @Override
+    public Attempts attempts() {
+        return profile.attempts();
+    }
+
+    @Override
+    public Wear wear(Delivery delivery) {
+        return DeliveryCounts.wear(delivery, profile.version());
+    }
+
+    @Override
+    public OptionalLong waiting() {
+        AMQP.Queue.DeclareOk counts = counts();
+        // A quorum queue whose leader is slow answers with noughts, which shows in its not counting this consumer.
+        boolean unanswered = counts.getConsumerCount() < ownConsumers() && counts.getMessageCount() == 0;
+        return OptionalLong.of(unanswered ? 1 : counts.getMessageCount());
+    }
+
+    @Override
+    public OptionalLong otherConsumers() {
+        sendDueAcks();
+        return OptionalLong.of(rivals(counts()));
+    }
+
+    final int rivals(AMQP.Queue.DeclareOk counts) {
+        return Math.max(0, counts.getConsumerCount() - ownConsumers());
+    }
+
+    /** How many of the consumers that the queue counts are this source. */
+    abstract int ownConsumers();
+
+    @Override
+    public long confirmedRemovals() {
+        return profile.isClassic() ? acksSentBeforeAnswer : 0;
+    }
+
+    /** Makes sure that no more will come, and takes what has. */
+    abstract void takeRest(Consumer<Delivery> each);
+
+    @Override
+    public final void recall(Consumer<Delivery> each) {
+        if (!recalled) {
+            recalled = true;
+            takeRest(each);
+        }
+    }
+
+    /** Sends the last acknowledgements, and returns what is held in the way that costs least. */
     void finish() {
-        flush();
+        recall(delivery -> {});
+        sendAcks(Long.MAX_VALUE);
+        if (profile.isClassic()) {
+            return;
+        }
+        List<Long> lots = held.lotEnds();
+        if (acknowledged > COMMANDS_AT_ONCE) {
+            awaitOwed(lots.size());
+        }
+        if (DeliveryCounts.nackIsFree(profile.version())) {
+            for (int i = 0; i < lots.size(); i++) {
+                long last = lots.get(i);
+                call(open -> {
+                    open.basicNack(last, true, true);
+                    return last;
+                });
+                if (i % COMMANDS_AT_ONCE == COMMANDS_AT_ONCE - 1) {
+                    awaitOwed(lots.size() - i - 1);
+                }
+            }
+            if (!lots.isEmpty()) {
+                awaitOwed(0);
+            }
+        }
+    }
+
+    /** Waits until the queue has dealt with all but so many lots. New rivals look the same, hence the time limit. */
+    private void awaitOwed(int lots) {
+        Deadline deadline = Deadline.after(SETTLING);
+        for (int counted = counts().getConsumerCount();
+                counted > rivalsAtStart + lots;
+                counted = counts().getConsumerCount()) {
+            if (deadline.passed()) {
+                rivalsAtStart = counted - lots;
+                return;
+            }
+            LockSupport.parkNanos(500_000);
+        }
     }
 
     void afterClosing() {}
@@ -114,14 +288,16 @@ abstract class ChannelSource implements Source {
     /** The broker answers the closing only after it has dealt with every acknowledgement before it. */
     @Override
     public void close() {
-        inbox.discard();
         try {
             finish();
+            inbox.discard();
             close(channel);
             afterClosing();
         } catch (Failure failure) {
-            if (anyAcknowledged) {
-                throw failure.and("The last messages may not have been removed, and would then be delivered again");
+            inbox.discard();
+            link.close();
+            if (acknowledged > 0) {
+                throw failure;
             }
         } finally {
             broker.links().release(link);

@@ -3,8 +3,12 @@ package mqsh.cli.driver.amqp;
 import com.rabbitmq.client.DefaultConsumer;
 import java.time.Duration;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.cli.driver.safety.Risk;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
@@ -13,37 +17,59 @@ import mqsh.model.FieldTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads as a consumer, without being sent more than it wants. The broker delivers at most the prefetch plus one
- * message for each acknowledgement, so the last acknowledgements wait until the consumer has been cancelled.
+ * Reads as a consumer, without being sent more than it wants. The broker delivers at most the prefetch plus one message
+ * for each acknowledgement, and a consumer's prefetch cannot be changed. So to fetch more or fewer, or past messages that
+ * are left, the consumer is replaced; each is a lot. It is cancelled only when nothing is on its way, since a quorum
+ * queue counts that as returned.
  */
 class ConsumeSource extends ChannelSource {
-    /** How long an empty queue must stay silent before a short backlog counts as read: others took the rest. */
-    private static final Duration SETTLE = Duration.ofMillis(500);
+    /** How long acknowledgements wait for a lot to fill. */
+    private static final Duration WITHHOLDING = Duration.ofMillis(200);
+
+    private static final Duration QUIET = Duration.ofMillis(100);
+    private static final Duration LOT_PATIENCE = Duration.ofSeconds(2);
+
+    /** Each further lot of a look is this fraction of what is held, which bounds the messages touched in vain. */
+    private static final int LOT_DIVISOR = 8;
 
     private final long backlog;
-    private final long target;
-    private final int maxPrefetch;
-    private @Nullable String consumerTag;
-    private long acksAllowed = Long.MAX_VALUE;
-    private long handedOut;
-    private boolean stopped;
-    private long activeNanos = System.nanoTime();
-    private @Nullable Deadline emptyUntil;
 
-    /** @param backlog the most messages to read, matching or not */
-    ConsumeSource(AmqpBroker broker, Link link, String queue, ReadRequest request, long backlog, int maxPrefetch) {
-        super(broker, link, queue, request);
+    private final int lastingPrefetch;
+    private @Nullable String consumerTag;
+    private long lotStart;
+    private int prefetch;
+
+    /** The most deliveries that the broker can have made on this channel. */
+    private long granted;
+
+    private long skippedBeforeLot;
+    private long heldBeforeLot;
+    private long provenRemovals;
+    private @Nullable Deadline withheldUntil;
+    private @Nullable Delivery last;
+    private boolean stopped;
+
+    /**
+     * @param backlog the most messages to read, matching or not
+     * @param lastingPrefetch see {@link ReadPlan#prefetch}
+     */
+    ConsumeSource(
+            AmqpBroker broker,
+            Link link,
+            QueueProfile profile,
+            ReadRequest request,
+            long backlog,
+            int lastingPrefetch) {
+        super(broker, link, profile, request);
         this.backlog = backlog;
-        this.target = request.mode().filtered() ? backlog : Math.min(backlog, request.limit());
-        this.maxPrefetch = maxPrefetch;
+
+        this.lastingPrefetch = lastingPrefetch;
     }
 
+    /** A look that finds its messages waiting begins with its first read, when it knows how many it may fetch. */
     ConsumeSource started() {
-        long remaining = target - inbox.received();
-        if (remaining > 0) {
-            int prefetch = (int) Math.min(remaining, maxPrefetch);
-            acksAllowed = remaining - prefetch;
-            consumerTag = consume(this, prefetch, FieldTable.EMPTY);
+        if (request.span() != ReadRequest.Span.BACKLOG) {
+            replenish(true);
         }
         return this;
     }
@@ -75,79 +101,196 @@ class ConsumeSource extends ChannelSource {
 
     @Override
     public @Nullable Delivery next(Duration wait) {
-        Delivery delivery = inbox.poll(exhausted() ? Duration.ZERO : wait);
-        if (delivery != null) {
-            handedOut++;
-            activeNanos = 0;
-            emptyUntil = null;
-        } else if (activeNanos == 0) {
-            activeNanos = System.nanoTime();
-        } else if (!exhausted() && System.nanoTime() - activeNanos >= Cancellation.SLICE.toNanos()) {
-            onSilence();
-            activeNanos = System.nanoTime();
+        if (!stopped && handedOut() >= granted) {
+            replenish(wait.compareTo(Cancellation.SLICE) >= 0);
         }
+        Delivery delivery = take(exhausted() ? Duration.ZERO : wait);
+        last = delivery == null ? last : delivery;
         return delivery;
     }
 
-    private void onSilence() {
-        if ((request.mode().takes() ? skipped() : handedOut) >= ReadRequest.MAX_HELD) {
-            throw request.heldTooMany();
+    /** The most messages to read in all. */
+    private long target() {
+        return handedOut() + Math.min(backlog - handedOut(), stillWanted());
+    }
+
+    /** All that the broker could send has been handed out. A small lot is worth its round trips only when idle. */
+    private void replenish(boolean idle) {
+        long remaining = target() - handedOut();
+        if (remaining <= 0) {
+            return;
         }
-        if (unsentAcks() > 0 && acksAllowed == 0) {
-            // The rest may be long in coming, and what has been written out should not wait for it.
-            cancel();
-            flush();
-            started();
+        long room = room();
+        if (consumerTag != null
+                && (lastingPrefetch != ReadPlan.BY_LOTS || (suits() && skipped() == skippedBeforeLot))) {
+            slide();
+        } else if (lastingPrefetch != ReadPlan.BY_LOTS) {
+            beginLot((int) Math.min(remaining, lastingPrefetch));
+        } else if (room > 0 && (idle || held.size() - skipped() <= fetchAhead() / 2)) {
+            beginLot((int) Math.min(remaining, room));
         }
-        if (request.span() == ReadRequest.Span.BACKLOG) {
-            if (call(open -> open.queueDeclarePassive(queue)).getMessageCount() > 0) {
-                emptyUntil = null;
-            } else if (emptyUntil == null) {
-                emptyUntil = Deadline.after(SETTLE);
-            } else if (emptyUntil.passed()) {
-                stop();
+    }
+
+    private void beginLot(int size) {
+        cancel();
+        sendAcks(Long.MAX_VALUE);
+        lotStart = inbox.received();
+        held.beginLot(lotStart + 1);
+        skippedBeforeLot = skipped();
+        heldBeforeLot = held.size() - skipped();
+        prefetch = size;
+        granted = lotStart + size;
+        FieldTable arguments = request.span() == ReadRequest.Span.WATCH
+                ? FieldTable.builder().put("x-priority", Integer.MAX_VALUE).build()
+                : FieldTable.EMPTY;
+        try {
+            consumerTag = consume(this, size, arguments);
+        } catch (Failure failure) {
+            throw explain(failure);
+        }
+    }
+
+    /** Whether the consumer can go on as it is. */
+    private boolean suits() {
+        return lastingPrefetch != ReadPlan.BY_LOTS || (prefetch <= fetchAhead() && prefetch * 2L > fetchAhead());
+    }
+
+    /** Sends the acknowledgements that bring no more than is wanted. Those of the lot before bring nothing. */
+    private void slide() {
+        long ofEarlierLot = sendAcks(heldBeforeLot);
+        heldBeforeLot -= ofEarlierLot;
+        granted += sendAcks(target() - granted);
+    }
+
+    @Override
+    void sendDueAcks() {
+        if (unsentAcks() == 0) {
+            return;
+        }
+        if (consumerTag != null && suits()) {
+            slide();
+        }
+        if (unsentAcks() > 0 && consumerTag != null && inbox.received() < granted) {
+            withheldUntil = withheldUntil == null ? Deadline.after(WITHHOLDING) : withheldUntil;
+            if (!withheldUntil.passed()) {
+                return;
             }
+            // The queue cannot fill the lot, and what is safe should not wait for it.
+            slide();
         }
-    }
-
-    @Override
-    public boolean exhausted() {
-        return handedOut >= target || (stopped && inbox.isEmpty());
-    }
-
-    /** A look is not cancelled but closed, which is what keeps a quorum queue's order. */
-    @Override
-    public boolean stop() {
-        stopped = true;
-        if (request.mode().takes()) {
-            cancel();
-        }
-        return request.mode() == ReadRequest.Mode.TAKE;
-    }
-
-    @Override
-    public void flush() {
-        acksAllowed -= sendAcks(acksAllowed);
-    }
-
-    @Override
-    void finish() {
+        withheldUntil = null;
         if (unsentAcks() > 0) {
             cancel();
-            flush();
+            sendAcks(Long.MAX_VALUE);
         }
     }
 
     private void cancel() {
         String tag = consumerTag;
-        consumerTag = null;
         if (tag != null) {
+            provenRemovals = provenByDeliveries();
+            consumerTag = null;
             call(open -> {
                 open.basicCancel(tag);
                 return tag;
             });
+            granted = inbox.received();
         }
-        acksAllowed = Long.MAX_VALUE;
+    }
+
+    /** Lets what the last acknowledgements have brought arrive first. */
+    private void cancelWhenQuiet() {
+        if (consumerTag != null && profile.isQuorum() && inbox.received() < granted) {
+            Deadline deadline = Deadline.after(LOT_PATIENCE);
+            long seen;
+            do {
+                seen = inbox.received();
+            } while (inbox.awaitReceived(granted, QUIET) > seen && inbox.received() < granted && !deadline.passed());
+        }
+        cancel();
+    }
+
+    @Override
+    public boolean exhausted() {
+        return handedOut() >= target() || (stopped && inbox.isEmpty());
+    }
+
+    @Override
+    public boolean stop() {
+        stopped = true;
+        cancelWhenQuiet();
+        return true;
+    }
+
+    @Override
+    void takeRest(Consumer<Delivery> each) {
+        stop();
+        drain(each);
+        if (profile.isQuorum() && DeliveryCounts.nackIsFree(profile.version())) {
+            holdRestOfReturned(size -> {
+                beginLot(size);
+                inbox.awaitReceived(granted, LOT_PATIENCE);
+                cancel();
+                return drain(each);
+            });
+        }
+    }
+
+    /** Returns the last of them. */
+    private @Nullable Delivery drain(Consumer<Delivery> each) {
+        Delivery newest = null;
+        for (Delivery delivery = take(Duration.ZERO); delivery != null; delivery = take(Duration.ZERO)) {
+            each.accept(delivery);
+            newest = delivery;
+            last = delivery;
+        }
+        return newest;
+    }
+
+    /**
+     * A quorum queue puts returned messages behind those that were returned earlier, so returning only some of those would
+     * rotate them. To keep the order, the rest of them are taken hold of first, a few at a time.
+     *
+     * @param holdLot takes hold of so many more, and gives the last of them
+     */
+    final void holdRestOfReturned(IntFunction<@Nullable Delivery> holdLot) {
+        // Beside other consumers the queue has no order to keep.
+        if (held.size() == 0 || profile.consumersAtStart() > 0 || !mayPrecedeReturned(last)) {
+            return;
+        }
+        long holding = held.size();
+        long most = Math.min(ReadRequest.MAX_HELD, holding + counts().getMessageCount());
+        for (Delivery newest = last; holding < most && mayPrecedeReturned(newest); ) {
+            int size = (int) Math.min(most - holding, Math.max(1, holding / LOT_DIVISOR));
+            newest = holdLot.apply(size);
+            holding += size;
+        }
+    }
+
+    /** Order counts for less than a worn message's last attempts. */
+    private boolean mayPrecedeReturned(@Nullable Delivery newest) {
+        return newest != null && newest.redelivered() && Risk.of(wear(newest), attempts()) == Risk.LOW;
+    }
+
+    @Override
+    int ownConsumers() {
+        int live = consumerTag == null ? 0 : 1;
+        return profile.isQuorum()
+                ? live
+                        + (int) held.lotEnds().stream()
+                                .filter(tag -> live == 0 || tag <= lotStart)
+                                .count()
+                : live;
+    }
+
+    @Override
+    public long confirmedRemovals() {
+        return Math.max(super.confirmedRemovals(), provenByDeliveries());
+    }
+
+    /** Each delivery beyond a consumer's prefetch shows that the queue has dealt with an acknowledgement. */
+    private long provenByDeliveries() {
+        return provenRemovals + (consumerTag == null ? 0 : Math.max(0, inbox.received() - lotStart - prefetch));
     }
 
     @Override

@@ -227,7 +227,8 @@ final class ContentFrames extends SocketFrameHandler {
                 if (size < 0 || size > MAX_BODY_BYTES) {
                     throw new IOException("it announced a message of " + size + " bytes");
                 }
-                properties = MessageProperties.decode(Arrays.copyOfRange(payload, PROPERTIES_OFFSET, payload.length));
+                properties = MessageProperties.decodeLeniently(
+                        Arrays.copyOfRange(payload, PROPERTIES_OFFSET, payload.length));
                 return size == 0;
             }
             if (payload.length > size - filled) {

@@ -20,6 +20,7 @@ import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HostOrder;
+import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
 import mqsh.cli.support.Daemons;
@@ -44,7 +45,8 @@ final class Dialer {
                 1,
                 Math.min(
                         Integer.MAX_VALUE / 2,
-                        endpoint.target().connectTimeout().toMillis()));
+                        ResponseTimeout.atMost(endpoint.target().connectTimeout())
+                                .toMillis()));
     }
 
     Link dial(HostOrder order) {

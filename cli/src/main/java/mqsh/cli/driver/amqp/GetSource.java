@@ -3,9 +3,10 @@ package mqsh.cli.driver.amqp;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.OptionalLong;
-import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Failure;
@@ -21,16 +22,17 @@ final class GetSource extends ChannelSource {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(25);
 
     private final long backlog;
+
     private int burst = 1;
     private long asked;
     private long emptyAnswersSeen;
-    private long handedOut;
+
     private boolean stopped;
     private Deadline nextPoll = Deadline.after(Duration.ZERO);
 
     /** @param backlog the most messages to read, matching or not */
-    GetSource(AmqpBroker broker, Link link, ReadRequest request, long backlog) {
-        super(broker, link, request.from().name(), request);
+    GetSource(AmqpBroker broker, Link link, QueueProfile profile, ReadRequest request, long backlog) {
+        super(broker, link, profile, request);
         this.backlog = backlog;
     }
 
@@ -38,13 +40,7 @@ final class GetSource extends ChannelSource {
     GetSource started() {
         try {
             ask(Math.min(1, backlog));
-            for (Deadline answer = Deadline.after(Dialer.RPC_TIMEOUT);
-                    awaitingAnswers();
-                    inbox.awaitAnswers(asked, Cancellation.SLICE)) {
-                if (answer.passed()) {
-                    throw link.failure(new TimeoutException());
-                }
-            }
+            awaitAllAnswers();
             return this;
         } catch (Failure failure) {
             inbox.discard();
@@ -68,9 +64,8 @@ final class GetSource extends ChannelSource {
                 inbox.awaitAnswers(asked, pause);
                 pause = Duration.ZERO;
             }
-            Delivery delivery = inbox.poll(pause);
+            Delivery delivery = take(pause);
             if (delivery != null) {
-                handedOut++;
                 return delivery;
             }
         } while (!deadline.passed());
@@ -80,27 +75,34 @@ final class GetSource extends ChannelSource {
     private void askForMore() {
         boolean wasEmpty = inbox.emptyAnswers() > emptyAnswersSeen;
         emptyAnswersSeen = inbox.emptyAnswers();
-        long wanted = request.limit() - (handedOut - skipped());
-        stopped |= wanted == 0 || handedOut == backlog || (wasEmpty && request.span() == ReadRequest.Span.BACKLOG);
+        long wanted = stillWanted();
+        stopped |= wanted == 0 || handedOut() == backlog || (wasEmpty && request.span() == ReadRequest.Span.BACKLOG);
         if (wasEmpty) {
+            burst = 0;
             nextPoll = Deadline.after(POLL_INTERVAL);
-            burst = 1;
         }
         if (stopped || !nextPoll.passed()) {
             return;
         }
-        long mayHold = ReadRequest.MAX_HELD - (request.mode().takes() ? skipped() : handedOut);
-        if (mayHold <= 0) {
-            throw request.heldTooMany();
+        burst = Math.max(1, Math.min(MAX_BURST, burst * 4));
+        sendDueAcks();
+        ask(Math.max(0, Math.min(Math.min(burst, room()), Math.min(wanted, backlog - handedOut()))));
+    }
+
+    private void awaitAllAnswers() {
+        Duration patience = ResponseTimeout.atMost(Dialer.RPC_TIMEOUT);
+        for (Deadline answer = Deadline.after(patience); awaitingAnswers(); ) {
+            if (answer.passed()) {
+                throw link.unanswered(patience);
+            }
+            inbox.awaitAllAnswers(asked, Cancellation.SLICE);
         }
-        // A filter that has looked past many messages will probably look past as many again.
-        ask(Math.min(Math.min(burst, Math.max(wanted, skipped())), Math.min(mayHold, backlog - handedOut)));
-        burst = Math.min(MAX_BURST, burst * 4);
     }
 
     private void ask(long count) {
         try {
             for (long i = 0; i < count; i++) {
+                held.beginLot(handedOut() + i + 1);
                 link.frames().get(channel.getChannelNumber(), queue);
             }
             link.frames().push();
@@ -124,7 +126,22 @@ final class GetSource extends ChannelSource {
     @Override
     public boolean stop() {
         stopped = true;
-        return request.mode().takes();
+        awaitAllAnswers();
+        return true;
+    }
+
+    @Override
+    void takeRest(Consumer<Delivery> each) {
+        stop();
+        for (Delivery delivery = take(Duration.ZERO); delivery != null; delivery = take(Duration.ZERO)) {
+            each.accept(delivery);
+        }
+    }
+
+    /** A quorum queue counts each get that it is still owed. */
+    @Override
+    int ownConsumers() {
+        return profile.isQuorum() ? held.size() : 0;
     }
 
     @Override

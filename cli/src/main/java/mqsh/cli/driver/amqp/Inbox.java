@@ -8,6 +8,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
@@ -17,12 +18,15 @@ import org.jspecify.annotations.Nullable;
  * so that memory stays bounded however large the messages are.
  */
 final class Inbox implements ContentFrames.Receiver {
-    private static final long MAX_BYTES = 16 * 1024 * 1024;
+    private static final long MAX_BYTES = 32 * 1024 * 1024;
+    private static final long TRICKLE_BYTES = 4 * 1024 * 1024;
+    private static final Duration STALL = Duration.ofSeconds(10);
 
     private final @Nullable String queue;
     private final boolean live;
     private final ArrayDeque<Delivery> deliveries = new ArrayDeque<>();
     private long bytes;
+    private long allowedBytes = MAX_BYTES;
     private long received;
     private long emptyAnswers;
     private boolean bounded = true;
@@ -37,14 +41,23 @@ final class Inbox implements ContentFrames.Receiver {
 
     @Override
     public synchronized void message(Message message, long tag, boolean redelivered) {
-        while (bounded && bytes > MAX_BYTES && !discarding) {
-            notifyAll();
-            pause(Cancellation.SLICE);
+        if (bytes > allowedBytes) {
+            awaitRoom();
         }
         if (!discarding) {
             deliveries.add(new Delivery(queue, message, redelivered, tag, live ? System.currentTimeMillis() : 0));
             bytes += size(message);
             received++;
+        }
+    }
+
+    /** RabbitMQ closes a socket that takes nothing for 30 s, so a long stall lets a little more in. */
+    private void awaitRoom() {
+        Deadline stall = Deadline.after(STALL);
+        while (bounded && bytes > allowedBytes && !discarding) {
+            notifyAll();
+            pause(Cancellation.SLICE);
+            allowedBytes = stall.passed() ? bytes + TRICKLE_BYTES : allowedBytes;
         }
     }
 
@@ -81,6 +94,32 @@ final class Inbox implements ContentFrames.Receiver {
             if (deliveries.isEmpty() && failure == null && received + emptyAnswers < asked) {
                 pause(wait);
             }
+            why = failure;
+        }
+        if (why != null) {
+            throw why.get();
+        }
+    }
+
+    /** Waits until so many deliveries have come in all, however large, and returns how many have. */
+    synchronized long awaitReceived(long count, Duration wait) {
+        setBounded(false);
+        for (Deadline deadline = Deadline.after(wait); received < count && failure == null && !deadline.passed(); ) {
+            pause(deadline.remaining());
+        }
+        setBounded(true);
+        return received;
+    }
+
+    /** Waits until so many gets have been answered in all, however large the messages. */
+    void awaitAllAnswers(long asked, Duration wait) {
+        Supplier<Failure> why;
+        synchronized (this) {
+            setBounded(false);
+            if (failure == null && received + emptyAnswers < asked) {
+                pause(wait);
+            }
+            setBounded(true);
             why = failure;
         }
         if (why != null) {
@@ -126,6 +165,8 @@ final class Inbox implements ContentFrames.Receiver {
         if (delivery != null) {
             if (bytes > MAX_BYTES) {
                 notifyAll();
+            } else {
+                allowedBytes = MAX_BYTES;
             }
             bytes -= size(delivery.message());
         }

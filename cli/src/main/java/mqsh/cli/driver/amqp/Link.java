@@ -6,14 +6,20 @@ import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.ShutdownSignalException;
 import com.rabbitmq.client.impl.AMQConnection;
 import java.io.IOException;
+import java.time.Duration;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeoutException;
+import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Timers;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, used by one thread at a time. It keeps its channels for declaring and publishing between commands. */
 final class Link {
-    private static final int CLOSE_MILLIS = 2_000;
+    private static final Duration CLOSING = Duration.ofSeconds(2);
 
     interface Call<T> {
         T on(Channel channel) throws IOException, TimeoutException;
@@ -45,6 +51,13 @@ final class Link {
         return String.valueOf(connection.getServerProperties().getOrDefault(name, ""));
     }
 
+    ServerIdentity identity() {
+        return new ServerIdentity(
+                serverProperty("product"),
+                serverProperty("version"),
+                serverProperty("platform").equals("mqsh"));
+    }
+
     /** Why the broker has stopped reading from this connection, if it has. */
     @Nullable
     String blockedBy() {
@@ -56,11 +69,7 @@ final class Link {
     }
 
     Channel newChannel() {
-        try {
-            return connection.createChannel();
-        } catch (IOException | ShutdownSignalException e) {
-            throw failure(e);
-        }
+        return answered(connection::createChannel);
     }
 
     /** Runs a declaration on a channel that is replaced whenever an error has closed it. */
@@ -72,13 +81,35 @@ final class Link {
     }
 
     <T> T call(Channel channel, Call<T> call) {
+        return answered(() -> call.on(channel));
+    }
+
+    private interface Question<T> {
+        T ask() throws IOException, TimeoutException;
+    }
+
+    /** The client's own time limit is fixed for a connection, so a command's shorter one cuts the connection. */
+    private <T> T answered(Question<T> question) {
+        Duration patience = ResponseTimeout.atMost(Dialer.RPC_TIMEOUT);
+        Deadline deadline = Deadline.after(patience);
+        Future<?> cutting = patience.equals(Dialer.RPC_TIMEOUT) ? null : Timers.after(patience, this::cut);
         try {
-            return call.on(channel);
+            return question.ask();
         } catch (IOException | TimeoutException | ShutdownSignalException e) {
-            throw failure(e);
+            throw deadline.passed() ? unanswered(patience) : failure(e);
         } catch (IllegalArgumentException e) {
             throw new Failure(ExitCode.USAGE, "a name or a key is too long: AMQP allows 255 bytes", e);
+        } finally {
+            if (cutting != null) {
+                cutting.cancel(false);
+            }
         }
+    }
+
+    Failure unanswered(Duration waited) {
+        ResponseTimeout.expired(waited);
+        cut();
+        return AmqpErrors.translate(new TimeoutException(), broker);
     }
 
     Confirms confirms() {
@@ -105,7 +136,7 @@ final class Link {
 
     void close() {
         if (isUsable()) {
-            connection.abort(CLOSE_MILLIS);
+            connection.abort((int) ResponseTimeout.atMost(CLOSING).toMillis());
         }
         frames.cut();
     }

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * the reader learns of it.
  */
 final class PrivateQueue extends ConsumeSource {
+    private static final int PREFETCH = 8_192;
     private static final long MAX_MESSAGES = 100_000;
     private static final long MAX_BYTES = 128 * 1024 * 1024;
     private static final Duration UPKEEP_INTERVAL = Duration.ofSeconds(2);
@@ -40,8 +41,9 @@ final class PrivateQueue extends ConsumeSource {
     private final @Nullable String overflow;
     private Deadline nextUpkeep = Deadline.after(UPKEEP_INTERVAL);
 
-    private PrivateQueue(AmqpBroker broker, Link link, Names names, ReadRequest request, Feed feed) {
-        super(broker, link, names.queue(), request, ReadRequest.UNLIMITED, QueueReading.PREFETCH);
+    private PrivateQueue(
+            AmqpBroker broker, Link link, QueueProfile profile, Names names, ReadRequest request, Feed feed) {
+        super(broker, link, profile, request, ReadRequest.UNLIMITED, PREFETCH);
         this.feed = feed;
         this.overflow = names.overflow();
     }
@@ -56,8 +58,11 @@ final class PrivateQueue extends ConsumeSource {
                 wanted.force(),
                 wanted.options(),
                 wanted.notices());
-        PrivateQueue queue =
-                broker.links().handOver(link -> new PrivateQueue(broker, link, declare(link), request, feed));
+        PrivateQueue queue = broker.links().handOver(link -> {
+            Names names = declare(link);
+            return new PrivateQueue(
+                    broker, link, QueueProfile.withoutLimits(broker, link, names.queue()), names, request, feed);
+        });
         try {
             feed.connect(queue);
             queue.started();
@@ -132,6 +137,12 @@ final class PrivateQueue extends ConsumeSource {
 
     @Override
     public void skip(Delivery delivery) {}
+
+    /** The originals went elsewhere. */
+    @Override
+    public boolean removes() {
+        return false;
+    }
 
     private void reportLoss() {
         boolean lost = overflow == null

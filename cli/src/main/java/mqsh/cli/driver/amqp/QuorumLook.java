@@ -1,6 +1,5 @@
 package mqsh.cli.driver.amqp;
 
-import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.DefaultConsumer;
 import java.time.Duration;
@@ -13,46 +12,29 @@ import mqsh.cli.support.Deadline;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A look at the head of a quorum queue that keeps its order. Such a queue puts returned messages behind those that were
- * returned earlier, so looking at only some of those would rotate them. Before it lets go, this look therefore takes hold
- * of the rest of them, a few at a time, and then returns each lot in turn.
+ * A look at the head of a quorum queue before RabbitMQ 4.3, where a nack sends a message to the back, and only closing a
+ * channel whose consumer is live keeps the order. Each further lot therefore has a channel of its own.
  */
 final class QuorumLook extends ConsumeSource {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
-    /** Each lot is this fraction of what is held, which bounds both the channels and the messages touched in vain. */
-    private static final int LOT_DIVISOR = 16;
-
     private final List<Channel> lots = new ArrayList<>();
-    private boolean lastWasReturnedBefore;
 
-    QuorumLook(AmqpBroker broker, Link link, ReadRequest request, long backlog) {
-        super(broker, link, request.from().name(), request, backlog, ReadRequest.MAX_HELD);
-    }
-
-    @Override
-    public @Nullable Delivery next(Duration wait) {
-        Delivery delivery = super.next(wait);
-        lastWasReturnedBefore = delivery == null ? lastWasReturnedBefore : delivery.redelivered();
-        return delivery;
+    QuorumLook(AmqpBroker broker, Link link, QueueProfile profile, ReadRequest request, long backlog) {
+        super(broker, link, profile, request, backlog, ReadRequest.MAX_HELD);
     }
 
     @Override
     void finish() {
-        for (long held = expected().orElse(0); lastWasReturnedBefore && held < ReadRequest.MAX_HELD; ) {
-            AMQP.Queue.DeclareOk counts = counts();
-            // Beside other consumers the queue has no order to keep.
-            if (counts.getMessageCount() == 0 || counts.getConsumerCount() > lots.size() + 1) {
-                return;
-            }
-            int size = (int) Math.min(counts.getMessageCount(), Math.max(1, held / LOT_DIVISOR));
-            lastWasReturnedBefore = hold(size);
-            held += size;
+        if (attempts().isLimited()) {
+            super.finish();
+        } else {
+            inbox.discard();
+            holdRestOfReturned(this::hold);
         }
     }
 
-    /** Returns whether the last of them, too, had been returned before. */
-    private boolean hold(int size) {
+    private @Nullable Delivery hold(int size) {
         Channel lot = link.newChannel();
         lots.add(lot);
         Inbox arriving = new Inbox(queue, false);
@@ -66,7 +48,7 @@ final class QuorumLook extends ConsumeSource {
             last = arriving.poll(PATIENCE);
         }
         arriving.discard();
-        return last != null && last.redelivered();
+        return last;
     }
 
     @Override
@@ -74,14 +56,11 @@ final class QuorumLook extends ConsumeSource {
         for (int i = 0; i < lots.size(); i++) {
             // The queue learns of a closed channel a moment later, and must learn of them in order.
             Deadline deadline = Deadline.after(PATIENCE);
-            while (counts().getConsumerCount() > lots.size() - i && !deadline.passed()) {
+            while (link.call(control -> control.queueDeclarePassive(queue)).getConsumerCount() > lots.size() - i
+                    && !deadline.passed()) {
                 LockSupport.parkNanos(1_000_000);
             }
             close(lots.get(i));
         }
-    }
-
-    private AMQP.Queue.DeclareOk counts() {
-        return link.call(control -> control.queueDeclarePassive(queue));
     }
 }

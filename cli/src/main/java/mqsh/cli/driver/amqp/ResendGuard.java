@@ -8,8 +8,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.safety.Arrival;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
@@ -29,6 +32,7 @@ final class ResendGuard {
     private final Inspector inspector;
     private final Map<String, Optional<Inspector.QueueFacts>> queues = new HashMap<>();
     private final Map<String, Room> rooms = new HashMap<>();
+    private final Set<String> keeping = new HashSet<>();
     private final Set<String> said = new HashSet<>();
     private @Nullable Router router;
     private boolean surveyed;
@@ -50,14 +54,17 @@ final class ResendGuard {
     /** Refuses before the first message, where it is plain that they will not all fit. */
     void expect(Route route, long messages) {
         if (route.isQueue() && !request.force()) {
+            requireKeeping(route.key());
             makeRoom(route.key(), messages, 0);
+            requireNotFull(route.key(), messages);
         }
     }
 
     Message admit(Route route, Message message) {
         Message safe = message.properties().has(Property.HEADERS) ? withoutHazards(route, message) : message;
         if (!request.force()) {
-            for (String queue : limitedQueues(route, safe)) {
+            for (String queue : queuesToCheck(route, safe)) {
+                requireKeeping(queue);
                 Room room = makeRoom(queue, 1, safe.body().length);
                 if (room != null) {
                     room.messages--;
@@ -69,7 +76,7 @@ final class ResendGuard {
     }
 
     private Message withoutHazards(Route route, Message message) {
-        MessageProperties properties = message.properties();
+        MessageProperties properties = DeliveryCounts.without(message.properties());
         for (String header : List.of(Envelope.CC, Envelope.BCC)) {
             if (properties.header(header) instanceof FieldValue.Array keys) {
                 say("the " + header + " header would route messages to those queues again, so it was renamed to "
@@ -77,7 +84,7 @@ final class ResendGuard {
                 properties = properties.withHeader(header, null).withHeader(DeathHeaders.KEPT + header, keys);
             }
         }
-        if (mayBeDroppedAsCycle(route, properties)) {
+        if (request.purpose() != PublishRequest.Purpose.RENEW && mayBeDroppedAsCycle(route, properties)) {
             say("the broker could drop these dead letters as a cycle, so their x-death headers were renamed to "
                     + DeathHeaders.KEPT + "death");
             properties = DeathHeaders.renamed(properties);
@@ -97,20 +104,50 @@ final class ResendGuard {
                                 .orElse(true));
     }
 
-    private List<String> limitedQueues(Route route, Message message) {
+    private void requireKeeping(String queue) {
+        if (!keeping.contains(queue)) {
+            Optional<Inspector.QueueFacts> facts = facts(queue);
+            // A queue that the API does not know returns the message.
+            Arrival arrival = facts.map(ResendGuard::arrival)
+                    .orElse(inspector.isBlind() ? Arrival.unknown(inspector.obstacle()) : Arrival.KEPT);
+            arrival.require(new Destination.Queue(queue), request);
+            keeping.add(queue);
+        }
+    }
+
+    private static Arrival arrival(Inspector.QueueFacts queue) {
+        return queue.may(settings -> settings.messageTtlMillis() == 0 && settings.deadLetterExchange() == null)
+                ? Arrival.drops("has a message TTL of 0, so it drops whatever no consumer takes at once")
+                : Arrival.KEPT;
+    }
+
+    /** A rejection loses nothing, but may cost the message a delivery attempt in its source. */
+    private void requireNotFull(String queue, long messages) {
+        long limit = facts(queue)
+                .map(facts -> facts.lowest(QueueSettings::maxLength))
+                .orElse(QueueSettings.UNLIMITED);
+        if (messages > 0
+                && limit != QueueSettings.UNLIMITED
+                && broker.requireQueue(queue).getMessageCount() >= limit) {
+            throw Failure.refused("queue '" + queue + "' on " + broker.name() + " is full, at its limit of "
+                    + Words.messages(limit) + ", and set to reject-publish. Make room, or raise the limit");
+        }
+    }
+
+    private List<String> queuesToCheck(Route route, Message message) {
         if (route.isQueue()) {
             return List.of(route.key());
         }
         if (!surveyed) {
-            surveyed = true;
-            List<Inspector.QueueFacts> all = inspector.queues().orElseGet(() -> {
-                sayUnchecked();
-                return List.of();
-            });
+            List<Inspector.QueueFacts> all = inspector.queues().orElse(List.of());
             all.forEach(queue -> queues.put(queue.definition().name(), Optional.of(queue)));
-            router = all.stream().anyMatch(Inspector.QueueFacts::dropsHead)
-                    ? inspector.router().orElse(null)
-                    : null;
+            boolean anyDrops = all.stream()
+                    .anyMatch(queue -> queue.dropsHead() || !arrival(queue).equals(Arrival.KEPT));
+            router = anyDrops ? inspector.router().orElse(null) : null;
+            if (inspector.isBlind()) {
+                Arrival.unknown(inspector.obstacle()).require(new Destination.Exchange(route.exchange(), ""), request);
+            }
+            surveyed = true;
         }
         return router == null
                 ? List.of()
@@ -153,17 +190,7 @@ final class ResendGuard {
     }
 
     private Optional<Inspector.QueueFacts> facts(String queue) {
-        return queues.computeIfAbsent(queue, name -> {
-            Optional<Inspector.QueueFacts> facts = inspector.queue(name);
-            if (inspector.isBlind()) {
-                sayUnchecked();
-            }
-            return facts;
-        });
-    }
-
-    private void sayUnchecked() {
-        say("cannot check whether the destination drops messages when it is full: " + inspector.obstacle());
+        return queues.computeIfAbsent(queue, inspector::queue);
     }
 
     private void say(String notice) {

@@ -4,6 +4,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
 import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
@@ -23,8 +25,8 @@ final class StreamSource extends ChannelSource {
 
     private Deadline silentUntil = Deadline.after(SILENCE);
 
-    StreamSource(AmqpBroker broker, Link link, ReadRequest request) {
-        super(broker, link, request.from().name(), request);
+    StreamSource(AmqpBroker broker, Link link, QueueProfile profile, ReadRequest request) {
+        super(broker, link, profile, request);
     }
 
     StreamSource started() {
@@ -69,12 +71,38 @@ final class StreamSource extends ChannelSource {
 
     /** Silence means nothing while the broker is waiting for acknowledgements, as behind a slow reader. */
     @Override
-    public void flush() {
+    void sendDueAcks() {
         if (unsentAcks() > 0) {
             silentUntil = Deadline.after(SILENCE);
         }
-        super.flush();
+        super.sendDueAcks();
     }
+
+    @Override
+    public void skip(Delivery delivery) {}
+
+    /** A stream has no count of what this reader has yet to see, and every reader sees all. */
+    @Override
+    public OptionalLong waiting() {
+        call(open -> open.queueDeclarePassive(queue));
+        return OptionalLong.of(silentUntil.passed() ? 0 : 1);
+    }
+
+    @Override
+    public OptionalLong otherConsumers() {
+        return OptionalLong.of(0);
+    }
+
+    @Override
+    int ownConsumers() {
+        return 1;
+    }
+
+    @Override
+    void takeRest(Consumer<Delivery> each) {}
+
+    @Override
+    void finish() {}
 
     @Override
     public boolean removes() {

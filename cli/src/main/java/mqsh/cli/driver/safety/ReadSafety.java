@@ -17,11 +17,13 @@ public final class ReadSafety {
             return;
         }
         if (facts.hazards().contains(SourceFacts.Hazard.DELETED_ON_LEAVING)) {
-            throw Failure.refused("the broker would delete " + request.from()
-                    + " or its messages when mqsh leaves as its last consumer. "
-                    + (request.span() == ReadRequest.Span.LISTEN ? "Use receive, or add --force" : "To read it anyway, add --force"));
+            throw Failure.refused(request.from()
+                    + " is auto-delete: the broker would delete it or its messages when mqsh leaves as its last consumer. "
+                    + (request.span() == ReadRequest.Span.LISTEN
+                            ? "Use receive, or add --force"
+                            : "To read it anyway, add --force"));
         }
-        if (request.mode() != ReadRequest.Mode.TAKE) {
+        if (request.mode().looks()) {
             requireHarmlessPutBack(request.from(), facts);
         }
     }
@@ -29,22 +31,26 @@ public final class ReadSafety {
     private static void requireHarmlessPutBack(Destination queue, SourceFacts facts) {
         Attempts attempts = facts.attempts();
         if (attempts == null) {
-            throw Failure.refused("looking at a queue with a delivery limit can destroy messages, and mqsh cannot tell what kind "
-                            + queue + " is: " + facts.obstacle())
+            throw Failure.refused(
+                            "looking at a queue with a delivery limit can destroy messages, and mqsh cannot tell what kind "
+                                    + queue + " is: " + facts.obstacle())
                     .and("If it has no such limit, add --force");
         }
         if (attempts.isLimited() && (!attempts.putBackIsFree() || attempts.limit() == 0)) {
-            throw Failure.refused(queue + (attempts.assumed() ? " probably has" : " has") + " a delivery limit of " + attempts.limit()
-                    + (attempts.putBackIsFree()
-                            ? ": if a look were cut short, the broker would drop or dead-letter the messages. "
-                            : ": on this broker each look counts as a failed delivery, and past the limit it drops or dead-letters the message. ")
-                    + WAYS_OUT);
+            throw Failure.refused(
+                    queue + (attempts.assumed() ? " probably has" : " has") + " a delivery limit of " + attempts.limit()
+                            + (attempts.putBackIsFree()
+                                    ? ": if a look were cut short, the broker would drop or dead-letter the messages. "
+                                    : ": on this broker each look counts as a failed delivery, and past the limit it drops or dead-letters the message. ")
+                            + WAYS_OUT);
         }
         if (facts.hazards().contains(SourceFacts.Hazard.DROPS_ON_PUT_BACK)) {
-            throw Failure.refused(queue + " has a length limit: when messages are put back, the broker may drop newer ones. " + WAYS_OUT);
+            throw Failure.refused(queue
+                    + " has a length limit: when messages are put back, the broker may drop newer ones. " + WAYS_OUT);
         }
         if (facts.hazards().contains(SourceFacts.Hazard.DELAYS_PUT_BACK)) {
-            throw Failure.refused(queue + " delays the messages that are put back, so newer ones would overtake them. " + WAYS_OUT);
+            throw Failure.refused(
+                    queue + " delays the messages that are put back, so newer ones would overtake them. " + WAYS_OUT);
         }
     }
 }

@@ -151,7 +151,7 @@ class FilterTest extends OnEmbedded {
                 .assertFailed(2, "needs a string");
 
         assertThat(outcome.lines()).containsExactly("a");
-        assertThat(left()).endsWith("{\"id\":2}", "{\"id\":\"C\"}");
+        assertThat(left()).containsExactly("{\"id\":2}", "{\"id\":\"C\"}");
     }
 
     @ParameterizedTest

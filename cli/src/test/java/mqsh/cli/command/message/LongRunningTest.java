@@ -139,7 +139,7 @@ class LongRunningTest implements AmqpBrokerUnderTest {
         try (Cli.Running move = mqsh().atTerminal().start("move", from, to, "--rate", "20")) {
             assertThat(move.awaitErr(" left")
                             .interrupt()
-                            .assertFailed(130, "Moved", "The rest are still in")
+                            .assertFailed(130, "Moved", "No others were removed")
                             .err())
                     .containsPattern("\\[#*-+] \\d+/1000");
         }
@@ -210,11 +210,13 @@ class LongRunningTest implements AmqpBrokerUnderTest {
     }
 
     @Test
-    void aQuorumQueueOfRabbitMqFourHasALimitByDefault() {
-        mqsh().run("peek", queueWith("x-queue-type=quorum")).assertFailed(6, "delivery limit of 20");
-        assertThat(mqsh().ok("peek", fill(queueWith("x-queue-type=quorum", "x-delivery-limit=-1"), 1))
-                        .lines())
-                .containsExactly("1");
+    void theEmbeddedBrokersQuorumQueueOutlastsMoreLooksThanItsLimit() {
+        String queue = fill(queueWith("x-queue-type=quorum"), 30);
+
+        for (int look = 0; look < 25; look++) {
+            assertThat(mqsh().ok("peek", queue).lines()).isEqualTo(numbers(1, 10));
+        }
+        assertThat(drain(queue)).isEqualTo(numbers(1, 30));
     }
 
     @Test

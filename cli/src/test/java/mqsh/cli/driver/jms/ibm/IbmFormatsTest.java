@@ -96,7 +96,13 @@ class IbmFormatsTest {
     @Test
     void withoutRfh2AResentMessageLosesNoHeaderInSilence() throws JMSException {
         PublishRequest resending = new PublishRequest(
-                Duration.ZERO, false, true, false, DriverOptions.NONE, new Cancellation(), notice -> {});
+                Duration.ZERO,
+                false,
+                PublishRequest.Purpose.RESEND,
+                false,
+                DriverOptions.NONE,
+                new Cancellation(),
+                notice -> {});
         WithoutRfh2 check = new WithoutRfh2(new Losses("QM1", resending));
         ActiveMQTextMessage message = new ActiveMQTextMessage();
         message.setStringProperty("JMS_IBM_Format", "MQSTR");

@@ -1,0 +1,71 @@
+package mqsh.cli.driver.amqp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * The deliveries of one channel that have not been acknowledged, by tag. They come in lots, one for each consumer or get,
+ * and a quorum queue counts each lot that it is still owed as a consumer.
+ */
+final class HeldTags {
+    private final Set<Long> held = new LinkedHashSet<>();
+    private final TreeSet<Long> lotStarts = new TreeSet<>();
+    private long watchedTag;
+    private long watchedSinceNanos;
+
+    void beginLot(long firstTag) {
+        lotStarts.add(firstTag);
+        Long oldestLot = lotStarts.floor(held.isEmpty() ? firstTag - Short.MAX_VALUE : oldest());
+        if (oldestLot != null) {
+            lotStarts.headSet(oldestLot).clear();
+        }
+    }
+
+    /** In the order of delivery. */
+    void add(long tag) {
+        held.add(tag);
+    }
+
+    void remove(long tag) {
+        held.remove(tag);
+    }
+
+    int size() {
+        return held.size();
+    }
+
+    /** The last held tag of each lot, in order. */
+    List<Long> lotEnds() {
+        List<Long> ends = new ArrayList<>();
+        long nextLot = 0;
+        for (long tag : held) {
+            if (tag >= nextLot) {
+                ends.add(tag);
+                nextLot = requireNonNullElse(lotStarts.higher(tag), Long.MAX_VALUE);
+            } else {
+                ends.set(ends.size() - 1, tag);
+            }
+        }
+        return ends;
+    }
+
+    /** For how long the same message has been the oldest, as seen by calls to this method. */
+    Duration oldestAge() {
+        long now = System.nanoTime();
+        if (held.isEmpty() || oldest() != watchedTag) {
+            watchedTag = held.isEmpty() ? 0 : oldest();
+            watchedSinceNanos = now;
+        }
+        return Duration.ofNanos(now - watchedSinceNanos);
+    }
+
+    private long oldest() {
+        return held.iterator().next();
+    }
+}

@@ -1,0 +1,90 @@
+package mqsh.cli.driver.amqp;
+
+import com.rabbitmq.client.AMQP;
+import java.time.Duration;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.model.QueueSettings;
+import mqsh.model.RabbitMqVersion;
+import org.jspecify.annotations.Nullable;
+
+/** What a source knows of its queue. The management API is asked once, and only when an answer is needed. */
+final class QueueProfile {
+    private static final Duration DEFAULT_CONSUMER_TIMEOUT = Duration.ofMinutes(30);
+
+    private final Inspector inspector;
+    private final String name;
+    private final RabbitMqVersion version;
+    private int consumersAtStart;
+    private boolean asked;
+    private Inspector.@Nullable QueueFacts facts;
+    private @Nullable Attempts attempts;
+
+    QueueProfile(AmqpBroker broker, String name) {
+        this(broker, broker.identity(), name);
+    }
+
+    private QueueProfile(AmqpBroker broker, ServerIdentity identity, String name) {
+        this.inspector = broker.inspector();
+        this.name = name;
+        this.version = RabbitMqVersion.parse(identity.rabbitMqVersion());
+    }
+
+    /** Of a classic queue that mqsh has declared for itself, or of a stream. */
+    static QueueProfile withoutLimits(AmqpBroker broker, Link link, String name) {
+        QueueProfile profile = new QueueProfile(broker, link.identity(), name);
+        profile.asked = true;
+        profile.attempts = Attempts.UNLIMITED;
+        return profile;
+    }
+
+    String name() {
+        return name;
+    }
+
+    RabbitMqVersion version() {
+        return version;
+    }
+
+    /** The queue's other consumers when reading began; 0 if they were not counted. */
+    int consumersAtStart() {
+        return consumersAtStart;
+    }
+
+    ReadPlan.Facts facts(AMQP.Queue.DeclareOk counts) {
+        consumersAtStart = counts.getConsumerCount();
+        return facts(counts.getMessageCount(), consumersAtStart);
+    }
+
+    private ReadPlan.Facts facts(long ready, long consumers) {
+        if (!asked) {
+            asked = true;
+            facts = inspector.queue(name).orElse(null);
+        }
+        return new ReadPlan.Facts(version, facts, inspector.obstacle(), ready, consumers);
+    }
+
+    Attempts attempts() {
+        if (attempts == null) {
+            attempts = facts(0, 0).attempts();
+        }
+        return attempts;
+    }
+
+    /** As far as is known without asking. */
+    boolean isQuorum() {
+        return facts != null && facts.definition().isQuorum();
+    }
+
+    /** As far as is known without asking. */
+    boolean isClassic() {
+        return facts != null && !isQuorum();
+    }
+
+    /** After this long the broker takes back what a consumer holds, and counts it as failed. */
+    Duration consumerTimeout() {
+        long millis = facts == null ? QueueSettings.UNLIMITED : facts.lowest(QueueSettings::consumerTimeoutMillis);
+        return millis == QueueSettings.UNLIMITED ? DEFAULT_CONSUMER_TIMEOUT : Duration.ofMillis(millis);
+    }
+}

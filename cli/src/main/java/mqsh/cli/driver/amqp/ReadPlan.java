@@ -1,0 +1,135 @@
+package mqsh.cli.driver.amqp;
+
+import java.util.HashSet;
+import java.util.Set;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.safety.ReadSafety;
+import mqsh.cli.driver.safety.SourceFacts;
+import mqsh.cli.support.Failure;
+import mqsh.model.QueueSettings;
+import mqsh.model.RabbitMqVersion;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The way of reading a queue that harms nothing. Choosing it is a pure function of the request and the facts.
+ *
+ * @param prefetch for {@link Way#CONSUME} and {@link Way#QUORUM_LOOK}: that of one lasting consumer; or {@link #BY_LOTS}
+ */
+record ReadPlan(Way way, int prefetch) {
+    /** The consumer is replaced whenever more or fewer messages are to be fetched ahead. */
+    static final int BY_LOTS = 0;
+
+    private static final int LASTING_PREFETCH = 1_024;
+
+    enum Way {
+        GET,
+        CONSUME,
+        QUORUM_LOOK,
+        STREAM
+    }
+
+    /**
+     * @param queue null if the management API could not tell, for the reason in {@code obstacle}
+     * @param ready the messages that wait
+     */
+    record Facts(
+            RabbitMqVersion version,
+            Inspector.@Nullable QueueFacts queue,
+            String obstacle,
+            long ready,
+            long consumers) {
+        Attempts attempts() {
+            return queue == null
+                    ? DeliveryCounts.assumed(version)
+                    : DeliveryCounts.attempts(queue.lowest(QueueSettings::deliveryLimit), version);
+        }
+    }
+
+    static ReadPlan of(ReadRequest request, Facts facts) {
+        Inspector.QueueFacts queue = facts.queue();
+        boolean offset = request.options().has(DriverOption.OFFSET);
+        if (queue == null ? offset : queue.isStream()) {
+            return new ReadPlan(Way.STREAM, BY_LOTS);
+        }
+        if (offset) {
+            throw Failure.usage("--offset is for streams, and " + request.from() + " is none. Leave it out");
+        }
+        if (queue == null) {
+            ReadSafety.require(request, SourceFacts.unknown(facts.obstacle()));
+            boolean endless = request.mode() == ReadRequest.Mode.TAKE
+                    && request.span() == ReadRequest.Span.PULL
+                    && request.limit() == ReadRequest.UNLIMITED;
+            return new ReadPlan(endless && request.force() ? Way.CONSUME : Way.GET, BY_LOTS);
+        }
+        ReadSafety.require(request, new SourceFacts(facts.attempts(), hazards(request, queue), ""));
+        return queue.definition().isQuorum() ? quorum(request, queue, facts) : classic(request, queue, facts);
+    }
+
+    private static Set<SourceFacts.Hazard> hazards(ReadRequest request, Inspector.QueueFacts queue) {
+        Set<SourceFacts.Hazard> hazards = new HashSet<>();
+        if (queue.definition().autoDelete() && request.span() == ReadRequest.Span.LISTEN) {
+            hazards.add(SourceFacts.Hazard.DELETED_ON_LEAVING);
+        }
+        if (queue.definition().isQuorum() && queue.dropsHead()) {
+            hazards.add(SourceFacts.Hazard.DROPS_ON_PUT_BACK);
+        }
+        if (queue.may(settings -> settings.delayedRetry() == QueueSettings.DelayedRetry.ALL
+                || settings.delayedRetry() == QueueSettings.DelayedRetry.RETURNED)) {
+            hazards.add(SourceFacts.Hazard.DELAYS_PUT_BACK);
+        }
+        return hazards;
+    }
+
+    private static ReadPlan classic(ReadRequest request, Inspector.QueueFacts queue, Facts facts) {
+        boolean autoDelete = queue.definition().autoDelete();
+        if (queue.may(QueueSettings::singleActiveConsumer)
+                || (autoDelete && request.span() != ReadRequest.Span.LISTEN)) {
+            return new ReadPlan(Way.GET, BY_LOTS);
+        }
+        // Between two lots, an auto-delete queue would have no consumer.
+        return autoDelete || watchesFromTheStart(request, facts)
+                ? lasting(request, facts)
+                : new ReadPlan(Way.CONSUME, BY_LOTS);
+    }
+
+    /** Gets would shuffle what is put back, so a quorum queue is always consumed. */
+    private static ReadPlan quorum(ReadRequest request, Inspector.QueueFacts queue, Facts facts) {
+        boolean single = queue.may(QueueSettings::singleActiveConsumer);
+        if (single && !(request.force() && facts.consumers() == 0)) {
+            throw singleActiveConsumer(request.from());
+        }
+        // Before 4.3 the order is kept only when one consumer's channel is closed.
+        boolean closesInOrder =
+                !DeliveryCounts.nackIsFree(facts.version()) && request.mode().looks();
+        if (closesInOrder && request.mode() == ReadRequest.Mode.BROWSE && !single) {
+            return new ReadPlan(Way.QUORUM_LOOK, ReadRequest.MAX_HELD);
+        }
+        return single || closesInOrder || watchesFromTheStart(request, facts)
+                ? lasting(request, facts)
+                : new ReadPlan(Way.CONSUME, BY_LOTS);
+    }
+
+    /** Between two lots a watcher could miss a message, but a backlog may be worn, and must be approached slowly. */
+    private static boolean watchesFromTheStart(ReadRequest request, Facts facts) {
+        return request.span() == ReadRequest.Span.WATCH
+                && (facts.ready() == 0 || !facts.attempts().isLimited());
+    }
+
+    private static ReadPlan lasting(ReadRequest request, Facts facts) {
+        if (request.mode().looks() || request.span() == ReadRequest.Span.WATCH) {
+            return new ReadPlan(Way.CONSUME, ReadRequest.MAX_HELD);
+        }
+        return new ReadPlan(Way.CONSUME, facts.attempts().isLimited() ? 1 : LASTING_PREFETCH);
+    }
+
+    static Failure singleActiveConsumer(Destination queue) {
+        return Failure.unsupported("mqsh cannot read " + queue
+                + " beside its application: it is a quorum queue with a single active consumer."
+                + " Watch its exchange with tap; or stop the application and use subscribe, dump or move with --force");
+    }
+}

@@ -1,0 +1,75 @@
+package mqsh.cli.output;
+
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.zip.GZIPOutputStream;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.PrivateFiles;
+import org.jspecify.annotations.Nullable;
+
+/** A file that a dump is written to; packed if its name ends in {@code .gz}. */
+public final class DumpFile implements AutoCloseable {
+    private static final int PACKING_BYTES = 64 * 1024;
+
+    private final Path path;
+    private final boolean created;
+    private final FileOutputStream file;
+    private @Nullable OutputStream stream;
+
+    /** Shows that the file can be written, and leaves what it holds until {@link #begin}. */
+    public DumpFile(Path path) {
+        this.path = path;
+        this.created = Files.notExists(path, LinkOption.NOFOLLOW_LINKS);
+        try {
+            this.file = new FileOutputStream(path.toFile(), true);
+        } catch (IOException e) {
+            throw new Failure(ExitCode.USAGE, "cannot write " + Failure.reason(e), e);
+        }
+    }
+
+    public static boolean holdsData(Path path) {
+        return Files.isRegularFile(path) && path.toFile().length() > 0;
+    }
+
+    public Output begin(Environment environment, Notices notices) {
+        try {
+            if (Files.isRegularFile(path)) {
+                file.getChannel().truncate(0);
+            }
+            if (created) {
+                PrivateFiles.syncFolderOf(path);
+            }
+            boolean packed = path.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
+            stream = packed ? new GZIPOutputStream(file, PACKING_BYTES, true) : file;
+            boolean countable = !packed || Files.isRegularFile(path);
+            return new Output(
+                    new Outlet(stream, countable ? file.getFD() : null, path.toString()),
+                    false,
+                    environment,
+                    OutputFormat.JSON,
+                    notices);
+        } catch (IOException e) {
+            throw Output.unwritable(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try (file) {
+            if (stream != null) {
+                stream.close();
+            } else if (created) {
+                Files.delete(path);
+            }
+        } catch (IOException e) {
+            throw Output.unwritable(e);
+        }
+    }
+}

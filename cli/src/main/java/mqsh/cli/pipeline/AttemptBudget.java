@@ -1,0 +1,192 @@
+package mqsh.cli.pipeline;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.safety.Risk;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spends as few of a queue's delivery attempts as it can, on any broker. It fetches ahead only as far as
+ * {@link SlowStart} allows, refuses to hold a message that is near its limit, and has one that would not survive being
+ * put back published anew. See {@link Risk} for the thresholds.
+ */
+public final class AttemptBudget extends ForwardingSource {
+    /** So few are taken one at a time, which is quicker than asking the broker for the queue's limit. */
+    private static final int FEW = 10;
+
+    /** Where no attempts are counted, a look need not begin with one message. */
+    private static final int FIRST_OF_A_FREE_LOOK = 16;
+
+    private record Held(Delivery delivery, Wear wear) {}
+
+    private final ReadRequest request;
+    private final Renewal renewal;
+    private final SlowStart slowStart;
+    private final Map<Long, Held> unsettled = new LinkedHashMap<>();
+    private final List<Delivery> toRenew = new ArrayList<>();
+    private int fetchingAhead = 1;
+
+    /** Those that the sink had not made safe when it was flushed: they wait in a pipe, whose reader may want more. */
+    private int parked;
+
+    private boolean mayHoldUnseen;
+    private boolean lastAllowsBatches = true;
+    private long handedOutNanos;
+
+    public AttemptBudget(Source source, ReadRequest request, Broker broker) {
+        super(source);
+        this.request = request;
+        this.renewal = new Renewal(broker, request);
+        boolean freeLook = request.mode().looks() && !source.attempts().isLimited();
+        this.slowStart = new SlowStart(freeLook ? FIRST_OF_A_FREE_LOOK : 1, request.span() == ReadRequest.Span.LISTEN);
+        this.mayHoldUnseen = request.mode() != ReadRequest.Mode.TAKE;
+        tellSource();
+    }
+
+    @Override
+    public @Nullable Delivery next(Duration wait) {
+        countWork();
+        boolean full = unsettled.size() >= fetchingAhead;
+        Delivery delivery = source.next(full ? Duration.ZERO : wait);
+        if (delivery != null) {
+            admit(delivery);
+        }
+        handedOutNanos = System.nanoTime();
+        return delivery;
+    }
+
+    private void admit(Delivery delivery) {
+        Wear wear = source.wear(delivery);
+        unsettled.put(delivery.tag(), new Held(delivery, wear));
+        lastAllowsBatches = wear.failures() == 0 || Risk.allowsBatches(wear, source.attempts());
+        if (lastAllowsBatches) {
+            return;
+        }
+        mayHoldUnseen = true;
+        slowStart.restartAt(1);
+        tellSource();
+        Risk risk = Risk.of(wear, source.attempts());
+        boolean looks = request.mode().looks();
+        if (risk == Risk.PAST_LIMIT && !request.mode().takes()) {
+            unsettled.remove(delivery.tag());
+            renewal.renew(List.of(delivery), source);
+        } else if (!request.force() && (risk == Risk.SPENT || (risk == Risk.WORN && looks))) {
+            throw tooNear(wear, looks);
+        }
+    }
+
+    private Failure tooNear(Wear wear, boolean looks) {
+        Attempts attempts = source.attempts();
+        return Failure.refused("a message in " + request.from() + " has failed " + Words.count(wear.failures(), "time")
+                        + ", and the broker " + (attempts.assumed() ? "by default " : "")
+                        + "drops or dead-letters it after "
+                        + (attempts.limit() + 1)
+                        + ". A run that is killed or cut off counts as one more, so mqsh stopped here")
+                .and(
+                        looks
+                                ? "Take the messages with move or dump --take, without a filter; or add --force"
+                                : "Mend what makes the runs fail, then add --force");
+    }
+
+    @Override
+    public void acknowledge(Delivery delivery) {
+        settle(delivery);
+        source.acknowledge(delivery);
+    }
+
+    @Override
+    public void skip(Delivery delivery) {
+        Held held = settle(delivery);
+        if (held == null) {
+            return;
+        }
+        if (Risk.of(held.wear(), source.attempts()) == Risk.PAST_LIMIT) {
+            renewal.renew(List.of(held.delivery()), source);
+        } else {
+            keepIfWorn(held);
+            source.skip(delivery);
+        }
+    }
+
+    private @Nullable Held settle(Delivery delivery) {
+        Held held = unsettled.remove(delivery.tag());
+        if (parked > unsettled.size()) {
+            parked = unsettled.size();
+            tellSource();
+        }
+        if (held != null && slowStart.settle(delivery.message().body().length) && mayBatch()) {
+            countWork();
+            slowStart.resize();
+            tellSource();
+        }
+        return held;
+    }
+
+    private boolean mayBatch() {
+        return lastAllowsBatches
+                && (request.limit() > FEW || request.mode().looks())
+                && Risk.allowsBatches(Wear.NONE, source.attempts());
+    }
+
+    private void countWork() {
+        if (handedOutNanos != 0) {
+            long now = System.nanoTime();
+            slowStart.worked(now - handedOutNanos);
+            handedOutNanos = now;
+        }
+    }
+
+    @Override
+    public void flush() {
+        parked = unsettled.size();
+        tellSource();
+        source.flush();
+    }
+
+    private void tellSource() {
+        int ahead =
+                Math.min(ReadRequest.MAX_HELD, parked + Math.max(slowStart.window(), lastAllowsBatches ? parked : 0));
+        if (ahead != fetchingAhead) {
+            fetchingAhead = ahead;
+            mayHoldUnseen = true;
+            source.fetchAhead(ahead);
+        }
+    }
+
+    private void keepIfWorn(Held held) {
+        if (Risk.forbidsPutBack(held.wear(), source.attempts())) {
+            toRenew.add(held.delivery());
+        }
+    }
+
+    @Override
+    public void close() {
+        try (renewal) {
+            if ((mayHoldUnseen || !unsettled.isEmpty()) && source.attempts().isLimited()) {
+                unsettled.values().forEach(this::keepIfWorn);
+                source.recall(delivery -> keepIfWorn(new Held(delivery, source.wear(delivery))));
+                renewal.renew(toRenew, source);
+            }
+        } catch (Failure failure) {
+            // A lost connection has put everything back already, and closing the source reports what that leaves in
+            // doubt.
+            if (!failure.is(ExitCode.UNREACHABLE)) {
+                request.notices().accept(failure.getMessage());
+            }
+        } finally {
+            source.close();
+        }
+    }
+}

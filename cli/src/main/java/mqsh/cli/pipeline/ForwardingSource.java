@@ -1,0 +1,76 @@
+package mqsh.cli.pipeline;
+
+import java.time.Duration;
+import java.util.OptionalLong;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Source;
+import org.jspecify.annotations.Nullable;
+
+/** A source that adds one rule to another. */
+public abstract class ForwardingSource implements Source {
+    protected final Source source;
+
+    protected ForwardingSource(Source source) {
+        this.source = source;
+    }
+
+    @Override
+    public @Nullable Delivery next(Duration wait) {
+        return source.next(wait);
+    }
+
+    @Override
+    public boolean exhausted() {
+        return source.exhausted();
+    }
+
+    @Override
+    public void acknowledge(Delivery delivery) {
+        source.acknowledge(delivery);
+    }
+
+    @Override
+    public void skip(Delivery delivery) {
+        source.skip(delivery);
+    }
+
+    @Override
+    public void flush() {
+        source.flush();
+    }
+
+    @Override
+    public boolean stop() {
+        return source.stop();
+    }
+
+    @Override
+    public boolean removes() {
+        return source.removes();
+    }
+
+    @Override
+    public OptionalLong expected() {
+        return source.expected();
+    }
+
+    @Override
+    public OptionalLong waiting() {
+        return source.waiting();
+    }
+
+    @Override
+    public OptionalLong otherConsumers() {
+        return source.otherConsumers();
+    }
+
+    @Override
+    public long confirmedRemovals() {
+        return source.confirmedRemovals();
+    }
+
+    @Override
+    public void close() {
+        source.close();
+    }
+}
