@@ -21,21 +21,24 @@ public final class Bodies {
     /** A small body can unpack to any size. */
     private static final int MAX_UNPACKED_BYTES = 64 * 1024 * 1024;
 
+    /** Showing takes several copies, and nobody reads more than this on a screen. */
+    private static final int MAX_SHOWN_BYTES = 4 * 1024 * 1024;
+
     private Bodies() {}
 
-    /** Null unless the body is whole gzip data of a size that can be held. */
+    /** Null unless the body is whole gzip data of a size that can be shown. */
     public static byte @Nullable [] gunzip(byte[] body) {
-        byte[] start = unpackedStart(body);
-        return start == null || start.length > MAX_UNPACKED_BYTES ? null : start;
+        byte[] start = unpackedStart(body, MAX_SHOWN_BYTES);
+        return start == null || start.length > MAX_SHOWN_BYTES ? null : start;
     }
 
     /** One byte more than the limit, if there is more. Null if the body is not gzip. */
-    private static byte @Nullable [] unpackedStart(byte[] body) {
+    private static byte @Nullable [] unpackedStart(byte[] body, int limit) {
         if (body.length < 2 || body[0] != 0x1f || body[1] != (byte) 0x8b) {
             return null;
         }
         try (InputStream in = new GZIPInputStream(new ByteArrayInputStream(body))) {
-            return in.readNBytes(MAX_UNPACKED_BYTES + 1);
+            return in.readNBytes(limit + 1);
         } catch (IOException notGzip) {
             return null;
         }
@@ -43,7 +46,7 @@ public final class Bodies {
 
     /** The body, unpacked if it is gzip, as JSON; a null node if it is none. Exit 2 if it is too large to tell. */
     static JsonNode json(byte[] body) {
-        byte[] unpacked = unpackedStart(body);
+        byte[] unpacked = unpackedStart(body, MAX_UNPACKED_BYTES);
         if (unpacked != null && unpacked.length > MAX_UNPACKED_BYTES) {
             throw Failure.usage("it unpacks to more than " + (MAX_UNPACKED_BYTES >> 20) + " MiB, which is the limit");
         }

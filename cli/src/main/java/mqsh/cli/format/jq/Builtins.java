@@ -110,6 +110,8 @@ final class Builtins {
     }
 
     private void replaceSearching() {
+        scope.addFunction("_match_impl", 3, new TimedRegex(scope.getFunction("_match_impl", 3), 1));
+        scope.addFunction("_sub_impl", 3, new TimedRegex(scope.getFunction("_sub_impl", 3), 2));
         searching("indices", (array, sought) -> indices(array, sought));
         searching(
                 "index",

@@ -22,12 +22,12 @@ public final class Jq {
     private static final Scope BUILT_IN = Builtins.scope();
 
     private final Expression root;
-    private final Set<String> fields;
+    private final Set<List<String>> paths;
 
     private Jq(String source, boolean mayAssign) {
         try {
             Syntax.Parsed parsed = Syntax.parse(source, mayAssign);
-            fields = Trees.fieldsOfInput(parsed.tree());
+            paths = Trees.pathsOfInput(parsed.tree());
             root = Rewriter.program(parsed, BUILT_IN);
         } catch (StackOverflowError e) {
             throw new Failure(ExitCode.USAGE, "the jq expression is nested too deeply", e);
@@ -44,9 +44,9 @@ public final class Jq {
         return new Jq(source, false);
     }
 
-    /** Fields that the expression plainly reads from its input, such as {@code a} in {@code .a.b == 1}. */
-    public Set<String> fieldsOfInput() {
-        return fields;
+    /** The first one or two names of each path that it plainly reads from its input, such as {@code .a.b}. */
+    public Set<List<String>> pathsOfInput() {
+        return paths;
     }
 
     /** Exit 2 past a limit, which {@code try} cannot catch. */

@@ -21,6 +21,7 @@ import net.thisptr.jackson.jq.internal.tree.FunctionDefinition;
 import net.thisptr.jackson.jq.internal.tree.NegativeExpression;
 import net.thisptr.jackson.jq.internal.tree.RecursionOperator;
 import net.thisptr.jackson.jq.internal.tree.StringInterpolation;
+import net.thisptr.jackson.jq.internal.tree.TryCatch;
 import net.thisptr.jackson.jq.internal.tree.Tuple;
 import net.thisptr.jackson.jq.internal.tree.VariableAccess;
 import net.thisptr.jackson.jq.internal.tree.fieldaccess.BracketExtractFieldAccess;
@@ -30,9 +31,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts exact numbers and limits into an expression's tree. */
 final class Rewriter {
+    private record Call(String name, int arity) {}
+
     private final @Nullable List<JsonNode> numbers;
     private final Set<String> defined = new HashSet<>();
-    private final List<FunctionCall> calls = new ArrayList<>();
+    private final List<Call> calls = new ArrayList<>();
 
     private Rewriter(@Nullable List<JsonNode> numbers) {
         this.numbers = numbers;
@@ -42,11 +45,9 @@ final class Rewriter {
     static Expression program(Syntax.Parsed parsed, Scope builtIn) {
         Rewriter rewriter = new Rewriter(parsed.numbers());
         Expression root = (Expression) rewriter.rewrite(parsed.tree());
-        for (FunctionCall call : rewriter.calls) {
-            String name = (String) Trees.get(call, "name");
-            int arity = ((List<?>) Trees.get(call, "args")).size();
-            if (!rewriter.defined.contains(name) && builtIn.getFunction(name, arity) == null) {
-                throw undefined("function " + name + "/" + arity + " does not exist");
+        for (Call call : rewriter.calls) {
+            if (!rewriter.defined.contains(call.name()) && builtIn.getFunction(call.name(), call.arity()) == null) {
+                throw undefined("function " + call.name() + "/" + call.arity() + " does not exist");
             }
         }
         return root;
@@ -78,9 +79,12 @@ final class Rewriter {
         if (node instanceof NegativeExpression) {
             return negation((Expression) Trees.get(node, "value"));
         }
-        if (node instanceof FunctionCall call) {
-            calls.add(call);
-            return nested(call);
+        if (node instanceof FunctionCall) {
+            calls.add(new Call((String) Trees.get(node, "name"), ((List<?>) Trees.get(node, "args")).size()));
+            return nested(node);
+        }
+        if (node instanceof TryCatch) {
+            return new Attempt((Expression) Trees.get(node, "tryExpr"), (Expression) Trees.find(node, "catchExpr"));
         }
         if (node instanceof VariableAccess) {
             return requiringVariable((String) Trees.get(node, "name"), node);
@@ -91,6 +95,8 @@ final class Rewriter {
         if (node instanceof FunctionDefinition) {
             defined.add((String) Trees.get(node, "fname"));
             ((List<?>) Trees.get(node, "args")).forEach(name -> defined.add(name.toString()));
+        } else if (node instanceof FormattingFilter) {
+            calls.add(new Call("@" + Trees.get(node, "name"), 0));
         } else if (node instanceof BracketFieldAccess) {
             Trees.set(node, "startExpr", exactIndex((Expression) Trees.get(node, "startExpr")));
         } else if (node instanceof StringInterpolation && Trees.find(node, "formatter") == null) {

@@ -57,7 +57,12 @@ final class Syntax extends ExpressionParserTokenManager {
                             ? "it ends too early"
                             : "it goes wrong at column " + found.beginColumn,
                     e);
-        } catch (TokenMgrError | RuntimeException e) {
+        } catch (TokenMgrError e) {
+            throw tokens.faulty(
+                    "it goes wrong at column " + characters.getEndColumn()
+                            + ". Text needs double quotes, and the operators are and, or and | not",
+                    e);
+        } catch (RuntimeException e) {
             throw tokens.faulty(Failure.reason(e).lines().findFirst().orElse("").replaceFirst("\\.$", ""), e);
         }
     }

@@ -62,9 +62,15 @@ final class Trees {
     }
 
     /** Follows only those parts of an expression that certainly see its input. */
-    static Set<String> fieldsOfInput(Object node) {
-        if (node instanceof IdentifierFieldAccess && get(node, "target") instanceof ThisObject) {
-            return Set.of((String) get(node, "field"));
+    static Set<List<String>> pathsOfInput(Object node) {
+        if (node instanceof IdentifierFieldAccess) {
+            Object target = get(node, "target");
+            if (target instanceof ThisObject) {
+                return Set.of(List.of((String) get(node, "field")));
+            }
+            if (target instanceof IdentifierFieldAccess && get(target, "target") instanceof ThisObject) {
+                return Set.of(List.of((String) get(target, "field"), (String) get(node, "field")));
+            }
         }
         List<?> parts = List.of();
         if (node instanceof BinaryOperatorExpression) {
@@ -84,9 +90,9 @@ final class Trees {
                 || node instanceof AssignPipeComponent) {
             parts = List.of(get(node, "expr"));
         }
-        Set<String> fields = new LinkedHashSet<>();
-        parts.forEach(part -> fields.addAll(fieldsOfInput(part)));
-        return fields;
+        Set<List<String>> paths = new LinkedHashSet<>();
+        parts.forEach(part -> paths.addAll(pathsOfInput(part)));
+        return paths;
     }
 
     static Object get(Object node, String name) {

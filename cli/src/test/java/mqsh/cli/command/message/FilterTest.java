@@ -96,6 +96,11 @@ class FilterTest extends OnEmbedded {
             false and .json.status == failed        => double quotes
             try $nothing catch true                 => $nothing is not defined
             ``                                      => is not a jq expression
+            .body | test("(")                       => not a regular expression
+            "a" * 60 + "!" | test("^(a|aa)+\\\\1$")  => more than 5 s
+            .body | @base65                         => @base65/0 does not exist
+            .properties.correlationId != "x"        => correlation_id
+            .json.id == 1 && true                   => the operators are and, or
             .json.id ==                             => ends too early
             def f: f; f                             => deeper than 1,000 calls
             try (def f: [f]; f) catch true          => deeper than 1,000 calls
@@ -144,6 +149,22 @@ class FilterTest extends OnEmbedded {
     }
 
     @Test
+    void aQuestionMarkHidesOnlyTheFailuresOfWhatItFollows() {
+        fill("{\"id\":1}");
+
+        assertThat(mqsh.ok("peek", "q", "-w", "(.json.id)? == 1 and (.json.name | test(\"x\"))")
+                        .err())
+                .contains("does not apply");
+        assertThat(mqsh.ok(
+                                "peek",
+                                "q",
+                                "--format",
+                                "{{(first((1, 2, 3)?), (try error(\"x\") catch .), (\"éaé\" | gsub(\"é\"; \"-\")))}}")
+                        .lines())
+                .containsExactly("1 x -a-");
+    }
+
+    @Test
     void aFormatThatFailsStopsAtThatMessage() {
         fill("{\"id\":\"A\"}", "{\"id\":2}", "{\"id\":\"C\"}");
 
@@ -169,6 +190,7 @@ class FilterTest extends OnEmbedded {
 
         mqsh.run("receive", "q", "--where", ".json == null").assertFailed(2, limit);
 
+        assertThat(mqsh.atTerminal().ok("peek", "q").bytes()).hasSizeLessThan(1 << 20);
         assertThat(mqsh.ok("receive", "q", "--where", ".headers.kind == \"big\"", "-o", "raw")
                         .bytes())
                 .isEqualTo(packed.toByteArray());
