@@ -9,7 +9,6 @@ import java.util.Map;
 import java.util.Set;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
-import mqsh.queue.Comeback;
 import mqsh.queue.Delivery;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueType;
@@ -197,8 +196,8 @@ public final class Inbox {
                 }
                 case REJECT -> queue.reject(entry, false);
                 case REJECT_AS_FAILED -> queue.reject(entry, true);
-                case REQUEUE -> queue.requeue(entry, Comeback.RETURNED);
-                case REQUEUE_AS_FAILED -> queue.requeue(entry, Comeback.FAILED);
+                case REQUEUE -> queue.requeue(entry, false);
+                case REQUEUE_AS_FAILED -> queue.requeue(entry, true);
             }
             letGo(delivery);
         }
@@ -227,7 +226,7 @@ public final class Inbox {
             if (entry != null && delivery.timeoutAtMillis > nowMillis) {
                 nextMillis = Math.min(nextMillis, delivery.timeoutAtMillis);
             } else if (entry != null) {
-                delivery.queue.requeue(entry, Comeback.RECALLED);
+                delivery.queue.requeue(entry, false);
                 if (subscription != null) {
                     subscription.timedOut++;
                 }

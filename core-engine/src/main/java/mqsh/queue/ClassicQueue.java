@@ -36,7 +36,7 @@ final class ClassicQueue extends MessageQueue {
     }
 
     @Override
-    void putBack(Entry entry, Comeback how) {
+    void putBack(Entry entry, boolean failed) {
         ready.requeue(entry);
     }
 }

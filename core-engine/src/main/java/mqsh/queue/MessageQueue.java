@@ -66,7 +66,7 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
     abstract boolean keepsThroughCrash(MessageProperties properties);
 
     /** Makes the entry ready again, now or later, or discards it. */
-    abstract void putBack(Entry entry, Comeback how);
+    abstract void putBack(Entry entry, boolean failed);
 
     /** The message as a client gets it after its first delivery. */
     Message redelivered(Message message, Entry entry) {
@@ -74,6 +74,11 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
     }
 
     void served(Consumer consumer) {}
+
+    /** Whether messages that come back can push others out although a consumer has room. */
+    boolean limitsBeforeRedelivering() {
+        return true;
+    }
 
     /** What counts toward the limit on length. */
     long length() {
@@ -211,22 +216,29 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
     /** Delivers for as long as there are messages, consumers with room, and time. */
     public void dispatch() {
 
-        if (requeuedSinceDispatch) {
-            // Once for all that came back together: one by one, a limit in bytes could drop more than it must.
-            requeuedSinceDispatch = false;
-            dropOverflow();
+        if (limitsBeforeRedelivering()) {
+            limitRequeued();
         }
         dropExpired();
         for (Entry head = ready.head(); head != null; head = ready.head()) {
             Consumer consumer = consumers.next();
             if (consumer == null || !maySend(head)) {
-                return;
+                break;
             }
             deliver(consumer, takeHead(head, consumer.autoAck()));
             if (scheduler.mustYield()) {
                 dispatchLater();
                 return;
             }
+        }
+        limitRequeued();
+    }
+
+    /** Once for all that came back together: one by one, a limit in bytes could drop more than it must. */
+    private void limitRequeued() {
+        if (requeuedSinceDispatch) {
+            requeuedSinceDispatch = false;
+            dropOverflow();
         }
     }
 
@@ -267,24 +279,19 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
         store.settle(entry);
     }
 
-    public void reject(Entry entry, boolean failure) {
+    public void reject(Entry entry, boolean failed) {
         cameBack(entry);
-        if (failure) {
-            store.failed(entry);
-        }
         discard(entry, DeathReason.REJECTED);
     }
 
-    public void requeue(Entry entry, Comeback how) {
+    /** {@code failed}, here and above: the delivery counts toward a limit, in a queue that has one. */
+    public void requeue(Entry entry, boolean failed) {
         cameBack(entry);
         if (deleted) {
             store.settle(entry);
             return;
         }
-        if (how == Comeback.FAILED) {
-            store.failed(entry);
-        }
-        putBack(entry, how);
+        putBack(entry, failed);
         requeuedSinceDispatch = true;
         dispatchLater();
     }
@@ -370,7 +377,7 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
     }
 
     private Delivery handOut(Entry entry, Message message, boolean autoAck) {
-        boolean again = entry.deliveries() > 0;
+        boolean again = entry.deliveries() > 0 || entry.failures() > 0;
         Delivery delivery = new Delivery(entry, again ? redelivered(message, entry) : message, again);
         scheduler.spend(1 + entry.bodySize() / BYTES_PER_WORK_UNIT);
         QueueWatcher watcher = host.watcher();

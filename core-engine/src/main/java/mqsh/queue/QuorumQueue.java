@@ -94,6 +94,14 @@ final class QuorumQueue extends MessageQueue {
     }
 
     @Override
+    public void reject(Entry entry, boolean failed) {
+        if (failed) {
+            store.failed(entry);
+        }
+        super.reject(entry, failed);
+    }
+
+    @Override
     public int purge() {
         int waiting = retries.size();
         retries.forEach(retry -> store.settle(retry.entry()));
@@ -114,6 +122,11 @@ final class QuorumQueue extends MessageQueue {
     }
 
     @Override
+    boolean limitsBeforeRedelivering() {
+        return false;
+    }
+
+    @Override
     long length() {
         return super.length() + retries.size();
     }
@@ -126,7 +139,9 @@ final class QuorumQueue extends MessageQueue {
     @Override
     Message redelivered(Message message, Entry entry) {
         return message.withProperties(message.properties()
-                .withHeader("x-acquired-count", FieldValue.of(entry.deliveries()))
+                .withHeader(
+                        "x-acquired-count",
+                        FieldValue.of(entry.deliveries() > 0 ? entry.deliveries() : entry.failures()))
                 .withHeader("x-delivery-count", entry.failures() == 0 ? null : FieldValue.of(entry.failures())));
     }
 
@@ -139,13 +154,13 @@ final class QuorumQueue extends MessageQueue {
     }
 
     @Override
-    void putBack(Entry entry, Comeback how) {
+    void putBack(Entry entry, boolean failed) {
+        if (failed) {
+            store.failed(entry);
+        }
         if (entry.failures() > settings().deliveryLimit()) {
             discard(entry, DeathReason.DELIVERY_LIMIT);
-        } else if (how == Comeback.RETURNED && settings().deliveryLimit() == QueueSettings.UNLIMITED) {
-            // With no limit to end its returns, RabbitMQ enqueues the message anew.
-            ready.add(entry, DEFAULT_PRIORITY);
-        } else if (delays(how)) {
+        } else if (delays(failed)) {
             long attempts = Math.max(1, entry.failures());
             long delayMillis = (long) Math.min(
                     (double) settings().delayedRetryMinMillis() * attempts,
@@ -159,12 +174,12 @@ final class QuorumQueue extends MessageQueue {
         }
     }
 
-    private boolean delays(Comeback how) {
+    private boolean delays(boolean failed) {
         return switch (settings().delayedRetry()) {
             case DISABLED -> false;
             case ALL -> true;
-            case FAILED -> how == Comeback.FAILED;
-            case RETURNED -> how != Comeback.FAILED;
+            case FAILED -> failed;
+            case RETURNED -> !failed;
         };
     }
 

@@ -60,7 +60,7 @@ public final class Entry {
 
     /** A dead letter begins with the failures of the message that died. Call it before the message is committed. */
     public void inheritFailures(int count) {
-        deliveries = count;
+
         failures = count;
     }
 
