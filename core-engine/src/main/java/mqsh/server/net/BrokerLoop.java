@@ -42,7 +42,7 @@ public final class BrokerLoop {
     private final Consumer<String> notices;
     private final BufferBudget input;
     private final BufferBudget output;
-    private final Runnable endBatch = this::endBatch;
+    
     private List<Runnable> flushes = new ArrayList<>();
     private @Nullable Broker broker;
     private @Nullable Future<?> wakeUp;
@@ -137,7 +137,7 @@ public final class BrokerLoop {
     public void endBatchSoon() {
         if (!batchOpen) {
             batchOpen = true;
-            thread.execute(endBatch);
+            wakeIn(0);
         }
     }
 
