@@ -34,7 +34,11 @@ public enum DriverOption {
             "--body-type",
             "TYPE",
             "JMS: text, bytes, map or stream (default: text if it is UTF-8, else bytes)."),
-    JAR(Scope.CONNECT, "--jar", "PATH", "For jms: and ibmmq://, a jar of the provider's client, or a folder of them."),
+    JAR(
+            Scope.CONNECT,
+            "--jar",
+            "PATH",
+            "A jar, or a folder of them: the client for jms: and ibmmq://, or Ignite's payloads."),
     UNORDERED(Scope.SEND, "--unordered", "", "Ignite: let messages overtake each other."),
     ORDER_TIMEOUT(Scope.SEND, "--order-timeout", "TIME", "Ignite: the time-out of an ordered message (default: 5s)."),
     NODES(

@@ -1,5 +1,6 @@
 package mqsh.cli.driver;
 
+import java.util.Optional;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 
@@ -34,6 +35,11 @@ public interface Publisher extends AutoCloseable {
     /** False where a broker that can confirm did not do so for these messages or their destination. */
     default boolean confirmed() {
         return true;
+    }
+
+    /** After a flush: the id that the broker or its client gave to the last message, if one did. */
+    default Optional<String> lastMessageId() {
+        return Optional.empty();
     }
 
     /** Does not flush. */

@@ -1,6 +1,8 @@
 package mqsh.cli.driver;
 
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The capability to route an answer back to whoever asked. */
@@ -10,8 +12,15 @@ public interface Requesting {
      *
      * @param address goes into the request's reply-to property; null if the protocol has no use for one
      * @param correlated answers carry the request's correlation id, and any others are to be left alone
+     * @param source listens from before the request is sent
+     * @param onceSent gives the source to read, for the ids that answers may carry; if it is another, it closes the first
      */
-    record Replies(@Nullable String address, boolean correlated, Source source) {}
+    record Replies(
+            @Nullable String address, boolean correlated, Source source, Function<Set<String>, Source> onceSent) {
+        public Replies(@Nullable String address, boolean correlated, Source source) {
+            this(address, correlated, source, ids -> source);
+        }
+    }
 
     /**
      * Starts listening for the answers to requests that will be sent to {@code request.from()}.
@@ -19,11 +28,6 @@ public interface Requesting {
      * @param replyTo where the user expects them; null for the broker's usual way, such as a private queue
      */
     Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo);
-
-    /** The same, for a broker that can pick the answers out of a shared queue by their correlation id. */
-    default Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo, String correlationId) {
-        return listenForReplies(request, replyTo);
-    }
 
     /** Where the answer to this request belongs, if it says. */
     Optional<Destination> replyDestination(Delivery request);

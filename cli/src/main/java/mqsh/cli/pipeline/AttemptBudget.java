@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
@@ -14,7 +13,6 @@ import mqsh.cli.driver.Wear;
 import mqsh.cli.driver.safety.Risk;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -78,26 +76,12 @@ public final class AttemptBudget extends ForwardingSource {
         slowStart.restartAt(1);
         tellSource();
         Risk risk = Risk.of(wear, source.attempts());
-        boolean looks = request.mode().looks();
         if (risk == Risk.PAST_LIMIT && !request.mode().takes()) {
             unsettled.remove(delivery.tag());
             renewal.renew(List.of(delivery), source);
-        } else if (!request.force() && (risk == Risk.SPENT || (risk == Risk.WORN && looks))) {
-            throw tooNear(wear, looks);
+        } else {
+            Risk.requireBearable(wear, source.attempts(), request);
         }
-    }
-
-    private Failure tooNear(Wear wear, boolean looks) {
-        Attempts attempts = source.attempts();
-        return Failure.refused("a message in " + request.from() + " has failed " + Words.count(wear.failures(), "time")
-                        + ", and the broker " + (attempts.assumed() ? "by default " : "")
-                        + "drops or dead-letters it after "
-                        + (attempts.limit() + 1)
-                        + ". A run that is killed or cut off counts as one more, so mqsh stopped here")
-                .and(
-                        looks
-                                ? "Take the messages with move or dump --take, without a filter; or add --force"
-                                : "Mend what makes the runs fail, then add --force");
     }
 
     @Override

@@ -1,6 +1,7 @@
 package mqsh.cli.pipeline;
 
 import java.util.ArrayDeque;
+import java.util.Optional;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
@@ -94,6 +95,11 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
             refusal = why;
             refusedTag = delivery.tag();
         }
+    }
+
+    /** See {@link Publisher#lastMessageId}. */
+    public Optional<String> lastMessageId() {
+        return publisher.lastMessageId();
     }
 
     /** See {@link Publisher#confirmed}. */

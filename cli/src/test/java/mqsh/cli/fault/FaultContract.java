@@ -210,7 +210,9 @@ public abstract class FaultContract {
         List<Integer> statuses = new ArrayList<>();
 
         while (statuses.size() < pastTheLimit() && !statuses.contains(0)) {
-            try (Relay relay = new Relay(port(), 1_000 + random.nextInt(random.nextBoolean() ? 5_000 : 40_000))) {
+            // A command outlives a cut in its first questions, so the first cut comes once messages flow.
+            int least = statuses.isEmpty() ? 40_000 : 1_000;
+            try (Relay relay = new Relay(port(), least + random.nextInt(random.nextBoolean() ? 5_000 : 40_000))) {
                 statuses.add(ledger.record(mqsh(relay.port()).run(line(command, from, to)))
                         .status());
             }

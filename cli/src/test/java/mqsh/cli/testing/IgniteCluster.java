@@ -29,6 +29,8 @@ public final class IgniteCluster {
             System.setProperty("IGNITE_QUIET", "false");
             System.setProperty("IGNITE_NO_ASCII", "true");
             System.setProperty("IGNITE_NO_SHUTDOWN_HOOK", "true");
+            // Each node would set its list of classes as the filter of the whole JVM, and mqsh's list is shorter.
+            System.setProperty("IGNITE_ENABLE_OBJECT_INPUT_FILTER_AUTOCONFIGURATION", "false");
             shared = new IgniteCluster();
             shared.servers.add(shared.startServer("worker0"));
             shared.servers.add(shared.startServer("worker1"));

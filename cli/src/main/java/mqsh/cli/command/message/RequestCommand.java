@@ -3,7 +3,10 @@ package mqsh.cli.command.message;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Predicate;
@@ -95,20 +98,23 @@ public final class RequestCommand implements Action.Writes {
                 .listenForReplies(
                         selection.request(
                                 invocation, given.destination(), ReadRequest.Mode.TAKE, ReadRequest.Span.PULL, wanted),
-                        replyTo == null ? null : Destination.parse(replyTo),
-                        id);
+                        replyTo == null ? null : Destination.parse(replyTo));
+        // A service answers with the request's correlation id, or with its message id.
+        Set<String> ids = new LinkedHashSet<>(List.of(id));
+        Optional.ofNullable(properties.text(Property.MESSAGE_ID)).ifPresent(ids::add);
         try {
             MessageProperties addressed = properties
                     .with(Property.CORRELATION_ID, FieldValue.of(id))
                     .with(Property.REPLY_TO, replies.address() == null ? null : FieldValue.of(replies.address()));
-            send(invocation, given.destination(), new Message("", "", addressed, body));
+            send(invocation, given.destination(), new Message("", "", addressed, body))
+                    .ifPresent(ids::add);
         } catch (Failure failure) {
             replies.source().close();
             throw failure;
         }
         // Others' answers may have to be looked past.
         Source answers = Selection.guarded(
-                replies.source(),
+                replies.onceSent().apply(ids),
                 selection.request(
                         invocation,
                         replyTo == null ? given.destination() : Destination.parse(replyTo),
@@ -117,7 +123,7 @@ public final class RequestCommand implements Action.Writes {
                         wanted),
                 invocation.broker());
         Pump pump = new Pump(sink, Limits.waitingFor(wanted, timeout), invocation.cancellation())
-                .filtered(where.and(answer -> !replies.correlated() || answers(answer, id, replyTo == null)));
+                .filtered(where.and(answer -> !replies.correlated() || answers(answer, ids, replyTo == null)));
         if (Printing.run(pump, answers, sink, "Received") == Pump.Ending.TIMED_OUT) {
             throw new Failure(
                     ExitCode.TIMED_OUT,
@@ -132,15 +138,17 @@ public final class RequestCommand implements Action.Writes {
     }
 
     /** In a private queue an answer without an id can only be ours. */
-    private static boolean answers(Delivery answer, String id, boolean privateQueue) {
+    private static boolean answers(Delivery answer, Set<String> ids, boolean privateQueue) {
         String carried = answer.message().properties().text(Property.CORRELATION_ID);
-        return carried == null ? privateQueue : carried.equals(id);
+        return carried == null ? privateQueue : ids.contains(carried);
     }
 
-    private static void send(Invocation invocation, Destination to, Message request) {
+    /** Returns the id that the request was given, if any. */
+    private static Optional<String> send(Invocation invocation, Destination to, Message request) {
         try (PublishSink sink = new PublishSink(
                 Sending.publishing(invocation.broker()), Sending.plainRequest(invocation), delivery -> to)) {
             sink.send(request);
+            return sink.lastMessageId();
         }
     }
 }

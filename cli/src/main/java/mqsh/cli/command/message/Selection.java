@@ -3,6 +3,7 @@ package mqsh.cli.command.message;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
@@ -49,7 +50,9 @@ public final class Selection {
     }
 
     public static Source read(Broker broker, ReadRequest request) {
-        if (request.span() == ReadRequest.Span.BACKLOG && !request.from().holdsMessages()) {
+        if (request.span() == ReadRequest.Span.BACKLOG
+                && !request.from().holdsMessages()
+                && !request.options().has(DriverOption.DURABLE)) {
             throw Failure.usage("no messages wait in " + request.from() + ". Name a queue, or listen with subscribe");
         }
         if (!request.mode().takes() && !broker.can(Broker.Ability.BROWSE)) {

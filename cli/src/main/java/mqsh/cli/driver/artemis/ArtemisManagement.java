@@ -96,6 +96,10 @@ public record ArtemisManagement(Operations operations) {
         return Optional.empty();
     }
 
+    public boolean isPaging(String address) {
+        return operations.call("address." + address, "isPaging").asBoolean();
+    }
+
     public long purge(String queue) {
         return operations.call("queue." + queue, "removeAllMessages").asLong();
     }

@@ -46,6 +46,7 @@ final class ClientNode implements AutoCloseable {
     private static final Duration OVERHEAD = Duration.ofSeconds(30);
 
     private final Target target;
+    private final AllowedClasses allowed;
 
     private final boolean peerClassLoading;
     private final DropLog log = new DropLog();
@@ -53,7 +54,8 @@ final class ClientNode implements AutoCloseable {
     private @Nullable Path work;
     private Deadline staying = Deadline.after(Duration.ZERO);
 
-    ClientNode(Target target) {
+    ClientNode(Target target, AllowedClasses allowed) {
+        this.allowed = allowed;
         this.target = target;
         if (!target.tls().isEmpty()) {
             throw Failure.unsupported(
@@ -124,7 +126,7 @@ final class ClientNode implements AutoCloseable {
         if (ignite == null) {
             try {
                 IgniteConfiguration configuration = configuration();
-                ignite = Background.start(() -> Ignition.start(configuration))
+                ignite = Background.start(() -> allowed.start(configuration))
                         .get(target.connectTimeout().plus(OVERHEAD));
             } catch (Exception e) {
                 close();

@@ -29,7 +29,7 @@ final class DropLog extends NullLogger {
     public void error(String line, @Nullable Throwable cause) {
         if (line.startsWith("Failed to unmarshal user message") && cause != null) {
             readers.forEach(reader ->
-                    reader.accept("missed a message whose Java class mqsh does not have: " + Failure.reason(cause)));
+                    reader.accept("missed a message of a Java class that no --jar brings: " + Failure.reason(cause)));
         }
     }
 

@@ -4,6 +4,7 @@ import java.util.Set;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Driver;
 import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.JarFiles;
 import mqsh.cli.driver.Target;
 import mqsh.cli.support.Environment;
 
@@ -11,13 +12,14 @@ import mqsh.cli.support.Environment;
 public final class IgniteDriver implements Driver {
     @Override
     public Broker open(Target target, Environment environment) {
-        return new IgniteBroker(new ClientNode(target));
+        return new IgniteBroker(new ClientNode(target, new AllowedClasses(JarFiles.given(target, environment))));
     }
 
     @Override
     public Set<DriverOption> options() {
         return Set.of(
                 DriverOption.BODY_TYPE,
+                DriverOption.JAR,
                 DriverOption.UNORDERED,
                 DriverOption.ORDER_TIMEOUT,
                 DriverOption.NODES,

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
@@ -155,6 +156,11 @@ final class IgniteSource implements Source {
     @Override
     public boolean exhausted() {
         return false;
+    }
+
+    @Override
+    public OptionalLong otherConsumers() {
+        return OptionalLong.of(0);
     }
 
     @Override

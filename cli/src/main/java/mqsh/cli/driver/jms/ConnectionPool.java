@@ -5,7 +5,6 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import mqsh.cli.driver.Background;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -16,16 +15,11 @@ import org.jspecify.annotations.Nullable;
  * stalls its whole connection, and with it any acknowledgements.
  */
 public final class ConnectionPool implements AutoCloseable {
-    /** What is fixed when a connection opens. */
-    record Profile(boolean prefetching, @Nullable String clientId) {
-        static final Profile USUAL = new Profile(true, null);
-    }
-
     public interface Work<T> {
         T with(Lease lease) throws Exception;
     }
 
-    private final Vendor vendor;
+    private final Connector connector;
     private final PoolSettings settings;
     private final Duration connectTimeout;
     private final Semaphore permits;
@@ -33,29 +27,37 @@ public final class ConnectionPool implements AutoCloseable {
     private boolean filled;
     private boolean closed;
 
-    ConnectionPool(Vendor vendor, PoolSettings settings, Duration connectTimeout) {
-        this.vendor = vendor;
+    ConnectionPool(Connector connector, PoolSettings settings, Duration connectTimeout) {
+        this.connector = connector;
         this.settings = settings;
         this.connectTimeout = connectTimeout;
         this.permits = new Semaphore(settings.size(), true);
     }
 
-    /** Borrows a connection for one piece of work. */
+    /** Borrows a connection for one piece of work, which runs on that connection's thread. */
     public <T> T use(Work<T> work) {
-        try (Lease lease = borrow(Profile.USUAL)) {
+        try (Lease lease = borrow(null)) {
             return lease.call(() -> work.with(lease));
         }
     }
 
-    Lease borrow(Profile profile) {
+    /** The same for work that makes something which keeps the lease, and closes it. */
+    <T> T open(@Nullable String clientId, Work<T> work) {
+        Lease lease = borrow(clientId);
+        try {
+            return lease.call(() -> work.with(lease));
+        } catch (Failure failure) {
+            lease.close();
+            throw failure;
+        }
+    }
+
+    Lease borrow(@Nullable String clientId) {
         awaitPermit();
         try {
             fillIfEager();
-            Slot slot = takeIdle(profile);
-            if (slot == null) {
-                slot = new Slot(vendor, profile);
-            }
-            return new Lease(this, slot, slot.connect(connectTimeout), vendor);
+            Slot slot = takeIdle(clientId == null);
+            return new Lease(this, slot == null ? new Slot(connector, clientId, connectTimeout) : slot, connector);
         } catch (RuntimeException e) {
             permits.release();
             throw e;
@@ -71,7 +73,7 @@ public final class ConnectionPool implements AutoCloseable {
     }
 
     private synchronized boolean keep(Slot slot) {
-        return !closed && slot.failure() == null && slot.profile().clientId() == null && idle.offerFirst(slot);
+        return !closed && slot.failure() == null && !slot.hasClientId() && idle.offerFirst(slot);
     }
 
     private void awaitPermit() {
@@ -79,7 +81,7 @@ public final class ConnectionPool implements AutoCloseable {
             if (!permits.tryAcquire(settings.patience().toNanos(), TimeUnit.NANOSECONDS)) {
                 throw new Failure(
                         ExitCode.UNREACHABLE,
-                        "no connection to " + vendor.name() + " came free within "
+                        "no connection to " + connector.name() + " came free within "
                                 + Durations.format(settings.patience()) + ": the pool's " + settings.size()
                                 + " are in use. Stop a background job, or raise pool.size in the URL");
             }
@@ -90,20 +92,18 @@ public final class ConnectionPool implements AutoCloseable {
 
     private synchronized void fillIfEager() {
         while (settings.eager() && !filled && idle.size() < settings.size()) {
-            Slot slot = new Slot(vendor, Profile.USUAL);
-            Background.close(slot.connect(connectTimeout), connectTimeout);
-            idle.add(slot);
+            idle.add(new Slot(connector, null, connectTimeout));
         }
         filled = true;
     }
 
     /** Null if a new one is to be opened, for which there is then room. */
-    private synchronized @Nullable Slot takeIdle(Profile profile) {
+    private synchronized @Nullable Slot takeIdle(boolean anyWillDo) {
         for (Slot slot : List.copyOf(idle)) {
             if (slot.failure() != null) {
                 idle.remove(slot);
                 slot.close();
-            } else if (slot.profile().equals(profile)) {
+            } else if (anyWillDo) {
                 idle.remove(slot);
                 return slot;
             }

@@ -1,118 +1,199 @@
 package mqsh.cli.driver.jms;
 
-import jakarta.jms.JMSException;
-import jakarta.jms.MessageConsumer;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import mqsh.cli.driver.Background;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.Wear;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Takes messages from a queue or a topic. It always calls {@code receive}, also for a long subscription: JMS would let only
- * a listener's own thread acknowledge, and that must wait until the command has written the message out.
- */
+/** Takes messages from a queue or a durable subscription, and has the broker send no more than may be held. */
 final class ConsumerSource implements Source {
-    private static final Duration CLOSING = Duration.ofSeconds(30);
+    private static final int ACKNOWLEDGED_TOGETHER = 256;
+    private static final Duration ON_ITS_WAY = Duration.ofMillis(20);
 
-    private final Vendor vendor;
     private final Lease lease;
     private final ReadRequest request;
-    private final Taking taking;
-    private final MessageConsumer consumer;
-    private final @Nullable BacklogEnd end;
+    private final Inlet inlet;
     private final FromJms mapping;
-    private final Map<Long, jakarta.jms.Message> unacknowledged = new HashMap<>();
-    private long tag;
-    private long held;
-    private boolean acknowledgedAny;
+    private final AttemptLookup attempts;
+    private final OptionalLong backlog;
+    private final Receiver receiver;
+    private final Map<Long, jakarta.jms.Message> unsettled = new HashMap<>();
+    private final Set<Object> skipped = new HashSet<>();
+    private final AtomicLong confirmed = new AtomicLong();
+    private List<jakarta.jms.Message> toAcknowledge = new ArrayList<>();
+    private jakarta.jms.@Nullable Message early;
+    private int window = 1;
+    private long polled;
+    private long acknowledged;
+    private long posted;
+    private boolean ended;
     private boolean closed;
 
-    ConsumerSource(
-            Vendor vendor,
-            Lease lease,
-            ReadRequest request,
-            Taking taking,
-            MessageConsumer consumer,
-            @Nullable BacklogEnd end) {
-        this.vendor = vendor;
+    /** On the lease's thread. */
+    ConsumerSource(Lease lease, ReadRequest request, Inlet inlet, FromJms mapping, AttemptLookup attempts)
+            throws Exception {
         this.lease = lease;
         this.request = request;
-        this.taking = taking;
-        this.consumer = consumer;
-        this.end = end;
-        this.mapping = new FromJms(vendor, request);
+        this.inlet = inlet;
+        this.mapping = mapping;
+        this.attempts = attempts;
+        this.backlog = request.span() == ReadRequest.Span.BACKLOG
+                ? inlet.depth(request.mode().filtered() ? ReadRequest.UNLIMITED : request.limit())
+                : OptionalLong.empty();
+        this.receiver = inlet.receive();
     }
 
     @Override
     public @Nullable Delivery next(Duration wait) {
         try {
-            return receive(wait);
+            jakarta.jms.Message message = early == null ? poll(wait) : early;
+            early = null;
+            if (message == null) {
+                return null;
+            }
+            unsettled.put(polled, message);
+            return mapping.delivery(message, polled);
         } catch (Exception e) {
             throw lease.explain(e);
         }
     }
 
-    private @Nullable Delivery receive(Duration wait) throws Exception {
-        while (!exhausted() && (taking.kind() != Taking.Kind.COMMIT || unacknowledged.isEmpty())) {
-            if (held >= ReadRequest.MAX_HELD) {
-                throw request.heldTooMany();
-            }
-            jakarta.jms.Message message = consumer.receive(Math.max(1, wait.toMillis()));
-            if (message == null) {
-                lease.requireConnected();
-                if (end != null) {
-                    end.nothingCame(held + unacknowledged.size());
-                }
-                return null;
-            }
-            if (end == null || end.admits(message)) {
-                Delivery delivery = mapping.delivery(message, ++tag);
-                if (taking.kind() != Taking.Kind.AT_ONCE) {
-                    unacknowledged.put(tag, message);
-                }
-                return delivery;
-            }
-            held++;
+    private jakarta.jms.@Nullable Message poll(Duration wait) throws Exception {
+        if (exhausted()) {
+            return null;
         }
-        return null;
+        if (skipped.size() >= ReadRequest.MAX_HELD) {
+            throw request.heldTooMany();
+        }
+        if (!inlet.acknowledgesEach()) {
+            flush();
+        }
+        allow();
+        jakarta.jms.Message message = receiver.poll(wait);
+        if (message == null) {
+            lease.requireConnected();
+            flush();
+            return null;
+        }
+        polled++;
+        ended = inlet.arrivedLater(message);
+        return ended ? null : message;
+    }
+
+    private void allow() {
+        long wanted = request.mode().filtered() ? Long.MAX_VALUE : request.limit() - (polled - skipped.size());
+        long room = window - unsettled.size() - toAcknowledge.size();
+        long more = Math.min(room, Math.min(wanted, backlog.orElse(Long.MAX_VALUE) - polled));
+        receiver.allow(Math.max(0, more), polled - posted);
     }
 
     @Override
     public boolean exhausted() {
-        return end != null && end.reached();
+        return early == null && (ended || polled >= backlog.orElse(Long.MAX_VALUE));
+    }
+
+    @Override
+    public void fetchAhead(int most) {
+        window = most;
     }
 
     @Override
     public void acknowledge(Delivery delivery) {
-        jakarta.jms.Message message = unacknowledged.remove(delivery.tag());
+        jakarta.jms.Message message = unsettled.remove(delivery.tag());
         if (message != null) {
-            acknowledgedAny = true;
-            try {
-                taking.acknowledge(message);
-            } catch (JMSException e) {
-                throw mayRepeat(lease.explain(e));
+            acknowledged++;
+            toAcknowledge.add(message);
+            if (toAcknowledge.size() >= Math.min(ACKNOWLEDGED_TOGETHER, window / 2)) {
+                flush();
             }
         }
     }
 
     @Override
     public void skip(Delivery delivery) {
-        if (taking.kind() == Taking.Kind.COMMIT) {
-            throw Failure.unsupported(
-                    vendor.name() + " cannot leave a message and read on. Use --selector in place of --where");
+        if (!inlet.acknowledgesEach()) {
+            throw Failure.unsupported(lease.connector().name()
+                    + " cannot leave a message and read on. Use --selector in place of --where");
         }
-        held += unacknowledged.remove(delivery.tag()) == null ? 0 : 1;
+        jakarta.jms.Message message = unsettled.remove(delivery.tag());
+        if (message != null) {
+            skipped.add(mapping.identity(message));
+        }
+    }
+
+    @Override
+    public void flush() {
+        if (toAcknowledge.isEmpty()) {
+            return;
+        }
+        List<jakarta.jms.Message> batch = toAcknowledge;
+        toAcknowledge = new ArrayList<>();
+        posted = acknowledged;
+        allow();
+        lease.post(() -> {
+            receiver.acknowledge(batch);
+            confirmed.addAndGet(batch.size());
+        });
     }
 
     @Override
     public OptionalLong expected() {
-        return end == null || request.mode().filtered() ? OptionalLong.empty() : end.expected();
+        return request.mode().filtered() || request.options().has(DriverOption.SELECTOR) || backlog.isEmpty()
+                ? OptionalLong.empty()
+                : OptionalLong.of(Math.min(backlog.getAsLong(), request.limit()));
+    }
+
+    @Override
+    public Attempts attempts() {
+        return attempts.get();
+    }
+
+    @Override
+    public Wear wear(Delivery delivery) {
+        jakarta.jms.Message message = unsettled.get(delivery.tag());
+        return message == null || mapping.leavesOutBodyOf(message) ? Wear.NONE : attempts.wearOf(message);
+    }
+
+    @Override
+    public OptionalLong waiting() {
+        flush();
+        Set<Object> held = new HashSet<>(skipped);
+        unsettled.values().forEach(message -> held.add(mapping.identity(message)));
+        OptionalLong waiting = lease.call(() -> inlet.waiting(held));
+        if (waiting.orElse(0) == 0 && early == null) {
+            // The broker no longer counts as waiting what it has just sent.
+            try {
+                early = poll(ON_ITS_WAY);
+            } catch (Exception e) {
+                throw lease.explain(e);
+            }
+        }
+        return early == null ? waiting : OptionalLong.of(Math.max(1, waiting.orElse(0)));
+    }
+
+    @Override
+    public OptionalLong otherConsumers() {
+        OptionalLong all = lease.call(inlet::consumers);
+        return all.isEmpty() ? all : OptionalLong.of(Math.max(0, all.getAsLong() - 1));
+    }
+
+    @Override
+    public long confirmedRemovals() {
+        return confirmed.get();
     }
 
     @Override
@@ -121,25 +202,22 @@ final class ConsumerSource implements Source {
             return;
         }
         closed = true;
-        try {
-            lease.requireConnected();
-            Background.start(() -> {
-                        vendor.release(lease, consumer);
-                        return true;
-                    })
-                    .get(CLOSING);
-            lease.requireConnected();
-        } catch (Exception e) {
-            lease.abandon();
-            if (acknowledgedAny && taking.kind() == Taking.Kind.INDIVIDUAL) {
-                throw mayRepeat(lease.explain(e));
+        ended = true;
+        window = 0;
+        try (lease) {
+            flush();
+            try {
+                lease.run(receiver::close);
+                lease.requireConnected();
+            } catch (Failure failure) {
+                lease.abandon(failure);
+                if (confirmed.get() < acknowledged) {
+                    throw new Failure(
+                            failure.is(ExitCode.UNREACHABLE) ? ExitCode.UNREACHABLE : ExitCode.IN_DOUBT,
+                            failure.getMessage(),
+                            failure);
+                }
             }
-        } finally {
-            lease.close();
         }
-    }
-
-    private static Failure mayRepeat(Failure failure) {
-        return failure.and("The last messages may be delivered again");
     }
 }

@@ -28,6 +28,16 @@ public interface Dialect {
         message.setObjectProperty(name, value);
     }
 
+    /** What tells a message from the others in its queue. */
+    default Object identity(jakarta.jms.Message message) throws JMSException {
+        return String.valueOf(message.getJMSMessageID());
+    }
+
+    /** 0 for never. */
+    default long expiryMillis(jakarta.jms.Message message) throws JMSException {
+        return message.getJMSExpiration();
+    }
+
     /** When the broker sent the message out, by its own clock, if it says. */
     default OptionalLong dispatchMillis(jakarta.jms.Message message) {
         return OptionalLong.empty();

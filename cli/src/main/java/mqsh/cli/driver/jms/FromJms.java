@@ -29,6 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a JMS message into mqsh's form, from which {@link ToJms} makes the same again. */
 final class FromJms {
+    static final String DELIVERY_COUNT = "JMSXDeliveryCount";
+
     private final Vendor vendor;
     private final Dialect dialect;
     private final ReadRequest request;
@@ -44,7 +46,7 @@ final class FromJms {
         Map<String, FieldValue> headers = new TreeMap<>();
         for (Enumeration<?> names = message.getPropertyNames(); names.hasMoreElements(); ) {
             String name = names.nextElement().toString();
-            if (!name.equals("JMSXDeliveryCount")) { // It describes this delivery and not the message.
+            if (!name.equals(DELIVERY_COUNT)) { // It describes this delivery and not the message.
                 headers.put(name, JmsValues.toField(message.getObjectProperty(name)));
             }
         }
@@ -70,6 +72,20 @@ final class FromJms {
         }
     }
 
+    /** What tells a message from the others in its queue. */
+    Object identity(jakarta.jms.Message message) {
+        try {
+            return dialect.identity(message);
+        } catch (JMSException e) {
+            throw new Failure(ExitCode.OTHER, "cannot read a message's id: " + Failure.reason(e), e);
+        }
+    }
+
+    /** Such a message must never be published anew in place of the original. */
+    boolean leavesOutBodyOf(jakarta.jms.Message message) {
+        return warned && message instanceof ObjectMessage;
+    }
+
     /** As DEST is written on the command line. */
     static @Nullable String address(jakarta.jms.@Nullable Destination destination) throws JMSException {
         if (destination instanceof Queue queue) {
@@ -92,11 +108,12 @@ final class FromJms {
         if (message.getJMSTimestamp() > 0) {
             fields.put(Property.TIMESTAMP.label(), message.getJMSTimestamp() / 1000);
         }
-        if (message.getJMSExpiration() > 0) {
+        long expiry = dialect.expiryMillis(message);
+        if (expiry > 0) {
             // The earlier of the two clocks, so that a difference between them expires nothing.
             long now = Math.min(
                     System.currentTimeMillis(), dialect.dispatchMillis(message).orElse(Long.MAX_VALUE));
-            fields.put(Property.EXPIRATION.label(), Long.toString(Math.max(1, message.getJMSExpiration() - now)));
+            fields.put(Property.EXPIRATION.label(), Long.toString(Math.max(1, expiry - now)));
         }
         for (Property property : JmsValues.CARRIED) {
             FieldValue value = headers.get(JmsValues.carrier(property));

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
@@ -20,8 +21,10 @@ final class JmsBroker implements Broker, Publishing, DurableSubscriptions {
         this.vendor = vendor;
         this.pool = pool;
         capabilities.add(this);
-        capabilities.add(new JmsReading(this, vendor, pool));
-        capabilities.addAll(vendor.capabilities(pool));
+        JmsReading reading = new JmsReading(this, vendor, pool);
+        capabilities.add(reading);
+        capabilities.add(new JmsRequesting(reading));
+        capabilities.addAll(vendor.capabilities().apply(pool));
     }
 
     @Override
@@ -31,7 +34,12 @@ final class JmsBroker implements Broker, Publishing, DurableSubscriptions {
 
     @Override
     public boolean can(Ability ability) {
-        return ability != Ability.CHECK_EXISTENCE || vendor.checksExistence();
+        return ability != Ability.CHECK_EXISTENCE || vendor.destinations().checksExistence();
+    }
+
+    @Override
+    public Destination canonical(Destination destination) {
+        return vendor.destinations().canonical(destination);
     }
 
     @Override
@@ -55,7 +63,7 @@ final class JmsBroker implements Broker, Publishing, DurableSubscriptions {
 
     @Override
     public void unsubscribe(Id subscription) {
-        try (Lease lease = pool.borrow(new ConnectionPool.Profile(true, subscription.clientId()))) {
+        try (Lease lease = pool.borrow(subscription.clientId())) {
             lease.run(() -> lease.session().unsubscribe(subscription.name()));
         }
     }

@@ -39,7 +39,7 @@ public abstract class JmsDriver implements Driver {
         Target plain =
                 target.at(new BrokerUrl(url.scheme(), url.user(), url.password(), url.hosts(), path, query), null);
         Vendor vendor = vendor(plain, environment);
-        return new JmsBroker(vendor, new ConnectionPool(vendor, settings, target.connectTimeout()));
+        return new JmsBroker(vendor, new ConnectionPool(vendor.connector(), settings, target.connectTimeout()));
     }
 
     @Override

@@ -24,13 +24,13 @@ final class JmsErrors {
 
     private JmsErrors() {}
 
-    static Failure connecting(Vendor vendor, Exception thrown) {
+    static Failure connecting(Connector connector, Exception thrown) {
         for (Throwable cause : causes(thrown)) {
             if (cause instanceof JMSSecurityException || cause instanceof SecurityException) {
-                String user = vendor.url().user();
+                String user = connector.url().user();
                 return new Failure(
                         ExitCode.REFUSED,
-                        vendor.name() + " refused "
+                        connector.name() + " refused "
                                 + (user == null ? "to connect without a login" : "the login of '" + user + "'")
                                 + ". Check the user and password in the URL",
                         thrown);
@@ -38,7 +38,7 @@ final class JmsErrors {
             if (cause instanceof InvalidClientIDException) {
                 return new Failure(
                         ExitCode.REFUSED,
-                        "the client id is in use on " + vendor.name()
+                        "the client id is in use on " + connector.name()
                                 + ". Stop its user, or choose another --client-id",
                         thrown);
             }
@@ -50,55 +50,58 @@ final class JmsErrors {
                         thrown);
             }
         }
-        return known(vendor, thrown)
+        return known(connector, thrown)
                 .orElseGet(() -> Unreachable.because(
-                        vendor.name(),
+                        connector.name(),
                         thrown instanceof TimeoutException
                                 ? thrown
-                                : vendor.redial().orElse(thrown)));
+                                : connector.redial().orElse(thrown)));
     }
 
     /** @param reported what the connection's exception listener has heard */
-    static Failure explain(Vendor vendor, Exception thrown, @Nullable Exception reported) {
-        return known(vendor, thrown).orElseGet(() -> {
-            if (reported != null && !(thrown instanceof TransactionRolledBackException)) {
-                return lost(vendor, reported);
+    static Failure explain(Connector connector, Exception thrown, @Nullable Exception reported) {
+        return known(connector, thrown).orElseGet(() -> {
+            if (reported != null
+                    && causes(thrown).stream().noneMatch(TransactionRolledBackException.class::isInstance)) {
+                return reported instanceof Failure worded ? worded : lost(connector, reported);
             }
             // A client closes its consumers and producers before it reports why.
             return thrown instanceof jakarta.jms.IllegalStateException
                             || causes(thrown).stream().anyMatch(IOException.class::isInstance)
-                    ? lost(vendor, thrown)
-                    : refusal(ExitCode.REFUSED, vendor, thrown);
+                    ? lost(connector, thrown)
+                    : refusal(ExitCode.REFUSED, connector, thrown);
         });
     }
 
     /** Whether a failed commit is known to have stored nothing. */
-    static boolean isVerdict(Vendor vendor, Exception thrown) {
+    static boolean isVerdict(Connector connector, Exception thrown) {
         return causes(thrown).stream()
                 .anyMatch(cause -> cause instanceof TransactionRolledBackException
                         || cause instanceof JMSSecurityException
                         || cause instanceof jakarta.jms.ResourceAllocationException
                         || cause instanceof InvalidDestinationException
-                        || vendor.isRollback(cause));
+                        || connector.isRollback(cause));
     }
 
-    static Failure lost(Vendor vendor, Exception cause) {
+    static Failure lost(Connector connector, Exception cause) {
         return new Failure(
-                ExitCode.UNREACHABLE, "lost the connection to " + vendor.name() + ": " + Failure.reason(cause), cause);
+                ExitCode.UNREACHABLE,
+                "lost the connection to " + connector.name() + ": " + Failure.reason(cause),
+                cause);
     }
 
-    private static Optional<Failure> known(Vendor vendor, Exception thrown) {
+    private static Optional<Failure> known(Connector connector, Exception thrown) {
         List<Throwable> causes = causes(thrown);
         return causes.stream()
-                .flatMap(
-                        cause -> cause instanceof Failure failure ? Stream.of(failure) : vendor.explain(cause).stream())
+                .flatMap(cause ->
+                        cause instanceof Failure failure ? Stream.of(failure) : connector.explain(cause).stream())
                 .findFirst()
                 .or(() -> causes.stream()
-                        .flatMap(cause -> standard(vendor, cause).stream())
+                        .flatMap(cause -> standard(connector, cause).stream())
                         .findFirst());
     }
 
-    private static Optional<Failure> standard(Vendor vendor, Throwable cause) {
+    private static Optional<Failure> standard(Connector connector, Throwable cause) {
         if (cause instanceof InvalidSelectorException) {
             return Optional.of(new Failure(
                     ExitCode.USAGE,
@@ -107,15 +110,15 @@ final class JmsErrors {
                     cause));
         }
         if (cause instanceof InvalidDestinationException) {
-            return Optional.of(refusal(ExitCode.NOT_FOUND, vendor, cause));
+            return Optional.of(refusal(ExitCode.NOT_FOUND, connector, cause));
         }
         return cause instanceof JMSSecurityException
-                ? Optional.of(refusal(ExitCode.REFUSED, vendor, cause))
+                ? Optional.of(refusal(ExitCode.REFUSED, connector, cause))
                 : Optional.empty();
     }
 
-    private static Failure refusal(ExitCode code, Vendor vendor, Throwable cause) {
-        return new Failure(code, vendor.name() + " refused: " + firstLine(cause), cause);
+    private static Failure refusal(ExitCode code, Connector connector, Throwable cause) {
+        return new Failure(code, connector.name() + " refused: " + firstLine(cause), cause);
     }
 
     private static String firstLine(Throwable thrown) {

@@ -1,23 +1,19 @@
 package mqsh.cli.driver.jms;
 
+import static java.util.Objects.requireNonNull;
+
 import jakarta.jms.JMSException;
+import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
-import mqsh.cli.driver.Background;
+import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
-import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
@@ -26,27 +22,21 @@ import org.jspecify.annotations.Nullable;
 final class JmsPublisher implements Publisher {
     private static final int BATCH_MESSAGES = 1000;
     private static final int BATCH_BYTES = 4 << 20;
-    private static final Duration AFTER_CTRL_C = Duration.ofSeconds(3);
-
-    private enum Stage {
-        SENDING,
-        COMMITTING,
-        ABANDONED
-    }
 
     private record Line(Lease lease, Session session, MessageProducer producer, ToJms mapping) {}
-
-    private record Pending(jakarta.jms.Destination to, ToJms.Outgoing outgoing) {}
 
     private final Vendor vendor;
     private final ConnectionPool pool;
     private final PublishRequest request;
     private final Listener listener;
     private final @Nullable BodyType bodyType;
-    private final Map<Destination, Vendor.Outlet> outlets = new HashMap<>();
-    private final List<Pending> batch = new ArrayList<>();
+    private final Map<Destination, Outlet> outlets = new HashMap<>();
+    private final ConfirmWindow<SendTransaction> window = new ConfirmWindow<>(BATCH_MESSAGES);
+    private SendTransaction batch = new SendTransaction();
     private long batchBytes;
+    private long lastNumber;
     private @Nullable Line line;
+    private jakarta.jms.@Nullable Message last;
 
     JmsPublisher(Vendor vendor, ConnectionPool pool, PublishRequest request, Listener listener) {
         this.vendor = vendor;
@@ -67,93 +57,67 @@ final class JmsPublisher implements Publisher {
     @Override
     public void publish(Destination to, Message message) {
         try {
-            Vendor.Outlet outlet = outlet(to);
-            Line open = line();
-            ToJms.Outgoing outgoing = open.lease().call(() -> open.mapping().convert(message, bodyType));
+            Outlet outlet = outlet(to);
+            ToJms.Outgoing outgoing = convert(message);
             outlet.admit().accept(outgoing.message());
-            batch.add(new Pending(outlet.destination(), outgoing));
+            batch.add(outlet, outgoing);
+            last = outgoing.message();
         } catch (Failure failure) {
             flush();
             listener.refused(failure);
             return;
         }
+        lastNumber = window.add(batch, message.body().length);
         batchBytes += message.body().length;
-        if (batch.size() >= BATCH_MESSAGES || batchBytes >= BATCH_BYTES) {
+        if (window.isFull() || batchBytes >= BATCH_BYTES) {
             flush();
+        }
+    }
+
+    private ToJms.Outgoing convert(Message message) {
+        Line open = line();
+        try {
+            return open.mapping().convert(message, bodyType);
+        } catch (JMSException | JMSRuntimeException e) {
+            throw open.lease().explain(e);
         }
     }
 
     @Override
     public void flush() {
-        if (batch.isEmpty()) {
+        if (window.outstanding() == 0) {
             return;
         }
-        List<Pending> sent = List.copyOf(batch);
-        batch.clear();
+        Line open = requireNonNull(line);
+        SendTransaction sent = batch;
+        long number = lastNumber;
+        batch = new SendTransaction();
         batchBytes = 0;
-        Optional<Failure> refusal = transact(sent);
-        sent.forEach(pending -> refusal.ifPresentOrElse(listener::refused, listener::accepted));
-    }
-
-    private Optional<Failure> transact(List<Pending> messages) {
-        Line open;
-        try {
-            open = line();
-        } catch (Failure lostBeforeSending) {
-            return Optional.of(lostBeforeSending);
-        }
-        return transact(open, messages);
-    }
-
-    private Optional<Failure> transact(Line open, List<Pending> messages) {
-        AtomicReference<Stage> stage = new AtomicReference<>(Stage.SENDING);
-        Background<Boolean> work = Background.start(() -> {
-            for (Pending pending : messages) {
-                ToJms.Outgoing out = pending.outgoing();
-                open.producer().send(pending.to(), out.message(), out.deliveryMode(), out.priority(), out.timeToLive());
-            }
-            if (stage.compareAndSet(Stage.SENDING, Stage.COMMITTING)) {
-                open.session().commit();
-            }
-            return true;
-        });
-        if (!await(work)) {
-            boolean committing = stage.getAndSet(Stage.ABANDONED) == Stage.COMMITTING;
-            open.lease().abandon();
-            return Optional.of(
-                    new Failure(
-                            committing ? ExitCode.IN_DOUBT : ExitCode.REFUSED,
-                            vendor.name() + (committing ? " did not confirm" : " did not take the messages")
-                                    + " in time. The destination or the broker's store may be full: make room, or raise --timeout"));
-        }
-        try {
-            work.get(Duration.ZERO);
-            return Optional.empty();
-        } catch (Exception e) {
-            Failure failure = open.lease().explain(e);
-            open.lease().abandon(); // Nothing may commit the part of the batch that was sent.
-            return Optional.of(
-                    stage.get() == Stage.COMMITTING
-                                    && (failure.is(ExitCode.UNREACHABLE) || !JmsErrors.isVerdict(vendor, e))
-                            ? new Failure(ExitCode.IN_DOUBT, failure.getMessage(), e)
-                            : failure);
+        open.lease().start(() -> window.settle(number, true, sent.run(open.lease(), open.session(), open.producer())));
+        if (window.await(() -> window.outstanding() == 0, this::report, request) != ConfirmWindow.Wait.DONE) {
+            sent.abandon(open.lease());
+            window.settle(number, true, false);
+            window.collect(this::report);
         }
     }
 
-    private boolean await(Background<?> work) {
-        Deadline deadline = Deadline.after(request.confirmTimeout());
-        while (!work.endsWithin(deadline.remaining(Cancellation.SLICE))) {
-            if (deadline.passed()) {
-                return false;
-            }
-            if (request.cancellation().isCancelled()) {
-                return work.endsWithin(deadline.remaining(AFTER_CTRL_C));
-            }
+    private void report(SendTransaction transaction, boolean accepted) {
+        if (accepted) {
+            listener.accepted();
+        } else {
+            listener.refused(transaction.failure());
         }
-        return true;
     }
 
-    private Vendor.Outlet outlet(Destination to) {
+    @Override
+    public Optional<String> lastMessageId() {
+        jakarta.jms.Message sent = last;
+        return sent == null
+                ? Optional.empty()
+                : Optional.ofNullable(line().lease().call(sent::getJMSMessageID));
+    }
+
+    private Outlet outlet(Destination to) {
         if (to instanceof Destination.Exchange) {
             throw JmsBroker.noExchanges(vendor);
         }
@@ -162,21 +126,17 @@ final class JmsPublisher implements Publisher {
                 to,
                 unknown -> open.lease()
                         .call(() -> to.holdsMessages()
-                                ? vendor.queueToSend(open.lease(), to.name(), request)
-                                : Vendor.Outlet.of(vendor.dialect().topic(open.session(), to.name()))));
+                                ? vendor.destinations().toSend(open.lease(), to.name(), request)
+                                : Outlet.of(vendor.dialect().topic(open.session(), to.name()))));
     }
 
     private Line line() {
         if (line == null) {
-            Lease lease = pool.borrow(ConnectionPool.Profile.USUAL);
-            try {
-                Session session = lease.session(Session.SESSION_TRANSACTED);
-                line = new Line(lease, session, session.createProducer(null), new ToJms(vendor, session, request));
-            } catch (JMSException e) {
-                try (lease) {
-                    throw lease.explain(e);
-                }
-            }
+            line = pool.open(null, lease -> {
+                Session session = lease.sendingSession();
+                return new Line(
+                        lease, session, lease.own(session.createProducer(null)), new ToJms(vendor, session, request));
+            });
         }
         line.lease().requireConnected();
         return line;

@@ -1,156 +1,84 @@
 package mqsh.cli.driver.jms;
 
-import jakarta.jms.MessageConsumer;
-import jakarta.jms.Queue;
-import jakarta.jms.TemporaryQueue;
-import jakarta.jms.Topic;
-import java.util.Optional;
+import jakarta.jms.JMSSecurityException;
+import jakarta.jms.Session;
 import mqsh.cli.driver.Broker;
-import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
-import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
-import mqsh.cli.support.Failure;
-import mqsh.model.Property;
+import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.safety.ReadSafety;
+import mqsh.cli.driver.safety.Risk;
+import mqsh.cli.driver.safety.SourceFacts;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses and opens the source for what a command wants to read. */
-final class JmsReading implements Reading, Requesting {
-    /** From this many wanted messages on, a consumer fetches ahead. What it does not use goes back unmarked. */
-    private static final long BULK = 1000;
-
-    private interface Opening<T> {
-        T on(Lease lease) throws Exception;
-    }
-
-    private final Broker broker;
-    private final Vendor vendor;
-    private final ConnectionPool pool;
-
-    JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) {
-        this.broker = broker;
-        this.vendor = vendor;
-        this.pool = pool;
-    }
-
+record JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) implements Reading {
     @Override
     public Source read(ReadRequest request) {
-        String selector = request.options().value(DriverOption.SELECTOR).orElse(null);
-        if (selector != null && selector.isBlank()) {
-            throw Failure.usage("--selector is empty, which would select every message. Give one, or leave it out");
-        }
-        return read(request, selector);
+        return read(request, Selectors.given(request));
     }
 
-    private Source read(ReadRequest request, @Nullable String selector) {
+    Source read(ReadRequest request, @Nullable String selector) {
         if (request.from() instanceof Destination.Exchange) {
             throw JmsBroker.noExchanges(vendor);
         }
-        Optional<DurableSubscriptions.Id> durable = Durables.wanted(request);
-        if (request.from().holdsMessages()) {
-            return request.mode().takes() ? take(request, selector) : browse(request, selector);
+        Destinations.Subscription durable = Durables.wanted(broker, vendor, request, selector);
+        if (durable != null) {
+            return pool.open(
+                    durable.id().clientId(),
+                    lease -> source(lease, request, vendor.destinations().toRead(lease, request, durable)));
         }
-        durable.ifPresent(id -> Durables.requireHarmless(broker, vendor, id, request, selector));
-        return open(
-                new ConnectionPool.Profile(
-                        true, durable.map(DurableSubscriptions.Id::clientId).orElse(null)),
-                lease -> {
-                    Taking taking = durable.isPresent() ? Taking.carefully(vendor, lease) : Taking.atOnce(lease);
-                    Topic topic = vendor.dialect()
-                            .topic(taking.session(), request.from().name());
-                    MessageConsumer consumer = durable.isPresent()
-                            ? taking.session()
-                                    .createDurableSubscriber(
-                                            topic, durable.get().name(), selector, false)
-                            : taking.session().createConsumer(topic, selector);
-                    return new ConsumerSource(vendor, lease, request, taking, consumer, null);
-                });
-    }
-
-    private Source browse(ReadRequest request, @Nullable String selector) {
-        return open(ConnectionPool.Profile.USUAL, lease -> {
-            Queue queue = vendor.queueToRead(lease, request);
-            Backlog backlog =
-                    request.span() == ReadRequest.Span.BACKLOG ? vendor.backlog(lease, queue, request, selector) : null;
-            return new BrowserSource(
-                    vendor, lease, request, queue, backlog == null ? selector : backlog.selector(), backlog);
+        String forBroker = selector == null ? null : Selectors.withCarriedId(selector);
+        return pool.open(null, lease -> {
+            if (request.from().holdsMessages()) {
+                return source(lease, request, vendor.destinations().toRead(lease, request, forBroker));
+            }
+            Session session = lease.newSession(Session.AUTO_ACKNOWLEDGE);
+            return new LiveSource(
+                    lease,
+                    new FromJms(vendor, request),
+                    session.createConsumer(
+                            vendor.dialect().topic(session, request.from().name()), forBroker));
         });
     }
 
-    private Source take(ReadRequest request, @Nullable String selector) {
-        if (request.mode().filtered() && vendor.individualAcknowledgement().isEmpty()) {
-            throw broker.cannot("take some messages and leave those before them. Use --selector in place of --where");
+    private Source source(Lease lease, ReadRequest request, Inlet inlet) throws Exception {
+        FromJms mapping = new FromJms(vendor, request);
+        if (!request.mode().takes() && inlet.canBrowse()) {
+            return new BrowserSource(lease, mapping, inlet.browse(Browser.BULK));
         }
-        boolean ofBacklog = request.span() == ReadRequest.Span.BACKLOG;
-        return open(new ConnectionPool.Profile(request.limit() >= BULK, null), lease -> {
-            Queue queue = vendor.queueToRead(lease, request);
-            Backlog backlog = ofBacklog ? vendor.backlog(lease, queue, request, selector) : null;
-            BacklogEnd end = backlog == null ? null : new BacklogEnd(backlog, request);
-            Taking taking = Taking.carefully(vendor, lease);
-            MessageConsumer consumer =
-                    taking.session().createConsumer(queue, backlog == null ? selector : backlog.selector());
-            return new ConsumerSource(vendor, lease, request, taking, consumer, end);
-        });
-    }
-
-    @Override
-    public Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo) {
-        if (replyTo != null) {
-            return shared(request, replyTo, null);
+        if (request.mode() != ReadRequest.Mode.TAKE && !inlet.acknowledgesEach()) {
+            throw broker.cannot(
+                    request.mode().takes()
+                            ? "take some messages and leave those before them. Use --selector in place of --where"
+                            : "show a subscription's messages and leave them. Take them with receive or dump --take");
         }
-        // Whatever comes to a temporary queue is an answer; many services correlate by a message id that is not known
-        // yet.
-        return open(ConnectionPool.Profile.USUAL, lease -> {
-            Taking taking = Taking.atOnce(lease);
-            TemporaryQueue queue = taking.session().createTemporaryQueue();
-            ReadRequest answers = request.withFrom(new Destination.Queue(queue.getQueueName()));
-            MessageConsumer consumer = taking.session()
-                    .createConsumer(
-                            queue,
-                            request.options().value(DriverOption.SELECTOR).orElse(null));
-            return new Replies(
-                    FromJms.address(queue), false, new ConsumerSource(vendor, lease, answers, taking, consumer, null));
-        });
+        AttemptLookup attempts = new AttemptLookup(lease, inlet);
+        ReadSafety.require(
+                request,
+                new SourceFacts(request.mode().looks() ? attempts.get() : inlet.usualAttempts(), inlet.hazards(), ""));
+        // Were the first message judged only once it is taken, each run that is cut off just then would wear it
+        // further.
+        jakarta.jms.Message head = request.force() ? null : headOf(inlet);
+        if (head != null) {
+            if (!inlet.acknowledgesEach()) {
+                mapping.delivery(head, 0);
+            }
+            Wear wear = attempts.wearOf(head);
+            if (wear.failures() > 0) {
+                Risk.requireBearable(wear, attempts.get(), request);
+            }
+        }
+        return new ConsumerSource(lease, request, inlet, mapping, attempts);
     }
 
-    @Override
-    public Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo, String correlationId) {
-        return replyTo == null
-                ? listenForReplies(request, null)
-                : shared(
-                        request,
-                        replyTo,
-                        "JMSCorrelationID = '" + correlationId.replace("'", "''") + "'"
-                                + request.options()
-                                        .value(DriverOption.SELECTOR)
-                                        .map(more -> " AND (" + more + ")")
-                                        .orElse(""));
-    }
-
-    private Replies shared(ReadRequest request, Destination replyTo, @Nullable String selector) {
-        return new Replies(
-                replyTo.holdsMessages() ? replyTo.name() : "topic://" + replyTo.name(),
-                true,
-                read(request.withFrom(replyTo), selector));
-    }
-
-    @Override
-    public Optional<Destination> replyDestination(Delivery request) {
-        return Optional.ofNullable(request.message().properties().text(Property.REPLY_TO))
-                .map(Destination::parse);
-    }
-
-    private <T> T open(ConnectionPool.Profile profile, Opening<T> opening) {
-        Lease lease = pool.borrow(profile);
+    private static jakarta.jms.@Nullable Message headOf(Inlet inlet) throws Exception {
         try {
-            return lease.call(() -> opening.on(lease));
-        } catch (Failure failure) {
-            lease.close();
-            throw failure;
+            return inlet.head();
+        } catch (JMSSecurityException mayNotBrowse) {
+            return null;
         }
     }
 }

@@ -4,94 +4,204 @@ import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Session;
 import java.time.Duration;
+import java.util.Deque;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import mqsh.cli.driver.Background;
+import java.util.concurrent.atomic.AtomicLong;
+import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Durations;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
-import org.messaginghub.pooled.jms.JmsPoolConnection;
-import org.messaginghub.pooled.jms.JmsPoolSession;
 
-/** A connection on loan to one thread. Its sessions, consumers and temporary queues end with the loan. */
+/**
+ * A connection on loan to one command. A client's calls may block without end, so they run in order on the connection's
+ * own thread, and the command gives the connection up when they make no headway.
+ */
 public final class Lease implements AutoCloseable {
-    private static final Duration RETURNING = Duration.ofSeconds(5);
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    interface Step {
+    public interface Step {
         void run() throws Exception;
     }
 
     private final ConnectionPool pool;
     private final Slot slot;
-    private final JmsPoolConnection connection;
-    private final Vendor vendor;
-    private @Nullable Session plain;
+    private final Connector connector;
+    private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
+    private final AtomicLong headway = new AtomicLong();
+    private volatile Deadline silentUntil = Deadline.after(Duration.ZERO);
     private boolean returned;
 
-    Lease(ConnectionPool pool, Slot slot, JmsPoolConnection connection, Vendor vendor) {
+    Lease(ConnectionPool pool, Slot slot, Connector connector) {
         this.pool = pool;
         this.slot = slot;
-        this.connection = connection;
-        this.vendor = vendor;
+        this.connector = connector;
     }
 
-    /** A session that acknowledges by itself, the same for the whole loan. */
+    public Connector connector() {
+        return connector;
+    }
+
+    public <T extends Connection> T connection(Class<T> type) {
+        return type.cast(slot.connection());
+    }
+
+    /** A session that acknowledges by itself. It outlasts the loan, so close what is opened on it. */
     public Session session() throws JMSException {
-        if (plain == null) {
-            plain = session(Session.AUTO_ACKNOWLEDGE);
-        }
-        return plain;
+        return slot.keptSession(Session.AUTO_ACKNOWLEDGE);
     }
 
-    Session session(int mode) throws JMSException {
-        return connection.createSession(mode == Session.SESSION_TRANSACTED, mode);
+    /** The same for sending, in transactions. */
+    Session sendingSession() throws JMSException {
+        return slot.keptSession(Session.SESSION_TRANSACTED);
     }
 
-    /** The vendor's own object behind the pool's. */
-    public <T extends Connection> T connection(Class<T> type) throws JMSException {
-        return type.cast(connection.getConnection());
+    /** One that ends with the loan. */
+    public Session newSession(int mode) throws JMSException {
+        return own(slot.newSession(mode));
     }
 
-    /** The vendor's own object behind the pool's. */
-    public static <T extends Session> T unwrap(Session session, Class<T> type) throws JMSException {
-        return type.cast(((JmsPoolSession) session).getInternalSession());
+    /** Closes it when the loan ends, before what was owned earlier. */
+    public <T extends AutoCloseable> T own(T resource) {
+        owned.push(resource);
+        return resource;
+    }
+
+    /** For what a vendor wants to remember as long as the connection lasts. */
+    public Set<String> notes() {
+        return slot.notes();
     }
 
     /** A consumer or browser whose connection has died looks like one of an empty queue, so ask this too. */
     public void requireConnected() {
         Exception failure = slot.failure();
         if (failure != null) {
-            throw JmsErrors.lost(vendor, failure);
+            throw failure instanceof Failure worded ? worded : JmsErrors.lost(connector, failure);
         }
     }
 
-    /** Runs a call to the client, and turns its exception into a {@link Failure}. */
-    <T> T call(Callable<T> call) {
+    /** Runs a call after those that were posted, and turns its exception into a {@link Failure}. */
+    public <T extends @Nullable Object> T call(Callable<T> call) {
+        requireConnected();
         try {
-            return call.call();
+            return slot.isOwnThread() ? call.call() : await(slot.submit(call));
         } catch (Exception e) {
             throw explain(e);
+        } finally {
+            madeHeadway();
         }
     }
 
-    void run(Step step) {
+    public void run(Step step) {
         call(() -> {
             step.run();
             return true;
         });
     }
 
+    /** For a step that is silent for longer than an answer takes, such as reading a large body. */
+    public void runLong(Duration extra, Step step) {
+        silentUntil = Deadline.after(extra);
+        try {
+            run(step);
+        } finally {
+            silentUntil = Deadline.after(Duration.ZERO);
+        }
+    }
+
+    /** Runs a step without waiting for it. If it fails, the connection counts as lost. */
+    public void post(Step step) {
+        Runnable guarded = () -> {
+            try {
+                run(step);
+            } catch (Failure failure) {
+                slot.fail(failure);
+            }
+        };
+        if (slot.isOwnThread()) {
+            guarded.run();
+        } else {
+            start(guarded);
+        }
+    }
+
+    /** For work that reports its own outcome. */
+    void start(Runnable work) {
+        slot.execute(work);
+    }
+
+    /** A long call says so whenever the broker has answered. */
+    public void madeHeadway() {
+        headway.incrementAndGet();
+    }
+
+    /** Until when to wait for an answer that is not awaited through {@link #call}; then {@link #noAnswer}. */
+    public Deadline answerDeadline() {
+        return Deadline.after(ResponseTimeout.atMost(PATIENCE));
+    }
+
+    public Failure noAnswer() {
+        Duration waited = ResponseTimeout.atMost(PATIENCE);
+        Failure failure = new Failure(
+                ExitCode.UNREACHABLE, connector.name() + " did not answer within " + Durations.format(waited));
+        ResponseTimeout.expired(waited);
+        slot.fail(failure);
+        return failure;
+    }
+
+    private <T extends @Nullable Object> T await(Future<T> outcome) throws Exception {
+        Deadline deadline = answerDeadline();
+        for (long seen = headway.get(); !deadline.passed(); ) {
+            boolean lost = slot.failure() != null;
+            try {
+                return outcome.get(Cancellation.SLICE.toNanos(), TimeUnit.NANOSECONDS);
+            } catch (ExecutionException e) {
+                throw e.getCause() instanceof Exception cause ? cause : e;
+            } catch (TimeoutException stillRunning) {
+                if (lost) {
+                    requireConnected();
+                }
+                if (seen != headway.get() || !silentUntil.passed()) {
+                    seen = headway.get();
+                    deadline = answerDeadline();
+                }
+            }
+        }
+        throw noAnswer();
+    }
+
+    /** A round trip, by the JMS API alone. */
+    public void ping() {
+        run(() -> {
+            try (Session session = slot.newSession(Session.AUTO_ACKNOWLEDGE)) {
+                session.createProducer(null);
+            }
+        });
+    }
+
     Failure explain(Exception thrown) {
-        Failure failure = JmsErrors.explain(vendor, thrown, slot.failure());
+        if (thrown instanceof InterruptedException) {
+            abandon(Failure.interrupted());
+            return Failure.interrupted();
+        }
+        Failure failure = JmsErrors.explain(connector, thrown, slot.failure());
         if (failure.is(ExitCode.UNREACHABLE) && !(thrown instanceof Failure)) {
-            slot.fail(thrown);
+            slot.fail(failure);
         }
         return failure;
     }
 
-    /** For a connection that hangs: it will be closed and not used again. */
-    void abandon() {
-        slot.fail(new TimeoutException("no answer in time"));
+    /** The connection will be closed and not used again. */
+    void abandon(Failure why) {
+        slot.fail(why);
     }
 
     @Override
@@ -101,15 +211,13 @@ public final class Lease implements AutoCloseable {
         }
         returned = true;
         try {
-            if (slot.failure() == null) {
-                Background.start(() -> {
-                            connection.close();
-                            return true;
-                        })
-                        .get(RETURNING);
-            }
-        } catch (Exception e) {
-            slot.fail(e);
+            run(() -> {
+                for (AutoCloseable resource : owned) {
+                    resource.close();
+                }
+            });
+        } catch (Failure failure) {
+            slot.fail(failure);
         }
         pool.giveBack(slot);
     }

@@ -36,10 +36,10 @@ public final class QueueRows {
                 row.path("consumers").asLong());
     }
 
-    public static void requireNoArguments(Vendor vendor, FieldTable arguments) {
+    public static void requireNoArguments(Connector broker, FieldTable arguments) {
         if (!arguments.isEmpty()) {
             throw Failure.unsupported(
-                    vendor.name() + " takes a queue's settings from its own configuration. Leave out --arg and --type");
+                    broker.name() + " takes a queue's settings from its own configuration. Leave out --arg and --type");
         }
     }
 }

@@ -1,7 +1,10 @@
 package mqsh.cli.driver.safety;
 
 import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Wear;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
 
 /** How near a message is to the delivery limit of its queue. */
 public enum Risk {
@@ -47,5 +50,23 @@ public enum Risk {
             return of(wear, attempts) == PAST_LIMIT;
         }
         return wear.failures() + 1 > attempts.limit() / 2 || (attempts.assumed() && wear.failures() > 0);
+    }
+
+    /** Refuses to take or hold a message that a few more failed runs would destroy. */
+    public static void requireBearable(Wear wear, Attempts attempts, ReadRequest request) {
+        Risk risk = of(wear, attempts);
+        boolean looks = request.mode().looks();
+        if (!request.force() && (risk == SPENT || (risk == WORN && looks))) {
+            throw Failure.refused(
+                            "a message in " + request.from() + " has failed " + Words.count(wear.failures(), "time")
+                                    + ", and the broker " + (attempts.assumed() ? "by default " : "")
+                                    + "drops or dead-letters it after "
+                                    + (attempts.limit() + 1)
+                                    + ". A run that is killed or cut off counts as one more, so mqsh stopped here")
+                    .and(
+                            looks
+                                    ? "Take the messages with move or dump --take, without a filter; or add --force"
+                                    : "Mend what makes the runs fail, then add --force");
+        }
     }
 }

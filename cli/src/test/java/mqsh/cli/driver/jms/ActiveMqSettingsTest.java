@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.jms.TextMessage;
 import java.nio.file.Path;
+import java.util.List;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import org.apache.activemq.broker.Broker;
@@ -11,9 +12,14 @@ import org.apache.activemq.broker.BrokerFilter;
 import org.apache.activemq.broker.BrokerPlugin;
 import org.apache.activemq.broker.BrokerService;
 import org.apache.activemq.broker.ProducerBrokerExchange;
+import org.apache.activemq.broker.region.DestinationInterceptor;
 import org.apache.activemq.broker.region.policy.PolicyEntry;
 import org.apache.activemq.broker.region.policy.PolicyMap;
+import org.apache.activemq.broker.region.virtual.CompositeQueue;
+import org.apache.activemq.broker.region.virtual.VirtualDestination;
+import org.apache.activemq.broker.region.virtual.VirtualDestinationInterceptor;
 import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.command.ActiveMQTopic;
 import org.apache.activemq.command.MessageDispatch;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.junit.jupiter.api.AfterAll;
@@ -42,6 +48,12 @@ class ActiveMqSettingsTest {
                 policies.setDefaultEntry(new PolicyEntry());
                 policies.put(new ActiveMQQueue("small"), small);
                 service.setDestinationPolicy(policies);
+                CompositeQueue forwarding = new CompositeQueue();
+                forwarding.setName("forwarding");
+                forwarding.setForwardTo(List.of(new ActiveMQTopic("unheard")));
+                VirtualDestinationInterceptor virtual = new VirtualDestinationInterceptor();
+                virtual.setVirtualDestinations(new VirtualDestination[] {forwarding});
+                service.setDestinationInterceptors(new DestinationInterceptor[] {virtual});
                 service.setPlugins(new BrokerPlugin[] {NoBadBodies::new, AnHourBehind::new});
             }
 
@@ -167,5 +179,25 @@ class ActiveMqSettingsTest {
             mqsh.run("queue", "delete", "full").assertFailed(6, "enableStatistics");
             assertThat(mqsh.ok("receive", "full", "--all").lines()).containsExactly("x");
         }
+    }
+
+    @Test
+    void aSelectorSeesPastTheBrowseLimit() {
+        mqsh().ok("send", "haystack", "x", "-n", "900", "--create");
+        mqsh().ok("expect", "haystack", "--none", "--selector", "wanted", "-t", "1ms");
+        mqsh().ok("send", "haystack", "x", "-n", "900");
+        mqsh().ok("send", "haystack", "needle", "-H", "wanted:bool=true");
+        assertThat(mqsh().ok("peek", "haystack", "--selector", "wanted").lines())
+                .containsExactly("needle");
+        assertThat(mqsh().ok("receive", "haystack", "--all", "--selector", "wanted")
+                        .lines())
+                .containsExactly("needle");
+    }
+
+    @Test
+    void aMoveIntoAQueueThatOnlyForwardsKeepsItsMessages() {
+        mqsh().ok("send", "precious", "x", "-n", "5", "--create");
+        mqsh().run("move", "precious", "forwarding", "--create").assertFailed(6, "did not get", "Moved 0");
+        assertThat(mqsh().ok("peek", "precious").lines()).hasSize(5);
     }
 }

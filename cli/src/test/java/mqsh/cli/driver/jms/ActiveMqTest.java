@@ -13,7 +13,7 @@ import org.apache.activemq.transport.stomp.StompConnection;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ActiveMqTest implements BundledContract {
+class ActiveMqTest implements PromiseContract {
     private final EmbeddedActiveMq broker = EmbeddedActiveMq.shared();
 
     @TempDir
@@ -29,6 +29,22 @@ class ActiveMqTest implements BundledContract {
         return new ActiveMQConnectionFactory(broker.openWireUrl()
                         + "?jms.redeliveryPolicy.maximumRedeliveries=1&jms.redeliveryPolicy.initialRedeliveryDelay=0")
                 .createConnection();
+    }
+
+    @Override
+    public Connection application() throws JMSException {
+        return new ActiveMQConnectionFactory(broker.openWireUrl()).createConnection();
+    }
+
+    @Override
+    public void pause(String queue, boolean paused) throws Exception {
+        var held = (org.apache.activemq.broker.region.Queue)
+                broker.broker().getDestination(new org.apache.activemq.command.ActiveMQQueue(queue));
+        if (paused) {
+            held.pauseDispatch();
+        } else {
+            held.resumeDispatch();
+        }
     }
 
     @Override
@@ -81,7 +97,7 @@ class ActiveMqTest implements BundledContract {
         String queue = newQueue();
         client(session -> {
             session.createConsumer(session.createQueue(queue + "?consumer.exclusive=true&consumer.prefetchSize=1"));
-            return mqsh().run("receive", fill(queue, 5), "--all").assertFailed(6, "partial", "exclusive consumer");
+            return mqsh().run("receive", fill(queue, 5), "--all").assertFailed(6, "partial", "another consumer");
         });
     }
 
@@ -135,5 +151,39 @@ class ActiveMqTest implements BundledContract {
 
         mqsh().run("receive", "topic://" + topic, "--durable", "audit", "--client-id", topic)
                 .assertFailed(6, "noLocal", "1 message", "--force");
+    }
+
+    @Test
+    void withoutJolokiaASelectorReachesADeepMessageAndAbsenceNeedsEvidence() {
+        Cli blind = mqsh().on(broker.url(), broker.api().replace("jolokia", "absent"));
+        assertThat(blind.ok("receive", withNeedleBehind(900), "--selector", "wanted", "-t", "60s")
+                        .lines())
+                .hasSize(1);
+        blind.run("expect", withNeedleBehind(300), "--none", "--selector", "wanted", "-t", "1ms")
+                .assertFailed(1);
+        String queue = queueOf(300);
+        blind.ok("expect", queue, "--none", "--selector", "wanted", "-t", "1ms");
+        blind.ok("expect", queue, "--none", "--where", "false", "-t", "1ms");
+        assertThat(blind.run("expect", queueOf(900), "--none", "--selector", "wanted", "-t", "1ms")
+                        .status())
+                .isNotZero();
+        client(session -> {
+            session.createConsumer(session.createQueue(queue + ".>"));
+            blind.ok("queue", "create", queue + ".a");
+            return blind.run("expect", queue + ".a", "--none", "-t", "1ms").assertFailed(6, "consumer");
+        });
+    }
+
+    @Test
+    void aFaultyXPathIsAnErrorAndNoSelectorThatMatchesNothing() {
+        mqsh().run("peek", queueOf(1), "--selector", "XPATH '//['").assertFailed(2, "faulty XPATH");
+    }
+
+    @Test
+    void nothingIsMovedIntoATemporaryQueue() {
+        String queue = queueOf(1);
+        client(session -> mqsh().run(
+                        "move", queue, session.createTemporaryQueue().getQueueName())
+                .assertFailed(6, "temporary", "--force"));
     }
 }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class ArtemisTest implements BundledContract {
+class ArtemisTest implements PromiseContract {
     private final EmbeddedArtemis broker = EmbeddedArtemis.shared();
 
     @TempDir
@@ -41,6 +41,20 @@ class ArtemisTest implements BundledContract {
     public Connection connect() throws JMSException {
         return new ActiveMQConnectionFactory("tcp://127.0.0.1:" + port())
                 .createConnection(EmbeddedArtemis.USER, EmbeddedArtemis.PASSWORD);
+    }
+
+    @Override
+    public Connection application() throws JMSException {
+        return connect();
+    }
+
+    @Override
+    public void pause(String queue, boolean paused) {
+        if (paused) {
+            broker.server().locateQueue(queue).pause();
+        } else {
+            broker.server().locateQueue(queue).resume();
+        }
     }
 
     @Override

@@ -119,4 +119,17 @@ class JndiTest implements JmsContract {
 
         outcome.assertFailed(6, "partial");
     }
+
+    @Test
+    void neitherRefusalsNorFailingRunsUseUpAMessagesDeliveries() {
+        String unreadable = queueWith(session -> session.createObjectMessage("an object"));
+        String queue = queueOf(2);
+        for (int run = 0; run < 12; run++) {
+            mqsh().run("receive", unreadable).assertFailed(6, "ObjectMessage");
+            mqsh().run("move", queue, newQueue(), "--body-type", "map").assertFailed(2, "JSON object");
+        }
+
+        next(unreadable, ObjectMessage.class);
+        assertThat(drain(queue)).containsExactlyInAnyOrder("1", "2");
+    }
 }

@@ -70,8 +70,7 @@ class VendorProcessIT {
                 .assertOk();
         assertThat(Files.readAllLines(home.resolve("loaded")))
                 .anyMatch(line -> line.contains("com.rabbitmq.client"))
-                .noneMatch(
-                        line -> line.matches(
-                                ".* (org\\.apache\\.(activemq|ignite)|jakarta\\.jms|org\\.messaginghub|mqsh\\.cli\\.driver\\.(jms|ignite))\\..*"));
+                .noneMatch(line -> line.matches(
+                        ".* (org\\.apache\\.(activemq|ignite)|jakarta\\.jms|mqsh\\.cli\\.driver\\.(jms|ignite))\\..*"));
     }
 }

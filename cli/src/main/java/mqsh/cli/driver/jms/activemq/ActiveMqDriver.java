@@ -1,6 +1,9 @@
 package mqsh.cli.driver.jms.activemq;
 
+import java.util.List;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.activemq.Jolokia;
+import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.JmsDriver;
 import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Environment;
@@ -9,6 +12,15 @@ import mqsh.cli.support.Environment;
 public final class ActiveMqDriver extends JmsDriver {
     @Override
     protected Vendor vendor(Target target, Environment environment) {
-        return new ActiveMq(target, environment);
+        Connector connector = new ActiveMqConnector(new OpenWire(target, environment));
+        WebConsole console = new WebConsole(connector.url(), new Jolokia(connector.url(), target, environment));
+        return new Vendor(
+                connector,
+                new ActiveMqDialect(),
+                new ActiveMqDestinations(console),
+                pool -> List.of(
+                        new ActiveMqQueues(connector, pool, console),
+                        new ActiveMqTopics(pool, console),
+                        new ActiveMqDeaths()));
     }
 }

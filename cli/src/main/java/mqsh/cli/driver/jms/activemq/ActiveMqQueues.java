@@ -8,8 +8,8 @@ import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.jms.ConnectionPool;
+import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.QueueRows;
-import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 import org.apache.activemq.ActiveMQConnection;
@@ -18,19 +18,19 @@ import org.apache.activemq.command.DestinationInfo;
 
 /** Queues are created and deleted over OpenWire, and counted and purged through Jolokia. */
 final class ActiveMqQueues implements QueueAdmin {
-    private final Vendor vendor;
+    private final Connector connector;
     private final ConnectionPool pool;
-    private final WebConsole jolokia;
+    private final WebConsole console;
 
-    ActiveMqQueues(Vendor vendor, ConnectionPool pool, WebConsole jolokia) {
-        this.vendor = vendor;
+    ActiveMqQueues(Connector connector, ConnectionPool pool, WebConsole console) {
+        this.connector = connector;
         this.pool = pool;
-        this.jolokia = jolokia;
+        this.console = console;
     }
 
     @Override
     public List<JsonNode> list() {
-        return pool.use(jolokia::on).queues().stream()
+        return pool.use(console::on).queues().stream()
                 .map(ActiveMqQueues::row)
                 .sorted(Comparator.comparing(row -> row.path("name").asText()))
                 .toList();
@@ -39,10 +39,10 @@ final class ActiveMqQueues implements QueueAdmin {
     @Override
     public JsonNode show(String queue) {
         ActiveMqNames.requireOneQueue(queue);
-        return pool.use(jolokia::on)
+        return pool.use(console::on)
                 .queue(queue)
                 .map(ActiveMqQueues::row)
-                .orElseThrow(() -> vendor.missingQueue(queue, Json.texts(list(), "name")));
+                .orElseThrow(() -> connector.missingQueue(queue, Json.texts(list(), "name")));
     }
 
     private static JsonNode row(ActiveMqQueue queue) {
@@ -58,7 +58,7 @@ final class ActiveMqQueues implements QueueAdmin {
 
     @Override
     public void create(String queue, FieldTable arguments) {
-        QueueRows.requireNoArguments(vendor, arguments);
+        QueueRows.requireNoArguments(connector, arguments);
         change(queue, DestinationInfo.ADD_OPERATION_TYPE);
     }
 
@@ -81,7 +81,7 @@ final class ActiveMqQueues implements QueueAdmin {
     @Override
     public long purge(String queue) {
         long messages = show(queue).path("messages").asLong();
-        pool.use(jolokia::on).purge(queue);
+        pool.use(console::on).purge(queue);
         return messages;
     }
 }

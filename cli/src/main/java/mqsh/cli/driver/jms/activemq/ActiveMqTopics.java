@@ -14,16 +14,19 @@ import org.apache.activemq.advisory.AdvisorySupport;
 /** The topics, without the broker's advisories. A subscription with a wildcard is listed under its pattern. */
 final class ActiveMqTopics implements TopicAdmin {
     private final ConnectionPool pool;
-    private final WebConsole jolokia;
+    private final WebConsole console;
 
-    ActiveMqTopics(ConnectionPool pool, WebConsole jolokia) {
+    ActiveMqTopics(ConnectionPool pool, WebConsole console) {
         this.pool = pool;
-        this.jolokia = jolokia;
+        this.console = console;
     }
 
     @Override
     public Map<String, List<Subscriber>> topics() {
-        Beans beans = pool.use(jolokia::on);
+        return listed(pool.use(console::on));
+    }
+
+    static Map<String, List<Subscriber>> listed(Beans beans) {
         Map<String, List<Subscriber>> topics = new TreeMap<>();
         Json.texts(beans.destinations("Topic", "Name"), "Name").forEach(name -> topics.put(name, new ArrayList<>()));
         for (JsonNode bean : beans.matching(

@@ -3,22 +3,30 @@ package mqsh.cli.driver.jms.activemq;
 import jakarta.jms.JMSException;
 import jakarta.jms.JMSSecurityException;
 import jakarta.jms.MessageConsumer;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
 import org.apache.activemq.advisory.AdvisorySupport;
 import org.apache.activemq.command.ActiveMQMessage;
+import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.command.ActiveMQTopic;
+import org.apache.activemq.command.ConsumerId;
+import org.apache.activemq.command.ConsumerInfo;
 import org.apache.activemq.command.DestinationInfo;
+import org.apache.activemq.filter.DestinationFilter;
 
 /**
  * What the broker tells a new subscriber of its advisory topics. It replays every queue but marks no end, so a second
  * subscription, to the topic that replays every connection, supplies the mark: there is always one, ours.
  */
 final class Advisories {
-    private static final long PATIENCE_MILLIS = 3000;
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
     private static final long BRIEF_MILLIS = 20;
 
     private Advisories() {}
@@ -60,14 +68,38 @@ final class Advisories {
         return names.contains(wanted);
     }
 
+    /** How many consumers compete for the queue, those of wildcards included. Empty if the broker sends no advisories. */
+    static OptionalLong consumers(Lease lease, ActiveMQQueue queue) throws JMSException {
+        Set<ConsumerId> consumers = new HashSet<>();
+        try (MessageConsumer all = lease.session()
+                .createConsumer(new ActiveMQTopic(AdvisorySupport.QUEUE_CONSUMER_ADVISORY_TOPIC_PREFIX + ">"))) {
+            if (brokerTime(lease).isEmpty()) {
+                return OptionalLong.empty();
+            }
+            while (all.receive(BRIEF_MILLIS) instanceof ActiveMQMessage advisory) {
+                if (advisory.getDataStructure() instanceof ConsumerInfo info
+                        && !info.isBrowser()
+                        && DestinationFilter.parseFilter(info.getDestination()).matches(queue)) {
+                    consumers.add(info.getConsumerId());
+                }
+            }
+            return consumers.isEmpty() ? OptionalLong.empty() : OptionalLong.of(consumers.size());
+        } catch (JMSSecurityException e) {
+            return OptionalLong.empty();
+        }
+    }
+
     /** The broker's clock. When it returns, all that the broker had sent on this connection has arrived. */
     static OptionalLong brokerTime(Lease lease) throws JMSException {
         try (MessageConsumer connections =
                 lease.session().createConsumer(AdvisorySupport.getConnectionAdvisoryTopic())) {
-            if (connections.receive(PATIENCE_MILLIS) instanceof ActiveMQMessage advisory) {
-                return OptionalLong.of(advisory.getBrokerInTime());
+            for (Deadline patience = Deadline.after(PATIENCE); !patience.passed(); lease.requireConnected()) {
+                if (connections.receive(Cancellation.SLICE.toMillis()) instanceof ActiveMQMessage advisory) {
+                    return OptionalLong.of(advisory.getBrokerInTime());
+                }
+                lease.madeHeadway();
             }
-            lease.requireConnected();
+            lease.ping();
             return OptionalLong.empty();
         } catch (JMSSecurityException e) {
             return OptionalLong.empty();

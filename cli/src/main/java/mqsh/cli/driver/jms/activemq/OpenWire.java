@@ -133,7 +133,7 @@ final class OpenWire {
         return members.stream().anyMatch(member -> member.contains("ssl://"));
     }
 
-    ConnectionFactory factory(boolean prefetching) {
+    ConnectionFactory factory() {
         SslContext tls = new SslContext();
         if (isSecure()) {
             tls.setSSLContext(Tls.context(target.tls(), environment));
@@ -154,7 +154,7 @@ final class OpenWire {
         } catch (IllegalArgumentException e) {
             throw notTaken(e);
         }
-        factory.getPrefetchPolicy().setQueuePrefetch(prefetching ? 1000 : 0);
+
         // Otherwise the client itself sends a message that has often been redelivered to the dead-letter queue.
         factory.getRedeliveryPolicy().setMaximumRedeliveries(RedeliveryPolicy.NO_MAXIMUM_REDELIVERIES);
         // Otherwise even a browser has the broker remove what has expired by this machine's clock.

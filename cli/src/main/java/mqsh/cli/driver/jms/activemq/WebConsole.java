@@ -3,10 +3,13 @@ package mqsh.cli.driver.jms.activemq;
 import static java.util.Objects.requireNonNull;
 
 import jakarta.jms.JMSException;
+import java.util.Optional;
+import java.util.function.Function;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.activemq.Beans;
 import mqsh.cli.driver.activemq.Jolokia;
 import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.support.Failure;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.command.BrokerInfo;
 
@@ -23,5 +26,17 @@ record WebConsole(BrokerUrl broker, Jolokia jolokia) {
                 ? broker.host().name()
                 : connection.getTransport().getRemoteAddress().replaceAll("^.*/|:\\d+(@\\d+)?$", "");
         return jolokia.ofBroker(host, info.getBrokerName(), info.getBrokerId().getValue());
+    }
+
+    /** Empty also where Jolokia cannot be asked. */
+    <T> Optional<T> ask(Lease lease, Function<Beans, Optional<T>> question) throws JMSException {
+        try {
+            return question.apply(on(lease));
+        } catch (Failure withoutJolokia) {
+            lease.requireConnected();
+            return Optional.empty();
+        } finally {
+            lease.madeHeadway();
+        }
     }
 }

@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import mqsh.cli.driver.BindingListing;
 import mqsh.cli.driver.TopicAdmin;
 import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Vendor;
+import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
@@ -22,31 +22,31 @@ import org.jspecify.annotations.Nullable;
 final class ArtemisAddresses implements BindingListing, TopicAdmin {
     private static final String MULTICAST = RoutingType.MULTICAST.name();
 
-    private final Vendor vendor;
+    private final Connector connector;
     private final ConnectionPool pool;
 
-    ArtemisAddresses(Vendor vendor, ConnectionPool pool) {
-        this.vendor = vendor;
+    ArtemisAddresses(Connector connector, ConnectionPool pool) {
+        this.connector = connector;
         this.pool = pool;
     }
 
     private List<JsonNode> queues() {
-        return pool.use(lease -> new Management(vendor, lease).queues());
+        return pool.use(lease -> CoreManagement.of(lease).queues());
     }
 
     private List<JsonNode> addresses() {
-        return pool.use(lease -> new Management(vendor, lease).addresses());
+        return pool.use(lease -> CoreManagement.of(lease).addresses());
     }
 
     @Override
     public List<JsonNode> bindings(@Nullable String address, @Nullable String queue) {
         List<JsonNode> queues = queues();
         if (queue != null && !Json.texts(queues, "name").contains(queue)) {
-            throw vendor.missingQueue(queue, Json.texts(queues, "name"));
+            throw connector.missingQueue(queue, Json.texts(queues, "name"));
         }
         List<String> addresses = address == null ? List.of() : Json.texts(addresses(), "name");
         if (address != null && !addresses.contains(address)) {
-            throw Failure.notFound("no address '" + address + "' on " + vendor.name())
+            throw Failure.notFound("no address '" + address + "' on " + connector.name())
                     .and(Suggestions.didYouMean(address, addresses));
         }
         return queues.stream()

@@ -62,6 +62,17 @@ final class ArtemisDialect implements Dialect {
         }
     }
 
+    /** A message that came over STOMP has no JMSMessageID. */
+    @Override
+    public Object identity(jakarta.jms.Message message) {
+        return core(message).getMessageID();
+    }
+
+    @Override
+    public long expiryMillis(jakarta.jms.Message message) throws JMSException {
+        return HiddenExpiry.of(message);
+    }
+
     @Override
     public byte[] untypedBody(jakarta.jms.Message message) {
         byte[] body = new byte[core(message).getBodySize()];

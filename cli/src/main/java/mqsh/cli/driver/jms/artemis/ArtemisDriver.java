@@ -1,6 +1,8 @@
 package mqsh.cli.driver.jms.artemis;
 
+import java.util.List;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.JmsDriver;
 import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Environment;
@@ -9,6 +11,14 @@ import mqsh.cli.support.Environment;
 public final class ArtemisDriver extends JmsDriver {
     @Override
     protected Vendor vendor(Target target, Environment environment) {
-        return new Artemis(target, environment);
+        Connector connector = new ArtemisConnector(new ArtemisEndpoint(target, environment));
+        return new Vendor(
+                connector,
+                new ArtemisDialect(),
+                new ArtemisDestinations(),
+                pool -> List.of(
+                        new ArtemisQueues(connector, pool),
+                        new ArtemisAddresses(connector, pool),
+                        new ArtemisDeaths()));
     }
 }

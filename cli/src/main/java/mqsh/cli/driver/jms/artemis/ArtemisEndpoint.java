@@ -56,7 +56,7 @@ final class ArtemisEndpoint {
     }
 
     /** Of several hosts, the first that answers. The client's own list would spread the connections over them all. */
-    ConnectionFactory factory(boolean prefetching) {
+    ConnectionFactory factory() {
         BrokerUrl.Host host =
                 url().hosts().size() == 1 && !secure ? url().host() : order.first(url().hosts(), this::answering);
         Map<String, Object> connector = new HashMap<>(Map.of(
@@ -74,9 +74,7 @@ final class ArtemisEndpoint {
         ActiveMQConnectionFactory factory = new ActiveMQConnectionFactory(
                 false, new TransportConfiguration(NettyConnectorFactory.class.getName(), connector));
         factory.setUseTopologyForLoadBalancing(false);
-        if (!prefetching) {
-            factory.setConsumerWindowSize(0);
-        }
+
         return factory;
     }
 

@@ -2,31 +2,34 @@ package mqsh.cli.driver.jms.artemis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.jms.ConnectionPool;
+import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.QueueRows;
-import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
-import org.apache.activemq.artemis.api.core.management.ResourceNames;
 
 /** Every queue, those of topic subscriptions included. */
 final class ArtemisQueues implements QueueAdmin {
-    private final Vendor vendor;
+    private static final Duration LONG_PURGE = Duration.ofMinutes(30);
+
+    private final Connector connector;
     private final ConnectionPool pool;
 
-    ArtemisQueues(Vendor vendor, ConnectionPool pool) {
-        this.vendor = vendor;
+    ArtemisQueues(Connector connector, ConnectionPool pool) {
+        this.connector = connector;
         this.pool = pool;
     }
 
     @Override
     public List<JsonNode> list() {
-        return pool.use(lease -> new Management(vendor, lease).queues()).stream()
+        return pool.use(lease -> CoreManagement.of(lease).queues()).stream()
                 .map(ArtemisQueues::row)
                 .toList();
     }
@@ -34,12 +37,8 @@ final class ArtemisQueues implements QueueAdmin {
     @Override
     public JsonNode show(String queue) {
         return pool.use(lease -> {
-            String name = new QueueFacts(vendor, lease, queue, false)
-                    .query()
-                    .getName()
-                    .toString();
-            return row(
-                    new Management(vendor, lease).queue(name).orElseThrow(() -> vendor.missingQueue(queue, List.of())));
+            String name = QueueLookup.require(lease, queue, false).name();
+            return row(CoreManagement.of(lease).row(name).orElseThrow(() -> connector.missingQueue(queue, List.of())));
         });
     }
 
@@ -72,25 +71,30 @@ final class ArtemisQueues implements QueueAdmin {
 
     @Override
     public void create(String queue, FieldTable arguments) {
-        QueueRows.requireNoArguments(vendor, arguments);
-        pool.use(lease -> new QueueFacts(vendor, lease, queue, true));
+        QueueRows.requireNoArguments(connector, arguments);
+        pool.use(lease -> QueueLookup.require(lease, queue, true));
     }
 
     @Override
     public void delete(String queue) {
         String name = show(queue).path("name").asText();
-        pool.use(lease ->
-                String.valueOf(new Management(vendor, lease).invoke(ResourceNames.BROKER, "destroyQueue", name, true)));
+        pool.use(lease -> {
+            CoreManagement.of(lease).destroy(name);
+            return true;
+        });
     }
 
     @Override
     public long purge(String queue) {
         String name = show(queue).path("name").asText();
         try {
-            return pool.use(lease -> Long.parseLong(String.valueOf(
-                    new Management(vendor, lease).invoke(ResourceNames.QUEUE + name, "removeAllMessages"))));
+            return pool.use(lease -> {
+                AtomicLong removed = new AtomicLong();
+                lease.runLong(
+                        LONG_PURGE, () -> removed.set(CoreManagement.of(lease).purge(name)));
+                return removed.get();
+            });
         } catch (Failure failure) {
-            // The client waits 30 s for an answer, and a long purge goes on without it.
             throw failure.is(ExitCode.UNREACHABLE)
                     ? new Failure(ExitCode.IN_DOUBT, failure.getMessage(), failure)
                             .and("The purge may still be running")

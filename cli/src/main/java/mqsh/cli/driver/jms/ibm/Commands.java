@@ -1,5 +1,7 @@
 package mqsh.cli.driver.jms.ibm;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.jms.BytesMessage;
 import jakarta.jms.DeliveryMode;
 import jakarta.jms.JMSException;
@@ -10,12 +12,11 @@ import jakarta.jms.TemporaryQueue;
 import java.util.ArrayList;
 import java.util.List;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 
 /** Asks the queue manager's command server. The user needs the right to put to its queue. */
-record Commands(Vendor vendor, Lease lease) {
+record Commands(Lease lease) {
     /** With targetClient=1 the client adds no RFH2 header, which the command server would not read. */
     private static final String COMMAND_QUEUE = "queue:///SYSTEM.ADMIN.COMMAND.QUEUE?targetClient=1";
 
@@ -48,8 +49,16 @@ record Commands(Vendor vendor, Lease lease) {
 
     /** @param harmless a reason code that gives no responses and is no failure */
     List<Pcf> ask(byte[] command, int harmless) throws JMSException {
+        TemporaryQueue answers = lease.session().createTemporaryQueue();
+        try {
+            return ask(command, harmless, answers);
+        } finally {
+            lease.post(answers::delete);
+        }
+    }
+
+    private List<Pcf> ask(byte[] command, int harmless, TemporaryQueue answers) throws JMSException {
         Session session = lease.session();
-        TemporaryQueue answers = session.createTemporaryQueue();
         BytesMessage request = session.createBytesMessage();
         request.writeBytes(command);
         request.setStringProperty("JMS_IBM_Format", "MQADMIN");
@@ -63,16 +72,20 @@ record Commands(Vendor vendor, Lease lease) {
                 if (answer == null) {
                     throw new Failure(
                             ExitCode.UNREACHABLE,
-                            "the command server of " + vendor.name() + " did not answer. Start it with strmqcsv");
+                            "the command server of " + lease.connector().name()
+                                    + " did not answer. Start it with strmqcsv");
                 }
-                responses.add(Pcf.response(answer.getBody(byte[].class)));
+                lease.madeHeadway();
+                responses.add(Pcf.response(
+                        answer.getBody(byte[].class),
+                        requireNonNullElse(answer.getStringProperty("JMS_IBM_Character_Set"), "UTF-8")));
             }
         }
         // A listing has one response for each queue, and those that the user may not see are refusals among the rest.
         List<Pcf> done =
                 responses.stream().filter(response -> response.reason() == 0).toList();
         if (done.isEmpty() && responses.get(0).reason() != harmless) {
-            throw Reasons.failure(vendor.name(), responses.get(0).reason(), null);
+            throw Reasons.failure(lease.connector().name(), responses.get(0).reason(), null);
         }
         return done;
     }

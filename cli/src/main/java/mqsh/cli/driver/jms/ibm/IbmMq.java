@@ -1,9 +1,6 @@
 package mqsh.cli.driver.jms.ibm;
 
 import jakarta.jms.ConnectionFactory;
-import jakarta.jms.JMSException;
-import jakarta.jms.Queue;
-import jakarta.jms.Session;
 import java.lang.reflect.InvocationTargetException;
 import java.util.List;
 import java.util.Map;
@@ -11,23 +8,16 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import javax.net.ssl.SSLSocketFactory;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.Losses;
-import mqsh.cli.driver.PublishRequest;
-import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
-import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Dialect;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.UserJars;
-import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 
 /** A queue manager: {@code ibmmq://USER:PASSWORD@HOST:1414/QMGR?channel=NAME&cipher=SUITE}. */
-final class IbmMq implements Vendor, Dialect {
+final class IbmMq implements Connector {
     private static final String FACTORY = "com.ibm.mq.jakarta.jms.MQConnectionFactory";
     private static final List<String> PARAMETERS = List.of("channel", "cipher", "peer");
     private static final int USUAL_PORT = 1414;
@@ -78,17 +68,7 @@ final class IbmMq implements Vendor, Dialect {
     }
 
     @Override
-    public Dialect dialect() {
-        return this;
-    }
-
-    @Override
-    public List<Object> capabilities(ConnectionPool pool) {
-        return List.of(new IbmQueues(this, pool));
-    }
-
-    @Override
-    public ConnectionFactory factory(boolean prefetching) throws ReflectiveOperationException {
+    public ConnectionFactory factory() throws ReflectiveOperationException {
         // Or the client writes mqjms.log.0 and an FFDC folder into the current one.
         System.setProperty("com.ibm.msg.client.commonservices.log.status", "OFF");
         System.setProperty("com.ibm.msg.client.commonservices.ffst.suppress", "-1");
@@ -130,35 +110,6 @@ final class IbmMq implements Vendor, Dialect {
                     "IBM's client does not take '" + value + "' as " + property + ": " + Failure.reason(e),
                     e);
         }
-    }
-
-    @Override
-    public Outlet queueToSend(Lease lease, String queue, PublishRequest request) throws Exception {
-        if (request.create()) {
-            new Commands(this, lease).createQueue(queue);
-        }
-        Queue destination = queue(lease.session(), queue);
-        return WithoutRfh2.isAskedBy(queue)
-                ? new Outlet(destination, new WithoutRfh2(new Losses(name(), request)))
-                : Outlet.of(destination);
-    }
-
-    @Override
-    public Queue queueToRead(Lease lease, ReadRequest request) throws Exception {
-        if (request.options().has(DriverOption.CREATE)) {
-            new Commands(this, lease).createQueue(request.from().name());
-        }
-        return queue(lease.session(), request.from().name());
-    }
-
-    @Override
-    public Queue queue(Session session, String name) throws JMSException {
-        return session.createQueue(uri(name));
-    }
-
-    /** IBM writes {@code queue://QMGR/NAME?options}, of which DEST keeps what follows the two slashes. */
-    static String uri(String name) {
-        return (name.contains("/") ? "queue://" : "queue:///") + name;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package mqsh.cli.driver.jms.ibm;
 
+import java.util.List;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.jms.JmsDriver;
 import mqsh.cli.driver.jms.Vendor;
@@ -9,7 +10,9 @@ import mqsh.cli.support.Environment;
 public final class IbmMqDriver extends JmsDriver {
     @Override
     protected Vendor vendor(Target target, Environment environment) {
-        return new IbmMq(target, environment);
+        IbmMq connector = new IbmMq(target, environment);
+        IbmDestinations destinations = new IbmDestinations();
+        return new Vendor(connector, destinations, destinations, pool -> List.of(new IbmQueues(connector, pool)));
     }
 
     @Override

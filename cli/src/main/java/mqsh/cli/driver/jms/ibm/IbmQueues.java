@@ -5,19 +5,19 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.jms.ConnectionPool;
+import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.QueueRows;
-import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 
 /** The local queues. IBM MQ counts uncommitted messages in with the rest. */
 final class IbmQueues implements QueueAdmin {
-    private final Vendor vendor;
+    private final Connector connector;
     private final ConnectionPool pool;
 
-    IbmQueues(Vendor vendor, ConnectionPool pool) {
-        this.vendor = vendor;
+    IbmQueues(Connector connector, ConnectionPool pool) {
+        this.connector = connector;
         this.pool = pool;
     }
 
@@ -29,7 +29,7 @@ final class IbmQueues implements QueueAdmin {
     }
 
     private List<JsonNode> matching(String pattern) {
-        return pool.use(lease -> new Commands(vendor, lease).localQueues(pattern)).stream()
+        return pool.use(lease -> new Commands(lease).localQueues(pattern)).stream()
                 .map(IbmQueues::row)
                 .toList();
     }
@@ -48,13 +48,13 @@ final class IbmQueues implements QueueAdmin {
     public JsonNode show(String queue) {
         return matching(Commands.plain(queue)).stream().findFirst().orElseThrow(() -> {
             // An alias or a remote queue can be used, though it has no depth.
-            boolean other = !pool.use(lease -> new Commands(vendor, lease)
-                            .ask(Pcf.command(Pcf.CMD_INQUIRE_Q, queue), Reasons.UNKNOWN_OBJECT_NAME))
+            boolean other = !pool.use(lease ->
+                            new Commands(lease).ask(Pcf.command(Pcf.CMD_INQUIRE_Q, queue), Reasons.UNKNOWN_OBJECT_NAME))
                     .isEmpty();
             return other
                     ? Failure.unsupported("queue '" + queue
                             + "' is an alias, a model or a remote queue, and holds no messages itself")
-                    : vendor.missingQueue(queue, Json.texts(list(), "name"));
+                    : connector.missingQueue(queue, Json.texts(list(), "name"));
         });
     }
 
@@ -65,9 +65,9 @@ final class IbmQueues implements QueueAdmin {
 
     @Override
     public void create(String queue, FieldTable arguments) {
-        QueueRows.requireNoArguments(vendor, arguments);
+        QueueRows.requireNoArguments(connector, arguments);
         pool.use(lease -> {
-            new Commands(vendor, lease).createQueue(queue);
+            new Commands(lease).createQueue(queue);
             return true;
         });
     }
@@ -85,6 +85,6 @@ final class IbmQueues implements QueueAdmin {
     }
 
     private void change(byte[] command) {
-        pool.use(lease -> new Commands(vendor, lease).ask(command, 0));
+        pool.use(lease -> new Commands(lease).ask(command, 0));
     }
 }

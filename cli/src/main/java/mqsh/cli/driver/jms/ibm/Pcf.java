@@ -1,13 +1,18 @@
 package mqsh.cli.driver.jms.ibm;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_16;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.Charset;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
 
 /**
  * A message in IBM's Programmable Command Format. All numbers have 32 bits, in the sender's byte order.
@@ -31,6 +36,7 @@ record Pcf(int command, boolean last, int reason, Map<Integer, Object> parameter
     static final int IA_MAX_Q_DEPTH = 15;
     static final int IA_OPEN_INPUT_COUNT = 17;
     static final int IA_Q_TYPE = 20;
+    static final int IA_BACKOUT_THRESHOLD = 22;
     static final int IACF_PURGE = 1007;
     static final int QT_LOCAL = 1;
     static final int PER_PERSISTENT = 1;
@@ -66,8 +72,8 @@ record Pcf(int command, boolean last, int reason, Map<Integer, Object> parameter
         return out.array();
     }
 
-    /** Queue names are ASCII in every character set but those of z/OS, whose commands differ anyway. */
-    static Pcf response(byte[] bytes) {
+    /** @param characterSet the reply's, as {@code JMS_IBM_Character_Set} gives it, for a string that names none */
+    static Pcf response(byte[] bytes, String characterSet) {
         ByteBuffer in = ByteBuffer.wrap(bytes);
         in.order(in.getInt(4) == HEADER_BYTES ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN);
         Map<Integer, Object> parameters = new LinkedHashMap<>();
@@ -75,12 +81,32 @@ record Pcf(int command, boolean last, int reason, Map<Integer, Object> parameter
             if (in.getInt(at) == CFT_INTEGER) {
                 parameters.put(in.getInt(at + 8), in.getInt(at + 12));
             } else if (in.getInt(at) == CFT_STRING) {
+                int own = in.getInt(at + 12);
+                Charset charset = charset(own > 0 ? String.valueOf(own) : characterSet);
                 parameters.put(
                         in.getInt(at + 8),
-                        new String(bytes, at + STRING_HEADER_BYTES, in.getInt(at + 16), US_ASCII).trim());
+                        new String(bytes, at + STRING_HEADER_BYTES, in.getInt(at + 16), charset).trim());
             }
         }
         return new Pcf(in.getInt(12), in.getInt(20) == 1, in.getInt(28), parameters);
+    }
+
+    /** By IBM's number or by Java's name. */
+    private static Charset charset(String name) {
+        try {
+            return switch (name) {
+                case "1208" -> UTF_8;
+                case "1200", "13488", "17584" -> UTF_16;
+                case "5348" -> Charset.forName("windows-1252");
+                default ->
+                    Charset.forName(name.matches("\\d{1,5}") ? "cp%03d".formatted(Integer.parseInt(name)) : name);
+            };
+        } catch (IllegalArgumentException e) {
+            throw new Failure(
+                    ExitCode.UNSUPPORTED,
+                    "the command server answered in the character set " + name + ", which Java lacks",
+                    e);
+        }
     }
 
     int integer(int id) {

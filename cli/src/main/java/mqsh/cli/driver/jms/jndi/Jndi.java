@@ -23,10 +23,18 @@ import javax.naming.NamingException;
 import javax.naming.NamingSecurityException;
 import javax.naming.ServiceUnavailableException;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.jms.Connector;
+import mqsh.cli.driver.jms.Destinations;
 import mqsh.cli.driver.jms.Dialect;
+import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.Outlet;
+import mqsh.cli.driver.jms.PlainInlet;
+import mqsh.cli.driver.jms.PlainSubscription;
 import mqsh.cli.driver.jms.UserJars;
-import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -34,7 +42,7 @@ import mqsh.cli.support.TextInput;
 import org.jspecify.annotations.Nullable;
 
 /** A provider described by {@code jms:FILE?NAME=VALUE}: JNDI's settings, and mqsh's own {@code factory}, {@code user} and {@code password}. */
-final class Jndi implements Vendor, Dialect {
+final class Jndi implements Connector, Dialect, Destinations {
     private final Properties settings = new Properties();
     private final BrokerUrl url;
     private final String factoryName;
@@ -95,8 +103,19 @@ final class Jndi implements Vendor, Dialect {
     }
 
     @Override
-    public Dialect dialect() {
-        return this;
+    public Outlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
+        return Outlet.of(queue(lease.session(), queue));
+    }
+
+    @Override
+    public Inlet toRead(Lease lease, ReadRequest request, @Nullable String selector) throws JMSException {
+        return new PlainInlet(lease, queue(lease.session(), request.from().name()), selector);
+    }
+
+    @Override
+    public Inlet toRead(Lease lease, ReadRequest request, Subscription subscription) throws JMSException {
+        return new PlainSubscription(
+                lease, topic(lease.session(), request.from().name()), subscription);
     }
 
     @Override
@@ -105,7 +124,7 @@ final class Jndi implements Vendor, Dialect {
     }
 
     @Override
-    public ConnectionFactory factory(boolean prefetching) throws NamingException {
+    public ConnectionFactory factory() throws NamingException {
         Object found = lookUp(factoryName)
                 .orElseThrow(() -> Failure.usage(
                         "JNDI has nothing named '" + factoryName + "'. Name the connection factory with factory=NAME"));

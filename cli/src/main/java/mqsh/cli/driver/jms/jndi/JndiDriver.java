@@ -1,5 +1,6 @@
 package mqsh.cli.driver.jms.jndi;
 
+import java.util.List;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.jms.JmsDriver;
 import mqsh.cli.driver.jms.Vendor;
@@ -9,7 +10,8 @@ import mqsh.cli.support.Environment;
 public final class JndiDriver extends JmsDriver {
     @Override
     protected Vendor vendor(Target target, Environment environment) {
-        return new Jndi(target, environment);
+        Jndi provider = new Jndi(target, environment);
+        return new Vendor(provider, provider, provider, pool -> List.of());
     }
 
     @Override

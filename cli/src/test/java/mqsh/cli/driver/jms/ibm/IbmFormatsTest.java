@@ -16,7 +16,9 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.Losses;
@@ -26,7 +28,7 @@ import org.apache.activemq.command.ActiveMQTextMessage;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What mqsh knows of IBM's formats and numbers, held against IBM's own classes. */
 class IbmFormatsTest {
@@ -65,16 +67,18 @@ class IbmFormatsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {MQConstants.MQENC_INTEGER_NORMAL, MQConstants.MQENC_INTEGER_REVERSED})
-    void weReadIbmsResponseInEitherByteOrder(int encoding) throws Exception {
+    @CsvSource({"1, 819", "2, 819", "2, 1208", "1, 37", "1, 500", "1, 1047", "2, 437"})
+    void weReadIbmsResponseInAnyByteOrderAndCharacterSet(int encoding, int characterSet) throws Exception {
         PCFMessage response = new PCFMessage(MQConstants.MQCFT_RESPONSE, MQConstants.MQCMD_INQUIRE_Q, 1, true);
         response.addParameter(MQConstants.MQCA_Q_NAME, String.format("%-48s", "SHOP.ORDERS"));
         response.addParameter(MQConstants.MQIACF_Q_ATTRS, new int[] {1, 2, 3});
         response.addParameter(MQConstants.MQIA_CURRENT_Q_DEPTH, 42);
         response.addParameter(MQConstants.MQIA_OPEN_INPUT_COUNT, 2);
+        response.addParameter(MQConstants.MQIA_BACKOUT_THRESHOLD, 3);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        response.write(new DataOutputStream(bytes), encoding, 819);
-        Pcf read = Pcf.response(bytes.toByteArray());
+        response.write(new DataOutputStream(bytes), encoding, characterSet);
+        Pcf read = Pcf.response(bytes.toByteArray(), String.valueOf(characterSet));
+        assertThat(IbmInlet.attempts(read)).isEqualTo(new Attempts(2, false, false));
         JsonNode row = IbmQueues.row(read);
         assertThat(List.of(
                         read.last(),
@@ -85,10 +89,20 @@ class IbmFormatsTest {
     }
 
     @Test
+    void aQueueWithoutABackOutThresholdHasNoLimit() {
+        assertThat(IbmInlet.attempts(new Pcf(0, true, 0, Map.of(Pcf.IA_BACKOUT_THRESHOLD, 0))))
+                .isEqualTo(Attempts.UNLIMITED);
+        assertThat(Stream.of("ORDERS", "/ORDERS?targetClient=1", "QM2/ORDERS"))
+                .map(IbmDestinations::localName)
+                .containsOnly("ORDERS");
+    }
+
+    @Test
     void ibmUnderstandsOurQueueUris() throws JMSException {
-        assertThat(new MQQueue(IbmMq.uri("ORDERS")).getBaseQueueName()).isEqualTo("ORDERS");
-        MQQueue full = new MQQueue(
-                IbmMq.uri(Destination.parse("queue://QM2/ORDERS?targetClient=1").name()));
+        assertThat(new MQQueue(IbmDestinations.uri("ORDERS")).getBaseQueueName())
+                .isEqualTo("ORDERS");
+        MQQueue full = new MQQueue(IbmDestinations.uri(
+                Destination.parse("queue://QM2/ORDERS?targetClient=1").name()));
         assertThat(List.of(full.getBaseQueueManagerName(), full.getBaseQueueName(), full.getTargetClient()))
                 .isEqualTo(List.of("QM2", "ORDERS", 1));
     }

@@ -1,0 +1,49 @@
+package mqsh.cli.driver;
+
+import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+
+/** The user's own jars. */
+public final class JarFiles {
+    private JarFiles() {}
+
+    /** Those that {@code --jar} names, each of which may be a folder of them. */
+    public static List<Path> given(Target target, Environment environment) {
+        return target.options().all(DriverOption.JAR).stream()
+                .flatMap(path -> at(environment.resolve(Path.of(path))).stream())
+                .toList();
+    }
+
+    public static List<Path> at(Path path) {
+        if (Files.isRegularFile(path)) {
+            return List.of(path);
+        }
+        try (Stream<Path> files = Files.list(path)) {
+            return files.filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(".jar"))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw Failure.unreadable(path, e).and("Check --jar");
+        }
+    }
+
+    public static ClassLoader loader(List<Path> jars, ClassLoader parent) {
+        return new URLClassLoader(jars.stream().map(JarFiles::url).toArray(URL[]::new), parent);
+    }
+
+    private static URL url(Path jar) {
+        try {
+            return jar.toUri().toURL();
+        } catch (IOException e) {
+            throw Failure.unreadable(jar, e);
+        }
+    }
+}

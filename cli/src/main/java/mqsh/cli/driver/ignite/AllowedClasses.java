@@ -1,0 +1,69 @@
+package mqsh.cli.driver.ignite;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import mqsh.cli.driver.JarFiles;
+import mqsh.cli.support.Failure;
+import org.apache.ignite.Ignite;
+import org.apache.ignite.IgniteSystemProperties;
+import org.apache.ignite.Ignition;
+import org.apache.ignite.configuration.IgniteConfiguration;
+
+/**
+ * The classes that mqsh's node deserialises. By itself it would take any but two, those of mqsh's libraries and those that
+ * a sender offers by peer class loading included.
+ */
+record AllowedClasses(List<Path> jars) {
+    /** Ignite adds its own list of the JDK's values, which dates from Java 7. */
+    private static final List<String> ALWAYS = List.of(
+            "org.apache.ignite.*",
+            "javax.cache.*",
+            "java.time.*",
+            "java.util.CollSer",
+            "java.util.ImmutableCollections$List12",
+            "java.util.ImmutableCollections$ListN",
+            "java.util.ImmutableCollections$Map1",
+            "java.util.ImmutableCollections$MapN",
+            "java.util.ImmutableCollections$Set12",
+            "java.util.ImmutableCollections$SetN",
+            "java.util.concurrent.ConcurrentHashMap$KeySetView",
+            "java.util.concurrent.ConcurrentHashMap$CollectionView",
+            Forwarder.class.getName());
+
+    /** Ignite reads the list from a file that a system property names, once, as a node starts. */
+    Ignite start(IgniteConfiguration configuration) throws IOException {
+        List<String> names = new ArrayList<>(ALWAYS);
+        for (Path jar : jars) {
+            names.addAll(classesIn(jar));
+        }
+        Path list = Files.write(Path.of(configuration.getWorkDirectory(), "allowed-classes"), names);
+        if (!jars.isEmpty()) {
+            configuration.setClassLoader(JarFiles.loader(jars, AllowedClasses.class.getClassLoader()));
+        }
+        synchronized (AllowedClasses.class) {
+            System.setProperty(IgniteSystemProperties.IGNITE_MARSHALLER_WHITELIST, list.toString());
+            try {
+                return Ignition.start(configuration);
+            } finally {
+                System.clearProperty(IgniteSystemProperties.IGNITE_MARSHALLER_WHITELIST);
+            }
+        }
+    }
+
+    private static List<String> classesIn(Path jar) {
+        try (ZipFile zip = new ZipFile(jar.toFile())) {
+            return zip.stream()
+                    .map(ZipEntry::getName)
+                    .filter(name -> name.matches("[^*]+\\.class"))
+                    .map(name -> name.substring(0, name.lastIndexOf('.')).replace('/', '.'))
+                    .toList();
+        } catch (IOException e) {
+            throw Failure.unreadable(jar, e).and("Check --jar");
+        }
+    }
+}

@@ -1,0 +1,20 @@
+package mqsh.cli.driver.jms;
+
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** A queue's messages, none of which is kept from other consumers. It waits for the broker no longer than its lease would. */
+public interface Browser extends AutoCloseable {
+    int BULK = 500;
+
+    /** Null after the last. If the broker has left some out, it fails instead. */
+    jakarta.jms.@Nullable Message next() throws Exception;
+
+    @Override
+    void close();
+
+    static Failure undecodable(long position, Object from) {
+        return Failure.refused("the result is partial: the client library cannot decode message " + position + " of "
+                + from + ". Pass over it with --selector");
+    }
+}

@@ -1,0 +1,91 @@
+package mqsh.cli.driver.jms;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.MessageConsumer;
+import java.time.Duration;
+import java.util.OptionalLong;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Source;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** Hears a topic or a temporary queue, whose messages nobody else could get. So each is acknowledged as it comes. */
+final class LiveSource implements Source {
+    private static final int BUFFERED = 256;
+
+    private final Lease lease;
+    private final FromJms mapping;
+    private final BlockingQueue<Supplier<Delivery>> heard = new ArrayBlockingQueue<>(BUFFERED);
+    private volatile boolean closed;
+    private long tag;
+
+    LiveSource(Lease lease, FromJms mapping, MessageConsumer consumer) throws JMSException {
+        this.lease = lease;
+        this.mapping = mapping;
+        consumer.setMessageListener(this::hear);
+    }
+
+    /** On the client's thread, where alone a large body can be read. Waiting here holds the broker back. */
+    private void hear(jakarta.jms.Message message) {
+        Supplier<Delivery> outcome = outcome(message);
+        try {
+            while (!closed && !heard.offer(outcome, Cancellation.SLICE.toNanos(), TimeUnit.NANOSECONDS)) {
+                Thread.onSpinWait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private Supplier<Delivery> outcome(jakarta.jms.Message message) {
+        try {
+            Delivery delivery = mapping.delivery(message, ++tag);
+            return () -> delivery;
+        } catch (JMSException | RuntimeException e) {
+            return () -> {
+                throw lease.explain(e);
+            };
+        }
+    }
+
+    @Override
+    public @Nullable Delivery next(Duration wait) {
+        try {
+            Supplier<Delivery> outcome = heard.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
+            if (outcome == null) {
+                lease.requireConnected();
+            }
+            return outcome == null ? null : outcome.get();
+        } catch (InterruptedException e) {
+            throw Failure.interrupted();
+        }
+    }
+
+    @Override
+    public boolean exhausted() {
+        return false;
+    }
+
+    /** A listener's silence counts only once the broker has shown that it still answers. */
+    @Override
+    public OptionalLong waiting() {
+        lease.ping();
+        return OptionalLong.of(heard.size());
+    }
+
+    @Override
+    public OptionalLong otherConsumers() {
+        return OptionalLong.of(0);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        lease.close();
+    }
+}

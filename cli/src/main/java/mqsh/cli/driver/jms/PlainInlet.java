@@ -1,0 +1,94 @@
+package mqsh.cli.driver.jms;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
+import jakarta.jms.QueueBrowser;
+import jakarta.jms.Session;
+import java.util.Enumeration;
+import java.util.OptionalLong;
+import java.util.Set;
+import mqsh.cli.driver.Attempts;
+import org.jspecify.annotations.Nullable;
+
+/** A queue as the JMS API alone shows it. Whatever is received and not committed has used a delivery attempt. */
+public class PlainInlet implements Inlet {
+    /** The lowest limit that a common provider ships with: five deliveries. */
+    private static final Attempts CAUTIOUS = new Attempts(4, true, false);
+
+    private final Lease lease;
+    private final Queue queue;
+    private final @Nullable String selector;
+
+    public PlainInlet(Lease lease, Queue queue, @Nullable String selector) {
+        this.lease = lease;
+        this.queue = queue;
+        this.selector = selector;
+    }
+
+    @Override
+    public Receiver receive() throws JMSException {
+        Session session = lease.newSession(Session.SESSION_TRANSACTED);
+        return new TransactedReceiver(lease, session, session.createConsumer(queue, selector));
+    }
+
+    @Override
+    public Browser browse(int ahead) throws JMSException {
+        QueueBrowser browser = lease.session().createBrowser(queue, selector);
+        Enumeration<?> messages = browser.getEnumeration();
+        return new Browser() {
+            private long position;
+
+            @Override
+            public jakarta.jms.@Nullable Message next() {
+                return lease.call(() -> {
+                    boolean more = messages.hasMoreElements();
+                    Object message = more ? messages.nextElement() : null;
+                    lease.requireConnected();
+                    position++;
+                    if (more && message == null) {
+                        throw Browser.undecodable(position, "queue '" + queue.getQueueName() + "'");
+                    }
+                    return (jakarta.jms.Message) message;
+                });
+            }
+
+            @Override
+            public void close() {
+                lease.post(browser::close);
+            }
+        };
+    }
+
+    @Override
+    public boolean acknowledgesEach() {
+        return false;
+    }
+
+    @Override
+    public Attempts usualAttempts() {
+        return CAUTIOUS;
+    }
+
+    @Override
+    public OptionalLong depth(long enough) throws Exception {
+        try (Browser browser = browse(Browser.BULK)) {
+            long count = 0;
+            while (count < enough && browser.next() != null) {
+                count++;
+            }
+            return OptionalLong.of(count);
+        }
+    }
+
+    /** Some providers show a message that is being delivered, and it is never more than one. */
+    @Override
+    public OptionalLong waiting(Set<Object> held) throws Exception {
+        try (Browser browser = browse(1)) {
+            jakarta.jms.Message message = browser.next();
+            while (message != null && held.contains(message.getJMSMessageID())) {
+                message = browser.next();
+            }
+            return OptionalLong.of(message == null ? 0 : 1);
+        }
+    }
+}

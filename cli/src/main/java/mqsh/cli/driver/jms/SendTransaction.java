@@ -1,0 +1,106 @@
+package mqsh.cli.driver.jms;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import mqsh.cli.driver.EnqueueCount;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+
+/** One batch of messages, and what is known of it if it fails. */
+final class SendTransaction {
+    /** A message with less time to live may expire before its queue has counted it. */
+    private static final long SHORT_LIFE_MILLIS = 60_000;
+
+    private enum Stage {
+        SENDING,
+        COMMITTING,
+        ABANDONED
+    }
+
+    private record Pending(Outlet outlet, ToJms.Outgoing outgoing) {}
+
+    private final List<Pending> messages = new ArrayList<>();
+    private final AtomicReference<Stage> stage = new AtomicReference<>(Stage.SENDING);
+    private final AtomicReference<Failure> failure = new AtomicReference<>();
+
+    void add(Outlet outlet, ToJms.Outgoing outgoing) {
+        messages.add(new Pending(outlet, outgoing));
+    }
+
+    /** On the lease's thread. Returns whether the messages have arrived. */
+    boolean run(Lease lease, Session session, MessageProducer producer) {
+        Map<EnqueueCount, Long> counted = new HashMap<>();
+        try {
+            lease.requireConnected();
+            for (Pending pending : messages) {
+                ToJms.Outgoing out = pending.outgoing();
+                EnqueueCount arrivals = pending.outlet().arrivals();
+                if (arrivals != null && arrivesAtOnce(out)) {
+                    counted.merge(arrivals, 1L, Long::sum);
+                }
+                producer.send(
+                        pending.outlet().destination(),
+                        out.message(),
+                        out.deliveryMode(),
+                        out.priority(),
+                        out.timeToLive());
+            }
+            if (!stage.compareAndSet(Stage.SENDING, Stage.COMMITTING)) {
+                return false;
+            }
+            session.commit();
+        } catch (JMSException | RuntimeException e) {
+            Failure why = lease.explain(e);
+            lease.abandon(why); // Nothing may commit the part of the batch that was sent.
+            return failed(why, why.is(ExitCode.UNREACHABLE) || !JmsErrors.isVerdict(lease.connector(), e));
+        }
+        try {
+            counted.forEach(EnqueueCount::requireRisen);
+            return true;
+        } catch (Failure why) {
+            return failed(why, !why.is(ExitCode.REFUSED));
+        }
+    }
+
+    private static boolean arrivesAtOnce(ToJms.Outgoing out) throws JMSException {
+        for (String delay :
+                List.of("_AMQ_SCHED_DELIVERY", "AMQ_SCHEDULED_DELAY", "AMQ_SCHEDULED_PERIOD", "AMQ_SCHEDULED_CRON")) {
+            if (out.message().propertyExists(delay)) {
+                return false;
+            }
+        }
+        return out.timeToLive() == 0 || out.timeToLive() > SHORT_LIFE_MILLIS;
+    }
+
+    private boolean failed(Failure why, boolean mayBeStored) {
+        failure.compareAndSet(
+                null,
+                mayBeStored && stage.get() == Stage.COMMITTING
+                        ? new Failure(ExitCode.IN_DOUBT, why.getMessage(), why.getCause())
+                        : why);
+        return false;
+    }
+
+    /** For one that takes too long. */
+    void abandon(Lease lease) {
+        boolean committing = !stage.compareAndSet(Stage.SENDING, Stage.ABANDONED);
+        Failure why = new Failure(
+                committing ? ExitCode.IN_DOUBT : ExitCode.REFUSED,
+                lease.connector().name() + (committing ? " did not confirm" : " did not take the messages")
+                        + " in time. The destination or the broker's store may be full: make room, or raise --timeout");
+        failure.compareAndSet(null, why);
+        lease.abandon(why);
+    }
+
+    Failure failure() {
+        return requireNonNull(failure.get());
+    }
+}

@@ -1,0 +1,53 @@
+package mqsh.cli.driver.jms.activemq;
+
+import jakarta.jms.ConnectionFactory;
+import java.util.Optional;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.Unreachable;
+import mqsh.cli.driver.jms.Connector;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import org.apache.activemq.ConnectionClosedException;
+import org.apache.activemq.ConnectionFailedException;
+import org.apache.activemq.MaxFrameSizeExceededException;
+
+/** ActiveMQ Classic's client. */
+record ActiveMqConnector(OpenWire openWire) implements Connector {
+    static {
+        XPathSelector.install();
+    }
+
+    @Override
+    public BrokerUrl url() {
+        return openWire.url();
+    }
+
+    @Override
+    public ConnectionFactory factory() {
+        return openWire.factory();
+    }
+
+    @Override
+    public Optional<Exception> redial() {
+        return openWire.redial();
+    }
+
+    @Override
+    public Optional<Failure> explain(Throwable cause) {
+        if (cause instanceof IllegalArgumentException
+                && String.valueOf(cause.getMessage()).startsWith("Invalid connect parameters")) {
+            return Optional.of(OpenWire.notTaken(cause));
+        }
+        if (cause instanceof MaxFrameSizeExceededException) {
+            return Optional.of(new Failure(
+                    ExitCode.REFUSED,
+                    "a message is too large for " + name() + " (" + cause.getMessage()
+                            + "). Raise wireFormat.maxFrameSize on its connector",
+                    cause));
+        }
+        return cause instanceof ConnectionClosedException || cause instanceof ConnectionFailedException
+                ? Optional.of(Unreachable.because(
+                        name(), redial().<Throwable>map(found -> found).orElse(cause)))
+                : Optional.empty();
+    }
+}

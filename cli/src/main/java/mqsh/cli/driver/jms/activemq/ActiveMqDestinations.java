@@ -1,0 +1,98 @@
+package mqsh.cli.driver.jms.activemq;
+
+import jakarta.jms.JMSException;
+import java.util.Collection;
+import java.util.Optional;
+import mqsh.cli.driver.ActiveMqNames;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.EnqueueCount;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.activemq.ActiveMqQueue;
+import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.jms.Destinations;
+import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.Outlet;
+import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.selector.SelectorParser;
+import org.jspecify.annotations.Nullable;
+
+/** The broker creates any queue that it is asked about, so whether one exists is learned first. */
+record ActiveMqDestinations(WebConsole console) implements Destinations {
+    @Override
+    public Outlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
+        requireOneQueue(lease, queue, request.create());
+        Destination to = new Destination.Queue(queue);
+        if (Advisories.isTemporary(queue)) {
+            Arrival.drops("is temporary, and goes with the connection that made it")
+                    .require(to, request);
+        }
+        Beans beans =
+                Arrival.matters(request) ? console.ask(lease, Optional::of).orElse(null) : null;
+        // A composite queue confirms what it only forwards or filters out, and no setting shows that.
+        return new Outlet(
+                lease.session().createQueue(queue),
+                message -> {},
+                beans == null
+                        ? null
+                        : new EnqueueCount(
+                                to,
+                                () -> beans.queue(queue)
+                                        .map(ActiveMqQueue::enqueued)
+                                        .orElse(0L)));
+    }
+
+    @Override
+    public Inlet toRead(Lease lease, ReadRequest request, @Nullable String selector) throws JMSException {
+        String queue = request.from().name();
+        requireValid(selector);
+        requireOneQueue(lease, queue, request.options().has(DriverOption.CREATE));
+        if (Advisories.isTemporary(queue)) {
+            throw Failure.notFound(request.from() + " is temporary, and only the connection that made it can read it");
+        }
+        return new ActiveMqInlet(lease, console, new ActiveMQQueue(queue), request, selector);
+    }
+
+    @Override
+    public Inlet toRead(Lease lease, ReadRequest request, Subscription subscription) throws JMSException {
+        requireValid(subscription.selector());
+        return new ActiveMqSubscription(lease, console, request.from().name(), subscription);
+    }
+
+    private static void requireValid(@Nullable String selector) throws JMSException {
+        if (selector != null) {
+            SelectorParser.parse(selector);
+        }
+    }
+
+    private void requireOneQueue(Lease lease, String queue, boolean create) throws JMSException {
+        ActiveMqNames.requireOneQueue(queue);
+        if (create) {
+            return;
+        }
+        Collection<String> known = Advisories.queuesUpTo(lease, queue).orElse(null);
+        if (known == null && Advisories.isTemporary(queue)) {
+            return;
+        }
+        if (known == null) {
+            try {
+                known = Json.texts(console.on(lease).destinations("Queue", "Name"), "Name");
+            } catch (Failure failure) {
+                lease.requireConnected();
+                throw Failure.refused("cannot tell whether queue '" + queue + "' exists on "
+                                + lease.connector().name()
+                                + ", which would create it: the broker sends no advisories, and "
+                                + failure.getMessage())
+                        .and("To go ahead, add --create");
+            }
+        }
+        if (!known.contains(queue)) {
+            throw lease.connector().missingQueue(queue, known);
+        }
+    }
+}

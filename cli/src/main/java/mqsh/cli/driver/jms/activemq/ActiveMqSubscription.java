@@ -1,0 +1,67 @@
+package mqsh.cli.driver.jms.activemq;
+
+import jakarta.jms.JMSException;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.TopicAdmin;
+import mqsh.cli.driver.jms.Browser;
+import mqsh.cli.driver.jms.Destinations;
+import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.Receiver;
+import org.apache.activemq.command.ActiveMQTopic;
+
+/** A durable subscription. It has no browser, so its messages are looked at by holding them and putting them back. */
+record ActiveMqSubscription(Lease lease, WebConsole console, String topic, Destinations.Subscription subscription)
+        implements Inlet {
+    @Override
+    public Receiver receive() throws JMSException {
+        OpenWireConsumer consumer = new OpenWireConsumer(lease, new ActiveMQTopic(topic), 1, info -> {
+            info.setClientId(subscription.id().clientId());
+            info.setSubscriptionName(subscription.id().name());
+            info.setSelector(subscription.selector());
+        });
+        return new ActiveMqReceiver(lease, consumer, null);
+    }
+
+    @Override
+    public boolean canBrowse() {
+        return false;
+    }
+
+    @Override
+    public Browser browse(int ahead) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public Attempts usualAttempts() {
+        return ActiveMqInlet.ATTEMPTS;
+    }
+
+    @Override
+    public OptionalLong depth(long enough) throws JMSException {
+        return console
+                .ask(
+                        lease,
+                        beans -> ActiveMqTopics.listed(beans).getOrDefault(topic, List.of()).stream()
+                                .filter(subscriber -> subscriber.is(subscription.id()))
+                                .findFirst())
+                .stream()
+                .mapToLong(TopicAdmin.Subscriber::messages)
+                .findFirst();
+    }
+
+    @Override
+    public OptionalLong waiting(Set<Object> held) throws JMSException {
+        lease.ping();
+        return depth(0).stream().map(depth -> Math.max(0, depth - held.size())).findFirst();
+    }
+
+    @Override
+    public OptionalLong consumers() {
+        return OptionalLong.of(1);
+    }
+}

@@ -1,0 +1,110 @@
+package mqsh.cli.driver.jms.activemq;
+
+import jakarta.jms.JMSException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import mqsh.cli.driver.jms.Lease;
+import org.apache.activemq.ActiveMQConnection;
+import org.apache.activemq.command.ActiveMQDestination;
+import org.apache.activemq.command.ActiveMQMessage;
+import org.apache.activemq.command.ConsumerControl;
+import org.apache.activemq.command.ConsumerId;
+import org.apache.activemq.command.ConsumerInfo;
+import org.apache.activemq.command.MessageAck;
+import org.apache.activemq.command.MessageDispatch;
+import org.apache.activemq.command.RemoveInfo;
+import org.apache.activemq.command.SessionInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A consumer or browser in OpenWire's own commands. The client's consumer has a fixed prefetch, which it widens by itself,
+ * and its close counts a failed delivery for every message that was handed out.
+ */
+final class OpenWireConsumer {
+    /** Far above the numbers that the client gives to its own sessions. */
+    private static final AtomicLong SESSIONS = new AtomicLong(1L << 48);
+
+    private final Lease lease;
+    private final ActiveMQConnection connection;
+    private final SessionInfo session;
+    private final ConsumerInfo info;
+    private final BlockingQueue<MessageDispatch> inbox = new LinkedBlockingQueue<>();
+
+    /** On the lease's thread. */
+    OpenWireConsumer(Lease lease, ActiveMQDestination destination, int prefetch, Consumer<ConsumerInfo> settings)
+            throws JMSException {
+        this.lease = lease;
+        this.connection = lease.connection(ActiveMQConnection.class);
+        this.session = new SessionInfo(connection.getConnectionInfo(), SESSIONS.incrementAndGet());
+        this.info = new ConsumerInfo(new ConsumerId(session.getSessionId(), 1));
+        info.setDestination(destination);
+        info.setPrefetchSize(prefetch);
+        info.setDispatchAsync(true);
+        settings.accept(info);
+        connection.addDispatcher(info.getConsumerId(), inbox::add);
+        connection.asyncSendPacket(session);
+        try {
+            connection.syncSendPacket(info);
+        } catch (JMSException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** A browse ends with a dispatch that has no message. */
+    @Nullable
+    MessageDispatch poll(Duration wait) throws InterruptedException {
+        return inbox.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    boolean isDrained() {
+        return inbox.isEmpty();
+    }
+
+    /** It also has the broker page in more of the queue, which otherwise takes an acknowledgement. */
+    void setPrefetch(int messages) {
+        ConsumerControl control = new ConsumerControl();
+        control.setConsumerId(info.getConsumerId());
+        control.setDestination(info.getDestination());
+        // The client's defaults are taken for "unset", and give way to the queue's policy.
+        control.setPrefetch(messages == 100 || messages == 1000 ? messages + 1 : messages);
+        lease.post(() -> connection.asyncSendPacket(control));
+    }
+
+    /** On the lease's thread. The broker works in order, so its answer to the last is one to all. */
+    void acknowledgeEach(List<jakarta.jms.Message> messages) throws JMSException {
+        for (int i = 0; i < messages.size(); i++) {
+            MessageAck ack = ack((ActiveMQMessage) messages.get(i), MessageAck.INDIVIDUAL_ACK_TYPE, 1);
+            if (i + 1 < messages.size()) {
+                connection.asyncSendPacket(ack);
+            } else {
+                connection.syncSendPacket(ack);
+            }
+        }
+    }
+
+    /** For a browser, which removes nothing by it and is sent more. */
+    void acknowledgeUpTo(ActiveMQMessage last, int count) {
+        lease.post(() -> connection.asyncSendPacket(ack(last, MessageAck.STANDARD_ACK_TYPE, count)));
+    }
+
+    private MessageAck ack(ActiveMQMessage message, byte type, int count) {
+        MessageAck ack = new MessageAck(message, type, count);
+        ack.setConsumerId(info.getConsumerId());
+        ack.setDestination(info.getDestination().isPattern() ? message.getDestination() : info.getDestination());
+        return ack;
+    }
+
+    /** On the lease's thread. It says that nothing was delivered, so putting back is free. */
+    void close() throws JMSException {
+        RemoveInfo removal = session.createRemoveCommand();
+        removal.setLastDeliveredSequenceId(RemoveInfo.LAST_DELIVERED_UNSET);
+        connection.removeDispatcher(info.getConsumerId());
+        connection.syncSendPacket(removal);
+    }
+}

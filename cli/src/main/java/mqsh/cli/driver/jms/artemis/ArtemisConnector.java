@@ -1,0 +1,63 @@
+package mqsh.cli.driver.jms.artemis;
+
+import jakarta.jms.ConnectionFactory;
+import java.time.Duration;
+import java.util.Optional;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.Unreachable;
+import mqsh.cli.driver.jms.Connector;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import org.apache.activemq.artemis.api.core.ActiveMQDuplicateIdException;
+import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
+
+/** Artemis's client. */
+record ArtemisConnector(ArtemisEndpoint endpoint) implements Connector {
+    /** Its own limit is 30 s, whatever the user allows. A lease or a publisher ends the wait instead. */
+    private static final Duration CALL_TIMEOUT = Duration.ofDays(1);
+
+    @Override
+    public BrokerUrl url() {
+        return endpoint.url();
+    }
+
+    @Override
+    public ConnectionFactory factory() {
+        ActiveMQConnectionFactory factory = (ActiveMQConnectionFactory) endpoint.factory();
+        factory.setCallTimeout(CALL_TIMEOUT.toMillis());
+        factory.getServerLocator().addIncomingInterceptor(new HiddenExpiry());
+        return factory;
+    }
+
+    @Override
+    public Optional<Failure> explain(Throwable cause) {
+        if (!(cause instanceof ActiveMQException core)) {
+            return Optional.empty();
+        }
+        return switch (core.getType()) {
+            case NOT_CONNECTED -> Optional.of(Unreachable.because(name(), redial().orElse(core)));
+            case CONNECTION_TIMEDOUT, DISCONNECTED, UNBLOCKED, OBJECT_CLOSED, TRANSACTION_OUTCOME_UNKNOWN ->
+                Optional.of(Unreachable.because(name(), core));
+            case QUEUE_DOES_NOT_EXIST ->
+                Optional.of(new Failure(ExitCode.NOT_FOUND, name() + " refused: " + core.getMessage(), core));
+            case DUPLICATE_ID_REJECTED ->
+                Optional.of(new Failure(
+                        ExitCode.REFUSED,
+                        name() + " has seen a message with the same " + ArtemisDeaths.DUPLICATE_ID
+                                + " header before. To send it all the same, remove that header, as dead-letters retry does",
+                        core));
+            default -> Optional.empty();
+        };
+    }
+
+    @Override
+    public boolean isRollback(Throwable cause) {
+        return cause instanceof ActiveMQDuplicateIdException;
+    }
+
+    @Override
+    public Optional<Exception> redial() {
+        return endpoint.redial();
+    }
+}

@@ -1,0 +1,76 @@
+package mqsh.cli.driver.jms.artemis;
+
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.artemis.ArtemisQueue;
+import mqsh.cli.driver.jms.Destinations;
+import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.Outlet;
+import mqsh.cli.driver.safety.Arrival;
+import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
+import org.apache.activemq.artemis.utils.SelectorTranslator;
+import org.jspecify.annotations.Nullable;
+
+/** Queues by their own names, whatever their addresses. A durable subscription is such a queue too. */
+final class ArtemisDestinations implements Destinations {
+    @Override
+    public Outlet toSend(Lease lease, String name, PublishRequest request) throws Exception {
+        if (request.create()) {
+            ArtemisQueue.requireNoWildcard(name.replaceFirst("::.*", ""));
+        }
+        ArtemisQueue queue = QueueLookup.require(lease, name, request.create());
+        queue.requireOpen();
+        if (Arrival.matters(request)) {
+            CoreManagement.of(lease).arrival(queue, request.notices()).require(new Destination.Queue(name), request);
+        }
+        return new ArtemisRoute(lease, queue).outlet(request);
+    }
+
+    @Override
+    public Inlet toRead(Lease lease, ReadRequest request, @Nullable String selector) throws Exception {
+        ArtemisQueue queue = QueueLookup.require(
+                lease, request.from().name(), request.options().has(DriverOption.CREATE));
+        return new ArtemisInlet(lease, queue, request, selector);
+    }
+
+    @Override
+    public Inlet toRead(Lease lease, ReadRequest request, Subscription subscription) throws Exception {
+        String topic = request.from().name();
+        String selector = subscription.selector();
+        String name = ActiveMQDestination.createQueueNameForSubscription(
+                        true, subscription.id().clientId(), subscription.id().name())
+                .toString();
+        boolean asWanted = QueueLookup.find(CoreManagement.core(lease.session()), name)
+                .filter(queue -> queue.address().equals(topic)
+                        && queue.filter().equals(selector == null ? "" : asStored(selector)))
+                .isPresent();
+        if (!asWanted && request.span() != ReadRequest.Span.BACKLOG) {
+            lease.session()
+                    .createDurableSubscriber(
+                            ActiveMQDestination.createTopic(topic),
+                            subscription.id().name(),
+                            selector,
+                            false)
+                    .close();
+        }
+        return new ArtemisInlet(lease, QueueLookup.require(lease, name, false), request, null);
+    }
+
+    @Override
+    public Destination canonical(Destination destination) {
+        return ArtemisQueue.canonical(destination);
+    }
+
+    @Override
+    public String asStored(String selector) {
+        return SelectorTranslator.convertToActiveMQFilterString(selector);
+    }
+
+    @Override
+    public boolean listsNoLocal() {
+        return true;
+    }
+}

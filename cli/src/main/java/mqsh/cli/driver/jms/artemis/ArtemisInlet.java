@@ -1,0 +1,137 @@
+package mqsh.cli.driver.jms.artemis;
+
+import jakarta.jms.JMSException;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.artemis.AddressSettings;
+import mqsh.cli.driver.artemis.ArtemisManagement;
+import mqsh.cli.driver.artemis.ArtemisQueue;
+import mqsh.cli.driver.jms.Browser;
+import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.Receiver;
+import mqsh.cli.driver.safety.SourceFacts;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.api.core.client.ClientSession;
+import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
+import org.jspecify.annotations.Nullable;
+
+/** A queue, which may be that of a subscription. */
+record ArtemisInlet(
+        Lease lease,
+        ArtemisQueue facts,
+        ReadRequest request,
+        @Nullable String selector) implements Inlet {
+    @Override
+    public Receiver receive() throws JMSException {
+        if (facts.is(ArtemisQueue.Trait.NON_DESTRUCTIVE) && !request.force()) {
+            throw Failure.unsupported("messages cannot be removed from " + request.from()
+                    + ", which is non-destructive. Use peek or copy, or add --force to read it all the same");
+        }
+        return new ArtemisReceiver(lease, this, request.span() == ReadRequest.Span.WATCH);
+    }
+
+    @Override
+    public Browser browse(int ahead) throws JMSException {
+        return ahead == 1
+                ? browser(ahead)
+                : new CoreBrowser(lease, facts, selector, ahead, browsed -> lease.run(() -> mentionScheduled(browsed)));
+    }
+
+    CoreBrowser browser(int ahead) throws JMSException {
+        return new CoreBrowser(lease, facts, selector, ahead, browsed -> {});
+    }
+
+    @Override
+    public Set<SourceFacts.Hazard> hazards() {
+        return facts.hazards();
+    }
+
+    @Override
+    public Attempts usualAttempts() {
+        return AddressSettings.USUAL.attempts(true);
+    }
+
+    @Override
+    public Attempts attempts() {
+        return CoreManagement.of(lease).settings(facts.address()).attempts(true);
+    }
+
+    /** It includes the messages that are scheduled, and those that consumers hold. */
+    @Override
+    public OptionalLong depth(long enough) throws Exception {
+        return OptionalLong.of(query().getMessageCount());
+    }
+
+    @Override
+    public OptionalLong waiting(Set<Object> held) throws Exception {
+        try (CoreBrowser browser = browser(held.isEmpty() ? 1 : Browser.BULK)) {
+            for (ActiveMQMessage message = browser.next(); message != null; message = browser.next()) {
+                if (!held.contains(message.getCoreMessage().getMessageID())) {
+                    return OptionalLong.of(1);
+                }
+            }
+        }
+        if (request.span() == ReadRequest.Span.BACKLOG) {
+            mentionScheduled(held.size());
+        }
+        return OptionalLong.of(0);
+    }
+
+    @Override
+    public OptionalLong consumers() throws Exception {
+        return OptionalLong.of(query().getConsumerCount());
+    }
+
+    /** Then what is browsed can be removed without a race, and a consumer's silence is no pause. */
+    boolean isPagingForThisReaderAlone() throws Exception {
+        if (query().getConsumerCount() > 1) {
+            return false;
+        }
+        try {
+            ArtemisManagement management = CoreManagement.of(lease);
+            return management.isPaging(facts.address())
+                    && management
+                            .row(facts.name())
+                            .filter(row -> !row.path("paused").asBoolean())
+                            .isPresent();
+        } catch (Failure mayNotAsk) {
+            lease.requireConnected();
+            return false;
+        }
+    }
+
+    private void mentionScheduled(long accountedFor) throws Exception {
+        if (query().getMessageCount() <= accountedFor) {
+            return;
+        }
+        try {
+            CoreManagement.of(lease)
+                    .row(facts.name())
+                    .map(row -> row.path("scheduledCount").asLong())
+                    .filter(scheduled -> scheduled > 0)
+                    .ifPresent(scheduled -> request.notices()
+                            .accept(request.from() + " also holds " + Words.messages(scheduled)
+                                    + " scheduled for later, which cannot be read until then"));
+        } catch (Failure mayNotAsk) {
+            lease.requireConnected();
+            if (selector == null) {
+                request.notices()
+                        .accept(request.from() + " may hold scheduled messages too: " + mayNotAsk.getMessage());
+            }
+        }
+    }
+
+    private ClientSession.QueueQuery query() throws Exception {
+        ClientSession.QueueQuery queue = CoreManagement.core(lease.session()).queueQuery(SimpleString.of(facts.name()));
+        if (!queue.isExists()) {
+            throw lease.connector().missingQueue(facts.name(), List.of());
+        }
+        return queue;
+    }
+}

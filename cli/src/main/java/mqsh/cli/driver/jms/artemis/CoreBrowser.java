@@ -1,0 +1,54 @@
+package mqsh.cli.driver.jms.artemis;
+
+import jakarta.jms.JMSException;
+import java.util.function.LongConsumer;
+import mqsh.cli.driver.artemis.ArtemisQueue;
+import mqsh.cli.driver.jms.Browser;
+import mqsh.cli.driver.jms.Lease;
+import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
+import org.jspecify.annotations.Nullable;
+
+/** It reads the queue's pages too, and shows neither scheduled messages nor those that consumers hold. */
+final class CoreBrowser implements Browser {
+    private final Lease lease;
+    private final CoreConsumer consumer;
+    private final int ahead;
+    private final LongConsumer atEnd;
+    private long browsed;
+
+    /**
+     * On the lease's thread.
+     *
+     * @param atEnd is told how many there were
+     */
+    CoreBrowser(Lease lease, ArtemisQueue queue, @Nullable String selector, int ahead, LongConsumer atEnd)
+            throws JMSException {
+        this.lease = lease;
+        this.consumer = new CoreConsumer(lease, CoreManagement.core(lease.session()), queue, selector, 0, true);
+        this.ahead = ahead;
+        this.atEnd = atEnd;
+    }
+
+    @Override
+    public @Nullable ActiveMQMessage next() throws Exception {
+        while (true) {
+            consumer.allow(ahead == 1 ? 1 : Integer.MAX_VALUE);
+            ActiveMQMessage message = consumer.ask();
+            if (message == null) {
+                atEnd.accept(browsed);
+                return null;
+            }
+            browsed++;
+            // The broker leaves it to a browser to pass over what has expired.
+            long expiry = HiddenExpiry.of(message);
+            if (expiry == 0 || expiry > System.currentTimeMillis()) {
+                return message;
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        lease.post(consumer::close);
+    }
+}

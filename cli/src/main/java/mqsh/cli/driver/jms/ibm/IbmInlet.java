@@ -1,0 +1,54 @@
+package mqsh.cli.driver.jms.ibm;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.Queue;
+import java.util.Optional;
+import java.util.OptionalLong;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.PlainInlet;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each rollback raises a message's back-out count. At the queue's BOTHRESH, IBM's JMS client moves the message to the
+ * back-out or dead-letter queue, or discards it, in place of delivering it.
+ */
+final class IbmInlet extends PlainInlet {
+    private final Lease lease;
+    private final String name;
+
+    IbmInlet(Lease lease, Queue queue, @Nullable String selector, String name) {
+        super(lease, queue, selector);
+        this.lease = lease;
+        this.name = name;
+    }
+
+    @Override
+    public Attempts attempts() throws JMSException {
+        return settings().map(IbmInlet::attempts).orElse(usualAttempts());
+    }
+
+    static Attempts attempts(Pcf queue) {
+        int threshold = queue.integer(Pcf.IA_BACKOUT_THRESHOLD);
+        return threshold == 0 ? Attempts.UNLIMITED : new Attempts(threshold - 1L, false, false);
+    }
+
+    @Override
+    public OptionalLong consumers() throws JMSException {
+        return settings().stream()
+                .mapToLong(queue -> queue.integer(Pcf.IA_OPEN_INPUT_COUNT))
+                .findFirst();
+    }
+
+    /** Empty for an alias, and for a user who may not ask the command server. */
+    private Optional<Pcf> settings() throws JMSException {
+        try {
+            return lease.call(() -> new Commands(lease).localQueues(name)).stream()
+                    .findFirst();
+        } catch (Failure mayNotAsk) {
+            lease.requireConnected();
+            return Optional.empty();
+        }
+    }
+}
