@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CountDownLatch;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.testing.Cli;
@@ -253,5 +255,22 @@ class ReadingHazardsIT extends OnRabbitMq {
             assertThat(subscriber.awaitOut("after").interrupt().assertOk().err())
                     .contains("lost the connection");
         }
+    }
+
+    @Test
+    void aMessageWhoseHeadersCannotBeReadIsNamedAndLeft() {
+        String queue = queueOf(1);
+        String aside = newQueue();
+        Map<String, Object> headers = Map.of();
+        for (int depth = 0; depth < 150; depth++) {
+            headers = Map.of("in", headers);
+        }
+        publish("", queue, new AMQP.BasicProperties.Builder().messageId("deep").headers(headers).build(), "2");
+
+        Outcome listened = mqsh().run("subscribe", queue, "-o", "json").assertFailed(7, "'deep'", "was left", "move");
+
+        assertThat(listened.lines()).hasSize(1);
+        mqsh().ok("move", queue, aside);
+        assertThat(drain(aside)).containsExactly("2");
     }
 }

@@ -279,4 +279,24 @@ class ResendingHazardsIT extends OnRabbitMq {
             rabbit.ctl("set_vm_memory_high_watermark", "0.4");
         }
     }
+
+    @Test
+    void nothingIsSentToAQueueThatIsNotKnownToKeepIt() {
+        String from = queueOf(3);
+        String exchange = newExchange("fanout");
+        String fleeting = queueWith("x-message-ttl=0");
+        mqsh().ok("bind", exchange, fleeting);
+        String full = fill(queueWith("x-max-length=1", "x-overflow=reject-publish"), 1);
+        String plain = newQueue();
+
+        mqsh().run("move", from, fleeting).assertFailed(6, "TTL of 0", "--force");
+        mqsh().run("move", from, full).assertFailed(6, "is full");
+        withoutApi().run("move", from, plain).assertFailed(6, "cannot tell whether", "--force");
+        assertThat(mqsh().ok("dump", from).out()).doesNotContain("\"redelivered\":true");
+        mqsh().run("move", from, "-e", exchange).assertFailed(6, "TTL of 0");
+        withoutApi().run("move", from, "-e", exchange).assertFailed(6, "cannot tell whether");
+
+        withoutApi().ok("move", from, plain, "--force");
+        assertThat(drain(plain)).isEqualTo(numbers(1, 3));
+    }
 }
