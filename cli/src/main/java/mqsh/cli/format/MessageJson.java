@@ -92,7 +92,7 @@ public final class MessageJson {
             }
         }
         out.writeEndObject();
-        FieldTable headers = readableHeaders(properties);
+        FieldTable headers = properties.headers();
         out.writeFieldName("headers");
         FieldJson.write(out, headers);
         if (properties.has(Property.HEADERS)) {
@@ -106,15 +106,6 @@ public final class MessageJson {
         }
         if (!exact) {
             out.writeBinaryField("properties_base64", properties.encoded());
-        }
-    }
-
-    /** None if a name among them is not UTF-8. */
-    public static FieldTable readableHeaders(MessageProperties properties) {
-        try {
-            return properties.headers();
-        } catch (InvalidValueException e) {
-            return FieldTable.EMPTY;
         }
     }
 

@@ -10,7 +10,6 @@ import java.util.HexFormat;
 import java.util.StringJoiner;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.format.Bodies;
-import mqsh.cli.format.MessageJson;
 import mqsh.cli.support.Words;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -41,9 +40,7 @@ final class ReadableMessages implements MessagePrinter {
                 .toTable()
                 .entries()
                 .forEach((name, value) -> field(Style.DIM, name, value));
-        MessageJson.readableHeaders(message.properties())
-                .entries()
-                .forEach((name, value) -> field(Style.YELLOW, name, value));
+        message.properties().headers().entries().forEach((name, value) -> field(Style.YELLOW, name, value));
         byte[] body = requireNonNullElse(unpacked, message.body());
         String text = Utf8.decodeOrNull(body);
         if (text == null || text.indexOf('\0') >= 0) {

@@ -19,9 +19,13 @@ class AssertionHazardsIT extends OnRabbitMq {
     void whatWaitsIsScannedToItsEndWhateverTheTimeout(String type) {
         String queue = fill(queueWith("x-queue-type=" + type), 20_000);
 
-        mqsh().run("expect", queue, "--none", "--where", ".json == 20000", "--timeout", "0").assertFailed(1, "one arrived");
-        mqsh().run("expect", queue, "--exactly", "--where", ".json == 1 or .json == 19999", "--timeout", "0").assertFailed(1, "one more");
-        assertThat(mqsh().ok("receive", queue, "--where", ".json == 19998", "--timeout", "0").lines()).containsExactly("19998");
+        mqsh().run("expect", queue, "--none", "--where", ".json == 20000", "--timeout", "0")
+                .assertFailed(1, "one arrived");
+        mqsh().run("expect", queue, "--exactly", "--where", ".json == 1 or .json == 19999", "--timeout", "0")
+                .assertFailed(1, "one more");
+        assertThat(mqsh().ok("receive", queue, "--where", ".json == 19998", "--timeout", "0")
+                        .lines())
+                .containsExactly("19998");
         mqsh().run("receive", queue, "--where", ".json == 0", "--timeout", "0").assertFailed(3, "no message");
     }
 
@@ -30,14 +34,16 @@ class AssertionHazardsIT extends OnRabbitMq {
         String queue = newQueue();
         mqsh().ok("send", queue, "x", "--transient", "--count", String.valueOf(ReadRequest.MAX_HELD + 2_000));
 
-        mqsh().run("expect", queue, "--none", "--where", "false", "--timeout", "0").assertFailed(6, "partial");
+        mqsh().run("expect", queue, "--none", "--where", "false", "--timeout", "0")
+                .assertFailed(6, "partial");
     }
 
     @Test
     void aFilterThatFailsIsNoPass() {
         String queue = queueOf(2);
 
-        mqsh().run("expect", queue, "--none", "--where", ".json | ascii_downcase == \"x\"", "--timeout", "0").assertFailed(1, "cannot tell whether 2 messages");
+        mqsh().run("expect", queue, "--none", "--where", ".json | ascii_downcase == \"x\"", "--timeout", "0")
+                .assertFailed(1, "cannot tell whether 2 messages");
 
         assertThat(drain(queue)).isEqualTo(numbers(1, 2));
     }
@@ -53,8 +59,10 @@ class AssertionHazardsIT extends OnRabbitMq {
 
             mqsh().run("expect", queue, "--none", "--timeout", "0").assertFailed(6, "1 other consumer", "-e");
             mqsh().run("expect", queue, "--exactly", "--timeout", "0").assertFailed(6, "1 other consumer");
-            mqsh().run("expect", "-e", exchange, "--none", "--timeout", "0", "--", "mqsh", "send", "-e", exchange, "x").assertFailed(1, "one arrived");
-            mqsh().run("expect", queue, "--none", "--force", "--timeout", "0", "--", "mqsh", "send", queue, "x").assertFailed(1, "one arrived");
+            mqsh().run("expect", "-e", exchange, "--none", "--timeout", "0", "--", "mqsh", "send", "-e", exchange, "x")
+                    .assertFailed(1, "one arrived");
+            mqsh().run("expect", queue, "--none", "--force", "--timeout", "0", "--", "mqsh", "send", queue, "x")
+                    .assertFailed(1, "one arrived");
         }
     }
 
@@ -63,7 +71,17 @@ class AssertionHazardsIT extends OnRabbitMq {
         String queue = newQueue();
         Path gate = home.resolve(newName());
         try (Connection application = connect();
-                Cli.Running expect = mqsh().start("expect", queue, "--none", "--timeout", "0", "--", "sh", "-c", "echo started; until [ -e " + gate + " ]; do sleep 0.01; done").awaitErr("started")) {
+                Cli.Running expect = mqsh().start(
+                                "expect",
+                                queue,
+                                "--none",
+                                "--timeout",
+                                "0",
+                                "--",
+                                "sh",
+                                "-c",
+                                "echo started; until [ -e " + gate + " ]; do sleep 0.01; done")
+                        .awaitErr("started")) {
             application.createChannel().basicConsume(queue, true, (tag, message) -> {}, tag -> {});
             Files.createFile(gate);
 

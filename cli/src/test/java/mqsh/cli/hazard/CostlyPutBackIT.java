@@ -48,7 +48,8 @@ class CostlyPutBackIT extends OnRabbitMq {
             failing(withoutApi()).run("receive", queue, "--all").assertFailed(70);
         }
 
-        assertThat(mqsh().ok("receive", queue, "--all", "--force").lines()).containsExactlyInAnyOrderElementsOf(numbers(1, 3));
+        assertThat(mqsh().ok("receive", queue, "--all", "--force").lines())
+                .containsExactlyInAnyOrderElementsOf(numbers(1, 3));
     }
 
     @Test
@@ -62,7 +63,11 @@ class CostlyPutBackIT extends OnRabbitMq {
 
         assertThat(failing(mqsh()).run("receive", queue).err()).contains("x-original-user-id");
 
-        assertThat(mqsh().ok("dump", queue, "--take").json().at("/headers/x-original-user-id").asText()).isEqualTo(user);
+        assertThat(mqsh().ok("dump", queue, "--take")
+                        .json()
+                        .at("/headers/x-original-user-id")
+                        .asText())
+                .isEqualTo(user);
     }
 
     @Test
@@ -73,7 +78,8 @@ class CostlyPutBackIT extends OnRabbitMq {
         for (int round = 0; round < 5; round++) {
             mqsh().ok("send", work, "late", "--ttl", "0", "--count", "3");
             awaitReady(dead, 4);
-            assertThat(mqsh().ok("dead-letters", "retry", dead, "--count", "3").err()).contains("Retried 3");
+            assertThat(mqsh().ok("dead-letters", "retry", dead, "--count", "3").err())
+                    .contains("Retried 3");
             assertThat(drain(work)).hasSize(3);
         }
 
@@ -85,7 +91,10 @@ class CostlyPutBackIT extends OnRabbitMq {
     void aPolicyThatDoesNotFitAQuorumQueueHidesNoLimit(String definition) {
         String queue = fill(queueWith("x-queue-type=quorum"), 1);
         policy("policies", queue, "{\"delivery-limit\":1}");
-        api.call("PUT", "policies/" + vhost + "/over-" + queue, "{\"pattern\":\"^" + queue + "$\",\"priority\":9,\"definition\":" + definition + "}");
+        api.call(
+                "PUT",
+                "policies/" + vhost + "/over-" + queue,
+                "{\"pattern\":\"^" + queue + "$\",\"priority\":9,\"definition\":" + definition + "}");
 
         mqsh().run("peek", queue).assertFailed(6, "delivery limit of 1");
     }

@@ -24,7 +24,9 @@ class DeliveryLimitIT extends OnRabbitMq {
     private void failFirst(String queue, int times) {
         client(channel -> {
             for (int i = 0; i < times; i++) {
-                GetResponse got = await().atMost(Cli.PATIENCE).pollDelay(Duration.ZERO).until(() -> channel.basicGet(queue, false), Objects::nonNull);
+                GetResponse got = await().atMost(Cli.PATIENCE)
+                        .pollDelay(Duration.ZERO)
+                        .until(() -> channel.basicGet(queue, false), Objects::nonNull);
                 channel.basicReject(got.getEnvelope().getDeliveryTag(), true);
             }
             return channel.queueDeclarePassive(queue);
@@ -72,7 +74,8 @@ class DeliveryLimitIT extends OnRabbitMq {
 
         List<JsonNode> left = mqsh().ok("dump", queue, "--take").jsonLines();
         assertThat(left).extracting(message -> message.path("body").asText()).isEqualTo(numbers(2, 30));
-        assertThat(left).allMatch(message -> message.at("/headers/x-delivery-count").asInt() == 0);
+        assertThat(left)
+                .allMatch(message -> message.at("/headers/x-delivery-count").asInt() == 0);
         assertThat(mqsh().ok("dump", copies).out()).doesNotContain("x-acquired-count");
     }
 
@@ -97,17 +100,24 @@ class DeliveryLimitIT extends OnRabbitMq {
     @ValueSource(ints = {10, 20})
     void deadLettersThatBroughtTheirCountAlongOutlastLooksAndFailures(int limit) {
         String dead = queueWith(QUORUM);
-        String work = queueWith(QUORUM, "x-delivery-limit=" + limit, "x-dead-letter-exchange=", "x-dead-letter-routing-key=" + dead);
+        String work = queueWith(
+                QUORUM, "x-delivery-limit=" + limit, "x-dead-letter-exchange=", "x-dead-letter-routing-key=" + dead);
         for (int letters = 1; letters <= 3; letters++) {
             mqsh().ok("send", work, String.valueOf(letters));
             failFirst(work, limit + 1);
             awaitReady(dead, letters);
         }
 
-        mqsh().withOutput(out -> Streams.failing("No space left on device")).run("receive", dead).assertFailed(70);
+        mqsh().withOutput(out -> Streams.failing("No space left on device"))
+                .run("receive", dead)
+                .assertFailed(70);
         assertThat(mqsh().ok("peek", dead, "--count", "1").lines()).hasSize(1);
         for (int look = 0; look < 12; look++) {
-            assertThat(mqsh().ok("dead-letters", "list", dead, "-o", "json").json().at("/0/messages").asInt()).isEqualTo(3);
+            assertThat(mqsh().ok("dead-letters", "list", dead, "-o", "json")
+                            .json()
+                            .at("/0/messages")
+                            .asInt())
+                    .isEqualTo(3);
         }
         mqsh().ok("dead-letters", "retry", dead);
 

@@ -36,7 +36,8 @@ class PipesIT extends OnRabbitMq {
         String queue = queueOf(300);
 
         // The reader leaves as soon as there is something to read.
-        Outcome outcome = bash(queue, "mqsh receive $Q --all | (until read -t 0; do sleep 0.01; done; false); echo ${PIPESTATUS[0]}");
+        Outcome outcome = bash(
+                queue, "mqsh receive $Q --all | (until read -t 0; do sleep 0.01; done; false); echo ${PIPESTATUS[0]}");
 
         assertThat(outcome.lines()).containsExactly("141");
         assertThat(drain(queue)).isEqualTo(numbers(1, 300));
@@ -47,10 +48,12 @@ class PipesIT extends OnRabbitMq {
         String queue = queueOf(30);
         Process receive = mqsh().process("receive", queue, "--count", "20").start();
         try {
-            assertThat(receive.waitFor(Cli.PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
+            assertThat(receive.waitFor(Cli.PATIENCE.toSeconds(), TimeUnit.SECONDS))
+                    .isTrue();
 
             assertThat(receive.exitValue()).isZero();
-            assertThat(new String(receive.getInputStream().readAllBytes(), UTF_8).lines()).isEqualTo(numbers(1, 20));
+            assertThat(new String(receive.getInputStream().readAllBytes(), UTF_8).lines())
+                    .isEqualTo(numbers(1, 20));
             assertThat(drain(queue)).isEqualTo(numbers(21, 30));
         } finally {
             receive.destroyForcibly();
@@ -62,10 +65,14 @@ class PipesIT extends OnRabbitMq {
         String queue = queueOf(20_000);
         mqsh().withInput("x".repeat(300_000)).ok("send", queue, "--count", "3");
 
-        List<String> lines = bash(queue, "set -o pipefail; mqsh receive $Q --all | cat").assertOk().lines();
+        List<String> lines = bash(queue, "set -o pipefail; mqsh receive $Q --all | cat")
+                .assertOk()
+                .lines();
 
         assertThat(lines.subList(0, 20_000)).isEqualTo(numbers(1, 20_000));
-        assertThat(lines.subList(20_000, lines.size())).extracting(String::length).containsExactly(300_000, 300_000, 300_000);
+        assertThat(lines.subList(20_000, lines.size()))
+                .extracting(String::length)
+                .containsExactly(300_000, 300_000, 300_000);
         assertThat(ready(queue)).isZero();
     }
 
@@ -73,7 +80,8 @@ class PipesIT extends OnRabbitMq {
     void aReplayToAMistypedQueueReadsNothing() throws Exception {
         String queue = queueOf(300);
 
-        assertThat(bash(queue, "mqsh dump $Q --take | mqsh replay - typo").status()).isEqualTo(4);
+        assertThat(bash(queue, "mqsh dump $Q --take | mqsh replay - typo").status())
+                .isEqualTo(4);
 
         assertThat(drain(queue)).isEqualTo(numbers(1, 300));
     }

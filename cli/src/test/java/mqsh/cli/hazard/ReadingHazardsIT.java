@@ -265,7 +265,14 @@ class ReadingHazardsIT extends OnRabbitMq {
         for (int depth = 0; depth < 150; depth++) {
             headers = Map.of("in", headers);
         }
-        publish("", queue, new AMQP.BasicProperties.Builder().messageId("deep").headers(headers).build(), "2");
+        publish(
+                "",
+                queue,
+                new AMQP.BasicProperties.Builder()
+                        .messageId("deep")
+                        .headers(headers)
+                        .build(),
+                "2");
 
         Outcome listened = mqsh().run("subscribe", queue, "-o", "json").assertFailed(7, "'deep'", "was left", "move");
 

@@ -272,7 +272,10 @@ class ResendingHazardsIT extends OnRabbitMq {
             mqsh().withInput(new byte[30_000_000])
                     .run("send", other, "--timeout", "500ms")
                     .assertFailed(8, "blocking publishers");
-            mqsh().run("move", queue, other, "--timeout", "500ms").assertFailed(8, "Moved 0 messages");
+            if (!series().equals("4.3")) {
+                mqsh().run("move", queue, other).assertFailed(6, "blocking publishers");
+            }
+            mqsh().run("move", queue, other, "--timeout", "500ms", "--force").assertFailed(8, "Moved 0 messages");
 
             assertThat(drain(queue)).isEqualTo(numbers(1, 2));
         } finally {

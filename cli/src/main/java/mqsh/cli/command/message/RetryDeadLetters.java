@@ -118,6 +118,9 @@ final class RetryDeadLetters implements Action {
         Resending.requireSafeMove(broker, broker, requireNonNullElse(to, deadLetters.queue), force);
         try (PublishSink sink = resending.sink(
                 invocation, broker, force, delivery -> home.apply(delivery).orElseThrow(), deaths::forRetry)) {
+            if (to != null) {
+                sink.expect(to, 0);
+            }
             Pump pump = deadLetters.pump(invocation, sink, hasHome).paced(resending.sending.pacer());
             resending.sending.run(
                     invocation,

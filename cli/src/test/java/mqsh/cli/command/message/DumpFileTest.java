@@ -26,10 +26,15 @@ class DumpFileTest extends OnEmbedded implements AmqpBrokerUnderTest {
     void aDumpFileReplays(String file) throws IOException {
         String queue = queueOf(5_000);
 
-        assertThat(mqsh().ok("dump", queue, file, "--take", "-o", "json").json().path("dumped").asInt()).isEqualTo(5_000);
+        assertThat(mqsh().ok("dump", queue, file, "--take", "-o", "json")
+                        .json()
+                        .path("dumped")
+                        .asInt())
+                .isEqualTo(5_000);
 
         assertThat(ready(queue)).isZero();
-        assertThat(Files.readAllBytes(mqsh().home().resolve(file))[0]).isEqualTo((byte) (file.endsWith(".gz") ? 0x1f : '{'));
+        assertThat(Files.readAllBytes(mqsh().home().resolve(file))[0])
+                .isEqualTo((byte) (file.endsWith(".gz") ? 0x1f : '{'));
         mqsh().ok("replay", file);
         assertThat(drain(queue)).isEqualTo(numbers(1, 5_000));
     }
@@ -70,7 +75,11 @@ class DumpFileTest extends OnEmbedded implements AmqpBrokerUnderTest {
         mqsh().atTerminal().withInput("\n").run("dump", queue, "--take").assertFailed(6, "nothing was changed");
         assertThat(ready(queue)).isEqualTo(2);
 
-        assertThat(mqsh().atTerminal().withInput("y\n").ok("dump", queue, "--take").lines()).hasSize(2);
+        assertThat(mqsh().atTerminal()
+                        .withInput("y\n")
+                        .ok("dump", queue, "--take")
+                        .lines())
+                .hasSize(2);
     }
 
     @Test

@@ -50,15 +50,25 @@ class ReadPlanTest {
             4.3.6     | unknown                                      | TAKE           | LISTEN  | false | GET 0
             4.3.6     | unknown                                      | BROWSE         | BACKLOG | true  | GET 0
             """)
-    void thePlanFollowsFromTheRequestAndTheFacts(String version, String queue, ReadRequest.Mode mode, ReadRequest.Span span, boolean force, String expected) {
-        ReadRequest request = new ReadRequest(new Destination.Queue("q"), mode, span, 100, force, DriverOptions.NONE, notice -> {});
-        ReadPlan.Facts facts = new ReadPlan.Facts(RabbitMqVersion.parse(version), facts(List.of(queue.split(" ")), version), "no API", 7, 0);
+    void thePlanFollowsFromTheRequestAndTheFacts(
+            String version,
+            String queue,
+            ReadRequest.Mode mode,
+            ReadRequest.Span span,
+            boolean force,
+            String expected) {
+        ReadRequest request =
+                new ReadRequest(new Destination.Queue("q"), mode, span, 100, force, DriverOptions.NONE, notice -> {});
+        ReadPlan.Facts facts = new ReadPlan.Facts(
+                RabbitMqVersion.parse(version), facts(List.of(queue.split(" ")), version), "no API", 7, 0);
 
         if (Character.isUpperCase(expected.charAt(0))) {
             ReadPlan plan = ReadPlan.of(request, facts);
             assertThat(plan.way() + " " + plan.prefetch()).isEqualTo(expected);
         } else {
-            assertThatThrownBy(() -> ReadPlan.of(request, facts)).isInstanceOf(Failure.class).hasMessageContaining(expected);
+            assertThatThrownBy(() -> ReadPlan.of(request, facts))
+                    .isInstanceOf(Failure.class)
+                    .hasMessageContaining(expected);
         }
     }
 
@@ -66,9 +76,12 @@ class ReadPlanTest {
         if (words.get(0).equals("unknown")) {
             return null;
         }
-        FieldTable arguments = TypedText.table("--arg", words.stream().filter(word -> word.startsWith("x-")).toList())
+        FieldTable arguments = TypedText.table(
+                        "--arg",
+                        words.stream().filter(word -> word.startsWith("x-")).toList())
                 .with("x-queue-type", FieldValue.of(words.get(0)));
         QueueDefinition queue = new QueueDefinition("q", true, false, words.contains("auto-delete"), arguments);
-        return new Inspector.QueueFacts(queue, QueueSettings.candidates(queue, new Policies(List.of(), List.of()), version));
+        return new Inspector.QueueFacts(
+                queue, QueueSettings.candidates(queue, new Policies(List.of(), List.of()), version));
     }
 }

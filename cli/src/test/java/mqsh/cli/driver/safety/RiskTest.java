@@ -27,7 +27,15 @@ class RiskTest {
             2       | false   | false | 0        | false     | LOW        | false   | false
             1       | false   | false | 0        | false     | LOW        | false   | true
             """)
-    void theThresholdsLieWellBeforeTheLimit(long limit, boolean assumed, boolean free, long failures, boolean inherited, Risk risk, boolean batches, boolean renewed) {
+    void theThresholdsLieWellBeforeTheLimit(
+            long limit,
+            boolean assumed,
+            boolean free,
+            long failures,
+            boolean inherited,
+            Risk risk,
+            boolean batches,
+            boolean renewed) {
         Attempts attempts = new Attempts(limit, assumed, free);
         Wear wear = new Wear(failures, inherited);
 
@@ -40,7 +48,8 @@ class RiskTest {
     void underAnyLimitARunIsRefusedBeforeAKillCouldDestroyAMessageThatHasFailedBefore() {
         for (long limit = 1; limit <= 200; limit++) {
             for (boolean inherited : List.of(false, true)) {
-                assertThat(Risk.of(new Wear(limit, inherited), new Attempts(limit, false, true))).isEqualTo(Risk.SPENT);
+                assertThat(Risk.of(new Wear(limit, inherited), new Attempts(limit, false, true)))
+                        .isEqualTo(Risk.SPENT);
             }
         }
     }
