@@ -86,7 +86,7 @@ class TranscriptIT {
     }
 
     private static boolean shows(String shown, String actual) {
-        String screen = actual.replaceAll("(?m)^.*\r(\\e\\[2?K)?", "").replaceAll("(?m) +$", "");
+        String screen = actual.replaceAll("(?md)^.*\r(\\e\\[2?K)?", "").replaceAll("(?m) +$", "");
         return Pattern.compile(Pattern.quote(shown.strip()).replace("…", "\\E.*\\Q"), Pattern.DOTALL)
                 .matcher(screen.strip())
                 .matches();

@@ -110,7 +110,7 @@ public final class LineSource implements Source {
     public OptionalLong expected() {
         return input.size() == 0 || bytes == 0
                 ? OptionalLong.empty()
-                : OptionalLong.of((long) ((double) (input.size() - passedOver) / bytes * messages));
+                : OptionalLong.of(Math.round((double) (input.size() - passedOver) / bytes * messages));
     }
 
     @Override
