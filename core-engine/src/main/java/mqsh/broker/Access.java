@@ -46,6 +46,7 @@ final class Access {
         }
     }
 
+    /** A stored pattern that cannot be read allows nothing. */
     static Predicate<String> compile(String pattern) {
         try {
             return switch (pattern) {
@@ -54,7 +55,17 @@ final class Access {
                 default -> Pcre.compile(pattern)::isFoundIn;
             };
         } catch (PatternException e) {
-            throw ReplyCode.PRECONDITION_FAILED.because("'" + pattern + "' " + e.getMessage());
+            return name -> false;
+        }
+    }
+
+    static void requireReadable(String... patterns) {
+        for (String pattern : patterns) {
+            try {
+                Pcre.compile(pattern);
+            } catch (PatternException e) {
+                throw ReplyCode.PRECONDITION_FAILED.because("'" + pattern + "' " + e.getMessage());
+            }
         }
     }
 }

@@ -2,7 +2,9 @@ package mqsh.broker;
 
 import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -14,6 +16,7 @@ import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Item;
 import mqsh.model.Parameter;
+import mqsh.model.Policy;
 import mqsh.model.QueueDefinition;
 import mqsh.model.Section;
 import mqsh.model.User;
@@ -30,21 +33,33 @@ public final class DefinitionsImport {
     /** Entries that RabbitMQ passes over too. */
     private final List<String> skipped = new ArrayList<>();
 
+    private final Set<VirtualHost> withNewPolicies = new HashSet<>();
+
     private DefinitionsImport(Broker broker, Definitions document) {
         this.broker = broker;
         this.document = document;
     }
 
-    /** Changes nothing if any entry is refused. Returns a notice for each entry that RabbitMQ also passes over. */
+    /** Changes nothing if any entry is refused. Returns a notice for each entry that is passed over. */
     public static List<String> allOrNothing(Broker broker, Definitions document) {
         // A rehearsal on a copy finds exactly what the broker would refuse, with no second set of rules.
-        Broker copy = new Broker(MessageStore.inMemory(), InstantSource.system(), broker.limits(), notice -> {});
-        copy.deleteVirtualHost(Broker.DEFAULT_VHOST);
+        Broker copy = empty(broker.limits());
         new DefinitionsImport(copy, DefinitionsExport.of(broker)).run();
         new DefinitionsImport(copy, document).run().throwIfRefused("nothing was imported");
         DefinitionsImport done = new DefinitionsImport(broker, document).run();
         done.throwIfRefused("the rest was imported");
         return leftOut(done.skipped.stream());
+    }
+
+    /** Why a broker would refuse entries of a document that stands by itself; empty if it takes them all. */
+    public static List<String> refusalsOf(Definitions document, Limits limits) {
+        return new DefinitionsImport(empty(limits), document).run().refusals;
+    }
+
+    private static Broker empty(Limits limits) {
+        Broker broker = new Broker(MessageStore.inMemory(), InstantSource.system(), limits, notice -> {});
+        broker.deleteVirtualHost(Broker.DEFAULT_VHOST);
+        return broker;
     }
 
     /** Creates all that it can, and keeps this login working. Returns a notice for each departure from the document. */
@@ -89,6 +104,9 @@ public final class DefinitionsImport {
             refuseLimits(name(Section.VHOSTS, item), item.extras());
         });
         each(Section.USERS, item -> {
+            if (!item.value().password().isBase64()) {
+                throw ReplyCode.PRECONDITION_FAILED.because("its password_hash is not Base64");
+            }
             broker.users().put(item.value());
             refuseLimits(name(Section.USERS, item), item.extras());
         });
@@ -98,8 +116,9 @@ public final class DefinitionsImport {
         each(Section.PARAMETERS, item -> {
             throw unsupportedParameter(item.value().component());
         });
-        each(Section.POLICIES, item -> vhostOf(item).putPolicy(item.value(), false));
-        each(Section.OPERATOR_POLICIES, item -> vhostOf(item).putPolicy(item.value(), true));
+        each(Section.POLICIES, item -> stagePolicy(item, false));
+        each(Section.OPERATOR_POLICIES, item -> stagePolicy(item, true));
+        withNewPolicies.forEach(VirtualHost::applyPolicies);
         each(Section.EXCHANGES, this::declareExchange);
         each(Section.QUEUES, this::declareQueue);
         each(Section.BINDINGS, this::bind);
@@ -119,6 +138,13 @@ public final class DefinitionsImport {
                 refusals.add(name(section, item) + ": " + e.getMessage());
             }
         }
+    }
+
+    private void stagePolicy(Item<Policy> item, boolean operator) {
+        VirtualHost vhost = vhostOf(item);
+        VirtualHost.checkPolicy(item.value(), operator);
+        vhost.stagePolicy(item.value(), operator);
+        withNewPolicies.add(vhost);
     }
 
     private void declareExchange(Item<ExchangeDefinition> item) {
@@ -152,7 +178,10 @@ public final class DefinitionsImport {
 
     private void bind(Item<Binding> item) {
         Bindings bindings = vhostOf(item).bindings();
-        declare(!bindings.hasBothEnds(item.value()), Section.BINDINGS, item, bindings::add);
+        Binding binding = item.value();
+        boolean ofDefaultExchange = binding.source().isEmpty()
+                || (binding.toExchange() && binding.destination().isEmpty());
+        declare(ofDefaultExchange || !bindings.hasBothEnds(binding), Section.BINDINGS, item, bindings::add);
     }
 
     private void refuseLimits(String owner, FieldTable fields) {

@@ -11,9 +11,7 @@ final class QueueRules {
     static void checkArguments(QueueDefinition queue, Resource resource) {
         resource.checkNameLength();
         for (QueueArgument known : QueueArgument.values()) {
-            // RabbitMQ 4.3 ignores a classic queue's mode, whatever it is.
-            boolean ignored = known == QueueArgument.QUEUE_MODE && QueueType.of(queue) == QueueType.CLASSIC;
-            String problem = ignored ? null : known.problemOn(queue);
+            String problem = known.problemOn(queue);
             if (problem != null) {
                 throw ReplyCode.PRECONDITION_FAILED.because(
                         "invalid arg '" + known.argument() + "' for " + resource + ": " + problem);

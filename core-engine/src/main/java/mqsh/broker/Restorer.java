@@ -28,13 +28,17 @@ record Restorer(Broker broker, Restored restored) {
             byKind.computeIfAbsent(Catalog.kindOf(definition.table()), unused -> new ArrayList<>())
                     .add(definition);
         }
-        for (StoredDefinition definition :
-                byKind.values().stream().flatMap(List::stream).toList()) {
-            FieldTable table = definition.table();
-            if (!restore(Catalog.kindOf(table), table, definition.id())) {
-                broker.catalog.remove(Catalog.kindOf(table), Catalog.vhostOf(table), table);
+        byKind.forEach((kind, definitions) -> {
+            for (StoredDefinition definition : definitions) {
+                FieldTable table = definition.table();
+                if (!restore(kind, table, definition.id())) {
+                    broker.catalog.remove(kind, Catalog.vhostOf(table), table);
+                }
             }
-        }
+            if (kind == Kind.POLICY || kind == Kind.OPERATOR_POLICY) {
+                broker.virtualHosts().forEach(VirtualHost::applyPolicies);
+            }
+        });
         restored.entriesByQueue().values().forEach(orphans -> orphans.forEach(broker.store::settle));
     }
 
@@ -66,16 +70,16 @@ record Restorer(Broker broker, Restored restored) {
                 if (broker.users().find(permission.user()) == null) {
                     return false;
                 }
-                broker.users().permit(permission);
+                broker.users().restore(permission);
             }
             case TOPIC_PERMISSION -> {
                 TopicPermission permission = TopicPermission.fromTable(table);
                 if (broker.users().find(permission.user()) == null) {
                     return false;
                 }
-                broker.users().topics().permit(vhost.name(), permission);
+                broker.users().topics().restore(vhost.name(), permission);
             }
-            case POLICY, OPERATOR_POLICY -> vhost.putPolicy(Policy.fromTable(table), kind == Kind.OPERATOR_POLICY);
+            case POLICY, OPERATOR_POLICY -> vhost.stagePolicy(Policy.fromTable(table), kind == Kind.OPERATOR_POLICY);
             case EXCHANGE, QUEUE -> {
                 if (!table.flag("durable") && !restored.resumed()) {
                     return false;

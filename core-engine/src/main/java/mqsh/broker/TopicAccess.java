@@ -32,6 +32,11 @@ public final class TopicAccess {
     }
 
     public void permit(String vhost, TopicPermission permission) {
+        Access.requireReadable(permission.write(), permission.read());
+        restore(vhost, permission);
+    }
+
+    void restore(String vhost, TopicPermission permission) {
         broker.users().requireBoth(permission.user(), vhost);
         Key key = new Key(vhost, permission.user(), permission.exchange());
         Rule rule = new Rule(permission, compile(permission.write(), key), compile(permission.read(), key));

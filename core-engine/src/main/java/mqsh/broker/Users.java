@@ -77,6 +77,11 @@ public final class Users {
     }
 
     public void permit(Permission permission) {
+        Access.requireReadable(permission.configure(), permission.write(), permission.read());
+        restore(permission);
+    }
+
+    void restore(Permission permission) {
         requireBoth(permission.user(), permission.vhost());
         Access access = new Access(permission);
         broker.catalog.put(Kind.PERMISSION, permission.vhost(), permission.toTable());

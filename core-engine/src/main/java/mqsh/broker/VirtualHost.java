@@ -3,6 +3,7 @@ package mqsh.broker;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import mqsh.broker.Catalog.Kind;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
@@ -76,23 +77,37 @@ public final class VirtualHost {
     }
 
     public void putPolicy(Policy policy, boolean operator) {
-        List<String> problems = PolicyRules.problemsWith(policy, operator);
-        if (!problems.isEmpty()) {
-            throw ReplyCode.PRECONDITION_FAILED.because(
-                    "invalid policy '" + policy.name() + "': " + String.join("; ", problems));
-        }
-        broker.catalog.put(policyKind(operator), name, policy.toTable());
-        policyMap(operator).put(policy.name(), policy);
-        applyPolicies();
+        checkPolicy(policy, operator);
+        Policy replaced = policyMap(operator).get(policy.name());
+        stagePolicy(policy, operator);
+        applyPoliciesAfter(replaced == null ? List.of(policy) : List.of(policy, replaced));
     }
 
     public boolean deletePolicy(String policyName, boolean operator) {
         Policy policy = policyMap(operator).remove(policyName);
         if (policy != null) {
             broker.catalog.remove(policyKind(operator), name, policy.toTable());
-            applyPolicies();
+            applyPoliciesAfter(List.of(policy));
         }
         return policy != null;
+    }
+
+    static void checkPolicy(Policy policy, boolean operator) {
+        List<String> problems = PolicyRules.problemsWith(policy, operator);
+        if (!problems.isEmpty()) {
+            throw ReplyCode.PRECONDITION_FAILED.because(
+                    "invalid policy '" + policy.name() + "': " + String.join("; ", problems));
+        }
+    }
+
+    /** One of many, unchecked, that take effect together at {@link #applyPolicies}. */
+    void stagePolicy(Policy policy, boolean operator) {
+        broker.catalog.put(policyKind(operator), name, policy.toTable());
+        policyMap(operator).put(policy.name(), policy);
+    }
+
+    void applyPolicies() {
+        applyPolicies(queue -> true);
     }
 
     /** Publishes for a test, which is no client: of the faults, only duplicating applies. */
@@ -133,14 +148,26 @@ public final class VirtualHost {
         queues.all().forEach(queues::remove);
         exchanges.all().forEach(exchanges::remove);
         for (boolean operator : new boolean[] {false, true}) {
-            listPolicies(operator).forEach(policy -> deletePolicy(policy.name(), operator));
+            policyMap(operator)
+                    .values()
+                    .forEach(policy -> broker.catalog.remove(policyKind(operator), name, policy.toTable()));
+            policyMap(operator).clear();
         }
+        applyPolicies();
     }
 
-    private void applyPolicies() {
+    private void applyPoliciesAfter(List<Policy> changed) {
+        applyPolicies(Policies.namesAffectedBy(changed));
+    }
+
+    private void applyPolicies(Predicate<String> affected) {
         policies = policies.changedTo(userPolicies.values(), operatorPolicies.values());
         router.setPolicies(policies);
-        queues.all().forEach(queue -> queue.reconfigure(queues.settingsFor(queue.definition())));
+        for (MessageQueue queue : queues.all()) {
+            if (affected.test(queue.name())) {
+                queue.reconfigure(queues.settingsFor(queue.definition()));
+            }
+        }
     }
 
     private Map<String, Policy> policyMap(boolean operator) {

@@ -69,6 +69,23 @@ public final class Definitions {
         return header;
     }
 
+    /** The version that the document names, as an export does; else the current one. */
+    public RabbitMqVersion version() {
+        for (String field : List.of("rabbitmq_version", "rabbit_version")) {
+            RabbitMqVersion named = RabbitMqVersion.parse(String.valueOf(header.get(field)));
+            if (named.isKnown()) {
+                return named;
+            }
+        }
+        return RabbitMqVersion.CURRENT;
+    }
+
+    /** The same entries, to be judged as that version would. */
+    public Definitions on(RabbitMqVersion version) {
+        RabbitMqVersion known = version.isKnown() ? version : RabbitMqVersion.CURRENT;
+        return new Definitions(header.with("rabbitmq_version", FieldValue.of(known.toString())), sections);
+    }
+
     @SuppressWarnings("unchecked") // The builder files an item only under a section of its type.
     public <T> List<Item<T>> items(Section<T> section) {
         List<?> items = sections.getOrDefault(section, List.of());

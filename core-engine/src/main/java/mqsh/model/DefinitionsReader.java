@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +42,28 @@ final class DefinitionsReader {
     private Definitions finish() {
         FieldTable fields = header.build();
         if (seen.isEmpty() && !fields.isEmpty() && fields.get("rabbit_version") == null) {
-            throw new Position(1, 1).error(NOT_AN_OBJECT + ", and this has none of them");
+            throw new Position(1, 1).error(NOT_AN_OBJECT + ", and this has none of them" + manifestHint(fields));
         }
         return definitions.header(fields).build();
+    }
+
+    /** Definitions often live inside a Kubernetes Secret or ConfigMap. */
+    private static String manifestHint(FieldTable fields) {
+        String kind = fields.text("kind");
+        if (kind == null || fields.get("apiVersion") == null) {
+            return "";
+        }
+        String hint = ". It is a Kubernetes " + kind;
+        for (String holder : List.of("stringData", "data")) {
+            for (String key : fields.table(holder).entries().keySet()) {
+                if (key.matches("(?i)[\\w.-]*(definition|\\.json)[\\w.-]*")) {
+                    String decode = kind.equals("Secret") && holder.equals("data") ? " | base64 -d" : "";
+                    return hint + "; take the definitions out with: yq -r '." + holder + "[\"" + key + "\"]' FILE"
+                            + decode + " | mqsh topology lint -";
+                }
+            }
+        }
+        return hint + "; give the definitions themselves, as mqsh topology export writes them";
     }
 
     /** The section that a top-level field holds, or null for any other field. */

@@ -63,6 +63,11 @@ final class DefinitionsYaml {
         try {
             return new Compose(settings).composeInputStream(new ByteArrayInputStream(document));
         } catch (MarkedYamlEngineException e) {
+            if (String.valueOf(e.getContext()).contains("single document")) {
+                throw at(e.getProblemMark())
+                        .error(
+                                "a second YAML document begins here, and definitions are one. If these are Kubernetes manifests, take the definitions out of their Secret or ConfigMap");
+            }
             String context = e.getContext() == null || e.getContext().isEmpty() ? "" : e.getContext() + ", ";
             throw at(e.getProblemMark()).error(context + e.getProblem());
         } catch (YamlEngineException e) {

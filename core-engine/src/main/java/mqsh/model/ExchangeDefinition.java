@@ -2,7 +2,6 @@ package mqsh.model;
 
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An exchange as it was declared. The type is text, because a file may name any plugin's. */
@@ -59,17 +58,15 @@ public record ExchangeDefinition(
         return policy == null ? declared : policy.definition().text(ALTERNATE_EXCHANGE);
     }
 
-    /** Each alternate exchange that a broker may have given it, whichever way a tie went and whatever the product. */
+    /** Each alternate exchange that a broker may have given it, whichever way a tie went. */
     public List<String> possibleAlternates(Policies policies) {
-        // LavinMQ reads the argument with x- too.
-        Stream<@Nullable String> declared =
-                Stream.of(arguments.text(ALTERNATE_EXCHANGE), arguments.text("x-" + ALTERNATE_EXCHANGE));
-        Stream<@Nullable String> imposed = arguments.text(ALTERNATE_EXCHANGE) != null
-                ? Stream.empty()
-                : policies.possibleDefinitions(this).stream().map(definition -> definition.text(ALTERNATE_EXCHANGE));
-        return Stream.concat(declared, imposed)
-                .filter(Objects::nonNull)
-                .distinct()
-                .toList();
+        String declared = arguments.text(ALTERNATE_EXCHANGE);
+        return declared != null
+                ? List.of(declared)
+                : policies.possibleDefinitions(this).stream()
+                        .map(definition -> definition.text(ALTERNATE_EXCHANGE))
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList();
     }
 }

@@ -18,4 +18,9 @@ public record Item<T>(String vhost, T value, FieldTable extras, Position positio
     public Item<T> with(T otherValue) {
         return new Item<>(vhost, otherValue, extras, position);
     }
+
+    /** The limits in a user's entry, such as {@code max-connections}. */
+    public FieldTable limits() {
+        return extras.table("limits");
+    }
 }

@@ -1,5 +1,7 @@
 package mqsh.model;
 
+import org.jspecify.annotations.Nullable;
+
 /** A runtime parameter, such as a shovel or a federation upstream. A global one has no component. */
 public record Parameter(String component, String name, FieldValue value) {
     public static Parameter fromTable(FieldTable table) {
@@ -7,6 +9,20 @@ public record Parameter(String component, String name, FieldValue value) {
         FieldValue value = table.get("value");
         return new Parameter(
                 fields.text("component", ""), fields.text("name"), value == null ? FieldValue.None.VOID : value);
+    }
+
+    /** Whether it limits a virtual host's connections or queues. */
+    public boolean isLimits() {
+        return component.equals("vhost-limits");
+    }
+
+    /** The word in the name of the plugin that it configures, if mqsh knows one. */
+    public @Nullable String plugin() {
+        return switch (component) {
+            case "shovel" -> "shovel";
+            case "federation-upstream", "federation-upstream-set" -> "federation";
+            default -> null;
+        };
     }
 
     public FieldTable toTable() {

@@ -41,6 +41,12 @@ public record PasswordHash(String algorithm, String base64) {
         }
     }
 
+    /** RabbitMQ refuses any other hash. It allows blanks, and wants the padding. */
+    public boolean isBase64() {
+        String packed = base64.replaceAll("\\s", "");
+        return packed.length() % 4 == 0 && packed.matches("[A-Za-z0-9+/]*+={0,2}");
+    }
+
     private static String hash(String digestName, byte[] salt, String password) {
         try {
             MessageDigest digest = MessageDigest.getInstance(digestName);

@@ -5,13 +5,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import mqsh.pattern.Pcre;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The policies and operator policies of one virtual host, and RabbitMQ's choice among them: of those that match a name
  * and {@linkplain PolicyFit fit the queue's type}, the one with the highest priority. RabbitMQ leaves a tie undefined.
- * Methods that give one answer follow {@link RabbitMqVersion#CURRENT} and let the first name win; the others give every
+ * Methods that give one answer follow one version, by default the current, and let the first name win; the others give every
  * answer that a broker may have come to.
  */
 public final class Policies {
@@ -19,12 +20,14 @@ public final class Policies {
 
     private final PolicyRanking policies;
     private final PolicyRanking operatorPolicies;
+    private final RabbitMqVersion version;
 
     public Policies(Collection<Policy> policies, Collection<Policy> operatorPolicies) {
-        this(new PolicyRanking(policies, null), new PolicyRanking(operatorPolicies, null));
+        this(new PolicyRanking(policies, null), new PolicyRanking(operatorPolicies, null), RabbitMqVersion.CURRENT);
     }
 
-    private Policies(PolicyRanking policies, PolicyRanking operatorPolicies) {
+    private Policies(PolicyRanking policies, PolicyRanking operatorPolicies, RabbitMqVersion version) {
+        this.version = version;
         this.policies = policies;
         this.operatorPolicies = operatorPolicies;
     }
@@ -32,7 +35,23 @@ public final class Policies {
     /** As the constructor, but quicker when most patterns are the same as here. */
     public Policies changedTo(Collection<Policy> changed, Collection<Policy> changedOperatorPolicies) {
         return new Policies(
-                new PolicyRanking(changed, policies), new PolicyRanking(changedOperatorPolicies, operatorPolicies));
+                new PolicyRanking(changed, policies),
+                new PolicyRanking(changedOperatorPolicies, operatorPolicies),
+                version);
+    }
+
+    /** Rules out, quickly, most of the names whose settings cannot depend on these policies. */
+    public static Predicate<String> namesAffectedBy(Collection<Policy> changed) {
+        return new PolicyRanking(changed, null)::mayMatch;
+    }
+
+    /** The same policies, chosen as that version does. */
+    public Policies on(RabbitMqVersion other) {
+        return new Policies(policies, operatorPolicies, other);
+    }
+
+    public RabbitMqVersion version() {
+        return version;
     }
 
     public @Nullable Policy policyFor(ExchangeDefinition exchange) {
@@ -40,16 +59,16 @@ public final class Policies {
     }
 
     public @Nullable Policy policyFor(QueueDefinition queue) {
-        return chooseAsCurrent(policies, queue).first();
+        return chooseOnce(policies, queue).first();
     }
 
     public @Nullable Policy operatorPolicyFor(QueueDefinition queue) {
-        return chooseAsCurrent(operatorPolicies, queue).first();
+        return chooseOnce(operatorPolicies, queue).first();
     }
 
     /** The policies of the highest priority that match: the one that applies here, and then those that tie with it. */
     public List<Policy> bestFor(QueueDefinition queue, boolean operator) {
-        return chooseAsCurrent(operator ? operatorPolicies : policies, queue).sure();
+        return chooseOnce(operator ? operatorPolicies : policies, queue).sure();
     }
 
     public List<Policy> bestFor(ExchangeDefinition exchange) {
@@ -62,10 +81,10 @@ public final class Policies {
     }
 
     /** Each definition that may be in force on the queue; never none. */
-    public List<FieldTable> possibleDefinitions(QueueDefinition queue, RabbitMqVersion version) {
-        List<FieldTable> caps = definitions(choose(operatorPolicies, queue, version));
+    public List<FieldTable> possibleDefinitions(QueueDefinition queue, RabbitMqVersion broker) {
+        List<FieldTable> caps = definitions(choose(operatorPolicies, queue, broker));
         List<FieldTable> merged = new ArrayList<>();
-        for (FieldTable own : definitions(choose(policies, queue, version))) {
+        for (FieldTable own : definitions(choose(policies, queue, broker))) {
             caps.forEach(cap -> merged.add(merge(own, cap)));
         }
         return merged;
@@ -74,6 +93,16 @@ public final class Policies {
     /** Each definition that may be in force on the exchange; never none. */
     public List<FieldTable> possibleDefinitions(ExchangeDefinition exchange) {
         return definitions(choose(exchange, Pcre::search));
+    }
+
+    /** A policy that matches the queue's name, outranks the one that applies, and is skipped for a key that the type lacks. */
+    public @Nullable Policy skippedFor(QueueDefinition queue) {
+        Policy first = policies.choose(
+                        queue.name(),
+                        Pcre::searchAsCurrent,
+                        policy -> PolicyFit.targets(policy, queue.type()) ? PolicyFit.YES : PolicyFit.NO)
+                .first();
+        return first == null || bestFor(queue, false).contains(first) ? null : first;
     }
 
     /** The lower of two numbers, where a negative one means no limit. Anything else yields the preferred value. */
@@ -99,11 +128,10 @@ public final class Policies {
         return ranking.choose(queue.name(), Pcre::search, policy -> PolicyFit.of(policy, queue.type(), version));
     }
 
-    private static PolicyRanking.Choice chooseAsCurrent(PolicyRanking ranking, QueueDefinition queue) {
-        return ranking.choose(
-                queue.name(),
-                Pcre::searchAsCurrent,
-                policy -> PolicyFit.of(policy, queue.type(), RabbitMqVersion.CURRENT));
+    private PolicyRanking.Choice chooseOnce(PolicyRanking ranking, QueueDefinition queue) {
+        List<RabbitMqVersion> nearest = version.nearestTested();
+        RabbitMqVersion rules = nearest.get(nearest.size() - 1);
+        return ranking.choose(queue.name(), Pcre::searchAsCurrent, policy -> PolicyFit.of(policy, queue.type(), rules));
     }
 
     private static List<FieldTable> definitions(PolicyRanking.Choice choice) {

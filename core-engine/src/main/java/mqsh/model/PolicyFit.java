@@ -41,7 +41,7 @@ public enum PolicyFit {
                     keysLacked(policy, queueType, RabbitMqVersion.CURRENT).isEmpty();
             return forAnyType && plain ? YES : PERHAPS;
         }
-        if (!forAnyType && !target.equals(queueType.equals("stream") ? "streams" : queueType + "_queues")) {
+        if (!targets(policy, queueType)) {
             return NO;
         }
         List<RabbitMqVersion> series = version.nearestTested();
@@ -55,6 +55,11 @@ public enum PolicyFit {
         // A later release may teach a type the key.
         boolean newer = !RabbitMqVersion.CURRENT.isAtLeast(version);
         return skipping == series.size() && !newer ? NO : PERHAPS;
+    }
+
+    static boolean targets(Policy policy, String queueType) {
+        return List.of("all", "queues", queueType.equals("stream") ? "streams" : queueType + "_queues")
+                .contains(policy.applyTo());
     }
 
     /** The keys for which RabbitMQ skips the policy on queues of that type. */

@@ -90,6 +90,16 @@ final class PolicyRanking {
         return new Choice(sure, doubtful);
     }
 
+    boolean mayMatch(String name) {
+        String bytes = Pcre.bytesOf(name);
+        for (String text : ranksByText.keySet()) {
+            if (bytes.contains(text)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     private Set<Integer> ranksWorthTrying(String name) {
         Set<Integer> ranks = new TreeSet<>();
         String bytes = Pcre.bytesOf(name);

@@ -1,5 +1,8 @@
 package mqsh.model;
 
+import static mqsh.model.RabbitMqVersion.V4_0;
+import static mqsh.model.RabbitMqVersion.V4_3;
+
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -15,26 +18,33 @@ public enum QueueArgument {
     DEAD_LETTER_STRATEGY(FieldType.STRING, "at-most-once at-least-once", "quorum"),
     MAX_LENGTH(0, Long.MAX_VALUE, "classic quorum"),
     MAX_LENGTH_BYTES(0, Long.MAX_VALUE, "classic quorum stream"),
-    MAX_IN_MEMORY_LENGTH(0, Long.MAX_VALUE, "classic quorum"),
-    MAX_IN_MEMORY_BYTES(0, Long.MAX_VALUE, "classic quorum"),
+    MAX_IN_MEMORY_LENGTH(0, Long.MAX_VALUE, "quorum"),
+    MAX_IN_MEMORY_BYTES(0, Long.MAX_VALUE, "quorum"),
     MAX_PRIORITY(0, 255, "classic"),
     OVERFLOW(FieldType.STRING, "drop-head reject-publish reject-publish-dlx", "classic quorum"),
     QUEUE_MODE(FieldType.STRING, "default lazy", "classic"),
     QUEUE_VERSION(1, 2, "classic"),
     SINGLE_ACTIVE_CONSUMER(FieldType.BOOL, "", "classic quorum"),
     QUEUE_TYPE(FieldType.STRING, "classic quorum stream", "classic quorum stream"),
-    DELIVERY_LIMIT(-1, Long.MAX_VALUE, "quorum"),
+    DELIVERY_LIMIT(Long.MIN_VALUE, Long.MAX_VALUE, "quorum"),
+    DELAYED_RETRY_TYPE(FieldType.STRING, "disabled all failed returned", "quorum"),
+    DELAYED_RETRY_MIN(1, Long.MAX_VALUE, "quorum"),
+    DELAYED_RETRY_MAX(1, Long.MAX_VALUE, "quorum"),
+    CONSUMER_TIMEOUT(0, Long.MAX_VALUE, "quorum"),
+    CONSUMER_DISCONNECTED_TIMEOUT(0, Long.MAX_VALUE, "quorum"),
     QUORUM_INITIAL_GROUP_SIZE(1, Long.MAX_VALUE, "quorum"),
     MAX_AGE(FieldType.STRING, "", "stream"),
-    STREAM_MAX_SEGMENT_SIZE_BYTES(0, Long.MAX_VALUE, "stream"),
+    STREAM_MAX_SEGMENT_SIZE_BYTES(0, 3_000_000_000L, "stream"),
+    STREAM_FILTER_SIZE_BYTES(16, 255, "stream"),
     INITIAL_CLUSTER_SIZE(1, Long.MAX_VALUE, "stream"),
-    QUEUE_LEADER_LOCATOR(FieldType.STRING, "client-local balanced random least-leaders", "classic quorum stream");
+    QUEUE_MASTER_LOCATOR(FieldType.STRING, "", "classic"),
+    QUEUE_LEADER_LOCATOR(
+            FieldType.STRING, "client-local balanced random least-leaders min-masters", "classic quorum stream");
 
     /** Ten years. */
     public static final long MAX_TTL_MILLIS = 315_360_000_000L;
 
-    private final String policyKey = name().toLowerCase(Locale.ROOT).replace('_', '-');
-    private final String argument = "x-" + policyKey;
+    private final String argument = "x-" + name().toLowerCase(Locale.ROOT).replace('_', '-');
     private final FieldType type;
     private final long min;
     private final long max;
@@ -68,22 +78,37 @@ public enum QueueArgument {
         return argument;
     }
 
-    /** The name in a policy, such as {@code message-ttl}. */
-    String policyKey() {
-        return policyKey;
-    }
-
     public FieldType type() {
         return type;
     }
 
-    boolean appliesTo(String queueType) {
+    /** Whether its number is a time in milliseconds. */
+    public boolean isDuration() {
+        return switch (this) {
+            case EXPIRES,
+                    MESSAGE_TTL,
+                    DELAYED_RETRY_MIN,
+                    DELAYED_RETRY_MAX,
+                    CONSUMER_TIMEOUT,
+                    CONSUMER_DISCONNECTED_TIMEOUT -> true;
+            default -> false;
+        };
+    }
+
+    /** Whether RabbitMQ 4.3 takes any value, and ignores one that it cannot use. */
+    public boolean isUnchecked() {
+        return switch (this) {
+            case DELIVERY_LIMIT, DELAYED_RETRY_TYPE, DELAYED_RETRY_MIN, DELAYED_RETRY_MAX, QUEUE_MODE -> true;
+            default -> false;
+        };
+    }
+
+    private boolean appliesTo(String queueType) {
         return List.of(queueTypes.split(" ")).contains(queueType);
     }
 
-    /** Why RabbitMQ would refuse the value, or null if it takes it. */
-    @Nullable
-    String problemWith(FieldValue value) {
+    /** What is wrong with the value, or null if RabbitMQ can use it. */
+    public @Nullable String problemWith(FieldValue value) {
         if (value.canonical().type() != type) {
             String wanted = type == FieldType.LONG ? "whole number" : type.label();
             return "expected a " + wanted + ", got the " + value.type().label() + " '" + value + "'";
@@ -94,24 +119,49 @@ public enum QueueArgument {
         if (type == FieldType.STRING && !Utf8.fitsShortString(value.toString())) {
             return "expected at most " + FieldWriter.MAX_SHORT_STRING_BYTES + " bytes";
         }
+        if (this == MAX_AGE && !value.toString().matches("0*[1-9]\\d*[YMDhms]")) {
+            return "expected a number and one of Y, M, D, h, m or s, got '" + value + "'";
+        }
+        if (this == QUEUE_TYPE && value.toString().equals(QueueDefinition.DEFAULT_TYPE)) {
+            return null;
+        }
         if (!choices.isEmpty() && !List.of(choices.split(" ")).contains(value.toString())) {
             return "expected one of " + choices.replace(" ", ", ") + ", got '" + value + "'";
         }
         return null;
     }
 
-    /** Why RabbitMQ would refuse this argument on the queue, or null if it takes it or the queue lacks it. */
+    /** Why every RabbitMQ would refuse this argument on the queue; null if some take it, or the queue lacks it. */
     public @Nullable String problemOn(QueueDefinition queue) {
+        Refusal refusal = refusalOn(queue);
+        return refusal != null && refusal.holdsOn(RabbitMqVersion.UNKNOWN) ? refusal.problem() : null;
+    }
+
+    /** Null if every RabbitMQ takes this argument on the queue, or the queue lacks it. */
+    public @Nullable Refusal refusalOn(QueueDefinition queue) {
         FieldValue value = queue.arguments().get(argument);
         if (value == null) {
             return null;
         }
         if (this != QUEUE_TYPE && QUEUE_TYPE.appliesTo(queue.type()) && !appliesTo(queue.type())) {
-            return "a " + queue.type() + " queue does not take it";
+            String problem = "a " + queue.type() + " queue does not take it";
+            return this == CONSUMER_TIMEOUT ? Refusal.from(V4_3, problem) : Refusal.always(problem);
         }
         if (this == DEAD_LETTER_ROUTING_KEY && queue.arguments().get(DEAD_LETTER_EXCHANGE.argument) == null) {
-            return "it needs " + DEAD_LETTER_EXCHANGE.argument;
+            return Refusal.always("it needs " + DEAD_LETTER_EXCHANGE.argument);
         }
-        return problemWith(value);
+        String problem = problemWith(value);
+        if (problem != null) {
+            return this == QUEUE_MODE ? Refusal.until(V4_3, problem) : isUnchecked() ? null : Refusal.always(problem);
+        }
+        if (this == QUEUE_MASTER_LOCATOR) {
+            return Refusal.from(V4_3, "it is not permitted by default");
+        }
+        if (this == QUEUE_VERSION && value.canonical().equals(FieldValue.of(1))) {
+            return Refusal.from(V4_3, "there is no version 1");
+        }
+        return this == QUEUE_LEADER_LOCATOR && queue.type().equals("classic")
+                ? Refusal.until(V4_0, "a classic queue does not take it")
+                : null;
     }
 }

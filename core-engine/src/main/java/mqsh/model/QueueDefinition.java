@@ -4,6 +4,9 @@ package mqsh.model;
 public record QueueDefinition(
         String name, boolean durable, boolean exclusive, boolean autoDelete, FieldTable arguments) {
 
+    /** As a queue's type, or a virtual host's default one, it means that none is set. */
+    public static final String DEFAULT_TYPE = "undefined";
+
     public static QueueDefinition durable(String name, FieldTable arguments) {
         return new QueueDefinition(name, true, false, false, arguments);
     }
@@ -36,7 +39,7 @@ public record QueueDefinition(
     /** {@code classic}, {@code quorum}, {@code stream}, or whatever else was asked for. */
     public String type() {
         String type = arguments.text(QueueArgument.QUEUE_TYPE.argument());
-        return type == null ? "classic" : type;
+        return type == null || type.equals(DEFAULT_TYPE) ? "classic" : type;
     }
 
     public boolean isQuorum() {

@@ -50,9 +50,9 @@ public record QueueSettings(
         RETURNED
     }
 
-    /** As on {@link RabbitMqVersion#CURRENT}, where the first name wins a tie. */
+    /** As on {@link Policies#version}, where the first name wins a tie. */
     public static QueueSettings of(QueueDefinition queue, Policies policies) {
-        return new SettingSources(queue, policies.effectiveDefinition(queue), RabbitMqVersion.CURRENT, false).resolve();
+        return new SettingSources(queue, policies.effectiveDefinition(queue), policies.version(), false).resolve();
     }
 
     /**

@@ -170,7 +170,8 @@ public final class Section<T> {
     Item<T> read(FieldTable table, Position position) {
         Map<String, FieldValue> extras = new LinkedHashMap<>();
         table.entries().forEach((name, value) -> {
-            if (!fields.contains(name)) {
+            // A hash beside a password is not read, and is kept for lint to find.
+            if (!fields.contains(name) || (name.equals("password_hash") && table.get("password") != null)) {
                 extras.put(name, value);
             }
         });

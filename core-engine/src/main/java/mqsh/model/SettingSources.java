@@ -116,7 +116,8 @@ record SettingSources(QueueDefinition queue, FieldTable policy, RabbitMqVersion 
     }
 
     private static long limit(@Nullable Long value) {
-        return value == null ? UNLIMITED : Math.max(0, value);
+        // A policy can set a time so long that adding it to the clock would overflow.
+        return value == null || value > UNLIMITED / 2 ? UNLIMITED : Math.max(0, value);
     }
 
     private @Nullable String argumentFirst(String setting) {

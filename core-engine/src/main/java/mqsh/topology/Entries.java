@@ -43,6 +43,10 @@ public final class Entries {
             if (!same) {
                 differences.add("password");
             }
+            // As with the password, an entry without limits says nothing about them.
+            if (after.extras().get("limits") != null) {
+                compare("limits.", before.limits(), after.limits(), differences);
+            }
         } else if (differences.isEmpty()
                 && before.value() instanceof Parameter old
                 && after.value() instanceof Parameter changed

@@ -2,6 +2,7 @@ package mqsh.topology;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import mqsh.model.Definitions;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -36,6 +37,10 @@ public record QueueTypes(Map<String, String> byVhost) {
     public QueueDefinition resolve(Item<QueueDefinition> item) {
         QueueDefinition queue = item.value();
         String type = byVhost.getOrDefault(item.vhost(), CLASSIC);
+        if (QueueDefinition.DEFAULT_TYPE.equals(queue.arguments().text(ARGUMENT))) {
+            queue = withType(queue, null);
+            type = Objects.requireNonNullElse(item.extras().text("type"), type);
+        }
         boolean staysClassic = !queue.durable()
                 || queue.autoDelete()
                 || queue.exclusive()
@@ -57,6 +62,6 @@ public record QueueTypes(Map<String, String> byVhost) {
     private static @Nullable String defaultIn(FieldTable vhost) {
         String type = vhost.table("metadata").text("default_queue_type");
         type = type == null ? vhost.text("default_queue_type") : type;
-        return "undefined".equals(type) ? null : type;
+        return QueueDefinition.DEFAULT_TYPE.equals(type) ? null : type;
     }
 }

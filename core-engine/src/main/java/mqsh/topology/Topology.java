@@ -21,6 +21,7 @@ import mqsh.model.Policies;
 import mqsh.model.Policy;
 import mqsh.model.QueueDefinition;
 import mqsh.model.QueueSettings;
+import mqsh.model.RabbitMqVersion;
 import mqsh.model.Section;
 import mqsh.routing.ExchangeType;
 import mqsh.routing.Router;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Topology {
     /** RabbitMQ makes these when they are switched on, and leaves them out of its exports. */
-    private static final Set<String> ON_DEMAND = Set.of("amq.rabbitmq.log", "amq.rabbitmq.event");
+    public static final Set<String> ON_DEMAND = Set.of("amq.rabbitmq.log", "amq.rabbitmq.event");
 
     private final String vhost;
     private final Router router = new Router();
@@ -68,7 +69,7 @@ public final class Topology {
                 all,
                 definitions.items(Section.OPERATOR_POLICIES),
                 (into, item) -> put(into.operatorPolicies, item.value()));
-        all.values().forEach(Topology::compilePolicies);
+        all.values().forEach(topology -> topology.compilePolicies(definitions.version()));
         load(all, definitions.items(Section.EXCHANGES), (into, item) -> into.declare(item.value()));
         load(
                 all,
@@ -133,7 +134,7 @@ public final class Topology {
                 .toList();
     }
 
-    /** As on RabbitMQ 4.3. The queue must exist. */
+    /** As on the version of the definitions. The queue must exist. */
     public QueueSettings settings(String queue) {
         return settings.computeIfAbsent(
                 queue, name -> QueueSettings.of(Objects.requireNonNull(queues.get(name)), policies));
@@ -168,8 +169,8 @@ public final class Topology {
         byName.put(policy.name(), policy);
     }
 
-    private void compilePolicies() {
-        policies = new Policies(userPolicies.values(), operatorPolicies.values());
+    private void compilePolicies(RabbitMqVersion version) {
+        policies = new Policies(userPolicies.values(), operatorPolicies.values()).on(version);
         router.setPolicies(policies);
     }
 

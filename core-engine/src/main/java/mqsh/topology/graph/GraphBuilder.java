@@ -11,6 +11,10 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import mqsh.model.Binding;
 import mqsh.model.ExchangeDefinition;
+import mqsh.model.FieldValue;
+import mqsh.model.Policy;
+import mqsh.model.PolicyRules;
+import mqsh.model.QueueArgument;
 import mqsh.model.QueueDefinition;
 import mqsh.model.QueueSettings;
 import mqsh.routing.ExchangeType;
@@ -19,6 +23,7 @@ import mqsh.topology.Phrases;
 import mqsh.topology.Sample;
 import mqsh.topology.Topology;
 import mqsh.topology.route.Trace;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the graph of a topology: joins parallel bindings into one edge, and marks the edges that form cycles. */
 final class GraphBuilder {
@@ -32,6 +37,7 @@ final class GraphBuilder {
     private final Map<String, Node> exchanges = new TreeMap<>();
     private final Map<String, Node> queues = new TreeMap<>();
     private final Map<Link, Set<String>> links = new HashMap<>();
+    private final Map<Policy, Boolean> validPolicies = new HashMap<>();
 
     GraphBuilder(Topology topology, Map<String, Graph.Depth> depths) {
         this.topology = topology;
@@ -164,9 +170,34 @@ final class GraphBuilder {
                     + (ttl == QueueSettings.UNLIMITED
                             ? ""
                             : ", ttl " + (ttl % 1000 == 0 ? ttl / 1000 + "s" : ttl + "ms"))
+                    + invalidArguments(queue)
+                    + invalidPolicy(topology.policies().policyFor(queue), false)
+                    + invalidPolicy(topology.policies().operatorPolicyFor(queue), true)
                     + (depth == null ? "" : count(depth.messages(), "message") + count(depth.consumers(), "consumer"));
             return new Node(false, name, queue.type(), detail);
         });
+    }
+
+    /** An argument that has no effect as it is written would otherwise just be missing from the picture. */
+    private static String invalidArguments(QueueDefinition queue) {
+        StringBuilder invalid = new StringBuilder();
+        for (QueueArgument argument : QueueArgument.values()) {
+            FieldValue value = queue.arguments().get(argument.argument());
+            if (value != null && (argument.problemOn(queue) != null || argument.problemWith(value) != null)) {
+                invalid.append(", invalid " + argument.argument() + " " + Phrases.value(value));
+            }
+        }
+        return invalid.toString();
+    }
+
+    private String invalidPolicy(@Nullable Policy policy, boolean operator) {
+        return policy == null
+                        || validPolicies.computeIfAbsent(
+                                policy,
+                                unused -> PolicyRules.problemsWith(policy, operator)
+                                        .isEmpty())
+                ? ""
+                : ", invalid policy '" + policy.name() + "'";
     }
 
     private static String lifetime(boolean durable, boolean autoDelete) {

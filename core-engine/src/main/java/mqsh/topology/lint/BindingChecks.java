@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.List;
 import mqsh.model.Binding;
 import mqsh.model.Item;
+import mqsh.model.RabbitMqVersion;
+import mqsh.model.Refusal;
 import mqsh.model.Section;
 import mqsh.model.Utf8;
 import mqsh.routing.ExchangeType;
@@ -22,6 +24,7 @@ record BindingChecks(Report report) {
             explainDropped(topology, item, dropped);
             return;
         }
+        new ValueChecks(report).checkNoNull(Section.BINDINGS, item, binding.arguments());
         ExchangeType type = topology.typeOf(binding.source());
         if (type == ExchangeType.HEADERS) {
             checkHeaders(item);
@@ -121,7 +124,12 @@ record BindingChecks(Report report) {
         }
         if (words.length > MAX_HASHES_ON_4
                 && Arrays.stream(words).filter("#"::equals).count() > MAX_HASHES_ON_4) {
-            add(Rule.REFUSED_BY_4, item, "RabbitMQ refuses more than two '#' in a key from 4.3.5", "use at most two");
+            report.add(
+                    Rule.INVALID_BINDING,
+                    Section.BINDINGS,
+                    item,
+                    Refusal.from(RabbitMqVersion.V4_3, "a key can have at most two '#'"),
+                    "use at most two");
         }
     }
 

@@ -46,6 +46,8 @@ record ExchangeChecks(Report report) {
         if (!Utf8.fitsShortString(exchange.name())) {
             add(Rule.INVALID_NAME, item, "the name is longer than 255 bytes", "shorten it");
         }
+        new ValueChecks(report).checkOneLine(Section.EXCHANGES, item, exchange.name());
+        new ValueChecks(report).checkNoNull(Section.EXCHANGES, item, exchange.arguments());
         checkType(item);
         checkAlternate(topology, item);
     }

@@ -12,10 +12,8 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import mqsh.model.Definitions;
 import mqsh.model.Item;
-import mqsh.model.Permission;
+import mqsh.model.RabbitMqVersion;
 import mqsh.model.Section;
-import mqsh.pattern.PatternException;
-import mqsh.pattern.Pcre;
 import mqsh.topology.Entries;
 import mqsh.topology.Topology;
 
@@ -32,21 +30,26 @@ public final class Lint {
     private final Set<String> declaredVhosts = new HashSet<>();
     private final Set<String> reportedVhosts = new HashSet<>();
 
-    private Lint(Definitions definitions, Speller speller) {
+    private Lint(Definitions definitions, RabbitMqVersion version, Speller speller) {
         this.definitions = definitions;
-        this.report = new Report(speller);
-        this.topologies = Topology.byVhost(definitions);
+        this.report = new Report(speller, version);
+        this.topologies = Topology.byVhost(definitions.on(version));
         definitions.items(Section.VHOSTS).forEach(vhost -> declaredVhosts.add(vhost.value()));
     }
 
-    /** Every entry must name its virtual host: see {@link Definitions#withDefaultVhost}. */
-    public static List<Finding> check(Definitions definitions, Speller speller) {
-        return new Lint(definitions, speller).run();
+    /**
+     * Every entry must name its virtual host: see {@link Definitions#withDefaultVhost}.
+     *
+     * @param version decides what is refused; if it is unknown, only what every RabbitMQ refuses
+     */
+    public static List<Finding> check(Definitions definitions, RabbitMqVersion version, Speller speller) {
+        return new Lint(definitions, version, speller).run();
     }
 
     private List<Finding> run() {
         Section.ALL.forEach(this::checkEntries);
-        checkPermissions();
+        new AccessChecks(report, definitions).checkEach();
+        new VhostChecks(report, definitions).checkEach();
         PolicyChecks policies = new PolicyChecks(report, definitions);
         QueueChecks queues = new QueueChecks(report);
         DeadLetterChecks deadLetters = new DeadLetterChecks(report);
@@ -107,43 +110,6 @@ public final class Lint {
                     item,
                     "there is no virtual host '" + vhost + "'",
                     report.respell(vhost, () -> declaredVhosts, "add it to vhosts"));
-        }
-    }
-
-    private void checkPermissions() {
-        Set<String> users = new HashSet<>();
-        definitions.items(Section.USERS).forEach(user -> users.add(user.value().name()));
-        for (Item<Permission> item : definitions.items(Section.PERMISSIONS)) {
-            Permission permission = item.value();
-            checkAccess(
-                    Section.PERMISSIONS,
-                    item,
-                    users,
-                    List.of(permission.configure(), permission.write(), permission.read()));
-        }
-        definitions
-                .items(Section.TOPIC_PERMISSIONS)
-                .forEach(item -> checkAccess(
-                        Section.TOPIC_PERMISSIONS,
-                        item,
-                        users,
-                        List.of(item.value().write(), item.value().read())));
-    }
-
-    private <T> void checkAccess(Section<T> section, Item<T> item, Set<String> users, List<String> patterns) {
-        String user = section.namesOf(item.value()).get(0);
-        // Like "/", guest exists from the start.
-        if (!users.isEmpty() && !users.contains(user) && !user.equals("guest")) {
-            String fix = report.respell(user, () -> users, "add the user, or remove the permission");
-            report.add(Rule.MISSING_USER, section, item, "there is no user '" + user + "'", fix);
-        }
-        for (String pattern : patterns) {
-            try {
-                Pcre.compile(pattern);
-            } catch (PatternException e) {
-                String problem = "'" + pattern + "' " + e.getMessage();
-                report.add(Rule.INVALID_PERMISSION, section, item, problem, "correct it; '.*' allows everything");
-            }
         }
     }
 }

@@ -1,38 +1,36 @@
 package mqsh.topology.lint;
 
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
 import mqsh.model.Definitions;
 import mqsh.model.ExchangeDefinition;
 import mqsh.model.Item;
+import mqsh.model.PatternRules;
 import mqsh.model.Policies;
 import mqsh.model.Policy;
+import mqsh.model.PolicyFit;
 import mqsh.model.PolicyRules;
 import mqsh.model.QueueDefinition;
+import mqsh.model.Refusal;
 import mqsh.model.Section;
 import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
-import org.jspecify.annotations.Nullable;
 
-/** Policies that a broker refuses, and pairs of which it is undefined which one applies. */
+/** Policies that a broker refuses or skips, and pairs of which it is undefined which one applies. */
 final class PolicyChecks {
     private static final List<Section<Policy>> SECTIONS = List.of(Section.POLICIES, Section.OPERATOR_POLICIES);
 
-    private record Rank(Section<Policy> section, String vhost, long priority) {}
-
-    /** A policy, compiled as if it were the only one. */
-    private record Alone(Item<Policy> item, Policies policies) {}
+    private record Key(Section<Policy> section, String vhost, String name) {}
 
     private final Report report;
     private final Definitions definitions;
-    private final Map<Rank, List<Alone>> byRank = new HashMap<>();
-    private final Set<List<Object>> reportedTies = new HashSet<>();
+    private final Map<Key, Item<Policy>> items = new HashMap<>();
+    private final Set<List<Object>> reported = new HashSet<>();
 
     PolicyChecks(Report report, Definitions definitions) {
         this.report = report;
@@ -43,46 +41,51 @@ final class PolicyChecks {
         for (Section<Policy> section : SECTIONS) {
             for (Item<Policy> item : definitions.items(section)) {
                 Policy policy = item.value();
-                for (String problem : PolicyRules.problemsWith(policy, section.equals(Section.OPERATOR_POLICIES))) {
-                    report.add(Rule.INVALID_POLICY, section, item, problem, fixFor(problem));
+                items.put(new Key(section, item.vhost(), policy.name()), item);
+                for (Refusal refusal : PolicyRules.refusalsOf(policy, section.equals(Section.OPERATOR_POLICIES))) {
+                    report.add(Rule.INVALID_POLICY, section, item, refusal, "correct or remove it");
                 }
-                List<String> mirroring = policy.definition().entries().keySet().stream()
-                        .filter(key -> key.startsWith("ha-"))
-                        .toList();
-                if (!mirroring.isEmpty()) {
-                    String problem = "RabbitMQ 4.0 removed the mirroring of classic queues, and refuses "
-                            + Phrases.quoted(mirroring, 6);
+                String unreadable = PatternRules.whyUnreadable(policy.pattern());
+                if (unreadable != null) {
                     report.add(
-                            Rule.REFUSED_BY_4,
+                            Rule.INCOMPLETE,
                             section,
                             item,
-                            problem,
-                            "remove the ha- settings, and use quorum queues");
+                            unreadable + ", so the other checks leave this policy out",
+                            "write the pattern in a plainer way");
                 }
-                byRank.computeIfAbsent(new Rank(section, item.vhost(), policy.priority()), unused -> new ArrayList<>())
-                        .add(new Alone(item, new Policies(List.of(policy), List.of())));
             }
         }
     }
 
     void checkQueue(Topology topology, Item<QueueDefinition> item) {
-        QueueDefinition queue =
-                Objects.requireNonNull(topology.queue(item.value().name()));
+        QueueDefinition queue = requireNonNull(topology.queue(item.value().name()));
         String subject = "queue '" + queue.name() + "'";
-        Function<Policies, @Nullable Policy> applying = policies -> policies.policyFor(queue);
-        checkTie(Section.POLICIES, topology, topology.policies().policyFor(queue), applying, subject);
-        checkTie(Section.OPERATOR_POLICIES, topology, topology.policies().operatorPolicyFor(queue), applying, subject);
+        Policies policies = topology.policies();
+        checkTie(Section.POLICIES, topology, policies.bestFor(queue, false), subject);
+        checkTie(Section.OPERATOR_POLICIES, topology, policies.bestFor(queue, true), subject);
+        Policy skipped = policies.skippedFor(queue);
+        List<String> lacked =
+                skipped == null ? List.of() : PolicyFit.keysLacked(skipped, queue.type(), policies.version());
+        if (skipped != null
+                && !lacked.isEmpty()
+                && reported.add(List.of(topology.vhost(), skipped.name(), queue.type()))) {
+            report.add(
+                    Rule.SKIPPED_POLICY,
+                    Section.POLICIES,
+                    itemOf(Section.POLICIES, topology, skipped),
+                    "it matches " + subject + ", but a " + queue.type() + " queue has no " + Phrases.quoted(lacked, 3)
+                            + ", so none of the policy applies to it",
+                    "write one policy for each type of queue, with apply-to");
+        }
     }
 
     void checkExchange(Topology topology, Item<ExchangeDefinition> item) {
-        ExchangeDefinition exchange = item.value();
-        Policy winner = topology.policies().policyFor(exchange);
         checkTie(
                 Section.POLICIES,
                 topology,
-                winner,
-                policies -> policies.policyFor(exchange),
-                Phrases.exchange(exchange.name()));
+                topology.policies().bestFor(item.value()),
+                Phrases.exchange(item.value().name()));
     }
 
     /** A policy also reaches the built-in exchanges, which a file does not list. Those that are in use count. */
@@ -90,45 +93,31 @@ final class PolicyChecks {
         for (ExchangeDefinition exchange : ExchangeDefinition.BUILT_IN) {
             Policy policy = topology.policies().policyFor(exchange);
             String alternate = topology.alternateOf(exchange.name());
-            if (policy == null
-                    || alternate == null
-                    || topology.router().bindingsFrom(exchange.name()).isEmpty()) {
-                continue;
+            if (policy != null
+                    && alternate != null
+                    && !topology.router().bindingsFrom(exchange.name()).isEmpty()) {
+                new ExchangeChecks(report)
+                        .checkAlternateOf(
+                                topology,
+                                exchange.name(),
+                                alternate,
+                                "the alternate " + Phrases.exchange(alternate) + " that it gives to '" + exchange.name()
+                                        + "'",
+                                Section.POLICIES,
+                                itemOf(Section.POLICIES, topology, policy));
             }
-            byRank.getOrDefault(new Rank(Section.POLICIES, topology.vhost(), policy.priority()), List.of()).stream()
-                    .map(Alone::item)
-                    .filter(item -> item.value().equals(policy))
-                    .forEach(item -> new ExchangeChecks(report)
-                            .checkAlternateOf(
-                                    topology,
-                                    exchange.name(),
-                                    alternate,
-                                    "the alternate " + Phrases.exchange(alternate) + " that it gives to '"
-                                            + exchange.name() + "'",
-                                    Section.POLICIES,
-                                    item));
         }
     }
 
-    private void checkTie(
-            Section<Policy> section,
-            Topology topology,
-            @Nullable Policy winner,
-            Function<Policies, @Nullable Policy> applying,
-            String subject) {
-        if (winner == null) {
-            return;
-        }
-        Rank rank = new Rank(section, topology.vhost(), winner.priority());
-        for (Alone rival : byRank.getOrDefault(rank, List.of())) {
-            String name = rival.item().value().name();
-            if (!name.equals(winner.name())
-                    && applying.apply(rival.policies()) != null
-                    && reportedTies.add(List.of(rank, winner.name(), name))) {
+    private void checkTie(Section<Policy> section, Topology topology, List<Policy> best, String subject) {
+        for (int i = 1; i < best.size(); i++) {
+            Policy winner = best.get(0);
+            if (reported.add(List.of(
+                    section, topology.vhost(), winner.name(), best.get(i).name()))) {
                 report.add(
                         Rule.POLICY_TIE,
                         section,
-                        rival.item(),
+                        itemOf(section, topology, best.get(i)),
                         "it and '" + winner.name() + "' both match " + subject + " at priority " + winner.priority()
                                 + ", and which of them applies is undefined",
                         "give them different priorities, or join them: only one policy applies");
@@ -136,9 +125,7 @@ final class PolicyChecks {
         }
     }
 
-    private static String fixFor(String problem) {
-        return problem.startsWith("'x-") || problem.startsWith("'max-priority'")
-                ? "remove it; a policy's keys have no x-, and a queue's type and priorities can be set only by its arguments"
-                : "correct or remove it";
+    private Item<Policy> itemOf(Section<Policy> section, Topology topology, Policy policy) {
+        return requireNonNull(items.get(new Key(section, topology.vhost(), policy.name())));
     }
 }

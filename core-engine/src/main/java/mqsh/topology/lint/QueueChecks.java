@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import java.util.List;
+import mqsh.model.FieldValue;
 import mqsh.model.Item;
 import mqsh.model.QueueArgument;
 import mqsh.model.QueueDefinition;
+import mqsh.model.Refusal;
 import mqsh.model.Section;
 import mqsh.model.Utf8;
 import mqsh.topology.Topology;
@@ -30,16 +32,8 @@ record QueueChecks(Report report) {
                 : declared;
         checkName(item);
         checkFlags(item, queue);
-        for (QueueArgument argument : KNOWN) {
-            String problem = argument.problemOn(queue);
-            if (problem != null) {
-                add(
-                        Rule.INVALID_ARGUMENT,
-                        item,
-                        argument.argument() + ": " + problem,
-                        "correct or remove the argument");
-            }
-        }
+        new ValueChecks(report).checkNoNull(Section.QUEUES, item, declared.arguments());
+        KNOWN.forEach(argument -> checkArgument(item, queue, argument));
         queue.arguments().entries().keySet().forEach(name -> checkUnknown(item, name));
     }
 
@@ -57,11 +51,39 @@ record QueueChecks(Report report) {
         }
     }
 
+    private void checkArgument(Item<QueueDefinition> item, QueueDefinition queue, QueueArgument argument) {
+        FieldValue value = queue.arguments().get(argument.argument());
+        if (value == null) {
+            return;
+        }
+        String fix = argument == QueueArgument.QUEUE_MASTER_LOCATOR
+                ? "use x-queue-leader-locator"
+                : "correct or remove the argument";
+        Refusal refusal = argument.refusalOn(queue);
+        if (refusal != null) {
+            report.add(
+                    Rule.INVALID_ARGUMENT,
+                    Section.QUEUES,
+                    item,
+                    new Refusal(argument.argument() + ": " + refusal.problem(), refusal.from(), refusal.until()),
+                    fix);
+        }
+        String problem = argument.problemWith(value);
+        if (problem != null && (refusal == null || !refusal.holdsOn(report.version()))) {
+            add(
+                    argument == QueueArgument.QUEUE_MODE ? Rule.IGNORED_SETTING : Rule.UNUSABLE_ARGUMENT,
+                    item,
+                    argument.argument() + ": " + problem + "; a broker takes it, and does not use it",
+                    fix);
+        }
+    }
+
     private void checkName(Item<QueueDefinition> item) {
         String name = item.value().name();
         if (item.value().exclusive()) {
             return;
         }
+        new ValueChecks(report).checkOneLine(Section.QUEUES, item, name);
         if (name.isEmpty() || !Utf8.fitsShortString(name)) {
             add(Rule.INVALID_NAME, item, "a name must be 1 to 255 bytes long", "rename it");
         } else if (name.startsWith("amq.gen-")) {
@@ -80,7 +102,7 @@ record QueueChecks(Report report) {
             add(
                     Rule.REFUSED_BY_4,
                     item,
-                    "RabbitMQ refuses a transient queue that is not exclusive from 4.3",
+                    "from 4.3, RabbitMQ refuses a client that declares a transient queue that is not exclusive",
                     "set durable to true, with x-expires if it should go away");
         }
         String stated = item.extras().text("type");
@@ -98,9 +120,7 @@ record QueueChecks(Report report) {
         if (KNOWN_NAMES.contains(name)) {
             return;
         }
-        if (name.equals("x-queue-master-locator")) {
-            add(Rule.REFUSED_BY_4, item, "RabbitMQ refuses " + name + " from 4.3", "use x-queue-leader-locator");
-        } else if (KNOWN_NAMES.contains("x-" + name)) {
+        if (KNOWN_NAMES.contains("x-" + name)) {
             add(Rule.IGNORED_SETTING, item, "the argument '" + name + "' means nothing", "call it x-" + name);
         } else {
             String fix = report.respell(name, () -> KNOWN_NAMES, "");

@@ -6,6 +6,8 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Supplier;
 import mqsh.model.Item;
+import mqsh.model.RabbitMqVersion;
+import mqsh.model.Refusal;
 import mqsh.model.Section;
 import mqsh.topology.Phrases;
 
@@ -16,15 +18,36 @@ final class Report {
 
     private final List<Finding> findings = new ArrayList<>();
     private final Lint.Speller speller;
+    private final RabbitMqVersion version;
     private int suggestionsLeft = MAX_SUGGESTIONS;
 
-    Report(Lint.Speller speller) {
+    Report(Lint.Speller speller, RabbitMqVersion version) {
+        this.version = version;
         this.speller = speller;
     }
 
     <T> void add(Rule rule, Section<T> section, Item<T> item, String problem, String fix) {
-        findings.add(
-                new Finding(rule, item.position(), item.vhost(), Phrases.entry(section, item.value()), problem, fix));
+        add(rule, rule.level(), section, item, problem, fix);
+    }
+
+    /** An error if this version refuses it, and advice if a later one will. */
+    <T> void add(Rule rule, Section<T> section, Item<T> item, Refusal refusal, String fix) {
+        boolean retired = refusal.from().isAtLeast(RabbitMqVersion.V4_0);
+        if (refusal.holdsOn(version)) {
+            add(retired ? Rule.REFUSED_BY_4 : rule, Rule.Level.REFUSED, section, item, refusal.problem(), fix);
+        } else if (retired) {
+            add(Rule.REFUSED_BY_4, section, item, refusal.problem(), fix);
+        }
+    }
+
+    /** Unknown for another product, and for the embedded broker. */
+    RabbitMqVersion version() {
+        return version;
+    }
+
+    private <T> void add(Rule rule, Rule.Level level, Section<T> section, Item<T> item, String problem, String fix) {
+        findings.add(new Finding(
+                rule, level, item.position(), item.vhost(), Phrases.entry(section, item.value()), problem, fix));
     }
 
     /** The fix for a name that does not exist: a near one if there is one, and then the alternative. */

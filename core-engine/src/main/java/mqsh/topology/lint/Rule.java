@@ -13,6 +13,8 @@ public enum Rule {
     INVALID_NAME(Level.REFUSED),
     INVALID_POLICY(Level.REFUSED),
     INVALID_PERMISSION(Level.REFUSED),
+    INVALID_USER(Level.REFUSED),
+    INVALID_PARAMETER(Level.REFUSED),
     CONFLICTING_DUPLICATE(Level.REFUSED),
     MISSING_DEAD_LETTER_EXCHANGE(Level.BROKEN),
     UNBOUND_DEAD_LETTER_EXCHANGE(Level.BROKEN),
@@ -20,6 +22,7 @@ public enum Rule {
     UNBOUND_ALTERNATE_EXCHANGE(Level.BROKEN),
     EXPIRY_LOOP(Level.BROKEN),
     NEVER_MATCHES(Level.BROKEN),
+    UNUSABLE_ARGUMENT(Level.BROKEN),
     DEAD_LETTER_LOOP(Level.ADVICE),
     RETRY_LOOP(Level.ADVICE),
     UNROUTED_DEAD_LETTERS(Level.ADVICE),
@@ -29,8 +32,11 @@ public enum Rule {
     IGNORED_SETTING(Level.ADVICE),
     DUPLICATE(Level.ADVICE),
     POLICY_TIE(Level.ADVICE),
+    SKIPPED_POLICY(Level.ADVICE),
     RESERVED_NAME(Level.ADVICE),
     UNKNOWN_EXCHANGE_TYPE(Level.ADVICE),
+    UNKNOWN_COMPONENT(Level.ADVICE),
+    /** An error where the version is one that refuses it. */
     REFUSED_BY_4(Level.ADVICE),
     INCOMPLETE(Level.ADVICE);
 
@@ -51,10 +57,6 @@ public enum Rule {
 
     public Level level() {
         return level;
-    }
-
-    public boolean isError() {
-        return level != Level.ADVICE;
     }
 
     public String label() {

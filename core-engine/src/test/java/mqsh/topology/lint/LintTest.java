@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Optional;
+import mqsh.model.RabbitMqVersion;
 import mqsh.topology.Yaml;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,6 +137,6 @@ class LintTest {
     }
 
     private static List<Finding> lint(String yaml) {
-        return Lint.check(Yaml.definitions(yaml), (typed, known) -> Optional.empty());
+        return Lint.check(Yaml.definitions(yaml), RabbitMqVersion.CURRENT, (typed, known) -> Optional.empty());
     }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.support.Words;
@@ -47,7 +48,7 @@ record Backlog(Invocation invocation, String vhost) {
 
     /** A queue that is down, or gives no count, is taken to hold some. */
     private static boolean holdsMessages(JsonNode queue) {
-        return queue.path("messages").asLong(1) > 0 || ManagementApi.isDown(queue);
+        return queue.path("messages").asLong(1) > 0 || ApiRows.isDown(queue);
     }
 
     private static boolean isReplicated(JsonNode queue) {

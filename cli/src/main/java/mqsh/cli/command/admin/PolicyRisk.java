@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.management.ApiRows;
 import mqsh.model.Policies;
 import mqsh.model.Policy;
 import mqsh.model.QueueDefinition;
@@ -40,7 +40,7 @@ public record PolicyRisk(Invocation invocation, String vhost) {
     public String atStake(List<Policies> stages) {
         String version = invocation.management().identity().rabbitMqVersion();
         return new Backlog(invocation, vhost).in(row -> {
-            QueueDefinition queue = ManagementApi.queueOf(row);
+            QueueDefinition queue = ApiRows.queueOf(row);
             List<QueueSettings> before = QueueSettings.candidates(queue, stages.get(0), version);
             return stages.stream().skip(1).anyMatch(stage -> {
                 List<QueueSettings> after = QueueSettings.candidates(queue, stage, version);
@@ -51,7 +51,7 @@ public record PolicyRisk(Invocation invocation, String vhost) {
 
     private static boolean drops(List<QueueSettings> before, List<QueueSettings> after, JsonNode row) {
         // The count of a replicated queue lags, so only a classic one is known to fit.
-        long held = ManagementApi.queueOf(row).type().equals("classic")
+        long held = ApiRows.queueOf(row).type().equals("classic")
                 ? row.path("messages").asLong(Long.MAX_VALUE)
                 : Long.MAX_VALUE;
         // A limit on length drops nothing if the queue turns new messages away instead.

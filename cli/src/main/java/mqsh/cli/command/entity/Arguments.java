@@ -54,8 +54,7 @@ public final class Arguments {
                     ? TypedText.value(FieldType.LONG, text)
                     : FieldValue.of(text);
         }
-        boolean isDuration = (known == QueueArgument.MESSAGE_TTL || known == QueueArgument.EXPIRES)
-                && text.matches("[\\d.]+ ?[a-z]+");
+        boolean isDuration = known.isDuration() && text.matches("[\\d.]+ ?[a-z]+");
         return isDuration ? FieldValue.of(Durations.parse(text).toMillis()) : TypedText.value(known.type(), text);
     }
 }

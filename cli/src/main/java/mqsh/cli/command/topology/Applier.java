@@ -2,12 +2,15 @@ package mqsh.cli.command.topology;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
+import mqsh.model.Policy;
+import mqsh.model.Section;
 import mqsh.topology.diff.Change;
 
 /**
@@ -33,10 +36,13 @@ final class Applier {
         return reversed;
     }
 
-    void apply(List<Change<?>> changes) {
+    void apply(List<Change<?>> given) {
+        // No queue may come under a weaker policy, however briefly: the strongest is added first, and deleted last.
+        List<Change<?>> changes = new ArrayList<>(given);
+        changes.sort(Comparator.<Change<?>>comparingInt(change -> Section.ALL.indexOf(change.section()))
+                .thenComparingLong(change -> change.item().value() instanceof Policy policy ? -policy.priority() : 0));
         List<Change<?>> removals =
                 reversed(changes.stream().filter(Applier::removes).toList());
-        guard.askAbout(removals);
         List<Change<?>> ordered = new ArrayList<>(
                 changes.stream().filter(change -> !removes(change)).toList());
         ordered.addAll(removals);

@@ -40,7 +40,8 @@ final class ApplyTopology implements Action {
 
     @Option(
             names = "--force",
-            description = "With --prune, do not ask about queues that hold messages or have consumers.")
+            description =
+                    "Do not ask about pruning queues that are in use, or about policies that could drop messages.")
     private boolean force;
 
     @Option(
@@ -64,6 +65,9 @@ final class ApplyTopology implements Action {
             preflight.requireValid(current, prune);
         }
         preflight.requirePossible(changes);
+        if (!noLint && !changes.isEmpty() && comparison.server().embedded()) {
+            preflight.rehearse(current);
+        }
         Definitions after = prune ? comparison.wanted() : Diff.overlay(current, comparison.wanted());
         ChangeReport report = new ChangeReport(
                 changes,
@@ -74,8 +78,15 @@ final class ApplyTopology implements Action {
             report.print(out);
             out.flush();
         }
+        DeletionGuard guard = new DeletionGuard(invocation, force);
+        List<String> risks = guard.assess(changes, List.of(current, Diff.overlay(current, comparison.wanted()), after));
+        if (!risks.isEmpty() && dryRun) {
+            invocation.notices().warn(Phrases.some(risks, 20) + ". Applying will ask, or need --force");
+        } else if (!risks.isEmpty()) {
+            invocation.confirm(Phrases.some(risks, 20), prune ? "Prune" : "Apply");
+        }
         if (!dryRun && !changes.isEmpty()) {
-            apply(comparison, changes, invocation);
+            apply(comparison, changes, guard, invocation);
         }
         if (out.isJson()) {
             out.json(report.json().put("applied", !dryRun));
@@ -89,7 +100,7 @@ final class ApplyTopology implements Action {
                 .toList();
     }
 
-    private void apply(Comparison comparison, List<Change<?>> changes, Invocation invocation) {
+    private void apply(Comparison comparison, List<Change<?>> changes, DeletionGuard guard, Invocation invocation) {
         List<Change<?>> ownLogin = new ArrayList<>();
         List<Change<?>> others = new ArrayList<>();
         for (Change<?> change : changes) {
@@ -97,10 +108,12 @@ final class ApplyTopology implements Action {
                     && (change.kind() == Change.Kind.CHANGE || change.section().equals(Section.USERS));
             (locksOut ? ownLogin : others).add(change);
         }
-        Applier applier = new Applier(comparison.api(), new DeletionGuard(invocation, force), invocation);
+        Applier applier = new Applier(comparison.api(), guard, invocation);
         applier.apply(others);
         List<String> drift = due(comparison.changes(comparison.current())).stream()
                 .filter(change -> ownLogin.isEmpty() || !comparison.touchesOwnLogin(change))
+                // The broker has just been given the policy without mirroring, so it is the one that insists.
+                .filter(change -> !AmazonMq.isOnlyMirroring(change))
                 .map(Change::subject)
                 .toList();
         if (!drift.isEmpty()) {

@@ -15,6 +15,7 @@ import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Item;
 import mqsh.model.Parameter;
+import mqsh.model.QueueDefinition;
 import mqsh.model.Section;
 import mqsh.model.TopicPermission;
 import mqsh.model.User;
@@ -37,13 +38,38 @@ final class ChangeRequests {
         Item<T> item = change.item();
         if (item.value() instanceof Binding binding) {
             api.post(pathOf(item.vhost(), binding), Json.tree(binding.toTable()));
+        } else if (item.value() instanceof TopicPermission) {
+            // RabbitMQ 4.3 takes one for an exchange that does not exist yet only in an import.
+            FieldValue entry = new FieldValue.Array(List.of(change.section().toTable(item)));
+            api.post(
+                    "definitions",
+                    Json.tree(FieldTable.EMPTY.with(change.section().key(), entry)));
         } else {
             api.put(pathOf(change), Json.tree(body(change)));
         }
+        if (item.value() instanceof User user && item.extras().get("limits") != null) {
+            Item<T> replaced = change.replaced();
+            putLimits(user.name(), replaced == null ? FieldTable.EMPTY : replaced.limits(), item.limits());
+        }
     }
 
-    /** A PUT can simply be repeated. A binding's POST goes only to another node, and only if that lacks the binding. */
+    private void putLimits(String user, FieldTable old, FieldTable wanted) {
+        wanted.entries().forEach((name, value) -> {
+            if (!value.equals(old.get(name))) {
+                api.put(path("user-limits", user, name), Json.tree(FieldTable.EMPTY.with("value", value)));
+            }
+        });
+        old.entries().keySet().stream()
+                .filter(name -> wanted.get(name) == null)
+                .forEach(name -> api.delete(path("user-limits", user, name)));
+    }
+
+    /** What takes only a PUT can simply be repeated. A binding's POST goes only to another node, and only if that lacks the binding. */
     <T> void putAgain(Change<T> change, Failure doubt) {
+        if (change.section().equals(Section.TOPIC_PERMISSIONS)
+                || change.section().equals(Section.USERS)) {
+            throw doubt;
+        }
         if (change.item().value() instanceof Binding binding) {
             if (!api.hasSeveralHosts()) {
                 throw doubt;
@@ -86,7 +112,7 @@ final class ChangeRequests {
                                     : flat.text("tags"))
                     .put(
                             "default_queue_type",
-                            "undefined".equals(flat.text("default_queue_type"))
+                            QueueDefinition.DEFAULT_TYPE.equals(flat.text("default_queue_type"))
                                     ? null
                                     : flat.text("default_queue_type"))
                     .build();

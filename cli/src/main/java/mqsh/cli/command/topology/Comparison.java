@@ -3,7 +3,9 @@ package mqsh.cli.command.topology;
 import java.util.List;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.model.Definitions;
+import mqsh.model.RabbitMqVersion;
 import mqsh.model.Section;
 import mqsh.topology.diff.Change;
 import mqsh.topology.diff.Diff;
@@ -14,14 +16,17 @@ import mqsh.topology.diff.Diff;
  *
  * @param allUsers the file lists the users of the whole broker, so that one which it lacks is a difference
  */
-record Comparison(DefinitionsFile file, ManagementApi api, boolean withUsers, boolean allUsers) {
+record Comparison(DefinitionsFile file, ManagementApi api, ServerIdentity server, boolean withUsers, boolean allUsers) {
     static Comparison withBroker(String path, boolean withUsers, Invocation invocation) {
         DefinitionsFile parsed = DefinitionsFile.parse(path, invocation);
         String chosen = LiveDefinitions.chosenVhost(invocation);
         DefinitionsFile file = parsed.in(chosen, invocation);
+        ServerIdentity server = invocation.management().identity();
+        Definitions wanted = withUsers ? file.definitions() : withoutUsers(file.definitions());
         return new Comparison(
-                new DefinitionsFile(file.name(), withUsers ? file.definitions() : withoutUsers(file.definitions())),
+                new DefinitionsFile(file.name(), wanted.on(RabbitMqVersion.parse(server.rabbitMqVersion()))),
                 invocation.management(),
+                server,
                 withUsers,
                 chosen == null && !file.definitions().items(Section.USERS).isEmpty());
     }
@@ -44,7 +49,9 @@ record Comparison(DefinitionsFile file, ManagementApi api, boolean withUsers, bo
 
     /** The login in use is never one too many: RabbitMQ itself grants it permissions on what it creates. */
     List<Change<?>> changes(Definitions current) {
+        boolean amazon = AmazonMq.manages(current);
         return Diff.between(current, wanted()).stream()
+                .filter(change -> !(amazon && (AmazonMq.owns(change) || AmazonMq.isOnlyMirroring(change))))
                 .filter(change -> change.kind() != Change.Kind.REMOVE
                         || !(touchesOwnLogin(change) || (change.section().equals(Section.USERS) && !allUsers)))
                 .toList();

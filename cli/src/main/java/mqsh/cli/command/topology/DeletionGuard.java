@@ -7,16 +7,21 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeSet;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.admin.PolicyRisk;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Failure;
+import mqsh.model.Definitions;
 import mqsh.model.ExchangeDefinition;
+import mqsh.model.Policy;
 import mqsh.model.QueueDefinition;
 import mqsh.routing.ExchangeType;
-import mqsh.topology.Phrases;
+import mqsh.topology.Topology;
 import mqsh.topology.diff.Change;
 
 /** Keeps {@code apply} from deleting messages that nobody agreed to lose. */
@@ -31,11 +36,18 @@ final class DeletionGuard {
         this.force = force;
     }
 
-    /** Before anything changes, and once for all of them. */
-    void askAbout(List<Change<?>> removals) {
+    /**
+     * What the changes could cost, for the user to agree to before anything is changed. From then on those count as agreed.
+     *
+     * @param stages the broker now, with the additions, and in the end
+     */
+    List<String> assess(List<Change<?>> changes, List<Definitions> stages) {
+        List<Change<?>> removals = changes.stream()
+                .filter(change -> change.kind() == Change.Kind.REMOVE)
+                .toList();
         if (force) {
             agreed.addAll(removals);
-            return;
+            return List.of();
         }
         // Queues whose counts lag all settle during the same few seconds.
         Deadline settled = Deadline.after(QueueAdmin.Certainty.LAG);
@@ -50,9 +62,34 @@ final class DeletionGuard {
                 agreed.add(removal);
             }
         }
-        if (!risks.isEmpty()) {
-            invocation.confirm(Phrases.some(risks, 20), "Prune");
+        risks.addAll(risksOfPolicies(changes, stages));
+        return risks;
+    }
+
+    private List<String> risksOfPolicies(List<Change<?>> changes, List<Definitions> stages) {
+        Set<String> vhosts = new TreeSet<>();
+        changes.stream()
+                .filter(change -> change.item().value() instanceof Policy)
+                .forEach(change -> vhosts.add(change.item().vhost()));
+        vhosts.retainAll(stages.get(0).vhostNames());
+        if (vhosts.isEmpty()) {
+            return List.of();
         }
+        List<SortedMap<String, Topology>> topologies = stages.stream()
+                .map(stage -> Topology.byVhost(stage.filter((section, item) -> item.value() instanceof Policy)))
+                .toList();
+        List<String> risks = new ArrayList<>();
+        for (String vhost : vhosts) {
+            String held = new PolicyRisk(invocation, vhost)
+                    .atStake(topologies.stream()
+                            .map(stage -> stage.getOrDefault(vhost, Topology.empty(vhost))
+                                    .policies())
+                            .toList());
+            if (!held.isEmpty()) {
+                risks.add("the new policies could drop some of " + held);
+            }
+        }
+        return risks;
     }
 
     /** Right before a deletion, since a queue that was empty may have been fed meanwhile. */

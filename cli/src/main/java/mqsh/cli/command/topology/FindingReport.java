@@ -23,7 +23,7 @@ record FindingReport(DefinitionsFile source, Output out) {
             String vhost =
                     severalVhosts && !finding.vhost().isEmpty() ? " in virtual host '" + finding.vhost() + "'" : "";
             out.line(Escapes.line(place)
-                    + out.styled(finding.rule().isError() ? Style.RED : Style.YELLOW, severity(finding) + ":") + " "
+                    + out.styled(finding.isError() ? Style.RED : Style.YELLOW, severity(finding) + ":") + " "
                     + out.styled(Style.BOLD, finding.subject() + vhost) + ": " + Escapes.line(finding.problem()) + " "
                     + out.styled(Style.DIM, "[" + finding.rule().label() + "]"));
             out.line("  fix: " + Escapes.line(finding.fix()));
@@ -31,7 +31,7 @@ record FindingReport(DefinitionsFile source, Output out) {
     }
 
     private static String severity(Finding finding) {
-        return finding.rule().isError() ? "error" : "advice";
+        return finding.isError() ? "error" : "advice";
     }
 
     private static ObjectNode json(Finding finding) {

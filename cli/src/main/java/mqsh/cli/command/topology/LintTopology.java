@@ -8,6 +8,7 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
+import mqsh.model.RabbitMqVersion;
 import mqsh.topology.lint.Finding;
 import mqsh.topology.lint.Lint;
 import org.jspecify.annotations.Nullable;
@@ -30,15 +31,21 @@ final class LintTopology implements Action.Reads {
     @Option(names = "--errors-only", description = "Leave the advice out.")
     private boolean errorsOnly;
 
+    @Option(
+            names = "--rabbitmq-version",
+            paramLabel = "VERSION",
+            description =
+                    "Judge as this RabbitMQ does, such as 3.13. Default: the broker's, or the one that FILE names, or 4.3.")
+    private @Nullable String version;
+
     @Override
     public void run(Invocation invocation) {
         DefinitionsFile source = file != null
                 ? DefinitionsFile.read(file, invocation)
                 : new DefinitionsFile(
                         invocation.broker().name(), new LiveDefinitions(invocation.management()).listed());
-        List<Finding> findings = Lint.check(source.definitions(), Suggestions::closest);
-        List<Finding> errors =
-                findings.stream().filter(finding -> finding.rule().isError()).toList();
+        List<Finding> findings = Lint.check(source.definitions(), version(source, invocation), Suggestions::closest);
+        List<Finding> errors = findings.stream().filter(Finding::isError).toList();
         Output out = invocation.out();
         new FindingReport(source, out).print(errorsOnly ? errors : findings);
         out.flush();
@@ -48,5 +55,18 @@ final class LintTopology implements Action.Reads {
             throw new Failure(ExitCode.CHECK_FAILED, summary);
         }
         invocation.notices().info(findings.isEmpty() ? "Found nothing wrong in " + source.name() + "." : summary + ".");
+    }
+
+    private RabbitMqVersion version(DefinitionsFile source, Invocation invocation) {
+        if (version == null) {
+            return file != null
+                    ? source.definitions().version()
+                    : invocation.management().identity().refusingAs();
+        }
+        RabbitMqVersion given = RabbitMqVersion.parse(version);
+        if (!given.isKnown()) {
+            throw Failure.usage("--rabbitmq-version takes a version such as 3.13 or 4.3, not '" + version + "'");
+        }
+        return given;
     }
 }

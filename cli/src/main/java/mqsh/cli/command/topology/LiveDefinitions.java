@@ -4,20 +4,24 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.Definitions;
 import mqsh.model.InvalidValueException;
+import mqsh.model.Policy;
 import mqsh.model.QueueArgument;
 import mqsh.topology.Topology;
 import org.jspecify.annotations.Nullable;
@@ -57,14 +61,29 @@ record LiveDefinitions(ManagementApi api) {
     }
 
     private Definitions listed(Collection<String> vhosts, boolean withParameters) {
-        ObjectNode document = Json.object();
+        ServerIdentity server = api.identity();
+        ObjectNode document = Json.object().put("rabbitmq_version", server.rabbitMqVersion());
+        // Anyone may list the virtual hosts that are open to them, and only there does the default queue type show.
+        Map<String, JsonNode> described = new HashMap<>();
+        api.findIfAllowed("vhosts?disable_stats=true")
+                .ifPresent(rows ->
+                        rows.forEach(row -> described.put(row.path("name").asText(), row)));
         for (String vhost : vhosts) {
-            document.withArrayProperty("vhosts").addObject().put("name", vhost);
-            copy(document, "exchanges", vhost, "name type durable auto_delete internal arguments");
+            ObjectNode entry = document.withArrayProperty("vhosts").addObject().put("name", vhost);
+            JsonNode type = described.getOrDefault(vhost, entry).path("default_queue_type");
+            if (type.isTextual()) {
+                entry.putObject("metadata").set("default_queue_type", type);
+            }
+            for (JsonNode row : rows("exchanges", vhost)) {
+                add(
+                        document,
+                        "exchanges",
+                        vhost,
+                        Json.tree(ApiRows.exchangeOf(row, server).toTable()));
+            }
             copy(document, "queues", vhost, "name type durable auto_delete exclusive arguments");
             copy(document, "bindings", vhost, "source destination destination_type routing_key arguments");
-            copy(document, "policies", vhost, "name pattern apply-to priority definition");
-            addAll(document, "operator_policies", api.find(path("operator-policies", vhost)));
+            addPolicies(document, vhost, server, withParameters);
         }
         for (JsonNode queue : document.path("queues")) {
             // Where a virtual host's default gave a queue its type, only this field may show it.
@@ -74,30 +93,47 @@ record LiveDefinitions(ManagementApi api) {
             }
         }
         if (withParameters) {
-            addAll(document, "parameters", parametersIfAllowed());
+            addAll(document, "parameters", api.findIfAllowed("parameters"));
         }
         return parse(document).onlyVhosts(Set.copyOf(vhosts));
     }
 
-    private Optional<JsonNode> parametersIfAllowed() {
-        try {
-            return api.find("parameters");
-        } catch (Failure failure) {
-            if (failure.is(ExitCode.REFUSED)) {
-                return Optional.empty();
+    /** @param asWritten they are to be compared or exported, so what they come to will not do */
+    private void addPolicies(ObjectNode document, String vhost, ServerIdentity server, boolean asWritten) {
+        if (asWritten
+                || server.isKnown()
+                || api.findIfAllowed(path("policies", vhost)).isPresent()) {
+            copy(document, "policies", vhost, "name pattern apply-to priority definition");
+            addAll(document, "operator_policies", api.find(path("operator-policies", vhost)));
+            return;
+        }
+        for (String kind : List.of("exchanges", "queues")) {
+            for (JsonNode row : rows(kind, vhost)) {
+                Policy policy = ApiRows.policyInForce(row, kind)
+                        .orElseThrow(() -> Failure.refused(
+                                api.name() + " does not show its policies. Give the user the tag policymaker"));
+                if (!policy.definition().isEmpty()) {
+                    add(document, "policies", vhost, Json.tree(policy.toTable()));
+                }
             }
-            throw failure;
         }
     }
 
     private void copy(ObjectNode document, String listing, String vhost, String fields) {
         List<String> kept = List.of(fields.split(" "));
-        ArrayNode rows = document.withArrayProperty(listing);
-        for (JsonNode row : api.get(path(listing, vhost) + "?disable_stats=true")) {
+        for (JsonNode row : rows(listing, vhost)) {
             if (row instanceof ObjectNode object) {
-                rows.add(object.retain(kept).put("vhost", vhost));
+                add(document, listing, vhost, object.retain(kept));
             }
         }
+    }
+
+    private JsonNode rows(String listing, String vhost) {
+        return api.get(path(listing, vhost) + "?disable_stats=true");
+    }
+
+    private static void add(ObjectNode document, String section, String vhost, JsonNode entry) {
+        document.withArrayProperty(section).add(((ObjectNode) entry).put("vhost", vhost));
     }
 
     private static void addAll(ObjectNode document, String section, Optional<JsonNode> rows) {

@@ -1,13 +1,15 @@
 package mqsh.cli.command.topology;
 
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import mqsh.broker.DefinitionsImport;
+import mqsh.broker.Limits;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import mqsh.model.Definitions;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.Section;
 import mqsh.topology.Phrases;
 import mqsh.topology.diff.Change;
@@ -20,14 +22,12 @@ import mqsh.topology.lint.Rule;
 record Preflight(Comparison comparison, Invocation invocation) {
     /** The file may refer to what only the broker has, unless that is about to be pruned. */
     void requireValid(Definitions current, boolean prune) {
-        Definitions staying = current.filter((section, item) ->
-                !prune || section.equals(Section.VHOSTS) || (section.equals(Section.USERS) && !comparison.allUsers()));
-        List<Finding> errors = Lint.check(Diff.overlay(staying, comparison.wanted()), Suggestions::closest).stream()
-                .filter(finding ->
-                        finding.position().isKnown() && finding.rule().isError())
-                .toList();
+        List<Finding> errors =
+                Lint.check(outcome(current, prune), comparison.server().refusingAs(), Suggestions::closest).stream()
+                        .filter(finding -> finding.position().isKnown() && finding.isError())
+                        .toList();
         List<Finding> refused = errors.stream()
-                .filter(finding -> finding.rule().level() == Rule.Level.REFUSED)
+                .filter(finding -> finding.level() == Rule.Level.REFUSED)
                 .toList();
         String name = comparison.file().name();
         if (!refused.isEmpty()) {
@@ -58,26 +58,38 @@ record Preflight(Comparison comparison, Invocation invocation) {
                     invocation.broker().name() + " differs from the file in " + Phrases.some(drift, 5)
                             + ", and a queue or exchange cannot be altered. Delete it first, or make the file match. Nothing was changed");
         }
-        List<String> offered = null;
+        Prerequisites prerequisites =
+                new Prerequisites(comparison.api(), invocation.broker().name());
         for (Change<?> change : changes) {
-            if (change.kind() == Change.Kind.ADD
-                    && change.item().value() instanceof ExchangeDefinition exchange
-                    && exchange.type().startsWith("x-")) {
-                offered = offered != null
-                        ? offered
-                        : Json.texts(
-                                comparison
-                                        .api()
-                                        .get("overview")
-                                        .path("exchange_types")
-                                        .valueStream()
-                                        .toList(),
-                                "name");
-                if (!offered.isEmpty() && !offered.contains(exchange.type())) {
-                    throw Failure.refused(change.subject() + " has the type " + exchange.type() + ", which "
-                            + invocation.broker().name() + " lacks. Enable its plugin. Nothing was changed");
-                }
+            prerequisites.requireTag(change);
+            if (change.kind() != Change.Kind.REMOVE) {
+                prerequisites.requirePlugins(change);
             }
         }
+    }
+
+    /** The embedded broker lacks some of RabbitMQ, such as streams, and a copy of it tells exactly what. */
+    void rehearse(Definitions current) {
+        List<String> refusals = new ArrayList<>(refusalsOf(outcome(current, false)));
+        if (!refusals.isEmpty()) {
+            // What an earlier release took is not the file's fault.
+            refusals.removeAll(Set.copyOf(refusalsOf(current)));
+        }
+        if (!refusals.isEmpty()) {
+            throw Failure.refused(invocation.broker().name() + " would refuse " + Phrases.some(refusals, 3)
+                    + ". Nothing was changed");
+        }
+    }
+
+    private static List<String> refusalsOf(Definitions definitions) {
+        return DefinitionsImport.refusalsOf(
+                Diff.lasting(definitions).filter((section, item) -> !section.equals(Section.GLOBAL_PARAMETERS)),
+                Limits.forThisHeap());
+    }
+
+    private Definitions outcome(Definitions current, boolean prune) {
+        Definitions staying = current.filter((section, item) ->
+                !prune || section.equals(Section.VHOSTS) || (section.equals(Section.USERS) && !comparison.allUsers()));
+        return Diff.overlay(staying, comparison.wanted());
     }
 }

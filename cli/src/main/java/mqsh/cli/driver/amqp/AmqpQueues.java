@@ -1,6 +1,6 @@
 package mqsh.cli.driver.amqp;
 
-import static mqsh.cli.driver.management.ManagementApi.isDown;
+import static mqsh.cli.driver.management.ApiRows.isDown;
 import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.ExitCode;
@@ -54,7 +55,7 @@ final class AmqpQueues implements QueueAdmin {
                 }
             }
         }
-        rows.values().stream().filter(ManagementApi::isDown).forEach(AmqpQueues::withoutCounts);
+        rows.values().stream().filter(ApiRows::isDown).forEach(AmqpQueues::withoutCounts);
         return List.copyOf(rows.values());
     }
 

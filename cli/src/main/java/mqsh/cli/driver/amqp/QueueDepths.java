@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import mqsh.cli.driver.QueueAdmin.Certainty;
 import mqsh.cli.driver.QueueAdmin.Depth;
-import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Json;
 import mqsh.model.QueueSettings;
@@ -50,7 +50,7 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
     }
 
     private Certainty certainty(String queue, AMQP.Queue.DeclareOk declared, JsonNode row, boolean slow) {
-        if (isBlank(declared) && (slow || ManagementApi.isDown(row))) {
+        if (isBlank(declared) && (slow || ApiRows.isDown(row))) {
             return Certainty.UNANSWERED;
         }
         if (declared.getMessageCount() > 0) {

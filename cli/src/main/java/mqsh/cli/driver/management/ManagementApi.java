@@ -18,12 +18,8 @@ import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
-import mqsh.model.FieldTable;
-import mqsh.model.FieldValue;
 import mqsh.model.Policies;
 import mqsh.model.Policy;
-import mqsh.model.QueueArgument;
-import mqsh.model.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -91,31 +87,13 @@ public final class ManagementApi {
 
     /** What the API belongs to. */
     public ServerIdentity identity() {
-        JsonNode overview = get("overview");
+        JsonNode overview = get("overview?columns=product_name,rabbitmq_version,lavinmq_version");
         String product = overview.path("product_name").asText("RabbitMQ");
         String version = overview.path("rabbitmq_version").asText();
         // A distribution may rename the product, but only RabbitMQ and the embedded broker give that version.
         return version.isEmpty()
                 ? new ServerIdentity(product, overview.path("lavinmq_version").asText(), false)
                 : new ServerIdentity("RabbitMQ", version, product.equals("mqsh"));
-    }
-
-    /** A queue as a row describes it. A virtual host's default type may show only in the row's {@code type}. */
-    public static QueueDefinition queueOf(JsonNode row) {
-        FieldTable arguments = Json.table(row.path("arguments"));
-        String type = row.path("type").asText("");
-        return new QueueDefinition(
-                row.path("name").asText(),
-                row.path("durable").asBoolean(),
-                row.path("exclusive").asBoolean(),
-                row.path("auto_delete").asBoolean(),
-                type.isEmpty() ? arguments : arguments.with(QueueArgument.QUEUE_TYPE.argument(), FieldValue.of(type)));
-    }
-
-    /** Whether a queue's row says that it cannot answer. */
-    public static boolean isDown(JsonNode row) {
-        return List.of("down", "minority", "stopped", "crashed")
-                .contains(row.path("state").asText());
     }
 
     public Policies policies(String inVhost) {
@@ -164,6 +142,18 @@ public final class ManagementApi {
             return Optional.of(get(path));
         } catch (Failure failure) {
             if (failure.is(ExitCode.NOT_FOUND)) {
+                return Optional.empty();
+            }
+            throw failure;
+        }
+    }
+
+    /** Also empty if the login may not see it. */
+    public Optional<JsonNode> findIfAllowed(String path) {
+        try {
+            return find(path);
+        } catch (Failure failure) {
+            if (failure.is(ExitCode.REFUSED)) {
                 return Optional.empty();
             }
             throw failure;

@@ -14,6 +14,11 @@ public record ServerIdentity(String product, String version, boolean embedded) {
         return RabbitMqVersion.parse(rabbitMqVersion()).isKnown();
     }
 
+    /** The version whose refusals it shares. Unknown for the embedded broker too, which takes what any RabbitMQ does. */
+    public RabbitMqVersion refusingAs() {
+        return embedded ? RabbitMqVersion.UNKNOWN : RabbitMqVersion.parse(rabbitMqVersion());
+    }
+
     /** False for another product. */
     public boolean isAtLeast(RabbitMqVersion series) {
         return RabbitMqVersion.parse(rabbitMqVersion()).isAtLeast(series);

@@ -9,7 +9,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.support.ExitCode;
@@ -55,6 +55,7 @@ public final class Inspector {
 
     private final Supplier<ManagementApi> locate;
     private final Supplier<ServerIdentity> identify;
+    private final ListedTotals listedTotals = new ListedTotals();
     private @Nullable ManagementApi api;
     private @Nullable Policies policies;
     private @Nullable ServerIdentity identity;
@@ -114,34 +115,30 @@ public final class Inspector {
         if (!identity().isKnown() || identity().isAtLeast(RabbitMqVersion.V4_0)) {
             return ask(api -> api.get(path("queues", api.vhost(), queue) + ManagementApi.LIVE_TOTALS));
         }
-        // RabbitMQ 3 counts only in a listing.
-        return ask(api -> api.list(
-                        path("queues", api.vhost()) + ManagementApi.LIVE_TOTALS + "&name=" + BrokerUrl.encode(queue)))
-                .flatMap(rows -> rows.stream()
-                        .filter(row -> row.path("name").asText().equals(queue))
-                        .findFirst());
+        return ask(api -> listedTotals.of(api, queue)).flatMap(Function.identity());
     }
 
     public Optional<ExchangeDefinition> exchange(String name) {
-        return ask(api -> ExchangeDefinition.fromTable(
-                Json.table(api.get(path("exchanges", api.vhost(), name) + "?disable_stats=true"))));
+        return ask(api ->
+                ApiRows.exchangeOf(api.get(path("exchanges", api.vhost(), name) + "?disable_stats=true"), identity()));
     }
 
     public Optional<List<Binding>> bindingsFrom(String exchange) {
         return ask(api -> bindings(api.get(path("exchanges", api.vhost(), exchange, "bindings", "source"))));
     }
 
+    /** As far as they concern exchanges. */
     public Optional<Policies> policies() {
-        return ask(this::policies);
+        return ask(this::exchangePolicies);
     }
 
     /** The virtual host's routing as it is now. */
     public Optional<Router> router() {
         return ask(api -> {
             Router router = new Router();
-            router.setPolicies(policies(api));
+            router.setPolicies(exchangePolicies(api));
             api.list(path("exchanges", api.vhost()) + "?disable_stats=true")
-                    .forEach(row -> router.addExchange(ExchangeDefinition.fromTable(Json.table(row))));
+                    .forEach(row -> router.addExchange(ApiRows.exchangeOf(row, identity())));
             bindings(api.get(path("bindings", api.vhost()))).stream()
                     .filter(binding -> !binding.source().isEmpty() && router.exchange(binding.source()) != null)
                     .forEach(router::bind);
@@ -156,18 +153,15 @@ public final class Inspector {
     }
 
     private QueueFacts facts(ManagementApi api, JsonNode row) {
-        QueueDefinition queue = ManagementApi.queueOf(row);
+        QueueDefinition queue = ApiRows.queueOf(row);
         return new QueueFacts(
                 queue,
                 QueueSettings.candidates(queue, policiesOf(api, row), identity().rabbitMqVersion()));
     }
 
-    /** LavinMQ shows policies only to a policymaker, but its rows say, without delay, which settings are in force. */
-    private Policies policiesOf(ManagementApi api, JsonNode row) {
-        JsonNode inForce = row.path("effective_policy_definition");
-        return !identity().isKnown() && inForce.isObject()
-                ? new Policies(List.of(new Policy("", "", "queues", 0, Json.table(inForce))), List.of())
-                : policies(api);
+    private Policies policiesOf(ManagementApi api, JsonNode queue) {
+        Optional<Policy> inForce = identity().isKnown() ? Optional.empty() : ApiRows.policyInForce(queue, "queues");
+        return inForce.isPresent() ? new Policies(List.of(inForce.get()), List.of()) : policies(api);
     }
 
     private Policies policies(ManagementApi api) {
@@ -175,6 +169,18 @@ public final class Inspector {
             policies = api.policies(api.vhost());
         }
         return policies;
+    }
+
+    private Policies exchangePolicies(ManagementApi api) {
+        if (identity().isKnown()) {
+            return policies(api);
+        }
+        List<Optional<Policy>> inForce = api.list(path("exchanges", api.vhost())).stream()
+                .map(row -> ApiRows.policyInForce(row, "exchanges"))
+                .toList();
+        return inForce.stream().allMatch(Optional::isPresent)
+                ? new Policies(inForce.stream().flatMap(Optional::stream).toList(), List.of())
+                : policies(api);
     }
 
     private static List<Binding> bindings(JsonNode rows) {

@@ -177,6 +177,63 @@ class FileCommandsTest {
         mqsh.run("topology", "lint", "absent.json").assertFailed(2, "no such file");
     }
 
+    @Test
+    void whatRabbitMq4RefusesIsAnErrorUnlessTheFileOrTheUserNamesAnOlderVersion() {
+        String file = "queues: [{name: q, arguments: {x-queue-version: 1}}]\n";
+
+        assertThat(mqsh.withInput(file)
+                        .run("topology", "lint", "-")
+                        .assertFailed(1, "1 error")
+                        .out())
+                .contains("x-queue-version", "[refused-by-4]");
+        assertThat(mqsh.withInput(file + "rabbit_version: 3.13.7")
+                        .ok("topology", "lint", "-")
+                        .out())
+                .contains("advice: queue 'q': x-queue-version");
+        mqsh.withInput(file).ok("topology", "lint", "-", "--rabbitmq-version", "3.13");
+        mqsh.withInput(file)
+                .run("topology", "lint", "-", "--rabbitmq-version", "new")
+                .assertFailed(2, "'new'");
+    }
+
+    @Test
+    void aPolicyThatTheQueuesTypeSkipsIsNamedAndTheNextOneCounts() {
+        String file = """
+        policies:
+          - {name: lazy, pattern: ., priority: 1, definition: {queue-mode: lazy}}
+          - {name: ttl, pattern: '^jobs[[:digit:]]$', definition: {message-ttl: 60000}}
+        queues: [{name: jobs1, arguments: {x-queue-type: quorum}}]
+        """;
+
+        assertThat(mqsh.withInput(file).ok("topology", "lint", "-").out()).contains("'queue-mode'", "[skipped-policy]");
+        assertThat(mqsh.withInput(file)
+                        .ok("route", "-e", "", "-k", "jobs1", "--definitions", "-", "-o", "json")
+                        .json()
+                        .at("/routes/0/message_ttl")
+                        .asLong())
+                .isEqualTo(60_000);
+    }
+
+    @Test
+    void showMarksASettingOfTheWrongType() {
+        Cli file = mqsh.withInput("""
+        policies: [{name: p, pattern: ^b, definition: {message-ttl: '5'}}]
+        queues: [{name: a, arguments: {x-message-ttl: '60000'}}, {name: b}]
+        """);
+
+        assertThat(file.ok("topology", "show", "-").out()).contains("invalid x-message-ttl", "invalid policy 'p'");
+    }
+
+    @Test
+    void aKubernetesManifestGetsAHint() {
+        String secret = "apiVersion: v1\nkind: Secret\ndata: {load_definition.json: e30=}\n";
+
+        mqsh.withInput(secret)
+                .run("topology", "lint", "-")
+                .assertFailed(2, "Kubernetes Secret", ".data[\"load_definition.json\"]", "base64 -d");
+        mqsh.withInput(secret + "---\n" + secret).run("topology", "lint", "-").assertFailed(2, "Kubernetes");
+    }
+
     private Outcome route(String... arguments) {
         return mqsh.run(Stream.concat(Stream.of("route", "--definitions", "shop.yaml"), Stream.of(arguments))
                 .toArray(String[]::new));

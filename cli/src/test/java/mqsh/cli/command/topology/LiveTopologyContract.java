@@ -133,6 +133,67 @@ abstract class LiveTopologyContract {
     }
 
     @Test
+    void aPolicyThatCouldDropWaitingMessagesIsAskedAbout() {
+        String expiring = "policies: [{name: ttl, pattern: ^kept, definition: {message-ttl: 0}}]\n";
+        String shielded =
+                expiring.replace("}}]", "}}, {name: z, pattern: ^kept, priority: 1, definition: {max-length: 9}}]");
+        mqsh.ok("send", "kept", "x", "--create");
+
+        assertThat(topology(expiring, "apply", "--dry-run").assertOk().err()).contains("need --force");
+        topology(expiring, "apply").assertFailed(6, "could drop some of 1 message in queue 'kept'");
+        topology(shielded, "apply").assertOk();
+        topology(expiring + "queues: [{name: kept}]", "apply", "--prune").assertFailed(6, "could drop");
+        topology("queues: [{name: kept}]", "apply", "--prune").assertOk();
+
+        assertThat(mqsh.ok("receive", "kept").lines()).containsExactly("x");
+    }
+
+    @Test
+    void someoneWhoIsNoAdministratorAppliesWhereQueuesAreQuorumByDefault() {
+        String file = "queues: [{name: plain}, {name: old, arguments: {x-queue-type: classic}}]\n";
+        mqsh.ok("vhost", "update", vhost, "--default-queue-type", "quorum");
+        logInAs("management");
+        api().permit(vhost, vhost, ".*", ".*", ".*");
+
+        topology(file, "apply").assertOk();
+
+        topology(file, "diff").assertOk();
+        assertThat(api().call("GET", "queues/" + vhost + "/plain", null)
+                        .path("type")
+                        .asText())
+                .isEqualTo("quorum");
+        topology(file + "policies: [{name: p, pattern: x, definition: {max-length: 1}}]", "apply", "--dry-run")
+                .assertFailed(6, "policymaker");
+    }
+
+    @Test
+    void aVirtualHostThatIsClosedToTheUserIsNotTakenForAnEmptyOne() {
+        logInAs("policymaker");
+
+        mqsh.run("policy", "delete", "p", "--if-exists").assertFailed(6, "permissions");
+        mqsh.run("policy", "list").assertFailed(6, "permissions");
+        mqsh.run("topology", "lint").assertFailed(6, "permissions");
+    }
+
+    @Test
+    void theDefaultExchangesOwnBindingsAreImportedAndAppliedAsIfTheyWereNotThere() {
+        String file = """
+        {"queues": [{"name": "q", "durable": true}], "bindings": [{"source": "", "destination": "q",
+          "destination_type": "queue", "routing_key": "q", "arguments": {}}]}""";
+
+        api().call("POST", "definitions/" + vhost, file);
+
+        assertThat(queues()).hasSize(1);
+        assertThat(topology(file, "apply").assertOk().err()).contains("Nothing to change");
+    }
+
+    private void logInAs(String tag) {
+        api().putUser(vhost, tag);
+        String login = vhost + ":" + ManagementApi.PASSWORD + "@";
+        mqsh = Cli.in(home).on(amqpUrl(vhost).replace("guest:guest@", login), api().url());
+    }
+
+    @Test
     void aFileMayBindToWhatOnlyTheBrokerHasUnlessThatIsPruned() {
         String binding = "bindings: [{source: amq.topic, destination: old}]";
         mqsh.ok("queue", "create", "old");
