@@ -48,6 +48,8 @@ public final class PrintSink extends Sink {
     protected void begin(boolean takes, Runnable keepUp) {
         kind = takes ? out.outlet().kind() : Outlet.Kind.OTHER;
         whileWaiting = keepUp;
+        // These are an earlier source's, whose tags would mean other messages to this one.
+        pending.clear();
         if (kind == Outlet.Kind.PIPE) {
             out.outlet().whileFull(this::waitOn);
         }

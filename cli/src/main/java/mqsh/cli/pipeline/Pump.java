@@ -156,7 +156,7 @@ public final class Pump {
         try {
             source.close();
         } catch (Failure failure) {
-            removalsInDoubt = acknowledging && source.removes()
+            removalsInDoubt += acknowledging && source.removes()
                     ? Math.max(0, sink.done() - doneBeforeRun - source.confirmedRemovals())
                     : 0;
             throw failure;
@@ -259,8 +259,15 @@ public final class Pump {
 
     /** While the sink waits, what it has made safe is acknowledged, and the source may call a halt. */
     private void keepUp(Source source) {
-        acknowledge(source);
-        source.flush();
+        try {
+            acknowledge(source);
+            source.flush();
+        } catch (Failure failure) {
+            // The next read reports a lost connection, and does not break off a message that is half written.
+            if (!failure.is(ExitCode.UNREACHABLE)) {
+                throw failure;
+            }
+        }
     }
 
     private void acknowledge(Source source) {

@@ -2,15 +2,18 @@ package mqsh.cli.hazard;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnRabbitMq;
 import mqsh.cli.testing.Outcome;
+import mqsh.cli.testing.Relay;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -110,5 +113,30 @@ class PipesIT extends OnRabbitMq {
         bash(queue, "mqsh receive $Q --all >/dev/full").assertFailed(70, "No space left");
 
         assertThat(drain(queue)).isEqualTo(numbers(1, 5));
+    }
+
+    @Test
+    void aReconnectionBehindAnUnreadPipeRemovesOnlyWhatWasRead() throws Exception {
+        String queue = queueOf(50);
+        try (Relay relay = new Relay(rabbit.amqpPort(), Long.MAX_VALUE)) {
+            Process subscribe = mqsh().on("amqp://127.0.0.1:" + relay.port() + "/" + vhost)
+                    .process("subscribe", queue, "--idle", "3s")
+                    .redirectError(ProcessBuilder.Redirect.DISCARD)
+                    .start();
+            try {
+                await().atMost(Cli.PATIENCE)
+                        .until(() -> subscribe.getInputStream().available() > 0);
+                relay.cut();
+
+                Set<String> everywhere =
+                        new HashSet<>(new String(subscribe.getInputStream().readAllBytes(), UTF_8)
+                                .lines()
+                                .toList());
+                everywhere.addAll(drain(queue));
+                assertThat(everywhere).containsExactlyInAnyOrderElementsOf(numbers(1, 50));
+            } finally {
+                subscribe.destroyForcibly();
+            }
+        }
     }
 }
