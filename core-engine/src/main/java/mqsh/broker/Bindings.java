@@ -50,7 +50,13 @@ public final class Bindings {
                 ReplyCode.PRECONDITION_FAILED,
                 () -> "bind '" + binding.destination() + "' to '" + binding.source() + "'");
         try {
-            vhost.router.bind(binding);
+            // Interned names are shared by their bindings, and compared by reference on each publish.
+            vhost.router.bind(new Binding(
+                    binding.source().intern(),
+                    binding.destination().intern(),
+                    binding.toExchange(),
+                    binding.routingKey(),
+                    binding.arguments()));
             if (!leadsToExclusiveQueue(binding)) {
                 vhost.broker.catalog.put(Kind.BINDING, vhost.name(), binding.toTable());
             }

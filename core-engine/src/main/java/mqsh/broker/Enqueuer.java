@@ -95,6 +95,10 @@ final class Enqueuer {
         }
         List<String> names = route.queues();
         vhost.broker.scheduler.spend(names.size());
+        MessageQueue only = names.size() == 1 && !deadLettered ? vhost.queues().find(names.get(0)) : null;
+        if (only != null && only.passThrough(envelope.message())) {
+            return Outcome.ROUTED;
+        }
         boolean refused = false;
         accepting.clear();
         turningAway.clear();
@@ -109,6 +113,7 @@ final class Enqueuer {
                 accepting.add(queue);
             }
         }
+
         if (!accepting.isEmpty() || !turningAway.isEmpty()) {
             enqueue(envelope, deadLettered, failures);
         }

@@ -10,7 +10,6 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import mqsh.model.Utf8;
-import mqsh.queue.Delivery;
 
 /** While a virtual host is traced, copies each publish and delivery to {@code amq.rabbitmq.trace}. */
 final class Firehose {
@@ -42,10 +41,10 @@ final class Firehose {
         }
     }
 
-    void delivered(Session session, String queue, Delivery delivery) {
-        if (on && !delivery.message().exchange().equals(EXCHANGE)) {
-            FieldValue redelivered = new FieldValue.Integral(FieldType.INT, delivery.redelivered() ? 1 : 0);
-            trace("deliver", queue, session, new Envelope(delivery.message(), List.of()), "redelivered", redelivered);
+    void delivered(Session session, String queue, Message message, boolean again) {
+        if (on && !message.exchange().equals(EXCHANGE)) {
+            FieldValue redelivered = new FieldValue.Integral(FieldType.INT, again ? 1 : 0);
+            trace("deliver", queue, session, new Envelope(message, List.of()), "redelivered", redelivered);
         }
     }
 

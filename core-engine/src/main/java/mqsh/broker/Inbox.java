@@ -2,6 +2,7 @@ package mqsh.broker;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -135,13 +136,18 @@ public final class Inbox {
         apply(unacknowledged.take(0, true), Settlement.REQUEUE);
     }
 
-    /** Gives the delivery its tag. */
-    long record(MessageQueue queue, Delivery delivery, boolean autoAck, @Nullable Subscription subscription) {
-        long tag = ++lastTag;
+    long nextTag(MessageQueue queue, Message message, boolean redelivered) {
         session.traffic().count(Traffic.Event.DELIVER_GET);
-        if (delivery.redelivered()) {
+        if (redelivered) {
             session.traffic().count(Traffic.Event.REDELIVER);
         }
+        session.vhost.firehose.delivered(session, queue.name(), message, redelivered);
+        return ++lastTag;
+    }
+
+    /** Gives the delivery its tag. */
+    long record(MessageQueue queue, Delivery delivery, boolean autoAck, @Nullable Subscription subscription) {
+        long tag = nextTag(queue, delivery.message(), delivery.redelivered());
         if (!autoAck) {
             long timeoutAtMillis = session.broker.timers.after(
                     subscription == null ? queue.consumerTimeoutMillis(null) : subscription.timeoutMillis);
@@ -152,7 +158,7 @@ public final class Inbox {
                 outstanding += subscription.sharesPrefetch ? 1 : 0;
             }
         }
-        session.vhost.firehose.delivered(session, queue.name(), delivery);
+
         return tag;
     }
 
@@ -178,6 +184,10 @@ public final class Inbox {
 
     private void apply(List<Unacknowledged> deliveries, Settlement settlement) {
         session.broker.scheduler.spend(deliveries.size());
+        if (settlement == Settlement.REJECT) {
+            deliveries.sort(Comparator.comparingInt(
+                    delivery -> delivery.entry == null ? 0 : delivery.queue.rejectionOrder(delivery.entry)));
+        }
         for (int i = 0; i < deliveries.size(); i++) {
             Unacknowledged delivery = deliveries.get(i);
             MessageQueue queue = delivery.queue;

@@ -141,7 +141,7 @@ public final class Queues {
         MessageQueue queue =
                 requireNonNull(QueueType.of(definition)).create(id, definition, settingsFor(definition), host);
         broker.definitionQuota.add(bytes);
-        byName.put(definition.name(), queue);
+        byName.put(definition.name().intern(), queue);
         if (definition.exclusive() && declarer != null) {
             owners.put(queue, declarer);
             declarer.exclusiveQueues.add(queue);

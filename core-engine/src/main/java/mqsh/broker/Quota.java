@@ -11,7 +11,7 @@ import mqsh.model.QueueDefinition;
 /** The part of the memory budget that one family of objects may take. Sizes are estimates, on the safe side. */
 final class Quota {
     static final int VIRTUAL_HOST_BYTES = 8 << 10;
-    static final int CHANNEL_BYTES = 1536;
+    static final int CHANNEL_BYTES = 2048;
 
     private static final int QUEUE_BYTES = 2048;
     private static final int EXCHANGE_BYTES = 1536;

@@ -1,5 +1,6 @@
 package mqsh.broker;
 
+import mqsh.model.Message;
 import mqsh.queue.Consumer;
 import mqsh.queue.Delivery;
 import mqsh.queue.MessageQueue;
@@ -97,6 +98,11 @@ public final class Subscription implements Consumer {
     public void deliver(Delivery delivery) {
         long deliveryTag = session.inbox().record(queue, delivery, autoAck(), this);
         session.listener.deliver(tag, deliveryTag, delivery.redelivered(), delivery.message());
+    }
+
+    @Override
+    public void deliverSettled(Message message) {
+        session.listener.deliver(tag, session.inbox().nextTag(queue, message, false), false, message);
     }
 
     @Override

@@ -22,6 +22,11 @@ final class ClassicQueue extends MessageQueue {
     }
 
     @Override
+    public int rejectionOrder(Entry entry) {
+        return -entry.priority();
+    }
+
+    @Override
     int priorityOf(MessageProperties properties) {
         return settings().maxPriority() == 0
                 ? 0

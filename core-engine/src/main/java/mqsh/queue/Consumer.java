@@ -1,5 +1,7 @@
 package mqsh.queue;
 
+import mqsh.model.Message;
+
 /** A subscriber, as its queue sees it. */
 public interface Consumer {
     int priority();
@@ -21,6 +23,9 @@ public interface Consumer {
     boolean hasRoom();
 
     void deliver(Delivery delivery);
+
+    /** A first delivery, to a consumer that does not acknowledge. */
+    void deliverSettled(Message message);
 
     void queueDeleted();
 }

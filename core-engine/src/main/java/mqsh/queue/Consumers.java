@@ -72,6 +72,12 @@ final class Consumers {
         return true;
     }
 
+    /** The next consumer, if no other takes turns with it. */
+    @Nullable
+    Consumer alone() {
+        return alone;
+    }
+
     /** Until it is woken. */
     void passOver(Consumer consumer) {
         inLine.computeIfPresent(

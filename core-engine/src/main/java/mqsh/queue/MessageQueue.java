@@ -8,6 +8,7 @@ import mqsh.model.MessageProperties;
 import mqsh.model.QueueDefinition;
 import mqsh.model.QueueSettings;
 import mqsh.model.QueueSettings.Overflow;
+import mqsh.store.BodiesInFlight;
 import mqsh.store.Entry;
 import mqsh.store.MessageStore;
 import mqsh.store.StoredMessage;
@@ -71,6 +72,16 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
     /** The message as a client gets it after its first delivery. */
     Message redelivered(Message message, Entry entry) {
         return message;
+    }
+
+    /** For a dead letter that goes straight to a waiting consumer. */
+    boolean arrivesRedelivered(Entry entry) {
+        return false;
+    }
+
+    /** Messages that are rejected together leave in the order of this, and then of their delivery. */
+    public int rejectionOrder(Entry entry) {
+        return 0;
     }
 
     void served(Consumer consumer) {}
@@ -185,6 +196,25 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
         discard(entry, DeathReason.MAXLEN);
     }
 
+    /** Gives the message to a consumer that settles it at once, if one is next, so that it is never stored. */
+    public boolean passThrough(Message message) {
+        Consumer next = consumers.alone();
+        if (next == null
+                || !next.autoAck()
+                || ready.size() > 0
+                || message.body().length >= BodiesInFlight.SHARED_FROM_BYTES
+                || refuses(message.body().length)
+                || host.watcher() != null
+                || !next.hasRoom()) {
+            return false;
+        }
+        published++;
+        delivered++;
+        scheduler.spend(1 + message.body().length / BYTES_PER_WORK_UNIT);
+        next.deliverSettled(message);
+        return true;
+    }
+
     public void enqueue(Entry entry) {
         published++;
         QueueWatcher watcher = host.watcher();
@@ -197,7 +227,7 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
         // A waiting consumer gets the message even if its time to live is zero.
         Consumer waiting = ready.size() == 0 ? consumers.next() : null;
         if (waiting != null && maySend(entry)) {
-            deliver(waiting, handOut(entry, store.load(entry).message(), waiting.autoAck()));
+            deliver(waiting, handOut(entry, store.load(entry).message(), waiting.autoAck(), arrivesRedelivered(entry)));
             return;
         }
         ready.add(entry, entry.priority());
@@ -281,6 +311,9 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
 
     public void reject(Entry entry, boolean failed) {
         cameBack(entry);
+        if (failed) {
+            store.failed(entry);
+        }
         discard(entry, DeathReason.REJECTED);
     }
 
@@ -290,6 +323,9 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
         if (deleted) {
             store.settle(entry);
             return;
+        }
+        if (failed) {
+            store.failed(entry);
         }
         putBack(entry, failed);
         requeuedSinceDispatch = true;
@@ -371,13 +407,13 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
         // Loaded first, so that a failure to read it leaves it in the queue.
         Message message = store.load(head).message();
         ready.remove(head);
-        Delivery delivery = handOut(head, message, autoAck);
+        Delivery delivery = handOut(head, message, autoAck, head.deliveries() > 0 || head.failures() > 0);
         dropExpired();
         return delivery;
     }
 
-    private Delivery handOut(Entry entry, Message message, boolean autoAck) {
-        boolean again = entry.deliveries() > 0 || entry.failures() > 0;
+    private Delivery handOut(Entry entry, Message message, boolean autoAck, boolean again) {
+
         Delivery delivery = new Delivery(entry, again ? redelivered(message, entry) : message, again);
         scheduler.spend(1 + entry.bodySize() / BYTES_PER_WORK_UNIT);
         QueueWatcher watcher = host.watcher();

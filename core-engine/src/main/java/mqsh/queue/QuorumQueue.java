@@ -94,11 +94,8 @@ final class QuorumQueue extends MessageQueue {
     }
 
     @Override
-    public void reject(Entry entry, boolean failed) {
-        if (failed) {
-            store.failed(entry);
-        }
-        super.reject(entry, failed);
+    boolean arrivesRedelivered(Entry entry) {
+        return entry.failures() > 0;
     }
 
     @Override
@@ -155,9 +152,6 @@ final class QuorumQueue extends MessageQueue {
 
     @Override
     void putBack(Entry entry, boolean failed) {
-        if (failed) {
-            store.failed(entry);
-        }
         if (entry.failures() > settings().deliveryLimit()) {
             discard(entry, DeathReason.DELIVERY_LIMIT);
         } else if (delays(failed)) {

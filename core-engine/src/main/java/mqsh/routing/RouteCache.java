@@ -3,9 +3,10 @@ package mqsh.routing;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Recent routes, by exchange and routing key. Each pair has one slot, so keys that never repeat cost little. */
+/** Recent routes, by exchange and routing key. Each pair has two slots, so keys that never repeat cost little. */
 final class RouteCache {
     private static final int MIN_SLOTS = 16;
+    private static final int DISTINCT_ROUTES = 64;
     private static final int MAX_SLOTS = 8192;
 
     /** Beyond this, delivering costs far more than routing, and the lists would take much memory. */
@@ -16,16 +17,23 @@ final class RouteCache {
     /** It grows with its misses, since a test suite makes many virtual hosts. */
     private @Nullable Slot[] slots = new Slot[MIN_SLOTS];
 
+    /** Many keys have few routes, and one copy of each stays in the processor's cache. */
+    private final @Nullable Route[] distinct = new Route[DISTINCT_ROUTES];
+
     private int offered;
 
     private long epoch;
 
     @Nullable
     Route get(String exchange, String key) {
-        Slot slot = slots[slot(exchange, key)];
-        return slot != null && slot.epoch == epoch && slot.key.equals(key) && slot.exchange.equals(exchange)
-                ? slot.route
-                : null;
+        int first = slot(exchange, key);
+        for (int i = first; i <= first + 1; i++) {
+            Slot slot = slots[i];
+            if (slot != null && slot.epoch == epoch && slot.key.equals(key) && slot.exchange.equals(exchange)) {
+                return slot.route;
+            }
+        }
+        return null;
     }
 
     void offer(String exchange, String key, Route route) {
@@ -34,8 +42,9 @@ final class RouteCache {
                 slots = new Slot[slots.length * 2];
                 offered = 0;
             }
-            slots[slot(exchange, key)] =
-                    new Slot(epoch, exchange, key, new Route(List.copyOf(route.queues()), List.of()));
+            int first = slot(exchange, key);
+            slots[first + 1] = slots[first];
+            slots[first] = new Slot(epoch, exchange, key, shared(route));
         }
     }
 
@@ -43,9 +52,19 @@ final class RouteCache {
         epoch++;
     }
 
+    private Route shared(Route route) {
+        int at = Math.floorMod(route.queues().hashCode(), DISTINCT_ROUTES);
+        Route known = distinct[at];
+        if (known == null || !known.queues().equals(route.queues())) {
+            known = new Route(List.copyOf(route.queues()), List.of());
+            distinct[at] = known;
+        }
+        return known;
+    }
+
     private int slot(String exchange, String key) {
         // Fibonacci hashing spreads keys that differ only in a counter.
         int spread = (exchange.hashCode() * 31 + key.hashCode()) * 0x9E3779B9;
-        return spread >>> (Integer.numberOfLeadingZeros(slots.length) + 1);
+        return spread >>> (Integer.numberOfLeadingZeros(slots.length) + 1) & ~1;
     }
 }

@@ -53,7 +53,7 @@ public final class Router {
 
     /** Does nothing if the name is taken. Throws {@link InvalidValueException} if the type refuses the arguments. */
     public void addExchange(ExchangeDefinition definition) {
-        exchanges.computeIfAbsent(definition.name(), unused -> {
+        exchanges.computeIfAbsent(definition.name().intern(), unused -> {
             Node node = new Node(definition);
             node.alternate = definition.alternate(policies);
             recent.forgetAll();

@@ -109,6 +109,7 @@ final class Channels {
         FrameWriter out = new FrameWriter(outgoing, number, agreed.frameMax);
         SessionFrames events = new SessionFrames(
                 out,
+                new DeliveryWriter(outgoing, out),
                 outgoing,
                 agreed.clientCan("consumer_cancel_notify"),
                 why -> requireNonNull(byNumber.get(number)).refuse(why, null));

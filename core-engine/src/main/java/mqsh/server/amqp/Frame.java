@@ -3,6 +3,7 @@ package mqsh.server.amqp;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import mqsh.model.FieldReader;
+import mqsh.model.InvalidValueException;
 
 /** A view of the frame being handled. The decoder reuses it, so whatever must last is copied out. */
 final class Frame {
@@ -13,21 +14,20 @@ final class Frame {
     int size;
 
     Method method() {
-        FieldReader ids = readerFrom(0);
-        return Method.of(ids.uint16(), ids.uint16());
+        if (size < Integer.BYTES) {
+            throw new InvalidValueException("a method frame is cut short");
+        }
+        int ids = Bytes.int32(bytes, start);
+        return Method.of(ids >>> 16, ids & 0xFFFF);
     }
 
     boolean is(Method method) {
-        return size >= 4 && ByteBuffer.wrap(bytes).getInt(start) == method.ids();
+        return size >= 4 && Bytes.int32(bytes, start) == method.ids();
     }
 
     /** A method's arguments. */
     FieldReader arguments() {
-        return readerFrom(4);
-    }
-
-    FieldReader readerFrom(int offset) {
-        return new FieldReader(ByteBuffer.wrap(bytes, start + offset, size - offset));
+        return new FieldReader(ByteBuffer.wrap(bytes, start + 4, size - 4));
     }
 
     byte[] copyFrom(int offset) {

@@ -31,7 +31,7 @@ final class FrameDecoder extends ByteWindow {
         if (end - start < AmqpFrames.PREFIX_BYTES) {
             return null;
         }
-        int size = uint16(start + 3) << 16 | uint16(start + 5);
+        int size = Bytes.int32(bytes, start + 3);
         if (size < 0 || size > frameMax) {
             throw ReplyCode.FRAME_ERROR.because(
                     "frame of " + Integer.toUnsignedString(size) + " bytes is larger than frame_max " + frameMax);
@@ -43,8 +43,10 @@ final class FrameDecoder extends ByteWindow {
             throw ReplyCode.FRAME_ERROR.because("invalid frame end marker");
         }
         frame.type = bytes[start];
-        frame.channel = uint16(start + 1);
-        frame.bytes = bytes;
+        frame.channel = Bytes.int32(bytes, start) >>> 8 & 0xFFFF;
+        if (frame.bytes != bytes) {
+            frame.bytes = bytes;
+        }
         frame.start = start + AmqpFrames.PREFIX_BYTES;
         frame.size = size;
         return frame;
@@ -52,9 +54,5 @@ final class FrameDecoder extends ByteWindow {
 
     void consume() {
         start += frame.size + AmqpFrames.OVERHEAD_BYTES;
-    }
-
-    private int uint16(int at) {
-        return (bytes[at] & 0xFF) << 8 | (bytes[at + 1] & 0xFF);
     }
 }

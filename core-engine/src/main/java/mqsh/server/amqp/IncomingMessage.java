@@ -3,16 +3,18 @@ package mqsh.server.amqp;
 import static mqsh.model.AmqpFrames.PROPERTIES_OFFSET;
 
 import java.util.Arrays;
+import java.util.Objects;
 import mqsh.broker.Limits;
 import mqsh.broker.Outbox;
 import mqsh.broker.ReplyCode;
 import mqsh.model.AmqpFrames;
-import mqsh.model.FieldReader;
+import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Gathers a publish from its method, header and body frames. A publisher mostly repeats its address and properties, so
+ * Gathers a publish from its method, header and body frames. A publisher mostly repeats its properties, so
  * bytes equal to the last message's are not decoded again, and the messages share the result.
  */
 final class IncomingMessage {
@@ -21,10 +23,8 @@ final class IncomingMessage {
     private final Outbox outbox;
     private final Limits limits;
     private int expectedType = AmqpFrames.METHOD;
-    private byte[] methodFrame = EMPTY;
-    private String exchange = "";
-    private String routingKey = "";
-    private boolean mandatory;
+    private final RecentPublishes recent = RecentPublishes.ofThisBroker();
+    private @Nullable PublishMethod method;
     private MessageProperties properties = MessageProperties.NONE;
     private byte[] body = EMPTY;
     private int bodySize;
@@ -40,23 +40,11 @@ final class IncomingMessage {
     }
 
     long heldBytes() {
-        return (long) methodFrame.length + properties.encoded().length + body.length;
+        return (long) properties.encoded().length + body.length;
     }
 
     void begin(Frame frame) {
-        if (!frame.equalsFrom(0, methodFrame)) {
-            FieldReader in = frame.arguments();
-            in.uint16();
-            String named = in.shortString();
-            exchange = named.equals(exchange) ? exchange : named;
-            routingKey = in.shortString();
-            Flags flags = Flags.read(in);
-            if (flags.at(1)) {
-                throw ReplyCode.NOT_IMPLEMENTED.because("immediate=true");
-            }
-            mandatory = flags.at(0);
-            methodFrame = frame.copyFrom(0);
-        }
+        method = recent.decode(frame);
         expectedType = AmqpFrames.HEADER;
     }
 
@@ -74,20 +62,22 @@ final class IncomingMessage {
             readBody(frame);
         }
         if (received == bodySize) {
-            Message message = new Message(exchange, routingKey, properties, body);
+            PublishMethod to = Objects.requireNonNull(method);
+            Message message = new Message(to.exchange, to.routingKey, properties, body);
             expectedType = AmqpFrames.METHOD;
             body = EMPTY;
-            outbox.publish(message, mandatory);
+            outbox.publish(message, to.mandatory);
         }
     }
 
     private void readHeader(Frame frame) {
-        FieldReader in = frame.readerFrom(0);
-        if (in.uint16() != Method.BASIC_CLASS) {
+        if (frame.size < PROPERTIES_OFFSET) {
+            throw new InvalidValueException("a content header is cut short");
+        }
+        if (Bytes.int32(frame.bytes, frame.start) >>> 16 != Method.BASIC_CLASS) {
             throw ReplyCode.UNEXPECTED_FRAME.because("expected content header for class 60, got one for another class");
         }
-        in.uint16();
-        long size = in.int64();
+        long size = Bytes.int64(frame.bytes, frame.start + 4);
         limits.checkMessageSize(size);
         if (!frame.equalsFrom(PROPERTIES_OFFSET, properties.encoded())) {
             properties = MessageProperties.decode(frame.copyFrom(PROPERTIES_OFFSET));

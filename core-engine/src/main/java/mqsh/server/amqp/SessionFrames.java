@@ -10,7 +10,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The frames that the broker sends on a channel without being asked. */
 record SessionFrames(
-        FrameWriter out, Outgoing outgoing, boolean wantsCancelNotice, Consumer<BrokerException> closeChannel)
+        FrameWriter out,
+        DeliveryWriter deliveries,
+        Outgoing outgoing,
+        boolean wantsCancelNotice,
+        Consumer<BrokerException> closeChannel)
         implements SessionListener {
 
     @Override
@@ -20,14 +24,7 @@ record SessionFrames(
 
     @Override
     public void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message) {
-        out.send(
-                Method.BASIC_DELIVER,
-                deliver -> deliver.shortString(consumerTag)
-                        .int64(deliveryTag)
-                        .octet(redelivered ? 1 : 0)
-                        .shortString(message.exchange())
-                        .shortString(message.routingKey()));
-        out.sendContent(message);
+        deliveries.write(consumerTag, deliveryTag, redelivered, message);
     }
 
     @Override
