@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import mqsh.cli.contract.TopicContract;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.Outcome;
+import mqsh.cli.testing.Streams;
 import org.junit.jupiter.api.Test;
 
 /** The contract suite as far as a protocol without acknowledgements goes. */
@@ -64,5 +66,19 @@ interface ServletContract extends TopicContract {
                 other().ok("receive", queue, "-t", "60s", "-o", "json").json();
         assertThat(message.at("/headers/tenant").asText()).isEqualTo("acme");
         assertThat(message.at("/properties/correlation_id").asText()).isEqualTo("c-1");
+    }
+
+    @Test
+    default void whatCannotBeWrittenIsSavedToAFile() {
+        String queue = newName();
+        other().ok("send", queue, "{{seq}}", "--template", "-n", "3", "--create");
+
+        Outcome failed = mqsh().withOutput(out -> Streams.failing("No space left on device"))
+                .run("receive", queue, "--all", "--at-most-once")
+                .assertFailed(70);
+
+        other().ok("replay", failed.err().replaceFirst("(?s).*mqsh replay (\\S+).*", "$1"));
+        assertThat(other().ok("receive", queue, "-n", "3", "-t", "60s").lines())
+                .containsExactlyInAnyOrderElementsOf(numbers(1, 3));
     }
 }

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import mqsh.cli.testing.ActiveMqServlets;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
+import mqsh.cli.testing.Outcome;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
 import org.junit.jupiter.api.AfterAll;
@@ -51,6 +52,32 @@ class ServletsTest {
         }
 
         @Test
+        void whatIsNotWantedStaysAsItWas() {
+            String queue = newName();
+            other().ok("send", queue, "x", "-n", "3", "-H", "tenant=acme");
+
+            mqsh().ok("receive", queue, "--at-most-once", "-t", "60s");
+
+            assertThat(other().ok("receive", queue, "--all", "-o", "json").jsonLines())
+                    .hasSize(2)
+                    .allSatisfy(message -> {
+                        assertThat(message.at("/headers/tenant").asText()).isEqualTo("acme");
+                        assertThat(message.at("/properties/delivery_mode").asInt())
+                                .isEqualTo(2);
+                    });
+        }
+
+        @Test
+        void aMessageThatWouldComeWithoutItsBodyIsNotTaken() {
+            String queue = newName();
+            other().ok("send", queue, "x", "--body-type", "bytes");
+
+            mqsh().run("receive", queue, "--at-most-once").assertFailed(6, "leave out the body");
+
+            assertThat(other().ok("receive", queue, "-t", "60s").lines()).containsExactly("x");
+        }
+
+        @Test
         void aSelectorPicksAndAWrongPathIsAnError() {
             String queue = newName();
             other().ok("send", queue, "1", "-H", "colour=red");
@@ -69,6 +96,25 @@ class ServletsTest {
         @Override
         public Cli mqsh() {
             return Cli.in(home).on("ajax+http://127.0.0.1:" + activeMq.httpPort() + "/amq");
+        }
+
+        @Test
+        void withoutJolokiaOnlyAllCanBeTaken() {
+            String queue = fill(newName(), 2);
+            Cli blind = mqsh().with("MQSH_API", activeMq.api() + "-typo");
+
+            blind.run("receive", queue, "--at-most-once").assertFailed(6, "every message", "--all");
+
+            Outcome all = blind.ok("receive", queue, "--at-most-once", "--all");
+            assertThat(all.lines()).containsExactlyInAnyOrder("1", "2");
+            assertThat(all.err()).contains("taken for its end");
+        }
+
+        @Test
+        void aReplayDoesNotMakeAPersistentMessageTransient() {
+            mqsh().withInput("{\"body\": \"x\", \"properties\": {\"delivery_mode\": 2}}")
+                    .run("replay", "-", newName())
+                    .assertFailed(7, "persistence");
         }
 
         @Test

@@ -3,19 +3,29 @@ package mqsh.cli.stomp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.jms.BytesMessage;
+import jakarta.jms.ConnectionFactory;
 import jakarta.jms.JMSConsumer;
 import jakarta.jms.JMSContext;
+import jakarta.jms.JMSException;
 import jakarta.jms.TextMessage;
 import java.nio.file.Path;
 import java.util.List;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
+import mqsh.cli.testing.Outcome;
 import org.apache.activemq.ActiveMQConnectionFactory;
+import org.apache.activemq.broker.BrokerService;
+import org.apache.activemq.broker.region.DestinationInterceptor;
+import org.apache.activemq.broker.region.Queue;
+import org.apache.activemq.broker.region.virtual.CompositeQueue;
+import org.apache.activemq.broker.region.virtual.VirtualDestination;
+import org.apache.activemq.broker.region.virtual.VirtualDestinationInterceptor;
 import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.command.ActiveMQTopic;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class ActiveMqStompTest implements StompContract {
+class ActiveMqStompTest implements StompContract, JmsStompContract {
     private final EmbeddedActiveMq activeMq = EmbeddedActiveMq.shared();
 
     @TempDir
@@ -23,27 +33,21 @@ class ActiveMqStompTest implements StompContract {
 
     @Override
     public Cli mqsh() {
+        return withoutJolokia().with("MQSH_API", activeMq.api());
+    }
+
+    private Cli withoutJolokia() {
         return Cli.in(home).on("stomp://127.0.0.1:" + activeMq.stompPort());
+    }
+
+    @Override
+    public ConnectionFactory factory() {
+        return new ActiveMQConnectionFactory(activeMq.openWireUrl());
     }
 
     @Override
     public String newQueue() {
         return newName();
-    }
-
-    /** The broker knows how many there are, which saves waiting for silence. */
-    @Override
-    public List<String> drain(String queue) {
-        try {
-            int waiting =
-                    activeMq.broker().getDestination(new ActiveMQQueue(queue)).browse().length;
-            return waiting == 0
-                    ? List.of()
-                    : mqsh().ok("receive", queue, "-n", "" + waiting, "-t", "60s")
-                            .lines();
-        } catch (Exception e) {
-            throw new AssertionError(e);
-        }
     }
 
     @Test
@@ -95,5 +99,92 @@ class ActiveMqStompTest implements StompContract {
         mqsh().run("receive", queue).assertFailed(6, "without a body", "activemq://");
 
         assertThat(openWire.ok("receive", queue, "-t", "60s").lines()).containsExactly("{\"n\":1}");
+    }
+
+    @Test
+    void aNameThatMeansManyQueuesIsRefused() {
+        String queue = produced(1);
+
+        mqsh().run("move", "P.*", "P.a").assertFailed(2, "not one queue");
+        mqsh().run("send", "a,b", "x").assertFailed(2, "not one queue");
+        mqsh().run("receive", "r.>", "--all").assertFailed(2, "not one queue");
+        mqsh().run("receive", "/a," + queue).assertFailed(2, "not one queue");
+        mqsh().run("subscribe", "topic://a," + queue, "-t", "300ms").assertFailed(3);
+
+        assertThat(consume(queue, 1)).hasSize(1);
+    }
+
+    @Test
+    void aPausedQueueIsNotTakenForAnEmptyOne() throws Exception {
+        String queue = produced(2);
+        ((Queue) activeMq.broker().getDestination(new ActiveMQQueue(queue))).pauseDispatch();
+
+        try (Cli.Running counted = mqsh().start("dump", queue, "--take");
+                Cli.Running browsed = withoutJolokia().start("dump", queue, "--take")) {
+            counted.finish().assertFailed(6, "may be paused");
+            browsed.finish().assertFailed(6, "may be paused");
+        }
+    }
+
+    @Test
+    void withoutJolokiaABrowseShowsWhereAQueueEnds() {
+        String queue = produced(300);
+
+        assertThat(withoutJolokia()
+                        .ok("dump", queue, "--take", "--selector", "n = 300")
+                        .lines())
+                .hasSize(1);
+        Outcome rest = withoutJolokia().ok("receive", queue, "--all");
+
+        assertThat(rest.lines()).isEqualTo(numbers(1, 299));
+        assertThat(rest.err()).doesNotContain("taken for its end");
+    }
+
+    @Test
+    void aQueueThatOnlyForwardsIsNoticedAtTheFirstMessage() {
+        CompositeQueue sieve = new CompositeQueue();
+        sieve.setName("sieve");
+        sieve.setForwardTo(List.of(new ActiveMQTopic("nobody")));
+        VirtualDestinationInterceptor virtual = new VirtualDestinationInterceptor();
+        virtual.setVirtualDestinations(new VirtualDestination[] {sieve});
+        try (EmbeddedActiveMq own = EmbeddedActiveMq.start(new EmbeddedActiveMq.Extension() {
+            @Override
+            public void broker(BrokerService broker) {
+                broker.setDestinationInterceptors(new DestinationInterceptor[] {virtual});
+            }
+        })) {
+            Cli mqsh = Cli.in(home).on("stomp://127.0.0.1:" + own.stompPort(), own.api());
+            mqsh.ok("send", "from", "x", "-n", "3");
+
+            mqsh.run("move", "from", "sieve").assertFailed(6, "did not get");
+
+            assertThat(mqsh.ok("receive", "from", "--all").lines()).hasSize(3);
+        }
+    }
+
+    @Test
+    void aScriptHearsItsOwnTemporaryQueue() {
+        String service = newName();
+        try (Cli.Running answering = mqsh().start("reply", service, "pong").awaitListening()) {
+            assertThat(mqsh().ok(
+                                    "expect",
+                                    "/temp-queue/a",
+                                    "-t",
+                                    "60s",
+                                    "--",
+                                    "mqsh",
+                                    "send",
+                                    service,
+                                    "ping",
+                                    "--reply-to",
+                                    "/temp-queue/a")
+                            .lines())
+                    .containsExactly("pong");
+        }
+    }
+
+    @Test
+    void anAnswerInASharedQueueIsFoundByTheRequestsMessageId() throws JMSException {
+        assertAnsweredInASharedQueue(jakarta.jms.Message::getJMSMessageID);
     }
 }

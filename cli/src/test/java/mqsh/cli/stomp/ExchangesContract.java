@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import mqsh.cli.contract.AmqpBrokerUnderTest;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.Outcome;
 import mqsh.testing.Clients;
 import org.junit.jupiter.api.Test;
 
@@ -65,14 +66,17 @@ interface ExchangesContract extends StompContract {
     }
 
     @Test
-    default void aFilterTakesOnlyItsMatchAndKeepsOffQuorumQueues() {
+    default void aFilterTakesOnlyItsMatch() {
         String classic = queueOf(3);
         assertThat(mqsh().ok("receive", classic, "--where", ".json == 2").lines())
                 .containsExactly("2");
         assertThat(drain(classic)).containsExactly("1", "3");
 
-        String quorum = fill(amqp().queueWith("x-queue-type=quorum"), 1);
-        mqsh().run("receive", quorum, "--where", ".json == 2").assertFailed(6, "failed delivery");
+        String quorum = fill(amqp().queueWith("x-queue-type=quorum", "x-delivery-limit=2"), 1);
+        for (int run = 0; run < 3; run++) {
+            mqsh().run("receive", quorum, "--where", ".json == 2", "-t", "100ms")
+                    .assertFailed(3);
+        }
         mqsh().run("receive", quorum, "--selector", "a = 1").assertFailed(7, "--where");
         assertThat(mqsh().ok("receive", quorum).lines()).containsExactly("1");
     }
@@ -99,5 +103,63 @@ interface ExchangesContract extends StompContract {
                         .assertFailed(6, "refused")
                         .err())
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    default void aLongMoveKeepsTheOrderOfEitherKindOfQueue() {
+        String quorum = amqp().queueWith("x-queue-type=quorum");
+        String last = newQueue();
+
+        mqsh().ok("move", queueOf(3000), quorum);
+        assertThat(mqsh().ok("move", quorum, last).err()).doesNotContain("taken for its end");
+
+        assertThat(drainMarked(last)).isEqualTo(numbers(1, 3000));
+    }
+
+    @Test
+    default void aMoveThatWouldLoseMessagesIsRefused() {
+        String from = queueOf(3);
+        String small = fill(amqp().queueWith("x-max-length=2"), 2);
+
+        mqsh().run("move", from, small).assertFailed(6, "drops its oldest");
+        mqsh().run("move", from, amqp().queueWith("x-message-ttl=0")).assertFailed(6, "TTL of 0");
+        mqsh().run("move", from, "/temp-queue/x").assertFailed(6, "is temporary");
+        mqsh().run("move", from, "/reply-queue/x").assertFailed(6, "is temporary");
+        mqsh().run("move", from, "/amq/queue/" + from).assertFailed(6, "both the source and the destination");
+
+        assertThat(drainMarked(from)).isEqualTo(numbers(1, 3));
+        assertThat(drain(small)).isEqualTo(numbers(1, 2));
+    }
+
+    @Test
+    default void noneIsAPassOnlyWithoutAnotherConsumer() {
+        String queue = newQueue();
+        mqsh().ok("expect", queue, "--none", "-t", "100ms");
+
+        Outcome beside = amqp().client(channel -> {
+            channel.basicConsume(queue, (tag, delivery) -> {}, tag -> {});
+            return mqsh().run("expect", queue, "--none", "-t", "100ms");
+        });
+
+        beside.assertFailed(6, "other consumer");
+    }
+
+    @Test
+    default void aSessionOutlivesASubscriptionToABusyTopic() {
+        String topic = newName();
+        try (Cli.Running script = mqsh().withInput(("subscribe topic://" + topic + " -n 5\n").repeat(5))
+                .start("run", "-")) {
+            amqp().client(channel -> {
+                while (!script.hasEnded()) {
+                    for (int i = 0; i < 100; i++) {
+                        channel.basicPublish("amq.topic", topic, null, new byte[1]);
+                    }
+                    channel.exchangeDeclarePassive("amq.topic");
+                }
+                return topic;
+            });
+
+            assertThat(script.finish().assertOk().err()).doesNotContain("lost");
+        }
     }
 }

@@ -50,6 +50,12 @@ class GreetingApplication implements WebSocketMessageBrokerConfigurer {
         return "News: " + text;
     }
 
+    @MessageMapping("/boom")
+    @SendToUser(destinations = "/queue/errors", broadcast = false)
+    String boom(String text) {
+        return "cannot " + text;
+    }
+
     @MessageMapping("/whoami")
     @SendToUser("/queue/me")
     String whoAmI(StompHeaderAccessor headers) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import mqsh.cli.contract.AmqpBrokerUnderTest;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnRabbitMq;
+import mqsh.cli.testing.Outcome;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
 import mqsh.server.TlsFiles;
@@ -13,6 +14,10 @@ import org.junit.jupiter.api.Test;
 class RabbitMqStompIT extends OnRabbitMq implements ExchangesContract {
     @Override
     public Cli mqsh() {
+        return blind().with("MQSH_API", api.url());
+    }
+
+    private Cli blind() {
         return Cli.in(home).on("stomp://guest:guest@127.0.0.1:" + rabbit.stompPort() + "/" + vhost);
     }
 
@@ -73,7 +78,7 @@ class RabbitMqStompIT extends OnRabbitMq implements ExchangesContract {
                         .asBoolean(true))
                 .isFalse();
         String queue = queueOf(1);
-        mqsh().run("move", queue, "-e", "amq.direct", "-k", "nobody").assertFailed(6, "could be lost");
+        mqsh().run("move", queue, "-e", "amq.direct", "-k", "nobody").assertFailed(6, "cannot see which queues");
         assertThat(drain(queue)).containsExactly("1");
     }
 
@@ -81,5 +86,33 @@ class RabbitMqStompIT extends OnRabbitMq implements ExchangesContract {
     void aFullQueueNeverGivesExitZero() {
         String full = amqp().queueWith("x-max-length=0", "x-overflow=reject-publish");
         mqsh().run("send", full, "x").assertFailed(8);
+    }
+
+    @Test
+    void withoutTheApiWhatCannotBeKnownIsRefused() {
+        String from = queueOf(3);
+        String quorum = fill(amqp().queueWith("x-queue-type=quorum"), 2);
+
+        blind().run("move", from, newQueue()).assertFailed(6, "--api", "--force");
+        blind().run("receive", quorum, "--where", ".json == 2").assertFailed(6, "--api");
+        blind().run("receive", newName()).assertFailed(4, "no queue");
+
+        assertThat(blind().ok("receive", from, "--where", ".json == 2").lines()).containsExactly("2");
+        assertThat(blind().ok("receive", from, "--all").lines()).containsExactly("1", "3");
+        Outcome all = blind().ok("receive", quorum, "--all");
+        assertThat(all.lines()).isEqualTo(numbers(1, 2));
+        assertThat(all.err()).doesNotContain("taken for its end");
+    }
+
+    @Test
+    void aPolicysLengthLimitCountsForAQueueThatIsYetToBeCreated() {
+        String to = newName();
+        policy("policies", to, "{\"max-length\": 2}");
+        String from = queueOf(5);
+
+        mqsh().run("move", from, to, "--create").assertFailed(6, "drops its oldest", "Moved 2");
+
+        assertThat(drain(to)).isEqualTo(numbers(1, 2));
+        assertThat(drain(from)).isEqualTo(numbers(3, 5));
     }
 }

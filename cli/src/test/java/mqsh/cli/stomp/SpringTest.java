@@ -117,4 +117,30 @@ class SpringTest implements TopicContract {
         mqsh().run("dump", "/queue/x", "--take").assertFailed(7, "subscribe");
         mqsh().run("move", "/queue/x", "/queue/y").assertFailed(7);
     }
+
+    @Test
+    void bytesThatAreNoTextArriveAsTheyWere() {
+        byte[] body = {(byte) 0xFF, 0, 0};
+        try (Cli.Running subscriber = mqsh().start("subscribe", "/topic/bytes", "-n", "1", "-o", "raw")
+                .awaitListening()) {
+            mqsh().withInput(body)
+                    .run("send", "/topic/bytes", "--content-type", "image/png")
+                    .assertFailed(7, "application/octet-stream");
+            mqsh().withInput(body).ok("send", "/topic/bytes");
+
+            assertThat(subscriber.finish().assertOk().bytes()).isEqualTo(body);
+        }
+    }
+
+    @Test
+    void anExpectationAndAScriptHearWhatIsSentToTheirOwnSession() {
+        mqsh().run("expect", "/user/queue/errors", "--none", "-t", "60s", "--", "mqsh", "send", "/app/boom", "x")
+                .assertFailed(1, "one arrived");
+
+        assertThat(mqsh().withInput("""
+        subscribe /user/queue/errors --background
+        send /app/boom first
+        expect /user/queue/errors --where '.body == "cannot last"' -t 60s -- mqsh send /app/boom last
+        """).ok("run", "-").out()).contains("cannot first");
+    }
 }

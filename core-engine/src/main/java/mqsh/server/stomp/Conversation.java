@@ -11,10 +11,16 @@ import mqsh.broker.ReplyCode;
 import mqsh.broker.Session;
 import mqsh.broker.SessionListener;
 import mqsh.broker.Settlement;
+import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
+import mqsh.model.QueueDefinition;
+import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueCounts;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
+import mqsh.stomp.Paths;
+import mqsh.stomp.QueueReport;
 
 /** The frames of a client that has logged in, their transactions and their receipts. */
 final class Conversation {
@@ -52,7 +58,13 @@ final class Conversation {
                 return;
             }
             case SUBSCRIBE -> {
-                receipt(frame, "message-count", String.valueOf(subscriptions.subscribe(frame)));
+                String path = frame.required(Frame.DESTINATION);
+                if (path.startsWith(QueueReport.PREFIX)) {
+                    String queue = Paths.unescape(path.substring(QueueReport.PREFIX.length()));
+                    receipt(frame, QueueReport.HEADER, report(queue).header());
+                } else {
+                    receipt(frame, "message-count", String.valueOf(subscriptions.subscribe(frame)));
+                }
                 return;
             }
             case UNSUBSCRIBE -> subscriptions.unsubscribe(frame);
@@ -93,6 +105,19 @@ final class Conversation {
 
     void whenDurable(Runnable action) {
         session.whenDurable(action);
+    }
+
+    private QueueReport report(String name) {
+        boolean exists = client.vhost().queues().find(name) != null;
+        MessageQueue queue = exists ? client.declarations().inspectQueue(name) : null;
+        QueueDefinition definition =
+                queue == null ? QueueHeaders.shared(name, Frame.of(Command.SEND)) : queue.definition();
+        FieldTable policy = client.vhost().policies().effectiveDefinition(definition);
+        if (queue == null) {
+            return new QueueReport(false, definition, policy, 0, 0, 0);
+        }
+        QueueCounts counts = queue.counts();
+        return new QueueReport(true, definition, policy, counts.ready(), counts.readyBytes(), counts.consumers());
     }
 
     private void send(Frame frame) {

@@ -49,6 +49,15 @@ public record Beans(HttpEndpoint http, String broker) {
                 .filter(queue -> queue.name().equals(name));
     }
 
+    /** The first few hundred messages, each with its {@code JMSMessageID} and, if it is a TextMessage, its {@code Text}. */
+    public List<JsonNode> browse(String queue, @Nullable String selector) {
+        ObjectNode request = Json.object().put("type", "exec").put("mbean", queueBean(queue));
+        request.put("operation", "browse(java.lang.String)")
+                .putArray("arguments")
+                .add(selector);
+        return ask(request, null).valueStream().toList();
+    }
+
     /** How many of the queue's messages are still in the store alone, where no selector or browser sees them. */
     public long notPagedIn(String queue) {
         return ask(

@@ -58,14 +58,21 @@ public final class Jolokia {
 
     /** Of the broker that has an open connection with this client id, which STOMP tells as its {@code session}. */
     public Beans ofConnection(String host, String clientId) {
-        return remembered(clientId, host, http -> {
-            ObjectNode search = Json.object()
-                    .put("type", "search")
-                    .put("mbean", BROKERS + "*,connectionName=" + Beans.namePart(clientId) + ",*");
-            Matcher name = Pattern.compile("brokerName=([^,]+)")
-                    .matcher(new Beans(http, "").ask(search, patience()).path(0).asText());
-            return name.find() ? Optional.of(new Beans(http, BROKERS + name.group(1))) : Optional.empty();
-        });
+        return remembered(clientId, host, http -> search(http, "connectionName=" + Beans.namePart(clientId) + ",*"));
+    }
+
+    /** Of the broker that has this queue, for a client that has no connection of its own. Empty if none has it. */
+    public Optional<Beans> ofQueue(String host, String queue) {
+        return search(
+                new HttpEndpoint(address(host), target, environment, new HostOrder()),
+                "destinationType=Queue,destinationName=" + Beans.namePart(queue));
+    }
+
+    private Optional<Beans> search(HttpEndpoint http, String pattern) {
+        ObjectNode search = Json.object().put("type", "search").put("mbean", BROKERS + "*," + pattern);
+        Matcher name = Pattern.compile("brokerName=([^,]+)")
+                .matcher(new Beans(http, "").ask(search, patience()).path(0).asText());
+        return name.find() ? Optional.of(new Beans(http, BROKERS + name.group(1))) : Optional.empty();
     }
 
     private synchronized Beans remembered(String key, String host, Function<HttpEndpoint, Optional<Beans>> lookUp) {

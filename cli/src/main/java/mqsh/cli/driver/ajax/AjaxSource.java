@@ -1,6 +1,5 @@
 package mqsh.cli.driver.ajax;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
@@ -9,12 +8,12 @@ import java.util.UUID;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.Words;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
@@ -33,10 +32,10 @@ final class AjaxSource extends PollingSource {
     private @Nullable CompletableFuture<WebResponse> newest;
     private Deadline renewal = Deadline.after(Duration.ZERO);
 
-    AjaxSource(Servlet servlet, String destination, ReadRequest request) {
-        super(servlet, destination, request);
+    AjaxSource(Servlet servlet, ReadRequest request, @Nullable String selector, Leftovers leftovers) {
+        super(servlet, request, selector, leftovers);
         command("listen", selector);
-        if (selector != null) {
+        if (request.options().has(DriverOption.SELECTOR)) {
             request.notices().accept("if the selector is faulty, the servlet says nothing and no message arrives");
         }
     }
@@ -53,6 +52,11 @@ final class AjaxSource extends PollingSource {
         takeAnswer(wait);
     }
 
+    @Override
+    void requireAnswer() {
+        servlet.roundTrip();
+    }
+
     /** ActiveMQ empties a queue into a buffer that an unlisten would throw away, so it is first told to match nothing. */
     @Override
     void unsubscribe() {
@@ -67,36 +71,6 @@ final class AjaxSource extends PollingSource {
             takeAnswer(POLL);
         }
         while (takeAnswer(Duration.ZERO)) {}
-    }
-
-    @Override
-    public void close() {
-        try {
-            stop();
-        } finally {
-            if (request.from().holdsMessages() && !arrived.isEmpty()) {
-                putBack();
-            }
-        }
-    }
-
-    private void putBack() {
-        int surplus = arrived.size();
-        try {
-            for (; !arrived.isEmpty(); arrived.remove()) {
-                String body = new String(arrived.element().body(), UTF_8);
-                if (!AjaxReplies.namesMessage(
-                        post(Map.of("destination", destination, "type", "send", "message", body), null))) {
-                    throw Failure.refused(servlet.name() + " did not take a message back");
-                }
-            }
-        } catch (Failure failure) {
-            throw failure.and(
-                    Words.messages(arrived.size()) + " that the servlet took beyond those wanted may be lost");
-        }
-        request.notices()
-                .accept("the servlet took " + Words.messages(surplus) + " more than wanted from " + request.from()
-                        + ". Their bodies were sent to it again, without properties or persistence");
     }
 
     private CompletableFuture<WebResponse> startPoll(Duration wait) {

@@ -8,6 +8,7 @@ import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.http.WebResponse;
+import mqsh.cli.driver.safety.Arrival;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldType;
@@ -43,9 +44,18 @@ final class FormPublisher implements Publisher {
         this.losses = new Losses(servlet.name(), request);
     }
 
+    /** ActiveMQ's queues block or refuse when they are full. The embedded broker's may drop older messages. */
+    @Override
+    public void expect(Destination to, long messages) {
+        if (servlet.isMqsh() && to.holdsMessages()) {
+            Arrival.unknown("Ajax does not show its limits, as amqp:// does").require(to, request);
+        }
+    }
+
     @Override
     public void publish(Destination to, Message message) {
         try {
+            expect(to, 1);
             Map<String, String> form = form(to, message);
             WebResponse answer = servlet.answer(servlet.post(form, null, request.confirmTimeout()), ExitCode.IN_DOUBT);
             if (!(rest ? answer.header("messageID").isPresent() : AjaxReplies.namesMessage(answer))) {
@@ -88,6 +98,9 @@ final class FormPublisher implements Publisher {
         } else {
             form.put("type", "send");
             form.put("message", body);
+            if (properties.persistent() && !servlet.isMqsh()) {
+                losses.loseIfResent("the persistence of a message", "ActiveMQ's Ajax servlet keeps none on disk");
+            }
         }
         for (Property property : Property.ALL) {
             String field = FIELDS.getOrDefault(property, rest ? REST_FIELDS.get(property) : null);

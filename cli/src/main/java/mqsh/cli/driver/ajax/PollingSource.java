@@ -4,20 +4,21 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.http.WebResponse;
-import mqsh.cli.support.Deadline;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
 /** Messages that have left the broker already. Stopping hands out all of them, since none can go back as it was. */
 abstract class PollingSource implements Source {
-    /** The servlets do not say how many messages wait, so a queue counts as empty when it has been silent this long. */
-    private static final Duration QUIET = Duration.ofSeconds(1);
 
     final Servlet servlet;
     final String destination;
@@ -26,16 +27,20 @@ abstract class PollingSource implements Source {
     final ArrayDeque<Message> arrived = new ArrayDeque<>();
     long delivered;
 
-    private Deadline quiet = Deadline.after(QUIET);
-    private boolean polled;
+    private final Leftovers leftovers;
+
+    /** What was handed out from a queue, and is not yet safe. */
+    private final Map<Long, Message> unsettled = new LinkedHashMap<>();
+
     private boolean stopped;
     private boolean warnedOfCharset;
 
-    PollingSource(Servlet servlet, String destination, ReadRequest request) {
+    PollingSource(Servlet servlet, ReadRequest request, @Nullable String selector, Leftovers leftovers) {
         this.servlet = servlet;
-        this.destination = destination;
+        this.destination = ServletBroker.address(request.from());
         this.request = request;
-        this.selector = request.options().value(DriverOption.SELECTOR).orElse(null);
+        this.selector = selector;
+        this.leftovers = leftovers;
     }
 
     /** Adds to {@link #arrived} what comes within the time. */
@@ -44,24 +49,23 @@ abstract class PollingSource implements Source {
     /** Ends the subscription, and adds what the server had taken by then. */
     abstract void unsubscribe();
 
+    /** Fails if the broker behind the servlet does not answer. */
+    abstract void requireAnswer();
+
     @Override
     public final @Nullable Delivery next(Duration wait) {
-        if (!polled) {
-            polled = true;
-            quiet = Deadline.after(QUIET);
-        }
+
         if (arrived.isEmpty() && !stopped) {
             poll(wait);
-            if (arrived.isEmpty() && request.span() == ReadRequest.Span.BACKLOG && quiet.passed()) {
-                stop();
-            }
         }
         Message message = arrived.poll();
         if (message == null) {
             return null;
         }
-        quiet = Deadline.after(QUIET);
         boolean queue = request.from().holdsMessages();
+        if (queue) {
+            unsettled.put(delivered + 1, message);
+        }
         return new Delivery(
                 queue ? request.from().name() : null,
                 message,
@@ -82,6 +86,38 @@ abstract class PollingSource implements Source {
             unsubscribe();
         }
         return true;
+    }
+
+    @Override
+    public final void acknowledge(Delivery delivery) {
+        unsettled.remove(delivery.tag());
+    }
+
+    /** Neither servlet counts. */
+    @Override
+    public final OptionalLong waiting() {
+        requireAnswer();
+        return OptionalLong.empty();
+    }
+
+    @Override
+    public final long confirmedRemovals() {
+        return delivered;
+    }
+
+    @Override
+    public final void close() {
+        try {
+            stop();
+        } finally {
+            List<Message> left = new ArrayList<>(unsettled.values());
+            left.addAll(arrived);
+            unsettled.clear();
+            arrived.clear();
+            if (request.from().holdsMessages() && !left.isEmpty()) {
+                leftovers.save(left);
+            }
+        }
     }
 
     final void add(byte[] body, MessageProperties properties, WebResponse answer) {

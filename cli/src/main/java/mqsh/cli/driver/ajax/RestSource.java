@@ -12,6 +12,7 @@ import mqsh.cli.support.Failure;
 import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One GET for each message. It never lets the servlet wait, because a message that arrives as the wait ends is dropped.
@@ -21,8 +22,8 @@ final class RestSource extends PollingSource {
     /** The servlet looks for a message for 10 ms, and only then starts to wait. */
     private static final Duration GLANCE = Duration.ofMillis(10);
 
-    RestSource(Servlet servlet, String destination, ReadRequest request) {
-        super(servlet, destination, request);
+    RestSource(Servlet servlet, ReadRequest request, @Nullable String selector, Leftovers leftovers) {
+        super(servlet, request, selector, leftovers);
         // The first request makes the subscription.
         get(request.from().holdsMessages());
     }
@@ -42,10 +43,9 @@ final class RestSource extends PollingSource {
         }
     }
 
+    /** Each request on a queue has subscribed anew, through the broker. */
     @Override
-    public void close() {
-        stop();
-    }
+    void requireAnswer() {}
 
     private void get(boolean last) {
         // Only for JSON does the container answer in UTF-8. The body is left as it is.

@@ -87,6 +87,20 @@ final class Servlet {
         return send("POST", Map.of(), selector, WebClients.form(form), ResponseTimeout.atMost(timeout));
     }
 
+    /** For Ajax. A poll expires without the broker, but to leave a topic that always exists, ActiveMQ first subscribes to it. */
+    void roundTrip() {
+        Map<String, String> form = Map.of(
+                "clientId",
+                "mqsh-check",
+                "destination",
+                "topic://ActiveMQ.Advisory.Connection",
+                "type",
+                "unlisten",
+                "message",
+                "check");
+        answer(post(form, null, patience()), ExitCode.UNREACHABLE);
+    }
+
     CompletableFuture<WebResponse> options() {
         return send("OPTIONS", Map.of(), null, null, ResponseTimeout.atMost(patience()));
     }

@@ -1,7 +1,5 @@
 package mqsh.cli.driver.ajax;
 
-import java.time.Duration;
-import java.util.Map;
 import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
@@ -13,6 +11,7 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.safety.Arrival;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -47,27 +46,42 @@ final class ServletBroker implements Broker, Publishing, Reading {
     /** Every GET of the REST servlet takes a message, so that one is only asked for its methods. */
     @Override
     public String identify() {
-        sending.answer(
-                rest ? sending.options() : sending.get(Map.of("timeout", "1"), null, Duration.ZERO),
-                ExitCode.UNREACHABLE);
+        if (rest) {
+            sending.answer(sending.options(), ExitCode.UNREACHABLE);
+        } else {
+            sending.roundTrip();
+        }
         return sending.isMqsh() ? "mqsh" : "";
     }
 
     @Override
     public Publisher publisher(PublishRequest request, Publisher.Listener listener) {
+        if (Arrival.matters(request)) {
+            identify();
+        }
         return new FormPublisher(sending, rest, request, listener);
     }
 
     @Override
     public Source read(ReadRequest request) {
-        String destination = address(request.from());
+        address(request.from());
         if (request.from().holdsMessages() && !request.options().has(DriverOption.AT_MOST_ONCE)) {
             throw Failure.refused(name() + " has no acknowledgement: a message leaves " + request.from()
                     + " before mqsh has it, and is lost if anything fails on the way. Use activemq:// or stomp://,"
                     + " or add --at-most-once");
         }
+        String selector = request.from().holdsMessages() && !isMqsh()
+                ? new QueuePreview(target, environment, request, rest).selector()
+                : request.options().value(DriverOption.SELECTOR).orElse(null);
         Servlet session = new Servlet(target, environment);
-        return rest ? new RestSource(session, destination, request) : new AjaxSource(session, destination, request);
+        Leftovers leftovers = new Leftovers(environment, request);
+        return rest
+                ? new RestSource(session, request, selector, leftovers)
+                : new AjaxSource(session, request, selector, leftovers);
+    }
+
+    private boolean isMqsh() {
+        return !rest && !identify().isEmpty();
     }
 
     static String address(Destination destination) {

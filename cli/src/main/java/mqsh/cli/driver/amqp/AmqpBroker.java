@@ -117,9 +117,9 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     }
 
     ManagementApi api() {
-        ApiLocator locator = new ApiLocator(endpoint.get());
-        ManagementApi api = locator.api(hosts);
-        if (locator.isDoubtful()) {
+        AmqpEndpoint current = endpoint.get();
+        ManagementApi api = current.api().api(hosts);
+        if (current.apiIsDoubtful()) {
             String cluster = links.borrow(link -> link.serverProperty("cluster_name"));
             if (!api.briefly().get("overview").path("cluster_name").asText().equals(cluster)) {
                 throw new Failure(

@@ -10,6 +10,7 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.TlsFiles;
+import mqsh.cli.driver.rabbitmq.ApiLocator;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
@@ -122,5 +123,15 @@ record AmqpEndpoint(Target target, Environment environment, String vhost, int he
             throw Failure.usage("the URL's " + name + " must be a whole number, not '" + value + "'");
         }
         return value == null ? absent : Long.parseLong(value);
+    }
+
+    ApiLocator api() {
+        return new ApiLocator(target, environment, secure(), vhost, user(), password());
+    }
+
+    /** Whether the API's address is a guess that another broker on the same host may well answer to. */
+    boolean apiIsDoubtful() {
+        return target.api() == null
+                && target.url().hosts().stream().anyMatch(host -> port(host) != (secure() ? 5671 : 5672));
     }
 }

@@ -1,6 +1,5 @@
 package mqsh.cli.driver.amqp;
 
-import java.util.HashSet;
 import java.util.Set;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Destination;
@@ -71,16 +70,9 @@ record ReadPlan(Way way, int prefetch) {
     }
 
     private static Set<SourceFacts.Hazard> hazards(ReadRequest request, Inspector.QueueFacts queue) {
-        Set<SourceFacts.Hazard> hazards = new HashSet<>();
+        Set<SourceFacts.Hazard> hazards = queue.putBackHazards();
         if (queue.definition().autoDelete() && request.span() == ReadRequest.Span.LISTEN) {
             hazards.add(SourceFacts.Hazard.DELETED_ON_LEAVING);
-        }
-        if (queue.definition().isQuorum() && queue.dropsHead()) {
-            hazards.add(SourceFacts.Hazard.DROPS_ON_PUT_BACK);
-        }
-        if (queue.may(settings -> settings.delayedRetry() == QueueSettings.DelayedRetry.ALL
-                || settings.delayedRetry() == QueueSettings.DelayedRetry.RETURNED)) {
-            hazards.add(SourceFacts.Hazard.DELAYS_PUT_BACK);
         }
         return hazards;
     }

@@ -1,26 +1,24 @@
 package mqsh.cli.driver.amqp;
 
-import static mqsh.cli.driver.management.ManagementApi.path;
-
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.QueueRoom;
 import mqsh.cli.driver.safety.Arrival;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
-import mqsh.model.QueueSettings;
 import mqsh.model.RabbitMqVersion;
 import mqsh.routing.Router;
 import org.jspecify.annotations.Nullable;
@@ -32,17 +30,10 @@ final class ResendGuard {
     private final Runnable flush;
     private final Inspector inspector;
     private final Map<String, Optional<Inspector.QueueFacts>> queues = new HashMap<>();
-    private final Map<String, Room> rooms = new HashMap<>();
-    private final Set<String> keeping = new HashSet<>();
+    private final Map<String, Optional<QueueRoom>> rooms = new HashMap<>();
     private final Set<String> said = new HashSet<>();
     private @Nullable Router router;
     private boolean surveyed;
-
-    /** What a drop-head queue can still take. */
-    private static final class Room {
-        long messages;
-        long bytes;
-    }
 
     /** @param flush waits until all that was sent has arrived */
     ResendGuard(AmqpBroker broker, PublishRequest request, Runnable flush) {
@@ -56,9 +47,7 @@ final class ResendGuard {
     void expect(Route route, long messages) {
         requireNoAlarm();
         if (route.isQueue() && !request.force()) {
-            requireKeeping(route.key());
-            makeRoom(route.key(), messages, 0);
-            requireNotFull(route.key(), messages);
+            room(route.key()).ifPresent(room -> room.expect(messages));
         }
     }
 
@@ -66,12 +55,7 @@ final class ResendGuard {
         Message safe = message.properties().has(Property.HEADERS) ? withoutHazards(route, message) : message;
         if (!request.force()) {
             for (String queue : queuesToCheck(route, safe)) {
-                requireKeeping(queue);
-                Room room = makeRoom(queue, 1, safe.body().length);
-                if (room != null) {
-                    room.messages--;
-                    room.bytes -= safe.body().length;
-                }
+                room(queue).ifPresent(room -> room.take(safe.body().length));
             }
         }
         return safe;
@@ -119,34 +103,29 @@ final class ResendGuard {
                                 .orElse(true));
     }
 
-    private void requireKeeping(String queue) {
-        if (!keeping.contains(queue)) {
+    /** Fails for a queue that is not known to keep messages. One that the API does not know returns them, and has no room. */
+    private Optional<QueueRoom> room(String queue) {
+        return rooms.computeIfAbsent(queue, unused -> {
             Optional<Inspector.QueueFacts> facts = facts(queue);
-            // A queue that the API does not know returns the message.
-            Arrival arrival = facts.map(ResendGuard::arrival)
-                    .orElse(inspector.isBlind() ? Arrival.unknown(inspector.obstacle()) : Arrival.KEPT);
-            arrival.require(new Destination.Queue(queue), request);
-            keeping.add(queue);
-        }
+            facts.map(QueueRoom::arrival)
+                    .orElse(inspector.isBlind() ? Arrival.unknown(inspector.obstacle()) : Arrival.KEPT)
+                    .require(new Destination.Queue(queue), request);
+            return facts.map(known -> new QueueRoom(known, broker.name(), level(queue), flush));
+        });
     }
 
-    private static Arrival arrival(Inspector.QueueFacts queue) {
-        return queue.may(settings -> settings.messageTtlMillis() == 0 && settings.deadLetterExchange() == null)
-                ? Arrival.drops("has a message TTL of 0, so it drops whatever no consumer takes at once")
-                : Arrival.KEPT;
-    }
+    private QueueRoom.Level level(String queue) {
+        return new QueueRoom.Level() {
+            @Override
+            public long ready() {
+                return broker.requireQueue(queue).getMessageCount();
+            }
 
-    /** A rejection loses nothing, but may cost the message a delivery attempt in its source. */
-    private void requireNotFull(String queue, long messages) {
-        long limit = facts(queue)
-                .map(facts -> facts.lowest(QueueSettings::maxLength))
-                .orElse(QueueSettings.UNLIMITED);
-        if (messages > 0
-                && limit != QueueSettings.UNLIMITED
-                && broker.requireQueue(queue).getMessageCount() >= limit) {
-            throw Failure.refused("queue '" + queue + "' on " + broker.name() + " is full, at its limit of "
-                    + Words.messages(limit) + ", and set to reject-publish. Make room, or raise the limit");
-        }
+            @Override
+            public OptionalLong readyBytes(long ready) {
+                return inspector.readyBytes(queue, ready);
+            }
+        };
     }
 
     private List<String> queuesToCheck(Route route, Message message) {
@@ -157,7 +136,8 @@ final class ResendGuard {
             List<Inspector.QueueFacts> all = inspector.queues().orElse(List.of());
             all.forEach(queue -> queues.put(queue.definition().name(), Optional.of(queue)));
             boolean anyDrops = all.stream()
-                    .anyMatch(queue -> queue.dropsHead() || !arrival(queue).equals(Arrival.KEPT));
+                    .anyMatch(queue ->
+                            queue.dropsHead() || !QueueRoom.arrival(queue).equals(Arrival.KEPT));
             router = anyDrops ? inspector.router().orElse(null) : null;
             if (inspector.isBlind()) {
                 Arrival.unknown(inspector.obstacle()).require(new Destination.Exchange(route.exchange(), ""), request);
@@ -167,41 +147,6 @@ final class ResendGuard {
         return router == null
                 ? List.of()
                 : router.route(Envelope.of(message.withAddress(route.exchange(), route.key())));
-    }
-
-    /** Null for a queue that drops nothing. */
-    private @Nullable Room makeRoom(String queue, long messages, long bytes) {
-        Inspector.QueueFacts facts = facts(queue).orElse(null);
-        if (facts == null || !facts.dropsHead()) {
-            return null;
-        }
-        Room room = rooms.computeIfAbsent(queue, unused -> new Room());
-        if (room.messages < messages || room.bytes < bytes) {
-            flush.run();
-            long ready = broker.requireQueue(queue).getMessageCount();
-            room.messages = Math.max(0, facts.lowest(QueueSettings::maxLength) - ready);
-            room.bytes = freeBytes(queue, facts.lowest(QueueSettings::maxLengthBytes), ready);
-        }
-        if (room.messages < messages || room.bytes < bytes) {
-            String lack = room.messages < messages
-                    ? "has room for " + Words.messages(room.messages) + ", not " + messages
-                    : "may be at its limit of bytes";
-            throw Failure.refused("queue '" + queue + "' on " + broker.name() + " " + lack
-                    + ", and drops its oldest messages when full. Make room, send fewer with --count, or add --force");
-        }
-        return room;
-    }
-
-    /** Only the statistics count bytes, and they are believed only when their count of messages is current. */
-    private long freeBytes(String queue, long limit, long ready) {
-        if (limit == QueueSettings.UNLIMITED || ready == 0) {
-            return limit;
-        }
-        return inspector
-                .ask(api -> api.get(path("queues", api.vhost(), queue)))
-                .filter(row -> row.path("messages_ready").asLong() == ready && row.has("message_bytes_ready"))
-                .map(row -> limit - row.path("message_bytes_ready").asLong())
-                .orElse(0L);
     }
 
     private Optional<Inspector.QueueFacts> facts(String queue) {

@@ -14,6 +14,7 @@ import jakarta.jms.Topic;
 import java.util.Enumeration;
 import java.util.Map;
 import java.util.TreeMap;
+import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.support.ExitCode;

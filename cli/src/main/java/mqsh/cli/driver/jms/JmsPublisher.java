@@ -9,6 +9,7 @@ import jakarta.jms.Session;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;

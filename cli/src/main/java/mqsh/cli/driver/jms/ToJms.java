@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;

@@ -3,8 +3,11 @@ package mqsh.cli.driver.rabbitmq;
 import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -12,6 +15,7 @@ import java.util.function.ToLongFunction;
 import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
@@ -46,6 +50,19 @@ public final class Inspector {
         /** The least that a limit may be. */
         public long lowest(ToLongFunction<QueueSettings> limit) {
             return candidates.stream().mapToLong(limit).min().orElseThrow();
+        }
+
+        /** What putting messages back may do to it. */
+        public Set<SourceFacts.Hazard> putBackHazards() {
+            Set<SourceFacts.Hazard> hazards = new HashSet<>();
+            if (definition.isQuorum() && dropsHead()) {
+                hazards.add(SourceFacts.Hazard.DROPS_ON_PUT_BACK);
+            }
+            if (may(settings -> settings.delayedRetry() == QueueSettings.DelayedRetry.ALL
+                    || settings.delayedRetry() == QueueSettings.DelayedRetry.RETURNED)) {
+                hazards.add(SourceFacts.Hazard.DELAYS_PUT_BACK);
+            }
+            return hazards;
         }
 
         public boolean dropsHead() {
@@ -116,6 +133,15 @@ public final class Inspector {
             return ask(api -> api.get(path("queues", api.vhost(), queue) + ManagementApi.LIVE_TOTALS));
         }
         return ask(api -> listedTotals.of(api, queue)).flatMap(Function.identity());
+    }
+
+    /** Only the statistics count bytes, and they are believed only when their count of messages is current. */
+    public OptionalLong readyBytes(String queue, long ready) {
+        return ask(api -> api.get(path("queues", api.vhost(), queue)))
+                .filter(row -> row.path("messages_ready").asLong() == ready && row.has("message_bytes_ready"))
+                .stream()
+                .mapToLong(row -> row.path("message_bytes_ready").asLong())
+                .findFirst();
     }
 
     public Optional<ExchangeDefinition> exchange(String name) {

@@ -1,110 +1,109 @@
 package mqsh.cli.driver.stomp;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import mqsh.cli.driver.ReadRequest;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
-import mqsh.stomp.Paths;
 import mqsh.stomp.Version;
 
-/**
- * The ACK frames of one subscription. Each makes room for another message, so where the server allows it the last of
- * them wait until the subscription has ended: taking N then touches no others.
- */
+/** What has become of the messages that a reader was handed, and how much of that the server knows. */
 final class Acknowledgements {
-    private static final int PREFETCH = 1000;
-    private static final int ACTIVEMQ_MAX_PREFETCH = 32_766;
-
-    /** RabbitMQ's pseudo-queue for direct replies. Subscribing to it creates nothing and brings nothing. */
-    private static final String NOWHERE = Paths.EXISTING_QUEUE + "amq.rabbitmq.reply-to";
+    /** What an ACK or a NACK must say of a message. */
+    record Handle(long tag, String id, String subscription) {}
 
     private final StompLink link;
-    private final ReadRequest request;
-    private final boolean live;
-    private final boolean exact;
-    private final int window;
-    private final Map<Long, String> ids = new HashMap<>();
-    private final List<Frame> withheld = new ArrayList<>();
+    private final boolean cumulative;
+    private final Map<Long, Handle> held = new HashMap<>();
+    private final Map<Long, Handle> skipped = new HashMap<>();
+    private final ArrayDeque<Handle> unsent = new ArrayDeque<>();
     private long acknowledged;
-    private long skipped;
+    private volatile long confirmed;
 
-    /** @param live the subscription is to a topic */
-    Acknowledgements(StompLink link, ReadRequest request, boolean live) {
-        this.live = live;
+    /** @param cumulative an ACK covers all before it, so none may follow a message that is to stay */
+    Acknowledgements(StompLink link, boolean cumulative) {
         this.link = link;
-        this.request = request;
-        this.exact = link.dialect() == Dialect.MQSH || link.server().startsWith("RabbitMQ/3.");
-        int wanted = (int) Math.min(PREFETCH, request.limit());
-        if (request.mode().filtered()) {
-            window = link.dialect() == Dialect.ACTIVEMQ ? ACTIVEMQ_MAX_PREFETCH : ReadRequest.MAX_HELD;
-        } else {
-            // Elsewhere the last acknowledgements bring one more window, so it is kept small.
-            window = exact || request.limit() == ReadRequest.UNLIMITED ? wanted : Math.max(1, wanted / 100);
-        }
-    }
-
-    /** Each server has its own header. Artemis counts bytes, and takes 0 for one message at a time. */
-    void limitPrefetch(Map<String, String> headers) {
-        switch (link.dialect()) {
-            case ACTIVEMQ -> headers.put("activemq.prefetchSize", String.valueOf(window));
-            case ARTEMIS ->
-                headers.put(
-                        "consumer-window-size",
-                        live || request.mode().filtered() ? "-1" : window < PREFETCH ? "0" : "1048576");
-            default -> headers.put("prefetch-count", String.valueOf(window));
-        }
+        this.cumulative = cumulative;
     }
 
     /** Tags count from 1. */
-    void delivered(long tag, Frame message) {
+    void hold(long tag, Frame message) {
         String id = link.version() == Version.V1_2 ? message.header("ack") : null;
-        ids.put(tag, id == null ? message.header("message-id", "") : id);
+        held.put(
+                tag,
+                new Handle(
+                        tag, id == null ? message.header("message-id", "") : id, message.header("subscription", "")));
     }
 
     void acknowledge(long tag) {
-        String id = ids.remove(tag);
-        // In STOMP 1.0 an ACK covers all before it, so none may follow a message that is to stay.
-        if (id == null || (link.version() == Version.V1_0 && tag != acknowledged + 1)) {
-            return;
+        Handle handle = held.containsKey(tag) ? held.remove(tag) : skipped.remove(tag);
+        if (handle != null && (!cumulative || tag == acknowledged + 1)) {
+            acknowledged++;
+            unsent.add(handle);
         }
-        Frame ack = link.version() == Version.V1_2
-                ? Frame.of(Command.ACK, "id", id)
-                : Frame.of(Command.ACK, "message-id", id, "subscription", Subscribing.ID);
-        acknowledged++;
-        if (exact && !request.mode().filtered() && acknowledged + window > request.limit()) {
-            withheld.add(ack);
-        } else {
+    }
+
+    /** Returns how many are skipped by now. */
+    int skip(long tag) {
+        Handle handle = held.remove(tag);
+        if (handle != null) {
+            skipped.put(tag, handle);
+        }
+        return skipped.size();
+    }
+
+    /** How many are neither acknowledged nor skipped. */
+    int held() {
+        return held.size();
+    }
+
+    int skipped() {
+        return skipped.size();
+    }
+
+    int unsent() {
+        return unsent.size();
+    }
+
+    long confirmed() {
+        return confirmed;
+    }
+
+    boolean allConfirmed() {
+        return confirmed == acknowledged;
+    }
+
+    /** Those that are to stay in the queue, in their order. */
+    List<Handle> left() {
+        return Stream.concat(held.values().stream(), skipped.values().stream())
+                .sorted(Comparator.comparingLong(Handle::tag))
+                .toList();
+    }
+
+    /** Sends the oldest ACKs, and returns what they were for. The last asks for a receipt, which confirms them all. */
+    List<Handle> send(int count, UnaryOperator<Handle> spelling) {
+        List<Handle> sent = new ArrayList<>(count);
+        while (sent.size() < count) {
+            Handle handle = unsent.remove();
+            sent.add(handle);
+            Frame ack = frame(Command.ACK, spelling.apply(handle));
+            if (sent.size() == count) {
+                long upTo = acknowledged - unsent.size();
+                link.onReceipt(ack, () -> confirmed = upTo);
+            }
             link.send(ack);
         }
+        return sent;
     }
 
-    /** It stays unacknowledged until the connection ends. */
-    void skip(long tag) {
-        ids.remove(tag);
-        if (++skipped >= window) {
-            throw request.heldTooMany();
-        }
-    }
-
-    boolean isLive() {
-        return live;
-    }
-
-    boolean any() {
-        return acknowledged > 0;
-    }
-
-    void finish() {
-        if (!withheld.isEmpty()) {
-            link.send(Frame.of(Command.UNSUBSCRIBE, "id", Subscribing.ID));
-            if (link.dialect() == Dialect.RABBITMQ) {
-                // It takes an ACK only while some subscription has that id.
-                link.send(Frame.of(Command.SUBSCRIBE, "id", Subscribing.ID, Frame.DESTINATION, NOWHERE));
-            }
-            withheld.forEach(link::send);
-        }
+    Frame frame(Command command, Handle handle) {
+        return link.version() == Version.V1_2
+                ? Frame.of(command, "id", handle.id())
+                : Frame.of(command, "message-id", handle.id(), "subscription", handle.subscription());
     }
 }

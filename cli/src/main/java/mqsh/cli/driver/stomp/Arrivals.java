@@ -1,92 +1,129 @@
 package mqsh.cli.driver.stomp;
 
-import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
-import java.util.ArrayDeque;
-import mqsh.cli.support.Deadline;
+import java.util.HashMap;
+import java.util.Map;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
-import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
-/** The frames that the reading thread has for the command's thread, and why there will be no more. */
+/** Hands each frame that a connection reads to whoever waits for it: a message to its inbox, a receipt to its asker. */
 final class Arrivals {
-    private static final long MAX_WAITING_BYTES = 16 << 20;
-    private static final int FRAME_OVERHEAD_BYTES = 1000;
+    /** Told on the reading thread. */
+    interface Asker {
+        void answered(Frame answer);
 
-    private final ArrayDeque<Frame> messages = new ArrayDeque<>();
-    private final ArrayDeque<Frame> answers = new ArrayDeque<>();
-    private long waitingBytes;
-    private boolean discarding;
-    private @Nullable Failure ending;
+        /** @param culprit the server hung up on this very frame */
+        void failed(Failure why, boolean culprit);
+    }
 
-    /** Blocks while the command is far behind with its messages. */
-    synchronized void add(Frame frame) throws InterruptedException {
-        if (frame.command() != Command.MESSAGE) {
-            answers.add(frame);
-        } else if (!discarding) {
-            messages.add(frame);
-            waitingBytes += frame.body().length + FRAME_OVERHEAD_BYTES;
+    private static final Duration GLANCE = Duration.ofMillis(5);
+
+    private final Map<String, Inbox> inboxes = new HashMap<>();
+    private final Map<String, Asker> askers = new HashMap<>();
+
+    /** For receipts that no thread waits for. */
+    private final Map<String, Runnable> notes = new HashMap<>();
+
+    private volatile boolean heldBack;
+    private volatile @Nullable Failure ending;
+
+    synchronized void deliverTo(Inbox inbox, String subscription) {
+        inboxes.put(subscription, inbox);
+        if (ending != null) {
+            inbox.end(ending);
         }
-        notifyAll();
-        while (isFull()) {
-            wait();
+    }
+
+    synchronized void forget(Inbox inbox) {
+        inboxes.values().removeIf(inbox::equals);
+        inbox.close();
+    }
+
+    synchronized void expect(String receiptId, Asker asker) {
+        if (ending == null) {
+            askers.put(receiptId, asker);
+        } else {
+            asker.failed(ending, false);
         }
     }
 
-    synchronized boolean isFull() {
-        return waitingBytes > MAX_WAITING_BYTES && messages.size() > 1 && ending == null;
+    synchronized void note(String receiptId, Runnable onReceipt) {
+        notes.put(receiptId, onReceipt);
     }
 
-    /** The first reason counts. */
-    synchronized void end(Failure why) {
-        ending = ending == null ? why : ending;
-        notifyAll();
+    synchronized void answer(String receiptId, Frame answer) {
+        Asker asker = askers.remove(receiptId);
+        if (asker != null) {
+            asker.answered(answer);
+        } else {
+            requireNonNullElse(notes.remove(receiptId), () -> {}).run();
+        }
     }
 
-    synchronized @Nullable Failure ending() {
+    /** Blocks while its reader is far behind, unless someone waits for an answer that is yet to be read. */
+    void deliver(Frame message) throws InterruptedException {
+        Inbox inbox = inboxOf(message);
+        if (inbox != null) {
+            inbox.add(message);
+            while (!isAsked() && !inbox.awaitRoom(GLANCE)) {
+                heldBack = true;
+            }
+            heldBack = false;
+        }
+    }
+
+    private synchronized boolean isAsked() {
+        return !askers.isEmpty();
+    }
+
+    /** STOMP 1.0 need not name the subscription. */
+    private synchronized @Nullable Inbox inboxOf(Frame message) {
+        String subscription = message.header("subscription");
+        if (subscription != null) {
+            return inboxes.get(subscription);
+        }
+        return inboxes.size() == 1
+                ? inboxes.values().iterator().next()
+                : inboxes.get(message.header(Frame.DESTINATION, ""));
+    }
+
+    boolean isHeldBack() {
+        return heldBack;
+    }
+
+    @Nullable
+    Failure ending() {
         return ending;
     }
 
-    /** So that the answer to a DISCONNECT is not stuck behind messages that nobody will read. */
-    synchronized void discardMessages() {
-        discarding = true;
-        messages.clear();
-        waitingBytes = 0;
-        notifyAll();
+    /** The first reason counts. */
+    void end(Failure why) {
+        refuse(why, null, why);
     }
 
-    /** Null if none came in time. Throws once the connection has ended and none is left. */
-    synchronized @Nullable Frame nextMessage(Duration wait) {
-        Frame message = next(messages, wait);
-        if (message != null) {
-            waitingBytes -= message.body().length + FRAME_OVERHEAD_BYTES;
-            notifyAll();
+    /**
+     * Ends with an ERROR frame. Its culprit is the frame that it names, or the only one that was unanswered.
+     *
+     * @param lost what listeners are told when the refusal was another's
+     */
+    synchronized void refuse(Failure why, @Nullable String receiptId, Failure lost) {
+        if (ending != null) {
+            return;
         }
-        return message;
-    }
-
-    /** The same for CONNECTED, RECEIPT and ERROR. */
-    synchronized @Nullable Frame nextAnswer(Duration wait) {
-        return next(answers, wait);
-    }
-
-    private synchronized @Nullable Frame next(ArrayDeque<Frame> frames, Duration wait) {
-        Deadline deadline = Deadline.after(wait);
-        while (frames.isEmpty()) {
-            if (ending != null) {
-                throw ending;
-            }
-            if (deadline.passed()) {
-                return null;
-            }
-            try {
-                NANOSECONDS.timedWait(this, deadline.remaining().toNanos());
-            } catch (InterruptedException e) {
-                throw Failure.interrupted();
-            }
+        ending = askers.isEmpty() ? why : lost;
+        askers.forEach((id, asker) ->
+                asker.failed(why, !why.is(ExitCode.UNREACHABLE) && (id.equals(receiptId) || askers.size() == 1)));
+        askers.clear();
+        for (Inbox inbox : inboxes.values()) {
+            inbox.end(ending);
         }
-        return frames.remove();
+    }
+
+    synchronized boolean hasEnded() {
+        return ending != null;
     }
 }

@@ -1,7 +1,15 @@
 package mqsh.cli.driver.stomp;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.model.QueueDefinition;
+import mqsh.model.RabbitMqVersion;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 import mqsh.stomp.Paths;
@@ -10,7 +18,7 @@ import mqsh.stomp.Paths;
  * Learns about a RabbitMQ queue, for which STOMP has no frame. It subscribes with an argument that no queue can have:
  * that creates nothing and delivers nothing, and the refusal says what differs from the queue that is there.
  */
-record QueueProbe(StompBroker broker, String queue) {
+record QueueProbe(RabbitMqServer server, String queue) {
     enum Kind {
         MISSING,
         AUTO_DELETE,
@@ -18,23 +26,23 @@ record QueueProbe(StompBroker broker, String queue) {
         /** It exists, and stays when its consumers leave. */
         LASTING,
         /** The login may not configure it, or Web STOMP hung up without giving its reason. */
-        UNKNOWN
+        UNKNOWN;
+
+        static Kind of(QueueDefinition queue) {
+            return queue.isStream() ? STREAM : queue.autoDelete() ? AUTO_DELETE : LASTING;
+        }
     }
 
     /** After 4.3, RabbitMQ's STOMP no longer declares through AMQP and checks no argument, so a probe would really subscribe. */
-    boolean isPossible() {
-        StompLink link = broker.greeted();
-        return link.dialect() == Dialect.MQSH || link.server().matches("RabbitMQ/(3\\.|4\\.[0-3]\\b).*");
+    private boolean isPossible() {
+        return server.translatesToAmqp();
     }
 
     Kind kind() {
         if (!isPossible()) {
             return Kind.UNKNOWN;
         }
-        String answer = ask("x-expires", "0", true);
-        if (answer.contains("inequivalent arg 'durable'")) {
-            answer = ask("x-expires", "0", false);
-        }
+        String answer = ask(Map.of("x-expires", "0"));
         if (answer.contains("- invalid arg 'x-expires'")) {
             return Kind.MISSING;
         } else if (answer.contains("- inequivalent arg 'auto_delete'")) {
@@ -47,14 +55,17 @@ record QueueProbe(StompBroker broker, String queue) {
                 : Kind.UNKNOWN;
     }
 
-    /** False also where another argument hides the type. */
-    boolean isClassic() {
-        if (!isPossible()) {
-            return false;
-        }
-        String answer = ask("x-queue-type", "probe", true);
-        return answer.matches(".*- inequivalent arg '(durable|auto_delete)'.*")
-                || answer.matches(".*- inequivalent arg 'x-queue-type'.* current is (none|[a-z ]*'classic').*");
+    /**
+     * The type of a {@link Kind#LASTING} queue that has no other argument, since the broker names the first that differs.
+     * Otherwise empty.
+     */
+    String plainType() {
+        // Later versions crash on a type that they do not know, and refuse to create a stream with such an age.
+        boolean older = !server.version().isAtLeast(new RabbitMqVersion(4, 1));
+        String answer = ask(Map.of("x-queue-type", older ? "probe" : "stream", "x-max-age", "probe"));
+        Matcher type = Pattern.compile("- inequivalent arg 'x-queue-type'.* current is (?:none|[a-z ]*'(\\w+)')")
+                .matcher(answer);
+        return type.find() ? requireNonNullElse(type.group(1), "classic") : "";
     }
 
     /**
@@ -62,35 +73,31 @@ record QueueProbe(StompBroker broker, String queue) {
      * for any other kind, where the usual path would drop messages, or delete an auto-delete queue.
      */
     String declaringPath(Consumer<String> notices) {
-        notices.accept(broker.name() + " does not tell whether queue '" + queue
+        notices.accept(server.broker.name() + " does not tell whether queue '" + queue
                 + "' exists, so it is created if need be. If that fails, name it as " + Paths.EXISTING_QUEUE
                 + Paths.escape(queue));
         return Paths.QUEUE + Paths.escape(queue);
     }
 
-    private String ask(String argument, String impossible, boolean durable) {
-        StompLink link = broker.takeLink();
+    private String ask(Map<String, String> impossible) {
+        String answer = ask(true, impossible);
+        return answer.contains("inequivalent arg 'durable'") ? ask(false, impossible) : answer;
+    }
+
+    private String ask(boolean durable, Map<String, String> impossible) {
+        Frame probe = Frame.of(Command.SUBSCRIBE, "id", "probe", Frame.DESTINATION, Paths.QUEUE + Paths.escape(queue));
+        probe.headers()
+                .putAll(Map.of("ack", "client", "prefetch-count", "1", "auto-delete", "false", "exclusive", "false"));
+        probe.headers().put("durable", String.valueOf(durable));
+        probe.headers().putAll(impossible);
+        StompLink link = server.broker.links.take();
         try {
-            link.call(Frame.of(
-                    Command.SUBSCRIBE,
-                    "id",
-                    "probe",
-                    Frame.DESTINATION,
-                    Paths.QUEUE + Paths.escape(queue),
-                    "ack",
-                    "client",
-                    "prefetch-count",
-                    "1",
-                    "durable",
-                    String.valueOf(durable),
-                    "auto-delete",
-                    "false",
-                    "exclusive",
-                    "false",
-                    argument,
-                    impossible));
+            link.call(probe);
             return "";
         } catch (Failure refusal) {
+            if (refusal.is(ExitCode.UNREACHABLE) && !server.broker.endpoint.webSocket) {
+                throw refusal;
+            }
             return refusal.getMessage();
         } finally {
             link.drop();

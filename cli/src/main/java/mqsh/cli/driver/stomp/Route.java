@@ -1,49 +1,58 @@
 package mqsh.cli.driver.stomp;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.PublishRequest;
-import mqsh.cli.support.Failure;
-import mqsh.stomp.Paths;
+import mqsh.cli.driver.EnqueueCount;
+import mqsh.model.Message;
+import mqsh.stomp.Frame;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How to send to one destination.
  *
+ * @param address the headers that name it
  * @param receipts the server answers each message
  * @param confirms a receipt means that the message was not dropped as unroutable
+ * @param arrivals where the queue's own count must bear the receipts out
  */
-record Route(Destination destination, String path, boolean receipts, boolean confirms) {
+record Route(
+        Destination destination,
+        Map<String, String> address,
+        boolean receipts,
+        boolean confirms,
+        Admission admission,
+        @Nullable EnqueueCount arrivals) {
 
-    static Route plan(StompBroker broker, Destination given, PublishRequest request) {
-        Dialect dialect = broker.dialect();
-        Destination to = dialect.understand(given);
-        String path = dialect.path(to);
-        boolean receipts = broker.givesReceiptsFor(to);
-        boolean blind = dialect == Dialect.RABBITMQ && to instanceof Destination.Exchange;
-        if (to instanceof Destination.Queue
-                && (dialect == Dialect.RABBITMQ || (dialect == Dialect.MQSH && request.create()))) {
-            QueueProbe probe = new QueueProbe(broker, to.name());
-            QueueProbe.Kind kind = probe.kind();
-            if (kind == QueueProbe.Kind.MISSING && !request.create()) {
-                throw broker.missingQueue(to.name());
-            } else if (kind == QueueProbe.Kind.MISSING) {
-                path = Paths.QUEUE + Paths.escape(to.name());
-            } else if (kind == QueueProbe.Kind.UNKNOWN && dialect == Dialect.RABBITMQ) {
-                blind = given instanceof Destination.Path;
-                path = blind ? path : probe.declaringPath(request.notices());
-            }
-        }
-        Route route = new Route(to, path, receipts, receipts && !blind);
-        if (!route.confirms && dialect != Dialect.SPRING && request.guarded() && !request.force()) {
-            throw Failure.refused("over STOMP, " + broker.name() + " does not say whether a message to " + to
-                    + " reached a queue, so these could be lost. Use amqp://, or add --force");
-        }
-        if (request.guarded() && !request.force() && dialect != Dialect.SPRING && !(to instanceof Destination.Topic)) {
-            request.notices().accept("over STOMP, mqsh cannot check whether " + to + " drops messages when it is full");
-        }
-        if (blind) {
-            request.notices()
-                    .accept("over STOMP, RabbitMQ does not say whether a message to " + to + " reached a queue");
-        }
-        return route;
+    /** Fails for messages that the destination would not keep, or would drop others for. */
+    interface Admission {
+        Admission ANY = new Admission() {};
+
+        default void expect(long messages) {}
+
+        default void admit(Message message) {}
+    }
+
+    Route(Destination destination, String path, boolean receipts) {
+        this(destination, Map.of(Frame.DESTINATION, path), receipts, receipts, Admission.ANY, null);
+    }
+
+    Route with(String header, String value) {
+        Map<String, String> more = new LinkedHashMap<>(address);
+        more.put(header, value);
+        return new Route(destination, more, receipts, confirms, admission, arrivals);
+    }
+
+    Route unconfirmed() {
+        return new Route(destination, address, receipts, false, admission, arrivals);
+    }
+
+    Route admitting(Admission check) {
+        return new Route(destination, address, receipts, confirms, check, arrivals);
+    }
+
+    Route counted(LongSupplier count) {
+        return new Route(destination, address, receipts, confirms, admission, new EnqueueCount(destination, count));
     }
 }

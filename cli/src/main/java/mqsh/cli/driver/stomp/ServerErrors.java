@@ -18,6 +18,11 @@ final class ServerErrors {
         return (bodyExplains ? body : message).lines().findFirst().orElse("it gave no reason");
     }
 
+    /** RabbitMQ's word for a message that came after its UNSUBSCRIBE. The connection goes on. */
+    static boolean isLateMessage(Frame error) {
+        return "Subscription not found".equals(error.header("message"));
+    }
+
     static Failure failure(Frame error, String broker) {
         String reason = reason(error);
         ExitCode code = ExitCode.REFUSED;

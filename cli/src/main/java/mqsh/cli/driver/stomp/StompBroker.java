@@ -1,9 +1,10 @@
 package mqsh.cli.driver.stomp;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicReference;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
@@ -16,15 +17,15 @@ import mqsh.cli.driver.Source;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
-/** An ERROR ends a connection, and only its end returns messages, so each publisher and source has one to itself. */
+/** A STOMP server. What differs between kinds of server is its {@link Server}'s to say. */
 final class StompBroker implements Broker, Publishing, Reading {
     final StompEndpoint endpoint;
+    final Links links = new Links(this::dial);
 
-    /** Where a thread waits for answers. Its request must leave by the same connection to be answered there. */
+    /** Where a thread waits for answers in a temporary queue. Its request must leave by the same connection. */
     final Map<Thread, StompLink> asking = new ConcurrentHashMap<>();
 
-    private final AtomicReference<@Nullable StompLink> spare = new AtomicReference<>();
-    private volatile @Nullable Dialect dialect;
+    private volatile @Nullable Server server;
 
     StompBroker(StompEndpoint endpoint) {
         this.endpoint = endpoint;
@@ -38,23 +39,25 @@ final class StompBroker implements Broker, Publishing, Reading {
     @Override
     public boolean can(Ability ability) {
         return switch (ability) {
-            case CONFIRM, ACKNOWLEDGE -> dialect() != Dialect.SPRING;
-            case CHECK_EXISTENCE -> dialect().hasExchanges();
+            case CONFIRM, ACKNOWLEDGE -> server().keepsMessages();
+            case CHECK_EXISTENCE -> server().checksExistence();
             case BROWSE -> false;
         };
     }
 
     @Override
     public String identify() {
-        return greeted().identity();
+        return links.ask(StompLink::greeting).toString();
     }
 
     @Override
     public boolean holdsMessages(Destination destination) {
-        Destination place = dialect().understand(destination);
-        return dialect().hasExchanges()
-                ? place instanceof Destination.Queue
-                : dialect() != Dialect.SPRING && place.holdsMessages();
+        return server().holdsMessages(destination);
+    }
+
+    @Override
+    public Destination canonical(Destination destination) {
+        return server().canonical(destination);
     }
 
     @Override
@@ -71,39 +74,30 @@ final class StompBroker implements Broker, Publishing, Reading {
 
     @Override
     public Source read(ReadRequest request) {
-        return new Subscribing(this, request).open();
-    }
-
-    Dialect dialect() {
-        Dialect known = dialect;
-        return known == null ? greeted().dialect() : known;
-    }
-
-    /** Only for what the server said when it was connected to: the link may be another's by now. */
-    StompLink greeted() {
-        StompLink link = takeLink();
-        giveBack(link);
-        return link;
-    }
-
-    /** Behind a WebSocket may stand a Spring application that handles such a path itself, and relays only the rest. */
-    boolean givesReceiptsFor(Destination destination) {
-        boolean mayBeRelay = endpoint.webSocket && dialect() != Dialect.MQSH;
-        return dialect() != Dialect.SPRING && !(mayBeRelay && Dialect.isApplicationPath(destination));
-    }
-
-    StompLink takeLink() {
-        StompLink link = spare.getAndSet(null);
-        link = link != null && link.isOpen() ? link : endpoint.dial();
-        dialect = link.dialect();
-        return link;
-    }
-
-    /** It must have nothing outstanding. */
-    void giveBack(StompLink link) {
-        if (!spare.compareAndSet(null, link)) {
-            link.disconnectQuietly();
+        if (holdsMessages(request.from())) {
+            return QueueSource.open(this, request);
         }
+        if (request.span() == ReadRequest.Span.BACKLOG) {
+            throw cannot("keep messages in " + request.from() + " until they are read. Listen with subscribe");
+        }
+        return LiveSource.onSession(this, request);
+    }
+
+    Server server() {
+        if (server == null) {
+            links.ask(StompLink::greeting);
+        }
+        return requireNonNull(server);
+    }
+
+    /** A shell may outlive a server, and meet another version in its place. */
+    private StompLink dial() {
+        StompLink link = endpoint.dial();
+        Server known = server;
+        if (known == null || !known.greeting.server().equals(link.greeting().server())) {
+            server = Server.of(this, link.greeting());
+        }
+        return link;
     }
 
     Failure missingQueue(String queue) {
@@ -112,9 +106,6 @@ final class StompBroker implements Broker, Publishing, Reading {
 
     @Override
     public void close() {
-        StompLink link = spare.getAndSet(null);
-        if (link != null) {
-            link.disconnectQuietly();
-        }
+        links.close();
     }
 }

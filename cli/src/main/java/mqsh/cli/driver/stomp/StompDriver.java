@@ -16,6 +16,7 @@ public final class StompDriver implements Driver {
 
     @Override
     public Set<DriverOption> options() {
-        return Set.of(DriverOption.SELECTOR, DriverOption.CONNECT_HEADER, DriverOption.HTTP_HEADER);
+        return Set.of(
+                DriverOption.SELECTOR, DriverOption.BODY_TYPE, DriverOption.CONNECT_HEADER, DriverOption.HTTP_HEADER);
     }
 }

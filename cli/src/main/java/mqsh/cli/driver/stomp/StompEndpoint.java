@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
@@ -13,6 +14,7 @@ import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.WebClients;
+import mqsh.cli.driver.rabbitmq.ApiLocator;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import mqsh.model.InvalidValueException;
@@ -55,8 +57,32 @@ final class StompEndpoint {
         return target.url() + (target.vhost() == null ? "" : " (virtual host " + target.vhost() + ")");
     }
 
-    boolean carriesOnlyText(Dialect dialect) {
-        return webSocket && dialect == Dialect.ACTIVEMQ && WebSocketWire.isBrokersOwn(target.url());
+    Target target() {
+        return target;
+    }
+
+    Environment environment() {
+        return environment;
+    }
+
+    /** Whether an application, and not the broker itself, may be what answers. */
+    boolean mayBeApplication() {
+        return webSocket && !WebSocketWire.isBrokersOwn(target.url());
+    }
+
+    /** Beside another port than a broker's usual ones, what answers on the usual management port may be another broker. */
+    boolean mayHaveApi(BrokerUrl.Host host) {
+        return target.api() != null || List.of(61613, 61614, 15673, 15674).contains(host.portOr(webSocket ? 0 : 61613));
+    }
+
+    ApiLocator rabbitMqApi() {
+        return new ApiLocator(
+                target,
+                environment,
+                secure,
+                connect.required("host"),
+                connect.header("login", "guest"),
+                connect.header("passcode", "guest"));
     }
 
     Duration patience() {
@@ -71,20 +97,20 @@ final class StompEndpoint {
     private StompLink dial(BrokerUrl.Host host) {
         Wire wire = open(host);
         try {
-            return logIn(wire, connect);
+            return logIn(wire, connect, host);
         } catch (Failure failure) {
             if (connect.headers().values().stream().noneMatch(value -> value.contains("\\"))) {
                 throw failure;
             }
             Frame escaped = connectFrame();
             escaped.headers().replaceAll((name, value) -> value.replace("\\", "\\\\"));
-            return logIn(open(host), escaped);
+            return logIn(open(host), escaped, host);
         }
     }
 
-    private StompLink logIn(Wire wire, Frame frame) {
+    private StompLink logIn(Wire wire, Frame frame, BrokerUrl.Host host) {
         try {
-            return StompLink.logIn(wire, this, frame);
+            return StompLink.logIn(wire, this, frame, host);
         } catch (IOException e) {
             throw Unreachable.because(name(), e);
         }

@@ -1,5 +1,6 @@
 package mqsh.cli.driver.stomp;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -11,9 +12,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.atomic.AtomicLong;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Unreachable;
 import mqsh.cli.support.Daemons;
-import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldWriter;
@@ -24,15 +27,15 @@ import mqsh.stomp.FrameDecoder;
 import mqsh.stomp.FrameEncoder;
 import mqsh.stomp.Heartbeats;
 import mqsh.stomp.Version;
+import org.jspecify.annotations.Nullable;
 
 /**
- * One connection, for one command's thread at a time. Threads of its own read and write, so the command never blocks on
- * the socket and each of its waits has a deadline.
+ * One connection, which any thread may use. Threads of its own read and write, so a command never blocks on the socket
+ * and each of its waits has a deadline.
  */
 final class StompLink {
-    /** The receipt-id under which the answer to a ping arrives. */
-    static final String PONG = "pong";
-
+    private static final String CONNECTED = "connected";
+    private static final String PING = "ping ";
     private static final int MAX_HEAD_BYTES = 1 << 20;
     private static final int MAX_BODY_BYTES = 512 << 20;
     private static final long TICK_MILLIS = 100;
@@ -44,14 +47,16 @@ final class StompLink {
     private final StompEndpoint endpoint;
     private final Heartbeats offered;
     private final BlockingQueue<byte[]> unsent = new LinkedBlockingQueue<>();
+    private final AtomicLong ids = new AtomicLong();
     private volatile Version version = Version.V1_2;
     private volatile Heartbeats heartbeats = new Heartbeats(0, 0);
     private volatile long lastHeardNanos = System.nanoTime();
-    private volatile long lastDataNanos = lastHeardNanos;
     private volatile boolean connected;
-    private Dialect dialect = Dialect.OTHER;
-    private String server = "";
-    private long receipts;
+    private volatile boolean shared;
+    private @Nullable Greeting greeting;
+    private long messagesSent;
+    private long pings;
+    private long pongs;
 
     private StompLink(Wire wire, StompEndpoint endpoint, Heartbeats offered) {
         this.wire = wire;
@@ -59,38 +64,23 @@ final class StompLink {
         this.offered = offered;
     }
 
-    static StompLink logIn(Wire wire, StompEndpoint endpoint, Frame connect) throws IOException {
+    static StompLink logIn(Wire wire, StompEndpoint endpoint, Frame connect, BrokerUrl.Host host) throws IOException {
         StompLink link = new StompLink(wire, endpoint, Heartbeats.parse(connect.header(Heartbeats.HEADER)));
+        Answer connected = new Answer();
+        link.arrivals.expect(CONNECTED, connected);
         link.send(connect);
         Daemons.start("mqsh-stomp-reader", link::read);
         Daemons.start("mqsh-stomp-writer", link::write);
-        Frame answer = link.arrivals.nextAnswer(endpoint.patience());
+        Frame answer = link.awaitOrDrop(connected);
         if (answer == null) {
-            link.drop();
             throw new SocketTimeoutException();
         }
-        if (answer.command() != Command.CONNECTED) {
-            link.drop();
-            throw Failure.refused(endpoint.name() + " refused the connection: " + ServerErrors.reason(answer))
-                    .and("Check the login and the virtual host");
-        }
-        link.dialect = Dialect.of(answer, endpoint.webSocket);
-        link.server = answer.header("server", "");
+        link.greeting = new Greeting(answer.header("server", ""), answer.header("session", ""), link.version, host);
         return link;
     }
 
-    Dialect dialect() {
-        return dialect;
-    }
-
-    /** The product, as far as it says, and the version of STOMP. */
-    String identity() {
-        return (server.replace('/', ' ') + " (STOMP " + version + ")").strip();
-    }
-
-    /** As in {@code RabbitMQ/3.13.7}; empty if it does not say. */
-    String server() {
-        return server;
+    Greeting greeting() {
+        return requireNonNull(greeting);
     }
 
     Version version() {
@@ -101,77 +91,124 @@ final class StompLink {
         return arrivals.ending() == null;
     }
 
-    /** Whether more than heartbeats came in this last while, as when a large frame is still on its way. */
-    boolean isReceiving(Duration lately) {
-        return !hasPassed(lastDataNanos, lately.toMillis());
+    /** Its subscriptions come and go while it stays. */
+    void share() {
+        shared = true;
     }
 
-    /** Returns the frame's size. */
-    int send(Frame frame) {
+    /** For a subscription or a transaction. */
+    String newId() {
+        return "mqsh-" + ids.incrementAndGet();
+    }
+
+    void send(Frame... frames) {
+        unsent.add(encode(frames));
+    }
+
+    /** Sends a message, and returns how many this connection has sent by now. */
+    synchronized long publish(Frame message) {
+        send(message);
+        return ++messagesSent;
+    }
+
+    private byte[] encode(Frame... frames) {
         FieldWriter out = new FieldWriter();
-        FrameEncoder.write(out, version, frame);
-        unsent.add(out.toBytes());
-        return out.size();
+        for (Frame frame : frames) {
+            FrameEncoder.write(out, version, frame);
+        }
+        return out.toBytes();
     }
 
-    /** Makes the frame ask for a receipt, and returns its id. */
-    String withReceipt(Frame frame) {
-        String id = String.valueOf(++receipts);
+    /** Makes the frame, which is yet to be sent, ask for a receipt. */
+    <T extends Arrivals.Asker> T askReceipt(Frame frame, T asker) {
+        arrivals.expect(withReceipt(frame), asker);
+        return asker;
+    }
+
+    /** The same for a receipt that nobody waits for. */
+    void onReceipt(Frame frame, Runnable action) {
+        arrivals.note(withReceipt(frame), action);
+    }
+
+    private String withReceipt(Frame frame) {
+        String id = String.valueOf(ids.incrementAndGet());
         frame.headers().put(Frame.RECEIPT, id);
         return id;
     }
 
-    /** The answer shows only that the server has read all that came before, without closing the connection. */
-    void ping() {
+    /** A WebSocket's. The answer shows only that the server has read all that came before, and has not hung up. */
+    synchronized <T extends Arrivals.Asker> T ping(T asker) {
+        arrivals.expect(PING + ++pings, asker);
         unsent.add(new byte[0]);
+        return asker;
     }
 
-    /** Sends the frame, and returns its receipt. */
-    Frame call(Frame frame) {
-        String id = withReceipt(frame);
-        send(frame);
-        return await(id, frame.command().name());
+    /** Sends the frames in one piece, and returns the receipt of the last. */
+    Frame call(Frame... frames) {
+        Frame last = frames[frames.length - 1];
+        Answer answer = askReceipt(last, new Answer());
+        send(frames);
+        return await(answer, last.command().name());
     }
 
-    Frame await(String receiptId, String what) {
-        Deadline deadline = Deadline.after(endpoint.patience());
-        for (Frame answer; (answer = arrivals.nextAnswer(deadline.remaining())) != null; ) {
-            if (answer.command() == Command.RECEIPT && receiptId.equals(answer.header(Frame.RECEIPT_ID))) {
-                return answer;
-            }
+    /** Shows that the server still answers, with frames that change nothing. */
+    void roundTrip() {
+        String transaction = newId();
+        send(Frame.of(Command.BEGIN, "transaction", transaction));
+        call(Frame.of(Command.ABORT, "transaction", transaction));
+    }
+
+    Frame await(Answer answer, String what) {
+        Frame frame = awaitOrDrop(answer);
+        if (frame == null) {
+            throw silent(what);
         }
-        drop();
-        throw new Failure(
+        return frame;
+    }
+
+    /** The next message of a subscription that the server owes an answer. */
+    Frame await(Inbox inbox, String what) {
+        Duration patience = patience();
+        Frame message = inbox.next(patience);
+        if (message == null) {
+            giveUp(patience);
+            throw silent(what);
+        }
+        return message;
+    }
+
+    private @Nullable Frame awaitOrDrop(Answer answer) {
+        Duration patience = patience();
+        Frame frame = answer.await(patience);
+        if (frame == null) {
+            giveUp(patience);
+        }
+        return frame;
+    }
+
+    private Duration patience() {
+        return ResponseTimeout.atMost(endpoint.patience());
+    }
+
+    private void giveUp(Duration waited) {
+        ResponseTimeout.expired(waited);
+        end(lost("it stopped answering"));
+    }
+
+    private Failure silent(String what) {
+        return new Failure(
                 ExitCode.UNREACHABLE,
                 endpoint.name() + " did not answer the " + what + " in time. To wait longer, raise --connect-timeout");
     }
 
-    /** Returns once the server has handled all that was sent, and fails if that is not known. */
+    /** For a connection on which nothing is in doubt. It waits until the server has let go of what it held. */
     void disconnect() {
-        arrivals.discardMessages();
-        boolean handled = false;
         try {
-            if (endpoint.webSocket && dialect == Dialect.RABBITMQ) {
-                // Web STOMP may hang up before its last receipt, so a frame that changes nothing asks for one first.
-                call(Frame.of(Command.BEGIN, "transaction", "goodbye"));
-                handled = true;
-            }
             call(Frame.of(Command.DISCONNECT));
-        } catch (Failure failure) {
-            if (!handled) {
-                throw failure;
-            }
-        } finally {
-            drop();
-        }
-    }
-
-    /** For a connection on which nothing is in doubt. */
-    void disconnectQuietly() {
-        try {
-            disconnect();
         } catch (Failure gone) {
             // It was only a courtesy.
+        } finally {
+            drop();
         }
     }
 
@@ -185,10 +222,8 @@ final class StompLink {
             while (isOpen()) {
                 ByteBuffer input = wire.read();
                 lastHeardNanos = System.nanoTime();
-                if (input.remaining() > "\r\n".length()) {
-                    lastDataNanos = lastHeardNanos;
-                } else if (!input.hasRemaining()) {
-                    arrivals.add(Frame.of(Command.RECEIPT, Frame.RECEIPT_ID, PONG));
+                if (!input.hasRemaining()) {
+                    ponged();
                 }
                 decoder.append(input);
                 for (Frame frame; isOpen() && (frame = decoder.next()) != null; ) {
@@ -205,17 +240,37 @@ final class StompLink {
         }
     }
 
-    private void arrived(Frame frame, FrameDecoder decoder) throws InterruptedException {
-        if (frame.command() == Command.CONNECTED) {
-            version = requireNonNullElse(Version.newestOf(frame.header("version")), Version.V1_0);
-            decoder.agree(version, MAX_BODY_BYTES);
-            heartbeats = offered.agreedWith(Heartbeats.parse(frame.header(Heartbeats.HEADER)));
-            connected = true;
+    /** A server may also send a pong unasked. */
+    private synchronized void ponged() {
+        if (pongs < pings) {
+            arrivals.answer(PING + ++pongs, Frame.of(Command.RECEIPT));
         }
-        arrivals.add(frame);
-        // RabbitMQ follows some errors with the receipt of the frame that failed, so nothing after one counts.
-        if (frame.command() == Command.ERROR) {
-            end(ServerErrors.failure(frame, endpoint.name()));
+    }
+
+    private void arrived(Frame frame, FrameDecoder decoder) throws InterruptedException {
+        switch (frame.command()) {
+            case MESSAGE -> arrivals.deliver(frame);
+            case ERROR -> refused(frame);
+            case CONNECTED -> {
+                version = requireNonNullElse(Version.newestOf(frame.header("version")), Version.V1_0);
+                decoder.agree(version, MAX_BODY_BYTES);
+                heartbeats = offered.agreedWith(Heartbeats.parse(frame.header(Heartbeats.HEADER)));
+                connected = true;
+                arrivals.answer(CONNECTED, frame);
+            }
+            default -> arrivals.answer(frame.header(Frame.RECEIPT_ID, ""), frame);
+        }
+    }
+
+    /** RabbitMQ follows some errors with the receipt of the frame that failed, so nothing after one counts. */
+    private void refused(Frame error) {
+        if (!connected) {
+            end(Failure.refused(endpoint.name() + " refused the connection: " + ServerErrors.reason(error))
+                    .and("Check the login and the virtual host"));
+        } else if (!(shared && ServerErrors.isLateMessage(error))) {
+            Failure why = ServerErrors.failure(error, endpoint.name());
+            arrivals.refuse(why, error.header(Frame.RECEIPT_ID), shared ? lost(ServerErrors.reason(error)) : why);
+            wire.close();
         }
     }
 
@@ -232,7 +287,7 @@ final class StompLink {
                     batch.clear();
                     lastSentNanos = System.nanoTime();
                 }
-                if (arrivals.isFull()) {
+                if (arrivals.isHeldBack()) {
                     lastHeardNanos = System.nanoTime();
                 } else if (hasPassed(lastHeardNanos, heartbeats.patienceMillis())) {
                     end(lost("its heartbeats stopped"));

@@ -1,38 +1,62 @@
 package mqsh.cli.driver.stomp;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.EnqueueCount;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
-import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
-import mqsh.model.Utf8;
-import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
 /** Sends with a window of receipts. Where none will come, it asks for none, and follows its messages with a ping. */
 final class StompPublisher implements Publisher {
     private static final int WINDOW_MESSAGES = 2000;
-    private static final int WINDOW_BYTES = 4 << 20;
 
-    private static final class Sent {
+    /** One message, whose answer the reading thread settles. */
+    private final class Sent implements Arrivals.Asker {
         final Route route;
-        final int bytes;
-        boolean answered;
-        boolean routed = true;
 
-        Sent(Route route, int bytes) {
+        /** Whether it is sure to show in the count of its queue. */
+        final boolean counts;
+
+        long number;
+        volatile @Nullable Failure refusal;
+
+        Sent(Route route, boolean counts) {
             this.route = route;
-            this.bytes = bytes;
+            this.counts = counts;
+        }
+
+        @Override
+        public void answered(Frame receipt) {
+            Destination to = route.destination();
+            if ("false".equals(receipt.header("routed")) && !(to instanceof Destination.Topic)) {
+                refusal = to instanceof Destination.Queue
+                        ? broker.missingQueue(to.name())
+                        : Failure.notFound("nobody receives what is sent to " + to + " on " + broker.name());
+            }
+            window.settle(number, false, refusal == null);
+        }
+
+        @Override
+        public void failed(Failure why, boolean culprit) {
+            if (culprit) {
+                refusal = why;
+                window.settle(number, false, false);
+            }
+            ending = why;
         }
     }
 
@@ -40,29 +64,28 @@ final class StompPublisher implements Publisher {
     private final PublishRequest request;
     private final Listener listener;
     private final Losses losses;
-    private final @Nullable StompLink borrowed;
     private final Map<Destination, Route> routes = new HashMap<>();
-    /** By receipt id, oldest first. */
-    private final Map<String, Sent> outstanding = new LinkedHashMap<>();
+    private final ConfirmWindow<Sent> window = new ConfirmWindow<>(WINDOW_MESSAGES);
+    private final List<Sent> unpinged = new ArrayList<>();
+    private final List<Sent> settled = new ArrayList<>();
 
     private @Nullable StompLink link;
-    private long outstandingBytes;
-    private long unreceipted;
+    private @Nullable Translation translation;
+    private volatile @Nullable Failure ending;
     private boolean anyAnswered;
+    private long lastSent;
 
     StompPublisher(StompBroker broker, PublishRequest request, Listener listener) {
         this.broker = broker;
         this.request = request;
         this.listener = listener;
         this.losses = new Losses(broker.name(), request);
-        StompLink asking = broker.asking.remove(Thread.currentThread());
-        this.borrowed = asking != null && asking.isOpen() ? asking : null;
-        this.link = borrowed;
+        this.link = broker.asking.remove(Thread.currentThread());
     }
 
     @Override
     public void expect(Destination to, long messages) {
-        route(to);
+        route(to).admission().expect(messages);
     }
 
     @Override
@@ -71,47 +94,112 @@ final class StompPublisher implements Publisher {
         Frame frame;
         try {
             route = route(to);
-            if (!link().isOpen() && outstanding.isEmpty()) {
-                link = broker.takeLink();
-            }
-            if (broker.endpoint.carriesOnlyText(broker.dialect()) && Utf8.decodeOrNull(message.body()) == null) {
-                throw broker.cannot("take a body that is not UTF-8 over a WebSocket. Use stomp:// or activemq://");
-            }
-            frame = Translation.frame(message, route.path(), broker.dialect(), link().version(), losses);
+            route.admission().admit(message);
+            frame = translation().frame(message, route, link().version(), request, losses);
         } catch (Failure failure) {
             flush();
             listener.refused(failure);
             return;
         }
-        broker.dialect().addRoutingType(frame.headers(), "destination-type", route.destination());
-
-        String id = route.receipts() ? link().withReceipt(frame) : "unreceipted " + ++unreceipted;
-        Sent sent = new Sent(route, link().send(frame));
-        outstanding.put(id, sent);
-        outstandingBytes += sent.bytes;
+        Sent sent = new Sent(route, route.arrivals() != null && translation().arrivesAtOnce(message));
+        sent.number = window.add(sent, message.body().length);
+        StompLink open = requireNonNull(link);
+        if (route.receipts()) {
+            open.askReceipt(frame, sent);
+        } else {
+            unpinged.add(sent);
+        }
+        lastSent = open.publish(frame);
         // The first goes alone, so that a refusal of them all leaves none in doubt.
-        if (!anyAnswered || outstanding.size() >= WINDOW_MESSAGES || outstandingBytes >= WINDOW_BYTES) {
+        if (!anyAnswered || window.isFull()) {
             flush();
         }
     }
 
     @Override
     public void flush() {
-        if (outstanding.values().stream().anyMatch(sent -> !sent.route.receipts())) {
-            link().ping();
+        if (window.outstanding() == 0) {
+            return;
         }
-        Deadline deadline = Deadline.after(request.confirmTimeout());
-        while (!outstanding.isEmpty()) {
-            Frame answer = nextAnswer();
-            if (answer != null) {
-                deadline = Deadline.after(request.confirmTimeout());
-                answered(answer);
-            } else if (deadline.passed()) {
-                throw inDoubt(broker.name() + " did not answer within " + Durations.format(request.confirmTimeout()));
-            } else if (request.cancellation().isCancelled()) {
-                throw inDoubt("interrupted before " + broker.name() + " had answered");
+        StompLink open = requireNonNull(link);
+        ping(open);
+        // Every asker has been told by the time the connection's end shows.
+        ConfirmWindow.Wait outcome = window.await(
+                () -> window.outstanding() == 0 || open.arrivals.hasEnded(),
+                (sent, kept) -> settled.add(sent),
+                request);
+        window.collect((sent, kept) -> settled.add(sent));
+        if (window.outstanding() > 0) {
+            open.drop();
+        }
+        report();
+        if (window.outstanding() > 0) {
+            throw inDoubt(outcome);
+        }
+    }
+
+    private void ping(StompLink open) {
+        if (unpinged.isEmpty()) {
+            return;
+        }
+        List<Sent> before = List.copyOf(unpinged);
+        unpinged.clear();
+        open.ping(new Arrivals.Asker() {
+            @Override
+            public void answered(Frame pong) {
+                before.forEach(sent -> sent.answered(pong));
+            }
+
+            @Override
+            public void failed(Failure why, boolean culprit) {
+                before.get(0).failed(why, culprit && before.size() == 1);
+            }
+        });
+    }
+
+    private void report() {
+        List<Sent> batch = List.copyOf(settled);
+        settled.clear();
+        anyAnswered |= !batch.isEmpty();
+        requireArrived(batch);
+        for (Sent sent : batch) {
+            Failure refusal = sent.refusal;
+            if (refusal == null) {
+                listener.accepted();
+            } else {
+                listener.refused(refusal);
             }
         }
+    }
+
+    /** If it fails, the whole batch stays in doubt. */
+    private static void requireArrived(List<Sent> batch) {
+        Map<EnqueueCount, Long> confirmed = new HashMap<>();
+        for (Sent sent : batch) {
+            if (sent.counts && sent.refusal == null) {
+                confirmed.merge(sent.route.arrivals(), 1L, Long::sum);
+            }
+        }
+        try {
+            confirmed.forEach(EnqueueCount::requireRisen);
+        } catch (Failure failure) {
+            throw doubtful(failure);
+        }
+    }
+
+    private Failure inDoubt(ConfirmWindow.Wait outcome) {
+        if (outcome != ConfirmWindow.Wait.TIMED_OUT) {
+            return doubtful(requireNonNull(ending));
+        }
+        return new Failure(
+                ExitCode.IN_DOUBT,
+                request.cancellation().isCancelled()
+                        ? "interrupted before " + broker.name() + " had answered"
+                        : broker.name() + " did not answer within " + Durations.format(request.confirmTimeout()));
+    }
+
+    private static Failure doubtful(Failure why) {
+        return why.is(ExitCode.UNREACHABLE) ? new Failure(ExitCode.IN_DOUBT, why.getMessage(), why) : why;
     }
 
     @Override
@@ -120,80 +208,30 @@ final class StompPublisher implements Publisher {
     }
 
     @Override
-    public void close() {
-        if (link != null && !outstanding.isEmpty()) {
-            link.drop();
-        } else if (link != null && borrowed == null) {
-            broker.giveBack(link);
-        }
-        link = null;
+    public Optional<String> lastMessageId() {
+        return link == null ? Optional.empty() : broker.server().messageId(link, lastSent);
     }
 
-    private @Nullable Frame nextAnswer() {
-        try {
-            return link().arrivals.nextAnswer(Cancellation.SLICE);
-        } catch (Failure ending) {
-            throw ending.is(ExitCode.UNREACHABLE) ? inDoubt(ending.getMessage()) : ending;
-        }
-    }
-
-    private void answered(Frame answer) {
-        String id = answer.header(Frame.RECEIPT_ID, "");
-        if (answer.command() == Command.ERROR) {
-            refused(ServerErrors.failure(answer, broker.name()), id);
-            return;
-        }
-        Sent named = outstanding.get(id);
-        if (named != null) {
-            named.answered = true;
-            named.routed = !"false".equals(answer.header("routed"));
-        } else if (id.equals(StompLink.PONG)) {
-            outstanding.values().forEach(sent -> sent.answered |= !sent.route.receipts());
-        }
-        for (Iterator<Sent> oldest = outstanding.values().iterator(); oldest.hasNext(); ) {
-            Sent sent = oldest.next();
-            if (!sent.answered) {
-                return;
-            }
-            oldest.remove();
-            report(sent);
-        }
-    }
-
-    private void report(Sent sent) {
-        outstandingBytes -= sent.bytes;
-        anyAnswered = true;
-        Destination to = sent.route.destination();
-        if (sent.routed || to instanceof Destination.Topic) {
-            listener.accepted();
-        } else if (to instanceof Destination.Queue) {
-            listener.refused(broker.missingQueue(to.name()));
-        } else {
-            listener.refused(Failure.notFound("nobody receives what is sent to " + to + " on " + broker.name()));
-        }
-    }
-
-    /** The server has hung up. Only the oldest message is known to be the culprit, and only if it is named or alone. */
-    private void refused(Failure why, String receiptId) {
-        String oldest = outstanding.keySet().iterator().next();
-        if (!why.is(ExitCode.UNREACHABLE) && (outstanding.size() == 1 || oldest.equals(receiptId))) {
-            outstanding.remove(oldest);
-            listener.refused(why);
-        }
-    }
-
-    private Failure inDoubt(String reason) {
-        link().drop();
-        return new Failure(ExitCode.IN_DOUBT, reason);
-    }
+    @Override
+    public void close() {}
 
     private Route route(Destination to) {
-        return routes.computeIfAbsent(to, unused -> Route.plan(broker, to, request));
+        Route route = routes.get(to);
+        if (route == null) {
+            route = broker.server().route(to, request, this::flush);
+            routes.put(to, route);
+        }
+        return route;
+    }
+
+    private Translation translation() {
+        translation = translation == null ? broker.server().translation() : translation;
+        return translation;
     }
 
     private StompLink link() {
-        if (link == null) {
-            link = broker.takeLink();
+        if (link == null || (!link.isOpen() && window.outstanding() == 0)) {
+            link = broker.links.session();
         }
         return link;
     }

@@ -1,69 +1,69 @@
 package mqsh.cli.driver.stomp;
 
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.stream.Collectors;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Requesting;
-import mqsh.cli.support.Failure;
+import mqsh.cli.driver.Source;
 import mqsh.model.Property;
-import mqsh.stomp.Paths;
 import org.jspecify.annotations.Nullable;
 
-/** Where answers arrive. A broker's go to a temporary queue; Spring's go where the application sends them, unmarked. */
+/** Where answers arrive. A broker's go to a private destination; Spring's go where the application sends them, unmarked. */
 record StompRequesting(StompBroker broker) implements Requesting {
 
     @Override
     public Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo) {
-        Dialect dialect = broker.dialect();
-        boolean application =
-                Dialect.isApplicationPath(request.from()) && (broker.endpoint.webSocket || dialect == Dialect.MQSH);
+        Server server = broker.server();
+        boolean application = server.mayBeApplication(request.from());
         if (replyTo != null) {
-            boolean correlated = !application && dialect != Dialect.SPRING;
-            String address = replyTo instanceof Destination.Queue ? replyTo.name() : dialect.path(replyTo);
-            return asking(address, correlated, subscribe(request, replyTo, correlated));
+            boolean correlated = !application && server.keepsMessages();
+            String address = server.replyAddress(replyTo);
+            return correlated && server.selectsAnswers() && server.holdsMessages(replyTo)
+                    ? selected(request, replyTo, address)
+                    : new Replies(address, correlated, broker.read(answers(request, replyTo, correlated)));
         }
         if (application) {
             String path = request.from().name();
             String afterPrefix = path.substring(Math.max(0, path.indexOf('/', 1)) + 1);
-            return asking(null, false, subscribe(request, new Destination.Topic(afterPrefix), false));
+            return new Replies(null, false, broker.read(answers(request, new Destination.Topic(afterPrefix), false)));
         }
-        if (dialect == Dialect.SPRING) {
-            throw Failure.usage("Spring answers requests to its application, such as /app/greet. For " + request.from()
-                    + ", say where the answer arrives with --reply-to");
-        }
-        boolean hasTemporaryQueues = dialect.hasExchanges() || dialect == Dialect.ACTIVEMQ;
-        String address = (hasTemporaryQueues ? Paths.TEMP_QUEUE : Paths.TOPIC) + "mqsh-reply-" + UUID.randomUUID();
-        return asking(
-                address,
-                true,
-                dialect.hasExchanges()
-                        ? new StompSource(broker.takeLink(), request, null, ReadRequest.UNLIMITED)
-                        : subscribe(request, new Destination.Path(address), false));
+        Destination own = server.privateReplies();
+        LiveSource source = LiveSource.alone(broker, answers(request, own, false));
+        broker.asking.put(Thread.currentThread(), source.link());
+        // Whatever comes there is an answer, by whichever id the service marks it.
+        return new Replies(server.replyAddress(own), false, source);
     }
 
-    @Override
-    public Optional<Destination> replyDestination(Delivery request) {
-        return Optional.ofNullable(request.message().properties().text(Property.REPLY_TO))
-                .filter(address -> !address.isEmpty())
-                .map(this::destination);
+    /** The request's message id is known only once it is sent, and the queue keeps the answer until then. */
+    private Replies selected(ReadRequest request, Destination queue, String address) {
+        Source examined = broker.read(selecting(request, queue, "1 = 0"));
+        return new Replies(address, true, examined, ids -> {
+            examined.close();
+            String list =
+                    ids.stream().map(id -> "'" + id.replace("'", "''") + "'").collect(Collectors.joining(", "));
+            return broker.read(selecting(request, queue, "JMSCorrelationID IN (" + list + ")"));
+        });
     }
 
-    private Destination destination(String address) {
-        if (address.matches("/(queue|topic)/.+") && broker.dialect() != Dialect.ARTEMIS) {
-            return Destination.parse(address);
-        }
-        if (address.startsWith("/")) {
-            return new Destination.Path(address);
-        }
-        return broker.dialect().hasExchanges()
-                ? new Destination.Path(Paths.REPLY_QUEUE + address)
-                : new Destination.Queue(address);
+    private static ReadRequest selecting(ReadRequest request, Destination queue, String selector) {
+        String both = selector
+                + request.options()
+                        .value(DriverOption.SELECTOR)
+                        .map(more -> " AND (" + more + ")")
+                        .orElse("");
+        DriverOptions options = new DriverOptions(Map.of(DriverOption.SELECTOR, List.of(both))).over(request.options());
+        return new ReadRequest(
+                queue, request.mode(), request.span(), request.limit(), request.force(), options, request.notices());
     }
 
-    private StompSource subscribe(ReadRequest request, Destination from, boolean shared) {
-        ReadRequest answers = new ReadRequest(
+    private static ReadRequest answers(ReadRequest request, Destination from, boolean shared) {
+        return new ReadRequest(
                 from,
                 shared ? ReadRequest.Mode.TAKE_MATCHING : ReadRequest.Mode.TAKE,
                 request.span(),
@@ -71,11 +71,12 @@ record StompRequesting(StompBroker broker) implements Requesting {
                 request.force(),
                 request.options(),
                 request.notices());
-        return new Subscribing(broker, answers).open();
     }
 
-    private Replies asking(@Nullable String address, boolean correlated, StompSource source) {
-        broker.asking.put(Thread.currentThread(), source.link);
-        return new Replies(address, correlated, source);
+    @Override
+    public Optional<Destination> replyDestination(Delivery request) {
+        return Optional.ofNullable(request.message().properties().text(Property.REPLY_TO))
+                .filter(address -> !address.isEmpty())
+                .map(broker.server()::replyDestination);
     }
 }

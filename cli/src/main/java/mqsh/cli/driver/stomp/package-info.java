@@ -1,6 +1,6 @@
 /**
- * Any STOMP server, over TCP, TLS or WebSocket. What a server can do is read from its CONNECTED frame, and {@link
- * mqsh.cli.driver.stomp.Dialect} spells its destinations.
+ * Any STOMP server, over TCP, TLS or WebSocket. Its CONNECTED frame picks a {@link mqsh.cli.driver.stomp.Server}, which
+ * knows all that is particular to its kind; nothing else asks what kind it is.
  */
 @NullMarked
 package mqsh.cli.driver.stomp;

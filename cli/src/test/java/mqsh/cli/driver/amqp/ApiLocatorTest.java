@@ -27,6 +27,6 @@ class ApiLocatorTest {
         AmqpEndpoint endpoint =
                 AmqpEndpoint.of(Target.of(BrokerUrl.parse(broker), null), new Environment(Map.of(), Path.of(".")));
 
-        assertThat(new ApiLocator(endpoint).url()).hasToString(api);
+        assertThat(endpoint.api().url()).hasToString(api);
     }
 }

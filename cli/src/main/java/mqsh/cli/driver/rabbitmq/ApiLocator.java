@@ -1,4 +1,4 @@
-package mqsh.cli.driver.amqp;
+package mqsh.cli.driver.rabbitmq;
 
 import java.util.List;
 import java.util.Locale;
@@ -6,42 +6,38 @@ import java.util.Map;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.HostOrder;
+import mqsh.cli.driver.Target;
 import mqsh.cli.driver.management.HttpEndpoint;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.support.Environment;
 
-/** Where an AMQP broker's management API is: at {@code --api}, or else on the broker's hosts. */
-record ApiLocator(AmqpEndpoint endpoint) {
+/** Where RabbitMQ's management API is: at {@code --api}, or else on the broker's hosts. */
+public record ApiLocator(
+        Target target, Environment environment, boolean secure, String vhost, String user, String password) {
     /** CloudAMQP and Amazon MQ serve the API on the standard HTTPS port, whether or not AMQP uses TLS. */
     private static final List<String> HOSTED_DOMAINS = List.of(".cloudamqp.com", ".amazonaws.com", ".on.aws");
 
-    /** Whether the API's address is a guess that another broker on the same host may well answer to. */
-    boolean isDoubtful() {
-        return endpoint.target().api() == null
-                && hosts().stream().anyMatch(host -> endpoint.port(host) != (endpoint.secure() ? 5671 : 5672));
-    }
-
-    ManagementApi api(HostOrder order) {
+    public ManagementApi api(HostOrder order) {
         BrokerUrl url = url();
-        url = url.user() == null ? url.withLogin(endpoint.user(), endpoint.password()) : url;
-        Map<String, String> headers = HeaderOptions.givenForHttp(endpoint.target());
+        url = url.user() == null ? url.withLogin(user, password) : url;
+        Map<String, String> headers = HeaderOptions.givenForHttp(target);
         // With OAuth 2, an AMQP client gives its token as the password, and the API may refuse basic authentication.
-        String password = url.password();
-        if (password != null && password.startsWith("eyJ") && password.matches("[\\w-]+\\.[\\w-]+\\.[\\w-]+")) {
-            headers.putIfAbsent("Authorization", "Bearer " + password);
+        String token = url.password();
+        if (token != null && token.startsWith("eyJ") && token.matches("[\\w-]+\\.[\\w-]+\\.[\\w-]+")) {
+            headers.putIfAbsent("Authorization", "Bearer " + token);
         }
-        return new ManagementApi(
-                new HttpEndpoint(url, headers, endpoint.target(), endpoint.environment(), order), endpoint.vhost());
+        return new ManagementApi(new HttpEndpoint(url, headers, target, environment, order), vhost);
     }
 
-    BrokerUrl url() {
-        BrokerUrl given = endpoint.target().api();
+    public BrokerUrl url() {
+        BrokerUrl given = target.api();
         if (given != null) {
             return given;
         }
         boolean hosted = hosts().stream().allMatch(ApiLocator::isHosted);
-        int port = hosted ? 443 : endpoint.secure() ? 15671 : 15672;
+        int port = hosted ? 443 : secure ? 15671 : 15672;
         return new BrokerUrl(
-                hosted || endpoint.secure() ? "https" : "http",
+                hosted || secure ? "https" : "http",
                 null,
                 null,
                 hosts().stream()
@@ -52,7 +48,7 @@ record ApiLocator(AmqpEndpoint endpoint) {
     }
 
     private List<BrokerUrl.Host> hosts() {
-        return endpoint.target().url().hosts();
+        return target.url().hosts();
     }
 
     /** A broker that someone runs on an EC2 machine has the usual port: only Amazon MQ's names have {@code .mq.}. */

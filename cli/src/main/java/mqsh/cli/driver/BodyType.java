@@ -1,4 +1,4 @@
-package mqsh.cli.driver.jms;
+package mqsh.cli.driver;
 
 import java.util.List;
 import java.util.Locale;
@@ -8,7 +8,7 @@ import mqsh.model.FieldValue;
 import mqsh.model.Utf8;
 
 /** The kinds of JMS message. UTF-8 is TEXT and all else BYTES, unless the header {@link #HEADER} says otherwise. */
-enum BodyType {
+public enum BodyType {
     TEXT,
     BYTES,
     MAP,
@@ -21,19 +21,19 @@ enum BodyType {
     /** A message of headers alone. */
     NONE;
 
-    static final String HEADER = "x-jms-body";
+    public static final String HEADER = "x-jms-body";
 
-    static BodyType usualFor(byte[] body) {
+    public static BodyType usualFor(byte[] body) {
         return Utf8.decodeOrNull(body) == null ? BYTES : TEXT;
     }
 
-    static BodyType chosen(String label) {
+    public static BodyType chosen(String label) {
         return labelled(label, List.of(TEXT, BYTES, MAP, STREAM))
                 .orElseThrow(
                         () -> Failure.usage("--body-type must be text, bytes, map or stream, not '" + label + "'"));
     }
 
-    static BodyType ofHeader(FieldValue label) {
+    public static BodyType ofHeader(FieldValue label) {
         return labelled(label.toString(), List.of(values()))
                 .orElseThrow(
                         () -> Failure.usage("the header " + HEADER + " names no kind of JMS message: '" + label + "'"));
@@ -45,7 +45,7 @@ enum BodyType {
                 .findFirst();
     }
 
-    String label() {
+    public String label() {
         return name().toLowerCase(Locale.ROOT);
     }
 }

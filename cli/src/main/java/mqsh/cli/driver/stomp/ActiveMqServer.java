@@ -1,0 +1,131 @@
+package mqsh.cli.driver.stomp;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import mqsh.cli.driver.ActiveMqNames;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.Losses;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.activemq.ActiveMqQueue;
+import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.activemq.Jolokia;
+import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.support.Failure;
+import mqsh.model.Message;
+import mqsh.model.Utf8;
+import mqsh.stomp.Frame;
+import mqsh.stomp.MessageHeaders;
+import mqsh.stomp.Paths;
+
+/** ActiveMQ Classic. */
+final class ActiveMqServer extends Server {
+    private final Jolokia jolokia;
+
+    ActiveMqServer(StompBroker broker, Greeting greeting) {
+        super(broker, greeting);
+        Target target = broker.endpoint.target();
+        this.jolokia = new Jolokia(target.url(), target, broker.endpoint.environment());
+    }
+
+    /** Any other path is a queue's name. */
+    @Override
+    Destination canonical(Destination destination) {
+        return isApplicationPath(destination) && !mayBeApplication(destination)
+                ? new Destination.Queue(destination.name())
+                : destination;
+    }
+
+    /** In a list, a name without a prefix would be a queue's. */
+    @Override
+    String path(Destination destination) {
+        if (destination instanceof Destination.Topic) {
+            return super.path(destination).replace(",", "," + Paths.TOPIC);
+        }
+        if (!(destination instanceof Destination.Exchange) && !mayBeApplication(destination)) {
+            ActiveMqNames.requireOneQueue(destination.name());
+        }
+        return super.path(destination);
+    }
+
+    @Override
+    JmsTranslation translation() {
+        return new JmsTranslation(broker, "activemq") {
+            @Override
+            boolean isBytes(Frame frame) {
+                return frame.header(Frame.CONTENT_LENGTH) != null
+                        && !"text".equalsIgnoreCase(frame.header("amq-msg-type"));
+            }
+
+            @Override
+            void adapt(Map<String, String> headers, Message message, PublishRequest request, Losses losses) {
+                if (broker.endpoint.webSocket
+                        && !broker.endpoint.mayBeApplication()
+                        && Utf8.decodeOrNull(message.body()) == null) {
+                    throw broker.cannot("take a body that is not UTF-8 over a WebSocket. Use stomp:// or activemq://");
+                }
+                super.adapt(headers, message, request, losses);
+                headers.computeIfPresent(
+                        MessageHeaders.REPLY_TO,
+                        (name, address) ->
+                                address.isEmpty() ? null : ActiveMqServer.super.path(Destination.parse(address)));
+            }
+        };
+    }
+
+    /** A full queue blocks or refuses. But a composite one confirms what it only forwards, and no setting shows that. */
+    @Override
+    Route route(Destination to, PublishRequest request, Runnable flush) {
+        Route route = plainRoute(to);
+        if (isTemporary(to) || (to instanceof Destination.Queue && to.name().startsWith("ID:"))) {
+            temporary().require(to, request);
+        } else if (!route.receipts()) {
+            return super.route(to, request, flush);
+        }
+        Beans beans = Arrival.matters(request) && holdsMessages(to) ? beans().orElse(null) : null;
+        return beans == null
+                ? route
+                : route.counted(() ->
+                        beans.queue(to.name()).map(ActiveMqQueue::enqueued).orElse(0L));
+    }
+
+    @Override
+    Optional<String> messageId(StompLink link, long nth) {
+        return Optional.of(link.greeting().session() + ":-1:1:" + nth);
+    }
+
+    @Override
+    ServerQueue queue(ReadRequest request) {
+        return new ActiveMqServerQueue(this, request, subscribing(path(request.from()), request));
+    }
+
+    @Override
+    void requireSelectors(ReadRequest request) {}
+
+    @Override
+    boolean selectsAnswers() {
+        return true;
+    }
+
+    @Override
+    Destination privateReplies() {
+        return new Destination.Path(Paths.TEMP_QUEUE + "mqsh-reply-" + UUID.randomUUID());
+    }
+
+    /** Empty without Jolokia. */
+    Optional<Beans> beans() {
+        if (!broker.endpoint.mayHaveApi(greeting.host())) {
+            return Optional.empty();
+        }
+        return broker.links.ask(link -> {
+            try {
+                return Optional.of(jolokia.ofConnection(
+                        link.greeting().host().name(), link.greeting().session()));
+            } catch (Failure withoutJolokia) {
+                return Optional.empty();
+            }
+        });
+    }
+}

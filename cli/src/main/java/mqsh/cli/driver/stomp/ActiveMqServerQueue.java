@@ -1,0 +1,232 @@
+package mqsh.cli.driver.stomp;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.activemq.ActiveMqQueue;
+import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.safety.Risk;
+import mqsh.cli.driver.safety.SourceFacts;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import mqsh.stomp.Frame;
+import mqsh.stomp.Version;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An ActiveMQ queue. Over STOMP, whatever is put back counts as a failed delivery, and a frame does not say how many there
+ * have been. So the worn messages are first looked at with a browser, whose selector can ask for that count.
+ */
+final class ActiveMqServerQueue implements ServerQueue {
+    private static final Attempts ATTEMPTS = new Attempts(ActiveMqQueue.USUAL_REDELIVERIES, true, false);
+
+    /** Where a queue policy applies, a browse ends after so many without saying so. */
+    private static final int BROWSE_LIMIT = 400;
+
+    /** A browse that has shown this much may have been ended by the broker's memory limit. */
+    private static final long BROWSE_BYTES = 16 << 20;
+
+    /** Each pages in 200 messages. */
+    private static final int BLIND_BROWSES = ReadRequest.MAX_HELD / 200;
+
+    private static final Duration PAGING_SPELL = Duration.ofMillis(500);
+    private static final Pattern TYPED = Pattern.compile("true|false|null|NaN|-?(Infinity|\\d[\\d.E-]*)|[\\[{].*");
+
+    private final ActiveMqServer server;
+    private final ReadRequest request;
+    private final Frame subscribe;
+    private final @Nullable String selector;
+    private final ActiveMqBrowser browser;
+    private final JmsTranslation translation;
+    private final boolean browses;
+    private final Map<String, Integer> failures = new HashMap<>();
+
+    /** Of a redelivered message that the browser did not reach. */
+    private int unlistedFailures = 1;
+
+    private @Nullable Optional<Beans> beans;
+    private int blindBrowses;
+    private boolean searched;
+
+    ActiveMqServerQueue(ActiveMqServer server, ReadRequest request, Frame subscribe) {
+        this.server = server;
+        this.request = request;
+        this.subscribe = subscribe;
+        this.selector = subscribe.header("selector");
+        this.browser = new ActiveMqBrowser(server.broker.links, subscribe.required(Frame.DESTINATION));
+        this.translation = server.translation();
+        this.browses = server.greeting.version() != Version.V1_0;
+        subscribe.headers().put("ack", "client-individual");
+        if (!browses && !request.force()) {
+            throw Failure.refused("over STOMP 1.0, ActiveMQ does not show how near a message is to its delivery limit. "
+                    + "Allow a later version, or add --force");
+        }
+        if (request.mode().filtered() && !request.force()) {
+            throw Failure.refused("what a filter turns down goes back to " + request.from()
+                    + " as a failed delivery, and past its delivery limit the application's client drops or dead-letters "
+                    + "it. Use --selector or activemq://, or add --force");
+        }
+        countFailures();
+    }
+
+    private void countFailures() {
+        int most = (int) Math.min(request.limit(), 5 * BROWSE_LIMIT);
+        int shown = browses ? 1 : 0;
+        for (int level = 1; shown > 0 && level <= ATTEMPTS.limit(); level++) {
+            int failed = level;
+            shown = browser.browse(
+                    (selector == null ? "" : "(" + selector + ") AND ") + "JMSXDeliveryCount > " + failed,
+                    most,
+                    frame -> note(frame, failed));
+            unlistedFailures = shown >= Math.min(most, BROWSE_LIMIT) ? failed : unlistedFailures;
+        }
+    }
+
+    /** A message that cannot be saved by publishing it again is refused here, where that costs it nothing. */
+    private void note(Frame frame, int failed) {
+        String id = frame.header("message-id", "");
+        if (failed > 1 && !failures.containsKey(id)) {
+            return;
+        }
+        failures.put(id, failed);
+        translation.requireBody(frame, request);
+        if (!request.force() && isSpent(failed) && mayHaveTypes(frame)) {
+            throw Failure.refused("the message " + id + " in " + request.from() + " has failed "
+                            + Words.count(failed, "time")
+                            + ", and by default an application's client drops or dead-letters it after "
+                            + (ATTEMPTS.limit() + 1)
+                            + ". Over STOMP every run that fails counts as one more, so mqsh took nothing")
+                    .and("Use activemq://; or mend what makes the runs fail, then add --force");
+        }
+    }
+
+    private static boolean isSpent(int failed) {
+        return Risk.of(Wear.of(failed), ATTEMPTS).compareTo(Risk.SPENT) >= 0;
+    }
+
+    /** Whether a property may be more than the text that STOMP shows of it. */
+    private boolean mayHaveTypes(Frame frame) {
+        return translation.message(frame).properties().headers().entries().values().stream()
+                .anyMatch(value -> TYPED.matcher(value.toString()).matches());
+    }
+
+    @Override
+    public SourceFacts facts() {
+        return new SourceFacts(ATTEMPTS, Set.of(), "");
+    }
+
+    @Override
+    public Attempts attempts() {
+        return ATTEMPTS;
+    }
+
+    @Override
+    public Subscription subscribe(StompLink link) {
+        return new ActiveMqSubscription(link, request, subscribe);
+    }
+
+    @Override
+    public void admit(Frame frame) {
+        translation.requireBody(frame, request);
+    }
+
+    /** Publishing a worn message again would alter one with typed properties or without its body, so its wear is not told. */
+    @Override
+    public Wear wear(Frame frame, Delivery delivery) {
+        int failed = failures.getOrDefault(frame.header("message-id", ""), unlistedFailures);
+        return translation.mayHaveLostBody(frame) || (mayHaveTypes(frame) && !(request.force() && isSpent(failed)))
+                ? Wear.NONE
+                : Wear.of(failed);
+    }
+
+    @Override
+    public OptionalLong depth() {
+        return counts().map(queue -> OptionalLong.of(queue.messages())).orElse(OptionalLong.empty());
+    }
+
+    @Override
+    public OptionalLong otherConsumers(Subscription subscription) {
+        return counts().map(queue -> OptionalLong.of(Math.max(0, queue.consumers() - subscription.consumers())))
+                .orElse(OptionalLong.empty());
+    }
+
+    @Override
+    public OptionalLong waiting(Subscription subscription) {
+        long held = subscription.holding();
+        Optional<ActiveMqQueue> counts = counts();
+        if (counts.isPresent() && (selector == null || counts.get().waiting(held) == 0)) {
+            return OptionalLong.of(counts.get().waiting(held));
+        }
+        if (!browses) {
+            return OptionalLong.empty();
+        }
+        return selector == null ? OptionalLong.of(beyond(held)) : selected(held);
+    }
+
+    private long beyond(long held) {
+        return Math.max(0, browser.browse(selector, Math.toIntExact(held + 1), frame -> {}) - held);
+    }
+
+    /** A selector sees only what the broker has paged in, so the rest is brought in, a spell at a time. */
+    private OptionalLong selected(long held) {
+        for (Deadline spell = Deadline.after(PAGING_SPELL); !spell.passed(); ) {
+            OptionalLong unpaged = notPagedIn();
+            long matches = beyond(held);
+            if (matches > 0 || unpaged.orElse(1) == 0) {
+                return OptionalLong.of(matches);
+            }
+            if (unpaged.isEmpty() && ++blindBrowses >= BLIND_BROWSES) {
+                return unpaged;
+            }
+        }
+        return OptionalLong.of(1);
+    }
+
+    private OptionalLong notPagedIn() {
+        try {
+            if (beans().isPresent()) {
+                return OptionalLong.of(beans().get().notPagedIn(request.from().name()));
+            }
+        } catch (Failure notAllowed) {
+            // Jolokia's policy may forbid operations, and a browse can still tell.
+        }
+        AtomicLong bytes = new AtomicLong();
+        return blindBrowses == 0
+                        && browser.browse(null, BROWSE_LIMIT, frame -> bytes.addAndGet(frame.body().length))
+                                < BROWSE_LIMIT
+                        && bytes.get() < BROWSE_BYTES
+                ? OptionalLong.of(0)
+                : OptionalLong.empty();
+    }
+
+    @Override
+    public void idle(Subscription subscription) {
+        if (selector != null && browses && !searched) {
+            searched = selected(subscription.holding()).orElse(0) == 0;
+        }
+    }
+
+    private Optional<ActiveMqQueue> counts() {
+        try {
+            return beans().flatMap(found -> found.queue(request.from().name()));
+        } catch (Failure withoutJolokia) {
+            beans = Optional.empty();
+            return Optional.empty();
+        }
+    }
+
+    private Optional<Beans> beans() {
+        beans = beans == null ? server.beans() : beans;
+        return beans;
+    }
+}

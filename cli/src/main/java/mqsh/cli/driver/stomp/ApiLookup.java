@@ -1,0 +1,138 @@
+package mqsh.cli.driver.stomp;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
+import mqsh.model.FieldTable;
+import mqsh.model.QueueDefinition;
+import mqsh.model.QueueSettings;
+import org.jspecify.annotations.Nullable;
+
+/** Asks RabbitMQ's management API about a queue, or else a probe. */
+final class ApiLookup implements RabbitMqLookup {
+    /** The management API lists a new consumer within five seconds. */
+    private static final Duration LISTING_DELAY = Duration.ofSeconds(7);
+
+    private final String name;
+    private final QueueProbe probe;
+
+    private final RabbitMqServer server;
+    private final Inspector inspector;
+    private boolean asked;
+    private Inspector.@Nullable QueueFacts facts;
+    private QueueProbe.Kind probed = QueueProbe.Kind.UNKNOWN;
+    private @Nullable String plainType;
+
+    ApiLookup(RabbitMqServer server, String name, Inspector inspector) {
+        this.server = server;
+        this.name = name;
+        this.inspector = inspector;
+        this.probe = new QueueProbe(server, name);
+    }
+
+    @Override
+    public Inspector.@Nullable QueueFacts facts() {
+        if (!asked) {
+            asked = true;
+            facts = inspector.queue(name).orElse(null);
+        }
+        return facts;
+    }
+
+    @Override
+    public Inspector.@Nullable QueueFacts factsOnceCreated() {
+        QueueDefinition plain = QueueDefinition.durable(name, FieldTable.EMPTY);
+        return inspector
+                .policies()
+                .map(policies -> new Inspector.QueueFacts(
+                        plain, QueueSettings.candidates(plain, policies, server.greeting.productVersion())))
+                .orElse(null);
+    }
+
+    @Override
+    public String obstacle() {
+        return inspector.obstacle();
+    }
+
+    /** A probe is quicker than the API, unless that has been asked already. */
+    @Override
+    public QueueProbe.Kind kind() {
+        probed = facts == null ? probe.kind() : QueueProbe.Kind.UNKNOWN;
+        if (probed != QueueProbe.Kind.UNKNOWN) {
+            return probed;
+        }
+        Inspector.QueueFacts known = facts();
+        if (known == null) {
+            return inspector.isBlind() ? QueueProbe.Kind.UNKNOWN : QueueProbe.Kind.MISSING;
+        }
+        return QueueProbe.Kind.of(known.definition());
+    }
+
+    /** Without the API, it is known only of a queue that has no arguments. */
+    @Override
+    public boolean isClassic() {
+        Inspector.QueueFacts known = facts();
+        return (known == null ? plainType() : known.definition().type()).equals("classic");
+    }
+
+    @Override
+    public boolean servesEveryConsumer() {
+        Inspector.QueueFacts known = facts();
+        return known == null ? !plainType().isEmpty() : !known.may(QueueSettings::singleActiveConsumer);
+    }
+
+    private String plainType() {
+        if (plainType == null) {
+            plainType = probed == QueueProbe.Kind.LASTING ? probe.plainType() : "";
+        }
+        return plainType;
+    }
+
+    @Override
+    public boolean isCurrent() {
+        return facts() != null && isClassic();
+    }
+
+    @Override
+    public OptionalLong reportedReady() {
+        return inspector.totals(name).filter(row -> row.has("messages_ready")).stream()
+                .mapToLong(row -> row.path("messages_ready").asLong())
+                .findFirst();
+    }
+
+    @Override
+    public long ready() {
+        if (facts() != null && !isCurrent()) {
+            new Cancellation().sleepOrThrow(QueueAdmin.Certainty.LAG);
+        }
+        return reportedReady().orElse(facts() == null ? 0 : Long.MAX_VALUE);
+    }
+
+    @Override
+    public OptionalLong readyBytes(long ready) {
+        return inspector.readyBytes(name, ready);
+    }
+
+    /** Believed only once it shows the reader's own consumer. */
+    @Override
+    public OptionalLong otherConsumers(RabbitMqSubscription own) {
+        Deadline deadline = Deadline.after(LISTING_DELAY);
+        while (facts() != null && !inspector.isBlind() && !deadline.passed()) {
+            List<String> tags = inspector
+                    .ask(api -> api.get(ManagementApi.path("queues", api.vhost(), name) + "?columns=consumer_details"))
+                    .map(row -> row.findValuesAsText("consumer_tag"))
+                    .orElse(List.of());
+            if (tags.stream().anyMatch(tag -> tag.contains(own.mark))) {
+                return OptionalLong.of(
+                        tags.stream().filter(tag -> !tag.contains(own.mark)).count());
+            }
+            new Cancellation().sleepOrThrow(Cancellation.SLICE);
+        }
+        return OptionalLong.empty();
+    }
+}

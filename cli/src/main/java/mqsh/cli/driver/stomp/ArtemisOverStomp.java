@@ -1,0 +1,105 @@
+package mqsh.cli.driver.stomp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.UUID;
+import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.driver.artemis.ArtemisManagement;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.stomp.Command;
+import mqsh.stomp.Frame;
+import mqsh.stomp.MessageHeaders;
+import org.jspecify.annotations.Nullable;
+
+/** Calls to Artemis's management address. */
+final class ArtemisOverStomp implements ArtemisManagement.Operations {
+    /** One for all runs, since a broker may keep every address that it has created. Each subscriber selects its own. */
+    private static final String ANSWERS = ArtemisManagement.ADDRESS + ".mqsh";
+
+    /** The answer is in its queue by the time of the receipt, so only a broker that does not manage is this slow. */
+    private static final Duration AFTER_RECEIPT = Duration.ofSeconds(5);
+
+    private final StompBroker broker;
+    private volatile @Nullable String obstacle;
+
+    ArtemisOverStomp(StompBroker broker) {
+        this.broker = broker;
+        this.obstacle =
+                broker.endpoint.mayBeApplication() ? "an application's relay hides the broker's management" : null;
+    }
+
+    boolean isAvailable() {
+        if (obstacle == null) {
+            try {
+                call("broker", "getVersion");
+                obstacle = "";
+            } catch (Failure failure) {
+                if (!failure.is(ExitCode.REFUSED)) {
+                    throw failure;
+                }
+                obstacle = "this login cannot use " + ArtemisManagement.ADDRESS + " (" + failure.getMessage() + ")";
+            }
+        }
+        return obstacle().isEmpty();
+    }
+
+    String obstacle() {
+        return requireNonNullElse(obstacle, "");
+    }
+
+    @Override
+    public JsonNode call(String resource, String operation, Object... arguments) {
+        Frame answer = broker.links.ask(link -> exchange(link, resource, operation, arguments));
+        JsonNode result;
+        try {
+            result = Json.MAPPER.readTree(new String(answer.body(), UTF_8)).path(0);
+        } catch (JsonProcessingException e) {
+            throw Failure.refused("the answer from " + ArtemisManagement.ADDRESS + " is not JSON: " + Json.problem(e));
+        }
+        if (!"true".equals(answer.header("_AMQ_OperationSucceeded"))) {
+            throw Failure.refused(broker.name() + " refused: " + result.asText());
+        }
+        return result;
+    }
+
+    private static Frame exchange(StompLink link, String resource, String operation, Object[] arguments) {
+        String id = link.newId();
+        String correlation = UUID.randomUUID().toString();
+        Frame subscribe = Frame.of(Command.SUBSCRIBE, "id", id, Frame.DESTINATION, ANSWERS);
+        subscribe.headers().put("subscription-type", "MULTICAST");
+        subscribe.headers().put("selector", "JMSCorrelationID = '" + correlation + "'");
+        Map<String, String> headers = new LinkedHashMap<>(Map.of(
+                Frame.DESTINATION,
+                ArtemisManagement.ADDRESS,
+                MessageHeaders.REPLY_TO,
+                ANSWERS,
+                "correlation-id",
+                correlation,
+                "_AMQ_ResourceName",
+                resource,
+                "_AMQ_OperationName",
+                operation));
+        Inbox inbox = new Inbox();
+        link.arrivals.deliverTo(inbox, id);
+        link.send(subscribe);
+        link.call(new Frame(
+                Command.SEND,
+                headers,
+                Json.MAPPER.valueToTree(arguments).toString().getBytes(UTF_8)));
+        Frame answer = inbox.next(ResponseTimeout.atMost(AFTER_RECEIPT));
+        link.arrivals.forget(inbox);
+        link.call(Frame.of(Command.UNSUBSCRIBE, "id", id));
+        if (answer == null) {
+            throw Failure.refused("no answer came from " + ArtemisManagement.ADDRESS);
+        }
+        return answer;
+    }
+}

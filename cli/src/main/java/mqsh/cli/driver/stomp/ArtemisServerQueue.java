@@ -1,0 +1,141 @@
+package mqsh.cli.driver.stomp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.ToLongFunction;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.artemis.AddressSettings;
+import mqsh.cli.driver.artemis.ArtemisManagement;
+import mqsh.cli.driver.artemis.ArtemisQueue;
+import mqsh.cli.driver.safety.SourceFacts;
+import mqsh.cli.support.Failure;
+import mqsh.stomp.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** An Artemis queue. UNSUBSCRIBE puts messages back for free; only a kill or a cut costs them an attempt. */
+final class ArtemisServerQueue implements ServerQueue {
+    private final ArtemisServer server;
+    private final ReadRequest request;
+    private final Frame subscribe;
+    private final @Nullable ArtemisManagement management;
+    private final @Nullable ArtemisQueue queue;
+    private final String name;
+    private final JmsTranslation translation;
+    private final RedeliveryLog log;
+    private final Attempts attempts;
+
+    /**
+     * @param management null if the login may not use it
+     * @param queue null also if subscribing will create it
+     */
+    ArtemisServerQueue(
+            ArtemisServer server,
+            ReadRequest request,
+            Frame subscribe,
+            @Nullable ArtemisManagement management,
+            @Nullable ArtemisQueue queue) {
+        this.server = server;
+        this.request = request;
+        this.subscribe = subscribe;
+        this.management = management;
+        this.queue = queue;
+        this.name = server.canonical(request.from()).name();
+        this.translation = server.translation();
+        this.log = new RedeliveryLog(server.broker, new Destination.Queue(name));
+        this.attempts = (management == null
+                        ? AddressSettings.USUAL
+                        : management.settings(queue == null ? name : queue.address()))
+                .attempts(true);
+        if (!request.force()) {
+            requireRemovable();
+        }
+    }
+
+    private void requireRemovable() {
+        if (management == null) {
+            throw Failure.refused(
+                            "some Artemis queues drop their messages when the last consumer leaves, and mqsh cannot "
+                                    + "tell whether " + request.from() + " does: " + server.obstacle())
+                    .and("Use artemis://, or if it does not, add --force");
+        }
+        if (queue != null && queue.is(ArtemisQueue.Trait.NON_DESTRUCTIVE)) {
+            throw Failure.unsupported("messages cannot be removed from " + request.from()
+                    + ", which is non-destructive. Use artemis://, or add --force to read it all the same");
+        }
+    }
+
+    @Override
+    public SourceFacts facts() {
+        return new SourceFacts(attempts, queue == null ? Set.of() : queue.hazards(), "");
+    }
+
+    @Override
+    public Attempts attempts() {
+        return attempts;
+    }
+
+    /** Between two subscriptions, a queue that needs a consumer would have none. */
+    @Override
+    public Subscription subscribe(StompLink link) {
+        return new ArtemisSubscription(
+                link,
+                request,
+                subscribe,
+                management != null && facts().hazards().isEmpty());
+    }
+
+    @Override
+    public void admit(Frame frame) {
+        translation.requireBody(frame, request);
+    }
+
+    /** A message-id is the consumer's number, a comma, and the message's own. */
+    @Override
+    public Wear wear(Frame frame, Delivery delivery) {
+        String id = frame.header("message-id", "");
+        int lostRuns = log.add(id.substring(id.indexOf(',') + 1) + " " + frame.header("timestamp", ""));
+        return Wear.of(Math.min(attempts.limit(), 1L + lostRuns));
+    }
+
+    @Override
+    public OptionalLong depth() {
+        return count(row -> row.path("messageCount").asLong());
+    }
+
+    @Override
+    public OptionalLong waiting(Subscription subscription) {
+        String selector = subscribe.header("selector");
+        OptionalLong ready = count(row -> row.path("messageCount").asLong()
+                - row.path("deliveringCount").asLong()
+                - row.path("scheduledCount").asLong());
+        return management == null || selector == null || ready.orElse(0) == 0
+                ? ready
+                : OptionalLong.of(management
+                        .operations()
+                        .call("queue." + name, "countMessages", selector)
+                        .asLong());
+    }
+
+    @Override
+    public OptionalLong otherConsumers(Subscription subscription) {
+        subscription.link.roundTrip();
+        return count(row -> row.path("consumerCount").asLong() - subscription.consumers());
+    }
+
+    private OptionalLong count(ToLongFunction<JsonNode> ofRow) {
+        return Optional.ofNullable(management).flatMap(known -> known.row(name)).stream()
+                .mapToLong(row -> Math.max(0, ofRow.applyAsLong(row)))
+                .findFirst();
+    }
+
+    @Override
+    public void closed(boolean orderly) {
+        log.close(orderly);
+    }
+}

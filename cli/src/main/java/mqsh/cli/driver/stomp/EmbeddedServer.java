@@ -1,0 +1,54 @@
+package mqsh.cli.driver.stomp;
+
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.stomp.Command;
+import mqsh.stomp.Frame;
+import mqsh.stomp.Paths;
+
+/** The embedded broker: RabbitMQ's destinations and Spring's. It says whether a message was routed, and describes its queues. */
+final class EmbeddedServer extends RabbitMqServer {
+    EmbeddedServer(StompBroker broker, Greeting greeting) {
+        super(broker, greeting);
+    }
+
+    @Override
+    String path(Destination destination) {
+        return destination instanceof Destination.Topic ? Paths.TOPIC + destination.name() : super.path(destination);
+    }
+
+    @Override
+    boolean mayBeApplication(Destination destination) {
+        return isApplicationPath(destination);
+    }
+
+    @Override
+    boolean givesReceiptsFor(Destination destination) {
+        return true;
+    }
+
+    @Override
+    boolean reportsUnroutable() {
+        return true;
+    }
+
+    @Override
+    Subscription subscription(StompLink link, ReadRequest request, Frame subscribe, int fixedWindow) {
+        return new RabbitMqSubscription(link, request, subscribe, fixedWindow, true) {
+            @Override
+            Frame[] ending(String id) {
+                return new Frame[] {Frame.of(Command.UNSUBSCRIBE, "id", id)};
+            }
+
+            @Override
+            Acknowledgements.Handle spelled(Acknowledgements.Handle handle) {
+                return handle;
+            }
+        };
+    }
+
+    @Override
+    RabbitMqLookup lookUp(String queue) {
+        return new EmbeddedLookup(broker.links, queue);
+    }
+}

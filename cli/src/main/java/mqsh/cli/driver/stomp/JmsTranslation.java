@@ -1,0 +1,108 @@
+package mqsh.cli.driver.stomp;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.Set;
+import mqsh.cli.driver.BodyType;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.Losses;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldValue;
+import mqsh.model.Message;
+import mqsh.model.Utf8;
+import mqsh.stomp.Frame;
+
+/**
+ * For ActiveMQ and Artemis. They count time in milliseconds since 1970 and name their own message ids. To them a
+ * content-length makes a BytesMessage, and its absence a TextMessage.
+ */
+abstract class JmsTranslation extends Translation {
+    private static final Set<String> SCHEDULES = Set.of(
+            "AMQ_SCHEDULED_DELAY",
+            "AMQ_SCHEDULED_TIME",
+            "AMQ_SCHEDULED_CRON",
+            "AMQ_SCHEDULED_PERIOD",
+            "_AMQ_SCHED_DELIVERY");
+
+    /** Of the URL by which every kind of message can be read. */
+    private final String scheme;
+
+    JmsTranslation(StompBroker broker, String scheme) {
+        super(broker);
+        this.scheme = scheme;
+    }
+
+    /** Whether the frame shows a BytesMessage. */
+    abstract boolean isBytes(Frame frame);
+
+    /** Whatever is no BytesMessage is sent as text, and of a map, stream or object that leaves nothing. */
+    boolean mayHaveLostBody(Frame frame) {
+        return frame.body().length == 0 && !isBytes(frame);
+    }
+
+    final void requireBody(Frame frame, ReadRequest request) {
+        if (!request.force() && mayHaveLostBody(frame)) {
+            throw Failure.refused("the message " + frame.header("message-id", "")
+                    + " came without a body, as a map, stream or object message does over STOMP. It was left in "
+                    + request.from() + ". Use " + scheme + "://, or if it is only empty, add --force");
+        }
+    }
+
+    @Override
+    void adapt(Map<String, String> headers, Message message, PublishRequest request, Losses losses) {
+        headers.remove("timestamp");
+        String ttl = headers.remove("expiration");
+        if (ttl != null && ttl.matches("\\d{1,15}")) {
+            headers.put("expires", String.valueOf(System.currentTimeMillis() + Long.parseLong(ttl)));
+        }
+        headers.remove(BodyType.HEADER);
+        if (!isText(message, request, losses)) {
+            headers.put(Frame.CONTENT_LENGTH, String.valueOf(message.body().length));
+        }
+    }
+
+    private boolean isText(Message message, PublishRequest request, Losses losses) {
+        String text = Utf8.decodeOrNull(message.body());
+        boolean fits = text != null && text.indexOf(0) < 0;
+        BodyType chosen = request.options()
+                .value(DriverOption.BODY_TYPE)
+                .map(BodyType::chosen)
+                .orElse(null);
+        if (chosen == BodyType.MAP || chosen == BodyType.STREAM || (chosen == BodyType.TEXT && !fits)) {
+            throw broker.cannot("make that kind of message over STOMP, which has only bytes, and UTF-8 text without a "
+                    + "NUL. Use " + scheme + "://");
+        }
+        FieldValue marked = message.properties().header(BodyType.HEADER);
+        BodyType type = chosen != null || marked == null ? chosen : BodyType.ofHeader(marked);
+        if (type != null && type != BodyType.TEXT && type != BodyType.BYTES) {
+            losses.lose("the body type '" + type.label() + "'", "STOMP has only text and bytes");
+        }
+        // A new, empty text could not be told from a message whose body the broker leaves out.
+        return fits && type != BodyType.BYTES && (message.body().length > 0 || type != null || request.guarded());
+    }
+
+    @Override
+    final boolean arrivesAtOnce(Message message) {
+        return super.arrivesAtOnce(message)
+                && Collections.disjoint(message.properties().headers().entries().keySet(), SCHEDULES);
+    }
+
+    @Override
+    void restore(Map<String, String> headers, Frame frame) {
+        String id = headers.get("message-id");
+        if (id != null) {
+            headers.putIfAbsent("amqp-message-id", id);
+        }
+        headers.computeIfPresent("timestamp", (name, millis) -> millis.replaceFirst("(?<=\\d)\\d{3}$", ""));
+        String expires = headers.remove("expires");
+        if (expires != null && expires.matches("[1-9]\\d{0,17}")) {
+            headers.put(
+                    "expiration", String.valueOf(Math.max(1, Long.parseLong(expires) - System.currentTimeMillis())));
+        }
+        if (isBytes(frame) && BodyType.usualFor(frame.body()) != BodyType.BYTES) {
+            headers.put(BodyType.HEADER, BodyType.BYTES.label());
+        }
+    }
+}

@@ -1,0 +1,182 @@
+package mqsh.cli.driver.stomp;
+
+import java.time.Duration;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.safety.ReadSafety;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Failure;
+import mqsh.stomp.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** The messages of a queue, on a connection of their own. */
+final class QueueSource implements Source {
+    /** RabbitMQ's quorum queues report their depth only every five seconds. */
+    private static final Duration DEPTH_DELAY = Duration.ofSeconds(6);
+
+    private final ReadRequest request;
+    private final String name;
+    private final ServerQueue queue;
+    private final Subscription subscription;
+    private final Translation translation;
+    private @Nullable Deadline askDepthAgain;
+
+    /** No more than so many were waiting at the start. */
+    private long backlog;
+
+    private Wear lastWear = Wear.NONE;
+    private boolean closed;
+
+    private QueueSource(
+            Server server, ReadRequest request, ServerQueue queue, long backlog, Subscription subscription) {
+        this.request = request;
+        this.name = server.canonical(request.from()).name();
+        this.translation = server.translation();
+        this.queue = queue;
+        this.backlog = backlog;
+        this.subscription = subscription;
+        this.askDepthAgain = request.span() == ReadRequest.Span.BACKLOG && backlog == ReadRequest.UNLIMITED
+                ? Deadline.after(DEPTH_DELAY)
+                : null;
+    }
+
+    static QueueSource open(StompBroker broker, ReadRequest request) {
+        Server server = broker.server();
+        ServerQueue queue = server.queue(request);
+        ReadSafety.require(request, queue.facts());
+        long backlog = request.span() == ReadRequest.Span.BACKLOG
+                ? queue.depth().orElse(ReadRequest.UNLIMITED)
+                : ReadRequest.UNLIMITED;
+        StompLink link = broker.links.take();
+        try {
+            Subscription subscription = queue.subscribe(link);
+            subscription.start();
+            return new QueueSource(server, request, queue, backlog, subscription);
+        } catch (Failure failure) {
+            link.drop();
+            throw failure;
+        }
+    }
+
+    static boolean isRedelivered(Frame frame) {
+        return "true".equals(frame.header("redelivered"));
+    }
+
+    @Override
+    public @Nullable Delivery next(Duration wait) {
+        if (askDepthAgain != null && askDepthAgain.passed()) {
+            askDepthAgain = null;
+            queue.depth().ifPresent(depth -> backlog = subscription.delivered() + depth);
+        }
+        Frame frame = subscription.delivered() >= backlog ? null : subscription.next(wait);
+        if (frame == null) {
+            if (wait.compareTo(Cancellation.SLICE) >= 0 && !exhausted()) {
+                queue.idle(subscription);
+            }
+            return null;
+        }
+        Delivery delivery = delivery(frame);
+        queue.admit(frame);
+        return delivery;
+    }
+
+    private Delivery delivery(Frame frame) {
+        Delivery delivery =
+                new Delivery(name, translation.message(frame), isRedelivered(frame), subscription.delivered(), 0);
+        lastWear = delivery.redelivered() ? queue.wear(frame, delivery) : Wear.NONE;
+        return delivery;
+    }
+
+    @Override
+    public boolean exhausted() {
+        return subscription.delivered() >= backlog || subscription.isDrained();
+    }
+
+    @Override
+    public void fetchAhead(int most) {
+        subscription.want(most);
+    }
+
+    @Override
+    public void acknowledge(Delivery delivery) {
+        subscription.acknowledge(delivery.tag());
+    }
+
+    @Override
+    public void skip(Delivery delivery) {
+        subscription.skip(delivery.tag());
+    }
+
+    @Override
+    public void flush() {
+        subscription.flush();
+    }
+
+    @Override
+    public boolean stop() {
+        subscription.stop();
+        return true;
+    }
+
+    @Override
+    public void recall(Consumer<Delivery> each) {
+        subscription.stop();
+        for (Frame frame; (frame = subscription.next(Duration.ZERO)) != null; ) {
+            if (isRedelivered(frame)) {
+                each.accept(delivery(frame));
+            }
+        }
+    }
+
+    @Override
+    public Attempts attempts() {
+        return queue.attempts();
+    }
+
+    @Override
+    public Wear wear(Delivery delivery) {
+        return lastWear;
+    }
+
+    @Override
+    public OptionalLong waiting() {
+        subscription.catchUp();
+        return queue.waiting(subscription);
+    }
+
+    @Override
+    public OptionalLong otherConsumers() {
+        return queue.otherConsumers(subscription);
+    }
+
+    @Override
+    public long confirmedRemovals() {
+        return subscription.acknowledgements.confirmed();
+    }
+
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        boolean orderly = false;
+        try {
+            subscription.close();
+            orderly = true;
+        } catch (Failure failure) {
+            if (!subscription.acknowledgements.allConfirmed()) {
+                throw failure;
+            }
+        } finally {
+            subscription.link.drop();
+            queue.closed(orderly);
+        }
+    }
+}

@@ -1,0 +1,249 @@
+package mqsh.cli.driver.stomp;
+
+import java.util.List;
+import java.util.UUID;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.HostOrder;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.QueueRoom;
+import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.support.Failure;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.RabbitMqVersion;
+import mqsh.stomp.Frame;
+import mqsh.stomp.Paths;
+import org.jspecify.annotations.Nullable;
+
+/** RabbitMQ. It gives a receipt for a message that reached no queue, so its management API or a probe is asked first. */
+class RabbitMqServer extends Server {
+    private final HostOrder apiHosts = new HostOrder();
+
+    RabbitMqServer(StompBroker broker, Greeting greeting) {
+        super(broker, greeting);
+    }
+
+    final RabbitMqVersion version() {
+        return RabbitMqVersion.parse(greeting.productVersion());
+    }
+
+    /** Up to 4.3, STOMP is translated into AMQP, which a probe and the changing of a window rely on. */
+    final boolean translatesToAmqp() {
+        return greeting.productVersion().matches("(3\\.|4\\.[0-3]\\b).*");
+    }
+
+    @Override
+    final boolean checksExistence() {
+        return true;
+    }
+
+    @Override
+    final Destination canonical(Destination given) {
+        if (given instanceof Destination.Exchange exchange) {
+            return exchange.name().isEmpty() ? new Destination.Queue(exchange.key()) : given;
+        }
+        String path = given.name();
+        if (!(given instanceof Destination.Path)) {
+            return given instanceof Destination.Queue ? new Destination.Queue(Paths.unescape(path)) : given;
+        }
+        if (path.startsWith(Paths.EXCHANGE)) {
+            String[] parts = path.substring(Paths.EXCHANGE.length()).split("/", 2);
+            return canonical(new Destination.Exchange(
+                    Paths.unescape(parts[0]), parts.length > 1 ? Paths.unescape(parts[1]) : ""));
+        }
+        for (String prefix : List.of(Paths.EXISTING_QUEUE, Paths.REPLY_QUEUE)) {
+            if (path.startsWith(prefix)) {
+                return new Destination.Queue(Paths.unescape(path.substring(prefix.length())));
+            }
+        }
+        return given;
+    }
+
+    @Override
+    final boolean holdsMessages(Destination destination) {
+        return canonical(destination) instanceof Destination.Queue;
+    }
+
+    /** The path of a queue does not create it. */
+    @Override
+    String path(Destination destination) {
+        Destination place = canonical(destination);
+        if (place instanceof Destination.Exchange exchange) {
+            return Paths.of(exchange.name(), exchange.key());
+        }
+        if (place instanceof Destination.Path) {
+            return place.name();
+        }
+        return (place instanceof Destination.Topic ? Paths.TOPIC : Paths.EXISTING_QUEUE) + Paths.escape(place.name());
+    }
+
+    @Override
+    final Translation translation() {
+        return new Translation(broker) {
+            @Override
+            Message outgoing(Message message, PublishRequest request) {
+                return request.guarded()
+                        ? message.withProperties(DeliveryCounts.without(message.properties()))
+                        : message;
+            }
+
+            @Override
+            Message addressed(Destination given, MessageProperties properties, byte[] body) {
+                Destination to = canonical(given);
+                return to instanceof Destination.Exchange exchange
+                        ? new Message(exchange.name(), exchange.key(), properties, body)
+                        : new Message(
+                                to instanceof Destination.Topic ? "amq.topic" : "",
+                                Paths.unescape(to.name()),
+                                properties,
+                                body);
+            }
+        };
+    }
+
+    @Override
+    final Route route(Destination given, PublishRequest request, Runnable flush) {
+        Destination to = canonical(given);
+        if (isTemporary(given)
+                || (given instanceof Destination.Path && given.name().startsWith(Paths.REPLY_QUEUE))) {
+            temporary().require(given, request);
+            return new Route(given, given.name(), true);
+        }
+        if (to instanceof Destination.Queue) {
+            return toQueue(given, to, request, flush);
+        }
+        Route route = plainRoute(to);
+        if (to instanceof Destination.Topic) {
+            return route;
+        }
+        Arrival.unknown("over STOMP it cannot see which queues a message reaches, as it can over amqp://")
+                .require(to, request);
+        return route.receipts() && !reportsUnroutable() ? blind(route, request) : route;
+    }
+
+    private Route toQueue(Destination given, Destination to, PublishRequest request, Runnable flush) {
+        Route route = plainRoute(to);
+        boolean examines = Arrival.matters(request);
+        if (request.purpose() == PublishRequest.Purpose.RENEW
+                || (reportsUnroutable() && !examines && !request.create())) {
+            return route;
+        }
+        RabbitMqLookup queue = lookUp(to.name());
+        Inspector.QueueFacts facts = examines ? queue.facts() : null;
+        QueueProbe.Kind kind = queue.kind();
+        if (kind == QueueProbe.Kind.MISSING) {
+            if (!request.create()) {
+                throw broker.missingQueue(to.name());
+            }
+            route = new Route(to, Paths.QUEUE + Paths.escape(to.name()), true);
+            facts = examines ? queue.factsOnceCreated() : null;
+        }
+        if (examines) {
+            if (facts == null) {
+                Arrival.unknown(queue.obstacle()).require(to, request);
+            } else {
+                route = route.admitting(admission(new QueueRoom(facts, broker.name(), queue, flush), facts, request));
+            }
+        }
+        if (kind != QueueProbe.Kind.UNKNOWN || reportsUnroutable()) {
+            return route;
+        }
+        return given instanceof Destination.Path
+                ? blind(route, request)
+                : new Route(to, new QueueProbe(this, to.name()).declaringPath(request.notices()), true);
+    }
+
+    private static Route.Admission admission(QueueRoom room, Inspector.QueueFacts facts, PublishRequest request) {
+        QueueRoom.arrival(facts)
+                .require(new Destination.Queue(facts.definition().name()), request);
+        return new Route.Admission() {
+            @Override
+            public void expect(long messages) {
+                // A source that is read over STOMP is not counted beforehand.
+                room.expect(Math.max(1, messages));
+            }
+
+            @Override
+            public void admit(Message message) {
+                room.take(message.body().length);
+            }
+        };
+    }
+
+    private static Route blind(Route route, PublishRequest request) {
+        request.notices()
+                .accept("over STOMP, RabbitMQ does not say whether a message to " + route.destination()
+                        + " reached a queue");
+        return route.unconfirmed();
+    }
+
+    /** Whether a receipt says that its message reached no queue. */
+    boolean reportsUnroutable() {
+        return false;
+    }
+
+    @Override
+    final @Nullable Frame listening(ReadRequest request) {
+        Destination from = canonical(request.from());
+        if (from instanceof Destination.Path && from.name().startsWith(Paths.TEMP_QUEUE)) {
+            return null;
+        }
+        if (from instanceof Destination.Exchange exchange) {
+            if (!exchange.name().startsWith("amq.") && !request.force()) {
+                throw Failure.refused(
+                                "a new binding can take messages from other queues, and STOMP cannot tell whether it would on "
+                                        + from)
+                        .and(
+                                "Use amqp://. Or, if it has no alternate exchange and is neither auto-delete nor consistent-hash, add --force");
+            }
+            boolean all = exchange.key().isEmpty() && !exchange.name().equals("amq.direct");
+            from = all ? new Destination.Exchange(exchange.name(), "#") : from;
+        }
+        return subscribing(path(from), request);
+    }
+
+    @Override
+    ServerQueue queue(ReadRequest request) {
+        return new RabbitMqServerQueue(this, request);
+    }
+
+    Subscription subscription(StompLink link, ReadRequest request, Frame subscribe, int fixedWindow) {
+        return translatesToAmqp()
+                ? new RabbitMqSubscription(link, request, subscribe, fixedWindow, DeliveryCounts.nackIsFree(version()))
+                : new FixedSubscription(link, request, subscribe);
+    }
+
+    RabbitMqLookup lookUp(String queue) {
+        return new ApiLookup(
+                this,
+                queue,
+                new Inspector(this::api, () -> new ServerIdentity("RabbitMQ", greeting.productVersion(), false)));
+    }
+
+    private ManagementApi api() {
+        if (!broker.endpoint.mayHaveApi(greeting.host())) {
+            throw Failure.refused("the address of its management API is not known. Give it with --api URL");
+        }
+        return broker.endpoint.rabbitMqApi().api(apiHosts);
+    }
+
+    @Override
+    final void requireSelectors(ReadRequest request) {
+        throw broker.cannot("pick messages by a selector. Filter with --where instead");
+    }
+
+    @Override
+    final Destination privateReplies() {
+        return new Destination.Path(Paths.TEMP_QUEUE + "mqsh-reply-" + UUID.randomUUID());
+    }
+
+    @Override
+    final Destination replyDestination(String address) {
+        return address.startsWith("/") ? Destination.parse(address) : new Destination.Path(Paths.REPLY_QUEUE + address);
+    }
+}

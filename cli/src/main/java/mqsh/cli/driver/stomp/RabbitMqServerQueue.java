@@ -1,0 +1,126 @@
+package mqsh.cli.driver.stomp;
+
+import java.util.HashSet;
+import java.util.OptionalLong;
+import java.util.Set;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.safety.SourceFacts;
+import mqsh.cli.support.Failure;
+import mqsh.model.QueueSettings;
+import mqsh.model.RabbitMqVersion;
+import mqsh.stomp.Frame;
+import org.jspecify.annotations.Nullable;
+
+/** A queue of RabbitMQ's, or of the embedded broker's. */
+final class RabbitMqServerQueue implements ServerQueue {
+    private final RabbitMqServer server;
+    private final ReadRequest request;
+    private final String name;
+    private final RabbitMqLookup queue;
+    private final Inspector.@Nullable QueueFacts facts;
+    private final QueueProbe.Kind kind;
+    private final Frame subscribe;
+    private boolean depthWasAsked;
+
+    RabbitMqServerQueue(RabbitMqServer server, ReadRequest request) {
+        this.server = server;
+        this.request = request;
+        this.subscribe = server.subscribing(server.path(request.from()), request);
+        this.name = server.canonical(request.from()).name();
+        this.queue = server.lookUp(name);
+        this.facts = queue.facts();
+        this.kind = queue.kind();
+        subscribe.headers().put("ack", "client-individual");
+        if (request.span() == ReadRequest.Span.WATCH) {
+            subscribe.headers().put("x-priority", String.valueOf(Byte.MAX_VALUE));
+        }
+        switch (kind) {
+            case MISSING -> throw server.broker.missingQueue(name);
+            case STREAM -> throw server.broker.cannot("read the stream '" + name + "'. Use amqp://");
+            case UNKNOWN -> requireLasting();
+            case AUTO_DELETE, LASTING -> {}
+        }
+        if (facts != null && !queue.isClassic() && !queue.servesEveryConsumer() && !request.force()) {
+            throw server.broker.cannot(
+                    "read " + request.from() + " beside its application: it is a quorum queue with a "
+                            + "single active consumer. Stop the application, and add --force");
+        }
+    }
+
+    private void requireLasting() {
+        if (request.force()) {
+            return;
+        }
+        if (request.from() instanceof Destination.Path || !server.translatesToAmqp()) {
+            throw Failure.refused(
+                            "reading an auto-delete queue over STOMP deletes it, and the broker does not tell whether "
+                                    + request.from() + " is one: " + queue.obstacle())
+                    .and("Use amqp://, or if it is not, add --force");
+        }
+        subscribe.headers().put(Frame.DESTINATION, new QueueProbe(server, name).declaringPath(request.notices()));
+    }
+
+    @Override
+    public SourceFacts facts() {
+        Set<SourceFacts.Hazard> hazards = facts == null ? new HashSet<>() : facts.putBackHazards();
+        if (kind == QueueProbe.Kind.AUTO_DELETE) {
+            hazards.add(SourceFacts.Hazard.DELETED_ON_LEAVING);
+        }
+        boolean known = request.mode().filtered() && (facts != null || queue.isClassic());
+        return new SourceFacts(known ? attempts() : null, hazards, queue.obstacle());
+    }
+
+    @Override
+    public Attempts attempts() {
+        RabbitMqVersion version = server.translatesToAmqp() ? server.version() : RabbitMqVersion.UNKNOWN;
+        if (facts != null) {
+            return DeliveryCounts.attempts(facts.lowest(QueueSettings::deliveryLimit), version);
+        }
+        return queue.isClassic() ? Attempts.UNLIMITED : DeliveryCounts.assumed(version);
+    }
+
+    /** Before 4.3, a quorum queue keeps the order of what is put back only if one consumer held it all. */
+    @Override
+    public Subscription subscribe(StompLink link) {
+        boolean one = request.mode().filtered() && !DeliveryCounts.nackIsFree(server.version()) && !queue.isClassic();
+        return server.subscription(link, request, subscribe, one ? ReadRequest.MAX_HELD : 0);
+    }
+
+    @Override
+    public Wear wear(Frame frame, Delivery delivery) {
+        return DeliveryCounts.wear(delivery, server.version());
+    }
+
+    @Override
+    public OptionalLong depth() {
+        boolean current = queue.isCurrent() || (depthWasAsked && facts != null);
+        depthWasAsked = true;
+        return current ? queue.reportedReady() : OptionalLong.empty();
+    }
+
+    /** A queue that answers, and gives nothing to a consumer with room, is empty; unless it keeps all for another. */
+    @Override
+    public OptionalLong waiting(Subscription subscription) {
+        if (queue.isCurrent()) {
+            return queue.reportedReady();
+        }
+        if (!(subscription instanceof RabbitMqSubscription own)) {
+            return OptionalLong.empty();
+        }
+        if (!own.isIdleAfterAskingTheQueue()) {
+            return OptionalLong.of(1);
+        }
+        return own.hasDelivered() || queue.servesEveryConsumer() ? OptionalLong.of(0) : queue.reportedReady();
+    }
+
+    @Override
+    public OptionalLong otherConsumers(Subscription subscription) {
+        return subscription instanceof RabbitMqSubscription own ? queue.otherConsumers(own) : OptionalLong.empty();
+    }
+}

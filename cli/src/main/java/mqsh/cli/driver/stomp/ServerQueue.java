@@ -1,0 +1,43 @@
+package mqsh.cli.driver.stomp;
+
+import java.util.OptionalLong;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Source;
+import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.safety.SourceFacts;
+import mqsh.stomp.Frame;
+
+/** One queue, as its kind of server lets a reader know it and subscribe to it. */
+interface ServerQueue {
+    SourceFacts facts();
+
+    Attempts attempts();
+
+    Subscription subscribe(StompLink link);
+
+    /** Fails for a message that must stay in the queue. */
+    default void admit(Frame frame) {}
+
+    Wear wear(Frame frame, Delivery delivery);
+
+    /** At least as many as wait or are held at this moment, where the server tells. */
+    default OptionalLong depth() {
+        return OptionalLong.empty();
+    }
+
+    /** See {@link Source#waiting}. The server has just dealt with all that the subscription has sent. */
+    default OptionalLong waiting(Subscription subscription) {
+        return OptionalLong.empty();
+    }
+
+    default OptionalLong otherConsumers(Subscription subscription) {
+        return OptionalLong.empty();
+    }
+
+    /** Called now and then while no message comes. */
+    default void idle(Subscription subscription) {}
+
+    /** @param orderly the server has taken back what was held at mqsh's own word */
+    default void closed(boolean orderly) {}
+}

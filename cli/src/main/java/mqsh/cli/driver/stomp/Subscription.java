@@ -1,0 +1,296 @@
+package mqsh.cli.driver.stomp;
+
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
+import mqsh.stomp.Command;
+import mqsh.stomp.Frame;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a queue's messages through a window that follows what the reader wants to have ahead. STOMP fixes a window at
+ * SUBSCRIBE, and each ACK makes room for one more message. So to change it, acknowledgements are held back until the
+ * window is full and nothing is on its way, and then the subscription is replaced. The last of them are held back too, so
+ * that taking N messages touches no others.
+ */
+abstract class Subscription {
+    private static final int MAX_WINDOW = 1024;
+    private static final Duration MAX_DELAY = Duration.ofMillis(100);
+
+    final StompLink link;
+    final ReadRequest request;
+    final Acknowledgements acknowledgements;
+
+    /** Where the current window's messages arrive. */
+    Inbox inbox = new Inbox();
+
+    private final Frame subscribe;
+
+    /** 0 if the window can be changed. */
+    private final int fixedWindow;
+
+    private int wanted = 1;
+    private int window;
+    private long delivered;
+    private long lastDelivery = Long.MAX_VALUE;
+
+    /** Of the current window: the deliveries before it, its acknowledgements that were sent, and its skipped messages. */
+    private long before;
+
+    private long released;
+    private long skipped;
+
+    private Deadline sendBy = Deadline.after(MAX_DELAY);
+    private Deadline quiet = Deadline.after(MAX_DELAY);
+
+    /** @param subscribe without an id or a window */
+    Subscription(StompLink link, ReadRequest request, Frame subscribe, int fixedWindow) {
+        this.link = link;
+        this.request = request;
+        this.subscribe = subscribe;
+        this.fixedWindow = fixedWindow;
+        this.window = Math.max(1, fixedWindow);
+        this.acknowledgements = new Acknowledgements(link, "client".equals(subscribe.header("ack")));
+    }
+
+    /** The server's own header for a window of so many messages. */
+    abstract Map.Entry<String, String> windowHeader(int messages);
+
+    /** Sends every acknowledgement without bringing more messages, and subscribes anew. Nothing is unsettled. */
+    abstract void replace(int messages);
+
+    /** Makes room for more, while some are unsettled. */
+    abstract void widen(int more);
+
+    /** Sends every acknowledgement without bringing more messages, and puts the rest back as cheaply as can be. */
+    abstract void leave();
+
+    /** Whether it must keep from fetching more than are wanted, because what it puts back is marked for it. */
+    abstract boolean takesExactly();
+
+    /** Returns when all that the server has handed out is in the inbox, as far as that can be known. */
+    void halt() {
+        link.roundTrip();
+    }
+
+    Acknowledgements.Handle spelled(Acknowledgements.Handle handle) {
+        return handle;
+    }
+
+    void start() {
+        link.call(subscribing(window));
+    }
+
+    /** A SUBSCRIBE whose messages go to the inbox. */
+    Frame subscribing(int messages) {
+        Map<String, String> headers = new LinkedHashMap<>(subscribe.headers());
+        Map.Entry<String, String> size = windowHeader(messages);
+        String id = newId();
+        headers.put("id", id);
+        headers.put(size.getKey(), size.getValue());
+        link.arrivals.deliverTo(inbox, id);
+        return new Frame(Command.SUBSCRIBE, headers, Frame.NO_BODY);
+    }
+
+    String newId() {
+        return link.newId();
+    }
+
+    @Nullable
+    Frame next(Duration wait) {
+        // What has arrived on a lost connection can no longer be acknowledged, and will be delivered again.
+        inbox.requireOpen();
+        if (isDrained()) {
+            return null;
+        }
+        if (inbox.size() == 0) {
+            adjust();
+        }
+        Frame frame = inbox.next(wait);
+        if (frame != null) {
+            acknowledgements.hold(++delivered, frame);
+        }
+        return frame;
+    }
+
+    final long delivered() {
+        return delivered;
+    }
+
+    final int window() {
+        return window;
+    }
+
+    /** How many consumers the server counts for it. */
+    int consumers() {
+        return 1;
+    }
+
+    final boolean hasDelivered() {
+        return delivered > before;
+    }
+
+    /** The room that the window would have if every acknowledgement were sent. */
+    final long roomOnceSent() {
+        return Math.max(0, capacity() - acknowledgements.held());
+    }
+
+    /** How many messages the server counts as this subscription's. */
+    final long holding() {
+        return (long) acknowledgements.held() + acknowledgements.skipped() + acknowledgements.unsent() + inbox.size();
+    }
+
+    final void want(int most) {
+        wanted = most;
+    }
+
+    final void acknowledge(long tag) {
+        if (acknowledgements.unsent() == 0) {
+            sendBy = Deadline.after(MAX_DELAY);
+        }
+        acknowledgements.acknowledge(tag);
+        if (acknowledgements.unsent() > window / 4 && !isStopped() && !needsChange()) {
+            send(sendable());
+        }
+    }
+
+    final void skip(long tag) {
+        skipped += tag > before ? 1 : 0;
+        if (acknowledgements.skip(tag) >= (fixedWindow > 0 ? fixedWindow : ReadRequest.MAX_HELD)) {
+            throw request.heldTooMany();
+        }
+    }
+
+    /** Whatever is still unsettled now will be for a while, so room is made beside it. */
+    final void flush() {
+        int more = (int) Math.min(wanted - capacity(), isExact() ? unasked() : Long.MAX_VALUE);
+        if (acknowledgements.held() > 0 && more > 0 && isChangeable() && isFull()) {
+            widen(more);
+        }
+        adjust();
+    }
+
+    private void adjust() {
+        if (isStopped() || !link.isOpen()) {
+            return;
+        }
+        boolean overdue = acknowledgements.unsent() > 0 && sendBy.passed();
+        if (!needsChange()) {
+            send(sendable());
+        } else if (acknowledgements.held() == 0 && inbox.size() == 0 && (isFull() || (overdue && limitBinds()))) {
+            replace(target());
+        } else if (overdue) {
+            send(sendable());
+        }
+    }
+
+    private boolean needsChange() {
+        return isChangeable() && (capacity() < target() || target() < window / 4 || limitBinds());
+    }
+
+    private boolean isChangeable() {
+        return fixedWindow == 0 && !isStopped() && (!isExact() || delivered < request.limit());
+    }
+
+    /** Near the limit, half of what is left: the acknowledgements of the first half may then go as they come. */
+    private int target() {
+        int most = Math.min(wanted, MAX_WINDOW);
+        return isExact() ? (int) Math.max(1, Math.min(most, (request.limit() - delivered) / 2)) : most;
+    }
+
+    private long capacity() {
+        return window - skipped + Math.max(0, acknowledgements.held() - (delivered - before));
+    }
+
+    private boolean isExact() {
+        return takesExactly() && !request.mode().filtered() && request.limit() != ReadRequest.UNLIMITED;
+    }
+
+    /** How many more messages the server may be allowed to send. */
+    private long unasked() {
+        return Math.max(0, request.limit() - before - released - window);
+    }
+
+    private int sendable() {
+        return (int) Math.min(acknowledgements.unsent(), isExact() ? unasked() : Long.MAX_VALUE);
+    }
+
+    private boolean limitBinds() {
+        return sendable() < acknowledgements.unsent();
+    }
+
+    /** Whether the server can send nothing more. */
+    boolean isFull() {
+        return delivered + inbox.size() - before - released >= window;
+    }
+
+    final void send(int count) {
+        if (count > 0) {
+            quiet = Deadline.after(MAX_DELAY);
+        }
+        for (Acknowledgements.Handle handle : acknowledgements.send(count, this::spelled)) {
+            released += handle.tag() > before ? 1 : 0;
+        }
+    }
+
+    final void sendAll() {
+        send(acknowledgements.unsent());
+    }
+
+    /** The old window is gone, and one of this size begins. */
+    final void begin(int messages) {
+        before = delivered + inbox.size();
+        released = 0;
+        skipped = 0;
+        window = messages;
+        quiet = Deadline.after(MAX_DELAY);
+    }
+
+    final void grow(int more) {
+        window += more;
+        quiet = Deadline.after(MAX_DELAY);
+    }
+
+    /** For a server whose messages may trail its receipts. */
+    final void awaitStragglers() {
+        while (!isFull() && !quiet.passed() && new Cancellation().sleep(MAX_DELAY.dividedBy(20))) {
+            inbox.requireOpen();
+        }
+    }
+
+    /** Returns when the server has dealt with the acknowledgements that it may be sent. */
+    final void catchUp() {
+        if (!isStopped()) {
+            send(sendable());
+        }
+        link.roundTrip();
+    }
+
+    final void stop() {
+        if (!isStopped()) {
+            halt();
+            lastDelivery = delivered + inbox.size();
+        }
+    }
+
+    final boolean isStopped() {
+        return lastDelivery != Long.MAX_VALUE;
+    }
+
+    final boolean isDrained() {
+        return delivered >= lastDelivery;
+    }
+
+    final void close() {
+        inbox.requireOpen();
+        leave();
+        link.arrivals.forget(inbox);
+        if (!acknowledgements.allConfirmed()) {
+            link.roundTrip();
+        }
+        link.disconnect();
+    }
+}

@@ -1,0 +1,58 @@
+package mqsh.cli.driver.stomp;
+
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.activemq.ActiveMqQueue;
+import mqsh.cli.driver.safety.SourceFacts;
+import mqsh.stomp.Frame;
+import mqsh.stomp.Version;
+
+/** A queue on a server that mqsh does not know. */
+final class UnknownQueue implements ServerQueue {
+    /** The lowest default among the brokers that mqsh knows. */
+    private static final Attempts ASSUMED = new Attempts(ActiveMqQueue.USUAL_REDELIVERIES, true, false);
+
+    private final ReadRequest request;
+    private final Frame subscribe;
+    private final boolean cumulative;
+    private final RedeliveryLog log;
+
+    UnknownQueue(StompBroker broker, ReadRequest request, Frame subscribe) {
+        this.request = request;
+        this.subscribe = subscribe;
+        this.cumulative = broker.server().greeting.version() == Version.V1_0;
+        this.log = new RedeliveryLog(broker, request.from());
+        if (cumulative && request.mode().filtered()) {
+            throw broker.cannot("acknowledge one message and leave another, as it speaks only STOMP 1.0");
+        }
+        subscribe.headers().put("ack", cumulative ? "client" : "client-individual");
+    }
+
+    @Override
+    public SourceFacts facts() {
+        return SourceFacts.unknown("it does not know this kind of STOMP server");
+    }
+
+    @Override
+    public Attempts attempts() {
+        return ASSUMED;
+    }
+
+    @Override
+    public Subscription subscribe(StompLink link) {
+        return new FixedSubscription(link, request, subscribe);
+    }
+
+    /** Where one message cannot be acknowledged alone, none can be saved by publishing it again. */
+    @Override
+    public Wear wear(Frame frame, Delivery delivery) {
+        return cumulative ? Wear.NONE : Wear.of(1 + log.add(frame.header("message-id", "")));
+    }
+
+    @Override
+    public void closed(boolean orderly) {
+        log.close(orderly);
+    }
+}
