@@ -1,7 +1,7 @@
 package mqsh.model;
 
 import java.util.List;
-import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** An exchange as it was declared. The type is text, because a file may name any plugin's. */
@@ -60,13 +60,19 @@ public record ExchangeDefinition(
 
     /** Each alternate exchange that a broker may have given it, whichever way a tie went. */
     public List<String> possibleAlternates(Policies policies) {
-        String declared = arguments.text(ALTERNATE_EXCHANGE);
-        return declared != null
-                ? List.of(declared)
-                : policies.possibleDefinitions(this).stream()
-                        .map(definition -> definition.text(ALTERNATE_EXCHANGE))
-                        .filter(Objects::nonNull)
-                        .distinct()
-                        .toList();
+        return alternatesOrNone(policies).stream().flatMap(Optional::stream).toList();
+    }
+
+    public boolean isAlternateInDoubt(Policies policies) {
+        return alternatesOrNone(policies).size() > 1;
+    }
+
+    private List<Optional<String>> alternatesOrNone(Policies policies) {
+        List<FieldTable> sources =
+                arguments.text(ALTERNATE_EXCHANGE) != null ? List.of(arguments) : policies.possibleDefinitions(this);
+        return sources.stream()
+                .map(source -> Optional.ofNullable(source.text(ALTERNATE_EXCHANGE)))
+                .distinct()
+                .toList();
     }
 }

@@ -12,8 +12,13 @@ public final class SecretPatterns {
     private static final Pattern IN_LOGIN =
             Pattern.compile("(://[^:/\\s]*+):(?!PASSWORD@HOST|\\d++[,)?/][^@\\s=]*+=)\\S*@");
 
-    private static final Pattern IN_QUERY =
-            Pattern.compile("(?i)([?&;][\\w.-]*" + NAME + "=)[^&\\s]*?(?=[&\\s]|;[\\w.-]+=|[)'][,.:]?(?:[\\s?]|$)|$)");
+    private static final String PARAMETER = "(?i)([?&;][\\w.-]*" + NAME + "=)";
+
+    private static final Pattern IN_QUERY = Pattern.compile(PARAMETER + "[^&]*");
+
+    /** In a sentence a URL ends at a blank, or at the bracket or quotation mark around it. */
+    private static final Pattern IN_QUERY_IN_PROSE =
+            Pattern.compile(PARAMETER + "[^&\\s]*?(?=[&\\s]|;[\\w.-]+=|[)'][,.:]?(?:[\\s?]|$)|$)");
 
     /** A whole word of a name such as {@code dest-password}, or any part of one such as {@code clientSecretValue}. */
     private static final Pattern IN_FIELD_NAME =
@@ -25,8 +30,15 @@ public final class SecretPatterns {
         return IN_FIELD_NAME.matcher(name).find();
     }
 
-    /** The text without the password of any URL in it, and with the stand-in for a secret in a URL's query. */
-    public static String hiddenInUrls(String text, String standIn) {
-        return IN_QUERY.matcher(IN_LOGIN.matcher(text).replaceAll("$1@")).replaceAll("$1" + standIn);
+    /** A sentence without the password of any URL in it, and with stars for a secret in a URL's query. */
+    public static String hiddenInProse(String text) {
+        return IN_QUERY_IN_PROSE
+                .matcher(IN_LOGIN.matcher(text).replaceAll("$1@"))
+                .replaceAll("$1***");
+    }
+
+    /** A value that may be a URL, without its password and without the secrets in its query. */
+    public static String removedFromUrl(String value) {
+        return IN_QUERY.matcher(IN_LOGIN.matcher(value).replaceAll("$1@")).replaceAll("$1");
     }
 }

@@ -34,7 +34,14 @@ public final class Entries {
     public static <T> List<String> differences(Section<T> section, Item<T> before, Item<T> after) {
         List<String> differences = new ArrayList<>();
         compare("", comparable(section, before.value()), comparable(section, after.value()), differences);
-        if (before.value() instanceof User old && after.value() instanceof User changed) {
+        if (section.equals(Section.VHOSTS)) {
+            // A file without a default says nothing about it, and a broker without one does not have the setting.
+            String old = QueueTypes.statedIn(before.extras());
+            String changed = QueueTypes.defaultIn(after.extras());
+            if (old != null && changed != null && !old.equals(changed)) {
+                differences.add("default_queue_type: " + old + " -> " + changed);
+            }
+        } else if (before.value() instanceof User old && after.value() instanceof User changed) {
             String password = after.extras().text("password");
             boolean same = password != null
                     ? old.password().matches(password)

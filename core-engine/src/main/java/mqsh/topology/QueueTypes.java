@@ -59,9 +59,18 @@ public record QueueTypes(Map<String, String> byVhost) {
         return queue.withArguments(queue.arguments().with(ARGUMENT, type));
     }
 
-    private static @Nullable String defaultIn(FieldTable vhost) {
-        String type = vhost.table("metadata").text("default_queue_type");
-        type = type == null ? vhost.text("default_queue_type") : type;
+    /** Null if the entry does not have the setting; classic if it has, and leaves it open. */
+    static @Nullable String statedIn(FieldTable vhost) {
+        return writtenIn(vhost) == null ? null : Objects.requireNonNullElse(defaultIn(vhost), CLASSIC);
+    }
+
+    static @Nullable String defaultIn(FieldTable vhost) {
+        String type = writtenIn(vhost);
         return QueueDefinition.DEFAULT_TYPE.equals(type) ? null : type;
+    }
+
+    private static @Nullable String writtenIn(FieldTable vhost) {
+        String type = vhost.table("metadata").text("default_queue_type");
+        return type == null ? vhost.text("default_queue_type") : type;
     }
 }

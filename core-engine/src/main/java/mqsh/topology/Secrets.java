@@ -60,7 +60,7 @@ public final class Secrets {
                     array.values().stream().map(Secrets::without).toList());
         }
         if (value instanceof FieldValue.Text text) {
-            return FieldValue.of(SecretPatterns.hiddenInUrls(text.value(), ""));
+            return FieldValue.of(SecretPatterns.removedFromUrl(text.value()));
         }
         return value;
     }

@@ -140,6 +140,16 @@ public final class Topology {
                 queue, name -> QueueSettings.of(Objects.requireNonNull(queues.get(name)), policies));
     }
 
+    /** Whether a broker may give the queue other settings than {@link #settings}, as when policies tie. */
+    public boolean areSettingsInDoubt(String queue) {
+        return QueueSettings.candidates(
+                                Objects.requireNonNull(queues.get(queue)),
+                                policies,
+                                policies.version().toString())
+                        .size()
+                > 1;
+    }
+
     public boolean isStream(String queue) {
         QueueDefinition definition = queues.get(queue);
         return definition != null && definition.isStream();

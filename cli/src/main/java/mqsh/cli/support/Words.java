@@ -26,6 +26,6 @@ public final class Words {
 
     /** The text without the passwords of any URLs in it. */
     public static String withoutPasswords(String text) {
-        return SecretPatterns.hiddenInUrls(text, "***");
+        return SecretPatterns.hiddenInProse(text);
     }
 }

@@ -58,7 +58,7 @@ public final class Diff {
             Item<T> old = rest.remove(identity);
             if (old == null) {
                 changes.add(new Change<>(Change.Kind.ADD, section, item, null, List.of()));
-            } else if (!old.value().equals(item.value()) || !old.limits().equals(item.limits())) {
+            } else if (!old.value().equals(item.value()) || !old.extras().equals(item.extras())) {
                 List<String> differences = Entries.differences(section, old, item);
                 if (!differences.isEmpty()) {
                     changes.add(new Change<>(Change.Kind.CHANGE, section, item, old, differences));

@@ -16,6 +16,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import mqsh.model.Binding;
 import mqsh.model.Envelope;
+import mqsh.model.ExchangeDefinition;
 import mqsh.routing.ExchangeType;
 import mqsh.routing.RouteStep;
 import mqsh.topology.Topology;
@@ -90,6 +91,18 @@ public final class Trace {
     public List<String> unknown() {
         return entered.stream()
                 .filter(name -> topology.exchange(name) != null && topology.typeOf(name) == null)
+                .toList();
+    }
+
+    /** The exchanges on the way that match no binding, and whose alternate depends on a choice of policy that is in doubt. */
+    public List<String> undecided() {
+        return entered.stream()
+                .filter(name -> {
+                    ExchangeDefinition exchange = topology.exchange(name);
+                    return exchange != null
+                            && hopsFrom(name).stream().allMatch(hop -> hop.binding() == null)
+                            && exchange.isAlternateInDoubt(topology.policies());
+                })
                 .toList();
     }
 

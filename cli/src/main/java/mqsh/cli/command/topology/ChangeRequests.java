@@ -3,16 +3,19 @@ package mqsh.cli.command.topology;
 import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import mqsh.cli.driver.VhostSettings;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.Binding;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
+import mqsh.model.Fields;
 import mqsh.model.Item;
 import mqsh.model.Parameter;
 import mqsh.model.QueueDefinition;
@@ -38,6 +41,10 @@ final class ChangeRequests {
         Item<T> item = change.item();
         if (item.value() instanceof Binding binding) {
             api.post(pathOf(item.vhost(), binding), Json.tree(binding.toTable()));
+        } else if (change.kind() == Change.Kind.CHANGE && change.section().equals(Section.VHOSTS)) {
+            ObjectNode settings = VhostSettings.of(api.get(pathOf(change)));
+            VhostSettings.setQueueType(settings, new Fields(body(change)).text("default_queue_type", "classic"));
+            api.put(pathOf(change), settings);
         } else if (item.value() instanceof TopicPermission) {
             // RabbitMQ 4.3 takes one for an exchange that does not exist yet only in an import.
             FieldValue entry = new FieldValue.Array(List.of(change.section().toTable(item)));

@@ -105,6 +105,20 @@ public final class RouteCommand implements Action.Reads {
                     Phrases.exchange(exchange)
                             + " is internal, so a broker refuses to publish to it. The route holds for what other exchanges pass to it");
         }
+        if (!trace.undecided().isEmpty()) {
+            throw Failure.unsupported(
+                    "the route beyond " + Phrases.quoted(trace.undecided(), 3)
+                            + " is only one that is possible, as the broker may choose a policy with another alternate exchange. See mqsh topology lint");
+        }
+        List<String> doubtful = trace.possibleQueues().stream()
+                .filter(trace.topology()::areSettingsInDoubt)
+                .toList();
+        if (!doubtful.isEmpty()) {
+            invocation
+                    .notices()
+                    .warn("the broker may choose another policy for " + Phrases.quoted(doubtful, 3)
+                            + " than the one shown. See mqsh topology lint");
+        }
         if (trace.isUnroutable()) {
             throw Failure.notFound("the message would reach no queue from " + Phrases.exchange(exchange));
         }

@@ -225,6 +225,25 @@ class FileCommandsTest {
     }
 
     @Test
+    void routeDoesNotGuessWhichOfTwoPoliciesWins() {
+        String file = """
+        policies:
+          - {name: a, pattern: ., definition: {max-length: 1}}
+          - {name: b, pattern: ., definition: {alternate-exchange: amq.fanout}}
+        queues: [{name: q}]
+        bindings: [{source: amq.direct, destination: q, routing_key: k}, {source: amq.fanout, destination: q}]
+        """;
+
+        mqsh.withInput(file)
+                .run("route", "-e", "amq.direct", "-k", "other", "--definitions", "-")
+                .assertFailed(7, "another alternate exchange");
+        assertThat(mqsh.withInput(file)
+                        .ok("route", "-e", "amq.direct", "-k", "k", "--definitions", "-")
+                        .err())
+                .contains("another policy for 'q'");
+    }
+
+    @Test
     void aKubernetesManifestGetsAHint() {
         String secret = "apiVersion: v1\nkind: Secret\ndata: {load_definition.json: e30=}\n";
 

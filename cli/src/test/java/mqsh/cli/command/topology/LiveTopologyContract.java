@@ -187,6 +187,18 @@ abstract class LiveTopologyContract {
         assertThat(topology(file, "apply").assertOk().err()).contains("Nothing to change");
     }
 
+    @Test
+    void aVirtualHostGetsTheDefaultQueueTypeOfTheFile() {
+        String file = "vhosts: [{name: %s, metadata: {default_queue_type: quorum}}]".formatted(vhost);
+        mqsh.ok("vhost", "update", vhost, "--description", "kept");
+
+        assertThat(topology(file, "diff").assertFailed(1).out()).contains("default_queue_type: classic -> quorum");
+        topology(file, "apply").assertOk();
+
+        assertThat(mqsh.ok("vhost", "show", vhost).out()).contains("quorum", "kept");
+        topology("queues: []", "diff").assertOk();
+    }
+
     private void logInAs(String tag) {
         api().putUser(vhost, tag);
         String login = vhost + ":" + ManagementApi.PASSWORD + "@";

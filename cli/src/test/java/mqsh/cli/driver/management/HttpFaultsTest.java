@@ -124,6 +124,15 @@ class HttpFaultsTest extends OnEmbedded {
     }
 
     @Test
+    void aTimeOutEndsACommandOnAnApiThatHasFrozen() throws IOException {
+        mqsh.ok("send", "orders", "x", "--create");
+        Cli frozen = through(request -> "");
+
+        frozen.run("receive", "orders", "--where", "true", "--timeout", "1s").assertFailed(6, "no answer in time");
+        assertThat(gateway.requests()).hasSize(1);
+    }
+
+    @Test
     void aTokenReplacesTheLogin() throws IOException {
         Cli cli = through(request -> request.headers().get("Authorization").startsWith("Bearer eyJ")
                 ? forward(request)
