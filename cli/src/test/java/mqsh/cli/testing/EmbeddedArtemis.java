@@ -2,6 +2,7 @@ package mqsh.cli.testing;
 
 import java.io.File;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
@@ -35,14 +36,18 @@ public final class EmbeddedArtemis implements AutoCloseable {
 
     /** With more of the acceptor's URL, each option preceded by a semicolon. */
     public static EmbeddedArtemis start(String acceptorOptions) {
+        return start(acceptorOptions, configuration -> {});
+    }
+
+    public static EmbeddedArtemis start(String acceptorOptions, Consumer<Configuration> changes) {
         try {
-            return new EmbeddedArtemis(acceptorOptions);
+            return new EmbeddedArtemis(acceptorOptions, changes);
         } catch (Exception e) {
             throw new IllegalStateException("Artemis did not start", e);
         }
     }
 
-    private EmbeddedArtemis(String acceptorOptions) throws Exception {
+    private EmbeddedArtemis(String acceptorOptions, Consumer<Configuration> changes) throws Exception {
         Configuration configuration = new ConfigurationImpl()
                 .setPersistenceEnabled(false)
                 .setJMXManagementEnabled(false)
@@ -58,11 +63,15 @@ public final class EmbeddedArtemis implements AutoCloseable {
                         Set.of(new Role(
                                 "admins", true, true, true, true, true, true, true, true, true, true, true, true)));
         configuration.setBrokerInstance(new File("target/artemis-data"));
+        changes.accept(configuration);
         SecurityConfiguration logins = new SecurityConfiguration();
         logins.addUser(USER, PASSWORD);
         logins.addRole(USER, "admins");
         server = ActiveMQServers.newActiveMQServer(
-                configuration, null, new ActiveMQJAASSecurityManager(InVMLoginModule.class.getName(), logins), false);
+                configuration,
+                null,
+                new ActiveMQJAASSecurityManager(InVMLoginModule.class.getName(), logins),
+                configuration.isPersistenceEnabled());
         server.start();
     }
 

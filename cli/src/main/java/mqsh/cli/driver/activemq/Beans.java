@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -35,6 +36,15 @@ public record Beans(HttpEndpoint http, String broker) {
         List<JsonNode> beans = new ArrayList<>();
         ask(reading(broker + "," + pattern, attributes), null).forEach(beans::add);
         return beans;
+    }
+
+    /** Which of the broker's limits are reached. */
+    public List<String> alarms() {
+        JsonNode usage = ask(reading(broker, "MemoryPercentUsage", "StorePercentUsage", "TempPercentUsage"), null);
+        return Stream.of("Memory", "Store", "Temp")
+                .filter(kind -> usage.path(kind + "PercentUsage").asInt() >= 100)
+                .map(kind -> kind.toLowerCase(Locale.ROOT) + "Usage has reached its limit")
+                .toList();
     }
 
     public List<ActiveMqQueue> queues() {

@@ -100,6 +100,15 @@ public record ArtemisManagement(Operations operations) {
         return operations.call("address." + address, "isPaging").asBoolean();
     }
 
+    /** Full memory is none, since the broker then pages to disk. */
+    public List<String> alarms() {
+        int limit = operations.call(BROKER, "getMaxDiskUsage").asInt();
+        double used = 100 * operations.call(BROKER, "getDiskStoreUsage").asDouble();
+        return limit >= 0 && used >= limit
+                ? List.of("the disk is " + Math.round(used) + "% full, and max-disk-usage is " + limit + "%")
+                : List.of();
+    }
+
     public long purge(String queue) {
         return operations.call("queue." + queue, "removeAllMessages").asLong();
     }

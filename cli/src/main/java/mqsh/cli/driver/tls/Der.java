@@ -4,9 +4,9 @@ import java.io.ByteArrayOutputStream;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Objects;
 
 /** One value of ASN.1's DER: a tag, a length, and content. Damage shows as a RuntimeException. */
 final class Der {
@@ -46,8 +46,9 @@ final class Der {
     }
 
     private static byte[] take(ByteBuffer in, int count) {
-        int start = in.position();
-        return Arrays.copyOfRange(in.array(), start, in.position(start + count).position());
+        byte[] bytes = new byte[Objects.checkIndex(count, in.remaining() + 1)];
+        in.get(bytes);
+        return bytes;
     }
 
     List<Der> parts() {

@@ -54,7 +54,7 @@ record ExactOperator(BinaryOperator original) implements BinaryOperator {
         long values = a.size() + (long) b.size();
         Budget.requireCharacters(characters);
         Budget.requireValues(values);
-        Budget.current().spend((long) Math.max(characters / Long.BYTES, values) / COPIES_PER_STEP);
+        Budget.current().spend(Math.max((long) characters / Long.BYTES, values) / COPIES_PER_STEP);
         return original.apply(mapper, a, b);
     }
 

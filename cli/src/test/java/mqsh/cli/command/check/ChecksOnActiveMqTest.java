@@ -1,5 +1,8 @@
 package mqsh.cli.command.check;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -7,6 +10,8 @@ import java.nio.file.Path;
 import java.util.UUID;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
+import mqsh.cli.testing.EmbeddedArtemis;
+import org.apache.activemq.artemis.core.server.JournalType;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -31,6 +36,37 @@ class ChecksOnActiveMqTest {
         mqsh.ok("expect", queue);
         mqsh.ok("wait", "--queue", queue, "--empty");
         mqsh.run("fault", "drop").assertFailed(7, "embedded");
+    }
+
+    @Test
+    void doctorFailsWhenActiveMqsMemoryIsFull() {
+        try (EmbeddedActiveMq full = EmbeddedActiveMq.start(new EmbeddedActiveMq.Extension() {})) {
+            Cli there = mqsh.on(full.url(), full.api());
+            assertThat(there.ok("doctor").out()).containsPattern("ok +alarms");
+            there.ok("send", "q", "x".repeat(10_000), "--create");
+
+            full.broker().getSystemUsage().getMemoryUsage().setLimit(1000);
+
+            there.run("doctor").assertFailed(1, "the alarms check", "memoryUsage");
+        }
+    }
+
+    @Test
+    void doctorFailsWhenArtemisFindsItsDiskFull(@TempDir Path data) {
+        assertThat(mqsh.on(EmbeddedArtemis.shared().url()).ok("doctor").out()).containsPattern("ok +alarms");
+        try (EmbeddedArtemis full = EmbeddedArtemis.start("", configuration -> {
+            configuration
+                    .setPersistenceEnabled(true)
+                    .setJournalType(JournalType.NIO)
+                    .setJournalFileSize(1 << 20)
+                    .setMaxDiskUsage(0)
+                    .setDiskScanPeriod(50);
+            configuration.setBrokerInstance(data.toFile());
+        })) {
+            await().atMost(Cli.PATIENCE).until(full.server().getPagingManager()::isDiskFull);
+
+            mqsh.on(full.url()).run("doctor").assertFailed(1, "the alarms check", "max-disk-usage");
+        }
     }
 
     @Test

@@ -125,4 +125,12 @@ class ExpectAndWaitTest extends OnEmbedded {
             waiting.finish().assertOk();
         }
     }
+
+    @Test
+    void doctorFailsWhilePublishersAreBlocked() {
+        mqsh.ok("doctor");
+        mqsh.ok("fault", "block");
+
+        mqsh.run("doctor").assertFailed(1, "the alarms check");
+    }
 }

@@ -1,6 +1,7 @@
 package mqsh.cli.driver.jms.activemq;
 
 import java.util.List;
+import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.activemq.Jolokia;
 import mqsh.cli.driver.jms.Connector;
@@ -21,6 +22,7 @@ public final class ActiveMqDriver extends JmsDriver {
                 pool -> List.of(
                         new ActiveMqQueues(connector, pool, console),
                         new ActiveMqTopics(pool, console),
+                        (Alarms) () -> pool.use(console::on).alarms(),
                         new ActiveMqDeaths()));
     }
 }

@@ -1,6 +1,7 @@
 package mqsh.cli.driver.jms.artemis;
 
 import java.util.List;
+import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.JmsDriver;
@@ -19,6 +20,8 @@ public final class ArtemisDriver extends JmsDriver {
                 pool -> List.of(
                         new ArtemisQueues(connector, pool),
                         new ArtemisAddresses(connector, pool),
+                        (Alarms)
+                                () -> pool.use(lease -> CoreManagement.of(lease).alarms()),
                         new ArtemisDeaths()));
     }
 }
