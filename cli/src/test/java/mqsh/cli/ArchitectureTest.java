@@ -36,6 +36,7 @@ class ArchitectureTest {
         layered(
                 "mqsh.pattern..",
                 "mqsh.model..",
+                "mqsh.amqp..",
                 "mqsh.routing..",
                 "mqsh.store..",
                 "mqsh.queue..",

@@ -1,5 +1,8 @@
 package mqsh.server.amqp;
 
+import mqsh.amqp.Flags;
+import mqsh.amqp.Frame;
+import mqsh.amqp.Method;
 import mqsh.broker.BrokerException;
 import mqsh.broker.Limits;
 import mqsh.broker.ReplyCode;
@@ -34,6 +37,10 @@ final class AmqpChannel {
         close();
         refusing = true;
         out.sendClose(Method.CHANNEL_CLOSE, why, cause);
+    }
+
+    static BrokerException unexpected(Method method) {
+        return ReplyCode.COMMAND_INVALID.because("unexpected method '" + method.label() + "'");
     }
 
     long heldBytes() {
@@ -86,7 +93,7 @@ final class AmqpChannel {
             }
             case ACCESS_REQUEST -> out.send(Method.ACCESS_REQUEST_OK, ok -> ok.uint16(1));
             case CHANNEL_OPEN -> throw ReplyCode.CHANNEL_ERROR.because("second 'channel.open' seen");
-            default -> throw method.unexpected();
+            default -> throw unexpected(method);
         }
     }
 }

@@ -4,10 +4,13 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
+import mqsh.amqp.AmqpFrames;
+import mqsh.amqp.Frame;
+import mqsh.amqp.FrameDecoder;
+import mqsh.amqp.Method;
 import mqsh.broker.BrokerException;
 import mqsh.broker.Client;
 import mqsh.broker.ReplyCode;
-import mqsh.model.AmqpFrames;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.server.net.BrokerLoop;
@@ -90,8 +93,8 @@ public final class AmqpConnection extends Connection {
     protected boolean handleInput() {
         try {
             return state == State.UNREADABLE || (state == State.HEADER && !greet()) || handleFrames();
-        } catch (BrokerException unreadable) {
-            fail(unreadable, null);
+        } catch (InvalidValueException unreadable) {
+            fail(ReplyCode.FRAME_ERROR.because(unreadable.getMessage()), null);
             state = State.UNREADABLE;
             return true;
         }
@@ -99,7 +102,7 @@ public final class AmqpConnection extends Connection {
 
     private boolean greet() {
         if (!decoder.mayBeProtocolHeader()) {
-            outgoing.buffer().bytes(FrameDecoder.PROTOCOL_HEADER);
+            outgoing.buffer().bytes(AmqpFrames.protocolHeader());
             hangUp();
         } else if (decoder.consumeProtocolHeader()) {
             handshake.start(loop.broker().globalParameters().clusterName());
@@ -192,7 +195,7 @@ public final class AmqpConnection extends Connection {
         } else if (state == State.RUNNING && method == Method.CONNECTION_UPDATE_SECRET) {
             out.send(Method.CONNECTION_UPDATE_SECRET_OK);
         } else {
-            throw ReplyCode.CHANNEL_ERROR.because(method.unexpected().getMessage() + " on channel 0");
+            throw ReplyCode.CHANNEL_ERROR.because(AmqpChannel.unexpected(method).getMessage() + " on channel 0");
         }
     }
 

@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.Map;
+import mqsh.amqp.AmqpFrames;
+import mqsh.amqp.Frame;
+import mqsh.amqp.Method;
 import mqsh.broker.BrokerException;
 import mqsh.broker.Client;
 import mqsh.broker.Limits;
 import mqsh.broker.ReplyCode;
-import mqsh.model.AmqpFrames;
 import mqsh.model.FieldReader;
 import mqsh.model.InvalidValueException;
 import mqsh.queue.MessageQueue;

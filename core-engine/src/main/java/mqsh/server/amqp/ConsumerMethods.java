@@ -1,5 +1,7 @@
 package mqsh.server.amqp;
 
+import mqsh.amqp.Flags;
+import mqsh.amqp.Method;
 import mqsh.broker.ConsumeRequest;
 import mqsh.broker.Inbox;
 import mqsh.broker.ReplyCode;
@@ -41,7 +43,7 @@ record ConsumerMethods(Inbox inbox, FrameWriter out, QueueNames names) {
                     out.send(Method.BASIC_RECOVER_OK);
                 }
             }
-            default -> throw method.unexpected();
+            default -> throw AmqpChannel.unexpected(method);
         }
     }
 

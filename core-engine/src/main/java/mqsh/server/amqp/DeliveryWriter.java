@@ -1,6 +1,8 @@
 package mqsh.server.amqp;
 
-import mqsh.model.AmqpFrames;
+import mqsh.amqp.AmqpFrames;
+import mqsh.amqp.Bytes;
+import mqsh.amqp.Method;
 import mqsh.model.FieldWriter;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;

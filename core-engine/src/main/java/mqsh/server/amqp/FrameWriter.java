@@ -1,8 +1,9 @@
 package mqsh.server.amqp;
 
 import java.util.function.Consumer;
+import mqsh.amqp.AmqpFrames;
+import mqsh.amqp.Method;
 import mqsh.broker.BrokerException;
-import mqsh.model.AmqpFrames;
 import mqsh.model.FieldWriter;
 import mqsh.model.Message;
 import mqsh.model.Utf8;

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import java.util.Objects;
+import mqsh.amqp.Method;
 import mqsh.broker.Broker;
 import mqsh.broker.ReplyCode;
 import mqsh.broker.Users;

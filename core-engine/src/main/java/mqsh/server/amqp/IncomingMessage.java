@@ -1,13 +1,16 @@
 package mqsh.server.amqp;
 
-import static mqsh.model.AmqpFrames.PROPERTIES_OFFSET;
+import static mqsh.amqp.AmqpFrames.PROPERTIES_OFFSET;
 
 import java.util.Arrays;
 import java.util.Objects;
+import mqsh.amqp.AmqpFrames;
+import mqsh.amqp.Bytes;
+import mqsh.amqp.Frame;
+import mqsh.amqp.Method;
 import mqsh.broker.Limits;
 import mqsh.broker.Outbox;
 import mqsh.broker.ReplyCode;
-import mqsh.model.AmqpFrames;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;

@@ -1,5 +1,7 @@
 package mqsh.server.amqp;
 
+import mqsh.amqp.Flags;
+import mqsh.amqp.Frame;
 import mqsh.broker.ReplyCode;
 import mqsh.model.FieldReader;
 

@@ -1,6 +1,7 @@
 package mqsh.server.amqp;
 
 import java.util.function.Consumer;
+import mqsh.amqp.Method;
 import mqsh.broker.BrokerException;
 import mqsh.broker.ReplyCode;
 import mqsh.broker.SessionListener;

@@ -2,6 +2,8 @@ package mqsh.server.amqp;
 
 import static mqsh.server.amqp.QueueNames.name;
 
+import mqsh.amqp.Flags;
+import mqsh.amqp.Method;
 import mqsh.broker.Client;
 import mqsh.model.Binding;
 import mqsh.model.ExchangeDefinition;
@@ -35,7 +37,7 @@ record TopologyMethods(Client client, FrameWriter out, QueueNames names) {
                 int dropped = client.declarations().deleteQueue(queue, flags.at(0), flags.at(1));
                 answer(flags.at(2), Method.QUEUE_DELETE_OK, dropped);
             }
-            default -> throw method.unexpected();
+            default -> throw AmqpChannel.unexpected(method);
         }
     }
 

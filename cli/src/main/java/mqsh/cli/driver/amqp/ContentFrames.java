@@ -1,8 +1,8 @@
 package mqsh.cli.driver.amqp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static mqsh.model.AmqpFrames.BASIC_CLASS;
-import static mqsh.model.AmqpFrames.PROPERTIES_OFFSET;
+import static mqsh.amqp.AmqpFrames.BASIC_CLASS;
+import static mqsh.amqp.AmqpFrames.PROPERTIES_OFFSET;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.WriteListener;
@@ -15,7 +15,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import mqsh.model.AmqpFrames;
+import mqsh.amqp.AmqpFrames;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldWriter;
 import mqsh.model.Message;

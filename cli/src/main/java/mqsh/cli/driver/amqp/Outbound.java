@@ -3,7 +3,7 @@ package mqsh.cli.driver.amqp;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.atomic.AtomicLong;
-import mqsh.model.AmqpFrames;
+import mqsh.amqp.AmqpFrames;
 import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;

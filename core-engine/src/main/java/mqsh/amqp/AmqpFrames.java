@@ -1,7 +1,10 @@
-package mqsh.model;
+package mqsh.amqp;
+
+import mqsh.model.FieldWriter;
+import mqsh.model.Message;
 
 /**
- * Writes AMQP's frames, for the server and the driver alike.
+ * Writes AMQP's frames.
  *
  * <pre>type u8 | channel u16 | payload size u32 | payload | 0xCE</pre>
  */
@@ -19,6 +22,11 @@ public final class AmqpFrames {
     public static final int PROPERTIES_OFFSET = 12;
 
     private AmqpFrames() {}
+
+    /** What a client sends first, and what a server answers to anything else. */
+    public static byte[] protocolHeader() {
+        return new byte[] {'A', 'M', 'Q', 'P', 0, 0, 9, 1};
+    }
 
     /** Returns what {@link #end} needs, once the payload is written. */
     public static int begin(FieldWriter out, int type, int channel) {

@@ -1,46 +1,44 @@
-package mqsh.server.amqp;
+package mqsh.amqp;
 
 import java.util.Arrays;
-import mqsh.broker.ReplyCode;
-import mqsh.model.AmqpFrames;
+import mqsh.model.InvalidValueException;
 import mqsh.model.ByteWindow;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a byte stream into frames. Input may be split anywhere, and a frame stays until it is consumed. */
-final class FrameDecoder extends ByteWindow {
-    static final byte[] PROTOCOL_HEADER = {'A', 'M', 'Q', 'P', 0, 0, 9, 1};
+public final class FrameDecoder extends ByteWindow {
+    private static final byte[] PROTOCOL_HEADER = AmqpFrames.protocolHeader();
 
     private final Frame frame = new Frame();
 
     /** Whether what has arrived so far could be the start of the protocol header. */
-    boolean mayBeProtocolHeader() {
+    public boolean mayBeProtocolHeader() {
         int length = Math.min(end - start, PROTOCOL_HEADER.length);
         return Arrays.equals(bytes, start, start + length, PROTOCOL_HEADER, 0, length);
     }
 
     /** False until all of it has arrived. */
-    boolean consumeProtocolHeader() {
+    public boolean consumeProtocolHeader() {
         boolean whole = end - start >= PROTOCOL_HEADER.length;
         start += whole ? PROTOCOL_HEADER.length : 0;
         return whole;
     }
 
     /** The next whole frame, or null. A false size is refused before its payload is waited for. */
-    @Nullable
-    Frame peek(int frameMax) {
+    public @Nullable Frame peek(int frameMax) {
         if (end - start < AmqpFrames.PREFIX_BYTES) {
             return null;
         }
         int size = Bytes.int32(bytes, start + 3);
         if (size < 0 || size > frameMax) {
-            throw ReplyCode.FRAME_ERROR.because(
+            throw new InvalidValueException(
                     "frame of " + Integer.toUnsignedString(size) + " bytes is larger than frame_max " + frameMax);
         }
         if (end - start < size + AmqpFrames.OVERHEAD_BYTES) {
             return null;
         }
         if (bytes[start + AmqpFrames.PREFIX_BYTES + size] != (byte) AmqpFrames.END) {
-            throw ReplyCode.FRAME_ERROR.because("invalid frame end marker");
+            throw new InvalidValueException("invalid frame end marker");
         }
         frame.type = bytes[start];
         frame.channel = Bytes.int32(bytes, start) >>> 8 & 0xFFFF;
@@ -52,7 +50,7 @@ final class FrameDecoder extends ByteWindow {
         return frame;
     }
 
-    void consume() {
+    public void consume() {
         start += frame.size + AmqpFrames.OVERHEAD_BYTES;
     }
 }

@@ -1,4 +1,4 @@
-package mqsh.server.amqp;
+package mqsh.amqp;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -6,14 +6,14 @@ import mqsh.model.FieldReader;
 import mqsh.model.InvalidValueException;
 
 /** A view of the frame being handled. The decoder reuses it, so whatever must last is copied out. */
-final class Frame {
-    int type;
-    int channel;
-    byte[] bytes = new byte[0];
-    int start;
-    int size;
+public final class Frame {
+    public int type;
+    public int channel;
+    public byte[] bytes = new byte[0];
+    public int start;
+    public int size;
 
-    Method method() {
+    public Method method() {
         if (size < Integer.BYTES) {
             throw new InvalidValueException("a method frame is cut short");
         }
@@ -21,20 +21,20 @@ final class Frame {
         return Method.of(ids >>> 16, ids & 0xFFFF);
     }
 
-    boolean is(Method method) {
+    public boolean is(Method method) {
         return size >= 4 && Bytes.int32(bytes, start) == method.ids();
     }
 
     /** A method's arguments. */
-    FieldReader arguments() {
+    public FieldReader arguments() {
         return new FieldReader(ByteBuffer.wrap(bytes, start + 4, size - 4));
     }
 
-    byte[] copyFrom(int offset) {
+    public byte[] copyFrom(int offset) {
         return Arrays.copyOfRange(bytes, start + offset, start + size);
     }
 
-    boolean equalsFrom(int offset, byte[] other) {
+    public boolean equalsFrom(int offset, byte[] other) {
         return Arrays.equals(bytes, start + offset, start + size, other, 0, other.length);
     }
 }

@@ -1,12 +1,10 @@
-package mqsh.server.amqp;
+package mqsh.amqp;
 
 import java.util.Locale;
-import mqsh.broker.BrokerException;
-import mqsh.broker.ReplyCode;
-import mqsh.model.AmqpFrames;
+import mqsh.model.InvalidValueException;
 
 /** The methods of the protocol, by class id and method id. */
-enum Method {
+public enum Method {
     CONNECTION_START(10, 10),
     CONNECTION_START_OK(10, 11),
     CONNECTION_TUNE(10, 30),
@@ -72,9 +70,9 @@ enum Method {
     TX_ROLLBACK(90, 30),
     TX_ROLLBACK_OK(90, 31);
 
-    static final int EXCHANGE_CLASS = 40;
-    static final int QUEUE_CLASS = 50;
-    static final int BASIC_CLASS = AmqpFrames.BASIC_CLASS;
+    public static final int EXCHANGE_CLASS = 40;
+    public static final int QUEUE_CLASS = 50;
+    public static final int BASIC_CLASS = AmqpFrames.BASIC_CLASS;
 
     private static final int ID_LIMIT = 128;
     private static final Method[][] BY_IDS = new Method[ID_LIMIT][];
@@ -88,29 +86,29 @@ enum Method {
         }
     }
 
-    final int classId;
-    final int methodId;
+    public final int classId;
+    public final int methodId;
 
     Method(int classId, int methodId) {
         this.classId = classId;
         this.methodId = methodId;
     }
 
-    static Method of(int classId, int methodId) {
+    public static Method of(int classId, int methodId) {
         Method[] ofClass = classId < ID_LIMIT && methodId < ID_LIMIT ? BY_IDS[classId] : null;
         if (ofClass == null || ofClass[methodId] == null) {
-            throw ReplyCode.FRAME_ERROR.because("unknown method " + classId + "." + methodId);
+            throw new InvalidValueException("unknown method " + classId + "." + methodId);
         }
         return ofClass[methodId];
     }
 
     /** Both ids, as they stand in a frame. */
-    int ids() {
+    public int ids() {
         return classId << 16 | methodId;
     }
 
-    BrokerException unexpected() {
-        return ReplyCode.COMMAND_INVALID.because(
-                "unexpected method '" + name().toLowerCase(Locale.ROOT).replaceFirst("_", ".") + "'");
+    /** As the specification writes it, such as {@code basic.get_ok}. */
+    public String label() {
+        return name().toLowerCase(Locale.ROOT).replaceFirst("_", ".");
     }
 }
