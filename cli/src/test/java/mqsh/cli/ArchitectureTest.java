@@ -76,12 +76,7 @@ class ArchitectureTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "com.rabbitmq.., amqp",
-        "jakarta.jms.., jms",
-        "org.apache.activemq.., jms",
-        "org.apache.ignite.., ignite"
-    })
+    @CsvSource({"jakarta.jms.., jms", "org.apache.activemq.., jms", "org.apache.ignite.., ignite"})
     void noVendorTypeLeavesItsDriver(String vendor, String driver) {
         noClasses()
                 .that()
@@ -89,6 +84,16 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(vendor)
+                .check(PRODUCT);
+    }
+
+    /** It shares no code with the server or the driver, which is what makes it a witness in the tests. */
+    @Test
+    void rabbitMqsOwnClientIsForTestsOnly() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("com.rabbitmq..")
                 .check(PRODUCT);
     }
 

@@ -8,6 +8,14 @@ public record Flags(int bits) {
         return new Flags(in.octet());
     }
 
+    public static Flags of(boolean... lowestFirst) {
+        int bits = 0;
+        for (int i = 0; i < lowestFirst.length; i++) {
+            bits |= lowestFirst[i] ? 1 << i : 0;
+        }
+        return new Flags(bits);
+    }
+
     public boolean at(int index) {
         return (bits >> index & 1) != 0;
     }

@@ -1,8 +1,8 @@
 package mqsh.amqp;
 
 import java.util.Arrays;
-import mqsh.model.InvalidValueException;
 import mqsh.model.ByteWindow;
+import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a byte stream into frames. Input may be split anywhere, and a frame stays until it is consumed. */
@@ -15,6 +15,11 @@ public final class FrameDecoder extends ByteWindow {
     public boolean mayBeProtocolHeader() {
         int length = Math.min(end - start, PROTOCOL_HEADER.length);
         return Arrays.equals(bytes, start, start + length, PROTOCOL_HEADER, 0, length);
+    }
+
+    /** Whether a protocol header of any version comes next. */
+    public boolean startsWithProtocolName() {
+        return end - start >= 4 && Arrays.equals(bytes, start, start + 4, PROTOCOL_HEADER, 0, 4);
     }
 
     /** False until all of it has arrived. */

@@ -70,6 +70,11 @@ public final class FieldReader {
         return text;
     }
 
+    /** For text that a broker passes on unchecked, and that must be readable even so. */
+    public String lenientShortString() {
+        return new String(bytes(octet()), UTF_8);
+    }
+
     public FieldTable table() {
         int outerLimit = enter();
         FieldTable table = entries();
@@ -84,7 +89,7 @@ public final class FieldReader {
         }
         Map<String, FieldValue> entries = new LinkedHashMap<>();
         while (in.hasRemaining()) {
-            entries.putIfAbsent(new String(bytes(octet()), UTF_8), value());
+            entries.putIfAbsent(lenientShortString(), value());
         }
         return new FieldTable(entries);
     }

@@ -1,6 +1,5 @@
 package mqsh.cli.driver.amqp;
 
-import com.rabbitmq.client.AMQP;
 import java.util.Optional;
 import java.util.function.Supplier;
 import mqsh.cli.driver.BindingListing;
@@ -19,6 +18,8 @@ import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Tapping;
 import mqsh.cli.driver.UnconfirmedPublishing;
+import mqsh.cli.driver.amqp.client.ClosedByBroker;
+import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.driver.rabbitmq.Inspector;
@@ -135,7 +136,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     }
 
     /** The exact number of ready messages and of consumers. */
-    AMQP.Queue.DeclareOk requireQueue(String queue) {
+    QueueStatus requireQueue(String queue) {
         try {
             return links.call(channel -> channel.queueDeclarePassive(queue));
         } catch (Failure failure) {
@@ -162,8 +163,10 @@ final class AmqpBroker implements Broker, Publishing, Reading {
 
     /** Whether a passive declaration failed for lack of permission, or on another connection's exclusive queue. */
     static boolean refusesToTell(Failure failure) {
-        AmqpErrors.Closing closing = AmqpErrors.closedByBroker(failure);
-        return closing != null && (closing.code() == AMQP.ACCESS_REFUSED || closing.code() == AMQP.RESOURCE_LOCKED);
+        ClosedByBroker closing = AmqpErrors.closedByBroker(failure);
+        return closing != null
+                && (closing.code() == ClosedByBroker.ACCESS_REFUSED
+                        || closing.code() == ClosedByBroker.RESOURCE_LOCKED);
     }
 
     /** Whether the broker itself said that a name does not exist. */

@@ -3,8 +3,6 @@ package mqsh.cli.driver.amqp;
 import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.rabbitmq.client.Channel;
-import java.io.IOException;
 import java.util.List;
 import mqsh.cli.driver.BindingListing;
 import mqsh.cli.driver.ExchangeAdmin;
@@ -34,14 +32,7 @@ record AmqpExchanges(AmqpBroker broker) implements ExchangeAdmin, BindingListing
 
     @Override
     public void create(ExchangeDefinition exchange) {
-        broker.links()
-                .call(channel -> channel.exchangeDeclare(
-                        exchange.name(),
-                        exchange.type(),
-                        exchange.durable(),
-                        exchange.autoDelete(),
-                        exchange.internal(),
-                        ClientValues.of(exchange.arguments())));
+        broker.links().call(channel -> channel.exchangeDeclare(exchange));
     }
 
     @Override
@@ -61,7 +52,7 @@ record AmqpExchanges(AmqpBroker broker) implements ExchangeAdmin, BindingListing
     @Override
     public void bind(Binding binding) {
         requireEnds(binding);
-        broker.links().call(channel -> bind(channel, binding));
+        broker.links().call(channel -> channel.bind(binding));
     }
 
     @Override
@@ -88,35 +79,7 @@ record AmqpExchanges(AmqpBroker broker) implements ExchangeAdmin, BindingListing
                         .and("See: mqsh bindings -e " + Words.shellWord(binding.source()));
             }
         });
-        broker.links().call(channel -> unbind(channel, binding));
-    }
-
-    static Object bind(Channel channel, Binding binding) throws IOException {
-        return binding.toExchange()
-                ? channel.exchangeBind(
-                        binding.destination(),
-                        binding.source(),
-                        binding.routingKey(),
-                        ClientValues.of(binding.arguments()))
-                : channel.queueBind(
-                        binding.destination(),
-                        binding.source(),
-                        binding.routingKey(),
-                        ClientValues.of(binding.arguments()));
-    }
-
-    static Object unbind(Channel channel, Binding binding) throws IOException {
-        return binding.toExchange()
-                ? channel.exchangeUnbind(
-                        binding.destination(),
-                        binding.source(),
-                        binding.routingKey(),
-                        ClientValues.of(binding.arguments()))
-                : channel.queueUnbind(
-                        binding.destination(),
-                        binding.source(),
-                        binding.routingKey(),
-                        ClientValues.of(binding.arguments()));
+        broker.links().call(channel -> channel.unbind(binding));
     }
 
     @Override

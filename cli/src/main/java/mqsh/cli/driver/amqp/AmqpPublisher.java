@@ -4,16 +4,18 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.util.HashSet;
 import java.util.Set;
-import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
 import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.Property;
@@ -101,7 +103,7 @@ final class AmqpPublisher implements Publisher {
         }
         destination = null;
         route = Route.of(request.create() || request.guarded() ? to : broker.understand(to));
-        method = ContentFrames.publishMethod(route.exchange(), route.key(), route.mandatory());
+        method = ClientChannel.publishMethod(route.exchange(), route.key(), route.mandatory());
         routeProven = provenKinds.contains(routeKind());
         if (!routeProven && request.create() && route.isQueue()) {
             requireQueue(route.key());
@@ -127,7 +129,7 @@ final class AmqpPublisher implements Publisher {
             if (!request.create()) {
                 throw broker.missingQueue(queue);
             }
-            call(channel -> channel.queueDeclare(queue, true, false, false, null));
+            call(channel -> channel.queueDeclareDurable(queue, FieldTable.EMPTY));
         }
     }
 
@@ -177,7 +179,7 @@ final class AmqpPublisher implements Publisher {
         confirms.add(route, message);
         watchdog.beforeWrite(message.body().length + message.properties().encoded().length + method.length);
         try {
-            link.frames().publish(confirms.channelNumber(), method, message, link.frameMax());
+            confirms.channel.publish(method, message);
         } catch (InvalidValueException e) {
             confirms.window.removeLast();
             refuse(Failure.usage(String.valueOf(e.getMessage())));
@@ -229,7 +231,7 @@ final class AmqpPublisher implements Publisher {
     public void push() {
         watchdog.beforeWrite(0);
         try {
-            link.frames().push();
+            confirms.channel.push();
         } catch (IOException e) {
             throw lost(e);
         } finally {
@@ -243,7 +245,7 @@ final class AmqpPublisher implements Publisher {
             link.cut();
         }
         if (outcome != ConfirmWindow.Wait.DONE) {
-            throw lost(new TimeoutException());
+            throw lost(new SocketTimeoutException());
         }
     }
 
@@ -257,9 +259,9 @@ final class AmqpPublisher implements Publisher {
         }
     }
 
-    private Failure lost(Throwable thrown) {
+    private Failure lost(IOException thrown) {
         confirms.window.collect(collector);
-        // Link.cut leaves an empty reason.
+        boolean timedOut = link.wasCut();
         String blockedBy = link.blockedBy();
         Failure failure = link.failure(requireNonNullElse(confirms.closed(), thrown));
         if (!failure.is(ExitCode.UNREACHABLE) && !failure.is(ExitCode.OTHER)) {
@@ -267,10 +269,9 @@ final class AmqpPublisher implements Publisher {
         }
         String why = failure.getMessage();
         if (blockedBy != null) {
-            why = broker.name()
-                    + (blockedBy.isEmpty()
-                            ? " did not confirm in time"
-                            : " is blocking publishers (" + blockedBy + ")");
+            why = broker.name() + " is blocking publishers (" + blockedBy + ")";
+        } else if (timedOut) {
+            why = broker.name() + " did not confirm in time";
         }
         return new Failure(ExitCode.IN_DOUBT, why, thrown);
     }

@@ -5,13 +5,13 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.rabbitmq.client.AMQP;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.management.ApiRows;
+import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.ExitCode;
@@ -69,7 +69,7 @@ final class AmqpQueues implements QueueAdmin {
         if (row.path("exclusive").asBoolean()) {
             return row;
         }
-        AMQP.Queue.DeclareOk counts = broker.requireQueue(queue);
+        QueueStatus counts = broker.requireQueue(queue);
         return isDown(row) ? withoutCounts(row) : withCounts(row, counts);
     }
 
@@ -81,7 +81,7 @@ final class AmqpQueues implements QueueAdmin {
 
     @Override
     public void create(String queue, FieldTable arguments) {
-        broker.links().call(channel -> channel.queueDeclare(queue, true, false, false, ClientValues.of(arguments)));
+        broker.links().call(channel -> channel.queueDeclareDurable(queue, arguments));
     }
 
     @Override
@@ -92,7 +92,7 @@ final class AmqpQueues implements QueueAdmin {
     @Override
     public long purge(String queue) {
         try {
-            return broker.links().call(channel -> channel.queuePurge(queue)).getMessageCount();
+            return broker.links().call(channel -> channel.queuePurge(queue));
         } catch (Failure failure) {
             throw failure.is(ExitCode.UNSUPPORTED)
                     ? failure.and("A stream cannot be purged: delete it and create it again")
@@ -128,14 +128,14 @@ final class AmqpQueues implements QueueAdmin {
         return row;
     }
 
-    private static ObjectNode withCounts(ObjectNode row, AMQP.Queue.DeclareOk counts) {
+    private static ObjectNode withCounts(ObjectNode row, QueueStatus counts) {
         // What is not ready includes pending retries and dead letters, which only the total shows.
         long others = Math.max(
                 row.path("messages_unacknowledged").asLong(),
                 row.path("messages").asLong() - row.path("messages_ready").asLong(Long.MAX_VALUE));
-        return row.put("messages_ready", counts.getMessageCount())
-                .put("messages", counts.getMessageCount() + others)
-                .put("consumers", counts.getConsumerCount());
+        return row.put("messages_ready", counts.messages())
+                .put("messages", counts.messages() + others)
+                .put("consumers", counts.consumers());
     }
 
     /** Nobody knows what a queue that is down holds, and 0 would say that it is empty. */

@@ -1,7 +1,5 @@
 package mqsh.cli.driver.amqp;
 
-import com.rabbitmq.client.AMQP;
-import com.rabbitmq.client.Channel;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -14,6 +12,8 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.amqp.client.ClientChannel;
+import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
@@ -34,7 +34,7 @@ abstract class ChannelSource implements Source {
 
     final AmqpBroker broker;
     final Link link;
-    final Channel channel;
+    final ClientChannel channel;
     final QueueProfile profile;
     final String queue;
     final ReadRequest request;
@@ -60,8 +60,8 @@ abstract class ChannelSource implements Source {
                 new Inbox(request.from().holdsMessages() ? queue : null, request.span() == ReadRequest.Span.LISTEN);
         this.channel = link.newChannel();
         this.rivalsAtStart = profile.consumersAtStart();
-        link.frames().receive(channel.getChannelNumber(), inbox);
-        channel.addShutdownListener(signal -> inbox.fail(() -> explain(link.failure(signal))));
+        channel.receive(inbox);
+        channel.onEnd(why -> inbox.fail(() -> explain(link.failure(why))));
     }
 
     Failure explain(Failure failure) {
@@ -75,7 +75,7 @@ abstract class ChannelSource implements Source {
         return answer;
     }
 
-    final AMQP.Queue.DeclareOk counts() {
+    final QueueStatus counts() {
         try {
             return call(open -> open.queueDeclarePassive(queue));
         } catch (Failure failure) {
@@ -174,13 +174,13 @@ abstract class ChannelSource implements Source {
                 if (tag == acknowledgedUpTo + 1) {
                     acknowledgedUpTo = tag;
                 } else {
-                    link.frames().acknowledge(channel.getChannelNumber(), tag, false);
+                    channel.acknowledge(tag, false);
                 }
             }
             if (acknowledgedUpTo > before) {
-                link.frames().acknowledge(channel.getChannelNumber(), acknowledgedUpTo, true);
+                channel.acknowledge(acknowledgedUpTo, true);
             }
-            link.frames().push();
+            channel.push();
         } catch (IOException e) {
             inbox.fail(() -> link.failure(e));
         }
@@ -199,10 +199,10 @@ abstract class ChannelSource implements Source {
 
     @Override
     public OptionalLong waiting() {
-        AMQP.Queue.DeclareOk counts = counts();
+        QueueStatus counts = counts();
         // A quorum queue whose leader is slow answers with noughts, which shows in its not counting this consumer.
-        boolean unanswered = counts.getConsumerCount() < ownConsumers() && counts.getMessageCount() == 0;
-        return OptionalLong.of(unanswered ? 1 : counts.getMessageCount());
+        boolean unanswered = counts.consumers() < ownConsumers() && counts.messages() == 0;
+        return OptionalLong.of(unanswered ? 1 : counts.messages());
     }
 
     @Override
@@ -211,8 +211,8 @@ abstract class ChannelSource implements Source {
         return OptionalLong.of(rivals(counts()));
     }
 
-    final int rivals(AMQP.Queue.DeclareOk counts) {
-        return Math.max(0, counts.getConsumerCount() - ownConsumers());
+    final int rivals(QueueStatus counts) {
+        return Math.max(0, counts.consumers() - ownConsumers());
     }
 
     /** How many of the consumers that the queue counts are this source. */
@@ -248,10 +248,7 @@ abstract class ChannelSource implements Source {
         if (DeliveryCounts.nackIsFree(profile.version())) {
             for (int i = 0; i < lots.size(); i++) {
                 long last = lots.get(i);
-                call(open -> {
-                    open.basicNack(last, true, true);
-                    return last;
-                });
+                call(open -> open.requeueUpTo(last));
                 if (i % COMMANDS_AT_ONCE == COMMANDS_AT_ONCE - 1) {
                     awaitOwed(lots.size() - i - 1);
                 }
@@ -265,9 +262,7 @@ abstract class ChannelSource implements Source {
     /** Waits until the queue has dealt with all but so many lots. New rivals look the same, hence the time limit. */
     private void awaitOwed(int lots) {
         Deadline deadline = Deadline.after(SETTLING);
-        for (int counted = counts().getConsumerCount();
-                counted > rivalsAtStart + lots;
-                counted = counts().getConsumerCount()) {
+        for (int counted = counts().consumers(); counted > rivalsAtStart + lots; counted = counts().consumers()) {
             if (deadline.passed()) {
                 rivalsAtStart = counted - lots;
                 return;
@@ -278,11 +273,8 @@ abstract class ChannelSource implements Source {
 
     void afterClosing() {}
 
-    final void close(Channel which) {
-        link.call(which, open -> {
-            open.close();
-            return open;
-        });
+    final void close(ClientChannel which) {
+        link.call(which, ClientChannel::close);
     }
 
     /** The broker answers the closing only after it has dealt with every acknowledgement before it. */

@@ -1,15 +1,16 @@
 package mqsh.cli.driver.amqp;
 
-import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.ShutdownSignalException;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.Predicate;
 import mqsh.cli.driver.ConfirmWindow;
+import mqsh.cli.driver.amqp.client.ClientChannel;
+import mqsh.cli.driver.amqp.client.Receiver;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
 /** A channel in confirm mode, and its window of messages. The connection's reading thread settles them. */
-final class Confirms implements ContentFrames.Receiver {
+final class Confirms implements Receiver {
     static final class Sent {
         final Route route;
         final Message message;
@@ -25,33 +26,25 @@ final class Confirms implements ContentFrames.Receiver {
     static final int MAX_MESSAGES = 8_192;
 
     final ConfirmWindow<Sent> window = new ConfirmWindow<>(MAX_MESSAGES);
-    private final Channel channel;
+    final ClientChannel channel;
     private long lastReturned;
     private volatile boolean anyNacked;
-    private volatile @Nullable ShutdownSignalException closed;
+    private volatile @Nullable IOException closed;
 
-    private Confirms(Channel channel) {
+    private Confirms(ClientChannel channel) {
         this.channel = channel;
     }
 
     static Confirms open(Link link) {
-        Channel channel = link.newChannel();
+        ClientChannel channel = link.newChannel();
         Confirms confirms = new Confirms(channel);
-        link.frames().receive(channel.getChannelNumber(), confirms);
-        channel.addConfirmListener((tag, multiple) -> confirms.window.settle(tag, multiple, true), (tag, multiple) -> {
-            confirms.anyNacked = true;
-            confirms.window.settle(tag, multiple, false);
-        });
-        channel.addShutdownListener(signal -> {
-            confirms.closed = signal;
+        channel.receive(confirms);
+        channel.onEnd(why -> {
+            confirms.closed = why;
             confirms.window.end();
         });
-        link.call(channel, Channel::confirmSelect);
+        link.call(channel, ClientChannel::confirmSelect);
         return confirms;
-    }
-
-    int channelNumber() {
-        return channel.getChannelNumber();
     }
 
     boolean isReusable() {
@@ -64,13 +57,21 @@ final class Confirms implements ContentFrames.Receiver {
     }
 
     @Nullable
-    ShutdownSignalException closed() {
+    IOException closed() {
         return closed;
     }
 
     void add(Route route, Message message) {
         Sent sent = new Sent(route, message);
         sent.number = window.add(sent, message.body().length);
+    }
+
+    @Override
+    public void confirmed(long tag, boolean andEarlier, boolean accepted) {
+        if (!accepted) {
+            anyNacked = true;
+        }
+        window.settle(tag, andEarlier, accepted);
     }
 
     /**
@@ -82,7 +83,8 @@ final class Confirms implements ContentFrames.Receiver {
         Predicate<Sent> alike = sent -> sent.route.key().equals(returned.routingKey())
                 && sent.route.exchange().equals(returned.exchange())
                 && Arrays.equals(sent.message.body(), returned.body());
-        Sent match = window.findUnsettled(lastReturned, alike.and(sent -> sent.message.properties().equals(returned.properties())));
+        Sent match = window.findUnsettled(
+                lastReturned, alike.and(sent -> sent.message.properties().equals(returned.properties())));
         match = match == null ? window.findUnsettled(lastReturned, alike) : match;
         if (match != null) {
             match.returned = true;

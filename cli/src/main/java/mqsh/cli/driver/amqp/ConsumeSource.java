@@ -1,6 +1,5 @@
 package mqsh.cli.driver.amqp;
 
-import com.rabbitmq.client.DefaultConsumer;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
@@ -75,15 +74,8 @@ class ConsumeSource extends ChannelSource {
     }
 
     static String consume(ChannelSource source, int prefetch, FieldTable arguments) {
-        return source.call(channel -> {
-            channel.basicQos(prefetch);
-            return channel.basicConsume(source.queue, false, ClientValues.of(arguments), new DefaultConsumer(channel) {
-                @Override
-                public void handleCancel(String tag) {
-                    source.inbox.fail(() -> whyCancelled(source));
-                }
-            });
-        });
+        return source.call(channel -> channel.basicQos(prefetch)
+                .basicConsume(source.queue, arguments, () -> source.inbox.fail(() -> whyCancelled(source))));
     }
 
     /** The broker gives no reason, so the queue is asked whether it still exists. */
@@ -190,10 +182,7 @@ class ConsumeSource extends ChannelSource {
         if (tag != null) {
             provenRemovals = provenByDeliveries();
             consumerTag = null;
-            call(open -> {
-                open.basicCancel(tag);
-                return tag;
-            });
+            call(open -> open.basicCancel(tag));
             granted = inbox.received();
         }
     }
@@ -259,7 +248,7 @@ class ConsumeSource extends ChannelSource {
             return;
         }
         long holding = held.size();
-        long most = Math.min(ReadRequest.MAX_HELD, holding + counts().getMessageCount());
+        long most = Math.min(ReadRequest.MAX_HELD, holding + counts().messages());
         for (Delivery newest = last; holding < most && mayPrecedeReturned(newest); ) {
             int size = (int) Math.min(most - holding, Math.max(1, holding / LOT_DIVISOR));
             newest = holdLot.apply(size);

@@ -2,36 +2,28 @@ package mqsh.cli.driver.amqp;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import com.rabbitmq.client.AuthenticationFailureException;
-import com.rabbitmq.client.ConnectionFactory;
-import com.rabbitmq.client.DefaultSaslConfig;
-import com.rabbitmq.client.impl.AMQConnection;
-import com.rabbitmq.client.impl.ConnectionParams;
-import com.rabbitmq.client.impl.DefaultCredentialsProvider;
-import com.rabbitmq.client.impl.DefaultExceptionHandler;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
-import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLContext;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
-import mqsh.cli.support.Daemons;
+import mqsh.cli.driver.amqp.client.ClientConnection;
+import mqsh.cli.driver.amqp.client.ClosedByBroker;
+import mqsh.cli.driver.amqp.client.Login;
+import mqsh.cli.driver.amqp.client.LoginRefused;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.Version;
+import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a connection to the first host that answers, and explains why when none does. */
 final class Dialer {
-    static final Duration RPC_TIMEOUT = Duration.ofSeconds(60);
     private static final int PROBE_MILLIS = 1_000;
 
     private final AmqpEndpoint endpoint;
@@ -57,13 +49,14 @@ final class Dialer {
         Socket socket = new Socket();
         boolean connected = false;
         try {
-            ContentFrames frames = new ContentFrames(connect(socket, host), socket);
-            AMQConnection connection = new AMQConnection(settings(), frames);
+            Socket secured = connect(socket, host);
             connected = true;
-            connection.start();
-            return new Link(connection, frames, name);
-        } catch (IOException | TimeoutException e) {
-            ContentFrames.closeQuietly(socket);
+            return new Link(ClientConnection.open(secured, socket, login(), Duration.ofMillis(timeoutMillis)), name);
+        } catch (InvalidValueException e) {
+            ClientConnection.closeQuietly(socket);
+            throw new Failure(ExitCode.USAGE, "the virtual host's name is too long: AMQP allows 255 bytes", e);
+        } catch (IOException e) {
+            ClientConnection.closeQuietly(socket);
             throw connected ? explainHandshake(e, host) : Unreachable.because(name, e);
         }
     }
@@ -76,47 +69,17 @@ final class Dialer {
         return tls == null ? socket : Tls.secure(socket, host.name(), tls);
     }
 
-    /** Not through the client's ConnectionFactory, which searches the class path for its version on every start. */
-    private ConnectionParams settings() {
-        ConnectionParams settings = new ConnectionParams();
-        settings.setCredentialsProvider(new DefaultCredentialsProvider(endpoint.user(), endpoint.password()));
-        settings.setSaslConfig(endpoint.external() ? DefaultSaslConfig.EXTERNAL : DefaultSaslConfig.PLAIN);
-        settings.setVirtualHost(endpoint.vhost());
-        settings.setClientProperties(clientProperties());
-        settings.setRequestedChannelMax(ConnectionFactory.DEFAULT_CHANNEL_MAX);
-        settings.setRequestedHeartbeat(Math.min(endpoint.heartbeatSeconds(), 65_535));
-        settings.setMaxInboundMessageBodySize(ContentFrames.MAX_BODY_BYTES);
-        // The client allows half of this for each step.
-        settings.setHandshakeTimeout(2 * timeoutMillis);
-        settings.setChannelRpcTimeout((int) RPC_TIMEOUT.toMillis());
-        settings.setShutdownTimeout(ConnectionFactory.DEFAULT_SHUTDOWN_TIMEOUT);
-        settings.setExceptionHandler(new DefaultExceptionHandler());
-        settings.setThreadFactory(task -> Daemons.unstarted("mqsh-amqp", task));
-        return settings;
+    private Login login() {
+        return new Login(
+                endpoint.user(),
+                endpoint.password(),
+                endpoint.external(),
+                endpoint.vhost(),
+                endpoint.heartbeatSeconds());
     }
 
-    private static Map<String, Object> clientProperties() {
-        Map<String, Object> capabilities = new HashMap<>();
-        for (String capability : List.of(
-                "authentication_failure_close",
-                "basic.nack",
-                "connection.blocked",
-                "consumer_cancel_notify",
-                "exchange_exchange_bindings",
-                "publisher_confirms")) {
-            capabilities.put(capability, true);
-        }
-        return Map.of(
-                "connection_name", "mqsh",
-                "product", "mqsh",
-                "version", Version.current(),
-                "platform", "Java",
-                "capabilities", capabilities);
-    }
-
-    private Failure explainHandshake(Exception e, BrokerUrl.Host host) {
-        if (e instanceof AuthenticationFailureException
-                || String.valueOf(e.getMessage()).startsWith("No compatible authentication")) {
+    private Failure explainHandshake(IOException e, BrokerUrl.Host host) {
+        if (e instanceof LoginRefused) {
             return new Failure(
                     ExitCode.REFUSED,
                     name + " refused the login of '" + endpoint.user() + "'. Check the user and password in the URL"
@@ -125,7 +88,7 @@ final class Dialer {
                                     : ""),
                     e);
         }
-        if (AmqpErrors.closedByBroker(e) != null) {
+        if (e instanceof ClosedByBroker) {
             Failure failure = AmqpErrors.translate(e, name);
             if (failure.is(ExitCode.OTHER)) {
                 // A node that is starting, or whose virtual host is down, says so with an internal error.
@@ -143,7 +106,7 @@ final class Dialer {
                     "cannot reach " + name + ": port " + endpoint.port(host) + " answers as " + other,
                     e);
         }
-        return Failure.reason(e).equals("EOFException")
+        return e instanceof EOFException
                 ? new Failure(
                         ExitCode.UNREACHABLE,
                         "cannot reach " + name + ": it hung up during the AMQP 0-9-1 handshake. Check the port",

@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.driver.amqp.client.ClientConnection;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Failure;
@@ -90,7 +91,7 @@ final class GetSource extends ChannelSource {
     }
 
     private void awaitAllAnswers() {
-        Duration patience = ResponseTimeout.atMost(Dialer.RPC_TIMEOUT);
+        Duration patience = ResponseTimeout.atMost(ClientConnection.ANSWER_TIMEOUT);
         for (Deadline answer = Deadline.after(patience); awaitingAnswers(); ) {
             if (answer.passed()) {
                 throw link.unanswered(patience);
@@ -103,12 +104,12 @@ final class GetSource extends ChannelSource {
         try {
             for (long i = 0; i < count; i++) {
                 held.beginLot(handedOut() + i + 1);
-                link.frames().get(channel.getChannelNumber(), queue);
+                channel.get(queue);
             }
-            link.frames().push();
+            channel.push();
             asked += count;
         } catch (IOException e) {
-            throw link.failure(e);
+            throw explain(link.failure(e));
         } catch (InvalidValueException e) {
             throw Failure.usage("the queue's name is too long: AMQP allows 255 bytes");
         }

@@ -7,6 +7,7 @@ import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.amqp.client.Receiver;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Failure;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * Hands deliveries from the connection's reading thread to the command's. While it is full the reading thread waits,
  * so that memory stays bounded however large the messages are.
  */
-final class Inbox implements ContentFrames.Receiver {
+final class Inbox implements Receiver {
     private static final long MAX_BYTES = 32 * 1024 * 1024;
     private static final long TRICKLE_BYTES = 4 * 1024 * 1024;
     private static final Duration STALL = Duration.ofSeconds(10);

@@ -1,54 +1,57 @@
 package mqsh.cli.driver.amqp;
 
 import static java.util.Objects.requireNonNullElse;
+import static mqsh.cli.driver.amqp.client.ClientConnection.ANSWER_TIMEOUT;
 
-import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.ShutdownSignalException;
-import com.rabbitmq.client.impl.AMQConnection;
 import java.io.IOException;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeoutException;
 import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.driver.amqp.client.ClientChannel;
+import mqsh.cli.driver.amqp.client.ClientConnection;
+import mqsh.cli.driver.amqp.client.ClosedByBroker;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Timers;
+import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, used by one thread at a time. It keeps its channels for declaring and publishing between commands. */
 final class Link {
     private static final Duration CLOSING = Duration.ofSeconds(2);
 
+    /** After a longer rest, the connection has to prove that it is still there. */
+    private static final long TRUSTED_REST_MILLIS = 100;
+
+    /** A slower broker only costs a new connection. */
+    private static final Duration PROOF_TIMEOUT = Duration.ofSeconds(1);
+
     interface Call<T> {
-        T on(Channel channel) throws IOException, TimeoutException;
+        T on(ClientChannel channel) throws IOException;
     }
 
-    private final AMQConnection connection;
-    private final ContentFrames frames;
+    private final ClientConnection connection;
     private final String broker;
-    private volatile @Nullable String blockedBy;
-    private @Nullable Channel control;
+    private volatile boolean cut;
+    private long restingSinceMillis;
+    private @Nullable ClientChannel control;
     private @Nullable Confirms confirms;
 
-    Link(AMQConnection connection, ContentFrames frames, String broker) {
+    Link(ClientConnection connection, String broker) {
         this.connection = connection;
-        this.frames = frames;
         this.broker = broker;
-        connection.addBlockedListener(reason -> blockedBy = reason, () -> blockedBy = null);
     }
 
-    ContentFrames frames() {
-        return frames;
-    }
-
-    int frameMax() {
-        return connection.getFrameMax();
+    /** See {@link ClientConnection#writes}. */
+    long writes() {
+        return connection.writes();
     }
 
     String serverProperty(String name) {
-        return String.valueOf(connection.getServerProperties().getOrDefault(name, ""));
+        return requireNonNullElse(connection.serverProperties().text(name), "");
     }
 
     ServerIdentity identity() {
@@ -61,15 +64,44 @@ final class Link {
     /** Why the broker has stopped reading from this connection, if it has. */
     @Nullable
     String blockedBy() {
-        return blockedBy;
+        return connection.blockedBy();
+    }
+
+    boolean wasCut() {
+        return cut;
     }
 
     boolean isUsable() {
-        return connection.isOpen() && blockedBy == null;
+        return !cut && connection.ending() == null && connection.blockedBy() == null;
     }
 
-    Channel newChannel() {
-        return answered(connection::createChannel);
+    /** By the wall clock, which goes on while the machine sleeps. */
+    void rest() {
+        restingSinceMillis = System.currentTimeMillis();
+    }
+
+    /**
+     * Whether the connection can be used after its rest. One that a firewall or a restarted machine has forgotten looks
+     * open, and a message sent on it would be in doubt.
+     */
+    boolean wake() {
+        if (isUsable() && Math.abs(System.currentTimeMillis() - restingSinceMillis) > TRUSTED_REST_MILLIS) {
+            try {
+                control = control != null && control.isOpen()
+                        ? control.ping(PROOF_TIMEOUT)
+                        : connection.openChannel(PROOF_TIMEOUT);
+            } catch (IOException gone) {
+                cut();
+            }
+        }
+        return isUsable();
+    }
+
+    ClientChannel newChannel() {
+        if (!connection.hasFreeChannel()) {
+            throw Failure.refused(broker + " allows no more channels on a connection. Raise its channel_max");
+        }
+        return answered(() -> connection.openChannel(ANSWER_TIMEOUT));
     }
 
     /** Runs a declaration on a channel that is replaced whenever an error has closed it. */
@@ -80,24 +112,24 @@ final class Link {
         return call(control, call);
     }
 
-    <T> T call(Channel channel, Call<T> call) {
+    <T> T call(ClientChannel channel, Call<T> call) {
         return answered(() -> call.on(channel));
     }
 
     private interface Question<T> {
-        T ask() throws IOException, TimeoutException;
+        T ask() throws IOException;
     }
 
-    /** The client's own time limit is fixed for a connection, so a command's shorter one cuts the connection. */
+    /** A command's shorter time limit cuts the connection, which also ends a write that hangs. */
     private <T> T answered(Question<T> question) {
-        Duration patience = ResponseTimeout.atMost(Dialer.RPC_TIMEOUT);
+        Duration patience = ResponseTimeout.atMost(ANSWER_TIMEOUT);
         Deadline deadline = Deadline.after(patience);
-        Future<?> cutting = patience.equals(Dialer.RPC_TIMEOUT) ? null : Timers.after(patience, this::cut);
+        Future<?> cutting = patience.equals(ANSWER_TIMEOUT) ? null : Timers.after(patience, this::cut);
         try {
             return question.ask();
-        } catch (IOException | TimeoutException | ShutdownSignalException e) {
+        } catch (IOException e) {
             throw deadline.passed() ? unanswered(patience) : failure(e);
-        } catch (IllegalArgumentException e) {
+        } catch (InvalidValueException e) {
             throw new Failure(ExitCode.USAGE, "a name or a key is too long: AMQP allows 255 bytes", e);
         } finally {
             if (cutting != null) {
@@ -109,7 +141,7 @@ final class Link {
     Failure unanswered(Duration waited) {
         ResponseTimeout.expired(waited);
         cut();
-        return AmqpErrors.translate(new TimeoutException(), broker);
+        return AmqpErrors.translate(new SocketTimeoutException(), broker);
     }
 
     Confirms confirms() {
@@ -120,24 +152,23 @@ final class Link {
     }
 
     /** After an error that the broker did not explain, nothing more can be trusted on this connection. */
-    Failure failure(Throwable thrown) {
-        ShutdownSignalException closed = connection.getCloseReason();
-        Throwable cause = AmqpErrors.closedByBroker(thrown) == null && closed != null ? closed : thrown;
-        if (AmqpErrors.closedByBroker(cause) == null) {
+    Failure failure(IOException thrown) {
+        IOException cause = thrown instanceof ClosedByBroker ? thrown : requireNonNullElse(connection.ending(), thrown);
+        if (!(cause instanceof ClosedByBroker)) {
             cut();
         }
         return AmqpErrors.translate(cause, broker);
     }
 
     void cut() {
-        blockedBy = requireNonNullElse(blockedBy, "");
-        frames.cut();
+        cut = true;
+        connection.cut();
     }
 
     void close() {
         if (isUsable()) {
-            connection.abort((int) ResponseTimeout.atMost(CLOSING).toMillis());
+            connection.close(ResponseTimeout.atMost(CLOSING));
         }
-        frames.cut();
+        connection.cut();
     }
 }

@@ -19,7 +19,7 @@ final class Links {
 
     Link lease() {
         for (Link link = idle.poll(); link != null; link = idle.poll()) {
-            if (link.isUsable()) {
+            if (link.wake()) {
                 return link;
             }
             link.close();
@@ -29,6 +29,7 @@ final class Links {
 
     void release(Link link) {
         if (link.isUsable()) {
+            link.rest();
             idle.push(link);
         } else {
             link.close();

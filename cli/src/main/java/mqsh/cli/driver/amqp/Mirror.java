@@ -14,6 +14,7 @@ import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Failure;
 import mqsh.model.Binding;
 import mqsh.model.ExchangeDefinition;
+import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.model.Policies;
 import mqsh.routing.ExchangeType;
@@ -63,10 +64,10 @@ final class Mirror implements PrivateQueue.Feed {
         }
         copies.stream()
                 .filter(copy -> !bound.contains(copy))
-                .forEach(copy -> queue.declare(channel -> AmqpExchanges.bind(channel, copy)));
+                .forEach(copy -> queue.declare(channel -> channel.bind(copy)));
         bound.stream()
                 .filter(old -> !copies.contains(old))
-                .forEach(old -> queue.declare(channel -> AmqpExchanges.unbind(channel, old)));
+                .forEach(old -> queue.declare(channel -> channel.unbind(old)));
         if (copies.isEmpty() && !connected) {
             notices.accept(
                     "exchange '" + tapped
@@ -137,13 +138,15 @@ final class Mirror implements PrivateQueue.Feed {
                 return null;
             }
             // Naming itself as the alternate keeps a policy from giving it a real one.
-            queue.declare(channel -> channel.exchangeDeclare(
+            queue.declare(channel -> channel.exchangeDeclare(new ExchangeDefinition(
                     standIn,
                     ExchangeType.of(exchange).orElseThrow().label(),
                     false,
                     true,
                     true,
-                    Map.of(ExchangeDefinition.ALTERNATE_EXCHANGE, standIn)));
+                    FieldTable.builder()
+                            .put(ExchangeDefinition.ALTERNATE_EXCHANGE, standIn)
+                            .build())));
             standIns.put(name, standIn);
             leadingToQueues.add(name);
             copies.addAll(further);

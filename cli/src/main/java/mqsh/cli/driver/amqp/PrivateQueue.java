@@ -106,8 +106,7 @@ final class PrivateQueue extends ConsumeSource {
     }
 
     private static String declare(Link link, FieldTable arguments) {
-        return link.call(channel -> channel.queueDeclare("", false, true, false, ClientValues.of(arguments)))
-                .getQueue();
+        return link.call(channel -> channel.queueDeclareExclusive(arguments)).name();
     }
 
     /** A declaration on this connection, but on another channel, which an error may close. */
@@ -146,8 +145,8 @@ final class PrivateQueue extends ConsumeSource {
 
     private void reportLoss() {
         boolean lost = overflow == null
-                ? declare(channel -> channel.queueDeclarePassive(queue)).getMessageCount() >= MAX_MESSAGES
-                : declare(channel -> channel.queuePurge(overflow)).getMessageCount() > 0;
+                ? declare(channel -> channel.queueDeclarePassive(queue)).messages() >= MAX_MESSAGES
+                : declare(channel -> channel.queuePurge(overflow)) > 0;
         if (lost) {
             request.notices()
                     .accept(

@@ -1,12 +1,12 @@
 package mqsh.cli.driver.amqp;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.rabbitmq.client.AMQP;
 import java.time.Duration;
 import java.util.OptionalLong;
 import mqsh.cli.driver.QueueAdmin.Certainty;
 import mqsh.cli.driver.QueueAdmin.Depth;
 import mqsh.cli.driver.management.ApiRows;
+import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Json;
 import mqsh.model.QueueSettings;
@@ -22,7 +22,7 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
 
     Depth of(String queue) {
         long start = System.nanoTime();
-        AMQP.Queue.DeclareOk declared = broker.requireQueue(queue);
+        QueueStatus declared = broker.requireQueue(queue);
         boolean slow = System.nanoTime() - start >= LEADER_TIMEOUT.toNanos();
         JsonNode row = inspector.totals(queue).orElse(Json.object());
         boolean lags = !inspector.identity().embedded()
@@ -31,10 +31,7 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
         if (lags && slow && isBlank(declared)) {
             // The time may have gone into connecting or into a slow network, so it is compared with a plain round trip.
             long plain = System.nanoTime();
-            broker.links().call(channel -> {
-                channel.basicQos(0);
-                return true;
-            });
+            broker.links().call(channel -> channel.basicQos(0));
             long asked = System.nanoTime();
             declared = broker.requireQueue(queue);
             slow = (System.nanoTime() - asked) - (asked - plain) >= LEADER_TIMEOUT.toNanos() / 2;
@@ -42,18 +39,18 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
         JsonNode held = row.path("messages_unacknowledged");
         long reported = row.path("messages_ready").asLong();
         return new Depth(
-                isBlank(declared) || (!lags && declared.getMessageCount() == 0) ? reported : declared.getMessageCount(),
+                isBlank(declared) || (!lags && declared.messages() == 0) ? reported : declared.messages(),
                 held.isNumber() ? OptionalLong.of(held.asLong()) : OptionalLong.empty(),
-                declared.getConsumerCount(),
+                declared.consumers(),
                 row.has("messages_ready") ? Math.max(0, row.path("messages").asLong() - reported - held.asLong()) : 0,
                 lags ? certainty(queue, declared, row, slow) : Certainty.EXACT);
     }
 
-    private Certainty certainty(String queue, AMQP.Queue.DeclareOk declared, JsonNode row, boolean slow) {
+    private Certainty certainty(String queue, QueueStatus declared, JsonNode row, boolean slow) {
         if (isBlank(declared) && (slow || ApiRows.isDown(row))) {
             return Certainty.UNANSWERED;
         }
-        if (declared.getMessageCount() > 0) {
+        if (declared.messages() > 0) {
             return Certainty.HELD_MAY_LAG;
         }
         boolean differs = isBlank(declared) && row.path("messages").asLong() > 0;
@@ -61,7 +58,7 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
             return Certainty.UNSETTLED;
         }
         // Whoever holds a message counts as a consumer.
-        return declared.getConsumerCount() > 0 ? Certainty.HELD_MAY_LAG : Certainty.EXACT;
+        return declared.consumers() > 0 ? Certainty.HELD_MAY_LAG : Certainty.EXACT;
     }
 
     private boolean mayPark(String queue) {
@@ -72,7 +69,7 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
                 .isPresent();
     }
 
-    private static boolean isBlank(AMQP.Queue.DeclareOk declared) {
-        return declared.getMessageCount() == 0 && declared.getConsumerCount() == 0;
+    private static boolean isBlank(QueueStatus declared) {
+        return declared.messages() == 0 && declared.consumers() == 0;
     }
 }

@@ -1,8 +1,8 @@
 package mqsh.cli.driver.amqp;
 
-import com.rabbitmq.client.AMQP;
 import java.time.Duration;
 import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.model.QueueSettings;
@@ -52,9 +52,9 @@ final class QueueProfile {
         return consumersAtStart;
     }
 
-    ReadPlan.Facts facts(AMQP.Queue.DeclareOk counts) {
-        consumersAtStart = counts.getConsumerCount();
-        return facts(counts.getMessageCount(), consumersAtStart);
+    ReadPlan.Facts facts(QueueStatus counts) {
+        consumersAtStart = counts.consumers();
+        return facts(counts.messages(), consumersAtStart);
     }
 
     private ReadPlan.Facts facts(long ready, long consumers) {

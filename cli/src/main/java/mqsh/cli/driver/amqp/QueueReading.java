@@ -1,11 +1,11 @@
 package mqsh.cli.driver.amqp;
 
-import com.rabbitmq.client.AMQP;
 import java.util.OptionalLong;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 
@@ -22,7 +22,7 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
                 && !request.options().has(DriverOption.OFFSET)) {
             return get(profile, ReadRequest.UNLIMITED);
         }
-        AMQP.Queue.DeclareOk counts = broker.requireQueue(profile.name());
+        QueueStatus counts = broker.requireQueue(profile.name());
         ReadPlan plan = ReadPlan.of(request, profile.facts(counts));
         long backlog = request.span() == ReadRequest.Span.BACKLOG ? backlog(profile, counts) : ReadRequest.UNLIMITED;
         return switch (plan.way()) {
@@ -38,9 +38,9 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
     }
 
     /** A quorum queue's 0 may be no answer. If the API then counts more, reading finds out which is right. */
-    private long backlog(QueueProfile profile, AMQP.Queue.DeclareOk counts) {
-        if (counts.getMessageCount() > 0 || profile.isClassic()) {
-            return counts.getMessageCount();
+    private long backlog(QueueProfile profile, QueueStatus counts) {
+        if (counts.messages() > 0 || profile.isClassic()) {
+            return counts.messages();
         }
         QueueAdmin.Depth depth = new AmqpQueues(broker).depth(profile.name());
         if (depth.certainty() == QueueAdmin.Certainty.UNANSWERED) {

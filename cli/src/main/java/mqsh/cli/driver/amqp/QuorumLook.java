@@ -1,14 +1,14 @@
 package mqsh.cli.driver.amqp;
 
-import com.rabbitmq.client.Channel;
-import com.rabbitmq.client.DefaultConsumer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.cli.support.Deadline;
+import mqsh.model.FieldTable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class QuorumLook extends ConsumeSource {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
 
-    private final List<Channel> lots = new ArrayList<>();
+    private final List<ClientChannel> lots = new ArrayList<>();
 
     QuorumLook(AmqpBroker broker, Link link, QueueProfile profile, ReadRequest request, long backlog) {
         super(broker, link, profile, request, backlog, ReadRequest.MAX_HELD);
@@ -35,14 +35,11 @@ final class QuorumLook extends ConsumeSource {
     }
 
     private @Nullable Delivery hold(int size) {
-        Channel lot = link.newChannel();
+        ClientChannel lot = link.newChannel();
         lots.add(lot);
         Inbox arriving = new Inbox(queue, false);
-        link.frames().receive(lot.getChannelNumber(), arriving);
-        link.call(lot, open -> {
-            open.basicQos(size);
-            return open.basicConsume(queue, false, new DefaultConsumer(open));
-        });
+        lot.receive(arriving);
+        link.call(lot, open -> open.basicQos(size).basicConsume(queue, FieldTable.EMPTY, () -> {}));
         Delivery last = null;
         for (int i = 0; i < size && (i == 0 || last != null); i++) {
             last = arriving.poll(PATIENCE);
@@ -56,7 +53,7 @@ final class QuorumLook extends ConsumeSource {
         for (int i = 0; i < lots.size(); i++) {
             // The queue learns of a closed channel a moment later, and must learn of them in order.
             Deadline deadline = Deadline.after(PATIENCE);
-            while (link.call(control -> control.queueDeclarePassive(queue)).getConsumerCount() > lots.size() - i
+            while (link.call(control -> control.queueDeclarePassive(queue)).consumers() > lots.size() - i
                     && !deadline.passed()) {
                 LockSupport.parkNanos(1_000_000);
             }

@@ -118,7 +118,7 @@ final class ResendGuard {
         return new QueueRoom.Level() {
             @Override
             public long ready() {
-                return broker.requireQueue(queue).getMessageCount();
+                return broker.requireQueue(queue).messages();
             }
 
             @Override

@@ -1,10 +1,10 @@
 package mqsh.cli.driver.amqp;
 
-import com.rabbitmq.client.Channel;
 import java.io.IOException;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class UnconfirmedPublisher implements Publisher {
     private final Links links;
     private final Link link;
-    private final Channel channel;
+    private final ClientChannel channel;
     private final Listener listener;
     private final WriteWatchdog watchdog;
     private byte @Nullable [] method;
@@ -29,11 +29,11 @@ final class UnconfirmedPublisher implements Publisher {
     public void publish(Destination to, Message message) {
         if (method == null) {
             Route route = Route.of(to);
-            method = ContentFrames.publishMethod(route.exchange(), route.key(), false);
+            method = ClientChannel.publishMethod(route.exchange(), route.key(), false);
         }
         watchdog.beforeWrite(message.body().length);
         try {
-            link.frames().publish(channel.getChannelNumber(), method, message, link.frameMax());
+            channel.publish(method, message);
         } catch (IOException e) {
             throw link.failure(e);
         } finally {
@@ -46,7 +46,7 @@ final class UnconfirmedPublisher implements Publisher {
     public void push() {
         watchdog.beforeWrite(0);
         try {
-            link.frames().push();
+            channel.push();
         } catch (IOException e) {
             throw link.failure(e);
         } finally {

@@ -43,7 +43,7 @@ final class WriteWatchdog {
         long seen = -1;
         while (!stopped) {
             LockSupport.parkNanos(Cancellation.SLICE.toNanos());
-            long written = link.frames().writes();
+            long written = link.writes();
             if (!writing || written != seen) {
                 seen = written;
                 deadline.renew();

@@ -1,6 +1,5 @@
 /**
- * RabbitMQ, and so the embedded broker too, on RabbitMQ's Java client. The client does the handshake, heartbeats and
- * declarations; messages bypass it in {@link mqsh.cli.driver.amqp.ContentFrames}, which batches them and keeps their bytes.
+ * RabbitMQ, and so the embedded broker too, over the connections of {@link mqsh.cli.driver.amqp.client}.
  * The management API is used where it answers, and sending and receiving never need it.
  */
 @NullMarked

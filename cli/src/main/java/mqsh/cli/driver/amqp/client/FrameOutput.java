@@ -1,15 +1,16 @@
-package mqsh.cli.driver.amqp;
+package mqsh.cli.driver.amqp.client;
 
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.concurrent.atomic.AtomicLong;
 import mqsh.amqp.AmqpFrames;
+import mqsh.amqp.Method;
 import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 
-/** Collects a connection's outgoing frames, the client's own among them, so that one write carries many. */
-final class Outbound {
+/** Collects a connection's outgoing frames, so that one write carries many. Any thread may use it. */
+final class FrameOutput {
     private static final int BATCH_BYTES = 64 * 1024;
 
     /** For a broker that sets no limit. */
@@ -19,12 +20,37 @@ final class Outbound {
     private final FieldWriter unsent = new FieldWriter();
     private final AtomicLong writes = new AtomicLong();
 
-    Outbound(OutputStream socket) {
+    FrameOutput(OutputStream socket) {
         this.socket = socket;
     }
 
-    synchronized void frame(int type, int channel, byte[] payload) throws IOException {
-        frame(type, channel, payload, 0, payload.length);
+    /** A method's payload, ready for its arguments. It is made apart, so that a name that is too long leaves no half frame. */
+    static FieldWriter method(Method method) {
+        return new FieldWriter().uint32(method.ids());
+    }
+
+    /** A {@code channel.close} or a {@code connection.close} with nothing to complain of. */
+    static FieldWriter goodbye(Method close) {
+        return method(close).uint16(200).shortString("OK").uint32(0);
+    }
+
+    synchronized void greet() throws IOException {
+        unsent.bytes(AmqpFrames.protocolHeader());
+        push();
+    }
+
+    synchronized void add(int channel, FieldWriter method) throws IOException {
+        frame(AmqpFrames.METHOD, channel, method.array(), 0, method.size());
+    }
+
+    synchronized void send(int channel, FieldWriter method) throws IOException {
+        add(channel, method);
+        push();
+    }
+
+    synchronized void sendHeartbeat() throws IOException {
+        AmqpFrames.end(unsent, AmqpFrames.begin(unsent, AmqpFrames.HEARTBEAT, 0));
+        push();
     }
 
     synchronized void publish(int channel, byte[] method, Message message, int frameMax) throws IOException {
@@ -43,6 +69,9 @@ final class Outbound {
     }
 
     synchronized void push() throws IOException {
+        if (unsent.size() == 0) {
+            return;
+        }
         try {
             socket.write(unsent.array(), 0, unsent.size());
         } finally {
@@ -51,7 +80,7 @@ final class Outbound {
         writes.incrementAndGet();
     }
 
-    /** Grows while writing makes headway. Any thread may ask. */
+    /** Grows while writing makes headway. */
     long writes() {
         return writes.get();
     }
