@@ -47,6 +47,11 @@ public final class Relay implements AutoCloseable {
         return server.getLocalPort();
     }
 
+    /** For one made by {@link #freezing}. */
+    public void freeze() {
+        budget.set(0);
+    }
+
     public void cut() throws IOException {
         budget.set(Long.MAX_VALUE);
         for (Socket socket : sockets) {
