@@ -17,12 +17,17 @@ public final class Frame {
         if (size < Integer.BYTES) {
             throw new InvalidValueException("a method frame is cut short");
         }
-        int ids = Bytes.int32(bytes, start);
+        int ids = int32(bytes, start);
         return Method.of(ids >>> 16, ids & 0xFFFF);
     }
 
     public boolean is(Method method) {
-        return size >= 4 && Bytes.int32(bytes, start) == method.ids();
+        return size >= 4 && int32(bytes, start) == method.ids();
+    }
+
+    /** By hand, since a VarHandle costs a one-shot command milliseconds to set up. */
+    static int int32(byte[] bytes, int at) {
+        return bytes[at] << 24 | (bytes[at + 1] & 0xFF) << 16 | (bytes[at + 2] & 0xFF) << 8 | (bytes[at + 3] & 0xFF);
     }
 
     /** A method's arguments. */

@@ -34,7 +34,7 @@ public final class FrameDecoder extends ByteWindow {
         if (end - start < AmqpFrames.PREFIX_BYTES) {
             return null;
         }
-        int size = Bytes.int32(bytes, start + 3);
+        int size = Frame.int32(bytes, start + 3);
         if (size < 0 || size > frameMax) {
             throw new InvalidValueException(
                     "frame of " + Integer.toUnsignedString(size) + " bytes is larger than frame_max " + frameMax);
@@ -46,7 +46,7 @@ public final class FrameDecoder extends ByteWindow {
             throw new InvalidValueException("invalid frame end marker");
         }
         frame.type = bytes[start];
-        frame.channel = Bytes.int32(bytes, start) >>> 8 & 0xFFFF;
+        frame.channel = Frame.int32(bytes, start) >>> 8 & 0xFFFF;
         if (frame.bytes != bytes) {
             frame.bytes = bytes;
         }

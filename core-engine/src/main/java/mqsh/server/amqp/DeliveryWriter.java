@@ -1,7 +1,6 @@
 package mqsh.server.amqp;
 
 import mqsh.amqp.AmqpFrames;
-import mqsh.amqp.Bytes;
 import mqsh.amqp.Method;
 import mqsh.model.FieldWriter;
 import mqsh.model.Message;

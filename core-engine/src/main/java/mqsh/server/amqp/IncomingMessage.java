@@ -5,7 +5,6 @@ import static mqsh.amqp.AmqpFrames.PROPERTIES_OFFSET;
 import java.util.Arrays;
 import java.util.Objects;
 import mqsh.amqp.AmqpFrames;
-import mqsh.amqp.Bytes;
 import mqsh.amqp.Frame;
 import mqsh.amqp.Method;
 import mqsh.broker.Limits;

@@ -1,5 +1,6 @@
 package mqsh.server.amqp;
 
+import mqsh.amqp.Frame;
 import org.jspecify.annotations.Nullable;
 
 /** Publishers mostly repeat their addresses. Each is decoded once, and its messages share the strings. */

@@ -3,6 +3,7 @@ package mqsh.cli.driver.amqp.client;
 import static mqsh.amqp.AmqpFrames.PROPERTIES_OFFSET;
 
 import java.net.ProtocolException;
+import java.nio.ByteBuffer;
 import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Frame;
 import mqsh.model.FieldReader;
@@ -49,9 +50,11 @@ final class Assembly {
     }
 
     private MessageProperties header(Frame frame) throws ProtocolException {
-        FieldReader in = frame.readerFrom(0);
-        in.skip(4);
-        long announced = in.int64();
+        if (frame.size < PROPERTIES_OFFSET) {
+            throw new ProtocolException("a message's header is cut short");
+        }
+        // The size follows the class id and the weight.
+        long announced = ByteBuffer.wrap(frame.bytes).getLong(frame.start + 4);
         if (announced < 0 || announced > MAX_BODY_BYTES) {
             throw new ProtocolException("it announced a message of " + Long.toUnsignedString(announced) + " bytes");
         }

@@ -1,25 +1,25 @@
-package mqsh.amqp;
+package mqsh.server.amqp;
 
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
 
 /** Big-endian numbers in a byte array, each read or written in one step. */
-public final class Bytes {
+final class Bytes {
     private static final VarHandle INTS = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.BIG_ENDIAN);
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     private Bytes() {}
 
-    public static int int32(byte[] bytes, int at) {
+    static int int32(byte[] bytes, int at) {
         return (int) INTS.get(bytes, at);
     }
 
-    public static long int64(byte[] bytes, int at) {
+    static long int64(byte[] bytes, int at) {
         return (long) LONGS.get(bytes, at);
     }
 
-    public static void putInt64(byte[] bytes, int at, long value) {
+    static void putInt64(byte[] bytes, int at, long value) {
         LONGS.set(bytes, at, value);
     }
 }
