@@ -6,9 +6,11 @@ import org.jspecify.annotations.Nullable;
 public final class Entry {
     public static final long NEVER = Long.MAX_VALUE;
 
+    private static final int PRIORITY = 0xFF;
+    private static final int DURABLE = 0x100;
+    private static final int QUEUE_SHIFT = 9;
+
     final StoredMessage message;
-    final long queueId;
-    final boolean durable;
 
     // The unsettled entries of the same message.
     @Nullable
@@ -18,16 +20,26 @@ public final class Entry {
     Entry previous;
 
     private final long dueAtMillis;
-    private final byte priority;
+
+    /** {@code queue id (55 bits) | durable (1) | priority (8)}, which saves each entry of a backlog eight bytes. */
+    private final long place;
+
     int deliveries;
     int failures;
 
     Entry(StoredMessage message, long queueId, long dueAtMillis, int priority, boolean durable) {
         this.message = message;
-        this.queueId = queueId;
+
         this.dueAtMillis = dueAtMillis;
-        this.priority = (byte) priority;
-        this.durable = durable;
+        this.place = queueId << QUEUE_SHIFT | (durable ? DURABLE : 0) | (priority & PRIORITY);
+    }
+
+    long queueId() {
+        return place >> QUEUE_SHIFT;
+    }
+
+    boolean durable() {
+        return (place & DURABLE) != 0;
     }
 
     /** Orders the entries of a queue by arrival. */
@@ -36,7 +48,7 @@ public final class Entry {
     }
 
     public int bodySize() {
-        return message.bodySize;
+        return message.bodySize();
     }
 
     /** When it expires, or when a delayed exchange releases it. */
@@ -45,7 +57,7 @@ public final class Entry {
     }
 
     public int priority() {
-        return priority & 0xFF;
+        return (int) place & PRIORITY;
     }
 
     /** How often it was handed to a client. */
@@ -66,6 +78,6 @@ public final class Entry {
 
     /** Whether its {@code x-death} header was written by this broker, and not by a publisher. */
     public boolean deadLettered() {
-        return message.deadLettered;
+        return message.deadLettered();
     }
 }

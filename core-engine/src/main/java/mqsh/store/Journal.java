@@ -54,7 +54,7 @@ final class Journal {
     void mark(RecordType type, Entry entry) {
         if (marks == null || !marks.takes(type, entry)) {
             writeMarks();
-            marks = new MarkRecord(type, entry.queueId);
+            marks = new MarkRecord(type, entry.queueId());
         }
         marks.add(entry);
     }

@@ -27,7 +27,7 @@ final class MarkRecord {
     }
 
     boolean takes(RecordType mark, Entry entry) {
-        return mark == type && entry.queueId == queueId && payload.size() < MAX_BYTES;
+        return mark == type && entry.queueId() == queueId && payload.size() < MAX_BYTES;
     }
 
     void add(Entry entry) {

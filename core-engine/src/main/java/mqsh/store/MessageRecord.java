@@ -26,14 +26,14 @@ final class MessageRecord {
 
     static void write(FieldWriter out, StoredMessage stored, Envelope envelope) {
         out.int64(stored.id)
-                .octet(stored.deadLettered ? 1 : 0)
-                .uint32(stored.bodySize)
+                .octet(stored.deadLettered() ? 1 : 0)
+                .uint32(stored.bodySize())
                 .uint32(stored.unsettled);
         for (Entry entry = stored.firstEntry; entry != null; entry = entry.next) {
-            out.int64(entry.queueId)
+            out.int64(entry.queueId())
                     .int64(entry.dueAtMillis())
                     .octet(entry.priority())
-                    .octet(entry.durable ? 1 : 0)
+                    .octet(entry.durable() ? 1 : 0)
                     .uint32(entry.deliveries)
                     .uint32(entry.failures);
         }

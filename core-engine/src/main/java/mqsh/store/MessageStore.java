@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class MessageStore {
     // Estimates of the objects around the bytes, on the safe side.
     /** An entry, its place in a queue, and the record of it that a session or a dead-letter line may keep. */
-    private static final int ENTRY_BYTES = 112;
+    private static final int ENTRY_BYTES = 104;
 
-    private static final int MESSAGE_BYTES = 64;
+    private static final int MESSAGE_BYTES = 56;
     private static final int CONTENT_BYTES = 256;
     private static final int KEY_BYTES = 64;
 
@@ -81,8 +81,8 @@ public final class MessageStore {
             indexBytes += MESSAGE_BYTES + (long) ENTRY_BYTES * message.unsettled;
             for (Entry entry = message.firstEntry, next; entry != null; entry = next) {
                 next = entry.next;
-                if (entry.durable || from.suspended) {
-                    byQueue.computeIfAbsent(entry.queueId, unused -> new ArrayList<>())
+                if (entry.durable() || from.suspended) {
+                    byQueue.computeIfAbsent(entry.queueId(), unused -> new ArrayList<>())
                             .add(entry);
                 } else {
                     settle(entry);
@@ -116,7 +116,7 @@ public final class MessageStore {
         }
         boolean durable = false;
         for (Entry entry = message.firstEntry; entry != null && !durable; entry = entry.next) {
-            durable = entry.durable;
+            durable = entry.durable();
         }
         boolean cacheFull = cachedBytes > cacheLimitBytes && !isCheapToKeep(message, content);
         if (durable || cacheFull) {

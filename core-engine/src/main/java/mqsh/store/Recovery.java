@@ -35,8 +35,8 @@ final class Recovery {
             for (Entry entry = message.firstEntry; entry != null; entry = entry.next) {
                 sorted.add(entry);
             }
-            sorted.sort(Comparator.comparingLong(entry -> entry.queueId));
-            queueIds = sorted.stream().mapToLong(entry -> entry.queueId).toArray();
+            sorted.sort(Comparator.comparingLong(entry -> entry.queueId()));
+            queueIds = sorted.stream().mapToLong(entry -> entry.queueId()).toArray();
             entries = sorted.toArray(Entry[]::new);
         }
     }
@@ -131,7 +131,7 @@ final class Recovery {
         WideIndex index = message.unsettled > FEW_ENTRIES ? wide.get(message) : null;
         int at = index == null ? -1 : Arrays.binarySearch(index.queueIds, queueId);
         Entry entry = index == null ? message.firstEntry : at < 0 ? null : index.entries[at];
-        while (entry != null && entry.queueId != queueId) {
+        while (entry != null && entry.queueId() != queueId) {
             entry = entry.next;
         }
         if (entry == null) {

@@ -11,7 +11,7 @@ import java.nio.file.Path;
  */
 public record StoreOptions(Path folder, int segmentBytes, long cacheBytes, boolean salvage) {
     public static StoreOptions in(Path folder) {
-        long cacheBytes = Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 8);
+        long cacheBytes = Math.min(8 << 20, Runtime.getRuntime().maxMemory() / 8);
         return new StoreOptions(folder, 8 << 20, cacheBytes, false);
     }
 

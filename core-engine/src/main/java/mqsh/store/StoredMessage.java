@@ -5,8 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One published message, shared by the entries of all the queues that it reached. Ids rise in publishing order. */
 public final class StoredMessage extends Recorded {
-    final int bodySize;
-    final boolean deadLettered;
+    /** Inverted for a dead letter. A field for that would cost each message of a backlog eight bytes. */
+    private final int markedBodySize;
 
     /** Null once the journal alone has it. */
     @Nullable
@@ -19,8 +19,15 @@ public final class StoredMessage extends Recorded {
 
     StoredMessage(long id, int bodySize, boolean deadLettered) {
         super(id);
-        this.bodySize = bodySize;
-        this.deadLettered = deadLettered;
+        this.markedBodySize = deadLettered ? ~bodySize : bodySize;
+    }
+
+    int bodySize() {
+        return deadLettered() ? ~markedBodySize : markedBodySize;
+    }
+
+    boolean deadLettered() {
+        return markedBodySize < 0;
     }
 
     /**

@@ -53,10 +53,10 @@ class MessageStoreTest {
             } else if (random.nextInt(10) == 0) {
                 Entry entry = live.get(random.nextInt(live.size()));
                 store.delivered(entry);
-                bodies(expected, entry.queueId).merge(body(entry), 1, Integer::sum);
+                bodies(expected, entry.queueId()).merge(body(entry), 1, Integer::sum);
             } else {
                 Entry entry = live.remove(random.nextInt(live.size()));
-                bodies(expected, entry.queueId).remove(body(entry));
+                bodies(expected, entry.queueId()).remove(body(entry));
                 store.settle(entry);
             }
             store.flush();
