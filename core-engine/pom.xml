@@ -51,6 +51,12 @@
           <scope>test</scope>
         </dependency>
         <dependency>
+          <groupId>com.rabbitmq</groupId>
+          <artifactId>http-client</artifactId>
+          <version>5.7.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.slf4j</groupId>
           <artifactId>slf4j-nop</artifactId>
           <scope>test</scope>

@@ -31,6 +31,10 @@ public final class Bindings {
         return List.copyOf(vhost.router.bindingsToExchange(exchange));
     }
 
+    public boolean contains(Binding binding) {
+        return vhost.router.bindingsFrom(binding.source()).contains(binding);
+    }
+
     /** Adding one that exists succeeds. */
     public void add(Binding binding) {
         refuseDefaultExchange(binding);

@@ -44,6 +44,8 @@ public final class Broker {
     private final Set<Client> clients = new LinkedHashSet<>();
 
     private final GlobalParameters globalParameters = new GlobalParameters(this);
+    private final AccountLimits vhostLimits = new AccountLimits(this, Kind.VHOST_LIMITS);
+    private final AccountLimits userLimits = new AccountLimits(this, Kind.USER_LIMITS);
     private final Traffic traffic = new Traffic(null);
     private final Confirms ownAnswers = new Confirms(this, SessionListener.NONE);
     private boolean stopping;
@@ -77,6 +79,14 @@ public final class Broker {
 
     public GlobalParameters globalParameters() {
         return globalParameters;
+    }
+
+    public AccountLimits vhostLimits() {
+        return vhostLimits;
+    }
+
+    public AccountLimits userLimits() {
+        return userLimits;
     }
 
     public Traffic traffic() {
@@ -167,6 +177,7 @@ public final class Broker {
         runPending();
         vhost.clear();
         users.revokeAllIn(name);
+        vhostLimits.put(name, FieldTable.EMPTY);
         virtualHosts.remove(name);
         definitionQuota.remove(Quota.VIRTUAL_HOST_BYTES);
         catalog.remove(Kind.VHOST, "", vhost.settings());
@@ -190,6 +201,9 @@ public final class Broker {
         if (clients.size() >= limits.connections() && !transport.isOneRequest()) {
             throw ReplyCode.NOT_ALLOWED.because(
                     "connection refused: node connection limit (" + limits.connections() + ") is reached");
+        }
+        if (!transport.isOneRequest()) {
+            AccountLimits.checkConnection(this, user, vhost);
         }
         Client client = new Client(this, user, vhost, transport);
         clients.add(client);

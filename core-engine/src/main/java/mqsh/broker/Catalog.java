@@ -19,6 +19,8 @@ final class Catalog {
         CLOCK("name"),
         VHOST("name"),
         USER("name"),
+        VHOST_LIMITS("name"),
+        USER_LIMITS("name"),
         GLOBAL_PARAMETER("name"),
         PERMISSION("user"),
         TOPIC_PERMISSION("user exchange"),

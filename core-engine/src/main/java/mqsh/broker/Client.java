@@ -71,6 +71,9 @@ public final class Client {
     }
 
     public Session openSession(int number, SessionListener listener) {
+        if (!transport.isOneRequest()) {
+            AccountLimits.checkChannel(broker, user);
+        }
         // The first is part of the connection, so that whoever can connect can also clean up.
         if (!sessions.isEmpty()) {
             broker.consumerQuota.check(Quota.CHANNEL_BYTES, ReplyCode.NOT_ALLOWED, () -> "open channel " + number);

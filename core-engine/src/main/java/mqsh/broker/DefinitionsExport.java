@@ -14,7 +14,11 @@ public final class DefinitionsExport {
 
     public static Definitions of(Broker broker) {
         Definitions.Builder all = builder();
-        broker.users().all().forEach(user -> all.add(Section.USERS, "", user));
+        broker.users()
+                .all()
+                .forEach(user -> all.add(
+                        Section.USERS,
+                        new Item<>("", user, limits(broker.userLimits().of(user.name())), Position.NONE)));
         broker.users().permissions().forEach(granted -> all.add(Section.PERMISSIONS, granted.vhost(), granted));
         broker.users().topics().all().forEach(granted -> all.add(Section.TOPIC_PERMISSIONS, granted));
         broker.globalParameters().all().forEach(parameter -> all.add(Section.GLOBAL_PARAMETERS, "", parameter));
@@ -32,6 +36,10 @@ public final class DefinitionsExport {
         return one.build();
     }
 
+    private static FieldTable limits(FieldTable limits) {
+        return FieldTable.EMPTY.with("limits", limits.isEmpty() ? null : limits);
+    }
+
     private static Definitions.Builder builder() {
         return Definitions.builder()
                 .header(FieldTable.builder()
@@ -41,6 +49,10 @@ public final class DefinitionsExport {
     }
 
     private static void add(VirtualHost vhost, String label, Definitions.Builder document) {
+        vhost.broker
+                .vhostLimits()
+                .asParameters(vhost.name())
+                .forEach(limits -> document.add(Section.PARAMETERS, label, limits));
         vhost.listPolicies(false).forEach(policy -> document.add(Section.POLICIES, label, policy));
         vhost.listPolicies(true).forEach(policy -> document.add(Section.OPERATOR_POLICIES, label, policy));
         for (ExchangeDefinition exchange : vhost.exchanges().all()) {

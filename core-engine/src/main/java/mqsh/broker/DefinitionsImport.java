@@ -13,6 +13,7 @@ import mqsh.model.Definitions;
 import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
+import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Item;
 import mqsh.model.Parameter;
@@ -21,6 +22,7 @@ import mqsh.model.QueueDefinition;
 import mqsh.model.Section;
 import mqsh.model.User;
 import mqsh.store.MessageStore;
+import org.jspecify.annotations.Nullable;
 
 /** Creates what a definitions document holds. Nothing is deleted, and whatever is left out is reported. */
 public final class DefinitionsImport {
@@ -98,34 +100,38 @@ public final class DefinitionsImport {
     }
 
     private DefinitionsImport run() {
-        refuseLimits("the virtual host", document.header());
-        each(Section.VHOSTS, item -> {
-            VirtualHostSettings.put(broker, item.value(), item.extras());
-            refuseLimits(name(Section.VHOSTS, item), item.extras());
-        });
+        each(Section.VHOSTS, item -> VirtualHostSettings.put(broker, item.value(), item.extras()));
         each(Section.USERS, item -> {
             if (!item.value().password().isBase64()) {
                 throw ReplyCode.PRECONDITION_FAILED.because("its password_hash is not Base64");
             }
             broker.users().put(item.value());
-            refuseLimits(name(Section.USERS, item), item.extras());
+            putLimits(broker.userLimits(), item.value().name(), item.extras().get("limits"));
         });
         each(Section.PERMISSIONS, item -> broker.users().permit(item.value()));
         each(Section.TOPIC_PERMISSIONS, item -> broker.users().topics().permit(item.vhost(), item.value()));
         each(Section.GLOBAL_PARAMETERS, item -> broker.globalParameters().put(item.value()));
-        each(Section.PARAMETERS, item -> {
-            throw unsupportedParameter(item.value().component());
-        });
         each(Section.POLICIES, item -> stagePolicy(item, false));
         each(Section.OPERATOR_POLICIES, item -> stagePolicy(item, true));
         withNewPolicies.forEach(VirtualHost::applyPolicies);
         each(Section.EXCHANGES, this::declareExchange);
         each(Section.QUEUES, this::declareQueue);
         each(Section.BINDINGS, this::bind);
+        // Last, so that a limit does not refuse the queues that were exported with it.
+        each(
+                Section.VHOSTS,
+                item -> putLimits(
+                        broker.vhostLimits(), item.value(), item.extras().get("limits")));
+        each(Section.PARAMETERS, item -> {
+            if (!item.value().component().equals(AccountLimits.COMPONENT)) {
+                throw unsupportedParameter(item.value().component());
+            }
+            putLimits(broker.vhostLimits(), vhostOf(item).name(), item.value().value());
+        });
         return this;
     }
 
-    /** Runtime parameters configure shovels, federation and limits, and the broker has none of those. */
+    /** Runtime parameters configure shovels and federation, and the broker has neither. */
     public static BrokerException unsupportedParameter(String component) {
         return ReplyCode.NOT_IMPLEMENTED.because("the embedded broker does not support " + component);
     }
@@ -184,11 +190,11 @@ public final class DefinitionsImport {
         declare(ofDefaultExchange || !bindings.hasBothEnds(binding), Section.BINDINGS, item, bindings::add);
     }
 
-    private void refuseLimits(String owner, FieldTable fields) {
-        FieldValue limits = fields.get("limits");
-        if ((limits instanceof FieldTable table && !table.isEmpty())
-                || (limits instanceof FieldValue.Array array && !array.values().isEmpty())) {
-            refusals.add("the limits " + limits + " of " + owner + ": the embedded broker does not enforce limits");
+    /** An entry without limits leaves those that are set. */
+    private static void putLimits(AccountLimits owners, String name, @Nullable FieldValue given) {
+        FieldTable limits = new Fields(FieldTable.EMPTY.with("limits", given)).table("limits");
+        if (!limits.isEmpty()) {
+            owners.put(name, limits);
         }
     }
 

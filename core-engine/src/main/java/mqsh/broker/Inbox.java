@@ -112,6 +112,9 @@ public final class Inbox {
                             + queue.type().label() + " queues with single active consumer");
         }
         Delivery delivery = queue.get(autoAck);
+        if (delivery == null) {
+            session.traffic().count(Traffic.Event.GET_EMPTY);
+        }
         return delivery == null
                 ? null
                 : new Fetched(
@@ -136,8 +139,8 @@ public final class Inbox {
         apply(unacknowledged.take(0, true), Settlement.REQUEUE);
     }
 
-    long nextTag(MessageQueue queue, Message message, boolean redelivered) {
-        session.traffic().count(Traffic.Event.DELIVER_GET);
+    long nextTag(MessageQueue queue, Message message, boolean redelivered, Traffic.Event kind) {
+        session.traffic().count(kind);
         if (redelivered) {
             session.traffic().count(Traffic.Event.REDELIVER);
         }
@@ -147,7 +150,10 @@ public final class Inbox {
 
     /** Gives the delivery its tag. */
     long record(MessageQueue queue, Delivery delivery, boolean autoAck, @Nullable Subscription subscription) {
-        long tag = nextTag(queue, delivery.message(), delivery.redelivered());
+        Traffic.Event kind = subscription == null
+                ? (autoAck ? Traffic.Event.GET_NO_ACK : Traffic.Event.GET)
+                : (autoAck ? Traffic.Event.DELIVER_NO_ACK : Traffic.Event.DELIVER);
+        long tag = nextTag(queue, delivery.message(), delivery.redelivered(), kind);
         if (!autoAck) {
             long timeoutAtMillis = session.broker.timers.after(
                     subscription == null ? queue.consumerTimeoutMillis(null) : subscription.timeoutMillis);

@@ -104,6 +104,9 @@ public final class Outbox {
             vhost.enqueuer.publish(envelope);
         }
         session.traffic().count(Traffic.Event.PUBLISH);
+        if (session.isConfirming() && outcome != Outcome.REFUSED) {
+            session.traffic().count(Traffic.Event.CONFIRM);
+        }
         if (outcome == Outcome.UNROUTABLE) {
             session.traffic().count(mandatory ? Traffic.Event.RETURN_UNROUTABLE : Traffic.Event.DROP_UNROUTABLE);
         }

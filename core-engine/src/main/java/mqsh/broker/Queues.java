@@ -123,6 +123,9 @@ public final class Queues {
         }
         QueueRules.checkArguments(definition, resource);
         QueueRules.checkNew(definition, resource);
+        if (!DirectReplies.isAddress(definition.name())) {
+            AccountLimits.checkQueue(vhost, definition.name(), byName.size());
+        }
         return create(definition, declarer);
     }
 

@@ -55,6 +55,10 @@ record Restorer(Broker broker, Restored restored) {
             broker.users().put(User.fromTable(table));
             return true;
         }
+        if (kind == Kind.VHOST_LIMITS || kind == Kind.USER_LIMITS) {
+            (kind == Kind.VHOST_LIMITS ? broker.vhostLimits() : broker.userLimits()).restore(table);
+            return true;
+        }
         if (kind == Kind.GLOBAL_PARAMETER) {
             broker.globalParameters().put(Parameter.fromTable(table));
             return true;

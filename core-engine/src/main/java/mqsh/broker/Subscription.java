@@ -102,7 +102,8 @@ public final class Subscription implements Consumer {
 
     @Override
     public void deliverSettled(Message message) {
-        session.listener.deliver(tag, session.inbox().nextTag(queue, message, false), false, message);
+        session.listener.deliver(
+                tag, session.inbox().nextTag(queue, message, false, Traffic.Event.DELIVER_NO_ACK), false, message);
     }
 
     @Override

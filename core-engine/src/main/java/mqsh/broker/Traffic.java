@@ -7,7 +7,12 @@ public final class Traffic {
     /** Named as in the management API's {@code message_stats}. */
     public enum Event {
         PUBLISH,
-        DELIVER_GET,
+        CONFIRM,
+        DELIVER,
+        DELIVER_NO_ACK,
+        GET,
+        GET_NO_ACK,
+        GET_EMPTY,
         REDELIVER,
         ACK,
         RETURN_UNROUTABLE,

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import mqsh.broker.Catalog.Kind;
+import mqsh.model.FieldTable;
 import mqsh.model.Permission;
 import mqsh.model.User;
 import org.jspecify.annotations.Nullable;
@@ -59,6 +60,7 @@ public final class Users {
         }
         List.copyOf(accessByVhost.keySet()).forEach(vhost -> revoke(name, vhost));
         topics.revoke(topic -> topic.value().user().equals(name));
+        broker.userLimits().put(name, FieldTable.EMPTY);
         broker.catalog.remove(Kind.USER, "", user.toTable());
         broker.disconnect(client -> client.user().name().equals(name), "user '" + name + "' is deleted");
         return true;

@@ -9,6 +9,7 @@ import mqsh.model.Utf8;
 /** A virtual host's settings, as definitions files and the management API give and show them. */
 public final class VirtualHostSettings {
     static final String QUEUE_TYPE = "default_queue_type";
+    public static final String PROTECTED = "protected_from_deletion";
 
     private VirtualHostSettings() {}
 
@@ -34,6 +35,9 @@ public final class VirtualHostSettings {
                 .put("tags", FieldValue.ofTexts(fields.words("tags")))
                 .put(QUEUE_TYPE, queueType.equals("quorum") ? queueType : "classic")
                 .put("tracing", fields.flag("tracing", false))
+                .put(
+                        PROTECTED,
+                        fields.table().get(PROTECTED) == null ? null : FieldValue.of(fields.flag(PROTECTED, false)))
                 .build());
     }
 
@@ -44,6 +48,7 @@ public final class VirtualHostSettings {
                 .put("description", fields.text("description", ""))
                 .put("tags", FieldValue.ofTexts(fields.words("tags")))
                 .put(QUEUE_TYPE, fields.text(QUEUE_TYPE, "classic"))
+                .put(PROTECTED, fields.table().get(PROTECTED))
                 .build();
         return metadata.with("metadata", metadata);
     }

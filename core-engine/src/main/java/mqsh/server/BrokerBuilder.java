@@ -136,7 +136,14 @@ public final class BrokerBuilder {
                     storage == null ? MessageStore.inMemory() : MessageStore.open(storage, loop::wake, notices);
             loop.adopt(new Broker(store, clock, limits, notices));
             loop.call(broker -> prepare(broker, address));
-            Listeners listeners = new Listeners(loop, new HttpSettings(host, allowedOrigins, notices), prefixes);
+            Listeners listeners = new Listeners(
+                    loop,
+                    new HttpSettings(
+                            host,
+                            allowedOrigins,
+                            tls == null || secure == null ? List.of() : tls.certificates(),
+                            notices),
+                    prefixes);
             ports.forEach(
                     (protocol, port) -> listeners.listen(protocol, address, port, protocol.isSecure() ? secure : null));
             return new EmbeddedBroker(loop, listeners, address, user, password);

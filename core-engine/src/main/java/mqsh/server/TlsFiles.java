@@ -4,6 +4,7 @@ import io.netty.handler.ssl.ClientAuth;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import java.nio.file.Path;
+import java.util.List;
 import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  * @param clientCa if set, clients must show a certificate that this authority signed
  */
 public record TlsFiles(Path certificate, Path key, @Nullable Path clientCa) {
+
+    List<Path> certificates() {
+        return clientCa == null ? List.of(certificate) : List.of(certificate, clientCa);
+    }
 
     SslContext load() {
         try {

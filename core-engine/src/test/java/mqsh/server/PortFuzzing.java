@@ -66,7 +66,7 @@ final class PortFuzzing {
         };
         HttpServer http = new HttpServer(
                 LOOP,
-                new HttpSettings("localhost", Set.of(), NOTICES::add),
+                new HttpSettings("localhost", Set.of(), List.of(), NOTICES::add),
                 segment -> WebEndpoints.at(segment, Prefixes.orSpring(null)));
         protocol.serve(socket.pipeline(), LOOP, http, null);
         return socket;

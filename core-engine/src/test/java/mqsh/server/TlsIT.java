@@ -62,6 +62,19 @@ class TlsIT {
         }
     }
 
+    @Test
+    void theHealthCheckKnowsWhenTheCertificateExpires() {
+        try (EmbeddedBroker broker = start(null)) {
+            ManagementApi api = new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
+            assertThat(api.request("GET", "health/checks/certificate-expiration/0/days", null)
+                            .status())
+                    .isEqualTo(200);
+            ManagementApi.Reply late = api.request("GET", "health/checks/certificate-expiration/200/years", null);
+            assertThat(late.status()).isEqualTo(503);
+            assertThat(late.json().at("/expired/0/certfile").asText()).endsWith("server.pem");
+        }
+    }
+
     private EmbeddedBroker start(Path clientCa) {
         return EmbeddedBroker.builder()
                 .listen(Protocol.AMQPS, 0)

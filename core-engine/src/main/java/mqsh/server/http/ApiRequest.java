@@ -3,13 +3,15 @@ package mqsh.server.http;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.StreamReadConstraints;
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import mqsh.broker.Broker;
 import mqsh.broker.Client;
 import mqsh.broker.Declarations;
@@ -74,6 +76,20 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names) {
         return body().table().with("name", FieldValue.of(name));
     }
 
+    FieldValue bodyValue() {
+        FieldValue value = body().table().get("value");
+        if (value == null) {
+            throw new InvalidValueException("'value' is missing");
+        }
+        return value;
+    }
+
+    void requireOwnOr(Role role, String owner) {
+        if (!owner.equals(user.name())) {
+            role.require(user);
+        }
+    }
+
     /** The virtual host in the path. One that the user may not look into is answered like one that is missing. */
     VirtualHost vhost() {
         VirtualHost vhost = broker().findVirtualHost(name("vhost"));
@@ -104,12 +120,32 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names) {
     }
 
     /** One object, with the columns that were asked for. */
-    FullHttpResponse show(FieldTable row) {
+    HttpResponse show(FieldTable row) {
         return Responses.json(Columns.of(call.query("columns")).select(row));
     }
 
-    <T> FullHttpResponse list(List<T> items, Function<T, FieldTable> describe) {
-        return new Listing(this).answer(items, describe);
+    <T> HttpResponse list(List<T> items, Function<T, FieldTable> describe) {
+        return new Listing<>(this, (T first, T second) -> 0, describe).answer(items);
+    }
+
+    /** What the virtual hosts hold, by their names and then in this order. */
+    <T> HttpResponse list(
+            Function<VirtualHost, Stream<T>> contents, Comparator<T> order, Function<Scoped<T>, FieldTable> describe) {
+        Comparator<Scoped<T>> byVhost =
+                Comparator.comparing(scoped -> scoped.vhost().name());
+        return new Listing<>(this, byVhost.thenComparing(Scoped::value, order), describe)
+                .answer(Scoped.collect(vhosts(), contents));
+    }
+
+    /** One object, with a list of any length as one of its fields. */
+    <T> HttpResponse show(FieldTable row, String listName, List<T> items, Function<T, FieldTable> describe) {
+        Columns columns = Columns.of(call.query("columns"));
+        Columns inList =
+                columns.children().isEmpty() ? columns : columns.children().get(listName);
+        return inList == null
+                ? show(row)
+                : LongJson.object(
+                        (FieldTable) columns.select(row), listName, items, item -> inList.select(describe.apply(item)));
     }
 
     static <T> T found(@Nullable T value) {

@@ -2,11 +2,11 @@ package mqsh.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpResponse;
+import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
@@ -32,7 +32,8 @@ final class BindingRoutes {
                         "bindings bindings/:vhost",
                         request -> list(
                                 request,
-                                vhost -> ExchangeRoutes.byName(vhost).flatMap(source -> from(vhost, source.name()))))
+                                vhost ->
+                                        vhost.exchanges().all().stream().flatMap(source -> from(vhost, source.name()))))
                 .get(
                         "queues/:vhost/:queue/bindings",
                         request -> list(request, vhost -> toQueue(vhost, request.name("queue"))))
@@ -56,10 +57,8 @@ final class BindingRoutes {
                 });
     }
 
-    private static FullHttpResponse list(ApiRequest request, Function<VirtualHost, Stream<Binding>> bindings) {
-        return request.list(
-                Scoped.collect(request.vhosts(), vhost -> bindings.apply(vhost).sorted(ORDER)),
-                BindingRoutes::describe);
+    private static HttpResponse list(ApiRequest request, Function<VirtualHost, Stream<Binding>> bindings) {
+        return request.list(bindings, ORDER, BindingRoutes::describe);
     }
 
     private static Stream<Binding> from(VirtualHost vhost, String exchange) {
@@ -92,11 +91,11 @@ final class BindingRoutes {
         return new Binding(request.exchangeName("source"), destination, toExchange, routingKey, arguments);
     }
 
-    private static FullHttpResponse bind(ApiRequest request) {
+    private static HttpResponse bind(ApiRequest request) {
         Fields body = request.body();
         Binding binding = inPath(request, body.text("routing_key", ""), body.table("arguments"));
         request.declare(as -> as.bind(binding));
-        FullHttpResponse response = Routes.stored(false);
+        HttpResponse response = Routes.stored(false);
         response.headers()
                 .set(
                         HttpHeaderNames.LOCATION,
@@ -107,14 +106,30 @@ final class BindingRoutes {
     /** Clients differ in whether they escape the key once more for the path, and RabbitMQ takes both. */
     private static Binding keyed(ApiRequest request) {
         String key = request.name("key");
-        List<Binding> candidates = between(request).toList();
-        return ApiRequest.found(Stream.concat(
-                        candidates.stream()
-                                .filter(binding -> propertiesKey(binding).equals(key)),
-                        candidates.stream()
-                                .filter(binding -> (binding.routingKey() + argumentsKey(binding)).equals(key)))
+        // Most bindings have no arguments, and then the key gives the binding itself.
+        String plain = key.equals("~") ? "" : key;
+        return ApiRequest.found(Stream.of(unescape(plain), plain)
+                .map(routingKey -> inPath(request, routingKey, FieldTable.EMPTY))
+                .filter(request.vhost().bindings()::contains)
+                .filter(binding -> isKeyOf(binding, key))
                 .findFirst()
+                .or(() -> between(request)
+                        .filter(binding -> isKeyOf(binding, key))
+                        .findFirst())
                 .orElse(null));
+    }
+
+    private static boolean isKeyOf(Binding binding, String key) {
+        return (key.startsWith(binding.routingKey()) || key.startsWith(escape(binding.routingKey())))
+                && (propertiesKey(binding).equals(key) || (binding.routingKey() + argumentsKey(binding)).equals(key));
+    }
+
+    private static String unescape(String text) {
+        try {
+            return URLDecoder.decode(text, UTF_8);
+        } catch (IllegalArgumentException notEscaped) {
+            return text;
+        }
     }
 
     private static FieldTable describe(Scoped<Binding> binding) {

@@ -1,6 +1,6 @@
 package mqsh.server.http;
 
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -11,7 +11,6 @@ import mqsh.broker.Session;
 import mqsh.broker.Subscription;
 import mqsh.broker.VirtualHost;
 import mqsh.model.FieldTable;
-import mqsh.model.FieldValue;
 import mqsh.queue.MessageQueue;
 
 /** Connections, their channels and their consumers. A user sees its own, and a monitor everyone's. */
@@ -26,16 +25,18 @@ record ConnectionRoutes(MessageStats stats) {
                         "connections/:connection",
                         request -> close(request, List.of(clientIn(request, Role.ADMINISTRATOR))))
                 .delete("connections/username/:user", request -> {
-                    requireOwnOr(Role.ADMINISTRATOR, request, request.name("user"));
+                    request.requireOwnOr(Role.ADMINISTRATOR, request.name("user"));
                     return close(request, visible(request).toList());
                 })
                 .get(
                         "channels vhosts/:vhost/channels",
-                        request -> request.list(sessions(visible(request)).toList(), this::describe))
+                        request -> request.list(
+                                sessions(visible(request)).toList(), session -> describe(request, session)))
                 .get(
                         "connections/:connection/channels",
                         request -> request.list(
-                                List.copyOf(clientIn(request, Role.MONITORING).sessions()), this::describe))
+                                List.copyOf(clientIn(request, Role.MONITORING).sessions()),
+                                session -> describe(request, session)))
                 .get("channels/:channel", this::showChannel)
                 .get("consumers consumers/:vhost", ConnectionRoutes::listConsumers);
     }
@@ -47,11 +48,6 @@ record ConnectionRoutes(MessageStats stats) {
                 .put("peer_host", details.get("peer_host"))
                 .put("peer_port", details.get("peer_port"))
                 .build();
-    }
-
-    static FieldValue describeAll(Stream<Subscription> consumers) {
-        return new FieldValue.Array(
-                consumers.<FieldValue>map(ConnectionRoutes::describe).toList());
     }
 
     static Stream<Client> visible(ApiRequest request) {
@@ -76,34 +72,33 @@ record ConnectionRoutes(MessageStats stats) {
                 .filter(each -> request.selects("connection", each.transport().name()))
                 .findFirst()
                 .orElse(null));
-        requireOwnOr(overOthers, request, client.user().name());
+        request.requireOwnOr(overOthers, client.user().name());
         return client;
     }
 
-    private static void requireOwnOr(Role role, ApiRequest request, String owner) {
-        if (!owner.equals(request.user().name())) {
-            role.require(request.user());
-        }
-    }
-
-    private static FullHttpResponse close(ApiRequest request, List<Client> clients) {
+    private static HttpResponse close(ApiRequest request, List<Client> clients) {
         String reason = request.call().head().headers().get("x-reason", "Closed via management plugin");
         clients.forEach(client -> client.disconnect(reason));
         return Routes.done();
     }
 
-    private FullHttpResponse showChannel(ApiRequest request) {
-        Session session = ApiRequest.found(sessions(request.broker().clients().stream())
+    private HttpResponse showChannel(ApiRequest request) {
+        Session session = ApiRequest.found(sessions(request.broker().clients().stream()
+                        .filter(client -> request.name("channel")
+                                .startsWith(client.transport().name())))
                 .filter(each -> request.selects("channel", nameOf(each)))
                 .findFirst()
                 .orElse(null));
-        requireOwnOr(Role.MONITORING, request, session.client().user().name());
+        request.requireOwnOr(Role.MONITORING, session.client().user().name());
         return request.show(
-                describe(session).with("consumer_details", describeAll(session.inbox().subscriptions().stream())));
+                describe(request, session),
+                "consumer_details",
+                List.copyOf(session.inbox().subscriptions()),
+                ConnectionRoutes::describe);
     }
 
     /** Any member of a virtual host sees its consumers, as it does in a queue's details. */
-    private static FullHttpResponse listConsumers(ApiRequest request) {
+    private static HttpResponse listConsumers(ApiRequest request) {
         Set<VirtualHost> vhosts = Set.copyOf(request.vhosts());
         return request.list(
                 sessions(request.broker().clients().stream().filter(client -> vhosts.contains(client.vhost())))
@@ -126,7 +121,7 @@ record ConnectionRoutes(MessageStats stats) {
                 .build();
     }
 
-    private FieldTable describe(Session session) {
+    private FieldTable describe(ApiRequest request, Session session) {
         Inbox inbox = session.inbox();
         return owned(session.client())
                 .put("name", nameOf(session))
@@ -140,11 +135,11 @@ record ConnectionRoutes(MessageStats stats) {
                 .put("global_prefetch_count", inbox.prefetch(true))
                 .put("messages_unacknowledged", inbox.unacknowledgedCount())
                 .put("messages_unconfirmed", session.unconfirmed())
-                .put("message_stats", stats.of(session.traffic()))
+                .put("message_stats", stats.of(request, session.traffic()))
                 .build();
     }
 
-    private static FieldTable describe(Subscription consumer) {
+    static FieldTable describe(Subscription consumer) {
         Session session = consumer.session();
         Client client = session.client();
         MessageQueue queue = consumer.queue();

@@ -1,9 +1,7 @@
 package mqsh.server.http;
 
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
 import java.util.Comparator;
-import java.util.stream.Stream;
-import mqsh.broker.VirtualHost;
 import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
 import mqsh.model.Fields;
@@ -19,7 +17,9 @@ final class ExchangeRoutes {
                 .get(
                         "exchanges exchanges/:vhost",
                         request -> request.list(
-                                Scoped.collect(request.vhosts(), ExchangeRoutes::byName), ExchangeRoutes::describe))
+                                vhost -> vhost.exchanges().all().stream(),
+                                Comparator.comparing(ExchangeDefinition::name),
+                                ExchangeRoutes::describe))
                 .get(
                         "exchanges/:vhost/:exchange",
                         request -> request.show(describe(new Scoped<>(request.vhost(), exchangeIn(request)))))
@@ -35,11 +35,7 @@ final class ExchangeRoutes {
         return ApiRequest.found(request.vhost().exchanges().find(request.exchangeName("exchange")));
     }
 
-    static Stream<ExchangeDefinition> byName(VirtualHost vhost) {
-        return vhost.exchanges().all().stream().sorted(Comparator.comparing(ExchangeDefinition::name));
-    }
-
-    private static FullHttpResponse declare(ApiRequest request) {
+    private static HttpResponse declare(ApiRequest request) {
         Fields body = request.body();
         ExchangeDefinition exchange = ExchangeDefinition.fromTable(body.table().toBuilder()
                 .put("name", request.exchangeName("exchange"))

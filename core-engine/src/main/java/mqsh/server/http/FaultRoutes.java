@@ -1,6 +1,6 @@
 package mqsh.server.http;
 
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
 import java.util.Locale;
 import mqsh.broker.Faults;
 import mqsh.broker.ReplyCode;
@@ -21,7 +21,7 @@ final class FaultRoutes {
                 });
     }
 
-    private static FullHttpResponse inject(ApiRequest request) {
+    private static HttpResponse inject(ApiRequest request) {
         Faults faults = request.broker().faults();
         Fields body = request.body();
         FieldTable.Builder answer = FieldTable.builder();

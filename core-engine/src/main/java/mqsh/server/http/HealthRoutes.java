@@ -1,13 +1,24 @@
 package mqsh.server.http;
 
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.cert.CertificateException;
+import java.security.cert.CertificateFactory;
+import java.security.cert.X509Certificate;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
+import mqsh.broker.Broker;
 import mqsh.broker.Session;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -17,24 +28,41 @@ import mqsh.model.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
 /** Health checks. Those about a cluster hold for any single node that answers. */
-record HealthRoutes(Map<String, InetSocketAddress> listeners) {
+record HealthRoutes(Map<String, InetSocketAddress> listeners, List<Path> certificates) {
     private static final String ALIVENESS_QUEUE = "aliveness-test";
+    private static final String LEADERLESS = "health/checks/quorum-queues-without-elected-leaders/";
+    private static final Map<String, ChronoUnit> UNITS = Map.of(
+            "days", ChronoUnit.DAYS, "weeks", ChronoUnit.WEEKS, "months", ChronoUnit.MONTHS, "years", ChronoUnit.YEARS);
 
     void addTo(Routes routes) {
         routes.open(Role.MANAGEMENT)
                 .get("aliveness-test/:vhost", HealthRoutes::aliveness)
                 .get(
-                        "health/checks/alarms health/checks/local-alarms healthchecks/node",
+                        "health/checks/alarms health/checks/local-alarms healthchecks/node healthchecks/node/:node",
                         request -> verdict(request.broker().alarm().reason(), FieldTable.builder()))
+                .get("health/checks/certificate-expiration/:within/:unit", this::expiration)
+                .get(
+                        "health/checks/below-node-connection-limit health/checks/ready-to-serve-clients",
+                        request -> verdict(
+                                request.broker().clients().size()
+                                                < request.broker().limits().connections()
+                                        ? null
+                                        : "node connection limit is reached",
+                                FieldTable.builder()))
+                .get(
+                        LEADERLESS + "all-vhosts " + LEADERLESS + "all-vhosts/pattern/:pattern " + LEADERLESS
+                                + "vhost/:vhost " + LEADERLESS + "vhost/:vhost/pattern/:pattern",
+                        request -> verdict(null, FieldTable.builder()))
                 .get("health/checks/port-listener/:port", this::port)
                 .get("health/checks/protocol-listener/:protocols", this::protocols)
                 .get(
-                        "health/checks/virtual-hosts health/checks/is-in-service health/checks/ready-to-serve-clients"
-                                + " health/checks/node-is-quorum-critical health/checks/metadata-store/initialized",
+                        "health/checks/virtual-hosts health/checks/is-in-service health/checks/reached-target-cluster-size"
+                                + " health/checks/node-is-quorum-critical health/checks/metadata-store/initialized"
+                                + " health/checks/metadata-store/initialized/with-data",
                         request -> verdict(null, FieldTable.builder()));
     }
 
-    private FullHttpResponse port(ApiRequest request) {
+    private HttpResponse port(ApiRequest request) {
         if (!request.name("port").matches("[0-9]{1,5}")) {
             throw new InvalidValueException("'" + request.name("port") + "' is not a port");
         }
@@ -44,7 +72,38 @@ record HealthRoutes(Map<String, InetSocketAddress> listeners) {
                 : verdict("No active listener", FieldTable.builder().put("missing", port));
     }
 
-    private FullHttpResponse protocols(ApiRequest request) {
+    private HttpResponse expiration(ApiRequest request) {
+        ChronoUnit unit = UNITS.get(request.name("unit").toLowerCase(Locale.ROOT));
+        if (unit == null || !request.name("within").matches("-?[0-9]{1,6}")) {
+            throw new InvalidValueException("give a whole number of days, weeks, months or years");
+        }
+        Instant by = Instant.now().plus(unit.getDuration().multipliedBy(Long.parseLong(request.name("within"))));
+        List<FieldValue> expiring = new ArrayList<>();
+        for (Path file : certificates) {
+            try (InputStream in = Files.newInputStream(file)) {
+                List<String> dates = CertificateFactory.getInstance("X.509").generateCertificates(in).stream()
+                        .map(certificate ->
+                                ((X509Certificate) certificate).getNotAfter().toInstant())
+                        .filter(by::isAfter)
+                        .map(Instant::toString)
+                        .toList();
+                if (!dates.isEmpty()) {
+                    expiring.add(FieldTable.builder()
+                            .put("node", Broker.NODE_NAME)
+                            .put("certfile", file.toString())
+                            .put("certfile_expires_on", FieldValue.ofTexts(dates))
+                            .build());
+                }
+            } catch (IOException | CertificateException e) {
+                return verdict("cannot read the certificates in " + file, FieldTable.builder());
+            }
+        }
+        return expiring.isEmpty()
+                ? verdict(null, FieldTable.builder())
+                : verdict("Certificates expiring", FieldTable.builder().put("expired", new FieldValue.Array(expiring)));
+    }
+
+    private HttpResponse protocols(ApiRequest request) {
         List<String> active =
                 listeners.keySet().stream().map(NodeRoutes::protocolName).toList();
         List<String> missing = Arrays.stream(
@@ -60,7 +119,7 @@ record HealthRoutes(Map<String, InetSocketAddress> listeners) {
     }
 
     /** Sends a message through a queue of its own, and leaves nothing behind. */
-    private static FullHttpResponse aliveness(ApiRequest request) {
+    private static HttpResponse aliveness(ApiRequest request) {
         boolean arrived = request.asClient(client -> {
             String queue = ALIVENESS_QUEUE + "-" + UUID.randomUUID();
             client.declarations().declareQueue(new QueueDefinition(queue, false, true, false, FieldTable.EMPTY));
@@ -71,7 +130,7 @@ record HealthRoutes(Map<String, InetSocketAddress> listeners) {
         return verdict(arrived ? null : "the test message did not arrive", FieldTable.builder());
     }
 
-    private static FullHttpResponse verdict(@Nullable String failure, FieldTable.Builder details) {
+    private static HttpResponse verdict(@Nullable String failure, FieldTable.Builder details) {
         return Responses.json(
                 failure == null ? HttpResponseStatus.OK : HttpResponseStatus.SERVICE_UNAVAILABLE,
                 details.put("status", failure == null ? "ok" : "failed")

@@ -12,6 +12,7 @@ import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.ByteArrayOutputStream;
 import java.net.URLDecoder;
@@ -41,6 +42,7 @@ public final class HttpCall {
     private final Map<String, List<String>> query;
     private final ByteArrayOutputStream body = new ByteArrayOutputStream();
     private boolean answered;
+    private boolean inParts;
 
     /** Throws {@link IllegalArgumentException} if the URL is badly escaped. */
     HttpCall(HttpConnection connection, BrokerLoop loop, Link link, HttpRequest head) {
@@ -133,6 +135,25 @@ public final class HttpCall {
         } else {
             written.accept(false);
         }
+    }
+
+    /** Counts the memory that the answer needs while it is made. */
+    void hold(long bytes) {
+        connection.hold(bytes);
+    }
+
+    /** Sends a part of the answer, after the head if it is the first, and runs {@code next} once it has left. */
+    void respondInPart(HttpResponse response, byte[] part, Runnable next) {
+        if (!answered || inParts) {
+            HttpResponse first = inParts ? null : response;
+            answered = true;
+            inParts = true;
+            loop.flushLater(() -> connection.sendPart(head, first, part, next));
+        }
+    }
+
+    void endResponse(byte[] part) {
+        loop.flushLater(() -> connection.sendLastPart(head, part));
     }
 
     /**

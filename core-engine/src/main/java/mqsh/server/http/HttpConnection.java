@@ -9,6 +9,7 @@ import static io.netty.handler.codec.http.HttpResponseStatus.REQUEST_HEADER_FIEL
 import static io.netty.handler.codec.http.HttpResponseStatus.SERVICE_UNAVAILABLE;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.netty.buffer.Unpooled;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
@@ -17,6 +18,8 @@ import io.netty.channel.ChannelPipeline;
 import io.netty.channel.socket.DuplexChannel;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpContent;
+import io.netty.handler.codec.http.DefaultLastHttpContent;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpDecoderConfig;
@@ -24,6 +27,7 @@ import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObject;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpUtil;
@@ -120,7 +124,44 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         unread.clear();
     }
 
+    void hold(long bytes) {
+        input.hold(bytes);
+    }
+
     ChannelFuture send(HttpRequest head, FullHttpResponse response) {
+        boolean keepAlive = HttpUtil.isKeepAlive(head);
+        prepare(head, response, keepAlive);
+        return sendLast(response, keepAlive);
+    }
+
+    void sendPart(HttpRequest head, @Nullable HttpResponse first, byte[] part, Runnable next) {
+        if (first != null) {
+            prepare(head, first, outlivesParts(head));
+            HttpUtil.setTransferEncodingChunked(first, takesChunks(head));
+            link.channel().write(first).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+        }
+        output.hold(part.length);
+        link.channel()
+                .writeAndFlush(new DefaultHttpContent(Unpooled.wrappedBuffer(part)))
+                .addListener(ChannelFutureListener.CLOSE_ON_FAILURE)
+                .addListener(written -> next.run());
+    }
+
+    void sendLastPart(HttpRequest head, byte[] part) {
+        sendLast(new DefaultLastHttpContent(Unpooled.wrappedBuffer(part)), outlivesParts(head))
+                .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+    }
+
+    private static boolean takesChunks(HttpRequest head) {
+        return !head.protocolVersion().equals(HttpVersion.HTTP_1_0);
+    }
+
+    /** Without chunks, only closing marks the end. */
+    private static boolean outlivesParts(HttpRequest head) {
+        return takesChunks(head) && HttpUtil.isKeepAlive(head);
+    }
+
+    private void prepare(HttpRequest head, HttpResponse response, boolean keepAlive) {
         String origin = head.headers().get(HttpHeaderNames.ORIGIN);
         if (origin != null) {
             response.headers()
@@ -128,12 +169,15 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
                     .set(HttpHeaderNames.ACCESS_CONTROL_ALLOW_CREDENTIALS, "true")
                     .set(HttpHeaderNames.VARY, "origin");
         }
-        boolean keepAlive = HttpUtil.isKeepAlive(head);
         HttpUtil.setKeepAlive(response.headers(), head.protocolVersion(), keepAlive);
         state = State.SENDING;
-        output.hold(response.content().readableBytes());
         request = null;
-        return link.channel().writeAndFlush(response).addListener(written -> {
+    }
+
+    private ChannelFuture sendLast(LastHttpContent last, boolean keepAlive) {
+        input.hold(0);
+        output.hold(last.content().readableBytes());
+        return link.channel().writeAndFlush(last).addListener(written -> {
             output.hold(0);
             if (keepAlive && written.isSuccess() && loop.isRunning()) {
                 state = State.READING;

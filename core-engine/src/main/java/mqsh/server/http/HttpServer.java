@@ -42,6 +42,6 @@ public final class HttpServer {
     }
 
     private @Nullable Endpoint create(String segment) {
-        return segment.equals("api") ? new ManagementEndpoint(listeners, settings.notices()) : others.apply(segment);
+        return segment.equals("api") ? new ManagementEndpoint(listeners, settings) : others.apply(segment);
     }
 }

@@ -1,12 +1,11 @@
 package mqsh.server.http;
 
-import io.netty.handler.codec.http.FullHttpResponse;
-import io.netty.handler.codec.http.HttpResponseStatus;
-import java.util.ArrayList;
-import java.util.Collections;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.util.Comparator;
 import java.util.List;
+import java.util.PriorityQueue;
 import java.util.function.Function;
-import java.util.stream.Collectors;
+import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Fields;
@@ -15,77 +14,103 @@ import mqsh.pattern.PatternException;
 import mqsh.pattern.Pcre;
 import org.jspecify.annotations.Nullable;
 
-/** Applies a request's name filter, sorting, paging and columns to a list. Only rows that are needed get built. */
-record Listing(ApiRequest request) {
+/**
+ * Applies a request's name filter, sorting, paging and columns to a list. Only rows that are needed get built. It sorts
+ * with a heap, since that works one item at a time.
+ */
+final class Listing<T> {
     private static final int DEFAULT_PAGE_SIZE = 100;
     private static final int MAX_PAGE_SIZE = 500;
 
-    private record Keyed<T>(T item, @Nullable FieldValue key) {}
+    private record Keyed<T>(T item, @Nullable FieldValue key, int position) {}
 
-    <T> FullHttpResponse answer(List<T> all, Function<T, FieldTable> describe) {
-        Columns columns = Columns.of(query("columns"));
+    private final ApiRequest request;
+    private final Function<T, FieldTable> describe;
+    private final Columns columns;
+    private final List<String> sortPath;
+    private final @Nullable Pcre nameFilter;
+    private final PriorityQueue<Keyed<T>> rows;
+    /** How many rows are yet to be passed over, and then to be written. */
+    private long skip;
+
+    private long take = Long.MAX_VALUE;
+
+    /** Items that {@code order} calls equal stay as they are given. */
+    Listing(ApiRequest request, Comparator<T> order, Function<T, FieldTable> describe) {
+        this.request = request;
+        this.describe = describe;
+        this.columns = Columns.of(query("columns"));
+        String sort = query("sort");
+        this.sortPath = sort == null ? List.of() : List.of(sort.split("\\.", -1));
+        this.nameFilter = nameFilter();
+        Comparator<Keyed<T>> byKey = (first, second) -> sort == null ? 0 : compare(first.key(), second.key());
+        Comparator<Keyed<T>> ascending = byKey.thenComparing(Keyed::item, order).thenComparingInt(Keyed::position);
+        this.rows = new PriorityQueue<>(request.flag("sort_reverse") ? ascending.reversed() : ascending);
+    }
+
+    LongJson answer(List<T> all) {
+        LongJson json = new LongJson().each(all, (item, out) -> admit(item));
         if (query("page") == null) {
-            return Responses.jsonArray(
-                    sorted(all, describe).stream().map(describe).map(columns::select));
+            return writeRows(json);
         }
         int page = number("page", 1, Integer.MAX_VALUE);
         int size = number("page_size", DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE);
-        List<T> rows = sorted(named(all, describe), describe);
-        int pages = (rows.size() + size - 1) / size;
-        if (page > Math.max(1, pages)) {
-            return Responses.error(HttpResponseStatus.BAD_REQUEST, "page_out_of_range");
+        json.once(out -> {
+            int pages = (rows.size() + size - 1) / size;
+            if (page > Math.max(1, pages)) {
+                throw new InvalidValueException("page_out_of_range");
+            }
+            skip = (page - 1L) * size;
+            take = size;
+            out.writeStartObject();
+            LongJson.write(
+                    out,
+                    FieldTable.builder()
+                            .put("filtered_count", rows.size())
+                            .put("item_count", Math.min(size, rows.size() - skip))
+                            .put("page", page)
+                            .put("page_count", pages)
+                            .put("page_size", size)
+                            .put("total_count", all.size())
+                            .build());
+            out.writeFieldName("items");
+        });
+        return writeRows(json).once(JsonGenerator::writeEndObject);
+    }
+
+    private void admit(T item) {
+        FieldTable row = nameFilter == null && sortPath.isEmpty() ? FieldTable.EMPTY : describe.apply(item);
+        if (nameFilter == null || matches(nameFilter, new Fields(row).text("name", ""))) {
+            rows.add(new Keyed<>(item, sortPath.isEmpty() ? null : valueAt(row, sortPath), rows.size()));
         }
-        List<FieldValue> items = rows.stream()
-                .skip((page - 1L) * size)
-                .limit(size)
-                .map(describe)
-                .map(columns::select)
-                .toList();
-        return Responses.json(FieldTable.builder()
-                .put("filtered_count", rows.size())
-                .put("item_count", items.size())
-                .put("items", new FieldValue.Array(items))
-                .put("page", page)
-                .put("page_count", pages)
-                .put("page_size", size)
-                .put("total_count", all.size())
-                .build());
+    }
+
+    private LongJson writeRows(LongJson json) {
+        return json.once(JsonGenerator::writeStartArray)
+                .repeat(() -> take > 0 && !rows.isEmpty(), out -> {
+                    T item = rows.remove().item();
+                    if (skip-- <= 0) {
+                        take--;
+                        FieldJson.write(out, columns.select(describe.apply(item)));
+                    }
+                })
+                .once(JsonGenerator::writeEndArray);
     }
 
     /** As on RabbitMQ, the filter ignores case, and counts only when paging. */
-    private <T> List<T> named(List<T> all, Function<T, FieldTable> describe) {
+    private @Nullable Pcre nameFilter() {
         String name = query("name");
-        if (name == null || name.isEmpty()) {
-            return all;
+        if (name == null || name.isEmpty() || query("page") == null) {
+            return null;
         }
         try {
-            Pcre pattern = Pcre.compile("(?i)" + (request.flag("use_regex") ? name : Pcre.quote(name)));
-            return all.stream()
-                    .filter(item -> matches(pattern, new Fields(describe.apply(item)).text("name", "")))
-                    .toList();
+            return Pcre.compile("(?i)" + (request.flag("use_regex") ? name : Pcre.quote(name)));
         } catch (PatternException e) {
             throw new InvalidValueException("'" + name + "' " + e.getMessage());
         }
     }
 
-    private <T> List<T> sorted(List<T> items, Function<T, FieldTable> describe) {
-        String field = query("sort");
-        List<T> sorted = new ArrayList<>(items);
-        if (field != null) {
-            String[] path = field.split("\\.", -1);
-            sorted = items.stream()
-                    .map(item -> new Keyed<>(item, valueAt(describe.apply(item), path)))
-                    .sorted((first, second) -> compare(first.key(), second.key()))
-                    .map(Keyed::item)
-                    .collect(Collectors.toCollection(ArrayList::new));
-        }
-        if (request.flag("sort_reverse")) {
-            Collections.reverse(sorted);
-        }
-        return sorted;
-    }
-
-    private static @Nullable FieldValue valueAt(FieldTable row, String[] path) {
+    private static @Nullable FieldValue valueAt(FieldTable row, List<String> path) {
         FieldValue value = row;
         for (String name : path) {
             value = value instanceof FieldTable table ? table.get(name) : null;

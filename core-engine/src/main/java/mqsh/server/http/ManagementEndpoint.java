@@ -2,10 +2,10 @@ package mqsh.server.http;
 
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.net.InetSocketAddress;
 import java.util.Map;
-import java.util.function.Consumer;
 import mqsh.broker.Broker;
 import mqsh.broker.BrokerException;
 import mqsh.model.InvalidValueException;
@@ -15,10 +15,10 @@ import mqsh.model.User;
 final class ManagementEndpoint implements Endpoint {
     private final Routes routes = new Routes();
 
-    ManagementEndpoint(Map<String, InetSocketAddress> listeners, Consumer<String> notices) {
+    ManagementEndpoint(Map<String, InetSocketAddress> listeners, HttpSettings settings) {
         MessageStats stats = new MessageStats();
         new NodeRoutes(listeners, stats).addTo(routes);
-        new HealthRoutes(listeners).addTo(routes);
+        new HealthRoutes(listeners, settings.certificates()).addTo(routes);
         new VhostRoutes(stats).addTo(routes);
         new QueueRoutes(stats).addTo(routes);
         new ConnectionRoutes(stats).addTo(routes);
@@ -29,7 +29,10 @@ final class ManagementEndpoint implements Endpoint {
         UserRoutes.addTo(routes);
         FaultRoutes.addTo(routes);
         PermissionRoutes.addTo(routes);
-        DefinitionRoutes.addTo(routes, notices);
+        DefinitionRoutes.addTo(routes, settings.notices());
+        GlobalParameterRoutes.addTo(routes);
+        LimitRoutes.addTo(routes);
+        FeatureRoutes.addTo(routes);
     }
 
     /** A body is held several times over while it is read, so it gets less room than a message over AMQP. */
@@ -43,7 +46,12 @@ final class ManagementEndpoint implements Endpoint {
 
     @Override
     public void serve(HttpCall call) {
-        FullHttpResponse response = answer(call);
+        HttpResponse answer = answer(call);
+        if (answer instanceof LongJson json) {
+            new LongAnswer(call, json).start();
+            return;
+        }
+        FullHttpResponse response = (FullHttpResponse) answer;
         if (call.head().method().equals(HttpMethod.GET) || response.status().code() >= 400) {
             call.respond(response);
             return;
@@ -56,7 +64,7 @@ final class ManagementEndpoint implements Endpoint {
         call.loop().endBatchSoon();
     }
 
-    private FullHttpResponse answer(HttpCall call) {
+    private HttpResponse answer(HttpCall call) {
         User user = call.login();
         if (user == null) {
             return Responses.loginNeeded();

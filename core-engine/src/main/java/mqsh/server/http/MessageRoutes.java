@@ -2,7 +2,7 @@ package mqsh.server.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -58,7 +58,7 @@ final class MessageRoutes {
         return client.openSession(1, SessionListener.NONE);
     }
 
-    private static FullHttpResponse publish(ApiRequest request) {
+    private static HttpResponse publish(ApiRequest request) {
         String exchange = ExchangeRoutes.exchangeIn(request).name();
         Fields body = request.body();
         Fields properties = new Fields(body.table("properties"));
@@ -95,7 +95,7 @@ final class MessageRoutes {
         }
     }
 
-    private static FullHttpResponse get(ApiRequest request) {
+    private static HttpResponse get(ApiRequest request) {
         String queue = QueueRoutes.queueIn(request).name();
         Fields body = request.body();
         Settlement settlement = Objects.requireNonNull(ACK_MODES.get(oneOf(body, "ackmode", ACK_MODES.keySet())));
@@ -116,8 +116,7 @@ final class MessageRoutes {
                         + next.message().properties().encoded().length
                         + ROW_BYTES;
             }
-            FullHttpResponse response =
-                    Responses.jsonArray(taken.stream().map(each -> describe(each, asText, truncate)));
+            HttpResponse response = Responses.jsonArray(taken.stream().map(each -> describe(each, asText, truncate)));
             inbox.settle(0, true, settlement);
             return response;
         });

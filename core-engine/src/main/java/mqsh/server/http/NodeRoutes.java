@@ -1,6 +1,6 @@
 package mqsh.server.http;
 
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
 import java.lang.management.ManagementFactory;
 import java.net.InetSocketAddress;
 import java.util.Arrays;
@@ -37,8 +37,10 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
             request.broker().globalParameters().put(new Parameter("", GlobalParameters.CLUSTER_NAME, name));
             return Routes.done();
         });
+        // One node has no leaders to move.
+        routes.open(Role.ADMINISTRATOR).post("rebalance/queues", request -> Routes.done());
         routes.open(Role.MONITORING)
-                .get("nodes", request -> request.list(List.of(request.broker()), NodeRoutes::describe))
+                .get("nodes", request -> request.list(List.of(request.broker()), this::describe))
                 .get(
                         "nodes/:node",
                         request -> request.selects("node", Broker.NODE_NAME)
@@ -51,13 +53,14 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
         return PROTOCOL_NAMES.getOrDefault(scheme, scheme);
     }
 
-    private FullHttpResponse overview(ApiRequest request) {
+    private HttpResponse overview(ApiRequest request) {
         Broker broker = request.broker();
         List<VirtualHost> vhosts = request.watchedVhosts();
         List<MessageQueue> queues =
                 vhosts.stream().flatMap(vhost -> vhost.queues().all().stream()).toList();
         List<Client> clients = ConnectionRoutes.visible(request).toList();
         boolean monitor = Role.MONITORING.isHeldBy(request.user());
+        Parameter tags = broker.globalParameters().find(GlobalParameterRoutes.CLUSTER_TAGS);
         FieldTable.Builder overview = FieldTable.builder()
                 .put("product_name", "mqsh")
                 .put("product_version", Broker.RABBITMQ_VERSION)
@@ -66,10 +69,18 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
                 .put("erlang_version", "none")
                 .put("erlang_full_version", "none (Java " + Runtime.version().feature() + ")")
                 .put("cluster_name", broker.globalParameters().clusterName())
+                .put(
+                        "cluster_tags",
+                        tags != null && tags.value() instanceof FieldTable given ? given : FieldTable.EMPTY)
+                .put("node_tags", FieldTable.EMPTY)
+                .put("default_queue_type", "classic")
+                .put("is_op_policy_updating_enabled", true)
+                .put("enable_queue_totals", false)
+                .put("statistics_db_event_queue", 0)
                 .put("rates_mode", "basic")
                 .put("disable_stats", false)
                 .put("exchange_types", exchangeTypes())
-                .put("queue_totals", MessageStats.depth(queues))
+                .put("queue_totals", stats.depth(request, monitor ? broker : request.user(), queues))
                 .put(
                         "object_totals",
                         FieldTable.builder()
@@ -96,9 +107,10 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
                                 .build())
                 .put("message_stats", FieldTable.EMPTY);
         if (monitor) {
-            overview.put("message_stats", stats.of(broker.traffic()))
+            overview.put("message_stats", stats.of(request, broker.traffic()))
                     .put("node", Broker.NODE_NAME)
-                    .put("listeners", describeListeners());
+                    .put("listeners", describeListeners())
+                    .put("contexts", contexts());
         }
         return request.show(overview.build());
     }
@@ -114,6 +126,21 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
                 .toList());
     }
 
+    /** Where the API is served. RabbitMQ gives these ports as text. */
+    private FieldValue contexts() {
+        return new FieldValue.Array(listeners.entrySet().stream()
+                .filter(listener -> listener.getKey().startsWith("http"))
+                .<FieldValue>map(listener -> FieldTable.builder()
+                        .put("node", Broker.NODE_NAME)
+                        .put("description", "RabbitMQ Management")
+                        .put("path", "/")
+                        .put("ip", listener.getValue().getAddress().getHostAddress())
+                        .put("port", Integer.toString(listener.getValue().getPort()))
+                        .put("ssl", listener.getKey().equals("https") ? "true" : null)
+                        .build())
+                .toList());
+    }
+
     private static FieldValue exchangeTypes() {
         return new FieldValue.Array(Stream.concat(
                         Arrays.stream(ExchangeType.values()).map(ExchangeType::label), Stream.of(ExchangeType.DELAYED))
@@ -125,11 +152,15 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
                 .toList());
     }
 
-    private static FieldTable describe(Broker broker) {
+    private FieldTable describe(Broker broker) {
         Alarm alarm = broker.alarm();
         return FieldTable.builder()
                 .put("name", Broker.NODE_NAME)
                 .put("type", "disc")
+                .put("rabbitmq_version", Broker.RABBITMQ_VERSION)
+                .put("rates_mode", "basic")
+                .put("exchange_types", exchangeTypes())
+                .put("contexts", contexts())
                 .put("running", true)
                 .put("being_drained", false)
                 .put("partitions", new FieldValue.Array(List.of()))

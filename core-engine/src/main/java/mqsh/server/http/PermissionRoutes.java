@@ -1,7 +1,8 @@
 package mqsh.server.http;
 
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
 import java.util.List;
+import java.util.Set;
 import mqsh.model.FieldTable;
 import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
@@ -42,8 +43,8 @@ final class PermissionRoutes {
                 .put(TOPICS, PermissionRoutes::putTopic)
                 .delete(
                         TOPICS + " " + TOPICS + "/:exchange",
-                        request ->
-                                Routes.removed(request.broker().users().topics().revoke(topics(request)::contains)));
+                        request -> Routes.removed(
+                                request.broker().users().topics().revoke(Set.copyOf(topics(request))::contains)));
     }
 
     private static List<Permission> permissions(ApiRequest request) {
@@ -62,11 +63,11 @@ final class PermissionRoutes {
                 .toList();
     }
 
-    private static FullHttpResponse listTopics(ApiRequest request) {
+    private static HttpResponse listTopics(ApiRequest request) {
         return request.list(topics(request), Section.TOPIC_PERMISSIONS::toTable);
     }
 
-    private static FullHttpResponse putTopic(ApiRequest request) {
+    private static HttpResponse putTopic(ApiRequest request) {
         Fields body = new Fields(grant(request));
         boolean existed = !topics(request).isEmpty();
         request.broker()

@@ -1,6 +1,6 @@
 package mqsh.server.http;
 
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
@@ -8,7 +8,6 @@ import java.util.stream.Stream;
 import mqsh.broker.Broker;
 import mqsh.broker.Client;
 import mqsh.broker.Subscription;
-import mqsh.broker.VirtualHost;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Fields;
@@ -42,24 +41,23 @@ record QueueRoutes(MessageStats stats) {
         return ApiRequest.found(request.vhost().queues().find(request.name("queue")));
     }
 
-    static Stream<MessageQueue> byName(VirtualHost vhost) {
-        return vhost.queues().all().stream().sorted(Comparator.comparing(MessageQueue::name));
-    }
-
-    private FullHttpResponse list(ApiRequest request) {
+    private HttpResponse list(ApiRequest request) {
         return request.list(
-                Scoped.collect(request.vhosts(), QueueRoutes::byName),
-                queue -> describe(queue).build());
+                vhost -> vhost.queues().all().stream(),
+                Comparator.comparing(MessageQueue::name),
+                queue -> describe(request, queue).build());
     }
 
-    private FullHttpResponse show(ApiRequest request) {
+    private HttpResponse show(ApiRequest request) {
         MessageQueue queue = queueIn(request);
-        return request.show(describe(new Scoped<>(request.vhost(), queue))
-                .put("consumer_details", ConnectionRoutes.describeAll(subscriptions(queue)))
-                .build());
+        return request.show(
+                describe(request, new Scoped<>(request.vhost(), queue)).build(),
+                "consumer_details",
+                subscriptions(queue).toList(),
+                ConnectionRoutes::describe);
     }
 
-    private static FullHttpResponse declare(ApiRequest request) {
+    private static HttpResponse declare(ApiRequest request) {
         Fields body = request.body();
         QueueDefinition queue = new QueueDefinition(
                 request.name("queue"),
@@ -72,7 +70,7 @@ record QueueRoutes(MessageStats stats) {
         return Routes.stored(existed);
     }
 
-    private FieldTable.Builder describe(Scoped<MessageQueue> scoped) {
+    private FieldTable.Builder describe(ApiRequest request, Scoped<MessageQueue> scoped) {
         MessageQueue queue = scoped.value();
         QueueDefinition definition = queue.definition();
         QueueCounts counts = queue.counts();
@@ -97,11 +95,11 @@ record QueueRoutes(MessageStats stats) {
                         "single_active_consumer_tag",
                         tagOf(queue, consumer -> queue.settings().singleActiveConsumer() && queue.isActive(consumer)))
                 .put("owner_pid_details", owner == null ? null : ConnectionRoutes.reference(owner))
-                .putAll(MessageStats.depth(List.of(queue)))
+                .putAll(stats.depth(request, queue, List.of(queue)))
                 .put("message_bytes", counts.readyBytes() + counts.unacknowledgedBytes())
                 .put("message_bytes_ready", counts.readyBytes())
                 .put("message_bytes_unacknowledged", counts.unacknowledgedBytes())
-                .put("message_stats", stats.of(queue, counts));
+                .put("message_stats", stats.of(request, queue));
         if (definition.isQuorum()) {
             FieldValue nodes = FieldValue.ofTexts(List.of(Broker.NODE_NAME));
             long limit = queue.settings().deliveryLimit();

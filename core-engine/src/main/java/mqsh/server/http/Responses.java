@@ -7,6 +7,7 @@ import io.netty.handler.codec.http.DefaultFullHttpResponse;
 import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
@@ -22,6 +23,7 @@ import mqsh.model.FieldValue;
 
 /** Answers, with errors in the form of RabbitMQ's management API. */
 public final class Responses {
+    static final String JSON_TYPE = "application/json";
     private static final JsonFactory JSON = new JsonFactory();
 
     private Responses() {}
@@ -29,9 +31,13 @@ public final class Responses {
     public static FullHttpResponse of(HttpResponseStatus status, String contentType, byte[] body) {
         FullHttpResponse response =
                 new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, Unpooled.wrappedBuffer(body));
+        HttpUtil.setContentLength(response, body.length);
+        return describe(response, contentType);
+    }
+
+    static <T extends HttpResponse> T describe(T response, String contentType) {
         response.headers()
                 .set(HttpHeaderNames.CONTENT_TYPE, contentType)
-                .set(HttpHeaderNames.CONTENT_LENGTH, body.length)
                 .set(HttpHeaderNames.CACHE_CONTROL, "no-store")
                 .set("x-content-type-options", "nosniff");
         return response;
@@ -98,17 +104,21 @@ public final class Responses {
         return response;
     }
 
-    private interface Content {
-        void writeTo(JsonGenerator out) throws IOException;
-    }
-
-    private static FullHttpResponse json(HttpResponseStatus status, Content content) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (JsonGenerator out = JSON.createGenerator(bytes)) {
-            content.writeTo(out);
+    static JsonGenerator generator(ByteArrayOutputStream bytes) {
+        try {
+            return JSON.createGenerator(bytes);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return of(status, "application/json", bytes.toByteArray());
+    }
+
+    private static FullHttpResponse json(HttpResponseStatus status, LongJson.Step content) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonGenerator out = generator(bytes)) {
+            content.run(out);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return of(status, JSON_TYPE, bytes.toByteArray());
     }
 }

@@ -1,8 +1,8 @@
 package mqsh.server.http;
 
-import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The paths below /api. In a pattern, {@code :name} takes any segment; the first pattern that fits wins. */
 final class Routes {
     interface Handler {
-        FullHttpResponse answer(ApiRequest request);
+        HttpResponse answer(ApiRequest request);
     }
 
     private record Route(HttpMethod method, List<String> pattern, Role role, Handler handler) {
@@ -76,20 +76,20 @@ final class Routes {
     }
 
     /** The answer to a PUT. */
-    static FullHttpResponse stored(boolean existed) {
+    static HttpResponse stored(boolean existed) {
         return Responses.empty(existed ? HttpResponseStatus.NO_CONTENT : HttpResponseStatus.CREATED);
     }
 
     /** The answer to a DELETE. */
-    static FullHttpResponse removed(boolean existed) {
+    static HttpResponse removed(boolean existed) {
         return existed ? done() : Responses.notFound();
     }
 
-    static FullHttpResponse done() {
+    static HttpResponse done() {
         return Responses.empty(HttpResponseStatus.NO_CONTENT);
     }
 
-    FullHttpResponse answer(HttpCall call, User user) {
+    HttpResponse answer(HttpCall call, User user) {
         Role.MANAGEMENT.require(user);
         HttpMethod method = call.head().method().equals(HttpMethod.HEAD)
                 ? HttpMethod.GET
@@ -107,8 +107,7 @@ final class Routes {
         if (allowed.isEmpty()) {
             return Responses.notFound();
         }
-        FullHttpResponse response =
-                Responses.error(HttpResponseStatus.METHOD_NOT_ALLOWED, "this path takes " + allowed);
+        HttpResponse response = Responses.error(HttpResponseStatus.METHOD_NOT_ALLOWED, "this path takes " + allowed);
         response.headers().set(HttpHeaderNames.ALLOW, String.join(", ", allowed));
         return response;
     }

@@ -1,6 +1,7 @@
 package mqsh.server.http;
 
-import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import mqsh.broker.Broker;
 import mqsh.broker.VirtualHost;
 import mqsh.broker.VirtualHostSettings;
@@ -10,16 +11,39 @@ import mqsh.model.Permission;
 /** Virtual hosts. Whoever creates one may do anything in it, as on RabbitMQ. */
 record VhostRoutes(MessageStats stats) {
     void addTo(Routes routes) {
-        routes.open(Role.MANAGEMENT).get("vhosts", request -> request.list(request.watchedVhosts(), this::describe));
+        routes.open(Role.MANAGEMENT)
+                .get("vhosts", request -> request.list(request.watchedVhosts(), vhost -> describe(request, vhost)));
         routes.open(Role.ADMINISTRATOR)
-                .get("vhosts/:vhost", request -> request.show(describe(request.vhost())))
+                .get("vhosts/:vhost", request -> request.show(describe(request, request.vhost())))
                 .put("vhosts/:vhost", VhostRoutes::put)
-                .delete(
-                        "vhosts/:vhost",
-                        request -> Routes.removed(request.broker().deleteVirtualHost(request.name("vhost"))));
+                .delete("vhosts/:vhost", VhostRoutes::delete)
+                .post("vhosts/:vhost/deletion/protection", request -> protect(request, true))
+                .delete("vhosts/:vhost/deletion/protection", request -> protect(request, false))
+                // A virtual host never stops.
+                .post("vhosts/:vhost/start/:node", request -> {
+                    request.vhost();
+                    return Routes.done();
+                });
     }
 
-    private static FullHttpResponse put(ApiRequest request) {
+    private static HttpResponse delete(ApiRequest request) {
+        VirtualHost vhost = request.vhost();
+        return vhost.settings().flag(VirtualHostSettings.PROTECTED)
+                ? Responses.error(
+                        HttpResponseStatus.PRECONDITION_FAILED,
+                        "virtual host '" + vhost.name() + "' is protected from deletion")
+                : Routes.removed(request.broker().deleteVirtualHost(vhost.name()));
+    }
+
+    private static HttpResponse protect(ApiRequest request, boolean on) {
+        VirtualHostSettings.put(
+                request.broker(),
+                request.vhost().name(),
+                FieldTable.builder().put(VirtualHostSettings.PROTECTED, on).build());
+        return Routes.done();
+    }
+
+    private static HttpResponse put(ApiRequest request) {
         String name = request.name("vhost");
         boolean existed = request.broker().findVirtualHost(name) != null;
         VirtualHostSettings.put(request.broker(), name, request.body().table());
@@ -29,17 +53,17 @@ record VhostRoutes(MessageStats stats) {
         return Routes.stored(existed);
     }
 
-    private FieldTable describe(VirtualHost vhost) {
+    private FieldTable describe(ApiRequest request, VirtualHost vhost) {
         return FieldTable.builder()
                 .put("name", vhost.name())
                 .putAll(VirtualHostSettings.describe(vhost))
-                .put("protected_from_deletion", false)
+                .put(VirtualHostSettings.PROTECTED, vhost.settings().flag(VirtualHostSettings.PROTECTED))
                 .put("tracing", vhost.settings().flag("tracing"))
                 .put(
                         "cluster_state",
                         FieldTable.builder().put(Broker.NODE_NAME, "running").build())
-                .putAll(MessageStats.depth(vhost.queues().all()))
-                .put("message_stats", stats.of(vhost.traffic()))
+                .putAll(stats.depth(request, vhost, vhost.queues().all()))
+                .put("message_stats", stats.of(request, vhost.traffic()))
                 .build();
     }
 }

@@ -94,6 +94,15 @@ final class PageEndpoint implements Endpoint {
                 || broker.users().permission(user.name(), name) == null) {
             return Responses.notAuthorised("The graph needs a user with the management tag in this virtual host");
         }
+        // The page asks every few seconds, so a graph that could not be drawn is not built either.
+        long parts = vhost.queues().all().size()
+                + vhost.exchanges().all().stream()
+                        .mapToLong(exchange -> (exchange.isReserved() ? 0L : 1L)
+                                + vhost.bindings().from(exchange.name()).size())
+                        .sum();
+        if (parts > GraphSvg.MAX_PARTS) {
+            return Responses.error(BAD_REQUEST, "Too large to draw. To see a part of it, use mqsh topology show.");
+        }
         Map<String, Graph.Depth> depths = new HashMap<>();
         for (MessageQueue queue : vhost.queues().all()) {
             QueueCounts counts = queue.counts();

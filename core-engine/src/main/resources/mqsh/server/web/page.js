@@ -184,6 +184,8 @@ function connect() {
   };
   socket.onclose = () => {
     pauseListening();
+    // After a restart of the broker, their ids may be those of other messages.
+    waitingRows().forEach(item => item.remove());
     sendButton.disabled = true;
     if (!refused) {
       say('status', 'The broker cannot be reached. Trying again…', true);

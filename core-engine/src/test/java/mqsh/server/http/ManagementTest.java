@@ -28,11 +28,12 @@ class ManagementTest {
             {"routing_key":"q","properties":{"delivery_mode":2},"payload":"%s","payload_encoding":"string"}""";
     private static final String EVERYTHING = """
             {"vhosts":[{"name":"shop","metadata":{"description":"d","tags":["t"],"default_queue_type":"quorum"}}],
-             "users":[{"name":"app","password":"secret","tags":"management"}],
+             "users":[{"name":"app","password":"secret","tags":"management","limits":{"max-channels":9}}],
              "permissions":[{"user":"app","vhost":"shop","configure":"","write":".*","read":"^o"}],
              "topic_permissions":[{"user":"app","vhost":"shop","exchange":"events","write":"^a","read":"^b"}],
              "global_parameters":[{"name":"cluster_name","value":"test"}],
-             "parameters":[{"component":"operator_policy","vhost":"shop","name":"cap",
+             "parameters":[{"component":"vhost-limits","vhost":"shop","name":"limits","value":{"max-queues":1}},
+                           {"component":"operator_policy","vhost":"shop","name":"cap",
                             "value":{"pattern":".","apply-to":"queues","definition":{"max-length":9}}}],
              "policies":[{"vhost":"shop","name":"p","pattern":"^o","definition":{"message-ttl":60000}}],
              "exchanges":[{"vhost":"shop","name":"events","type":"topic"}],
@@ -102,6 +103,7 @@ class ManagementTest {
         JsonNode exported = api.call("GET", "definitions", null);
         assertThat(exported.findValuesAsText("name"))
                 .contains("shop", "app", "cluster_name", "cap", "p", "events", "orders");
+        assertThat(exported.toString()).contains("\"max-queues\":1", "\"max-channels\":9");
         assertThat(exported.at("/topic_permissions/0/write").asText()).isEqualTo("^a");
         assertThat(api.call("GET", "queues/shop/orders", null).path("type").asText())
                 .isEqualTo("quorum");
@@ -129,7 +131,7 @@ class ManagementTest {
                                 "\"name\":\"orders\"",
                                 "\"name\":\"orders\",\"arguments\":{\"x-queue-type\":\"stream\"}")
                         .replace("operator_policy", "shovel")
-                        .replace("\"tags\":\"management\"", "\"tags\":\"\",\"limits\":{\"max-connections\":1}"));
+                        .replace("max-channels\":9", "max-connections\":\"few\""));
         assertThat(reply.status()).isEqualTo(400);
         assertThat(reply.json().path("reason").asText())
                 .contains("no streams", "shovel", "max-connections", "nothing was imported");

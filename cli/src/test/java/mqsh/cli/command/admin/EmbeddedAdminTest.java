@@ -39,7 +39,7 @@ class EmbeddedAdminTest extends AdminContract {
     void serveSeedsTheBrokerAndSaysWhatItLeftOut() throws IOException {
         Files.writeString(home.resolve("seed.json"), """
                 {"users": [{"name": "guest", "password": "another", "tags": ""},
-                           {"name": "app", "password": "secret", "tags": "", "limits": {"max-connections": 2}}],
+                           {"name": "app", "password": "secret", "tags": "", "limits": {"max-connections": "few"}}],
                  "queues": [{"name": "orders"}, {"name": "log", "arguments": {"x-queue-type": "stream"}}]}""");
         Cli mqsh = Cli.in(home);
         try (Cli.Running serve = mqsh.start(

@@ -1,0 +1,118 @@
+package mqsh.broker;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import mqsh.broker.Catalog.Kind;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Fields;
+import mqsh.model.Parameter;
+import mqsh.model.User;
+
+/** The limits that an administrator has set on each virtual host, or on each user. A negative one is no limit. */
+public final class AccountLimits {
+    /** The runtime parameter that holds a virtual host's limits. */
+    public static final String COMPONENT = "vhost-limits";
+
+    private static final String CONNECTIONS = "max-connections";
+    private static final String QUEUES = "max-queues";
+    private static final String CHANNELS = "max-channels";
+
+    private final Broker broker;
+    private final Kind kind;
+    private final List<String> known;
+    private final Map<String, FieldTable> byName = new TreeMap<>();
+
+    AccountLimits(Broker broker, Kind kind) {
+        this.broker = broker;
+        this.kind = kind;
+        this.known = List.of(CONNECTIONS, kind == Kind.VHOST_LIMITS ? QUEUES : CHANNELS);
+    }
+
+    public FieldTable of(String name) {
+        return byName.getOrDefault(name, FieldTable.EMPTY);
+    }
+
+    /** None if no limit is set. */
+    public List<Parameter> asParameters(String vhost) {
+        return of(vhost).isEmpty() ? List.of() : List.of(new Parameter(COMPONENT, "limits", of(vhost)));
+    }
+
+    /** Replaces all the limits of that name. What is already beyond them stays. */
+    public void put(String name, FieldTable limits) {
+        limits.entries().forEach((limit, value) -> {
+            if (!known.contains(limit) || !(value instanceof FieldValue.Integral)) {
+                throw ReplyCode.PRECONDITION_FAILED.because("the limits are " + String.join(" and ", known)
+                        + ", each a whole number, not " + limit + " = " + value);
+            }
+        });
+        FieldTable stored =
+                FieldTable.builder().put("name", name).put("value", limits).build();
+        if (limits.isEmpty()) {
+            broker.catalog.remove(kind, "", stored);
+            byName.remove(name);
+        } else {
+            broker.catalog.put(kind, "", stored);
+            byName.put(name, limits);
+        }
+    }
+
+    void restore(FieldTable stored) {
+        put(new Fields(stored).text("name"), stored.table("value"));
+    }
+
+    static void checkConnection(Broker broker, User user, VirtualHost vhost) {
+        broker.vhostLimits()
+                .check(
+                        vhost.name(),
+                        CONNECTIONS,
+                        ReplyCode.NOT_ALLOWED,
+                        () -> broker.clients().stream()
+                                .filter(client -> client.vhost() == vhost)
+                                .count(),
+                        "access to vhost '" + vhost.name() + "' refused for user '" + user.name()
+                                + "': connection limit");
+        broker.userLimits()
+                .check(
+                        user.name(),
+                        CONNECTIONS,
+                        ReplyCode.NOT_ALLOWED,
+                        () -> broker.clients().stream()
+                                .filter(client -> client.user().name().equals(user.name()))
+                                .count(),
+                        "connection refused for user '" + user.name() + "': user connection limit");
+    }
+
+    static void checkChannel(Broker broker, User user) {
+        broker.userLimits()
+                .check(
+                        user.name(),
+                        CHANNELS,
+                        ReplyCode.NOT_ALLOWED,
+                        () -> broker.clients().stream()
+                                .filter(client -> client.user().name().equals(user.name()))
+                                .mapToLong(client -> client.sessions().size())
+                                .sum(),
+                        "cannot open a channel for user '" + user.name() + "': user channel limit");
+    }
+
+    static void checkQueue(VirtualHost vhost, String queue, int existing) {
+        vhost.broker
+                .vhostLimits()
+                .check(
+                        vhost.name(),
+                        QUEUES,
+                        ReplyCode.PRECONDITION_FAILED,
+                        () -> existing,
+                        "cannot declare queue '" + queue + "': queue limit in vhost '" + vhost.name() + "'");
+    }
+
+    private void check(String name, String limit, ReplyCode code, LongSupplier count, String refusal) {
+        Long most = of(name).integer(limit);
+        if (most != null && most >= 0 && count.getAsLong() >= most) {
+            throw code.because(refusal + " (" + most + ") is reached");
+        }
+    }
+}
