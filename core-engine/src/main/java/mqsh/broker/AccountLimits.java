@@ -13,9 +13,6 @@ import mqsh.model.User;
 
 /** The limits that an administrator has set on each virtual host, or on each user. A negative one is no limit. */
 public final class AccountLimits {
-    /** The runtime parameter that holds a virtual host's limits. */
-    public static final String COMPONENT = "vhost-limits";
-
     private static final String CONNECTIONS = "max-connections";
     private static final String QUEUES = "max-queues";
     private static final String CHANNELS = "max-channels";
@@ -37,7 +34,7 @@ public final class AccountLimits {
 
     /** None if no limit is set. */
     public List<Parameter> asParameters(String vhost) {
-        return of(vhost).isEmpty() ? List.of() : List.of(new Parameter(COMPONENT, "limits", of(vhost)));
+        return of(vhost).isEmpty() ? List.of() : List.of(new Parameter(Parameter.VHOST_LIMITS, "limits", of(vhost)));
     }
 
     /** Replaces all the limits of that name. What is already beyond them stays. */

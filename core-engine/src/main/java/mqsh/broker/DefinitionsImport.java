@@ -123,7 +123,7 @@ public final class DefinitionsImport {
                 item -> putLimits(
                         broker.vhostLimits(), item.value(), item.extras().get("limits")));
         each(Section.PARAMETERS, item -> {
-            if (!item.value().component().equals(AccountLimits.COMPONENT)) {
+            if (!item.value().isLimits()) {
                 throw unsupportedParameter(item.value().component());
             }
             putLimits(broker.vhostLimits(), vhostOf(item).name(), item.value().value());

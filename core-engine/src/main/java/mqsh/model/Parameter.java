@@ -4,6 +4,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A runtime parameter, such as a shovel or a federation upstream. A global one has no component. */
 public record Parameter(String component, String name, FieldValue value) {
+    public static final String VHOST_LIMITS = "vhost-limits";
+
     public static Parameter fromTable(FieldTable table) {
         Fields fields = new Fields(table);
         FieldValue value = table.get("value");
@@ -13,7 +15,7 @@ public record Parameter(String component, String name, FieldValue value) {
 
     /** Whether it limits a virtual host's connections or queues. */
     public boolean isLimits() {
-        return component.equals("vhost-limits");
+        return component.equals(VHOST_LIMITS);
     }
 
     /** The word in the name of the plugin that it configures, if mqsh knows one. */

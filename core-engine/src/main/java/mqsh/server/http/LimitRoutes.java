@@ -110,7 +110,7 @@ final class LimitRoutes {
     }
 
     private static HttpResponse putParameter(ApiRequest request) {
-        if (!request.selects("component", AccountLimits.COMPONENT)) {
+        if (!request.selects("component", Parameter.VHOST_LIMITS)) {
             throw DefinitionsImport.unsupportedParameter(request.name("component"));
         }
         Role.ADMINISTRATOR.require(request.user());

@@ -74,8 +74,8 @@ class LongAnswersTest {
         assertThat(definitions.get("queues").findValuesAsText("name")).isEqualTo(NAMES);
         assertThat(definitions.get("bindings")).hasSameSizeAs(NAMES);
 
-        JsonNode page =
-                api.call("GET", "queues?page=2&page_size=3&name=^q10&use_regex=true&sort=name&sort_reverse=true", null);
+        JsonNode page = api.call(
+                "GET", "queues?page=2&page_size=3&name=%5Eq10&use_regex=true&sort=name&sort_reverse=true", null);
         assertThat(page.get("items").findValuesAsText("name")).containsExactly("q109996", "q109995", "q109994");
         assertThat(page.path("filtered_count").asInt()).isEqualTo(10_000);
         assertThat(api.request("GET", "queues?page=201", null).status()).isEqualTo(400);

@@ -104,7 +104,7 @@ class DefinitionsAgreementIT {
         Cli mqsh = Cli.in(home).on(embedded.amqpUrl(), embedded.apiUrl());
         List<String> disagreements = new ArrayList<>();
         for (String file : files(List.of("classic", "quorum", "stream"))) {
-            if (!file.contains("vhost-limits") && !file.contains("password_hash")) {
+            if (!file.contains("password_hash")) {
                 foretold(mqsh, file.replace("NAME", "n" + Integer.toHexString(file.hashCode())), disagreements);
             }
         }
