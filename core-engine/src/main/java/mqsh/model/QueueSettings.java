@@ -1,8 +1,8 @@
 package mqsh.model;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +63,7 @@ public record QueueSettings(
      */
     public static List<QueueSettings> candidates(QueueDefinition queue, Policies policies, String rabbitMqVersion) {
         RabbitMqVersion version = RabbitMqVersion.parse(rabbitMqVersion);
-        Set<QueueSettings> candidates = new LinkedHashSet<>();
+        List<QueueSettings> candidates = new ArrayList<>();
         for (FieldTable definition : policies.possibleDefinitions(queue, version)) {
             if (version.isKnown()) {
                 candidates.add(new SettingSources(queue, definition, version, false).resolve());
@@ -74,7 +74,8 @@ public record QueueSettings(
                 candidates.add(new SettingSources(queue, definition, like, true).resolve());
             }
         }
-        return List.copyOf(candidates);
+        // A record's first hashCode costs a one-shot command 10 ms.
+        return List.copyOf(candidates.size() == 1 ? candidates : new LinkedHashSet<>(candidates));
     }
 
     public boolean hasLengthLimit() {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
@@ -15,6 +16,7 @@ import mqsh.cli.support.Failure;
 import mqsh.cli.support.Version;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
@@ -24,6 +26,14 @@ import picocli.CommandLine.ScopeType;
 /** The picocli model for one command line, holding only the commands that the line can mean. */
 final class CommandTree {
     private static final String DEFAULT_COMMAND = "shell";
+
+    /** The class-data archive cannot hold a lambda of one of picocli's interfaces, so each would be made at every start. */
+    private record Converter<T>(Function<String, T> parse) implements ITypeConverter<T> {
+        @Override
+        public T convert(String text) {
+            return parse.apply(text);
+        }
+    }
 
     private final Catalog catalog;
     private final GlobalOptions options = new GlobalOptions();
@@ -53,10 +63,10 @@ final class CommandTree {
                 .setAllowSubcommandsAsOptionParameters(true)
                 .setOverwrittenOptionsAllowed(true)
                 .setCaseInsensitiveEnumValuesAllowed(true);
-        root.registerConverter(Duration.class, Durations::parse);
-        root.registerConverter(Path.class, Path::of);
-        root.registerConverter(OutputFormat.class, OutputFormat::parse);
-        root.registerConverter(Destination.class, Destination::parse);
+        root.registerConverter(Duration.class, new Converter<>(Durations::parse));
+        root.registerConverter(Path.class, new Converter<>(Path::of));
+        root.registerConverter(OutputFormat.class, new Converter<>(OutputFormat::parse));
+        root.registerConverter(Destination.class, new Converter<>(Destination::parse));
         addDriverOptions(root);
     }
 

@@ -152,7 +152,7 @@ record ContextFile(Path path) {
                 .put("selected", content.selected())
                 .put("contexts", contexts.build())
                 .build();
-        return Json.MAPPER.writer(Json.indenting()).writeValueAsString(Json.tree(file)) + "\n";
+        return Json.mapper().writer(Json.indenting()).writeValueAsString(Json.tree(file)) + "\n";
     }
 
     private Failure malformed(String why) {

@@ -123,7 +123,7 @@ public record LocalDaemon(LocalFolder folder, Duration idleLimit, Consumer<Strin
     /** On the ports it had last time, where they are still free, so that an application's settings stay right. */
     private EmbeddedBroker start(String password) throws IOException {
         Map<String, Integer> before = folder.state().ports();
-        BrokerBuilder builder = EmbeddedBroker.builder()
+        BrokerBuilder builder = BrokerBuilders.create()
                 .dataDirectory(folder.data())
                 .user(LocalFolder.USER, password)
                 .notices(log);

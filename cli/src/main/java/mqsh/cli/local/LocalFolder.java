@@ -14,6 +14,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import mqsh.cli.support.Deadline;
@@ -95,7 +96,7 @@ public record LocalFolder(Path path) {
 
         boolean isGone() {
             try {
-                return !equals(of(file));
+                return !Objects.equals(key, of(file).key);
             } catch (IOException e) {
                 return true;
             }

@@ -32,7 +32,7 @@ public final class MemoryDriver implements Driver {
     /** It listens on loopback, so the random password keeps the machine's other users out. */
     private synchronized EmbeddedBroker started() {
         if (broker == null) {
-            broker = EmbeddedBroker.builder()
+            broker = BrokerBuilders.create()
                     .user(LocalFolder.USER, UUID.randomUUID().toString())
                     .start();
         }

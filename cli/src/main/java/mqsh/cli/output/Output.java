@@ -2,7 +2,6 @@ package mqsh.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -120,8 +119,8 @@ public final class Output {
     /** Indented on a terminal, one line elsewhere. */
     public void json(Object value) {
         try {
-            text((terminal ? Json.MAPPER.writer(Json.indenting()) : Json.MAPPER.writer()).writeValueAsString(value));
-        } catch (JsonProcessingException e) {
+            text(Json.write(value, terminal));
+        } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }

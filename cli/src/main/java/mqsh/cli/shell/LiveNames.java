@@ -69,7 +69,7 @@ final class LiveNames {
         try {
             session().withConsole(quiet).run(command, new Cancellation());
             return Json.texts(
-                            Json.MAPPER
+                            Json.mapper()
                                     .readTree(out.toByteArray())
                                     .valueStream()
                                     .toList(),

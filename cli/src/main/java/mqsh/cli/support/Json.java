@@ -1,8 +1,11 @@
 package mqsh.cli.support;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
@@ -11,31 +14,132 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.NumericNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
+import org.jspecify.annotations.Nullable;
 
-/** The shared Jackson mapper. Loading it costs a tenth of a second, so a plain send or receive stays clear of it. */
+/** JSON trees. Jackson's mapper takes 30 ms to set up, so reading and writing a tree stay clear of it. */
 public final class Json {
+    private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
+
     /** Takes strings as long as the largest message in base64. */
-    public static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxStringLength(Integer.MAX_VALUE)
-                            .build())
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
                     .build())
-            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
+
+    private static final class Lazy {
+        static final ObjectMapper MAPPER = JsonMapper.builder(FACTORY.copy())
+                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .build();
+    }
 
     private Json() {}
 
+    public static ObjectMapper mapper() {
+        return Lazy.MAPPER;
+    }
+
+    /** The same tree as the mapper's. */
+    public static JsonNode read(String text) throws IOException {
+        try (JsonParser parser = FACTORY.createParser(text)) {
+            JsonNode tree = parser.nextToken() == null ? NODES.missingNode() : node(parser);
+            if (parser.nextToken() != null) {
+                throw new JsonParseException(parser, "more follows the value");
+            }
+            return tree;
+        }
+    }
+
+    /** The parser limits the depth. */
+    private static JsonNode node(JsonParser parser) throws IOException {
+        return switch (parser.currentToken()) {
+            case START_OBJECT -> {
+                ObjectNode object = object();
+                for (String name; (name = parser.nextFieldName()) != null; ) {
+                    parser.nextToken();
+                    object.set(name, node(parser));
+                }
+                yield object;
+            }
+            case START_ARRAY -> {
+                ArrayNode array = NODES.arrayNode();
+                while (parser.nextToken() != JsonToken.END_ARRAY) {
+                    array.add(node(parser));
+                }
+                yield array;
+            }
+            case VALUE_NUMBER_INT ->
+                switch (parser.getNumberType()) {
+                    case INT -> NODES.numberNode(parser.getIntValue());
+                    case LONG -> NODES.numberNode(parser.getLongValue());
+                    default -> NODES.numberNode(parser.getBigIntegerValue());
+                };
+            case VALUE_NUMBER_FLOAT -> NODES.numberNode(parser.getDoubleValue());
+            case VALUE_STRING -> NODES.textNode(parser.getText());
+            case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(parser.getBooleanValue());
+            default -> NODES.nullNode();
+        };
+    }
+
+    /** Of a tree, a list or a map, or anything else that the mapper knows. */
+    public static String write(Object value, boolean indented) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = FACTORY.createGenerator(text)) {
+            write(indented ? out.setPrettyPrinter(indenting()) : out, value);
+        }
+        return text.toString();
+    }
+
+    private static void write(JsonGenerator out, @Nullable Object value) throws IOException {
+        if (value instanceof Map<?, ?> map) {
+            writeObject(out, map.entrySet());
+        } else if (value instanceof ObjectNode object) {
+            writeObject(out, object.properties());
+        } else if (value instanceof List<?> || value instanceof ArrayNode) {
+            out.writeStartArray();
+            for (Object element : (Iterable<?>) value) {
+                write(out, element);
+            }
+            out.writeEndArray();
+        } else if (value instanceof NullNode) {
+            out.writeNull();
+        } else if (value instanceof TextNode || value instanceof NumericNode || value instanceof BooleanNode) {
+            ((JsonNode) value).serialize(out, null);
+        } else if (value == null || value instanceof String || value instanceof Number || value instanceof Boolean) {
+            out.writeObject(value);
+        } else {
+            mapper().writeValue(out, value);
+        }
+    }
+
+    private static void writeObject(JsonGenerator out, Set<? extends Map.Entry<?, ?>> fields) throws IOException {
+        out.writeStartObject();
+        for (Map.Entry<?, ?> field : fields) {
+            out.writeFieldName(String.valueOf(field.getKey()));
+            write(out, field.getValue());
+        }
+        out.writeEndObject();
+    }
+
     public static ObjectNode object() {
-        return JsonNodeFactory.instance.objectNode();
+        return NODES.objectNode();
     }
 
     /** Empty for anything but an object. */
@@ -50,7 +154,7 @@ public final class Json {
     public static JsonNode tree(FieldValue value) {
         try (TokenBuffer tokens = new TokenBuffer(null, false)) {
             FieldJson.write(tokens, value);
-            return MAPPER.readTree(tokens.asParser());
+            return mapper().readTree(tokens.asParser());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

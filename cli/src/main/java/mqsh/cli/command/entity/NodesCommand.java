@@ -33,7 +33,7 @@ public final class NodesCommand implements Action.Reads {
                         Column.text(
                                 "ADDRESSES",
                                 row -> String.join(
-                                        " ", Json.MAPPER.convertValue(row.path("addresses"), String[].class))),
+                                        " ", Json.mapper().convertValue(row.path("addresses"), String[].class))),
                         Column.of("VERSION", "version"));
     }
 }

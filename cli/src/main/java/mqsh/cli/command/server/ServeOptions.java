@@ -8,12 +8,12 @@ import java.util.List;
 import java.util.Locale;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.topology.DefinitionsFile;
+import mqsh.cli.local.BrokerBuilders;
 import mqsh.cli.pipeline.Input;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import mqsh.model.InvalidValueException;
 import mqsh.server.BrokerBuilder;
-import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
 import mqsh.server.TlsFiles;
 import mqsh.store.StoreOptions;
@@ -107,7 +107,7 @@ final class ServeOptions {
     /** With {@code freePorts}, a port that the user did not choose is a free one and not the usual one. */
     BrokerBuilder builder(Invocation invocation, boolean freePorts) {
         Environment environment = invocation.environment();
-        BrokerBuilder builder = EmbeddedBroker.builder().host(host).notices(invocation.notices()::warn);
+        BrokerBuilder builder = BrokerBuilders.create().host(host).notices(invocation.notices()::warn);
         listen(builder, Protocol.AMQP, requireNonNullElse(amqpPort, freePorts ? 0 : 5672));
         listen(builder, Protocol.STOMP, requireNonNullElse(stompPort, freePorts ? 0 : 61613));
         listen(builder, Protocol.HTTP, requireNonNullElse(httpPort, freePorts ? 0 : 15672));

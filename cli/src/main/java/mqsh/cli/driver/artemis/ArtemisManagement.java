@@ -152,7 +152,7 @@ public record ArtemisManagement(Operations operations) {
     /** Many operations answer with a text that holds JSON. */
     private static JsonNode parsed(JsonNode text) {
         try {
-            return Json.MAPPER.readTree(text.asText());
+            return Json.mapper().readTree(text.asText());
         } catch (JsonProcessingException e) {
             throw new Failure(ExitCode.REFUSED, "the answer from " + ADDRESS + " is not JSON: " + Json.problem(e), e);
         }

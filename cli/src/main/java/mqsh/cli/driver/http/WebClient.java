@@ -114,7 +114,8 @@ public final class WebClient {
                 }
             }
             for (int i = IDLE.size() - 1; i >= 0; i--) {
-                if (IDLE.get(i).origin().equals(origin) && IDLE.get(i).tls().equals(tlsFiles)) {
+                if (IDLE.get(i).origin().equals(origin)
+                        && (!secure || IDLE.get(i).tls().equals(tlsFiles))) {
                     return IDLE.remove(i).connection();
                 }
             }

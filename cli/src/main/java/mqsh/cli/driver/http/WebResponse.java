@@ -28,7 +28,7 @@ public record WebResponse(int status, Map<String, List<String>> headers, byte[] 
     /** A missing node if the body is empty or is not JSON. */
     public JsonNode json() {
         try {
-            return Json.MAPPER.readTree(new String(body, UTF_8));
+            return Json.read(new String(body, UTF_8));
         } catch (IOException notJson) {
             return MissingNode.getInstance();
         }

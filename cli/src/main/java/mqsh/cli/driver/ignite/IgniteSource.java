@@ -134,7 +134,7 @@ final class IgniteSource implements Source {
 
     private static byte[] json(Object payload) {
         try {
-            return Json.MAPPER.writeValueAsBytes(payload);
+            return Json.mapper().writeValueAsBytes(payload);
         } catch (JsonProcessingException hasNoJsonForm) {
             return payload.toString().getBytes(UTF_8);
         }

@@ -60,7 +60,7 @@ final class ArtemisOverStomp implements ArtemisManagement.Operations {
         Frame answer = broker.links.ask(link -> exchange(link, resource, operation, arguments));
         JsonNode result;
         try {
-            result = Json.MAPPER.readTree(new String(answer.body(), UTF_8)).path(0);
+            result = Json.mapper().readTree(new String(answer.body(), UTF_8)).path(0);
         } catch (JsonProcessingException e) {
             throw Failure.refused("the answer from " + ArtemisManagement.ADDRESS + " is not JSON: " + Json.problem(e));
         }
@@ -93,7 +93,7 @@ final class ArtemisOverStomp implements ArtemisManagement.Operations {
         link.call(new Frame(
                 Command.SEND,
                 headers,
-                Json.MAPPER.valueToTree(arguments).toString().getBytes(UTF_8)));
+                Json.mapper().valueToTree(arguments).toString().getBytes(UTF_8)));
         Frame answer = inbox.next(ResponseTimeout.atMost(AFTER_RECEIPT));
         link.arrivals.forget(inbox);
         link.call(Frame.of(Command.UNSUBSCRIBE, "id", id));

@@ -61,6 +61,6 @@ class TopTest {
     }
 
     private static List<JsonNode> rows(String json) throws Exception {
-        return Json.MAPPER.readTree(json).valueStream().toList();
+        return Json.mapper().readTree(json).valueStream().toList();
     }
 }

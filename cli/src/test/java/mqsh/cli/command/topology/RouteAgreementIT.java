@@ -39,7 +39,7 @@ class RouteAgreementIT {
         random = new Random(seed);
         RabbitMq rabbit = RabbitMq.node();
         String vhost = rabbit.api().createVhost();
-        String file = Json.MAPPER.writeValueAsString(definitions());
+        String file = Json.mapper().writeValueAsString(definitions());
         Files.writeString(home.resolve("random.json"), file);
         rabbit.api().call("POST", "definitions/" + vhost, file);
         Cli mqsh = Cli.in(home).on(rabbit.amqpUrl(vhost), rabbit.api().url());
@@ -88,8 +88,8 @@ class RouteAgreementIT {
                 new AMQP.BasicProperties.Builder().headers(headers).build(),
                 Clients.utf8(String.valueOf(number)));
         List<String> command = new ArrayList<>(List.of("route", "-o", "json", "-e", exchange, "-k", key));
-        headers.forEach(
-                (name, value) -> command.addAll(List.of("-H", name + ":json=" + Json.MAPPER.valueToTree(value))));
+        headers.forEach((name, value) ->
+                command.addAll(List.of("-H", name + ":json=" + Json.mapper().valueToTree(value))));
         return command;
     }
 

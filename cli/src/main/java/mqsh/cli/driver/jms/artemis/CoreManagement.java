@@ -36,7 +36,7 @@ record CoreManagement(Lease lease) implements ArtemisManagement.Operations {
     public JsonNode call(String resource, String operation, Object... arguments) {
         return lease.call(() -> {
             try {
-                return Json.MAPPER.valueToTree(invoke(resource, operation, arguments));
+                return Json.mapper().valueToTree(invoke(resource, operation, arguments));
             } catch (ActiveMQSecurityException e) {
                 throw new Failure(
                         ExitCode.REFUSED,
