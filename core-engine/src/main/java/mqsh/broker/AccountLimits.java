@@ -9,7 +9,6 @@ import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Fields;
 import mqsh.model.Parameter;
-import mqsh.model.User;
 
 /** The limits that an administrator has set on each virtual host, or on each user. A negative one is no limit. */
 public final class AccountLimits {
@@ -17,13 +16,13 @@ public final class AccountLimits {
     private static final String QUEUES = "max-queues";
     private static final String CHANNELS = "max-channels";
 
-    private final Broker broker;
+    private final Catalog catalog;
     private final Kind kind;
     private final List<String> known;
     private final Map<String, FieldTable> byName = new TreeMap<>();
 
-    AccountLimits(Broker broker, Kind kind) {
-        this.broker = broker;
+    AccountLimits(Catalog catalog, Kind kind) {
+        this.catalog = catalog;
         this.kind = kind;
         this.known = List.of(CONNECTIONS, kind == Kind.VHOST_LIMITS ? QUEUES : CHANNELS);
     }
@@ -48,10 +47,10 @@ public final class AccountLimits {
         FieldTable stored =
                 FieldTable.builder().put("name", name).put("value", limits).build();
         if (limits.isEmpty()) {
-            broker.catalog.remove(kind, "", stored);
+            catalog.remove(kind, "", stored);
             byName.remove(name);
         } else {
-            broker.catalog.put(kind, "", stored);
+            catalog.put(kind, "", stored);
             byName.put(name, limits);
         }
     }
@@ -60,50 +59,27 @@ public final class AccountLimits {
         put(new Fields(stored).text("name"), stored.table("value"));
     }
 
-    static void checkConnection(Broker broker, User user, VirtualHost vhost) {
-        broker.vhostLimits()
-                .check(
-                        vhost.name(),
-                        CONNECTIONS,
-                        ReplyCode.NOT_ALLOWED,
-                        () -> broker.clients().stream()
-                                .filter(client -> client.vhost() == vhost)
-                                .count(),
-                        "access to vhost '" + vhost.name() + "' refused for user '" + user.name()
-                                + "': connection limit");
-        broker.userLimits()
-                .check(
-                        user.name(),
-                        CONNECTIONS,
-                        ReplyCode.NOT_ALLOWED,
-                        () -> broker.clients().stream()
-                                .filter(client -> client.user().name().equals(user.name()))
-                                .count(),
-                        "connection refused for user '" + user.name() + "': user connection limit");
+    /** {@code refusal} says whose limit it is. */
+    void checkConnections(String name, LongSupplier open, String refusal) {
+        check(name, CONNECTIONS, ReplyCode.NOT_ALLOWED, open, refusal + " connection limit");
     }
 
-    static void checkChannel(Broker broker, User user) {
-        broker.userLimits()
-                .check(
-                        user.name(),
-                        CHANNELS,
-                        ReplyCode.NOT_ALLOWED,
-                        () -> broker.clients().stream()
-                                .filter(client -> client.user().name().equals(user.name()))
-                                .mapToLong(client -> client.sessions().size())
-                                .sum(),
-                        "cannot open a channel for user '" + user.name() + "': user channel limit");
+    void checkChannels(String user, LongSupplier open) {
+        check(
+                user,
+                CHANNELS,
+                ReplyCode.NOT_ALLOWED,
+                open,
+                "cannot open a channel for user '" + user + "': user channel limit");
     }
 
-    static void checkQueue(VirtualHost vhost, String queue, int existing) {
-        vhost.broker
-                .vhostLimits()
-                .check(
-                        vhost.name(),
-                        QUEUES,
-                        ReplyCode.PRECONDITION_FAILED,
-                        () -> existing,
-                        "cannot declare queue '" + queue + "': queue limit in vhost '" + vhost.name() + "'");
+    void checkQueues(String vhost, String queue, int existing) {
+        check(
+                vhost,
+                QUEUES,
+                ReplyCode.PRECONDITION_FAILED,
+                () -> existing,
+                "cannot declare queue '" + queue + "': queue limit in vhost '" + vhost + "'");
     }
 
     private void check(String name, String limit, ReplyCode code, LongSupplier count, String refusal) {

@@ -17,35 +17,46 @@ public final class Alarm {
     private static final String LOW_MEMORY = "low on memory";
     private static final long DISK_POLL_MILLIS = 250;
 
-    private final Broker broker;
+    private final Timers timers;
+    private final Quota definitions;
+    private final Quota consumers;
     private final MessageStore store;
     private final long memoryLimitBytes;
     private final Timers.Timer diskPoll;
     private final Consumer<String> notices;
-    private final Set<Client> blocked = new LinkedHashSet<>();
+    private final Set<Runnable> blocked = new LinkedHashSet<>();
     private final Set<Job> awaitingRoom = new LinkedHashSet<>();
     private final Set<Job> awaitingSockets = new LinkedHashSet<>();
     private long lastMemoryBytes;
     private boolean mayHaveRoom;
+    private boolean onPurpose;
     private @Nullable String reason;
 
-    Alarm(Broker broker, Consumer<String> notices) {
-        this.broker = broker;
-        this.store = broker.store;
-        this.memoryLimitBytes = broker.limits().memoryBytes();
+    Alarm(
+            MessageStore store,
+            Timers timers,
+            long memoryLimitBytes,
+            Quota definitions,
+            Quota consumers,
+            Consumer<String> notices) {
+        this.store = store;
+        this.timers = timers;
+        this.memoryLimitBytes = memoryLimitBytes;
+        this.definitions = definitions;
+        this.consumers = consumers;
         this.notices = notices;
         // Waking the broker is enough: each batch ends by looking at the disk again.
-        this.diskPoll = broker.timers.create(() -> mayHaveRoom = true);
+        this.diskPoll = timers.create(() -> mayHaveRoom = true);
     }
 
     /** Why publishers are blocked, or null if they are not. */
     public @Nullable String reason() {
-        if (reason == null && broker.memoryBytes() > memoryLimitBytes) {
+        if (reason == null && memoryBytes() > memoryLimitBytes) {
             change(LOW_MEMORY);
         } else if (reason == null && store.isLowOnDisk()) {
             change(diskProblem());
         }
-        return reason == null && broker.faults().isBlocking() ? "blocked on purpose by a fault" : reason;
+        return reason == null && onPurpose ? "blocked on purpose by a fault" : reason;
     }
 
     public boolean isForMemory() {
@@ -63,7 +74,7 @@ public final class Alarm {
 
     /** Whether the headroom for the broker's own messages is used up too. */
     boolean isOutOfMemory() {
-        return broker.memoryBytes() > memoryLimitBytes + memoryLimitBytes / 8;
+        return memoryBytes() > memoryLimitBytes + memoryLimitBytes / 8;
     }
 
     /** Schedules the job once memory, the disk or a route may have changed. */
@@ -76,20 +87,33 @@ public final class Alarm {
         mayHaveRoom = true;
     }
 
-    void block(Client client) {
-        blocked.add(client);
+    void block(Runnable unblock) {
+        blocked.add(unblock);
     }
 
-    void forget(Client client) {
-        blocked.remove(client);
+    void forget(Runnable unblock) {
+        blocked.remove(unblock);
+    }
+
+    boolean isOnPurpose() {
+        return onPurpose;
+    }
+
+    void setOnPurpose(boolean blocking) {
+        onPurpose = blocking;
+    }
+
+    /** What a data folder brought beyond the quotas must not block publishers for ever, so they count for at most half. */
+    long memoryBytes() {
+        return store.memoryBytes() + Math.min(definitions.usedBytes() + consumers.usedBytes(), memoryLimitBytes / 2);
     }
 
     void review() {
         String diskProblem = diskProblem();
         if (diskProblem != null) {
-            diskPoll.armBy(broker.timers.after(DISK_POLL_MILLIS));
+            diskPoll.armBy(timers.after(DISK_POLL_MILLIS));
         }
-        long memoryBytes = broker.memoryBytes();
+        long memoryBytes = memoryBytes();
         // Clears below the limit, so that publishers are not stopped and started for each message.
         long threshold = LOW_MEMORY.equals(reason) ? memoryLimitBytes / 10 * 9 : memoryLimitBytes;
         change(diskProblem == null && memoryBytes > threshold ? LOW_MEMORY : diskProblem);
@@ -101,10 +125,10 @@ public final class Alarm {
         if (!store.inFlight().isFull()) {
             release(awaitingSockets);
         }
-        if (reason == null && !blocked.isEmpty() && !broker.faults().isBlocking()) {
-            List<Client> released = List.copyOf(blocked);
+        if (reason == null && !blocked.isEmpty() && !onPurpose) {
+            List<Runnable> released = List.copyOf(blocked);
             blocked.clear();
-            released.forEach(Client::unblock);
+            released.forEach(Runnable::run);
         }
     }
 

@@ -49,7 +49,7 @@ public final class Bindings {
             return;
         }
         long bytes = Quota.bytesOf(binding);
-        vhost.broker.definitionQuota.check(
+        vhost.services.definitionQuota.check(
                 bytes,
                 ReplyCode.PRECONDITION_FAILED,
                 () -> "bind '" + binding.destination() + "' to '" + binding.source() + "'");
@@ -62,9 +62,9 @@ public final class Bindings {
                     binding.routingKey(),
                     binding.arguments()));
             if (!leadsToExclusiveQueue(binding)) {
-                vhost.broker.catalog.put(Kind.BINDING, vhost.name(), binding.toTable());
+                vhost.services.catalog.put(Kind.BINDING, vhost.name(), binding.toTable());
             }
-            vhost.broker.definitionQuota.add(bytes);
+            vhost.services.definitionQuota.add(bytes);
         } catch (InvalidValueException e) {
             throw ReplyCode.PRECONDITION_FAILED.because(e.getMessage());
         } catch (BrokerException e) {
@@ -94,10 +94,10 @@ public final class Bindings {
     /** Drops them from the journal and the quota. */
     void forget(Collection<Binding> bindings) {
         for (Binding binding : bindings) {
-            vhost.broker.catalog.remove(Kind.BINDING, vhost.name(), binding.toTable());
-            vhost.broker.definitionQuota.remove(Quota.bytesOf(binding));
+            vhost.services.catalog.remove(Kind.BINDING, vhost.name(), binding.toTable());
+            vhost.services.definitionQuota.remove(Quota.bytesOf(binding));
         }
-        vhost.broker.alarm().routesChanged();
+        vhost.services.alarm.routesChanged();
     }
 
     boolean isDurable(Binding binding) {

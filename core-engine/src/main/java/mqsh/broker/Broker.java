@@ -2,17 +2,15 @@ package mqsh.broker;
 
 import java.time.InstantSource;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import mqsh.broker.Catalog.Kind;
 import mqsh.model.FieldTable;
 import mqsh.model.Fields;
+import mqsh.model.Message;
 import mqsh.model.User;
 import mqsh.queue.Scheduler;
 import mqsh.queue.Timers;
@@ -26,51 +24,49 @@ public final class Broker {
     /** The release whose behaviour is followed, as told to clients that choose features by version. */
     public static final String RABBITMQ_VERSION = "4.3.0";
 
-    public static final String NODE_NAME = "mqsh@localhost";
+    public static final String NODE_NAME = Names.NODE;
     public static final String DEFAULT_VHOST = "/";
 
-    final MessageStore store;
-    final Timers timers;
-    final Scheduler scheduler;
-    final Catalog catalog;
-    final Quota definitionQuota;
-    final Quota consumerQuota;
-    final Set<Confirms> awaitingDisk = new LinkedHashSet<>();
-    private final Limits limits;
-    private final Alarm alarm;
-    private final Faults faults;
-    private final Users users = new Users(this);
+    final Services services;
+    private final MessageStore store;
+    private final Users users;
+    private final ClientRegistry clients;
+    private final GlobalParameters globalParameters;
+    private final Confirms ownAnswers;
     private final Map<String, VirtualHost> virtualHosts = new TreeMap<>();
-    private final Set<Client> clients = new LinkedHashSet<>();
 
-    private final GlobalParameters globalParameters = new GlobalParameters(this);
-    private final AccountLimits vhostLimits = new AccountLimits(this, Kind.VHOST_LIMITS);
-    private final AccountLimits userLimits = new AccountLimits(this, Kind.USER_LIMITS);
-    private final Traffic traffic = new Traffic(null);
-    private final Confirms ownAnswers = new Confirms(this, SessionListener.NONE);
-    private boolean stopping;
+    private final class UserSurroundings implements Users.Surroundings {
+        @Override
+        public void requireVirtualHost(String name) {
+            virtualHost(name);
+        }
 
-    /** The bytes in all open transactions. */
-    long uncommittedBytes;
+        @Override
+        public void permissionsChanged() {
+            clients.refreshAccess();
+        }
+
+        @Override
+        public void deleted(String user) {
+            disconnect(client -> client.user().name().equals(user), "user '" + user + "' is deleted");
+        }
+    }
 
     /** {@code notices} hears of events that an operator should know about, such as an alarm. */
     public Broker(MessageStore store, InstantSource clock, Limits limits, Consumer<String> notices) {
-        this.store = store;
-        this.timers = new Timers(clock);
-        this.scheduler = new Scheduler(timers);
-        this.limits = limits;
-        this.definitionQuota = new Quota("virtual hosts, queues, exchanges and bindings", limits.definitionBytes());
-        this.consumerQuota = new Quota("channels and consumers", limits.consumerBytes());
-        this.faults = new Faults(this);
-        this.alarm = new Alarm(this, notices);
         Restored restored = store.restore();
-        this.catalog = new Catalog(store, restored.definitions());
+        this.store = store;
+        this.services = new Services(store, restored, clock, limits, notices);
+        this.users = new Users(services, new UserSurroundings());
+        this.clients = new ClientRegistry(services, users);
+        this.globalParameters = new GlobalParameters(services.catalog);
+        this.ownAnswers = new Confirms(clients, SessionListener.NONE);
         new Restorer(this, restored).run();
         if (restored.definitions().isEmpty()) {
             putVirtualHost(DEFAULT_VHOST);
         }
-        definitionQuota.enforce();
-        consumerQuota.enforce();
+        services.definitionQuota.enforce();
+        services.consumerQuota.enforce();
     }
 
     public Users users() {
@@ -82,32 +78,30 @@ public final class Broker {
     }
 
     public AccountLimits vhostLimits() {
-        return vhostLimits;
+        return services.vhostLimits;
     }
 
     public AccountLimits userLimits() {
-        return userLimits;
+        return services.userLimits;
     }
 
     public Traffic traffic() {
-        return traffic;
+        return services.traffic;
     }
 
     /** As {@link Session#whenDurable}, for work that has no session. {@code failed} hears why the disk failed. */
     public void whenDurable(Runnable action, Consumer<String> failed) {
-        faults.whenClockArrives(
-                () -> ownAnswers.whenDurable(action, () -> failed.accept(String.valueOf(store.writeProblem()))));
+        faults().whenClockArrives(() ->
+                ownAnswers.whenDurable(action, () -> failed.accept(String.valueOf(store.writeProblem()))));
     }
 
     /** What {@link Limits#memoryBytes()} bounds. */
     public long memoryBytes() {
-        // What a data folder brought beyond the quotas must not block publishers for ever.
-        return store.memoryBytes()
-                + Math.min(definitionQuota.usedBytes() + consumerQuota.usedBytes(), limits.memoryBytes() / 2);
+        return services.alarm.memoryBytes();
     }
 
     public Scheduler scheduler() {
-        return scheduler;
+        return services.scheduler;
     }
 
     public BodiesInFlight bodiesInFlight() {
@@ -115,19 +109,19 @@ public final class Broker {
     }
 
     public Alarm alarm() {
-        return alarm;
+        return services.alarm;
     }
 
     public Faults faults() {
-        return faults;
+        return clients.faults();
     }
 
     public Limits limits() {
-        return limits;
+        return services.limits;
     }
 
     public Timers timers() {
-        return timers;
+        return services.timers;
     }
 
     public List<VirtualHost> virtualHosts() {
@@ -159,11 +153,11 @@ public final class Broker {
         String name = new Fields(settings).text("name");
         long bytes = virtualHosts.containsKey(name) ? 0 : Quota.VIRTUAL_HOST_BYTES;
         if (bytes > 0) {
-            definitionQuota.check(bytes, ReplyCode.PRECONDITION_FAILED, () -> "create vhost '" + name + "'");
+            services.definitionQuota.check(bytes, ReplyCode.PRECONDITION_FAILED, () -> "create vhost '" + name + "'");
         }
-        catalog.put(Kind.VHOST, "", settings);
-        definitionQuota.add(bytes);
-        VirtualHost vhost = virtualHosts.computeIfAbsent(name, unused -> new VirtualHost(this, name));
+        services.catalog.put(Kind.VHOST, "", settings);
+        services.definitionQuota.add(bytes);
+        VirtualHost vhost = virtualHosts.computeIfAbsent(name, unused -> new VirtualHost(services, name));
         vhost.configure(settings);
         return vhost;
     }
@@ -177,15 +171,15 @@ public final class Broker {
         runPending();
         vhost.clear();
         users.revokeAllIn(name);
-        vhostLimits.put(name, FieldTable.EMPTY);
+        services.vhostLimits.put(name, FieldTable.EMPTY);
         virtualHosts.remove(name);
-        definitionQuota.remove(Quota.VIRTUAL_HOST_BYTES);
-        catalog.remove(Kind.VHOST, "", vhost.settings());
+        services.definitionQuota.remove(Quota.VIRTUAL_HOST_BYTES);
+        services.catalog.remove(Kind.VHOST, "", vhost.settings());
         return true;
     }
 
     public Collection<Client> clients() {
-        return Collections.unmodifiableSet(clients);
+        return clients.all();
     }
 
     /** Admits a user that {@link Users#authenticate} returned. */
@@ -194,24 +188,16 @@ public final class Broker {
         if (vhost == null) {
             throw ReplyCode.NOT_ALLOWED.because("vhost " + vhostName + " not found");
         }
-        if (users.permission(user.name(), vhostName) == null) {
-            throw ReplyCode.NOT_ALLOWED.because(
-                    "access to vhost '" + vhostName + "' refused for user '" + user.name() + "'");
-        }
-        if (clients.size() >= limits.connections() && !transport.isOneRequest()) {
-            throw ReplyCode.NOT_ALLOWED.because(
-                    "connection refused: node connection limit (" + limits.connections() + ") is reached");
-        }
-        if (!transport.isOneRequest()) {
-            AccountLimits.checkConnection(this, user, vhost);
-        }
-        Client client = new Client(this, user, vhost, transport);
-        clients.add(client);
-        return client;
+        return clients.connect(user, vhost, transport);
+    }
+
+    /** Publishes for a test, which is no client: of the faults, only duplicating applies. */
+    public Outcome inject(String vhost, Message message) {
+        return faults().inject(virtualHost(vhost), message);
     }
 
     public void disconnect(Predicate<Client> which, String reason) {
-        clients.stream().filter(which).toList().forEach(client -> client.disconnect(reason));
+        clients.disconnect(which, reason);
     }
 
     /**
@@ -220,34 +206,31 @@ public final class Broker {
      * What takes long goes on in turns with everything else.
      */
     public void runPending() {
-        scheduler.runFollowUps();
+        services.scheduler.runFollowUps();
     }
 
     /** Gives waiting work a round, writes the journal and confirms what is safe. Call it before anything is sent. */
     public void endBatch() {
-        scheduler.runRound();
+        services.scheduler.runRound();
         store.flush();
-        if (!awaitingDisk.isEmpty()) {
-            awaitingDisk.removeIf(Confirms::release);
-        }
-        alarm.review();
+        clients.releaseAnswers();
+        services.alarm.review();
     }
 
     /** How long the broker can be left alone before its next {@link #endBatch()}; {@code Long.MAX_VALUE} for ever. */
     public long idleMillis() {
-        if (!scheduler.isIdle() || store.wantsCompaction()) {
+        if (!services.scheduler.isIdle() || store.wantsCompaction()) {
             return 0;
         }
-        long deadline = timers.nextDeadlineMillis();
-        return deadline == Long.MAX_VALUE ? deadline : Math.max(0, deadline - timers.nowMillis());
+        long deadline = services.timers.nextDeadlineMillis();
+        return deadline == Long.MAX_VALUE ? deadline : Math.max(0, deadline - services.timers.nowMillis());
     }
 
     /** Closes every connection and the store. Suspending keeps transient messages, queues and exchanges too. */
     public void stop(boolean suspend) {
-        stopping = true;
-        faults.jump.arrive();
+
         try {
-            disconnect(client -> true, "broker forced connection closure with reason 'shutdown'");
+            clients.stop();
             runPending();
             if (suspend) {
                 virtualHosts.values().forEach(VirtualHost::save);
@@ -255,19 +238,5 @@ public final class Broker {
         } finally {
             store.close(suspend);
         }
-    }
-
-    /** A stop is not the clients' doing, so it deletes no auto-delete queue and uses up no delivery limit. */
-    boolean isStopping() {
-        return stopping;
-    }
-
-    void later(Runnable work) {
-        scheduler.soon(work);
-    }
-
-    void closed(Client client) {
-        clients.remove(client);
-        alarm.forget(client);
     }
 }

@@ -10,12 +10,14 @@ import mqsh.queue.MessageQueue;
 import org.jspecify.annotations.Nullable;
 
 /** A user's connection to one virtual host. It owns sessions and exclusive queues, and they end with it. */
-public final class Client {
+public final class Client implements QueueOwner {
     /** The pseudo-queue of RabbitMQ's direct reply-to. */
-    public static final String DIRECT_REPLY_TO = "amq.rabbitmq.reply-to";
+    public static final String DIRECT_REPLY_TO = Queues.DIRECT_REPLY_TO;
 
-    final Broker broker;
-    final Set<MessageQueue> exclusiveQueues = new LinkedHashSet<>();
+    final ClientRegistry registry;
+    final Services services;
+    private final Runnable unblock = this::unblock;
+    private final Set<MessageQueue> exclusiveQueues = new LinkedHashSet<>();
     final Set<Session> sessions = new LinkedHashSet<>();
     /** The consumers that wait for this client to read what it has been sent. */
     final WaitingLine awaitingSocket;
@@ -33,16 +35,17 @@ public final class Client {
 
     Access access;
 
-    Client(Broker broker, User user, VirtualHost vhost, Transport transport) {
-        this.broker = broker;
+    Client(ClientRegistry registry, User user, VirtualHost vhost, Transport transport) {
+        this.registry = registry;
+        this.services = registry.services;
         this.awaitingSocket = new WaitingLine(
-                broker.scheduler, waiting -> waiting.session().listener.hasRoom());
-        this.declarationAnswers = new Confirms(broker, SessionListener.NONE);
+                services.scheduler, waiting -> waiting.session().listener.hasRoom());
+        this.declarationAnswers = new Confirms(registry, SessionListener.NONE);
         this.user = user;
         this.vhost = vhost;
         this.transport = transport;
-        this.connectedAtMillis = broker.timers.wallMillis();
-        this.access = broker.users().access(user.name(), vhost.name());
+        this.connectedAtMillis = services.timers.wallMillis();
+        this.access = registry.users.access(user.name(), vhost.name());
     }
 
     public User user() {
@@ -51,6 +54,15 @@ public final class Client {
 
     public VirtualHost vhost() {
         return vhost;
+    }
+
+    @Override
+    public Set<MessageQueue> exclusiveQueues() {
+        return exclusiveQueues;
+    }
+
+    void checkTopic(Access.Right right, String exchange, String routingKey) {
+        registry.users.topics().check(user.name(), vhost, right, exchange, routingKey);
     }
 
     public Transport transport() {
@@ -72,13 +84,13 @@ public final class Client {
 
     public Session openSession(int number, SessionListener listener) {
         if (!transport.isOneRequest()) {
-            AccountLimits.checkChannel(broker, user);
+            registry.checkChannels(user);
         }
         // The first is part of the connection, so that whoever can connect can also clean up.
         if (!sessions.isEmpty()) {
-            broker.consumerQuota.check(Quota.CHANNEL_BYTES, ReplyCode.NOT_ALLOWED, () -> "open channel " + number);
+            services.consumerQuota.check(Quota.CHANNEL_BYTES, ReplyCode.NOT_ALLOWED, () -> "open channel " + number);
         }
-        broker.consumerQuota.add(Quota.CHANNEL_BYTES);
+        services.consumerQuota.add(Quota.CHANNEL_BYTES);
         Session session = new Session(this, number, listener);
         sessions.add(session);
         return session;
@@ -86,10 +98,10 @@ public final class Client {
 
     /** Ask before each publish. Given a reason, stop reading from the client until {@link Transport#unblocked()}. */
     public @Nullable String blockIfAlarmed() {
-        String reason = broker.alarm().reason();
+        String reason = services.alarm.reason();
         if (reason != null && !blocked) {
             blocked = true;
-            broker.alarm().block(this);
+            services.alarm.block(unblock);
         }
         return reason;
     }
@@ -102,7 +114,7 @@ public final class Client {
     public void whenDeclared(Runnable answer) {
         long syncPoint = declarationSyncPoint;
         declarationSyncPoint = 0;
-        if (syncPoint <= broker.store.synced()) {
+        if (syncPoint <= services.store.synced()) {
             answer.run();
             return;
         }
@@ -114,7 +126,7 @@ public final class Client {
                     answer.run();
                     transport.declared();
                 },
-                () -> disconnect(ReplyCode.RESOURCE_ERROR.because(String.valueOf(broker.store.writeProblem()))));
+                () -> disconnect(ReplyCode.RESOURCE_ERROR.because(String.valueOf(services.store.writeProblem()))));
     }
 
     public boolean isAwaitingDisk() {
@@ -131,7 +143,8 @@ public final class Client {
         declarationAnswers.abandon();
         List.copyOf(sessions).forEach(Session::close);
         List.copyOf(exclusiveQueues).forEach(vhost.queues()::remove);
-        broker.closed(this);
+        registry.closed(this);
+        services.alarm.forget(unblock);
     }
 
     /** The broker ends the connection. */
@@ -144,12 +157,12 @@ public final class Client {
         transport.disconnected(why);
     }
 
-    void unblock() {
+    private void unblock() {
         blocked = false;
         transport.unblocked();
     }
 
     void refreshAccess() {
-        access = broker.users().access(user.name(), vhost.name());
+        access = registry.users.access(user.name(), vhost.name());
     }
 }

@@ -5,7 +5,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A session's answers that wait for the disk. They go out in order, and a batch's like publishes share one. */
 final class Confirms {
-    private final Broker broker;
+    private final ClientRegistry registry;
+    private final Services services;
     private final SessionListener listener;
     private final ArrayDeque<Waiting> waiting = new ArrayDeque<>();
 
@@ -55,8 +56,9 @@ final class Confirms {
         }
     }
 
-    Confirms(Broker broker, SessionListener listener) {
-        this.broker = broker;
+    Confirms(ClientRegistry registry, SessionListener listener) {
+        this.registry = registry;
+        this.services = registry.services;
         this.listener = listener;
     }
 
@@ -87,23 +89,23 @@ final class Confirms {
 
     void whenDurable(Runnable durable, Runnable failed) {
         open = null;
-        await(new Action(broker.store.syncPoint(), true, durable, () -> broker.later(failed)));
+        await(new Action(services.store.syncPoint(), true, durable, () -> services.scheduler.soon(failed)));
     }
 
     /** Fails as soon as the journal cannot be written. */
     void whenSynced(long syncPoint, Runnable durable, Runnable failed) {
-        await(new Action(syncPoint, false, durable, () -> broker.later(failed)));
+        await(new Action(syncPoint, false, durable, () -> services.scheduler.soon(failed)));
     }
 
     /** Gives the answers that are due, and returns whether none is left. */
     boolean release() {
         open = null;
         while (!waiting.isEmpty()) {
-            boolean durable = waiting.element().syncPoint() <= broker.store.synced();
+            boolean durable = waiting.element().syncPoint() <= services.store.synced();
             if (!durable
                     && (waiting.element().patient()
-                            ? !broker.store.syncHasFailed()
-                            : broker.store.writeProblem() == null)) {
+                            ? !services.store.syncHasFailed()
+                            : services.store.writeProblem() == null)) {
                 return false;
             }
             waiting.remove().answer(durable);
@@ -117,6 +119,6 @@ final class Confirms {
 
     private void await(Waiting answer) {
         waiting.add(answer);
-        broker.awaitingDisk.add(this);
+        registry.awaitingDisk.add(this);
     }
 }

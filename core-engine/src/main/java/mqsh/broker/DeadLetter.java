@@ -30,12 +30,12 @@ record DeadLetter(MessageQueue queue, Entry entry, DeathReason reason) {
             return null;
         }
         String key = queue.settings().deadLetterRoutingKey();
-        Envelope original = vhost.broker.store.load(entry);
+        Envelope original = vhost.services.store.load(entry);
         Message message = original.message();
-        vhost.broker.scheduler.spend(
+        vhost.services.scheduler.spend(
                 WORK_UNITS + message.properties().encoded().length / WORK_UNITS + entry.bodySize() / 1024);
         DeathHistory history = DeathHistory.of(message, entry.deadLettered())
-                .plus(queue.name(), reason, message, vhost.broker.timers.wallMillis());
+                .plus(queue.name(), reason, message, vhost.services.timers.wallMillis());
         MessageProperties properties = history.properties().without(Property.EXPIRATION);
         Envelope dead = new Envelope(
                 new Message(exchange, key == null ? message.routingKey() : key, properties, message.body()),

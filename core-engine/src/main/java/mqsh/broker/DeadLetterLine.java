@@ -37,8 +37,8 @@ final class DeadLetterLine {
     DeadLetterLine(VirtualHost vhost, MessageQueue queue) {
         this.vhost = vhost;
         this.queue = queue;
-        this.job = new Job(vhost.broker.scheduler, this::proceed);
-        this.retry = vhost.broker.timers.create(() -> {
+        this.job = new Job(vhost.services.scheduler, this::proceed);
+        this.retry = vhost.services.timers.create(() -> {
             retriesDue = unconfirmed.size();
             job.schedule();
         });
@@ -67,7 +67,7 @@ final class DeadLetterLine {
     }
 
     void save() {
-        waiting.forEach(letter -> vhost.broker.store.save(letter.entry()));
+        waiting.forEach(letter -> vhost.services.store.save(letter.entry()));
     }
 
     private void proceed() {
@@ -75,10 +75,10 @@ final class DeadLetterLine {
         while (retriesDue > 0 || (!waiting.isEmpty() && unconfirmed.size() < MAX_UNCONFIRMED)) {
             if (!moveNext()) {
                 awaitingRoom = true;
-                vhost.broker.alarm().whenRoom(job);
+                vhost.services.alarm.whenRoom(job);
                 return;
             }
-            if (vhost.broker.scheduler.mustYield()) {
+            if (vhost.services.scheduler.mustYield()) {
                 job.schedule();
                 return;
             }
@@ -87,7 +87,7 @@ final class DeadLetterLine {
             retry.cancel();
             vhost.deadLetters.finished(queue, this);
         } else {
-            retry.armBy(vhost.broker.timers.after(RETRY_MILLIS));
+            retry.armBy(vhost.services.timers.after(RETRY_MILLIS));
         }
     }
 

@@ -50,7 +50,7 @@ public final class Declarations {
 
     /** A passive declaration. It counts as use of a queue that expires. */
     public MessageQueue inspectQueue(String name) {
-        MessageQueue replies = DirectReplies.isAddress(name) ? vhost.queues().find(name) : null;
+        MessageQueue replies = Queues.isForDirectReplies(name) ? vhost.queues().find(name) : null;
         MessageQueue queue = replies != null ? replies : vhost.queues().get(name, client);
         queue.touch();
         return queue;
@@ -81,7 +81,7 @@ public final class Declarations {
     /** Refuses unless this user could bind to the exchange with this key. */
     public void checkReadable(String exchange, String key) {
         access.checkExchange(READ, inspectExchange(exchange).name());
-        client.broker.users().topics().check(client, READ, exchange, key);
+        client.checkTopic(READ, exchange, key);
     }
 
     public void declareExchange(ExchangeDefinition exchange) {
@@ -129,12 +129,12 @@ public final class Declarations {
 
     private void awaitStored(Kind kind, FieldTable definition) {
         client.declarationSyncPoint = Math.max(
-                client.declarationSyncPoint, client.broker.catalog.syncPointOf(kind, vhost.name(), definition));
+                client.declarationSyncPoint, client.services.catalog.syncPointOf(kind, vhost.name(), definition));
     }
 
     private void awaitRemoved(boolean durable) {
         if (durable) {
-            client.declarationSyncPoint = client.broker.store.syncPoint();
+            client.declarationSyncPoint = client.services.store.syncPoint();
         }
     }
 
@@ -146,7 +146,7 @@ public final class Declarations {
         }
         Bindings.refuseDefaultExchange(binding);
         access.checkExchange(READ, binding.source());
-        client.broker.users().topics().check(client, READ, binding.source(), binding.routingKey());
+        client.checkTopic(READ, binding.source(), binding.routingKey());
         if (!binding.toExchange() && vhost.bindings().hasBothEnds(binding)) {
             vhost.queues().get(binding.destination(), client);
         }

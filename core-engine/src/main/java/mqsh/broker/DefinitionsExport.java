@@ -49,8 +49,8 @@ public final class DefinitionsExport {
     }
 
     private static void add(VirtualHost vhost, String label, Definitions.Builder document) {
-        vhost.broker
-                .vhostLimits()
+        vhost.services
+                .vhostLimits
                 .asParameters(vhost.name())
                 .forEach(limits -> document.add(Section.PARAMETERS, label, limits));
         vhost.listPolicies(false).forEach(policy -> document.add(Section.POLICIES, label, policy));

@@ -32,9 +32,9 @@ final class DelayedMessages {
         this.vhost = vhost;
         this.exchange = exchange;
         this.id = id;
-        this.store = vhost.broker.store;
-        this.timers = vhost.broker.timers;
-        this.release = new Job(vhost.broker.scheduler, this::releaseDue);
+        this.store = vhost.services.store;
+        this.timers = vhost.services.timers;
+        this.release = new Job(vhost.services.scheduler, this::releaseDue);
         this.timer = timers.create(release::schedule);
     }
 
@@ -70,15 +70,15 @@ final class DelayedMessages {
             Envelope envelope = store.load(entry);
             Route route = vhost.enqueuer.route(exchange.name(), envelope);
             if (vhost.enqueuer.mustWait(route, entry.bodySize())) {
-                vhost.broker.alarm().whenRoom(release);
+                vhost.services.alarm.whenRoom(release);
                 return;
             }
             held.remove();
             vhost.taps().show(exchange.name(), envelope);
             vhost.enqueuer.deliver(envelope, route);
             store.settle(entry);
-            vhost.broker.scheduler.spend(WORK_UNITS + entry.bodySize() / 1024);
-            if (vhost.broker.scheduler.mustYield()) {
+            vhost.services.scheduler.spend(WORK_UNITS + entry.bodySize() / 1024);
+            if (vhost.services.scheduler.mustYield()) {
                 release.schedule();
                 return;
             }

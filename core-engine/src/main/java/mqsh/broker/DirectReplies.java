@@ -9,17 +9,12 @@ import org.jspecify.annotations.Nullable;
 
 /** RabbitMQ's direct reply-to: consuming from the pseudo-queue gives the session a hidden queue of its own. */
 final class DirectReplies {
-    private static final String ADDRESS_PREFIX = Client.DIRECT_REPLY_TO + ".";
 
     private final Session session;
     private @Nullable MessageQueue queue;
 
     DirectReplies(Session session) {
         this.session = session;
-    }
-
-    static boolean isAddress(String queueName) {
-        return queueName.startsWith(ADDRESS_PREFIX);
     }
 
     MessageQueue open(boolean autoAck) {
@@ -31,7 +26,7 @@ final class DirectReplies {
         }
         queue = session.vhost
                 .queues()
-                .declare(QueueDefinition.temporary(Names.unique(ADDRESS_PREFIX)), session.client());
+                .declare(QueueDefinition.temporary(Names.unique(Queues.DIRECT_REPLY_PREFIX)), session.client());
         return queue;
     }
 

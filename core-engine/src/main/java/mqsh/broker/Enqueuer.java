@@ -26,7 +26,7 @@ final class Enqueuer {
 
     Enqueuer(VirtualHost vhost) {
         this.vhost = vhost;
-        this.store = vhost.broker.store;
+        this.store = vhost.services.store;
     }
 
     /** The message's own time to live. Refuses an expiration that is not a number of milliseconds. */
@@ -64,7 +64,7 @@ final class Enqueuer {
     /** Whether a dead letter or a delayed message must wait for memory or disk before it takes this route. */
     boolean mustWait(Route route, int bodyBytes) {
         boolean outOfDisk = store.isOutOfDisk() || !store.hasDiskFor(bodyBytes);
-        if (!outOfDisk && !vhost.broker.alarm().isOutOfMemory()) {
+        if (!outOfDisk && !vhost.services.alarm.isOutOfMemory()) {
             return false;
         }
         long room = outOfDisk
@@ -94,7 +94,7 @@ final class Enqueuer {
             }
         }
         List<String> names = route.queues();
-        vhost.broker.scheduler.spend(names.size());
+        vhost.services.scheduler.spend(names.size());
         MessageQueue only = names.size() == 1 && !deadLettered ? vhost.queues().find(names.get(0)) : null;
         if (only != null && only.passThrough(envelope.message())) {
             return Outcome.ROUTED;

@@ -116,11 +116,11 @@ public final class Exchanges {
         if (find(name) == null) {
             return;
         }
-        vhost.broker.definitionQuota.remove(exchange.isReserved() ? 0 : Quota.bytesOf(exchange));
+        vhost.services.definitionQuota.remove(exchange.isReserved() ? 0 : Quota.bytesOf(exchange));
         vhost.bindings().forget(vhost.router.bindingsFrom(name));
         vhost.router.removeExchange(name);
         vhost.bindings().removeAll(vhost.router.bindingsToExchange(name));
-        vhost.broker.catalog.remove(Kind.EXCHANGE, vhost.name(), exchange.toTable());
+        vhost.services.catalog.remove(Kind.EXCHANGE, vhost.name(), exchange.toTable());
         DelayedMessages held = delayed.remove(name);
         if (held != null) {
             held.discard();
@@ -135,12 +135,12 @@ public final class Exchanges {
 
     private void create(ExchangeDefinition definition) {
         long bytes = Quota.bytesOf(definition);
-        vhost.broker.definitionQuota.check(
+        vhost.services.definitionQuota.check(
                 bytes, ReplyCode.PRECONDITION_FAILED, () -> "declare " + vhost.exchangeResource(definition.name()));
         try {
             vhost.router.addExchange(definition);
-            long id = vhost.broker.catalog.put(Kind.EXCHANGE, vhost.name(), definition.toTable());
-            vhost.broker.definitionQuota.add(bytes);
+            long id = vhost.services.catalog.put(Kind.EXCHANGE, vhost.name(), definition.toTable());
+            vhost.services.definitionQuota.add(bytes);
             if (definition.type().equals(ExchangeType.DELAYED)) {
                 delayed.put(definition.name(), new DelayedMessages(vhost, definition, id));
             }

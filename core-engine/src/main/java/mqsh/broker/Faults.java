@@ -2,6 +2,7 @@ package mqsh.broker;
 
 import java.util.EnumMap;
 import java.util.Map;
+import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
@@ -46,16 +47,17 @@ public final class Faults {
         }
     }
 
-    private final Broker broker;
+    private final ClientRegistry registry;
+    private final Services services;
     private final Map<Kind, Rule> rules = new EnumMap<>(Kind.class);
     private final Timers.Timer unblocking;
     final ClockJump jump;
-    private boolean blocking;
 
-    Faults(Broker broker) {
-        this.broker = broker;
-        this.jump = new ClockJump(broker.timers, broker.scheduler);
-        this.unblocking = broker.timers.create(() -> blocking = false);
+    Faults(ClientRegistry registry, Services services) {
+        this.registry = registry;
+        this.services = services;
+        this.jump = new ClockJump(services.timers, services.scheduler);
+        this.unblocking = services.timers.create(() -> services.alarm.setOnPurpose(false));
     }
 
     /** Replaces an earlier rule of that kind. */
@@ -69,27 +71,27 @@ public final class Faults {
 
     /** Blocks publishers as a memory alarm does, for so long or {@link #UNTIL_CLEARED}. */
     public void block(long millis) {
-        unblocking.armAt(millis == UNTIL_CLEARED ? Entry.NEVER : broker.timers.nowMillis() + checkTime(millis));
-        blocking = true;
+        unblocking.armAt(millis == UNTIL_CLEARED ? Entry.NEVER : services.timers.nowMillis() + checkTime(millis));
+        services.alarm.setOnPurpose(true);
     }
 
     public boolean isBlocking() {
-        return blocking;
+        return services.alarm.isOnPurpose();
     }
 
     /** Ends every client's connection, and returns how many there were. */
     public int dropConnections() {
-        int count = broker.clients().size();
-        broker.disconnect(client -> true, "dropped on purpose by a fault");
+        int count = registry.all().size();
+        registry.disconnect(client -> true, "dropped on purpose by a fault");
         return count;
     }
 
     /** Ends all faults, and lets delayed publishes through. The clock stays where it is. */
     public void clear() {
         rules.clear();
-        blocking = false;
+        services.alarm.setOnPurpose(false);
         unblocking.cancel();
-        broker.clients()
+        registry.all()
                 .forEach(client ->
                         client.sessions.forEach(session -> session.outbox().releaseHeld()));
     }
@@ -97,7 +99,7 @@ public final class Faults {
     /** A long jump goes on after this returns. The journal holds deadlines on this clock, so it keeps the lead. */
     public void advanceClock(long millis) {
         long ahead = jump.targetAheadMillis() + checkTime(millis);
-        broker.catalog.put(
+        services.catalog.put(
                 Catalog.Kind.CLOCK, "", FieldTable.builder().put(AHEAD, ahead).build());
         jump.begin(ahead);
     }
@@ -108,7 +110,16 @@ public final class Faults {
     }
 
     void restoreClock(FieldTable stored) {
-        broker.timers.advance(new Fields(stored).integer(AHEAD, 0));
+        services.timers.advance(new Fields(stored).integer(AHEAD, 0));
+    }
+
+    /** For a message that a test publishes, which is no client: of the faults, only duplicating applies. */
+    Outcome inject(VirtualHost vhost, Message message) {
+        vhost.exchanges().get(message.exchange());
+        if (strike(Kind.DUPLICATE, message) != null) {
+            vhost.enqueuer.publish(Envelope.of(message));
+        }
+        return vhost.enqueuer.publish(Envelope.of(message));
     }
 
     /** The rule, if it strikes this message, which uses it up by one. */

@@ -16,18 +16,13 @@ final class Firehose {
     private static final String EXCHANGE = "amq.rabbitmq.trace";
 
     private final VirtualHost vhost;
-    private boolean on;
 
     Firehose(VirtualHost vhost) {
         this.vhost = vhost;
     }
 
-    void setOn(boolean tracing) {
-        on = tracing;
-    }
-
     void published(Session session, Envelope envelope, List<String> queues) {
-        if (on) {
+        if (vhost.isTraced()) {
             List<String> existing = queues.stream()
                     .filter(queue -> vhost.queues().find(queue) != null)
                     .toList();
@@ -42,7 +37,7 @@ final class Firehose {
     }
 
     void delivered(Session session, String queue, Message message, boolean again) {
-        if (on && !message.exchange().equals(EXCHANGE)) {
+        if (vhost.isTraced() && !message.exchange().equals(EXCHANGE)) {
             FieldValue redelivered = new FieldValue.Integral(FieldType.INT, again ? 1 : 0);
             trace("deliver", queue, session, new Envelope(message, List.of()), "redelivered", redelivered);
         }
@@ -54,7 +49,7 @@ final class Firehose {
                 .put("exchange_name", message.exchange())
                 .put("routing_keys", FieldValue.ofTexts(envelope.keys()))
                 .put("properties", message.properties().toTable())
-                .put("node", Broker.NODE_NAME)
+                .put("node", Names.NODE)
                 .put("vhost", vhost.name())
                 .put("connection", session.client().transport().name())
                 .put("channel", new FieldValue.Integral(FieldType.INT, session.number()))
@@ -65,7 +60,7 @@ final class Firehose {
         try {
             Envelope copy = Envelope.of(
                     new Message(EXCHANGE, key, MessageProperties.NONE.with(Property.HEADERS, headers), message.body()));
-            vhost.broker.later(() -> publish(copy));
+            vhost.services.scheduler.soon(() -> publish(copy));
         } catch (InvalidValueException e) {
             // Headers at the nesting limit cannot be wrapped once more; tracing must not fail the message itself.
         }

@@ -11,11 +11,11 @@ import org.jspecify.annotations.Nullable;
 public final class GlobalParameters {
     public static final String CLUSTER_NAME = "cluster_name";
 
-    private final Broker broker;
+    private final Catalog catalog;
     private final Map<String, Parameter> byName = new TreeMap<>();
 
-    GlobalParameters(Broker broker) {
-        this.broker = broker;
+    GlobalParameters(Catalog catalog) {
+        this.catalog = catalog;
     }
 
     public List<Parameter> all() {
@@ -28,18 +28,18 @@ public final class GlobalParameters {
 
     public String clusterName() {
         Parameter name = byName.get(CLUSTER_NAME);
-        return name == null ? Broker.NODE_NAME : name.value().toString();
+        return name == null ? Names.NODE : name.value().toString();
     }
 
     public void put(Parameter parameter) {
-        broker.catalog.put(Kind.GLOBAL_PARAMETER, "", parameter.toTable());
+        catalog.put(Kind.GLOBAL_PARAMETER, "", parameter.toTable());
         byName.put(parameter.name(), parameter);
     }
 
     public boolean delete(String name) {
         Parameter parameter = byName.remove(name);
         if (parameter != null) {
-            broker.catalog.remove(Kind.GLOBAL_PARAMETER, "", parameter.toTable());
+            catalog.remove(Kind.GLOBAL_PARAMETER, "", parameter.toTable());
         }
         return parameter != null;
     }

@@ -8,13 +8,15 @@ import mqsh.store.Entry;
 final class HeldPublishes {
     private record Held(long dueAtMillis, long bytes, Runnable release) {}
 
-    private final Broker broker;
+    private final ClientRegistry registry;
+    private final Services services;
     private final Timers.Timer timer;
     private final ArrayDeque<Held> held = new ArrayDeque<>();
 
-    HeldPublishes(Broker broker) {
-        this.broker = broker;
-        this.timer = broker.timers.create(this::releaseFirst);
+    HeldPublishes(ClientRegistry registry) {
+        this.registry = registry;
+        this.services = registry.services;
+        this.timer = services.timers.create(this::releaseFirst);
     }
 
     boolean isEmpty() {
@@ -23,10 +25,10 @@ final class HeldPublishes {
 
     /** They share the memory of open transactions; when that is used up, the oldest go early. */
     void add(long delayMillis, long bytes, Runnable release) {
-        held.add(new Held(broker.timers.nowMillis() + delayMillis, bytes, release));
-        broker.uncommittedBytes += bytes;
+        held.add(new Held(services.timers.nowMillis() + delayMillis, bytes, release));
+        registry.uncommittedBytes += bytes;
         timer.armAt(held.element().dueAtMillis());
-        while (!held.isEmpty() && broker.uncommittedBytes > broker.limits().memoryBytes() / 4) {
+        while (!held.isEmpty() && registry.uncommittedBytes > services.limits.memoryBytes() / 4) {
             releaseFirst();
         }
     }
@@ -39,7 +41,7 @@ final class HeldPublishes {
 
     private void releaseFirst() {
         Held first = held.remove();
-        broker.uncommittedBytes -= first.bytes();
+        registry.uncommittedBytes -= first.bytes();
         timer.armAt(held.isEmpty() ? Entry.NEVER : held.element().dueAtMillis());
         first.release().run();
     }

@@ -40,8 +40,8 @@ public final class Inbox {
     Inbox(Session session) {
         this.session = session;
         this.awaitingPrefetch = new WaitingLine(
-                session.broker.scheduler, waiting -> sharedPrefetch == 0 || outstanding < sharedPrefetch);
-        this.timeout = session.broker.timers.create(this::recallOverdue);
+                session.services.scheduler, waiting -> sharedPrefetch == 0 || outstanding < sharedPrefetch);
+        this.timeout = session.services.timers.create(this::recallOverdue);
     }
 
     public Collection<Subscription> subscriptions() {
@@ -64,13 +64,13 @@ public final class Inbox {
         awaitingPrefetch.serveSoon();
     }
 
-    /** Returns the consumer's tag. Deliveries begin with the next {@link Broker#runPending()}. */
+    /** Returns the consumer's tag. Deliveries begin with the next of the scheduler's follow-ups. */
     public String consume(ConsumeRequest request) {
         if (subscriptions.containsKey(request.tag())) {
             throw ReplyCode.NOT_ALLOWED.because("attempt to reuse consumer tag '" + request.tag() + "'");
         }
         long bytes = Quota.bytesOf(request);
-        session.broker.consumerQuota.check(
+        session.services.consumerQuota.check(
                 bytes, ReplyCode.PRECONDITION_FAILED, () -> "consume from '" + request.queue() + "'");
         MessageQueue queue = request.queue().equals(Client.DIRECT_REPLY_TO)
                 ? session.directReplies.open(request.autoAck())
@@ -83,7 +83,7 @@ public final class Inbox {
                 : consumerPrefetch;
         Subscription subscription = new Subscription(session, queue, tag, request, prefetch);
         subscriptions.put(tag, subscription);
-        session.broker.consumerQuota.add(bytes);
+        session.services.consumerQuota.add(bytes);
         queue.addConsumer(subscription);
         return tag;
     }
@@ -97,7 +97,7 @@ public final class Inbox {
         forget(subscription);
         MessageQueue queue = subscription.queue();
         queue.removeConsumer(subscription);
-        if (queue.definition().autoDelete() && queue.consumers().isEmpty() && !session.broker.isStopping()) {
+        if (queue.definition().autoDelete() && queue.consumers().isEmpty() && !session.registry.stopping) {
             session.vhost.queues().remove(queue);
         }
     }
@@ -144,7 +144,7 @@ public final class Inbox {
         if (redelivered) {
             session.traffic().count(Traffic.Event.REDELIVER);
         }
-        session.vhost.firehose.delivered(session, queue.name(), message, redelivered);
+        session.firehose.delivered(session, queue.name(), message, redelivered);
         return ++lastTag;
     }
 
@@ -155,7 +155,7 @@ public final class Inbox {
                 : (autoAck ? Traffic.Event.DELIVER_NO_ACK : Traffic.Event.DELIVER);
         long tag = nextTag(queue, delivery.message(), delivery.redelivered(), kind);
         if (!autoAck) {
-            long timeoutAtMillis = session.broker.timers.after(
+            long timeoutAtMillis = session.services.timers.after(
                     subscription == null ? queue.consumerTimeoutMillis(null) : subscription.timeoutMillis);
             timeout.armBy(timeoutAtMillis);
             unacknowledged.add(new Unacknowledged(tag, queue, delivery.entry(), subscription, timeoutAtMillis));
@@ -172,7 +172,7 @@ public final class Inbox {
         subscriptions.remove(subscription.tag());
         awaitingPrefetch.leave(subscription);
         session.client().awaitingSocket.leave(subscription);
-        session.broker.consumerQuota.remove(Quota.bytesOf(subscription.request()));
+        session.services.consumerQuota.remove(Quota.bytesOf(subscription.request()));
     }
 
     /** Takes back deliveries whose settlement was rolled back. */
@@ -185,11 +185,11 @@ public final class Inbox {
         List.copyOf(subscriptions.keySet()).forEach(this::cancel);
         apply(
                 unacknowledged.take(0, true),
-                session.broker.isStopping() ? Settlement.REQUEUE : Settlement.REQUEUE_AS_FAILED);
+                session.registry.stopping ? Settlement.REQUEUE : Settlement.REQUEUE_AS_FAILED);
     }
 
     private void apply(List<Unacknowledged> deliveries, Settlement settlement) {
-        session.broker.scheduler.spend(deliveries.size());
+        session.services.scheduler.spend(deliveries.size());
         if (settlement == Settlement.REJECT) {
             deliveries.sort(Comparator.comparingInt(
                     delivery -> delivery.entry == null ? 0 : delivery.queue.rejectionOrder(delivery.entry)));
@@ -233,7 +233,7 @@ public final class Inbox {
 
     /** Their tags stay valid, and their consumer gets nothing more until it has settled them. */
     private void recallOverdue() {
-        long nowMillis = session.broker.timers.nowMillis();
+        long nowMillis = session.services.timers.nowMillis();
         long nextMillis = Entry.NEVER;
         Set<@Nullable String> late = new LinkedHashSet<>();
         for (Unacknowledged delivery : unacknowledged.all()) {

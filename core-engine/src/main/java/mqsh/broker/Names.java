@@ -5,6 +5,8 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Names that the broker makes up. */
 final class Names {
+    static final String NODE = "mqsh@localhost";
+
     private Names() {}
 
     static String unique(String prefix) {

@@ -24,8 +24,8 @@ public final class Outbox {
     Outbox(Session session) {
         this.session = session;
         this.vhost = session.vhost;
-        this.faults = session.broker.faults();
-        this.held = new HeldPublishes(session.broker);
+        this.faults = session.registry.faults;
+        this.held = new HeldPublishes(session.registry);
     }
 
     /** In a transaction, or when a fault delays it, nothing is known yet, and the outcome is {@code ROUTED}. */
@@ -83,16 +83,16 @@ public final class Outbox {
 
     private Outcome publish(Envelope envelope, boolean mandatory, boolean twice) {
         Message message = envelope.message();
-        long syncPointBefore = session.broker.store.syncPoint();
+        long syncPointBefore = session.services.store.syncPoint();
         Route route = vhost.enqueuer.route(message.exchange(), envelope);
-        vhost.firehose.published(session, envelope, route.queues());
+        session.firehose.published(session, envelope, route.queues());
         if (session.transaction != null) {
             session.transaction.publish(
                     envelope, route.queues().size(), () -> deliver(envelope, route, mandatory, twice));
             return Outcome.ROUTED;
         }
         Outcome outcome = deliver(envelope, route, mandatory, twice);
-        long syncPoint = session.broker.store.syncPoint();
+        long syncPoint = session.services.store.syncPoint();
         session.confirms.published(outcome != Outcome.REFUSED, syncPoint == syncPointBefore ? 0 : syncPoint);
         return outcome;
     }
@@ -117,8 +117,8 @@ public final class Outbox {
     }
 
     private Envelope admit(Message message) {
-        session.broker.limits().checkMessageSize(message.body().length);
-        if (!session.broker.store.hasDiskFor(message.body().length)) {
+        session.services.limits.checkMessageSize(message.body().length);
+        if (!session.services.store.hasDiskFor(message.body().length)) {
             throw ReplyCode.RESOURCE_ERROR.because(
                     "the disk has no room for a message of " + message.body().length + " bytes");
         }
@@ -130,10 +130,7 @@ public final class Outbox {
         if (!Utf8.fitsShortString(message.routingKey())) {
             throw ReplyCode.PRECONDITION_FAILED.because("a routing key may be at most 255 bytes long");
         }
-        session.broker
-                .users()
-                .topics()
-                .check(session.client(), Access.Right.WRITE, message.exchange(), message.routingKey());
+        session.client().checkTopic(Access.Right.WRITE, message.exchange(), message.routingKey());
         checkUserId(message.properties());
         try {
             return Envelope.of(session.directReplies.addressed(withPlainExpiration(message)));

@@ -25,29 +25,32 @@ import org.jspecify.annotations.Nullable;
 
 /** The queues of a virtual host, and who owns the exclusive ones. */
 public final class Queues {
+    static final String DIRECT_REPLY_TO = "amq.rabbitmq.reply-to";
+    static final String DIRECT_REPLY_PREFIX = DIRECT_REPLY_TO + ".";
+
     private final VirtualHost vhost;
     private final Map<String, MessageQueue> byName = new HashMap<>();
-    private final Map<MessageQueue, Client> owners = new HashMap<>();
+    private final Map<MessageQueue, QueueOwner> owners = new HashMap<>();
 
     private final QueueHost host = new QueueHost() {
         @Override
         public MessageStore store() {
-            return vhost.broker.store;
+            return vhost.services.store;
         }
 
         @Override
         public Timers timers() {
-            return vhost.broker.timers;
+            return vhost.services.timers;
         }
 
         @Override
         public Scheduler scheduler() {
-            return vhost.broker.scheduler;
+            return vhost.services.scheduler;
         }
 
         @Override
         public void whenBodiesAreSent(Job job) {
-            vhost.broker.alarm().whenBodiesAreSent(job);
+            vhost.services.alarm.whenBodiesAreSent(job);
         }
 
         @Override
@@ -76,10 +79,14 @@ public final class Queues {
         this.vhost = vhost;
     }
 
+    static boolean isForDirectReplies(String name) {
+        return name.startsWith(DIRECT_REPLY_PREFIX);
+    }
+
     /** In no order, and without the hidden queues that serve direct reply-to. */
     public List<MessageQueue> all() {
         return byName.values().stream()
-                .filter(queue -> !DirectReplies.isAddress(queue.name()))
+                .filter(queue -> !isForDirectReplies(queue.name()))
                 .toList();
     }
 
@@ -92,12 +99,12 @@ public final class Queues {
         return byName.get(name);
     }
 
-    public @Nullable Client ownerOf(MessageQueue queue) {
+    public @Nullable QueueOwner ownerOf(MessageQueue queue) {
         return owners.get(queue);
     }
 
     /** The queue, unless it is missing or is another client's exclusive one. */
-    public MessageQueue get(String name, @Nullable Client asker) {
+    public MessageQueue get(String name, @Nullable QueueOwner asker) {
         MessageQueue queue = byName.get(name);
         if (queue == null) {
             throw vhost.queueResource(name).notFound();
@@ -109,7 +116,7 @@ public final class Queues {
     }
 
     /** Creates the queue, or checks that the one of that name is equivalent. An exclusive queue needs its client. */
-    public MessageQueue declare(QueueDefinition given, @Nullable Client declarer) {
+    public MessageQueue declare(QueueDefinition given, @Nullable QueueOwner declarer) {
         QueueDefinition definition = withDefaults(given);
         Resource resource = vhost.queueResource(definition.name());
         if (byName.containsKey(definition.name())) {
@@ -123,31 +130,31 @@ public final class Queues {
         }
         QueueRules.checkArguments(definition, resource);
         QueueRules.checkNew(definition, resource);
-        if (!DirectReplies.isAddress(definition.name())) {
-            AccountLimits.checkQueue(vhost, definition.name(), byName.size());
+        if (!isForDirectReplies(definition.name())) {
+            vhost.services.vhostLimits.checkQueues(vhost.name(), definition.name(), byName.size());
         }
         return create(definition, declarer);
     }
 
-    MessageQueue create(QueueDefinition definition, @Nullable Client declarer) {
+    MessageQueue create(QueueDefinition definition, @Nullable QueueOwner declarer) {
         if (definition.exclusive() && declarer == null) {
             throw ReplyCode.PRECONDITION_FAILED.because(
                     "only a connection can declare the exclusive " + vhost.queueResource(definition.name()));
         }
-        Broker broker = vhost.broker;
+        Services services = vhost.services;
         long bytes = Quota.bytesOf(definition);
-        broker.definitionQuota.check(
+        services.definitionQuota.check(
                 bytes, ReplyCode.PRECONDITION_FAILED, () -> "declare " + vhost.queueResource(definition.name()));
         long id = definition.exclusive()
-                ? broker.store.nextId()
-                : broker.catalog.put(Kind.QUEUE, vhost.name(), definition.toTable());
+                ? services.store.nextId()
+                : services.catalog.put(Kind.QUEUE, vhost.name(), definition.toTable());
         MessageQueue queue =
                 requireNonNull(QueueType.of(definition)).create(id, definition, settingsFor(definition), host);
-        broker.definitionQuota.add(bytes);
+        services.definitionQuota.add(bytes);
         byName.put(definition.name().intern(), queue);
         if (definition.exclusive() && declarer != null) {
             owners.put(queue, declarer);
-            declarer.exclusiveQueues.add(queue);
+            declarer.exclusiveQueues().add(queue);
         }
         return queue;
     }
@@ -174,13 +181,14 @@ public final class Queues {
         if (!byName.remove(queue.name(), queue)) {
             return 0;
         }
-        Client owner = owners.remove(queue);
+        QueueOwner owner = owners.remove(queue);
         if (owner != null) {
-            owner.exclusiveQueues.remove(queue);
+            owner.exclusiveQueues().remove(queue);
         }
         vhost.bindings().removeAll(vhost.router.bindingsToQueue(queue.name()));
-        vhost.broker.catalog.remove(Kind.QUEUE, vhost.name(), queue.definition().toTable());
-        vhost.broker.definitionQuota.remove(Quota.bytesOf(queue.definition()));
+        vhost.services.catalog.remove(
+                Kind.QUEUE, vhost.name(), queue.definition().toTable());
+        vhost.services.definitionQuota.remove(Quota.bytesOf(queue.definition()));
         return queue.delete();
     }
 
@@ -195,7 +203,7 @@ public final class Queues {
         }
         String typeArgument = QueueArgument.QUEUE_TYPE.argument();
         MessageQueue existing = byName.get(queue.name());
-        boolean quorumByDefault = "quorum".equals(vhost.settings().text(VirtualHostSettings.QUEUE_TYPE))
+        boolean quorumByDefault = "quorum".equals(vhost.settings().text(VirtualHost.DEFAULT_QUEUE_TYPE))
                 && queue.durable()
                 && !queue.autoDelete()
                 && queue.arguments().get(typeArgument) == null

@@ -32,14 +32,14 @@ record Restorer(Broker broker, Restored restored) {
             for (StoredDefinition definition : definitions) {
                 FieldTable table = definition.table();
                 if (!restore(kind, table, definition.id())) {
-                    broker.catalog.remove(kind, Catalog.vhostOf(table), table);
+                    broker.services.catalog.remove(kind, Catalog.vhostOf(table), table);
                 }
             }
             if (kind == Kind.POLICY || kind == Kind.OPERATOR_POLICY) {
                 broker.virtualHosts().forEach(VirtualHost::applyPolicies);
             }
         });
-        restored.entriesByQueue().values().forEach(orphans -> orphans.forEach(broker.store::settle));
+        restored.entriesByQueue().values().forEach(orphans -> orphans.forEach(broker.services.store::settle));
     }
 
     private boolean restore(Kind kind, FieldTable table, long id) {

@@ -4,7 +4,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What AMQP calls a channel: an outbox that publishes, an inbox that consumes, and perhaps a transaction over both. */
 public final class Session {
-    final Broker broker;
+    final ClientRegistry registry;
+    final Services services;
+    final Firehose firehose;
     final VirtualHost vhost;
     final SessionListener listener;
     final Confirms confirms;
@@ -20,12 +22,14 @@ public final class Session {
 
     Session(Client client, int number, SessionListener listener) {
         this.client = client;
-        this.broker = client.broker;
+        this.registry = client.registry;
+        this.services = client.services;
+        this.firehose = new Firehose(client.vhost());
         this.vhost = client.vhost();
         this.number = number;
         this.traffic = new Traffic(vhost.traffic());
         this.listener = listener;
-        this.confirms = new Confirms(broker, listener);
+        this.confirms = new Confirms(registry, listener);
         this.outbox = new Outbox(this);
         this.inbox = new Inbox(this);
     }
@@ -72,7 +76,7 @@ public final class Session {
      */
     public void whenDurable(Runnable action) {
         outbox.afterHeld(() ->
-                confirms.whenDurable(action, () -> client.disconnect(String.valueOf(broker.store.writeProblem()))));
+                confirms.whenDurable(action, () -> client.disconnect(String.valueOf(services.store.writeProblem()))));
     }
 
     public void selectTransactions() {
@@ -101,7 +105,7 @@ public final class Session {
     /** Requeues what was not acknowledged, and forgets an open transaction. */
     public void close() {
         if (client.sessions.remove(this)) {
-            broker.consumerQuota.remove(Quota.CHANNEL_BYTES);
+            services.consumerQuota.remove(Quota.CHANNEL_BYTES);
             outbox.releaseHeld();
             if (transaction != null) {
                 transaction.rollback();

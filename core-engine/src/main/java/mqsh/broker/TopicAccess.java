@@ -18,11 +18,13 @@ public final class TopicAccess {
 
     private record Rule(TopicPermission permission, Predicate<String> write, Predicate<String> read) {}
 
-    private final Broker broker;
+    private final Users users;
+    private final Catalog catalog;
     private final Map<Key, Rule> rules = new LinkedHashMap<>();
 
-    TopicAccess(Broker broker) {
-        this.broker = broker;
+    TopicAccess(Users users, Catalog catalog) {
+        this.users = users;
+        this.catalog = catalog;
     }
 
     public List<Item<TopicPermission>> all() {
@@ -37,10 +39,10 @@ public final class TopicAccess {
     }
 
     void restore(String vhost, TopicPermission permission) {
-        broker.users().requireBoth(permission.user(), vhost);
+        users.requireBoth(permission.user(), vhost);
         Key key = new Key(vhost, permission.user(), permission.exchange());
         Rule rule = new Rule(permission, compile(permission.write(), key), compile(permission.read(), key));
-        broker.catalog.put(Kind.TOPIC_PERMISSION, vhost, permission.toTable());
+        catalog.put(Kind.TOPIC_PERMISSION, vhost, permission.toTable());
         rules.put(key, rule);
     }
 
@@ -49,19 +51,18 @@ public final class TopicAccess {
         List<Item<TopicPermission>> revoked = all().stream().filter(which).toList();
         for (Item<TopicPermission> item : revoked) {
             rules.remove(new Key(item.vhost(), item.value().user(), item.value().exchange()));
-            broker.catalog.remove(
-                    Kind.TOPIC_PERMISSION, item.vhost(), item.value().toTable());
+            catalog.remove(Kind.TOPIC_PERMISSION, item.vhost(), item.value().toTable());
         }
         return !revoked.isEmpty();
     }
 
     /** Publishing needs the right to write, and binding the right to read. */
-    void check(Client client, Access.Right right, String exchange, String routingKey) {
+    void check(String user, VirtualHost vhost, Access.Right right, String exchange, String routingKey) {
         if (rules.isEmpty()) {
             return;
         }
-        VirtualHost vhost = client.vhost();
-        Rule rule = rules.get(new Key(vhost.name(), client.user().name(), exchange));
+
+        Rule rule = rules.get(new Key(vhost.name(), user, exchange));
         ExchangeDefinition definition = vhost.exchanges().find(exchange);
         if (rule != null
                 && definition != null
@@ -69,7 +70,7 @@ public final class TopicAccess {
                 && !(right == Access.Right.WRITE ? rule.write() : rule.read()).test(routingKey)) {
             throw ReplyCode.ACCESS_REFUSED.because(right.name().toLowerCase(Locale.ROOT) + " access to topic '"
                     + routingKey + "' in " + vhost.exchangeResource(exchange) + " refused for user '"
-                    + client.user().name() + "'");
+                    + user + "'");
         }
     }
 

@@ -20,14 +20,14 @@ final class Transaction {
 
     /** Blocking the publisher would keep it from ever committing, so a transaction that is too large is refused. */
     void publish(Envelope envelope, int queues, Supplier<Outcome> delivery) {
-        long limit = session.broker.limits().memoryBytes() / 2;
+        long limit = session.services.limits.memoryBytes() / 2;
         long weight = MessageStore.weight(envelope, queues);
-        if (session.broker.uncommittedBytes + weight > limit) {
+        if (session.registry.uncommittedBytes + weight > limit) {
             throw ReplyCode.PRECONDITION_FAILED.because(
                     "open transactions may hold at most " + limit + " bytes: commit more often");
         }
         bytes += weight;
-        session.broker.uncommittedBytes += weight;
+        session.registry.uncommittedBytes += weight;
         publishes.add(delivery);
     }
 
@@ -57,7 +57,7 @@ final class Transaction {
         publishes.clear();
         settlements.clear();
         settled.clear();
-        session.broker.uncommittedBytes -= bytes;
+        session.registry.uncommittedBytes -= bytes;
         bytes = 0;
     }
 }

@@ -14,14 +14,26 @@ public final class Users {
     /** Everyone knows this user's password, so it may log in only from loopback. */
     public static final String GUEST = "guest";
 
-    private final Broker broker;
+    /** What users have to do with the rest of the broker. */
+    interface Surroundings {
+        /** Throws if there is none of that name. */
+        void requireVirtualHost(String name);
+
+        void permissionsChanged();
+
+        void deleted(String user);
+    }
+
+    private final Services services;
+    private final Surroundings surroundings;
     private final TopicAccess topics;
     private final Map<String, User> users = new TreeMap<>();
     private final Map<String, Map<String, Access>> accessByVhost = new TreeMap<>();
 
-    Users(Broker broker) {
-        this.broker = broker;
-        this.topics = new TopicAccess(broker);
+    Users(Services services, Surroundings surroundings) {
+        this.services = services;
+        this.surroundings = surroundings;
+        this.topics = new TopicAccess(this, services.catalog);
     }
 
     public TopicAccess topics() {
@@ -48,7 +60,7 @@ public final class Users {
     }
 
     public void put(User user) {
-        broker.catalog.put(Kind.USER, "", user.toTable());
+        services.catalog.put(Kind.USER, "", user.toTable());
         users.put(user.name(), user);
     }
 
@@ -60,9 +72,9 @@ public final class Users {
         }
         List.copyOf(accessByVhost.keySet()).forEach(vhost -> revoke(name, vhost));
         topics.revoke(topic -> topic.value().user().equals(name));
-        broker.userLimits().put(name, FieldTable.EMPTY);
-        broker.catalog.remove(Kind.USER, "", user.toTable());
-        broker.disconnect(client -> client.user().name().equals(name), "user '" + name + "' is deleted");
+        services.userLimits.put(name, FieldTable.EMPTY);
+        services.catalog.remove(Kind.USER, "", user.toTable());
+        surroundings.deleted(name);
         return true;
     }
 
@@ -86,26 +98,26 @@ public final class Users {
     void restore(Permission permission) {
         requireBoth(permission.user(), permission.vhost());
         Access access = new Access(permission);
-        broker.catalog.put(Kind.PERMISSION, permission.vhost(), permission.toTable());
+        services.catalog.put(Kind.PERMISSION, permission.vhost(), permission.toTable());
         accessByVhost
                 .computeIfAbsent(permission.vhost(), unused -> new TreeMap<>())
                 .put(permission.user(), access);
-        broker.clients().forEach(Client::refreshAccess);
+        surroundings.permissionsChanged();
     }
 
     public boolean revoke(String user, String vhost) {
         Map<String, Access> byUser = accessByVhost.get(vhost);
         Access access = byUser == null ? null : byUser.remove(user);
         if (access != null) {
-            broker.catalog.remove(Kind.PERMISSION, vhost, access.permission.toTable());
-            broker.clients().forEach(Client::refreshAccess);
+            services.catalog.remove(Kind.PERMISSION, vhost, access.permission.toTable());
+            surroundings.permissionsChanged();
         }
         return access != null;
     }
 
     /** A permission names a user and a virtual host that exist. */
     void requireBoth(String user, String vhost) {
-        broker.virtualHost(vhost);
+        surroundings.requireVirtualHost(vhost);
         if (!users.containsKey(user)) {
             throw ReplyCode.NOT_FOUND.because("no user '" + user + "'");
         }

@@ -5,9 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import mqsh.broker.Catalog.Kind;
-import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
-import mqsh.model.Message;
 import mqsh.model.Policies;
 import mqsh.model.Policy;
 import mqsh.model.PolicyRules;
@@ -16,11 +14,13 @@ import mqsh.routing.Router;
 
 /** One isolated set of exchanges, queues, bindings and policies. Nothing here checks a user's permissions. */
 public final class VirtualHost {
-    final Broker broker;
+    static final String DEFAULT_QUEUE_TYPE = "default_queue_type";
+
+    final Services services;
     final Router router = new Router();
     final Enqueuer enqueuer;
     final DeadLetters deadLetters = new DeadLetters(this);
-    final Firehose firehose = new Firehose(this);
+
     private final String name;
     private final Traffic traffic;
     private final Queues queues = new Queues(this);
@@ -31,11 +31,12 @@ public final class VirtualHost {
     private final Map<String, Policy> operatorPolicies = new TreeMap<>();
     private Policies policies = Policies.NONE;
     private FieldTable settings = FieldTable.EMPTY;
+    private boolean traced;
 
-    VirtualHost(Broker broker, String name) {
-        this.broker = broker;
+    VirtualHost(Services services, String name) {
+        this.services = services;
         this.name = name;
-        this.traffic = new Traffic(broker.traffic());
+        this.traffic = new Traffic(services.traffic);
         this.enqueuer = new Enqueuer(this);
     }
 
@@ -86,7 +87,7 @@ public final class VirtualHost {
     public boolean deletePolicy(String policyName, boolean operator) {
         Policy policy = policyMap(operator).remove(policyName);
         if (policy != null) {
-            broker.catalog.remove(policyKind(operator), name, policy.toTable());
+            services.catalog.remove(policyKind(operator), name, policy.toTable());
             applyPoliciesAfter(List.of(policy));
         }
         return policy != null;
@@ -102,21 +103,12 @@ public final class VirtualHost {
 
     /** One of many, unchecked, that take effect together at {@link #applyPolicies}. */
     void stagePolicy(Policy policy, boolean operator) {
-        broker.catalog.put(policyKind(operator), name, policy.toTable());
+        services.catalog.put(policyKind(operator), name, policy.toTable());
         policyMap(operator).put(policy.name(), policy);
     }
 
     void applyPolicies() {
         applyPolicies(queue -> true);
-    }
-
-    /** Publishes for a test, which is no client: of the faults, only duplicating applies. */
-    public Outcome inject(Message message) {
-        exchanges.get(message.exchange());
-        if (broker.faults().strike(Faults.Kind.DUPLICATE, message) != null) {
-            enqueuer.publish(Envelope.of(message));
-        }
-        return enqueuer.publish(Envelope.of(message));
     }
 
     /** Drops the messages that are ready in queues or held by delayed-message exchanges. */
@@ -127,7 +119,11 @@ public final class VirtualHost {
 
     void configure(FieldTable changed) {
         settings = changed;
-        firehose.setOn(changed.flag("tracing"));
+        traced = changed.flag("tracing");
+    }
+
+    boolean isTraced() {
+        return traced;
     }
 
     Resource queueResource(String queue) {
@@ -150,7 +146,7 @@ public final class VirtualHost {
         for (boolean operator : new boolean[] {false, true}) {
             policyMap(operator)
                     .values()
-                    .forEach(policy -> broker.catalog.remove(policyKind(operator), name, policy.toTable()));
+                    .forEach(policy -> services.catalog.remove(policyKind(operator), name, policy.toTable()));
             policyMap(operator).clear();
         }
         applyPolicies();

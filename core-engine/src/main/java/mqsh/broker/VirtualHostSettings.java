@@ -8,7 +8,7 @@ import mqsh.model.Utf8;
 
 /** A virtual host's settings, as definitions files and the management API give and show them. */
 public final class VirtualHostSettings {
-    static final String QUEUE_TYPE = "default_queue_type";
+    private static final String QUEUE_TYPE = VirtualHost.DEFAULT_QUEUE_TYPE;
     public static final String PROTECTED = "protected_from_deletion";
 
     private VirtualHostSettings() {}

@@ -11,6 +11,7 @@ public final class BodiesInFlight {
     private final long limitBytes = Runtime.getRuntime().maxMemory() / 8;
     private final Map<byte[], Integer> senders = new IdentityHashMap<>();
     private long bytes;
+    private long copiedBytes;
 
     BodiesInFlight() {}
 
@@ -24,9 +25,14 @@ public final class BodiesInFlight {
                 : 0;
     }
 
+    /** For a protocol that must encode a body anew for each client. A negative number gives the memory back. */
+    public void addCopy(long size) {
+        copiedBytes += size;
+    }
+
     /** Further large bodies wait in their queues. */
     public boolean isFull() {
-        return bytes > limitBytes;
+        return bytes + copiedBytes > limitBytes;
     }
 
     /** Only what cannot wait, such as a returned message, takes it this far. */
@@ -38,7 +44,8 @@ public final class BodiesInFlight {
         return bytes;
     }
 
+    /** Whether sending it once more would take no further memory. */
     boolean contains(byte[] body) {
-        return senders.containsKey(body);
+        return copiedBytes == 0 && senders.containsKey(body);
     }
 }

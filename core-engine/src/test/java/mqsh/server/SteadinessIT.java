@@ -8,11 +8,16 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldTable;
@@ -48,6 +53,38 @@ class SteadinessIT {
                 reader.skipBodies(LARGE_BYTES);
             }
             assertThat(channel.consumerCount("q0")).isOne();
+        }
+    }
+
+    @Test
+    void ajaxPollsGetTheirCopiesOfALargeBodyInTurn() throws Exception {
+        try (BrokerProcess broker = BrokerProcess.start(null, 0, "96m")) {
+            Channel channel = fanOut(broker, 30, FieldTable.EMPTY);
+            URI amq = URI.create("http://127.0.0.1:" + broker.ports().get(Protocol.HTTP) + "/amq");
+            HttpClient browser =
+                    HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+            List<CompletableFuture<Long>> polls = new ArrayList<>();
+            for (int i = 0; i < 30; i++) {
+                HttpRequest listen = HttpRequest.newBuilder(amq)
+                        .header("Content-Type", "application/x-www-form-urlencoded")
+                        .POST(HttpRequest.BodyPublishers.ofString("type=listen&message=m&destination=queue://q" + i))
+                        .build();
+                String cookie = browser.send(listen, HttpResponse.BodyHandlers.discarding())
+                        .headers()
+                        .firstValue("Set-Cookie")
+                        .orElseThrow()
+                        .replaceAll(";.*", "");
+                polls.add(browser.sendAsync(
+                                HttpRequest.newBuilder(amq)
+                                        .header("Cookie", cookie)
+                                        .build(),
+                                HttpResponse.BodyHandlers.discarding())
+                        .thenApply(answer -> answer.headers()
+                                .firstValueAsLong("Content-Length")
+                                .orElseThrow()));
+            }
+            channel.basicPublish("wide", "", null, new byte[3_000_000]);
+            assertThat(polls).map(CompletableFuture::join).allMatch(length -> length > 4_000_000);
         }
     }
 

@@ -101,8 +101,7 @@ public class TestBroker implements AutoCloseable {
 
     /** Fails the test unless a queue or a delayed-message exchange takes it. Of the faults, only duplicating applies. */
     public final void send(Message message) {
-        Outcome outcome = embedded()
-                .call(broker -> broker.virtualHost(Broker.DEFAULT_VHOST).inject(message));
+        Outcome outcome = embedded().call(broker -> broker.inject(Broker.DEFAULT_VHOST, message));
         if (outcome != Outcome.ROUTED) {
             throw new AssertionError("the message to exchange '" + message.exchange() + "' with key '"
                     + message.routingKey() + "' " + (outcome == Outcome.REFUSED ? "was refused" : "reached no queue"));

@@ -75,7 +75,7 @@ record QueueRoutes(MessageStats stats) {
         QueueDefinition definition = queue.definition();
         QueueCounts counts = queue.counts();
         Policies policies = scoped.vhost().policies();
-        Client owner = scoped.vhost().queues().ownerOf(queue);
+        Client owner = scoped.vhost().queues().ownerOf(queue) instanceof Client client ? client : null;
         FieldTable.Builder row = scoped.row(definition.toTable())
                 .put(
                         "arguments",

@@ -42,7 +42,7 @@ public final class BrokerLoop {
     private final Consumer<String> notices;
     private final BufferBudget input;
     private final BufferBudget output;
-    
+
     private List<Runnable> flushes = new ArrayList<>();
     private @Nullable Broker broker;
     private @Nullable Future<?> wakeUp;

@@ -17,6 +17,7 @@ import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.QueueDefinition;
 import mqsh.server.net.BrokerLoop;
+import mqsh.store.BodiesInFlight;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +31,7 @@ final class AjaxListeners implements SessionListener {
     private final Session session;
     private final BrokerLoop loop;
     private final EventLoop thread;
+    private final BodiesInFlight inFlight;
     /** By consumer tag. */
     private final Map<String, AjaxForm.Order> listeners = new HashMap<>();
 
@@ -42,6 +44,7 @@ final class AjaxListeners implements SessionListener {
         this.client = client;
         this.loop = loop;
         this.thread = thread;
+        this.inFlight = loop.broker().bodiesInFlight();
         this.session = client.openSession(1, this);
     }
 
@@ -112,6 +115,12 @@ final class AjaxListeners implements SessionListener {
             });
         }
         poll.add(listener, deliveryTag, message);
+        if (message.body().length >= BodiesInFlight.SHARED_FROM_BYTES) {
+            // The text, and then its bytes.
+            long bytes = 3L * message.body().length;
+            poll.largeBytes += bytes;
+            inFlight.addCopy(bytes);
+        }
     }
 
     @Override
@@ -132,7 +141,11 @@ final class AjaxListeners implements SessionListener {
             timeout.cancel(false);
         }
         if (poll != null) {
-            poll.answer(written -> settle(poll, written ? Settlement.ACKNOWLEDGE : Settlement.REQUEUE));
+            poll.answer(written -> {
+                inFlight.addCopy(-poll.largeBytes);
+                loop.wake();
+                settle(poll, written ? Settlement.ACKNOWLEDGE : Settlement.REQUEUE);
+            });
         }
     }
 

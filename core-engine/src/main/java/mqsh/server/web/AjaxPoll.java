@@ -28,6 +28,9 @@ final class AjaxPoll {
     final long timeoutMillis;
     final List<Long> tags = new ArrayList<>();
 
+    /** The memory that its copies of large bodies take. */
+    long largeBytes;
+
     private final AjaxCall call;
     private final long maxMessages;
     private final boolean encodesAll;
