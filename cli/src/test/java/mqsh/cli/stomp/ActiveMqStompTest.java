@@ -187,4 +187,13 @@ class ActiveMqStompTest implements StompContract, JmsStompContract {
     void anAnswerInASharedQueueIsFoundByTheRequestsMessageId() throws JMSException {
         assertAnsweredInASharedQueue(jakarta.jms.Message::getJMSMessageID);
     }
+
+    @Override
+    public long unacknowledged(String queue) throws Exception {
+        return activeMq.broker()
+                .getDestination(new ActiveMQQueue(queue))
+                .getDestinationStatistics()
+                .getMessages()
+                .getCount();
+    }
 }

@@ -162,4 +162,25 @@ interface ExchangesContract extends StompContract {
             assertThat(script.finish().assertOk().err()).doesNotContain("lost");
         }
     }
+
+    @Test
+    default void whatIsTakenFromAQuorumQueueInBulkIsGoneAndTheRestKeepsItsOrder() {
+        String queue = fill(amqp().queueWith("x-queue-type=quorum"), 3000);
+
+        assertThat(mqsh().ok("receive", queue, "-n", "2000", "-t", "60s").lines())
+                .isEqualTo(numbers(1, 2000));
+        assertThat(mqsh().ok("dump", queue, "--take", "--where", ".json > 2100").lines())
+                .hasSize(900);
+
+        assertThat(drain(queue)).isEqualTo(numbers(2001, 2100));
+    }
+
+    @Override
+    default long unacknowledged(String queue) {
+        return amqp().mqsh()
+                .ok("queue", "show", queue, "-o", "json")
+                .json()
+                .path("messages")
+                .asLong(-1);
+    }
 }

@@ -6,7 +6,8 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
@@ -20,7 +21,7 @@ final class Acknowledgements {
     private final StompLink link;
     private final boolean cumulative;
     private final Map<Long, Handle> held = new HashMap<>();
-    private final Map<Long, Handle> skipped = new HashMap<>();
+    private final SortedMap<Long, Handle> skipped = new TreeMap<>();
     private final ArrayDeque<Handle> unsent = new ArrayDeque<>();
     private long acknowledged;
     private volatile long confirmed;
@@ -85,20 +86,34 @@ final class Acknowledgements {
                 .toList();
     }
 
-    /** Sends the oldest ACKs, and returns what they were for. The last asks for a receipt, which confirms them all. */
-    List<Handle> send(int count, UnaryOperator<Handle> spelling) {
-        List<Handle> sent = new ArrayList<>(count);
-        while (sent.size() < count) {
-            Handle handle = unsent.remove();
-            sent.add(handle);
-            Frame ack = frame(Command.ACK, spelling.apply(handle));
-            if (sent.size() == count) {
-                long upTo = acknowledged - unsent.size();
-                link.onReceipt(ack, () -> confirmed = upTo);
-            }
-            link.send(ack);
+    /** The lowest tag of a message that the server is not to remove yet. */
+    long firstUnremoved() {
+        return Stream.concat(held.values().stream(), unsent.stream())
+                .mapToLong(Handle::tag)
+                .reduce(skipped.isEmpty() ? Long.MAX_VALUE : skipped.firstKey(), Math::min);
+    }
+
+    /** The oldest that are unsent, which the caller now sends. */
+    List<Handle> take(int count) {
+        List<Handle> taken = new ArrayList<>(count);
+        while (taken.size() < count) {
+            taken.add(unsent.remove());
         }
-        return sent;
+        return taken;
+    }
+
+    List<Frame> oneEach(List<Handle> handles) {
+        return handles.stream().map(handle -> frame(Command.ACK, handle)).toList();
+    }
+
+    /** Makes the frame ask for a receipt, which confirms all that have been taken. */
+    void confirmBy(Frame frame) {
+        long upTo = acknowledged - unsent.size();
+        link.onReceipt(frame, () -> confirmed = upTo);
+    }
+
+    void confirmAll() {
+        confirmed = acknowledged;
     }
 
     Frame frame(Command command, Handle handle) {

@@ -120,7 +120,7 @@ final class ApiLookup implements RabbitMqLookup {
 
     /** Believed only once it shows the reader's own consumer. */
     @Override
-    public OptionalLong otherConsumers(RabbitMqSubscription own) {
+    public OptionalLong otherConsumers(ReplacingSubscription own) {
         Deadline deadline = Deadline.after(LISTING_DELAY);
         while (facts() != null && !inspector.isBlind() && !deadline.passed()) {
             List<String> tags = inspector

@@ -73,8 +73,8 @@ final class EmbeddedLookup implements RabbitMqLookup {
     }
 
     @Override
-    public OptionalLong otherConsumers(RabbitMqSubscription own) {
+    public OptionalLong otherConsumers(ReplacingSubscription own) {
         own.link.roundTrip();
-        return OptionalLong.of(Math.max(0, report().consumers() - (own.isStopped() ? 0 : 1)));
+        return OptionalLong.of(Math.max(0, report().consumers() - own.consumers()));
     }
 }

@@ -2,7 +2,6 @@ package mqsh.cli.driver.stomp;
 
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 import mqsh.stomp.Paths;
 
@@ -33,18 +32,8 @@ final class EmbeddedServer extends RabbitMqServer {
     }
 
     @Override
-    Subscription subscription(StompLink link, ReadRequest request, Frame subscribe, int fixedWindow) {
-        return new RabbitMqSubscription(link, request, subscribe, fixedWindow, true) {
-            @Override
-            Frame[] ending(String id) {
-                return new Frame[] {Frame.of(Command.UNSUBSCRIBE, "id", id)};
-            }
-
-            @Override
-            Acknowledgements.Handle spelled(Acknowledgements.Handle handle) {
-                return handle;
-            }
-        };
+    Subscription subscription(StompLink link, ReadRequest request, Frame subscribe, RabbitMqLookup queue) {
+        return new EmbeddedSubscription(link, request, subscribe);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package mqsh.cli.driver.stomp;
 
 import java.time.Duration;
-import java.util.function.UnaryOperator;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
@@ -120,7 +119,9 @@ final class LiveSource implements Source {
     @Override
     public void flush() {
         if (acknowledgements != null) {
-            acknowledgements.send(acknowledgements.unsent(), UnaryOperator.identity());
+            acknowledgements
+                    .oneEach(acknowledgements.take(acknowledgements.unsent()))
+                    .forEach(link::send);
         }
     }
 

@@ -172,8 +172,8 @@ final class QueueSource implements Source {
             orderly = true;
         } catch (Failure failure) {
             if (!subscription.acknowledgements.allConfirmed()) {
-// Reading may have thrown the very same one, which cannot suppress itself.
-throw failure.and("Not every acknowledgement was confirmed");
+                // Reading may have thrown the very same one, which cannot suppress itself.
+                throw failure.and("Not every acknowledgement was confirmed");
             }
         } finally {
             subscription.link.drop();

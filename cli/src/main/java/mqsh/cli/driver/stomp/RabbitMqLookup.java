@@ -26,5 +26,5 @@ interface RabbitMqLookup extends QueueRoom.Level {
     /** Of this moment if the level {@link #isCurrent}, and otherwise up to five seconds old. */
     OptionalLong reportedReady();
 
-    OptionalLong otherConsumers(RabbitMqSubscription own);
+    OptionalLong otherConsumers(ReplacingSubscription own);
 }

@@ -212,10 +212,15 @@ class RabbitMqServer extends Server {
         return new RabbitMqServerQueue(this, request);
     }
 
-    Subscription subscription(StompLink link, ReadRequest request, Frame subscribe, int fixedWindow) {
-        return translatesToAmqp()
-                ? new RabbitMqSubscription(link, request, subscribe, fixedWindow, DeliveryCounts.nackIsFree(version()))
-                : new FixedSubscription(link, request, subscribe);
+    /** Before 4.3, a quorum queue keeps the order of what is put back only if one consumer held it all. */
+    Subscription subscription(StompLink link, ReadRequest request, Frame subscribe, RabbitMqLookup queue) {
+        if (!translatesToAmqp()) {
+            return new FixedSubscription(link, request, subscribe);
+        }
+        boolean nackIsFree = DeliveryCounts.nackIsFree(version());
+        int fixedWindow = request.mode().filtered() && !nackIsFree && !queue.isClassic() ? ReadRequest.MAX_HELD : 0;
+        return new RabbitMqSubscription(
+                link, request, subscribe, fixedWindow, nackIsFree, queue.facts() != null && queue.isClassic());
     }
 
     RabbitMqLookup lookUp(String queue) {

@@ -85,11 +85,9 @@ final class RabbitMqServerQueue implements ServerQueue {
         return queue.isClassic() ? Attempts.UNLIMITED : DeliveryCounts.assumed(version);
     }
 
-    /** Before 4.3, a quorum queue keeps the order of what is put back only if one consumer held it all. */
     @Override
     public Subscription subscribe(StompLink link) {
-        boolean one = request.mode().filtered() && !DeliveryCounts.nackIsFree(server.version()) && !queue.isClassic();
-        return server.subscription(link, request, subscribe, one ? ReadRequest.MAX_HELD : 0);
+        return server.subscription(link, request, subscribe, queue);
     }
 
     @Override
@@ -110,7 +108,7 @@ final class RabbitMqServerQueue implements ServerQueue {
         if (queue.isCurrent()) {
             return queue.reportedReady();
         }
-        if (!(subscription instanceof RabbitMqSubscription own)) {
+        if (!(subscription instanceof ReplacingSubscription own)) {
             return OptionalLong.empty();
         }
         if (!own.isIdleAfterAskingTheQueue()) {
@@ -121,6 +119,6 @@ final class RabbitMqServerQueue implements ServerQueue {
 
     @Override
     public OptionalLong otherConsumers(Subscription subscription) {
-        return subscription instanceof RabbitMqSubscription own ? queue.otherConsumers(own) : OptionalLong.empty();
+        return subscription instanceof ReplacingSubscription own ? queue.otherConsumers(own) : OptionalLong.empty();
     }
 }

@@ -1,126 +1,162 @@
 package mqsh.cli.driver.stomp;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.support.Cancellation;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 import mqsh.stomp.Paths;
 import org.jspecify.annotations.Nullable;
 
-/** On RabbitMQ a subscription's messages stay held after it has ended, so a new window can simply take its place. */
-class RabbitMqSubscription extends Subscription {
+/**
+ * RabbitMQ holds back a quorum queue's acknowledgements while 32 are under way, and forgets them when the connection closes.
+ * So a run of messages is acknowledged, or put back, by one cumulative frame.
+ *
+ * <p>A frame names a subscription, a session and a delivery tag. The tag picks the message, and the subscription, which must
+ * exist, says only whether the frame is cumulative. A placeholder, subscribed to nothing, serves for single messages.
+ */
+final class RabbitMqSubscription extends ReplacingSubscription {
     /** The pseudo-queue for direct replies. Subscribing to it creates nothing and brings nothing. */
     private static final String NOWHERE = Paths.EXISTING_QUEUE + "amq.rabbitmq.reply-to";
 
-    /** In the id of each of its subscriptions, and so in their consumer tags. */
-    final String mark = "mqsh-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+    private static final String LAST_WORDS = "leaving";
+    private static final String EVERY_MESSAGE = "@@all@@0";
+    private static final int AT_ONCE = 12;
+    private static final Duration BACKLOG_OF_RETURNS = Duration.ofMillis(500);
 
     private final boolean nackIsFree;
-    private int made;
-    private String newest = "";
-    private String current = "";
-    private @Nullable String placeholder;
+    private final boolean classic;
 
-    RabbitMqSubscription(StompLink link, ReadRequest request, Frame subscribe, int fixedWindow, boolean nackIsFree) {
+    /** The last delivery of each earlier window. */
+    private final NavigableSet<Long> windowEnds = new TreeSet<>();
+
+    private @Nullable String placeholder;
+    private boolean leaving;
+
+    /** @param classic the queue is known to be one, so that a receipt shows that it has an acknowledgement */
+    RabbitMqSubscription(
+            StompLink link,
+            ReadRequest request,
+            Frame subscribe,
+            int fixedWindow,
+            boolean nackIsFree,
+            boolean classic) {
         super(link, request, subscribe, fixedWindow);
         this.nackIsFree = nackIsFree;
+        this.classic = classic;
     }
 
     @Override
-    final Map.Entry<String, String> windowHeader(int messages) {
-        return Map.entry("prefetch-count", String.valueOf(messages));
+    Frame subscribing(int messages) {
+        Frame frame = super.subscribing(messages);
+        frame.headers().put("ack", "client");
+        return frame;
     }
 
     @Override
-    final String newId() {
-        newest = mark + "-" + ++made;
-        return newest;
+    void begin(int messages) {
+        windowEnds.add(delivered() + inbox.size());
+        super.begin(messages);
     }
 
+    /** A message that was already on its way is passed on only while its id exists, so that becomes the placeholder's. */
     @Override
-    final void start() {
-        super.start();
-        current = newest;
-    }
-
-    @Override
-    final boolean takesExactly() {
-        return true;
-    }
-
-    /** The new one comes first, so that an auto-delete queue is never without a consumer. */
-    @Override
-    final void replace(int messages) {
-        link.send(subscribing(messages));
-        link.send(ending(current));
-        current = newest;
-        begin(messages);
-        sendAll();
-    }
-
-    @Override
-    final void widen(int more) {
-        replace((int) Math.min(ReadRequest.MAX_HELD, more + roomOnceSent()));
-    }
-
-    /**
-     * RabbitMQ passes on a message that was already on its way, and takes an ACK, only while some subscription has that id.
-     * So the id lives on in a subscription to nothing, of which a connection may have one.
-     */
     Frame[] ending(String id) {
         List<Frame> frames = new ArrayList<>();
         if (placeholder != null) {
             frames.add(Frame.of(Command.UNSUBSCRIBE, "id", placeholder));
         }
         frames.add(Frame.of(Command.UNSUBSCRIBE, "id", id));
-        frames.add(Frame.of(Command.SUBSCRIBE, "id", id, Frame.DESTINATION, NOWHERE));
-        placeholder = id;
+        frames.add(toNowhere(id));
         return frames.toArray(Frame[]::new);
     }
 
-    /** An id is a consumer tag, the session and a number, and only the number picks the message. */
-    @Override
-    Acknowledgements.Handle spelled(Acknowledgements.Handle handle) {
-        String id = handle.id();
-        return new Acknowledgements.Handle(handle.tag(), "T_" + current + id.substring(id.indexOf("@@")), current);
+    private Frame toNowhere(String id) {
+        placeholder = id;
+        return Frame.of(Command.SUBSCRIBE, "id", id, Frame.DESTINATION, NOWHERE);
     }
 
     @Override
-    final void halt() {
-        link.call(ending(current));
+    List<Frame> ackFrames(List<Acknowledgements.Handle> handles) {
+        long firstLeft = acknowledgements.firstUnremoved();
+        List<Frame> frames = new ArrayList<>();
+        handles.stream()
+                .filter(handle -> handle.tag() < firstLeft)
+                .max(Comparator.comparingLong(Acknowledgements.Handle::tag))
+                .ifPresent(last -> frames.add(frame(Command.ACK, current(), last.id())));
+        for (Acknowledgements.Handle handle : handles) {
+            if (handle.tag() > firstLeft) {
+                if (placeholder == null) {
+                    link.send(toNowhere(newId()));
+                }
+                frames.add(frame(Command.ACK, requireNonNull(placeholder), handle.id()));
+            }
+        }
+        if (leaving && frames.size() <= AT_ONCE) {
+            frames.forEach(frame -> frame.headers().put("transaction", LAST_WORDS));
+        }
+        return frames;
+    }
+
+    private Frame frame(Command command, String subscription, String id) {
+        String spelled = "T_" + subscription + id.substring(id.indexOf("@@"));
+        return acknowledgements.frame(command, new Acknowledgements.Handle(0, spelled, subscription));
+    }
+
+    @Override
+    boolean receiptConfirms() {
+        return classic && !leaving;
+    }
+
+    @Override
+    void halt() {
         super.halt();
+        awaitStragglers();
     }
 
-    /** It takes a second, last-ranking subscription through the queue itself, behind whatever that still has to hand out. */
-    final boolean isIdleAfterAskingTheQueue() {
-        if (isFull() || inbox.size() > 0) {
-            return false;
-        }
-        Frame second = subscribing(1);
-        second.headers().put("x-priority", "-1");
-        link.call(second);
-        link.call(ending(newest));
-        link.roundTrip();
-        return inbox.size() == 0;
-    }
-
+    /** A transaction lets the last frames be given while their subscription exists, and take effect after its end. */
     @Override
-    final void leave() {
-        stop();
+    void leave() {
+        leaving = true;
+        link.send(Frame.of(Command.BEGIN, "transaction", LAST_WORDS));
         sendAll();
-        if (nackIsFree) {
-            while (next(Duration.ZERO) != null) {
-                // Each is now held, and so among those that are left.
-            }
-            for (Acknowledgements.Handle left : acknowledgements.left()) {
-                Frame nack = acknowledgements.frame(Command.NACK, spelled(left));
-                nack.headers().put("requeue", "true");
-                link.send(nack);
+        List<String> returns = nackIsFree && !classic ? returns() : List.of();
+        for (String id : returns) {
+            Frame nack = frame(Command.NACK, current(), id);
+            nack.headers().putAll(Map.of("requeue", "true", "transaction", LAST_WORDS));
+            link.send(nack);
+        }
+        link.call(ending(current()));
+        link.arrivals.forget(inbox);
+        link.call(Frame.of(Command.COMMIT, "transaction", LAST_WORDS));
+        if (returns.size() > AT_ONCE) {
+            new Cancellation().sleep(BACKLOG_OF_RETURNS);
+        }
+        // The channel itself answers this one, and so has passed on all that came before.
+        link.call(Frame.of(Command.UNSUBSCRIBE, "id", current()));
+        acknowledgements.confirmAll();
+    }
+
+    /** One for each window's messages, which keeps their order. */
+    private List<String> returns() {
+        Map<Long, String> lastOfWindow = new LinkedHashMap<>();
+        for (Acknowledgements.Handle left : acknowledgements.left()) {
+            Long end = windowEnds.ceiling(left.tag());
+            if (end != null) {
+                lastOfWindow.put(end, left.id());
             }
         }
+        return Stream.concat(lastOfWindow.values().stream(), Stream.of(EVERY_MESSAGE))
+                .toList();
     }
 }

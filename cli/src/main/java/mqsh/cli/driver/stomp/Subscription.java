@@ -2,6 +2,7 @@ package mqsh.cli.driver.stomp;
 
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.support.Cancellation;
@@ -76,8 +77,21 @@ abstract class Subscription {
         link.roundTrip();
     }
 
-    Acknowledgements.Handle spelled(Acknowledgements.Handle handle) {
-        return handle;
+    /** The window does not fill, and what is held back for the limit's sake must not wait for it. */
+    void narrow() {
+        halt();
+        if (inbox.size() == 0) {
+            replace(target());
+        }
+    }
+
+    List<Frame> ackFrames(List<Acknowledgements.Handle> handles) {
+        return acknowledgements.oneEach(handles);
+    }
+
+    /** Whether the receipt of an ACK shows that its message is gone for good. */
+    boolean receiptConfirms() {
+        return true;
     }
 
     void start() {
@@ -135,7 +149,7 @@ abstract class Subscription {
 
     /** The room that the window would have if every acknowledgement were sent. */
     final long roomOnceSent() {
-        return Math.max(0, capacity() - acknowledgements.held());
+        return Math.max(0, capacity() - acknowledgements.held() - inbox.size());
     }
 
     /** How many messages the server counts as this subscription's. */
@@ -178,10 +192,13 @@ abstract class Subscription {
             return;
         }
         boolean overdue = acknowledgements.unsent() > 0 && sendBy.passed();
+        boolean settled = acknowledgements.held() == 0 && inbox.size() == 0;
         if (!needsChange()) {
             send(sendable());
-        } else if (acknowledgements.held() == 0 && inbox.size() == 0 && (isFull() || (overdue && limitBinds()))) {
+        } else if (settled && isFull()) {
             replace(target());
+        } else if (settled && overdue && limitBinds()) {
+            narrow();
         } else if (overdue) {
             send(sendable());
         }
@@ -196,9 +213,9 @@ abstract class Subscription {
     }
 
     /** Near the limit, half of what is left: the acknowledgements of the first half may then go as they come. */
-    private int target() {
+    final int target() {
         int most = Math.min(wanted, MAX_WINDOW);
-        return isExact() ? (int) Math.max(1, Math.min(most, (request.limit() - delivered) / 2)) : most;
+        return isExact() ? (int) Math.max(1, Math.min(most, (request.limit() - delivered - inbox.size()) / 2)) : most;
     }
 
     private long capacity() {
@@ -228,12 +245,19 @@ abstract class Subscription {
     }
 
     final void send(int count) {
-        if (count > 0) {
-            quiet = Deadline.after(MAX_DELAY);
+        if (count == 0) {
+            return;
         }
-        for (Acknowledgements.Handle handle : acknowledgements.send(count, this::spelled)) {
+        quiet = Deadline.after(MAX_DELAY);
+        List<Acknowledgements.Handle> handles = acknowledgements.take(count);
+        for (Acknowledgements.Handle handle : handles) {
             released += handle.tag() > before ? 1 : 0;
         }
+        List<Frame> frames = ackFrames(handles);
+        if (receiptConfirms()) {
+            acknowledgements.confirmBy(frames.get(frames.size() - 1));
+        }
+        frames.forEach(link::send);
     }
 
     final void sendAll() {
@@ -241,7 +265,7 @@ abstract class Subscription {
     }
 
     /** The old window is gone, and one of this size begins. */
-    final void begin(int messages) {
+    void begin(int messages) {
         before = delivered + inbox.size();
         released = 0;
         skipped = 0;
