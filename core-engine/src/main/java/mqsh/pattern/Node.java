@@ -89,7 +89,7 @@ interface Node {
                     && body.match(
                             attempt,
                             at,
-                            end -> end == at && endless ? rest.test(end) : after(done + 1, attempt, end, rest))) {
+                            end -> (end == at && endless) ? rest.test(end) : after(done + 1, attempt, end, rest))) {
                 return true;
             }
             return enough && greedy && rest.test(at);
@@ -139,7 +139,7 @@ interface Node {
         }
     }
 
-    /** @param sameAs for a byte, those that count as the same */
+    /** What a group has captured, again. {@code sameAs} gives the bytes that count as one, as with the option i. */
     record BackReference(IntSupplier group, IntFunction<BitSet> sameAs) implements Node {
         @Override
         public boolean match(Attempt attempt, int at, IntPredicate rest) {

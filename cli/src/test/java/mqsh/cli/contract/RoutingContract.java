@@ -2,8 +2,10 @@ package mqsh.cli.contract;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
@@ -239,7 +241,12 @@ public interface RoutingContract extends AmqpBrokerUnderTest {
 
             assertThat(subscriber.finish().assertOk().lines()).containsExactly("a.b=heard");
         }
-        assertThat(mqsh().ok("bindings", "-e", exchange, "-o", "json").json()).isEmpty();
+        // RabbitMQ deletes an exclusive queue a moment after its connection has closed.
+        await().atMost(Cli.PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .untilAsserted(() -> assertThat(mqsh().ok("bindings", "-e", exchange, "-o", "json")
+                                .json())
+                        .isEmpty());
     }
 
     @Test

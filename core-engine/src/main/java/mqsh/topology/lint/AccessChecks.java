@@ -1,20 +1,25 @@
 package mqsh.topology.lint;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import mqsh.model.Definitions;
 import mqsh.model.FieldValue;
 import mqsh.model.Item;
 import mqsh.model.PatternRules;
 import mqsh.model.Permission;
+import mqsh.model.RabbitMqVersion;
 import mqsh.model.Refusal;
 import mqsh.model.Section;
 import mqsh.model.TopicPermission;
 import mqsh.model.User;
+import mqsh.topology.Topology;
 
 /** Users and their permissions. No finding repeats a password or its hash. */
-record AccessChecks(Report report, Definitions definitions) {
+record AccessChecks(Report report, Definitions definitions, Map<String, Topology> topologies) {
     void checkEach() {
         Set<String> users = new HashSet<>();
         for (Item<User> user : definitions.items(Section.USERS)) {
@@ -28,6 +33,15 @@ record AccessChecks(Report report, Definitions definitions) {
         for (Item<TopicPermission> item : definitions.items(Section.TOPIC_PERMISSIONS)) {
             TopicPermission granted = item.value();
             check(Section.TOPIC_PERMISSIONS, item, users, List.of(granted.write(), granted.read()));
+            Topology topology = requireNonNull(topologies.get(item.vhost()));
+            if (topology.exchange(granted.exchange()) == null && !Topology.ON_DEMAND.contains(granted.exchange())) {
+                report.add(
+                        Rule.INVALID_PERMISSION,
+                        Section.TOPIC_PERMISSIONS,
+                        item,
+                        Refusal.from(RabbitMqVersion.V4_3, "its exchange must exist"),
+                        report.respell(granted.exchange(), topology::exchangeNames, "declare the exchange"));
+            }
         }
     }
 

@@ -48,7 +48,7 @@ public final class Lint {
 
     private List<Finding> run() {
         Section.ALL.forEach(this::checkEntries);
-        new AccessChecks(report, definitions).checkEach();
+        new AccessChecks(report, definitions, topologies).checkEach();
         new VhostChecks(report, definitions).checkEach();
         PolicyChecks policies = new PolicyChecks(report, definitions);
         QueueChecks queues = new QueueChecks(report);

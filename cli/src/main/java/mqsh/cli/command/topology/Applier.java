@@ -39,7 +39,7 @@ final class Applier {
     void apply(List<Change<?>> given) {
         // No queue may come under a weaker policy, however briefly: the strongest is added first, and deleted last.
         List<Change<?>> changes = new ArrayList<>(given);
-        changes.sort(Comparator.<Change<?>>comparingInt(change -> Section.ALL.indexOf(change.section()))
+        changes.sort(Comparator.<Change<?>>comparingInt(change -> rank(change.section()))
                 .thenComparingLong(change -> change.item().value() instanceof Policy policy ? -policy.priority() : 0));
         List<Change<?>> removals =
                 reversed(changes.stream().filter(Applier::removes).toList());
@@ -58,7 +58,8 @@ final class Applier {
                 throw failure.at(change.subject())
                         .and(
                                 refused && !removes(change)
-                                        ? takeBack(ordered.subList(0, done))
+                                        ? takeBack(ordered.subList(
+                                                0, ChangeRequests.hasSeveralRequests(change) ? done + 1 : done))
                                         : done + " of " + Words.count(ordered.size(), "change")
                                                 + " had been made; apply again for the rest");
             }
@@ -67,6 +68,13 @@ final class Applier {
             }
         }
         invocation.notices().clearStatus();
+    }
+
+    /** RabbitMQ 4.3 wants a topic permission's exchange to exist, and nothing is routed before the bindings are made. */
+    private static int rank(Section<?> section) {
+        return section.equals(Section.TOPIC_PERMISSIONS)
+                ? 2 * Section.ALL.indexOf(Section.EXCHANGES) + 1
+                : 2 * Section.ALL.indexOf(section);
     }
 
     private String takeBack(List<Change<?>> made) {

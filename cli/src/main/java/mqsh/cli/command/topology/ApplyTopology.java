@@ -65,6 +65,7 @@ final class ApplyTopology implements Action {
             preflight.requireValid(current, prune);
         }
         preflight.requirePossible(changes);
+        preflight.requireRoom(current, changes);
         if (!noLint && !changes.isEmpty() && comparison.server().embedded()) {
             preflight.rehearse(current);
         }

@@ -45,19 +45,21 @@ final class ChangeRequests {
             ObjectNode settings = VhostSettings.of(api.get(pathOf(change)));
             VhostSettings.setQueueType(settings, new Fields(body(change)).text("default_queue_type", "classic"));
             api.put(pathOf(change), settings);
-        } else if (item.value() instanceof TopicPermission) {
-            // RabbitMQ 4.3 takes one for an exchange that does not exist yet only in an import.
-            FieldValue entry = new FieldValue.Array(List.of(change.section().toTable(item)));
-            api.post(
-                    "definitions",
-                    Json.tree(FieldTable.EMPTY.with(change.section().key(), entry)));
         } else {
             api.put(pathOf(change), Json.tree(body(change)));
         }
-        if (item.value() instanceof User user && item.extras().get("limits") != null) {
+        if (item.value() instanceof User user && hasSeveralRequests(change)) {
             Item<T> replaced = change.replaced();
             putLimits(user.name(), replaced == null ? FieldTable.EMPTY : replaced.limits(), item.limits());
         }
+    }
+
+    /** A user's limits are set one by one after the user, so such a change can be left half made. */
+    static boolean hasSeveralRequests(Change<?> change) {
+        Item<?> replaced = change.replaced();
+        return change.section().equals(Section.USERS)
+                && change.item().extras().get("limits") != null
+                && !change.item().limits().equals(replaced == null ? FieldTable.EMPTY : replaced.limits());
     }
 
     private void putLimits(String user, FieldTable old, FieldTable wanted) {
@@ -73,8 +75,7 @@ final class ChangeRequests {
 
     /** What takes only a PUT can simply be repeated. A binding's POST goes only to another node, and only if that lacks the binding. */
     <T> void putAgain(Change<T> change, Failure doubt) {
-        if (change.section().equals(Section.TOPIC_PERMISSIONS)
-                || change.section().equals(Section.USERS)) {
+        if (hasSeveralRequests(change)) {
             throw doubt;
         }
         if (change.item().value() instanceof Binding binding) {

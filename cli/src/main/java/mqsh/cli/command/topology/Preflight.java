@@ -2,7 +2,9 @@ package mqsh.cli.command.topology;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import mqsh.broker.DefinitionsImport;
 import mqsh.broker.Limits;
 import mqsh.cli.command.Invocation;
@@ -10,6 +12,9 @@ import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import mqsh.model.Definitions;
+import mqsh.model.FieldTable;
+import mqsh.model.Item;
+import mqsh.model.Parameter;
 import mqsh.model.Section;
 import mqsh.topology.Phrases;
 import mqsh.topology.diff.Change;
@@ -64,6 +69,28 @@ record Preflight(Comparison comparison, Invocation invocation) {
             prerequisites.requireTag(change);
             if (change.kind() != Change.Kind.REMOVE) {
                 prerequisites.requirePlugins(change);
+            }
+        }
+    }
+
+    /** Limits are set before queues are added, and queues are added before any is pruned. */
+    void requireRoom(Definitions current, List<Change<?>> changes) {
+        Set<String> growing = changes.stream()
+                .filter(change ->
+                        change.kind() == Change.Kind.ADD && change.section().equals(Section.QUEUES))
+                .map(change -> change.item().vhost())
+                .collect(Collectors.toSet());
+        Definitions fullest = outcome(current, false);
+        Map<String, Long> queues = fullest.items(Section.QUEUES).stream()
+                .collect(Collectors.groupingBy(Item::vhost, Collectors.counting()));
+        for (Item<Parameter> item : fullest.items(Section.PARAMETERS)) {
+            Long most = item.value().isLimits() && item.value().value() instanceof FieldTable limits
+                    ? limits.integer("max-queues")
+                    : null;
+            long needed = queues.getOrDefault(item.vhost(), 0L);
+            if (most != null && most >= 0 && needed > most && growing.contains(item.vhost())) {
+                throw Failure.refused("virtual host '" + item.vhost() + "' would have " + Words.count(needed, "queue")
+                        + ", and its max-queues is " + most + ". Nothing was changed");
             }
         }
     }

@@ -28,13 +28,16 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
         boolean lags = !inspector.identity().embedded()
                 && inspector.identity().isKnown()
                 && !row.path("type").asText().equals("classic");
+        boolean leaderSilent = false;
         if (lags && slow && isBlank(declared)) {
             // The time may have gone into connecting or into a slow network, so it is compared with a plain round trip.
             long plain = System.nanoTime();
             broker.links().call(channel -> channel.basicQos(0));
             long asked = System.nanoTime();
             declared = broker.requireQueue(queue);
-            slow = (System.nanoTime() - asked) - (asked - plain) >= LEADER_TIMEOUT.toNanos() / 2;
+            long took = System.nanoTime() - asked;
+            slow = took >= LEADER_TIMEOUT.toNanos();
+            leaderSilent = slow && took - (asked - plain) >= LEADER_TIMEOUT.toNanos() / 2;
         }
         JsonNode held = row.path("messages_unacknowledged");
         long reported = row.path("messages_ready").asLong();
@@ -43,18 +46,18 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
                 held.isNumber() ? OptionalLong.of(held.asLong()) : OptionalLong.empty(),
                 declared.consumers(),
                 row.has("messages_ready") ? Math.max(0, row.path("messages").asLong() - reported - held.asLong()) : 0,
-                lags ? certainty(queue, declared, row, slow) : Certainty.EXACT);
+                lags ? certainty(queue, declared, row, slow, leaderSilent) : Certainty.EXACT);
     }
 
-    private Certainty certainty(String queue, QueueStatus declared, JsonNode row, boolean slow) {
-        if (isBlank(declared) && (slow || ApiRows.isDown(row))) {
+    private Certainty certainty(String queue, QueueStatus declared, JsonNode row, boolean slow, boolean leaderSilent) {
+        if (isBlank(declared) && (leaderSilent || ApiRows.isDown(row))) {
             return Certainty.UNANSWERED;
         }
         if (declared.messages() > 0) {
             return Certainty.HELD_MAY_LAG;
         }
-        boolean differs = isBlank(declared) && row.path("messages").asLong() > 0;
-        if (differs || row.path("type").asText().equals("stream") || mayPark(queue)) {
+        boolean doubted = isBlank(declared) && (slow || row.path("messages").asLong() > 0);
+        if (doubted || row.path("type").asText().equals("stream") || mayPark(queue)) {
             return Certainty.UNSETTLED;
         }
         // Whoever holds a message counts as a consumer.

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * goes to no other host. Any thread may call it.
  */
 public final class WebClient {
-    /** @param silence the longest that the server may say nothing */
+    /** For connecting, for the longest that the server may say nothing, and for its whole answer. */
     public record Timeouts(Duration connect, Duration silence, Duration whole) {
         /** No longer than the command's {@code --timeout}. Call it on the command's thread. */
         public Timeouts capped() {

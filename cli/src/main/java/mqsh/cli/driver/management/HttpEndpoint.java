@@ -54,12 +54,12 @@ public final class HttpEndpoint {
     private final boolean ownLogin;
     private final Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    /** @param target gives the TLS files and the time to connect */
+    /** The target gives the TLS files and the time to connect. */
     public HttpEndpoint(BrokerUrl url, Target target, Environment environment, HostOrder order) {
         this(url, Map.of(), target, environment, order);
     }
 
-    /** @param headers for every request; an {@code Authorization} among them replaces the URL's login */
+    /** The headers go with every request, and an {@code Authorization} among them replaces the URL's login. */
     public HttpEndpoint(
             BrokerUrl url, Map<String, String> headers, Target target, Environment environment, HostOrder order) {
         if (!List.of("http", "https").contains(url.scheme()) || url.hosts().isEmpty()) {
@@ -69,7 +69,8 @@ public final class HttpEndpoint {
         this.order = order;
         this.target = target;
         this.client = new WebClient(url.scheme().equals("https"), target.tls(), environment);
-        this.headers.put("Accept", "application/json");
+        // RabbitMQ offers no JSON at some paths, such as a user's limits.
+        this.headers.put("Accept", "application/json, */*;q=0.1");
         this.headers.putAll(headers);
         this.ownLogin = this.headers.containsKey("Authorization");
         HeaderOptions.addLogin(url, this.headers);

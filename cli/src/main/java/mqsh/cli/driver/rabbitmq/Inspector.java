@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Inspector {
 
-    /** @param candidates each set of settings that may be in force; usually one, and never none */
+    /** A queue, and each set of settings that may be in force on it: usually one, and never none. */
     public record QueueFacts(QueueDefinition definition, List<QueueSettings> candidates) {
         public boolean isStream() {
             return definition.isStream();

@@ -56,7 +56,8 @@ class DefinitionsAgreementIT {
             users: [{name: NAME, password_hash: '${HASH}'}]; users: [{name: NAME, password_hash: abc}];
             users: [{name: NAME, password_hash: abcd}]; users: [{name: NAME, password: 123}];
             topic_permissions: [{user: guest, exchange: NAME, write: '^{username}\\.', read: '^{vhost}-'}];
-            topic_permissions: [{user: guest, exchange: NAME, write: '(', read: ''}]""");
+            {exchanges: [{name: NAME, type: topic}], topic_permissions: [{user: guest, exchange: NAME, write: a, read: b}]};
+            topic_permissions: [{user: guest, exchange: amq.topic, write: '(', read: ''}]""");
 
     /** A file alone cannot tell whether a broker has these. */
     private static final List<String> OF_PLUGINS = entries("""
@@ -104,16 +105,14 @@ class DefinitionsAgreementIT {
         Cli mqsh = Cli.in(home).on(embedded.amqpUrl(), embedded.apiUrl());
         List<String> disagreements = new ArrayList<>();
         for (String file : files(List.of("classic", "quorum", "stream"))) {
-            if (!file.contains("password_hash")) {
-                foretold(mqsh, file.replace("NAME", "n" + Integer.toHexString(file.hashCode())), disagreements);
-            }
+            foretold(mqsh, file.replace("NAME", "n" + Integer.toHexString(file.hashCode())), disagreements);
         }
         assertThat(disagreements).isEmpty();
     }
 
     /** Whether the broker took the file. */
     private boolean foretold(Cli mqsh, String file, List<String> disagreements) throws IOException {
-        Files.writeString(home.resolve("t.yaml"), file);
+        Files.writeString(home.resolve("t.yaml"), "---\n" + file);
         Outcome rehearsed = mqsh.run("topology", "apply", "t.yaml", "--users", "--dry-run");
         Outcome unchecked = mqsh.run("topology", "apply", "t.yaml", "--users", "--no-lint");
         if (rehearsed.status() != (unchecked.status() == 0 ? 0 : 6)) {

@@ -199,6 +199,40 @@ abstract class LiveTopologyContract {
         topology("queues: []", "diff").assertOk();
     }
 
+    @Test
+    void limitsAreAppliedAndCheckedBeforehand() {
+        String file = """
+        users: [{name: %s, password: p, limits: {max-channels: 3}}]
+        parameters: [{component: vhost-limits, name: limits, value: {max-connections: 500, max-queues: 1}}]
+        queues: [{name: a}]
+        """.formatted(vhost);
+
+        topology(file, "apply", "--users").assertOk();
+        topology(file.replace("max-channels", "max-connections"), "apply", "--users")
+                .assertOk();
+
+        assertThat(api().call("GET", "user-limits/" + vhost, null).at("/0/value"))
+                .hasToString("{\"max-connections\":3}");
+        topology(file, "diff").assertOk();
+        topology("queues: [{name: b}]", "apply", "--dry-run").assertFailed(6, "max-queues is 1");
+    }
+
+    @Test
+    void aTopicPermissionMayNameTheUserAndTheVirtualHost() {
+        Cli administrator = mqsh;
+        logInAs("management");
+        administrator.withInput("""
+        permissions: [{user: %1$s, configure: '^{username}', write: '.*', read: '.*'}]
+        topic_permissions: [{user: %1$s, exchange: amq.topic, write: '^{vhost}\\.{username}\\.[[:digit:]]$', read: ''}]
+        """.formatted(vhost)).ok("topology", "apply", "-", "--users");
+
+        mqsh.ok("send", "topic://" + vhost + "." + vhost + ".1", "x");
+        mqsh.run("send", "topic://" + vhost + ".other.1", "x").assertFailed(6, "access to topic");
+        // Only topic permissions are expanded.
+        mqsh.ok("queue", "create", "{username}");
+        mqsh.run("queue", "create", vhost).assertFailed(6);
+    }
+
     private void logInAs(String tag) {
         api().putUser(vhost, tag);
         String login = vhost + ":" + ManagementApi.PASSWORD + "@";

@@ -41,7 +41,11 @@ class RouteAgreementIT {
         String vhost = rabbit.api().createVhost();
         String file = Json.mapper().writeValueAsString(definitions());
         Files.writeString(home.resolve("random.json"), file);
-        rabbit.api().call("POST", "definitions/" + vhost, file);
+        // RabbitMQ 4 refuses a binding to a queue that is not there, which in the file routes nothing.
+        JsonNode imported = Json.mapper().readTree(file);
+        imported.withArrayProperty("bindings")
+                .removeIf(binding -> binding.path("destination").asText().equals("q" + QUEUES));
+        rabbit.api().call("POST", "definitions/" + vhost, imported.toString());
         Cli mqsh = Cli.in(home).on(rabbit.amqpUrl(vhost), rabbit.api().url());
         try (Connection connection = Clients.connect(rabbit.amqpUrl(vhost))) {
             Channel channel = connection.createChannel();
@@ -115,7 +119,8 @@ class RouteAgreementIT {
                         "source", "e" + e,
                         "destination", toExchange ? exchange() : "q" + random.nextInt(QUEUES + 1),
                         "destination_type", toExchange ? "exchange" : "queue",
-                        "routing_key", type.equals("topic") ? key("a", "b", "*", "#") : key("a", "b"),
+                        "routing_key",
+                                type.equals("topic") ? key("a", "b", "*", "#").replace("#.#.#", "#.#") : key("a", "b"),
                         "arguments", conditions));
             }
         }

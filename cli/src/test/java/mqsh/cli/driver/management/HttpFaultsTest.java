@@ -5,6 +5,7 @@ import static mqsh.cli.testing.ScriptedHttp.answer;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.util.function.Function;
 import mqsh.cli.testing.Cli;
@@ -59,6 +60,22 @@ class HttpFaultsTest extends OnEmbedded {
         losing(method, HANG_UP).run("topology", "apply", "t.yaml", "--prune").assertFailed(8, "apply again");
 
         assertThat(gateway.requests(method)).hasSize(1);
+    }
+
+    @Test
+    void applyMakesALostBindingThroughAnotherNode() throws IOException {
+        Files.writeString(
+                home.resolve("t.yaml"), "queues: [{name: q}]\nbindings: [{source: amq.topic, destination: q}]");
+        Cli cli = losing("POST", HANG_UP);
+
+        cli.with(
+                        "MQSH_API",
+                        gateway.url() + ","
+                                + URI.create(broker.apiUrl()).getAuthority().replaceFirst(".*@", ""))
+                .ok("topology", "apply", "t.yaml");
+
+        assertThat(gateway.requests("POST")).hasSize(1);
+        mqsh.ok("topology", "diff", "t.yaml");
     }
 
     @Test
