@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.rabbitmq.client.Connection;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnRabbitMq;
+import mqsh.cli.testing.Outcome;
+import mqsh.cli.testing.Relay;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -86,6 +89,51 @@ class AssertionHazardsIT extends OnRabbitMq {
             Files.createFile(gate);
 
             expect.finish().assertFailed(6, "1 other consumer");
+        }
+    }
+
+    @Test
+    void allThatReachedAnExchangeInTimeIsScanned() throws Exception {
+        expectNoneBehindABurst().assertFailed(1, "one arrived");
+    }
+
+    @Test
+    void havingMissedMessagesOfAnExchangeIsNoPass() throws Exception {
+        String policy = "policies/" + vhost + "/short";
+        api.call("PUT", policy, "{\"pattern\":\"^amq.gen\",\"definition\":{\"max-length\":100}}");
+        try {
+            expectNoneBehindABurst().assertFailed(6, "missed some messages");
+        } finally {
+            api.call("DELETE", policy, "");
+        }
+    }
+
+    /** The network stalls while more is published than mqsh fetches ahead, with one match near the end. */
+    private Outcome expectNoneBehindABurst() throws Exception {
+        String exchange = newExchange("fanout");
+        Path gate = home.resolve(newName());
+        String command = "echo started; until [ -e " + gate + " ]; do sleep 0.01; done";
+        try (Relay relay = new Relay(rabbit.amqpPort(), Long.MAX_VALUE);
+                Cli.Running expect = mqsh().on("amqp://127.0.0.1:" + relay.port() + "/" + vhost)
+                        .start(
+                                "expect",
+                                "-e",
+                                exchange,
+                                "--none",
+                                "-w",
+                                ".json == 9000",
+                                "-t",
+                                "0",
+                                "--",
+                                "sh",
+                                "-c",
+                                command)
+                        .awaitErr("started")) {
+            relay.stall(Cli.PATIENCE);
+            mqsh().ok("send", "-e", exchange, "--template", "{{seq}}", "--transient", "--count", "10000");
+            Files.createFile(gate);
+            relay.stall(Duration.ofSeconds(1));
+            return expect.finish();
         }
     }
 }

@@ -4,12 +4,15 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import mqsh.cli.support.Deadline;
 
 /** A TCP relay on loopback in front of a test's broker, which cuts or freezes its connections after so many bytes. */
 public final class Relay implements AutoCloseable {
@@ -18,6 +21,7 @@ public final class Relay implements AutoCloseable {
     private final AtomicLong budget;
     private final CountDownLatch closed = new CountDownLatch(1);
     private final boolean freezes;
+    private volatile Deadline stall = Deadline.after(Duration.ZERO);
 
     /** Both directions count. Afterwards it relays new connections without limit. */
     public Relay(int targetPort, long bytesUntilCut) throws IOException {
@@ -52,6 +56,11 @@ public final class Relay implements AutoCloseable {
         budget.set(0);
     }
 
+    /** Nothing passes for so long from now, and then all goes on. */
+    public void stall(Duration time) {
+        stall = Deadline.after(time);
+    }
+
     public void cut() throws IOException {
         budget.set(Long.MAX_VALUE);
         for (Socket socket : sockets) {
@@ -70,6 +79,11 @@ public final class Relay implements AutoCloseable {
                         closed.await();
                     }
                     cut();
+                }
+                while (!stall.passed()) {
+                    if (closed.await(10, TimeUnit.MILLISECONDS)) {
+                        return null;
+                    }
                 }
                 to.getOutputStream().write(buffer, 0, count);
             }

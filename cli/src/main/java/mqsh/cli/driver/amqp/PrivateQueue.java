@@ -4,6 +4,7 @@ import java.time.Duration;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -39,18 +40,23 @@ final class PrivateQueue extends ConsumeSource {
 
     private final Feed feed;
     private final @Nullable String overflow;
+    private final ReadRequest wanted;
     private Deadline nextUpkeep = Deadline.after(UPKEEP_INTERVAL);
 
+    /** How many had reached the queue when it was told to stop. */
+    private long heard = ReadRequest.UNLIMITED;
+
     private PrivateQueue(
-            AmqpBroker broker, Link link, QueueProfile profile, Names names, ReadRequest request, Feed feed) {
-        super(broker, link, profile, request, ReadRequest.UNLIMITED, PREFETCH);
+            AmqpBroker broker, Link link, QueueProfile profile, Names names, ReadRequest wanted, Feed feed) {
+        super(broker, link, profile, takingAll(wanted), ReadRequest.UNLIMITED, PREFETCH);
+        this.wanted = wanted;
         this.feed = feed;
         this.overflow = names.overflow();
     }
 
-    static PrivateQueue open(AmqpBroker broker, ReadRequest wanted, Feed feed) {
-        // Nobody else reads this queue, so all that arrives is taken, whatever the command does with it.
-        ReadRequest request = new ReadRequest(
+    /** Nobody else reads this queue, so all that arrives is taken, whatever the command does with it. */
+    private static ReadRequest takingAll(ReadRequest wanted) {
+        return new ReadRequest(
                 new Destination.Topic(wanted.from().name()),
                 ReadRequest.Mode.TAKE,
                 ReadRequest.Span.LISTEN,
@@ -58,10 +64,13 @@ final class PrivateQueue extends ConsumeSource {
                 wanted.force(),
                 wanted.options(),
                 wanted.notices());
+    }
+
+    static PrivateQueue open(AmqpBroker broker, ReadRequest wanted, Feed feed) {
         PrivateQueue queue = broker.links().handOver(link -> {
             Names names = declare(link);
             return new PrivateQueue(
-                    broker, link, QueueProfile.withoutLimits(broker, link, names.queue()), names, request, feed);
+                    broker, link, QueueProfile.withoutLimits(broker, link, names.queue()), names, wanted, feed);
         });
         try {
             feed.connect(queue);
@@ -128,7 +137,31 @@ final class PrivateQueue extends ConsumeSource {
                 return shown;
             }
         }
+        if (heard != ReadRequest.UNLIMITED && wait.compareTo(Cancellation.SLICE) >= 0) {
+            // Some of those that were counted may have been dropped since.
+            countHeard();
+        }
         return null;
+    }
+
+    /** A listener stops at once. A search goes on through what has reached the queue and has not been sent yet. */
+    @Override
+    public boolean stop() {
+        if (wanted.span() == ReadRequest.Span.LISTEN) {
+            return super.stop();
+        }
+        countHeard();
+        return true;
+    }
+
+    private void countHeard() {
+        long waiting = counts().messages();
+        heard = Math.min(heard, inbox.received() + waiting);
+    }
+
+    @Override
+    public boolean exhausted() {
+        return handedOut() >= heard || super.exhausted();
     }
 
     @Override
@@ -147,11 +180,14 @@ final class PrivateQueue extends ConsumeSource {
         boolean lost = overflow == null
                 ? declare(channel -> channel.queueDeclarePassive(queue)).messages() >= MAX_MESSAGES
                 : declare(channel -> channel.queuePurge(overflow)) > 0;
-        if (lost) {
-            request.notices()
-                    .accept(
-                            "missed some messages: they came faster than they were read. Narrow the pattern, or write to a file");
+        if (!lost) {
+            return;
         }
+        String missed = "missed some messages: they came faster than they were read. Narrow the pattern";
+        if (wanted.span() == ReadRequest.Span.WATCH && !wanted.force()) {
+            throw Failure.refused(missed + ", or add --force to judge by what mqsh sees");
+        }
+        request.notices().accept(missed + ", or write to a file");
     }
 
     /** Closing the connection deletes its queues, and with them their bindings. */
