@@ -7,7 +7,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
+import java.io.FilterOutputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -279,5 +281,27 @@ class ReadingHazardsIT extends OnRabbitMq {
         assertThat(listened.lines()).hasSize(1);
         mqsh().ok("move", queue, aside);
         assertThat(drain(aside)).containsExactly("2");
+    }
+
+    @Test
+    void aStalledNetworkIsNotTheEndOfAStream() throws Exception {
+        String stream = fill(queueWith("x-queue-type=stream"), 5_000);
+        try (Relay relay = new Relay(rabbit.amqpPort(), Long.MAX_VALUE)) {
+            Outcome dump = mqsh().on("amqp://127.0.0.1:" + relay.port() + "/" + vhost)
+                    .withOutput(out -> new FilterOutputStream(out) {
+                        private int lines;
+
+                        @Override
+                        public void write(int oneByte) throws IOException {
+                            if (oneByte == '\n' && ++lines % 2_000 == 1) {
+                                relay.stall(Duration.ofMillis(lines == 1 ? 2_000 : 500));
+                            }
+                            super.write(oneByte);
+                        }
+                    })
+                    .ok("dump", stream);
+
+            assertThat(dump.lines().size()).isEqualTo(5_000);
+        }
     }
 }

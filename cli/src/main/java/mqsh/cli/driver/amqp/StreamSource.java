@@ -84,8 +84,10 @@ final class StreamSource extends ChannelSource {
     /** A stream has no count of what this reader has yet to see, and every reader sees all. */
     @Override
     public OptionalLong waiting() {
+        boolean silent = silentUntil.passed();
+        // What a stalled network or broker has kept back arrives before this answer.
         call(open -> open.queueDeclarePassive(queue));
-        return OptionalLong.of(silentUntil.passed() ? 0 : 1);
+        return OptionalLong.of(silent && inbox.isEmpty() ? 0 : 1);
     }
 
     @Override
@@ -109,8 +111,9 @@ final class StreamSource extends ChannelSource {
         return false;
     }
 
+    /** Only {@link #waiting} can tell. */
     @Override
     public boolean exhausted() {
-        return request.span() == ReadRequest.Span.BACKLOG && inbox.isEmpty() && silentUntil.passed();
+        return false;
     }
 }
