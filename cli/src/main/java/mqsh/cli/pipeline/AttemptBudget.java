@@ -27,6 +27,9 @@ public final class AttemptBudget extends ForwardingSource {
     /** Where no attempts are counted, a look need not begin with one message. */
     private static final int FIRST_OF_A_FREE_LOOK = 16;
 
+    /** A look may fetch this fraction of what it holds anyway, which adds little to what a kill would cost. */
+    private static final int LOOK_DIVISOR = 8;
+
     private record Held(Delivery delivery, Wear wear) {}
 
     private final ReadRequest request;
@@ -38,6 +41,9 @@ public final class AttemptBudget extends ForwardingSource {
 
     /** Those that the sink had not made safe when it was flushed: they wait in a pipe, whose reader may want more. */
     private int parked;
+
+    /** Those that were skipped since the last worn one, under a limit too low for {@link SlowStart} to grow. */
+    private int lookedPast;
 
     private boolean mayHoldUnseen;
     private boolean lastAllowsBatches = true;
@@ -73,9 +79,10 @@ public final class AttemptBudget extends ForwardingSource {
             return;
         }
         mayHoldUnseen = true;
+        Risk risk = Risk.of(wear, source.attempts());
+        lookedPast = risk == Risk.LOW ? lookedPast : 0;
         slowStart.restartAt(1);
         tellSource();
-        Risk risk = Risk.of(wear, source.attempts());
         if (risk == Risk.PAST_LIMIT && !request.mode().takes()) {
             unsettled.remove(delivery.tag());
             renewal.renew(List.of(delivery), source);
@@ -101,6 +108,10 @@ public final class AttemptBudget extends ForwardingSource {
         } else {
             keepIfWorn(held);
             source.skip(delivery);
+            if (source.attempts().putBackIsFree() && !Risk.allowsBatches(Wear.NONE, source.attempts())) {
+                lookedPast++;
+                tellSource();
+            }
         }
     }
 
@@ -140,8 +151,8 @@ public final class AttemptBudget extends ForwardingSource {
     }
 
     private void tellSource() {
-        int ahead =
-                Math.min(ReadRequest.MAX_HELD, parked + Math.max(slowStart.window(), lastAllowsBatches ? parked : 0));
+        int window = Math.max(slowStart.window(), Integer.highestOneBit(lookedPast / LOOK_DIVISOR));
+        int ahead = Math.min(ReadRequest.MAX_HELD, parked + Math.max(window, lastAllowsBatches ? parked : 0));
         if (ahead != fetchingAhead) {
             fetchingAhead = ahead;
             mayHoldUnseen = true;

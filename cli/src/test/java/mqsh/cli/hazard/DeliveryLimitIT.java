@@ -8,6 +8,7 @@ import com.rabbitmq.client.GetResponse;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnRabbitMq;
 import mqsh.cli.testing.Outcome;
@@ -142,5 +143,41 @@ class DeliveryLimitIT extends OnRabbitMq {
         assertThat(mqsh().ok("dump", queue, "--take").jsonLines())
                 .hasSize(2)
                 .allMatch(message -> message.at("/headers/x-delivery-count").asInt() == 0);
+    }
+
+    @Test
+    void aLookUnderALowLimitFetchesMoreAsItHoldsMore() throws Exception {
+        String queue = fill(queueWith(QUORUM, "x-delivery-limit=3"), 400);
+        CountDownLatch stalled = new CountDownLatch(1);
+        CountDownLatch release = new CountDownLatch(1);
+        try (Cli.Running peek = mqsh().withOutput(out -> Streams.stalling(out, stalled, release))
+                .start("peek", queue, "--where", ".json == 400")) {
+            stalled.await();
+            // The queue counts each lot that is held as a consumer.
+            int lots = client(channel -> channel.queueDeclarePassive(queue).getConsumerCount());
+            release.countDown();
+
+            assertThat(lots).isLessThan(100);
+            assertThat(peek.finish().assertOk().lines()).containsExactly("400");
+        }
+        assertThat(drain(queue)).isEqualTo(numbers(1, 400));
+    }
+
+    @Test
+    void whatAnEarlierLookHeldIsNotReportedAsMissing() {
+        String queue = queueWith(QUORUM);
+        fill(queue, 3);
+        client(channel -> {
+            channel.basicGet(queue, false);
+            await().atMost(Cli.PATIENCE)
+                    .until(() -> api.call("GET", "queues/" + vhost + "/" + queue, "")
+                                    .path("messages_unacknowledged")
+                                    .asInt()
+                            == 1);
+            return true;
+        });
+        awaitReady(queue, 3);
+
+        assertThat(mqsh().ok("dump", queue).err()).doesNotContain("lacks");
     }
 }

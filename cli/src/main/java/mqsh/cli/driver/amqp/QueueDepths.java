@@ -41,9 +41,11 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
         }
         JsonNode held = row.path("messages_unacknowledged");
         long reported = row.path("messages_ready").asLong();
+        // Whoever holds a message of a quorum queue counts as a consumer, so without one the API's figure is stale.
+        boolean noneHeld = lags && declared.messages() > 0 && declared.consumers() == 0;
         return new Depth(
                 isBlank(declared) || (!lags && declared.messages() == 0) ? reported : declared.messages(),
-                held.isNumber() ? OptionalLong.of(held.asLong()) : OptionalLong.empty(),
+                held.isNumber() ? OptionalLong.of(noneHeld ? 0 : held.asLong()) : OptionalLong.empty(),
                 declared.consumers(),
                 row.has("messages_ready") ? Math.max(0, row.path("messages").asLong() - reported - held.asLong()) : 0,
                 lags ? certainty(queue, declared, row, slow, leaderSilent) : Certainty.EXACT);
