@@ -25,6 +25,11 @@ public final class Outlet extends OutputStream {
         OTHER
     }
 
+    /** Passes all on at once to another stream, which decides when a message is safe. */
+    public interface Tee {
+        OutputStream original();
+    }
+
     private static final int TYPE_BITS = 0xF000;
     private static final int FIFO = 0x1000;
     private static final int REGULAR = 0x8000;
@@ -54,6 +59,12 @@ public final class Outlet extends OutputStream {
     }
 
     static Outlet ofConsole(OutputStream out) {
+        if (out instanceof Tee tee) {
+            Outlet original = ofConsole(tee.original());
+            Outlet outlet = new Outlet(out, original.descriptor, original.path);
+            outlet.kind = original.kind;
+            return outlet;
+        }
         try {
             boolean standard =
                     out instanceof FileOutputStream file && file.getFD().equals(FileDescriptor.out);

@@ -19,6 +19,7 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Escapes;
+import mqsh.cli.output.Outlet;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
@@ -71,8 +72,8 @@ final class JUnitReport implements AutoCloseable {
         begun.nanos = System.nanoTime();
         return new Console(
                 console.in(),
-                keeping(console.out(), begun.out),
-                keeping(console.err(), begun.err),
+                new Keeping(console.out(), begun.out),
+                new Keeping(console.err(), begun.err),
                 console.inIsTerminal(),
                 console.outIsTerminal(),
                 console.errIsTerminal(),
@@ -155,14 +156,24 @@ final class JUnitReport implements AutoCloseable {
         return Escapes.block(text).replaceAll("[\\x{FFFE}\\x{FFFF}\\p{Cs}]", "?");
     }
 
-    private static OutputStream keeping(OutputStream real, ByteArrayOutputStream kept) {
-        return new FilterOutputStream(real) {
-            @Override
-            public void write(byte[] bytes, int offset, int length) throws IOException {
-                kept.write(bytes, offset, Math.min(length, Math.max(0, MAX_KEPT_BYTES - kept.size())));
-                out.write(bytes, offset, length);
-            }
-        };
+    private static final class Keeping extends FilterOutputStream implements Outlet.Tee {
+        private final ByteArrayOutputStream kept;
+
+        Keeping(OutputStream real, ByteArrayOutputStream kept) {
+            super(real);
+            this.kept = kept;
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            kept.write(bytes, offset, Math.min(length, Math.max(0, MAX_KEPT_BYTES - kept.size())));
+            out.write(bytes, offset, length);
+        }
+
+        @Override
+        public OutputStream original() {
+            return out;
+        }
     }
 
     private Failure unwritable(ExitCode code, Exception cause) {

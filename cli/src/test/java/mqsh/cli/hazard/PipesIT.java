@@ -35,6 +35,16 @@ class PipesIT extends OnRabbitMq {
     }
 
     @Test
+    void aScriptWithAReportKnowsItsPipe() throws Exception {
+        String queue = queueOf(40);
+        String run = "echo receive $Q --all | mqsh run - --junit " + home.resolve("report.xml");
+
+        assertThat(bash(queue, run + " | head -1").lines()).containsExactly("1");
+
+        assertThat(drain(queue)).isEqualTo(numbers(2, 40));
+    }
+
+    @Test
     void aReaderThatFailsWithoutReadingTakesNone() throws Exception {
         String queue = queueOf(300);
 
@@ -99,6 +109,7 @@ class PipesIT extends OnRabbitMq {
 
         Matcher saved = Pattern.compile("saved in (\\S+\\.jsonl)").matcher(outcome.err());
         if (saved.find()) {
+            assertThat(outcome.err()).doesNotContain("To resume: --from-line");
             mqsh().ok("replay", saved.group(1));
         }
         assertThat(ready(small)).isEqualTo(10);
@@ -138,5 +149,17 @@ class PipesIT extends OnRabbitMq {
                 subscribe.destroyForcibly();
             }
         }
+    }
+
+    @Test
+    void aDumpThatStopsWarnsAgainstOverwritingItsFile() throws Exception {
+        String queue = queueOf(5_000);
+        try (Relay relay = new Relay(rabbit.amqpPort(), 50_000)) {
+            Outcome dump = mqsh().on("amqp://127.0.0.1:" + relay.port() + "/" + vhost)
+                    .run("dump", queue, "part.jsonl", "--take");
+
+            assertThat(dump.err()).contains("part.jsonl holds their only copy");
+        }
+        mqsh().run("dump", queue, "part.jsonl", "--take").assertFailed(6, "name another FILE");
     }
 }

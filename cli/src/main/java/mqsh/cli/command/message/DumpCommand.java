@@ -88,7 +88,14 @@ public final class DumpCommand implements Action {
                     .filtered(filter)
                     .showing(new Progress(invocation.notices(), !out.isTerminal()));
             String verb = take ? "Dumped and removed" : "Dumped";
-            Printing.run(pump, source, sink, verb);
+            try {
+                Printing.run(pump, source, sink, verb);
+            } catch (Failure failure) {
+                // The failure may advise --force, which with the same FILE would overwrite the only copy.
+                throw take && target != null && sink.done() > 0
+                        ? failure.and(file + " holds their only copy, so name another FILE for the rest")
+                        : failure;
+            }
             String sentence = verb + " " + Words.messages(sink.done()) + " from " + from;
             if (target == null) {
                 invocation.notices().info(sentence + ".");
@@ -106,7 +113,9 @@ public final class DumpCommand implements Action {
 
     private void confirm(Invocation invocation, @Nullable Path path) {
         if (path != null && DumpFile.holdsData(path)) {
-            invocation.confirm(file + " exists, and is not empty", "Overwrite");
+            invocation.confirm(
+                    file + " exists, and is not empty" + (take ? "; if dump --take wrote it, name another FILE" : ""),
+                    "Overwrite");
         } else if (path == null && take && invocation.out().isTerminal()) {
             invocation.confirm(
                     "this removes the messages of " + from

@@ -105,9 +105,12 @@ public final class ReplayCommand implements Action.Writes {
                 resending.sending.run(invocation, pump, dump, () -> sink.account("Sent"));
             } catch (RuntimeException thrown) {
                 String saved = dump.saveUndelivered();
+                // Given with the saved file, the line number would pass over that many undelivered messages.
+                String resume =
+                        saved.isEmpty() ? "To resume:" : "Replay all of that file. To resume the original input instead:";
                 Failure failure = Session.asFailure(thrown)
                         .and(saved)
-                        .and("To resume: --from-line " + Math.max(fromLine, sink.tagSentInOrder() + 1));
+                        .and(resume + " --from-line " + Math.max(fromLine, sink.tagSentInOrder() + 1));
                 throw sink.refusedTag() == 0 ? failure : failure.at(dump.name() + ", line " + sink.refusedTag());
             }
             String saved = dump.saveUndelivered();
