@@ -1,9 +1,11 @@
 package mqsh.broker;
 
-import java.util.LinkedHashMap;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import mqsh.broker.Catalog.Kind;
 import mqsh.model.ExchangeDefinition;
@@ -20,7 +22,8 @@ public final class TopicAccess {
 
     private final Users users;
     private final Catalog catalog;
-    private final Map<Key, Rule> rules = new LinkedHashMap<>();
+    private final NavigableMap<Key, Rule> rules = new TreeMap<>(
+            Comparator.comparing(Key::user).thenComparing(Key::vhost).thenComparing(Key::exchange));
 
     TopicAccess(Users users, Catalog catalog) {
         this.users = users;
@@ -28,6 +31,15 @@ public final class TopicAccess {
     }
 
     public List<Item<TopicPermission>> all() {
+        return items(rules);
+    }
+
+    public List<Item<TopicPermission>> of(String user) {
+        // No name lies between a name and the same with a NUL after it.
+        return items(rules.subMap(new Key("", user, ""), new Key("", user + '\0', "")));
+    }
+
+    private static List<Item<TopicPermission>> items(Map<Key, Rule> rules) {
         return rules.entrySet().stream()
                 .map(rule -> Item.of(rule.getKey().vhost(), rule.getValue().permission()))
                 .toList();
@@ -47,8 +59,7 @@ public final class TopicAccess {
     }
 
     /** Whether there was any. */
-    public boolean revoke(Predicate<Item<TopicPermission>> which) {
-        List<Item<TopicPermission>> revoked = all().stream().filter(which).toList();
+    public boolean revoke(List<Item<TopicPermission>> revoked) {
         for (Item<TopicPermission> item : revoked) {
             rules.remove(new Key(item.vhost(), item.value().user(), item.value().exchange()));
             catalog.remove(Kind.TOPIC_PERMISSION, item.vhost(), item.value().toTable());

@@ -71,7 +71,7 @@ public final class Users {
             return false;
         }
         List.copyOf(accessByVhost.keySet()).forEach(vhost -> revoke(name, vhost));
-        topics.revoke(topic -> topic.value().user().equals(name));
+        topics.revoke(topics.of(name));
         services.userLimits.put(name, FieldTable.EMPTY);
         services.catalog.remove(Kind.USER, "", user.toTable());
         surroundings.deleted(name);
@@ -126,7 +126,9 @@ public final class Users {
     void revokeAllIn(String vhost) {
         List.copyOf(accessByVhost.getOrDefault(vhost, Map.of()).keySet()).forEach(user -> revoke(user, vhost));
         accessByVhost.remove(vhost);
-        topics.revoke(topic -> topic.vhost().equals(vhost));
+        topics.revoke(topics.all().stream()
+                .filter(topic -> topic.vhost().equals(vhost))
+                .toList());
     }
 
     Access access(String user, String vhost) {

@@ -27,7 +27,7 @@ import mqsh.model.User;
 import org.jspecify.annotations.Nullable;
 
 /** A logged-in request to the management API, with the names that its route took from the path. */
-record ApiRequest(HttpCall call, User user, Map<String, String> names) {
+record ApiRequest(HttpCall call, User user, Map<String, String> names, LastOrder lastOrder) {
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(FieldReader.MAX_NESTING)

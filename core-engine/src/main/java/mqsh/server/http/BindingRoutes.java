@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponse;
-import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
@@ -24,9 +24,10 @@ final class BindingRoutes {
             .thenComparing(Binding::routingKey)
             .thenComparing(Binding::destination);
 
-    private BindingRoutes() {}
+    /** The bindings between the two ends that were last searched, so that removing them all needs one search. */
+    private Map<String, Binding> lastSearched = Map.of();
 
-    static void addTo(Routes routes) {
+    void addTo(Routes routes) {
         routes.open(Role.MANAGEMENT)
                 .get(
                         "bindings bindings/:vhost",
@@ -104,32 +105,21 @@ final class BindingRoutes {
     }
 
     /** Clients differ in whether they escape the key once more for the path, and RabbitMQ takes both. */
-    private static Binding keyed(ApiRequest request) {
+    private Binding keyed(ApiRequest request) {
         String key = request.name("key");
-        // Most bindings have no arguments, and then the key gives the binding itself.
-        String plain = key.equals("~") ? "" : key;
-        return ApiRequest.found(Stream.of(unescape(plain), plain)
-                .map(routingKey -> inPath(request, routingKey, FieldTable.EMPTY))
-                .filter(request.vhost().bindings()::contains)
-                .filter(binding -> isKeyOf(binding, key))
-                .findFirst()
-                .or(() -> between(request)
-                        .filter(binding -> isKeyOf(binding, key))
-                        .findFirst())
-                .orElse(null));
-    }
-
-    private static boolean isKeyOf(Binding binding, String key) {
-        return (key.startsWith(binding.routingKey()) || key.startsWith(escape(binding.routingKey())))
-                && (propertiesKey(binding).equals(key) || (binding.routingKey() + argumentsKey(binding)).equals(key));
-    }
-
-    private static String unescape(String text) {
-        try {
-            return URLDecoder.decode(text, UTF_8);
-        } catch (IllegalArgumentException notEscaped) {
-            return text;
+        Binding known = lastSearched.get(key);
+        if (known == null
+                || !known.equals(inPath(request, known.routingKey(), known.arguments()))
+                || !request.vhost().bindings().contains(known)
+                // Such a key may since have become the escaped form of another.
+                || (key.matches("(?s).*[%+~].*") && !propertiesKey(known).equals(key))) {
+            lastSearched = new HashMap<>();
+            between(request).forEach(binding -> {
+                lastSearched.putIfAbsent(binding.routingKey() + argumentsKey(binding), binding);
+                lastSearched.put(propertiesKey(binding), binding);
+            });
         }
+        return ApiRequest.found(lastSearched.get(key));
     }
 
     private static FieldTable describe(Scoped<Binding> binding) {

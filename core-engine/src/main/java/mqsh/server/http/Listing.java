@@ -1,10 +1,14 @@
 package mqsh.server.http;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -30,10 +34,7 @@ final class Listing<T> {
     private final List<String> sortPath;
     private final @Nullable Pcre nameFilter;
     private final PriorityQueue<Keyed<T>> rows;
-    /** How many rows are yet to be passed over, and then to be written. */
-    private long skip;
-
-    private long take = Long.MAX_VALUE;
+    private int admitted;
 
     /** Items that {@code order} calls equal stay as they are given. */
     Listing(ApiRequest request, Comparator<T> order, Function<T, FieldTable> describe) {
@@ -49,52 +50,71 @@ final class Listing<T> {
     }
 
     LongJson answer(List<T> all) {
-        LongJson json = new LongJson().each(all, (item, out) -> admit(item));
         if (query("page") == null) {
-            return writeRows(json);
+            return new LongJson()
+                    .each(all, (item, out) -> admit(item))
+                    .once(JsonGenerator::writeStartArray)
+                    .repeat(() -> !rows.isEmpty(), out -> write(rows.remove().item(), out))
+                    .once(JsonGenerator::writeEndArray);
         }
         int page = number("page", 1, Integer.MAX_VALUE);
         int size = number("page_size", DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE);
-        json.once(out -> {
-            int pages = (rows.size() + size - 1) / size;
-            if (page > Math.max(1, pages)) {
-                throw new InvalidValueException("page_out_of_range");
-            }
-            skip = (page - 1L) * size;
-            take = size;
-            out.writeStartObject();
-            LongJson.write(
-                    out,
-                    FieldTable.builder()
-                            .put("filtered_count", rows.size())
-                            .put("item_count", Math.min(size, rows.size() - skip))
-                            .put("page", page)
-                            .put("page_count", pages)
-                            .put("page_size", size)
-                            .put("total_count", all.size())
-                            .build());
-            out.writeFieldName("items");
-        });
-        return writeRows(json).once(JsonGenerator::writeEndObject);
+        LongJson json = new LongJson();
+        List<Integer> sorted = sort(all, json);
+        ArrayDeque<Integer> onPage = new ArrayDeque<>();
+        return json.once(out -> {
+                    int pages = (sorted.size() + size - 1) / size;
+                    if (page > Math.max(1, pages)) {
+                        throw new InvalidValueException("page_out_of_range");
+                    }
+                    onPage.addAll(sorted.subList((page - 1) * size, Math.min(page * size, sorted.size())));
+                    out.writeStartObject();
+                    LongJson.write(
+                            out,
+                            FieldTable.builder()
+                                    .put("filtered_count", sorted.size())
+                                    .put("item_count", onPage.size())
+                                    .put("page", page)
+                                    .put("page_count", pages)
+                                    .put("page_size", size)
+                                    .put("total_count", all.size())
+                                    .build());
+                    out.writeArrayFieldStart("items");
+                })
+                .repeat(() -> !onPage.isEmpty(), out -> write(all.get(onPage.remove()), out))
+                .once(JsonGenerator::writeEndArray)
+                .once(JsonGenerator::writeEndObject);
+    }
+
+    /** The positions of the items that pass the filter, in order, once the steps that this adds have run. */
+    private List<Integer> sort(List<T> all, LongJson json) {
+        String asked = request.call().path() + " "
+                + Stream.of("sort", "sort_reverse", "name", "use_regex")
+                        .map(this::query)
+                        .toList();
+        // Any other field may have changed since.
+        boolean lasts = sortPath.isEmpty() || sortPath.equals(List.of("name"));
+        List<Integer> known = lasts ? request.lastOrder().recall(asked, all) : null;
+        if (known != null) {
+            return known;
+        }
+        List<Integer> sorted = new ArrayList<>();
+        json.each(all, (item, out) -> admit(item))
+                .repeat(() -> !rows.isEmpty(), out -> sorted.add(rows.remove().position()))
+                .once(out -> request.lastOrder().remember(asked, all, sorted));
+        return sorted;
     }
 
     private void admit(T item) {
+        int position = admitted++;
         FieldTable row = nameFilter == null && sortPath.isEmpty() ? FieldTable.EMPTY : describe.apply(item);
         if (nameFilter == null || matches(nameFilter, new Fields(row).text("name", ""))) {
-            rows.add(new Keyed<>(item, sortPath.isEmpty() ? null : valueAt(row, sortPath), rows.size()));
+            rows.add(new Keyed<>(item, sortPath.isEmpty() ? null : valueAt(row, sortPath), position));
         }
     }
 
-    private LongJson writeRows(LongJson json) {
-        return json.once(JsonGenerator::writeStartArray)
-                .repeat(() -> take > 0 && !rows.isEmpty(), out -> {
-                    T item = rows.remove().item();
-                    if (skip-- <= 0) {
-                        take--;
-                        FieldJson.write(out, columns.select(describe.apply(item)));
-                    }
-                })
-                .once(JsonGenerator::writeEndArray);
+    private void write(T item, JsonGenerator out) throws IOException {
+        FieldJson.write(out, columns.select(describe.apply(item)));
     }
 
     /** As on RabbitMQ, the filter ignores case, and counts only when paging. */

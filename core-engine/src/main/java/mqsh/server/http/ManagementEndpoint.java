@@ -23,7 +23,7 @@ final class ManagementEndpoint implements Endpoint {
         new QueueRoutes(stats).addTo(routes);
         new ConnectionRoutes(stats).addTo(routes);
         ExchangeRoutes.addTo(routes);
-        BindingRoutes.addTo(routes);
+        new BindingRoutes().addTo(routes);
         MessageRoutes.addTo(routes);
         PolicyRoutes.addTo(routes);
         UserRoutes.addTo(routes);

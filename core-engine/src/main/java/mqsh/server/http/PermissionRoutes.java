@@ -2,7 +2,7 @@ package mqsh.server.http;
 
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.List;
-import java.util.Set;
+import mqsh.broker.TopicAccess;
 import mqsh.model.FieldTable;
 import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
@@ -43,8 +43,8 @@ final class PermissionRoutes {
                 .put(TOPICS, PermissionRoutes::putTopic)
                 .delete(
                         TOPICS + " " + TOPICS + "/:exchange",
-                        request -> Routes.removed(
-                                request.broker().users().topics().revoke(Set.copyOf(topics(request))::contains)));
+                        request ->
+                                Routes.removed(request.broker().users().topics().revoke(topics(request))));
     }
 
     private static List<Permission> permissions(ApiRequest request) {
@@ -56,11 +56,12 @@ final class PermissionRoutes {
 
     private static List<Item<TopicPermission>> topics(ApiRequest request) {
         checkPath(request);
-        return request.broker().users().topics().all().stream()
-                .filter(granted -> request.selects("vhost", granted.vhost())
-                        && request.selects("user", granted.value().user())
-                        && request.selects("exchange", granted.value().exchange()))
-                .toList();
+        TopicAccess topics = request.broker().users().topics();
+        return (request.names().containsKey("user") ? topics.of(request.name("user")) : topics.all())
+                .stream()
+                        .filter(granted -> request.selects("vhost", granted.vhost())
+                                && request.selects("exchange", granted.value().exchange()))
+                        .toList();
     }
 
     private static HttpResponse listTopics(ApiRequest request) {

@@ -70,6 +70,7 @@ final class Routes {
     }
 
     private final List<Route> routes = new ArrayList<>();
+    private final LastOrder lastOrder = new LastOrder();
 
     Group open(Role role) {
         return new Group(role);
@@ -99,7 +100,7 @@ final class Routes {
             Map<String, String> names = route.match(call.path());
             if (names != null && route.method().equals(method)) {
                 route.role().require(user);
-                return route.handler().answer(new ApiRequest(call, user, names));
+                return route.handler().answer(new ApiRequest(call, user, names, lastOrder));
             } else if (names != null) {
                 allowed.add(route.method().name());
             }

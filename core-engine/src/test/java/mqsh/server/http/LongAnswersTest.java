@@ -66,6 +66,15 @@ class LongAnswersTest {
     }
 
     @Test
+    void aLaterPageShowsWhatChangedSinceTheFirst() {
+        String path = "exchanges?page_size=2&sort_reverse=true&page=";
+        List<String> first = api.call("GET", path + 1, null).findValuesAsText("name");
+        assertThat(api.call("GET", path + 2, null).findValuesAsText("name")).doesNotContainAnyElementsOf(first);
+        api.call("PUT", "exchanges/%2F/last", "{\"type\":\"direct\"}");
+        assertThat(api.call("GET", path + 2, null).findValuesAsText("name")).startsWith(first.get(1));
+    }
+
+    @Test
     void longAnswersAreWholeAndInOrder() {
         assertThat(api.call("GET", "exchanges/%2F/amq.direct/bindings/source", null)
                         .findValuesAsText("routing_key"))
