@@ -156,9 +156,9 @@ final class QuorumQueue extends MessageQueue {
             discard(entry, DeathReason.DELIVERY_LIMIT);
         } else if (delays(failed)) {
             long attempts = Math.max(1, entry.failures());
-            long delayMillis = (long) Math.min(
-                    (double) settings().delayedRetryMinMillis() * attempts,
-                    settings().delayedRetryMaxMillis());
+            long minMillis = settings().delayedRetryMinMillis();
+            long maxMillis = settings().delayedRetryMaxMillis();
+            long delayMillis = attempts > maxMillis / minMillis ? maxMillis : minMillis * attempts;
             Retry retry = new Retry(timers.after(delayMillis), entry);
             retries.add(retry);
             retryBytes += entry.bodySize();

@@ -1,7 +1,6 @@
 package mqsh.store;
 
 import java.util.IdentityHashMap;
-import java.util.Map;
 
 /** The large bodies that connections have yet to finish sending. Each counts once, however many are sending it. */
 public final class BodiesInFlight {
@@ -9,7 +8,7 @@ public final class BodiesInFlight {
     public static final int SHARED_FROM_BYTES = 8 << 10;
 
     private final long limitBytes = Runtime.getRuntime().maxMemory() / 8;
-    private final Map<byte[], Integer> senders = new IdentityHashMap<>();
+    private final IdentityHashMap<byte[], Integer> senders = new IdentityHashMap<>();
     private long bytes;
     private long copiedBytes;
 

@@ -1,5 +1,7 @@
 package mqsh.store;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -34,7 +36,8 @@ final class MessagesById {
         slots[slot] = null;
         size--;
         // Those that were pushed past this slot are placed again.
-        for (StoredMessage pushed; (pushed = slots[slot = next(slot)]) != null; ) {
+        for (slot = next(slot); slots[slot] != null; slot = next(slot)) {
+            StoredMessage pushed = requireNonNull(slots[slot]);
             slots[slot] = null;
             slots[slotOf(pushed.id)] = pushed;
         }
@@ -53,7 +56,7 @@ final class MessagesById {
 
     /** Where the message is, or would go. */
     private int slotOf(long id) {
-        int slot = (int) (id * 0x9E3779B97F4A7C15L >>> Integer.SIZE) & (slots.length - 1);
+        int slot = (int) ((id * 0x9E3779B97F4A7C15L) >>> Integer.SIZE) & (slots.length - 1);
         for (StoredMessage there; (there = slots[slot]) != null && there.id != id; ) {
             slot = next(slot);
         }

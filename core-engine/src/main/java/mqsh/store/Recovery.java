@@ -23,7 +23,7 @@ final class Recovery {
     final Map<Long, StoredDefinition> definitions = new TreeMap<>();
     private final MessagesById messages = new MessagesById();
     /** For messages in too many queues to search for each mark. */
-    private final Map<StoredMessage, WideIndex> wide = new IdentityHashMap<>();
+    private final IdentityHashMap<StoredMessage, WideIndex> wide = new IdentityHashMap<>();
 
     /** A message's entries in the order of their queues' ids. A settled one leaves a null. */
     private static final class WideIndex {

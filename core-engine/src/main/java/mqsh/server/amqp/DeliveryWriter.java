@@ -28,7 +28,7 @@ final class DeliveryWriter {
     /** The header frame, and the body frame up to its payload. */
     private final FieldWriter contentStart = new FieldWriter();
 
-    private @Nullable MessageProperties properties;
+    private MessageProperties properties = MessageProperties.NONE;
     private int bodyBytes;
 
     DeliveryWriter(Outgoing outgoing, FrameWriter out) {

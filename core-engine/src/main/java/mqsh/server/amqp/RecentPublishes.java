@@ -50,7 +50,7 @@ final class RecentPublishes {
         for (int at = frame.start + Integer.BYTES; at < last; at += Long.BYTES) {
             hash = Long.rotateLeft(hash * 0x9E3779B97F4A7C15L, 29) + Bytes.int64(frame.bytes, at);
         }
-        hash = (hash ^ hash >>> Integer.SIZE) * 0x9E3779B97F4A7C15L;
+        hash = (hash ^ (hash >>> Integer.SIZE)) * 0x9E3779B97F4A7C15L;
         return (int) (hash >>> (Long.SIZE - SLOT_BITS)) & ~1;
     }
 }

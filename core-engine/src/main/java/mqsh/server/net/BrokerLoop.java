@@ -96,7 +96,8 @@ public final class BrokerLoop {
                         endBatchSoon();
                     },
                     notices);
-            return broker = adopted;
+            broker = adopted;
+            return adopted;
         });
     }
 

@@ -3,7 +3,6 @@ package mqsh.server.net;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import mqsh.model.FieldWriter;
 import mqsh.store.BodiesInFlight;
@@ -17,9 +16,22 @@ public final class Outgoing {
     private static final int BACKLOG_BYTES =
             (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
 
-    private record Piece(ByteBuffer bytes, boolean shared) {
+    /** What is left to send of some bytes. */
+    private static final class Piece {
+        final byte[] bytes;
+        final int to;
+        final boolean shared;
+        int from;
+
+        Piece(byte[] bytes, int from, int to, boolean shared) {
+            this.bytes = bytes;
+            this.from = from;
+            this.to = to;
+            this.shared = shared;
+        }
+
         boolean endsBody() {
-            return shared && bytes.limit() == bytes.capacity();
+            return shared && to == bytes.length;
         }
     }
 
@@ -66,7 +78,7 @@ public final class Outgoing {
             return;
         }
         queueBuffer();
-        queue(new Piece(ByteBuffer.wrap(body, from, to - from), true));
+        queue(new Piece(body, from, to, true));
         if (from == 0) {
             loop.senders().began(this, body);
         }
@@ -104,13 +116,13 @@ public final class Outgoing {
     }
 
     private void queueBuffer() {
-        queue(new Piece(ByteBuffer.wrap(buffer().toBytes()), false));
+        queue(new Piece(buffer().toBytes(), 0, buffer.size(), false));
         buffer.truncate(0);
     }
 
     private void queue(Piece piece) {
         queued.add(piece);
-        queuedBytes += piece.bytes().remaining();
+        queuedBytes += piece.to - piece.from;
     }
 
     private void flush() {
@@ -146,18 +158,17 @@ public final class Outgoing {
 
     private void takeQueued(ByteBuf out) {
         for (Piece piece; (piece = queued.peek()) != null; ) {
-            ByteBuffer bytes = piece.bytes();
-            int room = piece.shared() ? loop.windowBytes() - out.readableBytes() : bytes.remaining();
-            int length = Math.max(0, Math.min(room, bytes.remaining()));
-            out.writeBytes(bytes.array(), bytes.position(), length);
-            bytes.position(bytes.position() + length);
+            int left = piece.to - piece.from;
+            int length = piece.shared ? Math.max(0, Math.min(left, loop.windowBytes() - out.readableBytes())) : left;
+            out.writeBytes(piece.bytes, piece.from, length);
+            piece.from += length;
             queuedBytes -= length;
-            if (bytes.hasRemaining()) {
+            if (length < left) {
                 return;
             }
             queued.remove();
             if (piece.endsBody()) {
-                loop.senders().finished(this, bytes.array());
+                loop.senders().finished(this, piece.bytes);
             }
         }
     }
@@ -179,7 +190,7 @@ public final class Outgoing {
     private void discard() {
         for (Piece piece; (piece = queued.poll()) != null; ) {
             if (piece.endsBody()) {
-                loop.senders().finished(this, piece.bytes().array());
+                loop.senders().finished(this, piece.bytes);
             }
         }
         queuedBytes = 0;
