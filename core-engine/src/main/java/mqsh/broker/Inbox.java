@@ -69,7 +69,7 @@ public final class Inbox {
         if (subscriptions.containsKey(request.tag())) {
             throw ReplyCode.NOT_ALLOWED.because("attempt to reuse consumer tag '" + request.tag() + "'");
         }
-        long bytes = Quota.bytesOf(request);
+        long bytes = request.quotaBytes();
         session.services.consumerQuota.check(
                 bytes, ReplyCode.PRECONDITION_FAILED, () -> "consume from '" + request.queue() + "'");
         MessageQueue queue = request.queue().equals(Client.DIRECT_REPLY_TO)
@@ -172,7 +172,7 @@ public final class Inbox {
         subscriptions.remove(subscription.tag());
         awaitingPrefetch.leave(subscription);
         session.client().awaitingSocket.leave(subscription);
-        session.services.consumerQuota.remove(Quota.bytesOf(subscription.request()));
+        session.services.consumerQuota.remove(subscription.request().quotaBytes());
     }
 
     /** Takes back deliveries whose settlement was rolled back. */

@@ -46,8 +46,8 @@ final class Quota {
                 + bytesOf(binding.source() + binding.destination() + binding.routingKey(), binding.arguments());
     }
 
-    static long bytesOf(ConsumeRequest request) {
-        return CONSUMER_BYTES + bytesOf(request.queue() + request.tag(), request.arguments());
+    static long bytesOfConsumer(String names, FieldTable arguments) {
+        return CONSUMER_BYTES + bytesOf(names, arguments);
     }
 
     /** Until this is called nothing is refused, so that a data folder always opens whole. */

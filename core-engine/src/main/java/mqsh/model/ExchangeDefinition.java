@@ -1,8 +1,6 @@
 package mqsh.model;
 
 import java.util.List;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** An exchange as it was declared. The type is text, because a file may name any plugin's. */
 public record ExchangeDefinition(
@@ -49,30 +47,5 @@ public record ExchangeDefinition(
     /** Whether the name is one that only the broker may create or delete. */
     public boolean isReserved() {
         return name.isEmpty() || name.startsWith("amq.");
-    }
-
-    /** The alternate exchange: the argument if there is one, else the policy's. */
-    public @Nullable String alternate(Policies policies) {
-        String declared = arguments.text(ALTERNATE_EXCHANGE);
-        Policy policy = declared == null ? policies.policyFor(this) : null;
-        return policy == null ? declared : policy.definition().text(ALTERNATE_EXCHANGE);
-    }
-
-    /** Each alternate exchange that a broker may have given it, whichever way a tie went. */
-    public List<String> possibleAlternates(Policies policies) {
-        return alternatesOrNone(policies).stream().flatMap(Optional::stream).toList();
-    }
-
-    public boolean isAlternateInDoubt(Policies policies) {
-        return alternatesOrNone(policies).size() > 1;
-    }
-
-    private List<Optional<String>> alternatesOrNone(Policies policies) {
-        List<FieldTable> sources =
-                arguments.text(ALTERNATE_EXCHANGE) != null ? List.of(arguments) : policies.possibleDefinitions(this);
-        return sources.stream()
-                .map(source -> Optional.ofNullable(source.text(ALTERNATE_EXCHANGE)))
-                .distinct()
-                .toList();
     }
 }

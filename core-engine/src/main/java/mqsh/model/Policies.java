@@ -167,4 +167,30 @@ public final class Policies {
             default -> lower(imposed, wanted);
         };
     }
+
+    /** The alternate exchange: the argument if there is one, else the policy's. */
+    public @Nullable String alternateOf(ExchangeDefinition exchange) {
+        String declared = exchange.arguments().text(ExchangeDefinition.ALTERNATE_EXCHANGE);
+        Policy policy = declared == null ? policyFor(exchange) : null;
+        return policy == null ? declared : policy.definition().text(ExchangeDefinition.ALTERNATE_EXCHANGE);
+    }
+
+    /** Each alternate exchange that a broker may have given it, whichever way a tie went. */
+    public List<String> possibleAlternatesOf(ExchangeDefinition exchange) {
+        return alternatesOrNone(exchange).stream().flatMap(Optional::stream).toList();
+    }
+
+    public boolean isAlternateInDoubt(ExchangeDefinition exchange) {
+        return alternatesOrNone(exchange).size() > 1;
+    }
+
+    private List<Optional<String>> alternatesOrNone(ExchangeDefinition exchange) {
+        List<FieldTable> sources = exchange.arguments().text(ExchangeDefinition.ALTERNATE_EXCHANGE) != null
+                ? List.of(exchange.arguments())
+                : possibleDefinitions(exchange);
+        return sources.stream()
+                .map(source -> Optional.ofNullable(source.text(ExchangeDefinition.ALTERNATE_EXCHANGE)))
+                .distinct()
+                .toList();
+    }
 }

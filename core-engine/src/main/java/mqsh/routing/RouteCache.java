@@ -65,6 +65,6 @@ final class RouteCache {
     private int slot(String exchange, String key) {
         // Fibonacci hashing spreads keys that differ only in a counter.
         int spread = (exchange.hashCode() * 31 + key.hashCode()) * 0x9E3779B9;
-        return spread >>> (Integer.numberOfLeadingZeros(slots.length) + 1) & ~1;
+        return (spread >>> (Integer.numberOfLeadingZeros(slots.length) + 1)) & ~1;
     }
 }

@@ -55,7 +55,7 @@ public final class Router {
     public void addExchange(ExchangeDefinition definition) {
         exchanges.computeIfAbsent(definition.name().intern(), unused -> {
             Node node = new Node(definition);
-            node.alternate = definition.alternate(policies);
+            node.alternate = policies.alternateOf(definition);
             recent.forgetAll();
             return node;
         });
@@ -80,7 +80,7 @@ public final class Router {
     public void setPolicies(Policies changed) {
         policies = changed;
         recent.forgetAll();
-        exchanges.values().forEach(node -> node.alternate = node.definition.alternate(changed));
+        exchanges.values().forEach(node -> node.alternate = changed.alternateOf(node.definition));
     }
 
     /** Whether the binding is new. Throws {@link InvalidValueException} if its source is missing or refuses it. */

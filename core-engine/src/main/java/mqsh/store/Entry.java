@@ -31,7 +31,7 @@ public final class Entry {
         this.message = message;
 
         this.dueAtMillis = dueAtMillis;
-        this.place = queueId << QUEUE_SHIFT | (durable ? DURABLE : 0) | (priority & PRIORITY);
+        this.place = (queueId << QUEUE_SHIFT) | (durable ? DURABLE : 0) | (priority & PRIORITY);
     }
 
     long queueId() {

@@ -121,7 +121,7 @@ public final class Topology {
 
     public @Nullable String alternateOf(String exchange) {
         ExchangeDefinition definition = exchange(exchange);
-        return definition == null ? null : definition.alternate(policies);
+        return definition == null ? null : policies.alternateOf(definition);
     }
 
     /** The exchanges that this one can pass a message to directly. */

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
 import java.util.HashMap;
@@ -316,14 +317,14 @@ final class EdgeCases {
         channel.confirmSelect();
         for (int i = 0; i < 60; i++) {
             String key = "é" + "k".repeat(i / 2) + i;
-            Object header =
-                    List.of(key, i, -1L << i, i % 2 == 0, new Date(i * 1000L)).get(i % 5);
+            Date time = Date.from(Instant.ofEpochSecond(i));
+            Object header = List.of(key, i, -1L << i, i % 2 == 0, time).get(i % 5);
             AMQP.BasicProperties properties = i == 0
                     ? null
                     : properties()
                             .headers(Map.of("h", header))
                             .messageId("id " + i)
-                            .timestamp(new Date(i * 1000L))
+                            .timestamp(time)
                             .build();
             channel.basicPublish("spread", i == 1 ? "" : key, properties, utf8("" + i));
         }

@@ -125,7 +125,7 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names, LastOrder
     }
 
     <T> HttpResponse list(List<T> items, Function<T, FieldTable> describe) {
-        return new Listing<>(this, (T first, T second) -> 0, describe).answer(items);
+        return new Listing<>(this, Comparator.<T>comparingInt(unused -> 0), describe).answer(items);
     }
 
     /** What the virtual hosts hold, by their names and then in this order. */

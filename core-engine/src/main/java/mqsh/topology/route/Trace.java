@@ -101,7 +101,7 @@ public final class Trace {
                     ExchangeDefinition exchange = topology.exchange(name);
                     return exchange != null
                             && hopsFrom(name).stream().allMatch(hop -> hop.binding() == null)
-                            && exchange.isAlternateInDoubt(topology.policies());
+                            && topology.policies().isAlternateInDoubt(exchange);
                 })
                 .toList();
     }

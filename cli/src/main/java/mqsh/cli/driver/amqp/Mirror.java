@@ -126,8 +126,10 @@ final class Mirror implements PrivateQueue.Feed {
             if (exchange == null) {
                 return null;
             }
-            boolean catchesAll = !exchange.possibleAlternates(
-                            inspector.policies().orElse(Policies.NONE))
+            boolean catchesAll = !inspector
+                    .policies()
+                    .orElse(Policies.NONE)
+                    .possibleAlternatesOf(exchange)
                     .isEmpty();
             if (catchesAll || !copiesToEveryMatch(exchange)) {
                 return catchesAll || !realBindings(name).isEmpty() ? queue.queue : null;

@@ -68,9 +68,9 @@ record Watching(AmqpBroker broker) implements Tapping, Requesting {
                     .and("If it has no alternate exchange and is neither auto-delete nor consistent-hash, add --force");
         }
         String harm = null;
-        if (!exchange.possibleAlternates(policies).isEmpty()) {
+        if (!policies.possibleAlternatesOf(exchange).isEmpty()) {
             harm = "would take messages from its alternate exchange '"
-                    + exchange.possibleAlternates(policies).get(0) + "'. Use tap";
+                    + policies.possibleAlternatesOf(exchange).get(0) + "'. Use tap";
         } else if (!Mirror.copiesToEveryMatch(exchange)) {
             harm = "of type " + exchange.type()
                     + " could take a share of the messages from its real queues. Use tap --trace";

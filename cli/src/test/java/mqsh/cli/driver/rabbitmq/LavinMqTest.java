@@ -89,14 +89,14 @@ class LavinMqTest {
     @Test
     void alternateExchangesCountHoweverTheyAreGiven(@TempDir Path home) {
         assertThat(inspector
-                        .exchange("shop")
+                        .policies()
                         .orElseThrow()
-                        .possibleAlternates(inspector.policies().orElseThrow()))
+                        .possibleAlternatesOf(inspector.exchange("shop").orElseThrow()))
                 .containsExactly("next");
         assertThat(inspector
-                        .exchange("next")
+                        .policies()
                         .orElseThrow()
-                        .possibleAlternates(inspector.policies().orElseThrow()))
+                        .possibleAlternatesOf(inspector.exchange("next").orElseThrow()))
                 .containsExactly("amq.fanout");
 
         // Route asks only the API, so the broker's address may as well be that server's.
