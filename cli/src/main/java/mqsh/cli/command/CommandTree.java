@@ -44,7 +44,7 @@ final class CommandTree {
     CommandTree(Catalog catalog, List<String> commands) {
         this.catalog = catalog;
         this.commands = commands;
-        CommandSpec spec = CommandSpec.forAnnotatedObject(options).name("mqsh");
+        CommandSpec spec = CommandSpec.forAnnotatedObject(options).name("mqsh").interpolateVariables(false);
         spec.addOption(OptionSpec.builder("-V", "--version")
                 .versionHelp(true)
                 .order(124)
@@ -57,7 +57,8 @@ final class CommandTree {
         }
         root = new CommandLine(spec);
         for (String name : commands) {
-            root.addSubcommand(name, new CommandLine(catalog.type(name)));
+            // No name or description has a variable, and picocli would look for one at each use.
+            root.addSubcommand(name, new CommandLine(catalog.type(name)).setInterpolateVariables(false));
         }
         root.setExpandAtFiles(false)
                 .setAllowSubcommandsAsOptionParameters(true)

@@ -1,5 +1,7 @@
 package mqsh.cli.command;
 
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.PastedUrl;
 import java.nio.file.Path;
 import java.time.Duration;
 import mqsh.cli.driver.DriverOption;
@@ -127,6 +129,10 @@ public final class GlobalOptions {
 
     private @Nullable GlobalOptions typed;
 
+    private record ParsedUrl(String text, BrokerUrl url) {}
+
+    private @Nullable ParsedUrl lastParsed;
+
     /** Options that choose a broker by URL or by context name, and nothing else. */
     public static GlobalOptions choosing(@Nullable String url, @Nullable String context) {
         GlobalOptions options = new GlobalOptions();
@@ -169,6 +175,16 @@ public final class GlobalOptions {
                 caFile == null ? null : environment.resolve(caFile),
                 certFile == null ? null : environment.resolve(certFile),
                 keyFile == null ? null : environment.resolve(keyFile));
+    }
+
+    /** A script's lines share these options and mostly one URL, whose parsing would be a tenth of each send. */
+    BrokerUrl parsed(String text) {
+        ParsedUrl last = lastParsed;
+        if (last == null || !last.text().equals(text)) {
+            last = new ParsedUrl(text, PastedUrl.parse(text));
+            lastParsed = last;
+        }
+        return last.url();
     }
 
     /** Only those that belong to no particular broker. */

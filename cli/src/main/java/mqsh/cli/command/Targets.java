@@ -28,7 +28,7 @@ final class Targets {
 
     private static Target choose(GlobalOptions options, Environment environment, Contexts contexts) {
         if (options.url != null) {
-            return Target.of(PastedUrl.parse(filled("--url", options.url)), null);
+            return Target.of(options.parsed(filled("--url", options.url)), null);
         }
         if (options.context != null) {
             return contexts.named(filled("--context", options.context), environment);
@@ -37,7 +37,7 @@ final class Targets {
         if (url != null) {
             // MQSH_API counts only here, so that one broker's login never goes to another's host.
             String api = environment.setting("MQSH_API");
-            return Target.of(PastedUrl.parse(url), api == null ? null : BrokerUrl.parse(api));
+            return Target.of(options.parsed(url), api == null ? null : BrokerUrl.parse(api));
         }
         String context = environment.setting("MQSH_CONTEXT");
         if (context != null) {
