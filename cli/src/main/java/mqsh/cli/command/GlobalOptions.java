@@ -1,12 +1,12 @@
 package mqsh.cli.command;
 
-import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.url.PastedUrl;
 import java.nio.file.Path;
 import java.time.Duration;
+import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.TlsFiles;
+import mqsh.cli.driver.url.PastedUrl;
 import mqsh.cli.output.OutputFormat;
 import mqsh.cli.support.Environment;
 import org.jspecify.annotations.Nullable;

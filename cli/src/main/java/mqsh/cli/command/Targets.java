@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.url.PastedUrl;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 

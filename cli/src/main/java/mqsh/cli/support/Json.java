@@ -85,13 +85,17 @@ public final class Json {
                 }
                 yield array;
             }
-            case VALUE_NUMBER_INT ->
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT ->
                 switch (parser.getNumberType()) {
                     case INT -> NODES.numberNode(parser.getIntValue());
                     case LONG -> NODES.numberNode(parser.getLongValue());
-                    default -> NODES.numberNode(parser.getBigIntegerValue());
+                    case BIG_INTEGER -> NODES.numberNode(parser.getBigIntegerValue());
+                    case FLOAT -> NODES.numberNode(parser.getFloatValue());
+                    case DOUBLE -> NODES.numberNode(parser.getDoubleValue());
+                    case BIG_DECIMAL ->
+                        NODES.numberNode(parser.getDecimalValue().stripTrailingZeros());
                 };
-            case VALUE_NUMBER_FLOAT -> NODES.numberNode(parser.getDoubleValue());
+            case VALUE_EMBEDDED_OBJECT -> NODES.binaryNode(parser.getBinaryValue());
             case VALUE_STRING -> NODES.textNode(parser.getText());
             case VALUE_TRUE, VALUE_FALSE -> NODES.booleanNode(parser.getBooleanValue());
             default -> NODES.nullNode();
@@ -154,7 +158,9 @@ public final class Json {
     public static JsonNode tree(FieldValue value) {
         try (TokenBuffer tokens = new TokenBuffer(null, false)) {
             FieldJson.write(tokens, value);
-            return mapper().readTree(tokens.asParser());
+            JsonParser parser = tokens.asParser();
+            parser.nextToken();
+            return node(parser);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -4,11 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.util.TokenBuffer;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import mqsh.model.FieldJson;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldType;
+import mqsh.model.FieldValue;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -46,6 +52,24 @@ class JsonTest {
     @Test
     void deepNestingIsRefusedBeforeTheStackOverflows() {
         assertThatIOException().isThrownBy(() -> Json.read("[".repeat(100_000)));
+    }
+
+    @Test
+    void aTablesTreeIsTheMappers() throws IOException {
+        FieldTable table = FieldTable.builder()
+                .put("long", 1)
+                .put("float", new FieldValue.Floating(FieldType.FLOAT, 0.1f))
+                .put("double", new FieldValue.Floating(FieldType.DOUBLE, 0.1))
+                .put("decimal", new FieldValue.Decimal(new BigDecimal("1.50")))
+                .put("bytes", new FieldValue.Binary(FieldType.BYTES, new byte[] {1}))
+                .put("void", FieldValue.None.VOID)
+                .build();
+        try (TokenBuffer tokens = new TokenBuffer(null, false)) {
+            FieldJson.write(tokens, table);
+            JsonNode expected = Json.mapper().readTree(tokens.asParser());
+
+            assertThat(Json.tree(table)).isEqualTo(expected).hasToString(expected.toString());
+        }
     }
 
     record Row(String name, List<Integer> counts) {}
