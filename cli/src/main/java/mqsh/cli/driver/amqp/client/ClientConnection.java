@@ -50,6 +50,8 @@ public final class ClientConnection {
     }
 
     /**
+     * Logs in on a connected socket.
+     *
      * @param plainSocket the same socket, or the one under TLS, whose closing never blocks
      * @param stepTimeout for each of the handshake's three answers
      */
