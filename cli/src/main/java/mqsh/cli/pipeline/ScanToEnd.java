@@ -37,6 +37,10 @@ public final class ScanToEnd extends ForwardingSource {
     private long lastDeliveryNanos = System.nanoTime();
     private long lastQuestionNanos = lastDeliveryNanos;
     private boolean noneWaited;
+
+    /** Whether the source has had nothing ready at some moment since the time was up. */
+    private boolean caughtUp;
+
     private boolean unproven;
     private boolean closing;
     private boolean draining;
@@ -76,6 +80,7 @@ public final class ScanToEnd extends ForwardingSource {
         }
         Delivery delivery = source.next(wait);
         long now = System.nanoTime();
+        caughtUp |= delivery == null && deadline != null && deadline.passed();
         if (delivery != null) {
             lastDeliveryNanos = now;
             if (!closing && backlogNotices == null && isOverdue()) {
@@ -105,20 +110,28 @@ public final class ScanToEnd extends ForwardingSource {
 
     /** Once nothing waits, all that had been waiting is on its way, however busy the destination stays. */
     private void whileFlowing(long now) {
-        if (now - lastQuestionNanos < BETWEEN_QUESTIONS_WHILE_FLOWING.toNanos()) {
-            return;
-        }
-        if (noneWaited || (!holdsMessages && now - requireNonNull(deadline).atNanos() >= UNPROVEN.toNanos())) {
-            stop();
-            unproven = holdsMessages && !draining;
-        } else {
-            noneWaited = ask().orElse(1) == 0;
+        if (!holdsMessages) {
+            if (now - requireNonNull(deadline).atNanos() >= (caughtUp ? UNPROVEN : STALL).toNanos()) {
+                unproven = !stop() && !caughtUp;
+            }
+        } else if (now - lastQuestionNanos >= BETWEEN_QUESTIONS_WHILE_FLOWING.toNanos()) {
+            if (noneWaited) {
+                unproven = !stop();
+            } else {
+                noneWaited = ask().orElse(1) == 0;
+            }
         }
     }
 
     private void onSilence(long now, Duration silence) {
-        if (noneWaited || !holdsMessages) {
+        if (noneWaited) {
             stop();
+            return;
+        }
+        if (!holdsMessages) {
+            // What a stalled network or broker has kept back arrives before the answer.
+            noneWaited = ask().orElse(0) == 0;
+            caughtUp = noneWaited;
             return;
         }
         if (now - lastQuestionNanos < BETWEEN_QUESTIONS.toNanos()) {

@@ -38,4 +38,9 @@ public interface TopicContract extends BrokerUnderTest {
             assertThat(subscriber.awaitOut("2\n").interrupt().assertOk().err()).contains("Received 2 messages");
         }
     }
+
+    @Test
+    default void aQuietTopicPassesAsEmpty() {
+        mqsh().ok("expect", "topic://" + newName(), "--none", "--timeout", "0");
+    }
 }

@@ -132,6 +132,11 @@ public final class ExpectCommand implements Action.Writes {
                         "cannot tell whether " + Words.messages(where.errors()) + " from " + from
                                 + " would match, because --where failed: " + where.firstError());
             }
+            if (provesAbsence && !selection.force() && !invocation.broker().holdsMessages(from) && scan.isUnproven()) {
+                throw Failure.refused("mqsh cannot know that nothing else reached " + from
+                                + ": messages came faster than they were read")
+                        .and("Narrow what is watched, or add --force to judge by what mqsh sees");
+            }
             if (rivals != null && (rivals.doubt() != null || scan.isUnproven())) {
                 throw unknowable(
                         from,

@@ -1,6 +1,7 @@
 package mqsh.cli.driver.stomp;
 
 import java.time.Duration;
+import java.util.OptionalLong;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
@@ -123,6 +124,16 @@ final class LiveSource implements Source {
                     .oneEach(acknowledgements.take(acknowledgements.unsent()))
                     .forEach(link::send);
         }
+    }
+
+    @Override
+    public OptionalLong waiting() {
+        if (server.givesReceiptsFor(request.from())) {
+            link.roundTrip();
+        } else {
+            link.await(link.ping(new Answer()), "a ping");
+        }
+        return OptionalLong.of(inbox.size());
     }
 
     @Override

@@ -6,11 +6,14 @@ import static org.awaitility.Awaitility.await;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.UUID;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import mqsh.cli.testing.EmbeddedArtemis;
+import mqsh.cli.testing.Relay;
 import org.apache.activemq.artemis.core.server.JournalType;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -36,6 +39,26 @@ class ChecksOnActiveMqTest {
         mqsh.ok("expect", queue);
         mqsh.ok("wait", "--queue", queue, "--empty");
         mqsh.run("fault", "drop").assertFailed(7, "embedded");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aStalledNetworkIsNoProofThatATopicIsQuiet(boolean stomp) throws IOException {
+        String topic = "topic://checks." + UUID.randomUUID();
+        Path gate = mqsh.home().resolve("gate");
+        String command = "echo started; until [ -e " + gate + " ]; do sleep 0.01; done";
+        try (Relay relay = new Relay(stomp ? activeMq.stompPort() : activeMq.openWirePort(), Long.MAX_VALUE);
+                Cli.Running expect = mqsh.on((stomp ? "stomp://" : "tcp://") + EmbeddedActiveMq.USER + ":"
+                                + EmbeddedActiveMq.PASSWORD + "@127.0.0.1:" + relay.port())
+                        .start("expect", topic, "--none", "--timeout", "0", "--", "sh", "-c", command)
+                        .awaitErr("started")) {
+            relay.stall(Cli.PATIENCE);
+            mqsh.ok("send", topic, "x");
+            Files.createFile(gate);
+            relay.stall(Duration.ofSeconds(1));
+
+            expect.finish().assertFailed(1, "one arrived");
+        }
     }
 
     @Test
