@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,9 +21,11 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.Definitions;
+import mqsh.model.ExchangeDefinition;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Policy;
 import mqsh.model.QueueArgument;
+import mqsh.model.Section;
 import mqsh.topology.Topology;
 import org.jspecify.annotations.Nullable;
 
@@ -51,13 +54,30 @@ record LiveDefinitions(ManagementApi api) {
      */
     Definitions exported(Collection<String> vhosts, boolean needsUsers) {
         try {
-            return parse(api.get("definitions"));
+            return withInternalExchanges(parse(api.get("definitions")));
         } catch (Failure failure) {
             if (needsUsers || !failure.is(ExitCode.REFUSED)) {
                 throw failure;
             }
             return listed(vhosts, true);
         }
+    }
+
+    /** RabbitMQ 4 leaves them out of its export, though not their bindings. Those that plugins make stay out. */
+    private Definitions withInternalExchanges(Definitions exported) {
+        Set<List<String>> known = new HashSet<>();
+        exported.items(Section.EXCHANGES)
+                .forEach(item -> known.add(List.of(item.vhost(), item.value().name())));
+        Definitions.Builder whole = exported.toBuilder();
+        for (JsonNode row : api.get("exchanges?disable_stats=true")) {
+            ExchangeDefinition exchange = ExchangeDefinition.fromTable(Json.table(row));
+            String vhost = row.path("vhost").asText();
+            boolean usersOwn = !exchange.isReserved() && exchange.arguments().get("x-internal-purpose") == null;
+            if (exchange.internal() && usersOwn && known.add(List.of(vhost, exchange.name()))) {
+                whole.add(Section.EXCHANGES, vhost, exchange);
+            }
+        }
+        return whole.build();
     }
 
     private Definitions listed(Collection<String> vhosts, boolean withParameters) {

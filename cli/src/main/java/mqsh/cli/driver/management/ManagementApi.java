@@ -214,7 +214,9 @@ public final class ManagementApi {
                             + ", so the change may or may not have been made");
         }
         throw switch (status) {
-            case 404 -> Failure.notFound(name() + " has no " + what + ". Check the name and the virtual host");
+            case 404 ->
+                Failure.notFound(name() + (reason.startsWith("no ") ? " has " + reason : " has no " + what)
+                        + ". Check the name and the virtual host");
             case 401, 403 ->
                 Failure.refused(name() + " refused the login for " + what + " (" + reason
                                 + "). Check the password, and that the user has the tag and permissions for it")

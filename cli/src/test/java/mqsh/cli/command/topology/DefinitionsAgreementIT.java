@@ -43,6 +43,7 @@ class DefinitionsAgreementIT {
             queues: [{name: NAME, durable: false}]; queues: [{name: NAME, arguments: {x-queue-type: lazy}}];
             queues: [{name: NAME, auto_delete: true, arguments: {x-queue-type: quorum}}]; queues: [{name: "NAME\\n"}];
             queues: [{name: NAME, arguments: {x-queue-type: quorum, x-delayed-retry-type: soon}}];
+            exchanges: [{name: NAME, internal: true, auto_delete: true, durable: false}];
             exchanges: [{name: NAME, type: Topic}]; exchanges: [{name: NAME, arguments: {alternate-exchange: 5}}];
             bindings: [{source: amq.topic, destination: amq.fanout, destination_type: exchange, routing_key: '#.#.#'}];
             bindings: [{source: amq.match, destination: amq.fanout, destination_type: exchange, arguments: {x-match: one}}];

@@ -233,6 +233,20 @@ abstract class LiveTopologyContract {
         mqsh.run("queue", "create", vhost).assertFailed(6);
     }
 
+    @Test
+    void anInternalExchangeIsPartOfTheTopology() {
+        String file = "exchanges: [{name: inner, type: fanout, internal: true}]";
+
+        topology(file, "apply").assertOk();
+
+        topology(file, "diff").assertOk();
+        assertThat(mqsh.ok("topology", "export")
+                        .json()
+                        .at("/exchanges/0/internal")
+                        .asBoolean())
+                .isTrue();
+    }
+
     private void logInAs(String tag) {
         api().putUser(vhost, tag);
         String login = vhost + ":" + ManagementApi.PASSWORD + "@";
