@@ -106,8 +106,9 @@ public final class ReplayCommand implements Action.Writes {
             } catch (RuntimeException thrown) {
                 String saved = dump.saveUndelivered();
                 // Given with the saved file, the line number would pass over that many undelivered messages.
-                String resume =
-                        saved.isEmpty() ? "To resume:" : "Replay all of that file. To resume the original input instead:";
+                String resume = saved.isEmpty()
+                        ? "To resume:"
+                        : "Replay all of that file. To resume the original input instead:";
                 Failure failure = Session.asFailure(thrown)
                         .and(saved)
                         .and(resume + " --from-line " + Math.max(fromLine, sink.tagSentInOrder() + 1));

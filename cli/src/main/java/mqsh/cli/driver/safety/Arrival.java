@@ -41,8 +41,9 @@ public record Arrival(Verdict verdict, String reason) {
         if (verdict == Verdict.DROPS) {
             throw Failure.refused(to + " " + reason).and("Send the messages elsewhere, or add --force");
         }
-        throw Failure.refused("a broker also confirms messages that a full or filtering queue drops, and mqsh cannot tell whether "
-                        + to + " would keep them: " + reason)
+        throw Failure.refused(
+                        "a broker also confirms messages that a full or filtering queue drops, and mqsh cannot tell whether "
+                                + to + " would keep them: " + reason)
                 .and("If you know that it does, add --force");
     }
 }
