@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * that taking N messages touches no others.
  */
 abstract class Subscription {
-    private static final int MAX_WINDOW = 1024;
+    private static final int MAX_WINDOW = 4096;
     private static final Duration MAX_DELAY = Duration.ofMillis(100);
 
     final StompLink link;
