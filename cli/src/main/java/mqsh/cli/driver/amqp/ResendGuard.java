@@ -13,13 +13,11 @@ import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
 import mqsh.cli.driver.safety.Arrival;
-import mqsh.cli.support.Failure;
 import mqsh.model.Envelope;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
-import mqsh.model.RabbitMqVersion;
 import mqsh.routing.Router;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +43,7 @@ final class ResendGuard {
 
     /** Refuses before the first message, where it is plain that they will not all fit. */
     void expect(Route route, long messages) {
-        requireNoAlarm();
+        if (!request.force()) { broker.inspector().requireNoAlarm(broker.name()); }
         if (route.isQueue() && !request.force()) {
             room(route.key()).ifPresent(room -> room.expect(messages));
         }
@@ -59,19 +57,6 @@ final class ResendGuard {
             }
         }
         return safe;
-    }
-
-    /** Before 4.3 each failed run costs an attempt, and during an alarm a worn message cannot be published anew. */
-    private void requireNoAlarm() {
-        if (!request.force()
-                && !inspector.identity().isAtLeast(RabbitMqVersion.V4_3)
-                && broker.inspector()
-                        .ask(api -> api.health("alarms").has("alarms"))
-                        .orElse(false)) {
-            throw Failure.refused(
-                    broker.name()
-                            + " is blocking publishers, for want of memory or disk. Drain queues with dump --take, or add --force to wait for it");
-        }
     }
 
     private Message withoutHazards(Route route, Message message) {

@@ -61,7 +61,10 @@ public record ArtemisManagement(Operations operations) {
         return new AddressSettings(parsed(operations.call(BROKER, "getAddressSettingsAsJSON", address)));
     }
 
-    /** How many messages the queue has been given since the broker started. */
+    /** Whether other nodes have queues on it too, and so may be given what is sent to it. */
+public boolean isClustered(String address) { return !names("address." + address, "getRemoteQueueNames").isEmpty(); }
+
+/** How many messages the queue has been given since the broker started. */
     public long added(String queue) {
         return operations.call("queue." + queue, "getMessagesAdded").asLong();
     }

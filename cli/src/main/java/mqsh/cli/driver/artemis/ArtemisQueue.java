@@ -62,9 +62,11 @@ public record ArtemisQueue(
         return mark < 0 ? destination : new Destination.Queue(destination.name().substring(mark + 2));
     }
 
-    /** Artemis confirms a message to a wildcard address, and routes it nowhere. */
+    public static boolean isPattern(String address) { return address.matches("(?s)(.*\\.)?[*#](\\..*)?"); }
+
+/** Artemis confirms a message to a wildcard address, and routes it nowhere. */
     public static void requireNoWildcard(String address) {
-        if (address.matches("(?s)(.*\\.)?[*#](\\..*)?")) {
+        if (isPattern(address)) {
             throw Failure.usage("to Artemis, the address '" + address
                     + "' is a pattern to read from, and what is sent to it reaches no queue. Name one without * or #");
         }

@@ -14,7 +14,9 @@ import mqsh.cli.support.Failure;
 public record Arrival(Verdict verdict, String reason) {
     public static final Arrival KEPT = new Arrival(Verdict.KEEPS, "");
 
-    public enum Verdict {
+    public static final Arrival TEMPORARY = drops("is temporary, and goes with the connection that made it");
+
+public enum Verdict {
         KEEPS,
         DROPS,
         UNKNOWN

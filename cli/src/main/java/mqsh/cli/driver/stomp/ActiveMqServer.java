@@ -80,7 +80,7 @@ final class ActiveMqServer extends Server {
     Route route(Destination to, PublishRequest request, Runnable flush) {
         Route route = plainRoute(to);
         if (isTemporary(to) || (to instanceof Destination.Queue && to.name().startsWith("ID:"))) {
-            temporary().require(to, request);
+            Arrival.TEMPORARY.require(to, request);
         } else if (!route.receipts()) {
             return super.route(to, request, flush);
         }

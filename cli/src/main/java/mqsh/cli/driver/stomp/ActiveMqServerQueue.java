@@ -54,7 +54,7 @@ final class ActiveMqServerQueue implements ServerQueue {
     /** Of a redelivered message that the browser did not reach. */
     private int unlistedFailures = 1;
 
-    private @Nullable Optional<Beans> beans;
+    private Optional<Beans> beans = Optional.empty(); private boolean soughtJolokia;
     private int blindBrowses;
     private boolean searched;
 
@@ -226,7 +226,7 @@ final class ActiveMqServerQueue implements ServerQueue {
     }
 
     private Optional<Beans> beans() {
-        beans = beans == null ? server.beans() : beans;
+        if (!soughtJolokia) { soughtJolokia = true; beans = server.beans(); }
         return beans;
     }
 }

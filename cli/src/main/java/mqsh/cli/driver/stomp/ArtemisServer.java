@@ -90,7 +90,7 @@ final class ArtemisServer extends Server {
         Route plain = plainRoute(to);
         ArtemisQueue.requireNoWildcard(addressOf(to));
         if (isTemporary(to)) {
-            temporary().require(to, request);
+            Arrival.TEMPORARY.require(to, request);
         }
         if (!plain.receipts()) {
             return super.route(to, request, flush);
@@ -147,8 +147,8 @@ final class ArtemisServer extends Server {
                     + "would then drop a message that fails or expires there. Use artemis://");
         }
         Route route = new Route(to, plain ? queue.address() : qualified(queue), true).with(SEND_TYPE, type(queue));
-        return Arrival.matters(request) || (!queue.filter().isEmpty() && !request.force())
-                ? route.counted(() -> management.added(queue.name()))
+        boolean doubtful = Arrival.matters(request) || (!queue.filter().isEmpty() && !request.force());
+return doubtful && !management.isClustered(queue.address()) ? route.counted(() -> management.added(queue.name()))
                 : route;
     }
 
@@ -184,7 +184,7 @@ final class ArtemisServer extends Server {
         Destination from = request.from();
         ArtemisManagement management = management().orElse(null);
         ArtemisQueue queue = management == null ? null : find(management, from).orElse(null);
-        if (queue == null && addressOf(from).matches("(?s)(.*\\.)?[*#](\\..*)?")) {
+        if (queue == null && ArtemisQueue.isPattern(addressOf(from))) {
             throw Failure.usage("to Artemis, '" + from.name()
                     + "' is a pattern, and reading it as a queue would leave one "
                     + "behind that copies all that matches. Name one queue, or listen to topic://" + from.name());

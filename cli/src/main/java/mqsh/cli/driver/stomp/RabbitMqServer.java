@@ -111,7 +111,7 @@ class RabbitMqServer extends Server {
         Destination to = canonical(given);
         if (isTemporary(given)
                 || (given instanceof Destination.Path && given.name().startsWith(Paths.REPLY_QUEUE))) {
-            temporary().require(given, request);
+            Arrival.TEMPORARY.require(given, request);
             return new Route(given, given.name(), true);
         }
         if (to instanceof Destination.Queue) {
@@ -129,10 +129,8 @@ class RabbitMqServer extends Server {
     private Route toQueue(Destination given, Destination to, PublishRequest request, Runnable flush) {
         Route route = plainRoute(to);
         boolean examines = Arrival.matters(request);
-        if (request.purpose() == PublishRequest.Purpose.RENEW
-                || (reportsUnroutable() && !examines && !request.create())) {
-            return route;
-        }
+        if (request.purpose() == PublishRequest.Purpose.RENEW) { request.notices().accept("over STOMP, a message that is published again has only text for its headers"); return route; }
+if (reportsUnroutable() && !examines && !request.create()) { return route; }
         RabbitMqLookup queue = lookUp(to.name());
         Inspector.QueueFacts facts = examines ? queue.facts() : null;
         QueueProbe.Kind kind = queue.kind();
@@ -143,8 +141,7 @@ class RabbitMqServer extends Server {
             route = new Route(to, Paths.QUEUE + Paths.escape(to.name()), true);
             facts = examines ? queue.factsOnceCreated() : null;
         }
-        if (examines) {
-            if (facts == null) {
+        if (examines) { inspector().requireNoAlarm(broker.name()); if (facts == null) {
                 Arrival.unknown(queue.obstacle()).require(to, request);
             } else {
                 route = route.admitting(admission(new QueueRoom(facts, broker.name(), queue, flush), facts, request));
@@ -224,11 +221,9 @@ class RabbitMqServer extends Server {
     }
 
     RabbitMqLookup lookUp(String queue) {
-        return new ApiLookup(
-                this,
-                queue,
-                new Inspector(this::api, () -> new ServerIdentity("RabbitMQ", greeting.productVersion(), false)));
-    }
+        return new ApiLookup(this, queue, inspector()); }
+
+private Inspector inspector() { return new Inspector(this::api, () -> new ServerIdentity("RabbitMQ", greeting.productVersion(), false)); }
 
     private ManagementApi api() {
         if (!broker.endpoint.mayHaveApi(greeting.host())) {

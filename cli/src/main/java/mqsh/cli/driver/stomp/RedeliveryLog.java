@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -71,7 +72,7 @@ final class RedeliveryLog {
             } else if (log.getFileName().toString().startsWith(prefix)) {
                 new String(Files.readAllBytes(log), UTF_8).lines().forEach(id -> earlier.merge(id, 1, Integer::sum));
             }
-        } catch (java.nio.file.NoSuchFileException e) {
+        } catch (NoSuchFileException e) {
             // Its run has just ended in good order.
         }
     }

@@ -179,7 +179,5 @@ class Server {
                 && destination.name().matches("(?s)/(remote-)?temp-(queue|topic)/.*");
     }
 
-    static Arrival temporary() {
-        return Arrival.drops("is temporary, and goes with the connection that made it");
-    }
+    
 }

@@ -29,7 +29,7 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
         requireOneQueue(lease, queue, request.create());
         Destination to = new Destination.Queue(queue);
         if (Advisories.isTemporary(queue)) {
-            Arrival.drops("is temporary, and goes with the connection that made it")
+            Arrival.TEMPORARY
                     .require(to, request);
         }
         Beans beans =
