@@ -88,6 +88,11 @@ public interface Source extends AutoCloseable {
         return delivery.redelivered() ? Wear.of(1) : Wear.NONE;
     }
 
+    /** False if publishing this worn message again would alter it. The source then keeps it from its limit by itself. */
+    default boolean mayRenew(Delivery delivery, Wear wear) {
+        return true;
+    }
+
     /**
      * Asks the broker how many messages wait that this source would be given and has not been: by a count, a browse or
      * a get. Empty where it does not tell, but only after it has shown that it still answers. While the exact number is

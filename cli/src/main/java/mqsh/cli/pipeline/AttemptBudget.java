@@ -161,7 +161,7 @@ public final class AttemptBudget extends ForwardingSource {
     }
 
     private void keepIfWorn(Held held) {
-        if (Risk.forbidsPutBack(held.wear(), source.attempts())) {
+        if (Risk.forbidsPutBack(held.wear(), source.attempts()) && source.mayRenew(held.delivery(), held.wear())) {
             toRenew.add(held.delivery());
         }
     }

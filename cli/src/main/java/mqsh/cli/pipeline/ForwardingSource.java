@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.Wear;
 import org.jspecify.annotations.Nullable;
 
 /** A source that adds one rule to another. */
@@ -72,5 +73,10 @@ public abstract class ForwardingSource implements Source {
     @Override
     public void close() {
         source.close();
+    }
+
+    @Override
+    public boolean mayRenew(Delivery delivery, Wear wear) {
+        return source.mayRenew(delivery, wear);
     }
 }

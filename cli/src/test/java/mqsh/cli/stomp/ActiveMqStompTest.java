@@ -17,6 +17,8 @@ import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.broker.BrokerService;
 import org.apache.activemq.broker.region.DestinationInterceptor;
 import org.apache.activemq.broker.region.Queue;
+import org.apache.activemq.broker.region.policy.PolicyEntry;
+import org.apache.activemq.broker.region.policy.PolicyMap;
 import org.apache.activemq.broker.region.virtual.CompositeQueue;
 import org.apache.activemq.broker.region.virtual.VirtualDestination;
 import org.apache.activemq.broker.region.virtual.VirtualDestinationInterceptor;
@@ -195,5 +197,32 @@ class ActiveMqStompTest implements StompContract, JmsStompContract {
                 .getDestinationStatistics()
                 .getMessages()
                 .getCount();
+    }
+
+    @Test
+    void aSelectorReachesPastThePageOfAQueueWithAPolicy() {
+        try (EmbeddedActiveMq own = EmbeddedActiveMq.start(new EmbeddedActiveMq.Extension() {
+            @Override
+            public void broker(BrokerService broker) {
+                PolicyMap policies = new PolicyMap();
+                policies.setDefaultEntry(new PolicyEntry());
+                broker.setDestinationPolicy(policies);
+            }
+        })) {
+            Cli blind = Cli.in(home).on("stomp://127.0.0.1:" + own.stompPort());
+            for (Cli mqsh : List.of(blind, blind.with("MQSH_API", own.api()))) {
+                String queue = withLastMarked(mqsh, newName());
+
+                assertThat(mqsh.ok("move", queue, newName(), "--selector", "last = 'yes'")
+                                .err())
+                        .contains("Moved 1 message");
+            }
+        }
+    }
+
+    private static String withLastMarked(Cli mqsh, String queue) {
+        mqsh.ok("send", queue, "x", "-n", "1500");
+        mqsh.ok("send", queue, "y", "-H", "last=yes");
+        return queue;
     }
 }

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import jakarta.jms.Connection;
 import jakarta.jms.ConnectionFactory;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -15,6 +16,7 @@ import mqsh.cli.contract.TopicContract;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedArtemis;
 import mqsh.cli.testing.Outcome;
+import mqsh.cli.testing.Relay;
 import org.apache.activemq.artemis.api.core.Message;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
@@ -250,5 +252,39 @@ class ArtemisStompTest implements TopicContract, RequestReplyContract, JmsStompC
 
             assertThat(mqsh.ok("receive", "q", "--force", "-t", "60s").lines()).containsExactly("x");
         }
+    }
+
+    @Test
+    void aPausedQueueIsNotTakenForAnEmptyOne() {
+        String queue = produced(2);
+        server().locateQueue(queue).pause();
+
+        try (Cli.Running none = mqsh().start("expect", queue, "--none", "--selector", "n = 2", "-t", "100ms")) {
+            mqsh().run("move", queue, newName()).assertFailed(6, "may be paused");
+            none.finish().assertFailed(6);
+        }
+    }
+
+    @Test
+    void aFilterThatIsCutAgainAndAgainEndsInARefusal() throws Exception {
+        String queue = produced(50);
+        int status = 0;
+
+        for (int run = 0; run < 10 && status != 6; run++) {
+            try (Relay relay = new Relay(EmbeddedArtemis.shared().port(), Long.MAX_VALUE);
+                    Cli.Running look = mqsh().on("stomp://admin:s3cret@127.0.0.1:" + relay.port())
+                            .start("receive", queue, "--where", ".json == 0", "-t", "60s")) {
+                await().atMost(Cli.PATIENCE)
+                        .pollInterval(Duration.ofMillis(300))
+                        .until(() ->
+                                look.hasEnded() || server().locateQueue(queue).getDeliveringCount() == 50);
+                relay.close();
+                status = look.finish().status();
+            }
+            await().atMost(Cli.PATIENCE).until(() -> server().locateQueue(queue).getConsumerCount() == 0);
+        }
+
+        assertThat(status).isEqualTo(6);
+        assertThat(consume(queue, 50)).hasSize(50);
     }
 }

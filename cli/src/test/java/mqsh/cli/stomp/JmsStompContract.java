@@ -12,11 +12,14 @@ import jakarta.jms.MapMessage;
 import jakarta.jms.Message;
 import jakarta.jms.TextMessage;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import mqsh.cli.contract.BrokerUnderTest;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
+import mqsh.cli.testing.Relay;
 import mqsh.cli.testing.Streams;
 import org.junit.jupiter.api.Test;
 
@@ -205,5 +208,40 @@ interface JmsStompContract extends BrokerUnderTest {
         Message left = consume(answers, 1).get(0);
         assertThat(left.getJMSCorrelationID()).isEqualTo("other");
         assertThat(left.getJMSRedelivered()).isFalse();
+    }
+
+    /** The port on which {@link #mqsh} reaches the broker. */
+    private int port() {
+        return Integer.parseInt(url().replaceFirst(".*:", ""));
+    }
+
+    private String url() {
+        return mqsh().variables().get("MQSH_URL");
+    }
+
+    @Test
+    default void movesThatAreCutAgainAndAgainNeitherDestroyNorAlterAMessage() throws Exception {
+        String from = produced(2000);
+        String to = newName();
+
+        for (int run = 0; run < 11; run++) {
+            try (Relay relay = new Relay(port(), 60_000)) {
+                assertThat(mqsh().on(url().replace(":" + port(), ":" + relay.port()))
+                                .run("move", from, to)
+                                .status())
+                        .isIn(5, 6, 8);
+            }
+        }
+
+        Set<String> bodies = new HashSet<>(mqsh().ok("receive", to, "--all").lines());
+        application(jms -> {
+            JMSConsumer consumer = jms.createConsumer(jms.createQueue(from));
+            while (bodies.size() < 2000) {
+                Message message = consumer.receive(30_000);
+                assertThat(message.getObjectProperty("n")).isInstanceOf(Integer.class);
+                bodies.add(message.getBody(String.class));
+            }
+            return bodies;
+        });
     }
 }

@@ -115,4 +115,25 @@ class RabbitMqStompIT extends OnRabbitMq implements ExchangesContract {
         assertThat(drain(to)).isEqualTo(numbers(1, 2));
         assertThat(drain(from)).isEqualTo(numbers(3, 5));
     }
+
+    @Test
+    void aLoginThatMayOnlyReadTakesFromAQueueThatTheApiDescribes() {
+        String queue = fill(amqp().queueWith("x-queue-type=quorum"), 30);
+        String user = newName();
+        api.call("PUT", "users/" + user, "{\"password\": \"p\", \"tags\": \"\"}");
+        api.call(
+                "PUT",
+                "permissions/" + vhost + "/" + user,
+                "{\"configure\": \"\", \"write\": \"\", \"read\": \"^" + queue + "$\"}");
+        try {
+            Cli reader = mqsh().on("stomp://" + user + ":p@127.0.0.1:" + rabbit.stompPort() + "/" + vhost)
+                    .with("MQSH_API", api.url().replace("://", "://guest:guest@"));
+
+            assertThat(reader.ok("receive", queue, "-n", "20", "-t", "60s").lines())
+                    .isEqualTo(numbers(1, 20));
+            assertThat(drain(queue)).isEqualTo(numbers(21, 30));
+        } finally {
+            api.call("DELETE", "users/" + user, null);
+        }
+    }
 }

@@ -43,7 +43,9 @@ final class ResendGuard {
 
     /** Refuses before the first message, where it is plain that they will not all fit. */
     void expect(Route route, long messages) {
-        if (!request.force()) { broker.inspector().requireNoAlarm(broker.name()); }
+        if (!request.force()) {
+            broker.inspector().requireNoAlarm(broker.name());
+        }
         if (route.isQueue() && !request.force()) {
             room(route.key()).ifPresent(room -> room.expect(messages));
         }

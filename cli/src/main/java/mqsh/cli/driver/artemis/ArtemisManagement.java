@@ -62,9 +62,11 @@ public record ArtemisManagement(Operations operations) {
     }
 
     /** Whether other nodes have queues on it too, and so may be given what is sent to it. */
-public boolean isClustered(String address) { return !names("address." + address, "getRemoteQueueNames").isEmpty(); }
+    public boolean isClustered(String address) {
+        return !names("address." + address, "getRemoteQueueNames").isEmpty();
+    }
 
-/** How many messages the queue has been given since the broker started. */
+    /** How many messages the queue has been given since the broker started. */
     public long added(String queue) {
         return operations.call("queue." + queue, "getMessagesAdded").asLong();
     }

@@ -62,9 +62,11 @@ public record ArtemisQueue(
         return mark < 0 ? destination : new Destination.Queue(destination.name().substring(mark + 2));
     }
 
-    public static boolean isPattern(String address) { return address.matches("(?s)(.*\\.)?[*#](\\..*)?"); }
+    public static boolean isPattern(String address) {
+        return address.matches("(?s)(.*\\.)?[*#](\\..*)?");
+    }
 
-/** Artemis confirms a message to a wildcard address, and routes it nowhere. */
+    /** Artemis confirms a message to a wildcard address, and routes it nowhere. */
     public static void requireNoWildcard(String address) {
         if (isPattern(address)) {
             throw Failure.usage("to Artemis, the address '" + address

@@ -155,11 +155,16 @@ public final class Inspector {
 
     /** As far as they concern exchanges. */
     /** Before 4.3 each failed run costs an attempt, and during an alarm a worn message cannot be published anew. */
-public void requireNoAlarm(String broker) {
-if (!identity().isAtLeast(RabbitMqVersion.V4_3) && ask(api -> api.health("alarms").has("alarms")).orElse(false)) {
-throw Failure.refused(broker + " is blocking publishers, for want of memory or disk. Drain queues with dump --take, or add --force to wait for it"); } }
+    public void requireNoAlarm(String broker) {
+        if (!identity().isAtLeast(RabbitMqVersion.V4_3)
+                && ask(api -> api.health("alarms").has("alarms")).orElse(false)) {
+            throw Failure.refused(
+                    broker
+                            + " is blocking publishers, for want of memory or disk. Drain queues with dump --take, or add --force to wait for it");
+        }
+    }
 
-public Optional<Policies> policies() {
+    public Optional<Policies> policies() {
         return ask(this::exchangePolicies);
     }
 

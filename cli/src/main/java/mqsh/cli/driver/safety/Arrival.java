@@ -16,7 +16,7 @@ public record Arrival(Verdict verdict, String reason) {
 
     public static final Arrival TEMPORARY = drops("is temporary, and goes with the connection that made it");
 
-public enum Verdict {
+    public enum Verdict {
         KEEPS,
         DROPS,
         UNKNOWN

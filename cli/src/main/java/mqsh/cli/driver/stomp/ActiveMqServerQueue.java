@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.regex.Pattern;
 import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Wear;
@@ -19,6 +20,7 @@ import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
+import mqsh.model.Message;
 import mqsh.stomp.Frame;
 import mqsh.stomp.Version;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +56,8 @@ final class ActiveMqServerQueue implements ServerQueue {
     /** Of a redelivered message that the browser did not reach. */
     private int unlistedFailures = 1;
 
-    private Optional<Beans> beans = Optional.empty(); private boolean soughtJolokia;
+    private Optional<Beans> beans = Optional.empty();
+    private boolean soughtJolokia;
     private int blindBrowses;
     private boolean searched;
 
@@ -95,12 +98,13 @@ final class ActiveMqServerQueue implements ServerQueue {
     /** A message that cannot be saved by publishing it again is refused here, where that costs it nothing. */
     private void note(Frame frame, int failed) {
         String id = frame.header("message-id", "");
-        if (failed > 1 && !failures.containsKey(id)) {
+        // Past the few that are wanted lie messages that this run will not touch.
+        if (failed > 1 && !failures.containsKey(id) && request.limit() <= BROWSE_LIMIT) {
             return;
         }
         failures.put(id, failed);
         translation.requireBody(frame, request);
-        if (!request.force() && isSpent(failed) && mayHaveTypes(frame)) {
+        if (!request.force() && isSpent(failed) && mayHaveTypes(translation.message(frame))) {
             throw Failure.refused("the message " + id + " in " + request.from() + " has failed "
                             + Words.count(failed, "time")
                             + ", and by default an application's client drops or dead-letters it after "
@@ -110,13 +114,13 @@ final class ActiveMqServerQueue implements ServerQueue {
         }
     }
 
-    private static boolean isSpent(int failed) {
+    private static boolean isSpent(long failed) {
         return Risk.of(Wear.of(failed), ATTEMPTS).compareTo(Risk.SPENT) >= 0;
     }
 
     /** Whether a property may be more than the text that STOMP shows of it. */
-    private boolean mayHaveTypes(Frame frame) {
-        return translation.message(frame).properties().headers().entries().values().stream()
+    private static boolean mayHaveTypes(Message message) {
+        return message.properties().headers().entries().values().stream()
                 .anyMatch(value -> TYPED.matcher(value.toString()).matches());
     }
 
@@ -140,13 +144,16 @@ final class ActiveMqServerQueue implements ServerQueue {
         translation.requireBody(frame, request);
     }
 
-    /** Publishing a worn message again would alter one with typed properties or without its body, so its wear is not told. */
     @Override
     public Wear wear(Frame frame, Delivery delivery) {
-        int failed = failures.getOrDefault(frame.header("message-id", ""), unlistedFailures);
-        return translation.mayHaveLostBody(frame) || (mayHaveTypes(frame) && !(request.force() && isSpent(failed)))
-                ? Wear.NONE
-                : Wear.of(failed);
+        return Wear.of(failures.getOrDefault(frame.header("message-id", ""), unlistedFailures));
+    }
+
+    /** Only a forced run gets so far with one that has typed properties, and then it is better altered than dropped. */
+    @Override
+    public boolean mayRenew(Message message, Wear wear) {
+        boolean hasBody = message.body().length > 0 || message.properties().header(BodyType.HEADER) != null;
+        return hasBody && (!mayHaveTypes(message) || isSpent(wear.failures()));
     }
 
     @Override
@@ -226,7 +233,10 @@ final class ActiveMqServerQueue implements ServerQueue {
     }
 
     private Optional<Beans> beans() {
-        if (!soughtJolokia) { soughtJolokia = true; beans = server.beans(); }
+        if (!soughtJolokia) {
+            soughtJolokia = true;
+            beans = server.beans();
+        }
         return beans;
     }
 }

@@ -148,7 +148,8 @@ final class ArtemisServer extends Server {
         }
         Route route = new Route(to, plain ? queue.address() : qualified(queue), true).with(SEND_TYPE, type(queue));
         boolean doubtful = Arrival.matters(request) || (!queue.filter().isEmpty() && !request.force());
-return doubtful && !management.isClustered(queue.address()) ? route.counted(() -> management.added(queue.name()))
+        return doubtful && !management.isClustered(queue.address())
+                ? route.counted(() -> management.added(queue.name()))
                 : route;
     }
 

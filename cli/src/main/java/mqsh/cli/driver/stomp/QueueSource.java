@@ -145,6 +145,11 @@ final class QueueSource implements Source {
     }
 
     @Override
+    public boolean mayRenew(Delivery delivery, Wear wear) {
+        return queue.mayRenew(delivery.message(), wear);
+    }
+
+    @Override
     public OptionalLong waiting() {
         subscription.catchUp();
         return queue.waiting(subscription);

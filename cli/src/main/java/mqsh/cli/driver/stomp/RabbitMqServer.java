@@ -129,8 +129,13 @@ class RabbitMqServer extends Server {
     private Route toQueue(Destination given, Destination to, PublishRequest request, Runnable flush) {
         Route route = plainRoute(to);
         boolean examines = Arrival.matters(request);
-        if (request.purpose() == PublishRequest.Purpose.RENEW) { request.notices().accept("over STOMP, a message that is published again has only text for its headers"); return route; }
-if (reportsUnroutable() && !examines && !request.create()) { return route; }
+        if (request.purpose() == PublishRequest.Purpose.RENEW) {
+            request.notices().accept("over STOMP, a message that is published again has only text for its headers");
+            return route;
+        }
+        if (reportsUnroutable() && !examines && !request.create()) {
+            return route;
+        }
         RabbitMqLookup queue = lookUp(to.name());
         Inspector.QueueFacts facts = examines ? queue.facts() : null;
         QueueProbe.Kind kind = queue.kind();
@@ -141,7 +146,9 @@ if (reportsUnroutable() && !examines && !request.create()) { return route; }
             route = new Route(to, Paths.QUEUE + Paths.escape(to.name()), true);
             facts = examines ? queue.factsOnceCreated() : null;
         }
-        if (examines) { inspector().requireNoAlarm(broker.name()); if (facts == null) {
+        if (examines) {
+            inspector().requireNoAlarm(broker.name());
+            if (facts == null) {
                 Arrival.unknown(queue.obstacle()).require(to, request);
             } else {
                 route = route.admitting(admission(new QueueRoom(facts, broker.name(), queue, flush), facts, request));
@@ -221,9 +228,12 @@ if (reportsUnroutable() && !examines && !request.create()) { return route; }
     }
 
     RabbitMqLookup lookUp(String queue) {
-        return new ApiLookup(this, queue, inspector()); }
+        return new ApiLookup(this, queue, inspector());
+    }
 
-private Inspector inspector() { return new Inspector(this::api, () -> new ServerIdentity("RabbitMQ", greeting.productVersion(), false)); }
+    private Inspector inspector() {
+        return new Inspector(this::api, () -> new ServerIdentity("RabbitMQ", greeting.productVersion(), false));
+    }
 
     private ManagementApi api() {
         if (!broker.endpoint.mayHaveApi(greeting.host())) {

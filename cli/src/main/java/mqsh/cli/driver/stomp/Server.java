@@ -178,6 +178,4 @@ class Server {
         return destination instanceof Destination.Path
                 && destination.name().matches("(?s)/(remote-)?temp-(queue|topic)/.*");
     }
-
-    
 }

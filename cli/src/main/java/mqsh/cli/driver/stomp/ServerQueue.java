@@ -6,6 +6,7 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Wear;
 import mqsh.cli.driver.safety.SourceFacts;
+import mqsh.model.Message;
 import mqsh.stomp.Frame;
 
 /** One queue, as its kind of server lets a reader know it and subscribe to it. */
@@ -20,6 +21,10 @@ interface ServerQueue {
     default void admit(Frame frame) {}
 
     Wear wear(Frame frame, Delivery delivery);
+
+    default boolean mayRenew(Message message, Wear wear) {
+        return true;
+    }
 
     /** At least as many as wait or are held at this moment, where the server tells. */
     default OptionalLong depth() {

@@ -29,8 +29,7 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
         requireOneQueue(lease, queue, request.create());
         Destination to = new Destination.Queue(queue);
         if (Advisories.isTemporary(queue)) {
-            Arrival.TEMPORARY
-                    .require(to, request);
+            Arrival.TEMPORARY.require(to, request);
         }
         Beans beans =
                 Arrival.matters(request) ? console.ask(lease, Optional::of).orElse(null) : null;
