@@ -2,9 +2,11 @@ package mqsh.cli.command;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
+import mqsh.cli.driver.Target;
 import mqsh.cli.driver.TlsFiles;
 import mqsh.cli.driver.url.PastedUrl;
 import mqsh.cli.output.OutputFormat;
@@ -129,9 +131,9 @@ public final class GlobalOptions {
 
     private @Nullable GlobalOptions typed;
 
-    private record ParsedUrl(String text, BrokerUrl url) {}
+    private record Parsed(String url, @Nullable String api, Target target) {}
 
-    private @Nullable ParsedUrl lastParsed;
+    private @Nullable Parsed lastParsed;
 
     /** Options that choose a broker by URL or by context name, and nothing else. */
     public static GlobalOptions choosing(@Nullable String url, @Nullable String context) {
@@ -178,13 +180,16 @@ public final class GlobalOptions {
     }
 
     /** A script's lines share these options and mostly one URL, whose parsing would be a tenth of each send. */
-    BrokerUrl parsed(String text) {
-        ParsedUrl last = lastParsed;
-        if (last == null || !last.text().equals(text)) {
-            last = new ParsedUrl(text, PastedUrl.parse(text));
+    Target targetAt(String brokerUrl, @Nullable String apiUrl) {
+        Parsed last = lastParsed;
+        if (last == null || !last.url().equals(brokerUrl) || !Objects.equals(last.api(), apiUrl)) {
+            last = new Parsed(
+                    brokerUrl,
+                    apiUrl,
+                    Target.of(PastedUrl.parse(brokerUrl), apiUrl == null ? null : BrokerUrl.parse(apiUrl)));
             lastParsed = last;
         }
-        return last.url();
+        return last.target();
     }
 
     /** Only those that belong to no particular broker. */

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.TlsFiles;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 
@@ -14,20 +16,30 @@ final class Targets {
 
     static Target resolve(GlobalOptions options, Environment environment, Contexts contexts) {
         Target chosen = choose(options, environment, contexts);
+        TlsFiles tls = options.tls(environment);
+        DriverOptions connecting = options.driverOptions.in(DriverOption.Scope.CONNECT);
+        if (options.vhost == null
+                && options.api == null
+                && options.connectTimeout == null
+                && tls.isEmpty()
+                && connecting.given().isEmpty()) {
+            // The very same target finds its connection without a comparison.
+            return chosen;
+        }
         return new Target(
                 chosen.url(),
                 options.vhost == null ? chosen.vhost() : filled("--vhost", options.vhost),
                 options.api == null ? chosen.api() : BrokerUrl.parse(filled("--api", options.api)),
-                options.tls(environment).over(chosen.tls()),
+                tls.over(chosen.tls()),
                 requireNonNullElse(options.connectTimeout, chosen.connectTimeout()),
-                options.driverOptions.in(DriverOption.Scope.CONNECT).over(chosen.options()),
+                connecting.over(chosen.options()),
                 chosen.context(),
                 chosen.readOnly());
     }
 
     private static Target choose(GlobalOptions options, Environment environment, Contexts contexts) {
         if (options.url != null) {
-            return Target.of(options.parsed(filled("--url", options.url)), null);
+            return options.targetAt(filled("--url", options.url), null);
         }
         if (options.context != null) {
             return contexts.named(filled("--context", options.context), environment);
@@ -35,8 +47,7 @@ final class Targets {
         String url = environment.setting("MQSH_URL");
         if (url != null) {
             // MQSH_API counts only here, so that one broker's login never goes to another's host.
-            String api = environment.setting("MQSH_API");
-            return Target.of(options.parsed(url), api == null ? null : BrokerUrl.parse(api));
+            return options.targetAt(url, environment.setting("MQSH_API"));
         }
         String context = environment.setting("MQSH_CONTEXT");
         if (context != null) {
