@@ -20,18 +20,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class QueueProbe {
     private static final long POLL_NANOS = 2_000_000;
-    private static final Predicate<Message> ANY = message -> true;
 
     private final TestBroker owner;
     private final String name;
-    private final Predicate<Message> filter;
+    private final @Nullable Predicate<Message> filter;
     private final Duration patience;
 
     QueueProbe(TestBroker owner, String name) {
-        this(owner, name, ANY, Duration.ofSeconds(5));
+        this(owner, name, null, Duration.ofSeconds(5));
     }
 
-    private QueueProbe(TestBroker owner, String name, Predicate<Message> filter, Duration patience) {
+    private QueueProbe(TestBroker owner, String name, @Nullable Predicate<Message> filter, Duration patience) {
         this.owner = owner;
         this.name = name;
         this.filter = filter;
@@ -43,7 +42,7 @@ public final class QueueProbe {
      * the assertion throws.
      */
     public QueueProbe where(Predicate<Message> test) {
-        return new QueueProbe(owner, name, filter.and(test), patience);
+        return new QueueProbe(owner, name, filter == null ? test : filter.and(test), patience);
     }
 
     public QueueProbe within(Duration time) {
@@ -119,7 +118,7 @@ public final class QueueProbe {
     }
 
     private List<Message> searching(Function<Search, List<Message>> assertion) {
-        Search search = new Search(name, filter, owner.witness);
+        Search search = new Search(name, filter == null ? message -> true : filter, owner.witness);
         owner.embedded().run(broker -> owner.witness.inform(search));
         try {
             return assertion.apply(search);
@@ -182,7 +181,7 @@ public final class QueueProbe {
     }
 
     private void refuseFilter(String method) {
-        if (!filter.equals(ANY)) {
+        if (filter != null) {
             throw new IllegalStateException(
                     method + "() counts the whole queue, whatever where() says. Use expect() or expectExactly()");
         }

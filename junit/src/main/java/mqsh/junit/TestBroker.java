@@ -14,6 +14,7 @@ import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.model.QueueDefinition;
+import mqsh.routing.ExchangeType;
 import mqsh.server.BrokerBuilder;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
@@ -83,11 +84,20 @@ public class TestBroker implements AutoCloseable {
         return new QueueProbe(this, name);
     }
 
-    /** Binds a new queue to the exchange. Call it before the application publishes. */
+    /** Gives a new queue what passes the exchange, and takes it from no other. Call it before the application publishes. */
     public final QueueProbe watch(String exchange, String pattern) {
         String name = "watch." + UUID.randomUUID();
         QueueProbe probe = declareQueue(name);
-        bind(exchange, name, pattern);
+        inVhost(vhost -> {
+            ExchangeDefinition watched = vhost.exchanges().get(exchange);
+            // A binding would take messages from an alternate exchange, or from the queues that share a hash.
+            if (vhost.policies().alternateOf(watched) != null
+                    || ExchangeType.of(watched).orElse(null) == ExchangeType.CONSISTENT_HASH) {
+                vhost.taps().copy(exchange, pattern, name);
+            } else {
+                vhost.bindings().add(Binding.toQueue(exchange, name, pattern));
+            }
+        });
         return probe;
     }
 

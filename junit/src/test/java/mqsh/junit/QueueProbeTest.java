@@ -9,6 +9,7 @@ import com.rabbitmq.client.GetResponse;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -145,6 +146,24 @@ class QueueProbeTest {
         consume("orders");
         orders.within(LONG).awaitEmpty();
         assertThatThrownBy(numbers::expectNone).isInstanceOf(NumberFormatException.class);
+    }
+
+    @Test
+    void watchingTakesNothingFromAnAlternateExchangeOrAHash() throws Exception {
+        application.exchangeDeclare("events", "topic", false, false, Map.of("alternate-exchange", "amq.fanout"));
+        broker.bind("amq.fanout", "orders", "");
+        broker.declareExchange("shards", "x-consistent-hash");
+        broker.bind("shards", "orders", "1");
+        QueueProbe events = broker.watch("events", "eu.#").within(Duration.ZERO);
+        QueueProbe shards = broker.watch("shards", "100").within(Duration.ZERO);
+
+        for (String key : List.of("eu.typo", "us.typo")) {
+            broker.send("events", key, "stray");
+            broker.send("shards", key, "hashed");
+        }
+        orders.expectExactly(4);
+        assertThat(events.expectExactly(1)).extracting(Message::routingKey).containsExactly("eu.typo");
+        shards.expectExactly(2);
     }
 
     @Test

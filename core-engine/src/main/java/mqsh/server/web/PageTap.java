@@ -4,37 +4,22 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Consumer;
 import mqsh.broker.VirtualHost;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.routing.ExchangeType;
-import mqsh.routing.Router;
 import mqsh.server.stomp.Listened;
 
 /** The latest messages that passed an exchange, until a page fetches them. It has no queue and no binding. */
 final class PageTap implements Consumer<Envelope> {
-    private static final String FILTER = "filter";
-
     private final VirtualHost vhost;
     private final Listened listened;
-    /** A router of its own says which keys the page asked for. */
-    private final Router keys = new Router();
-
     private final ArrayDeque<ShownMessage> latest = new ArrayDeque<>();
     private long missed;
 
     PageTap(VirtualHost vhost, Listened listened) {
         this.vhost = vhost;
         this.listened = listened;
-        ExchangeType type =
-                ExchangeType.of(vhost.exchanges().get(listened.exchange())).orElse(null);
-        boolean byKey = ExchangeType.comparesKeys(type) && !listened.keys().equals(List.of(""));
-        keys.addExchange(
-                ExchangeDefinition.durable(FILTER, (type != null && byKey ? type : ExchangeType.FANOUT).label()));
-        listened.keys().forEach(key -> keys.bind(Binding.toQueue(FILTER, FILTER, key)));
-        vhost.taps().add(listened.exchange(), this);
+        vhost.taps().add(listened.exchange(), listened.keys().equals(List.of("")) ? List.of() : listened.keys(), this);
     }
 
     boolean isFor(VirtualHost otherVhost, Listened other) {
@@ -43,12 +28,10 @@ final class PageTap implements Consumer<Envelope> {
 
     @Override
     public void accept(Envelope envelope) {
-        if (!keys.route(FILTER, envelope, false).queues().isEmpty()) {
-            latest.add(ShownMessage.of(envelope.message()));
-            if (latest.size() > ShownMessage.MOST) {
-                latest.remove();
-                missed++;
-            }
+        latest.add(ShownMessage.of(envelope.message()));
+        if (latest.size() > ShownMessage.MOST) {
+            latest.remove();
+            missed++;
         }
     }
 
