@@ -1,24 +1,26 @@
 package mqsh.cli;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import mqsh.cli.command.CommandTrees;
 import mqsh.cli.command.GlobalOptions;
+import mqsh.cli.command.ParsedLine;
 import mqsh.cli.command.Session;
 import mqsh.cli.context.SavedContexts;
 import mqsh.cli.driver.Connections;
+import mqsh.cli.local.ResidentFolder;
 import mqsh.cli.output.Console;
+import mqsh.cli.resident.BriefCommands;
+import mqsh.cli.resident.Resident;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 
 /** The process around one command line: the only place that knows the real streams, signals and exit. */
 public final class Main {
-    /** How long a command may take to wind down after a signal. */
-    private static final long GRACE_SECONDS = 20;
-
     private Main() {}
 
     private static void tuneLibraries() {
@@ -30,16 +32,24 @@ public final class Main {
         System.setProperty("slf4j.internal.verbosity", "ERROR");
     }
 
-    public static void main(String[] arguments) {
+    public static void main(String[] arguments) throws IOException {
         // Data is written to the descriptor itself, so whatever uses System.out is some library's logging.
         System.setOut(System.err);
         tuneLibraries();
+        if (Boolean.getBoolean(ResidentFolder.IS_RESIDENT)) {
+            reside();
+        } else {
+            runOnce(List.of(arguments));
+        }
+    }
+
+    private static void runOnce(List<String> arguments) {
         Cancellation cancellation = new Cancellation();
         CompletableFuture<Integer> status = new CompletableFuture<>();
         Thread onSignal = new Thread(() -> windDown(cancellation, status), "mqsh-signal");
         Runtime.getRuntime().addShutdownHook(onSignal);
         try {
-            status.complete(run(List.of(arguments), Console.ofProcess(), Environment.ofProcess(), cancellation));
+            status.complete(run(arguments, Console.ofProcess(), Environment.ofProcess(), cancellation));
         } finally {
             status.complete(ExitCode.OTHER.status());
         }
@@ -51,19 +61,49 @@ public final class Main {
         System.exit(status.join());
     }
 
+    /** A signal lets the commands that have begun finish. */
+    private static void reside() throws IOException {
+        Cancellation retiring = new Cancellation();
+        CompletableFuture<Integer> status = new CompletableFuture<>();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            retiring.cancel();
+            status.join();
+        }));
+        try {
+            new Resident(ResidentFolder.ofLauncher().orElseThrow(), program(), retiring).run();
+        } finally {
+            status.complete(ExitCode.DONE.status());
+        }
+        System.exit(status.join());
+    }
+
+    private static Resident.Program program() {
+        CommandTrees trees = new CommandTrees(new Commands());
+        return (contexts, console, environment) -> new Session(
+                trees,
+                contexts,
+                new Connections(Drivers::forScheme),
+                console,
+                environment,
+                new GlobalOptions(),
+                null,
+                null);
+    }
+
     /** Runs one command line as the process would, and returns its exit status. */
     public static int run(List<String> arguments, Console console, Environment environment, Cancellation cancellation) {
-        try (Connections connections = new Connections(Drivers::forScheme)) {
-            Session session = new Session(
-                    new CommandTrees(new Commands()),
-                    new SavedContexts(true),
-                    connections,
-                    console,
-                    environment,
-                    new GlobalOptions(),
-                    null,
-                    null);
-            return session.execute(spelledOut(arguments), cancellation);
+        Session session = program().session(new SavedContexts(true), console, environment);
+        try (Connections connections = session.connections()) {
+            return session.execute(() -> {
+                ParsedLine line = session.parse(spelledOut(arguments), cancellation);
+                try {
+                    line.run();
+                } finally {
+                    if (Boolean.getBoolean("mqsh.resident.missed") && BriefCommands.includes(line)) {
+                        ResidentFolder.ofLauncher().ifPresent(ResidentFolder::noteMissed);
+                    }
+                }
+            });
         }
     }
 
@@ -84,7 +124,8 @@ public final class Main {
     private static void windDown(Cancellation cancellation, CompletableFuture<Integer> status) {
         cancellation.cancel();
         Runtime.getRuntime()
-                .halt(status.completeOnTimeout(ExitCode.INTERRUPTED.status(), GRACE_SECONDS, TimeUnit.SECONDS)
+                .halt(status.completeOnTimeout(
+                                ExitCode.INTERRUPTED.status(), Cancellation.GRACE.toSeconds(), TimeUnit.SECONDS)
                         .join());
     }
 }

@@ -15,6 +15,11 @@ public interface Action {
         return Set.of();
     }
 
+    /** Whether it may read standard input although no {@code -} on its line names that. */
+    default boolean readsInput() {
+        return false;
+    }
+
     /** Leaves the broker as it was. */
     interface Reads extends Action {
         @Override

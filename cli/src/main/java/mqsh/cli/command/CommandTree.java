@@ -81,6 +81,10 @@ final class CommandTree {
         return lastRun;
     }
 
+    ParseResult parsed() {
+        return root.getParseResult();
+    }
+
     GlobalOptions options() {
         return options;
     }

@@ -163,6 +163,10 @@ public final class GlobalOptions {
         return connectTimeout;
     }
 
+    public boolean isVerbose() {
+        return verbose;
+    }
+
     public DriverOptions driverOptions() {
         return driverOptions;
     }

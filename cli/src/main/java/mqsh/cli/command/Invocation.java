@@ -40,6 +40,13 @@ public final class Invocation {
                 notices);
     }
 
+    /** With the broker that it has chosen, so that a context that changes meanwhile changes nothing. */
+    Invocation in(Session other) {
+        Invocation moved = new Invocation(other, options, action, cancellation);
+        moved.target = target;
+        return moved;
+    }
+
     void run() {
         Duration timeout = options.timeout;
         Duration connecting = requireNonNullElse(options.connectTimeout, Duration.ZERO);
@@ -99,6 +106,11 @@ public final class Invocation {
         if (target == null) {
             target = Targets.resolve(options, environment(), session.contexts());
         }
+        return target;
+    }
+
+    @Nullable
+    Target chosenTarget() {
         return target;
     }
 

@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import mqsh.cli.driver.Connections;
 import mqsh.cli.driver.Target;
 import mqsh.cli.output.Console;
@@ -40,6 +41,10 @@ public record Session(
 
     public Session withConsole(Console other) {
         return new Session(trees, contexts, connections, other, environment, defaults, onListening, onContextChosen);
+    }
+
+    Session withConnections(Connections other) {
+        return new Session(trees, contexts, other, console, environment, defaults, onListening, onContextChosen);
     }
 
     public Session withEnvironment(Environment other) {
@@ -91,8 +96,12 @@ public record Session(
 
     /** Runs one line, prints its failure if any, and returns its exit status. */
     public int execute(List<String> arguments, Cancellation cancellation) {
+        return execute(() -> run(arguments, cancellation));
+    }
+
+    public int execute(Runnable line) {
         try {
-            run(arguments, cancellation);
+            line.run();
             return ExitCode.DONE.status();
         } catch (Failure failure) {
             report(failure);
@@ -108,12 +117,23 @@ public record Session(
 
     /** Runs one line, and throws nothing but {@link Failure}. */
     public void run(List<String> arguments, Cancellation cancellation) {
+        parse(arguments, cancellation).run();
+    }
+
+    /** Understands a line and does nothing yet. */
+    public ParsedLine parse(List<String> arguments, Cancellation cancellation) {
         CommandTree tree = trees.borrow(arguments);
-        try {
+        return guarded(tree, () -> {
             Action action = tree.parse(arguments);
             tree.options().inherit(defaults);
-            new Invocation(this, tree.options(), action, cancellation).run();
-            trees.giveBack(tree);
+            return new ParsedLine(this, tree, action, new Invocation(this, tree.options(), action, cancellation));
+        });
+    }
+
+    /** Turns whatever the work throws into a {@link Failure}. */
+    <T> T guarded(CommandTree tree, Supplier<T> work) {
+        try {
+            return work.get();
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError thrown) {
             if (tree.options().verbose) {
                 printTrace(thrown);

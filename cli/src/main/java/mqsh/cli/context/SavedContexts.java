@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import mqsh.cli.command.Contexts;
 import mqsh.cli.driver.Target;
 import mqsh.cli.support.Environment;
@@ -21,13 +22,26 @@ import org.jspecify.annotations.Nullable;
 /** The contexts in the user's file, which is read anew for each command so that a shell sees changes. */
 public final class SavedContexts implements Contexts {
     private final boolean withPasswords;
+    private final Predicate<Path> mayRead;
+    private final boolean mayAsk;
 
     /** A password manager is asked once, and not for every line of a script. */
     private final Map<String, String> answers = new ConcurrentHashMap<>();
 
     /** Without passwords, a target is good for showing and nothing is run to get it. */
     public SavedContexts(boolean withPasswords) {
+        this(withPasswords, file -> true, true);
+    }
+
+    private SavedContexts(boolean withPasswords, Predicate<Path> mayRead, boolean mayAsk) {
         this.withPasswords = withPasswords;
+        this.mayRead = mayRead;
+        this.mayAsk = mayAsk;
+    }
+
+    /** Refuses a context whose password comes from a command, or from any other file than these. */
+    public static SavedContexts readingOnly(Predicate<Path> files) {
+        return new SavedContexts(true, files, false);
     }
 
     @Override
@@ -56,14 +70,17 @@ public final class SavedContexts implements Contexts {
             return filled(environment.variables().getOrDefault(variable, ""), "the variable " + variable);
         }
         String file = fields.text("password_file");
+        String command = fields.text("password_command");
+        if (file != null ? !mayRead.test(environment.resolve(Path.of(file))) : command != null && !mayAsk) {
+            throw Failure.refused("its password cannot be fetched here");
+        }
         if (file != null) {
-            try (InputStream in = Files.newInputStream(Path.of(file))) {
+            try (InputStream in = Files.newInputStream(environment.resolve(Path.of(file)))) {
                 return filled(firstLine(in), file);
             } catch (IOException e) {
                 throw Failure.unreadable("the password in " + file, e);
             }
         }
-        String command = fields.text("password_command");
         return command == null ? null : answers.computeIfAbsent(command, unused -> ask(command, environment));
     }
 

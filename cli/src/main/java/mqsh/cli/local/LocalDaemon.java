@@ -10,7 +10,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -40,22 +39,8 @@ public record LocalDaemon(LocalFolder folder, Duration idleLimit, Consumer<Strin
             LocalFolder.Identity lock,
             LocalFolder.Identity data) {}
 
-    /** Runs it in a session of its own, so that neither the caller's Ctrl-C nor the closing of a terminal reaches it. */
     static List<String> command(LocalFolder folder, Environment environment) {
-        List<String> command = new ArrayList<>();
-        if (Files.isExecutable(Path.of("/usr/bin/setsid"))) {
-            command.add("/usr/bin/setsid");
-        } else if (Files.isExecutable(Path.of("/bin/sh"))) {
-            command.addAll(List.of("/bin/sh", "-c", "trap '' HUP INT; exec \"$@\"", "sh"));
-        }
-        command.addAll(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xlog:disable",
-                "-XX:-UsePerfData"));
-        String archive = System.getProperty("mqsh.archive");
-        if (archive != null) {
-            command.add("-XX:SharedArchiveFile=" + archive);
-        }
+        List<String> command = DetachedJava.command();
         // The launcher's choice of collector and heap, then the user's options, split as the launcher splits them.
         String options = System.getProperty("mqsh.memory", "") + " "
                 + environment.variables().getOrDefault("MQSH_JAVA_OPTS", "");

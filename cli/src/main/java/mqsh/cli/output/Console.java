@@ -28,14 +28,17 @@ public record Console(
         if (terminals == null) {
             terminals = System.console() == null ? "" : "012";
         }
-        return new Console(
+        return of(
                 new FileInputStream(FileDescriptor.in),
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
-                terminals.contains("0"),
-                terminals.contains("1"),
-                terminals.contains("2"),
-                true);
+                terminals);
+    }
+
+    /** @param terminals the launcher's list, such as {@code 02} */
+    public static Console of(InputStream in, OutputStream out, OutputStream err, String terminals) {
+        return new Console(
+                in, out, err, terminals.contains("0"), terminals.contains("1"), terminals.contains("2"), true);
     }
 
     public Console withoutDataInput() {

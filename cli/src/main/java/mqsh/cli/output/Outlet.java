@@ -30,6 +30,18 @@ public final class Outlet extends OutputStream {
         OutputStream original();
     }
 
+    /** Standard output of another process, for which this one runs a command. */
+    public interface Borrowed {
+        Kind kind();
+
+        /** Open on the same pipe or file. */
+        @Nullable
+        FileDescriptor descriptor();
+
+        /** Waits while that process is suspended, as a command of its own would, and returns whether it has ended. */
+        boolean ownerLeft();
+    }
+
     private static final int TYPE_BITS = 0xF000;
     private static final int FIFO = 0x1000;
     private static final int REGULAR = 0x8000;
@@ -63,6 +75,11 @@ public final class Outlet extends OutputStream {
             Outlet original = ofConsole(tee.original());
             Outlet outlet = new Outlet(out, original.descriptor, original.path);
             outlet.kind = original.kind;
+            return outlet;
+        }
+        if (out instanceof Borrowed borrowed) {
+            Outlet outlet = new Outlet(out, borrowed.descriptor(), "");
+            outlet.kind = borrowed.kind();
             return outlet;
         }
         try {
@@ -133,7 +150,8 @@ public final class Outlet extends OutputStream {
     }
 
     public boolean readerLeft() {
-        return descriptor != null && PipeProbe.readerLeft(descriptor);
+        return (stream instanceof Borrowed borrowed && borrowed.ownerLeft())
+                || (descriptor != null && PipeProbe.readerLeft(descriptor));
     }
 
     public void sync() {

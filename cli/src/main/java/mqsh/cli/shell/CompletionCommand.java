@@ -42,6 +42,11 @@ public final class CompletionCommand implements Action.Reads {
     @Parameters(index = "1..*", hidden = true)
     private List<String> line = new ArrayList<>();
 
+    /** The line that it will run to learn the names; empty if it prints a script. */
+    public List<String> listing() {
+        return names == null ? List.of() : LiveNames.listing(names, line);
+    }
+
     @Override
     public void run(Invocation invocation) {
         if (names != null) {

@@ -41,7 +41,7 @@ final class LiveNames {
     }
 
     /** @param line the words so far, whose options may choose another broker */
-    List<String> of(String kind, List<String> line) {
+    static List<String> listing(String kind, List<String> line) {
         List<String> command = new ArrayList<>(List.of(kind, "list", "-o", "json"));
         for (int i = 0; i < line.size(); i++) {
             if (CHOOSING.contains(line.get(i).split("=", 2)[0])) {
@@ -53,6 +53,11 @@ final class LiveNames {
         if (CHOOSING.contains(command.get(command.size() - 1))) {
             command.remove(command.size() - 1);
         }
+        return command;
+    }
+
+    List<String> of(String kind, List<String> line) {
+        List<String> command = listing(kind, line);
         return asked.computeIfAbsent(
                         command,
                         unused -> CompletableFuture.supplyAsync(

@@ -9,6 +9,9 @@ public final class Cancellation {
     /** The longest that a command should block without looking. */
     public static final Duration SLICE = Duration.ofMillis(100);
 
+    /** How long a command may take to wind down after a signal. */
+    public static final Duration GRACE = Duration.ofSeconds(20);
+
     private final CountDownLatch cancelled = new CountDownLatch(1);
 
     public void cancel() {

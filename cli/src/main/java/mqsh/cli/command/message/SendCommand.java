@@ -70,6 +70,11 @@ public final class SendCommand implements Action.Writes {
     }
 
     @Override
+    public boolean readsInput() {
+        return address.withBody(first, second).body() == null && !content.hasFile();
+    }
+
+    @Override
     public void run(Invocation invocation) {
         Address.WithBody given = address.withBody(first, second);
         Pacer pacer = sending.pacer();

@@ -13,6 +13,7 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.local.LocalBroker;
 import mqsh.cli.local.LocalDaemon;
 import mqsh.cli.local.LocalFolder;
+import mqsh.cli.local.ResidentFolder;
 import mqsh.cli.output.Result;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.Json;
@@ -50,6 +51,9 @@ public final class LocalCommand {
             });
             status.put("data", local.folder().data().toString())
                     .put("log", local.folder().log().toString());
+            ResidentFolder.ofLauncher()
+                    .flatMap(ResidentFolder::running)
+                    .ifPresent(resident -> status.put("resident_pid", resident.pid()));
             invocation.out().allDetails(status);
         }
     }
@@ -86,11 +90,12 @@ public final class LocalCommand {
 
     @Command(
             name = "stop",
-            description = "Stop it. Its messages are kept, transient ones too.",
+            description = "Stop it, and the resident process. Its messages are kept, transient ones too.",
             footer = "mqsh local stop")
     static final class Stop implements Action.Writes {
         @Override
         public void run(Invocation invocation) {
+            ResidentFolder.ofLauncher().ifPresent(ResidentFolder::stop);
             boolean stopped = new LocalBroker(invocation.environment()).stop();
             invocation
                     .out()

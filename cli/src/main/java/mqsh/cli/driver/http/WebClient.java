@@ -106,6 +106,16 @@ public final class WebClient {
         return response;
     }
 
+    /** For a process that lives on after its commands. */
+    public static void closeIdle() {
+        List<Idle> closing;
+        synchronized (IDLE) {
+            closing = List.copyOf(IDLE);
+            IDLE.clear();
+        }
+        closing.forEach(idle -> idle.connection().close());
+    }
+
     private @Nullable WebConnection takeIdle(String origin) {
         synchronized (IDLE) {
             for (int i = IDLE.size() - 1; i >= 0; i--) {

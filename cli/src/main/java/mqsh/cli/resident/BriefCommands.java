@@ -1,0 +1,103 @@
+package mqsh.cli.resident;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import mqsh.cli.command.ParsedLine;
+import mqsh.cli.driver.Target;
+import mqsh.cli.shell.CompletionCommand;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The lines that the resident process may run. One that is not known here, or that lasts, starts a child, makes a file,
+ * loads a user's jar or moves bulk data, gets a JVM of its own.
+ */
+public final class BriefCommands {
+    enum Trait {
+        /** It cannot show or affect who is connected, so it may use and leave a kept connection. */
+        SHARES,
+        /** At a terminal it may ask before it goes ahead. */
+        ASKS,
+        /** It waits for messages, and ends early if the reader of its output leaves. */
+        WAITS,
+        /** Its body may come from standard input. */
+        READS,
+        NO_BROKER
+    }
+
+    private static final Map<String, Set<Trait>> TRAITS = new HashMap<>();
+
+    static {
+        add(Set.of(Trait.SHARES), "send", "bind", "unbind", "bindings", "route", "completion");
+        add(Set.of(Trait.SHARES), "queue list", "queue show", "queue create");
+        add(Set.of(Trait.SHARES), "exchange list", "exchange show", "exchange create");
+        add(Set.of(Trait.SHARES), "topology show", "topology lint", "topology diff");
+        add(Set.of(Trait.SHARES, Trait.WAITS), "receive", "peek");
+        add(Set.of(Trait.SHARES, Trait.ASKS), "queue delete", "queue purge", "exchange delete");
+        add(Set.of(Trait.SHARES, Trait.NO_BROKER), "context list");
+        add(Set.of(Trait.WAITS, Trait.READS), "request");
+        add(Set.of(), "wait", "topic list", "topic show", "consumer list");
+        add(Set.of(), "vhost list", "vhost show", "user list", "user show", "permission list");
+        add(Set.of(), "policy list", "policy show", "connection list", "connection show");
+        add(Set.of(), "channel list", "channel show", "fault status");
+        add(Set.of(), "fault drop", "fault nack", "fault delay", "fault duplicate");
+        add(Set.of(), "fault block", "fault advance", "fault clear");
+        add(Set.of(Trait.ASKS), "vhost create", "vhost update", "vhost delete", "user tags", "user delete");
+        add(Set.of(Trait.ASKS), "permission set", "permission delete", "policy set", "policy delete");
+    }
+
+    /** Each makes the work as long as the queue or the input is, or slow on purpose. */
+    private static final List<String> OPEN_ENDED = List.of("--all", "--where", "--lines", "--delimiter", "--rate");
+
+    private static final long MOST_MESSAGES = 1_000;
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
+
+    private static final Set<String> AMQP = Set.of("amqp", "amqps", "local");
+    private static final Set<String> OTHER_SCHEMES = Set.of("stomp", "stomp+ssl");
+
+    private BriefCommands() {}
+
+    private static void add(Set<Trait> traits, String... names) {
+        for (String name : names) {
+            TRAITS.put(name, traits);
+        }
+    }
+
+    public static Set<String> names() {
+        return Set.copyOf(TRAITS.keySet());
+    }
+
+    /** Whether a line that has run is worth starting the resident process for. */
+    public static boolean includes(ParsedLine line) {
+        Target used = line.usedTarget();
+        return traits(line) != null && (used == null ? completesNames(line) : reaches(used));
+    }
+
+    private static boolean completesNames(ParsedLine line) {
+        return line.action() instanceof CompletionCommand completion
+                && !completion.listing().isEmpty();
+    }
+
+    /** Null unless it is brief. A stack trace would show where it ran. */
+    static @Nullable Set<Trait> traits(ParsedLine line) {
+        for (String option : OPEN_ENDED) {
+            if (line.option(option) != null) {
+                return null;
+            }
+        }
+        boolean many = line.option("--count") instanceof Number count && count.longValue() > MOST_MESSAGES;
+        boolean lasts = line.option("--timeout") instanceof Duration wait && wait.compareTo(LONGEST_WAIT) > 0;
+        return many || lasts || line.options().isVerbose() ? null : TRAITS.get(line.name());
+    }
+
+    static boolean reaches(Target target) {
+        return isAmqp(target) || OTHER_SCHEMES.contains(target.url().scheme());
+    }
+
+    /** Only there is it known that a finished command leaves nothing on its connection. */
+    static boolean isAmqp(Target target) {
+        return AMQP.contains(target.url().scheme());
+    }
+}

@@ -1,0 +1,65 @@
+package mqsh.cli.resident;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import mqsh.cli.driver.Background;
+import mqsh.cli.driver.Connections;
+import mqsh.cli.driver.http.WebClient;
+import mqsh.cli.support.Deadline;
+
+/** The connections that commands have left for the next with the same login. One command at a time has each. */
+final class KeptConnections {
+    /** From when it was opened, so that a password that was withdrawn stops working however busy the script. */
+    static final Duration LIFE = Duration.ofSeconds(3);
+
+    /** A broker that is slow to say goodbye holds up no command. */
+    private static final Duration GOODBYE = Duration.ofMillis(200);
+
+    record Kept(List<Object> login, Connections connections, Deadline end) {}
+
+    private final List<Kept> idle = new ArrayList<>();
+
+    Kept take(List<Object> login, Connections otherwise) {
+        synchronized (idle) {
+            for (int i = idle.size() - 1; i >= 0; i--) {
+                if (idle.get(i).login().equals(login) && !idle.get(i).end().passed()) {
+                    return idle.remove(i);
+                }
+            }
+        }
+        // Those to management APIs are in one pool, which does not know that a certificate has changed.
+        WebClient.closeIdle();
+        return new Kept(login, otherwise, Deadline.after(LIFE));
+    }
+
+    void keep(Kept kept) {
+        synchronized (idle) {
+            idle.add(kept);
+        }
+    }
+
+    void closeExpired() {
+        close(kept -> kept.end().passed());
+    }
+
+    /** Before a command that could see them, or take away their right to be there. */
+    void closeAll() {
+        close(kept -> true);
+    }
+
+    private void close(Predicate<Kept> which) {
+        List<Kept> closing;
+        boolean noneLeft;
+        synchronized (idle) {
+            closing = idle.stream().filter(which).toList();
+            idle.removeIf(kept -> closing.contains(kept));
+            noneLeft = idle.isEmpty();
+        }
+        if (noneLeft || !closing.isEmpty()) {
+            WebClient.closeIdle();
+        }
+        closing.forEach(kept -> Background.close(kept.connections(), GOODBYE));
+    }
+}
