@@ -55,6 +55,7 @@ class ArchitectureTest {
                 "mqsh.cli.pipeline..",
                 "mqsh.cli.command..",
                 "mqsh.cli.shell..",
+                "mqsh.cli.resident..",
                 "mqsh.cli");
     }
 

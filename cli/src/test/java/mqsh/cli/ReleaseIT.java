@@ -29,7 +29,7 @@ class ReleaseIT {
             stranger() {
                 local as=()
                 ((EUID)) || as=(setpriv --reuid=65534 --regid=65534 --clear-groups)
-                "${as[@]}" env -i "PATH=$PATH" "JAVA_HOME=$JAVA_HOME" LC_ALL=C "$@"
+                "${as[@]}" env -i "PATH=$PATH" "JAVA_HOME=$JAVA_HOME" LC_ALL=C MQSH_RESIDENT=off MQSH_PREPARE=wait "$@"
             }
             """;
 

@@ -55,7 +55,7 @@ public record Cli(
                 home,
                 Map.of("MQSH_HOME", home.toString(), "PATH", System.getenv("PATH")),
                 InputStream::nullInputStream,
-                out -> out,
+                UnaryOperator.identity(),
                 false);
     }
 
@@ -96,7 +96,8 @@ public record Cli(
     }
 
     public Outcome run(String... arguments) {
-        return start(arguments).finish();
+        return ThroughResident.attempt(this, arguments)
+                .orElseGet(() -> start(arguments).finish());
     }
 
     /** With standard error among the output, in the order that a terminal shows. */
@@ -120,6 +121,8 @@ public record Cli(
         command.addAll(List.of(arguments));
         ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile());
         builder.environment().keySet().removeIf(name -> name.startsWith("MQSH_"));
+        builder.environment()
+                .putAll(Map.of("MQSH_RESIDENT", "off", "MQSH_PREPARE", "wait", "XDG_CACHE_HOME", cache().toString()));
         builder.environment().putAll(variables);
         return builder;
     }
@@ -145,6 +148,11 @@ public record Cli(
             throw new AssertionError("Still running: " + script + "\n" + Files.readString(err));
         }
         return new Outcome(process.exitValue(), Files.readAllBytes(out), Files.readString(err));
+    }
+
+    /** The tests' own, so that they neither meet nor stop a developer's resident process. */
+    static Path cache() {
+        return Path.of("target/cache").toAbsolutePath();
     }
 
     public static Path launcher() {

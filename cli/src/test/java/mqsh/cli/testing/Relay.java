@@ -61,6 +61,15 @@ public final class Relay implements AutoCloseable {
         stall = Deadline.after(time);
     }
 
+    /** How many clients have connected so far. */
+    public int accepted() {
+        return sockets.size() / 2;
+    }
+
+    public long open() {
+        return sockets.stream().filter(socket -> !socket.isClosed()).count() / 2;
+    }
+
     public void cut() throws IOException {
         budget.set(Long.MAX_VALUE);
         for (Socket socket : sockets) {
