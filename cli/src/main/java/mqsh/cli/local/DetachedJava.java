@@ -23,7 +23,8 @@ final class DetachedJava {
                 "-XX:-UsePerfData"));
         String archive = System.getProperty("mqsh.archive");
         if (archive != null) {
-            command.add("-XX:SharedArchiveFile=" + archive);
+            command.addAll(List.of(
+                    "-XX:SharedArchiveFile=" + archive, "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"));
         }
         return command;
     }

@@ -20,6 +20,10 @@ class NoLossIT extends OnResident {
                 .isZero();
     }
 
+    private void awaitConnections(int count) {
+        polling().until(() -> broker.embedded().connectionCount() == count);
+    }
+
     private void awaitUnacknowledged(int count) {
         polling().until(() -> queue.counts().unacknowledged() == count);
     }
@@ -63,12 +67,12 @@ class NoLossIT extends OnResident {
     @ValueSource(strings = {"TERM", "HUP", "KILL"})
     void aSignalEndsAWait(String name) throws Exception {
         Process receive = resident.process("receive", "q", "-t", "1m").start();
-        queue.within(Cli.PATIENCE).awaitConsumers(1);
+        awaitConnections(1);
 
         signal(name, receive.pid());
 
         assertThat(receive.waitFor()).isEqualTo(name.equals("KILL") ? 137 : 130);
-        queue.awaitConsumers(0);
+        awaitConnections(0);
     }
 
     /** As Ctrl-C does, the signal reaches the launcher and ends the writer of its input. */
@@ -76,16 +80,15 @@ class NoLossIT extends OnResident {
     @ValueSource(strings = {"TERM", "KILL"})
     void halfABodyIsNotSent(String name) throws Exception {
         Process send = resident.process("send", "q").start();
-        send.getOutputStream().write("half".getBytes(UTF_8));
+        // More than a pipe holds, so the command is reading by the time that this is written.
+        send.getOutputStream().write(new byte[200_000]);
         send.getOutputStream().flush();
-        polling().until(() -> broker.embedded().connectionCount() > 0);
 
         signal(name, send.pid());
         send.getOutputStream().close();
 
         assertThat(send.waitFor()).isEqualTo(name.equals("KILL") ? 137 : 130);
-        polling().until(() -> broker.embedded().connectionCount() == 0);
-        assertThat(queue.counts().published()).isZero();
+        resident.bash("mqsh receive q -t 1s").assertFailed(3);
     }
 
     @Test
@@ -93,20 +96,20 @@ class NoLossIT extends OnResident {
         Process terminal = resident.process()
                 .command("script", "-qec", "exec '" + Cli.launcher() + "' receive q -t 1m", "/dev/null")
                 .start();
-        queue.within(Cli.PATIENCE).awaitConsumers(1);
+        awaitConnections(1);
 
         terminal.getOutputStream().write(3);
         terminal.getOutputStream().flush();
 
         assertThat(terminal.waitFor()).isEqualTo(130);
-        queue.awaitConsumers(0);
+        awaitConnections(0);
     }
 
     @Test
     void ifItDiesUnderACommandTheExitIs8AndNothingIsRunAgain() throws Exception {
         broker.faults().block();
         Process send = resident.process("send", "q", "x").start();
-        polling().until(() -> broker.embedded().connectionCount() > 0);
+        awaitConnections(1);
 
         process.destroyForcibly();
 
@@ -118,7 +121,7 @@ class NoLossIT extends OnResident {
     void aStuckCommandHoldsUpNoOtherAndIsFinishedAfterAStop() throws Exception {
         broker.declareQueue("other");
         Process stuck = resident.process("receive", "q", "-t", "1m").start();
-        queue.within(Cli.PATIENCE).awaitConsumers(1);
+        awaitConnections(1);
 
         assertThat(resident.bash("mqsh send other x && mqsh receive other").assertOk().lines())
                 .isEqualTo(List.of("x"));

@@ -46,7 +46,7 @@ public final class ResidentRig implements AutoCloseable {
     }
 
     public static ConditionFactory polling() {
-        return await().atMost(Cli.PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(20));
+        return await().atMost(Duration.ofSeconds(30)).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(20));
     }
 
     public Path java() {
