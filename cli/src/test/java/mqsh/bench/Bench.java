@@ -29,6 +29,8 @@ public final class Bench {
         all.put("interfaces", InterfaceBench::run);
         all.put("backlog", BacklogBench::run);
         all.put("one-shot", OneShotBench::run);
+        all.put("every-command", EveryCommandBench::run);
+        all.put("resident", ResidentBench::run);
         all.put("activemq", ActiveMqBench::run);
         all.put("workbench", WorkbenchBench::run);
         all.put("topology", TopologyBench::run);

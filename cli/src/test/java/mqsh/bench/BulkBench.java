@@ -69,7 +69,7 @@ final class BulkBench {
                         ours,
                         "`amqp-publish`, unconfirmed",
                         peer,
-                        "5x")
+                        "6x")
                 .print();
         purge();
     }

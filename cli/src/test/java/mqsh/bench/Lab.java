@@ -39,13 +39,14 @@ final class Lab implements AutoCloseable {
         return resource;
     }
 
-    /** scripts/mqsh with a home of its own. Its output is discarded unless the caller redirects it. */
+    /** scripts/mqsh with a home and a JVM of its own. Its output is discarded unless the caller redirects it. */
     ProcessBuilder mqsh(String... arguments) {
         List<String> command =
                 new ArrayList<>(List.of(Path.of("scripts/mqsh").toAbsolutePath().toString()));
         command.addAll(List.of(arguments));
         ProcessBuilder builder = command(command.toArray(String[]::new));
         builder.environment().put("MQSH_HOME", folder.resolve("home").toString());
+        builder.environment().putAll(Map.of("MQSH_RESIDENT", "off", "MQSH_PREPARE", "wait"));
         return builder;
     }
 

@@ -9,6 +9,7 @@ record Row(String work, Unit unit, double ours, String peerName, double peers, S
     enum Unit {
         PER_SECOND("%,.0f/s"),
         MILLIS("%,.0f ms"),
+        FINE_MILLIS("%,.1f ms"),
         NANOS("%,.0f ns"),
         MEGABYTES("%,.0f MB");
 

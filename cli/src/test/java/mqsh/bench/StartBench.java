@@ -28,7 +28,7 @@ final class StartBench {
             Qpid qpid = Qpid.start(lab);
             return new Started(qpid.process(), qpid.endpoint());
         });
-        new Row("`serve`, from launch to the first connection", Unit.MILLIS, ourMillis, "Qpid", peerMillis, "4x")
+        new Row("`serve`, from launch to the first connection", Unit.MILLIS, ourMillis, "Qpid", peerMillis, "6x")
                 .print();
         new Row("Idle resident memory", Unit.MEGABYTES, ours.megabytes, "Qpid", peer.megabytes, "2x").print();
     }

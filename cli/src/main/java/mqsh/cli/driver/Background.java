@@ -8,6 +8,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Failure;
 
@@ -16,6 +17,8 @@ public final class Background<T> {
     private static final ExecutorService THREADS =
             Executors.newCachedThreadPool(task -> Daemons.unstarted("mqsh-background", task));
 
+    private static final AtomicInteger UNFINISHED = new AtomicInteger();
+
     private final Future<T> outcome;
 
     private Background(Future<T> outcome) {
@@ -23,7 +26,19 @@ public final class Background<T> {
     }
 
     public static <T> Background<T> start(Callable<T> call) {
-        return new Background<>(THREADS.submit(call));
+        UNFINISHED.incrementAndGet();
+        return new Background<>(THREADS.submit(() -> {
+            try {
+                return call.call();
+            } finally {
+                UNFINISHED.decrementAndGet();
+            }
+        }));
+    }
+
+    /** While no command runs, such a call is one that was given up on, and only the end of the process stops it. */
+    public static boolean anyUnfinished() {
+        return UNFINISHED.get() > 0;
     }
 
     /** Closes something whose failure to close harms nobody, and waits no longer than {@code patience}. */

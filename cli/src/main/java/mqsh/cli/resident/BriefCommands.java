@@ -55,7 +55,10 @@ public final class BriefCommands {
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);
 
     private static final Set<String> AMQP = Set.of("amqp", "amqps", "local");
-    private static final Set<String> OTHER_SCHEMES = Set.of("stomp", "stomp+ssl");
+    private static final Set<String> STOMP = Set.of("stomp", "stomp+ssl");
+
+    /** A URL's parameters can ask anything of a vendor's client, and its TLS settings may be the whole process's. */
+    private static final Set<String> PLAIN_JMS = Set.of("activemq", "tcp", "artemis");
 
     private BriefCommands() {}
 
@@ -93,7 +96,10 @@ public final class BriefCommands {
     }
 
     static boolean reaches(Target target) {
-        return isAmqp(target) || OTHER_SCHEMES.contains(target.url().scheme());
+        String scheme = target.url().scheme();
+        return isAmqp(target)
+                || STOMP.contains(scheme)
+                || (PLAIN_JMS.contains(scheme) && target.url().query().isEmpty() && target.tls().isEmpty());
     }
 
     /** Only there is it known that a finished command leaves nothing on its connection. */

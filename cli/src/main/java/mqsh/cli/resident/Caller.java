@@ -19,7 +19,7 @@ import mqsh.cli.support.Environment;
 /** A launcher's process, as {@code /proc} shows it. */
 record Caller(Path proc) {
     private static final List<String> PLACES = List.of("ns/mnt", "ns/net", "ns/user", "root");
-    private static final List<String> RIGHTS = List.of("Uid:", "Gid:", "Groups:", "CapEff:", "Seccomp");
+    private static final List<String> RIGHTS = List.of("Uid:", "Gid:", "Groups:", "CapEff:", "Seccomp", "Max file size");
 
     static Caller of(long pid) {
         return new Caller(Path.of("/proc/" + pid));
@@ -31,7 +31,7 @@ record Caller(Path proc) {
         for (String place : PLACES) {
             facts.add(Files.readSymbolicLink(proc.resolve(place)).toString());
         }
-        String status = new String(read("status"), ISO_8859_1);
+        String status = new String(read("status"), ISO_8859_1) + new String(read("limits"), ISO_8859_1);
         for (String right : RIGHTS) {
             for (int at = status.indexOf("\n" + right); at >= 0; at = status.indexOf("\n" + right, at + 1)) {
                 facts.add(status.substring(at, status.indexOf('\n', at + 1)));

@@ -22,6 +22,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import mqsh.cli.command.Contexts;
 import mqsh.cli.command.Session;
+import mqsh.cli.driver.Background;
 import mqsh.cli.local.ResidentFolder;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Cancellation;
@@ -105,6 +106,7 @@ public final class Resident {
 
     private boolean isWanted(String announced) {
         return !idle.passed()
+                && !(Background.anyUnfinished() && visiting.isEmpty())
                 && stamps.equals(stamps())
                 && announced.equals(PlainFiles.stamp(folder.address()))
                 && Runtime.getRuntime().totalMemory() <= MOST_HEAP_BYTES;
@@ -162,9 +164,13 @@ public final class Resident {
         Declined.unless(standing.equals(caller.standing()), "it has other rights, or sees other files");
     }
 
+    void retire() {
+        retiring.cancel();
+    }
+
     /** Ends the process as soon as all other commands have. */
     void abandon(Launcher launcher) {
-        retiring.cancel();
+        retire();
         visiting.remove(launcher);
     }
 

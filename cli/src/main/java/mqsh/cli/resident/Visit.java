@@ -60,7 +60,12 @@ final class Visit {
         if (login == null) {
             resident.kept().closeAll();
             try (Connections own = session.connections()) {
-                return session.execute(line::run);
+                int status = session.execute(line::run);
+                // A vendor's client may go on with what it was given up on, and could then send it much later.
+                if (status == ExitCode.IN_DOUBT.status() || status == ExitCode.OTHER.status()) {
+                    resident.retire();
+                }
+                return status;
             }
         }
         KeptConnections.Kept kept = resident.kept().take(login, session.connections());

@@ -27,7 +27,7 @@ class SameResultIT extends OnResident {
                 "{ read -r first; mqsh send q; cat; } <lines; { echo a; mqsh receive q; echo b; } >f 2>&1; cat f",
                 "while read -r line; do mqsh -q send q \"$line\"; done <lines; cat lines | { mqsh receive q -n 2; cat; }",
                 "mqsh send ordres x; echo $?; mqsh receive q -t 0; echo $?; mqsh send q -f missing",
-                "mqsh send q x; mqsh receive q >/dev/full; echo $?; (ulimit -f 0; mqsh receive q >f; echo $?) 2>&1 | cat",
+                "mqsh send q x; mqsh receive q >/dev/full",
                 "mkdir -p sub; echo here >sub/body; cd sub; mqsh send q -f body; MQSH_URL= mqsh -u \"$MQSH_URL\" receive q",
                 "mqsh send q '{\"a\": 1}'; script -qec 'mqsh queue list -o raw; mqsh route -e amq.direct -k k' /dev/null",
             })
@@ -40,6 +40,10 @@ class SameResultIT extends OnResident {
         List<String> own = outcomeOf(mqsh, script);
         assertThat(outcomeOf(resident, script)).isEqualTo(own);
         assertThat(own.get(1) + own.get(2)).isNotEmpty().doesNotContain("not found");
+    }
+
+    private String withoutPassword() {
+        return "amqp://guest@127.0.0.1:" + broker.amqpPort();
     }
 
     private List<String> outcomeOf(Cli cli, String script) throws Exception {
@@ -74,7 +78,7 @@ class SameResultIT extends OnResident {
                 "mqsh -u jms:jndi.properties send q x",
                 "mqsh completion bash --names queue -- -u mem:",
                 "mqsh --context asks send q x",
-                "mqsh --context piped send q x <<<secret",
+                "ln -sf /dev/stdin password; mqsh --context piped send q x <<<secret",
                 "mqsh send q -f <(echo x)",
                 "mqsh send q -f/dev/stdin <<<x",
                 "ln -s /dev/fd link; mqsh send q -f link/5 5<<<x",
@@ -85,6 +89,8 @@ class SameResultIT extends OnResident {
                 "mqsh receive q >&-",
                 "script -qec 'mqsh queue purge q' /dev/null",
                 "script -qec 'mqsh send q' /dev/null",
+                "ulimit -f 1; mqsh receive q",
+                "mqsh -u 'activemq://127.0.0.1:1?jms.clientID=c' send q x",
                 "TZ=Asia/Tokyo mqsh receive q",
                 "LC_ALL=de_DE.ISO-8859-1 mqsh receive q",
                 "MQSH_JAVA_OPTS=-Dx=y mqsh receive q",
@@ -95,8 +101,9 @@ class SameResultIT extends OnResident {
             })
     void whatWouldDifferIsDeclinedBeforeItHasAnyEffect(String script) throws Exception {
         broker.send("q", "kept");
-        mqsh.ok("context", "add", "asks", broker.amqpUrl(), "--password-command", "touch asked; echo guest");
-        mqsh.ok("context", "add", "piped", broker.amqpUrl(), "--password-file", "/dev/stdin");
+        mqsh.ok("context", "add", "asks", withoutPassword(), "--password-command", "touch asked; echo guest");
+        Files.writeString(home.resolve("password"), "guest");
+        mqsh.ok("context", "add", "piped", withoutPassword(), "--password-file", "password");
 
         Outcome outcome = resident.bash(script);
 
@@ -118,7 +125,7 @@ class SameResultIT extends OnResident {
     @Test
     void contextsAndVariablesAreReadAnewEachTime() throws Exception {
         Cli unset = rig.insisting(Cli.in(home));
-        mqsh.ok("context", "add", "c", broker.amqpUrl().replaceAll("//.*@|//", "//guest@"), "--password-env", "SECRET");
+        mqsh.ok("context", "add", "c", withoutPassword(), "--password-env", "SECRET");
         mqsh.ok("context", "use", "c");
         unset.bash("SECRET=guest mqsh send q 1").assertOk();
         unset.bash("SECRET=wrong mqsh send q 2").assertFailed(6, "login");

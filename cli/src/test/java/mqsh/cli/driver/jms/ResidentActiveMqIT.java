@@ -1,0 +1,7 @@
+package mqsh.cli.driver.jms;
+
+import mqsh.cli.testing.ThroughResident;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+@ExtendWith(ThroughResident.class)
+class ResidentActiveMqIT extends ActiveMqTest {}
