@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static mqsh.cli.testing.ResidentRig.polling;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.List;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
@@ -58,6 +59,24 @@ class NoLossIT extends OnResident {
         polling().until(() -> receive.getInputStream().available() > 0);
 
         signal("KILL", receive.pid());
+
+        awaitUnacknowledged(0);
+        assertThat(queue.counts().ready()).isEqualTo(1);
+    }
+
+    /** A reader that neither reads nor leaves is given up on after five seconds, but not while the job is suspended. */
+    @Test
+    void aSuspendedLauncherTakesNothingThatWasNotRead() throws Exception {
+        broker.send("q", "body");
+        Process receive = resident.process("receive", "q").start();
+        polling().until(() -> receive.getInputStream().available() > 0);
+
+        signal("STOP", receive.pid());
+        try {
+            polling().during(Duration.ofSeconds(6)).until(() -> queue.counts().unacknowledged() == 1);
+        } finally {
+            signal("KILL", receive.pid());
+        }
 
         awaitUnacknowledged(0);
         assertThat(queue.counts().ready()).isEqualTo(1);

@@ -7,8 +7,11 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Random;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.EmbeddedActiveMq;
+import mqsh.cli.testing.EmbeddedArtemis;
 import mqsh.cli.testing.Outcome;
 import mqsh.cli.testing.ResidentRig;
+import mqsh.server.Protocol;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -156,6 +159,19 @@ class SameResultIT extends OnResident {
         Outcome outcome = rig.offering(mqsh).bash("seq 24 | xargs -P 6 -I{} mqsh receive q").assertOk();
 
         assertThat(outcome.lines()).hasSize(24).doesNotHaveDuplicates().allMatch(line -> line.matches("\\d+x{40000}"));
+    }
+
+    @Test
+    void itSendsAndReceivesOnTheOtherBrokersToo() throws Exception {
+        broker.declareQueue("resident");
+        for (String url : List.of(
+                EmbeddedActiveMq.shared().url(),
+                EmbeddedArtemis.shared().url(),
+                "stomp://guest:guest@127.0.0.1:" + broker.embedded().port(Protocol.STOMP))) {
+            Outcome outcome = rig.insisting(Cli.in(home).on(url)).bash("mqsh send resident x --create && mqsh receive resident");
+
+            assertThat(outcome.assertOk().lines()).containsExactly("x");
+        }
     }
 
     @Test

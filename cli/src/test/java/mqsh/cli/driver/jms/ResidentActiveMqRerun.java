@@ -1,7 +1,7 @@
-package mqsh.cli.command.admin;
+package mqsh.cli.driver.jms;
 
 import mqsh.cli.testing.ThroughResident;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(ThroughResident.class)
-class ResidentAdminIT extends EmbeddedAdminTest {}
+class ResidentActiveMqRerun extends ActiveMqTest {}

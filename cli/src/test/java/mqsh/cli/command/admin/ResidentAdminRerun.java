@@ -1,7 +1,7 @@
-package mqsh.cli.driver.jms;
+package mqsh.cli.command.admin;
 
 import mqsh.cli.testing.ThroughResident;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(ThroughResident.class)
-class ResidentActiveMqIT extends ActiveMqTest {}
+class ResidentAdminRerun extends EmbeddedAdminTest {}

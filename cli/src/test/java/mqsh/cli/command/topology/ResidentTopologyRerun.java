@@ -4,4 +4,4 @@ import mqsh.cli.testing.ThroughResident;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(ThroughResident.class)
-class ResidentTopologyIT extends EmbeddedTopologyTest {}
+class ResidentTopologyRerun extends EmbeddedTopologyTest {}
