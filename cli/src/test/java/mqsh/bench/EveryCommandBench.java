@@ -11,8 +11,15 @@ final class EveryCommandBench {
     private static final List<String> MESSAGES = List.of("send q hello", "receive q", "wait");
     private static final List<String> QUEUES = List.of("peek q", "queue create q", "queue show q", "queue list");
     private static final List<String> MANAGEMENT = List.of(
-            "exchange list", "bind amq.topic q -k k", "topology show", "topology lint", "dead-letters list q",
-            "vhost list", "policy list", "connection list", "doctor");
+            "exchange list",
+            "bind amq.topic q -k k",
+            "topology show",
+            "topology lint",
+            "dead-letters list q",
+            "vhost list",
+            "policy list",
+            "connection list",
+            "doctor");
 
     private EveryCommandBench() {}
 
@@ -24,10 +31,18 @@ final class EveryCommandBench {
         EmbeddedActiveMq activeMq = lab.closeLater(EmbeddedActiveMq.start(new EmbeddedActiveMq.Extension() {}));
         Installed classic = mqsh.with(Map.of("MQSH_URL", activeMq.url(), "MQSH_API", activeMq.api()));
         measure("ActiveMQ", classic, List.of(MESSAGES, QUEUES));
-        String stomp = "stomp://" + EmbeddedActiveMq.USER + ":" + EmbeddedActiveMq.PASSWORD + "@127.0.0.1:" + activeMq.stompPort();
+        String stomp = "stomp://" + EmbeddedActiveMq.USER + ":" + EmbeddedActiveMq.PASSWORD + "@127.0.0.1:"
+                + activeMq.stompPort();
         measure("STOMP", mqsh.with(Map.of("MQSH_URL", stomp)), List.of(MESSAGES));
         ProcessBuilder producer = ActiveMqBench.activemq(
-                lab, "producer", "--brokerUrl", activeMq.openWireUrl(), "--destination", "queue://q", "--messageCount", "1");
+                lab,
+                "producer",
+                "--brokerUrl",
+                activeMq.openWireUrl(),
+                "--destination",
+                "queue://q",
+                "--messageCount",
+                "1");
         new Row(
                         "`send` on ActiveMQ with `MQSH_RESIDENT=off`",
                         Unit.MILLIS,

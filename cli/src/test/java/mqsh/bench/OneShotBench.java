@@ -44,15 +44,35 @@ final class OneShotBench {
         bench.messages();
         bench.listings();
         bench.completion();
-        Row.alone("The resident process after these", Unit.MEGABYTES, Resident.megabytes(bench.archive.residentPid()), "under 120 MB")
+        Row.alone(
+                        "The resident process after these",
+                        Unit.MEGABYTES,
+                        Resident.megabytes(bench.archive.residentPid()),
+                        "under 120 MB")
                 .print();
     }
 
     private void messages() throws Exception {
         double publish = slow(admin("publish", "routing_key=q", "payload=hello", "properties={\"delivery_mode\":2}"));
         double send = compare("send q hello", "`rabbitmqadmin publish`", publish, "6x");
-        same(send, "`amqp-publish`, unconfirmed", "amqp-publish", "--url", rabbit.url(), "-p", "-r", "q", "-b", "hello");
-        new Row("`send` with `MQSH_RESIDENT=off`", Unit.FINE_MILLIS, slow(archive.cold("send q hello")), "`rabbitmqadmin publish`", publish, "0.5x")
+        same(
+                send,
+                "`amqp-publish`, unconfirmed",
+                "amqp-publish",
+                "--url",
+                rabbit.url(),
+                "-p",
+                "-r",
+                "q",
+                "-b",
+                "hello");
+        new Row(
+                        "`send` with `MQSH_RESIDENT=off`",
+                        Unit.FINE_MILLIS,
+                        slow(archive.cold("send q hello")),
+                        "`rabbitmqadmin publish`",
+                        publish,
+                        "0.5x")
                 .print();
 
         double get = slow(admin("get", "queue=q", "ackmode=ack_requeue_false"));
@@ -84,7 +104,11 @@ final class OneShotBench {
     private double compare(String line, String peerName, double peer, String target) throws Exception {
         double ours = fast(archive, line);
         new Row("`" + line + "`", Unit.FINE_MILLIS, ours, peerName, peer, target).print();
-        Row.alone("The same from a checkout takes longer by", Unit.FINE_MILLIS, fast(checkout, line) - ours, "under 5 ms")
+        Row.alone(
+                        "The same from a checkout takes longer by",
+                        Unit.FINE_MILLIS,
+                        fast(checkout, line) - ours,
+                        "under 5 ms")
                 .print();
         return ours;
     }
@@ -107,7 +131,8 @@ final class OneShotBench {
 
     private ProcessBuilder admin(String... arguments) {
         ProcessBuilder builder = lab.command(
-                requireNonNull(System.getenv("MQSH_BENCH_RABBITMQADMIN"), "scripts/bench sets MQSH_BENCH_RABBITMQADMIN"),
+                requireNonNull(
+                        System.getenv("MQSH_BENCH_RABBITMQADMIN"), "scripts/bench sets MQSH_BENCH_RABBITMQADMIN"),
                 "--host=127.0.0.1",
                 "--port=" + rabbit.httpPort(),
                 "--vhost=" + rabbit.vhost());

@@ -30,7 +30,11 @@ final class ResidentBench {
             if (mqsh.residentPid() != pid) {
                 throw new IllegalStateException("The resident process was replaced");
             }
-            Row.alone("The resident process after %,d commands".formatted(total), Unit.MEGABYTES, Resident.megabytes(pid), "under 120 MB, and flat")
+            Row.alone(
+                            "The resident process after %,d commands".formatted(total),
+                            Unit.MEGABYTES,
+                            Resident.megabytes(pid),
+                            "under 120 MB, and flat")
                     .print();
         }
     }

@@ -24,7 +24,9 @@ final class DetachedJava {
         String archive = System.getProperty("mqsh.archive");
         if (archive != null) {
             command.addAll(List.of(
-                    "-XX:SharedArchiveFile=" + archive, "-XX:+UnlockDiagnosticVMOptions", "-XX:ArchiveRelocationMode=0"));
+                    "-XX:SharedArchiveFile=" + archive,
+                    "-XX:+UnlockDiagnosticVMOptions",
+                    "-XX:ArchiveRelocationMode=0"));
         }
         return command;
     }

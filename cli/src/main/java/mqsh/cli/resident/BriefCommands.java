@@ -99,7 +99,9 @@ public final class BriefCommands {
         String scheme = target.url().scheme();
         return isAmqp(target)
                 || STOMP.contains(scheme)
-                || (PLAIN_JMS.contains(scheme) && target.url().query().isEmpty() && target.tls().isEmpty());
+                || (PLAIN_JMS.contains(scheme)
+                        && target.url().query().isEmpty()
+                        && target.tls().isEmpty());
     }
 
     /** Only there is it known that a finished command leaves nothing on its connection. */

@@ -19,7 +19,8 @@ import mqsh.cli.support.Environment;
 /** A launcher's process, as {@code /proc} shows it. */
 record Caller(Path proc) {
     private static final List<String> PLACES = List.of("ns/mnt", "ns/net", "ns/user", "root");
-    private static final List<String> RIGHTS = List.of("Uid:", "Gid:", "Groups:", "CapEff:", "Seccomp", "Max file size");
+    private static final List<String> RIGHTS =
+            List.of("Uid:", "Gid:", "Groups:", "CapEff:", "Seccomp", "Max file size");
 
     static Caller of(long pid) {
         return new Caller(Path.of("/proc/" + pid));

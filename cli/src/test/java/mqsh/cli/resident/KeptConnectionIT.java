@@ -38,7 +38,9 @@ class KeptConnectionIT extends OnRabbitMq {
     @Test
     void commandsShareOneForAFewSeconds() throws Exception {
         try (Relay relay = new Relay(rabbit.amqpPort(), Long.MAX_VALUE)) {
-            through(relay).bash("for i in {1..20}; do mqsh send $Q $i || exit; done").assertOk();
+            through(relay)
+                    .bash("for i in {1..20}; do mqsh send $Q $i || exit; done")
+                    .assertOk();
 
             assertThat(relay.accepted()).isLessThan(10);
             polling().until(() -> relay.open() == 0);
@@ -81,7 +83,9 @@ class KeptConnectionIT extends OnRabbitMq {
         Process listener = cli.process("receive", "topic://news", "-t", "1m")
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .start();
-        polling().until(() -> mqsh().run("send", "-e", "amq.topic", "-k", "news", "x").status() == 0);
+        polling()
+                .until(() ->
+                        mqsh().run("send", "-e", "amq.topic", "-k", "news", "x").status() == 0);
         assertThat(listener.waitFor()).isZero();
         mqsh().run("send", "-e", "amq.topic", "-k", "news", "x").assertFailed(4);
     }
@@ -89,12 +93,12 @@ class KeptConnectionIT extends OnRabbitMq {
     @Test
     void itIsForTheSameLoginAndTheSameCertificatesOnly() throws Exception {
         Files.copy(rabbit.tls("ca.pem"), home.resolve("ca.pem"));
-        Cli cli = rig.insisting(mqsh())
-                .with("Q", newQueue())
-                .with("AT", "localhost:" + rabbit.amqpsPort() + "/" + vhost);
+        Cli cli =
+                rig.insisting(mqsh()).with("Q", newQueue()).with("AT", "localhost:" + rabbit.amqpsPort() + "/" + vhost);
         String send = "mqsh send $Q x --ca-file ca.pem -u amqps://guest:guest@$AT && ";
 
-        cli.bash(send + "mqsh send $Q x --ca-file ca.pem -u amqps://guest:wrong@$AT").assertFailed(6, "login");
+        cli.bash(send + "mqsh send $Q x --ca-file ca.pem -u amqps://guest:wrong@$AT")
+                .assertFailed(6, "login");
         cli.bash(send + "mqsh send $Q x -u amqps://guest:guest@$AT").assertFailed(5, "not trusted");
         cli.bash(send + ": >ca.pem && " + send + "true").assertFailed(2, "ca.pem");
     }

@@ -32,7 +32,9 @@ class LifeIT extends OnResident {
     @Test
     void itStartsOnTheSecondCommandAndKeepsNothingOfTheCallers() throws Exception {
         rig.close();
-        rig.offering(mqsh).bash("mqsh send q 1; MQSH_RESIDENT=off mqsh send q 2; mqsh dump q").assertOk();
+        rig.offering(mqsh)
+                .bash("mqsh send q 1; MQSH_RESIDENT=off mqsh send q 2; mqsh dump q")
+                .assertOk();
         assertThat(address().resolveSibling("starting")).doesNotExist();
         assertThat(rig.process()).isEmpty();
 
@@ -98,11 +100,13 @@ class LifeIT extends OnResident {
     void withoutTheKeyFromItsPrivateFolderItSaysNothing() throws Exception {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(address())))
                 .isEqualTo("rw-------");
-        assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(address().getParent())))
+        assertThat(PosixFilePermissions.toString(
+                        Files.getPosixFilePermissions(address().getParent())))
                 .isEqualTo("rwx------");
         int port = Integer.parseInt(Files.readString(address()).split(" ", -1)[1]);
 
-        for (String greeting : List.of("guess " + ProcessHandle.current().pid() + " 0 \ngo\n", "\n", "GET / HTTP/1.1\n")) {
+        for (String greeting :
+                List.of("guess " + ProcessHandle.current().pid() + " 0 \ngo\n", "\n", "GET / HTTP/1.1\n")) {
             try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
                 socket.getOutputStream().write(greeting.getBytes(UTF_8));
                 assertThat(socket.getInputStream().readAllBytes()).isEmpty();
@@ -116,7 +120,8 @@ class LifeIT extends OnResident {
         process.destroyForcibly();
         awaitEnd();
         try (ServerSocket successor = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            Files.writeString(address(), ProcessHandle.current().pid() + " " + successor.getLocalPort() + " key proof\n");
+            Files.writeString(
+                    address(), ProcessHandle.current().pid() + " " + successor.getLocalPort() + " key proof\n");
 
             assertThat(resident.bash("mqsh send q x").status()).isEqualTo(ResidentRig.DECLINED);
 
@@ -136,7 +141,9 @@ class LifeIT extends OnResident {
             try (Socket socket = listener.accept()) {
                 socket.getOutputStream().write("guess 8\n".getBytes(UTF_8));
 
-                assertThat(socket.getInputStream().readAllBytes()).asString(UTF_8).isEqualTo("key " + send.pid() + " 3 \n");
+                assertThat(socket.getInputStream().readAllBytes())
+                        .asString(UTF_8)
+                        .isEqualTo("key " + send.pid() + " 3 \n");
             }
             assertThat(send.waitFor()).isEqualTo(ResidentRig.DECLINED);
         } finally {
@@ -159,7 +166,8 @@ class LifeIT extends OnResident {
                 awk '/VmRSS/ { print int($2 / 1000) }' /proc/$PID/status
                 """);
 
-        List<Integer> figures = outcome.assertOk().lines().stream().map(Integer::valueOf).toList();
+        List<Integer> figures =
+                outcome.assertOk().lines().stream().map(Integer::valueOf).toList();
         assertThat(figures.get(0)).as("descriptors").isLessThan(100);
         assertThat(figures.get(1)).as("threads").isLessThan(50);
         assertThat(figures.get(2)).as("megabytes").isLessThan(120);

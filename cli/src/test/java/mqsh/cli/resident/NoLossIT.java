@@ -142,7 +142,9 @@ class NoLossIT extends OnResident {
         Process stuck = resident.process("receive", "q", "-t", "1m").start();
         awaitConnections(1);
 
-        assertThat(resident.bash("mqsh send other x && mqsh receive other").assertOk().lines())
+        assertThat(resident.bash("mqsh send other x && mqsh receive other")
+                        .assertOk()
+                        .lines())
                 .isEqualTo(List.of("x"));
         process.destroy();
         polling().until(() -> rig.process().isEmpty());

@@ -156,7 +156,9 @@ class SameResultIT extends OnResident {
     void commandsThatShareAFileKeepTheirLinesWhole() throws Exception {
         mqsh.ok("send", "q", "{{seq}}" + "x".repeat(40_000), "--template", "-n", "24");
 
-        Outcome outcome = rig.offering(mqsh).bash("seq 24 | xargs -P 6 -I{} mqsh receive q").assertOk();
+        Outcome outcome = rig.offering(mqsh)
+                .bash("seq 24 | xargs -P 6 -I{} mqsh receive q")
+                .assertOk();
 
         assertThat(outcome.lines()).hasSize(24).doesNotHaveDuplicates().allMatch(line -> line.matches("\\d+x{40000}"));
     }
@@ -168,7 +170,8 @@ class SameResultIT extends OnResident {
                 EmbeddedActiveMq.shared().url(),
                 EmbeddedArtemis.shared().url(),
                 "stomp://guest:guest@127.0.0.1:" + broker.embedded().port(Protocol.STOMP))) {
-            Outcome outcome = rig.insisting(Cli.in(home).on(url)).bash("mqsh send resident x --create && mqsh receive resident");
+            Outcome outcome =
+                    rig.insisting(Cli.in(home).on(url)).bash("mqsh send resident x --create && mqsh receive resident");
 
             assertThat(outcome.assertOk().lines()).containsExactly("x");
         }
