@@ -135,7 +135,7 @@
               <classpathPrefix>lib/</classpathPrefix>
             </manifest>
             <manifestEntries>
-              <Add-Opens>java.base/sun.nio.ch java.base/java.nio java.base/java.util java.base/java.lang java.base/java.lang.invoke java.base/java.io</Add-Opens>
+              <Add-Opens>java.base/sun.nio.ch java.base/java.nio java.base/java.util java.base/java.lang java.base/java.lang.invoke java.base/java.io java.base/java.math java.base/java.time</Add-Opens>
               <Enable-Native-Access>ALL-UNNAMED</Enable-Native-Access>
             </manifestEntries>
           </archive>

@@ -143,8 +143,10 @@ class BrokerTableTest {
 
     private static String verdict(Column column, String command) {
         Outcome outcome = column.mqsh().run(command.split(" ", -1));
-        if (outcome.status() == 6 && outcome.err().contains("--at-most-once") && !command.endsWith("--at-most-once")) {
-            return verdict(column, command + " --at-most-once").replace("yes", "with `--at-most-once`");
+        for (String option : List.of("--at-most-once", "--force")) {
+            if (outcome.status() == 6 && outcome.err().contains(option) && !command.contains(option)) {
+                return verdict(column, command + " " + option).replace("yes", "with `" + option + "`");
+            }
         }
         if (column.works().contains(outcome.status()) || (command.startsWith("expect") && outcome.status() == 1)) {
             return "yes";

@@ -40,6 +40,11 @@ public interface Broker extends AutoCloseable {
         return destination.holdsMessages();
     }
 
+    /** False where nothing can ever be learned of a destination, so that a confirmation is all there is. */
+    default boolean examinesDestinations() {
+        return true;
+    }
+
     /** The one name for a queue that has several on this broker, so that a move into itself is recognised. */
     default Destination canonical(Destination destination) {
         return destination;

@@ -3,7 +3,9 @@ package mqsh.cli.contract;
 import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.Outcome;
 
 /**
  * The contract suite is the interfaces that extend this one. A driver joins it with a test class that implements those
@@ -32,6 +34,11 @@ public interface BrokerUnderTest {
     default String fill(String queue, int messages) {
         mqsh().ok("send", queue, "{{seq}}", "--template", "--count", String.valueOf(messages));
         return queue;
+    }
+
+    /** A move that must succeed. */
+    default Outcome move(String... arguments) {
+        return mqsh().ok(Stream.concat(Stream.of("move"), Stream.of(arguments)).toArray(String[]::new));
     }
 
     /** Takes every body that is in the queue. */

@@ -104,7 +104,7 @@ public interface QueueContract extends BrokerUnderTest {
         String from = queueOf(5);
         String to = newQueue();
 
-        assertThat(mqsh().ok("move", from, to, "--count", "3", "-o", "json")
+        assertThat(move(from, to, "--count", "3", "-o", "json")
                         .json()
                         .path("moved")
                         .asInt())

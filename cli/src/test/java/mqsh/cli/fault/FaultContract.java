@@ -97,8 +97,15 @@ public abstract class FaultContract {
         return EVERYTHING ? 100 : deliveryLimit() + 3;
     }
 
-    private static String[] line(String command, String from, String to) {
-        return Stream.of(command.split(" "))
+    /** More options, for a driver that needs them to move. */
+    protected List<String> moveOptions() {
+        return List.of();
+    }
+
+    private String[] line(String command, String from, String to) {
+        return Stream.concat(
+                        Stream.of(command.split(" ")),
+                        command.startsWith("move") ? moveOptions().stream() : Stream.of())
                 .map(word -> word.equals("FROM") ? from : word.equals("TO") ? to : word)
                 .toArray(String[]::new);
     }
@@ -292,7 +299,7 @@ public abstract class FaultContract {
         Ledger ledger = new Ledger();
 
         try (Relay relay = Relay.freezing(port(), 20_000 + random("freeze").nextInt(60_000));
-                Cli.Running move = mqsh(relay.port()).start("move", from, to, "--timeout", "1s")) {
+                Cli.Running move = mqsh(relay.port()).start(line("move FROM TO --timeout 1s", from, to))) {
             // Without the option, the shortest of the usual time-outs is longer than this.
             await().atMost(Duration.ofSeconds(25)).until(move::hasEnded);
             assertThat(ledger.record(move.finish()).status()).as(move.err()).isIn(5, 8);
@@ -308,7 +315,7 @@ public abstract class FaultContract {
         List<String> arrived = new ArrayList<>();
 
         try (Relay relay = new Relay(port(), Long.MAX_VALUE);
-                Cli.Running move = mqsh(relay.port()).start("move", from, to, "--rate", "10")) {
+                Cli.Running move = mqsh(relay.port()).start(line("move FROM TO --rate 10", from, to))) {
             await().atMost(Cli.PATIENCE)
                     .until(() -> (arrived.addAll(consumeAll(to)) && arrived.size() >= 30) || move.hasEnded());
             relay.close();

@@ -52,6 +52,11 @@ final class Resending {
             throw to.cannot(
                     "confirm that it has a message, so a move could lose some. Use copy, or dump --take and replay");
         }
+        if (!to.examinesDestinations() && !force) {
+            throw Failure.refused("a broker also confirms messages that a full or filtering queue drops, and "
+                    + to.name() + " tells nothing of " + destination
+                    + ". If you know that it keeps them, add --force; or use copy");
+        }
         if (destination instanceof Destination.Topic && !force) {
             throw Failure.refused(
                     destination

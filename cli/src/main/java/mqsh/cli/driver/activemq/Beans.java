@@ -27,7 +27,7 @@ public record Beans(HttpEndpoint http, String broker) {
     private static final int FORBIDDEN = 403;
     private static final int NO_SUCH_BEAN = 404;
 
-    /** @param type Queue or Topic */
+    /** Those of a type, which is Queue or Topic. */
     public List<JsonNode> destinations(String type, String... attributes) {
         return matching("destinationType=" + type + ",destinationName=*", attributes);
     }

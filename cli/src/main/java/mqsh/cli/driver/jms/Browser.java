@@ -5,7 +5,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A queue's messages, none of which is kept from other consumers. It waits for the broker no longer than its lease would. */
 public interface Browser extends AutoCloseable {
-    int BULK = 500;
 
     /** Null after the last. If the broker has left some out, it fails instead. */
     jakarta.jms.@Nullable Message next() throws Exception;

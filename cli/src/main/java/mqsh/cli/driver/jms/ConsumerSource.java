@@ -96,7 +96,7 @@ final class ConsumerSource implements Source {
 
     private void allow() {
         long wanted = request.mode().filtered() ? Long.MAX_VALUE : request.limit() - (polled - skipped.size());
-        long room = window - unsettled.size() - toAcknowledge.size();
+        long room = (long) window - unsettled.size() - toAcknowledge.size();
         long more = Math.min(room, Math.min(wanted, backlog.orElse(Long.MAX_VALUE) - polled));
         receiver.allow(Math.max(0, more), polled - posted);
     }

@@ -16,8 +16,8 @@ public interface Destinations {
     /** A durable subscription to the request's topic, which is made if need be. */
     Inlet toRead(Lease lease, ReadRequest request, Subscription subscription) throws Exception;
 
-    /** Whether a missing queue is reported and not created. */
-    default boolean checksExistence() {
+    /** Whether it can be learned that a queue exists, and that it keeps what it is sent. */
+    default boolean canExamine() {
         return true;
     }
 

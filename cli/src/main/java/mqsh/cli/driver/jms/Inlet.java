@@ -1,5 +1,6 @@
 package mqsh.cli.driver.jms;
 
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import mqsh.cli.driver.Attempts;
@@ -13,13 +14,10 @@ import org.jspecify.annotations.Nullable;
 public interface Inlet {
     Receiver receive() throws Exception;
 
-    /** False for a subscription whose messages can be seen only by holding them. */
-    default boolean canBrowse() {
-        return true;
+    /** Empty for a subscription, whose messages can be seen only by holding them. */
+    default Optional<Browser> browse() throws Exception {
+        return Optional.empty();
     }
-
-    /** @param ahead how many messages may be fetched before they are asked for */
-    Browser browse(int ahead) throws Exception;
 
     /** Whether a message can be acknowledged while earlier ones are left. */
     default boolean acknowledgesEach() {
@@ -56,11 +54,6 @@ public interface Inlet {
 
     /** The message that a receiver would get first, seen without taking it. Null if there is none, or it is not worth the look. */
     default jakarta.jms.@Nullable Message head() throws Exception {
-        if (!canBrowse()) {
-            return null;
-        }
-        try (Browser browser = browse(1)) {
-            return browser.next();
-        }
+        return null;
     }
 }

@@ -34,7 +34,12 @@ final class JmsBroker implements Broker, Publishing, DurableSubscriptions {
 
     @Override
     public boolean can(Ability ability) {
-        return ability != Ability.CHECK_EXISTENCE || vendor.destinations().checksExistence();
+        return ability != Ability.CHECK_EXISTENCE || examinesDestinations();
+    }
+
+    @Override
+    public boolean examinesDestinations() {
+        return vendor.destinations().canExamine();
     }
 
     @Override

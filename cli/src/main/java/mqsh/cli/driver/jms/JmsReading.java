@@ -2,6 +2,7 @@ package mqsh.cli.driver.jms;
 
 import jakarta.jms.JMSSecurityException;
 import jakarta.jms.Session;
+import java.util.Optional;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
@@ -46,8 +47,9 @@ record JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) implements 
 
     private Source source(Lease lease, ReadRequest request, Inlet inlet) throws Exception {
         FromJms mapping = new FromJms(vendor, request);
-        if (!request.mode().takes() && inlet.canBrowse()) {
-            return new BrowserSource(lease, mapping, inlet.browse(Browser.BULK));
+        Optional<Browser> browser = request.mode().takes() ? Optional.empty() : inlet.browse();
+        if (browser.isPresent()) {
+            return new BrowserSource(lease, mapping, browser.get());
         }
         if (request.mode() != ReadRequest.Mode.TAKE && !inlet.acknowledgesEach()) {
             throw broker.cannot(

@@ -5,14 +5,17 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Session;
 import java.time.Duration;
 import java.util.Deque;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
@@ -36,6 +39,7 @@ public final class Lease implements AutoCloseable {
     private final Slot slot;
     private final Connector connector;
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
+    private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
     private final AtomicLong headway = new AtomicLong();
     private volatile Deadline silentUntil = Deadline.after(Duration.ZERO);
     private boolean returned;
@@ -73,6 +77,11 @@ public final class Lease implements AutoCloseable {
     public <T extends AutoCloseable> T own(T resource) {
         owned.push(resource);
         return resource;
+    }
+
+    /** The loan's one object of a type, which is made on first use. */
+    public <T> T attached(Class<T> type, Function<Lease, T> maker) {
+        return type.cast(attachments.computeIfAbsent(type, absent -> maker.apply(this)));
     }
 
     /** For what a vendor wants to remember as long as the connection lasts. */

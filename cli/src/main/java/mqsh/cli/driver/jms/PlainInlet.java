@@ -5,6 +5,7 @@ import jakarta.jms.Queue;
 import jakarta.jms.QueueBrowser;
 import jakarta.jms.Session;
 import java.util.Enumeration;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import mqsh.cli.driver.Attempts;
@@ -32,7 +33,18 @@ public class PlainInlet implements Inlet {
     }
 
     @Override
-    public Browser browse(int ahead) throws JMSException {
+    public Optional<Browser> browse() throws JMSException {
+        return Optional.of(browser());
+    }
+
+    @Override
+    public jakarta.jms.@Nullable Message head() throws Exception {
+        try (Browser browser = browser()) {
+            return browser.next();
+        }
+    }
+
+    private Browser browser() throws JMSException {
         QueueBrowser browser = lease.session().createBrowser(queue, selector);
         Enumeration<?> messages = browser.getEnumeration();
         return new Browser() {
@@ -71,7 +83,7 @@ public class PlainInlet implements Inlet {
 
     @Override
     public OptionalLong depth(long enough) throws Exception {
-        try (Browser browser = browse(Browser.BULK)) {
+        try (Browser browser = browser()) {
             long count = 0;
             while (count < enough && browser.next() != null) {
                 count++;
@@ -83,7 +95,7 @@ public class PlainInlet implements Inlet {
     /** Some providers show a message that is being delivered, and it is never more than one. */
     @Override
     public OptionalLong waiting(Set<Object> held) throws Exception {
-        try (Browser browser = browse(1)) {
+        try (Browser browser = browser()) {
             jakarta.jms.Message message = browser.next();
             while (message != null && held.contains(message.getJMSMessageID())) {
                 message = browser.next();

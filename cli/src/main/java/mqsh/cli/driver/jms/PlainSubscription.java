@@ -19,16 +19,6 @@ public record PlainSubscription(Lease lease, Topic topic, Destinations.Subscript
     }
 
     @Override
-    public boolean canBrowse() {
-        return false;
-    }
-
-    @Override
-    public Browser browse(int ahead) {
-        throw new UnsupportedOperationException();
-    }
-
-    @Override
     public boolean acknowledgesEach() {
         return false;
     }

@@ -89,6 +89,7 @@ class ArtemisSettingsTest implements BrokerUnderTest {
         String from = queueOf(2);
         String pattern = newName() + ".*";
         mqsh().run("send", pattern.replace('*', '#'), "x", "--create").assertFailed(2, "pattern");
+        mqsh().run("receive", pattern, "--create").assertFailed(4, "would keep a copy");
         mqsh().run("move", from, queueOn(pattern, pattern, RoutingType.ANYCAST)).assertFailed(2, "pattern");
         mqsh().run("move", from, from + "::" + from).assertFailed(6, "both the source and the destination");
         mqsh().run("move", from, addressWith(new AddressSettings().setExpiryDelay(0L)), "--create")

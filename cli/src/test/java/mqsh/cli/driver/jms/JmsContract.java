@@ -61,7 +61,7 @@ interface JmsContract extends QueueContract, TopicContract, BrowsingContract, Re
     default String carried(String queue) {
         String between = newQueue();
         mqsh().withInput(mqsh().ok("dump", queue, "--take").bytes()).ok("replay", "-", between);
-        mqsh().ok("move", between, queue);
+        move(between, queue);
         return queue;
     }
 
@@ -110,7 +110,7 @@ interface JmsContract extends QueueContract, TopicContract, BrowsingContract, Re
                         "-H",
                         "s=5");
         String moved = newQueue();
-        mqsh().ok("move", queue, moved, "--selector", "price > 1.0");
+        move(queue, moved, "--selector", "price > 1.0");
         assertThat(drain(queue)).containsExactly("1");
         assertThat(mqsh().ok("peek", carried(moved), "--selector", "price > 1.0", "-o", "json")
                         .json()

@@ -8,6 +8,7 @@ import jakarta.jms.ObjectMessage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.ClientJars;
 import mqsh.cli.testing.EmbeddedArtemis;
@@ -55,6 +56,19 @@ class JndiTest implements JmsContract {
         String queue = newName();
         mqsh().on(BROKER.url()).ok("queue", "create", queue);
         return queue;
+    }
+
+    @Override
+    public Outcome move(String... arguments) {
+        return JmsContract.super.move(
+                Stream.concat(Stream.of(arguments), Stream.of("--force")).toArray(String[]::new));
+    }
+
+    @Test
+    void aMoveToAQueueOfWhichNothingIsKnownNeedsForce() {
+        String queue = queueOf(1);
+        mqsh().run("move", queue, newQueue()).assertFailed(6, "tells nothing", "--force");
+        assertThat(drain(queue)).containsExactly("1");
     }
 
     /** Plain JMS acknowledges all that came before, so only a selector can pick. */
@@ -115,7 +129,7 @@ class JndiTest implements JmsContract {
         String queue = queueOf(2);
         BROKER.server().locateQueue(queue).pause();
 
-        Outcome outcome = mqsh().run("move", queue, newQueue());
+        Outcome outcome = mqsh().run("move", queue, newQueue(), "--to-url", BROKER.url());
 
         outcome.assertFailed(6, "partial");
     }
@@ -126,7 +140,8 @@ class JndiTest implements JmsContract {
         String queue = queueOf(2);
         for (int run = 0; run < 12; run++) {
             mqsh().run("receive", unreadable).assertFailed(6, "ObjectMessage");
-            mqsh().run("move", queue, newQueue(), "--body-type", "map").assertFailed(2, "JSON object");
+            mqsh().run("move", queue, newQueue(), "--to-url", BROKER.url(), "--body-type", "map")
+                    .assertFailed(2, "JSON object");
         }
 
         next(unreadable, ObjectMessage.class);

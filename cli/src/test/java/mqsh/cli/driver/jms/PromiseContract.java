@@ -222,4 +222,15 @@ interface PromiseContract extends BundledContract {
             assertThat(shown(queue).path("messages_unacknowledged").asInt()).isLessThanOrEqualTo(64);
         }
     }
+
+    @Test
+    default void aFrozenBrokersSilenceOnATopicIsNoPass() throws Exception {
+        try (Relay relay = Relay.freezing(port(), Long.MAX_VALUE);
+                Cli.Running expect = through(relay)
+                        .start("expect", "topic://" + newName(), "--none", "-t", "3s")
+                        .awaitListening()) {
+            relay.freeze();
+            expect.finish().assertFailed(5, "did not answer");
+        }
+    }
 }

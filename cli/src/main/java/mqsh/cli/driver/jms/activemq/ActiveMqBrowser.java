@@ -25,7 +25,7 @@ final class ActiveMqBrowser implements Browser {
         this.queue = queue;
         this.request = request;
         this.atStart = queue.depth(ReadRequest.UNLIMITED);
-        this.pass = queue.pass(BULK);
+        this.pass = queue.pass(BrowsePass.BULK);
     }
 
     @Override
@@ -39,7 +39,7 @@ final class ActiveMqBrowser implements Browser {
             } else if (queue.hasSelector() && reach == null) {
                 pass.close();
                 reach = lease.call(() -> queue.paging().extend());
-                pass = lease.call(() -> queue.pass(BULK));
+                pass = lease.call(() -> queue.pass(BrowsePass.BULK));
             } else {
                 requireComplete();
                 return null;

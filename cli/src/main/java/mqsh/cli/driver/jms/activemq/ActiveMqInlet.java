@@ -51,8 +51,8 @@ final class ActiveMqInlet implements Inlet {
     }
 
     @Override
-    public Browser browse(int ahead) throws Exception {
-        return new ActiveMqBrowser(lease, this, request);
+    public Optional<Browser> browse() throws Exception {
+        return Optional.of(new ActiveMqBrowser(lease, this, request));
     }
 
     /** Each browser has the broker keep a page more in memory, and no message is worn while a connection lasts. */
@@ -98,7 +98,7 @@ final class ActiveMqInlet implements Inlet {
             return OptionalLong.of(counts.get().waiting(held.size()));
         }
         Paging.Reach reach = selector == null ? null : paging().extend();
-        try (BrowsePass pass = pass(Browser.BULK)) {
+        try (BrowsePass pass = pass(BrowsePass.BULK)) {
             for (ActiveMQMessage message = pass.next(); message != null; message = pass.next()) {
                 if (!held.contains(message.getJMSMessageID()) && !arrivedLater(message)) {
                     return OptionalLong.of(1);

@@ -6,7 +6,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.TopicAdmin;
-import mqsh.cli.driver.jms.Browser;
 import mqsh.cli.driver.jms.Destinations;
 import mqsh.cli.driver.jms.Inlet;
 import mqsh.cli.driver.jms.Lease;
@@ -24,16 +23,6 @@ record ActiveMqSubscription(Lease lease, WebConsole console, String topic, Desti
             info.setSelector(subscription.selector());
         });
         return new ActiveMqReceiver(lease, consumer, null);
-    }
-
-    @Override
-    public boolean canBrowse() {
-        return false;
-    }
-
-    @Override
-    public Browser browse(int ahead) {
-        throw new UnsupportedOperationException();
     }
 
     @Override

@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One browser of the broker's. It shows what consumers hold too, and may end early without saying so. */
 final class BrowsePass implements Browser {
+    static final int BULK = 500;
+
     /** Where a queue has any policy, its browsers stop here by default. */
     private static final int USUAL_LIMIT = 400;
 

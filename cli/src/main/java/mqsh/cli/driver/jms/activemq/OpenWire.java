@@ -163,7 +163,7 @@ final class OpenWire {
         factory.setOptimizeAcknowledge(false);
         factory.setWatchTopicAdvisories(false);
         factory.setCopyMessageOnSend(false);
-        factory.setAlwaysSessionAsync(false);
+
         return factory;
     }
 }

@@ -4,7 +4,6 @@ import java.util.List;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.activemq.Beans;
-import mqsh.cli.driver.jms.Browser;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.support.Failure;
 import org.apache.activemq.command.ActiveMQQueue;
@@ -75,7 +74,7 @@ final class Paging {
     private Reach blindly() throws Exception {
         boolean first = !triedBlindly;
         triedBlindly = true;
-        try (BrowsePass pass = new BrowsePass(lease, queue, null, Browser.BULK)) {
+        try (BrowsePass pass = new BrowsePass(lease, queue, null, BrowsePass.BULK)) {
             while (pass.next() != null) {
                 if (pass.browsed() > ReadRequest.MAX_HELD) {
                     return Reach.PART;

@@ -10,6 +10,7 @@ import mqsh.cli.driver.jms.Inlet;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Outlet;
 import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.support.Failure;
 import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.apache.activemq.artemis.utils.SelectorTranslator;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +32,15 @@ final class ArtemisDestinations implements Destinations {
 
     @Override
     public Inlet toRead(Lease lease, ReadRequest request, @Nullable String selector) throws Exception {
-        ArtemisQueue queue = QueueLookup.require(
-                lease, request.from().name(), request.options().has(DriverOption.CREATE));
+        String name = request.from().name();
+        if (ArtemisQueue.isPattern(name)
+                && QueueLookup.find(CoreManagement.core(lease.session()), name).isEmpty()) {
+            throw Failure.notFound(
+                    "no queue '" + name + "' on " + lease.connector().name()
+                            + ", and one of that name would keep a copy of all that the pattern matches. To listen, write topic://"
+                            + name);
+        }
+        ArtemisQueue queue = QueueLookup.require(lease, name, request.options().has(DriverOption.CREATE));
         return new ArtemisInlet(lease, queue, request, selector);
     }
 

@@ -2,6 +2,7 @@ package mqsh.cli.driver.jms.artemis;
 
 import jakarta.jms.JMSException;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import mqsh.cli.driver.Attempts;
@@ -37,10 +38,16 @@ record ArtemisInlet(
     }
 
     @Override
-    public Browser browse(int ahead) throws JMSException {
-        return ahead == 1
-                ? browser(ahead)
-                : new CoreBrowser(lease, facts, selector, ahead, browsed -> lease.run(() -> mentionScheduled(browsed)));
+    public Optional<Browser> browse() throws JMSException {
+        return Optional.of(new CoreBrowser(
+                lease, facts, selector, CoreBrowser.BULK, browsed -> lease.run(() -> mentionScheduled(browsed))));
+    }
+
+    @Override
+    public jakarta.jms.@Nullable Message head() throws Exception {
+        try (Browser browser = browser(1)) {
+            return browser.next();
+        }
     }
 
     CoreBrowser browser(int ahead) throws JMSException {
@@ -70,7 +77,7 @@ record ArtemisInlet(
 
     @Override
     public OptionalLong waiting(Set<Object> held) throws Exception {
-        try (CoreBrowser browser = browser(held.isEmpty() ? 1 : Browser.BULK)) {
+        try (CoreBrowser browser = browser(held.isEmpty() ? 1 : CoreBrowser.BULK)) {
             for (ActiveMQMessage message = browser.next(); message != null; message = browser.next()) {
                 if (!held.contains(message.getCoreMessage().getMessageID())) {
                     return OptionalLong.of(1);

@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import mqsh.cli.driver.jms.Browser;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Receiver;
 import mqsh.cli.support.Cancellation;
@@ -90,7 +89,7 @@ final class ArtemisReceiver implements Receiver {
         }
         ActiveMQMessage late = consumer.ask();
         if (late == null) {
-            pages = lease.call(() -> queue.browser(Browser.BULK));
+            pages = lease.call(() -> queue.browser(CoreBrowser.BULK));
         }
         return late;
     }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** It reads the queue's pages too, and shows neither scheduled messages nor those that consumers hold. */
 final class CoreBrowser implements Browser {
+    static final int BULK = 10_000;
+
     private final Lease lease;
     private final CoreConsumer consumer;
     private final int ahead;
@@ -32,7 +34,7 @@ final class CoreBrowser implements Browser {
     @Override
     public @Nullable ActiveMQMessage next() throws Exception {
         while (true) {
-            consumer.allow(ahead == 1 ? 1 : Integer.MAX_VALUE);
+            consumer.allow(ahead);
             ActiveMQMessage message = consumer.ask();
             if (message == null) {
                 atEnd.accept(browsed);

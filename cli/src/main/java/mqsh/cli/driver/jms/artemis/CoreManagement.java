@@ -20,12 +20,21 @@ import org.apache.activemq.artemis.jms.client.ActiveMQSession;
 import org.jspecify.annotations.Nullable;
 
 /** Requests to the broker's management address, over the core protocol. */
-record CoreManagement(Lease lease) implements ArtemisManagement.Operations {
+final class CoreManagement implements ArtemisManagement.Operations {
     /** The broker has run the operation by the time it confirms the request, so an answer that is coming comes soon. */
     private static final long ANSWERED_MILLIS = 10_000;
 
+    private record Requestor(SimpleString answers, ClientConsumer consumer, ClientProducer producer) {}
+
+    private final Lease lease;
+    private @Nullable Requestor requestor;
+
+    private CoreManagement(Lease lease) {
+        this.lease = lease;
+    }
+
     static ArtemisManagement of(Lease lease) {
-        return new ArtemisManagement(new CoreManagement(lease));
+        return new ArtemisManagement(lease.attached(CoreManagement.class, CoreManagement::new));
     }
 
     static ClientSession core(Session session) {
@@ -48,23 +57,26 @@ record CoreManagement(Lease lease) implements ArtemisManagement.Operations {
 
     private @Nullable Object invoke(String resource, String operation, Object[] arguments) throws Exception {
         ClientSession session = core(lease.session());
-        SimpleString answers = SimpleString.of(ArtemisManagement.ADDRESS + "." + UUID.randomUUID());
-        session.createQueue(QueueConfiguration.of(answers).setDurable(false).setTemporary(true));
-        try (ClientConsumer consumer = session.createConsumer(answers);
-                ClientProducer producer = session.createProducer(ArtemisManagement.ADDRESS)) {
-            ClientMessage request = session.createMessage(true); // Durable, so that send waits and reports a refusal.
-            request.putStringProperty(SimpleString.of("JMSReplyTo"), answers);
-            ManagementHelper.putOperationInvocation(request, resource, operation, arguments);
-            producer.send(request);
-            return result(consumer.receive(ANSWERED_MILLIS));
-        } finally {
-            session.deleteQueue(answers);
+        if (requestor == null) {
+            SimpleString answers = SimpleString.of(ArtemisManagement.ADDRESS + "." + UUID.randomUUID());
+            session.createQueue(QueueConfiguration.of(answers).setDurable(false).setTemporary(true));
+            lease.own(() -> session.deleteQueue(answers));
+            requestor = new Requestor(
+                    answers,
+                    lease.own(session.createConsumer(answers)),
+                    lease.own(session.createProducer(ArtemisManagement.ADDRESS)));
         }
+        ClientMessage request = session.createMessage(true); // Durable, so that send waits and reports a refusal.
+        request.putStringProperty(SimpleString.of("JMSReplyTo"), requestor.answers());
+        ManagementHelper.putOperationInvocation(request, resource, operation, arguments);
+        requestor.producer().send(request);
+        return result(requestor.consumer().receive(ANSWERED_MILLIS));
     }
 
     private @Nullable Object result(@Nullable ClientMessage answer) throws Exception {
         String broker = lease.connector().name();
         if (answer == null) {
+            requestor = null; // A late answer must not pass for the next one.
             lease.requireConnected();
             throw Failure.refused(broker + " did not answer on its management address, " + ArtemisManagement.ADDRESS);
         }

@@ -16,11 +16,13 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 
 /** Asks the queue manager's command server. The user needs the right to put to its queue. */
-record Commands(Lease lease) {
+record Commands(Lease lease, long patienceMillis) {
     /** With targetClient=1 the client adds no RFH2 header, which the command server would not read. */
     private static final String COMMAND_QUEUE = "queue:///SYSTEM.ADMIN.COMMAND.QUEUE?targetClient=1";
 
-    private static final long PATIENCE_MILLIS = 30_000;
+    Commands(Lease lease) {
+        this(lease, 30_000);
+    }
 
     /** @param pattern a name, or a prefix and {@code *} */
     List<Pcf> localQueues(String pattern) throws JMSException {
@@ -66,9 +68,9 @@ record Commands(Lease lease) {
         List<Pcf> responses = new ArrayList<>();
         try (MessageProducer producer = session.createProducer(session.createQueue(COMMAND_QUEUE));
                 MessageConsumer consumer = session.createConsumer(answers)) {
-            producer.send(request, DeliveryMode.NON_PERSISTENT, jakarta.jms.Message.DEFAULT_PRIORITY, PATIENCE_MILLIS);
+            producer.send(request, DeliveryMode.NON_PERSISTENT, jakarta.jms.Message.DEFAULT_PRIORITY, patienceMillis);
             while (responses.isEmpty() || !responses.get(responses.size() - 1).last()) {
-                jakarta.jms.Message answer = consumer.receive(PATIENCE_MILLIS);
+                jakarta.jms.Message answer = consumer.receive(patienceMillis);
                 if (answer == null) {
                     throw new Failure(
                             ExitCode.UNREACHABLE,

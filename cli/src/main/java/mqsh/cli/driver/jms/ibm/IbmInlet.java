@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
  * back-out or dead-letter queue, or discards it, in place of delivering it.
  */
 final class IbmInlet extends PlainInlet {
+    /** A command server that is stopped must not hold up every read. */
+    private static final long BRIEF_MILLIS = 2000;
+
     private final Lease lease;
     private final String name;
 
@@ -44,7 +47,7 @@ final class IbmInlet extends PlainInlet {
     /** Empty for an alias, and for a user who may not ask the command server. */
     private Optional<Pcf> settings() throws JMSException {
         try {
-            return lease.call(() -> new Commands(lease).localQueues(name)).stream()
+            return lease.call(() -> new Commands(lease, BRIEF_MILLIS).localQueues(name)).stream()
                     .findFirst();
         } catch (Failure mayNotAsk) {
             lease.requireConnected();

@@ -119,7 +119,7 @@ final class Jndi implements Connector, Dialect, Destinations {
     }
 
     @Override
-    public boolean checksExistence() {
+    public boolean canExamine() {
         return false;
     }
 
