@@ -55,7 +55,7 @@ final class IgniteBroker implements Broker, Publishing, Reading, Clustered {
 
     @Override
     public List<JsonNode> nodes(String group) {
-        Groups chosen = Groups.parse(group);
+        NodeGroup chosen = NodeGroup.parse(group);
         return node.call(ignite -> chosen.in(ignite).nodes().stream()
                 .sorted(Comparator.comparingLong(ClusterNode::order))
                 .map(IgniteBroker::row)

@@ -34,7 +34,7 @@ final class IgnitePublisher implements Publisher {
     private final PublishRequest request;
     private final Listener listener;
     private final Losses losses;
-    private final Groups group;
+    private final NodeGroup group;
     private final @Nullable Duration orderTimeout;
     private final @Nullable String bodyType;
     private @Nullable IgniteMessaging messaging;
@@ -46,7 +46,7 @@ final class IgnitePublisher implements Publisher {
         this.listener = listener;
         this.losses = new Losses(node.name(), request);
         DriverOptions options = request.options();
-        this.group = Groups.parse(options.value(DriverOption.NODES).orElse("all"));
+        this.group = NodeGroup.parse(options.value(DriverOption.NODES).orElse("all"));
         if (options.has(DriverOption.UNORDERED) && options.has(DriverOption.ORDER_TIMEOUT)) {
             throw Failure.usage("--order-timeout is for ordered messages. Leave out it or --unordered");
         }

@@ -62,7 +62,7 @@ final class IgniteSource implements Source {
         } else if (group.isPresent()) {
             throw Failure.usage("--nodes says where to listen, so it needs --remote");
         }
-        Groups nodes = Groups.parse(group.orElse("servers"));
+        NodeGroup nodes = NodeGroup.parse(group.orElse("servers"));
         return node.call(ignite -> {
             IgniteSource source = new IgniteSource(node, ignite, request);
             try {

@@ -30,7 +30,7 @@ final class ConsumerSource implements Source {
     private final FromJms mapping;
     private final AttemptLookup attempts;
     private final OptionalLong backlog;
-    private final Receiver receiver;
+    private final JmsReceiver receiver;
     private final Map<Long, jakarta.jms.Message> unsettled = new HashMap<>();
     private final Set<Object> skipped = new HashSet<>();
     private final AtomicLong confirmed = new AtomicLong();

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds a provider's queues and subscriptions, and reports what is known of them. It is called on the lease's thread. */
 public interface Destinations {
-    Outlet toSend(Lease lease, String queue, PublishRequest request) throws Exception;
+    JmsOutlet toSend(Lease lease, String queue, PublishRequest request) throws Exception;
 
     /** The request's queue. */
     Inlet toRead(Lease lease, ReadRequest request, @Nullable String selector) throws Exception;

@@ -33,7 +33,7 @@ final class FromJms {
     static final String DELIVERY_COUNT = "JMSXDeliveryCount";
 
     private final Vendor vendor;
-    private final Dialect dialect;
+    private final JmsDialect dialect;
     private final ReadRequest request;
     private boolean warned;
 

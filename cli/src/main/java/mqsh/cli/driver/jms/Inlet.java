@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * selector, if there is one. It is called on the lease's thread.
  */
 public interface Inlet {
-    Receiver receive() throws Exception;
+    JmsReceiver receive() throws Exception;
 
     /** Empty for a subscription, whose messages can be seen only by holding them. */
     default Optional<Browser> browse() throws Exception {
@@ -24,7 +24,7 @@ public interface Inlet {
         return true;
     }
 
-    /** Those that a {@link Receiver} sets off. */
+    /** Those that a {@link JmsReceiver} sets off. */
     default Set<SourceFacts.Hazard> hazards() {
         return Set.of();
     }
@@ -44,7 +44,7 @@ public interface Inlet {
         return false;
     }
 
-    /** As {@link mqsh.cli.driver.Source#waiting}, for a reader that holds the messages of these {@link Dialect#identity identities}. */
+    /** As {@link mqsh.cli.driver.Source#waiting}, for a reader that holds the messages of these {@link JmsDialect#identity identities}. */
     OptionalLong waiting(Set<Object> held) throws Exception;
 
     /** The reader's own included. */

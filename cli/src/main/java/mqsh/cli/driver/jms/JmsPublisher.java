@@ -31,7 +31,7 @@ final class JmsPublisher implements Publisher {
     private final PublishRequest request;
     private final Listener listener;
     private final @Nullable BodyType bodyType;
-    private final Map<Destination, Outlet> outlets = new HashMap<>();
+    private final Map<Destination, JmsOutlet> outlets = new HashMap<>();
     private final ConfirmWindow<SendTransaction> window = new ConfirmWindow<>(BATCH_MESSAGES);
     private SendTransaction batch = new SendTransaction();
     private long batchBytes;
@@ -58,7 +58,7 @@ final class JmsPublisher implements Publisher {
     @Override
     public void publish(Destination to, Message message) {
         try {
-            Outlet outlet = outlet(to);
+            JmsOutlet outlet = outlet(to);
             ToJms.Outgoing outgoing = convert(message);
             outlet.admit().accept(outgoing.message());
             batch.add(outlet, outgoing);
@@ -118,7 +118,7 @@ final class JmsPublisher implements Publisher {
                 : Optional.ofNullable(line().lease().call(sent::getJMSMessageID));
     }
 
-    private Outlet outlet(Destination to) {
+    private JmsOutlet outlet(Destination to) {
         if (to instanceof Destination.Exchange) {
             throw JmsBroker.noExchanges(vendor);
         }
@@ -128,7 +128,7 @@ final class JmsPublisher implements Publisher {
                 unknown -> open.lease()
                         .call(() -> to.holdsMessages()
                                 ? vendor.destinations().toSend(open.lease(), to.name(), request)
-                                : Outlet.of(vendor.dialect().topic(open.session(), to.name()))));
+                                : JmsOutlet.of(vendor.dialect().topic(open.session(), to.name()))));
     }
 
     private Line line() {

@@ -37,7 +37,7 @@ record JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) implements 
                 return source(lease, request, vendor.destinations().toRead(lease, request, forBroker));
             }
             Session session = lease.newSession(Session.AUTO_ACKNOWLEDGE);
-            return new LiveSource(
+            return new ListenerSource(
                     lease,
                     new FromJms(vendor, request),
                     session.createConsumer(

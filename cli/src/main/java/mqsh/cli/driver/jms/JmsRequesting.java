@@ -44,7 +44,7 @@ record JmsRequesting(JmsReading reading) implements Requesting {
         return new Replies(
                 FromJms.address(queue),
                 false,
-                new LiveSource(lease, mapping, lease.own(session.createConsumer(queue, selector))));
+                new ListenerSource(lease, mapping, lease.own(session.createConsumer(queue, selector))));
     }
 
     @Override

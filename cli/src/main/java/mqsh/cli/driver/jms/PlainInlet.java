@@ -27,7 +27,7 @@ public class PlainInlet implements Inlet {
     }
 
     @Override
-    public Receiver receive() throws JMSException {
+    public JmsReceiver receive() throws JMSException {
         Session session = lease.newSession(Session.SESSION_TRANSACTED);
         return new TransactedReceiver(lease, session, session.createConsumer(queue, selector));
     }

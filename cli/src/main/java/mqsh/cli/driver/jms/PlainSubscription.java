@@ -10,7 +10,7 @@ import mqsh.cli.driver.Attempts;
 /** A durable subscription by the JMS API alone, which can neither count nor show its messages. */
 public record PlainSubscription(Lease lease, Topic topic, Destinations.Subscription subscription) implements Inlet {
     @Override
-    public Receiver receive() throws JMSException {
+    public JmsReceiver receive() throws JMSException {
         Session session = lease.newSession(Session.SESSION_TRANSACTED);
         return new TransactedReceiver(
                 lease,

@@ -25,13 +25,13 @@ final class SendTransaction {
         ABANDONED
     }
 
-    private record Pending(Outlet outlet, ToJms.Outgoing outgoing) {}
+    private record Pending(JmsOutlet outlet, ToJms.Outgoing outgoing) {}
 
     private final List<Pending> messages = new ArrayList<>();
     private final AtomicReference<Stage> stage = new AtomicReference<>(Stage.SENDING);
     private final AtomicReference<Failure> failure = new AtomicReference<>();
 
-    void add(Outlet outlet, ToJms.Outgoing outgoing) {
+    void add(JmsOutlet outlet, ToJms.Outgoing outgoing) {
         messages.add(new Pending(outlet, outgoing));
     }
 

@@ -36,7 +36,7 @@ final class ToJms {
     record Outgoing(jakarta.jms.Message message, int deliveryMode, int priority, long timeToLive) {}
 
     private final Vendor vendor;
-    private final Dialect dialect;
+    private final JmsDialect dialect;
     private final Session session;
     private final Losses losses;
 

@@ -8,7 +8,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A commit covers all that was received, so only one message is out at a time. */
-final class TransactedReceiver implements Receiver {
+final class TransactedReceiver implements JmsReceiver {
     private final Lease lease;
     private final Session session;
     private final MessageConsumer consumer;

@@ -10,7 +10,7 @@ import java.util.function.Function;
  */
 public record Vendor(
         Connector connector,
-        Dialect dialect,
+        JmsDialect dialect,
         Destinations destinations,
         Function<ConnectionPool, List<Object>> capabilities) {
     String name() {

@@ -13,8 +13,8 @@ import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.activemq.Beans;
 import mqsh.cli.driver.jms.Destinations;
 import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsOutlet;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Outlet;
 import mqsh.cli.driver.safety.Arrival;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** The broker creates any queue that it is asked about, so whether one exists is learned first. */
 record ActiveMqDestinations(WebConsole console) implements Destinations {
     @Override
-    public Outlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
+    public JmsOutlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
         requireOneQueue(lease, queue, request.create());
         Destination to = new Destination.Queue(queue);
         if (Advisories.isTemporary(queue)) {
@@ -34,7 +34,7 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
         Beans beans =
                 Arrival.matters(request) ? console.ask(lease, Optional::of).orElse(null) : null;
         // A composite queue confirms what it only forwards or filters out, and no setting shows that.
-        return new Outlet(
+        return new JmsOutlet(
                 lease.session().createQueue(queue),
                 message -> {},
                 beans == null
@@ -60,7 +60,7 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
     @Override
     public Inlet toRead(Lease lease, ReadRequest request, Subscription subscription) throws JMSException {
         requireValid(subscription.selector());
-        return new ActiveMqSubscription(lease, console, request.from().name(), subscription);
+        return new DurableInlet(lease, console, request.from().name(), subscription);
     }
 
     private static void requireValid(@Nullable String selector) throws JMSException {

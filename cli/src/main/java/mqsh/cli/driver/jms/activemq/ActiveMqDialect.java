@@ -9,7 +9,7 @@ import java.io.InputStream;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.zip.InflaterInputStream;
-import mqsh.cli.driver.jms.Dialect;
+import mqsh.cli.driver.jms.JmsDialect;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldValue;
@@ -19,7 +19,7 @@ import org.apache.activemq.command.ActiveMQObjectMessage;
 import org.apache.activemq.util.ByteSequence;
 
 /** OpenWire messages. */
-final class ActiveMqDialect implements Dialect {
+final class ActiveMqDialect implements JmsDialect {
     @Override
     public void adjustHeaders(jakarta.jms.Message message, Map<String, FieldValue> headers) throws JMSException {
         if (message instanceof ActiveMQBlobMessage) {

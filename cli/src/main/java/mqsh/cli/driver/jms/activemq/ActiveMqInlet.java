@@ -10,8 +10,8 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.jms.Browser;
 import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Receiver;
 import org.apache.activemq.command.ActiveMQMessage;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.command.ConsumerInfo;
@@ -39,7 +39,7 @@ final class ActiveMqInlet implements Inlet {
     }
 
     @Override
-    public Receiver receive() throws JMSException {
+    public JmsReceiver receive() throws JMSException {
         OpenWireConsumer consumer = new OpenWireConsumer(lease, queue, 1, info -> {
             info.setSelector(selector);
             info.setPriority(
@@ -52,7 +52,7 @@ final class ActiveMqInlet implements Inlet {
 
     @Override
     public Optional<Browser> browse() throws Exception {
-        return Optional.of(new ActiveMqBrowser(lease, this, request));
+        return Optional.of(new OpenWireBrowser(lease, this, request));
     }
 
     /** Each browser has the broker keep a page more in memory, and no message is worn while a connection lasts. */

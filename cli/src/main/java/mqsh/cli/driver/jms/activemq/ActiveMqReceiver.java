@@ -3,15 +3,15 @@ package mqsh.cli.driver.jms.activemq;
 import jakarta.jms.JMSException;
 import java.time.Duration;
 import java.util.List;
+import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Receiver;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import org.apache.activemq.command.MessageDispatch;
 import org.jspecify.annotations.Nullable;
 
 /** The broker sends while a consumer holds fewer messages than its prefetch, so that is kept at what may be held. */
-final class ActiveMqReceiver implements Receiver {
+final class ActiveMqReceiver implements JmsReceiver {
     private static final Duration BETWEEN_PAGE_INS = Duration.ofSeconds(1);
 
     private final Lease lease;

@@ -7,8 +7,8 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.Destinations;
 import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsOutlet;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Outlet;
 import mqsh.cli.driver.safety.Arrival;
 import mqsh.cli.support.Failure;
 import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Queues by their own names, whatever their addresses. A durable subscription is such a queue too. */
 final class ArtemisDestinations implements Destinations {
     @Override
-    public Outlet toSend(Lease lease, String name, PublishRequest request) throws Exception {
+    public JmsOutlet toSend(Lease lease, String name, PublishRequest request) throws Exception {
         if (request.create()) {
             ArtemisQueue.requireNoWildcard(name.replaceFirst("::.*", ""));
         }

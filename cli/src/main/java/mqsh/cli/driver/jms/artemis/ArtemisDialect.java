@@ -12,7 +12,7 @@ import jakarta.jms.Topic;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;
-import mqsh.cli.driver.jms.Dialect;
+import mqsh.cli.driver.jms.JmsDialect;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
@@ -22,7 +22,7 @@ import org.apache.activemq.artemis.jms.client.ActiveMQObjectMessage;
 import org.jspecify.annotations.Nullable;
 
 /** Core messages. */
-final class ArtemisDialect implements Dialect {
+final class ArtemisDialect implements JmsDialect {
     /** For a correlation id that is bytes, which JMSCorrelationID reads as absent. */
     private static final String CORRELATION_BYTES = "x-jms-correlation-bytes";
 

@@ -12,8 +12,8 @@ import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.Browser;
 import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Receiver;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
@@ -29,7 +29,7 @@ record ArtemisInlet(
         ReadRequest request,
         @Nullable String selector) implements Inlet {
     @Override
-    public Receiver receive() throws JMSException {
+    public JmsReceiver receive() throws JMSException {
         if (facts.is(ArtemisQueue.Trait.NON_DESTRUCTIVE) && !request.force()) {
             throw Failure.unsupported("messages cannot be removed from " + request.from()
                     + ", which is non-destructive. Use peek or copy, or add --force to read it all the same");

@@ -5,8 +5,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Receiver;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * A consumer. Of an address that is paging, the broker reads only so much ahead of what has been acknowledged, so no
  * consumer can get past what it leaves. Beyond that point messages are browsed, and removed through the management address.
  */
-final class ArtemisReceiver implements Receiver {
+final class ArtemisReceiver implements JmsReceiver {
     private static final int FIRST_IN_LINE = 127;
     private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
 

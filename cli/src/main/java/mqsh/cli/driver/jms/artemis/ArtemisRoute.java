@@ -9,8 +9,8 @@ import mqsh.cli.driver.EnqueueCount;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
+import mqsh.cli.driver.jms.JmsOutlet;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Outlet;
 import mqsh.cli.driver.safety.Arrival;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -47,7 +47,7 @@ final class ArtemisRoute {
         }
     }
 
-    Outlet outlet(PublishRequest request) {
+    JmsOutlet outlet(PublishRequest request) {
         ArtemisManagement management = CoreManagement.of(lease);
         // A subscriber may come at any time, and must not get what is meant for this one.
         boolean plain = !shared && !isMulticast(queue);
@@ -61,7 +61,7 @@ final class ArtemisRoute {
                 ? message -> {}
                 : new QueueFilter(
                         "queue '" + queue.name() + "' on " + lease.connector().name(), queue.filter());
-        return new Outlet(
+        return new JmsOutlet(
                 destination,
                 binding == null ? filter : filter.andThen(message -> routeTo(binding, message)),
                 Arrival.matters(request) && !clustered

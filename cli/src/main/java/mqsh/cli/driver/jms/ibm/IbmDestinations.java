@@ -8,34 +8,34 @@ import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.Dialect;
 import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsDialect;
+import mqsh.cli.driver.jms.JmsOutlet;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Outlet;
 import mqsh.cli.driver.jms.PlainSubscription;
 import org.jspecify.annotations.Nullable;
 
 /** Queues by IBM's URIs. A queue manager refuses what a queue cannot keep, so its commit is evidence of arrival. */
-final class IbmDestinations implements Destinations, Dialect {
+final class IbmDestinations implements Destinations, JmsDialect {
     @Override
-    public Outlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
+    public JmsOutlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
         if (request.create()) {
-            new Commands(lease).createQueue(queue);
+            new CommandServer(lease).createQueue(queue);
         }
         Queue destination = queue(lease.session(), queue);
         return WithoutRfh2.isAskedBy(queue)
-                ? new Outlet(
+                ? new JmsOutlet(
                         destination,
                         new WithoutRfh2(new Losses(lease.connector().name(), request)),
                         null)
-                : Outlet.of(destination);
+                : JmsOutlet.of(destination);
     }
 
     @Override
     public Inlet toRead(Lease lease, ReadRequest request, @Nullable String selector) throws JMSException {
         String name = request.from().name();
         if (request.options().has(DriverOption.CREATE)) {
-            new Commands(lease).createQueue(name);
+            new CommandServer(lease).createQueue(name);
         }
         return new IbmInlet(lease, queue(lease.session(), name), selector, localName(name));
     }

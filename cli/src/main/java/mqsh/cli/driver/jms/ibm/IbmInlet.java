@@ -47,7 +47,7 @@ final class IbmInlet extends PlainInlet {
     /** Empty for an alias, and for a user who may not ask the command server. */
     private Optional<Pcf> settings() throws JMSException {
         try {
-            return lease.call(() -> new Commands(lease, BRIEF_MILLIS).localQueues(name)).stream()
+            return lease.call(() -> new CommandServer(lease, BRIEF_MILLIS).localQueues(name)).stream()
                     .findFirst();
         } catch (Failure mayNotAsk) {
             lease.requireConnected();

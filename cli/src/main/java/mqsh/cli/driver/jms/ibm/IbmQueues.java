@@ -29,7 +29,7 @@ final class IbmQueues implements QueueAdmin {
     }
 
     private List<JsonNode> matching(String pattern) {
-        return pool.use(lease -> new Commands(lease).localQueues(pattern)).stream()
+        return pool.use(lease -> new CommandServer(lease).localQueues(pattern)).stream()
                 .map(IbmQueues::row)
                 .toList();
     }
@@ -46,10 +46,10 @@ final class IbmQueues implements QueueAdmin {
 
     @Override
     public JsonNode show(String queue) {
-        return matching(Commands.plain(queue)).stream().findFirst().orElseThrow(() -> {
+        return matching(CommandServer.plain(queue)).stream().findFirst().orElseThrow(() -> {
             // An alias or a remote queue can be used, though it has no depth.
-            boolean other = !pool.use(lease ->
-                            new Commands(lease).ask(Pcf.command(Pcf.CMD_INQUIRE_Q, queue), Reasons.UNKNOWN_OBJECT_NAME))
+            boolean other = !pool.use(lease -> new CommandServer(lease)
+                            .ask(Pcf.command(Pcf.CMD_INQUIRE_Q, queue), Reasons.UNKNOWN_OBJECT_NAME))
                     .isEmpty();
             return other
                     ? Failure.unsupported("queue '" + queue
@@ -67,14 +67,14 @@ final class IbmQueues implements QueueAdmin {
     public void create(String queue, FieldTable arguments) {
         QueueRows.requireNoArguments(connector, arguments);
         pool.use(lease -> {
-            new Commands(lease).createQueue(queue);
+            new CommandServer(lease).createQueue(queue);
             return true;
         });
     }
 
     @Override
     public void delete(String queue) {
-        change(Pcf.command(Pcf.CMD_DELETE_Q, Commands.plain(queue), Pcf.IACF_PURGE, Pcf.PO_YES));
+        change(Pcf.command(Pcf.CMD_DELETE_Q, CommandServer.plain(queue), Pcf.IACF_PURGE, Pcf.PO_YES));
     }
 
     @Override
@@ -85,6 +85,6 @@ final class IbmQueues implements QueueAdmin {
     }
 
     private void change(byte[] command) {
-        pool.use(lease -> new Commands(lease).ask(command, 0));
+        pool.use(lease -> new CommandServer(lease).ask(command, 0));
     }
 }

@@ -28,10 +28,10 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.Dialect;
 import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsDialect;
+import mqsh.cli.driver.jms.JmsOutlet;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Outlet;
 import mqsh.cli.driver.jms.PlainInlet;
 import mqsh.cli.driver.jms.PlainSubscription;
 import mqsh.cli.driver.jms.UserJars;
@@ -42,7 +42,7 @@ import mqsh.cli.support.TextInput;
 import org.jspecify.annotations.Nullable;
 
 /** A provider described by {@code jms:FILE?NAME=VALUE}: JNDI's settings, and mqsh's own {@code factory}, {@code user} and {@code password}. */
-final class Jndi implements Connector, Dialect, Destinations {
+final class Jndi implements Connector, JmsDialect, Destinations {
     private final Properties settings = new Properties();
     private final BrokerUrl url;
     private final String factoryName;
@@ -103,8 +103,8 @@ final class Jndi implements Connector, Dialect, Destinations {
     }
 
     @Override
-    public Outlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
-        return Outlet.of(queue(lease.session(), queue));
+    public JmsOutlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
+        return JmsOutlet.of(queue(lease.session(), queue));
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.apache.activemq.command.ActiveMQMessage;
 import org.jspecify.annotations.Nullable;
 
 /** A whole queue. The broker's browser may end early, so its end is checked, and a selector gets a second pass. */
-final class ActiveMqBrowser implements Browser {
+final class OpenWireBrowser implements Browser {
     private final Lease lease;
     private final ActiveMqInlet queue;
     private final ReadRequest request;
@@ -20,7 +20,7 @@ final class ActiveMqBrowser implements Browser {
     private BrowsePass pass;
     private Paging.@Nullable Reach reach;
 
-    ActiveMqBrowser(Lease lease, ActiveMqInlet queue, ReadRequest request) throws Exception {
+    OpenWireBrowser(Lease lease, ActiveMqInlet queue, ReadRequest request) throws Exception {
         this.lease = lease;
         this.queue = queue;
         this.request = request;

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One consumer at the broker. The command's thread calls it, but for the two methods that say otherwise. */
-public interface Receiver {
+public interface JmsReceiver {
     /** Null if nothing came in time. It waits for the broker no longer than its lease would. */
     jakarta.jms.@Nullable Message poll(Duration wait) throws Exception;
 

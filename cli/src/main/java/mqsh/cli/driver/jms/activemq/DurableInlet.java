@@ -8,15 +8,15 @@ import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.TopicAdmin;
 import mqsh.cli.driver.jms.Destinations;
 import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Receiver;
 import org.apache.activemq.command.ActiveMQTopic;
 
 /** A durable subscription. It has no browser, so its messages are looked at by holding them and putting them back. */
-record ActiveMqSubscription(Lease lease, WebConsole console, String topic, Destinations.Subscription subscription)
+record DurableInlet(Lease lease, WebConsole console, String topic, Destinations.Subscription subscription)
         implements Inlet {
     @Override
-    public Receiver receive() throws JMSException {
+    public JmsReceiver receive() throws JMSException {
         OpenWireConsumer consumer = new OpenWireConsumer(lease, new ActiveMQTopic(topic), 1, info -> {
             info.setClientId(subscription.id().clientId());
             info.setSubscriptionName(subscription.id().name());

@@ -10,13 +10,13 @@ import org.apache.ignite.Ignite;
 import org.apache.ignite.cluster.ClusterGroup;
 
 /** The value of {@code --nodes}. All but a list of ids take in the nodes that join later. */
-record Groups(String text, UnaryOperator<ClusterGroup> narrowing) {
-    static Groups parse(String text) {
+record NodeGroup(String text, UnaryOperator<ClusterGroup> narrowing) {
+    static NodeGroup parse(String text) {
         int equals = text.indexOf('=');
         if (equals > 0) {
-            return new Groups(text, all -> all.forAttribute(text.substring(0, equals), text.substring(equals + 1)));
+            return new NodeGroup(text, all -> all.forAttribute(text.substring(0, equals), text.substring(equals + 1)));
         }
-        return new Groups(
+        return new NodeGroup(
                 text,
                 switch (text.toLowerCase(Locale.ROOT)) {
                     case "all" -> all -> all;

@@ -10,11 +10,11 @@ import org.jspecify.annotations.Nullable;
  * @param admit readies a message for it, and fails for one that the broker would drop without a word
  * @param arrivals null where the broker's confirmation has to do
  */
-public record Outlet(
+public record JmsOutlet(
         jakarta.jms.Destination destination,
         Consumer<jakarta.jms.Message> admit,
         @Nullable EnqueueCount arrivals) {
-    public static Outlet of(jakarta.jms.Destination destination) {
-        return new Outlet(destination, message -> {}, null);
+    public static JmsOutlet of(jakarta.jms.Destination destination) {
+        return new JmsOutlet(destination, message -> {}, null);
     }
 }

@@ -11,7 +11,7 @@ import mqsh.model.FieldValue;
 import org.jspecify.annotations.Nullable;
 
 /** How one vendor's names and messages differ from plain JMS. */
-public interface Dialect {
+public interface JmsDialect {
     /** Only names the queue: it asks the broker nothing and creates nothing. */
     default Queue queue(Session session, String name) throws JMSException {
         return session.createQueue(name);

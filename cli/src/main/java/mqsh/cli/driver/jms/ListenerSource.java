@@ -15,7 +15,7 @@ import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Hears a topic or a temporary queue, whose messages nobody else could get. So each is acknowledged as it comes. */
-final class LiveSource implements Source {
+final class ListenerSource implements Source {
     private static final int BUFFERED = 256;
 
     private final Lease lease;
@@ -24,7 +24,7 @@ final class LiveSource implements Source {
     private volatile boolean closed;
     private long tag;
 
-    LiveSource(Lease lease, FromJms mapping, MessageConsumer consumer) throws JMSException {
+    ListenerSource(Lease lease, FromJms mapping, MessageConsumer consumer) throws JMSException {
         this.lease = lease;
         this.mapping = mapping;
         consumer.setMessageListener(this::hear);

@@ -16,11 +16,11 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 
 /** Asks the queue manager's command server. The user needs the right to put to its queue. */
-record Commands(Lease lease, long patienceMillis) {
+record CommandServer(Lease lease, long patienceMillis) {
     /** With targetClient=1 the client adds no RFH2 header, which the command server would not read. */
     private static final String COMMAND_QUEUE = "queue:///SYSTEM.ADMIN.COMMAND.QUEUE?targetClient=1";
 
-    Commands(Lease lease) {
+    CommandServer(Lease lease) {
         this(lease, 30_000);
     }
 
