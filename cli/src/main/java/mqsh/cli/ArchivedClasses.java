@@ -1,10 +1,12 @@
 package mqsh.cli;
 
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
@@ -13,6 +15,11 @@ public final class ArchivedClasses {
     private static final Pattern WANTED = Pattern.compile("mqsh/cli/(?!driver/(ignite|jms/ibm)).*|jakarta/jms/.*"
             + "|org/apache/activemq/((command|openwire|openwire/v12|management|selector|state|thread|usage|util"
             + "|transport|transport/tcp|transport/failover|wireformat|blob|advisory|filter)/)?[^/]*");
+
+    /** The JDK's TLS, of which a connection loads a thousand classes. */
+    private static final Pattern TLS = Pattern.compile(
+            "(sun/security/(ssl|ec|rsa|x509|util|validator|provider|jca|pkcs|pkcs12|internal)|com/sun/crypto"
+                    + "|javax/(crypto|net)|java/security|jdk/internal/(icu|logger)|java/util/logging)/.*");
 
     private ArchivedClasses() {}
 
@@ -25,16 +32,26 @@ public final class ArchivedClasses {
                 list(library);
             }
         }
+        try (Stream<Path> files =
+                Files.walk(Path.of(URI.create("jrt:/java.base")).getParent())) {
+            // Each is /modules/MODULE/PATH.
+            print(
+                    files.filter(file -> file.getNameCount() > 2)
+                            .map(file -> file.subpath(2, file.getNameCount()).toString()),
+                    TLS);
+        }
     }
 
     private static void list(Path jar) throws IOException {
         try (ZipFile entries = new ZipFile(jar.toFile())) {
-            entries.stream()
-                    .map(ZipEntry::getName)
-                    .filter(name -> name.endsWith(".class") && !name.endsWith("-info.class"))
-                    .map(name -> name.substring(0, name.length() - ".class".length()))
-                    .filter(WANTED.asMatchPredicate())
-                    .forEach(System.out::println);
+            print(entries.stream().map(ZipEntry::getName), WANTED);
         }
+    }
+
+    private static void print(Stream<String> files, Pattern wanted) {
+        files.filter(name -> name.endsWith(".class") && !name.endsWith("-info.class"))
+                .map(name -> name.substring(0, name.length() - ".class".length()))
+                .filter(wanted.asMatchPredicate())
+                .forEach(System.out::println);
     }
 }
