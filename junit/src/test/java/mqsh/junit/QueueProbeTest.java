@@ -210,7 +210,12 @@ class QueueProbeTest {
         TestFaults faults = broker.faults();
         broker.close();
 
-        List.<Runnable>of(clock::instant, broker::clock, broker::amqpUrl, orders::expectNone, faults::clear)
+        List.<Runnable>of(
+                        () -> assertThat(clock.instant()).isNotNull(),
+                        broker::clock,
+                        broker::amqpUrl,
+                        orders::expectNone,
+                        faults::clear)
                 .forEach(use -> assertThatThrownBy(use::run)
                         .isInstanceOf(IllegalStateException.class)
                         .hasMessageContaining("the test is over"));
