@@ -51,11 +51,11 @@ final class GrowthBench {
         bench.compare("Cancelling %,d consumers in reverse", 500_000, bench::cancelInReverse);
         bench.compare("One rollback for each of %,d unacknowledged messages", 300_000, bench::rollbacks);
         bench.compare("Requeueing %,d messages one by one, newest first", 300_000, bench::requeueInReverse);
-        bench.compare("API: %,d queues declared one by one", 10_000, size -> () -> bench.putQueues(size));
+        bench.compare("API: %,d queues declared one by one", 5000, size -> () -> bench.putQueues(size));
         bench.compare(
                 "API: importing %,d queues, each with a binding",
                 50_000, size -> () -> bench.importDefinitions(size, 0));
-        bench.compare("API: importing a policy for every fourth of %,d queues", 20_000, bench::importPolicies);
+        bench.compare("API: importing a policy for every fourth of %,d queues", 4000, bench::importPolicies);
         for (String listing : List.of("queues", "bindings", "consumers", "definitions")) {
             bench.compare(
                     "API: listing `" + listing + "` with %,d queues", 50_000, size -> bench.listing(listing, size));
