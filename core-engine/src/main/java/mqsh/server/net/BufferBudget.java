@@ -7,16 +7,20 @@ import java.util.function.Consumer;
 
 /**
  * Bounds what all sockets together hold in one direction. Past the limit, those that have gone longest without
- * progress are closed, so that stalled clients make way for working ones.
+ * progress are closed, so that stalled clients make way for working ones. If none has stalled, the one that has held
+ * its bytes longest goes, so that a crowd cannot push out a newcomer.
  */
 public final class BufferBudget {
     /** A socket that holds less is not worth closing, and costs no bookkeeping. */
     private static final int FREE_BYTES = 8 << 10;
 
+    private static final long STALLED_AFTER_NANOS = 1_000_000_000;
+
     private final String contents;
     private final long limitBytes;
     private final Consumer<String> notices;
     private final Set<Share> stalestFirst = new LinkedHashSet<>();
+    private final Set<Share> oldestFirst = new LinkedHashSet<>();
     private long totalBytes;
 
     BufferBudget(String contents, long limitBytes, Consumer<String> notices) {
@@ -35,6 +39,7 @@ public final class BufferBudget {
     public final class Share {
         private final Link link;
         private long bytes;
+        private long progressedAtNanos;
 
         private Share(Link link) {
             this.link = link;
@@ -42,15 +47,29 @@ public final class BufferBudget {
 
         /** The socket has made progress, and now holds this much. It is never the one that this call closes. */
         public void hold(long heldBytes) {
-            release();
-            if (heldBytes > FREE_BYTES && link.channel().isActive()) {
-                bytes = heldBytes;
-                totalBytes += bytes;
-                stalestFirst.add(this);
-                while (totalBytes > limitBytes && stalestFirst.size() > 1) {
-                    stalestFirst.iterator().next().evict();
-                }
+            if (heldBytes <= FREE_BYTES || !link.channel().isActive()) {
+                release();
+                return;
             }
+            totalBytes += heldBytes - bytes;
+            bytes = heldBytes;
+            progressedAtNanos = System.nanoTime();
+            stalestFirst.remove(this);
+            stalestFirst.add(this);
+            oldestFirst.add(this);
+            while (totalBytes > limitBytes && stalestFirst.size() > 1) {
+                nextToGo().evict();
+            }
+        }
+
+        private Share nextToGo() {
+            Share stalest = stalestFirst.iterator().next();
+            return progressedAtNanos - stalest.progressedAtNanos > STALLED_AFTER_NANOS
+                    ? stalest
+                    : oldestFirst.stream()
+                            .filter(share -> !share.equals(this))
+                            .findFirst()
+                            .orElseThrow();
         }
 
         private void evict() {
@@ -65,6 +84,7 @@ public final class BufferBudget {
                 totalBytes -= bytes;
                 bytes = 0;
                 stalestFirst.remove(this);
+                oldestFirst.remove(this);
             }
         }
     }
