@@ -16,7 +16,7 @@ final class Arrivals {
     interface Asker {
         void answered(Frame answer);
 
-        /** @param culprit the server hung up on this very frame */
+        /** No answer will come. For the {@code culprit}, the server hung up on this very frame. */
         void failed(Failure why, boolean culprit);
     }
 

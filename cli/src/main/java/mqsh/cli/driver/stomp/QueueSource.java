@@ -20,7 +20,6 @@ final class QueueSource implements Source {
     /** RabbitMQ's quorum queues report their depth only every five seconds. */
     private static final Duration DEPTH_DELAY = Duration.ofSeconds(6);
 
-    private final ReadRequest request;
     private final String name;
     private final ServerQueue queue;
     private final Subscription subscription;
@@ -35,7 +34,7 @@ final class QueueSource implements Source {
 
     private QueueSource(
             Server server, ReadRequest request, ServerQueue queue, long backlog, Subscription subscription) {
-        this.request = request;
+
         this.name = server.canonical(request.from()).name();
         this.translation = server.translation();
         this.queue = queue;

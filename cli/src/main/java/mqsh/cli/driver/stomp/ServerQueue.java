@@ -43,6 +43,6 @@ interface ServerQueue {
     /** Called now and then while no message comes. */
     default void idle(Subscription subscription) {}
 
-    /** @param orderly the server has taken back what was held at mqsh's own word */
+    /** The reading has ended; in an {@code orderly} way if mqsh itself gave back what it held. */
     default void closed(boolean orderly) {}
 }
