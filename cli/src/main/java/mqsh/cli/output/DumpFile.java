@@ -3,6 +3,7 @@ package mqsh.cli.output;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -36,6 +37,24 @@ public final class DumpFile implements AutoCloseable {
 
     public static boolean holdsData(Path path) {
         return Files.isRegularFile(path) && path.toFile().length() > 0;
+    }
+
+    /** Such as a terminal. */
+    public static boolean isDevice(Path path) {
+        return Files.exists(path) && !Files.isDirectory(path) && Outlet.kindOf(path) == Outlet.Kind.OTHER;
+    }
+
+    /** Renames the file to the first free name of {@code FILE.1}, {@code FILE.2} and so on. */
+    public static Path setAside(Path path) {
+        for (int number = 1; ; number++) {
+            try {
+                return Files.move(path.toRealPath(), Path.of(path.toRealPath() + "." + number));
+            } catch (FileAlreadyExistsException taken) {
+                // An earlier run has that number.
+            } catch (IOException e) {
+                throw new Failure(ExitCode.USAGE, "cannot rename " + path + ": " + Failure.reason(e), e);
+            }
+        }
     }
 
     public Output begin(Environment environment, Notices notices) {

@@ -78,6 +78,13 @@ public final class DumpCommand implements Action {
         if (!selection.force()) {
             confirm(invocation, path);
         }
+        if (take && selection.force() && path != null && DumpFile.holdsData(path)) {
+            // Many refusals advise --force, and the file may hold the only copy of what the run before took.
+            invocation
+                    .notices()
+                    .warn(file + " was not empty, and is kept as "
+                            + DumpFile.setAside(path).getFileName());
+        }
         try (DumpFile target = path == null ? null : new DumpFile(path)) {
             Source source = selection.read(invocation, from, take, ReadRequest.Span.BACKLOG, wanted);
             Output out =
@@ -91,7 +98,7 @@ public final class DumpCommand implements Action {
             try {
                 Printing.run(pump, source, sink, verb);
             } catch (Failure failure) {
-                // The failure may advise --force, which with the same FILE would overwrite the only copy.
+
                 throw take && target != null && sink.done() > 0
                         ? failure.and(file + " holds their only copy, so name another FILE for the rest")
                         : failure;
@@ -116,10 +123,9 @@ public final class DumpCommand implements Action {
             invocation.confirm(
                     file + " exists, and is not empty" + (take ? "; if dump --take wrote it, name another FILE" : ""),
                     "Overwrite");
-        } else if (path == null && take && invocation.out().isTerminal()) {
+        } else if (take && (path == null ? invocation.out().isTerminal() : DumpFile.isDevice(path))) {
             invocation.confirm(
-                    "this removes the messages of " + from
-                            + " and keeps them only on the screen; to save them, name a FILE",
+                    "this removes the messages of " + from + " and saves them nowhere; to keep them, name a FILE",
                     "Do");
         }
     }

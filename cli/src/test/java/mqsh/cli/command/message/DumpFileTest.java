@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
+import java.util.List;
 import mqsh.cli.contract.AmqpBrokerUnderTest;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnEmbedded;
@@ -94,5 +95,20 @@ class DumpFileTest extends OnEmbedded implements AmqpBrokerUnderTest {
                 """).ok("run", "-");
 
         assertThat(script.lines()).containsExactly("hello", "hello");
+    }
+
+    @Test
+    void forcingATakeKeepsWhatEarlierOnesWrote() throws IOException {
+        String queue = queueOf(6);
+
+        for (int count = 1; count <= 3; count++) {
+            mqsh().ok("dump", queue, "taken.jsonl", "--take", "--force", "--count", String.valueOf(count));
+        }
+        mqsh().run("dump", queue, "/dev/null", "--take").assertFailed(6, "saves them nowhere");
+
+        for (String file : List.of("taken.jsonl.1", "taken.jsonl.2", "taken.jsonl")) {
+            mqsh().ok("replay", file);
+        }
+        assertThat(drain(queue)).isEqualTo(numbers(1, 6));
     }
 }
