@@ -5,13 +5,22 @@ _mqsh_table=(
 @TABLE@
 )
 
-# Sets kind for a word of the command in route.
+# Sets rows to those of the command in route, without their first field.
+_mqsh_rows() {
+    local row LC_ALL=C
+    rows=()
+    for row in "${_mqsh_table[@]}"; do
+        case $row in "$route|"* | "*|"*) rows+=("${row#*|}") ;; esac
+    done
+}
+
+# Sets kind for a word among them.
 _mqsh_kind() {
     local row
     kind=
-    for row in "${_mqsh_table[@]}"; do
-        if [[ $row == "$route|$1|"* || $row == "*|$1|"* ]]; then
-            row=${row#*|*|}
+    for row in "${rows[@]}"; do
+        if [[ $row == "$1|"* ]]; then
+            row=${row#*|}
             kind=${row%%|*}
             return
         fi
@@ -28,7 +37,8 @@ _mqsh() {
         unset "words[${#words[@]} - 1]"
     fi
 
-    local route='' arguments=0 wanted='' kind word row found=()
+    local route='' arguments=0 wanted='' kind word row rows found=()
+    _mqsh_rows
     for word in "${words[@]:1}"; do
         if [[ $wanted ]]; then
             wanted=
@@ -37,6 +47,7 @@ _mqsh() {
         _mqsh_kind "$word"
         if [[ $kind == command ]]; then
             route+=/$word
+            _mqsh_rows
         elif [[ $word != -* ]]; then
             ((++arguments))
         elif [[ $kind != flag ]]; then
@@ -45,9 +56,7 @@ _mqsh() {
     done
 
     if [[ ! $wanted ]]; then
-        for row in "${_mqsh_table[@]}"; do
-            [[ $row == "$route|"* || $row == "*|"* ]] || continue
-            row=${row#*|}
+        for row in "${rows[@]}"; do
             if [[ $current == -* && $row == --* || $current != -* && $row == "${row%%|*}|command|"* ]]; then
                 found+=("${row%%|*}")
             fi
