@@ -9,14 +9,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.TimeUnit;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.Handoff;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
-import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
@@ -43,9 +40,8 @@ final class IgniteSource implements Source {
     private final ClientNode node;
     private final Ignite ignite;
     private final ReadRequest request;
-    private final BlockingQueue<Delivery> heard = new ArrayBlockingQueue<>(BUFFERED);
+    private final Handoff<Delivery> heard = new Handoff<>(BUFFERED);
     private final List<Runnable> removals = new ArrayList<>();
-    private volatile boolean closed;
 
     private IgniteSource(ClientNode node, Ignite ignite, ReadRequest request) {
         this.node = node;
@@ -121,14 +117,7 @@ final class IgniteSource implements Source {
         }
         Message message = new Message(
                 "", request.from().name(), MessageProperties.NONE.with(Property.HEADERS, headers.build()), body);
-        Delivery delivery = new Delivery(null, message, false, 0, System.currentTimeMillis());
-        try {
-            while (!closed && !heard.offer(delivery, Cancellation.SLICE.toMillis(), TimeUnit.MILLISECONDS)) {
-                Thread.onSpinWait();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        heard.put(new Delivery(null, message, false, 0, System.currentTimeMillis()));
         return true;
     }
 
@@ -142,15 +131,11 @@ final class IgniteSource implements Source {
 
     @Override
     public @Nullable Delivery next(Duration wait) {
-        try {
-            Delivery delivery = heard.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
-            if (delivery == null && !ClientNode.isConnected(ignite)) {
-                throw new Failure(ExitCode.UNREACHABLE, "lost the connection to " + node.name());
-            }
-            return delivery;
-        } catch (InterruptedException e) {
-            throw Failure.interrupted();
+        Delivery delivery = heard.poll(wait);
+        if (delivery == null && !ClientNode.isConnected(ignite)) {
+            throw new Failure(ExitCode.UNREACHABLE, "lost the connection to " + node.name());
         }
+        return delivery;
     }
 
     @Override
@@ -165,7 +150,7 @@ final class IgniteSource implements Source {
 
     @Override
     public void close() {
-        closed = true;
+        heard.close();
         node.log().remove(request.notices());
         try {
             if (ClientNode.isConnected(ignite)) {

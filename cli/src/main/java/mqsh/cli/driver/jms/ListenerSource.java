@@ -4,14 +4,10 @@ import jakarta.jms.JMSException;
 import jakarta.jms.MessageConsumer;
 import java.time.Duration;
 import java.util.OptionalLong;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Handoff;
 import mqsh.cli.driver.Source;
-import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Hears a topic or a temporary queue, whose messages nobody else could get. So each is acknowledged as it comes. */
@@ -20,28 +16,16 @@ final class ListenerSource implements Source {
 
     private final Lease lease;
     private final FromJms mapping;
-    private final BlockingQueue<Supplier<Delivery>> heard = new ArrayBlockingQueue<>(BUFFERED);
-    private volatile boolean closed;
+    private final Handoff<Supplier<Delivery>> heard = new Handoff<>(BUFFERED);
     private long tag;
 
     ListenerSource(Lease lease, FromJms mapping, MessageConsumer consumer) throws JMSException {
         this.lease = lease;
         this.mapping = mapping;
-        consumer.setMessageListener(this::hear);
+        consumer.setMessageListener(message -> heard.put(outcome(message)));
     }
 
-    /** On the client's thread, where alone a large body can be read. Waiting here holds the broker back. */
-    private void hear(jakarta.jms.Message message) {
-        Supplier<Delivery> outcome = outcome(message);
-        try {
-            while (!closed && !heard.offer(outcome, Cancellation.SLICE.toNanos(), TimeUnit.NANOSECONDS)) {
-                Thread.onSpinWait();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
-    }
-
+    /** On the client's thread, where alone a large body can be read. */
     private Supplier<Delivery> outcome(jakarta.jms.Message message) {
         try {
             Delivery delivery = mapping.delivery(message, ++tag);
@@ -55,15 +39,12 @@ final class ListenerSource implements Source {
 
     @Override
     public @Nullable Delivery next(Duration wait) {
-        try {
-            Supplier<Delivery> outcome = heard.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
-            if (outcome == null) {
-                lease.requireConnected();
-            }
-            return outcome == null ? null : outcome.get();
-        } catch (InterruptedException e) {
-            throw Failure.interrupted();
+        Supplier<Delivery> outcome = heard.poll(wait);
+        if (outcome == null) {
+            lease.requireConnected();
+            return null;
         }
+        return outcome.get();
     }
 
     @Override
@@ -85,7 +66,7 @@ final class ListenerSource implements Source {
 
     @Override
     public void close() {
-        closed = true;
+        heard.close();
         lease.close();
     }
 }

@@ -11,10 +11,15 @@ import jakarta.jms.Session;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Enumeration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.Outcome;
 import mqsh.cli.testing.Relay;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Nothing is lost and nothing is overlooked on the bundled brokers, as an application on the vendor's own client sees it. */
 interface PromiseContract extends BundledContract {
@@ -232,5 +237,25 @@ interface PromiseContract extends BundledContract {
             relay.freeze();
             expect.finish().assertFailed(5, "did not answer");
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"true", "false"})
+    default void cutMovesLoseNoTransientMessageWhetherTheyTakeOrPassOver(String matches) throws Exception {
+        String from = newQueue();
+        String to = newQueue();
+        mqsh().ok("send", from, "{{seq}}", "--template", "-n", "2000", "--transient");
+        for (int run = 0; run < 11; run++) {
+            try (Relay relay = new Relay(port(), 100_000)) {
+                Outcome outcome = through(relay).run("move", from, to, "--where", matches);
+                assertThat(outcome.status()).as(outcome.err()).isIn(5, 6, 8);
+            }
+            await().atMost(Cli.PATIENCE)
+                    .until(() -> shown(from).path("consumers").asInt() == 0);
+        }
+
+        Set<String> everywhere = new HashSet<>(consumed(from));
+        everywhere.addAll(consumed(to));
+        assertThat(everywhere).isEqualTo(Set.copyOf(numbers(1, 2000)));
     }
 }

@@ -1,0 +1,47 @@
+package mqsh.cli.driver;
+
+import java.time.Duration;
+import java.util.concurrent.ArrayBlockingQueue;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.TimeUnit;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** Passes what a client's listener hears to the command's thread. When it is full the listener waits, so nothing is dropped. */
+public final class Handoff<T> {
+    private final BlockingQueue<T> heard;
+    private volatile boolean closed;
+
+    public Handoff(int capacity) {
+        this.heard = new ArrayBlockingQueue<>(capacity);
+    }
+
+    public void put(T item) {
+        try {
+            while (!closed && !heard.offer(item, Cancellation.SLICE.toNanos(), TimeUnit.NANOSECONDS)) {
+                Thread.onSpinWait();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Null if nothing came in time. */
+    public @Nullable T poll(Duration wait) {
+        try {
+            return heard.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (InterruptedException e) {
+            throw Failure.interrupted();
+        }
+    }
+
+    public int size() {
+        return heard.size();
+    }
+
+    /** Lets a waiting listener go. */
+    public void close() {
+        closed = true;
+    }
+}
