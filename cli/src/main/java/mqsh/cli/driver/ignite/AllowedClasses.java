@@ -10,9 +10,12 @@ import java.util.zip.ZipFile;
 import mqsh.cli.driver.JarFiles;
 import mqsh.cli.support.Failure;
 import org.apache.ignite.Ignite;
+import org.apache.ignite.IgniteCheckedException;
 import org.apache.ignite.IgniteSystemProperties;
 import org.apache.ignite.Ignition;
 import org.apache.ignite.configuration.IgniteConfiguration;
+import org.apache.ignite.marshaller.IgniteMarshallerClassFilter;
+import org.apache.ignite.marshaller.MarshallerUtils;
 
 /**
  * The classes that mqsh's node deserialises. By itself it would take any but two, those of mqsh's libraries and those that
@@ -36,7 +39,7 @@ record AllowedClasses(List<Path> jars) {
             Forwarder.class.getName());
 
     /** Ignite reads the list from a file that a system property names, once, as a node starts. */
-    Ignite start(IgniteConfiguration configuration) throws IOException {
+    Ignite start(IgniteConfiguration configuration, DropLog log) throws IOException, IgniteCheckedException {
         List<String> names = new ArrayList<>(ALWAYS);
         for (Path jar : jars) {
             names.addAll(classesIn(jar));
@@ -48,7 +51,12 @@ record AllowedClasses(List<Path> jars) {
         synchronized (AllowedClasses.class) {
             System.setProperty(IgniteSystemProperties.IGNITE_MARSHALLER_WHITELIST, list.toString());
             try {
-                return Ignition.start(configuration);
+                IgniteMarshallerClassFilter filter =
+                        MarshallerUtils.classNameFilter(AllowedClasses.class.getClassLoader());
+                Ignite ignite = Ignition.start(configuration);
+                // The filter lets every array pass, so it is asked about the class of the elements.
+                PayloadGate.install(ignite, name -> filter.apply(name.replaceFirst("^\\[+L(.*);$", "$1")), log);
+                return ignite;
             } finally {
                 System.clearProperty(IgniteSystemProperties.IGNITE_MARSHALLER_WHITELIST);
             }

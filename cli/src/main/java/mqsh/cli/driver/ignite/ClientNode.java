@@ -126,7 +126,7 @@ final class ClientNode implements AutoCloseable {
         if (ignite == null) {
             try {
                 IgniteConfiguration configuration = configuration();
-                ignite = Background.start(() -> allowed.start(configuration))
+                ignite = Background.start(() -> allowed.start(configuration, log))
                         .get(target.connectTimeout().plus(OVERHEAD));
             } catch (Exception e) {
                 close();

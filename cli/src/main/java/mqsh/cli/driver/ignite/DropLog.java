@@ -28,9 +28,12 @@ final class DropLog extends NullLogger {
     @Override
     public void error(String line, @Nullable Throwable cause) {
         if (line.startsWith("Failed to unmarshal user message") && cause != null) {
-            readers.forEach(reader ->
-                    reader.accept("missed a message of a Java class that no --jar brings: " + Failure.reason(cause)));
+            missed(Failure.reason(cause));
         }
+    }
+
+    void missed(String className) {
+        readers.forEach(reader -> reader.accept("missed a message of a Java class that no --jar brings: " + className));
     }
 
     @Override

@@ -5,29 +5,23 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.InputStream;
 import java.net.BindException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.stream.IntStream;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipOutputStream;
 import mqsh.cli.contract.TopicContract;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.IgniteCluster;
 import mqsh.cli.testing.Outcome;
 import org.apache.ignite.Ignite;
-import org.apache.ignite.IgniteMessaging;
 import org.apache.ignite.Ignition;
 import org.apache.ignite.ShutdownPolicy;
 import org.apache.ignite.internal.IgniteEx;
@@ -123,43 +117,6 @@ class IgniteTest implements TopicContract {
             assertThat(heard.get(1).path("body").asText()).isEqualTo("[1,2]");
         }
         await().atMost(Cli.PATIENCE).until(() -> remoteListeners(sender) == routines);
-    }
-
-    public static final class Order {
-        public final int id;
-
-        Order(int id) {
-            this.id = id;
-        }
-    }
-
-    @Test
-    void onlyTheJdksValuesAndTheClassesOfAGivenJarAreDeserialised() throws IOException {
-        String topic = newName();
-        IgniteMessaging toMqsh =
-                CLUSTER.server(0).message(CLUSTER.server(0).cluster().forClients());
-        try (Cli.Running subscriber =
-                mqsh().start("subscribe", "topic://" + topic).awaitListening()) {
-            toMqsh.sendOrdered(topic, new Order(7), 0);
-            toMqsh.sendOrdered(topic, List.of(1, 2L), 0);
-            toMqsh.sendOrdered(topic, new UUID(0, 1), 0);
-
-            subscriber.awaitErr("no --jar brings").awaitOut("0001");
-            assertThat(subscriber.out()).isEqualTo("[1,2]\n\"" + new UUID(0, 1) + "\"\n");
-        }
-        Path jar = home.resolve("orders.jar");
-        String entry = Order.class.getName().replace('.', '/') + ".class";
-        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar));
-                InputStream compiled = Order.class.getResourceAsStream("/" + entry)) {
-            zip.putNextEntry(new ZipEntry(entry));
-            compiled.transferTo(zip);
-        }
-        try (Cli.Running subscriber = mqsh().start("subscribe", "topic://" + topic, "--jar", "orders.jar")
-                .awaitListening()) {
-            toMqsh.sendOrdered(topic, new Order(7), 0);
-
-            subscriber.awaitOut("{\"id\":7}");
-        }
     }
 
     private static int remoteListeners(Ignite node) {

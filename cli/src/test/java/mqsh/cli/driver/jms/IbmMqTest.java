@@ -83,7 +83,10 @@ class IbmMqTest {
         try (HangingUp listener = new HangingUp(new ServerSocket())) {
             send("127.0.0.1", listener.port(), "", "--jar", empty.toString())
                     .assertFailed(2, "com.ibm.mq.jakarta.client", "Maven Central", "--jar");
-            send("127.0.0.1", listener.port(), "&channel=").assertFailed(2, "names no channel");
+            Cli.in(home)
+                    .on("ibmmq://127.0.0.1:" + listener.port() + "/QM1")
+                    .run("send", "ORDERS", "x")
+                    .assertFailed(2, "names no channel");
             send("127.0.0.1", listener.port(), "&chanel=X").assertFailed(2, "unknown URL parameter 'chanel'");
         }
     }

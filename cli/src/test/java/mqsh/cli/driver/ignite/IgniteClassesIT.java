@@ -1,0 +1,77 @@
+package mqsh.cli.driver.ignite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.BufferedReader;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipOutputStream;
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.IgniteCluster;
+import org.apache.ignite.IgniteMessaging;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** In a process of its own, since the nodes of one JVM share the classes that any of them has loaded. */
+class IgniteClassesIT {
+    private final IgniteCluster cluster = IgniteCluster.shared();
+
+    @TempDir
+    Path home;
+
+    public static final class Order {
+        public final int id;
+
+        Order(int id) {
+            this.id = id;
+        }
+    }
+
+    /** All that mqsh prints, up to the last payload. */
+    private String heard(String... options) throws Exception {
+        List<String> line = new ArrayList<>(List.of("subscribe", "topic://classes", "--timeout", "30s"));
+        line.addAll(List.of(options));
+        Process mqsh = Cli.in(home)
+                .on(cluster.url())
+                .process(line.toArray(String[]::new))
+                .redirectErrorStream(true)
+                .start();
+        try (BufferedReader out = mqsh.inputReader()) {
+            assertThat(out.readLine()).startsWith("Listening");
+            IgniteMessaging toMqsh =
+                    cluster.server(0).message(cluster.server(0).cluster().forClients());
+            List.of(new Order(7), new ArrayList<>(List.of("in", new Order(8))), List.of(1, 2L), "end")
+                    .forEach(payload -> toMqsh.sendOrdered("classes", payload, 0));
+            return out.lines().takeWhile(said -> !said.equals("end")).collect(Collectors.joining("\n"));
+        } finally {
+            mqsh.destroy();
+            mqsh.waitFor();
+            await().atMost(Cli.PATIENCE)
+                    .until(() ->
+                            cluster.server(0).cluster().forClients().nodes().isEmpty());
+        }
+    }
+
+    @Test
+    void aClassThatOnlyItsSenderOffersIsNotDeserialised() throws Exception {
+        assertThat(heard()).contains("no --jar brings", "Order", "[1,2]").doesNotContain("\"id\"");
+    }
+
+    @Test
+    void theClassesOfAGivenJarAre() throws Exception {
+        Path jar = home.resolve("orders.jar");
+        String entry = Order.class.getName().replace('.', '/') + ".class";
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar));
+                InputStream compiled = Order.class.getResourceAsStream("/" + entry)) {
+            zip.putNextEntry(new ZipEntry(entry));
+            compiled.transferTo(zip);
+        }
+        assertThat(heard("--jar", jar.toString())).isEqualTo("{\"id\":7}\n[\"in\",{\"id\":8}]\n[1,2]");
+    }
+}
