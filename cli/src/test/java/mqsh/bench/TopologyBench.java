@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
-import mqsh.model.Binding;
 import mqsh.model.Definitions;
-import mqsh.model.DefinitionsWriter;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
-import mqsh.model.Policy;
-import mqsh.model.QueueDefinition;
-import mqsh.model.Section;
+import mqsh.model.definitions.DefinitionsWriter;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policy;
 
 /** The whole process of route and lint on a large file, beside a ten-queue one and beside one of twice the size. */
 final class TopologyBench {

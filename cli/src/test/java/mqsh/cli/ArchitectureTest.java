@@ -39,10 +39,34 @@ class ArchitectureTest {
                 "mqsh.amqp..",
                 "mqsh.routing..",
                 "mqsh.store..",
+                "mqsh.schedule..",
                 "mqsh.queue..",
                 "mqsh.broker..",
                 "mqsh.server..",
                 "mqsh.cli..");
+        layered(
+                "mqsh.model.version",
+                "mqsh.model.entity",
+                "mqsh.model.account",
+                "mqsh.model.policy",
+                "mqsh.model.definitions");
+        layered(
+                "mqsh.broker.error",
+                "mqsh.broker.service",
+                "mqsh.broker.vhost",
+                "mqsh.broker.access",
+                "mqsh.broker.session",
+                "mqsh.broker");
+        // Definitions stays there because users' tests name it.
+        noClasses()
+                .that()
+                .resideInAPackage("mqsh.model")
+                .and()
+                .haveNameNotMatching("mqsh.model.Definitions.*")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("mqsh.model.*")
+                .check(PRODUCT);
         slices().matching("mqsh.(*)..").should().beFreeOfCycles().check(PRODUCT);
     }
 

@@ -1,18 +1,19 @@
 package mqsh.broker;
 
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.Definitions;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
-import mqsh.model.Item;
-import mqsh.model.Position;
-import mqsh.model.Section;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Position;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.ExchangeDefinition;
 import mqsh.queue.MessageQueue;
 
 /** A broker's definitions, without what RabbitMQ also leaves out: built-in exchanges and exclusive queues. */
 public final class DefinitionsExport {
     private DefinitionsExport() {}
 
-    public static Definitions of(Broker broker) {
+    public static Definitions of(BrokerNode broker) {
         Definitions.Builder all = builder();
         broker.users()
                 .all()
@@ -43,8 +44,8 @@ public final class DefinitionsExport {
     private static Definitions.Builder builder() {
         return Definitions.builder()
                 .header(FieldTable.builder()
-                        .put("rabbit_version", Broker.RABBITMQ_VERSION)
-                        .put("rabbitmq_version", Broker.RABBITMQ_VERSION)
+                        .put("rabbit_version", BrokerNode.RABBITMQ_VERSION)
+                        .put("rabbitmq_version", BrokerNode.RABBITMQ_VERSION)
                         .build());
     }
 

@@ -8,19 +8,27 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import mqsh.model.Binding;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.service.AccountLimits;
+import mqsh.broker.service.BrokerLimits;
+import mqsh.broker.vhost.Bindings;
+import mqsh.broker.vhost.Exchanges;
+import mqsh.broker.vhost.Queues;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.Definitions;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
-import mqsh.model.Item;
-import mqsh.model.Parameter;
-import mqsh.model.Policy;
-import mqsh.model.QueueDefinition;
-import mqsh.model.Section;
-import mqsh.model.User;
+import mqsh.model.account.User;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.Parameter;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policy;
 import mqsh.store.MessageStore;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 public final class DefinitionsImport {
     private static final int MAX_REASONS_SHOWN = 20;
 
-    private final Broker broker;
+    private final BrokerNode broker;
     private final Definitions document;
     /** Entries that RabbitMQ would refuse, or that this broker cannot honour. */
     private final List<String> refusals = new ArrayList<>();
@@ -37,15 +45,15 @@ public final class DefinitionsImport {
 
     private final Set<VirtualHost> withNewPolicies = new HashSet<>();
 
-    private DefinitionsImport(Broker broker, Definitions document) {
+    private DefinitionsImport(BrokerNode broker, Definitions document) {
         this.broker = broker;
         this.document = document;
     }
 
     /** Changes nothing if any entry is refused. Returns a notice for each entry that is passed over. */
-    public static List<String> allOrNothing(Broker broker, Definitions document) {
+    public static List<String> allOrNothing(BrokerNode broker, Definitions document) {
         // A rehearsal on a copy finds exactly what the broker would refuse, with no second set of rules.
-        Broker copy = empty(broker.limits());
+        BrokerNode copy = empty(broker.limits());
         new DefinitionsImport(copy, DefinitionsExport.of(broker)).run();
         new DefinitionsImport(copy, document).run().throwIfRefused("nothing was imported");
         DefinitionsImport done = new DefinitionsImport(broker, document).run();
@@ -54,18 +62,18 @@ public final class DefinitionsImport {
     }
 
     /** Why a broker would refuse entries of a document that stands by itself; empty if it takes them all. */
-    public static List<String> refusalsOf(Definitions document, Limits limits) {
+    public static List<String> refusalsOf(Definitions document, BrokerLimits limits) {
         return new DefinitionsImport(empty(limits), document).run().refusals;
     }
 
-    private static Broker empty(Limits limits) {
-        Broker broker = new Broker(MessageStore.inMemory(), InstantSource.system(), limits, notice -> {});
-        broker.deleteVirtualHost(Broker.DEFAULT_VHOST);
+    private static BrokerNode empty(BrokerLimits limits) {
+        BrokerNode broker = new BrokerNode(MessageStore.inMemory(), InstantSource.system(), limits, notice -> {});
+        broker.deleteVirtualHost(BrokerNode.DEFAULT_VHOST);
         return broker;
     }
 
     /** Creates all that it can, and keeps this login working. Returns a notice for each departure from the document. */
-    public static List<String> seed(Broker broker, Definitions document, String user, String password) {
+    public static List<String> seed(BrokerNode broker, Definitions document, String user, String password) {
         Predicate<Item<?>> locksOut = item -> item.value() instanceof User defined
                 && defined.name().equals(user)
                 && !defined.password().matches(password);

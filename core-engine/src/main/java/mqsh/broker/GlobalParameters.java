@@ -3,18 +3,20 @@ package mqsh.broker;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import mqsh.broker.Catalog.Kind;
-import mqsh.model.Parameter;
+import mqsh.broker.service.DefinitionCatalog;
+import mqsh.broker.service.DefinitionCatalog.Kind;
+import mqsh.broker.service.GeneratedNames;
+import mqsh.model.entity.Parameter;
 import org.jspecify.annotations.Nullable;
 
 /** Named values that the broker keeps for its administrators. It reads only the cluster's name. */
 public final class GlobalParameters {
     public static final String CLUSTER_NAME = "cluster_name";
 
-    private final Catalog catalog;
+    private final DefinitionCatalog catalog;
     private final Map<String, Parameter> byName = new TreeMap<>();
 
-    GlobalParameters(Catalog catalog) {
+    GlobalParameters(DefinitionCatalog catalog) {
         this.catalog = catalog;
     }
 
@@ -28,7 +30,7 @@ public final class GlobalParameters {
 
     public String clusterName() {
         Parameter name = byName.get(CLUSTER_NAME);
-        return name == null ? Names.NODE : name.value().toString();
+        return name == null ? GeneratedNames.NODE : name.value().toString();
     }
 
     public void put(Parameter parameter) {

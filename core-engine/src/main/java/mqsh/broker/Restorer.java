@@ -5,34 +5,36 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import mqsh.broker.Catalog.Kind;
-import mqsh.model.Binding;
-import mqsh.model.ExchangeDefinition;
+import mqsh.broker.service.DefinitionCatalog;
+import mqsh.broker.service.DefinitionCatalog.Kind;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldTable;
-import mqsh.model.Parameter;
-import mqsh.model.Permission;
-import mqsh.model.Policy;
-import mqsh.model.QueueDefinition;
-import mqsh.model.TopicPermission;
-import mqsh.model.User;
+import mqsh.model.account.Permission;
+import mqsh.model.account.TopicPermission;
+import mqsh.model.account.User;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.Parameter;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policy;
 import mqsh.store.Entry;
 import mqsh.store.Restored;
 import mqsh.store.StoredDefinition;
 
 /** Rebuilds a broker from its journal by declaring everything again, and drops what was not meant to survive. */
-record Restorer(Broker broker, Restored restored) {
+record Restorer(BrokerNode broker, Restored restored) {
 
     void run() {
         Map<Kind, List<StoredDefinition>> byKind = new EnumMap<>(Kind.class);
         for (StoredDefinition definition : restored.definitions()) {
-            byKind.computeIfAbsent(Catalog.kindOf(definition.table()), unused -> new ArrayList<>())
+            byKind.computeIfAbsent(DefinitionCatalog.kindOf(definition.table()), unused -> new ArrayList<>())
                     .add(definition);
         }
         byKind.forEach((kind, definitions) -> {
             for (StoredDefinition definition : definitions) {
                 FieldTable table = definition.table();
                 if (!restore(kind, table, definition.id())) {
-                    broker.services.catalog.remove(kind, Catalog.vhostOf(table), table);
+                    broker.services.catalog.remove(kind, DefinitionCatalog.vhostOf(table), table);
                 }
             }
             if (kind == Kind.POLICY || kind == Kind.OPERATOR_POLICY) {
@@ -63,7 +65,7 @@ record Restorer(Broker broker, Restored restored) {
             broker.globalParameters().put(Parameter.fromTable(table));
             return true;
         }
-        VirtualHost vhost = broker.findVirtualHost(Catalog.vhostOf(table));
+        VirtualHost vhost = broker.findVirtualHost(DefinitionCatalog.vhostOf(table));
         return vhost != null && restoreIn(vhost, kind, table, id);
     }
 

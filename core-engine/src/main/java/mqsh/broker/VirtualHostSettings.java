@@ -1,6 +1,8 @@
 package mqsh.broker;
 
 import java.util.List;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Fields;
@@ -14,7 +16,7 @@ public final class VirtualHostSettings {
     private VirtualHostSettings() {}
 
     /** Creates the virtual host if need be, and changes only the settings that are given. */
-    public static VirtualHost put(Broker broker, String name, FieldTable given) {
+    public static VirtualHost put(BrokerNode broker, String name, FieldTable given) {
         if (name.isEmpty() || !Utf8.fitsShortString(name)) {
             throw ReplyCode.PRECONDITION_FAILED.because("a virtual host's name must be 1 to 255 bytes long");
         }

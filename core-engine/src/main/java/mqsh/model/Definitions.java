@@ -14,10 +14,15 @@ import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.BiPredicate;
+import mqsh.model.account.Permission;
+import mqsh.model.definitions.DefinitionsReader;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.version.RabbitMqVersion;
 
 /**
  * A RabbitMQ definitions document of any version. It holds what the document says, faults and duplicates too, in the
- * document's order. {@link DefinitionsWriter} writes one.
+ * document's order. {@link mqsh.model.definitions.DefinitionsWriter} writes one.
  */
 public final class Definitions {
     public static final int MAX_BYTES = 256 << 20;

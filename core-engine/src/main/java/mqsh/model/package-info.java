@@ -1,6 +1,6 @@
 /**
- * Immutable values: messages, AMQP's typed fields, and the things a topology is made of. Definitions convert to and
- * from tables with RabbitMQ's field names, which serves both JSON and the journal. It depends on {@code mqsh.pattern} alone.
+ * Messages and typed values, with their AMQP and JSON encodings. It uses nothing else, but for {@link
+ * mqsh.model.Definitions}, which users name and which joins the packages below.
  */
 @NullMarked
 package mqsh.model;

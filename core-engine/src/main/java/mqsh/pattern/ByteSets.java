@@ -5,7 +5,7 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The named sets of bytes, such as {@code \w} and {@code [:digit:]}. Each call makes a new set. */
-record ByteSets(Dialect dialect) {
+record ByteSets(PcreDialect dialect) {
     static final int SIZE = 256;
 
     static BitSet of(int value) {
@@ -79,7 +79,7 @@ record ByteSets(Dialect dialect) {
     }
 
     private boolean isKnown(int value) {
-        return value < 0x80 || dialect == Dialect.PCRE1;
+        return value < 0x80 || dialect == PcreDialect.PCRE1;
     }
 
     private boolean isLetter(int value) {

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a pattern into {@link Node}s, by recursive descent. Good for one pattern. */
+/** Turns a pattern into {@link PatternNode}s, by recursive descent. Good for one pattern. */
 final class Parser {
     /** PCRE's own limits. */
     private static final int MAX_DEPTH = 250;
@@ -16,14 +16,14 @@ final class Parser {
     private static final String UNCLOSED = "a ')' is missing";
 
     /** @param required bytes that every match contains */
-    record Program(Node root, int groups, String required) {}
+    record Program(PatternNode root, int groups, String required) {}
 
     private record Bounds(int min, int max) {}
 
     private final Scanner in;
     private final ByteSets sets;
     private final SetReader setReader;
-    private final Groups groups = new Groups();
+    private final CaptureGroups groups = new CaptureGroups();
     private final boolean pcre2;
 
     /** The letters of the options in force, such as {@code i}. */
@@ -33,31 +33,31 @@ final class Parser {
     private int lookDepth;
     private boolean lookingBehind;
 
-    Parser(String bytes, Dialect dialect) {
+    Parser(String bytes, PcreDialect dialect) {
         if (bytes.length() > MAX_BYTES) {
             throw PatternException.invalid("it is longer than " + MAX_BYTES + " bytes");
         }
         this.in = new Scanner(bytes);
         this.sets = new ByteSets(dialect);
         this.setReader = new SetReader(in, sets);
-        this.pcre2 = dialect == Dialect.PCRE2;
+        this.pcre2 = dialect == PcreDialect.PCRE2;
     }
 
     Program parse() {
-        List<Node> branches = branches(false);
+        List<PatternNode> branches = branches(false);
         if (in.peek() != Scanner.END) {
             throw PatternException.invalid("a ')' has no '('");
         }
-        Node root = new Node.Choice(branches);
+        PatternNode root = new PatternNode.Choice(branches);
         groups.close(0, root);
         return new Program(root, groups.finish(), branches.size() == 1 ? longestLiteral(branches.get(0)) : "");
     }
 
-    private static String longestLiteral(Node branch) {
+    private static String longestLiteral(PatternNode branch) {
         String longest = "";
         StringBuilder run = new StringBuilder();
-        for (Node part : ((Node.Sequence) branch).parts()) {
-            if (part instanceof Node.OneOf single && single.bytes().cardinality() == 1) {
+        for (PatternNode part : ((PatternNode.Sequence) branch).parts()) {
+            if (part instanceof PatternNode.OneOf single && single.bytes().cardinality() == 1) {
                 run.append((char) single.bytes().nextSetBit(0));
             } else {
                 longest = run.length() > longest.length() ? run.toString() : longest;
@@ -68,8 +68,8 @@ final class Parser {
     }
 
     /** @param sharingNumbers as in {@code (?|...)}, where each branch numbers its groups from the same start */
-    private List<Node> branches(boolean sharingNumbers) {
-        List<Node> branches = new ArrayList<>();
+    private List<PatternNode> branches(boolean sharingNumbers) {
+        List<PatternNode> branches = new ArrayList<>();
         int first = groups.last;
         int highest = first;
         do {
@@ -81,17 +81,17 @@ final class Parser {
         return branches;
     }
 
-    private Node sequence() {
-        List<Node> parts = new ArrayList<>();
+    private PatternNode sequence() {
+        List<PatternNode> parts = new ArrayList<>();
         for (passBlanks();
                 in.peek() != Scanner.END && (in.quoting || (in.peek() != '|' && in.peek() != ')'));
                 passBlanks()) {
-            Node atom = atom();
+            PatternNode atom = atom();
             passBlanks();
-            Bounds bounds = in.quoting || atom instanceof Node.Anchor ? null : bounds();
+            Bounds bounds = in.quoting || atom instanceof PatternNode.Anchor ? null : bounds();
             parts.add(bounds == null ? atom : repeat(atom, bounds));
         }
-        return new Node.Sequence(parts);
+        return new PatternNode.Sequence(parts);
     }
 
     /** Passes what matches nothing: comments, quotation marks and, with the option x, white space. */
@@ -107,27 +107,27 @@ final class Parser {
         }
     }
 
-    private Node repeat(Node atom, Bounds bounds) {
-        if (lookingBehind && bounds.max() == Node.UNBOUNDED && !(atom instanceof Node.Look)) {
+    private PatternNode repeat(PatternNode atom, Bounds bounds) {
+        if (lookingBehind && bounds.max() == PatternNode.UNBOUNDED && !(atom instanceof PatternNode.Look)) {
             throw PatternException.invalid("a look behind must have a limited length");
         }
         if (pcre2 || in.peek() != '\\') {
             passBlanks();
         }
         if (!in.quoting && in.take("+")) {
-            return new Node.Atomic(new Node.Repeat(atom, bounds.min(), bounds.max(), true));
+            return new PatternNode.Atomic(new PatternNode.Repeat(atom, bounds.min(), bounds.max(), true));
         }
         boolean lazy = !in.quoting && in.take("?");
-        return new Node.Repeat(atom, bounds.min(), bounds.max(), lazy == has('U'));
+        return new PatternNode.Repeat(atom, bounds.min(), bounds.max(), lazy == has('U'));
     }
 
     /** Null, with nothing read, if no quantifier is here. A brace that begins none stands for itself. */
     private @Nullable Bounds bounds() {
         if (in.take("*")) {
-            return new Bounds(0, Node.UNBOUNDED);
+            return new Bounds(0, PatternNode.UNBOUNDED);
         }
         if (in.take("+")) {
-            return new Bounds(1, Node.UNBOUNDED);
+            return new Bounds(1, PatternNode.UNBOUNDED);
         }
         if (in.take("?")) {
             return new Bounds(0, 1);
@@ -137,7 +137,7 @@ final class Parser {
             String min = count();
             String max = in.take(",") ? count() : min;
             if (in.take("}") && (!min.isEmpty() || (pcre2 && !max.isEmpty()))) {
-                Bounds bounds = new Bounds(repeats(min, 0), repeats(max, Node.UNBOUNDED));
+                Bounds bounds = new Bounds(repeats(min, 0), repeats(max, PatternNode.UNBOUNDED));
                 if (bounds.min() > bounds.max()) {
                     throw PatternException.invalid("the numbers in braces are out of order");
                 }
@@ -162,7 +162,7 @@ final class Parser {
         return digits.isEmpty() ? absent : Integer.parseInt(digits);
     }
 
-    private Node atom() {
+    private PatternNode atom() {
         if (!in.quoting && bounds() != null) {
             throw PatternException.invalid("a quantifier has nothing to repeat");
         }
@@ -181,33 +181,33 @@ final class Parser {
         };
     }
 
-    private Node bracket() {
+    private PatternNode bracket() {
         if (in.take("[:<:]]") || in.take("[:>:]]")) {
             throw PatternException.unsupported("[[:<:]] or [[:>:]]");
         }
-        return new Node.OneOf(setReader.bracketed(has('i')));
+        return new PatternNode.OneOf(setReader.bracketed(has('i')));
     }
 
-    private Node literal(int value) {
-        return new Node.OneOf(has('i') ? sets.folded(ByteSets.of(value)) : ByteSets.of(value));
+    private PatternNode literal(int value) {
+        return new PatternNode.OneOf(has('i') ? sets.folded(ByteSets.of(value)) : ByteSets.of(value));
     }
 
-    private static Node anyByte() {
-        return new Node.OneOf(ByteSets.not(new BitSet()));
+    private static PatternNode anyByte() {
+        return new PatternNode.OneOf(ByteSets.not(new BitSet()));
     }
 
-    private static Node anyButNewline() {
-        return new Node.OneOf(ByteSets.not(ByteSets.of('\n')));
+    private static PatternNode anyButNewline() {
+        return new PatternNode.OneOf(ByteSets.not(ByteSets.of('\n')));
     }
 
-    private Node escape() {
+    private PatternNode escape() {
         BitSet set = setReader.escapedSet(has('i'));
         if (set != null) {
-            return new Node.OneOf(set);
+            return new PatternNode.OneOf(set);
         }
         int start = in.position;
         int letter = in.next("it ends with a backslash");
-        Node special = switch (letter) {
+        PatternNode special = switch (letter) {
             case 'A', 'G' -> Anchors.START;
             case 'Z' -> Anchors.END_OF_LAST_LINE;
             case 'z' -> Anchors.END;
@@ -233,14 +233,14 @@ final class Parser {
     }
 
     /** Where a match is said to start does not decide whether there is one. */
-    private Node matchStart() {
+    private PatternNode matchStart() {
         if (pcre2 && lookDepth > 0) {
             throw PatternException.invalid("\\K cannot be in an assertion");
         }
         return Anchors.ANYWHERE;
     }
 
-    private Node escapedDot() {
+    private PatternNode escapedDot() {
         int start = in.position;
         if (in.peek() == '{' && bounds() == null) {
             throw PatternException.invalid("\\N{name} is not supported");
@@ -249,7 +249,7 @@ final class Parser {
         return anyButNewline();
     }
 
-    private Node namedReference(boolean afterG) {
+    private PatternNode namedReference(boolean afterG) {
         int bracket = "{<'".indexOf(in.peek());
         if (bracket < 0) {
             return backReference(afterG ? (in.take("-") ? "-" : "") + in.takeWhile(ByteSets::isDigit) : "");
@@ -259,34 +259,34 @@ final class Parser {
         return afterG && bracket > 0 ? call(target) : backReference(target.strip());
     }
 
-    private Node backReference(String target) {
+    private PatternNode backReference(String target) {
         IntSupplier group = groups.refer(target.matches("0+") ? "" : target);
         if (lookingBehind || groups.isOpen(group.getAsInt())) {
             throw PatternException.unsupported("a reference to a group from inside it, or from a look behind");
         }
-        return new Node.BackReference(group, has('i') ? value -> sets.folded(ByteSets.of(value)) : ByteSets::of);
+        return new PatternNode.BackReference(group, has('i') ? value -> sets.folded(ByteSets.of(value)) : ByteSets::of);
     }
 
-    private Node call(String target) {
+    private PatternNode call(String target) {
         IntSupplier group = groups.refer(target);
-        Node call = new Node.Call(() -> groups.body(group.getAsInt()));
-        return pcre2 ? call : new Node.Atomic(call);
+        PatternNode call = new PatternNode.Call(() -> groups.body(group.getAsInt()));
+        return pcre2 ? call : new PatternNode.Atomic(call);
     }
 
     /** After the opening parenthesis. */
-    private Node group() {
+    private PatternNode group() {
         if (in.peek() == '*' && (in.peek(1) == ':' || Character.isLetter(in.peek(1)))) {
             throw PatternException.unsupported("(*" + in.takeUntil(')').substring(1) + ")");
         }
         if (!in.take("?")) {
             return has('n') ? body(false) : capture(groups.open());
         }
-        Node look = look();
+        PatternNode look = look();
         if (look != null) {
             return look;
         }
         if (in.take(">")) {
-            return new Node.Atomic(body(false));
+            return new PatternNode.Atomic(body(false));
         }
         if (in.take("|")) {
             return body(true);
@@ -313,7 +313,7 @@ final class Parser {
         return in.take("(") ? conditional() : withOptions();
     }
 
-    private @Nullable Node look() {
+    private @Nullable PatternNode look() {
         boolean behind = in.peek() == '<';
         int kind = in.peek(behind ? 1 : 0);
         if (kind != '=' && kind != '!') {
@@ -323,28 +323,29 @@ final class Parser {
         boolean outer = lookingBehind;
         lookingBehind = behind;
         lookDepth++;
-        Node body = body(false);
+        PatternNode body = body(false);
         lookDepth--;
         lookingBehind = outer;
-        return new Node.Look(body, behind, kind == '!');
+        return new PatternNode.Look(body, behind, kind == '!');
     }
 
-    private Node capture(int number) {
-        Node body = body(false);
+    private PatternNode capture(int number) {
+        PatternNode body = body(false);
         groups.close(number, body);
-        return new Node.Capture(number, body);
+        return new PatternNode.Capture(number, body);
     }
 
-    private Node conditional() {
-        Node condition = in.take("?") ? look() : captured(in.takeUntil(')'));
-        List<Node> branches = body(false).branches();
+    private PatternNode conditional() {
+        PatternNode condition = in.take("?") ? look() : captured(in.takeUntil(')'));
+        List<PatternNode> branches = body(false).branches();
         if (condition == null || branches.size() > 2) {
             throw PatternException.invalid("a conditional group is malformed");
         }
-        return new Node.Conditional(condition, branches.get(0), branches.size() == 2 ? branches.get(1) : Node.EMPTY);
+        return new PatternNode.Conditional(
+                condition, branches.get(0), branches.size() == 2 ? branches.get(1) : PatternNode.EMPTY);
     }
 
-    private Node.Anchor captured(String target) {
+    private PatternNode.Anchor captured(String target) {
         if (target.matches("R(\\d*|&.*)|VERSION.*")) {
             throw PatternException.unsupported("(?(" + target + ")");
         }
@@ -356,7 +357,7 @@ final class Parser {
     }
 
     /** {@code (?i)} holds to the end of the enclosing group, and {@code (?i:...)} inside its own. */
-    private Node withOptions() {
+    private PatternNode withOptions() {
         String outer = options;
         options = pcre2 && in.take("^") ? options.replaceAll("[imnsx]", "") : options;
         String on = in.takeWhile(Character::isLetter);
@@ -372,22 +373,22 @@ final class Parser {
         if (end == ')') {
             return Anchors.ANYWHERE;
         }
-        Node body = body(false);
+        PatternNode body = body(false);
         options = outer;
         return body;
     }
 
     /** Up to and including the closing parenthesis. */
-    private Node.Choice body(boolean sharingNumbers) {
+    private PatternNode.Choice body(boolean sharingNumbers) {
         if (++depth > MAX_DEPTH) {
             throw PatternException.invalid("parentheses nest deeper than " + MAX_DEPTH);
         }
         String outer = options;
-        List<Node> branches = branches(sharingNumbers);
+        List<PatternNode> branches = branches(sharingNumbers);
         in.next(UNCLOSED);
         options = outer;
         depth--;
-        return new Node.Choice(branches);
+        return new PatternNode.Choice(branches);
     }
 
     private boolean has(char option) {

@@ -26,7 +26,7 @@ public final class Pcre {
     public static Pcre compile(String pattern) {
         List<Parser.Program> readings = new ArrayList<>();
         List<PatternException> refusals = new ArrayList<>();
-        for (Dialect dialect : Dialect.values()) {
+        for (PcreDialect dialect : PcreDialect.values()) {
             try {
                 readings.add(new Parser(bytesOf(pattern), dialect).parse());
             } catch (PatternException e) {
@@ -44,7 +44,7 @@ public final class Pcre {
 
     /** Throws {@link PatternException} unless RabbitMQ on a current Erlang takes the pattern. */
     public static void requireCurrent(String pattern) {
-        new Parser(bytesOf(pattern), Dialect.PCRE2).parse();
+        new Parser(bytesOf(pattern), PcreDialect.PCRE2).parse();
     }
 
     /** A pattern that matches just this text, inside brackets too. */
@@ -64,13 +64,13 @@ public final class Pcre {
 
     /** {@link Search#UNKNOWN} only if the search took too long. */
     public Search searchAsCurrent(String name) {
-        return Attempt.search(readings.get(0), bytesOf(name));
+        return MatchAttempt.search(readings.get(0), bytesOf(name));
     }
 
     /** What every RabbitMQ decides. */
     public Search search(String name) {
         Search current = searchAsCurrent(name);
-        return readings.size() == 1 || Attempt.search(readings.get(1), bytesOf(name)) == current
+        return readings.size() == 1 || MatchAttempt.search(readings.get(1), bytesOf(name)) == current
                 ? current
                 : Search.UNKNOWN;
     }

@@ -47,7 +47,7 @@ record SetReader(Scanner in, ByteSets sets) {
     private BitSet member(boolean caseless) {
         BitSet named = namedSet(caseless);
         if (named != null) {
-            if (sets.dialect() == Dialect.PCRE2 && atRange()) {
+            if (sets.dialect() == PcreDialect.PCRE2 && atRange()) {
                 throw PatternException.invalid("a range cannot begin with a class");
             }
             return named;
@@ -128,7 +128,7 @@ record SetReader(Scanner in, ByteSets sets) {
         if (!name.matches("[LMNPSZC]|L[lmotu]|N[dlo]|P[cdefios]|S[ckmo]|Z[lps]|C[cf]")) {
             throw PatternException.unsupported("\\p{" + name + "}");
         }
-        boolean anyCase = caseless && sets.dialect() == Dialect.PCRE2 && name.matches("L[ltu]");
+        boolean anyCase = caseless && sets.dialect() == PcreDialect.PCRE2 && name.matches("L[ltu]");
         Pattern category = Pattern.compile("\\p{" + (anyCase ? "LC" : name) + "}");
         return ByteSets.where(
                 value -> category.matcher(Character.toString(value)).matches());
@@ -147,7 +147,7 @@ record SetReader(Scanner in, ByteSets sets) {
         if ((letter == 'x' || letter == 'o') && in.take("{")) {
             return number(in.takeUntil('}').strip(), letter == 'x' ? 16 : 8);
         }
-        boolean strict = sets.dialect() == Dialect.PCRE2;
+        boolean strict = sets.dialect() == PcreDialect.PCRE2;
         if (letter == 'x') {
             String digits = in.takeWhile(value -> value < 0x80 && Character.digit(value, 16) >= 0, 2);
             return number(strict ? digits : "0" + digits, 16);

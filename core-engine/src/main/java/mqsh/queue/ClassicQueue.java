@@ -1,8 +1,8 @@
 package mqsh.queue;
 
 import mqsh.model.MessageProperties;
-import mqsh.model.QueueDefinition;
-import mqsh.model.QueueSettings;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.QueueSettings;
 import mqsh.store.Entry;
 
 /** RabbitMQ's classic queue: a message that comes back gets its old place, however often it does. */

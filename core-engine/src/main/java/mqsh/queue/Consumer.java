@@ -22,7 +22,7 @@ public interface Consumer {
     /** After answering false, the consumer is passed over until {@link MessageQueue#wake} names it. */
     boolean hasRoom();
 
-    void deliver(Delivery delivery);
+    void deliver(QueueDelivery delivery);
 
     /** A first delivery, to a consumer that does not acknowledge. */
     void deliverSettled(Message message);

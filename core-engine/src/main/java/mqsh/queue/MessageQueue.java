@@ -5,9 +5,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
-import mqsh.model.QueueDefinition;
-import mqsh.model.QueueSettings;
-import mqsh.model.QueueSettings.Overflow;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.QueueSettings;
+import mqsh.model.policy.QueueSettings.Overflow;
+import mqsh.schedule.Deadlines;
+import mqsh.schedule.Job;
+import mqsh.schedule.Scheduler;
 import mqsh.store.BodiesInFlight;
 import mqsh.store.Entry;
 import mqsh.store.MessageStore;
@@ -22,7 +25,7 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
     private static final int BYTES_PER_WORK_UNIT = 512;
 
     final MessageStore store;
-    final Timers timers;
+    final Deadlines timers;
     final ReadyEntries ready = new ReadyEntries();
     final Consumers consumers;
     private final long id;
@@ -30,8 +33,8 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
     private final QueueHost host;
     private final Scheduler scheduler;
     private final Job dispatching;
-    private final Timers.Timer messageExpiry;
-    private final Timers.Timer queueExpiry;
+    private final Deadlines.Timer messageExpiry;
+    private final Deadlines.Timer queueExpiry;
     private QueueSettings settings;
 
     private boolean requeuedSinceDispatch;
@@ -278,7 +281,7 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
         return head != null && !store.maySend(head);
     }
 
-    public @Nullable Delivery get(boolean autoAck) {
+    public @Nullable QueueDelivery get(boolean autoAck) {
         touch();
         dropExpired();
         Entry head = ready.head();
@@ -286,10 +289,10 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
     }
 
     /** The ready messages in the order of their delivery. Looking is neither a delivery nor a use of the queue. */
-    public Stream<Waiting> browse() {
+    public Stream<WaitingMessage> browse() {
         return ready.inOrder()
-                .map(entry ->
-                        new Waiting(entry.sequence(), () -> store.load(entry).message()));
+                .map(entry -> new WaitingMessage(
+                        entry.sequence(), () -> store.load(entry).message()));
     }
 
     /** Takes those of these messages that are ready, leaves the others untouched, and returns how many it took. */
@@ -398,23 +401,23 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
         return may;
     }
 
-    private void deliver(Consumer consumer, Delivery delivery) {
+    private void deliver(Consumer consumer, QueueDelivery delivery) {
         consumer.deliver(delivery);
         served(consumer);
     }
 
-    private Delivery takeHead(Entry head, boolean autoAck) {
+    private QueueDelivery takeHead(Entry head, boolean autoAck) {
         // Loaded first, so that a failure to read it leaves it in the queue.
         Message message = store.load(head).message();
         ready.remove(head);
-        Delivery delivery = handOut(head, message, autoAck, head.deliveries() > 0 || head.failures() > 0);
+        QueueDelivery delivery = handOut(head, message, autoAck, head.deliveries() > 0 || head.failures() > 0);
         dropExpired();
         return delivery;
     }
 
-    private Delivery handOut(Entry entry, Message message, boolean autoAck, boolean again) {
+    private QueueDelivery handOut(Entry entry, Message message, boolean autoAck, boolean again) {
 
-        Delivery delivery = new Delivery(entry, again ? redelivered(message, entry) : message, again);
+        QueueDelivery delivery = new QueueDelivery(entry, again ? redelivered(message, entry) : message, again);
         scheduler.spend(1 + entry.bodySize() / BYTES_PER_WORK_UNIT);
         QueueWatcher watcher = host.watcher();
         if (watcher != null) {

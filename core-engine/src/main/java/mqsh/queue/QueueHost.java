@@ -1,5 +1,8 @@
 package mqsh.queue;
 
+import mqsh.schedule.Deadlines;
+import mqsh.schedule.Job;
+import mqsh.schedule.Scheduler;
 import mqsh.store.Entry;
 import mqsh.store.MessageStore;
 import org.jspecify.annotations.Nullable;
@@ -8,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public interface QueueHost {
     MessageStore store();
 
-    Timers timers();
+    Deadlines timers();
 
     Scheduler scheduler();
 

@@ -2,8 +2,8 @@ package mqsh.queue;
 
 import java.util.Locale;
 import java.util.Set;
-import mqsh.model.QueueDefinition;
-import mqsh.model.QueueSettings;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.QueueSettings;
 import org.jspecify.annotations.Nullable;
 
 /** The kinds of queue. A new one is a subclass of {@link MessageQueue} and a constant here. */

@@ -8,8 +8,9 @@ import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
-import mqsh.model.QueueDefinition;
-import mqsh.model.QueueSettings;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.QueueSettings;
+import mqsh.schedule.Deadlines;
 import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,7 @@ final class QuorumQueue extends MessageQueue {
             .thenComparingLong(retry -> retry.entry().sequence());
 
     private final PriorityQueue<Retry> retries = new PriorityQueue<>(1, BY_TIME);
-    private final Timers.Timer retryTimer;
+    private final Deadlines.Timer retryTimer;
     private long retryBytes;
 
     /** RabbitMQ counts these as consumers until their messages are settled, and so each get. */
@@ -69,8 +70,8 @@ final class QuorumQueue extends MessageQueue {
     }
 
     @Override
-    public @Nullable Delivery get(boolean autoAck) {
-        Delivery delivery = super.get(autoAck);
+    public @Nullable QueueDelivery get(boolean autoAck) {
+        QueueDelivery delivery = super.get(autoAck);
         unsettledGets += delivery == null || autoAck ? 0 : 1;
         return delivery;
     }

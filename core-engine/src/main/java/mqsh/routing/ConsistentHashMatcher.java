@@ -7,13 +7,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.Property;
+import mqsh.model.entity.Binding;
 import org.jspecify.annotations.Nullable;
 
 /**

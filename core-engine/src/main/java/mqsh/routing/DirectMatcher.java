@@ -1,8 +1,8 @@
 package mqsh.routing;
 
 import java.util.List;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
+import mqsh.model.entity.Binding;
 
 final class DirectMatcher implements Matcher {
     private final BindingIndex<String, Binding> byKey = new BindingIndex<>();

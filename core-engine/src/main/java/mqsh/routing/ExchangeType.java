@@ -3,8 +3,8 @@ package mqsh.routing;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Function;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
+import mqsh.model.entity.ExchangeDefinition;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,8 +3,8 @@ package mqsh.routing;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
+import mqsh.model.entity.Binding;
 
 final class FanoutMatcher implements Matcher {
     private final Set<Binding> bindings = new LinkedHashSet<>();

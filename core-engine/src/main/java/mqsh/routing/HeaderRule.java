@@ -1,10 +1,10 @@
 package mqsh.routing;
 
 import java.util.List;
-import mqsh.model.Binding;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
+import mqsh.model.entity.Binding;
 
 /** What a binding to a headers exchange asks of a message: all of its conditions, or any one. */
 public record HeaderRule(boolean all, List<Condition> conditions) {

@@ -6,10 +6,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
+import mqsh.model.entity.Binding;
 import mqsh.routing.HeaderRule.Condition;
 
 /**

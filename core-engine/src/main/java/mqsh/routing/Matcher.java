@@ -1,8 +1,8 @@
 package mqsh.routing;
 
 import java.util.List;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
+import mqsh.model.entity.Binding;
 
 /** The bindings of one exchange. The router adds a binding once, and removes only what it added. */
 interface Matcher {

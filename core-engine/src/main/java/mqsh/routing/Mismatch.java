@@ -3,10 +3,10 @@ package mqsh.routing;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
+import mqsh.model.entity.Binding;
 
 /**
  * Why a message does not follow a binding. It only explains: whether a message follows one is the router's decision.

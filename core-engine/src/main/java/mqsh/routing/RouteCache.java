@@ -12,20 +12,20 @@ final class RouteCache {
     /** Beyond this, delivering costs far more than routing, and the lists would take much memory. */
     private static final int MAX_QUEUES = 16;
 
-    private record Slot(long epoch, String exchange, String key, Route route) {}
+    private record Slot(long epoch, String exchange, String key, RoutingResult route) {}
 
     /** It grows with its misses, since a test suite makes many virtual hosts. */
     private @Nullable Slot[] slots = new Slot[MIN_SLOTS];
 
     /** Many keys have few routes, and one copy of each stays in the processor's cache. */
-    private final @Nullable Route[] distinct = new Route[DISTINCT_ROUTES];
+    private final @Nullable RoutingResult[] distinct = new RoutingResult[DISTINCT_ROUTES];
 
     private int offered;
 
     private long epoch;
 
     @Nullable
-    Route get(String exchange, String key) {
+    RoutingResult get(String exchange, String key) {
         int first = slot(exchange, key);
         for (int i = first; i <= first + 1; i++) {
             Slot slot = slots[i];
@@ -36,7 +36,7 @@ final class RouteCache {
         return null;
     }
 
-    void offer(String exchange, String key, Route route) {
+    void offer(String exchange, String key, RoutingResult route) {
         if (route.queues().size() <= MAX_QUEUES) {
             if (slots.length < MAX_SLOTS && ++offered > slots.length / 8) {
                 slots = new Slot[slots.length * 2];
@@ -52,11 +52,11 @@ final class RouteCache {
         epoch++;
     }
 
-    private Route shared(Route route) {
+    private RoutingResult shared(RoutingResult route) {
         int at = Math.floorMod(route.queues().hashCode(), DISTINCT_ROUTES);
-        Route known = distinct[at];
+        RoutingResult known = distinct[at];
         if (known == null || !known.queues().equals(route.queues())) {
-            known = new Route(List.copyOf(route.queues()), List.of());
+            known = new RoutingResult(List.copyOf(route.queues()), List.of());
             distinct[at] = known;
         }
         return known;

@@ -1,6 +1,6 @@
 package mqsh.routing;
 
-import mqsh.model.Binding;
+import mqsh.model.entity.Binding;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a route: along a binding or, where that is null, to an alternate exchange. */

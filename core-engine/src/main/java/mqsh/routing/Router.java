@@ -8,11 +8,11 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.InvalidValueException;
-import mqsh.model.Policies;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.policy.Policies;
 import org.jspecify.annotations.Nullable;
 
 /** The exchanges and bindings of one virtual host. It knows queues by name only, and not whether they exist. */
@@ -135,12 +135,12 @@ public final class Router {
     }
 
     /** With {@code delaying}, the route ends at exchanges that keep the message. The key's last route may be reused. */
-    public Route route(String exchange, Envelope envelope, boolean delaying) {
+    public RoutingResult route(String exchange, Envelope envelope, boolean delaying) {
         if (!envelope.extraKeys().isEmpty()) {
             return walk(exchange, envelope, delaying, null);
         }
         String key = envelope.message().routingKey();
-        Route route = recent.get(exchange, key);
+        RoutingResult route = recent.get(exchange, key);
         if (route == null) {
             route = walk(exchange, envelope, delaying, null);
             if (keyDecidedLastRoute()) {
@@ -158,7 +158,7 @@ public final class Router {
     }
 
     /** Visits each exchange at most once, so cycles end. Nothing leaves one of a type that is not known. */
-    private Route walk(String exchange, Envelope envelope, boolean delaying, @Nullable List<RouteStep> steps) {
+    private RoutingResult walk(String exchange, Envelope envelope, boolean delaying, @Nullable List<RouteStep> steps) {
         List<String> queues = new ArrayList<>(2);
         List<String> delayedAt = List.of();
         routeCount++;
@@ -191,7 +191,7 @@ public final class Router {
             Set<String> seen = new HashSet<>(queues.size() * 2);
             queues.removeIf(queue -> !seen.add(queue));
         }
-        return new Route(queues, delayedAt);
+        return new RoutingResult(queues, delayedAt);
     }
 
     private void follow(List<String> queues, @Nullable List<RouteStep> steps) {

@@ -6,8 +6,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
+import mqsh.model.entity.Binding;
 import org.jspecify.annotations.Nullable;
 
 /**

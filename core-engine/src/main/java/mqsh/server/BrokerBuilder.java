@@ -12,13 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import mqsh.broker.Broker;
+import mqsh.broker.BrokerNode;
 import mqsh.broker.DefinitionsImport;
-import mqsh.broker.Limits;
-import mqsh.broker.Users;
+import mqsh.broker.access.Users;
+import mqsh.broker.service.BrokerLimits;
 import mqsh.model.Definitions;
-import mqsh.model.Permission;
-import mqsh.model.User;
+import mqsh.model.account.Permission;
+import mqsh.model.account.User;
 import mqsh.server.http.HttpSettings;
 import mqsh.server.http.Origin;
 import mqsh.server.net.BrokerLoop;
@@ -39,12 +39,12 @@ public final class BrokerBuilder {
     private String password = Users.GUEST;
     private boolean loginGiven;
     private @Nullable StoreOptions storage;
-    private @Nullable TlsFiles tls;
+    private @Nullable ListenerTls tls;
     private @Nullable Prefixes prefixes;
     private InstantSource clock = InstantSource.system();
-    private Limits limits = Limits.forThisHeap();
+    private BrokerLimits limits = BrokerLimits.forThisHeap();
     private Consumer<String> notices = notice -> System.err.println("mqsh: " + notice);
-    private Consumer<Broker> setUp = broker -> {};
+    private Consumer<BrokerNode> setUp = broker -> {};
 
     BrokerBuilder() {}
 
@@ -66,7 +66,7 @@ public final class BrokerBuilder {
         return this;
     }
 
-    public BrokerBuilder tls(TlsFiles files) {
+    public BrokerBuilder tls(ListenerTls files) {
         tls = files;
         return this;
     }
@@ -94,7 +94,7 @@ public final class BrokerBuilder {
         return this;
     }
 
-    public BrokerBuilder limits(Limits changed) {
+    public BrokerBuilder limits(BrokerLimits changed) {
         limits = changed;
         return this;
     }
@@ -116,12 +116,12 @@ public final class BrokerBuilder {
 
     /** Creates what the document defines. The {@link #notices} hear of each entry that is left out, and why. */
     public BrokerBuilder definitions(Definitions document) {
-        seeds.add(document.withDefaultVhost(Broker.DEFAULT_VHOST));
+        seeds.add(document.withDefaultVhost(BrokerNode.DEFAULT_VHOST));
         return this;
     }
 
     /** Adds work that runs on the broker's thread before any client can connect. */
-    public BrokerBuilder setUp(Consumer<Broker> work) {
+    public BrokerBuilder setUp(Consumer<BrokerNode> work) {
         setUp = setUp.andThen(work);
         return this;
     }
@@ -134,7 +134,7 @@ public final class BrokerBuilder {
         try {
             MessageStore store =
                     storage == null ? MessageStore.inMemory() : MessageStore.open(storage, loop::wake, notices);
-            loop.adopt(new Broker(store, clock, limits, notices));
+            loop.adopt(new BrokerNode(store, clock, limits, notices));
             loop.call(broker -> prepare(broker, address));
             Listeners listeners = new Listeners(
                     loop,
@@ -154,7 +154,7 @@ public final class BrokerBuilder {
         }
     }
 
-    private Broker prepare(Broker broker, InetAddress address) {
+    private BrokerNode prepare(BrokerNode broker, InetAddress address) {
         Users users = broker.users();
         boolean ownLogin = loginGiven || users.all().isEmpty();
         if (ownLogin) {

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import mqsh.broker.Broker;
+import mqsh.broker.BrokerNode;
 import mqsh.server.net.BrokerLoop;
 import org.jspecify.annotations.Nullable;
 
@@ -73,7 +73,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     /** For the default virtual host. */
     public String amqpUrl() {
-        return amqpUrl(Broker.DEFAULT_VHOST);
+        return amqpUrl(BrokerNode.DEFAULT_VHOST);
     }
 
     public String amqpUrl(String vhost) {
@@ -96,11 +96,11 @@ public final class EmbeddedBroker implements AutoCloseable {
     }
 
     /** Runs the work on the broker's thread and waits for it. The broker's objects must not leave that thread. */
-    public <T extends @Nullable Object> T call(Function<Broker, T> work) {
+    public <T extends @Nullable Object> T call(Function<BrokerNode, T> work) {
         return loop.call(work);
     }
 
-    public void run(Consumer<Broker> work) {
+    public void run(Consumer<BrokerNode> work) {
         loop.call(broker -> {
             work.accept(broker);
             return broker;

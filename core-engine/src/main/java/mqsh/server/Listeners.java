@@ -22,7 +22,7 @@ import mqsh.server.http.Endpoint;
 import mqsh.server.http.HttpServer;
 import mqsh.server.http.HttpSettings;
 import mqsh.server.net.BrokerLoop;
-import mqsh.server.net.Link;
+import mqsh.server.net.SocketEnds;
 import mqsh.server.stomp.Prefixes;
 import mqsh.server.web.WebEndpoints;
 import org.jspecify.annotations.Nullable;
@@ -95,7 +95,7 @@ final class Listeners {
         });
         loop.socketsChanged(connections.incrementAndGet());
         if (!loop.isRunning() || connections() > loop.broker().limits().connections() + SPARE_SOCKETS) {
-            Link.drop(channel);
+            SocketEnds.drop(channel);
             return;
         }
         if (tls != null) {

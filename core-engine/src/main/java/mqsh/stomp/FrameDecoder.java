@@ -24,7 +24,7 @@ public final class FrameDecoder extends ByteWindow {
 
     private final int maxHeadBytes;
     private int maxBodyBytes;
-    private Version version = Version.V1_2;
+    private StompVersion version = StompVersion.V1_2;
 
     private @Nullable Command command;
     private Map<String, String> headers = new LinkedHashMap<>();
@@ -41,7 +41,7 @@ public final class FrameDecoder extends ByteWindow {
     }
 
     /** Holds from the next frame on. */
-    public void agree(Version agreed, int newMaxBodyBytes) {
+    public void agree(StompVersion agreed, int newMaxBodyBytes) {
         version = agreed;
         maxBodyBytes = newMaxBodyBytes;
     }
@@ -90,7 +90,7 @@ public final class FrameDecoder extends ByteWindow {
         boolean carriageReturn = length > 0 && bytes[start + length - 1] == '\r';
         if (command == null) {
             command = command(carriageReturn ? length - 1 : length);
-            dropsCarriageReturns = carriageReturn || version == Version.V1_2;
+            dropsCarriageReturns = carriageReturn || version == StompVersion.V1_2;
             headBytes = 0;
         } else {
             headerLine(command, carriageReturn && dropsCarriageReturns ? length - 1 : length);
@@ -130,7 +130,7 @@ public final class FrameDecoder extends ByteWindow {
         }
         String name = new String(bytes, start, colon, UTF_8);
         String value = new String(bytes, start + colon + 1, length - colon - 1, UTF_8);
-        if (escaped && version != Version.V1_0 && current.escapes()) {
+        if (escaped && version != StompVersion.V1_0 && current.escapes()) {
             headers.putIfAbsent(unescape(name), unescape(value));
         } else {
             headers.putIfAbsent(name, value);

@@ -7,29 +7,29 @@ import mqsh.model.FieldWriter;
 /** Writes one frame. Whatever a header holds, it stays one header: what the version cannot carry is escaped or replaced. */
 public final class FrameEncoder {
     private final FieldWriter out;
-    private final Version version;
+    private final StompVersion version;
 
     /** Writes the first line. */
-    public FrameEncoder(FieldWriter out, Version version, Command command) {
+    public FrameEncoder(FieldWriter out, StompVersion version, Command command) {
         this.out = out;
-        this.version = command.escapes() ? version : Version.V1_0;
+        this.version = command.escapes() ? version : StompVersion.V1_0;
         out.bytes(command.name().getBytes(UTF_8)).octet('\n');
     }
 
     /** Adds no content-length: that is the frame's to have or not. */
-    public static void write(FieldWriter out, Version version, Frame frame) {
+    public static void write(FieldWriter out, StompVersion version, Frame frame) {
         FrameEncoder encoder = new FrameEncoder(out, version, frame.command());
         frame.headers().forEach(encoder::header);
         encoder.end(frame.body());
     }
 
     /** Whether the header would arrive as it is. */
-    public static boolean carries(Version version, String name, String value) {
+    public static boolean carries(StompVersion version, String name, String value) {
         String both = name + value;
         return !name.isEmpty()
                 && both.indexOf(0) < 0
-                && (version == Version.V1_2 || both.indexOf('\r') < 0)
-                && (version != Version.V1_0 || (both.indexOf('\n') < 0 && name.indexOf(':') < 0));
+                && (version == StompVersion.V1_2 || both.indexOf('\r') < 0)
+                && (version != StompVersion.V1_0 || (both.indexOf('\n') < 0 && name.indexOf(':') < 0));
     }
 
     public FrameEncoder header(String name, String value) {
@@ -49,9 +49,9 @@ public final class FrameEncoder {
             String replacement = switch (bytes[i]) {
                 case 0 -> "\uFFFD";
                 case '\n' -> "\\n";
-                case '\r' -> version == Version.V1_2 ? "\\r" : null;
-                case ':' -> version != Version.V1_0 || isName ? "\\c" : null;
-                case '\\' -> version != Version.V1_0 ? "\\\\" : null;
+                case '\r' -> version == StompVersion.V1_2 ? "\\r" : null;
+                case ':' -> version != StompVersion.V1_0 || isName ? "\\c" : null;
+                case '\\' -> version != StompVersion.V1_0 ? "\\\\" : null;
                 default -> null;
             };
             if (replacement != null) {

@@ -7,10 +7,10 @@ import java.util.List;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
-import mqsh.model.Policies;
-import mqsh.model.Policy;
-import mqsh.model.QueueDefinition;
-import mqsh.model.QueueSettings;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policies;
+import mqsh.model.policy.Policy;
+import mqsh.model.policy.QueueSettings;
 
 /**
  * The embedded broker's answer to a SUBSCRIBE to {@code /inspect/NAME}, which subscribes to nothing. It travels in the

@@ -106,7 +106,7 @@ final class Journal {
     }
 
     private void compactOldest() {
-        for (Recorded record : Objects.requireNonNull(log.oldest()).liveRecords()) {
+        for (JournalItem record : Objects.requireNonNull(log.oldest()).liveRecords()) {
             if (record instanceof StoredMessage message) {
                 write(message, read(message));
             } else {

@@ -9,7 +9,7 @@ final class Segment {
     final long number;
     final Path path;
     private final Usage usage;
-    private final List<Recorded> records = new ArrayList<>();
+    private final List<JournalItem> records = new ArrayList<>();
     private int liveCount;
 
     /** Bytes in the file; the newest segment may have more in the write buffer. */
@@ -34,14 +34,14 @@ final class Segment {
         usage.bytes += bytes;
     }
 
-    void add(Recorded record) {
+    void add(JournalItem record) {
         records.add(record);
         liveCount++;
         liveBytes += record.size;
         usage.liveBytes += record.size;
     }
 
-    void dropped(Recorded record) {
+    void dropped(JournalItem record) {
         liveCount--;
         liveBytes -= record.size;
         usage.liveBytes -= record.size;
@@ -51,7 +51,7 @@ final class Segment {
         }
     }
 
-    List<Recorded> liveRecords() {
+    List<JournalItem> liveRecords() {
         return records.stream().filter(record -> record.segment == this).toList();
     }
 }

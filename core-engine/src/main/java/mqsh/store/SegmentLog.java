@@ -68,7 +68,7 @@ final class SegmentLog implements Closeable {
         return buffer.int64(0).uint32(0).octet(type.code);
     }
 
-    void end(@Nullable Recorded subject) {
+    void end(@Nullable JournalItem subject) {
         Segment head = segments.getLast();
         int offset = head.size + recordStart;
         framing.seal(buffer.array(), recordStart, buffer.size(), head.number, offset);

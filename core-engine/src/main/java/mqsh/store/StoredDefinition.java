@@ -5,7 +5,7 @@ import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
 
 /** A queue, exchange, user or the like, as a table that the broker can restore it from. */
-public final class StoredDefinition extends Recorded {
+public final class StoredDefinition extends JournalItem {
     /** Encoded, the table takes a tenth of the memory. */
     final byte[] encoded;
 

@@ -4,7 +4,7 @@ import mqsh.model.Envelope;
 import org.jspecify.annotations.Nullable;
 
 /** One published message, shared by the entries of all the queues that it reached. Ids rise in publishing order. */
-public final class StoredMessage extends Recorded {
+public final class StoredMessage extends JournalItem {
     /** Inverted for a dead letter. A field for that would cost each message of a backlog eight bytes. */
     private final int markedBodySize;
 

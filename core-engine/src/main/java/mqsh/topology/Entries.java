@@ -5,14 +5,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
-import mqsh.model.Binding;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Item;
-import mqsh.model.Parameter;
-import mqsh.model.QueueDefinition;
-import mqsh.model.Section;
-import mqsh.model.User;
+import mqsh.model.account.User;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.Parameter;
+import mqsh.model.entity.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
 /** When two entries of definitions are the same thing, and how they differ. Order and defaults play no part. */
@@ -57,7 +57,7 @@ public final class Entries {
         } else if (differences.isEmpty()
                 && before.value() instanceof Parameter old
                 && after.value() instanceof Parameter changed
-                && Secrets.areIn(changed.value())
+                && SecretRemoval.areIn(changed.value())
                 && !changed.value().equals(old.value())) {
             differences.add("a password");
         }
@@ -73,7 +73,9 @@ public final class Entries {
                     .put("tags", FieldValue.ofTexts(List.copyOf(new TreeSet<>(user.tags()))))
                     .build();
         }
-        return value instanceof Parameter parameter ? Secrets.without(parameter).toTable() : section.fieldsOf(value);
+        return value instanceof Parameter parameter
+                ? SecretRemoval.without(parameter).toTable()
+                : section.fieldsOf(value);
     }
 
     private static void compare(String prefix, FieldTable before, FieldTable after, List<String> differences) {

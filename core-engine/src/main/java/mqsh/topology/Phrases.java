@@ -2,10 +2,10 @@ package mqsh.topology;
 
 import java.util.Collection;
 import java.util.stream.Collectors;
-import mqsh.model.Binding;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Section;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.Binding;
 import mqsh.routing.ExchangeType;
 import org.jspecify.annotations.Nullable;
 

@@ -6,10 +6,10 @@ import java.util.Objects;
 import mqsh.model.Definitions;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Item;
-import mqsh.model.QueueArgument;
-import mqsh.model.QueueDefinition;
-import mqsh.model.Section;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.QueueArgument;
+import mqsh.model.entity.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
 /** The type that each virtual host gives to a queue that asks for none. */

@@ -2,7 +2,6 @@ package mqsh.topology;
 
 import java.util.List;
 import java.util.StringJoiner;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -10,6 +9,7 @@ import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
+import mqsh.model.entity.Binding;
 import mqsh.routing.ExchangeType;
 import mqsh.routing.HeaderRule;
 import org.jspecify.annotations.Nullable;

@@ -5,6 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.charset.Charset;
+import mqsh.model.definitions.DefinitionsWriter;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Position;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.QueueDefinition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -1,9 +1,13 @@
 package mqsh.model;
 
-import static mqsh.model.QueueSettings.UNLIMITED;
+import static mqsh.model.policy.QueueSettings.UNLIMITED;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policies;
+import mqsh.model.policy.Policy;
+import mqsh.model.policy.QueueSettings;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -2,6 +2,7 @@ package mqsh.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import mqsh.model.account.SecretPatterns;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

@@ -63,7 +63,7 @@ class PatternAgreementIT {
 
         String library = RabbitMq.node(series).ctl("eval", ERLANG.formatted(questions, answers));
 
-        Dialect dialect = library.contains("\"8\"") ? Dialect.PCRE1 : Dialect.PCRE2;
+        PcreDialect dialect = library.contains("\"8\"") ? PcreDialect.PCRE1 : PcreDialect.PCRE2;
         List<String> theirs = Files.readAllLines(answers);
         List<String> differences = new ArrayList<>();
         for (int i = 0; i < patterns.size(); i++) {
@@ -84,11 +84,11 @@ class PatternAgreementIT {
         return theirs.contains("?") || theirs.matches(ours.replace('?', '.'));
     }
 
-    private static String answer(String pattern, Dialect dialect) {
+    private static String answer(String pattern, PcreDialect dialect) {
         try {
             Parser.Program program = new Parser(Pcre.bytesOf(pattern), dialect).parse();
             return NAMES.stream()
-                    .map(name -> switch (Attempt.search(program, Pcre.bytesOf(name))) {
+                    .map(name -> switch (MatchAttempt.search(program, Pcre.bytesOf(name))) {
                         case FOUND -> "y";
                         case NOT_FOUND -> "n";
                         case UNKNOWN -> "?";

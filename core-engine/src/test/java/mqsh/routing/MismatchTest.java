@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Random;
 import java.util.stream.Collectors;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
+import mqsh.model.entity.Binding;
 import mqsh.topology.Sample;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -4,15 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Random;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
-import mqsh.model.Policies;
-import mqsh.model.Policy;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.policy.Policies;
+import mqsh.model.policy.Policy;
 import org.junit.jupiter.api.Test;
 
 class RouteCacheTest {
@@ -46,8 +46,9 @@ class RouteCacheTest {
         Envelope envelope = Envelope.of(Message.ofText("later", "", ""));
         Message asking =
                 envelope.message().withProperties(MessageProperties.NONE.withHeader(Delay.HEADER, FieldValue.of(5)));
-        assertThat(router.route("later", envelope, true)).isEqualTo(new Route(List.of("q"), List.of()));
-        assertThat(router.route("later", Envelope.of(asking), true)).isEqualTo(new Route(List.of(), List.of("later")));
+        assertThat(router.route("later", envelope, true)).isEqualTo(new RoutingResult(List.of("q"), List.of()));
+        assertThat(router.route("later", Envelope.of(asking), true))
+                .isEqualTo(new RoutingResult(List.of(), List.of("later")));
     }
 
     private void change() {

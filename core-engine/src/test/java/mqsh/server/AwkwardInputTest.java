@@ -8,12 +8,12 @@ import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.Map;
-import mqsh.broker.Limits;
-import mqsh.model.Binding;
-import mqsh.model.ExchangeDefinition;
+import mqsh.broker.service.BrokerLimits;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
-import mqsh.model.Permission;
+import mqsh.model.account.Permission;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
 import mqsh.testing.RawAmqp;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 class AwkwardInputTest extends BrokerFixture {
     @BeforeEach
     void start() throws Exception {
-        start(EmbeddedBroker.builder().limits(new Limits(1 << 20, 1 << 20)));
+        start(EmbeddedBroker.builder().limits(new BrokerLimits(1 << 20, 1 << 20)));
     }
 
     @Test

@@ -12,13 +12,13 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import mqsh.broker.Limits;
+import mqsh.broker.service.BrokerLimits;
 import mqsh.store.StoreOptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class BackPressureTest extends BrokerFixture {
-    private static final Limits ONE_MEGABYTE = new Limits(1 << 20, 1 << 20);
+    private static final BrokerLimits ONE_MEGABYTE = new BrokerLimits(1 << 20, 1 << 20);
     private static final int COUNT = 500;
     private static final int BODY_BYTES = 10_000;
 

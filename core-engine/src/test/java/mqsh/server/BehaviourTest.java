@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Policy;
+import mqsh.model.policy.Policy;
 import mqsh.testing.Clients;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

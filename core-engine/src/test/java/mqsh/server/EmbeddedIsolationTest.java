@@ -2,7 +2,7 @@ package mqsh.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import mqsh.broker.Users;
+import mqsh.broker.access.Users;
 import mqsh.testing.ManagementApi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;

@@ -8,7 +8,7 @@ import com.rabbitmq.client.DefaultConsumer;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import mqsh.broker.Limits;
+import mqsh.broker.service.BrokerLimits;
 import mqsh.testing.ManagementApi;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -20,7 +20,7 @@ class LimitsTest extends BrokerFixture {
 
     @BeforeEach
     void start() throws Exception {
-        start(EmbeddedBroker.builder().limits(new Limits(1 << 20, 1 << 20, 50_000, 20_000, 4)));
+        start(EmbeddedBroker.builder().limits(new BrokerLimits(1 << 20, 1 << 20, 50_000, 20_000, 4)));
         declare("q", null);
     }
 

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
-import mqsh.model.Permission;
+import mqsh.model.account.Permission;
 import mqsh.testing.Chromium;
 import mqsh.testing.Clients;
 import org.junit.jupiter.api.AfterAll;

@@ -12,10 +12,10 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import mqsh.broker.Broker;
-import mqsh.broker.Limits;
-import mqsh.model.Permission;
-import mqsh.model.User;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.service.BrokerLimits;
+import mqsh.model.account.Permission;
+import mqsh.model.account.User;
 import mqsh.server.http.HttpServer;
 import mqsh.server.http.HttpSettings;
 import mqsh.server.net.BrokerLoop;
@@ -44,9 +44,9 @@ final class PortFuzzing {
         assertThat(clientsLeft).isZero();
     }
 
-    private static Broker newBroker() {
-        Broker broker = new Broker(
-                MessageStore.inMemory(), InstantSource.fixed(Instant.EPOCH), Limits.forThisHeap(), NOTICES::add);
+    private static BrokerNode newBroker() {
+        BrokerNode broker = new BrokerNode(
+                MessageStore.inMemory(), InstantSource.fixed(Instant.EPOCH), BrokerLimits.forThisHeap(), NOTICES::add);
         broker.users().put(User.administrator("guest", "guest"));
         broker.users().permit(Permission.full("guest", "/"));
         return broker;

@@ -14,11 +14,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
-import mqsh.broker.Client;
-import mqsh.broker.Faults;
-import mqsh.broker.Limits;
-import mqsh.model.Permission;
-import mqsh.model.User;
+import mqsh.broker.service.BrokerLimits;
+import mqsh.broker.session.Client;
+import mqsh.broker.session.Faults;
+import mqsh.model.account.Permission;
+import mqsh.model.account.User;
 import mqsh.server.stomp.Prefixes;
 import mqsh.stomp.Frame;
 import mqsh.testing.RawStomp;
@@ -187,7 +187,7 @@ class StompTest extends BrokerFixture {
 
     @Test
     void aPublisherIsHeldBackAtTheMemoryLimitAndNothingIsDropped() throws Exception {
-        start(EmbeddedBroker.builder().limits(new Limits(1 << 20, 1 << 20)));
+        start(EmbeddedBroker.builder().limits(new BrokerLimits(1 << 20, 1 << 20)));
         RawStomp publisher = client();
         FutureTask<Frame> publishing = new FutureTask<>(() -> {
             for (int i = 0; i < 300; i++) {

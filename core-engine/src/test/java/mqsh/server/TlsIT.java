@@ -79,7 +79,7 @@ class TlsIT {
         return EmbeddedBroker.builder()
                 .listen(Protocol.AMQPS, 0)
                 .listen(Protocol.HTTPS, 0)
-                .tls(new TlsFiles(files.tls("server.pem"), files.tls("server.key"), clientCa))
+                .tls(new ListenerTls(files.tls("server.pem"), files.tls("server.key"), clientCa))
                 .start();
     }
 

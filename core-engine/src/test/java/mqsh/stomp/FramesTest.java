@@ -18,7 +18,7 @@ import net.jqwik.api.constraints.NotEmpty;
 import org.junit.jupiter.api.Test;
 
 class FramesTest {
-    private static List<Frame> decode(Version version, byte[] bytes, int pieceBytes) {
+    private static List<Frame> decode(StompVersion version, byte[] bytes, int pieceBytes) {
         FrameDecoder decoder = new FrameDecoder(10_000, 0);
         decoder.agree(version, 1000);
         List<Frame> frames = new ArrayList<>();
@@ -31,11 +31,11 @@ class FramesTest {
         return frames;
     }
 
-    private static Frame decode(Version version, String text) {
+    private static Frame decode(StompVersion version, String text) {
         return decode(version, text.getBytes(UTF_8), 1).get(0);
     }
 
-    private static String encode(Version version, Frame frame) {
+    private static String encode(StompVersion version, Frame frame) {
         FieldWriter out = new FieldWriter();
         FrameEncoder.write(out, version, frame);
         return new String(out.toBytes(), UTF_8);
@@ -49,35 +49,37 @@ class FramesTest {
             @ForAll @IntRange(min = 1, max = 50) int pieceBytes) {
         Frame frame = new Frame(Command.SEND, Map.of(name, value, "content-length", "" + body.length), body);
         FieldWriter out = new FieldWriter();
-        FrameEncoder.write(out, Version.V1_2, frame);
-        FrameEncoder.write(out.octet('\r').octet('\n').octet('\n'), Version.V1_2, frame);
+        FrameEncoder.write(out, StompVersion.V1_2, frame);
+        FrameEncoder.write(out.octet('\r').octet('\n').octet('\n'), StompVersion.V1_2, frame);
 
-        assertThat(decode(Version.V1_2, out.toBytes(), pieceBytes)).hasSize(2).allSatisfy(decoded -> {
-            assertThat(decoded.headers()).isEqualTo(frame.headers());
-            assertThat(decoded.body()).isEqualTo(body);
-        });
+        assertThat(decode(StompVersion.V1_2, out.toBytes(), pieceBytes))
+                .hasSize(2)
+                .allSatisfy(decoded -> {
+                    assertThat(decoded.headers()).isEqualTo(frame.headers());
+                    assertThat(decoded.body()).isEqualTo(body);
+                });
     }
 
     @Test
     void linesMayEndInCrLfAndTheFirstOfARepeatedHeaderCounts() {
-        Frame frame = decode(Version.V1_2, "SEND\r\na:1\r\na:2\r\nurl:http://x\r\n\r\nbody\r\n\0");
+        Frame frame = decode(StompVersion.V1_2, "SEND\r\na:1\r\na:2\r\nurl:http://x\r\n\r\nbody\r\n\0");
         assertThat(frame.headers()).isEqualTo(Map.of("a", "1", "url", "http://x"));
         assertThat(frame.body()).asString().isEqualTo("body\r\n");
     }
 
     @Test
     void connectAndVersionOneAreNotEscaped() {
-        assertThat(encode(Version.V1_2, Frame.of(Command.CONNECT, "passcode", "p:a\\tb")))
+        assertThat(encode(StompVersion.V1_2, Frame.of(Command.CONNECT, "passcode", "p:a\\tb")))
                 .isEqualTo("CONNECT\npasscode:p:a\\tb\n\n\0");
-        assertThat(decode(Version.V1_2, "CONNECT\npasscode:p:a\\tb\n\n\0").header("passcode"))
+        assertThat(decode(StompVersion.V1_2, "CONNECT\npasscode:p:a\\tb\n\n\0").header("passcode"))
                 .isEqualTo("p:a\\tb");
-        assertThat(decode(Version.V1_0, "SEND\npath:C:\\new\n\n\0").header("path"))
+        assertThat(decode(StompVersion.V1_0, "SEND\npath:C:\\new\n\n\0").header("path"))
                 .isEqualTo("C:\\new");
     }
 
     @Test
     void noValueCanEndItsHeaderOrItsFrame() {
-        for (Version version : Version.values()) {
+        for (StompVersion version : StompVersion.values()) {
             String encoded = encode(version, Frame.of(Command.MESSAGE, "a", "x\nforged:1\n\n\0"));
             assertThat(decode(version, encoded).headers()).containsOnlyKeys("a");
         }
@@ -94,7 +96,7 @@ class FramesTest {
                         "at most 10000 bytes",
                         "GET / HTTP/1.1",
                         "not a STOMP command")
-                .forEach((text, reason) -> assertThatThrownBy(() -> decode(Version.V1_2, text))
+                .forEach((text, reason) -> assertThatThrownBy(() -> decode(StompVersion.V1_2, text))
                         .isInstanceOf(InvalidValueException.class)
                         .hasMessageContaining(reason));
     }

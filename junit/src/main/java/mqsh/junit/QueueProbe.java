@@ -8,7 +8,7 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import mqsh.broker.Broker;
+import mqsh.broker.BrokerNode;
 import mqsh.model.Message;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueCounts;
@@ -160,7 +160,7 @@ public final class QueueProbe {
         return call(broker -> Optional.ofNullable(find(broker)).filter(test).isPresent());
     }
 
-    private <T extends @Nullable Object> T call(Function<Broker, T> work) {
+    private <T extends @Nullable Object> T call(Function<BrokerNode, T> work) {
         try {
             return owner.embedded().call(work);
         } catch (CompletionException e) {
@@ -172,8 +172,8 @@ public final class QueueProbe {
         }
     }
 
-    private @Nullable MessageQueue find(Broker broker) {
-        return broker.virtualHost(Broker.DEFAULT_VHOST).queues().find(name);
+    private @Nullable MessageQueue find(BrokerNode broker) {
+        return broker.virtualHost(BrokerNode.DEFAULT_VHOST).queues().find(name);
     }
 
     private static boolean reaches(int actual, int wanted) {
@@ -195,7 +195,7 @@ public final class QueueProbe {
     }
 
     private AssertionError failure(String what) {
-        List<String> names = call(broker -> broker.virtualHost(Broker.DEFAULT_VHOST).queues().all().stream()
+        List<String> names = call(broker -> broker.virtualHost(BrokerNode.DEFAULT_VHOST).queues().all().stream()
                 .map(MessageQueue::name)
                 .sorted()
                 .toList());

@@ -6,14 +6,14 @@ import java.time.InstantSource;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import mqsh.broker.Broker;
-import mqsh.broker.Outcome;
-import mqsh.broker.VirtualHost;
-import mqsh.model.Binding;
-import mqsh.model.ExchangeDefinition;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
-import mqsh.model.QueueDefinition;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.QueueDefinition;
 import mqsh.routing.ExchangeType;
 import mqsh.server.BrokerBuilder;
 import mqsh.server.EmbeddedBroker;
@@ -111,7 +111,7 @@ public class TestBroker implements AutoCloseable {
 
     /** Fails the test unless a queue or a delayed-message exchange takes it. Of the faults, only duplicating applies. */
     public final void send(Message message) {
-        Outcome outcome = embedded().call(broker -> broker.inject(Broker.DEFAULT_VHOST, message));
+        Outcome outcome = embedded().call(broker -> broker.inject(BrokerNode.DEFAULT_VHOST, message));
         if (outcome != Outcome.ROUTED) {
             throw new AssertionError("the message to exchange '" + message.exchange() + "' with key '"
                     + message.routingKey() + "' " + (outcome == Outcome.REFUSED ? "was refused" : "reached no queue"));
@@ -161,6 +161,6 @@ public class TestBroker implements AutoCloseable {
     }
 
     private void inVhost(Consumer<VirtualHost> work) {
-        embedded().run(broker -> work.accept(broker.virtualHost(Broker.DEFAULT_VHOST)));
+        embedded().run(broker -> work.accept(broker.virtualHost(BrokerNode.DEFAULT_VHOST)));
     }
 }

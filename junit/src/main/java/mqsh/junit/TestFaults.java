@@ -1,7 +1,7 @@
 package mqsh.junit;
 
 import java.time.Duration;
-import mqsh.broker.Faults;
+import mqsh.broker.session.Faults;
 
 /** What {@code mqsh fault} does, from Java. For a rule with a routing key, use the embedded broker's {@link Faults}. */
 public final class TestFaults {

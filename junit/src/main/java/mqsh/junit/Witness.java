@@ -7,8 +7,8 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
-import mqsh.broker.Broker;
-import mqsh.broker.VirtualHost;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.Message;
 import mqsh.queue.QueueWatcher;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +34,10 @@ final class Witness implements QueueWatcher {
     }
 
     /** Forgets the test before. */
-    void begin(Broker broker) {
+    void begin(BrokerNode broker) {
         histories.clear();
         bytes = 0;
-        watched = broker.findVirtualHost(Broker.DEFAULT_VHOST);
+        watched = broker.findVirtualHost(BrokerNode.DEFAULT_VHOST);
         if (watched != null) {
             watched.queues().watch(this);
         }
@@ -73,8 +73,8 @@ final class Witness implements QueueWatcher {
 
     /** Why it may have missed a message of this queue, or null. */
     @Nullable
-    String doubt(Broker broker, String queue) {
-        if (broker.findVirtualHost(Broker.DEFAULT_VHOST) != watched) {
+    String doubt(BrokerNode broker, String queue) {
+        if (broker.findVirtualHost(BrokerNode.DEFAULT_VHOST) != watched) {
             return "the virtual host was deleted during the test";
         }
         return of(queue).overflowed ? "consumers took more than the " + (MAX_BYTES >> 20) + " MiB that are kept" : null;

@@ -15,7 +15,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import mqsh.broker.Faults;
+import mqsh.broker.session.Faults;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import org.junit.jupiter.api.AfterEach;

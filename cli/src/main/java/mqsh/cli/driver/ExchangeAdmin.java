@@ -2,8 +2,8 @@ package mqsh.cli.driver;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import mqsh.model.Binding;
-import mqsh.model.ExchangeDefinition;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
 
 /** The capability to manage exchanges and their bindings. Rows use the field names of RabbitMQ's management API. */
 public interface ExchangeAdmin {

@@ -1,6 +1,6 @@
 package mqsh.cli.support;
 
-import static mqsh.model.SecretPatterns.NAME;
+import static mqsh.model.account.SecretPatterns.NAME;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

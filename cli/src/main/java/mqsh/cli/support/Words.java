@@ -1,6 +1,6 @@
 package mqsh.cli.support;
 
-import mqsh.model.SecretPatterns;
+import mqsh.model.account.SecretPatterns;
 
 /** Small pieces of the sentences that mqsh prints. */
 public final class Words {

@@ -6,7 +6,7 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
-import mqsh.broker.Limits;
+import mqsh.broker.service.BrokerLimits;
 import mqsh.cli.contract.AmqpBrokerUnderTest;
 import mqsh.cli.testing.Cli;
 import mqsh.server.EmbeddedBroker;
@@ -93,8 +93,9 @@ class EmbeddedStompTest implements ExchangesContract {
 
     @Test
     void aBrokerThatHoldsPublishersBackIsExitEight() {
-        try (EmbeddedBroker small =
-                EmbeddedBroker.builder().limits(new Limits(100_000, 100_000)).start()) {
+        try (EmbeddedBroker small = EmbeddedBroker.builder()
+                .limits(new BrokerLimits(100_000, 100_000))
+                .start()) {
             Cli.in(home)
                     .on(small.url(Protocol.STOMP))
                     .withInput("x".repeat(10_000))

@@ -7,8 +7,8 @@ import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnRabbitMq;
 import mqsh.cli.testing.Outcome;
 import mqsh.server.EmbeddedBroker;
+import mqsh.server.ListenerTls;
 import mqsh.server.Protocol;
-import mqsh.server.TlsFiles;
 import org.junit.jupiter.api.Test;
 
 class RabbitMqStompIT extends OnRabbitMq implements ExchangesContract {
@@ -57,7 +57,7 @@ class RabbitMqStompIT extends OnRabbitMq implements ExchangesContract {
         try (EmbeddedBroker broker = EmbeddedBroker.builder()
                 .listen(Protocol.STOMPS, 0)
                 .listen(Protocol.HTTPS, 0)
-                .tls(new TlsFiles(rabbit.tls("server.pem"), rabbit.tls("server.key"), null))
+                .tls(new ListenerTls(rabbit.tls("server.pem"), rabbit.tls("server.key"), null))
                 .start()) {
             String ca = "--ca-file=" + rabbit.tls("ca.pem");
             Cli web = mqsh().on("wss://localhost:" + broker.port(Protocol.HTTPS) + "/ws");

@@ -1,31 +1,31 @@
 package mqsh.server.amqp;
 
+import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.Flags;
-import mqsh.amqp.Frame;
 import mqsh.amqp.Method;
-import mqsh.broker.BrokerException;
-import mqsh.broker.Limits;
-import mqsh.broker.ReplyCode;
-import mqsh.broker.Session;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.service.BrokerLimits;
+import mqsh.broker.session.ClientSession;
 import mqsh.model.FieldReader;
 import org.jspecify.annotations.Nullable;
 
 /** One open channel: sends each frame to the part that handles its kind. */
 final class AmqpChannel {
     final FrameWriter out;
-    private final Session session;
+    private final ClientSession session;
     private final IncomingMessage incoming;
     private final TopologyMethods topology;
     private final ConsumerMethods consumers;
     private boolean refusing;
 
-    AmqpChannel(Session session, FrameWriter out, Limits limits) {
+    AmqpChannel(ClientSession session, FrameWriter out, BrokerLimits limits) {
         QueueNames names = new QueueNames();
         this.session = session;
         this.out = out;
-        this.incoming = new IncomingMessage(session.outbox(), limits);
+        this.incoming = new IncomingMessage(session.publisher(), limits);
         this.topology = new TopologyMethods(session.client(), out, names);
-        this.consumers = new ConsumerMethods(session.inbox(), out, names);
+        this.consumers = new ConsumerMethods(session.consumers(), out, names);
     }
 
     /** Whether the broker has closed the channel, and ignores it until the client agrees. */
@@ -51,7 +51,7 @@ final class AmqpChannel {
         session.close();
     }
 
-    void handle(Frame frame, @Nullable Method method) {
+    void handle(AmqpFrame frame, @Nullable Method method) {
         if (method == null || incoming.isUnderWay()) {
             incoming.proceed(frame);
         } else if (method == Method.BASIC_PUBLISH) {

@@ -4,13 +4,13 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
+import mqsh.amqp.AmqpFrame;
+import mqsh.amqp.AmqpFrameDecoder;
 import mqsh.amqp.AmqpFrames;
-import mqsh.amqp.Frame;
-import mqsh.amqp.FrameDecoder;
 import mqsh.amqp.Method;
-import mqsh.broker.BrokerException;
-import mqsh.broker.Client;
-import mqsh.broker.ReplyCode;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.session.Client;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.server.net.BrokerLoop;
@@ -35,7 +35,7 @@ public final class AmqpConnection extends Connection {
 
     private final FrameWriter out;
     private final Handshake handshake;
-    private final FrameDecoder decoder = new FrameDecoder();
+    private final AmqpFrameDecoder decoder = new AmqpFrameDecoder();
     private State state = State.HEADER;
     private @Nullable Channels channels;
     private @Nullable Method lastMethod;
@@ -113,7 +113,7 @@ public final class AmqpConnection extends Connection {
 
     /** Returns whether to go on reading from the socket. */
     private boolean handleFrames() {
-        for (Frame frame; !isClosed() && (frame = decoder.peek(handshake.frameMax)) != null; ) {
+        for (AmqpFrame frame; !isClosed() && (frame = decoder.peek(handshake.frameMax)) != null; ) {
             if (frame.type == AmqpFrames.METHOD
                     && ((state == State.RUNNING && mustWaitBefore(frame)) || yieldsTurn())) {
                 return false;
@@ -133,7 +133,7 @@ public final class AmqpConnection extends Connection {
         return true;
     }
 
-    private boolean mustWaitBefore(Frame frame) {
+    private boolean mustWaitBefore(AmqpFrame frame) {
         if (isHeldBack()) {
             return true;
         }
@@ -155,7 +155,7 @@ public final class AmqpConnection extends Connection {
         return reason != null;
     }
 
-    private void handle(Frame frame) {
+    private void handle(AmqpFrame frame) {
         if (frame.channel != 0 && channels != null && frame.type != AmqpFrames.HEARTBEAT) {
             channels.handle(frame);
         } else if (frame.channel == 0 && frame.type == AmqpFrames.METHOD) {
@@ -167,7 +167,7 @@ public final class AmqpConnection extends Connection {
         }
     }
 
-    private void handleMethod(Method method, Frame frame) {
+    private void handleMethod(Method method, AmqpFrame frame) {
         if (method == Method.CONNECTION_CLOSE) {
             out.send(Method.CONNECTION_CLOSE_OK);
             if (state != State.CLOSING) {

@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
 import java.util.Map;
+import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.AmqpFrames;
-import mqsh.amqp.Frame;
 import mqsh.amqp.Method;
-import mqsh.broker.BrokerException;
-import mqsh.broker.Client;
-import mqsh.broker.Limits;
-import mqsh.broker.ReplyCode;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.service.BrokerLimits;
+import mqsh.broker.session.Client;
 import mqsh.model.FieldReader;
 import mqsh.model.InvalidValueException;
 import mqsh.queue.MessageQueue;
@@ -22,12 +22,12 @@ final class Channels {
     private final Client client;
     private final Outgoing outgoing;
     private final Handshake agreed;
-    private final Limits limits;
+    private final BrokerLimits limits;
     private final Map<Integer, AmqpChannel> byNumber = new HashMap<>();
     private @Nullable AmqpChannel lastUsed;
     private @Nullable Method lastMethod;
 
-    Channels(Client client, Outgoing outgoing, Handshake agreed, Limits limits) {
+    Channels(Client client, Outgoing outgoing, Handshake agreed, BrokerLimits limits) {
         this.client = client;
         this.outgoing = outgoing;
         this.agreed = agreed;
@@ -49,7 +49,7 @@ final class Channels {
     }
 
     /** Whether a basic.get must wait for large bodies to be sent. One that is malformed is left to fail by itself. */
-    boolean isGetHeldUp(Frame frame) {
+    boolean isGetHeldUp(AmqpFrame frame) {
         try {
             FieldReader in = frame.arguments();
             in.uint16();
@@ -60,7 +60,7 @@ final class Channels {
         }
     }
 
-    void handle(Frame frame) {
+    void handle(AmqpFrame frame) {
         if (lastUsed == null || lastUsed.out.channel != frame.channel) {
             lastUsed = byNumber.get(frame.channel);
         }

@@ -2,14 +2,14 @@ package mqsh.server.amqp;
 
 import mqsh.amqp.Flags;
 import mqsh.amqp.Method;
-import mqsh.broker.ConsumeRequest;
-import mqsh.broker.Inbox;
-import mqsh.broker.ReplyCode;
-import mqsh.broker.Settlement;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.session.ConsumeRequest;
+import mqsh.broker.session.SessionConsumers;
+import mqsh.broker.session.Settlement;
 import mqsh.model.FieldReader;
 
 /** The methods of the basic class, other than publish. */
-record ConsumerMethods(Inbox inbox, FrameWriter out, QueueNames names) {
+record ConsumerMethods(SessionConsumers inbox, FrameWriter out, QueueNames names) {
 
     void handle(Method method, FieldReader in) {
         switch (method) {
@@ -67,7 +67,8 @@ record ConsumerMethods(Inbox inbox, FrameWriter out, QueueNames names) {
 
     private void get(FieldReader in) {
         in.uint16();
-        Inbox.Fetched fetched = inbox.get(names.queue(in), Flags.read(in).at(0));
+        SessionConsumers.Fetched fetched =
+                inbox.get(names.queue(in), Flags.read(in).at(0));
         if (fetched == null) {
             out.send(Method.BASIC_GET_EMPTY, empty -> empty.shortString(""));
             return;

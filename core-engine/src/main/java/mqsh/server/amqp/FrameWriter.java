@@ -3,7 +3,7 @@ package mqsh.server.amqp;
 import java.util.function.Consumer;
 import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Method;
-import mqsh.broker.BrokerException;
+import mqsh.broker.error.BrokerException;
 import mqsh.model.FieldWriter;
 import mqsh.model.Message;
 import mqsh.model.Utf8;

@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.List;
 import java.util.Objects;
 import mqsh.amqp.Method;
-import mqsh.broker.Broker;
-import mqsh.broker.ReplyCode;
-import mqsh.broker.Users;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.access.Users;
+import mqsh.broker.error.ReplyCode;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldTable;
-import mqsh.model.User;
-import mqsh.server.net.Link;
+import mqsh.model.account.User;
+import mqsh.server.net.SocketEnds;
 import org.jspecify.annotations.Nullable;
 
 /** Everything before connection.open: the login, and the limits that both sides agree on. */
@@ -33,7 +33,7 @@ final class Handshake {
             "per_consumer_qos",
             "direct_reply_to");
 
-    private final Link link;
+    private final SocketEnds link;
     private final FrameWriter out;
     private FieldTable clientProperties = FieldTable.EMPTY;
     private String mechanism = "";
@@ -42,7 +42,7 @@ final class Handshake {
     int channelMax = CHANNEL_MAX;
     int heartbeatSeconds;
 
-    Handshake(Link link, FrameWriter out) {
+    Handshake(SocketEnds link, FrameWriter out) {
         this.link = link;
         this.out = out;
     }
@@ -57,7 +57,7 @@ final class Handshake {
                 .put("information", "The embedded, RabbitMQ-compatible broker of mqsh")
                 .put("platform", "mqsh")
                 .put("product", "RabbitMQ")
-                .put("version", Broker.RABBITMQ_VERSION)
+                .put("version", BrokerNode.RABBITMQ_VERSION)
                 .build();
         String mechanisms = "PLAIN AMQPLAIN" + (link.certifiedName() == null ? "" : " EXTERNAL");
         out.send(

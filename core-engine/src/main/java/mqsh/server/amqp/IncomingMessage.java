@@ -4,12 +4,12 @@ import static mqsh.amqp.AmqpFrames.PROPERTIES_OFFSET;
 
 import java.util.Arrays;
 import java.util.Objects;
+import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.AmqpFrames;
-import mqsh.amqp.Frame;
 import mqsh.amqp.Method;
-import mqsh.broker.Limits;
-import mqsh.broker.Outbox;
-import mqsh.broker.ReplyCode;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.service.BrokerLimits;
+import mqsh.broker.session.SessionPublisher;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 final class IncomingMessage {
     private static final byte[] EMPTY = new byte[0];
 
-    private final Outbox outbox;
-    private final Limits limits;
+    private final SessionPublisher outbox;
+    private final BrokerLimits limits;
     private int expectedType = AmqpFrames.METHOD;
     private final RecentPublishes recent = RecentPublishes.ofThisBroker();
     private @Nullable PublishMethod method;
@@ -32,7 +32,7 @@ final class IncomingMessage {
     private int bodySize;
     private int received;
 
-    IncomingMessage(Outbox outbox, Limits limits) {
+    IncomingMessage(SessionPublisher outbox, BrokerLimits limits) {
         this.outbox = outbox;
         this.limits = limits;
     }
@@ -45,12 +45,12 @@ final class IncomingMessage {
         return (long) properties.encoded().length + body.length;
     }
 
-    void begin(Frame frame) {
+    void begin(AmqpFrame frame) {
         method = recent.decode(frame);
         expectedType = AmqpFrames.HEADER;
     }
 
-    void proceed(Frame frame) {
+    void proceed(AmqpFrame frame) {
         if (frame.type != AmqpFrames.METHOD && frame.type != AmqpFrames.HEADER && frame.type != AmqpFrames.BODY) {
             throw ReplyCode.FRAME_ERROR.because("frame of type " + frame.type + " on channel " + frame.channel);
         }
@@ -72,7 +72,7 @@ final class IncomingMessage {
         }
     }
 
-    private void readHeader(Frame frame) {
+    private void readHeader(AmqpFrame frame) {
         if (frame.size < PROPERTIES_OFFSET) {
             throw new InvalidValueException("a content header is cut short");
         }
@@ -90,7 +90,7 @@ final class IncomingMessage {
     }
 
     /** The array grows with what really arrives, so a false size costs nothing. */
-    private void readBody(Frame frame) {
+    private void readBody(AmqpFrame frame) {
         int total = received + frame.size;
         if (total > bodySize) {
             throw ReplyCode.FRAME_ERROR.because(

@@ -1,8 +1,8 @@
 package mqsh.server.amqp;
 
+import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.Flags;
-import mqsh.amqp.Frame;
-import mqsh.broker.ReplyCode;
+import mqsh.broker.error.ReplyCode;
 import mqsh.model.FieldReader;
 
 /** A decoded basic.publish, and the payload that it came from. */
@@ -13,7 +13,7 @@ final class PublishMethod {
     final boolean mandatory;
 
     /** The exchange is interned, as the router's names are, so that each look-up compares references. */
-    PublishMethod(Frame frame, String likelyExchange) {
+    PublishMethod(AmqpFrame frame, String likelyExchange) {
         FieldReader in = frame.arguments();
         in.uint16();
         String named = in.shortString();

@@ -1,6 +1,6 @@
 package mqsh.server.amqp;
 
-import mqsh.broker.ReplyCode;
+import mqsh.broker.error.ReplyCode;
 import mqsh.model.FieldReader;
 
 /** Reads the names in methods. An empty queue name stands for the queue last declared on the channel. */

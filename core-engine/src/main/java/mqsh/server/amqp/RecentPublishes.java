@@ -1,6 +1,6 @@
 package mqsh.server.amqp;
 
-import mqsh.amqp.Frame;
+import mqsh.amqp.AmqpFrame;
 import org.jspecify.annotations.Nullable;
 
 /** Publishers mostly repeat their addresses. Each is decoded once, and its messages share the strings. */
@@ -21,7 +21,7 @@ final class RecentPublishes {
         return OF_BROKER.get();
     }
 
-    PublishMethod decode(Frame frame) {
+    PublishMethod decode(AmqpFrame frame) {
         if (frame.size < Long.BYTES || frame.size > MAX_PAYLOAD_BYTES) {
             return decodeAnew(frame);
         }
@@ -38,13 +38,13 @@ final class RecentPublishes {
         return decoded;
     }
 
-    private PublishMethod decodeAnew(Frame frame) {
+    private PublishMethod decodeAnew(AmqpFrame frame) {
         PublishMethod decoded = new PublishMethod(frame, lastExchange);
         lastExchange = decoded.exchange;
         return decoded;
     }
 
-    private static int slot(Frame frame) {
+    private static int slot(AmqpFrame frame) {
         int last = frame.start + frame.size - Long.BYTES;
         long hash = Bytes.int64(frame.bytes, last);
         for (int at = frame.start + Integer.BYTES; at < last; at += Long.BYTES) {

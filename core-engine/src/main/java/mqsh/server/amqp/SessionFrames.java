@@ -2,9 +2,9 @@ package mqsh.server.amqp;
 
 import java.util.function.Consumer;
 import mqsh.amqp.Method;
-import mqsh.broker.BrokerException;
-import mqsh.broker.ReplyCode;
-import mqsh.broker.SessionListener;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.session.SessionListener;
 import mqsh.model.Message;
 import mqsh.server.net.Outgoing;
 import org.jspecify.annotations.Nullable;

@@ -4,11 +4,11 @@ import static mqsh.server.amqp.QueueNames.name;
 
 import mqsh.amqp.Flags;
 import mqsh.amqp.Method;
-import mqsh.broker.Client;
-import mqsh.model.Binding;
-import mqsh.model.ExchangeDefinition;
+import mqsh.broker.session.Client;
 import mqsh.model.FieldReader;
-import mqsh.model.QueueDefinition;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.QueueDefinition;
 import mqsh.queue.MessageQueue;
 
 /** The methods of the exchange and queue classes. */

@@ -12,18 +12,18 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import mqsh.broker.Broker;
-import mqsh.broker.Client;
-import mqsh.broker.Declarations;
-import mqsh.broker.ReplyCode;
-import mqsh.broker.VirtualHost;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.session.Client;
+import mqsh.broker.session.Declarations;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
-import mqsh.model.User;
+import mqsh.model.account.User;
 import org.jspecify.annotations.Nullable;
 
 /** A logged-in request to the management API, with the names that its route took from the path. */
@@ -35,7 +35,7 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names, LastOrder
                     .build())
             .build();
 
-    Broker broker() {
+    BrokerNode broker() {
         return call.loop().broker();
     }
 

@@ -11,11 +11,11 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import mqsh.broker.VirtualHost;
-import mqsh.model.Binding;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
 import mqsh.model.Fields;
+import mqsh.model.entity.Binding;
 
 /** Listing, adding and removing bindings. Listings include each queue's implicit binding to the default exchange. */
 final class BindingRoutes {

@@ -4,12 +4,12 @@ import io.netty.handler.codec.http.HttpResponse;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import mqsh.broker.Broker;
-import mqsh.broker.Client;
-import mqsh.broker.Inbox;
-import mqsh.broker.Session;
-import mqsh.broker.Subscription;
-import mqsh.broker.VirtualHost;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.session.Client;
+import mqsh.broker.session.ClientSession;
+import mqsh.broker.session.QueueSubscription;
+import mqsh.broker.session.SessionConsumers;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldTable;
 import mqsh.queue.MessageQueue;
 
@@ -63,7 +63,7 @@ record ConnectionRoutes(MessageStats stats) {
                         monitor || client.user().name().equals(request.user().name()));
     }
 
-    static Stream<Session> sessions(Stream<Client> clients) {
+    static Stream<ClientSession> sessions(Stream<Client> clients) {
         return clients.flatMap(client -> client.sessions().stream());
     }
 
@@ -83,7 +83,7 @@ record ConnectionRoutes(MessageStats stats) {
     }
 
     private HttpResponse showChannel(ApiRequest request) {
-        Session session = ApiRequest.found(sessions(request.broker().clients().stream()
+        ClientSession session = ApiRequest.found(sessions(request.broker().clients().stream()
                         .filter(client -> request.name("channel")
                                 .startsWith(client.transport().name())))
                 .filter(each -> request.selects("channel", nameOf(each)))
@@ -93,7 +93,7 @@ record ConnectionRoutes(MessageStats stats) {
         return request.show(
                 describe(request, session),
                 "consumer_details",
-                List.copyOf(session.inbox().subscriptions()),
+                List.copyOf(session.consumers().subscriptions()),
                 ConnectionRoutes::describe);
     }
 
@@ -102,7 +102,7 @@ record ConnectionRoutes(MessageStats stats) {
         Set<VirtualHost> vhosts = Set.copyOf(request.vhosts());
         return request.list(
                 sessions(request.broker().clients().stream().filter(client -> vhosts.contains(client.vhost())))
-                        .flatMap(session -> session.inbox().subscriptions().stream())
+                        .flatMap(session -> session.consumers().subscriptions().stream())
                         .filter(consumer -> !consumer.request().queue().equals(Client.DIRECT_REPLY_TO))
                         .toList(),
                 ConnectionRoutes::describe);
@@ -121,8 +121,8 @@ record ConnectionRoutes(MessageStats stats) {
                 .build();
     }
 
-    private FieldTable describe(ApiRequest request, Session session) {
-        Inbox inbox = session.inbox();
+    private FieldTable describe(ApiRequest request, ClientSession session) {
+        SessionConsumers inbox = session.consumers();
         return owned(session.client())
                 .put("name", nameOf(session))
                 .put("number", session.number())
@@ -139,8 +139,8 @@ record ConnectionRoutes(MessageStats stats) {
                 .build();
     }
 
-    static FieldTable describe(Subscription consumer) {
-        Session session = consumer.session();
+    static FieldTable describe(QueueSubscription consumer) {
+        ClientSession session = consumer.session();
         Client client = session.client();
         MessageQueue queue = consumer.queue();
         boolean active = queue.isActive(consumer);
@@ -159,7 +159,7 @@ record ConnectionRoutes(MessageStats stats) {
                                 .put("number", session.number())
                                 .put("connection_name", client.transport().name())
                                 .put("user", client.user().name())
-                                .put("node", Broker.NODE_NAME)
+                                .put("node", BrokerNode.NODE_NAME)
                                 .build())
                 .put("ack_required", !consumer.autoAck())
                 .put("exclusive", consumer.exclusive())
@@ -171,7 +171,7 @@ record ConnectionRoutes(MessageStats stats) {
     }
 
     /** A classic queue calls a consumer blocked when it has a message that the consumer has no room for. */
-    private static String activity(Subscription active) {
+    private static String activity(QueueSubscription active) {
         MessageQueue queue = active.queue();
         if (queue.settings().singleActiveConsumer()) {
             return "single_active";
@@ -183,10 +183,10 @@ record ConnectionRoutes(MessageStats stats) {
         return FieldTable.builder()
                 .put("vhost", client.vhost().name())
                 .put("user", client.user().name())
-                .put("node", Broker.NODE_NAME);
+                .put("node", BrokerNode.NODE_NAME);
     }
 
-    private static String nameOf(Session session) {
+    private static String nameOf(ClientSession session) {
         return session.client().transport().name() + " (" + session.number() + ")";
     }
 }

@@ -10,12 +10,12 @@ import java.util.function.Consumer;
 import mqsh.broker.DefinitionsExport;
 import mqsh.broker.DefinitionsImport;
 import mqsh.model.Definitions;
-import mqsh.model.DefinitionsWriter;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Item;
-import mqsh.model.Section;
+import mqsh.model.definitions.DefinitionsWriter;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
 
 /** Exporting and importing definitions. */
 final class DefinitionRoutes {

@@ -2,10 +2,10 @@ package mqsh.server.http;
 
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.Comparator;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
 import mqsh.model.Fields;
-import mqsh.model.Policy;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.policy.Policy;
 import mqsh.routing.ExchangeType;
 
 /** Listing, declaring and deleting exchanges. */

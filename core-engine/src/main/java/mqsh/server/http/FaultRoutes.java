@@ -2,8 +2,8 @@ package mqsh.server.http;
 
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.Locale;
-import mqsh.broker.Faults;
-import mqsh.broker.ReplyCode;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.session.Faults;
 import mqsh.model.FieldTable;
 import mqsh.model.Fields;
 

@@ -3,7 +3,7 @@ package mqsh.server.http;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import mqsh.broker.Broker;
+import mqsh.broker.BrokerNode;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 
@@ -22,13 +22,13 @@ final class FeatureRoutes {
             "user_limits",
             "virtual_host_metadata");
 
-    private record DeprecatedFeature(String name, Predicate<Broker> inUse) {}
+    private record DeprecatedFeature(String name, Predicate<BrokerNode> inUse) {}
 
     private static final List<DeprecatedFeature> DEPRECATED = List.of(
             new DeprecatedFeature(
                     "global_qos",
                     broker -> ConnectionRoutes.sessions(broker.clients().stream())
-                            .anyMatch(session -> session.inbox().prefetch(true) > 0)),
+                            .anyMatch(session -> session.consumers().prefetch(true) > 0)),
             new DeprecatedFeature(
                     "transient_nonexcl_queues",
                     broker -> broker.virtualHosts().stream()

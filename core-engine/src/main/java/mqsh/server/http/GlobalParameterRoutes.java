@@ -9,7 +9,7 @@ import java.util.TreeMap;
 import java.util.UUID;
 import mqsh.broker.GlobalParameters;
 import mqsh.model.FieldValue;
-import mqsh.model.Parameter;
+import mqsh.model.entity.Parameter;
 
 /** Global parameters, with the two that RabbitMQ has from its first start. Those are not stored, nor exported. */
 final class GlobalParameterRoutes {

@@ -18,13 +18,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
-import mqsh.broker.Broker;
-import mqsh.broker.Session;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.session.ClientSession;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
-import mqsh.model.QueueDefinition;
+import mqsh.model.entity.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
 /** Health checks. Those about a cluster hold for any single node that answers. */
@@ -89,7 +89,7 @@ record HealthRoutes(Map<String, InetSocketAddress> listeners, List<Path> certifi
                         .toList();
                 if (!dates.isEmpty()) {
                     expiring.add(FieldTable.builder()
-                            .put("node", Broker.NODE_NAME)
+                            .put("node", BrokerNode.NODE_NAME)
                             .put("certfile", file.toString())
                             .put("certfile_expires_on", FieldValue.ofTexts(dates))
                             .build());
@@ -123,9 +123,9 @@ record HealthRoutes(Map<String, InetSocketAddress> listeners, List<Path> certifi
         boolean arrived = request.asClient(client -> {
             String queue = ALIVENESS_QUEUE + "-" + UUID.randomUUID();
             client.declarations().declareQueue(new QueueDefinition(queue, false, true, false, FieldTable.EMPTY));
-            Session session = MessageRoutes.open(client);
+            ClientSession session = MessageRoutes.open(client);
             MessageRoutes.publish(session, request.broker(), Message.ofText("", queue, "test_message"));
-            return session.inbox().get(queue, true) != null;
+            return session.consumers().get(queue, true) != null;
         });
         return verdict(arrived ? null : "the test message did not arrive", FieldTable.builder());
     }

@@ -22,21 +22,21 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import mqsh.broker.BrokerException;
-import mqsh.broker.Client;
-import mqsh.broker.Transport;
-import mqsh.broker.Users;
+import mqsh.broker.access.Users;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.session.Client;
+import mqsh.broker.session.Transport;
 import mqsh.model.FieldTable;
-import mqsh.model.User;
+import mqsh.model.account.User;
 import mqsh.server.net.BrokerLoop;
-import mqsh.server.net.Link;
+import mqsh.server.net.SocketEnds;
 import org.jspecify.annotations.Nullable;
 
 /** One request, and the way to answer it. */
 public final class HttpCall {
     private final HttpConnection connection;
     private final BrokerLoop loop;
-    private final Link link;
+    private final SocketEnds link;
     private final HttpRequest head;
     private final List<String> path;
     private final Map<String, List<String>> query;
@@ -45,7 +45,7 @@ public final class HttpCall {
     private boolean inParts;
 
     /** Throws {@link IllegalArgumentException} if the URL is badly escaped. */
-    HttpCall(HttpConnection connection, BrokerLoop loop, Link link, HttpRequest head) {
+    HttpCall(HttpConnection connection, BrokerLoop loop, SocketEnds link, HttpRequest head) {
         this.connection = connection;
         this.loop = loop;
         this.link = link;
@@ -63,7 +63,7 @@ public final class HttpCall {
         return loop;
     }
 
-    public Link link() {
+    public SocketEnds link() {
         return link;
     }
 
@@ -179,7 +179,7 @@ public final class HttpCall {
     }
 
     /** It is over before the broker could disconnect or block it. */
-    private record Visit(Link link) implements Transport {
+    private record Visit(SocketEnds link) implements Transport {
         @Override
         public boolean isOneRequest() {
             return true;

@@ -42,7 +42,7 @@ import java.util.ArrayDeque;
 import java.util.function.Function;
 import mqsh.server.net.BrokerLoop;
 import mqsh.server.net.BufferBudget;
-import mqsh.server.net.Link;
+import mqsh.server.net.SocketEnds;
 import org.jspecify.annotations.Nullable;
 
 /** Reads one socket's requests, one at a time: the next waits until the last one's answer has been sent. */
@@ -61,7 +61,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     private record Request(HttpCall call, Endpoint endpoint, int maxBodyBytes) {}
 
-    private final Link link;
+    private final SocketEnds link;
     private final BrokerLoop loop;
     private final Guard guard;
     private final BufferBudget.Share input;
@@ -71,7 +71,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private State state = State.READING;
     private @Nullable Request request;
 
-    private HttpConnection(Link link, BrokerLoop loop, Guard guard, Function<String, Endpoint> endpoints) {
+    private HttpConnection(SocketEnds link, BrokerLoop loop, Guard guard, Function<String, Endpoint> endpoints) {
         this.link = link;
         this.loop = loop;
         this.guard = guard;
@@ -86,7 +86,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
                 new HttpServerCodec(new HttpDecoderConfig()
                         .setMaxInitialLineLength(MAX_HEAD_BYTES)
                         .setMaxHeaderSize(MAX_HEAD_BYTES)),
-                new HttpConnection(Link.of(pipeline.channel()), loop, guard, endpoints));
+                new HttpConnection(SocketEnds.of(pipeline.channel()), loop, guard, endpoints));
     }
 
     @Override
@@ -280,6 +280,6 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
 
     private void close() {
-        Link.drop(link.channel());
+        SocketEnds.drop(link.channel());
     }
 }

@@ -3,14 +3,14 @@ package mqsh.server.http;
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.List;
 import java.util.stream.Stream;
-import mqsh.broker.AccountLimits;
 import mqsh.broker.DefinitionsImport;
-import mqsh.broker.VirtualHost;
+import mqsh.broker.service.AccountLimits;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
-import mqsh.model.Parameter;
-import mqsh.model.User;
+import mqsh.model.account.User;
+import mqsh.model.entity.Parameter;
 
 /** The limits of virtual hosts and users. Those of a virtual host are also the only runtime parameter there is. */
 final class LimitRoutes {

@@ -5,9 +5,9 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import mqsh.model.InvalidValueException;
-import mqsh.queue.Scheduler;
+import mqsh.schedule.Scheduler;
 import mqsh.server.net.BrokerLoop;
-import mqsh.server.net.Link;
+import mqsh.server.net.SocketEnds;
 
 /**
  * Makes and sends a {@link LongJson} in turns with the broker's other work. A short one goes out whole. A long one goes
@@ -83,7 +83,7 @@ final class LongAnswer {
     /** Once a part is out, only a cut can tell the client that the answer is not whole. */
     private void fail(HttpResponseStatus status, String reason) {
         if (begun) {
-            Link.drop(call.link().channel());
+            SocketEnds.drop(call.link().channel());
         } else {
             call.respond(Responses.error(status, reason));
         }

@@ -6,10 +6,10 @@ import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.net.InetSocketAddress;
 import java.util.Map;
-import mqsh.broker.Broker;
-import mqsh.broker.BrokerException;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.error.BrokerException;
 import mqsh.model.InvalidValueException;
-import mqsh.model.User;
+import mqsh.model.account.User;
 
 /** RabbitMQ's management API: logs the user in, finds the route, and answers a change only once it is on disk. */
 final class ManagementEndpoint implements Endpoint {
@@ -69,7 +69,7 @@ final class ManagementEndpoint implements Endpoint {
         if (user == null) {
             return Responses.loginNeeded();
         }
-        Broker broker = call.loop().broker();
+        BrokerNode broker = call.loop().broker();
         try {
             // Counts must include the dead-lettering and deliveries that this batch has set off.
             broker.runPending();

@@ -11,15 +11,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import mqsh.broker.Broker;
-import mqsh.broker.BrokerException;
-import mqsh.broker.Client;
-import mqsh.broker.Inbox;
-import mqsh.broker.Outcome;
-import mqsh.broker.ReplyCode;
-import mqsh.broker.Session;
-import mqsh.broker.SessionListener;
-import mqsh.broker.Settlement;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.session.Client;
+import mqsh.broker.session.ClientSession;
+import mqsh.broker.session.SessionConsumers;
+import mqsh.broker.session.SessionListener;
+import mqsh.broker.session.Settlement;
+import mqsh.broker.vhost.Outcome;
 import mqsh.model.FieldTable;
 import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
@@ -46,15 +46,15 @@ final class MessageRoutes {
     }
 
     /** Refuses during an alarm: a waiting request would hold the very memory that is short. */
-    static Outcome publish(Session session, Broker broker, Message message) {
+    static Outcome publish(ClientSession session, BrokerNode broker, Message message) {
         String alarm = broker.alarm().reason();
         if (alarm != null) {
             throw ReplyCode.RESOURCE_ERROR.because("nothing was published, because publishers are blocked: " + alarm);
         }
-        return session.outbox().publish(message, true);
+        return session.publisher().publish(message, true);
     }
 
-    static Session open(Client client) {
+    static ClientSession open(Client client) {
         return client.openSession(1, SessionListener.NONE);
     }
 
@@ -103,11 +103,11 @@ final class MessageRoutes {
         int count = number(body, "count");
         int truncate = body.table().get("truncate") == null ? Integer.MAX_VALUE : number(body, "truncate");
         return request.asClient(client -> {
-            Inbox inbox = open(client).inbox();
-            List<Inbox.Fetched> taken = new ArrayList<>();
+            SessionConsumers inbox = open(client).consumers();
+            List<SessionConsumers.Fetched> taken = new ArrayList<>();
             long room = request.broker().limits().messageBytes() / 2;
             while (taken.size() < count && room > 0) {
-                Inbox.Fetched next = inbox.get(queue, false);
+                SessionConsumers.Fetched next = inbox.get(queue, false);
                 if (next == null) {
                     break;
                 }
@@ -122,7 +122,7 @@ final class MessageRoutes {
         });
     }
 
-    private static FieldTable describe(Inbox.Fetched fetched, boolean asText, int truncate) {
+    private static FieldTable describe(SessionConsumers.Fetched fetched, boolean asText, int truncate) {
         Message message = fetched.message();
         byte[] payload = message.body().length > truncate ? Arrays.copyOf(message.body(), truncate) : message.body();
         String text = asText ? Utf8.decodeOrNull(payload) : null;

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import mqsh.broker.Traffic;
+import mqsh.broker.service.Traffic;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;

@@ -7,14 +7,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import mqsh.broker.Alarm;
-import mqsh.broker.Broker;
-import mqsh.broker.Client;
+import mqsh.broker.BrokerNode;
 import mqsh.broker.GlobalParameters;
-import mqsh.broker.VirtualHost;
+import mqsh.broker.service.Alarm;
+import mqsh.broker.session.Client;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Parameter;
+import mqsh.model.entity.Parameter;
 import mqsh.queue.MessageQueue;
 import mqsh.routing.ExchangeType;
 
@@ -26,7 +26,7 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
     void addTo(Routes routes) {
         routes.open(Role.MANAGEMENT)
                 .get("overview", this::overview)
-                .get("version", request -> Responses.json(FieldValue.of(Broker.RABBITMQ_VERSION)))
+                .get("version", request -> Responses.json(FieldValue.of(BrokerNode.RABBITMQ_VERSION)))
                 .get(
                         "cluster-name",
                         request -> request.show(FieldTable.builder()
@@ -43,7 +43,7 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
                 .get("nodes", request -> request.list(List.of(request.broker()), this::describe))
                 .get(
                         "nodes/:node",
-                        request -> request.selects("node", Broker.NODE_NAME)
+                        request -> request.selects("node", BrokerNode.NODE_NAME)
                                 ? request.show(describe(request.broker()))
                                 : Responses.notFound());
     }
@@ -54,7 +54,7 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
     }
 
     private HttpResponse overview(ApiRequest request) {
-        Broker broker = request.broker();
+        BrokerNode broker = request.broker();
         List<VirtualHost> vhosts = request.watchedVhosts();
         List<MessageQueue> queues =
                 vhosts.stream().flatMap(vhost -> vhost.queues().all().stream()).toList();
@@ -63,9 +63,9 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
         Parameter tags = broker.globalParameters().find(GlobalParameterRoutes.CLUSTER_TAGS);
         FieldTable.Builder overview = FieldTable.builder()
                 .put("product_name", "mqsh")
-                .put("product_version", Broker.RABBITMQ_VERSION)
-                .put("rabbitmq_version", Broker.RABBITMQ_VERSION)
-                .put("management_version", Broker.RABBITMQ_VERSION)
+                .put("product_version", BrokerNode.RABBITMQ_VERSION)
+                .put("rabbitmq_version", BrokerNode.RABBITMQ_VERSION)
+                .put("management_version", BrokerNode.RABBITMQ_VERSION)
                 .put("erlang_version", "none")
                 .put("erlang_full_version", "none (Java " + Runtime.version().feature() + ")")
                 .put("cluster_name", broker.globalParameters().clusterName())
@@ -108,7 +108,7 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
                 .put("message_stats", FieldTable.EMPTY);
         if (monitor) {
             overview.put("message_stats", stats.of(request, broker.traffic()))
-                    .put("node", Broker.NODE_NAME)
+                    .put("node", BrokerNode.NODE_NAME)
                     .put("listeners", describeListeners())
                     .put("contexts", contexts());
         }
@@ -118,7 +118,7 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
     private FieldValue describeListeners() {
         return new FieldValue.Array(listeners.entrySet().stream()
                 .<FieldValue>map(listener -> FieldTable.builder()
-                        .put("node", Broker.NODE_NAME)
+                        .put("node", BrokerNode.NODE_NAME)
                         .put("protocol", protocolName(listener.getKey()))
                         .put("ip_address", listener.getValue().getAddress().getHostAddress())
                         .put("port", listener.getValue().getPort())
@@ -131,7 +131,7 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
         return new FieldValue.Array(listeners.entrySet().stream()
                 .filter(listener -> listener.getKey().startsWith("http"))
                 .<FieldValue>map(listener -> FieldTable.builder()
-                        .put("node", Broker.NODE_NAME)
+                        .put("node", BrokerNode.NODE_NAME)
                         .put("description", "RabbitMQ Management")
                         .put("path", "/")
                         .put("ip", listener.getValue().getAddress().getHostAddress())
@@ -152,12 +152,12 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
                 .toList());
     }
 
-    private FieldTable describe(Broker broker) {
+    private FieldTable describe(BrokerNode broker) {
         Alarm alarm = broker.alarm();
         return FieldTable.builder()
-                .put("name", Broker.NODE_NAME)
+                .put("name", BrokerNode.NODE_NAME)
                 .put("type", "disc")
-                .put("rabbitmq_version", Broker.RABBITMQ_VERSION)
+                .put("rabbitmq_version", BrokerNode.RABBITMQ_VERSION)
                 .put("rates_mode", "basic")
                 .put("exchange_types", exchangeTypes())
                 .put("contexts", contexts())

@@ -2,14 +2,14 @@ package mqsh.server.http;
 
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.List;
-import mqsh.broker.TopicAccess;
+import mqsh.broker.access.TopicAccess;
 import mqsh.model.FieldTable;
 import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
-import mqsh.model.Item;
-import mqsh.model.Permission;
-import mqsh.model.Section;
-import mqsh.model.TopicPermission;
+import mqsh.model.account.Permission;
+import mqsh.model.account.TopicPermission;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
 import org.jspecify.annotations.Nullable;
 
 /** What users may do in virtual hosts: by the names of queues and exchanges, and by routing key on topic exchanges. */

@@ -2,7 +2,7 @@ package mqsh.server.http;
 
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Policy;
+import mqsh.model.policy.Policy;
 import org.jspecify.annotations.Nullable;
 
 /** Policies, and operator policies, which only an administrator may change. */

@@ -5,16 +5,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import mqsh.broker.Broker;
-import mqsh.broker.Client;
-import mqsh.broker.Subscription;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.session.Client;
+import mqsh.broker.session.QueueSubscription;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Fields;
-import mqsh.model.Policies;
-import mqsh.model.QueueArgument;
-import mqsh.model.QueueDefinition;
-import mqsh.model.QueueSettings;
+import mqsh.model.entity.QueueArgument;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policies;
+import mqsh.model.policy.QueueSettings;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueCounts;
 
@@ -84,13 +84,13 @@ record QueueRoutes(MessageStats stats) {
                                 .with(QueueArgument.QUEUE_TYPE.argument(), FieldValue.of(definition.type())))
                 .put("exclusive", definition.exclusive())
                 .put("type", definition.type())
-                .put("node", Broker.NODE_NAME)
+                .put("node", BrokerNode.NODE_NAME)
                 .put("state", "running")
                 .put("policy", PolicyRoutes.nameOf(policies.policyFor(definition)))
                 .put("operator_policy", PolicyRoutes.nameOf(policies.operatorPolicyFor(definition)))
                 .put("effective_policy_definition", policies.effectiveDefinition(definition))
                 .put("consumers", counts.consumers())
-                .put("exclusive_consumer_tag", tagOf(queue, Subscription::exclusive))
+                .put("exclusive_consumer_tag", tagOf(queue, QueueSubscription::exclusive))
                 .put(
                         "single_active_consumer_tag",
                         tagOf(queue, consumer -> queue.settings().singleActiveConsumer() && queue.isActive(consumer)))
@@ -101,9 +101,9 @@ record QueueRoutes(MessageStats stats) {
                 .put("message_bytes_unacknowledged", counts.unacknowledgedBytes())
                 .put("message_stats", stats.of(request, queue));
         if (definition.isQuorum()) {
-            FieldValue nodes = FieldValue.ofTexts(List.of(Broker.NODE_NAME));
+            FieldValue nodes = FieldValue.ofTexts(List.of(BrokerNode.NODE_NAME));
             long limit = queue.settings().deliveryLimit();
-            row.put("leader", Broker.NODE_NAME)
+            row.put("leader", BrokerNode.NODE_NAME)
                     .put("members", nodes)
                     .put("online", nodes)
                     .put(
@@ -113,11 +113,13 @@ record QueueRoutes(MessageStats stats) {
         return row;
     }
 
-    private static Stream<Subscription> subscriptions(MessageQueue queue) {
-        return queue.consumers().stream().filter(Subscription.class::isInstance).map(Subscription.class::cast);
+    private static Stream<QueueSubscription> subscriptions(MessageQueue queue) {
+        return queue.consumers().stream()
+                .filter(QueueSubscription.class::isInstance)
+                .map(QueueSubscription.class::cast);
     }
 
-    private static FieldValue tagOf(MessageQueue queue, Predicate<Subscription> which) {
+    private static FieldValue tagOf(MessageQueue queue, Predicate<QueueSubscription> which) {
         return subscriptions(queue)
                 .filter(which)
                 .findFirst()

@@ -1,8 +1,8 @@
 package mqsh.server.http;
 
 import java.util.Set;
-import mqsh.broker.ReplyCode;
-import mqsh.model.User;
+import mqsh.broker.error.ReplyCode;
+import mqsh.model.account.User;
 
 /** What a user's tags let it do in the management API. */
 public enum Role {

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import mqsh.model.User;
+import mqsh.model.account.User;
 import org.jspecify.annotations.Nullable;
 
 /** The paths below /api. In a pattern, {@code :name} takes any segment; the first pattern that fits wins. */

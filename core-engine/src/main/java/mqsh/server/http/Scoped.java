@@ -3,7 +3,7 @@ package mqsh.server.http;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import mqsh.broker.VirtualHost;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldTable;
 
 /** Something in a listing, with the virtual host that holds it. */

@@ -3,13 +3,13 @@ package mqsh.server.http;
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.Set;
 import java.util.stream.Collectors;
-import mqsh.broker.Users;
+import mqsh.broker.access.Users;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
-import mqsh.model.PasswordHash;
-import mqsh.model.Permission;
-import mqsh.model.User;
+import mqsh.model.account.PasswordHash;
+import mqsh.model.account.Permission;
+import mqsh.model.account.User;
 
 /** Users and their tags. */
 final class UserRoutes {

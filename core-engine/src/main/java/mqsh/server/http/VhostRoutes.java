@@ -2,11 +2,11 @@ package mqsh.server.http;
 
 import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
-import mqsh.broker.Broker;
-import mqsh.broker.VirtualHost;
+import mqsh.broker.BrokerNode;
 import mqsh.broker.VirtualHostSettings;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldTable;
-import mqsh.model.Permission;
+import mqsh.model.account.Permission;
 
 /** Virtual hosts. Whoever creates one may do anything in it, as on RabbitMQ. */
 record VhostRoutes(MessageStats stats) {
@@ -61,7 +61,9 @@ record VhostRoutes(MessageStats stats) {
                 .put("tracing", vhost.settings().flag("tracing"))
                 .put(
                         "cluster_state",
-                        FieldTable.builder().put(Broker.NODE_NAME, "running").build())
+                        FieldTable.builder()
+                                .put(BrokerNode.NODE_NAME, "running")
+                                .build())
                 .putAll(stats.depth(request, vhost, vhost.queues().all()))
                 .put("message_stats", stats.of(request, vhost.traffic()))
                 .build();

@@ -17,9 +17,9 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import mqsh.broker.Broker;
-import mqsh.broker.BrokerException;
-import mqsh.broker.ReplyCode;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.error.ReplyCode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +44,7 @@ public final class BrokerLoop {
     private final BufferBudget output;
 
     private List<Runnable> flushes = new ArrayList<>();
-    private @Nullable Broker broker;
+    private @Nullable BrokerNode broker;
     private @Nullable Future<?> wakeUp;
     private long wakeUpAtNanos;
     private @Nullable BodySenders senders;
@@ -87,7 +87,7 @@ public final class BrokerLoop {
     }
 
     /** Hands the broker over to this thread. */
-    public void adopt(Broker adopted) {
+    public void adopt(BrokerNode adopted) {
         onThread(() -> {
             senders = new BodySenders(
                     adopted.bodiesInFlight(),
@@ -102,12 +102,12 @@ public final class BrokerLoop {
     }
 
     /** Only on the loop's thread, which also ends the batch: see {@link #endBatchSoon()}. */
-    public Broker broker() {
+    public BrokerNode broker() {
         return Objects.requireNonNull(broker, "the broker is not running");
     }
 
     /** From any thread: runs the work as a batch of its own, and returns its result or throws what it threw. */
-    public <T extends @Nullable Object> T call(Function<Broker, T> work) {
+    public <T extends @Nullable Object> T call(Function<BrokerNode, T> work) {
         CompletableFuture<Boolean> clockArrived = new CompletableFuture<>();
         T result = onThread(() -> {
             try {
@@ -158,7 +158,7 @@ public final class BrokerLoop {
     public void stop(boolean suspend) {
         try {
             onThread(() -> {
-                Broker stopping = broker;
+                BrokerNode stopping = broker;
                 if (stopping != null) {
                     try {
                         stopping.stop(suspend);
@@ -179,7 +179,7 @@ public final class BrokerLoop {
     }
 
     private void endBatch() {
-        Broker running = broker;
+        BrokerNode running = broker;
         if (running == null) {
             return;
         }

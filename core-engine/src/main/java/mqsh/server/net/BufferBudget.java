@@ -31,17 +31,17 @@ public final class BufferBudget {
 
     /** It ends with the socket. */
     public Share shareFor(Channel socket) {
-        Share share = new Share(Link.of(socket));
+        Share share = new Share(SocketEnds.of(socket));
         socket.closeFuture().addListener(closed -> share.release());
         return share;
     }
 
     public final class Share {
-        private final Link link;
+        private final SocketEnds link;
         private long bytes;
         private long progressedAtNanos;
 
-        private Share(Link link) {
+        private Share(SocketEnds link) {
             this.link = link;
         }
 
@@ -76,7 +76,7 @@ public final class BufferBudget {
             notices.accept("closing " + link.name() + ", which holds " + bytes + " bytes of " + contents
                     + ": all connections together may hold " + limitBytes);
             release();
-            Link.drop(link.channel());
+            SocketEnds.drop(link.channel());
         }
 
         private void release() {

@@ -12,10 +12,10 @@ import io.netty.handler.timeout.IdleStateEvent;
 import io.netty.handler.timeout.IdleStateHandler;
 import io.netty.util.concurrent.Future;
 import java.nio.ByteBuffer;
-import mqsh.broker.Client;
-import mqsh.broker.Transport;
-import mqsh.queue.Job;
-import mqsh.queue.Scheduler;
+import mqsh.broker.session.Client;
+import mqsh.broker.session.Transport;
+import mqsh.schedule.Job;
+import mqsh.schedule.Scheduler;
 import org.jspecify.annotations.Nullable;
 
 /** The life of a connection in any protocol: its time to log in, its heartbeats, when it is read from, and its end. */
@@ -29,7 +29,7 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
     private static final int PROBE_MILLIS = 2000;
 
     protected final BrokerLoop loop;
-    protected final Link link;
+    protected final SocketEnds link;
     protected final Outgoing outgoing;
     protected final Scheduler scheduler;
     private final Channel socket;
@@ -48,7 +48,7 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
         this.socket = socket;
         this.loop = loop;
         this.scheduler = loop.broker().scheduler();
-        this.link = Link.of(socket);
+        this.link = SocketEnds.of(socket);
         this.share = loop.input().shareFor(socket);
         this.outgoing = new Outgoing(socket, loop, this::drained);
         this.deadline = socket.eventLoop().schedule(this::drop, LOGIN_SECONDS, SECONDS);
@@ -238,6 +238,6 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
     }
 
     private void drop() {
-        Link.drop(socket);
+        SocketEnds.drop(socket);
     }
 }

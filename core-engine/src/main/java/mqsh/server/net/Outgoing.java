@@ -99,14 +99,14 @@ public final class Outgoing {
     }
 
     String name() {
-        return Link.of(channel).name();
+        return SocketEnds.of(channel).name();
     }
 
     /** Lets go of all that is unsent at once, though closing may take a while with TLS. */
     void abandon() {
         abandoned = true;
         discard();
-        Link.drop(channel);
+        SocketEnds.drop(channel);
     }
 
     private boolean isBelow(int limit) {
@@ -146,7 +146,7 @@ public final class Outgoing {
             }
         } catch (OutOfMemoryError e) {
             // The client must not go on as if it had been sent these bytes.
-            Link.drop(channel);
+            SocketEnds.drop(channel);
             throw e;
         }
         int size = bytes.readableBytes();

@@ -6,9 +6,9 @@ import java.util.List;
 public record Listened(String exchange, List<String> keys) {
     public static Listened of(String path, Prefixes prefixes, String user, String sessionId) {
         SpringPaths spring = new SpringPaths(prefixes, user, sessionId);
-        Address from = spring.address(path);
+        StompAddress from = spring.address(path);
         return new Listened(
-                from.exchange(), from.kind() == Address.Kind.USER ? spring.keysOf(path) : List.of(from.key()));
+                from.exchange(), from.kind() == StompAddress.Kind.USER ? spring.keysOf(path) : List.of(from.key()));
     }
 
     public boolean isQueue() {

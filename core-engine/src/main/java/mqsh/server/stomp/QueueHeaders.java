@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.UUID;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
-import mqsh.model.QueueArgument;
-import mqsh.model.QueueDefinition;
 import mqsh.model.Utf8;
+import mqsh.model.entity.QueueArgument;
+import mqsh.model.entity.QueueDefinition;
 import mqsh.stomp.Frame;
 
 /** The queue that a frame's headers ask for, with RabbitMQ's defaults. */

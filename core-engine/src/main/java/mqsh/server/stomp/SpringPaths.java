@@ -6,8 +6,8 @@ import mqsh.stomp.Paths;
 /** Spring's conventions, for one connection. As in Spring, its session id serves as a second user name. */
 record SpringPaths(Prefixes prefixes, String user, String sessionId) {
 
-    Address address(String path) {
-        return Address.parse(path, prefixes);
+    StompAddress address(String path) {
+        return StompAddress.parse(path, prefixes);
     }
 
     /** The user destination under which this connection alone is reached. */

@@ -3,8 +3,8 @@ package mqsh.server.stomp;
 import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
 import java.util.function.ObjIntConsumer;
-import mqsh.broker.BrokerException;
-import mqsh.broker.Client;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.session.Client;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.server.net.BrokerLoop;
@@ -23,10 +23,10 @@ public final class StompConnection extends Connection {
     private static final int REQUEST_WORK_UNITS = 8;
 
     private final Prefixes prefixes;
-    private final Frames out;
-    private final Login login;
+    private final StompWriter out;
+    private final StompLogin login;
     private final FrameDecoder decoder = new FrameDecoder(MAX_HEAD_BYTES, MAX_LOGIN_BODY_BYTES);
-    private @Nullable Conversation conversation;
+    private @Nullable StompSession conversation;
     /** Decoded, and held back. */
     private @Nullable Frame waiting;
 
@@ -39,8 +39,8 @@ public final class StompConnection extends Connection {
             Channel socket, BrokerLoop loop, Prefixes prefixes, String protocol, ObjIntConsumer<byte[]> written) {
         super(socket, loop);
         this.prefixes = prefixes;
-        this.out = new Frames(outgoing, written);
-        this.login = new Login(link, out, protocol);
+        this.out = new StompWriter(outgoing, written);
+        this.login = new StompLogin(link, out, protocol);
     }
 
     @Override
@@ -108,7 +108,7 @@ public final class StompConnection extends Connection {
             decoder.agree(out.version, loop.broker().limits().messageBytes());
             watchHeartbeats(
                     login.heartbeats().patienceMillis(), login.heartbeats().sendMillis() / 2);
-            conversation = new Conversation(client, out, prefixes, login.sessionId(), reason -> fail(reason, null));
+            conversation = new StompSession(client, out, prefixes, login.sessionId(), reason -> fail(reason, null));
         } else if (frame.command() == Command.DISCONNECT) {
             conversation.receipt(frame);
             end(() -> {});

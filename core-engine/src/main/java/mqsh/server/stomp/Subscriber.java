@@ -3,10 +3,10 @@ package mqsh.server.stomp;
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.Consumer;
-import mqsh.broker.ConsumeRequest;
-import mqsh.broker.Session;
-import mqsh.broker.SessionListener;
-import mqsh.broker.Settlement;
+import mqsh.broker.session.ClientSession;
+import mqsh.broker.session.ConsumeRequest;
+import mqsh.broker.session.SessionListener;
+import mqsh.broker.session.Settlement;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.stomp.Command;
@@ -14,7 +14,7 @@ import mqsh.stomp.Frame;
 import mqsh.stomp.FrameEncoder;
 import mqsh.stomp.MessageHeaders;
 import mqsh.stomp.Paths;
-import mqsh.stomp.Version;
+import mqsh.stomp.StompVersion;
 import org.jspecify.annotations.Nullable;
 
 /** One subscription. It has a session to itself, so that a cumulative ACK covers its own messages and no others. */
@@ -37,43 +37,43 @@ final class Subscriber implements SessionListener {
     }
 
     /** {@code path} is the destination as the client wrote it. */
-    record Terms(String id, String path, Address address, String queue, Ack ack) {}
+    record Terms(String id, String path, StompAddress address, String queue, Ack ack) {}
 
     final Terms terms;
     /** With a delivery tag after it, a message's id. */
     final String idPrefix;
 
-    private final Frames out;
+    private final StompWriter out;
     private final Consumer<String> fail;
-    private @Nullable Session session;
+    private @Nullable ClientSession session;
     private @Nullable String consumerTag;
 
-    Subscriber(Terms terms, String idPrefix, Frames out, Consumer<String> fail) {
+    Subscriber(Terms terms, String idPrefix, StompWriter out, Consumer<String> fail) {
         this.terms = terms;
         this.idPrefix = idPrefix;
         this.out = out;
         this.fail = fail;
     }
 
-    void start(Session own, int prefetch, ConsumeRequest request) {
+    void start(ClientSession own, int prefetch, ConsumeRequest request) {
         session = own;
-        own.inbox().setPrefetch(prefetch, false);
-        consumerTag = own.inbox().consume(request);
+        own.consumers().setPrefetch(prefetch, false);
+        consumerTag = own.consumers().consume(request);
     }
 
     void cancel() {
-        requireNonNull(session).inbox().cancel(requireNonNull(consumerTag));
+        requireNonNull(session).consumers().cancel(requireNonNull(consumerTag));
         consumerTag = null;
     }
 
     void settle(long tag, Settlement settlement) {
-        requireNonNull(session).inbox().settle(tag, terms.ack() == Ack.CUMULATIVE, settlement);
+        requireNonNull(session).consumers().settle(tag, terms.ack() == Ack.CUMULATIVE, settlement);
     }
 
     /** Once it is cancelled and all is settled. */
     boolean closeIfDone() {
-        Session own = requireNonNull(session);
-        boolean done = consumerTag == null && own.inbox().unacknowledgedCount() == 0;
+        ClientSession own = requireNonNull(session);
+        boolean done = consumerTag == null && own.consumers().unacknowledgedCount() == 0;
         if (done) {
             own.close();
         }
@@ -107,7 +107,7 @@ final class Subscriber implements SessionListener {
                 .header(Frame.DESTINATION, destination(message))
                 .header("message-id", messageId)
                 .header("redelivered", String.valueOf(redelivered));
-        if (terms.ack() != Ack.AUTO && out.version == Version.V1_2) {
+        if (terms.ack() != Ack.AUTO && out.version == StompVersion.V1_2) {
             frame.header("ack", messageId);
         }
         MessageHeaders.write(message.properties(), (name, value) -> {
@@ -122,7 +122,7 @@ final class Subscriber implements SessionListener {
         return switch (terms.address().kind()) {
             case APPLICATION, USER -> terms.path();
             default ->
-                terms.address().kind() == Address.Kind.TOPIC
+                terms.address().kind() == StompAddress.Kind.TOPIC
                                 && message.routingKey().equals(terms.address().key())
                         ? terms.path()
                         : Paths.of(message.exchange(), message.routingKey());

@@ -5,15 +5,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import mqsh.broker.Client;
-import mqsh.broker.ConsumeRequest;
-import mqsh.broker.Session;
-import mqsh.broker.SessionListener;
-import mqsh.broker.Settlement;
-import mqsh.model.Binding;
+import mqsh.broker.session.Client;
+import mqsh.broker.session.ClientSession;
+import mqsh.broker.session.ConsumeRequest;
+import mqsh.broker.session.SessionListener;
+import mqsh.broker.session.Settlement;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
-import mqsh.model.QueueDefinition;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.QueueDefinition;
 import mqsh.queue.MessageQueue;
 import mqsh.stomp.Frame;
 import mqsh.stomp.Paths;
@@ -23,9 +23,9 @@ final class Subscriptions {
     private static final int MAX_SUBSCRIPTIONS = 10_000;
 
     private final Client client;
-    private final Frames out;
+    private final StompWriter out;
     private final SpringPaths spring;
-    private final Function<SessionListener, Session> sessions;
+    private final Function<SessionListener, ClientSession> sessions;
     private final Consumer<String> fail;
     private final Map<String, Subscriber> byId = new HashMap<>();
     /** Also those that have been unsubscribed and still have messages to settle. */
@@ -35,9 +35,9 @@ final class Subscriptions {
 
     Subscriptions(
             Client client,
-            Frames out,
+            StompWriter out,
             SpringPaths spring,
-            Function<SessionListener, Session> sessions,
+            Function<SessionListener, ClientSession> sessions,
             Consumer<String> fail) {
         this.client = client;
         this.out = out;
@@ -66,7 +66,7 @@ final class Subscriptions {
                 : FieldTable.builder()
                         .put("x-priority", frame.number("x-priority", 0))
                         .build();
-        Address from = spring.address(path);
+        StompAddress from = spring.address(path);
         MessageQueue queue = queueBehind(from, path, id, frame);
         consume(
                 new Subscriber.Terms(id, path, from, queue.name(), ack),
@@ -116,7 +116,11 @@ final class Subscriptions {
                 .name();
         consume(
                 new Subscriber.Terms(
-                        path, path, new Address(Address.Kind.REPLY_QUEUE, "", queue), queue, Subscriber.Ack.AUTO),
+                        path,
+                        path,
+                        new StompAddress(StompAddress.Kind.REPLY_QUEUE, "", queue),
+                        queue,
+                        Subscriber.Ack.AUTO),
                 0,
                 new ConsumeRequest(queue, "", true, false, FieldTable.EMPTY));
         return queue;
@@ -127,13 +131,13 @@ final class Subscriptions {
                 .anyMatch(subscriber -> subscriber.terms.path().equals(path));
     }
 
-    private MessageQueue queueBehind(Address from, String path, String id, Frame frame) {
-        if (from.kind() == Address.Kind.REPLY_QUEUE) {
+    private MessageQueue queueBehind(StompAddress from, String path, String id, Frame frame) {
+        if (from.kind() == StompAddress.Kind.REPLY_QUEUE) {
             throw new InvalidValueException("cannot subscribe to " + path + ". Send with reply-to:" + Paths.TEMP_QUEUE
                     + "NAME, and the answers arrive by themselves");
         }
         if (from.exchange().isEmpty()) {
-            boolean declares = from.kind() == Address.Kind.QUEUE
+            boolean declares = from.kind() == StompAddress.Kind.QUEUE
                     && (client.vhost().queues().find(from.key()) == null || QueueHeaders.describesQueue(frame));
             return declares
                     ? client.declarations().declareQueue(QueueHeaders.shared(from.key(), frame))
@@ -141,7 +145,7 @@ final class Subscriptions {
         }
         client.declarations().inspectExchange(from.exchange());
         MessageQueue queue = client.declarations().declareQueue(QueueHeaders.ofSubscription(path, id, frame));
-        for (String key : from.kind() == Address.Kind.USER ? spring.keysOf(path) : List.of(from.key())) {
+        for (String key : from.kind() == StompAddress.Kind.USER ? spring.keysOf(path) : List.of(from.key())) {
             client.declarations().bind(Binding.toQueue(from.exchange(), queue.name(), key));
         }
         return queue;

@@ -6,16 +6,16 @@ import io.netty.channel.EventLoop;
 import io.netty.util.concurrent.Future;
 import java.util.HashMap;
 import java.util.Map;
-import mqsh.broker.Client;
-import mqsh.broker.ConsumeRequest;
-import mqsh.broker.Session;
-import mqsh.broker.SessionListener;
-import mqsh.broker.Settlement;
-import mqsh.model.Binding;
+import mqsh.broker.session.Client;
+import mqsh.broker.session.ClientSession;
+import mqsh.broker.session.ConsumeRequest;
+import mqsh.broker.session.SessionListener;
+import mqsh.broker.session.Settlement;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
-import mqsh.model.QueueDefinition;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.QueueDefinition;
 import mqsh.server.net.BrokerLoop;
 import mqsh.store.BodiesInFlight;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class AjaxListeners implements SessionListener {
     private static final int MAX_LISTENERS = 1000;
 
     private final Client client;
-    private final Session session;
+    private final ClientSession session;
     private final BrokerLoop loop;
     private final EventLoop thread;
     private final BodiesInFlight inFlight;
@@ -48,7 +48,7 @@ final class AjaxListeners implements SessionListener {
         this.session = client.openSession(1, this);
     }
 
-    Session session() {
+    ClientSession session() {
         return session;
     }
 
@@ -64,13 +64,13 @@ final class AjaxListeners implements SessionListener {
                 throw new InvalidValueException("a session may have at most " + MAX_LISTENERS + " listeners");
             }
             String source = queue == null ? boundQueue(order.name()) : queue;
-            session.inbox().consume(new ConsumeRequest(source, tag(order), false, false, FieldTable.EMPTY));
+            session.consumers().consume(new ConsumeRequest(source, tag(order), false, false, FieldTable.EMPTY));
         }
         listeners.put(tag(order), order);
     }
 
     void unlisten(AjaxForm.Order order) {
-        session.inbox().cancel(tag(order));
+        session.consumers().cancel(tag(order));
         if (listeners.remove(tag(order)) != null && listeners.isEmpty()) {
             answer();
         }
@@ -151,7 +151,7 @@ final class AjaxListeners implements SessionListener {
 
     private void settle(AjaxPoll poll, Settlement settlement) {
         if (!closed && !poll.tags.isEmpty()) {
-            poll.tags.forEach(tag -> session.inbox().settle(tag, false, settlement));
+            poll.tags.forEach(tag -> session.consumers().settle(tag, false, settlement));
             loop.endBatchSoon();
         }
     }

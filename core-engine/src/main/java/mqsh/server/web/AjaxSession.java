@@ -6,24 +6,24 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.util.concurrent.Future;
 import java.util.UUID;
-import mqsh.broker.Broker;
-import mqsh.broker.BrokerException;
-import mqsh.broker.Client;
-import mqsh.broker.Outcome;
-import mqsh.broker.ReplyCode;
-import mqsh.broker.Session;
-import mqsh.broker.Transport;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.session.Client;
+import mqsh.broker.session.ClientSession;
+import mqsh.broker.session.Transport;
+import mqsh.broker.vhost.Outcome;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
-import mqsh.model.QueueDefinition;
-import mqsh.model.User;
+import mqsh.model.account.User;
+import mqsh.model.entity.QueueDefinition;
 import mqsh.server.http.HttpCall;
 import mqsh.server.http.Responses;
 import mqsh.server.net.BrokerLoop;
-import mqsh.server.net.Link;
+import mqsh.server.net.SocketEnds;
 import org.jspecify.annotations.Nullable;
 
 /** One browser window as a client of the broker. It outlives its requests, and ends when they stop. */
@@ -31,7 +31,7 @@ final class AjaxSession implements Transport {
     private static final int IDLE_SECONDS = 60;
 
     private final BrokerLoop loop;
-    private final Link firstLink;
+    private final SocketEnds firstLink;
     private final String name;
     private final Runnable ended;
     private final Client client;
@@ -44,14 +44,14 @@ final class AjaxSession implements Transport {
         this.firstLink = first.link();
         this.name = firstLink.name() + " (Ajax " + UUID.randomUUID().toString().substring(0, 8) + ")";
         this.ended = ended;
-        this.client = loop.broker().connect(user, Broker.DEFAULT_VHOST, this);
+        this.client = loop.broker().connect(user, BrokerNode.DEFAULT_VHOST, this);
         this.listeners = new AjaxListeners(client, loop, firstLink.channel().eventLoop());
     }
 
     /** Orders are carried out in turn, and those before one that is refused stay done. */
     void serve(AjaxCall call, AjaxForm form) {
         keepAlive();
-        long refusedBefore = listeners.session().outbox().refusedLate();
+        long refusedBefore = listeners.session().publisher().refusedLate();
         try {
             StringBuilder ids = new StringBuilder();
             for (AjaxForm.Order order : form.orders()) {
@@ -96,7 +96,7 @@ final class AjaxSession implements Transport {
         if (!loop.isRunning()) {
             return;
         }
-        if (listeners.session().outbox().refusedLate() > refusedBefore) {
+        if (listeners.session().publisher().refusedLate() > refusedBefore) {
             call.http()
                     .respond(Responses.error(HttpResponseStatus.BAD_REQUEST, "a full queue refused a delayed message"));
         } else if (poll != null) {
@@ -121,8 +121,8 @@ final class AjaxSession implements Transport {
                 order.isQueue() ? ensureQueue(order) : order.name(),
                 given.with(Property.MESSAGE_ID, FieldValue.of(id)),
                 order.message().getBytes(UTF_8));
-        Session session = listeners.session();
-        if (session.outbox().publish(message, false) == Outcome.REFUSED) {
+        ClientSession session = listeners.session();
+        if (session.publisher().publish(message, false) == Outcome.REFUSED) {
             throw ReplyCode.PRECONDITION_FAILED.because("a full queue refused the message to " + order.destination());
         }
         return id;

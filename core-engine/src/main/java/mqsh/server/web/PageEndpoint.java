@@ -16,14 +16,14 @@ import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BiFunction;
-import mqsh.broker.Broker;
-import mqsh.broker.BrokerException;
-import mqsh.broker.Client;
+import mqsh.broker.BrokerNode;
 import mqsh.broker.DefinitionsExport;
-import mqsh.broker.VirtualHost;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.session.Client;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
-import mqsh.model.User;
+import mqsh.model.account.User;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueCounts;
 import mqsh.server.http.Endpoint;
@@ -79,12 +79,12 @@ final class PageEndpoint implements Endpoint {
     }
 
     private static String vhostName(HttpCall call) {
-        return requireNonNullElse(call.query("vhost"), Broker.DEFAULT_VHOST);
+        return requireNonNullElse(call.query("vhost"), BrokerNode.DEFAULT_VHOST);
     }
 
     /** A refusal carries no challenge, since the page has a login form of its own. */
     private static FullHttpResponse graph(HttpCall call) {
-        Broker broker = call.loop().broker();
+        BrokerNode broker = call.loop().broker();
         User user = call.loginOrGuest();
         String name = vhostName(call);
         VirtualHost vhost = broker.findVirtualHost(name);

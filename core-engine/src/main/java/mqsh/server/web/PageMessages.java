@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Future;
-import mqsh.broker.Client;
-import mqsh.broker.ReplyCode;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.session.Client;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
 import mqsh.queue.MessageQueue;
-import mqsh.queue.Waiting;
+import mqsh.queue.WaitingMessage;
 import mqsh.server.http.HttpCall;
 import mqsh.server.stomp.Listened;
 import mqsh.server.stomp.Prefixes;
@@ -99,7 +99,7 @@ final class PageMessages {
     private static FieldTable head(MessageQueue queue, Set<String> known) {
         List<FieldValue> rows = new ArrayList<>();
         long bytes = 0;
-        for (Waiting waiting : queue.browse().limit(ShownMessage.MOST).toList()) {
+        for (WaitingMessage waiting : queue.browse().limit(ShownMessage.MOST).toList()) {
             String id = Long.toString(waiting.id());
             if (known.contains(id)) {
                 rows.add(FieldTable.builder().put("id", id).build());

@@ -3,7 +3,7 @@ package mqsh.server.web;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Consumer;
-import mqsh.broker.VirtualHost;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;

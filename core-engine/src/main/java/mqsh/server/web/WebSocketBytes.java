@@ -18,7 +18,7 @@ import io.netty.handler.codec.http.websocketx.WebSocketCloseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import io.netty.util.ReferenceCountUtil;
 import java.util.ArrayDeque;
-import mqsh.server.net.Link;
+import mqsh.server.net.SocketEnds;
 
 /**
  * Makes a WebSocket look like a stream of bytes. Incoming frames may be cut anywhere. Each outgoing STOMP frame is one
@@ -44,7 +44,7 @@ final class WebSocketBytes extends ChannelDuplexHandler {
             context.writeAndFlush(new PongWebSocketFrame(ping.content()), context.voidPromise());
         } else if (input instanceof CloseWebSocketFrame close) {
             close.release();
-            Link.drop(context.channel());
+            SocketEnds.drop(context.channel());
         } else if (input instanceof WebSocketFrame data
                 && !(data instanceof PingWebSocketFrame || data instanceof PongWebSocketFrame)) {
             context.fireChannelRead(data.content());

@@ -17,7 +17,7 @@ import mqsh.server.http.Endpoint;
 import mqsh.server.http.HttpCall;
 import mqsh.server.http.Responses;
 import mqsh.server.net.BufferBudget;
-import mqsh.server.net.Link;
+import mqsh.server.net.SocketEnds;
 import mqsh.server.stomp.Prefixes;
 import mqsh.server.stomp.StompConnection;
 
@@ -47,7 +47,7 @@ record WebSocketEndpoint(Prefixes prefixes) implements Endpoint {
                 }
             }.handshake(socket, call.upgrade()).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
         } catch (WebSocketHandshakeException incomplete) {
-            Link.drop(socket);
+            SocketEnds.drop(socket);
             return;
         }
         WebSocketBytes bytes = new WebSocketBytes();

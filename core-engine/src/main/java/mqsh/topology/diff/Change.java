@@ -1,8 +1,8 @@
 package mqsh.topology.diff;
 
 import java.util.List;
-import mqsh.model.Item;
-import mqsh.model.Section;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
 import mqsh.topology.Phrases;
 import org.jspecify.annotations.Nullable;
 

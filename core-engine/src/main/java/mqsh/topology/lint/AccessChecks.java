@@ -8,18 +8,18 @@ import java.util.Map;
 import java.util.Set;
 import mqsh.model.Definitions;
 import mqsh.model.FieldValue;
-import mqsh.model.Item;
-import mqsh.model.PatternRules;
-import mqsh.model.Permission;
-import mqsh.model.RabbitMqVersion;
-import mqsh.model.Refusal;
-import mqsh.model.Section;
-import mqsh.model.TopicPermission;
-import mqsh.model.User;
+import mqsh.model.account.Permission;
+import mqsh.model.account.TopicPermission;
+import mqsh.model.account.User;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.version.PatternRules;
+import mqsh.model.version.RabbitMqVersion;
+import mqsh.model.version.Refusal;
 import mqsh.topology.Topology;
 
 /** Users and their permissions. No finding repeats a password or its hash. */
-record AccessChecks(Report report, Definitions definitions, Map<String, Topology> topologies) {
+record AccessChecks(Findings report, Definitions definitions, Map<String, Topology> topologies) {
     void checkEach() {
         Set<String> users = new HashSet<>();
         for (Item<User> user : definitions.items(Section.USERS)) {

@@ -2,19 +2,19 @@ package mqsh.topology.lint;
 
 import java.util.Arrays;
 import java.util.List;
-import mqsh.model.Binding;
-import mqsh.model.Item;
-import mqsh.model.RabbitMqVersion;
-import mqsh.model.Refusal;
-import mqsh.model.Section;
 import mqsh.model.Utf8;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.Binding;
+import mqsh.model.version.RabbitMqVersion;
+import mqsh.model.version.Refusal;
 import mqsh.routing.ExchangeType;
 import mqsh.routing.HeaderRule;
 import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
 
 /** Bindings that a broker drops, and those that do not do what they look like. */
-record BindingChecks(Report report) {
+record BindingChecks(Findings report) {
     private static final int MAX_HASHES_ON_4 = 2;
 
     void check(Topology topology, Item<Binding> item) {

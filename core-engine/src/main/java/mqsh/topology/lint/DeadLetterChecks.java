@@ -13,11 +13,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import mqsh.model.Binding;
-import mqsh.model.Item;
-import mqsh.model.QueueDefinition;
-import mqsh.model.QueueSettings;
-import mqsh.model.Section;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.QueueSettings;
 import mqsh.routing.ExchangeType;
 import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
@@ -25,11 +25,11 @@ import mqsh.topology.route.RouteWords;
 
 /** Dead letters that are lost, and dead letters that come back. */
 final class DeadLetterChecks {
-    private final Report report;
+    private final Findings report;
     private final Map<String, DeadLetterFlow> flows = new LinkedHashMap<>();
     private final Map<List<String>, Item<QueueDefinition>> items = new HashMap<>();
 
-    DeadLetterChecks(Report report) {
+    DeadLetterChecks(Findings report) {
         this.report = report;
     }
 

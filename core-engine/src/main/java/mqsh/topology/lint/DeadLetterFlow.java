@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import mqsh.model.Binding;
+import mqsh.model.entity.Binding;
 import mqsh.routing.ExchangeType;
 import mqsh.topology.Cycles;
 import mqsh.topology.Reach;

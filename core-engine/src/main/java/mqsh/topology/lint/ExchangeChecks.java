@@ -4,12 +4,12 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
-import mqsh.model.Item;
-import mqsh.model.Section;
 import mqsh.model.Utf8;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.ExchangeDefinition;
 import mqsh.routing.ExchangeType;
 import mqsh.routing.Router;
 import mqsh.topology.Phrases;
@@ -17,7 +17,7 @@ import mqsh.topology.Topology;
 import mqsh.topology.route.RouteWords;
 
 /** An exchange's name, type and arguments, and where its unmatched messages end up. */
-record ExchangeChecks(Report report) {
+record ExchangeChecks(Findings report) {
     /** Whether neither the exchange nor the chain of its alternates has a binding. */
     static boolean leadsNowhere(Topology topology, String exchange) {
         Set<String> seen = new HashSet<>();

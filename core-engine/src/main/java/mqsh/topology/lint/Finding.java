@@ -1,6 +1,6 @@
 package mqsh.topology.lint;
 
-import mqsh.model.Position;
+import mqsh.model.definitions.Position;
 
 /**
  * One fault or doubt.

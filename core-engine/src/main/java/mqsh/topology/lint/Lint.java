@@ -11,9 +11,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import mqsh.model.Definitions;
-import mqsh.model.Item;
-import mqsh.model.RabbitMqVersion;
-import mqsh.model.Section;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.version.RabbitMqVersion;
 import mqsh.topology.Entries;
 import mqsh.topology.Topology;
 
@@ -25,14 +25,14 @@ public final class Lint {
     }
 
     private final Definitions definitions;
-    private final Report report;
+    private final Findings report;
     private final Map<String, Topology> topologies;
     private final Set<String> declaredVhosts = new HashSet<>();
     private final Set<String> reportedVhosts = new HashSet<>();
 
     private Lint(Definitions definitions, RabbitMqVersion version, Speller speller) {
         this.definitions = definitions;
-        this.report = new Report(speller, version);
+        this.report = new Findings(speller, version);
         this.topologies = Topology.byVhost(definitions.on(version));
         definitions.items(Section.VHOSTS).forEach(vhost -> declaredVhosts.add(vhost.value()));
     }

@@ -8,16 +8,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import mqsh.model.Definitions;
-import mqsh.model.ExchangeDefinition;
-import mqsh.model.Item;
-import mqsh.model.PatternRules;
-import mqsh.model.Policies;
-import mqsh.model.Policy;
-import mqsh.model.PolicyFit;
-import mqsh.model.PolicyRules;
-import mqsh.model.QueueDefinition;
-import mqsh.model.Refusal;
-import mqsh.model.Section;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policies;
+import mqsh.model.policy.Policy;
+import mqsh.model.policy.PolicyFit;
+import mqsh.model.policy.PolicyRules;
+import mqsh.model.version.PatternRules;
+import mqsh.model.version.Refusal;
 import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
 
@@ -27,12 +27,12 @@ final class PolicyChecks {
 
     private record Key(Section<Policy> section, String vhost, String name) {}
 
-    private final Report report;
+    private final Findings report;
     private final Definitions definitions;
     private final Map<Key, Item<Policy>> items = new HashMap<>();
     private final Set<List<Object>> reported = new HashSet<>();
 
-    PolicyChecks(Report report, Definitions definitions) {
+    PolicyChecks(Findings report, Definitions definitions) {
         this.report = report;
         this.definitions = definitions;
     }

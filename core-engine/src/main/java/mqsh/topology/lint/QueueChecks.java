@@ -5,16 +5,16 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import java.util.List;
 import mqsh.model.FieldValue;
-import mqsh.model.Item;
-import mqsh.model.QueueArgument;
-import mqsh.model.QueueDefinition;
-import mqsh.model.Refusal;
-import mqsh.model.Section;
 import mqsh.model.Utf8;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.QueueArgument;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.version.Refusal;
 import mqsh.topology.Topology;
 
 /** A queue's name, flags and arguments, and whether anything feeds it. */
-record QueueChecks(Report report) {
+record QueueChecks(Findings report) {
     private static final List<QueueArgument> KNOWN = List.of(QueueArgument.values());
     private static final List<String> KNOWN_NAMES =
             Arrays.stream(QueueArgument.values()).map(QueueArgument::argument).toList();

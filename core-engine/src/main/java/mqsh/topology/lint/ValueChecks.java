@@ -2,11 +2,11 @@ package mqsh.topology.lint;
 
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Item;
-import mqsh.model.Section;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
 
 /** What RabbitMQ demands of names and arguments in any section. */
-record ValueChecks(Report report) {
+record ValueChecks(Findings report) {
     /** What the API cannot pass on: it has no form for a null, at any depth. The embedded broker takes one. */
     <T> void checkNoNull(Section<T> section, Item<T> item, FieldTable arguments) {
         arguments.entries().forEach((name, value) -> {

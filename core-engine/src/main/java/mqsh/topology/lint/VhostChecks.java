@@ -4,14 +4,14 @@ import java.util.List;
 import mqsh.model.Definitions;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Item;
-import mqsh.model.Parameter;
-import mqsh.model.QueueArgument;
-import mqsh.model.Section;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.Parameter;
+import mqsh.model.entity.QueueArgument;
 import mqsh.topology.QueueTypes;
 
 /** Virtual hosts and their runtime parameters. What a plugin demands of its own parameters is not checked. */
-record VhostChecks(Report report, Definitions definitions) {
+record VhostChecks(Findings report, Definitions definitions) {
     private static final List<String> LIMITS = List.of("max-connections", "max-queues");
 
     void checkEach() {

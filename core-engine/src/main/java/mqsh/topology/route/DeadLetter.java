@@ -6,7 +6,7 @@ import mqsh.model.DeathMarks;
 import mqsh.model.Envelope;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
-import mqsh.model.QueueSettings;
+import mqsh.model.policy.QueueSettings;
 import mqsh.topology.Topology;
 
 /**

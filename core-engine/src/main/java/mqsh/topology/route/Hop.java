@@ -1,6 +1,6 @@
 package mqsh.topology.route;
 
-import mqsh.model.Binding;
+import mqsh.model.entity.Binding;
 import org.jspecify.annotations.Nullable;
 
 /** One step of a message, from an exchange to a queue or to another exchange. */

@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
-import mqsh.broker.Limits;
+import mqsh.broker.service.BrokerLimits;
 import mqsh.server.BrokerBuilder;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
@@ -78,7 +78,7 @@ class ManagementTest {
 
     @Test
     void aPublishDuringAnAlarmIsRefusedAndAGetIsBounded() {
-        start(EmbeddedBroker.builder().limits(new Limits(100_000, 100_000)));
+        start(EmbeddedBroker.builder().limits(new BrokerLimits(100_000, 100_000)));
         api.call("PUT", "queues/%2F/q", "{}");
         assertThat(publish("x".repeat(60_000)).status()).isEqualTo(200);
         assertThat(publish("x".repeat(60_000)).status()).isEqualTo(200);

@@ -4,8 +4,8 @@ import static mqsh.topology.Yaml.definitions;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import mqsh.model.DefinitionsWriter;
-import mqsh.topology.Secrets;
+import mqsh.model.definitions.DefinitionsWriter;
+import mqsh.topology.SecretRemoval;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -71,7 +71,7 @@ class DiffTest {
 
     @Test
     void aSecretIsComparedOnlyIfItIsGivenAndIsNeverShown() {
-        String open = DefinitionsWriter.toJson(Secrets.without(definitions(SECRETS)));
+        String open = DefinitionsWriter.toJson(SecretRemoval.without(definitions(SECRETS)));
 
         assertThat(open).doesNotContain("s3cret").contains("amqp://app@a/");
         assertThat(changes(SECRETS, open)).isEmpty();

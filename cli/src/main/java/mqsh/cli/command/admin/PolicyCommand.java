@@ -13,7 +13,7 @@ import mqsh.cli.format.TypedText;
 import mqsh.cli.output.Column;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
-import mqsh.model.Policy;
+import mqsh.model.policy.Policy;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

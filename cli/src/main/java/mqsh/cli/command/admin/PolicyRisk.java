@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.function.ToLongFunction;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ApiRows;
-import mqsh.model.Policies;
-import mqsh.model.Policy;
-import mqsh.model.QueueDefinition;
-import mqsh.model.QueueSettings;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policies;
+import mqsh.model.policy.Policy;
+import mqsh.model.policy.QueueSettings;
 import org.jspecify.annotations.Nullable;
 
 /** A limit in a policy applies at once to what queues already hold, so a change of policy can act as a purge. */

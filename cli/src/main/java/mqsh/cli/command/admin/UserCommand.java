@@ -12,7 +12,7 @@ import mqsh.cli.output.Column;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
-import mqsh.model.User;
+import mqsh.model.account.User;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

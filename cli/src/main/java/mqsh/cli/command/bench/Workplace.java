@@ -8,7 +8,7 @@ import mqsh.cli.driver.ExchangeAdmin;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
-import mqsh.model.QueueArgument;
+import mqsh.model.entity.QueueArgument;
 import org.jspecify.annotations.Nullable;
 
 /** Where the load goes: a new queue or, on a broker whose queues mqsh could not remove, a topic that leaves nothing. */

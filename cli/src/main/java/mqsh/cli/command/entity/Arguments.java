@@ -10,7 +10,7 @@ import mqsh.cli.support.Suggestions;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
-import mqsh.model.QueueArgument;
+import mqsh.model.entity.QueueArgument;
 import picocli.CommandLine.Option;
 
 /** {@code --arg}, which gives the arguments that brokers know their proper types. */

@@ -2,7 +2,7 @@ package mqsh.cli.command.entity;
 
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.model.Binding;
+import mqsh.model.entity.Binding;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

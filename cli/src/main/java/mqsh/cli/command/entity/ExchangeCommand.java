@@ -11,7 +11,7 @@ import mqsh.cli.output.Result;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
-import mqsh.model.ExchangeDefinition;
+import mqsh.model.entity.ExchangeDefinition;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -11,7 +11,7 @@ import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.QueueArgument;
+import mqsh.model.entity.QueueArgument;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

@@ -14,8 +14,8 @@ import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import mqsh.model.InvalidValueException;
 import mqsh.server.BrokerBuilder;
+import mqsh.server.ListenerTls;
 import mqsh.server.Protocol;
-import mqsh.server.TlsFiles;
 import mqsh.store.StoreOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -120,7 +120,7 @@ final class ServeOptions {
                 throw Failure.usage(
                         "--tls-cert needs a port to use it on: --amqps-port, --stomps-port or --https-port");
             }
-            builder.tls(new TlsFiles(
+            builder.tls(new ListenerTls(
                     environment.resolve(certificate),
                     environment.resolve(requireNonNullElse(key, certificate)),
                     clientCa == null ? null : environment.resolve(clientCa)));

@@ -2,9 +2,9 @@ package mqsh.cli.command.topology;
 
 import java.util.List;
 import mqsh.model.Definitions;
-import mqsh.model.Item;
-import mqsh.model.Policy;
-import mqsh.model.Section;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.policy.Policy;
 import mqsh.topology.diff.Change;
 
 /** What Amazon MQ does to a broker's definitions by itself, which is no difference from a file. */

@@ -9,8 +9,8 @@ import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
-import mqsh.model.Policy;
-import mqsh.model.Section;
+import mqsh.model.definitions.Section;
+import mqsh.model.policy.Policy;
 import mqsh.topology.diff.Change;
 
 /**

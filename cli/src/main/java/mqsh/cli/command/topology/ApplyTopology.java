@@ -9,7 +9,7 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Definitions;
-import mqsh.model.Section;
+import mqsh.model.definitions.Section;
 import mqsh.topology.Phrases;
 import mqsh.topology.diff.Change;
 import mqsh.topology.diff.Diff;

@@ -12,16 +12,16 @@ import mqsh.cli.driver.VhostSettings;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
-import mqsh.model.Binding;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Fields;
-import mqsh.model.Item;
-import mqsh.model.Parameter;
-import mqsh.model.QueueDefinition;
-import mqsh.model.Section;
-import mqsh.model.TopicPermission;
-import mqsh.model.User;
+import mqsh.model.account.TopicPermission;
+import mqsh.model.account.User;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.Parameter;
+import mqsh.model.entity.QueueDefinition;
 import mqsh.topology.diff.Change;
 
 /**

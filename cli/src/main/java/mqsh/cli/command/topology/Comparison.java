@@ -5,8 +5,8 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.model.Definitions;
-import mqsh.model.RabbitMqVersion;
-import mqsh.model.Section;
+import mqsh.model.definitions.Section;
+import mqsh.model.version.RabbitMqVersion;
 import mqsh.topology.diff.Change;
 import mqsh.topology.diff.Diff;
 

@@ -10,7 +10,7 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.Definitions;
 import mqsh.model.InvalidValueException;
-import mqsh.model.Section;
+import mqsh.model.definitions.Section;
 import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
 import org.jspecify.annotations.Nullable;

@@ -15,9 +15,9 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.Definitions;
-import mqsh.model.DefinitionsWriter;
-import mqsh.model.Section;
-import mqsh.topology.Secrets;
+import mqsh.model.definitions.DefinitionsWriter;
+import mqsh.model.definitions.Section;
+import mqsh.topology.SecretRemoval;
 import mqsh.topology.diff.Diff;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -96,7 +96,7 @@ final class ExportTopology implements Action.Reads {
                     .filter((section, item) -> !section.equals(Section.GLOBAL_PARAMETERS));
         }
         definitions = users ? definitions : Comparison.withoutUsers(definitions);
-        return secrets ? definitions : Secrets.without(definitions);
+        return secrets ? definitions : SecretRemoval.without(definitions);
     }
 
     private static void makePrivate(Path path) throws IOException {

@@ -6,7 +6,7 @@ import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Style;
 import mqsh.cli.support.Json;
-import mqsh.model.Position;
+import mqsh.model.definitions.Position;
 import mqsh.topology.lint.Finding;
 
 /** Prints findings in the form that editors and CI servers link: {@code FILE:LINE:COLUMN: error: ...}. */

@@ -8,7 +8,7 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
-import mqsh.model.RabbitMqVersion;
+import mqsh.model.version.RabbitMqVersion;
 import mqsh.topology.lint.Finding;
 import mqsh.topology.lint.Lint;
 import org.jspecify.annotations.Nullable;

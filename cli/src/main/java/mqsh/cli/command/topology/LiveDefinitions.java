@@ -21,11 +21,11 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.Definitions;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.InvalidValueException;
-import mqsh.model.Policy;
-import mqsh.model.QueueArgument;
-import mqsh.model.Section;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.QueueArgument;
+import mqsh.model.policy.Policy;
 import mqsh.topology.Topology;
 import org.jspecify.annotations.Nullable;
 

@@ -6,16 +6,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import mqsh.broker.DefinitionsImport;
-import mqsh.broker.Limits;
+import mqsh.broker.service.BrokerLimits;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import mqsh.model.Definitions;
 import mqsh.model.FieldTable;
-import mqsh.model.Item;
-import mqsh.model.Parameter;
-import mqsh.model.Section;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.Parameter;
 import mqsh.topology.Phrases;
 import mqsh.topology.diff.Change;
 import mqsh.topology.diff.Diff;
@@ -111,7 +111,7 @@ record Preflight(Comparison comparison, Invocation invocation) {
     private static List<String> refusalsOf(Definitions definitions) {
         return DefinitionsImport.refusalsOf(
                 Diff.lasting(definitions).filter((section, item) -> !section.equals(Section.GLOBAL_PARAMETERS)),
-                Limits.forThisHeap());
+                BrokerLimits.forThisHeap());
     }
 
     private Definitions outcome(Definitions current, boolean prune) {

@@ -12,7 +12,7 @@ import mqsh.cli.output.Style;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
-import mqsh.model.QueueSettings;
+import mqsh.model.policy.QueueSettings;
 import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
 import mqsh.topology.route.DeadLetter;

@@ -10,8 +10,8 @@ import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
-import mqsh.model.Binding;
-import mqsh.model.ExchangeDefinition;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
 import mqsh.routing.ExchangeType;
 import org.jspecify.annotations.Nullable;
 

@@ -18,7 +18,7 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
-import mqsh.model.QueueSettings;
+import mqsh.model.policy.QueueSettings;
 
 /** Queues: changed and counted over AMQP, listed through the management API. */
 final class AmqpQueues implements QueueAdmin {

@@ -12,11 +12,11 @@ import java.util.function.Predicate;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Failure;
-import mqsh.model.Binding;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
-import mqsh.model.Policies;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.policy.Policies;
 import mqsh.routing.ExchangeType;
 import org.jspecify.annotations.Nullable;
 

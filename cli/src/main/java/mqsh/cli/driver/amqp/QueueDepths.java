@@ -9,7 +9,7 @@ import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Json;
-import mqsh.model.QueueSettings;
+import mqsh.model.policy.QueueSettings;
 
 /**
  * Counts a queue from a passive declaration and the management API together. For RabbitMQ's quorum queues and streams

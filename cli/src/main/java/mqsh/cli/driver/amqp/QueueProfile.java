@@ -5,8 +5,8 @@ import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.driver.rabbitmq.Inspector;
-import mqsh.model.QueueSettings;
-import mqsh.model.RabbitMqVersion;
+import mqsh.model.policy.QueueSettings;
+import mqsh.model.version.RabbitMqVersion;
 import org.jspecify.annotations.Nullable;
 
 /** What a source knows of its queue. The management API is asked once, and only when an answer is needed. */

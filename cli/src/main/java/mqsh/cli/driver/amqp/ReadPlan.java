@@ -10,8 +10,8 @@ import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.support.Failure;
-import mqsh.model.QueueSettings;
-import mqsh.model.RabbitMqVersion;
+import mqsh.model.policy.QueueSettings;
+import mqsh.model.version.RabbitMqVersion;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,7 +6,7 @@ import java.util.Optional;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
-import mqsh.model.ExchangeDefinition;
+import mqsh.model.entity.ExchangeDefinition;
 import mqsh.routing.ExchangeType;
 import org.jspecify.annotations.Nullable;
 

@@ -13,12 +13,12 @@ import mqsh.cli.driver.Tapping;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
-import mqsh.model.Binding;
 import mqsh.model.Envelope;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.Message;
-import mqsh.model.Policies;
 import mqsh.model.Property;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.policy.Policies;
 import mqsh.routing.Router;
 import org.jspecify.annotations.Nullable;
 

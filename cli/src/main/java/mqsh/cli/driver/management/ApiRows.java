@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import mqsh.cli.support.Json;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Policy;
-import mqsh.model.QueueArgument;
-import mqsh.model.QueueDefinition;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.QueueArgument;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policy;
 import mqsh.pattern.Pcre;
 
 /** What the rows of the management API say, whichever product wrote them. */

@@ -18,8 +18,8 @@ import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
-import mqsh.model.Policies;
-import mqsh.model.Policy;
+import mqsh.model.policy.Policies;
+import mqsh.model.policy.Policy;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package mqsh.cli.driver.management;
 
-import mqsh.model.RabbitMqVersion;
+import mqsh.model.version.RabbitMqVersion;
 
 /** What a broker says that it is. The embedded broker says RabbitMQ, on the platform mqsh. */
 public record ServerIdentity(String product, String version, boolean embedded) {

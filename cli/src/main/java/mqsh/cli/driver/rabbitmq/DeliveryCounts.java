@@ -6,8 +6,8 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Wear;
 import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
-import mqsh.model.QueueSettings;
-import mqsh.model.RabbitMqVersion;
+import mqsh.model.policy.QueueSettings;
+import mqsh.model.version.RabbitMqVersion;
 
 /**
  * How RabbitMQ counts failed deliveries. Before 4.3 every return counts. From 4.3 a nack does not, and a dead letter

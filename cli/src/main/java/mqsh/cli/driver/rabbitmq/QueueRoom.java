@@ -4,7 +4,7 @@ import java.util.OptionalLong;
 import mqsh.cli.driver.safety.Arrival;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
-import mqsh.model.QueueSettings;
+import mqsh.model.policy.QueueSettings;
 
 /** Keeps the messages that are resent to one queue from pushing older ones out of it. */
 public final class QueueRoom {

@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
-import mqsh.stomp.Version;
+import mqsh.stomp.StompVersion;
 
 /** What has become of the messages that a reader was handed, and how much of that the server knows. */
 final class Acknowledgements {
@@ -34,7 +34,7 @@ final class Acknowledgements {
 
     /** Tags count from 1. */
     void hold(long tag, Frame message) {
-        String id = link.version() == Version.V1_2 ? message.header("ack") : null;
+        String id = link.version() == StompVersion.V1_2 ? message.header("ack") : null;
         held.put(
                 tag,
                 new Handle(
@@ -117,7 +117,7 @@ final class Acknowledgements {
     }
 
     Frame frame(Command command, Handle handle) {
-        return link.version() == Version.V1_2
+        return link.version() == StompVersion.V1_2
                 ? Frame.of(command, "id", handle.id())
                 : Frame.of(command, "message-id", handle.id(), "subscription", handle.subscription());
     }

@@ -22,7 +22,7 @@ import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import mqsh.stomp.Frame;
-import mqsh.stomp.Version;
+import mqsh.stomp.StompVersion;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +68,7 @@ final class ActiveMqServerQueue implements ServerQueue {
         this.selector = subscribe.header("selector");
         this.browser = new ActiveMqBrowser(server.broker.links, subscribe.required(Frame.DESTINATION));
         this.translation = server.translation();
-        this.browses = server.greeting.version() != Version.V1_0;
+        this.browses = server.greeting.version() != StompVersion.V1_0;
         subscribe.headers().put("ack", "client-individual");
         if (!browses && !request.force()) {
             throw Failure.refused("over STOMP 1.0, ActiveMQ does not show how near a message is to its delivery limit. "

@@ -9,8 +9,8 @@ import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.model.FieldTable;
-import mqsh.model.QueueDefinition;
-import mqsh.model.QueueSettings;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.QueueSettings;
 import org.jspecify.annotations.Nullable;
 
 /** Asks RabbitMQ's management API about a queue, or else a probe. */
@@ -19,20 +19,20 @@ final class ApiLookup implements RabbitMqLookup {
     private static final Duration LISTING_DELAY = Duration.ofSeconds(7);
 
     private final String name;
-    private final QueueProbe probe;
+    private final StompQueueProbe probe;
 
     private final RabbitMqServer server;
     private final Inspector inspector;
     private boolean asked;
     private Inspector.@Nullable QueueFacts facts;
-    private QueueProbe.Kind probed = QueueProbe.Kind.UNKNOWN;
+    private StompQueueProbe.Kind probed = StompQueueProbe.Kind.UNKNOWN;
     private @Nullable String plainType;
 
     ApiLookup(RabbitMqServer server, String name, Inspector inspector) {
         this.server = server;
         this.name = name;
         this.inspector = inspector;
-        this.probe = new QueueProbe(server, name);
+        this.probe = new StompQueueProbe(server, name);
     }
 
     @Override
@@ -61,16 +61,16 @@ final class ApiLookup implements RabbitMqLookup {
 
     /** A probe is quicker than the API, unless that has been asked already. */
     @Override
-    public QueueProbe.Kind kind() {
-        probed = facts == null ? probe.kind() : QueueProbe.Kind.UNKNOWN;
-        if (probed != QueueProbe.Kind.UNKNOWN) {
+    public StompQueueProbe.Kind kind() {
+        probed = facts == null ? probe.kind() : StompQueueProbe.Kind.UNKNOWN;
+        if (probed != StompQueueProbe.Kind.UNKNOWN) {
             return probed;
         }
         Inspector.QueueFacts known = facts();
         if (known == null) {
-            return inspector.isBlind() ? QueueProbe.Kind.UNKNOWN : QueueProbe.Kind.MISSING;
+            return inspector.isBlind() ? StompQueueProbe.Kind.UNKNOWN : StompQueueProbe.Kind.MISSING;
         }
-        return QueueProbe.Kind.of(known.definition());
+        return StompQueueProbe.Kind.of(known.definition());
     }
 
     /** Without the API, it is known only of a queue that has no arguments. */
@@ -88,7 +88,7 @@ final class ApiLookup implements RabbitMqLookup {
 
     private String plainType() {
         if (plainType == null) {
-            plainType = probed == QueueProbe.Kind.LASTING ? probe.plainType() : "";
+            plainType = probed == StompQueueProbe.Kind.LASTING ? probe.plainType() : "";
         }
         return plainType;
     }

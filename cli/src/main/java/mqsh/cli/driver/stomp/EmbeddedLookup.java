@@ -38,8 +38,8 @@ final class EmbeddedLookup implements RabbitMqLookup {
     }
 
     @Override
-    public QueueProbe.Kind kind() {
-        return atStart.exists() ? QueueProbe.Kind.of(atStart.definition()) : QueueProbe.Kind.MISSING;
+    public StompQueueProbe.Kind kind() {
+        return atStart.exists() ? StompQueueProbe.Kind.of(atStart.definition()) : StompQueueProbe.Kind.MISSING;
     }
 
     @Override

@@ -1,7 +1,7 @@
 package mqsh.cli.driver.stomp;
 
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.stomp.Version;
+import mqsh.stomp.StompVersion;
 
 /**
  * What a server said of itself in its CONNECTED frame.
@@ -10,7 +10,7 @@ import mqsh.stomp.Version;
  * @param session empty if it does not say
  * @param host the one that answered
  */
-record Greeting(String server, String session, Version version, BrokerUrl.Host host) {
+record Greeting(String server, String session, StompVersion version, BrokerUrl.Host host) {
     String product() {
         return server.split("/", 2)[0];
     }

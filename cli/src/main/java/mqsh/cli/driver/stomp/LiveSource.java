@@ -8,7 +8,7 @@ import mqsh.cli.driver.Source;
 import mqsh.cli.support.Cancellation;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
-import mqsh.stomp.Version;
+import mqsh.stomp.StompVersion;
 import org.jspecify.annotations.Nullable;
 
 /** A subscription to a destination that holds no messages, such as a topic. */
@@ -53,7 +53,7 @@ final class LiveSource implements Source {
 
     private LiveSource started(@Nullable Frame subscribe) {
         String path = subscribe == null ? request.from().name() : subscribe.required(Frame.DESTINATION);
-        if (subscribe == null || link.version() == Version.V1_0) {
+        if (subscribe == null || link.version() == StompVersion.V1_0) {
             link.arrivals.deliverTo(inbox, path);
         }
         if (subscribe == null) {

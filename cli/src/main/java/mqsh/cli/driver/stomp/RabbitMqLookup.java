@@ -15,7 +15,7 @@ interface RabbitMqLookup extends QueueRoom.Level {
 
     String obstacle();
 
-    QueueProbe.Kind kind();
+    StompQueueProbe.Kind kind();
 
     /** False also where that is not known. */
     boolean isClassic();

@@ -15,7 +15,7 @@ import mqsh.cli.driver.safety.Arrival;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
-import mqsh.model.RabbitMqVersion;
+import mqsh.model.version.RabbitMqVersion;
 import mqsh.stomp.Frame;
 import mqsh.stomp.Paths;
 import org.jspecify.annotations.Nullable;
@@ -138,8 +138,8 @@ class RabbitMqServer extends Server {
         }
         RabbitMqLookup queue = lookUp(to.name());
         Inspector.QueueFacts facts = examines ? queue.facts() : null;
-        QueueProbe.Kind kind = queue.kind();
-        if (kind == QueueProbe.Kind.MISSING) {
+        StompQueueProbe.Kind kind = queue.kind();
+        if (kind == StompQueueProbe.Kind.MISSING) {
             if (!request.create()) {
                 throw broker.missingQueue(to.name());
             }
@@ -154,12 +154,12 @@ class RabbitMqServer extends Server {
                 route = route.admitting(admission(new QueueRoom(facts, broker.name(), queue, flush), facts, request));
             }
         }
-        if (kind != QueueProbe.Kind.UNKNOWN || reportsUnroutable()) {
+        if (kind != StompQueueProbe.Kind.UNKNOWN || reportsUnroutable()) {
             return route;
         }
         return given instanceof Destination.Path
                 ? blind(route, request)
-                : new Route(to, new QueueProbe(this, to.name()).declaringPath(request.notices()), true);
+                : new Route(to, new StompQueueProbe(this, to.name()).declaringPath(request.notices()), true);
     }
 
     private static Route.Admission admission(QueueRoom room, Inspector.QueueFacts facts, PublishRequest request) {

@@ -12,8 +12,8 @@ import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.support.Failure;
-import mqsh.model.QueueSettings;
-import mqsh.model.RabbitMqVersion;
+import mqsh.model.policy.QueueSettings;
+import mqsh.model.version.RabbitMqVersion;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +24,7 @@ final class RabbitMqServerQueue implements ServerQueue {
     private final String name;
     private final RabbitMqLookup queue;
     private final Inspector.@Nullable QueueFacts facts;
-    private final QueueProbe.Kind kind;
+    private final StompQueueProbe.Kind kind;
     private final Frame subscribe;
     private boolean depthWasAsked;
 
@@ -63,13 +63,13 @@ final class RabbitMqServerQueue implements ServerQueue {
                                     + request.from() + " is one: " + queue.obstacle())
                     .and("Use amqp://, or if it is not, add --force");
         }
-        subscribe.headers().put(Frame.DESTINATION, new QueueProbe(server, name).declaringPath(request.notices()));
+        subscribe.headers().put(Frame.DESTINATION, new StompQueueProbe(server, name).declaringPath(request.notices()));
     }
 
     @Override
     public SourceFacts facts() {
         Set<SourceFacts.Hazard> hazards = facts == null ? new HashSet<>() : facts.putBackHazards();
-        if (kind == QueueProbe.Kind.AUTO_DELETE) {
+        if (kind == StompQueueProbe.Kind.AUTO_DELETE) {
             hazards.add(SourceFacts.Hazard.DELETED_ON_LEAVING);
         }
         boolean known = request.mode().filtered() && (facts != null || queue.isClassic());

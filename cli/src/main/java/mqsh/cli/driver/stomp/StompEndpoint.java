@@ -22,7 +22,7 @@ import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 import mqsh.stomp.FrameEncoder;
 import mqsh.stomp.Heartbeats;
-import mqsh.stomp.Version;
+import mqsh.stomp.StompVersion;
 
 /** What a STOMP URL means. Over TCP its path is the virtual host, and over a WebSocket the endpoint. */
 final class StompEndpoint {
@@ -138,7 +138,7 @@ final class StompEndpoint {
         Frame frame = Frame.of(
                 Command.CONNECT,
                 "accept-version",
-                Version.ALL,
+                StompVersion.ALL,
                 "host",
                 requireNonNullElse(target.vhost(), inPath),
                 Heartbeats.HEADER,
@@ -150,7 +150,7 @@ final class StompEndpoint {
         }
         headers.putAll(HeaderOptions.parse(target, DriverOption.CONNECT_HEADER));
         headers.forEach((name, value) -> {
-            if (!FrameEncoder.carries(Version.V1_0, name, value)) {
+            if (!FrameEncoder.carries(StompVersion.V1_0, name, value)) {
                 throw Failure.usage("STOMP cannot carry a line break or a NUL in the " + name + " of CONNECT");
             }
         });

@@ -26,7 +26,7 @@ import mqsh.stomp.Frame;
 import mqsh.stomp.FrameDecoder;
 import mqsh.stomp.FrameEncoder;
 import mqsh.stomp.Heartbeats;
-import mqsh.stomp.Version;
+import mqsh.stomp.StompVersion;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +48,7 @@ final class StompLink {
     private final Heartbeats offered;
     private final BlockingQueue<byte[]> unsent = new LinkedBlockingQueue<>();
     private final AtomicLong ids = new AtomicLong();
-    private volatile Version version = Version.V1_2;
+    private volatile StompVersion version = StompVersion.V1_2;
     private volatile Heartbeats heartbeats = new Heartbeats(0, 0);
     private volatile long lastHeardNanos = System.nanoTime();
     private volatile boolean connected;
@@ -83,7 +83,7 @@ final class StompLink {
         return requireNonNull(greeting);
     }
 
-    Version version() {
+    StompVersion version() {
         return version;
     }
 
@@ -252,7 +252,7 @@ final class StompLink {
             case MESSAGE -> arrivals.deliver(frame);
             case ERROR -> refused(frame);
             case CONNECTED -> {
-                version = requireNonNullElse(Version.newestOf(frame.header("version")), Version.V1_0);
+                version = requireNonNullElse(StompVersion.newestOf(frame.header("version")), StompVersion.V1_0);
                 decoder.agree(version, MAX_BODY_BYTES);
                 heartbeats = offered.agreedWith(Heartbeats.parse(frame.header(Heartbeats.HEADER)));
                 connected = true;

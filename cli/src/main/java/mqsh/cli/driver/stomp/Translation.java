@@ -19,7 +19,7 @@ import mqsh.stomp.Frame;
 import mqsh.stomp.FrameEncoder;
 import mqsh.stomp.MessageHeaders;
 import mqsh.stomp.Paths;
-import mqsh.stomp.Version;
+import mqsh.stomp.StompVersion;
 
 /** Between messages and frames, under RabbitMQ's names for the properties. */
 class Translation {
@@ -29,7 +29,7 @@ class Translation {
         this.broker = broker;
     }
 
-    final Frame frame(Message given, Route route, Version version, PublishRequest request, Losses losses) {
+    final Frame frame(Message given, Route route, StompVersion version, PublishRequest request, Losses losses) {
         Message message = outgoing(given, request);
         message.properties().headers().entries().forEach((name, value) -> {
             if (MessageHeaders.isReserved(name)) {

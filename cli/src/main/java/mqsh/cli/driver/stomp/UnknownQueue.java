@@ -7,7 +7,7 @@ import mqsh.cli.driver.Wear;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.stomp.Frame;
-import mqsh.stomp.Version;
+import mqsh.stomp.StompVersion;
 
 /** A queue on a server that mqsh does not know. */
 final class UnknownQueue implements ServerQueue {
@@ -22,7 +22,7 @@ final class UnknownQueue implements ServerQueue {
     UnknownQueue(StompBroker broker, ReadRequest request, Frame subscribe) {
         this.request = request;
         this.subscribe = subscribe;
-        this.cumulative = broker.server().greeting.version() == Version.V1_0;
+        this.cumulative = broker.server().greeting.version() == StompVersion.V1_0;
         this.log = new RedeliveryLog(broker, request.from());
         if (cumulative && request.mode().filtered()) {
             throw broker.cannot("acknowledge one message and leave another, as it speaks only STOMP 1.0");

@@ -12,10 +12,10 @@ import mqsh.cli.format.TypedText;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Policies;
-import mqsh.model.QueueDefinition;
-import mqsh.model.QueueSettings;
-import mqsh.model.RabbitMqVersion;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policies;
+import mqsh.model.policy.QueueSettings;
+import mqsh.model.version.RabbitMqVersion;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

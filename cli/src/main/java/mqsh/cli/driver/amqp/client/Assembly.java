@@ -4,8 +4,8 @@ import static mqsh.amqp.AmqpFrames.PROPERTIES_OFFSET;
 
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
+import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.AmqpFrames;
-import mqsh.amqp.Frame;
 import mqsh.model.FieldReader;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -37,7 +37,7 @@ final class Assembly {
 
     /** Returns the message once it is whole. */
     @Nullable
-    Message add(Frame frame) throws ProtocolException {
+    Message add(AmqpFrame frame) throws ProtocolException {
         if (frame.type != (properties == null ? AmqpFrames.HEADER : AmqpFrames.BODY)) {
             throw new ProtocolException("it sent the frames of a message out of order");
         }
@@ -49,7 +49,7 @@ final class Assembly {
         return filled == size ? new Message(exchange, key, properties, body) : null;
     }
 
-    private MessageProperties header(Frame frame) throws ProtocolException {
+    private MessageProperties header(AmqpFrame frame) throws ProtocolException {
         if (frame.size < PROPERTIES_OFFSET) {
             throw new ProtocolException("a message's header is cut short");
         }
@@ -62,7 +62,7 @@ final class Assembly {
         return MessageProperties.decodeLeniently(frame.copyFrom(PROPERTIES_OFFSET));
     }
 
-    private void append(Frame frame) throws ProtocolException {
+    private void append(AmqpFrame frame) throws ProtocolException {
         if (frame.size > size - filled) {
             throw new ProtocolException("it sent a longer body than it announced");
         }

@@ -8,9 +8,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
+import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Flags;
-import mqsh.amqp.Frame;
 import mqsh.amqp.Method;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldWriter;
@@ -100,7 +100,7 @@ final class ChannelState {
     }
 
     /** Returns whether the channel's number is still in use. */
-    boolean handle(Frame frame) throws IOException {
+    boolean handle(AmqpFrame frame) throws IOException {
         if (frame.type != AmqpFrames.METHOD) {
             assemble(frame);
             return true;
@@ -139,7 +139,7 @@ final class ChannelState {
         return true;
     }
 
-    private void assemble(Frame frame) throws ProtocolException {
+    private void assemble(AmqpFrame frame) throws ProtocolException {
         Assembly current = assembly;
         if (current == null) {
             throw new ProtocolException("it sent part of a message that it had not begun");
@@ -158,7 +158,7 @@ final class ChannelState {
         }
     }
 
-    private boolean answered(Method method, Frame frame) throws ProtocolException {
+    private boolean answered(Method method, AmqpFrame frame) throws ProtocolException {
         PendingAnswer answer;
         synchronized (this) {
             answer = pending;

@@ -10,13 +10,13 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import mqsh.amqp.Flags;
 import mqsh.amqp.Method;
-import mqsh.model.Binding;
-import mqsh.model.ExchangeDefinition;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
 
 /**
  * The requests on one channel. Publishes, gets and acknowledgements are collected until {@link #push}; the others go at

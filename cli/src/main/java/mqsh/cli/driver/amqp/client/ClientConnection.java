@@ -11,8 +11,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.AmqpFrames;
-import mqsh.amqp.Frame;
 import mqsh.amqp.Method;
 import mqsh.cli.support.Daemons;
 import mqsh.model.FieldTable;
@@ -144,7 +144,7 @@ public final class ClientConnection {
         int frameMax = Math.max(TOLERATED_FRAME_BYTES, terms.frameMax());
         try {
             while (ending.get() == null) {
-                Frame frame = in.poll(frameMax);
+                AmqpFrame frame = in.poll(frameMax);
                 if (frame != null) {
                     handle(frame);
                     continue;
@@ -166,7 +166,7 @@ public final class ClientConnection {
         }
     }
 
-    private void handle(Frame frame) throws IOException {
+    private void handle(AmqpFrame frame) throws IOException {
         if (frame.type == AmqpFrames.HEARTBEAT) {
             return;
         }
@@ -183,7 +183,7 @@ public final class ClientConnection {
         }
     }
 
-    private void handleOwn(Frame frame) throws IOException {
+    private void handleOwn(AmqpFrame frame) throws IOException {
         switch (frame.method()) {
             case CONNECTION_BLOCKED -> blockedBy = frame.arguments().lenientShortString();
             case CONNECTION_UNBLOCKED -> blockedBy = null;

@@ -9,8 +9,8 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.List;
+import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.AmqpFrames;
-import mqsh.amqp.Frame;
 import mqsh.amqp.Method;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Version;
@@ -128,7 +128,7 @@ final class ClientHandshake {
     }
 
     private FieldReader await(Method expected) throws IOException {
-        Frame frame = nextFrame(Deadline.after(stepTimeout));
+        AmqpFrame frame = nextFrame(Deadline.after(stepTimeout));
         if (frame.type != AmqpFrames.METHOD || frame.channel != 0) {
             throw new InvalidValueException("a frame of type " + frame.type + " on channel " + frame.channel);
         }
@@ -149,12 +149,12 @@ final class ClientHandshake {
     }
 
     /** The deadline is for the whole frame, so that a trickle of bytes or of heartbeats does not prolong it. */
-    private Frame nextFrame(Deadline deadline) throws IOException {
+    private AmqpFrame nextFrame(Deadline deadline) throws IOException {
         while (true) {
             if (in.isGreeting()) {
                 throw otherVersion();
             }
-            Frame frame = in.poll(MAX_FRAME_BYTES);
+            AmqpFrame frame = in.poll(MAX_FRAME_BYTES);
             if (frame != null && frame.type != AmqpFrames.HEARTBEAT) {
                 return frame;
             }

@@ -4,8 +4,8 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import mqsh.amqp.Frame;
-import mqsh.amqp.FrameDecoder;
+import mqsh.amqp.AmqpFrame;
+import mqsh.amqp.AmqpFrameDecoder;
 import org.jspecify.annotations.Nullable;
 
 /** A connection's incoming frames, for one thread at a time. */
@@ -13,7 +13,7 @@ final class FrameInput {
     private static final int READ_BYTES = 64 * 1024;
 
     private final InputStream socket;
-    private final FrameDecoder decoder = new FrameDecoder();
+    private final AmqpFrameDecoder decoder = new AmqpFrameDecoder();
     private final byte[] buffer = new byte[READ_BYTES];
 
     FrameInput(InputStream socket) {
@@ -22,8 +22,8 @@ final class FrameInput {
 
     /** The next frame if all of it is at hand. It is valid until the next call of either method. */
     @Nullable
-    Frame poll(int maxBytes) {
-        Frame frame = decoder.peek(maxBytes);
+    AmqpFrame poll(int maxBytes) {
+        AmqpFrame frame = decoder.peek(maxBytes);
         if (frame != null) {
             decoder.consume();
         }

@@ -20,9 +20,9 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
+import mqsh.amqp.AmqpFrame;
+import mqsh.amqp.AmqpFrameDecoder;
 import mqsh.amqp.AmqpFrames;
-import mqsh.amqp.Frame;
-import mqsh.amqp.FrameDecoder;
 import mqsh.amqp.Method;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
@@ -35,7 +35,7 @@ final class ScriptedBroker extends Socket {
     final AtomicInteger heartbeats = new AtomicInteger();
     private final Map<Method, byte[]> answers = new ConcurrentHashMap<>();
     private final BlockingQueue<byte[]> reads = new LinkedBlockingQueue<>();
-    private final FrameDecoder decoder = new FrameDecoder();
+    private final AmqpFrameDecoder decoder = new AmqpFrameDecoder();
     private volatile int readBytes = 4096;
     private volatile int timeoutMillis;
     private byte[] greeting = start("AMQPLAIN PLAIN");
@@ -140,7 +140,7 @@ final class ScriptedBroker extends Socket {
         if (decoder.startsWithProtocolName() && decoder.consumeProtocolHeader()) {
             says(greeting);
         }
-        for (Frame frame; (frame = decoder.peek(Integer.MAX_VALUE)) != null; decoder.consume()) {
+        for (AmqpFrame frame; (frame = decoder.peek(Integer.MAX_VALUE)) != null; decoder.consume()) {
             if (frame.type == AmqpFrames.METHOD) {
                 heard.add(frame.method());
                 says(answers.getOrDefault(frame.method(), new byte[0]));

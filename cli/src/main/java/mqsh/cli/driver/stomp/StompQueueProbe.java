@@ -1,0 +1,106 @@
+package mqsh.cli.driver.stomp;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.version.RabbitMqVersion;
+import mqsh.stomp.Command;
+import mqsh.stomp.Frame;
+import mqsh.stomp.Paths;
+
+/**
+ * Learns about a RabbitMQ queue, for which STOMP has no frame. It subscribes with an argument that no queue can have:
+ * that creates nothing and delivers nothing, and the refusal says what differs from the queue that is there.
+ */
+record StompQueueProbe(RabbitMqServer server, String queue) {
+    enum Kind {
+        MISSING,
+        AUTO_DELETE,
+        STREAM,
+        /** It exists, and stays when its consumers leave. */
+        LASTING,
+        /** The login may not configure it, or Web STOMP hung up without giving its reason. */
+        UNKNOWN;
+
+        static Kind of(QueueDefinition queue) {
+            return queue.isStream() ? STREAM : queue.autoDelete() ? AUTO_DELETE : LASTING;
+        }
+    }
+
+    /** After 4.3, RabbitMQ's STOMP no longer declares through AMQP and checks no argument, so a probe would really subscribe. */
+    private boolean isPossible() {
+        return server.translatesToAmqp();
+    }
+
+    Kind kind() {
+        if (!isPossible()) {
+            return Kind.UNKNOWN;
+        }
+        String answer = ask(Map.of("x-expires", "0"));
+        if (answer.contains("- invalid arg 'x-expires'")) {
+            return Kind.MISSING;
+        } else if (answer.contains("- inequivalent arg 'auto_delete'")) {
+            return Kind.AUTO_DELETE;
+        } else if (answer.matches(".*- inequivalent arg 'x-queue-type'.* current is [a-z ]*'stream'.*")) {
+            return Kind.STREAM;
+        }
+        return answer.contains("- inequivalent arg") || answer.contains("RESOURCE_LOCKED")
+                ? Kind.LASTING
+                : Kind.UNKNOWN;
+    }
+
+    /**
+     * The type of a {@link Kind#LASTING} queue that has no other argument, since the broker names the first that differs.
+     * Otherwise empty.
+     */
+    String plainType() {
+        // Later versions crash on a type that they do not know, and refuse to create a stream with such an age.
+        boolean older = !server.version().isAtLeast(new RabbitMqVersion(4, 1));
+        String answer = ask(Map.of("x-queue-type", older ? "probe" : "stream", "x-max-age", "probe"));
+        Matcher type = Pattern.compile("- inequivalent arg 'x-queue-type'.* current is (?:none|[a-z ]*'(\\w+)')")
+                .matcher(answer);
+        return type.find() ? requireNonNullElse(type.group(1), "classic") : "";
+    }
+
+    /**
+     * For a queue of unknown kind: the path that declares it plain and durable. That creates a missing one and fails
+     * for any other kind, where the usual path would drop messages, or delete an auto-delete queue.
+     */
+    String declaringPath(Consumer<String> notices) {
+        notices.accept(server.broker.name() + " does not tell whether queue '" + queue
+                + "' exists, so it is created if need be. If that fails, name it as " + Paths.EXISTING_QUEUE
+                + Paths.escape(queue));
+        return Paths.QUEUE + Paths.escape(queue);
+    }
+
+    private String ask(Map<String, String> impossible) {
+        String answer = ask(true, impossible);
+        return answer.contains("inequivalent arg 'durable'") ? ask(false, impossible) : answer;
+    }
+
+    private String ask(boolean durable, Map<String, String> impossible) {
+        Frame probe = Frame.of(Command.SUBSCRIBE, "id", "probe", Frame.DESTINATION, Paths.QUEUE + Paths.escape(queue));
+        probe.headers()
+                .putAll(Map.of("ack", "client", "prefetch-count", "1", "auto-delete", "false", "exclusive", "false"));
+        probe.headers().put("durable", String.valueOf(durable));
+        probe.headers().putAll(impossible);
+        StompLink link = server.broker.links.take();
+        try {
+            link.call(probe);
+            return "";
+        } catch (Failure refusal) {
+            if (refusal.is(ExitCode.UNREACHABLE) && !server.broker.endpoint.webSocket) {
+                throw refusal;
+            }
+            return refusal.getMessage();
+        } finally {
+            link.drop();
+        }
+    }
+}

@@ -1,9 +1,0 @@
-package mqsh.broker;
-
-/** What became of a published message. */
-public enum Outcome {
-    ROUTED,
-    UNROUTABLE,
-    /** At least one queue was full and turned it away; the others have it. */
-    REFUSED
-}

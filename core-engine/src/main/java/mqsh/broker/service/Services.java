@@ -1,0 +1,37 @@
+package mqsh.broker.service;
+
+import java.time.InstantSource;
+import java.util.function.Consumer;
+import mqsh.schedule.Deadlines;
+import mqsh.schedule.Scheduler;
+import mqsh.store.MessageStore;
+import mqsh.store.Restored;
+
+/** What the virtual hosts, users and sessions of one broker all draw on. */
+public final class Services {
+    public final MessageStore store;
+    public final Deadlines timers;
+    public final Scheduler scheduler;
+    public final BrokerLimits limits;
+    public final DefinitionCatalog catalog;
+    public final Quota definitionQuota;
+    public final Quota consumerQuota;
+    public final AccountLimits vhostLimits;
+    public final AccountLimits userLimits;
+    public final Alarm alarm;
+    public final Traffic traffic = new Traffic(null);
+
+    public Services(
+            MessageStore store, Restored restored, InstantSource clock, BrokerLimits limits, Consumer<String> notices) {
+        this.store = store;
+        this.timers = new Deadlines(clock);
+        this.scheduler = new Scheduler(timers);
+        this.limits = limits;
+        this.catalog = new DefinitionCatalog(store, restored.definitions());
+        this.definitionQuota = new Quota("virtual hosts, queues, exchanges and bindings", limits.definitionBytes());
+        this.consumerQuota = new Quota("channels and consumers", limits.consumerBytes());
+        this.vhostLimits = new AccountLimits(catalog, DefinitionCatalog.Kind.VHOST_LIMITS);
+        this.userLimits = new AccountLimits(catalog, DefinitionCatalog.Kind.USER_LIMITS);
+        this.alarm = new Alarm(store, timers, limits.memoryBytes(), definitionQuota, consumerQuota, notices);
+    }
+}

@@ -1,0 +1,42 @@
+package mqsh.broker.service;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a session, a virtual host or the whole broker has done with messages since it began. */
+public final class Traffic {
+    /** Named as in the management API's {@code message_stats}. */
+    public enum Event {
+        PUBLISH,
+        CONFIRM,
+        DELIVER,
+        DELIVER_NO_ACK,
+        GET,
+        GET_NO_ACK,
+        GET_EMPTY,
+        REDELIVER,
+        ACK,
+        RETURN_UNROUTABLE,
+        DROP_UNROUTABLE
+    }
+
+    private static final int EVENTS = Event.values().length;
+
+    private final long[] totals = new long[EVENTS];
+    private final @Nullable Traffic whole;
+
+    public Traffic(@Nullable Traffic whole) {
+        this.whole = whole;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // An EnumMap would box on the hot path.
+    public long total(Event event) {
+        return totals[event.ordinal()];
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public void count(Event event) {
+        for (Traffic part = this; part != null; part = part.whole) {
+            part.totals[event.ordinal()]++;
+        }
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * What all parts of a broker draw on: the memory budget and its limits, stored definitions, and counters. It knows no
+ * virtual host, user or client.
+ */
+@NullMarked
+package mqsh.broker.service;
+
+import org.jspecify.annotations.NullMarked;

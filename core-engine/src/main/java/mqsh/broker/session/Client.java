@@ -1,0 +1,176 @@
+package mqsh.broker.session;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import mqsh.broker.access.Access;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.service.Quota;
+import mqsh.broker.service.Services;
+import mqsh.broker.vhost.QueueOwner;
+import mqsh.broker.vhost.Queues;
+import mqsh.broker.vhost.VirtualHost;
+import mqsh.model.account.User;
+import mqsh.queue.MessageQueue;
+import org.jspecify.annotations.Nullable;
+
+/** A user's connection to one virtual host. It owns sessions and exclusive queues, and they end with it. */
+public final class Client implements QueueOwner {
+    /** The pseudo-queue of RabbitMQ's direct reply-to. */
+    public static final String DIRECT_REPLY_TO = Queues.DIRECT_REPLY_TO;
+
+    final ClientRegistry registry;
+    final Services services;
+    private final Runnable unblock = this::unblock;
+    private final Set<MessageQueue> exclusiveQueues = new LinkedHashSet<>();
+    final Set<ClientSession> sessions = new LinkedHashSet<>();
+    /** The consumers that wait for this client to read what it has been sent. */
+    final WaitingLine awaitingSocket;
+
+    private final PendingAnswers declarationAnswers;
+    private final User user;
+    private final VirtualHost vhost;
+    private final Transport transport;
+    private final long connectedAtMillis;
+    private boolean blocked;
+    private boolean awaitingDisk;
+
+    /** When the last durable declaration or deletion is on disk. */
+    long declarationSyncPoint;
+
+    Access access;
+
+    Client(ClientRegistry registry, User user, VirtualHost vhost, Transport transport) {
+        this.registry = registry;
+        this.services = registry.services;
+        this.awaitingSocket = new WaitingLine(
+                services.scheduler, waiting -> waiting.session().listener.hasRoom());
+        this.declarationAnswers = new PendingAnswers(registry, SessionListener.NONE);
+        this.user = user;
+        this.vhost = vhost;
+        this.transport = transport;
+        this.connectedAtMillis = services.timers.wallMillis();
+        this.access = registry.users.access(user.name(), vhost.name());
+    }
+
+    public User user() {
+        return user;
+    }
+
+    public VirtualHost vhost() {
+        return vhost;
+    }
+
+    @Override
+    public Set<MessageQueue> exclusiveQueues() {
+        return exclusiveQueues;
+    }
+
+    void checkTopic(Access.Right right, String exchange, String routingKey) {
+        registry.users.topics().check(user.name(), vhost, right, exchange, routingKey);
+    }
+
+    public Transport transport() {
+        return transport;
+    }
+
+    public long connectedAtMillis() {
+        return connectedAtMillis;
+    }
+
+    public Collection<ClientSession> sessions() {
+        return Collections.unmodifiableSet(sessions);
+    }
+
+    /** Declaring, binding and deleting, within this user's permissions. */
+    public Declarations declarations() {
+        return new Declarations(this);
+    }
+
+    public ClientSession openSession(int number, SessionListener listener) {
+        if (!transport.isOneRequest()) {
+            registry.checkChannels(user);
+        }
+        // The first is part of the connection, so that whoever can connect can also clean up.
+        if (!sessions.isEmpty()) {
+            services.consumerQuota.check(Quota.CHANNEL_BYTES, ReplyCode.NOT_ALLOWED, () -> "open channel " + number);
+        }
+        services.consumerQuota.add(Quota.CHANNEL_BYTES);
+        ClientSession session = new ClientSession(this, number, listener);
+        sessions.add(session);
+        return session;
+    }
+
+    /** Ask before each publish. Given a reason, stop reading from the client until {@link Transport#unblocked()}. */
+    public @Nullable String blockIfAlarmed() {
+        String reason = services.alarm.reason();
+        if (reason != null && !blocked) {
+            blocked = true;
+            services.alarm.block(unblock);
+        }
+        return reason;
+    }
+
+    public boolean isBlocked() {
+        return blocked;
+    }
+
+    /** Answers a declaration once what is durable in it is on disk. Read no request while {@link #isAwaitingDisk}. */
+    public void whenDeclared(Runnable answer) {
+        long syncPoint = declarationSyncPoint;
+        declarationSyncPoint = 0;
+        if (syncPoint <= services.store.synced()) {
+            answer.run();
+            return;
+        }
+        awaitingDisk = true;
+        declarationAnswers.whenSynced(
+                syncPoint,
+                () -> {
+                    awaitingDisk = false;
+                    answer.run();
+                    transport.declared();
+                },
+                () -> disconnect(ReplyCode.RESOURCE_ERROR.because(String.valueOf(services.store.writeProblem()))));
+    }
+
+    public boolean isAwaitingDisk() {
+        return awaitingDisk;
+    }
+
+    /** The client can take more deliveries. */
+    public void resume() {
+        awaitingSocket.serveSoon();
+    }
+
+    /** The client has gone. What it had not acknowledged is requeued. */
+    public void close() {
+        declarationAnswers.abandon();
+        List.copyOf(sessions).forEach(ClientSession::close);
+        List.copyOf(exclusiveQueues).forEach(vhost.queues()::remove);
+        registry.closed(this);
+        services.alarm.forget(unblock);
+    }
+
+    /** The broker ends the connection. */
+    public void disconnect(String reason) {
+        disconnect(ReplyCode.CONNECTION_FORCED.because(reason));
+    }
+
+    void disconnect(BrokerException why) {
+        close();
+        transport.disconnected(why);
+    }
+
+    private void unblock() {
+        blocked = false;
+        transport.unblocked();
+    }
+
+    void refreshAccess() {
+        access = registry.users.access(user.name(), vhost.name());
+    }
+}

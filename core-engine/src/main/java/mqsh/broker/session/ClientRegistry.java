@@ -1,0 +1,101 @@
+package mqsh.broker.session;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import mqsh.broker.access.Users;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.service.Services;
+import mqsh.broker.vhost.VirtualHost;
+import mqsh.model.account.User;
+
+/** The clients that are connected, and what their sessions share. */
+public final class ClientRegistry {
+    final Services services;
+    final Users users;
+    final Faults faults;
+    final Set<PendingAnswers> awaitingDisk = new LinkedHashSet<>();
+    private final Set<Client> clients = new LinkedHashSet<>();
+
+    /** The bytes in all open transactions. */
+    long uncommittedBytes;
+
+    /** A stop is not the clients' doing, so it deletes no auto-delete queue and uses up no delivery limit. */
+    boolean stopping;
+
+    public ClientRegistry(Services services, Users users) {
+        this.services = services;
+        this.users = users;
+        this.faults = new Faults(this, services);
+    }
+
+    public Collection<Client> all() {
+        return Collections.unmodifiableSet(clients);
+    }
+
+    public Faults faults() {
+        return faults;
+    }
+
+    public Client connect(User user, VirtualHost vhost, Transport transport) {
+        String refusal = "access to vhost '" + vhost.name() + "' refused for user '" + user.name() + "'";
+        if (users.permission(user.name(), vhost.name()) == null) {
+            throw ReplyCode.NOT_ALLOWED.because(refusal);
+        }
+        if (!transport.isOneRequest()) {
+            if (clients.size() >= services.limits.connections()) {
+                throw ReplyCode.NOT_ALLOWED.because(
+                        "connection refused: node connection limit (" + services.limits.connections() + ") is reached");
+            }
+            services.vhostLimits.checkConnections(
+                    vhost.name(),
+                    () -> clients.stream()
+                            .filter(client -> client.vhost() == vhost)
+                            .count(),
+                    refusal + ":");
+            services.userLimits.checkConnections(
+                    user.name(), () -> of(user).count(), "connection refused for user '" + user.name() + "': user");
+        }
+        Client client = new Client(this, user, vhost, transport);
+        clients.add(client);
+        return client;
+    }
+
+    public void disconnect(Predicate<Client> which, String reason) {
+        clients.stream().filter(which).toList().forEach(client -> client.disconnect(reason));
+    }
+
+    public void refreshAccess() {
+        clients.forEach(Client::refreshAccess);
+    }
+
+    /** Gives the confirms and other answers whose part of the journal is now on disk. */
+    public void releaseAnswers() {
+        if (!awaitingDisk.isEmpty()) {
+            awaitingDisk.removeIf(PendingAnswers::release);
+        }
+    }
+
+    public void stop() {
+        stopping = true;
+        faults.jump.arrive();
+        disconnect(client -> true, "broker forced connection closure with reason 'shutdown'");
+    }
+
+    void checkChannels(User user) {
+        services.userLimits.checkChannels(
+                user.name(),
+                () -> of(user).mapToLong(client -> client.sessions().size()).sum());
+    }
+
+    void closed(Client client) {
+        clients.remove(client);
+    }
+
+    private Stream<Client> of(User user) {
+        return clients.stream().filter(client -> client.user().name().equals(user.name()));
+    }
+}

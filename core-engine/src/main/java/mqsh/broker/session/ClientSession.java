@@ -1,0 +1,129 @@
+package mqsh.broker.session;
+
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.service.Quota;
+import mqsh.broker.service.Services;
+import mqsh.broker.service.Traffic;
+import mqsh.broker.vhost.VirtualHost;
+import org.jspecify.annotations.Nullable;
+
+/** What AMQP calls a channel: an outbox that publishes, an inbox that consumes, and perhaps a transaction over both. */
+public final class ClientSession {
+    final ClientRegistry registry;
+    final Services services;
+    final FirehoseTracer firehose;
+    final VirtualHost vhost;
+    final SessionListener listener;
+    final PendingAnswers confirms;
+    final DirectReplies directReplies = new DirectReplies(this);
+    private final Client client;
+    private final int number;
+    private final Traffic traffic;
+    private final SessionPublisher outbox;
+    private final SessionConsumers inbox;
+
+    @Nullable
+    Transaction transaction;
+
+    ClientSession(Client client, int number, SessionListener listener) {
+        this.client = client;
+        this.registry = client.registry;
+        this.services = client.services;
+        this.firehose = new FirehoseTracer(client.vhost());
+        this.vhost = client.vhost();
+        this.number = number;
+        this.traffic = new Traffic(vhost.traffic());
+        this.listener = listener;
+        this.confirms = new PendingAnswers(registry, listener);
+        this.outbox = new SessionPublisher(this);
+        this.inbox = new SessionConsumers(this);
+    }
+
+    public Client client() {
+        return client;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    public SessionPublisher publisher() {
+        return outbox;
+    }
+
+    public SessionConsumers consumers() {
+        return inbox;
+    }
+
+    public void selectConfirms() {
+        if (transaction != null) {
+            throw ReplyCode.PRECONDITION_FAILED.because("cannot switch from tx to confirm mode");
+        }
+        outbox.releaseHeld();
+        confirms.turnOn();
+    }
+
+    public boolean isConfirming() {
+        return confirms.isOn();
+    }
+
+    public long unconfirmed() {
+        return confirms.unconfirmed();
+    }
+
+    /**
+     * Runs the action at the end of a batch, once all that this session has done is on disk, and in order with its
+     * confirms. If the disk fails, the client is disconnected instead.
+     */
+    public void whenDurable(Runnable action) {
+        outbox.afterHeld(() ->
+                confirms.whenDurable(action, () -> client.disconnect(String.valueOf(services.store.writeProblem()))));
+    }
+
+    public void selectTransactions() {
+        if (confirms.isOn()) {
+            throw ReplyCode.PRECONDITION_FAILED.because("cannot switch from confirm to tx mode");
+        }
+        if (transaction == null) {
+            outbox.releaseHeld();
+            transaction = new Transaction(this);
+        }
+    }
+
+    public boolean isTransactional() {
+        return transaction != null;
+    }
+
+    /** Answer the client through {@link #whenDurable}. */
+    public void commit() {
+        openTransaction().commit();
+    }
+
+    public void rollback() {
+        openTransaction().rollback();
+    }
+
+    /** Requeues what was not acknowledged, and forgets an open transaction. */
+    public void close() {
+        if (client.sessions.remove(this)) {
+            services.consumerQuota.remove(Quota.CHANNEL_BYTES);
+            outbox.releaseHeld();
+            if (transaction != null) {
+                transaction.rollback();
+            }
+            confirms.abandon();
+            inbox.close();
+        }
+    }
+
+    private Transaction openTransaction() {
+        if (transaction == null) {
+            throw ReplyCode.PRECONDITION_FAILED.because("channel is not transactional");
+        }
+        return transaction;
+    }
+}

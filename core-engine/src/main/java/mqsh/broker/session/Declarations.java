@@ -1,0 +1,161 @@
+package mqsh.broker.session;
+
+import static mqsh.broker.access.Access.Right.CONFIGURE;
+import static mqsh.broker.access.Access.Right.READ;
+import static mqsh.broker.access.Access.Right.WRITE;
+
+import mqsh.broker.access.Access;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.service.DefinitionCatalog.Kind;
+import mqsh.broker.service.GeneratedNames;
+import mqsh.broker.vhost.Bindings;
+import mqsh.broker.vhost.Exchanges;
+import mqsh.broker.vhost.Queues;
+import mqsh.broker.vhost.VirtualHost;
+import mqsh.model.FieldTable;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.QueueArgument;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueType;
+
+/** A client's changes to its virtual host, each checked against the permissions that RabbitMQ asks for. */
+public final class Declarations {
+    private final Client client;
+    private final Access access;
+    private final VirtualHost vhost;
+
+    Declarations(Client client) {
+        this.client = client;
+        this.access = client.access;
+        this.vhost = client.vhost();
+    }
+
+    /** An empty name asks the broker for one. */
+    public MessageQueue declareQueue(QueueDefinition given) {
+        if (given.name().startsWith("amq.")) {
+            throw vhost.queueResource(given.name()).reserved();
+        }
+        QueueType type = QueueType.of(given);
+        if (given.name().isEmpty() && type != null && !type.has(QueueType.Feature.TEMPORARY)) {
+            throw ReplyCode.PRECONDITION_FAILED.because(type.label() + " queues cannot be server-named");
+        }
+        QueueDefinition queue = given.name().isEmpty() ? given.withName(GeneratedNames.unique("amq.gen-")) : given;
+        access.checkQueue(CONFIGURE, queue.name());
+        String deadLetterExchange = queue.arguments().text(QueueArgument.DEAD_LETTER_EXCHANGE.argument());
+        if (deadLetterExchange != null && vhost.queues().find(queue.name()) == null) {
+            access.checkQueue(READ, queue.name());
+            access.checkExchange(WRITE, deadLetterExchange);
+        }
+        MessageQueue declared = vhost.queues().declare(queue, client);
+        if (declared.definition().durable()) {
+            awaitStored(Kind.QUEUE, queue.toTable());
+        }
+        return declared;
+    }
+
+    /** A passive declaration. It counts as use of a queue that expires. */
+    public MessageQueue inspectQueue(String name) {
+        MessageQueue replies = Queues.isForDirectReplies(name) ? vhost.queues().find(name) : null;
+        MessageQueue queue = replies != null ? replies : vhost.queues().get(name, client);
+        queue.touch();
+        return queue;
+    }
+
+    /** Returns how many ready messages went with it. Deleting one that does not exist succeeds. */
+    public int deleteQueue(String name, boolean ifUnused, boolean ifEmpty) {
+        access.checkQueue(CONFIGURE, name);
+        Queues queues = vhost.queues();
+        if (queues.find(name) == null) {
+            return 0;
+        }
+        MessageQueue queue = queues.get(name, client);
+        int dropped = queues.delete(queue, ifUnused, ifEmpty);
+        awaitRemoved(queue.definition().durable());
+        return dropped;
+    }
+
+    public int purgeQueue(String name) {
+        return readableQueue(name).purge();
+    }
+
+    public MessageQueue readableQueue(String name) {
+        access.checkQueue(READ, name);
+        return vhost.queues().get(name, client);
+    }
+
+    /** Refuses unless this user could bind to the exchange with this key. */
+    public void checkReadable(String exchange, String key) {
+        access.checkExchange(READ, inspectExchange(exchange).name());
+        client.checkTopic(READ, exchange, key);
+    }
+
+    public void declareExchange(ExchangeDefinition exchange) {
+        access.checkExchange(CONFIGURE, exchange.name());
+        String alternate = exchange.arguments().text(ExchangeDefinition.ALTERNATE_EXCHANGE);
+        if (alternate != null && vhost.exchanges().find(exchange.name()) == null) {
+            access.checkExchange(READ, exchange.name());
+            access.checkExchange(WRITE, alternate);
+        }
+        vhost.exchanges().declare(exchange);
+        if (exchange.durable()) {
+            awaitStored(Kind.EXCHANGE, exchange.toTable());
+        }
+    }
+
+    /** A passive declaration. */
+    public ExchangeDefinition inspectExchange(String name) {
+        Exchanges.refuseDefault(name);
+        return vhost.exchanges().get(name);
+    }
+
+    public void deleteExchange(String name, boolean ifUnused) {
+        access.checkExchange(CONFIGURE, name);
+        ExchangeDefinition exchange = vhost.exchanges().find(name);
+        vhost.exchanges().delete(name, ifUnused);
+        awaitRemoved(exchange != null && exchange.durable());
+    }
+
+    public void bind(Binding binding) {
+        check(binding);
+        vhost.bindings().add(binding);
+        if (vhost.bindings().isDurable(binding)) {
+            awaitStored(Kind.BINDING, binding.toTable());
+        }
+    }
+
+    /** Whether it was there. */
+    public boolean unbind(Binding binding) {
+        check(binding);
+        boolean durable = vhost.bindings().isDurable(binding);
+        boolean removed = vhost.bindings().remove(binding);
+        awaitRemoved(removed && durable);
+        return removed;
+    }
+
+    private void awaitStored(Kind kind, FieldTable definition) {
+        client.declarationSyncPoint = Math.max(
+                client.declarationSyncPoint, client.services.catalog.syncPointOf(kind, vhost.name(), definition));
+    }
+
+    private void awaitRemoved(boolean durable) {
+        if (durable) {
+            client.declarationSyncPoint = client.services.store.syncPoint();
+        }
+    }
+
+    private void check(Binding binding) {
+        if (binding.toExchange()) {
+            access.checkExchange(WRITE, binding.destination());
+        } else {
+            access.checkQueue(WRITE, binding.destination());
+        }
+        Bindings.refuseDefaultExchange(binding);
+        access.checkExchange(READ, binding.source());
+        client.checkTopic(READ, binding.source(), binding.routingKey());
+        if (!binding.toExchange() && vhost.bindings().hasBothEnds(binding)) {
+            vhost.queues().get(binding.destination(), client);
+        }
+    }
+}

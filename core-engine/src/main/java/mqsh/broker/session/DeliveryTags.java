@@ -1,0 +1,97 @@
+package mqsh.broker.session;
+
+import java.util.ArrayList;
+import java.util.List;
+import mqsh.broker.error.ReplyCode;
+
+/** A session's unsettled deliveries, in the order of their tags. Finished ones are swept out in bulk. */
+final class DeliveryTags {
+    private static final int SWEPT_FROM = 64;
+
+    private List<Unacknowledged> byTag = new ArrayList<>();
+
+    /** Every delivery before this index is taken. */
+    private int firstOpen;
+
+    private int open;
+    private int finished;
+
+    int openCount() {
+        return open;
+    }
+
+    /** Valid until the next change. Some may be finished. */
+    List<Unacknowledged> all() {
+        return byTag;
+    }
+
+    void add(Unacknowledged delivery) {
+        byTag.add(delivery);
+        open++;
+    }
+
+    /** With {@code multiple}, also every earlier one; tag 0 then means all. */
+    List<Unacknowledged> take(long tag, boolean multiple) {
+        boolean all = multiple && tag == 0;
+        int last = all ? byTag.size() - 1 : indexOf(tag);
+        if (!all && (last < 0 || byTag.get(last).taken)) {
+            throw ReplyCode.PRECONDITION_FAILED.because("unknown delivery tag " + Long.toUnsignedString(tag));
+        }
+        List<Unacknowledged> taken = new ArrayList<>(1);
+        for (int i = multiple ? firstOpen : last; i <= last; i++) {
+            Unacknowledged delivery = byTag.get(i);
+            if (!delivery.taken) {
+                delivery.taken = true;
+                taken.add(delivery);
+            }
+        }
+        firstOpen = multiple || last == firstOpen ? last + 1 : firstOpen;
+        open -= taken.size();
+        return taken;
+    }
+
+    /** For a rollback. */
+    void reopen(List<Unacknowledged> deliveries) {
+        for (Unacknowledged delivery : deliveries) {
+            delivery.taken = false;
+            firstOpen = Math.min(firstOpen, indexOf(delivery.tag));
+        }
+        open += deliveries.size();
+    }
+
+    void finish(List<Unacknowledged> deliveries) {
+        for (int i = 0; i < deliveries.size(); i++) {
+            deliveries.get(i).finished = true;
+        }
+        finished += deliveries.size();
+        if (finished > byTag.size() / 2 && (finished >= SWEPT_FROM || finished == byTag.size())) {
+            List<Unacknowledged> kept = new ArrayList<>(byTag.size() - finished);
+            for (Unacknowledged delivery : byTag) {
+                if (!delivery.finished) {
+                    kept.add(delivery);
+                }
+            }
+            byTag = kept;
+            firstOpen = 0;
+            finished = 0;
+        }
+    }
+
+    private int indexOf(long tag) {
+        if (firstOpen < byTag.size() && byTag.get(firstOpen).tag == tag) {
+            return firstOpen;
+        }
+        for (int low = 0, high = byTag.size() - 1; low <= high; ) {
+            int middle = (low + high) >>> 1;
+            long found = byTag.get(middle).tag;
+            if (found == tag) {
+                return middle;
+            } else if (found < tag) {
+                low = middle + 1;
+            } else {
+                high = middle - 1;
+            }
+        }
+        return -1;
+    }
+}

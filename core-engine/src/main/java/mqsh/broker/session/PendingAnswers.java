@@ -1,0 +1,125 @@
+package mqsh.broker.session;
+
+import java.util.ArrayDeque;
+import mqsh.broker.service.Services;
+import org.jspecify.annotations.Nullable;
+
+/** A session's answers that wait for the disk. They go out in order, and a batch's like publishes share one. */
+public final class PendingAnswers {
+    private final ClientRegistry registry;
+    private final Services services;
+    private final SessionListener listener;
+    private final ArrayDeque<Waiting> waiting = new ArrayDeque<>();
+
+    /** The run that this batch's next publish may join. */
+    private @Nullable Run open;
+
+    private boolean on;
+    private long published;
+    private long confirmed;
+
+    private interface Waiting {
+        long syncPoint();
+
+        /** Whether it waits for a full disk to have room again. */
+        default boolean patient() {
+            return true;
+        }
+
+        void answer(boolean durable);
+    }
+
+    private record Action(long syncPoint, boolean patient, Runnable durable, Runnable failed) implements Waiting {
+        @Override
+        public void answer(boolean isDurable) {
+            (isDurable ? durable : failed).run();
+        }
+    }
+
+    private final class Run implements Waiting {
+        final boolean accepted;
+        long last;
+        long syncPoint;
+
+        Run(boolean accepted) {
+            this.accepted = accepted;
+        }
+
+        @Override
+        public long syncPoint() {
+            return syncPoint;
+        }
+
+        @Override
+        public void answer(boolean durable) {
+            listener.confirmed(confirmed + 1, last, accepted && durable);
+            confirmed = last;
+        }
+    }
+
+    public PendingAnswers(ClientRegistry registry, SessionListener listener) {
+        this.registry = registry;
+        this.services = registry.services;
+        this.listener = listener;
+    }
+
+    void turnOn() {
+        on = true;
+    }
+
+    boolean isOn() {
+        return on;
+    }
+
+    long unconfirmed() {
+        return published - confirmed;
+    }
+
+    /** The sync point is 0 for a message that need not reach the disk. */
+    void published(boolean accepted, long syncPoint) {
+        if (!on) {
+            return;
+        }
+        if (open == null || open.accepted != accepted) {
+            open = new Run(accepted);
+            await(open);
+        }
+        open.last = ++published;
+        open.syncPoint = Math.max(open.syncPoint, syncPoint);
+    }
+
+    public void whenDurable(Runnable durable, Runnable failed) {
+        open = null;
+        await(new Action(services.store.syncPoint(), true, durable, () -> services.scheduler.soon(failed)));
+    }
+
+    /** Fails as soon as the journal cannot be written. */
+    void whenSynced(long syncPoint, Runnable durable, Runnable failed) {
+        await(new Action(syncPoint, false, durable, () -> services.scheduler.soon(failed)));
+    }
+
+    /** Gives the answers that are due, and returns whether none is left. */
+    boolean release() {
+        open = null;
+        while (!waiting.isEmpty()) {
+            boolean durable = waiting.element().syncPoint() <= services.store.synced();
+            if (!durable
+                    && (waiting.element().patient()
+                            ? !services.store.syncHasFailed()
+                            : services.store.writeProblem() == null)) {
+                return false;
+            }
+            waiting.remove().answer(durable);
+        }
+        return true;
+    }
+
+    void abandon() {
+        waiting.clear();
+    }
+
+    private void await(Waiting answer) {
+        waiting.add(answer);
+        registry.awaitingDisk.add(this);
+    }
+}

@@ -1,0 +1,116 @@
+package mqsh.broker.session;
+
+import mqsh.broker.service.Traffic;
+import mqsh.model.Message;
+import mqsh.queue.Consumer;
+import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueDelivery;
+import mqsh.queue.QueueType;
+
+/** One consumer of one queue, within its prefetch window. */
+public final class QueueSubscription implements Consumer {
+    private final ClientSession session;
+    private final MessageQueue queue;
+    private final String tag;
+    private final ConsumeRequest request;
+    private final int priority;
+    private final int prefetch;
+    final boolean sharesPrefetch;
+    final long timeoutMillis;
+    int outstanding;
+
+    /** The deliveries that the broker took back, and that the client has not answered for. */
+    int timedOut;
+
+    boolean hasTurn;
+
+    QueueSubscription(ClientSession session, MessageQueue queue, String tag, ConsumeRequest request, int prefetch) {
+        this.session = session;
+        this.queue = queue;
+        this.tag = tag;
+        this.request = request;
+        this.prefetch = prefetch;
+        this.sharesPrefetch = queue.type().has(QueueType.Feature.SHARED_PREFETCH);
+        this.timeoutMillis =
+                queue.consumerTimeoutMillis(request.arguments().integer(SessionConsumers.TIMEOUT_ARGUMENT));
+        Long given = request.arguments().integer("x-priority");
+        this.priority = given == null ? 0 : given.intValue();
+    }
+
+    public ClientSession session() {
+        return session;
+    }
+
+    public MessageQueue queue() {
+        return queue;
+    }
+
+    public String tag() {
+        return tag;
+    }
+
+    public ConsumeRequest request() {
+        return request;
+    }
+
+    /** As the client set it. Zero means no limit. */
+    public int prefetch() {
+        return prefetch;
+    }
+
+    @Override
+    public int window() {
+        return queue.prefetchFor(prefetch);
+    }
+
+    @Override
+    public int unsettled() {
+        return outstanding;
+    }
+
+    @Override
+    public boolean isTimedOut() {
+        return timedOut > 0;
+    }
+
+    @Override
+    public int priority() {
+        return priority;
+    }
+
+    @Override
+    public boolean exclusive() {
+        return request.exclusive();
+    }
+
+    @Override
+    public boolean autoAck() {
+        return request.autoAck();
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return timedOut == 0
+                && (outstanding == 0 || window() == 0 || outstanding < window())
+                && (!sharesPrefetch || session.consumers().awaitingPrefetch.admits(this))
+                && session.client().awaitingSocket.admits(this);
+    }
+
+    @Override
+    public void deliver(QueueDelivery delivery) {
+        long deliveryTag = session.consumers().record(queue, delivery, autoAck(), this);
+        session.listener.deliver(tag, deliveryTag, delivery.redelivered(), delivery.message());
+    }
+
+    @Override
+    public void deliverSettled(Message message) {
+        session.listener.deliver(
+                tag, session.consumers().nextTag(queue, message, false, Traffic.Event.DELIVER_NO_ACK), false, message);
+    }
+
+    @Override
+    public void queueDeleted() {
+        session.consumers().forget(this);
+        session.listener.cancelled(tag);
+    }
+}

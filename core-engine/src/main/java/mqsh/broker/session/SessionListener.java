@@ -1,0 +1,52 @@
+package mqsh.broker.session;
+
+import mqsh.broker.error.BrokerException;
+import mqsh.model.Message;
+import org.jspecify.annotations.Nullable;
+
+/** What a session sends to its client. These calls must not call back into the broker. */
+public interface SessionListener {
+    /** For a session that only publishes and gets, and reads the results from those calls. */
+    SessionListener NONE = new SessionListener() {
+        @Override
+        public boolean hasRoom() {
+            return false;
+        }
+
+        @Override
+        public void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message) {}
+
+        @Override
+        public void cancelled(String consumerTag) {}
+
+        @Override
+        public void returned(Message message) {}
+
+        @Override
+        public void confirmed(long first, long last, boolean accepted) {}
+    };
+
+    /** Whether the client is keeping up, the same for all its sessions. When it is again, call {@link Client#resume}. */
+    boolean hasRoom();
+
+    void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message);
+
+    /** The consumer's queue was deleted. */
+    void cancelled(String consumerTag);
+
+    /**
+     * Deliveries stayed unsettled for too long and are back in their queue. This call may close the session.
+     *
+     * @param consumerTag null if they came from a get, or their consumer is cancelled
+     * @return false if the protocol can say so only by ending the connection
+     */
+    default boolean timedOut(@Nullable String consumerTag, BrokerException why) {
+        return false;
+    }
+
+    /** A mandatory message reached no queue. */
+    void returned(Message message);
+
+    /** Settles the publishes numbered {@code first} to {@code last}, counted from 1 since confirms were turned on. */
+    void confirmed(long first, long last, boolean accepted);
+}

@@ -1,0 +1,167 @@
+package mqsh.broker.session;
+
+import mqsh.broker.access.Access;
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.service.Traffic;
+import mqsh.broker.vhost.Enqueuer;
+import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.VirtualHost;
+import mqsh.model.Envelope;
+import mqsh.model.FieldValue;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.Utf8;
+import mqsh.model.account.User;
+import mqsh.model.policy.QueueSettings;
+import mqsh.routing.RoutingResult;
+import mqsh.store.MessageStore;
+
+/** The publishing side of a session. */
+public final class SessionPublisher {
+    private final ClientSession session;
+    private final VirtualHost vhost;
+    private final Faults faults;
+    private final HeldPublishes held;
+
+    private long refusedLate;
+
+    SessionPublisher(ClientSession session) {
+        this.session = session;
+        this.vhost = session.vhost;
+        this.faults = session.registry.faults;
+        this.held = new HeldPublishes(session.registry);
+    }
+
+    /** In a transaction, or when a fault delays it, nothing is known yet, and the outcome is {@code ROUTED}. */
+    public Outcome publish(Message message, boolean mandatory) {
+        Envelope envelope = admit(message);
+        return faults.strikesPublishes() || !held.isEmpty()
+                ? publishFaultily(envelope, mandatory)
+                : publish(envelope, mandatory, false);
+    }
+
+    /** How many publishes a fault delayed, and so reported as routed, that a queue then refused. */
+    public long refusedLate() {
+        return refusedLate;
+    }
+
+    /** Runs the action once no earlier publish is held back. */
+    void afterHeld(Runnable action) {
+        if (held.isEmpty()) {
+            action.run();
+        } else {
+            held.add(0, 0, action);
+        }
+    }
+
+    void releaseHeld() {
+        held.releaseAll();
+    }
+
+    private Outcome publishFaultily(Envelope envelope, boolean mandatory) {
+        Message message = envelope.message();
+        if (faults.strike(Faults.Kind.NACK, message) != null) {
+            if (session.transaction != null) {
+                session.transaction.publish(envelope, 0, () -> Outcome.REFUSED);
+                return Outcome.ROUTED;
+            }
+            afterHeld(() -> session.confirms.published(false, 0));
+            return Outcome.REFUSED;
+        }
+        boolean twice = faults.strike(Faults.Kind.DUPLICATE, message) != null;
+        Faults.Rule delay = session.transaction == null ? faults.strike(Faults.Kind.DELAY, message) : null;
+        if (delay == null && held.isEmpty()) {
+            return publish(envelope, mandatory, twice);
+        }
+        held.add(
+                delay == null ? 0 : delay.delayMillis(),
+                MessageStore.weight(
+                        envelope,
+                        vhost.enqueuer
+                                .route(message.exchange(), envelope)
+                                .queues()
+                                .size()),
+                () -> refusedLate += publish(envelope, mandatory, twice) == Outcome.REFUSED ? 1 : 0);
+        return Outcome.ROUTED;
+    }
+
+    private Outcome publish(Envelope envelope, boolean mandatory, boolean twice) {
+        Message message = envelope.message();
+        long syncPointBefore = session.services.store.syncPoint();
+        RoutingResult route = vhost.enqueuer.route(message.exchange(), envelope);
+        session.firehose.published(session, envelope, route.queues());
+        if (session.transaction != null) {
+            session.transaction.publish(
+                    envelope, route.queues().size(), () -> deliver(envelope, route, mandatory, twice));
+            return Outcome.ROUTED;
+        }
+        Outcome outcome = deliver(envelope, route, mandatory, twice);
+        long syncPoint = session.services.store.syncPoint();
+        session.confirms.published(outcome != Outcome.REFUSED, syncPoint == syncPointBefore ? 0 : syncPoint);
+        return outcome;
+    }
+
+    private Outcome deliver(Envelope envelope, RoutingResult route, boolean mandatory, boolean twice) {
+        vhost.taps().show(envelope.message().exchange(), envelope);
+        Outcome outcome = vhost.enqueuer.deliver(envelope, route);
+        if (twice) {
+            vhost.enqueuer.publish(envelope);
+        }
+        session.traffic().count(Traffic.Event.PUBLISH);
+        if (session.isConfirming() && outcome != Outcome.REFUSED) {
+            session.traffic().count(Traffic.Event.CONFIRM);
+        }
+        if (outcome == Outcome.UNROUTABLE) {
+            session.traffic().count(mandatory ? Traffic.Event.RETURN_UNROUTABLE : Traffic.Event.DROP_UNROUTABLE);
+        }
+        if (mandatory && outcome == Outcome.UNROUTABLE) {
+            session.listener.returned(envelope.message());
+        }
+        return outcome;
+    }
+
+    private Envelope admit(Message message) {
+        session.services.limits.checkMessageSize(message.body().length);
+        if (!session.services.store.hasDiskFor(message.body().length)) {
+            throw ReplyCode.RESOURCE_ERROR.because(
+                    "the disk has no room for a message of " + message.body().length + " bytes");
+        }
+        session.client().access.checkExchange(Access.Right.WRITE, message.exchange());
+        if (vhost.exchanges().get(message.exchange()).internal()) {
+            throw ReplyCode.ACCESS_REFUSED.because(
+                    "cannot publish to internal " + vhost.exchangeResource(message.exchange()));
+        }
+        if (!Utf8.fitsShortString(message.routingKey())) {
+            throw ReplyCode.PRECONDITION_FAILED.because("a routing key may be at most 255 bytes long");
+        }
+        session.client().checkTopic(Access.Right.WRITE, message.exchange(), message.routingKey());
+        checkUserId(message.properties());
+        try {
+            return Envelope.of(session.directReplies.addressed(withPlainExpiration(message)));
+        } catch (InvalidValueException e) {
+            throw ReplyCode.PRECONDITION_FAILED.because("invalid message: " + e.getMessage());
+        }
+    }
+
+    /** RabbitMQ delivers an expiration as the number that it read, without a sign or leading zeros. */
+    private static Message withPlainExpiration(Message message) {
+        long ttlMillis = Enqueuer.ttlMillis(message.properties());
+        return ttlMillis == QueueSettings.UNLIMITED
+                        || Long.toString(ttlMillis).equals(message.properties().text(Property.EXPIRATION))
+                ? message
+                : message.withProperties(
+                        message.properties().with(Property.EXPIRATION, FieldValue.of(Long.toString(ttlMillis))));
+    }
+
+    private void checkUserId(MessageProperties properties) {
+        User user = session.client().user();
+        if (properties.has(Property.USER_ID)
+                && !user.name().equals(properties.text(Property.USER_ID))
+                && !user.tags().contains("impersonator")) {
+            throw ReplyCode.PRECONDITION_FAILED.because("user_id property set to '" + properties.get(Property.USER_ID)
+                    + "' but authenticated user was '" + user.name() + "'");
+        }
+    }
+}

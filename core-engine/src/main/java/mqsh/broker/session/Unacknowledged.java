@@ -1,0 +1,31 @@
+package mqsh.broker.session;
+
+import mqsh.queue.MessageQueue;
+import mqsh.store.Entry;
+import org.jspecify.annotations.Nullable;
+
+/** A delivery that its client has yet to settle. It has no subscription if it came from a get. */
+final class Unacknowledged {
+    final long tag;
+    final MessageQueue queue;
+    final @Nullable QueueSubscription subscription;
+    final long timeoutAtMillis;
+
+    /** Null once the queue has it back, or is done with it. */
+    @Nullable
+    Entry entry;
+
+    /** The client has settled it, though perhaps in a transaction that is still open. */
+    boolean taken;
+
+    boolean finished;
+
+    Unacknowledged(
+            long tag, MessageQueue queue, Entry entry, @Nullable QueueSubscription subscription, long timeoutAtMillis) {
+        this.tag = tag;
+        this.queue = queue;
+        this.entry = entry;
+        this.subscription = subscription;
+        this.timeoutAtMillis = timeoutAtMillis;
+    }
+}

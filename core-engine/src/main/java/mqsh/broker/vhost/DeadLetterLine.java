@@ -1,0 +1,151 @@
+package mqsh.broker.vhost;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import mqsh.model.Envelope;
+import mqsh.queue.MessageQueue;
+import mqsh.routing.RoutingResult;
+import mqsh.schedule.Deadlines;
+import mqsh.schedule.Job;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Republishes one queue's dead letters in order, as time and memory allow. What dies of a dead letter goes to the front
+ * of the same line: depth first, queues that dead-letter into each other hold few messages at a time.
+ */
+final class DeadLetterLine {
+    private static final long RETRY_MILLIS = 5000;
+
+    /** As on RabbitMQ, at-least-once dead-lettering pauses when so many have not arrived everywhere. */
+    private static final int MAX_UNCONFIRMED = 32;
+
+    /** {@code reached} names the queues that have their copy, and must not get another. */
+    private record Unconfirmed(PendingDeadLetter letter, Set<String> reached) {}
+
+    private final VirtualHost vhost;
+    private final MessageQueue queue;
+    private final Job job;
+    private final Deadlines.Timer retry;
+    private final ArrayDeque<PendingDeadLetter> waiting = new ArrayDeque<>(2);
+    private final ArrayDeque<Unconfirmed> unconfirmed = new ArrayDeque<>(1);
+    private int retriesDue;
+    private boolean awaitingRoom;
+
+    DeadLetterLine(VirtualHost vhost, MessageQueue queue) {
+        this.vhost = vhost;
+        this.queue = queue;
+        this.job = new Job(vhost.services.scheduler, this::proceed);
+        this.retry = vhost.services.timers.create(() -> {
+            retriesDue = unconfirmed.size();
+            job.schedule();
+        });
+    }
+
+    void add(PendingDeadLetter letter) {
+        waiting.add(letter);
+        if (!awaitingRoom) {
+            job.schedule();
+        }
+    }
+
+    /** For a purge or a deletion. Dead letters that are merely waiting for their turn still leave. */
+    int dropIfStuck() {
+        if (!awaitingRoom && unconfirmed.isEmpty()) {
+            return 0;
+        }
+        List<PendingDeadLetter> dropped = new ArrayList<>(waiting);
+        unconfirmed.forEach(attempt -> dropped.add(attempt.letter()));
+        waiting.clear();
+        unconfirmed.clear();
+        retriesDue = 0;
+        dropped.forEach(letter -> letter.queue().deadLetterLeft(letter.entry()));
+        job.schedule();
+        return dropped.size();
+    }
+
+    void save() {
+        waiting.forEach(letter -> vhost.services.store.save(letter.entry()));
+    }
+
+    private void proceed() {
+        awaitingRoom = false;
+        while (retriesDue > 0 || (!waiting.isEmpty() && unconfirmed.size() < MAX_UNCONFIRMED)) {
+            if (!moveNext()) {
+                awaitingRoom = true;
+                vhost.services.alarm.whenRoom(job);
+                return;
+            }
+            if (vhost.services.scheduler.mustYield()) {
+                job.schedule();
+                return;
+            }
+        }
+        if (unconfirmed.isEmpty()) {
+            retry.cancel();
+            vhost.deadLetters.finished(queue, this);
+        } else {
+            retry.armBy(vhost.services.timers.after(RETRY_MILLIS));
+        }
+    }
+
+    /** False if there is no room for it. */
+    private boolean moveNext() {
+        Unconfirmed again = retriesDue > 0 ? unconfirmed.element() : null;
+        PendingDeadLetter letter = again == null ? waiting.element() : again.letter();
+        PendingDeadLetter.Addressed addressed = letter.address(vhost);
+        if (addressed != null
+                && vhost.enqueuer.mustWait(addressed.route(), letter.entry().bodySize())) {
+            return false;
+        }
+        if (again == null) {
+            waiting.remove();
+        } else {
+            unconfirmed.remove();
+            retriesDue--;
+        }
+        if (addressed == null || deliver(letter, addressed, again)) {
+            letter.queue().deadLetterLeft(letter.entry());
+        }
+        return true;
+    }
+
+    /** Whether the dead letter is done with. */
+    private boolean deliver(
+            PendingDeadLetter letter, PendingDeadLetter.Addressed addressed, @Nullable Unconfirmed again) {
+        Envelope envelope = addressed.envelope();
+        RoutingResult route = addressed.route();
+        boolean done = true;
+        if (again == null) {
+            vhost.taps().show(envelope.message().exchange(), envelope);
+        }
+        if (again != null || letter.isAtLeastOnce()) {
+            Set<String> reached = again == null ? new HashSet<>() : again.reached();
+            List<String> fresh = new ArrayList<>();
+            for (String name : route.queues()) {
+                MessageQueue target =
+                        reached.contains(name) ? null : vhost.queues().find(name);
+                if (target != null && target.refuses(letter.entry().bodySize())) {
+                    done = false;
+                } else if (target != null) {
+                    fresh.add(name);
+                }
+            }
+            reached.addAll(fresh);
+            done = !letter.isAtLeastOnce()
+                    || (done && !(reached.isEmpty() && route.delayedAt().isEmpty()));
+            // An exchange that delays the message gets it with the last attempt, and so once.
+            route = new RoutingResult(fresh, done ? route.delayedAt() : List.of());
+            if (!done) {
+                unconfirmed.add(new Unconfirmed(letter, reached));
+            }
+        }
+        List<PendingDeadLetter> caused = vhost.deadLetters.deliver(letter, envelope, route);
+        for (int i = caused.size() - 1; i >= 0; i--) {
+            waiting.addFirst(caused.get(i));
+        }
+        return done;
+    }
+}

@@ -1,0 +1,57 @@
+package mqsh.broker.vhost;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import mqsh.model.Envelope;
+import mqsh.queue.MessageQueue;
+import mqsh.routing.RoutingResult;
+import org.jspecify.annotations.Nullable;
+
+/** The dead letters of a virtual host that have yet to be republished, in one line for each queue. */
+final class DeadLetters {
+    private final VirtualHost vhost;
+    private final Map<MessageQueue, DeadLetterLine> lines = new HashMap<>();
+
+    /** While a dead letter is delivered, those that die of it. */
+    private @Nullable List<PendingDeadLetter> caused;
+
+    DeadLetters(VirtualHost vhost) {
+        this.vhost = vhost;
+    }
+
+    void add(PendingDeadLetter letter) {
+        if (caused != null && !letter.isAtLeastOnce()) {
+            caused.add(letter);
+        } else {
+            lines.computeIfAbsent(letter.queue(), queue -> new DeadLetterLine(vhost, queue))
+                    .add(letter);
+        }
+    }
+
+    /** Returns the deaths that the delivery caused at once, which the caller must see to. */
+    List<PendingDeadLetter> deliver(PendingDeadLetter letter, Envelope envelope, RoutingResult route) {
+        List<PendingDeadLetter> deaths = new ArrayList<>(0);
+        caused = deaths;
+        try {
+            vhost.enqueuer.deliver(envelope, route, true, letter.entry().failures());
+        } finally {
+            caused = null;
+        }
+        return deaths;
+    }
+
+    int dropStuck(MessageQueue queue) {
+        DeadLetterLine line = lines.get(queue);
+        return line == null ? 0 : line.dropIfStuck();
+    }
+
+    void finished(MessageQueue queue, DeadLetterLine line) {
+        lines.remove(queue, line);
+    }
+
+    void save() {
+        lines.values().forEach(DeadLetterLine::save);
+    }
+}

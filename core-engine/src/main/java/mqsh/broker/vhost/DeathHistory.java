@@ -1,0 +1,71 @@
+package mqsh.broker.vhost;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import mqsh.model.DeathMarks;
+import mqsh.model.Envelope;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.queue.DeathReason;
+
+/** A message's properties, and its {@code x-death} entries: one for each queue and reason, the latest first. */
+record DeathHistory(MessageProperties properties, List<FieldTable> deaths) {
+    private static final String X_DEATH = "x-death";
+
+    /** As on RabbitMQ 4, an {@code x-death} that a publisher sent is not believed, and a new history replaces it. */
+    static DeathHistory of(Message message, boolean writtenByBroker) {
+        return new DeathHistory(
+                message.properties(),
+                writtenByBroker && message.properties().header(X_DEATH) instanceof FieldValue.Array deaths
+                        ? deaths.values().stream().map(FieldTable.class::cast).toList()
+                        : List.of());
+    }
+
+    DeathHistory plus(String queue, DeathReason reason, Message message, long nowMillis) {
+        List<FieldTable> updated = new ArrayList<>(deaths);
+        FieldTable earlier = deaths.stream()
+                .filter(death ->
+                        queue.equals(death.text("queue")) && reason.label().equals(death.text("reason")))
+                .findFirst()
+                .orElse(null);
+        if (earlier == null) {
+            updated.add(0, firstDeath(queue, reason, message, nowMillis));
+        } else {
+            updated.remove(earlier);
+            updated.add(0, earlier.with("count", FieldValue.of(Objects.requireNonNull(earlier.integer("count")) + 1)));
+        }
+        MessageProperties changed = properties.withHeader(X_DEATH, new FieldValue.Array(List.copyOf(updated)));
+        DeathMarks marks = new DeathMarks(message.exchange(), queue, reason.label());
+        return new DeathHistory(marks.addTo(changed, deaths.isEmpty()), updated);
+    }
+
+    /** A message that returns to a queue it died in, with no rejection by a client since, would circle for ever. */
+    boolean wouldCycleIn(String queue) {
+        for (FieldTable death : deaths) {
+            if (DeathReason.REJECTED.label().equals(death.text("reason"))) {
+                return false;
+            }
+            if (queue.equals(death.text("queue"))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static FieldTable firstDeath(String queue, DeathReason reason, Message message, long nowMillis) {
+        List<String> visibleKeys = new Envelope(message, message.properties().keysIn(Envelope.CC)).keys();
+        return FieldTable.builder()
+                .put("count", 1)
+                .put("reason", reason.label())
+                .put("queue", queue)
+                .put("time", new FieldValue.Timestamp(nowMillis / 1000))
+                .put("exchange", message.exchange())
+                .put("routing-keys", FieldValue.ofTexts(visibleKeys))
+                .put("original-expiration", message.properties().get(Property.EXPIRATION))
+                .build();
+    }
+}

@@ -1,0 +1,9 @@
+package mqsh.broker.vhost;
+
+/** What became of a published message. */
+public enum Outcome {
+    ROUTED,
+    UNROUTABLE,
+    /** At least one queue was full and turned it away; the others have it. */
+    REFUSED
+}

@@ -1,0 +1,10 @@
+package mqsh.broker.vhost;
+
+import java.util.Set;
+import mqsh.queue.MessageQueue;
+
+/** The connection that an exclusive queue belongs to, and ends with. */
+public interface QueueOwner {
+    /** The virtual host keeps this up to date. */
+    Set<MessageQueue> exclusiveQueues();
+}

@@ -1,0 +1,42 @@
+package mqsh.broker.vhost;
+
+import mqsh.broker.error.ReplyCode;
+import mqsh.broker.error.Resource;
+import mqsh.model.entity.QueueArgument;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.queue.QueueType;
+
+/** What the declaration of a queue must satisfy. */
+final class QueueRules {
+    private QueueRules() {}
+
+    static void checkArguments(QueueDefinition queue, Resource resource) {
+        resource.checkNameLength();
+        for (QueueArgument known : QueueArgument.values()) {
+            String problem = known.problemOn(queue);
+            if (problem != null) {
+                throw ReplyCode.PRECONDITION_FAILED.because(
+                        "invalid arg '" + known.argument() + "' for " + resource + ": " + problem);
+            }
+        }
+    }
+
+    static void checkNew(QueueDefinition queue, Resource resource) {
+        QueueType type = QueueType.of(queue);
+        if (type == null) {
+            throw ReplyCode.PRECONDITION_FAILED.because(
+                    "the embedded broker has no " + queue.type() + "s: declare " + resource + " as classic or quorum");
+        }
+        if (!type.has(QueueType.Feature.TEMPORARY)) {
+            refuse(queue.autoDelete(), "auto-delete", resource);
+            refuse(queue.exclusive(), "exclusive-owner", resource);
+            refuse(!queue.durable(), "non-durable", resource);
+        }
+    }
+
+    private static void refuse(boolean present, String property, Resource resource) {
+        if (present) {
+            throw ReplyCode.PRECONDITION_FAILED.because("invalid property '" + property + "' for " + resource);
+        }
+    }
+}

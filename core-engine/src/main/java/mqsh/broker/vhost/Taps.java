@@ -1,0 +1,74 @@
+package mqsh.broker.vhost;
+
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import mqsh.model.Envelope;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.routing.ExchangeType;
+import mqsh.routing.RouteStep;
+import mqsh.routing.Router;
+import mqsh.routing.RoutingResult;
+
+/** Shows what passes through a virtual host's exchanges. A tap is no binding, so it changes no route. */
+public final class Taps {
+    private static final String FILTER = "filter";
+
+    /** A router of its own says which keys the tap asked for. */
+    private record Point(String exchange, Router keys) {}
+
+    private final VirtualHost vhost;
+    private final Map<Consumer<Envelope>, Point> points = new LinkedHashMap<>();
+
+    Taps(VirtualHost vhost) {
+        this.vhost = vhost;
+    }
+
+    /** Shows what has one of the keys, or everything if there are none or the exchange ignores keys. The tap must not call the broker. */
+    public void add(String exchange, List<String> keys, Consumer<Envelope> tap) {
+        ExchangeType type = ExchangeType.of(vhost.exchanges().get(exchange))
+                .filter(known -> ExchangeType.comparesKeys(known) && !keys.isEmpty())
+                .orElse(ExchangeType.FANOUT);
+        Router filter = new Router();
+        filter.addExchange(ExchangeDefinition.durable(FILTER, type.label()));
+        (keys.isEmpty() ? List.of("") : keys).forEach(key -> filter.bind(Binding.toQueue(FILTER, FILTER, key)));
+        points.put(tap, new Point(exchange, filter));
+    }
+
+    /** Fills a queue from a tap. */
+    public void copy(String exchange, String key, String queue) {
+        RoutingResult route = new RoutingResult(List.of(queue), List.of());
+        add(
+                exchange,
+                List.of(key),
+                envelope -> vhost.services.scheduler.soon(() -> vhost.enqueuer.deliver(envelope, route)));
+    }
+
+    public void remove(Consumer<Envelope> tap) {
+        points.remove(tap);
+    }
+
+    /** A message that an exchange delays is shown there when it is released. */
+    public void show(String exchange, Envelope envelope) {
+        if (points.isEmpty()) {
+            return;
+        }
+        Set<String> passed = new HashSet<>(Set.of(exchange));
+        for (RouteStep step : vhost.router.steps(exchange, envelope, true)) {
+            if (step.toExchange()) {
+                passed.add(step.destination());
+            }
+        }
+        vhost.router.route(exchange, envelope, true).delayedAt().forEach(passed::remove);
+        points.forEach((tap, point) -> {
+            if (passed.contains(point.exchange())
+                    && !point.keys().route(FILTER, envelope, false).queues().isEmpty()) {
+                tap.accept(envelope);
+            }
+        });
+    }
+}

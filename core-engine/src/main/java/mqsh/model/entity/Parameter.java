@@ -1,0 +1,40 @@
+package mqsh.model.entity;
+
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Fields;
+import org.jspecify.annotations.Nullable;
+
+/** A runtime parameter, such as a shovel or a federation upstream. A global one has no component. */
+public record Parameter(String component, String name, FieldValue value) {
+    public static final String VHOST_LIMITS = "vhost-limits";
+
+    public static Parameter fromTable(FieldTable table) {
+        Fields fields = new Fields(table);
+        FieldValue value = table.get("value");
+        return new Parameter(
+                fields.text("component", ""), fields.text("name"), value == null ? FieldValue.None.VOID : value);
+    }
+
+    /** Whether it limits a virtual host's connections or queues. */
+    public boolean isLimits() {
+        return component.equals(VHOST_LIMITS);
+    }
+
+    /** The word in the name of the plugin that it configures, if mqsh knows one. */
+    public @Nullable String plugin() {
+        return switch (component) {
+            case "shovel" -> "shovel";
+            case "federation-upstream", "federation-upstream-set" -> "federation";
+            default -> null;
+        };
+    }
+
+    public FieldTable toTable() {
+        return FieldTable.builder()
+                .put("component", component.isEmpty() ? null : component)
+                .put("name", name)
+                .put("value", value)
+                .build();
+    }
+}

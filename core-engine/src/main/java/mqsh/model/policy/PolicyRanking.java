@@ -1,0 +1,122 @@
+package mqsh.model.policy;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import mqsh.pattern.PatternException;
+import mqsh.pattern.Pcre;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The policies of one kind in one virtual host, by falling priority and then by name. They are filed under the text that
+ * their pattern requires, so a name is tried only against those whose text it contains.
+ */
+final class PolicyRanking {
+    /** @param pattern null if it cannot be evaluated */
+    private record Ranked(Policy policy, @Nullable Pcre pattern) {}
+
+    /**
+     * The policies that may be in force on one name.
+     *
+     * @param sure those of the highest priority that surely match, so several are a tie
+     * @param doubtful those that would win or tie if they matched, which cannot be told
+     */
+    record Choice(List<Policy> sure, List<Policy> doubtful) {
+        @Nullable
+        Policy first() {
+            return sure.isEmpty() ? null : sure.get(0);
+        }
+
+        /** An empty one stands for no policy. */
+        List<Optional<Policy>> outcomes() {
+            List<Optional<Policy>> outcomes = new ArrayList<>();
+            sure.forEach(policy -> outcomes.add(Optional.of(policy)));
+            if (sure.isEmpty()) {
+                outcomes.add(Optional.empty());
+            }
+            doubtful.forEach(policy -> outcomes.add(Optional.of(policy)));
+            return outcomes;
+        }
+    }
+
+    private final List<Ranked> ranked = new ArrayList<>();
+    private final Map<String, List<Integer>> ranksByText = new HashMap<>();
+    private final Set<Integer> textLengths = new TreeSet<>();
+
+    /** @param earlier lends the patterns that it has compiled */
+    PolicyRanking(Collection<Policy> policies, @Nullable PolicyRanking earlier) {
+        if (policies.isEmpty()) {
+            return;
+        }
+        Map<String, @Nullable Pcre> compiled = new HashMap<>();
+        if (earlier != null) {
+            earlier.ranked.forEach(old -> compiled.put(old.policy().pattern(), old.pattern()));
+        }
+        List<Policy> sorted = new ArrayList<>(policies);
+        sorted.sort(Comparator.comparingLong(Policy::priority).reversed().thenComparing(Policy::name));
+        for (Policy policy : sorted) {
+            Pcre pattern = compiled.computeIfAbsent(policy.pattern(), PolicyRanking::compileOrNull);
+            String text = pattern == null ? "" : pattern.requiredBytes();
+            ranksByText.computeIfAbsent(text, unused -> new ArrayList<>()).add(ranked.size());
+            textLengths.add(text.length());
+            ranked.add(new Ranked(policy, pattern));
+        }
+    }
+
+    /** @param search {@link Pcre#search} or {@link Pcre#searchAsCurrent} */
+    Choice choose(String name, BiFunction<Pcre, String, Pcre.Search> search, Function<Policy, PolicyFit> fitOf) {
+        List<Policy> sure = new ArrayList<>();
+        List<Policy> doubtful = new ArrayList<>();
+        for (int rank : ranksWorthTrying(name)) {
+            Policy policy = ranked.get(rank).policy();
+            Pcre pattern = ranked.get(rank).pattern();
+            if (!sure.isEmpty() && policy.priority() < sure.get(0).priority()) {
+                break;
+            }
+            Pcre.Search found = pattern == null ? Pcre.Search.UNKNOWN : search.apply(pattern, name);
+            PolicyFit fit = found == Pcre.Search.NOT_FOUND ? PolicyFit.NO : fitOf.apply(policy);
+            if (fit != PolicyFit.NO) {
+                (fit == PolicyFit.YES && found == Pcre.Search.FOUND ? sure : doubtful).add(policy);
+            }
+        }
+        return new Choice(sure, doubtful);
+    }
+
+    boolean mayMatch(String name) {
+        String bytes = Pcre.bytesOf(name);
+        for (String text : ranksByText.keySet()) {
+            if (bytes.contains(text)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Set<Integer> ranksWorthTrying(String name) {
+        Set<Integer> ranks = new TreeSet<>();
+        String bytes = Pcre.bytesOf(name);
+        for (int length : textLengths) {
+            int lastStart = length == 0 ? 0 : bytes.length() - length;
+            for (int start = 0; start <= lastStart; start++) {
+                ranks.addAll(ranksByText.getOrDefault(bytes.substring(start, start + length), List.of()));
+            }
+        }
+        return ranks;
+    }
+
+    private static @Nullable Pcre compileOrNull(String pattern) {
+        try {
+            return Pcre.compile(pattern);
+        } catch (PatternException e) {
+            return null;
+        }
+    }
+}
