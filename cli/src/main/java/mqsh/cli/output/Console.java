@@ -35,7 +35,7 @@ public record Console(
                 terminals);
     }
 
-    /** @param terminals the launcher's list, such as {@code 02} */
+    /** With the launcher's list of the descriptors that are terminals, such as {@code 02}. */
     public static Console of(InputStream in, OutputStream out, OutputStream err, String terminals) {
         return new Console(
                 in, out, err, terminals.contains("0"), terminals.contains("1"), terminals.contains("2"), true);

@@ -89,6 +89,7 @@ final class Visit {
     }
 
     /** Only the end of the process stops a command that does not wind down. */
+    @SuppressWarnings("FutureReturnValueIgnored") // It is never called off: after an orderly end it does nothing.
     private void cancel() {
         if (!cancellation.isCancelled()) {
             cancellation.cancel();
