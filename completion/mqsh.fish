@@ -3,15 +3,15 @@
 # command|word|kind|description, where a word is a subcommand, an option or the number of an argument.
 set -g __mqsh_table \
     '*|--api|text|The management API, if not on the brokers host and the usual port.' \
-    '*|--ca-file|file|Trust these authorities instead of the systems.' \
-    '*|--cert-file|file|The client certificate.' \
+    '*|--ca-file|file|Trust these authorities instead of the systems: PEM, PKCS #12 or JKS.' \
+    '*|--cert-file|file|The client certificate in PEM, or a PKCS #12 or JKS store with its key.' \
     '*|--connect-header|text|Add a header, such as a token, to STOMPs CONNECT frame.' \
     '*|--connect-timeout|text|How long to try to connect (default: 10s).' \
     '*|--context|context|A saved broker.' \
     '*|-h|flag|Show this help.' \
     '*|--help|flag|Show this help.' \
-    '*|--http-header|text|Add a header to a WebSockets or a servlets HTTP requests.' \
-    '*|--jar|file|For jms: and ibmmq://, a jar of the providers client, or a folder of them.' \
+    '*|--http-header|text|Add a header, such as a token, to the HTTP requests of a WebSocket, a servlet or RabbitMQs API.' \
+    '*|--jar|file|A jar, or a folder of them: the client for jms: and ibmmq://, or Ignites payloads.' \
     '*|--key-file|file|The client certificates key.' \
     '*|-o|=json,raw,text|json, raw or text.' \
     '*|--output|=json,raw,text|json, raw or text.' \
@@ -70,17 +70,18 @@ set -g __mqsh_table \
     '/send|--content-encoding|text|Such as gzip.' \
     '/send|--content-type|text|Such as application/json.' \
     '/send|--correlation-id|text|Ties an answer to its request.' \
-    '/send|-n|text|Send it this many times.' \
-    '/send|--count|text|Send it this many times.' \
+    '/send|-n|text|Send it, or each file, this many times.' \
+    '/send|--count|text|Send it, or each file, this many times.' \
     '/send|--create|flag|Create the queue if it does not exist.' \
+    '/send|--delimiter|text|Split the inputs bytes at this text, and alter nothing: n, r, t, 0,  and xHH are escapes.' \
     '/send|-e|exchange|An exchange, in place of DEST.' \
     '/send|--exchange|exchange|An exchange, in place of DEST.' \
-    '/send|-f|file|Read the body from a file.' \
-    '/send|--file|file|Read the body from a file.' \
+    '/send|-f|file|Read the body from a file. send takes several.' \
+    '/send|--file|file|Read the body from a file. send takes several.' \
     '/send|-H|text|A text header; NAME:int=5 is typed (long, double, bool, json...).' \
     '/send|--header|text|A text header; NAME:int=5 is typed (long, double, bool, json...).' \
-    '/send|-l|flag|Send each line of the input as a message.' \
-    '/send|--lines|flag|Send each line of the input as a message.' \
+    '/send|-l|flag|Send each line of a text as a message, without its line end.' \
+    '/send|--lines|flag|Send each line of a text as a message, without its line end.' \
     '/send|--message-id|text|The messages own id.' \
     '/send|--nodes|text|Ignite: send to all (default), remotes, servers, clients, ATTRIBUTE=VALUE or ids.' \
     '/send|--order-timeout|text|Ignite: the time-out of an ordered message (default: 5s).' \
@@ -188,8 +189,8 @@ set -g __mqsh_table \
     '/request|--durable|text|JMS: read a topic through this durable subscription, making it if need be.' \
     '/request|-e|exchange|An exchange, in place of DEST.' \
     '/request|--exchange|exchange|An exchange, in place of DEST.' \
-    '/request|-f|file|Read the body from a file.' \
-    '/request|--file|file|Read the body from a file.' \
+    '/request|-f|file|Read the body from a file. send takes several.' \
+    '/request|--file|file|Read the body from a file. send takes several.' \
     '/request|--force|flag|Go ahead where a safety rule would refuse.' \
     '/request|--format|text|One line for each message, such as {{.routing_key}} {{.json.id}}.' \
     '/request|-H|text|A text header; NAME:int=5 is typed (long, double, bool, json...).' \
@@ -234,8 +235,8 @@ set -g __mqsh_table \
     '/reply|-e|exchange|An exchange, in place of DEST.' \
     '/reply|--exchange|exchange|An exchange, in place of DEST.' \
     '/reply|--exec|text|Answer with the output of this shell command, which gets the requests body as its input.' \
-    '/reply|-f|file|Read the body from a file.' \
-    '/reply|--file|file|Read the body from a file.' \
+    '/reply|-f|file|Read the body from a file. send takes several.' \
+    '/reply|--file|file|Read the body from a file. send takes several.' \
     '/reply|--force|flag|Go ahead where a safety rule would refuse.' \
     '/reply|--format|text|One line for each message, such as {{.routing_key}} {{.json.id}}.' \
     '/reply|-H|text|A text header; NAME:int=5 is typed (long, double, bool, json...).' \
@@ -281,6 +282,7 @@ set -g __mqsh_table \
     '/dump|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/dump|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/dump|0|queue|' \
+    '/dump|1|file|' \
     '/replay|--body-type|text|JMS: text, bytes, map or stream (default: text if it is UTF-8, else bytes).' \
     '/replay|-n|text|At most this many.' \
     '/replay|--count|text|At most this many.' \
@@ -475,6 +477,7 @@ set -g __mqsh_table \
     '/topology/show|--queue|queue|Only what leads to and from this queue.' \
     '/topology/show|0|file|' \
     '/topology/lint|--errors-only|flag|Leave the advice out.' \
+    '/topology/lint|--rabbitmq-version|text|Judge as this RabbitMQ does, such as 3.13.' \
     '/topology/lint|0|file|' \
     '/topology/diff|--users|flag|Compare users and permissions too.' \
     '/topology/diff|0|file|' \
@@ -484,7 +487,7 @@ set -g __mqsh_table \
     '/topology/export|--users|flag|Include users and permissions.' \
     '/topology/export|0|file|' \
     '/topology/apply|--dry-run|flag|Check, and show what would change.' \
-    '/topology/apply|--force|flag|With --prune, do not ask about queues that hold messages or have consumers.' \
+    '/topology/apply|--force|flag|Do not ask about pruning queues that are in use, or about policies that could drop messages.' \
     '/topology/apply|--no-lint|flag|Leave it to the broker to refuse, as for the settings of a plugin that mqsh does not know.' \
     '/topology/apply|--prune|flag|Delete what the files virtual hosts have and the file does not.' \
     '/topology/apply|--users|flag|Apply users and permissions too.' \
@@ -676,7 +679,7 @@ set -g __mqsh_table \
     '/fault/advance|0|text|' \
     '/local|status|command|Say whether it is running, and where.' \
     '/local|url|command|Start it if need be, and print its URL with the password, for your application.' \
-    '/local|stop|command|Stop it.' \
+    '/local|stop|command|Stop it, and the resident process.' \
     '/local|run|command|Be the local brokers process.' \
     '/local/url|--protocol|text|amqp (default), http or stomp; -o json prints all of them.' \
     '/local/run|0|file|' \

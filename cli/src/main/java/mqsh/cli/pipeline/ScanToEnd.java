@@ -63,7 +63,7 @@ public final class ScanToEnd extends ForwardingSource {
         return new ScanToEnd(source, request.from(), true, () -> Duration.ZERO, request.notices());
     }
 
-    /** @param time gives null for as long as the time has not begun */
+    /** For a source that waits for messages; {@code time} gives null for as long as the time has not begun. */
     public static ScanToEnd after(Supplier<@Nullable Duration> time, Source source, Destination from, Broker broker) {
         return new ScanToEnd(source, from, broker.holdsMessages(from), time, null);
     }

@@ -23,7 +23,7 @@ public final class DeliveryCounts {
         return version.isAtLeast(RabbitMqVersion.V4_3);
     }
 
-    /** @param limit the lowest that may be in force */
+    /** For the lowest limit that may be in force. */
     public static Attempts attempts(long limit, RabbitMqVersion version) {
         return limit == QueueSettings.UNLIMITED ? Attempts.UNLIMITED : new Attempts(limit, false, nackIsFree(version));
     }
