@@ -32,8 +32,11 @@ public record ActiveMqQueue(
                 bean.path("Paused").asBoolean());
     }
 
-    /** How many wait for a consumer that holds {@code held}. The count in flight lags, so it is used only beside others. */
+    /**
+     * How many wait for a consumer that holds {@code held}. The count in flight lags, and includes what a browser is shown,
+     * so it is used only beside other consumers of a queue that is not paused.
+     */
     public long waiting(long held) {
-        return Math.max(0, messages - (consumers <= 1 ? held : Math.max(held, inFlight)));
+        return Math.max(0, messages - (consumers <= 1 || paused ? held : Math.max(held, inFlight)));
     }
 }
