@@ -143,6 +143,13 @@ public final class MessageProperties {
         if (unwritten != null) {
             out.shortBytes(wanted).value(unwritten);
         }
+        if (value instanceof FieldTable || value instanceof FieldValue.Array) {
+            // Refuses a value that nests too deep. The other headers were judged when they came.
+            new FieldReader(new FieldWriter()
+                            .table(FieldTable.EMPTY.with(name, value))
+                            .toBytes())
+                    .skipValue(FieldType.TABLE);
+        }
         return decodeLeniently(out.endLength(table)
                 .bytes(encoded, in.position(), encoded.length)
                 .toBytes());

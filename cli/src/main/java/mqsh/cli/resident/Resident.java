@@ -1,6 +1,7 @@
 package mqsh.cli.resident;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.StandardProtocolFamily;
@@ -84,7 +85,7 @@ public final class Resident {
             if (!Version.build().equals(System.getProperty(ResidentFolder.BUILD)) || lock.tryLock() == null) {
                 return;
             }
-            server.bind(new InetSocketAddress("127.0.0.1", 0), MOST_VISITS);
+            server.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), MOST_VISITS);
             folder.announce(server.socket().getLocalPort(), key, proof);
             String announced = PlainFiles.stamp(folder.address());
             inBackground(() -> accept(server));
