@@ -307,6 +307,70 @@
         </dependency>
       </dependencies>
     </profile>
+    <!-- These tests mostly wait, and touch nothing of a RabbitMQ node but their own virtual hosts, so they run side by side. -->
+    <profile>
+      <id>side-by-side</id>
+      <activation>
+        <property>
+          <name>!it.test</name>
+        </property>
+      </activation>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <artifactId>maven-surefire-plugin</artifactId>
+              <configuration>
+                <forkCount>3</forkCount>
+              </configuration>
+            </plugin>
+            <plugin>
+              <artifactId>maven-failsafe-plugin</artifactId>
+              <executions>
+                <execution>
+                  <id>default</id>
+                  <configuration>
+                    <excludes>
+                      <exclude>**/*$*</exclude>
+                      <exclude>**/fault/*IT.java</exclude>
+                      <exclude>**/driver/jms/*IT.java</exclude>
+                      <exclude>**/driver/ignite/*IT.java</exclude>
+                      <exclude>**/hazard/AssertionHazardsIT.java</exclude>
+                      <exclude>**/hazard/CostlyPutBackIT.java</exclude>
+                      <exclude>**/hazard/DeliveryLimitIT.java</exclude>
+                      <exclude>**/hazard/PipesIT.java</exclude>
+                      <exclude>**/hazard/ReadingHazards*IT.java</exclude>
+                    </excludes>
+                  </configuration>
+                </execution>
+                <execution>
+                  <id>side-by-side</id>
+                  <goals>
+                    <goal>integration-test</goal>
+                    <goal>verify</goal>
+                  </goals>
+                  <configuration>
+                    <forkCount>3</forkCount>
+                    <summaryFile>${project.build.directory}/failsafe-reports/side-by-side-summary.xml</summaryFile>
+                    <includes>
+                      <include>**/fault/*IT.java</include>
+                      <include>**/driver/jms/*IT.java</include>
+                      <include>**/driver/ignite/*IT.java</include>
+                      <include>**/hazard/AssertionHazardsIT.java</include>
+                      <include>**/hazard/CostlyPutBackIT.java</include>
+                      <include>**/hazard/DeliveryLimitIT.java</include>
+                      <include>**/hazard/PipesIT.java</include>
+                      <include>**/hazard/ReadingHazards*IT.java</include>
+                    </includes>
+                  </configuration>
+                </execution>
+              </executions>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
+
     <!-- The release archives. The launcher and scripts/bench leave them out, with -DskipArchives. -->
     <profile>
       <id>archives</id>
