@@ -69,7 +69,7 @@ class VendorProcessIT {
                 .bash("mqsh -u mem: send q x --create")
                 .assertOk();
         assertThat(Files.readAllLines(home.resolve("loaded")))
-                .anyMatch(line -> line.contains("com.rabbitmq.client"))
+                .anyMatch(line -> line.contains("mqsh.cli.driver.amqp.client."))
                 .noneMatch(line -> line.matches(
                         ".* (org\\.apache\\.(activemq|ignite)|jakarta\\.jms|mqsh\\.cli\\.driver\\.(jms|ignite))\\..*"));
     }
