@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Function;
 import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.support.ExitCode;
@@ -57,7 +58,7 @@ final class ArtemisOverStomp implements ArtemisManagement.Operations {
 
     @Override
     public JsonNode call(String resource, String operation, Object... arguments) {
-        Frame answer = broker.links.ask(link -> exchange(link, resource, operation, arguments));
+        Frame answer = ask(link -> exchange(link, resource, operation, arguments));
         JsonNode result;
         try {
             result = Json.mapper().readTree(new String(answer.body(), UTF_8)).path(0);
@@ -70,11 +71,25 @@ final class ArtemisOverStomp implements ArtemisManagement.Operations {
         return result;
     }
 
+    /** The broker may delete the idle address of answers just as it is subscribed to. The operations only read. */
+    private Frame ask(Function<StompLink, Frame> exchange) {
+        try {
+            return broker.links.ask(exchange);
+        } catch (Failure failure) {
+            if (!failure.is(ExitCode.REFUSED)) {
+                throw failure;
+            }
+            return broker.links.ask(exchange);
+        }
+    }
+
     private static Frame exchange(StompLink link, String resource, String operation, Object[] arguments) {
         String id = link.newId();
         String correlation = UUID.randomUUID().toString();
         Frame subscribe = Frame.of(Command.SUBSCRIBE, "id", id, Frame.DESTINATION, ANSWERS);
         subscribe.headers().put("subscription-type", "MULTICAST");
+        // Artemis commits an automatic acknowledgement on another thread, which can break this session's next ACK.
+        subscribe.headers().put("ack", "client-individual");
         subscribe.headers().put("selector", "JMSCorrelationID = '" + correlation + "'");
         Map<String, String> headers = new LinkedHashMap<>(Map.of(
                 Frame.DESTINATION,

@@ -216,6 +216,10 @@ final class ArtemisServer extends Server {
             List<String> others = management.queuesOf(addressOf(destination)).stream()
                     .map(ArtemisQueue::name)
                     .toList();
+            if (others.contains(canonical(destination).name())) {
+                // Another client has just created it.
+                return management.queue(canonical(destination).name());
+            }
             if (!others.isEmpty()) {
                 throw Failure.notFound(
                         "no " + destination + " on " + broker.name() + ", but an address with the queues " + others

@@ -50,18 +50,23 @@ class IgniteTest implements TopicContract {
     void aRangeOfPortsIsSearched() throws Exception {
         int port = BrokerUrl.parse(CLUSTER.url()).host().port();
         try (Socket notListening = new Socket()) {
-            // The range is the server's port and a neighbour that this test holds.
-            int first = port - 1;
-            try {
-                notListening.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), first));
-            } catch (BindException taken) {
-                first = port;
-                notListening.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port + 1));
-            }
-            String url = CLUSTER.url().replaceFirst("//[^?]*", "//127.0.0.1:" + first + ".." + (first + 1));
+            // The range is the server's port, and a neighbour if this test can hold one.
+            int neighbour = binds(notListening, port - 1) ? port - 1 : binds(notListening, port + 1) ? port + 1 : port;
+            String url = CLUSTER.url()
+                    .replaceFirst(
+                            "//[^?]*", "//127.0.0.1:" + Math.min(port, neighbour) + ".." + Math.max(port, neighbour));
 
             assertThat(mqsh().on(url).withInput("doctor\nnodes").ok("run", "-").out())
                     .contains(port + " is open", "server");
+        }
+    }
+
+    private static boolean binds(Socket socket, int port) throws IOException {
+        try {
+            socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+            return true;
+        } catch (BindException taken) {
+            return false;
         }
     }
 
