@@ -149,9 +149,13 @@ public final class Outlet extends OutputStream {
         Thread.yield();
     }
 
+    /** Whether the process whose output this is has ended. Had it written by itself, it would acknowledge no more. */
+    public boolean ownerLeft() {
+        return stream instanceof Borrowed borrowed && borrowed.ownerLeft();
+    }
+
     public boolean readerLeft() {
-        return (stream instanceof Borrowed borrowed && borrowed.ownerLeft())
-                || (descriptor != null && PipeProbe.readerLeft(descriptor));
+        return ownerLeft() || (descriptor != null && PipeProbe.readerLeft(descriptor));
     }
 
     public void sync() {

@@ -119,6 +119,9 @@ public final class PrintSink extends Sink {
         while (!pending.isEmpty()) {
             boolean left = !out.outlet().awaitConsumed(writtenUpTo, Outlet.READER_CHECK)
                     && out.outlet().readerLeft();
+            if (out.outlet().ownerLeft()) {
+                out.requireReader();
+            }
             collect();
             if (pending.isEmpty()) {
                 return;

@@ -220,8 +220,13 @@ public abstract class FaultContract {
             // A command outlives a cut in its first questions, so the first cut comes once messages flow.
             int least = statuses.isEmpty() ? 40_000 : 1_000;
             try (Relay relay = new Relay(port(), least + random.nextInt(random.nextBoolean() ? 5_000 : 40_000))) {
-                statuses.add(ledger.record(mqsh(relay.port()).run(line(command, from, to)))
-                        .status());
+                Outcome outcome = ledger.record(mqsh(relay.port()).run(line(command, from, to)));
+                statuses.add(outcome.status());
+                if (outcome.status() == 0 && !takes(command)) {
+                    assertThat(outcome.err())
+                            .as("a look that ends well is whole")
+                            .contains(MANY + " messages");
+                }
             }
             awaitReturn(from);
         }

@@ -55,6 +55,10 @@ public class PlainInlet implements Inlet {
                 return lease.call(() -> {
                     boolean more = messages.hasMoreElements();
                     Object message = more ? messages.nextElement() : null;
+                    if (!more) {
+                        // A lost connection ends the enumeration before it is reported.
+                        lease.ping();
+                    }
                     lease.requireConnected();
                     position++;
                     if (more && message == null) {

@@ -42,6 +42,7 @@ final class RabbitMqSubscription extends ReplacingSubscription {
 
     private @Nullable String placeholder;
     private boolean leaving;
+    private long singleAcks;
 
     /** @param classic the queue is known to be one, so that a receipt shows that it has an acknowledgement */
     RabbitMqSubscription(
@@ -100,6 +101,7 @@ final class RabbitMqSubscription extends ReplacingSubscription {
                     link.send(toNowhere(newId()));
                 }
                 frames.add(frame(Command.ACK, requireNonNull(placeholder), handle.id()));
+                singleAcks++;
             }
         }
         if (leaving && frames.size() <= AT_ONCE) {
@@ -139,7 +141,8 @@ final class RabbitMqSubscription extends ReplacingSubscription {
         link.call(ending(current()));
         link.arrivals.forget(inbox);
         link.call(Frame.of(Command.COMMIT, "transaction", LAST_WORDS));
-        if (returns.size() > AT_ONCE) {
+        // Returns also wait behind single acknowledgements that are still under way.
+        if (!returns.isEmpty() && returns.size() + singleAcks > AT_ONCE) {
             new Cancellation().sleep(BACKLOG_OF_RETURNS);
         }
         // The channel itself answers this one, and so has passed on all that came before.
