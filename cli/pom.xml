@@ -241,6 +241,18 @@
         </dependency>
         <dependency>
           <groupId>org.apache.artemis</groupId>
+          <artifactId>artemis-mqtt-protocol</artifactId>
+          <version>${artemis.version}</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.artemis</groupId>
           <artifactId>artemis-stomp-protocol</artifactId>
           <version>${artemis.version}</version>
           <scope>test</scope>

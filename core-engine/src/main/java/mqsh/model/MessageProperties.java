@@ -9,8 +9,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A message's properties and headers, kept as the bytes of an AMQP content header (the flags, then the values) and
  * decoded on demand. Changing one property leaves the bytes of the others as they were.
+ *
+ * <p>What another protocol says of a message and AMQP 0-9-1 cannot is kept beside those bytes, as that protocol's
+ * {@link #protocolFields own fields}. No client of AMQP 0-9-1 sees them.
  */
 public final class MessageProperties {
+    private static final byte[] NO_FIELDS = new byte[0];
+
     public static final MessageProperties NONE = decode(new byte[2]);
 
     private static final int PERSISTENT_MODE = 2;
@@ -18,9 +23,12 @@ public final class MessageProperties {
     private final byte[] encoded;
     private final boolean persistent;
 
-    private MessageProperties(byte[] encoded, boolean checksHeaders) {
-        this.encoded = encoded;
-        FieldReader in = new FieldReader(encoded);
+    /** Empty, or an encoded table of tables, by protocol. */
+    private final byte[] protocolFields;
+
+    /** With {@code stored}, the protocols' own fields may follow the last property. */
+    private MessageProperties(byte[] bytes, boolean checksHeaders, boolean stored, byte[] protocolFields) {
+        FieldReader in = new FieldReader(bytes);
         int flags = in.uint16();
         int deliveryMode = 0;
         for (int i = 0; i < Property.ALL.size(); i++) {
@@ -34,20 +42,31 @@ public final class MessageProperties {
                 default -> skip(in, property);
             }
         }
+        int end = in.position();
+        if (stored && in.remaining() > 0) {
+            in.skipValue(FieldType.BYTES);
+        }
         if (in.remaining() > 0) {
             throw new InvalidValueException("bytes follow the last message property");
         }
+        this.encoded = end == bytes.length ? bytes : Arrays.copyOf(bytes, end);
+        this.protocolFields = end == bytes.length ? protocolFields : Arrays.copyOfRange(bytes, end, bytes.length);
         this.persistent = deliveryMode == PERSISTENT_MODE;
     }
 
     /** Checks the bytes and takes them over. */
     public static MessageProperties decode(byte[] encoded) {
-        return new MessageProperties(encoded, true);
+        return new MessageProperties(encoded, true, false, NO_FIELDS);
+    }
+
+    /** The reverse of {@link #stored}. */
+    public static MessageProperties decodeStored(byte[] stored) {
+        return new MessageProperties(stored, true, true, NO_FIELDS);
     }
 
     /** For a message that a broker has accepted already. Headers that cannot be read fail only where they are needed. */
     public static MessageProperties decodeLeniently(byte[] encoded) {
-        return new MessageProperties(encoded, false);
+        return new MessageProperties(encoded, false, false, NO_FIELDS);
     }
 
     /** From a table with the names of {@link Property#label()}; other names are ignored. */
@@ -69,6 +88,41 @@ public final class MessageProperties {
     /** The wire form, which the caller must not change. */
     public byte[] encoded() {
         return encoded;
+    }
+
+    /** The wire form, and then the protocols' own fields as a table, if there are any. */
+    public byte[] stored() {
+        return protocolFields.length == 0
+                ? encoded
+                : new FieldWriter().bytes(encoded).bytes(protocolFields).toBytes();
+    }
+
+    public int storedBytes() {
+        return encoded.length + protocolFields.length;
+    }
+
+    /** A table for each protocol that has fields of its own here, such as {@code mqtt}. */
+    public FieldTable protocolFields() {
+        return protocolFields.length == 0 ? FieldTable.EMPTY : new FieldReader(protocolFields).table();
+    }
+
+    public FieldTable protocolFields(String protocol) {
+        return protocolFields().table(protocol);
+    }
+
+    /** A copy with these in place of the fields of all protocols. */
+    public MessageProperties withProtocolFields(FieldTable all) {
+        byte[] fields = all.isEmpty() ? NO_FIELDS : new FieldWriter().table(all).toBytes();
+        if (fields.length > 0) {
+            // Refuses what nests too deep to be read again.
+            new FieldReader(fields).skipValue(FieldType.TABLE);
+        }
+        return new MessageProperties(encoded, false, false, fields);
+    }
+
+    /** An empty table removes that protocol's fields. */
+    public MessageProperties withProtocolFields(String protocol, FieldTable fields) {
+        return withProtocolFields(protocolFields().with(protocol, fields.isEmpty() ? null : fields));
     }
 
     public boolean has(Property property) {
@@ -150,9 +204,8 @@ public final class MessageProperties {
                             .toBytes())
                     .skipValue(FieldType.TABLE);
         }
-        return decodeLeniently(out.endLength(table)
-                .bytes(encoded, in.position(), encoded.length)
-                .toBytes());
+        out.endLength(table).bytes(encoded, in.position(), encoded.length);
+        return new MessageProperties(out.toBytes(), false, false, protocolFields);
     }
 
     public MessageProperties without(Property property) {
@@ -171,7 +224,8 @@ public final class MessageProperties {
         if (value != null) {
             write(out, property, value);
         }
-        return decode(out.bytes(encoded, in.position(), encoded.length).toBytes());
+        out.bytes(encoded, in.position(), encoded.length);
+        return new MessageProperties(out.toBytes(), true, false, protocolFields);
     }
 
     private static void write(FieldWriter out, Property property, FieldValue value) {
@@ -222,7 +276,9 @@ public final class MessageProperties {
 
     @Override
     public boolean equals(Object other) {
-        return other instanceof MessageProperties properties && Arrays.equals(encoded, properties.encoded);
+        return other instanceof MessageProperties properties
+                && Arrays.equals(encoded, properties.encoded)
+                && Arrays.equals(protocolFields, properties.protocolFields);
     }
 
     @Override

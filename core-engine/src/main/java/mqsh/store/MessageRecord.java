@@ -44,7 +44,7 @@ final class MessageRecord {
         for (String key : envelope.extraKeys()) {
             out.longBytes(key.getBytes(UTF_8));
         }
-        out.longBytes(message.properties().encoded()).bytes(message.body());
+        out.longBytes(message.properties().stored()).bytes(message.body());
     }
 
     static StoredMessage readEntries(FieldReader in) {
@@ -69,7 +69,7 @@ final class MessageRecord {
         for (long count = in.uint32(); count > 0; count--) {
             extraKeys.add(new String(in.longBytes(), UTF_8));
         }
-        MessageProperties properties = MessageProperties.decode(in.longBytes());
+        MessageProperties properties = MessageProperties.decodeStored(in.longBytes());
         return new Envelope(new Message(exchange, routingKey, properties, in.bytes(bodySize)), extraKeys);
     }
 }

@@ -277,7 +277,7 @@ public final class MessageStore {
         Message message = envelope.message();
         long bytes = (long) CONTENT_BYTES
                 + message.body().length
-                + message.properties().encoded().length
+                + message.properties().storedBytes()
                 + message.exchange().length()
                 + message.routingKey().length();
         for (int i = 0; i < envelope.extraKeys().size(); i++) {

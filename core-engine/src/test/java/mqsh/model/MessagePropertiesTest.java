@@ -67,6 +67,19 @@ class MessagePropertiesTest {
     }
 
     @Test
+    void aProtocolsOwnFieldsAreStoredAndKeptButNotOnTheWire() {
+        FieldTable fields = FieldTable.builder().put("retain", true).build();
+        MessageProperties with = properties.withProtocolFields("mqtt", fields);
+        MessageProperties changed = with.withHeader("n", FieldValue.of(1)).withPersistent(true);
+
+        assertThat(with.encoded()).isEqualTo(properties.encoded());
+        assertThat(changed.protocolFields("mqtt")).isEqualTo(fields);
+        assertThat(MessageProperties.decodeStored(changed.stored())).isEqualTo(changed);
+        assertThat(with.withProtocolFields("mqtt", FieldTable.EMPTY).stored()).isEqualTo(properties.encoded());
+        assertThatThrownBy(() -> MessageProperties.decode(with.stored())).hasMessageContaining("bytes follow");
+    }
+
+    @Test
     void nestingPastTheLimitIsRefused() {
         FieldTable nested = FieldTable.EMPTY;
         for (int depth = 1; depth < FieldReader.MAX_NESTING; depth++) {

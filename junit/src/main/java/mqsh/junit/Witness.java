@@ -113,6 +113,6 @@ final class Witness implements QueueWatcher {
     }
 
     private static long weight(Message message) {
-        return (long) message.body().length + message.properties().encoded().length + OVERHEAD_BYTES;
+        return (long) message.body().length + message.properties().storedBytes() + OVERHEAD_BYTES;
     }
 }

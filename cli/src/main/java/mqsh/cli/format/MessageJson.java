@@ -42,6 +42,8 @@ public final class MessageJson {
             "headers",
             "header_types",
             "properties_base64",
+            "protocol_fields",
+            "protocol_field_types",
             "body",
             "body_base64");
 
@@ -98,14 +100,24 @@ public final class MessageJson {
         if (properties.has(Property.HEADERS)) {
             exact &= !headers.isEmpty()
                     && properties.with(Property.HEADERS, headers).equals(properties);
-            FieldValue types = TypedJson.typesOf(headers);
-            if (types != null) {
-                out.writeFieldName("header_types");
-                FieldJson.write(out, types);
-            }
+            writeTypes(out, "header_types", headers);
         }
         if (!exact) {
             out.writeBinaryField("properties_base64", properties.encoded());
+        }
+        FieldTable protocolFields = properties.protocolFields();
+        if (!protocolFields.isEmpty()) {
+            out.writeFieldName("protocol_fields");
+            FieldJson.write(out, protocolFields);
+            writeTypes(out, "protocol_field_types", protocolFields);
+        }
+    }
+
+    private static void writeTypes(JsonGenerator out, String name, FieldTable table) throws IOException {
+        FieldValue types = TypedJson.typesOf(table);
+        if (types != null) {
+            out.writeFieldName(name);
+            FieldJson.write(out, types);
         }
     }
 
@@ -145,6 +157,8 @@ public final class MessageJson {
         private MessageProperties properties = MessageProperties.NONE;
         private @Nullable TokenBuffer headers;
         private @Nullable FieldValue headerTypes;
+        private @Nullable TokenBuffer protocolFields;
+        private @Nullable FieldValue protocolFieldTypes;
         private byte @Nullable [] encodedProperties;
         private byte @Nullable [] body;
         private int addressFields;
@@ -166,7 +180,9 @@ public final class MessageJson {
                 case "received_at" ->
                     receivedMillis = Instant.parse(text(name, in).getText()).toEpochMilli();
                 case "properties" -> readProperties(object(name, in));
-                case "headers" -> readHeaders(object(name, in));
+                case "headers" -> headers = tokens(object(name, in));
+                case "protocol_fields" -> protocolFields = tokens(object(name, in));
+                case "protocol_field_types" -> protocolFieldTypes = FieldJson.read(object(name, in));
                 case "header_types" -> headerTypes = FieldJson.read(object(name, in));
                 case "properties_base64" -> encodedProperties = text(name, in).getBinaryValue();
                 case "body" -> setBody(text(name, in).getText().getBytes(UTF_8));
@@ -188,10 +204,10 @@ public final class MessageJson {
             }
         }
 
-        /** They are kept as tokens, since their types may come later in the line. */
-        private void readHeaders(JsonParser in) throws IOException {
+        /** A table is kept as tokens, since its types may come later in the line. Null for an empty one. */
+        private static @Nullable TokenBuffer tokens(JsonParser in) throws IOException {
             if (in.nextToken() == JsonToken.END_OBJECT) {
-                return;
+                return null;
             }
             TokenBuffer tokens = new TokenBuffer(in);
             tokens.writeStartObject();
@@ -199,7 +215,7 @@ public final class MessageJson {
                 tokens.copyCurrentStructure(in);
             }
             tokens.writeEndObject();
-            headers = tokens;
+            return tokens;
         }
 
         private void setBody(byte[] bytes) {
@@ -222,6 +238,10 @@ public final class MessageJson {
                     ? properties
                     : properties.with(Property.HEADERS, TypedJson.read(headers.asParserOnFirstToken(), headerTypes));
             all = encodedProperties == null ? all : MessageProperties.decode(encodedProperties);
+            if (protocolFields != null) {
+                all = all.withProtocolFields(
+                        (FieldTable) TypedJson.read(protocolFields.asParserOnFirstToken(), protocolFieldTypes));
+            }
             return new Delivery(queue, new Message(exchange, key, all, body), false, tag, receivedMillis);
         }
 

@@ -96,6 +96,19 @@ class MessageJsonTest {
     }
 
     @Test
+    void aProtocolsOwnFieldsComeBackWithTheirTypes() {
+        MessageProperties properties = MessageProperties.NONE
+                .withHeader("s", FieldValue.of("x"))
+                .withProtocolFields("mqtt", TypedText.table("-H", List.of("retain:bool=true", "n:int=5")));
+        byte[] line = MessageJson.write(delivery(properties, new byte[0]));
+
+        assertThat(new String(line, UTF_8))
+                .contains("\"protocol_fields\":{\"mqtt\":{\"retain\":true,\"n\":5}}")
+                .doesNotContain("properties_base64");
+        assertThat(MessageJson.read(line, 1).message().properties()).isEqualTo(properties);
+    }
+
+    @Test
     void theFormIsTheDocumentedOne() {
         MessageProperties properties = MessageProperties.NONE
                 .withPersistent(true)
