@@ -20,6 +20,9 @@ public record ReadRequest(
         Consumer<String> notices) {
     public static final long UNLIMITED = Long.MAX_VALUE;
 
+    /** So few are taken one at a time, which is quicker than asking the broker about the queue. */
+    public static final int FEW = 10;
+
     /** The most messages that a source holds unacknowledged in order to look past them. */
     public static final int MAX_HELD = 50_000;
 

@@ -21,8 +21,6 @@ import org.jspecify.annotations.Nullable;
  * put back published anew. See {@link Risk} for the thresholds.
  */
 public final class AttemptBudget extends ForwardingSource {
-    /** So few are taken one at a time, which is quicker than asking the broker for the queue's limit. */
-    private static final int FEW = 10;
 
     /** Where no attempts are counted, a look need not begin with one message. */
     private static final int FIRST_OF_A_FREE_LOOK = 16;
@@ -131,7 +129,7 @@ public final class AttemptBudget extends ForwardingSource {
 
     private boolean mayBatch() {
         return lastAllowsBatches
-                && (request.limit() > FEW || request.mode().looks())
+                && (request.limit() > ReadRequest.FEW || request.mode().looks())
                 && Risk.allowsBatches(Wear.NONE, source.attempts());
     }
 

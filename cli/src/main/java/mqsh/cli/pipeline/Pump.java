@@ -114,12 +114,12 @@ public final class Pump {
         try (Closing closing = () -> close(source)) {
             try {
                 Ending ending = pump(source);
-                finish(source);
+                settle(sink::finish, source);
                 return ending;
             } catch (Failure failure) {
                 // The outcome of what the sink was given must be known before the source's failure is reported.
                 if (!sinkFailed) {
-                    finish(source);
+                    settle(sink::finish, source);
                 }
                 throw failure;
             } finally {
@@ -239,19 +239,15 @@ public final class Pump {
 
     private void flush(Source source) {
         long before = sink.done();
-        sinkFailed = true;
-        sink.flush();
-        sinkFailed = false;
-        acknowledge(source);
-        source.flush();
+        settle(sink::flush, source);
         flushedNanos = System.nanoTime();
         // Waiting for a slow sink is not waiting for messages.
         lastPassedNanos = sink.done() > before ? flushedNanos : lastPassedNanos;
     }
 
-    private void finish(Source source) {
+    private void settle(Runnable makeSafe, Source source) {
         sinkFailed = true;
-        sink.finish();
+        makeSafe.run();
         sinkFailed = false;
         acknowledge(source);
         source.flush();

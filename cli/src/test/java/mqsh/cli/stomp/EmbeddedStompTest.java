@@ -70,6 +70,16 @@ class EmbeddedStompTest implements ExchangesContract {
     }
 
     @Test
+    void whatFollowsARefusedMessageIsNotInDoubt() {
+        String to = amqp().queueWith("x-max-length=2", "x-overflow=reject-publish");
+        assertThat(tcp().run("send", to, "x", "--count", "500")
+                        .assertFailed(6, "Sent 2 messages")
+                        .err())
+                .doesNotContain("may have arrived");
+        assertThat(drain(to)).hasSize(2);
+    }
+
+    @Test
     void aMoveStopsBeforeAHeaderLosesItsType() {
         String from = newQueue();
         String[] move = {"move", from, newQueue(), "--to-url", broker.url(Protocol.STOMP)};

@@ -1,6 +1,7 @@
 package mqsh.cli.stomp;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.util.List;
 import mqsh.cli.contract.AmqpBrokerUnderTest;
@@ -172,6 +173,8 @@ interface ExchangesContract extends StompContract {
         assertThat(mqsh().ok("dump", queue, "--take", "--where", ".json > 2100").lines())
                 .hasSize(900);
 
+        // A quorum queue takes back what a closed connection held in its own time.
+        await().until(() -> amqp().ready(queue) >= 100);
         assertThat(drain(queue)).isEqualTo(numbers(2001, 2100));
     }
 

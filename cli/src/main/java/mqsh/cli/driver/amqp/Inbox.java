@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.amqp.client.Receiver;
@@ -90,9 +91,13 @@ final class Inbox implements Receiver {
 
     /** Waits for a delivery, or until so many gets have been answered in all. */
     void awaitAnswers(long asked, Duration wait) {
+        pauseIf(() -> deliveries.isEmpty() && received + emptyAnswers < asked, wait);
+    }
+
+    private void pauseIf(BooleanSupplier lacking, Duration wait) {
         Supplier<Failure> why;
         synchronized (this) {
-            if (deliveries.isEmpty() && failure == null && received + emptyAnswers < asked) {
+            if (failure == null && lacking.getAsBoolean()) {
                 pause(wait);
             }
             why = failure;
@@ -104,28 +109,21 @@ final class Inbox implements Receiver {
 
     /** Waits until so many deliveries have come in all, however large, and returns how many have. */
     synchronized long awaitReceived(long count, Duration wait) {
-        setBounded(false);
-        for (Deadline deadline = Deadline.after(wait); received < count && failure == null && !deadline.passed(); ) {
-            pause(deadline.remaining());
-        }
-        setBounded(true);
-        return received;
+        return whileUnbounded(() -> {
+            for (Deadline deadline = Deadline.after(wait);
+                    received < count && failure == null && !deadline.passed(); ) {
+                pause(deadline.remaining());
+            }
+            return received;
+        });
     }
 
     /** Waits until so many gets have been answered in all, however large the messages. */
     void awaitAllAnswers(long asked, Duration wait) {
-        Supplier<Failure> why;
-        synchronized (this) {
-            setBounded(false);
-            if (failure == null && received + emptyAnswers < asked) {
-                pause(wait);
-            }
-            setBounded(true);
-            why = failure;
-        }
-        if (why != null) {
-            throw why.get();
-        }
+        whileUnbounded(() -> {
+            pauseIf(() -> received + emptyAnswers < asked, wait);
+            return true;
+        });
     }
 
     synchronized boolean isEmpty() {

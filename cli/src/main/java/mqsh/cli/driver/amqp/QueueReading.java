@@ -11,14 +11,12 @@ import mqsh.cli.support.Failure;
 
 /** Gathers the facts about a queue, and opens the source that {@link ReadPlan} chooses. */
 record QueueReading(AmqpBroker broker, ReadRequest request) {
-    /** So few are got without asking the management API, which would take longer than getting them. */
-    private static final int FEW = 10;
 
     Source open() {
         QueueProfile profile = new QueueProfile(broker, request.from().name());
         if (request.mode() == ReadRequest.Mode.TAKE
                 && request.span() == ReadRequest.Span.PULL
-                && request.limit() <= FEW
+                && request.limit() <= ReadRequest.FEW
                 && !request.options().has(DriverOption.OFFSET)) {
             return get(profile, ReadRequest.UNLIMITED);
         }

@@ -32,6 +32,11 @@ final class EmbeddedServer extends RabbitMqServer {
     }
 
     @Override
+    boolean stopsAtRefusal() {
+        return true;
+    }
+
+    @Override
     Subscription subscription(StompLink link, ReadRequest request, Frame subscribe, RabbitMqLookup queue) {
         return new EmbeddedSubscription(link, request, subscribe);
     }

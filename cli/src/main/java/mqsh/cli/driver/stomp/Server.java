@@ -79,6 +79,11 @@ class Server {
         return !mayBeApplication(destination);
     }
 
+    /** Whether it is sure to have handled no frame after one that it refused. */
+    boolean stopsAtRefusal() {
+        return false;
+    }
+
     Translation translation() {
         return new Translation(broker);
     }

@@ -54,6 +54,7 @@ final class StompPublisher implements Publisher {
         public void failed(Failure why, boolean culprit) {
             if (culprit) {
                 refusal = why;
+                hungUpOnOurs = true;
                 window.settle(number, false, false);
             }
             ending = why;
@@ -72,6 +73,7 @@ final class StompPublisher implements Publisher {
     private @Nullable StompLink link;
     private @Nullable Translation translation;
     private volatile @Nullable Failure ending;
+    private volatile boolean hungUpOnOurs;
     private boolean anyAnswered;
     private long lastSent;
 
@@ -129,6 +131,9 @@ final class StompPublisher implements Publisher {
                 (sent, kept) -> settled.add(sent),
                 request);
         window.collect((sent, kept) -> settled.add(sent));
+        if (hungUpOnOurs && broker.server().stopsAtRefusal()) {
+            refuseTheRest();
+        }
         if (window.outstanding() > 0) {
             open.drop();
         }
@@ -136,6 +141,14 @@ final class StompPublisher implements Publisher {
         if (window.outstanding() > 0) {
             throw inDoubt(outcome);
         }
+    }
+
+    private void refuseTheRest() {
+        window.settle(Long.MAX_VALUE - 1, true, false);
+        window.collect((sent, kept) -> {
+            sent.refusal = requireNonNull(ending);
+            settled.add(sent);
+        });
     }
 
     private void ping(StompLink open) {
@@ -232,6 +245,7 @@ final class StompPublisher implements Publisher {
     private StompLink link() {
         if (link == null || (!link.isOpen() && window.outstanding() == 0)) {
             link = broker.links.session();
+            hungUpOnOurs = false;
         }
         return link;
     }
