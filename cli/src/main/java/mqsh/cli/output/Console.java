@@ -45,6 +45,10 @@ public record Console(
         return new Console(in, out, err, inIsTerminal, outIsTerminal, errIsTerminal, false);
     }
 
+    public Console writingTo(OutputStream other) {
+        return new Console(in, other, err, inIsTerminal, false, errIsTerminal, inputIsData);
+    }
+
     /** Standard input as the data of a command; {@code otherwise} says what to do where there is none. */
     public InputStream data(String otherwise) {
         if (!inputIsData) {

@@ -1,6 +1,7 @@
 package mqsh.cli.shell;
 
 import java.util.Locale;
+import java.util.UUID;
 import java.util.stream.Stream;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
@@ -8,9 +9,14 @@ import org.jspecify.annotations.Nullable;
 /** The commands that exist only in the shell and in scripts. */
 enum Builtin {
     CONNECT("URL|CONTEXT [OPTIONS]", "Use this broker from here on.", "connect amqp://app:${PASSWORD}@mq1/shop"),
-    SET("[NAME VALUE]", "Set a variable, or list those that were set.", "set QUEUE orders"),
+    SET(
+            "[NAME VALUE]",
+            "Set a variable, or list those that were set.",
+            "set ID $(receive orders --format '{{.json.id}}')"),
     UNSET("NAME", "Forget a variable.", "unset QUEUE"),
     ECHO("[TEXT...]", "Print a line.", "echo \"checking ${QUEUE}\""),
+    UUID("", "Print a fresh id.", "set ID $(uuid)"),
+    SLEEP("TIME", "Pause. To wait for a queue, wait is quicker and surer.", "sleep 500ms"),
     JOBS("", "List what runs in the background.", "jobs"),
     STOP("[JOB...]", "Stop these background jobs, or all.", "stop 1"),
     HELP("[COMMAND]", "List the commands, or explain one.", "help queue create"),
@@ -35,6 +41,10 @@ enum Builtin {
 
     String word() {
         return name().toLowerCase(Locale.ROOT);
+    }
+
+    boolean onlyPrints() {
+        return this == ECHO || this == UUID;
     }
 
     String synopsis() {

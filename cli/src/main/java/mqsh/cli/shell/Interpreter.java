@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.stream.Stream;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Contexts;
@@ -14,6 +15,7 @@ import mqsh.cli.output.Console;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Style;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Durations;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Secrets;
 import mqsh.cli.support.Suggestions;
@@ -47,22 +49,42 @@ final class Interpreter {
 
     /** Throws nothing but {@link Failure}. */
     void run(Statement statement, Console console, Cancellation cancellation) {
-        List<String> words = statement.expand(session.environment().variables());
+        Session here = session.withConsole(console);
+        List<String> words = expand(statement, new Expansion(here, this::runBuiltin, cancellation));
         if (words.isEmpty()) {
             return;
         }
-        Session here = session.withConsole(console);
         Builtin builtin = Builtin.named(words.get(0));
         if (builtin != null) {
-            here.run(
-                    (Action.Reads) invocation -> run(builtin, words.subList(1, words.size()), invocation),
-                    cancellation);
+            runBuiltin(builtin, words, here, cancellation);
         } else if (Jobs.asksForBackground(words)) {
             jobs.start(statement.line(), words, here, cancellation);
         } else {
             suggestBuiltin(words.get(0));
             here.run(words, cancellation);
         }
+    }
+
+    private static List<String> expand(Statement statement, Expansion expansion) {
+        List<String> rehearsed = expansion.rehearse(statement);
+        if (statement.words().stream().allMatch(word -> word.substitutions().isEmpty())) {
+            return rehearsed;
+        }
+        if (!statement.words().get(0).substitutions().isEmpty()) {
+            throw Failure.usage("what a command prints is never run. To keep it: set NAME $(COMMAND)");
+        }
+        boolean sets = Builtin.named(rehearsed.get(0)) == Builtin.SET;
+        if (sets) {
+            if (statement.words().get(1).text().split("=", 2)[0].contains("$()")) {
+                throw Builtin.SET.misused();
+            }
+            assignment(rehearsed.subList(1, rehearsed.size()));
+        }
+        return expansion.words(statement, sets);
+    }
+
+    private void runBuiltin(Builtin builtin, List<String> words, Session here, Cancellation cancellation) {
+        here.run((Action.Reads) invocation -> run(builtin, words.subList(1, words.size()), invocation), cancellation);
     }
 
     private void suggestBuiltin(String word) {
@@ -85,6 +107,18 @@ final class Interpreter {
             case SET -> set(arguments, invocation.out());
             case UNSET -> arguments.forEach(name -> assign(name, null));
             case ECHO -> invocation.out().text(String.join(" ", arguments));
+            case UUID -> {
+                if (!arguments.isEmpty()) {
+                    throw builtin.misused();
+                }
+                invocation.out().line(UUID.randomUUID().toString());
+            }
+            case SLEEP -> {
+                if (arguments.size() != 1) {
+                    throw builtin.misused();
+                }
+                invocation.cancellation().sleepOrThrow(Durations.parse(arguments.get(0)));
+            }
             case JOBS -> jobs.list(invocation.out());
             case STOP -> jobs.stop(arguments);
             case HELP -> help(arguments, invocation);
@@ -117,11 +151,16 @@ final class Interpreter {
             assigned.forEach((name, value) -> out.text(name + "=" + Secrets.hidden(name, value, "***")));
             return;
         }
+        List<String> pair = assignment(arguments);
+        assign(pair.get(0), pair.get(1));
+    }
+
+    private static List<String> assignment(List<String> arguments) {
         List<String> pair = arguments.size() == 1 ? List.of(arguments.get(0).split("=", 2)) : arguments;
         if (pair.size() != 2 || !pair.get(0).matches("[A-Za-z_]\\w*")) {
             throw Builtin.SET.misused();
         }
-        assign(pair.get(0), pair.get(1));
+        return pair;
     }
 
     /** Variables are the environment of later lines, and of the programs that those start. */

@@ -9,27 +9,35 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads statements with a POSIX shell's quotes, backslashes, comments and variables. What a POSIX shell would take for
+ * Reads statements with a POSIX shell's quotes, backslashes, comments, variables and {@code $(COMMAND)}. What a POSIX shell would take for
  * an operator is refused rather than passed on as text. It never throws, so that it also serves a half-typed line.
  */
 final class Lexer {
     private static final Pattern VARIABLE =
             Pattern.compile("\\$(?:([A-Za-z_]\\w*+)|\\{([A-Za-z_]\\w*+)(?::-([^}$`'\"\\\\\\n]*+))?})");
 
+    private static final int MAX_DEPTH = 16;
+
     private final String text;
+
+    /** How many {@code $(} are open around what this one reads. */
+    private final int depth;
+
     private final List<Word.Part> parts = new ArrayList<>();
     private final StringBuilder literal = new StringBuilder();
     private int at;
     private @Nullable String problem;
     private boolean unfinished;
 
-    private Lexer(String text) {
+    private Lexer(String text, int at, int depth) {
         this.text = text;
+        this.at = at;
+        this.depth = depth;
     }
 
     /** Those that have words. */
     static List<Statement> statements(String text) {
-        Lexer lexer = new Lexer(text);
+        Lexer lexer = new Lexer(text, 0, 0);
         List<Statement> statements = new ArrayList<>();
         int line = 1;
         while (lexer.at < text.length()) {
@@ -49,7 +57,7 @@ final class Lexer {
     private Statement statement(int line) {
         problem = null;
         List<Word> words = new ArrayList<>();
-        while (at < text.length() && !skip("\n")) {
+        while (at < text.length() && !atClosing() && !skip("\n")) {
             if (text.charAt(at) == '#') {
                 int end = text.indexOf('\n', at);
                 at = end < 0 ? text.length() : end;
@@ -65,14 +73,18 @@ final class Lexer {
         return new Statement(line, words, problem, unfinished);
     }
 
+    private boolean atClosing() {
+        return depth > 0 && text.startsWith(")", at);
+    }
+
     private Word word() {
         int start = at;
         parts.clear();
         if (text.startsWith("~/", at)) {
             at++;
-            parts.add(new Word.Part("HOME", null));
+            parts.add(new Word.Variable("HOME", null));
         }
-        while (at < text.length() && " \t\n".indexOf(text.charAt(at)) < 0) {
+        while (at < text.length() && " \t\n".indexOf(text.charAt(at)) < 0 && !atClosing()) {
             char c = text.charAt(at);
             if (c == '\'' || c == '"') {
                 quoted(c);
@@ -124,30 +136,59 @@ final class Lexer {
         }
     }
 
-    /** One character, or one variable, outside single quotes. */
+    /** One character, variable or command, outside single quotes. */
     private void character() {
+        if (text.startsWith("$(", at) && depth < MAX_DEPTH) {
+            substitution();
+            return;
+        }
         char c = text.charAt(at);
+        if (text.startsWith("$(", at)) {
+            refuse("$(...) is nested more than " + MAX_DEPTH + " deep");
+        }
         if (c == '$') {
             Matcher variable = VARIABLE.matcher(text).region(at, text.length());
             if (variable.lookingAt()) {
                 endLiteral();
-                parts.add(new Word.Part(requireNonNullElse(variable.group(1), variable.group(2)), variable.group(3)));
+                parts.add(
+                        new Word.Variable(requireNonNullElse(variable.group(1), variable.group(2)), variable.group(3)));
                 at = variable.end();
                 return;
             }
         }
         if (c == '`'
                 || (c == '$' && at + 1 < text.length() && "({0123456789?$!#@*-".indexOf(text.charAt(at + 1)) >= 0)) {
-            refuse("only $NAME, ${NAME} and ${NAME:-default} are replaced. To keep a " + c
+            refuse("only $NAME, ${NAME}, ${NAME:-default} and $(COMMAND) are replaced. To keep a " + c
                     + ", put it in single quotes");
         }
         literal.append(c);
         at++;
     }
 
+    private void substitution() {
+        endLiteral();
+        int start = at;
+        Lexer inner = new Lexer(text, at + 2, depth + 1);
+        Statement command = inner.statement(0);
+        boolean closed =
+                inner.atClosing() && (text.charAt(inner.at - 1) != '\n' || text.startsWith("\\\n", inner.at - 2));
+        at = closed ? inner.at + 1 : inner.at;
+
+        unfinished |= command.unfinished();
+        if (command.problem() != null) {
+            refuse(command.problem());
+        } else if (!closed) {
+            refuse("a $( is not closed on its line. To go on, end the line with a backslash");
+            at -= text.charAt(at - 1) == '\n' ? 1 : 0;
+        } else if (command.words().isEmpty()) {
+            refuse("$() holds no command");
+        }
+        parts.add(new Word.Substitution(start, at, command));
+    }
+
     private void endLiteral() {
         if (!literal.isEmpty()) {
-            parts.add(new Word.Part(null, literal.toString()));
+            parts.add(new Word.Text(literal.toString()));
             literal.setLength(0);
         }
     }

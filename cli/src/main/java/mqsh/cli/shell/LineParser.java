@@ -25,6 +25,7 @@ final class LineParser implements Parser {
         List<Word> words = statements.isEmpty()
                 ? List.of()
                 : statements.get(statements.size() - 1).words();
+        words = innermost(words, cursor);
         if (words.isEmpty() || words.get(words.size() - 1).end() <= cursor) {
             return new Typed(line, cursor, List.of("#"), 0);
         }
@@ -33,6 +34,16 @@ final class LineParser implements Parser {
         texts.add(last.substring(0, last.length() - 1));
         return new Typed(
                 line, cursor, texts, cursor - words.get(words.size() - 1).start());
+    }
+
+    /** Inside an open {@code $(}, that command is the one being typed. */
+    private static List<Word> innermost(List<Word> words, int cursor) {
+        return words.stream()
+                .flatMap(word -> word.substitutions().stream())
+                .filter(inner -> inner.end() > cursor)
+                .findFirst()
+                .map(inner -> innermost(inner.command().words(), cursor))
+                .orElse(words);
     }
 
     record Typed(String line, int cursor, List<String> words, int rawWordLength) implements CompletingParsedLine {

@@ -3,6 +3,7 @@ package mqsh.cli.shell;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mqsh.cli.support.Failure;
@@ -22,11 +23,12 @@ record Statement(int line, List<Word> words, @Nullable String problem, boolean u
     private static final String STAND_IN = "${PASSWORD}";
     private static final String MARK = "\0";
 
-    List<String> expand(Map<String, String> variables) {
+    /** @param output gives what a {@code $(COMMAND)} prints */
+    List<String> expand(Map<String, String> variables, Function<Statement, String> output) {
         if (problem != null) {
             throw Failure.usage(problem);
         }
-        return words.stream().map(word -> word.expand(variables)).toList();
+        return words.stream().map(word -> word.expand(variables, output)).toList();
     }
 
     /** As it was typed, but on one line, without comments, and with a variable in place of each password. */
@@ -38,17 +40,31 @@ record Statement(int line, List<Word> words, @Nullable String problem, boolean u
             boolean isValue =
                     before.startsWith("-") || (i == 2 && words.get(0).text().equals("set"));
             String hidden = Secrets.hidden(isValue ? before : "", word.text(), MARK);
-            String typed = source.substring(word.start(), word.end());
-            shown.add(!hidden.contains(MARK) || hidesOnlyVariable(word, hidden) ? typed : requoted(hidden));
+
+            shown.add(
+                    !hidden.contains(MARK) || hidesOnlyVariable(word, hidden) ? typed(word, source) : requoted(hidden));
         }
         return shown.toString();
     }
 
+    private static String typed(Word word, String source) {
+        StringBuilder typed = new StringBuilder();
+        int at = word.start();
+        for (Word.Substitution inner : word.substitutions()) {
+            typed.append(source, at, inner.start())
+                    .append("$(")
+                    .append(inner.command().withoutPasswords(source))
+                    .append(')');
+            at = inner.end();
+        }
+        return typed.append(source, at, word.end()).toString();
+    }
+
     private static boolean hidesOnlyVariable(Word word, String hidden) {
         return word.parts().stream()
-                .anyMatch(part -> part.variable() != null
-                        && part.text() == null
-                        && hidden.replace(MARK, "${" + part.variable() + "}").equals(word.text()));
+                .filter(part -> part instanceof Word.Substitution
+                        || (part instanceof Word.Variable variable && variable.otherwise() == null))
+                .anyMatch(part -> hidden.replace(MARK, Word.text(part)).equals(word.text()));
     }
 
     private static String requoted(String hidden) {

@@ -17,7 +17,9 @@ class LexerTest {
     private static final Map<String, String> VARIABLES = Map.of("A", "one two", "EMPTY", "", "HOME", "/home/a");
 
     private static List<String> words(String line) {
-        return Lexer.statements(line).get(0).expand(VARIABLES);
+        return Lexer.statements(line)
+                .get(0)
+                .expand(VARIABLES, command -> "<" + command.words().get(0).text() + ">");
     }
 
     @ParameterizedTest
@@ -45,7 +47,7 @@ class LexerTest {
 
     @Test
     void aValueStaysOneWordOfText() {
-        assertThat(Lexer.statements("send $X").get(0).expand(Map.of("X", "a 'b' $Y; c")))
+        assertThat(Lexer.statements("send $X").get(0).expand(Map.of("X", "a 'b' $Y; c"), command -> ""))
                 .containsExactly("send", "a 'b' $Y; c");
     }
 
@@ -56,7 +58,10 @@ class LexerTest {
                 "a > f",
                 "a; b",
                 "a &",
-                "$(date)",
+                "$(date",
+                "$()",
+                "$(a | b)",
+                "$(a\n)",
                 "\"`date`\"",
                 "\"$5\"",
                 "${A",

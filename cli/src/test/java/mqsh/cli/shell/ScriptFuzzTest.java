@@ -22,7 +22,8 @@ class ScriptFuzzTest implements FuzzTarget {
         for (Statement statement : Lexer.statements(text)) {
             statement.withoutPasswords(text);
             try {
-                assertThat(statement.expand(Map.of("A", "a b", "HOME", "/"))).hasSameSizeAs(statement.words());
+                assertThat(statement.expand(Map.of("A", "a b", "HOME", "/"), command -> "a b"))
+                        .hasSameSizeAs(statement.words());
             } catch (Failure refusal) {
                 assertThat(refusal.status()).isEqualTo(2);
             }

@@ -1,0 +1,81 @@
+package mqsh.cli.shell;
+
+import java.util.ArrayList;
+import java.util.List;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.ParsedLine;
+import mqsh.cli.command.Session;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Failure;
+
+/** Fills in one statement's variables, and runs its {@code $(COMMAND)}s in this process. */
+final class Expansion {
+    /** Runs a builtin that only prints. */
+    interface Builtins {
+        void run(Builtin builtin, List<String> words, Session session, Cancellation cancellation);
+    }
+
+    private final Session session;
+    private final Builtins builtins;
+    private final Cancellation cancellation;
+
+    /** They may be all that is left of messages. */
+    private final List<Capture> taken = new ArrayList<>();
+
+    Expansion(Session session, Builtins builtins, Cancellation cancellation) {
+        this.session = session;
+        this.builtins = builtins;
+        this.cancellation = cancellation;
+    }
+
+    /** With a word in place of each command's output: it finds the line's mistakes before any command has run. */
+    List<String> rehearse(Statement statement) {
+        return statement.expand(session.environment().variables(), command -> {
+            rehearse(command);
+            return "output";
+        });
+    }
+
+    /** @param kept whether the output goes into a variable, where no later failure of the line can lose it */
+    List<String> words(Statement statement, boolean kept) {
+        try {
+            return expand(statement, kept);
+        } catch (Failure failure) {
+            session.run(
+                    (Action.Reads) invocation -> taken.stream()
+                            .filter(capture -> !capture.isEmpty())
+                            .forEach(capture -> invocation.out().text(capture.value())),
+                    cancellation);
+            throw failure;
+        }
+    }
+
+    private List<String> expand(Statement statement, boolean kept) {
+        return statement.expand(session.environment().variables(), command -> output(command, kept));
+    }
+
+    private String output(Statement command, boolean kept) {
+        List<String> words = expand(command, false);
+        Capture capture = new Capture();
+        Session capturing = session.withConsole(session.console().writingTo(capture));
+        Builtin builtin = Builtin.named(words.get(0));
+        if (Jobs.asksForBackground(words) || (builtin != null && !builtin.onlyPrints())) {
+            throw Failure.usage((builtin == null ? "--background" : builtin.word()) + " cannot stand in $(...)");
+        }
+        if (builtin != null) {
+            builtins.run(builtin, words, capturing, cancellation);
+            return capture.value();
+        }
+        ParsedLine line = capturing.parse(words, cancellation);
+        if (line.action().writes()) {
+            if (!kept) {
+                throw Failure.usage(line.name() + " changes the broker, so its output must not depend on the rest of "
+                        + "this line. Keep it first: set NAME $(" + line.name() + " ...)");
+            }
+            taken.add(capture);
+        }
+        line.run();
+        cancellation.throwIfCancelled();
+        return capture.value();
+    }
+}
