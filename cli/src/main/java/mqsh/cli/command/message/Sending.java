@@ -32,6 +32,10 @@ public final class Sending {
             description = "How long to wait for the broker to confirm (default: 30s).")
     private Duration timeout = PublishRequest.DEFAULT_CONFIRM_TIMEOUT;
 
+    boolean creates() {
+        return create;
+    }
+
     @Nullable
     Pacer pacer() {
         return rate == null ? null : Pacer.rate(rate);

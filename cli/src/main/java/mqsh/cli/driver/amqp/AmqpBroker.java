@@ -1,5 +1,6 @@
 package mqsh.cli.driver.amqp;
 
+import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import java.util.Optional;
 import java.util.function.Supplier;
 import mqsh.cli.driver.BindingListing;

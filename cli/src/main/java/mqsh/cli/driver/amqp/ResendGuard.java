@@ -1,5 +1,6 @@
 package mqsh.cli.driver.amqp;
 
+import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;

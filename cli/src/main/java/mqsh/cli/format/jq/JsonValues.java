@@ -90,12 +90,17 @@ public final class JsonValues {
         return Failure.usage("the JSON " + String.format(Locale.ROOT, what, limit) + ", which is the limit for jq");
     }
 
+    /** jq's order, in which 1 and 1.0 are equal. */
+    public static int compare(JsonNode a, JsonNode b) {
+        return Order.compare(a, b);
+    }
+
     /** A string as it is, and all else as JSON. */
-    static String text(JsonNode value) {
+    public static String text(JsonNode value) {
         return value.isTextual() ? value.textValue() : json(value);
     }
 
-    static String json(JsonNode value) {
+    public static String json(JsonNode value) {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = FACTORY.createGenerator(text)) {
             write(value, out, text.getBuffer());

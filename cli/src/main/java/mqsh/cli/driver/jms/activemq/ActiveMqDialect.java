@@ -1,5 +1,6 @@
 package mqsh.cli.driver.jms.activemq;
 
+import mqsh.cli.driver.activemq.ActiveMqDeaths;
 import jakarta.jms.JMSException;
 import jakarta.jms.ObjectMessage;
 import jakarta.jms.Session;
@@ -33,6 +34,9 @@ final class ActiveMqDialect implements JmsDialect {
             headers.put(
                     ActiveMqDeaths.ORIGIN,
                     FieldValue.of(own.getOriginalDestination().getQualifiedName()));
+            if (own.getBrokerInTime() > 0) {
+                headers.putIfAbsent(ActiveMqDeaths.TIME, FieldValue.of(own.getBrokerInTime()));
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 package mqsh.cli.driver.jms.activemq;
 
+import mqsh.cli.driver.activemq.ActiveMqDeaths;
 import java.util.List;
 import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Target;

@@ -1,5 +1,6 @@
 package mqsh.cli.driver.jms.artemis;
 
+import mqsh.cli.driver.artemis.ArtemisDeaths;
 import jakarta.jms.ConnectionFactory;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package mqsh.cli.driver.jms.artemis;
 
+import mqsh.cli.driver.artemis.ArtemisDeaths;
 import java.util.List;
 import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Target;

@@ -1,5 +1,7 @@
-package mqsh.cli.driver.jms.activemq;
+package mqsh.cli.driver.activemq;
 
+import mqsh.cli.driver.Destination;
+import java.time.Instant;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Locale;
@@ -10,25 +12,34 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 
 /** What ActiveMQ records on a dead letter. One that died in a topic has no queue to go back to. */
-final class ActiveMqDeaths implements DeadLettering {
-    static final String CAUSE = "dlqDeliveryFailureCause";
+public final class ActiveMqDeaths implements DeadLettering {
+    public static final String CAUSE = "dlqDeliveryFailureCause";
     /** The only mark on what a STOMP or AMQP client rejected. */
-    static final String STAMP = "originalExpiration";
+    public static final String STAMP = "originalExpiration";
 
-    static final String ORIGIN = "originalDestination";
+    public static final String ORIGIN = "originalDestination";
+
+    /** When it came into the dead-letter queue, in milliseconds since 1970. */
+    public static final String TIME = "mqsh_dead_lettered_at";
+
+    private static final String STOMP_ORIGIN = "original-destination";
 
     @Override
     public Optional<Death> deathOf(Message message) {
         FieldTable headers = message.properties().headers();
         String origin = headers.text(ORIGIN);
-        if (origin == null || !origin.startsWith("queue://")) {
+        if (origin == null && (headers.get(CAUSE) != null || headers.get(STAMP) != null)) {
+            origin = headers.text(STOMP_ORIGIN);
+        }
+        if (origin == null || !origin.matches("(?s)(queue://|/queue/).+")) {
             return Optional.empty();
         }
         String cause = requireNonNullElse(headers.text(CAUSE), "").toLowerCase(Locale.ROOT);
         String reason = cause.contains("message expired")
                 ? "expired"
                 : cause.contains("redelivery") ? "delivery_limit" : "rejected";
-        return Optional.of(new Death(origin.substring("queue://".length()), reason, null));
+        Long millis = headers.integer(TIME);
+        return Optional.of(new Death(Destination.parse(origin).name(), reason, millis == null ? null : Instant.ofEpochMilli(millis)));
     }
 
     /** The broker writes no new cause over an old one. */
@@ -38,7 +49,7 @@ final class ActiveMqDeaths implements DeadLettering {
         return message.withProperties(properties
                 .withHeader("mqsh_retried_after", properties.header(CAUSE))
                 .withHeader(CAUSE, null)
-                .withHeader(STAMP, null)
+                .withHeader(STAMP, null).withHeader(TIME, null).withHeader(STOMP_ORIGIN, null)
                 .withHeader(ORIGIN, null));
     }
 }

@@ -1,4 +1,4 @@
-package mqsh.cli.driver.amqp;
+package mqsh.cli.driver.rabbitmq;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -12,9 +12,9 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 
 /** The headers in which RabbitMQ records why and where a message was dead-lettered. */
-final class DeathHeaders implements DeadLettering {
+public final class DeathHeaders implements DeadLettering {
     /** The prefix under which mqsh keeps what the broker would otherwise act on or overwrite. */
-    static final String KEPT = "x-original-";
+    public static final String KEPT = "x-original-";
 
     /** {@code x-death} begins with the latest death, which after a delay queue names that queue and not the origin. */
     @Override
@@ -60,7 +60,7 @@ final class DeathHeaders implements DeadLettering {
     }
 
     /** The entries of {@code x-death}, latest first. */
-    static List<FieldTable> deaths(MessageProperties properties) {
+    public static List<FieldTable> deaths(MessageProperties properties) {
         return properties.header("x-death") instanceof FieldValue.Array entries
                 ? entries.values().stream()
                         .filter(FieldTable.class::isInstance)
@@ -70,7 +70,7 @@ final class DeathHeaders implements DeadLettering {
     }
 
     /** With {@code x-death} as {@code x-original-death} and so on, so that the broker starts a new history. */
-    static MessageProperties renamed(MessageProperties properties) {
+    public static MessageProperties renamed(MessageProperties properties) {
         MessageProperties renamed = properties;
         for (String name : properties.headers().entries().keySet()) {
             if (name.equals("x-death") || name.startsWith("x-first-death-") || name.startsWith("x-last-death-")) {

@@ -1,4 +1,4 @@
-package mqsh.cli.driver.jms.artemis;
+package mqsh.cli.driver.artemis;
 
 import java.time.Instant;
 import java.util.Map;
@@ -10,8 +10,8 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 
 /** What Artemis records on a message that it moves to a dead-letter or expiry address. */
-final class ArtemisDeaths implements DeadLettering {
-    static final String DUPLICATE_ID = "_AMQ_DUPL_ID";
+public final class ArtemisDeaths implements DeadLettering {
+    public static final String DUPLICATE_ID = "_AMQ_DUPL_ID";
 
     private static final String EXPIRED = "_AMQ_ACTUAL_EXPIRY";
 
