@@ -77,6 +77,10 @@ public record ReadRequest(
         return new ReadRequest(other, mode, span, limit, force, options, notices);
     }
 
+    public ReadRequest withMode(Mode other) {
+        return new ReadRequest(from, other, span, limit, force, options, notices);
+    }
+
     /** The failure of a source that holds {@link #MAX_HELD} messages and has more to read. */
     public Failure heldTooMany() {
         return Failure.refused(

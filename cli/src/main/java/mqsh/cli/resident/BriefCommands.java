@@ -49,7 +49,8 @@ public final class BriefCommands {
     }
 
     /** Each makes the work as long as the queue or the input is, or slow on purpose. */
-    private static final List<String> OPEN_ENDED = List.of("--all", "--where", "--by", "--lines", "--delimiter", "--rate");
+    private static final List<String> OPEN_ENDED =
+            List.of("--all", "--where", "--by", "--lines", "--delimiter", "--rate");
 
     private static final long MOST_MESSAGES = 1_000;
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);

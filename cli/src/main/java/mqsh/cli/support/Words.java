@@ -15,6 +15,13 @@ public final class Words {
         return count(number, "message");
     }
 
+    /** At most so many characters, with dots in place of the rest. */
+    public static String shortened(String text, int most) {
+        return text.codePointCount(0, text.length()) <= most
+                ? text
+                : text.substring(0, text.offsetByCodePoints(0, most - 3)) + "...";
+    }
+
     public static String firstSentence(String text) {
         return text.replaceFirst("(?<=\\.) +[A-Z].*", "");
     }

@@ -7,9 +7,11 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.Sink;
+import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -20,7 +22,11 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "peek",
         description = "Show the first messages of a queue, and leave them there.",
-        footer = {"mqsh peek orders", "mqsh peek orders --all --where '.headers.tenant == \"acme\"' -o json"})
+        footer = {
+            "mqsh peek orders",
+            "mqsh peek orders --by .json.status",
+            "mqsh peek orders --all --where '.headers.tenant == \"acme\"' -o json"
+        })
 public final class PeekCommand implements Action.Reads {
     @Parameters(paramLabel = "QUEUE", description = "The queue to look at.")
     private Destination from;
@@ -36,6 +42,12 @@ public final class PeekCommand implements Action.Reads {
             description = "Show all of them.")
     private boolean all;
 
+    @Option(
+            names = "--by",
+            paramLabel = "JQ",
+            description = "Count the whole queue by this value, such as .json.status, and show no messages.")
+    private @Nullable String by;
+
     @Mixin
     private Selection selection = new Selection();
 
@@ -49,6 +61,10 @@ public final class PeekCommand implements Action.Reads {
 
     @Override
     public void run(Invocation invocation) {
+        if (by != null) {
+            count(invocation, new Counting(by));
+            return;
+        }
         long wanted = Selection.count(count, all, 10);
         Sink sink = printing.sink(invocation);
         Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
@@ -63,6 +79,22 @@ public final class PeekCommand implements Action.Reads {
                         + census.depth()
                                 .map(before -> rest(before, sink.done()))
                                 .orElse("") + ".");
+    }
+
+    private void count(Invocation invocation, Counting counting) {
+        if (printing.hasTemplate()) {
+            throw Failure.usage("--format and --by both choose the output. Give one of them");
+        }
+        long wanted = Selection.count(count, all, ReadRequest.UNLIMITED);
+        Sink sink = Sink.of(counting::count);
+        Pump pump =
+                new Pump(sink, Limits.count(wanted), invocation.cancellation()).filtered(selection.filter(invocation));
+        Census census = Census.of(invocation.broker(), from);
+        Source source = selection.read(invocation, from, false, ReadRequest.Span.BACKLOG, wanted);
+        Counting.run(invocation, pump, source, sink, counting::print);
+        invocation.notices().info("Counted " + Words.messages(sink.done()) + ".");
+        census.warnOfHeld(invocation.notices());
+        counting.conclude(invocation.notices());
     }
 
     private static String rest(QueueAdmin.Depth depth, long shown) {

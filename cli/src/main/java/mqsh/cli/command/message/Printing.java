@@ -20,6 +20,10 @@ public final class Printing {
             description = "One line for each message, such as '{{.routing_key}} {{.json.id}}'.")
     private @Nullable String template;
 
+    boolean hasTemplate() {
+        return template != null;
+    }
+
     public MessagePrinter printer(Invocation invocation) {
         return MessagePrinter.of(invocation.out(), template);
     }

@@ -1,12 +1,12 @@
 package mqsh.cli.driver.activemq;
 
-import mqsh.cli.driver.Destination;
-import java.time.Instant;
 import static java.util.Objects.requireNonNullElse;
 
+import java.time.Instant;
 import java.util.Locale;
 import java.util.Optional;
 import mqsh.cli.driver.DeadLettering;
+import mqsh.cli.driver.Destination;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -39,7 +39,8 @@ public final class ActiveMqDeaths implements DeadLettering {
                 ? "expired"
                 : cause.contains("redelivery") ? "delivery_limit" : "rejected";
         Long millis = headers.integer(TIME);
-        return Optional.of(new Death(Destination.parse(origin).name(), reason, millis == null ? null : Instant.ofEpochMilli(millis)));
+        return Optional.of(new Death(
+                Destination.parse(origin).name(), reason, millis == null ? null : Instant.ofEpochMilli(millis)));
     }
 
     /** The broker writes no new cause over an old one. */
@@ -49,7 +50,9 @@ public final class ActiveMqDeaths implements DeadLettering {
         return message.withProperties(properties
                 .withHeader("mqsh_retried_after", properties.header(CAUSE))
                 .withHeader(CAUSE, null)
-                .withHeader(STAMP, null).withHeader(TIME, null).withHeader(STOMP_ORIGIN, null)
+                .withHeader(STAMP, null)
+                .withHeader(TIME, null)
+                .withHeader(STOMP_ORIGIN, null)
                 .withHeader(ORIGIN, null));
     }
 }

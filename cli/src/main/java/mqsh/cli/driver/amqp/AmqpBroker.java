@@ -1,6 +1,5 @@
 package mqsh.cli.driver.amqp;
 
-import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import java.util.Optional;
 import java.util.function.Supplier;
 import mqsh.cli.driver.BindingListing;
@@ -23,6 +22,7 @@ import mqsh.cli.driver.amqp.client.ClosedByBroker;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;

@@ -1,6 +1,5 @@
 package mqsh.cli.driver.amqp;
 
-import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -10,6 +9,7 @@ import java.util.OptionalLong;
 import java.util.Set;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.QueueRoom;

@@ -1,6 +1,5 @@
 package mqsh.cli.driver.jms.activemq;
 
-import mqsh.cli.driver.activemq.ActiveMqDeaths;
 import jakarta.jms.JMSException;
 import jakarta.jms.ObjectMessage;
 import jakarta.jms.Session;
@@ -10,6 +9,7 @@ import java.io.InputStream;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.zip.InflaterInputStream;
+import mqsh.cli.driver.activemq.ActiveMqDeaths;
 import mqsh.cli.driver.jms.JmsDialect;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;

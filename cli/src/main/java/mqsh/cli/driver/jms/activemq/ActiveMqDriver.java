@@ -1,9 +1,9 @@
 package mqsh.cli.driver.jms.activemq;
 
-import mqsh.cli.driver.activemq.ActiveMqDeaths;
 import java.util.List;
 import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.activemq.ActiveMqDeaths;
 import mqsh.cli.driver.activemq.Jolokia;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.JmsDriver;

@@ -1,11 +1,11 @@
 package mqsh.cli.driver.jms.artemis;
 
-import mqsh.cli.driver.artemis.ArtemisDeaths;
 import jakarta.jms.ConnectionFactory;
 import java.time.Duration;
 import java.util.Optional;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Unreachable;
+import mqsh.cli.driver.artemis.ArtemisDeaths;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;

@@ -1,9 +1,9 @@
 package mqsh.cli.driver.jms.artemis;
 
-import mqsh.cli.driver.artemis.ArtemisDeaths;
 import java.util.List;
 import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.artemis.ArtemisDeaths;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.JmsDriver;
 import mqsh.cli.driver.jms.Vendor;

@@ -1,0 +1,86 @@
+package mqsh.cli.command.message;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Source;
+import mqsh.cli.format.JqInput;
+import mqsh.cli.format.jq.Jq;
+import mqsh.cli.format.jq.JsonValues;
+import mqsh.cli.output.Column;
+import mqsh.cli.output.Notices;
+import mqsh.cli.output.Output;
+import mqsh.cli.output.Progress;
+import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.Sink;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.cli.support.Words;
+
+/** {@code --by}: counts messages by the values of a jq expression. */
+final class Counting {
+    private final Jq expression;
+    private final Map<JsonNode, Long> counts = new TreeMap<>(JsonValues::compare);
+    private long valueless;
+    private long errors;
+    private String firstError = "";
+
+    /** Exit 2 for a faulty expression. */
+    Counting(String expression) {
+        this.expression = JqInput.checked(Jq.question(expression));
+    }
+
+    /** A message counts once for each different value that it yields. */
+    void count(Delivery delivery) {
+        try {
+            List<JsonNode> values = expression.apply(JqInput.of(delivery));
+            Set<JsonNode> distinct = new TreeSet<>(JsonValues::compare);
+            distinct.addAll(values);
+            distinct.forEach(value -> counts.merge(value, 1L, Long::sum));
+            valueless += values.isEmpty() ? 1 : 0;
+        } catch (Jq.Inapplicable e) {
+            firstError = errors++ == 0 ? String.valueOf(e.getMessage()) : firstError;
+        }
+    }
+
+    /** Largest first, and equal ones in the order of their values. */
+    void print(Output out) {
+        out.listing(
+                counts.entrySet().stream()
+                        .sorted(Map.Entry.<JsonNode, Long>comparingByValue().reversed())
+                        .map(count -> Json.object()
+                                .<ObjectNode>set("value", count.getKey())
+                                .put("messages", count.getValue()))
+                        .toList(),
+                Column.text("VALUE", row -> JsonValues.text(row.path("value"))),
+                Column.of("MESSAGES", "messages"));
+    }
+
+    /** Says which messages are in no row. Exit 2 if the expression failed on some. */
+    void conclude(Notices notices) {
+        if (valueless > 0) {
+            notices.warn("--by yields no value for " + Words.messages(valueless));
+        }
+        if (errors > 0) {
+            throw Failure.usage("the count is partial: --by fails on " + Words.messages(errors) + ": " + firstError
+                    + ". To count them as null, write (EXPRESSION)? // null");
+        }
+    }
+
+    /** Runs a look to its end. What it had counted is printed also when it fails. */
+    static void run(Invocation invocation, Pump pump, Source source, Sink sink, Consumer<Output> print) {
+        try {
+            Printing.run(pump.taking(false).showing(new Progress(invocation.notices(), true)), source, sink, "Counted");
+        } finally {
+            print.accept(invocation.out());
+            invocation.out().flush();
+        }
+    }
+}

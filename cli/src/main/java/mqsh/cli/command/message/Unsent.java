@@ -1,0 +1,133 @@
+package mqsh.cli.command.message;
+
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.output.Notices;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
+
+/** The messages that a command was to send again and left where they are, by why. */
+final class Unsent {
+    private static final int MOST_NAMED = 8;
+
+    /** What a message's staying means for the command. */
+    enum Kind {
+        NO_ORIGIN(ExitCode.NOT_FOUND, false, "To send them somewhere, add --to DEST"),
+        NO_QUEUE(ExitCode.NOT_FOUND, true, "To send them all the same, add --create or --to DEST"),
+        DAMAGED(ExitCode.USAGE, false, ""),
+        DECLINED(ExitCode.USAGE, false, ""),
+        FAULT(ExitCode.USAGE, true, "");
+
+        private final ExitCode code;
+        private final boolean alwaysFails;
+        private final String advice;
+
+        Kind(ExitCode code, boolean alwaysFails, String advice) {
+            this.code = code;
+            this.alwaysFails = alwaysFails;
+            this.advice = advice;
+        }
+    }
+
+    private final Map<String, Long> byWhy = new LinkedHashMap<>();
+    private final Map<Kind, Long> byKind = new EnumMap<>(Kind.class);
+    private String firstFault = "";
+    private @Nullable String whyNoneMayStay;
+    private long lastTag = -1;
+
+    /**
+     * For a pump's filter, so it returns false.
+     *
+     * @param why follows "N messages"
+     */
+    boolean leave(Delivery delivery, Kind kind, String why) {
+        byWhy.merge(why, 1L, Long::sum);
+        byKind.merge(kind, 1L, Long::sum);
+        lastTag = delivery.tag();
+        if (whyNoneMayStay != null) {
+            throw new Failure(
+                    kind.code,
+                    "stopped at the first message that must stay. To go on past it is refused: " + whyNoneMayStay);
+        }
+        return false;
+    }
+
+    /** The same, where each message may have a fault of its own. The first is reported. */
+    boolean leave(Delivery delivery, String why, String fault) {
+        firstFault = firstFault.isEmpty() ? fault : firstFault;
+        return leave(delivery, Kind.FAULT, why);
+    }
+
+    /** Whether this is the message that was left last. */
+    boolean has(Delivery delivery) {
+        return delivery.tag() == lastTag;
+    }
+
+    long count() {
+        return byKind.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    long count(Kind kind) {
+        return byKind.getOrDefault(kind, 0L);
+    }
+
+    /**
+     * Opens the source for a run that takes every message but those that it must leave. Where putting messages back does
+     * harm, it is a plain move, which ends at the first such message.
+     */
+    Source read(Broker broker, ReadRequest request) {
+        try {
+            return Selection.read(broker, request);
+        } catch (Failure refusal) {
+            if (!refusal.is(ExitCode.REFUSED) && !refusal.is(ExitCode.UNSUPPORTED)) {
+                throw refusal;
+            }
+            whyNoneMayStay = refusal.getMessage();
+            return Selection.read(broker, request.withMode(ReadRequest.Mode.TAKE));
+        }
+    }
+
+    /** For the end of a failure's message; empty if none was left. */
+    String account() {
+        return byWhy.isEmpty() ? "" : ". Left " + reasons();
+    }
+
+    /** Says what was left. That fails the command if it was for a fault, or if nothing was sent. */
+    void conclude(Notices notices, long sent) {
+        if (byWhy.isEmpty()) {
+            return;
+        }
+        Optional<Kind> failing = byKind.keySet().stream()
+                .filter(kind -> kind.alwaysFails || sent == 0)
+                .min(Comparator.comparing(kind -> !kind.alwaysFails));
+        if (failing.isPresent()) {
+            throw new Failure(failing.get().code, "left " + reasons());
+        }
+        notices.warn("left " + reasons());
+    }
+
+    private String reasons() {
+        String each = byWhy.entrySet().stream()
+                .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+                .limit(MOST_NAMED)
+                .map(why -> (byWhy.size() == 1 ? "" : why.getValue() + " ") + why.getKey())
+                .collect(Collectors.joining(
+                        "; ", byWhy.size() == 1 ? " " : ": ", byWhy.size() > MOST_NAMED ? "; and more" : ""));
+        String advice = byKind.keySet().stream()
+                .filter(kind -> !kind.advice.isEmpty())
+                .findFirst()
+                .map(kind -> ". " + kind.advice)
+                .orElse("");
+        return Words.messages(count()) + each + (firstFault.isEmpty() ? "" : ". The first: " + firstFault) + advice;
+    }
+}

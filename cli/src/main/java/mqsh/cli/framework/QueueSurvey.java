@@ -1,0 +1,87 @@
+package mqsh.cli.framework;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.Envelope;
+import mqsh.model.Message;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.routing.ExchangeType;
+import mqsh.routing.RouteStep;
+import mqsh.routing.Router;
+import org.jspecify.annotations.Nullable;
+
+/** What the broker tells of its queues, for one command. Each question is asked once. */
+public final class QueueSurvey {
+    private final Broker broker;
+    private final Map<String, Boolean> missing = new HashMap<>();
+    private @Nullable Router router;
+    private @Nullable String obstacle;
+
+    public QueueSurvey(Broker broker) {
+        this.broker = broker;
+    }
+
+    /** False also where the broker does not tell. */
+    public boolean isMissing(String queue) {
+        return missing.computeIfAbsent(queue, name -> {
+            try {
+                broker.capability(QueueAdmin.class).ifPresent(admin -> admin.depth(name));
+                return false;
+            } catch (Failure failure) {
+                return failure.is(ExitCode.NOT_FOUND);
+            }
+        });
+    }
+
+    /** Where a message that was published so goes now, apart from the queue that it lies in. */
+    FailureOrigin routeOf(Message published, @Nullable String errorQueue) {
+        if (published.exchange().isEmpty()) {
+            return FailureOrigin.of(published.routingKey());
+        }
+        String from = "from exchange '" + published.exchange() + "'";
+        Router known = router();
+        if (known == null) {
+            return FailureOrigin.unknown(from + ", whose bindings mqsh cannot see (" + obstacle + ")");
+        }
+        if (known.exchange(published.exchange()) == null) {
+            return FailureOrigin.unknown(from + ", which no longer exists");
+        }
+        Envelope envelope = Envelope.of(published);
+        List<RouteStep> steps = known.steps(published.exchange(), envelope, false);
+        if (!canFollow(known, published.exchange())
+                || steps.stream().anyMatch(step -> step.toExchange() && !canFollow(known, step.destination()))) {
+            return FailureOrigin.unknown(from + ", where a type of exchange that mqsh does not know decides the route");
+        }
+        List<String> reached = known.route(envelope).stream()
+                .filter(queue -> !queue.equals(errorQueue))
+                .toList();
+        return reached.isEmpty()
+                ? FailureOrigin.unknown(from + ", which now routes them to no queue")
+                : FailureOrigin.oneOf(reached);
+    }
+
+    private static boolean canFollow(Router router, String exchange) {
+        ExchangeDefinition definition = router.exchange(exchange);
+        return definition == null || ExchangeType.of(definition).isPresent();
+    }
+
+    private @Nullable Router router() {
+        if (obstacle == null) {
+            Inspector inspector = new Inspector(this::api, () -> api().identity());
+            router = inspector.router().orElse(null);
+            obstacle = inspector.obstacle();
+        }
+        return router;
+    }
+
+    private ManagementApi api() {
+        return broker.require(ManagementApi.class, "show them; use an amqp:// URL");
+    }
+}
