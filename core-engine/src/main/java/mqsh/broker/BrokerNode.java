@@ -199,6 +199,11 @@ public final class BrokerNode {
         return clients.all();
     }
 
+    /** By its {@link Transport#clientId}. */
+    public @Nullable Client findClient(String vhost, String clientId) {
+        return clients.find(vhost, clientId);
+    }
+
     /** Admits a user that {@link Users#authenticate} returned. */
     public Client connect(User user, String vhostName, Transport transport) {
         VirtualHost vhost = virtualHosts.get(vhostName);

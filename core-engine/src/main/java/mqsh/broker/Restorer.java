@@ -69,6 +69,10 @@ record Restorer(BrokerNode broker, Restored restored) {
         return vhost != null && restoreIn(vhost, kind, table, id);
     }
 
+    private List<Entry> takeEntries(long id) {
+        return Objects.requireNonNullElse(restored.entriesByQueue().remove(id), List.of());
+    }
+
     private boolean restoreIn(VirtualHost vhost, Kind kind, FieldTable table, long id) {
         switch (kind) {
             case PERMISSION -> {
@@ -90,8 +94,7 @@ record Restorer(BrokerNode broker, Restored restored) {
                 if (!table.flag("durable") && !restored.resumed()) {
                     return false;
                 }
-                List<Entry> entries =
-                        Objects.requireNonNullElse(restored.entriesByQueue().remove(id), List.of());
+                List<Entry> entries = takeEntries(id);
                 if (kind == Kind.QUEUE) {
                     vhost.queues()
                             .create(QueueDefinition.fromTable(table), null)
@@ -100,6 +103,7 @@ record Restorer(BrokerNode broker, Restored restored) {
                     vhost.exchanges().restore(ExchangeDefinition.fromTable(table), entries);
                 }
             }
+            case RETAINED -> vhost.retained().restore(id, takeEntries(id));
             default -> {
                 Binding binding = Binding.fromTable(table);
                 if (!vhost.bindings().hasBothEnds(binding)) {

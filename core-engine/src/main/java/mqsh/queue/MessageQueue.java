@@ -29,12 +29,12 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
     final ReadyEntries ready = new ReadyEntries();
     final Consumers consumers;
     private final long id;
-    private final QueueDefinition definition;
     private final QueueHost host;
     private final Scheduler scheduler;
     private final Job dispatching;
     private final Deadlines.Timer messageExpiry;
     private final Deadlines.Timer queueExpiry;
+    private QueueDefinition definition;
     private QueueSettings settings;
 
     private boolean requeuedSinceDispatch;
@@ -158,6 +158,12 @@ public abstract sealed class MessageQueue permits ClassicQueue, QuorumQueue {
 
     public boolean isActive(Consumer consumer) {
         return consumers.isActive(consumer);
+    }
+
+    /** The same queue with other arguments, of those that a policy could change too. */
+    public void redefine(QueueDefinition changed, QueueSettings itsSettings) {
+        definition = changed;
+        reconfigure(itsSettings);
     }
 
     /** Messages already here keep the expiry they were given. */

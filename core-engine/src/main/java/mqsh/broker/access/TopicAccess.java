@@ -16,12 +16,23 @@ import mqsh.model.definitions.Item;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.pattern.Pcre;
 import mqsh.routing.ExchangeType;
+import org.jspecify.annotations.Nullable;
 
 /** The routing keys that users may publish and bind with on topic exchanges. Without an entry, they may use any. */
 public final class TopicAccess {
+    private static final String CLIENT_ID = "{client_id}";
+
     private record Key(String vhost, String user, String exchange) {}
 
-    private record Rule(TopicPermission permission, Predicate<String> write, Predicate<String> read) {}
+    private record Rule(Key key, TopicPermission permission, Predicate<String> write, Predicate<String> read) {
+        Predicate<String> allowed(boolean writing, @Nullable String clientId) {
+            String pattern = writing ? permission.write() : permission.read();
+            if (clientId != null && pattern.contains(CLIENT_ID)) {
+                return Access.compile(expand(pattern, key).replace(CLIENT_ID, Pcre.quote(clientId)));
+            }
+            return writing ? write : read;
+        }
+    }
 
     private final Users users;
     private final DefinitionCatalog catalog;
@@ -56,7 +67,7 @@ public final class TopicAccess {
     public void restore(String vhost, TopicPermission permission) {
         users.requireBoth(permission.user(), vhost);
         Key key = new Key(vhost, permission.user(), permission.exchange());
-        Rule rule = new Rule(permission, compile(permission.write(), key), compile(permission.read(), key));
+        Rule rule = new Rule(key, permission, compile(permission.write(), key), compile(permission.read(), key));
         catalog.put(Kind.TOPIC_PERMISSION, vhost, permission.toTable());
         rules.put(key, rule);
     }
@@ -71,7 +82,13 @@ public final class TopicAccess {
     }
 
     /** Publishing needs the right to write, and binding the right to read. */
-    public void check(String user, VirtualHost vhost, Access.Right right, String exchange, String routingKey) {
+    public void check(
+            String user,
+            @Nullable String clientId,
+            VirtualHost vhost,
+            Access.Right right,
+            String exchange,
+            String routingKey) {
         if (rules.isEmpty()) {
             return;
         }
@@ -81,7 +98,7 @@ public final class TopicAccess {
         if (rule != null
                 && definition != null
                 && definition.type().equals(ExchangeType.TOPIC.label())
-                && !(right == Access.Right.WRITE ? rule.write() : rule.read()).test(routingKey)) {
+                && !rule.allowed(right == Access.Right.WRITE, clientId).test(routingKey)) {
             throw ReplyCode.ACCESS_REFUSED.because(right.name().toLowerCase(Locale.ROOT) + " access to topic '"
                     + routingKey + "' in " + vhost.exchangeResource(exchange) + " refused for user '"
                     + user + "'");
@@ -89,7 +106,10 @@ public final class TopicAccess {
     }
 
     private static Predicate<String> compile(String pattern, Key key) {
-        return Access.compile(
-                pattern.replace("{username}", Pcre.quote(key.user())).replace("{vhost}", Pcre.quote(key.vhost())));
+        return Access.compile(expand(pattern, key));
+    }
+
+    private static String expand(String pattern, Key key) {
+        return pattern.replace("{username}", Pcre.quote(key.user())).replace("{vhost}", Pcre.quote(key.vhost()));
     }
 }

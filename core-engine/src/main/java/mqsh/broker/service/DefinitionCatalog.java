@@ -29,6 +29,7 @@ public final class DefinitionCatalog {
         OPERATOR_POLICY("name"),
         EXCHANGE("name"),
         QUEUE("name"),
+        RETAINED("name"),
         BINDING("source destination destination_type routing_key arguments");
 
         private final String identifyingFields;

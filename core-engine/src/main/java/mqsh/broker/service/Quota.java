@@ -19,6 +19,7 @@ public final class Quota {
     private static final int BINDING_BYTES = 768;
     private static final int KEY_WORD_BYTES = 256;
     private static final int CONSUMER_BYTES = 512;
+    private static final int RETAINED_KEY_BYTES = 192;
     private static final int VALUE_BYTES = 128;
 
     private final String family;
@@ -45,6 +46,10 @@ public final class Quota {
         return BINDING_BYTES
                 + KEY_WORD_BYTES * words
                 + bytesOf(binding.source() + binding.destination() + binding.routingKey(), binding.arguments());
+    }
+
+    public static long bytesOfRetainedKey(String key) {
+        return RETAINED_KEY_BYTES + 2L * key.length();
     }
 
     public static long bytesOfConsumer(String names, FieldTable arguments) {

@@ -69,8 +69,8 @@ public final class Client implements QueueOwner {
         return exclusiveQueues;
     }
 
-    void checkTopic(Access.Right right, String exchange, String routingKey) {
-        registry.users.topics().check(user.name(), vhost, right, exchange, routingKey);
+    public void checkTopic(Access.Right right, String exchange, String routingKey) {
+        registry.users.topics().check(user.name(), transport.clientId(), vhost, right, exchange, routingKey);
     }
 
     public Transport transport() {

@@ -2,7 +2,10 @@ package mqsh.broker.session;
 
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -11,6 +14,7 @@ import mqsh.broker.error.ReplyCode;
 import mqsh.broker.service.Services;
 import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.account.User;
+import org.jspecify.annotations.Nullable;
 
 /** The clients that are connected, and what their sessions share. */
 public final class ClientRegistry {
@@ -19,6 +23,9 @@ public final class ClientRegistry {
     final Faults faults;
     final Set<PendingAnswers> awaitingDisk = new LinkedHashSet<>();
     private final Set<Client> clients = new LinkedHashSet<>();
+
+    /** By virtual host and {@link Transport#clientId}. */
+    private final Map<List<String>, Client> byClientId = new HashMap<>();
 
     /** The bytes in all open transactions. */
     long uncommittedBytes;
@@ -34,6 +41,10 @@ public final class ClientRegistry {
 
     public Collection<Client> all() {
         return Collections.unmodifiableSet(clients);
+    }
+
+    public @Nullable Client find(String vhost, String clientId) {
+        return byClientId.get(List.of(vhost, clientId));
     }
 
     public Faults faults() {
@@ -61,6 +72,9 @@ public final class ClientRegistry {
         }
         Client client = new Client(this, user, vhost, transport);
         clients.add(client);
+        if (transport.clientId() != null) {
+            byClientId.put(List.of(vhost.name(), transport.clientId()), client);
+        }
         return client;
     }
 
@@ -93,6 +107,10 @@ public final class ClientRegistry {
 
     void closed(Client client) {
         clients.remove(client);
+        String clientId = client.transport().clientId();
+        if (clientId != null) {
+            byClientId.remove(List.of(client.vhost().name(), clientId), client);
+        }
     }
 
     private Stream<Client> of(User user) {

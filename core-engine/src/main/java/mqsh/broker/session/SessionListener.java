@@ -1,7 +1,9 @@
 package mqsh.broker.session;
 
 import mqsh.broker.error.BrokerException;
+import mqsh.model.Envelope;
 import mqsh.model.Message;
+import mqsh.routing.RoutingResult;
 import org.jspecify.annotations.Nullable;
 
 /** What a session sends to its client. These calls must not call back into the broker. */
@@ -42,6 +44,11 @@ public interface SessionListener {
      */
     default boolean timedOut(@Nullable String consumerTag, BrokerException why) {
         return false;
+    }
+
+    /** Where this session's own message goes, for a protocol whose clients can ask not to hear themselves. */
+    default RoutingResult routeOwn(Envelope envelope, RoutingResult route) {
+        return route;
     }
 
     /** A mandatory message reached no queue. */

@@ -90,7 +90,7 @@ public final class SessionPublisher {
     private Outcome publish(Envelope envelope, boolean mandatory, boolean twice) {
         Message message = envelope.message();
         long syncPointBefore = session.services.store.syncPoint();
-        RoutingResult route = vhost.enqueuer.route(message.exchange(), envelope);
+        RoutingResult route = session.listener.routeOwn(envelope, vhost.enqueuer.route(message.exchange(), envelope));
         session.firehose.published(session, envelope, route.queues());
         if (session.transaction != null) {
             session.transaction.publish(

@@ -2,6 +2,7 @@ package mqsh.broker.session;
 
 import mqsh.broker.error.BrokerException;
 import mqsh.model.FieldTable;
+import org.jspecify.annotations.Nullable;
 
 /** A client's connection, as the broker sees it. Each protocol implements it. */
 public interface Transport {
@@ -19,6 +20,11 @@ public interface Transport {
 
     /** After {@link Client#whenDeclared} had to wait: the next request may be read. */
     default void declared() {}
+
+    /** The name that an MQTT client goes by, which is unique in its virtual host. */
+    default @Nullable String clientId() {
+        return null;
+    }
 
     /** A request of the management API is no connection, and works when there are too many of those. */
     default boolean isOneRequest() {

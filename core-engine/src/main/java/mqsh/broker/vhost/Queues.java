@@ -164,6 +164,16 @@ public final class Queues {
         return queue;
     }
 
+    /** Changes the {@code x-expires} of a queue that is not exclusive, as an MQTT client does with its session's. */
+    public void setExpiry(MessageQueue queue, long millis) {
+        QueueDefinition old = queue.definition();
+        QueueDefinition changed =
+                old.withArguments(old.arguments().with(QueueArgument.EXPIRES.argument(), FieldValue.of(millis)));
+        vhost.services.catalog.put(Kind.QUEUE, vhost.name(), changed.toTable());
+        vhost.services.definitionQuota.add(Quota.bytesOf(changed) - Quota.bytesOf(old));
+        queue.redefine(changed, settingsFor(changed));
+    }
+
     /** Returns how many ready messages went with it. */
     public int delete(MessageQueue queue, boolean ifUnused, boolean ifEmpty) {
         Resource resource = vhost.queueResource(queue.name());

@@ -27,6 +27,7 @@ public final class VirtualHost {
 
     private final String name;
     private final Traffic traffic;
+    private final RetainedMessages retained;
     private final Queues queues = new Queues(this);
     private final Exchanges exchanges = new Exchanges(this);
     private final Bindings bindings = new Bindings(this);
@@ -41,6 +42,7 @@ public final class VirtualHost {
         this.services = services;
         this.name = name;
         this.traffic = new Traffic(services.traffic);
+        this.retained = new RetainedMessages(name, services);
         this.enqueuer = new Enqueuer(this);
     }
 
@@ -71,6 +73,10 @@ public final class VirtualHost {
 
     public Taps taps() {
         return taps;
+    }
+
+    public RetainedMessages retained() {
+        return retained;
     }
 
     public Policies policies() {
@@ -115,10 +121,11 @@ public final class VirtualHost {
         applyPolicies(queue -> true);
     }
 
-    /** Drops the messages that are ready in queues or held by delayed-message exchanges. */
+    /** Drops the messages that are ready in queues, held by delayed-message exchanges or retained. */
     public void purge() {
         queues.all().forEach(MessageQueue::purge);
         exchanges.delayed.values().forEach(DelayedMessages::discard);
+        retained.clear();
     }
 
     public void configure(FieldTable changed) {
@@ -147,6 +154,7 @@ public final class VirtualHost {
     public void clear() {
         queues.all().forEach(queues::remove);
         exchanges.all().forEach(exchanges::remove);
+        retained.clear();
         for (boolean operator : new boolean[] {false, true}) {
             policyMap(operator)
                     .values()
