@@ -33,6 +33,11 @@
       <artifactId>snakeyaml-engine</artifactId>
       <version>3.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.apache.qpid</groupId>
+      <artifactId>protonj2</artifactId>
+      <version>1.5.0</version>
+    </dependency>
   </dependencies>
 
   <profiles>
@@ -52,6 +57,12 @@
         <dependency>
           <groupId>com.rabbitmq</groupId>
           <artifactId>amqp-client</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>com.rabbitmq.client</groupId>
+          <artifactId>amqp-client</artifactId>
+          <version>1.7.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>

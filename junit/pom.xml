@@ -121,6 +121,10 @@
                       <pattern>org.snakeyaml</pattern>
                       <shadedPattern>mqsh.shaded.org.snakeyaml</shadedPattern>
                     </relocation>
+                    <relocation>
+                      <pattern>org.apache.qpid</pattern>
+                      <shadedPattern>mqsh.shaded.org.apache.qpid</shadedPattern>
+                    </relocation>
                   </relocations>
                   <filters>
                     <filter>
