@@ -160,7 +160,7 @@ final class CommandTree {
     }
 
     private static OptionSpec.Builder specOf(DriverOption option) {
-        OptionSpec.Builder spec = OptionSpec.builder(option.flag())
+        OptionSpec.Builder spec = OptionSpec.builder(option.flags())
                 .description(option.description())
                 .order(orderOf(option));
         return option.label().isEmpty()

@@ -112,7 +112,7 @@ public final class GlobalOptions {
             defaultValue = "false",
             scope = ScopeType.INHERIT,
             order = 122,
-            description = "Show the stack trace of a failure.")
+            description = "Show the stack trace of a failure, and STOMP's frames.")
     boolean verbose;
 
     @Option(

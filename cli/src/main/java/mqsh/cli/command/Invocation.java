@@ -3,12 +3,16 @@ package mqsh.cli.command;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.Tracing;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Console;
+import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Notices;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.OutputFormat;
@@ -25,6 +29,7 @@ public final class Invocation {
     private final Cancellation cancellation;
     private final Notices notices;
     private final Output out;
+    private final List<Runnable> traces = new CopyOnWriteArrayList<>();
     private @Nullable Target target;
 
     Invocation(Session session, GlobalOptions options, Action action, Cancellation cancellation) {
@@ -56,6 +61,8 @@ public final class Invocation {
         } catch (Failure failure) {
             flushDespite(failure);
             throw failure;
+        } finally {
+            traces.forEach(Runnable::run);
         }
         out.flush();
     }
@@ -131,6 +138,9 @@ public final class Invocation {
         }
         Broker broker = session.connections().broker(which, environment());
         used.over(which.options()).requireUnderstood(session.connections().driver(which), broker);
+        if (options.verbose && broker instanceof Tracing tracing) {
+            traces.add(tracing.trace(line -> notices.line(Escapes.line(line))));
+        }
         return broker;
     }
 

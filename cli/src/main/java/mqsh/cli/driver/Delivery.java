@@ -16,6 +16,10 @@ public record Delivery(@Nullable String queue, Message message, boolean redelive
         return new Delivery(null, message, false, tag, 0);
     }
 
+    public Delivery withTag(long other) {
+        return new Delivery(queue, message, redelivered, other, receivedMillis);
+    }
+
     public Delivery with(Message changed) {
         return new Delivery(queue, changed, redelivered, tag, receivedMillis);
     }

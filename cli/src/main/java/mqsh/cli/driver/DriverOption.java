@@ -20,6 +20,7 @@ public enum DriverOption {
             "--http-header",
             "NAME=VALUE",
             "Add a header, such as a token, to the HTTP requests of a WebSocket, a servlet or RabbitMQ's API."),
+    SUBSCRIBE_HEADER(Scope.SUBSCRIBE, "--header", "NAME=VALUE", "STOMP: add a header to the SUBSCRIBE frame."),
     AT_MOST_ONCE(Scope.READ, "--at-most-once", "", "Read a queue over Ajax or REST, which can lose messages."),
     SELECTOR(Scope.READ, "--selector", "SQL", "Let the broker pick the messages, by a JMS selector."),
     DURABLE(
@@ -45,19 +46,28 @@ public enum DriverOption {
             Scope.SEND,
             "--nodes",
             "GROUP",
-            "Ignite: send to all (default), remotes, servers, clients, ATTRIBUTE=VALUE or ids."),
+            "Ignite: send to all (default), remotes, servers, clients, oldest, random, ATTRIBUTE=VALUE or ids."),
+    TOPIC_ENUM(Scope.SEND, "--topic-enum", "CLASS", "Ignite: the topic is a constant of this enum, from --jar."),
+    PAYLOAD_CLASS(
+            Scope.SEND,
+            "--payload-class",
+            "CLASS",
+            "Ignite: send the JSON body as an object of this class, from --jar."),
+    LISTENING_TOPIC_ENUM(
+            Scope.READ, "--topic-enum", "CLASS", "Ignite: the topic is a constant of this enum, from --jar."),
     REMOTE(Scope.READ, "--remote", "", "Ignite: listen on other nodes, and not on mqsh's own."),
     LISTENING_NODES(
             Scope.READ,
             "--nodes",
             "GROUP",
-            "Ignite: with --remote, servers (default), all, remotes, clients, ATTRIBUTE=VALUE or ids."),
+            "Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids."),
     ;
 
     public enum Scope {
         CONNECT,
         SEND,
-        READ
+        READ,
+        SUBSCRIBE
     }
 
     private final Scope scope;
@@ -81,6 +91,10 @@ public enum DriverOption {
         return flag;
     }
 
+    public String[] flags() {
+        return this == SUBSCRIBE_HEADER ? new String[] {"-H", flag} : new String[] {flag};
+    }
+
     public String label() {
         return label;
     }
@@ -91,6 +105,6 @@ public enum DriverOption {
 
     /** Whether it may be given several times, with each value counting. */
     public boolean isList() {
-        return this == CONNECT_HEADER || this == HTTP_HEADER || this == JAR;
+        return this == CONNECT_HEADER || this == HTTP_HEADER || this == SUBSCRIBE_HEADER || this == JAR;
     }
 }

@@ -16,10 +16,14 @@ public final class HeaderOptions {
 
     /** Each is {@code name=value}, or {@code Name: value} as curl takes it. */
     public static Map<String, String> parse(Target target, DriverOption option) {
+        return parse(target.options(), option);
+    }
+
+    public static Map<String, String> parse(DriverOptions options, DriverOption option) {
         Map<String, String> headers = option == DriverOption.HTTP_HEADER
                 ? new TreeMap<>(String.CASE_INSENSITIVE_ORDER)
                 : new LinkedHashMap<>();
-        for (String given : target.options().all(option)) {
+        for (String given : options.all(option)) {
             String[] parts = given.split("=|:\\s*", 2);
             if (parts.length < 2 || parts[0].isBlank() || given.chars().anyMatch(Character::isISOControl)) {
                 throw Failure.usage(option.flag() + " takes NAME=VALUE, on one line");

@@ -89,6 +89,15 @@ class EmbeddedStompTest implements ExchangesContract {
     }
 
     @Test
+    void aHeaderOfUnknownEffectGoesToAQueueOnlyByForce() {
+        String queue = queueOf(1);
+        tcp().run("subscribe", queue, "-H", "tenant=a").assertFailed(6, "--force");
+        assertThat(tcp().ok("subscribe", queue, "-H", "tenant=a", "-n", "1", "--force")
+                        .lines())
+                .containsExactly("1");
+    }
+
+    @Test
     void anUnroutableMessageIsExitFour() {
         tcp().run("send", "-e", "amq.direct", "-k", "nobody", "x").assertFailed(4, "nobody receives");
     }

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import mqsh.cli.contract.TopicContract;
 import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.Outcome;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -28,6 +29,7 @@ class SpringTest implements TopicContract {
                 GreetingApplication.class,
                 "--server.address=127.0.0.1",
                 "--server.port=0",
+                "--server.shutdown=immediate",
                 "--spring.main.banner-mode=off");
     }
 
@@ -77,8 +79,62 @@ class SpringTest implements TopicContract {
     @Test
     void aSockJsEndpointThatOpensNoWebSocketSaysWhy() {
         at("/members").run("send", "/topic/x", "x").assertFailed(6, "redirects to /login, probably", "--http-header");
-        at("/polling").run("send", "/topic/x", "x").assertFailed(7, "WebSocket turned off");
-        at("/polling/123/abc/websocket").run("send", "/topic/x", "x").assertFailed(7, "WebSocket turned off");
+    }
+
+    @Test
+    void sockJsWorksWhereWebSocketIsTurnedOff() {
+        String name = "\"€\\\n".repeat(5000) + ".";
+        assertThat(ask(at("/polling"), "/app/greet", name)).isEqualTo("Hello, " + name);
+        assertThat(ask(at("/polling/123/abc/websocket"), "/app/greet", "you")).isEqualTo("Hello, you");
+        at("/polling")
+                .withInput(new byte[] {(byte) 0xFF})
+                .run("send", "/topic/x")
+                .assertFailed(7, "not UTF-8 over SockJS");
+    }
+
+    @Test
+    void sockJsMissesNothingWhenTheServerRenewsItsStream() {
+        String padding = "x".repeat(4000);
+        try (Cli.Running subscriber =
+                at("/polling").start("subscribe", "/topic/stream", "-n", "80").awaitListening()) {
+            at("/polling").ok("send", "/topic/stream", "{{seq}}" + padding, "--template", "-n", "80");
+            assertThat(subscriber.finish().assertOk().lines())
+                    .map(line -> line.replace(padding, ""))
+                    .isEqualTo(numbers(1, 80));
+        }
+    }
+
+    @Test
+    void verboseShowsTheFramesOfItsOwnCommandWithoutSecrets() {
+        Outcome outcome = at("/sockjs")
+                .withInput("""
+        request /app/greet Ada -t 60s --verbose -H X-Auth=hunter3
+        send /topic/unseen x
+        """)
+                .ok("run", "-", "--connect-header", "ticket=hunter2", "--http-header", "Cookie=hunter4");
+        assertThat(outcome.err())
+                .contains(
+                        "> GET /sockjs/websocket",
+                        "> CONNECT",
+                        "ticket:***",
+                        "< CONNECTED",
+                        "> SEND destination:/app/greet",
+                        "| Hello, Ada")
+                .doesNotContain("hunter", "destination:/topic/unseen");
+    }
+
+    @Test
+    void aSubscriptionTakesHeadersAndSeveralDestinations() {
+        try (Cli.Running subscriber = mqsh().start(
+                        "subscribe", "/topic/one", "/topic/two", "-n", "2", "--verbose", "-H", "tenant=a")
+                .awaitListening()) {
+            mqsh().ok("send", "/topic/two", "2");
+            mqsh().ok("send", "/topic/one", "1");
+            Outcome outcome = subscriber.finish().assertOk();
+            assertThat(outcome.lines()).containsExactlyInAnyOrder("1", "2");
+            assertThat(outcome.err()).containsPattern("SUBSCRIBE destination:/topic/two .*tenant:a");
+        }
+        mqsh().run("subscribe", "/topic/one", "-H", "ack=client").assertFailed(2, "mqsh sets itself");
     }
 
     @Test

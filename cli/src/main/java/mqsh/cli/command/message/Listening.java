@@ -3,7 +3,6 @@ package mqsh.cli.command.message;
 import java.time.Duration;
 import java.util.function.LongFunction;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.pipeline.Limits;
@@ -47,7 +46,7 @@ final class Listening {
     Printing printing = new Printing();
 
     /** @param open makes a source for so many messages; it is called again after a lost connection */
-    void listen(Invocation invocation, Destination from, Sink sink, LongFunction<Source> open, String verb) {
+    void listen(Invocation invocation, String from, Sink sink, LongFunction<Source> open, String verb) {
         Runnable onListening = invocation.session().onListening();
         if (background && onListening == null) {
             throw Failure.usage(
@@ -81,7 +80,7 @@ final class Listening {
         }
     }
 
-    static Failure tooFew(long arrived, long wanted, Destination from, String when) {
+    static Failure tooFew(long arrived, long wanted, String from, String when) {
         return new Failure(
                 ExitCode.TIMED_OUT,
                 (arrived == 0 ? "no message" : "only " + arrived + " of " + Words.messages(wanted)) + " arrived from "

@@ -77,7 +77,7 @@ public final class ReceiveCommand implements Action.Writes {
                 sink,
                 "Took");
         if (!all && sink.done() < wanted) {
-            throw Listening.tooFew(sink.done(), wanted, from, " within " + Durations.format(timeout));
+            throw Listening.tooFew(sink.done(), wanted, from.toString(), " within " + Durations.format(timeout));
         }
     }
 }

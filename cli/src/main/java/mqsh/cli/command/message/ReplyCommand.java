@@ -84,7 +84,7 @@ public final class ReplyCommand implements Action.Writes {
                         .or(() -> requesting.replyDestination(request)));
         listening.listen(
                 invocation,
-                given.destination(),
+                given.destination().toString(),
                 sink,
                 limit ->
                         listening.selection.read(invocation, given.destination(), true, ReadRequest.Span.LISTEN, limit),

@@ -45,7 +45,7 @@ public final class TapCommand implements Action {
         Destination from = new Destination.Exchange(exchange, pattern);
         listening.listen(
                 invocation,
-                from,
+                from.toString(),
                 listening.printing.sink(invocation),
                 limit -> tapping.tap(
                         listening.selection.request(

@@ -7,7 +7,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import mqsh.cli.driver.JarFiles;
 import mqsh.cli.support.Failure;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.IgniteCheckedException;
@@ -21,7 +20,7 @@ import org.apache.ignite.marshaller.MarshallerUtils;
  * The classes that mqsh's node deserialises. By itself it would take any but two, those of mqsh's libraries and those that
  * a sender offers by peer class loading included.
  */
-record AllowedClasses(List<Path> jars) {
+record AllowedClasses(UserClasses own) {
     /** Ignite adds its own list of the JDK's values, which dates from Java 7. */
     private static final List<String> ALWAYS = List.of(
             "org.apache.ignite.*",
@@ -41,12 +40,12 @@ record AllowedClasses(List<Path> jars) {
     /** Ignite reads the list from a file that a system property names, once, as a node starts. */
     Ignite start(IgniteConfiguration configuration, DropLog log) throws IOException, IgniteCheckedException {
         List<String> names = new ArrayList<>(ALWAYS);
-        for (Path jar : jars) {
+        for (Path jar : own.jars()) {
             names.addAll(classesIn(jar));
         }
         Path list = Files.write(Path.of(configuration.getWorkDirectory(), "allowed-classes"), names);
-        if (!jars.isEmpty()) {
-            configuration.setClassLoader(JarFiles.loader(jars, AllowedClasses.class.getClassLoader()));
+        if (!own.jars().isEmpty()) {
+            configuration.setClassLoader(own.loader());
         }
         synchronized (AllowedClasses.class) {
             System.setProperty(IgniteSystemProperties.IGNITE_MARSHALLER_WHITELIST, list.toString());

@@ -42,6 +42,7 @@ import org.jspecify.annotations.Nullable;
 final class ClientNode implements AutoCloseable {
     private static final int USUAL_PORT = 47500;
     private static final String PEER_CLASS_LOADING = "peerClassLoading";
+    private static final String LOCAL_PORT = "localPort";
     /** What Ignite needs to start and stop, beside its time to find a server. */
     private static final Duration OVERHEAD = Duration.ofSeconds(30);
 
@@ -49,6 +50,10 @@ final class ClientNode implements AutoCloseable {
     private final AllowedClasses allowed;
 
     private final boolean peerClassLoading;
+
+    /** 0 for the first free one from 47100. */
+    private final int localPort;
+
     private final DropLog log = new DropLog();
     private @Nullable Ignite ignite;
     private @Nullable Path work;
@@ -64,19 +69,28 @@ final class ClientNode implements AutoCloseable {
         BrokerUrl url = target.url();
         url.host();
         String flag = url.query().getOrDefault(PEER_CLASS_LOADING, "false").toLowerCase(Locale.ROOT);
-        if (!Set.of(PEER_CLASS_LOADING).containsAll(url.query().keySet())
+        if (!Set.of(PEER_CLASS_LOADING, LOCAL_PORT).containsAll(url.query().keySet())
                 || !List.of("true", "false").contains(flag)
                 || url.user() != null
                 || target.vhost() != null) {
             throw Failure.usage(
-                    "an Ignite URL has no login and no virtual host, and one parameter: ignite://HOST:47500?"
-                            + PEER_CLASS_LOADING + "=true");
+                    "an Ignite URL has no login and no virtual host, and two parameters: ignite://HOST:47500?"
+                            + PEER_CLASS_LOADING + "=true&" + LOCAL_PORT + "=47100");
+        }
+        String port = url.query().get(LOCAL_PORT);
+        this.localPort = port != null && port.matches("\\d{4,5}") ? Integer.parseInt(port) : 0;
+        if (port != null && (localPort < 1024 || localPort > 65_535)) {
+            throw Failure.usage(LOCAL_PORT + " must be from 1024 to 65535, not '" + port + "'");
         }
         this.peerClassLoading = flag.equals("true");
     }
 
     String name() {
         return target.url().toString();
+    }
+
+    UserClasses classes() {
+        return allowed.own();
     }
 
     DropLog log() {
@@ -158,7 +172,7 @@ final class ClientNode implements AutoCloseable {
                 .setClientMode(true)
                 .setLocalHost(facingAddress())
                 .setDiscoverySpi(discovery)
-                .setCommunicationSpi(new TcpCommunicationSpi().setMessageQueueLimit(1024))
+                .setCommunicationSpi(communication())
                 .setPeerClassLoadingEnabled(peerClassLoading)
                 .setIncludeProperties() // Or the node publishes its environment, passwords included, as attributes.
                 .setGridLogger(log)
@@ -170,6 +184,12 @@ final class ClientNode implements AutoCloseable {
 
         work = Files.createTempDirectory("mqsh-ignite");
         return configuration.setWorkDirectory(work.toString());
+    }
+
+    /** A port that the user has set is one that a firewall lets through, so no other will do. */
+    private TcpCommunicationSpi communication() {
+        TcpCommunicationSpi sockets = new TcpCommunicationSpi().setMessageQueueLimit(1024);
+        return localPort == 0 ? sockets : sockets.setLocalPort(localPort).setLocalPortRange(0);
     }
 
     /** Other nodes connect to this one, so it listens; but only on the interface that faces the cluster. Nothing is sent here. */
@@ -190,6 +210,9 @@ final class ClientNode implements AutoCloseable {
             String said = String.valueOf(cause.getMessage());
             if (cause instanceof Failure failure) {
                 return failure;
+            } else if (localPort != 0 && said.contains("Failed to bind to any port")) {
+                return Failure.usage(
+                        "cannot listen on the " + LOCAL_PORT + " " + localPort + ", which is in use. Choose another");
             } else if (said.contains("peer class loading enabled flag")) {
                 return Failure.refused("the cluster at " + name() + " has peer class loading "
                         + (peerClassLoading ? "off" : "on") + ", and takes no node that differs. Write ?"

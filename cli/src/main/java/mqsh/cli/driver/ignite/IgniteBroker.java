@@ -7,6 +7,7 @@ import java.util.List;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Clustered;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
@@ -77,11 +78,11 @@ final class IgniteBroker implements Broker, Publishing, Reading, Clustered {
         return row;
     }
 
-    static String topic(ClientNode node, Destination destination) {
+    static Object topic(ClientNode node, Destination destination, DriverOptions options) {
         if (!(destination instanceof Destination.Topic)) {
             throw Failure.unsupported(node.name() + " has topics only. Write topic://" + destination.name());
         }
-        return destination.name();
+        return node.classes().topic(destination.name(), options);
     }
 
     @Override

@@ -12,7 +12,8 @@ import mqsh.cli.support.Environment;
 public final class IgniteDriver implements Driver {
     @Override
     public Broker open(Target target, Environment environment) {
-        return new IgniteBroker(new ClientNode(target, new AllowedClasses(JarFiles.given(target, environment))));
+        return new IgniteBroker(
+                new ClientNode(target, new AllowedClasses(new UserClasses(JarFiles.given(target, environment)))));
     }
 
     @Override
@@ -24,6 +25,9 @@ public final class IgniteDriver implements Driver {
                 DriverOption.ORDER_TIMEOUT,
                 DriverOption.NODES,
                 DriverOption.LISTENING_NODES,
-                DriverOption.REMOTE);
+                DriverOption.REMOTE,
+                DriverOption.TOPIC_ENUM,
+                DriverOption.LISTENING_TOPIC_ENUM,
+                DriverOption.PAYLOAD_CLASS);
     }
 }

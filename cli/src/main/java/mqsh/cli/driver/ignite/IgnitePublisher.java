@@ -3,6 +3,7 @@ package mqsh.cli.driver.ignite;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
@@ -23,7 +24,7 @@ import org.apache.ignite.cluster.ClusterGroup;
 import org.apache.ignite.spi.communication.tcp.TcpCommunicationSpi;
 import org.jspecify.annotations.Nullable;
 
-/** Sends a body as a String, or as a byte array where it is not text, to each node of a group. */
+/** Sends a body as a String, a byte array or an object of the user's class, to each node of a group. */
 final class IgnitePublisher implements Publisher {
     private static final Duration USUAL_ORDER_TIMEOUT = Duration.ofSeconds(5);
     private static final Duration STAY = Duration.ofMillis(300);
@@ -58,6 +59,9 @@ final class IgnitePublisher implements Publisher {
         this.bodyType = options.value(DriverOption.BODY_TYPE)
                 .map(type -> type.toLowerCase(Locale.ROOT))
                 .orElse(null);
+        if (bodyType != null && options.has(DriverOption.PAYLOAD_CLASS)) {
+            throw Failure.usage("--body-type and --payload-class both say what to send. Give one of them");
+        }
         if (bodyType != null && !List.of("text", "bytes").contains(bodyType)) {
             throw Failure.usage("on Ignite, --body-type must be text or bytes");
         }
@@ -66,7 +70,7 @@ final class IgnitePublisher implements Publisher {
     @Override
     public void publish(Destination to, Message message) {
         try {
-            send(IgniteBroker.topic(node, to), payload(message));
+            send(IgniteBroker.topic(node, to, request.options()), payload(message));
         } catch (Failure failure) {
             listener.refused(failure);
             return;
@@ -75,7 +79,7 @@ final class IgnitePublisher implements Publisher {
         listener.accepted();
     }
 
-    private void send(String topic, Object payload) {
+    private void send(Object topic, Object payload) {
         if (messaging == null) {
             messaging = node.call(this::messaging);
         }
@@ -104,6 +108,10 @@ final class IgnitePublisher implements Publisher {
             if (property != Property.DELIVERY_MODE && message.properties().has(property)) {
                 losses.lose("the " + property.label(), "an Ignite message is a payload alone");
             }
+        }
+        Optional<String> type = request.options().value(DriverOption.PAYLOAD_CLASS);
+        if (type.isPresent()) {
+            return node.classes().payload(message.body(), type.get());
         }
         String text = "bytes".equals(bodyType) ? null : Utf8.decodeOrNull(message.body());
         if (text == null && "text".equals(bodyType)) {

@@ -2,7 +2,6 @@ package mqsh.cli.driver.ignite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +15,6 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -50,7 +48,7 @@ final class IgniteSource implements Source {
     }
 
     static Source open(ClientNode node, ReadRequest request) {
-        String topic = IgniteBroker.topic(node, request.from());
+        Object topic = IgniteBroker.topic(node, request.from(), request.options());
         boolean remote = request.options().has(DriverOption.REMOTE);
         Optional<String> group = request.options().value(DriverOption.LISTENING_NODES);
         if (remote) {
@@ -76,13 +74,13 @@ final class IgniteSource implements Source {
         });
     }
 
-    private void listenHere(String topic, IgniteBiPredicate<UUID, Object> listener) {
+    private void listenHere(Object topic, IgniteBiPredicate<UUID, Object> listener) {
         ignite.message().localListen(topic, listener);
         removals.add(() -> ignite.message().stopLocalListen(topic, listener));
     }
 
     /** Not by {@code remoteListen}, whose listeners would stay in the cluster if mqsh were killed. */
-    private void listenOn(ClusterGroup nodes, String topic) {
+    private void listenOn(ClusterGroup nodes, Object topic) {
         String homeTopic = "mqsh." + UUID.randomUUID();
         listenHere(
                 homeTopic,
@@ -113,20 +111,12 @@ final class IgniteSource implements Source {
             body = bytes;
         } else {
             headers.put(CLASS, payload.getClass().getName());
-            body = json(payload);
+            body = UserClasses.json(payload);
         }
         Message message = new Message(
                 "", request.from().name(), MessageProperties.NONE.with(Property.HEADERS, headers.build()), body);
         heard.put(new Delivery(null, message, false, 0, System.currentTimeMillis()));
         return true;
-    }
-
-    private static byte[] json(Object payload) {
-        try {
-            return Json.mapper().writeValueAsBytes(payload);
-        } catch (JsonProcessingException hasNoJsonForm) {
-            return payload.toString().getBytes(UTF_8);
-        }
     }
 
     @Override

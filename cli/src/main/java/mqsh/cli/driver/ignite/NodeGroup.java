@@ -9,7 +9,7 @@ import mqsh.cli.support.Failure;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.cluster.ClusterGroup;
 
-/** The value of {@code --nodes}. All but a list of ids take in the nodes that join later. */
+/** The value of {@code --nodes}. All but a list of ids and {@code random} take in the nodes that join later. */
 record NodeGroup(String text, UnaryOperator<ClusterGroup> narrowing) {
     static NodeGroup parse(String text) {
         int equals = text.indexOf('=');
@@ -23,6 +23,9 @@ record NodeGroup(String text, UnaryOperator<ClusterGroup> narrowing) {
                     case "remotes" -> ClusterGroup::forRemotes;
                     case "servers" -> ClusterGroup::forServers;
                     case "clients" -> ClusterGroup::forClients;
+                    case "oldest" -> all -> all.forServers().forOldest();
+                    case "youngest" -> all -> all.forServers().forYoungest();
+                    case "random" -> all -> all.forServers().forRandom();
                     default -> ids(text);
                 });
     }
@@ -35,7 +38,7 @@ record NodeGroup(String text, UnaryOperator<ClusterGroup> narrowing) {
                     .toList();
         } catch (IllegalArgumentException e) {
             throw Failure.usage(
-                    "--nodes takes all, remotes, servers, clients, ATTRIBUTE=VALUE or node ids with commas, not '"
+                    "--nodes takes all, remotes, servers, clients, oldest, youngest, random, ATTRIBUTE=VALUE or node ids with commas, not '"
                             + text + "'");
         }
         return all -> {

@@ -27,8 +27,8 @@ record HandshakeAnswers(HttpClient http, Target target, String base) {
         }
     }
 
-    /** Of the answers at the path itself, and at SockJS's path for a plain WebSocket. */
-    Failure explain(WebSocketHandshakeException direct, WebSocketHandshakeException sockJs) {
+    /** Fails unless SockJS's other transports are worth a try, after these answers at the path itself and at its WebSocket. */
+    void requireSockJs(WebSocketHandshakeException direct, WebSocketHandshakeException sockJs) {
         BrokerUrl url = target.url();
         Optional<String> location = sockJs.getResponse()
                 .headers()
@@ -37,7 +37,7 @@ record HandshakeAnswers(HttpClient http, Target target, String base) {
         if (location.isPresent()) {
             // What follows the path may be a session's id or a token.
             String place = location.get().replaceFirst("[?;#].*", "");
-            return url.scheme().equals("ws") && place.matches("(https|wss)://[^/]+" + Pattern.quote(base) + "(/.*)?")
+            throw url.scheme().equals("ws") && place.matches("(https|wss)://[^/]+" + Pattern.quote(base) + "(/.*)?")
                     ? new Failure(
                             ExitCode.UNREACHABLE,
                             url + " redirects to TLS. Write " + place.replaceFirst("https", "wss"),
@@ -46,12 +46,10 @@ record HandshakeAnswers(HttpClient http, Target target, String base) {
                             url + " redirects to " + place
                                     + ", probably to log in. Pass a session or a token: --http-header Cookie=JSESSIONID=..., or --http-header 'Authorization=Bearer ...'");
         }
-        if (hasWebSocketOff()) {
-            return Failure.unsupported(
-                    url
-                            + " is a SockJS endpoint that has WebSocket turned off, and mqsh uses none of SockJS's other transports. Turn it on (setWebSocketEnabled in Spring), or connect to the broker behind the application");
+        if (isSockJs()) {
+            return;
         }
-        return new Failure(
+        throw new Failure(
                 ExitCode.UNREACHABLE,
                 "cannot reach " + url + ": it answered HTTP "
                         + direct.getResponse().statusCode()
@@ -59,14 +57,14 @@ record HandshakeAnswers(HttpClient http, Target target, String base) {
                 direct);
     }
 
-    private boolean hasWebSocketOff() {
+    private boolean isSockJs() {
         BrokerUrl url = target.url();
         HttpRequest.Builder info = HttpRequest.newBuilder(
                 WebClients.uri(url.scheme().replace("ws", "http"), url, base + "/info", url.query()));
         HeaderOptions.forHttp(target).forEach(info::header);
         return WebClients.within(
                         target.connectTimeout(), http.sendAsync(info.build(), HttpResponse.BodyHandlers.ofString()))
-                .thenApply(answer -> answer.body().replace(" ", "").contains("\"websocket\":false"))
+                .thenApply(answer -> answer.body().contains("\"entropy\""))
                 .exceptionally(noSockJs -> false)
                 .join();
     }

@@ -5,6 +5,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.safety.Arrival;
@@ -134,12 +135,26 @@ class Server {
             requireSelectors(request);
             frame.headers().put("selector", selector);
         });
+        addGivenHeaders(frame, request);
         frame.headers().forEach((name, value) -> {
             if (!FrameEncoder.carries(greeting.version(), name, value)) {
                 throw broker.cannot("take a line break in a destination or a selector");
             }
         });
         return frame;
+    }
+
+    private void addGivenHeaders(Frame frame, ReadRequest request) {
+        HeaderOptions.parse(request.options(), DriverOption.SUBSCRIBE_HEADER).forEach((name, value) -> {
+            if (frame.header(name) != null || name.equals("id") || name.equals(Frame.RECEIPT)) {
+                throw Failure.usage("-H cannot set '" + name + "', which mqsh sets itself");
+            }
+            if (holdsMessages(request.from()) && !request.force()) {
+                throw Failure.refused("mqsh cannot tell what the header '" + name + "' does to " + request.from()
+                        + " or its messages. To send it anyway, add --force");
+            }
+            frame.headers().put(name, value);
+        });
     }
 
     /** A server that does not know the header ignores it. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
@@ -14,11 +15,12 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.Tracing;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** A STOMP server. What differs between kinds of server is its {@link Server}'s to say. */
-final class StompBroker implements Broker, Publishing, Reading {
+final class StompBroker implements Broker, Publishing, Reading, Tracing {
     final StompEndpoint endpoint;
     final Links links = new Links(this::dial);
 
@@ -81,6 +83,11 @@ final class StompBroker implements Broker, Publishing, Reading {
             throw cannot("keep messages in " + request.from() + " until they are read. Listen with subscribe");
         }
         return LiveSource.onSession(this, request);
+    }
+
+    @Override
+    public Runnable trace(Consumer<String> reader) {
+        return endpoint.log.add(reader);
     }
 
     Server server() {

@@ -17,6 +17,10 @@ public final class StompDriver implements Driver {
     @Override
     public Set<DriverOption> options() {
         return Set.of(
-                DriverOption.SELECTOR, DriverOption.BODY_TYPE, DriverOption.CONNECT_HEADER, DriverOption.HTTP_HEADER);
+                DriverOption.SELECTOR,
+                DriverOption.BODY_TYPE,
+                DriverOption.CONNECT_HEADER,
+                DriverOption.HTTP_HEADER,
+                DriverOption.SUBSCRIBE_HEADER);
     }
 }

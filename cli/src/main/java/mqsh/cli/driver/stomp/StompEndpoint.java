@@ -27,6 +27,7 @@ import mqsh.stomp.StompVersion;
 /** What a STOMP URL means. Over TCP its path is the virtual host, and over a WebSocket the endpoint. */
 final class StompEndpoint {
     final boolean webSocket;
+    final FrameLog log = new FrameLog();
 
     private final Target target;
     private final Environment environment;
@@ -119,7 +120,7 @@ final class StompEndpoint {
     private Wire open(BrokerUrl.Host host) {
         try {
             return webSocket
-                    ? WebSocketWire.open(target.at(target.url().at(host), null), secure, environment)
+                    ? WebSocketWire.open(target.at(target.url().at(host), null), secure, environment, log)
                     : SocketWire.open(
                             host.name(),
                             host.portOr(secure ? 61614 : 61613),

@@ -87,6 +87,10 @@ final class StompLink {
         return version;
     }
 
+    boolean carries(byte[] body) {
+        return wire.carries(body);
+    }
+
     boolean isOpen() {
         return arrivals.ending() == null;
     }
@@ -114,6 +118,7 @@ final class StompLink {
     private byte[] encode(Frame... frames) {
         FieldWriter out = new FieldWriter();
         for (Frame frame : frames) {
+            endpoint.log.sent(frame);
             FrameEncoder.write(out, version, frame);
         }
         return out.toBytes();
@@ -227,6 +232,7 @@ final class StompLink {
                 }
                 decoder.append(input);
                 for (Frame frame; isOpen() && (frame = decoder.next()) != null; ) {
+                    endpoint.log.received(frame);
                     arrived(frame, decoder);
                 }
             }

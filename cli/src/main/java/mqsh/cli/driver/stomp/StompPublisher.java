@@ -97,6 +97,9 @@ final class StompPublisher implements Publisher {
         try {
             route = route(to);
             route.admission().admit(message);
+            if (!link().carries(message.body())) {
+                throw broker.cannot("take a body that is not UTF-8 over SockJS without a WebSocket");
+            }
             frame = translation().frame(message, route, link().version(), request, losses);
         } catch (Failure failure) {
             flush();

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.CookieManager;
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;
 import java.net.http.WebSocketHandshakeException;
@@ -37,25 +38,33 @@ final class WebSocketWire implements Wire {
         this.incoming = incoming;
     }
 
-    static Wire open(Target target, boolean secure, Environment environment) throws IOException {
-        HttpClient http = WebClients.builder(target, secure, environment).build();
+    static Wire open(Target target, boolean secure, Environment environment, FrameLog log) throws IOException {
+        // A load balancer may keep a SockJS session on one server by a cookie.
+        HttpClient http = WebClients.builder(target, secure, environment)
+                .cookieHandler(new CookieManager())
+                .build();
         // A browser's tools show the path of one SockJS session, which frames its messages in its own way.
         String path = target.url().path().replaceFirst("/\\d{1,3}/[\\w-]+/websocket/?$", "/websocket");
         try {
-            return open(http, target, path);
+            return open(http, target, path, log);
         } catch (WebSocketHandshakeException direct) {
-            HandshakeAnswers answers = new HandshakeAnswers(http, target, path.replaceFirst("(/websocket)?/?$", ""));
+            log.note("< HTTP " + direct.getResponse().statusCode());
+            String base = path.replaceFirst("(/websocket)?/?$", "");
+            HandshakeAnswers answers = new HandshakeAnswers(http, target, base);
             answers.failIfRefused(direct);
             try {
-                return open(http, target, path.replaceFirst("/?$", "/websocket"));
+                return open(http, target, path.replaceFirst("/?$", "/websocket"), log);
             } catch (WebSocketHandshakeException sockJs) {
+                log.note("< HTTP " + sockJs.getResponse().statusCode());
                 answers.failIfRefused(sockJs);
-                throw answers.explain(direct, sockJs);
+                answers.requireSockJs(direct, sockJs);
+                return SockJsWire.open(http, target, base, log);
             }
         }
     }
 
-    private static Wire open(HttpClient http, Target target, String path) throws IOException {
+    private static Wire open(HttpClient http, Target target, String path, FrameLog log) throws IOException {
+        log.note("> GET " + path + " (WebSocket)");
         BrokerUrl url = target.url();
         WebSocket.Builder builder = http.newWebSocketBuilder()
                 .subprotocols("v12.stomp", "v11.stomp", "v10.stomp")
@@ -116,7 +125,7 @@ final class WebSocketWire implements Wire {
         incoming.onError(socket, new IOException("it was closed"));
     }
 
-    private static <T> T await(CompletableFuture<T> result) throws IOException {
+    static <T> T await(CompletableFuture<T> result) throws IOException {
         try {
             return result.get();
         } catch (ExecutionException e) {

@@ -9,8 +9,12 @@ interface Wire {
     /** Blocks. An empty buffer is the answer to a ping, and the end of the connection is an exception. */
     ByteBuffer read() throws IOException;
 
-    /** Each array is one frame, or a heartbeat. An empty one is a ping, which only a WebSocket has. */
+    /** Each array is one frame, or a heartbeat. An empty one is a ping, which a plain socket lacks. */
     void write(List<byte[]> frames) throws IOException;
+
+    default boolean carries(byte[] body) {
+        return true;
+    }
 
     void close();
 }

@@ -1,19 +1,23 @@
 package mqsh.cli.driver.ignite;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import java.io.BufferedReader;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Collectors;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.IgniteCluster;
+import org.apache.ignite.Ignite;
 import org.apache.ignite.IgniteMessaging;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -24,6 +28,11 @@ class IgniteClassesIT {
 
     @TempDir
     Path home;
+
+    public enum Topic {
+        ORDERS,
+        ANSWERS
+    }
 
     public static final class Order {
         public final int id;
@@ -65,13 +74,50 @@ class IgniteClassesIT {
 
     @Test
     void theClassesOfAGivenJarAre() throws Exception {
-        Path jar = home.resolve("orders.jar");
-        String entry = Order.class.getName().replace('.', '/') + ".class";
-        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar));
-                InputStream compiled = Order.class.getResourceAsStream("/" + entry)) {
-            zip.putNextEntry(new ZipEntry(entry));
-            compiled.transferTo(zip);
-        }
+        Path jar = jar();
         assertThat(heard("--jar", jar.toString())).isEqualTo("{\"id\":7}\n[\"in\",{\"id\":8}]\n[1,2]");
+    }
+
+    private Path jar() throws IOException {
+        Path jar = home.resolve("orders.jar");
+        try (ZipOutputStream zip = new ZipOutputStream(Files.newOutputStream(jar))) {
+            for (Class<?> type : List.of(Order.class, Topic.class)) {
+                String entry = type.getName().replace('.', '/') + ".class";
+                try (InputStream compiled = type.getResourceAsStream("/" + entry)) {
+                    zip.putNextEntry(new ZipEntry(entry));
+                    compiled.transferTo(zip);
+                }
+            }
+        }
+        return jar;
+    }
+
+    @Test
+    void anObjectGoesToAnEnumTopicOfTheOldestNodeAndComesBack() throws Exception {
+        Ignite oldest = cluster.server(0);
+        List<Object> heard = new CopyOnWriteArrayList<>();
+        oldest.message().localListen(Topic.ORDERS, (sender, payload) -> {
+            heard.add(payload);
+            oldest.message(oldest.cluster().forNodeId(sender)).send(Topic.ANSWERS, new Order(((Order) payload).id + 1));
+            return false;
+        });
+        Files.writeString(home.resolve("t.mqsh"), """
+        expect topic://ANSWERS --topic-enum ENUM --where '.json.id == 8' -t 60s -- \\
+            mqsh send topic://ORDERS '{"id": 7}' --topic-enum ENUM --payload-class CLASS --nodes oldest
+        send topic://ORDERS '{"id": 1.5}' --topic-enum ENUM --payload-class CLASS
+        send topic://orders x --topic-enum ENUM
+        """.replace("ENUM", Topic.class.getCanonicalName())
+                .replace("CLASS", Order.class.getCanonicalName()));
+        Process mqsh = Cli.in(home)
+                .on(cluster.url())
+                .process("run", "t.mqsh", "--keep-going", "--jar", jar().toString())
+                .redirectErrorStream(true)
+                .start();
+        String said = new String(mqsh.getInputStream().readAllBytes(), UTF_8);
+        assertThat(mqsh.waitFor()).as(said).isEqualTo(2);
+        assertThat(said).contains("t.mqsh:3: the body is not the JSON form", "It has ORDERS, ANSWERS", "2 of 3");
+        assertThat(heard).singleElement().hasFieldOrPropertyWithValue("id", 7);
+        await().atMost(Cli.PATIENCE)
+                .until(() -> oldest.cluster().forClients().nodes().isEmpty());
     }
 }

@@ -143,6 +143,23 @@ class IgniteTest implements TopicContract {
     }
 
     @Test
+    void aLocalPortIsUsedOrRefused() throws IOException {
+        try (ServerSocket taken = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+            mqsh().on(CLUSTER.url() + "&localPort=" + taken.getLocalPort())
+                    .run("nodes")
+                    .assertFailed(2, taken.getLocalPort() + ", which is in use");
+        }
+        mqsh().on(CLUSTER.url() + "&localPort=80").run("nodes").assertFailed(2, "from 1024");
+    }
+
+    @Test
+    void aRandomNodeIsOneServer() {
+        assertThat(mqsh().ok("nodes", "--nodes", "random", "-o", "json").json())
+                .extracting(row -> row.path("type").asText())
+                .containsExactly("server");
+    }
+
+    @Test
     void ourNodePublishesNoEnvironment() {
         try (Cli.Running subscriber = mqsh().start("subscribe", "topic://quiet").awaitListening()) {
             assertThat(CLUSTER.server(0).cluster().forClients().nodes())
