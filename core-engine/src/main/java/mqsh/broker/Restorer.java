@@ -17,6 +17,7 @@ import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.entity.Parameter;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.Policy;
+import mqsh.queue.WorkQueue;
 import mqsh.store.Entry;
 import mqsh.store.Restored;
 import mqsh.store.StoredDefinition;
@@ -42,6 +43,7 @@ record Restorer(BrokerNode broker, Restored restored) {
             }
         });
         restored.entriesByQueue().values().forEach(orphans -> orphans.forEach(broker.services.store::settle));
+        broker.services.store.dropUnopenedStreams();
     }
 
     private boolean restore(Kind kind, FieldTable table, long id) {
@@ -96,9 +98,9 @@ record Restorer(BrokerNode broker, Restored restored) {
                 }
                 List<Entry> entries = takeEntries(id);
                 if (kind == Kind.QUEUE) {
-                    vhost.queues()
-                            .create(QueueDefinition.fromTable(table), null)
-                            .restore(entries);
+                    if (vhost.queues().create(QueueDefinition.fromTable(table), null) instanceof WorkQueue queue) {
+                        queue.restore(entries);
+                    }
                 } else {
                     vhost.exchanges().restore(ExchangeDefinition.fromTable(table), entries);
                 }

@@ -27,15 +27,15 @@ public final class VirtualHostSettings {
                 .putAll(given)
                 .build());
         String queueType = fields.text(QUEUE_TYPE, "classic");
-        if (!List.of("classic", "quorum", "undefined").contains(queueType)) {
+        if (!List.of("classic", "quorum", "stream", "undefined").contains(queueType)) {
             throw ReplyCode.PRECONDITION_FAILED.because(
-                    "the embedded broker's default queue type is classic or quorum, not '" + queueType + "'");
+                    "the default queue type is classic, quorum or stream, not '" + queueType + "'");
         }
         return broker.putVirtualHost(FieldTable.builder()
                 .put("name", name)
                 .put("description", fields.text("description", ""))
                 .put("tags", FieldValue.ofTexts(fields.words("tags")))
-                .put(QUEUE_TYPE, queueType.equals("quorum") ? queueType : "classic")
+                .put(QUEUE_TYPE, queueType.equals("undefined") ? "classic" : queueType)
                 .put("tracing", fields.flag("tracing", false))
                 .put(
                         PROTECTED,

@@ -6,7 +6,7 @@ import mqsh.model.policy.QueueSettings;
 import mqsh.store.Entry;
 
 /** RabbitMQ's classic queue: a message that comes back gets its old place, however often it does. */
-final class ClassicQueue extends MessageQueue {
+final class ClassicQueue extends WorkQueue {
     ClassicQueue(long id, QueueDefinition definition, QueueSettings settings, QueueHost host) {
         super(
                 id,

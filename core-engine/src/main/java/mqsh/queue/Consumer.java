@@ -1,10 +1,13 @@
 package mqsh.queue;
 
+import mqsh.model.FieldTable;
 import mqsh.model.Message;
 
 /** A subscriber, as its queue sees it. */
 public interface Consumer {
     int priority();
+
+    FieldTable arguments();
 
     boolean exclusive();
 

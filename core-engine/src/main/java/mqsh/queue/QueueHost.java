@@ -18,11 +18,11 @@ public interface QueueHost {
     /** Schedules the job once fewer large bodies are on their way to clients. */
     void whenBodiesAreSent(Job job);
 
-    /** Takes the entry over: republishes it, then calls {@link MessageQueue#deadLetterLeft}. */
-    void deadLetter(MessageQueue queue, Entry entry, DeathReason reason);
+    /** Takes the entry over: republishes it, then calls {@link WorkQueue#deadLetterLeft}. */
+    void deadLetter(WorkQueue queue, Entry entry, DeathReason reason);
 
     /** Gives up those of the queue's dead letters that cannot leave just now, and returns how many. */
-    int dropStuckDeadLetters(MessageQueue queue);
+    int dropStuckDeadLetters(WorkQueue queue);
 
     /** The queue has been unused for as long as it may be. */
     void expired(MessageQueue queue);

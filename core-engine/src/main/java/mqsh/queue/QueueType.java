@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("ImmutableEnumChecker") // The factory only calls a constructor.
 public enum QueueType {
     CLASSIC(ClassicQueue::new, Feature.values()),
-    QUORUM(QuorumQueue::new);
+    QUORUM(QuorumQueue::new),
+    STREAM(StreamQueue::new);
 
     /** What a client may ask of only some kinds. */
     public enum Feature {

@@ -15,7 +15,7 @@ import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
 /** RabbitMQ 4.3's quorum queue: everything is durable, deliveries are counted, and returned messages go first. */
-final class QuorumQueue extends MessageQueue {
+final class QuorumQueue extends WorkQueue {
     private static final int DEFAULT_PRIORITY = 4;
     private static final int MAX_PRIORITY = 31;
     private static final int RETURNS = MAX_PRIORITY + 1;
@@ -154,7 +154,7 @@ final class QuorumQueue extends MessageQueue {
     @Override
     void putBack(Entry entry, boolean failed) {
         if (entry.failures() > settings().deliveryLimit()) {
-            discard(entry, DeathReason.DELIVERY_LIMIT);
+            evictions.discard(entry, DeathReason.DELIVERY_LIMIT);
         } else if (delays(failed)) {
             long attempts = Math.max(1, entry.failures());
             long minMillis = settings().delayedRetryMinMillis();

@@ -57,7 +57,7 @@ public record Frame(Command command, Map<String, String> headers, byte[] body) {
         return value == null ? absent : number(name, value);
     }
 
-    static long number(String name, String value) {
+    public static long number(String name, String value) {
         try {
             return Long.parseLong(value.strip());
         } catch (NumberFormatException e) {

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 public final class Entry {
     public static final long NEVER = Long.MAX_VALUE;
 
+    /** Stands for any delivery from a stream, which has no place to give back. */
+    public static final Entry OF_STREAM = new StoredMessage(0, 0, false).addEntry(0, NEVER, 0, false);
+
     private static final int PRIORITY = 0xFF;
     private static final int DURABLE = 0x100;
     private static final int QUEUE_SHIFT = 9;

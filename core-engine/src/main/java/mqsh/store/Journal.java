@@ -12,8 +12,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class Journal {
     final SegmentLog log;
-
+    final StreamBlocks streams = new StreamBlocks(this);
     private @Nullable MarkRecord marks;
+
+    /** Streams gather their messages in blocks, which are appended before the log is next written. */
+    private long promisedBytes;
 
     Journal(SegmentLog log) {
         this.log = log;
@@ -21,7 +24,7 @@ final class Journal {
 
     void write(StoredMessage message, Envelope content) {
         MessageRecord.write(log.begin(RecordType.MESSAGE), message, content);
-        log.end(message);
+        end(message);
     }
 
     Envelope read(StoredMessage message) {
@@ -40,15 +43,58 @@ final class Journal {
 
     void define(StoredDefinition definition) {
         log.begin(RecordType.DEFINED).int64(definition.id).bytes(definition.encoded);
-        log.end(definition);
-        log.wantSync();
+        end(definition);
+        wantSync();
     }
 
     void undefine(StoredDefinition definition) {
         definition.drop();
         log.begin(RecordType.UNDEFINED).int64(definition.id);
-        log.end(null);
-        log.wantSync();
+        end(null);
+        wantSync();
+    }
+
+    void wantSync() {
+        log.wantSync(promisedBytes);
+    }
+
+    void promise(int streamBytes) {
+        promisedBytes += streamBytes;
+        wantSync();
+        writeIfFull();
+    }
+
+    void append(StreamBlock block, byte[] messages) {
+        block.writeRecord(log.begin(RecordType.STREAM_BLOCK), messages);
+        log.end(block);
+    }
+
+    byte[] read(StreamBlock block) {
+        return StreamBlock.readMessages(log.read(Objects.requireNonNull(block.segment), block.offset, block.size));
+    }
+
+    /** The stream's newest block goes first, as it alone may tell the next offset. */
+    void trimStream(long id, long offset) {
+        keepPromises();
+        log.begin(RecordType.STREAM_TRIMMED).int64(id).int64(offset);
+        end(null);
+    }
+
+    private void keepPromises() {
+        streams.writeOut();
+        promisedBytes = 0;
+    }
+
+    private void end(@Nullable JournalItem subject) {
+        log.end(subject);
+        writeIfFull();
+    }
+
+    private void writeIfFull() {
+        if (log.isFull(promisedBytes)) {
+            keepPromises();
+            log.flush();
+        }
     }
 
     void mark(RecordType type, Entry entry) {
@@ -65,11 +111,13 @@ final class Journal {
         log.end(null);
     }
 
+    /** A dead letter must be in its stream before it leaves its queue. */
     private void writeMarks() {
+        keepPromises();
         if (marks != null) {
             log.begin(marks.type).bytes(marks.payload.array(), 0, marks.payload.size());
-            log.end(null);
             marks = null;
+            end(null);
         }
     }
 
@@ -109,6 +157,9 @@ final class Journal {
         for (JournalItem record : Objects.requireNonNull(log.oldest()).liveRecords()) {
             if (record instanceof StoredMessage message) {
                 write(message, read(message));
+            } else if (record instanceof StreamBlock block) {
+                append(block, read(block));
+                writeIfFull();
             } else {
                 define((StoredDefinition) record);
             }

@@ -3,7 +3,7 @@ package mqsh.store;
 import org.jspecify.annotations.Nullable;
 
 /** Something that stays in the journal until it is dropped, and where its newest record is. */
-abstract sealed class JournalItem permits StoredMessage, StoredDefinition {
+abstract sealed class JournalItem permits StoredMessage, StoredDefinition, StreamBlock {
     final long id;
 
     @Nullable

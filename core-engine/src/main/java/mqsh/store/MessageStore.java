@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.function.Consumer;
 import mqsh.model.Envelope;
@@ -28,9 +29,11 @@ public final class MessageStore {
     private static final int MEASURED_FROM_BYTES = 256 << 10;
 
     private final @Nullable Journal journal;
+    private final StreamBlocks streams;
     private final long cacheLimitBytes;
     private final RecentReads recent = new RecentReads();
     private final BodiesInFlight inFlight = new BodiesInFlight();
+    private final Map<Long, NavigableMap<Long, StreamBlock>> unclaimedStreams;
     private Recovery recovered;
     private long lastId;
     private long indexBytes;
@@ -38,6 +41,8 @@ public final class MessageStore {
 
     private MessageStore(@Nullable Journal journal, Recovery recovered, long cacheLimitBytes) {
         this.journal = journal;
+        this.streams = journal == null ? new StreamBlocks(null) : journal.streams;
+        this.unclaimedStreams = recovered.streams;
         this.recovered = recovered;
         this.cacheLimitBytes = cacheLimitBytes;
         this.lastId = recovered.highestId;
@@ -95,6 +100,18 @@ public final class MessageStore {
         return new Restored(List.copyOf(from.definitions.values()), byQueue, from.suspended);
     }
 
+    /** The messages of the stream with this id: those that the journal held, or none. */
+    public StreamLog openStream(long id) {
+        Map<Long, StreamBlock> blocks = unclaimedStreams.remove(id);
+        return new StreamLog(id, streams, blocks == null ? List.of() : blocks.values());
+    }
+
+    /** After restoring: drops what is left of deleted streams. */
+    public void dropUnopenedStreams() {
+        unclaimedStreams.values().forEach(blocks -> blocks.values().forEach(StreamBlock::drop));
+        unclaimedStreams.clear();
+    }
+
     /** Queues, definitions and messages draw on one sequence. */
     public long nextId() {
         return ++lastId;
@@ -123,7 +140,7 @@ public final class MessageStore {
             journal.write(message, content);
         }
         if (durable) {
-            journal.log.wantSync();
+            journal.wantSync();
         }
         if (cacheFull) {
             uncache(message);
@@ -206,6 +223,8 @@ public final class MessageStore {
     public void flush() {
         if (journal != null) {
             journal.flush();
+        } else {
+            streams.spillIfDue();
         }
     }
 
@@ -253,11 +272,12 @@ public final class MessageStore {
     }
 
     public long memoryBytes() {
-        return indexBytes + cachedBytes + inFlight.bytes();
+        return indexBytes + cachedBytes + inFlight.bytes() + streams.memoryBytes();
     }
 
     /** When suspending, the next {@link #restore} brings back what is not durable as well. */
     public void close(boolean suspend) {
+        streams.close();
         if (journal != null) {
             journal.note(suspend ? RecordType.SUSPENDED : RecordType.RUNNING);
             try {

@@ -12,7 +12,9 @@ enum RecordType {
     FAILED(6),
     TRIMMED(7),
     RUNNING(8),
-    SUSPENDED(9);
+    SUSPENDED(9),
+    STREAM_BLOCK(10),
+    STREAM_TRIMMED(11);
 
     private static final RecordType[] ALL = values();
 

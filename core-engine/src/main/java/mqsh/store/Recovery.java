@@ -6,12 +6,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import mqsh.model.FieldReader;
+import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
 /** Replays a journal. Of two records with one id, the later replaces the earlier: compaction copied it. */
@@ -21,6 +24,10 @@ final class Recovery {
     final Segment.Usage usage = new Segment.Usage();
     final Deque<Segment> segments = new ArrayDeque<>();
     final Map<Long, StoredDefinition> definitions = new TreeMap<>();
+
+    /** The blocks of each stream, by their first offset. */
+    final Map<Long, NavigableMap<Long, StreamBlock>> streams = new HashMap<>();
+
     private final MessagesById messages = new MessagesById();
     /** For messages in too many queues to search for each mark. */
     private final IdentityHashMap<StoredMessage, WideIndex> wide = new IdentityHashMap<>();
@@ -93,7 +100,27 @@ final class Recovery {
             case TRIMMED -> firstSegment = in.int64();
             case RUNNING -> suspended = false;
             case SUSPENDED -> suspended = true;
+            case STREAM_BLOCK -> {
+                StreamBlock block = StreamBlock.readHeader(in);
+                forgetBlocks(block.id, block.firstOffset, Math.max(block.endOffset(), block.firstOffset + 1))
+                        .put(block.firstOffset, block);
+                block.placeIn(segment, offset, size);
+            }
+            case STREAM_TRIMMED -> forgetBlocks(in.int64(), 0, in.int64());
         }
+    }
+
+    /** Returns the stream's other blocks. */
+    private NavigableMap<Long, StreamBlock> forgetBlocks(long streamId, long from, long to) {
+        if (to < from) {
+            throw new InvalidValueException("a stream's offsets go backwards");
+        }
+        highestId = Math.max(highestId, streamId);
+        NavigableMap<Long, StreamBlock> blocks = streams.computeIfAbsent(streamId, unused -> new TreeMap<>());
+        Map<Long, StreamBlock> replaced = blocks.subMap(from, to);
+        replaced.values().forEach(StreamBlock::drop);
+        replaced.clear();
+        return blocks;
     }
 
     private void forgetDefinition(long id) {

@@ -76,14 +76,16 @@ final class SegmentLog implements Closeable {
         if (subject != null) {
             subject.placeIn(head, offset, buffer.size() - recordStart);
         }
-        if (buffer.size() >= writeBytes && writeFailure == null) {
-            flush();
-        }
     }
 
-    /** Asks for everything appended so far to be synced. */
-    void wantSync() {
-        syncWanted = written + buffer.size();
+    /** Whether it is time for a {@link #flush}, with so many bytes that are about to be appended. */
+    boolean isFull(long comingBytes) {
+        return buffer.size() + comingBytes >= writeBytes && writeFailure == null;
+    }
+
+    /** Asks for everything appended so far to be synced, and so many bytes that will be before the next flush. */
+    void wantSync(long comingBytes) {
+        syncWanted = written + buffer.size() + comingBytes;
     }
 
     long syncWanted() {

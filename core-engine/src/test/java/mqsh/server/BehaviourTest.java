@@ -273,14 +273,12 @@ class BehaviourTest extends BrokerFixture {
     }
 
     @Test
-    void streamsAndUnknownExchangeTypesCloseOnlyTheChannel() throws Exception {
+    void anUnknownExchangeTypeClosesOnlyTheChannel() throws Exception {
         Channel other = channel.getConnection().createChannel();
         assertThatThrownBy(() -> other.exchangeDeclare("x", "x-random"))
                 .rootCause()
                 .hasMessageContaining("reply-code=406");
-        assertThatThrownBy(() -> declare("s", Map.of("x-queue-type", "stream")))
-                .rootCause()
-                .hasMessageContaining("has no streams");
+
         assertThat(channel.getConnection().isOpen()).isTrue();
     }
 

@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.Delivery;
 import com.rabbitmq.client.MessageProperties;
 import com.rabbitmq.client.ShutdownSignalException;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
@@ -24,9 +26,12 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
 import mqsh.testing.Clients;
+import mqsh.testing.StreamReader;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A real broker process is killed, runs out of disk, and runs out of memory. {@code -Dsurvival.kills=N} kills more. */
 class SurvivalIT {
@@ -76,6 +81,25 @@ class SurvivalIT {
             lost.removeIf(number -> (consumed.contains(number) || busy.contains(number))
                     && (number % 10 != 0 || kept.contains(number)));
             assertThat(lost).isEmpty();
+
+            List<Long> logged = streamed(channel);
+            assertThat(logged).isSorted().doesNotHaveDuplicates();
+            assertThat(new HashSet<>(logged).containsAll(confirmed)).isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aStreamMayBeLongerThanTheHeap(boolean journal) throws Exception {
+        int count = 5000;
+        try (BrokerProcess broker = BrokerProcess.start(journal ? folder : null, 1 << 20, "32m")) {
+            Channel channel = declare(broker);
+            channel.queueDelete("busy");
+            channel.queueDelete("kept");
+            publish(broker, 10_000, count, 500).join();
+            assertThat(blocked).isEmpty();
+            assertThat(streamed(channel))
+                    .isEqualTo(LongStream.rangeClosed(1, count).boxed().toList());
         }
     }
 
@@ -98,8 +122,10 @@ class SurvivalIT {
             soon().until(() -> confirmed.size() == count);
         }
         try (BrokerProcess broker = BrokerProcess.start(folder, 64 << 20, "64m")) {
-            assertThat(numbers(declare(broker), "busy"))
-                    .isEqualTo(LongStream.rangeClosed(1, count).boxed().toList());
+            Channel channel = declare(broker);
+            assertThat(numbers(channel, "busy"))
+                    .isEqualTo(LongStream.rangeClosed(1, count).boxed().toList())
+                    .isEqualTo(streamed(channel));
         }
     }
 
@@ -128,11 +154,13 @@ class SurvivalIT {
         assertThat(Files.size(folder.resolve("000000000001.journal"))).isPositive();
     }
 
-    /** Every message goes to "busy", and each tenth also to "kept", where it stays in the way of compaction. */
+    /** Every message goes to "busy" and "log", and each tenth also to "kept", where it stays in the way of compaction. */
     private static Channel declare(BrokerProcess broker) throws Exception {
         Channel channel = Clients.connect(broker.url()).createChannel();
         channel.queueDeclare("busy", true, false, false, null);
         channel.queueDeclare("kept", true, false, false, null);
+        channel.queueDeclare("log", true, false, false, StreamReader.STREAM);
+        channel.queueBind("log", "amq.topic", "*");
         channel.queueBind("busy", "amq.topic", "*");
         channel.queueBind("kept", "amq.topic", "0");
         return channel;
@@ -185,6 +213,18 @@ class SurvivalIT {
     private static List<Long> numbers(Channel channel, String queue) throws IOException {
         List<Long> numbers = new ArrayList<>();
         Clients.drain(channel, queue).forEach(got -> numbers.add(number(got.getBody())));
+        return numbers;
+    }
+
+    private static List<Long> streamed(Channel channel) throws Exception {
+        List<Long> numbers = new ArrayList<>();
+        long count = channel.messageCount("log");
+        StreamReader reader = StreamReader.from(channel, "log", "first");
+        for (long offset = 0; offset < count; offset++) {
+            Delivery delivery = reader.next();
+            assertThat(StreamReader.offsetOf(delivery)).isEqualTo(offset);
+            numbers.add(number(delivery.getBody()));
+        }
         return numbers;
     }
 

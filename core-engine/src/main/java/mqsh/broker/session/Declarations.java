@@ -19,6 +19,7 @@ import mqsh.model.entity.QueueArgument;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueType;
+import mqsh.queue.WorkQueue;
 
 /** A client's changes to its virtual host, each checked against the permissions that RabbitMQ asks for. */
 public final class Declarations {
@@ -77,7 +78,16 @@ public final class Declarations {
     }
 
     public int purgeQueue(String name) {
-        return readableQueue(name).purge();
+        return removable(readableQueue(name), "queue.purge").purge();
+    }
+
+    /** Refuses a stream, from which no client can remove anything. */
+    public WorkQueue removable(MessageQueue queue, String operation) {
+        if (queue instanceof WorkQueue work) {
+            return work;
+        }
+        throw ReplyCode.NOT_IMPLEMENTED.because(
+                operation + " not supported by stream queues " + vhost.queueResource(queue.name()));
     }
 
     public MessageQueue readableQueue(String name) {

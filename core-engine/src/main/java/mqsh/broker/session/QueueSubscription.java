@@ -1,6 +1,7 @@
 package mqsh.broker.session;
 
 import mqsh.broker.service.Traffic;
+import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.queue.Consumer;
 import mqsh.queue.MessageQueue;
@@ -76,6 +77,11 @@ public final class QueueSubscription implements Consumer {
     @Override
     public int priority() {
         return priority;
+    }
+
+    @Override
+    public FieldTable arguments() {
+        return request.arguments();
     }
 
     @Override

@@ -14,11 +14,11 @@ import mqsh.broker.error.ReplyCode;
 import mqsh.broker.error.Resource;
 import mqsh.broker.service.GeneratedNames;
 import mqsh.broker.service.Traffic;
-import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueDelivery;
 import mqsh.queue.QueueType;
+import mqsh.queue.WorkQueue;
 import mqsh.schedule.Deadlines;
 import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
@@ -81,12 +81,13 @@ public final class SessionConsumers {
         MessageQueue queue = request.queue().equals(Client.DIRECT_REPLY_TO)
                 ? session.directReplies.open(request.autoAck())
                 : readable(request.queue());
-        checkConsumable(queue, request);
+
         String tag = request.tag().isEmpty() ? GeneratedNames.unique("amq.ctag-") : request.tag();
         // RabbitMQ 3 refuses a shared limit on a quorum queue, and 4.3 gives it to each consumer.
         int prefetch = !queue.type().has(QueueType.Feature.SHARED_PREFETCH) && sharedPrefetch > 0
                 ? sharedPrefetch
                 : consumerPrefetch;
+        new ConsumerRules(queue, resource(queue)).check(request, prefetch);
         QueueSubscription subscription = new QueueSubscription(session, queue, tag, request, prefetch);
         subscriptions.put(tag, subscription);
         session.services.consumerQuota.add(bytes);
@@ -110,7 +111,7 @@ public final class SessionConsumers {
 
     /** Null if the queue has nothing ready. */
     public @Nullable Fetched get(String queueName, boolean autoAck) {
-        MessageQueue queue = readable(queueName);
+        WorkQueue queue = session.client().declarations().removable(readable(queueName), "basic.get");
         if (queue.settings().singleActiveConsumer()
                 && !queue.type().has(QueueType.Feature.GET_BESIDE_SINGLE_ACTIVE_CONSUMER)) {
             throw ReplyCode.RESOURCE_LOCKED.because(
@@ -273,27 +274,6 @@ public final class SessionConsumers {
     private MessageQueue readable(String name) {
         session.client().access.checkQueue(Access.Right.READ, name);
         return session.vhost.queues().get(name, session.client());
-    }
-
-    private void checkConsumable(MessageQueue queue, ConsumeRequest request) {
-        for (String name : List.of("x-priority", TIMEOUT_ARGUMENT)) {
-            FieldValue value = request.arguments().get(name);
-            if (value != null
-                    && !(value instanceof FieldValue.Integral number
-                            && (number.value() >= 0 || !name.equals(TIMEOUT_ARGUMENT)))) {
-                throw ReplyCode.PRECONDITION_FAILED.because(
-                        "invalid arg '" + name + "' for " + resource(queue) + ": expected a whole number");
-            }
-        }
-        if (!queue.type().has(QueueType.Feature.EXCLUSIVE_CONSUMER)) {
-            return;
-        }
-        // An exclusive consumer is always alone, so the first one tells.
-        boolean taken = !queue.consumers().isEmpty()
-                && (request.exclusive() || queue.consumers().iterator().next().exclusive());
-        if (taken || (request.exclusive() && queue.settings().singleActiveConsumer())) {
-            throw ReplyCode.ACCESS_REFUSED.because(resource(queue) + " in exclusive use");
-        }
     }
 
     private Resource resource(MessageQueue queue) {

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import mqsh.model.Envelope;
 import mqsh.queue.MessageQueue;
+import mqsh.queue.WorkQueue;
 import mqsh.routing.RoutingResult;
 import mqsh.schedule.Deadlines;
 import mqsh.schedule.Job;
@@ -26,7 +27,7 @@ final class DeadLetterLine {
     private record Unconfirmed(PendingDeadLetter letter, Set<String> reached) {}
 
     private final VirtualHost vhost;
-    private final MessageQueue queue;
+    private final WorkQueue queue;
     private final Job job;
     private final Deadlines.Timer retry;
     private final ArrayDeque<PendingDeadLetter> waiting = new ArrayDeque<>(2);
@@ -34,7 +35,7 @@ final class DeadLetterLine {
     private int retriesDue;
     private boolean awaitingRoom;
 
-    DeadLetterLine(VirtualHost vhost, MessageQueue queue) {
+    DeadLetterLine(VirtualHost vhost, WorkQueue queue) {
         this.vhost = vhost;
         this.queue = queue;
         this.job = new Job(vhost.services.scheduler, this::proceed);

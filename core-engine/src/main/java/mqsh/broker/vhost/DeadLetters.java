@@ -5,14 +5,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import mqsh.model.Envelope;
-import mqsh.queue.MessageQueue;
+import mqsh.queue.WorkQueue;
 import mqsh.routing.RoutingResult;
 import org.jspecify.annotations.Nullable;
 
 /** The dead letters of a virtual host that have yet to be republished, in one line for each queue. */
 final class DeadLetters {
     private final VirtualHost vhost;
-    private final Map<MessageQueue, DeadLetterLine> lines = new HashMap<>();
+    private final Map<WorkQueue, DeadLetterLine> lines = new HashMap<>();
 
     /** While a dead letter is delivered, those that die of it. */
     private @Nullable List<PendingDeadLetter> caused;
@@ -42,12 +42,12 @@ final class DeadLetters {
         return deaths;
     }
 
-    int dropStuck(MessageQueue queue) {
+    int dropStuck(WorkQueue queue) {
         DeadLetterLine line = lines.get(queue);
         return line == null ? 0 : line.dropIfStuck();
     }
 
-    void finished(MessageQueue queue, DeadLetterLine line) {
+    void finished(WorkQueue queue, DeadLetterLine line) {
         lines.remove(queue, line);
     }
 

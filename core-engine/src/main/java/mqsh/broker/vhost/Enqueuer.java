@@ -9,6 +9,7 @@ import mqsh.model.Property;
 import mqsh.model.entity.QueueArgument;
 import mqsh.model.policy.QueueSettings;
 import mqsh.queue.MessageQueue;
+import mqsh.queue.WorkQueue;
 import mqsh.routing.RoutingResult;
 import mqsh.store.Entry;
 import mqsh.store.MessageStore;
@@ -21,8 +22,8 @@ public final class Enqueuer {
 
     private final VirtualHost vhost;
     private final MessageStore store;
-    private final List<MessageQueue> accepting = new ArrayList<>();
-    private final List<MessageQueue> turningAway = new ArrayList<>();
+    private final List<WorkQueue> accepting = new ArrayList<>();
+    private final List<WorkQueue> turningAway = new ArrayList<>();
     private final List<Entry> entries = new ArrayList<>();
 
     Enqueuer(VirtualHost vhost) {
@@ -101,24 +102,27 @@ public final class Enqueuer {
             return Outcome.ROUTED;
         }
         boolean refused = false;
+        boolean streamed = false;
         accepting.clear();
         turningAway.clear();
         for (int i = 0; i < names.size(); i++) {
             MessageQueue queue = vhost.queues().find(names.get(i));
-            if (queue != null && queue.refuses(envelope.message().body().length)) {
+            if (!(queue instanceof WorkQueue work)) {
+                streamed |= queue != null && queue.passThrough(envelope.message());
+            } else if (work.refuses(envelope.message().body().length)) {
                 refused = true;
-                if (queue.settings().overflow() == QueueSettings.Overflow.REJECT_PUBLISH_DLX) {
-                    turningAway.add(queue);
+                if (work.settings().overflow() == QueueSettings.Overflow.REJECT_PUBLISH_DLX) {
+                    turningAway.add(work);
                 }
-            } else if (queue != null) {
-                accepting.add(queue);
+            } else {
+                accepting.add(work);
             }
         }
 
         if (!accepting.isEmpty() || !turningAway.isEmpty()) {
             enqueue(envelope, deadLettered, failures);
         }
-        return refused ? Outcome.REFUSED : accepting.isEmpty() ? Outcome.UNROUTABLE : Outcome.ROUTED;
+        return refused ? Outcome.REFUSED : accepting.isEmpty() && !streamed ? Outcome.UNROUTABLE : Outcome.ROUTED;
     }
 
     private void enqueue(Envelope envelope, boolean deadLettered, int failures) {

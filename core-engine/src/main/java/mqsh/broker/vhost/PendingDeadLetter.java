@@ -6,13 +6,13 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import mqsh.queue.DeathReason;
-import mqsh.queue.MessageQueue;
+import mqsh.queue.WorkQueue;
 import mqsh.routing.RoutingResult;
 import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
 /** A message that a queue gave up. Its entry stays unsettled until it is republished, so a crash never loses it. */
-record PendingDeadLetter(MessageQueue queue, Entry entry, DeathReason reason) {
+record PendingDeadLetter(WorkQueue queue, Entry entry, DeathReason reason) {
     private static final int WORK_UNITS = 32;
 
     /** The message as it is republished, and where to. */

@@ -1,5 +1,7 @@
 package mqsh.broker.vhost;
 
+import static java.util.Objects.requireNonNull;
+
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.error.Resource;
 import mqsh.model.entity.QueueArgument;
@@ -22,12 +24,7 @@ final class QueueRules {
     }
 
     static void checkNew(QueueDefinition queue, Resource resource) {
-        QueueType type = QueueType.of(queue);
-        if (type == null) {
-            throw ReplyCode.PRECONDITION_FAILED.because(
-                    "the embedded broker has no " + queue.type() + "s: declare " + resource + " as classic or quorum");
-        }
-        if (!type.has(QueueType.Feature.TEMPORARY)) {
+        if (!requireNonNull(QueueType.of(queue)).has(QueueType.Feature.TEMPORARY)) {
             refuse(queue.autoDelete(), "auto-delete", resource);
             refuse(queue.exclusive(), "exclusive-owner", resource);
             refuse(!queue.durable(), "non-durable", resource);

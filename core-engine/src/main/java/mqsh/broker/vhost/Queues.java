@@ -12,6 +12,7 @@ import mqsh.broker.service.DefinitionCatalog.Kind;
 import mqsh.broker.service.Quota;
 import mqsh.broker.service.Services;
 import mqsh.model.FieldValue;
+import mqsh.model.Fields;
 import mqsh.model.entity.QueueArgument;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.QueueSettings;
@@ -21,6 +22,7 @@ import mqsh.queue.QueueCounts;
 import mqsh.queue.QueueHost;
 import mqsh.queue.QueueType;
 import mqsh.queue.QueueWatcher;
+import mqsh.queue.WorkQueue;
 import mqsh.schedule.Deadlines;
 import mqsh.schedule.Job;
 import mqsh.schedule.Scheduler;
@@ -59,12 +61,12 @@ public final class Queues {
         }
 
         @Override
-        public void deadLetter(MessageQueue queue, Entry entry, DeathReason reason) {
+        public void deadLetter(WorkQueue queue, Entry entry, DeathReason reason) {
             vhost.deadLetters.add(new PendingDeadLetter(queue, entry, reason));
         }
 
         @Override
-        public int dropStuckDeadLetters(MessageQueue queue) {
+        public int dropStuckDeadLetters(WorkQueue queue) {
             return vhost.deadLetters.dropStuck(queue);
         }
 
@@ -178,6 +180,10 @@ public final class Queues {
     public int delete(MessageQueue queue, boolean ifUnused, boolean ifEmpty) {
         Resource resource = vhost.queueResource(queue.name());
         QueueCounts counts = queue.counts();
+        if (queue.type() == QueueType.STREAM) {
+            // RabbitMQ ignores both conditions.
+            return remove(queue);
+        }
         if (!queue.type().has(QueueType.Feature.CONDITIONAL_DELETE) && (ifUnused || ifEmpty)) {
             throw ReplyCode.NOT_IMPLEMENTED.because("cannot delete " + resource + ". queue.delete operations with "
                     + (ifUnused ? "if-unused" : "if-empty") + " flag set are not supported by "
@@ -218,13 +224,14 @@ public final class Queues {
         }
         String typeArgument = QueueArgument.QUEUE_TYPE.argument();
         MessageQueue existing = byName.get(queue.name());
-        boolean quorumByDefault = "quorum".equals(vhost.settings().text(VirtualHost.DEFAULT_QUEUE_TYPE))
+        String type = new Fields(vhost.settings()).text(VirtualHost.DEFAULT_QUEUE_TYPE, "classic");
+        boolean byDefault = !type.equals("classic")
                 && queue.durable()
                 && !queue.autoDelete()
                 && queue.arguments().get(typeArgument) == null
-                && (existing == null || existing.definition().isQuorum());
-        return quorumByDefault
-                ? QueueDefinition.durable(queue.name(), queue.arguments().with(typeArgument, FieldValue.of("quorum")))
+                && (existing == null || existing.definition().type().equals(type));
+        return byDefault
+                ? QueueDefinition.durable(queue.name(), queue.arguments().with(typeArgument, FieldValue.of(type)))
                 : queue;
     }
 

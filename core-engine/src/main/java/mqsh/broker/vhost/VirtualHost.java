@@ -14,6 +14,7 @@ import mqsh.model.policy.Policies;
 import mqsh.model.policy.Policy;
 import mqsh.model.policy.PolicyRules;
 import mqsh.queue.MessageQueue;
+import mqsh.queue.WorkQueue;
 import mqsh.routing.Router;
 
 /** One isolated set of exchanges, queues, bindings and policies. Nothing here checks a user's permissions. */
@@ -147,7 +148,11 @@ public final class VirtualHost {
 
     /** Writes the messages that are in memory alone to the journal. */
     public void save() {
-        queues.all().forEach(MessageQueue::save);
+        for (MessageQueue queue : queues.all()) {
+            if (queue instanceof WorkQueue work) {
+                work.save();
+            }
+        }
         deadLetters.save();
     }
 

@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.OptionalLong;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
 import mqsh.model.FieldWriter;
@@ -79,6 +80,23 @@ public enum QueueArgument {
                 .findFirst();
     }
 
+    /** Reads an age such as {@code 7D}. A month has 30 days, and a year 365. */
+    public static OptionalLong ageMillis(String age) {
+        if (!age.matches("0*[1-9]\\d*[YMDhms]")) {
+            return OptionalLong.empty();
+        }
+        long unitSeconds = switch (age.charAt(age.length() - 1)) {
+            case 'Y' -> 365 * 86_400;
+            case 'M' -> 30 * 86_400;
+            case 'D' -> 86_400;
+            case 'h' -> 3600;
+            case 'm' -> 60;
+            default -> 1;
+        };
+        // No number is too long for a double, and the cast stops at the largest long.
+        return OptionalLong.of((long) (Double.parseDouble(age.substring(0, age.length() - 1)) * unitSeconds * 1000));
+    }
+
     /** The name in a declaration, such as {@code x-message-ttl}. */
     public String argument() {
         return argument;
@@ -125,7 +143,7 @@ public enum QueueArgument {
         if (type == FieldType.STRING && !Utf8.fitsShortString(value.toString())) {
             return "expected at most " + FieldWriter.MAX_SHORT_STRING_BYTES + " bytes";
         }
-        if (this == MAX_AGE && !value.toString().matches("0*[1-9]\\d*[YMDhms]")) {
+        if (this == MAX_AGE && ageMillis(value.toString()).isEmpty()) {
             return "expected a number and one of Y, M, D, h, m or s, got '" + value + "'";
         }
         if (this == QUEUE_TYPE && value.toString().equals(QueueDefinition.DEFAULT_TYPE)) {

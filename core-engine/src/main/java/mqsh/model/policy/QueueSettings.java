@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param deliveryLimit how often a message may come back; the version's default is included
  * @param delayedRetryMinMillis 0 while delayed retries are disabled, and so is the maximum
  * @param consumerTimeoutMillis {@link #UNLIMITED} leaves the node's own time-out in force, by default 30 minutes
+ * @param maxAgeMillis how long a stream keeps a segment after its last message
  */
 public record QueueSettings(
         long messageTtlMillis,
@@ -30,7 +31,9 @@ public record QueueSettings(
         DelayedRetry delayedRetry,
         long delayedRetryMinMillis,
         long delayedRetryMaxMillis,
-        long consumerTimeoutMillis) {
+        long consumerTimeoutMillis,
+        long maxAgeMillis,
+        long maxSegmentBytes) {
 
     public static final long UNLIMITED = Long.MAX_VALUE;
 

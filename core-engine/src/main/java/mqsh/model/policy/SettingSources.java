@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 record SettingSources(QueueDefinition queue, FieldTable policy, RabbitMqVersion version, boolean quorumRulesForAll) {
     private static final RabbitMqVersion FIRST_WITH_CONSUMER_TIMEOUTS = new RabbitMqVersion(3, 12);
+    private static final long DEFAULT_SEGMENT_BYTES = 500_000_000;
 
     QueueSettings resolve() {
         Long maxPriority = queue.arguments().integer(QueueArgument.MAX_PRIORITY.argument());
@@ -30,7 +31,7 @@ record SettingSources(QueueDefinition queue, FieldTable policy, RabbitMqVersion 
                 lower("message-ttl"),
                 expires(),
                 lower("max-length"),
-                lower("max-length-bytes"),
+                queue.isStream() ? policyFirst("max-length-bytes", UNLIMITED) : lower("max-length-bytes"),
                 overflow,
                 argumentFirst("dead-letter-exchange"),
                 argumentFirst("dead-letter-routing-key"),
@@ -43,7 +44,14 @@ record SettingSources(QueueDefinition queue, FieldTable policy, RabbitMqVersion 
                 retry,
                 retryMin,
                 retryMax == 0 || retryMax == UNLIMITED ? retryMin : retryMax,
-                consumerTimeout());
+                consumerTimeout(),
+                maxAge(),
+                policyFirst("stream-max-segment-size-bytes", DEFAULT_SEGMENT_BYTES));
+    }
+
+    private long maxAge() {
+        String age = policyFirst("max-age");
+        return age == null ? UNLIMITED : limit(QueueArgument.ageMillis(age).orElse(UNLIMITED));
     }
 
     private boolean hasQuorumRules() {
@@ -133,5 +141,11 @@ record SettingSources(QueueDefinition queue, FieldTable policy, RabbitMqVersion 
     private @Nullable String policyFirst(String setting) {
         String imposed = policy.text(setting);
         return imposed == null ? queue.arguments().text("x-" + setting) : imposed;
+    }
+
+    private long policyFirst(String setting, long unset) {
+        Long imposed = policy.integer(setting);
+        Long value = imposed == null ? queue.arguments().integer("x-" + setting) : imposed;
+        return value == null ? unset : limit(value);
     }
 }

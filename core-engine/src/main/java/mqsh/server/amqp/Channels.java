@@ -14,6 +14,7 @@ import mqsh.broker.session.Client;
 import mqsh.model.FieldReader;
 import mqsh.model.InvalidValueException;
 import mqsh.queue.MessageQueue;
+import mqsh.queue.WorkQueue;
 import mqsh.server.net.Outgoing;
 import org.jspecify.annotations.Nullable;
 
@@ -54,7 +55,7 @@ final class Channels {
             FieldReader in = frame.arguments();
             in.uint16();
             MessageQueue queue = client.vhost().queues().find(QueueNames.name(in));
-            return queue != null && queue.isHeadHeldUp();
+            return queue instanceof WorkQueue work && work.isHeadHeldUp();
         } catch (InvalidValueException malformed) {
             return false;
         }

@@ -12,6 +12,7 @@ import mqsh.broker.session.SessionConsumers;
 import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldTable;
 import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueType;
 
 /** Connections, their channels and their consumers. A user sees its own, and a monitor everyone's. */
 record ConnectionRoutes(MessageStats stats) {
@@ -176,7 +177,7 @@ record ConnectionRoutes(MessageStats stats) {
         if (queue.settings().singleActiveConsumer()) {
             return "single_active";
         }
-        return !queue.definition().isQuorum() && queue.counts().ready() > 0 && !active.hasRoom() ? "blocked" : "up";
+        return queue.type() == QueueType.CLASSIC && queue.counts().ready() > 0 && !active.hasRoom() ? "blocked" : "up";
     }
 
     private static FieldTable.Builder owned(Client client) {

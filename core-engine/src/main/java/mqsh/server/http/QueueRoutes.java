@@ -17,6 +17,8 @@ import mqsh.model.policy.Policies;
 import mqsh.model.policy.QueueSettings;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueCounts;
+import mqsh.queue.QueueType;
+import mqsh.queue.StreamQueue;
 
 /** Listing, declaring, purging and deleting queues. */
 record QueueRoutes(MessageStats stats) {
@@ -100,15 +102,23 @@ record QueueRoutes(MessageStats stats) {
                 .put("message_bytes_ready", counts.readyBytes())
                 .put("message_bytes_unacknowledged", counts.unacknowledgedBytes())
                 .put("message_stats", stats.of(request, queue));
-        if (definition.isQuorum()) {
+        if (queue.type() != QueueType.CLASSIC) {
             FieldValue nodes = FieldValue.ofTexts(List.of(BrokerNode.NODE_NAME));
-            long limit = queue.settings().deliveryLimit();
-            row.put("leader", BrokerNode.NODE_NAME)
-                    .put("members", nodes)
-                    .put("online", nodes)
+            row.put("leader", BrokerNode.NODE_NAME).put("members", nodes).put("online", nodes);
+        }
+        if (queue instanceof StreamQueue stream) {
+            row.put("segments", stream.segments())
                     .put(
-                            "delivery_limit",
-                            limit == QueueSettings.UNLIMITED ? FieldValue.of("unlimited") : FieldValue.of(limit));
+                            "readers",
+                            FieldTable.builder()
+                                    .put(BrokerNode.NODE_NAME, counts.consumers())
+                                    .build());
+        }
+        if (definition.isQuorum()) {
+            long limit = queue.settings().deliveryLimit();
+            row.put(
+                    "delivery_limit",
+                    limit == QueueSettings.UNLIMITED ? FieldValue.of("unlimited") : FieldValue.of(limit));
         }
         return row;
     }

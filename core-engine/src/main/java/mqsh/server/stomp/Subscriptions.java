@@ -61,11 +61,7 @@ final class Subscriptions {
         if (prefetch < 0 || prefetch > 65_535) {
             throw new InvalidValueException("the prefetch-count must be from 0 to 65535, not " + prefetch);
         }
-        FieldTable arguments = frame.header("x-priority") == null
-                ? FieldTable.EMPTY
-                : FieldTable.builder()
-                        .put("x-priority", frame.number("x-priority", 0))
-                        .build();
+        FieldTable arguments = ConsumerHeaders.arguments(frame);
         StompAddress from = spring.address(path);
         MessageQueue queue = queueBehind(from, path, id, frame);
         consume(

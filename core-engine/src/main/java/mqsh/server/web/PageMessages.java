@@ -76,7 +76,7 @@ final class PageMessages {
         if (!listened.isQueue() || !id.matches("[0-9]{1,18}")) {
             throw new InvalidValueException("taking needs a queue, and the id of one of its messages");
         }
-        if (queue(listened, client).take(Set.of(Long.valueOf(id))) == 0) {
+        if (client.declarations().removable(queue(listened, client), "taking").take(Set.of(Long.valueOf(id))) == 0) {
             throw ReplyCode.NOT_FOUND.because("that message no longer waits in the queue, so nothing was taken");
         }
         return FieldTable.EMPTY;

@@ -127,14 +127,12 @@ class ManagementTest {
                 "POST",
                 "definitions",
                 EVERYTHING
-                        .replace(
-                                "\"name\":\"orders\"",
-                                "\"name\":\"orders\",\"arguments\":{\"x-queue-type\":\"stream\"}")
+                        .replace("\"name\":\"orders\"", "\"name\":\"orders\",\"arguments\":{\"x-queue-type\":\"log\"}")
                         .replace("operator_policy", "shovel")
                         .replace("max-channels\":9", "max-connections\":\"few\""));
         assertThat(reply.status()).isEqualTo(400);
         assertThat(reply.json().path("reason").asText())
-                .contains("no streams", "shovel", "max-connections", "nothing was imported");
+                .contains("x-queue-type", "shovel", "max-connections", "nothing was imported");
         assertThat(api.call("GET", "definitions", null)).isEqualTo(before);
     }
 

@@ -40,7 +40,7 @@ class EmbeddedAdminTest extends AdminContract {
         Files.writeString(home.resolve("seed.json"), """
                 {"users": [{"name": "guest", "password": "another", "tags": ""},
                            {"name": "app", "password": "secret", "tags": "", "limits": {"max-connections": "few"}}],
-                 "queues": [{"name": "orders"}, {"name": "log", "arguments": {"x-queue-type": "stream"}}]}""");
+                 "queues": [{"name": "orders"}, {"name": "log", "arguments": {"x-queue-type": "log"}}]}""");
         Cli mqsh = Cli.in(home);
         try (Cli.Running serve = mqsh.start(
                         "serve",
@@ -54,7 +54,7 @@ class EmbeddedAdminTest extends AdminContract {
                         "seed.json")
                 .awaitErr("Ready")) {
             assertThat(serve.err())
-                    .contains("queue 'log'", "no streams", "max-connections", "password and tags of user 'guest'");
+                    .contains("queue 'log'", "x-queue-type", "max-connections", "password and tags of user 'guest'");
             String url = serve.out()
                     .lines()
                     .filter(line -> line.startsWith("amqp://"))
