@@ -103,6 +103,66 @@
         </exclusion>
       </exclusions>
     </dependency>
+
+    <!-- The vendors' brokers. They go to brokers/, which is on no class path, and only serve opens them. -->
+    <dependency>
+      <groupId>org.apache.activemq</groupId>
+      <artifactId>activemq-broker</artifactId>
+      <version>${activemq.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.activemq</groupId>
+      <artifactId>activemq-stomp</artifactId>
+      <version>${activemq.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- Its discovery service would answer on multicast, and its proxy would call other hosts. -->
+    <dependency>
+      <groupId>org.jolokia</groupId>
+      <artifactId>jolokia-agent-jvm</artifactId>
+      <version>2.6.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>org.jolokia</groupId>
+          <artifactId>jolokia-service-discovery</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.jolokia</groupId>
+          <artifactId>jolokia-service-jsr160</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.artemis</groupId>
+      <artifactId>artemis-stomp-protocol</artifactId>
+      <version>${artemis.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.artemis</groupId>
+      <artifactId>artemis-jakarta-server</artifactId>
+      <version>${artemis.version}</version>
+      <scope>provided</scope>
+      <!-- Maven would put these back on the product's class path. -->
+      <exclusions>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-transport-native-epoll</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.netty</groupId>
+          <artifactId>netty-transport-native-kqueue</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -119,6 +179,17 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>brokers</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeScope>provided</includeScope>
+              <outputDirectory>${project.build.directory}/brokers</outputDirectory>
             </configuration>
           </execution>
         </executions>
@@ -180,35 +251,10 @@
           <scope>test</scope>
         </dependency>
         <dependency>
-          <groupId>org.apache.activemq</groupId>
-          <artifactId>activemq-broker</artifactId>
-          <version>${activemq.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
-          <groupId>org.apache.activemq</groupId>
-          <artifactId>activemq-stomp</artifactId>
-          <version>${activemq.version}</version>
-          <scope>test</scope>
-        </dependency>
-        <dependency>
           <groupId>org.eclipse.jetty.ee11</groupId>
           <artifactId>jetty-ee11-servlet</artifactId>
           <version>12.1.15</version>
           <scope>test</scope>
-        </dependency>
-        <!-- Its discovery service would answer on multicast. -->
-        <dependency>
-          <groupId>org.jolokia</groupId>
-          <artifactId>jolokia-agent-jvm</artifactId>
-          <version>2.6.0</version>
-          <scope>test</scope>
-          <exclusions>
-            <exclusion>
-              <groupId>org.jolokia</groupId>
-              <artifactId>jolokia-service-discovery</artifactId>
-            </exclusion>
-          </exclusions>
         </dependency>
         <!-- Only its servlets are used. -->
         <dependency>
@@ -248,35 +294,6 @@
             <exclusion>
               <groupId>*</groupId>
               <artifactId>*</artifactId>
-            </exclusion>
-          </exclusions>
-        </dependency>
-        <dependency>
-          <groupId>org.apache.artemis</groupId>
-          <artifactId>artemis-stomp-protocol</artifactId>
-          <version>${artemis.version}</version>
-          <scope>test</scope>
-          <exclusions>
-            <exclusion>
-              <groupId>*</groupId>
-              <artifactId>*</artifactId>
-            </exclusion>
-          </exclusions>
-        </dependency>
-        <dependency>
-          <groupId>org.apache.artemis</groupId>
-          <artifactId>artemis-jakarta-server</artifactId>
-          <version>${artemis.version}</version>
-          <scope>test</scope>
-          <!-- Maven would put these back on the product's class path. -->
-          <exclusions>
-            <exclusion>
-              <groupId>io.netty</groupId>
-              <artifactId>netty-transport-native-epoll</artifactId>
-            </exclusion>
-            <exclusion>
-              <groupId>io.netty</groupId>
-              <artifactId>netty-transport-native-kqueue</artifactId>
             </exclusion>
           </exclusions>
         </dependency>
@@ -404,7 +421,7 @@
                   <goal>add-third-party</goal>
                 </goals>
                 <configuration>
-                  <includedScopes>compile,runtime</includedScopes>
+                  <includedScopes>compile,runtime,provided</includedScopes>
                   <excludedGroups>mqsh</excludedGroups>
                   <fileTemplate>${project.basedir}/src/release/third-party.ftl</fileTemplate>
                   <outputDirectory>${project.build.directory}/release</outputDirectory>

@@ -1,4 +1,4 @@
-mqsh comes with these libraries, unchanged, in lib/. Each is listed with the licences that its authors declare.
+mqsh comes with these libraries, unchanged, in lib/ and brokers/. Each is listed with the licences that its authors declare.
 A licence or notice file that the authors put in a jar is still in it, under META-INF/.
 <#list dependencyMap as entry>
 <#assign library = entry.getKey()/>

@@ -12,9 +12,10 @@ import java.util.zip.ZipFile;
 
 /** Lists the classes for the launcher's class-data archive that its rehearsal cannot load, having no such broker. */
 public final class ArchivedClasses {
-    private static final Pattern WANTED = Pattern.compile("mqsh/cli/(?!driver/(ignite|jms/ibm)).*|jakarta/jms/.*"
-            + "|org/apache/activemq/((command|openwire|openwire/v12|management|selector|state|thread|usage|util"
-            + "|transport|transport/tcp|transport/failover|wireformat|blob|advisory|filter)/)?[^/]*");
+    private static final Pattern WANTED =
+            Pattern.compile("mqsh/cli/(?!driver/(ignite|jms/ibm)|throwaway/).*|jakarta/jms/.*"
+                    + "|org/apache/activemq/((command|openwire|openwire/v12|management|selector|state|thread|usage|util"
+                    + "|transport|transport/tcp|transport/failover|wireformat|blob|advisory|filter)/)?[^/]*");
 
     /** The JDK's TLS, of which a connection loads a thousand classes. */
     private static final Pattern TLS = Pattern.compile(

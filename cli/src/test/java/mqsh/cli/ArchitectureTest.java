@@ -105,10 +105,23 @@ class ArchitectureTest {
     void noVendorTypeLeavesItsDriver(String vendor, String driver) {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("mqsh.cli.driver." + driver + "..")
+                .resideOutsideOfPackages("mqsh.cli.driver." + driver + "..", "mqsh.cli.throwaway.vendor")
                 .should()
                 .dependOnClassesThat()
                 .resideInAPackage(vendor)
+                .check(PRODUCT);
+    }
+
+    /** Their jars are on no class path. */
+    @Test
+    void theVendorsBrokersAreReachedOnlyThroughTheirClassLoader() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("mqsh.cli.throwaway.vendor")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "mqsh.cli.throwaway.vendor", "org.jolokia..", "org.apache.activemq.artemis.core.server..")
                 .check(PRODUCT);
     }
 

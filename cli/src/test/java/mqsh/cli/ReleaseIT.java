@@ -86,7 +86,8 @@ class ReleaseIT {
     void everyLibraryIsNeededAndHasItsNotice() throws IOException {
         Path release = folder.resolve("unpacked");
         try (JarFile jar = new JarFile(release.resolve("mqsh.jar").toFile());
-                Stream<Path> files = Files.list(release.resolve("lib"))) {
+                Stream<Path> files = Files.list(release.resolve("lib"));
+                Stream<Path> brokers = Files.list(release.resolve("brokers"))) {
             List<String> libraries =
                     files.map(file -> "lib/" + file.getFileName()).toList();
             assertThat(libraries)
@@ -98,9 +99,10 @@ class ReleaseIT {
             assertThat(Files.readAllLines(release.resolve("THIRD-PARTY.txt")).stream()
                             .filter(line -> line.matches("\\S+:\\S+:\\S+"))
                             .map(line -> line.replaceFirst(".*:(.*):(.*)", "lib/$1-$2.jar")))
-                    .containsExactlyInAnyOrderElementsOf(libraries.stream()
-                            .filter(library -> !library.startsWith("lib/core-engine"))
-                            .toList());
+                    .containsExactlyInAnyOrderElementsOf(
+                            Stream.concat(libraries.stream(), brokers.map(file -> "lib/" + file.getFileName()))
+                                    .filter(library -> !library.startsWith("lib/core-engine"))
+                                    .toList());
         }
     }
 

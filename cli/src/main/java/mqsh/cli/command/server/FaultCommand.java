@@ -9,6 +9,7 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.message.Selection;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.ExchangeAdmin;
+import mqsh.cli.driver.ThrowawayFaults;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Result;
 import mqsh.cli.support.Durations;
@@ -72,7 +73,16 @@ public final class FaultCommand {
     static final class Drop implements Action.Writes {
         @Override
         public void run(Invocation invocation) {
-            inject(invocation, "drop", Json.object(), "Dropped every connection.");
+            String done = "Dropped every connection.";
+            if (invocation
+                    .broker()
+                    .capability(ThrowawayFaults.class)
+                    .filter(ThrowawayFaults::dropConnections)
+                    .isPresent()) {
+                invocation.out().result(Result.of(done).with("dropped", true));
+            } else {
+                inject(invocation, "drop", Json.object(), done);
+            }
         }
     }
 
@@ -186,7 +196,7 @@ public final class FaultCommand {
         if (broker.capability(ExchangeAdmin.class).isEmpty()
                 || !broker.identify().startsWith("mqsh")) {
             throw broker.cannot(
-                    "misbehave on purpose. Only the embedded broker can: use local, mem:, or the amqp:// URL of mqsh serve");
+                    "misbehave on purpose. Only the embedded broker can: use local, mem:, or the amqp:// URL of mqsh serve. One of serve --broker has only fault drop");
         }
         return invocation.management();
     }

@@ -1,26 +1,19 @@
 package mqsh.cli.command.server;
 
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.GlobalOptions;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.Session;
 import mqsh.cli.command.child.Child;
 import mqsh.cli.command.child.Trailing;
-import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.output.Output;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
-import mqsh.server.BrokerBuilder;
-import mqsh.server.EmbeddedBroker;
-import mqsh.server.Protocol;
-import mqsh.server.StartException;
 import mqsh.store.StoreException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -31,12 +24,13 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "serve",
         description =
-                "Run a RabbitMQ-compatible broker until Ctrl-C. It prints its URLs when it is ready; the login is guest/guest.",
+                "Run a RabbitMQ-compatible broker, or ActiveMQ or Artemis, until Ctrl-C. It prints its URLs when it is ready; the login is guest/guest.",
         footer = {
             "mqsh serve",
             "mqsh serve --data ./broker-data",
             "mqsh serve --amqp-port 0 --http-port 0 -o json",
-            "mqsh serve --definitions topology.json -- mvn test"
+            "mqsh serve --definitions topology.json -- mvn test",
+            "mqsh serve --broker artemis -- mvn spring-boot:run"
         })
 public final class ServeCommand implements Action.Writes {
     @Spec
@@ -46,7 +40,7 @@ public final class ServeCommand implements Action.Writes {
             paramLabel = "[-- COMMAND]",
             hideParamSyntax = true,
             description =
-                    "Serve on free ports while COMMAND runs, and end with its status. It finds the broker in MQSH_URL, MQSH_API, AMQP_URL and STOMP_URL.")
+                    "Serve on free ports while COMMAND runs, and end with its status. It finds the broker in MQSH_URL, MQSH_API, AMQP_URL, STOMP_URL and Spring Boot's variables.")
     private List<String> arguments = new ArrayList<>();
 
     @Mixin
@@ -55,7 +49,7 @@ public final class ServeCommand implements Action.Writes {
     @Override
     public void run(Invocation invocation) {
         List<String> command = Trailing.of(spec, arguments, 0).command();
-        try (EmbeddedBroker broker = start(options.builder(invocation, !command.isEmpty()))) {
+        try (ServedBroker broker = options.start(spec, invocation, !command.isEmpty())) {
             if (!command.isEmpty()) {
                 runBeside(broker, command, invocation);
                 return;
@@ -71,13 +65,8 @@ public final class ServeCommand implements Action.Writes {
         }
     }
 
-    private static void runBeside(EmbeddedBroker broker, List<String> command, Invocation invocation) {
-        Environment environment = invocation
-                .environment()
-                .with("MQSH_URL", broker.amqpUrl())
-                .with("MQSH_API", broker.apiUrl())
-                .with("AMQP_URL", broker.amqpUrl())
-                .with("STOMP_URL", broker.url(Protocol.STOMP));
+    private static void runBeside(ServedBroker broker, List<String> command, Invocation invocation) {
+        Environment environment = broker.shownIn(invocation.environment());
         Session session = invocation.session().withDefaults(new GlobalOptions()).withEnvironment(environment);
         int status = Child.start(command, session, invocation.cancellation()).await(invocation.cancellation());
         if (status != 0) {
@@ -85,25 +74,9 @@ public final class ServeCommand implements Action.Writes {
         }
     }
 
-    private static EmbeddedBroker start(BrokerBuilder builder) {
-        try {
-            return builder.start();
-        } catch (StartException e) {
-            // Without a cause, it is the settings that do not fit together.
-            throw new Failure(
-                    e.getCause() == null ? ExitCode.USAGE : ExitCode.OTHER, String.valueOf(e.getMessage()), e);
-        }
-    }
-
-    /** One URL a line, without a password. */
-    private void announce(EmbeddedBroker broker, Output out) {
-        Map<String, String> urls = new LinkedHashMap<>();
-        new TreeSet<>(broker.ports().keySet())
-                .forEach(protocol -> urls.put(
-                        protocol.scheme(),
-                        BrokerUrl.parse(broker.address(protocol))
-                                .withLogin(options.user(), null)
-                                .toString()));
+    /** One URL a line. */
+    private static void announce(ServedBroker broker, Output out) {
+        Map<String, String> urls = broker.urls();
         if (out.isJson()) {
             out.json(urls);
         } else {

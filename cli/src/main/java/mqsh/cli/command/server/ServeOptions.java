@@ -2,16 +2,22 @@ package mqsh.cli.command.server;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.net.InetAddress;
+import java.net.UnknownHostException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.topology.DefinitionsFile;
 import mqsh.cli.local.BrokerBuilders;
 import mqsh.cli.pipeline.Input;
 import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.cli.throwaway.JmsServer;
+import mqsh.cli.throwaway.JmsVendor;
 import mqsh.model.InvalidValueException;
 import mqsh.server.BrokerBuilder;
 import mqsh.server.ListenerTls;
@@ -19,11 +25,25 @@ import mqsh.server.Protocol;
 import mqsh.store.StoreOptions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
 /** How {@code serve} sets the broker up. */
 final class ServeOptions {
     private static final String PASSWORD_VARIABLE = "MQSH_SERVE_PASSWORD";
+
+    private static final Set<String> FOR_JMS =
+            Set.of("--broker", "--jms-port", "--stomp-port", "--http-port", "--host", "--user", "--password-file");
+
+    @Option(
+            names = "--broker",
+            paramLabel = "VENDOR",
+            description = "activemq or artemis: run the vendor's own JMS broker, in memory.")
+    private @Nullable JmsVendor vendor;
+
+    @Option(names = "--jms-port", paramLabel = "PORT", description = "With --broker (default: 61616).")
+    private @Nullable Integer jmsPort;
 
     @Option(names = "--amqp-port", paramLabel = "PORT", description = "Default: 5672. Port 0 is a free one.")
     private @Nullable Integer amqpPort;
@@ -34,7 +54,8 @@ final class ServeOptions {
     @Option(
             names = "--http-port",
             paramLabel = "PORT",
-            description = "For the management API, the web page, /ws and /amq (default: 15672).")
+            description =
+                    "For the management API, the web page, /ws and /amq (default: 15672); with --broker, for Jolokia (8161).")
     private @Nullable Integer httpPort;
 
     @Option(
@@ -99,13 +120,47 @@ final class ServeOptions {
     @Mixin
     private SpringOptions spring = new SpringOptions();
 
-    @Nullable
-    String user() {
-        return user;
+    /** With {@code freePorts}, a port that the user did not choose is a free one and not the usual one. */
+    ServedBroker start(CommandSpec command, Invocation invocation, boolean freePorts) {
+        if (passwordFile != null && user == null) {
+            throw Failure.usage("--password-file needs --user NAME");
+        }
+        if (vendor == null) {
+            if (jmsPort != null) {
+                throw Failure.usage("--jms-port needs --broker activemq or --broker artemis");
+            }
+            return ServedEmbeddedBroker.start(builder(invocation, freePorts), user);
+        }
+        for (OptionSpec given : command.commandLine().getParseResult().matchedOptions()) {
+            if (!given.inherited() && !FOR_JMS.contains(given.longestName())) {
+                throw Failure.usage(
+                        given.longestName() + " is for the RabbitMQ-compatible broker, and not for --broker "
+                                + vendor.scheme() + ". Leave one of them out");
+            }
+        }
+        return new ServedJmsBroker(vendor, jmsSettings(invocation, freePorts));
     }
 
-    /** With {@code freePorts}, a port that the user did not choose is a free one and not the usual one. */
-    BrokerBuilder builder(Invocation invocation, boolean freePorts) {
+    private JmsServer.Settings jmsSettings(Invocation invocation, boolean freePorts) {
+        InetAddress address;
+        try {
+            address = InetAddress.getByName(host);
+        } catch (UnknownHostException e) {
+            throw new Failure(ExitCode.USAGE, "--host: no address is named '" + host + "'", e);
+        }
+        if (user == null && !address.isLoopbackAddress()) {
+            throw Failure.usage("listening on " + host + " needs --user and a password, because anyone could connect");
+        }
+        JmsServer.Ports ports = new JmsServer.Ports(
+                checked("jms", requireNonNullElse(jmsPort, freePorts ? 0 : 61616)),
+                checked("stomp", requireNonNullElse(stompPort, freePorts ? 0 : 61613)),
+                checked("http", requireNonNullElse(httpPort, freePorts ? 0 : 8161)));
+        return user == null
+                ? new JmsServer.Settings(address, ports, "guest", "guest", false)
+                : new JmsServer.Settings(address, ports, user, password(user, invocation), true);
+    }
+
+    private BrokerBuilder builder(Invocation invocation, boolean freePorts) {
         Environment environment = invocation.environment();
         BrokerBuilder builder = BrokerBuilders.create().host(host).notices(invocation.notices()::warn);
         listen(builder, Protocol.AMQP, requireNonNullElse(amqpPort, freePorts ? 0 : 5672));
@@ -135,8 +190,6 @@ final class ServeOptions {
         }
         if (user != null) {
             builder.user(user, password(user, invocation));
-        } else if (passwordFile != null) {
-            throw Failure.usage("--password-file needs --user NAME");
         }
         definitions.forEach(file ->
                 builder.definitions(DefinitionsFile.read(file, invocation).definitions()));
@@ -149,14 +202,16 @@ final class ServeOptions {
     }
 
     private static void listen(BrokerBuilder builder, Protocol protocol, @Nullable Integer port) {
-        if (port == null) {
-            return;
+        if (port != null) {
+            builder.listen(protocol, checked(protocol.name().toLowerCase(Locale.ROOT), port));
         }
+    }
+
+    private static int checked(String protocol, int port) {
         if (port < 0 || port > 65_535) {
-            throw Failure.usage(
-                    "--" + protocol.name().toLowerCase(Locale.ROOT) + "-port must be from 0 to 65535, not " + port);
+            throw Failure.usage("--" + protocol + "-port must be from 0 to 65535, not " + port);
         }
-        builder.listen(protocol, port);
+        return port;
     }
 
     private String password(String name, Invocation invocation) {

@@ -101,6 +101,10 @@ public record ArtemisManagement(Operations operations) {
         return Optional.empty();
     }
 
+    public String name() {
+        return operations.call(BROKER, "getName").asText();
+    }
+
     public boolean isPaging(String address) {
         return operations.call("address." + address, "isPaging").asBoolean();
     }

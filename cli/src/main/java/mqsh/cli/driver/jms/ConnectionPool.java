@@ -117,6 +117,10 @@ public final class ConnectionPool implements AutoCloseable {
     @Override
     public synchronized void close() {
         closed = true;
+        closeIdle();
+    }
+
+    synchronized void closeIdle() {
         idle.forEach(Slot::close);
         idle.clear();
     }

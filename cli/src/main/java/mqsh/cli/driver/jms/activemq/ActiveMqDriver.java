@@ -7,6 +7,7 @@ import mqsh.cli.driver.activemq.ActiveMqDeaths;
 import mqsh.cli.driver.activemq.Jolokia;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.JmsDriver;
+import mqsh.cli.driver.jms.ThrowawayApi;
 import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Environment;
 
@@ -24,6 +25,7 @@ public final class ActiveMqDriver extends JmsDriver {
                         new ActiveMqQueues(connector, pool, console),
                         new ActiveMqTopics(pool, console),
                         (Alarms) () -> pool.use(console::on).alarms(),
+                        new ThrowawayApi(pool, lease -> WebConsole.infoOf(lease).getBrokerName(), target, environment),
                         new ActiveMqDeaths()));
     }
 }

@@ -15,13 +15,19 @@ import org.apache.activemq.command.BrokerInfo;
 
 /** The way from an OpenWire connection to its broker's MBeans. */
 record WebConsole(BrokerUrl broker, Jolokia jolokia) {
-    Beans on(Lease lease) throws JMSException {
+    static BrokerInfo infoOf(Lease lease) throws JMSException {
         ActiveMQConnection connection = lease.connection(ActiveMQConnection.class);
         BrokerInfo info = connection.getBrokerInfo();
         if (info == null) {
             Advisories.brokerTime(lease); // It arrives unasked, some time after the login.
             info = requireNonNull(connection.getBrokerInfo());
         }
+        return info;
+    }
+
+    Beans on(Lease lease) throws JMSException {
+        ActiveMQConnection connection = lease.connection(ActiveMQConnection.class);
+        BrokerInfo info = infoOf(lease);
         String host = broker.hosts().size() == 1
                 ? broker.host().name()
                 : connection.getTransport().getRemoteAddress().replaceAll("^.*/|:\\d+(@\\d+)?$", "");

@@ -6,6 +6,7 @@ import mqsh.cli.driver.Target;
 import mqsh.cli.driver.artemis.ArtemisDeaths;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.JmsDriver;
+import mqsh.cli.driver.jms.ThrowawayApi;
 import mqsh.cli.driver.jms.Vendor;
 import mqsh.cli.support.Environment;
 
@@ -23,6 +24,7 @@ public final class ArtemisDriver extends JmsDriver {
                         new ArtemisAddresses(connector, pool),
                         (Alarms)
                                 () -> pool.use(lease -> CoreManagement.of(lease).alarms()),
+                        new ThrowawayApi(pool, lease -> CoreManagement.of(lease).name(), target, environment),
                         new ArtemisDeaths()));
     }
 }

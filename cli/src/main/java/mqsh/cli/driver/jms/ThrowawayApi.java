@@ -1,0 +1,44 @@
+package mqsh.cli.driver.jms;
+
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.HostOrder;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.ThrowawayFaults;
+import mqsh.cli.driver.management.HttpEndpoint;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+
+/** The faults of a broker that tells by its name that {@code serve --broker} runs it, and on which port its API is. */
+public record ThrowawayApi(
+        ConnectionPool pool, ConnectionPool.Work<String> brokerName, Target target, Environment environment)
+        implements ThrowawayFaults {
+    @Override
+    public boolean dropConnections() {
+        Matcher name = Pattern.compile(NAME_PREFIX + "(\\d{1,5})").matcher(pool.use(brokerName));
+        if (!name.matches()) {
+            return false;
+        }
+        BrokerUrl broker = pool.use(lease -> lease.connector().url());
+        BrokerUrl given = target.api();
+        BrokerUrl login = given == null || given.user() == null ? broker : given;
+        BrokerUrl api = given != null
+                ? given
+                : BrokerUrl.parse("http://" + broker.host().name() + ":" + name.group(1));
+        // Or the next command could borrow one that has not yet heard of its end.
+        pool.closeIdle();
+        int status = new HttpEndpoint(
+                        api.withLogin(login.user(), login.password()), target, environment, new HostOrder())
+                .send(
+                        "the API at " + api,
+                        new HttpEndpoint.Request("POST", DROP_PATH, Map.of(), null, HttpEndpoint.Effect.ONCE),
+                        null)
+                .status();
+        if (status != 204) {
+            throw Failure.refused("the API at " + api + " dropped no connection (HTTP " + status + "). Check --api");
+        }
+        return true;
+    }
+}
