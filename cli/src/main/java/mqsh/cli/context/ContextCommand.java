@@ -5,11 +5,13 @@ import java.util.function.Consumer;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Contexts;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -25,21 +27,22 @@ import picocli.CommandLine.Parameters;
 public final class ContextCommand {
     @Command(name = "list", description = "List the contexts.", footer = "mqsh context list")
     static final class ListAll implements Action.Reads {
+        @Mixin
+        private ListingOptions listing = new ListingOptions();
+
         @Override
         public void run(Invocation invocation) {
             ContextFile.Content content =
                     ContextFile.of(invocation.environment()).read();
-            invocation
-                    .out()
-                    .listing(
-                            content.contexts().values().stream()
-                                    .map(context ->
-                                            context.describe(context.name().equals(content.selected())))
-                                    .toList(),
-                            Column.of("NAME", "name"),
-                            Column.text("SELECTED", row -> row.path("selected").asBoolean() ? "*" : ""),
-                            Column.of("URL", "url"),
-                            Column.text("ACCESS", row -> row.path("read_only").asBoolean() ? "read-only" : "full"));
+            listing.print(
+                    invocation,
+                    content.contexts().values().stream()
+                            .map(context -> context.describe(context.name().equals(content.selected())))
+                            .toList(),
+                    Column.of("NAME", "name"),
+                    Column.text("SELECTED", row -> row.path("selected").asBoolean() ? "*" : ""),
+                    Column.of("URL", "url"),
+                    Column.text("ACCESS", row -> row.path("read_only").asBoolean() ? "read-only" : "full"));
         }
     }
 

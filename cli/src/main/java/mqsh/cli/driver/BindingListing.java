@@ -11,4 +11,9 @@ public interface BindingListing {
      * narrowed to one source or one queue where those are given.
      */
     List<JsonNode> bindings(@Nullable String exchange, @Nullable String queue);
+
+    /** The same in every virtual host, where the broker has such. */
+    default List<JsonNode> bindingsEverywhere(@Nullable String exchange, @Nullable String queue) {
+        return bindings(exchange, queue);
+    }
 }

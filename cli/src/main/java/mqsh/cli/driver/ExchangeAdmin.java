@@ -7,7 +7,7 @@ import mqsh.model.entity.ExchangeDefinition;
 
 /** The capability to manage exchanges and their bindings. Rows use the field names of RabbitMQ's management API. */
 public interface ExchangeAdmin {
-    List<JsonNode> list();
+    List<JsonNode> list(boolean allVhosts);
 
     JsonNode show(String exchange);
 

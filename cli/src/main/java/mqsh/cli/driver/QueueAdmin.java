@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Words;
@@ -11,6 +12,22 @@ import mqsh.model.FieldTable;
 
 /** The capability to manage queues. Rows use the field names of RabbitMQ's management API. */
 public interface QueueAdmin {
+    /** Up to this many, a listing asks each queue whose statistics may be stale, whether or not a decision rests on it. */
+    int FEW = 200;
+
+    enum Count {
+        MESSAGES,
+        CONSUMERS
+    }
+
+    /**
+     * Rows with their counts taken anew.
+     *
+     * @param unasked how many keep the broker's statistics for their consumers
+     * @param lagging how many of those keep a count of messages that may be {@link Certainty#LAG} old
+     */
+    record Recount(List<JsonNode> rows, int unasked, int lagging) {}
+
     /** How far a {@link Depth} can be trusted. RabbitMQ's quorum queues and streams report only every few seconds. */
     enum Certainty {
         EXACT,
@@ -67,6 +84,27 @@ public interface QueueAdmin {
 
     /** With at least {@code name}, {@code messages} and {@code consumers}. */
     List<JsonNode> list();
+
+    /**
+     * Those with chosen names, with the figures that the broker has at hand. A broker without virtual hosts has one
+     * listing for both.
+     *
+     * @param whole false if the settings and the counts are all that is needed of a row
+     */
+    default List<JsonNode> list(boolean allVhosts, Predicate<String> named, boolean whole) {
+        return list().stream()
+                .filter(row -> named.test(row.path("name").asText()))
+                .toList();
+    }
+
+    /**
+     * Asks the queues of these rows, which are in this virtual host, where the listing's counts may be old.
+     *
+     * @param consumers false if only the counts of messages matter
+     */
+    default Recount recount(List<JsonNode> rows, boolean consumers, Cancellation cancellation) {
+        return new Recount(rows, 0, 0);
+    }
 
     JsonNode show(String queue);
 

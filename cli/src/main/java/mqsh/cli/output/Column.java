@@ -13,4 +13,9 @@ public record Column(String heading, Function<JsonNode, JsonNode> cell) {
     public static Column text(String heading, Function<JsonNode, String> cell) {
         return new Column(heading, row -> TextNode.valueOf(cell.apply(row)));
     }
+
+    /** The cell on one line, escaped. */
+    public String text(JsonNode row) {
+        return Table.cell(cell.apply(row));
+    }
 }

@@ -2,9 +2,11 @@ package mqsh.cli.command.admin;
 
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.output.Column;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -22,19 +24,21 @@ public final class ChannelCommand {
         @Option(names = "--user", paramLabel = "USER", description = "Only this user's.")
         private @Nullable String user;
 
+        @Mixin
+        private ListingOptions listing = new ListingOptions();
+
         @Override
         public void run(Invocation invocation) {
-            invocation
-                    .out()
-                    .listing(
-                            ConnectionCommand.list(invocation, "channels", user),
-                            Column.of("NAME", "name"),
-                            Column.of("USER", "user"),
-                            Column.of("VHOST", "vhost"),
-                            Column.of("CONSUMERS", "consumer_count"),
-                            Column.of("PREFETCH", "prefetch_count"),
-                            Column.of("UNACKED", "messages_unacknowledged"),
-                            Column.of("UNCONFIRMED", "messages_unconfirmed"));
+            listing.print(
+                    invocation,
+                    ConnectionCommand.list(invocation, "channels", user, listing.allVhosts()),
+                    Column.of("NAME", "name"),
+                    Column.of("USER", "user"),
+                    Column.of("VHOST", "vhost"),
+                    Column.of("CONSUMERS", "consumer_count"),
+                    Column.of("PREFETCH", "prefetch_count"),
+                    Column.of("UNACKED", "messages_unacknowledged"),
+                    Column.of("UNCONFIRMED", "messages_unconfirmed"));
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
@@ -20,6 +21,7 @@ import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -31,9 +33,12 @@ import picocli.CommandLine.Parameters;
 public final class ConnectionCommand {
     private static final String NAME = "Its name, as the list shows it.";
 
+    /** A pattern may match the name that a client gives itself. */
+    private static final List<String> NAMES = List.of("name", "user_provided_name");
+
     /** Connections and channels belong to the whole broker, so only an explicit {@code --vhost} narrows them. */
-    static List<JsonNode> list(Invocation invocation, String collection, @Nullable String user) {
-        String vhost = invocation.target().vhost();
+    static List<JsonNode> list(Invocation invocation, String collection, @Nullable String user, boolean allVhosts) {
+        String vhost = allVhosts ? null : invocation.target().vhost();
         return invocation.management().list(vhost == null ? collection : path("vhosts", vhost, collection)).stream()
                 .filter(row -> user == null || row.path("user").asText().equals(user))
                 .toList();
@@ -51,19 +56,22 @@ public final class ConnectionCommand {
         @Option(names = "--user", paramLabel = "USER", description = "Only this user's.")
         private @Nullable String user;
 
+        @Mixin
+        private ListingOptions listing = new ListingOptions();
+
         @Override
         public void run(Invocation invocation) {
-            invocation
-                    .out()
-                    .listing(
-                            list(invocation, "connections", user),
-                            Column.of("NAME", "name"),
-                            Column.of("USER", "user"),
-                            Column.of("VHOST", "vhost"),
-                            Column.of("STATE", "state"),
-                            Column.of("CHANNELS", "channels"),
-                            Column.of("PROTOCOL", "protocol"),
-                            Column.of("CLIENT", "user_provided_name"));
+            listing.print(
+                    invocation,
+                    list(invocation, "connections", user, listing.allVhosts()),
+                    NAMES,
+                    Column.of("NAME", "name"),
+                    Column.of("USER", "user"),
+                    Column.of("VHOST", "vhost"),
+                    Column.of("STATE", "state"),
+                    Column.of("CHANNELS", "channels"),
+                    Column.of("PROTOCOL", "protocol"),
+                    Column.of("CLIENT", "user_provided_name"));
         }
     }
 
@@ -126,7 +134,7 @@ public final class ConnectionCommand {
                         "--reason travels in an HTTP header, so it may be at most 200 ASCII characters on one line");
             }
             List<JsonNode> connections = name == null
-                    ? list(invocation, "connections", user)
+                    ? list(invocation, "connections", user, false)
                     : List.of(named(invocation, name).get());
             List<String> names = Json.texts(connections, "name");
             if (!force) {

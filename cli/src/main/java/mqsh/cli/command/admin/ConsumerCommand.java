@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Column;
 import org.jspecify.annotations.Nullable;
@@ -28,30 +29,30 @@ public final class ConsumerCommand {
         private @Nullable String queue;
 
         @Mixin
-        private Scope scope = new Scope();
+        private ListingOptions listing = new ListingOptions();
 
         @Override
         public void run(Invocation invocation) {
-            List<JsonNode> consumers = scope.list(invocation, "consumers", vhost -> "consumers/" + vhost).stream()
+            List<JsonNode> consumers = listing.fetch(invocation, "consumers", vhost -> "consumers/" + vhost).stream()
                     .filter(row ->
                             queue == null || row.at("/queue/name").asText().equals(queue))
                     .toList();
-            if (queue != null && consumers.isEmpty() && !scope.isAll()) {
+            if (queue != null && consumers.isEmpty() && !listing.allVhosts()) {
                 // A mistyped name must not pass for a queue that nobody consumes.
                 ManagementApi api = invocation.management();
                 new Named(api, "queue", path("queues", api.vhost()), queue).get();
             }
-            invocation
-                    .out()
-                    .listing(
-                            consumers,
-                            Column.of("TAG", "consumer_tag"),
-                            new Column("QUEUE", row -> row.at("/queue/name")),
-                            new Column("VHOST", row -> row.at("/queue/vhost")),
-                            Column.of("ACKS", "ack_required"),
-                            Column.of("PREFETCH", "prefetch_count"),
-                            Column.of("STATUS", "activity_status"),
-                            new Column("CONNECTION", row -> row.at("/channel_details/connection_name")));
+            listing.print(
+                    invocation,
+                    consumers,
+                    List.of("consumer_tag", "queue.name"),
+                    Column.of("TAG", "consumer_tag"),
+                    new Column("QUEUE", row -> row.at("/queue/name")),
+                    new Column("VHOST", row -> row.at("/queue/vhost")),
+                    Column.of("ACKS", "ack_required"),
+                    Column.of("PREFETCH", "prefetch_count"),
+                    Column.of("STATUS", "activity_status"),
+                    new Column("CONNECTION", row -> row.at("/channel_details/connection_name")));
         }
     }
 }

@@ -4,10 +4,12 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.Objects;
 import java.util.function.BiConsumer;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
@@ -42,7 +44,7 @@ public final class PermissionCommand {
             footer = "mqsh permission list --user alice --all-vhosts")
     static final class ListAll implements Action.Reads {
         @Mixin
-        private Scope scope = new Scope();
+        private ListingOptions listing = new ListingOptions();
 
         @Option(names = "--user", paramLabel = "USER", description = "Only this user's.")
         private @Nullable String user;
@@ -52,18 +54,18 @@ public final class PermissionCommand {
             if (user != null) {
                 Named.user(invocation.management(), user).get();
             }
-            invocation
-                    .out()
-                    .listing(
-                            scope.list(invocation, "permissions", vhost -> "vhosts/" + vhost + "/permissions").stream()
-                                    .filter(row -> user == null
-                                            || row.path("user").asText().equals(user))
-                                    .toList(),
-                            Column.of("USER", "user"),
-                            Column.of("VHOST", "vhost"),
-                            Column.of("CONFIGURE", "configure"),
-                            Column.of("WRITE", "write"),
-                            Column.of("READ", "read"));
+            listing.print(
+                    invocation,
+                    listing.fetch(invocation, "permissions", vhost -> "vhosts/" + vhost + "/permissions").stream()
+                            .filter(row ->
+                                    user == null || row.path("user").asText().equals(user))
+                            .toList(),
+                    List.of("user"),
+                    Column.of("USER", "user"),
+                    Column.of("VHOST", "vhost"),
+                    Column.of("CONFIGURE", "configure"),
+                    Column.of("WRITE", "write"),
+                    Column.of("READ", "read"));
         }
     }
 

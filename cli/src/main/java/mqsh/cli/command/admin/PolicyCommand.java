@@ -8,6 +8,7 @@ import java.util.Objects;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.entity.Arguments;
+import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.format.TypedText;
 import mqsh.cli.output.Column;
@@ -58,20 +59,19 @@ public final class PolicyCommand {
         private Kind kind = new Kind();
 
         @Mixin
-        private Scope scope = new Scope();
+        private ListingOptions listing = new ListingOptions();
 
         @Override
         public void run(Invocation invocation) {
-            invocation
-                    .out()
-                    .listing(
-                            scope.list(invocation, kind.collection(), vhost -> kind.collection() + "/" + vhost),
-                            Column.of("NAME", "name"),
-                            Column.of("VHOST", "vhost"),
-                            Column.of("PATTERN", "pattern"),
-                            Column.of("APPLY TO", "apply-to"),
-                            Column.of("PRIORITY", "priority"),
-                            Column.of("DEFINITION", "definition"));
+            listing.print(
+                    invocation,
+                    listing.fetch(invocation, kind.collection(), vhost -> kind.collection() + "/" + vhost),
+                    Column.of("NAME", "name"),
+                    Column.of("VHOST", "vhost"),
+                    Column.of("PATTERN", "pattern"),
+                    Column.of("APPLY TO", "apply-to"),
+                    Column.of("PRIORITY", "priority"),
+                    Column.of("DEFINITION", "definition"));
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.output.Column;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
@@ -60,17 +61,19 @@ public final class UserCommand {
 
     @Command(name = "list", description = "List the users.", footer = "mqsh user list")
     static final class ListAll implements Action.Reads {
+        @Mixin
+        private ListingOptions listing = new ListingOptions();
+
         @Override
         public void run(Invocation invocation) {
-            invocation
-                    .out()
-                    .listing(
-                            invocation.management().list("users").stream()
-                                    .map(UserCommand::shown)
-                                    .toList(),
-                            Column.of("NAME", "name"),
-                            Column.of("TAGS", "tags"),
-                            Column.of("HAS PASSWORD", "has_password"));
+            listing.print(
+                    invocation,
+                    invocation.management().list("users").stream()
+                            .map(UserCommand::shown)
+                            .toList(),
+                    Column.of("NAME", "name"),
+                    Column.of("TAGS", "tags"),
+                    Column.of("HAS PASSWORD", "has_password"));
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.VhostSettings;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Column;
@@ -76,17 +77,19 @@ public final class VhostCommand {
 
     @Command(name = "list", description = "List the virtual hosts.", footer = "mqsh vhost list")
     static final class ListAll implements Action.Reads {
+        @Mixin
+        private ListingOptions listing = new ListingOptions();
+
         @Override
         public void run(Invocation invocation) {
-            invocation
-                    .out()
-                    .listing(
-                            invocation.management().list("vhosts"),
-                            Column.of("NAME", "name"),
-                            Column.of("MESSAGES", "messages"),
-                            Column.of("TRACING", "tracing"),
-                            Column.of("TAGS", "tags"),
-                            Column.of("DESCRIPTION", "description"));
+            listing.print(
+                    invocation,
+                    invocation.management().list("vhosts"),
+                    Column.of("NAME", "name"),
+                    Column.of("MESSAGES", "messages"),
+                    Column.of("TRACING", "tracing"),
+                    Column.of("TAGS", "tags"),
+                    Column.of("DESCRIPTION", "description"));
         }
     }
 

@@ -5,10 +5,12 @@ import java.util.Comparator;
 import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.BindingListing;
 import mqsh.cli.output.Column;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -25,28 +27,34 @@ public final class BindingsCommand implements Action.Reads {
     @Option(names = "--queue", paramLabel = "QUEUE", description = "Only those to this queue.")
     private @Nullable String queue;
 
+    @Mixin
+    private ListingOptions listing = new ListingOptions();
+
     @Override
     public void run(Invocation invocation) {
-        List<JsonNode> rows =
-                invocation
-                        .require(BindingListing.class, "list bindings. Use queue list")
-                        .bindings(exchange, queue)
-                        .stream()
+        BindingListing broker = invocation.require(BindingListing.class, "list bindings. Use queue list");
+        List<JsonNode> rows = (listing.allVhosts()
+                        ? broker.bindingsEverywhere(exchange, queue)
+                        : broker.bindings(exchange, queue))
+                .stream()
                         .filter(row ->
                                 exchange != null || !row.path("source").asText().isEmpty())
-                        .sorted(by("source").thenComparing(by("destination")).thenComparing(by("routing_key")))
+                        .sorted(by("vhost")
+                                .thenComparing(by("source"))
+                                .thenComparing(by("destination"))
+                                .thenComparing(by("routing_key")))
                         .toList();
-        invocation
-                .out()
-                .listing(
-                        rows,
-                        Column.text(
-                                "SOURCE",
-                                row -> ExchangeCommand.shown(row.path("source").asText())),
-                        Column.of("KEY", "routing_key"),
-                        Column.of("DESTINATION", "destination"),
-                        Column.of("TYPE", "destination_type"),
-                        Column.of("ARGUMENTS", "arguments"));
+        listing.print(
+                invocation,
+                rows,
+                List.of("source", "destination"),
+                Column.text(
+                        "SOURCE",
+                        row -> ExchangeCommand.shown(row.path("source").asText())),
+                Column.of("KEY", "routing_key"),
+                Column.of("DESTINATION", "destination"),
+                Column.of("TYPE", "destination_type"),
+                Column.of("ARGUMENTS", "arguments"));
     }
 
     private static Comparator<JsonNode> by(String field) {

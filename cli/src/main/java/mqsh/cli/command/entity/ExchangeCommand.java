@@ -5,6 +5,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.ExchangeAdmin;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
@@ -42,20 +43,22 @@ public final class ExchangeCommand {
             description = "List the exchanges.",
             footer = {"mqsh exchange list", "mqsh exchange list -o json"})
     static final class ListAll implements Action.Reads {
+        @Mixin
+        private ListingOptions listing = new ListingOptions();
+
         @Override
         public void run(Invocation invocation) {
-            invocation
-                    .out()
-                    .listing(
-                            exchanges(invocation).list(),
-                            Column.text("NAME", row -> shown(row.path("name").asText())),
-                            Column.of("TYPE", "type"),
-                            Column.text(
-                                    "FLAGS",
-                                    row -> Stream.of("durable", "auto_delete", "internal")
-                                            .filter(flag -> row.path(flag).asBoolean())
-                                            .collect(Collectors.joining(","))),
-                            Column.of("ARGUMENTS", "arguments"));
+            listing.print(
+                    invocation,
+                    exchanges(invocation).list(listing.allVhosts()),
+                    Column.text("NAME", row -> shown(row.path("name").asText())),
+                    Column.of("TYPE", "type"),
+                    Column.text(
+                            "FLAGS",
+                            row -> Stream.of("durable", "auto_delete", "internal")
+                                    .filter(flag -> row.path(flag).asBoolean())
+                                    .collect(Collectors.joining(","))),
+                    Column.of("ARGUMENTS", "arguments"));
         }
     }
 

@@ -2,6 +2,8 @@ package mqsh.cli.command.entity;
 
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.ListingOptions;
+import mqsh.cli.command.listing.QueueSurvey;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.output.Column;
@@ -31,7 +33,7 @@ import picocli.CommandLine.Parameters;
         footer = {"mqsh queue list", "mqsh queue create orders --arg x-message-ttl=1h"})
 public final class QueueCommand {
     private static QueueAdmin queues(Invocation invocation) {
-        return invocation.require(QueueAdmin.class, "manage queues. Use the broker's own protocol or console");
+        return QueueSurvey.queues(invocation.broker());
     }
 
     /** The QUEUE argument, which may be written as a DEST. */
@@ -55,20 +57,26 @@ public final class QueueCommand {
     @Command(
             name = "list",
             description = "List the queues.",
-            footer = {"mqsh queue list", "mqsh queue list -o json"})
+            footer = {
+                "mqsh queue list --pattern 'orders.*' --sort -messages",
+                "mqsh queue list --where '.messages > 0 and .consumers == 0' --all-vhosts",
+                "mqsh queue list --columns name,messages,policy -o json"
+            })
     static final class ListAll implements Action.Reads {
+        @Mixin
+        private ListingOptions listing = new ListingOptions();
+
         @Override
         public void run(Invocation invocation) {
-            invocation
-                    .out()
-                    .listing(
-                            queues(invocation).list(),
-                            Column.of("NAME", "name"),
-                            Column.of("TYPE", "type"),
-                            Column.of("MESSAGES", "messages"),
-                            Column.of("UNACKED", "messages_unacknowledged"),
-                            Column.of("CONSUMERS", "consumers"),
-                            Column.of("ARGUMENTS", "arguments"));
+            listing.print(
+                    invocation,
+                    QueueSurvey.of(invocation, listing),
+                    Column.of("NAME", "name"),
+                    Column.of("TYPE", "type"),
+                    Column.of("MESSAGES", "messages"),
+                    Column.of("UNACKED", "messages_unacknowledged"),
+                    Column.of("CONSUMERS", "consumers"),
+                    Column.of("ARGUMENTS", "arguments"));
         }
     }
 

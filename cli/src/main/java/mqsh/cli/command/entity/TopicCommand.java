@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.TopicAdmin;
@@ -17,6 +18,7 @@ import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -44,6 +46,9 @@ public final class TopicCommand {
 
     @Command(name = "list", description = "List the topics.", footer = "mqsh topic list -o json")
     static final class ListAll implements Action.Reads {
+        @Mixin
+        private ListingOptions listing = new ListingOptions();
+
         @Override
         public void run(Invocation invocation) {
             List<JsonNode> rows = new ArrayList<>();
@@ -63,17 +68,15 @@ public final class TopicCommand {
                 subscribers.stream().map(TopicCommand::row).forEach(row.putArray("subscribers")::add);
                 rows.add(row);
             });
-            invocation
-                    .out()
-                    .listing(
-                            rows,
-                            Column.of("NAME", "name"),
-                            Column.of("MESSAGES", "messages"),
-                            Column.of("CONSUMERS", "consumers"),
-                            Column.text(
-                                    "SUBSCRIBERS",
-                                    row -> String.join(
-                                            " ", row.path("subscribers").findValuesAsText("name"))));
+            listing.print(
+                    invocation,
+                    rows,
+                    Column.of("NAME", "name"),
+                    Column.of("MESSAGES", "messages"),
+                    Column.of("CONSUMERS", "consumers"),
+                    Column.text(
+                            "SUBSCRIBERS",
+                            row -> String.join(" ", row.path("subscribers").findValuesAsText("name"))));
         }
     }
 
@@ -81,6 +84,9 @@ public final class TopicCommand {
     static final class Show implements Action.Reads {
         @Parameters(paramLabel = "TOPIC", description = "The topic's name.")
         private Destination topic;
+
+        @Mixin
+        private ListingOptions listing = new ListingOptions();
 
         @Override
         public void run(Invocation invocation) {
@@ -90,16 +96,15 @@ public final class TopicCommand {
                 throw Suggestions.missing(
                         "topic", topic.name(), "on " + invocation.broker().name(), topics.keySet());
             }
-            invocation
-                    .out()
-                    .listing(
-                            subscribers.stream().map(TopicCommand::row).toList(),
-                            Column.of("NAME", "name"),
-                            Column.of("CLIENT", "client_id"),
-                            Column.of("DURABLE", "durable"),
-                            Column.of("ACTIVE", "active"),
-                            Column.of("MESSAGES", "messages"),
-                            Column.of("SELECTOR", "selector"));
+            listing.print(
+                    invocation,
+                    subscribers.stream().map(TopicCommand::row).toList(),
+                    Column.of("NAME", "name"),
+                    Column.of("CLIENT", "client_id"),
+                    Column.of("DURABLE", "durable"),
+                    Column.of("ACTIVE", "active"),
+                    Column.of("MESSAGES", "messages"),
+                    Column.of("SELECTOR", "selector"));
         }
     }
 

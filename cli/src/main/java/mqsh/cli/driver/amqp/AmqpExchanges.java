@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 /** Exchanges and bindings: changed over AMQP, listed through the management API. */
 record AmqpExchanges(AmqpBroker broker) implements ExchangeAdmin, BindingListing {
     @Override
-    public List<JsonNode> list() {
+    public List<JsonNode> list(boolean allVhosts) {
         ManagementApi api = broker.api();
-        return api.list(path("exchanges", api.vhost()));
+        return api.list(allVhosts ? "exchanges" : path("exchanges", api.vhost()));
     }
 
     @Override
@@ -102,6 +102,18 @@ record AmqpExchanges(AmqpBroker broker) implements ExchangeAdmin, BindingListing
         return api.get(listing)
                 .valueStream()
                 .filter(row -> exchange == null || row.path("source").asText().equals(exchange))
+                .toList();
+    }
+
+    @Override
+    public List<JsonNode> bindingsEverywhere(@Nullable String exchange, @Nullable String queue) {
+        return broker.api()
+                .get("bindings")
+                .valueStream()
+                .filter(row -> exchange == null || row.path("source").asText().equals(exchange))
+                .filter(row -> queue == null
+                        || (row.path("destination").asText().equals(queue)
+                                && row.path("destination_type").asText().equals("queue")))
                 .toList();
     }
 

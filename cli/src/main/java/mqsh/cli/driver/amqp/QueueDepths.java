@@ -18,7 +18,7 @@ import mqsh.model.policy.QueueSettings;
  */
 record QueueDepths(AmqpBroker broker, Inspector inspector) {
     /** RabbitMQ waits 250 ms for the leader, and then answers 0. */
-    private static final Duration LEADER_TIMEOUT = Duration.ofMillis(250);
+    static final Duration LEADER_TIMEOUT = Duration.ofMillis(250);
 
     Depth of(String queue) {
         long start = System.nanoTime();
@@ -74,7 +74,7 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
                 .isPresent();
     }
 
-    private static boolean isBlank(QueueStatus declared) {
+    static boolean isBlank(QueueStatus declared) {
         return declared.messages() == 0 && declared.consumers() == 0;
     }
 }

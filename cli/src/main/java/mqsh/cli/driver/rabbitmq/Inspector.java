@@ -127,6 +127,11 @@ public final class Inspector {
                 .toList());
     }
 
+    /** Of a queue that has been listed. */
+    public Optional<QueueFacts> queue(JsonNode row) {
+        return ask(api -> facts(api, row));
+    }
+
     /** Live for classic queues; a quorum queue reports every few seconds. */
     public Optional<JsonNode> totals(String queue) {
         if (!identity().isKnown() || identity().isAtLeast(RabbitMqVersion.V4_0)) {

@@ -1,0 +1,90 @@
+package mqsh.cli.command.listing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.QueueAdmin.Count;
+import mqsh.cli.driver.QueueAdmin.Recount;
+import mqsh.cli.support.Words;
+
+/**
+ * Lists the queues with chosen names, and takes the counts that a decision rests on from the queues themselves. The row
+ * of a queue that does not answer has no counts.
+ */
+public record QueueSurvey(Invocation invocation, boolean allVhosts, Predicate<String> named) {
+    private static final Set<String> DEPTHS =
+            Set.of("messages", "messages_ready", "messages_unacknowledged", "unacked");
+
+    public static QueueAdmin queues(Broker broker) {
+        return broker.require(QueueAdmin.class, "manage queues. Use the broker's own protocol or console");
+    }
+
+    /** With true counts of messages and of consumers. */
+    public List<JsonNode> counted() {
+        return rows(Set.of(Count.MESSAGES, Count.CONSUMERS), true);
+    }
+
+    /** For a listing, before its {@code --where}: with true counts of what that and {@code --sort} read. */
+    public static List<JsonNode> of(Invocation invocation, ListingOptions options) {
+        RowFilter filter = options.filter();
+        return new QueueSurvey(invocation, options.allVhosts(), filter::matchesName)
+                .rows(
+                        countsReadBy(filter, options.sortFields()),
+                        filter.hasExpression() || options.showsOtherFields(invocation.out()));
+    }
+
+    public static Set<Count> countsReadBy(RowFilter filter, List<String> sortFields) {
+        boolean messages = reads(filter, sortFields, DEPTHS);
+        if (reads(filter, sortFields, Set.of("consumers"))) {
+            return messages ? Set.of(Count.MESSAGES, Count.CONSUMERS) : Set.of(Count.CONSUMERS);
+        }
+        return messages ? Set.of(Count.MESSAGES) : Set.of();
+    }
+
+    private static boolean reads(RowFilter filter, List<String> sortFields, Set<String> fields) {
+        return filter.mayRead(fields)
+                || sortFields.stream()
+                        .anyMatch(typed -> fields.stream()
+                                .anyMatch(field -> typed.equalsIgnoreCase(field) || typed.equals("." + field)));
+    }
+
+    /** @param whole false if the settings and the counts are all that is needed of a row */
+    public List<JsonNode> rows(Set<Count> needed, boolean whole) {
+        Recount first = take(needed, whole);
+        if (needed.contains(Count.MESSAGES) && first.lagging() > 0) {
+            // What such a queue reports next is newer than the question.
+            invocation.cancellation().sleepOrThrow(QueueAdmin.Certainty.LAG);
+            first = take(needed, whole);
+        }
+        if (needed.contains(Count.CONSUMERS) && first.unasked() > 0) {
+            invocation
+                    .notices()
+                    .info(
+                            "The consumers of " + Words.count(first.unasked(), "queue")
+                                    + " are from statistics, seconds old: exclusive or expiring ones, or not this user's to ask.");
+        }
+        return first.rows();
+    }
+
+    private Recount take(Set<Count> needed, boolean whole) {
+        List<JsonNode> listed = queues(invocation.broker()).list(allVhosts, named, whole);
+        boolean few = listed.size() <= QueueAdmin.FEW;
+        if (!few && needed.isEmpty()) {
+            return new Recount(listed, 0, 0);
+        }
+        List<Recount> parts = new ArrayList<>();
+        Vhosts.visit(invocation, listed, allVhosts, (broker, rows) -> {
+            invocation.cancellation().throwIfCancelled();
+            parts.add(queues(broker).recount(rows, few || needed.contains(Count.CONSUMERS), invocation.cancellation()));
+        });
+        return new Recount(
+                parts.stream().map(Recount::rows).flatMap(List::stream).toList(),
+                parts.stream().mapToInt(Recount::unasked).sum(),
+                parts.stream().mapToInt(Recount::lagging).sum());
+    }
+}

@@ -1,0 +1,84 @@
+package mqsh.cli.command.listing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
+import mqsh.cli.format.jq.Jq;
+import mqsh.cli.support.Failure;
+
+/** {@code --where} over the rows of a listing. It is a class of its own so that a listing without it loads no jq. */
+final class RowQuestion {
+    /** The expression fails on the row, or depends on a number that the row lacks. */
+    static final class Undecided extends Exception {
+        private static final long serialVersionUID = 1;
+
+        Undecided(String why) {
+            super(why, null, false, false);
+        }
+    }
+
+    /** Whoever writes one of these has thought of missing values. */
+    private static final Pattern HANDLES_NULL = Pattern.compile("\\bnull\\b|//|\\bhas\\(");
+
+    private final String source;
+    private final Jq expression;
+
+    RowQuestion(String source) {
+        if (source.isBlank()) {
+            throw Failure.usage("--where is empty. Give it an expression, such as '.messages > 0'");
+        }
+        this.source = source;
+        this.expression = Jq.question(source);
+    }
+
+    /** By its text, which also covers forms such as <code>{messages}</code> and {@code getpath(["messages"])}. */
+    boolean mayRead(Set<String> fields) {
+        return fields.stream().anyMatch(source::contains);
+    }
+
+    /** Exit 2 if it reads a field that no row has. Returns the numbers that it takes for granted. */
+    List<String> check(Fields fields) {
+        List<String> read = expression.pathsOfInput().stream()
+                .map(path -> path.get(0))
+                .distinct()
+                .toList();
+        read.forEach(fields::require);
+        return HANDLES_NULL.matcher(source).find()
+                ? List.of()
+                : read.stream().filter(fields::isNumeric).toList();
+    }
+
+    /** To jq a missing number is less than 0, so a queue that is down would pass {@code .messages < 1}. */
+    boolean holdsFor(JsonNode row, List<String> numbers) throws Undecided {
+        boolean holds = evaluate(row);
+        for (String field : numbers) {
+            if (!row.hasNonNull(field)) {
+                ObjectNode supposed = row.deepCopy();
+                if (evaluate(supposed.put(field, 0)) != holds
+                        || evaluate(supposed.put(field, Long.MAX_VALUE)) != holds) {
+                    throw new Undecided("the broker does not tell its " + field);
+                }
+            }
+        }
+        return holds;
+    }
+
+    private boolean evaluate(JsonNode row) throws Undecided {
+        try {
+            List<JsonNode> values = expression.apply(row);
+            if (values.stream().anyMatch(JsonNode::isNumber)) {
+                throw Failure.usage("--where gives a number, and to jq even 0 is true. Compare it: " + source + " > 0");
+            }
+            return values.stream().anyMatch(value -> !value.isNull() && (!value.isBoolean() || value.asBoolean()));
+        } catch (Jq.Inapplicable e) {
+            throw new Undecided(String.valueOf(e.getMessage()));
+        }
+    }
+
+    @Override
+    public String toString() {
+        return source;
+    }
+}

@@ -1,0 +1,46 @@
+package mqsh.cli.command.listing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import mqsh.cli.output.Column;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that choose rows, for a listing or for a command on many things. */
+public class SelectorOptions {
+    @Option(
+            names = "--pattern",
+            paramLabel = "GLOB",
+            description = "Only those whose whole name matches, such as 'orders.*'. May be repeated.")
+    private List<String> patterns = new ArrayList<>();
+
+    @Option(
+            names = "--where",
+            paramLabel = "EXPR",
+            description = "Only those for which this jq expression holds, over the fields of -o json.")
+    private @Nullable String where;
+
+    @Option(names = "--all-vhosts", description = "In every virtual host, not only the chosen one.")
+    private boolean allVhosts;
+
+    public boolean allVhosts() {
+        return allVhosts;
+    }
+
+    /** With {@code --all-vhosts} a name alone no longer tells which is meant. */
+    public Column[] withVhost(Column[] usual, List<? extends JsonNode> rows) {
+        List<Column> all = new ArrayList<>(List.of(usual));
+        if (allVhosts
+                && all.stream().noneMatch(column -> column.heading().equals("VHOST"))
+                && rows.stream().anyMatch(row -> row.has("vhost"))) {
+            all.add(1, Column.of("VHOST", "vhost"));
+        }
+        return all.toArray(Column[]::new);
+    }
+
+    /** Exit 2 for a faulty pattern or expression. */
+    public RowFilter filter() {
+        return new RowFilter(patterns, where);
+    }
+}

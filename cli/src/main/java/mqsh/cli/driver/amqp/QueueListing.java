@@ -1,0 +1,129 @@
+package mqsh.cli.driver.amqp;
+
+import static mqsh.cli.driver.management.ApiRows.isDown;
+import static mqsh.cli.driver.management.ManagementApi.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import mqsh.cli.driver.QueueAdmin.Recount;
+import mqsh.cli.driver.amqp.client.QueueStatus;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.model.policy.QueueSettings;
+
+/**
+ * Lists queues through the management API, whose live totals are true for classic queues. Its consumers, and all its
+ * counts of quorum queues and streams, are seconds old; a passive declaration gives those.
+ */
+record QueueListing(AmqpBroker broker) {
+    List<JsonNode> rows(boolean allVhosts, Predicate<String> named, boolean whole) {
+        ManagementApi api = broker.api();
+        Map<String, ObjectNode> rows = new TreeMap<>();
+        // Both listings count: the one with live totals leaves out a quorum queue that is between leaders.
+        for (String query : List.of("", ManagementApi.LIVE_TOTALS)) {
+            for (JsonNode row : api.list((allVhosts ? "queues" : path("queues", api.vhost())) + query)) {
+                String name = row.path("name").asText();
+                if (named.test(name)) {
+                    String key = allVhosts ? row.path("vhost").asText() + '\0' + name : name;
+                    JsonNode earlier = rows.get(key);
+                    rows.put(key, merged(earlier == null ? row : earlier, row));
+                }
+            }
+        }
+        rows.values().stream().filter(row -> isDown(row)).forEach(QueueListing::withoutCounts);
+        return List.copyOf(rows.values());
+    }
+
+    Recount recount(List<JsonNode> rows, boolean consumers, Cancellation cancellation) {
+        Inspector inspector = broker.inspector();
+        List<JsonNode> counted = new ArrayList<>();
+        int unasked = 0;
+        int lagging = 0;
+        for (JsonNode listed : rows) {
+            cancellation.throwIfCancelled();
+            ObjectNode row = (ObjectNode) listed;
+            counted.add(row);
+            boolean replicated = isReplicated(row);
+            if (!isDown(row) && (consumers || replicated) && !(canBeAsked(inspector, row) && count(row))) {
+                unasked++;
+                lagging += replicated ? 1 : 0;
+            }
+        }
+        return new Recount(counted, unasked, lagging);
+    }
+
+    private static boolean isReplicated(JsonNode row) {
+        return !row.path("type").asText("classic").equals("classic");
+    }
+
+    /** A passive declaration would renew the lease of a classic queue that expires, and is refused on an exclusive one. */
+    private static boolean canBeAsked(Inspector inspector, JsonNode row) {
+        return !row.path("exclusive").asBoolean()
+                && inspector
+                        .queue(row)
+                        .filter(facts -> facts.lowest(QueueSettings::expiresMillis) == QueueSettings.UNLIMITED)
+                        .isPresent();
+    }
+
+    private boolean count(ObjectNode row) {
+        QueueStatus counts;
+        long start = System.nanoTime();
+        try {
+            counts = broker.links()
+                    .call(channel ->
+                            channel.queueDeclarePassive(row.path("name").asText()));
+        } catch (Failure failure) {
+            // Deleted or down meanwhile, or not this user's to ask: the API's figures stand.
+            if (AmqpErrors.closedByBroker(failure) == null) {
+                throw failure;
+            }
+            return false;
+        }
+        boolean slow = System.nanoTime() - start >= QueueDepths.LEADER_TIMEOUT.toNanos();
+        if (slow && isReplicated(row) && QueueDepths.isBlank(counts)) {
+            return false;
+        }
+        withCounts(row, counts);
+        return true;
+    }
+
+    static ObjectNode merged(JsonNode statistics, JsonNode totals) {
+        ObjectNode row = Json.object().put("name", "").put("messages", 0).put("consumers", 0);
+        Stream.of(statistics, totals)
+                .flatMap(JsonNode::propertyStream)
+                .forEach(field -> row.set(field.getKey(), field.getValue()));
+        return row;
+    }
+
+    static ObjectNode withCounts(ObjectNode row, QueueStatus counts) {
+        long held = row.path("messages_unacknowledged").asLong();
+        // What is not ready includes pending retries and dead letters, which only the total shows.
+        long others = Math.max(
+                held, row.path("messages").asLong() - row.path("messages_ready").asLong(Long.MAX_VALUE));
+        // Whoever holds a message of a quorum queue counts as a consumer, so without one the API's figure is stale.
+        if (held > 0
+                && counts.consumers() == 0
+                && counts.messages() > 0
+                && row.path("type").asText().equals("quorum")) {
+            others -= held;
+            row.put("messages_unacknowledged", 0);
+        }
+        return row.put("messages_ready", counts.messages())
+                .put("messages", counts.messages() + others)
+                .put("consumers", counts.consumers());
+    }
+
+    /** Nobody knows what a queue that is down holds, and 0 would say that it is empty. */
+    static ObjectNode withoutCounts(ObjectNode row) {
+        return row.remove(List.of("messages", "messages_ready", "messages_unacknowledged", "consumers"));
+    }
+}
