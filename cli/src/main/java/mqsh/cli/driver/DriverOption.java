@@ -28,7 +28,21 @@ public enum DriverOption {
             "--durable",
             "NAME",
             "JMS: read a topic through this durable subscription, making it if need be."),
-    CLIENT_ID(Scope.READ, "--client-id", "ID", "JMS: the owner of the durable subscription (default: mqsh)."),
+    CLIENT_ID(
+            Scope.READ,
+            "--client-id",
+            "ID",
+            "JMS: the owner of the durable subscription, where several have its name."),
+    SCHEDULED(
+            Scope.READ,
+            "--scheduled",
+            "",
+            "ActiveMQ, Artemis: the messages that are not due yet, in place of those that are."),
+    DELAY(
+            Scope.SEND,
+            "--delay",
+            "TIME",
+            "JMS, or a delayed-message exchange: have the broker deliver this much later."),
     CREATE(Scope.READ, "--create", "", "JMS: create the queue if it does not exist."),
     BODY_TYPE(
             Scope.SEND,

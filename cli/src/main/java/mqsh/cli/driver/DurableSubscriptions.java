@@ -7,7 +7,7 @@ public interface DurableSubscriptions {
     record Id(String clientId, String name) {
         @Override
         public String toString() {
-            return "durable subscription '" + name + "' of client '" + clientId + "'";
+            return "durable subscription '" + name + "'" + (clientId.isEmpty() ? "" : " of client '" + clientId + "'");
         }
     }
 

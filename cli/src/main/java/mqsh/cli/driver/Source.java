@@ -1,6 +1,7 @@
 package mqsh.cli.driver;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import mqsh.cli.support.Deadline;
@@ -71,6 +72,11 @@ public interface Source extends AutoCloseable {
     /** False where acknowledging leaves the message in place, as in a stream. */
     default boolean removes() {
         return true;
+    }
+
+    /** If the messages come without their bodies: why, and what can be done. It is asked of the driver's own source. */
+    default Optional<String> withheldBodies() {
+        return Optional.empty();
     }
 
     /** How many messages are to be expected in all, where that is known. */

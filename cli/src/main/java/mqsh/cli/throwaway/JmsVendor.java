@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The brokers that mqsh can run besides its own. */
 public enum JmsVendor {
-    ACTIVEMQ("ActiveMqServer"),
-    ARTEMIS("ArtemisServer");
+    ACTIVEMQ("InMemoryActiveMq"),
+    ARTEMIS("InMemoryArtemis");
 
     private static final String SHARED = JmsVendor.class.getPackageName();
 

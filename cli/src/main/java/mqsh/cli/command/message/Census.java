@@ -3,6 +3,8 @@ package mqsh.cli.command.message;
 import java.util.Optional;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.output.Notices;
 import mqsh.cli.support.ExitCode;
@@ -15,7 +17,10 @@ import mqsh.cli.support.Words;
  * @param depth empty where the broker cannot count
  */
 record Census(Optional<QueueAdmin.Depth> depth) {
-    static Census of(Broker broker, Destination queue) {
+    static Census of(Broker broker, Destination queue, DriverOptions options) {
+        if (options.has(DriverOption.SCHEDULED)) {
+            return new Census(Optional.empty());
+        }
         try {
             return new Census(broker.capability(QueueAdmin.class)
                     .filter(admin -> queue.holdsMessages())
@@ -43,7 +48,7 @@ record Census(Optional<QueueAdmin.Depth> depth) {
         long parked = depth.map(QueueAdmin.Depth::parked).orElse(0L);
         if (parked > 0) {
             notices.warn("the result lacks " + Words.messages(parked)
-                    + " that the broker keeps back for a delayed retry or as dead letters");
+                    + " that the broker keeps back: scheduled, for a delayed retry or as dead letters");
         }
     }
 }

@@ -6,6 +6,8 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.Schedules;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
@@ -29,6 +31,7 @@ final class Resending {
             boolean force,
             Function<Delivery, Destination> to,
             UnaryOperator<Message> change) {
+        boolean scheduled = invocation.driverOptions().has(DriverOption.SCHEDULED);
         return sending.sink(invocation, broker, true, force, new PublishSink.Addressing() {
             @Override
             public Destination destination(Delivery delivery) {
@@ -37,7 +40,7 @@ final class Resending {
 
             @Override
             public Message message(Delivery delivery) {
-                Message message = change.apply(delivery.message());
+                Message message = change.apply(scheduled ? Schedules.dueNow(delivery.message()) : delivery.message());
                 return dropUserId ? message.withProperties(message.properties().without(Property.USER_ID)) : message;
             }
         });

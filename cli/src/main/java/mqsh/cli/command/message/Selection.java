@@ -49,10 +49,23 @@ public final class Selection {
                 invocation.broker(), request(invocation, from, ReadRequest.Mode.of(takes, isFiltered()), span, limit));
     }
 
+    /** A look for which a message without its body is better than none. */
+    Source glance(Invocation invocation, Destination from, long limit) {
+        return open(
+                invocation.broker(),
+                request(invocation, from, ReadRequest.Mode.of(false, isFiltered()), ReadRequest.Span.BACKLOG, limit),
+                false);
+    }
+
     public static Source read(Broker broker, ReadRequest request) {
+        return open(broker, request, true);
+    }
+
+    private static Source open(Broker broker, ReadRequest request, boolean needsBodies) {
         if (request.span() == ReadRequest.Span.BACKLOG
                 && !request.from().holdsMessages()
-                && !request.options().has(DriverOption.DURABLE)) {
+                && !request.options().has(DriverOption.DURABLE)
+                && !request.options().has(DriverOption.SCHEDULED)) {
             throw Failure.usage("no messages wait in " + request.from() + ". Name a queue, or listen with subscribe");
         }
         if (!request.mode().takes() && !broker.can(Broker.Ability.BROWSE)) {
@@ -64,11 +77,16 @@ public final class Selection {
             throw broker.cannot(
                     "leave in the queue what a filter turns down. Use --selector, or take them all and filter the output");
         }
-        Source source = guarded(
-                broker.require(Reading.class, "read messages; it can only send them")
-                        .read(request),
-                request,
-                broker);
+        Source opened = broker.require(Reading.class, "read messages; it can only send them")
+                .read(request);
+        opened.withheldBodies().ifPresent(why -> {
+            if (needsBodies) {
+                opened.close();
+                throw Failure.refused(why);
+            }
+            request.notices().accept("these are shown without their bodies. " + why);
+        });
+        Source source = guarded(opened, request, broker);
         return request.span() == ReadRequest.Span.BACKLOG ? ScanToEnd.ofBacklog(source, request) : source;
     }
 

@@ -12,6 +12,7 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Source;
+import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.CountedSource;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.Pacer;
@@ -86,7 +87,9 @@ public final class SendCommand implements Action.Writes {
                     new Pump(sink, Limits.NONE, invocation.cancellation()).paced(pacer),
                     source,
                     () -> sink.accountIfAny("Sent"));
-            invocation.out().result(Sending.result("Sent", sink, " to " + given.destination(), broker));
+            Result result = Sending.result("Sent", sink, " to " + given.destination(), broker);
+            sink.lastMessageId().ifPresent(id -> result.with("message_id", id));
+            invocation.out().result(result);
         }
     }
 

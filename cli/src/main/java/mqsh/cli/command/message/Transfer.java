@@ -72,7 +72,9 @@ abstract class Transfer implements Action {
         Broker target = invocation.broker(
                 other.target(invocation), true, invocation.driverOptions().in(DriverOption.Scope.SEND));
         boolean sameBroker = origin.name().equals(target.name());
+        // What is scheduled goes to its own queue to be delivered now.
         if (sameBroker
+                && !invocation.driverOptions().has(DriverOption.SCHEDULED)
                 && (target.canonical(to).equals(origin.canonical(from))
                         || to.equals(new Destination.Exchange("", from.name())))) {
             throw Failure.refused(
@@ -83,7 +85,7 @@ abstract class Transfer implements Action {
         }
         ReadRequest request = selection.request(
                 invocation, from, ReadRequest.Mode.of(takes, selection.isFiltered()), ReadRequest.Span.BACKLOG, wanted);
-        Census census = Census.of(origin, from);
+        Census census = Census.of(origin, from, invocation.driverOptions());
         try (PublishSink sink = resending.sink(
                 invocation,
                 target,

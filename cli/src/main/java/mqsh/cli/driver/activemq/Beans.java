@@ -1,9 +1,12 @@
 package mqsh.cli.driver.activemq;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -96,6 +99,29 @@ public record Beans(HttpEndpoint http, String broker) {
         if (status != OK) {
             ask(request.put("operation", "purge()"), null);
         }
+    }
+
+    public boolean hasScheduler() {
+        return ask(reading(broker, "JMSJobScheduler"), null).hasNonNull("JMSJobScheduler");
+    }
+
+    /**
+     * The name of each scheduled job's queue or topic, by the job's id. The name is empty on a broker that is too old to
+     * tell it, or whose policy denies the operation.
+     */
+    public Map<String, String> scheduledJobs() {
+        String scheduler = broker + ",service=JobScheduler,name=JMS";
+        ObjectNode request = Json.object().put("type", "exec").put("mbean", scheduler);
+        request.put("operation", "getAllJobs(boolean)").putArray("arguments").add(true);
+        JsonNode answer = post(request, null).json();
+        JsonNode jobs = answer.path("status").asInt() == OK
+                ? answer.path("value")
+                : ask(reading(scheduler, "AllJobs"), null).path("AllJobs");
+        Map<String, String> names = new HashMap<>();
+        jobs.forEach(job -> names.put(
+                job.path("jobId").asText(),
+                requireNonNullElse(job.path("destinationName").textValue(), "")));
+        return names;
     }
 
     private String queueBean(String name) {

@@ -31,6 +31,6 @@ public final class AmqpDriver implements Driver {
 
     @Override
     public Set<DriverOption> options() {
-        return Set.of(DriverOption.HTTP_HEADER, DriverOption.OFFSET);
+        return Set.of(DriverOption.HTTP_HEADER, DriverOption.OFFSET, DriverOption.DELAY);
     }
 }

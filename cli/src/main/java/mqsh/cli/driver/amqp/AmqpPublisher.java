@@ -12,6 +12,7 @@ import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.Schedules;
 import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -37,6 +38,7 @@ final class AmqpPublisher implements Publisher {
     private final Listener listener;
 
     private final Rejections rejections;
+    private final ExchangeDelay delay;
     private final @Nullable ResendGuard guard;
     private final Set<String> provenKinds = new HashSet<>();
     private final ConfirmWindow.Collector<Confirms.Sent> collector = this::report;
@@ -57,6 +59,7 @@ final class AmqpPublisher implements Publisher {
         this.confirms = link.confirms();
         this.watchdog = new WriteWatchdog(link, request);
         this.rejections = new Rejections(broker);
+        this.delay = new ExchangeDelay(broker, Schedules.delay(request.options()));
         this.guard = request.guarded() ? new ResendGuard(broker, request, this::flush) : null;
     }
 
@@ -78,7 +81,7 @@ final class AmqpPublisher implements Publisher {
         Message message;
         try {
             aim(to);
-            message = guard == null ? given : guard.admit(route, given);
+            message = delay.applied(route, guard == null ? given : guard.admit(route, given));
         } catch (InvalidValueException e) {
             refuse(Failure.usage("a name or a key is too long: AMQP allows 255 bytes"));
             return;

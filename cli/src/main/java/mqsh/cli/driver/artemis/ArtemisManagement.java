@@ -131,6 +131,27 @@ public record ArtemisManagement(Operations operations) {
         return operations.call("queue." + queue, "removeMessage", message).asBoolean();
     }
 
+    /** The properties of each, in the order in which they are due. The broker leaves the bodies out. */
+    public List<JsonNode> scheduled(String queue) {
+        return parsed(operations.call("queue." + queue, "listScheduledMessagesAsJSON"))
+                .valueStream()
+                .toList();
+    }
+
+    /** Makes the queue's scheduled messages due now. */
+    public void deliverScheduled(String queue) {
+        operations.call("queue." + queue, "deliverScheduledMessages", "");
+    }
+
+    /** In one transaction, and past any divert. The message keeps its schedule. False if it no longer waits there. */
+    public boolean move(String queue, long message, String other) {
+        return operations.call("queue." + queue, "moveMessage", message, other).asBoolean();
+    }
+
+    public long moveAll(String queue, String other) {
+        return operations.call("queue." + queue, "moveMessages", "", other).asLong();
+    }
+
     private List<String> names(String resource, String operation) {
         return operations
                 .call(resource, operation)

@@ -1,5 +1,6 @@
 package mqsh.cli.driver.jms;
 
+import java.util.Optional;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,11 @@ public interface Browser extends AutoCloseable {
 
     /** Null after the last. If the broker has left some out, it fails instead. */
     jakarta.jms.@Nullable Message next() throws Exception;
+
+    /** See {@link mqsh.cli.driver.Source#withheldBodies}. */
+    default Optional<String> withheldBodies() {
+        return Optional.empty();
+    }
 
     @Override
     void close();

@@ -1,6 +1,7 @@
 package mqsh.cli.driver.jms;
 
 import java.time.Duration;
+import java.util.Optional;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Wear;
@@ -29,6 +30,11 @@ final class BrowserSource implements Source {
         } catch (Exception e) {
             throw lease.explain(e);
         }
+    }
+
+    @Override
+    public Optional<String> withheldBodies() {
+        return browser.withheldBodies();
     }
 
     @Override

@@ -211,6 +211,7 @@ final class ConsumerSource implements Source {
                 lease.requireConnected();
             } catch (Failure failure) {
                 lease.abandon(failure);
+                receiver.abandoned();
                 if (confirmed.get() < acknowledged) {
                     throw new Failure(
                             failure.is(ExitCode.UNREACHABLE) ? ExitCode.UNREACHABLE : ExitCode.IN_DOUBT,

@@ -1,5 +1,6 @@
 package mqsh.cli.driver.jms;
 
+import java.util.List;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.PublishRequest;
@@ -31,11 +32,30 @@ public interface Destinations {
         return selector;
     }
 
-    /** Whether a listed subscription shows, in its selector, that it was made with {@code noLocal}. */
-    default boolean listsNoLocal() {
+    /** Whether a subscription is a queue that anyone can read as it is, without its client id and without opening it. */
+    default boolean subscriptionsAreQueues() {
         return false;
     }
 
+    /** The durable subscriptions whose whole definition the broker tells, which need not be all. Any thread may ask. */
+    default List<Subscription> definedSubscriptions(ConnectionPool pool) {
+        return List.of();
+    }
+
+    default Scheduling scheduling() {
+        return Scheduling.PLAIN;
+    }
+
+    /**
+     * A durable subscription.
+     *
+     * @param id its client id is empty if it has none, as a shared one may
+     * @param exists it is known to, with this very definition
+     */
     record Subscription(
-            DurableSubscriptions.Id id, @Nullable String selector) {}
+            DurableSubscriptions.Id id,
+            String topic,
+            @Nullable String selector,
+            boolean noLocal,
+            boolean exists) {}
 }

@@ -1,13 +1,16 @@
 package mqsh.cli.driver.jms;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import mqsh.cli.driver.Broker;
+import java.util.stream.Collectors;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.TopicAdmin;
+import mqsh.cli.driver.jms.Destinations.Subscription;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
@@ -15,29 +18,49 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rules of {@code --durable}. JMS deletes a durable subscription, with its messages, when it is opened with another
- * topic, selector or noLocal.
+ * topic, selector or noLocal. So one that exists is opened as the broker defines it.
  */
 final class Durables {
-    private final Vendor vendor;
+    /**
+     * A subscription that exists.
+     *
+     * @param state null where the broker cannot count
+     */
+    private record Found(Subscription definition, TopicAdmin.@Nullable Subscriber state) {
+        String client() {
+            return definition.id().clientId();
+        }
+
+        String contents() {
+            return state == null ? "messages" : Words.messages(state.messages());
+        }
+    }
+
+    private final JmsReading on;
+    private final Destinations destinations;
     private final ReadRequest request;
-    private final DurableSubscriptions.Id id;
+    private final String name;
+    private final Optional<String> client;
+    private final @Nullable String selector;
 
     /** Such a read is of what the subscription holds, so it neither makes nor changes one. */
     private final boolean ofBacklog;
 
-    private Durables(Vendor vendor, ReadRequest request, DurableSubscriptions.Id id) {
-        this.vendor = vendor;
+    private Durables(JmsReading on, ReadRequest request, String name, @Nullable String selector) {
+        this.on = on;
+        this.destinations = on.vendor().destinations();
         this.request = request;
-        this.id = id;
-        this.ofBacklog = request.span() == ReadRequest.Span.BACKLOG;
+        this.name = name;
+        this.client = request.options().value(DriverOption.CLIENT_ID);
+        this.selector = selector;
+        this.ofBacklog =
+                request.span() == ReadRequest.Span.BACKLOG || request.options().has(DriverOption.SCHEDULED);
     }
 
     /** The subscription that the request names, if any, as it can be opened without harm. */
-    static Destinations.@Nullable Subscription wanted(
-            Broker broker, Vendor vendor, ReadRequest request, @Nullable String selector) {
+    static @Nullable Subscription wanted(JmsReading on, ReadRequest request, @Nullable String selector) {
         Optional<String> name = request.options().value(DriverOption.DURABLE);
-        Optional<String> client = request.options().value(DriverOption.CLIENT_ID);
-        if (name.isEmpty() && client.isPresent()) {
+        if (name.isEmpty() && request.options().has(DriverOption.CLIENT_ID)) {
             throw Failure.usage("--client-id names the owner of a durable subscription, so it needs --durable NAME");
         }
         if (name.isEmpty()) {
@@ -47,62 +70,148 @@ final class Durables {
             throw Failure.usage("--durable is for topics, and " + request.from()
                     + " keeps its messages anyway. Write topic://NAME");
         }
-        DurableSubscriptions.Id id =
-                new DurableSubscriptions.Id(client.orElse(DurableSubscriptions.DEFAULT_CLIENT_ID), name.get());
-        return new Destinations.Subscription(id, new Durables(vendor, request, id).harmlessSelector(broker, selector));
+        return new Durables(on, request, name.get(), selector).resolve();
     }
 
-    private @Nullable String harmlessSelector(Broker broker, @Nullable String selector) {
-        if (request.force() && !ofBacklog) {
-            return selector;
-        }
-        Map<String, List<TopicAdmin.Subscriber>> topics;
+    private Subscription resolve() {
+        Subscription asGiven = new Subscription(
+                new DurableSubscriptions.Id(client.orElse(DurableSubscriptions.DEFAULT_CLIENT_ID), name),
+                request.from().name(),
+                selector,
+                false,
+                false);
+        List<Found> listed;
         try {
-            topics = broker.require(TopicAdmin.class, "list subscriptions").topics();
-        } catch (Failure failure) {
-            if (request.force()) {
-                return selector;
-            }
-            // A broker that is down must stay exit 5, on which a subscriber waits for it.
-            throw (failure.is(ExitCode.UNSUPPORTED) ? Failure.refused(failure.getMessage()) : failure)
-                    .and(
-                            "So mqsh cannot tell whether the " + id
-                                    + " exists with another topic or selector, in which case it would lose its messages. If it does not, add --force");
+            listed = listed();
+        } catch (Failure cannotList) {
+            return choose(destinations.definedSubscriptions(on.pool()).stream()
+                            .map(defined -> new Found(defined, null))
+                            .toList())
+                    .map(found -> asItIs(found, asGiven))
+                    .orElseGet(() -> blindly(asGiven, cannotList));
         }
-        for (Map.Entry<String, List<TopicAdmin.Subscriber>> topic : topics.entrySet()) {
-            for (TopicAdmin.Subscriber known : topic.getValue()) {
-                if (known.is(id)) {
-                    requireAlike(known, topic.getKey(), selector);
-                    return selector == null ? known.selector() : selector;
-                }
-            }
-        }
-        if (ofBacklog) {
-            throw Failure.notFound("no " + id + " on " + vendor.name() + ". To list them: mqsh topic show "
+        Optional<Found> found = choose(listed);
+        if (found.isEmpty() && ofBacklog) {
+            throw Failure.notFound("no durable subscription '" + name + "'"
+                    + client.map(id -> " of client '" + id + "'").orElse("") + " on "
+                    + on.vendor().name() + ". To list them: mqsh topic show "
                     + Words.shellWord(request.from().name()));
         }
-        return selector;
+        return found.map(one -> asItIs(one, asGiven)).orElse(asGiven);
     }
 
-    private void requireAlike(TopicAdmin.Subscriber known, String topic, @Nullable String selector) {
-        boolean sameSelector = selector == null
-                ? ofBacklog || known.selector() == null
-                : vendor.destinations().asStored(selector).equals(known.selector());
-        if (!topic.equals(request.from().name()) || !sameSelector) {
-            throw Failure.refused("the " + id + " is on topic '" + topic + "' with "
-                    + (known.selector() == null ? "no selector" : "the selector \"" + known.selector() + "\"")
-                    + ", and opening it otherwise would drop its " + Words.messages(known.messages())
-                    + (ofBacklog
-                            ? ". Name that topic, and filter with --where"
-                            : ". Give the same, choose another name, or add --force"));
+    private List<Found> listed() {
+        List<Found> all = new ArrayList<>();
+        on.broker()
+                .require(TopicAdmin.class, "list subscriptions")
+                .topics()
+                .forEach((topic, subscribers) -> subscribers.stream()
+                        .filter(TopicAdmin.Subscriber::durable)
+                        .map(state -> new Found(
+                                new Subscription(
+                                        new DurableSubscriptions.Id(
+                                                requireNonNullElse(state.clientId(), ""), state.name()),
+                                        topic,
+                                        state.selector(),
+                                        false,
+                                        true),
+                                state))
+                        .forEach(all::add));
+        return all;
+    }
+
+    /** Without a client id, mqsh's own comes first. A listener never takes an application's unasked. */
+    private Optional<Found> choose(List<Found> all) {
+        // Artemis escapes the dots in the name of a subscription that has no client id.
+        List<Found> named = all.stream()
+                .filter(found -> found.definition().id().name().equals(name)
+                        || found.definition().id().name().equals(name.replace(".", "\\.")))
+                .toList();
+        Optional<Found> own = named.stream()
+                .filter(found -> found.client().equals(client.orElse(DurableSubscriptions.DEFAULT_CLIENT_ID)))
+                .findFirst();
+        if (client.isPresent()
+                || request.span() == ReadRequest.Span.LISTEN
+                || request.span() == ReadRequest.Span.WATCH) {
+            return own;
         }
-        if (!request.force()
-                && known.messages() > 0
-                && !vendor.destinations().listsNoLocal()
-                && !id.clientId().equals(DurableSubscriptions.DEFAULT_CLIENT_ID)) {
-            throw Failure.refused("if the " + id + " was made with noLocal, which " + vendor.name()
-                    + " does not show, opening it would drop its " + Words.messages(known.messages())
+        List<Found> onTopic = named.stream().filter(this::isOnTopic).toList();
+        if (onTopic.isEmpty() || own.filter(this::isOnTopic).isPresent()) {
+            return ofBacklog ? own.or(() -> named.stream().findFirst()) : own;
+        }
+        if (onTopic.size() > 1) {
+            throw Failure.usage("several clients have a durable subscription '" + name + "' to " + request.from() + ": "
+                    + onTopic.stream()
+                            .map(found -> Words.shellWord(found.client()))
+                            .sorted()
+                            .collect(Collectors.joining(", "))
+                    + ". Choose one with --client-id");
+        }
+        if (request.mode().takes()) {
+            request.notices()
+                    .accept("taking from the " + onTopic.get(0).definition().id());
+        }
+        return Optional.of(onTopic.get(0));
+    }
+
+    private boolean isOnTopic(Found found) {
+        return found.definition().topic().equals(request.from().name());
+    }
+
+    private Subscription asItIs(Found found, Subscription asGiven) {
+        Subscription known = found.definition();
+        if (isOnTopic(found)
+                && (selector == null || destinations.asStored(selector).equals(known.selector()))) {
+            return destinations.subscriptionsAreQueues() || found.state() == null
+                    ? known
+                    : withNoLocal(found, found.state());
+        }
+        // Only one that the user has named in full is ever replaced.
+        boolean replaceable = !ofBacklog && known.id().equals(asGiven.id());
+        if (replaceable && request.force()) {
+            return asGiven;
+        }
+        throw Failure.refused("the " + known.id() + " is on topic '" + known.topic() + "' with "
+                + (known.selector() == null ? "no selector" : "the selector \"" + known.selector() + "\"")
+                + ", and opening it otherwise would drop its " + found.contents()
+                + (replaceable
+                        ? ". Name that topic and leave out --selector, choose another name, or add --force"
+                        : ". Name that topic, leave out --selector, and filter with --where"));
+    }
+
+    /** A listing does not show it, and mqsh's own subscriptions never have it. */
+    private Subscription withNoLocal(Found found, TopicAdmin.Subscriber state) {
+        Subscription listed = found.definition();
+        if (found.client().equals(DurableSubscriptions.DEFAULT_CLIENT_ID)) {
+            return listed;
+        }
+        if (state.active()) {
+            throw Failure.refused("the " + listed.id() + " is in use, and "
+                    + on.vendor().name() + " gives it to one connection at a time. Stop its application first");
+        }
+        for (Subscription defined : destinations.definedSubscriptions(on.pool())) {
+            if (defined.id().equals(listed.id()) && defined.topic().equals(listed.topic())) {
+                return defined;
+            }
+        }
+        if (!request.force() && state.messages() > 0) {
+            throw Failure.refused("if the " + listed.id() + " was made with noLocal, which "
+                    + on.vendor().name() + " does not show, opening it would drop its " + found.contents()
                     + ". If it was not, add --force");
         }
+        return listed;
+    }
+
+    private Subscription blindly(Subscription asGiven, Failure cannotList) {
+        if (request.force() && (request.mode().takes() || destinations.subscriptionsAreQueues())) {
+            return asGiven;
+        }
+        // A broker that is down must stay exit 5, on which a subscriber waits for it.
+        throw (cannotList.is(ExitCode.UNSUPPORTED) && request.mode().takes()
+                        ? Failure.refused(cannotList.getMessage())
+                        : cannotList)
+                .and("So mqsh cannot tell whether the " + asGiven.id()
+                        + " exists with another topic or selector, in which case it would lose its messages"
+                        + (request.mode().takes() ? ". If it does not, add --force" : ""));
     }
 }

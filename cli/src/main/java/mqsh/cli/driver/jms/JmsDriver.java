@@ -49,6 +49,8 @@ public abstract class JmsDriver implements Driver {
                 DriverOption.DURABLE,
                 DriverOption.CLIENT_ID,
                 DriverOption.CREATE,
+                DriverOption.SCHEDULED,
+                DriverOption.DELAY,
                 DriverOption.BODY_TYPE));
         if (loadsJars()) {
             options.add(DriverOption.JAR);

@@ -6,6 +6,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.JMSRuntimeException;
 import jakarta.jms.MessageProducer;
 import jakarta.jms.Session;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.Schedules;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ final class JmsPublisher implements Publisher {
     private final PublishRequest request;
     private final Listener listener;
     private final @Nullable BodyType bodyType;
+    private final Duration delay;
     private final Map<Destination, JmsOutlet> outlets = new HashMap<>();
     private final ConfirmWindow<SendTransaction> window = new ConfirmWindow<>(BATCH_MESSAGES);
     private SendTransaction batch = new SendTransaction();
@@ -44,6 +47,7 @@ final class JmsPublisher implements Publisher {
         this.pool = pool;
         this.request = request;
         this.listener = listener;
+        this.delay = Schedules.delay(request.options());
         this.bodyType = request.options()
                 .value(DriverOption.BODY_TYPE)
                 .map(BodyType::chosen)
@@ -78,10 +82,21 @@ final class JmsPublisher implements Publisher {
     private ToJms.Outgoing convert(Message message) {
         Line open = line();
         try {
-            return open.mapping().convert(message, bodyType);
+            ToJms.Outgoing outgoing = open.mapping().convert(message, bodyType);
+            return delay.isZero() ? outgoing : delayed(outgoing);
         } catch (JMSException | JMSRuntimeException e) {
             throw open.lease().explain(e);
         }
+    }
+
+    /** Its time to live counts from when it is due, on every broker. */
+    private ToJms.Outgoing delayed(ToJms.Outgoing out) throws JMSException {
+        Scheduling scheduling = vendor.destinations().scheduling();
+        scheduling.mark(out.message(), delay);
+        return out.timeToLive() == 0 || scheduling.restartsTimeToLive()
+                ? out
+                : new ToJms.Outgoing(
+                        out.message(), out.deliveryMode(), out.priority(), out.timeToLive() + delay.toMillis());
     }
 
     @Override
@@ -135,8 +150,11 @@ final class JmsPublisher implements Publisher {
         if (line == null) {
             line = pool.open(null, lease -> {
                 Session session = lease.sendingSession();
-                return new Line(
-                        lease, session, lease.own(session.createProducer(null)), new ToJms(vendor, session, request));
+                MessageProducer producer = lease.own(session.createProducer(null));
+                if (!delay.isZero()) {
+                    vendor.destinations().scheduling().prepare(lease, producer, delay);
+                }
+                return new Line(lease, session, producer, new ToJms(vendor, session, request));
             });
         }
         line.lease().requireConnected();

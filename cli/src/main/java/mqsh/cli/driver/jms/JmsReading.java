@@ -5,6 +5,7 @@ import jakarta.jms.Session;
 import java.util.Optional;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
@@ -12,6 +13,7 @@ import mqsh.cli.driver.Wear;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.Risk;
 import mqsh.cli.driver.safety.SourceFacts;
+import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses and opens the source for what a command wants to read. */
@@ -25,13 +27,19 @@ record JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) implements 
         if (request.from() instanceof Destination.Exchange) {
             throw JmsBroker.noExchanges(vendor);
         }
-        Destinations.Subscription durable = Durables.wanted(broker, vendor, request, selector);
+        String forBroker = selector == null ? null : Selectors.withCarriedId(selector);
+        if (request.options().has(DriverOption.SCHEDULED)) {
+            return scheduled(request, forBroker);
+        }
+        Destinations.Subscription durable = Durables.wanted(this, request, selector);
         if (durable != null) {
+            // Its application may be connected under that id.
+            boolean anonymous = vendor.destinations().subscriptionsAreQueues()
+                    && (durable.exists() || request.span() == ReadRequest.Span.BACKLOG);
             return pool.open(
-                    durable.id().clientId(),
+                    anonymous ? null : durable.id().clientId(),
                     lease -> source(lease, request, vendor.destinations().toRead(lease, request, durable)));
         }
-        String forBroker = selector == null ? null : Selectors.withCarriedId(selector);
         return pool.open(null, lease -> {
             if (request.from().holdsMessages()) {
                 return source(lease, request, vendor.destinations().toRead(lease, request, forBroker));
@@ -43,6 +51,18 @@ record JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) implements 
                     session.createConsumer(
                             vendor.dialect().topic(session, request.from().name()), forBroker));
         });
+    }
+
+    private Source scheduled(ReadRequest request, @Nullable String selector) {
+        if (request.span() == ReadRequest.Span.LISTEN) {
+            throw Failure.usage(
+                    "--scheduled is for what a broker holds, and not for listening. Use peek, dump, move or receive");
+        }
+        Destinations.Subscription durable = Durables.wanted(this, request, null);
+        return pool.open(
+                null,
+                lease -> source(
+                        lease, request, vendor.destinations().scheduling().toRead(lease, request, durable, selector)));
     }
 
     private Source source(Lease lease, ReadRequest request, Inlet inlet) throws Exception {

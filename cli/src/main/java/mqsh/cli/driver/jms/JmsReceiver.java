@@ -22,4 +22,7 @@ public interface JmsReceiver {
 
     /** On the lease's thread. When it returns, the broker has taken the other messages back. */
     void close() throws Exception;
+
+    /** When {@link #close} has failed, or could not be called. */
+    default void abandoned() {}
 }

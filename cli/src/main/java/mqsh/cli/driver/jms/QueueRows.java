@@ -23,6 +23,12 @@ public final class QueueRows {
                 .put("consumers", consumers);
     }
 
+    /** Counts so many of the row's messages as scheduled, and not as ready. */
+    public static ObjectNode withScheduled(ObjectNode row, long scheduled) {
+        return row.put("messages_ready", Math.max(0, row.path("messages_ready").asLong() - scheduled))
+                .put("messages_scheduled", scheduled);
+    }
+
     /** Adds the totals since the broker started, from which rates are worked out. */
     public static ObjectNode withTotals(ObjectNode row, long published, long acknowledged) {
         row.putObject("message_stats").put("publish", published).put("ack", acknowledged);
@@ -33,7 +39,9 @@ public final class QueueRows {
         return new QueueAdmin.Depth(
                 row.path("messages_ready").asLong(),
                 OptionalLong.of(row.path("messages_unacknowledged").asLong()),
-                row.path("consumers").asLong());
+                row.path("consumers").asLong(),
+                row.path("messages_scheduled").asLong(),
+                QueueAdmin.Certainty.EXACT);
     }
 
     public static void requireNoArguments(Connector broker, FieldTable arguments) {

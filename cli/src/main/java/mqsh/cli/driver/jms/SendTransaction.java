@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import mqsh.cli.driver.EnqueueCount;
+import mqsh.cli.driver.Schedules;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 
@@ -71,8 +72,7 @@ final class SendTransaction {
     }
 
     private static boolean arrivesAtOnce(ToJms.Outgoing out) throws JMSException {
-        for (String delay :
-                List.of("_AMQ_SCHED_DELIVERY", "AMQ_SCHEDULED_DELAY", "AMQ_SCHEDULED_PERIOD", "AMQ_SCHEDULED_CRON")) {
+        for (String delay : Schedules.HEADERS) {
             if (out.message().propertyExists(delay)) {
                 return false;
             }

@@ -15,6 +15,7 @@ import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Schedules;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -53,6 +54,7 @@ final class ToJms {
         Map<String, FieldValue> headers =
                 new LinkedHashMap<>(headers(properties).entries());
         headers.keySet().removeAll(BODY_HEADERS);
+        headers.remove(Schedules.DUE);
         for (Property property : FIELDS) {
             FieldValue value =
                     properties.has(property) ? properties.get(property) : headers.remove(JmsValues.field(property));

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
-import jakarta.jms.Session;
 import java.nio.file.Path;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
@@ -137,20 +136,6 @@ class ActiveMqTest implements PromiseContract {
         mqsh().ok("dead-letters", "retry", deadLetterQueue(), "--reason", "rejected");
 
         assertThat(drain(queue)).containsExactly("1");
-    }
-
-    @Test
-    void anApplicationsDurableSubscriptionMayBeNoLocal() throws JMSException {
-        String topic = newName();
-        try (Connection connection = connect()) {
-            connection.setClientID(topic);
-            Session session = connection.createSession();
-            session.createDurableSubscriber(session.createTopic(topic), "audit", null, true);
-        }
-        mqsh().ok("send", "topic://" + topic, "x");
-
-        mqsh().run("receive", "topic://" + topic, "--durable", "audit", "--client-id", topic)
-                .assertFailed(6, "noLocal", "1 message", "--force");
     }
 
     @Test

@@ -131,7 +131,7 @@ interface BundledContract extends JmsContract, QueueAdminContract {
         mqsh().run("receive", "topic://" + topic, "--durable", name, "--selector", "n > 0", "-t", "50ms")
                 .assertFailed(3);
         mqsh().ok("send", "topic://" + topic, "{{seq}}", "--template", "-n", "3", "-H", "n:int=1");
-        mqsh().run("receive", "topic://" + topic, "--durable", name)
+        mqsh().run("receive", "topic://" + topic, "--durable", name, "--selector", "n > 1")
                 .assertFailed(6, "n > 0", "would drop its 3 messages");
         assertThat(mqsh().ok("receive", "topic://" + topic, "--durable", name, "--selector", "n > 0")
                         .lines())

@@ -2,6 +2,7 @@ package mqsh.cli.driver.jms.activemq;
 
 import jakarta.jms.JMSException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.Destination;
@@ -11,10 +12,12 @@ import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Destinations;
 import mqsh.cli.driver.jms.Inlet;
 import mqsh.cli.driver.jms.JmsOutlet;
 import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.Scheduling;
 import mqsh.cli.driver.safety.Arrival;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
@@ -28,6 +31,10 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
     public JmsOutlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
         requireOneQueue(lease, queue, request.create());
         Destination to = new Destination.Queue(queue);
+        if (request.create() && request.options().has(DriverOption.DELAY)) {
+            // A delayed message would make the queue only when it is due. A producer makes it now.
+            lease.session().createProducer(new ActiveMQQueue(queue)).close();
+        }
         if (Advisories.isTemporary(queue)) {
             Arrival.TEMPORARY.require(to, request);
         }
@@ -60,7 +67,17 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
     @Override
     public Inlet toRead(Lease lease, ReadRequest request, Subscription subscription) throws JMSException {
         requireValid(subscription.selector());
-        return new DurableInlet(lease, console, request.from().name(), subscription);
+        return new DurableInlet(lease, console, subscription);
+    }
+
+    @Override
+    public List<Subscription> definedSubscriptions(ConnectionPool pool) {
+        return pool.use(SubscriptionQuery::ask);
+    }
+
+    @Override
+    public Scheduling scheduling() {
+        return new JobScheduler(this);
     }
 
     private static void requireValid(@Nullable String selector) throws JMSException {
@@ -69,7 +86,7 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
         }
     }
 
-    private void requireOneQueue(Lease lease, String queue, boolean create) throws JMSException {
+    void requireOneQueue(Lease lease, String queue, boolean create) throws JMSException {
         ActiveMqNames.requireOneQueue(queue);
         if (create) {
             return;

@@ -28,6 +28,7 @@ final class ActiveMqDialect implements JmsDialect {
                     "the message " + message.getJMSMessageID()
                             + " is a BlobMessage, whose body lies on another server. It was left where it is. Pass over it with --selector");
         }
+        headers.remove(JobScheduler.TYPE);
         ActiveMQMessage own = (ActiveMQMessage) message;
         if (own.getOriginalDestination() != null
                 && (headers.containsKey(ActiveMqDeaths.CAUSE) || headers.containsKey(ActiveMqDeaths.STAMP))) {

@@ -4,9 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
+import mqsh.cli.driver.activemq.Beans;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.QueueRows;
@@ -21,39 +24,56 @@ final class ActiveMqQueues implements QueueAdmin {
     private final Connector connector;
     private final ConnectionPool pool;
     private final WebConsole console;
+    private final ScheduledCounts scheduled;
 
     ActiveMqQueues(Connector connector, ConnectionPool pool, WebConsole console) {
         this.connector = connector;
         this.pool = pool;
         this.console = console;
+        this.scheduled = new ScheduledCounts(pool, console);
     }
 
     @Override
     public List<JsonNode> list() {
-        return pool.use(console::on).queues().stream()
-                .map(ActiveMqQueues::row)
+        List<ActiveMqQueue> queues = pool.use(console::on).queues();
+        Optional<Map<String, Long>> counts = scheduled.byQueue();
+        return queues.stream()
+                .map(queue -> row(queue, counts))
                 .sorted(Comparator.comparing(row -> row.path("name").asText()))
                 .toList();
     }
 
     @Override
     public JsonNode show(String queue) {
-        ActiveMqNames.requireOneQueue(queue);
-        return pool.use(console::on)
-                .queue(queue)
-                .map(ActiveMqQueues::row)
-                .orElseThrow(() -> connector.missingQueue(queue, Json.texts(list(), "name")));
+        return row(require(queue), scheduled.byQueue());
     }
 
-    private static JsonNode row(ActiveMqQueue queue) {
-        ObjectNode row = QueueRows.of(queue.name(), queue.messages(), queue.inFlight(), queue.consumers());
+    private ActiveMqQueue require(String queue) {
+        ActiveMqNames.requireOneQueue(queue);
+        Beans beans = pool.use(console::on);
+        return beans.queue(queue)
+                .orElseThrow(
+                        () -> connector.missingQueue(queue, Json.texts(beans.destinations("Queue", "Name"), "Name")));
+    }
+
+    private static JsonNode row(ActiveMqQueue queue, Optional<Map<String, Long>> scheduled) {
+        long later = scheduled.orElse(Map.of()).getOrDefault(queue.name(), 0L);
+        ObjectNode row = QueueRows.of(
+                queue.name(),
+                queue.messages() + later,
+                Math.min(queue.messages(), queue.inFlight()),
+                queue.consumers());
+        if (scheduled.isPresent()) {
+            QueueRows.withScheduled(row, later);
+        }
         row.put("type", "queue").put("state", queue.paused() ? "paused" : "running");
         return QueueRows.withTotals(row, queue.enqueued(), queue.dequeued());
     }
 
+    /** Scheduled messages are outside the queue: neither purging nor deleting it touches them. */
     @Override
     public Depth depth(String queue) {
-        return QueueRows.depth(show(queue));
+        return QueueRows.depth(row(require(queue), Optional.empty()));
     }
 
     @Override
@@ -80,7 +100,7 @@ final class ActiveMqQueues implements QueueAdmin {
 
     @Override
     public long purge(String queue) {
-        long messages = show(queue).path("messages").asLong();
+        long messages = require(queue).messages();
         pool.use(console::on).purge(queue);
         return messages;
     }

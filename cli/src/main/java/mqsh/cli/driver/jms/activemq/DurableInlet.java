@@ -13,14 +13,14 @@ import mqsh.cli.driver.jms.Lease;
 import org.apache.activemq.command.ActiveMQTopic;
 
 /** A durable subscription. It has no browser, so its messages are looked at by holding them and putting them back. */
-record DurableInlet(Lease lease, WebConsole console, String topic, Destinations.Subscription subscription)
-        implements Inlet {
+record DurableInlet(Lease lease, WebConsole console, Destinations.Subscription subscription) implements Inlet {
     @Override
     public JmsReceiver receive() throws JMSException {
-        OpenWireConsumer consumer = new OpenWireConsumer(lease, new ActiveMQTopic(topic), 1, info -> {
+        OpenWireConsumer consumer = new OpenWireConsumer(lease, new ActiveMQTopic(subscription.topic()), 1, info -> {
             info.setClientId(subscription.id().clientId());
             info.setSubscriptionName(subscription.id().name());
             info.setSelector(subscription.selector());
+            info.setNoLocal(subscription.noLocal());
         });
         return new ActiveMqReceiver(lease, consumer, null);
     }
@@ -35,7 +35,7 @@ record DurableInlet(Lease lease, WebConsole console, String topic, Destinations.
         return console
                 .ask(
                         lease,
-                        beans -> ActiveMqTopics.listed(beans).getOrDefault(topic, List.of()).stream()
+                        beans -> ActiveMqTopics.listed(beans).getOrDefault(subscription.topic(), List.of()).stream()
                                 .filter(subscriber -> subscriber.is(subscription.id()))
                                 .findFirst())
                 .stream()

@@ -2,6 +2,7 @@ package mqsh.cli.driver.jms.artemis;
 
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisQueue;
@@ -9,6 +10,7 @@ import mqsh.cli.driver.jms.Destinations;
 import mqsh.cli.driver.jms.Inlet;
 import mqsh.cli.driver.jms.JmsOutlet;
 import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.Scheduling;
 import mqsh.cli.driver.safety.Arrival;
 import mqsh.cli.support.Failure;
 import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
@@ -48,14 +50,12 @@ final class ArtemisDestinations implements Destinations {
     public Inlet toRead(Lease lease, ReadRequest request, Subscription subscription) throws Exception {
         String topic = request.from().name();
         String selector = subscription.selector();
-        String name = ActiveMQDestination.createQueueNameForSubscription(
-                        true, subscription.id().clientId(), subscription.id().name())
-                .toString();
+        String name = queueOf(subscription);
         boolean asWanted = QueueLookup.find(CoreManagement.core(lease.session()), name)
                 .filter(queue -> queue.address().equals(topic)
                         && queue.filter().equals(selector == null ? "" : asStored(selector)))
                 .isPresent();
-        if (!asWanted && request.span() != ReadRequest.Span.BACKLOG) {
+        if (!subscription.exists() && !asWanted && request.span() != ReadRequest.Span.BACKLOG) {
             lease.session()
                     .createDurableSubscriber(
                             ActiveMQDestination.createTopic(topic),
@@ -65,6 +65,19 @@ final class ArtemisDestinations implements Destinations {
                     .close();
         }
         return new ArtemisInlet(lease, QueueLookup.require(lease, name, false), request, null);
+    }
+
+    static String queueOf(Subscription subscription) {
+        DurableSubscriptions.Id id = subscription.id();
+        return id.clientId().isEmpty()
+                ? id.name()
+                : ActiveMQDestination.createQueueNameForSubscription(true, id.clientId(), id.name())
+                        .toString();
+    }
+
+    @Override
+    public Scheduling scheduling() {
+        return new ArtemisScheduling();
     }
 
     @Override
@@ -78,7 +91,7 @@ final class ArtemisDestinations implements Destinations {
     }
 
     @Override
-    public boolean listsNoLocal() {
+    public boolean subscriptionsAreQueues() {
         return true;
     }
 }

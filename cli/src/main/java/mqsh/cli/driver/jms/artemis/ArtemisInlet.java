@@ -124,7 +124,7 @@ record ArtemisInlet(
                     .filter(scheduled -> scheduled > 0)
                     .ifPresent(scheduled -> request.notices()
                             .accept(request.from() + " also holds " + Words.messages(scheduled)
-                                    + " scheduled for later, which cannot be read until then"));
+                                    + " scheduled for later. To reach them, add --scheduled"));
         } catch (Failure mayNotAsk) {
             lease.requireConnected();
             if (selector == null) {

@@ -48,7 +48,8 @@ final class ArtemisQueues implements QueueAdmin {
                 queue.path("messageCount").asLong(),
                 queue.path("deliveringCount").asLong(),
                 queue.path("consumerCount").asLong());
-        row.put("type", queue.path("routingType").asText().toLowerCase(Locale.ROOT))
+        QueueRows.withScheduled(row, queue.path("scheduledCount").asLong())
+                .put("type", queue.path("routingType").asText().toLowerCase(Locale.ROOT))
                 .put("address", queue.path("address").asText())
                 .put("durable", queue.path("durable").asBoolean())
                 .put("state", queue.path("paused").asBoolean() ? "paused" : "running")

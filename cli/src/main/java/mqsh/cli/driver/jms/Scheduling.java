@@ -1,0 +1,46 @@
+package mqsh.cli.driver.jms;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageProducer;
+import java.time.Duration;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** How a provider keeps messages until they are due. It is called on the lease's thread, but for {@link #mark}. */
+public interface Scheduling {
+    /** The JMS API can delay a message, and cannot show it meanwhile. */
+    Scheduling PLAIN = new Scheduling() {};
+
+    /** Before the first delayed message. It fails where the broker would deliver it at once. */
+    default void prepare(Lease lease, MessageProducer producer, Duration delay) throws Exception {
+        try {
+            producer.setDeliveryDelay(delay.toMillis());
+        } catch (UnsupportedOperationException | AbstractMethodError e) {
+            throw new Failure(
+                    ExitCode.UNSUPPORTED,
+                    "the client of " + lease.connector().name() + " cannot delay a message. Leave out --delay",
+                    e);
+        }
+    }
+
+    default void mark(Message message, Duration delay) throws JMSException {}
+
+    /** Whether the broker starts a message's time to live again when the message falls due. */
+    default boolean restartsTimeToLive() {
+        return false;
+    }
+
+    /** The scheduled messages of the request's destination, or of a subscription to it. */
+    default Inlet toRead(
+            Lease lease,
+            ReadRequest request,
+            Destinations.@Nullable Subscription subscription,
+            @Nullable String selector)
+            throws Exception {
+        throw Failure.unsupported(lease.connector().name()
+                + " cannot show messages that are not due yet. Only activemq:// and artemis:// have --scheduled");
+    }
+}

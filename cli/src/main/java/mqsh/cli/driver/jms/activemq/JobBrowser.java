@@ -1,0 +1,97 @@
+package mqsh.cli.driver.jms.activemq;
+
+import jakarta.jms.JMSException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.jms.Browser;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.apache.activemq.command.ActiveMQDestination;
+import org.apache.activemq.filter.BooleanExpression;
+import org.apache.activemq.filter.MessageEvaluationContext;
+import org.apache.activemq.filter.NonCachedMessageEvaluationContext;
+import org.jspecify.annotations.Nullable;
+
+/** The jobs of one destination that a selector passes. With Jolokia, it checks that the scheduler showed them all. */
+final class JobBrowser implements Browser {
+    private final Lease lease;
+    private final WebConsole console;
+    private final ActiveMQDestination destination;
+    private final @Nullable BooleanExpression selector;
+    private final Map<String, String> unseen;
+    private final JobPass pass;
+
+    /** On the lease's thread. */
+    JobBrowser(
+            Lease lease,
+            WebConsole console,
+            ActiveMQDestination destination,
+            @Nullable BooleanExpression selector,
+            boolean force)
+            throws JMSException {
+        this.lease = lease;
+        this.console = console;
+        this.destination = destination;
+        this.selector = selector;
+        this.unseen = listed();
+        if (unseen.size() > ReadRequest.MAX_HELD && !force) {
+            throw Failure.refused(
+                    "the scheduler of " + lease.connector().name() + " holds " + Words.messages(unseen.size())
+                            + ", and shows any only by copying all into the broker's memory. If there is room for that, add --force");
+        }
+        this.pass = new JobPass(lease);
+    }
+
+    private Map<String, String> listed() throws JMSException {
+        return console.ask(lease, beans -> Optional.of(beans.scheduledJobs())).orElseGet(HashMap::new);
+    }
+
+    @Override
+    public jakarta.jms.@Nullable Message next() {
+        Job job = nextJob();
+        return job == null ? null : job.message();
+    }
+
+    @Nullable
+    Job nextJob() {
+        return lease.call(() -> {
+            for (Job job = pass.next(); job != null; job = pass.next()) {
+                unseen.remove(job.id());
+                if (job.destination().equals(destination) && isSelected(job)) {
+                    return job;
+                }
+            }
+            requireComplete();
+            return null;
+        });
+    }
+
+    private boolean isSelected(Job job) throws JMSException {
+
+        MessageEvaluationContext context = new NonCachedMessageEvaluationContext();
+        context.setMessageReference(job.message());
+        return selector == null || selector.matches(context);
+    }
+
+    /** A copy expires at once if the message has waited for longer than its time to live, though the job does not. */
+    private void requireComplete() throws JMSException {
+        unseen.values().removeIf(name -> !name.isEmpty() && !name.equals(destination.getPhysicalName()));
+        if (!unseen.isEmpty()) {
+            unseen.keySet().retainAll(listed().keySet());
+        }
+        if (!unseen.isEmpty()) {
+            throw Failure.refused(
+                    "the result " + (unseen.containsValue("") ? "may be" : "is") + " partial: ActiveMQ does not show "
+                            + Words.count(unseen.size(), "scheduled message")
+                            + ", which happens once one has waited for longer than its time to live. It still delivers them when they are due");
+        }
+    }
+
+    @Override
+    public void close() {
+        lease.post(pass::close);
+    }
+}

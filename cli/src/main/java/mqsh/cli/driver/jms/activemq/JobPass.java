@@ -1,0 +1,86 @@
+package mqsh.cli.driver.jms.activemq;
+
+import jakarta.jms.DeliveryMode;
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
+import jakarta.jms.TemporaryQueue;
+import java.io.IOException;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.support.Deadline;
+import org.apache.activemq.ScheduledMessage;
+import org.apache.activemq.command.ActiveMQMessage;
+import org.apache.activemq.command.ActiveMQTopic;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One look at all the scheduler's jobs, of which it sends copies to a temporary queue. It marks no end, so a message of our
+ * own follows them. It is used on the lease's thread.
+ */
+final class JobPass implements AutoCloseable {
+    private static final long QUIET_MILLIS = 10;
+
+    private final Lease lease;
+    private final Session session;
+    private final TemporaryQueue copies;
+    private final MessageConsumer consumer;
+    private final MessageProducer producer;
+    private boolean marked;
+    private boolean ended;
+
+    JobPass(Lease lease) throws JMSException {
+        this.lease = lease;
+        this.session = lease.session();
+        this.copies = session.createTemporaryQueue();
+        this.consumer = session.createConsumer(copies);
+        this.producer = session.createProducer(null);
+        Message browse = order(session, ScheduledMessage.AMQ_SCHEDULER_ACTION_BROWSE);
+        browse.setJMSReplyTo(copies);
+        try {
+            producer.send(management(), browse);
+        } catch (JMSException e) {
+            close();
+            throw e;
+        }
+    }
+
+    static Message order(Session session, String action) throws JMSException {
+        Message order = session.createMessage();
+        order.setStringProperty(ScheduledMessage.AMQ_SCHEDULER_ACTION, action);
+        return order;
+    }
+
+    static ActiveMQTopic management() {
+        return new ActiveMQTopic(ScheduledMessage.AMQ_SCHEDULER_MANAGEMENT_DESTINATION);
+    }
+
+    /** Null after the last. */
+    @Nullable
+    Job next() throws JMSException, IOException {
+        for (Deadline deadline = lease.answerDeadline(); !ended; lease.requireConnected()) {
+            if (consumer.receive(QUIET_MILLIS) instanceof ActiveMQMessage copy) {
+                lease.madeHeadway();
+                ended = copy.getOriginalDestination() == null;
+                if (!ended) {
+                    return Job.shownAs(copy);
+                }
+            } else if (!marked) {
+                // Sent at once, it could meet a broker whose memory the copies have filled.
+                marked = true;
+                producer.send(copies, session.createMessage(), DeliveryMode.NON_PERSISTENT, 0, 0);
+            } else if (deadline.passed()) {
+                throw lease.noAnswer();
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void close() throws JMSException {
+        producer.close();
+        consumer.close();
+        copies.delete();
+    }
+}

@@ -1,0 +1,148 @@
+package mqsh.cli.driver.jms.activemq;
+
+import static java.util.Objects.requireNonNull;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageProducer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.jms.JmsReceiver;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import org.apache.activemq.ScheduledMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes scheduled messages: it hands out the scheduler's copies, and removes a job when its copy is acknowledged. Until
+ * then the job can fall due, so one that is about to is left. Its state belongs to the lease's thread.
+ */
+final class JobReceiver implements JmsReceiver {
+    private static final Duration IMMINENT = Job.ROUNDING.multipliedBy(2);
+    private static final Duration BETWEEN_PASSES = Duration.ofMillis(500);
+
+    private final Lease lease;
+    private final JobInlet inlet;
+    private final ReadRequest request;
+    private final Set<String> seen = new HashSet<>();
+    private final Map<String, Deadline> dueInHand = new HashMap<>();
+    private @Nullable JobBrowser pass;
+    private @Nullable Job next;
+    private Deadline nextPass = Deadline.after(BETWEEN_PASSES);
+    private long repeating;
+    private long imminent;
+    private boolean warned;
+
+    JobReceiver(Lease lease, JobInlet inlet, ReadRequest request) throws JMSException {
+        this.lease = lease;
+        this.inlet = inlet;
+        this.request = request;
+        this.pass = inlet.jobs();
+    }
+
+    @Override
+    public @Nullable Message poll(Duration wait) {
+        Message message = lease.call(() -> next != null || advance(nextPass.passed()) ? handOut() : null);
+        if (message == null) {
+            new Cancellation().sleepOrThrow(wait);
+        }
+        return message;
+    }
+
+    boolean hasMore() throws JMSException {
+        return next != null || advance(true);
+    }
+
+    /** A reader that waits for messages looks again, and one of a backlog never does. */
+    private boolean advance(boolean mayLookAgain) throws JMSException {
+        if (pass == null && mayLookAgain && request.span() != ReadRequest.Span.BACKLOG) {
+            pass = inlet.jobs();
+        }
+        while (pass != null && next == null) {
+            Job job = pass.nextJob();
+            if (job == null) {
+                pass.close();
+                pass = null;
+                nextPass = Deadline.after(BETWEEN_PASSES);
+            } else if (seen.add(job.id()) && mayTake(job)) {
+                next = job;
+            }
+        }
+        return next != null;
+    }
+
+    private boolean mayTake(Job job) {
+        if (job.repeats() && !request.force()) {
+            repeating++;
+            return false;
+        }
+        if (job.isDueWithin(IMMINENT)) {
+            imminent++;
+            return false;
+        }
+        return true;
+    }
+
+    private Message handOut() {
+        Job job = requireNonNull(next);
+        next = null;
+        if (job.due() != null) {
+            dueInHand.put(job.id(), job.due());
+        }
+        if (!warned && job.message().getType() == null) {
+            warned = true;
+            request.notices()
+                    .accept(
+                            "ActiveMQ does not show the JMSType of a scheduled message, so any that an application set is not kept");
+        }
+        return job.message();
+    }
+
+    @Override
+    public void acknowledge(List<Message> messages) throws JMSException {
+        long overtaken = 0;
+        try (MessageProducer producer = lease.session().createProducer(null)) {
+            for (Message message : messages) {
+                Message removal = JobPass.order(lease.session(), ScheduledMessage.AMQ_SCHEDULER_ACTION_REMOVE);
+                removal.setStringProperty(ScheduledMessage.AMQ_SCHEDULED_ID, message.getJMSMessageID());
+                producer.send(JobPass.management(), removal);
+                lease.madeHeadway();
+                Deadline due = dueInHand.remove(message.getJMSMessageID());
+                overtaken += due != null && due.remaining().compareTo(Job.ROUNDING) < 0 ? 1 : 0;
+            }
+        }
+        lease.ping(); // The URL may have asked for sends that are not answered.
+        if (overtaken > 0) {
+            throw new Failure(
+                    ExitCode.IN_DOUBT,
+                    Words.messages(overtaken) + " fell due before mqsh could remove them from the scheduler, so "
+                            + request.from() + " may get them too");
+        }
+    }
+
+    @Override
+    public void close() {
+        if (pass != null) {
+            pass.close();
+        }
+        if (repeating > 0) {
+            request.notices()
+                    .accept("left " + Words.count(repeating, "repeating message")
+                            + ", since taking one ends all its repeats. To take those too, add --force");
+        }
+        if (imminent > 0) {
+            request.notices()
+                    .accept("left " + Words.messages(imminent) + " that the broker is about to deliver to "
+                            + request.from());
+        }
+    }
+}

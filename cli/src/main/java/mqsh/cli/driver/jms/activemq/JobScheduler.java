@@ -1,0 +1,118 @@
+package mqsh.cli.driver.jms.activemq;
+
+import jakarta.jms.JMSException;
+import jakarta.jms.Message;
+import jakarta.jms.MessageConsumer;
+import jakarta.jms.MessageProducer;
+import jakarta.jms.Session;
+import jakarta.jms.TemporaryQueue;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.Optional;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.jms.Destinations;
+import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.Scheduling;
+import mqsh.cli.support.Failure;
+import org.apache.activemq.ScheduledMessage;
+import org.apache.activemq.command.ActiveMQMessage;
+import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.command.ActiveMQTopic;
+import org.apache.activemq.selector.SelectorParser;
+import org.jspecify.annotations.Nullable;
+
+/** The broker's scheduler, which is off unless {@code schedulerSupport} is set. Without it, a delay is ignored. */
+record JobScheduler(ActiveMqDestinations destinations) implements Scheduling {
+    /** A copy of JMSType, which the scheduler overwrites in what it shows. */
+    static final String TYPE = "mqsh_scheduled_type";
+
+    private static final String NOTE = "has a scheduler";
+    private static final long PROBE_DUE_MILLIS = 2_000;
+
+    @Override
+    public void prepare(Lease lease, MessageProducer producer, Duration delay) throws JMSException {
+        require(lease, ", and would deliver the message at once");
+    }
+
+    @Override
+    public void mark(Message message, Duration delay) throws JMSException {
+        // With the id of a job, a message counts as one that has fallen due.
+        try {
+            ((ActiveMQMessage) message).removeProperty(ScheduledMessage.AMQ_SCHEDULED_ID);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        message.setLongProperty(ScheduledMessage.AMQ_SCHEDULED_DELAY, delay.toMillis());
+        if (message.getJMSType() != null) {
+            message.setStringProperty(TYPE, message.getJMSType());
+        }
+    }
+
+    @Override
+    public boolean restartsTimeToLive() {
+        return true;
+    }
+
+    @Override
+    public Inlet toRead(
+            Lease lease,
+            ReadRequest request,
+            Destinations.@Nullable Subscription subscription,
+            @Nullable String selector)
+            throws JMSException {
+        if (subscription != null) {
+            throw Failure.usage(
+                    "on ActiveMQ a scheduled message belongs to its topic, and to no subscription yet. Leave out --durable");
+        }
+        String name = request.from().name();
+        boolean queued = request.from().holdsMessages();
+        if (queued) {
+            destinations.requireOneQueue(lease, name, request.options().has(DriverOption.CREATE));
+        }
+        require(lease, ", so no message is ever scheduled there");
+        return new JobInlet(
+                lease,
+                destinations.console(),
+                queued ? new ActiveMQQueue(name) : new ActiveMQTopic(name),
+                request,
+                selector == null ? null : SelectorParser.parse(selector));
+    }
+
+    private void require(Lease lease, String consequence) throws JMSException {
+        if (lease.notes().contains(NOTE)) {
+            return;
+        }
+        Optional<Boolean> told = destinations.console().ask(lease, beans -> Optional.of(beans.hasScheduler()));
+        if (!(told.isPresent() ? told.get() : holdsBack(lease))) {
+            throw Failure.unsupported(lease.connector().name() + " has no scheduler" + consequence
+                    + ". Set schedulerSupport=\"true\" on its <broker>");
+        }
+        lease.notes().add(NOTE);
+    }
+
+    /** Tries it with a temporary queue: a scheduler lets the next message overtake, or marks the one that it held. */
+    private static boolean holdsBack(Lease lease) throws JMSException {
+        Session session = lease.session();
+        TemporaryQueue queue = session.createTemporaryQueue();
+        boolean held;
+        try (MessageConsumer consumer = session.createConsumer(queue);
+                MessageProducer producer = session.createProducer(queue)) {
+            Message probe = session.createMessage();
+            probe.setLongProperty(ScheduledMessage.AMQ_SCHEDULED_DELAY, 1);
+            producer.send(probe);
+            producer.send(session.createMessage());
+            Message first = consumer.receive(lease.answerDeadline().remaining().toMillis());
+            if (first == null) {
+                throw lease.noAnswer();
+            }
+            held = !first.propertyExists(ScheduledMessage.AMQ_SCHEDULED_DELAY);
+            // Or the broker would log that the job has lost its queue.
+            consumer.receive(PROBE_DUE_MILLIS);
+        }
+        queue.delete();
+        return held;
+    }
+}

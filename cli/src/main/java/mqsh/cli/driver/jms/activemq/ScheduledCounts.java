@@ -1,0 +1,81 @@
+package mqsh.cli.driver.jms.activemq;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.jms.ConnectionPool;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+
+/** How many messages the scheduler holds for each queue. The broker reads all its jobs to tell, so a slow answer is kept for a while. */
+final class ScheduledCounts {
+    private static final int SLOW_FROM_JOBS = 5_000;
+    private static final int REST_PER_WORK = 10;
+
+    private final ConnectionPool pool;
+    private final WebConsole console;
+    private Optional<Map<String, Long>> last = Optional.empty();
+    private Deadline stale = Deadline.after(Duration.ZERO);
+
+    ScheduledCounts(ConnectionPool pool, WebConsole console) {
+        this.pool = pool;
+        this.console = console;
+    }
+
+    /** Empty where the broker does not tell. */
+    synchronized Optional<Map<String, Long>> byQueue() {
+        if (stale.passed()) {
+            try {
+                last = count(pool.use(console::on));
+            } catch (Failure failure) {
+                if (!failure.is(ExitCode.REFUSED)) {
+                    throw failure;
+                }
+                last = Optional.empty();
+            }
+        }
+        return last;
+    }
+
+    private Optional<Map<String, Long>> count(Beans beans) {
+        long start = System.nanoTime();
+        Collection<String> names = beans.hasScheduler() ? beans.scheduledJobs().values() : List.of();
+        Optional<Collection<String>> queues = Optional.of(names);
+        // Jolokia does not tell a queue from a topic of the same name, and on an older broker it tells no name.
+        if (!names.isEmpty()
+                && (names.contains("")
+                        || !Collections.disjoint(
+                                new HashSet<>(Json.texts(beans.destinations("Topic", "Name"), "Name")), names))) {
+            queues = names.size() > ReadRequest.MAX_HELD
+                    ? Optional.empty()
+                    : Optional.of(pool.use(ScheduledCounts::queuesOfJobs));
+        }
+        if (names.size() >= SLOW_FROM_JOBS) {
+            stale = Deadline.after(Duration.ofNanos(System.nanoTime() - start).multipliedBy(REST_PER_WORK));
+        }
+        return queues.map(all -> all.stream().collect(Collectors.groupingBy(name -> name, Collectors.counting())));
+    }
+
+    private static Collection<String> queuesOfJobs(Lease lease) throws Exception {
+        List<String> names = new ArrayList<>();
+        try (JobPass pass = new JobPass(lease)) {
+            for (Job job = pass.next(); job != null; job = pass.next()) {
+                if (job.destination().isQueue()) {
+                    names.add(job.destination().getPhysicalName());
+                }
+            }
+        }
+        return names;
+    }
+}
