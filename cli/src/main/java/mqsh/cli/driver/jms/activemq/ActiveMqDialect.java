@@ -36,7 +36,7 @@ final class ActiveMqDialect implements JmsDialect {
                     ActiveMqDeaths.ORIGIN,
                     FieldValue.of(own.getOriginalDestination().getQualifiedName()));
             if (own.getBrokerInTime() > 0) {
-                headers.putIfAbsent(ActiveMqDeaths.TIME, FieldValue.of(own.getBrokerInTime()));
+                headers.put(ActiveMqDeaths.TIME, FieldValue.of(own.getBrokerInTime()));
             }
         }
     }
