@@ -134,6 +134,11 @@ public interface QueueAdmin {
     /** Unconditionally: the command has asked already. */
     void delete(String queue);
 
+    /** For a queue that has just been found empty. Where the broker can, it refuses if a message has come since. */
+    default void deleteEmpty(String queue) {
+        delete(queue);
+    }
+
     /** Returns how many messages were removed. */
     long purge(String queue);
 }

@@ -2,6 +2,7 @@ package mqsh.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,6 +29,13 @@ public final class Notices {
     public void info(String sentence) {
         if (!quiet) {
             line(Escapes.line(sentence));
+        }
+    }
+
+    /** What a command is about to act on; {@code --quiet} hides it, unless a question follows. */
+    public void table(List<? extends JsonNode> rows, List<Column> columns, boolean beforeQuestion) {
+        if (!quiet || beforeQuestion) {
+            line(String.join("\n", Table.lines(rows, columns)));
         }
     }
 
@@ -65,10 +73,16 @@ public final class Notices {
      * @param verb such as {@code Delete}
      */
     public void confirm(String risk, String verb, Cancellation cancellation) {
+        confirm(risk, verb, "it", cancellation);
+    }
+
+    /** The same with another object of the verb, such as {@code them}. */
+    public void confirm(String risk, String verb, String object, Cancellation cancellation) {
         if (!console.inIsTerminal() || !console.errIsTerminal()) {
-            throw Failure.refused(risk + ". To " + verb.toLowerCase(Locale.ROOT) + " it anyway, add --force");
+            throw Failure.refused(
+                    risk + ". To " + verb.toLowerCase(Locale.ROOT) + " " + object + " anyway, add --force");
         }
-        String answer = ask(risk + ". " + verb + " it? [y/N] ", cancellation);
+        String answer = ask(risk + ". " + verb + " " + object + "? [y/N] ", cancellation);
         if (!List.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT))) {
             throw Failure.refused("nothing was changed");
         }

@@ -9,7 +9,6 @@ import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.ExchangeAdmin;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.entity.ExchangeDefinition;
@@ -25,7 +24,7 @@ import picocli.CommandLine.Parameters;
             ExchangeCommand.ListAll.class,
             ExchangeCommand.Show.class,
             ExchangeCommand.Create.class,
-            ExchangeCommand.Delete.class
+            DeleteExchanges.class
         },
         footer = {"mqsh exchange list", "mqsh exchange create events --type topic"})
 public final class ExchangeCommand {
@@ -122,45 +121,6 @@ public final class ExchangeCommand {
                     .result(Result.of("Declared " + type + " exchange '" + name + "'.")
                             .with("name", name)
                             .with("type", type));
-        }
-    }
-
-    @Command(
-            name = "delete",
-            description = "Delete an exchange, and its bindings with it.",
-            footer = "mqsh exchange delete events")
-    static final class Delete implements Action.Writes {
-        @Parameters(paramLabel = "EXCHANGE", description = "The exchange's name.")
-        private String name;
-
-        @Option(
-                names = "--force",
-                description = "Do not ask, even if it is a delayed-message exchange, which holds messages.")
-        private boolean force;
-
-        @Option(names = "--if-exists", description = "An exchange that does not exist is no error.")
-        private boolean ifExists;
-
-        @Override
-        public void run(Invocation invocation) {
-            ExchangeAdmin exchanges = exchanges(invocation);
-            if (!force && exchanges.mayHoldMessages(name)) {
-                invocation.confirm("exchange '" + name + "' may hold delayed messages", "Delete");
-            }
-            boolean deleted = true;
-            try {
-                exchanges.delete(name);
-            } catch (Failure failure) {
-                if (!ifExists || !failure.is(ExitCode.NOT_FOUND)) {
-                    throw failure;
-                }
-                deleted = false;
-            }
-            invocation
-                    .out()
-                    .result(Result.of((deleted ? "Deleted" : "There is no") + " exchange '" + name + "'.")
-                            .with("name", name)
-                            .with("deleted", deleted));
         }
     }
 }

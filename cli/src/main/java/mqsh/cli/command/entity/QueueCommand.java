@@ -1,16 +1,18 @@
 package mqsh.cli.command.entity;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.command.listing.QueueSurvey;
+import mqsh.cli.command.migrate.MigrateQueue;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.Words;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.entity.QueueArgument;
@@ -22,18 +24,26 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "queue",
-        description = "List, show, create, delete and purge queues.",
+        description = "List, show, create, delete, purge and migrate queues.",
         subcommands = {
             QueueCommand.ListAll.class,
             QueueCommand.Show.class,
             QueueCommand.Create.class,
-            QueueCommand.Delete.class,
-            QueueCommand.Purge.class
+            DeleteQueues.class,
+            PurgeQueues.class,
+            MigrateQueue.class
         },
         footer = {"mqsh queue list", "mqsh queue create orders --arg x-message-ttl=1h"})
 public final class QueueCommand {
     private static QueueAdmin queues(Invocation invocation) {
         return QueueSurvey.queues(invocation.broker());
+    }
+
+    public static String nameOf(Destination queue) {
+        if (!queue.holdsMessages()) {
+            throw Failure.usage(queue + " is not a queue. Name one");
+        }
+        return queue.name();
     }
 
     /** The QUEUE argument, which may be written as a DEST. */
@@ -42,10 +52,7 @@ public final class QueueCommand {
         private Destination queue;
 
         String name() {
-            if (!queue.holdsMessages()) {
-                throw Failure.usage(queue + " is not a queue. Name one");
-            }
-            return queue.name();
+            return nameOf(queue);
         }
 
         @Override
@@ -68,15 +75,17 @@ public final class QueueCommand {
 
         @Override
         public void run(Invocation invocation) {
-            listing.print(
-                    invocation,
-                    QueueSurvey.of(invocation, listing),
+            List<JsonNode> rows = QueueSurvey.of(invocation, listing);
+            List<Column> columns = new ArrayList<>(List.of(
                     Column.of("NAME", "name"),
                     Column.of("TYPE", "type"),
                     Column.of("MESSAGES", "messages"),
-                    Column.of("UNACKED", "messages_unacknowledged"),
-                    Column.of("CONSUMERS", "consumers"),
-                    Column.of("ARGUMENTS", "arguments"));
+                    Column.of("UNACKED", "messages_unacknowledged")));
+            if (rows.stream().anyMatch(row -> row.has("messages_scheduled"))) {
+                columns.add(Column.of("SCHEDULED", "messages_scheduled"));
+            }
+            columns.addAll(List.of(Column.of("CONSUMERS", "consumers"), Column.of("ARGUMENTS", "arguments")));
+            listing.print(invocation, rows, columns.toArray(Column[]::new));
         }
     }
 
@@ -135,87 +144,6 @@ public final class QueueCommand {
                                     ? given
                                     : given.with(QueueArgument.QUEUE_TYPE.argument(), FieldValue.of(type)));
             invocation.out().result(Result.of("Declared " + queue + ".").with("name", queue.name()));
-        }
-    }
-
-    @Command(
-            name = "delete",
-            description = "Delete a queue. It asks first if the queue holds messages or has consumers.",
-            footer = {"mqsh queue delete orders", "mqsh queue delete orders --force --if-exists"})
-    static final class Delete implements Action.Writes {
-        @Mixin
-        private Named queue = new Named();
-
-        @Option(names = "--force", description = "Do not ask.")
-        private boolean force;
-
-        @Option(names = "--if-exists", description = "A queue that does not exist is no error.")
-        private boolean ifExists;
-
-        @Override
-        public void run(Invocation invocation) {
-            QueueAdmin queues = queues(invocation);
-            QueueAdmin.Depth depth;
-            try {
-                depth = force
-                        ? queues.depth(queue.name())
-                        : queues.settledDepth(queue.name(), invocation.cancellation());
-            } catch (Failure failure) {
-                if (!ifExists || !failure.is(ExitCode.NOT_FOUND)) {
-                    throw failure;
-                }
-                invocation
-                        .out()
-                        .result(Result.of("There is no " + queue + ".")
-                                .with("name", queue.name())
-                                .with("deleted", false));
-                return;
-            }
-            String risk = depth.riskOfDeleting();
-            if (!force && !risk.isEmpty()) {
-                invocation.confirm(queue + " " + risk, "Delete");
-            }
-            queues.delete(queue.name());
-            invocation
-                    .out()
-                    .result(Result.of("Deleted " + queue + ".")
-                            .with("name", queue.name())
-                            .with("deleted", true));
-        }
-    }
-
-    @Command(
-            name = "purge",
-            description = "Remove a queue's waiting messages. It asks first.",
-            footer = "mqsh queue purge orders --force")
-    static final class Purge implements Action.Writes {
-        @Mixin
-        private Named queue = new Named();
-
-        @Option(names = "--force", description = "Do not ask.")
-        private boolean force;
-
-        @Override
-        public void run(Invocation invocation) {
-            QueueAdmin queues = queues(invocation);
-            QueueAdmin.Depth depth =
-                    force ? queues.depth(queue.name()) : queues.settledDepth(queue.name(), invocation.cancellation());
-            boolean mayHold = depth.messages() > 0 || depth.certainty() == QueueAdmin.Certainty.UNANSWERED;
-            if (!force && mayHold) {
-                invocation.confirm(
-                        queue + " "
-                                + (depth.messages() > 0
-                                        ? "holds " + Words.messages(depth.messages())
-                                        : depth.riskOfDeleting()),
-                        "Purge");
-            }
-            // Nobody agreed to lose what has arrived since the count.
-            long purged = force || mayHold ? queues.purge(queue.name()) : 0;
-            invocation
-                    .out()
-                    .result(Result.of("Purged " + Words.messages(purged) + " from " + queue + ".")
-                            .with("name", queue.name())
-                            .with("purged", purged));
         }
     }
 }

@@ -58,15 +58,15 @@ record Fields(List<? extends JsonNode> rows, List<Column> usual) {
 
     /** Rows without a value come last in either direction. */
     Comparator<JsonNode> order(List<String> keys) {
-        Comparator<JsonNode> order = (a, b) -> 0;
-        for (String key : keys) {
-            Comparator<JsonNode> values = Fields::compare;
-            order = order.thenComparing(
-                    readable(key.replaceFirst("^[-+]", "")).cell(),
-                    Comparator.comparing((JsonNode value) -> value.isMissingNode() || value.isNull())
-                            .thenComparing(key.startsWith("-") ? values.reversed() : values));
-        }
-        return order;
+        return keys.stream().map(this::order).reduce(Comparator::thenComparing).orElseThrow();
+    }
+
+    private Comparator<JsonNode> order(String key) {
+        Comparator<JsonNode> values = Fields::compare;
+        return Comparator.comparing(
+                readable(key.replaceFirst("^[-+]", "")).cell(),
+                Comparator.comparing((JsonNode value) -> value.isMissingNode() || value.isNull())
+                        .thenComparing(key.startsWith("-") ? values.reversed() : values));
     }
 
     /** Exit 2 for a field that no row has. It would be null, so {@code .mesages < 1} would hold for every row. */

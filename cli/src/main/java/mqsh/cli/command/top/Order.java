@@ -15,7 +15,7 @@ enum Order {
 
     static Order parse(String text) {
         for (Order order : values()) {
-            if (order.label().equals(text)) {
+            if (order.label().equals(text) || (order != NAME && text.equals("-" + order.label()))) {
                 return order;
             }
         }
@@ -39,13 +39,13 @@ enum Order {
     /** The largest first, and equal ones by name. */
     Comparator<QueueRow> comparator() {
         return Comparator.comparingDouble((QueueRow row) -> switch (this) {
-                    case MESSAGES -> row.messages();
+                    case MESSAGES -> QueueRow.orZero(row.messages());
                     case IN -> Objects.requireNonNullElse(row.in(), 0.0);
                     case OUT -> Objects.requireNonNullElse(row.out(), 0.0);
-                    case CONSUMERS -> row.consumers();
+                    case CONSUMERS -> QueueRow.orZero(row.consumers());
                     case NAME -> 0;
                 })
                 .reversed()
-                .thenComparing(QueueRow::name);
+                .thenComparing(row -> row.id().toString());
     }
 }

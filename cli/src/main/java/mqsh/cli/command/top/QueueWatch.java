@@ -5,33 +5,47 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 
 /** Turns successive queue listings into rates and histories. A queue that is gone is forgotten. */
 final class QueueWatch {
     static final int HISTORY = 30;
 
-    private record Seen(JsonNode statistics, QueueRow row) {}
+    private record Seen(JsonNode listed, QueueRow row) {}
 
-    private final String filter;
-    private Map<String, Seen> queues = Map.of();
+    private final boolean allVhosts;
+    private Map<QueueRow.Id, Seen> queues = Map.of();
     private long sampledAtNanos;
 
-    QueueWatch(String filter) {
-        this.filter = filter;
+    QueueWatch(boolean allVhosts) {
+        this.allVhosts = allVhosts;
     }
 
     void sample(List<JsonNode> listing, long nowNanos) {
         double seconds = (nowNanos - sampledAtNanos) / 1e9;
-        Map<String, Seen> now = new HashMap<>();
+        Map<QueueRow.Id, Seen> now = new HashMap<>();
         for (JsonNode queue : listing) {
-            String name = queue.path("name").asText();
-            if (name.contains(filter)) {
-                now.put(name, new Seen(queue.path("message_stats"), row(queue, queues.get(name), seconds)));
-            }
+            QueueRow.Id id = new QueueRow.Id(
+                    allVhosts ? queue.path("vhost").textValue() : null,
+                    queue.path("name").asText());
+            now.put(id, new Seen(queue, row(id, queue, queues.get(id), seconds)));
         }
         queues = now;
         sampledAtNanos = nowNanos;
+    }
+
+    /** Null if it is gone. */
+    @Nullable
+    QueueRow row(QueueRow.Id id) {
+        Seen seen = queues.get(id);
+        return seen == null ? null : seen.row();
+    }
+
+    /** All that the last listing said of it. */
+    JsonNode listed(QueueRow.Id id) {
+        Seen seen = queues.get(id);
+        return seen == null ? Json.object() : seen.listed();
     }
 
     List<QueueRow> rows(Order order) {
@@ -41,25 +55,32 @@ final class QueueWatch {
                 .toList();
     }
 
-    private static QueueRow row(JsonNode queue, @Nullable Seen before, double seconds) {
-        long messages = queue.path("messages").asLong();
+    private static QueueRow row(QueueRow.Id id, JsonNode queue, @Nullable Seen before, double seconds) {
+        Long messages = count(queue, "messages");
+        Long earlier = before == null ? null : before.row().messages();
         List<Long> depths =
                 new ArrayList<>(before == null ? List.of() : before.row().depths());
-        depths.add(messages);
-        JsonNode unacknowledged = queue.path("messages_unacknowledged");
+        if (messages != null) {
+            depths.add(messages);
+        }
         return new QueueRow(
-                queue.path("name").asText(),
+                id,
                 messages,
-                unacknowledged.isNumber() ? Long.valueOf(unacknowledged.asLong()) : null,
-                queue.path("consumers").asLong(),
+                count(queue, "messages_unacknowledged"),
+                count(queue, "consumers"),
                 rate("publish", queue.path("message_stats"), before, seconds),
                 rate(
                         queue.path("message_stats").has("deliver_get") ? "deliver_get" : "ack",
                         queue.path("message_stats"),
                         before,
                         seconds),
-                before == null ? null : tenths((messages - before.row().messages()) / seconds),
+                messages == null || earlier == null ? null : tenths((messages - earlier) / seconds),
                 List.copyOf(depths.subList(Math.max(0, depths.size() - HISTORY), depths.size())));
+    }
+
+    /** A queue that is down has none, and 0 would say that it is empty. */
+    private static @Nullable Long count(JsonNode queue, String field) {
+        return queue.path(field).isNumber() ? Long.valueOf(queue.path(field).asLong()) : null;
     }
 
     /** The broker's own rate if it has one, as RabbitMQ's counters move only every few seconds; else from the counter. */
@@ -74,7 +95,10 @@ final class QueueWatch {
         return tenths(Math.max(
                         0,
                         statistics.path(counter).asLong()
-                                - before.statistics().path(counter).asLong())
+                                - before.listed()
+                                        .path("message_stats")
+                                        .path(counter)
+                                        .asLong())
                 / seconds);
     }
 

@@ -5,10 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Stty;
+import org.jline.utils.Signals;
 
 /**
  * The terminal's alternate screen, with keys read as they are pressed. It uses stty, because JLine gives a process one
@@ -25,6 +27,8 @@ final class Screen implements AutoCloseable {
     private final Invocation invocation;
     private final Stty stty;
     private final String savedMode;
+    private final AtomicBoolean resized = new AtomicBoolean();
+    private final Object earlierHandler = Signals.register("WINCH", () -> resized.set(true));
 
     Screen(Invocation invocation) {
         this.invocation = invocation;
@@ -34,6 +38,11 @@ final class Screen implements AutoCloseable {
             stty.run("-icanon", "-echo", "min", "1");
         }
         write(ENTER);
+    }
+
+    /** Since the last call. */
+    boolean wasResized() {
+        return resized.getAndSet(false);
     }
 
     void draw(Function<Size, List<String>> view) {
@@ -59,6 +68,7 @@ final class Screen implements AutoCloseable {
 
     @Override
     public void close() {
+        Signals.unregister("WINCH", earlierHandler);
         if (!savedMode.isEmpty()) {
             stty.run(savedMode);
         }

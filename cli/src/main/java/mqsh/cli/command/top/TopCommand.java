@@ -1,32 +1,48 @@
 package mqsh.cli.command.top;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.command.listing.QueueSurvey;
+import mqsh.cli.command.listing.RowFilter;
+import mqsh.cli.command.listing.SelectorOptions;
 import mqsh.cli.output.Column;
+import mqsh.cli.output.Console;
+import mqsh.cli.output.Notices;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.OutputFormat;
-import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "top",
-        description = "Watch queues live: depth, rates and consumers. In a pipe it prints one sample.",
-        footer = {"mqsh top", "mqsh top orders --sort in --interval 5s", "mqsh top --count 60 -o json"})
+        description =
+                "Watch queues live: depth, rates and consumers. Open one to see its consumers and bindings, or to peek."
+                        + " In a pipe it prints one sample.",
+        footer = {
+            "mqsh top",
+            "mqsh top orders --sort in --interval 5s",
+            "mqsh top --all-vhosts --where '.messages > 0'",
+            "mqsh top --count 60 -o json"
+        })
 public final class TopCommand implements Action.Reads {
     private static final Duration SHORTEST_INTERVAL = Duration.ofMillis(100);
-    private static final Duration KEY_POLL = Duration.ofMillis(30);
 
     @Parameters(arity = "0..1", paramLabel = "TEXT", description = "Only the queues whose names contain this.")
-    private String filter = "";
+    private String text = "";
+
+    @Mixin
+    private SelectorOptions selectors = new SelectorOptions();
 
     @Option(names = "--interval", paramLabel = "TIME", description = "Between samples (default: 2s).")
     private Duration interval = Duration.ofSeconds(2);
@@ -49,79 +65,58 @@ public final class TopCommand implements Action.Reads {
         if (interval.compareTo(SHORTEST_INTERVAL) < 0 || (count != null && count < 1)) {
             throw Failure.usage("--interval must be at least 100ms, and --count at least 1");
         }
-        QueueAdmin queues =
-                invocation.require(QueueAdmin.class, "list queues. Use the broker's own protocol or console");
-        QueueWatch watch = new QueueWatch(filter);
-        watch.sample(queues.list(), System.nanoTime());
+        RowFilter filter = selectors.filter();
+        QueueWatch watch = new QueueWatch(selectors.allVhosts());
+        watch.sample(listing(invocation, filter, invocation.notices()), System.nanoTime());
         Output out = invocation.out();
         boolean fullScreen = count == null
                 && out.isTerminal()
                 && (out.format() == OutputFormat.AUTO || out.format() == OutputFormat.TEXT)
                 && !"dumb".equals(invocation.environment().variables().get("TERM"));
         if (fullScreen) {
-            try (Screen screen = new Screen(invocation)) {
-                show(queues, watch, new TopView(invocation.broker().name(), order, out), screen, invocation);
-            }
+            // A warning would be written across the screen.
+            OutputStream nowhere = OutputStream.nullOutputStream();
+            Notices unseen = new Notices(Console.of(InputStream.nullInputStream(), nowhere, nowhere, ""), true);
+            new TopScreen(
+                            invocation,
+                            watch,
+                            new QueueTable(watch, order, text, out),
+                            () -> listing(invocation, filter, unseen),
+                            interval)
+                    .run();
         } else {
-            print(queues, watch, order, invocation);
+            print(invocation, filter, watch, order);
         }
     }
 
-    private void print(QueueAdmin queues, QueueWatch watch, Order order, Invocation invocation) {
+    private List<JsonNode> listing(Invocation invocation, RowFilter filter, Notices notices) {
+        return filter.select(
+                new QueueSurvey(invocation, selectors.allVhosts(), filter::matchesName).rows(Set.of(), true),
+                RowFilter.NAME,
+                notices);
+    }
+
+    private void print(Invocation invocation, RowFilter filter, QueueWatch watch, Order order) {
+        Column[] columns = {
+            Column.of("NAME", "name"),
+            Column.of("MESSAGES", "messages"),
+            Column.of("UNACKED", "messages_unacknowledged"),
+            Column.of("CONSUMERS", "consumers"),
+            Column.of("IN/S", "publish_rate"),
+            Column.of("OUT/S", "deliver_rate"),
+            Column.of("NET/S", "growth_rate")
+        };
         for (long printed = 1; ; printed++) {
-            List<JsonNode> rows =
-                    watch.rows(order).stream().<JsonNode>map(QueueRow::json).toList();
-            invocation
-                    .out()
-                    .listing(
-                            rows,
-                            Column.of("NAME", "name"),
-                            Column.of("MESSAGES", "messages"),
-                            Column.of("UNACKED", "messages_unacknowledged"),
-                            Column.of("CONSUMERS", "consumers"),
-                            Column.of("IN/S", "publish_rate"),
-                            Column.of("OUT/S", "deliver_rate"),
-                            Column.of("NET/S", "growth_rate"));
+            List<JsonNode> rows = watch.rows(order).stream()
+                    .filter(row -> row.id().name().contains(text))
+                    .<JsonNode>map(QueueRow::json)
+                    .toList();
+            invocation.out().listing(rows, selectors.withVhost(columns, rows));
             invocation.out().flush();
             if (count == null || printed >= count || !invocation.cancellation().sleep(interval)) {
                 return;
             }
-            watch.sample(queues.list(), System.nanoTime());
-        }
-    }
-
-    private void show(QueueAdmin queues, QueueWatch watch, TopView view, Screen screen, Invocation invocation) {
-        String problem = "";
-        long due = System.nanoTime() + interval.toNanos();
-        screen.draw(size -> view.lines(watch, "", size));
-        while (invocation.cancellation().sleep(KEY_POLL)) {
-            String keys = screen.keys();
-            if (keys.contains("q") || keys.equals("\033")) {
-                return;
-            }
-            view.press(keys);
-            boolean sampling = System.nanoTime() - due >= 0;
-            if (sampling) {
-                problem = sample(queues, watch);
-                due = System.nanoTime() + interval.toNanos();
-            }
-            if (sampling || !keys.isEmpty()) {
-                String shown = problem;
-                screen.draw(size -> view.lines(watch, shown, size));
-            }
-        }
-    }
-
-    /** A broker that is restarting is what one watches for, so the view stays, and says why its figures are old. */
-    private static String sample(QueueAdmin queues, QueueWatch watch) {
-        try {
-            watch.sample(queues.list(), System.nanoTime());
-            return "";
-        } catch (Failure failure) {
-            if (failure.is(ExitCode.REFUSED)) {
-                throw failure;
-            }
-            return failure.getMessage();
+            watch.sample(listing(invocation, filter, invocation.notices()), System.nanoTime());
         }
     }
 }

@@ -1,4 +1,4 @@
-/** The live view of queues. It needs only a driver's queue listing, so it works on every broker that has one. */
+/** The live view of queues. It needs only a driver's queue listing, and runs other commands for one queue's details. */
 @NullMarked
 package mqsh.cli.command.top;
 

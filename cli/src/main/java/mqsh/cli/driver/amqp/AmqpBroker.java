@@ -12,6 +12,7 @@ import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
 import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.QueueRebuilding;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Requesting;
@@ -76,6 +77,8 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         } else if (type == UnconfirmedPublishing.class) {
             offered = (UnconfirmedPublishing) (request, listener) ->
                     links.handOver(link -> new UnconfirmedPublisher(links, link, request, listener));
+        } else if (type == QueueRebuilding.class) {
+            offered = new AmqpRebuilding(this);
         } else if (type == DeadLettering.class) {
             offered = new DeathHeaders();
         } else if (type == ManagementApi.class) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.amqp.client.QueueStatus;
+import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.ExitCode;
@@ -77,6 +78,15 @@ final class AmqpQueues implements QueueAdmin {
     @Override
     public void delete(String queue) {
         broker.links().call(channel -> channel.queueDelete(queue));
+    }
+
+    @Override
+    public void deleteEmpty(String queue) {
+        // RabbitMQ closes the whole connection if another type of queue is given a condition.
+        boolean classic = counting.ask(api -> api.get(path("queues", api.vhost(), queue) + "?disable_stats=true"))
+                .filter(row -> ApiRows.queueOf(row).type().equals("classic"))
+                .isPresent();
+        broker.links().call(channel -> channel.queueDelete(queue, false, classic));
     }
 
     @Override

@@ -9,7 +9,6 @@ import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Json;
-import mqsh.model.policy.QueueSettings;
 
 /**
  * Counts a queue from a passive declaration and the management API together. For RabbitMQ's quorum queues and streams
@@ -67,11 +66,7 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
     }
 
     private boolean mayPark(String queue) {
-        return inspector
-                .queue(queue)
-                .filter(facts -> facts.may(settings -> settings.deadLettersAtLeastOnce()
-                        || settings.delayedRetry() != QueueSettings.DelayedRetry.DISABLED))
-                .isPresent();
+        return inspector.queue(queue).filter(Inspector.QueueFacts::mayPark).isPresent();
     }
 
     static boolean isBlank(QueueStatus declared) {

@@ -65,6 +65,12 @@ public final class Inspector {
             return hazards;
         }
 
+        /** Whether it may keep messages back, for a delayed retry or as dead letters. */
+        public boolean mayPark() {
+            return may(settings -> settings.deadLettersAtLeastOnce()
+                    || settings.delayedRetry() != QueueSettings.DelayedRetry.DISABLED);
+        }
+
         public boolean dropsHead() {
             return may(QueueSettings::dropsHead) && !isStream();
         }

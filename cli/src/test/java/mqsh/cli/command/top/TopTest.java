@@ -16,7 +16,7 @@ import org.junit.jupiter.api.io.TempDir;
 class TopTest {
     @Test
     void ratesComeFromTheBrokerOrElseFromItsCounters() throws Exception {
-        QueueWatch watch = new QueueWatch("");
+        QueueWatch watch = new QueueWatch(false);
         String listing = """
                 [{"name": "counted", "messages": %d, "message_stats": {"publish": %d, "ack": %d}},
                  {"name": "rated", "messages": 0, "message_stats": {"publish": 1, "publish_details": {"rate": 7.25}}}]
@@ -26,13 +26,14 @@ class TopTest {
 
         assertThat(watch.rows(Order.IN))
                 .containsExactly(
-                        new QueueRow("counted", 10, null, 0, 10.0, 7.0, 3.0, List.of(4L, 10L)),
-                        new QueueRow("rated", 0, null, 0, 7.3, null, 0.0, List.of(0L, 0L)));
+                        new QueueRow(
+                                new QueueRow.Id(null, "counted"), 10L, null, null, 10.0, 7.0, 3.0, List.of(4L, 10L)),
+                        new QueueRow(new QueueRow.Id(null, "rated"), 0L, null, null, 7.3, null, 0.0, List.of(0L, 0L)));
     }
 
     @Test
     void aSparklineShowsTheLatestDepthsAndOnlyZeroIsTheLowestBar() {
-        assertThat(TopView.sparkline(List.of(9999L, 0L, 1L, 50L, 100L), 4)).isEqualTo("▁▂▅█");
+        assertThat(Cells.sparkline(List.of(9999L, 0L, 1L, 50L, 100L), 4)).isEqualTo("▁▂▅█");
     }
 
     @Test

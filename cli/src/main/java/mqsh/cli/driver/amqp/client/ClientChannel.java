@@ -17,6 +17,7 @@ import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.entity.Binding;
 import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.QueueDefinition;
 
 /**
  * The requests on one channel. Publishes, gets and acknowledgements are collected until {@link #push}; the others go at
@@ -57,6 +58,13 @@ public final class ClientChannel {
         return queueDeclare(queue, Flags.of(false, true), arguments);
     }
 
+    public QueueStatus queueDeclare(QueueDefinition queue) throws IOException {
+        return queueDeclare(
+                queue.name(),
+                Flags.of(false, queue.durable(), queue.exclusive(), queue.autoDelete()),
+                queue.arguments());
+    }
+
     /** A queue of this connection alone, which the broker names. */
     public QueueStatus queueDeclareExclusive(FieldTable arguments) throws IOException {
         return queueDeclare("", Flags.of(false, false, true), arguments);
@@ -79,6 +87,15 @@ public final class ClientChannel {
 
     public ClientChannel queueDelete(String queue) throws IOException {
         return ask(about(Method.QUEUE_DELETE, queue).octet(0), Method.QUEUE_DELETE_OK);
+    }
+
+    /** Returns how many ready messages went with it. */
+    public long queueDelete(String queue, boolean ifUnused, boolean ifEmpty) throws IOException {
+        return ask(
+                about(Method.QUEUE_DELETE, queue)
+                        .octet(Flags.of(ifUnused, ifEmpty).bits()),
+                Method.QUEUE_DELETE_OK,
+                FieldReader::uint32);
     }
 
     public ClientChannel exchangeDeclarePassive(String exchange) throws IOException {

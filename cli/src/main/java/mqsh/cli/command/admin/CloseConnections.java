@@ -1,0 +1,150 @@
+package mqsh.cli.command.admin;
+
+import static mqsh.cli.driver.management.ManagementApi.path;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.Batch;
+import mqsh.cli.command.listing.BatchOptions;
+import mqsh.cli.command.listing.RowFilter;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.output.Column;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "close",
+        description = "Close connections. What they have not acknowledged is requeued. For one name or --user,"
+                + " it asks only if an exclusive or auto-delete queue with messages would go too.",
+        footer = {
+            "mqsh connection close '10.0.0.7:51234 -> 10.0.0.1:5672' --reason 'stuck'",
+            "mqsh connection close --user app",
+            "mqsh connection close --pattern '10.0.0.7:*' --dry-run"
+        })
+final class CloseConnections implements Action {
+    @Parameters(paramLabel = "CONNECTION", arity = "0..*", description = "Their names, as the list shows them.")
+    private List<String> names = new ArrayList<>();
+
+    @Option(names = "--user", paramLabel = "USER", description = "This user's connections.")
+    private @Nullable String user;
+
+    @Option(names = "--reason", paramLabel = "TEXT", description = "What the client is told.")
+    private String reason = "Closed with mqsh";
+
+    @Mixin
+    private BatchOptions options = new BatchOptions();
+
+    @Override
+    public boolean writes() {
+        return !options.isDryRun();
+    }
+
+    @Override
+    public void run(Invocation invocation) {
+        if (names.isEmpty() ? user == null && !options.filter().narrows() : user != null) {
+            throw Failure.usage("name connections, or choose with --user, --pattern or --where");
+        }
+        if (!reason.matches("[ -~]{0,200}")) {
+            throw Failure.usage(
+                    "--reason travels in an HTTP header, so it may be at most 200 ASCII characters on one line");
+        }
+        RowFilter filter = user == null ? options.filter(invocation, "connection", !names.isEmpty()) : options.filter();
+        Batch batch = new Batch(invocation, options, new Batch.Wording("connection", "Close", "Closed"));
+        if (names.size() == 1 && !options.ifExists()) {
+            batch.add(List.of(ConnectionCommand.named(invocation, names.get(0)).get()));
+        } else if (!names.isEmpty()) {
+            batch.add(names, name -> ConnectionCommand.named(invocation, name).get());
+        } else {
+            List<JsonNode> rows = ConnectionCommand.list(invocation, "connections", user, options.allVhosts());
+            batch.add(options.requireSome(
+                    invocation,
+                    user == null ? "connection" : "connection of user '" + user + "'",
+                    filter,
+                    filter.select(rows, ConnectionCommand.NAMES, invocation.notices())));
+        }
+        String stake = options.isForced() && !options.isDryRun() ? "" : stake(invocation, batch.rows());
+        boolean asks = names.size() > 1 || filter.narrows() || !stake.isEmpty();
+        if (batch.propose(
+                () -> stake,
+                asks,
+                Column.of("NAME", "name"),
+                Column.of("USER", "user"),
+                Column.of("VHOST", "vhost"),
+                Column.of("CLIENT", "user_provided_name"))) {
+            List<ObjectNode> outcomes = batch.act(
+                    false,
+                    broker ->
+                            (row, outcome) -> close(invocation, row.path("name").asText()));
+            ObjectNode result = Json.object();
+            outcomes.stream()
+                    .filter(Batch::succeeded)
+                    .map(row -> row.get("name"))
+                    .forEach(result.putArray("closed")::add);
+            outcomes.stream().filter(row -> !Batch.succeeded(row)).forEach(result.putArray("failed")::add);
+            batch.report(result, "");
+        }
+    }
+
+    private void close(Invocation invocation, String connection) {
+        try {
+            invocation
+                    .management()
+                    .request("DELETE", path("connections", connection), Map.of("X-Reason", reason), null);
+        } catch (Failure failure) {
+            // One that has closed by itself in the meantime is as good as done.
+            if (!failure.is(ExitCode.NOT_FOUND)) {
+                throw failure;
+            }
+        }
+    }
+
+    private static String stake(Invocation invocation, List<JsonNode> connections) {
+        Set<String> closing = Set.copyOf(Json.texts(connections, "name"));
+        String held = new TreeSet<>(Json.texts(connections, "vhost"))
+                .stream()
+                        .map(vhost -> heldIn(invocation, vhost, closing))
+                        .filter(text -> !text.isEmpty())
+                        .collect(Collectors.joining(" and "));
+        return held.isEmpty() ? "" : held + " that closing would delete";
+    }
+
+    /** The messages of the exclusive and auto-delete queues that would end with these connections. */
+    private static String heldIn(Invocation invocation, String vhost, Set<String> closing) {
+        ManagementApi api = invocation.management();
+        Set<String> keptAlive = new HashSet<>();
+        Set<String> consumed = new HashSet<>();
+        for (JsonNode consumer : api.list(path("consumers", vhost))) {
+            boolean ends = closing.contains(
+                    consumer.at("/channel_details/connection_name").asText());
+            (ends ? consumed : keptAlive).add(consumer.at("/queue/name").asText());
+        }
+        consumed.removeAll(keptAlive);
+        Set<String> doomed = api.list(path("queues", vhost)).stream()
+                .filter(queue -> queue.path("exclusive").asBoolean()
+                        // Until RabbitMQ's statistics name the owner, it may be any connection.
+                        ? !queue.hasNonNull("owner_pid_details")
+                                || closing.contains(
+                                        queue.at("/owner_pid_details/name").asText())
+                        : queue.path("auto_delete").asBoolean()
+                                && consumed.contains(queue.path("name").asText()))
+                .map(queue -> queue.path("name").asText())
+                .collect(Collectors.toSet());
+        return new Backlog(invocation, vhost)
+                .in(queue -> doomed.contains(queue.path("name").asText()));
+    }
+}

@@ -1,0 +1,95 @@
+package mqsh.cli.command.entity;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.Batch;
+import mqsh.cli.command.listing.BatchOptions;
+import mqsh.cli.command.listing.RowFilter;
+import mqsh.cli.driver.ExchangeAdmin;
+import mqsh.cli.output.Column;
+import mqsh.cli.output.Result;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.routing.ExchangeType;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "delete",
+        description =
+                "Delete exchanges, and their bindings with them. It asks first, unless one is named that holds no messages.",
+        footer = {"mqsh exchange delete events", "mqsh exchange delete --pattern 'test.*' --dry-run"})
+final class DeleteExchanges implements Action {
+    @Parameters(paramLabel = "EXCHANGE", arity = "0..*", description = "The exchanges' names.")
+    private List<String> names = new ArrayList<>();
+
+    @Mixin
+    private BatchOptions options = new BatchOptions();
+
+    @Override
+    public boolean writes() {
+        return !options.isDryRun();
+    }
+
+    @Override
+    public void run(Invocation invocation) {
+        RowFilter filter = options.filter(invocation, "exchange", !names.isEmpty());
+        ExchangeAdmin exchanges = ExchangeCommand.exchanges(invocation);
+        if (options.isAboutOne(names)) {
+            deleteOne(invocation, exchanges, names.get(0));
+            return;
+        }
+        Batch batch = new Batch(invocation, options, new Batch.Wording("exchange", "Delete", "Deleted"));
+        if (names.isEmpty()) {
+            // The broker's own exchanges cannot be deleted, so no selector means them.
+            List<JsonNode> selected =
+                    filter.select(exchanges.list(options.allVhosts()), RowFilter.NAME, invocation.notices()).stream()
+                            .filter(row -> !ExchangeDefinition.durable(
+                                            row.path("name").asText(), "")
+                                    .isReserved())
+                            .toList();
+            batch.add(options.requireSome(invocation, "exchange", filter, selected));
+        } else {
+            batch.add(names, exchanges::show);
+        }
+        if (batch.propose(() -> stake(batch.rows()), true, Column.of("NAME", "name"), Column.of("TYPE", "type"))) {
+            batch.report(
+                    batch.act(true, broker -> (row, outcome) -> {
+                        broker.require(ExchangeAdmin.class, "manage exchanges")
+                                .delete(row.path("name").asText());
+                        outcome.put("deleted", true);
+                    }),
+                    "");
+        }
+    }
+
+    private static String stake(List<JsonNode> rows) {
+        return Json.texts(rows, "type").contains(ExchangeType.DELAYED) ? "any delayed messages in them" : "";
+    }
+
+    private void deleteOne(Invocation invocation, ExchangeAdmin exchanges, String name) {
+        if (!options.isForced() && exchanges.mayHoldMessages(name)) {
+            invocation.confirm("exchange '" + name + "' may hold delayed messages", "Delete");
+        }
+        boolean deleted = true;
+        try {
+            exchanges.delete(name);
+        } catch (Failure failure) {
+            if (!options.ifExists() || !failure.is(ExitCode.NOT_FOUND)) {
+                throw failure;
+            }
+            deleted = false;
+        }
+        invocation
+                .out()
+                .result(Result.of((deleted ? "Deleted" : "There is no") + " exchange '" + name + "'.")
+                        .with("name", name)
+                        .with("deleted", deleted));
+    }
+}

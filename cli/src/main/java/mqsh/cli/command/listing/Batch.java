@@ -1,0 +1,212 @@
+package mqsh.cli.command.listing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.output.Column;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.cli.support.Lanes;
+import mqsh.cli.support.Words;
+
+/** One run of a command on many things: it shows them, asks once, acts on each, and reports each that fails. */
+public final class Batch {
+    /** What is done to each thing. One is made for each thread. */
+    public interface Step {
+        /** Adds what it did to {@code outcome}, or throws a {@link Failure}. */
+        void apply(JsonNode row, ObjectNode outcome);
+    }
+
+    /**
+     * The words of a command.
+     *
+     * @param verb such as {@code Delete}
+     * @param done such as {@code Deleted}
+     */
+    public record Wording(String noun, String verb, String done) {}
+
+    private final Invocation invocation;
+    private final BatchOptions options;
+    private final Wording words;
+    private final List<JsonNode> rows = new ArrayList<>();
+    private final List<ObjectNode> outcomes = new ArrayList<>();
+    private final Map<JsonNode, ObjectNode> ended = Collections.synchronizedMap(new IdentityHashMap<>());
+
+    public Batch(Invocation invocation, BatchOptions options, Wording words) {
+        this.invocation = invocation;
+        this.options = options;
+        this.words = words;
+    }
+
+    /** Adds what selectors have chosen. */
+    public void add(List<JsonNode> selected) {
+        rows.addAll(selected);
+    }
+
+    /** Adds the things with these names. One that is missing or refused is a failure of its own, and the rest go on. */
+    public void add(List<String> names, Function<String, JsonNode> find) {
+        for (String name : names.stream().distinct().toList()) {
+            invocation.cancellation().throwIfCancelled();
+            try {
+                rows.add(find.apply(name));
+            } catch (Failure failure) {
+                if (!failure.is(ExitCode.NOT_FOUND) && !failure.is(ExitCode.REFUSED)) {
+                    throw failure;
+                }
+                if (!options.ifExists() || !failure.is(ExitCode.NOT_FOUND)) {
+                    outcomes.add(failed(Json.object().put("name", name), failure));
+                }
+            }
+        }
+    }
+
+    public List<JsonNode> rows() {
+        return rows;
+    }
+
+    /**
+     * Shows what is selected. Returns false after a dry run.
+     *
+     * @param stake what could be lost, such as {@code 5 messages in them}; or empty
+     * @param asks false if there is no need to
+     */
+    public boolean propose(Supplier<String> stake, boolean asks, Column... columns) {
+        Column[] shown = options.withVhost(columns, rows);
+        String selected = Words.count(rows.size(), words.noun());
+        if (options.isDryRun()) {
+            invocation.out().listing(rows, shown);
+            invocation.out().flush();
+            invocation
+                    .notices()
+                    .info("Would " + words.verb().toLowerCase(Locale.ROOT) + " " + selected + with(stake) + ".");
+            throwIfAnyFailed("");
+            return false;
+        }
+        boolean asking = asks && !options.isForced();
+        if (!rows.isEmpty()) {
+            invocation.notices().table(rows, List.of(shown), asking);
+            if (asking) {
+                invocation
+                        .notices()
+                        .confirm(
+                                selected + (rows.size() == 1 ? " is" : " are") + " selected" + with(stake),
+                                words.verb(),
+                                rows.size() == 1 ? "it" : "them",
+                                invocation.cancellation());
+            }
+        }
+        return true;
+    }
+
+    private static String with(Supplier<String> stake) {
+        String text = stake.get();
+        return text.isEmpty() ? "" : ", with " + text;
+    }
+
+    /**
+     * Acts on each, and returns how each fared. Only Ctrl-C or the loss of the broker stops it.
+     *
+     * @param inVhosts whether each step needs the broker of its row's virtual host
+     */
+    public List<ObjectNode> act(boolean inVhosts, Function<Broker, Step> steps) {
+        try {
+            Vhosts.visit(
+                    invocation, rows, inVhosts && options.allVhosts(), (broker, group) -> actOn(broker, group, steps));
+        } catch (Failure failure) {
+            long done = ended.values().stream().filter(Batch::succeeded).count();
+            throw failure.and(words.done() + " " + done + " of " + Words.count(rows.size(), words.noun()));
+        }
+        rows.stream().map(ended::get).forEach(outcomes::add);
+        return outcomes;
+    }
+
+    private void actOn(Broker broker, List<JsonNode> group, Function<Broker, Step> steps) {
+        Lanes.each(group, () -> {
+            Step step = steps.apply(broker);
+            return row -> attempt(broker, step, row, false);
+        });
+        // A limit on connections may have refused a lane, so what is left is tried on one.
+        Step step = steps.apply(broker);
+        group.stream().filter(row -> !ended.containsKey(row)).forEach(row -> attempt(broker, step, row, true));
+    }
+
+    private void attempt(Broker broker, Step step, JsonNode row, boolean last) {
+        invocation.cancellation().throwIfCancelled();
+        ObjectNode outcome = Json.object().put("name", row.path("name").asText());
+        if (options.allVhosts() && row.has("vhost")) {
+            outcome.set("vhost", row.get("vhost"));
+        }
+        try {
+            step.apply(row, outcome);
+            ended.put(row, outcome);
+        } catch (Failure failure) {
+            if (failure.is(ExitCode.INTERRUPTED)) {
+                throw failure;
+            }
+            if (failure.is(ExitCode.UNREACHABLE)) {
+                // One queue's node may be down. If it is the whole broker, this ends the run.
+                ended.put(row, failed(outcome, failure));
+                broker.identify();
+            } else if (last || !failure.is(ExitCode.REFUSED) || failure.getCause() == null) {
+                ended.put(row, failed(outcome, failure));
+            }
+        }
+    }
+
+    private ObjectNode failed(ObjectNode outcome, Failure failure) {
+        String place = outcome.has("vhost")
+                ? " in virtual host '" + outcome.path("vhost").asText() + "'"
+                : "";
+        String thing = words.noun() + " '" + outcome.path("name").asText() + "'" + place;
+        invocation.notices().warn((failure.getMessage().contains(thing) ? failure : failure.at(thing)).getMessage());
+        return outcome.put("error", Words.withoutPasswords(failure.getMessage()))
+                .put("exit", failure.status());
+    }
+
+    public static boolean succeeded(JsonNode outcome) {
+        return !outcome.has("error");
+    }
+
+    /**
+     * Says what was done, and then fails if anything did.
+     *
+     * @param json what {@code -o json} prints
+     * @param amount goes before the number of things, such as {@code 5 messages from }; or empty
+     */
+    public void report(Object json, String amount) {
+        long done = outcomes.stream().filter(Batch::succeeded).count();
+        String sentence = words.done() + " " + amount + Words.count(done, words.noun());
+        if (invocation.out().isJson()) {
+            invocation.out().json(json);
+        }
+        throwIfAnyFailed(sentence);
+        if (!invocation.out().isJson()) {
+            invocation.notices().info(sentence + ".");
+        }
+    }
+
+    /** Of different exit codes the highest counts, so that a doubt or a refusal is not hidden by a missing name. */
+    private void throwIfAnyFailed(String done) {
+        List<ObjectNode> failures =
+                outcomes.stream().filter(outcome -> !succeeded(outcome)).toList();
+        int status = failures.stream()
+                .mapToInt(outcome -> outcome.path("exit").asInt())
+                .max()
+                .orElse(ExitCode.DONE.status());
+        for (ExitCode code : ExitCode.values()) {
+            if (!failures.isEmpty() && code.status() == status) {
+                throw new Failure(code, "failed on " + Words.count(failures.size(), words.noun())).and(done);
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package mqsh.cli.command.listing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.support.Failure;
+import picocli.CommandLine.Option;
+
+/** The options of a command that acts on one thing, on several, or on what selectors choose. */
+public final class BatchOptions extends SelectorOptions {
+    @Option(names = "--dry-run", description = "Show what is selected, and change nothing.")
+    private boolean dryRun;
+
+    @Option(names = "--force", description = "Do not ask.")
+    private boolean force;
+
+    @Option(names = "--if-exists", description = "It is no error if a name does not exist, or if nothing matches.")
+    private boolean ifExists;
+
+    public boolean isDryRun() {
+        return dryRun;
+    }
+
+    public boolean isForced() {
+        return force;
+    }
+
+    public boolean ifExists() {
+        return ifExists;
+    }
+
+    /** Whether the line is about one thing that it names, which needs no list and is asked about only if it is at risk. */
+    public boolean isAboutOne(List<?> names) {
+        return names.size() == 1 && !dryRun;
+    }
+
+    /**
+     * Exit 2 unless the line has either names or selectors.
+     *
+     * @param named whether it has names, or something of the command's own that chooses
+     */
+    public RowFilter filter(Invocation invocation, String noun, boolean named) {
+        RowFilter filter = filter();
+        if (named == filter.narrows()) {
+            throw Failure.usage(
+                    named
+                            ? "give names, or --pattern and --where, but not both. Quote a pattern, or the shell expands it"
+                            : "name a " + noun + ", or choose with --pattern GLOB or --where EXPR");
+        }
+        if (allVhosts() && named) {
+            throw Failure.usage("--all-vhosts goes with --pattern or --where, not with names");
+        }
+        if (allVhosts() && invocation.options().asTyped().vhost() != null) {
+            throw Failure.usage("--vhost and --all-vhosts both say where. Give one of them");
+        }
+        return filter;
+    }
+
+    /** Exit 4 if nothing was selected, since a mistyped selector must not pass for work done. */
+    public List<JsonNode> requireSome(Invocation invocation, String noun, RowFilter filter, List<JsonNode> selected) {
+        if (selected.isEmpty() && !ifExists) {
+            throw Failure.notFound(("no " + noun + " on " + invocation.broker().name() + " matches " + filter).strip())
+                    .and(filter.advice())
+                    .and("If that is no error, add --if-exists");
+        }
+        return selected;
+    }
+}

@@ -1,0 +1,278 @@
+package mqsh.cli.command.migrate;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.entity.Arguments;
+import mqsh.cli.command.entity.QueueCommand;
+import mqsh.cli.command.listing.QueueSurvey;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.QueueRebuilding;
+import mqsh.cli.output.Result;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.cli.support.Words;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.entity.QueueArgument;
+import mqsh.model.entity.QueueDefinition;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "migrate",
+        description = "Change a queue's type or arguments, and keep its name, bindings and messages. It asks first."
+                + " If it is interrupted, run it again.",
+        footer = {
+            "mqsh queue migrate orders --arg x-queue-type=quorum",
+            "mqsh queue migrate orders --arg x-message-ttl=1h --without x-max-priority --dry-run"
+        })
+public final class MigrateQueue implements Action {
+    /** For the broker to notice that a killed run has let go. */
+    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(5);
+
+    @Parameters(paramLabel = "QUEUE", description = "The queue's name.")
+    private Destination queue;
+
+    @Option(names = "--type", paramLabel = "TYPE", description = "classic, quorum or stream.")
+    private @Nullable String type;
+
+    @Mixin
+    private Arguments arguments = new Arguments();
+
+    @Option(names = "--without", paramLabel = "NAME", description = "An argument to leave out. May be repeated.")
+    private List<String> without = new ArrayList<>();
+
+    @Option(
+            names = "--drop-user-id",
+            description = "Leave out the user_id property, which the broker takes only from that user.")
+    private boolean dropUserId;
+
+    @Option(names = "--dry-run", description = "Check it and say what would change, and change nothing.")
+    private boolean dryRun;
+
+    @Option(names = "--force", description = "Do not ask.")
+    private boolean force;
+
+    @Override
+    public boolean writes() {
+        return !dryRun;
+    }
+
+    @Override
+    public void run(Invocation invocation) {
+        String name = QueueCommand.nameOf(queue);
+        FieldTable given = given();
+        QueueRebuilding rebuilding = invocation.require(
+                QueueRebuilding.class,
+                "migrate a queue, which is for AMQP 0-9-1 brokers. Create another queue, and use move");
+        VhostView view =
+                new VhostView(invocation.management(), invocation.management().identity());
+        if (dryRun) {
+            migrate(invocation, view, name, given, null);
+            return;
+        }
+        if (view.queue(name).isEmpty()
+                && view.exchange(Scaffold.exchangeName(name)).isEmpty()) {
+            QueueSurvey.queues(invocation.broker()).depth(name);
+        }
+        try (QueueRebuilding.Lock lock = lock(invocation, rebuilding, name)) {
+            migrate(invocation, view, name, given, lock);
+        }
+    }
+
+    private FieldTable given() {
+        FieldTable given = arguments.ofQueue();
+        String typeArgument = QueueArgument.QUEUE_TYPE.argument();
+        if (type != null && given.get(typeArgument) != null && !type.equals(given.text(typeArgument))) {
+            throw Failure.usage("--type and --arg " + typeArgument + " name different types. Keep one");
+        }
+        given = type == null ? given : given.with(typeArgument, FieldValue.of(type));
+        for (String name : without) {
+            if (given.get(name) != null) {
+                throw Failure.usage(name + " is both set and left out. Keep one");
+            }
+        }
+        given.entries().forEach((name, value) -> {
+            String problem = QueueArgument.ofArgument(name)
+                    .map(known -> known.problemWith(value))
+                    .orElse(null);
+            if (problem != null) {
+                throw Failure.usage(name + ": " + problem);
+            }
+        });
+        return given;
+    }
+
+    private static QueueRebuilding.Lock lock(Invocation invocation, QueueRebuilding rebuilding, String name) {
+        for (Deadline patience = Deadline.after(LOCK_PATIENCE); ; ) {
+            boolean last = patience.passed();
+            Optional<QueueRebuilding.Lock> lock = rebuilding.lock(Scaffold.named(name, "lock"));
+            if (lock.isPresent()) {
+                return lock.get();
+            }
+            if (last) {
+                throw Failure.refused("another mqsh is migrating queue '" + name
+                        + "'. If its machine has died, the broker will notice within two heartbeats");
+            }
+            invocation.cancellation().sleepOrThrow(Cancellation.SLICE);
+        }
+    }
+
+    /** @param lock null in a dry run */
+    private void migrate(
+            Invocation invocation, VhostView view, String name, FieldTable given, QueueRebuilding.@Nullable Lock lock) {
+        Scaffold unfinished = unfinished(view, name, lock);
+        if (unfinished == null) {
+            begin(invocation, view, name, given, lock);
+            return;
+        }
+        QueueDefinition wanted = unfinished.wanted();
+        if (!Scaffold.areSame(wanted, MigrationPlan.changed(wanted, given, without))) {
+            throw Failure.refused("an earlier migration of queue '" + name + "', to " + describe(wanted)
+                    + ", is unfinished. Finish it first: mqsh queue migrate " + Words.shellWord(name));
+        }
+        if (lock == null) {
+            invocation
+                    .out()
+                    .result(result(
+                            "Would finish the migration of queue '" + name + "' to " + describe(wanted),
+                            wanted,
+                            false));
+            return;
+        }
+        if (view.queue(name)
+                .filter(current -> !Scaffold.areSame(current, wanted))
+                .isPresent()) {
+            ask(invocation, name);
+        }
+        invocation.notices().info("Finishing an earlier migration.");
+        finish(invocation, new Migration(invocation, lock, view, unfinished, dropUserId), unfinished);
+    }
+
+    /** Null if no messages or bindings can be on the way. What a run left before or after that is cleared away. */
+    private static @Nullable Scaffold unfinished(VhostView view, String name, QueueRebuilding.@Nullable Lock lock) {
+        Scaffold recorded = view.exchange(Scaffold.exchangeName(name))
+                .map(Scaffold::recordedIn)
+                .orElse(null);
+        String trial = Scaffold.named(name, "trial");
+        List<String> standing = Stream.of(Scaffold.backlogName(name), Scaffold.arrivalsName(name), trial)
+                .filter(part -> view.queue(part).isPresent())
+                .toList();
+        if (recorded == null) {
+            if (!standing.isEmpty()) {
+                throw Failure.refused("mqsh needs the name of queue '" + standing.get(0)
+                        + "', and has no record of creating it. Move its messages elsewhere, and delete it");
+            }
+            return null;
+        }
+        if (standing.contains(Scaffold.backlogName(name)) || standing.contains(Scaffold.arrivalsName(name))) {
+            return recorded;
+        }
+        if (lock != null) {
+            lock.deleteQueue(trial);
+            lock.deleteExchange(recorded.exchange().name());
+        }
+        return null;
+    }
+
+    private void begin(
+            Invocation invocation, VhostView view, String name, FieldTable given, QueueRebuilding.@Nullable Lock lock) {
+        if (given.isEmpty() && without.isEmpty()) {
+            throw Failure.usage("say what to change, with --arg NAME=VALUE, --type or --without");
+        }
+        QueueAdmin.Depth depth = QueueSurvey.queues(invocation.broker()).depth(name);
+        QueueDefinition old = view.queue(name)
+                .orElseThrow(() -> Failure.notFound(view.api().name() + " has no queue '" + name + "'. Check --api"));
+        QueueDefinition wanted = MigrationPlan.changed(old, given, without);
+        if (Scaffold.areSame(MigrationPlan.changed(old, FieldTable.EMPTY, List.of()), wanted)) {
+            invocation
+                    .out()
+                    .result(result("Nothing to change: queue '" + name + "' has " + describe(wanted), wanted, false));
+            return;
+        }
+        MigrationPlan plan = new MigrationPlan(view, old, wanted);
+        Scaffold scaffold = plan.scaffold(depth);
+        if (view.api().health("alarms").has("alarms")) {
+            throw Failure.refused(invocation.broker().name() + " is blocking publishers, for want of memory or disk");
+        }
+        if (!plan.policyChange().isEmpty()) {
+            invocation.notices().warn(plan.policyChange());
+        }
+        String job = "queue '" + name + "', with " + Words.messages(depth.messages()) + " and "
+                + Words.count(view.bindings(name, name).size(), "binding") + ", to " + describe(wanted);
+        if (lock == null) {
+            invocation
+                    .out()
+                    .result(result("Would migrate " + job, wanted, false).with("messages", depth.messages()));
+            return;
+        }
+        invocation.notices().info("Migrating " + job + ".");
+        ask(invocation, name);
+        Migration migration = new Migration(invocation, lock, view, scaffold, dropUserId);
+        // The answer may have been long in coming.
+        plan.scaffold(QueueSurvey.queues(invocation.broker()).depth(name));
+        migration.prepare();
+        finish(invocation, migration, scaffold);
+    }
+
+    private void ask(Invocation invocation, String name) {
+        String risk =
+                "queue '" + name + "' will be absent for a moment, and what is sent to it then by name, through the"
+                        + " default exchange, is lost. mqsh cannot see such publishers";
+        if (force) {
+            invocation.notices().info(Character.toUpperCase(risk.charAt(0)) + risk.substring(1) + ".");
+        } else {
+            invocation.confirm(risk, "Migrate");
+        }
+    }
+
+    private static void finish(Invocation invocation, Migration migration, Scaffold scaffold) {
+        try {
+            migration.finish();
+        } catch (Failure failure) {
+            throw failure.spoken()
+                    .and("The migration is unfinished: messages wait in '"
+                            + scaffold.backlog().name() + "' and '"
+                            + scaffold.arrivals().name() + "'. To finish it, run the same command again");
+        }
+        long absent = migration.absence().toMillis();
+        invocation
+                .out()
+                .result(result(
+                                "Migrated queue '" + scaffold.wanted().name() + "' with "
+                                        + Words.messages(migration.restored())
+                                        + (migration.absence().isZero()
+                                                ? ""
+                                                : "; the name was absent for " + absent + " ms"),
+                                scaffold.wanted(),
+                                true)
+                        .with("messages", migration.restored())
+                        .with("absent_ms", absent));
+    }
+
+    private static Result result(String sentence, QueueDefinition queue, boolean migrated) {
+        return Result.of(sentence + ".")
+                .with("name", queue.name())
+                .with("migrated", migrated)
+                .with("type", queue.type())
+                .with("arguments", Json.tree(queue.arguments()));
+    }
+
+    private static String describe(QueueDefinition queue) {
+        return queue.arguments().canonical().entries().entrySet().stream()
+                .map(argument -> argument.getKey() + "=" + argument.getValue())
+                .collect(Collectors.joining(" "));
+    }
+}

@@ -1,0 +1,254 @@
+package mqsh.cli.command.migrate;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.OptionalLong;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.listing.QueueSurvey;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.QueueRebuilding;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policies;
+
+/**
+ * The steps of one migration, from wherever an earlier run stopped:
+ *
+ * <pre>
+ * 1. bindings: old → arrivals      3. delete old, declare new      5. messages: arrivals → new
+ * 2. messages: old → backlog       4. messages: backlog → new      6. bindings: arrivals → new, then its last messages
+ * </pre>
+ *
+ * A binding is made before its twin is removed, a message is confirmed before it is taken, and a queue is deleted only
+ * when it is empty. So at every moment each message is in some queue, and each route leads to one.
+ */
+final class Migration {
+    /** A message that was routed just before an unbinding is still on its way. It gets this many slices of time. */
+    private static final int QUIET_SLICES = 10;
+
+    /** For the broker to notice that a killed run's connections are gone. */
+    private static final Duration LETTING_GO = Duration.ofSeconds(10);
+
+    private static final Duration LONGEST_CHASE = Duration.ofSeconds(30);
+    private static final int SWEEPS_IN_A_ROW = 20;
+
+    private final Invocation invocation;
+    private final QueueRebuilding.Lock lock;
+    private final VhostView view;
+    private final Scaffold scaffold;
+    private final boolean dropsUserId;
+    private final String name;
+    private final Policies policies;
+    private Duration absence = Duration.ZERO;
+    private long restored;
+
+    Migration(
+            Invocation invocation, QueueRebuilding.Lock lock, VhostView view, Scaffold scaffold, boolean dropsUserId) {
+        this.invocation = invocation;
+        this.lock = lock;
+        this.view = view;
+        this.scaffold = scaffold;
+        this.dropsUserId = dropsUserId;
+        this.name = scaffold.wanted().name();
+        this.policies = view.policies();
+    }
+
+    /** How long no queue had the name, in this run. */
+    Duration absence() {
+        return absence;
+    }
+
+    /** How many messages this run put into the new queue. */
+    long restored() {
+        return restored;
+    }
+
+    /** Has the broker try the new queue under another name, and puts up the scaffold. If it refuses, nothing stays. */
+    void prepare() {
+        QueueDefinition trial = scaffold.wanted().withName(Scaffold.named(name, "trial"));
+        try {
+            lock.declare(scaffold.exchange());
+            lock.declare(trial);
+            lock.deleteQueue(trial.name());
+            declareHolding();
+        } catch (Failure failure) {
+            try {
+                List.of(trial, scaffold.backlog(), scaffold.arrivals()).stream()
+                        .filter(queue -> view.queue(queue.name()).isPresent())
+                        .forEach(lock::deleteIfIdle);
+                lock.deleteExchange(scaffold.exchange().name());
+            } catch (Failure second) {
+                failure.addSuppressed(second);
+            }
+            throw failure;
+        }
+    }
+
+    void finish() {
+        QueueDefinition current = view.queue(name).orElse(null);
+        if (current == null) {
+            lock.declare(scaffold.wanted());
+        } else if (!Scaffold.areSame(current, scaffold.wanted())) {
+            declareHolding();
+            replace(current);
+        }
+        restore();
+        lock.deleteExchange(scaffold.exchange().name());
+    }
+
+    private void declareHolding() {
+        lock.declare(scaffold.backlog());
+        lock.declare(scaffold.arrivals());
+    }
+
+    private void replace(QueueDefinition old) {
+        awaitIdle(old);
+        try (Mover mover = moverTo(scaffold.backlog())) {
+            drainAndDelete(old, scaffold.arrivals().name(), mover, () -> lock.declare(scaffold.wanted()));
+        }
+    }
+
+    private void restore() {
+        try (Mover mover = moverTo(scaffold.wanted())) {
+            QueueDefinition backlog = scaffold.backlog();
+            if (view.queue(backlog.name()).isPresent()) {
+                awaitIdle(backlog);
+                mover.moveWaiting(backlog.name());
+                deleteOnceEmpty(backlog, mover, () -> {});
+            }
+            QueueDefinition arrivals = scaffold.arrivals();
+            if (view.queue(arrivals.name()).isPresent()) {
+                awaitIdle(arrivals);
+                drainAndDelete(arrivals, name, mover, () -> {});
+            }
+            restored = mover.moved();
+        }
+    }
+
+    private Mover moverTo(QueueDefinition queue) {
+        String exchange = scaffold.exchange().name();
+        String other = queue.name().equals(name) ? scaffold.backlog().name() : name;
+        if (view.queue(other).isPresent()) {
+            lock.unbind(Binding.toQueue(exchange, other, ""));
+        }
+        lock.bind(Binding.toQueue(exchange, queue.name(), ""));
+        return new Mover(invocation, lock, view, exchange, view.facts(queue, policies), dropsUserId);
+    }
+
+    /** @param heir the queue that takes over its bindings */
+    private void drainAndDelete(QueueDefinition queue, String heir, Mover mover, Runnable atOnce) {
+        List<VhostView.Bound> bindings = view.bindings(queue.name(), name);
+        if (heir.equals(name)) {
+            catchUp(queue, mover);
+        }
+        for (int round = 1; ; round++) {
+            bindings.forEach(bound -> rebind(bound, heir));
+            mover.moveWaiting(queue.name());
+            // An earlier run may have unbound it only a moment ago.
+            if (!view.server().embedded() && !view.bindings(heir, name).isEmpty()) {
+                for (int i = 0; i < QUIET_SLICES; i++) {
+                    invocation.cancellation().sleepOrThrow(Cancellation.SLICE);
+                    mover.sweep(queue);
+                }
+            }
+            requireNoneParked(queue);
+            bindings = view.bindings(queue.name(), name);
+            if (bindings.isEmpty()) {
+                break;
+            }
+            if (round == 3) {
+                throw Failure.refused("something keeps binding queue '" + queue.name() + "' to exchange '"
+                        + bindings.get(0).binding().source() + "'. Stop the application that declares it");
+            }
+        }
+        deleteOnceEmpty(queue, mover, atOnce);
+    }
+
+    /** What is left here when the new queue is bound will be overtaken, so it is made as little as publishers allow. */
+    private void catchUp(QueueDefinition arrivals, Mover mover) {
+        long last = Long.MAX_VALUE;
+        for (int setbacks = 0; last > 0 && setbacks < 3; ) {
+            long moved = mover.sweep(arrivals);
+            setbacks += moved < last ? 0 : 1;
+            last = moved;
+        }
+    }
+
+    private void rebind(VhostView.Bound bound, String heir) {
+        invocation.cancellation().throwIfCancelled();
+        Binding binding = bound.binding();
+        lock.bind(new Binding(binding.source(), heir, false, binding.routingKey(), binding.arguments()));
+        if (binding.arguments().isEmpty()) {
+            lock.unbind(binding);
+        } else {
+            view.unbind(bound);
+        }
+    }
+
+    /** @param atOnce follows the deletion with nothing in between, not even Ctrl-C */
+    private void deleteOnceEmpty(QueueDefinition queue, Mover mover, Runnable atOnce) {
+        for (Deadline chase = Deadline.after(LONGEST_CHASE); !chase.passed(); ) {
+            awaitIdle(queue);
+            for (int i = 0; i < SWEEPS_IN_A_ROW; i++) {
+                if (mover.sweep(queue) == 0 && delete(queue, atOnce)) {
+                    return;
+                }
+            }
+        }
+        throw Failure.refused("messages keep arriving in queue '" + queue.name()
+                + "' by its name, too fast for it ever to be empty. Stop those publishers");
+    }
+
+    private boolean delete(QueueDefinition queue, Runnable atOnce) {
+        long start = System.nanoTime();
+        OptionalLong lost = lock.deleteIfIdle(queue);
+        if (lost.isEmpty()) {
+            return false;
+        }
+        if (lost.getAsLong() > 0) {
+            invocation
+                    .notices()
+                    .warn(Words.messages(lost.getAsLong()) + " came by name just as queue '" + queue.name()
+                            + "' was deleted, and went with it");
+        }
+        atOnce.run();
+        absence = queue.name().equals(name) ? Duration.ofNanos(System.nanoTime() - start) : absence;
+        return true;
+    }
+
+    /** What a consumer holds would come back out of order, or go with the queue. */
+    private void awaitIdle(QueueDefinition queue) {
+        QueueAdmin queues = QueueSurvey.queues(invocation.broker());
+        Deadline patience = Deadline.after(LETTING_GO);
+        // A quorum queue counts whoever holds a message as a consumer.
+        while (lock.load(queue.name()).consumers() > 0
+                || (!queue.isQuorum()
+                        && queues.depth(queue.name()).unacknowledged().orElse(1) > 0)) {
+            if (patience.passed()) {
+                throw Failure.refused(
+                        "queue '" + queue.name() + "' has a consumer, or a client holds its messages. Stop it");
+            }
+            invocation.cancellation().sleepOrThrow(Cancellation.SLICE);
+        }
+    }
+
+    /** No get and no declaration shows the messages that a quorum queue keeps back. */
+    private void requireNoneParked(QueueDefinition queue) {
+        if (!view.facts(queue, policies).mayPark()) {
+            return;
+        }
+        QueueAdmin queues = QueueSurvey.queues(invocation.broker());
+        if (queues.depth(queue.name()).certainty() != QueueAdmin.Certainty.EXACT) {
+            invocation.cancellation().sleepOrThrow(QueueAdmin.Certainty.LAG);
+        }
+        long parked = queues.depth(queue.name()).parked();
+        if (parked > 0) {
+            throw Failure.refused("queue '" + queue.name() + "' keeps " + Words.messages(parked)
+                    + " back, for a retry or as dead letters. Wait until they have gone");
+        }
+    }
+}

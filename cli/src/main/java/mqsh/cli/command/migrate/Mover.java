@@ -1,0 +1,157 @@
+package mqsh.cli.command.migrate;
+
+import java.util.OptionalLong;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.message.Selection;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOptions;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publishing;
+import mqsh.cli.driver.QueueRebuilding;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.Inspector.QueueFacts;
+import mqsh.cli.driver.rabbitmq.QueueRoom;
+import mqsh.cli.output.Progress;
+import mqsh.cli.pipeline.Limits;
+import mqsh.cli.pipeline.PublishSink;
+import mqsh.cli.pipeline.Pump;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.Envelope;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.entity.QueueArgument;
+import mqsh.model.entity.QueueDefinition;
+
+/** Moves messages in order to one queue, through the scaffold's exchange. Each is removed only once it is confirmed. */
+final class Mover implements PublishSink.Addressing, AutoCloseable {
+    /** More than this are consumed, which is quicker than a sweep but costs requests to set up. */
+    private static final int FEW = 100;
+
+    private static final int SWEEP_AHEAD = 32;
+
+    private final Invocation invocation;
+    private final QueueRebuilding.Lock lock;
+    private final String exchange;
+    private final String to;
+    private final boolean dropsUserId;
+    private final QueueRoom room;
+    private final PublishSink sink;
+    private long admitted;
+
+    /** The exchange must be bound to the destination and to nothing else. */
+    Mover(
+            Invocation invocation,
+            QueueRebuilding.Lock lock,
+            VhostView view,
+            String exchange,
+            QueueFacts to,
+            boolean dropsUserId) {
+        this.invocation = invocation;
+        this.lock = lock;
+        this.exchange = exchange;
+        this.to = to.definition().name();
+        this.dropsUserId = dropsUserId;
+        this.room = new QueueRoom(to, invocation.broker().name(), level(view), () -> {});
+        this.sink = new PublishSink(
+                invocation.require(Publishing.class, "send messages"),
+                PublishRequest.plain(DriverOptions.NONE, invocation.cancellation(), invocation.notices()::warn),
+                this);
+    }
+
+    long moved() {
+        return sink.done();
+    }
+
+    /** Those that wait now, however many. Returns their number. */
+    long moveWaiting(String from) {
+        return move(Selection.read(invocation.broker(), request(from, ReadRequest.UNLIMITED)));
+    }
+
+    /** Returns how many it moved: 0 only if the queue itself has just said that it has none. */
+    long sweep(QueueDefinition from) {
+        // Such a queue answers no get.
+        boolean single = from.isQuorum() && from.arguments().flag(QueueArgument.SINGLE_ACTIVE_CONSUMER.argument());
+        if (single || lock.load(from.name()).ready() > FEW) {
+            return moveWaiting(from.name());
+        }
+        Source source =
+                invocation.require(QueueRebuilding.class, "migrate queues").sweep(request(from.name(), 2 * FEW));
+        source.fetchAhead(from.isQuorum() ? SWEEP_AHEAD / 2 : SWEEP_AHEAD);
+        return move(source);
+    }
+
+    /** Forced, since a message that is near its delivery limit is safer once it has been moved. */
+    private ReadRequest request(String from, long limit) {
+        return new ReadRequest(
+                new Destination.Queue(from),
+                ReadRequest.Mode.TAKE,
+                ReadRequest.Span.BACKLOG,
+                limit,
+                true,
+                DriverOptions.NONE,
+                invocation.notices()::warn);
+    }
+
+    private long move(Source source) {
+        long before = sink.done();
+        Pump pump = new Pump(sink, Limits.NONE, invocation.cancellation())
+                .showing(new Progress(invocation.notices(), true));
+        pump.run(source);
+        invocation.cancellation().throwIfCancelled();
+        return sink.done() - before;
+    }
+
+    /** What came by the queue's name goes back that way, unless a CC header would then route it elsewhere too. */
+    @Override
+    public Destination destination(Delivery delivery) {
+        Message message = delivery.message();
+        return message.routingKey().equals(to)
+                        && message.properties().header(Envelope.CC) == null
+                        && message.properties().header(Envelope.BCC) == null
+                ? new Destination.Queue(to)
+                : new Destination.Exchange(exchange, message.routingKey());
+    }
+
+    @Override
+    public Message message(Delivery delivery) {
+        Message message = delivery.message();
+        try {
+            room.take(message.body().length);
+        } catch (Failure failure) {
+            throw failure.is(ExitCode.REFUSED)
+                    ? Failure.refused(
+                            "queue '" + to
+                                    + "' is at its length limit, and would drop its oldest messages. Let its consumers make room")
+                    : failure;
+        }
+        admitted++;
+        MessageProperties properties = DeliveryCounts.without(message.properties());
+        return message.withProperties(dropsUserId ? properties.without(Property.USER_ID) : properties);
+    }
+
+    /** What is still on its way counts as having arrived. */
+    private QueueRoom.Level level(VhostView view) {
+        return new QueueRoom.Level() {
+            @Override
+            public long ready() {
+                return lock.load(to).ready() + admitted - sink.done();
+            }
+
+            @Override
+            public OptionalLong readyBytes(long ready) {
+                return new Inspector(view::api, view::server).readyBytes(to, ready);
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        sink.close();
+    }
+}

@@ -1,0 +1,115 @@
+package mqsh.cli.command.top;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import mqsh.cli.output.Column;
+import mqsh.cli.output.Escapes;
+import mqsh.cli.support.Cancellation;
+import org.jspecify.annotations.Nullable;
+
+/** The page about one queue, and the peek that can lie over it. */
+final class QueueDetails implements AutoCloseable {
+    private static final List<String> SETTINGS = List.of("type", "state", "policy", "arguments");
+
+    private final QueueWatch watch;
+    private final QueueReports reports;
+    private final Cancellation leaving = new Cancellation();
+    private final TextPage overview = new TextPage(this::describe, "q quit  Esc back  p peek");
+    private List<String> surroundings = List.of("", "Asking the broker…");
+    private @Nullable Pending<List<String>> asking;
+    private @Nullable Pending<List<String>> peeking;
+    private @Nullable TextPage peek;
+    private List<String> peeked = List.of();
+
+    QueueDetails(QueueWatch watch, QueueReports reports) {
+        this.watch = watch;
+        this.reports = reports;
+    }
+
+    TextPage page() {
+        return peek == null ? overview : peek;
+    }
+
+    /** With each sample. A peek marks messages as redelivered, so only its key repeats it. */
+    void refresh() {
+        if (asking == null && peek == null) {
+            asking = new Pending<>(() -> reports.surroundings(leaving));
+        }
+    }
+
+    void peek() {
+        if (peeking == null) {
+            peeking = new Pending<>(() -> reports.peek(leaving));
+        }
+        peeked = List.of("Asking the broker…");
+        peek = new TextPage(
+                () -> Stream.concat(Stream.of("Peek at " + title(), ""), peeked.stream())
+                        .toList(),
+                "q quit  Esc back  p peek again");
+    }
+
+    /** Returns false if there was no peek to leave. */
+    boolean leavePeek() {
+        boolean shown = peek != null;
+        peek = null;
+        return shown;
+    }
+
+    /** Returns whether an answer has come. */
+    boolean collect() {
+        boolean any = false;
+        if (asking != null && asking.isDone()) {
+            surroundings = asking.get();
+            asking = null;
+            any = true;
+        }
+        if (peeking != null && peeking.isDone()) {
+            peeked = peeking.get();
+            peeking = null;
+            any = true;
+        }
+        return any;
+    }
+
+    private String title() {
+        return "queue '" + Escapes.line(reports.queue().toString()) + "'";
+    }
+
+    private List<String> describe() {
+        QueueRow row = watch.row(reports.queue());
+        if (row == null) {
+            return List.of("The " + title() + " is no longer listed.");
+        }
+        List<String> lines = new ArrayList<>(List.of("Q" + title().substring(1), ""));
+        lines.add(field(
+                "messages",
+                Cells.count(row.messages()) + ", of which " + Cells.count(row.unacknowledged()) + " unacknowledged"));
+        lines.add(field("consumers", Cells.count(row.consumers())));
+        lines.add(field(
+                "a second",
+                Cells.rate(row.in()) + " in, " + Cells.rate(row.out()) + " out, " + Cells.rate(row.growth()) + " net"));
+        lines.add(field("depth", Cells.sparkline(row.depths(), QueueWatch.HISTORY)));
+        for (String setting : SETTINGS) {
+            String value = Column.of(setting, setting).text(watch.listed(reports.queue()));
+            if (!value.isEmpty()) {
+                lines.add(field(setting, value));
+            }
+        }
+        lines.addAll(surroundings);
+        return lines;
+    }
+
+    private static String field(String name, String value) {
+        return "  " + Cells.fit(name, 11) + value;
+    }
+
+    /** A peek holds messages, and must put them back itself: a connection that is cut would cost each an attempt. */
+    @Override
+    public void close() {
+        leaving.cancel();
+        if (peeking != null) {
+            peeking.get();
+        }
+    }
+}
