@@ -2,6 +2,7 @@ package mqsh.broker;
 
 import java.time.InstantSource;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -31,6 +32,7 @@ import mqsh.model.Message;
 import mqsh.model.account.User;
 import mqsh.schedule.Deadlines;
 import mqsh.schedule.Scheduler;
+import mqsh.schedule.Steps;
 import mqsh.store.BodiesInFlight;
 import mqsh.store.MessageStore;
 import mqsh.store.Restored;
@@ -51,6 +53,7 @@ public final class BrokerNode {
     private final GlobalParameters globalParameters;
     private final PendingAnswers ownAnswers;
     private final Map<String, VirtualHost> virtualHosts = new TreeMap<>();
+    private final Map<String, Steps> beingCleared = new HashMap<>();
 
     private final class UserSurroundings implements Users.Surroundings {
         @Override
@@ -172,6 +175,8 @@ public final class BrokerNode {
         if (bytes > 0) {
             services.definitionQuota.check(bytes, ReplyCode.PRECONDITION_FAILED, () -> "create vhost '" + name + "'");
         }
+        // The journal knows a virtual host's contents by its name.
+        beingCleared.getOrDefault(name, new Steps()).finish();
         services.catalog.put(Kind.VHOST, "", settings);
         services.definitionQuota.add(bytes);
         VirtualHost vhost = virtualHosts.computeIfAbsent(name, unused -> new VirtualHost(services, name));
@@ -186,12 +191,15 @@ public final class BrokerNode {
         }
         disconnect(client -> client.vhost() == vhost, "vhost '" + name + "' is deleted");
         runPending();
-        vhost.clear();
         users.revokeAllIn(name);
         services.vhostLimits.put(name, FieldTable.EMPTY);
         virtualHosts.remove(name);
         services.definitionQuota.remove(Quota.VIRTUAL_HOST_BYTES);
         services.catalog.remove(Kind.VHOST, "", vhost.settings());
+        // What a crash leaves of its contents is dropped at the next start.
+        Steps clearing = vhost.clearing().once(() -> beingCleared.remove(name));
+        beingCleared.put(name, clearing);
+        services.scheduler.longWork().begin(clearing);
         return true;
     }
 
@@ -253,6 +261,7 @@ public final class BrokerNode {
 
         try {
             clients.stop();
+            services.scheduler.longWork().finishAll();
             runPending();
             if (suspend) {
                 virtualHosts.values().forEach(VirtualHost::save);

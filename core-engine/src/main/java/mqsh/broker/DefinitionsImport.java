@@ -2,9 +2,7 @@ package mqsh.broker;
 
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -29,12 +27,14 @@ import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.entity.Parameter;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.Policy;
+import mqsh.schedule.Steps;
 import mqsh.store.MessageStore;
 import org.jspecify.annotations.Nullable;
 
 /** Creates what a definitions document holds. Nothing is deleted, and whatever is left out is reported. */
 public final class DefinitionsImport {
     private static final int MAX_REASONS_SHOWN = 20;
+    private static final int UNITS_PER_ENTRY = 16;
 
     private final BrokerNode broker;
     private final Definitions document;
@@ -43,22 +43,33 @@ public final class DefinitionsImport {
     /** Entries that RabbitMQ passes over too. */
     private final List<String> skipped = new ArrayList<>();
 
-    private final Set<VirtualHost> withNewPolicies = new HashSet<>();
+    private final Steps steps = new Steps();
 
     private DefinitionsImport(BrokerNode broker, Definitions document) {
         this.broker = broker;
         this.document = document;
     }
 
-    /** Changes nothing if any entry is refused. Returns a notice for each entry that is passed over. */
-    public static List<String> allOrNothing(BrokerNode broker, Definitions document) {
-        // A rehearsal on a copy finds exactly what the broker would refuse, with no second set of rules.
-        BrokerNode copy = empty(broker.limits());
-        new DefinitionsImport(copy, DefinitionsExport.of(broker)).run();
+    /**
+     * Throws if a broker that holds the first document would refuse any entry of the second. A rehearsal on a copy finds
+     * exactly that, with no second set of rules. It touches no running broker, so any thread may do it.
+     */
+    public static void rehearse(Definitions present, Definitions document, BrokerLimits limits) {
+        BrokerNode copy = empty(limits);
+        new DefinitionsImport(copy, present).run();
         new DefinitionsImport(copy, document).run().throwIfRefused("nothing was imported");
-        DefinitionsImport done = new DefinitionsImport(broker, document).run();
-        done.throwIfRefused("the rest was imported");
-        return leftOut(done.skipped.stream());
+    }
+
+    /** Imports in turns with the broker's other work, and then hands over to {@code done}. */
+    public static void begin(BrokerNode broker, Definitions document, Consumer<DefinitionsImport> done) {
+        DefinitionsImport work = new DefinitionsImport(broker, document);
+        broker.scheduler().longWork().begin(work.plan().once(() -> done.accept(work)));
+    }
+
+    /** A notice for each entry that was passed over. Throws if any was refused, as when a client got in its way. */
+    public List<String> outcome() {
+        throwIfRefused("the rest was imported");
+        return leftOut(skipped.stream());
     }
 
     /** Why a broker would refuse entries of a document that stands by itself; empty if it takes them all. */
@@ -108,6 +119,11 @@ public final class DefinitionsImport {
     }
 
     private DefinitionsImport run() {
+        plan().finish();
+        return this;
+    }
+
+    private Steps plan() {
         each(Section.VHOSTS, item -> VirtualHostSettings.put(broker, item.value(), item.extras()));
         each(Section.USERS, item -> {
             if (!item.value().password().isBase64()) {
@@ -121,7 +137,13 @@ public final class DefinitionsImport {
         each(Section.GLOBAL_PARAMETERS, item -> broker.globalParameters().put(item.value()));
         each(Section.POLICIES, item -> stagePolicy(item, false));
         each(Section.OPERATOR_POLICIES, item -> stagePolicy(item, true));
-        withNewPolicies.forEach(VirtualHost::applyPolicies);
+        Stream.concat(document.items(Section.POLICIES).stream(), document.items(Section.OPERATOR_POLICIES).stream())
+                .map(Item::vhost)
+                .distinct()
+                .forEach(name -> steps.later(() -> {
+                    VirtualHost vhost = broker.findVirtualHost(name);
+                    return vhost == null ? new Steps() : vhost.applyPolicies();
+                }));
         each(Section.EXCHANGES, this::declareExchange);
         each(Section.QUEUES, this::declareQueue);
         each(Section.BINDINGS, this::bind);
@@ -136,7 +158,7 @@ public final class DefinitionsImport {
             }
             putLimits(broker.vhostLimits(), vhostOf(item).name(), item.value().value());
         });
-        return this;
+        return steps;
     }
 
     /** Runtime parameters configure shovels and federation, and the broker has neither. */
@@ -145,20 +167,20 @@ public final class DefinitionsImport {
     }
 
     private <T> void each(Section<T> section, Consumer<Item<T>> create) {
-        for (Item<T> item : document.items(section)) {
+        steps.each(() -> document.items(section), item -> {
+            broker.scheduler().spend(UNITS_PER_ENTRY);
             try {
                 create.accept(item);
             } catch (BrokerException | InvalidValueException e) {
                 refusals.add(name(section, item) + ": " + e.getMessage());
             }
-        }
+        });
     }
 
     private void stagePolicy(Item<Policy> item, boolean operator) {
         VirtualHost vhost = vhostOf(item);
         VirtualHost.checkPolicy(item.value(), operator);
         vhost.stagePolicy(item.value(), operator);
-        withNewPolicies.add(vhost);
     }
 
     private void declareExchange(Item<ExchangeDefinition> item) {

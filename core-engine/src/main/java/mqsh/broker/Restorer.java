@@ -39,7 +39,7 @@ record Restorer(BrokerNode broker, Restored restored) {
                 }
             }
             if (kind == Kind.POLICY || kind == Kind.OPERATOR_POLICY) {
-                broker.virtualHosts().forEach(VirtualHost::applyPolicies);
+                broker.virtualHosts().forEach(vhost -> vhost.applyPolicies().finish());
             }
         });
         restored.entriesByQueue().values().forEach(orphans -> orphans.forEach(broker.services.store::settle));
@@ -104,6 +104,9 @@ record Restorer(BrokerNode broker, Restored restored) {
                 } else {
                     vhost.exchanges().restore(ExchangeDefinition.fromTable(table), entries);
                 }
+            }
+            case DEAD_LETTER -> {
+                return vhost.resumeDeadLetter(table);
             }
             case RETAINED -> vhost.retained().restore(id, takeEntries(id));
             default -> {

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A compiled pattern, searched for with bounded effort. It is immutable. */
 public final class Pcre {
@@ -50,6 +52,17 @@ public final class Pcre {
     /** A pattern that matches just this text, inside brackets too. */
     public static String quote(String text) {
         return text.replaceAll("[\\\\^$.|?*+()\\[\\]{}-]", "\\\\$0");
+    }
+
+    /** Text that every matching name begins with; perhaps none. It knows only the plainest patterns, such as {@code ^orders-}. */
+    public static String requiredPrefix(String pattern) {
+        Matcher start = Pattern.compile("\\^((?:[\\w:/-]|\\\\[.-])++)([$.]|$)?").matcher(pattern);
+        if (pattern.contains("|") || !start.lookingAt()) {
+            return "";
+        }
+        String text = start.group(1).replace("\\", "");
+        // What follows may make the last character optional.
+        return start.group(2) == null ? text.substring(0, text.length() - 1) : text;
     }
 
     /** Each UTF-8 byte as one char. */

@@ -62,7 +62,7 @@ final class Dispatcher {
             evictions.limitRequeued();
         }
         evictions.dropExpired();
-        for (Entry head = ready.head(); head != null; head = ready.head()) {
+        for (Entry head = ready.head(); head != null && !evictions.isBehind(); head = ready.head()) {
             Consumer consumer = consumers.next();
             if (consumer == null || !maySend(head)) {
                 break;

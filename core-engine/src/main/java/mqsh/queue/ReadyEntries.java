@@ -9,6 +9,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import mqsh.schedule.Steps;
 import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
@@ -129,10 +130,16 @@ final class ReadyEntries {
         }
     }
 
-    void clear() {
+    /** Empties it at once, and leaves the entries themselves for the steps. */
+    Steps clear(Consumer<Entry> action) {
+        Steps steps = new Steps();
+        for (Level level : levels) {
+            steps.each(() -> level.requeued, action).each(() -> level.fresh, action);
+        }
         levels.clear();
         size = 0;
         bytes = 0;
+        return steps;
     }
 
     private Level admit(Entry entry, int priority) {

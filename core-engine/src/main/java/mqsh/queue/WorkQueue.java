@@ -179,7 +179,9 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
 
     public @Nullable QueueDelivery get(boolean autoAck) {
         touch();
-        evictions.dropExpired();
+        do {
+            evictions.dropExpired();
+        } while (evictions.isBehind());
         Entry head = ready.head();
         return head == null ? null : dispatcher.takeHead(head, autoAck);
     }
@@ -233,6 +235,13 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
         dispatchLater();
     }
 
+    /** After a restart: takes the ready entry of a dead letter that was on its way, for {@link #deadLetterLeft}. */
+    public @Nullable Entry resumeDeadLetter(long sequence) {
+        List<Entry> found = ready.removeAll(Set.of(sequence));
+        found.forEach(evictions::deadLetterBegan);
+        return found.isEmpty() ? null : found.get(0);
+    }
+
     /** The host has republished the entry, or given it up. */
     public void deadLetterLeft(Entry entry) {
         evictions.deadLetterLeft(entry);
@@ -262,9 +271,7 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
     @Override
     public int purge() {
         int count = ready.size();
-        scheduler.spend(count);
-        ready.forEach(store::settle);
-        ready.clear();
+        scheduler.longWork().begin(ready.clear(store::settle));
         return count + host.dropStuckDeadLetters(this);
     }
 

@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import mqsh.model.Envelope;
 import mqsh.model.InvalidValueException;
 import mqsh.model.entity.Binding;
@@ -79,8 +80,17 @@ public final class Router {
 
     public void setPolicies(Policies changed) {
         policies = changed;
+        policiesChanged(name -> true);
+    }
+
+    /** After a change to the policies that were set, which can concern only these exchanges. */
+    public void policiesChanged(Predicate<String> affected) {
         recent.forgetAll();
-        exchanges.values().forEach(node -> node.alternate = changed.alternateOf(node.definition));
+        for (Node node : exchanges.values()) {
+            if (affected.test(node.definition.name())) {
+                node.alternate = policies.alternateOf(node.definition);
+            }
+        }
     }
 
     /** Whether the binding is new. Throws {@link InvalidValueException} if its source is missing or refuses it. */

@@ -18,6 +18,7 @@ public final class Scheduler {
     private record Turn(Runnable work, boolean own) {}
 
     private final Deadlines timers;
+    private final LongWork longWork = new LongWork(this);
     private final ArrayDeque<Runnable> followUps = new ArrayDeque<>();
     private final ArrayDeque<Turn> line = new ArrayDeque<>();
     private int ownInLine;
@@ -29,6 +30,10 @@ public final class Scheduler {
 
     public Scheduler(Deadlines timers) {
         this.timers = timers;
+    }
+
+    public LongWork longWork() {
+        return longWork;
     }
 
     /** Runs the work after the present request, before the next one if there is time. */
@@ -75,6 +80,7 @@ public final class Scheduler {
     }
 
     public void runFollowUps() {
+        longWork.renewAllowance();
         if (!followUps.isEmpty()) {
             guaranteedUntil = spent + GUARANTEED_UNITS;
             followUp();
@@ -92,6 +98,7 @@ public final class Scheduler {
 
     /** Gives the timers a turn, and then as many of those in line as a round has time for. */
     public void runRound() {
+        longWork.renewAllowance();
         turnsThisRound = 0;
         beginTurn();
         runTimers();

@@ -41,13 +41,17 @@ final class Journal {
         }
     }
 
+    /** A note on a dead letter must not overtake its copy in a stream. */
     void define(StoredDefinition definition) {
+        keepPromises();
         log.begin(RecordType.DEFINED).int64(definition.id).bytes(definition.encoded);
         end(definition);
         wantSync();
     }
 
+    /** Nor may the end of that note overtake the end of its message. */
     void undefine(StoredDefinition definition) {
+        writeMarks();
         definition.drop();
         log.begin(RecordType.UNDEFINED).int64(definition.id);
         end(null);

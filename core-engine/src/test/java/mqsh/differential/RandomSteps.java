@@ -5,12 +5,15 @@ import static mqsh.testing.Clients.utf8;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.GetResponse;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.Stream;
 import mqsh.differential.Player.Action;
 import mqsh.differential.Player.Step;
@@ -29,6 +32,7 @@ final class RandomSteps {
 
     private final Random random;
     private final Map<String, Step> usualDeclarations = new HashMap<>();
+    private final Set<String> maybeSingleActive = new HashSet<>();
     private final boolean quorum;
     private int serial;
 
@@ -80,6 +84,9 @@ final class RandomSteps {
             sometimes(arguments, "x-max-priority", 3);
         }
         sometimes(arguments, "x-single-active-consumer", true);
+        if (quorum && arguments.containsKey("x-single-active-consumer")) {
+            maybeSingleActive.add(queue);
+        }
         if (queue.equals("q2") && !chance(4)) {
             // Nothing else is ever routed to q3, so its order is not a race.
             arguments.put("x-dead-letter-exchange", "");
@@ -191,16 +198,30 @@ final class RandomSteps {
                         "nack" + which + ", requeue " + requeue,
                         channel ->
                                 channel.basicNack(ChannelLog.of(channel).take(position, multiple), multiple, requeue));
-            case 11 ->
-                Step.of(reader, "cancel", channel -> {
-                    String tag = ChannelLog.of(channel).consumerTag.getAndSet(null);
-                    if (tag != null) {
-                        channel.basicCancel(tag);
-                    }
-                });
-            case 12 -> Step.of(reader, "ack an unknown tag", channel -> channel.basicAck(1000, false));
-            default -> Step.of(reader, "close", Channel::close);
+            case 11 -> Step.of(reader, "cancel", RandomSteps::cancel);
+            case 12 -> end(reader, queue, "ack an unknown tag", channel -> channel.basicAck(1000, false));
+            default -> end(reader, queue, "close", Channel::close);
         };
+    }
+
+    /**
+     * When a quorum queue's single active consumer loses its channel while it makes way for a higher priority, RabbitMQ 4.3
+     * keeps it in line, and later gives it messages that nobody gets. The embedded broker does not copy that.
+     */
+    private Step end(String reader, String queue, String description, Player.Command ending) {
+        return !maybeSingleActive.contains(queue)
+                ? Step.of(reader, description, ending)
+                : Step.of(reader, "cancel and " + description, channel -> {
+                    cancel(channel);
+                    ending.on(channel);
+                });
+    }
+
+    private static void cancel(Channel channel) throws IOException {
+        String tag = ChannelLog.of(channel).consumerTag.getAndSet(null);
+        if (tag != null) {
+            channel.basicCancel(tag);
+        }
     }
 
     private static Step settle(String reader, String description, Player.Command command) {

@@ -3,6 +3,11 @@ package mqsh.pattern;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import mqsh.model.version.PatternRules;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,5 +53,29 @@ class PcreTest {
         String text = "a.b\\E[c]{2}-(d|e)*+?^$";
         assertThat(Pcre.compile("^" + Pcre.quote(text) + "$").isFoundIn(text)).isTrue();
         assertThat(Pcre.compile(Pcre.quote("a.b")).isFoundIn("axb")).isFalse();
+    }
+
+    @Test
+    void everyMatchBeginsWithTheRequiredPrefix() {
+        List<String> pieces =
+                List.of("a", "b", "\\.", ".", "*", "?", "{0}", "+", "|", "$", "(?i)", "(?#c)", "\\E", "[ab]");
+        Random random = new Random(1);
+        for (int i = 0; i < 3000; i++) {
+            String pattern = "^"
+                    + random.ints(1 + i % 5, 0, pieces.size())
+                            .mapToObj(pieces::get)
+                            .collect(Collectors.joining());
+            String prefix = Pcre.requiredPrefix(pattern);
+            if (!prefix.isEmpty()
+                    && PatternRules.refusalsOf(pattern).isEmpty()
+                    && PatternRules.whyUnreadable(pattern) == null) {
+                Pcre compiled = Pcre.compile(pattern);
+                assertThat(Stream.of("", "a", "b", ".", "aa", "ab", "a.", "ba", "aab", "a.b", "Ab", "aB")
+                                .filter(compiled::isFoundIn))
+                        .as(pattern)
+                        .allMatch(name -> name.startsWith(prefix));
+            }
+        }
+        assertThat(Pcre.requiredPrefix("^orders\\.eu-1$")).isEqualTo("orders.eu-1");
     }
 }

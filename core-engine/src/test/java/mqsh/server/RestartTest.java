@@ -109,6 +109,41 @@ class RestartTest extends BrokerFixture {
     }
 
     @Test
+    void aDeadLetterThatWaitsForAFullQueueIsNotRepeatedToTheOthers() throws Exception {
+        declare("healthy", null);
+        declare("full", Map.of("x-max-length", 1, "x-overflow", "reject-publish"));
+        declare(
+                "q",
+                Map.of(
+                        "x-queue-type",
+                        "quorum",
+                        "x-overflow",
+                        "reject-publish",
+                        "x-dead-letter-strategy",
+                        "at-least-once",
+                        "x-dead-letter-exchange",
+                        "amq.fanout"));
+        channel.queueBind("healthy", "amq.fanout", "");
+        channel.queueBind("full", "amq.fanout", "");
+        put("full", persistent(), "old");
+        put("q", persistent().expiration("0"), "expired");
+        put("q", persistent(), "rejected");
+        channel.basicNack(channel.basicGet("q", false).getEnvelope().getDeliveryTag(), false, false);
+
+        restart();
+        assertThat(channel.messageCount("q")).isZero();
+        assertThat(drain("full")).containsExactly("old");
+        advance(ofMinutes(1));
+        restart();
+        assertThat(drain("full")).containsExactly("expired");
+        advance(ofMinutes(1));
+        restart();
+
+        assertThat(drain("full")).containsExactly("rejected");
+        assertThat(drain("healthy")).containsExactly("expired", "rejected");
+    }
+
+    @Test
     void usersVirtualHostsAndPoliciesCarryOver() throws Exception {
         Policy policy = new Policy("p", ".*", "queues", 1, FieldTable.EMPTY.with("max-length", FieldValue.of(1)));
         broker.run(b -> {

@@ -30,7 +30,8 @@ public final class DefinitionCatalog {
         EXCHANGE("name"),
         QUEUE("name"),
         RETAINED("name"),
-        BINDING("source destination destination_type routing_key arguments");
+        BINDING("source destination destination_type routing_key arguments"),
+        DEAD_LETTER("name message");
 
         private final String identifyingFields;
 

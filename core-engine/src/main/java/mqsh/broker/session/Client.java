@@ -15,6 +15,8 @@ import mqsh.broker.vhost.Queues;
 import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.account.User;
 import mqsh.queue.MessageQueue;
+import mqsh.schedule.LongWork;
+import mqsh.schedule.Steps;
 import org.jspecify.annotations.Nullable;
 
 /** A user's connection to one virtual host. It owns sessions and exclusive queues, and they end with it. */
@@ -37,6 +39,10 @@ public final class Client implements QueueOwner {
     private final long connectedAtMillis;
     private boolean blocked;
     private boolean awaitingDisk;
+    private boolean closed;
+
+    /** Taken before the last purge, whose messages may take a while to leave the journal. */
+    long purgeMark = Long.MAX_VALUE;
 
     /** When the last durable declaration or deletion is on disk. */
     long declarationSyncPoint;
@@ -120,6 +126,18 @@ public final class Client implements QueueOwner {
 
     /** Answers a declaration once what is durable in it is on disk. Read no request while {@link #isAwaitingDisk}. */
     public void whenDeclared(Runnable answer) {
+        LongWork work = services.scheduler.longWork();
+        long mark = purgeMark;
+        purgeMark = Long.MAX_VALUE;
+        if (work.isAnyLeftSince(mark)) {
+            awaitingDisk = true;
+            work.afterAllSince(mark, () -> {
+                if (!closed) {
+                    answerLate(answer);
+                }
+            });
+            return;
+        }
         long syncPoint = declarationSyncPoint;
         declarationSyncPoint = 0;
         if (syncPoint <= services.store.synced()) {
@@ -129,12 +147,14 @@ public final class Client implements QueueOwner {
         awaitingDisk = true;
         declarationAnswers.whenSynced(
                 syncPoint,
-                () -> {
-                    awaitingDisk = false;
-                    answer.run();
-                    transport.declared();
-                },
+                () -> answerLate(answer),
                 () -> disconnect(ReplyCode.RESOURCE_ERROR.because(String.valueOf(services.store.writeProblem()))));
+    }
+
+    private void answerLate(Runnable answer) {
+        awaitingDisk = false;
+        answer.run();
+        transport.declared();
     }
 
     public boolean isAwaitingDisk() {
@@ -149,8 +169,10 @@ public final class Client implements QueueOwner {
     /** The client has gone. What it had not acknowledged is requeued. */
     public void close() {
         declarationAnswers.abandon();
-        List.copyOf(sessions).forEach(ClientSession::close);
-        List.copyOf(exclusiveQueues).forEach(vhost.queues()::remove);
+        closed = true;
+        Steps steps = new Steps();
+        List.copyOf(sessions).forEach(session -> steps.then(session.closing()));
+        services.scheduler.longWork().begin(steps.each(() -> List.copyOf(exclusiveQueues), vhost.queues()::remove));
         registry.closed(this);
         services.alarm.forget(unblock);
     }

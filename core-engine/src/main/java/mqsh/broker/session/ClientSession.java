@@ -5,6 +5,7 @@ import mqsh.broker.service.Quota;
 import mqsh.broker.service.Services;
 import mqsh.broker.service.Traffic;
 import mqsh.broker.vhost.VirtualHost;
+import mqsh.schedule.Steps;
 import org.jspecify.annotations.Nullable;
 
 /** What AMQP calls a channel: an outbox that publishes, an inbox that consumes, and perhaps a transaction over both. */
@@ -109,15 +110,21 @@ public final class ClientSession {
 
     /** Requeues what was not acknowledged, and forgets an open transaction. */
     public void close() {
-        if (client.sessions.remove(this)) {
-            services.consumerQuota.remove(Quota.CHANNEL_BYTES);
-            outbox.releaseHeld();
-            if (transaction != null) {
-                transaction.rollback();
-            }
-            confirms.abandon();
-            inbox.close();
+        services.scheduler.longWork().begin(closing());
+    }
+
+    /** Ends the session at once, and returns the cleaning up. */
+    Steps closing() {
+        if (!client.sessions.remove(this)) {
+            return new Steps();
         }
+        services.consumerQuota.remove(Quota.CHANNEL_BYTES);
+        outbox.releaseHeld();
+        if (transaction != null) {
+            transaction.rollback();
+        }
+        confirms.abandon();
+        return inbox.close();
     }
 
     private Transaction openTransaction() {

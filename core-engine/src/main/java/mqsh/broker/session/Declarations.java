@@ -78,6 +78,7 @@ public final class Declarations {
     }
 
     public int purgeQueue(String name) {
+        client.purgeMark = client.services.scheduler.longWork().mark();
         return removable(readableQueue(name), "queue.purge").purge();
     }
 

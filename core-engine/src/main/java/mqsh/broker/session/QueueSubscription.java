@@ -97,6 +97,7 @@ public final class QueueSubscription implements Consumer {
     @Override
     public boolean hasRoom() {
         return timedOut == 0
+                && !session.consumers().closed
                 && (outstanding == 0 || window() == 0 || outstanding < window())
                 && (!sharesPrefetch || session.consumers().awaitingPrefetch.admits(this))
                 && session.client().awaitingSocket.admits(this);
@@ -117,6 +118,8 @@ public final class QueueSubscription implements Consumer {
     @Override
     public void queueDeleted() {
         session.consumers().forget(this);
-        session.listener.cancelled(tag);
+        if (!session.consumers().closed) {
+            session.listener.cancelled(tag);
+        }
     }
 }

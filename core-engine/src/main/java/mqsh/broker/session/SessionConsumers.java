@@ -20,12 +20,15 @@ import mqsh.queue.QueueDelivery;
 import mqsh.queue.QueueType;
 import mqsh.queue.WorkQueue;
 import mqsh.schedule.Deadlines;
+import mqsh.schedule.Steps;
 import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
 /** The consuming side of a session: its subscriptions, and the deliveries that it has yet to settle. */
 public final class SessionConsumers {
     static final String TIMEOUT_ARGUMENT = "x-consumer-timeout";
+
+    private static final int REQUEUED_IN_ONE_STEP = 8192;
 
     final WaitingLine awaitingPrefetch;
     private final ClientSession session;
@@ -34,6 +37,7 @@ public final class SessionConsumers {
     private final DeliveryTags unacknowledged = new DeliveryTags();
     private final Deadlines.Timer timeout;
 
+    boolean closed;
     private long lastTag;
     private int consumerPrefetch;
     private int sharedPrefetch;
@@ -187,12 +191,18 @@ public final class SessionConsumers {
         unacknowledged.reopen(deliveries);
     }
 
-    void close() {
+    /** Its consumers get nothing more from now on. The steps cancel them, and requeue what they hold. */
+    Steps close() {
+        closed = true;
         timeout.cancel();
-        List.copyOf(subscriptions.keySet()).forEach(this::cancel);
-        apply(
-                unacknowledged.take(0, true),
-                session.registry.stopping ? Settlement.REQUEUE : Settlement.REQUEUE_AS_FAILED);
+        Settlement settlement = session.registry.stopping ? Settlement.REQUEUE : Settlement.REQUEUE_AS_FAILED;
+        List<Unacknowledged> held = unacknowledged.take(0, true);
+        Steps steps = new Steps().each(() -> List.copyOf(subscriptions.keySet()), this::cancel);
+        for (int from = 0; from < held.size(); from += REQUEUED_IN_ONE_STEP) {
+            List<Unacknowledged> part = held.subList(from, Math.min(held.size(), from + REQUEUED_IN_ONE_STEP));
+            steps.once(() -> apply(part, settlement));
+        }
+        return steps;
     }
 
     private void apply(List<Unacknowledged> deliveries, Settlement settlement) {

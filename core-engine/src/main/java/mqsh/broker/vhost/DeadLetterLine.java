@@ -23,15 +23,12 @@ final class DeadLetterLine {
     /** As on RabbitMQ, at-least-once dead-lettering pauses when so many have not arrived everywhere. */
     private static final int MAX_UNCONFIRMED = 32;
 
-    /** {@code reached} names the queues that have their copy, and must not get another. */
-    private record Unconfirmed(PendingDeadLetter letter, Set<String> reached) {}
-
     private final VirtualHost vhost;
     private final WorkQueue queue;
     private final Job job;
     private final Deadlines.Timer retry;
     private final ArrayDeque<PendingDeadLetter> waiting = new ArrayDeque<>(2);
-    private final ArrayDeque<Unconfirmed> unconfirmed = new ArrayDeque<>(1);
+    private final ArrayDeque<UnconfirmedDeadLetter> unconfirmed = new ArrayDeque<>(1);
     private int retriesDue;
     private boolean awaitingRoom;
 
@@ -52,13 +49,22 @@ final class DeadLetterLine {
         }
     }
 
+    void resume(UnconfirmedDeadLetter attempt) {
+        unconfirmed.add(attempt);
+        retriesDue++;
+        job.schedule();
+    }
+
     /** For a purge or a deletion. Dead letters that are merely waiting for their turn still leave. */
     int dropIfStuck() {
         if (!awaitingRoom && unconfirmed.isEmpty()) {
             return 0;
         }
         List<PendingDeadLetter> dropped = new ArrayList<>(waiting);
-        unconfirmed.forEach(attempt -> dropped.add(attempt.letter()));
+        for (UnconfirmedDeadLetter attempt : unconfirmed) {
+            attempt.forget(vhost);
+            dropped.add(attempt.letter());
+        }
         waiting.clear();
         unconfirmed.clear();
         retriesDue = 0;
@@ -94,7 +100,7 @@ final class DeadLetterLine {
 
     /** False if there is no room for it. */
     private boolean moveNext() {
-        Unconfirmed again = retriesDue > 0 ? unconfirmed.element() : null;
+        UnconfirmedDeadLetter again = retriesDue > 0 ? unconfirmed.element() : null;
         PendingDeadLetter letter = again == null ? waiting.element() : again.letter();
         PendingDeadLetter.Addressed addressed = letter.address(vhost);
         if (addressed != null
@@ -109,16 +115,20 @@ final class DeadLetterLine {
         }
         if (addressed == null || deliver(letter, addressed, again)) {
             letter.queue().deadLetterLeft(letter.entry());
+            if (again != null) {
+                again.forget(vhost);
+            }
         }
         return true;
     }
 
     /** Whether the dead letter is done with. */
     private boolean deliver(
-            PendingDeadLetter letter, PendingDeadLetter.Addressed addressed, @Nullable Unconfirmed again) {
+            PendingDeadLetter letter, PendingDeadLetter.Addressed addressed, @Nullable UnconfirmedDeadLetter again) {
         Envelope envelope = addressed.envelope();
         RoutingResult route = addressed.route();
         boolean done = true;
+        boolean progressed = again == null;
         if (again == null) {
             vhost.taps().show(envelope.message().exchange(), envelope);
         }
@@ -134,18 +144,21 @@ final class DeadLetterLine {
                     fresh.add(name);
                 }
             }
-            reached.addAll(fresh);
+            progressed |= reached.addAll(fresh);
             done = !letter.isAtLeastOnce()
                     || (done && !(reached.isEmpty() && route.delayedAt().isEmpty()));
             // An exchange that delays the message gets it with the last attempt, and so once.
             route = new RoutingResult(fresh, done ? route.delayedAt() : List.of());
             if (!done) {
-                unconfirmed.add(new Unconfirmed(letter, reached));
+                unconfirmed.add(new UnconfirmedDeadLetter(letter, reached));
             }
         }
         List<PendingDeadLetter> caused = vhost.deadLetters.deliver(letter, envelope, route);
         for (int i = caused.size() - 1; i >= 0; i--) {
             waiting.addFirst(caused.get(i));
+        }
+        if (!done && progressed) {
+            unconfirmed.getLast().note(vhost);
         }
         return done;
     }

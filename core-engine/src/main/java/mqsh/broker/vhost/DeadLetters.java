@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import mqsh.model.Envelope;
+import mqsh.model.FieldTable;
 import mqsh.queue.WorkQueue;
 import mqsh.routing.RoutingResult;
 import org.jspecify.annotations.Nullable;
@@ -25,9 +26,20 @@ final class DeadLetters {
         if (caused != null && !letter.isAtLeastOnce()) {
             caused.add(letter);
         } else {
-            lines.computeIfAbsent(letter.queue(), queue -> new DeadLetterLine(vhost, queue))
-                    .add(letter);
+            lineOf(letter).add(letter);
         }
+    }
+
+    boolean resume(FieldTable note) {
+        UnconfirmedDeadLetter attempt = UnconfirmedDeadLetter.restore(vhost, note);
+        if (attempt != null) {
+            lineOf(attempt.letter()).resume(attempt);
+        }
+        return attempt != null;
+    }
+
+    private DeadLetterLine lineOf(PendingDeadLetter letter) {
+        return lines.computeIfAbsent(letter.queue(), queue -> new DeadLetterLine(vhost, queue));
     }
 
     /** Returns the deaths that the delivery caused at once, which the caller must see to. */

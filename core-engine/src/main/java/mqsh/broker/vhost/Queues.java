@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
 import mqsh.broker.error.BrokerException;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.error.Resource;
@@ -34,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 public final class Queues {
     public static final String DIRECT_REPLY_TO = "amq.rabbitmq.reply-to";
     public static final String DIRECT_REPLY_PREFIX = DIRECT_REPLY_TO + ".";
+
+    private static final int UNITS_PER_REMOVAL = 8;
 
     private final VirtualHost vhost;
     private final Map<String, MessageQueue> byName = new HashMap<>();
@@ -82,6 +86,9 @@ public final class Queues {
     };
     private @Nullable QueueWatcher watcher;
 
+    /** Kept from the first change of a policy on. */
+    private @Nullable TreeMap<String, MessageQueue> sorted;
+
     Queues(VirtualHost vhost) {
         this.vhost = vhost;
     }
@@ -94,6 +101,15 @@ public final class Queues {
     public List<MessageQueue> all() {
         return byName.values().stream()
                 .filter(queue -> !isForDirectReplies(queue.name()))
+                .toList();
+    }
+
+    /** Those of {@link #all} whose names begin with the prefix and pass the test. */
+    List<MessageQueue> matching(String prefix, Predicate<String> test) {
+        sorted = sorted == null ? new TreeMap<>(byName) : sorted;
+        return sorted.tailMap(prefix).values().stream()
+                .takeWhile(queue -> queue.name().startsWith(prefix))
+                .filter(queue -> test.test(queue.name()) && !isForDirectReplies(queue.name()))
                 .toList();
     }
 
@@ -159,6 +175,9 @@ public final class Queues {
                 requireNonNull(QueueType.of(definition)).create(id, definition, settingsFor(definition), host);
         services.definitionQuota.add(bytes);
         byName.put(definition.name().intern(), queue);
+        if (sorted != null) {
+            sorted.put(definition.name(), queue);
+        }
         if (definition.exclusive() && declarer != null) {
             owners.put(queue, declarer);
             declarer.exclusiveQueues().add(queue);
@@ -201,6 +220,10 @@ public final class Queues {
     public int remove(MessageQueue queue) {
         if (!byName.remove(queue.name(), queue)) {
             return 0;
+        }
+        vhost.services.scheduler.spend(UNITS_PER_REMOVAL);
+        if (sorted != null) {
+            sorted.remove(queue.name());
         }
         QueueOwner owner = owners.remove(queue);
         if (owner != null) {

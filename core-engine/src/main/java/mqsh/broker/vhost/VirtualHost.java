@@ -1,12 +1,8 @@
 package mqsh.broker.vhost;
 
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
-import java.util.function.Predicate;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.error.Resource;
-import mqsh.broker.service.DefinitionCatalog.Kind;
 import mqsh.broker.service.Services;
 import mqsh.broker.service.Traffic;
 import mqsh.model.FieldTable;
@@ -16,6 +12,8 @@ import mqsh.model.policy.PolicyRules;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.WorkQueue;
 import mqsh.routing.Router;
+import mqsh.schedule.Steps;
+import org.jspecify.annotations.Nullable;
 
 /** One isolated set of exchanges, queues, bindings and policies. Nothing here checks a user's permissions. */
 public final class VirtualHost {
@@ -33,9 +31,7 @@ public final class VirtualHost {
     private final Exchanges exchanges = new Exchanges(this);
     private final Bindings bindings = new Bindings(this);
     private final Taps taps = new Taps(this);
-    private final Map<String, Policy> userPolicies = new TreeMap<>();
-    private final Map<String, Policy> operatorPolicies = new TreeMap<>();
-    private Policies policies = Policies.NONE;
+    private final VirtualHostPolicies policies = new VirtualHostPolicies(this);
     private FieldTable settings = FieldTable.EMPTY;
     private boolean traced;
 
@@ -81,27 +77,24 @@ public final class VirtualHost {
     }
 
     public Policies policies() {
-        return policies;
+        return policies.inForce;
     }
 
     public List<Policy> listPolicies(boolean operator) {
-        return List.copyOf(policyMap(operator).values());
+        return List.copyOf(policies.byName(operator).values());
+    }
+
+    public @Nullable Policy findPolicy(String policyName, boolean operator) {
+        return policies.byName(operator).get(policyName);
     }
 
     public void putPolicy(Policy policy, boolean operator) {
         checkPolicy(policy, operator);
-        Policy replaced = policyMap(operator).get(policy.name());
-        stagePolicy(policy, operator);
-        applyPoliciesAfter(replaced == null ? List.of(policy) : List.of(policy, replaced));
+        policies.put(policy, operator);
     }
 
     public boolean deletePolicy(String policyName, boolean operator) {
-        Policy policy = policyMap(operator).remove(policyName);
-        if (policy != null) {
-            services.catalog.remove(policyKind(operator), name, policy.toTable());
-            applyPoliciesAfter(List.of(policy));
-        }
-        return policy != null;
+        return policies.delete(policyName, operator);
     }
 
     public static void checkPolicy(Policy policy, boolean operator) {
@@ -114,16 +107,17 @@ public final class VirtualHost {
 
     /** One of many, unchecked, that take effect together at {@link #applyPolicies}. */
     public void stagePolicy(Policy policy, boolean operator) {
-        services.catalog.put(policyKind(operator), name, policy.toTable());
-        policyMap(operator).put(policy.name(), policy);
+        policies.stage(policy, operator);
     }
 
-    public void applyPolicies() {
-        applyPolicies(queue -> true);
+    public Steps applyPolicies() {
+        return policies.applyAll();
     }
 
     /** Drops the messages that are ready in queues, held by delayed-message exchanges or retained. */
     public void purge() {
+        // A connection that has closed may still be giving messages back.
+        services.scheduler.longWork().finishAll();
         queues.all().forEach(MessageQueue::purge);
         exchanges.delayed.values().forEach(DelayedMessages::discard);
         retained.clear();
@@ -156,38 +150,17 @@ public final class VirtualHost {
         deadLetters.save();
     }
 
-    public void clear() {
-        queues.all().forEach(queues::remove);
-        exchanges.all().forEach(exchanges::remove);
-        retained.clear();
-        for (boolean operator : new boolean[] {false, true}) {
-            policyMap(operator)
-                    .values()
-                    .forEach(policy -> services.catalog.remove(policyKind(operator), name, policy.toTable()));
-            policyMap(operator).clear();
-        }
-        applyPolicies();
+    /** Goes on with a dead letter that the journal noted, and returns whether it is still there. */
+    public boolean resumeDeadLetter(FieldTable note) {
+        return deadLetters.resume(note);
     }
 
-    private void applyPoliciesAfter(List<Policy> changed) {
-        applyPolicies(Policies.namesAffectedBy(changed));
-    }
-
-    private void applyPolicies(Predicate<String> affected) {
-        policies = policies.changedTo(userPolicies.values(), operatorPolicies.values());
-        router.setPolicies(policies);
-        for (MessageQueue queue : queues.all()) {
-            if (affected.test(queue.name())) {
-                queue.reconfigure(queues.settingsFor(queue.definition()));
-            }
-        }
-    }
-
-    private Map<String, Policy> policyMap(boolean operator) {
-        return operator ? operatorPolicies : userPolicies;
-    }
-
-    private static Kind policyKind(boolean operator) {
-        return operator ? Kind.OPERATOR_POLICY : Kind.POLICY;
+    /** Removes all that it holds. */
+    public Steps clearing() {
+        return new Steps()
+                .each(queues::all, queues::remove)
+                .each(exchanges::all, exchanges::remove)
+                .once(retained::clear)
+                .then(policies.deleteAll());
     }
 }

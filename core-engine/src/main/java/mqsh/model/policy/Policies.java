@@ -28,7 +28,7 @@ public final class Policies {
     private final RabbitMqVersion version;
 
     public Policies(Collection<Policy> policies, Collection<Policy> operatorPolicies) {
-        this(new PolicyRanking(policies, null), new PolicyRanking(operatorPolicies, null), RabbitMqVersion.CURRENT);
+        this(new PolicyRanking(policies), new PolicyRanking(operatorPolicies), RabbitMqVersion.CURRENT);
     }
 
     private Policies(PolicyRanking policies, PolicyRanking operatorPolicies, RabbitMqVersion version) {
@@ -37,17 +37,18 @@ public final class Policies {
         this.operatorPolicies = operatorPolicies;
     }
 
-    /** As the constructor, but quicker when most patterns are the same as here. */
-    public Policies changedTo(Collection<Policy> changed, Collection<Policy> changedOperatorPolicies) {
-        return new Policies(
-                new PolicyRanking(changed, policies),
-                new PolicyRanking(changedOperatorPolicies, operatorPolicies),
-                version);
+    /** Only for the one who made this object. No other policy of its kind may have that name. */
+    public void add(Policy policy, boolean operator) {
+        (operator ? operatorPolicies : policies).add(policy);
+    }
+
+    public void remove(Policy policy, boolean operator) {
+        (operator ? operatorPolicies : policies).remove(policy);
     }
 
     /** Rules out, quickly, most of the names whose settings cannot depend on these policies. */
     public static Predicate<String> namesAffectedBy(Collection<Policy> changed) {
-        return new PolicyRanking(changed, null)::mayMatch;
+        return new PolicyRanking(changed)::mayMatch;
     }
 
     /** The same policies, chosen as that version does. */

@@ -2,7 +2,6 @@ package mqsh.model.policy;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +20,14 @@ import org.jspecify.annotations.Nullable;
  */
 final class PolicyRanking {
     /** @param pattern null if it cannot be evaluated */
-    private record Ranked(Policy policy, @Nullable Pcre pattern) {}
+    private record Ranked(Policy policy, @Nullable Pcre pattern, long arrival) implements Comparable<Ranked> {
+        @Override
+        public int compareTo(Ranked other) {
+            int order = Long.compare(other.policy.priority(), policy.priority());
+            order = order != 0 ? order : policy.name().compareTo(other.policy.name());
+            return order != 0 ? order : Long.compare(arrival, other.arrival);
+        }
+    }
 
     /**
      * The policies that may be in force on one name.
@@ -47,37 +53,37 @@ final class PolicyRanking {
         }
     }
 
-    private final List<Ranked> ranked = new ArrayList<>();
-    private final Map<String, List<Integer>> ranksByText = new HashMap<>();
+    private final Map<String, List<Ranked>> byText = new HashMap<>();
     private final Set<Integer> textLengths = new TreeSet<>();
+    private long arrived;
 
-    /** @param earlier lends the patterns that it has compiled */
-    PolicyRanking(Collection<Policy> policies, @Nullable PolicyRanking earlier) {
-        if (policies.isEmpty()) {
-            return;
+    PolicyRanking(Collection<Policy> policies) {
+        for (Policy policy : policies) {
+            add(policy);
         }
-        Map<String, @Nullable Pcre> compiled = new HashMap<>();
-        if (earlier != null) {
-            earlier.ranked.forEach(old -> compiled.put(old.policy().pattern(), old.pattern()));
-        }
-        List<Policy> sorted = new ArrayList<>(policies);
-        sorted.sort(Comparator.comparingLong(Policy::priority).reversed().thenComparing(Policy::name));
-        for (Policy policy : sorted) {
-            Pcre pattern = compiled.computeIfAbsent(policy.pattern(), PolicyRanking::compileOrNull);
-            String text = pattern == null ? "" : pattern.requiredBytes();
-            ranksByText.computeIfAbsent(text, unused -> new ArrayList<>()).add(ranked.size());
-            textLengths.add(text.length());
-            ranked.add(new Ranked(policy, pattern));
-        }
+    }
+
+    void add(Policy policy) {
+        Pcre pattern = compileOrNull(policy.pattern());
+        String text = textOf(pattern);
+        byText.computeIfAbsent(text, unused -> new ArrayList<>(1)).add(new Ranked(policy, pattern, ++arrived));
+        textLengths.add(text.length());
+    }
+
+    void remove(Policy policy) {
+        byText.computeIfPresent(textOf(compileOrNull(policy.pattern())), (unused, filed) -> {
+            filed.removeIf(ranked -> ranked.policy().name().equals(policy.name()));
+            return filed.isEmpty() ? null : filed;
+        });
     }
 
     /** @param search {@link Pcre#search} or {@link Pcre#searchAsCurrent} */
     Choice choose(String name, BiFunction<Pcre, String, Pcre.Search> search, Function<Policy, PolicyFit> fitOf) {
         List<Policy> sure = new ArrayList<>();
         List<Policy> doubtful = new ArrayList<>();
-        for (int rank : ranksWorthTrying(name)) {
-            Policy policy = ranked.get(rank).policy();
-            Pcre pattern = ranked.get(rank).pattern();
+        for (Ranked ranked : worthTrying(name)) {
+            Policy policy = ranked.policy();
+            Pcre pattern = ranked.pattern();
             if (!sure.isEmpty() && policy.priority() < sure.get(0).priority()) {
                 break;
             }
@@ -92,7 +98,7 @@ final class PolicyRanking {
 
     boolean mayMatch(String name) {
         String bytes = Pcre.bytesOf(name);
-        for (String text : ranksByText.keySet()) {
+        for (String text : byText.keySet()) {
             if (bytes.contains(text)) {
                 return true;
             }
@@ -100,16 +106,20 @@ final class PolicyRanking {
         return false;
     }
 
-    private Set<Integer> ranksWorthTrying(String name) {
-        Set<Integer> ranks = new TreeSet<>();
+    private Set<Ranked> worthTrying(String name) {
+        Set<Ranked> ranks = new TreeSet<>();
         String bytes = Pcre.bytesOf(name);
         for (int length : textLengths) {
             int lastStart = length == 0 ? 0 : bytes.length() - length;
             for (int start = 0; start <= lastStart; start++) {
-                ranks.addAll(ranksByText.getOrDefault(bytes.substring(start, start + length), List.of()));
+                ranks.addAll(byText.getOrDefault(bytes.substring(start, start + length), List.of()));
             }
         }
         return ranks;
+    }
+
+    private static String textOf(@Nullable Pcre pattern) {
+        return pattern == null ? "" : pattern.requiredBytes();
     }
 
     private static @Nullable Pcre compileOrNull(String pattern) {

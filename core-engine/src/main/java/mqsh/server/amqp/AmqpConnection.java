@@ -169,10 +169,12 @@ public final class AmqpConnection extends Connection {
 
     private void handleMethod(Method method, AmqpFrame frame) {
         if (method == Method.CONNECTION_CLOSE) {
-            out.send(Method.CONNECTION_CLOSE_OK);
+            long mark = scheduler.longWork().mark();
             if (state != State.CLOSING) {
                 beginClosing();
             }
+            // By then its messages are back, and its exclusive queues are gone.
+            scheduler.longWork().afterAllSince(mark, () -> out.send(Method.CONNECTION_CLOSE_OK));
         } else if (state == State.CLOSING) {
             if (method == Method.CONNECTION_CLOSE_OK) {
                 hangUp();

@@ -15,6 +15,7 @@ import mqsh.model.FieldReader;
 import mqsh.model.InvalidValueException;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.WorkQueue;
+import mqsh.schedule.LongWork;
 import mqsh.server.net.Outgoing;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ final class Channels {
     private final Outgoing outgoing;
     private final Handshake agreed;
     private final BrokerLimits limits;
+    private final LongWork longWork;
     private final Map<Integer, AmqpChannel> byNumber = new HashMap<>();
     private @Nullable AmqpChannel lastUsed;
     private @Nullable Method lastMethod;
@@ -33,6 +35,7 @@ final class Channels {
         this.outgoing = outgoing;
         this.agreed = agreed;
         this.limits = limits;
+        this.longWork = client.vhost().services.scheduler.longWork();
     }
 
     /** The method to blame for an error in the last frame. */
@@ -71,8 +74,9 @@ final class Channels {
         if (channel == null) {
             open(frame.channel, method);
         } else if (method == Method.CHANNEL_CLOSE) {
+            long mark = longWork.mark();
             channel.close();
-            channel.out.send(Method.CHANNEL_CLOSE_OK);
+            longWork.afterAllSince(mark, () -> channel.out.send(Method.CHANNEL_CLOSE_OK));
             // If both sides closed at once, the client's close-ok is still to come.
             if (!channel.isRefusing()) {
                 remove(frame.channel);

@@ -8,7 +8,6 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.function.Consumer;
 import mqsh.broker.DefinitionsExport;
-import mqsh.broker.DefinitionsImport;
 import mqsh.model.Definitions;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
@@ -16,6 +15,7 @@ import mqsh.model.FieldValue;
 import mqsh.model.definitions.DefinitionsWriter;
 import mqsh.model.definitions.Item;
 import mqsh.model.definitions.Section;
+import org.jspecify.annotations.Nullable;
 
 /** Exporting and importing definitions. */
 final class DefinitionRoutes {
@@ -33,9 +33,13 @@ final class DefinitionRoutes {
     private DefinitionRoutes() {}
 
     static void addTo(Routes routes, Consumer<String> notices) {
+        Imports imports = new Imports(notices);
         routes.open(Role.ADMINISTRATOR).get(ALL, DefinitionRoutes::export).post(ALL, request -> {
-            DefinitionsImport.allOrNothing(request.broker(), document(request)).forEach(notices);
-            return Routes.done();
+            String vhost =
+                    request.names().containsKey("vhost") ? request.vhost().name() : null;
+            byte[] body = request.call().body();
+            request.call().hold(body.length);
+            return imports.answer(request.call().loop(), () -> document(body, vhost));
         });
     }
 
@@ -72,13 +76,12 @@ final class DefinitionRoutes {
     }
 
     /** An import into one virtual host takes only what can live in one, whichever host the entries name. */
-    private static Definitions document(ApiRequest request) {
-        Definitions given = Definitions.parse(request.call().body());
-        if (!request.names().containsKey("vhost")) {
+    private static Definitions document(byte[] body, @Nullable String vhost) {
+        Definitions given = Definitions.parse(body);
+        if (vhost == null) {
             return given;
         }
         Definitions.Builder moved = Definitions.builder().header(given.header());
-        String vhost = request.vhost().name();
         OF_ONE_VHOST.forEach(section -> move(given, section, vhost, moved));
         return moved.build();
     }

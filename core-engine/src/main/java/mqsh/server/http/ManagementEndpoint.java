@@ -6,6 +6,7 @@ import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import java.net.InetSocketAddress;
 import java.util.Map;
+import java.util.function.Supplier;
 import mqsh.broker.BrokerNode;
 import mqsh.broker.error.BrokerException;
 import mqsh.model.InvalidValueException;
@@ -46,9 +47,26 @@ final class ManagementEndpoint implements Endpoint {
 
     @Override
     public void serve(HttpCall call) {
-        HttpResponse answer = answer(call);
+        User user = call.login();
+        if (user == null) {
+            call.respond(Responses.loginNeeded());
+            return;
+        }
+        // Counts must include the dead-lettering and deliveries that this batch has set off.
+        call.loop().broker().runPending();
+        respond(call, () -> routes.answer(call, user));
+    }
+
+    private void respond(HttpCall call, Supplier<HttpResponse> route) {
+        BrokerNode broker = call.loop().broker();
+        long mark = broker.scheduler().longWork().mark();
+        HttpResponse answer = answer(call, route);
         if (answer instanceof LongJson json) {
             new LongAnswer(call, json).start();
+            return;
+        }
+        if (answer instanceof LateAnswer late) {
+            late.start(outcome -> broker.scheduler().soon(() -> respond(call, outcome)));
             return;
         }
         FullHttpResponse response = (FullHttpResponse) answer;
@@ -56,24 +74,20 @@ final class ManagementEndpoint implements Endpoint {
             call.respond(response);
             return;
         }
-        call.loop()
-                .broker()
-                .whenDurable(
-                        () -> call.respond(response),
-                        problem -> call.respond(Responses.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, problem)));
+        broker.scheduler()
+                .longWork()
+                .afterAllSince(
+                        mark,
+                        () -> broker.whenDurable(
+                                () -> call.respond(response),
+                                problem -> call.respond(
+                                        Responses.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, problem))));
         call.loop().endBatchSoon();
     }
 
-    private HttpResponse answer(HttpCall call) {
-        User user = call.login();
-        if (user == null) {
-            return Responses.loginNeeded();
-        }
-        BrokerNode broker = call.loop().broker();
+    private static HttpResponse answer(HttpCall call, Supplier<HttpResponse> route) {
         try {
-            // Counts must include the dead-lettering and deliveries that this batch has set off.
-            broker.runPending();
-            return routes.answer(call, user);
+            return route.get();
         } catch (InvalidValueException e) {
             return Responses.error(HttpResponseStatus.BAD_REQUEST, e.getMessage());
         } catch (BrokerException e) {
@@ -85,7 +99,7 @@ final class ManagementEndpoint implements Endpoint {
                 default -> Responses.error(HttpResponseStatus.BAD_REQUEST, reason);
             };
         } finally {
-            broker.runPending();
+            call.loop().broker().runPending();
         }
     }
 }

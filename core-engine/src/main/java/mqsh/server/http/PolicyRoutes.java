@@ -38,10 +38,7 @@ record PolicyRoutes(String root, boolean operator) {
     }
 
     private @Nullable Policy find(ApiRequest request) {
-        return request.vhost().listPolicies(operator).stream()
-                .filter(policy -> request.selects("name", policy.name()))
-                .findFirst()
-                .orElse(null);
+        return request.vhost().findPolicy(request.name("name"), operator);
     }
 
     private static FieldTable describe(Scoped<Policy> policy) {

@@ -108,19 +108,23 @@ public final class BrokerLoop {
 
     /** From any thread: runs the work as a batch of its own, and returns its result or throws what it threw. */
     public <T extends @Nullable Object> T call(Function<BrokerNode, T> work) {
-        CompletableFuture<Boolean> clockArrived = new CompletableFuture<>();
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
         T result = onThread(() -> {
+            long mark = broker().scheduler().longWork().mark();
             try {
                 return work.apply(broker());
             } finally {
-                if (broker != null) {
-                    broker.faults().whenClockArrives(() -> clockArrived.complete(true));
+                BrokerNode running = broker;
+                if (running != null) {
+                    running.scheduler()
+                            .longWork()
+                            .afterAllSince(mark, () -> running.faults().whenClockArrives(() -> done.complete(true)));
                 }
                 endBatch();
             }
         });
         if (!thread.inEventLoop()) {
-            clockArrived.join();
+            done.join();
         }
         return result;
     }

@@ -1,0 +1,58 @@
+package mqsh.broker.vhost;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import mqsh.broker.service.DefinitionCatalog;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Fields;
+import mqsh.queue.DeathReason;
+import mqsh.queue.WorkQueue;
+import mqsh.store.Entry;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An at-least-once dead letter that has not arrived everywhere. The journal notes the queues that have their copy, so
+ * that they get no other after a restart.
+ */
+record UnconfirmedDeadLetter(PendingDeadLetter letter, Set<String> reached) {
+    /** Null if the message has left its queue. */
+    static @Nullable UnconfirmedDeadLetter restore(VirtualHost vhost, FieldTable note) {
+        Fields fields = new Fields(note);
+        if (!(vhost.queues().find(fields.text("name")) instanceof WorkQueue queue)) {
+            return null;
+        }
+        Entry entry = queue.resumeDeadLetter(fields.integer("message", 0));
+        return entry == null
+                ? null
+                : new UnconfirmedDeadLetter(
+                        new PendingDeadLetter(queue, entry, DeathReason.valueOf(fields.text("reason"))),
+                        new HashSet<>(
+                                note.get("reached") instanceof FieldValue.Array names ? names.texts() : List.of()));
+    }
+
+    /** Call it after the copies are stored. Without room for it, they may be repeated. */
+    void note(VirtualHost vhost) {
+        if (vhost.services.store.writeProblem() == null) {
+            vhost.services.catalog.put(
+                    DefinitionCatalog.Kind.DEAD_LETTER,
+                    vhost.name(),
+                    identity()
+                            .put("reason", letter.reason().name())
+                            .put("reached", FieldValue.ofTexts(List.copyOf(reached)))
+                            .build());
+        }
+    }
+
+    void forget(VirtualHost vhost) {
+        vhost.services.catalog.remove(
+                DefinitionCatalog.Kind.DEAD_LETTER, vhost.name(), identity().build());
+    }
+
+    private FieldTable.Builder identity() {
+        return FieldTable.builder()
+                .put("name", letter.queue().name())
+                .put("message", letter.entry().sequence());
+    }
+}
