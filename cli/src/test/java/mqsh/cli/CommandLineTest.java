@@ -145,25 +145,30 @@ class CommandLineTest {
     void everyHelpPageHasExamples() {
         Commands commands = new Commands();
         for (String name : commands.names()) {
-            assertThat(mqsh().ok(name, "--help").out()).contains("Usage: mqsh " + name, "Examples:");
+            assertThat(
+                            name.equals("options")
+                                    ? mqsh().ok("manual", name).out()
+                                    : mqsh().ok(name, "--help").out())
+                    .contains("Usage: mqsh " + name, "Examples:");
             for (String below :
                     new CommandLine(commands.type(name)).getSubcommands().keySet()) {
                 assertThat(mqsh().ok(name, below, "-h").out()).contains("Usage: mqsh " + name, "Examples:");
             }
         }
-        assertThat(mqsh().ok("--help").out()).contains("dead-letters", "Exit status:", "Examples:");
+        assertThat(mqsh().ok("--help").out()).contains("dead-letters", "mqsh options", "Examples:");
+        assertThat(mqsh().ok("help", "options").out()).contains("--url", "--selector", "Exit status:");
     }
 
     @Test
     void helpListsBrokerSpecificOptionsApart() {
-        String heading = "Options for some kinds of broker:";
+        String heading = "On some brokers:";
         String[] list = mqsh().ok("dead-letters", "list", "--help").out().split(heading, -1);
         assertThat(list).hasSize(2);
-        assertThat(list[0]).contains("--reason", "--url").doesNotContain("JMS", "Ignite", "--http-header");
-        assertThat(list[1]).contains("--selector", "--remote", "--http-header").doesNotContain("--url");
+        assertThat(list[0]).contains("--reason").doesNotContain("--url", "JMS", "Ignite", "--http-header");
+        assertThat(list[1]).contains("--selector", "--remote").doesNotContain("--url");
         String[] move = mqsh().ok("move", "--help").out().split(heading, -1);
         assertThat(move[0]).contains("Create the queue");
-        assertThat(move[1].split("Examples:", -1)[0]).doesNotContain("--create");
+        assertThat(move[1]).doesNotContain("--create");
     }
 
     @Test

@@ -102,7 +102,7 @@ final class CommandTree {
         try {
             result = root.parseArgs(arguments.toArray(new String[0]));
         } catch (ParameterException e) {
-            throw UsageErrors.explain(e, catalog);
+            throw UsageErrors.explain(e, arguments, catalog);
         }
         if (result.isVersionHelpRequested()) {
             return (Action.Reads) invocation -> invocation.out().line("mqsh " + Version.current());
@@ -159,7 +159,7 @@ final class CommandTree {
         }
     }
 
-    private static OptionSpec.Builder specOf(DriverOption option) {
+    static OptionSpec.Builder specOf(DriverOption option) {
         OptionSpec.Builder spec = OptionSpec.builder(option.flags())
                 .description(option.description())
                 .order(orderOf(option));

@@ -1,35 +1,52 @@
 package mqsh.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import mqsh.cli.driver.DriverOption;
+import mqsh.cli.output.Style;
 import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Suggestions;
+import mqsh.cli.support.Words;
 import picocli.CommandLine;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
-import picocli.CommandLine.Model.UsageMessageSpec;
 
-/** The look of every help page. A command's {@code footer} holds its examples, one a line. */
+/**
+ * The look of every help page: what the command does, its examples, and its own options. A command's {@code footer}
+ * holds the examples, one a line.
+ */
 public final class HelpPages {
     public static final String BROKER_SPECIFIC = "Options for some kinds of broker";
 
-    private static final int WIDTH = 110;
+    /** The {@code order} of an option that says all in its name, and that the page therefore only names. */
+    public static final int NAMED_ONLY = 80;
+
+    private static final int WIDTH = 100;
+    private static final int NAMES_WIDTH = 24;
+
+    /** A command that is itself a page of help. */
+    public interface Topic extends Action.Reads {}
 
     private HelpPages() {}
 
-    static Action.Reads of(CommandSpec chosen) {
-        return invocation -> {
-            CommandLine page = chosen.parent() == null ? invocation.session().commandTree() : chosen.commandLine();
-            layOut(page);
-            invocation
-                    .out()
-                    .line(page.getUsageMessage(invocation.out().isColoured() ? Help.Ansi.ON : Help.Ansi.OFF)
-                            .stripTrailing());
-        };
+    static Action of(CommandSpec chosen) {
+        if (chosen.userObject() instanceof Topic topic) {
+            return topic;
+        }
+        return (Action.Reads) invocation -> invocation
+                .out()
+                .line((chosen.parent() == null ? overview(invocation) : page(help(chosen, invocation), false))
+                        .stripTrailing());
     }
 
     /** By its description too, since a command may have an option of its own with the same flag. */
@@ -49,7 +66,6 @@ public final class HelpPages {
                 .description(
                         "Send, receive, inspect and test messages on any broker, or on the one built in.",
                         "Without a command, starts the interactive shell.")
-                .exitCodeListHeading("%nExit status:%n")
                 .exitCodeList(exits)
                 .footer(
                         "mqsh send orders '{\"id\": 1}' --create",
@@ -57,45 +73,135 @@ public final class HelpPages {
                         "mqsh -u amqp://app@mq1/shop queue list");
     }
 
-    private static String options(Help help) {
-        Map<Boolean, List<OptionSpec>> specific = help.commandSpec().options().stream()
-                .filter(option -> !option.hidden())
-                .collect(Collectors.partitioningBy(HelpPages::isBrokerSpecific));
-        return help.optionListExcludingGroups(specific.get(false)) + "\n" + BROKER_SPECIFIC + ":\n"
-                + help.optionListExcludingGroups(specific.get(true));
+    private static Help help(CommandSpec command, Invocation invocation) {
+        command.usageMessage()
+                .width(WIDTH)
+                .longOptionsMaxWidth(NAMES_WIDTH)
+                .abbreviateSynopsis(true)
+                .sortOptions(false);
+        command.commandLine().setSeparator(" ");
+        return new Help(command, Help.defaultColorScheme(invocation.out().isColoured() ? Help.Ansi.ON : Help.Ansi.OFF));
     }
 
-    private static void layOut(CommandLine command) {
-        CommandSpec spec = command.getCommandSpec();
-        UsageMessageSpec usage = spec.usageMessage();
-        // A group without examples of its own shows one of each subcommand's.
-        String[] examples = usage.footer().length > 0
-                ? usage.footer()
-                : spec.subcommands().values().stream()
+    private static String overview(Invocation invocation) {
+        Help help = help(invocation.session().commandTree().getCommandSpec(), invocation);
+        return opening(help) + commands(invocation)
+                + "\nOne command: mqsh help COMMAND. Choosing a broker, TLS, output and exit status: mqsh options";
+    }
+
+    /** Every command in a line, by job. */
+    public static String commands(Invocation invocation) {
+        StringBuilder text = new StringBuilder();
+        Catalog catalog = invocation.session().catalog();
+        CommandLine root = invocation.session().commandTree();
+        String heading = "";
+        for (String name : catalog.names()) {
+            if (!heading.equals(catalog.heading(name))) {
+                heading = catalog.heading(name);
+                text.append('\n').append(heading).append('\n');
+            }
+            CommandSpec command =
+                    requireNonNull(root.getSubcommands().get(name)).getCommandSpec();
+            text.append(entry(invocation, name, summary(command.usageMessage().description())));
+        }
+        return text.toString();
+    }
+
+    public static String entry(Invocation invocation, String name, String description) {
+        return "  " + invocation.out().styled(Style.BOLD, String.format("%-14s", name)) + description + "\n";
+    }
+
+    /** The first sentence of a description. */
+    public static String summary(String[] description) {
+        return Words.firstSentence(String.join(" ", description));
+    }
+
+    /** A command's page with every option explained. */
+    public static String inFull(List<String> words, Invocation invocation) {
+        CommandLine command = invocation.session().commandTree();
+        for (String word : words) {
+            Set<String> known = command.getSubcommands().keySet();
+            command = command.getSubcommands().get(word);
+            if (command == null) {
+                throw Failure.usage("unknown command '" + word + "'").and(Suggestions.didYouMean(word, known));
+            }
+        }
+        return page(help(command.getCommandSpec(), invocation), true);
+    }
+
+    private static String page(Help help, boolean full) {
+        CommandSpec command = help.commandSpec();
+        List<OptionSpec> all = command.options().stream()
+                .filter(option -> !option.hidden() && !option.inherited())
+                .toList();
+        List<OptionSpec> named = all.stream()
+                .filter(option -> !full && option.order() == NAMED_ONLY)
+                .toList();
+        List<OptionSpec> specific =
+                all.stream().filter(option -> !full && isBrokerSpecific(option)).toList();
+        List<OptionSpec> own = all.stream()
+                .filter(option -> !named.contains(option) && !specific.contains(option))
+                .toList();
+        String terms = help.parameterList() + help.optionListExcludingGroups(own) + help.commandList();
+        String name = command.qualifiedName().substring("mqsh ".length());
+        return opening(help)
+                + (terms.isEmpty()
+                        ? ""
+                        : "\n" + (command.subcommands().isEmpty() ? "Options" : "Commands") + ":\n" + terms)
+                + "\n"
+                + names("Also:", named)
+                + names("On some brokers:", specific)
+                + (named.isEmpty() && specific.isEmpty() ? "" : "Those in full: mqsh manual " + name + ". ")
+                + "Choosing a broker, TLS and output: mqsh options";
+    }
+
+    /** The options that every command takes, and the exit status. */
+    public static String options(Invocation invocation) {
+        CommandSpec root = invocation.session().commandTree().getCommandSpec();
+        Help help = help(root, invocation);
+        List<OptionSpec> general = root.options().stream()
+                .filter(option -> !isBrokerSpecific(option))
+                .toList();
+        Set<String> shown = new HashSet<>();
+        List<OptionSpec> ofDrivers = Stream.of(DriverOption.values())
+                .filter(option -> shown.add(option.flag() + option.description()))
+                .map(option -> CommandTree.specOf(option).build())
+                .toList();
+        return "Options of every command, before or after its name:\n"
+                + help.optionListExcludingGroups(general)
+                + "\n" + BROKER_SPECIFIC + ", on the commands that send or read:\n"
+                + help.optionListExcludingGroups(ofDrivers)
+                + "\nExit status:\n" + help.exitCodeList();
+    }
+
+    /** Examples are shown as written: picocli would wrap them, and read their percent signs as formats. */
+    private static String opening(Help help) {
+        return "Usage: " + help.synopsis("Usage: ".length()) + help.description() + "\nExamples:\n"
+                + examples(help.commandSpec())
+                        .map(example -> "  " + example.strip() + "\n")
+                        .collect(Collectors.joining());
+    }
+
+    /** A group without examples of its own shows one of each subcommand's. */
+    private static Stream<String> examples(CommandSpec command) {
+        String[] own = command.usageMessage().footer();
+        return own.length > 0
+                ? Arrays.stream(own)
+                : command.subcommands().values().stream()
                         .distinct()
-                        .flatMap(subcommand -> Arrays.stream(subcommand
-                                        .getCommandSpec()
-                                        .usageMessage()
-                                        .footer())
-                                .limit(1))
-                        .toArray(String[]::new);
-        usage.width(WIDTH)
-                .longOptionsMaxWidth(30)
-                .abbreviateSynopsis(true)
-                .sortOptions(false)
-                .parameterListHeading("%n")
-                .optionListHeading("%nOptions:%n")
-                .commandListHeading("%nCommands:%n");
-        command.setSeparator(" ");
-        command.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_OPTION_LIST, HelpPages::options);
-        // Examples are shown as written: picocli would wrap them, and read their percent signs as formats.
-        command.getHelpSectionMap()
-                .put(UsageMessageSpec.SECTION_KEY_FOOTER_HEADING, help -> examples.length == 0 ? "" : "\nExamples:\n");
-        command.getHelpSectionMap()
-                .put(
-                        UsageMessageSpec.SECTION_KEY_FOOTER,
-                        help -> Arrays.stream(examples)
-                                .map(example -> "  " + example.strip() + "\n")
-                                .collect(Collectors.joining()));
+                        .flatMap(subcommand ->
+                                examples(subcommand.getCommandSpec()).limit(1));
+    }
+
+    private static String names(String label, List<OptionSpec> options) {
+        StringBuilder text = new StringBuilder(label);
+        for (OptionSpec option : options) {
+            boolean fits = text.length()
+                            - text.lastIndexOf("\n")
+                            + option.longestName().length()
+                    < WIDTH;
+            text.append(fits ? " " : "\n  ").append(option.longestName());
+        }
+        return options.isEmpty() ? "" : text + "\n";
     }
 }

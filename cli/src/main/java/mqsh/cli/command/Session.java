@@ -91,7 +91,11 @@ public record Session(
 
     /** Every command, for completion and reference pages. */
     public CommandLine commandTree() {
-        return new CommandTree(catalog(), catalog().names()).commandLine();
+        return commandTree(catalog().names());
+    }
+
+    public CommandLine commandTree(List<String> commands) {
+        return new CommandTree(catalog(), commands).commandLine();
     }
 
     /** Runs one line, prints its failure if any, and returns its exit status. */

@@ -3,7 +3,7 @@ package mqsh.cli.command;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
+import java.util.Optional;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import picocli.CommandLine.Model.CommandSpec;
@@ -13,38 +13,35 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Turns picocli's complaints into one line with a next step. */
 final class UsageErrors {
-    /** What other tools call a command, and the names that it has here. */
-    private static final Map<String, List<String>> SYNONYMS = Map.of(
-            "send", List.of("publish", "pub", "put", "produce"),
-            "receive", List.of("get", "consume", "recv"),
-            "subscribe", List.of("sub", "listen", "tail"),
-            "peek", List.of("browse"),
-            "list", List.of("ls"),
-            "show", List.of("info", "describe", "get"),
-            "create", List.of("declare", "add", "new"),
-            "delete", List.of("rm", "remove"),
-            "add", List.of("create", "new"),
-            "remove", List.of("rm", "delete"));
 
     private UsageErrors() {}
 
-    static Failure explain(ParameterException e, Catalog catalog) {
+    static Failure explain(ParameterException e, List<String> line, Catalog catalog) {
         if (e.getCause() instanceof Failure failure) {
             return e.getArgSpec() instanceof OptionSpec option ? failure.at(option.longestName()) : failure;
         }
         CommandSpec command = e.getCommandLine().getCommandSpec();
+        // In "declare queue x", the mistake is the first word, whatever picocli made of the rest.
+        List<String> atRoot = command.root().commandLine().getUnmatchedArguments();
+        if (!atRoot.isEmpty() && line.contains(atRoot.get(0))) {
+            return unmatched(line.subList(line.indexOf(atRoot.get(0)), line.size()), command.root(), catalog)
+                    .and("See: mqsh --help");
+        }
         Failure failure = e instanceof UnmatchedArgumentException unmatched
                         && !unmatched.getUnmatched().isEmpty()
-                ? unmatched(unmatched.getUnmatched().get(0), command, catalog)
+                ? unmatched(unmatched.getUnmatched(), command, catalog)
                 : Failure.usage(lowerFirst(String.valueOf(e.getMessage())));
         return failure.and("See: " + command.qualifiedName() + " --help");
     }
 
-    private static Failure unmatched(String argument, CommandSpec command, Catalog catalog) {
+    private static Failure unmatched(List<String> words, CommandSpec command, Catalog catalog) {
+        String argument = words.get(0);
         if (argument.startsWith("-") && argument.length() > 1) {
             String option = argument.split("=", 2)[0];
-            String suggestion =
-                    Suggestions.didYouMean(option, command.optionsMap().keySet());
+            String known = OtherWords.forOption(option, command);
+            String suggestion = known.isEmpty()
+                    ? Suggestions.didYouMean(option, command.optionsMap().keySet())
+                    : known;
             return Failure.usage("unknown option '" + option + "'")
                     .and(
                             suggestion.isEmpty()
@@ -57,17 +54,20 @@ final class UsageErrors {
                 : command.subcommands().keySet();
         return commands.isEmpty()
                 ? Failure.usage("unexpected argument '" + argument + "'. Quote text that has spaces")
-                : Failure.usage("unknown command '" + argument + "'").and(suggestCommand(argument, commands));
+                : Failure.usage("unknown command '" + argument + "'")
+                        .and(suggestCommand(
+                                argument,
+                                commands,
+                                command.parent() == null
+                                        ? OtherWords.topLevel(words, catalog)
+                                        : OtherWords.command(argument, commands)));
     }
 
-    private static String suggestCommand(String typed, Collection<String> commands) {
+    private static String suggestCommand(String typed, Collection<String> commands, Optional<String> ours) {
         if (typed.contains("://") || typed.equals("connect")) {
             return "Name the broker with -u URL";
         }
-        return commands.stream()
-                .filter(command -> SYNONYMS.getOrDefault(command, List.of()).contains(typed))
-                .findFirst()
-                .map(command -> "Did you mean '" + command + "'?")
+        return ours.map(command -> "Did you mean '" + command + "'?")
                 .orElseGet(() -> Suggestions.didYouMean(typed, commands));
     }
 

@@ -5,6 +5,18 @@ import mqsh.cli.support.Environment;
 
 /** One kind of broker. Its classes load only when a URL names it. */
 public interface Driver {
+    /** What a URL's scheme alone says about the commands that apply. */
+    enum Family {
+        AMQP,
+        JMS,
+        IGNITE,
+        OTHER
+    }
+
+    default Family family() {
+        return Family.OTHER;
+    }
+
     /** Checks the target and returns at once: a broker connects on first use. */
     Broker open(Target target, Environment environment);
 

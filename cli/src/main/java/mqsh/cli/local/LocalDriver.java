@@ -20,4 +20,9 @@ public final class LocalDriver implements Driver {
                 },
                 environment);
     }
+
+    @Override
+    public Family family() {
+        return Family.AMQP;
+    }
 }

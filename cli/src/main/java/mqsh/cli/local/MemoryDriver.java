@@ -45,4 +45,9 @@ public final class MemoryDriver implements Driver {
             broker.close();
         }
     }
+
+    @Override
+    public Family family() {
+        return Family.AMQP;
+    }
 }

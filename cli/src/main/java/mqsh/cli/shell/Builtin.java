@@ -19,6 +19,7 @@ enum Builtin {
     SLEEP("TIME", "Pause. To wait for a queue, wait is quicker and surer.", "sleep 500ms"),
     JOBS("", "List what runs in the background.", "jobs"),
     STOP("[JOB...]", "Stop these background jobs, or all.", "stop 1"),
+    CLEAR("", "Clear the screen.", "clear"),
     HELP("[COMMAND]", "List the commands, or explain one.", "help queue create"),
     EXIT("[STATUS]", "Leave. So do quit and Ctrl-D.", "exit");
 

@@ -40,8 +40,10 @@ final class Editing implements Completer, Highlighter {
         LineParser.Typed typed = LineParser.upTo(line.line(), line.cursor());
         Vocabulary.Place place = vocabulary.place(typed.before());
         if (place.option() == null) {
+            List<String> unfit = names.of(Unfit.KIND, typed.before());
             for (Vocabulary.Entry entry : vocabulary.under(place.path())) {
-                if (typed.word().startsWith("-") ? entry.word().startsWith("--") : entry.isCommand()) {
+                if ((typed.word().startsWith("-") ? entry.word().startsWith("--") : entry.isCommand())
+                        && !unfit.contains(entry.word())) {
                     candidates.add(candidate(entry.word(), entry.description(), true));
                 }
             }
@@ -55,7 +57,7 @@ final class Editing implements Completer, Highlighter {
 
     private List<String> values(String kind, LineParser.Typed typed) {
         return switch (kind) {
-            case "queue", "exchange", "context" -> names.of(kind, typed.before());
+            case "queue", "exchange", "context", "vhost" -> names.of(kind, typed.before());
             case "job" -> jobs.numbers();
             case "file" -> files(typed.word().substring(0, typed.word().lastIndexOf('/') + 1));
             default -> kind.startsWith("=") ? List.of(kind.substring(1).split(",")) : List.of();

@@ -1,5 +1,7 @@
 package mqsh.cli.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -8,12 +10,12 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Contexts;
+import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.Session;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Output;
-import mqsh.cli.output.Style;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.Failure;
@@ -119,6 +121,8 @@ final class Interpreter {
                 }
                 invocation.cancellation().sleepOrThrow(Durations.parse(arguments.get(0)));
             }
+            case CLEAR ->
+                invocation.out().write((invocation.console().outIsTerminal() ? "\033[H\033[2J" : "").getBytes(UTF_8));
             case JOBS -> jobs.list(invocation.out());
             case STOP -> jobs.stop(arguments);
             case HELP -> help(arguments, invocation);
@@ -182,21 +186,10 @@ final class Interpreter {
                     .run(Stream.concat(topic.stream(), Stream.of("--help")).toList(), invocation.cancellation());
             return;
         }
-        invocation
-                .session()
-                .commandTree()
-                .getSubcommands()
-                .forEach((name, command) -> out.line(entry(
-                        out,
-                        name,
-                        Vocabulary.summary(
-                                command.getCommandSpec().usageMessage().description()))));
-        out.line("");
-        Stream.of(Builtin.values()).forEach(builtin -> out.line(entry(out, builtin.word(), builtin.description)));
-    }
-
-    private static String entry(Output out, String name, String description) {
-        return "  " + out.styled(Style.BOLD, String.format("%-14s", name)) + description;
+        out.line(HelpPages.commands(invocation).strip() + "\n\nIn the shell and in scripts:");
+        Stream.of(Builtin.values())
+                .forEach(builtin -> out.line(HelpPages.entry(invocation, builtin.word(), builtin.description)
+                        .stripTrailing()));
     }
 
     private void exit(List<String> arguments) {

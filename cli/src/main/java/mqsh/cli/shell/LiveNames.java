@@ -42,7 +42,14 @@ final class LiveNames {
 
     /** @param line the words so far, whose options may choose another broker */
     static List<String> listing(String kind, List<String> line) {
-        List<String> command = new ArrayList<>(List.of(kind, "list", "-o", "json"));
+        List<String> command =
+                new ArrayList<>(List.of(kind.equals(Unfit.KIND) ? "context" : kind, "list", "-o", "json"));
+        command.addAll(choosing(line));
+        return command;
+    }
+
+    private static List<String> choosing(List<String> line) {
+        List<String> command = new ArrayList<>();
         for (int i = 0; i < line.size(); i++) {
             if (CHOOSING.contains(line.get(i).split("=", 2)[0])) {
                 command.addAll(line.subList(
@@ -50,13 +57,16 @@ final class LiveNames {
             }
         }
         // An option that ends the line is the one being completed.
-        if (CHOOSING.contains(command.get(command.size() - 1))) {
+        if (!command.isEmpty() && CHOOSING.contains(command.get(command.size() - 1))) {
             command.remove(command.size() - 1);
         }
         return command;
     }
 
     List<String> of(String kind, List<String> line) {
+        if (kind.equals(Unfit.KIND)) {
+            return Unfit.after(line, choosing(line), session());
+        }
         List<String> command = listing(kind, line);
         return asked.computeIfAbsent(
                         command,

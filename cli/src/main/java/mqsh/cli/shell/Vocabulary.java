@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mqsh.cli.support.Words;
+import mqsh.cli.command.HelpPages;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.ArgSpec;
@@ -28,7 +28,7 @@ final class Vocabulary {
      *
      * @param path the command, such as {@code /queue/show}; empty at the start of a line
      * @param word a subcommand, an option, or the number of an argument
-     * @param kind {@code command}, {@code flag}, or what a value is: {@code queue}, {@code exchange}, {@code context},
+     * @param kind {@code command}, {@code flag}, or what a value is: {@code queue}, {@code exchange}, {@code context}, {@code vhost},
      *     {@code file}, {@code text}, or {@code =one,of,these}
      */
     record Entry(String path, String word, String kind, String label, String description) {
@@ -108,11 +108,6 @@ final class Vocabulary {
         return entry == null ? "text" : entry.kind();
     }
 
-    /** The first sentence of a description. */
-    static String summary(String[] description) {
-        return Words.firstSentence(String.join(" ", description));
-    }
-
     private @Nullable Entry find(String path, String word) {
         return under(path).stream()
                 .filter(entry -> entry.word().equals(word))
@@ -135,7 +130,7 @@ final class Vocabulary {
                         name,
                         option.arity().min() == 0 ? "flag" : kind(option, option.longestName()),
                         option.paramLabel(),
-                        summary(option.description())));
+                        HelpPages.summary(option.description())));
             }
         }
         int index = 0;
@@ -159,7 +154,7 @@ final class Vocabulary {
                     spec.name(),
                     "command",
                     "",
-                    summary(spec.usageMessage().description())));
+                    HelpPages.summary(spec.usageMessage().description())));
             add(path + "/" + spec.name(), spec);
         }
     }
@@ -183,6 +178,9 @@ final class Vocabulary {
         }
         if (option.endsWith("-context") || label.equals("CONTEXT")) {
             return "context";
+        }
+        if (option.equals("--vhost")) {
+            return "vhost";
         }
         if (option.equals("--queue") || label.matches("QUEUE|DEST")) {
             return "queue";

@@ -37,7 +37,7 @@ _mqsh() {
         unset "words[${#words[@]} - 1]"
     fi
 
-    local route='' arguments=0 wanted='' kind word row rows found=()
+    local route='' arguments=0 wanted='' unfit='' kind word row rows found=()
     _mqsh_rows
     for word in "${words[@]:1}"; do
         if [[ $wanted ]]; then
@@ -61,10 +61,13 @@ _mqsh() {
                 found+=("${row%%|*}")
             fi
         done
+        if ((${#found[@]})) && [[ $current == -* || ! $route ]]; then
+            unfit=$'\n'$("${words[0]}" completion bash --names unfit -- "${words[@]:1}" 2>/dev/null)$'\n'
+        fi
         [[ $current == -* ]] || { _mqsh_kind "$arguments" && wanted=$kind; }
     fi
     case $wanted in
-    queue | exchange | context)
+    queue | exchange | context | vhost)
         while IFS= read -r word; do
             found+=("$word")
         done < <("${words[0]}" completion bash --names "$wanted" -- "${words[@]:1}" 2>/dev/null)
@@ -77,7 +80,7 @@ _mqsh() {
     local kept=${current%"${current##*[:=]}"}
     COMPREPLY=()
     for word in "${found[@]}"; do
-        if [[ $word == "$current"* && $word != "$kept" ]]; then
+        if [[ $word == "$current"* && $word != "$kept" && $unfit != *$'\n'"$word"$'\n'* ]]; then
             printf -v word %q "${word#"$kept"}"
             COMPREPLY+=("$word")
         fi

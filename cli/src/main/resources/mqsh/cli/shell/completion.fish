@@ -35,15 +35,19 @@ function __mqsh_complete
     end
 
     if test -z "$wanted"
+        set -l unfit ''
+        if string match -q -- '-*' "$current"; or test -z "$route"
+            set unfit ($program completion fish --names unfit -- $before 2>/dev/null | string join '|')
+        end
         if string match -q -- '-*' "$current"
-            __mqsh_rows "$route" | string replace -rf -- '^(--[^|]*)\|[^|]*\|' '$1'\t
+            __mqsh_rows "$route" | string match -rv -- "^(?:$unfit)\|" | string replace -rf -- '^(--[^|]*)\|[^|]*\|' '$1'\t
             return
         end
-        __mqsh_rows "$route" | string replace -rf -- '^([^|]*)\|command\|' '$1'\t
+        __mqsh_rows "$route" | string match -rv -- "^(?:$unfit)\|" | string replace -rf -- '^([^|]*)\|command\|' '$1'\t
         set wanted (__mqsh_kind "$route" $arguments)
     end
     switch "$wanted"
-        case queue exchange context
+        case queue exchange context vhost
             $program completion fish --names $wanted -- $before 2>/dev/null
         case '=*'
             string sub -s 2 -- $wanted | string split ,

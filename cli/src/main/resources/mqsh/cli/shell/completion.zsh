@@ -41,13 +41,18 @@ _mqsh() {
             fi
         done
         if (($#found)); then
+            if [[ $PREFIX == -* || -z $route ]]; then
+                for word in ${(f)"$(${(Q)words[1]} completion zsh --names unfit -- $before 2>/dev/null)"}; do
+                    found=(${found:#${word}:*})
+                done
+            fi
             _describe mqsh found
             return
         fi
         wanted=$kind
     fi
     case $wanted in
-    queue | exchange | context)
+    queue | exchange | context | vhost)
         found=(${(f)"$(${(Q)words[1]} completion zsh --names $wanted -- $before 2>/dev/null)"})
         compadd -a found
         ;;

@@ -52,6 +52,7 @@ class CompletionIT extends OnEmbedded {
             pane.type("mqsh -q que\tpur\t--for\t-o js\t").endsWith("mqsh -q queue purge --force -o json");
             pane.type("-u " + broker.amqpUrl() + " --api " + broker.apiUrl() + " bi\t")
                     .endsWith("big\\ orders");
+            pane.press("C-u").type("mqsh send --unor\t --cou\t").endsWith("send --unor --count");
             pane.press("C-u").type("mqsh run chec\t").endsWith("mqsh run checks.mqsh");
         }
     }

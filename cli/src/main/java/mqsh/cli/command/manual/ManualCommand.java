@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import mqsh.cli.command.Action;
+import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -13,12 +16,16 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "manual",
-        description = "Print the reference of every command as Markdown, or write man pages.",
-        footer = {"mqsh manual | less", "mqsh manual --man ~/.local/share/man"})
+        description = "Print the full reference of one command or of all, or write man pages.",
+        footer = {"mqsh manual send", "mqsh manual | less", "mqsh manual --man ~/.local/share/man"})
 public final class ManualCommand implements Action.Reads {
+    @Parameters(paramLabel = "COMMAND", description = "Such as send, or queue list.")
+    private List<String> command = new ArrayList<>();
+
     @Option(names = "--man", paramLabel = "DIR", description = "Write man pages into DIR/man1.")
     private @Nullable Path man;
 
@@ -26,6 +33,13 @@ public final class ManualCommand implements Action.Reads {
     public void run(Invocation invocation) {
         CommandLine tree = invocation.session().commandTree();
         Page root = Page.of(tree);
+        if (!command.isEmpty()) {
+            if (man != null) {
+                throw Failure.usage("--man writes every page. Leave out the command");
+            }
+            invocation.out().line(HelpPages.inFull(command, invocation).stripTrailing());
+            return;
+        }
         if (man == null) {
             invocation.out().write((Markdown.of(root) + "\n").getBytes(UTF_8));
             return;

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.format.Template;
@@ -58,34 +59,63 @@ public final class Content {
     @Option(names = "--content-type", paramLabel = "TYPE", description = "Such as application/json.")
     private @Nullable String contentType;
 
-    @Option(names = "--content-encoding", paramLabel = "NAME", description = "Such as gzip. The body is sent as it is.")
+    @Option(
+            names = "--content-encoding",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "NAME",
+            description = "Such as gzip. The body is sent as it is.")
     private @Nullable String contentEncoding;
 
-    @Option(names = "--correlation-id", paramLabel = "ID", description = "Ties an answer to its request.")
+    @Option(
+            names = "--correlation-id",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "ID",
+            description = "Ties an answer to its request.")
     private @Nullable String correlationId;
 
-    @Option(names = "--reply-to", paramLabel = "DEST", description = "Where answers should go.")
+    @Option(
+            names = "--reply-to",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "DEST",
+            description = "Where answers should go.")
     private @Nullable String replyTo;
 
-    @Option(names = "--message-id", paramLabel = "ID", description = "The message's own id.")
+    @Option(
+            names = "--message-id",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "ID",
+            description = "The message's own id.")
     private @Nullable String messageId;
 
-    @Option(names = "--timestamp", paramLabel = "TIME", description = "now, seconds since 1970, or an ISO time.")
+    @Option(
+            names = "--timestamp",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "TIME",
+            description = "now, seconds since 1970, or an ISO time.")
     private @Nullable String timestamp;
 
-    @Option(names = "--type", paramLabel = "NAME", description = "The kind of message.")
+    @Option(names = "--type", order = HelpPages.NAMED_ONLY, paramLabel = "NAME", description = "The kind of message.")
     private @Nullable String type;
 
     @Option(
             names = "--user-id",
+            order = HelpPages.NAMED_ONLY,
             paramLabel = "USER",
             description = "The sender, which the broker checks against the login.")
     private @Nullable String userId;
 
-    @Option(names = "--app-id", paramLabel = "NAME", description = "The sending application.")
+    @Option(
+            names = "--app-id",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "NAME",
+            description = "The sending application.")
     private @Nullable String appId;
 
-    @Option(names = "--cluster-id", paramLabel = "NAME", description = "Passed on unread.")
+    @Option(
+            names = "--cluster-id",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "NAME",
+            description = "Passed on unread.")
     private @Nullable String clusterId;
 
     /** Makes each message's body. */

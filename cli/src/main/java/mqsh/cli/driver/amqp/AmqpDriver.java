@@ -33,4 +33,9 @@ public final class AmqpDriver implements Driver {
     public Set<DriverOption> options() {
         return Set.of(DriverOption.HTTP_HEADER, DriverOption.OFFSET, DriverOption.DELAY);
     }
+
+    @Override
+    public Family family() {
+        return Family.AMQP;
+    }
 }

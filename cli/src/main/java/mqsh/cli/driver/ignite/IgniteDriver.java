@@ -30,4 +30,9 @@ public final class IgniteDriver implements Driver {
                 DriverOption.LISTENING_TOPIC_ENUM,
                 DriverOption.PAYLOAD_CLASS);
     }
+
+    @Override
+    public Family family() {
+        return Family.IGNITE;
+    }
 }

@@ -57,4 +57,9 @@ public abstract class JmsDriver implements Driver {
         }
         return options;
     }
+
+    @Override
+    public Family family() {
+        return Family.JMS;
+    }
 }
