@@ -20,12 +20,14 @@ public final class Bench {
         all.put("junit", JUnitBench::run);
         all.put("wire", WireBench::run);
         all.put("stomp", StompBench::run);
+        all.put("stream", StreamBench::run);
         all.put("router", RouterBench::run);
         all.put("load-tools", LoadToolBench::run);
         all.put("bulk", BulkBench::run);
         all.put("wide", WideBench::run);
         all.put("growth", GrowthBench::run);
         all.put("steady", SteadyBench::run);
+        all.put("stalls", GrowthBench::stalls);
         all.put("interfaces", InterfaceBench::run);
         all.put("backlog", BacklogBench::run);
         all.put("one-shot", OneShotBench::run);

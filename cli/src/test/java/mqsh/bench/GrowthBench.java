@@ -7,6 +7,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.DoubleAccumulator;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -56,12 +58,52 @@ final class GrowthBench {
                 "API: importing %,d queues, each with a binding",
                 50_000, size -> () -> bench.importDefinitions(size, 0));
         bench.compare("API: importing a policy for every fourth of %,d queues", 4000, bench::importPolicies);
+        bench.compare("API: %,d policies put one by one, each for one of as many queues", 5000, bench::putPolicies);
         for (String listing : List.of("queues", "bindings", "consumers", "definitions")) {
             bench.compare(
                     "API: listing `" + listing + "` with %,d queues", 50_000, size -> bench.listing(listing, size));
         }
         bench.compare("API: deleting a virtual host of %,d queues", 100_000, bench::deleteVhost);
         bench.compare("`topology apply --prune` of %,d queues", 5000, bench::prune);
+    }
+
+    /** The longest that a newcomer takes to log in and pass one message through a queue, during one huge request. */
+    static void stalls(Lab lab) throws Exception {
+        GrowthBench bench = new GrowthBench(lab);
+        bench.watch(
+                "importing %,d queues, each with a binding", 50_000, size -> () -> bench.importDefinitions(size, 0));
+        bench.watch("deleting a virtual host of %,d queues", 100_000, bench::deleteVhost);
+        bench.watch("putting a policy on %,d queues", 100_000, bench::policyForAll);
+        bench.watch("purging %,d messages", 2_000_000, bench::purge);
+        bench.watch("closing %,d single active consumers", 400_000, bench::singleActive);
+    }
+
+    private void watch(String work, int full, Job job) throws Exception {
+        int size = lab.scaled(full);
+        DoubleAccumulator worst = new DoubleAccumulator(Math::max, 0);
+        SteadyBench.visit(server);
+        time(
+                unused -> {
+                    Work request = job.prepare(size);
+                    FutureTask<Boolean> running = new FutureTask<>(() -> {
+                        request.run();
+                        return true;
+                    });
+                    return () -> {
+                        new Thread(running).start();
+                        do {
+                            worst.accumulate(SteadyBench.visit(server));
+                        } while (!running.isDone());
+                        running.get();
+                    };
+                },
+                size);
+        Row.alone(
+                        "Slowest login and round trip while " + String.format(Locale.ROOT, work, size),
+                        Row.Unit.MILLIS,
+                        worst.get(),
+                        "under 1,000 ms")
+                .print();
     }
 
     private void compare(String work, int full, Job job) throws Exception {
@@ -174,6 +216,29 @@ final class GrowthBench {
         for (int i = 0; i < count; i++) {
             api.call("PUT", "queues/" + broker.vhost() + "/q" + i, "{\"durable\":true}");
         }
+    }
+
+    private Work putPolicies(int count) throws IOException {
+        queues(count);
+        return () -> IntStream.range(0, count).forEach(i -> putPolicy("p" + i, "^q" + i + "$"));
+    }
+
+    private Work policyForAll(int count) throws IOException {
+        queues(count);
+        return () -> putPolicy("all", "q");
+    }
+
+    private void putPolicy(String name, String pattern) {
+        api.call(
+                "PUT",
+                "policies/" + broker.vhost() + "/" + name,
+                "{\"pattern\":\"" + pattern + "\",\"definition\":{\"max-length\":5}}");
+    }
+
+    private Work purge(int count) throws IOException {
+        queues(1);
+        new WireLoad(broker, "", List.of("q0"), 1, false).fill(count);
+        return () -> api.call("DELETE", "queues/" + broker.vhost() + "/q0/contents", null);
     }
 
     private Work importPolicies(int queues) throws IOException {

@@ -70,7 +70,7 @@ final class SteadyBench {
         clients.clear();
     }
 
-    private static double visit(Endpoint broker) throws IOException {
+    static double visit(Endpoint broker) throws IOException {
         long start = System.nanoTime();
         try (RawAmqp client = RawAmqp.open(broker.amqpPort(), broker.vhost())) {
             client.send(RawAmqp.declareQueue("visit", FieldTable.EMPTY), RawAmqp.consume("visit", true))

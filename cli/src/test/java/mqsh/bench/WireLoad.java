@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
+import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
 import mqsh.testing.RawAmqp;
 
@@ -16,6 +17,10 @@ record WireLoad(Endpoint broker, String exchange, List<String> keys, int bodyByt
 
     /** How far the publisher may run ahead of the consumer. */
     private static final int WINDOW_BATCHES = 20;
+
+    private interface BatchArrived {
+        void upTo(int count) throws IOException;
+    }
 
     /** Messages a second from the first publish to the last delivery, with one consumer and automatic acks. */
     double throughRate(String queue, int count) throws Exception {
@@ -34,7 +39,7 @@ record WireLoad(Endpoint broker, String exchange, List<String> keys, int bodyByt
                 return null;
             });
             new Thread(publishing).start();
-            countBodies(consumer.in, batches * BATCH, window);
+            countBodies(consumer.in, batches * BATCH, arrived -> window.release());
             double rate = batches * BATCH * 1e9 / (System.nanoTime() - start);
             publishing.get();
             return rate;
@@ -60,7 +65,32 @@ record WireLoad(Endpoint broker, String exchange, List<String> keys, int bodyByt
     void drain(String queue, int count) throws IOException {
         try (RawAmqp consumer = open()) {
             consumer.send(RawAmqp.consume(queue, true)).expect(60, 21);
-            countBodies(consumer.in, count, new Semaphore(0));
+            countBodies(consumer.in, count, arrived -> {});
+        }
+    }
+
+    /** Messages a second from the start of a stream, with one acknowledgement for each batch. */
+    double streamRate(String stream, int count) throws IOException {
+        FieldTable fromFirst =
+                FieldTable.builder().put("x-stream-offset", "first").build();
+        try (RawAmqp reader = open()) {
+            reader.send(RawAmqp.qos(WINDOW_BATCHES * BATCH, false)).expect(60, 11);
+            long start = System.nanoTime();
+            reader.send(RawAmqp.method(
+                    1,
+                    60,
+                    20,
+                    m -> m.uint16(0)
+                            .shortString(stream)
+                            .shortString("c")
+                            .octet(0)
+                            .table(fromFirst)));
+            countBodies(
+                    reader.in,
+                    count,
+                    arrived -> reader.send(
+                            RawAmqp.method(1, 60, 80, m -> m.int64(arrived).octet(1))));
+            return count * 1e9 / (System.nanoTime() - start);
         }
     }
 
@@ -76,7 +106,7 @@ record WireLoad(Endpoint broker, String exchange, List<String> keys, int bodyByt
         return batch.toBytes();
     }
 
-    private void countBodies(InputStream in, int count, Semaphore window) throws IOException {
+    private void countBodies(InputStream in, int count, BatchArrived batch) throws IOException {
         ByteBuffer buffer = ByteBuffer.allocate(1 << 20);
         for (int arrived = 0; arrived < count; buffer.compact()) {
             int read = in.read(buffer.array(), buffer.position(), buffer.remaining());
@@ -87,7 +117,7 @@ record WireLoad(Endpoint broker, String exchange, List<String> keys, int bodyByt
             while (buffer.remaining() > 7 && buffer.remaining() >= 8 + buffer.getInt(buffer.position() + 3)) {
                 int size = buffer.getInt(buffer.position() + 3);
                 if (buffer.get(buffer.position()) == 3 && size == bodyBytes && ++arrived % BATCH == 0) {
-                    window.release();
+                    batch.upTo(arrived);
                 }
                 buffer.position(buffer.position() + 8 + size);
             }
