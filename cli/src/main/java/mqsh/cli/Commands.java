@@ -37,12 +37,14 @@ final class Commands implements Catalog {
             route         command.topology.RouteCommand
             topology      command.topology.TopologyCommand
             Watch and diagnose:
+            status        command.check.StatusCommand
+            check         command.check.CheckCommand
             top           command.top.TopCommand
             doctor        command.check.DoctorCommand
             connection    command.admin.ConnectionCommand
             channel       command.admin.ChannelCommand              AMQP
             consumer      command.admin.ConsumerCommand
-            nodes         command.entity.NodesCommand               IGNITE
+            nodes         command.entity.NodesCommand
             Test:
             serve         command.server.ServeCommand
             expect        command.check.ExpectCommand
@@ -53,7 +55,13 @@ final class Commands implements Catalog {
             vhost         command.admin.VhostCommand                AMQP
             user          command.admin.UserCommand                 AMQP
             permission    command.admin.PermissionCommand           AMQP
+            topic-permission command.admin.TopicPermissionCommand   AMQP
             policy        command.admin.PolicyCommand               AMQP
+            limit         command.admin.LimitCommand                AMQP
+            shovel        command.forwarding.ShovelCommand          AMQP
+            federation    command.forwarding.FederationCommand      AMQP
+            feature       command.admin.FeatureCommand              AMQP
+            api           command.admin.ApiCommand                  AMQP
             mqsh itself:
             context       context.ContextCommand
             local         command.server.LocalCommand

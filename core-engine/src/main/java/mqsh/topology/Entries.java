@@ -57,8 +57,9 @@ public final class Entries {
         } else if (differences.isEmpty()
                 && before.value() instanceof Parameter old
                 && after.value() instanceof Parameter changed
-                && SecretRemoval.areIn(changed.value())
-                && !changed.value().equals(old.value())) {
+                && !SecretRemoval.restored(changed.value(), old.value())
+                        .canonical()
+                        .equals(old.value().canonical())) {
             differences.add("a password");
         }
         return differences;

@@ -1,6 +1,7 @@
 package mqsh.topology;
 
 import java.util.Map;
+import java.util.stream.Stream;
 import mqsh.model.Definitions;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -10,6 +11,7 @@ import mqsh.model.account.User;
 import mqsh.model.definitions.Item;
 import mqsh.model.definitions.Section;
 import mqsh.model.entity.Parameter;
+import org.jspecify.annotations.Nullable;
 
 /** Takes passwords out of definitions: those of users, and those in the URIs and fields of shovels and the like. */
 public final class SecretRemoval {
@@ -21,8 +23,34 @@ public final class SecretRemoval {
         return open.build();
     }
 
-    static boolean areIn(FieldValue value) {
-        return !without(value).equals(value);
+    /**
+     * The wanted value with the secrets that it leaves out, as an export does, taken from the one that it replaces. A
+     * password stays with its URI, so that it never goes to another host.
+     */
+    public static FieldValue restored(FieldValue wanted, @Nullable FieldValue old) {
+        if (wanted instanceof FieldTable table && old instanceof FieldTable oldTable) {
+            FieldTable.Builder whole = FieldTable.builder();
+            table.entries().forEach((name, value) -> whole.put(name, restored(value, oldTable.get(name))));
+            boolean sameHosts = table.entries().entrySet().stream()
+                    .filter(field -> field.getValue().toString().contains("://"))
+                    .allMatch(field -> without(field.getValue())
+                            .equals(without(oldTable.entries().getOrDefault(field.getKey(), FieldTable.EMPTY))));
+            oldTable.entries().forEach((name, value) -> {
+                if (sameHosts && SecretPatterns.isSecretField(name) && table.get(name) == null) {
+                    whole.put(name, value);
+                }
+            });
+            return whole.build();
+        }
+        if (wanted instanceof FieldValue.Array array) {
+            return new FieldValue.Array(
+                    array.values().stream().map(value -> restored(value, old)).toList());
+        }
+        Stream<FieldValue> earlier =
+                old instanceof FieldValue.Array array ? array.values().stream() : Stream.ofNullable(old);
+        return earlier.filter(value -> without(value).equals(wanted))
+                .findFirst()
+                .orElse(wanted);
     }
 
     static Parameter without(Parameter parameter) {
@@ -45,7 +73,7 @@ public final class SecretRemoval {
         }
     }
 
-    private static FieldValue without(FieldValue value) {
+    public static FieldValue without(FieldValue value) {
         if (value instanceof FieldTable table) {
             FieldTable.Builder open = FieldTable.builder();
             for (Map.Entry<String, FieldValue> field : table.entries().entrySet()) {

@@ -186,7 +186,17 @@ public final class Topology {
 
     private void declare(ExchangeDefinition exchange) {
         try {
-            router.addExchange(exchange);
+            // A federation link's own exchange passes on every message that has not been federated too often.
+            router.addExchange(
+                    exchange.type().equals("x-federation-upstream")
+                            ? new ExchangeDefinition(
+                                    exchange.name(),
+                                    "fanout",
+                                    exchange.durable(),
+                                    exchange.autoDelete(),
+                                    exchange.internal(),
+                                    exchange.arguments())
+                            : exchange);
         } catch (InvalidValueException refusedArguments) {
             router.addExchange(new ExchangeDefinition(
                     exchange.name(),

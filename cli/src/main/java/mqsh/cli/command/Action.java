@@ -20,6 +20,11 @@ public interface Action {
         return false;
     }
 
+    /** Whether it has {@code -o nagios} and {@code -o prometheus}. */
+    default boolean reportsToMonitoring() {
+        return false;
+    }
+
     /** Leaves the broker as it was. */
     interface Reads extends Action {
         @Override

@@ -95,7 +95,7 @@ public final class GlobalOptions {
             paramLabel = "FORMAT",
             scope = ScopeType.INHERIT,
             order = 120,
-            description = "json, raw or text.")
+            description = "json, raw or text; for check also nagios or prometheus.")
     @Nullable
     OutputFormat format;
 

@@ -38,6 +38,7 @@ final class OtherWords {
             delete rm remove del drop
             purge clear empty flush
             add create new
+            set create declare add
             remove rm delete
             apply import
             """);

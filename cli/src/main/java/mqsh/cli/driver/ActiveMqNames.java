@@ -7,10 +7,14 @@ public final class ActiveMqNames {
     private ActiveMqNames() {}
 
     public static void requireOneQueue(String queue) {
-        if (!queue.equals(queue.strip()) || queue.matches("(?s).*[,?].*|(.*\\.)?[*>](\\..*)?")) {
-            throw Failure.usage(
-                    "to ActiveMQ, '" + queue
-                            + "' is not one queue: a comma makes a list, * and > are wildcards, ? begins options, and outer spaces are cut. Name one queue");
+        requireOne("queue", queue);
+    }
+
+    public static void requireOne(String kind, String name) {
+        if (!name.equals(name.strip()) || name.matches("(?s).*[,?].*|(.*\\.)?[*>](\\..*)?")) {
+            throw Failure.usage("to ActiveMQ, '" + name + "' is not one " + kind
+                    + ": a comma makes a list, * and > are wildcards, ? begins options, and outer spaces are cut. Name one "
+                    + kind);
         }
     }
 }

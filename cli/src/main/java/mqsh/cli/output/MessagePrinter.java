@@ -30,7 +30,7 @@ public interface MessagePrinter {
         return switch (out.format()) {
             case JSON -> json(out);
             case RAW -> delivery -> out.write(delivery.message().body());
-            case TEXT -> new ReadableMessages(out);
+            case TEXT, NAGIOS, PROMETHEUS -> new ReadableMessages(out);
             case AUTO ->
                 out.isTerminal()
                         ? new ReadableMessages(out)

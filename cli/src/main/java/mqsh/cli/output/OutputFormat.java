@@ -10,7 +10,16 @@ public enum OutputFormat {
     TEXT,
     JSON,
     /** A body's bytes alone; of a listing, the first column. */
-    RAW;
+    RAW,
+    /** One line, and the exit status, of a Nagios plugin. */
+    NAGIOS,
+    /** Prometheus's text format. */
+    PROMETHEUS;
+
+    /** Whether only {@code check} has it. */
+    public boolean isForMonitoring() {
+        return this == NAGIOS || this == PROMETHEUS;
+    }
 
     public static OutputFormat parse(String text) {
         for (OutputFormat format : values()) {
@@ -18,6 +27,7 @@ public enum OutputFormat {
                 return format;
             }
         }
-        throw Failure.usage("'" + text + "' is not an output format. Choose json, raw or text");
+        throw Failure.usage("'" + text
+                + "' is not an output format. Choose json, raw or text; check also has nagios and prometheus");
     }
 }

@@ -8,6 +8,9 @@ import org.jspecify.annotations.Nullable;
 /** A runtime parameter, such as a shovel or a federation upstream. A global one has no component. */
 public record Parameter(String component, String name, FieldValue value) {
     public static final String VHOST_LIMITS = "vhost-limits";
+    public static final String SHOVEL = "shovel";
+    public static final String UPSTREAM = "federation-upstream";
+    public static final String UPSTREAM_SET = "federation-upstream-set";
 
     public static Parameter fromTable(FieldTable table) {
         Fields fields = new Fields(table);
@@ -21,11 +24,19 @@ public record Parameter(String component, String name, FieldValue value) {
         return component.equals(VHOST_LIMITS);
     }
 
+    public boolean isShovel() {
+        return component.equals(SHOVEL);
+    }
+
+    public boolean isUpstream() {
+        return component.equals(UPSTREAM);
+    }
+
     /** The word in the name of the plugin that it configures, if mqsh knows one. */
     public @Nullable String plugin() {
         return switch (component) {
-            case "shovel" -> "shovel";
-            case "federation-upstream", "federation-upstream-set" -> "federation";
+            case SHOVEL -> "shovel";
+            case UPSTREAM, UPSTREAM_SET -> "federation";
             default -> null;
         };
     }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import mqsh.model.Definitions;
+import mqsh.model.FieldTable;
 import mqsh.model.definitions.Item;
 import mqsh.model.definitions.Section;
 import mqsh.model.entity.Binding;
@@ -80,25 +81,33 @@ public final class Diff {
         return index;
     }
 
-    /** Without what a broker makes by itself, and without the queues that last only as long as a connection. */
+    /** Without what a broker or a federation link makes by itself, and without the queues that last only as long as a connection. */
     public static Definitions lasting(Definitions definitions) {
-        Set<List<String>> exclusive = new HashSet<>();
+        Set<List<String>> passing = new HashSet<>();
         definitions.items(Section.QUEUES).stream()
-                .filter(queue -> queue.value().exclusive())
+                .filter(queue ->
+                        queue.value().exclusive() || isInternal(queue.value().arguments()))
                 .forEach(queue ->
-                        exclusive.add(List.of(queue.vhost(), queue.value().name())));
+                        passing.add(List.of(queue.vhost(), queue.value().name())));
         BiPredicate<String, String> lasts =
-                (vhost, queue) -> !queue.startsWith("amq.") && !exclusive.contains(List.of(vhost, queue));
+                (vhost, queue) -> !queue.startsWith("amq.") && !passing.contains(List.of(vhost, queue));
         return definitions.filter((section, item) -> {
             if (item.value() instanceof Binding binding) {
+                // An export may have the bindings of a link's internal exchange, and not the exchange.
                 return binding.toExchange()
-                        || (!Sample.isImplicit(binding) && lasts.test(item.vhost(), binding.destination()));
+                        ? binding.arguments().get("x-bound-from") == null
+                        : !Sample.isImplicit(binding) && lasts.test(item.vhost(), binding.destination());
             }
             if (item.value() instanceof QueueDefinition queue) {
                 return lasts.test(item.vhost(), queue.name());
             }
-            return !(item.value() instanceof ExchangeDefinition exchange && exchange.isReserved());
+            return !(item.value() instanceof ExchangeDefinition exchange
+                    && (exchange.isReserved() || isInternal(exchange.arguments())));
         });
+    }
+
+    private static boolean isInternal(FieldTable arguments) {
+        return arguments.get("x-internal-purpose") != null;
     }
 
     private static Definitions normal(Definitions definitions, QueueTypes types) {

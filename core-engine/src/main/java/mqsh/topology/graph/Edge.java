@@ -6,7 +6,7 @@ import mqsh.topology.Phrases;
 /**
  * All the ways of one kind from one node to another.
  *
- * @param conditions what each binding asks for, or the key that dead letters are given
+ * @param conditions what each binding asks for, the key that dead letters are given, or which shovel or link it is
  */
 public record Edge(Node from, Node to, Kind kind, List<String> conditions, boolean inCycle) {
     private static final int WIDTH_IN_TREE = 120;
@@ -15,7 +15,14 @@ public record Edge(Node from, Node to, Kind kind, List<String> conditions, boole
     public enum Kind {
         BINDING,
         ALTERNATE,
-        DEAD_LETTER
+        DEAD_LETTER,
+        SHOVEL,
+        FEDERATION;
+
+        /** Whether it is part of a message's routing, and not the start of another. */
+        boolean routes() {
+            return this == BINDING || this == ALTERNATE;
+        }
     }
 
     public String label() {
@@ -32,7 +39,7 @@ public record Edge(Node from, Node to, Kind kind, List<String> conditions, boole
         }
         String text = Phrases.some(conditions, Math.max(1, shown));
         return switch (kind) {
-            case BINDING -> text;
+            case BINDING, SHOVEL, FEDERATION -> text;
             case ALTERNATE -> "alternate";
             case DEAD_LETTER -> text.isEmpty() ? "dead letters" : "dead letters as " + text;
         };

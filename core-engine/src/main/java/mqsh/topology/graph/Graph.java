@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import mqsh.topology.Reach;
 import mqsh.topology.Topology;
+import mqsh.topology.forward.Forwardings;
 
 /** One virtual host's exchanges and queues, and the ways between them, in a stable order. */
 public final class Graph {
@@ -37,7 +38,12 @@ public final class Graph {
      * @param depths by the queue's name; empty for a file
      */
     public static Graph of(Topology topology, Map<String, Depth> depths) {
-        return new GraphBuilder(topology, depths).build();
+        return of(topology, depths, Forwardings.NONE);
+    }
+
+    /** The same with shovels and federation links. */
+    public static Graph of(Topology topology, Map<String, Depth> depths, Forwardings forwardings) {
+        return new GraphBuilder(topology, depths, forwardings).build();
     }
 
     public String vhost() {
@@ -73,8 +79,8 @@ public final class Graph {
 
     /** One exchange or queue, what leads to it and what it leads to; empty if nothing has or refers to the name. */
     public static Optional<Graph> around(
-            Topology topology, Map<String, Depth> depths, boolean isExchange, String name) {
-        GraphBuilder builder = new GraphBuilder(topology, depths);
+            Topology topology, Map<String, Depth> depths, Forwardings forwardings, boolean isExchange, String name) {
+        GraphBuilder builder = new GraphBuilder(topology, depths, forwardings);
         if (isExchange && topology.exchange(name) != null) {
             builder.exchange(name);
         }

@@ -22,6 +22,9 @@ import mqsh.topology.Cycles;
 import mqsh.topology.Phrases;
 import mqsh.topology.Sample;
 import mqsh.topology.Topology;
+import mqsh.topology.forward.Forwarding;
+import mqsh.topology.forward.Forwardings;
+import mqsh.topology.forward.Place;
 import mqsh.topology.route.Trace;
 import org.jspecify.annotations.Nullable;
 
@@ -33,13 +36,16 @@ final class GraphBuilder {
     private record Link(Node from, Node to, Edge.Kind kind) {}
 
     private final Topology topology;
+    private final Forwardings forwardings;
+    private final Set<Node> elsewhere = new TreeSet<>(ORDER);
     private final Map<String, Graph.Depth> depths;
     private final Map<String, Node> exchanges = new TreeMap<>();
     private final Map<String, Node> queues = new TreeMap<>();
     private final Map<Link, Set<String>> links = new HashMap<>();
     private final Map<Policy, Boolean> validPolicies = new HashMap<>();
 
-    GraphBuilder(Topology topology, Map<String, Graph.Depth> depths) {
+    GraphBuilder(Topology topology, Map<String, Graph.Depth> depths, Forwardings forwardings) {
+        this.forwardings = forwardings;
         this.topology = topology;
         this.depths = depths;
     }
@@ -60,8 +66,10 @@ final class GraphBuilder {
                 .forEach(this::add);
         topology.queueNames().forEach(this::addQueue);
         addReturnsByName();
+        forwardings.all().forEach(this::add);
         List<Node> nodes = new ArrayList<>(exchanges.values());
         nodes.addAll(queues.values());
+        nodes.addAll(elsewhere);
         Graph unmarked = new Graph(topology.vhost(), nodes, edges(Map.of()));
         Map<Node, Integer> cycleOf = new HashMap<>();
         for (List<Node> cycle : Cycles.from(nodes, unmarked::successors)) {
@@ -90,6 +98,30 @@ final class GraphBuilder {
                 binding.toExchange() ? exchange(binding.destination()) : queue(binding.destination()),
                 Edge.Kind.BINDING,
                 Phrases.condition(binding, topology.typeOf(binding.source())));
+    }
+
+    private void add(Forwarding forwarding) {
+        String bound = forwarding.from().key();
+        String given = forwarding.to().key();
+        link(
+                node(forwarding.from()),
+                node(forwarding.to()),
+                forwarding.kind() == Forwarding.Kind.SHOVEL ? Edge.Kind.SHOVEL : Edge.Kind.FEDERATION,
+                (forwarding.name().isEmpty() ? "federation link" : forwarding.subject())
+                        + (bound == null || bound.isEmpty() ? "" : " for " + bound)
+                        + (given == null ? "" : " as " + given));
+    }
+
+    private Node node(Place place) {
+        String name = place.name();
+        if (name != null && place.isIn(topology.vhost())) {
+            return place.isExchange() ? exchange(name) : queue(name);
+        }
+        String title = name == null ? "each message's own exchange" : Phrases.exchangeName(name);
+        Node node =
+                new Node(place.isExchange(), title + place.whereFrom(topology.vhost()), Node.ELSEWHERE, place.kind());
+        elsewhere.add(node);
+        return node;
     }
 
     private void addQueue(String name) {

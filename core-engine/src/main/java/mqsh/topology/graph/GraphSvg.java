@@ -20,6 +20,7 @@ public final class GraphSvg {
     static final String BINDING = "#64748b";
     static final String DEAD_LETTER = "#c2410c";
     static final String ALTERNATE = "#0f766e";
+    static final String FORWARDING = "#1d4ed8";
 
     /** Of a monospaced font at 12 pixels, which is why text can be measured without one. */
     private static final double CHARACTER = 7.3;
@@ -149,9 +150,12 @@ public final class GraphSvg {
                 : "M" + point(end.left(), endY + 8) + "h-16a4 4 0 0 1 0 -8h16";
         String colour = edge.inCycle()
                 ? CYCLE
-                : edge.kind() == Edge.Kind.BINDING
-                        ? BINDING
-                        : edge.kind() == Edge.Kind.ALTERNATE ? ALTERNATE : DEAD_LETTER;
+                : switch (edge.kind()) {
+                    case BINDING -> BINDING;
+                    case ALTERNATE -> ALTERNATE;
+                    case DEAD_LETTER -> DEAD_LETTER;
+                    case SHOVEL, FEDERATION -> FORWARDING;
+                };
         String arrow = route.backwards() ? point(startX, startY) + "l8 -4v8z" : point(end.left(), endY) + "l-8 -4v8z";
         String tip = edge.from().title() + " → " + edge.to().title() + " " + Phrases.some(edge.conditions(), 50);
         body.append("<g class=\"edge\"><title>" + Markup.xml(tip.strip()) + "</title>")

@@ -43,9 +43,12 @@ public final class GraphTree {
     }
 
     private void render() {
-        List<Node> exchanges = graph.nodes().stream().filter(Node::isExchange).toList();
+        List<Node> exchanges = graph.nodes().stream()
+                .filter(node -> node.isElsewhere() ? !graph.edgesFrom(node).isEmpty() : node.isExchange())
+                .toList();
         exchanges.stream()
-                .filter(node -> graph.edgesTo(node).stream().allMatch(edge -> edge.kind() == Edge.Kind.DEAD_LETTER))
+                .filter(node -> graph.edgesTo(node).stream()
+                        .noneMatch(edge -> edge.kind().routes()))
                 .sorted(Comparator.comparing(node -> !graph.edgesTo(node).isEmpty()))
                 .forEach(roots::add);
         // Those that only a cycle leads to.
@@ -58,7 +61,8 @@ public final class GraphTree {
             }
         }
         List<Node> unbound = graph.nodes().stream()
-                .filter(node -> !shown.contains(node) && !node.isMissing())
+                .filter(node -> !shown.contains(node) && !node.isElsewhere())
+                .filter(node -> !node.isMissing() || !graph.edgesFrom(node).isEmpty())
                 .toList();
         if (!unbound.isEmpty()) {
             lines.accept(painter.paint(Part.DETAIL, "queues without a binding"));
@@ -76,7 +80,7 @@ public final class GraphTree {
             Edge edge = edges.get(i);
             Node child = edge.to();
             boolean last = i == edges.size() - 1;
-            boolean follows = edge.kind() != Edge.Kind.DEAD_LETTER;
+            boolean follows = edge.kind().routes();
             boolean deferred = follows && child.isExchange() && depth >= MAX_DEPTH && !shown.contains(child);
             boolean expands = follows && !deferred && shown.add(child);
             boolean repeated =

@@ -9,6 +9,13 @@ import mqsh.topology.Phrases;
  * @param detail its type, flags and counts in words
  */
 public record Node(boolean isExchange, String name, String type, String detail) {
+    static final String ELSEWHERE = "elsewhere";
+
+    /** Whether it is the far end of a shovel or a federation link. Its name then says where it is. */
+    public boolean isElsewhere() {
+        return type.equals(ELSEWHERE);
+    }
+
     public boolean isMissing() {
         return type.isEmpty();
     }

@@ -9,6 +9,8 @@ import mqsh.model.definitions.Section;
 import mqsh.model.entity.Parameter;
 import mqsh.model.entity.QueueArgument;
 import mqsh.topology.QueueTypes;
+import mqsh.topology.forward.ForwardingFaults;
+import mqsh.topology.forward.Place;
 
 /** Virtual hosts and their runtime parameters. What a plugin demands of its own parameters is not checked. */
 record VhostChecks(Findings report, Definitions definitions) {
@@ -29,6 +31,14 @@ record VhostChecks(Findings report, Definitions definitions) {
         }
         for (Item<Parameter> item : definitions.items(Section.PARAMETERS)) {
             Parameter parameter = item.value();
+            for (String fault : ForwardingFaults.of(parameter, Place.USUAL_ADDRESSES)) {
+                report.add(
+                        Rule.UNSAFE_FORWARDING,
+                        Section.PARAMETERS,
+                        item,
+                        "it " + fault,
+                        "correct it; the safe ack-mode is on-confirm");
+            }
             if (parameter.isLimits()) {
                 checkLimits(item);
             } else if (parameter.plugin() == null) {

@@ -15,6 +15,7 @@ import mqsh.model.entity.Binding;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.topology.Topology;
 import mqsh.topology.Yaml;
+import mqsh.topology.forward.Forwardings;
 import org.junit.jupiter.api.Test;
 import org.w3c.dom.Document;
 import org.xml.sax.InputSource;
@@ -49,12 +50,17 @@ class GraphTest {
 
     @Test
     void narrowsToWhatLeadsToAndFromOneNode() {
-        assertThat(Graph.around(SHOP, Map.of(), false, "r").orElseThrow().nodes())
+        assertThat(Graph.around(SHOP, Map.of(), Forwardings.NONE, false, "r")
+                        .orElseThrow()
+                        .nodes())
                 .extracting(Node::name)
                 .containsExactly("t", "q", "r");
-        assertThat(Graph.around(SHOP, Map.of(), true, "amq.topic").orElseThrow().nodes())
+        assertThat(Graph.around(SHOP, Map.of(), Forwardings.NONE, true, "amq.topic")
+                        .orElseThrow()
+                        .nodes())
                 .hasSize(1);
-        assertThat(Graph.around(SHOP, Map.of(), false, "nope")).isEmpty();
+        assertThat(Graph.around(SHOP, Map.of(), Forwardings.NONE, false, "nope"))
+                .isEmpty();
     }
 
     @Test

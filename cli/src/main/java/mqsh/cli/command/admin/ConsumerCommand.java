@@ -4,9 +4,12 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Optional;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
+import mqsh.cli.driver.Clients;
+import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Column;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +36,35 @@ public final class ConsumerCommand {
 
         @Override
         public void run(Invocation invocation) {
+            Optional<Clients> clients = invocation.broker().capability(Clients.class);
+            if (clients.isPresent()) {
+                listOfJms(clients.get(), invocation);
+            } else {
+                listOfRabbitMq(invocation);
+            }
+        }
+
+        private void listOfJms(Clients clients, Invocation invocation) {
+            List<JsonNode> consumers = clients.consumers(queue);
+            if (queue != null && consumers.isEmpty()) {
+                invocation.require(QueueAdmin.class, "look for a queue").show(queue);
+            }
+            listing.print(
+                    invocation,
+                    consumers,
+                    List.of("consumer_tag", "queue.name"),
+                    Column.of("TAG", "consumer_tag"),
+                    new Column("QUEUE", row -> row.at("/queue/name")),
+                    new Column("TYPE", row -> row.at("/queue/type")),
+                    Column.of("UNACKED", "messages_unacknowledged"),
+                    Column.of("PREFETCH", "prefetch_count"),
+                    Column.of("STATUS", "activity_status"),
+                    new Column("CONNECTION", row -> row.at("/channel_details/connection_name")),
+                    Column.of("CLIENT", "client_id"),
+                    Column.of("SELECTOR", "selector"));
+        }
+
+        private void listOfRabbitMq(Invocation invocation) {
             List<JsonNode> consumers = listing.fetch(invocation, "consumers", vhost -> "consumers/" + vhost).stream()
                     .filter(row ->
                             queue == null || row.at("/queue/name").asText().equals(queue))

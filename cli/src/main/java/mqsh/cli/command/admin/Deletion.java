@@ -5,7 +5,7 @@ import mqsh.cli.command.Invocation;
 import picocli.CommandLine.Option;
 
 /** What the {@code delete} commands share. */
-final class Deletion {
+public final class Deletion {
     @Option(names = "--force", description = "Do not ask.")
     private boolean force;
 
@@ -13,7 +13,7 @@ final class Deletion {
     private boolean ifExists;
 
     /** {@code risk} completes a sentence about the thing, and is empty if deleting it loses nothing. */
-    void run(Invocation invocation, Named thing, Supplier<String> risk) {
+    public void run(Invocation invocation, Named thing, Supplier<String> risk) {
         if (ifExists && thing.find().isEmpty()) {
             invocation.out().result(thing.result("There is no").with("deleted", false));
             return;

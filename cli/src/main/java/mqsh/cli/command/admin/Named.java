@@ -11,8 +11,8 @@ import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 
 /** One thing in a collection of the management API, such as the user {@code alice} in {@code users}. */
-record Named(ManagementApi api, String noun, String collection, String name) {
-    Named {
+public record Named(ManagementApi api, String noun, String collection, String name) {
+    public Named {
         // An empty name, or dots, would address the whole collection or another one.
         if (name.isEmpty() || name.equals(".") || name.equals("..")) {
             throw Failure.usage("'" + name + "' cannot be the name of a " + noun);
@@ -27,20 +27,20 @@ record Named(ManagementApi api, String noun, String collection, String name) {
         return new Named(api, "user", "users", name);
     }
 
-    String address() {
+    public String address() {
         return collection + "/" + path(name);
     }
 
-    Optional<JsonNode> find() {
+    public Optional<JsonNode> find() {
         return api.find(address());
     }
 
-    JsonNode get() {
+    public JsonNode get() {
         return find().orElseThrow(() ->
                 Suggestions.missing(noun, name, "in " + api.name(), Json.texts(api.list(collection), "name")));
     }
 
-    Result result(String verb) {
+    public Result result(String verb) {
         return Result.of(verb + " " + this + ".").with("name", name);
     }
 

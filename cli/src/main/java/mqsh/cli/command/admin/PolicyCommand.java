@@ -23,11 +23,12 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "policy",
-        description = "List, show, set and delete policies, which configure queues and exchanges by name.",
+        description = "List, show, set, patch and delete policies, which configure queues and exchanges by name.",
         subcommands = {
             PolicyCommand.ListAll.class,
             PolicyCommand.Show.class,
             PolicyCommand.Put.class,
+            PatchPolicy.class,
             PolicyCommand.Delete.class
         },
         footer = {"mqsh policy set retries '^orders' dead-letter-exchange=dead", "mqsh policy list"})
@@ -42,6 +43,16 @@ public final class PolicyCommand {
 
         String riskOfReplacing(Invocation invocation, String name, @Nullable Policy replacement) {
             return new PolicyRisk(invocation, invocation.management().vhost()).ofReplacing(name, operator, replacement);
+        }
+
+        void put(Invocation invocation, Policy policy, boolean force) {
+            Named named = named(invocation, policy.name());
+            String atRisk = force ? "" : riskOfReplacing(invocation, policy.name(), policy);
+            if (!atRisk.isEmpty()) {
+                invocation.confirm(named + " " + atRisk, "Set");
+            }
+            named.api().put(named.address(), Json.tree(policy.toTable()));
+            invocation.out().result(named.result("Set"));
         }
 
         Named named(Invocation invocation, String name) {
@@ -149,17 +160,11 @@ public final class PolicyCommand {
                     pattern,
                     Objects.requireNonNullElse(applyTo, kind.operator ? "queues" : "all"),
                     priority,
-                    definition());
-            Named named = kind.named(invocation, name);
-            String atRisk = force ? "" : kind.riskOfReplacing(invocation, name, policy);
-            if (!atRisk.isEmpty()) {
-                invocation.confirm(named + " " + atRisk, "Set");
-            }
-            named.api().put(named.address(), Json.tree(policy.toTable()));
-            invocation.out().result(named.result("Set"));
+                    definition(settings));
+            kind.put(invocation, policy, force);
         }
 
-        private FieldTable definition() {
+        static FieldTable definition(List<String> settings) {
             if (settings.size() == 1
                     && settings.get(0).strip().startsWith("{")
                     && TypedText.value("json", settings.get(0)) instanceof FieldTable table) {

@@ -1,10 +1,12 @@
 package mqsh.cli.command.admin;
 
+import static java.util.Objects.requireNonNullElse;
 import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
@@ -12,8 +14,10 @@ import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.VhostSettings;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Column;
+import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
+import mqsh.model.version.RabbitMqVersion;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,6 +61,12 @@ public final class VhostCommand {
         @Option(names = "--tracing", negatable = true, description = "Copy every message to amq.rabbitmq.trace.")
         private @Nullable Boolean tracing;
 
+        @Option(
+                names = "--protected",
+                negatable = true,
+                description = "Have the broker refuse to delete it. RabbitMQ 4.1 and later.")
+        private @Nullable Boolean guarded;
+
         void put(Named vhost, JsonNode current) {
             ObjectNode body = VhostSettings.of(current);
             if (description != null) {
@@ -72,6 +82,29 @@ public final class VhostCommand {
                 body.put("tracing", tracing);
             }
             vhost.api().put(vhost.address(), body);
+            // RabbitMQ may drop the protection with any change.
+            boolean was = current.at("/metadata/protected_from_deletion")
+                    .asBoolean(current.path("protected_from_deletion").asBoolean());
+            if (guarded != null || was) {
+                protect(vhost, requireNonNullElse(guarded, was));
+            }
+        }
+
+        private static void protect(Named vhost, boolean on) {
+            try {
+                vhost.api()
+                        .request(
+                                on ? "POST" : "DELETE",
+                                vhost.address() + "/deletion/protection",
+                                Map.of(),
+                                on ? Json.object() : null);
+            } catch (Failure failure) {
+                boolean lacksIt = !vhost.api().identity().isAtLeast(new RabbitMqVersion(4, 1));
+                throw lacksIt
+                        ? Failure.unsupported(
+                                vhost + " has its other settings, but protection from deletion needs RabbitMQ 4.1")
+                        : failure;
+            }
         }
     }
 

@@ -1,14 +1,27 @@
 package mqsh.cli.command.check;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.util.Locale;
+import java.util.function.Supplier;
+import mqsh.cli.output.Escapes;
+import mqsh.cli.output.Output;
 import mqsh.cli.output.Style;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
+import mqsh.topology.Phrases;
+import org.jspecify.annotations.Nullable;
 
-/** What {@code doctor} found at one step. */
-record Check(Step step, Verdict verdict, String detail) {
-    /** In the order in which a connection meets them. */
+/**
+ * What {@code doctor} or {@code check} found at one step.
+ *
+ * @param obstacle what kept it from being made, if its verdict is unknown
+ */
+record Check(
+        Step step, Verdict verdict, String detail, @Nullable Failure obstacle) {
+    /** In the order in which a connection meets them, and then the broker's health. */
     enum Step {
         NAME("name"),
         PORT("port"),
@@ -18,7 +31,23 @@ record Check(Step step, Verdict verdict, String detail) {
         VHOST("virtual host"),
         PERMISSIONS("permissions"),
         API("management API"),
-        ALARMS("alarms");
+        ALARMS("alarms"),
+        SERVICE("service"),
+        NODES("nodes"),
+        PARTITIONS("partitions"),
+        VHOSTS("vhosts"),
+        FEATURE_FLAGS("feature-flags"),
+        SHOVELS("shovels"),
+        FEDERATION("federation"),
+        QUORUM_CRITICAL("quorum-critical"),
+        VERSION("version"),
+        LISTENERS("listeners"),
+        CERTIFICATES("certificates"),
+        TOTALS("totals"),
+        QUEUES("queues"),
+        MESSAGES("messages"),
+        UNACKED("unacked"),
+        CONSUMERS("consumers");
 
         private final String label;
 
@@ -27,7 +56,28 @@ record Check(Step step, Verdict verdict, String detail) {
         }
 
         Check is(Verdict verdict, String detail) {
-            return new Check(this, verdict, Words.withoutPasswords(detail));
+            return new Check(this, verdict, Words.withoutPasswords(detail), null);
+        }
+
+        /** Failed if there are breaches. */
+        Check judge(List<String> breaches, String otherwise) {
+            return breaches.isEmpty() ? is(Verdict.OK, otherwise) : is(Verdict.FAILED, Phrases.some(breaches, 10));
+        }
+
+        Check hiddenBy(Failure obstacle) {
+            return new Check(this, Verdict.UNKNOWN, Words.withoutPasswords(obstacle.getMessage()), obstacle);
+        }
+
+        /** What cannot be seen is unknown, and never a pass. */
+        Check attempt(Supplier<Check> check) {
+            try {
+                return check.get();
+            } catch (Failure failure) {
+                if (failure.is(ExitCode.INTERRUPTED) || failure.is(ExitCode.USAGE)) {
+                    throw failure;
+                }
+                return hiddenBy(failure);
+            }
         }
 
         @Override
@@ -40,6 +90,8 @@ record Check(Step step, Verdict verdict, String detail) {
         OK(Style.GREEN),
         WARNING(Style.YELLOW),
         FAILED(Style.RED),
+        /** It applies, and the broker or the login's rights kept it from being made. */
+        UNKNOWN(Style.YELLOW),
         SKIPPED(Style.DIM);
 
         final Style style;
@@ -52,6 +104,22 @@ record Check(Step step, Verdict verdict, String detail) {
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
+    }
+
+    void print(Output out) {
+        out.line(out.styled(verdict.style, String.format("%-8s", verdict))
+                + String.format("%-16s", step)
+                + Escapes.line(detail));
+        out.flush();
+    }
+
+    String summary() {
+        return "the " + step + " check failed: " + detail;
+    }
+
+    /** Whether the broker or its API did not answer at all. */
+    boolean isCutOff() {
+        return obstacle != null && obstacle.is(ExitCode.UNREACHABLE);
     }
 
     JsonNode toJson() {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Output;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -12,7 +11,8 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "doctor",
-        description = "Check each step of the way to a broker, and say what to fix. It changes nothing.",
+        description =
+                "Check each step of the way to a broker, then its health, and say what to fix. It changes nothing.",
         footer = {
             "mqsh doctor",
             "mqsh doctor -u amqps://app@mq1/shop --ca-file ca.pem",
@@ -26,10 +26,7 @@ public final class DoctorCommand implements Action.Reads {
         new Examination(invocation.target(), invocation.broker(), check -> {
                     checks.add(check);
                     if (!out.isJson()) {
-                        out.line(out.styled(check.verdict().style, String.format("%-8s", check.verdict()))
-                                + String.format("%-16s", check.step())
-                                + Escapes.line(check.detail()));
-                        out.flush();
+                        check.print(out);
                     }
                     invocation.cancellation().throwIfCancelled();
                 })
@@ -39,7 +36,7 @@ public final class DoctorCommand implements Action.Reads {
         }
         for (Check check : checks) {
             if (check.verdict() == Check.Verdict.FAILED) {
-                throw new Failure(ExitCode.CHECK_FAILED, "the " + check.step() + " check failed: " + check.detail());
+                throw new Failure(ExitCode.CHECK_FAILED, check.summary());
             }
         }
     }

@@ -45,7 +45,7 @@ final class Examination {
     private final List<BrokerUrl.Host> hosts;
     private final Broker broker;
     private final Consumer<Check> report;
-    private final Set<Step> remaining = EnumSet.allOf(Step.class);
+    private final Set<Step> remaining = EnumSet.range(Step.NAME, Step.ALARMS);
 
     Examination(Target target, Broker broker, Consumer<Check> report) {
         this.target = target;
@@ -58,10 +58,19 @@ final class Examination {
 
     void run() {
         if (network() && connection()) {
-            Check alarms = new AlarmCheck(broker).check();
+            HealthChecks health = new HealthChecks(broker, new Expectations(), false);
+            Check alarms = health.make(Step.ALARMS);
             add(new Permissions(target, broker, alarms.verdict() != FAILED).check());
-            add(api());
+            Check api = api();
+            add(api);
             add(alarms);
+            if (api.verdict() == OK) {
+                HealthChecks.USUAL.stream()
+                        .filter(step -> step.compareTo(Step.ALARMS) > 0)
+                        .map(health::make)
+                        .filter(check -> check.verdict() != SKIPPED)
+                        .forEach(this::add);
+            }
         }
         List.copyOf(remaining).forEach(step -> add(step.is(SKIPPED, "after the failure above")));
     }

@@ -1,4 +1,4 @@
-/** Commands whose exit status is a verdict: {@code expect}, {@code wait} and {@code doctor}. */
+/** Commands that say how a broker fares: {@code expect}, {@code wait}, {@code doctor}, {@code check} and {@code status}. */
 @NullMarked
 package mqsh.cli.command.check;
 

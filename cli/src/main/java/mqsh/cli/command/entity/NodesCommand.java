@@ -1,11 +1,14 @@
 package mqsh.cli.command.entity;
 
 import java.util.List;
+import java.util.Optional;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.Clustered;
+import mqsh.cli.driver.Health;
 import mqsh.cli.output.Column;
+import mqsh.cli.output.NodeColumns;
 import mqsh.cli.support.Json;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -13,13 +16,16 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "nodes",
-        description = "List the nodes of an Ignite cluster.",
-        footer = {"mqsh -u ignite://grid1 nodes", "mqsh -u ignite://grid1 nodes --nodes role=worker -o json"})
+        description = "List the nodes of a cluster.",
+        footer = {
+            "mqsh nodes --columns name,enabled_plugins",
+            "mqsh -u ignite://grid1 nodes --nodes role=worker -o json"
+        })
 public final class NodesCommand implements Action.Reads {
     @Option(
             names = "--nodes",
             paramLabel = "GROUP",
-            description = "all, remotes (default), servers, clients, ATTRIBUTE=VALUE or ids.")
+            description = "Ignite: all, remotes (default), servers, clients, ATTRIBUTE=VALUE or ids.")
     private String group = "remotes";
 
     @Mixin
@@ -27,10 +33,20 @@ public final class NodesCommand implements Action.Reads {
 
     @Override
     public void run(Invocation invocation) {
+        Optional<Health> health = Health.of(invocation.broker());
+        if (health.isPresent()) {
+            if (!group.equals("remotes")) {
+                throw invocation
+                        .broker()
+                        .cannot("choose nodes by group, which is for Ignite. Use --pattern or --where");
+            }
+            listing.print(invocation, health.get().nodes(), NodeColumns.all());
+            return;
+        }
         listing.print(
                 invocation,
                 invocation
-                        .require(Clustered.class, "list nodes, which is for an ignite:// cluster")
+                        .require(Clustered.class, "list nodes. Use the broker's own protocol or console")
                         .nodes(group),
                 List.of("id", "name"),
                 Column.of("ID", "id"),

@@ -10,6 +10,7 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.definitions.Section;
+import mqsh.model.entity.Parameter;
 import mqsh.model.policy.Policy;
 import mqsh.topology.diff.Change;
 
@@ -39,7 +40,7 @@ final class Applier {
     void apply(List<Change<?>> given) {
         // No queue may come under a weaker policy, however briefly: the strongest is added first, and deleted last.
         List<Change<?>> changes = new ArrayList<>(given);
-        changes.sort(Comparator.<Change<?>>comparingInt(change -> rank(change.section()))
+        changes.sort(Comparator.<Change<?>>comparingInt(change -> rank(change))
                 .thenComparingLong(change -> change.item().value() instanceof Policy policy ? -policy.priority() : 0));
         List<Change<?>> removals =
                 reversed(changes.stream().filter(Applier::removes).toList());
@@ -70,8 +71,15 @@ final class Applier {
         invocation.notices().clearStatus();
     }
 
-    /** RabbitMQ 4.3 wants a topic permission's exchange to exist, and nothing is routed before the bindings are made. */
-    private static int rank(Section<?> section) {
+    /**
+     * RabbitMQ 4.3 wants a topic permission's exchange to exist, and nothing is routed before the bindings are made. A shovel
+     * or a link starts at once: it would declare its queues in its own way, and drop what no binding routes yet.
+     */
+    private static int rank(Change<?> change) {
+        Section<?> section = change.section();
+        if (change.item().value() instanceof Parameter parameter && parameter.plugin() != null) {
+            return 2 * Section.ALL.size();
+        }
         return section.equals(Section.TOPIC_PERMISSIONS)
                 ? 2 * Section.ALL.indexOf(Section.EXCHANGES) + 1
                 : 2 * Section.ALL.indexOf(section);

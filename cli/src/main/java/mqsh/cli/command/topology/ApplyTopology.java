@@ -79,6 +79,7 @@ final class ApplyTopology implements Action {
             report.print(out);
             out.flush();
         }
+        preflight.warnOfMissingPasswords(changes);
         DeletionGuard guard = new DeletionGuard(invocation, force);
         List<String> risks = guard.assess(changes, List.of(current, Diff.overlay(current, comparison.wanted()), after));
         if (!risks.isEmpty() && dryRun) {

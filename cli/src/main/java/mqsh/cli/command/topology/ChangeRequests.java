@@ -22,6 +22,7 @@ import mqsh.model.definitions.Section;
 import mqsh.model.entity.Binding;
 import mqsh.model.entity.Parameter;
 import mqsh.model.entity.QueueDefinition;
+import mqsh.topology.SecretRemoval;
 import mqsh.topology.diff.Change;
 
 /**
@@ -131,6 +132,11 @@ final class ChangeRequests {
                 && user.password().base64().isEmpty()) {
             // A file without secrets does not take the password away.
             return new User(user.name(), old.password(), user.tags()).toTable();
+        }
+        if (replaced != null
+                && replaced.value() instanceof Parameter old
+                && item.value() instanceof Parameter parameter) {
+            return body.with("value", SecretRemoval.restored(parameter.value(), old.value()));
         }
         return body;
     }

@@ -4,6 +4,7 @@ import java.util.List;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.support.Failure;
 import mqsh.model.Definitions;
 import mqsh.model.definitions.Section;
 import mqsh.model.version.RabbitMqVersion;
@@ -23,6 +24,15 @@ record Comparison(DefinitionsFile file, ManagementApi api, ServerIdentity server
         DefinitionsFile file = parsed.in(chosen, invocation);
         ServerIdentity server = invocation.management().identity();
         Definitions wanted = withUsers ? file.definitions() : withoutUsers(file.definitions());
+        if (new LiveDefinitions(invocation.management()).hidesParameters()) {
+            String reason = "user '" + invocation.management().user()
+                    + "' may not read shovels and federation upstreams, which needs the tag policymaker";
+            if (wanted.items(Section.PARAMETERS).stream()
+                    .anyMatch(item -> !item.value().isLimits())) {
+                throw Failure.refused(file.name() + " has parameters, and " + reason + ". Nothing was changed");
+            }
+            invocation.notices().info("Parameters are not compared: " + reason + ".");
+        }
         return new Comparison(
                 new DefinitionsFile(file.name(), wanted.on(RabbitMqVersion.parse(server.rabbitMqVersion()))),
                 invocation.management(),

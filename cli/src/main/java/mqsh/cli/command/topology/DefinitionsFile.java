@@ -2,6 +2,7 @@ package mqsh.cli.command.topology;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import mqsh.cli.command.Invocation;
@@ -13,6 +14,8 @@ import mqsh.model.InvalidValueException;
 import mqsh.model.definitions.Section;
 import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.forward.Forwardings;
+import mqsh.topology.forward.Place;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +76,10 @@ public record DefinitionsFile(String name, Definitions definitions) {
             throw Failure.usage(name + " has several virtual hosts. " + choices(named));
         }
         return Topology.of(definitions, named.size() == 1 ? named.first() : DEFAULT_VHOST);
+    }
+
+    Forwardings forwardingsAround(Topology topology) {
+        return Forwardings.of(topology, definitions, Place.USUAL_ADDRESSES, List.of());
     }
 
     /** A file without a list of virtual hosts gets one, of those that it speaks of. */

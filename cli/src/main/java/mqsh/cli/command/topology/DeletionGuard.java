@@ -1,5 +1,7 @@
 package mqsh.cli.command.topology;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -14,15 +16,21 @@ import mqsh.cli.command.admin.PolicyRisk;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.management.Forwarders;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Failure;
 import mqsh.model.Definitions;
+import mqsh.model.definitions.Item;
+import mqsh.model.definitions.Section;
 import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.Parameter;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.Policy;
 import mqsh.routing.ExchangeType;
 import mqsh.topology.Topology;
 import mqsh.topology.diff.Change;
+import mqsh.topology.forward.FederatedEntities;
+import mqsh.topology.forward.ForwardingFaults;
 
 /** Keeps {@code apply} from deleting messages that nobody agreed to lose. */
 final class DeletionGuard {
@@ -63,7 +71,19 @@ final class DeletionGuard {
             }
         }
         risks.addAll(risksOfPolicies(changes, stages));
+        changes.stream()
+                .filter(change -> change.kind() != Change.Kind.ADD
+                        && keepsOwnQueue(requireNonNullElse(change.replaced(), change.item()), stages.get(0)))
+                .forEach(change -> risks.add(change.subject() + " " + Forwarders.OWN_QUEUE));
         return risks;
+    }
+
+    private static boolean keepsOwnQueue(Item<?> item, Definitions current) {
+        return item.value() instanceof Parameter parameter
+                && ForwardingFaults.keepsOwnQueue(
+                        parameter,
+                        () -> new FederatedEntities(
+                                Topology.of(current, item.vhost()), current.items(Section.PARAMETERS)));
     }
 
     private List<String> risksOfPolicies(List<Change<?>> changes, List<Definitions> stages) {

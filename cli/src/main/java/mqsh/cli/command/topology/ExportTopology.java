@@ -85,6 +85,11 @@ final class ExportTopology implements Action.Reads {
     private Definitions fetch(Invocation invocation) {
         ManagementApi api = invocation.management();
         Definitions definitions = Diff.lasting(new LiveDefinitions(api).exported(List.of(api.vhost()), users));
+        if (new LiveDefinitions(api).hidesParameters()) {
+            invocation
+                    .notices()
+                    .warn("any shovels and federation upstreams are left out: reading them needs the tag policymaker");
+        }
         String chosen = LiveDefinitions.chosenVhost(invocation);
         if (chosen != null) {
             if (!definitions.vhostNames().contains(chosen)) {

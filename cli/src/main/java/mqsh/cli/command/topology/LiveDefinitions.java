@@ -24,13 +24,14 @@ import mqsh.model.Definitions;
 import mqsh.model.InvalidValueException;
 import mqsh.model.definitions.Section;
 import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.Parameter;
 import mqsh.model.entity.QueueArgument;
 import mqsh.model.policy.Policy;
 import mqsh.topology.Topology;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's definitions, from its management API. */
-record LiveDefinitions(ManagementApi api) {
+public record LiveDefinitions(ManagementApi api) {
     /** The virtual host that the user named. A URL that ends in none, or in "/", names none. */
     static @Nullable String chosenVhost(Invocation invocation) {
         String vhost = invocation.management().vhost();
@@ -42,7 +43,7 @@ record LiveDefinitions(ManagementApi api) {
         return listed(List.of(api.vhost()), false);
     }
 
-    Topology topology() {
+    public Topology topology() {
         return Topology.of(listed(), api.vhost());
     }
 
@@ -61,6 +62,12 @@ record LiveDefinitions(ManagementApi api) {
             }
             return listed(vhosts, true);
         }
+    }
+
+    /** Then {@link #exported} lacks any shovels and upstreams. The embedded broker has none. */
+    boolean hidesParameters() {
+        return api.findIfAllowed(path("parameters", Parameter.VHOST_LIMITS)).isEmpty()
+                && !api.identity().embedded();
     }
 
     /** RabbitMQ 4 leaves them out of its export, though not their bindings. Those that plugins make stay out. */
@@ -113,7 +120,16 @@ record LiveDefinitions(ManagementApi api) {
             }
         }
         if (withParameters) {
-            addAll(document, "parameters", api.findIfAllowed("parameters"));
+            Optional<JsonNode> parameters = api.findIfAllowed("parameters");
+            addAll(document, "parameters", parameters);
+            if (parameters.isEmpty()) {
+                // Anyone may read the limits, under another path.
+                api.find("vhost-limits")
+                        .ifPresent(rows -> rows.forEach(row -> document.withArrayProperty("parameters")
+                                .add(((ObjectNode) row)
+                                        .put("component", Parameter.VHOST_LIMITS)
+                                        .put("name", "limits"))));
+            }
         }
         return parse(document).onlyVhosts(Set.copyOf(vhosts));
     }

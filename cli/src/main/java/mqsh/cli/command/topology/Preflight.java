@@ -13,12 +13,15 @@ import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import mqsh.model.Definitions;
 import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
 import mqsh.model.definitions.Item;
 import mqsh.model.definitions.Section;
 import mqsh.model.entity.Parameter;
 import mqsh.topology.Phrases;
+import mqsh.topology.SecretRemoval;
 import mqsh.topology.diff.Change;
 import mqsh.topology.diff.Diff;
+import mqsh.topology.forward.ForwardingFaults;
 import mqsh.topology.lint.Finding;
 import mqsh.topology.lint.Lint;
 import mqsh.topology.lint.Rule;
@@ -69,6 +72,24 @@ record Preflight(Comparison comparison, Invocation invocation) {
             prerequisites.requireTag(change);
             if (change.kind() != Change.Kind.REMOVE) {
                 prerequisites.requirePlugins(change);
+            }
+        }
+    }
+
+    /** The broker takes such a shovel or upstream, which then never connects. */
+    void warnOfMissingPasswords(List<Change<?>> changes) {
+        for (Change<?> change : changes) {
+            Item<?> replaced = change.replaced();
+            FieldValue old =
+                    replaced != null && replaced.value() instanceof Parameter parameter ? parameter.value() : null;
+            if (change.kind() != Change.Kind.REMOVE
+                    && change.item().value() instanceof Parameter parameter
+                    && ForwardingFaults.lacksPassword(SecretRemoval.restored(parameter.value(), old))) {
+                invocation
+                        .notices()
+                        .warn(
+                                change.subject()
+                                        + " has a user without a password in a URI, and may not connect. An export keeps passwords only with --secrets");
             }
         }
     }

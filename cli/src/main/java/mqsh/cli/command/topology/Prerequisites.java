@@ -38,7 +38,8 @@ final class Prerequisites {
         Object value = change.item().value();
         boolean administers = Section.ACCESS.contains(section)
                 || section.equals(Section.VHOSTS)
-                || section.equals(Section.OPERATOR_POLICIES);
+                || section.equals(Section.OPERATOR_POLICIES)
+                || (value instanceof Parameter parameter && parameter.isLimits());
         String tag = administers ? User.ADMINISTRATOR : "policymaker";
         if ((administers || value instanceof Policy || value instanceof Parameter) && checked.add("tag " + tag)) {
             List<String> tags = new Fields(Json.table(api.get("whoami"))).words("tags");

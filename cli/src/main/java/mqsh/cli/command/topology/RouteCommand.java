@@ -22,6 +22,7 @@ import mqsh.model.Property;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.forward.Forwardings;
 import mqsh.topology.route.Explanation;
 import mqsh.topology.route.Trace;
 import org.jspecify.annotations.Nullable;
@@ -82,24 +83,26 @@ public final class RouteCommand implements Action.Reads {
         if (askedInVain && explanation.misses().isEmpty()) {
             throw Suggestions.missing("queue", String.valueOf(queue), place, topology.queueNames());
         }
-        print(explanation, invocation.out());
+        Forwardings forwardings =
+                source == null ? LiveForwardings.around(topology, invocation) : source.forwardingsAround(topology);
+        print(explanation, forwardings, invocation.out());
         if (askedInVain) {
             throw Suggestions.missing("queue", String.valueOf(queue), place, topology.queueNames());
         }
-        conclude(explanation.trace(), entry, invocation);
+        conclude(explanation.trace(), entry, forwardings, invocation);
     }
 
-    private static void print(Explanation explanation, Output out) {
+    private static void print(Explanation explanation, Forwardings forwardings, Output out) {
         if (out.isJson()) {
-            out.json(RouteJson.of(explanation));
+            out.json(RouteJson.of(explanation, forwardings));
         } else if (out.format() == OutputFormat.RAW) {
             explanation.trace().queues().forEach(out::text);
         } else {
-            new RouteReport(explanation, out).print();
+            new RouteReport(explanation, forwardings, out).print();
         }
     }
 
-    private void conclude(Trace trace, ExchangeDefinition entry, Invocation invocation) {
+    private void conclude(Trace trace, ExchangeDefinition entry, Forwardings forwardings, Invocation invocation) {
         if (entry.internal()) {
             throw Failure.refused(
                     Phrases.exchange(exchange)
@@ -119,7 +122,7 @@ public final class RouteCommand implements Action.Reads {
                     .warn("the broker may choose another policy for " + Phrases.quoted(doubtful, 3)
                             + " than the one shown. See mqsh topology lint");
         }
-        if (trace.isUnroutable()) {
+        if (trace.isUnroutable() && forwardings.outOf(trace).isEmpty()) {
             throw Failure.notFound("the message would reach no queue from " + Phrases.exchange(exchange));
         }
         if (!trace.unknown().isEmpty()) {

@@ -3,10 +3,14 @@ package mqsh.cli.command.topology;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Locale;
 import mqsh.cli.support.Json;
 import mqsh.model.entity.Binding;
 import mqsh.model.policy.QueueSettings;
 import mqsh.topology.Topology;
+import mqsh.topology.forward.Forwarding;
+import mqsh.topology.forward.Forwardings;
+import mqsh.topology.forward.Place;
 import mqsh.topology.route.DeadLetter;
 import mqsh.topology.route.Explanation;
 import mqsh.topology.route.Hop;
@@ -17,11 +21,19 @@ import mqsh.topology.route.Trace;
 final class RouteJson {
     private RouteJson() {}
 
-    static ObjectNode of(Explanation explanation) {
+    static ObjectNode of(Explanation explanation, Forwardings forwardings) {
         Trace trace = explanation.trace();
         ObjectNode json = outcome(trace).put("vhost", trace.topology().vhost());
         ArrayNode routes = json.putArray("routes");
         trace.possibleQueues().stream().sorted().forEach(queue -> routes.add(route(trace, queue)));
+        ArrayNode onward = json.putArray("forwarded");
+        for (Forwarding forwarding : forwardings.outOf(trace)) {
+            ObjectNode row = onward.addObject()
+                    .put("by", forwarding.kind().name().toLowerCase(Locale.ROOT))
+                    .put("name", forwarding.name());
+            row.set("from", place(forwarding.from()));
+            row.set("to", place(forwarding.to()));
+        }
         String asked = explanation.asked();
         if (asked != null) {
             boolean open =
@@ -35,6 +47,15 @@ final class RouteJson {
                 .forEach(miss -> misses.add(
                         hop(trace, miss.hop()).put("reason", miss.why().reason())));
         return json;
+    }
+
+    private static ObjectNode place(Place place) {
+        return Json.object()
+                .put("broker", place.isLocal() ? null : place.broker())
+                .put("vhost", place.vhost())
+                .put("type", place.kind())
+                .put("name", place.name())
+                .put("routing_key", place.key());
     }
 
     private static ObjectNode outcome(Trace trace) {

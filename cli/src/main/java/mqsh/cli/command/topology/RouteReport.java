@@ -15,6 +15,8 @@ import mqsh.model.Envelope;
 import mqsh.model.policy.QueueSettings;
 import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.forward.Forwarding;
+import mqsh.topology.forward.Forwardings;
 import mqsh.topology.route.DeadLetter;
 import mqsh.topology.route.Explanation;
 import mqsh.topology.route.Miss;
@@ -31,9 +33,11 @@ final class RouteReport {
     private final Explanation explanation;
     private final Trace trace;
     private final Topology topology;
+    private final Forwardings forwardings;
     private final Output out;
 
-    RouteReport(Explanation explanation, Output out) {
+    RouteReport(Explanation explanation, Forwardings forwardings, Output out) {
+        this.forwardings = forwardings;
         this.explanation = explanation;
         this.trace = explanation.trace();
         this.topology = trace.topology();
@@ -79,7 +83,14 @@ final class RouteReport {
                         "Unknown beyond exchange '" + exchange + "', of type "
                                 + Objects.requireNonNull(topology.exchange(exchange))
                                         .type() + "."));
-        if (trace.isUnroutable()) {
+        List<Forwarding> copies = forwardings.outOfExchanges(trace);
+        if (!copies.isEmpty()) {
+            heading(Style.BOLD, "Is carried on:");
+            copies.forEach(copy -> line(
+                    1,
+                    "at " + Phrases.exchange(String.valueOf(copy.from().name())) + ", "
+                            + copy.sentence(topology.vhost())));
+        } else if (trace.isUnroutable()) {
             heading(Style.RED, "Reaches no queue.");
             explanation.deadEnds().forEach(end -> line(1, end));
             if (!explanation.misses().isEmpty()) {
@@ -106,6 +117,7 @@ final class RouteReport {
             if (paths.size() > MAX_PATHS) {
                 line(2, "and " + (paths.size() - MAX_PATHS) + " more ways, with one copy in all");
             }
+            forwardings.outOfQueue(queue).forEach(forwarding -> line(2, forwarding.sentence(topology.vhost())));
             printDeaths(queue, trace.envelope(), new HashSet<>(Set.of(queue)), 2);
         }
     }
@@ -129,6 +141,11 @@ final class RouteReport {
                             + " with key '" + onward.envelope().message().routingKey() + "', and so to "
                             + outcome(onward)
                             + (again.isEmpty() ? "" : " (a loop)"));
+            forwardings
+                    .outOf(onward)
+                    .forEach(forwarding -> faint(
+                            depth + 1,
+                            "from '" + forwarding.from().name() + "', " + forwarding.sentence(topology.vhost())));
             for (String next : onward.queues()) {
                 QueueSettings there = topology.settings(next);
                 boolean movesOn =

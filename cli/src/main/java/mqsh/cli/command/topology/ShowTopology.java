@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.QueueAdmin;
@@ -19,6 +20,7 @@ import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.topology.Topology;
+import mqsh.topology.forward.Forwardings;
 import mqsh.topology.graph.Edge;
 import mqsh.topology.graph.Graph;
 import mqsh.topology.graph.GraphPage;
@@ -76,7 +78,10 @@ final class ShowTopology implements Action.Reads {
                 ? List.of(live(invocation))
                 : Topology.byVhost(source.definitions()).values();
         String name = source == null ? invocation.broker().name() : source.name();
-        List<Graph> graphs = graphs(topologies, (source == null ? "on " : "in ") + name);
+        List<Graph> graphs = graphs(
+                topologies,
+                source == null ? topology -> LiveForwardings.around(topology, invocation) : source::forwardingsAround,
+                (source == null ? "on " : "in ") + name);
         switch (out.isJson() ? "json" : form) {
             case "json" -> out.json(json(graphs));
             case "mermaid" -> out.line(GraphText.mermaid(graphs).stripTrailing());
@@ -106,16 +111,18 @@ final class ShowTopology implements Action.Reads {
         return topology;
     }
 
-    private List<Graph> graphs(Collection<Topology> topologies, String place) {
+    private List<Graph> graphs(
+            Collection<Topology> topologies, Function<Topology, Forwardings> forwardings, String place) {
         boolean isExchange = exchange != null;
         String focus = isExchange ? exchange : queue;
         List<Graph> graphs = new ArrayList<>();
         List<String> known = new ArrayList<>();
         for (Topology topology : topologies) {
             if (focus == null) {
-                graphs.add(Graph.of(topology, depths));
+                graphs.add(Graph.of(topology, depths, forwardings.apply(topology)));
             } else {
-                Graph.around(topology, depths, isExchange, focus).ifPresent(graphs::add);
+                Graph.around(topology, depths, forwardings.apply(topology), isExchange, focus)
+                        .ifPresent(graphs::add);
                 known.addAll(isExchange ? topology.exchangeNames() : topology.queueNames());
             }
         }
@@ -151,9 +158,14 @@ final class ShowTopology implements Action.Reads {
         ObjectNode json = Json.object();
         ArrayNode exchanges = json.putArray("exchanges");
         ArrayNode queues = json.putArray("queues");
+        ArrayNode elsewhere = json.putArray("elsewhere");
         ArrayNode edges = json.putArray("edges");
         for (Graph graph : graphs) {
             for (Node node : graph.nodes()) {
+                if (node.isElsewhere()) {
+                    elsewhere.addObject().put("name", node.name()).put("type", node.kind());
+                    continue;
+                }
                 ObjectNode row = (node.isExchange() ? exchanges : queues).addObject();
                 row.put("vhost", graph.vhost())
                         .put("name", node.name())

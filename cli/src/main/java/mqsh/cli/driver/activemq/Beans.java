@@ -124,7 +124,7 @@ public record Beans(HttpEndpoint http, String broker) {
         return names;
     }
 
-    private String queueBean(String name) {
+    String queueBean(String name) {
         return broker + ",destinationType=Queue,destinationName=" + namePart(name);
     }
 

@@ -37,6 +37,21 @@ public record ArtemisManagement(Operations operations) {
         return list("listAddresses", "", "");
     }
 
+    public List<JsonNode> connections() {
+        return list("listConnections", "", "", "connectionID");
+    }
+
+    public List<JsonNode> consumers() {
+        return list("listConsumers", "", "", "id").stream()
+                .filter(row -> !row.path("queue").asText().startsWith(ADDRESS))
+                .toList();
+    }
+
+    /** The servers of its cluster that it knows of, itself among them. Empty if it is in none. */
+    public JsonNode cluster() {
+        return parsed(operations.call(BROKER, "listNetworkTopology"));
+    }
+
     public Optional<JsonNode> row(String queue) {
         return list("listQueues", "name", queue).stream().findFirst();
     }
@@ -161,11 +176,15 @@ public record ArtemisManagement(Operations operations) {
     }
 
     private List<JsonNode> list(String operation, String field, String value) {
+        return list(operation, field, value, "name");
+    }
+
+    private List<JsonNode> list(String operation, String field, String value, String order) {
         String filter = Json.object()
                 .put("field", field)
                 .put("operation", field.isEmpty() ? "" : "EQUALS")
                 .put("value", value)
-                .put("sortColumn", "name")
+                .put("sortColumn", order)
                 .put("sortOrder", "asc")
                 .toString();
         List<JsonNode> rows = new ArrayList<>();

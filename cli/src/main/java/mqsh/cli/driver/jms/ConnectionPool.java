@@ -36,7 +36,12 @@ public final class ConnectionPool implements AutoCloseable {
 
     /** Borrows a connection for one piece of work, which runs on that connection's thread. */
     public <T> T use(Work<T> work) {
-        try (Lease lease = borrow(null)) {
+        return useAs(null, work);
+    }
+
+    /** The same under a client id. */
+    public <T> T useAs(@Nullable String clientId, Work<T> work) {
+        try (Lease lease = borrow(clientId)) {
             return lease.call(() -> work.with(lease));
         }
     }

@@ -68,6 +68,18 @@ public final class ManagementApi {
         return vhost;
     }
 
+    /** The same API, as if another virtual host had been chosen. */
+    public ManagementApi in(String otherVhost) {
+        return new ManagementApi(endpoint, otherVhost, patience);
+    }
+
+    /** Exit 4 or 6 unless the chosen virtual host exists and is open to the login. Some listings are just empty otherwise. */
+    public void requireOpenVhost() {
+        if (find(path("exchanges", vhost, "amq.direct") + "?disable_stats=true").isEmpty()) {
+            throw Failure.notFound("no virtual host '" + vhost + "' in " + name() + ". List them: mqsh vhost list");
+        }
+    }
+
     /** The login that requests carry. */
     public String user() {
         String known = user;
@@ -87,13 +99,7 @@ public final class ManagementApi {
 
     /** What the API belongs to. */
     public ServerIdentity identity() {
-        JsonNode overview = get("overview?columns=product_name,rabbitmq_version,lavinmq_version");
-        String product = overview.path("product_name").asText("RabbitMQ");
-        String version = overview.path("rabbitmq_version").asText();
-        // A distribution may rename the product, but only RabbitMQ and the embedded broker give that version.
-        return version.isEmpty()
-                ? new ServerIdentity(product, overview.path("lavinmq_version").asText(), false)
-                : new ServerIdentity("RabbitMQ", version, product.equals("mqsh"));
+        return ServerIdentity.of(get("overview?columns=product_name,rabbitmq_version,lavinmq_version"));
     }
 
     public Policies policies(String inVhost) {
@@ -123,6 +129,17 @@ public final class ManagementApi {
      */
     public JsonNode get(String path) {
         return request("GET", path, Map.of(), null);
+    }
+
+    /** As {@link #get}, where a refusal of a login that is right can only mean that it lacks this tag. */
+    public JsonNode getWithTag(String path, String what, String tag) {
+        return findIfAllowed(path).orElseGet(() -> {
+            if (statusOf(path.split("\\?", 2)[0]) == 404
+                    || findIfAllowed("whoami").isEmpty()) {
+                return get(path);
+            }
+            throw Failure.refused("user '" + user() + "' may not see " + what + ", which needs the tag " + tag);
+        });
     }
 
     /** The answer of a health check, which RabbitMQ sends with HTTP 503 when it fails. */
@@ -200,6 +217,13 @@ public final class ManagementApi {
         if (status / 100 == 2 && (response.body().length == 0 || !reply.isMissingNode())) {
             return reply;
         }
+        throw failureOf(method, path, response);
+    }
+
+    /** What an answer means that is not the one hoped for. */
+    public Failure failureOf(String method, String path, WebResponse response) {
+        JsonNode reply = response.json();
+        int status = response.status();
         String[] segments = path.split("\\?", 2)[0].split("/", -1);
         if (status == 404 && segments.length > 1 && IN_A_VHOST.contains(segments[0])) {
             requireAccess(BrokerUrl.decode(segments[1]));
@@ -208,12 +232,12 @@ public final class ManagementApi {
         String reason = reasonIn(reply, status);
         boolean changes = !method.equals("GET");
         if (changes && (status == 502 || status == 504)) {
-            throw new Failure(
+            return new Failure(
                     ExitCode.IN_DOUBT,
                     "a gateway before " + name() + " answered HTTP " + status
                             + ", so the change may or may not have been made");
         }
-        throw switch (status) {
+        return switch (status) {
             case 404 ->
                 Failure.notFound(name() + (reason.startsWith("no ") ? " has " + reason : " has no " + what)
                         + ". Check the name and the virtual host");
@@ -233,7 +257,8 @@ public final class ManagementApi {
         };
     }
 
-    private WebResponse send(String method, String path, Map<String, String> headers, @Nullable JsonNode body) {
+    /** The answer as it is, whatever its status. */
+    public WebResponse send(String method, String path, Map<String, String> headers, @Nullable JsonNode body) {
         HttpEndpoint.Effect effect = switch (method) {
             case "GET" -> HttpEndpoint.Effect.NONE;
             case "PUT" -> HttpEndpoint.Effect.REPEATABLE;

@@ -1,9 +1,19 @@
 package mqsh.cli.driver.management;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import mqsh.model.version.RabbitMqVersion;
 
 /** What a broker says that it is. The embedded broker says RabbitMQ, on the platform mqsh. */
 public record ServerIdentity(String product, String version, boolean embedded) {
+    static ServerIdentity of(JsonNode overview) {
+        String product = overview.path("product_name").asText("RabbitMQ");
+        String version = overview.path("rabbitmq_version").asText();
+        // A distribution may rename the product, but only RabbitMQ and the embedded broker give that version.
+        return version.isEmpty()
+                ? new ServerIdentity(product, overview.path("lavinmq_version").asText(), false)
+                : new ServerIdentity("RabbitMQ", version, product.equals("mqsh"));
+    }
+
     /** Empty for another product, whose numbers say nothing of RabbitMQ's rules. */
     public String rabbitMqVersion() {
         return product.equals("RabbitMQ") ? version : "";

@@ -36,8 +36,9 @@ class ChecksOnRabbitMqIT extends OnRabbitMq {
     @Test
     void doctorPassesASoundBroker() {
         assertThat(withStatus(doctor(rabbit.amqpUrl(vhost)).assertOk(), "ok"))
-                .containsExactly(
-                        "name", "port", "protocol", "login", "virtual host", "permissions", "management API", "alarms");
+                .startsWith(
+                        "name", "port", "protocol", "login", "virtual host", "permissions", "management API", "alarms")
+                .contains("service", "nodes", "partitions", "feature-flags");
     }
 
     @Test

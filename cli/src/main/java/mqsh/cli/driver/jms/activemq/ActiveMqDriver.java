@@ -24,6 +24,8 @@ public final class ActiveMqDriver extends JmsDriver {
                 pool -> List.of(
                         new ActiveMqQueues(connector, pool, console),
                         new ActiveMqTopics(pool, console),
+                        new ActiveMqTopicChanges(connector, pool, console),
+                        new ActiveMqAdministration(connector, pool, console),
                         (Alarms) () -> pool.use(console::on).alarms(),
                         new ThrowawayApi(pool, lease -> WebConsole.infoOf(lease).getBrokerName(), target, environment),
                         new ActiveMqDeaths()));

@@ -16,6 +16,7 @@ import mqsh.cli.driver.jms.QueueRows;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 import org.apache.activemq.ActiveMQConnection;
+import org.apache.activemq.command.ActiveMQDestination;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.command.DestinationInfo;
 
@@ -89,10 +90,14 @@ final class ActiveMqQueues implements QueueAdmin {
 
     private void change(String queue, byte operation) {
         ActiveMqNames.requireOneQueue(queue);
+        change(pool, new ActiveMQQueue(queue), operation);
+    }
+
+    static void change(ConnectionPool pool, ActiveMQDestination destination, byte operation) {
         pool.use(lease -> {
             ActiveMQConnection connection = lease.connection(ActiveMQConnection.class);
-            DestinationInfo change = new DestinationInfo(
-                    connection.getConnectionInfo().getConnectionId(), operation, new ActiveMQQueue(queue));
+            DestinationInfo change =
+                    new DestinationInfo(connection.getConnectionInfo().getConnectionId(), operation, destination);
             change.setTimeout(1); // With 0 the broker refuses to delete a queue that has consumers.
             return connection.syncSendPacket(change);
         });

@@ -22,6 +22,8 @@ public final class ArtemisDriver extends JmsDriver {
                 pool -> List.of(
                         new ArtemisQueues(connector, pool),
                         new ArtemisAddresses(connector, pool),
+                        new ArtemisTopicChanges(pool, new ArtemisQueues(connector, pool)),
+                        new ArtemisAdministration(pool),
                         (Alarms)
                                 () -> pool.use(lease -> CoreManagement.of(lease).alarms()),
                         new ThrowawayApi(pool, lease -> CoreManagement.of(lease).name(), target, environment),

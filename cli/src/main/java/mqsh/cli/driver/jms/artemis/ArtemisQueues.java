@@ -72,8 +72,15 @@ final class ArtemisQueues implements QueueAdmin {
 
     @Override
     public void create(String queue, FieldTable arguments) {
-        QueueRows.requireNoArguments(connector, arguments);
-        pool.use(lease -> QueueLookup.require(lease, queue, true));
+        if (arguments.isEmpty()) {
+            pool.use(lease -> QueueLookup.require(lease, queue, true));
+            return;
+        }
+        NewQueue wanted = NewQueue.of(connector, queue, arguments);
+        pool.use(lease -> {
+            wanted.create(lease);
+            return true;
+        });
     }
 
     @Override

@@ -1,0 +1,181 @@
+package mqsh.cli.command.forwarding;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.admin.Named;
+import mqsh.cli.driver.management.Forwarders;
+import mqsh.cli.output.Result;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import mqsh.model.FieldTable;
+import mqsh.topology.forward.Forwarding;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "create",
+        description =
+                "Create a shovel, and wait until it runs. Each end is in the chosen virtual host unless you name another or a URI."
+                        + " It asks first if the shovel could lose messages.",
+        footer = {
+            "mqsh shovel create drain --src-queue orders --dest-queue orders --dest-uri-file mq2.uri",
+            "mqsh shovel create retry --src-queue orders.dead --dest-exchange shop --dest-key order.placed --once",
+            "mqsh shovel create audit --src-exchange shop --src-key '#' --dest-queue all --dest-vhost audit"
+        })
+final class CreateShovel implements Action.Writes {
+    @Parameters(paramLabel = "SHOVEL", description = "The shovel's name.")
+    private String name = "";
+
+    @Option(names = "--src-queue", paramLabel = "QUEUE", description = "Move this queue's messages.")
+    private @Nullable String sourceQueue;
+
+    @Option(names = "--src-exchange", paramLabel = "EXCHANGE", description = "Or copy what this exchange is sent.")
+    private @Nullable String sourceExchange;
+
+    @Option(names = "--src-key", paramLabel = "KEY", description = "What the exchange is bound with.")
+    private @Nullable String sourceKey;
+
+    @Option(
+            names = "--src-vhost",
+            paramLabel = "VHOST",
+            description = "The source is in this virtual host of the same broker.")
+    private @Nullable String sourceVhost;
+
+    @Option(
+            names = "--src-uri",
+            paramLabel = "URI",
+            description = "The source is on this broker, as the shovel's node reaches it.")
+    private @Nullable String sourceUri;
+
+    @Option(
+            names = "--src-uri-file",
+            paramLabel = "FILE",
+            description = "The same from a file, which keeps its password off the command line.")
+    private @Nullable String sourceUriFile;
+
+    @Option(names = "--dest-queue", paramLabel = "QUEUE", description = "To this queue.")
+    private @Nullable String queue;
+
+    @Option(names = "--dest-exchange", paramLabel = "EXCHANGE", description = "Or to this exchange.")
+    private @Nullable String exchange;
+
+    @Option(
+            names = "--dest-key",
+            paramLabel = "KEY",
+            description = "With this routing key, in place of each message's own.")
+    private @Nullable String key;
+
+    @Option(
+            names = "--dest-vhost",
+            paramLabel = "VHOST",
+            description = "The destination is in this virtual host of the same broker.")
+    private @Nullable String vhost;
+
+    @Option(names = "--dest-uri", paramLabel = "URI", description = "The destination is on this broker.")
+    private @Nullable String uri;
+
+    @Option(names = "--dest-uri-file", paramLabel = "FILE", description = "The same from a file.")
+    private @Nullable String uriFile;
+
+    @Option(names = "--once", description = "Move what the queue holds now, and then delete the shovel.")
+    private boolean once;
+
+    @Option(names = "--create", description = "Let the shovel declare a queue that is missing.")
+    private boolean create;
+
+    @Option(
+            names = "--wait",
+            paramLabel = "TIME",
+            description = "How long to wait for it to run (default: 10s); 0 does not look.")
+    private Duration wait = Duration.ofSeconds(10);
+
+    @Mixin
+    private Creation creation = new Creation();
+
+    @Override
+    public void run(Invocation invocation) {
+        requireEnd("--src", sourceQueue, sourceExchange, sourceKey);
+        requireEnd("--dest", queue, exchange, key);
+        if (once && sourceQueue == null) {
+            throw Failure.usage("--once needs --src-queue, as an exchange holds no messages");
+        }
+        FieldTable settings = creation.completed(FieldTable.builder()
+                .put("src-uri", Creation.uri("--src-uri", sourceUri, sourceUriFile, sourceVhost, invocation))
+                .put("src-queue", sourceQueue)
+                .put("src-exchange", sourceExchange)
+                .put("src-exchange-key", sourceKey)
+                .put("src-delete-after", once ? "queue-length" : null)
+                .put("dest-uri", Creation.uri("--dest-uri", uri, uriFile, vhost, invocation))
+                .put("dest-queue", queue)
+                .put("dest-exchange", exchange)
+                .put("dest-exchange-key", key));
+        Forwarder forwarder = Forwarder.of(invocation, Forwarders.Kind.SHOVEL);
+        Named shovel = forwarder.named(name);
+        boolean created = creation.create(
+                forwarder,
+                shovel,
+                settings,
+                () -> new ShovelEnds(invocation, Forwarding.ofShovel(name, settings, forwarder.ownAddresses()), create)
+                        .risks());
+        String state = wait.isZero() ? Forwarders.UNKNOWN : awaitStart(forwarder, shovel);
+        invocation
+                .out()
+                .result(Result.of((created ? "Created " : "Kept ") + shovel
+                                + (state.equals(Forwarders.UNKNOWN) ? "" : ", which is " + state) + ".")
+                        .with("name", name)
+                        .with("created", created)
+                        .with("state", state));
+    }
+
+    private static void requireEnd(
+            String side, @Nullable String queue, @Nullable String exchange, @Nullable String key) {
+        if ((queue == null) == (exchange == null) || "".equals(queue)) {
+            throw Failure.usage("name one of " + side + "-queue and " + side + "-exchange");
+        }
+        if (key != null && exchange == null) {
+            throw Failure.usage(side + "-key needs " + side + "-exchange");
+        }
+    }
+
+    /** The broker takes a shovel that can never connect, and keeps trying. */
+    private String awaitStart(Forwarder forwarder, Named shovel) {
+        String trouble = "not reported";
+        for (Deadline deadline = Deadline.after(wait); ; ) {
+            Forwarders.Survey survey = forwarder.all().survey(false);
+            if (survey.states() != Forwarders.Sight.SEEN) {
+                forwarder
+                        .invocation()
+                        .notices()
+                        .warn("it is not known whether it runs: "
+                                + forwarder.all().blindness(survey.states()).getMessage());
+                return Forwarders.UNKNOWN;
+            }
+            JsonNode row = survey.rows().stream()
+                    .filter(each -> each.path("name").asText().equals(name))
+                    .findFirst()
+                    .orElse(null);
+            if (row == null) {
+                return "done";
+            }
+            if (Forwarders.isRunning(row)) {
+                return "running";
+            }
+            trouble = row.has("reason") || !trouble.contains("(") ? Forwarders.stateOf(row) : trouble;
+            if (deadline.passed()) {
+                throw new Failure(
+                        ExitCode.TIMED_OUT,
+                        shovel + " exists, but after " + Durations.format(wait) + " its state is " + trouble
+                                + ". It keeps trying; to end that: mqsh shovel delete " + Words.shellWord(name));
+            }
+            forwarder.invocation().cancellation().sleepOrThrow(deadline.remaining(Duration.ofMillis(200)));
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package mqsh.cli.command.forwarding;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.admin.Named;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.format.TypedText;
+import mqsh.cli.pipeline.Input;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldType;
+import mqsh.model.FieldValue;
+import mqsh.model.entity.Parameter;
+import mqsh.topology.forward.ForwardingFaults;
+import mqsh.topology.forward.Place;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** What {@code shovel create} and {@code federation create} share. */
+final class Creation {
+    @Option(
+            names = "--arg",
+            paramLabel = "KEY=VALUE",
+            description = "Another of RabbitMQ's settings, such as reconnect-delay=5. May be repeated.")
+    private List<String> settings = new ArrayList<>();
+
+    @Option(names = "--replace", description = "Replace one of that name that has other settings.")
+    private boolean replace;
+
+    @Option(names = "--force", description = "Do not ask about what could lose messages.")
+    private boolean force;
+
+    /** The options' settings with those of {@code --arg}, which may not contradict them. */
+    FieldTable completed(FieldTable.Builder fromOptions) {
+        FieldTable given = fromOptions.build();
+        FieldTable more = TypedText.table(
+                "--arg",
+                settings,
+                (key, text) -> text.matches("-?\\d{1,18}") && !key.matches(".*(queue|exchange|key|tag|name|address)")
+                        ? TypedText.value(FieldType.LONG, text)
+                        : text.matches("true|false") ? FieldValue.of(text.equals("true")) : FieldValue.of(text));
+        for (String key : more.entries().keySet()) {
+            if (given.get(key) != null) {
+                throw Failure.usage("--arg sets '" + key + "', which the other options decide. Leave it out");
+            }
+        }
+        return FieldTable.builder()
+                .put("ack-mode", "on-confirm")
+                .putAll(given)
+                .putAll(more)
+                .build();
+    }
+
+    /** Returns false if the same exists already. {@code risks} each complete a sentence about it. */
+    boolean create(Forwarder forwarder, Named named, FieldTable wanted, Supplier<List<String>> risks) {
+        Optional<FieldTable> current = named.find().map(row -> Json.table(row.path("value")));
+        if (current.isPresent() && current.get().canonical().equals(wanted.canonical())) {
+            return false;
+        }
+        if (current.isPresent() && !replace) {
+            throw Failure.refused(named + " exists with other settings. To change it, add --replace");
+        }
+        Parameter parameter = new Parameter(forwarder.all().kind().component(), named.name(), wanted);
+        List<String> all = new ArrayList<>(risks.get());
+        all.addAll(ForwardingFaults.of(parameter, forwarder.ownAddresses()));
+        all.add(current.isPresent() && !force ? forwarder.riskOfStopping(named) : "");
+        all.remove("");
+        if (!force && !all.isEmpty()) {
+            forwarder
+                    .invocation()
+                    .confirm(named + " " + String.join("; and it ", all), current.isPresent() ? "Replace" : "Create");
+        }
+        forwarder.put(named, wanted);
+        return true;
+    }
+
+    /**
+     * The URI that one of three options gives.
+     *
+     * @param option the first of them, such as {@code --src-uri}
+     */
+    static String uri(
+            String option, @Nullable String uri, @Nullable String file, @Nullable String vhost, Invocation invocation) {
+        if (Stream.of(uri, file, vhost).filter(Objects::nonNull).count() > 1) {
+            throw Failure.usage("give only one of " + option + ", " + option + "-file and the virtual host");
+        }
+        String given = uri;
+        if (file != null) {
+            try (Input input = Input.open(file, true, invocation.console(), invocation.environment())) {
+                given = new String(input.readAll(invocation.cancellation()), UTF_8).strip();
+            }
+        }
+        if (given == null) {
+            // Without a host, the broker connects to itself and needs no password.
+            return "amqp:///"
+                    + BrokerUrl.encode(
+                            requireNonNullElse(vhost, invocation.management().vhost()));
+        }
+        if (!given.matches("amqps?://\\S*")
+                || !Place.at(FieldValue.of(given), Set.of()).isReadable()) {
+            throw Failure.usage(
+                    option
+                            + " takes one URI such as amqp://USER:PASSWORD@HOST/VHOST. In a password, write / as %2F, ? as %3F and @ as %40");
+        }
+        return given;
+    }
+}

@@ -1,0 +1,75 @@
+package mqsh.cli.command.topology;
+
+import static mqsh.cli.driver.management.ManagementApi.path;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.management.Forwarders;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.model.Definitions;
+import mqsh.model.definitions.Section;
+import mqsh.model.entity.Parameter;
+import mqsh.topology.Topology;
+import mqsh.topology.forward.FederatedEntities;
+import mqsh.topology.forward.Forwarding;
+import mqsh.topology.forward.Forwardings;
+
+/** The shovels and federation links around a live broker's virtual host. */
+final class LiveForwardings {
+    private LiveForwardings() {}
+
+    /** The routes within the virtual host hold without them, so it only says so if they cannot be seen. */
+    static Forwardings around(Topology topology, Invocation invocation) {
+        try {
+            return ask(topology, invocation);
+        } catch (Failure failure) {
+            invocation.cancellation().throwIfCancelled();
+            invocation.notices().warn("any shovels and federation links are left out: " + failure.getMessage());
+            return Forwardings.NONE;
+        }
+    }
+
+    private static Forwardings ask(Topology topology, Invocation invocation) {
+        ManagementApi api = invocation.management();
+        Definitions.Builder definitions = Definitions.builder();
+        List<Forwarding> running = new ArrayList<>();
+        Set<String> own = new HashSet<>();
+        List<String> unseen = new ArrayList<>();
+        for (Forwarders.Kind kind : Forwarders.Kind.values()) {
+            Forwarders forwarders = new Forwarders(api, kind);
+            Forwarders.Survey survey = forwarders.survey(true);
+            if (!survey.defined() && survey.states() == Forwarders.Sight.NEEDS_TAG) {
+                unseen.add(kind.plural());
+            }
+            if (!survey.rows().isEmpty() && own.isEmpty()) {
+                own.addAll(Forwarders.ownAddresses(api, invocation.target().url()));
+            }
+            survey.rows().forEach(row -> forwarders.forwarding(row, own).ifPresent(running::add));
+            if (kind == Forwarders.Kind.FEDERATION
+                    && survey.states() != Forwarders.Sight.SEEN
+                    && !survey.rows().isEmpty()) {
+                api.get(path("parameters", Parameter.UPSTREAM))
+                        .forEach(row -> definitions.add(
+                                Section.PARAMETERS, row.path("vhost").asText(), Parameter.fromTable(Json.table(row))));
+                running.addAll(
+                        new FederatedEntities(topology, definitions.build().items(Section.PARAMETERS)).links(own));
+            }
+        }
+        if (!unseen.isEmpty()) {
+            invocation
+                    .notices()
+                    .info("Any " + String.join(" and ", unseen)
+                            + " are left out: seeing them needs the tag monitoring or policymaker.");
+        }
+        // A link out of an exchange has a queue here, whose bindings tell exactly what it takes.
+        running.removeIf(link -> link.kind() == Forwarding.Kind.FEDERATION
+                && link.from().isExchange()
+                && link.from().isIn(topology.vhost()));
+        return Forwardings.of(topology, Definitions.builder().build(), own, running);
+    }
+}

@@ -1,0 +1,91 @@
+package mqsh.cli.driver.jms.activemq;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import mqsh.cli.driver.ActiveMqNames;
+import mqsh.cli.driver.Clients;
+import mqsh.cli.driver.Health;
+import mqsh.cli.driver.Pausing;
+import mqsh.cli.driver.activemq.ActiveMqQueue;
+import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.activemq.BrokerBeans;
+import mqsh.cli.driver.jms.ConnectionPool;
+import mqsh.cli.driver.jms.Connector;
+import org.apache.activemq.command.ActiveMQQueue;
+import org.apache.activemq.filter.DestinationFilter;
+import org.jspecify.annotations.Nullable;
+
+/** The broker's health, its clients and the pausing of its queues, all through Jolokia. */
+record ActiveMqAdministration(Connector connector, ConnectionPool pool, WebConsole console)
+        implements Health, Clients, Pausing {
+    private BrokerBeans broker() {
+        return new BrokerBeans(pool.use(console::on));
+    }
+
+    @Override
+    public Overview overview() {
+        return broker().overview();
+    }
+
+    @Override
+    public List<JsonNode> nodes() {
+        return List.of(broker().node());
+    }
+
+    @Override
+    public List<JsonNode> connections() {
+        return broker().connections();
+    }
+
+    @Override
+    public List<JsonNode> consumers(@Nullable String queue) {
+        return broker().consumers().stream()
+                .filter(row -> queue == null || reads(row, queue))
+                .toList();
+    }
+
+    private static boolean reads(JsonNode consumer, String queue) {
+        return consumer.at("/queue/type").asText().equals("queue")
+                && DestinationFilter.parseFilter(
+                                new ActiveMQQueue(consumer.at("/queue/name").asText()))
+                        .matches(new ActiveMQQueue(queue));
+    }
+
+    /** Only its owner may consume from a temporary queue. One that has no consumer may be any connection's. */
+    @Override
+    public Map<String, Long> lostWith(Collection<String> connections) {
+        BrokerBeans broker = broker();
+        Map<String, Long> lost = broker.temporaryQueues();
+        lost.values().removeIf(messages -> messages == 0);
+        for (JsonNode consumer : broker.consumers()) {
+            JsonNode connection = consumer.at("/channel_details/connection_name");
+            if (connection.isTextual() && !connections.contains(connection.asText())) {
+                lost.remove(consumer.at("/queue/name").asText());
+            }
+        }
+        return lost;
+    }
+
+    @Override
+    public void close(String connection) {
+        broker().close(connection);
+    }
+
+    @Override
+    public void setPaused(String queue, boolean paused) {
+        ActiveMqNames.requireOneQueue(queue);
+        Beans beans = pool.use(console::on);
+        if (beans.queue(queue).isEmpty()) {
+            throw connector.missingQueue(
+                    queue, beans.queues().stream().map(ActiveMqQueue::name).toList());
+        }
+        new BrokerBeans(beans).setPaused(queue, paused);
+    }
+
+    @Override
+    public boolean outlastsRestart() {
+        return false;
+    }
+}

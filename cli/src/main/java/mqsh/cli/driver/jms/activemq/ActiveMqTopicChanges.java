@@ -1,0 +1,92 @@
+package mqsh.cli.driver.jms.activemq;
+
+import jakarta.jms.MessageConsumer;
+import java.util.List;
+import mqsh.cli.driver.ActiveMqNames;
+import mqsh.cli.driver.TopicAdmin;
+import mqsh.cli.driver.TopicChanges;
+import mqsh.cli.driver.activemq.BrokerBeans;
+import mqsh.cli.driver.jms.ConnectionPool;
+import mqsh.cli.driver.jms.Connector;
+import mqsh.cli.support.Failure;
+import org.apache.activemq.command.ActiveMQTopic;
+import org.apache.activemq.command.DestinationInfo;
+
+/** The broker cannot purge a topic, so each durable subscription is read empty under its own client id. */
+record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, WebConsole console) implements TopicChanges {
+    private static final long QUIET_MILLIS = 2_000;
+
+    @Override
+    public void createTopic(String topic) {
+        change(topic, DestinationInfo.ADD_OPERATION_TYPE);
+    }
+
+    /** A durable subscription would outlive its topic, and bring it back. */
+    @Override
+    public void deleteTopic(String topic) {
+        for (TopicAdmin.Subscriber subscriber : durables(topic)) {
+            pool.useAs(subscriber.clientId(), lease -> {
+                lease.session().unsubscribe(subscriber.name());
+                return true;
+            });
+        }
+        change(topic, DestinationInfo.REMOVE_OPERATION_TYPE);
+    }
+
+    @Override
+    public long purgeTopic(String topic) {
+        long purged = 0;
+        for (TopicAdmin.Subscriber subscriber : durables(topic)) {
+            purged += subscriber.messages() == 0 ? 0 : drain(topic, subscriber);
+        }
+        return purged;
+    }
+
+    @Override
+    public void requireChangeable(String topic, List<TopicAdmin.Subscriber> subscribers) {
+        requireOneTopic(topic);
+        for (TopicAdmin.Subscriber subscriber : subscribers) {
+            if (subscriber.durable() && subscriber.active()) {
+                throw Failure.refused(
+                        "client '" + subscriber.clientId() + "' is connected to the durable subscription '"
+                                + subscriber.name() + "' of topic '" + topic + "', and " + connector.name()
+                                + " lets nobody else change it meanwhile. Stop that client first");
+            }
+        }
+    }
+
+    private List<TopicAdmin.Subscriber> durables(String topic) {
+        List<TopicAdmin.Subscriber> subscribers =
+                ActiveMqTopics.listed(pool.use(console::on)).getOrDefault(topic, List.of());
+        requireChangeable(topic, subscribers);
+        return subscribers.stream().filter(TopicAdmin.Subscriber::durable).toList();
+    }
+
+    /** With other settings than its own, the broker would replace the subscription. What arrives meanwhile stays. */
+    private long drain(String topic, TopicAdmin.Subscriber subscriber) {
+        boolean noLocal = new BrokerBeans(pool.use(console::on))
+                .isNoLocal(String.valueOf(subscriber.clientId()), subscriber.name());
+        return pool.useAs(subscriber.clientId(), lease -> {
+            long removed = 0;
+            try (MessageConsumer consumer = lease.session()
+                    .createDurableSubscriber(
+                            new ActiveMQTopic(topic), subscriber.name(), subscriber.selector(), noLocal)) {
+                while (removed < subscriber.messages() && consumer.receive(QUIET_MILLIS) != null) {
+                    removed++;
+                    lease.madeHeadway();
+                }
+            }
+            lease.ping();
+            return removed;
+        });
+    }
+
+    private void change(String topic, byte operation) {
+        requireOneTopic(topic);
+        ActiveMqQueues.change(pool, new ActiveMQTopic(topic), operation);
+    }
+
+    private static void requireOneTopic(String topic) {
+        ActiveMqNames.requireOne("topic", topic);
+    }
+}

@@ -1,0 +1,72 @@
+package mqsh.cli.driver.jms.artemis;
+
+import jakarta.jms.JMSException;
+import java.util.List;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.TopicChanges;
+import mqsh.cli.driver.artemis.ArtemisManagement;
+import mqsh.cli.driver.artemis.ArtemisQueue;
+import mqsh.cli.driver.jms.ConnectionPool;
+import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.support.Failure;
+import org.apache.activemq.artemis.api.core.ActiveMQException;
+import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.api.core.client.ClientSession;
+
+/** A topic is the multicast side of an address. The anycast queues of the same address are left as they are. */
+record ArtemisTopicChanges(ConnectionPool pool, QueueAdmin queues) implements TopicChanges {
+    @Override
+    public void createTopic(String topic) {
+        ArtemisQueue.requireNoWildcard(topic);
+        if (topic.contains("::")) {
+            throw Failure.usage("to Artemis, '" + topic + "' names a queue of an address. Name the address alone");
+        }
+        pool.use(lease -> {
+            allow(lease, topic, RoutingType.MULTICAST);
+            return true;
+        });
+    }
+
+    /** Creates the address, or adds this way of routing to it. */
+    static void allow(Lease lease, String address, RoutingType type) throws ActiveMQException, JMSException {
+        ClientSession session = CoreManagement.core(lease.session());
+        ClientSession.AddressQuery known = session.addressQuery(SimpleString.of(address));
+        if (!known.isExists()) {
+            session.createAddress(SimpleString.of(address), type, false);
+        } else if (!(type == RoutingType.MULTICAST ? known.isSupportsMulticast() : known.isSupportsAnycast())) {
+            CoreManagement.of(lease).operations().call("broker", "updateAddress", address, "ANYCAST,MULTICAST");
+        }
+    }
+
+    @Override
+    public void deleteTopic(String topic) {
+        pool.use(lease -> {
+            ArtemisManagement broker = CoreManagement.of(lease);
+            subscriptions(broker, topic).forEach(broker::destroy);
+            if (!CoreManagement.core(lease.session())
+                    .addressQuery(SimpleString.of(topic))
+                    .isExists()) {
+                return true;
+            }
+            // Without force, the broker refuses to delete an address that has been given a queue meanwhile.
+            return broker.queuesOf(topic).isEmpty()
+                    ? broker.operations().call("broker", "deleteAddress", topic)
+                    : broker.operations().call("broker", "updateAddress", topic, "ANYCAST");
+        });
+    }
+
+    @Override
+    public long purgeTopic(String topic) {
+        return pool.use(lease -> subscriptions(CoreManagement.of(lease), topic)).stream()
+                .mapToLong(queues::purge)
+                .sum();
+    }
+
+    private static List<String> subscriptions(ArtemisManagement broker, String topic) {
+        return broker.queuesOf(topic).stream()
+                .filter(queue -> queue.is(ArtemisQueue.Trait.MULTICAST))
+                .map(ArtemisQueue::name)
+                .toList();
+    }
+}

@@ -1,0 +1,127 @@
+package mqsh.topology.forward;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.net.URLDecoder;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import mqsh.model.FieldValue;
+import mqsh.topology.Phrases;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One end of a shovel or a federation link.
+ *
+ * @param broker empty for the broker in question
+ * @param name null for the exchange that each message was first published to
+ * @param key of an exchange: what a source is bound with, or what a destination is given; null to keep each message's own
+ */
+public record Place(
+        String broker,
+        String vhost,
+        boolean isExchange,
+        @Nullable String name,
+        @Nullable String key) {
+    /** What a file means by the broker that it is loaded into, besides a URI without a host. */
+    public static final Set<String> USUAL_ADDRESSES = Set.of("localhost:5672", "localhost:5671");
+
+    private static final String UNREADABLE = "an address that cannot be read";
+    private static final Pattern URI_PARTS =
+            Pattern.compile("(?s)(\\w+)://(?:[^/?]*@)?(\\[[^\\]]*]|[^:/?]*)(?::(\\d+))?(?:/([^?]*))?(?:\\?(.*))?");
+    private static final Pattern VHOST_OF_AMQP_1 = Pattern.compile("(?:^|&)hostname=vhost:([^&]*)");
+
+    /**
+     * A virtual host, with no queue or exchange yet.
+     *
+     * @param uris one, or a list of the nodes of one broker
+     * @param own the addresses of the broker in question, as {@link #address} writes them
+     */
+    public static Place at(@Nullable FieldValue uris, Set<String> own) {
+        List<Place> places = (uris instanceof FieldValue.Array list ? list.texts() : List.of(String.valueOf(uris)))
+                .stream()
+                        .map(uri -> at(uri, own))
+                        .sorted(Comparator.comparing(place -> !place.isLocal()))
+                        .toList();
+        return places.isEmpty() ? at("", own) : places.get(0);
+    }
+
+    private static Place at(String uri, Set<String> own) {
+        Matcher parts = URI_PARTS.matcher(uri);
+        // A stray @ is the end of a password, of which the other parts may then hold pieces.
+        if (!parts.matches()
+                || (parts.group(4) != null && parts.group(4).contains("@"))
+                || (parts.group(5) != null && parts.group(5).contains("@"))) {
+            return new Place(UNREADABLE, "?", true, null, null);
+        }
+        String address = address(
+                parts.group(2),
+                requireNonNullElse(parts.group(3), parts.group(1).equalsIgnoreCase("amqps") ? "5671" : "5672"));
+        Matcher named = VHOST_OF_AMQP_1.matcher(requireNonNullElse(parts.group(5), ""));
+        String vhost = decode(named.find() ? named.group(1) : requireNonNullElse(parts.group(4), ""));
+        return new Place(
+                parts.group(2).isEmpty() || own.contains(address) ? "" : address,
+                vhost.isEmpty() ? "/" : vhost,
+                true,
+                null,
+                null);
+    }
+
+    /** With one name for the loopback interface. */
+    public static String address(String host, String port) {
+        return host.toLowerCase(Locale.ROOT).replaceFirst("^(127\\.0\\.0\\.1|\\[::1])$", "localhost") + ":" + port;
+    }
+
+    static String decode(String encoded) {
+        try {
+            return URLDecoder.decode(encoded.replace("+", "%2B"), UTF_8);
+        } catch (IllegalArgumentException notEncoded) {
+            return encoded;
+        }
+    }
+
+    public static Place local(String vhost) {
+        return new Place("", vhost, true, null, null);
+    }
+
+    public Place queue(String queue) {
+        return new Place(broker, vhost, false, queue, null);
+    }
+
+    public Place exchange(@Nullable String exchange, @Nullable String routingKey) {
+        return new Place(broker, vhost, true, exchange, routingKey);
+    }
+
+    public boolean isReadable() {
+        return !broker.equals(UNREADABLE);
+    }
+
+    public boolean isLocal() {
+        return broker.isEmpty();
+    }
+
+    public boolean isIn(String localVhost) {
+        return isLocal() && vhost.equals(localVhost);
+    }
+
+    public String kind() {
+        return isExchange ? "exchange" : "queue";
+    }
+
+    /** Such as {@code in virtual host 'eu' at mq2:5672}, with a blank before it; empty if it is in that virtual host. */
+    public String whereFrom(String localVhost) {
+        return isIn(localVhost) ? "" : " in virtual host '" + vhost + "'" + (isLocal() ? "" : " at " + broker);
+    }
+
+    /** For someone who looks at that virtual host. */
+    public String seenFrom(String localVhost) {
+        String what = name == null
+                ? "each message's own exchange"
+                : isExchange ? Phrases.exchange(name) : "queue '" + name + "'";
+        return what + (key == null || key.isEmpty() ? "" : " with key '" + key + "'") + whereFrom(localVhost);
+    }
+}
