@@ -1,5 +1,6 @@
 package mqsh.amqp;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import mqsh.model.ByteWindow;
 import mqsh.model.InvalidValueException;
@@ -20,6 +21,19 @@ public final class AmqpFrameDecoder extends ByteWindow {
     /** Whether a protocol header of any version comes next. */
     public boolean startsWithProtocolName() {
         return end - start >= 4 && Arrays.equals(bytes, start, start + 4, PROTOCOL_HEADER, 0, 4);
+    }
+
+    /** Whether the header of AMQP 1.0, or of its SASL layer, has begun. */
+    public boolean beginsAmqp1() {
+        return startsWithProtocolName()
+                && ((end - start > 4 && bytes[start + 4] == 3)
+                        || (end - start > 5 && bytes[start + 4] == 0 && bytes[start + 5] == 1));
+    }
+
+    public ByteBuffer takeAll() {
+        ByteBuffer all = ByteBuffer.wrap(bytes, start, end - start);
+        start = end;
+        return all;
     }
 
     /** False until all of it has arrived. */

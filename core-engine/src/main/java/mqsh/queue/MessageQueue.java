@@ -111,6 +111,11 @@ public abstract sealed class MessageQueue permits WorkQueue, StreamQueue {
 
     public abstract void removeConsumer(Consumer consumer);
 
+    /** Whether a message waits that this consumer would get if it had room. */
+    public boolean hasMoreFor(Consumer consumer) {
+        return counts().ready() > 0 && isActive(consumer);
+    }
+
     /** The consumer may have room again. */
     public abstract void wake(Consumer consumer);
 

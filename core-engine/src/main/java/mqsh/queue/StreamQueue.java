@@ -142,6 +142,12 @@ public final class StreamQueue extends MessageQueue {
     }
 
     @Override
+    public boolean hasMoreFor(Consumer consumer) {
+        Reader reader = readers.get(consumer);
+        return reader != null && reader.cursor.hasNext();
+    }
+
+    @Override
     public void wake(Consumer consumer) {
         Reader reader = readers.get(consumer);
         if (reader != null && reader.asleep) {

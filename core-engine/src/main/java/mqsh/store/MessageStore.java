@@ -31,6 +31,7 @@ public final class MessageStore {
     private final @Nullable Journal journal;
     private final StreamBlocks streams;
     private final long cacheLimitBytes;
+    private final Annotations annotations = new Annotations();
     private final RecentReads recent = new RecentReads();
     private final BodiesInFlight inFlight = new BodiesInFlight();
     private final Map<Long, NavigableMap<Long, StreamBlock>> unclaimedStreams;
@@ -155,7 +156,12 @@ public final class MessageStore {
             content = Objects.requireNonNull(journal).read(message);
             share(message, content);
         }
-        return content;
+        return annotations.applied(entry, content);
+    }
+
+    /** Adds headers to the message as this entry's queue has it. They are kept in memory alone. */
+    public void annotate(Entry entry, FieldTable headers) {
+        annotations.add(entry, headers);
     }
 
     /** False while its body would be one large body too many on the way to clients. */
@@ -184,6 +190,7 @@ public final class MessageStore {
     /** The queue is done with the message for good. */
     public void settle(Entry entry) {
         mark(RecordType.SETTLED, entry);
+        annotations.remove(entry);
         entry.message.remove(entry);
         indexBytes -= ENTRY_BYTES;
         if (entry.message.unsettled == 0) {
@@ -272,7 +279,7 @@ public final class MessageStore {
     }
 
     public long memoryBytes() {
-        return indexBytes + cachedBytes + inFlight.bytes() + streams.memoryBytes();
+        return indexBytes + cachedBytes + inFlight.bytes() + streams.memoryBytes() + annotations.bytes();
     }
 
     /** When suspending, the next {@link #restore} brings back what is not durable as well. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -50,6 +51,30 @@ class StockClientsIT extends BrokerFixture {
                 """;
 
         assertThat(run("/usr/bin/python3", "-c", script, broker.amqpUrl())).isEqualTo("NO_ROUTE\nping pong\n");
+    }
+
+    @Test
+    void qpidProtonLogsInAnonymouslyAndGetsItsValuesBack() throws Exception {
+        declare("q", Map.of());
+        String script = """
+                import os, sys, uuid
+                from proton import Message, symbol, timestamp
+                from proton.utils import BlockingConnection
+                connection = BlockingConnection(sys.argv[1], max_frame_size=512)
+                body = {"id": uuid.UUID(int=1), "at": timestamp(5), "pad": "x" * 5000}
+                connection.create_sender("/queues/q").send(Message(body=body, subject="s", properties={"k": symbol("v")}))
+                receiver = connection.create_receiver("/queues/q")
+                message = receiver.receive()
+                receiver.release(delivered=True)
+                again = receiver.receive()
+                receiver.accept()
+                print(message.body == body, repr(message.properties["k"]), again.subject, again.first_acquirer, flush=True)
+                connection.close()
+                os._exit(0)
+                """;
+        assertThat(run("/usr/bin/python3", "-c", script, "amqp://127.0.0.1:" + broker.port(Protocol.AMQP)))
+                .isEqualTo("True symbol('v') s False\n");
+        assertThat(drain("q")).isEmpty();
     }
 
     @Test

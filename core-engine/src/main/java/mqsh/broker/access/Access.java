@@ -40,9 +40,12 @@ public final class Access {
         check(right, "exchange", exchange.isEmpty() ? "amq.default" : exchange);
     }
 
+    public boolean allows(Right right, String name) {
+        return (right == Right.WRITE ? write : right == Right.READ ? read : configure).test(name);
+    }
+
     private void check(Right right, String kind, String name) {
-        Predicate<String> allowed = right == Right.WRITE ? write : right == Right.READ ? read : configure;
-        if (!allowed.test(name)) {
+        if (!allows(right, name)) {
             throw ReplyCode.ACCESS_REFUSED.because(right.name().toLowerCase(Locale.ROOT) + " access to "
                     + new Resource(kind, name, permission.vhost()) + " refused for user '" + permission.user() + "'");
         }

@@ -102,6 +102,26 @@ public final class Declarations {
         client.checkTopic(READ, exchange, key);
     }
 
+    /** Refuses unless this user could publish to the exchange. */
+    public void checkWritable(String exchange) {
+        checkWritable(client, exchange);
+    }
+
+    static void checkWritable(Client client, String exchange) {
+        client.access.checkExchange(WRITE, exchange);
+        if (client.vhost().exchanges().get(exchange).internal()) {
+            throw ReplyCode.ACCESS_REFUSED.because(
+                    "cannot publish to internal " + client.vhost().exchangeResource(exchange));
+        }
+    }
+
+    /** Refuses unless this user has some right to a queue of this name. */
+    public void checkKnowable(String queue) {
+        if (!access.allows(READ, queue) && !access.allows(WRITE, queue)) {
+            access.checkQueue(CONFIGURE, queue);
+        }
+    }
+
     public void declareExchange(ExchangeDefinition exchange) {
         access.checkExchange(CONFIGURE, exchange.name());
         String alternate = exchange.arguments().text(ExchangeDefinition.ALTERNATE_EXCHANGE);
@@ -129,7 +149,7 @@ public final class Declarations {
     }
 
     public void bind(Binding binding) {
-        check(binding);
+        checkBindable(binding);
         vhost.bindings().add(binding);
         if (vhost.bindings().isDurable(binding)) {
             awaitStored(Kind.BINDING, binding.toTable());
@@ -138,7 +158,7 @@ public final class Declarations {
 
     /** Whether it was there. */
     public boolean unbind(Binding binding) {
-        check(binding);
+        checkBindable(binding);
         boolean durable = vhost.bindings().isDurable(binding);
         boolean removed = vhost.bindings().remove(binding);
         awaitRemoved(removed && durable);
@@ -156,7 +176,8 @@ public final class Declarations {
         }
     }
 
-    private void check(Binding binding) {
+    /** Refuses unless this user could add or remove it. */
+    public void checkBindable(Binding binding) {
         if (binding.toExchange()) {
             access.checkExchange(WRITE, binding.destination());
         } else {

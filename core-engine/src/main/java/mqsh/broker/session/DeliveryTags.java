@@ -3,6 +3,8 @@ package mqsh.broker.session;
 import java.util.ArrayList;
 import java.util.List;
 import mqsh.broker.error.ReplyCode;
+import mqsh.store.Entry;
+import org.jspecify.annotations.Nullable;
 
 /** A session's unsettled deliveries, in the order of their tags. Finished ones are swept out in bulk. */
 final class DeliveryTags {
@@ -48,6 +50,13 @@ final class DeliveryTags {
         firstOpen = multiple || last == firstOpen ? last + 1 : firstOpen;
         open -= taken.size();
         return taken;
+    }
+
+    /** Null once its queue has it back, or is done with it. */
+    @Nullable
+    Entry entry(long tag) {
+        int index = indexOf(tag);
+        return index < 0 ? null : byTag.get(index).entry;
     }
 
     /** For a rollback. */

@@ -25,6 +25,8 @@ public final class QueueSubscription implements Consumer {
 
     boolean hasTurn;
 
+    private int failures;
+
     QueueSubscription(ClientSession session, MessageQueue queue, String tag, ConsumeRequest request, int prefetch) {
         this.session = session;
         this.queue = queue;
@@ -52,6 +54,11 @@ public final class QueueSubscription implements Consumer {
 
     public ConsumeRequest request() {
         return request;
+    }
+
+    /** Of the message that is being delivered: how many earlier deliveries have failed. */
+    public int failures() {
+        return failures;
     }
 
     /** As the client set it. Zero means no limit. */
@@ -98,6 +105,7 @@ public final class QueueSubscription implements Consumer {
     public boolean hasRoom() {
         return timedOut == 0
                 && !session.consumers().closed
+                && session.listener.hasCredit()
                 && (outstanding == 0 || window() == 0 || outstanding < window())
                 && (!sharesPrefetch || session.consumers().awaitingPrefetch.admits(this))
                 && session.client().awaitingSocket.admits(this);
@@ -105,12 +113,14 @@ public final class QueueSubscription implements Consumer {
 
     @Override
     public void deliver(QueueDelivery delivery) {
+        failures = delivery.entry().failures();
         long deliveryTag = session.consumers().record(queue, delivery, autoAck(), this);
         session.listener.deliver(tag, deliveryTag, delivery.redelivered(), delivery.message());
     }
 
     @Override
     public void deliverSettled(Message message) {
+        failures = 0;
         session.listener.deliver(
                 tag, session.consumers().nextTag(queue, message, false, Traffic.Event.DELIVER_NO_ACK), false, message);
     }

@@ -14,6 +14,7 @@ import mqsh.broker.error.ReplyCode;
 import mqsh.broker.error.Resource;
 import mqsh.broker.service.GeneratedNames;
 import mqsh.broker.service.Traffic;
+import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueDelivery;
@@ -142,6 +143,14 @@ public final class SessionConsumers {
             session.transaction.settle(taken, () -> apply(taken, settlement));
         } else {
             apply(taken, settlement);
+        }
+    }
+
+    /** Adds headers to an unsettled message, for its later deliveries from this queue and for its dead letter. */
+    public void annotate(long tag, FieldTable headers) {
+        Entry entry = unacknowledged.entry(tag);
+        if (entry != null) {
+            session.services.store.annotate(entry, headers);
         }
     }
 

@@ -31,6 +31,11 @@ public interface SessionListener {
     /** Whether the client is keeping up, the same for all its sessions. When it is again, call {@link Client#resume}. */
     boolean hasRoom();
 
+    /** For a protocol whose consumers grant credit. When there is some again, wake the consumer in its queue. */
+    default boolean hasCredit() {
+        return true;
+    }
+
     void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message);
 
     /** The consumer's queue was deleted. */

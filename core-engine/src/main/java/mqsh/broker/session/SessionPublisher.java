@@ -128,11 +128,7 @@ public final class SessionPublisher {
             throw ReplyCode.RESOURCE_ERROR.because(
                     "the disk has no room for a message of " + message.body().length + " bytes");
         }
-        session.client().access.checkExchange(Access.Right.WRITE, message.exchange());
-        if (vhost.exchanges().get(message.exchange()).internal()) {
-            throw ReplyCode.ACCESS_REFUSED.because(
-                    "cannot publish to internal " + vhost.exchangeResource(message.exchange()));
-        }
+        Declarations.checkWritable(session.client(), message.exchange());
         if (!Utf8.fitsShortString(message.routingKey())) {
             throw ReplyCode.PRECONDITION_FAILED.because("a routing key may be at most 255 bytes long");
         }

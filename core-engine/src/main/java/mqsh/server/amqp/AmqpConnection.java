@@ -13,6 +13,7 @@ import mqsh.broker.error.ReplyCode;
 import mqsh.broker.session.Client;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
+import mqsh.server.amqp1.Amqp1Connection;
 import mqsh.server.net.BrokerLoop;
 import mqsh.server.net.Connection;
 import org.jspecify.annotations.Nullable;
@@ -101,7 +102,9 @@ public final class AmqpConnection extends Connection {
     }
 
     private boolean greet() {
-        if (!decoder.mayBeProtocolHeader()) {
+        if (decoder.beginsAmqp1()) {
+            handOver(socket -> new Amqp1Connection(socket, loop), decoder.takeAll());
+        } else if (!decoder.mayBeProtocolHeader()) {
             outgoing.buffer().bytes(AmqpFrames.protocolHeader());
             hangUp();
         } else if (decoder.consumeProtocolHeader()) {

@@ -12,6 +12,7 @@ import io.netty.handler.timeout.IdleStateEvent;
 import io.netty.handler.timeout.IdleStateHandler;
 import io.netty.util.concurrent.Future;
 import java.nio.ByteBuffer;
+import java.util.function.Function;
 import mqsh.broker.session.Client;
 import mqsh.broker.session.Transport;
 import mqsh.schedule.Job;
@@ -123,6 +124,17 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
 
     protected final boolean isClosed() {
         return closed;
+    }
+
+    /** The client speaks another protocol: that one's connection takes the socket, and what has arrived so far. */
+    protected final void handOver(Function<Channel, Connection> protocol, ByteBuffer arrived) {
+        Connection next = protocol.apply(socket);
+        deadline.cancel(false);
+        closed = true;
+        socket.pipeline().replace(this, null, next);
+        next.append(arrived);
+        // As after a turn of its own: this connection's is still under way.
+        next.awaitTurn();
     }
 
     /** The login is complete. */

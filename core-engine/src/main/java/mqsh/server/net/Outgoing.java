@@ -88,7 +88,7 @@ public final class Outgoing {
         return isBelow(loop.windowBytes());
     }
 
-    boolean isBacklogged() {
+    public boolean isBacklogged() {
         return !isBelow(BACKLOG_BYTES);
     }
 

@@ -1,0 +1,126 @@
+package mqsh.amqp1;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import mqsh.model.Envelope;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldType;
+import mqsh.model.FieldValue;
+import mqsh.model.FieldWriter;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.Utf8;
+import org.apache.qpid.protonj2.types.UnsignedByte;
+import org.apache.qpid.protonj2.types.UnsignedInteger;
+import org.jspecify.annotations.Nullable;
+
+/** A message's sections, read as the properties and headers that other protocols see. */
+public final class Conversion {
+    private static final Set<String> INTERNAL = Set.of("x-exchange", "x-routing-key", Deaths.HEADER, Mapping.APP_ID);
+
+    private final Outline outline;
+    private final Mapping mapping;
+    private final List<Encoded> header;
+    private final List<Encoded> fields;
+    private final Map<String, Encoded> annotations;
+    private final FieldTable.Builder headers = FieldTable.builder();
+
+    private Conversion(Outline outline, Mapping mapping) {
+        this.outline = outline;
+        this.mapping = mapping;
+        this.header = outline.get(Section.HEADER).elements();
+        this.fields = outline.get(Section.PROPERTIES).elements();
+        this.annotations = outline.get(Section.ANNOTATIONS).entries();
+    }
+
+    public static MessageProperties of(Outline outline, Mapping mapping) {
+        Conversion reading = new Conversion(outline, mapping);
+        FieldTable.Builder all = FieldTable.builder();
+        for (Property property : Property.ALL) {
+            all.put(property.label(), reading.get(property));
+        }
+        FieldTable headers = reading.headers();
+        return MessageProperties.fromTable(all.put(Property.HEADERS.label(), headers.isEmpty() ? null : headers)
+                .build());
+    }
+
+    public static Encoded field(Outline outline, String name) {
+        return Encoded.field(outline.get(Section.PROPERTIES).elements(), Mapping.PROPERTIES.indexOf(name));
+    }
+
+    /** Null unless it is a string, a symbol or binary data that a property can hold. */
+    static @Nullable FieldValue shortString(Encoded value) {
+        byte[] content = value.isString() || value.isSymbol() || value.isBinary() ? value.content() : null;
+        return content == null || content.length > FieldWriter.MAX_SHORT_STRING_BYTES
+                ? null
+                : FieldValue.ofString(content);
+    }
+
+    private @Nullable FieldValue get(Property property) {
+        String name = mapping.fieldFor(property);
+        Encoded field = name == null ? Encoded.NULL : Encoded.field(fields, Mapping.PROPERTIES.indexOf(name));
+        return switch (property) {
+            case DELIVERY_MODE ->
+                Encoded.field(header, Mapping.DURABLE).scalar() instanceof Boolean durable
+                        ? FieldValue.of(durable ? 2 : 1)
+                        : null;
+            case PRIORITY ->
+                Encoded.field(header, Mapping.PRIORITY).scalar() instanceof UnsignedByte priority
+                        ? FieldValue.of(priority.longValue())
+                        : null;
+            case EXPIRATION ->
+                Encoded.field(header, Mapping.TTL).scalar() instanceof UnsignedInteger millis
+                        ? FieldValue.of(millis.toString())
+                        : null;
+            case MESSAGE_ID, CORRELATION_ID -> Identifiers.toField(field, "x-" + name, headers);
+            case TIMESTAMP -> field.code() == Encoded.TIMESTAMP ? FieldValues.toField(field) : null;
+            case REPLY_TO -> replyTo(field);
+            case TYPE ->
+                outline.hasEncodedBody()
+                        ? FieldValue.of(Mapping.ENCODED_BODY)
+                        : shortString(name == null ? annotation(Mapping.TYPE) : field);
+            case APP_ID -> shortString(name == null ? annotation(Mapping.APP_ID) : field);
+            default -> shortString(field);
+        };
+    }
+
+    private Encoded annotation(String name) {
+        return annotations.getOrDefault(name, Encoded.NULL);
+    }
+
+    private @Nullable FieldValue replyTo(Encoded field) {
+        String address = field.text();
+        Addresses.Route route = address == null || mapping == Mapping.STANDARD ? null : Addresses.parse(address);
+        return shortString(route != null && route.isQueue() ? Encoded.string(route.key()) : field);
+    }
+
+    private FieldTable headers() {
+        outline.get(Section.APPLICATION_PROPERTIES).entries().forEach((name, value) -> {
+            // The router would obey these two, and RabbitMQ does not.
+            if (mapping != Mapping.BROKER || !(name.equals(Envelope.CC) || name.equals(Envelope.BCC))) {
+                put(name, value);
+            }
+        });
+        annotations.forEach((name, value) -> {
+            if (name.equals(Mapping.CC)) {
+                put(Envelope.CC, value);
+            } else if (name.equals(Deaths.ANNOTATION)) {
+                headers.put(Deaths.HEADER, Deaths.toHeader(value));
+            } else if (name.startsWith("x-") && !name.startsWith("x-basic-") && !INTERNAL.contains(name)) {
+                put(name, value);
+            }
+        });
+        return headers.build();
+    }
+
+    private void put(String name, Encoded value) {
+        // Only a broker must follow RabbitMQ in making a string of binary data.
+        FieldValue field = value.isBinary() && mapping != Mapping.BROKER
+                ? new FieldValue.Binary(FieldType.BYTES, value.content())
+                : FieldValues.toField(value);
+        if (field != null && Utf8.fitsShortString(name)) {
+            headers.put(name, field);
+        }
+    }
+}

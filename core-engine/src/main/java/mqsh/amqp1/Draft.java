@@ -1,0 +1,233 @@
+package mqsh.amqp1;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import mqsh.model.Envelope;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.FieldWriter;
+import mqsh.model.InvalidValueException;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.Utf8;
+import org.apache.qpid.protonj2.types.UnsignedInteger;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message on its way into AMQP 1.0. It starts from the sections that the message arrived with, if any, and takes over
+ * only the properties and headers that have changed since. A section that nothing touches keeps its bytes.
+ */
+public final class Draft {
+    private static final long MAX_UINT = 0xFFFF_FFFFL;
+
+    private final Mapping mapping;
+    private final Outline outline;
+    private final boolean converted;
+    private final MessageProperties properties;
+    private final byte[] body;
+    private final Map<Section, List<Encoded>> changed = new EnumMap<>(Section.class);
+    private final Map<Section, Map<String, Encoded>> edits = new EnumMap<>(Section.class);
+
+    /** @param kept what {@link Mapping#outlineOf} gives */
+    public Draft(MessageProperties properties, byte[] body, @Nullable Outline kept, Mapping mapping) {
+        this.mapping = mapping;
+        this.outline = requireNonNullElse(kept, Outline.EMPTY);
+        this.converted = kept == null;
+        this.properties = properties;
+        this.body = body;
+        MessageProperties before = kept == null ? MessageProperties.NONE : Conversion.of(kept, mapping);
+        if (!Arrays.equals(before.encoded(), properties.encoded())) {
+            takeOver(before);
+        }
+    }
+
+    static Encoded millis(long millis) {
+        return Encoded.of(UnsignedInteger.valueOf(Math.max(0, Math.min(MAX_UINT, millis))));
+    }
+
+    /** A field of the header or of the properties. */
+    public Draft set(Section section, int index, Encoded value) {
+        List<Encoded> fields =
+                changed.computeIfAbsent(section, unused -> outline.get(section).elements());
+        while (fields.size() <= index) {
+            fields.add(Encoded.NULL);
+        }
+        fields.set(index, value);
+        return this;
+    }
+
+    /** Null removes the annotation. */
+    public Draft annotate(String name, @Nullable Encoded value) {
+        edit(Section.ANNOTATIONS, name, value);
+        return this;
+    }
+
+    /** Delivery annotations are for one hop, so they are left out. */
+    public Payload payload() {
+        FieldWriter head = new FieldWriter();
+        for (Section section :
+                List.of(Section.HEADER, Section.ANNOTATIONS, Section.PROPERTIES, Section.APPLICATION_PROPERTIES)) {
+            write(section, head);
+        }
+        boolean utf8 = mapping != Mapping.BROKER
+                && (converted ? mapping == Mapping.STANDARD : outline.hasTextBody())
+                && Utf8.decodeOrNull(body) != null;
+        if (outline.hasEncodedBody()) {
+            if (Mapping.ENCODED_BODY.equals(properties.text(Property.TYPE)) && isEncodedBody()) {
+                return new Payload(head.toBytes(), body, Payload.NOTHING);
+            }
+        } else if (utf8 || !outline.hasTextBody()) {
+            Payload filled = outline.filled(head, body);
+            if (filled != null) {
+                return filled;
+            }
+        }
+        Encoded.writeSize((utf8 ? Section.VALUE : Section.DATA).begin(head), utf8, body.length);
+        FieldWriter tail = new FieldWriter();
+        outline.copy(Section.FOOTER, tail);
+        return new Payload(head.toBytes(), body, tail.toBytes());
+    }
+
+    /** Anyone may set the type, and an edit may have replaced the body. */
+    private boolean isEncodedBody() {
+        try {
+            for (int at = 0; at < body.length; ) {
+                Encoded whole = Encoded.at(body, at, body.length);
+                if (!whole.isDescribed() || Section.of(whole.descriptor()).compareTo(Section.DATA) < 0) {
+                    return false;
+                }
+                at = whole.to;
+            }
+            return body.length > 0 || !converted;
+        } catch (InvalidValueException notSections) {
+            return false;
+        }
+    }
+
+    private void takeOver(MessageProperties before) {
+        for (Property property : Property.ALL) {
+            FieldValue value = property == Property.HEADERS ? null : properties.get(property);
+            if (property != Property.HEADERS && !Objects.equals(value, before.get(property))) {
+                setProperty(property, value);
+            }
+        }
+        FieldTable old = before.headers();
+        FieldTable headers = properties.headers();
+        Set<String> own = mapping == Mapping.BROKER
+                ? Set.of()
+                : outline.get(Section.APPLICATION_PROPERTIES).entries().keySet();
+        Set<String> annotated = outline.get(Section.ANNOTATIONS).entries().keySet();
+        Set<String> names = new LinkedHashSet<>(headers.entries().keySet());
+        names.addAll(old.entries().keySet());
+        for (String name : names) {
+            FieldValue value = headers.get(name);
+            if (Objects.equals(value, old.get(name))) {
+                continue;
+            }
+            if (annotated.contains(name) || (mapping.isAnnotation(name) && !own.contains(name))) {
+                setAnnotation(name, value);
+            } else if (converted || mapping != Mapping.BROKER) {
+                boolean simple = value != null && !(value instanceof FieldTable || value instanceof FieldValue.Array);
+                edit(
+                        Section.APPLICATION_PROPERTIES,
+                        name,
+                        value != null && simple ? FieldValues.fromField(value) : null);
+            }
+        }
+    }
+
+    private void setAnnotation(String name, @Nullable FieldValue value) {
+        Encoded deaths = value != null && name.equals(Deaths.HEADER) ? Deaths.toAnnotation(value) : null;
+        if (deaths != null || (value == null && name.equals(Deaths.HEADER))) {
+            annotate(Deaths.ANNOTATION, deaths);
+        } else {
+            annotate(name.equals(Envelope.CC) ? Mapping.CC : name, value == null ? null : FieldValues.fromField(value));
+        }
+    }
+
+    private void setProperty(Property property, @Nullable FieldValue value) {
+        Encoded encoded = value == null ? Encoded.NULL : encode(property, value);
+        String field = mapping.fieldFor(property);
+        if (property == Property.TYPE && FieldValue.of(Mapping.ENCODED_BODY).equals(value) && field != null) {
+            return;
+        }
+        if (field != null) {
+            set(Section.PROPERTIES, Mapping.PROPERTIES.indexOf(field), encoded);
+            return;
+        }
+        switch (property) {
+            case DELIVERY_MODE -> set(Section.HEADER, Mapping.DURABLE, encoded);
+            case PRIORITY -> set(Section.HEADER, Mapping.PRIORITY, encoded);
+            case EXPIRATION -> set(Section.HEADER, Mapping.TTL, encoded);
+            case TYPE -> annotate(Mapping.TYPE, value == null ? null : encoded);
+            case APP_ID -> annotate(Mapping.APP_ID, value == null ? null : encoded);
+            default -> {}
+        }
+    }
+
+    private Encoded encode(Property property, FieldValue value) {
+        String text = value.toString();
+        return switch (property) {
+            case DELIVERY_MODE -> Encoded.of(properties.persistent());
+            case EXPIRATION -> text.matches("\\d{1,18}") ? millis(Long.parseLong(text)) : Encoded.NULL;
+            case MESSAGE_ID, CORRELATION_ID -> Identifiers.fromField(value);
+            case USER_ID ->
+                Encoded.binary(value instanceof FieldValue.Binary binary ? binary.bytes() : text.getBytes(UTF_8));
+            case CONTENT_TYPE, CONTENT_ENCODING -> Encoded.symbol(text);
+            case REPLY_TO ->
+                Encoded.string(
+                        mapping == Mapping.STANDARD || (mapping == Mapping.RABBITMQ && Addresses.parse(text) != null)
+                                ? text
+                                : Addresses.ofQueue(text));
+            case TYPE, APP_ID -> Encoded.string(text);
+            default -> FieldValues.fromField(value);
+        };
+    }
+
+    private void edit(Section section, String name, @Nullable Encoded value) {
+        edits.computeIfAbsent(section, unused -> new LinkedHashMap<>()).put(name, value);
+    }
+
+    private void write(Section section, FieldWriter out) {
+        List<Encoded> fields = changed.get(section);
+        Map<String, Encoded> edited = edits.get(section);
+        if (fields != null) {
+            section.write(out, Encoded.list(fields));
+        } else if (edited == null) {
+            outline.copy(section, out);
+        } else {
+            List<Encoded> entries = merged(section, edited);
+            if (!entries.isEmpty()) {
+                section.write(out, Encoded.map(entries));
+            }
+        }
+    }
+
+    private List<Encoded> merged(Section section, Map<String, Encoded> edited) {
+        List<Encoded> entries = new ArrayList<>();
+        List<Encoded> old = outline.get(section).elements();
+        for (int i = 0; i < old.size(); i += 2) {
+            if (!edited.containsKey(old.get(i).text())) {
+                entries.addAll(old.subList(i, i + 2));
+            }
+        }
+        edited.forEach((name, value) -> {
+            if (value != null) {
+                Collections.addAll(
+                        entries, section == Section.ANNOTATIONS ? Encoded.symbol(name) : Encoded.string(name), value);
+            }
+        });
+        return entries;
+    }
+}

@@ -1,0 +1,320 @@
+package mqsh.amqp1;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import mqsh.model.FieldWriter;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Utf8;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One AMQP value, as a view of its bytes. Decoding to Java objects would lose types, such as timestamp against long,
+ * so messages are taken apart and put together as these, and what is not changed keeps its bytes.
+ */
+public final class Encoded {
+    public static final int TIMESTAMP = 0x83;
+    public static final Encoded NULL = new Encoded(new byte[] {0x40}, 0, 1);
+
+    /** Elements without width cost no bytes, so only this bounds them. */
+    private static final int MAX_EMPTY_ELEMENTS = 16;
+
+    private static final int NULL_CODE = 0x40;
+    private static final int BINARY = 0xA0;
+    private static final int STRING = 0xA1;
+    private static final int SYMBOL = 0xA3;
+    private static final int LIST = 0xC0;
+    private static final int MAP = 0xC1;
+    private static final int ARRAY = 0xE0;
+    private static final int EMPTY_LIST = 0x45;
+    /** In a code from {@code 0xA0}: its size and count take four bytes, not one. */
+    private static final int WIDE = 0x10;
+
+    final byte[] bytes;
+    final int from;
+    final int to;
+
+    private Encoded(byte[] bytes, int from, int to) {
+        this.bytes = bytes;
+        this.from = from;
+        this.to = to;
+    }
+
+    /** The value that begins there, which must end by the limit. What it contains is checked when it is asked for. */
+    public static Encoded at(byte[] bytes, int from, int limit) {
+        int code = codeAt(bytes, from, limit);
+        return new Encoded(bytes, from, end(bytes, bytes[code] & 0xFF, code + 1, limit));
+    }
+
+    /** Of anything that Qpid's codec can write. */
+    public static Encoded of(@Nullable Object value) {
+        if (value == null) {
+            return NULL;
+        }
+        FieldWriter out = new FieldWriter();
+        Codec.forValues().write(value, out);
+        return taken(out);
+    }
+
+    public static Encoded string(String text) {
+        return sized(STRING, text.getBytes(UTF_8));
+    }
+
+    public static Encoded symbol(String text) {
+        return sized(SYMBOL, text.getBytes(UTF_8));
+    }
+
+    public static Encoded binary(byte[] content) {
+        return sized(BINARY, content);
+    }
+
+    public static Encoded timestamp(long millis) {
+        return taken(new FieldWriter().octet(TIMESTAMP).int64(millis));
+    }
+
+    public static Encoded list(List<Encoded> elements) {
+        return compound(LIST, elements);
+    }
+
+    /** Of keys and values in turn. */
+    public static Encoded map(List<Encoded> keysAndValues) {
+        return compound(MAP, keysAndValues);
+    }
+
+    static Encoded arrayOfMaps(List<Encoded> maps) {
+        FieldWriter out = new FieldWriter().octet(ARRAY | WIDE);
+        int size = out.beginLength();
+        out.uint32(maps.size()).octet(MAP | WIDE);
+        maps.forEach(map -> writeWide(out, map.elements()));
+        return taken(out.endLength(size));
+    }
+
+    /** The code and size that go before so many bytes of a string or of binary data. */
+    static void writeSize(FieldWriter out, boolean text, int size) {
+        writeSize(out, text ? STRING : BINARY, size);
+    }
+
+    public int code() {
+        return bytes[from] & 0xFF;
+    }
+
+    public boolean isNull() {
+        return code() == NULL_CODE;
+    }
+
+    public boolean isDescribed() {
+        return code() == 0;
+    }
+
+    public boolean isString() {
+        return is(STRING);
+    }
+
+    public boolean isSymbol() {
+        return is(SYMBOL);
+    }
+
+    public boolean isBinary() {
+        return is(BINARY);
+    }
+
+    public boolean isList() {
+        return is(LIST) || code() == EMPTY_LIST;
+    }
+
+    public boolean isMap() {
+        return is(MAP);
+    }
+
+    public boolean isArray() {
+        return is(ARRAY);
+    }
+
+    public Encoded descriptor() {
+        return at(bytes, from + 1, to);
+    }
+
+    public Encoded described() {
+        return at(bytes, descriptor().to, to);
+    }
+
+    /** Of a string, a symbol or binary data. */
+    public byte[] content() {
+        return Arrays.copyOfRange(bytes, from + 1 + sizeWidth(code()), to);
+    }
+
+    /** Null unless it is a string or a symbol in UTF-8. */
+    public @Nullable String text() {
+        return isString() || isSymbol() ? Utf8.decodeOrNull(content()) : null;
+    }
+
+    /** As Qpid's codec gives a boolean, a number, a character or a UUID. A timestamp is a long. Null for all else. */
+    public @Nullable Object scalar() {
+        return isDescribed() || code() >= BINARY || isNull() || isList()
+                ? null
+                : Codec.forValues().read(Codec.wrap(bytes, from, to));
+    }
+
+    /** Of a list or an array; of a map, its keys and values in turn. Nothing else has any. */
+    public List<Encoded> elements() {
+        List<Encoded> elements = new ArrayList<>();
+        if (code() < LIST) {
+            return elements;
+        }
+        int width = sizeWidth(code());
+        long count = number(bytes, from + 1 + width, width, to);
+        int next = from + 1 + 2 * width;
+        if (count > to - next + (isArray() ? MAX_EMPTY_ELEMENTS : 0) || (isMap() && count % 2 != 0)) {
+            throw new InvalidValueException("a list, map or array cannot have the " + count + " elements that it says");
+        }
+        if (isArray()) {
+            return count == 0 ? elements : arrayElements(next, count);
+        }
+        for (; count > 0; count--) {
+            Encoded element = at(bytes, next, to);
+            elements.add(element);
+            next = element.to;
+        }
+        return elements;
+    }
+
+    /** Of a map: the entries whose keys are text. */
+    public Map<String, Encoded> entries() {
+        Map<String, Encoded> entries = new LinkedHashMap<>();
+        List<Encoded> elements = isMap() ? elements() : List.of();
+        for (int i = 0; i < elements.size(); i += 2) {
+            String key = elements.get(i).text();
+            if (key != null) {
+                entries.putIfAbsent(key, elements.get(i + 1));
+            }
+        }
+        return entries;
+    }
+
+    /** A list's fields may end early, and the rest are then null. */
+    public static Encoded field(List<Encoded> fields, int index) {
+        return index < fields.size() ? fields.get(index) : NULL;
+    }
+
+    /** One that outlasts the bytes it was read from. */
+    public Encoded copy() {
+        return new Encoded(Arrays.copyOfRange(bytes, from, to), 0, to - from);
+    }
+
+    public void writeTo(FieldWriter out) {
+        out.bytes(bytes, from, to);
+    }
+
+    /** Elements share one constructor. A descriptor in it is left out, since a copy for each could be of any size. */
+    private List<Encoded> arrayElements(int constructor, long count) {
+        List<Encoded> elements = new ArrayList<>();
+        int code = codeAt(bytes, constructor, to);
+        int next = code + 1;
+        for (long left = count; left > 0; left--) {
+            int end = end(bytes, bytes[code] & 0xFF, next, to);
+            byte[] element = Arrays.copyOfRange(bytes, next - 1, end);
+            element[0] = bytes[code];
+            elements.add(new Encoded(element, 0, element.length));
+            next = end;
+        }
+        return elements;
+    }
+
+    private boolean is(int narrowCode) {
+        return (code() & ~WIDE) == narrowCode;
+    }
+
+    /** Past any descriptors, which must themselves be plain values. */
+    static int codeAt(byte[] bytes, int from, int limit) {
+        int at = from;
+        while (number(bytes, at, 1, limit) == 0) {
+            at = end(bytes, (int) number(bytes, at + 1, 1, limit), at + 2, limit);
+        }
+        return at;
+    }
+
+    static int sizeWidth(int code) {
+        return (code & WIDE) == 0 ? 1 : 4;
+    }
+
+    static long number(byte[] bytes, int at, int width, int limit) {
+        if (width > limit - at) {
+            throw cutShort();
+        }
+        long number = 0;
+        for (int i = 0; i < width; i++) {
+            number = number << 8 | (bytes[at + i] & 0xFF);
+        }
+        return number;
+    }
+
+    /** The high half of a code says how long its value is. */
+    private static int end(byte[] bytes, int code, int at, int limit) {
+        if (code < NULL_CODE) {
+            throw new InvalidValueException("0x" + Integer.toHexString(code) + " is no AMQP type");
+        }
+        long end = code >= BINARY
+                ? number(bytes, at, sizeWidth(code), limit) + at + sizeWidth(code)
+                : at + (1L << ((code >> 4) - 4)) / 2;
+        if (end > limit) {
+            throw cutShort();
+        }
+        return (int) end;
+    }
+
+    static InvalidValueException cutShort() {
+        return new InvalidValueException("an AMQP value is cut short");
+    }
+
+    private static Encoded sized(int narrowCode, byte[] content) {
+        FieldWriter out = new FieldWriter();
+        writeSize(out, narrowCode, content.length);
+        return taken(out.bytes(content));
+    }
+
+    private static void writeSize(FieldWriter out, int narrowCode, int size) {
+        if (size <= 0xFF) {
+            out.octet(narrowCode).octet(size);
+        } else {
+            out.octet(narrowCode | WIDE).uint32(size);
+        }
+    }
+
+    private static Encoded compound(int narrowCode, List<Encoded> elements) {
+        FieldWriter out = new FieldWriter().octet(narrowCode | WIDE);
+        writeWide(out, elements);
+        return taken(out);
+    }
+
+    private static void writeWide(FieldWriter out, List<Encoded> elements) {
+        int size = out.beginLength();
+        out.uint32(elements.size());
+        elements.forEach(element -> element.writeTo(out));
+        out.endLength(size);
+    }
+
+    private static Encoded taken(FieldWriter out) {
+        return new Encoded(out.array(), 0, out.size());
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof Encoded value && Arrays.equals(bytes, from, to, value.bytes, value.from, value.to);
+    }
+
+    @Override
+    public int hashCode() {
+        return ByteBuffer.wrap(bytes, from, to - from).hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return HexFormat.of().formatHex(bytes, from, to);
+    }
+}

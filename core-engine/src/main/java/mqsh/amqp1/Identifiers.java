@@ -1,0 +1,40 @@
+package mqsh.amqp1;
+
+import java.util.UUID;
+import java.util.regex.Pattern;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldType;
+import mqsh.model.FieldValue;
+import org.jspecify.annotations.Nullable;
+
+/** Message and correlation ids, which are typed in AMQP 1.0 and short text elsewhere. */
+final class Identifiers {
+    static final String URN = "urn:uuid:";
+
+    private static final Pattern UUID_URN = Pattern.compile(URN + "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
+
+    private Identifiers() {}
+
+    /** The property. An id that cannot be one goes into the header of that name. */
+    static @Nullable FieldValue toField(Encoded id, String header, FieldTable.Builder headers) {
+        Object scalar = id.scalar();
+        if (scalar != null) {
+            return FieldValue.of(scalar instanceof UUID ? URN + scalar : scalar.toString());
+        }
+        FieldValue text = Conversion.shortString(id);
+        if (id.isBinary() || (id.isString() && text == null)) {
+            headers.put(
+                    header,
+                    id.isBinary() ? new FieldValue.Binary(FieldType.BYTES, id.content()) : FieldValues.toField(id));
+            return null;
+        }
+        return text;
+    }
+
+    static Encoded fromField(FieldValue id) {
+        return id instanceof FieldValue.Text text
+                        && UUID_URN.matcher(text.value()).matches()
+                ? Encoded.of(UUID.fromString(text.value().substring(URN.length())))
+                : FieldValues.fromField(id);
+    }
+}

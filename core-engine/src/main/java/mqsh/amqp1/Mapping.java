@@ -1,0 +1,92 @@
+package mqsh.amqp1;
+
+import java.util.List;
+import java.util.Map;
+import mqsh.model.Envelope;
+import mqsh.model.FieldValue;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import org.jspecify.annotations.Nullable;
+
+/** Which fields of AMQP 1.0 stand for a message's properties and headers. */
+public enum Mapping {
+    /** RabbitMQ's rules, as a broker applies them. It never changes what the sender wrote in the bare message. */
+    BROKER,
+    /** The same for a client of RabbitMQ, which shows a body of text as text and may edit anything. */
+    RABBITMQ,
+    /** For other brokers, as JMS is mapped: the type is the subject, and text is sent as a value. */
+    STANDARD;
+
+    /** The name of this protocol's own fields in a message's properties. */
+    public static final String PROTOCOL = "amqp1";
+
+    /** Among those, the bytes of the {@link Outline}. */
+    public static final String SECTIONS = "sections";
+
+    /** As the type, it says that the body is AMQP sections in their encoding. */
+    public static final String ENCODED_BODY = "amqp-1.0";
+
+    static final String TYPE = "x-basic-type";
+    static final String APP_ID = "x-opt-app-id";
+    static final String CC = "x-cc";
+
+    /** The fields of the header section, in order. */
+    public static final int DURABLE = 0;
+
+    public static final int PRIORITY = 1;
+    public static final int TTL = 2;
+    public static final int FIRST_ACQUIRER = 3;
+    public static final int DELIVERY_COUNT = 4;
+
+    /** The fields of the properties section, in order. */
+    public static final List<String> PROPERTIES = List.of(
+            "message-id",
+            "user-id",
+            "to",
+            "subject",
+            "reply-to",
+            "correlation-id",
+            "content-type",
+            "content-encoding",
+            "absolute-expiry-time",
+            "creation-time",
+            "group-id",
+            "group-sequence",
+            "reply-to-group-id");
+
+    /** A properties section's value, from its fields by name. */
+    public static Encoded properties(Map<String, Encoded> fields) {
+        return Encoded.list(PROPERTIES.stream()
+                .map(name -> fields.getOrDefault(name, Encoded.NULL))
+                .toList());
+    }
+
+    /** The field of the properties section that stands for the property, if one does. */
+    @Nullable
+    String fieldFor(Property property) {
+        return switch (property) {
+            case MESSAGE_ID -> "message-id";
+            case USER_ID -> "user-id";
+            case REPLY_TO -> "reply-to";
+            case CORRELATION_ID -> "correlation-id";
+            case CONTENT_TYPE -> "content-type";
+            case CONTENT_ENCODING -> "content-encoding";
+            case TIMESTAMP -> "creation-time";
+            case TYPE -> this == STANDARD ? "subject" : null;
+            case APP_ID -> this == STANDARD ? null : "group-id";
+            default -> null;
+        };
+    }
+
+    /** Whether a header of this name is an annotation, and not an application property. */
+    public boolean isAnnotation(String header) {
+        return this == STANDARD ? header.startsWith("x-opt-") : header.startsWith("x-") || header.equals(Envelope.CC);
+    }
+
+    /** The sections that a message arrived with, if it came by AMQP 1.0. */
+    public static @Nullable Outline outlineOf(MessageProperties properties) {
+        return properties.protocolFields(PROTOCOL).get(SECTIONS) instanceof FieldValue.Binary kept
+                ? Outline.parse(kept.bytes())
+                : null;
+    }
+}

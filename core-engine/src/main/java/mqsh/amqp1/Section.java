@@ -1,0 +1,59 @@
+package mqsh.amqp1;
+
+import java.util.List;
+import mqsh.model.FieldWriter;
+import mqsh.model.InvalidValueException;
+import org.apache.qpid.protonj2.types.UnsignedLong;
+
+/** The sections of a message, in their order on the wire. */
+public enum Section {
+    HEADER(0x70, "header:list"),
+    DELIVERY_ANNOTATIONS(0x71, "delivery-annotations:map"),
+    ANNOTATIONS(0x72, "message-annotations:map"),
+    PROPERTIES(0x73, "properties:list"),
+    APPLICATION_PROPERTIES(0x74, "application-properties:map"),
+    DATA(0x75, "data:binary"),
+    SEQUENCE(0x76, "amqp-sequence:list"),
+    VALUE(0x77, "amqp-value:*"),
+    FOOTER(0x78, "footer:map");
+
+    static final List<Section> ALL = List.of(values());
+
+    private static final int SMALL_ULONG = 0x53;
+
+    private final String symbol;
+    private final int code;
+
+    Section(int code, String name) {
+        this.code = code;
+        this.symbol = "amqp:" + name;
+    }
+
+    static Section of(Encoded descriptor) {
+        long number = descriptor.code() == SMALL_ULONG
+                ? descriptor.bytes[descriptor.from + 1]
+                : descriptor.scalar() instanceof UnsignedLong wide ? wide.longValue() : -1;
+        for (Section section : ALL) {
+            if (number == -1 ? section.symbol.equals(descriptor.text()) : number == section.code) {
+                return section;
+            }
+        }
+        throw new InvalidValueException("a message has a section of no known kind");
+    }
+
+    boolean isBody() {
+        return this == DATA || this == SEQUENCE || this == VALUE;
+    }
+
+    FieldWriter begin(FieldWriter out) {
+        return out.octet(0).octet(SMALL_ULONG).octet(code);
+    }
+
+    public void write(FieldWriter out, Encoded value) {
+        value.writeTo(begin(out));
+    }
+
+    boolean holds(Encoded value) {
+        return symbol.endsWith("*") || value.isNull() || (symbol.endsWith("map") ? value.isMap() : value.isList());
+    }
+}

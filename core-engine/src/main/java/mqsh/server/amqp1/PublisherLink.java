@@ -1,0 +1,202 @@
+package mqsh.server.amqp1;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import mqsh.amqp1.Addresses;
+import mqsh.amqp1.Conversion;
+import mqsh.amqp1.Frame;
+import mqsh.amqp1.Mapping;
+import mqsh.amqp1.Outline;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.session.ClientSession;
+import mqsh.broker.session.SessionListener;
+import mqsh.broker.vhost.Outcome;
+import mqsh.model.Envelope;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldType;
+import mqsh.model.FieldValue;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.queue.MessageQueue;
+import org.apache.qpid.protonj2.types.messaging.Rejected;
+import org.apache.qpid.protonj2.types.messaging.Released;
+import org.apache.qpid.protonj2.types.messaging.Target;
+import org.apache.qpid.protonj2.types.messaging.Terminus;
+import org.apache.qpid.protonj2.types.transport.AmqpError;
+import org.apache.qpid.protonj2.types.transport.Attach;
+import org.jspecify.annotations.Nullable;
+
+/** A link to a queue, to an exchange, or to wherever each message's {@code to} says. */
+final class PublisherLink extends IncomingLink implements SessionListener {
+    private final Outcomes outcomes = new Outcomes(session.flow);
+    private @Nullable ClientSession channel;
+    private Addresses.@Nullable Route route;
+    private @Nullable MessageQueue queue;
+
+    /** A publisher mostly repeats its sections, so equal ones are not converted again, and the messages share them. */
+    private byte @Nullable [] lastSections;
+
+    private Outline outline = Outline.EMPTY;
+    private MessageProperties properties = MessageProperties.NONE;
+
+    PublisherLink(LinkSession session, Attach asked) {
+        super(session, asked);
+    }
+
+    @Override
+    void open(Frame frame) {
+        Terminus terminus = asked.getTarget();
+        Target target = terminus instanceof Target given ? given.copy() : new Target();
+        if (target.isDynamic()) {
+            target.setAddress(Addresses.ofQueue(
+                    declareDynamicQueue(target.getCapabilities()).name()));
+        }
+        if (target.getAddress() != null) {
+            route = Addresses.parse(target.getAddress());
+            if (route == null) {
+                throw Refusal.ofLink(
+                        AmqpError.INVALID_FIELD,
+                        "Attach refused: '" + target.getAddress()
+                                + "' is neither /queues/NAME nor /exchanges/NAME/KEY");
+            }
+            queue = route.isQueue() ? client.vhost().queues().find(route.key()) : null;
+            if (route.isQueue() && queue == null) {
+                throw client.vhost().queueResource(route.key()).notFound();
+            }
+            client.declarations().checkWritable(route.exchange());
+        }
+        channel = session.connection.openChannel(this);
+        channel.selectConfirms();
+        accept(mirror().setTarget(target));
+    }
+
+    @Override
+    void received(int id, boolean settled, Outline.Cut message) {
+        ParkedMessages parked = session.connection.parked;
+        if (parked.isNeeded()) {
+            parked.add(
+                    this,
+                    message.outline().length + message.body().length,
+                    settled,
+                    () -> publish(id, settled, message));
+        } else {
+            publish(id, settled, message);
+        }
+    }
+
+    private void publish(int id, boolean settled, Outline.Cut cut) {
+        if (!Arrays.equals(cut.outline(), lastSections)) {
+            convert(cut.outline());
+        }
+        if (outline.hasEncodedBody() && cut.body().length == 0) {
+            throw new InvalidValueException("it has no body");
+        }
+        try {
+            Addresses.Route to = route != null ? route : addressed();
+            if (queue != null && queue.isDeleted()) {
+                throw Refusal.ofLink(AmqpError.RESOURCE_DELETED, "queue '" + queue.name() + "' was deleted");
+            }
+            Message message = new Message(to.exchange(), to.key(), properties, cut.body());
+            ClientSession publishing = requireNonNull(channel);
+            if (publishing.publisher().publish(message, !settled) == Outcome.REFUSED) {
+                outcomes.refused(fullQueue(message));
+            }
+            outcomes.expect(id, settled);
+        } catch (BrokerException why) {
+            if (Refusal.lacksPermission(why)) {
+                throw why;
+            }
+            refuse(
+                    id,
+                    settled,
+                    properties.has(Property.USER_ID) && why.getMessage().startsWith("user_id")
+                            ? Refusal.ofLink(AmqpError.UNAUTHORIZED_ACCESS, why.getMessage())
+                            : Refusal.of(why));
+        } catch (Refusal refusal) {
+            refuse(id, settled, refusal);
+        }
+        replenish((long) cut.outline().length + cut.body().length);
+    }
+
+    private void convert(byte[] sections) {
+        lastSections = null;
+        outline = Outline.parse(sections);
+        properties = Conversion.of(outline, Mapping.BROKER)
+                .withProtocolFields(
+                        Mapping.PROTOCOL,
+                        FieldTable.EMPTY.with(Mapping.SECTIONS, new FieldValue.Binary(FieldType.BYTES, sections)));
+        if (!Conversion.field(outline, "user-id").isNull() && !properties.has(Property.USER_ID)) {
+            throw Refusal.ofLink(AmqpError.UNAUTHORIZED_ACCESS, "the user-id is not that of the authenticated user");
+        }
+        lastSections = sections;
+    }
+
+    private Addresses.Route addressed() {
+        String to = Conversion.field(outline, "to").text();
+        Addresses.Route parsed = to == null ? null : Addresses.parse(to);
+        if (parsed == null) {
+            throw Refusal.ofLink(
+                    AmqpError.PRECONDITION_FAILED,
+                    to == null
+                            ? "anonymous terminus requires 'to' address to be set"
+                            : "bad 'to' address string: " + to);
+        }
+        return parsed;
+    }
+
+    /** A link without an address survives a message with a bad one. Any other ends, once the earlier ones are answered. */
+    private void refuse(int id, boolean settled, Refusal refusal) {
+        boolean unauthorized = refusal.error.getCondition().equals(AmqpError.UNAUTHORIZED_ACCESS);
+        if (route == null && !settled && !unauthorized) {
+            outcomes.send(id, id, new Rejected(refusal.error));
+            return;
+        }
+        if (!settled && !unauthorized) {
+            outcomes.send(id, id, Released.getInstance());
+        }
+        throw refusal;
+    }
+
+    /** Null if a fault refused it. */
+    private @Nullable String fullQueue(Message message) {
+        return client.vhost().enqueuer.route(message.exchange(), Envelope.of(message)).queues().stream()
+                .filter(name -> {
+                    MessageQueue target = client.vhost().queues().find(name);
+                    return target != null && target.refuses(message.body().length);
+                })
+                .findFirst()
+                .orElse(null);
+    }
+
+    @Override
+    void release() {
+        session.connection.parked.forget(this);
+        if (channel != null) {
+            channel.close();
+        }
+    }
+
+    @Override
+    public void returned(Message message) {
+        outcomes.unroutable(requireNonNull(channel).unconfirmed());
+    }
+
+    @Override
+    public void confirmed(long first, long last, boolean accepted) {
+        outcomes.confirmed(last, accepted);
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return false;
+    }
+
+    @Override
+    public void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message) {}
+
+    @Override
+    public void cancelled(String consumerTag) {}
+}

@@ -1,0 +1,61 @@
+package mqsh.server.amqp1;
+
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.error.ReplyCode;
+import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.transport.AmqpError;
+import org.apache.qpid.protonj2.types.transport.ConnectionError;
+import org.apache.qpid.protonj2.types.transport.ErrorCondition;
+
+/** An error that ends a link, a session or the connection, and says why. */
+final class Refusal extends RuntimeException {
+    enum Ends {
+        LINK,
+        SESSION,
+        CONNECTION
+    }
+
+    final Ends ends;
+    final transient ErrorCondition error;
+
+    Refusal(Ends ends, Symbol condition, String reason) {
+        super(reason, null, false, false);
+        this.ends = ends;
+        this.error = new ErrorCondition(condition, reason);
+    }
+
+    static Refusal ofLink(Symbol condition, String reason) {
+        return new Refusal(Ends.LINK, condition, reason);
+    }
+
+    static Refusal ofSession(Symbol condition, String reason) {
+        return new Refusal(Ends.SESSION, condition, reason);
+    }
+
+    static Refusal ofConnection(Symbol condition, String reason) {
+        return new Refusal(Ends.CONNECTION, condition, reason);
+    }
+
+    /** As on RabbitMQ, a missing permission ends the session, and the broker's other refusals the link. */
+    static Refusal of(BrokerException why) {
+        return new Refusal(lacksPermission(why) ? Ends.SESSION : Ends.LINK, conditionOf(why.code()), why.getMessage());
+    }
+
+    static boolean lacksPermission(BrokerException why) {
+        return why.code() == ReplyCode.ACCESS_REFUSED && why.getMessage().contains(" refused for user '");
+    }
+
+    static Symbol conditionOf(ReplyCode code) {
+        return switch (code) {
+            case ACCESS_REFUSED -> AmqpError.UNAUTHORIZED_ACCESS;
+            case NOT_FOUND, NO_ROUTE -> AmqpError.NOT_FOUND;
+            case RESOURCE_LOCKED -> AmqpError.RESOURCE_LOCKED;
+            case PRECONDITION_FAILED -> AmqpError.PRECONDITION_FAILED;
+            case RESOURCE_ERROR -> AmqpError.RESOURCE_LIMIT_EXCEEDED;
+            case NOT_ALLOWED -> AmqpError.NOT_ALLOWED;
+            case NOT_IMPLEMENTED -> AmqpError.NOT_IMPLEMENTED;
+            case CONNECTION_FORCED -> ConnectionError.CONNECTION_FORCED;
+            default -> AmqpError.INTERNAL_ERROR;
+        };
+    }
+}

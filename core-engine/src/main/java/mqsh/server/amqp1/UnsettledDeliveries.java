@@ -1,0 +1,95 @@
+package mqsh.server.amqp1;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import mqsh.amqp1.Encoded;
+import mqsh.amqp1.FieldValues;
+import mqsh.amqp1.Frame;
+import mqsh.broker.session.Settlement;
+import mqsh.model.FieldTable;
+import org.apache.qpid.protonj2.types.messaging.Accepted;
+import org.apache.qpid.protonj2.types.messaging.Modified;
+import org.apache.qpid.protonj2.types.messaging.Rejected;
+import org.apache.qpid.protonj2.types.messaging.Released;
+import org.apache.qpid.protonj2.types.transport.DeliveryState;
+import org.apache.qpid.protonj2.types.transport.Disposition;
+import org.jspecify.annotations.Nullable;
+
+/** A session's deliveries that the client has yet to settle, by their ids, oldest first. */
+final class UnsettledDeliveries {
+    private record Unsettled(ConsumerLink link, long tag) {}
+
+    private final Map<Integer, Unsettled> byId = new LinkedHashMap<>();
+
+    void add(int id, ConsumerLink link, long tag) {
+        byId.put(id, new Unsettled(link, tag));
+    }
+
+    List<Integer> idsOf(ConsumerLink link) {
+        return byId.entrySet().stream()
+                .filter(delivery -> delivery.getValue().link().equals(link))
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    void forget(ConsumerLink link) {
+        byId.values().removeIf(delivery -> delivery.link().equals(link));
+    }
+
+    /** Returns whether the disposition had an outcome. Its time is bounded by the deliveries, whatever range it names. */
+    boolean settle(Disposition disposition, Frame frame) {
+        Settlement settlement = settlementOf(disposition);
+        if (settlement == null) {
+            return false;
+        }
+        FieldTable annotations = disposition.getState() instanceof Modified ? annotationsIn(frame) : FieldTable.EMPTY;
+        int first = (int) disposition.getFirst();
+        int span = disposition.hasLast() ? (int) disposition.getLast() - first : 0;
+        if (span < byId.size()) {
+            for (int i = 0; i <= span; i++) {
+                settle(first + i, settlement, annotations);
+            }
+        } else {
+            for (int id : List.copyOf(byId.keySet())) {
+                if (id - first >= 0 && id - first <= span) {
+                    settle(id, settlement, annotations);
+                }
+            }
+        }
+        return true;
+    }
+
+    private void settle(int id, Settlement settlement, FieldTable annotations) {
+        Unsettled delivery = byId.remove(id);
+        if (delivery != null) {
+            delivery.link().settle(delivery.tag(), settlement, annotations);
+        }
+    }
+
+    private static FieldTable annotationsIn(Frame disposition) {
+        Encoded modified = Encoded.field(disposition.fields(), 4).described();
+        FieldTable.Builder annotations = FieldTable.builder();
+        FieldValues.toTable(Encoded.field(modified.elements(), 2)).entries().forEach((name, value) -> {
+            if (name.startsWith("x-")) {
+                annotations.put(name, value);
+            }
+        });
+        return annotations.build();
+    }
+
+    /** A delivery that is settled without an outcome gets the default one, released. */
+    private static @Nullable Settlement settlementOf(Disposition disposition) {
+        DeliveryState state = disposition.getState();
+        if (state instanceof Accepted) {
+            return Settlement.ACKNOWLEDGE;
+        } else if (state instanceof Rejected) {
+            return Settlement.REJECT_AS_FAILED;
+        } else if (state instanceof Modified modified && modified.isUndeliverableHere()) {
+            return modified.isDeliveryFailed() ? Settlement.REJECT_AS_FAILED : Settlement.REJECT;
+        } else if (state instanceof Modified modified) {
+            return modified.isDeliveryFailed() ? Settlement.REQUEUE_AS_FAILED : Settlement.REQUEUE;
+        }
+        return state instanceof Released || disposition.getSettled() ? Settlement.REQUEUE : null;
+    }
+}
