@@ -8,6 +8,7 @@ import mqsh.cli.driver.jms.activemq.ActiveMqDriver;
 import mqsh.cli.driver.jms.artemis.ArtemisDriver;
 import mqsh.cli.driver.jms.ibm.IbmMqDriver;
 import mqsh.cli.driver.jms.jndi.JndiDriver;
+import mqsh.cli.driver.mqtt.MqttDriver;
 import mqsh.cli.driver.stomp.StompDriver;
 import mqsh.cli.local.LocalDriver;
 import mqsh.cli.local.MemoryDriver;
@@ -24,6 +25,7 @@ final class Drivers {
             case "artemis", "artemis+ssl" -> new ArtemisDriver();
             case "ibmmq" -> new IbmMqDriver();
             case "jms" -> new JndiDriver();
+            case "mqtt", "mqtts" -> new MqttDriver();
             case "ignite" -> new IgniteDriver();
             case "stomp", "stomp+ssl", "ws", "wss" -> new StompDriver();
             case "ajax+http", "ajax+https", "rest+http", "rest+https" -> new AjaxDriver();

@@ -37,6 +37,7 @@ class ArchitectureTest {
                 "mqsh.pattern..",
                 "mqsh.model..",
                 "mqsh.amqp..",
+                "mqsh.mqtt..",
                 "mqsh.routing..",
                 "mqsh.store..",
                 "mqsh.schedule..",
@@ -96,7 +97,12 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
-                        "..driver.amqp..", "..driver.jms..", "..driver.stomp..", "..driver.ajax..", "..driver.ignite..")
+                        "..driver.amqp..",
+                        "..driver.jms..",
+                        "..driver.stomp..",
+                        "..driver.mqtt..",
+                        "..driver.ajax..",
+                        "..driver.ignite..")
                 .check(PRODUCT);
     }
 

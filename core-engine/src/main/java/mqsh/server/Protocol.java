@@ -4,6 +4,7 @@ import io.netty.channel.ChannelPipeline;
 import java.util.Locale;
 import mqsh.server.amqp.AmqpConnection;
 import mqsh.server.http.HttpServer;
+import mqsh.server.mqtt.MqttConnection;
 import mqsh.server.net.BrokerLoop;
 import mqsh.server.stomp.Prefixes;
 import mqsh.server.stomp.StompConnection;
@@ -16,7 +17,9 @@ public enum Protocol {
     STOMP(false),
     STOMPS(true),
     HTTP(false),
-    HTTPS(true);
+    HTTPS(true),
+    MQTT(false),
+    MQTTS(true);
 
     private final boolean secure;
 
@@ -38,6 +41,7 @@ public enum Protocol {
             case AMQP, AMQPS -> pipeline.addLast(new AmqpConnection(pipeline.channel(), loop));
             case STOMP, STOMPS ->
                 pipeline.addLast(new StompConnection(pipeline.channel(), loop, Prefixes.orSpring(prefixes)));
+            case MQTT, MQTTS -> pipeline.addLast(new MqttConnection(pipeline.channel(), loop));
             case HTTP, HTTPS -> http.serve(pipeline);
         }
     }

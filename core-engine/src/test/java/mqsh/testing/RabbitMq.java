@@ -79,6 +79,10 @@ public record RabbitMq(Path folder, int amqpPort) {
         return amqpPort + 8;
     }
 
+    public int mqttPort() {
+        return amqpPort + 9;
+    }
+
     public String amqpUrl(String vhost) {
         return "amqp://guest:guest@127.0.0.1:" + amqpPort + "/" + ManagementApi.segment(vhost);
     }

@@ -58,6 +58,15 @@ public class TestBroker implements AutoCloseable {
         return embedded().port(Protocol.AMQP);
     }
 
+    /** Such as {@code mqtt://guest:guest@127.0.0.1:PORT}. Topics are keys of {@code amq.topic}. */
+    public final String mqttUrl() {
+        return embedded().url(Protocol.MQTT);
+    }
+
+    public final int mqttPort() {
+        return embedded().port(Protocol.MQTT);
+    }
+
     public final String apiUrl() {
         return embedded().apiUrl();
     }
@@ -134,7 +143,7 @@ public class TestBroker implements AutoCloseable {
                 Instant.ofEpochMilli(embedded().call(broker -> broker.timers().nowMillis()));
     }
 
-    /** Clears the faults, and drops the messages that wait in queues and exchanges. Topology and connections stay. */
+    /** Clears the faults, and drops the messages that wait in queues and exchanges or are retained. Topology and connections stay. */
     public final synchronized void reset() {
         if (running != null) {
             running.run(broker -> {

@@ -27,12 +27,12 @@ public enum DriverOption {
             Scope.READ,
             "--durable",
             "NAME",
-            "JMS: read a topic through this durable subscription, making it if need be."),
+            "JMS, MQTT: read a topic through this durable subscription, making it if need be."),
     CLIENT_ID(
             Scope.READ,
             "--client-id",
             "ID",
-            "JMS: the owner of the durable subscription, where several have its name."),
+            "JMS, MQTT: the owner of the durable subscription, where several have its name."),
     SCHEDULED(
             Scope.READ,
             "--scheduled",
@@ -43,6 +43,7 @@ public enum DriverOption {
             "--delay",
             "TIME",
             "JMS, or a delayed-message exchange: have the broker deliver this much later."),
+    RETAIN(Scope.SEND, "--retain", "", "MQTT: the broker keeps it for later subscribers; an empty body clears it."),
     CREATE(Scope.READ, "--create", "", "JMS: create the queue if it does not exist."),
     BODY_TYPE(
             Scope.SEND,

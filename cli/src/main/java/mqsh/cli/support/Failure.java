@@ -86,6 +86,10 @@ public final class Failure extends RuntimeException {
         return requireNonNullElse(super.getMessage(), "");
     }
 
+    public Failure copy() {
+        return new Failure(status, getMessage(), getCause());
+    }
+
     /** The same failure, with words if it had none. */
     public Failure spoken() {
         return getMessage().isEmpty() ? new Failure(status, "it ended with status " + status, null) : this;

@@ -106,8 +106,13 @@ public abstract class FaultContract {
         return Stream.concat(
                         Stream.of(command.split(" ")),
                         command.startsWith("move") ? moveOptions().stream() : Stream.of())
-                .map(word -> word.equals("FROM") ? from : word.equals("TO") ? to : word)
+                .flatMap(word -> word.equals("FROM") ? source(from).stream() : Stream.of(word.equals("TO") ? to : word))
                 .toArray(String[]::new);
+    }
+
+    /** The arguments with which a command reads that queue. */
+    protected List<String> source(String queue) {
+        return List.of(queue);
     }
 
     List<String> printing() {
@@ -250,7 +255,7 @@ public abstract class FaultContract {
             CountDownLatch release = new CountDownLatch(1);
             try (Cli.Running receive = mqsh(port())
                     .withOutput(out -> Streams.stalling(out, writing, release))
-                    .start("receive", from, "--all")) {
+                    .start(line("receive FROM --all", from, ""))) {
                 assertThat(writing.await(Cli.PATIENCE.toSeconds(), TimeUnit.SECONDS))
                         .as(receive.err())
                         .isTrue();
@@ -274,8 +279,9 @@ public abstract class FaultContract {
 
         for (int run = 0; run <= deliveryLimit() && !ledger.sawRefusal(); run++) {
             // Nobody reads the pipe, so the message is printed and still held.
-            Process receive =
-                    mqsh(port()).process("receive", from, "--timeout", "1m").start();
+            Process receive = mqsh(port())
+                    .process(line("receive FROM --timeout 1m", from, ""))
+                    .start();
             try {
                 await().atMost(Cli.PATIENCE)
                         .pollDelay(Duration.ZERO)

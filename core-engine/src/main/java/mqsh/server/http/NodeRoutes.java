@@ -21,7 +21,7 @@ import mqsh.routing.ExchangeType;
 /** The overview, and the one node of the cluster. */
 record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) {
     private static final Map<String, String> PROTOCOL_NAMES =
-            Map.of("amqps", "amqp/ssl", "stomps", "stomp/ssl", "stomp+ssl", "stomp/ssl");
+            Map.of("amqps", "amqp/ssl", "stomps", "stomp/ssl", "stomp+ssl", "stomp/ssl", "mqtts", "mqtt/ssl");
 
     void addTo(Routes routes) {
         routes.open(Role.MANAGEMENT)

@@ -40,7 +40,7 @@ public final class ServeCommand implements Action.Writes {
             paramLabel = "[-- COMMAND]",
             hideParamSyntax = true,
             description =
-                    "Serve on free ports while COMMAND runs, and end with its status. It finds the broker in MQSH_URL, MQSH_API, AMQP_URL, STOMP_URL and Spring Boot's variables.")
+                    "Serve on free ports while COMMAND runs, and end with its status. It finds the broker in MQSH_URL, MQSH_API, AMQP_URL, STOMP_URL, MQTT_URL and Spring Boot's variables.")
     private List<String> arguments = new ArrayList<>();
 
     @Mixin

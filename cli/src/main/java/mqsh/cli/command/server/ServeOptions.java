@@ -51,6 +51,9 @@ final class ServeOptions {
     @Option(names = "--stomp-port", paramLabel = "PORT", description = "Default: 61613.")
     private @Nullable Integer stompPort;
 
+    @Option(names = "--mqtt-port", paramLabel = "PORT", description = "Also listen for MQTT, usually on 1883.")
+    private @Nullable Integer mqttPort;
+
     @Option(
             names = "--http-port",
             paramLabel = "PORT",
@@ -101,6 +104,9 @@ final class ServeOptions {
 
     @Option(names = "--stomps-port", paramLabel = "PORT", description = "Also listen for STOMP over TLS.")
     private @Nullable Integer stompsPort;
+
+    @Option(names = "--mqtts-port", paramLabel = "PORT", description = "Also listen for MQTT over TLS.")
+    private @Nullable Integer mqttsPort;
 
     @Option(names = "--https-port", paramLabel = "PORT", description = "Also serve the management API over TLS.")
     private @Nullable Integer httpsPort;
@@ -169,17 +175,20 @@ final class ServeOptions {
         listen(builder, Protocol.AMQPS, amqpsPort);
         listen(builder, Protocol.STOMPS, stompsPort);
         listen(builder, Protocol.HTTPS, httpsPort);
+        listen(builder, Protocol.MQTT, mqttPort == null && freePorts ? Integer.valueOf(0) : mqttPort);
+        listen(builder, Protocol.MQTTS, mqttsPort);
+        boolean securePort = amqpsPort != null || stompsPort != null || httpsPort != null || mqttsPort != null;
         spring.applyTo(builder);
         if (certificate != null) {
-            if (amqpsPort == null && stompsPort == null && httpsPort == null) {
+            if (!securePort) {
                 throw Failure.usage(
-                        "--tls-cert needs a port to use it on: --amqps-port, --stomps-port or --https-port");
+                        "--tls-cert needs a port to use it on: --amqps-port, --stomps-port, --mqtts-port or --https-port");
             }
             builder.tls(new ListenerTls(
                     environment.resolve(certificate),
                     environment.resolve(requireNonNullElse(key, certificate)),
                     clientCa == null ? null : environment.resolve(clientCa)));
-        } else if (key != null || clientCa != null || amqpsPort != null || stompsPort != null || httpsPort != null) {
+        } else if (key != null || clientCa != null || securePort) {
             throw Failure.usage("TLS needs --tls-cert and --tls-key");
         }
         if (data != null) {

@@ -44,7 +44,8 @@ record ServedEmbeddedBroker(EmbeddedBroker broker, @Nullable String user) implem
                 .with("MQSH_URL", broker.amqpUrl())
                 .with("MQSH_API", broker.apiUrl())
                 .with("AMQP_URL", broker.amqpUrl())
-                .with("STOMP_URL", broker.url(Protocol.STOMP));
+                .with("STOMP_URL", broker.url(Protocol.STOMP))
+                .with("MQTT_URL", broker.url(Protocol.MQTT));
     }
 
     @Override

@@ -34,6 +34,8 @@ public final class PastedUrl {
             case "ssl", "nio+ssl", "auto+ssl", "auto+nio+ssl" -> "ssl";
             case "stomp", "stomp+nio" -> "stomp";
             case "stomp+ssl", "stomp+nio+ssl", "stomp+tls", "stomps" -> "stomp+ssl";
+            case "mqtt", "mqtt+nio" -> "mqtt";
+            case "mqtts", "mqtt+ssl", "mqtt+nio+ssl", "mqtt+tls" -> "mqtts";
             case "activemq", "activemq+ssl", "artemis", "artemis+ssl", "ignite" -> scheme.toLowerCase(Locale.ROOT);
             default -> null;
         };

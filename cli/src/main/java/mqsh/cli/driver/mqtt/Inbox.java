@@ -1,0 +1,86 @@
+package mqsh.cli.driver.mqtt;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.concurrent.TimeUnit;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Failure;
+import mqsh.mqtt.Publication;
+import org.jspecify.annotations.Nullable;
+
+/** What has arrived and is not yet handed out. When it is full the connection is not read, so nothing is dropped here. */
+final class Inbox {
+    private static final long MAX_BYTES = 32 << 20;
+    private static final int OVERHEAD_BYTES = 512;
+
+    /** @param packetId 0 at QoS 0 */
+    record Arrival(Publication publication, int packetId, boolean again, long atMillis) {
+        private long bytes() {
+            return (long) OVERHEAD_BYTES + publication.body().length;
+        }
+    }
+
+    private final ArrayDeque<Arrival> arrivals = new ArrayDeque<>();
+    private long bytes;
+    private boolean ended;
+    private boolean closed;
+    private long droppedUnkept;
+
+    /** On the connection's thread. */
+    synchronized void put(Arrival arrival) throws InterruptedException {
+        while (bytes > MAX_BYTES && !closed) {
+            wait();
+        }
+        if (closed) {
+            drop(arrival);
+            return;
+        }
+        arrivals.add(arrival);
+        bytes += arrival.bytes();
+        notifyAll();
+    }
+
+    /** Null if nothing came in time, or the connection has ended. */
+    synchronized @Nullable Arrival poll(Duration wait) {
+        try {
+            for (Deadline end = Deadline.after(wait); arrivals.isEmpty() && !ended && !end.passed(); ) {
+                TimeUnit.NANOSECONDS.timedWait(this, end.remaining().toNanos());
+            }
+        } catch (InterruptedException e) {
+            throw Failure.interrupted();
+        }
+        Arrival first = arrivals.poll();
+        if (first != null) {
+            bytes -= first.bytes();
+            notifyAll();
+        }
+        return first;
+    }
+
+    synchronized int size() {
+        return arrivals.size();
+    }
+
+    /** No more will arrive. */
+    synchronized void end() {
+        ended = true;
+        notifyAll();
+    }
+
+    /** No more is wanted. What came at QoS 1 stays with the broker, since it is not acknowledged. */
+    synchronized void close() {
+        closed = true;
+        arrivals.forEach(this::drop);
+        arrivals.clear();
+        notifyAll();
+    }
+
+    /** How many that came at QoS 0 were never handed out. */
+    synchronized long droppedUnkept() {
+        return droppedUnkept;
+    }
+
+    private void drop(Arrival arrival) {
+        droppedUnkept += arrival.packetId() == 0 ? 1 : 0;
+    }
+}

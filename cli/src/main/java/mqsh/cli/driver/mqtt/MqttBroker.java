@@ -1,0 +1,111 @@
+package mqsh.cli.driver.mqtt;
+
+import java.util.Optional;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOptions;
+import mqsh.cli.driver.DurableSubscriptions;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.Publishing;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Reading;
+import mqsh.cli.driver.Requesting;
+import mqsh.cli.driver.Source;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+import mqsh.model.Property;
+import org.jspecify.annotations.Nullable;
+
+/** Any MQTT broker. The protocol tells neither its name nor anything of its topics. */
+final class MqttBroker implements Broker, Publishing, Reading, Requesting, DurableSubscriptions {
+    final Links links;
+
+    private final MqttEndpoint endpoint;
+    private final MqttReading reading;
+    private final String name;
+
+    MqttBroker(MqttEndpoint endpoint, Environment environment) {
+        this.endpoint = endpoint;
+        this.name = endpoint.name();
+        this.links = new Links(endpoint);
+        this.reading = new MqttReading(endpoint, links, environment);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    /** A look would cost what the session has at QoS 0, and see no further than the broker's window. */
+    @Override
+    public boolean can(Ability ability) {
+        return ability == Ability.CONFIRM || ability == Ability.ACKNOWLEDGE;
+    }
+
+    @Override
+    public String identify() {
+        MqttLink link = links.forSending();
+        links.release(link, true);
+        return "a broker of MQTT " + (link.isVersion5() ? "5" : "3.1.1");
+    }
+
+    boolean isDraining(String topic) {
+        return reading.isDraining(topic);
+    }
+
+    @Override
+    public Publisher publisher(PublishRequest request, Publisher.Listener listener) {
+        MqttPublisher publisher = new MqttPublisher(this, request, listener);
+        // Under the URL's identifier, a reader that opens next would disconnect it.
+        if (endpoint.clientId() == null) {
+            publisher.link();
+        }
+        return publisher;
+    }
+
+    @Override
+    public Source read(ReadRequest request) {
+        return reading.open(request);
+    }
+
+    @Override
+    public Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo) {
+        String topic = Topics.toSendTo(
+                new Destination.Topic(
+                        replyTo == null ? "mqsh/replies/" + Identity.fresh().clientId() : replyTo.name()),
+                false,
+                name);
+        Source answers = read(new ReadRequest(
+                new Destination.Topic(topic),
+                ReadRequest.Mode.TAKE_MATCHING,
+                ReadRequest.Span.WATCH,
+                request.limit(),
+                request.force(),
+                DriverOptions.NONE,
+                request.notices()));
+        return new Replies(topic, true, answers);
+    }
+
+    @Override
+    public Optional<Destination> replyDestination(Delivery request) {
+        return Optional.ofNullable(request.message().properties().text(Property.REPLY_TO))
+                .filter(Topics::isName)
+                .map(Destination.Topic::new);
+    }
+
+    @Override
+    public void unsubscribe(Id subscription) {
+        MqttLink link = links.forReading(reading.identityOf(subscription), false, 1);
+        links.endSession(link);
+        if (!link.hadSession()) {
+            throw Failure.notFound("no " + subscription + " on " + name);
+        }
+    }
+
+    @Override
+    public void close() {
+        links.close();
+    }
+}

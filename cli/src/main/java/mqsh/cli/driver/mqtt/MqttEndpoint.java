@@ -1,0 +1,212 @@
+package mqsh.cli.driver.mqtt;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.netty.handler.codec.mqtt.MqttConnAckMessage;
+import io.netty.handler.codec.mqtt.MqttMessage;
+import io.netty.handler.codec.mqtt.MqttMessageBuilders;
+import io.netty.handler.codec.mqtt.MqttProperties;
+import io.netty.handler.codec.mqtt.MqttVersion;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import javax.net.ssl.SSLContext;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.HostOrder;
+import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.driver.Sockets;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.Tls;
+import mqsh.cli.driver.Unreachable;
+import mqsh.cli.driver.WebClients;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldWriter;
+import mqsh.mqtt.MqttRefusal;
+import mqsh.mqtt.PacketCodec;
+import mqsh.mqtt.Packets;
+import mqsh.mqtt.Reason;
+import org.jspecify.annotations.Nullable;
+
+/** Where a broker is, and how to log in to it. It speaks MQTT 5, unless the broker answers that it knows only 3.1.1. */
+final class MqttEndpoint {
+    private static final String CLIENT_ID = "clientId";
+    private static final String VERSION = "version";
+    private static final int MAX_HEAD_BYTES = 1 << 20;
+    private static final int CONNACK_TYPE = 0x20;
+
+    /** A CONNACK of MQTT 3.1.1 that refuses the version. */
+    private static final byte[] OLDER_ONLY = {CONNACK_TYPE, 2, 0, 1};
+
+    private final Target target;
+    private final BrokerUrl url;
+    private final Environment environment;
+    private final boolean secure;
+    private final String vhost;
+    private final HostOrder order = new HostOrder();
+
+    private volatile boolean version5;
+
+    MqttEndpoint(Target target, Environment environment) {
+        this.target = target;
+        this.url = target.url();
+        this.environment = environment;
+        this.secure = url.scheme().equals("mqtts");
+        String named = requireNonNullElse(
+                target.vhost(),
+                url.path().isEmpty() ? "" : BrokerUrl.decode(url.path().substring(1)));
+        this.vhost = named.equals("/") ? "" : named;
+        String version = url.query().getOrDefault(VERSION, "5");
+        this.version5 = version.equals("5");
+
+        url.host();
+        WebClients.requireTlsForCertificates(target, secure, "mqtts");
+        if (!List.of(CLIENT_ID, VERSION).containsAll(url.query().keySet()) || !(version5 || version.equals("3.1.1"))) {
+            throw Failure.usage("an MQTT URL takes only the parameters clientId=ID and version=3.1.1");
+        }
+        if ("".equals(clientId())) {
+            throw Failure.usage("clientId in the URL is empty. Give it a value, or leave it out");
+        }
+        if (!vhost.isEmpty() && url.user() == null) {
+            throw Failure.usage("'" + vhost + "' would be a virtual host of RabbitMQ, which needs a user in the URL."
+                    + " A topic is an argument: topic://" + vhost);
+        }
+    }
+
+    String name() {
+        return new BrokerUrl(
+                        url.scheme(),
+                        url.user(),
+                        null,
+                        url.hosts(),
+                        vhost.isEmpty() ? "" : "/" + BrokerUrl.encode(vhost),
+                        url.query())
+                .toString();
+    }
+
+    /** The one that the URL names, if it does. */
+    @Nullable
+    String clientId() {
+        return url.query().get(CLIENT_ID);
+    }
+
+    /** {@code window} is how many unacknowledged messages the broker may send. */
+    MqttLink dial(Identity identity, int window) {
+        if (!Packets.isString(identity.clientId()) || !Packets.isString(vhost + url.user())) {
+            throw Failure.usage("a client identifier or a user name may be at most 65,535 bytes long, without NUL");
+        }
+        SSLContext tls = secure ? Tls.context(target.tls(), environment) : null;
+        return order.first(url.hosts(), host -> dial(host, tls, identity, window));
+    }
+
+    private MqttLink dial(BrokerUrl.Host host, @Nullable SSLContext tls, Identity identity, int window) {
+        Socket plain = new Socket();
+        MqttLink link = null;
+        try {
+            Duration patience = ResponseTimeout.atMost(target.connectTimeout());
+            Sockets.connect(plain, host.name(), host.portOr(secure ? 8883 : 1883), patience);
+            plain.setTcpNoDelay(true);
+            link = shakeHands(plain, tls == null ? plain : Tls.secure(plain, host.name(), tls), identity, window);
+        } catch (EOFException e) {
+            throw Unreachable.because(name(), e)
+                    .and("Check that this port speaks MQTT" + (secure ? "" : " without TLS")
+                            + (version5 ? "; for a broker without MQTT 5, add ?version=3.1.1 to the URL" : ""));
+        } catch (IOException | MqttRefusal e) {
+            throw Unreachable.because(name(), e);
+        } finally {
+            if (link == null) {
+                MqttLink.cut(plain);
+            }
+        }
+        return link != null ? link : dial(host, tls, identity, window);
+    }
+
+    /** Null if the broker wants the older version, which is used from then on. */
+    private @Nullable MqttLink shakeHands(Socket plain, Socket socket, Identity identity, int window)
+            throws IOException {
+        PacketCodec codec = new PacketCodec(MAX_HEAD_BYTES, PacketCodec.MAX_PACKET_BYTES);
+        FieldWriter connect = new FieldWriter();
+        codec.write(connect(identity, window), connect);
+        socket.getOutputStream().write(connect.array(), 0, connect.size());
+
+        byte[] start = socket.getInputStream().readNBytes(OLDER_ONLY.length);
+        if (codec.isVersion5() && Arrays.equals(start, OLDER_ONLY)) {
+            version5 = false;
+            return null;
+        }
+        if (start.length > 0 && start[0] != CONNACK_TYPE) {
+            throw new EOFException("what answered is no MQTT broker");
+        }
+        codec.append(ByteBuffer.wrap(start));
+        byte[] buffer = new byte[512];
+        PacketCodec.Packet answer;
+        while ((answer = codec.next()) == null) {
+            int count = socket.getInputStream().read(buffer);
+            if (count < 0) {
+                throw new EOFException("the server closed the connection");
+            }
+            codec.append(ByteBuffer.wrap(buffer, 0, count));
+        }
+
+        MqttConnAckMessage connack = (MqttConnAckMessage) answer.message();
+        int code = connack.variableHeader().connectReturnCode().byteValue() & 0xFF;
+        if (codec.isVersion5() && code == Reason.UNSUPPORTED_PROTOCOL_VERSION.code()) {
+            version5 = false;
+            return null;
+        }
+        if (code != 0) {
+            throw refusal(code);
+        }
+        plain.setSoTimeout(0);
+        return new MqttLink(name(), plain, socket, codec, identity, connack.variableHeader());
+    }
+
+    /** It names no maximum packet size, since a broker discards what is larger. */
+    private MqttMessage connect(Identity identity, int window) {
+        MqttProperties asked = new MqttProperties();
+        Packets.put(asked, MqttProperties.RECEIVE_MAXIMUM, window);
+        if (identity.lasting()) {
+            Packets.put(asked, MqttProperties.SESSION_EXPIRY_INTERVAL, Packets.MAX_UINT32);
+        }
+        MqttMessageBuilders.ConnectBuilder connect = MqttMessageBuilders.connect()
+                .protocolVersion(version5 ? MqttVersion.MQTT_5 : MqttVersion.MQTT_3_1_1)
+                .clientId(identity.clientId())
+                .cleanSession(!identity.lasting())
+                .keepAlive(MqttLink.KEEP_ALIVE_SECONDS)
+                .properties(asked);
+        if (url.user() != null) {
+            connect.username(vhost.isEmpty() ? url.user() : vhost + ":" + url.user());
+        }
+        if (url.password() != null) {
+            connect.password(url.password().getBytes(UTF_8));
+        }
+        return connect.build();
+    }
+
+    private Failure refusal(int code) {
+        int reason = switch (code) {
+            case 1 -> Reason.UNSUPPORTED_PROTOCOL_VERSION.code();
+            case 2 -> Reason.CLIENT_IDENTIFIER_NOT_VALID.code();
+            case 3 -> Reason.SERVER_UNAVAILABLE.code();
+            case 4 -> Reason.BAD_USER_NAME_OR_PASSWORD.code();
+            case 5 -> Reason.NOT_AUTHORIZED.code();
+            default -> code;
+        };
+        String words = name() + " refused the connection: " + Reason.describe(reason);
+        if (reason == Reason.SERVER_UNAVAILABLE.code() || reason == Reason.SERVER_BUSY.code()) {
+            return new Failure(ExitCode.UNREACHABLE, words);
+        }
+        if (reason == Reason.CLIENT_IDENTIFIER_NOT_VALID.code()) {
+            return Failure.refused(words).and("Name one that it takes, with ?clientId=ID in the URL");
+        }
+        return Failure.refused(words)
+                .and("Check the user name and the password"
+                        + (vhost.isEmpty() ? "" : ", and that '" + vhost + "' is a virtual host of a RabbitMQ"));
+    }
+}

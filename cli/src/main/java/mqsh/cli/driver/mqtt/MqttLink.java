@@ -1,0 +1,356 @@
+package mqsh.cli.driver.mqtt;
+
+import io.netty.handler.codec.mqtt.MqttConnAckVariableHeader;
+import io.netty.handler.codec.mqtt.MqttMessage;
+import io.netty.handler.codec.mqtt.MqttMessageBuilders;
+import io.netty.handler.codec.mqtt.MqttProperties;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.IntFunction;
+import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.support.Daemons;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldWriter;
+import mqsh.mqtt.PacketCodec;
+import mqsh.mqtt.Packets;
+import mqsh.mqtt.Publication;
+import mqsh.mqtt.Reason;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection after its CONNACK. One thread reads and one writes, so no caller ever waits on the socket: what it sends
+ * collects until {@link #push}.
+ */
+final class MqttLink {
+    static final int KEEP_ALIVE_SECONDS = 30;
+
+    private static final Duration ANSWER_TIME = Duration.ofSeconds(30);
+    private static final Duration GOODBYE_TIME = Duration.ofSeconds(2);
+    private static final int BUFFER_BYTES = 64 << 10;
+
+    /** The reasons of a DISCONNECT after which the same may well work again. */
+    private static final List<Integer> PASSING = List.of(
+            Reason.SUCCESS.code(),
+            Reason.UNSPECIFIED_ERROR.code(),
+            Reason.SERVER_BUSY.code(),
+            Reason.SERVER_SHUTTING_DOWN.code(),
+            Reason.KEEP_ALIVE_TIMEOUT.code(),
+            Reason.ADMINISTRATIVE_ACTION.code());
+
+    final Identity identity;
+    final Inbox inbox = new Inbox();
+
+    private final String name;
+
+    /** Beneath any TLS, whose own close would wait for a write that is stuck. */
+    private final Socket plain;
+
+    private final Socket socket;
+    private final PacketCodec codec;
+    private final MqttConnAckVariableHeader connack;
+    private final Duration betweenPings;
+    private final Map<Integer, CompletableFuture<MqttMessage>> unanswered = new HashMap<>();
+    private final CompletableFuture<Failure> ended = new CompletableFuture<>();
+
+    private FieldWriter unsent = new FieldWriter();
+    private Deadline nextPing;
+    private boolean pushed;
+    private boolean leaving;
+    private int lastPacketId;
+    private volatile long heardNanos = System.nanoTime();
+
+    MqttLink(
+            String name,
+            Socket plain,
+            Socket socket,
+            PacketCodec codec,
+            Identity identity,
+            MqttConnAckVariableHeader connack) {
+        this.name = name;
+        this.plain = plain;
+        this.socket = socket;
+        this.codec = codec;
+        this.identity = identity;
+        this.connack = connack;
+        long seconds = granted(MqttProperties.SERVER_KEEP_ALIVE, KEEP_ALIVE_SECONDS);
+        this.betweenPings =
+                Duration.ofMillis(500 * (seconds == 0 ? KEEP_ALIVE_SECONDS : Math.min(seconds, KEEP_ALIVE_SECONDS)));
+        this.nextPing = Deadline.after(betweenPings);
+        Daemons.start("mqsh-mqtt-reader", this::read);
+        Daemons.start("mqsh-mqtt-writer", this::write);
+    }
+
+    boolean isVersion5() {
+        return codec.isVersion5();
+    }
+
+    boolean hadSession() {
+        return connack.isSessionPresent();
+    }
+
+    /** A number that the broker gave in its CONNACK. */
+    long granted(int property, long absent) {
+        return Packets.number(connack.properties(), property, absent);
+    }
+
+    /** Why the connection is over, or null. Each is a new exception, since one cannot be suppressed by itself. */
+    @Nullable
+    Failure loss() {
+        Failure why = ended.getNow(null);
+        return why == null ? null : why.copy();
+    }
+
+    /** For a reader with nothing left to read: a broker that answers no pings is gone. */
+    void requireHeard() {
+        if (System.nanoTime() - heardNanos > TimeUnit.SECONDS.toNanos(2 * KEEP_ALIVE_SECONDS)) {
+            end(lost("it has stopped answering", null));
+        }
+    }
+
+    synchronized void send(MqttMessage packet) {
+        codec.write(packet, unsent);
+    }
+
+    /** The answer is the PUBACK, or nothing at QoS 0. Null if the message is larger than the broker takes. */
+    synchronized @Nullable CompletableFuture<MqttMessage> publish(Publication publication) {
+        int packetId = publication.qos() == 0 ? 0 : nextPacketId();
+        long maxBytes = granted(MqttProperties.MAXIMUM_PACKET_SIZE, Long.MAX_VALUE);
+        if (!codec.writeHead(publication, packetId, false, maxBytes, unsent)) {
+            return null;
+        }
+        unsent.bytes(publication.body());
+        if (unsent.size() >= BUFFER_BYTES) {
+            push();
+        }
+        return packetId == 0 ? new CompletableFuture<>() : answerTo(packetId);
+    }
+
+    /** Sends a packet that has an identifier, at once. The answer fails if the connection ends first. */
+    synchronized CompletableFuture<MqttMessage> ask(IntFunction<MqttMessage> request) {
+        int packetId = nextPacketId();
+        send(request.apply(packetId));
+        push();
+        return answerTo(packetId);
+    }
+
+    /**
+     * Is answered once the broker has dealt with all that was sent before. A ping would not do: Artemis answers that out
+     * of turn.
+     */
+    CompletableFuture<MqttMessage> roundTrip() {
+        return ask(packetId -> MqttMessageBuilders.unsubscribe()
+                .messageId(packetId)
+                .addTopicFilter("mqsh/never-subscribed")
+                .build());
+    }
+
+    MqttMessage await(CompletableFuture<MqttMessage> answer) {
+        Duration patience = ResponseTimeout.atMost(ANSWER_TIME);
+        try {
+            return answer.get(patience.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (TimeoutException e) {
+            ResponseTimeout.expired(patience);
+            end(lost("no answer within " + Durations.format(patience), e));
+        } catch (InterruptedException e) {
+            throw Failure.interrupted();
+        } catch (ExecutionException e) {
+            // The connection's end says why.
+        }
+        throw Objects.requireNonNull(loss());
+    }
+
+    synchronized void push() {
+        if (unsent.size() > 0 && !pushed) {
+            pushed = true;
+            notifyAll();
+        }
+    }
+
+    /** Waits a moment for the broker to hang up, so that it is done with this identifier before the next connection. */
+    void close() {
+        inbox.close();
+        synchronized (this) {
+            if (!leaving) {
+                leaving = true;
+                send(Packets.disconnect(Reason.SUCCESS, MqttProperties.NO_PROPERTIES));
+                push();
+            }
+        }
+        Duration patience = ResponseTimeout.atMost(GOODBYE_TIME);
+        end(ended.copy()
+                .completeOnTimeout(lost("mqsh closed it", null), patience.toNanos(), TimeUnit.NANOSECONDS)
+                .join());
+    }
+
+    /** Without a goodbye. */
+    void abandon() {
+        inbox.close();
+        end(lost("mqsh closed it", null));
+    }
+
+    static void cut(Socket socket) {
+        try {
+            socket.close();
+        } catch (IOException e) {
+            // Nothing is left to do for a socket that fails to close.
+        }
+    }
+
+    private void read() {
+        byte[] buffer = new byte[BUFFER_BYTES];
+        try {
+            while (true) {
+                for (PacketCodec.Packet packet; (packet = nextPacket()) != null; ) {
+                    handle(packet);
+                    heardNanos = System.nanoTime();
+                }
+                int count = socket.getInputStream().read(buffer);
+                if (count < 0) {
+                    throw new EOFException("the broker closed it");
+                }
+                heardNanos = System.nanoTime();
+                synchronized (this) {
+                    codec.append(ByteBuffer.wrap(buffer, 0, count));
+                }
+            }
+        } catch (IOException | InterruptedException e) {
+            end(lost(Failure.reason(e), e));
+        } catch (Failure failure) {
+            end(failure);
+        } catch (RuntimeException | OutOfMemoryError e) {
+            end(new Failure(ExitCode.OTHER, "cannot read what " + name + " sent: " + Failure.reason(e), e));
+        }
+    }
+
+    private synchronized PacketCodec.@Nullable Packet nextPacket() {
+        return codec.next();
+    }
+
+    private void handle(PacketCodec.Packet packet) throws InterruptedException {
+        Publication publication = packet.publication();
+        MqttMessage message = packet.message();
+        if (publication != null && publication.qos() > 1) {
+            throw Failure.unsupported("the session '" + identity.clientId()
+                    + "' has a subscription at QoS 2, and mqsh reads only QoS 0 and 1. Its messages were left");
+        }
+        if (publication != null) {
+            int packetId = publication.qos() == 0 ? 0 : packet.publishId();
+            inbox.put(new Inbox.Arrival(
+                    publication, packetId, message.fixedHeader().isDup(), System.currentTimeMillis()));
+            return;
+        }
+        switch (packet.type()) {
+            case PUBACK, SUBACK, UNSUBACK -> answered(message);
+            case PINGRESP -> {}
+            case DISCONNECT -> throw dismissal(message);
+            default -> throw Reason.PROTOCOL_ERROR.because("an unexpected " + packet.type() + " packet");
+        }
+    }
+
+    private void answered(MqttMessage answer) {
+        CompletableFuture<MqttMessage> waiting;
+        synchronized (this) {
+            waiting = unanswered.remove(Packets.idOf(answer));
+        }
+        if (waiting != null) {
+            waiting.complete(answer);
+        }
+    }
+
+    private Failure dismissal(MqttMessage disconnect) {
+        int reason = Packets.reasonOf(disconnect);
+        if (PASSING.contains(reason)) {
+            return lost("the broker closed it: " + explain(disconnect), null);
+        }
+        return Failure.refused(name + " closed the connection: " + explain(disconnect))
+                .and(
+                        reason == Reason.SESSION_TAKEN_OVER.code()
+                                ? "Another client has connected as '" + identity.clientId() + "'"
+                                : "");
+    }
+
+    /** The reason of a PUBACK or a DISCONNECT. */
+    static String explain(MqttMessage packet) {
+        String words = Packets.text(Packets.propertiesOf(packet), MqttProperties.REASON_STRING);
+        return Reason.describe(Packets.reasonOf(packet)) + (words == null ? "" : ", " + words);
+    }
+
+    private void write() {
+        try {
+            for (FieldWriter batch; (batch = nextBatch()) != null; ) {
+                socket.getOutputStream().write(batch.array(), 0, batch.size());
+            }
+        } catch (IOException | InterruptedException e) {
+            // The reader may yet find the broker's reason among what has arrived.
+            end(ended.copy()
+                    .completeOnTimeout(lost(Failure.reason(e), e), GOODBYE_TIME.toNanos(), TimeUnit.NANOSECONDS)
+                    .join());
+        }
+    }
+
+    /** Pings go at their pace however much else is sent, since only their answers show that the broker is there. */
+    private synchronized @Nullable FieldWriter nextBatch() throws InterruptedException {
+        while (!pushed && !ended.isDone() && !nextPing.passed()) {
+            TimeUnit.NANOSECONDS.timedWait(this, nextPing.remaining().toNanos());
+        }
+        if (nextPing.passed()) {
+            nextPing = Deadline.after(betweenPings);
+            if (!leaving) {
+                send(MqttMessage.PINGREQ);
+            }
+        }
+        FieldWriter batch = unsent;
+        unsent = new FieldWriter();
+        pushed = false;
+        return ended.isDone() ? null : batch;
+    }
+
+    private CompletableFuture<MqttMessage> answerTo(int packetId) {
+        Failure loss = loss();
+        if (loss != null) {
+            return CompletableFuture.failedFuture(loss);
+        }
+        CompletableFuture<MqttMessage> answer = new CompletableFuture<>();
+        unanswered.put(packetId, answer);
+        return answer;
+    }
+
+    private int nextPacketId() {
+        do {
+            lastPacketId = lastPacketId % Packets.MAX_UINT16 + 1;
+        } while (unanswered.containsKey(lastPacketId));
+        return lastPacketId;
+    }
+
+    private Failure lost(String why, @Nullable Throwable cause) {
+        return new Failure(ExitCode.UNREACHABLE, "lost the connection to " + name + ": " + why, cause);
+    }
+
+    /** The first reason stands. */
+    private void end(Failure why) {
+        List<CompletableFuture<MqttMessage>> waiting;
+        synchronized (this) {
+            ended.complete(why);
+            waiting = List.copyOf(unanswered.values());
+            unanswered.clear();
+            notifyAll();
+        }
+        cut(plain);
+        inbox.end();
+        waiting.forEach(answer -> answer.completeExceptionally(why));
+    }
+}

@@ -1,0 +1,175 @@
+package mqsh.cli.driver.mqtt;
+
+import io.netty.handler.codec.mqtt.MqttMessageBuilders;
+import io.netty.handler.codec.mqtt.MqttProperties;
+import io.netty.handler.codec.mqtt.MqttQoS;
+import io.netty.handler.codec.mqtt.MqttSubAckMessage;
+import io.netty.handler.codec.mqtt.MqttSubscriptionOption;
+import io.netty.handler.codec.mqtt.MqttSubscriptionOption.RetainedHandlingPolicy;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.DurableSubscriptions;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.support.Durations;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+import mqsh.mqtt.Packets;
+import mqsh.mqtt.Reason;
+import org.jspecify.annotations.Nullable;
+
+/** Decides as whom a command reads, and subscribes. It is never another client, unless the user names that one. */
+final class MqttReading {
+    /** What is held beyond those that are taken comes again, marked as redelivered. */
+    private static final int MAX_HELD = 1024;
+
+    private final MqttEndpoint endpoint;
+    private final Links links;
+    private final Environment environment;
+
+    /** The filters whose backlog is being read. */
+    private final List<String> draining = new CopyOnWriteArrayList<>();
+
+    MqttReading(MqttEndpoint endpoint, Links links, Environment environment) {
+        this.endpoint = endpoint;
+        this.links = links;
+        this.environment = environment;
+    }
+
+    boolean isDraining(String topic) {
+        return !draining.isEmpty() && draining.stream().anyMatch(filter -> Topics.mayMatch(filter, topic));
+    }
+
+    Identity identityOf(DurableSubscriptions.Id subscription) {
+        String named = endpoint.clientId();
+        return named == null ? Identity.of(subscription) : new Identity(named, true);
+    }
+
+    Source open(ReadRequest request) {
+        String filter = Topics.toReadFrom(request.from(), endpoint.name());
+        Optional<String> durable = request.options().value(DriverOption.DURABLE);
+        Optional<String> owner = request.options().value(DriverOption.CLIENT_ID);
+        if (durable.orElse("x").isEmpty() || owner.orElse("x").isEmpty()) {
+            throw Failure.usage("--durable and --client-id need a name");
+        }
+        if (durable.isEmpty() && owner.isPresent() && !request.force()) {
+            throw Failure.refused("connecting as '" + owner.get() + "' would disconnect the client with that identifier"
+                    + " and take its messages, and a broker cannot be asked whether there is one."
+                    + " For a session of mqsh's own use --durable NAME, or add --force");
+        }
+        if (durable.isPresent()) {
+            DurableSubscriptions.Id id =
+                    new DurableSubscriptions.Id(owner.orElse(DurableSubscriptions.DEFAULT_CLIENT_ID), durable.get());
+            requireAllTaken(request);
+            return openLasting(identityOf(id), request, filter);
+        }
+        return openPassing(owner.orElse(endpoint.clientId()), request, filter);
+    }
+
+    private Source openLasting(Identity identity, ReadRequest request, String filter) {
+        SessionLock lock = request.force()
+                ? SessionLock.NONE
+                : SessionLock.take(endpoint.name(), identity.clientId(), environment);
+        MqttLink link = null;
+        try {
+            link = links.forReading(identity, false, windowFor(request));
+            if (request.span() != ReadRequest.Span.BACKLOG) {
+                subscribe(link, filter, RetainedHandlingPolicy.SEND_AT_SUBSCRIBE_IF_NOT_YET_EXISTS, request);
+                sayHowLongItLasts(link, request);
+                return new SessionSource(link, request, filter, lock::release);
+            }
+            if (!link.hadSession()) {
+                links.endSession(link);
+                throw Failure.notFound("no session '" + identity.clientId() + "' on " + endpoint.name()
+                        + ": it has ended, or was never made. subscribe and receive make one, with --durable");
+            }
+            draining.add(filter);
+            return new SessionSource(link, request, filter, () -> {
+                draining.remove(filter);
+                lock.release();
+            });
+        } catch (Failure failure) {
+            if (link != null) {
+                link.close();
+            }
+            lock.release();
+            throw failure;
+        }
+    }
+
+    private Source openPassing(@Nullable String named, ReadRequest request, String filter) {
+        boolean shared = Topics.isShared(filter);
+        if (shared) {
+            requireAllTaken(request);
+        }
+        MqttLink link = links.forReading(
+                named == null ? Identity.fresh() : new Identity(named, false),
+                named != null,
+                shared ? windowFor(request) : Packets.MAX_UINT16);
+        try {
+            if (link.identity.lasting()) {
+                requireAllTaken(request);
+                if (!request.force()) {
+                    throw Failure.refused("the client '" + named + "' has a lasting session, whose messages this would"
+                            + " take. If that is meant, add --durable NAME");
+                }
+            }
+            // What was retained before an assertion began has not arrived while it ran.
+            boolean watching = request.span() == ReadRequest.Span.WATCH;
+            subscribe(
+                    link,
+                    filter,
+                    watching ? RetainedHandlingPolicy.DONT_SEND_AT_SUBSCRIBE : RetainedHandlingPolicy.SEND_AT_SUBSCRIBE,
+                    request);
+        } catch (Failure failure) {
+            link.close();
+            throw failure;
+        }
+        return shared || link.identity.lasting()
+                ? new SessionSource(link, request, filter, () -> {})
+                : new TopicSource(link);
+    }
+
+    private void requireAllTaken(ReadRequest request) {
+        if (request.mode() != ReadRequest.Mode.TAKE) {
+            throw Failure.unsupported(endpoint.name() + " cannot leave in a subscription what a filter turns down."
+                    + " Take all the messages with dump --take, and filter the file");
+        }
+    }
+
+    private static int windowFor(ReadRequest request) {
+        return (int) Math.min(request.limit(), MAX_HELD);
+    }
+
+    private void subscribe(MqttLink link, String filter, RetainedHandlingPolicy retained, ReadRequest request) {
+        MqttSubscriptionOption options = link.isVersion5()
+                ? new MqttSubscriptionOption(MqttQoS.AT_LEAST_ONCE, false, true, retained)
+                : MqttSubscriptionOption.onlyFromQos(MqttQoS.AT_LEAST_ONCE);
+        MqttSubAckMessage answer = (MqttSubAckMessage) link.await(link.ask(packetId -> MqttMessageBuilders.subscribe()
+                .messageId(packetId)
+                .addSubscription(filter, options)
+                .build()));
+        List<Integer> codes = answer.payload().reasonCodes();
+        int code = codes.isEmpty() ? Reason.UNSPECIFIED_ERROR.code() : codes.get(0);
+        if (Reason.isFailure(code)) {
+            throw Failure.refused(
+                    endpoint.name() + " refused the subscription to " + request.from() + ": " + Reason.describe(code));
+        }
+        if (code == 0) {
+            request.notices().accept("the broker grants only QoS 0, so it keeps no message once it has sent it");
+        }
+    }
+
+    private static void sayHowLongItLasts(MqttLink link, ReadRequest request) {
+        long seconds = link.granted(MqttProperties.SESSION_EXPIRY_INTERVAL, Packets.MAX_UINT32);
+        if (!link.hadSession() && seconds < Packets.MAX_UINT32) {
+            request.notices()
+                    .accept("made the session '" + link.identity.clientId()
+                            + "'. The broker ends it, and drops its messages, after "
+                            + Durations.format(Duration.ofSeconds(seconds)) + " without a reader");
+        }
+    }
+}

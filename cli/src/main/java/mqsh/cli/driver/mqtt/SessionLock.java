@@ -1,0 +1,69 @@
+package mqsh.cli.driver.mqtt;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps one of a user's commands from taking a lasting session from another. A broker would let it, and cannot be asked. */
+final class SessionLock {
+    static final SessionLock NONE = new SessionLock(null);
+
+    /** Closing any channel on a file lifts this process's lock on it, so none is opened twice. */
+    private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+    private final @Nullable Path file;
+    private @Nullable FileChannel channel;
+
+    private SessionLock(@Nullable Path file) {
+        this.file = file;
+    }
+
+    static SessionLock take(String broker, String clientId, Environment environment) {
+        Path folder = environment.stateDirectory().resolve("mqtt-sessions");
+        Path file = folder.resolve(UUID.nameUUIDFromBytes((broker + " " + clientId).getBytes(UTF_8))
+                .toString());
+        SessionLock lock = new SessionLock(file);
+        if (!HELD.add(file) || !lock.tryLock(folder, file)) {
+            throw Failure.refused("another mqsh command is reading the session '" + clientId
+                    + "', and would be disconnected. Wait for it to end, choose another name, or add --force");
+        }
+        return lock;
+    }
+
+    private boolean tryLock(Path folder, Path lockFile) {
+        try {
+            Files.createDirectories(folder);
+            channel = FileChannel.open(lockFile, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            if (channel.tryLock() == null) {
+                release();
+                return false;
+            }
+        } catch (IOException e) {
+            // A home that cannot be written must not keep a message from being read.
+        }
+        return true;
+    }
+
+    void release() {
+        try {
+            if (channel != null) {
+                channel.close();
+            }
+        } catch (IOException e) {
+            // The lock ends with the process at the latest.
+        }
+        if (file != null) {
+            HELD.remove(file);
+        }
+    }
+}

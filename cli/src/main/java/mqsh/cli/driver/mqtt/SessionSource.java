@@ -1,0 +1,161 @@
+package mqsh.cli.driver.mqtt;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
+import mqsh.mqtt.Packets;
+import mqsh.mqtt.Reason;
+import org.jspecify.annotations.Nullable;
+
+/** A lasting session or a shared subscription, where a PUBACK removes a message that nobody else gets. */
+final class SessionSource implements Source {
+    /** Silence says something only after the broker has kept answering for so long, and so often. */
+    private static final Duration QUIET_TIME = Duration.ofMillis(1500);
+
+    private static final int QUIET_ANSWERS = 4;
+
+    private static final Duration BETWEEN_ROUND_TRIPS = Duration.ofMillis(500);
+
+    private final MqttLink link;
+    private final ReadRequest request;
+    private final String filter;
+    private final Runnable onClose;
+    private final Map<Long, Integer> packetIdsByTag = new HashMap<>();
+
+    /** Of {@link #acknowledged}, those that the broker is known to have read. */
+    private final AtomicLong confirmed = new AtomicLong();
+
+    private long lastTag;
+    private long acknowledged;
+    private long takenUnkept;
+
+    /** The broker's window is not told, but it is at least this. */
+    private int mostHeld;
+
+    private int quietAnswers;
+    private Deadline quietEnough = Deadline.after(QUIET_TIME);
+    private Deadline nextRoundTrip = Deadline.after(Duration.ZERO);
+    private boolean closed;
+
+    SessionSource(MqttLink link, ReadRequest request, String filter, Runnable onClose) {
+        this.link = link;
+        this.request = request;
+        this.filter = filter;
+        this.onClose = onClose;
+    }
+
+    @Override
+    public @Nullable Delivery next(Duration wait) {
+        Inbox.Arrival arrival = TopicSource.nextArrival(link, wait);
+        // Once the connection is lost, only what the broker will not send again is worth taking.
+        while (arrival != null && arrival.packetId() != 0 && link.loss() != null) {
+            arrival = TopicSource.nextArrival(link, Duration.ZERO);
+        }
+        if (arrival == null) {
+            return null;
+        }
+
+        String topic = arrival.publication().topic();
+        if (arrival.packetId() != 0 && !request.force() && !Topics.mayMatch(filter, topic)) {
+            throw Failure.refused("the session '" + link.identity.clientId() + "' also has a message for topic '"
+                    + topic
+                    + "', which " + request.from() + " does not match, and MQTT cannot read past it. It was left."
+                    + " To take all that the session has, use topic://# with --all, dump or move; or add --force");
+        }
+        lastTag++;
+        if (arrival.packetId() != 0) {
+            packetIdsByTag.put(lastTag, arrival.packetId());
+            mostHeld = Math.max(mostHeld, packetIdsByTag.size());
+        }
+        quietAnswers = 0;
+        return new Delivery(
+                null,
+                TopicSource.messageOf(arrival.publication()),
+                arrival.again(),
+                lastTag,
+                request.span() == ReadRequest.Span.BACKLOG ? 0 : arrival.atMillis());
+    }
+
+    @Override
+    public boolean exhausted() {
+        return false;
+    }
+
+    @Override
+    public void acknowledge(Delivery delivery) {
+        if (mayBeFull()) {
+            quietAnswers = 0;
+        }
+        Integer packetId = packetIdsByTag.remove(delivery.tag());
+        if (packetId == null) {
+            takenUnkept++;
+        } else {
+            link.send(Packets.puback(packetId, Reason.SUCCESS));
+            acknowledged++;
+        }
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure shows when the source is next read, or closed.
+    public void flush() {
+        long sent = acknowledged;
+        if (sent > confirmed.get() && nextRoundTrip.passed()) {
+            nextRoundTrip = Deadline.after(BETWEEN_ROUND_TRIPS);
+            link.roundTrip().thenRun(() -> confirmed.accumulateAndGet(sent, Math::max));
+        }
+        link.push();
+    }
+
+    /** A broker whose window is full is silent, however much waits. */
+    @Override
+    public OptionalLong waiting() {
+        OptionalLong arrived = TopicSource.arrivedByNow(link);
+        if (arrived.isPresent() || mayBeFull()) {
+            return OptionalLong.of(arrived.orElse(1));
+        }
+        if (quietAnswers++ == 0) {
+            quietEnough = Deadline.after(QUIET_TIME);
+        }
+        return quietAnswers >= QUIET_ANSWERS && quietEnough.passed() ? arrived : OptionalLong.of(1);
+    }
+
+    @Override
+    public long confirmedRemovals() {
+        return confirmed.get() + takenUnkept;
+    }
+
+    @Override
+    public void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        link.inbox.close();
+        try {
+            if (acknowledged > confirmed.get()) {
+                link.await(link.roundTrip());
+            }
+        } finally {
+            link.close();
+            onClose.run();
+            if (link.inbox.droppedUnkept() > 0) {
+                request.notices()
+                        .accept(
+                                "the broker also sent " + Words.messages(link.inbox.droppedUnkept())
+                                        + " at QoS 0, which it does not keep and mqsh did not take. To miss none, use --all or subscribe");
+            }
+        }
+    }
+
+    private boolean mayBeFull() {
+        return !packetIdsByTag.isEmpty() && packetIdsByTag.size() >= mostHeld;
+    }
+}

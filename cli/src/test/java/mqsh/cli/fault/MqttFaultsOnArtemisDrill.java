@@ -1,0 +1,11 @@
+package mqsh.cli.fault;
+
+import mqsh.cli.mqtt.MqttServer;
+
+/** Only scripts/test-faults runs it. */
+class MqttFaultsOnArtemisDrill extends MqttFaults {
+    @Override
+    MqttServer start() throws Exception {
+        return MqttServer.artemis();
+    }
+}

@@ -1,0 +1,8 @@
+package mqsh.cli.mqtt;
+
+class MqttOnMosquittoIT extends MqttContract {
+    @Override
+    MqttServer start() throws Exception {
+        return MqttServer.mosquitto();
+    }
+}

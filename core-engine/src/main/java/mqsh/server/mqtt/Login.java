@@ -1,0 +1,59 @@
+package mqsh.server.mqtt;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import io.netty.handler.codec.mqtt.MqttConnectPayload;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.access.Users;
+import mqsh.model.FieldTable;
+import mqsh.model.account.User;
+import mqsh.model.entity.Parameter;
+import mqsh.mqtt.Reason;
+import mqsh.server.net.SocketEnds;
+import org.jspecify.annotations.Nullable;
+
+/** Who a client is, and in which virtual host. MQTT has no field for that, so the user name may be {@code VHOST:USER}. */
+record Login(User user, String vhost) {
+    /** Without a user name, the client is whom its certificate names, or else guest. */
+    static Login of(MqttConnectPayload given, SocketEnds link, BrokerNode broker) {
+        byte[] password = given.passwordInBytes();
+        boolean anonymous = given.userName() == null && password == null;
+        String certified = anonymous ? link.certifiedName() : null;
+        String login =
+                anonymous ? requireNonNullElse(certified, Users.GUEST) : requireNonNullElse(given.userName(), "");
+        int colon = login.lastIndexOf(':');
+        String name = login.substring(colon + 1);
+
+        User user = certified != null
+                ? broker.users().identify(name, link.isLoopback())
+                : broker.users()
+                        .authenticate(
+                                name,
+                                anonymous ? Users.GUEST : new String(requireNonNullElse(password, new byte[0]), UTF_8),
+                                link.isLoopback());
+        String vhost = colon < 0 ? mappedVhost(certified, link, broker) : login.substring(0, colon);
+        if (user == null || broker.findVirtualHost(vhost) == null) {
+            throw Reason.BAD_USER_NAME_OR_PASSWORD.because("access refused for user '" + name + "'");
+        }
+        if (broker.users().permission(name, vhost) == null) {
+            throw Reason.NOT_AUTHORIZED.because("access to vhost '" + vhost + "' refused for user '" + name + "'");
+        }
+        return new Login(user, vhost);
+    }
+
+    /** By RabbitMQ's global parameters for certificates and for ports. */
+    private static String mappedVhost(@Nullable String certified, SocketEnds link, BrokerNode broker) {
+        String byName = certified == null ? null : mapped(broker, "mqtt_default_vhosts", certified);
+        String byPort = mapped(
+                broker,
+                "mqtt_port_to_vhost_mapping",
+                String.valueOf(link.local().getPort()));
+        return byName != null ? byName : requireNonNullElse(byPort, BrokerNode.DEFAULT_VHOST);
+    }
+
+    private static @Nullable String mapped(BrokerNode broker, String parameter, String key) {
+        Parameter mapping = broker.globalParameters().find(parameter);
+        return mapping != null && mapping.value() instanceof FieldTable table ? table.text(key) : null;
+    }
+}

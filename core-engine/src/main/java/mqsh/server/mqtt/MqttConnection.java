@@ -1,0 +1,216 @@
+package mqsh.server.mqtt;
+
+import io.netty.channel.Channel;
+import io.netty.handler.codec.mqtt.MqttConnectMessage;
+import io.netty.handler.codec.mqtt.MqttMessage;
+import io.netty.handler.codec.mqtt.MqttMessageType;
+import io.netty.handler.codec.mqtt.MqttProperties;
+import java.nio.ByteBuffer;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.error.BrokerException;
+import mqsh.broker.session.Client;
+import mqsh.model.FieldTable;
+import mqsh.model.InvalidValueException;
+import mqsh.mqtt.MqttRefusal;
+import mqsh.mqtt.PacketCodec;
+import mqsh.mqtt.PacketCodec.Packet;
+import mqsh.mqtt.Packets;
+import mqsh.mqtt.Publication;
+import mqsh.mqtt.Reason;
+import mqsh.server.net.BrokerLoop;
+import mqsh.server.net.Connection;
+import org.jspecify.annotations.Nullable;
+
+/** One connection, from its CONNECT to its DISCONNECT or the first packet that is refused. */
+public final class MqttConnection extends Connection {
+    private static final int MAX_CONNECT_BYTES = 64 << 10;
+
+    /** Any properties within this fit one AMQP frame as headers. */
+    private static final int MAX_HEAD_BYTES = 96 << 10;
+
+    private static final int REQUEST_WORK_UNITS = 8;
+    private static final int MAX_REASON_LETTERS = 1000;
+
+    private final PacketCodec codec = new PacketCodec(MAX_HEAD_BYTES, MAX_CONNECT_BYTES);
+    private final PacketWriter out = new PacketWriter(outgoing, codec);
+
+    private @Nullable Terms terms;
+    private @Nullable MqttSession conversation;
+
+    /** Decoded, and held back. */
+    private @Nullable Packet waiting;
+
+    private boolean ending;
+
+    public MqttConnection(Channel socket, BrokerLoop loop) {
+        super(socket, loop);
+    }
+
+    @Override
+    public @Nullable String clientId() {
+        return terms == null ? null : terms.clientId;
+    }
+
+    @Override
+    public FieldTable details() {
+        return link.details().toBuilder()
+                .putAll(terms == null ? FieldTable.EMPTY : terms.details())
+                .build();
+    }
+
+    @Override
+    public void disconnected(BrokerException why) {
+        hangUpWith(MqttSession.reasonFor(why).because(why.replyText()));
+    }
+
+    @Override
+    protected void append(ByteBuffer input) {
+        if (!ending) {
+            codec.append(input);
+        }
+    }
+
+    /** MQTT's server has no heartbeat. This only finds out whether a blocked client is still there. */
+    @Override
+    protected void sendHeartbeat() {
+        out.send(MqttMessage.PINGRESP);
+    }
+
+    @Override
+    protected long heldBytes() {
+        Publication held = waiting == null ? null : waiting.publication();
+        return (long) codec.heldBytes() + (held == null ? 0 : held.body().length);
+    }
+
+    @Override
+    protected boolean handleInput() {
+        while (!ending && !isClosed()) {
+            try {
+                Packet packet = waiting == null ? codec.next() : waiting;
+                if (packet == null) {
+                    return true;
+                }
+                boolean adds = conversation != null && conversation.addsMessage(packet);
+                waiting = isHeldBack() || (adds && blockIfAlarmed() != null) || yieldsTurn() ? packet : null;
+                if (waiting != null) {
+                    return false;
+                }
+                scheduler.spend(adds || packet.type() == MqttMessageType.PUBACK ? 1 : REQUEST_WORK_UNITS);
+                handle(packet);
+                loop.broker().runPending();
+            } catch (MqttRefusal refusal) {
+                end(refusal);
+            } catch (BrokerException refusal) {
+                end(MqttSession.reasonFor(refusal).because(refusal.replyText()));
+            } catch (InvalidValueException malformed) {
+                end(Reason.MALFORMED_PACKET.because(String.valueOf(malformed.getMessage())));
+            } catch (RuntimeException fault) {
+                end(Reason.IMPLEMENTATION_SPECIFIC_ERROR.because(
+                        loop.report(fault).replyText()));
+            }
+        }
+        return true;
+    }
+
+    /** The will is published after the client's own queues have gone, or have got back what it held. */
+    @Override
+    protected void leave() {
+        out.delivering = false;
+        MqttSession leaving = conversation;
+        conversation = null;
+        super.leave();
+        if (leaving != null && loop.isRunning()) {
+            leaving.end();
+            loop.endBatchSoon();
+        }
+    }
+
+    private void handle(Packet packet) {
+        if (conversation == null) {
+            if (!(packet.message() instanceof MqttConnectMessage connect)) {
+                throw Reason.PROTOCOL_ERROR.because("the first packet must be CONNECT, not " + packet.type());
+            }
+            connect(connect, loop.broker());
+        } else if (packet.type() == MqttMessageType.DISCONNECT) {
+            conversation.sayGoodbye(packet.message());
+            end(null);
+        } else {
+            conversation.handle(packet);
+        }
+    }
+
+    private void connect(MqttConnectMessage connect, BrokerNode broker) {
+        Terms asked = new Terms(connect);
+        terms = asked;
+        out.maxPacketBytes = asked.maxPacketBytes();
+        Login login = Login.of(connect.payload(), link, broker);
+        Will will = Will.of(connect, codec.isVersion5());
+
+        Client earlier = broker.findClient(login.vhost(), asked.clientId);
+        if (earlier != null && earlier.transport() instanceof MqttConnection other) {
+            other.takenOver(asked.cleanStart);
+        }
+        Client client = broker.connect(login.user(), login.vhost(), this);
+        admit(client);
+        int maxPacketBytes =
+                Math.min(PacketCodec.MAX_PACKET_BYTES, broker.limits().messageBytes());
+        codec.allowPackets(maxPacketBytes);
+        watchHeartbeats(asked.keepAliveSeconds * 1500L, 0);
+
+        MqttSession session = new MqttSession(client, asked, out, () -> end(null));
+        session.begin(will, maxPacketBytes);
+        conversation = session;
+    }
+
+    private void takenOver(boolean cleanStart) {
+        if (conversation != null) {
+            conversation.takenOver(cleanStart);
+        }
+        hangUpWith(Reason.SESSION_TAKEN_OVER.because("another connection has the same client identifier"));
+    }
+
+    /** The answers to earlier packets go out first, so that the client knows just what the broker has. */
+    private void end(@Nullable MqttRefusal why) {
+        if (ending) {
+            return;
+        }
+        ending = true;
+        out.delivering = false;
+        if (conversation != null) {
+            conversation.whenDurable(() -> link.channel().eventLoop().execute(() -> hangUpWith(why)));
+            return;
+        }
+        // What is no CONNECT at all gets no answer.
+        if (why != null && (terms != null || isAboutConnect(why.reason()))) {
+            out.send(Terms.refused(why.reason(), codec.isVersion5()));
+        }
+        hangUpWith(null);
+    }
+
+    private boolean isAboutConnect(Reason reason) {
+        return codec.isVersion5()
+                || reason == Reason.UNSUPPORTED_PROTOCOL_VERSION
+                || reason == Reason.CLIENT_IDENTIFIER_NOT_VALID;
+    }
+
+    private void hangUpWith(@Nullable MqttRefusal why) {
+        if (isClosed()) {
+            return;
+        }
+        ending = true;
+        // RabbitMQ gives no reason where a permission is missing, so a client must not come to rely on one.
+        if (why != null && codec.isVersion5() && why.reason() != Reason.NOT_AUTHORIZED) {
+            String words = String.valueOf(why.getMessage()).replace('\0', ' ');
+            MqttProperties reason = new MqttProperties();
+            Packets.put(
+                    reason,
+                    MqttProperties.REASON_STRING,
+                    words.substring(0, Math.min(words.length(), MAX_REASON_LETTERS)));
+            if (!out.send(Packets.disconnect(why.reason(), reason))) {
+                out.send(Packets.disconnect(why.reason(), MqttProperties.NO_PROPERTIES));
+            }
+        }
+        out.ended = true;
+        hangUp();
+    }
+}

@@ -1,0 +1,209 @@
+package mqsh.server.mqtt;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import mqsh.broker.session.Client;
+import mqsh.broker.session.ClientSession;
+import mqsh.broker.session.ConsumeRequest;
+import mqsh.model.Envelope;
+import mqsh.model.FieldTable;
+import mqsh.model.Message;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.QueueArgument;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.queue.MessageQueue;
+import mqsh.routing.Router;
+import mqsh.routing.RoutingResult;
+import org.jspecify.annotations.Nullable;
+
+/** What MQTT calls a session: a queue for each QoS that the client has subscribed with, and their bindings. */
+final class SessionQueues {
+    private static final List<String> CONSUMER_TAGS = List.of("mqtt-qos0", "mqtt");
+
+    private final ClientSession session;
+    private final Client client;
+    private final Terms terms;
+    private final boolean version5;
+    private final Map<String, Subscription> byKey = new HashMap<>();
+    private final boolean[] consuming = new boolean[2];
+
+    /** Tells which filters match a message. It is made for the first subscription whose options need that. */
+    private @Nullable Router filters;
+
+    private long lastsSeconds;
+
+    SessionQueues(ClientSession session, Terms terms, boolean version5) {
+        this.session = session;
+        this.client = session.client();
+        this.terms = terms;
+        this.version5 = version5;
+        this.lastsSeconds = terms.sessionSeconds;
+    }
+
+    static int qosOf(String consumerTag) {
+        return CONSUMER_TAGS.indexOf(consumerTag);
+    }
+
+    /** How long the session outlasts its connection. */
+    long lastsSeconds() {
+        return lastsSeconds;
+    }
+
+    /** Ends or takes up what an earlier connection left, and returns whether a session is present. */
+    boolean begin() {
+        session.consumers().setPrefetch(terms.prefetch, false);
+        for (int qos = 0; qos <= 1; qos++) {
+            if (find(qos) != null && terms.cleanStart) {
+                client.declarations().deleteQueue(terms.queue(qos), false, false);
+            } else if (find(qos) != null) {
+                consume(qos);
+                restoreSubscriptions(qos);
+            }
+        }
+        lastFor(lastsSeconds);
+        return consuming[0] || consuming[1];
+    }
+
+    void lastFor(long seconds) {
+        lastsSeconds = seconds;
+        for (MessageQueue queue : lastingQueues()) {
+            // With no time at all, end() deletes it; the least expiry does so after a crash.
+            client.vhost().queues().setExpiry(queue, Math.max(1, seconds * 1000));
+        }
+    }
+
+    void end() {
+        if (lastsSeconds == 0) {
+            lastingQueues().forEach(client.vhost().queues()::remove);
+        }
+    }
+
+    /** Returns whether the filter is new to the session. */
+    boolean subscribe(Subscription subscription) {
+        Subscription old = byKey.get(subscription.key());
+        if (subscription.equals(old)) {
+            return false;
+        }
+        int qos = subscription.qos();
+        if (find(qos) == null) {
+            client.declarations().declareQueue(definition(qos));
+        }
+        consume(qos);
+        Binding binding = bindingOf(subscription);
+        client.declarations().bind(binding);
+        if (old != null && !bindingOf(old).equals(binding)) {
+            client.declarations().unbind(bindingOf(old));
+        }
+        remember(subscription);
+        return old == null;
+    }
+
+    /** Returns whether there was such a subscription. */
+    boolean unsubscribe(String key) {
+        Subscription subscription = byKey.get(key);
+        if (subscription != null) {
+            client.declarations().unbind(bindingOf(subscription));
+            byKey.remove(key);
+            if (filters != null) {
+                filters.unbind(filterOf(key));
+            }
+        }
+        return subscription != null;
+    }
+
+    /** The subscriptions at that QoS which the message matches; none while no subscription has had options. */
+    List<Subscription> matching(Message message, int qos) {
+        if (filters == null) {
+            return List.of();
+        }
+        return filters.route(TopicMessages.EXCHANGE, new Envelope(message, List.of()), false).queues().stream()
+                .map(key -> Objects.requireNonNull(byKey.get(key)))
+                .filter(subscription -> subscription.qos() == qos)
+                .toList();
+    }
+
+    /** Leaves out the session's queues that only filters with No Local lead to. */
+    RoutingResult withoutLocal(Message message, RoutingResult route) {
+        if (filters == null) {
+            return route;
+        }
+        List<String> queues = new ArrayList<>(route.queues());
+        for (int qos = 0; qos <= 1; qos++) {
+            List<Subscription> matched = matching(message, qos);
+            if (!matched.isEmpty() && matched.stream().allMatch(Subscription::noLocal)) {
+                queues.remove(terms.queue(qos));
+            }
+        }
+        return new RoutingResult(queues, route.delayedAt());
+    }
+
+    private void restoreSubscriptions(int qos) {
+        for (Binding stored : client.vhost().bindings().toQueue(terms.queue(qos))) {
+            if (stored.source().equals(TopicMessages.EXCHANGE)) {
+                Subscription subscription = Subscription.of(stored, qos, version5);
+                if (!bindingOf(subscription).equals(stored)) {
+                    client.declarations().bind(bindingOf(subscription));
+                    client.declarations().unbind(stored);
+                }
+                remember(subscription);
+            }
+        }
+    }
+
+    private void remember(Subscription subscription) {
+        byKey.put(subscription.key(), subscription);
+        if (filters != null) {
+            filters.bind(filterOf(subscription.key()));
+        } else if (subscription.hasOptions()) {
+            Router made = new Router();
+            byKey.keySet().forEach(key -> made.bind(filterOf(key)));
+            filters = made;
+        }
+    }
+
+    private void consume(int qos) {
+        if (!consuming[qos]) {
+            session.consumers()
+                    .consume(new ConsumeRequest(
+                            terms.queue(qos), CONSUMER_TAGS.get(qos), qos == 0, false, FieldTable.EMPTY));
+            consuming[qos] = true;
+        }
+    }
+
+    private QueueDefinition definition(int qos) {
+        FieldTable.Builder arguments = FieldTable.builder();
+        if (lastsSeconds > 0) {
+            arguments
+                    .put(QueueArgument.EXPIRES.argument(), lastsSeconds * 1000)
+                    .put(QueueArgument.QUEUE_TYPE.argument(), "classic");
+        }
+        return new QueueDefinition(terms.queue(qos), true, lastsSeconds == 0, false, arguments.build());
+    }
+
+    /** Only those that the client has shown it may read. */
+    private List<MessageQueue> lastingQueues() {
+        List<MessageQueue> queues = new ArrayList<>();
+        for (int qos = 0; qos <= 1; qos++) {
+            MessageQueue queue = find(qos);
+            if (consuming[qos] && queue != null && !queue.definition().exclusive()) {
+                queues.add(queue);
+            }
+        }
+        return queues;
+    }
+
+    private @Nullable MessageQueue find(int qos) {
+        return client.vhost().queues().find(terms.queue(qos));
+    }
+
+    private Binding bindingOf(Subscription subscription) {
+        return subscription.binding(terms.queue(subscription.qos()), version5);
+    }
+
+    private static Binding filterOf(String key) {
+        return Binding.toQueue(TopicMessages.EXCHANGE, key, key);
+    }
+}

@@ -1,0 +1,70 @@
+package mqsh.server.mqtt;
+
+import io.netty.handler.codec.mqtt.MqttProperties;
+import java.util.List;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.Utf8;
+import mqsh.mqtt.Conversion;
+import mqsh.mqtt.Packets;
+import mqsh.mqtt.Publication;
+import mqsh.mqtt.Reason;
+
+/** A PUBLISH as a message of {@code amq.topic}, and back. */
+final class TopicMessages {
+    static final String EXCHANGE = "amq.topic";
+
+    /** On the broker's clock, so that a subscriber is told what is left of the expiry interval. */
+    private static final String EXPIRES_AT = "expires_at";
+
+    private TopicMessages() {}
+
+    /** {@code atMillis} is when its expiry interval begins. */
+    static Message toMessage(Publication publication, long atMillis) {
+        if (!Utf8.fitsShortString(publication.topic())) {
+            throw Reason.TOPIC_NAME_INVALID.because("a topic may be at most 255 bytes long");
+        }
+        MessageProperties properties = Conversion.BROKER.read(publication);
+        if (properties.has(Property.EXPIRATION)) {
+            long seconds = Packets.number(publication.properties(), MqttProperties.PUBLICATION_EXPIRY_INTERVAL, 0);
+            properties = properties.withProtocolFields(
+                    Conversion.PROTOCOL,
+                    properties
+                            .protocolFields(Conversion.PROTOCOL)
+                            .with(EXPIRES_AT, FieldValue.of(atMillis + seconds * 1000)));
+        }
+        return new Message(EXCHANGE, Conversion.keyOf(publication.topic()), properties, publication.body());
+    }
+
+    /** With the retain flag as it was published, and the QoS that its delivery mode stands for. */
+    static Publication toPublication(Message message, boolean version5, long nowMillis) {
+        MessageProperties properties = message.properties();
+        FieldTable own = properties.protocolFields(Conversion.PROTOCOL);
+        MqttProperties written =
+                version5 ? Conversion.BROKER.write(withoutDeathMarks(properties)) : MqttProperties.NO_PROPERTIES;
+        Long expiresAt = own.integer(EXPIRES_AT);
+        if (version5 && expiresAt != null) {
+            Packets.put(written, MqttProperties.PUBLICATION_EXPIRY_INTERVAL, Math.max(0, expiresAt - nowMillis) / 1000);
+        }
+        return new Publication(
+                Conversion.topicOf(message.routingKey()),
+                properties.persistent() ? 1 : 0,
+                own.flag(Conversion.RETAIN),
+                written,
+                message.body());
+    }
+
+    /** RabbitMQ shows them to AMQP's clients only. A delayed will is a dead letter too. */
+    private static MessageProperties withoutDeathMarks(MessageProperties properties) {
+        MessageProperties plain = properties;
+        if (properties.header("x-death") != null) {
+            for (String mark : List.of("exchange", "queue", "reason")) {
+                plain = plain.withHeader("x-first-death-" + mark, null).withHeader("x-last-death-" + mark, null);
+            }
+        }
+        return plain;
+    }
+}
