@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tracing;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Notices;
@@ -31,6 +33,7 @@ public final class Invocation {
     private final Output out;
     private final List<Runnable> traces = new CopyOnWriteArrayList<>();
     private @Nullable Target target;
+    private @Nullable BodyCodec bodies;
 
     Invocation(Session session, GlobalOptions options, Action action, Cancellation cancellation) {
         this.session = session;
@@ -110,6 +113,14 @@ public final class Invocation {
     /** For a command that runs other lines: they share its connections, and its global options are their defaults. */
     public Session session() {
         return session.withDefaults(options);
+    }
+
+    /** How it reads bodies. Its filter and its printer share one, so that a schema is read and a body decoded once. */
+    public BodyCodec bodies(Supplier<BodyCodec> first) {
+        if (bodies == null) {
+            bodies = first.get();
+        }
+        return bodies;
     }
 
     public Target target() {

@@ -5,32 +5,105 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.AbstractMap;
+import java.util.ArrayList;
+import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.format.body.Body;
+import mqsh.cli.format.body.BodyCodec;
+import mqsh.cli.format.body.BodyException;
+import mqsh.cli.format.body.Serialised;
 import mqsh.cli.format.jq.Jq;
 import mqsh.cli.format.jq.JsonValues;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.Property;
+import mqsh.model.Utf8;
 import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Document;
 
-/** What jq sees of a message: its JSON form and, as {@code .json}, the body, which is parsed only if that is read. */
+/** What jq sees of a message: its JSON form and, as {@code .json}, the decoded body. Each part is made when it is read. */
 public final class JqInput extends AbstractMap<String, JsonNode> {
     private static final String PARSED = "json";
+    private static final String TEXT = "body";
+    private static final String BYTES = "body_base64";
+    private static final String JAVA_CLASS = "java_class";
 
-    private final Map<String, JsonNode> fields = new LinkedHashMap<>();
-    private final byte[] body;
+    private final Delivery delivery;
+    private final Body body;
+    private @Nullable Map<String, JsonNode> envelope;
+    private @Nullable Map<String, JsonNode> carried;
+    private @Nullable Map<String, JsonNode> all;
 
-    private JqInput(Delivery delivery) {
-        requireNonNull(JsonValues.read(MessageJson.write(delivery))).forEachEntry(fields::put);
-        body = delivery.message().body();
+    public JqInput(Delivery delivery, BodyCodec bodies) {
+        this.delivery = delivery;
+        this.body = bodies.open(delivery.message());
     }
 
-    public static JsonNode of(Delivery delivery) {
-        return new ObjectNode(JsonNodeFactory.instance, new JqInput(delivery));
+    public static JsonNode of(Delivery delivery, BodyCodec bodies) {
+        return new JqInput(delivery, bodies).node();
+    }
+
+    public JsonNode node() {
+        return new Root(this);
+    }
+
+    @SuppressWarnings({"serial", "unchecked"}) // It is never serialised, and Jackson's own deepCopy is unchecked.
+    private static final class Root extends ObjectNode implements Jq.HoldsXml {
+        private final JqInput input;
+
+        Root(JqInput input) {
+            super(JsonNodeFactory.instance, input);
+            this.input = input;
+        }
+
+        @Override
+        public @Nullable Document xml() {
+            return input.body.xml();
+        }
+    }
+
+    /**
+     * The body of a message that was made from {@link #node}, by whichever of {@code .json}, {@code .body} and
+     * {@code .body_base64} is changed; the same array if none is. A {@link BodyException} if it cannot be written.
+     */
+    public byte[] bodyOf(JsonNode result) {
+        List<String> changed = new ArrayList<>();
+        boolean any = false;
+        for (String name : List.of(PARSED, TEXT, BYTES)) {
+            JsonNode value = result instanceof Root ? whole().get(name) : result.get(name);
+            any |= value != null;
+            if (value != null && !value.equals(whole().get(name))) {
+                changed.add(name);
+            }
+        }
+        if (!any || changed.size() > 1) {
+            throw new BodyException(
+                    any ? "it changes both ." + String.join(" and .", changed) + ". Change one" : "it has no body");
+        }
+        if (changed.isEmpty()) {
+            return delivery.message().body();
+        }
+        String name = changed.get(0);
+        JsonNode value = result.path(name);
+        if (name.equals(PARSED)) {
+            return body.withJson(value);
+        }
+        if (!value.isTextual()) {
+            throw new BodyException("." + name + " must be text. For a value, set .json");
+        }
+        try {
+            return name.equals(TEXT)
+                    ? body.withText(value.textValue())
+                    : Base64.getDecoder().decode(value.textValue());
+        } catch (IllegalArgumentException e) {
+            throw new BodyException("." + name + " is not Base64");
+        }
     }
 
     /** Exit 2 if it reads a field that no message has. That is null, so {@code .id != 1} would match every message. */
@@ -40,7 +113,7 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
             if (field.equals("properties") && path.size() > 1) {
                 requireProperty(path.get(1));
             }
-            if (!field.equals(PARSED) && !MessageJson.FIELDS.contains(field)) {
+            if (!MessageJson.FIELDS.contains(field)) {
                 throw Failure.usage("no message has the field ." + field + ". Did you mean .json." + field
                         + " in the body, .headers." + field + " or .properties." + field + "? The other fields are "
                         + String.join(", ", MessageJson.FIELDS));
@@ -62,21 +135,70 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
 
     @Override
     public @Nullable JsonNode get(@Nullable Object name) {
-        return (PARSED.equals(name) ? withParsedBody() : fields).get(name);
+        return switch (String.valueOf(name)) {
+            case PARSED -> json();
+            case TEXT -> body.isConverted() ? convertedText() : carried().get(TEXT);
+            case BYTES -> carried().get(BYTES);
+            case JAVA_CLASS ->
+                TextNode.valueOf(Serialised.javaClass(delivery.message().body()));
+            default -> envelope().get(name);
+        };
     }
 
     @Override
     public Set<Map.Entry<String, JsonNode>> entrySet() {
-        return withParsedBody().entrySet();
+        return whole().entrySet();
     }
 
-    private Map<String, JsonNode> withParsedBody() {
+    /** A change to the headers copies all fields, and must work where the body does not decode. */
+    private Map<String, JsonNode> whole() {
+        if (all == null) {
+            Map<String, JsonNode> fields = new LinkedHashMap<>(envelope());
+            fields.putAll(carried());
+            for (String name : List.of(TEXT, PARSED)) {
+                try {
+                    fields.compute(name, (unused, plain) -> get(name));
+                } catch (BodyException | Failure e) {
+                    fields.put(name, new UnreadableNode(e));
+                }
+            }
+            all = fields;
+        }
+        return all;
+    }
+
+    private Map<String, JsonNode> envelope() {
+        if (envelope == null) {
+            Map<String, JsonNode> fields = new LinkedHashMap<>();
+            requireNonNull(JsonValues.read(MessageJson.writeEnvelope(delivery))).forEachEntry(fields::put);
+            envelope = fields;
+        }
+        return envelope;
+    }
+
+    private Map<String, JsonNode> carried() {
+        if (carried == null) {
+            byte[] bytes = delivery.message().body();
+            String text = Utf8.decodeOrNull(bytes);
+            carried = text == null
+                    ? Map.of(BYTES, TextNode.valueOf(Base64.getEncoder().encodeToString(bytes)))
+                    : Map.of(TEXT, TextNode.valueOf(text));
+        }
+        return carried;
+    }
+
+    private @Nullable JsonNode convertedText() {
+        return body.text() == null ? null : TextNode.valueOf(body.plain());
+    }
+
+    private JsonNode json() {
         try {
-            fields.computeIfAbsent(PARSED, name -> Bodies.json(body));
-            return fields;
+            return body.json();
         } catch (Failure tooLarge) {
-            throw tooLarge.at("cannot read a body of " + body.length + " bytes as .json")
-                    .and("To pass such messages over, test .headers or .properties first");
+            throw tooLarge.is(ExitCode.USAGE)
+                    ? tooLarge.at("cannot read a body of " + delivery.message().body().length + " bytes as .json")
+                            .and("To pass such messages over, test .headers or .properties first")
+                    : tooLarge;
         }
     }
 }

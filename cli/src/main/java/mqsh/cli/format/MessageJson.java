@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.util.TokenBuffer;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -16,6 +17,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.format.body.Serialised;
+import mqsh.cli.format.jq.JsonValues;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
@@ -45,7 +48,9 @@ public final class MessageJson {
             "protocol_fields",
             "protocol_field_types",
             "body",
-            "body_base64");
+            "body_base64",
+            "java_class",
+            "json");
 
     private static final String TO_SEND =
             "To send a file that is no dump, use send -f FILE, or send --lines for each line";
@@ -54,8 +59,22 @@ public final class MessageJson {
 
     /** One line, without its line feed. */
     public static byte[] write(Delivery delivery) {
+        return write(delivery, delivery.message().body(), null);
+    }
+
+    /** With the decoded body beside its bytes. */
+    public static byte[] write(Delivery delivery, JsonNode decoded) {
+        return write(delivery, delivery.message().body(), JsonValues.write(decoded));
+    }
+
+    /** All but the body. */
+    static byte[] writeEnvelope(Delivery delivery) {
+        return write(delivery, null, null);
+    }
+
+    private static byte[] write(Delivery delivery, byte @Nullable [] body, @Nullable String decoded) {
         Message message = delivery.message();
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream(message.body().length + 256);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream((body == null ? 0 : body.length) + 256);
         try (JsonGenerator out = TypedJson.FACTORY.createGenerator(bytes)) {
             out.writeStartObject();
             out.writeStringField("queue", delivery.queue());
@@ -68,17 +87,31 @@ public final class MessageJson {
                         Instant.ofEpochMilli(delivery.receivedMillis()).toString());
             }
             writeProperties(out, message.properties());
-            if (Utf8.decodeOrNull(message.body()) == null) {
-                out.writeBinaryField("body_base64", message.body());
-            } else {
-                out.writeFieldName("body");
-                out.writeUTF8String(message.body(), 0, message.body().length);
+            if (body != null) {
+                writeBody(out, body);
+            }
+            if (decoded != null) {
+                out.writeFieldName("json");
+                out.writeRawValue(decoded);
             }
             out.writeEndObject();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return bytes.toByteArray();
+    }
+
+    private static void writeBody(JsonGenerator out, byte[] body) throws IOException {
+        if (Utf8.decodeOrNull(body) != null) {
+            out.writeFieldName("body");
+            out.writeUTF8String(body, 0, body.length);
+            return;
+        }
+        out.writeBinaryField("body_base64", body);
+        String javaClass = Serialised.javaClass(body);
+        if (javaClass != null) {
+            out.writeStringField("java_class", javaClass);
+        }
     }
 
     private static void writeProperties(JsonGenerator out, MessageProperties properties) throws IOException {
@@ -167,7 +200,7 @@ public final class MessageJson {
         void named(String name) {
             if (name.equals("exchange") || name.equals("routing_key")) {
                 addressFields++;
-            } else if (unknown == null && !FIELDS.contains(name)) {
+            } else if (unknown == null && (!FIELDS.contains(name) || name.equals("json"))) {
                 unknown = name;
             }
         }

@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.jq.Jq;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -29,24 +30,27 @@ public final class Template {
     }
 
     private final List<Part> parts = new ArrayList<>();
+    private final @Nullable BodyCodec bodies;
     private boolean usesMessage;
 
-    private Template() {}
+    private Template(@Nullable BodyCodec bodies) {
+        this.bodies = bodies;
+    }
 
     /**
      * Exit 2 for a faulty placeholder.
      *
-     * @param hasMessage whether there will be a message for jq paths to read
+     * @param bodies null if there will be no message for jq paths to read
      */
-    public static Template compile(String text, boolean hasMessage) {
-        Template template = new Template();
+    public static Template compile(String text, @Nullable BodyCodec bodies) {
+        Template template = new Template(bodies);
         // The innermost pair of braces counts, so that JSON may close right after a placeholder.
         Matcher placeholder =
                 Pattern.compile("\\{\\{(?!\\{)(.*?)}}", Pattern.DOTALL).matcher(text);
         int end = 0;
         while (placeholder.find()) {
             template.addText(text.substring(end, placeholder.start()));
-            template.parts.add(template.placeholder(placeholder.group(1).strip(), hasMessage));
+            template.parts.add(template.placeholder(placeholder.group(1).strip()));
             end = placeholder.end();
         }
         if (text.indexOf("{{", end) >= 0) {
@@ -62,7 +66,7 @@ public final class Template {
      * @param sequence counts from 1
      */
     public String render(long sequence, @Nullable Delivery about) {
-        JsonNode message = usesMessage && about != null ? JqInput.of(about) : null;
+        JsonNode message = usesMessage && about != null ? JqInput.of(about, requireNonNull(bodies)) : null;
         Supplier<JsonNode> input = () -> requireNonNull(message);
         StringBuilder text = new StringBuilder();
         for (Part part : parts) {
@@ -75,9 +79,9 @@ public final class Template {
         parts.add((sequence, message) -> text);
     }
 
-    private Part placeholder(String source, boolean hasMessage) {
-        if (source.startsWith(".") || source.startsWith("(")) {
-            if (!hasMessage) {
+    private Part placeholder(String source) {
+        if (source.startsWith(".") || source.startsWith("(") || source.startsWith("xpath(")) {
+            if (bodies == null) {
                 throw Failure.usage("{{" + source + "}} reads a message, and here there is none to read");
             }
             usesMessage = true;

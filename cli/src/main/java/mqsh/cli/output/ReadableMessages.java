@@ -1,52 +1,64 @@
 package mqsh.cli.output;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
-import java.util.HexFormat;
 import java.util.StringJoiner;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.format.Bodies;
+import mqsh.cli.format.body.BodyCodec;
+import mqsh.cli.format.body.BodyException;
 import mqsh.cli.support.Words;
-import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.Property;
-import mqsh.model.Utf8;
-import org.jspecify.annotations.Nullable;
 
-/** Messages for a person: where each came from, its properties, then its body indented, unpacked or in hex. */
+/** Messages for a person: where each came from, its properties, then its body. */
 final class ReadableMessages implements MessagePrinter {
-    private static final int HEX_BYTES_PER_LINE = 16;
-
     private final Output out;
+    private final BodyCodec bodies;
+    private boolean takes;
     private long count;
 
-    ReadableMessages(Output out) {
+    ReadableMessages(Output out, BodyCodec bodies) {
         this.out = out;
+        this.bodies = bodies;
+    }
+
+    @Override
+    public void begin(boolean taking) {
+        takes = taking;
     }
 
     @Override
     public void print(Delivery delivery) {
         Message message = delivery.message();
-        byte[] unpacked = Bodies.gunzip(message.body());
+        ReadableBody body = body(delivery);
         out.line(out.styled(Style.BOLD, "#" + ++count) + " " + out.styled(Style.CYAN, origin(delivery)) + "  "
-                + out.styled(Style.DIM, remarks(delivery, unpacked)));
+                + out.styled(Style.DIM, remarks(delivery, body)));
         message.properties()
                 .without(Property.HEADERS)
                 .without(Property.DELIVERY_MODE)
                 .toTable()
                 .entries()
-                .forEach((name, value) -> field(Style.DIM, name, value));
-        message.properties().headers().entries().forEach((name, value) -> field(Style.YELLOW, name, value));
-        byte[] body = requireNonNullElse(unpacked, message.body());
-        String text = Utf8.decodeOrNull(body);
-        if (text == null || text.indexOf('\0') >= 0) {
-            hex(body);
-        } else if (!text.isEmpty()) {
-            out.line(Escapes.block(Bodies.indented(text)));
+                .forEach((name, value) -> ReadableFields.print(out, Style.DIM, name, value));
+        message.properties()
+                .headers()
+                .entries()
+                .forEach((name, value) -> ReadableFields.print(out, Style.YELLOW, name, value));
+        body.printer().accept(out);
+    }
+
+    /** One that does not decode is shown as it is, unless that would take it from its queue. */
+    private ReadableBody body(Delivery delivery) {
+        byte[] bytes = delivery.message().body();
+        try {
+            return ReadableBody.of(bodies.open(delivery.message()), bytes);
+        } catch (BodyException e) {
+            if (takes && delivery.queue() != null) {
+                throw MessagePrinter.undecodable(e);
+            }
+            return ReadableBody.undecoded(e.getMessage(), bytes);
         }
     }
 
@@ -63,12 +75,10 @@ final class ReadableMessages implements MessagePrinter {
         return address + " -> " + delivery.queue();
     }
 
-    private static String remarks(Delivery delivery, byte @Nullable [] unpacked) {
+    private static String remarks(Delivery delivery, ReadableBody body) {
         StringJoiner remarks =
                 new StringJoiner(", ").add(Words.count(delivery.message().body().length, "byte"));
-        if (unpacked != null) {
-            remarks.add("gzip of " + unpacked.length);
-        }
+        body.remarks().forEach(remarks::add);
         if (!delivery.message().properties().persistent()) {
             remarks.add("transient");
         }
@@ -80,24 +90,5 @@ final class ReadableMessages implements MessagePrinter {
                     .toString());
         }
         return remarks.toString();
-    }
-
-    private void field(Style style, String name, FieldValue value) {
-        boolean isTime = value instanceof FieldValue.Timestamp time && time.epochSeconds() >>> 33 == 0;
-        String shown = isTime
-                ? Instant.ofEpochSecond(((FieldValue.Timestamp) value).epochSeconds())
-                        .toString()
-                : value.toString();
-        out.line("  " + out.styled(style, name + ":") + " " + Escapes.line(shown));
-    }
-
-    private void hex(byte[] body) {
-        HexFormat spaced = HexFormat.ofDelimiter(" ");
-        for (int offset = 0; offset < body.length; offset += HEX_BYTES_PER_LINE) {
-            int end = Math.min(body.length, offset + HEX_BYTES_PER_LINE);
-            String letters = new String(body, offset, end - offset, ISO_8859_1).replaceAll("[^ -~]", ".");
-            out.line(out.styled(Style.DIM, spaced.toHexDigits(offset))
-                    + String.format("  %-47s  %s", spaced.formatHex(body, offset, end), letters));
-        }
     }
 }

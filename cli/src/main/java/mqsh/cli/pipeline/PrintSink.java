@@ -47,6 +47,7 @@ public final class PrintSink extends Sink {
     @Override
     protected void begin(boolean takes, Runnable keepUp) {
         kind = takes ? out.outlet().kind() : Outlet.Kind.OTHER;
+        printer.begin(takes);
         whileWaiting = keepUp;
         // These are an earlier source's, whose tags would mean other messages to this one.
         pending.clear();

@@ -4,6 +4,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.format.JqInput;
+import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.jq.Jq;
 import org.jspecify.annotations.Nullable;
 
@@ -13,20 +14,22 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Where implements Predicate<Delivery> {
     private final Jq expression;
+    private final BodyCodec bodies;
     private final Consumer<String> notices;
     private long errors;
     private @Nullable String firstError;
 
     /** Exit 2 for an expression that is faulty, or that is no question. */
-    public Where(String expression, Consumer<String> notices) {
+    public Where(String expression, BodyCodec bodies, Consumer<String> notices) {
         this.expression = JqInput.checked(Jq.question(expression));
+        this.bodies = bodies;
         this.notices = notices;
     }
 
     @Override
     public boolean test(Delivery delivery) {
         try {
-            return expression.apply(JqInput.of(delivery)).stream()
+            return expression.apply(JqInput.of(delivery, bodies)).stream()
                     .anyMatch(value -> !value.isNull() && (!value.isBoolean() || value.asBoolean()));
         } catch (Jq.Inapplicable e) {
             if (errors++ == 0) {

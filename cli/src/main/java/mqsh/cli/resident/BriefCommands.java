@@ -48,9 +48,9 @@ public final class BriefCommands {
         add(Set.of(Trait.ASKS), "permission set", "permission delete", "policy set", "policy delete");
     }
 
-    /** Each makes the work as long as the queue or the input is, or slow on purpose. */
+    /** Each makes the work as long as the queue or the input is, or slow on purpose, or loads a library or starts a child. */
     private static final List<String> OPEN_ENDED =
-            List.of("--all", "--where", "--by", "--lines", "--delimiter", "--rate");
+            List.of("--all", "--where", "--by", "--lines", "--delimiter", "--rate", "--schema", "--decode");
 
     private static final long MOST_MESSAGES = 1_000;
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(1);

@@ -18,7 +18,7 @@ class TemplateFuzzTest implements FuzzTarget {
     @Override
     public void accept(byte[] input) {
         try {
-            Template.compile(new String(input, UTF_8), false).render(1, null);
+            Template.compile(new String(input, UTF_8), null).render(1, null);
         } catch (Failure refusal) {
             assertThat(refusal.status()).isEqualTo(2);
         }

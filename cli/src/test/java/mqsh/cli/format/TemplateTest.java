@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -27,13 +28,15 @@ class TemplateTest {
     void placeholdersAreFilledOnce(String template, String pattern) {
         Delivery request = Delivery.of(Message.ofText("", "q", "{\"id\": \"{{seq}}\"}"), 1);
 
-        assertThat(Template.compile(template, true).render(7, request)).matches(pattern);
+        assertThat(Template.compile(template, BodyCodec.declared()).render(7, request))
+                .matches(pattern);
     }
 
     @ParameterizedTest
     @ValueSource(
             strings = {"{{", "{{}}", "{{int 5 1}}", "{{int a b}}", "{{pick}}", "{{hex -1}}", "{{seq 1}}", "{{.[}}"})
     void aFaultyOneIsRefused(String template) {
-        assertThatThrownBy(() -> Template.compile(template, true)).isInstanceOf(Failure.class);
+        assertThatThrownBy(() -> Template.compile(template, BodyCodec.declared()))
+                .isInstanceOf(Failure.class);
     }
 }

@@ -98,7 +98,7 @@ public final class ExpectCommand implements Action.Writes {
         // One too many is all it takes to fail.
         boolean provesAbsence = none || exactly;
         long limit = provesAbsence ? wanted + 1 : wanted;
-        Sink sink = printing.sink(invocation);
+        Sink sink = printing.sink(invocation, selection);
         Where where = selection.filter(invocation);
         Misses misses = new Misses(where);
         Pump pump = new Pump(sink, Limits.count(limit), invocation.cancellation()).filtered(misses);

@@ -15,6 +15,7 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.format.Template;
 import mqsh.cli.format.TypedText;
+import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.pipeline.Input;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.ExitCode;
@@ -126,6 +127,11 @@ public final class Content {
          * @param request the message that is being answered, if any
          */
         byte[] render(long sequence, @Nullable Delivery request);
+
+        /** The same bodies as {@code --schema} or {@code --charset} has them written. */
+        default Body encodedBy(BodyCodec codec) {
+            return codec.isChosen() ? (sequence, request) -> codec.encode(render(sequence, request)) : this;
+        }
     }
 
     boolean isTemplate() {
@@ -173,13 +179,17 @@ public final class Content {
         }
     }
 
-    /** From the argument, else the file, else standard input. */
-    public Body body(@Nullable String argument, boolean answering, Invocation invocation) {
+    /**
+     * From the argument, else the file, else standard input.
+     *
+     * @param requests how a template reads the message that it answers; null if there is none
+     */
+    public Body body(@Nullable String argument, @Nullable BodyCodec requests, Invocation invocation) {
         if (argument == null) {
             if (files.size() > 1) {
                 throw Failure.usage("--file is given twice, and this command has one body. Keep one");
             }
-            return bodyIn(readableFiles(invocation).get(0), answering, invocation);
+            return bodyIn(readableFiles(invocation).get(0), requests, invocation);
         }
         if (hasFile()) {
             throw Failure.usage(
@@ -189,10 +199,10 @@ public final class Content {
             throw Failure.usage(
                     "the body has bytes that are not text, and an argument cannot carry them. Use --file or standard input");
         }
-        return interpret(argument.getBytes(UTF_8), answering);
+        return interpret(argument.getBytes(UTF_8), requests);
     }
 
-    Body interpret(byte[] bytes, boolean answering) {
+    Body interpret(byte[] bytes, @Nullable BodyCodec requests) {
         if (!template) {
             return (sequence, request) -> bytes;
         }
@@ -200,7 +210,7 @@ public final class Content {
         if (text == null) {
             throw Failure.usage("a template must be UTF-8 text. Save it so, or leave out --template");
         }
-        Template compiled = Template.compile(text, answering);
+        Template compiled = Template.compile(text, requests);
         return (sequence, request) -> compiled.render(sequence, request).getBytes(UTF_8);
     }
 
@@ -221,9 +231,9 @@ public final class Content {
         return hasFile() ? files : List.of("-");
     }
 
-    Body bodyIn(String file, boolean answering, Invocation invocation) {
+    Body bodyIn(String file, @Nullable BodyCodec requests, Invocation invocation) {
         try (Input input = open(file, false, invocation)) {
-            return interpret(input.readAll(invocation.cancellation()), answering);
+            return interpret(input.readAll(invocation.cancellation()), requests);
         }
     }
 

@@ -12,6 +12,7 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
 import mqsh.cli.format.JqInput;
+import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.jq.Jq;
 import mqsh.cli.format.jq.JsonValues;
 import mqsh.cli.output.Column;
@@ -27,20 +28,22 @@ import mqsh.cli.support.Words;
 /** {@code --by}: counts messages by the values of a jq expression. */
 final class Counting {
     private final Jq expression;
+    private final BodyCodec bodies;
     private final Map<JsonNode, Long> counts = new TreeMap<>(JsonValues::compare);
     private long valueless;
     private long errors;
     private String firstError = "";
 
     /** Exit 2 for a faulty expression. */
-    Counting(String expression) {
+    Counting(String expression, BodyCodec bodies) {
+        this.bodies = bodies;
         this.expression = JqInput.checked(Jq.question(expression));
     }
 
     /** A message counts once for each different value that it yields. */
     void count(Delivery delivery) {
         try {
-            List<JsonNode> values = expression.apply(JqInput.of(delivery));
+            List<JsonNode> values = expression.apply(JqInput.of(delivery, bodies));
             Set<JsonNode> distinct = new TreeSet<>(JsonValues::compare);
             distinct.addAll(values);
             distinct.forEach(value -> counts.merge(value, 1L, Long::sum));

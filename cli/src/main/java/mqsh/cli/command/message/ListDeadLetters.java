@@ -36,7 +36,7 @@ final class ListDeadLetters implements Action.Reads {
 
     @Override
     public void run(Invocation invocation) {
-        Counting counting = by == null ? null : new Counting(by);
+        Counting counting = by == null ? null : new Counting(by, deadLetters.selection.bodies(invocation));
         DeadLetterGroups groups = new DeadLetterGroups();
         DeadLetterSelection.Scan scan = deadLetters.scan(invocation);
         Sink sink = Sink.of(

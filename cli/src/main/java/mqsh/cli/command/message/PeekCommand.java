@@ -62,11 +62,11 @@ public final class PeekCommand implements Action.Reads {
     @Override
     public void run(Invocation invocation) {
         if (by != null) {
-            count(invocation, new Counting(by));
+            count(invocation, new Counting(by, selection.bodies(invocation)));
             return;
         }
         long wanted = Selection.count(count, all, 10);
-        Sink sink = printing.sink(invocation);
+        Sink sink = printing.sink(invocation, selection);
         Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
                 .taking(false)
                 .filtered(selection.filter(invocation))

@@ -24,12 +24,12 @@ public final class Printing {
         return template != null;
     }
 
-    public MessagePrinter printer(Invocation invocation) {
-        return MessagePrinter.of(invocation.out(), template);
+    public MessagePrinter printer(Invocation invocation, Selection selection) {
+        return MessagePrinter.of(invocation.out(), template, selection.bodies(invocation));
     }
 
-    public PrintSink sink(Invocation invocation) {
-        return new PrintSink(invocation.out(), printer(invocation), invocation.cancellation());
+    public PrintSink sink(Invocation invocation, Selection selection) {
+        return new PrintSink(invocation.out(), printer(invocation, selection), invocation.cancellation());
     }
 
     /** A bar, unless the terminal is busy showing the messages. */

@@ -62,7 +62,7 @@ public final class ReceiveCommand implements Action.Writes {
     @Override
     public void run(Invocation invocation) {
         long wanted = Selection.count(count, all, 1);
-        Sink sink = printing.sink(invocation);
+        Sink sink = printing.sink(invocation, selection);
         // A search goes through all that is waiting, however long that takes.
         boolean searches = !all && selection.isFiltered();
         Limits limits = all || searches ? Limits.count(wanted) : Limits.waitingFor(wanted, timeout);

@@ -8,6 +8,7 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Requesting;
+import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.support.Failure;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +57,12 @@ public final class ReplyCommand implements Action.Writes {
     @Mixin
     private Listening listening = new Listening();
 
+    @Option(
+            names = "--answer-type",
+            paramLabel = "NAME",
+            description = "With --schema: the answer's type, if it is not the request's.")
+    private @Nullable String answerType;
+
     @Mixin
     private Content content = new Content();
 
@@ -70,15 +77,17 @@ public final class ReplyCommand implements Action.Writes {
         if (command != null && (given.body() != null || content.hasFile() || content.isTemplate())) {
             throw Failure.usage("--exec makes the answer, so it takes no BODY, --file or --template");
         }
-        MessageProperties properties = content.properties();
-        Content.Body body =
-                command == null ? content.body(given.body(), true, invocation) : new CommandOutput(command, invocation);
+        BodyCodec answers = listening.selection.bodyOptions.codec(invocation, answerType);
+        MessageProperties properties = answers.declare(content.properties());
+        Content.Body body = command == null
+                ? content.body(given.body(), listening.selection.bodies(invocation), invocation)
+                : new CommandOutput(command, invocation);
         Requesting requesting = RequestCommand.requesting(invocation);
         Answering sink = new Answering(
                 invocation,
-                listening.printing.printer(invocation),
+                listening.printing.printer(invocation, listening.selection),
                 properties,
-                body,
+                body.encodedBy(answers),
                 request -> Optional.ofNullable(to)
                         .map(chosen -> Senders.resolve(chosen, request))
                         .or(() -> requesting.replyDestination(request)));

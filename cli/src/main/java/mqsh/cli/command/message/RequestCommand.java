@@ -18,6 +18,7 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
+import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
@@ -74,6 +75,12 @@ public final class RequestCommand implements Action.Writes {
     @Mixin
     private Printing printing = new Printing();
 
+    @Option(
+            names = "--answer-type",
+            paramLabel = "NAME",
+            description = "With --schema: the answer's type, if it is not the request's.")
+    private @Nullable String answerType;
+
     @Mixin
     private Content content = new Content();
 
@@ -86,14 +93,17 @@ public final class RequestCommand implements Action.Writes {
     public void run(Invocation invocation) {
         Address.WithBody given = address.withBody(first, second);
         long wanted = Selection.count(count, 1);
-        MessageProperties properties = content.properties();
+        BodyCodec requests = selection.bodyOptions.codec(invocation, null);
+        selection.bodies(invocation, answerType);
+        MessageProperties properties = requests.declare(content.properties());
         String replyTo = properties.text(Property.REPLY_TO);
         String id = requireNonNullElse(
                 properties.text(Property.CORRELATION_ID), UUID.randomUUID().toString());
         Predicate<Delivery> where =
                 Objects.<Predicate<Delivery>>requireNonNullElse(selection.filter(invocation), delivery -> true);
-        Sink sink = printing.sink(invocation);
-        byte[] body = content.body(given.body(), false, invocation).render(1, null);
+        Sink sink = printing.sink(invocation, selection);
+        byte[] body =
+                content.body(given.body(), null, invocation).encodedBy(requests).render(1, null);
         Requesting.Replies replies = requesting(invocation)
                 .listenForReplies(
                         selection.request(

@@ -7,11 +7,13 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
+import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.pipeline.AttemptBudget;
 import mqsh.cli.pipeline.ScanToEnd;
 import mqsh.cli.pipeline.Where;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** Which messages a command reads, and the request for them. */
@@ -21,6 +23,15 @@ public final class Selection {
             paramLabel = "JQ",
             description = "Only messages for which this jq expression holds; .json is the parsed body.")
     private @Nullable String where;
+
+    @Mixin
+    BodyOptions bodyOptions = new BodyOptions();
+
+    @Option(
+            names = "--decode",
+            paramLabel = "COMMAND",
+            description = "Read each body through this shell command, which prints it as JSON or other text.")
+    private @Nullable String decoder;
 
     @Option(names = "--force", description = "Go ahead where a safety rule would refuse.")
     private boolean force;
@@ -35,7 +46,23 @@ public final class Selection {
 
     /** Null without {@code --where}. Make it before reading, so that a faulty expression touches nothing. */
     public @Nullable Where filter(Invocation invocation) {
-        return where == null ? null : new Where(where, invocation.notices()::warn);
+        BodyCodec bodies = bodies(invocation);
+        return where == null ? null : new Where(where, bodies, invocation.notices()::warn);
+    }
+
+    /** How the command reads bodies. Exit 2 for a faulty schema. */
+    public BodyCodec bodies(Invocation invocation) {
+        return bodies(invocation, null);
+    }
+
+    /** For a command that sends one type of its schema and reads another. It asks before all else that reads. */
+    BodyCodec bodies(Invocation invocation, @Nullable String type) {
+        if (decoder != null && (decoder.isBlank() || bodyOptions.isGiven())) {
+            throw Failure.usage("--decode takes a command, and stands in place of --schema and --charset");
+        }
+        return invocation.bodies(() -> decoder == null
+                ? bodyOptions.codec(invocation, type)
+                : BodyCodec.ofDecoder(new CommandDecoder(decoder, invocation)));
     }
 
     public ReadRequest request(

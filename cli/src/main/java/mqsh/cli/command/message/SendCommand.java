@@ -12,6 +12,7 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Source;
+import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.CountedSource;
 import mqsh.cli.pipeline.Limits;
@@ -65,6 +66,9 @@ public final class SendCommand implements Action.Writes {
     @Mixin
     private Content content = new Content();
 
+    @Mixin
+    private BodyOptions bodyOptions = new BodyOptions();
+
     @Override
     public Set<DriverOption.Scope> scopes() {
         return Set.of(DriverOption.Scope.SEND);
@@ -98,22 +102,23 @@ public final class SendCommand implements Action.Writes {
             throw Failure.usage(
                     "--lines and --delimiter send each part of --file or standard input once, so they take no BODY and no --count");
         }
-        MessageProperties properties = content.properties();
+        BodyCodec codec = bodyOptions.codec(invocation, null);
+        MessageProperties properties = codec.declare(content.properties());
         long copies = Selection.count(count, 1);
         AtomicLong sequence = new AtomicLong();
         Function<Content.Body, Message> message =
-                body -> new Message("", "", properties, body.render(sequence.incrementAndGet(), null));
+                body -> new Message("", "", properties, body.encodedBy(codec).render(sequence.incrementAndGet(), null));
         Function<Content.Body, Source> copiesOf = body -> new CountedSource(copies, copy -> message.apply(body));
         if (argument != null) {
-            return copiesOf.apply(content.body(argument, false, invocation));
+            return copiesOf.apply(content.body(argument, null, invocation));
         }
         List<Supplier<Source>> sources = new ArrayList<>();
         for (String file : content.readableFiles(invocation)) {
             sources.add(() -> splitting.splits()
                     ? splitting.source(
                             content.open(file, splitting.readsText(), invocation),
-                            (part, number) -> Delivery.of(message.apply(content.interpret(part, false)), number))
-                    : copiesOf.apply(content.bodyIn(file, false, invocation)));
+                            (part, number) -> Delivery.of(message.apply(content.interpret(part, null)), number))
+                    : copiesOf.apply(content.bodyIn(file, null, invocation)));
         }
         return SourceChain.of(sources);
     }

@@ -48,7 +48,7 @@ public final class SubscribeCommand implements Action.Writes {
         listening.listen(
                 invocation,
                 all.stream().map(Destination::toString).collect(Collectors.joining(" and ")),
-                listening.printing.sink(invocation),
+                listening.printing.sink(invocation, listening.selection),
                 limit -> open(invocation, all, limit),
                 "Received");
     }

@@ -46,7 +46,7 @@ public final class TapCommand implements Action {
         listening.listen(
                 invocation,
                 from.toString(),
-                listening.printing.sink(invocation),
+                listening.printing.sink(invocation, listening.selection),
                 limit -> tapping.tap(
                         listening.selection.request(
                                 invocation, from, ReadRequest.Mode.TAKE, ReadRequest.Span.LISTEN, limit),

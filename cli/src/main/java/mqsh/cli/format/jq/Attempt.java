@@ -1,6 +1,7 @@
 package mqsh.cli.format.jq;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import net.thisptr.jackson.jq.Expression;
 import net.thisptr.jackson.jq.PathOutput;
 import net.thisptr.jackson.jq.Scope;
@@ -31,6 +32,13 @@ record Attempt(Expression body, @Nullable Expression handler) implements Express
             }
             if (handler != null) {
                 handler.apply(scope, e.getMessageAsJsonNode(), null, output, needsPath);
+            }
+        } catch (InputException e) {
+            if (furtherOn[0]) {
+                throw e;
+            }
+            if (handler != null) {
+                handler.apply(scope, TextNode.valueOf(e.getMessage()), null, output, needsPath);
             }
         }
     }

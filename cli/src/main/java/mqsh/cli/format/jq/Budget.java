@@ -1,6 +1,7 @@
 package mqsh.cli.format.jq;
 
 import java.util.Locale;
+import java.util.function.Supplier;
 import mqsh.cli.support.Failure;
 
 /** What one run of an expression may use. Each thread has its own, since the built-in functions are shared. */
@@ -19,6 +20,17 @@ final class Budget {
 
     static void renew() {
         CURRENT.set(new Budget());
+    }
+
+    /** Does work that does not count against the expression that is running, or that ran last. */
+    static <T> T apart(Supplier<T> work) {
+        Budget before = current();
+        renew();
+        try {
+            return work.get();
+        } finally {
+            CURRENT.set(before);
+        }
     }
 
     static Budget current() {

@@ -47,6 +47,9 @@ final class Builtins {
         builtins.replaceArithmetic();
         builtins.replaceSorting();
         builtins.replaceSearching();
+        Function xpath = new XPathFunction();
+        builtins.scope.addFunction("xpath", 1, xpath);
+        builtins.scope.addFunction("xpath", 2, xpath);
         return builtins.scope;
     }
 

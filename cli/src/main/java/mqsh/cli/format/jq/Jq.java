@@ -1,22 +1,40 @@
 package mqsh.cli.format.jq;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.model.InvalidValueException;
 import net.thisptr.jackson.jq.Expression;
 import net.thisptr.jackson.jq.Scope;
 import net.thisptr.jackson.jq.exception.JsonQueryException;
+import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Document;
 
 /** A compiled jq expression. */
 public final class Jq {
     /** The expression fails on this input, as when it adds text to a number. */
     public static final class Inapplicable extends Exception {
         Inapplicable(Exception cause) {
-            super(cause instanceof JsonQueryException own ? own.getOriginalMessage() : Failure.reason(cause), cause);
+            super(words(cause), cause);
         }
+
+        private static String words(Exception cause) {
+            if (cause instanceof JsonQueryException own) {
+                return own.getOriginalMessage();
+            }
+            return cause instanceof InputException unreadable ? unreadable.getMessage() : Failure.reason(cause);
+        }
+    }
+
+    /** An input in which {@code xpath} can search. */
+    public interface HoldsXml {
+        @Nullable
+        Document xml();
     }
 
     private static final Scope BUILT_IN = Builtins.scope();
@@ -54,13 +72,17 @@ public final class Jq {
         List<JsonNode> results = new ArrayList<>();
         Budget.renew();
         try {
-            root.apply(Scope.newChildScope(BUILT_IN), input, result -> {
+            Scope scope = Scope.newChildScope(BUILT_IN);
+            scope.setValue(XPathFunction.ROOT, input);
+            root.apply(scope, input, result -> {
+                // What cannot be read fails here, and not in the caller's hands.
+                requireNonNull(result.getNodeType());
                 Budget.requireValues(results.size() + 1);
                 results.add(result);
             });
             return results;
-        } catch (Failure failure) {
-            throw failure;
+        } catch (Failure | InvalidValueException notOfTheExpression) {
+            throw notOfTheExpression;
         } catch (JsonQueryException | RuntimeException e) {
             throw new Inapplicable(e);
         } catch (StackOverflowError e) {
@@ -76,7 +98,11 @@ public final class Jq {
         StringBuilder text = new StringBuilder();
         String gap = "";
         for (JsonNode result : apply(input)) {
-            text.append(gap).append(JsonValues.text(result));
+            try {
+                text.append(gap).append(JsonValues.text(result));
+            } catch (InputException e) {
+                throw new Inapplicable(e);
+            }
             if (!gap.isEmpty()) {
                 Budget.requireCharacters(text.length());
             }

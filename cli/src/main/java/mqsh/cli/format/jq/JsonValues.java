@@ -2,6 +2,7 @@ package mqsh.cli.format.jq;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParseException;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON text to jq's values and back. Every number keeps its digits. */
 public final class JsonValues {
+    public static final int MAX_VALUES = Budget.MAX_VALUES;
+
     private static final int MAX_NESTING = 1000;
 
     private static final JsonFactory FACTORY = JsonFactory.builder()
@@ -47,21 +50,51 @@ public final class JsonValues {
 
     /** Null if the bytes are not one JSON value. Exit 2 past a limit. */
     public static @Nullable JsonNode read(byte[] json) {
-        try (JsonParser in = FACTORY.createParser(json)) {
-            JsonNode value = in.nextToken() == null ? null : new JsonValues(in).value(0);
-            return in.nextToken() == null ? value : null;
+        try {
+            return require(json);
         } catch (IOException notJson) {
             return null;
         }
     }
 
-    private JsonNode value(int depth) throws IOException {
-        if (++values > Budget.MAX_VALUES) {
-            throw beyond("has more than %,d values", Budget.MAX_VALUES);
+    /** The same, with the reason if they are not. */
+    public static JsonNode require(byte[] json) throws IOException {
+        try (JsonParser in = parser(json)) {
+            JsonNode value = in.nextToken() == null ? null : new JsonValues(in).value(0);
+            if (value == null || in.nextToken() != null) {
+                throw new JsonParseException(in, value == null ? "it is empty" : "more follows its first value");
+            }
+            return value;
+        }
+    }
+
+    /** One that sets no limits of its own. */
+    public static JsonParser parser(byte[] json) throws IOException {
+        return FACTORY.createParser(json);
+    }
+
+    /** From a number in JSON's notation. */
+    public static JsonNode number(String json) {
+        return Numbers.written(json, json.chars().allMatch(c -> c == '-' || Character.isDigit(c)));
+    }
+
+    /** For whatever makes jq's input: exit 2 if it has made too many values, or is too deep. */
+    public static void requireWithinLimits(int values, int depth) {
+        if (values > MAX_VALUES) {
+            throw beyond("has more than %,d values", MAX_VALUES);
         }
         if (depth > MAX_NESTING) {
             throw beyond("is nested more than %,d deep", MAX_NESTING);
         }
+    }
+
+    /** On one line. */
+    public static String write(JsonNode value) {
+        return value.isIntegralNumber() ? value.asText() : Budget.apart(() -> json(value));
+    }
+
+    private JsonNode value(int depth) throws IOException {
+        requireWithinLimits(++values, depth);
         return switch (in.currentToken()) {
             case START_OBJECT -> {
                 ObjectNode object = JsonNodeFactory.instance.objectNode();

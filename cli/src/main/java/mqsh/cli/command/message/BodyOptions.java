@@ -1,0 +1,46 @@
+package mqsh.cli.command.message;
+
+import java.nio.file.Path;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.format.body.BodyCodec;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that say how bodies are written, for reading and for sending. */
+final class BodyOptions {
+    @Option(
+            names = "--schema",
+            paramLabel = "FILE",
+            description =
+                    "Bodies are Protobuf or Avro, and given and shown as JSON: a .proto, descriptor set or .avsc.")
+    private @Nullable Path schema;
+
+    @Option(
+            names = "--schema-type",
+            paramLabel = "NAME",
+            description = "Which message or record, if there are several.")
+    private @Nullable String type;
+
+    @Option(names = "--charset", paramLabel = "NAME", description = "Bodies are text in this encoding, such as latin1.")
+    private @Nullable String charset;
+
+    boolean isGiven() {
+        return schema != null || type != null || charset != null;
+    }
+
+    /** @param otherType in place of {@code --schema-type} */
+    BodyCodec codec(Invocation invocation, @Nullable String otherType) {
+        String chosen = otherType == null ? type : otherType;
+        if (schema == null && chosen != null) {
+            throw Failure.usage("'" + chosen + "' is a type in a schema. Add --schema FILE");
+        }
+        if (schema != null && charset != null) {
+            throw Failure.usage("--schema and --charset both say how bodies are written. Give one of them");
+        }
+        if (schema != null) {
+            throw Failure.unsupported("this build reads no schemas");
+        }
+        return charset == null ? BodyCodec.declared() : BodyCodec.ofCharset(charset);
+    }
+}

@@ -1,0 +1,269 @@
+package mqsh.cli.format.body;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import mqsh.cli.format.jq.JsonValues;
+import mqsh.cli.format.xml.Xml;
+import mqsh.cli.support.Failure;
+import mqsh.model.Message;
+import org.jspecify.annotations.Nullable;
+import org.w3c.dom.Document;
+
+/**
+ * One message's body, decoded as far as it is asked for. Where it does not decode, or a change does not fit it, the
+ * methods throw {@link BodyException}; past a limit, a {@link Failure} with exit 2. The message is never changed.
+ */
+public final class Body {
+    /** A small body can unpack to any size. */
+    public static final int MAX_UNPACKED_BYTES = 64 * 1024 * 1024;
+
+    private static final int MAX_PACKINGS = 4;
+
+    private final Message message;
+    private final Declared declared;
+    private final @Nullable SchemaFormat schema;
+    private final @Nullable Charset chosenCharset;
+    private final @Nullable Function<Message, byte[]> decoder;
+    private final Deque<Packing> packings = new ArrayDeque<>(MAX_PACKINGS);
+    private byte @Nullable [] content;
+    private @Nullable Charset charset;
+    private Format.@Nullable Decoded decoded;
+    private @Nullable Document xml;
+
+    Body(
+            Message message,
+            @Nullable SchemaFormat schema,
+            @Nullable Charset chosenCharset,
+            @Nullable Function<Message, byte[]> decoder) {
+        this.message = message;
+        this.declared = new Declared(message.properties());
+        this.schema = schema;
+        this.chosenCharset = chosenCharset;
+        this.decoder = decoder;
+    }
+
+    Message message() {
+        return message;
+    }
+
+    /** Its value, which nobody may change; a null node if it is neither JSON nor in a format that has one. */
+    public JsonNode json() {
+        return decoded().json();
+    }
+
+    /** The body with another value, in the same format, character set and packing. */
+    public byte[] withJson(JsonNode changed) {
+        Format.Decoded before = decoded();
+        if (before.json().equals(changed)) {
+            return message.body();
+        }
+        try {
+            return packed(before.encoder().encode(changed));
+        } catch (IOException | BodyException e) {
+            throw new BodyException("the changed body cannot be written", e);
+        } catch (StackOverflowError e) {
+            throw new BodyException("the changed body is nested too deeply");
+        }
+    }
+
+    /** Unpacked, and without a byte order mark. Null if it is no text. */
+    public @Nullable String text() {
+        String text = Texts.decodeOrNull(content(), charset());
+        if (text == null && chosenCharset != null) {
+            throw new BodyException("the body is not text in " + chosenCharset);
+        }
+        return text == null ? null : Texts.withoutMark(text);
+    }
+
+    /** Whether {@link #text} is what the user would call the body, although its bytes are not that text in UTF-8. */
+    public boolean isConverted() {
+        return decoder != null
+                || chosenCharset != null
+                || (schema == null
+                        && !Texts.charsetOf(message.body(), null, declared).equals(UTF_8)
+                        && !isPacked());
+    }
+
+    /** The body with another text, in the same character set and packing. */
+    public byte[] withText(String changed) {
+        return packed(encoded(changed));
+    }
+
+    /** Null if it is something else than XML. */
+    public @Nullable Document xml() {
+        if (xml == null) {
+            String text = text();
+            if (text != null ? Xml.isLikely(text) : content()[0] == '<' && format() == null) {
+                if (text == null) {
+                    throw new BodyException("the XML is not in " + charset() + ". Name its encoding with --charset");
+                }
+                xml = Xml.parse(text);
+            } else if (declared.syntax().equals("xml")) {
+                throw new BodyException("the body is not XML, as its content type says");
+            }
+        }
+        return xml;
+    }
+
+    /** The value as one line of JSON, or else the text. */
+    public String plain() {
+        String text = format() == null ? text() : JsonValues.write(json());
+        if (text == null) {
+            throw new BodyException("the decoded body is not UTF-8 text");
+        }
+        return decoder != null && text.endsWith("\n") ? text.substring(0, text.length() - 1) : text;
+    }
+
+    /** Whether {@link #json} comes from a binary format. */
+    public boolean isStructured() {
+        return format() != null;
+    }
+
+    /** Whether it unpacks to no more than so many bytes. */
+    public boolean unpacksWithin(int limit) {
+        if (content == null) {
+            content = decoder == null ? unpack(limit) : decoder.apply(message);
+        }
+        return content != null;
+    }
+
+    /** The bytes inside the packing, or the decoder's output. */
+    public byte[] content() {
+        if (!unpacksWithin(MAX_UNPACKED_BYTES)) {
+            throw Failure.usage("it unpacks to more than " + (MAX_UNPACKED_BYTES >> 20) + " MiB, which is the limit");
+        }
+        return requireNonNull(content);
+    }
+
+    /** What it is, from the outside in, such as {@code gzip of 120} and {@code MessagePack}. */
+    public List<String> layers() {
+        List<String> layers = new ArrayList<>();
+        Format format = format();
+        String serialised = Serialised.describe(content(), declared);
+        if (!packings.isEmpty()) {
+            layers.add(packings.stream().map(Packing::label).collect(Collectors.joining(" in ")) + " of "
+                    + content().length);
+        }
+        if (format != null || serialised != null) {
+            layers.add(format == null ? serialised : format.name());
+        } else if (!charset().equals(UTF_8) && text() != null) {
+            layers.add(charset().name());
+        }
+        return layers;
+    }
+
+    private boolean isPacked() {
+        return Packing.isGzip(message.body()) || !declared.packings().isEmpty();
+    }
+
+    private byte @Nullable [] unpack(int limit) {
+        byte[] bytes = message.body();
+        List<Packing> named = declared.packings();
+        if (named.isEmpty() && Packing.isGzip(bytes)) {
+            named = List.of(Packing.GZIP);
+        } else if (named.size() > MAX_PACKINGS) {
+            throw new BodyException("the body is packed more than " + MAX_PACKINGS + " times");
+        } else if (!named.isEmpty() && plainJson() != null) {
+            return bytes;
+        }
+        packings.clear();
+        for (int i = named.size() - 1; i >= 0 && bytes != null; i--) {
+            packings.push(named.get(i).asFoundIn(bytes));
+            bytes = packings.element().unpack(bytes, limit);
+        }
+        return bytes;
+    }
+
+    private byte[] packed(byte[] changed) {
+        if (decoder != null) {
+            throw new BodyException("--decode only reads, so the body cannot be changed");
+        }
+        byte[] bytes = changed;
+        for (Packing packing : packings) {
+            bytes = packing.pack(bytes);
+        }
+        return bytes;
+    }
+
+    private Charset charset() {
+        if (charset == null) {
+            charset = decoder != null ? UTF_8 : Texts.charsetOf(content(), chosenCharset, declared);
+        }
+        return charset;
+    }
+
+    private byte[] encoded(String changed) {
+        String before = Texts.decodeOrNull(content(), charset());
+        boolean marked = before != null && before.startsWith(Texts.BYTE_ORDER_MARK);
+        return Texts.encode(marked ? Texts.BYTE_ORDER_MARK + changed : changed, charset());
+    }
+
+    /** Null for JSON and other text. */
+    private @Nullable Format format() {
+        if (decoder != null || chosenCharset != null) {
+            return null;
+        }
+        String syntax = declared.syntax();
+        if (schema != null) {
+            return syntax.equals("json") && JsonValues.read(content()) != null ? null : schema;
+        }
+        return null;
+    }
+
+    /** No packing and no binary format is also a whole JSON object or array, whatever the message declares. */
+    private @Nullable JsonNode plainJson() {
+        byte[] bytes = message.body();
+        return bytes.length > 0 && (bytes[0] == '{' || bytes[0] == '[') ? JsonValues.read(bytes) : null;
+    }
+
+    private Format.Decoded decoded() {
+        if (decoded == null) {
+            JsonNode plain = schema == null && chosenCharset == null && decoder == null ? plainJson() : null;
+            if (plain != null) {
+                content = message.body();
+            }
+            Format format = plain == null ? format() : null;
+            decoded = format != null ? decode(format) : fromText(plain == null ? parsedText() : plain);
+        }
+        return decoded;
+    }
+
+    private Format.Decoded decode(Format format) {
+        byte[] bytes = content();
+        try {
+            return format.decode(bytes);
+        } catch (Failure pastLimit) {
+            throw pastLimit;
+        } catch (IOException | RuntimeException e) {
+            throw new BodyException("the body does not decode as " + format.name(), e);
+        }
+    }
+
+    private @Nullable JsonNode parsedText() {
+        String text = text();
+        return JsonValues.read(text == null ? content() : text.getBytes(UTF_8));
+    }
+
+    private Format.Decoded fromText(@Nullable JsonNode json) {
+        return new Format.Decoded(requireNonNullElse(json, NullNode.getInstance()), changed -> {
+            String text = text();
+            if (json == null || text == null) {
+                throw new BodyException(
+                        "it is not JSON in " + charset() + ", and would be lost. To replace it, set .body");
+            }
+            return encoded(new String(JsonSplicer.change(text.getBytes(UTF_8), json, changed), UTF_8));
+        });
+    }
+}

@@ -1,0 +1,129 @@
+package mqsh.cli.format.body;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes a changed value in a format that needs no schema. Whatever it shares with the old one, even in another place, is
+ * copied from the old bytes, and so keeps a type or a spelling that JSON's values cannot tell.
+ */
+abstract class Splicer {
+    /**
+     * Where a value is in the old bytes.
+     *
+     * @param name its key, in an object
+     * @param lead where that key begins, or the space before the value
+     */
+    record Span(String name, JsonNode json, int lead, int start, int end, List<Span> parts) {}
+
+    final byte[] old;
+    final ByteArrayOutputStream out = new ByteArrayOutputStream();
+    private final Span root;
+    private final Map<JsonNode, Span> byIdentity = new IdentityHashMap<>();
+
+    Splicer(byte[] old, Span root) {
+        this.old = old;
+        this.root = root;
+    }
+
+    /** @param was the container of the same kind that it replaces */
+    abstract void open(JsonNode container, @Nullable Span was) throws IOException;
+
+    void separate() {}
+
+    void close(JsonNode container, @Nullable Span was) {}
+
+    /** What comes before a new part: its key, or nothing for null. */
+    abstract void lead(@Nullable String name, @Nullable Span sibling) throws IOException;
+
+    /** @param was the value that it replaces, whose type it takes where it can */
+    abstract void scalar(JsonNode value, @Nullable Span was) throws IOException;
+
+    final byte[] splice(JsonNode changed) throws IOException {
+        remember(root);
+        write(changed, root);
+        return out.toByteArray();
+    }
+
+    final void copy(int from, int to) {
+        out.write(old, from, to - from);
+    }
+
+    private void remember(Span span) {
+        // All nulls are one node.
+        if (!span.json().isNull() && !span.json().isBoolean()) {
+            byIdentity.put(span.json(), span);
+        }
+        span.parts().forEach(this::remember);
+    }
+
+    private void write(JsonNode value, @Nullable Span was) throws IOException {
+        Span kept = byIdentity.get(value);
+        if (kept == null && was != null && value.isValueNode() && was.json().equals(value)) {
+            kept = was;
+        }
+        if (kept != null) {
+            copy(kept.start(), kept.end());
+        } else if (value.isContainerNode()) {
+            Span like = was != null && was.json().getNodeType() == value.getNodeType() ? was : null;
+            open(value, like);
+            if (value.isObject()) {
+                members(value, like == null ? List.of() : like.parts());
+            } else {
+                elements(value, like);
+            }
+            close(value, like);
+        } else {
+            scalar(value, was);
+        }
+    }
+
+    private void members(JsonNode object, List<Span> before) throws IOException {
+        Map<String, Span> byName = new HashMap<>();
+        for (Span member : before) {
+            if (byName.put(member.name(), member) != null) {
+                throw new BodyException("it has the key '" + member.name() + "' twice, and one would be lost");
+            }
+        }
+        int written = 0;
+        for (Map.Entry<String, JsonNode> member : object.properties()) {
+            if (written++ > 0) {
+                separate();
+            }
+            Span was = byName.get(member.getKey());
+            if (was == null) {
+                lead(member.getKey(), before.isEmpty() ? null : before.get(before.size() - 1));
+            } else {
+                copy(was.lead(), was.start());
+            }
+            part("." + member.getKey(), member.getValue(), was);
+        }
+    }
+
+    private void elements(JsonNode array, @Nullable Span was) throws IOException {
+        List<Span> before = was == null ? List.of() : was.parts();
+        int[] origins = Values.origins(was == null ? NullNode.getInstance() : was.json(), array);
+        for (int i = 0; i < origins.length; i++) {
+            if (i > 0) {
+                separate();
+            }
+            lead(null, before.isEmpty() ? null : before.get(Math.min(i, before.size() - 1)));
+            part("[" + i + "]", array.get(i), origins[i] < 0 ? null : before.get(origins[i]));
+        }
+    }
+
+    private void part(String step, JsonNode value, @Nullable Span was) throws IOException {
+        try {
+            write(value, was);
+        } catch (BodyException e) {
+            throw Values.at(step, e);
+        }
+    }
+}
