@@ -1,5 +1,6 @@
 package mqsh.cli.shell;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -11,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import mqsh.cli.command.Session;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Escapes;
@@ -19,13 +21,19 @@ import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 
-/** The names of queues, exchanges and contexts, for completion. A slow or absent broker gives none, and no error. */
+/** The names of queues, topics, subscriptions, exchanges and contexts, for completion. A slow or absent broker gives none, and no error. */
 final class LiveNames {
+    /** A queue's name, or topic://NAME. */
+    static final String DESTINATION = "destination";
+
+    static final String SUBSCRIPTION = "subscription";
+    static final String CLIENT = "client";
+
     private static final long PATIENCE_MILLIS = 3_000;
     private static final List<String> CHOOSING = List.of("-u", "--url", "--context", "--vhost", "--api", "--ca-file");
 
     private final Supplier<Session> session;
-    private final Map<List<String>, CompletableFuture<List<String>>> asked = new ConcurrentHashMap<>();
+    private final Map<List<String>, CompletableFuture<List<JsonNode>>> asked = new ConcurrentHashMap<>();
 
     LiveNames(Supplier<Session> session) {
         this.session = session;
@@ -42,8 +50,13 @@ final class LiveNames {
 
     /** @param line the words so far, whose options may choose another broker */
     static List<String> listing(String kind, List<String> line) {
-        List<String> command =
-                new ArrayList<>(List.of(kind.equals(Unfit.KIND) ? "context" : kind, "list", "-o", "json"));
+        String listed = switch (kind) {
+            case Unfit.KIND -> "context";
+            case DESTINATION -> "queue";
+            case SUBSCRIPTION, CLIENT -> "topic";
+            default -> kind;
+        };
+        List<String> command = new ArrayList<>(List.of(listed, "list", "-o", "json"));
         command.addAll(choosing(line));
         return command;
     }
@@ -67,6 +80,46 @@ final class LiveNames {
         if (kind.equals(Unfit.KIND)) {
             return Unfit.after(line, choosing(line), session());
         }
+        List<JsonNode> rows = rows(kind, line);
+        Stream<String> names = switch (kind) {
+            case DESTINATION ->
+                Stream.concat(
+                        names(rows.stream()),
+                        isAnswered(kind, line)
+                                ? names(rows("topic", line).stream()).map(topic -> "topic://" + topic)
+                                : Stream.empty());
+            case SUBSCRIPTION -> names(subscriptions(rows, line));
+            case CLIENT ->
+                subscriptions(rows, line).map(row -> row.path("client_id").asText(""));
+            default -> names(rows.stream());
+        };
+        return names.filter(name -> !name.isEmpty() && name.equals(Escapes.line(name)))
+                .distinct()
+                .toList();
+    }
+
+    private static Stream<String> names(Stream<JsonNode> rows) {
+        return rows.map(row -> row.path("name").asText());
+    }
+
+    /** The durable ones; of the topic that the line names, if it names one. */
+    private static Stream<JsonNode> subscriptions(List<JsonNode> topics, List<String> line) {
+        List<JsonNode> named = topics.stream()
+                .filter(topic -> line.contains("topic://" + topic.path("name").asText()))
+                .toList();
+        return (named.isEmpty() ? topics : named)
+                .stream()
+                        .flatMap(topic -> topic.path("subscribers").valueStream())
+                        .filter(subscriber -> subscriber.path("durable").asBoolean());
+    }
+
+    /** A slow broker is not waited for twice. */
+    private boolean isAnswered(String kind, List<String> line) {
+        CompletableFuture<List<JsonNode>> answer = asked.get(listing(kind, line));
+        return answer != null && answer.isDone();
+    }
+
+    private List<JsonNode> rows(String kind, List<String> line) {
         List<String> command = listing(kind, line);
         return asked.computeIfAbsent(
                         command,
@@ -77,21 +130,13 @@ final class LiveNames {
                 .join();
     }
 
-    private List<String> list(List<String> command) {
+    private List<JsonNode> list(List<String> command) {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         Console quiet = new Console(
                 InputStream.nullInputStream(), out, OutputStream.nullOutputStream(), false, false, false, false);
         try {
             session().withConsole(quiet).run(command, new Cancellation());
-            return Json.texts(
-                            Json.mapper()
-                                    .readTree(out.toByteArray())
-                                    .valueStream()
-                                    .toList(),
-                            "name")
-                    .stream()
-                    .filter(name -> !name.isEmpty() && name.equals(Escapes.line(name)))
-                    .toList();
+            return Json.mapper().readTree(out.toByteArray()).valueStream().toList();
         } catch (Failure | IOException e) {
             return List.of();
         }

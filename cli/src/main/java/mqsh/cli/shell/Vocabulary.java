@@ -28,7 +28,8 @@ final class Vocabulary {
      *
      * @param path the command, such as {@code /queue/show}; empty at the start of a line
      * @param word a subcommand, an option, or the number of an argument
-     * @param kind {@code command}, {@code flag}, or what a value is: {@code queue}, {@code exchange}, {@code context}, {@code vhost},
+     * @param kind {@code command}, {@code flag}, or what a value is: {@code queue}, {@code destination}, {@code topic},
+     *     {@code subscription}, {@code client}, {@code exchange}, {@code context}, {@code vhost},
      *     {@code file}, {@code text}, or {@code =one,of,these}
      */
     record Entry(String path, String word, String kind, String label, String description) {
@@ -182,7 +183,24 @@ final class Vocabulary {
         if (option.equals("--vhost")) {
             return "vhost";
         }
-        if (option.equals("--queue") || label.matches("QUEUE|DEST")) {
+        if (option.equals("--durable")
+                || (option.isEmpty() && argument.command().name().equals("unsubscribe"))) {
+            return LiveNames.SUBSCRIPTION;
+        }
+        if (option.equals("--client-id")) {
+            return LiveNames.CLIENT;
+        }
+        if (label.equals("TOPIC")) {
+            return "topic";
+        }
+        // With --durable, a topic stands where a queue does.
+        if (label.equals("DEST")
+                || (label.equals("QUEUE")
+                        && option.isEmpty()
+                        && argument.command().findOption("--durable") != null)) {
+            return LiveNames.DESTINATION;
+        }
+        if (option.equals("--queue") || label.equals("QUEUE")) {
             return "queue";
         }
         if (label.equals("EXCHANGE")) {

@@ -67,7 +67,7 @@ _mqsh() {
         [[ $current == -* ]] || { _mqsh_kind "$arguments" && wanted=$kind; }
     fi
     case $wanted in
-    queue | exchange | context | vhost)
+    queue | destination | topic | subscription | client | exchange | context | vhost)
         while IFS= read -r word; do
             found+=("$word")
         done < <("${words[0]}" completion bash --names "$wanted" -- "${words[@]:1}" 2>/dev/null)

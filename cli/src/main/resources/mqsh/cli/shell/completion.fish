@@ -47,7 +47,7 @@ function __mqsh_complete
         set wanted (__mqsh_kind "$route" $arguments)
     end
     switch "$wanted"
-        case queue exchange context vhost
+        case queue destination topic subscription client exchange context vhost
             $program completion fish --names $wanted -- $before 2>/dev/null
         case '=*'
             string sub -s 2 -- $wanted | string split ,

@@ -52,7 +52,7 @@ _mqsh() {
         wanted=$kind
     fi
     case $wanted in
-    queue | exchange | context | vhost)
+    queue | destination | topic | subscription | client | exchange | context | vhost)
         found=(${(f)"$(${(Q)words[1]} completion zsh --names $wanted -- $before 2>/dev/null)"})
         compadd -a found
         ;;

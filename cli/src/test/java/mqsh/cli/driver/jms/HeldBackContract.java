@@ -1,6 +1,7 @@
 package mqsh.cli.driver.jms;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import jakarta.jms.Connection;
@@ -12,6 +13,7 @@ import jakarta.jms.TextMessage;
 import java.time.Instant;
 import java.util.List;
 import mqsh.cli.contract.BrokerUnderTest;
+import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Streams;
 import org.junit.jupiter.api.Test;
 
@@ -190,6 +192,31 @@ interface HeldBackContract extends BrokerUnderTest {
         mqsh().ok("send", topic, "elsewhere", "-H", "region=us");
         assertThat(mqsh().ok("receive", topic, "--durable", "audit", "--all").lines())
                 .containsExactly("3");
+    }
+
+    @Test
+    default void completionKnowsTopicsSubscriptionsAndTheirClients() throws JMSException {
+        String topic = newQueue() + "t";
+        subscribe(topic, topic + "c");
+
+        // Completion gives nothing while a broker is slow.
+        await().atMost(Cli.PATIENCE).untilAsserted(() -> {
+            assertThat(completed("destination", "peek"))
+                    .contains("topic://" + topic, topic.substring(0, topic.length() - 1));
+            assertThat(completed("subscription", "topic://" + topic)).containsExactly("audit");
+            assertThat(completed("client", "topic://" + topic)).containsExactly(topic + "c");
+        });
+        assertThat(mqsh().ok("completion", "bash").out())
+                .contains(
+                        "/peek|0|destination|",
+                        "/peek|--durable|subscription|",
+                        "/topic/show|0|topic|",
+                        "/topic/unsubscribe|0|subscription|",
+                        "/queue/show|0|queue|");
+    }
+
+    private List<String> completed(String kind, String word) {
+        return mqsh().ok("completion", "bash", "--names", kind, "--", word).lines();
     }
 
     @Test
