@@ -103,6 +103,12 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Ignite asks for 1.0.0, whose licence is not Apache's. -->
+    <dependency>
+      <groupId>javax.cache</groupId>
+      <artifactId>cache-api</artifactId>
+      <version>1.1.1</version>
+    </dependency>
 
     <!-- The vendors' brokers. They go to brokers/, which is on no class path, and only serve opens them. -->
     <dependency>
@@ -411,6 +417,26 @@
       <build>
         <plugins>
           <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>licences</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includeScope>compile</includeScope>
+                  <excludeGroupIds>mqsh</excludeGroupIds>
+                  <includes>*LICENSE*,META-INF/*LICENSE*,META-INF/*NOTICE*,META-INF/license*/**</includes>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                  <outputDirectory>${project.build.directory}/release/licenses</outputDirectory>
+                  <silent>true</silent>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>license-maven-plugin</artifactId>
             <version>2.7.1</version>
@@ -478,6 +504,48 @@
                   <overrideGid>0</overrideGid>
                   <overrideUserName>root</overrideUserName>
                   <overrideGroupName>root</overrideGroupName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <!-- The archive with a Java runtime, which is made from the one above. -->
+    <profile>
+      <id>runtime</id>
+      <activation>
+        <os>
+          <family>unix</family>
+        </os>
+        <property>
+          <name>!skipArchives</name>
+        </property>
+      </activation>
+      <properties>
+        <skipRuntime>false</skipRuntime>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <skip>${skipRuntime}</skip>
+                  <target>
+                    <exec executable="bash" failonerror="true">
+                      <arg file="src/release/bundle-runtime"/>
+                      <arg value="${java.home}"/>
+                      <arg value="${project.build.directory}"/>
+                      <arg value="mqsh-${project.version}"/>
+                    </exec>
+                  </target>
                 </configuration>
               </execution>
             </executions>

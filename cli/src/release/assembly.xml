@@ -32,6 +32,13 @@
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
     </fileSet>
+    <!-- For the libraries whose jars hold none. -->
+    <fileSet>
+      <directory>src/release/licenses</directory>
+      <outputDirectory>licenses</outputDirectory>
+      <fileMode>0644</fileMode>
+      <directoryMode>0755</directoryMode>
+    </fileSet>
     <fileSet>
       <directory>target/brokers</directory>
       <outputDirectory>brokers</outputDirectory>

@@ -1,5 +1,5 @@
 mqsh comes with these libraries, unchanged, in lib/ and brokers/. Each is listed with the licences that its authors declare.
-A licence or notice file that the authors put in a jar is still in it, under META-INF/.
+The texts are in licenses/: a folder with what each jar holds, Apache-2.0.txt, and a file for each library that needs more.
 <#list dependencyMap as entry>
 <#assign library = entry.getKey()/>
 

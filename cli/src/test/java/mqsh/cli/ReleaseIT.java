@@ -8,10 +8,12 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mqsh.cli.support.Version;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
+import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -104,6 +106,49 @@ class ReleaseIT {
                                     .filter(library -> !library.startsWith("lib/core-engine"))
                                     .toList());
         }
+    }
+
+    @Test
+    void everyLibraryHasItsLicencesText() throws IOException {
+        Path texts = folder.resolve("unpacked/licenses");
+        List<String> files;
+        try (Stream<Path> all = Files.walk(texts)) {
+            files = all.filter(Files::isRegularFile)
+                    .map(file -> texts.relativize(file).toString())
+                    .toList();
+        }
+        assertThat(files).contains("Apache-2.0.txt");
+        assertThat(Stream.of(Files.readString(folder.resolve("unpacked/THIRD-PARTY.txt"))
+                                .split("\n\n+"))
+                        .skip(1)
+                        .filter(entry -> !entry.matches("(?s).*\n +(The )?Apache.*"))
+                        .map(entry -> entry.split(":", 3)[1]))
+                .contains("joni")
+                .allSatisfy(library -> assertThat(files)
+                        .as(library)
+                        .anyMatch(file -> file.matches(Pattern.quote(library) + "-\\d.*/.*LICENSE.*")
+                                || library.startsWith(file.replace(".txt", ""))));
+    }
+
+    @Test
+    void theArchiveWithARuntimeNeedsNoJava() throws Exception {
+        RabbitMq rabbit = RabbitMq.node();
+        Outcome outcome = bash("""
+        mkdir whole tools
+        tar -xzf "$TARGET/$NAME"-linux-*.tar.gz --strip-components=1 -C whole
+        diff -r -x runtime whole "$release"
+        for tool in bash env sh mkdir ln rm mv readlink touch grep; do cp "$(type -P $tool)" tools; done
+        mqsh=(env -i "PATH=$PWD/tools" "HOME=$PWD/home" "XDG_CACHE_HOME=$PWD/whole-cache" MQSH_PREPARE=wait MQSH_RESIDENT=off)
+        top=$PWD/whole/bin/mqsh
+        for broker in activemq artemis; do
+            "${mqsh[@]}" "$top" -q serve --broker $broker -- sh -c '"$0" -q send q "$1" --create && "$0" receive q' "$top" $broker
+        done
+        tls=(-q -u amqps://guest:guest@localhost:%d send topic://nobody x)
+        "${mqsh[@]}" "SSL_CERT_FILE=%s" "$top" "${tls[@]}" && echo trusted
+        "${mqsh[@]}" "$top" "${tls[@]}" 2>&1 || echo refused
+        """.formatted(rabbit.amqpsPort(), rabbit.tls("ca.pem")));
+        assertThat(outcome.lines()).startsWith("activemq", "artemis", "trusted").endsWith("refused");
+        assertThat(outcome.out()).contains("certificate");
     }
 
     @Test

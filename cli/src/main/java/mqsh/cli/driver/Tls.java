@@ -2,6 +2,7 @@ package mqsh.cli.driver;
 
 import java.io.IOException;
 import java.net.Socket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
@@ -22,10 +23,18 @@ import org.jspecify.annotations.Nullable;
 
 /** TLS for every driver. The certificate and the host name are always verified. */
 public final class Tls {
+    /** The runtime in the release archive has this property built in. */
+    private static final String BUNDLED_JAVA = "mqsh.bundled";
+
     private static final String KEY_PASSWORD = "MQSH_KEY_PASSWORD";
     private static final String CA_PASSWORD = "MQSH_CA_PASSWORD";
     private static final String PROPERTIES = "javax.net.ssl.";
     private static final String UNPROTECTED = "in memory";
+    private static final List<String> SYSTEM_BUNDLES = List.of(
+            "/etc/ssl/certs/ca-certificates.crt",
+            "/etc/pki/tls/certs/ca-bundle.crt",
+            "/etc/ssl/ca-bundle.pem",
+            "/etc/ssl/cert.pem");
 
     private Tls() {}
 
@@ -65,15 +74,31 @@ public final class Tls {
         return file.isEmpty() || file.equals("NONE") ? null : environment.resolve(Path.of(file));
     }
 
-    /** Null for the system's. */
+    /** A Java that came with mqsh knows only the authorities of the day it was built, and none of this machine's own. */
+    private static @Nullable Path systemAuthorities(Environment environment) {
+        if (!Boolean.getBoolean(BUNDLED_JAVA)) {
+            return null;
+        }
+        String named = environment.variables().getOrDefault("SSL_CERT_FILE", "");
+        return named.isEmpty()
+                ? SYSTEM_BUNDLES.stream()
+                        .map(Path::of)
+                        .filter(Files::isReadable)
+                        .findFirst()
+                        .orElse(null)
+                : environment.resolve(Path.of(named));
+    }
+
+    /** Null for Java's own. */
     private static @Nullable KeyStore authorities(TlsFiles files, Environment environment)
             throws GeneralSecurityException, IOException {
-        if (files.ca() == null) {
+        Path file = files.ca() == null ? systemAuthorities(environment) : files.ca();
+        if (file == null) {
             return null;
         }
         KeyStore store = emptyStore();
         KeyFile.Passwords passwords = passwords(files.caPassword(), environment, CA_PASSWORD, KEY_PASSWORD);
-        for (Certificate authority : new KeyFile(files.ca()).authorities(passwords)) {
+        for (Certificate authority : new KeyFile(file).authorities(passwords)) {
             store.setCertificateEntry(Integer.toString(store.size()), authority);
         }
         return store;

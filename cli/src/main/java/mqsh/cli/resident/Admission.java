@@ -72,7 +72,7 @@ record Admission(
         List<String> stamps =
                 filesAmong(named, environment).stream().map(PlainFiles::stamp).toList();
         Map<String, String> settings = new TreeMap<>(environment.variables());
-        settings.keySet().removeIf(name -> !name.startsWith("MQSH_"));
+        settings.keySet().removeIf(name -> !name.startsWith("MQSH_") && !name.equals("SSL_CERT_FILE"));
         return BriefCommands.isAmqp(target)
                 ? List.of(target, stamps, settings, environment.stateDirectory(), environment.workingDirectory())
                 : null;

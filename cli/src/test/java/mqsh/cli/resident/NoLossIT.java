@@ -113,7 +113,14 @@ class NoLossIT extends OnResident {
     @Test
     void ctrlCAtATerminalIsExit130() throws Exception {
         Process terminal = resident.process()
-                .command("script", "-qec", "exec '" + Cli.launcher() + "' receive q -t 1m", "/dev/null")
+                // A run in the background passes SIGINT on as ignored, and a shell cannot undo that.
+                .command(
+                        "env",
+                        "--default-signal=INT",
+                        "script",
+                        "-qec",
+                        "exec '" + Cli.launcher() + "' receive q -t 1m",
+                        "/dev/null")
                 .start();
         awaitConnections(1);
 
