@@ -48,4 +48,31 @@ public interface QueueAdminContract extends BrokerUnderTest {
         mqsh().ok("queue", "delete", fill(queue, 1), "--force");
         mqsh().run("queue", "delete", queue).assertFailed(4, queue);
     }
+
+    @Test
+    default void selectorsChooseQueuesToListPurgeAndDelete() {
+        String stem = newName();
+        mqsh().ok("queue", "create", stem + ".empty");
+        mqsh().ok("send", stem + ".full", "x", "--create", "-n", "2");
+
+        assertThat(mqsh().ok(
+                                "queue",
+                                "list",
+                                "--pattern",
+                                stem + ".*",
+                                "--all-vhosts",
+                                "--sort",
+                                "-messages",
+                                "--columns",
+                                "name,messages",
+                                "-o",
+                                "raw")
+                        .lines())
+                .containsExactly(stem + ".full\t2", stem + ".empty\t0");
+        mqsh().run("queue", "delete", "--pattern", stem + ".*").assertFailed(6, "2 queues", "2 messages");
+        mqsh().ok("queue", "delete", "--pattern", stem + ".*", "--where", ".messages == 0", "--force");
+        assertThat(mqsh().ok("queue", "purge", "--pattern", stem + ".*", "--force")
+                        .err())
+                .contains("Purged 2 messages from 1 queue");
+    }
 }

@@ -14,44 +14,62 @@ import mqsh.cli.testing.Cli;
 import org.awaitility.core.ConditionFactory;
 
 /** A program on a real pseudo-terminal, in a tmux server of its own. */
-final class Pane implements AutoCloseable {
+public final class Pane implements AutoCloseable {
     private final Cli cli;
 
     /** The command is a line for bash, in which {@code mqsh} is the launcher. */
     Pane(Cli cli, String command) {
-        this.cli = cli.with("PATH", Cli.launcher().getParent() + File.pathSeparator + System.getenv("PATH"));
-        tmux("new-session", "-d", "-x", "250", "-y", "100", "bash", "-c", command + "; echo ended with $?; cat");
+        this(cli, command, 250, 100);
     }
 
-    Pane type(String text) {
+    public Pane(Cli cli, String command, int columns, int rows) {
+        this.cli = cli.with("PATH", Cli.launcher().getParent() + File.pathSeparator + System.getenv("PATH"));
+        tmux(
+                "new-session",
+                "-d",
+                "-x",
+                "" + columns,
+                "-y",
+                "" + rows,
+                "bash",
+                "-c",
+                command + "; echo ended with $?; cat");
+    }
+
+    public Pane resize(int columns, int rows) {
+        tmux("resize-window", "-x", "" + columns, "-y", "" + rows);
+        return this;
+    }
+
+    public Pane type(String text) {
         tmux("send-keys", "-l", "--", text);
         return this;
     }
 
-    Pane press(String key) {
+    public Pane press(String key) {
         tmux("send-keys", key);
         return this;
     }
 
-    Pane enter(String line) {
+    public Pane enter(String line) {
         return type(line).press("Enter");
     }
 
-    Pane shows(String text) {
+    public Pane shows(String text) {
         polling().untilAsserted(() -> assertThat(screen()).contains(text));
         return this;
     }
 
-    Pane endsWith(String text) {
+    public Pane endsWith(String text) {
         polling().untilAsserted(() -> assertThat(screen()).endsWith(text));
         return this;
     }
 
-    String screen() {
+    public String screen() {
         return tmux("capture-pane", "-p").stripTrailing();
     }
 
-    String colours() {
+    public String colours() {
         return tmux("capture-pane", "-p", "-e");
     }
 

@@ -3,6 +3,7 @@ package mqsh.cli.command.listing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Set;
 import java.util.Stack;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -87,9 +88,10 @@ public final class ListingOptions extends SelectorOptions {
         return sort == null ? List.of() : split("--sort", sort.replaceAll("(^|,) *[-+]", "$1"));
     }
 
-    /** Whether the output can show more of a row than the usual columns do. */
-    boolean showsOtherFields(Output out) {
-        return out.isJson() || columns != null || sort != null;
+    /** Whether the output or its order depends on other fields than these. */
+    boolean needsMoreThan(Set<String> fields, Output out) {
+        return (columns == null ? out.isJson() : !fields.containsAll(split("--columns", columns)))
+                || !fields.containsAll(sortFields());
     }
 
     private static void printColumns(Output out, List<JsonNode> rows, Fields fields, List<String> names) {

@@ -20,6 +20,9 @@ public record QueueSurvey(Invocation invocation, boolean allVhosts, Predicate<St
     private static final Set<String> DEPTHS =
             Set.of("messages", "messages_ready", "messages_unacknowledged", "unacked");
 
+    private static final Set<String> USUAL = Set.of(
+            "name", "vhost", "type", "arguments", "messages", "messages_ready", "messages_unacknowledged", "consumers");
+
     public static QueueAdmin queues(Broker broker) {
         return broker.require(QueueAdmin.class, "manage queues. Use the broker's own protocol or console");
     }
@@ -35,7 +38,7 @@ public record QueueSurvey(Invocation invocation, boolean allVhosts, Predicate<St
         return new QueueSurvey(invocation, options.allVhosts(), filter::matchesName)
                 .rows(
                         countsReadBy(filter, options.sortFields()),
-                        filter.hasExpression() || options.showsOtherFields(invocation.out()));
+                        filter.hasExpression() || options.needsMoreThan(USUAL, invocation.out()));
     }
 
     public static Set<Count> countsReadBy(RowFilter filter, List<String> sortFields) {
@@ -53,7 +56,7 @@ public record QueueSurvey(Invocation invocation, boolean allVhosts, Predicate<St
                                 .anyMatch(field -> typed.equalsIgnoreCase(field) || typed.equals("." + field)));
     }
 
-    /** @param whole false if the settings and the counts are all that is needed of a row */
+    /** Unless {@code whole}, a row may have only the settings and the counts. */
     public List<JsonNode> rows(Set<Count> needed, boolean whole) {
         Recount first = take(needed, whole);
         if (needed.contains(Count.MESSAGES) && first.lagging() > 0) {

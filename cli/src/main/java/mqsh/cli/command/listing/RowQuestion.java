@@ -56,8 +56,7 @@ final class RowQuestion {
         for (String field : numbers) {
             if (!row.hasNonNull(field)) {
                 ObjectNode supposed = row.deepCopy();
-                if (evaluate(supposed.put(field, 0)) != holds
-                        || evaluate(supposed.put(field, Long.MAX_VALUE)) != holds) {
+                if (holds || evaluate(supposed.put(field, 0)) || evaluate(supposed.put(field, Long.MAX_VALUE))) {
                     throw new Undecided("the broker does not tell its " + field);
                 }
             }

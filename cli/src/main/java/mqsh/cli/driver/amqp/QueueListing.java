@@ -6,6 +6,7 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,22 +26,46 @@ import mqsh.model.policy.QueueSettings;
  * counts of quorum queues and streams, are seconds old; a passive declaration gives those.
  */
 record QueueListing(AmqpBroker broker) {
+    /** Beyond this many queues, the statistics are fetched only if more of them is wanted than the consumers. */
+    private static final int MANY = 500;
+
     List<JsonNode> rows(boolean allVhosts, Predicate<String> named, boolean whole) {
         ManagementApi api = broker.api();
+        String scope = allVhosts ? "" : "/" + path(api.vhost());
+        List<JsonNode> totals = api.listAtOnce("queues" + scope + ManagementApi.LIVE_TOTALS);
+        // The listing with live totals leaves out a quorum queue that is between leaders, so both count.
+        boolean enough = !whole
+                && totals.size() > MANY
+                && api.get("queues" + scope + "?disable_stats=true&page=1&page_size=1")
+                                .path("total_count")
+                                .asInt()
+                        == totals.size();
+        List<JsonNode> statistics = enough ? consumerCounts(api, scope) : api.list("queues" + scope);
         Map<String, ObjectNode> rows = new TreeMap<>();
-        // Both listings count: the one with live totals leaves out a quorum queue that is between leaders.
-        for (String query : List.of("", ManagementApi.LIVE_TOTALS)) {
-            for (JsonNode row : api.list((allVhosts ? "queues" : path("queues", api.vhost())) + query)) {
+        for (List<JsonNode> listing : List.of(statistics, totals)) {
+            for (JsonNode row : listing) {
                 String name = row.path("name").asText();
                 if (named.test(name)) {
                     String key = allVhosts ? row.path("vhost").asText() + '\0' + name : name;
-                    JsonNode earlier = rows.get(key);
-                    rows.put(key, merged(earlier == null ? row : earlier, row));
+                    rows.put(key, merged(rows.getOrDefault(key, Json.object()), row));
                 }
             }
         }
+        // A consumer may still be listed whose queue has gone.
+        rows.values().removeIf(row -> enough && !row.has("durable"));
         rows.values().stream().filter(row -> isDown(row)).forEach(QueueListing::withoutCounts);
         return List.copyOf(rows.values());
+    }
+
+    /** A row for each queue that has consumers. A broker that collects no statistics refuses to list them. */
+    private static List<JsonNode> consumerCounts(ManagementApi api, String scope) {
+        Map<JsonNode, Integer> counts = new HashMap<>();
+        api.findIfAllowed("consumers" + scope)
+                .ifPresent(consumers ->
+                        consumers.forEach(consumer -> counts.merge(consumer.path("queue"), 1, Integer::sum)));
+        return counts.entrySet().stream()
+                .<JsonNode>map(queue -> queue.getKey().<ObjectNode>deepCopy().put("consumers", queue.getValue()))
+                .toList();
     }
 
     Recount recount(List<JsonNode> rows, boolean consumers, Cancellation cancellation) {

@@ -179,6 +179,23 @@ public final class ManagementApi {
 
     /** Every row of a listing, whether or not the broker pages it. */
     public List<JsonNode> list(String path) {
+        return list(path, true);
+    }
+
+    /** The same for one that costs the broker so much that not even a first page should be made in vain. */
+    public List<JsonNode> listAtOnce(String path) {
+        return unpaged(path).orElseGet(() -> list(path, false));
+    }
+
+    /** Empty where the broker gives only pages. */
+    private Optional<List<JsonNode>> unpaged(String path) {
+        return findIfAllowed(path)
+                .filter(JsonNode::isArray)
+                .map(rows -> rows.valueStream().toList());
+    }
+
+    /** RabbitMQ makes the whole listing anew for each page, so reading many pages takes quadratic time. */
+    private List<JsonNode> list(String path, boolean mayStopPaging) {
         List<JsonNode> rows = new ArrayList<>();
         for (int page = 1; ; page++) {
             // RabbitMQ 4 fails when asked for a page of virtual hosts.
@@ -193,6 +210,12 @@ public final class ManagementApi {
             items.forEach(rows::add);
             if (items.isEmpty() || page >= reply.path("page_count").asInt()) {
                 return rows;
+            }
+            Optional<List<JsonNode>> all = mayStopPaging && page == 1 ? unpaged(path) : Optional.empty();
+            // A shorter one may have been cut off.
+            if (all.isPresent()
+                    && all.get().size() >= reply.path("filtered_count").asInt(Integer.MAX_VALUE)) {
+                return all.get();
             }
         }
     }

@@ -1,0 +1,97 @@
+package mqsh.cli.command.listing;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
+import mqsh.server.EmbeddedBroker;
+import mqsh.server.Protocol;
+import mqsh.testing.ManagementApi;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class EmbeddedSelectionTest extends SelectionContract {
+    private static EmbeddedBroker broker;
+
+    @BeforeAll
+    static void start() {
+        broker = EmbeddedBroker.start();
+    }
+
+    @AfterAll
+    static void stop() {
+        broker.close();
+    }
+
+    @Override
+    protected ManagementApi api() {
+        return new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
+    }
+
+    @Override
+    protected String amqpUrl(String inVhost) {
+        return broker.amqpUrl(inVhost);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "exchange list, amq.t*, name",
+        "bindings, amq.t*, source",
+        "vhost list, /, name",
+        "user list, g*, name",
+        "permission list, g*, user",
+        "policy list, p?, name",
+        "context list, c?, name"
+    })
+    void everyListingTakesTheSameOptions(String command, String pattern, String field) {
+        setUp(
+                "queue create q",
+                "bind amq.topic q",
+                "bind amq.direct q",
+                "policy set p1 x max-length=1",
+                "policy set other y max-length=1",
+                "context add c1 mem:",
+                "context add other mem:");
+        String line = command + " --pattern " + pattern + " --where ." + field + "!=1 --sort -" + field + " --columns "
+                + field + " -o json";
+
+        assertThat(mqsh.ok(line.split(" ", -1)).json())
+                .singleElement()
+                .satisfies(row -> assertThat(row.fieldNames()).toIterable().containsExactly(field));
+    }
+
+    /** So many are listed without statistics, and deleted on several connections. */
+    @Test
+    void hundredsAreListedAndDeletedLikeAFew() throws Exception {
+        try (Connection application = connect()) {
+            Channel channel = application.createChannel();
+            for (int i = 0; i < 1_100; i++) {
+                channel.queueDeclareNoWait("q" + i, true, false, false, null);
+            }
+            channel.basicConsume("q7", (tag, message) -> {}, tag -> {});
+            setUp("send q8 x");
+
+            assertThat(mqsh.ok("queue", "list").out())
+                    .hasLineCount(1_101)
+                    .containsPattern("q7 +classic +0 +0 +1")
+                    .containsPattern("q8 +classic +1 +0 +0");
+            assertThat(mqsh.ok("queue", "list", "-o", "json").json()).hasSize(1_100);
+            assertThat(mqsh.ok("queue", "delete", "--where", ".messages + .consumers == 0", "--force")
+                            .err())
+                    .contains("Deleted 1098 queues");
+            assertThat(queueNames()).containsExactly("q7", "q8");
+        }
+    }
+
+    @Test
+    void aReadOnlyContextMayOnlyShowWhatWouldBeDone() {
+        setUp("queue create q", "context add viewer " + amqpUrl(vhost) + " --api " + api().url() + " --read-only");
+
+        mqsh.ok("--context", "viewer", "queue", "delete", "--pattern", "*", "--dry-run");
+        mqsh.run("--context", "viewer", "queue", "delete", "--pattern", "*", "--all-vhosts", "--force")
+                .assertFailed(6, "read-only");
+    }
+}

@@ -1,0 +1,110 @@
+package mqsh.cli.command.migrate;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import mqsh.cli.support.Json;
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.Outcome;
+import mqsh.cli.testing.Relay;
+import mqsh.server.EmbeddedBroker;
+import mqsh.server.Protocol;
+import mqsh.testing.Clients;
+import mqsh.testing.ManagementApi;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class EmbeddedMigrationTest extends MigrationContract {
+    /** With 10, every request is the last in some run; that takes a minute or two. */
+    private static final int STRIDE_BYTES = Integer.getInteger("mqsh.migration.stride", 190);
+
+    private static EmbeddedBroker broker;
+
+    @BeforeAll
+    static void start() {
+        broker = EmbeddedBroker.start();
+    }
+
+    @AfterAll
+    static void stop() {
+        broker.close();
+    }
+
+    @Override
+    protected ManagementApi api() {
+        return new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
+    }
+
+    @Override
+    protected String amqpUrl(String inVhost) {
+        return broker.amqpUrl(inVhost);
+    }
+
+    /** The connections are cut after ever more bytes, until a run gets through. */
+    @Test
+    void cutOffAtAnyStepTheSameCommandFinishesTheJob() throws Exception {
+        URI url = URI.create(amqpUrl(vhost));
+        int cuts = 0;
+        for (int bytes = STRIDE_BYTES; ; bytes += STRIDE_BYTES) {
+            client(channel -> {
+                channel.queueDelete("orders");
+                channel.queueDeclare("orders", true, false, false, Map.of("x-max-length", 100));
+                channel.queueBind("orders", "amq.topic", "order.*");
+                channel.queueBind("orders", "amq.fanout", "");
+                channel.basicPublish("amq.topic", "order.old", null, Clients.utf8("1"));
+                channel.basicPublish("", "orders", null, Clients.utf8("2"));
+                return channel.messageCount("orders");
+            });
+            Outcome first;
+            try (Relay relay = new Relay(url.getPort(), bytes)) {
+                first = mqsh.with("MQSH_URL", url.toString().replace(":" + url.getPort(), ":" + relay.port()))
+                        .run(TO_QUORUM);
+            }
+            publish("amq.topic", "order.new", null, "3");
+            publish("amq.fanout", "", null, "4");
+
+            assertThat(first.status()).as(first.err()).isIn(0, 5, 8);
+            mqsh.ok(TO_QUORUM);
+
+            publish("amq.topic", "order.new", null, "5");
+            publish("amq.fanout", "", null, "6");
+            assertThat(bodies().stream().distinct())
+                    .as("cut after %d bytes", bytes)
+                    .startsWith("1", "2")
+                    .hasSameElementsAs(numbers(1, 6));
+            assertThat(orders().path("arguments"))
+                    .isEqualTo(Json.read("{\"x-max-length\": 100, \"x-queue-type\": \"quorum\"}"));
+            await().atMost(Cli.PATIENCE).pollDelay(Duration.ZERO).untilAsserted(this::assertNothingIsLeftBehind);
+            if (first.status() == 0) {
+                break;
+            }
+            cuts++;
+        }
+        assertThat(cuts).isGreaterThan(20);
+    }
+
+    @Test
+    void theLongestNameLeavesRoomForTheScaffold() {
+        String name = "é".repeat(127);
+        setUp("send " + name + " 1 --create", "queue migrate " + name + " --type quorum --force");
+
+        assertThat(drain(name)).containsExactly("1");
+        assertNothingIsLeftBehind();
+    }
+
+    @Test
+    void itLeavesAloneWhatItDidNotCreateOrCouldUnbalance() {
+        setUp("queue create orders", "send orders.mqsh-backlog mine --create");
+        mqsh.run(TO_QUORUM).assertFailed(6, "no record of creating it");
+
+        setUp(
+                "queue delete orders.mqsh-backlog --force",
+                "exchange create shards --type x-consistent-hash",
+                "bind shards orders -k 1");
+        mqsh.run(TO_QUORUM).assertFailed(6, "x-consistent-hash");
+    }
+}
