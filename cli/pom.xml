@@ -304,6 +304,18 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-jms</artifactId>
+          <version>6.2.19</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework.amqp</groupId>
+          <artifactId>spring-rabbit</artifactId>
+          <version>3.2.12</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.apache.artemis</groupId>
           <artifactId>artemis-amqp-protocol</artifactId>
           <version>${artemis.version}</version>

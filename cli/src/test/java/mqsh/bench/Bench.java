@@ -34,6 +34,7 @@ public final class Bench {
         all.put("every-command", EveryCommandBench::run);
         all.put("resident", ResidentBench::run);
         all.put("activemq", ActiveMqBench::run);
+        all.put("jms-start", JmsStartBench::run);
         all.put("workbench", WorkbenchBench::run);
         all.put("topology", TopologyBench::run);
         return all;

@@ -33,7 +33,7 @@ final class ServedJmsBroker implements ServedBroker {
     private static JmsServer.Ports start(JmsServer server, JmsServer.Settings settings) {
         try {
             return server.start(settings);
-        } catch (Exception e) {
+        } catch (Exception | LinkageError e) {
             server.close();
             Failure failure = new Failure(ExitCode.OTHER, "the broker did not start: " + Failure.reason(e), e);
             JmsServer.Ports ports = settings.ports();
