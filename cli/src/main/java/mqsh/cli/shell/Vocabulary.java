@@ -28,9 +28,8 @@ final class Vocabulary {
      *
      * @param path the command, such as {@code /queue/show}; empty at the start of a line
      * @param word a subcommand, an option, or the number of an argument
-     * @param kind {@code command}, {@code flag}, or what a value is: {@code queue}, {@code destination}, {@code topic},
-     *     {@code subscription}, {@code client}, {@code exchange}, {@code context}, {@code vhost},
-     *     {@code file}, {@code text}, or {@code =one,of,these}
+     * @param kind {@code command}, {@code flag}, or what a value is: one that {@link LiveNames} lists, such as
+     *     {@code queue}; {@code file}, {@code text}, or {@code =one,of,these}
      */
     record Entry(String path, String word, String kind, String label, String description) {
         boolean isCommand() {
