@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The capability of a JMS broker to say who is connected. Rows use the field names of RabbitMQ's management API. */
 public interface Clients {
-    /** With {@code name}, {@code state}, {@code protocol} and, where the broker tells it, {@code user}. */
+    /** All but the one that asks, with {@code name}, {@code state}, {@code protocol} and, where the broker tells it, {@code user}. */
     List<JsonNode> connections();
 
     /**

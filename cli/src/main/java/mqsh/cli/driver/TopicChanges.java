@@ -13,6 +13,6 @@ public interface TopicChanges {
     /** Removes what waits in its subscriptions, and returns how many messages that was. */
     long purgeTopic(String topic);
 
-    /** Fails if these subscribers keep the broker from deleting or purging their topic. */
-    default void requireChangeable(String topic, List<TopicAdmin.Subscriber> subscribers) {}
+    /** Who would be affected, as of now. Exit 6 if one of them keeps the topic from being deleted or purged. */
+    List<TopicAdmin.Subscriber> affectedBy(String topic);
 }

@@ -62,7 +62,7 @@ class HelpTest {
 
     @Test
     void completionLeavesOutWhatTheBrokerLacks() {
-        assertThat(unfit("-u", "amqp://mq")).contains("nodes", "topic").doesNotContain("exchange");
+        assertThat(unfit("-u", "amqp://mq")).contains("topic").doesNotContain("exchange", "nodes");
         assertThat(unfit("-u", "ignite://grid")).contains("exchange").doesNotContain("nodes");
         assertThat(unfit("-u", "amqp://mq", "send"))
                 .contains("--nodes", "--body-type")

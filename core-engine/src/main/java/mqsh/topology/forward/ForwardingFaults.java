@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.entity.Parameter;
@@ -14,7 +15,51 @@ import mqsh.model.entity.Parameter;
 public final class ForwardingFaults {
     private static final Pattern USER_ALONE = Pattern.compile("://[^:/@]+@[^/]");
 
+    private static final Set<String> NUMBERS =
+            Set.of("reconnect-delay", "prefetch-count", "src-prefetch-count", "max-hops", "expires", "message-ttl");
+
     private ForwardingFaults() {}
+
+    /** What every RabbitMQ refuses in it. Which other keys it takes depends on the version and the protocol. */
+    public static List<String> refusals(Parameter parameter) {
+        if (!parameter.isShovel() && !parameter.isUpstream()) {
+            return List.of();
+        }
+        if (!(parameter.value() instanceof FieldTable settings)) {
+            return List.of("the value is not an object");
+        }
+        List<String> refusals = new ArrayList<>();
+        for (String key : parameter.isShovel() ? List.of("src-uri", "dest-uri") : List.of("uri")) {
+            FieldValue value = settings.get(key);
+            List<FieldValue> uris = value instanceof FieldValue.Array list
+                    ? list.values()
+                    : Stream.ofNullable(value).toList();
+            if (value == null || !uris.stream().allMatch(uri -> uri.toString().matches("(?is)amqps?://.*"))) {
+                refusals.add(key + (value == null ? " is missing" : " is not an amqp:// or amqps:// URI"));
+            }
+        }
+        if (parameter.isShovel() && ends(settings, "src-") != 1) {
+            refusals.add("it needs exactly one of src-queue, src-exchange and src-address");
+        }
+        if (parameter.isShovel() && ends(settings, "dest-") > 1) {
+            refusals.add("it may have only one of dest-queue, dest-exchange and dest-address");
+        }
+        settings.entries().forEach((key, value) -> {
+            if (key.equals("ack-mode")
+                    && !List.of("on-confirm", "on-publish", "no-ack").contains(value.toString())) {
+                refusals.add("ack-mode must be on-confirm, on-publish or no-ack");
+            } else if (NUMBERS.contains(key) && value instanceof FieldValue.Text) {
+                refusals.add(key + " is not a number");
+            }
+        });
+        return refusals;
+    }
+
+    private static long ends(FieldTable shovel, String side) {
+        return Stream.of("queue", "exchange", "address")
+                .filter(end -> shovel.get(side + end) != null)
+                .count();
+    }
 
     /** Ways in which it loses messages or never ends, each as the end of a sentence about it. */
     public static List<String> of(Parameter parameter, Set<String> own) {
@@ -27,7 +72,10 @@ public final class ForwardingFaults {
             faults.add("has the ack-mode " + mode + ", so a failure loses the messages on their way");
         }
         Forwarding shovel = Forwarding.ofShovel(parameter.name(), settings, own);
-        if (parameter.isShovel() && !shovel.from().isExchange() && shovel.from().equals(shovel.to())) {
+        if (parameter.isShovel()
+                && !shovel.from().isExchange()
+                && shovel.from().isReadable()
+                && shovel.from().equals(shovel.to())) {
             faults.add("moves a queue into itself, without end");
         }
         return faults;

@@ -12,7 +12,7 @@ import mqsh.topology.QueueTypes;
 import mqsh.topology.forward.ForwardingFaults;
 import mqsh.topology.forward.Place;
 
-/** Virtual hosts and their runtime parameters. What a plugin demands of its own parameters is not checked. */
+/** Virtual hosts and their runtime parameters. Of a plugin's parameters, only shovels and upstreams are checked. */
 record VhostChecks(Findings report, Definitions definitions) {
     private static final List<String> LIMITS = List.of("max-connections", "max-queues");
 
@@ -31,6 +31,7 @@ record VhostChecks(Findings report, Definitions definitions) {
         }
         for (Item<Parameter> item : definitions.items(Section.PARAMETERS)) {
             Parameter parameter = item.value();
+            ForwardingFaults.refusals(parameter).forEach(refusal -> add(item, refusal, "correct it"));
             for (String fault : ForwardingFaults.of(parameter, Place.USUAL_ADDRESSES)) {
                 report.add(
                         Rule.UNSAFE_FORWARDING,

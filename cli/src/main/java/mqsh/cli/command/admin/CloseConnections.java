@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -16,11 +17,14 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.Batch;
 import mqsh.cli.command.listing.BatchOptions;
 import mqsh.cli.command.listing.RowFilter;
+import mqsh.cli.driver.Clients;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Column;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
+import mqsh.cli.support.Words;
+import mqsh.topology.Phrases;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -43,7 +47,7 @@ final class CloseConnections implements Action {
     @Option(names = "--user", paramLabel = "USER", description = "This user's connections.")
     private @Nullable String user;
 
-    @Option(names = "--reason", paramLabel = "TEXT", description = "What the client is told.")
+    @Option(names = "--reason", paramLabel = "TEXT", description = "What RabbitMQ tells the client.")
     private String reason = "Closed with mqsh";
 
     @Mixin
@@ -66,9 +70,9 @@ final class CloseConnections implements Action {
         RowFilter filter = user == null ? options.filter(invocation, "connection", !names.isEmpty()) : options.filter();
         Batch batch = new Batch(invocation, options, new Batch.Wording("connection", "Close", "Closed"));
         if (names.size() == 1 && !options.ifExists()) {
-            batch.add(List.of(ConnectionCommand.named(invocation, names.get(0)).get()));
+            batch.add(List.of(ConnectionCommand.get(invocation, names.get(0))));
         } else if (!names.isEmpty()) {
-            batch.add(names, name -> ConnectionCommand.named(invocation, name).get());
+            batch.add(names, name -> ConnectionCommand.get(invocation, name));
         } else {
             List<JsonNode> rows = ConnectionCommand.list(invocation, "connections", user, options.allVhosts());
             batch.add(options.requireSome(
@@ -101,6 +105,11 @@ final class CloseConnections implements Action {
     }
 
     private void close(Invocation invocation, String connection) {
+        Optional<Clients> jms = invocation.broker().capability(Clients.class);
+        if (jms.isPresent()) {
+            jms.get().close(connection);
+            return;
+        }
         try {
             invocation
                     .management()
@@ -115,6 +124,15 @@ final class CloseConnections implements Action {
 
     private static String stake(Invocation invocation, List<JsonNode> connections) {
         Set<String> closing = Set.copyOf(Json.texts(connections, "name"));
+        Optional<Clients> jms = invocation.broker().capability(Clients.class);
+        if (jms.isPresent()) {
+            Map<String, Long> lost = jms.get().lostWith(closing);
+            return lost.isEmpty()
+                    ? ""
+                    : Words.messages(lost.values().stream()
+                                    .mapToLong(Long::longValue)
+                                    .sum()) + " in " + Phrases.quoted(lost.keySet(), 3) + " that closing may delete";
+        }
         String held = new TreeSet<>(Json.texts(connections, "vhost"))
                 .stream()
                         .map(vhost -> heldIn(invocation, vhost, closing))

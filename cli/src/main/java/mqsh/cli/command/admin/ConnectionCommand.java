@@ -4,10 +4,14 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Optional;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
+import mqsh.cli.driver.Clients;
 import mqsh.cli.output.Column;
+import mqsh.cli.support.Json;
+import mqsh.cli.support.Suggestions;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -28,13 +32,40 @@ public final class ConnectionCommand {
     /** Connections and channels belong to the whole broker, so only an explicit {@code --vhost} narrows them. */
     static List<JsonNode> list(Invocation invocation, String collection, @Nullable String user, boolean allVhosts) {
         String vhost = allVhosts ? null : invocation.target().vhost();
-        return invocation.management().list(vhost == null ? collection : path("vhosts", vhost, collection)).stream()
+        Optional<Clients> jms =
+                invocation.broker().capability(Clients.class).filter(clients -> collection.equals("connections"));
+        List<JsonNode> rows = jms.map(Clients::connections)
+                .orElseGet(() ->
+                        invocation.management().list(vhost == null ? collection : path("vhosts", vhost, collection)));
+        if (jms.isPresent()
+                && user != null
+                && !rows.isEmpty()
+                && rows.stream().noneMatch(row -> row.hasNonNull("user"))) {
+            throw invocation
+                    .broker()
+                    .cannot(
+                            "tell the users of its connections until its populateUserNameInMBeans is true. Choose with --pattern");
+        }
+        return rows.stream()
                 .filter(row -> user == null || row.path("user").asText().equals(user))
                 .toList();
     }
 
-    static Named named(Invocation invocation, String name) {
-        return new Named(invocation.management(), "connection", "connections", name);
+    /** Exit 4 if there is none. */
+    static JsonNode get(Invocation invocation, String name) {
+        List<JsonNode> ofJms = invocation
+                .broker()
+                .capability(Clients.class)
+                .map(Clients::connections)
+                .orElse(null);
+        if (ofJms == null) {
+            return new Named(invocation.management(), "connection", "connections", name).get();
+        }
+        return ofJms.stream()
+                .filter(row -> row.path("name").asText().equals(name))
+                .findFirst()
+                .orElseThrow(() -> Suggestions.missing(
+                        "connection", name, "on " + invocation.broker().name(), Json.texts(ofJms, "name")));
     }
 
     @Command(
@@ -77,7 +108,7 @@ public final class ConnectionCommand {
             invocation
                     .out()
                     .details(
-                            named(invocation, name).get(),
+                            get(invocation, name),
                             "name",
                             "user_provided_name",
                             "user",

@@ -10,6 +10,7 @@ import mqsh.cli.command.listing.QueueSurvey;
 import mqsh.cli.command.migrate.MigrateQueue;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.TopicChanges;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
 import mqsh.cli.support.Failure;
@@ -24,14 +25,17 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "queue",
-        description = "List, show, create, delete, purge and migrate queues.",
+        description = "List, show, create, delete, purge, migrate and pause queues.",
         subcommands = {
             QueueCommand.ListAll.class,
             QueueCommand.Show.class,
             QueueCommand.Create.class,
             DeleteQueues.class,
             PurgeQueues.class,
-            MigrateQueue.class
+            MigrateQueue.class,
+            PauseQueues.Pause.class,
+            PauseQueues.Resume.class,
+            RebalanceQueues.class
         },
         footer = {"mqsh queue list", "mqsh queue create orders --arg x-message-ttl=1h"})
 public final class QueueCommand {
@@ -102,6 +106,7 @@ public final class QueueCommand {
                             queues(invocation).show(queue.name()),
                             "name",
                             "vhost",
+                            "address",
                             "type",
                             "durable",
                             "auto_delete",
@@ -122,14 +127,30 @@ public final class QueueCommand {
             description = "Create a durable queue. If the same queue exists, nothing changes.",
             footer = {
                 "mqsh queue create orders",
-                "mqsh queue create orders --type quorum --arg x-dead-letter-exchange=dead --arg x-max-length=1000"
+                "mqsh queue create orders --type quorum --arg x-dead-letter-exchange=dead --arg x-max-length=1000",
+                "mqsh queue create news.eu --type multicast --address news --filter \"region = 'eu'\""
             })
     static final class Create implements Action.Writes {
         @Mixin
         private Named queue = new Named();
 
-        @Option(names = "--type", paramLabel = "TYPE", description = "classic, quorum or stream.")
+        @Option(
+                names = "--type",
+                paramLabel = "TYPE",
+                description = "classic, quorum or stream; on Artemis, anycast or multicast.")
         private @Nullable String type;
+
+        @Option(
+                names = "--address",
+                paramLabel = "ADDRESS",
+                description = "Artemis: the address that feeds it. Default: its own name.")
+        private @Nullable String address;
+
+        @Option(
+                names = "--filter",
+                paramLabel = "SELECTOR",
+                description = "Artemis: it takes only the messages that match.")
+        private @Nullable String filter;
 
         @Mixin
         private Arguments arguments = new Arguments();
@@ -137,6 +158,20 @@ public final class QueueCommand {
         @Override
         public void run(Invocation invocation) {
             FieldTable given = arguments.ofQueue();
+            if (address != null || filter != null) {
+                if (invocation.broker().capability(TopicChanges.class).isEmpty()) {
+                    throw invocation
+                            .broker()
+                            .cannot(
+                                    "give a queue an address or a filter, which is for Artemis. On an AMQP broker, use bind");
+                }
+                given = given.toBuilder()
+                        .putAll(FieldTable.builder()
+                                .put("address", address)
+                                .put("filter", filter)
+                                .build())
+                        .build();
+            }
             queues(invocation)
                     .create(
                             queue.name(),

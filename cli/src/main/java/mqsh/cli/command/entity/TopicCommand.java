@@ -24,14 +24,49 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "topic",
-        description = "List a JMS broker's topics and their subscribers, and end durable subscriptions.",
-        subcommands = {TopicCommand.ListAll.class, TopicCommand.Show.class, TopicCommand.Unsubscribe.class},
+        description = "List, create, delete and purge a JMS broker's topics, and end durable subscriptions.",
+        subcommands = {
+            TopicCommand.ListAll.class,
+            TopicCommand.Show.class,
+            ChangeTopics.Create.class,
+            ChangeTopics.Delete.class,
+            ChangeTopics.Purge.class,
+            TopicCommand.Unsubscribe.class
+        },
         footer = {"mqsh topic list", "mqsh topic show news"})
 public final class TopicCommand {
-    private static Map<String, List<TopicAdmin.Subscriber>> topics(Invocation invocation) {
+    static Map<String, List<TopicAdmin.Subscriber>> topics(Invocation invocation) {
         return invocation
                 .require(TopicAdmin.class, "list topics. On an AMQP broker, use bindings -e amq.topic")
                 .topics();
+    }
+
+    static JsonNode row(String topic, List<TopicAdmin.Subscriber> subscribers) {
+        ObjectNode row = Json.object()
+                .put("name", topic)
+                .put(
+                        "messages",
+                        subscribers.stream()
+                                .mapToLong(TopicAdmin.Subscriber::messages)
+                                .sum())
+                .put(
+                        "consumers",
+                        subscribers.stream()
+                                .filter(TopicAdmin.Subscriber::active)
+                                .count());
+        subscribers.stream().map(TopicCommand::row).forEach(row.putArray("subscribers")::add);
+        return row;
+    }
+
+    static Column[] columns() {
+        return new Column[] {
+            Column.of("NAME", "name"),
+            Column.of("MESSAGES", "messages"),
+            Column.of("CONSUMERS", "consumers"),
+            Column.text(
+                    "SUBSCRIBERS",
+                    row -> String.join(" ", row.path("subscribers").findValuesAsText("name")))
+        };
     }
 
     private static ObjectNode row(TopicAdmin.Subscriber subscriber) {
@@ -52,31 +87,8 @@ public final class TopicCommand {
         @Override
         public void run(Invocation invocation) {
             List<JsonNode> rows = new ArrayList<>();
-            topics(invocation).forEach((name, subscribers) -> {
-                ObjectNode row = Json.object()
-                        .put("name", name)
-                        .put(
-                                "messages",
-                                subscribers.stream()
-                                        .mapToLong(TopicAdmin.Subscriber::messages)
-                                        .sum())
-                        .put(
-                                "consumers",
-                                subscribers.stream()
-                                        .filter(TopicAdmin.Subscriber::active)
-                                        .count());
-                subscribers.stream().map(TopicCommand::row).forEach(row.putArray("subscribers")::add);
-                rows.add(row);
-            });
-            listing.print(
-                    invocation,
-                    rows,
-                    Column.of("NAME", "name"),
-                    Column.of("MESSAGES", "messages"),
-                    Column.of("CONSUMERS", "consumers"),
-                    Column.text(
-                            "SUBSCRIBERS",
-                            row -> String.join(" ", row.path("subscribers").findValuesAsText("name"))));
+            topics(invocation).forEach((name, subscribers) -> rows.add(row(name, subscribers)));
+            listing.print(invocation, rows, columns());
         }
     }
 

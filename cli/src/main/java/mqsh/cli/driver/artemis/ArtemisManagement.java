@@ -47,6 +47,15 @@ public record ArtemisManagement(Operations operations) {
                 .toList();
     }
 
+    /** With those on which management answers arrive. */
+    public List<JsonNode> consumersOf(String session) {
+        return list("listConsumers", "session", session, "id");
+    }
+
+    public List<JsonNode> rowsOf(String address) {
+        return list("listQueues", "address", address);
+    }
+
     /** The servers of its cluster that it knows of, itself among them. Empty if it is in none. */
     public JsonNode cluster() {
         return parsed(operations.call(BROKER, "listNetworkTopology"));
@@ -62,9 +71,7 @@ public record ArtemisManagement(Operations operations) {
     }
 
     public List<ArtemisQueue> queuesOf(String address) {
-        return list("listQueues", "address", address).stream()
-                .map(this::described)
-                .toList();
+        return rowsOf(address).stream().map(this::described).toList();
     }
 
     private ArtemisQueue described(JsonNode row) {

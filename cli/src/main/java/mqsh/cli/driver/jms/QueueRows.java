@@ -47,7 +47,8 @@ public final class QueueRows {
     public static void requireNoArguments(Connector broker, FieldTable arguments) {
         if (!arguments.isEmpty()) {
             throw Failure.unsupported(
-                    broker.name() + " takes a queue's settings from its own configuration. Leave out --arg and --type");
+                    broker.name()
+                            + " takes a queue's settings from its own configuration. Leave out --arg, --type, --address and --filter");
         }
     }
 }

@@ -1,5 +1,6 @@
 package mqsh.cli.command.check;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import mqsh.cli.testing.Cli;
@@ -25,6 +26,8 @@ class AlarmIT extends OnRabbitMq {
             await().atMost(Cli.PATIENCE)
                     .untilAsserted(() -> mqsh().run("doctor").assertFailed(1, resource + " alarm on mqsh"));
             ordinary.run("doctor").assertFailed(1, "the alarms check", resource + " alarm");
+            ordinary.run("check").assertFailed(1, "the alarms check", resource + " alarm");
+            assertThat(ordinary.ok("status").out()).contains(resource + " alarm");
         } finally {
             rabbit.ctl(setting, usual);
             api.call("DELETE", "users/" + user, "");

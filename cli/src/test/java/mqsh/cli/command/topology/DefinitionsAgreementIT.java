@@ -56,13 +56,18 @@ class DefinitionsAgreementIT {
             parameters: [{component: vhost-limits, name: limits, value: {max-channels: 5}}];
             users: [{name: NAME, password_hash: '${HASH}'}]; users: [{name: NAME, password_hash: abc}];
             users: [{name: NAME, password_hash: abcd}]; users: [{name: NAME, password: 123}];
+            parameters: [{component: shovel, name: NAME, value: {}}]; parameters: [{component: federation-upstream, name: NAME, value: {}}];
+            parameters: [{component: shovel, name: NAME, value: {src-uri: 'amqp://', dest-uri: 'amqp://'}}];
+            parameters: [{component: federation-upstream, name: NAME, value: {uri: 'mq2'}}];
+            parameters: [{component: federation-upstream, name: NAME, value: {uri: 'amqp://', ack-mode: never}}];
+            parameters: [{component: federation-upstream, name: NAME, value: {uri: 'amqp://', max-hops: '2'}}];
             topic_permissions: [{user: guest, exchange: NAME, write: '^{username}\\.', read: '^{vhost}-'}];
             {exchanges: [{name: NAME, type: topic}], topic_permissions: [{user: guest, exchange: NAME, write: a, read: b}]};
             topic_permissions: [{user: guest, exchange: amq.topic, write: '(', read: ''}]""");
 
     /** A file alone cannot tell whether a broker has these. */
     private static final List<String> OF_PLUGINS = entries("""
-            exchanges: [{name: NAME, type: x-absent}]; parameters: [{component: shovel, name: NAME, value: {}}];
+            exchanges: [{name: NAME, type: x-absent}];
             policies: [{name: NAME, pattern: ^none, definition: {federation-upstream-set: all}}];
             bindings: [{source: amq.rabbitmq.event, destination: amq.fanout, destination_type: exchange}]""");
 

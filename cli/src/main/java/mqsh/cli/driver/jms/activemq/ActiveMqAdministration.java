@@ -13,6 +13,7 @@ import mqsh.cli.driver.activemq.Beans;
 import mqsh.cli.driver.activemq.BrokerBeans;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Connector;
+import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.filter.DestinationFilter;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,16 @@ record ActiveMqAdministration(Connector connector, ConnectionPool pool, WebConso
 
     @Override
     public List<JsonNode> connections() {
-        return broker().connections();
+        return pool.use(lease -> {
+            String own = lease.connection(ActiveMQConnection.class)
+                    .getConnectionInfo()
+                    .getClientId();
+            return new BrokerBeans(console.on(lease))
+                    .connections().stream()
+                            .filter(row ->
+                                    !row.path("user_provided_name").asText().equals(own))
+                            .toList();
+        });
     }
 
     @Override

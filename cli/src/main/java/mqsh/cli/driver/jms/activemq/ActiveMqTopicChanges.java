@@ -2,6 +2,7 @@ package mqsh.cli.driver.jms.activemq;
 
 import jakarta.jms.MessageConsumer;
 import java.util.List;
+import java.util.Map;
 import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.TopicAdmin;
 import mqsh.cli.driver.TopicChanges;
@@ -9,8 +10,10 @@ import mqsh.cli.driver.activemq.BrokerBeans;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
 import org.apache.activemq.command.ActiveMQTopic;
 import org.apache.activemq.command.DestinationInfo;
+import org.apache.activemq.filter.DestinationFilter;
 
 /** The broker cannot purge a topic, so each durable subscription is read empty under its own client id. */
 record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, WebConsole console) implements TopicChanges {
@@ -24,6 +27,7 @@ record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, WebConsole
     /** A durable subscription would outlive its topic, and bring it back. */
     @Override
     public void deleteTopic(String topic) {
+        requireOneTopic(topic);
         for (TopicAdmin.Subscriber subscriber : durables(topic)) {
             pool.useAs(subscriber.clientId(), lease -> {
                 lease.session().unsubscribe(subscriber.name());
@@ -43,8 +47,19 @@ record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, WebConsole
     }
 
     @Override
-    public void requireChangeable(String topic, List<TopicAdmin.Subscriber> subscribers) {
-        requireOneTopic(topic);
+    public List<TopicAdmin.Subscriber> affectedBy(String topic) {
+        Map<String, List<TopicAdmin.Subscriber>> topics = ActiveMqTopics.listed(pool.use(console::on));
+        topics.forEach((pattern, subscribers) -> subscribers.stream()
+                .filter(subscriber -> subscriber.durable() && subscriber.messages() > 0 && !pattern.equals(topic))
+                .filter(subscriber -> DestinationFilter.parseFilter(new ActiveMQTopic(pattern))
+                        .matches(new ActiveMQTopic(topic)))
+                .findFirst()
+                .ifPresent(subscriber -> {
+                    throw Failure.refused("the durable subscription '" + subscriber.name() + "' of client '"
+                            + subscriber.clientId() + "' to '" + pattern + "' may hold messages of topic '" + topic
+                            + "' among others. First empty it: mqsh topic purge " + Words.shellWord(pattern));
+                }));
+        List<TopicAdmin.Subscriber> subscribers = topics.getOrDefault(topic, List.of());
         for (TopicAdmin.Subscriber subscriber : subscribers) {
             if (subscriber.durable() && subscriber.active()) {
                 throw Failure.refused(
@@ -53,13 +68,11 @@ record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, WebConsole
                                 + " lets nobody else change it meanwhile. Stop that client first");
             }
         }
+        return subscribers;
     }
 
     private List<TopicAdmin.Subscriber> durables(String topic) {
-        List<TopicAdmin.Subscriber> subscribers =
-                ActiveMqTopics.listed(pool.use(console::on)).getOrDefault(topic, List.of());
-        requireChangeable(topic, subscribers);
-        return subscribers.stream().filter(TopicAdmin.Subscriber::durable).toList();
+        return affectedBy(topic).stream().filter(TopicAdmin.Subscriber::durable).toList();
     }
 
     /** With other settings than its own, the broker would replace the subscription. What arrives meanwhile stays. */

@@ -84,7 +84,7 @@ final class ArtemisAddresses implements BindingListing, TopicAdmin {
         return topics;
     }
 
-    private static Subscriber subscriber(JsonNode queue) {
+    static Subscriber subscriber(JsonNode queue) {
         String name = queue.path("name").asText();
         boolean durable = queue.path("durable").asBoolean();
         // A JMS subscription's queue is CLIENT.NAME, with the dots in either escaped.

@@ -2,6 +2,7 @@ package mqsh.cli.driver.jms.artemis;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import jakarta.jms.JMSException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -19,7 +20,9 @@ import mqsh.cli.driver.Pausing;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.ConnectionPool;
+import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.support.Json;
+import org.apache.activemq.artemis.core.client.impl.ClientSessionInternal;
 import org.jspecify.annotations.Nullable;
 
 /** The broker's health, its clients and the pausing of its queues, all through its management address. */
@@ -92,7 +95,7 @@ record ArtemisAdministration(ConnectionPool pool) implements Health, Clients, Pa
 
     @Override
     public List<JsonNode> connections() {
-        return ask(ArtemisManagement::connections).stream()
+        return pool.use(ArtemisAdministration::otherConnections).stream()
                 .<JsonNode>map(row -> Json.object()
                         .put("name", connectionOf(row))
                         .put("user", row.path("users").asText())
@@ -102,6 +105,16 @@ record ArtemisAdministration(ConnectionPool pool) implements Health, Clients, Pa
                         .put("user_provided_name", row.path("clientID").asText())
                         .put("id", row.path("connectionID").asText()))
                 .sorted(Comparator.comparing(row -> row.path("name").asText()))
+                .toList();
+    }
+
+    /** The consumer of our own answers shows under which address the broker knows this connection. */
+    private static List<JsonNode> otherConnections(Lease lease) throws JMSException {
+        ArtemisManagement broker = CoreManagement.of(lease);
+        String session = ((ClientSessionInternal) CoreManagement.core(lease.session())).getName();
+        List<String> own = Json.texts(broker.consumersOf(session), "remoteAddress");
+        return broker.connections().stream()
+                .filter(row -> !own.contains(row.path("remoteAddress").asText()))
                 .toList();
     }
 

@@ -1,14 +1,17 @@
 package mqsh.cli.driver.jms.artemis;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import jakarta.jms.JMSException;
 import java.util.List;
 import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.TopicAdmin;
 import mqsh.cli.driver.TopicChanges;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
@@ -40,17 +43,23 @@ record ArtemisTopicChanges(ConnectionPool pool, QueueAdmin queues) implements To
     }
 
     @Override
+    public List<TopicAdmin.Subscriber> affectedBy(String topic) {
+        return subscriptions(topic).stream().map(ArtemisAddresses::subscriber).toList();
+    }
+
+    @Override
     public void deleteTopic(String topic) {
+        List<String> subscriptions = Json.texts(subscriptions(topic), "name");
         pool.use(lease -> {
             ArtemisManagement broker = CoreManagement.of(lease);
-            subscriptions(broker, topic).forEach(broker::destroy);
+            subscriptions.forEach(broker::destroy);
             if (!CoreManagement.core(lease.session())
                     .addressQuery(SimpleString.of(topic))
                     .isExists()) {
                 return true;
             }
             // Without force, the broker refuses to delete an address that has been given a queue meanwhile.
-            return broker.queuesOf(topic).isEmpty()
+            return broker.rowsOf(topic).isEmpty()
                     ? broker.operations().call("broker", "deleteAddress", topic)
                     : broker.operations().call("broker", "updateAddress", topic, "ANYCAST");
         });
@@ -58,15 +67,14 @@ record ArtemisTopicChanges(ConnectionPool pool, QueueAdmin queues) implements To
 
     @Override
     public long purgeTopic(String topic) {
-        return pool.use(lease -> subscriptions(CoreManagement.of(lease), topic)).stream()
+        return Json.texts(subscriptions(topic), "name").stream()
                 .mapToLong(queues::purge)
                 .sum();
     }
 
-    private static List<String> subscriptions(ArtemisManagement broker, String topic) {
-        return broker.queuesOf(topic).stream()
-                .filter(queue -> queue.is(ArtemisQueue.Trait.MULTICAST))
-                .map(ArtemisQueue::name)
+    private List<JsonNode> subscriptions(String topic) {
+        return pool.use(lease -> CoreManagement.of(lease).rowsOf(topic)).stream()
+                .filter(row -> row.path("routingType").asText().equals(RoutingType.MULTICAST.name()))
                 .toList();
     }
 }
