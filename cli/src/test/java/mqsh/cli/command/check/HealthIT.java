@@ -88,5 +88,6 @@ class HealthIT extends OnRabbitMq {
                     .run("check", "--queue", type, "--max-messages", "2")
                     .assertFailed(1, "has 3 messages");
         }
+        mqsh().ok("queue", "delete", type, "--force");
     }
 }

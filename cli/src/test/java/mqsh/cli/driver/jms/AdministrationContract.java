@@ -69,7 +69,8 @@ abstract class AdministrationContract {
                 .containsExactly("holder\t2"));
         List<String> names = raw("consumer list --queue held --columns channel_details.connection_name");
         assertThat(raw("connection list --pattern holder")).isEqualTo(names);
-        mqsh.run("check", "--queue", "held", "--max-unacked", "1").assertFailed(1, "2 unacknowledged");
+        eventually(
+                () -> mqsh.run("check", "--queue", "held", "--max-unacked", "1").assertFailed(1, "2 unacknowledged"));
         mqsh.run("consumer", "list", "--queue", "hled").assertFailed(4, "Did you mean 'held'?");
         eventually(() -> assertThat(mqsh.ok("connection", "close", names.get(0), "--dry-run")
                         .err())
