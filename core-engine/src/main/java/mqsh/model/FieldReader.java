@@ -53,9 +53,10 @@ public final class FieldReader {
 
     public byte[] bytes(long count) {
         need(count);
-        byte[] bytes = new byte[(int) count];
-        in.get(bytes);
-        return bytes;
+        int start = in.arrayOffset() + in.position();
+in.position(in.position() + (int) count);
+// Unlike a new array, a copy is not first filled with zeros.
+return Arrays.copyOfRange(in.array(), start, start + (int) count);
     }
 
     public byte[] longBytes() {

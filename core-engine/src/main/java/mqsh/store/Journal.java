@@ -1,5 +1,7 @@
 package mqsh.store;
 
+import java.nio.ByteBuffer;
+import mqsh.model.FieldReader;
 import java.io.IOException;
 import java.util.Objects;
 import mqsh.model.Envelope;
@@ -34,7 +36,7 @@ final class Journal {
         }
         Segment segment = Objects.requireNonNull(message.segment);
         try {
-            return MessageRecord.readContent(log.read(segment, message.offset, message.size));
+            return MessageRecord.readContent(new FieldReader(log.read(segment, message.offset, message.size)));
         } catch (InvalidValueException e) {
             throw new StoreException("the journal is damaged: in " + segment.path + ", the record at byte "
                     + message.offset + " cannot be read: " + e.getMessage());
@@ -68,13 +70,13 @@ final class Journal {
         writeIfFull();
     }
 
-    void append(StreamBlock block, byte[] messages) {
+    void append(StreamBlock block, ByteBuffer messages) {
         block.writeRecord(log.begin(RecordType.STREAM_BLOCK), messages);
         log.end(block);
     }
 
-    byte[] read(StreamBlock block) {
-        return StreamBlock.readMessages(log.read(Objects.requireNonNull(block.segment), block.offset, block.size));
+    ByteBuffer read(StreamBlock block) {
+        return StreamBlock.messagesIn(log.read(Objects.requireNonNull(block.segment), block.offset, block.size));
     }
 
     /** The stream's newest block goes first, as it alone may tell the next offset. */

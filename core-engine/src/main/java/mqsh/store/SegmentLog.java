@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
-import mqsh.model.FieldReader;
 import mqsh.model.FieldWriter;
 import org.jspecify.annotations.Nullable;
 
@@ -190,7 +189,7 @@ final class SegmentLog implements Closeable {
     }
 
     /** The record's payload, after its type. */
-    FieldReader read(Segment segment, int offset, int size) {
+    ByteBuffer read(Segment segment, int offset, int size) {
         try {
             int buffered = offset - segment.size;
             byte[] bytes = buffered >= 0
@@ -200,7 +199,7 @@ final class SegmentLog implements Closeable {
                 throw new StoreException("the journal is damaged: in " + segment.path + ", the record at byte " + offset
                         + " has changed");
             }
-            return new FieldReader(ByteBuffer.wrap(bytes).position(Framing.HEADER_BYTES + 1));
+            return ByteBuffer.wrap(bytes).position(Framing.HEADER_BYTES + 1);
         } catch (IOException e) {
             throw new StoreException("cannot read " + segment.path, e);
         }

@@ -1,11 +1,11 @@
 package mqsh.store;
 
+import java.nio.ByteBuffer;
 import static java.util.Objects.requireNonNull;
 
 import mqsh.model.FieldReader;
 import mqsh.model.FieldWriter;
 import mqsh.model.Message;
-import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,7 +34,7 @@ final class StreamBlock extends JournalItem {
     @Nullable
     FieldWriter unwritten;
 
-    byte @Nullable [] cached;
+    @Nullable ByteBuffer cached;
 
     /** Where it is in a {@link SpillFile}. */
     int @Nullable [] pages;
@@ -67,8 +67,7 @@ final class StreamBlock extends JournalItem {
         grow(1, out.size() - length, message.body().length, wallMillis, clockMillis);
     }
 
-    void addAll(StreamBlock next, byte[] messages) {
-        requireNonNull(unwritten).bytes(messages, 0, next.length);
+    void addAll(StreamBlock next, ByteBuffer messages) { next.copy(messages, requireNonNull(unwritten));
         grow(next.count, next.length, next.bodyBytes, next.lastWallMillis, next.lastClockMillis);
     }
 
@@ -80,25 +79,18 @@ final class StreamBlock extends JournalItem {
         lastClockMillis = clockMillis;
     }
 
-    /** The rest of the input is one message, after its times. */
-    static Message readMessage(FieldReader in) {
-        return new Message(
-                in.shortString(),
-                in.shortString(),
-                MessageProperties.decodeStored(in.longBytes()),
-                in.bytes(in.remaining()));
-    }
+    
 
-    void writeRecord(FieldWriter out, byte[] messages) {
+    void writeRecord(FieldWriter out, ByteBuffer messages) {
         out.int64(id)
                 .int64(firstOffset)
                 .octet(beginsSegment ? 1 : 0)
                 .uint32(count)
                 .uint32(bodyBytes)
                 .int64(lastWallMillis)
-                .int64(lastClockMillis)
-                .bytes(messages, 0, length);
-    }
+                .int64(lastClockMillis); copy(messages, out); }
+
+private void copy(ByteBuffer messages, FieldWriter out) { out.bytes(messages.array(), messages.arrayOffset(), messages.arrayOffset() + length); }
 
     static StreamBlock readHeader(FieldReader record) {
         StreamBlock block = new StreamBlock(record.int64(), record.int64(), record.octet() != 0);
@@ -110,8 +102,5 @@ final class StreamBlock extends JournalItem {
         return block;
     }
 
-    static byte[] readMessages(FieldReader record) {
-        record.skip(HEADER_BYTES);
-        return record.bytes(record.remaining());
-    }
+    static ByteBuffer messagesIn(ByteBuffer record) { return record.position(record.position() + HEADER_BYTES).slice(); }
 }

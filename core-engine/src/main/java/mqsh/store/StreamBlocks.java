@@ -1,5 +1,6 @@
 package mqsh.store;
 
+import java.nio.ByteBuffer;
 import static java.util.Objects.requireNonNull;
 
 import java.util.LinkedHashSet;
@@ -59,7 +60,7 @@ final class StreamBlocks {
 
     /** The journal has a record of each part, which that of the whole replaces. */
     StreamBlock merge(List<StreamBlock> parts) {
-        List<byte[]> contents = parts.stream().map(this::messagesOf).toList();
+        List<ByteBuffer> contents = parts.stream().map(this::messagesOf).toList();
         StreamBlock whole = begin(parts.get(0).id, parts.get(0).firstOffset, parts.get(0).beginsSegment);
         for (int i = 0; i < parts.size(); i++) {
             whole.addAll(parts.get(i), contents.get(i));
@@ -77,14 +78,14 @@ final class StreamBlocks {
         dropped.forEach(this::forget);
     }
 
-    /** The array may be longer than the block. */
-    byte[] messagesOf(StreamBlock block) {
+    /** The buffer is shared, so its position must stay, and it may be longer than the block. */
+ByteBuffer messagesOf(StreamBlock block) {
         if (block.unwritten != null) {
-            return block.unwritten.array();
+            return ByteBuffer.wrap(block.unwritten.array());
         }
-        byte[] messages = block.cached;
+        ByteBuffer messages = block.cached;
         if (messages == null) {
-            messages = journal != null ? journal.read(block) : spill.read(requireNonNull(block.pages), block.length);
+            messages = journal != null ? journal.read(block) : ByteBuffer.wrap(spill.read(requireNonNull(block.pages), block.length));
             cache(block, messages);
         }
         return messages;
@@ -94,10 +95,10 @@ final class StreamBlocks {
     void writeOut() {
         while (!unwritten.isEmpty()) {
             StreamBlock block = unwritten.iterator().next();
-            byte[] messages = requireNonNull(block.unwritten).array();
+            ByteBuffer messages = messagesOf(block);
             if (journal != null) {
                 journal.append(block, messages);
-            } else if ((block.pages = spill.write(messages, block.length)) == null) {
+            } else if ((block.pages = spill.write(messages.array(), block.length)) == null) {
                 return;
             }
             written(block);
@@ -131,21 +132,20 @@ final class StreamBlocks {
         block.unwritten = null;
     }
 
-    private void cache(StreamBlock block, byte[] messages) {
-        if (messages.length > ALLOWANCE_BYTES) {
+    private void cache(StreamBlock block, ByteBuffer messages) { if (messages.capacity() > ALLOWANCE_BYTES) {
             return;
         }
-        while (!cached.isEmpty() && cachedBytes + messages.length > ALLOWANCE_BYTES) {
+        while (!cached.isEmpty() && cachedBytes + messages.capacity() > ALLOWANCE_BYTES) {
             uncache(cached.iterator().next());
         }
         block.cached = messages;
         cached.add(block);
-        cachedBytes += BLOCK_BYTES + messages.length;
+        cachedBytes += BLOCK_BYTES + messages.capacity();
     }
 
     private void uncache(StreamBlock block) {
         if (block.cached != null) {
-            cachedBytes -= BLOCK_BYTES + block.cached.length;
+            cachedBytes -= BLOCK_BYTES + block.cached.capacity();
             block.cached = null;
             cached.remove(block);
         }

@@ -1,5 +1,7 @@
 package mqsh.store;
 
+import mqsh.model.MessageProperties;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
@@ -13,6 +15,8 @@ public final class StreamCursor {
     private long offset;
     private @Nullable StreamBlock block;
     private int position;
+private String exchange = "";
+private String routingKey = "";
 
     StreamCursor(StreamLog log, long offset) {
         this.log = log;
@@ -49,11 +53,25 @@ public final class StreamCursor {
     /** Only after {@link #hasNext} has said so. */
     public Message next() {
         ByteBuffer in = current();
-        Message message =
-                StreamBlock.readMessage(new FieldReader(in.position(in.position() + StreamBlock.TIMES_BYTES)));
-        pass(in);
-        return message;
+in.position(in.position() + StreamBlock.TIMES_BYTES);
+exchange = name(in, exchange);
+routingKey = name(in, routingKey);
+FieldReader rest = new FieldReader(in);
+Message message = new Message(exchange, routingKey, MessageProperties.decodeStored(rest.longBytes()), rest.bytes(rest.remaining()));
+pass(in);
+return message; }
+
+/** Most messages have the address of the one before, which is then not decoded again. */
+private static String name(ByteBuffer in, String likely) {
+    int start = in.position() + 1;
+    int length = in.get(start - 1) & 0xFF;
+    boolean same = length == likely.length();
+    for (int i = 0; same && i < length; i++) {
+        same = in.get(start + i) == likely.charAt(i);
     }
+    in.position(start + length);
+    return same ? likely : new String(in.array(), in.arrayOffset() + start, length, UTF_8);
+}
 
     void skipUntil(long millis, boolean wallClock) {
         while (hasNext()) {
@@ -66,7 +84,7 @@ public final class StreamCursor {
     }
 
     private ByteBuffer current() {
-        ByteBuffer in = ByteBuffer.wrap(log.storage.messagesOf(requireNonNull(block)));
+        ByteBuffer in = log.storage.messagesOf(requireNonNull(block)).duplicate();
         int start = position + StreamBlock.LENGTH_BYTES;
         return in.limit(start + in.getInt(position)).position(start);
     }
@@ -79,7 +97,7 @@ public final class StreamCursor {
     private int positionIn(StreamBlock found) {
         int at = 0;
         if (offset > found.firstOffset) {
-            ByteBuffer in = ByteBuffer.wrap(log.storage.messagesOf(found));
+            ByteBuffer in = log.storage.messagesOf(found);
             for (long skipped = found.firstOffset; skipped < offset; skipped++) {
                 at += StreamBlock.LENGTH_BYTES + in.getInt(at);
             }
