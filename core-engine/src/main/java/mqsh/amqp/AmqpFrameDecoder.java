@@ -72,4 +72,19 @@ public final class AmqpFrameDecoder extends ByteWindow {
     public void consume() {
         start += frame.size + AmqpFrames.OVERHEAD_BYTES;
     }
+
+    /**
+     * If the known bytes come next, and then so many more and the end of a frame, consumes all that and returns those others.
+     * The caller vouches for the frames that this makes.
+     */
+    public byte @Nullable [] consumeAfter(byte[] known, int payloadBytes) {
+        int from = start + known.length;
+        if (payloadBytes >= end - from
+                || bytes[from + payloadBytes] != (byte) AmqpFrames.END
+                || !Arrays.equals(bytes, start, from, known, 0, known.length)) {
+            return null;
+        }
+        start = from + payloadBytes + 1;
+        return Arrays.copyOfRange(bytes, from, from + payloadBytes);
+    }
 }

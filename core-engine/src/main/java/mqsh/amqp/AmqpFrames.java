@@ -45,6 +45,12 @@ public final class AmqpFrames {
                 .octet(END);
     }
 
+    /** The header frame, and a body frame for the whole body up to its payload. */
+    public static void writeUpToBody(FieldWriter out, int channel, Message message) {
+        writeHeader(out, channel, message);
+        out.octet(BODY).uint16(channel).uint32(message.body().length);
+    }
+
     public static void writeHeader(FieldWriter out, int channel, Message message) {
         int start = begin(out, HEADER, channel);
         out.uint32(BASIC_CLASS << 16)

@@ -54,9 +54,9 @@ public final class FieldReader {
     public byte[] bytes(long count) {
         need(count);
         int start = in.arrayOffset() + in.position();
-in.position(in.position() + (int) count);
-// Unlike a new array, a copy is not first filled with zeros.
-return Arrays.copyOfRange(in.array(), start, start + (int) count);
+        in.position(in.position() + (int) count);
+        // Unlike a new array, a copy is not first filled with zeros.
+        return Arrays.copyOfRange(in.array(), start, start + (int) count);
     }
 
     public byte[] longBytes() {

@@ -1,10 +1,10 @@
 package mqsh.store;
 
-import java.nio.ByteBuffer;
-import mqsh.model.FieldReader;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.Objects;
 import mqsh.model.Envelope;
+import mqsh.model.FieldReader;
 import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 

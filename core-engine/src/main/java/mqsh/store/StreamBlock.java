@@ -1,8 +1,8 @@
 package mqsh.store;
 
-import java.nio.ByteBuffer;
 import static java.util.Objects.requireNonNull;
 
+import java.nio.ByteBuffer;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldWriter;
 import mqsh.model.Message;
@@ -34,7 +34,8 @@ final class StreamBlock extends JournalItem {
     @Nullable
     FieldWriter unwritten;
 
-    @Nullable ByteBuffer cached;
+    @Nullable
+    ByteBuffer cached;
 
     /** Where it is in a {@link SpillFile}. */
     int @Nullable [] pages;
@@ -67,7 +68,8 @@ final class StreamBlock extends JournalItem {
         grow(1, out.size() - length, message.body().length, wallMillis, clockMillis);
     }
 
-    void addAll(StreamBlock next, ByteBuffer messages) { next.copy(messages, requireNonNull(unwritten));
+    void addAll(StreamBlock next, ByteBuffer messages) {
+        next.copy(messages, requireNonNull(unwritten));
         grow(next.count, next.length, next.bodyBytes, next.lastWallMillis, next.lastClockMillis);
     }
 
@@ -79,8 +81,6 @@ final class StreamBlock extends JournalItem {
         lastClockMillis = clockMillis;
     }
 
-    
-
     void writeRecord(FieldWriter out, ByteBuffer messages) {
         out.int64(id)
                 .int64(firstOffset)
@@ -88,9 +88,13 @@ final class StreamBlock extends JournalItem {
                 .uint32(count)
                 .uint32(bodyBytes)
                 .int64(lastWallMillis)
-                .int64(lastClockMillis); copy(messages, out); }
+                .int64(lastClockMillis);
+        copy(messages, out);
+    }
 
-private void copy(ByteBuffer messages, FieldWriter out) { out.bytes(messages.array(), messages.arrayOffset(), messages.arrayOffset() + length); }
+    private void copy(ByteBuffer messages, FieldWriter out) {
+        out.bytes(messages.array(), messages.arrayOffset(), messages.arrayOffset() + length);
+    }
 
     static StreamBlock readHeader(FieldReader record) {
         StreamBlock block = new StreamBlock(record.int64(), record.int64(), record.octet() != 0);
@@ -102,5 +106,7 @@ private void copy(ByteBuffer messages, FieldWriter out) { out.bytes(messages.arr
         return block;
     }
 
-    static ByteBuffer messagesIn(ByteBuffer record) { return record.position(record.position() + HEADER_BYTES).slice(); }
+    static ByteBuffer messagesIn(ByteBuffer record) {
+        return record.position(record.position() + HEADER_BYTES).slice();
+    }
 }

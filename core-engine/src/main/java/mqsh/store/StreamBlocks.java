@@ -1,8 +1,8 @@
 package mqsh.store;
 
-import java.nio.ByteBuffer;
 import static java.util.Objects.requireNonNull;
 
+import java.nio.ByteBuffer;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -79,13 +79,15 @@ final class StreamBlocks {
     }
 
     /** The buffer is shared, so its position must stay, and it may be longer than the block. */
-ByteBuffer messagesOf(StreamBlock block) {
+    ByteBuffer messagesOf(StreamBlock block) {
         if (block.unwritten != null) {
             return ByteBuffer.wrap(block.unwritten.array());
         }
         ByteBuffer messages = block.cached;
         if (messages == null) {
-            messages = journal != null ? journal.read(block) : ByteBuffer.wrap(spill.read(requireNonNull(block.pages), block.length));
+            messages = journal != null
+                    ? journal.read(block)
+                    : ByteBuffer.wrap(spill.read(requireNonNull(block.pages), block.length));
             cache(block, messages);
         }
         return messages;
@@ -132,7 +134,8 @@ ByteBuffer messagesOf(StreamBlock block) {
         block.unwritten = null;
     }
 
-    private void cache(StreamBlock block, ByteBuffer messages) { if (messages.capacity() > ALLOWANCE_BYTES) {
+    private void cache(StreamBlock block, ByteBuffer messages) {
+        if (messages.capacity() > ALLOWANCE_BYTES) {
             return;
         }
         while (!cached.isEmpty() && cachedBytes + messages.capacity() > ALLOWANCE_BYTES) {

@@ -1,12 +1,12 @@
 package mqsh.store;
 
-import mqsh.model.MessageProperties;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
 import mqsh.model.FieldReader;
 import mqsh.model.Message;
+import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
 /** A reader's place in a stream. It holds none of the messages. When retention overtakes it, it moves to the oldest. */
@@ -15,8 +15,8 @@ public final class StreamCursor {
     private long offset;
     private @Nullable StreamBlock block;
     private int position;
-private String exchange = "";
-private String routingKey = "";
+    private String exchange = "";
+    private String routingKey = "";
 
     StreamCursor(StreamLog log, long offset) {
         this.log = log;
@@ -53,25 +53,27 @@ private String routingKey = "";
     /** Only after {@link #hasNext} has said so. */
     public Message next() {
         ByteBuffer in = current();
-in.position(in.position() + StreamBlock.TIMES_BYTES);
-exchange = name(in, exchange);
-routingKey = name(in, routingKey);
-FieldReader rest = new FieldReader(in);
-Message message = new Message(exchange, routingKey, MessageProperties.decodeStored(rest.longBytes()), rest.bytes(rest.remaining()));
-pass(in);
-return message; }
-
-/** Most messages have the address of the one before, which is then not decoded again. */
-private static String name(ByteBuffer in, String likely) {
-    int start = in.position() + 1;
-    int length = in.get(start - 1) & 0xFF;
-    boolean same = length == likely.length();
-    for (int i = 0; same && i < length; i++) {
-        same = in.get(start + i) == likely.charAt(i);
+        in.position(in.position() + StreamBlock.TIMES_BYTES);
+        exchange = name(in, exchange);
+        routingKey = name(in, routingKey);
+        FieldReader rest = new FieldReader(in);
+        Message message = new Message(
+                exchange, routingKey, MessageProperties.decodeStored(rest.longBytes()), rest.bytes(rest.remaining()));
+        pass(in);
+        return message;
     }
-    in.position(start + length);
-    return same ? likely : new String(in.array(), in.arrayOffset() + start, length, UTF_8);
-}
+
+    /** Most messages have the address of the one before, which is then not decoded again. */
+    private static String name(ByteBuffer in, String likely) {
+        int start = in.position() + 1;
+        int length = in.get(start - 1) & 0xFF;
+        boolean same = length == likely.length();
+        for (int i = 0; same && i < length; i++) {
+            same = in.get(start + i) == likely.charAt(i);
+        }
+        in.position(start + length);
+        return same ? likely : new String(in.array(), in.arrayOffset() + start, length, UTF_8);
+    }
 
     void skipUntil(long millis, boolean wallClock) {
         while (hasNext()) {

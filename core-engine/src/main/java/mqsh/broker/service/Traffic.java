@@ -22,10 +22,15 @@ public final class Traffic {
     private static final int EVENTS = Event.values().length;
 
     private final long[] totals = new long[EVENTS];
-    private final @Nullable Traffic whole;
+
+    /** Those of the two levels above. Where there is none, they count into an array that nobody reads. */
+    private final long[] wholeTotals;
+
+    private final long[] topTotals;
 
     public Traffic(@Nullable Traffic whole) {
-        this.whole = whole;
+        this.wholeTotals = whole == null ? new long[EVENTS] : whole.totals;
+        this.topTotals = whole == null ? wholeTotals : whole.wholeTotals;
     }
 
     @SuppressWarnings("EnumOrdinal") // An EnumMap would box on the hot path.
@@ -35,8 +40,8 @@ public final class Traffic {
 
     @SuppressWarnings("EnumOrdinal")
     public void count(Event event) {
-        for (Traffic part = this; part != null; part = part.whole) {
-            part.totals[event.ordinal()]++;
-        }
+        totals[event.ordinal()]++;
+        wholeTotals[event.ordinal()]++;
+        topTotals[event.ordinal()]++;
     }
 }

@@ -1,6 +1,7 @@
 package mqsh.server.amqp;
 
 import mqsh.amqp.AmqpFrame;
+import mqsh.amqp.AmqpFrameDecoder;
 import mqsh.amqp.Flags;
 import mqsh.amqp.Method;
 import mqsh.broker.error.BrokerException;
@@ -19,11 +20,11 @@ final class AmqpChannel {
     private final ConsumerMethods consumers;
     private boolean refusing;
 
-    AmqpChannel(ClientSession session, FrameWriter out, BrokerLimits limits) {
+    AmqpChannel(ClientSession session, AmqpFrameDecoder input, FrameWriter out, BrokerLimits limits) {
         QueueNames names = new QueueNames();
         this.session = session;
         this.out = out;
-        this.incoming = new IncomingMessage(session.publisher(), limits);
+        this.incoming = new IncomingMessage(input, session.publisher(), limits);
         this.topology = new TopologyMethods(session.client(), out, names);
         this.consumers = new ConsumerMethods(session.consumers(), out, names);
     }

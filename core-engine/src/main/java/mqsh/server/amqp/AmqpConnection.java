@@ -193,7 +193,8 @@ public final class AmqpConnection extends Connection {
         } else if (state == State.OPEN && method == Method.CONNECTION_OPEN) {
             Client client =
                     loop.broker().connect(handshake.user(), frame.arguments().shortString(), this);
-            channels = new Channels(client, outgoing, handshake, loop.broker().limits());
+            channels = new Channels(
+                    client, decoder, outgoing, handshake, loop.broker().limits());
             out.send(Method.CONNECTION_OPEN_OK, ok -> ok.shortString(""));
             admit(client);
             state = State.RUNNING;

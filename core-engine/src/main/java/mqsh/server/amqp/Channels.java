@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.HashMap;
 import java.util.Map;
 import mqsh.amqp.AmqpFrame;
+import mqsh.amqp.AmqpFrameDecoder;
 import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Method;
 import mqsh.broker.error.BrokerException;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Opens and closes the channels of a connection, and hands each its frames. Errors of the connection pass through. */
 final class Channels {
     private final Client client;
+    private final AmqpFrameDecoder input;
     private final Outgoing outgoing;
     private final Handshake agreed;
     private final BrokerLimits limits;
@@ -30,7 +32,8 @@ final class Channels {
     private @Nullable AmqpChannel lastUsed;
     private @Nullable Method lastMethod;
 
-    Channels(Client client, Outgoing outgoing, Handshake agreed, BrokerLimits limits) {
+    Channels(Client client, AmqpFrameDecoder input, Outgoing outgoing, Handshake agreed, BrokerLimits limits) {
+        this.input = input;
         this.client = client;
         this.outgoing = outgoing;
         this.agreed = agreed;
@@ -70,7 +73,11 @@ final class Channels {
         }
         AmqpChannel channel = lastUsed;
         Method method = frame.type == AmqpFrames.METHOD ? frame.method() : null;
-        lastMethod = method != null ? method : Method.BASIC_PUBLISH;
+        Method blamed = method != null ? method : Method.BASIC_PUBLISH;
+        // Storing a reference costs a write barrier, for each frame.
+        if (lastMethod != blamed) {
+            lastMethod = blamed;
+        }
         if (channel == null) {
             open(frame.channel, method);
         } else if (method == Method.CHANNEL_CLOSE) {
@@ -120,7 +127,7 @@ final class Channels {
                 outgoing,
                 agreed.clientCan("consumer_cancel_notify"),
                 why -> requireNonNull(byNumber.get(number)).refuse(why, null));
-        byNumber.put(number, new AmqpChannel(client.openSession(number, events), out, limits));
+        byNumber.put(number, new AmqpChannel(client.openSession(number, events), input, out, limits));
         out.send(Method.CHANNEL_OPEN_OK, ok -> ok.uint32(0));
     }
 }

@@ -76,7 +76,6 @@ final class DeliveryWriter {
         properties = message.properties();
         bodyBytes = message.body().length;
         contentStart.truncate(0);
-        AmqpFrames.writeHeader(contentStart, out.channel, message);
-        contentStart.octet(AmqpFrames.BODY).uint16(out.channel).uint32(bodyBytes);
+        AmqpFrames.writeUpToBody(contentStart, out.channel, message);
     }
 }

@@ -5,11 +5,13 @@ import static mqsh.amqp.AmqpFrames.PROPERTIES_OFFSET;
 import java.util.Arrays;
 import java.util.Objects;
 import mqsh.amqp.AmqpFrame;
+import mqsh.amqp.AmqpFrameDecoder;
 import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Method;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.service.BrokerLimits;
 import mqsh.broker.session.SessionPublisher;
+import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -22,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 final class IncomingMessage {
     private static final byte[] EMPTY = new byte[0];
 
+    private static final int MAX_REPEATED_PROPERTIES_BYTES = 256;
+
+    private final AmqpFrameDecoder input;
     private final SessionPublisher outbox;
     private final BrokerLimits limits;
     private int expectedType = AmqpFrames.METHOD;
@@ -31,8 +36,13 @@ final class IncomingMessage {
     private byte[] body = EMPTY;
     private int bodySize;
     private int received;
+    private boolean headerRepeats;
 
-    IncomingMessage(SessionPublisher outbox, BrokerLimits limits) {
+    /** What stood between the method and the body of the last two messages, if it was the same. */
+    private byte @Nullable [] repeated;
+
+    IncomingMessage(AmqpFrameDecoder input, SessionPublisher outbox, BrokerLimits limits) {
+        this.input = input;
         this.outbox = outbox;
         this.limits = limits;
     }
@@ -46,8 +56,14 @@ final class IncomingMessage {
     }
 
     void begin(AmqpFrame frame) {
-        method = recent.decode(frame);
-        expectedType = AmqpFrames.HEADER;
+        PublishMethod to = recent.decode(frame);
+        byte[] whole = repeated == null ? null : input.consumeAfter(repeated, bodySize);
+        if (whole != null) {
+            outbox.publish(new Message(to.exchange, to.routingKey, properties, whole), to.mandatory);
+        } else {
+            method = to;
+            expectedType = AmqpFrames.HEADER;
+        }
     }
 
     void proceed(AmqpFrame frame) {
@@ -68,6 +84,11 @@ final class IncomingMessage {
             Message message = new Message(to.exchange, to.routingKey, properties, body);
             expectedType = AmqpFrames.METHOD;
             body = EMPTY;
+            if (headerRepeats && repeated == null && frame.type == AmqpFrames.BODY && frame.size == bodySize) {
+                FieldWriter frames = new FieldWriter();
+                AmqpFrames.writeUpToBody(frames, frame.channel, message);
+                repeated = frames.toBytes();
+            }
             outbox.publish(message, to.mandatory);
         }
     }
@@ -81,7 +102,10 @@ final class IncomingMessage {
         }
         long size = Bytes.int64(frame.bytes, frame.start + 4);
         limits.checkMessageSize(size);
-        if (!frame.equalsFrom(PROPERTIES_OFFSET, properties.encoded())) {
+        boolean sameProperties = frame.equalsFrom(PROPERTIES_OFFSET, properties.encoded());
+        headerRepeats = sameProperties && size == bodySize && frame.size <= MAX_REPEATED_PROPERTIES_BYTES;
+        repeated = headerRepeats ? repeated : null;
+        if (!sameProperties) {
             properties = MessageProperties.decode(frame.copyFrom(PROPERTIES_OFFSET));
         }
         bodySize = (int) size;
