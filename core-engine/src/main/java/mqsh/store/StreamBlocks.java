@@ -97,10 +97,11 @@ final class StreamBlocks {
     void writeOut() {
         while (!unwritten.isEmpty()) {
             StreamBlock block = unwritten.iterator().next();
-            ByteBuffer messages = messagesOf(block);
+            byte[] bytes = requireNonNull(block.unwritten).array();
+            ByteBuffer messages = ByteBuffer.wrap(bytes);
             if (journal != null) {
                 journal.append(block, messages);
-            } else if ((block.pages = spill.write(messages.array(), block.length)) == null) {
+            } else if ((block.pages = spill.write(bytes, block.length)) == null) {
                 return;
             }
             written(block);
