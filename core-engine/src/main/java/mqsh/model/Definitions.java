@@ -24,6 +24,7 @@ import mqsh.model.version.RabbitMqVersion;
  * A RabbitMQ definitions document of any version. It holds what the document says, faults and duplicates too, in the
  * document's order. {@link mqsh.model.definitions.DefinitionsWriter} writes one.
  */
+@PublicApi
 public final class Definitions {
     public static final int MAX_BYTES = 256 << 20;
 

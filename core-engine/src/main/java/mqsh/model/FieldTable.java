@@ -7,6 +7,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Named values, in the order they were given. Order plays no part in equality. */
+@PublicApi
 public record FieldTable(Map<String, FieldValue> entries) implements FieldValue {
     public static final FieldTable EMPTY = new FieldTable(Map.of());
 

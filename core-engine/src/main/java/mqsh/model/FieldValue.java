@@ -8,6 +8,7 @@ import java.util.HexFormat;
 import java.util.List;
 
 /** A typed value of a header or an argument. Every value that AMQP can carry survives a trip through this type. */
+@PublicApi
 public sealed interface FieldValue
         permits FieldValue.Bool,
                 FieldValue.Integral,

@@ -7,6 +7,7 @@ import java.util.Objects;
 
 /** A message and the address it was published to. The body is shared, not copied, so nobody may change it. */
 @SuppressWarnings("ArrayRecordComponent") // Copying bodies would dominate the hot path; equality is by content.
+@PublicApi
 public record Message(String exchange, String routingKey, MessageProperties properties, byte[] body) {
 
     /** A UTF-8 message without properties. */

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * <p>What another protocol says of a message and AMQP 0-9-1 cannot is kept beside those bytes, as that protocol's
  * {@link #protocolFields own fields}. No client of AMQP 0-9-1 sees them.
  */
+@PublicApi
 public final class MessageProperties {
     private static final byte[] NO_FIELDS = new byte[0];
 

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** The properties of an AMQP message, in wire order. */
+@PublicApi
 public enum Property {
     CONTENT_TYPE(15, FieldType.STRING),
     CONTENT_ENCODING(14, FieldType.STRING),

@@ -11,12 +11,14 @@ import java.util.Set;
 import java.util.function.Predicate;
 import mqsh.model.Envelope;
 import mqsh.model.InvalidValueException;
+import mqsh.model.PublicApi;
 import mqsh.model.entity.Binding;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.policy.Policies;
 import org.jspecify.annotations.Nullable;
 
 /** The exchanges and bindings of one virtual host. It knows queues by name only, and not whether they exist. */
+@PublicApi
 public final class Router {
     private final Map<String, Node> exchanges = new HashMap<>();
     private final BindingIndex<String, Binding> toQueue = new BindingIndex<>();

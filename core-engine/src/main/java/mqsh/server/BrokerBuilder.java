@@ -17,6 +17,7 @@ import mqsh.broker.DefinitionsImport;
 import mqsh.broker.access.Users;
 import mqsh.broker.service.BrokerLimits;
 import mqsh.model.Definitions;
+import mqsh.model.PublicApi;
 import mqsh.model.account.Permission;
 import mqsh.model.account.User;
 import mqsh.server.http.HttpSettings;
@@ -29,6 +30,7 @@ import mqsh.store.StoreOptions;
 import org.jspecify.annotations.Nullable;
 
 /** By default: AMQP, STOMP and HTTP on free loopback ports, the login guest/guest, and nothing kept on disk. */
+@PublicApi
 public final class BrokerBuilder {
     private final Map<Protocol, Integer> ports =
             new EnumMap<>(Map.of(Protocol.AMQP, 0, Protocol.STOMP, 0, Protocol.HTTP, 0));

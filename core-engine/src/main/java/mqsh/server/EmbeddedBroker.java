@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import mqsh.broker.BrokerNode;
+import mqsh.model.PublicApi;
 import mqsh.server.net.BrokerLoop;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * }
  * }</pre>
  */
+@PublicApi
 public final class EmbeddedBroker implements AutoCloseable {
     private final BrokerLoop loop;
     private final Listeners listeners;

@@ -6,6 +6,7 @@ import io.netty.handler.ssl.SslContextBuilder;
 import java.nio.file.Path;
 import java.util.List;
 import javax.net.ssl.SSLException;
+import mqsh.model.PublicApi;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param key its PKCS #8 private key
  * @param clientCa if set, clients must show a certificate that this authority signed
  */
+@PublicApi
 public record ListenerTls(
         Path certificate, Path key, @Nullable Path clientCa) {
 

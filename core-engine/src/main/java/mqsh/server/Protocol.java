@@ -2,6 +2,7 @@ package mqsh.server;
 
 import io.netty.channel.ChannelPipeline;
 import java.util.Locale;
+import mqsh.model.PublicApi;
 import mqsh.server.amqp.AmqpConnection;
 import mqsh.server.http.HttpServer;
 import mqsh.server.mqtt.MqttConnection;
@@ -11,6 +12,7 @@ import mqsh.server.stomp.StompConnection;
 import org.jspecify.annotations.Nullable;
 
 /** What a listener speaks. */
+@PublicApi
 public enum Protocol {
     AMQP(false),
     AMQPS(true),

@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import mqsh.model.Message;
 import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueType;
 import org.jspecify.annotations.Nullable;
 
 /** One assertion's look at a queue, on the broker's thread. The filter is asked once about each message. */
@@ -52,7 +53,10 @@ final class Search {
         // The ready count also rises when a client gives a message back.
         if (!scanned || !passing.isEmpty() || queue.counts().ready() != readyAtScan) {
             Map<Long, Message> matching = new LinkedHashMap<>();
+            // A stream keeps what an assertion has taken.
+            boolean keeps = queue.type() == QueueType.STREAM;
             queue.browse()
+                    .filter(waiting -> !(keeps && witness.isCounted(name, waiting.id())))
                     .filter(waiting -> matches(waiting.id(), waiting.content()))
                     .limit(wanted - found.size())
                     .forEach(waiting ->

@@ -47,6 +47,21 @@ class QueueProbeTest {
         connection.abort(1000);
     }
 
+    @Test
+    void eachMessageOfAStreamAnswersOneAssertion() {
+        QueueProbe log = broker.declareQueue(
+                        "log",
+                        FieldTable.builder().put("x-queue-type", "stream").build())
+                .within(Duration.ZERO);
+        broker.send("log", "a");
+        broker.send("log", "b");
+
+        assertThat(log.expect().text()).isEqualTo("a");
+        assertThat(log.expectExactly(1)).map(Message::text).containsExactly("b");
+        log.expectNone();
+        assertThat(log.counts().ready()).isEqualTo(2);
+    }
+
     private static Predicate<Message> is(String body) {
         return message -> message.text().equals(body);
     }

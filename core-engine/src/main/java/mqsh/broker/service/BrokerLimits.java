@@ -1,6 +1,7 @@
 package mqsh.broker.service;
 
 import mqsh.broker.error.ReplyCode;
+import mqsh.model.PublicApi;
 
 /**
  * How much a broker takes on.
@@ -10,6 +11,7 @@ import mqsh.broker.error.ReplyCode;
  * @param definitionBytes how much of the memory virtual hosts, queues, exchanges and bindings may take
  * @param consumerBytes how much of it channels and consumers may take
  */
+@PublicApi
 public record BrokerLimits(
         long memoryBytes, int messageBytes, long definitionBytes, long consumerBytes, int connections) {
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();

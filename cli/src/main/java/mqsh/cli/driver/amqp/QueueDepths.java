@@ -45,7 +45,7 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
         return new Depth(
                 isBlank(declared) || (!lags && declared.messages() == 0) ? reported : declared.messages(),
                 held.isNumber() ? OptionalLong.of(noneHeld ? 0 : held.asLong()) : OptionalLong.empty(),
-                declared.consumers(),
+                row.path("type").asText().equals("stream") ? inspector.streamReaders(queue) : declared.consumers(),
                 row.has("messages_ready") ? Math.max(0, row.path("messages").asLong() - reported - held.asLong()) : 0,
                 lags ? certainty(queue, declared, row, slow, leaderSilent) : Certainty.EXACT);
     }

@@ -146,6 +146,13 @@ public final class Inspector {
         return ask(api -> listedTotals.of(api, queue)).flatMap(Function.identity());
     }
 
+    /** Only the statistics count the readers of a stream. */
+    public long streamReaders(String stream) {
+        return ask(api -> api.get(path("queues", api.vhost(), stream)))
+                .map(row -> row.path("consumers").asLong())
+                .orElse(0L);
+    }
+
     /** Only the statistics count bytes, and they are believed only when their count of messages is current. */
     public OptionalLong readyBytes(String queue, long ready) {
         return ask(api -> api.get(path("queues", api.vhost(), queue)))
