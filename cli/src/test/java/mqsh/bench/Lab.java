@@ -1,5 +1,6 @@
 package mqsh.bench;
 
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -64,6 +65,17 @@ final class Lab implements AutoCloseable {
                 "-cp",
                 target.resolve("peers/" + name + "/*") + ":" + target.resolve("test-classes"),
                 mainClass);
+        builder.command().addAll(List.of(arguments));
+        return builder;
+    }
+
+    ProcessBuilder rabbitMqAdmin(Endpoint rabbit, String... arguments) {
+        ProcessBuilder builder = command(
+                requireNonNull(
+                        System.getenv("MQSH_BENCH_RABBITMQADMIN"), "scripts/bench sets MQSH_BENCH_RABBITMQADMIN"),
+                "--host=127.0.0.1",
+                "--port=" + rabbit.httpPort(),
+                "--vhost=" + rabbit.vhost());
         builder.command().addAll(List.of(arguments));
         return builder;
     }

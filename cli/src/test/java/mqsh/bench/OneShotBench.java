@@ -53,7 +53,8 @@ final class OneShotBench {
     }
 
     private void messages() throws Exception {
-        double publish = slow(admin("publish", "routing_key=q", "payload=hello", "properties={\"delivery_mode\":2}"));
+        double publish = slow(lab.rabbitMqAdmin(
+                rabbit, "publish", "routing_key=q", "payload=hello", "properties={\"delivery_mode\":2}"));
         double send = compare("send q hello", "`rabbitmqadmin publish`", publish, "6x");
         same(
                 send,
@@ -75,13 +76,13 @@ final class OneShotBench {
                         "0.5x")
                 .print();
 
-        double get = slow(admin("get", "queue=q", "ackmode=ack_requeue_false"));
+        double get = slow(lab.rabbitMqAdmin(rabbit, "get", "queue=q", "ackmode=ack_requeue_false"));
         double receive = compare("receive q", "`rabbitmqadmin get`", get, "6x");
         same(receive, "`amqp-get`", "amqp-get", "--url", rabbit.url(), "-q", "q");
     }
 
     private void listings() throws Exception {
-        double peer = slow(admin("list", "queues"));
+        double peer = slow(lab.rabbitMqAdmin(rabbit, "list", "queues"));
         for (String line : List.of("queue list", "bindings", "peek q", "route -e amq.topic -k order.created")) {
             compare(line, "`rabbitmqadmin list queues`", peer, "3x");
         }
@@ -127,16 +128,5 @@ final class OneShotBench {
 
     private double slow(ProcessBuilder command) throws Exception {
         return lab.median(SLOW_RUNS, () -> lab.run(command));
-    }
-
-    private ProcessBuilder admin(String... arguments) {
-        ProcessBuilder builder = lab.command(
-                requireNonNull(
-                        System.getenv("MQSH_BENCH_RABBITMQADMIN"), "scripts/bench sets MQSH_BENCH_RABBITMQADMIN"),
-                "--host=127.0.0.1",
-                "--port=" + rabbit.httpPort(),
-                "--vhost=" + rabbit.vhost());
-        builder.command().addAll(List.of(arguments));
-        return builder;
     }
 }

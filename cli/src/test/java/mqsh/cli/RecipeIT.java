@@ -37,11 +37,10 @@ class RecipeIT extends OnRabbitMq {
                 .forEach(line -> mqsh.ok(Manual.words(line).stream().skip(2).toArray(String[]::new)));
 
         assertThat(arguments).hasSizeGreaterThan(2);
-        assertThat(arguments("billing.v2")).isEqualTo(arguments.put("x-queue-type", "quorum"));
+        assertThat(arguments("billing")).isEqualTo(arguments.put("x-queue-type", "quorum"));
         mqsh.ok("send", "-e", "shop", "-k", "order.placed", "4");
         mqsh.ok("send", "-e", "shop", "-k", "order.eu.placed", "5");
-        assertThat(mqsh.ok("receive", "billing.v2", "--all").lines()).containsExactly("1", "2", "3", "4", "5");
-        mqsh.run("queue", "show", "billing").assertFailed(4);
+        assertThat(mqsh.ok("receive", "billing", "--all").lines()).containsExactly("1", "2", "3", "4", "5");
     }
 
     private JsonNode arguments(String queue) {

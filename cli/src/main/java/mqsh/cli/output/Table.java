@@ -1,7 +1,10 @@
 package mqsh.cli.output;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -11,23 +14,29 @@ final class Table {
 
     /** The heading line, then one line a row. */
     static List<String> lines(List<? extends JsonNode> rows, List<Column> columns) {
-        List<StringBuilder> lines =
-                Stream.generate(StringBuilder::new).limit(rows.size() + 1L).toList();
+        StringBuilder[] lines = new StringBuilder[rows.size() + 1];
+        Arrays.setAll(lines, i -> new StringBuilder(100));
+        String[] cells = new String[lines.length];
         for (Column column : columns) {
-            List<JsonNode> values = rows.stream().map(column.cell()).toList();
-            boolean numeric = values.stream().anyMatch(JsonNode::isNumber);
-            List<String> cells = Stream.concat(
-                            Stream.of(column.heading()), values.stream().map(Table::cell))
-                    .toList();
-            int width = cells.stream().mapToInt(Table::width).max().orElse(0);
-            for (int i = 0; i < cells.size(); i++) {
-                String padding = " ".repeat(width - width(cells.get(i)));
-                lines.get(i)
-                        .append(numeric ? padding + cells.get(i) : cells.get(i) + padding)
-                        .append("  ");
+            cells[0] = column.heading();
+            int width = width(cells[0]);
+            boolean numeric = false;
+            int filled = 1;
+            for (JsonNode row : rows) {
+                JsonNode value = column.cell().apply(row);
+                numeric |= value.isNumber();
+                cells[filled] = cell(value);
+                width = Math.max(width, width(cells[filled++]));
+            }
+            String spaces = " ".repeat(width + 2);
+            for (int i = 0; i < lines.length; i++) {
+                int padding = width - width(cells[i]);
+                lines[i].append(spaces, 0, numeric ? padding : 0)
+                        .append(cells[i])
+                        .append(spaces, 0, (numeric ? 0 : padding) + 2);
             }
         }
-        return lines.stream().map(line -> line.toString().stripTrailing()).toList();
+        return Stream.of(lines).map(line -> line.toString().stripTrailing()).toList();
     }
 
     static String cell(JsonNode value) {
@@ -36,9 +45,11 @@ final class Table {
 
     private static String plain(JsonNode value) {
         if (value.isObject()) {
-            return value.propertyStream()
-                    .map(field -> field.getKey() + "=" + nested(field.getValue()))
-                    .collect(Collectors.joining(" "));
+            StringJoiner fields = new StringJoiner(" ");
+            for (Map.Entry<String, JsonNode> field : value.properties()) {
+                fields.add(field.getKey() + "=" + nested(field.getValue()));
+            }
+            return fields.toString();
         }
         if (value.isArray()) {
             return value.valueStream().map(Table::nested).collect(Collectors.joining(","));

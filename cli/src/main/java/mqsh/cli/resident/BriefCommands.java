@@ -93,7 +93,9 @@ public final class BriefCommands {
         }
         boolean many = line.option("--count") instanceof Number count && count.longValue() > MOST_MESSAGES;
         boolean lasts = line.option("--timeout") instanceof Duration wait && wait.compareTo(LONGEST_WAIT) > 0;
-        return many || lasts || line.options().isVerbose() ? null : TRAITS.get(line.name());
+        // A pattern may select thousands to act on.
+        boolean batch = line.option("--pattern") != null && line.action().writes();
+        return many || batch || lasts || line.options().isVerbose() ? null : TRAITS.get(line.name());
     }
 
     static boolean reaches(Target target) {

@@ -5,11 +5,15 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import mqsh.cli.driver.QueueAdmin.Recount;
@@ -17,8 +21,10 @@ import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
+import mqsh.cli.support.Timers;
 import mqsh.model.policy.QueueSettings;
 
 /**
@@ -29,25 +35,33 @@ record QueueListing(AmqpBroker broker) {
     /** Beyond this many queues, the statistics are fetched only if more of them is wanted than the consumers. */
     private static final int MANY = 500;
 
+    private static final Duration SLOW = Duration.ofMillis(200);
+
     List<JsonNode> rows(boolean allVhosts, Predicate<String> named, boolean whole) {
         ManagementApi api = broker.api();
         String scope = allVhosts ? "" : "/" + path(api.vhost());
-        List<JsonNode> totals = api.listAtOnce("queues" + scope + ManagementApi.LIVE_TOTALS);
+        FutureTask<Integer> total =
+                new FutureTask<>(() -> api.get("queues" + scope + "?disable_stats=true&page=1&page_size=1")
+                        .path("total_count")
+                        .asInt());
+        // An answer that is slow in coming is a long one, whose check can be made meanwhile.
+        Future<?> early = Timers.after(SLOW, () -> Daemons.start("mqsh-count", whole ? () -> {} : total));
+        List<JsonNode> totals;
+        try {
+            totals = api.listAtOnce("queues" + scope + ManagementApi.LIVE_TOTALS);
+        } finally {
+            early.cancel(false);
+        }
         // The listing with live totals leaves out a quorum queue that is between leaders, so both count.
-        boolean enough = !whole
-                && totals.size() > MANY
-                && api.get("queues" + scope + "?disable_stats=true&page=1&page_size=1")
-                                .path("total_count")
-                                .asInt()
-                        == totals.size();
+        boolean enough = !whole && totals.size() > MANY && counts(total, totals.size());
         List<JsonNode> statistics = enough ? consumerCounts(api, scope) : api.list("queues" + scope);
         Map<String, ObjectNode> rows = new TreeMap<>();
         for (List<JsonNode> listing : List.of(statistics, totals)) {
             for (JsonNode row : listing) {
                 String name = row.path("name").asText();
-                if (named.test(name)) {
+                if (row.isObject() && named.test(name)) {
                     String key = allVhosts ? row.path("vhost").asText() + '\0' + name : name;
-                    rows.put(key, merged(rows.getOrDefault(key, Json.object()), row));
+                    rows.computeIfAbsent(key, unused -> blank()).setAll((ObjectNode) row);
                 }
             }
         }
@@ -55,6 +69,18 @@ record QueueListing(AmqpBroker broker) {
         rows.values().removeIf(row -> enough && !row.has("durable"));
         rows.values().stream().filter(row -> isDown(row)).forEach(QueueListing::withoutCounts);
         return List.copyOf(rows.values());
+    }
+
+    /** If the question fails, the full listing that follows will say why. */
+    private static boolean counts(FutureTask<Integer> total, int expected) {
+        total.run();
+        try {
+            return total.get() == expected;
+        } catch (ExecutionException e) {
+            return false;
+        } catch (InterruptedException e) {
+            throw Failure.interrupted();
+        }
     }
 
     /** A row for each queue that has consumers. A broker that collects no statistics refuses to list them. */
@@ -121,8 +147,13 @@ record QueueListing(AmqpBroker broker) {
         return true;
     }
 
+    /** A new queue has no statistics yet. */
+    private static ObjectNode blank() {
+        return Json.object().put("name", "").put("messages", 0).put("consumers", 0);
+    }
+
     static ObjectNode merged(JsonNode statistics, JsonNode totals) {
-        ObjectNode row = Json.object().put("name", "").put("messages", 0).put("consumers", 0);
+        ObjectNode row = blank();
         Stream.of(statistics, totals)
                 .flatMap(JsonNode::propertyStream)
                 .forEach(field -> row.set(field.getKey(), field.getValue()));
