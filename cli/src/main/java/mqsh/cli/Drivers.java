@@ -3,6 +3,7 @@ package mqsh.cli;
 import mqsh.cli.driver.Driver;
 import mqsh.cli.driver.ajax.AjaxDriver;
 import mqsh.cli.driver.amqp.AmqpDriver;
+import mqsh.cli.driver.amqp1.Amqp1Driver;
 import mqsh.cli.driver.ignite.IgniteDriver;
 import mqsh.cli.driver.jms.activemq.ActiveMqDriver;
 import mqsh.cli.driver.jms.artemis.ArtemisDriver;
@@ -21,6 +22,7 @@ final class Drivers {
     static Driver forScheme(String scheme) {
         return switch (scheme) {
             case "amqp", "amqps" -> new AmqpDriver();
+            case "amqp1", "amqp1s" -> new Amqp1Driver();
             case "activemq", "activemq+ssl", "tcp", "ssl", "failover" -> new ActiveMqDriver();
             case "artemis", "artemis+ssl" -> new ArtemisDriver();
             case "ibmmq" -> new IbmMqDriver();

@@ -103,12 +103,10 @@ public final class Conversion {
             }
         });
         annotations.forEach((name, value) -> {
-            if (name.equals(Mapping.CC)) {
-                put(Envelope.CC, value);
-            } else if (name.equals(Deaths.ANNOTATION)) {
+            if (name.equals(Deaths.ANNOTATION)) {
                 headers.put(Deaths.HEADER, Deaths.toHeader(value));
             } else if (name.startsWith("x-") && !name.startsWith("x-basic-") && !INTERNAL.contains(name)) {
-                put(name, value);
+                put(mapping.headerFor(name), value);
             }
         });
         return headers.build();

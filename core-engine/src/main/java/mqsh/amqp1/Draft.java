@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -127,7 +128,11 @@ public final class Draft {
         Set<String> own = mapping == Mapping.BROKER
                 ? Set.of()
                 : outline.get(Section.APPLICATION_PROPERTIES).entries().keySet();
-        Set<String> annotated = outline.get(Section.ANNOTATIONS).entries().keySet();
+        Map<String, String> annotated = new HashMap<>();
+        outline.get(Section.ANNOTATIONS)
+                .entries()
+                .keySet()
+                .forEach(name -> annotated.put(mapping.headerFor(name), name));
         Set<String> names = new LinkedHashSet<>(headers.entries().keySet());
         names.addAll(old.entries().keySet());
         for (String name : names) {
@@ -135,8 +140,8 @@ public final class Draft {
             if (Objects.equals(value, old.get(name))) {
                 continue;
             }
-            if (annotated.contains(name) || (mapping.isAnnotation(name) && !own.contains(name))) {
-                setAnnotation(name, value);
+            if (annotated.containsKey(name) || (mapping.isAnnotation(name) && !own.contains(name))) {
+                setAnnotation(annotated.getOrDefault(name, name), value);
             } else if (converted || mapping != Mapping.BROKER) {
                 boolean simple = value != null && !(value instanceof FieldTable || value instanceof FieldValue.Array);
                 edit(

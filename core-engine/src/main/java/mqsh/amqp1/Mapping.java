@@ -83,6 +83,16 @@ public enum Mapping {
         return this == STANDARD ? header.startsWith("x-opt-") : header.startsWith("x-") || header.equals(Envelope.CC);
     }
 
+    /** The header that stands for an annotation. Artemis's record of a death gets the names that it has elsewhere. */
+    String headerFor(String annotation) {
+        if (annotation.equals(CC)) {
+            return Envelope.CC;
+        }
+        boolean artemis =
+                this == STANDARD && (annotation.startsWith("x-opt-ORIG-") || annotation.equals("x-opt-ACTUAL-EXPIRY"));
+        return artemis ? "_AMQ_" + annotation.substring("x-opt-".length()).replace('-', '_') : annotation;
+    }
+
     /** The sections that a message arrived with, if it came by AMQP 1.0. */
     public static @Nullable Outline outlineOf(MessageProperties properties) {
         return properties.protocolFields(PROTOCOL).get(SECTIONS) instanceof FieldValue.Binary kept

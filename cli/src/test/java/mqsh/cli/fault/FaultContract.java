@@ -199,7 +199,7 @@ public abstract class FaultContract {
     }
 
     /** To the broker this is a kill: the connection goes while a message is in hand, and nothing is put back in order. */
-    private static OutputStream cuttingFirst(Relay relay) {
+    static OutputStream cuttingFirst(Relay relay) {
         return new OutputStream() {
             @Override
             public void write(int oneByte) throws IOException {

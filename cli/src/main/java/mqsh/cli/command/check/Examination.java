@@ -37,8 +37,23 @@ import mqsh.cli.support.Words;
  * whose failure is then placed, so that they cannot disagree with what other commands meet.
  */
 final class Examination {
-    private static final Map<String, Integer> USUAL_PORTS =
-            Map.of("amqp", 5672, "amqps", 5671, "activemq", 61616, "artemis", 61616, "stomp", 61613, "ibmmq", 1414);
+    private static final Map<String, Integer> USUAL_PORTS = Map.of(
+            "amqp",
+            5672,
+            "amqps",
+            5671,
+            "amqp1",
+            5672,
+            "amqp1s",
+            5671,
+            "activemq",
+            61616,
+            "artemis",
+            61616,
+            "stomp",
+            61613,
+            "ibmmq",
+            1414);
 
     private final Target target;
     private final String scheme;

@@ -253,7 +253,8 @@ final class AmqpPublisher implements Publisher {
     }
 
     private void report(Confirms.Sent sent, boolean accepted) {
-        Failure why = !accepted ? rejections.nacked() : sent.returned ? rejections.returned(sent) : null;
+        Failure why =
+                !accepted ? rejections.nacked() : sent.returned ? rejections.returned(sent.route, sent.message) : null;
         lastAccepted = why == null;
         if (why == null) {
             listener.accepted();

@@ -6,6 +6,7 @@ import java.util.Optional;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
+import mqsh.model.Message;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.routing.ExchangeType;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +30,7 @@ final class Rejections {
 
     /** Null if the broker has the message after all. */
     @Nullable
-    Failure returned(Confirms.Sent sent) {
-        Route route = sent.route;
+    Failure returned(Route route, Message message) {
         if (route.isQueue()) {
             if (missingQueue == null || !missingName.equals(route.key())) {
                 missingName = route.key();
@@ -38,7 +38,7 @@ final class Rejections {
             }
             return missingQueue;
         }
-        if (String.valueOf(sent.message.properties().header("x-delay")).matches("[1-9]\\d*")) {
+        if (String.valueOf(message.properties().header("x-delay")).matches("[1-9]\\d*")) {
             // A delayed-message exchange returns every message that it holds back.
             Optional<ExchangeDefinition> exchange = exchanges.computeIfAbsent(
                     route.exchange(), name -> broker.inspector().exchange(name));

@@ -7,13 +7,13 @@ import mqsh.cli.driver.Destination;
  *
  * @param mandatory whether reaching no queue is an error
  */
-record Route(String exchange, String key, boolean mandatory) {
+public record Route(String exchange, String key, boolean mandatory) {
     private static final String TOPICS = "amq.topic";
 
     /** RabbitMQ may return a direct reply as unroutable although it was delivered. */
     private static final String DIRECT_REPLY = "amq.rabbitmq.reply-to.";
 
-    static Route of(Destination destination) {
+    public static Route of(Destination destination) {
         if (destination instanceof Destination.Exchange exchange) {
             return new Route(exchange.name(), exchange.key(), true);
         }
@@ -23,7 +23,7 @@ record Route(String exchange, String key, boolean mandatory) {
     }
 
     /** Whether it goes straight to the queue that the key names. */
-    boolean isQueue() {
+    public boolean isQueue() {
         return exchange.isEmpty();
     }
 }

@@ -1,17 +1,12 @@
 package mqsh.cli.driver.amqp;
 
 import java.time.Duration;
-import java.time.Instant;
-import java.time.format.DateTimeParseException;
-import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.rabbitmq.StreamOffset;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import org.jspecify.annotations.Nullable;
@@ -30,30 +25,13 @@ final class StreamSource extends ChannelSource {
     }
 
     StreamSource started() {
-        FieldValue offset = offset(request.options().value(DriverOption.OFFSET).orElse("first"));
+        FieldValue offset = StreamOffset.of(request);
         ConsumeSource.consume(
                 this,
                 PREFETCH,
                 FieldTable.builder().put("x-stream-offset", offset).build());
         silentUntil = Deadline.after(SILENCE);
         return this;
-    }
-
-    private static FieldValue offset(String text) {
-        if (List.of("first", "last", "next").contains(text)) {
-            return FieldValue.of(text);
-        }
-        try {
-            return text.matches("\\d{1,18}")
-                    ? FieldValue.of(Long.parseLong(text))
-                    : new FieldValue.Timestamp(Instant.parse(text).getEpochSecond());
-        } catch (DateTimeParseException e) {
-            throw new Failure(
-                    ExitCode.USAGE,
-                    "--offset takes first, last, next, a number, or a time such as 2030-01-31T12:00:00Z; not '" + text
-                            + "'",
-                    e);
-        }
     }
 
     @Override

@@ -1,5 +1,7 @@
 package mqsh.cli.driver.artemis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
@@ -26,6 +28,29 @@ public record ArtemisManagement(Operations operations) {
          * @throws Failure exit 6 if the login may not manage the broker, or the operation failed
          */
         JsonNode call(String resource, String operation, Object... arguments);
+    }
+
+    /** For {@link Operations#call}, from the body of an answer that came as text. */
+    public static JsonNode resultOf(byte[] answer, boolean succeeded, String broker) {
+        JsonNode result;
+        try {
+            result = Json.mapper().readTree(new String(answer, UTF_8)).path(0);
+        } catch (JsonProcessingException e) {
+            throw Failure.refused("the answer from " + ADDRESS + " is not JSON: " + Json.problem(e));
+        }
+        if (!succeeded) {
+            throw Failure.refused(broker + " refused: " + result.asText());
+        }
+        return result;
+    }
+
+    /** The messages of a queue's row that a new consumer could be given. */
+    public static long readyIn(JsonNode row) {
+        return Math.max(
+                0,
+                row.path("messageCount").asLong()
+                        - row.path("deliveringCount").asLong()
+                        - row.path("scheduledCount").asLong());
     }
 
     /** As the broker lists them, without those on which management answers arrive. */

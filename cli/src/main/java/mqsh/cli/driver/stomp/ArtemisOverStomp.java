@@ -3,7 +3,6 @@ package mqsh.cli.driver.stomp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -59,16 +58,8 @@ final class ArtemisOverStomp implements ArtemisManagement.Operations {
     @Override
     public JsonNode call(String resource, String operation, Object... arguments) {
         Frame answer = ask(link -> exchange(link, resource, operation, arguments));
-        JsonNode result;
-        try {
-            result = Json.mapper().readTree(new String(answer.body(), UTF_8)).path(0);
-        } catch (JsonProcessingException e) {
-            throw Failure.refused("the answer from " + ArtemisManagement.ADDRESS + " is not JSON: " + Json.problem(e));
-        }
-        if (!"true".equals(answer.header("_AMQ_OperationSucceeded"))) {
-            throw Failure.refused(broker.name() + " refused: " + result.asText());
-        }
-        return result;
+        return ArtemisManagement.resultOf(
+                answer.body(), "true".equals(answer.header("_AMQ_OperationSucceeded")), broker.name());
     }
 
     /** The broker may delete the idle address of answers just as it is subscribed to. The operations only read. */

@@ -111,9 +111,7 @@ final class ArtemisServerQueue implements ServerQueue {
     @Override
     public OptionalLong waiting(Subscription subscription) {
         String selector = subscribe.header("selector");
-        OptionalLong ready = count(row -> row.path("messageCount").asLong()
-                - row.path("deliveringCount").asLong()
-                - row.path("scheduledCount").asLong());
+        OptionalLong ready = count(ArtemisManagement::readyIn);
         return management == null || selector == null || ready.orElse(0) == 0
                 ? ready
                 : OptionalLong.of(management

@@ -1,0 +1,50 @@
+package mqsh.cli.driver.amqp;
+
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Schedules;
+import mqsh.cli.support.Failure;
+import mqsh.model.Message;
+import org.jspecify.annotations.Nullable;
+
+/** What one publisher must observe on RabbitMQ, for a driver that sends by another protocol on the same port. */
+public final class SendRules {
+    private final AmqpBroker broker;
+    private final @Nullable ResendGuard guard;
+    private final ExchangeDelay delay;
+    private final Rejections rejections;
+
+    /**
+     * Asks the broker nothing until a rule needs it.
+     *
+     * @param classic what {@link AmqpDriver} opened
+     * @param flush waits until all that was sent has arrived
+     */
+    public SendRules(Broker classic, PublishRequest request, Runnable flush) {
+        this.broker = (AmqpBroker) classic;
+        this.guard = request.guarded() ? new ResendGuard(broker, request, flush) : null;
+        this.delay = new ExchangeDelay(broker, Schedules.delay(request.options()));
+        this.rejections = new Rejections(broker);
+    }
+
+    /** Before a known number of messages. */
+    public void expect(Route route, long messages) {
+        if (guard != null) {
+            guard.expect(route, messages);
+        }
+    }
+
+    /** The message as it is to be sent. Fails for one that must not be. */
+    public Message admit(Route route, Message message) {
+        return delay.applied(route, guard == null ? message : guard.admit(route, message));
+    }
+
+    /** For a message that reached no queue. Null if that is no error. */
+    public @Nullable Failure unroutable(Route route, Message message) {
+        return route.mandatory() ? rejections.returned(route, message) : null;
+    }
+
+    public Failure missing(Route route) {
+        return route.isQueue() ? broker.missingQueue(route.key()) : broker.missingExchange(route.exchange());
+    }
+}

@@ -1,0 +1,90 @@
+package mqsh.cli.driver.amqp1;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.Target;
+import mqsh.cli.driver.WebClients;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an AMQP 1.0 URL means.
+ *
+ * @param vhost RabbitMQ's, if one is named
+ */
+record Amqp1Endpoint(
+        Target target, Environment environment, @Nullable String vhost) {
+    private static final String HOSTNAME = "hostname";
+    private static final String MECHANISM = "auth_mechanism";
+
+    static Amqp1Endpoint of(Target target, Environment environment) {
+        BrokerUrl url = target.url();
+        if (url.hosts().isEmpty()) {
+            throw Failure.usage("malformed URL: write " + url.scheme() + "://USER:PASSWORD@HOST:PORT");
+        }
+        for (String parameter : url.query().keySet()) {
+            if (!parameter.equals(HOSTNAME) && !parameter.equals(MECHANISM)) {
+                throw Failure.usage(
+                        "unknown parameter '" + parameter + "' in the URL. Known: " + HOSTNAME + ", " + MECHANISM);
+            }
+        }
+        String inPath =
+                url.path().length() <= 1 ? null : BrokerUrl.decode(url.path().substring(1));
+        Amqp1Endpoint endpoint =
+                new Amqp1Endpoint(target, environment, target.vhost() != null ? target.vhost() : inPath);
+        if (!List.of("PLAIN", "ANONYMOUS", "EXTERNAL").contains(endpoint.mechanism())) {
+            throw Failure.usage("the URL's auth_mechanism must be plain, anonymous or external");
+        }
+        if (endpoint.vhost != null && url.query().containsKey(HOSTNAME)) {
+            throw Failure.usage("a virtual host and the URL's hostname are sent in the same field. Give one of them");
+        }
+        boolean secureApi = target.api() != null && target.api().scheme().equals("https");
+        WebClients.requireTlsForCertificates(target, endpoint.secure() || secureApi, "amqp1s");
+        return endpoint;
+    }
+
+    boolean secure() {
+        return target.url().scheme().equals("amqp1s");
+    }
+
+    int port(BrokerUrl.Host host) {
+        return host.portOr(secure() ? 5671 : 5672);
+    }
+
+    String mechanism() {
+        return target.url()
+                .query()
+                .getOrDefault(MECHANISM, target.url().user() == null ? "anonymous" : "plain")
+                .toUpperCase(Locale.ROOT);
+    }
+
+    /** For the open frame. */
+    String hostname(BrokerUrl.Host host) {
+        return vhost != null ? "vhost:" + vhost : target.url().query().getOrDefault(HOSTNAME, host.name());
+    }
+
+    /** The same place in AMQP 0-9-1, which RabbitMQ speaks on the same port. */
+    Target classic() {
+        BrokerUrl url = target.url();
+        String hostname = url.query().getOrDefault(HOSTNAME, "");
+        return target.at(
+                        url.withScheme(secure() ? "amqps" : "amqp")
+                                .withQuery(mechanism().equals("EXTERNAL") ? Map.of(MECHANISM, "external") : Map.of()),
+                        null)
+                .withVhost(
+                        hostname.startsWith("vhost:")
+                                ? hostname.substring("vhost:".length())
+                                : requireNonNullElse(vhost, "/"));
+    }
+
+    String name() {
+        BrokerUrl url = target.url();
+        String path = vhost == null || vhost.equals("/") ? "" : "/" + BrokerUrl.encode(vhost);
+        return new BrokerUrl(url.scheme(), url.user(), null, url.hosts(), path, Map.of()).toString();
+    }
+}

@@ -1,0 +1,330 @@
+package mqsh.cli.driver.amqp1;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import mqsh.amqp1.Payload;
+import mqsh.cli.driver.ConfirmDeadline;
+import mqsh.cli.driver.ConfirmWindow;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.Losses;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publisher;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.Message;
+import mqsh.model.Property;
+import org.apache.qpid.protonj2.types.UnsignedLong;
+import org.apache.qpid.protonj2.types.messaging.Accepted;
+import org.apache.qpid.protonj2.types.messaging.Rejected;
+import org.apache.qpid.protonj2.types.messaging.Released;
+import org.apache.qpid.protonj2.types.transport.DeliveryState;
+import org.apache.qpid.protonj2.types.transport.Disposition;
+import org.apache.qpid.protonj2.types.transport.ErrorCondition;
+import org.jspecify.annotations.Nullable;
+
+/** Sends unsettled, a window of messages at a time, with one link for each destination. */
+final class Amqp1Publisher implements Publisher {
+    private static final int WINDOW = 4096;
+    private static final int MAX_LINKS = 64;
+    private static final int PUSH_BYTES = 32 << 10;
+
+    private record Way(Outlet outlet, ClientLink link, long maxBytes) {}
+
+    private static final class Sent {
+        final Way way;
+        final Message message;
+        volatile @Nullable DeliveryState outcome;
+
+        Sent(Way way, Message message) {
+            this.way = way;
+            this.message = message;
+        }
+    }
+
+    private final Amqp1Broker broker;
+    private final Outlet.Finder outlets;
+    private final PublishRequest request;
+    private final Listener listener;
+    private final Amqp1Connection connection;
+    private final OutgoingMessages messages;
+    private final Map<Destination, Way> ways = new HashMap<>();
+    private final ConfirmWindow<Sent> window = new ConfirmWindow<>(WINDOW);
+    private final ConfirmWindow.Collector<Sent> collector = this::collect;
+
+    /** Accepted by the broker, and not yet shown to be in their queue. */
+    private final List<Sent> unverified = new ArrayList<>();
+
+    /** These three are guarded by the connection's lock. Deliveries are numbered like the window, from another start. */
+    private final Map<Integer, Sent> unsettled = new HashMap<>();
+
+    private int lastId;
+    private long lastNumber;
+    private long unpushedBytes;
+    private @Nullable Destination lastDestination;
+    private @Nullable Way lastWay;
+    private @Nullable String provenUser;
+
+    Amqp1Publisher(Amqp1Broker broker, PublishRequest request, Listener listener) {
+        this.broker = broker;
+        this.outlets = broker.peer().outlets(request, this::flush);
+        this.request = request;
+        this.listener = listener;
+        this.messages = new OutgoingMessages(broker.peer().mapping(), new Losses(broker.name(), request));
+        this.connection = broker.borrow();
+        connection.onDisposition(this::settled);
+    }
+
+    @Override
+    public void expect(Destination to, long count) {
+        wayTo(to).outlet().expect(count);
+    }
+
+    @Override
+    public void publish(Destination to, Message given) {
+        Way way;
+        Message message;
+        Payload payload;
+        try {
+            way = wayTo(to);
+            message = way.outlet().admit(given);
+            payload = messages.encode(message);
+            if (way.maxBytes() > 0 && payload.size() > way.maxBytes()) {
+                throw Failure.refused(broker.name() + " takes messages of at most " + way.maxBytes()
+                        + " bytes, and this one has " + payload.size());
+            }
+            if (window.isFull()) {
+                flush(way.outlet().needsEvidence() ? this::isSettled : () -> !window.isFull());
+            }
+            awaitCredit(way);
+        } catch (Failure failure) {
+            if (failure.is(ExitCode.IN_DOUBT)) {
+                throw failure;
+            }
+            flush();
+            listener.refused(failure);
+            return;
+        }
+        String user = message.properties().text(Property.USER_ID);
+        if (user == null || user.equals(provenUser)) {
+            send(way, message, payload);
+        } else {
+            sendAlone(way, message, payload, user);
+        }
+    }
+
+    /** A broker refuses another's user id by ending the link, which would leave the whole window in doubt. */
+    private void sendAlone(Way way, Message message, Payload payload, String user) {
+        flush();
+        send(way, message, payload);
+        flush();
+        provenUser = user;
+    }
+
+    private void send(Way way, Message message, Payload payload) {
+        Sent sent = new Sent(way, message);
+        synchronized (connection) {
+            lastNumber = window.add(sent, payload.size());
+            lastId = way.link().send(payload, false);
+            unsettled.put(lastId, sent);
+        }
+        unpushedBytes += payload.size();
+        if (unpushedBytes > PUSH_BYTES) {
+            unpushedBytes = 0;
+            connection.flush();
+        }
+        window.collect(collector);
+        if (unverified.size() >= WINDOW) {
+            flush();
+        }
+    }
+
+    private Way wayTo(Destination to) {
+        if (lastWay != null && to.equals(lastDestination)) {
+            return lastWay;
+        }
+        Way way = ways.get(to);
+        if (way == null) {
+            if (ways.size() == MAX_LINKS) {
+                flush();
+                detachAll();
+            }
+            way = attach(outlets.find(to));
+            ways.put(to, way);
+        }
+        lastDestination = to;
+        lastWay = way;
+        return way;
+    }
+
+    private Way attach(Outlet outlet) {
+        // A refusal may end the session, and must leave nothing in doubt.
+        flush();
+        ClientLink link = connection.attach(ClientLink.sending(outlet.target));
+        try {
+            UnsignedLong maxBytes = link.awaitAttached().getMaxMessageSize();
+            link.onEnd(window::end);
+            return new Way(outlet, link, maxBytes == null ? 0 : maxBytes.longValue());
+        } catch (Failure refusal) {
+            throw outlet.explain(refusal);
+        }
+    }
+
+    private void awaitCredit(Way way) {
+        if (way.link().awaitCredit(Duration.ZERO)) {
+            return;
+        }
+        ConfirmDeadline deadline = new ConfirmDeadline(request);
+        boolean asked = false;
+        while (!way.link().awaitCredit(Cancellation.SLICE)) {
+            if (window.collect(collector)) {
+                deadline.renew();
+            } else if (deadline.passed()) {
+                throw isSettled() ? starved(way) : lost();
+            } else if (!asked && isSettled()) {
+                asked = true;
+                way.outlet().requireRoom();
+            }
+        }
+    }
+
+    /** A broker that still answers is refusing, and any other is unreachable. */
+    private Failure starved(Way way) {
+        ClientLink probe = connection.attach(ClientLink.sending(way.outlet().target));
+        probe.awaitAttached();
+        probe.detach();
+        return Failure.refused(broker.name()
+                + " takes no messages, as when it is short of memory or disk, or the destination is full");
+    }
+
+    /** On the reader's thread. */
+    private void settled(Disposition disposition) {
+        DeliveryState state = disposition.getState();
+        if (!disposition.getSettled() && !(state instanceof org.apache.qpid.protonj2.types.messaging.Outcome)) {
+            return;
+        }
+        int first = (int) disposition.getFirst();
+        int last = disposition.hasLast() ? (int) disposition.getLast() : first;
+        for (int behind = Math.min(WINDOW, lastId - first); behind >= Math.max(0, lastId - last); behind--) {
+            Sent sent = unsettled.remove(lastId - behind);
+            if (sent != null) {
+                sent.outcome = state;
+                window.settle(lastNumber - behind, false, state instanceof Accepted);
+            }
+        }
+    }
+
+    private void collect(Sent sent, boolean accepted) {
+        Outlet outlet = sent.way.outlet();
+        if (accepted && outlet.needsEvidence()) {
+            unverified.add(sent);
+            return;
+        }
+        verify();
+        Failure why = accepted ? null : refusal(sent);
+        if (why == null) {
+            listener.accepted();
+        } else {
+            listener.refused(why);
+        }
+    }
+
+    private @Nullable Failure refusal(Sent sent) {
+        DeliveryState outcome = sent.outcome;
+        if (outcome instanceof Released) {
+            return sent.way.outlet().released(sent.message);
+        }
+        if (outcome == null) {
+            return new Failure(
+                    ExitCode.IN_DOUBT, broker.name() + " settled the message without saying whether it has it");
+        }
+        ErrorCondition error = outcome instanceof Rejected rejected ? rejected.getError() : null;
+        return Failure.refused(
+                Errors.of(error, broker.name(), "rejected the message").getMessage());
+    }
+
+    private void verify() {
+        if (unverified.isEmpty()) {
+            return;
+        }
+        List<Sent> due = List.copyOf(unverified);
+        unverified.clear();
+        try {
+            due.stream()
+                    .collect(Collectors.groupingBy(
+                            sent -> sent.way.outlet(), Collectors.mapping(sent -> sent.message, Collectors.toList())))
+                    .forEach(Outlet::verify);
+        } catch (Failure failure) {
+            throw failure.is(ExitCode.REFUSED)
+                    ? failure
+                    : new Failure(ExitCode.IN_DOUBT, failure.getMessage(), failure);
+        }
+        due.forEach(sent -> listener.accepted());
+    }
+
+    @Override
+    public void push() {
+        unpushedBytes = 0;
+        connection.flush();
+        if (lastWay != null && lastWay.outlet().needsEvidence()) {
+            flush();
+        }
+    }
+
+    @Override
+    public void flush() {
+        flush(this::isSettled);
+    }
+
+    private boolean isSettled() {
+        return window.outstanding() == 0;
+    }
+
+    private void flush(BooleanSupplier done) {
+        if (!isSettled()) {
+            unpushedBytes = 0;
+            connection.flush();
+            if (window.await(done, collector, request) != ConfirmWindow.Wait.DONE) {
+                throw lost();
+            }
+        }
+        verify();
+    }
+
+    private Failure lost() {
+        Failure why = ways.values().stream()
+                .flatMap(way -> Stream.ofNullable(way.link().failure()))
+                .findFirst()
+                .orElse(new Failure(ExitCode.UNREACHABLE, broker.name() + " did not confirm in time"));
+        connection.cut();
+        boolean explained = !why.is(ExitCode.UNREACHABLE) && window.outstanding() == 1;
+        return explained ? why : new Failure(ExitCode.IN_DOUBT, why.getMessage(), why);
+    }
+
+    private void detachAll() {
+        List<Way> open = List.copyOf(ways.values());
+        ways.clear();
+        lastWay = null;
+        open.forEach(way -> way.link().detach());
+    }
+
+    @Override
+    public void close() {
+        try {
+            if (!isSettled()) {
+                connection.cut();
+            }
+            detachAll();
+        } catch (Failure failure) {
+            connection.close();
+        } finally {
+            broker.release(connection);
+        }
+    }
+}

@@ -1,0 +1,60 @@
+package mqsh.cli.driver.amqp1;
+
+import java.util.OptionalLong;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Wear;
+import org.apache.qpid.protonj2.types.messaging.Source;
+
+/** One thing to read from: its terminus, and what its broker tells of it. As it stands, a topic or a queue of mqsh's own. */
+class Inlet {
+    /** What becomes of a message that is delivered. */
+    enum Delivering {
+        /** It is held until it is accepted or released. */
+        MOVES,
+        /** It stays where it is, and is accepted at once so that the broker forgets the delivery. */
+        COPIES,
+        /** It is this reader's alone, and is accepted at once. */
+        LIVE
+    }
+
+    final Source terminus;
+    final Delivering delivering;
+
+    Inlet(Source terminus, Delivering delivering) {
+        this.terminus = terminus;
+        this.delivering = delivering;
+    }
+
+    Attempts attempts() {
+        return Attempts.UNLIMITED;
+    }
+
+    /** Empty where the broker cannot count. */
+    OptionalLong ready() {
+        return OptionalLong.empty();
+    }
+
+    /** All of them, this reader included once it is attached. */
+    OptionalLong consumers() {
+        return OptionalLong.empty();
+    }
+
+    /** Whether a drain that brings nothing shows that nothing waits. Some brokers answer before they have looked. */
+    boolean drainIsEvidence() {
+        return delivering == Delivering.LIVE;
+    }
+
+    /** Whether messages that are put back go behind those that were put back earlier. */
+    boolean rotatesReturned() {
+        return false;
+    }
+
+    boolean isRedelivered(IncomingMessages.Incoming incoming) {
+        return incoming.failures() > 0;
+    }
+
+    Wear wear(Delivery delivery, long failures) {
+        return Wear.of(failures);
+    }
+}

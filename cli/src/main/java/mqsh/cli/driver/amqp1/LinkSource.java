@@ -1,0 +1,310 @@
+package mqsh.cli.driver.amqp1;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.function.Consumer;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.safety.Risk;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.InvalidValueException;
+import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.messaging.Accepted;
+import org.apache.qpid.protonj2.types.messaging.Released;
+import org.apache.qpid.protonj2.types.transport.Attach;
+import org.jspecify.annotations.Nullable;
+
+/** Reads through one link, whose credit is never more than is wanted. What it holds at the end it releases. */
+final class LinkSource implements Source {
+    /** Where nothing is held, only memory limits what is fetched ahead. */
+    private static final int UNHELD_AHEAD = 256;
+
+    /** Each further lot that is held to keep the order is this fraction of what is held already. */
+    private static final int LOT_DIVISOR = 8;
+
+    /** A delivery beyond this much credit shows that the broker has seen so many acknowledgements. */
+    private record Proof(long granted, long acknowledged) {}
+
+    private final Amqp1Broker broker;
+    private final ReadRequest request;
+    private final Inlet inlet;
+    private final Amqp1Connection connection;
+    private final ClientLink link;
+    private final String address;
+    private final long backlog;
+
+    /** The delivery count of each message in hand, by its id, oldest first. */
+    private final Map<Integer, Long> held = new LinkedHashMap<>();
+
+    private final List<Integer> acknowledged = new ArrayList<>();
+    private final ArrayDeque<Proof> proofs = new ArrayDeque<>();
+    private int fetchAhead = 1;
+    private long handedOut;
+    private long skipped;
+    private long sentAcks;
+    private long provenAcks;
+    private @Nullable Delivery last;
+    private boolean stopped;
+
+    private LinkSource(Amqp1Broker broker, ReadRequest request, Inlet inlet, long backlog, Amqp1Connection connection) {
+        this.broker = broker;
+        this.request = request;
+        this.inlet = inlet;
+        this.backlog = backlog;
+        this.connection = connection;
+        Attach attach = ClientLink.receiving(inlet.terminus);
+        if (request.span() == ReadRequest.Span.WATCH && inlet.delivering == Inlet.Delivering.MOVES) {
+            attach.setProperties(Map.of(
+                    Symbol.valueOf("rabbitmq:priority"),
+                    Integer.MAX_VALUE,
+                    Symbol.valueOf("priority"),
+                    Integer.MAX_VALUE));
+        }
+        this.link = connection.attach(attach);
+        var answered = link.awaitAttached().getSource();
+        this.address = String.valueOf(answered.getAddress());
+        Symbol mode = inlet.terminus.getDistributionMode();
+        if (mode != null && !mode.equals(answered.getDistributionMode())) {
+            throw broker.cannot("browse " + request.from() + ". Take its messages with receive, dump --take or move");
+        }
+    }
+
+    static LinkSource open(Amqp1Broker broker, ReadRequest request, Inlet inlet) {
+        long backlog = request.span() == ReadRequest.Span.BACKLOG
+                ? inlet.ready().orElse(ReadRequest.UNLIMITED)
+                : ReadRequest.UNLIMITED;
+        Amqp1Connection connection = broker.borrow();
+        try {
+            LinkSource source = new LinkSource(broker, request, inlet, backlog, connection);
+            if (request.span() != ReadRequest.Span.BACKLOG) {
+                source.replenish();
+            }
+            return source;
+        } catch (Failure refusal) {
+            connection.close();
+            throw refusal;
+        }
+    }
+
+    String address() {
+        return address;
+    }
+
+    private boolean holds() {
+        return inlet.delivering == Inlet.Delivering.MOVES;
+    }
+
+    /** The most messages to read in all, if all from now on match. */
+    private long target() {
+        return request.limit() == ReadRequest.UNLIMITED || inlet.delivering == Inlet.Delivering.LIVE
+                ? backlog
+                : Math.min(backlog, request.limit() + (request.mode().filtered() ? skipped : 0));
+    }
+
+    @Override
+    public @Nullable Delivery next(Duration wait) {
+        if (!stopped) {
+            if (held.size() >= ReadRequest.MAX_HELD
+                    && skipped > 0
+                    && !exhausted()
+                    && !link.hasArrived()
+                    && waiting().orElse(1) > 0) {
+                throw request.heldTooMany();
+            }
+            replenish();
+        }
+        ClientLink.Arrived arrived = link.poll(exhausted() ? Duration.ZERO : wait);
+        return arrived == null ? null : handOut(arrived);
+    }
+
+    private Delivery handOut(ClientLink.Arrived arrived) {
+        handedOut++;
+        if (holds()) {
+            held.put(arrived.id(), 0L);
+        } else if (!arrived.settled()) {
+            link.settle(List.of(arrived.id()), Accepted.getInstance());
+        }
+        IncomingMessages.Incoming incoming;
+        try {
+            incoming = IncomingMessages.decode(
+                    arrived.sections(), broker.peer().mapping(), request.from().name());
+        } catch (InvalidValueException e) {
+            throw new Failure(
+                    ExitCode.OTHER, "a message in " + request.from() + " cannot be read: " + e.getMessage(), e);
+        }
+        held.replace(arrived.id(), incoming.failures());
+        boolean live = inlet.delivering == Inlet.Delivering.LIVE;
+        last = new Delivery(
+                live ? null : request.from().name(),
+                incoming.message(),
+                inlet.isRedelivered(incoming),
+                arrived.id(),
+                live ? System.currentTimeMillis() : 0);
+        return last;
+    }
+
+    /** In lots of half the window while messages flow, since each grant is a frame. */
+    private void replenish() {
+        long window = holds() ? fetchAhead : UNHELD_AHEAD;
+        long done = holds() ? sentAcks + acknowledged.size() + skipped : handedOut;
+        long allowed = Math.min(target(), done + window);
+        if (holds()) {
+            allowed = Math.min(allowed, handedOut - held.size() + ReadRequest.MAX_HELD);
+        }
+        long granted = link.granted();
+        if (allowed > granted && (granted <= handedOut || allowed - granted >= window / 2)) {
+            flush();
+            if (proofs.isEmpty() || proofs.getLast().acknowledged() < sentAcks) {
+                proofs.add(new Proof(granted, sentAcks));
+            }
+            link.addCredit(allowed - granted);
+            confirmedRemovals();
+        }
+    }
+
+    @Override
+    public boolean exhausted() {
+        return handedOut >= target() || (stopped && !link.hasArrived());
+    }
+
+    @Override
+    public void fetchAhead(int most) {
+        fetchAhead = most;
+    }
+
+    @Override
+    public void acknowledge(Delivery delivery) {
+        if (held.remove((int) delivery.tag()) != null) {
+            acknowledged.add((int) delivery.tag());
+        }
+    }
+
+    @Override
+    public void skip(Delivery delivery) {
+        skipped++;
+    }
+
+    @Override
+    public void flush() {
+        if (!acknowledged.isEmpty()) {
+            link.settle(acknowledged, Accepted.getInstance());
+            sentAcks += acknowledged.size();
+            acknowledged.clear();
+        }
+    }
+
+    @Override
+    public boolean stop() {
+        if (!stopped) {
+            stopped = true;
+            link.drain(0);
+        }
+        return true;
+    }
+
+    @Override
+    public void recall(Consumer<Delivery> each) {
+        stop();
+        takeArrived(each);
+        if (held.isEmpty() || !inlet.rotatesReturned()) {
+            return;
+        }
+        // Returning only some of those that were returned before would rotate them, so the rest are held too.
+        for (long before = -1; before < handedOut && held.size() < ReadRequest.MAX_HELD && mayPrecedeReturned(); ) {
+            before = handedOut;
+            link.drain(Math.max(1, held.size() / LOT_DIVISOR));
+            takeArrived(each);
+        }
+    }
+
+    /** Order counts for less than a worn message's last attempts. */
+    private boolean mayPrecedeReturned() {
+        return last != null && last.redelivered() && Risk.of(wear(last), attempts()) == Risk.LOW;
+    }
+
+    private void takeArrived(Consumer<Delivery> each) {
+        for (ClientLink.Arrived arrived; (arrived = link.poll(Duration.ZERO)) != null; ) {
+            each.accept(handOut(arrived));
+        }
+    }
+
+    @Override
+    public boolean removes() {
+        return inlet.delivering != Inlet.Delivering.COPIES;
+    }
+
+    @Override
+    public OptionalLong expected() {
+        long most = Math.min(backlog, request.limit());
+        return most == ReadRequest.UNLIMITED || request.mode().filtered()
+                ? OptionalLong.empty()
+                : OptionalLong.of(most);
+    }
+
+    @Override
+    public Attempts attempts() {
+        return inlet.attempts();
+    }
+
+    @Override
+    public Wear wear(Delivery delivery) {
+        return holds() ? inlet.wear(delivery, held.getOrDefault((int) delivery.tag(), 0L)) : Wear.NONE;
+    }
+
+    @Override
+    public OptionalLong waiting() {
+        OptionalLong ready = inlet.ready();
+        boolean hadCredit = link.granted() > link.received();
+        link.drain(0);
+        if (link.hasArrived()) {
+            return OptionalLong.of(Math.max(1, ready.orElse(0)));
+        }
+        if (ready.isPresent()) {
+            return holds() ? ready : OptionalLong.of(Math.max(0, ready.getAsLong() - handedOut));
+        }
+        return inlet.drainIsEvidence() ? OptionalLong.of(hadCredit ? 0 : 1) : ready;
+    }
+
+    @Override
+    public OptionalLong otherConsumers() {
+        return holds()
+                ? inlet.consumers().stream().map(all -> Math.max(0, all - 1)).findFirst()
+                : OptionalLong.of(0);
+    }
+
+    @Override
+    public long confirmedRemovals() {
+        while (!proofs.isEmpty() && link.received() > proofs.element().granted()) {
+            provenAcks = proofs.remove().acknowledged();
+        }
+        return provenAcks;
+    }
+
+    @Override
+    public void close() {
+        try {
+            flush();
+            if (holds()) {
+                recall(unused -> {});
+                link.settle(held.keySet(), Released.getInstance());
+            }
+            link.detach();
+        } catch (Failure failure) {
+            connection.close();
+            if (sentAcks > confirmedRemovals()) {
+                throw new Failure(ExitCode.UNREACHABLE, failure.getMessage(), failure);
+            }
+        } finally {
+            broker.release(connection);
+        }
+    }
+}

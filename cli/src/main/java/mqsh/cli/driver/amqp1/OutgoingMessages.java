@@ -1,0 +1,81 @@
+package mqsh.cli.driver.amqp1;
+
+import java.util.Objects;
+import mqsh.amqp1.Conversion;
+import mqsh.amqp1.Draft;
+import mqsh.amqp1.Encoded;
+import mqsh.amqp1.Mapping;
+import mqsh.amqp1.Outline;
+import mqsh.amqp1.Payload;
+import mqsh.amqp1.Section;
+import mqsh.cli.driver.Losses;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import org.jspecify.annotations.Nullable;
+
+/** Messages as sections. One that came by AMQP 1.0 keeps those that it had, but for what has been edited since. */
+final class OutgoingMessages {
+    private final Mapping usual;
+    private final Losses losses;
+
+    OutgoingMessages(Mapping usual, Losses losses) {
+        this.usual = usual;
+        this.losses = losses;
+    }
+
+    Payload encode(Message message) {
+        MessageProperties properties = DeliveryCounts.without(message.properties());
+        FieldTable own = properties.protocolFields(Mapping.PROTOCOL);
+        try {
+            Outline kept = Mapping.outlineOf(properties);
+            Mapping mapping = kept == null ? usual : IncomingMessages.mappingOf(own);
+            requireCarried(properties, kept, mapping);
+            Draft draft = new Draft(properties, message.body(), kept, mapping);
+            for (String field : IncomingMessages.textFields(mapping)) {
+                String text = own.text(field.replace('-', '_'));
+                if (!Objects.equals(
+                        text,
+                        kept == null ? null : Conversion.field(kept, field).text())) {
+                    draft.set(Section.PROPERTIES, Mapping.PROPERTIES.indexOf(field), Encoded.of(text));
+                }
+            }
+            if (kept != null) {
+                // These describe one delivery from one queue.
+                draft.set(Section.HEADER, Mapping.FIRST_ACQUIRER, Encoded.NULL)
+                        .set(Section.HEADER, Mapping.DELIVERY_COUNT, Encoded.NULL)
+                        .annotate(IncomingMessages.EXCHANGE, null)
+                        .annotate(IncomingMessages.ROUTING_KEY, null);
+            }
+            return draft.payload();
+        } catch (InvalidValueException e) {
+            throw Failure.usage("the message's protocol_fields.amqp1.sections cannot be read: " + e.getMessage());
+        }
+    }
+
+    private void requireCarried(MessageProperties properties, @Nullable Outline kept, Mapping mapping) {
+        if (properties.has(Property.CLUSTER_ID)) {
+            losses.loseUnlessResent("the property cluster_id", "AMQP 1.0 has no such field");
+        }
+        String expiration = properties.text(Property.EXPIRATION);
+        if (expiration != null && !(expiration.matches("\\d{1,10}") && Long.parseLong(expiration) >>> 32 == 0)) {
+            losses.lose("the expiration " + expiration, "AMQP 1.0 allows up to 49 days");
+        }
+        properties.headers().entries().forEach((name, value) -> {
+            boolean nested = value instanceof FieldTable || value instanceof FieldValue.Array;
+            if (value instanceof FieldValue.Decimal) {
+                losses.lose("the type of the header '" + name + "'", "a decimal is sent as text");
+            } else if (nested
+                    && !mapping.isAnnotation(name)
+                    && (kept == null
+                            || !value.equals(Conversion.of(kept, mapping).header(name)))) {
+                losses.lose("the header '" + name + "'", "an application property holds no list or table");
+            }
+        });
+    }
+}

@@ -1,0 +1,137 @@
+package mqsh.cli.driver.amqp1;
+
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import mqsh.amqp1.Addresses;
+import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.StreamOffset;
+import mqsh.cli.driver.safety.ReadSafety;
+import mqsh.cli.driver.safety.SourceFacts;
+import mqsh.model.DeathMarks;
+import mqsh.model.FieldValue;
+import mqsh.model.MessageProperties;
+import mqsh.model.entity.QueueArgument;
+import mqsh.model.policy.QueueSettings;
+import mqsh.model.version.RabbitMqVersion;
+import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.UnknownDescribedType;
+import org.apache.qpid.protonj2.types.messaging.Source;
+
+/** A RabbitMQ queue. From 4.3 a release costs no attempt, and only a kill or a cut does. */
+final class RabbitMqInlet extends Inlet {
+    private static final Symbol OFFSET = Symbol.valueOf("rabbitmq:stream-offset-spec");
+
+    private final RabbitMqPeer peer;
+    private final RabbitMqManagement.Queue queue;
+    private final RabbitMqVersion version;
+    private final Attempts attempts;
+
+    private RabbitMqInlet(
+            RabbitMqPeer peer, RabbitMqManagement.Queue queue, RabbitMqVersion version, Attempts attempts) {
+        super(sourceOf(queue.definition().name()), Delivering.MOVES);
+        this.peer = peer;
+        this.queue = queue;
+        this.version = version;
+        this.attempts = attempts;
+    }
+
+    static Inlet of(RabbitMqPeer peer, ReadRequest request) {
+        String name = request.from().name();
+        RabbitMqManagement.Queue queue = peer.requireQueue(name);
+        if (queue.type().equals("stream")) {
+            return stream(name, request);
+        }
+        Peer.refuseOffset(request);
+        RabbitMqVersion version = RabbitMqVersion.parse(peer.identity.rabbitMqVersion());
+        Set<SourceFacts.Hazard> hazards = new HashSet<>();
+        if (queue.definition().autoDelete()) {
+            hazards.add(SourceFacts.Hazard.DELETED_ON_LEAVING);
+        }
+        Attempts attempts = Attempts.UNLIMITED;
+        String obstacle = "";
+        if (!queue.type().equals("classic")) {
+            Inspector inspector = peer.inspector();
+            Optional<Inspector.QueueFacts> facts = inspector.queue(name);
+            facts.ifPresent(known -> hazards.addAll(known.putBackHazards()));
+            attempts = facts.map(known -> DeliveryCounts.attempts(known.lowest(QueueSettings::deliveryLimit), version))
+                    .orElse(DeliveryCounts.assumed(version));
+            obstacle = inspector.obstacle();
+            if (!DeliveryCounts.nackIsFree(version) && request.mode().looks() && !request.force()) {
+                throw peer.broker.cannot(
+                        "look at a quorum queue over AMQP 1.0 and keep its order, before RabbitMQ 4.3. Write amqp://");
+            }
+        }
+        ReadSafety.require(request, new SourceFacts(attempts.assumed() ? null : attempts, hazards, obstacle));
+        if (queue.definition().arguments().flag(QueueArgument.SINGLE_ACTIVE_CONSUMER.argument())
+                && !(request.force() && queue.consumers() == 0)) {
+            throw peer.broker.cannot(
+                    "read " + request.from()
+                            + " beside its application: it has a single active consumer. Write amqp://, or stop the application and add --force");
+        }
+        return new RabbitMqInlet(peer, queue, version, attempts);
+    }
+
+    private static Source sourceOf(String queue) {
+        return Peer.sourceAt(Addresses.ofQueue(queue), "queue");
+    }
+
+    @SuppressWarnings("JavaUtilDate") // The codec writes this type, and no other, as a timestamp.
+    private static Inlet stream(String name, ReadRequest request) {
+        FieldValue given = StreamOffset.of(request);
+        Object offset = given instanceof FieldValue.Timestamp time
+                ? new java.util.Date(time.epochSeconds() * 1000)
+                : given instanceof FieldValue.Integral number ? (Object) number.value() : given.toString();
+        return new Inlet(
+                sourceOf(name).setFilter(Map.of(OFFSET, new UnknownDescribedType(OFFSET, offset))), Delivering.COPIES) {
+            @Override
+            boolean drainIsEvidence() {
+                return true;
+            }
+        };
+    }
+
+    @Override
+    Attempts attempts() {
+        return attempts;
+    }
+
+    @Override
+    OptionalLong ready() {
+        return OptionalLong.of(peer.requireQueue(queue.definition().name()).ready());
+    }
+
+    @Override
+    OptionalLong consumers() {
+        return OptionalLong.of(peer.requireQueue(queue.definition().name()).consumers());
+    }
+
+    /** Beside other consumers the queue has no order to keep. */
+    @Override
+    boolean rotatesReturned() {
+        return queue.type().equals("quorum") && queue.consumers() == 0 && DeliveryCounts.nackIsFree(version);
+    }
+
+    /** A dead letter is never on its first acquisition. */
+    @Override
+    boolean isRedelivered(IncomingMessages.Incoming incoming) {
+        MessageProperties properties = incoming.message().properties();
+        return !incoming.firstAcquirer()
+                && (!DeathMarks.areOn(properties)
+                        || incoming.failures() > 0
+                        || !DeliveryCounts.without(properties).equals(properties));
+    }
+
+    @Override
+    Wear wear(Delivery delivery, long failures) {
+        Wear counted = DeliveryCounts.wear(delivery, version);
+        return attempts.isLimited() ? new Wear(Math.max(failures, counted.failures()), counted.inherited()) : Wear.NONE;
+    }
+}

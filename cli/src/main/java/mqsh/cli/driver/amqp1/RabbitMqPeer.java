@@ -1,0 +1,160 @@
+package mqsh.cli.driver.amqp1;
+
+import java.util.Optional;
+import java.util.Set;
+import mqsh.amqp1.Addresses;
+import mqsh.amqp1.Mapping;
+import mqsh.cli.driver.BindingListing;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ExchangeAdmin;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Reading;
+import mqsh.cli.driver.Source;
+import mqsh.cli.driver.Tapping;
+import mqsh.cli.driver.amqp.AmqpDriver;
+import mqsh.cli.driver.amqp.Route;
+import mqsh.cli.driver.amqp.SendRules;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Suggestions;
+import mqsh.model.Message;
+import org.apache.qpid.protonj2.types.messaging.Target;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * RabbitMQ 4, and the embedded broker. Queues are read and all is sent over AMQP 1.0. Managing and watching exchanges
+ * are left to the AMQP 0-9-1 driver, on the same port, so that their safety rules exist once.
+ */
+final class RabbitMqPeer extends Peer {
+    private static final Set<Class<?>> BY_CLASSIC =
+            Set.of(QueueAdmin.class, ExchangeAdmin.class, BindingListing.class, ManagementApi.class);
+
+    final RabbitMqManagement management;
+
+    private final Broker classic;
+
+    RabbitMqPeer(Amqp1Broker broker, ServerIdentity identity) {
+        super(broker, identity);
+        this.management = new RabbitMqManagement(broker);
+        this.classic = new AmqpDriver().open(broker.endpoint.classic(), broker.endpoint.environment());
+    }
+
+    Inspector inspector() {
+        return new Inspector(() -> classic.require(ManagementApi.class, "be managed"), () -> identity);
+    }
+
+    RabbitMqManagement.Queue requireQueue(String name) {
+        return management
+                .queue(name)
+                .orElseThrow(() -> Suggestions.missing(
+                        "queue", name, "on " + broker.name(), inspector().names("queues")));
+    }
+
+    @Override
+    Mapping mapping() {
+        return Mapping.RABBITMQ;
+    }
+
+    @Override
+    boolean knowsDestinations() {
+        return true;
+    }
+
+    @Override
+    <T> Optional<T> capability(Class<T> type) {
+        if (type == Tapping.class) {
+            Tapping tapping = (request, trace) ->
+                    new PlainBodies(classic.require(Tapping.class, "tap").tap(request, trace));
+            return Optional.of(type.cast(tapping));
+        }
+        return BY_CLASSIC.contains(type) ? classic.capability(type) : Optional.empty();
+    }
+
+    @Override
+    Source listen(ReadRequest request) {
+        return new PlainBodies(classic.require(Reading.class, "read").read(request));
+    }
+
+    @Override
+    Inlet queue(ReadRequest request) {
+        return RabbitMqInlet.of(this, request);
+    }
+
+    @Override
+    String replyTo(String address) {
+        Addresses.Route route = Addresses.parse(address);
+        return route == null ? address : route.key();
+    }
+
+    @Override
+    String replyTo(Destination destination) {
+        Route route = Route.of(destination);
+        return route.isQueue() ? route.key() : Addresses.ofExchange(route.exchange(), route.key());
+    }
+
+    @Override
+    Destination replyDestination(String address, Message request) {
+        Addresses.Route route = Addresses.parse(address);
+        if (route == null || route.isQueue()) {
+            return new Destination.Queue(replyTo(address));
+        }
+        return new Destination.Exchange(route.exchange(), route.key());
+    }
+
+    @Override
+    Outlet.Finder outlets(PublishRequest request, Runnable flush) {
+        SendRules rules = new SendRules(classic, request, flush);
+        return to -> {
+            Route route = Route.of(to);
+            if (request.create()
+                    && route.isQueue()
+                    && management.queue(route.key()).isEmpty()) {
+                management.create(route.key());
+            }
+            return new RouteOutlet(route, rules);
+        };
+    }
+
+    @Override
+    void close() {
+        classic.close();
+    }
+
+    private static final class RouteOutlet extends Outlet {
+        private final Route route;
+        private final SendRules rules;
+
+        RouteOutlet(Route route, SendRules rules) {
+            super(new Target().setAddress(Addresses.ofExchange(route.exchange(), route.key())));
+            this.route = route;
+            this.rules = rules;
+        }
+
+        @Override
+        void expect(long messages) {
+            rules.expect(route, messages);
+        }
+
+        @Override
+        Message admit(Message message) {
+            return rules.admit(route, message);
+        }
+
+        @Override
+        @Nullable
+        Failure released(Message message) {
+            return rules.unroutable(route, message);
+        }
+
+        @Override
+        Failure explain(Failure refusal) {
+            return refusal.is(ExitCode.NOT_FOUND) ? rules.missing(route) : refusal;
+        }
+    }
+}

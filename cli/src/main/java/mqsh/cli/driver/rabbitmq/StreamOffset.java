@@ -1,0 +1,34 @@
+package mqsh.cli.driver.rabbitmq;
+
+import java.time.Instant;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.model.FieldValue;
+
+/** Where in a stream {@code --offset} says to begin. */
+public final class StreamOffset {
+    private StreamOffset() {}
+
+    /** A word, a number or a time. */
+    public static FieldValue of(ReadRequest request) {
+        String text = request.options().value(DriverOption.OFFSET).orElse("first");
+        if (List.of("first", "last", "next").contains(text)) {
+            return FieldValue.of(text);
+        }
+        try {
+            return text.matches("\\d{1,18}")
+                    ? FieldValue.of(Long.parseLong(text))
+                    : new FieldValue.Timestamp(Instant.parse(text).getEpochSecond());
+        } catch (DateTimeParseException e) {
+            throw new Failure(
+                    ExitCode.USAGE,
+                    "--offset takes first, last, next, a number, or a time such as 2030-01-31T12:00:00Z; not '" + text
+                            + "'",
+                    e);
+        }
+    }
+}

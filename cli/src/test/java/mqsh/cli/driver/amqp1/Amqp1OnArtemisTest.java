@@ -1,0 +1,125 @@
+package mqsh.cli.driver.amqp1;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.UnaryOperator;
+import mqsh.cli.testing.Cli;
+import mqsh.cli.testing.EmbeddedArtemis;
+import mqsh.testing.RawAmqp1;
+import org.apache.activemq.artemis.api.core.QueueConfiguration;
+import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.qpid.protonj2.types.messaging.Rejected;
+import org.apache.qpid.protonj2.types.transport.Attach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class Amqp1OnArtemisTest implements Amqp1Contract {
+    private final EmbeddedArtemis broker = EmbeddedArtemis.shared();
+    private Path home;
+
+    @BeforeAll
+    void keepHome(@TempDir Path folder) {
+        home = folder;
+    }
+
+    @Override
+    public Cli mqsh() {
+        return Cli.in(home).on(broker.url().replace("artemis:", "amqp1:"));
+    }
+
+    @Override
+    public String newQueue() {
+        return queue(configuration -> configuration);
+    }
+
+    private String queue(UnaryOperator<QueueConfiguration> changes) {
+        String name = newName();
+        try {
+            broker.server()
+                    .createQueue(changes.apply(QueueConfiguration.of(name).setRoutingType(RoutingType.ANYCAST)));
+        } catch (Exception e) {
+            throw new AssertionError(e);
+        }
+        return name;
+    }
+
+    @Override
+    public RawAmqp1 rawClient() throws IOException {
+        return RawAmqp1.open(broker.port(), "/", EmbeddedArtemis.USER, EmbeddedArtemis.PASSWORD, Integer.MAX_VALUE);
+    }
+
+    @Override
+    public String addressOf(String queue) {
+        return queue;
+    }
+
+    @Test
+    void whatAQueueWouldDropStaysInItsSource() {
+        String from = queueOf(2);
+
+        mqsh().run("move", from, queue(ring -> ring.setRingSize(1L))).assertFailed(6, "ring");
+        mqsh().run("move", from, queue(picky -> picky.setFilterString("color = 'red'")))
+                .assertFailed(6, "did not get");
+        mqsh().run("receive", queue(shy -> shy.setPurgeOnNoConsumers(true))).assertFailed(6, "auto-delete");
+
+        assertThat(drain(from)).isEqualTo(numbers(1, 2));
+    }
+
+    @Test
+    void aQueueOnAnotherAddressIsReachedByItsOwnName() {
+        String address = newName();
+        String one = queue(first -> first.setAddress(address).setRoutingType(RoutingType.MULTICAST));
+        String two = queue(second -> second.setAddress(address).setRoutingType(RoutingType.MULTICAST));
+
+        assertThat(mqsh().ok("peek", fill(one, 2)).lines()).isEqualTo(numbers(1, 2));
+
+        assertThat(drain(one)).isEqualTo(numbers(1, 2));
+        assertThat(drain(two)).isEmpty();
+    }
+
+    @Test
+    void jmsSeesTextAsTextAndADelayAsASchedule() {
+        String queue = newQueue();
+        Cli jms = mqsh().on(broker.url());
+
+        mqsh().ok("send", queue, "later", "--delay", "1h");
+        mqsh().ok("send", queue, "now", "--type", "order", "-H", "x-tenant=acme");
+
+        assertThat(jms.ok(
+                                "receive",
+                                queue,
+                                "--all",
+                                "--format",
+                                "{{.body}} {{.properties.type}} {{.headers[\"x-tenant\"]}}")
+                        .lines())
+                .containsExactly("now order acme");
+        assertThat(broker.server().locateQueue(queue).getScheduledCount()).isEqualTo(1);
+    }
+
+    @Test
+    void aDeadLetterIsRetriedIntoItsQueue() throws IOException {
+        String queue = queueOf(1);
+        try (RawAmqp1 client = rawClient()) {
+            client.send(RawAmqp1.receiver(0, queue)).expect(Attach.class);
+            client.send(RawAmqp1.flow(0, 0, 1)).nextPastFlows();
+            client.send(RawAmqp1.disposition(0, new Rejected())).detach(0);
+        }
+        await().atMost(Cli.PATIENCE)
+                .until(() -> broker.server().locateQueue(queue).getMessageCount() == 0);
+
+        mqsh().ok(
+                        "dead-letters",
+                        "retry",
+                        EmbeddedArtemis.DEAD_LETTERS,
+                        "--where",
+                        ".headers._AMQ_ORIG_QUEUE == \"" + queue + "\"");
+
+        assertThat(drain(queue)).containsExactly("1");
+    }
+}

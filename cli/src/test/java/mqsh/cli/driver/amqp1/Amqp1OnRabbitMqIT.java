@@ -1,0 +1,129 @@
+package mqsh.cli.driver.amqp1;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import mqsh.amqp1.Addresses;
+import mqsh.cli.contract.QueueAdminContract;
+import mqsh.cli.testing.Cli;
+import mqsh.testing.RabbitMq;
+import mqsh.testing.RawAmqp1;
+import org.apache.qpid.protonj2.types.messaging.AmqpValue;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+class Amqp1OnRabbitMqIT implements Amqp1Contract, QueueAdminContract {
+    private final RabbitMq rabbit = RabbitMq.node();
+    private String vhost;
+    private Path home;
+
+    @BeforeAll
+    void createVhost(@TempDir Path folder) {
+        vhost = rabbit.api().createVhost();
+        home = folder;
+    }
+
+    @AfterAll
+    void deleteVhost() {
+        rabbit.api().deleteVhost(vhost);
+    }
+
+    @Override
+    public Cli mqsh() {
+        return Cli.in(home)
+                .on(
+                        rabbit.amqpUrl(vhost).replace("amqp:", "amqp1:"),
+                        rabbit.api().url());
+    }
+
+    @Override
+    public RawAmqp1 rawClient() throws IOException {
+        return RawAmqp1.open(rabbit.amqpPort(), vhost);
+    }
+
+    @Override
+    public String addressOf(String queue) {
+        return Addresses.ofQueue(queue);
+    }
+
+    private String queue(String... arguments) {
+        String name = newName();
+        mqsh().ok(Stream.concat(Stream.of("queue", "create", name), Stream.of(arguments))
+                .toArray(String[]::new));
+        return name;
+    }
+
+    @Test
+    void looksCostAQuorumQueueNoAttemptsAndKeepItsOrder() {
+        String queue = fill(queue("--arg=x-queue-type=quorum", "--arg=x-delivery-limit=1"), 9);
+
+        for (int count : List.of(6, 2, 4)) {
+            assertThat(mqsh().ok("peek", queue, "--count", "" + count).lines()).isEqualTo(numbers(1, count));
+        }
+
+        assertThat(drain(queue)).isEqualTo(numbers(1, 9));
+    }
+
+    @Test
+    void whatCouldDoHarmIsRefused() {
+        String quorum = fill(queue("--arg=x-queue-type=quorum"), 1);
+        String fleeting = newName();
+        rabbit.api().call("PUT", "queues/" + vhost + "/" + fleeting, "{\"durable\":true,\"auto_delete\":true}");
+        Cli blind = mqsh().with("MQSH_API", rabbit.api().url().replace("://", "://nobody:nothing@"));
+
+        blind.run("peek", quorum).assertFailed(6, "cannot tell");
+        mqsh().run("receive", fill(fleeting, 2)).assertFailed(6, "auto-delete");
+        mqsh().run("move", queueOf(3), queue("--arg=x-max-length=2")).assertFailed(6, "drops its oldest");
+        mqsh().run("send", "-e", "amq.direct", "-k", "nowhere", "x").assertFailed(4, "unroutable");
+        mqsh().run("send", queue("--arg=x-max-length=0", "--arg=x-overflow=reject-publish"), "x")
+                .assertFailed(6, "maximum length");
+        mqsh().run("send", quorum, "x", "--user-id", "other").assertFailed(6, "user_id");
+
+        assertThat(blind.ok("receive", quorum, "--all").lines()).containsExactly("1");
+    }
+
+    @Test
+    void aStreamIsReadFromItsOffsetAndKeepsAll() {
+        String stream = fill(queue("--arg=x-queue-type=stream"), 600);
+
+        await().atMost(Cli.PATIENCE)
+                .untilAsserted(
+                        () -> assertThat(mqsh().ok("dump", stream).lines()).hasSize(600));
+        assertThat(mqsh().ok("receive", stream, "--offset", "598", "--all").lines())
+                .isEqualTo(numbers(599, 600));
+        mqsh().run("move", stream, newQueue()).assertFailed(7);
+    }
+
+    @Test
+    void aTextValueOnATopicIsShownAsText() throws IOException {
+        String topic = newName();
+        try (Cli.Running subscriber = mqsh().start("subscribe", "topic://" + topic, "--count", "1")
+                        .awaitListening();
+                RawAmqp1 client = rawClient().attachSender(0, Addresses.ofExchange("amq.topic", topic))) {
+            client.publish(0, RawAmqp1.message(new AmqpValue<>("news")));
+
+            assertThat(subscriber.finish().assertOk().lines()).containsExactly("news");
+        }
+    }
+
+    @Test
+    void tlsVerifiesTheBroker() {
+        String queue = newQueue();
+        Cli secure = mqsh().on(
+                        "amqp1s://guest:guest@localhost:" + rabbit.amqpsPort() + "/" + vhost,
+                        rabbit.api().url());
+
+        secure.run("send", queue, "x").assertFailed(5, "--ca-file");
+        secure.ok("send", queue, "x", "--ca-file", rabbit.tls("ca.pem").toString());
+
+        assertThat(drain(queue)).containsExactly("x");
+    }
+}
