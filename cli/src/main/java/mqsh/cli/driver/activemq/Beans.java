@@ -101,6 +101,10 @@ public record Beans(HttpEndpoint http, String broker) {
         }
     }
 
+    public boolean isPersistent() {
+        return ask(reading(broker, "Persistent"), null).path("Persistent").asBoolean(true);
+    }
+
     public boolean hasScheduler() {
         return ask(reading(broker, "JMSJobScheduler"), null).hasNonNull("JMSJobScheduler");
     }

@@ -18,12 +18,11 @@ import org.jspecify.annotations.Nullable;
  * A message in the scheduler. The scheduler shows a copy whose id, type and delivery mode are its own.
  *
  * @param message as near to the original as can be, with the job's id for its own
- * @param due by this machine's monotonic clock; null where it cannot be worked out
+ * @param due by this machine's monotonic clock; null where it cannot be worked out, as for one that repeats
  */
-record Job(
-        ActiveMQMessage message, boolean repeats, @Nullable Deadline due) {
-    /** The scheduler rounds its times by up to so much. */
-    static final Duration ROUNDING = Duration.ofSeconds(1);
+record Job(ActiveMQMessage message, @Nullable Deadline due) {
+    /** The scheduler may be late by so much. */
+    private static final Duration ROUNDING = Duration.ofSeconds(1);
 
     static Job shownAs(ActiveMQMessage copy) throws JMSException, IOException {
         copy.setReadOnlyProperties(false);
@@ -46,11 +45,10 @@ record Job(
         long due = sent + (delay > 0 ? delay : number(copy, ScheduledMessage.AMQ_SCHEDULED_PERIOD));
         // The broker's own redeliveries count from a later time than the timestamp.
         if (repeats || copy.isRedelivered() || due + ROUNDING.toMillis() < now) {
-            return new Job(copy, repeats, null);
+            return new Job(copy, null);
         }
         copy.setStringProperty(Schedules.DUE, Instant.ofEpochMilli(due).toString());
-        return new Job(
-                copy, false, Deadline.after(Duration.ofMillis(Math.min(due - now, Durations.FOREVER.toMillis()))));
+        return new Job(copy, Deadline.after(Duration.ofMillis(Math.min(due - now, Durations.FOREVER.toMillis()))));
     }
 
     private static long number(ActiveMQMessage message, String property) throws JMSException {

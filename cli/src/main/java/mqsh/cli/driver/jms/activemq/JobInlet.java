@@ -42,6 +42,10 @@ final class JobInlet implements Inlet {
         return new JobBrowser(lease, console, destination, selector, request.force());
     }
 
+    JobRemover remover() throws JMSException {
+        return new JobRemover(lease, console);
+    }
+
     @Override
     public JmsReceiver receive() throws JMSException {
         receiver = new JobReceiver(lease, this, request);

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
-import jakarta.jms.MessageProducer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,7 +18,6 @@ import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
-import org.apache.activemq.ScheduledMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * then the job can fall due, so one that is about to is left. Its state belongs to the lease's thread.
  */
 final class JobReceiver implements JmsReceiver {
-    private static final Duration IMMINENT = Job.ROUNDING.multipliedBy(2);
+    private static final Duration IMMINENT = JobRemover.LEAST_NOTICE.plusSeconds(1);
     private static final Duration BETWEEN_PASSES = Duration.ofMillis(500);
 
     private final Lease lease;
@@ -37,8 +35,9 @@ final class JobReceiver implements JmsReceiver {
     private final Map<String, Deadline> dueInHand = new HashMap<>();
     private @Nullable JobBrowser pass;
     private @Nullable Job next;
+    private @Nullable JobRemover remover;
     private Deadline nextPass = Deadline.after(BETWEEN_PASSES);
-    private long repeating;
+    private long undated;
     private long imminent;
     private boolean warned;
 
@@ -81,8 +80,8 @@ final class JobReceiver implements JmsReceiver {
     }
 
     private boolean mayTake(Job job) {
-        if (job.repeats() && !request.force()) {
-            repeating++;
+        if (job.due() == null && !request.force()) {
+            undated++;
             return false;
         }
         if (job.isDueWithin(IMMINENT)) {
@@ -109,15 +108,17 @@ final class JobReceiver implements JmsReceiver {
 
     @Override
     public void acknowledge(List<Message> messages) throws JMSException {
+        if (remover == null) {
+            remover = inlet.remover();
+        }
         long overtaken = 0;
-        try (MessageProducer producer = lease.session().createProducer(null)) {
-            for (Message message : messages) {
-                Message removal = JobPass.order(lease.session(), ScheduledMessage.AMQ_SCHEDULER_ACTION_REMOVE);
-                removal.setStringProperty(ScheduledMessage.AMQ_SCHEDULED_ID, message.getJMSMessageID());
-                producer.send(JobPass.management(), removal);
-                lease.madeHeadway();
-                Deadline due = dueInHand.remove(message.getJMSMessageID());
-                overtaken += due != null && due.remaining().compareTo(Job.ROUNDING) < 0 ? 1 : 0;
+        for (Message message : messages) {
+            Deadline due = dueInHand.remove(message.getJMSMessageID());
+            Duration dueIn = due == null ? JobRemover.LEAST_NOTICE : due.remaining();
+            if (dueIn.compareTo(JobRemover.LEAST_NOTICE) < 0) {
+                overtaken++;
+            } else {
+                remover.remove(message.getJMSMessageID(), dueIn);
             }
         }
         lease.ping(); // The URL may have asked for sends that are not answered.
@@ -125,7 +126,7 @@ final class JobReceiver implements JmsReceiver {
             throw new Failure(
                     ExitCode.IN_DOUBT,
                     Words.messages(overtaken) + " fell due before mqsh could remove them from the scheduler, so "
-                            + request.from() + " may get them too");
+                            + request.from() + " gets them too");
         }
     }
 
@@ -134,10 +135,11 @@ final class JobReceiver implements JmsReceiver {
         if (pass != null) {
             pass.close();
         }
-        if (repeating > 0) {
+        if (undated > 0) {
             request.notices()
-                    .accept("left " + Words.count(repeating, "repeating message")
-                            + ", since taking one ends all its repeats. To take those too, add --force");
+                    .accept(
+                            "left " + Words.messages(undated)
+                                    + " whose time ActiveMQ does not tell: redeliveries, and those that repeat, where taking one ends all its repeats. To take those too, add --force");
         }
         if (imminent > 0) {
             request.notices()

@@ -8,6 +8,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.activemq.Beans;
@@ -53,10 +54,7 @@ final class ScheduledCounts {
         Collection<String> names = beans.hasScheduler() ? beans.scheduledJobs().values() : List.of();
         Optional<Collection<String>> queues = Optional.of(names);
         // Jolokia does not tell a queue from a topic of the same name, and on an older broker it tells no name.
-        if (!names.isEmpty()
-                && (names.contains("")
-                        || !Collections.disjoint(
-                                new HashSet<>(Json.texts(beans.destinations("Topic", "Name"), "Name")), names))) {
+        if (names.contains("") || (!names.isEmpty() && !Collections.disjoint(ambiguous(beans), names))) {
             queues = names.size() > ReadRequest.MAX_HELD
                     ? Optional.empty()
                     : Optional.of(pool.use(ScheduledCounts::queuesOfJobs));
@@ -65,6 +63,12 @@ final class ScheduledCounts {
             stale = Deadline.after(Duration.ofNanos(System.nanoTime() - start).multipliedBy(REST_PER_WORK));
         }
         return queues.map(all -> all.stream().collect(Collectors.groupingBy(name -> name, Collectors.counting())));
+    }
+
+    private static Set<String> ambiguous(Beans beans) {
+        Set<String> names = new HashSet<>(Json.texts(beans.destinations("Topic", "Name"), "Name"));
+        names.retainAll(new HashSet<>(Json.texts(beans.destinations("Queue", "Name"), "Name")));
+        return names;
     }
 
     private static Collection<String> queuesOfJobs(Lease lease) throws Exception {
