@@ -39,7 +39,7 @@ final class BodyOptions {
             throw Failure.usage("--schema and --charset both say how bodies are written. Give one of them");
         }
         if (schema != null) {
-            throw Failure.unsupported("this build reads no schemas");
+            return BodyCodec.ofSchema(invocation.environment().resolve(schema), chosen);
         }
         return charset == null ? BodyCodec.declared() : BodyCodec.ofCharset(charset);
     }

@@ -219,7 +219,11 @@ public final class Body {
         if (schema != null) {
             return syntax.equals("json") && JsonValues.read(content()) != null ? null : schema;
         }
-        return null;
+        return switch (syntax) {
+            case "msgpack", "messagepack" -> plainJson() == null ? MessagePackFormat.create() : null;
+            case "cbor" -> plainJson() == null ? CborFormat.create() : null;
+            default -> null;
+        };
     }
 
     /** No packing and no binary format is also a whole JSON object or array, whatever the message declares. */

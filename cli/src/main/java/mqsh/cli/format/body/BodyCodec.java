@@ -35,6 +35,11 @@ public final class BodyCodec {
         return new BodyCodec(null, null, null);
     }
 
+    /** Exit 2 if the file is no schema, or the type is not in it. */
+    public static BodyCodec ofSchema(Path file, @Nullable String type) {
+        return new BodyCodec(SchemaFiles.read(file, type), null, null);
+    }
+
     /** Exit 2 if there is none of that name. */
     public static BodyCodec ofCharset(String name) {
         Charset charset = Texts.charset(name);

@@ -1,5 +1,7 @@
 package mqsh.cli.format.body;
 
+import io.airlift.compress.zstd.ZstdInputStream;
+import io.airlift.compress.zstd.ZstdOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -15,7 +17,13 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import org.brotli.dec.BrotliInputStream;
 import org.jspecify.annotations.Nullable;
+import org.tukaani.xz.LZMA2Options;
+import org.tukaani.xz.XZInputStream;
+import org.tukaani.xz.XZOutputStream;
 
 /** A compression. Each has a class of its own, since Java loads the libraries that a class names when it checks it. */
 enum Packing {
@@ -63,7 +71,54 @@ enum Packing {
                 }
             };
         }
+    },
+    BZIP2 {
+        @Override
+        InputStream unpacking(InputStream in) throws IOException {
+            return new BZip2CompressorInputStream(in, true);
+        }
+
+        @Override
+        OutputStream packing(OutputStream out) throws IOException {
+            return new BZip2CompressorOutputStream(out, BZip2CompressorOutputStream.MIN_BLOCKSIZE);
+        }
+    },
+    XZ {
+        @Override
+        InputStream unpacking(InputStream in) throws IOException {
+            return new XZInputStream(in, XZ_MEMORY_KIB);
+        }
+
+        @Override
+        OutputStream packing(OutputStream out) throws IOException {
+            return new XZOutputStream(out, new LZMA2Options(LZMA2Options.PRESET_MIN));
+        }
+    },
+    ZSTD {
+        @Override
+        InputStream unpacking(InputStream in) {
+            return new ZstdInputStream(in);
+        }
+
+        @Override
+        OutputStream packing(OutputStream out) throws IOException {
+            return new ZstdOutputStream(out);
+        }
+    },
+    BROTLI {
+        @Override
+        InputStream unpacking(InputStream in) throws IOException {
+            return new BrotliInputStream(in);
+        }
+
+        @Override
+        OutputStream packing(OutputStream out) {
+            return new StoredBrotli(out);
+        }
     };
+
+    /** What the strongest of xz's presets needs. */
+    private static final int XZ_MEMORY_KIB = 66 * 1024;
 
     abstract InputStream unpacking(InputStream in) throws IOException;
 
@@ -76,6 +131,10 @@ enum Packing {
                     case "gzip" -> GZIP;
                     case "zlib" -> ZLIB;
                     case "deflate" -> DEFLATE;
+                    case "bz2", "bzip2" -> BZIP2;
+                    case "lzma", "xz" -> XZ;
+                    case "zstd" -> ZSTD;
+                    case "br", "brotli" -> BROTLI;
                     default -> null;
                 });
     }

@@ -26,7 +26,7 @@ abstract class Splicer {
     final byte[] old;
     final ByteArrayOutputStream out = new ByteArrayOutputStream();
     private final Span root;
-    private final Map<JsonNode, Span> byIdentity = new IdentityHashMap<>();
+    private final IdentityHashMap<JsonNode, Span> byIdentity = new IdentityHashMap<>();
 
     Splicer(byte[] old, Span root) {
         this.old = old;

@@ -184,7 +184,7 @@ final class Values {
      * the first that is left over. It is -1 for an element that is new.
      */
     static int[] origins(JsonNode before, JsonNode after) {
-        Map<JsonNode, Integer> same = new IdentityHashMap<>();
+        IdentityHashMap<JsonNode, Integer> same = new IdentityHashMap<>();
         Map<JsonNode, Deque<Integer>> equal = new HashMap<>();
         for (int i = 0; i < before.size(); i++) {
             same.put(before.get(i), i);
