@@ -1,7 +1,5 @@
 package mqsh.cli.format;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -19,7 +17,6 @@ import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.body.BodyException;
 import mqsh.cli.format.body.Serialised;
 import mqsh.cli.format.jq.Jq;
-import mqsh.cli.format.jq.JsonValues;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.Property;
@@ -169,9 +166,7 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
 
     private Map<String, JsonNode> envelope() {
         if (envelope == null) {
-            Map<String, JsonNode> fields = new LinkedHashMap<>();
-            requireNonNull(JsonValues.read(MessageJson.writeEnvelope(delivery))).forEachEntry(fields::put);
-            envelope = fields;
+            envelope = EnvelopeTree.of(delivery);
         }
         return envelope;
     }

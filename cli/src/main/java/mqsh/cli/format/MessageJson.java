@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A message's JSON form, which loses nothing. Dumps are made of it, so it only ever gains fields; see docs/messages.md. */
 public final class MessageJson {
-    static final List<String> FIELDS = List.of(
+    public static final List<String> FIELDS = List.of(
             "queue",
             "exchange",
             "routing_key",
@@ -59,22 +59,17 @@ public final class MessageJson {
 
     /** One line, without its line feed. */
     public static byte[] write(Delivery delivery) {
-        return write(delivery, delivery.message().body(), null);
+        return line(delivery, null);
     }
 
     /** With the decoded body beside its bytes. */
     public static byte[] write(Delivery delivery, JsonNode decoded) {
-        return write(delivery, delivery.message().body(), JsonValues.write(decoded));
+        return line(delivery, JsonValues.write(decoded));
     }
 
-    /** All but the body. */
-    static byte[] writeEnvelope(Delivery delivery) {
-        return write(delivery, null, null);
-    }
-
-    private static byte[] write(Delivery delivery, byte @Nullable [] body, @Nullable String decoded) {
+    private static byte[] line(Delivery delivery, @Nullable String decoded) {
         Message message = delivery.message();
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream((body == null ? 0 : body.length) + 256);
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(message.body().length + 256);
         try (JsonGenerator out = TypedJson.FACTORY.createGenerator(bytes)) {
             out.writeStartObject();
             out.writeStringField("queue", delivery.queue());
@@ -87,9 +82,7 @@ public final class MessageJson {
                         Instant.ofEpochMilli(delivery.receivedMillis()).toString());
             }
             writeProperties(out, message.properties());
-            if (body != null) {
-                writeBody(out, body);
-            }
+            writeBody(out, message.body());
             if (decoded != null) {
                 out.writeFieldName("json");
                 out.writeRawValue(decoded);
@@ -115,27 +108,20 @@ public final class MessageJson {
     }
 
     private static void writeProperties(JsonGenerator out, MessageProperties properties) throws IOException {
-        // JSON cannot say all: a property that is not UTF-8, a header name given twice, an empty table of headers.
-        boolean exact = true;
         out.writeObjectFieldStart("properties");
         for (Property property : Property.ALL) {
             FieldValue value = property == Property.HEADERS ? null : properties.get(property);
             if (value != null) {
                 out.writeFieldName(property.label());
                 FieldJson.write(out, value);
-                exact &= !(value instanceof FieldValue.Binary);
             }
         }
         out.writeEndObject();
         FieldTable headers = properties.headers();
         out.writeFieldName("headers");
         FieldJson.write(out, headers);
-        if (properties.has(Property.HEADERS)) {
-            exact &= !headers.isEmpty()
-                    && properties.with(Property.HEADERS, headers).equals(properties);
-            writeTypes(out, "header_types", headers);
-        }
-        if (!exact) {
+        writeTypes(out, "header_types", headers);
+        if (!showsAll(properties, headers)) {
             out.writeBinaryField("properties_base64", properties.encoded());
         }
         FieldTable protocolFields = properties.protocolFields();
@@ -144,6 +130,18 @@ public final class MessageJson {
             FieldJson.write(out, protocolFields);
             writeTypes(out, "protocol_field_types", protocolFields);
         }
+    }
+
+    /** JSON cannot say all: a property that is not UTF-8, a header name given twice, an empty table of headers. */
+    static boolean showsAll(MessageProperties properties, FieldTable headers) {
+        for (Property property : Property.ALL) {
+            if (property != Property.HEADERS && properties.get(property) instanceof FieldValue.Binary) {
+                return false;
+            }
+        }
+        return !properties.has(Property.HEADERS)
+                || (!headers.isEmpty()
+                        && properties.with(Property.HEADERS, headers).equals(properties));
     }
 
     private static void writeTypes(JsonGenerator out, String name, FieldTable table) throws IOException {

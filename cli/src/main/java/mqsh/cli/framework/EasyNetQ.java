@@ -23,7 +23,7 @@ final class EasyNetQ implements Framework {
     private static final Pattern TEXT_TYPE = Pattern.compile("(?i)^$|text|json|xml");
 
     @Override
-    public @Nullable FailedMessage read(Delivery delivery, TextHeaders headers, QueueSurvey queues) {
+    public @Nullable FailedMessage read(Delivery delivery, TextHeaders headers, KnownQueues queues) {
         JsonNode report = reportIn(delivery.message().body());
         JsonNode text = field(report, "Message");
         JsonNode properties = field(report, "BasicProperties");

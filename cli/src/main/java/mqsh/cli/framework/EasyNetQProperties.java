@@ -104,6 +104,6 @@ final class EasyNetQProperties {
             return new FieldValue.Array(
                     value.valueStream().map(EasyNetQProperties::header).toList());
         }
-        return value.isObject() ? table(value) : TypedJson.parse(JsonValues.json(value), null);
+        return value.isObject() ? table(value) : TypedJson.parse(JsonValues.write(value), null);
     }
 }

@@ -30,10 +30,10 @@ public final class FailedMessages {
 
     private static final Pattern ERROR_QUEUE = Pattern.compile("(?i)(^|[._-])(errors?|skipped|dlq)($|[._-])");
 
-    private final QueueSurvey queues;
+    private final KnownQueues queues;
     private final List<DeadLettering> brokers;
 
-    public FailedMessages(Broker broker, QueueSurvey queues) {
+    public FailedMessages(Broker broker, KnownQueues queues) {
         this.queues = queues;
         // A protocol such as STOMP reaches any of them, and passes their headers on.
         this.brokers = broker.capability(DeadLettering.class)

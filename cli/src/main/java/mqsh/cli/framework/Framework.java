@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 interface Framework {
     /** Null if the message has none of this framework's marks. */
     @Nullable
-    FailedMessage read(Delivery delivery, TextHeaders headers, QueueSurvey queues);
+    FailedMessage read(Delivery delivery, TextHeaders headers, KnownQueues queues);
 
     /** Whether a retry must go without this header. */
     boolean recordsFailureIn(String header);

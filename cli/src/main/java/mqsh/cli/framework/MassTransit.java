@@ -19,7 +19,7 @@ final class MassTransit implements Framework {
     private static final Pattern ENDPOINT = Pattern.compile("(?:\\w+://[^?]*/|(?:queue|exchange):)([^/?]+)(?:\\?.*)?");
 
     @Override
-    public @Nullable FailedMessage read(Delivery delivery, TextHeaders headers, QueueSurvey queues) {
+    public @Nullable FailedMessage read(Delivery delivery, TextHeaders headers, KnownQueues queues) {
         String reason = headers.text(REASON);
         String address = headers.text(ADDRESS);
         if (reason == null && address == null) {

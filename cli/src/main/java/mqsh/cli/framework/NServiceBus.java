@@ -21,7 +21,7 @@ final class NServiceBus implements Framework {
     private static final Pattern WIRE_TIME = Pattern.compile("(\\S+) (\\d+:\\d+:\\d+):(\\d+) Z");
 
     @Override
-    public @Nullable FailedMessage read(Delivery delivery, TextHeaders headers, QueueSurvey queues) {
+    public @Nullable FailedMessage read(Delivery delivery, TextHeaders headers, KnownQueues queues) {
         if (!headers.has(FAILED_IN)) {
             return null;
         }

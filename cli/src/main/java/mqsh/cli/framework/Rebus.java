@@ -12,7 +12,7 @@ final class Rebus implements Framework {
     private static final String DETAILS = "rbs2-error-details";
 
     @Override
-    public @Nullable FailedMessage read(Delivery delivery, TextHeaders headers, QueueSurvey queues) {
+    public @Nullable FailedMessage read(Delivery delivery, TextHeaders headers, KnownQueues queues) {
         if (!headers.has(SOURCE) && !headers.has(DETAILS)) {
             return null;
         }

@@ -19,7 +19,7 @@ final class SpringAmqp implements Framework {
     private static final String TRACE = "x-exception-stacktrace";
 
     @Override
-    public @Nullable FailedMessage read(Delivery delivery, TextHeaders headers, QueueSurvey queues) {
+    public @Nullable FailedMessage read(Delivery delivery, TextHeaders headers, KnownQueues queues) {
         if (!headers.has(KEY) && !headers.has(MESSAGE) && !headers.has(TRACE)) {
             return null;
         }

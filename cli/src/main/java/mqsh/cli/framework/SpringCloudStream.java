@@ -18,7 +18,7 @@ final class SpringCloudStream implements Framework {
     private final SpringAmqp spring = new SpringAmqp();
 
     @Override
-    public @Nullable FailedMessage read(Delivery delivery, TextHeaders headers, QueueSurvey queues) {
+    public @Nullable FailedMessage read(Delivery delivery, TextHeaders headers, KnownQueues queues) {
         Message message = delivery.message();
         String errorQueue = requireNonNullElse(delivery.queue(), "");
         boolean byKey = message.exchange().endsWith("DLX");

@@ -21,7 +21,7 @@ public final class Result {
         return this;
     }
 
-    String sentence() {
+    public String sentence() {
         return sentence;
     }
 

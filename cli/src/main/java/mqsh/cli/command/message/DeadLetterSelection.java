@@ -13,7 +13,7 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.framework.FailedMessage;
 import mqsh.cli.framework.FailedMessages;
-import mqsh.cli.framework.QueueSurvey;
+import mqsh.cli.framework.KnownQueues;
 import mqsh.cli.output.Notices;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
@@ -72,7 +72,7 @@ final class DeadLetterSelection {
 
     /** A pump's filter, which passes the dead letters that the options select. */
     final class Scan implements Predicate<Delivery> {
-        final QueueSurvey queues;
+        final KnownQueues queues;
         final FailedMessages letters;
         private final @Nullable Predicate<Delivery> where;
         private final Set<String> reasonsSeen = new TreeSet<>();
@@ -83,7 +83,7 @@ final class DeadLetterSelection {
 
         private Scan(@Nullable Predicate<Delivery> where, Broker broker) {
             this.where = where;
-            this.queues = new QueueSurvey(broker);
+            this.queues = new KnownQueues(broker);
             this.letters = new FailedMessages(broker, queues);
         }
 

@@ -10,13 +10,14 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.DumpSource;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.Pacer;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,7 +33,7 @@ import picocli.CommandLine.Parameters;
             "mqsh replay orders.jsonl orders-copy --create --rate 100",
             "mqsh replay recording.jsonl --original-route --original-timing"
         })
-public final class ReplayCommand implements Action.Writes {
+public final class ReplayCommand implements Action {
     @Parameters(
             index = "0",
             paramLabel = "FILE",
@@ -71,6 +72,11 @@ public final class ReplayCommand implements Action.Writes {
     private Resending resending = new Resending();
 
     @Override
+    public boolean writes() {
+        return !resending.repairing.isDryRun();
+    }
+
+    @Override
     public Set<DriverOption.Scope> scopes() {
         return Set.of(DriverOption.Scope.SEND);
     }
@@ -85,40 +91,65 @@ public final class ReplayCommand implements Action.Writes {
         if (rate != null && originalTiming) {
             throw Failure.usage("--rate and --original-timing both say how fast to send. Give one of them");
         }
-        Limits limits = Limits.count(Selection.count(count, ReadRequest.UNLIMITED));
-        Predicate<Delivery> filter = selection.filter(invocation);
+        long wanted = resending.repairing.limit(count);
+        Repairs repairs = resending.repairing.begin(invocation, selection.bodies(invocation));
+        Predicate<Delivery> filter = repairs.following(selection.filter(invocation));
+        PublishSink.Addressing addressing = resending.addressing(
+                invocation, repairs, delivery -> destinationOf(delivery, given), UnaryOperator.identity());
         Broker broker = invocation.broker();
-        try (PublishSink sink = resending.sink(
-                invocation,
-                broker,
-                selection.force(),
-                delivery -> destinationOf(delivery, given),
-                UnaryOperator.identity())) {
+        String where = given == null ? "" : " to " + given;
+        if (resending.repairing.isDryRun()) {
+            Rehearsal rehearsal = resending.rehearsal(invocation, broker, repairs, addressing);
+            DumpSource dump = open(invocation);
+            long sent;
+            try {
+                sent = rehearsal.run(repairs.read(dump, true), filter, wanted);
+            } finally {
+                saveUndelivered(invocation, dump);
+            }
+            rehearsal.report(Result.of("Would send " + Words.messages(sent) + where + ".")
+                    .with("sent", sent));
+            repairs.unsent.conclude(invocation.notices(), sent);
+            return;
+        }
+        try (PublishSink sink = resending.sink(invocation, broker, selection.force(), addressing)) {
             if (given != null) {
                 sink.expect(given, 0);
             }
-            Pump pump = new Pump(sink, limits, invocation.cancellation())
+            Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
                     .filtered(filter)
                     .paced(originalTiming ? Pacer.originalTiming() : rate);
-            DumpSource dump = new DumpSource(file, fromLine, invocation.console(), invocation.environment());
-            try {
-                resending.sending.run(invocation, pump, dump, () -> sink.account("Sent"));
-            } catch (RuntimeException thrown) {
-                String saved = dump.saveUndelivered();
-                // Given with the saved file, the line number would pass over that many undelivered messages.
-                String resume = saved.isEmpty()
-                        ? "To resume:"
-                        : "Replay all of that file. To resume the original input instead:";
-                Failure failure = Session.asFailure(thrown)
-                        .and(saved)
-                        .and(resume + " --from-line " + Math.max(fromLine, sink.tagSentInOrder() + 1));
-                throw sink.refusedTag() == 0 ? failure : failure.at(dump.name() + ", line " + sink.refusedTag());
-            }
+            send(invocation, pump, sink, repairs);
+            invocation.out().result(repairs.counted(Sending.result("Sent", sink, where, broker)));
+            repairs.unsent.conclude(invocation.notices(), sink.done());
+        }
+    }
+
+    private DumpSource open(Invocation invocation) {
+        return new DumpSource(file, fromLine, invocation.console(), invocation.environment());
+    }
+
+    private void send(Invocation invocation, Pump pump, PublishSink sink, Repairs repairs) {
+        DumpSource dump = open(invocation);
+        try {
+            resending.run(invocation, pump, repairs.read(dump, false), repairs, () -> sink.account("Sent"));
+        } catch (RuntimeException thrown) {
             String saved = dump.saveUndelivered();
-            if (!saved.isEmpty()) {
-                invocation.notices().warn(saved);
-            }
-            invocation.out().result(Sending.result("Sent", sink, given == null ? "" : " to " + given, broker));
+            // Given with the saved file, the line number would pass over that many undelivered messages.
+            String resume =
+                    saved.isEmpty() ? "To resume:" : "Replay all of that file. To resume the original input instead:";
+            Failure failure = Session.asFailure(thrown)
+                    .and(saved)
+                    .and(resume + " --from-line " + Math.max(fromLine, sink.tagSentInOrder() + 1));
+            throw sink.refusedTag() == 0 ? failure : failure.at(dump.name() + ", line " + sink.refusedTag());
+        }
+        saveUndelivered(invocation, dump);
+    }
+
+    private static void saveUndelivered(Invocation invocation, DumpSource dump) {
+        String saved = dump.saveUndelivered();
+        if (!saved.isEmpty()) {
+            invocation.notices().warn(saved);
         }
     }
 

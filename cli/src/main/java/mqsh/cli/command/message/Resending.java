@@ -1,6 +1,7 @@
 package mqsh.cli.command.message;
 
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
@@ -8,10 +9,14 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.Source;
+import mqsh.cli.framework.KnownQueues;
 import mqsh.cli.pipeline.PublishSink;
+import mqsh.cli.pipeline.Pump;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.model.Property;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -20,30 +25,68 @@ final class Resending {
     @Mixin
     Sending sending = new Sending();
 
-    @Option(
-            names = "--drop-user-id",
-            description = "Leave out the user_id property, which the broker takes only from that user.")
+    @Mixin
+    Repairing repairing = new Repairing();
+
+    @Option(names = "--drop-user-id", description = "Leave out user_id, which the broker takes only from that user.")
     private boolean dropUserId;
 
-    PublishSink sink(
-            Invocation invocation,
-            Broker broker,
-            boolean force,
-            Function<Delivery, Destination> to,
-            UnaryOperator<Message> change) {
+    /**
+     * Where each message goes and in what form, once it has passed the filter of {@code repairs}.
+     *
+     * @param change the command's own, which comes after the user's
+     */
+    PublishSink.Addressing addressing(
+            Invocation invocation, Repairs repairs, Function<Delivery, Destination> to, UnaryOperator<Message> change) {
         boolean scheduled = invocation.driverOptions().has(DriverOption.SCHEDULED);
-        return sending.sink(invocation, broker, true, force, new PublishSink.Addressing() {
+        return new PublishSink.Addressing() {
+            private boolean warned;
+
             @Override
-            public Destination destination(Delivery delivery) {
-                return to.apply(delivery);
+            public Destination destination(Delivery original) {
+                Destination destination = to.apply(repairs.after());
+                if (!warned && repairs.changedAddress() && destination.equals(unchanged())) {
+                    warned = true;
+                    invocation
+                            .notices()
+                            .warn("changing .queue, .exchange or .routing_key has no effect on a message to "
+                                    + destination);
+                }
+                return destination;
+            }
+
+            private @Nullable Destination unchanged() {
+                try {
+                    return to.apply(repairs.before());
+                } catch (Failure hadNone) {
+                    return null;
+                }
             }
 
             @Override
-            public Message message(Delivery delivery) {
-                Message message = change.apply(scheduled ? Schedules.dueNow(delivery.message()) : delivery.message());
+            public Message message(Delivery original) {
+                Message repaired = repairs.after().message();
+                Message message = change.apply(scheduled ? Schedules.dueNow(repaired) : repaired);
                 return dropUserId ? message.withProperties(message.properties().without(Property.USER_ID)) : message;
             }
-        });
+        };
+    }
+
+    PublishSink sink(Invocation invocation, Broker broker, boolean force, PublishSink.Addressing addressing) {
+        return sending.sink(invocation, broker, true, force, addressing);
+    }
+
+    Rehearsal rehearsal(Invocation invocation, Broker broker, Repairs repairs, PublishSink.Addressing addressing) {
+        return new Rehearsal(invocation, repairs, addressing, sending.creates() ? null : new KnownQueues(broker));
+    }
+
+    /** Runs the pump to its end. A failure is reported with what had been sent, and what had been left. */
+    void run(Invocation invocation, Pump pump, Source source, Repairs repairs, Supplier<String> account) {
+        try {
+            sending.run(invocation, pump, source, account);
+        } catch (Failure failure) {
+            throw failure.and(repairs.unsent.account());
+        }
     }
 
     /** Only a confirmation makes it safe to remove the original. */

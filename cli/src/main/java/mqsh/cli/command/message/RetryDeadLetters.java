@@ -22,7 +22,6 @@ import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
-import mqsh.cli.pipeline.Sink;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +35,7 @@ import picocli.CommandLine.Option;
         footer = {
             "mqsh dead-letters retry orders.dlq --dry-run",
             "mqsh dead-letters retry orders.dlq --reason rejected --count 100",
+            "mqsh dead-letters retry error --cause currency --transform '.json.currency = \"EUR\"'",
             "mqsh dead-letters retry orders.dlq --to orders-v2"
         })
 final class RetryDeadLetters implements Action {
@@ -45,18 +45,14 @@ final class RetryDeadLetters implements Action {
     @Option(names = "--to", paramLabel = "DEST", description = "Send them here instead.")
     private @Nullable Destination to;
 
-    @Option(names = "--dry-run", description = "Say what would go where, and change nothing.")
-    private boolean dryRun;
-
     @Mixin
     private Resending resending = new Resending();
 
     private final Map<String, Long> perDestination = new TreeMap<>();
-    private final Unsent unsent = new Unsent();
 
     @Override
     public boolean writes() {
-        return !dryRun;
+        return !resending.repairing.isDryRun();
     }
 
     @Override
@@ -66,46 +62,53 @@ final class RetryDeadLetters implements Action {
 
     @Override
     public void run(Invocation invocation) {
-        long wanted = Selection.count(deadLetters.count, ReadRequest.UNLIMITED);
+        long wanted = resending.repairing.limit(deadLetters.count);
+        boolean force = deadLetters.selection.force();
+        Repairs repairs = resending.repairing.begin(invocation, deadLetters.selection.bodies(invocation));
         DeadLetterSelection.Scan scan = deadLetters.scan(invocation);
         Broker broker = invocation.broker();
         if (to != null && broker.canonical(to).equals(broker.canonical(deadLetters.queue))) {
             throw Failure.refused(to + " is both the source and the destination. Name another with --to");
         }
-        Predicate<Delivery> filter = scan.and(delivery -> canGo(delivery, scan));
-        long count = dryRun ? rehearse(invocation, filter, wanted) : retry(invocation, scan, filter, wanted);
-        String where = perDestination.entrySet().stream()
-                .map(entry -> entry.getValue() + " to '" + entry.getKey() + "'")
-                .collect(Collectors.joining(", "));
-        invocation
-                .out()
-                .result(Result.of((dryRun ? "Would retry " : "Retried ") + Words.messages(count)
-                                + (where.isEmpty() ? "" : ": " + where) + ".")
-                        .with("retried", count)
-                        .with("dry_run", dryRun)
-                        .with("queues", perDestination)
-                        .with("without_origin", unsent.count(Unsent.Kind.NO_ORIGIN))
-                        .with("left", unsent.count()));
+        Predicate<Delivery> filter = scan.and(delivery -> admit(delivery, scan, repairs));
+        PublishSink.Addressing addressing = resending.addressing(
+                invocation, repairs, delivery -> destination(scan.letter()), scan.letters::forRetry);
+        long count;
+        if (resending.repairing.isDryRun()) {
+            Rehearsal rehearsal = resending.rehearsal(invocation, broker, repairs, addressing);
+            ReadRequest look = deadLetters.request(invocation, ReadRequest.Mode.BROWSE_MATCHING, wanted);
+            count = rehearsal.run(repairs.read(broker, look), filter, wanted);
+            rehearsal.report(result("Would retry ", count, repairs.unsent));
+        } else {
+            Resending.requireSafeMove(broker, broker, requireNonNullElse(to, deadLetters.queue), force);
+            try (PublishSink sink = resending.sink(invocation, broker, force, addressing)) {
+                count = retry(invocation, sink, repairs, filter, wanted);
+            }
+            invocation.out().result(result("Retried ", count, repairs.unsent));
+        }
         scan.warnOfUnseen(invocation.notices());
-        unsent.conclude(invocation.notices(), count);
+        repairs.unsent.conclude(invocation.notices(), count);
     }
 
-    private boolean canGo(Delivery delivery, DeadLetterSelection.Scan scan) {
+    /** Whether the dead letter has somewhere to go, and can be changed as asked. */
+    private boolean admit(Delivery delivery, DeadLetterSelection.Scan scan, Repairs repairs) {
         FailedMessage letter = scan.letter();
         String origin = letter.origin().queue();
         if (letter.damage() != null) {
-            return unsent.leave(delivery, Unsent.Kind.DAMAGED, letter.damage());
+            return repairs.unsent.leave(delivery, Unsent.Kind.DAMAGED, letter.damage());
         }
         if (to == null) {
             if (origin == null || origin.equals(deadLetters.queue.name())) {
-                return unsent.leave(
-                        delivery,
-                        Unsent.Kind.NO_ORIGIN,
-                        (origin == null ? letter.origin() : FailureOrigin.UNRECORDED).doubt());
+                String doubt = (origin == null ? letter.origin() : FailureOrigin.UNRECORDED).doubt();
+                return repairs.unsent.leave(delivery, Unsent.Kind.NO_ORIGIN, doubt);
             }
             if (!resending.sending.creates() && scan.queues.isMissing(origin)) {
-                return unsent.leave(delivery, Unsent.Kind.NO_QUEUE, "from '" + origin + "', which is no queue here");
+                return repairs.unsent.leave(
+                        delivery, Unsent.Kind.NO_QUEUE, "from '" + origin + "', which is no queue here");
             }
+        }
+        if (!repairs.prepare(scan.failed(delivery))) {
+            return false;
         }
         perDestination.merge(destination(letter).name(), 1L, Long::sum);
         return true;
@@ -115,45 +118,34 @@ final class RetryDeadLetters implements Action {
         return to == null ? new Destination.Queue(requireNonNull(letter.origin().queue())) : to;
     }
 
-    private long rehearse(Invocation invocation, Predicate<Delivery> filter, long wanted) {
-        Sink sink = Sink.of(delivery -> {});
-        Printing.run(
-                new Pump(sink, Limits.count(wanted), invocation.cancellation())
-                        .filtered(filter)
-                        .taking(false),
-                Selection.read(
-                        invocation.broker(), deadLetters.request(invocation, ReadRequest.Mode.BROWSE_MATCHING, wanted)),
-                sink,
-                "Counted");
+    private long retry(
+            Invocation invocation, PublishSink sink, Repairs repairs, Predicate<Delivery> filter, long wanted) {
+        if (to != null) {
+            sink.expect(to, 0);
+        }
+        Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
+                .filtered(filter)
+                .paced(resending.sending.pacer());
+        ReadRequest.Mode mode = deadLetters.selects() ? ReadRequest.Mode.TAKE_MATCHING : ReadRequest.Mode.TAKE_MOST;
+        Source source = repairs.read(invocation.broker(), deadLetters.request(invocation, mode, wanted));
+        resending.run(
+                invocation,
+                pump,
+                Selection.removing(source, deadLetters.queue, "Use copy"),
+                repairs,
+                () -> sink.account("Retried") + ". No others were removed from " + deadLetters.queue);
         return sink.done();
     }
 
-    private long retry(Invocation invocation, DeadLetterSelection.Scan scan, Predicate<Delivery> filter, long wanted) {
-        Broker broker = invocation.broker();
-        boolean force = deadLetters.selection.force();
-        Resending.requireSafeMove(broker, broker, requireNonNullElse(to, deadLetters.queue), force);
-        try (PublishSink sink = resending.sink(
-                invocation,
-                broker,
-                force,
-                delivery -> destination(scan.letter()),
-                message -> scan.letters.forRetry(scan.letter().message()))) {
-            if (to != null) {
-                sink.expect(to, 0);
-            }
-            Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
-                    .filtered(filter)
-                    .paced(resending.sending.pacer());
-            Source source = deadLetters.selects()
-                    ? Selection.read(broker, deadLetters.request(invocation, ReadRequest.Mode.TAKE_MATCHING, wanted))
-                    : unsent.read(broker, deadLetters.request(invocation, ReadRequest.Mode.TAKE_MOST, wanted));
-            resending.sending.run(
-                    invocation,
-                    pump,
-                    Selection.removing(source, deadLetters.queue, "Use copy"),
-                    () -> sink.account("Retried") + ". No others were removed from " + deadLetters.queue
-                            + unsent.account());
-            return sink.done();
-        }
+    private Result result(String verb, long count, Unsent unsent) {
+        String where = perDestination.entrySet().stream()
+                .map(entry -> entry.getValue() + " to '" + entry.getKey() + "'")
+                .collect(Collectors.joining(", "));
+        return Result.of(verb + Words.messages(count) + (where.isEmpty() ? "" : ": " + where) + ".")
+                .with("retried", count)
+                .with("dry_run", resending.repairing.isDryRun())
+                .with("queues", perDestination)
+                .with("without_origin", unsent.count(Unsent.Kind.NO_ORIGIN))
+                .with("left", unsent.count());
     }
 }

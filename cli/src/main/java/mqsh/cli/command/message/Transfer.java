@@ -1,18 +1,23 @@
 package mqsh.cli.command.message;
 
+import java.util.Locale;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -55,7 +60,7 @@ abstract class Transfer implements Action {
     /** To the source, that is: the destination is checked on its own. */
     @Override
     public boolean writes() {
-        return takes;
+        return takes && !resending.repairing.isDryRun();
     }
 
     @Override
@@ -66,11 +71,14 @@ abstract class Transfer implements Action {
     @Override
     public void run(Invocation invocation) {
         Destination to = address.destination(destination);
-        long wanted = Selection.count(count, ReadRequest.UNLIMITED);
+        long wanted = resending.repairing.limit(count);
+        boolean dryRun = resending.repairing.isDryRun();
+        Repairs repairs = resending.repairing.begin(invocation, selection.bodies(invocation));
+        Predicate<Delivery> filter = repairs.following(selection.filter(invocation));
         Broker origin = invocation.broker(
-                invocation.target(), takes, invocation.driverOptions().in(DriverOption.Scope.READ));
+                invocation.target(), writes(), invocation.driverOptions().in(DriverOption.Scope.READ));
         Broker target = invocation.broker(
-                other.target(invocation), true, invocation.driverOptions().in(DriverOption.Scope.SEND));
+                other.target(invocation), !dryRun, invocation.driverOptions().in(DriverOption.Scope.SEND));
         boolean sameBroker = origin.name().equals(target.name());
         // What is scheduled goes to its own queue to be delivered now.
         if (sameBroker
@@ -84,33 +92,44 @@ abstract class Transfer implements Action {
             Resending.requireSafeMove(origin, target, to, selection.force());
         }
         ReadRequest request = selection.request(
-                invocation, from, ReadRequest.Mode.of(takes, selection.isFiltered()), ReadRequest.Span.BACKLOG, wanted);
-        Census census = Census.of(origin, from, invocation.driverOptions());
-        try (PublishSink sink = resending.sink(
                 invocation,
-                target,
-                selection.force(),
+                from,
+                ReadRequest.Mode.of(writes(), selection.isFiltered()),
+                ReadRequest.Span.BACKLOG,
+                wanted);
+        Census census = Census.of(origin, from, invocation.driverOptions());
+        PublishSink.Addressing addressing = resending.addressing(
+                invocation,
+                repairs,
                 delivery -> address.forResending(to, delivery.message()),
-                UnaryOperator.identity())) {
-            Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
-                    .taking(takes)
-                    .filtered(selection.filter(invocation))
-                    .paced(resending.sending.pacer());
-            sink.expect(to, selection.isFiltered() ? 0 : Math.min(census.ready(), wanted));
-            Source source = Selection.read(origin, request);
-            resending.sending.run(
-                    invocation,
-                    pump,
-                    takes ? Selection.removing(source, from, "Use copy") : source,
-                    () -> sink.account(verb) + (takes ? ". No others were removed from " + from : ""));
-            invocation
-                    .out()
-                    .result(Sending.result(
-                            verb,
-                            sink,
-                            " from " + from + " to " + to + (sameBroker ? "" : " on " + target.name()),
-                            target));
+                UnaryOperator.identity());
+        String where = " from " + from + " to " + to + (sameBroker ? "" : " on " + target.name());
+        long sent;
+        if (dryRun) {
+            Rehearsal rehearsal = resending.rehearsal(invocation, target, repairs, addressing);
+            rehearsal.expect(to);
+            sent = rehearsal.run(repairs.read(origin, request), filter, wanted);
+            rehearsal.report(Result.of("Would " + (takes ? "move " : "copy ") + Words.messages(sent) + where + ".")
+                    .with(verb.toLowerCase(Locale.ROOT), sent));
+        } else {
+            try (PublishSink sink = resending.sink(invocation, target, selection.force(), addressing)) {
+                Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
+                        .taking(takes)
+                        .filtered(filter)
+                        .paced(resending.sending.pacer());
+                sink.expect(to, selection.isFiltered() ? 0 : Math.min(census.ready(), wanted));
+                Source source = repairs.read(origin, request);
+                resending.run(
+                        invocation,
+                        pump,
+                        takes ? Selection.removing(source, from, "Use copy") : source,
+                        repairs,
+                        () -> sink.account(verb) + (takes ? ". No others were removed from " + from : ""));
+                invocation.out().result(repairs.counted(Sending.result(verb, sink, where, target)));
+                sent = sink.done();
+            }
         }
         census.warnOfHeld(invocation.notices());
+        repairs.unsent.conclude(invocation.notices(), sent);
     }
 }

@@ -97,9 +97,9 @@ final class Unsent {
         }
     }
 
-    /** For the end of a failure's message; empty if none was left. */
+    /** A sentence for a failure's message; empty if none was left. */
     String account() {
-        return byWhy.isEmpty() ? "" : ". Left " + reasons();
+        return byWhy.isEmpty() ? "" : "Left " + reasons();
     }
 
     /** Says what was left. That fails the command if it was for a fault, or if nothing was sent. */

@@ -133,7 +133,7 @@ public final class JsonValues {
         return value.isTextual() ? value.textValue() : json(value);
     }
 
-    public static String json(JsonNode value) {
+    static String json(JsonNode value) {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = FACTORY.createGenerator(text)) {
             write(value, out, text.getBuffer());

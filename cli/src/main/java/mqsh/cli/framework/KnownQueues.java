@@ -3,6 +3,7 @@ package mqsh.cli.framework;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.management.ManagementApi;
@@ -18,24 +19,35 @@ import mqsh.routing.Router;
 import org.jspecify.annotations.Nullable;
 
 /** What the broker tells of its queues, for one command. Each question is asked once. */
-public final class QueueSurvey {
+public final class KnownQueues {
     private final Broker broker;
-    private final Map<String, Boolean> missing = new HashMap<>();
+    private final Map<String, Optional<Failure>> absences = new HashMap<>();
     private @Nullable Router router;
     private @Nullable String obstacle;
 
-    public QueueSurvey(Broker broker) {
+    public KnownQueues(Broker broker) {
         this.broker = broker;
     }
 
     /** False also where the broker does not tell. */
     public boolean isMissing(String queue) {
-        return missing.computeIfAbsent(queue, name -> {
+        return absence(queue).isPresent();
+    }
+
+    /** Exit 4 if it is missing. */
+    public void require(String queue) {
+        absence(queue).ifPresent(failure -> {
+            throw failure;
+        });
+    }
+
+    private Optional<Failure> absence(String queue) {
+        return absences.computeIfAbsent(queue, name -> {
             try {
                 broker.capability(QueueAdmin.class).ifPresent(admin -> admin.depth(name));
-                return false;
+                return Optional.empty();
             } catch (Failure failure) {
-                return failure.is(ExitCode.NOT_FOUND);
+                return failure.is(ExitCode.NOT_FOUND) ? Optional.of(failure) : Optional.empty();
             }
         });
     }

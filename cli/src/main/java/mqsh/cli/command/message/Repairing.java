@@ -1,0 +1,47 @@
+package mqsh.cli.command.message;
+
+import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.format.body.BodyCodec;
+import mqsh.cli.repair.Transform;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that change messages on their way, and that rehearse sending them. */
+final class Repairing {
+    @Option(
+            names = "--transform",
+            paramLabel = "JQ",
+            description = "Change each message with jq; set .json to edit the body.")
+    private @Nullable String transform;
+
+    @Option(names = "--edit", description = "Change the first message in $EDITOR, and send only that one.")
+    private boolean edit;
+
+    @Option(names = "--dry-run", description = "Show what would go where, before and after, and change nothing.")
+    private boolean dryRun;
+
+    boolean isDryRun() {
+        return dryRun;
+    }
+
+    /** The value of {@code --count}. */
+    long limit(@Nullable Long count) {
+        if (edit && count != null && count != 1) {
+            throw Failure.usage("--edit is for one message. Choose it with --where, or change many with --transform");
+        }
+        return edit ? 1 : Selection.count(count, ReadRequest.UNLIMITED);
+    }
+
+    /** Call it before reading, so that a faulty expression touches nothing. */
+    Repairs begin(Invocation invocation, BodyCodec bodies) {
+        if (edit && transform != null) {
+            throw Failure.usage("--edit and --transform both say what to change. Give one of them");
+        }
+        return new Repairs(
+                transform == null ? null : new Transform(transform, bodies),
+                edit ? new Editor(invocation, bodies) : null,
+                bodies);
+    }
+}

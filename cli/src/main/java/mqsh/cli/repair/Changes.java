@@ -1,0 +1,48 @@
+package mqsh.cli.repair;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Tells what an edit has changed. jq hands on the very nodes that it did not touch, which makes that quick. */
+final class Changes {
+    private Changes() {}
+
+    /** Numbers are the same only if they are written alike. The order of an object's names does not count. */
+    static boolean none(JsonNode before, JsonNode after) {
+        if (isSameNode(before, after)) {
+            return true;
+        }
+        if (before.getNodeType() != after.getNodeType() || before.size() != after.size()) {
+            return false;
+        }
+        if (before.isObject()) {
+            for (Map.Entry<String, JsonNode> field : before.properties()) {
+                if (!none(field.getValue(), after.path(field.getKey()))) {
+                    return false;
+                }
+            }
+            return true;
+        }
+        for (int i = 0; i < before.size(); i++) {
+            if (!none(before.get(i), after.get(i))) {
+                return false;
+            }
+        }
+        return before.asText().equals(after.asText());
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private static boolean isSameNode(JsonNode one, JsonNode other) {
+        return one == other;
+    }
+
+    /** The names of both objects, those of the first first. */
+    static Set<String> names(JsonNode before, JsonNode after) {
+        Set<String> names = new LinkedHashSet<>();
+        before.fieldNames().forEachRemaining(names::add);
+        after.fieldNames().forEachRemaining(names::add);
+        return names;
+    }
+}

@@ -1,0 +1,41 @@
+package mqsh.cli.repair;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.format.JqInput;
+import mqsh.cli.format.body.BodyCodec;
+import mqsh.cli.format.jq.Jq;
+import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
+
+/** {@code --transform}: jq from message to message. */
+public final class Transform {
+    private final Jq expression;
+    private final BodyCodec bodies;
+
+    /** Exit 2 for a faulty expression. */
+    public Transform(String expression, BodyCodec bodies) {
+        if (expression.isBlank()) {
+            throw Failure.usage("--transform is empty. One looks like .json.currency = \"EUR\"");
+        }
+        this.expression = JqInput.checked(Jq.compile(expression));
+        this.bodies = bodies;
+    }
+
+    /** Null if it yields nothing, as {@code select} does. Throws {@link Unrepairable} if it fails or yields anything but one message. */
+    public @Nullable Delivery apply(Delivery delivery) {
+        MessageEdit edit = new MessageEdit(delivery, bodies);
+        List<JsonNode> results;
+        try {
+            results = expression.apply(edit.before());
+        } catch (Jq.Inapplicable e) {
+            throw new Unrepairable(e.getMessage());
+        }
+        if (results.size() > 1) {
+            throw new Unrepairable(
+                    "it yields " + results.size() + " values, not one message. Join changes with |, not with a comma");
+        }
+        return results.isEmpty() ? null : edit.apply(results.get(0));
+    }
+}
