@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
 import java.util.HexFormat;
 import java.util.List;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.format.jq.JsonValues;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
@@ -40,6 +43,9 @@ class MessageJsonTest {
 
             assertThat(new String(line, UTF_8)).doesNotContain("\n", "properties_base64");
             assertThat(MessageJson.read(line, 1)).isEqualTo(original);
+            ObjectNode envelope = ((ObjectNode) JsonValues.read(line)).remove(List.of("body", "body_base64"));
+            assertThat(JsonValues.write(Json.object().setAll(EnvelopeTree.of(original))))
+                    .isEqualTo(JsonValues.write(envelope));
         }
     }
 

@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Stream;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import mqsh.cli.testing.EmbeddedArtemis;
@@ -92,6 +94,32 @@ class JmsIncidentTest {
 
         assertThat(mqsh.ok("receive", "work", "--all").lines()).containsExactly("1");
         assertThat(mqsh.ok("peek", dead).lines()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"activemq", "artemis"})
+    void aTransformKeepsTypesAndLeavesWhatItFailsOn(String broker) {
+        Cli mqsh = on(broker);
+        mqsh.ok("queue", "create", "mended");
+        mqsh.withInput("""
+                        {"body":"no JSON"}
+                        {"headers":{"n":1,"x-jms-body":"map","x-jms-body-types":{"a":"short"}},"header_types":{"n":"int"},"body":"{\\"a\\":1}"}
+                        """).ok("replay", "-", "broken", "--create");
+        String transform = ".json.a += 1 | .headers.n += 1";
+
+        assertThat(mqsh.run("move", "broken", "mended", "--transform", transform, "--dry-run")
+                        .assertFailed(2)
+                        .out())
+                .contains("{\"a\":2}");
+        mqsh.run("move", "broken", "mended", "--transform", transform).assertFailed(2, "left 1 message");
+        overStomp(broker).ok("move", "broken", "mended", "--transform", ".body |= ascii_upcase");
+
+        List<JsonNode> mended =
+                mqsh.ok("receive", "mended", "--all", "-o", "json").jsonLines();
+        assertThat(mended).extracting(message -> message.path("body").asText()).containsExactly("{\"a\":2}", "NO JSON");
+        assertThat(Stream.of("/headers/n", "/header_types/n", "/headers/x-jms-body-types/a")
+                        .map(path -> mended.get(0).at(path).asText()))
+                .containsExactly("2", "int", "short");
     }
 
     @Test

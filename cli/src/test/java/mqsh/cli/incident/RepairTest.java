@@ -12,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -125,6 +126,34 @@ class RepairTest extends OnOneBroker {
                             .asText())
                     .isEqualTo(body);
         }
+    }
+
+    /** Each body is a = 1 beside b = the byte FF, which JSON has no type for. */
+    @ParameterizedTest
+    @CsvSource({
+        "application/msgpack, '', 82a16101a162c401ff, 82a16102a162c401ff",
+        "application/cbor, '', a2616101616241ff, a2616102616241ff",
+        "application/x-protobuf, m.proto, 08011201ff, 08021201ff",
+        "avro/binary, m.avsc, 0202ff, 0402ff"
+    })
+    void anEncodedBodyIsEncodedAgain(String type, String schema, String before, String after) throws IOException {
+        Files.writeString(home.resolve("m.proto"), "syntax = \"proto3\"; message M { int32 a = 1; bytes b = 2; }");
+        Files.writeString(home.resolve("m.avsc"), """
+                {"type":"record","name":"M","fields":[{"name":"a","type":"int"},{"name":"b","type":"bytes"}]}""");
+        String from = newQueue();
+        String to = newQueue();
+        String options = schema.isEmpty() ? "" : " --schema " + schema;
+        mqsh().withInput(HexFormat.of().parseHex(before)).ok("send", from, "--content-type", type);
+
+        mqsh().ok(("copy " + from + " " + to + " --transform .json.a+=1" + options).split(" ", -1));
+        mqsh().atTerminal()
+                .with("EDITOR", "sed -i.old 's/\"a\": 1/\"a\": 2/'")
+                .ok(("move " + from + " " + to + " --edit" + options).split(" ", -1));
+
+        assertThat(HexFormat.of()
+                        .formatHex(
+                                mqsh().ok("receive", to, "--all", "-o", "raw").bytes()))
+                .isEqualTo(after + after);
     }
 
     @Test
