@@ -21,6 +21,7 @@ public final class Bench {
         all.put("wire", WireBench::run);
         all.put("stomp", StompBench::run);
         all.put("stream", StreamBench::run);
+        all.put("mqtt", MqttBench::run);
         all.put("router", RouterBench::run);
         all.put("load-tools", LoadToolBench::run);
         all.put("bulk", BulkBench::run);

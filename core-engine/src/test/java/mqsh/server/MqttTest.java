@@ -22,6 +22,8 @@ import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
+import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
 import mqsh.broker.service.BrokerLimits;
 import mqsh.broker.session.Faults;
 import mqsh.model.FieldTable;
@@ -230,6 +232,27 @@ class MqttTest extends BrokerFixture {
         assertThat(binding.path("destination").asText()).isEqualTo("mqtt-subscription-shownqos1");
         assertThat(binding.path("routing_key").asText()).isEqualTo("a.*");
         api.call("GET", "health/checks/protocol-listener/mqtt", null);
+    }
+
+    @Test
+    void aBusyClientsWindowWidensWithinItsReceiveMaximum() throws Exception {
+        start(EmbeddedBroker.builder());
+        RawMqtt reader = connect(client("busy").properties(number(MqttProperties.RECEIVE_MAXIMUM, 50)))
+                .subscribe("t");
+        List<String> bodies = IntStream.range(0, 1200).mapToObj(String::valueOf).toList();
+        connect(client("sender")).publishAll("t", bodies);
+        IntSupplier held = () -> broker.call(node -> node.virtualHost("/")
+                .queues()
+                .find("mqtt-subscription-busyqos1")
+                .counts()
+                .unacknowledged());
+
+        assertThat(held.getAsInt()).isEqualTo(10);
+        assertThat(reader.takeUntil("999")).isEqualTo(bodies.subList(0, 999));
+        reader.settle();
+        eventually(() -> held.getAsInt() >= 40);
+        assertThat(held.getAsInt()).isLessThanOrEqualTo(50);
+        assertThat(reader.takeUntil("1199")).isEqualTo(bodies.subList(1000, 1199));
     }
 
     @Test

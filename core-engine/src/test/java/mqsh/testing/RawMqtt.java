@@ -11,6 +11,7 @@ import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttQoS;
 import io.netty.handler.codec.mqtt.MqttVersion;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.Socket;
@@ -88,9 +89,22 @@ public final class RawMqtt implements AutoCloseable {
 
     /** Without waiting for the PUBACK. */
     public void post(Publication publication) {
+        send(encode(publication, 1));
+    }
+
+    /** So many copies, each with the next packet identifier. */
+    public byte[] encode(Publication publication, int copies) {
         FieldWriter out = new FieldWriter();
-        codec.writeHead(publication, nextPacketId(), false, Long.MAX_VALUE, out);
-        send(out.bytes(publication.body()).toBytes());
+        for (int i = 0; i < copies; i++) {
+            codec.writeHead(publication, nextPacketId(), false, Long.MAX_VALUE, out);
+            out.bytes(publication.body());
+        }
+        return out.toBytes();
+    }
+
+    /** For a reader that is faster without the codec. */
+    public InputStream input() throws IOException {
+        return socket.getInputStream();
     }
 
     /** Returns the PUBACK's reason. */

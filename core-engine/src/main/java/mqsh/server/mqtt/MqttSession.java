@@ -90,7 +90,10 @@ final class MqttSession implements SessionListener {
         }
         MqttMessage message = packet.message();
         switch (packet.type()) {
-            case PUBACK -> deliveries.acknowledged(Packets.idOf(message), Packets.reasonOf(message));
+            case PUBACK -> {
+                deliveries.acknowledged(Packets.idOf(message), Packets.reasonOf(message));
+                queues.countAcknowledgement();
+            }
             case SUBSCRIBE -> subscribe((MqttSubscribeMessage) message);
             case UNSUBSCRIBE -> unsubscribe((MqttUnsubscribeMessage) message);
             case PINGREQ -> out.send(MqttMessage.PINGRESP);

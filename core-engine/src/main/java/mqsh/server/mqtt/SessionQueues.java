@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** What MQTT calls a session: a queue for each QoS that the client has subscribed with, and their bindings. */
 final class SessionQueues {
     private static final List<String> CONSUMER_TAGS = List.of("mqtt-qos0", "mqtt");
+    private static final int BUSY_FROM = 1000;
 
     private final ClientSession session;
     private final Client client;
@@ -34,6 +35,7 @@ final class SessionQueues {
     private @Nullable Router filters;
 
     private long lastsSeconds;
+    private long acknowledgements;
 
     SessionQueues(ClientSession session, Terms terms, boolean version5) {
         this.session = session;
@@ -65,6 +67,15 @@ final class SessionQueues {
         }
         lastFor(lastsSeconds);
         return consuming[0] || consuming[1];
+    }
+
+    /** A window of ten costs a round trip for every ten messages, so a busy client gets a wider one. */
+    void countAcknowledgement() {
+        if (++acknowledgements == BUSY_FROM && consuming[1] && terms.widePrefetch > terms.prefetch) {
+            session.consumers().cancel(CONSUMER_TAGS.get(1));
+            session.consumers().setPrefetch(terms.widePrefetch, false);
+            session.consumers().consume(request(1));
+        }
     }
 
     void lastFor(long seconds) {
@@ -166,11 +177,13 @@ final class SessionQueues {
 
     private void consume(int qos) {
         if (!consuming[qos]) {
-            session.consumers()
-                    .consume(new ConsumeRequest(
-                            terms.queue(qos), CONSUMER_TAGS.get(qos), qos == 0, false, FieldTable.EMPTY));
+            session.consumers().consume(request(qos));
             consuming[qos] = true;
         }
+    }
+
+    private ConsumeRequest request(int qos) {
+        return new ConsumeRequest(terms.queue(qos), CONSUMER_TAGS.get(qos), qos == 0, false, FieldTable.EMPTY);
     }
 
     private QueueDefinition definition(int qos) {

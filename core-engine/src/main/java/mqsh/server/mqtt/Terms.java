@@ -28,14 +28,22 @@ final class Terms {
     static final int TOPIC_ALIASES = 16;
     static final long MAX_SESSION_SECONDS = 86_400;
 
-    /** Unacknowledged deliveries for a client that does not say how many it takes. */
+    /** How many deliveries may be unacknowledged at first, as on RabbitMQ. */
     private static final int PREFETCH = 10;
+
+    private static final int WIDE_PREFETCH = 1000;
+
+    /** For a client that does not say how many it takes. */
+    private static final int UNASKED_PREFETCH = 100;
 
     final String clientId;
     final boolean cleanStart;
     final long sessionSeconds;
     final int keepAliveSeconds;
     final int prefetch;
+
+    /** For a client that has shown that it keeps up. What it holds from before comes on top. */
+    final int widePrefetch;
 
     private final MqttConnectVariableHeader header;
     private final boolean assigned;
@@ -52,6 +60,7 @@ final class Terms {
                 MAX_SESSION_SECONDS,
                 Packets.number(asked, SESSION_EXPIRY_INTERVAL, version5 || cleanStart ? 0 : MAX_SESSION_SECONDS));
         prefetch = (int) Math.min(PREFETCH, Packets.number(asked, RECEIVE_MAXIMUM, PREFETCH));
+        widePrefetch = (int) Math.min(WIDE_PREFETCH, Packets.number(asked, RECEIVE_MAXIMUM, UNASKED_PREFETCH)) - prefetch;
 
         if (asked.getProperty(AUTHENTICATION_METHOD) != null) {
             throw Reason.BAD_AUTHENTICATION_METHOD.because("log in with a user name and a password");
