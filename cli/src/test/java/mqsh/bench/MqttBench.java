@@ -110,7 +110,8 @@ final class MqttBench {
                 if (end > buffer.limit()) {
                     break;
                 }
-                if (buffer.get(buffer.position()) != (acknowledges ? 0x32 : 0x40) || (!acknowledges && end - body > 2 && buffer.get(body + 2) != 0)) {
+                if (buffer.get(buffer.position()) != (acknowledges ? 0x32 : 0x40)
+                        || (!acknowledges && end - body > 2 && buffer.get(body + 2) != 0)) {
                     throw new IOException("expected only messages at QoS 1, and their PUBACKs without a reason");
                 }
                 if (acknowledges) {

@@ -113,6 +113,7 @@ class BrokerTableTest {
                 "STOMP", new Column(mqsh.on("stomp://admin:s3cret@127.0.0.1:" + activeMq.stompPort()), classic),
                 "Ajax", new Column(mqsh.on("ajax+http://127.0.0.1:" + activeMq.httpPort() + "/amq"), classic),
                 "REST", new Column(mqsh.on("rest+http://127.0.0.1:" + activeMq.httpPort() + "/api/message"), classic),
+                "MQTT", new Column(mqsh.on(EmbeddedArtemis.shared().url().replace("artemis:", "mqtt:")), null),
                 "Ignite", new Column(mqsh.on(IgniteCluster.shared().url()), null));
     }
 

@@ -34,10 +34,14 @@ public enum Conversion {
     /** Correlation data that does not fit the property. */
     public static final String CORRELATION_HEADER = "x-correlation-id";
 
-    private static final String REPLY_HEADER = "x-reply-to-topic";
+    public static final String REPLY_HEADER = "x-reply-to-topic";
+    public static final String RESPONSE_TOPIC_FIELD = "response_topic";
+
+    /** In the broker: the correlation id is MQTT's, and so is bytes even where it reads as text. */
+    public static final String CORRELATED_FIELD = "correlation_data";
+
     private static final String UTF8_FIELD = "payload_format";
     private static final String CONTENT_TYPE_FIELD = "content_type";
-    private static final String RESPONSE_TOPIC_FIELD = "response_topic";
     private static final String USER_PROPERTIES_FIELD = "user_properties";
 
     private static final MessageProperties TRANSIENT = MessageProperties.NONE.withPersistent(false);
@@ -63,7 +67,7 @@ public enum Conversion {
         List<StringPair> pairs = UserProperties.of(given);
         FieldTable named = UserProperties.asHeaders(pairs);
         FieldTable.Builder headers = named.toBuilder();
-        boolean reserved = named.get(CORRELATION_HEADER) != null || (this == BROKER && named.get(REPLY_HEADER) != null);
+        boolean reserved = named.get(CORRELATION_HEADER) != null || named.get(REPLY_HEADER) != null;
         if (named.entries().size() != pairs.size() || reserved) {
             own.put(USER_PROPERTIES_FIELD, UserProperties.asList(pairs));
         }
@@ -85,7 +89,7 @@ public enum Conversion {
         String replyTo = Packets.text(given, RESPONSE_TOPIC);
         if (replyTo != null && this == BROKER) {
             headers.put(REPLY_HEADER, keyOf(replyTo));
-            own.put(RESPONSE_TOPIC_FIELD, !reserved && topicOf(keyOf(replyTo)).equals(replyTo) ? null : replyTo);
+            own.put(RESPONSE_TOPIC_FIELD, replyTo);
         } else if (replyTo != null && Utf8.fitsShortString(replyTo)) {
             properties = properties.with(Property.REPLY_TO, FieldValue.of(replyTo));
         } else {
@@ -94,6 +98,7 @@ public enum Conversion {
 
         if (given.getProperty(CORRELATION_DATA) instanceof MqttProperties.BinaryProperty data) {
             FieldValue id = FieldValue.ofString(data.value());
+            own.put(CORRELATED_FIELD, this == BROKER ? FieldValue.of(true) : null);
             boolean isText = id instanceof FieldValue.Text text && Packets.isString(text.value());
             if (data.value().length <= FieldWriter.MAX_SHORT_STRING_BYTES && (this == CLIENT || isText)) {
                 properties = properties.with(Property.CORRELATION_ID, id);
@@ -176,7 +181,8 @@ public enum Conversion {
         }
     }
 
-    private static byte @Nullable [] bytesOf(@Nullable FieldValue value) {
+    /** Null unless it could be correlation data. */
+    public static byte @Nullable [] bytesOf(@Nullable FieldValue value) {
         byte[] bytes = value instanceof FieldValue.Text text
                 ? text.bytes()
                 : value instanceof FieldValue.Binary binary ? binary.bytes() : null;

@@ -11,7 +11,7 @@ import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Eclipse Paho, pika and Mosquitto's clients see the same on the embedded broker as on RabbitMQ. */
+/** Eclipse Paho, pika, Qpid Proton and Mosquitto's clients see the same on the embedded broker as on RabbitMQ. */
 class MqttParityIT {
     @TempDir
     Path folder;

@@ -298,8 +298,9 @@ class MqttTest extends BrokerFixture {
     void aSilentClientIsDroppedAndItsWillIsPublished() throws Exception {
         start(EmbeddedBroker.builder());
         RawMqtt watcher = connect(client("watcher")).subscribe("will");
-        connect(withWill(client("silent"), 0).keepAlive(1));
+        RawMqtt silent = connect(withWill(client("silent"), 0).keepAlive(1));
 
+        assertThat(Packets.reasonOf(silent.await(DISCONNECT))).isEqualTo(Reason.KEEP_ALIVE_TIMEOUT.code());
         assertThat(watcher.takeText()).isEqualTo("gone");
     }
 }

@@ -50,7 +50,7 @@ final class DeliveryEncoder {
 
     private static Payload convert(Message message, boolean redelivered, int failures) {
         MessageProperties given = message.properties();
-        return new Draft(given, message.body(), Mapping.outlineOf(given), Mapping.BROKER)
+        return FromMqtt.adjust(new Draft(given, message.body(), Mapping.outlineOf(given), Mapping.BROKER), given)
                 .set(Section.HEADER, Mapping.DURABLE, Encoded.of(given.persistent()))
                 .set(Section.HEADER, Mapping.FIRST_ACQUIRER, Encoded.of(!redelivered && !DeathMarks.areOn(given)))
                 .set(Section.HEADER, Mapping.DELIVERY_COUNT, Encoded.of(UnsignedInteger.valueOf(failures)))

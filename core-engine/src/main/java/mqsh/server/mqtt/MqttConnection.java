@@ -41,6 +41,8 @@ public final class MqttConnection extends Connection {
     private @Nullable Packet waiting;
 
     private boolean ending;
+    private boolean waitedOnce;
+    private boolean awaitingWork;
 
     public MqttConnection(Channel socket, BrokerLoop loop) {
         super(socket, loop);
@@ -77,6 +79,11 @@ public final class MqttConnection extends Connection {
     }
 
     @Override
+    protected void fellSilent() {
+        hangUpWith(Reason.KEEP_ALIVE_TIMEOUT.because("nothing came within one and a half times the keep-alive"));
+    }
+
+    @Override
     protected long heldBytes() {
         Publication held = waiting == null ? null : waiting.publication();
         return (long) codec.heldBytes() + (held == null ? 0 : held.body().length);
@@ -91,7 +98,9 @@ public final class MqttConnection extends Connection {
                     return true;
                 }
                 boolean adds = conversation != null && conversation.addsMessage(packet);
-                waiting = isHeldBack() || (adds && blockIfAlarmed() != null) || yieldsTurn() ? packet : null;
+                waiting = awaitingWork || isHeldBack() || (adds && blockIfAlarmed() != null) || yieldsTurn()
+                        ? packet
+                        : null;
                 if (waiting != null) {
                     return false;
                 }
@@ -130,7 +139,9 @@ public final class MqttConnection extends Connection {
             if (!(packet.message() instanceof MqttConnectMessage connect)) {
                 throw Reason.PROTOCOL_ERROR.because("the first packet must be CONNECT, not " + packet.type());
             }
-            connect(connect, loop.broker());
+            if (!connect(connect, loop.broker())) {
+                awaitLongWork(packet);
+            }
         } else if (packet.type() == MqttMessageType.DISCONNECT) {
             conversation.sayGoodbye(packet.message());
             end(null);
@@ -139,7 +150,8 @@ public final class MqttConnection extends Connection {
         }
     }
 
-    private void connect(MqttConnectMessage connect, BrokerNode broker) {
+    /** False if an earlier connection with this identifier may still be giving its queues back. */
+    private boolean connect(MqttConnectMessage connect, BrokerNode broker) {
         Terms asked = new Terms(connect);
         terms = asked;
         out.maxPacketBytes = asked.maxPacketBytes();
@@ -149,6 +161,9 @@ public final class MqttConnection extends Connection {
         Client earlier = broker.findClient(login.vhost(), asked.clientId);
         if (earlier != null && earlier.transport() instanceof MqttConnection other) {
             other.takenOver(asked.cleanStart);
+        }
+        if (!waitedOnce && scheduler.longWork().isAnyLeftSince(0)) {
+            return false;
         }
         Client client = broker.connect(login.user(), login.vhost(), this);
         admit(client);
@@ -160,6 +175,17 @@ public final class MqttConnection extends Connection {
         MqttSession session = new MqttSession(client, asked, out, () -> end(null));
         session.begin(will, maxPacketBytes);
         conversation = session;
+        return true;
+    }
+
+    private void awaitLongWork(Packet connect) {
+        waiting = connect;
+        waitedOnce = true;
+        awaitingWork = true;
+        scheduler.longWork().afterAllSince(0, () -> {
+            awaitingWork = false;
+            declared();
+        });
     }
 
     private void takenOver(boolean cleanStart) {
@@ -199,7 +225,9 @@ public final class MqttConnection extends Connection {
         }
         ending = true;
         // RabbitMQ gives no reason where a permission is missing, so a client must not come to rely on one.
-        if (why != null && codec.isVersion5() && why.reason() != Reason.NOT_AUTHORIZED) {
+        if (why != null && why.reason() == Reason.NOT_AUTHORIZED) {
+            loop.notice("closing the MQTT connection " + name() + ": " + why.getMessage());
+        } else if (why != null && codec.isVersion5()) {
             String words = String.valueOf(why.getMessage()).replace('\0', ' ');
             MqttProperties reason = new MqttProperties();
             Packets.put(

@@ -60,7 +60,8 @@ final class Terms {
                 MAX_SESSION_SECONDS,
                 Packets.number(asked, SESSION_EXPIRY_INTERVAL, version5 || cleanStart ? 0 : MAX_SESSION_SECONDS));
         prefetch = (int) Math.min(PREFETCH, Packets.number(asked, RECEIVE_MAXIMUM, PREFETCH));
-        widePrefetch = (int) Math.min(WIDE_PREFETCH, Packets.number(asked, RECEIVE_MAXIMUM, UNASKED_PREFETCH)) - prefetch;
+        widePrefetch =
+                (int) Math.min(WIDE_PREFETCH, Packets.number(asked, RECEIVE_MAXIMUM, UNASKED_PREFETCH)) - prefetch;
 
         if (asked.getProperty(AUTHENTICATION_METHOD) != null) {
             throw Reason.BAD_AUTHENTICATION_METHOD.because("log in with a user name and a password");

@@ -2,6 +2,7 @@ package mqsh.server.mqtt;
 
 import io.netty.handler.codec.mqtt.MqttProperties;
 import java.util.List;
+import mqsh.amqp1.Mapping;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -41,8 +42,11 @@ final class TopicMessages {
 
     /** With the retain flag as it was published, and the QoS that its delivery mode stands for. */
     static Publication toPublication(Message message, boolean version5, long nowMillis) {
-        MessageProperties properties = message.properties();
-        FieldTable own = properties.protocolFields(Conversion.PROTOCOL);
+        FieldTable byProtocol = message.properties().protocolFields();
+        FieldTable own = byProtocol.table(Conversion.PROTOCOL);
+        MessageProperties properties = version5 && byProtocol.get(Mapping.PROTOCOL) != null
+                ? FromAmqp1.adjust(message.properties())
+                : message.properties();
         MqttProperties written =
                 version5 ? Conversion.BROKER.write(withoutDeathMarks(properties)) : MqttProperties.NO_PROPERTIES;
         Long expiresAt = own.integer(EXPIRES_AT);

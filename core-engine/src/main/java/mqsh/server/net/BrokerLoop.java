@@ -152,6 +152,11 @@ public final class BrokerLoop {
         endBatchSoon();
     }
 
+    /** For what the protocol gives no way to tell the client. */
+    public void notice(String words) {
+        notices.accept(words);
+    }
+
     /** Reports a fault of the broker's own, or of its disk, and returns what to tell the client. */
     public BrokerException report(Throwable fault) {
         notices.accept("internal error: " + fault);

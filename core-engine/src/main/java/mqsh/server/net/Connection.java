@@ -101,8 +101,13 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
                 sendHeartbeat();
             }
         } else if (event instanceof IdleStateEvent && (client == null || !client.isBlocked())) {
-            drop();
+            fellSilent();
         }
+    }
+
+    /** The client's heartbeats have stopped. */
+    protected void fellSilent() {
+        drop();
     }
 
     @Override

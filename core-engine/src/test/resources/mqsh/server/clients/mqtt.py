@@ -1,4 +1,4 @@
-"""Plays MQTT conversations with Eclipse Paho and pika, and prints what each saw, for comparing two brokers.
+"""Plays MQTT conversations with Eclipse Paho, pika and Qpid Proton, and prints what each saw, for comparing two brokers.
 
 usage: mqtt.py MQTT_PORT AMQP_PORT VHOST READER READER_PASSWORD
 
@@ -14,10 +14,12 @@ import time
 
 import paho.mqtt.client as mqtt
 import pika
+import proton
 from paho.mqtt.packettypes import PacketTypes
 from paho.mqtt.properties import Properties
 from paho.mqtt.reasoncodes import ReasonCodes
 from paho.mqtt.subscribeoptions import SubscribeOptions
+from proton.utils import BlockingConnection
 
 MQTT_PORT, AMQP_PORT, VHOST, READER, READER_PASSWORD = int(sys.argv[1]), int(sys.argv[2]), *sys.argv[3:]
 PATIENCE = 60
@@ -239,6 +241,42 @@ def from_amqp():
         yield reader.hear()
 
 
+def amqp1():
+    return BlockingConnection(f"amqp://127.0.0.1:{AMQP_PORT}", PATIENCE, virtual_host="vhost:" + VHOST, user="guest",
+                              password="guest", allowed_mechs="PLAIN", allow_insecure_mechs=True)
+
+
+def to_amqp1():
+    channel, sender = amqp(), Client("toamqp1")
+    channel.queue_declare("toamqp1", durable=True)
+    channel.queue_bind("toamqp1", "amq.topic", "toamqp1.#")
+    connection = amqp1()
+    receiver = connection.create_receiver("/queues/toamqp1")
+    with_annotation = dict(UserProperty=[("x-a", "1"), ("b", "2")], CorrelationData=b"\x00\xff", ResponseTopic="a/b c")
+    for qos, values in ((1, PLAIN), (0, with_annotation), (1, {})):
+        sender.send("toamqp1/a", b"\xff", qos, **values)
+        m = receiver.receive()
+        receiver.accept()
+        yield [repr(each) for each in (m.durable, m.reply_to, m.correlation_id, m.content_type, m.properties,
+                                       sorted(m.annotations.items()), bytes(m.body))]
+    connection.close()
+
+
+def from_amqp1():
+    reader = Client("fromamqp1")
+    reader.listen("fromamqp1/#")
+    connection = amqp1()
+    sender = connection.create_sender("/exchanges/amq.topic/fromamqp1.a")
+    for fields in (
+            dict(body=b"data", inferred=True),
+            dict(body="a value", durable=True, reply_to="/queues/q", correlation_id="text", id=b"id"),
+            dict(body=b"data", inferred=True, durable=True, reply_to="/exchanges/amq.topic/a.b%20c", content_type="a/b",
+                 correlation_id=b"\x00\xff", properties={"n": 5, "text": "t"})):
+        sender.send(proton.Message(**fields))
+        yield reader.hear()
+    connection.close()
+
+
 def retained():
     sender = Client("retainer")
     for topic, body, qos in (("r/a", "old", 1), ("r/a", "new", 1), ("r/zero", "zero", 0), ("r/gone", "x", 1), ("r/gone", "", 1)):
@@ -365,8 +403,9 @@ def permissions():
 
 SCENES = [
     wrong_password_5, wrong_password_4, missing_vhost, connacks, quality_of_service, filters,
-    properties_between_mqtt_clients, to_amqp, from_amqp, retained, subscription_options, lasting_sessions,
-    session_ended_by_its_goodbye, receive_maximum, maximum_packet_size, wills, full_queue, deleted_queue, permissions]
+    properties_between_mqtt_clients, to_amqp, from_amqp, to_amqp1, from_amqp1,
+    retained, subscription_options, lasting_sessions, session_ended_by_its_goodbye, receive_maximum,
+    maximum_packet_size, wills, full_queue, deleted_queue, permissions]
 
 with concurrent.futures.ThreadPoolExecutor(len(SCENES)) as threads:
     for scene, seen in zip(SCENES, threads.map(lambda each: list(each()), SCENES)):

@@ -45,6 +45,11 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
     }
 
     @Override
+    public boolean examinesDestinations() {
+        return false;
+    }
+
+    @Override
     public String identify() {
         MqttLink link = links.forSending();
         links.release(link, true);

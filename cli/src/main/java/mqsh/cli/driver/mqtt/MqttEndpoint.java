@@ -34,7 +34,7 @@ import mqsh.mqtt.Packets;
 import mqsh.mqtt.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** Where a broker is, and how to log in to it. It speaks MQTT 5, unless the broker answers that it knows only 3.1.1. */
+/** Where a broker is, and how to log in to it. It speaks MQTT 5, unless the broker knows only 3.1.1. */
 final class MqttEndpoint {
     private static final String CLIENT_ID = "clientId";
     private static final String VERSION = "version";
@@ -106,41 +106,62 @@ final class MqttEndpoint {
     }
 
     private MqttLink dial(BrokerUrl.Host host, @Nullable SSLContext tls, Identity identity, int window) {
+        try {
+            MqttLink link = version5 ? attempt(host, tls, true, identity, window) : null;
+            if (link == null && version5) {
+                // Some brokers refuse MQTT 5 by hanging up, so it must fail again after 3.1.1 has been seen to work.
+                requireOpen(attempt(host, tls, false, Identity.fresh(), 1)).close();
+                link = attempt(host, tls, true, identity, window);
+                version5 = link != null;
+            }
+            return link != null ? link : requireOpen(attempt(host, tls, false, identity, window));
+        } catch (EOFException e) {
+            throw Unreachable.because(name(), e)
+                    .and("Check that this port speaks MQTT" + (secure ? "" : " without TLS"));
+        } catch (IOException | MqttRefusal e) {
+            throw Unreachable.because(name(), e);
+        }
+    }
+
+    private static MqttLink requireOpen(@Nullable MqttLink link) throws EOFException {
+        if (link == null) {
+            throw new EOFException("the server closed the connection");
+        }
+        return link;
+    }
+
+    /** Null if the broker refuses that version, or hangs up without a word. */
+    private @Nullable MqttLink attempt(
+            BrokerUrl.Host host, @Nullable SSLContext tls, boolean newer, Identity identity, int window)
+            throws IOException {
         Socket plain = new Socket();
         MqttLink link = null;
         try {
             Duration patience = ResponseTimeout.atMost(target.connectTimeout());
             Sockets.connect(plain, host.name(), host.portOr(secure ? 8883 : 1883), patience);
             plain.setTcpNoDelay(true);
-            link = shakeHands(plain, tls == null ? plain : Tls.secure(plain, host.name(), tls), identity, window);
-        } catch (EOFException e) {
-            throw Unreachable.because(name(), e)
-                    .and("Check that this port speaks MQTT" + (secure ? "" : " without TLS")
-                            + (version5 ? "; for a broker without MQTT 5, add ?version=3.1.1 to the URL" : ""));
-        } catch (IOException | MqttRefusal e) {
-            throw Unreachable.because(name(), e);
+            Socket socket = tls == null ? plain : Tls.secure(plain, host.name(), tls);
+            link = shakeHands(plain, socket, connect(newer, identity, window), identity);
+            return link;
         } finally {
             if (link == null) {
                 MqttLink.cut(plain);
             }
         }
-        return link != null ? link : dial(host, tls, identity, window);
     }
 
-    /** Null if the broker wants the older version, which is used from then on. */
-    private @Nullable MqttLink shakeHands(Socket plain, Socket socket, Identity identity, int window)
+    private @Nullable MqttLink shakeHands(Socket plain, Socket socket, MqttMessage hello, Identity identity)
             throws IOException {
         PacketCodec codec = new PacketCodec(MAX_HEAD_BYTES, PacketCodec.MAX_PACKET_BYTES);
         FieldWriter connect = new FieldWriter();
-        codec.write(connect(identity, window), connect);
+        codec.write(hello, connect);
         socket.getOutputStream().write(connect.array(), 0, connect.size());
 
         byte[] start = socket.getInputStream().readNBytes(OLDER_ONLY.length);
-        if (codec.isVersion5() && Arrays.equals(start, OLDER_ONLY)) {
-            version5 = false;
+        if (start.length == 0 || (codec.isVersion5() && Arrays.equals(start, OLDER_ONLY))) {
             return null;
         }
-        if (start.length > 0 && start[0] != CONNACK_TYPE) {
+        if (start[0] != CONNACK_TYPE) {
             throw new EOFException("what answered is no MQTT broker");
         }
         codec.append(ByteBuffer.wrap(start));
@@ -157,7 +178,6 @@ final class MqttEndpoint {
         MqttConnAckMessage connack = (MqttConnAckMessage) answer.message();
         int code = connack.variableHeader().connectReturnCode().byteValue() & 0xFF;
         if (codec.isVersion5() && code == Reason.UNSUPPORTED_PROTOCOL_VERSION.code()) {
-            version5 = false;
             return null;
         }
         if (code != 0) {
@@ -168,14 +188,14 @@ final class MqttEndpoint {
     }
 
     /** It names no maximum packet size, since a broker discards what is larger. */
-    private MqttMessage connect(Identity identity, int window) {
+    private MqttMessage connect(boolean newer, Identity identity, int window) {
         MqttProperties asked = new MqttProperties();
         Packets.put(asked, MqttProperties.RECEIVE_MAXIMUM, window);
         if (identity.lasting()) {
             Packets.put(asked, MqttProperties.SESSION_EXPIRY_INTERVAL, Packets.MAX_UINT32);
         }
         MqttMessageBuilders.ConnectBuilder connect = MqttMessageBuilders.connect()
-                .protocolVersion(version5 ? MqttVersion.MQTT_5 : MqttVersion.MQTT_3_1_1)
+                .protocolVersion(newer ? MqttVersion.MQTT_5 : MqttVersion.MQTT_3_1_1)
                 .clientId(identity.clientId())
                 .cleanSession(!identity.lasting())
                 .keepAlive(MqttLink.KEEP_ALIVE_SECONDS)

@@ -64,11 +64,11 @@ final class SessionSource implements Source {
         }
 
         String topic = arrival.publication().topic();
-        if (arrival.packetId() != 0 && !request.force() && !Topics.mayMatch(filter, topic)) {
+        if (arrival.packetId() != 0 && !Topics.mayMatch(filter, topic)) {
             throw Failure.refused("the session '" + link.identity.clientId() + "' also has a message for topic '"
                     + topic
                     + "', which " + request.from() + " does not match, and MQTT cannot read past it. It was left."
-                    + " To take all that the session has, use topic://# with --all, dump or move; or add --force");
+                    + " To take all that the session has, use topic://# with --all, dump or move");
         }
         lastTag++;
         if (arrival.packetId() != 0) {

@@ -1,0 +1,38 @@
+package mqsh.server.amqp1;
+
+import mqsh.amqp1.Addresses;
+import mqsh.amqp1.Draft;
+import mqsh.amqp1.Encoded;
+import mqsh.amqp1.Mapping;
+import mqsh.amqp1.Section;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.mqtt.Conversion;
+
+/** Where RabbitMQ converts a message of MQTT otherwise than one of AMQP 0-9-1. */
+final class FromMqtt {
+    private FromMqtt() {}
+
+    static Draft adjust(Draft draft, MessageProperties given) {
+        FieldTable own = given.protocolFields(Conversion.PROTOCOL);
+        String replyTo = own.text(Conversion.RESPONSE_TOPIC_FIELD);
+        if (replyTo != null) {
+            String address = Addresses.ofExchange("amq.topic", Conversion.keyOf(replyTo));
+            draft.set(Section.PROPERTIES, Mapping.PROPERTIES.indexOf("reply-to"), Encoded.string(address))
+                    .annotate(Conversion.REPLY_HEADER, null);
+        }
+        if (own.flag(Conversion.CORRELATED_FIELD)) {
+            FieldValue id = given.has(Property.CORRELATION_ID)
+                    ? given.get(Property.CORRELATION_ID)
+                    : given.header(Conversion.CORRELATION_HEADER);
+            byte[] data = Conversion.bytesOf(id);
+            if (data != null && !String.valueOf(id).startsWith("urn:uuid:")) {
+                draft.set(Section.PROPERTIES, Mapping.PROPERTIES.indexOf("correlation-id"), Encoded.binary(data))
+                        .annotate(Conversion.CORRELATION_HEADER, null);
+            }
+        }
+        return draft;
+    }
+}
