@@ -200,12 +200,7 @@ public final class StreamQueue extends MessageQueue {
     /** A message's id is its offset. */
     @Override
     public Stream<WaitingMessage> browse() {
-        StreamCursor cursor = log.cursorAt(0);
-        return Stream.generate(() -> cursor).takeWhile(StreamCursor::hasNext).map(at -> {
-            long offset = at.offset();
-            Message message = at.next();
-            return new WaitingMessage(offset, () -> message);
-        });
+        return log.offsets().mapToObj(offset -> new WaitingMessage(offset, () -> log.read(offset)));
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.LongStream;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -126,6 +127,20 @@ public final class StreamLog {
         while (!segments.isEmpty()) {
             dropOldestSegment();
         }
+    }
+
+    /** Those of all its messages. This reads none of them. */
+    public LongStream offsets() {
+        return blocks.stream().flatMapToLong(block -> LongStream.range(block.firstOffset, block.endOffset()));
+    }
+
+    /** The offset must be one of {@link #offsets}. */
+    public Message read(long offset) {
+        StreamCursor cursor = cursorAt(offset);
+        if (!cursor.hasNext()) {
+            throw new IllegalArgumentException("no message at offset " + offset);
+        }
+        return cursor.next();
     }
 
     public StreamCursor cursorAt(long offset) {
