@@ -7,6 +7,8 @@ import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Session;
 import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.List;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
@@ -104,7 +106,7 @@ class ActiveMqHeldBackTest implements HeldBackContract {
                         "AMQ_SCHEDULED_REPEAT:int=5");
 
         assertThat(mqsh().ok("move", queue, queue, "--scheduled").err())
-                .contains("left 1 repeating message", "Moved 0");
+                .contains("left 1 message", "ends all its repeats", "Moved 0");
         mqsh().ok("move", queue, queue, "--scheduled", "--force");
         assertThat(counts(queue)).containsExactly(1L, 0L);
     }
@@ -117,6 +119,31 @@ class ActiveMqHeldBackTest implements HeldBackContract {
         await().atMost(Cli.PATIENCE)
                 .untilAsserted(
                         () -> mqsh().run("dump", queue, "--scheduled").assertFailed(6, "partial", "time to live"));
+    }
+
+    @Test
+    void takingTheEarliestJobsLeavesKahaDbsIndexWhole() throws Exception {
+        try (EmbeddedActiveMq onDisk = EmbeddedActiveMq.start(new EmbeddedActiveMq.Extension() {
+            @Override
+            public void broker(BrokerService service) {
+                service.setPersistent(true);
+                service.setSchedulerSupport(true);
+                service.setDataDirectoryFile(home.resolve("data").toFile());
+            }
+        })) {
+            Cli mqsh = Cli.in(home).on(onDisk.url(), onDisk.api());
+            mqsh.ok("send", "first", "1", "--delay", "1h", "--create");
+            mqsh.ok("send", "first", "2", "--delay", "2h");
+            mqsh.ok("send", "second", "3", "--delay", "3h", "--create");
+            // A fourth time, with so many jobs that the index splits into two pages.
+            int month = LocalDate.now(ZoneOffset.UTC).plusMonths(6).getMonthValue();
+            mqsh.ok("send", "second", "4", "-H", "AMQ_SCHEDULED_CRON=0 0 1 " + month + " *", "-n", "60");
+
+            assertThat(mqsh.ok("receive", "first", "--scheduled", "--all").lines())
+                    .containsExactly("1", "2");
+            assertThat(mqsh.ok("peek", "second", "--scheduled", "--all").lines())
+                    .hasSize(61);
+        }
     }
 
     @Test
