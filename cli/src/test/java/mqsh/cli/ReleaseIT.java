@@ -175,6 +175,17 @@ class ReleaseIT {
     }
 
     @Test
+    void theVendorsBrokersRunFromTheirOwnFolder() throws Exception {
+        Outcome outcome = bash("""
+                cd "$release"
+                stranger "HOME=$OLDPWD/home" "$OLDPWD/links/mqsh" -q serve --broker activemq -- mqsh queue create orders -o json
+                """);
+
+        assertThat(outcome.err()).isEmpty();
+        assertThat(outcome.out()).contains("orders");
+    }
+
+    @Test
     void aUserWithoutAHomeRunsTheTourFromAFolderThatIsClosedToThem() throws Exception {
         Outcome outcome = bash("""
                 top=$PWD

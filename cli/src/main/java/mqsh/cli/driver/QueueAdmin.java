@@ -47,15 +47,21 @@ public interface QueueAdmin {
      *
      * @param unacknowledged empty where the broker does not tell
      * @param parked those that wait for a delayed retry, or to be dead-lettered
+     * @param scheduled those that are in the queue, and not due yet
      */
-    record Depth(long ready, OptionalLong unacknowledged, long consumers, long parked, Certainty certainty) {
+    record Depth(
+            long ready, OptionalLong unacknowledged, long consumers, long parked, long scheduled, Certainty certainty) {
+        public Depth(long ready, OptionalLong unacknowledged, long consumers, long parked, Certainty certainty) {
+            this(ready, unacknowledged, consumers, parked, 0, certainty);
+        }
+
         public Depth(long ready, OptionalLong unacknowledged, long consumers) {
             this(ready, unacknowledged, consumers, 0, Certainty.EXACT);
         }
 
         /** All that are known of. */
         public long messages() {
-            return ready + parked + unacknowledged.orElse(0);
+            return ready + parked + scheduled + unacknowledged.orElse(0);
         }
 
         public boolean isDoubtful() {

@@ -48,7 +48,7 @@ record Census(Optional<QueueAdmin.Depth> depth) {
         long parked = depth.map(QueueAdmin.Depth::parked).orElse(0L);
         if (parked > 0) {
             notices.warn("the result lacks " + Words.messages(parked)
-                    + " that the broker keeps back: scheduled, for a delayed retry or as dead letters");
+                    + " that the broker keeps back for a delayed retry or as dead letters");
         }
     }
 }

@@ -40,6 +40,7 @@ public final class QueueRows {
                 row.path("messages_ready").asLong(),
                 OptionalLong.of(row.path("messages_unacknowledged").asLong()),
                 row.path("consumers").asLong(),
+                0,
                 row.path("messages_scheduled").asLong(),
                 QueueAdmin.Certainty.EXACT);
     }

@@ -224,7 +224,9 @@ class LongRunningTest implements AmqpBrokerUnderTest {
         String exchange = newExchange("x-delayed-message", "x-delayed-type=fanout");
         String queue = boundQueue(exchange);
 
-        mqsh().ok("send", "-e", exchange, "later", "-H", "x-delay:int=50");
+        mqsh().ok("send", "-e", exchange, "later", "--delay", "50ms");
+        mqsh().run("send", "-e", "amq.fanout", "x", "--delay", "1h").assertFailed(7, "at once", "x-delayed-message");
+        mqsh().run("send", queue, "x", "--delay", "1h").assertFailed(7, "x-delayed-message");
 
         assertThat(mqsh().ok("receive", queue, "--timeout", "60s").lines()).containsExactly("later");
         mqsh().run("exchange", "delete", exchange).assertFailed(6, "delayed messages");

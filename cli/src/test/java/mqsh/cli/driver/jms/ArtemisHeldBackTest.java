@@ -3,6 +3,7 @@ package mqsh.cli.driver.jms;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Session;
@@ -76,6 +77,20 @@ class ArtemisHeldBackTest implements HeldBackContract {
         assertThat(mqsh().ok("peek", queue, "--scheduled").err()).contains("holds 1 more");
         assertThat(mqsh().ok("receive", queue, "--scheduled", "--all").lines()).containsExactly("1", "2");
         assertThat(counts(queue)).containsExactly(1L, 0L);
+    }
+
+    @Test
+    void aLargeMessageKeepsItsBodyAndItsTimeToLiveCountsFromWhenItIsDue() {
+        String queue = newQueue();
+        String body = "x".repeat(300_000);
+        mqsh().ok("send", queue, body, "--delay", "1h", "--ttl", "1h");
+
+        JsonNode taken =
+                mqsh().ok("receive", queue, "--scheduled", "-o", "json").json();
+
+        assertThat(taken.path("body").asText()).isEqualTo(body);
+        assertThat(taken.at("/properties/expiration").asLong()).isGreaterThan(3_600_000);
+        assertThat(taken.path("headers").toString()).doesNotContain("_AMQ_ORIG");
     }
 
     @Test

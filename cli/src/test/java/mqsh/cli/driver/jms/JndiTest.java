@@ -87,6 +87,26 @@ class JndiTest implements JmsContract {
     }
 
     @Test
+    void aSlipInANameThatTheSettingsHaveCreatesNoQueue() {
+        mqsh().run("peek", "Ordres").assertFailed(4, "Did you mean 'Orders'?", "--create");
+        mqsh().run("receive", "shop.ordres").assertFailed(4, "Did you mean 'shop.orders'?");
+        mqsh().on(BROKER.url()).run("queue", "show", "Ordres").assertFailed(4);
+        mqsh().ok("peek", "Ordres", "--create");
+    }
+
+    @Test
+    void aMessageIsDelayedByTheJmsApiAndTakenEarlyOverTheCoreProtocol() {
+        String queue = newQueue();
+        Cli core = mqsh().on(BROKER.url());
+        mqsh().ok("send", queue, "later", "--delay", "1h", "-H", "n:int=1");
+
+        mqsh().run("peek", queue, "--scheduled").assertFailed(7, "artemis://");
+        assertThat(core.ok("peek", queue).lines()).isEmpty();
+        core.ok("move", queue, queue, "--scheduled", "--selector", "n = 1");
+        assertThat(drain(queue)).containsExactly("later");
+    }
+
+    @Test
     void anObjectMessageIsLeftWhereItIs() {
         String queue = queueWith(session -> session.createObjectMessage("an object"));
         mqsh().run("receive", queue).assertFailed(6, "ObjectMessage", "left where it is");

@@ -13,8 +13,10 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Stream;
 import javax.naming.CommunicationException;
 import javax.naming.Context;
 import javax.naming.InitialContext;
@@ -23,6 +25,7 @@ import javax.naming.NamingException;
 import javax.naming.NamingSecurityException;
 import javax.naming.ServiceUnavailableException;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Target;
@@ -38,11 +41,15 @@ import mqsh.cli.driver.jms.UserJars;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.TextInput;
 import org.jspecify.annotations.Nullable;
 
 /** A provider described by {@code jms:FILE?NAME=VALUE}: JNDI's settings, and mqsh's own {@code factory}, {@code user} and {@code password}. */
 final class Jndi implements Connector, JmsDialect, Destinations {
+    /** How most providers' JNDI properties name a queue. */
+    private static final String QUEUE_KEY = "queue.";
+
     private final Properties settings = new Properties();
     private final BrokerUrl url;
     private final String factoryName;
@@ -109,7 +116,30 @@ final class Jndi implements Connector, JmsDialect, Destinations {
 
     @Override
     public Inlet toRead(Lease lease, ReadRequest request, @Nullable String selector) throws JMSException {
-        return new PlainInlet(lease, queue(lease.session(), request.from().name()), selector);
+        String name = request.from().name();
+        if (!request.force() && !request.options().has(DriverOption.CREATE) && !(destination(name) instanceof Queue)) {
+            requireNoSlip(name);
+        }
+        return new PlainInlet(lease, queue(lease.session(), name), selector);
+    }
+
+    /** JMS cannot ask whether a queue exists, and many providers create one that is read. The settings may know better. */
+    private void requireNoSlip(String name) {
+        List<String> keys = settings.stringPropertyNames().stream()
+                .filter(key -> key.startsWith(QUEUE_KEY))
+                .sorted()
+                .toList();
+        List<String> known = keys.stream()
+                .flatMap(key -> Stream.of(
+                        key.substring(QUEUE_KEY.length()),
+                        settings.getProperty(key).strip()))
+                .toList();
+        String hint = known.contains(name) ? "" : Suggestions.didYouMean(name, known);
+        if (!hint.isEmpty()) {
+            throw Failure.notFound(url + " names no queue '" + name + "', and reading it could create it")
+                    .and(hint)
+                    .and("If it is meant, add --create");
+        }
     }
 
     @Override
