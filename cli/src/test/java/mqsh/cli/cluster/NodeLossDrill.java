@@ -52,6 +52,24 @@ class NodeLossDrill {
     }
 
     @Test
+    void checkAndStatusNameTheLostNodeAndItsQueue() throws Exception {
+        mqsh.ok("queue", "create", "unreplicated");
+        mqsh.ok("queue", "create", "replicated", "--type", "quorum");
+        await().atMost(Cli.PATIENCE)
+                .untilAsserted(() ->
+                        mqsh.ok("check", "--min-nodes", "3", "--checks", "all,quorum-critical", "--max-messages", "0"));
+
+        cluster.kill(0);
+
+        await().atMost(Cli.PATIENCE).untilAsserted(() -> {
+            mqsh.run("check").assertFailed(1, "mqsh" + cluster.node(0).amqpPort() + "@localhost is not running");
+            mqsh.run("check", "--checks", "quorum-critical").assertFailed(1, "replicated");
+            mqsh.run("check", "--queue", "unreplicated", "--max-messages", "0").assertFailed(1, "'unreplicated'");
+            assertThat(mqsh.ok("status").out()).contains("2 of 3 running");
+        });
+    }
+
+    @Test
     void topologyApplyFinishesOnAnotherNode() throws Exception {
         Files.writeString(
                 mqsh.home().resolve("topology.yaml"),

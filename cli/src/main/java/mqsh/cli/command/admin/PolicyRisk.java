@@ -1,15 +1,22 @@
 package mqsh.cli.command.admin;
 
+import static mqsh.cli.driver.management.ManagementApi.path;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.ToLongFunction;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ApiRows;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.support.Json;
+import mqsh.model.entity.ExchangeDefinition;
+import mqsh.model.entity.Parameter;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.Policies;
 import mqsh.model.policy.Policy;
 import mqsh.model.policy.QueueSettings;
+import mqsh.topology.Phrases;
 import org.jspecify.annotations.Nullable;
 
 /** A limit in a policy applies at once to what queues already hold, so a change of policy can act as a purge. */
@@ -27,9 +34,46 @@ public record PolicyRisk(Invocation invocation, String vhost) {
         if (replacement != null) {
             changed.add(replacement);
         }
-        String held = atStake(
-                List.of(new Policies(own, caps), operator ? new Policies(own, changed) : new Policies(changed, caps)));
-        return held.isEmpty() ? "" : "decides the limits on " + held + ", and this change could drop some";
+        List<Policies> stages =
+                List.of(new Policies(own, caps), operator ? new Policies(own, changed) : new Policies(changed, caps));
+        String held = atStake(stages);
+        if (!held.isEmpty()) {
+            return "decides the limits on " + held + ", and this change could drop some";
+        }
+        return own.stream().anyMatch(policy -> !federation(policy).isEmpty())
+                ? unlinking(stages.get(0), stages.get(1))
+                : "";
+    }
+
+    /** Completes a sentence about the policies. A link that ends takes its queue at the upstream with it. */
+    public String unlinking(Policies before, Policies after) {
+        ManagementApi api = invocation.management();
+        if (api.findIfAllowed(path("parameters", Parameter.UPSTREAM, vhost))
+                .filter(JsonNode::isEmpty)
+                .isPresent()) {
+            return "";
+        }
+        List<String> unlinked = api.get(path("exchanges", vhost) + "?disable_stats=true")
+                .valueStream()
+                .map(row -> ExchangeDefinition.fromTable(Json.table(row)))
+                .filter(exchange -> !exchange.internal()
+                        && !federation(before.policyFor(exchange)).isEmpty()
+                        && !federation(before.policyFor(exchange)).equals(federation(after.policyFor(exchange))))
+                .map(ExchangeDefinition::name)
+                .toList();
+        return unlinked.isEmpty()
+                ? ""
+                : "would end the federation of exchange " + Phrases.quoted(unlinked, 3)
+                        + ", and what waits for it at the upstream would be lost";
+    }
+
+    private static List<String> federation(@Nullable Policy policy) {
+        return policy == null
+                ? List.of()
+                : policy.definition().entries().entrySet().stream()
+                        .filter(setting -> setting.getKey().startsWith(Parameter.UPSTREAM))
+                        .map(Object::toString)
+                        .toList();
     }
 
     /**

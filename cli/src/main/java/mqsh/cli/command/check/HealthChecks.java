@@ -1,5 +1,7 @@
 package mqsh.cli.command.check;
 
+import mqsh.cli.driver.management.ManagementApi;
+
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static mqsh.cli.command.check.Check.Verdict.FAILED;
@@ -87,9 +89,8 @@ final class HealthChecks {
             broker.identify();
             return Step.PROTOCOL.is(OK, broker.name() + " answers");
         } catch (Failure failure) {
-            // A monitoring user needs no virtual host, and the API checks the login.
-            if (failure.is(ExitCode.REFUSED)
-                    && broker.capability(ExchangeAdmin.class).isPresent()) {
+            // A monitoring user needs no virtual host unless it names one, and the API checks the login.
+            if (failure.is(ExitCode.REFUSED) && broker.capability(ManagementApi.class).filter(api -> api.vhost().equals("/")).isPresent()) {
                 return Step.PROTOCOL.is(OK, broker.name() + " answers, though it does not let this login in");
             }
             throw failure;

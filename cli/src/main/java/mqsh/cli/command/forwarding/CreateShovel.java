@@ -40,7 +40,10 @@ final class CreateShovel implements Action.Writes {
     @Option(names = "--src-exchange", paramLabel = "EXCHANGE", description = "Or copy what this exchange is sent.")
     private @Nullable String sourceExchange;
 
-    @Option(names = "--src-key", paramLabel = "KEY", description = "What the exchange is bound with.")
+    @Option(
+            names = "--src-key",
+            paramLabel = "KEY",
+            description = "What the exchange is bound with; '#' is everything on a topic exchange.")
     private @Nullable String sourceKey;
 
     @Option(
@@ -104,6 +107,10 @@ final class CreateShovel implements Action.Writes {
     public void run(Invocation invocation) {
         requireEnd("--src", sourceQueue, sourceExchange, sourceKey);
         requireEnd("--dest", queue, exchange, key);
+        if (sourceExchange != null && sourceKey == null) {
+            throw Failure.usage(
+                    "--src-exchange needs --src-key: '#' for everything on a topic exchange, or '' on a fanout");
+        }
         if (once && sourceQueue == null) {
             throw Failure.usage("--once needs --src-queue, as an exchange holds no messages");
         }
@@ -129,7 +136,12 @@ final class CreateShovel implements Action.Writes {
         invocation
                 .out()
                 .result(Result.of((created ? "Created " : "Kept ") + shovel
-                                + (state.equals(Forwarders.UNKNOWN) ? "" : ", which is " + state) + ".")
+                                + (state.equals(Forwarders.UNKNOWN)
+                                        ? ""
+                                        : state.equals("done")
+                                                ? ", which has finished and is gone"
+                                                : ", which is running")
+                                + ".")
                         .with("name", name)
                         .with("created", created)
                         .with("state", state));

@@ -25,6 +25,7 @@ import mqsh.model.definitions.Section;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.entity.Parameter;
 import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policies;
 import mqsh.model.policy.Policy;
 import mqsh.routing.ExchangeType;
 import mqsh.topology.Topology;
@@ -98,13 +99,20 @@ final class DeletionGuard {
         List<SortedMap<String, Topology>> topologies = stages.stream()
                 .map(stage -> Topology.byVhost(stage.filter((section, item) -> item.value() instanceof Policy)))
                 .toList();
+        boolean federates = stages.get(0).items(Section.PARAMETERS).stream()
+                .anyMatch(item -> item.value().isUpstream());
         List<String> risks = new ArrayList<>();
         for (String vhost : vhosts) {
-            String held = new PolicyRisk(invocation, vhost)
-                    .atStake(topologies.stream()
-                            .map(stage -> stage.getOrDefault(vhost, Topology.empty(vhost))
-                                    .policies())
-                            .toList());
+            PolicyRisk risk = new PolicyRisk(invocation, vhost);
+            List<Policies> policies = topologies.stream()
+                    .map(stage ->
+                            stage.getOrDefault(vhost, Topology.empty(vhost)).policies())
+                    .toList();
+            String unlinking = federates ? risk.unlinking(policies.get(0), policies.get(policies.size() - 1)) : "";
+            if (!unlinking.isEmpty()) {
+                risks.add("the new policies " + unlinking);
+            }
+            String held = risk.atStake(policies);
             if (!held.isEmpty()) {
                 risks.add("the new policies could drop some of " + held);
             }

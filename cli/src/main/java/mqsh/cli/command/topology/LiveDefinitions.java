@@ -121,7 +121,10 @@ public record LiveDefinitions(ManagementApi api) {
         }
         if (withParameters) {
             Optional<JsonNode> parameters = api.findIfAllowed("parameters");
-            addAll(document, "parameters", parameters);
+            // The operator policies are among them, and have been added already.
+            parameters.ifPresent(rows -> rows.valueStream()
+                    .filter(row -> !row.path("component").asText().equals("operator_policy"))
+                    .forEach(document.withArrayProperty("parameters")::add));
             if (parameters.isEmpty()) {
                 // Anyone may read the limits, under another path.
                 api.find("vhost-limits")

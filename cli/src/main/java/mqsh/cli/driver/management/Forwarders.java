@@ -93,22 +93,24 @@ public record Forwarders(ManagementApi api, Kind kind) {
         JsonNode states = MissingNode.getInstance();
         Sight sight = Sight.SEEN;
         try {
-            states = api.get(allVhosts ? kind.states : path(kind.states, api.vhost()));
+            states = api.get(kind.states);
         } catch (Failure failure) {
             if (!failure.is(ExitCode.REFUSED) && !failure.is(ExitCode.NOT_FOUND)) {
                 throw failure;
             }
             sight = failure.is(ExitCode.REFUSED) ? Sight.NEEDS_TAG : Sight.NEEDS_PLUGIN;
         }
-        return new Survey(
-                joined(definitions.orElse(MissingNode.getInstance()), states, sight), definitions.isPresent(), sight);
+        // A shovel from the configuration file belongs to no virtual host.
+        List<JsonNode> rows = joined(definitions.orElse(MissingNode.getInstance()), states, sight).stream()
+                .filter(row -> allVhosts || List.of("", api.vhost()).contains(row.path("vhost").asText()))
+                .toList();
+        return new Survey(rows, definitions.isPresent(), sight);
     }
 
     /** Why the states cannot be seen. */
     public Failure blindness(Sight sight) {
         if (sight == Sight.NEEDS_TAG) {
-            return Failure.refused("user '" + api.user() + "' may not see the state of " + kind.plural()
-                    + ", which needs the tag monitoring");
+            return api.lacksTag("the state of " + kind.plural(), "monitoring");
         }
         return api.identity().embedded()
                 ? Failure.unsupported("the embedded broker has no " + kind.plural()

@@ -131,15 +131,19 @@ public final class ManagementApi {
         return request("GET", path, Map.of(), null);
     }
 
-    /** As {@link #get}, where a refusal of a login that is right can only mean that it lacks this tag. */
+    /** As {@link #get}, for what only a user with this tag may see. */
     public JsonNode getWithTag(String path, String what, String tag) {
         return findIfAllowed(path).orElseGet(() -> {
-            if (statusOf(path.split("\\?", 2)[0]) == 404
-                    || findIfAllowed("whoami").isEmpty()) {
+            if (statusOf(path.split("\\?", 2)[0]) == 404) {
                 return get(path);
             }
-            throw Failure.refused("user '" + user() + "' may not see " + what + ", which needs the tag " + tag);
+            throw lacksTag(what, tag);
         });
+    }
+
+    /** Explains a refusal. A wrong password is refused in the same way, and fails here. */
+    public Failure lacksTag(String what, String tag) {
+        return Failure.refused("user '" + get("whoami").path("name").asText() + "' may not see " + what + ", which needs the tag " + tag);
     }
 
     /** The answer of a health check, which RabbitMQ sends with HTTP 503 when it fails. */

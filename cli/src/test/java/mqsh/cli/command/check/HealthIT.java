@@ -64,6 +64,7 @@ class HealthIT extends OnRabbitMq {
         limited.run("check").assertFailed(6, "--skip nodes,partitions,shovels,federation");
         assertThat(limited.run("check", "-o", "nagios").out()).startsWith("UNKNOWN - ");
         limited.ok("check", "--skip", "nodes,partitions,shovels,federation");
+        mqsh().run("check", "--vhost", "absent").assertFailed(6, "the protocol check");
         limited.run("check", "--checks", "alarms", "--max-connections", "100000")
                 .assertFailed(6, "own share");
         limited.run("check", "--checks", "alarms", "--all-vhosts", "--max-messages", "9")

@@ -107,6 +107,10 @@ class ForwardingIT extends OnRabbitMq {
         as("monitoring").run("shovel", "delete", "move", "--if-exists").assertFailed(6, "tag policymaker");
         assertThat(as("management").ok("route", "-e", "", "-k", "out").err()).contains("left out");
         assertThat(as("monitoring").ok("topology", "export").err()).contains("left out");
+        mqsh().ok("policy", "set", "cap", "^none$", "max-length=9", "--operator");
+        assertThat(as("policymaker").ok("topology", "export").out())
+                .contains("\"move\"")
+                .containsOnlyOnce("\"cap\"");
         as("monitoring").ok("check", "--checks", "shovels");
 
         mqsh().ok("shovel", "restart", "move");
@@ -170,6 +174,9 @@ class ForwardingIT extends OnRabbitMq {
         there.ok("send", "-e", "events", "-k", "eu.x", "linked");
         assertThat(mqsh().ok("receive", "federated", "--timeout", "1m").lines()).containsExactly("linked");
 
+        mqsh().run("policy", "delete", "federate").assertFailed(6, "federation of exchange 'events'");
+        mqsh().run("policy", "set", "stronger", "events", "alternate-exchange=x", "--priority", "1")
+                .assertFailed(6, "would be lost");
         mqsh().run("federation", "delete", "up").assertFailed(6, "would be lost");
         mqsh().ok("federation", "delete", "up", "--force");
         mqsh().ok("policy", "delete", "federate");
