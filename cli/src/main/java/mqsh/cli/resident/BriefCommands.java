@@ -41,6 +41,9 @@ public final class BriefCommands {
         add(Set.of(), "wait", "topic list", "topic show", "consumer list");
         add(Set.of(), "vhost list", "vhost show", "user list", "user show", "permission list");
         add(Set.of(), "policy list", "policy show", "connection list", "connection show");
+        add(Set.of(), "status", "check", "shovel list", "shovel show", "federation list", "federation show");
+        add(Set.of(), "limit list", "limit set", "limit delete", "feature list", "topic create");
+        add(Set.of(), "topic-permission list", "topic-permission set", "topic-permission delete");
         add(Set.of(), "channel list", "channel show", "fault status");
         add(Set.of(), "fault drop", "fault nack", "fault delay", "fault duplicate");
         add(Set.of(), "fault block", "fault advance", "fault clear");

@@ -3,7 +3,10 @@ package mqsh.cli.command.admin;
 import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
@@ -64,6 +67,24 @@ public final class ConsumerCommand {
                     Column.of("SELECTOR", "selector"));
         }
 
+        /** RabbitMQ counts what is held for each channel, which several consumers may share. */
+        private static void addHeld(List<JsonNode> consumers, ManagementApi api) {
+            if (consumers.isEmpty()) {
+                return;
+            }
+            Map<String, JsonNode> held = new HashMap<>();
+            api.findIfAllowed("channels?columns=name,messages_unacknowledged")
+                    .ifPresent(channels -> channels.forEach(channel ->
+                            held.put(channel.path("name").asText(), channel.get("messages_unacknowledged"))));
+            for (JsonNode consumer : consumers) {
+                if (consumer.get("channel_details") instanceof ObjectNode channel) {
+                    channel.set(
+                            "messages_unacknowledged",
+                            held.get(channel.path("name").asText()));
+                }
+            }
+        }
+
         private void listOfRabbitMq(Invocation invocation) {
             List<JsonNode> consumers = listing.fetch(invocation, "consumers", vhost -> "consumers/" + vhost).stream()
                     .filter(row ->
@@ -74,6 +95,7 @@ public final class ConsumerCommand {
                 ManagementApi api = invocation.management();
                 new Named(api, "queue", path("queues", api.vhost()), queue).get();
             }
+            addHeld(consumers, invocation.management());
             listing.print(
                     invocation,
                     consumers,
@@ -82,6 +104,7 @@ public final class ConsumerCommand {
                     new Column("QUEUE", row -> row.at("/queue/name")),
                     new Column("VHOST", row -> row.at("/queue/vhost")),
                     Column.of("ACKS", "ack_required"),
+                    new Column("CHANNEL UNACKED", row -> row.at("/channel_details/messages_unacknowledged")),
                     Column.of("PREFETCH", "prefetch_count"),
                     Column.of("STATUS", "activity_status"),
                     new Column("CONNECTION", row -> row.at("/channel_details/connection_name")));

@@ -1,7 +1,5 @@
 package mqsh.cli.command.check;
 
-import mqsh.cli.driver.management.ManagementApi;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static mqsh.cli.command.check.Check.Verdict.FAILED;
@@ -18,8 +16,8 @@ import java.util.stream.Stream;
 import mqsh.cli.command.check.Check.Step;
 import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Broker;
-import mqsh.cli.driver.ExchangeAdmin;
 import mqsh.cli.driver.Health;
+import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.RabbitMqHealth;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -90,7 +88,10 @@ final class HealthChecks {
             return Step.PROTOCOL.is(OK, broker.name() + " answers");
         } catch (Failure failure) {
             // A monitoring user needs no virtual host unless it names one, and the API checks the login.
-            if (failure.is(ExitCode.REFUSED) && broker.capability(ManagementApi.class).filter(api -> api.vhost().equals("/")).isPresent()) {
+            if (failure.is(ExitCode.REFUSED)
+                    && broker.capability(ManagementApi.class)
+                            .filter(api -> api.vhost().equals("/"))
+                            .isPresent()) {
                 return Step.PROTOCOL.is(OK, broker.name() + " answers, though it does not let this login in");
             }
             throw failure;

@@ -88,6 +88,9 @@ public final class QueueCommand {
             if (rows.stream().anyMatch(row -> row.has("messages_scheduled"))) {
                 columns.add(Column.of("SCHEDULED", "messages_scheduled"));
             }
+            if (rows.stream().anyMatch(row -> row.path("state").asText().equals("paused"))) {
+                columns.add(Column.of("STATE", "state"));
+            }
             columns.addAll(List.of(Column.of("CONSUMERS", "consumers"), Column.of("ARGUMENTS", "arguments")));
             listing.print(invocation, rows, columns.toArray(Column[]::new));
         }

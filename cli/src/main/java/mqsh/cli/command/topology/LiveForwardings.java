@@ -26,12 +26,22 @@ final class LiveForwardings {
     /** The routes within the virtual host hold without them, so it only says so if they cannot be seen. */
     static Forwardings around(Topology topology, Invocation invocation) {
         try {
-            return ask(topology, invocation);
+            return hasNone(invocation.management()) ? Forwardings.NONE : ask(topology, invocation);
         } catch (Failure failure) {
             invocation.cancellation().throwIfCancelled();
             invocation.notices().warn("any shovels and federation links are left out: " + failure.getMessage());
             return Forwardings.NONE;
         }
+    }
+
+    /** The usual case, in two requests. Only its state shows a shovel from the configuration file. */
+    private static boolean hasNone(ManagementApi api) {
+        return api.findIfAllowed("parameters")
+                        .filter(rows -> rows.valueStream()
+                                .allMatch(row ->
+                                        Parameter.fromTable(Json.table(row)).plugin() == null))
+                        .isPresent()
+                && api.findIfAllowed("shovels").filter(rows -> !rows.isEmpty()).isEmpty();
     }
 
     private static Forwardings ask(Topology topology, Invocation invocation) {

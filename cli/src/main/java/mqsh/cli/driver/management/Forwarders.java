@@ -102,7 +102,8 @@ public record Forwarders(ManagementApi api, Kind kind) {
         }
         // A shovel from the configuration file belongs to no virtual host.
         List<JsonNode> rows = joined(definitions.orElse(MissingNode.getInstance()), states, sight).stream()
-                .filter(row -> allVhosts || List.of("", api.vhost()).contains(row.path("vhost").asText()))
+                .filter(row -> allVhosts
+                        || List.of("", api.vhost()).contains(row.path("vhost").asText()))
                 .toList();
         return new Survey(rows, definitions.isPresent(), sight);
     }

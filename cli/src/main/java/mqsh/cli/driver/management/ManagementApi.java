@@ -143,7 +143,8 @@ public final class ManagementApi {
 
     /** Explains a refusal. A wrong password is refused in the same way, and fails here. */
     public Failure lacksTag(String what, String tag) {
-        return Failure.refused("user '" + get("whoami").path("name").asText() + "' may not see " + what + ", which needs the tag " + tag);
+        return Failure.refused("user '" + get("whoami").path("name").asText() + "' may not see " + what
+                + ", which needs the tag " + tag);
     }
 
     /** The answer of a health check, which RabbitMQ sends with HTTP 503 when it fails. */

@@ -1,14 +1,17 @@
 package mqsh.cli.command.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.rabbitmq.client.DefaultConsumer;
 import java.io.IOException;
 import java.net.ServerSocket;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.HangingUp;
 import mqsh.cli.testing.OnEmbedded;
 import mqsh.cli.testing.Outcome;
+import mqsh.testing.Clients;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -93,6 +96,22 @@ class CheckTest extends OnEmbedded {
             assertThat(nagios.status()).isEqualTo(2);
             assertThat(nagios.out()).startsWith("CRITICAL - ");
             assertThat(cutOff.run("check", "-o", "prometheus").lines()).contains("mqsh_up 0", "mqsh_healthy 0");
+        }
+    }
+
+    @Test
+    void theListOfConsumersShowsWhoHoldsMessages() throws Exception {
+        mqsh.ok("send", "held", "x", "--create", "--count", "2");
+        try (var connection = Clients.connect(broker.amqpUrl())) {
+            var channel = connection.createChannel();
+            channel.basicConsume("held", false, new DefaultConsumer(channel));
+
+            await().atMost(Cli.PATIENCE)
+                    .untilAsserted(
+                            () -> assertThat(mqsh.ok("consumer", "list", "--columns", "channel_unacked", "-o", "raw")
+                                            .lines())
+                                    .containsExactly("2"));
+            mqsh.run("check", "--max-unacked", "1").assertFailed(1, "2 unacknowledged messages");
         }
     }
 
