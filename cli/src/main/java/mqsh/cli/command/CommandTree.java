@@ -121,6 +121,9 @@ final class CommandTree {
             return HelpPages.of(chosen);
         }
         if (chosen.userObject() instanceof Action action) {
+            if (options.format != null && options.format.isForMonitoring() && !action.reportsToMonitoring()) {
+                throw Failure.usage("only check has -o nagios and -o prometheus. Choose json, raw or text");
+            }
             lastRun = action.getClass();
             return action;
         }

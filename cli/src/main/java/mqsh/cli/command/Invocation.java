@@ -56,9 +56,7 @@ public final class Invocation {
     }
 
     void run() {
-        if (out.format().isForMonitoring() && !action.reportsToMonitoring()) {
-            throw Failure.usage("only check has -o nagios and -o prometheus. Choose json, raw or text");
-        }
+
         Duration timeout = options.timeout;
         Duration connecting = requireNonNullElse(options.connectTimeout, Duration.ZERO);
         try (ResponseTimeout limit =

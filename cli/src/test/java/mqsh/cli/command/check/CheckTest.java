@@ -82,6 +82,7 @@ class CheckTest extends OnEmbedded {
                         "mqsh_check_status{check=\"messages\"} 2",
                         "mqsh_queue_messages{vhost=\"/\",queue=\"a|b=\\\"c\\\\\"} 2");
         mqsh.run("queue", "list", "-o", "nagios").assertFailed(2, "only check");
+        mqsh.ok("check", "-o", "nagios", "--help");
     }
 
     @Test

@@ -78,8 +78,10 @@ record ArtemisAdministration(ConnectionPool pool) implements Health, Clients, Pa
                     .put(
                             "disk_percent",
                             Math.round(100 * call(broker, "getDiskStoreUsage").asDouble())));
+            // A server is listed once for each cluster connection that knows it.
+            Set<String> seen = new HashSet<>(Set.of(id));
             for (JsonNode other : broker.cluster()) {
-                if (!other.path("nodeID").asText().equals(id)) {
+                if (seen.add(other.path("nodeID").asText())) {
                     nodes.add(Json.object()
                             .put(
                                     "name",
