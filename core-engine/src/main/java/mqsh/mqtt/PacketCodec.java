@@ -1,5 +1,7 @@
 package mqsh.mqtt;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -117,10 +119,14 @@ public final class PacketCodec extends ByteWindow {
         if (end - start < size) {
             return null;
         }
-        if (publishes && version5 && size > maxHeadBytes) {
-            int topicBytes = (bytes[afterVarint] & 0xFF) << 8 | (bytes[afterVarint + 1] & 0xFF);
-            int idBytes = (bytes[start] & 0x06) == 0 ? 0 : 2;
-            requireAtMost(maxHeadBytes, varint(afterVarint + 2 + topicBytes + idBytes, start + size), "properties");
+        String oddTopic = null;
+        if (publishes && length >= 2) {
+            int topicEnd = afterVarint + 2 + ((bytes[afterVarint] & 0xFF) << 8 | (bytes[afterVarint + 1] & 0xFF));
+            oddTopic = hideWildcards(afterVarint + 2, Math.min(topicEnd, start + size));
+            if (version5) {
+                int idBytes = (bytes[start] & 0x06) == 0 ? 0 : 2;
+                requireAtMost(maxHeadBytes, varint(topicEnd + idBytes, start + size), "properties");
+            }
         }
 
         ByteBuf whole = Unpooled.wrappedBuffer(bytes, start, size);
@@ -133,7 +139,7 @@ public final class PacketCodec extends ByteWindow {
         return new Packet(
                 publish,
                 new Publication(
-                        publish.variableHeader().topicName(),
+                        oddTopic != null ? oddTopic : publish.variableHeader().topicName(),
                         publish.fixedHeader().qosLevel().value(),
                         publish.fixedHeader().isRetain(),
                         publish.variableHeader().properties(),
@@ -148,17 +154,20 @@ public final class PacketCodec extends ByteWindow {
 
     /** Writes all of a PUBLISH but its body, which must follow; or nothing, if it would be larger than {@code maxBytes}. */
     public boolean writeHead(Publication publication, int packetId, boolean again, long maxBytes, FieldWriter out) {
+        // Netty refuses some topics that RabbitMQ delivers, so it is given none.
+        byte[] topic = publication.topic().getBytes(UTF_8);
         ByteBuf wire = encode(new MqttPublishMessage(
                 new MqttFixedHeader(
                         MqttMessageType.PUBLISH, again, MqttQoS.valueOf(publication.qos()), publication.retain(), 0),
-                new MqttPublishVariableHeader(publication.topic(), packetId, publication.properties()),
+                new MqttPublishVariableHeader("", packetId, publication.properties()),
                 Unpooled.EMPTY_BUFFER));
         int before = out.size();
         out.octet(wire.readByte());
         while (wire.readByte() < 0) {
-            // The length without the body is passed over.
+            // The length without the topic and the body is passed over.
         }
-        long length = (long) wire.readableBytes() + publication.body().length;
+        long length = (long) wire.readableBytes() + topic.length + publication.body().length;
+        wire.skipBytes(Short.BYTES);
         for (long rest = length; rest > 0; rest >>= 7) {
             out.octet((int) (rest & 0x7F) | (rest > 0x7F ? 0x80 : 0));
         }
@@ -166,8 +175,21 @@ public final class PacketCodec extends ByteWindow {
             out.truncate(before);
             return false;
         }
+        out.uint16(topic.length).bytes(topic);
         out.bytes(wire.array(), wire.arrayOffset() + wire.readerIndex(), wire.arrayOffset() + wire.writerIndex());
         return true;
+    }
+
+    /** RabbitMQ takes and delivers a topic that has wildcards or NUL, which Netty refuses. Returns it, or null if it has none. */
+    private @Nullable String hideWildcards(int from, int to) {
+        String topic = null;
+        for (int at = from; at < to; at++) {
+            if (bytes[at] == '+' || bytes[at] == '#' || bytes[at] == 0) {
+                topic = topic != null ? topic : new String(bytes, from, to - from, UTF_8);
+                bytes[at] = '_';
+            }
+        }
+        return topic;
     }
 
     private MqttMessage decode(ByteBuf whole) {

@@ -13,12 +13,15 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.netty.handler.codec.mqtt.MqttMessageBuilders;
+import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttProperties;
+import io.netty.handler.codec.mqtt.MqttQoS;
 import io.netty.handler.codec.mqtt.MqttVersion;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BooleanSupplier;
@@ -31,6 +34,7 @@ import mqsh.mqtt.PacketCodec.Packet;
 import mqsh.mqtt.Packets;
 import mqsh.mqtt.Publication;
 import mqsh.mqtt.Reason;
+import mqsh.mqtt.UserProperties;
 import mqsh.testing.ManagementApi;
 import mqsh.testing.RawMqtt;
 import org.junit.jupiter.api.AfterEach;
@@ -264,6 +268,40 @@ class MqttTest extends BrokerFixture {
         connect(client("sender")).publish(new Publication("t", 1, false, MqttProperties.NO_PROPERTIES, body));
 
         assertThat(reader.take().body()).isEqualTo(body);
+    }
+
+    @Test
+    void whatMqttCannotCarryIsLeftOutOfAMessageThatStillArrives() throws Exception {
+        start(EmbeddedBroker.builder());
+        RawMqtt reader = connect(client("reader")).subscribe("#");
+        Map<String, Object> headers = Map.of("n\0", "x", "nul", "\0", "long", "x".repeat(70_000), "kept", 1.5);
+
+        channel.basicPublish(
+                "amq.topic",
+                "a.*.#\0",
+                persistent().headers(headers).contentType("\0").build(),
+                utf8("x"));
+        Publication arrived = reader.take();
+
+        assertThat(arrived.topic()).isEqualTo("a/+/#\0");
+        assertThat(arrived.properties().listAll()).hasSize(1);
+        assertThat(UserProperties.asHeaders(arrived.properties()).toString())
+                .isEqualTo("{kept=1.50000000000000000000e+00}");
+    }
+
+    @Test
+    void moreRetainedBytesThanASocketHoldsAllArrive() throws Exception {
+        start(EmbeddedBroker.builder().dataDirectory(data));
+        RawMqtt client = connect(lasting("reader", 600));
+        client.publish(retained("r", "x".repeat(1 << 20)));
+        MqttMessageBuilders.SubscribeBuilder request =
+                MqttMessageBuilders.subscribe().messageId(9);
+        IntStream.range(0, 20).forEach(i -> request.addSubscription(MqttQoS.AT_LEAST_ONCE, "r"));
+
+        client.send(request.build());
+        client.await(MqttMessageType.SUBACK);
+        IntStream.range(0, 20).forEach(i -> assertThat(client.take().body()).hasSize(1 << 20));
+        client.settle();
     }
 
     @Test

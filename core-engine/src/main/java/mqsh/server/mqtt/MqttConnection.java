@@ -93,6 +93,9 @@ public final class MqttConnection extends Connection {
     protected boolean handleInput() {
         while (!ending && !isClosed()) {
             try {
+                if (conversation != null && !conversation.deliverRetained()) {
+                    return false;
+                }
                 Packet packet = waiting == null ? codec.next() : waiting;
                 if (packet == null) {
                     return true;

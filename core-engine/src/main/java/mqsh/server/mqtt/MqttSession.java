@@ -12,6 +12,7 @@ import io.netty.handler.codec.mqtt.MqttTopicSubscription;
 import io.netty.handler.codec.mqtt.MqttUnsubAckMessage;
 import io.netty.handler.codec.mqtt.MqttUnsubAckPayload;
 import io.netty.handler.codec.mqtt.MqttUnsubscribeMessage;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import mqsh.broker.error.BrokerException;
@@ -41,6 +42,9 @@ final class MqttSession implements SessionListener {
     private final SessionQueues queues;
     private final Publishes publishes;
     private final Deliveries deliveries;
+
+    /** The new subscriptions whose retained message has yet to be sent. */
+    private final ArrayDeque<Subscription> dueRetained = new ArrayDeque<>(1);
 
     private @Nullable Will will;
 
@@ -75,6 +79,14 @@ final class MqttSession implements SessionListener {
             out.delivering = true;
             client.resume();
         });
+    }
+
+    /** Sends what follows a SUBACK as fast as the client reads it, and returns whether it is all out. */
+    boolean deliverRetained() {
+        while (!dueRetained.isEmpty() && !client.isAwaitingDisk() && out.hasRoom()) {
+            deliveries.deliverRetained(dueRetained.remove());
+        }
+        return dueRetained.isEmpty();
     }
 
     boolean addsMessage(Packet packet) {
@@ -139,7 +151,6 @@ final class MqttSession implements SessionListener {
         int id = (int) Packets.number(
                 request.idAndPropertiesVariableHeader().properties(), MqttProperties.SUBSCRIPTION_IDENTIFIER, 0);
         List<Integer> results = new ArrayList<>();
-        List<Subscription> dueRetained = new ArrayList<>();
         MqttRefusal refusal = null;
         for (MqttTopicSubscription asked : request.payload().topicSubscriptions()) {
             Subscription subscription = Subscription.of(Conversion.keyOf(asked.topicFilter()), asked.option(), id);
@@ -168,10 +179,7 @@ final class MqttSession implements SessionListener {
             out.send(answer);
             throw refusal;
         }
-        client.whenDeclared(() -> {
-            out.send(answer);
-            dueRetained.forEach(deliveries::deliverRetained);
-        });
+        client.whenDeclared(() -> out.send(answer));
     }
 
     private void unsubscribe(MqttUnsubscribeMessage request) {

@@ -195,6 +195,9 @@ def filters():
         yield reader.send(topic, topic)
     yield reader.forget("f/+/c"), reader.forget("f/never"), reader.send("f/b/c", "late"), reader.send("f/end", "end")
     yield reader.until("end")
+    # Paho's own check is passed over: a broker that converts from AMQP meets such topics anyway.
+    reader._send_publish(900, b"f/deep/+/#", b"wildcards", 1, info=mqtt.MQTTMessageInfo(900))
+    yield reader.next("puback"), reader.hear()
 
 
 FULL = dict(

@@ -36,6 +36,7 @@ final class SessionSource implements Source {
     private long lastTag;
     private long acknowledged;
     private long takenUnkept;
+    private long unkeptInHand;
 
     /** The broker's window is not told, but it is at least this. */
     private int mostHeld;
@@ -71,7 +72,9 @@ final class SessionSource implements Source {
                     + " To take all that the session has, use topic://# with --all, dump or move");
         }
         lastTag++;
-        if (arrival.packetId() != 0) {
+        if (arrival.packetId() == 0) {
+            unkeptInHand++;
+        } else {
             packetIdsByTag.put(lastTag, arrival.packetId());
             mostHeld = Math.max(mostHeld, packetIdsByTag.size());
         }
@@ -96,6 +99,7 @@ final class SessionSource implements Source {
         }
         Integer packetId = packetIdsByTag.remove(delivery.tag());
         if (packetId == null) {
+            unkeptInHand--;
             takenUnkept++;
         } else {
             link.send(Packets.puback(packetId, Reason.SUCCESS));
@@ -146,10 +150,11 @@ final class SessionSource implements Source {
         } finally {
             link.close();
             onClose.run();
-            if (link.inbox.droppedUnkept() > 0) {
+            long dropped = link.inbox.droppedUnkept() + unkeptInHand;
+            if (dropped > 0) {
                 request.notices()
                         .accept(
-                                "the broker also sent " + Words.messages(link.inbox.droppedUnkept())
+                                "the broker also sent " + Words.messages(dropped)
                                         + " at QoS 0, which it does not keep and mqsh did not take. To miss none, use --all or subscribe");
             }
         }
