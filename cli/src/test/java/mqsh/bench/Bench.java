@@ -20,6 +20,7 @@ public final class Bench {
         all.put("junit", JUnitBench::run);
         all.put("wire", WireBench::run);
         all.put("stomp", StompBench::run);
+        all.put("amqp1", Amqp1Bench::run);
         all.put("stream", StreamBench::run);
         all.put("mqtt", MqttBench::run);
         all.put("router", RouterBench::run);
