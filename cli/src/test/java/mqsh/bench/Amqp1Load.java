@@ -44,9 +44,12 @@ record Amqp1Load(Endpoint broker, int bodyBytes, boolean settled, boolean number
         SenderSettleMode mode = settled ? SenderSettleMode.SETTLED : SenderSettleMode.UNSETTLED;
         try (RawAmqp1 consumer = open();
                 RawAmqp1 publisher = open()) {
-            consumer.send(RawAmqp1.receiver(0, Addresses.ofQueue(queue)).setSenderSettleMode(mode)).expect(Attach.class);
+            consumer.send(RawAmqp1.receiver(0, Addresses.ofQueue(queue)).setSenderSettleMode(mode))
+                    .expect(Attach.class);
             consumer.send(RawAmqp1.flow(0, 0, WINDOW));
-            publisher.send(RawAmqp1.sender(0, Addresses.ofQueue(queue)).setSenderSettleMode(mode)).expect(Attach.class);
+            publisher
+                    .send(RawAmqp1.sender(0, Addresses.ofQueue(queue)).setSenderSettleMode(mode))
+                    .expect(Attach.class);
             long start = System.nanoTime();
             FutureTask<Boolean> publishing = new FutureTask<>(() -> publish(publisher, count, window));
             new Thread(publishing).start();
@@ -64,7 +67,9 @@ record Amqp1Load(Endpoint broker, int bodyBytes, boolean settled, boolean number
 
     private boolean publish(RawAmqp1 publisher, int count, Semaphore window) throws IOException, InterruptedException {
         byte[] frame = template();
-        int[] marks = IntStream.range(0, frame.length - 3).filter(at -> ByteBuffer.wrap(frame).getInt(at) == MARK).toArray();
+        int[] marks = IntStream.range(0, frame.length - 3)
+                .filter(at -> ByteBuffer.wrap(frame).getInt(at) == MARK)
+                .toArray();
         ByteBuffer batch = ByteBuffer.allocate(BATCH * frame.length);
         long creditUntil = 0;
         long windowUntil = 0;
@@ -99,7 +104,9 @@ record Amqp1Load(Endpoint broker, int bodyBytes, boolean settled, boolean number
     private byte[] template() {
         Data body = new Data(new byte[bodyBytes]);
         return RawAmqp1.frame(
-                RawAmqp1.transfer(0, MARK).setDeliveryTag(ByteBuffer.allocate(4).putInt(MARK).array()).setSettled(settled),
+                RawAmqp1.transfer(0, MARK)
+                        .setDeliveryTag(ByteBuffer.allocate(4).putInt(MARK).array())
+                        .setSettled(settled),
                 numbered
                         ? RawAmqp1.message(
                                 new Properties().setMessageId(UnsignedLong.valueOf(MARK)),
@@ -130,7 +137,8 @@ record Amqp1Load(Endpoint broker, int bodyBytes, boolean settled, boolean number
 
     private void finishBatch(RawAmqp1 consumer, int arrived) throws IOException {
         if (!settled) {
-            consumer.send(RawAmqp1.disposition(arrived - BATCH, Accepted.getInstance()).setLast(arrived - 1));
+            consumer.send(RawAmqp1.disposition(arrived - BATCH, Accepted.getInstance())
+                    .setLast(arrived - 1));
         }
         consumer.send(RawAmqp1.flow(0, arrived, WINDOW));
     }

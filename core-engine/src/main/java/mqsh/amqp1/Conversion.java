@@ -1,5 +1,6 @@
 package mqsh.amqp1;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,7 +25,9 @@ public final class Conversion {
     private final List<Encoded> header;
     private final List<Encoded> fields;
     private final Map<String, Encoded> annotations;
-    private final FieldTable.Builder headers = FieldTable.builder();
+    private final Map<String, FieldValue> headers = new LinkedHashMap<>();
+    private final @Nullable FieldValue messageId;
+    private final @Nullable FieldValue correlationId;
 
     private Conversion(Outline outline, Mapping mapping) {
         this.outline = outline;
@@ -32,17 +35,12 @@ public final class Conversion {
         this.header = outline.get(Section.HEADER).elements();
         this.fields = outline.get(Section.PROPERTIES).elements();
         this.annotations = outline.get(Section.ANNOTATIONS).entries();
+        this.messageId = Identifiers.toField(fieldFor(Property.MESSAGE_ID), "x-message-id", headers);
+        this.correlationId = Identifiers.toField(fieldFor(Property.CORRELATION_ID), "x-correlation-id", headers);
     }
 
     public static MessageProperties of(Outline outline, Mapping mapping) {
-        Conversion reading = new Conversion(outline, mapping);
-        FieldTable.Builder all = FieldTable.builder();
-        for (Property property : Property.ALL) {
-            all.put(property.label(), reading.get(property));
-        }
-        FieldTable headers = reading.headers();
-        return MessageProperties.fromTable(all.put(Property.HEADERS.label(), headers.isEmpty() ? null : headers)
-                .build());
+        return MessageProperties.of(new Conversion(outline, mapping)::get);
     }
 
     public static Encoded field(Outline outline, String name) {
@@ -58,9 +56,9 @@ public final class Conversion {
     }
 
     private @Nullable FieldValue get(Property property) {
-        String name = mapping.fieldFor(property);
-        Encoded field = name == null ? Encoded.NULL : Encoded.field(fields, Mapping.PROPERTIES.indexOf(name));
+        Encoded field = fieldFor(property);
         return switch (property) {
+            case HEADERS -> headers();
             case DELIVERY_MODE ->
                 Encoded.field(header, Mapping.DURABLE).scalar() instanceof Boolean durable
                         ? FieldValue.of(durable ? 2 : 1)
@@ -73,16 +71,22 @@ public final class Conversion {
                 Encoded.field(header, Mapping.TTL).scalar() instanceof UnsignedInteger millis
                         ? FieldValue.of(millis.toString())
                         : null;
-            case MESSAGE_ID, CORRELATION_ID -> Identifiers.toField(field, "x-" + name, headers);
+            case MESSAGE_ID -> messageId;
+            case CORRELATION_ID -> correlationId;
             case TIMESTAMP -> field.code() == Encoded.TIMESTAMP ? FieldValues.toField(field) : null;
             case REPLY_TO -> replyTo(field);
             case TYPE ->
                 outline.hasEncodedBody()
                         ? FieldValue.of(Mapping.ENCODED_BODY)
-                        : shortString(name == null ? annotation(Mapping.TYPE) : field);
-            case APP_ID -> shortString(name == null ? annotation(Mapping.APP_ID) : field);
+                        : shortString(mapping == Mapping.STANDARD ? field : annotation(Mapping.TYPE));
+            case APP_ID -> shortString(mapping == Mapping.STANDARD ? annotation(Mapping.APP_ID) : field);
             default -> shortString(field);
         };
+    }
+
+    private Encoded fieldFor(Property property) {
+        int index = mapping.fieldFor(property);
+        return index < 0 ? Encoded.NULL : Encoded.field(fields, index);
     }
 
     private Encoded annotation(String name) {
@@ -95,21 +99,26 @@ public final class Conversion {
         return shortString(route != null && route.isQueue() ? Encoded.string(route.key()) : field);
     }
 
-    private FieldTable headers() {
-        outline.get(Section.APPLICATION_PROPERTIES).entries().forEach((name, value) -> {
+    private @Nullable FieldTable headers() {
+        List<Encoded> own = outline.get(Section.APPLICATION_PROPERTIES).elements();
+        for (int i = 0; i < own.size(); i += 2) {
+            String name = own.get(i).text();
             // The router would obey these two, and RabbitMQ does not.
-            if (mapping != Mapping.BROKER || !(name.equals(Envelope.CC) || name.equals(Envelope.BCC))) {
-                put(name, value);
+            if (name != null
+                    && (mapping != Mapping.BROKER || !(name.equals(Envelope.CC) || name.equals(Envelope.BCC)))) {
+                put(name, own.get(i + 1));
             }
-        });
+        }
         annotations.forEach((name, value) -> {
             if (name.equals(Deaths.ANNOTATION)) {
-                headers.put(Deaths.HEADER, Deaths.toHeader(value));
+                if (value.isArray()) {
+                    headers.put(Deaths.HEADER, Deaths.toHeader(value));
+                }
             } else if (name.startsWith("x-") && !name.startsWith("x-basic-") && !INTERNAL.contains(name)) {
                 put(mapping.headerFor(name), value);
             }
         });
-        return headers.build();
+        return headers.isEmpty() ? null : new FieldTable(headers);
     }
 
     private void put(String name, Encoded value) {

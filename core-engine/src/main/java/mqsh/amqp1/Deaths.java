@@ -16,11 +16,9 @@ final class Deaths {
 
     private Deaths() {}
 
-    static @Nullable FieldValue toHeader(Encoded deaths) {
-        return deaths.isArray()
-                ? new FieldValue.Array(
-                        deaths.elements().stream().map(Deaths::toTable).toList())
-                : null;
+    static FieldValue toHeader(Encoded deaths) {
+        return new FieldValue.Array(
+                deaths.elements().stream().map(Deaths::toTable).toList());
     }
 
     /** Null if the header is not as a broker writes it. RabbitMQ reads these fields by their order. */

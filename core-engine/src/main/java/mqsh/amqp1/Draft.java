@@ -40,7 +40,7 @@ public final class Draft {
     private final Map<Section, List<Encoded>> changed = new EnumMap<>(Section.class);
     private final Map<Section, Map<String, Encoded>> edits = new EnumMap<>(Section.class);
 
-    /** @param kept what {@link Mapping#outlineOf} gives */
+    /** @param kept null for a message that came by another protocol */
     public Draft(MessageProperties properties, byte[] body, @Nullable Outline kept, Mapping mapping) {
         this.mapping = mapping;
         this.outline = requireNonNullElse(kept, Outline.EMPTY);
@@ -59,8 +59,8 @@ public final class Draft {
 
     /** A field of the header or of the properties. */
     public Draft set(Section section, int index, Encoded value) {
-        List<Encoded> fields =
-                changed.computeIfAbsent(section, unused -> outline.get(section).elements());
+        List<Encoded> fields = changed.computeIfAbsent(
+                section, unused -> new ArrayList<>(outline.get(section).elements()));
         while (fields.size() <= index) {
             fields.add(Encoded.NULL);
         }
@@ -74,13 +74,18 @@ public final class Draft {
         return this;
     }
 
-    /** Delivery annotations are for one hop, so they are left out. */
+    /** What goes before the bare message. Delivery annotations are for one hop, so they are left out. */
+    public FieldWriter front() {
+        FieldWriter out = new FieldWriter();
+        write(Section.HEADER, out);
+        write(Section.ANNOTATIONS, out);
+        return out;
+    }
+
     public Payload payload() {
-        FieldWriter head = new FieldWriter();
-        for (Section section :
-                List.of(Section.HEADER, Section.ANNOTATIONS, Section.PROPERTIES, Section.APPLICATION_PROPERTIES)) {
-            write(section, head);
-        }
+        FieldWriter head = front();
+        write(Section.PROPERTIES, head);
+        write(Section.APPLICATION_PROPERTIES, head);
         boolean utf8 = mapping != Mapping.BROKER
                 && (converted ? mapping == Mapping.STANDARD : outline.hasTextBody())
                 && Utf8.decodeOrNull(body) != null;
@@ -163,12 +168,12 @@ public final class Draft {
 
     private void setProperty(Property property, @Nullable FieldValue value) {
         Encoded encoded = value == null ? Encoded.NULL : encode(property, value);
-        String field = mapping.fieldFor(property);
-        if (property == Property.TYPE && FieldValue.of(Mapping.ENCODED_BODY).equals(value) && field != null) {
+        int field = mapping.fieldFor(property);
+        if (property == Property.TYPE && FieldValue.of(Mapping.ENCODED_BODY).equals(value) && field >= 0) {
             return;
         }
-        if (field != null) {
-            set(Section.PROPERTIES, Mapping.PROPERTIES.indexOf(field), encoded);
+        if (field >= 0) {
+            set(Section.PROPERTIES, field, encoded);
             return;
         }
         switch (property) {

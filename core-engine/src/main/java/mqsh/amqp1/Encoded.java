@@ -140,8 +140,9 @@ public final class Encoded {
         return at(bytes, from + 1, to);
     }
 
+    /** The value itself, if it has no descriptor. */
     public Encoded described() {
-        return at(bytes, descriptor().to, to);
+        return new Encoded(bytes, isDescribed() ? descriptorEnd(bytes, from, to) : from, to);
     }
 
     /** Of a string, a symbol or binary data. */
@@ -163,10 +164,10 @@ public final class Encoded {
 
     /** Of a list or an array; of a map, its keys and values in turn. Nothing else has any. */
     public List<Encoded> elements() {
-        List<Encoded> elements = new ArrayList<>();
         if (code() < LIST) {
-            return elements;
+            return List.of();
         }
+        List<Encoded> elements = new ArrayList<>();
         int width = sizeWidth(code());
         long count = number(bytes, from + 1 + width, width, to);
         int next = from + 1 + 2 * width;
@@ -186,8 +187,11 @@ public final class Encoded {
 
     /** Of a map: the entries whose keys are text. */
     public Map<String, Encoded> entries() {
+        if (!isMap()) {
+            return Map.of();
+        }
         Map<String, Encoded> entries = new LinkedHashMap<>();
-        List<Encoded> elements = isMap() ? elements() : List.of();
+        List<Encoded> elements = elements();
         for (int i = 0; i < elements.size(); i += 2) {
             String key = elements.get(i).text();
             if (key != null) {
@@ -233,10 +237,21 @@ public final class Encoded {
     /** Past any descriptors, which must themselves be plain values. */
     static int codeAt(byte[] bytes, int from, int limit) {
         int at = from;
-        while (number(bytes, at, 1, limit) == 0) {
-            at = end(bytes, (int) number(bytes, at + 1, 1, limit), at + 2, limit);
+        while (octet(bytes, at, limit) == 0) {
+            at = descriptorEnd(bytes, at, limit);
         }
         return at;
+    }
+
+    private static int descriptorEnd(byte[] bytes, int at, int limit) {
+        return end(bytes, octet(bytes, at + 1, limit), at + 2, limit);
+    }
+
+    private static int octet(byte[] bytes, int at, int limit) {
+        if (at >= limit) {
+            throw cutShort();
+        }
+        return bytes[at] & 0xFF;
     }
 
     static int sizeWidth(int code) {
@@ -244,6 +259,9 @@ public final class Encoded {
     }
 
     static long number(byte[] bytes, int at, int width, int limit) {
+        if (width == 1) {
+            return octet(bytes, at, limit);
+        }
         if (width > limit - at) {
             throw cutShort();
         }

@@ -1,8 +1,8 @@
 package mqsh.amqp1;
 
+import java.util.Map;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,7 @@ final class Identifiers {
     private Identifiers() {}
 
     /** The property. An id that cannot be one goes into the header of that name. */
-    static @Nullable FieldValue toField(Encoded id, String header, FieldTable.Builder headers) {
+    static @Nullable FieldValue toField(Encoded id, String header, Map<String, FieldValue> headers) {
         Object scalar = id.scalar();
         if (scalar != null) {
             return FieldValue.of(scalar instanceof UUID ? URN + scalar : scalar.toString());
@@ -25,7 +25,9 @@ final class Identifiers {
         if (id.isBinary() || (id.isString() && text == null)) {
             headers.put(
                     header,
-                    id.isBinary() ? new FieldValue.Binary(FieldType.BYTES, id.content()) : FieldValues.toField(id));
+                    id.isBinary()
+                            ? new FieldValue.Binary(FieldType.BYTES, id.content())
+                            : FieldValue.ofString(id.content()));
             return null;
         }
         return text;

@@ -3,10 +3,7 @@ package mqsh.amqp1;
 import java.util.List;
 import java.util.Map;
 import mqsh.model.Envelope;
-import mqsh.model.FieldValue;
-import mqsh.model.MessageProperties;
 import mqsh.model.Property;
-import org.jspecify.annotations.Nullable;
 
 /** Which fields of AMQP 1.0 stand for a message's properties and headers. */
 public enum Mapping {
@@ -19,9 +16,6 @@ public enum Mapping {
 
     /** The name of this protocol's own fields in a message's properties. */
     public static final String PROTOCOL = "amqp1";
-
-    /** Among those, the bytes of the {@link Outline}. */
-    public static final String SECTIONS = "sections";
 
     /** As the type, it says that the body is AMQP sections in their encoding. */
     public static final String ENCODED_BODY = "amqp-1.0";
@@ -61,20 +55,19 @@ public enum Mapping {
                 .toList());
     }
 
-    /** The field of the properties section that stands for the property, if one does. */
-    @Nullable
-    String fieldFor(Property property) {
+    /** The index in {@link #PROPERTIES} of the field that stands for the property, or -1. */
+    int fieldFor(Property property) {
         return switch (property) {
-            case MESSAGE_ID -> "message-id";
-            case USER_ID -> "user-id";
-            case REPLY_TO -> "reply-to";
-            case CORRELATION_ID -> "correlation-id";
-            case CONTENT_TYPE -> "content-type";
-            case CONTENT_ENCODING -> "content-encoding";
-            case TIMESTAMP -> "creation-time";
-            case TYPE -> this == STANDARD ? "subject" : null;
-            case APP_ID -> this == STANDARD ? null : "group-id";
-            default -> null;
+            case MESSAGE_ID -> 0;
+            case USER_ID -> 1;
+            case TYPE -> this == STANDARD ? 3 : -1;
+            case REPLY_TO -> 4;
+            case CORRELATION_ID -> 5;
+            case CONTENT_TYPE -> 6;
+            case CONTENT_ENCODING -> 7;
+            case TIMESTAMP -> 9;
+            case APP_ID -> this == STANDARD ? -1 : 10;
+            default -> -1;
         };
     }
 
@@ -91,12 +84,5 @@ public enum Mapping {
         boolean artemis =
                 this == STANDARD && (annotation.startsWith("x-opt-ORIG-") || annotation.equals("x-opt-ACTUAL-EXPIRY"));
         return artemis ? "_AMQ_" + annotation.substring("x-opt-".length()).replace('-', '_') : annotation;
-    }
-
-    /** The sections that a message arrived with, if it came by AMQP 1.0. */
-    public static @Nullable Outline outlineOf(MessageProperties properties) {
-        return properties.protocolFields(PROTOCOL).get(SECTIONS) instanceof FieldValue.Binary kept
-                ? Outline.parse(kept.bytes())
-                : null;
     }
 }

@@ -1,5 +1,7 @@
 package mqsh.amqp1;
 
+import static java.util.Objects.requireNonNull;
+
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -29,7 +31,6 @@ public final class Outline {
     public record Cut(byte[] outline, byte[] body) {}
 
     private final byte[] bytes;
-    private final Map<Section, Encoded> values = new EnumMap<>(Section.class);
     private final Map<Section, Encoded> wholes = new EnumMap<>(Section.class);
     private final List<Hole> holes = new ArrayList<>(1);
     private int bodyAt;
@@ -51,7 +52,7 @@ public final class Outline {
         for (int at = from; at < to; ) {
             Encoded whole = Encoded.at(message, at, to);
             Section section = sectionAt(message, at, to);
-            Encoded value = whole.described();
+            Encoded value = section.isBody() ? whole.described() : whole;
             boolean plain = section == Section.DATA
                     ? value.isBinary()
                     : section == Section.VALUE && plainValues && (value.isString() || value.isBinary());
@@ -76,9 +77,13 @@ public final class Outline {
     }
 
     public static Outline parse(byte[] bytes) {
+        return parse(bytes, 0);
+    }
+
+    public static Outline parse(byte[] bytes, int from) {
         Outline outline = new Outline(bytes);
         Section last = null;
-        for (int at = 0; at < bytes.length; ) {
+        for (int at = from; at < bytes.length; ) {
             Section section = sectionAt(bytes, at, bytes.length);
             boolean moreData = section == Section.DATA && last == Section.DATA;
             if (last != null && !moreData && (section.compareTo(last) <= 0 || (section.isBody() && last.isBody()))) {
@@ -92,7 +97,8 @@ public final class Outline {
 
     /** {@link Encoded#NULL} if there is none. */
     public Encoded get(Section section) {
-        return values.getOrDefault(section, Encoded.NULL);
+        Encoded whole = wholes.get(section);
+        return whole == null ? Encoded.NULL : whole.described();
     }
 
     /** Whether the body is to be read as sections. An empty one is then a message without a body. */
@@ -102,6 +108,21 @@ public final class Outline {
 
     boolean hasTextBody() {
         return text;
+    }
+
+    public boolean hasSameFront(Outline other) {
+        return get(Section.HEADER).equals(other.get(Section.HEADER))
+                && get(Section.ANNOTATIONS).equals(other.get(Section.ANNOTATIONS));
+    }
+
+    /** The message as it came, with its own body, behind another header and other annotations. */
+    public Payload behind(byte[] front, byte[] body) {
+        FieldWriter head = new FieldWriter().bytes(front);
+        copy(Section.PROPERTIES, head);
+        copy(Section.APPLICATION_PROPERTIES, head);
+        return hasEncodedBody()
+                ? new Payload(head.toBytes(), body, Payload.NOTHING)
+                : requireNonNull(filled(head, body));
     }
 
     /** Writes the section as it came, if it did. */
@@ -143,14 +164,14 @@ public final class Outline {
             throw new InvalidValueException("a message's section " + section + " is of the wrong type");
         }
         wholes.put(section, whole);
-        values.put(section, whole.described());
         return whole.to;
     }
 
     private int readHole(int at) {
         int code = Encoded.codeAt(bytes, at, bytes.length);
         int width = Encoded.sizeWidth(bytes[code]);
-        holes.add(new Hole(code + 1 + width, (int) Encoded.number(bytes, code + 1, width, bytes.length)));
+        long size = Encoded.number(bytes, code + 1, width, bytes.length);
+        holes.add(new Hole(code + 1 + width, (int) Math.min(size, Integer.MAX_VALUE)));
         text = (bytes[code] & 1) == 1;
         bodyAt = Math.min(bodyAt, at);
         return code + 1 + width;

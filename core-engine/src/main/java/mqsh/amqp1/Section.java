@@ -33,8 +33,11 @@ public enum Section {
         long number = descriptor.code() == SMALL_ULONG
                 ? descriptor.bytes[descriptor.from + 1]
                 : descriptor.scalar() instanceof UnsignedLong wide ? wide.longValue() : -1;
+        if (number >= HEADER.code && number <= FOOTER.code) {
+            return ALL.get((int) number - HEADER.code);
+        }
         for (Section section : ALL) {
-            if (number == -1 ? section.symbol.equals(descriptor.text()) : number == section.code) {
+            if (section.symbol.equals(descriptor.text())) {
                 return section;
             }
         }
@@ -53,7 +56,8 @@ public enum Section {
         value.writeTo(begin(out));
     }
 
+    /** For those that are no body. */
     boolean holds(Encoded value) {
-        return symbol.endsWith("*") || value.isNull() || (symbol.endsWith("map") ? value.isMap() : value.isList());
+        return value.isNull() || (this == HEADER || this == PROPERTIES ? value.isList() : value.isMap());
     }
 }

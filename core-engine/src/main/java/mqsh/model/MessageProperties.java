@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,6 +56,12 @@ public final class MessageProperties {
         this.persistent = deliveryMode == PERSISTENT_MODE;
     }
 
+    private MessageProperties(byte[] encoded, boolean persistent, byte[] protocolFields) {
+        this.encoded = encoded;
+        this.persistent = persistent;
+        this.protocolFields = protocolFields;
+    }
+
     /** Checks the bytes and takes them over. */
     public static MessageProperties decode(byte[] encoded) {
         return new MessageProperties(encoded, true, false, NO_FIELDS);
@@ -72,12 +79,25 @@ public final class MessageProperties {
 
     /** From a table with the names of {@link Property#label()}; other names are ignored. */
     public static MessageProperties fromTable(FieldTable table) {
-        MessageProperties properties = NONE;
-        for (Property property : Property.ALL) {
-            FieldValue value = table.get(property.label());
-            properties = value == null ? properties : properties.with(property, value);
+        return of(property -> table.get(property.label()));
+    }
+
+    /** From each property's value, or null where it is not set. */
+    public static MessageProperties of(Function<Property, @Nullable FieldValue> values) {
+        FieldWriter out = new FieldWriter().uint16(0);
+        int flags = 0;
+        for (int i = 0; i < Property.ALL.size(); i++) {
+            Property property = Property.ALL.get(i);
+            FieldValue value = values.apply(property);
+            if (value != null) {
+                flags |= property.flag;
+                write(out, property, value);
+            }
         }
-        return properties;
+        byte[] encoded = out.toBytes();
+        encoded[0] = (byte) (flags >> 8);
+        encoded[1] = (byte) flags;
+        return decode(encoded);
     }
 
     public FieldTable toTable() {
@@ -124,6 +144,21 @@ public final class MessageProperties {
     /** An empty table removes that protocol's fields. */
     public MessageProperties withProtocolFields(String protocol, FieldTable fields) {
         return withProtocolFields(protocolFields().with(protocol, fields.isEmpty() ? null : fields));
+    }
+
+    /** A copy whose only own field is these bytes, under the protocol's name. For a broker's path of each message. */
+    public MessageProperties withProtocolBytes(String protocol, byte[] bytes) {
+        FieldWriter out = new FieldWriter();
+        int table = out.beginLength();
+        out.shortString(protocol).octet(FieldType.BYTES.octet).longBytes(bytes);
+        return new MessageProperties(encoded, persistent, out.endLength(table).toBytes());
+    }
+
+    public byte @Nullable [] protocolBytes(String protocol) {
+        return protocolFields.length > 0
+                        && new FieldReader(protocolFields).find(protocol) instanceof FieldValue.Binary own
+                ? own.bytes()
+                : null;
     }
 
     public boolean has(Property property) {

@@ -3,6 +3,7 @@ package mqsh.server.amqp1;
 import mqsh.amqp1.Draft;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.Outline;
 import mqsh.amqp1.Payload;
 import mqsh.amqp1.Section;
 import mqsh.model.DeathMarks;
@@ -10,37 +11,47 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import org.apache.qpid.protonj2.types.UnsignedInteger;
+import org.jspecify.annotations.Nullable;
 
-/** Encodes a link's deliveries. Most are like the one before, so the bytes around the body are kept. */
+/** Encodes a link's deliveries. Most are like the one before, wholly or in their header and annotations. */
 final class DeliveryEncoder {
     private static final int KEPT_BYTES = 2048;
 
-    private MessageProperties properties = MessageProperties.NONE;
     private String exchange = "";
     private String key = "";
-    private int bodyBytes = -1;
+
+    /** The last first delivery to that address: its properties, and the bytes around a body of its size. */
+    private @Nullable MessageProperties properties;
+
+    private int bodyBytes;
     private byte[] head = new byte[0];
     private byte[] tail = new byte[0];
 
+    /** The sections of the last one that was unchanged, and what went before its bare message. */
+    private @Nullable Outline outline;
+
+    private byte[] front = new byte[0];
+
     @SuppressWarnings("ReferenceEquality") // A payload that shares the body has the same bytes around any other.
     Payload encode(Message message, boolean redelivered, int failures) {
-        boolean fresh = !redelivered && failures == 0;
+        MessageProperties given = message.properties();
         byte[] body = message.body();
-        if (fresh
-                && body.length == bodyBytes
-                && message.properties().equals(properties)
-                && message.routingKey().equals(key)
-                && message.exchange().equals(exchange)) {
-            return new Payload(head, body, tail);
+        if (redelivered || failures > 0 || given.storedBytes() > KEPT_BYTES) {
+            return draft(message, KeptSections.of(given), redelivered, failures).payload();
         }
-        Payload payload = convert(message, redelivered, failures);
-        if (fresh
-                && payload.body() == body
-                && payload.size() - body.length < KEPT_BYTES
-                && !Mapping.ENCODED_BODY.equals(message.properties().text(Property.TYPE))) {
-            properties = message.properties();
+        if (!message.routingKey().equals(key) || !message.exchange().equals(exchange)) {
             exchange = message.exchange();
             key = message.routingKey();
+            properties = null;
+            outline = null;
+        }
+        if (body.length == bodyBytes && given.equals(properties)) {
+            return new Payload(head, body, tail);
+        }
+        Payload payload = firstDelivery(message);
+        boolean repeatable = payload.body() == body && !Mapping.ENCODED_BODY.equals(given.text(Property.TYPE));
+        if (repeatable) {
+            properties = given;
             bodyBytes = body.length;
             head = payload.head();
             tail = payload.tail();
@@ -48,14 +59,25 @@ final class DeliveryEncoder {
         return payload;
     }
 
-    private static Payload convert(Message message, boolean redelivered, int failures) {
+    private Payload firstDelivery(Message message) {
+        KeptSections kept = KeptSections.of(message.properties());
+        if (kept == null || !kept.areCurrent()) {
+            return draft(message, kept, false, 0).payload();
+        }
+        if (outline == null || !kept.outline().hasSameFront(outline)) {
+            outline = kept.outline();
+            front = draft(message, kept, false, 0).front().toBytes();
+        }
+        return kept.outline().behind(front, message.body());
+    }
+
+    private static Draft draft(Message message, @Nullable KeptSections kept, boolean redelivered, int failures) {
         MessageProperties given = message.properties();
-        return FromMqtt.adjust(new Draft(given, message.body(), Mapping.outlineOf(given), Mapping.BROKER), given)
+        return new Draft(given, message.body(), kept == null ? null : kept.outline(), Mapping.BROKER)
                 .set(Section.HEADER, Mapping.DURABLE, Encoded.of(given.persistent()))
                 .set(Section.HEADER, Mapping.FIRST_ACQUIRER, Encoded.of(!redelivered && !DeathMarks.areOn(given)))
                 .set(Section.HEADER, Mapping.DELIVERY_COUNT, Encoded.of(UnsignedInteger.valueOf(failures)))
                 .annotate("x-exchange", Encoded.string(message.exchange()))
-                .annotate("x-routing-key", Encoded.string(message.routingKey()))
-                .payload();
+                .annotate("x-routing-key", Encoded.string(message.routingKey()));
     }
 }

@@ -13,9 +13,6 @@ import mqsh.broker.session.ClientSession;
 import mqsh.broker.session.SessionListener;
 import mqsh.broker.vhost.Outcome;
 import mqsh.model.Envelope;
-import mqsh.model.FieldTable;
-import mqsh.model.FieldType;
-import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -124,11 +121,9 @@ final class PublisherLink extends IncomingLink implements SessionListener {
     private void convert(byte[] sections) {
         lastSections = null;
         outline = Outline.parse(sections);
-        properties = Conversion.of(outline, Mapping.BROKER)
-                .withProtocolFields(
-                        Mapping.PROTOCOL,
-                        FieldTable.EMPTY.with(Mapping.SECTIONS, new FieldValue.Binary(FieldType.BYTES, sections)));
-        if (!Conversion.field(outline, "user-id").isNull() && !properties.has(Property.USER_ID)) {
+        properties = KeptSections.attach(Conversion.of(outline, Mapping.BROKER), sections);
+        if (!properties.has(Property.USER_ID)
+                && !Conversion.field(outline, "user-id").isNull()) {
             throw Refusal.ofLink(AmqpError.UNAUTHORIZED_ACCESS, "the user-id is not that of the authenticated user");
         }
         lastSections = sections;

@@ -18,6 +18,7 @@ import mqsh.amqp1.Outline;
 import mqsh.amqp1.Section;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
+import mqsh.model.MessageProperties;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.transport.AmqpError;
 import org.jspecify.annotations.Nullable;
@@ -72,14 +73,8 @@ final class StreamFilters {
         if (properties.isEmpty() && applicationProperties.isEmpty()) {
             return true;
         }
-        Outline outline = Mapping.outlineOf(message.properties());
-        if (outline == null) {
-            byte[] sections = new Draft(message.properties(), new byte[0], null, Mapping.BROKER)
-                    .payload()
-                    .toBytes();
-            outline = Outline.parse(
-                    Outline.cut(sections, 0, sections.length, false).outline());
-        }
+        KeptSections kept = KeptSections.of(message.properties());
+        Outline outline = kept == null ? converted(message.properties()) : kept.outline();
         for (Map.Entry<String, Encoded> wanted : properties.entrySet()) {
             if (!matches(wanted.getValue(), Conversion.field(outline, wanted.getKey()))) {
                 return false;
@@ -89,6 +84,13 @@ final class StreamFilters {
         return applicationProperties.entrySet().stream()
                 .allMatch(wanted -> own.containsKey(wanted.getKey())
                         && matches(wanted.getValue(), own.getOrDefault(wanted.getKey(), Encoded.NULL)));
+    }
+
+    private static Outline converted(MessageProperties properties) {
+        byte[] sections = new Draft(properties, new byte[0], null, Mapping.BROKER)
+                .payload()
+                .toBytes();
+        return Outline.parse(Outline.cut(sections, 0, sections.length, false).outline());
     }
 
     private static String kindOf(Encoded descriptor) {

@@ -15,12 +15,14 @@ import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
+import org.jspecify.annotations.Nullable;
 
 /** Sections as messages. The sections go along in the protocol's own fields, so that they can be sent again unchanged. */
 final class IncomingMessages {
     static final String EXCHANGE = "x-exchange";
     static final String ROUTING_KEY = "x-routing-key";
 
+    private static final String SECTIONS = "sections";
     private static final String MAPPING = "mapping";
     private static final int MAX_SHOWN_VALUE_BYTES = 64 << 10;
 
@@ -28,6 +30,11 @@ final class IncomingMessages {
     record Incoming(Message message, boolean firstAcquirer, long failures) {}
 
     private IncomingMessages() {}
+
+    /** Null for a message that came by another protocol. */
+    static @Nullable Outline outlineOf(FieldTable own) {
+        return own.get(SECTIONS) instanceof FieldValue.Binary kept ? Outline.parse(kept.bytes()) : null;
+    }
 
     static Mapping mappingOf(FieldTable own) {
         return "standard".equals(own.text(MAPPING)) ? Mapping.STANDARD : Mapping.RABBITMQ;
@@ -52,7 +59,7 @@ final class IncomingMessages {
                     FieldValues.toField(Encoded.at(body, 0, body.length).described()));
         }
         own.put(MAPPING, mapping.name().toLowerCase(Locale.ROOT))
-                .put(Mapping.SECTIONS, new FieldValue.Binary(FieldType.BYTES, cut.outline()));
+                .put(SECTIONS, new FieldValue.Binary(FieldType.BYTES, cut.outline()));
         Map<String, Encoded> annotations = outline.get(Section.ANNOTATIONS).entries();
         Message message = new Message(
                 requireNonNullElse(

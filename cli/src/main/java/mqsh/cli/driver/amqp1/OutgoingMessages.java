@@ -33,7 +33,7 @@ final class OutgoingMessages {
         MessageProperties properties = DeliveryCounts.without(message.properties());
         FieldTable own = properties.protocolFields(Mapping.PROTOCOL);
         try {
-            Outline kept = Mapping.outlineOf(properties);
+            Outline kept = IncomingMessages.outlineOf(own);
             Mapping mapping = kept == null ? usual : IncomingMessages.mappingOf(own);
             requireCarried(properties, kept, mapping);
             Draft draft = new Draft(properties, message.body(), kept, mapping);
