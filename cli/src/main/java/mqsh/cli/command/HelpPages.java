@@ -108,7 +108,7 @@ public final class HelpPages {
     }
 
     public static String entry(Invocation invocation, String name, String description) {
-        return "  " + invocation.out().styled(Style.BOLD, String.format("%-14s", name)) + description + "\n";
+        return "  " + invocation.out().styled(Style.BOLD, String.format("%-18s", name)) + description + "\n";
     }
 
     /** The first sentence of a description. */

@@ -1,6 +1,7 @@
 package mqsh.cli.command.message;
 
 import java.nio.file.Path;
+import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.support.Failure;
@@ -12,17 +13,21 @@ final class BodyOptions {
     @Option(
             names = "--schema",
             paramLabel = "FILE",
-            description =
-                    "Bodies are Protobuf or Avro, and given and shown as JSON: a .proto, descriptor set or .avsc.")
+            description = "Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.")
     private @Nullable Path schema;
 
     @Option(
             names = "--schema-type",
+            order = HelpPages.NAMED_ONLY,
             paramLabel = "NAME",
             description = "Which message or record, if there are several.")
     private @Nullable String type;
 
-    @Option(names = "--charset", paramLabel = "NAME", description = "Bodies are text in this encoding, such as latin1.")
+    @Option(
+            names = "--charset",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "NAME",
+            description = "Bodies are text in this encoding, such as latin1.")
     private @Nullable String charset;
 
     boolean isGiven() {

@@ -48,16 +48,27 @@ public final class Content {
             description = "A text header; NAME:int=5 is typed (long, double, bool, json...).")
     private List<String> headers = new ArrayList<>();
 
-    @Option(names = "--transient", description = "Do not ask the broker to keep it on disk.")
+    @Option(
+            names = "--transient",
+            order = HelpPages.NAMED_ONLY,
+            description = "Do not ask the broker to keep it on disk.")
     private boolean isTransient;
 
-    @Option(names = "--priority", paramLabel = "N", description = "From 0 to 255.")
+    @Option(names = "--priority", order = HelpPages.NAMED_ONLY, paramLabel = "N", description = "From 0 to 255.")
     private @Nullable Integer priority;
 
-    @Option(names = "--ttl", paramLabel = "TIME", description = "Let it expire after this long.")
+    @Option(
+            names = "--ttl",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "TIME",
+            description = "Let it expire after this long.")
     private @Nullable Duration ttl;
 
-    @Option(names = "--content-type", paramLabel = "TYPE", description = "Such as application/json.")
+    @Option(
+            names = "--content-type",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "TYPE",
+            description = "Such as application/json.")
     private @Nullable String contentType;
 
     @Option(

@@ -3,6 +3,7 @@ package mqsh.cli.command.message;
 import java.util.Optional;
 import java.util.Set;
 import mqsh.cli.command.Action;
+import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
@@ -35,7 +36,7 @@ public final class ReplyCommand implements Action.Writes {
             index = "1",
             arity = "0..1",
             paramLabel = "BODY",
-            description = "The answer. With --template, {{.json.id}} is a field of the request.")
+            description = "The answer. With --template, {{.json.id}} is the request's.")
     private @Nullable String second;
 
     @Mixin
@@ -44,7 +45,7 @@ public final class ReplyCommand implements Action.Writes {
     @Option(
             names = "--exec",
             paramLabel = "COMMAND",
-            description = "Answer with the output of this shell command, which gets the request's body as its input.")
+            description = "Pipe each request through this shell command for the answer.")
     private @Nullable String command;
 
     @Option(
@@ -59,6 +60,7 @@ public final class ReplyCommand implements Action.Writes {
 
     @Option(
             names = "--answer-type",
+            order = HelpPages.NAMED_ONLY,
             paramLabel = "NAME",
             description = "With --schema: the answer's type, if it is not the request's.")
     private @Nullable String answerType;

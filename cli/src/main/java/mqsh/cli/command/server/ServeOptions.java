@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.topology.DefinitionsFile;
 import mqsh.cli.local.BrokerBuilders;
@@ -96,29 +97,54 @@ final class ServeOptions {
                     + PASSWORD_VARIABLE + ".")
     private @Nullable String user;
 
-    @Option(names = "--password-file", paramLabel = "FILE", description = "Its first line is the password of --user.")
+    @Option(
+            names = "--password-file",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "FILE",
+            description = "Its first line is the password of --user.")
     private @Nullable String passwordFile;
 
-    @Option(names = "--amqps-port", paramLabel = "PORT", description = "Also listen for AMQP over TLS.")
+    @Option(
+            names = "--amqps-port",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "PORT",
+            description = "Also listen for AMQP over TLS.")
     private @Nullable Integer amqpsPort;
 
-    @Option(names = "--stomps-port", paramLabel = "PORT", description = "Also listen for STOMP over TLS.")
+    @Option(
+            names = "--stomps-port",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "PORT",
+            description = "Also listen for STOMP over TLS.")
     private @Nullable Integer stompsPort;
 
-    @Option(names = "--mqtts-port", paramLabel = "PORT", description = "Also listen for MQTT over TLS.")
+    @Option(
+            names = "--mqtts-port",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "PORT",
+            description = "Also listen for MQTT over TLS.")
     private @Nullable Integer mqttsPort;
 
-    @Option(names = "--https-port", paramLabel = "PORT", description = "Also serve the management API over TLS.")
+    @Option(
+            names = "--https-port",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "PORT",
+            description = "Also serve the management API over TLS.")
     private @Nullable Integer httpsPort;
 
-    @Option(names = "--tls-cert", paramLabel = "PEM", description = "The server's certificate and its chain.")
+    @Option(
+            names = "--tls-cert",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "PEM",
+            description = "The server's certificate and its chain.")
     private @Nullable Path certificate;
 
-    @Option(names = "--tls-key", paramLabel = "PEM", description = "Its PKCS #8 key.")
+    @Option(names = "--tls-key", order = HelpPages.NAMED_ONLY, paramLabel = "PEM", description = "Its PKCS #8 key.")
     private @Nullable Path key;
 
     @Option(
             names = "--tls-ca",
+            order = HelpPages.NAMED_ONLY,
             paramLabel = "PEM",
             description = "Demand client certificates that this authority signed.")
     private @Nullable Path clientCa;
