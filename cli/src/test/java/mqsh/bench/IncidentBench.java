@@ -7,7 +7,7 @@ import java.util.List;
 import mqsh.bench.Row.Unit;
 import mqsh.cli.driver.ReadRequest;
 
-/** What jq adds to moving and to looking. The broker is mqsh's own, which is the quickest, so that it hides least. */
+/** What jq adds to moving and to looking. The broker is mqsh's own with its journal, as {@code local} is: RabbitMQ is so much slower that it would hide it. */
 final class IncidentBench {
     private static final String ORDER =
             "{\"id\":{{seq}},\"status\":\"created\",\"customer\":\"acme\",\"total\":12345.67}";
@@ -18,7 +18,7 @@ final class IncidentBench {
 
     private IncidentBench(Lab lab) throws Exception {
         this.lab = lab;
-        this.broker = lab.serve().endpoint();
+        this.broker = lab.serve("--data", "data").endpoint();
     }
 
     static void run(Lab lab) throws Exception {

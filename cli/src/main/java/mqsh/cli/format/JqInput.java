@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -150,18 +149,23 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
     /** A change to the headers copies all fields, and must work where the body does not decode. */
     private Map<String, JsonNode> whole() {
         if (all == null) {
-            Map<String, JsonNode> fields = new LinkedHashMap<>(envelope());
-            fields.putAll(carried());
-            for (String name : List.of(TEXT, PARSED)) {
-                try {
-                    fields.compute(name, (unused, plain) -> get(name));
-                } catch (BodyException | Failure e) {
-                    fields.put(name, new UnreadableNode(e));
-                }
-            }
-            all = fields;
+            all = envelope();
+            putIfAny(all, TEXT);
+            putIfAny(all, BYTES);
+            putIfAny(all, PARSED);
         }
         return all;
+    }
+
+    private void putIfAny(Map<String, JsonNode> fields, String name) {
+        try {
+            JsonNode value = get(name);
+            if (value != null) {
+                fields.put(name, value);
+            }
+        } catch (BodyException | Failure e) {
+            fields.put(name, new UnreadableNode(e));
+        }
     }
 
     private Map<String, JsonNode> envelope() {

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Base64;
 import java.util.List;
-import java.util.Set;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.format.JqInput;
 import mqsh.cli.format.MessageJson;
@@ -23,8 +22,6 @@ import mqsh.model.Property;
 /** One message as JSON, and the way back from a changed copy of that. */
 public final class MessageEdit {
     private static final String PARSED = "json";
-    private static final List<String> FIXED = List.of("properties_base64", "protocol_fields", "protocol_field_types");
-    private static final Set<String> FIELDS = Set.copyOf(MessageJson.FIELDS);
     private static final String HOW = "Assign to a part of it, as in .json.id = 1";
 
     private final Delivery delivery;
@@ -75,10 +72,10 @@ public final class MessageEdit {
             Message message = delivery.message();
             MessageProperties properties = HeaderEdit.apply(properties(after.path("properties")), before, after);
             return new Delivery(
-                    after.hasNonNull("queue") ? address(after, "queue", "") : delivery.queue(),
+                    after.path("queue").asText(delivery.queue()),
                     new Message(
-                            address(after, "exchange", message.exchange()),
-                            address(after, "routing_key", message.routingKey()),
+                            after.path("exchange").asText(message.exchange()),
+                            after.path("routing_key").asText(message.routingKey()),
                             properties,
                             input.bodyOf(after)),
                     delivery.redelivered(),
@@ -94,31 +91,27 @@ public final class MessageEdit {
             throw new Unrepairable(
                     "the result is " + Words.shortened(JsonValues.write(after), 40) + ", not a message. " + HOW);
         }
-        after.fieldNames().forEachRemaining(name -> {
-            if (!FIELDS.contains(name)) {
-                throw new Unrepairable("the result has ." + name + ", which no message has. " + HOW);
-            }
-        });
-        for (String name : List.of("properties", "headers", "header_types")) {
-            if (after.hasNonNull(name) && !after.get(name).isObject()) {
-                throw new Unrepairable("." + name + " must be an object");
-            }
-        }
-        for (String name : FIXED) {
-            if (after.hasNonNull(name) && !Changes.none(before.path(name), after.get(name))) {
-                throw new Unrepairable("." + name + " cannot be changed. Change .properties or .headers");
-            }
-        }
+        after.forEachEntry(this::requireField);
     }
 
-    private static String address(JsonNode after, String name, String absent) {
-        if (!after.hasNonNull(name)) {
-            return absent;
+    private void requireField(String name, JsonNode value) {
+        String fault = switch (name) {
+            case "json", "body", "body_base64", "redelivered", "received_at", "java_class" -> null;
+            case "queue", "exchange", "routing_key" -> value.isNull() || value.isTextual() ? null : "must be text";
+            case "properties", "headers", "header_types" ->
+                value.isNull() || value.isObject() ? null : "must be an object";
+            default -> {
+                if (!MessageJson.FIELDS.contains(name)) {
+                    throw new Unrepairable("the result has ." + name + ", which no message has. " + HOW);
+                }
+                yield Changes.none(before.path(name), value)
+                        ? null
+                        : "cannot be changed. Change .properties or .headers";
+            }
+        };
+        if (fault != null) {
+            throw new Unrepairable("." + name + " " + fault);
         }
-        if (!after.get(name).isTextual()) {
-            throw new Unrepairable("." + name + " must be text");
-        }
-        return after.get(name).textValue();
     }
 
     private MessageProperties properties(JsonNode after) {

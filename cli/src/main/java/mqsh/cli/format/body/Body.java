@@ -267,6 +267,9 @@ public final class Body {
                 throw new BodyException(
                         "it is not JSON in " + charset() + ", and would be lost. To replace it, set .body");
             }
+            if (charset().equals(UTF_8) && content()[0] >= 0) {
+                return JsonSplicer.change(content(), json, changed);
+            }
             return encoded(new String(JsonSplicer.change(text.getBytes(UTF_8), json, changed), UTF_8));
         });
     }

@@ -2,13 +2,13 @@ package mqsh.cli.format.body;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
+import mqsh.cli.format.body.Splicer.Span;
 import mqsh.cli.format.jq.JsonValues;
 import org.jspecify.annotations.Nullable;
 
@@ -20,49 +20,70 @@ final class JsonSplicer extends Splicer {
 
     /** @param old UTF-8 without a byte order mark, from which {@code before} was read */
     static byte[] change(byte[] old, JsonNode before, JsonNode after) throws IOException {
-        try (JsonParser in = JsonValues.parser(old)) {
-            in.nextToken();
-            if (in.currentTokenLocation().getByteOffset() < 0) {
-                throw new BodyException("it is not UTF-8. Name its encoding with --charset");
-            }
-            Span root = span(in, old, "", before, 0);
-            JsonSplicer splicer = new JsonSplicer(old, root);
-            splicer.copy(0, root.start());
-            byte[] value = splicer.splice(after);
-            return ByteBuffer.allocate(value.length + old.length - root.end())
-                    .put(value)
-                    .put(old, root.end(), old.length - root.end())
-                    .array();
+        if (old[0] == 0 || (old.length > 1 && old[1] == 0)) {
+            throw new BodyException("it is not UTF-8. Name its encoding with --charset");
         }
+        Span root = span(old, "", before, 0, afterSpace(old, 0));
+        JsonSplicer splicer = new JsonSplicer(old, root);
+        splicer.copy(0, root.start());
+        byte[] value = splicer.splice(after);
+        byte[] whole = root.end() == old.length ? value : Arrays.copyOf(value, value.length + old.length - root.end());
+        System.arraycopy(old, root.end(), whole, value.length, old.length - root.end());
+        return whole;
     }
 
-    private static Span span(JsonParser in, byte[] old, String name, JsonNode json, int lead) throws IOException {
-        int start = (int) in.currentTokenLocation().getByteOffset();
-        if (in.currentToken().isScalarValue()) {
-            in.finishToken();
-            int end = json.isTextual() ? (int) in.currentLocation().getByteOffset() : start + in.getTextLength();
-            return new Span(name, json, lead, start, end, List.of());
+    /** The text is known to be valid, and has its parts in the order of the value's, unless a key occurs twice. */
+    private static Span span(byte[] old, String name, JsonNode json, int lead, int start) {
+        boolean object = old[start] == '{';
+        if (object != json.isObject() || (old[start] == '[') != json.isArray()) {
+            throw keyTwice();
         }
-        List<Span> parts = new ArrayList<>();
-        int next = start;
-        while (!in.nextToken().isStructEnd()) {
-            String key = "";
-            JsonNode part = json.path(parts.size());
-            if (in.hasToken(JsonToken.FIELD_NAME)) {
-                key = in.currentName();
-                part = json.path(key);
-                in.nextToken();
+        if (!json.isContainerNode()) {
+            return new Span(name, json, lead, start, afterScalar(old, start), List.of());
+        }
+        List<Span> parts = new ArrayList<>(json.size());
+        Iterator<String> keys = json.fieldNames();
+        int mark = json.isEmpty() ? afterSpace(old, start + 1) : start;
+        for (JsonNode part : json) {
+            int at = afterSpace(old, mark + 1);
+            if ((mark != start && old[mark] != ',') || old[at] == '}' || old[at] == ']') {
+                throw keyTwice();
             }
-            while (!parts.isEmpty() && old[next] != ',') {
-                next++;
+            int value = object ? afterSpace(old, afterSpace(old, afterScalar(old, at)) + 1) : at;
+            Span span = span(old, object ? keys.next() : "", part, mark + 1, value);
+            parts.add(span);
+            mark = afterSpace(old, span.end());
+        }
+        if (old[mark] != (object ? '}' : ']')) {
+            throw keyTwice();
+        }
+        return new Span(name, json, lead, start, mark + 1, parts);
+    }
+
+    private static BodyException keyTwice() {
+        return new BodyException("an object in it has a key twice, and one would be lost");
+    }
+
+    private static int afterScalar(byte[] text, int start) {
+        int at = start + 1;
+        if (text[start] == '"') {
+            while (text[at] != '"') {
+                at += text[at] == '\\' ? 2 : 1;
             }
-            parts.add(span(in, old, key, part, next + 1));
-            next = parts.get(parts.size() - 1).end();
+            return at + 1;
         }
-        if (parts.size() != json.size()) {
-            throw new BodyException("an object in it has a key twice, and one would be lost");
+        while (at < text.length && text[at] > ' ' && text[at] != ',' && text[at] != '}' && text[at] != ']') {
+            at++;
         }
-        return new Span(name, json, lead, start, (int) in.currentLocation().getByteOffset(), parts);
+        return at;
+    }
+
+    private static int afterSpace(byte[] text, int from) {
+        int at = from;
+        while (text[at] == ' ' || text[at] == '\n' || text[at] == '\r' || text[at] == '\t') {
+            at++;
+        }
+        return at;
     }
 
     @Override

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -23,14 +24,19 @@ abstract class Splicer {
      */
     record Span(String name, JsonNode json, int lead, int start, int end, List<Span> parts) {}
 
+    /** So few values are quicker to search than to hash. */
+    private static final int FEW = 32;
+
     final byte[] old;
-    final ByteArrayOutputStream out = new ByteArrayOutputStream();
+    final ByteArrayOutputStream out;
     private final Span root;
-    private final IdentityHashMap<JsonNode, Span> byIdentity = new IdentityHashMap<>();
+    private final List<Span> known = new ArrayList<>();
+    private @Nullable IdentityHashMap<JsonNode, Span> byIdentity;
 
     Splicer(byte[] old, Span root) {
         this.old = old;
         this.root = root;
+        this.out = new ByteArrayOutputStream(old.length + 32);
     }
 
     /** @param was the container of the same kind that it replaces */
@@ -59,13 +65,37 @@ abstract class Splicer {
     private void remember(Span span) {
         // All nulls are one node.
         if (!span.json().isNull() && !span.json().isBoolean()) {
-            byIdentity.put(span.json(), span);
+            known.add(span);
         }
-        span.parts().forEach(this::remember);
+        for (int i = 0; i < span.parts().size(); i++) {
+            remember(span.parts().get(i));
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality") // jq hands on the very nodes that it did not change.
+    private @Nullable Span spanOf(JsonNode value, @Nullable Span was) {
+        if (was != null && was.json() == value) {
+            return was;
+        }
+        if (known.size() <= FEW) {
+            for (Span span : known) {
+                if (span.json() == value) {
+                    return span;
+                }
+            }
+            return null;
+        }
+        if (byIdentity == null) {
+            byIdentity = new IdentityHashMap<>(known.size());
+            for (Span span : known) {
+                byIdentity.put(span.json(), span);
+            }
+        }
+        return byIdentity.get(value);
     }
 
     private void write(JsonNode value, @Nullable Span was) throws IOException {
-        Span kept = byIdentity.get(value);
+        Span kept = spanOf(value, was);
         if (kept == null && was != null && value.isValueNode() && was.json().equals(value)) {
             kept = was;
         }
@@ -75,7 +105,7 @@ abstract class Splicer {
             Span like = was != null && was.json().getNodeType() == value.getNodeType() ? was : null;
             open(value, like);
             if (value.isObject()) {
-                members(value, like == null ? List.of() : like.parts());
+                members(value, like);
             } else {
                 elements(value, like);
             }
@@ -85,26 +115,37 @@ abstract class Splicer {
         }
     }
 
-    private void members(JsonNode object, List<Span> before) throws IOException {
-        Map<String, Span> byName = new HashMap<>();
-        for (Span member : before) {
-            if (byName.put(member.name(), member) != null) {
-                throw new BodyException("it has the key '" + member.name() + "' twice, and one would be lost");
-            }
-        }
+    private void members(JsonNode object, @Nullable Span like) throws IOException {
+        List<Span> before = like == null ? List.of() : like.parts();
+        // Most changes leave each member in its place.
+        Map<String, Span> byName = like == null || like.json().size() == before.size() ? null : byName(before);
         int written = 0;
         for (Map.Entry<String, JsonNode> member : object.properties()) {
+            Span was = written < before.size() ? before.get(written) : null;
             if (written++ > 0) {
                 separate();
             }
-            Span was = byName.get(member.getKey());
+            if (was == null || !was.name().equals(member.getKey())) {
+                byName = byName == null ? byName(before) : byName;
+                was = byName.get(member.getKey());
+            }
             if (was == null) {
                 lead(member.getKey(), before.isEmpty() ? null : before.get(before.size() - 1));
             } else {
                 copy(was.lead(), was.start());
             }
-            part("." + member.getKey(), member.getValue(), was);
+            part(member.getKey(), 0, member.getValue(), was);
         }
+    }
+
+    private static Map<String, Span> byName(List<Span> members) {
+        Map<String, Span> byName = new HashMap<>();
+        for (Span member : members) {
+            if (byName.put(member.name(), member) != null) {
+                throw new BodyException("it has the key '" + member.name() + "' twice, and one would be lost");
+            }
+        }
+        return byName;
     }
 
     private void elements(JsonNode array, @Nullable Span was) throws IOException {
@@ -115,15 +156,15 @@ abstract class Splicer {
                 separate();
             }
             lead(null, before.isEmpty() ? null : before.get(Math.min(i, before.size() - 1)));
-            part("[" + i + "]", array.get(i), origins[i] < 0 ? null : before.get(origins[i]));
+            part(null, i, array.get(i), origins[i] < 0 ? null : before.get(origins[i]));
         }
     }
 
-    private void part(String step, JsonNode value, @Nullable Span was) throws IOException {
+    private void part(@Nullable String name, int index, JsonNode value, @Nullable Span was) throws IOException {
         try {
             write(value, was);
         } catch (BodyException e) {
-            throw Values.at(step, e);
+            throw Values.at(name == null ? "[" + index + "]" : "." + name, e);
         }
     }
 }

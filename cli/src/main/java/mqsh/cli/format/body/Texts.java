@@ -11,7 +11,6 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -55,6 +54,9 @@ final class Texts {
             return withByteOrder(chosen, bytes);
         }
         String utf8 = Utf8.decodeOrNull(bytes);
+        if (utf8 != null && utf8.startsWith("{") && utf8.indexOf('\0') < 0) {
+            return UTF_8;
+        }
         Charset named = declared.charset();
         boolean wide = named != null && named.name().matches("UTF-(16|32).*");
         if (utf8 != null && (!wide || (utf8.indexOf('\0') < 0 && utf8.matches("(?s)\\s*[<{\\[].*")))) {
@@ -97,13 +99,22 @@ final class Texts {
     }
 
     static byte[] encode(String text, Charset charset) {
+        if (charset.equals(UTF_8)) {
+            // A character that cannot be written becomes a question mark, and only then is the slow way needed.
+            byte[] bytes = text.getBytes(UTF_8);
+            if (new String(bytes, UTF_8).equals(text)) {
+                return bytes;
+            }
+        }
         if (!charset.canEncode()) {
             throw new BodyException("Java cannot write " + charset);
         }
         CharBuffer characters = CharBuffer.wrap(text);
         try {
             ByteBuffer bytes = charset.newEncoder().encode(characters);
-            return Arrays.copyOf(bytes.array(), bytes.limit());
+            byte[] written = new byte[bytes.remaining()];
+            bytes.get(written);
+            return written;
         } catch (CharacterCodingException e) {
             int missing = text.codePointAt(characters.position());
             throw new BodyException(

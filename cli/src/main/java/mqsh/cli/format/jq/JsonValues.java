@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
@@ -69,7 +70,7 @@ public final class JsonValues {
     }
 
     /** One that sets no limits of its own. */
-    public static JsonParser parser(byte[] json) throws IOException {
+    private static JsonParser parser(byte[] json) throws IOException {
         return FACTORY.createParser(json);
     }
 
@@ -90,6 +91,11 @@ public final class JsonValues {
 
     /** On one line. */
     public static String write(JsonNode value) {
+        if (value.isTextual()) {
+            StringBuilder quoted = new StringBuilder().append('"');
+            JsonStringEncoder.getInstance().quoteAsString(value.textValue(), quoted);
+            return quoted.append('"').toString();
+        }
         return value.isIntegralNumber() ? value.asText() : Budget.apart(() -> json(value));
     }
 
