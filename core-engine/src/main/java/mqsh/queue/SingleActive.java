@@ -15,6 +15,10 @@ final class SingleActive {
     private final Map<Consumer, Long> arrivals = new HashMap<>();
     private final TreeSet<Consumer> standby;
     private long arrived;
+
+    /** A higher priority has come. That it has left again changes nothing. */
+    private boolean outranked;
+
     private @Nullable Consumer active;
 
     private SingleActive(boolean yields, Comparator<Consumer> order) {
@@ -38,10 +42,7 @@ final class SingleActive {
 
     /** Whether the active one gets nothing more, and makes way once it has settled what it holds. */
     boolean isYielding() {
-        return yields
-                && active != null
-                && (active.isTimedOut()
-                        || (!standby.isEmpty() && standby.first().priority() > active.priority()));
+        return yields && active != null && (outranked || active.isTimedOut());
     }
 
     void add(Consumer consumer) {
@@ -60,8 +61,11 @@ final class SingleActive {
     void review(Consumer changed) {
         standBy(changed);
         Consumer leaving = active;
+        outranked = leaving != null
+                && (outranked || (!standby.isEmpty() && standby.first().priority() > leaving.priority()));
         if (leaving != null && isYielding() && leaving.unsettled() == 0) {
             active = null;
+            outranked = false;
             standBy(leaving);
         }
         active = active == null ? standby.pollFirst() : active;

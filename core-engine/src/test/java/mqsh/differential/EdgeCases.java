@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Date;
@@ -230,6 +231,23 @@ final class EdgeCases {
                 "a quorum queue",
                 c -> c.queueDeclare("qq", true, false, false, with(QUORUM, "x-single-active-consumer", true)));
         ask("a get beside a single active consumer", c -> c.basicGet("qq", true));
+        ask("a single active consumer goes on making way for a higher priority that has left", c -> {
+            c.queueDeclare("yielding", true, false, false, with(QUORUM, "x-single-active-consumer", true));
+            c.confirmSelect();
+            c.basicQos(5);
+            c.basicConsume("yielding", false, "low", c.getDefaultConsumer());
+            c.basicPublish("", "yielding", null, utf8("held"));
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> !ChannelLog.of(c).unsettled.isEmpty());
+            c.basicCancel(c.basicConsume("yielding", false, Map.of("x-priority", 1), c.getDefaultConsumer()));
+            c.basicPublish("", "yielding", null, utf8("waits"));
+            c.waitForConfirmsOrDie(60_000);
+            await().atMost(Duration.ofMinutes(1)).until(() -> c.messageCount("yielding") == 1);
+            c.basicAck(ChannelLog.of(c).take(0, false), false);
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> !ChannelLog.of(c).unsettled.isEmpty());
+            return "served after its acknowledgement";
+        });
         ask("deleting a quorum queue if empty", c -> c.queueDelete("qq", false, true));
         ask("a shared prefetch on a quorum queue", c -> {
             c.basicQos(1, true);

@@ -9,7 +9,7 @@ public enum DriverOption {
             Scope.READ,
             "--offset",
             "OFFSET",
-            "Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time."),
+            "Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time."),
     CONNECT_HEADER(
             Scope.CONNECT,
             "--connect-header",
