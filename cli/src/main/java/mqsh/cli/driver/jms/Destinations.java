@@ -37,8 +37,8 @@ public interface Destinations {
         return false;
     }
 
-    /** The durable subscriptions whose whole definition the broker tells, which need not be all. Any thread may ask. */
-    default List<Subscription> definedSubscriptions(ConnectionPool pool) {
+    /** The durable subscriptions whose whole definition the broker tells, which need not be all, nor only the topic's. Any thread may ask. */
+    default List<Subscription> definedSubscriptions(ConnectionPool pool, String topic) {
         return List.of();
     }
 

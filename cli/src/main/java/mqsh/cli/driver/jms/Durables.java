@@ -84,7 +84,9 @@ final class Durables {
         try {
             listed = listed();
         } catch (Failure cannotList) {
-            return choose(destinations.definedSubscriptions(on.pool()).stream()
+            return choose(destinations
+                            .definedSubscriptions(on.pool(), request.from().name())
+                            .stream()
                             .map(defined -> new Found(defined, null))
                             .toList())
                     .map(found -> asItIs(found, asGiven))
@@ -189,7 +191,8 @@ final class Durables {
             throw Failure.refused("the " + listed.id() + " is in use, and "
                     + on.vendor().name() + " gives it to one connection at a time. Stop its application first");
         }
-        for (Subscription defined : destinations.definedSubscriptions(on.pool())) {
+        for (Subscription defined :
+                destinations.definedSubscriptions(on.pool(), request.from().name())) {
             if (defined.id().equals(listed.id()) && defined.topic().equals(listed.topic())) {
                 return defined;
             }

@@ -152,6 +152,15 @@ class ArtemisSettingsTest implements BrokerUnderTest {
             assertThat(mqsh.ok("receive", "to", "--all", "--where", ".json > 28")
                             .lines())
                     .containsExactly("29", "30");
+
+            mqsh.run("receive", "topic://news", "--durable", "audit", "--selector", "n > 0", "-t", "1ms", "--force")
+                    .assertFailed(3);
+            mqsh.ok("send", "topic://news", "{{seq}}", "--template", "-n", "2", "-H", "n:int=1");
+            assertThat(mqsh.ok("receive", "topic://news", "--durable", "audit", "--force")
+                            .lines())
+                    .containsExactly("1");
+            assertThat(mqsh.ok("peek", "topic://news", "--durable", "audit").lines())
+                    .containsExactly("2");
         }
     }
 

@@ -71,7 +71,7 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
     }
 
     @Override
-    public List<Subscription> definedSubscriptions(ConnectionPool pool) {
+    public List<Subscription> definedSubscriptions(ConnectionPool pool, String topic) {
         return pool.use(SubscriptionQuery::ask);
     }
 

@@ -84,13 +84,17 @@ final class ArtemisAddresses implements BindingListing, TopicAdmin {
         return topics;
     }
 
+    /** A durable subscription's queue is CLIENT.NAME, with the dots in either escaped. Any other has no client. */
+    static Pair<String, String> clientAndName(String queue) {
+        return queue.replaceAll("\\\\.", "").matches("[^.]+\\.[^.]+")
+                ? ActiveMQDestination.decomposeQueueNameForDurableSubscription(queue)
+                : new Pair<>(null, queue);
+    }
+
     static Subscriber subscriber(JsonNode queue) {
         String name = queue.path("name").asText();
         boolean durable = queue.path("durable").asBoolean();
-        // A JMS subscription's queue is CLIENT.NAME, with the dots in either escaped.
-        Pair<String, String> owner = durable && name.replaceAll("\\\\.", "").matches("[^.]+\\.[^.]+")
-                ? ActiveMQDestination.decomposeQueueNameForDurableSubscription(name)
-                : new Pair<>(null, name);
+        Pair<String, String> owner = durable ? clientAndName(name) : new Pair<>(null, name);
         return new Subscriber(
                 owner.getB(),
                 owner.getA(),

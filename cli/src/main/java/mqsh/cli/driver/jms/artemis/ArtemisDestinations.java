@@ -1,11 +1,16 @@
 package mqsh.cli.driver.jms.artemis;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
+import java.util.List;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisQueue;
+import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Destinations;
 import mqsh.cli.driver.jms.Inlet;
 import mqsh.cli.driver.jms.JmsOutlet;
@@ -13,6 +18,9 @@ import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Scheduling;
 import mqsh.cli.driver.safety.Arrival;
 import mqsh.cli.support.Failure;
+import org.apache.activemq.artemis.api.core.Pair;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.api.core.client.ClientSession;
 import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.apache.activemq.artemis.utils.SelectorTranslator;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +73,34 @@ final class ArtemisDestinations implements Destinations {
                     .close();
         }
         return new ArtemisInlet(lease, QueueLookup.require(lease, name, false), request, null);
+    }
+
+    /** By the queries that any client may make. */
+    @Override
+    public List<Subscription> definedSubscriptions(ConnectionPool pool, String topic) {
+        return pool.use(lease -> {
+            ClientSession session = CoreManagement.core(lease.session());
+            List<Subscription> defined = new ArrayList<>();
+            for (SimpleString name :
+                    session.addressQuery(SimpleString.of(topic)).getQueueNames()) {
+                QueueLookup.find(session, name.toString())
+                        .filter(queue ->
+                                queue.is(ArtemisQueue.Trait.MULTICAST) && !queue.is(ArtemisQueue.Trait.TEMPORARY))
+                        .map(ArtemisDestinations::subscriptionOf)
+                        .ifPresent(defined::add);
+            }
+            return defined;
+        });
+    }
+
+    private static Subscription subscriptionOf(ArtemisQueue queue) {
+        Pair<String, String> owner = ArtemisAddresses.clientAndName(queue.name());
+        return new Subscription(
+                new DurableSubscriptions.Id(requireNonNullElse(owner.getA(), ""), owner.getB()),
+                queue.address(),
+                queue.filter().isEmpty() ? null : queue.filter(),
+                false,
+                true);
     }
 
     static String queueOf(Subscription subscription) {
