@@ -382,6 +382,12 @@
           </exclusions>
         </dependency>
         <dependency>
+          <groupId>org.springframework.amqp</groupId>
+          <artifactId>spring-rabbit</artifactId>
+          <version>3.2.12</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
           <groupId>org.apache.artemis</groupId>
           <artifactId>artemis-mqtt-protocol</artifactId>
           <version>${artemis.version}</version>

@@ -26,6 +26,7 @@ public final class Bench {
         all.put("router", RouterBench::run);
         all.put("load-tools", LoadToolBench::run);
         all.put("bulk", BulkBench::run);
+        all.put("incident", IncidentBench::run);
         all.put("wide", WideBench::run);
         all.put("growth", GrowthBench::run);
         all.put("steady", SteadyBench::run);

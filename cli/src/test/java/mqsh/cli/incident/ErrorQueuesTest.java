@@ -13,7 +13,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The marks are those that each framework's source writes. SpringFailuresTest has a real application. */
+/** The marks are those that each framework's source writes. {@link SpringFailuresTest} has a real application. */
 class ErrorQueuesTest extends OnOneBroker {
     private static final String DOT_NET_TRACE = "System.AggregateException: One or more errors occurred. (no stock)\r\n"
             + " ---> Shop.StockException: no stock\r\n   at Shop.Reserve()\r\n   --- End of inner exception stack trace ---";
