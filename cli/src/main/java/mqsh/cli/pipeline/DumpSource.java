@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -15,7 +16,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
-import mqsh.cli.format.MessageJson;
+import mqsh.cli.format.foreign.SavedMessages;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
@@ -25,34 +26,63 @@ import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The messages of a dump. What has been read from a pipe exists nowhere else, so the lines that were not delivered are
+ * The messages of a dump, or of another tool's file. What has been read from a pipe exists nowhere else, so the lines that were not delivered are
  * kept for {@link #saveUndelivered}.
  */
 public final class DumpSource implements Source {
     private static final Duration LAST_BYTES = Duration.ofMillis(500);
+    private static final Duration REST_OF_ANSWER = Duration.ofSeconds(10);
 
     private final Environment environment;
     private final long fromLine;
+    private final SavedMessages messages;
     private final boolean piped;
     private final Input input;
     private final LineSource lines;
     private final Map<Long, byte[]> undelivered = new LinkedHashMap<>();
     private @Nullable DumpStream stream;
+    private @Nullable MessageLines text;
     private boolean saving;
 
-    /** @param file {@code -} for standard input */
-    public DumpSource(String file, long fromLine, Console console, Environment environment) {
+    /** The file is {@code -} for standard input, and may be a folder of rabtap's. */
+    public DumpSource(String file, long fromLine, SavedMessages messages, Console console, Environment environment) {
         this.environment = environment;
         this.fromLine = fromLine;
+        this.messages = messages;
         boolean standard = file.equals("-");
-        this.piped = (standard && !(console.in() instanceof FileInputStream))
-                || !Files.isRegularFile(standard ? Path.of("/dev/fd/0") : environment.resolve(Path.of(file)));
-        this.input = Input.open(file, true, console, environment, raw -> stream = new DumpStream(raw));
-        this.lines = new LineSource(input, this::parse);
+        Path path = standard ? Path.of("/dev/fd/0") : environment.resolve(Path.of(file));
+        boolean folder = !standard && RabtapFolder.isAt(path);
+        this.piped =
+                !folder && ((standard && !(console.in() instanceof FileInputStream)) || !Files.isRegularFile(path));
+        this.input = folder
+                ? Input.of(file, new RabtapFolder(path))
+                : Input.open(file, false, console, environment, this::inLines);
+        this.lines = new LineSource(input, new LineSource.Parser() {
+            @Override
+            public @Nullable Delivery parse(byte[] line, long number) {
+                return DumpSource.this.parse(line, number);
+            }
+
+            @Override
+            public String unit() {
+                return isRewritten() ? "message" : "line";
+            }
+        });
     }
 
-    public String name() {
-        return input.name();
+    private InputStream inLines(InputStream raw) {
+        stream = new DumpStream(raw);
+        text = new MessageLines(stream);
+        return text;
+    }
+
+    private boolean isRewritten() {
+        return text == null || text.isRewritten();
+    }
+
+    /** Where the message with this tag is. */
+    public String place(long tag) {
+        return lines.place(tag);
     }
 
     private @Nullable Delivery parse(byte[] line, long number) {
@@ -63,7 +93,7 @@ public final class DumpSource implements Source {
         if (piped) {
             undelivered.put(number, line);
         }
-        return saving ? null : MessageJson.read(line, number);
+        return saving ? null : messages.read(line, number);
     }
 
     @Override
@@ -103,22 +133,33 @@ public final class DumpSource implements Source {
             }
             readRest();
             List<byte[]> left = List.copyOf(undelivered.values());
+            byte[] table = requireNonNull(text).refused();
+            if (table != null) {
+                return save(List.of(table), "What");
+            }
+            if (text.isOneAnswer()
+                    && left.stream().anyMatch(line -> new String(line, ISO_8859_1).contains("\"payload\""))) {
+                return save(left, Words.messages(left.size()));
+            }
             if (left.stream().noneMatch(DumpSource::isMessage)) {
                 return "";
             }
             // A line that was cut short is still its writer's, who has not seen it leave the pipe.
-            return save(isMessage(left.get(left.size() - 1)) ? left : left.subList(0, left.size() - 1));
+            List<byte[]> whole = isMessage(left.get(left.size() - 1)) ? left : left.subList(0, left.size() - 1);
+            return save(whole, Words.messages(whole.size()));
         }
     }
 
     private void readRest() {
         saving = true;
-        if (!lines.exhausted()) {
+        // The API's messages may be gone from their queue before the first is written, so all of its answer is kept.
+        boolean toItsEnd = requireNonNull(text).isOneAnswer();
+        if (!lines.exhausted() && !toItsEnd) {
             requireNonNull(stream).stop();
         }
         try {
             // While saving, no line gives a message, so this returns only at the end or after a silence.
-            lines.next(LAST_BYTES);
+            lines.next(toItsEnd ? REST_OF_ANSWER : LAST_BYTES);
         } catch (Failure cutShort) {
             // What came before the fault has been kept.
         }
@@ -126,15 +167,15 @@ public final class DumpSource implements Source {
 
     private static boolean isMessage(byte[] line) {
         try {
-            MessageJson.read(line, 0);
+            new SavedMessages(loss -> {}, true).read(line, 0);
             return true;
         } catch (Failure notOne) {
             return false;
         }
     }
 
-    private String save(List<byte[]> left) {
-        String what = Words.messages(left.size()) + " had been read from the pipe and not delivered";
+    private String save(List<byte[]> left, String howMany) {
+        String what = howMany + " had been read from the pipe and not delivered";
         Failure obstacle = null;
         for (Path folder : List.of(environment.stateDirectory(), environment.workingDirectory())) {
             try {

@@ -13,7 +13,7 @@ import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of a dump, unpacked if they are gzip. Another thread can end it early without losing what it has read. */
-final class DumpStream extends InputStream {
+final class DumpStream extends BulkInputStream {
     private static final int PACKING_BYTES = 64 * 1024;
 
     private final InputStream raw;
@@ -44,12 +44,6 @@ final class DumpStream extends InputStream {
         public int available() {
             return 1;
         }
-    }
-
-    @Override
-    public int read() throws IOException {
-        byte[] one = new byte[1];
-        return read(one, 0, 1) < 0 ? -1 : one[0] & 0xFF;
     }
 
     @Override

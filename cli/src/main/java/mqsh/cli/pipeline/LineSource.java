@@ -17,6 +17,11 @@ public final class LineSource implements Source {
     public interface Parser {
         @Nullable
         Delivery parse(byte[] line, long number);
+
+        /** What the user calls the part of the input that a line is. */
+        default String unit() {
+            return "line";
+        }
     }
 
     private final Input input;
@@ -52,10 +57,14 @@ public final class LineSource implements Source {
                 }
                 passedOver += line.length + delimiter.length;
             } catch (Failure failure) {
-                throw failure.at(input.name() + ", line " + lines);
+                throw failure.at(place(lines));
             }
         }
         return null;
+    }
+
+    String place(long number) {
+        return input.name() + ", " + parser.unit() + " " + number;
     }
 
     private byte @Nullable [] nextLine(Duration wait) {
@@ -72,7 +81,7 @@ public final class LineSource implements Source {
             }
             begun.write(chunk, start, position - start);
             if (begun.size() > Input.MAX_BYTES + delimiter.length) {
-                throw Input.tooLarge(input.name() + ", line " + (lines + 1));
+                throw Input.tooLarge(place(lines + 1));
             }
             if (begun.endsWith(delimiter)) {
                 return begun.takeWithout(delimiter.length);

@@ -1,5 +1,8 @@
 package mqsh.cli.command.message;
 
+import mqsh.cli.format.foreign.SavedMessages;
+
+import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -37,7 +40,8 @@ public final class ReplayCommand implements Action {
     @Parameters(
             index = "0",
             paramLabel = "FILE",
-            description = "What dump or -o json wrote, packed with gzip or not; - for standard input.")
+            description =
+                    "What dump or -o json wrote, the API's or rabbitmqadmin's get, or rabtap's file or folder; - for standard input.")
     private String file;
 
     @Parameters(
@@ -56,7 +60,10 @@ public final class ReplayCommand implements Action {
     @Option(names = "--original-timing", description = "Keep the gaps that there were between the messages.")
     private boolean originalTiming;
 
-    @Option(names = "--from-line", paramLabel = "N", description = "Resume at this line.")
+    @Option(
+            names = "--from-line",
+            paramLabel = "N",
+            description = "Resume at this line, or at this message of another tool's file.")
     private long fromLine = 1;
 
     @Option(
@@ -126,7 +133,7 @@ public final class ReplayCommand implements Action {
     }
 
     private DumpSource open(Invocation invocation) {
-        return new DumpSource(file, fromLine, invocation.console(), invocation.environment());
+        return new DumpSource(file, fromLine, savedMessages(invocation), invocation.console(), invocation.environment());
     }
 
     private void send(Invocation invocation, Pump pump, PublishSink sink, Repairs repairs) {
@@ -141,7 +148,7 @@ public final class ReplayCommand implements Action {
             Failure failure = Session.asFailure(thrown)
                     .and(saved)
                     .and(resume + " --from-line " + Math.max(fromLine, sink.tagSentInOrder() + 1));
-            throw sink.refusedTag() == 0 ? failure : failure.at(dump.name() + ", line " + sink.refusedTag());
+            throw sink.refusedTag() == 0 ? failure : failure.at(dump.place(sink.refusedTag()));
         }
         saveUndelivered(invocation, dump);
     }
@@ -151,6 +158,17 @@ public final class ReplayCommand implements Action {
         if (!saved.isEmpty()) {
             invocation.notices().warn(saved);
         }
+    }
+
+    private SavedMessages savedMessages(Invocation invocation) {
+        Set<String> told = new HashSet<>();
+        return new SavedMessages(
+                loss -> {
+                    if (told.add(loss)) {
+                        invocation.notices().warn(loss);
+                    }
+                },
+                selection.force());
     }
 
     private Destination destinationOf(Delivery delivery, @Nullable Destination given) {

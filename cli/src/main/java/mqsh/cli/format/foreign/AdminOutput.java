@@ -1,0 +1,67 @@
+package mqsh.cli.format.foreign;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.model.Utf8;
+
+/** What rabbitmqadmin's {@code get} prints for people, turned back into the management API's messages. */
+public final class AdminOutput {
+    private static final Pattern FIRST_LINE = Pattern.compile(
+            "[-+.╭┌][-+.─┬]{14}|[| ]*payload_bytes +\\S? +redelivered|routing_key(\t|=\")|No items\\s*$");
+
+    private static final Pattern WITHOUT_HEADING = Pattern.compile("\\d+ +(true|false) ");
+
+    private AdminOutput() {}
+
+    /** By the start of its first line that is not blank. */
+    public static boolean begins(String line) {
+        return FIRST_LINE.matcher(line).lookingAt()
+                || WITHOUT_HEADING.matcher(line).lookingAt();
+    }
+
+    /** Exit 2 unless all of it can be read. */
+    public static List<ObjectNode> messages(byte[] output) {
+        String text = Utf8.decodeOrNull(output);
+        if (text == null) {
+            throw Failure.usage("rabbitmqadmin's output is UTF-8, and this is not");
+        }
+        // Each payload's length shows whether this took a carriage return of its own.
+        int firstEnd = text.indexOf('\n');
+        text = (firstEnd > 0 && text.charAt(firstEnd - 1) == '\r' ? text.replace("\r\n", "\n") : text)
+                .replaceFirst("^\\s*\n", "");
+        if (text.strip().equals("No items")) {
+            return List.of();
+        }
+        if (WITHOUT_HEADING.matcher(text).lookingAt()) {
+            throw Failure.usage("rabbitmqadmin --non-interactive prints line ends as commas, so its bodies cannot be"
+                    + " restored. Get them without that option, or with mqsh dump");
+        }
+        List<String> top = text.lines().limit(2).toList();
+        boolean second = top.stream().anyMatch(line -> line.matches("\\W*payload_bytes\\W+redelivered\\W.*"));
+        return second ? AdminV2Table.messages(text) : AdminV1Text.messages(text);
+    }
+
+    static Failure broken(int whole) {
+        return Failure.usage("rabbitmqadmin's output breaks off or was changed at message " + (whole + 1)
+                + ", or is not that of get with its payloads");
+    }
+
+    /** The fields that both generations print. */
+    static ObjectNode message(Map<String, String> cells, String payload) {
+        ObjectNode message = Json.object().put("payload", payload);
+        for (String name : List.of("exchange", "routing_key", "payload_encoding")) {
+            message.put(name, cells.get(name));
+        }
+        return message.put("payload_bytes", payloadBytes(cells));
+    }
+
+    /** -1 if that is no number. */
+    static int payloadBytes(Map<String, String> cells) {
+        String number = cells.getOrDefault("payload_bytes", "");
+        return number.matches("\\d{1,9}") ? Integer.parseInt(number) : -1;
+    }
+}
