@@ -1,7 +1,5 @@
 package mqsh.cli.command.message;
 
-import mqsh.cli.format.foreign.SavedMessages;
-
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -13,6 +11,7 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
+import mqsh.cli.format.foreign.SavedMessages;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.DumpSource;
 import mqsh.cli.pipeline.Limits;
@@ -133,7 +132,8 @@ public final class ReplayCommand implements Action {
     }
 
     private DumpSource open(Invocation invocation) {
-        return new DumpSource(file, fromLine, savedMessages(invocation), invocation.console(), invocation.environment());
+        return new DumpSource(
+                file, fromLine, savedMessages(invocation), invocation.console(), invocation.environment());
     }
 
     private void send(Invocation invocation, Pump pump, PublishSink sink, Repairs repairs) {

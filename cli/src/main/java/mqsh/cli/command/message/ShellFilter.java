@@ -51,10 +51,11 @@ record ShellFilter(String option, String command, Invocation invocation) {
             ending.check(process.exitValue());
             return output;
         } finally {
-            if (process.isAlive()) {
-                process.descendants().forEach(ProcessHandle::destroy);
-            }
+            // The shell ends first, or it would report the end of its children.
+            List<ProcessHandle> children =
+                    process.isAlive() ? process.descendants().toList() : List.of();
             process.destroy();
+            children.forEach(ProcessHandle::destroy);
         }
     }
 

@@ -64,7 +64,7 @@ final class XPathFunction implements Function {
         Document document = null;
         if (input.isTextual()) {
             document = Xml.isLikely(input.textValue()) ? Xml.parse(input.textValue()) : null;
-        } else if (input.isObject() && scope.getValue(ROOT) instanceof Jq.HoldsXml root) {
+        } else if (scope.getValue(ROOT) instanceof Jq.HoldsXml root) {
             document = root.xml();
         }
         for (Object match : document == null ? List.of() : path.evaluate(document)) {

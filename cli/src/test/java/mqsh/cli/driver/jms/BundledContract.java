@@ -61,6 +61,7 @@ interface BundledContract extends JmsContract, QueueAdminContract {
         }
         String queue = carried(queueWith(session -> session.createObjectMessage(new Payload())));
         assertThat(mqsh().ok("peek", queue, "-o", "raw").bytes()).startsWith(serialised.toByteArray());
+        assertThat(mqsh().ok("peek", queue, "-o", "text").out()).contains("serialised " + Payload.class.getName());
         assertThat(Payload.DESERIALISED).hasValue(0);
         next(queue, ObjectMessage.class);
     }
