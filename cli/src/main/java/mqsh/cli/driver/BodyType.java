@@ -1,11 +1,20 @@
 package mqsh.cli.driver;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldValue;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
 import mqsh.model.Utf8;
+import org.jspecify.annotations.Nullable;
 
 /** The kinds of JMS message. UTF-8 is TEXT and all else BYTES, unless the header {@link #HEADER} says otherwise. */
 public enum BodyType {
@@ -25,6 +34,29 @@ public enum BodyType {
 
     public static BodyType usualFor(byte[] body) {
         return Utf8.decodeOrNull(body) == null ? BYTES : TEXT;
+    }
+
+    /**
+     * The kind of a message that is being sent, or null for the usual one. A new one in a binary format or in another
+     * character set is bytes, even if those happen to be UTF-8.
+     */
+    public static @Nullable BodyType of(Message message, PublishRequest request) {
+        FieldValue marked = message.properties().header(HEADER);
+        if (marked != null) {
+            return ofHeader(marked);
+        }
+        return !request.guarded() && declaresBytes(message.properties()) ? BYTES : null;
+    }
+
+    private static boolean declaresBytes(MessageProperties properties) {
+        String type = requireNonNullElse(properties.text(Property.CONTENT_TYPE), "");
+        String encoding = requireNonNullElse(properties.text(Property.CONTENT_ENCODING), "");
+        return type.endsWith("protobuf")
+                || type.equals("avro/binary")
+                || (!encoding.isEmpty()
+                        && encoding.matches("\\p{Alnum}[\\w-]*")
+                        && Charset.isSupported(encoding)
+                        && !List.of(UTF_8, US_ASCII).contains(Charset.forName(encoding)));
     }
 
     public static BodyType chosen(String label) {

@@ -39,12 +39,14 @@ final class ToJms {
     private final Vendor vendor;
     private final JmsDialect dialect;
     private final Session session;
+    private final PublishRequest request;
     private final Losses losses;
 
     ToJms(Vendor vendor, Session session, PublishRequest request) {
         this.vendor = vendor;
         this.dialect = vendor.dialect();
         this.session = session;
+        this.request = request;
         this.losses = new Losses(vendor.name(), request);
     }
 
@@ -131,10 +133,9 @@ final class ToJms {
     }
 
     private jakarta.jms.Message body(Message source, @Nullable BodyType chosen) throws JMSException {
-        FieldValue marked = source.properties().header(BodyType.HEADER);
         byte[] body = source.body();
-        BodyType type = chosen != null ? chosen : marked != null ? BodyType.ofHeader(marked) : BodyType.usualFor(body);
-        if (body.length > 0 && (type == BodyType.NONE || type == BodyType.NULL_TEXT)) {
+        BodyType type = chosen != null ? chosen : BodyType.of(source, request);
+        if (type == null || (body.length > 0 && (type == BodyType.NONE || type == BodyType.NULL_TEXT))) {
             type = BodyType.usualFor(body);
         }
         return switch (type) {

@@ -9,7 +9,6 @@ import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.support.Failure;
-import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.Utf8;
 import mqsh.stomp.Frame;
@@ -74,8 +73,7 @@ abstract class JmsTranslation extends Translation {
             throw broker.cannot("make that kind of message over STOMP, which has only bytes, and UTF-8 text without a "
                     + "NUL. Use " + scheme + "://");
         }
-        FieldValue marked = message.properties().header(BodyType.HEADER);
-        BodyType type = chosen != null || marked == null ? chosen : BodyType.ofHeader(marked);
+        BodyType type = chosen != null ? chosen : BodyType.of(message, request);
         if (type != null && type != BodyType.TEXT && type != BodyType.BYTES) {
             losses.lose("the body type '" + type.label() + "'", "STOMP has only text and bytes");
         }

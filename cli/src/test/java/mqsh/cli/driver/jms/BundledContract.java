@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import jakarta.jms.BytesMessage;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.MessageConsumer;
@@ -51,6 +52,16 @@ interface BundledContract extends JmsContract, QueueAdminContract {
 
     default JsonNode shown(String queue) {
         return mqsh().ok("queue", "show", queue, "-o", "json").json();
+    }
+
+    @Test
+    default void anEncodedBodyIsBytesEvenIfItReadsAsUtf8() throws JMSException {
+        String queue = queueOf(0);
+        mqsh().ok("send", queue, "a", "--charset", "UTF-16LE");
+        mqsh().ok("send", queue, "\b\1", "--content-type", "application/x-protobuf");
+
+        assertThat(next(queue, BytesMessage.class).getBody(byte[].class)).containsExactly('a', 0);
+        assertThat(next(queue, BytesMessage.class).getBody(byte[].class)).containsExactly(8, 1);
     }
 
     @Test
