@@ -56,7 +56,8 @@ interface BundledContract extends JmsContract, QueueAdminContract {
 
     @Test
     default void anEncodedBodyIsBytesEvenIfItReadsAsUtf8() throws JMSException {
-        String queue = queueOf(0);
+        String queue = queueOf(1);
+        mqsh().ok("receive", queue, "--timeout", "60s");
         mqsh().ok("send", queue, "a", "--charset", "UTF-16LE");
         mqsh().ok("send", queue, "\b\1", "--content-type", "application/x-protobuf");
 

@@ -1,0 +1,125 @@
+package mqsh.cli.format.body;
+
+import io.airlift.compress.zstd.ZstdInputStream;
+import io.airlift.compress.zstd.ZstdOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+import java.util.zip.Inflater;
+import java.util.zip.InflaterInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
+import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
+import org.brotli.dec.BrotliInputStream;
+import org.tukaani.xz.LZMA2Options;
+import org.tukaani.xz.XZInputStream;
+import org.tukaani.xz.XZOutputStream;
+
+/** The streams of one {@link Packing}. Each has a class of its own, since Java loads the libraries that a class names. */
+interface Compressor {
+    InputStream unpacking(InputStream in) throws IOException;
+
+    OutputStream packing(OutputStream out) throws IOException;
+
+    final class Gzip implements Compressor {
+        @Override
+        public InputStream unpacking(InputStream in) throws IOException {
+            return new GZIPInputStream(in);
+        }
+
+        @Override
+        public OutputStream packing(OutputStream out) throws IOException {
+            return new GZIPOutputStream(out);
+        }
+    }
+
+    final class Zlib implements Compressor {
+        @Override
+        public InputStream unpacking(InputStream in) {
+            return new InflaterInputStream(in);
+        }
+
+        @Override
+        public OutputStream packing(OutputStream out) {
+            return new DeflaterOutputStream(out);
+        }
+    }
+
+    /** Without zlib's header, as .NET writes it. */
+    final class Deflate implements Compressor {
+        @Override
+        public InputStream unpacking(InputStream in) {
+            return new InflaterInputStream(in, new Inflater(true)) {
+                @Override
+                public void close() {
+                    inf.end();
+                }
+            };
+        }
+
+        @Override
+        public OutputStream packing(OutputStream out) {
+            return new DeflaterOutputStream(out, new Deflater(Deflater.DEFAULT_COMPRESSION, true)) {
+                @Override
+                public void close() throws IOException {
+                    finish();
+                    def.end();
+                }
+            };
+        }
+    }
+
+    final class Bzip2 implements Compressor {
+        @Override
+        public InputStream unpacking(InputStream in) throws IOException {
+            return new BZip2CompressorInputStream(in, true);
+        }
+
+        @Override
+        public OutputStream packing(OutputStream out) throws IOException {
+            return new BZip2CompressorOutputStream(out, BZip2CompressorOutputStream.MIN_BLOCKSIZE);
+        }
+    }
+
+    final class Xz implements Compressor {
+        /** What the strongest of xz's presets needs. */
+        private static final int MEMORY_KIB = 66 * 1024;
+
+        @Override
+        public InputStream unpacking(InputStream in) throws IOException {
+            return new XZInputStream(in, MEMORY_KIB);
+        }
+
+        @Override
+        public OutputStream packing(OutputStream out) throws IOException {
+            return new XZOutputStream(out, new LZMA2Options(LZMA2Options.PRESET_MIN));
+        }
+    }
+
+    final class Zstd implements Compressor {
+        @Override
+        public InputStream unpacking(InputStream in) {
+            return new ZstdInputStream(in);
+        }
+
+        @Override
+        public OutputStream packing(OutputStream out) throws IOException {
+            return new ZstdOutputStream(out);
+        }
+    }
+
+    final class Brotli implements Compressor {
+        @Override
+        public InputStream unpacking(InputStream in) throws IOException {
+            return new BrotliInputStream(in);
+        }
+
+        @Override
+        public OutputStream packing(OutputStream out) {
+            return new StoredBrotli(out);
+        }
+    }
+}
