@@ -37,6 +37,7 @@ class ArchitectureTest {
                 "mqsh.pattern..",
                 "mqsh.model..",
                 "mqsh.amqp..",
+                "mqsh.amqp1..",
                 "mqsh.mqtt..",
                 "mqsh.routing..",
                 "mqsh.store..",
@@ -98,6 +99,7 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage(
                         "..driver.amqp..",
+                        "..driver.amqp1..",
                         "..driver.jms..",
                         "..driver.stomp..",
                         "..driver.mqtt..",

@@ -7,6 +7,7 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -100,7 +101,7 @@ class BrokerTableTest {
         amqp.ok("exchange", "create", "EXCHANGE", "--type", "topic");
         amqp.ok("queue", "create", "everything");
         amqp.ok("bind", "EXCHANGE", "everything", "-k", "#");
-        return Map.of(
+        Map<String, Column> columns = new HashMap<>(Map.of(
                 "AMQP", new Column(amqp, amqp),
                 "ActiveMQ", new Column(classic, classic),
                 "Artemis", new Column(artemis, artemis),
@@ -114,7 +115,10 @@ class BrokerTableTest {
                 "Ajax", new Column(mqsh.on("ajax+http://127.0.0.1:" + activeMq.httpPort() + "/amq"), classic),
                 "REST", new Column(mqsh.on("rest+http://127.0.0.1:" + activeMq.httpPort() + "/api/message"), classic),
                 "MQTT", new Column(mqsh.on(EmbeddedArtemis.shared().url().replace("artemis:", "mqtt:")), null),
-                "Ignite", new Column(mqsh.on(IgniteCluster.shared().url()), null));
+                "Ignite", new Column(mqsh.on(IgniteCluster.shared().url()), null)));
+        columns.put(
+                "AMQP 1.0", new Column(mqsh.on(EmbeddedArtemis.shared().url().replace("artemis:", "amqp1:")), artemis));
+        return columns;
     }
 
     private static List<String> cells(String row) {

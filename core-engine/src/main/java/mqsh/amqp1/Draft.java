@@ -37,8 +37,8 @@ public final class Draft {
     private final boolean converted;
     private final MessageProperties properties;
     private final byte[] body;
-    private final Map<Section, List<Encoded>> changed = new EnumMap<>(Section.class);
-    private final Map<Section, Map<String, Encoded>> edits = new EnumMap<>(Section.class);
+    private final Map<MessageSection, List<Encoded>> changed = new EnumMap<>(MessageSection.class);
+    private final Map<MessageSection, Map<String, Encoded>> edits = new EnumMap<>(MessageSection.class);
 
     /** @param kept null for a message that came by another protocol */
     public Draft(MessageProperties properties, byte[] body, @Nullable Outline kept, Mapping mapping) {
@@ -47,7 +47,7 @@ public final class Draft {
         this.converted = kept == null;
         this.properties = properties;
         this.body = body;
-        MessageProperties before = kept == null ? MessageProperties.NONE : Conversion.of(kept, mapping);
+        MessageProperties before = kept == null ? MessageProperties.NONE : FromSections.of(kept, mapping);
         if (!Arrays.equals(before.encoded(), properties.encoded())) {
             takeOver(before);
         }
@@ -58,7 +58,7 @@ public final class Draft {
     }
 
     /** A field of the header or of the properties. */
-    public Draft set(Section section, int index, Encoded value) {
+    public Draft set(MessageSection section, int index, Encoded value) {
         List<Encoded> fields = changed.computeIfAbsent(
                 section, unused -> new ArrayList<>(outline.get(section).elements()));
         while (fields.size() <= index) {
@@ -70,22 +70,22 @@ public final class Draft {
 
     /** Null removes the annotation. */
     public Draft annotate(String name, @Nullable Encoded value) {
-        edit(Section.ANNOTATIONS, name, value);
+        edit(MessageSection.ANNOTATIONS, name, value);
         return this;
     }
 
     /** What goes before the bare message. Delivery annotations are for one hop, so they are left out. */
     public FieldWriter front() {
         FieldWriter out = new FieldWriter();
-        write(Section.HEADER, out);
-        write(Section.ANNOTATIONS, out);
+        write(MessageSection.HEADER, out);
+        write(MessageSection.ANNOTATIONS, out);
         return out;
     }
 
     public Payload payload() {
         FieldWriter head = front();
-        write(Section.PROPERTIES, head);
-        write(Section.APPLICATION_PROPERTIES, head);
+        write(MessageSection.PROPERTIES, head);
+        write(MessageSection.APPLICATION_PROPERTIES, head);
         boolean utf8 = mapping != Mapping.BROKER
                 && (converted ? mapping == Mapping.STANDARD : outline.hasTextBody())
                 && Utf8.decodeOrNull(body) != null;
@@ -99,9 +99,9 @@ public final class Draft {
                 return filled;
             }
         }
-        Encoded.writeSize((utf8 ? Section.VALUE : Section.DATA).begin(head), utf8, body.length);
+        Encoded.writeSize((utf8 ? MessageSection.VALUE : MessageSection.DATA).begin(head), utf8, body.length);
         FieldWriter tail = new FieldWriter();
-        outline.copy(Section.FOOTER, tail);
+        outline.copy(MessageSection.FOOTER, tail);
         return new Payload(head.toBytes(), body, tail.toBytes());
     }
 
@@ -110,7 +110,8 @@ public final class Draft {
         try {
             for (int at = 0; at < body.length; ) {
                 Encoded whole = Encoded.at(body, at, body.length);
-                if (!whole.isDescribed() || Section.of(whole.descriptor()).compareTo(Section.DATA) < 0) {
+                if (!whole.isDescribed()
+                        || MessageSection.of(whole.descriptor()).compareTo(MessageSection.DATA) < 0) {
                     return false;
                 }
                 at = whole.to;
@@ -132,9 +133,9 @@ public final class Draft {
         FieldTable headers = properties.headers();
         Set<String> own = mapping == Mapping.BROKER
                 ? Set.of()
-                : outline.get(Section.APPLICATION_PROPERTIES).entries().keySet();
+                : outline.get(MessageSection.APPLICATION_PROPERTIES).entries().keySet();
         Map<String, String> annotated = new HashMap<>();
-        outline.get(Section.ANNOTATIONS)
+        outline.get(MessageSection.ANNOTATIONS)
                 .entries()
                 .keySet()
                 .forEach(name -> annotated.put(mapping.headerFor(name), name));
@@ -150,7 +151,7 @@ public final class Draft {
             } else if (converted || mapping != Mapping.BROKER) {
                 boolean simple = value != null && !(value instanceof FieldTable || value instanceof FieldValue.Array);
                 edit(
-                        Section.APPLICATION_PROPERTIES,
+                        MessageSection.APPLICATION_PROPERTIES,
                         name,
                         value != null && simple ? FieldValues.fromField(value) : null);
             }
@@ -173,13 +174,13 @@ public final class Draft {
             return;
         }
         if (field >= 0) {
-            set(Section.PROPERTIES, field, encoded);
+            set(MessageSection.PROPERTIES, field, encoded);
             return;
         }
         switch (property) {
-            case DELIVERY_MODE -> set(Section.HEADER, Mapping.DURABLE, encoded);
-            case PRIORITY -> set(Section.HEADER, Mapping.PRIORITY, encoded);
-            case EXPIRATION -> set(Section.HEADER, Mapping.TTL, encoded);
+            case DELIVERY_MODE -> set(MessageSection.HEADER, Mapping.DURABLE, encoded);
+            case PRIORITY -> set(MessageSection.HEADER, Mapping.PRIORITY, encoded);
+            case EXPIRATION -> set(MessageSection.HEADER, Mapping.TTL, encoded);
             case TYPE -> annotate(Mapping.TYPE, value == null ? null : encoded);
             case APP_ID -> annotate(Mapping.APP_ID, value == null ? null : encoded);
             default -> {}
@@ -205,11 +206,11 @@ public final class Draft {
         };
     }
 
-    private void edit(Section section, String name, @Nullable Encoded value) {
+    private void edit(MessageSection section, String name, @Nullable Encoded value) {
         edits.computeIfAbsent(section, unused -> new LinkedHashMap<>()).put(name, value);
     }
 
-    private void write(Section section, FieldWriter out) {
+    private void write(MessageSection section, FieldWriter out) {
         List<Encoded> fields = changed.get(section);
         Map<String, Encoded> edited = edits.get(section);
         if (fields != null) {
@@ -224,7 +225,7 @@ public final class Draft {
         }
     }
 
-    private List<Encoded> merged(Section section, Map<String, Encoded> edited) {
+    private List<Encoded> merged(MessageSection section, Map<String, Encoded> edited) {
         List<Encoded> entries = new ArrayList<>();
         List<Encoded> old = outline.get(section).elements();
         for (int i = 0; i < old.size(); i += 2) {
@@ -235,7 +236,9 @@ public final class Draft {
         edited.forEach((name, value) -> {
             if (value != null) {
                 Collections.addAll(
-                        entries, section == Section.ANNOTATIONS ? Encoded.symbol(name) : Encoded.string(name), value);
+                        entries,
+                        section == MessageSection.ANNOTATIONS ? Encoded.symbol(name) : Encoded.string(name),
+                        value);
             }
         });
         return entries;

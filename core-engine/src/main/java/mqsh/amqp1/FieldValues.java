@@ -25,6 +25,15 @@ public final class FieldValues {
         return toField(value, 0);
     }
 
+    /** Whether a header holds the same value, though perhaps of a wider type. */
+    public static boolean isExact(Encoded value) {
+        Object scalar = value.scalar();
+        if (scalar instanceof Long millis && value.code() == Encoded.TIMESTAMP) {
+            return millis % 1000 == 0;
+        }
+        return scalar instanceof UnsignedLong number ? number.longValue() >= 0 : toField(value) != null;
+    }
+
     /** Without the entries that a table cannot hold. */
     public static FieldTable toTable(Encoded map) {
         return toTable(map, 0);

@@ -24,7 +24,7 @@ public final class Frames extends ByteWindow {
 
     private static final int MAX_LOGIN_FRAME_BYTES = 16 << 10;
 
-    private final Frame frame = new Frame();
+    private final Amqp1Frame frame = new Amqp1Frame();
     private Codec codec = Codec.forLogin();
     private boolean loggingIn = true;
 
@@ -48,7 +48,7 @@ public final class Frames extends ByteWindow {
     }
 
     /** The next whole frame, or null. A false size is refused before its payload is waited for. */
-    public @Nullable Frame peek() {
+    public @Nullable Amqp1Frame peek() {
         if (end - start < PREFIX_BYTES) {
             return null;
         }

@@ -21,7 +21,7 @@ final class Identifiers {
         if (scalar != null) {
             return FieldValue.of(scalar instanceof UUID ? URN + scalar : scalar.toString());
         }
-        FieldValue text = Conversion.shortString(id);
+        FieldValue text = FromSections.shortString(id);
         if (id.isBinary() || (id.isString() && text == null)) {
             headers.put(
                     header,

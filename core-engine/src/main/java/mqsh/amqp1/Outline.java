@@ -31,7 +31,7 @@ public final class Outline {
     public record Cut(byte[] outline, byte[] body) {}
 
     private final byte[] bytes;
-    private final Map<Section, Encoded> wholes = new EnumMap<>(Section.class);
+    private final Map<MessageSection, Encoded> wholes = new EnumMap<>(MessageSection.class);
     private final List<Hole> holes = new ArrayList<>(1);
     private int bodyAt;
     private boolean text;
@@ -51,16 +51,16 @@ public final class Outline {
         List<Hole> parts = new ArrayList<>(1);
         for (int at = from; at < to; ) {
             Encoded whole = Encoded.at(message, at, to);
-            Section section = sectionAt(message, at, to);
+            MessageSection section = sectionAt(message, at, to);
             Encoded value = section.isBody() ? whole.described() : whole;
-            boolean plain = section == Section.DATA
+            boolean plain = section == MessageSection.DATA
                     ? value.isBinary()
-                    : section == Section.VALUE && plainValues && (value.isString() || value.isBinary());
+                    : section == MessageSection.VALUE && plainValues && (value.isString() || value.isBinary());
             if (plain) {
                 int content = value.from + 1 + Encoded.sizeWidth(value.code());
                 outline.bytes(message, at, content);
                 parts.add(new Hole(content, whole.to - content));
-            } else if (section.isBody() && section != Section.DATA && parts.isEmpty()) {
+            } else if (section.isBody() && section != MessageSection.DATA && parts.isEmpty()) {
                 parts.add(new Hole(at, to - at));
                 break;
             } else if (section.isBody()) {
@@ -82,10 +82,10 @@ public final class Outline {
 
     public static Outline parse(byte[] bytes, int from) {
         Outline outline = new Outline(bytes);
-        Section last = null;
+        MessageSection last = null;
         for (int at = from; at < bytes.length; ) {
-            Section section = sectionAt(bytes, at, bytes.length);
-            boolean moreData = section == Section.DATA && last == Section.DATA;
+            MessageSection section = sectionAt(bytes, at, bytes.length);
+            boolean moreData = section == MessageSection.DATA && last == MessageSection.DATA;
             if (last != null && !moreData && (section.compareTo(last) <= 0 || (section.isBody() && last.isBody()))) {
                 throw new InvalidValueException("a message's sections are out of order");
             }
@@ -96,7 +96,7 @@ public final class Outline {
     }
 
     /** {@link Encoded#NULL} if there is none. */
-    public Encoded get(Section section) {
+    public Encoded get(MessageSection section) {
         Encoded whole = wholes.get(section);
         return whole == null ? Encoded.NULL : whole.described();
     }
@@ -111,22 +111,22 @@ public final class Outline {
     }
 
     public boolean hasSameFront(Outline other) {
-        return get(Section.HEADER).equals(other.get(Section.HEADER))
-                && get(Section.ANNOTATIONS).equals(other.get(Section.ANNOTATIONS));
+        return get(MessageSection.HEADER).equals(other.get(MessageSection.HEADER))
+                && get(MessageSection.ANNOTATIONS).equals(other.get(MessageSection.ANNOTATIONS));
     }
 
     /** The message as it came, with its own body, behind another header and other annotations. */
     public Payload behind(byte[] front, byte[] body) {
         FieldWriter head = new FieldWriter().bytes(front);
-        copy(Section.PROPERTIES, head);
-        copy(Section.APPLICATION_PROPERTIES, head);
+        copy(MessageSection.PROPERTIES, head);
+        copy(MessageSection.APPLICATION_PROPERTIES, head);
         return hasEncodedBody()
                 ? new Payload(head.toBytes(), body, Payload.NOTHING)
                 : requireNonNull(filled(head, body));
     }
 
     /** Writes the section as it came, if it did. */
-    void copy(Section section, FieldWriter out) {
+    void copy(MessageSection section, FieldWriter out) {
         Encoded whole = wholes.get(section);
         if (whole != null) {
             whole.writeTo(out);
@@ -158,7 +158,7 @@ public final class Outline {
         return Payload.of(head.bytes(bytes, copied, bytes.length).toBytes());
     }
 
-    private int read(Section section, int at) {
+    private int read(MessageSection section, int at) {
         Encoded whole = Encoded.at(bytes, at, bytes.length);
         if (!section.holds(whole.described())) {
             throw new InvalidValueException("a message's section " + section + " is of the wrong type");
@@ -177,11 +177,11 @@ public final class Outline {
         return code + 1 + width;
     }
 
-    private static Section sectionAt(byte[] bytes, int at, int limit) {
+    private static MessageSection sectionAt(byte[] bytes, int at, int limit) {
         if (bytes[at] != 0) {
             throw new InvalidValueException("a message holds a value that is no section");
         }
-        return Section.of(Encoded.at(bytes, at + 1, limit));
+        return MessageSection.of(Encoded.at(bytes, at + 1, limit));
     }
 
     private static byte[] joined(byte[] message, List<Hole> parts) {

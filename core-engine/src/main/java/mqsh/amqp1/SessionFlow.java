@@ -130,12 +130,9 @@ public final class SessionFlow {
         proceed();
     }
 
-    public long pendingBytes() {
-        long bytes = 0;
-        for (Pending waiting : pending) {
-            bytes += waiting.payload.size() + TRANSFER_OVERHEAD_BYTES;
-        }
-        return bytes;
+    /** The messages and actions that wait for the peer's window. */
+    public int pendingCount() {
+        return pending.size();
     }
 
     private void proceed() {

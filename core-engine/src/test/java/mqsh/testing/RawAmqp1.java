@@ -9,8 +9,8 @@ import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.stream.Stream;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Encoded;
-import mqsh.amqp1.Frame;
 import mqsh.amqp1.Frames;
 import mqsh.model.FieldWriter;
 import org.apache.qpid.protonj2.types.Binary;
@@ -205,7 +205,7 @@ public final class RawAmqp1 implements AutoCloseable {
     /** Heartbeats are passed over. */
     public Received next() throws IOException {
         while (true) {
-            Frame frame = frames.peek();
+            Amqp1Frame frame = frames.peek();
             if (frame == null) {
                 fill();
                 continue;

@@ -3,9 +3,15 @@ package mqsh.cli.driver;
 import java.util.HashSet;
 import java.util.Set;
 import mqsh.cli.support.Failure;
+import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Message;
 
 /** Stops a publisher before it drops a part of a message that its broker cannot carry. */
 public final class Losses {
+    /** Among a protocol's own fields, the parts of the message that its properties and headers do not hold. */
+    public static final String UNCONVERTED = "unconverted";
+
     private final String broker;
     private final PublishRequest request;
     private final Set<String> said = new HashSet<>();
@@ -13,6 +19,17 @@ public final class Losses {
     public Losses(String broker, PublishRequest request) {
         this.broker = broker;
         this.request = request;
+    }
+
+    /** Loses each part of the message that only another protocol than the publisher's can carry. */
+    public void loseForeignParts(Message message, Publisher publisher) {
+        message.properties().protocolFields().entries().forEach((protocol, fields) -> {
+            if (fields instanceof FieldTable own
+                    && own.get(UNCONVERTED) instanceof FieldValue.Array parts
+                    && !publisher.carriesFieldsOf(protocol)) {
+                parts.texts().forEach(part -> lose(part, "only " + protocol + ":// has a place for it"));
+            }
+        });
     }
 
     /** As {@link #lose} for a message that is being resent. Of a new one, which the user has just described, it only warns. */

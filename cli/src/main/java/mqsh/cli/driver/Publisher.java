@@ -1,6 +1,7 @@
 package mqsh.cli.driver;
 
 import java.util.Optional;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 
@@ -30,6 +31,11 @@ public interface Publisher extends AutoCloseable {
     /** Sends what is buffered; where the driver can, without waiting for the outcome. */
     default void push() {
         flush();
+    }
+
+    /** Whether it sends the fields that a message has under this protocol's name. */
+    default boolean carriesFieldsOf(String protocol) {
+        return false;
     }
 
     /** False where a broker that can confirm did not do so for these messages or their destination. */

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Optional;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
@@ -25,6 +26,7 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
     }
 
     private final Addressing addressing;
+    private final Losses losses;
     private final ArrayDeque<Delivery> unconfirmed = new ArrayDeque<>();
     private final Publisher publisher;
     private @Nullable Failure refusal;
@@ -35,6 +37,7 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
 
     public PublishSink(Publishing broker, PublishRequest request, Addressing addressing) {
         this.addressing = addressing;
+        this.losses = new Losses("the destination", request);
         this.publisher = broker.publisher(request, this);
     }
 
@@ -56,6 +59,7 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
         try {
             to = addressing.destination(delivery);
             message = addressing.message(delivery);
+            losses.loseForeignParts(message, publisher);
         } catch (Failure failure) {
             flush();
             refusedTag = delivery.tag();

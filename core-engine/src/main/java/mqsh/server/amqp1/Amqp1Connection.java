@@ -4,8 +4,8 @@ import io.netty.channel.Channel;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Encoded;
-import mqsh.amqp1.Frame;
 import mqsh.amqp1.Frames;
 import mqsh.broker.BrokerNode;
 import mqsh.broker.error.BrokerException;
@@ -40,16 +40,19 @@ public final class Amqp1Connection extends Connection {
 
     private static final int REQUEST_WORK_UNITS = 16;
 
+    /** Beside two of the largest messages, for those that an alarm has parked. */
+    private static final int SPARE_BYTES = 8 << 20;
+
     private final Channel socket;
     private final Frames frames = new Frames();
-    private final Greeting greeting;
+    private final Amqp1Handshake greeting;
     private State state = State.SASL_HEADER;
     private @Nullable Sessions sessions;
 
     public Amqp1Connection(Channel socket, BrokerLoop loop) {
         super(socket, loop);
         this.socket = socket;
-        this.greeting = new Greeting(link);
+        this.greeting = new Amqp1Handshake(link);
     }
 
     @Override
@@ -59,7 +62,7 @@ public final class Amqp1Connection extends Connection {
 
     @Override
     public void disconnected(BrokerException why) {
-        fail(new ErrorCondition(Refusal.conditionOf(why.code()), why.getMessage()));
+        fail(new ErrorCondition(Amqp1Refusal.conditionOf(why.code()), why.getMessage()));
     }
 
     @Override
@@ -91,6 +94,12 @@ public final class Amqp1Connection extends Connection {
 
     @Override
     protected boolean handleInput() {
+        long limit = 2L * loop.broker().limits().messageBytes() + SPARE_BYTES;
+        if (sessions != null && sessions.heldBytes() > limit) {
+            fail(new ErrorCondition(
+                    AmqpError.RESOURCE_LIMIT_EXCEEDED,
+                    "a connection's unfinished messages may have at most " + limit + " bytes"));
+        }
         while (!isClosed()) {
             try {
                 if (state == State.SASL_HEADER || state == State.HEADER) {
@@ -105,7 +114,7 @@ public final class Amqp1Connection extends Connection {
                     }
                     sessions.parked.publishFirst();
                 } else {
-                    Frame frame = frames.peek();
+                    Amqp1Frame frame = frames.peek();
                     if (frame == null) {
                         return true;
                     }
@@ -116,7 +125,7 @@ public final class Amqp1Connection extends Connection {
                     handle(frame);
                 }
                 loop.broker().runPending();
-            } catch (Refusal refusal) {
+            } catch (Amqp1Refusal refusal) {
                 fail(refusal.error);
             } catch (BrokerException refusal) {
                 disconnected(refusal);
@@ -132,7 +141,7 @@ public final class Amqp1Connection extends Connection {
     }
 
     /** An alarm stops only what is published, so that consumers on the same connection can end it. */
-    private boolean mustWaitBefore(Frame frame) {
+    private boolean mustWaitBefore(Amqp1Frame frame) {
         if (sessions == null) {
             return false;
         }
@@ -161,7 +170,7 @@ public final class Amqp1Connection extends Connection {
         return true;
     }
 
-    private void handle(Frame frame) {
+    private void handle(Amqp1Frame frame) {
         Object performative = frame.performative;
         if (performative == null) {
             return;
@@ -178,7 +187,7 @@ public final class Amqp1Connection extends Connection {
         } else if (sessions != null) {
             sessions.handle(frame, performative);
         } else if (state != State.CLOSING) {
-            throw Refusal.ofConnection(AmqpError.ILLEGAL_STATE, "unexpected frame before open");
+            throw Amqp1Refusal.ofConnection(AmqpError.ILLEGAL_STATE, "unexpected frame before open");
         }
     }
 
@@ -196,12 +205,12 @@ public final class Amqp1Connection extends Connection {
         }
     }
 
-    private void open(Open open, Frame frame) {
+    private void open(Open open, Amqp1Frame frame) {
         greeting.opened(open, frame);
         Client client = loop.broker().connect(greeting.user(), greeting.vhost(), this);
         admit(client);
         sessions = new Sessions(client, loop, socket, outgoing, frames, greeting, this::blockIfAlarmed);
-        watchHeartbeats(Greeting.IDLE_MILLIS, open.getIdleTimeout() / 2);
+        watchHeartbeats(Amqp1Handshake.IDLE_MILLIS, open.getIdleTimeout() / 2);
         sendOpen();
     }
 

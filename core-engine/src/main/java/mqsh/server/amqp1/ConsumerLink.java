@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import mqsh.amqp1.Addresses;
-import mqsh.amqp1.Frame;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Payload;
 import mqsh.amqp1.SessionFlow;
 import mqsh.broker.error.BrokerException;
@@ -44,7 +44,7 @@ import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 import org.jspecify.annotations.Nullable;
 
 /** A link from a queue. Its credit, and not a prefetch, says how much it is sent. */
-final class ConsumerLink extends Link implements SessionListener {
+final class ConsumerLink extends AttachedLink implements SessionListener {
     private static final String VOLATILE_QUEUE = "rabbitmq:volatile-queue";
     private static final int DRAIN_CHECK_MILLIS = 5;
     private static final int ACTIVE_CHECK_MILLIS = 200;
@@ -64,7 +64,7 @@ final class ConsumerLink extends Link implements SessionListener {
     }
 
     @Override
-    void open(Frame frame) {
+    void open(Amqp1Frame frame) {
         Source source =
                 asked.getSource() == null ? new Source() : asked.getSource().copy();
         String name = queueOf(source);
@@ -103,7 +103,7 @@ final class ConsumerLink extends Link implements SessionListener {
         }
         Addresses.Route route = source.getAddress() == null ? null : Addresses.parse(source.getAddress());
         if (route == null || !route.isQueue()) {
-            throw Refusal.ofLink(
+            throw Amqp1Refusal.ofLink(
                     AmqpError.INVALID_FIELD, "Attach refused: '" + source.getAddress() + "' is not /queues/NAME");
         }
         return route.key();

@@ -1,11 +1,12 @@
 package mqsh.server.amqp1;
 
+import java.util.Objects;
 import mqsh.amqp1.Draft;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.Outline;
 import mqsh.amqp1.Payload;
-import mqsh.amqp1.Section;
 import mqsh.model.DeathMarks;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -45,7 +46,7 @@ final class DeliveryEncoder {
             properties = null;
             outline = null;
         }
-        if (body.length == bodyBytes && given.equals(properties)) {
+        if (body.length == bodyBytes && Objects.equals(given, properties)) {
             return new Payload(head, body, tail);
         }
         Payload payload = firstDelivery(message);
@@ -73,10 +74,14 @@ final class DeliveryEncoder {
 
     private static Draft draft(Message message, @Nullable KeptSections kept, boolean redelivered, int failures) {
         MessageProperties given = message.properties();
-        return new Draft(given, message.body(), kept == null ? null : kept.outline(), Mapping.BROKER)
-                .set(Section.HEADER, Mapping.DURABLE, Encoded.of(given.persistent()))
-                .set(Section.HEADER, Mapping.FIRST_ACQUIRER, Encoded.of(!redelivered && !DeathMarks.areOn(given)))
-                .set(Section.HEADER, Mapping.DELIVERY_COUNT, Encoded.of(UnsignedInteger.valueOf(failures)))
+        return FromMqtt.adjust(
+                        new Draft(given, message.body(), kept == null ? null : kept.outline(), Mapping.BROKER), given)
+                .set(MessageSection.HEADER, Mapping.DURABLE, Encoded.of(given.persistent()))
+                .set(
+                        MessageSection.HEADER,
+                        Mapping.FIRST_ACQUIRER,
+                        Encoded.of(!redelivered && !DeathMarks.areOn(given)))
+                .set(MessageSection.HEADER, Mapping.DELIVERY_COUNT, Encoded.of(UnsignedInteger.valueOf(failures)))
                 .annotate("x-exchange", Encoded.string(message.exchange()))
                 .annotate("x-routing-key", Encoded.string(message.routingKey()));
     }

@@ -4,7 +4,7 @@ import mqsh.amqp1.Addresses;
 import mqsh.amqp1.Draft;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.Mapping;
-import mqsh.amqp1.Section;
+import mqsh.amqp1.MessageSection;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
@@ -20,7 +20,7 @@ final class FromMqtt {
         String replyTo = own.text(Conversion.RESPONSE_TOPIC_FIELD);
         if (replyTo != null) {
             String address = Addresses.ofExchange("amq.topic", Conversion.keyOf(replyTo));
-            draft.set(Section.PROPERTIES, Mapping.PROPERTIES.indexOf("reply-to"), Encoded.string(address))
+            draft.set(MessageSection.PROPERTIES, Mapping.PROPERTIES.indexOf("reply-to"), Encoded.string(address))
                     .annotate(Conversion.REPLY_HEADER, null);
         }
         if (own.flag(Conversion.CORRELATED_FIELD)) {
@@ -29,7 +29,7 @@ final class FromMqtt {
                     : given.header(Conversion.CORRELATION_HEADER);
             byte[] data = Conversion.bytesOf(id);
             if (data != null && !String.valueOf(id).startsWith("urn:uuid:")) {
-                draft.set(Section.PROPERTIES, Mapping.PROPERTIES.indexOf("correlation-id"), Encoded.binary(data))
+                draft.set(MessageSection.PROPERTIES, Mapping.PROPERTIES.indexOf("correlation-id"), Encoded.binary(data))
                         .annotate(Conversion.CORRELATION_HEADER, null);
             }
         }

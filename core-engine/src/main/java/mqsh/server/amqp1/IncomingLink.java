@@ -1,7 +1,7 @@
 package mqsh.server.amqp1;
 
-import mqsh.amqp1.Assembly;
-import mqsh.amqp1.Frame;
+import mqsh.amqp1.Amqp1Frame;
+import mqsh.amqp1.DeliveryAssembly;
 import mqsh.amqp1.Outline;
 import org.apache.qpid.protonj2.types.transport.Attach;
 import org.apache.qpid.protonj2.types.transport.Flow;
@@ -9,13 +9,13 @@ import org.apache.qpid.protonj2.types.transport.LinkError;
 import org.apache.qpid.protonj2.types.transport.Transfer;
 
 /** A link on which the client sends. The broker gives credit for about a megabyte at a time. */
-abstract class IncomingLink extends Link {
+abstract class IncomingLink extends AttachedLink {
     private static final int FIRST_CREDIT = 170;
     private static final int MIN_CREDIT = 8;
     private static final int MAX_CREDIT = 4096;
     private static final int CREDIT_BYTES = 1 << 20;
 
-    private final Assembly delivery = new Assembly();
+    private final DeliveryAssembly delivery = new DeliveryAssembly();
     private final long maxBytes;
 
     IncomingLink(LinkSession session, Attach asked) {
@@ -32,16 +32,16 @@ abstract class IncomingLink extends Link {
     }
 
     @Override
-    final void transfer(Transfer transfer, Frame frame) {
+    final void transfer(Transfer transfer, Amqp1Frame frame) {
         if (!delivery.isUnderWay()) {
             if (credit-- <= 0) {
-                throw Refusal.ofLink(LinkError.TRANSFER_LIMIT_EXCEEDED, "a message was sent without credit");
+                throw Amqp1Refusal.ofLink(LinkError.TRANSFER_LIMIT_EXCEEDED, "a message was sent without credit");
             }
             deliveryCount++;
         }
         long size = (long) delivery.heldBytes() + frame.to - frame.payloadFrom;
         if (size > maxBytes) {
-            throw Refusal.ofSession(
+            throw Amqp1Refusal.ofSession(
                     LinkError.MESSAGE_SIZE_EXCEEDED,
                     "message size (" + size + " bytes) > maximum message size (" + maxBytes + " bytes)");
         }

@@ -4,7 +4,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import mqsh.amqp1.Addresses;
-import mqsh.amqp1.Frame;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.SessionFlow;
 import mqsh.broker.error.BrokerException;
 import mqsh.model.InvalidValueException;
@@ -27,11 +27,13 @@ import org.jspecify.annotations.Nullable;
 final class LinkSession {
     static final int MAX_HANDLE = 255;
 
+    private static final int MAX_PENDING_ANSWERS = 1024;
+
     final Sessions connection;
     final SessionFlow flow;
     final UnsettledDeliveries unsettled = new UnsettledDeliveries();
 
-    private final Map<Long, Link> links = new HashMap<>();
+    private final Map<Long, AttachedLink> links = new HashMap<>();
     private boolean ended;
 
     LinkSession(Sessions connection, SessionFlow flow) {
@@ -43,25 +45,29 @@ final class LinkSession {
         return ended;
     }
 
-    Collection<Link> links() {
+    Collection<AttachedLink> links() {
         return links.values();
     }
 
     long heldBytes() {
         long bytes = 0;
-        for (Link link : links.values()) {
+        for (AttachedLink link : links.values()) {
             bytes += link.heldBytes();
         }
         return bytes;
     }
 
-    void handle(Frame frame, Object performative) {
+    void handle(Amqp1Frame frame, Object performative) {
+        if (flow.pendingCount() > MAX_PENDING_ANSWERS) {
+            end(new ErrorCondition(
+                    AmqpError.RESOURCE_LIMIT_EXCEEDED, "too many answers wait for the session's window"));
+        }
         if (ended) {
             return;
         }
         if (performative instanceof Transfer transfer) {
             flow.receivedTransfer();
-            Link link = attached(transfer.getHandle());
+            AttachedLink link = attached(transfer.getHandle());
             if (link != null) {
                 guarded(link, () -> link.transfer(transfer, frame));
             }
@@ -72,24 +78,26 @@ final class LinkSession {
         } else if (performative instanceof Attach attach) {
             attach(attach, frame);
         } else if (performative instanceof Detach detach) {
-            Link link = links.remove(detach.getHandle());
+            AttachedLink link = links.remove(detach.getHandle());
             if (link != null) {
                 link.detach(detach.getClosed(), null);
             }
         } else {
-            throw Refusal.ofConnection(AmqpError.ILLEGAL_STATE, "unexpected frame in a session");
+            throw Amqp1Refusal.ofConnection(AmqpError.ILLEGAL_STATE, "unexpected frame in a session");
         }
     }
 
     /** Runs a link's work, and ends what a refusal ends. */
-    void guarded(Link link, Runnable work) {
+    void guarded(AttachedLink link, Runnable work) {
         try {
             work.run();
         } catch (BrokerException why) {
-            refuse(link, Refusal.of(why));
+            refuse(link, Amqp1Refusal.of(why));
         } catch (InvalidValueException malformed) {
-            refuse(link, Refusal.ofLink(AmqpError.DECODE_ERROR, "failed to parse message: " + malformed.getMessage()));
-        } catch (Refusal refusal) {
+            refuse(
+                    link,
+                    Amqp1Refusal.ofLink(AmqpError.DECODE_ERROR, "failed to parse message: " + malformed.getMessage()));
+        } catch (Amqp1Refusal refusal) {
             refuse(link, refusal);
         }
     }
@@ -108,11 +116,11 @@ final class LinkSession {
     }
 
     void closeLinks() {
-        links.values().forEach(Link::close);
+        links.values().forEach(AttachedLink::close);
         links.clear();
     }
 
-    private void refuse(Link link, Refusal refusal) {
+    private void refuse(AttachedLink link, Amqp1Refusal refusal) {
         switch (refusal.ends) {
             case LINK -> link.detach(true, refusal.error);
             case SESSION -> end(refusal.error);
@@ -121,8 +129,8 @@ final class LinkSession {
     }
 
     /** Null for a link that the broker has detached, whose frames were on their way. */
-    private @Nullable Link attached(long handle) {
-        Link link = links.get(handle);
+    private @Nullable AttachedLink attached(long handle) {
+        AttachedLink link = links.get(handle);
         if (link == null) {
             end(new ErrorCondition(SessionError.UNATTACHED_HANDLE, "Unattached link handle: " + handle));
         }
@@ -132,18 +140,18 @@ final class LinkSession {
     private void flow(Flow given) {
         boolean wasOpen = flow.isOpen();
         flow.receivedFlow(given);
-        Link link = given.hasHandle() ? attached(given.getHandle()) : null;
+        AttachedLink link = given.hasHandle() ? attached(given.getHandle()) : null;
         if (link != null) {
             guarded(link, () -> link.flow(given));
         } else if (given.getEcho() && !ended) {
             flow.sendFlow(new Flow());
         }
         if (!wasOpen && flow.isOpen()) {
-            links.values().forEach(Link::resume);
+            links.values().forEach(AttachedLink::resume);
         }
     }
 
-    private void settle(Disposition disposition, Frame frame) {
+    private void settle(Disposition disposition, Amqp1Frame frame) {
         if (disposition.getRole() == Role.RECEIVER
                 && unsettled.settle(disposition, frame)
                 && !disposition.getSettled()) {
@@ -151,7 +159,7 @@ final class LinkSession {
         }
     }
 
-    private void attach(Attach attach, Frame frame) {
+    private void attach(Attach attach, Amqp1Frame frame) {
         if (attach.getHandle() > MAX_HANDLE) {
             end(new ErrorCondition(
                     ConnectionError.FRAMING_ERROR,
@@ -163,12 +171,12 @@ final class LinkSession {
                     SessionError.HANDLE_IN_USE, "handle " + attach.getHandle() + " is already associated with a link"));
             return;
         }
-        Link link = linkFor(attach);
+        AttachedLink link = linkFor(attach);
         links.put(attach.getHandle(), link);
         guarded(link, () -> link.attach(frame));
     }
 
-    private Link linkFor(Attach attach) {
+    private AttachedLink linkFor(Attach attach) {
         if (attach.getRole() == Role.RECEIVER) {
             return attach.getSource() != null
                             && Addresses.MANAGEMENT.equals(attach.getSource().getAddress())

@@ -56,7 +56,7 @@ record Management(Client client) {
                 default -> Answer.error(400, "no such operation: " + verb + " " + target);
             };
         } catch (BrokerException why) {
-            if (Refusal.lacksPermission(why)) {
+            if (Amqp1Refusal.lacksPermission(why)) {
                 throw why;
             }
             int status = switch (why.code()) {

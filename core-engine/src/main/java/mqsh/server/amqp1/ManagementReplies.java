@@ -1,11 +1,11 @@
 package mqsh.server.amqp1;
 
 import java.util.Map;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Encoded;
-import mqsh.amqp1.Frame;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.Payload;
-import mqsh.amqp1.Section;
 import mqsh.amqp1.SessionFlow;
 import mqsh.model.FieldWriter;
 import org.apache.qpid.protonj2.types.Symbol;
@@ -15,7 +15,7 @@ import org.apache.qpid.protonj2.types.transport.Flow;
 import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 
 /** The half of a management link pair on which the broker answers. */
-final class ManagementReplies extends Link {
+final class ManagementReplies extends AttachedLink {
     ManagementReplies(LinkSession session, Attach asked) {
         super(session, asked);
     }
@@ -23,13 +23,14 @@ final class ManagementReplies extends Link {
     static Map<Symbol, Object> requirePaired(Attach attach) {
         Map<Symbol, Object> properties = attach.getProperties();
         if (properties == null || !Boolean.TRUE.equals(properties.get(Symbol.valueOf("paired")))) {
-            throw Refusal.ofLink(AmqpError.INVALID_FIELD, "Link property 'paired' is not set to boolean value 'true'");
+            throw Amqp1Refusal.ofLink(
+                    AmqpError.INVALID_FIELD, "Link property 'paired' is not set to boolean value 'true'");
         }
         return properties;
     }
 
     @Override
-    void open(Frame frame) {
+    void open(Amqp1Frame frame) {
         answer(mirror().setSource(asked.getSource())
                 .setSenderSettleMode(SenderSettleMode.SETTLED)
                 .setProperties(requirePaired(asked)));
@@ -53,12 +54,12 @@ final class ManagementReplies extends Link {
             return;
         }
         FieldWriter out = new FieldWriter();
-        Section.PROPERTIES.write(
+        MessageSection.PROPERTIES.write(
                 out,
                 Mapping.properties(Map.of(
                         "subject", Encoded.string(Integer.toString(answer.status())), "correlation-id", requestId)));
-        Section.APPLICATION_PROPERTIES.write(out, Encoded.of(Map.of("http:response", "1.1")));
-        Section.VALUE.write(out, answer.body());
+        MessageSection.APPLICATION_PROPERTIES.write(out, Encoded.of(Map.of("http:response", "1.1")));
+        MessageSection.VALUE.write(out, answer.body());
         credit--;
         deliveryCount++;
         session.flow.transfer(handle, true, Payload.of(out.toBytes()));

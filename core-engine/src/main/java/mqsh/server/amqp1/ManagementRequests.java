@@ -1,8 +1,8 @@
 package mqsh.server.amqp1;
 
-import mqsh.amqp1.Conversion;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Encoded;
-import mqsh.amqp1.Frame;
+import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Outline;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.Terminus;
@@ -18,7 +18,7 @@ final class ManagementRequests extends IncomingLink {
     }
 
     @Override
-    void open(Frame frame) {
+    void open(Amqp1Frame frame) {
         Terminus target = asked.getTarget();
         accept(mirror().setTarget(target).setProperties(ManagementReplies.requirePaired(asked)));
     }
@@ -33,30 +33,31 @@ final class ManagementRequests extends IncomingLink {
                 : Encoded.NULL;
         Management.Answer answer = new Management(client)
                 .answer(
-                        String.valueOf(Conversion.field(outline, "subject").text()),
-                        String.valueOf(Conversion.field(outline, "to").text()),
+                        String.valueOf(FromSections.field(outline, "subject").text()),
+                        String.valueOf(FromSections.field(outline, "to").text()),
                         value);
         if (!settled) {
             outcomes.send(id, id, Accepted.getInstance());
         }
         replenish(body.length);
-        Encoded requestId = Conversion.field(outline, "message-id");
+        Encoded requestId = FromSections.field(outline, "message-id");
         client.whenDeclared(() -> replies.send(requestId, answer));
     }
 
     private ManagementReplies replies() {
-        for (Link link : session.links()) {
+        for (AttachedLink link : session.links()) {
             if (link instanceof ManagementReplies replies
                     && link.asked.getName().equals(asked.getName())
                     && !link.isClosed()) {
                 if (link.credit <= 0) {
-                    throw Refusal.ofSession(
+                    throw Amqp1Refusal.ofSession(
                             AmqpError.PRECONDITION_FAILED,
                             "insufficient credit for management link from broker to client");
                 }
                 return replies;
             }
         }
-        throw Refusal.ofSession(AmqpError.PRECONDITION_FAILED, "received transfer on half open management link pair");
+        throw Amqp1Refusal.ofSession(
+                AmqpError.PRECONDITION_FAILED, "received transfer on half open management link pair");
     }
 }

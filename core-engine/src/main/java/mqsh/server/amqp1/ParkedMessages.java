@@ -17,7 +17,7 @@ final class ParkedMessages {
             (int) Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 64);
     private static final int OVERHEAD_BYTES = 128;
 
-    private record Parked(Link link, int bytes, boolean settled, Runnable publish) {}
+    private record Parked(AttachedLink link, int bytes, boolean settled, Runnable publish) {}
 
     private final Supplier<@Nullable String> alarm;
     private final ArrayDeque<Parked> waiting = new ArrayDeque<>(1);
@@ -32,7 +32,7 @@ final class ParkedMessages {
         return !waiting.isEmpty() || alarm.get() != null;
     }
 
-    void add(Link link, int size, boolean isSettled, Runnable publish) {
+    void add(AttachedLink link, int size, boolean isSettled, Runnable publish) {
         Parked message = new Parked(link, size + OVERHEAD_BYTES, isSettled, publish);
         waiting.add(message);
         count(message, 1);
@@ -62,7 +62,7 @@ final class ParkedMessages {
                                 || performative instanceof Close);
     }
 
-    void forget(Link link) {
+    void forget(AttachedLink link) {
         waiting.stream().filter(message -> message.link().equals(link)).forEach(message -> count(message, -1));
         waiting.removeIf(message -> message.link().equals(link));
     }

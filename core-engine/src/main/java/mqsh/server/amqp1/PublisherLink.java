@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import mqsh.amqp1.Addresses;
-import mqsh.amqp1.Conversion;
-import mqsh.amqp1.Frame;
+import mqsh.amqp1.Amqp1Frame;
+import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.Outline;
 import mqsh.broker.error.BrokerException;
@@ -44,7 +44,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
     }
 
     @Override
-    void open(Frame frame) {
+    void open(Amqp1Frame frame) {
         Terminus terminus = asked.getTarget();
         Target target = terminus instanceof Target given ? given.copy() : new Target();
         if (target.isDynamic()) {
@@ -54,7 +54,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
         if (target.getAddress() != null) {
             route = Addresses.parse(target.getAddress());
             if (route == null) {
-                throw Refusal.ofLink(
+                throw Amqp1Refusal.ofLink(
                         AmqpError.INVALID_FIELD,
                         "Attach refused: '" + target.getAddress()
                                 + "' is neither /queues/NAME nor /exchanges/NAME/KEY");
@@ -94,7 +94,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
         try {
             Addresses.Route to = route != null ? route : addressed();
             if (queue != null && queue.isDeleted()) {
-                throw Refusal.ofLink(AmqpError.RESOURCE_DELETED, "queue '" + queue.name() + "' was deleted");
+                throw Amqp1Refusal.ofLink(AmqpError.RESOURCE_DELETED, "queue '" + queue.name() + "' was deleted");
             }
             Message message = new Message(to.exchange(), to.key(), properties, cut.body());
             ClientSession publishing = requireNonNull(channel);
@@ -103,16 +103,16 @@ final class PublisherLink extends IncomingLink implements SessionListener {
             }
             outcomes.expect(id, settled);
         } catch (BrokerException why) {
-            if (Refusal.lacksPermission(why)) {
+            if (Amqp1Refusal.lacksPermission(why)) {
                 throw why;
             }
             refuse(
                     id,
                     settled,
                     properties.has(Property.USER_ID) && why.getMessage().startsWith("user_id")
-                            ? Refusal.ofLink(AmqpError.UNAUTHORIZED_ACCESS, why.getMessage())
-                            : Refusal.of(why));
-        } catch (Refusal refusal) {
+                            ? Amqp1Refusal.ofLink(AmqpError.UNAUTHORIZED_ACCESS, why.getMessage())
+                            : Amqp1Refusal.of(why));
+        } catch (Amqp1Refusal refusal) {
             refuse(id, settled, refusal);
         }
         replenish((long) cut.outline().length + cut.body().length);
@@ -121,19 +121,20 @@ final class PublisherLink extends IncomingLink implements SessionListener {
     private void convert(byte[] sections) {
         lastSections = null;
         outline = Outline.parse(sections);
-        properties = KeptSections.attach(Conversion.of(outline, Mapping.BROKER), sections);
+        properties = KeptSections.attach(FromSections.of(outline, Mapping.BROKER), sections);
         if (!properties.has(Property.USER_ID)
-                && !Conversion.field(outline, "user-id").isNull()) {
-            throw Refusal.ofLink(AmqpError.UNAUTHORIZED_ACCESS, "the user-id is not that of the authenticated user");
+                && !FromSections.field(outline, "user-id").isNull()) {
+            throw Amqp1Refusal.ofLink(
+                    AmqpError.UNAUTHORIZED_ACCESS, "the user-id is not that of the authenticated user");
         }
         lastSections = sections;
     }
 
     private Addresses.Route addressed() {
-        String to = Conversion.field(outline, "to").text();
+        String to = FromSections.field(outline, "to").text();
         Addresses.Route parsed = to == null ? null : Addresses.parse(to);
         if (parsed == null) {
-            throw Refusal.ofLink(
+            throw Amqp1Refusal.ofLink(
                     AmqpError.PRECONDITION_FAILED,
                     to == null
                             ? "anonymous terminus requires 'to' address to be set"
@@ -142,8 +143,8 @@ final class PublisherLink extends IncomingLink implements SessionListener {
         return parsed;
     }
 
-    /** A link without an address survives a message with a bad one. Any other ends, once the earlier ones are answered. */
-    private void refuse(int id, boolean settled, Refusal refusal) {
+    /** A link without an address survives a message with a bad one. Any other ends. */
+    private void refuse(int id, boolean settled, Amqp1Refusal refusal) {
         boolean unauthorized = refusal.error.getCondition().equals(AmqpError.UNAUTHORIZED_ACCESS);
         if (route == null && !settled && !unauthorized) {
             outcomes.send(id, id, new Rejected(refusal.error));

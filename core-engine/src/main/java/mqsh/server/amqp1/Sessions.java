@@ -4,7 +4,7 @@ import io.netty.channel.Channel;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
-import mqsh.amqp1.Frame;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Frames;
 import mqsh.amqp1.SessionFlow;
 import mqsh.broker.session.Client;
@@ -27,7 +27,7 @@ final class Sessions implements SessionFlow.Output {
     final ParkedMessages parked;
 
     private final Frames frames;
-    private final Greeting agreed;
+    private final Amqp1Handshake agreed;
     private final Map<Integer, LinkSession> byChannel = new HashMap<>();
     private int lastNumber;
 
@@ -37,7 +37,7 @@ final class Sessions implements SessionFlow.Output {
             Channel socket,
             Outgoing outgoing,
             Frames frames,
-            Greeting agreed,
+            Amqp1Handshake agreed,
             Supplier<@Nullable String> alarm) {
         this.client = client;
         this.loop = loop;
@@ -71,7 +71,7 @@ final class Sessions implements SessionFlow.Output {
         return bytes;
     }
 
-    void handle(Frame frame, Object performative) {
+    void handle(Amqp1Frame frame, Object performative) {
         LinkSession session = byChannel.get(frame.channel);
         if (session == null && performative instanceof Begin begin && frame.channel <= agreed.channelMax()) {
             SessionFlow flow = new SessionFlow(frames, this, frame.channel, agreed.peerMaxFrameBytes());
@@ -79,7 +79,7 @@ final class Sessions implements SessionFlow.Output {
             flow.send(flow.begin().setRemoteChannel(frame.channel).setHandleMax(LinkSession.MAX_HANDLE));
             byChannel.put(frame.channel, new LinkSession(this, flow));
         } else if (session == null || performative instanceof Begin) {
-            throw Refusal.ofConnection(
+            throw Amqp1Refusal.ofConnection(
                     ConnectionError.FRAMING_ERROR,
                     "unexpected frame on channel " + frame.channel + ", of at most " + agreed.channelMax());
         } else if (performative instanceof End) {

@@ -8,14 +8,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import mqsh.amqp1.Conversion;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Draft;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
-import mqsh.amqp1.Frame;
+import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.Outline;
-import mqsh.amqp1.Section;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -41,7 +41,7 @@ final class StreamFilters {
     private final Map<String, Encoded> applicationProperties = new HashMap<>();
 
     /** From the bytes, since the decoded frame no longer tells a time from an offset. */
-    static StreamFilters of(Frame attach) {
+    static StreamFilters of(Amqp1Frame attach) {
         StreamFilters filters = new StreamFilters();
         List<Encoded> source =
                 Encoded.field(attach.fields(), ATTACH_SOURCE).described().elements();
@@ -76,11 +76,12 @@ final class StreamFilters {
         KeptSections kept = KeptSections.of(message.properties());
         Outline outline = kept == null ? converted(message.properties()) : kept.outline();
         for (Map.Entry<String, Encoded> wanted : properties.entrySet()) {
-            if (!matches(wanted.getValue(), Conversion.field(outline, wanted.getKey()))) {
+            if (!matches(wanted.getValue(), FromSections.field(outline, wanted.getKey()))) {
                 return false;
             }
         }
-        Map<String, Encoded> own = outline.get(Section.APPLICATION_PROPERTIES).entries();
+        Map<String, Encoded> own =
+                outline.get(MessageSection.APPLICATION_PROPERTIES).entries();
         return applicationProperties.entrySet().stream()
                 .allMatch(wanted -> own.containsKey(wanted.getKey())
                         && matches(wanted.getValue(), own.getOrDefault(wanted.getKey(), Encoded.NULL)));
@@ -118,7 +119,7 @@ final class StreamFilters {
                 return addFields(value, applicationProperties);
             }
             // Left out of the answer, it might go unnoticed, and the link would get what it did not ask for.
-            case "amqp:sql-filter" -> throw Refusal.ofLink(AmqpError.NOT_IMPLEMENTED, "SQL filters not supported");
+            case "amqp:sql-filter" -> throw Amqp1Refusal.ofLink(AmqpError.NOT_IMPLEMENTED, "SQL filters not supported");
             default -> {
                 return false;
             }

@@ -3,9 +3,9 @@ package mqsh.server.amqp1;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
-import mqsh.amqp1.Frame;
 import mqsh.broker.session.Settlement;
 import mqsh.model.FieldTable;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
@@ -38,7 +38,7 @@ final class UnsettledDeliveries {
     }
 
     /** Returns whether the disposition had an outcome. Its time is bounded by the deliveries, whatever range it names. */
-    boolean settle(Disposition disposition, Frame frame) {
+    boolean settle(Disposition disposition, Amqp1Frame frame) {
         Settlement settlement = settlementOf(disposition);
         if (settlement == null) {
             return false;
@@ -67,7 +67,7 @@ final class UnsettledDeliveries {
         }
     }
 
-    private static FieldTable annotationsIn(Frame disposition) {
+    private static FieldTable annotationsIn(Amqp1Frame disposition) {
         Encoded modified = Encoded.field(disposition.fields(), 4).described();
         FieldTable.Builder annotations = FieldTable.builder();
         FieldValues.toTable(Encoded.field(modified.elements(), 2)).entries().forEach((name, value) -> {

@@ -46,6 +46,10 @@ final class Examination {
             5672,
             "amqp1s",
             5671,
+            "mqtt",
+            1883,
+            "mqtts",
+            8883,
             "activemq",
             61616,
             "artemis",
@@ -153,7 +157,7 @@ final class Examination {
     }
 
     private boolean connection() {
-        boolean secure = scheme.matches(".*(amqps|https|wss|ssl)");
+        boolean secure = scheme.matches(".*(amqps|amqp1s|mqtts|https|wss|ssl)");
         String product = "";
         Failure failure = null;
         try {

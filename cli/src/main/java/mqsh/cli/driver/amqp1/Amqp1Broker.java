@@ -29,7 +29,7 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
     final Amqp1Endpoint endpoint;
 
     private final HostOrder hosts = new HostOrder();
-    private final ArrayDeque<Amqp1Connection> idle = new ArrayDeque<>();
+    private final ArrayDeque<SessionConnection> idle = new ArrayDeque<>();
     private volatile @Nullable Peer peer;
 
     Amqp1Broker(Amqp1Endpoint endpoint) {
@@ -104,16 +104,16 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
     }
 
     /** For the caller alone, until it is released. */
-    Amqp1Connection borrow() {
+    SessionConnection borrow() {
         synchronized (idle) {
             idle.removeIf(connection -> connection.failure() != null);
             if (!idle.isEmpty()) {
                 return idle.pop();
             }
         }
-        Amqp1Connection connection = hosts.first(
+        SessionConnection connection = hosts.first(
                 endpoint.target().url().hosts(),
-                host -> Amqp1Connection.over(Amqp1Dialer.dial(endpoint, host), name()));
+                host -> SessionConnection.over(Amqp1Dialer.dial(endpoint, host), name()));
         try {
             meet(connection);
         } catch (Failure failure) {
@@ -124,7 +124,7 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
     }
 
     /** It must have no link left, or have failed. */
-    void release(Amqp1Connection connection) {
+    void release(SessionConnection connection) {
         synchronized (idle) {
             if (connection.failure() == null && idle.size() < MAX_IDLE) {
                 idle.push(connection);
@@ -135,8 +135,8 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
     }
 
     /** Runs a question. After a failure the connection is closed, since it may have links left. */
-    <T> T ask(Function<Amqp1Connection, T> question) {
-        Amqp1Connection connection = borrow();
+    <T> T ask(Function<SessionConnection, T> question) {
+        SessionConnection connection = borrow();
         try {
             return question.apply(connection);
         } catch (RuntimeException failure) {
@@ -147,7 +147,7 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
         }
     }
 
-    private synchronized void meet(Amqp1Connection connection) {
+    private synchronized void meet(SessionConnection connection) {
         if (peer != null) {
             return;
         }
@@ -171,7 +171,7 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
     @Override
     public void close() {
         synchronized (idle) {
-            idle.forEach(Amqp1Connection::close);
+            idle.forEach(SessionConnection::close);
             idle.clear();
         }
         Peer known = peer;

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
-import mqsh.amqp1.Frame;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Frames;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.ResponseTimeout;
@@ -79,7 +79,7 @@ final class Amqp1Dialer {
             throw Unreachable.because(name, e);
         } finally {
             if (opened == null) {
-                Amqp1Connection.closeQuietly(plain);
+                SessionConnection.closeQuietly(plain);
             }
         }
     }
@@ -122,12 +122,12 @@ final class Amqp1Dialer {
                         .setContainerId("mqsh-" + UUID.randomUUID())
                         .setHostname(endpoint.hostname(host))
                         .setMaxFrameSize(Frames.MAX_FRAME_BYTES)
-                        .setIdleTimeout(Amqp1Connection.SILENCE.toMillis() / 2)
+                        .setIdleTimeout(SessionConnection.SILENCE.toMillis() / 2)
                         .setProperties(Map.of(Symbol.valueOf("product"), "mqsh")));
         require(readHeader(), Frames.PLAIN);
         Object answer = read();
         if (answer instanceof Open peer && peer.getMaxFrameSize() >= Frames.MIN_FRAME_BYTES) {
-            socket.setSoTimeout(Sockets.millis(Amqp1Connection.SILENCE));
+            socket.setSoTimeout(Sockets.millis(SessionConnection.SILENCE));
             return new Opened(socket, plain, frames, peer);
         }
         throw answer instanceof Close close
@@ -167,7 +167,7 @@ final class Amqp1Dialer {
 
     private Object read() throws IOException {
         while (true) {
-            Frame frame = frames.peek();
+            Amqp1Frame frame = frames.peek();
             if (frame == null) {
                 fill();
             } else {

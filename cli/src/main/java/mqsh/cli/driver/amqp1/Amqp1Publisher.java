@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import mqsh.amqp1.Mapping;
 import mqsh.amqp1.Payload;
 import mqsh.cli.driver.ConfirmDeadline;
 import mqsh.cli.driver.ConfirmWindow;
@@ -35,7 +36,7 @@ final class Amqp1Publisher implements Publisher {
     private static final int MAX_LINKS = 64;
     private static final int PUSH_BYTES = 32 << 10;
 
-    private record Way(Outlet outlet, ClientLink link, long maxBytes) {}
+    private record Way(LinkDestination destination, ClientLink link, long maxBytes) {}
 
     private static final class Sent {
         final Way way;
@@ -49,10 +50,10 @@ final class Amqp1Publisher implements Publisher {
     }
 
     private final Amqp1Broker broker;
-    private final Outlet.Finder outlets;
+    private final LinkDestination.Finder destinations;
     private final PublishRequest request;
     private final Listener listener;
-    private final Amqp1Connection connection;
+    private final SessionConnection connection;
     private final OutgoingMessages messages;
     private final Map<Destination, Way> ways = new HashMap<>();
     private final ConfirmWindow<Sent> window = new ConfirmWindow<>(WINDOW);
@@ -73,7 +74,7 @@ final class Amqp1Publisher implements Publisher {
 
     Amqp1Publisher(Amqp1Broker broker, PublishRequest request, Listener listener) {
         this.broker = broker;
-        this.outlets = broker.peer().outlets(request, this::flush);
+        this.destinations = broker.peer().destinations(request, this::flush);
         this.request = request;
         this.listener = listener;
         this.messages = new OutgoingMessages(broker.peer().mapping(), new Losses(broker.name(), request));
@@ -83,7 +84,7 @@ final class Amqp1Publisher implements Publisher {
 
     @Override
     public void expect(Destination to, long count) {
-        wayTo(to).outlet().expect(count);
+        wayTo(to).destination().expect(count);
     }
 
     @Override
@@ -93,14 +94,14 @@ final class Amqp1Publisher implements Publisher {
         Payload payload;
         try {
             way = wayTo(to);
-            message = way.outlet().admit(given);
+            message = way.destination().admit(given);
             payload = messages.encode(message);
             if (way.maxBytes() > 0 && payload.size() > way.maxBytes()) {
                 throw Failure.refused(broker.name() + " takes messages of at most " + way.maxBytes()
                         + " bytes, and this one has " + payload.size());
             }
             if (window.isFull()) {
-                flush(way.outlet().needsEvidence() ? this::isSettled : () -> !window.isFull());
+                flush(way.destination().needsEvidence() ? this::isSettled : () -> !window.isFull());
             }
             awaitCredit(way);
         } catch (Failure failure) {
@@ -155,7 +156,7 @@ final class Amqp1Publisher implements Publisher {
                 flush();
                 detachAll();
             }
-            way = attach(outlets.find(to));
+            way = attach(destinations.find(to));
             ways.put(to, way);
         }
         lastDestination = to;
@@ -163,16 +164,16 @@ final class Amqp1Publisher implements Publisher {
         return way;
     }
 
-    private Way attach(Outlet outlet) {
+    private Way attach(LinkDestination destination) {
         // A refusal may end the session, and must leave nothing in doubt.
         flush();
-        ClientLink link = connection.attach(ClientLink.sending(outlet.target));
+        ClientLink link = connection.attach(ClientLink.sending(destination.target));
         try {
             UnsignedLong maxBytes = link.awaitAttached().getMaxMessageSize();
             link.onEnd(window::end);
-            return new Way(outlet, link, maxBytes == null ? 0 : maxBytes.longValue());
+            return new Way(destination, link, maxBytes == null ? 0 : maxBytes.longValue());
         } catch (Failure refusal) {
-            throw outlet.explain(refusal);
+            throw destination.explain(refusal);
         }
     }
 
@@ -189,14 +190,14 @@ final class Amqp1Publisher implements Publisher {
                 throw isSettled() ? starved(way) : lost();
             } else if (!asked && isSettled()) {
                 asked = true;
-                way.outlet().requireRoom();
+                way.destination().requireRoom();
             }
         }
     }
 
     /** A broker that still answers is refusing, and any other is unreachable. */
     private Failure starved(Way way) {
-        ClientLink probe = connection.attach(ClientLink.sending(way.outlet().target));
+        ClientLink probe = connection.attach(ClientLink.sending(way.destination().target));
         probe.awaitAttached();
         probe.detach();
         return Failure.refused(broker.name()
@@ -221,8 +222,8 @@ final class Amqp1Publisher implements Publisher {
     }
 
     private void collect(Sent sent, boolean accepted) {
-        Outlet outlet = sent.way.outlet();
-        if (accepted && outlet.needsEvidence()) {
+        LinkDestination destination = sent.way.destination();
+        if (accepted && destination.needsEvidence()) {
             unverified.add(sent);
             return;
         }
@@ -238,7 +239,7 @@ final class Amqp1Publisher implements Publisher {
     private @Nullable Failure refusal(Sent sent) {
         DeliveryState outcome = sent.outcome;
         if (outcome instanceof Released) {
-            return sent.way.outlet().released(sent.message);
+            return sent.way.destination().released(sent.message);
         }
         if (outcome == null) {
             return new Failure(
@@ -258,8 +259,9 @@ final class Amqp1Publisher implements Publisher {
         try {
             due.stream()
                     .collect(Collectors.groupingBy(
-                            sent -> sent.way.outlet(), Collectors.mapping(sent -> sent.message, Collectors.toList())))
-                    .forEach(Outlet::verify);
+                            sent -> sent.way.destination(),
+                            Collectors.mapping(sent -> sent.message, Collectors.toList())))
+                    .forEach(LinkDestination::verify);
         } catch (Failure failure) {
             throw failure.is(ExitCode.REFUSED)
                     ? failure
@@ -269,10 +271,15 @@ final class Amqp1Publisher implements Publisher {
     }
 
     @Override
+    public boolean carriesFieldsOf(String protocol) {
+        return protocol.equals(Mapping.PROTOCOL);
+    }
+
+    @Override
     public void push() {
         unpushedBytes = 0;
         connection.flush();
-        if (lastWay != null && lastWay.outlet().needsEvidence()) {
+        if (lastWay != null && lastWay.destination().needsEvidence()) {
             flush();
         }
     }

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.Outline;
-import mqsh.amqp1.Section;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.EnqueueCount;
@@ -49,16 +49,17 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
                 ClientLink.receiving(temporaryQueue().terminus),
                 replyTo -> {
                     FieldWriter out = new FieldWriter();
-                    Section.PROPERTIES.write(out, Mapping.properties(Map.of("reply-to", Encoded.string(replyTo))));
-                    Section.APPLICATION_PROPERTIES.write(
+                    MessageSection.PROPERTIES.write(
+                            out, Mapping.properties(Map.of("reply-to", Encoded.string(replyTo))));
+                    MessageSection.APPLICATION_PROPERTIES.write(
                             out, Encoded.of(Map.of("_AMQ_ResourceName", resource, "_AMQ_OperationName", operation)));
-                    Section.VALUE.write(
+                    MessageSection.VALUE.write(
                             out,
                             Encoded.string(Json.mapper().valueToTree(arguments).toString()));
                     return out;
                 }));
         Encoded succeeded = Outline.parse(answer.outline())
-                .get(Section.APPLICATION_PROPERTIES)
+                .get(MessageSection.APPLICATION_PROPERTIES)
                 .entries()
                 .getOrDefault("_AMQ_OperationSucceeded", Encoded.NULL);
         return ArtemisManagement.resultOf(answer.body(), Boolean.TRUE.equals(succeeded.scalar()), broker.name());
@@ -102,28 +103,28 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
     }
 
     @Override
-    Outlet.Finder outlets(PublishRequest request, Runnable flush) {
+    LinkDestination.Finder destinations(PublishRequest request, Runnable flush) {
         Duration delay = Schedules.delay(request.options());
         return to -> {
             refuseExchange(to);
             ArtemisQueue.requireNoWildcard(to.name());
             if (!to.holdsMessages()) {
-                return new ArtemisOutlet(this, targetAt(to.name(), to), delay, null);
+                return new ArtemisDestination(this, targetAt(to.name(), to), delay, null);
             }
             if (!knowsDestinations()) {
                 Arrival.unknown(obstacle()).require(to, request);
-                return new ArtemisOutlet(this, targetAt(to.name(), to), delay, null);
+                return new ArtemisDestination(this, targetAt(to.name(), to), delay, null);
             }
             Optional<ArtemisQueue> found = management.queue(canonical(to).name());
             if (found.isEmpty() && request.create()) {
-                return new ArtemisOutlet(this, targetAt(to.name(), to), delay, null);
+                return new ArtemisDestination(this, targetAt(to.name(), to), delay, null);
             }
             ArtemisQueue queue = found.orElseThrow(() -> missing(to));
             queue.requireOpen();
             if (Arrival.matters(request)) {
                 management.arrival(queue, request.notices()).require(to, request);
             }
-            return outlet(
+            return destination(
                     queue,
                     to,
                     delay,
@@ -132,18 +133,19 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
     }
 
     /** @param counted its filter, or a setting that mqsh cannot see, may drop what the broker accepts */
-    private Outlet outlet(ArtemisQueue queue, Destination to, Duration delay, boolean counted) {
+    private LinkDestination destination(ArtemisQueue queue, Destination to, Duration delay, boolean counted) {
         boolean plain = queue.address().equals(queue.name())
                 && !queue.is(ArtemisQueue.Trait.MULTICAST)
                 && management.queuesOf(queue.address()).size() == 1;
         EnqueueCount count = counted && !management.isClustered(queue.address())
                 ? new EnqueueCount(to, () -> management.added(queue.name()))
                 : null;
-        return new ArtemisOutlet(this, targetAt(plain ? queue.name() : qualified(queue), kindOf(queue)), delay, count);
+        return new ArtemisDestination(
+                this, targetAt(plain ? queue.name() : qualified(queue), kindOf(queue)), delay, count);
     }
 
     @Override
-    Inlet queue(ReadRequest request) {
+    LinkOrigin queue(ReadRequest request) {
         refuseOffset(request);
         if (!knowsDestinations()) {
             if (!request.force()) {
@@ -174,12 +176,12 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
         return consumer(terminus, settings, queue);
     }
 
-    private Inlet consumer(
+    private LinkOrigin consumer(
             org.apache.qpid.protonj2.types.messaging.Source terminus,
             AddressSettings settings,
             @Nullable ArtemisQueue queue) {
         Attempts attempts = settings.attempts(true);
-        return new Inlet(terminus, Inlet.Delivering.MOVES) {
+        return new LinkOrigin(terminus, LinkOrigin.Delivering.MOVES) {
             @Override
             Attempts attempts() {
                 return attempts;

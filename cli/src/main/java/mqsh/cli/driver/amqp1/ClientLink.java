@@ -6,8 +6,8 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.function.BooleanSupplier;
-import mqsh.amqp1.Assembly;
-import mqsh.amqp1.Frame;
+import mqsh.amqp1.Amqp1Frame;
+import mqsh.amqp1.DeliveryAssembly;
 import mqsh.amqp1.Outline;
 import mqsh.amqp1.Payload;
 import mqsh.amqp1.SessionFlow;
@@ -32,9 +32,9 @@ final class ClientLink {
     /** A whole message, as it came. */
     record Arrived(int id, boolean settled, Outline.Cut sections) {}
 
-    private final Amqp1Connection connection;
+    private final SessionConnection connection;
     private final Attach asked;
-    private final Assembly assembly = new Assembly();
+    private final DeliveryAssembly assembly = new DeliveryAssembly();
     private final ArrayDeque<Arrived> arrived = new ArrayDeque<>();
     private Runnable onEnd = () -> {};
     private @Nullable Attach answer;
@@ -45,7 +45,7 @@ final class ClientLink {
     private long credit;
     private long received;
 
-    ClientLink(Amqp1Connection connection, Attach asked) {
+    ClientLink(SessionConnection connection, Attach asked) {
         this.connection = connection;
         this.asked = asked;
     }
@@ -224,7 +224,7 @@ final class ClientLink {
         }
     }
 
-    void received(Transfer transfer, Frame frame) {
+    void received(Transfer transfer, Amqp1Frame frame) {
         if (!assembly.isUnderWay()) {
             credit--;
             deliveryCount++;

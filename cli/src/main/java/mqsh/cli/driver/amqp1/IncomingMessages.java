@@ -2,19 +2,22 @@ package mqsh.cli.driver.amqp1;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import mqsh.amqp1.Conversion;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
+import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.Outline;
-import mqsh.amqp1.Section;
+import mqsh.cli.driver.Losses;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
+import mqsh.model.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /** Sections as messages. The sections go along in the protocol's own fields, so that they can be sent again unchanged. */
@@ -45,30 +48,60 @@ final class IncomingMessages {
         return List.of("to", mapping == Mapping.STANDARD ? "group-id" : "subject", "reply-to-group-id");
     }
 
+    /** Not the address that it was sent to, nor a time of expiry that its time to live says again. */
+    private static List<String> unconverted(Outline outline, Mapping mapping) {
+        List<String> fields = new ArrayList<>(textFields(mapping));
+        fields.remove("to");
+        fields.add("group-sequence");
+        if (Encoded.field(outline.get(MessageSection.HEADER).elements(), Mapping.TTL)
+                .isNull()) {
+            fields.add("absolute-expiry-time");
+        }
+        List<String> parts = new ArrayList<>();
+        for (String field : fields) {
+            Encoded value = FromSections.field(outline, field);
+            if (!value.isNull() && !(value.scalar() instanceof Number number && number.longValue() == 0)) {
+                parts.add("the " + field);
+            }
+        }
+        if (!outline.get(MessageSection.FOOTER).isNull()) {
+            parts.add("the footer");
+        }
+        outline.get(MessageSection.APPLICATION_PROPERTIES).entries().forEach((name, value) -> {
+            if (!Utf8.fitsShortString(name) || !FieldValues.isExact(value)) {
+                parts.add("the exact value of the property '" + name + "'");
+            }
+        });
+        return parts;
+    }
+
     static Incoming decode(Outline.Cut cut, Mapping mapping, String queue) {
         Outline outline = Outline.parse(cut.outline());
         FieldTable.Builder own = FieldTable.builder();
         textFields(mapping)
                 .forEach(field -> own.put(
                         field.replace('-', '_'),
-                        Conversion.field(outline, field).text()));
+                        FromSections.field(outline, field).text()));
         byte[] body = cut.body();
         if (outline.hasEncodedBody() && body.length > 0 && body.length <= MAX_SHOWN_VALUE_BYTES) {
             own.put(
                     "value",
                     FieldValues.toField(Encoded.at(body, 0, body.length).described()));
         }
+        List<String> unconverted = unconverted(outline, mapping);
+        own.put(Losses.UNCONVERTED, unconverted.isEmpty() ? null : FieldValue.ofTexts(unconverted));
         own.put(MAPPING, mapping.name().toLowerCase(Locale.ROOT))
                 .put(SECTIONS, new FieldValue.Binary(FieldType.BYTES, cut.outline()));
-        Map<String, Encoded> annotations = outline.get(Section.ANNOTATIONS).entries();
+        Map<String, Encoded> annotations =
+                outline.get(MessageSection.ANNOTATIONS).entries();
         Message message = new Message(
                 requireNonNullElse(
                         annotations.getOrDefault(EXCHANGE, Encoded.NULL).text(), ""),
                 requireNonNullElse(
                         annotations.getOrDefault(ROUTING_KEY, Encoded.NULL).text(), queue),
-                Conversion.of(outline, mapping).withProtocolFields(Mapping.PROTOCOL, own.build()),
+                FromSections.of(outline, mapping).withProtocolFields(Mapping.PROTOCOL, own.build()),
                 body);
-        List<Encoded> header = outline.get(Section.HEADER).elements();
+        List<Encoded> header = outline.get(MessageSection.HEADER).elements();
         return new Incoming(
                 message,
                 Boolean.TRUE.equals(

@@ -36,11 +36,12 @@ final class LinkSource implements Source {
 
     private final Amqp1Broker broker;
     private final ReadRequest request;
-    private final Inlet inlet;
-    private final Amqp1Connection connection;
+    private final LinkOrigin origin;
+    private final SessionConnection connection;
     private final ClientLink link;
     private final String address;
-    private final long backlog;
+    private final boolean watching;
+    private long backlog;
 
     /** The delivery count of each message in hand, by its id, oldest first. */
     private final Map<Integer, Long> held = new LinkedHashMap<>();
@@ -55,14 +56,18 @@ final class LinkSource implements Source {
     private @Nullable Delivery last;
     private boolean stopped;
 
-    private LinkSource(Amqp1Broker broker, ReadRequest request, Inlet inlet, long backlog, Amqp1Connection connection) {
+    private LinkSource(
+            Amqp1Broker broker, ReadRequest request, LinkOrigin origin, long backlog, SessionConnection connection) {
         this.broker = broker;
         this.request = request;
-        this.inlet = inlet;
+        this.origin = origin;
         this.backlog = backlog;
         this.connection = connection;
-        Attach attach = ClientLink.receiving(inlet.terminus);
-        if (request.span() == ReadRequest.Span.WATCH && inlet.delivering == Inlet.Delivering.MOVES) {
+        // Without credit a watcher could miss a message, but a backlog may be worn, and must be approached slowly.
+        this.watching = request.span() == ReadRequest.Span.WATCH
+                && (!origin.attempts().isLimited() || origin.ready().orElse(1) == 0);
+        Attach attach = ClientLink.receiving(origin.terminus);
+        if (request.span() == ReadRequest.Span.WATCH && origin.delivering == LinkOrigin.Delivering.MOVES) {
             attach.setProperties(Map.of(
                     Symbol.valueOf("rabbitmq:priority"),
                     Integer.MAX_VALUE,
@@ -72,21 +77,23 @@ final class LinkSource implements Source {
         this.link = connection.attach(attach);
         var answered = link.awaitAttached().getSource();
         this.address = String.valueOf(answered.getAddress());
-        Symbol mode = inlet.terminus.getDistributionMode();
+        Symbol mode = origin.terminus.getDistributionMode();
         if (mode != null && !mode.equals(answered.getDistributionMode())) {
             throw broker.cannot("browse " + request.from() + ". Take its messages with receive, dump --take or move");
         }
     }
 
-    static LinkSource open(Amqp1Broker broker, ReadRequest request, Inlet inlet) {
+    static LinkSource open(Amqp1Broker broker, ReadRequest request, LinkOrigin origin) {
         long backlog = request.span() == ReadRequest.Span.BACKLOG
-                ? inlet.ready().orElse(ReadRequest.UNLIMITED)
+                ? origin.ready().orElse(ReadRequest.UNLIMITED)
                 : ReadRequest.UNLIMITED;
-        Amqp1Connection connection = broker.borrow();
+        SessionConnection connection = broker.borrow();
         try {
-            LinkSource source = new LinkSource(broker, request, inlet, backlog, connection);
+            LinkSource source = new LinkSource(broker, request, origin, backlog, connection);
             if (request.span() != ReadRequest.Span.BACKLOG) {
                 source.replenish();
+            } else if (backlog == 0 && source.holds()) {
+                source.confirmEmpty();
             }
             return source;
         } catch (Failure refusal) {
@@ -95,17 +102,25 @@ final class LinkSource implements Source {
         }
     }
 
+    /** A queue whose leader is slow is counted as empty, so the queue itself is asked. */
+    private void confirmEmpty() {
+        link.drain(1);
+        if (link.hasArrived()) {
+            backlog = 1 + origin.ready().orElse(0);
+        }
+    }
+
     String address() {
         return address;
     }
 
     private boolean holds() {
-        return inlet.delivering == Inlet.Delivering.MOVES;
+        return origin.delivering == LinkOrigin.Delivering.MOVES;
     }
 
     /** The most messages to read in all, if all from now on match. */
     private long target() {
-        return request.limit() == ReadRequest.UNLIMITED || inlet.delivering == Inlet.Delivering.LIVE
+        return request.limit() == ReadRequest.UNLIMITED || origin.delivering == LinkOrigin.Delivering.LIVE
                 ? backlog
                 : Math.min(backlog, request.limit() + (request.mode().filtered() ? skipped : 0));
     }
@@ -142,11 +157,11 @@ final class LinkSource implements Source {
                     ExitCode.OTHER, "a message in " + request.from() + " cannot be read: " + e.getMessage(), e);
         }
         held.replace(arrived.id(), incoming.failures());
-        boolean live = inlet.delivering == Inlet.Delivering.LIVE;
+        boolean live = origin.delivering == LinkOrigin.Delivering.LIVE;
         last = new Delivery(
                 live ? null : request.from().name(),
                 incoming.message(),
-                inlet.isRedelivered(incoming),
+                origin.isRedelivered(incoming),
                 arrived.id(),
                 live ? System.currentTimeMillis() : 0);
         return last;
@@ -154,7 +169,7 @@ final class LinkSource implements Source {
 
     /** In lots of half the window while messages flow, since each grant is a frame. */
     private void replenish() {
-        long window = holds() ? fetchAhead : UNHELD_AHEAD;
+        long window = !holds() ? UNHELD_AHEAD : watching ? ReadRequest.MAX_HELD : fetchAhead;
         long done = holds() ? sentAcks + acknowledged.size() + skipped : handedOut;
         long allowed = Math.min(target(), done + window);
         if (holds()) {
@@ -215,7 +230,7 @@ final class LinkSource implements Source {
     public void recall(Consumer<Delivery> each) {
         stop();
         takeArrived(each);
-        if (held.isEmpty() || !inlet.rotatesReturned()) {
+        if (held.isEmpty() || !origin.rotatesReturned()) {
             return;
         }
         // Returning only some of those that were returned before would rotate them, so the rest are held too.
@@ -239,7 +254,7 @@ final class LinkSource implements Source {
 
     @Override
     public boolean removes() {
-        return inlet.delivering != Inlet.Delivering.COPIES;
+        return origin.delivering != LinkOrigin.Delivering.COPIES;
     }
 
     @Override
@@ -252,17 +267,17 @@ final class LinkSource implements Source {
 
     @Override
     public Attempts attempts() {
-        return inlet.attempts();
+        return origin.attempts();
     }
 
     @Override
     public Wear wear(Delivery delivery) {
-        return holds() ? inlet.wear(delivery, held.getOrDefault((int) delivery.tag(), 0L)) : Wear.NONE;
+        return holds() ? origin.wear(delivery, held.getOrDefault((int) delivery.tag(), 0L)) : Wear.NONE;
     }
 
     @Override
     public OptionalLong waiting() {
-        OptionalLong ready = inlet.ready();
+        OptionalLong ready = origin.ready();
         boolean hadCredit = link.granted() > link.received();
         link.drain(0);
         if (link.hasArrived()) {
@@ -271,13 +286,13 @@ final class LinkSource implements Source {
         if (ready.isPresent()) {
             return holds() ? ready : OptionalLong.of(Math.max(0, ready.getAsLong() - handedOut));
         }
-        return inlet.drainIsEvidence() ? OptionalLong.of(hadCredit ? 0 : 1) : ready;
+        return origin.drainIsEvidence() ? OptionalLong.of(hadCredit ? 0 : 1) : ready;
     }
 
     @Override
     public OptionalLong otherConsumers() {
         return holds()
-                ? inlet.consumers().stream().map(all -> Math.max(0, all - 1)).findFirst()
+                ? origin.consumers().stream().map(all -> Math.max(0, all - 1)).findFirst()
                 : OptionalLong.of(0);
     }
 

@@ -1,13 +1,13 @@
 package mqsh.cli.driver.amqp1;
 
 import java.util.Objects;
-import mqsh.amqp1.Conversion;
 import mqsh.amqp1.Draft;
 import mqsh.amqp1.Encoded;
+import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.Outline;
 import mqsh.amqp1.Payload;
-import mqsh.amqp1.Section;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.support.Failure;
@@ -41,14 +41,14 @@ final class OutgoingMessages {
                 String text = own.text(field.replace('-', '_'));
                 if (!Objects.equals(
                         text,
-                        kept == null ? null : Conversion.field(kept, field).text())) {
-                    draft.set(Section.PROPERTIES, Mapping.PROPERTIES.indexOf(field), Encoded.of(text));
+                        kept == null ? null : FromSections.field(kept, field).text())) {
+                    draft.set(MessageSection.PROPERTIES, Mapping.PROPERTIES.indexOf(field), Encoded.of(text));
                 }
             }
             if (kept != null) {
                 // These describe one delivery from one queue.
-                draft.set(Section.HEADER, Mapping.FIRST_ACQUIRER, Encoded.NULL)
-                        .set(Section.HEADER, Mapping.DELIVERY_COUNT, Encoded.NULL)
+                draft.set(MessageSection.HEADER, Mapping.FIRST_ACQUIRER, Encoded.NULL)
+                        .set(MessageSection.HEADER, Mapping.DELIVERY_COUNT, Encoded.NULL)
                         .annotate(IncomingMessages.EXCHANGE, null)
                         .annotate(IncomingMessages.ROUTING_KEY, null);
             }
@@ -73,7 +73,7 @@ final class OutgoingMessages {
             } else if (nested
                     && !mapping.isAnnotation(name)
                     && (kept == null
-                            || !value.equals(Conversion.of(kept, mapping).header(name)))) {
+                            || !value.equals(FromSections.of(kept, mapping).header(name)))) {
                 losses.lose("the header '" + name + "'", "an application property holds no list or table");
             }
         });

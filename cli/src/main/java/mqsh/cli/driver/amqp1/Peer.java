@@ -55,8 +55,8 @@ class Peer {
         return new Target().setAddress(address).setCapabilities(Symbol.valueOf(to.holdsMessages() ? "queue" : "topic"));
     }
 
-    static Inlet browser(org.apache.qpid.protonj2.types.messaging.Source queue, Supplier<OptionalLong> ready) {
-        return new Inlet(queue.setDistributionMode(Symbol.valueOf("copy")), Inlet.Delivering.COPIES) {
+    static LinkOrigin browser(org.apache.qpid.protonj2.types.messaging.Source queue, Supplier<OptionalLong> ready) {
+        return new LinkOrigin(queue.setDistributionMode(Symbol.valueOf("copy")), LinkOrigin.Delivering.COPIES) {
             @Override
             OptionalLong ready() {
                 return ready.get();
@@ -81,7 +81,7 @@ class Peer {
     }
 
     /** @param flush waits until all that was sent has its outcome */
-    Outlet.Finder outlets(PublishRequest request, Runnable flush) {
+    LinkDestination.Finder destinations(PublishRequest request, Runnable flush) {
         if (!Schedules.delay(request.options()).isZero()) {
             throw broker.cannot("be known to delay messages. Leave out --delay");
         }
@@ -90,7 +90,7 @@ class Peer {
             if (to.holdsMessages()) {
                 Arrival.unknown(NO_MANAGEMENT).require(to, request);
             }
-            return new Outlet(targetAt(to.name(), to));
+            return new LinkDestination(targetAt(to.name(), to));
         };
     }
 
@@ -102,17 +102,17 @@ class Peer {
         refuseExchange(request.from());
         refuseOffset(request);
         return LinkSource.open(
-                broker, request, new Inlet(sourceAt(request.from().name(), "topic"), Inlet.Delivering.LIVE));
+                broker, request, new LinkOrigin(sourceAt(request.from().name(), "topic"), LinkOrigin.Delivering.LIVE));
     }
 
     /** Fails where reading as asked could do harm. */
-    Inlet queue(ReadRequest request) {
+    LinkOrigin queue(ReadRequest request) {
         refuseOffset(request);
         if (!request.mode().takes()) {
             return browser(sourceAt(request.from().name(), "queue"), OptionalLong::empty);
         }
         ReadSafety.require(request, SourceFacts.unknown(NO_MANAGEMENT));
-        return new Inlet(sourceAt(request.from().name(), "queue"), Inlet.Delivering.MOVES) {
+        return new LinkOrigin(sourceAt(request.from().name(), "queue"), LinkOrigin.Delivering.MOVES) {
             @Override
             Attempts attempts() {
                 return ASSUMED;
@@ -120,10 +120,10 @@ class Peer {
         };
     }
 
-    final Inlet temporaryQueue() {
-        return new Inlet(
+    final LinkOrigin temporaryQueue() {
+        return new LinkOrigin(
                 sourceAt(null, "temporary-queue").setDynamic(true).setExpiryPolicy(TerminusExpiryPolicy.LINK_DETACH),
-                Inlet.Delivering.LIVE);
+                LinkOrigin.Delivering.LIVE);
     }
 
     /** The property that leads to an address that the broker gave. */

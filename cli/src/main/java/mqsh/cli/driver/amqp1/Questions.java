@@ -18,7 +18,7 @@ final class Questions {
 
     /** @param request gets the address at which the answer is awaited */
     static Outline.Cut ask(
-            Amqp1Connection connection, Attach sending, Attach receiving, Function<String, FieldWriter> request) {
+            SessionConnection connection, Attach sending, Attach receiving, Function<String, FieldWriter> request) {
         ClientLink questions = connection.attach(sending.setSenderSettleMode(SenderSettleMode.SETTLED));
         ClientLink answers = connection.attach(receiving.setSenderSettleMode(SenderSettleMode.SETTLED));
         questions.awaitAttached();

@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Map;
 import java.util.Optional;
 import mqsh.amqp1.Addresses;
-import mqsh.amqp1.Conversion;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
+import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.Outline;
-import mqsh.amqp1.Section;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
@@ -53,18 +53,18 @@ record RabbitMqManagement(Amqp1Broker broker) {
                         .setProperties(paired),
                 unused -> {
                     FieldWriter out = new FieldWriter();
-                    Section.PROPERTIES.write(
+                    MessageSection.PROPERTIES.write(
                             out,
                             Mapping.properties(Map.of(
                                     "message-id", Encoded.string("1"),
                                     "to", Encoded.string(Addresses.ofQueue(queue)),
                                     "subject", Encoded.string(verb),
                                     "reply-to", Encoded.string("$me"))));
-                    Section.VALUE.write(out, body);
+                    MessageSection.VALUE.write(out, body);
                     return out;
                 }));
         String status = String.valueOf(
-                Conversion.field(Outline.parse(answer.outline()), "subject").text());
+                FromSections.field(Outline.parse(answer.outline()), "subject").text());
         if (status.equals("404")) {
             return Optional.empty();
         }

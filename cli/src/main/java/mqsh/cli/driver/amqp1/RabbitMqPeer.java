@@ -82,8 +82,8 @@ final class RabbitMqPeer extends Peer {
     }
 
     @Override
-    Inlet queue(ReadRequest request) {
-        return RabbitMqInlet.of(this, request);
+    LinkOrigin queue(ReadRequest request) {
+        return RabbitMqOrigin.of(this, request);
     }
 
     @Override
@@ -108,7 +108,7 @@ final class RabbitMqPeer extends Peer {
     }
 
     @Override
-    Outlet.Finder outlets(PublishRequest request, Runnable flush) {
+    LinkDestination.Finder destinations(PublishRequest request, Runnable flush) {
         SendRules rules = new SendRules(classic, request, flush);
         return to -> {
             Route route = Route.of(to);
@@ -117,7 +117,7 @@ final class RabbitMqPeer extends Peer {
                     && management.queue(route.key()).isEmpty()) {
                 management.create(route.key());
             }
-            return new RouteOutlet(route, rules);
+            return new RouteDestination(route, rules);
         };
     }
 
@@ -126,11 +126,11 @@ final class RabbitMqPeer extends Peer {
         classic.close();
     }
 
-    private static final class RouteOutlet extends Outlet {
+    private static final class RouteDestination extends LinkDestination {
         private final Route route;
         private final SendRules rules;
 
-        RouteOutlet(Route route, SendRules rules) {
+        RouteDestination(Route route, SendRules rules) {
             super(new Target().setAddress(Addresses.ofExchange(route.exchange(), route.key())));
             this.route = route;
             this.rules = rules;

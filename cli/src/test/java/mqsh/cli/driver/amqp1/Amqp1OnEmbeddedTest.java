@@ -1,14 +1,20 @@
 package mqsh.cli.driver.amqp1;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import mqsh.amqp1.Addresses;
 import mqsh.cli.testing.Cli;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
 import mqsh.testing.RawAmqp1;
+import org.apache.qpid.protonj2.types.messaging.AmqpValue;
+import org.apache.qpid.protonj2.types.messaging.Properties;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -27,6 +33,19 @@ class Amqp1OnEmbeddedTest implements Amqp1Contract {
     @Override
     public Cli mqsh() {
         return Cli.in(home).on(broker.amqpUrl().replace("amqp:", "amqp1:"), broker.apiUrl());
+    }
+
+    @Test
+    void aMoveToAnotherProtocolStopsAtWhatOnlyThisOneCarries() throws IOException {
+        String from = queueWith(List.of(
+                RawAmqp1.text("plain"), RawAmqp1.message(new Properties().setSubject("s"), new AmqpValue<>("titled"))));
+        String to = newQueue();
+        String[] move = {"move", from, to, "--to-url", broker.amqpUrl(), "--to-api", broker.apiUrl()};
+
+        mqsh().run(move).assertFailed(7, "cannot carry the subject", "--force");
+
+        assertThat(drain(to)).containsExactly("plain");
+        assertThat(drain(from)).containsExactly("titled");
     }
 
     @Override

@@ -8,15 +8,15 @@ import org.apache.qpid.protonj2.types.messaging.Target;
 import org.jspecify.annotations.Nullable;
 
 /** One destination of one publisher: its address, and what its broker's outcomes mean there. */
-class Outlet {
-    /** Finds each destination's outlet for one publisher. It fails for a destination that is missing or unsafe. */
+class LinkDestination {
+    /** Finds each destination's destination for one publisher. It fails for a destination that is missing or unsafe. */
     interface Finder {
-        Outlet find(Destination to);
+        LinkDestination find(Destination to);
     }
 
     final Target target;
 
-    Outlet(Target target) {
+    LinkDestination(Target target) {
         this.target = target;
     }
 

@@ -14,7 +14,7 @@ import org.apache.qpid.protonj2.types.messaging.Target;
 import org.jspecify.annotations.Nullable;
 
 /** An address or a queue of Artemis, which also accepts messages that it then filters out or drops. */
-final class ArtemisOutlet extends Outlet {
+final class ArtemisDestination extends LinkDestination {
     private static final String DELAY = "x-opt-delivery-delay";
 
     private final ArtemisPeer peer;
@@ -22,7 +22,7 @@ final class ArtemisOutlet extends Outlet {
     private final @Nullable EnqueueCount count;
 
     /** @param count null where the broker's word is taken */
-    ArtemisOutlet(ArtemisPeer peer, Target target, Duration delay, @Nullable EnqueueCount count) {
+    ArtemisDestination(ArtemisPeer peer, Target target, Duration delay, @Nullable EnqueueCount count) {
         super(target);
         this.peer = peer;
         this.delay = delay;
@@ -53,8 +53,9 @@ final class ArtemisOutlet extends Outlet {
     @Override
     void verify(List<Message> accepted) {
         requireNonNull(count)
-                .requireRisen(
-                        accepted.stream().filter(ArtemisOutlet::arrivesAtOnce).count());
+                .requireRisen(accepted.stream()
+                        .filter(ArtemisDestination::arrivesAtOnce)
+                        .count());
     }
 
     private static boolean arrivesAtOnce(Message message) {

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.Map;
 import java.util.stream.Stream;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
-import mqsh.amqp1.Frame;
 import mqsh.amqp1.Frames;
 import mqsh.broker.BrokerNode;
 import mqsh.broker.access.Users;
@@ -21,7 +21,7 @@ import org.apache.qpid.protonj2.types.transport.Open;
 import org.jspecify.annotations.Nullable;
 
 /** Everything up to the open frames: the login, and the limits that both sides agree on. */
-final class Greeting {
+final class Amqp1Handshake {
     static final int IDLE_MILLIS = 60_000;
 
     private static final int MAX_SESSIONS = 64;
@@ -33,7 +33,7 @@ final class Greeting {
     private Open peer = new Open();
     private FieldTable clientProperties = FieldTable.EMPTY;
 
-    Greeting(SocketEnds ends) {
+    Amqp1Handshake(SocketEnds ends) {
         this.ends = ends;
     }
 
@@ -63,16 +63,16 @@ final class Greeting {
         return requireNonNull(user);
     }
 
-    void opened(Open open, Frame frame) {
+    void opened(Open open, Amqp1Frame frame) {
         peer = open;
         clientProperties = FieldValues.toTable(Encoded.field(frame.fields(), 9));
         if (open.getMaxFrameSize() < Frames.MIN_FRAME_BYTES) {
-            throw Refusal.ofConnection(
+            throw Amqp1Refusal.ofConnection(
                     AmqpError.FRAME_SIZE_TOO_SMALL,
                     "max_frame_size (" + open.getMaxFrameSize() + ") < minimum maximum frame size (512)");
         }
         if (open.getIdleTimeout() > 0 && open.getIdleTimeout() < 1000) {
-            throw Refusal.ofConnection(
+            throw Amqp1Refusal.ofConnection(
                     AmqpError.NOT_ALLOWED,
                     "idle-time-out (" + open.getIdleTimeout() + " ms) < minimum idle-time-out (1000 ms)");
         }

@@ -6,7 +6,7 @@ import org.apache.qpid.protonj2.types.transport.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers a link's current delivery from its transfers. Its fields describe the delivery once it is whole. */
-public final class Assembly {
+public final class DeliveryAssembly {
     public int id;
     public boolean settled;
     public long format;
@@ -25,7 +25,7 @@ public final class Assembly {
     }
 
     /** Returns whether the delivery is whole. Its bytes are then valid until the next frame. */
-    public boolean add(Transfer transfer, Frame frame) {
+    public boolean add(Transfer transfer, Amqp1Frame frame) {
         if (parts == null) {
             if (!transfer.hasDeliveryId()) {
                 throw new InvalidValueException("the first transfer of a delivery has no delivery-id");

@@ -7,7 +7,7 @@ import mqsh.cli.driver.Wear;
 import org.apache.qpid.protonj2.types.messaging.Source;
 
 /** One thing to read from: its terminus, and what its broker tells of it. As it stands, a topic or a queue of mqsh's own. */
-class Inlet {
+class LinkOrigin {
     /** What becomes of a message that is delivered. */
     enum Delivering {
         /** It is held until it is accepted or released. */
@@ -21,7 +21,7 @@ class Inlet {
     final Source terminus;
     final Delivering delivering;
 
-    Inlet(Source terminus, Delivering delivering) {
+    LinkOrigin(Source terminus, Delivering delivering) {
         this.terminus = terminus;
         this.delivering = delivering;
     }

@@ -6,7 +6,7 @@ import mqsh.model.InvalidValueException;
 import org.apache.qpid.protonj2.types.UnsignedLong;
 
 /** The sections of a message, in their order on the wire. */
-public enum Section {
+public enum MessageSection {
     HEADER(0x70, "header:list"),
     DELIVERY_ANNOTATIONS(0x71, "delivery-annotations:map"),
     ANNOTATIONS(0x72, "message-annotations:map"),
@@ -17,26 +17,26 @@ public enum Section {
     VALUE(0x77, "amqp-value:*"),
     FOOTER(0x78, "footer:map");
 
-    static final List<Section> ALL = List.of(values());
+    static final List<MessageSection> ALL = List.of(values());
 
     private static final int SMALL_ULONG = 0x53;
 
     private final String symbol;
     private final int code;
 
-    Section(int code, String name) {
+    MessageSection(int code, String name) {
         this.code = code;
         this.symbol = "amqp:" + name;
     }
 
-    static Section of(Encoded descriptor) {
+    static MessageSection of(Encoded descriptor) {
         long number = descriptor.code() == SMALL_ULONG
                 ? descriptor.bytes[descriptor.from + 1]
                 : descriptor.scalar() instanceof UnsignedLong wide ? wide.longValue() : -1;
         if (number >= HEADER.code && number <= FOOTER.code) {
             return ALL.get((int) number - HEADER.code);
         }
-        for (Section section : ALL) {
+        for (MessageSection section : ALL) {
             if (section.symbol.equals(descriptor.text())) {
                 return section;
             }
@@ -58,6 +58,6 @@ public enum Section {
 
     /** For those that are no body. */
     boolean holds(Encoded value) {
-        return value.isNull() || (this == HEADER || this == PROPERTIES ? value.isList() : value.isMap());
+        return value.isNull() || ((this == HEADER || this == PROPERTIES) ? value.isList() : value.isMap());
     }
 }

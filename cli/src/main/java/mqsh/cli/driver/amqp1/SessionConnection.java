@@ -18,7 +18,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import mqsh.amqp1.Frame;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Frames;
 import mqsh.amqp1.SessionFlow;
 import mqsh.cli.driver.ResponseTimeout;
@@ -45,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  * A connection with one session, for one user at a time. One thread reads and one writes, so that nobody else ever
  * waits on the socket. This object's lock guards it and its links.
  */
-final class Amqp1Connection implements SessionFlow.Output {
+final class SessionConnection implements SessionFlow.Output {
     static final Duration SILENCE = Duration.ofSeconds(60);
 
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
@@ -64,7 +64,7 @@ final class Amqp1Connection implements SessionFlow.Output {
     private @Nullable Failure failure;
     private boolean begun;
 
-    private Amqp1Connection(Amqp1Dialer.Opened opened, String name) {
+    private SessionConnection(Amqp1Dialer.Opened opened, String name) {
         this.opened = opened;
         this.name = name;
         this.frames = opened.frames();
@@ -72,8 +72,8 @@ final class Amqp1Connection implements SessionFlow.Output {
     }
 
     /** A broker that refuses the virtual host says so only after its open, so this waits for the session too. */
-    static Amqp1Connection over(Amqp1Dialer.Opened opened, String name) {
-        Amqp1Connection connection = new Amqp1Connection(opened, name);
+    static SessionConnection over(Amqp1Dialer.Opened opened, String name) {
+        SessionConnection connection = new SessionConnection(opened, name);
         connection.flow.send(connection.flow.begin());
         Daemons.start("mqsh-amqp1-reader", connection::read);
         Daemons.start("mqsh-amqp1-writer", connection::write);
@@ -219,7 +219,7 @@ final class Amqp1Connection implements SessionFlow.Output {
     private synchronized void receive(ByteBuffer input) {
         int before = unsent.size();
         frames.append(input);
-        for (Frame frame; failure == null && (frame = frames.peek()) != null; ) {
+        for (Amqp1Frame frame; failure == null && (frame = frames.peek()) != null; ) {
             frames.consume();
             handle(frame, frame.performative);
         }
@@ -229,7 +229,7 @@ final class Amqp1Connection implements SessionFlow.Output {
         notifyAll();
     }
 
-    private void handle(Frame frame, @Nullable Object performative) {
+    private void handle(Amqp1Frame frame, @Nullable Object performative) {
         if (performative instanceof Transfer transfer) {
             flow.receivedTransfer();
             linkAt(transfer.getHandle()).received(transfer, frame);

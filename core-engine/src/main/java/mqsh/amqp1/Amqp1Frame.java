@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A view of the frame being handled. The decoder reuses it, so whatever must last is copied out. */
-public final class Frame {
+public final class Amqp1Frame {
     public int channel;
     /** Null in a heartbeat. */
     public @Nullable Object performative;

@@ -17,7 +17,7 @@ import org.apache.qpid.protonj2.types.UnsignedInteger;
 import org.jspecify.annotations.Nullable;
 
 /** A message's sections, read as the properties and headers that other protocols see. */
-public final class Conversion {
+public final class FromSections {
     private static final Set<String> INTERNAL = Set.of("x-exchange", "x-routing-key", Deaths.HEADER, Mapping.APP_ID);
 
     private final Outline outline;
@@ -29,22 +29,22 @@ public final class Conversion {
     private final @Nullable FieldValue messageId;
     private final @Nullable FieldValue correlationId;
 
-    private Conversion(Outline outline, Mapping mapping) {
+    private FromSections(Outline outline, Mapping mapping) {
         this.outline = outline;
         this.mapping = mapping;
-        this.header = outline.get(Section.HEADER).elements();
-        this.fields = outline.get(Section.PROPERTIES).elements();
-        this.annotations = outline.get(Section.ANNOTATIONS).entries();
+        this.header = outline.get(MessageSection.HEADER).elements();
+        this.fields = outline.get(MessageSection.PROPERTIES).elements();
+        this.annotations = outline.get(MessageSection.ANNOTATIONS).entries();
         this.messageId = Identifiers.toField(fieldFor(Property.MESSAGE_ID), "x-message-id", headers);
         this.correlationId = Identifiers.toField(fieldFor(Property.CORRELATION_ID), "x-correlation-id", headers);
     }
 
     public static MessageProperties of(Outline outline, Mapping mapping) {
-        return MessageProperties.of(new Conversion(outline, mapping)::get);
+        return MessageProperties.of(new FromSections(outline, mapping)::get);
     }
 
     public static Encoded field(Outline outline, String name) {
-        return Encoded.field(outline.get(Section.PROPERTIES).elements(), Mapping.PROPERTIES.indexOf(name));
+        return Encoded.field(outline.get(MessageSection.PROPERTIES).elements(), Mapping.PROPERTIES.indexOf(name));
     }
 
     /** Null unless it is a string, a symbol or binary data that a property can hold. */
@@ -100,7 +100,7 @@ public final class Conversion {
     }
 
     private @Nullable FieldTable headers() {
-        List<Encoded> own = outline.get(Section.APPLICATION_PROPERTIES).elements();
+        List<Encoded> own = outline.get(MessageSection.APPLICATION_PROPERTIES).elements();
         for (int i = 0; i < own.size(); i += 2) {
             String name = own.get(i).text();
             // The router would obey these two, and RabbitMQ does not.

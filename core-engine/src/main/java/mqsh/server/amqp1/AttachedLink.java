@@ -1,11 +1,12 @@
 package mqsh.server.amqp1;
 
 import java.util.Arrays;
-import mqsh.amqp1.Frame;
+import mqsh.amqp1.Amqp1Frame;
 import mqsh.broker.session.Client;
 import mqsh.model.FieldTable;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.queue.MessageQueue;
+import mqsh.schedule.LongWork;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Terminus;
 import org.apache.qpid.protonj2.types.transactions.Coordinator;
@@ -21,7 +22,7 @@ import org.apache.qpid.protonj2.types.transport.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /** A link of either direction, from the client's attach to its end. The broker uses the client's handle as its own. */
-abstract class Link {
+abstract class AttachedLink {
     final LinkSession session;
     final Attach asked;
     final long handle;
@@ -34,7 +35,7 @@ abstract class Link {
     private boolean answered;
     private boolean closed;
 
-    Link(LinkSession session, Attach asked) {
+    AttachedLink(LinkSession session, Attach asked) {
         this.session = session;
         this.asked = asked;
         this.handle = asked.getHandle();
@@ -42,12 +43,12 @@ abstract class Link {
     }
 
     /** Answers the attach, or throws. */
-    abstract void open(Frame frame);
+    abstract void open(Amqp1Frame frame);
 
     abstract void flow(Flow given);
 
-    void transfer(Transfer transfer, Frame frame) {
-        throw Refusal.ofSession(
+    void transfer(Transfer transfer, Amqp1Frame frame) {
+        throw Amqp1Refusal.ofSession(
                 AmqpError.ILLEGAL_STATE, "a transfer on link " + handle + ", on which the broker sends");
     }
 
@@ -65,7 +66,7 @@ abstract class Link {
         return closed;
     }
 
-    final void attach(Frame frame) {
+    final void attach(Amqp1Frame frame) {
         Terminus target = asked.getTarget();
         String lacking = null;
         if (target instanceof Coordinator) {
@@ -77,7 +78,7 @@ abstract class Link {
             lacking = "rcv-settle-mode second";
         }
         if (lacking != null) {
-            throw Refusal.ofLink(AmqpError.NOT_IMPLEMENTED, lacking + " not supported");
+            throw Amqp1Refusal.ofLink(AmqpError.NOT_IMPLEMENTED, lacking + " not supported");
         }
         open(frame);
     }
@@ -111,7 +112,8 @@ abstract class Link {
     /** An exclusive queue that ends with this link. */
     final MessageQueue declareDynamicQueue(Symbol @Nullable [] capabilities) {
         if (!offers(capabilities, "temporary-queue")) {
-            throw Refusal.ofLink(AmqpError.NOT_IMPLEMENTED, "a dynamic terminus needs the capability temporary-queue");
+            throw Amqp1Refusal.ofLink(
+                    AmqpError.NOT_IMPLEMENTED, "a dynamic terminus needs the capability temporary-queue");
         }
         dynamicQueue =
                 client.declarations().declareQueue(new QueueDefinition("", false, true, false, FieldTable.EMPTY));
@@ -127,12 +129,20 @@ abstract class Link {
         if (closed) {
             return;
         }
+        LongWork longWork = session.connection.loop.broker().scheduler().longWork();
+        long mark = longWork.mark();
         close();
         if (!answered) {
             answer(mirror());
         }
-        session.flow.send(new Detach().setHandle(handle).setClosed(forGood).setError(error));
-        session.links().forEach(Link::resume);
+        // By then what it held is back in its queue.
+        longWork.afterAllSince(mark, () -> {
+            if (!session.isEnded()) {
+                session.flow.send(
+                        new Detach().setHandle(handle).setClosed(forGood).setError(error));
+            }
+        });
+        session.links().forEach(AttachedLink::resume);
     }
 
     final void close() {

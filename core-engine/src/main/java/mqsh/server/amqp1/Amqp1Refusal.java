@@ -8,7 +8,7 @@ import org.apache.qpid.protonj2.types.transport.ConnectionError;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 
 /** An error that ends a link, a session or the connection, and says why. */
-final class Refusal extends RuntimeException {
+final class Amqp1Refusal extends RuntimeException {
     enum Ends {
         LINK,
         SESSION,
@@ -18,27 +18,28 @@ final class Refusal extends RuntimeException {
     final Ends ends;
     final transient ErrorCondition error;
 
-    Refusal(Ends ends, Symbol condition, String reason) {
+    Amqp1Refusal(Ends ends, Symbol condition, String reason) {
         super(reason, null, false, false);
         this.ends = ends;
         this.error = new ErrorCondition(condition, reason);
     }
 
-    static Refusal ofLink(Symbol condition, String reason) {
-        return new Refusal(Ends.LINK, condition, reason);
+    static Amqp1Refusal ofLink(Symbol condition, String reason) {
+        return new Amqp1Refusal(Ends.LINK, condition, reason);
     }
 
-    static Refusal ofSession(Symbol condition, String reason) {
-        return new Refusal(Ends.SESSION, condition, reason);
+    static Amqp1Refusal ofSession(Symbol condition, String reason) {
+        return new Amqp1Refusal(Ends.SESSION, condition, reason);
     }
 
-    static Refusal ofConnection(Symbol condition, String reason) {
-        return new Refusal(Ends.CONNECTION, condition, reason);
+    static Amqp1Refusal ofConnection(Symbol condition, String reason) {
+        return new Amqp1Refusal(Ends.CONNECTION, condition, reason);
     }
 
     /** As on RabbitMQ, a missing permission ends the session, and the broker's other refusals the link. */
-    static Refusal of(BrokerException why) {
-        return new Refusal(lacksPermission(why) ? Ends.SESSION : Ends.LINK, conditionOf(why.code()), why.getMessage());
+    static Amqp1Refusal of(BrokerException why) {
+        return new Amqp1Refusal(
+                lacksPermission(why) ? Ends.SESSION : Ends.LINK, conditionOf(why.code()), why.getMessage());
     }
 
     static boolean lacksPermission(BrokerException why) {

@@ -26,7 +26,7 @@ import org.apache.qpid.protonj2.types.UnknownDescribedType;
 import org.apache.qpid.protonj2.types.messaging.Source;
 
 /** A RabbitMQ queue. From 4.3 a release costs no attempt, and only a kill or a cut does. */
-final class RabbitMqInlet extends Inlet {
+final class RabbitMqOrigin extends LinkOrigin {
     private static final Symbol OFFSET = Symbol.valueOf("rabbitmq:stream-offset-spec");
 
     private final RabbitMqPeer peer;
@@ -34,7 +34,7 @@ final class RabbitMqInlet extends Inlet {
     private final RabbitMqVersion version;
     private final Attempts attempts;
 
-    private RabbitMqInlet(
+    private RabbitMqOrigin(
             RabbitMqPeer peer, RabbitMqManagement.Queue queue, RabbitMqVersion version, Attempts attempts) {
         super(sourceOf(queue.definition().name()), Delivering.MOVES);
         this.peer = peer;
@@ -43,7 +43,7 @@ final class RabbitMqInlet extends Inlet {
         this.attempts = attempts;
     }
 
-    static Inlet of(RabbitMqPeer peer, ReadRequest request) {
+    static LinkOrigin of(RabbitMqPeer peer, ReadRequest request) {
         String name = request.from().name();
         RabbitMqManagement.Queue queue = peer.requireQueue(name);
         if (queue.type().equals("stream")) {
@@ -76,7 +76,7 @@ final class RabbitMqInlet extends Inlet {
                     "read " + request.from()
                             + " beside its application: it has a single active consumer. Write amqp://, or stop the application and add --force");
         }
-        return new RabbitMqInlet(peer, queue, version, attempts);
+        return new RabbitMqOrigin(peer, queue, version, attempts);
     }
 
     private static Source sourceOf(String queue) {
@@ -84,12 +84,12 @@ final class RabbitMqInlet extends Inlet {
     }
 
     @SuppressWarnings("JavaUtilDate") // The codec writes this type, and no other, as a timestamp.
-    private static Inlet stream(String name, ReadRequest request) {
+    private static LinkOrigin stream(String name, ReadRequest request) {
         FieldValue given = StreamOffset.of(request);
         Object offset = given instanceof FieldValue.Timestamp time
                 ? new java.util.Date(time.epochSeconds() * 1000)
                 : given instanceof FieldValue.Integral number ? (Object) number.value() : given.toString();
-        return new Inlet(
+        return new LinkOrigin(
                 sourceOf(name).setFilter(Map.of(OFFSET, new UnknownDescribedType(OFFSET, offset))), Delivering.COPIES) {
             @Override
             boolean drainIsEvidence() {
