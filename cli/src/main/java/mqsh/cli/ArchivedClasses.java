@@ -5,6 +5,7 @@ import java.net.URI;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
@@ -21,6 +22,10 @@ public final class ArchivedClasses {
     private static final Pattern TLS = Pattern.compile(
             "(sun/security/(ssl|ec|rsa|x509|util|validator|provider|jca|pkcs|pkcs12|internal)|com/sun/crypto"
                     + "|javax/(crypto|net)|java/security|jdk/internal/(icu|logger)|java/util/logging)/.*");
+
+    /** The JDK's part in the start of {@code serve --broker}. The brokers' own classes stay out. */
+    private static final Pattern MANAGEMENT = Pattern.compile(
+            "(javax/management(/openmbean|/loading)?|com/sun/jmx/mbeanserver|(com/)?sun/net/httpserver|java/time/(format|temporal))/[^/]*");
 
     private ArchivedClasses() {}
 
@@ -39,20 +44,20 @@ public final class ArchivedClasses {
             print(
                     files.filter(file -> file.getNameCount() > 2)
                             .map(file -> file.subpath(2, file.getNameCount()).toString()),
-                    TLS);
+                    TLS.asMatchPredicate().or(MANAGEMENT.asMatchPredicate()));
         }
     }
 
     private static void list(Path jar) throws IOException {
         try (ZipFile entries = new ZipFile(jar.toFile())) {
-            print(entries.stream().map(ZipEntry::getName), WANTED);
+            print(entries.stream().map(ZipEntry::getName), WANTED.asMatchPredicate());
         }
     }
 
-    private static void print(Stream<String> files, Pattern wanted) {
+    private static void print(Stream<String> files, Predicate<String> wanted) {
         files.filter(name -> name.endsWith(".class") && !name.endsWith("-info.class"))
                 .map(name -> name.substring(0, name.length() - ".class".length()))
-                .filter(wanted.asMatchPredicate())
+                .filter(wanted)
                 .forEach(System.out::println);
     }
 }

@@ -81,12 +81,13 @@ public enum JmsVendor {
             super(ClassLoader.getPlatformClassLoader());
         }
 
+        /** Null is a quicker "not here" than an exception, and the child then looks in its own jars. */
         @Override
-        protected Class<?> findClass(String name) throws ClassNotFoundException {
+        protected @Nullable Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
             if (name.startsWith(JmsServer.class.getName())) {
                 return JmsVendor.class.getClassLoader().loadClass(name);
             }
-            throw new ClassNotFoundException(name);
+            return name.startsWith("org.apache.") ? null : getParent().loadClass(name);
         }
     }
 }
