@@ -32,17 +32,24 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
 
     private final Delivery delivery;
     private final Body body;
+    private final boolean unpacksText;
     private @Nullable Map<String, JsonNode> envelope;
     private @Nullable Map<String, JsonNode> carried;
     private @Nullable Map<String, JsonNode> all;
 
-    public JqInput(Delivery delivery, BodyCodec bodies) {
+    /** For a change, where {@code .body} is also the text inside a packing. */
+    public static JqInput toChange(Delivery delivery, BodyCodec bodies) {
+        return new JqInput(delivery, bodies, true);
+    }
+
+    private JqInput(Delivery delivery, BodyCodec bodies, boolean unpacksText) {
+        this.unpacksText = unpacksText;
         this.delivery = delivery;
         this.body = bodies.open(delivery.message());
     }
 
     public static JsonNode of(Delivery delivery, BodyCodec bodies) {
-        return new JqInput(delivery, bodies).node();
+        return new JqInput(delivery, bodies, false).node();
     }
 
     public JsonNode node() {
@@ -133,7 +140,7 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
     public @Nullable JsonNode get(@Nullable Object name) {
         return switch (String.valueOf(name)) {
             case PARSED -> json();
-            case TEXT -> body.isConverted() ? convertedText() : carried().get(TEXT);
+            case TEXT -> text();
             case BYTES -> carried().get(BYTES);
             case JAVA_CLASS ->
                 TextNode.valueOf(Serialised.javaClass(delivery.message().body()));
@@ -184,6 +191,14 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
                     : Map.of(TEXT, TextNode.valueOf(text));
         }
         return carried;
+    }
+
+    private @Nullable JsonNode text() {
+        if (body.isConverted()) {
+            return convertedText();
+        }
+        JsonNode text = carried().get(TEXT);
+        return text == null && unpacksText && !body.isStructured() ? TextNode.valueOf(body.text()) : text;
     }
 
     private @Nullable JsonNode convertedText() {

@@ -49,7 +49,7 @@ public final class FailedMessages {
                 .map(death -> new FailedMessage(
                         message, FailureOrigin.of(death.queue()), Cause.of(death.reason(), null), death.time()))
                 .orElse(null);
-        TextHeaders headers = new TextHeaders(message.properties().headers());
+        TextHeaders headers = new TextHeaders(message.properties());
         for (Framework framework : FRAMEWORKS) {
             FailedMessage failed = framework.read(delivery, headers, queues);
             if (failed != null) {

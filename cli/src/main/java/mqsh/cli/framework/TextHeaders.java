@@ -9,21 +9,23 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
-import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
+import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
 /** A message's headers as frameworks write them: as text, which some clients send as bytes. */
-record TextHeaders(FieldTable table) {
+record TextHeaders(MessageProperties properties) {
     boolean has(String name) {
-        return table.get(name) != null;
+        return properties.header(name) != null;
     }
 
     @Nullable
     String text(String name) {
-        return table.get(name) instanceof FieldValue.Binary binary
-                ? new String(binary.bytes(), UTF_8)
-                : table.text(name);
+        FieldValue value = properties.header(name);
+        if (value instanceof FieldValue.Binary binary) {
+            return new String(binary.bytes(), UTF_8);
+        }
+        return value instanceof FieldValue.Text text ? text.value() : null;
     }
 
     @Nullable

@@ -32,7 +32,7 @@ public final class MessageEdit {
     public MessageEdit(Delivery delivery, BodyCodec bodies) {
         this.delivery = delivery;
         this.bodies = bodies;
-        this.input = new JqInput(delivery, bodies);
+        this.input = JqInput.toChange(delivery, bodies);
         this.before = input.node();
     }
 

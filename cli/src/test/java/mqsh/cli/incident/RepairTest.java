@@ -120,6 +120,10 @@ class RepairTest extends OnOneBroker {
                 .binaryValue();
 
         assertThat(new GZIPInputStream(new ByteArrayInputStream(changed))).hasContent("{\"a\": 3, \"b\": 2}");
+        byte[] asText = transformed(message.formatted(whole), ".body |= ascii_upcase")
+                .path("body_base64")
+                .binaryValue();
+        assertThat(new GZIPInputStream(new ByteArrayInputStream(asText))).hasContent("{\"A\": 1, \"B\": 2}");
         for (String body : List.of(whole, cutShort)) {
             assertThat(transformed(message.formatted(body), ".headers.a = 1")
                             .path("body_base64")

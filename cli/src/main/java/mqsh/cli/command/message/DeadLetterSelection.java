@@ -2,6 +2,7 @@ package mqsh.cli.command.message;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
@@ -91,7 +92,7 @@ final class DeadLetterSelection {
         public boolean test(Delivery delivery) {
             letter = letters.read(delivery);
             reasonsSeen.add(letter.cause().reason());
-            originsSeen.addAll(letter.origin().candidates());
+            Optional.ofNullable(letter.origin().queue()).ifPresent(originsSeen::add);
             boolean forReason = reason == null || letter.cause().isCalled(reason);
             boolean forCause = cause == null || letter.cause().says(cause);
             reasonMatched |= forReason;

@@ -10,6 +10,7 @@ import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
+import mqsh.model.Property;
 
 /** The headers in which RabbitMQ records why and where a message was dead-lettered. */
 public final class DeathHeaders implements DeadLettering {
@@ -35,6 +36,11 @@ public final class DeathHeaders implements DeadLettering {
     public Message forRetry(Message message) {
         FieldTable first = firstDeath(message.properties());
         MessageProperties properties = renamed(message.properties());
+        // A death ends the time to live, but AMQP 1.0 still shows it.
+        FieldValue expiration = properties.get(Property.EXPIRATION);
+        if (expiration != null && expiration.equals(first.get("original-expiration"))) {
+            properties = properties.without(Property.EXPIRATION);
+        }
         if (properties.header(KEPT + "routing-key") == null
                 && first.get("routing-keys") instanceof FieldValue.Array keys
                 && !keys.values().isEmpty()) {

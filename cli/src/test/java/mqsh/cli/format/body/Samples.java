@@ -36,7 +36,7 @@ final class Samples {
     }
 
     static byte[] changed(BodyCodec codec, Message message, String expression) throws Jq.Inapplicable {
-        JqInput input = new JqInput(Delivery.of(message, 1), codec);
+        JqInput input = JqInput.toChange(Delivery.of(message, 1), codec);
         return input.bodyOf(Jq.compile(expression).apply(input.node()).get(0));
     }
 
