@@ -12,8 +12,12 @@ import com.rabbitmq.client.GetResponse;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import mqsh.broker.BrokerNode;
+import mqsh.broker.vhost.Outcome;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
+import mqsh.model.Message;
 import mqsh.model.policy.Policy;
 import mqsh.testing.Clients;
 import org.junit.jupiter.api.BeforeEach;
@@ -280,6 +284,25 @@ class BehaviourTest extends BrokerFixture {
                 .hasMessageContaining("reply-code=406");
 
         assertThat(channel.getConnection().isOpen()).isTrue();
+    }
+
+    @Test
+    void aPolicyGivesAnExchangeItsAlternateAndTakesItAway() throws Exception {
+        declare("q", null);
+        channel.queueBind("q", "amq.fanout", "");
+        channel.exchangeDeclare("orders", "direct");
+        FieldTable alternate =
+                FieldTable.builder().put("alternate-exchange", "amq.fanout").build();
+        Function<BrokerNode, Outcome> publish = b -> b.inject("/", Message.ofText("orders", "k", "m"));
+
+        broker.run(b -> b.virtualHost("/").putPolicy(new Policy("p", "rder", "all", 0, alternate), false));
+        assertThat(broker.call(publish)).isEqualTo(Outcome.ROUTED);
+        broker.run(b -> b.virtualHost("/").putPolicy(new Policy("p", "^other", "all", 0, alternate), false));
+        assertThat(broker.call(publish)).isEqualTo(Outcome.UNROUTABLE);
+        broker.run(b -> b.virtualHost("/").putPolicy(new Policy("p", "^orders$", "all", 0, alternate), false));
+        assertThat(broker.call(publish)).isEqualTo(Outcome.ROUTED);
+        broker.run(b -> b.virtualHost("/").deletePolicy("p", false));
+        assertThat(broker.call(publish)).isEqualTo(Outcome.UNROUTABLE);
     }
 
     private void bindWeighted(String queue, String weight) throws Exception {

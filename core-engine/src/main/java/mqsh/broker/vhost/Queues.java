@@ -2,6 +2,7 @@ package mqsh.broker.vhost;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -107,10 +108,15 @@ public final class Queues {
     /** Those of {@link #all} whose names begin with the prefix and pass the test. */
     List<MessageQueue> matching(String prefix, Predicate<String> test) {
         sorted = sorted == null ? new TreeMap<>(byName) : sorted;
-        return sorted.tailMap(prefix).values().stream()
-                .takeWhile(queue -> queue.name().startsWith(prefix))
-                .filter(queue -> test.test(queue.name()) && !isForDirectReplies(queue.name()))
-                .toList();
+        List<MessageQueue> found = new ArrayList<>();
+        for (Map.Entry<String, MessageQueue> named : sorted.tailMap(prefix).entrySet()) {
+            if (!named.getKey().startsWith(prefix)) {
+                break;
+            } else if (test.test(named.getKey()) && !isForDirectReplies(named.getKey())) {
+                found.add(named.getValue());
+            }
+        }
+        return found;
     }
 
     /** Of all these queues, and of those to come. It replaces an earlier one. */

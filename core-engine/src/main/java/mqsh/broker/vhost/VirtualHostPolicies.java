@@ -3,6 +3,7 @@ package mqsh.broker.vhost;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import mqsh.broker.service.DefinitionCatalog;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.policy.Policies;
@@ -82,15 +83,14 @@ final class VirtualHostPolicies {
     }
 
     private void apply(List<Policy> changed, boolean hadAlternates) {
-        if (hadAlternates || withAlternates > 0) {
-            vhost.router.policiesChanged(Policies.namesAffectedBy(changed));
-        }
         Steps steps = new Steps();
         for (Policy policy : changed) {
+            Predicate<String> affected = Policies.namesAffectedBy(policy);
+            if (hadAlternates || withAlternates > 0) {
+                vhost.router.policiesChanged(affected);
+            }
             steps.each(
-                    () -> vhost.queues()
-                            .matching(Pcre.requiredPrefix(policy.pattern()), Policies.namesAffectedBy(List.of(policy))),
-                    this::reconfigure);
+                    () -> vhost.queues().matching(Pcre.requiredPrefix(policy.pattern()), affected), this::reconfigure);
         }
         vhost.services.scheduler.longWork().begin(steps);
     }

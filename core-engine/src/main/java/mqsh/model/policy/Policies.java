@@ -46,9 +46,9 @@ public final class Policies {
         (operator ? operatorPolicies : policies).remove(policy);
     }
 
-    /** Rules out, quickly, most of the names whose settings cannot depend on these policies. */
-    public static Predicate<String> namesAffectedBy(Collection<Policy> changed) {
-        return new PolicyRanking(changed)::mayMatch;
+    /** Rules out, quickly, most of the names whose settings cannot depend on this policy. */
+    public static Predicate<String> namesAffectedBy(Policy changed) {
+        return PolicyRanking.mayMatch(changed);
     }
 
     /** The same policies, chosen as that version does. */

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import mqsh.pattern.PatternException;
 import mqsh.pattern.Pcre;
 import org.jspecify.annotations.Nullable;
@@ -96,14 +97,10 @@ final class PolicyRanking {
         return new Choice(sure, doubtful);
     }
 
-    boolean mayMatch(String name) {
-        String bytes = Pcre.bytesOf(name);
-        for (String text : byText.keySet()) {
-            if (bytes.contains(text)) {
-                return true;
-            }
-        }
-        return false;
+    /** A test that every name passes which the policy matches. It looks only for ASCII, so no name need be encoded. */
+    static Predicate<String> mayMatch(Policy policy) {
+        String text = textOf(compileOrNull(policy.pattern()));
+        return text.chars().allMatch(octet -> octet < 0x80) ? name -> name.contains(text) : name -> true;
     }
 
     private Set<Ranked> worthTrying(String name) {
