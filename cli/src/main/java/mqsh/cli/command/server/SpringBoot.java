@@ -15,14 +15,18 @@ final class SpringBoot {
         Map<String, String> properties = new HashMap<>(Map.of(
                 "HOST", url.host().name(),
                 "PORT", String.valueOf(url.host().port()),
-                "ADDRESSES", url.host().toString(),
                 "USERNAME", String.valueOf(url.user()),
                 "PASSWORD", String.valueOf(url.password()),
                 "SSL_ENABLED", "false"));
         if (!ownVhosts) {
             properties.put("VIRTUAL_HOST", "/");
         }
-        return with(environment, "SPRING_RABBITMQ_", properties);
+        // The second prefix is that of spring-rabbitmq-client, which speaks AMQP 1.0.
+        Map<String, String> forAmqp1 = new HashMap<>(properties);
+        forAmqp1.put("ADDRESS", url.host().toString());
+        forAmqp1.remove("SSL_ENABLED");
+        properties.put("ADDRESSES", url.host().toString());
+        return with(with(environment, "SPRING_RABBITMQ_", properties), "SPRING_AMQP_RABBITMQ_", forAmqp1);
     }
 
     /** Spring Boot's prefix for the vendor is the URL's scheme. */

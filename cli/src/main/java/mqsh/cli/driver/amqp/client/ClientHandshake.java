@@ -169,6 +169,6 @@ final class ClientHandshake {
     }
 
     private static ProtocolException otherVersion() {
-        return new ProtocolException("it speaks another version of AMQP than 0-9-1");
+        return new ProtocolException("it speaks another version of AMQP than 0-9-1. For AMQP 1.0 write amqp1://");
     }
 }
