@@ -8,6 +8,7 @@ import static io.netty.handler.codec.mqtt.MqttProperties.RESPONSE_TOPIC;
 
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttProperties.StringPair;
+import java.util.ArrayList;
 import java.util.List;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -155,6 +156,23 @@ public enum Conversion {
             written.add(new MqttProperties.UserProperty(pair.key, pair.value));
         }
         return written;
+    }
+
+    /** Of what {@link #CLIENT} has read, the parts that only the message's own fields hold, in words. */
+    public static List<String> partsBeyondProperties(MessageProperties properties) {
+        FieldTable own = properties.protocolFields(PROTOCOL);
+        List<String> parts = new ArrayList<>();
+        List<StringPair> pairs = UserProperties.parse(own.get(USER_PROPERTIES_FIELD));
+        if (!pairs.isEmpty() && UserProperties.asHeaders(pairs).entries().size() < pairs.size()) {
+            parts.add("a user property whose name repeats or is none for a header");
+        }
+        if (own.get(CONTENT_TYPE_FIELD) != null) {
+            parts.add("a content type of over 255 bytes");
+        }
+        if (own.get(RESPONSE_TOPIC_FIELD) != null) {
+            parts.add("a response topic of over 255 bytes");
+        }
+        return parts;
     }
 
     /** Whether it has a delivery mode and nothing else, as most MQTT messages do. */

@@ -4,9 +4,11 @@ import static mqsh.cli.mqtt.MqttServer.nameOf;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.netty.handler.codec.mqtt.MqttProperties;
 import java.util.List;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
+import mqsh.mqtt.Publication;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
 import mqsh.testing.RawMqtt;
@@ -91,6 +93,28 @@ class MqttOnEmbeddedTest extends MqttContract {
 
         assertThat(server.consumeAll(topic)).isEqualTo(numbers(1, 2));
         assertThat(amqp().ok("receive", queue).lines()).containsExactly("x");
+    }
+
+    @Test
+    void aMoveToAnotherProtocolStopsAtWhatOnlyMqttCarries() {
+        String topic = server.queueOf(List.of());
+        MqttProperties repeated = new MqttProperties();
+        List.of("1", "2").forEach(value -> repeated.add(new MqttProperties.UserProperty("k", value)));
+        try (RawMqtt sender = server.connect(RawMqtt.client(newName()))) {
+            sender.publish(new Publication(nameOf(topic), 1, false, repeated, new byte[] {'x'}));
+        }
+
+        mqsh().run(reading(
+                        "move",
+                        topic,
+                        newName(),
+                        "--create",
+                        "--to-url",
+                        broker.amqpUrl(),
+                        "--to-api",
+                        broker.apiUrl()))
+                .assertFailed(7, "a user property whose name repeats");
+        assertThat(server.consumeAll(topic)).containsExactly("x");
     }
 
     @Test

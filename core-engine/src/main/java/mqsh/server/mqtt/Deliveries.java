@@ -27,11 +27,11 @@ final class Deliveries {
     }
 
     /** From the session's queue for that QoS. A transient message goes at QoS 0 from either. */
-    void deliver(int queueQos, long tag, boolean redelivered, Message message, List<Subscription> matched) {
+    void deliver(int queueQos, long tag, boolean redelivered, Message message, List<FilterSubscription> matched) {
         Publication published = TopicMessages.toPublication(message, out.isVersion5(), services.timers.nowMillis());
         int qos = Math.min(queueQos, published.qos());
         boolean retain = false;
-        for (Subscription subscription : matched) {
+        for (FilterSubscription subscription : matched) {
             retain |= published.retain() && subscription.retainAsPublished();
             identify(published, subscription);
         }
@@ -47,7 +47,7 @@ final class Deliveries {
     }
 
     /** As on RabbitMQ, a filter with wildcards finds none, and none is sent again if its PUBACK stays out. */
-    void deliverRetained(Subscription subscription) {
+    void deliverRetained(FilterSubscription subscription) {
         Message message = session.client().vhost().retained().find(subscription.key());
         if (message != null) {
             Publication published = TopicMessages.toPublication(message, out.isVersion5(), services.timers.nowMillis());
@@ -71,7 +71,7 @@ final class Deliveries {
         }
     }
 
-    private static void identify(Publication publication, Subscription subscription) {
+    private static void identify(Publication publication, FilterSubscription subscription) {
         if (subscription.id() != 0) {
             Packets.put(publication.properties(), MqttProperties.SUBSCRIPTION_IDENTIFIER, subscription.id());
         }

@@ -158,7 +158,7 @@ public final class MqttConnection extends Connection {
         Terms asked = new Terms(connect);
         terms = asked;
         out.maxPacketBytes = asked.maxPacketBytes();
-        Login login = Login.of(connect.payload(), link, broker);
+        MqttLogin login = MqttLogin.of(connect.payload(), link, broker);
         Will will = Will.of(connect, codec.isVersion5());
 
         Client earlier = broker.findClient(login.vhost(), asked.clientId);

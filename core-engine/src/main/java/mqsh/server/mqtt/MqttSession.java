@@ -44,7 +44,7 @@ final class MqttSession implements SessionListener {
     private final Deliveries deliveries;
 
     /** The new subscriptions whose retained message has yet to be sent. */
-    private final ArrayDeque<Subscription> dueRetained = new ArrayDeque<>(1);
+    private final ArrayDeque<FilterSubscription> dueRetained = new ArrayDeque<>(1);
 
     private @Nullable Will will;
 
@@ -153,7 +153,8 @@ final class MqttSession implements SessionListener {
         List<Integer> results = new ArrayList<>();
         MqttRefusal refusal = null;
         for (MqttTopicSubscription asked : request.payload().topicSubscriptions()) {
-            Subscription subscription = Subscription.of(Conversion.keyOf(asked.topicFilter()), asked.option(), id);
+            FilterSubscription subscription =
+                    FilterSubscription.of(Conversion.keyOf(asked.topicFilter()), asked.option(), id);
             if (refusal == null && !Utf8.fitsShortString(subscription.key())) {
                 refusal = Reason.TOPIC_FILTER_INVALID.because("a topic filter may be at most 255 bytes long");
             }

@@ -28,7 +28,7 @@ final class SessionQueues {
     private final Client client;
     private final Terms terms;
     private final boolean version5;
-    private final Map<String, Subscription> byKey = new HashMap<>();
+    private final Map<String, FilterSubscription> byKey = new HashMap<>();
     private final boolean[] consuming = new boolean[2];
 
     /** Tells which filters match a message. It is made for the first subscription whose options need that. */
@@ -93,8 +93,8 @@ final class SessionQueues {
     }
 
     /** Returns whether the filter is new to the session. */
-    boolean subscribe(Subscription subscription) {
-        Subscription old = byKey.get(subscription.key());
+    boolean subscribe(FilterSubscription subscription) {
+        FilterSubscription old = byKey.get(subscription.key());
         if (subscription.equals(old)) {
             return false;
         }
@@ -114,7 +114,7 @@ final class SessionQueues {
 
     /** Returns whether there was such a subscription. */
     boolean unsubscribe(String key) {
-        Subscription subscription = byKey.get(key);
+        FilterSubscription subscription = byKey.get(key);
         if (subscription != null) {
             client.declarations().unbind(bindingOf(subscription));
             byKey.remove(key);
@@ -126,7 +126,7 @@ final class SessionQueues {
     }
 
     /** The subscriptions at that QoS which the message matches; none while no subscription has had options. */
-    List<Subscription> matching(Message message, int qos) {
+    List<FilterSubscription> matching(Message message, int qos) {
         if (filters == null) {
             return List.of();
         }
@@ -143,8 +143,8 @@ final class SessionQueues {
         }
         List<String> queues = new ArrayList<>(route.queues());
         for (int qos = 0; qos <= 1; qos++) {
-            List<Subscription> matched = matching(message, qos);
-            if (!matched.isEmpty() && matched.stream().allMatch(Subscription::noLocal)) {
+            List<FilterSubscription> matched = matching(message, qos);
+            if (!matched.isEmpty() && matched.stream().allMatch(FilterSubscription::noLocal)) {
                 queues.remove(terms.queue(qos));
             }
         }
@@ -154,7 +154,7 @@ final class SessionQueues {
     private void restoreSubscriptions(int qos) {
         for (Binding stored : client.vhost().bindings().toQueue(terms.queue(qos))) {
             if (stored.source().equals(TopicMessages.EXCHANGE)) {
-                Subscription subscription = Subscription.of(stored, qos, version5);
+                FilterSubscription subscription = FilterSubscription.of(stored, qos, version5);
                 if (!bindingOf(subscription).equals(stored)) {
                     client.declarations().bind(bindingOf(subscription));
                     client.declarations().unbind(stored);
@@ -164,7 +164,7 @@ final class SessionQueues {
         }
     }
 
-    private void remember(Subscription subscription) {
+    private void remember(FilterSubscription subscription) {
         byKey.put(subscription.key(), subscription);
         if (filters != null) {
             filters.bind(filterOf(subscription.key()));
@@ -212,7 +212,7 @@ final class SessionQueues {
         return client.vhost().queues().find(terms.queue(qos));
     }
 
-    private Binding bindingOf(Subscription subscription) {
+    private Binding bindingOf(FilterSubscription subscription) {
         return subscription.binding(terms.queue(subscription.qos()), version5);
     }
 

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Any MQTT broker. The protocol tells neither its name nor anything of its topics. */
 final class MqttBroker implements Broker, Publishing, Reading, Requesting, DurableSubscriptions {
-    final Links links;
+    final MqttLinks links;
 
     private final MqttEndpoint endpoint;
     private final MqttReading reading;
@@ -29,7 +29,7 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
     MqttBroker(MqttEndpoint endpoint, Environment environment) {
         this.endpoint = endpoint;
         this.name = endpoint.name();
-        this.links = new Links(endpoint);
+        this.links = new MqttLinks(endpoint);
         this.reading = new MqttReading(endpoint, links, environment);
     }
 

@@ -40,6 +40,7 @@ final class MqttLink {
 
     private static final Duration ANSWER_TIME = Duration.ofSeconds(30);
     private static final Duration GOODBYE_TIME = Duration.ofSeconds(2);
+    private static final Duration SESSION_GOODBYE_TIME = Duration.ofSeconds(10);
     private static final int BUFFER_BYTES = 64 << 10;
 
     /** The reasons of a DISCONNECT after which the same may well work again. */
@@ -52,7 +53,7 @@ final class MqttLink {
             Reason.ADMINISTRATIVE_ACTION.code());
 
     final Identity identity;
-    final Inbox inbox = new Inbox();
+    final MqttInbox inbox = new MqttInbox();
 
     private final String name;
 
@@ -190,7 +191,7 @@ final class MqttLink {
                 push();
             }
         }
-        Duration patience = ResponseTimeout.atMost(GOODBYE_TIME);
+        Duration patience = ResponseTimeout.atMost(identity.recurs() ? SESSION_GOODBYE_TIME : GOODBYE_TIME);
         end(ended.copy()
                 .completeOnTimeout(lost("mqsh closed it", null), patience.toNanos(), TimeUnit.NANOSECONDS)
                 .join());
@@ -249,7 +250,7 @@ final class MqttLink {
         }
         if (publication != null) {
             int packetId = publication.qos() == 0 ? 0 : packet.publishId();
-            inbox.put(new Inbox.Arrival(
+            inbox.put(new MqttInbox.Arrival(
                     publication, packetId, message.fixedHeader().isDup(), System.currentTimeMillis()));
             return;
         }

@@ -15,6 +15,7 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
+import mqsh.mqtt.Conversion;
 import mqsh.mqtt.PacketCodec;
 import mqsh.mqtt.Packets;
 import mqsh.mqtt.Publication;
@@ -145,6 +146,11 @@ final class MqttPublisher implements Publisher {
         } else if (link != null) {
             link.push();
         }
+    }
+
+    @Override
+    public boolean carriesFieldsOf(String protocol) {
+        return protocol.equals(Conversion.PROTOCOL);
     }
 
     @Override

@@ -27,13 +27,13 @@ final class MqttReading {
     private static final int MAX_HELD = 1024;
 
     private final MqttEndpoint endpoint;
-    private final Links links;
+    private final MqttLinks links;
     private final Environment environment;
 
     /** The filters whose backlog is being read. */
     private final List<String> draining = new CopyOnWriteArrayList<>();
 
-    MqttReading(MqttEndpoint endpoint, Links links, Environment environment) {
+    MqttReading(MqttEndpoint endpoint, MqttLinks links, Environment environment) {
         this.endpoint = endpoint;
         this.links = links;
         this.environment = environment;

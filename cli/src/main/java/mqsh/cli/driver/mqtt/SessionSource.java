@@ -55,7 +55,7 @@ final class SessionSource implements Source {
 
     @Override
     public @Nullable Delivery next(Duration wait) {
-        Inbox.Arrival arrival = TopicSource.nextArrival(link, wait);
+        MqttInbox.Arrival arrival = TopicSource.nextArrival(link, wait);
         // Once the connection is lost, only what the broker will not send again is worth taking.
         while (arrival != null && arrival.packetId() != 0 && link.loss() != null) {
             arrival = TopicSource.nextArrival(link, Duration.ZERO);

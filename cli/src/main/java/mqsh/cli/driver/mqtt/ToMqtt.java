@@ -5,6 +5,7 @@ import java.util.List;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -33,7 +34,8 @@ final class ToMqtt {
 
     /** Only QoS 1 is confirmed, so a message that is sent again goes at that whatever it came at. */
     Publication convert(String topic, Message message, boolean version5) {
-        MessageProperties properties = message.properties();
+        MessageProperties properties =
+                request.guarded() ? DeliveryCounts.without(message.properties()) : message.properties();
         int qos = properties.persistent() || request.guarded() ? 1 : 0;
         boolean retain = request.options().has(DriverOption.RETAIN);
         if (Conversion.isBare(properties)) {

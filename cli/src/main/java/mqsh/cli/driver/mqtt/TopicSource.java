@@ -1,11 +1,15 @@
 package mqsh.cli.driver.mqtt;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.Source;
 import mqsh.cli.support.Failure;
+import mqsh.model.FieldValue;
 import mqsh.model.Message;
+import mqsh.model.MessageProperties;
 import mqsh.mqtt.Conversion;
 import mqsh.mqtt.Packets;
 import mqsh.mqtt.Publication;
@@ -22,15 +26,24 @@ final class TopicSource implements Source {
     }
 
     static Message messageOf(Publication publication) {
-        return new Message("", publication.topic(), Conversion.CLIENT.read(publication), publication.body());
+        MessageProperties properties = Conversion.CLIENT.read(publication);
+        List<String> unconverted = Conversion.partsBeyondProperties(properties);
+        if (!unconverted.isEmpty()) {
+            properties = properties.withProtocolFields(
+                    Conversion.PROTOCOL,
+                    properties
+                            .protocolFields(Conversion.PROTOCOL)
+                            .with(Losses.UNCONVERTED, FieldValue.ofTexts(unconverted)));
+        }
+        return new Message("", publication.topic(), properties, publication.body());
     }
 
     /** Null if nothing came in time. What arrived before the connection ended is handed out first. */
-    static Inbox.@Nullable Arrival nextArrival(MqttLink link, Duration wait) {
+    static MqttInbox.@Nullable Arrival nextArrival(MqttLink link, Duration wait) {
         if (link.inbox.size() == 0) {
             link.push();
         }
-        Inbox.Arrival arrival = link.inbox.poll(wait);
+        MqttInbox.Arrival arrival = link.inbox.poll(wait);
         if (arrival == null) {
             link.requireHeard();
             Failure loss = link.loss();
@@ -51,7 +64,7 @@ final class TopicSource implements Source {
 
     @Override
     public @Nullable Delivery next(Duration wait) {
-        Inbox.Arrival arrival = nextArrival(link, wait);
+        MqttInbox.Arrival arrival = nextArrival(link, wait);
         if (arrival == null) {
             return null;
         }

@@ -14,9 +14,9 @@ import mqsh.server.net.SocketEnds;
 import org.jspecify.annotations.Nullable;
 
 /** Who a client is, and in which virtual host. MQTT has no field for that, so the user name may be {@code VHOST:USER}. */
-record Login(User user, String vhost) {
+record MqttLogin(User user, String vhost) {
     /** Without a user name, the client is whom its certificate names, or else guest. */
-    static Login of(MqttConnectPayload given, SocketEnds link, BrokerNode broker) {
+    static MqttLogin of(MqttConnectPayload given, SocketEnds link, BrokerNode broker) {
         byte[] password = given.passwordInBytes();
         boolean anonymous = given.userName() == null && password == null;
         String certified = anonymous ? link.certifiedName() : null;
@@ -39,7 +39,7 @@ record Login(User user, String vhost) {
         if (broker.users().permission(name, vhost) == null) {
             throw Reason.NOT_AUTHORIZED.because("access to vhost '" + vhost + "' refused for user '" + name + "'");
         }
-        return new Login(user, vhost);
+        return new MqttLogin(user, vhost);
     }
 
     /** By RabbitMQ's global parameters for certificates and for ports. */

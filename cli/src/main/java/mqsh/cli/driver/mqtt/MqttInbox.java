@@ -9,7 +9,7 @@ import mqsh.mqtt.Publication;
 import org.jspecify.annotations.Nullable;
 
 /** What has arrived and is not yet handed out. When it is full the connection is not read, so nothing is dropped here. */
-final class Inbox {
+final class MqttInbox {
     private static final long MAX_BYTES = 32 << 20;
     private static final int OVERHEAD_BYTES = 512;
 

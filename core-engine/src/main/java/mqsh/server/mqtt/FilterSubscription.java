@@ -12,11 +12,11 @@ import mqsh.mqtt.PacketCodec;
  *
  * @param id the subscription identifier, or 0
  */
-record Subscription(String key, int qos, boolean noLocal, boolean retainAsPublished, int retainHandling, int id) {
+record FilterSubscription(String key, int qos, boolean noLocal, boolean retainAsPublished, int retainHandling, int id) {
     private static final String OPTIONS = "x-mqtt-subscription-opts";
 
-    static Subscription of(String key, MqttSubscriptionOption asked, int id) {
-        return new Subscription(
+    static FilterSubscription of(String key, MqttSubscriptionOption asked, int id) {
+        return new FilterSubscription(
                 key,
                 Math.min(1, asked.qos().value()),
                 asked.isNoLocal(),
@@ -26,9 +26,9 @@ record Subscription(String key, int qos, boolean noLocal, boolean retainAsPublis
     }
 
     /** An earlier version of the protocol has no options, so a session that it takes up loses them. */
-    static Subscription of(Binding binding, int qos, boolean version5) {
+    static FilterSubscription of(Binding binding, int qos, boolean version5) {
         FieldTable options = version5 ? binding.arguments().table(OPTIONS) : FieldTable.EMPTY;
-        return new Subscription(
+        return new FilterSubscription(
                 binding.routingKey(),
                 qos,
                 options.flag("no-local"),

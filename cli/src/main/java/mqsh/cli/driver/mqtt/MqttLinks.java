@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
  * The connections to one broker. Each reader has one to itself, and each publisher borrows one that is kept for the next.
  * Under the URL's {@code clientId} there can be only one at a time, so a publisher then shares the reader's.
  */
-final class Links {
+final class MqttLinks {
     private final MqttEndpoint endpoint;
     private final ArrayDeque<MqttLink> idle = new ArrayDeque<>();
     private @Nullable MqttLink onlyReader;
 
-    Links(MqttEndpoint endpoint) {
+    MqttLinks(MqttEndpoint endpoint) {
         this.endpoint = endpoint;
     }
 
