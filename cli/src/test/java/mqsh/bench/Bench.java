@@ -39,6 +39,7 @@ public final class Bench {
         all.put("activemq", ActiveMqBench::run);
         all.put("jms-start", JmsStartBench::run);
         all.put("workbench", WorkbenchBench::run);
+        all.put("many-queues", ManyQueuesBench::run);
         all.put("topology", TopologyBench::run);
         return all;
     }

@@ -27,6 +27,9 @@ final class QueueBatch {
         void apply(QueueAdmin queues, String name, boolean mayLose, ObjectNode outcome);
     }
 
+    /** Only statistics have it. */
+    private static final String BYTES = "message_bytes";
+
     private final Invocation invocation;
     private final BatchOptions options;
     private final RowFilter filter;
@@ -40,7 +43,7 @@ final class QueueBatch {
         this.invocation = invocation;
         this.options = options;
         this.filter = filter;
-        this.byCounts = !QueueSurvey.countsReadBy(filter, List.of()).isEmpty();
+        this.byCounts = !QueueSurvey.countsReadBy(filter, List.of()).isEmpty() || filter.mayRead(Set.of(BYTES));
         this.batch = new Batch(invocation, options, words);
     }
 
@@ -111,6 +114,11 @@ final class QueueBatch {
         }
         ObjectNode row = withCounts(shown.deepCopy(), now);
         String state = now.riskOfDeleting().isEmpty() ? "is empty" : now.riskOfDeleting();
+        if (holdsMessages(row)
+                && filter.mayRead(Set.of(BYTES))
+                && shown.path(BYTES).asLong() == 0) {
+            throw Failure.refused("it " + state + ", whose bytes the statistics do not show yet, so it was left");
+        }
         if (!filter.stillHolds(row)) {
             throw Failure.refused("it " + state + " by now, and no longer matches --where, so it was left");
         }

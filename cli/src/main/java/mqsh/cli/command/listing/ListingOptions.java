@@ -79,6 +79,7 @@ public final class ListingOptions extends SelectorOptions {
             printColumns(out, chosen, fields, split("--columns", columns));
         }
         if (chosen.isEmpty() && filter.narrows()) {
+            out.flush();
             invocation.notices().info(("Nothing matches " + filter + ". " + filter.advice()).strip());
         }
     }

@@ -59,6 +59,9 @@ public record QueueSurvey(Invocation invocation, boolean allVhosts, Predicate<St
     /** Unless {@code whole}, a row may have only the settings and the counts. */
     public List<JsonNode> rows(Set<Count> needed, boolean whole) {
         Recount first = take(needed, whole);
+        if (allVhosts) {
+            Vhosts.warnOfClosed(invocation, first.rows());
+        }
         if (needed.contains(Count.MESSAGES) && first.lagging() > 0) {
             // What such a queue reports next is newer than the question.
             invocation.cancellation().sleepOrThrow(QueueAdmin.Certainty.LAG);
@@ -72,6 +75,11 @@ public record QueueSurvey(Invocation invocation, boolean allVhosts, Predicate<St
                                     + " are from statistics, seconds old: exclusive or expiring ones, or not this user's to ask.");
         }
         return first.rows();
+    }
+
+    /** Whole rows with the figures at hand, and no remarks: for a view that asks again and again. */
+    public List<JsonNode> latest() {
+        return take(Set.of(), true).rows();
     }
 
     private Recount take(Set<Count> needed, boolean whole) {

@@ -5,10 +5,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.support.Json;
+import mqsh.cli.support.Words;
 
 /** Reaches the virtual host that each row is in. */
 public final class Vhosts {
@@ -31,5 +35,33 @@ public final class Vhosts {
                 work.accept(broker, group);
             }
         });
+    }
+
+    /**
+     * RabbitMQ shows a monitoring user every virtual host, but leaves out the contents of those where it has no
+     * permissions. That must not pass for "there are none".
+     */
+    static void warnOfClosed(Invocation invocation, List<JsonNode> rows) {
+        ManagementApi api = invocation.broker().capability(ManagementApi.class).orElse(null);
+        String tags = api == null ? "" : api.get("whoami").path("tags").toString();
+        if (api == null || !tags.contains("monitoring") || tags.contains("administrator")) {
+            return;
+        }
+        Set<String> open = Set.copyOf(Json.texts(rows, "vhost"));
+        List<String> closed = Json.texts(api.list("vhosts"), "name").stream()
+                .filter(vhost -> !open.contains(vhost) && isClosed(api, vhost))
+                .toList();
+        if (!closed.isEmpty()) {
+            invocation
+                    .notices()
+                    .warn("user '" + api.user() + "' has no permissions in virtual host '" + closed.get(0) + "'"
+                            + (closed.size() > 1 ? " and " + Words.count(closed.size() - 1L, "other") : "")
+                            + ", so RabbitMQ may hide the queues there. Empty permissions are enough to see them");
+        }
+    }
+
+    private static boolean isClosed(ManagementApi api, String vhost) {
+        return api.findIfAllowed(ManagementApi.path("exchanges", vhost, "amq.direct") + "?disable_stats=true")
+                .isEmpty();
     }
 }

@@ -42,6 +42,9 @@ public final class MigrateQueue implements Action {
     /** For the broker to notice that a killed run has let go. */
     private static final Duration LOCK_PATIENCE = Duration.ofSeconds(5);
 
+    /** RabbitMQ frees a killed run's lock while it may still be starting the queue that the run last asked for. */
+    private static final Duration LAST_REQUEST = Duration.ofSeconds(2);
+
     @Parameters(paramLabel = "QUEUE", description = "The queue's name.")
     private Destination queue;
 
@@ -158,6 +161,9 @@ public final class MigrateQueue implements Action {
             ask(invocation, name);
         }
         invocation.notices().info("Finishing an earlier migration.");
+        if (!view.server().embedded()) {
+            invocation.cancellation().sleepOrThrow(LAST_REQUEST);
+        }
         finish(invocation, new Migration(invocation, lock, view, unfinished, dropUserId), unfinished);
     }
 

@@ -33,7 +33,9 @@ final class Migration {
     /** For the broker to notice that a killed run's connections are gone. */
     private static final Duration LETTING_GO = Duration.ofSeconds(10);
 
+    private static final Duration ORDERLY_CHASE = Duration.ofSeconds(2);
     private static final Duration LONGEST_CHASE = Duration.ofSeconds(30);
+    private static final Duration CATCHING_UP = Duration.ofSeconds(1);
     private static final int SWEEPS_IN_A_ROW = 20;
 
     private final Invocation invocation;
@@ -75,6 +77,10 @@ final class Migration {
             lock.declare(trial);
             lock.deleteQueue(trial.name());
             declareHolding();
+            // Removing a binding that is not there changes nothing, and takes the permissions that moving one does.
+            String arrivals = scaffold.arrivals().name();
+            lock.unbind(Binding.toQueue(scaffold.exchange().name(), name, ""));
+            view.bindings(name, name).forEach(bound -> lock.unbind(twin(bound.binding(), arrivals)));
         } catch (Failure failure) {
             try {
                 List.of(trial, scaffold.backlog(), scaffold.arrivals()).stream()
@@ -171,17 +177,22 @@ final class Migration {
     /** What is left here when the new queue is bound will be overtaken, so it is made as little as publishers allow. */
     private void catchUp(QueueDefinition arrivals, Mover mover) {
         long last = Long.MAX_VALUE;
-        for (int setbacks = 0; last > 0 && setbacks < 3; ) {
+        Deadline trying = Deadline.after(CATCHING_UP);
+        for (int setbacks = 0; last > 0 && (setbacks < 3 || !trying.passed()); ) {
             long moved = mover.sweep(arrivals);
             setbacks += moved < last ? 0 : 1;
             last = moved;
         }
     }
 
+    private static Binding twin(Binding binding, String queue) {
+        return new Binding(binding.source(), queue, false, binding.routingKey(), binding.arguments());
+    }
+
     private void rebind(VhostView.Bound bound, String heir) {
         invocation.cancellation().throwIfCancelled();
         Binding binding = bound.binding();
-        lock.bind(new Binding(binding.source(), heir, false, binding.routingKey(), binding.arguments()));
+        lock.bind(twin(binding, heir));
         if (binding.arguments().isEmpty()) {
             lock.unbind(binding);
         } else {
@@ -191,10 +202,18 @@ final class Migration {
 
     /** @param atOnce follows the deletion with nothing in between, not even Ctrl-C */
     private void deleteOnceEmpty(QueueDefinition queue, Mover mover, Runnable atOnce) {
+        boolean fedByName = queue.name().equals(name) && queue.type().equals("classic");
+        Deadline orderly = Deadline.after(ORDERLY_CHASE);
         for (Deadline chase = Deadline.after(LONGEST_CHASE); !chase.passed(); ) {
             awaitIdle(queue);
             for (int i = 0; i < SWEEPS_IN_A_ROW; i++) {
-                if (mover.sweep(queue) == 0 && delete(queue, atOnce)) {
+                long moved = mover.sweep(queue);
+                if (moved == 0 && delete(queue, atOnce)) {
+                    return;
+                }
+                // A short sweep has reached the end, so whatever is there now has just come, and by name.
+                boolean dash = fedByName && orderly.passed() && moved <= Mover.FEW;
+                if (dash && mover.sweepAndDelete(queue, () -> delete(queue, atOnce))) {
                     return;
                 }
             }

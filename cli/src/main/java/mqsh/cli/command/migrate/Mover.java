@@ -1,12 +1,16 @@
 package mqsh.cli.command.migrate;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.OptionalLong;
+import java.util.function.BooleanSupplier;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.message.Selection;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
 import mqsh.cli.driver.QueueRebuilding;
 import mqsh.cli.driver.ReadRequest;
@@ -19,19 +23,22 @@ import mqsh.cli.output.Progress;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
+import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import mqsh.model.entity.QueueArgument;
 import mqsh.model.entity.QueueDefinition;
+import org.jspecify.annotations.Nullable;
 
 /** Moves messages in order to one queue, through the scaffold's exchange. Each is removed only once it is confirmed. */
 final class Mover implements PublishSink.Addressing, AutoCloseable {
     /** More than this are consumed, which is quicker than a sweep but costs requests to set up. */
-    private static final int FEW = 100;
+    static final int FEW = 100;
 
     private static final int SWEEP_AHEAD = 32;
 
@@ -43,6 +50,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
     private final QueueRoom room;
     private final PublishSink sink;
     private long admitted;
+    private @Nullable Boolean sendsByName;
 
     /** The exchange must be bound to the destination and to nothing else. */
     Mover(
@@ -80,10 +88,49 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
         if (single || lock.load(from.name()).ready() > FEW) {
             return moveWaiting(from.name());
         }
-        Source source =
-                invocation.require(QueueRebuilding.class, "migrate queues").sweep(request(from.name(), 2 * FEW));
+        Source source = sweeping(from);
         source.fetchAhead(from.isQuorum() ? SWEEP_AHEAD / 2 : SWEEP_AHEAD);
         return move(source);
+    }
+
+    /**
+     * For a classic queue that is fed by name faster than a confirmation comes. The deletion follows the last get at once,
+     * when the last few messages have been sent on but are not confirmed yet. Returns whether it was deleted.
+     */
+    boolean sweepAndDelete(QueueDefinition from, BooleanSupplier delete) {
+        List<Delivery> held = new ArrayList<>();
+        try (Publisher publisher =
+                        invocation.require(Publishing.class, "send messages").plainPublisher();
+                Source source = sweeping(from)) {
+            source.fetchAhead(2 * FEW);
+            while (!source.exhausted()) {
+                invocation.cancellation().throwIfCancelled();
+                Delivery delivery = source.next(Cancellation.SLICE);
+                if (delivery != null) {
+                    held.add(delivery);
+                    publisher.publish(destination(delivery), message(delivery));
+                }
+            }
+            publisher.push();
+            try {
+                return delete.getAsBoolean();
+            } finally {
+                confirm(publisher, held.size());
+                held.forEach(source::acknowledge);
+            }
+        }
+    }
+
+    private static void confirm(Publisher publisher, int sent) {
+        try {
+            publisher.flush();
+        } catch (Failure failure) {
+            throw failure.and("Up to " + Words.messages(sent) + " that had just come by name may be lost");
+        }
+    }
+
+    private Source sweeping(QueueDefinition from) {
+        return invocation.require(QueueRebuilding.class, "migrate queues").sweep(request(from.name(), 2 * FEW));
     }
 
     /** Forced, since a message that is near its delivery limit is safer once it has been moved. */
@@ -114,8 +161,26 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
         return message.routingKey().equals(to)
                         && message.properties().header(Envelope.CC) == null
                         && message.properties().header(Envelope.BCC) == null
+                        && maySendByName()
                 ? new Destination.Queue(to)
                 : new Destination.Exchange(exchange, message.routingKey());
+    }
+
+    /** That takes a permission of its own. Only a message tells, so one is sent to a queue that does not exist. */
+    private boolean maySendByName() {
+        if (sendsByName == null) {
+            try (Publisher publisher =
+                    invocation.require(Publishing.class, "send messages").plainPublisher()) {
+                publisher.publish(
+                        new Destination.Queue(Scaffold.named(to, "trial")),
+                        new Message("", "", MessageProperties.NONE, new byte[0]));
+                publisher.flush();
+                sendsByName = true;
+            } catch (Failure failure) {
+                sendsByName = !failure.is(ExitCode.REFUSED);
+            }
+        }
+        return sendsByName;
     }
 
     @Override

@@ -6,7 +6,6 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.QueueSurvey;
@@ -91,7 +90,7 @@ public final class TopCommand implements Action.Reads {
 
     private List<JsonNode> listing(Invocation invocation, RowFilter filter, Notices notices) {
         return filter.select(
-                new QueueSurvey(invocation, selectors.allVhosts(), filter::matchesName).rows(Set.of(), true),
+                new QueueSurvey(invocation, selectors.allVhosts(), filter::matchesName).latest(),
                 RowFilter.NAME,
                 notices);
     }

@@ -228,8 +228,8 @@ abstract class SelectionContract extends OnVhost {
                         "--where",
                         ".messages == 1 and .vhost == \"" + vhost + "\""))
                 .containsExactly("theirs");
-        assertThat(user.ok("top", "--pattern", "th*", "-o", "json").json().findValuesAsText("messages"))
-                .containsExactly("1");
+        assertThat(user.ok("top", "--pattern", "th*", "-o", "json").json().findValuesAsText("name"))
+                .containsExactly("theirs");
         assertThat(user.run("queue", "delete", "--pattern", "*", "--force")
                         .assertFailed(6, "Deleted 1 queue")
                         .err())

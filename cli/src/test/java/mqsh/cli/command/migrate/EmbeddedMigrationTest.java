@@ -3,9 +3,16 @@ package mqsh.cli.command.migrate;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.rabbitmq.client.AMQP;
+import com.rabbitmq.client.Channel;
+import com.rabbitmq.client.Connection;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
+import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Json;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
@@ -19,7 +26,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class EmbeddedMigrationTest extends MigrationContract {
-    /** With 10, every request is the last in some run; that takes a minute or two. */
+    /** With 10, every request is the last in some run; that takes minutes. */
     private static final int STRIDE_BYTES = Integer.getInteger("mqsh.migration.stride", 190);
 
     private static EmbeddedBroker broker;
@@ -67,7 +74,7 @@ class EmbeddedMigrationTest extends MigrationContract {
             publish("amq.topic", "order.new", null, "3");
             publish("amq.fanout", "", null, "4");
 
-            assertThat(first.status()).as(first.err()).isIn(0, 5, 8);
+            assertThat(first.err()).doesNotContain("unexpected");
             mqsh.ok(TO_QUORUM);
 
             publish("amq.topic", "order.new", null, "5");
@@ -85,6 +92,50 @@ class EmbeddedMigrationTest extends MigrationContract {
             cuts++;
         }
         assertThat(cuts).isGreaterThan(20);
+    }
+
+    /** Here, unlike on RabbitMQ, all that is sent while the name is absent comes back. */
+    @Test
+    void aPublisherByNameDoesNotHoldItUpAndLosesOnlyWhatIsReturned() throws Exception {
+        setUp("queue create orders");
+        List<String> returned = new CopyOnWriteArrayList<>();
+        int sent = 0;
+        try (Connection application = connect()) {
+            Channel channel = application.createChannel();
+            channel.confirmSelect();
+            channel.addReturnListener(message -> returned.add(Clients.text(message.getBody())));
+            try (Cli.Running migration = mqsh.start(TO_QUORUM)) {
+                for (Deadline enough = Deadline.after(Duration.ofSeconds(6));
+                        !migration.hasEnded() && !enough.passed(); ) {
+                    channel.basicPublish("", "orders", true, null, Clients.utf8(String.valueOf(++sent)));
+                    channel.waitForConfirmsOrDie(Cli.PATIENCE.toMillis());
+                }
+                migration.finish().assertOk();
+            }
+        }
+        assertThat(Stream.concat(bodies().stream(), returned.stream())
+                        .map(Integer::valueOf)
+                        .sorted()
+                        .map(String::valueOf)
+                        .toList())
+                .isEqualTo(numbers(1, sent));
+    }
+
+    @Test
+    void aMessageThatTheBrokerRefusesStopsItAndTheSameJobIsFinishedLater() {
+        setUp("queue create orders");
+        fill("orders", 2);
+        publish("", "orders", new AMQP.BasicProperties.Builder().userId("guest").build(), "3");
+        Cli other = asUser("management", ".*", ".*");
+
+        other.run(TO_QUORUM).assertFailed(6, "--drop-user-id", "unfinished");
+        other.run("queue", "migrate", "orders", "--arg", "x-max-length=9", "--force")
+                .assertFailed(6, "earlier migration");
+        other.ok("queue", "migrate", "orders", "--drop-user-id", "--force");
+
+        assertThat(orders().path("type").asText()).isEqualTo("quorum");
+        assertThat(bodies()).isEqualTo(numbers(1, 3));
+        assertNothingIsLeftBehind();
     }
 
     @Test

@@ -152,7 +152,7 @@ abstract class MigrationContract extends OnVhost {
         setUp("queue create orders --type quorum", "bind amq.topic orders -k order.*", "bind amq.topic orders -k #");
         fill("orders", 500);
         try (Publisher publisher = new Publisher(500)) {
-            asUser("management", "^orders", "^(orders|amq)")
+            asUser("management", "^orders", "^(orders|amq.topic)")
                     .ok("queue", "migrate", "orders", "--type", "classic", "--force");
             assertAllThere(500, publisher.stop());
         }
@@ -182,6 +182,7 @@ abstract class MigrationContract extends OnVhost {
                 .contains("Would migrate", "3 messages");
         asUser("monitoring", "^$", ".*").run(change).assertFailed(6, "permissions");
         asUser("management", "(lock|migrate|trial|backlog)$", ".*").run(change).assertFailed(6, "arrivals");
+        asUser("management", "^orders", "^orders").run(change).assertFailed(6, "amq.topic");
         try (Connection application = connect()) {
             Channel channel = application.createChannel();
             long tag = channel.basicGet("orders", false).getEnvelope().getDeliveryTag();
@@ -198,22 +199,5 @@ abstract class MigrationContract extends OnVhost {
         assertNothingIsLeftBehind();
         assertThat(mqsh.ok("bindings").out() + orders().path("arguments")).isEqualTo(before);
         assertThat(bodies()).isEqualTo(numbers(1, 3));
-    }
-
-    @Test
-    void aMessageThatTheBrokerRefusesStopsItAndTheSameJobIsFinishedLater() {
-        setUp("queue create orders");
-        fill("orders", 2);
-        publish("", "orders", new AMQP.BasicProperties.Builder().userId("guest").build(), "3");
-        Cli other = asUser("management", ".*", ".*");
-
-        other.run(TO_QUORUM).assertFailed(6, "--drop-user-id", "unfinished");
-        other.run("queue", "migrate", "orders", "--arg", "x-max-length=9", "--force")
-                .assertFailed(6, "earlier migration");
-        other.ok("queue", "migrate", "orders", "--drop-user-id", "--force");
-
-        assertThat(orders().path("type").asText()).isEqualTo("quorum");
-        assertThat(bodies()).isEqualTo(numbers(1, 3));
-        assertNothingIsLeftBehind();
     }
 }

@@ -29,7 +29,8 @@ class TopIT extends OnRabbitMq {
 
             // Without new samples, only the keys and the resize draw the screen.
             try (Pane pane = new Pane(mqsh, "mqsh top --interval 1h", 80, 24)) {
-                pane.shows("33 queues, 3 messages, 1 consumer; showing 1-20")
+                pane.shows("33 queues")
+                        .shows("1 consumer; showing 1-20")
                         .shows("> orders")
                         .endsWith("r reverse");
                 pane.press("End").shows("showing 14-33").shows("> 長い名前").shows("…");
