@@ -150,6 +150,8 @@ class ArtemisTest implements PromiseContract {
                                     .valueStream()
                                     .toList(),
                             "name"))
+                    // The broker's own, for its MQTT sessions.
+                    .filteredOn(name -> !name.startsWith("$sys."))
                     .hasSize(1101)
                     .doesNotHaveDuplicates();
         }
