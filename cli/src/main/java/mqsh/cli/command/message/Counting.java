@@ -44,13 +44,19 @@ final class Counting {
     void count(Delivery delivery) {
         try {
             List<JsonNode> values = expression.apply(JqInput.of(delivery, bodies));
-            Set<JsonNode> distinct = new TreeSet<>(JsonValues::compare);
-            distinct.addAll(values);
-            distinct.forEach(value -> counts.merge(value, 1L, Long::sum));
+            for (JsonNode value : values.size() > 1 ? distinct(values) : values) {
+                counts.merge(value, 1L, Long::sum);
+            }
             valueless += values.isEmpty() ? 1 : 0;
         } catch (Jq.Inapplicable e) {
             firstError = errors++ == 0 ? String.valueOf(e.getMessage()) : firstError;
         }
+    }
+
+    private static Set<JsonNode> distinct(List<JsonNode> values) {
+        Set<JsonNode> distinct = new TreeSet<>(JsonValues::compare);
+        distinct.addAll(values);
+        return distinct;
     }
 
     /** Largest first, and equal ones in the order of their values. */

@@ -9,7 +9,6 @@ import java.util.Set;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.InvalidValueException;
-import net.thisptr.jackson.jq.Expression;
 import net.thisptr.jackson.jq.Scope;
 import net.thisptr.jackson.jq.exception.JsonQueryException;
 import org.jspecify.annotations.Nullable;
@@ -37,16 +36,30 @@ public final class Jq {
         Document xml();
     }
 
-    private static final Scope BUILT_IN = Builtins.scope();
+    private interface Program {
+        List<JsonNode> run(JsonNode input) throws JsonQueryException;
+    }
 
-    private final Expression root;
+    /** Loading them takes a tenth of a second, so it is left out for an expression that calls none. */
+    private static final class Functions {
+        static final Scope BUILT_IN = Builtins.scope();
+    }
+
+    private final Program program;
     private final Set<List<String>> paths;
 
     private Jq(String source, boolean mayAssign) {
+        PlainPath path = PlainPath.parse(source);
+        if (path != null) {
+            paths = Set.of(path.start());
+            program = input -> List.of(readable(path.valueIn(input)));
+            return;
+        }
         try {
             Syntax.Parsed parsed = Syntax.parse(source, mayAssign);
             paths = Trees.pathsOfInput(parsed.tree());
-            root = Rewriter.program(parsed, BUILT_IN);
+            Rewriter.Rewritten rewritten = Rewriter.program(parsed, () -> Functions.BUILT_IN);
+            program = input -> run(rewritten, input);
         } catch (StackOverflowError e) {
             throw new Failure(ExitCode.USAGE, "the jq expression is nested too deeply", e);
         }
@@ -69,18 +82,9 @@ public final class Jq {
 
     /** Exit 2 past a limit, which {@code try} cannot catch. */
     public List<JsonNode> apply(JsonNode input) throws Inapplicable {
-        List<JsonNode> results = new ArrayList<>();
         Budget.renew();
         try {
-            Scope scope = Scope.newChildScope(BUILT_IN);
-            scope.setValue(XPathFunction.ROOT, input);
-            root.apply(scope, input, result -> {
-                // What cannot be read fails here, and not in the caller's hands.
-                requireNonNull(result.getNodeType());
-                Budget.requireValues(results.size() + 1);
-                results.add(result);
-            });
-            return results;
+            return program.run(input);
         } catch (Failure | InvalidValueException notOfTheExpression) {
             throw notOfTheExpression;
         } catch (JsonQueryException | RuntimeException e) {
@@ -88,9 +92,25 @@ public final class Jq {
         } catch (StackOverflowError e) {
             throw Budget.tooDeep();
         } catch (OutOfMemoryError e) {
-            results.clear();
             throw Failure.usage("the jq expression needs more memory than Java has");
         }
+    }
+
+    private static List<JsonNode> run(Rewriter.Rewritten rewritten, JsonNode input) throws JsonQueryException {
+        List<JsonNode> results = new ArrayList<>();
+        Scope scope = Scope.newChildScope(rewritten.functions());
+        scope.setValue(XPathFunction.ROOT, input);
+        rewritten.root().apply(scope, input, result -> {
+            Budget.requireValues(results.size() + 1);
+            results.add(readable(result));
+        });
+        return results;
+    }
+
+    /** What cannot be read fails here, and not in the caller's hands. */
+    private static JsonNode readable(JsonNode result) {
+        requireNonNull(result.getNodeType());
+        return result;
     }
 
     /** The results as {@code jq -r} prints them, with a space between them. */

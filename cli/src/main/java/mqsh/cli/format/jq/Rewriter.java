@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import mqsh.cli.support.Failure;
 import net.thisptr.jackson.jq.Expression;
 import net.thisptr.jackson.jq.Function;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts exact numbers and limits into an expression's tree. */
 final class Rewriter {
+    /** An expression, and the functions that it needs. */
+    record Rewritten(Expression root, Scope functions) {}
+
     private record Call(String name, int arity) {}
 
     private final @Nullable List<JsonNode> numbers;
@@ -42,15 +46,16 @@ final class Rewriter {
     }
 
     /** Exit 2 if it calls a function that exists nowhere, which the library would find only on getting there. */
-    static Expression program(Syntax.Parsed parsed, Scope builtIn) {
+    static Rewritten program(Syntax.Parsed parsed, Supplier<Scope> functions) {
         Rewriter rewriter = new Rewriter(parsed.numbers());
         Expression root = (Expression) rewriter.rewrite(parsed.tree());
+        Scope builtIn = rewriter.calls.isEmpty() ? Scope.newEmptyScope() : functions.get();
         for (Call call : rewriter.calls) {
             if (!rewriter.defined.contains(call.name()) && builtIn.getFunction(call.name(), call.arity()) == null) {
                 throw undefined("function " + call.name() + "/" + call.arity() + " does not exist");
             }
         }
-        return root;
+        return new Rewritten(root, builtIn);
     }
 
     /** Many of the library's functions are written in jq. */
@@ -101,6 +106,7 @@ final class Rewriter {
             Trees.set(node, "startExpr", exactIndex((Expression) Trees.get(node, "startExpr")));
         } else if (node instanceof StringInterpolation && Trees.find(node, "formatter") == null) {
             Trees.set(node, "formatter", new FormattingFilter("text", Versions.JQ_1_6));
+            calls.add(new Call("@text", 0));
         }
         boolean multiplies = node instanceof BracketExtractFieldAccess
                 || node instanceof RecursionOperator
