@@ -60,6 +60,10 @@ public final class JsonValues {
 
     /** The same, with the reason if they are not. */
     public static JsonNode require(byte[] json) throws IOException {
+        JsonNode small = SmallJson.read(json);
+        if (small != null) {
+            return small;
+        }
         try (JsonParser in = parser(json)) {
             JsonNode value = in.nextToken() == null ? null : new JsonValues(in).value(0);
             if (value == null || in.nextToken() != null) {
