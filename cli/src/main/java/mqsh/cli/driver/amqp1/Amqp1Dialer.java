@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.Socket;
+import java.net.SocketException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
@@ -125,13 +126,19 @@ final class Amqp1Dialer {
                         .setIdleTimeout(SessionConnection.SILENCE.toMillis() / 2)
                         .setProperties(Map.of(Symbol.valueOf("product"), "mqsh")));
         require(readHeader(), Frames.PLAIN);
-        Object answer = read();
+        Object answer;
+        try {
+            answer = read();
+        } catch (EOFException | SocketException e) {
+            // This is all that RabbitMQ says to a user who may not enter the virtual host.
+            throw new Failure(ExitCode.REFUSED, name + " hung up after the login", e).and(Errors.CHECK_VHOST);
+        }
         if (answer instanceof Open peer && peer.getMaxFrameSize() >= Frames.MIN_FRAME_BYTES) {
             socket.setSoTimeout(Sockets.millis(SessionConnection.SILENCE));
             return new Opened(socket, plain, frames, peer);
         }
         throw answer instanceof Close close
-                ? Errors.of(close.getError(), name, "closed the connection")
+                ? Errors.onOpening(Errors.of(close.getError(), name, "closed the connection"))
                 : unreachable("it did not open the connection");
     }
 

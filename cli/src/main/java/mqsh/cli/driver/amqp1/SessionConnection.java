@@ -81,7 +81,7 @@ final class SessionConnection implements SessionFlow.Output {
             connection.awaitAnswer(() -> connection.begun);
         } catch (Failure refusal) {
             connection.cut();
-            throw refusal;
+            throw Errors.onOpening(refusal);
         }
         return connection;
     }

@@ -36,6 +36,11 @@ class Amqp1OnEmbeddedTest implements Amqp1Contract {
     }
 
     @Test
+    void aMissingVirtualHostIsARefusal() {
+        mqsh().run("send", "q", "x", "--vhost", "absent").assertFailed(6, "Check the virtual host");
+    }
+
+    @Test
     void aMoveToAnotherProtocolStopsAtWhatOnlyThisOneCarries() throws IOException {
         String from = queueWith(List.of(
                 RawAmqp1.text("plain"), RawAmqp1.message(new Properties().setSubject("s"), new AmqpValue<>("titled"))));
