@@ -234,8 +234,10 @@ class StreamParityIT {
                 put(channel, "", "kept", null, i + "x".repeat(1000));
             }
             // RabbitMQ trims in the background.
-            await().atMost(Duration.ofSeconds(60)).ignoreExceptions().until(() -> oldest(side), number -> number >= 30);
-            assertThat(oldest(side)).isBetween(30, 55);
+            int oldest = await().atMost(Duration.ofMinutes(3))
+                    .ignoreExceptions()
+                    .until(() -> oldest(side), number -> number >= 30);
+            assertThat(oldest).isLessThanOrEqualTo(55);
             return "trimmed";
         });
     }
