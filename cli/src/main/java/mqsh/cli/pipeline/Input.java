@@ -146,6 +146,9 @@ public final class Input implements AutoCloseable {
             error = e;
         } catch (UncheckedIOException e) {
             error = e.getCause();
+        } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+            // Whoever reads must still get the end.
+            error = new IOException(e);
         }
         put(END);
     }

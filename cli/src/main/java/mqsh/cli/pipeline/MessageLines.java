@@ -85,7 +85,7 @@ final class MessageLines extends BulkInputStream {
             ByteArrayOutputStream rows = new ByteArrayOutputStream();
             AdminOutput.messages(output).forEach(message -> rows.writeBytes(lineOf(message)));
             return new ByteArrayInputStream(rows.toByteArray());
-        } catch (Failure | OutOfMemoryError e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             refused = output;
             throw new IOException(e.getMessage());
         }

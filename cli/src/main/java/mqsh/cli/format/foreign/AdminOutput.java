@@ -3,6 +3,7 @@ package mqsh.cli.format.foreign;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
@@ -30,9 +31,8 @@ public final class AdminOutput {
             throw Failure.usage("rabbitmqadmin's output is UTF-8, and this is not");
         }
         // Each payload's length shows whether this took a carriage return of its own.
-        int firstEnd = text.indexOf('\n');
-        text = (firstEnd > 0 && text.charAt(firstEnd - 1) == '\r' ? text.replace("\r\n", "\n") : text)
-                .replaceFirst("^\\s*\n", "");
+        Matcher lineEnd = Pattern.compile("\r\n?|\n").matcher(text);
+        text = (lineEnd.find() ? text.replace(lineEnd.group(), "\n") : text).replaceFirst("^\\s*\n", "");
         if (text.strip().equals("No items")) {
             return List.of();
         }

@@ -24,6 +24,9 @@ final class AdminV1Text {
     private static final String PROPERTY = "properties.";
     private static final String HEADER = "properties.headers.";
 
+    /** Above the heading, below it, and at the end. */
+    private static final int BARS = 3;
+
     /** The text around a payload, and one of the cells after it. */
     private record Layout(Pattern before, Pattern after, Pattern rest, String cell) {
         Layout(String before, String after, String rest, String cell) {
@@ -124,15 +127,18 @@ final class AdminV1Text {
                 continue;
             }
             List<String> row = new ArrayList<>();
-            position = row(text, position, bar, row);
-            if (position < 0 || bars % 3 == 0) {
+            position = bars % BARS == 0 ? -1 : row(text, position, bar, row);
+            if (position < 0) {
                 throw AdminOutput.broken(messages.size());
             }
-            if (bars % 3 == 1) {
+            if (bars % BARS == 1) {
                 names = row.stream().map(String::strip).toList();
             } else {
                 messages.add(tabled(names, row, messages.size()));
             }
+        }
+        if (bars % BARS != 0) {
+            throw AdminOutput.broken(messages.size());
         }
         return messages;
     }

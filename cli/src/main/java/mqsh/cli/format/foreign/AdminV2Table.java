@@ -63,6 +63,12 @@ final class AdminV2Table {
                 table.add(line);
             }
         }
+        List<String> lines = text.strip().lines().toList();
+        if (RULE.matcher(lines.get(0)).matches()
+                && !RULE.matcher(lines.get(lines.size() - 1)).matches()) {
+            // The last message may lack some of its properties.
+            throw AdminOutput.broken(table.messages.size());
+        }
         table.endRow();
         return table.messages;
     }

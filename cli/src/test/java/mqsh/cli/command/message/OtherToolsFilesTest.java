@@ -107,6 +107,11 @@ class OtherToolsFilesTest extends OnEmbedded {
         mqsh.withInput("[{\"payload\": \"an order\", \"id\": 1}]")
                 .run("replay", "-", "saved")
                 .assertFailed(2, "send");
+        for (String name : List.of("v1-table.txt", "v2-modern.txt")) {
+            List<String> top = Files.readAllLines(SAVED.resolve(name)).subList(0, 4);
+            mqsh.withInput(String.join("\n", top)).run("replay", "-").assertFailed(2, "breaks off");
+        }
+        mqsh.withInput("+---------------+ x\n| a |\n").run("replay", "-").assertFailed(2, "breaks off");
         assertThat(arrived()).isEmpty();
     }
 
