@@ -158,6 +158,8 @@ public final class Body {
         }
         if (format != null || serialised != null) {
             layers.add(format == null ? serialised : format.name());
+        } else if (neededSchema() != null) {
+            layers.add(requireNonNull(neededSchema()));
         } else if (!charset().equals(UTF_8) && text() != null) {
             layers.add(charset().name());
         }
@@ -257,7 +259,18 @@ public final class Body {
 
     private @Nullable JsonNode parsedText() {
         String text = text();
-        return JsonValues.read(text == null ? content() : text.getBytes(UTF_8));
+        JsonNode json = JsonValues.read(text == null ? content() : text.getBytes(UTF_8));
+        String needed = json == null ? neededSchema() : null;
+        if (needed != null) {
+            // As null, it would match every filter that asks for a field to differ.
+            throw new BodyException("the body is " + needed);
+        }
+        return json;
+    }
+
+    private @Nullable String neededSchema() {
+        String format = decoder == null && schema == null ? declared.schemaFormat() : null;
+        return format == null ? null : format + ", which needs --schema";
     }
 
     private Format.Decoded fromText(@Nullable JsonNode json) {

@@ -11,6 +11,9 @@ import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 import java.util.zip.Inflater;
 import java.util.zip.InflaterInputStream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipInputStream;
+import java.util.zip.ZipOutputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorOutputStream;
 import org.brotli.dec.BrotliInputStream;
@@ -69,6 +72,28 @@ interface Compressor {
                     def.end();
                 }
             };
+        }
+    }
+
+    /** As Spring AMQP writes and expects it: one entry of this name. */
+    final class Zip implements Compressor {
+        private static final String ENTRY = "amqp";
+
+        @Override
+        public InputStream unpacking(InputStream in) throws IOException {
+            ZipInputStream zip = new ZipInputStream(in);
+            ZipEntry entry = zip.getNextEntry();
+            if (entry == null || !entry.getName().equals(ENTRY)) {
+                throw new IOException("it has no entry named " + ENTRY);
+            }
+            return zip;
+        }
+
+        @Override
+        public OutputStream packing(OutputStream out) throws IOException {
+            ZipOutputStream zip = new ZipOutputStream(out);
+            zip.putNextEntry(new ZipEntry(ENTRY));
+            return zip;
         }
     }
 

@@ -45,6 +45,16 @@ final class Declared {
         return type.substring(type.startsWith("x-", start + 1) ? start + 3 : start + 1);
     }
 
+    /** The format's name, if it is one that cannot be read without a schema. */
+    @Nullable
+    String schemaFormat() {
+        String syntax = syntax();
+        if (syntax.equals("protobuf") || syntax.equals("proto")) {
+            return "Protobuf";
+        }
+        return syntax.equals("avro") || contentType().startsWith("avro/binary") ? "Avro" : null;
+    }
+
     /** Spring and Celery name it as the content encoding. */
     @Nullable
     Charset charset() {

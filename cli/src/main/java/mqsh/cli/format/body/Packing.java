@@ -17,6 +17,7 @@ enum Packing {
     GZIP,
     ZLIB,
     DEFLATE,
+    ZIP,
     BZIP2,
     XZ,
     ZSTD,
@@ -29,6 +30,7 @@ enum Packing {
                     case "gzip" -> GZIP;
                     case "zlib" -> ZLIB;
                     case "deflate" -> DEFLATE;
+                    case "zip" -> ZIP;
                     case "bz2", "bzip2" -> BZIP2;
                     case "lzma", "xz" -> XZ;
                     case "zstd" -> ZSTD;
@@ -75,6 +77,7 @@ enum Packing {
             case GZIP -> new Compressor.Gzip();
             case ZLIB -> new Compressor.Zlib();
             case DEFLATE -> new Compressor.Deflate();
+            case ZIP -> new Compressor.Zip();
             case BZIP2 -> new Compressor.Bzip2();
             case XZ -> new Compressor.Xz();
             case ZSTD -> new Compressor.Zstd();

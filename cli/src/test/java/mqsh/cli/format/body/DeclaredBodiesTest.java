@@ -143,6 +143,7 @@ class DeclaredBodiesTest {
             undeclared=yes,                   1f8b, 1f8b08007293386b02ffab56ca4c51b25230ac05008540d45609000000
             encoding=deflate,                 789c, 789cab56ca4c51b25230d451504a06d24ae95599054ab5003fdd05e0
             encoding=deflate,                 '',   ab56ca4c51b25230ac0500
+            encoding=zip:UTF-8,               504b, 504b03041400000000006134225ec5f85d44080000000800000004000000616d71707b226964223a317d504b010214031400000000006134225ec5f85d440800000008000000040000000000000000000000800100000000616d7170504b05060000000001000100320000002a0000000000
             encoding=gzip,                    7b22, 7b226964223a317d
             type=text/json;charset=IBM037,    c07f, c07f89847f7af1d0
             undeclared=yes,                   fffe, fffe7b0022006900640022003a0031007d00
@@ -173,6 +174,8 @@ class DeclaredBodiesTest {
             encoding=gzip,            6869,         gzip
             undeclared=yes,           1f8b080000,   gzip
             encoding=zstd,            28b52ffd20,   zstd
+            type=application/x-protobuf, 0801,      needs --schema
+            type=avro/binary,         02,           needs --schema
             encoding=br,              ffffff,       brotli
             """)
     void aBrokenBodyFailsWhereItIsRead(String declared, String hex, String reason) throws Exception {
