@@ -488,6 +488,7 @@
                       <exclude>**/hazard/CostlyPutBackIT.java</exclude>
                       <exclude>**/hazard/DeliveryLimitIT.java</exclude>
                       <exclude>**/hazard/PipesIT.java</exclude>
+                      <exclude>**/command/migrate/*IT.java</exclude>
                       <exclude>**/hazard/ReadingHazards*IT.java</exclude>
                     </excludes>
                   </configuration>
@@ -509,6 +510,7 @@
                       <include>**/hazard/CostlyPutBackIT.java</include>
                       <include>**/hazard/DeliveryLimitIT.java</include>
                       <include>**/hazard/PipesIT.java</include>
+                      <include>**/command/migrate/*IT.java</include>
                       <include>**/hazard/ReadingHazards*IT.java</include>
                     </includes>
                   </configuration>

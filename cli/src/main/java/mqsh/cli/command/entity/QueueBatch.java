@@ -19,7 +19,7 @@ import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 
-/** What {@code queue delete} and {@code queue purge} share: choosing the queues, and checking each again. */
+/** Many queues to delete or purge: it chooses them, and checks each again when its turn comes. */
 final class QueueBatch {
     /** What is done to one queue. */
     interface Step {
