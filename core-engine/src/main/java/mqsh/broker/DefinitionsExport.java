@@ -37,6 +37,14 @@ public final class DefinitionsExport {
         return one.build();
     }
 
+    /** All that routes in the virtual host now, under its name. */
+    public static Definitions withExclusiveQueues(VirtualHost vhost) {
+        Definitions.Builder one = builder();
+        add(vhost, vhost.name(), one);
+        vhost.queues().all().stream().filter(queue -> queue.definition().exclusive()).forEach(queue -> add(vhost, queue, vhost.name(), one));
+        return one.build();
+    }
+
     private static FieldTable limits(FieldTable limits) {
         return FieldTable.EMPTY.with("limits", limits.isEmpty() ? null : limits);
     }
@@ -64,9 +72,13 @@ public final class DefinitionsExport {
         }
         for (MessageQueue queue : vhost.queues().all()) {
             if (!queue.definition().exclusive()) {
-                document.add(Section.QUEUES, label, queue.definition());
-                vhost.bindings().toQueue(queue.name()).forEach(bound -> document.add(Section.BINDINGS, label, bound));
+                add(vhost, queue, label, document);
             }
         }
+    }
+
+    private static void add(VirtualHost vhost, MessageQueue queue, String label, Definitions.Builder document) {
+        document.add(Section.QUEUES, label, queue.definition());
+        vhost.bindings().toQueue(queue.name()).forEach(bound -> document.add(Section.BINDINGS, label, bound));
     }
 }

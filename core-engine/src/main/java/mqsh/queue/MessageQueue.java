@@ -125,6 +125,11 @@ public abstract sealed class MessageQueue permits WorkQueue, StreamQueue {
     /** The ready messages in the order of their delivery. Looking is neither a delivery nor a use of the queue. */
     public abstract Stream<WaitingMessage> browse();
 
+    /** The same, without the first so many. */
+    public Stream<WaitingMessage> browseAfter(long skipped) {
+        return browse().skip(skipped);
+    }
+
     /** Takes those of these messages that are ready, leaves the others untouched, and returns how many it took. */
     public abstract int take(Set<Long> ids);
 

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import mqsh.model.Message;
 import mqsh.model.entity.QueueDefinition;
@@ -200,7 +201,17 @@ public final class StreamQueue extends MessageQueue {
     /** A message's id is its offset. */
     @Override
     public Stream<WaitingMessage> browse() {
-        return log.offsets().mapToObj(offset -> new WaitingMessage(offset, () -> log.read(offset)));
+        return log.offsets().mapToObj(this::at);
+    }
+
+    /** Offsets have no gaps, so a long stream is not walked. */
+    @Override
+    public Stream<WaitingMessage> browseAfter(long skipped) {
+        return LongStream.range(log.nextOffset() - log.messages() + skipped, log.nextOffset()).mapToObj(this::at);
+    }
+
+    private WaitingMessage at(long offset) {
+        return new WaitingMessage(offset, () -> log.read(offset));
     }
 
     @Override

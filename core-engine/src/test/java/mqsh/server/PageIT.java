@@ -4,7 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.GetResponse;
 import com.rabbitmq.client.Return;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
+import java.time.Instant;
+import java.util.Date;
+import java.util.HexFormat;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +21,7 @@ import mqsh.model.account.Permission;
 import mqsh.testing.Chromium;
 import mqsh.testing.Clients;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,21 +42,46 @@ class PageIT extends BrokerFixture {
         browser.close();
     }
 
-    private static void send(String destination, String body) throws Exception {
-        browser.type("#send input", destination);
-        browser.type("#send textarea", body);
-        browser.click("#send button");
+    /** The page would go on asking at a port that another test may get. */
+    @AfterEach
+    void leaveThePage() throws Exception {
+        browser.open("about:blank");
     }
 
-    private void open() throws Exception {
-        browser.open(broker.address(Protocol.HTTP));
-        browser.awaitText("#status", "listening to /topic/#");
+    private static void send(String exchange, String key, String body) throws Exception {
+        fillIn(exchange, key, body);
+        browser.click("#publish");
     }
 
-    private static void listen(String destination) throws Exception {
-        browser.type("#listen input", destination);
-        browser.click("#listen button");
-        browser.awaitText("#status", "listening to " + destination);
+    private static void fillIn(String exchange, String key, String body) throws Exception {
+        browser.click("#tab-send");
+        browser.type("#draft [name=exchange]", exchange);
+        browser.type("#draft [name=key]", key);
+        browser.type("#draft [name=body]", body);
+    }
+
+    private void open(String place) throws Exception {
+        browser.open(broker.address(Protocol.HTTP) + "/#" + place);
+        browser.awaitText("#status", "Connected as guest");
+    }
+
+    private void watch(String place) throws Exception {
+        open(place);
+        browser.awaitText("#traffic-note", "Watching");
+    }
+
+    /** Opens a waiting message, counted from 1, and gives its selector. */
+    private static String unfold(int position) throws Exception {
+        String row = "#waiting > li:nth-child(" + position + ")";
+        browser.click(row + " summary");
+        browser.awaitTrue("document.querySelector('" + row + " pre')?.textContent");
+        return row;
+    }
+
+    private static void logIn(String user, String password) throws Exception {
+        browser.type("#login [name=user]", user);
+        browser.type("#login [name=password]", password);
+        browser.click("#login button");
     }
 
     private List<String> queueNames(String vhost) {
@@ -57,63 +90,126 @@ class PageIT extends BrokerFixture {
                 .toList());
     }
 
+    private void putNumbered(String queue, int count) throws Exception {
+        put(queue, plain(), numbered(count).toArray(String[]::new));
+        channel.queueDeclarePassive(queue);
+    }
+
+    private static List<String> numbered(int count) {
+        return IntStream.rangeClosed(1, count).mapToObj(i -> "order " + i + ".").toList();
+    }
+
     @Test
-    void itDrawsSendsListsAndClears() throws Exception {
+    void thePictureIsLiveAndHasExclusiveQueuesAndNamesAsText() throws Exception {
         start(EmbeddedBroker.builder());
-        channel.exchangeDeclare("events", "topic");
-        declare("orders", Map.of("x-dead-letter-exchange", "amq.fanout"));
-        declare("<b>parked</b>", null);
-        channel.queueBind("orders", "events", "order.#");
-        channel.queueBind("<b>parked</b>", "amq.fanout", "");
-        open();
-        browser.awaitText("#graph svg", "<b>parked</b>");
+        watch("");
+        channel.queueDeclare(MARKUP, false, true, false, null);
+        channel.queueBind(MARKUP, "amq.topic", "<b>key</b>");
+        browser.awaitText("#graph .edge", "<b>key</b>");
+        browser.awaitText("#graph .queue", MARKUP + " (queue, exclusive)");
 
-        send("/exchange/events/order.new", "from the page €");
-        browser.awaitText("#sent", "Sent.");
-        assertThat(drain("orders")).containsExactly("from the page €");
+        channel.basicPublish("amq.topic", "<b>key</b>", plain().headers(Map.of(MARKUP, MARKUP)).build(), Clients.utf8(MARKUP));
+        browser.awaitText("#graph .counts", "1 ready, 0 consumers");
+        browser.click("#passed summary");
+        browser.awaitText("#passed pre", MARKUP);
+        assertThat(browser.texts("#passed dt, #passed dd")).containsExactly(MARKUP, MARKUP);
+        assertThat(browser.texts("img, b")).isEmpty();
 
-        channel.basicPublish("amq.topic", "raw", null, new byte[] {(byte) 0xFF, 'b', 'i', 'n'});
-        browser.awaitText("#messages", "bin");
-        send("/topic/demo", MARKUP);
-        browser.awaitText("#messages pre", MARKUP);
-        assertThat(browser.evaluate("document.querySelectorAll('img, b').length")
-                        .asInt(-1))
-                .isZero();
-        browser.screenshot(Path.of("target/page.png"));
+        channel.queueUnbind(MARKUP, "amq.topic", "<b>key</b>");
+        browser.awaitTrue("!document.querySelector('#graph .edge')");
+    }
 
-        browser.click("#clear");
-        assertThat(browser.text("#messages")).isEmpty();
-        send("/nowhere", "x");
-        browser.awaitText("#sent", "not a valid destination");
+    @Test
+    void sendingSaysWhereTheMessageWentAndWhy() throws Exception {
+        start(EmbeddedBroker.builder());
+        declare("orders", Map.of("x-max-length", 1, "x-overflow", "reject-publish"));
+        channel.queueBind("orders", "amq.topic", "order.*");
+        open("");
+        fillIn("amq.topic", "order.new", "ff 00 fe");
+        browser.type("#draft [name=form]", "hex");
+        browser.type("#draft [name=correlation_id]", "c-1");
+        browser.click("#add-header");
+        browser.type("#headers [placeholder=Name]", "id");
+        browser.type("#headers select", "long");
+        browser.type("#headers [placeholder=Value]", "many");
+        browser.click("#publish");
+        browser.awaitText("#sent", "id: 'many' does not fit the type long");
+
+        browser.type("#headers [placeholder=Value]", "1234567890123456789");
+        browser.click("#preview");
+        browser.awaitText("#sent", "It would reach 1 queue. Nothing was sent.");
+        browser.click("#publish");
+        browser.awaitText("#sent", "Sent to 1 queue.");
+        assertThat(browser.text("#sent code")).isEqualTo("amq.topic --[order.*]--> orders");
+        browser.click("#publish");
+        browser.awaitText("#sent", "Refused by 1 full queue.");
+        send("amq.topic", "order.new.eu", "00");
+        browser.awaitText("#sent", "It reached no queue");
+        assertThat(browser.text("#sent")).contains("has no binding that matches", "Near misses", "order.*");
+
+        GetResponse sent = channel.basicGet("orders", true);
+        assertThat(sent.getBody()).containsExactly(0xff, 0, 0xfe);
+        assertThat(sent.getProps().getHeaders()).isEqualTo(Map.of("id", 1234567890123456789L));
+        assertThat(sent.getProps().getCorrelationId()).isEqualTo("c-1");
+        assertThat(sent.getProps().getDeliveryMode()).isEqualTo(2);
+        assertThat(sent.getMessageCount()).isZero();
+    }
+
+    @Test
+    void bodiesAndHeadersReadAsOnATerminal() throws Exception {
+        start(EmbeddedBroker.builder());
+        declare("orders", null);
+        ByteArrayOutputStream packed = new ByteArrayOutputStream();
+        try (GZIPOutputStream out = new GZIPOutputStream(packed)) {
+            out.write(Clients.utf8("{\"id\":1234567890123456789}"));
+        }
+        HexFormat hex = HexFormat.of();
+        Map<String, Object> headers = Map.of("at", Date.from(Instant.parse("2030-01-31T12:00:00Z")), "trace", "one\ntwo");
+        channel.basicPublish("", "orders", plain().contentEncoding("gzip").headers(headers).build(), packed.toByteArray());
+        channel.basicPublish("", "orders", plain().contentType("application/msgpack").build(), hex.parseHex("81a26964cf112210f47de98115"));
+        channel.basicPublish("", "orders", plain().contentType("application/cbor").build(), hex.parseHex("bf6269641b112210f47de98115ff"));
+        channel.basicPublish("", "orders", plain().contentType("text/plain; charset=ISO-8859-1").build(), hex.parseHex("636166e9"));
+        channel.basicPublish("", "orders", null, hex.parseHex("636166e9"));
+        put("orders", plain(), "€".repeat(30_000) + "the end");
+        open("queue=orders");
+
+        for (int position = 1; position <= 3; position++) {
+            assertThat(browser.text(unfold(position) + " pre")).isEqualTo("{\n  \"id\": 1234567890123456789\n}");
+        }
+        assertThat(browser.texts("#waiting > li:first-child dd")).contains("gzip", "2030-01-31T12:00:00Z", "one\ntwo");
+        assertThat(browser.text(unfold(4) + " pre")).isEqualTo("café");
+        String binary = unfold(5);
+        assertThat(browser.text(binary + " pre")).startsWith("00000000  63 61 66 e9").endsWith("caf.");
+        browser.type(binary + " select", "Windows-1252");
+        browser.awaitText(binary + " pre", "café");
+        String large = unfold(6);
+        assertThat(browser.text(large + " pre")).matches("€+");
+        browser.click(large + " .load");
+        browser.awaitText(large + " pre", "the end");
     }
 
     @Test
     void itAsksForALoginWhereThereIsNoGuest() throws Exception {
         start(EmbeddedBroker.builder().user("app", "p:ss w"));
         declare("orders", null);
-        browser.open(broker.address(Protocol.HTTP));
-        browser.awaitText("#status", "Access refused");
-        assertThat(browser.evaluate("fetch('/page/graph.svg').then(answer => answer.status)")
-                        .asInt())
-                .isEqualTo(401);
+        put("orders", plain(), "seen by the page");
+        browser.open(broker.address(Protocol.HTTP) + "/#queue=orders");
+        browser.awaitText("#status", "needs a login");
+        logIn("app", "wrong");
+        browser.awaitText("#status", "The login was refused");
 
-        browser.type("#login [name=user]", "app");
-        browser.type("#login [name=password]", "p:ss w");
-        browser.click("#login button");
+        logIn("app", "p:ss w");
         browser.awaitText("#graph svg", "orders");
-        listen("/queue/orders");
-        channel.basicPublish("", "orders", null, Clients.utf8("seen by the page"));
-        browser.awaitText("#messages", "seen by the page");
-        assertThat(browser.evaluate(
-                                "fetch('/page/look?destination=/queue/orders', {method: 'POST'}).then(answer => answer.status)")
+        browser.awaitText("#waiting", "seen by the page");
+        assertThat(browser.evaluate("fetch('/page/look?queue=orders', {method: 'POST'}).then(answer => answer.status)")
                         .asInt())
                 .isEqualTo(401);
     }
 
     @Test
-    void anOpenPageChangesNothingForAnyoneElse() throws Exception {
+    void anOpenPageChangesNothingForAnyoneElseAndItsTrafficCanBePaused() throws Exception {
         start(EmbeddedBroker.builder());
-        open();
+        watch("");
         List<Return> returned = new CopyOnWriteArrayList<>();
         channel.addReturnListener(returned::add);
         channel.confirmSelect();
@@ -121,13 +217,22 @@ class PageIT extends BrokerFixture {
         channel.waitForConfirmsOrDie();
 
         assertThat(returned).hasSize(1);
-        browser.awaitText("#messages", "unroutable");
+        browser.awaitText("#passed", "unroutable→ no queue");
         assertThat(queueNames("/")).isEmpty();
+
+        browser.click("#pause");
+        put("nowhere", plain(), "meanwhile");
+        browser.awaitText("#traffic-note", "Paused, with 1 new message");
+        assertThat(browser.text("#passed")).doesNotContain("meanwhile");
+        browser.click("#pause");
+        browser.awaitText("#passed li", "meanwhile→ no queue");
+        browser.type("#filter", "NOBODY");
+        assertThat(browser.texts("#passed li:not([hidden]) .start")).containsExactly("unroutable");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"classic", "quorum", "auto-delete"})
-    void listeningToAQueueLeavesItAsItWasAndTakingRemovesOneMessage(String kind) throws Exception {
+    void lookingAtAQueueLeavesItAsItWasAndTakingRemovesOneMessage(String kind) throws Exception {
         start(EmbeddedBroker.builder());
         channel.queueDeclare(
                 "orders",
@@ -135,33 +240,76 @@ class PageIT extends BrokerFixture {
                 false,
                 kind.equals("auto-delete"),
                 kind.equals("quorum") ? Map.of("x-queue-type", kind, "x-delivery-limit", 0) : null);
-        List<String> bodies = new ArrayList<>();
-        for (int i = 1; i <= 500; i++) {
-            bodies.add("order " + i + ".");
-            channel.basicPublish("", "orders", null, Clients.utf8(bodies.get(i - 1)));
-        }
-        open();
-        listen("/queue/orders");
-        browser.awaitText("#seen", "500 waiting, of which the first 200 are shown");
-        assertThat(browser.text("#messages li pre")).isEqualTo("order 1.");
+        putNumbered("orders", 500);
+        open("queue=orders");
+        browser.awaitText("#depth", "500 ready");
 
-        browser.click("#messages li:nth-child(2) button");
-        browser.awaitText("#messages li:nth-child(2)", "Taken");
-        browser.awaitText("#messages", "order 201.");
-        browser.screenshot(Path.of("target/page-queue.png"));
-        browser.click("#stop");
-        assertThat(browser.text("#status")).doesNotContain("listening");
+        browser.click(unfold(2) + " .take");
+        browser.click("#agree");
+        browser.awaitText("#taken", "order 2.");
+        browser.awaitText("#waiting", "order 51.");
 
-        bodies.remove("order 2.");
-        GetResponse first = channel.basicGet("orders", true);
-        assertThat(first.getEnvelope().isRedeliver()).isFalse();
-        browser.click("#messages li button");
-        browser.awaitText("#messages li", "nothing was taken");
-        assertThat(drain("orders")).isEqualTo(bodies.subList(1, bodies.size()));
+        browser.click(unfold(1) + " .take");
+        assertThat(channel.basicGet("orders", true).getEnvelope().isRedeliver()).isFalse();
+        browser.click("#agree");
+        browser.awaitText("#queue-outcome", "no longer waits");
+        assertThat(drain("orders")).isEqualTo(numbered(500).subList(2, 500));
     }
 
     @Test
-    void listeningToAnExchangeLeavesItsAlternateExchangeItsMessages() throws Exception {
+    void aStreamIsReadToItsEndAndOffersNoTaking() throws Exception {
+        start(EmbeddedBroker.builder());
+        declare("events", Map.of("x-queue-type", "stream"));
+        putNumbered("events", 120);
+        open("queue=events");
+        browser.awaitText("#depth", "120 messages kept");
+        browser.click("#last");
+        browser.awaitText("#waiting > li:last-child", "order 120.");
+
+        assertThat(browser.text(unfold(1))).contains("@100", "order 101.");
+        assertThat(browser.texts(".take, #purge:not([hidden])")).isEmpty();
+    }
+
+    @Test
+    void purgingAndDeletingAskAndTouchOnlyWhatWasAgreed() throws Exception {
+        start(EmbeddedBroker.builder());
+        declare("orders", null);
+        putNumbered("orders", 3);
+        open("queue=orders");
+        browser.awaitText("#depth", "3 ready");
+        browser.click("#purge");
+        browser.awaitText("#question", "destroys 3 ready messages");
+        browser.press("Enter");
+        browser.awaitTrue("!document.querySelector('#question').open");
+
+        browser.click("#purge");
+        assertThat(channel.queueDelete("orders").getMessageCount()).isEqualTo(3);
+        declare("orders", null);
+        putNumbered("orders", 2);
+        browser.click("#agree");
+        browser.awaitText("#queue-outcome", "Refused: the queue was declared again");
+        browser.awaitText("#depth", "2 ready");
+        browser.click("#purge");
+        browser.click("#agree");
+        browser.awaitText("#queue-outcome", "Purged 2 messages");
+
+        browser.awaitText("#depth", "0 ready");
+        browser.click("#delete");
+        browser.awaitText("#question", "It is empty");
+        putNumbered("orders", 1);
+        channel.basicGet("orders", false);
+        browser.click("#agree");
+        browser.awaitText("#queue-outcome", "no longer empty");
+        browser.awaitText("#depth", "1 unacknowledged");
+        browser.click("#delete");
+        browser.awaitText("#question", "destroys 1 message");
+        browser.click("#agree");
+        browser.awaitText("#queue-outcome", "Deleted");
+        assertThat(queueNames("/")).isEmpty();
+    }
+
+    @Test
+    void watchingAnExchangeLeavesItsAlternateExchangeItsMessages() throws Exception {
         start(EmbeddedBroker.builder());
         channel.exchangeDeclare("front", "fanout");
         channel.exchangeDeclare("events", "topic", false, true, Map.of("alternate-exchange", "amq.fanout"));
@@ -170,14 +318,15 @@ class PageIT extends BrokerFixture {
         declare("strays", null);
         channel.queueBind("orders", "events", "*.order");
         channel.queueBind("strays", "amq.fanout", "");
-        open();
-        listen("/exchange/events/eu.#");
+        watch("exchange=events");
+        browser.type("#pattern", "eu.#");
+        browser.awaitText("#traffic-note", "Watching");
 
         channel.basicPublish("events", "us.order", null, Clients.utf8("elsewhere"));
         channel.basicPublish("events", "eu.typo", null, Clients.utf8("stray"));
         channel.basicPublish("front", "eu.order", null, Clients.utf8("routed"));
-        browser.awaitText("#messages", "routed");
-        assertThat(browser.text("#messages")).contains("stray").doesNotContain("elsewhere");
+        browser.awaitText("#passed", "routed→ orders");
+        assertThat(browser.text("#passed")).contains("stray→ strays").doesNotContain("elsewhere");
         assertThat(drain("strays")).containsExactly("stray");
         assertThat(drain("orders")).containsExactly("elsewhere", "routed");
     }
@@ -186,17 +335,15 @@ class PageIT extends BrokerFixture {
     void aQueueThatIsNotThereIsAnErrorAndIsNeverCreated() throws Exception {
         start(EmbeddedBroker.builder().setUp(inside -> inside.putVirtualHost("other")));
         declare("orders", null);
-        open();
-        send("/queue/ordres", "x");
-        browser.awaitText("#sent", "There is no queue 'ordres'");
-        browser.type("#listen input", "/queue/ordres");
-        browser.click("#listen button");
-        browser.awaitText("#status", "no queue 'ordres'");
+        open("queue=ordres");
+        browser.awaitText("#depth", "no queue 'ordres'");
+        send("", "ordres", "x");
+        browser.awaitText("#sent", "finds no queue named 'ordres'");
 
-        listen("/queue/orders");
-        browser.type("#login [name=vhost]", "other");
-        browser.click("#login button");
-        browser.awaitText("#status", "no queue 'orders' in vhost 'other'");
+        browser.click("#graph .queue");
+        browser.awaitText("#depth", "0 ready");
+        browser.evaluate("location.hash = 'vhost=other&queue=orders'");
+        browser.awaitText("#depth", "no queue 'orders' in vhost 'other'");
         assertThat(queueNames("/")).containsExactly("orders");
         assertThat(queueNames("other")).isEmpty();
     }
@@ -205,13 +352,37 @@ class PageIT extends BrokerFixture {
     void lookingNeedsTheRightToRead() throws Exception {
         start(EmbeddedBroker.builder());
         declare("orders", null);
-        open();
-        broker.run(inside -> inside.users().permit(new Permission("guest", "/", ".*", ".*", "^$")));
-        browser.awaitText("#status", "read access to exchange 'amq.topic'");
+        broker.run(inside -> inside.users().permit(new Permission("guest", "/", ".*", ".*", "^amq.direct$")));
+        watch("");
+        put("orders", plain(), "secret");
+        channel.basicPublish("amq.topic", "", null, Clients.utf8("secret"));
+        channel.basicPublish("amq.direct", "", null, Clients.utf8("public"));
+        browser.awaitText("#passed", "public");
+        assertThat(browser.texts("#passed li")).hasSize(1);
 
-        browser.type("#listen input", "/queue/orders");
-        browser.click("#listen button");
-        browser.awaitText("#status", "read access to queue 'orders'");
+        browser.evaluate("location.hash = 'exchange=amq.topic'");
+        browser.awaitText("#traffic-note", "read access to exchange 'amq.topic'");
+        browser.evaluate("location.hash = 'queue=orders'");
+        browser.awaitText("#depth", "read access to queue 'orders'");
+    }
+
+    @Test
+    void theStatusFollowsAFrozenAndAStoppedBroker() throws Exception {
+        start(EmbeddedBroker.builder());
+        open("queue=missing");
+        CompletableFuture<Void> thaw = new CompletableFuture<>();
+        CompletableFuture<Void> frozen = CompletableFuture.runAsync(() -> broker.run(inside -> thaw.join()));
+        try {
+            browser.awaitText("#status", "does not answer");
+        } finally {
+            thaw.complete(null);
+        }
+        frozen.join();
+        browser.awaitText("#status", "Connected as guest");
+        browser.awaitText("#depth", "no queue 'missing'");
+
+        broker.close();
+        browser.awaitText("#status", "cannot be reached");
     }
 
     @Test

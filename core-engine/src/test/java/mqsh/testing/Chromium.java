@@ -70,7 +70,21 @@ public final class Chromium implements AutoCloseable {
     }
 
     public void open(String url) throws Exception {
-        call("Page.navigate", Map.of("url", url));
+        // By way of an empty page, since an address that differs only after its # loads nothing.
+        for (String next : List.of("about:blank", url)) {
+            call("Page.navigate", Map.of("url", next));
+        }
+    }
+
+    public void resize(int width, int height) throws Exception {
+        call("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+    }
+
+    /** Presses a key such as {@code Enter} or {@code /} where the focus is. */
+    public void press(String key) throws Exception {
+        String text = key.equals("Enter") ? "\r" : key.length() == 1 ? key : "";
+        call("Input.dispatchKeyEvent", Map.of("type", "keyDown", "key", key, "text", text));
+        call("Input.dispatchKeyEvent", Map.of("type", "keyUp", "key", key));
     }
 
     /** The value of a JavaScript expression, or of the promise that it gives. */
@@ -85,6 +99,18 @@ public final class Chromium implements AutoCloseable {
         return evaluate(find(selector) + "?.textContent ?? ''").asText();
     }
 
+    /** Of every element that matches. */
+    public List<String> texts(String selector) throws Exception {
+        List<String> texts = new ArrayList<>();
+        evaluate("[...document.querySelectorAll(" + JSON.writeValueAsString(selector) + ")].map(each => each.textContent)")
+                .forEach(text -> texts.add(text.asText()));
+        return texts;
+    }
+
+    public void awaitTrue(String script) {
+        await(script).atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(20)).until(() -> evaluate("Boolean(" + script + ")").asBoolean());
+    }
+
     public void awaitText(String selector, String part) {
         await().atMost(PATIENCE)
                 .pollInterval(Duration.ofMillis(20))
@@ -92,11 +118,14 @@ public final class Chromium implements AutoCloseable {
     }
 
     public void type(String selector, String text) throws Exception {
-        evaluate(find(selector) + ".value = " + JSON.writeValueAsString(text));
+        evaluate("{ const field = " + find(selector) + "; field.value = " + JSON.writeValueAsString(text)
+                + "; ['input', 'change'].forEach(type => field.dispatchEvent(new Event(type))); }");
     }
 
+    /** Waits until the element is there and enabled. */
     public void click(String selector) throws Exception {
-        evaluate(find(selector) + ".click()");
+        awaitTrue(find(selector) + "?.matches(':not(:disabled, [hidden])')");
+        evaluate(find(selector) + ".dispatchEvent(new MouseEvent('click', { bubbles: true, cancelable: true }))");
     }
 
     public void screenshot(Path file) throws Exception {

@@ -13,6 +13,8 @@ import java.util.function.BiFunction;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
+import mqsh.model.FieldText;
+import mqsh.model.InvalidValueException;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
 import mqsh.model.FieldWriter;
@@ -75,42 +77,9 @@ public final class TypedText {
 
     public static FieldValue value(FieldType type, String text) {
         try {
-            return switch (type) {
-                case STRING -> FieldValue.of(text);
-                case BOOL -> FieldValue.of(bool(text));
-                case BYTE, UBYTE, SHORT, USHORT, INT, UINT, LONG -> new FieldValue.Integral(type, Long.parseLong(text));
-                case FLOAT -> new FieldValue.Floating(type, Float.parseFloat(text));
-                case DOUBLE -> new FieldValue.Floating(type, Double.parseDouble(text));
-                case DECIMAL -> new FieldValue.Decimal(new BigDecimal(text));
-                case TIMESTAMP -> new FieldValue.Timestamp(seconds(text));
-                case BYTES -> new FieldValue.Binary(type, Base64.getDecoder().decode(text));
-                case ARRAY, TABLE -> TypedJson.parse(text);
-                case VOID -> FieldValue.None.VOID;
-            };
-        } catch (IllegalArgumentException | DateTimeParseException e) {
-            String form = switch (type) {
-                case BOOL -> ": write true or false";
-                case BYTES -> ": write them in Base64";
-                case TIMESTAMP -> ": write now, seconds since 1970, or a time such as 2030-01-31T12:00:00Z";
-                default -> "";
-            };
-            throw new Failure(ExitCode.USAGE, "'" + text + "' does not fit the type " + type.label() + form, e);
+            return type == FieldType.ARRAY || type == FieldType.TABLE ? TypedJson.parse(text) : FieldText.parse(type, text);
+        } catch (InvalidValueException e) {
+            throw new Failure(ExitCode.USAGE, e.getMessage(), e);
         }
-    }
-
-    private static boolean bool(String text) {
-        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
-            throw new IllegalArgumentException(text);
-        }
-        return Boolean.parseBoolean(text);
-    }
-
-    private static long seconds(String text) {
-        if (text.equals("now")) {
-            return Instant.now().getEpochSecond();
-        }
-        return text.matches("-?\\d+")
-                ? Long.parseLong(text)
-                : Instant.parse(text).getEpochSecond();
     }
 }

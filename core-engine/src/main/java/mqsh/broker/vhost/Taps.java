@@ -2,6 +2,7 @@ package mqsh.broker.vhost;
 
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +25,8 @@ public final class Taps {
     private final VirtualHost vhost;
     private final Map<Consumer<Envelope>, Point> points = new LinkedHashMap<>();
 
+    private final Set<Consumer<Envelope>> everywhere = new LinkedHashSet<>();
+
     Taps(VirtualHost vhost) {
         this.vhost = vhost;
     }
@@ -39,6 +42,11 @@ public final class Taps {
         points.put(tap, new Point(exchange, filter));
     }
 
+    /** Shows what enters any exchange, the default one too. */
+    public void addEverywhere(Consumer<Envelope> tap) {
+        everywhere.add(tap);
+    }
+
     /** Fills a queue from a tap. */
     public void copy(String exchange, String key, String queue) {
         RoutingResult route = new RoutingResult(List.of(queue), List.of());
@@ -50,10 +58,14 @@ public final class Taps {
 
     public void remove(Consumer<Envelope> tap) {
         points.remove(tap);
+        everywhere.remove(tap);
     }
 
     /** A message that an exchange delays is shown there when it is released. */
     public void show(String exchange, Envelope envelope) {
+        if (!everywhere.isEmpty()) {
+            everywhere.forEach(tap -> tap.accept(envelope));
+        }
         if (points.isEmpty()) {
             return;
         }

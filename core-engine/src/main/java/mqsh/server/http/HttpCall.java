@@ -13,6 +13,7 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponse;
+import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.ByteArrayOutputStream;
 import java.net.URLDecoder;
@@ -135,6 +136,14 @@ public final class HttpCall {
         } else {
             written.accept(false);
         }
+    }
+
+    /** Answers a change once the long work that began after {@code mark} is done, and all is on disk. */
+    public void respondWhenDurable(long mark, FullHttpResponse response) {
+        Runnable answer = () -> loop.broker().whenDurable(() -> respond(response),
+                problem -> respond(Responses.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, problem)));
+        loop.broker().scheduler().longWork().afterAllSince(mark, answer);
+        loop.endBatchSoon();
     }
 
     /** Counts the memory that the answer needs while it is made. */

@@ -74,15 +74,7 @@ final class ManagementEndpoint implements Endpoint {
             call.respond(response);
             return;
         }
-        broker.scheduler()
-                .longWork()
-                .afterAllSince(
-                        mark,
-                        () -> broker.whenDurable(
-                                () -> call.respond(response),
-                                problem -> call.respond(
-                                        Responses.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, problem))));
-        call.loop().endBatchSoon();
+        call.respondWhenDurable(mark, response);
     }
 
     private static HttpResponse answer(HttpCall call, Supplier<HttpResponse> route) {

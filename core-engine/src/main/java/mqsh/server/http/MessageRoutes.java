@@ -28,7 +28,7 @@ import mqsh.model.MessageProperties;
 import mqsh.model.Utf8;
 
 /** Publishing one message, and getting some. */
-final class MessageRoutes {
+public final class MessageRoutes {
     private static final Map<String, Settlement> ACK_MODES = new TreeMap<>(Map.of(
             "ack_requeue_false", Settlement.ACKNOWLEDGE,
             "ack_requeue_true", Settlement.REQUEUE,
@@ -46,7 +46,7 @@ final class MessageRoutes {
     }
 
     /** Refuses during an alarm: a waiting request would hold the very memory that is short. */
-    static Outcome publish(ClientSession session, BrokerNode broker, Message message) {
+    public static Outcome publish(ClientSession session, BrokerNode broker, Message message) {
         String alarm = broker.alarm().reason();
         if (alarm != null) {
             throw ReplyCode.RESOURCE_ERROR.because("nothing was published, because publishers are blocked: " + alarm);
@@ -54,7 +54,7 @@ final class MessageRoutes {
         return session.publisher().publish(message, true);
     }
 
-    static ClientSession open(Client client) {
+    public static ClientSession open(Client client) {
         return client.openSession(1, SessionListener.NONE);
     }
 

@@ -12,7 +12,7 @@ public final class WebEndpoints {
         return switch (segment) {
             case "ws" -> new WebSocketEndpoint(prefixes);
             case "amq" -> new AjaxEndpoint();
-            case "", "page" -> new PageEndpoint(prefixes);
+            case "", "page" -> new PageEndpoint();
             default -> null;
         };
     }

@@ -1,63 +1,115 @@
 package mqsh.topology.graph;
 
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-/** An HTML page of graphs, each with its tree below it. The page has no script and loads nothing. */
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
+import mqsh.model.FieldJson;
+import mqsh.model.FieldValue;
+
+/** Graphs as one HTML file that loads nothing. Where scripts are off, it shows them as trees. */
 public final class GraphPage {
-    private static final String HEAD = """
+    /** Each after those that it imports. They become one module, so their top-level names must differ. */
+    public static final List<String> SCRIPTS =
+            List.of("dom.js", "topology.js", "layout.js", "picture.js", "routes.js", "explorer.js");
+
+    public static final String STYLE = "explorer.css";
+
+    private static final String PAGE = """
             <!doctype html>
             <html lang="en">
             <meta charset="utf-8">
             <meta name="viewport" content="width=device-width, initial-scale=1">
-            <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+            <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-%s'">
+            <title>%s</title>
             <style>
-            body { font: 15px system-ui, sans-serif; color: #0f172a; background: #fff; margin: 24px; }
-            h1 { font-size: 20px; overflow-wrap: anywhere; }
-            h2 { font-size: 16px; margin-top: 28px; }
-            h2 small, summary { color: #475569; font-weight: normal; }
-            .legend span { margin-right: 18px; white-space: nowrap; }
-            .graph { overflow-x: auto; }
-            .graph svg { display: block; }
-            #fit:checked ~ .graph svg { max-width: 100%; height: auto; }
-            .edge:hover path { stroke-width: 3; }
-            .edge:hover text { font-weight: bold; }
-            </style>
+            %s</style>
+            <header><h1>%2$s</h1><label>Virtual host <select id="vhost"></select></label></header>
+            <noscript><pre>
+            %s</pre></noscript>
+            <main id="topology"></main>
+            <script type="application/json" id="graphs">%s</script>
+            <script type="module">%s</script>
+            </html>
             """;
 
     private GraphPage() {}
 
     public static String render(String title, List<Graph> graphs) {
-        StringBuilder page = new StringBuilder(HEAD)
-                .append("<title>" + Markup.xml(title) + "</title>\n<h1>" + Markup.xml(title)
-                        + "</h1>\n<p class=\"legend\">")
-                .append(legend(GraphSvg.BINDING, "── binding"))
-                .append(legend(GraphSvg.DEAD_LETTER, "╌╌ dead letters"))
-                .append(legend(GraphSvg.ALTERNATE, "╌╌ alternate exchange"))
-                .append(legend(GraphSvg.CYCLE, "── part of a cycle"))
-                .append(legend(GraphSvg.FAULT, "⬚ missing"))
-                .append("</p>\n<input type=\"checkbox\" id=\"fit\"> <label for=\"fit\">Fit to the window</label>\n");
-        for (Graph graph : graphs) {
-            long exchanges = graph.nodes().stream()
-                    .filter(node -> node.isExchange() && !node.isMissing())
-                    .count();
-            long queues = graph.nodes().stream()
-                    .filter(node -> !node.isExchange() && !node.isMissing())
-                    .count();
-            page.append("<h2>Virtual host " + Markup.xml(graph.vhost()))
-                    .append(" <small>exchanges: " + exchanges + ", queues: " + queues + "</small></h2>\n")
-                    .append("<div class=\"graph\">" + GraphSvg.render(graph) + "</div>\n")
-                    .append(GraphSvg.fits(graph) ? "<details>" : "<details open>")
-                    .append("<summary>As a tree</summary><pre>\n");
-            GraphTree.render(
-                    graph,
-                    (part, text) -> Markup.xml(text),
-                    line -> page.append(line).append('\n'));
-            page.append("</pre></details>\n");
-        }
-        return page.append("</html>\n").toString();
+        // In ASCII, the script keeps its hash when a shell saves the file in another encoding.
+        String script = escape(
+                Stream.concat(SCRIPTS.stream(), Stream.of("file.js"))
+                        .flatMap(name -> resource(name).lines())
+                        .filter(line -> !line.startsWith("import "))
+                        .collect(joining("\n")),
+                code -> code > '~');
+        return PAGE.formatted(sha256(script), Markup.xml(title), resource(STYLE), trees(graphs), json(graphs), script);
     }
 
-    private static String legend(String colour, String text) {
-        return "<span style=\"color: " + colour + "\">" + text + "</span>";
+    /** One of {@link #SCRIPTS}, or {@link #STYLE}. */
+    public static String resource(String name) {
+        try (InputStream in = requireNonNull(GraphPage.class.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static String trees(List<Graph> graphs) {
+        StringBuilder trees = new StringBuilder();
+        for (Graph graph : graphs) {
+            trees.append("Virtual host " + Markup.xml(graph.vhost()) + "\n");
+            GraphTree.render(graph, (part, text) -> Markup.xml(text), line -> trees.append("  " + line + "\n"));
+        }
+        return trees.toString();
+    }
+
+    /** Without a {@code <}, no name can end the element. */
+    private static String json(List<Graph> graphs) {
+        StringWriter json = new StringWriter();
+        try (JsonGenerator out = new JsonFactory().createGenerator(json)) {
+            FieldJson.write(
+                    out,
+                    new FieldValue.Array(
+                            graphs.stream().<FieldValue>map(GraphJson::of).toList()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return escape(json.toString(), code -> code == '<' || code > '~');
+    }
+
+    /** As both JavaScript and JSON read it in a string. */
+    private static String escape(String text, IntPredicate which) {
+        StringBuilder escaped = new StringBuilder(text.length());
+        for (int i = 0; i < text.length(); i++) {
+            char code = text.charAt(i);
+            if (which.test(code)) {
+                escaped.append("\\u%04x".formatted((int) code));
+            } else {
+                escaped.append(code);
+            }
+        }
+        return escaped.toString();
+    }
+
+    private static String sha256(String text) {
+        try {
+            return Base64.getEncoder()
+                    .encodeToString(MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8)));
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 }

@@ -7,6 +7,9 @@ import java.util.Map;
 
 /** Graphs in the languages of other tools, with one cluster for each virtual host if there are several. */
 public final class GraphText {
+    private static final String CYCLE = "#9333ea";
+    private static final String FAULT = "#dc2626";
+
     private GraphText() {}
 
     public static String mermaid(List<Graph> graphs) {
@@ -34,9 +37,9 @@ public final class GraphText {
             text.append(graphs.size() == 1 ? "" : "end\n");
         }
         if (!cycleEdges.isEmpty()) {
-            text.append("  linkStyle " + String.join(",", cycleEdges) + " stroke:" + GraphSvg.CYCLE + "\n");
+            text.append("  linkStyle " + String.join(",", cycleEdges) + " stroke:" + CYCLE + "\n");
         }
-        return text.append("  classDef missing stroke:" + GraphSvg.FAULT + ",stroke-dasharray:4\n")
+        return text.append("  classDef missing stroke:" + FAULT + ",stroke-dasharray:4\n")
                 .toString();
     }
 
@@ -53,13 +56,13 @@ public final class GraphText {
                 text.append("  " + ids.get(node) + " [label=\"" + Markup.dot(node.title()) + "\\n"
                                 + Markup.dot(node.detail()))
                         .append(node.isExchange() ? "\", shape=hexagon" : "\", shape=box")
-                        .append(node.isMissing() ? ", style=dashed, color=\"" + GraphSvg.FAULT + "\"];\n" : "];\n");
+                        .append(node.isMissing() ? ", style=dashed, color=\"" + FAULT + "\"];\n" : "];\n");
             }
             for (Edge edge : graph.edges()) {
                 text.append("  " + ids.get(edge.from()) + " -> " + ids.get(edge.to()))
                         .append(" [label=\"" + Markup.dot(edge.markedLabel()) + "\"")
                         .append(edge.kind() == Edge.Kind.BINDING ? "" : ", style=dashed")
-                        .append(edge.inCycle() ? ", color=\"" + GraphSvg.CYCLE + "\"];\n" : "];\n");
+                        .append(edge.inCycle() ? ", color=\"" + CYCLE + "\"];\n" : "];\n");
             }
             text.append(graphs.size() == 1 ? "" : "}\n");
         }

@@ -1,238 +1,159 @@
-// STOMP serves for the login and for sending. Messages are looked at over HTTP, since a subscription would take them.
-// The broker sends one STOMP frame in each WebSocket message, which is all that this small client can read.
-const MAX_MESSAGES = 200;
-const LOOK_MILLIS = 300;
-const GRAPH_MILLIS = 2000;
-const RECONNECT_MILLIS = 2000;
-const EXISTING_QUEUE = '/amq/queue/';
-const ESCAPES = { '\\': '\\\\', '\n': '\\n', '\r': '\\r', ':': '\\c' };
-const UNESCAPES = Object.fromEntries(Object.entries(ESCAPES).map(([plain, escaped]) => [escaped, plain]));
+// Starts the page, and keeps its status, its topology and its panel in step with the broker and the address.
+import { Refusal, ask, broker, hasLoggedIn, logIn, poll } from './broker.js';
+import { byId, onSubmit, say } from './controls.js';
+import { counted, fill, html, setText, visible } from './dom.js';
+import { Explorer, goTo, place } from './explorer.js';
+import { lookAt } from './queue.js';
+import { addressTo, suggest } from './send.js';
+import { isShown, showTab } from './tabs.js';
+import { watch } from './traffic.js';
 
-const element = id => document.getElementById(id);
-const fields = id => Object.fromEntries(new FormData(element(id)));
-const utf8 = text => new TextEncoder().encode(text);
-const sendButton = element('send').querySelector('button');
+const STATE_MILLIS = 1000;
 
-let login = fields('login');
-let listeningTo = fields('listen').destination;
-let socket;
-let session;
-let nextLook;
-let looks = 0;
-let reconnection;
-let drawn;
+let account = null;
+let usualVhost = null;
+let refusal = null;
+let version = '';
+let counts = new Map();
+let wasRefused = false;
 
-function say(id, text, fault = false) {
-  element(id).textContent = text;
-  element(id).classList.toggle('fault', fault);
-}
+const explorer = new Explorer(byId('topology'), name => {
+  const { ready = 0, unacknowledged = 0, consumers = 0 } = counts.get(name) ?? {};
+  const brief = number => number.toLocaleString('en', { notation: number < 10000 ? 'standard' : 'compact' });
+  return {
+    messages: ready + unacknowledged ? `${brief(ready)} ready${unacknowledged ? ` +${brief(unacknowledged)}` : ''}` : 'empty',
+    consumers: counted(consumers, 'consumer'),
+    busy: ready + unacknowledged > 0,
+  };
+});
 
-function transmit(command, headers, body = '') {
-  const escape = value => command === 'CONNECT' ? value : String(value).replace(/[\\\n\r:]/g, c => ESCAPES[c]);
-  const lines = Object.entries(headers).map(([name, value]) => `${name}:${escape(value)}\n`);
-  socket.send(`${command}\n${lines.join('')}\n${body}\0`);
-}
-
-function parse(data) {
-  const bytes = typeof data === 'string' ? utf8(data) : new Uint8Array(data);
-  const blank = bytes.findIndex((byte, i) => byte === 10 && bytes[i + 1] === 10);
-  const [command, ...lines] = new TextDecoder().decode(bytes.subarray(0, blank)).split('\n');
-  const headers = new Map(lines.map(line => line.split(/:(.*)/s, 2).map(part => part.replace(/\\./g, e => UNESCAPES[e] ?? e))));
-  return { command, headers };
-}
-
-function ask(path, method, query = {}) {
-  const authorization = 'Basic ' + btoa(String.fromCharCode(...utf8(`${login.user}:${login.password}`)));
-  return fetch(`/page/${path}?${new URLSearchParams({ vhost: login.vhost, ...query })}`, { method, headers: { authorization } });
-}
-
-function row({ destination, bytes, shown_bytes: shownBytes, text }, lead) {
-  const item = document.createElement('li');
-  const cut = bytes > shownBytes ? `, of which ${shownBytes} are shown` : '';
-  item.appendChild(document.createElement('small')).textContent = `${lead}${destination} · ${bytes} bytes${cut}`;
-  item.appendChild(document.createElement('pre')).textContent = text;
-  return item;
-}
-
-function showPassed({ passed, missed }) {
-  const list = element('messages');
-  passed.forEach(message => list.prepend(row(message, `${new Date().toLocaleTimeString()} · `)));
-  [...list.children].slice(MAX_MESSAGES).forEach(item => item.remove());
-  if (missed) {
-    say('seen', `${missed} passed too fast to be shown.`);
+function showLoginForm(shown) {
+  byId('login').hidden = !shown;
+  byId('account').setAttribute('aria-expanded', shown);
+  if (shown) {
+    byId('login').elements.user.focus();
   }
 }
 
-function waitingRow(message) {
-  const item = row(message, '');
-  const destination = listeningTo;
-  const button = Object.assign(document.createElement('button'), { textContent: 'Take', title: 'Remove this message from the queue' });
-  item.dataset.id = message.id;
-  item.prepend(button);
-  button.addEventListener('click', async () => {
-    // Without its id, the row stays when the message has gone.
-    delete item.dataset.id;
-    button.disabled = true;
-    const response = await ask('take', 'POST', { destination, id: message.id }).catch(() => null);
-    const outcome = !response ? 'No answer came: it may have been taken' : response.ok ? 'Taken' : (await response.json()).reason;
-    button.replaceWith(Object.assign(document.createElement('strong'), { textContent: `${outcome} · ` }));
-  });
-  return item;
+function statusWords() {
+  switch (broker.state) {
+    case 'silent': return ['The broker does not answer. What is shown may be old.', 'warn'];
+    case 'unreachable': return ['The broker cannot be reached. Trying again…', 'fault'];
+    case 'refused': return [hasLoggedIn() ? 'The login was refused.' : 'This broker needs a login.', 'fault'];
+    default:
+      return !account ? ['Connecting…', 'muted']
+        : refusal ? [visible(refusal), 'fault']
+          : account.alarm ? [`Connected as ${visible(account.user)}. Publishers are blocked: ${account.alarm}`, 'warn']
+            : [`Connected as ${visible(account.user)}`, 'good'];
+  }
 }
 
-const waitingRows = () => new Map([...element('messages').querySelectorAll('[data-id]')].map(item => [item.dataset.id, item]));
+broker.onChange = () => {
+  say(byId('status'), ...statusWords());
+  document.body.classList.toggle('stale', broker.state !== 'answering');
+  if (broker.state === 'refused' && !wasRefused) {
+    showLoginForm(true);
+  }
+  wasRefused = broker.state === 'refused';
+};
 
-// Rows that stay are not moved, so that the button under the pointer remains the same message's.
-function showWaiting({ waiting, ready, consumers }) {
-  const rows = waitingRows();
-  const ids = new Set(waiting.map(message => message.id));
-  rows.forEach((item, id) => ids.has(id) || item.remove());
-  let next = null;
-  for (const message of waiting.reverse()) {
-    if (rows.has(message.id)) {
-      next = rows.get(message.id);
-    } else if ('text' in message) {
-      next = element('messages').insertBefore(waitingRow(message), next);
+function showHeading() {
+  const { chosen } = place();
+  const open = ['queue', 'exchange'].includes(chosen?.kind) ? chosen : null;
+  const name = open ? visible(open.name) || '(default)' : 'All exchanges';
+  fill(byId('chosen'), name, open && html('small', {}, explorer.find(open.kind, open.name)?.detail ?? open.kind));
+  document.title = open ? `${name} · mqsh` : 'mqsh';
+  return open;
+}
+
+function openChosen() {
+  const open = showHeading();
+  const isQueue = open?.kind === 'queue';
+  byId('tab-queue').hidden = !isQueue;
+  showTab(isQueue ? 'queue' : isShown('send') ? 'send' : 'traffic');
+  lookAt(isQueue ? open.name : null);
+  watch(open);
+  addressTo(open);
+}
+
+/** What is shown belongs to the virtual host or the user before. */
+function startOver(vhost) {
+  [broker.vhost, version, counts] = [vhost, '', new Map()];
+  explorer.showNothing('');
+  openChosen();
+}
+
+const vhostInUse = () => place().vhost ?? usualVhost;
+
+function showAccount() {
+  usualVhost ??= account.vhosts.includes('/') ? '/' : account.vhosts[0] ?? '/';
+  const vhost = vhostInUse();
+  const names = [...new Set([...account.vhosts, vhost])];
+  const select = byId('vhost');
+  if (JSON.stringify(names) !== JSON.stringify([...select.options].map(option => option.value))) {
+    fill(select, names.map(name => html('option', { value: name }, visible(name))));
+  }
+  setText(byId('account'), 'Change user');
+  if (vhost !== broker.vhost) {
+    startOver(vhost);
+  }
+  if (select.value !== vhost) {
+    select.value = vhost;
+  }
+}
+
+function showState(state) {
+  counts = new Map(state.counts?.map(row => [row.name, row]));
+  version = state.version ?? '';
+  byId('by-name').hidden = !state.hidden;
+  if (state.hidden) {
+    explorer.showNothing(state.hidden);
+  } else if (state.graph) {
+    explorer.show(state.graph);
+    suggest(state.exchanges, state.graph);
+    showHeading();
+  }
+  explorer.showCounts();
+}
+
+const refresh = poll(STATE_MILLIS, async isWanted => {
+  try {
+    const answer = await ask('login');
+    if (isWanted()) {
+      account = answer;
+      showAccount();
+      const state = document.hidden && version ? null : await ask('state', { version });
+      refusal = null;
+      if (state && isWanted()) {
+        showState(state);
+      }
+    }
+  } catch (failure) {
+    if (failure instanceof Refusal && isWanted()) {
+      [refusal, version] = [broker.state === 'refused' ? null : failure.message, ''];
+      explorer.showNothing('');
     }
   }
-  const shown = ready > waiting.length ? `, of which the first ${waiting.length} are shown` : '';
-  say('seen', `${ready} waiting${shown}.` + (consumers ? ' What its consumers get is not shown: listen to the exchange for that.' : ''));
-}
+  broker.onChange();
+});
 
-async function look(first) {
-  const turn = ++looks;
-  const known = [...waitingRows().keys()].join();
-  const response = await ask('look', 'POST', { destination: listeningTo, session, known }).catch(() => null);
-  const answer = await response?.json().catch(() => null);
-  if (turn !== looks) {
-    return;
-  }
-  if (answer && !response.ok) {
-    stopListening();
-    say('status', answer.reason, true);
-    return;
-  }
-  if (answer) {
-    say('status', `Connected as ${login.user}, listening to ${listeningTo}`);
-    if (answer.began && !first) {
-      say('seen', 'The page was away for a while, and missed what passed meanwhile.');
-    }
-    (answer.waiting ? showWaiting : showPassed)(answer);
-  }
-  nextLook = setTimeout(look, LOOK_MILLIS, first && !answer);
-}
-
-function pauseListening() {
-  looks++;
-  clearTimeout(nextLook);
-}
-
-function listen(destination) {
-  pauseListening();
-  listeningTo = destination;
-  element('stop').disabled = !destination;
-  say('seen', '');
-  if (destination) {
-    element('messages').replaceChildren();
-    look(true);
+byId('account').addEventListener('click', () => showLoginForm(byId('login').hidden));
+byId('vhost').addEventListener('change', event => goTo(null, event.target.value));
+onSubmit(byId('by-name'), ({ kind, name }) => goTo({ kind: kind.value, name: name.value }));
+onSubmit(byId('login'), ({ user, password }) => {
+  logIn(user.value, password.value);
+  [account, usualVhost, refusal, wasRefused, password.value] = [null, null, null, false, ''];
+  showLoginForm(false);
+  startOver(null);
+  refresh();
+});
+addEventListener('hashchange', () => {
+  if (account && vhostInUse() !== broker.vhost) {
+    startOver(vhostInUse());
   } else {
-    say('status', `Connected as ${login.user}`);
+    openChosen();
   }
-}
-
-function stopListening() {
-  listen(null);
-  ask('stop', 'POST', { session }).catch(() => {});
-}
-
-function connect() {
-  clearTimeout(reconnection);
-  if (socket) {
-    socket.onmessage = socket.onclose = null;
-    socket.close();
-  }
-  pauseListening();
-  let loggedIn = false;
-  let refused = false;
-  sendButton.disabled = true;
-  socket = new WebSocket(`${location.origin.replace('http', 'ws')}/ws`, 'v12.stomp');
-  socket.binaryType = 'arraybuffer';
-  socket.onopen = () => transmit('CONNECT', { 'accept-version': '1.2', host: login.vhost, login: login.user, passcode: login.password });
-  socket.onmessage = ({ data }) => {
-    const frame = parse(data);
-    const receipt = frame.headers.get('receipt-id');
-    if (frame.command === 'CONNECTED') {
-      loggedIn = true;
-      sendButton.disabled = element('account').open = false;
-      session = frame.headers.get('session');
-      element('stop').disabled = !listeningTo;
-      listeningTo ? look(true) : listen(null);
-      drawGraph();
-    } else if (frame.command === 'RECEIPT') {
-      const unrouted = frame.headers.get('routed') === 'false';
-      const nowhere = receipt.startsWith(EXISTING_QUEUE)
-        ? `There is no queue '${receipt.slice(EXISTING_QUEUE.length)}', so nothing was sent.`
-        : 'Sent, but no queue or subscriber was there to take it.';
-      say('sent', unrouted ? nowhere : 'Sent.', unrouted);
-      drawGraph();
-    } else if (frame.command === 'ERROR') {
-      // An ERROR ends the connection. Whatever caused it is not tried again.
-      refused = true;
-      say(receipt ? 'sent' : 'status', frame.headers.get('message'), true);
-      element('account').open = !loggedIn;
-    }
-  };
-  socket.onclose = () => {
-    pauseListening();
-    // After a restart of the broker, their ids may be those of other messages.
-    waitingRows().forEach(item => item.remove());
-    sendButton.disabled = true;
-    if (!refused) {
-      say('status', 'The broker cannot be reached. Trying again…', true);
-    }
-    if (loggedIn || !refused) {
-      reconnection = setTimeout(connect, refused ? 0 : RECONNECT_MILLIS);
-    }
-  };
-}
-
-async function drawGraph() {
-  if (document.hidden || sendButton.disabled) {
-    return;
-  }
-  const response = await ask('graph.svg', 'GET');
-  const text = await response.text();
-  if (text !== drawn) {
-    drawn = text;
-    element('graph').replaceChildren(
-      response.ok ? new DOMParser().parseFromString(text, 'image/svg+xml').documentElement : JSON.parse(text).reason);
-  }
-}
-
-function onSubmit(id, action) {
-  element(id).addEventListener('submit', event => {
-    event.preventDefault();
-    action(fields(id));
-  });
-}
-
-onSubmit('login', given => {
-  login = given;
-  listeningTo = fields('listen').destination;
-  // The rows belong to the virtual host before.
-  element('messages').replaceChildren();
-  say('seen', '');
-  connect();
+  refresh();
 });
-onSubmit('listen', ({ destination }) => listen(destination));
-onSubmit('send', given => {
-  // Unlike /queue/NAME, this form does not create the queue.
-  const destination = given.destination.replace(/^\/queue\//, EXISTING_QUEUE);
-  const body = element('send').elements.body.value;
-  say('sent', 'Sending…');
-  transmit('SEND', { destination, persistent: true, receipt: destination, 'content-length': utf8(body).length }, body);
-});
-element('stop').addEventListener('click', stopListening);
-element('clear').addEventListener('click', () => element('messages').replaceChildren());
-setInterval(drawGraph, GRAPH_MILLIS);
-connect();
+openChosen();
+refresh();

@@ -64,42 +64,17 @@ class GraphTest {
     }
 
     @Test
-    void aNameStaysTextInEveryLanguage() throws Exception {
+    void aNameStaysTextInEveryLanguage() {
         List<Graph> graphs = List.of(Graph.of(Yaml.topology("""
                 queues: [{name: &n "\\"]</svg><script>&\\\\\\e\\n"}]
                 bindings: [{source: amq.topic, destination: *n, routing_key: *n}]
                 """), Map.of()));
 
-        assertThat(xml(GraphSvg.render(graphs.get(0))).getDocumentElement().getTextContent())
-                .contains("\"]</svg><script>&\\U+001BU+000A");
-        assertThat(GraphPage.render("<script>", graphs)).doesNotContain("<script");
+        assertThat(GraphPage.render("</title><script>", graphs))
+                .doesNotContain("<script>", "</svg>")
+                .contains("\\u003c/svg>\\u003cscript>");
         assertThat(GraphText.mermaid(graphs)).contains("[\"#34;]#60;/svg#62;#60;script#62;#38;#92;U+001BU+000A<br/>");
         assertThat(GraphText.dot(graphs)).contains("label=\"\\\"]</svg><script>&amp;\\\\U+001BU+000A\\n");
-    }
-
-    @Test
-    void boxesNeverOverlapAndEveryEdgeIsDrawn() throws Exception {
-        Random random = new Random(5);
-        for (int round = 0; round < 30; round++) {
-            Definitions.Builder definitions = Definitions.builder();
-            for (int i = 0; i < 25; i++) {
-                definitions.add(Section.EXCHANGES, "/", ExchangeDefinition.durable("e" + i, "topic"));
-                for (int to : new int[] {(i + 1) % 25, random.nextInt(25)}) {
-                    definitions.add(Section.BINDINGS, "/", new Binding("e" + i, "e" + to, true, "k", FieldTable.EMPTY));
-                }
-            }
-            Graph graph = Graph.of(Topology.of(definitions.build(), "/"), Map.of());
-
-            for (List<Layout.Box> column : new Layout(graph, graph.nodes()).columns) {
-                for (int i = 1; i < column.size(); i++) {
-                    assertThat(column.get(i).top)
-                            .isGreaterThan(
-                                    column.get(i - 1).top + column.get(i - 1).height());
-                }
-            }
-            assertThat(xml(GraphSvg.render(graph)).getElementsByTagName("g").getLength())
-                    .isEqualTo(graph.nodes().size() + graph.edges().size());
-        }
     }
 
     @Test
@@ -114,16 +89,11 @@ class GraphTest {
 
         assertThat(graph.edges()).hasSize(20_000).allMatch(Edge::inCycle);
         assertThat(tree(graph).lines()).allMatch(line -> line.length() < 100);
-        assertThat(GraphSvg.render(graph)).contains("Too large to draw");
     }
 
     private static String tree(Graph graph) {
         List<String> lines = new ArrayList<>();
         GraphTree.render(graph, (part, text) -> text, lines::add);
         return String.join("\n", lines) + "\n";
-    }
-
-    private static Document xml(String text) throws Exception {
-        return DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(new InputSource(new StringReader(text)));
     }
 }

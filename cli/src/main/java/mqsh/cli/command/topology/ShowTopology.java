@@ -24,7 +24,6 @@ import mqsh.topology.forward.Forwardings;
 import mqsh.topology.graph.Edge;
 import mqsh.topology.graph.Graph;
 import mqsh.topology.graph.GraphPage;
-import mqsh.topology.graph.GraphSvg;
 import mqsh.topology.graph.GraphText;
 import mqsh.topology.graph.GraphTree;
 import mqsh.topology.graph.Node;
@@ -86,16 +85,7 @@ final class ShowTopology implements Action.Reads {
             case "json" -> out.json(json(graphs));
             case "mermaid" -> out.line(GraphText.mermaid(graphs).stripTrailing());
             case "dot" -> out.line(GraphText.dot(graphs).stripTrailing());
-            case "html" -> {
-                out.line(GraphPage.render("Topology of " + name, graphs).stripTrailing());
-                if (!graphs.stream().allMatch(GraphSvg::fits)) {
-                    invocation
-                            .notices()
-                            .warn(
-                                    "past " + GraphSvg.MAX_PARTS
-                                            + " nodes and edges the page has a tree and no picture. Narrow it with --exchange or --queue");
-                }
-            }
+            case "html" -> out.line(GraphPage.render("Topology of " + name, graphs).stripTrailing());
             default -> graphs.forEach(graph -> tree(graph, graphs.size() > 1, invocation));
         }
     }
