@@ -41,7 +41,9 @@ public final class DefinitionsExport {
     public static Definitions withExclusiveQueues(VirtualHost vhost) {
         Definitions.Builder one = builder();
         add(vhost, vhost.name(), one);
-        vhost.queues().all().stream().filter(queue -> queue.definition().exclusive()).forEach(queue -> add(vhost, queue, vhost.name(), one));
+        vhost.queues().all().stream()
+                .filter(queue -> queue.definition().exclusive())
+                .forEach(queue -> add(vhost, queue, vhost.name(), one));
         return one.build();
     }
 

@@ -207,7 +207,8 @@ public final class StreamQueue extends MessageQueue {
     /** Offsets have no gaps, so a long stream is not walked. */
     @Override
     public Stream<WaitingMessage> browseAfter(long skipped) {
-        return LongStream.range(log.nextOffset() - log.messages() + skipped, log.nextOffset()).mapToObj(this::at);
+        return LongStream.range(log.nextOffset() - log.messages() + skipped, log.nextOffset())
+                .mapToObj(this::at);
     }
 
     private WaitingMessage at(long offset) {

@@ -6,17 +6,16 @@ import com.rabbitmq.client.GetResponse;
 import com.rabbitmq.client.Return;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Date;
 import java.util.HexFormat;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
-import java.util.zip.GZIPOutputStream;
-import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import mqsh.model.account.Permission;
 import mqsh.testing.Chromium;
 import mqsh.testing.Clients;
@@ -108,7 +107,11 @@ class PageIT extends BrokerFixture {
         browser.awaitText("#graph .edge", "<b>key</b>");
         browser.awaitText("#graph .queue", MARKUP + " (queue, exclusive)");
 
-        channel.basicPublish("amq.topic", "<b>key</b>", plain().headers(Map.of(MARKUP, MARKUP)).build(), Clients.utf8(MARKUP));
+        channel.basicPublish(
+                "amq.topic",
+                "<b>key</b>",
+                plain().headers(Map.of(MARKUP, MARKUP)).build(),
+                Clients.utf8(MARKUP));
         browser.awaitText("#graph .counts", "1 ready, 0 consumers");
         browser.click("#passed summary");
         browser.awaitText("#passed pre", MARKUP);
@@ -164,11 +167,25 @@ class PageIT extends BrokerFixture {
             out.write(Clients.utf8("{\"id\":1234567890123456789}"));
         }
         HexFormat hex = HexFormat.of();
-        Map<String, Object> headers = Map.of("at", Date.from(Instant.parse("2030-01-31T12:00:00Z")), "trace", "one\ntwo");
-        channel.basicPublish("", "orders", plain().contentEncoding("gzip").headers(headers).build(), packed.toByteArray());
-        channel.basicPublish("", "orders", plain().contentType("application/msgpack").build(), hex.parseHex("81a26964cf112210f47de98115"));
-        channel.basicPublish("", "orders", plain().contentType("application/cbor").build(), hex.parseHex("bf6269641b112210f47de98115ff"));
-        channel.basicPublish("", "orders", plain().contentType("text/plain; charset=ISO-8859-1").build(), hex.parseHex("636166e9"));
+        Map<String, Object> headers =
+                Map.of("at", Date.from(Instant.parse("2030-01-31T12:00:00Z")), "trace", "one\ntwo");
+        channel.basicPublish(
+                "", "orders", plain().contentEncoding("gzip").headers(headers).build(), packed.toByteArray());
+        channel.basicPublish(
+                "",
+                "orders",
+                plain().contentType("application/msgpack").build(),
+                hex.parseHex("81a26964cf112210f47de98115"));
+        channel.basicPublish(
+                "",
+                "orders",
+                plain().contentType("application/cbor").build(),
+                hex.parseHex("bf6269641b112210f47de98115ff"));
+        channel.basicPublish(
+                "",
+                "orders",
+                plain().contentType("text/plain; charset=ISO-8859-1").build(),
+                hex.parseHex("636166e9"));
         channel.basicPublish("", "orders", null, hex.parseHex("636166e9"));
         put("orders", plain(), "€".repeat(30_000) + "the end");
         open("queue=orders");
@@ -179,7 +196,9 @@ class PageIT extends BrokerFixture {
         assertThat(browser.texts("#waiting > li:first-child dd")).contains("gzip", "2030-01-31T12:00:00Z", "one\ntwo");
         assertThat(browser.text(unfold(4) + " pre")).isEqualTo("café");
         String binary = unfold(5);
-        assertThat(browser.text(binary + " pre")).startsWith("00000000  63 61 66 e9").endsWith("caf.");
+        assertThat(browser.text(binary + " pre"))
+                .startsWith("00000000  63 61 66 e9")
+                .endsWith("caf.");
         browser.type(binary + " select", "Windows-1252");
         browser.awaitText(binary + " pre", "café");
         String large = unfold(6);

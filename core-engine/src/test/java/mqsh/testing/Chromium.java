@@ -77,7 +77,9 @@ public final class Chromium implements AutoCloseable {
     }
 
     public void resize(int width, int height) throws Exception {
-        call("Emulation.setDeviceMetricsOverride", Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+        call(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
     }
 
     /** Presses a key such as {@code Enter} or {@code /} where the focus is. */
@@ -102,13 +104,18 @@ public final class Chromium implements AutoCloseable {
     /** Of every element that matches. */
     public List<String> texts(String selector) throws Exception {
         List<String> texts = new ArrayList<>();
-        evaluate("[...document.querySelectorAll(" + JSON.writeValueAsString(selector) + ")].map(each => each.textContent)")
+        evaluate("[...document.querySelectorAll(" + JSON.writeValueAsString(selector)
+                        + ")].map(each => each.textContent)")
                 .forEach(text -> texts.add(text.asText()));
         return texts;
     }
 
     public void awaitTrue(String script) {
-        await(script).atMost(PATIENCE).pollDelay(Duration.ZERO).pollInterval(Duration.ofMillis(20)).until(() -> evaluate("Boolean(" + script + ")").asBoolean());
+        await(script)
+                .atMost(PATIENCE)
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(20))
+                .until(() -> evaluate("Boolean(" + script + ")").asBoolean());
     }
 
     public void awaitText(String selector, String part) {

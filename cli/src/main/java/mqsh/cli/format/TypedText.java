@@ -2,10 +2,6 @@ package mqsh.cli.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.format.DateTimeParseException;
-import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,10 +10,10 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldText;
-import mqsh.model.InvalidValueException;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
 import mqsh.model.FieldWriter;
+import mqsh.model.InvalidValueException;
 
 /** {@code name=text} and {@code name:type=value}, as {@code -H} and {@code --arg} take them. */
 public final class TypedText {
@@ -77,7 +73,9 @@ public final class TypedText {
 
     public static FieldValue value(FieldType type, String text) {
         try {
-            return type == FieldType.ARRAY || type == FieldType.TABLE ? TypedJson.parse(text) : FieldText.parse(type, text);
+            return type == FieldType.ARRAY || type == FieldType.TABLE
+                    ? TypedJson.parse(text)
+                    : FieldText.parse(type, text);
         } catch (InvalidValueException e) {
             throw new Failure(ExitCode.USAGE, e.getMessage(), e);
         }

@@ -1,9 +1,6 @@
 package mqsh.cli.output;
 
-import java.time.Instant;
 import java.util.List;
-import java.util.stream.Collectors;
-import mqsh.model.FieldTable;
 import mqsh.model.FieldText;
 import mqsh.model.FieldValue;
 

@@ -140,8 +140,10 @@ public final class HttpCall {
 
     /** Answers a change once the long work that began after {@code mark} is done, and all is on disk. */
     public void respondWhenDurable(long mark, FullHttpResponse response) {
-        Runnable answer = () -> loop.broker().whenDurable(() -> respond(response),
-                problem -> respond(Responses.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, problem)));
+        Runnable answer = () -> loop.broker()
+                .whenDurable(
+                        () -> respond(response),
+                        problem -> respond(Responses.error(HttpResponseStatus.INTERNAL_SERVER_ERROR, problem)));
         loop.broker().scheduler().longWork().afterAllSince(mark, answer);
         loop.endBatchSoon();
     }

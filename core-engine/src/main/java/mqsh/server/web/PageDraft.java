@@ -30,7 +30,9 @@ final class PageDraft {
         Fields draft = new Fields(table);
         FieldTable.Builder headers = FieldTable.builder();
         FieldTable given = draft.table("headers");
-        given.entries().keySet().forEach(name -> headers.put(name, named(name, () -> header(new Fields(given.table(name))))));
+        given.entries()
+                .keySet()
+                .forEach(name -> headers.put(name, named(name, () -> header(new Fields(given.table(name))))));
         MessageProperties properties = MessageProperties.of(property -> {
             if (property == Property.HEADERS) {
                 return given.isEmpty() ? null : headers.build();
@@ -47,7 +49,8 @@ final class PageDraft {
         return type.equals("json")
                 ? json(header.text("text").getBytes(StandardCharsets.UTF_8))
                 : FieldText.parse(
-                        FieldType.labelled(type).orElseThrow(() -> new InvalidValueException("unknown type '" + type + "'")),
+                        FieldType.labelled(type)
+                                .orElseThrow(() -> new InvalidValueException("unknown type '" + type + "'")),
                         header.text("text"));
     }
 
@@ -67,8 +70,8 @@ final class PageDraft {
             }
             return value;
         } catch (IOException e) {
-            throw new InvalidValueException(
-                    "not JSON: " + (e instanceof JsonProcessingException json ? FieldJson.problem(json) : e.getMessage()));
+            throw new InvalidValueException("not JSON: "
+                    + (e instanceof JsonProcessingException json ? FieldJson.problem(json) : e.getMessage()));
         }
     }
 }

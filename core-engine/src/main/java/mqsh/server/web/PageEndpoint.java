@@ -53,14 +53,17 @@ final class PageEndpoint implements Endpoint {
             case "page/stop" -> look(call, traffic::stop);
             case "page/route" -> look(call, PageSending::route);
             case "page/body" ->
-                call.respond(answer(call, request -> Responses.of(OK, "application/octet-stream", queues.body(request))));
+                call.respond(
+                        answer(call, request -> Responses.of(OK, "application/octet-stream", queues.body(request))));
             case "page/send" -> change(call, PageSending::send);
             case "page/take" -> change(call, queues::take);
             case "page/purge" -> change(call, queues::purge);
             case "page/delete" -> change(call, queues::delete);
             default ->
                 call.respond(
-                        path.matches("page/[a-z]+\\.(js|css)") ? file(call.path().get(1)) : Responses.notFound());
+                        path.matches("page/[a-z]+\\.(js|css)")
+                                ? file(call.path().get(1))
+                                : Responses.notFound());
         }
     }
 

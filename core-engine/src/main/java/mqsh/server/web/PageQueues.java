@@ -42,7 +42,8 @@ final class PageQueues {
         long page = Math.min(request.number("page"), lastPage);
         List<FieldValue> rows = new ArrayList<>();
         long bytes = 0;
-        for (WaitingMessage waiting : queue.browseAfter(page * PAGE_SIZE).limit(PAGE_SIZE).toList()) {
+        for (WaitingMessage waiting :
+                queue.browseAfter(page * PAGE_SIZE).limit(PAGE_SIZE).toList()) {
             String id = Long.toString(waiting.id());
             if (known.contains(id)) {
                 rows.add(FieldTable.builder().put("id", id).build());
@@ -91,7 +92,8 @@ final class PageQueues {
     }
 
     FieldTable purge(PageRequest request) {
-        return request.asClient(client -> removed(client.declarations().purgeQueue(agreedQueue(request, client).name())));
+        return request.asClient(client -> removed(
+                client.declarations().purgeQueue(agreedQueue(request, client).name())));
     }
 
     FieldTable delete(PageRequest request) {

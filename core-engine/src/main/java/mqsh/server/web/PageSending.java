@@ -56,7 +56,8 @@ final class PageSending {
             return answer.build();
         }
         Trace trace = Trace.of(PageTopology.of(vhost), envelope);
-        List<FieldValue> queues = Stream.concat(full.stream(), route.queues().stream().sorted())
+        List<FieldValue> queues = Stream.concat(
+                        full.stream(), route.queues().stream().sorted())
                 .distinct()
                 .limit(MAX_QUEUES)
                 .<FieldValue>map(name -> FieldTable.builder()

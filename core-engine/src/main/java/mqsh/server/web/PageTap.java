@@ -20,7 +20,11 @@ final class PageTap implements Consumer<Envelope> {
     private static final int MAX_QUEUE_NAMES = 20;
 
     /** What passes an exchange with a key that matches, or is routed to a queue. With neither, all of it. */
-    record Scope(VirtualHost vhost, @Nullable String exchange, String key, @Nullable String queue) {
+    record Scope(
+            VirtualHost vhost,
+            @Nullable String exchange,
+            String key,
+            @Nullable String queue) {
         boolean isNamedExchange() {
             return exchange != null && !exchange.isEmpty();
         }
@@ -46,7 +50,11 @@ final class PageTap implements Consumer<Envelope> {
     static RoutingResult routeIn(VirtualHost vhost, Envelope envelope) {
         RoutingResult route = vhost.enqueuer.route(envelope.message().exchange(), envelope);
         return envelope.message().exchange().isEmpty()
-                ? new RoutingResult(route.queues().stream().filter(name -> vhost.queues().find(name) != null).toList(), List.of())
+                ? new RoutingResult(
+                        route.queues().stream()
+                                .filter(name -> vhost.queues().find(name) != null)
+                                .toList(),
+                        List.of())
                 : route;
     }
 
@@ -77,7 +85,8 @@ final class PageTap implements Consumer<Envelope> {
         for (Passed passed : latest) {
             if (readable.test(passed.message().start())) {
                 FieldTable.Builder row = passed.message().row().put("time", passed.atMillis());
-                rows.add(row.put("route", withRoutes ? describe(passed.route()) : null).build());
+                rows.add(row.put("route", withRoutes ? describe(passed.route()) : null)
+                        .build());
             }
         }
         FieldTable answer = FieldTable.builder()
@@ -97,7 +106,10 @@ final class PageTap implements Consumer<Envelope> {
 
     private static FieldTable describe(RoutingResult route) {
         return FieldTable.builder()
-                .put("queues", FieldValue.ofTexts(route.queues().stream().limit(MAX_QUEUE_NAMES).toList()))
+                .put(
+                        "queues",
+                        FieldValue.ofTexts(
+                                route.queues().stream().limit(MAX_QUEUE_NAMES).toList()))
                 .put("count", route.queues().size())
                 .put("delayed", !route.delayedAt().isEmpty())
                 .build();

@@ -30,7 +30,8 @@ final class PageTopology {
     static FieldTable login(PageRequest request) {
         List<String> vhosts = request.broker().virtualHosts().stream()
                 .map(VirtualHost::name)
-                .filter(name -> request.broker().users().permission(request.user().name(), name) != null)
+                .filter(name ->
+                        request.broker().users().permission(request.user().name(), name) != null)
                 .sorted()
                 .toList();
         return FieldTable.builder()

@@ -66,7 +66,10 @@ final class PageTraffic {
 
     private static Scope scope(PageRequest request, Client client) {
         Scope scope = new Scope(
-                client.vhost(), request.call().query("exchange"), request.text("key"), request.call().query("queue"));
+                client.vhost(),
+                request.call().query("exchange"),
+                request.text("key"),
+                request.call().query("queue"));
         if (scope.isNamedExchange()) {
             client.declarations().checkReadable(request.text("exchange"), scope.key());
         }

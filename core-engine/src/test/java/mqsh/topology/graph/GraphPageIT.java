@@ -47,7 +47,8 @@ class GraphPageIT {
         openGraph(definitions);
         browser.resize(390, 800);
         browser.awaitText("#summary", "1 exchange, 1,501 queues");
-        assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt()).isLessThanOrEqualTo(390);
+        assertThat(browser.evaluate("document.documentElement.scrollWidth").asInt())
+                .isLessThanOrEqualTo(390);
 
         for (String key : List.of("/", "j", "o", "b", ".", "1", "4", "9")) {
             browser.press(key);
@@ -70,7 +71,8 @@ class GraphPageIT {
             for (int i = 0; i < 12; i++) {
                 definitions.add(Section.EXCHANGES, "/", ExchangeDefinition.durable(name + i, "topic"));
                 for (int to : new int[] {(i + 1) % 12, random.nextInt(12)}) {
-                    definitions.add(Section.BINDINGS, "/", new Binding(name + i, name + to, true, "k", FieldTable.EMPTY));
+                    definitions.add(
+                            Section.BINDINGS, "/", new Binding(name + i, name + to, true, "k", FieldTable.EMPTY));
                 }
             }
         }
@@ -100,7 +102,9 @@ class GraphPageIT {
     private static Graph openGraph(Definitions.Builder definitions) throws Exception {
         Graph graph = Graph.of(Topology.of(definitions.build(), "/"), Map.of());
         Path file = Files.createTempFile(Path.of("target").toAbsolutePath(), "graph", ".html");
-        browser.open(Files.writeString(file, GraphPage.render("Topology", List.of(graph))).toUri().toString());
+        browser.open(Files.writeString(file, GraphPage.render("Topology", List.of(graph)))
+                .toUri()
+                .toString());
         browser.awaitText("#summary", "exchange");
         return graph;
     }

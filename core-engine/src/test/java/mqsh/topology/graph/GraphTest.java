@@ -2,12 +2,9 @@ package mqsh.topology.graph;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.StringReader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import javax.xml.parsers.DocumentBuilderFactory;
 import mqsh.model.Definitions;
 import mqsh.model.FieldTable;
 import mqsh.model.definitions.Section;
@@ -17,8 +14,6 @@ import mqsh.topology.Topology;
 import mqsh.topology.Yaml;
 import mqsh.topology.forward.Forwardings;
 import org.junit.jupiter.api.Test;
-import org.w3c.dom.Document;
-import org.xml.sax.InputSource;
 
 class GraphTest {
     private static final Topology SHOP = Yaml.topology("""

@@ -85,7 +85,8 @@ final class ShowTopology implements Action.Reads {
             case "json" -> out.json(json(graphs));
             case "mermaid" -> out.line(GraphText.mermaid(graphs).stripTrailing());
             case "dot" -> out.line(GraphText.dot(graphs).stripTrailing());
-            case "html" -> out.line(GraphPage.render("Topology of " + name, graphs).stripTrailing());
+            case "html" ->
+                out.line(GraphPage.render("Topology of " + name, graphs).stripTrailing());
             default -> graphs.forEach(graph -> tree(graph, graphs.size() > 1, invocation));
         }
     }
