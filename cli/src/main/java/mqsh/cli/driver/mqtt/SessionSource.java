@@ -33,6 +33,7 @@ final class SessionSource implements Source {
     /** Of {@link #acknowledged}, those that the broker is known to have read. */
     private final AtomicLong confirmed = new AtomicLong();
 
+    private int mostInHand = 1;
     private long lastTag;
     private long acknowledged;
     private long takenUnkept;
@@ -53,8 +54,17 @@ final class SessionSource implements Source {
         this.onClose = onClose;
     }
 
+    /** The broker's window is fixed when connecting, so what it sends beyond this waits in the inbox. */
+    @Override
+    public void fetchAhead(int most) {
+        mostInHand = most;
+    }
+
     @Override
     public @Nullable Delivery next(Duration wait) {
+        if (packetIdsByTag.size() + unkeptInHand >= mostInHand) {
+            return null;
+        }
         MqttInbox.Arrival arrival = TopicSource.nextArrival(link, wait);
         // Once the connection is lost, only what the broker will not send again is worth taking.
         while (arrival != null && arrival.packetId() != 0 && link.loss() != null) {
