@@ -30,7 +30,7 @@ public final class Selection {
     @Option(
             names = "--decode",
             paramLabel = "COMMAND",
-            description = "Read each body through this shell command, which prints it as JSON or other text.")
+            description = "Read each body as the JSON or text that this command prints.")
     private @Nullable String decoder;
 
     @Option(names = "--force", description = "Go ahead where a safety rule would refuse.")
