@@ -22,6 +22,9 @@ final class QuorumQueue extends WorkQueue {
     private static final int UNLIMITED_PREFETCH = 2000;
     private static final long DEFAULT_CONSUMER_TIMEOUT_MILLIS = 30 * 60_000;
 
+    /** The annotation by which a consumer that returns a message says when it wants it again. */
+    private static final String DELIVERY_TIME = "x-opt-delivery-time";
+
     private record Retry(long dueAtMillis, Entry entry) {}
 
     private static final Comparator<Retry> BY_TIME = Comparator.comparingLong(Retry::dueAtMillis)
@@ -153,20 +156,26 @@ final class QuorumQueue extends WorkQueue {
 
     @Override
     void putBack(Entry entry, boolean failed) {
+        Long wantedAtMillis = store.takeNewAnnotations(entry).integer(DELIVERY_TIME);
         if (entry.failures() > settings().deliveryLimit()) {
             evictions.discard(entry, DeathReason.DELIVERY_LIMIT);
+        } else if (wantedAtMillis != null && wantedAtMillis > timers.wallMillis()) {
+            retryIn(wantedAtMillis - timers.wallMillis(), entry);
         } else if (delays(failed)) {
             long attempts = Math.max(1, entry.failures());
             long minMillis = settings().delayedRetryMinMillis();
             long maxMillis = settings().delayedRetryMaxMillis();
-            long delayMillis = attempts > maxMillis / minMillis ? maxMillis : minMillis * attempts;
-            Retry retry = new Retry(timers.after(delayMillis), entry);
-            retries.add(retry);
-            retryBytes += entry.bodySize();
-            retryTimer.armBy(retry.dueAtMillis());
+            retryIn(attempts > maxMillis / minMillis ? maxMillis : minMillis * attempts, entry);
         } else {
             ready.add(entry, RETURNS);
         }
+    }
+
+    private void retryIn(long delayMillis, Entry entry) {
+        Retry retry = new Retry(timers.after(delayMillis), entry);
+        retries.add(retry);
+        retryBytes += entry.bodySize();
+        retryTimer.armBy(retry.dueAtMillis());
     }
 
     private boolean delays(boolean failed) {

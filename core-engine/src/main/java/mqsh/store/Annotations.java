@@ -2,12 +2,14 @@ package mqsh.store;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import mqsh.model.Envelope;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
+import org.jspecify.annotations.Nullable;
 
 /** The headers that consumers have added to single entries as they returned them. */
 final class Annotations {
@@ -18,6 +20,8 @@ final class Annotations {
 
     private final Map<Entry, byte[]> byEntry = new HashMap<>();
     private long bytes;
+    private @Nullable Entry latest;
+    private FieldTable latestHeaders = FieldTable.EMPTY;
 
     long bytes() {
         return bytes;
@@ -31,7 +35,15 @@ final class Annotations {
                 merged.length > MAX_BYTES ? new FieldWriter().table(headers).toBytes() : merged;
         remove(entry);
         byEntry.put(entry, kept);
+        latest = entry;
+        latestHeaders = headers;
         bytes += kept.length + OVERHEAD_BYTES;
+    }
+
+    FieldTable takeLatest(Entry entry) {
+        FieldTable taken = Objects.equals(entry, latest) ? latestHeaders : FieldTable.EMPTY;
+        latest = null;
+        return taken;
     }
 
     void remove(Entry entry) {

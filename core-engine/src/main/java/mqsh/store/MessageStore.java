@@ -159,6 +159,11 @@ public final class MessageStore {
         return annotations.applied(entry, content);
     }
 
+    /** Those that came with the settlement that is being applied, once. */
+    public FieldTable takeNewAnnotations(Entry entry) {
+        return annotations.takeLatest(entry);
+    }
+
     /** Adds headers to the message as this entry's queue has it. They are kept in memory alone. */
     public void annotate(Entry entry, FieldTable headers) {
         annotations.add(entry, headers);

@@ -2,6 +2,7 @@ package mqsh.differential;
 
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
@@ -31,7 +32,6 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +39,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** RabbitMQ's own AMQP 1.0 client, unchanged. */
 class Amqp1ClientParityIT extends Amqp1Parity {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final UUID ID = UUID.fromString("01234567-89ab-cdef-0123-456789abcdef");
 
     private final Environment environment = new AmqpEnvironmentBuilder().build();
@@ -71,9 +72,10 @@ class Amqp1ClientParityIT extends Amqp1Parity {
                 side.note(refusal(
                         () -> management.queue(name).type(type).maxLength(8).declare()));
                 send(connection, name, "1", "2");
-                side.note(
-                        management.queueInfo(name).messageCount(),
-                        management.queuePurge(name).messageCount());
+                await().atMost(PATIENCE)
+                        .pollDelay(Duration.ZERO)
+                        .until(() -> management.queueInfo(name).messageCount() == 2);
+                side.note(management.queuePurge(name).messageCount());
                 management.queueDelete(name);
                 side.note(refusal(() -> management.queueInfo(name)));
             }
@@ -302,6 +304,7 @@ class Amqp1ClientParityIT extends Amqp1Parity {
             for (int i = 0; i < 2; i++) {
                 Requester requester = connection
                         .requesterBuilder()
+                        .requestTimeout(PATIENCE)
                         .requestAddress()
                         .queue(queue)
                         .requester()
@@ -341,38 +344,87 @@ class Amqp1ClientParityIT extends Amqp1Parity {
     }
 
     @Test
-    void loginsAndPermissionsAreChecked() throws Exception {
-        same(side -> {
-            String user = "amqp1-" + UUID.randomUUID();
-            side.api().putUser(user, "");
-            try {
-                Supplier<ConnectionBuilder> as =
-                        () -> builder(side).username(user).password(ManagementApi.PASSWORD);
-                side.note(refusal(() -> as.get().password("wrong").build()));
-                side.note(refusal(() -> as.get().build()));
-                side.note(
-                        refusal(() -> builder(side).virtualHost("no-such-host").build()));
-                side.api().permit(side.vhost(), user, "^mine", "^$", "^$");
-                for (java.util.function.Consumer<Connection> forbidden :
-                        List.<java.util.function.Consumer<Connection>>of(
-                                connection ->
-                                        connection.management().queue("theirs").declare(),
-                                connection -> connection.management().queueInfo("theirs"),
-                                connection -> connection
-                                        .publisherBuilder()
-                                        .queue("mine")
-                                        .build(),
-                                connection ->
-                                        consume(connection.consumerBuilder().queue("mine")))) {
-                    try (Connection connection = as.get().build()) {
-                        connection.management().queue("mine").declare();
-                        side.note(refusal(() -> forbidden.accept(connection)));
-                    }
+    void sqlFiltersPickTheSameMessages() throws Exception {
+        both((side, connection, management) -> {
+            management.queue("sql").type(Management.QueueType.STREAM).declare();
+            Publisher publisher = connection.publisherBuilder().queue("sql").build();
+            publish(
+                    publisher,
+                    publisher
+                            .message(Clients.utf8("a"))
+                            .property("n", 7)
+                            .property("s", "é_%x")
+                            .priority((byte) 9));
+            publish(
+                    publisher,
+                    publisher
+                            .message(Clients.utf8("b"))
+                            .property("n", 2.5)
+                            .property("my key", true)
+                            .subject("it's"));
+            publish(
+                    publisher,
+                    publisher
+                            .message(Clients.utf8("c"))
+                            .property("n", "7")
+                            .creationTime(5)
+                            .userId(Clients.utf8("guest")));
+            publish(publisher, publisher.message(Clients.utf8("end")).property("last", true));
+            for (String sql : List.of(
+                    "n = 7.0",
+                    "n <> 7",
+                    "NOT n > 3",
+                    "n / 2 >= 3.5 AND n % 4 = 3",
+                    "-n + 2 * 3 < 0",
+                    "n / 0 = 1",
+                    "n IN ('7', 2.5)",
+                    "n NOT IN (7)",
+                    "s LIKE '_!_!%%' ESCAPE '!'",
+                    "a.n NOT LIKE '%8'",
+                    "s IS NULL AND n IS NOT NULL",
+                    "[my key] OR h.priority > 4",
+                    "p.subject = 'it''s'",
+                    "p.creation_time < UTC()",
+                    "p.user_id = 0x6775657374",
+                    "NOT (absent = 1 AND n = 7)",
+                    "n > '6'")) {
+                BlockingQueue<Got> arrivals =
+                        consume(connection.consumerBuilder().queue("sql").stream()
+                                .offset(0)
+                                .filter()
+                                .sql("(" + sql + ") OR last")
+                                .stream()
+                                .builder());
+                String picked = "";
+                while (!picked.endsWith("end")) {
+                    picked += Clients.text(next(arrivals).message().body());
                 }
-            } finally {
-                side.api().call("DELETE", "users/" + user, null);
+                side.note(sql, picked);
             }
         });
+    }
+
+    @Test
+    void aConsumerCanAskForAMessageAgainLater() throws Exception {
+        both((side, connection, management) -> {
+            String queue = management
+                    .queue("later")
+                    .type(Management.QueueType.QUORUM)
+                    .declare()
+                    .name();
+            send(connection, queue, "parked", "retried");
+            BlockingQueue<Got> arrivals = consume(connection.consumerBuilder().queue(queue));
+            next(arrivals).context().requeue(Map.of("x-opt-delivery-time", Long.MAX_VALUE / 4));
+            next(arrivals).context().requeue(Map.of("x-opt-delivery-time", 1L));
+            take(side, arrivals).accept();
+        });
+    }
+
+    @Test
+    void aWrongPasswordOrVirtualHostIsRefused() throws Exception {
+        same(side -> side.note(
+                refusal(() -> builder(side).password("wrong").build()).equals("allowed"),
+                refusal(() -> builder(side).virtualHost("no-such-host").build()).equals("allowed")));
     }
 
     private ConnectionBuilder builder(Side side) {

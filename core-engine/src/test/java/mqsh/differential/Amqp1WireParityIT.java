@@ -12,9 +12,11 @@ import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.Mapping;
 import mqsh.testing.Clients;
+import mqsh.testing.ManagementApi;
 import mqsh.testing.RawAmqp1;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.UnsignedLong;
@@ -32,6 +34,7 @@ import org.apache.qpid.protonj2.types.transport.Attach;
 import org.apache.qpid.protonj2.types.transport.Detach;
 import org.apache.qpid.protonj2.types.transport.End;
 import org.apache.qpid.protonj2.types.transport.Flow;
+import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 import org.apache.qpid.protonj2.types.transport.Transfer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -162,6 +165,52 @@ class Amqp1WireParityIT extends Amqp1Parity {
                         .expect(End.class)
                         .getError()
                         .getCondition());
+            }
+        });
+    }
+
+    @Test
+    void aMissingPermissionEndsTheSession() throws Exception {
+        Map<Symbol, Object> paired = Map.of(Symbol.valueOf("paired"), true);
+        same(side -> {
+            withQueue(side, "private", "classic").close();
+            String user = "amqp1-" + UUID.randomUUID();
+            side.api().putUser(user, "");
+            try {
+                side.api().permit(side.vhost(), user, "^$", "^$", "^$");
+                for (String act : List.of("send", "read", "GET", "DELETE")) {
+                    try (RawAmqp1 client =
+                            RawAmqp1.open(side.port(), side.vhost(), user, ManagementApi.PASSWORD, 100)) {
+                        if (act.equals("send") || act.equals("read")) {
+                            client.send(
+                                    act.equals("send") ? sender(0, "/queues/private") : receiver(0, "/queues/private"));
+                        } else {
+                            client.send(sender(0, "/management")
+                                            .setName("m")
+                                            .setProperties(paired)
+                                            .setSenderSettleMode(SenderSettleMode.SETTLED))
+                                    .send(receiver(1, "/management")
+                                            .setName("m")
+                                            .setProperties(paired))
+                                    .send(flow(1, 0, 1))
+                                    .send(
+                                            RawAmqp1.transfer(0, 0).setSettled(true),
+                                            message(
+                                                    new Properties()
+                                                            .setSubject(act)
+                                                            .setTo("/queues/private")
+                                                            .setReplyTo("$me"),
+                                                    new AmqpValue<>(null)));
+                        }
+                        Object answer = client.next().performative();
+                        while (answer instanceof Attach || answer instanceof Flow) {
+                            answer = client.next().performative();
+                        }
+                        side.note(act, ((End) answer).getError().getCondition());
+                    }
+                }
+            } finally {
+                side.api().call("DELETE", "users/" + user, null);
             }
         });
     }

@@ -48,11 +48,16 @@ class Amqp1FuzzTest implements FuzzTarget {
                 new Footer(Map.of(Symbol.valueOf("x-f"), 1)));
         Symbol offset = Symbol.valueOf("rabbitmq:stream-offset-spec");
         Symbol filter = Symbol.valueOf("amqp:properties-filter");
+        Symbol sql = Symbol.valueOf("amqp:sql-filter");
         Source stream = new Source()
                 .setAddress("/queues/q")
                 .setFilter(new TreeMap<>(Map.of(
-                        offset, new UnknownDescribedType(offset, "first"),
-                        filter, new UnknownDescribedType(filter, Map.of(Symbol.valueOf("to"), "&p:/")))));
+                        offset,
+                        new UnknownDescribedType(offset, "first"),
+                        sql,
+                        new UnknownDescribedType(sql, "NOT (-n * 2 IN (1, 0x0A)) OR p.to LIKE '/_%' ESCAPE '!'"),
+                        filter,
+                        new UnknownDescribedType(filter, Map.of(Symbol.valueOf("to"), "&p:/")))));
         Modified modified = new Modified(true, false, Map.of(Symbol.valueOf("x-m"), 1));
         return List.of(
                 LOGIN,

@@ -73,7 +73,7 @@ final class ConsumerLink extends AttachedLink implements SessionListener {
             throw client.vhost().queueResource(name).notFound();
         }
         boolean stream = queue != null && queue.definition().isStream();
-        filters = stream ? StreamFilters.of(frame) : StreamFilters.NONE;
+        filters = stream ? StreamFilters.of(frame, client.vhost().services.timers::wallMillis) : StreamFilters.NONE;
         channel = session.connection.openChannel(this);
         SessionConsumers consumers = channel.consumers();
         consumers.setPrefetch(Integer.MAX_VALUE, false);

@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Draft;
 import mqsh.amqp1.Encoded;
@@ -17,6 +19,7 @@ import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.Outline;
 import mqsh.model.FieldTable;
+import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import org.apache.qpid.protonj2.types.Symbol;
@@ -25,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The filters of a link from a stream: where it starts, and which messages it wants. */
 final class StreamFilters {
-    static final StreamFilters NONE = new StreamFilters();
+    static final StreamFilters NONE = new StreamFilters(() -> 0);
 
     private static final int MAX_FIELDS = 16;
     private static final int ATTACH_SOURCE = 5;
@@ -40,9 +43,16 @@ final class StreamFilters {
     private final Map<String, Encoded> properties = new HashMap<>();
     private final Map<String, Encoded> applicationProperties = new HashMap<>();
 
+    private final LongSupplier clock;
+    private @Nullable Predicate<Outline> sql;
+
+    private StreamFilters(LongSupplier clock) {
+        this.clock = clock;
+    }
+
     /** From the bytes, since the decoded frame no longer tells a time from an offset. */
-    static StreamFilters of(Amqp1Frame attach) {
-        StreamFilters filters = new StreamFilters();
+    static StreamFilters of(Amqp1Frame attach, LongSupplier clock) {
+        StreamFilters filters = new StreamFilters(clock);
         List<Encoded> source =
                 Encoded.field(attach.fields(), ATTACH_SOURCE).described().elements();
         Encoded.field(source, SOURCE_FILTER).entries().forEach((name, filter) -> {
@@ -70,11 +80,14 @@ final class StreamFilters {
     }
 
     boolean match(Message message) {
-        if (properties.isEmpty() && applicationProperties.isEmpty()) {
+        if (sql == null && properties.isEmpty() && applicationProperties.isEmpty()) {
             return true;
         }
         KeptSections kept = KeptSections.of(message.properties());
         Outline outline = kept == null ? converted(message.properties()) : kept.outline();
+        if (sql != null && !sql.test(outline)) {
+            return false;
+        }
         for (Map.Entry<String, Encoded> wanted : properties.entrySet()) {
             if (!matches(wanted.getValue(), FromSections.field(outline, wanted.getKey()))) {
                 return false;
@@ -118,13 +131,21 @@ final class StreamFilters {
             case "amqp:application-properties-filter" -> {
                 return addFields(value, applicationProperties);
             }
-            // Left out of the answer, it might go unnoticed, and the link would get what it did not ask for.
-            case "amqp:sql-filter" -> throw Amqp1Refusal.ofLink(AmqpError.NOT_IMPLEMENTED, "SQL filters not supported");
+            case "amqp:sql-filter" -> sql = parseSql(String.valueOf(value.text()));
             default -> {
                 return false;
             }
         }
         return true;
+    }
+
+    /** Merely left out of the answer, a bad one might go unnoticed, and the link would get what it did not ask for. */
+    private Predicate<Outline> parseSql(String text) {
+        try {
+            return SqlFilter.parse(text, clock);
+        } catch (InvalidValueException e) {
+            throw Amqp1Refusal.ofLink(AmqpError.INVALID_FIELD, "bad SQL filter: " + e.getMessage());
+        }
     }
 
     private static boolean addFields(Encoded filter, Map<String, Encoded> fields) {

@@ -8,6 +8,8 @@ import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
 import mqsh.broker.session.Settlement;
 import mqsh.model.FieldTable;
+import mqsh.model.FieldValue;
+import mqsh.model.Utf8;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.Modified;
 import org.apache.qpid.protonj2.types.messaging.Rejected;
@@ -70,9 +72,12 @@ final class UnsettledDeliveries {
     private static FieldTable annotationsIn(Amqp1Frame disposition) {
         Encoded modified = Encoded.field(disposition.fields(), 4).described();
         FieldTable.Builder annotations = FieldTable.builder();
-        FieldValues.toTable(Encoded.field(modified.elements(), 2)).entries().forEach((name, value) -> {
-            if (name.startsWith("x-")) {
-                annotations.put(name, value);
+        Encoded.field(modified.elements(), 2).entries().forEach((name, value) -> {
+            if (name.startsWith("x-") && Utf8.fitsShortString(name)) {
+                // As on RabbitMQ, a time becomes its milliseconds.
+                annotations.put(
+                        name,
+                        value.scalar() instanceof Long number ? FieldValue.of(number) : FieldValues.toField(value));
             }
         });
         return annotations.build();

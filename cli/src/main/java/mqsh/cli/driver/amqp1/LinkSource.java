@@ -106,7 +106,8 @@ final class LinkSource implements Source {
     private void confirmEmpty() {
         link.drain(1);
         if (link.hasArrived()) {
-            backlog = 1 + origin.ready().orElse(0);
+            long rest = origin.ready().orElse(0);
+            backlog = rest == 0 ? ReadRequest.UNLIMITED : 1 + rest;
         }
     }
 

@@ -11,6 +11,8 @@ import mqsh.cli.testing.EmbeddedArtemis;
 import mqsh.testing.RawAmqp1;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
+import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.core.settings.impl.AddressSettings;
 import org.apache.qpid.protonj2.types.messaging.Rejected;
 import org.apache.qpid.protonj2.types.transport.Attach;
 import org.junit.jupiter.api.BeforeAll;
@@ -105,20 +107,19 @@ class Amqp1OnArtemisTest implements Amqp1Contract {
     @Test
     void aDeadLetterIsRetriedIntoItsQueue() throws IOException {
         String queue = queueOf(1);
+        String dead = newQueue();
+        broker.server()
+                .getAddressSettingsRepository()
+                .addMatch(queue, new AddressSettings().setDeadLetterAddress(SimpleString.of(dead)));
         try (RawAmqp1 client = rawClient()) {
             client.send(RawAmqp1.receiver(0, queue)).expect(Attach.class);
             client.send(RawAmqp1.flow(0, 0, 1)).nextPastFlows();
             client.send(RawAmqp1.disposition(0, new Rejected())).detach(0);
         }
         await().atMost(Cli.PATIENCE)
-                .until(() -> broker.server().locateQueue(queue).getMessageCount() == 0);
+                .until(() -> broker.server().locateQueue(dead).getMessageCount() == 1);
 
-        mqsh().ok(
-                        "dead-letters",
-                        "retry",
-                        EmbeddedArtemis.DEAD_LETTERS,
-                        "--where",
-                        ".headers._AMQ_ORIG_QUEUE == \"" + queue + "\"");
+        mqsh().ok("dead-letters", "retry", dead);
 
         assertThat(drain(queue)).containsExactly("1");
     }
