@@ -30,6 +30,11 @@ final class MigrationPlan {
     private static final String TYPE = QueueArgument.QUEUE_TYPE.argument();
     private static final String NOT_TEXT = "Not UTF-8, base64 is: ";
 
+    /** Publishing does not renew a queue's lease, so that must outlast a slow move. */
+    private static final long LEAST_LEASE_MILLIS = 30_000;
+
+    private static final long SLOW_MOVE_MILLIS = 2;
+
     private final VhostView view;
     private final Policies policies;
     private final QueueDefinition old;
@@ -140,6 +145,8 @@ final class MigrationPlan {
             lack = "would hold at most " + Words.messages(most) + ", and " + messages + " wait";
         } else if (facts.lowest(QueueSettings::messageTtlMillis) == 0) {
             lack = "would have a message TTL of 0, and drop the " + Words.messages(messages) + " in it";
+        } else if (facts.lowest(QueueSettings::expiresMillis) < LEAST_LEASE_MILLIS + messages * SLOW_MOVE_MILLIS) {
+            lack = "could expire before its " + Words.messages(messages) + " are back in it";
         } else if (mostBytes != QueueSettings.UNLIMITED && waitingBytes() > mostBytes) {
             lack = "would hold at most " + mostBytes + " bytes, and more wait";
         }

@@ -175,6 +175,8 @@ abstract class MigrationContract extends OnVhost {
         mqsh.run("queue", "migrate", "orders", "--arg", "x-message-ttl=0", "--force")
                 .assertFailed(6, "TTL of 0");
         mqsh.run("queue", "migrate", "orders", "--type", "quorom", "--force").assertFailed(2, "quorum");
+        mqsh.run("queue", "migrate", "orders", "--arg", "x-expires=1s", "--force")
+                .assertFailed(6, "could expire");
         mqsh.run("queue", "migrate", "orders", "--force").assertFailed(2, "--arg");
         mqsh.run("queue", "migrate", "ordres", "--type", "quorum").assertFailed(4, "Did you mean 'orders'?");
         assertThat(mqsh.ok("queue", "migrate", "orders", "--arg", "x-expires=1h", "--dry-run")
