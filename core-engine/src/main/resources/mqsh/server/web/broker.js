@@ -1,6 +1,7 @@
 // Requests to the broker, and what they show of its state. The login is kept in memory only.
 
 const SILENT_MILLIS = 3000;
+const LONGEST_PAUSE_MILLIS = 2000;
 
 /** The broker answered, and said no. Any other failure leaves the outcome unknown. */
 export class Refusal extends Error {}
@@ -71,7 +72,7 @@ export function poll(millis, work) {
       await work(() => !outdated);
     } finally {
       running = false;
-      timer = setTimeout(run, outdated ? 0 : Math.min(5000, Math.max(millis, 2 * (performance.now() - start))));
+      timer = setTimeout(run, outdated ? 0 : Math.min(LONGEST_PAUSE_MILLIS, Math.max(millis, 2 * (performance.now() - start))));
     }
   }
   return run;

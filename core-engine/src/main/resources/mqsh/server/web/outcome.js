@@ -4,7 +4,7 @@ import { goTo } from './explorer.js';
 
 function verdict({ count, full, delayed, refused }, sent) {
   if (refused && !full) {
-    return ['Refused by the broker, as a fault that is switched on demands. No queue has it.', 'fault'];
+    return ['Refused on purpose, by mqsh fault nack. None of these queues has it:', 'fault'];
   }
   if (full) {
     const others = count > full ? ` ${counted(count - full, 'other queue')} ${sent ? 'took' : 'would take'} it.` : '';

@@ -1,7 +1,7 @@
 // Starts the page, and keeps its status, its topology and its panel in step with the broker and the address.
 import { Refusal, ask, broker, hasLoggedIn, logIn, poll } from './broker.js';
 import { byId, onSubmit, say } from './controls.js';
-import { counted, fill, html, setText, visible } from './dom.js';
+import { counted, fill, grouped, html, setText, visible } from './dom.js';
 import { Explorer, goTo, place } from './explorer.js';
 import { lookAt } from './queue.js';
 import { addressTo, suggest } from './send.js';
@@ -17,9 +17,11 @@ let version = '';
 let counts = new Map();
 let wasRefused = false;
 
+const compact = new Intl.NumberFormat('en', { notation: 'compact' }).format;
+const brief = number => number < 10000 ? grouped(number) : compact(number);
+
 const explorer = new Explorer(byId('topology'), name => {
   const { ready = 0, unacknowledged = 0, consumers = 0 } = counts.get(name) ?? {};
-  const brief = number => number.toLocaleString('en', { notation: number < 10000 ? 'standard' : 'compact' });
   return {
     messages: ready + unacknowledged ? `${brief(ready)} ready${unacknowledged ? ` +${brief(unacknowledged)}` : ''}` : 'empty',
     consumers: counted(consumers, 'consumer'),

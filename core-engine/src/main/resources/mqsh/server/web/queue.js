@@ -1,7 +1,7 @@
 // The Messages tab: what waits in a queue. Only Take, Purge and Delete change anything, and each asks first.
 import { Refusal, ask, broker, failureWords, poll, request } from './broker.js';
 import { agrees, byId, say } from './controls.js';
-import { button, counted, fill, setText, visible } from './dom.js';
+import { button, counted, fill, grouped, setText, visible } from './dom.js';
 import { MessageRow } from './message.js';
 
 const LOOK_MILLIS = 500;
@@ -30,33 +30,38 @@ export function lookAt(name) {
 /** Names the very queue that was seen, whatever is chosen or declared later. */
 const targetOf = look => ({ vhost: broker.vhost, queue: look.name, identity: look.identity });
 
+/** Gives the failure, if there is one. */
 async function change(path, query, maybe, words) {
   say(byId('queue-outcome'), 'Waiting for the broker…', 'muted');
   try {
     say(byId('queue-outcome'), words(await ask(path, query)), 'good');
+    return null;
   } catch (failure) {
     say(byId('queue-outcome'), visible(failureWords(failure, maybe)), 'fault');
+    return failure;
+  } finally {
+    refresh();
   }
-  refresh();
 }
 
+/** What is taken, or may have been, can still be read and saved here in full. */
 async function take(row, target) {
-  if (await agrees(`Take this message out of '${visible(target.queue)}'? No consumer will get it.`, 'Take')) {
-    try {
-      // What is taken can still be read and saved here, in full.
-      await row.loadWholeBody();
-    } catch (failure) {
-      return say(byId('queue-outcome'), failureWords(failure, 'Nothing was taken'), 'fault');
-    }
-    await change('take', target, 'It may have been taken', () => {
-      row.element.remove();
-      rows.delete(target.id);
-      row.setLead('Taken');
-      row.element.querySelector('.take').remove();
-      byId('taken').append(row.element);
-      row.element.querySelector('summary').focus();
-      return 'Taken. You can read and download it until you leave this queue.';
-    });
+  if (!await agrees(`Take this message out of '${visible(target.queue)}'? No consumer will get it.`, 'Take')) {
+    return;
+  }
+  try {
+    await row.loadWholeBody();
+  } catch (failure) {
+    say(byId('queue-outcome'), visible(failureWords(failure, 'Nothing was taken')), 'fault');
+    return;
+  }
+  const failure = await change('take', target, 'It may have been taken', () => 'Taken. You can read and download it until you leave this queue.');
+  if (!(failure instanceof Refusal)) {
+    rows = new Map([...rows].filter(([, other]) => other !== row));
+    row.setLead(failure ? 'Perhaps taken' : 'Taken');
+    row.element.querySelector('.take')?.remove();
+    byId('taken').append(row.element);
+    row.element.querySelector('summary').focus();
   }
 }
 
@@ -89,7 +94,7 @@ function show(look) {
   showRows(look);
   [latest, page] = [look, look.page];
   const held = look.stream ? `${counted(look.ready, 'message')} kept`
-    : `${look.ready.toLocaleString('en')} ready, ${look.unacknowledged.toLocaleString('en')} unacknowledged`;
+    : `${grouped(look.ready)} ready, ${grouped(look.unacknowledged)} unacknowledged`;
   say(byId('depth'), `${held}, ${counted(look.consumers, 'consumer')}`);
   byId('delete').hidden = false;
   byId('purge').hidden = look.stream;
@@ -97,7 +102,7 @@ function show(look) {
   byId('pages').hidden = !look.last_page;
   byId('first').disabled = byId('previous').disabled = !page;
   byId('next').disabled = byId('last').disabled = page === look.last_page;
-  setText(byId('range'), `${look.skipped + 1}–${look.skipped + rows.size}`);
+  setText(byId('range'), `${grouped(look.skipped + 1)}–${grouped(look.skipped + rows.size)}`);
   setText(byId('queue-note'), (look.ready ? 'Looking leaves the messages as they are.' : 'No message waits.')
     + (look.consumers && !look.stream ? ' To see what its consumers get, open Traffic.' : ''));
 }

@@ -1,7 +1,7 @@
 // The Traffic tab: copies of what is published, newest first. It goes on collecting behind other tabs and while paused.
 import { Refusal, ask, broker, poll, request } from './broker.js';
 import { byId, say } from './controls.js';
-import { counted, fill, setText, visible } from './dom.js';
+import { counted, fill, grouped, setText, visible } from './dom.js';
 import { MessageRow } from './message.js';
 
 const TRAFFIC_MILLIS = 300;
@@ -42,7 +42,7 @@ function note() {
   return [
     state,
     filtered && `The filter hides ${filtered}.`,
-    tally.missed && `${tally.missed.toLocaleString('en')} came too fast to be kept.`,
+    tally.missed && `${grouped(tally.missed)} more passed and were not kept.`,
     tally.forbidden && `${counted(tally.forbidden, 'message')} that you may not read passed.`,
     tally.gap && 'The page was away for a while, and missed what passed meanwhile.',
   ].filter(Boolean).join(' ');

@@ -41,4 +41,6 @@ export const visible = text => text.replace(/[\p{Cc}\p{Cf}]/gu, codePoint);
 /** The same for a body, which keeps its lines, tabs and joined letters. */
 export const visibleLines = text => text.replace(/(?!\r\n|[\n\t\u200c\u200d])[\p{Cc}\p{Cf}]/gu, codePoint);
 
-export const counted = (number, noun) => `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
+export const grouped = new Intl.NumberFormat('en').format;
+
+export const counted = (number, noun) => `${grouped(number)} ${noun}${number === 1 ? '' : 's'}`;

@@ -31,6 +31,7 @@ export class Explorer {
   #topology = null;
   #countsOf;
   #form = null;
+  #unfolded = new Map();
   #search = html('input', {
     type: 'search', id: 'search', placeholder: 'Find a name or key  ( / )', 'aria-label': 'Find an exchange, queue or key',
     autocomplete: 'off', spellcheck: 'false', input: () => this.#drawAfresh(), keydown: event => event.key === 'Enter' && this.#chooseMatch(),
@@ -133,6 +134,7 @@ export class Explorer {
   }
 
   #drawAfresh() {
+    this.#unfolded.clear();
     this.#draw();
     this.#canvas.scrollTo(0, 0);
     const box = this.#canvas.querySelector('svg .marked')?.getBoundingClientRect();
@@ -161,6 +163,8 @@ export class Explorer {
       isFaint: node => !inPart.has(node),
       isMarked: node => marked.has(node),
       hasCounts: node => Boolean(this.#countsOf) && node.kind === 'queue' && !node.missing && !node.elsewhere,
+      detailOf: node => node.detail === 'queue' && view.hasCounts(node) ? '' : node.detail,
+      unfolded: this.#unfolded,
       mostKeys: drawn === this.#topology ? 4 : 10,
       width: this.#canvas.clientWidth,
     };

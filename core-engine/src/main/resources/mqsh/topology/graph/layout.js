@@ -34,9 +34,9 @@ function flowOrder(nodes, out, into) {
 }
 
 /** Boxes that would overlap are pooled into a block, which sits where its members want to be on average. */
-function align(column, side) {
+function align(column, neighboursOf) {
   for (const box of column) {
-    const levels = (box[side].length ? box[side] : [box]).map(middle);
+    const levels = (neighboursOf(box).length ? neighboursOf(box) : [box]).map(middle);
     box.wanted = Math.min(levels.reduce((sum, level) => sum + level) / levels.length, Math.min(...levels) + MAX_DROP);
   }
   column.sort((a, b) => a.wanted - b.wanted);
@@ -101,11 +101,12 @@ export function arrange(nodes, out, into, heightOf, labelOf) {
   });
   const portsHeight = box => box.ports.reduce((sum, port) => sum + port.height, 0);
   boxes.forEach(box => box.height = Math.max(heightOf(box.node), portsHeight(box) + 2 * PORT_GAP));
-  columns.forEach(column => align(column.sort((a, b) => (a.node?.title ?? '').localeCompare(b.node?.title ?? '')), 'left'));
+  columns.forEach(column => align(column.sort((a, b) => (a.node?.title ?? '').localeCompare(b.node?.title ?? '')), box => box.left));
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
-    columns.slice(0, -1).reverse().forEach(column => align(column, 'right'));
-    columns.slice(1).forEach(column => align(column, 'left'));
+    columns.slice(0, -1).reverse().forEach(column => align(column, box => box.right));
+    columns.slice(1).forEach(column => align(column, box => box.left));
   }
+  columns.toReversed().forEach(column => align(column, box => box.right.length > box.left.length ? box.right : []));
   const highest = Math.min(...columns.map(column => column[0].top));
   columns.flat().forEach(box => box.top -= highest);
   for (const box of boxes.values()) {

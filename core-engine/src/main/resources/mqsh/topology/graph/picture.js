@@ -105,7 +105,8 @@ export function drawPicture(part, view) {
   const out = node => outOf.get(node) ?? [];
   const into = node => inTo.get(node) ?? [];
   const neighbours = node => [...out(node).map(edge => edge.to), ...into(node).map(edge => edge.from)];
-  const details = node => node.detail === 'queue' && view.hasCounts(node) ? [] : node.detail.match(/\S.{0,23}(?:,(?= )|$)|\S[^,]*,?/g) ?? [];
+  // Broken into lines after commas.
+  const details = node => view.detailOf(node).match(/\S.{0,23}(?:,(?= )|$)|\S[^,]*,?/g) ?? [];
   const heightOf = node => (1 + details(node).length + view.hasCounts(node)) * ROW + PAD;
   const widthOf = node =>
     Math.max(...[node.title, ...details(node)].map(textWidth), view.hasCounts(node) * COUNTS_CHARACTERS * CHARACTER) + 2 * PAD;
