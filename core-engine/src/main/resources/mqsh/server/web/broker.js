@@ -20,6 +20,7 @@ export const base64 = bytes => btoa(Array.from(bytes, byte => String.fromCharCod
 export const fromBase64 = text => Uint8Array.from(atob(text), character => character.charCodeAt(0));
 
 export function logIn(user, password) {
+  broker.state = 'connecting';
   headers = { authorization: `Basic ${base64(new TextEncoder().encode(`${user}:${password}`))}` };
 }
 
