@@ -13,14 +13,14 @@ set -g __mqsh_table \
     '*|--http-header|text|Add a header, such as a token, to the HTTP requests of a WebSocket, a servlet or RabbitMQs API.' \
     '*|--jar|file|A jar, or a folder of them: the client for jms: and ibmmq://, or Ignites payloads.' \
     '*|--key-file|file|The client certificates key.' \
-    '*|-o|=json,raw,text|json, raw or text.' \
-    '*|--output|=json,raw,text|json, raw or text.' \
+    '*|-o|=json,raw,text|json, raw or text; for check also nagios or prometheus.' \
+    '*|--output|=json,raw,text|json, raw or text; for check also nagios or prometheus.' \
     '*|-q|flag|Only warnings and errors on standard error.' \
     '*|--quiet|flag|Only warnings and errors on standard error.' \
     '*|-u|text|The broker: local, mem:, amqp://USER:PASSWORD@HOST/VHOST...' \
     '*|--url|text|The broker: local, mem:, amqp://USER:PASSWORD@HOST/VHOST...' \
-    '*|--verbose|flag|Show the stack trace of a failure.' \
-    '*|--vhost|text|The virtual host, in place of the URLs.' \
+    '*|--verbose|flag|Show the stack trace of a failure, and STOMPs frames.' \
+    '*|--vhost|vhost|The virtual host, in place of the URLs.' \
     '|-V|flag|Show the version.' \
     '|--version|flag|Show the version.' \
     '|send|command|Send a message, and wait until the broker has it.' \
@@ -35,37 +35,47 @@ set -g __mqsh_table \
     '|move|command|Move messages to another queue or broker.' \
     '|copy|command|Copy messages to another queue or broker, and leave the originals.' \
     '|dead-letters|command|See why messages were dead-lettered, and send them back.' \
-    '|queue|command|List, show, create, delete and purge queues.' \
+    '|queue|command|List, show, create, delete, purge, migrate and pause queues.' \
     '|exchange|command|List, show, create and delete exchanges.' \
     '|bind|command|Route an exchanges messages to a queue or to another exchange.' \
     '|unbind|command|Remove a binding.' \
     '|bindings|command|List what routes to what.' \
-    '|topic|command|List a JMS brokers topics and their subscribers, and end durable subscriptions.' \
-    '|nodes|command|List the nodes of an Ignite cluster.' \
+    '|topic|command|List, create, delete and purge a JMS brokers topics, and end durable subscriptions.' \
     '|route|command|Show which queues a message would reach, and why.' \
     '|topology|command|Show, lint, compare, export and apply exchanges, queues, bindings and policies.' \
+    '|status|command|Show a brokers version, nodes, alarms, partitions, feature flags and totals.' \
+    '|check|command|Check a brokers health, or its queues against limits.' \
     '|top|command|Watch queues live: depth, rates and consumers.' \
-    '|bench|command|Load a broker through a queue of its own, and report rates, latency and what went astray.' \
-    '|expect|command|Fail unless matching messages arrive.' \
-    '|wait|command|Wait until the broker is up, or a queue exists or reaches a state.' \
-    '|vhost|command|List, show, create, update and delete virtual hosts.' \
-    '|user|command|List, show, create and delete users, and change their passwords and tags.' \
-    '|permission|command|List, set and delete what users may do in a virtual host.' \
-    '|policy|command|List, show, set and delete policies, which configure queues and exchanges by name.' \
+    '|doctor|command|Check each step of the way to a broker, then its health, and say what to fix.' \
     '|connection|command|List, show and close clients connections.' \
     '|channel|command|List and show the channels of clients connections.' \
     '|consumer|command|List who consumes from which queue.' \
-    '|serve|command|Run a RabbitMQ-compatible broker until Ctrl-C.' \
+    '|nodes|command|List the nodes of a cluster.' \
+    '|serve|command|Run a RabbitMQ-compatible broker, or ActiveMQ or Artemis, until Ctrl-C.' \
+    '|expect|command|Fail unless matching messages arrive.' \
+    '|wait|command|Wait until the broker is up, or a queue exists or reaches a state.' \
     '|fault|command|Make the embedded broker misbehave on purpose.' \
-    '|local|command|See or stop your own broker, which starts in the background on first use.' \
+    '|bench|command|Load a broker through a queue of its own, and report rates, latency and what went astray.' \
+    '|vhost|command|List, show, create, update and delete virtual hosts.' \
+    '|user|command|List, show, create and delete users, and change their passwords and tags.' \
+    '|permission|command|List, set and delete what users may do in a virtual host.' \
+    '|topic-permission|command|List, set and delete the routing keys that users may use on a topic exchange.' \
+    '|policy|command|List, show, set, patch and delete policies, which configure queues and exchanges by name.' \
+    '|limit|command|List, set and delete the limits of virtual hosts and users.' \
+    '|shovel|command|List, show, create, restart and delete shovels, which move messages between queues and brokers.' \
+    '|federation|command|List, show, create and delete federation upstreams, with the state of their links.' \
+    '|feature|command|List and enable RabbitMQs feature flags, and list its deprecated features.' \
+    '|api|command|Make a request to RabbitMQs management API with the brokers login and TLS, and print the answer.' \
     '|context|command|Save brokers under names, and choose one.' \
-    '|doctor|command|Check each step of the way to a broker, and say what to fix.' \
-    '|completion|command|Print the completion script for bash, zsh or fish.' \
-    '|manual|command|Print the reference of every command as Markdown, or write man pages.' \
+    '|local|command|See or stop your own broker, which starts in the background on first use.' \
     '|run|command|Run the commands in a file, in one process.' \
     '|shell|command|Start the interactive shell.' \
+    '|completion|command|Print the completion script for bash, zsh or fish.' \
+    '|options|command|Show the options of every command and of some brokers, and the exit status.' \
+    '|manual|command|Print the full reference of one command or of all, or write man pages.' \
     '/send|--app-id|text|The sending application.' \
     '/send|--body-type|text|JMS: text, bytes, map or stream (default: text if it is UTF-8, else bytes).' \
+    '/send|--charset|text|Bodies are text in this encoding, such as latin1.' \
     '/send|--cluster-id|text|Passed on unread.' \
     '/send|--content-encoding|text|Such as gzip.' \
     '/send|--content-type|text|Such as application/json.' \
@@ -73,6 +83,7 @@ set -g __mqsh_table \
     '/send|-n|text|Send it, or each file, this many times.' \
     '/send|--count|text|Send it, or each file, this many times.' \
     '/send|--create|flag|Create the queue if it does not exist.' \
+    '/send|--delay|text|JMS, or a delayed-message exchange: have the broker deliver this much later.' \
     '/send|--delimiter|text|Split the inputs bytes at this text, and alter nothing: n, r, t, 0,  and xHH are escapes.' \
     '/send|-e|exchange|An exchange, in place of DEST.' \
     '/send|--exchange|exchange|An exchange, in place of DEST.' \
@@ -83,75 +94,98 @@ set -g __mqsh_table \
     '/send|-l|flag|Send each line of a text as a message, without its line end.' \
     '/send|--lines|flag|Send each line of a text as a message, without its line end.' \
     '/send|--message-id|text|The messages own id.' \
-    '/send|--nodes|text|Ignite: send to all (default), remotes, servers, clients, ATTRIBUTE=VALUE or ids.' \
+    '/send|--nodes|text|Ignite: send to all (default), remotes, servers, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/send|--order-timeout|text|Ignite: the time-out of an ordered message (default: 5s).' \
+    '/send|--payload-class|text|Ignite: send the JSON body as an object of this class, from --jar.' \
     '/send|--priority|text|From 0 to 255.' \
     '/send|--rate|text|Send at most this many a second.' \
-    '/send|--reply-to|queue|Where answers should go.' \
+    '/send|--reply-to|destination|Where answers should go.' \
+    '/send|--retain|flag|MQTT: the broker keeps it for later subscribers; an empty body clears it.' \
     '/send|-k|text|With -e: the routing key, or the pattern to listen for.' \
     '/send|--key|text|With -e: the routing key, or the pattern to listen for.' \
     '/send|--routing-key|text|With -e: the routing key, or the pattern to listen for.' \
+    '/send|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/send|--schema-type|text|Which message or record, if there are several.' \
     '/send|--template|flag|Fill {{seq}}, {{uuid}}, {{now}}, {{int 1 9}}, {{pick a b}}... in the body.' \
     '/send|--timeout|text|How long to wait for the broker to confirm (default: 30s).' \
     '/send|--timestamp|text|now, seconds since 1970, or an ISO time.' \
+    '/send|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
     '/send|--transient|flag|Do not ask the broker to keep it on disk.' \
     '/send|--ttl|text|Let it expire after this long.' \
     '/send|--type|text|The kind of message.' \
     '/send|--unordered|flag|Ignite: let messages overtake each other.' \
     '/send|--user-id|text|The sender, which the broker checks against the login.' \
-    '/send|0|queue|' \
+    '/send|0|destination|' \
     '/send|1|text|' \
     '/receive|-a|flag|Take all that are there now, and wait for no more.' \
     '/receive|--all|flag|Take all that are there now, and wait for no more.' \
     '/receive|--at-most-once|flag|Read a queue over Ajax or REST, which can lose messages.' \
-    '/receive|--client-id|text|JMS: the owner of the durable subscription (default: mqsh).' \
+    '/receive|--charset|text|Bodies are text in this encoding, such as latin1.' \
+    '/receive|--client-id|client|JMS, MQTT: the owner of the durable subscription, where several have its name.' \
     '/receive|-n|text|How many to take (default: 1).' \
     '/receive|--count|text|How many to take (default: 1).' \
     '/receive|--create|flag|JMS: create the queue if it does not exist.' \
-    '/receive|--durable|text|JMS: read a topic through this durable subscription, making it if need be.' \
+    '/receive|--decode|text|Read each body as the JSON or text that this command prints.' \
+    '/receive|--durable|subscription|JMS, MQTT: read a topic through this durable subscription, making it if need be.' \
     '/receive|--force|flag|Go ahead where a safety rule would refuse.' \
     '/receive|--format|text|One line for each message, such as {{.routing_key}} {{.json.id}}.' \
-    '/receive|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, ATTRIBUTE=VALUE or ids.' \
-    '/receive|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time.' \
+    '/receive|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
+    '/receive|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/receive|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
+    '/receive|--scheduled|flag|ActiveMQ, Artemis: the messages that are not due yet, in place of those that are.' \
+    '/receive|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/receive|--schema-type|text|Which message or record, if there are several.' \
     '/receive|--selector|text|Let the broker pick the messages, by a JMS selector.' \
     '/receive|-t|text|How long to wait for messages (default: 5s).' \
     '/receive|--timeout|text|How long to wait for messages (default: 5s).' \
+    '/receive|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
     '/receive|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/receive|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
-    '/receive|0|queue|' \
+    '/receive|0|destination|' \
     '/subscribe|--at-most-once|flag|Read a queue over Ajax or REST, which can lose messages.' \
     '/subscribe|--background|flag|In the shell or a script: go on to the next line once it is listening.' \
-    '/subscribe|--client-id|text|JMS: the owner of the durable subscription (default: mqsh).' \
+    '/subscribe|--charset|text|Bodies are text in this encoding, such as latin1.' \
+    '/subscribe|--client-id|client|JMS, MQTT: the owner of the durable subscription, where several have its name.' \
     '/subscribe|-n|text|Stop after this many messages.' \
     '/subscribe|--count|text|Stop after this many messages.' \
     '/subscribe|--create|flag|JMS: create the queue if it does not exist.' \
-    '/subscribe|--durable|text|JMS: read a topic through this durable subscription, making it if need be.' \
+    '/subscribe|--decode|text|Read each body as the JSON or text that this command prints.' \
+    '/subscribe|--durable|subscription|JMS, MQTT: read a topic through this durable subscription, making it if need be.' \
     '/subscribe|-e|exchange|An exchange, in place of DEST.' \
     '/subscribe|--exchange|exchange|An exchange, in place of DEST.' \
     '/subscribe|--force|flag|Go ahead where a safety rule would refuse.' \
     '/subscribe|--format|text|One line for each message, such as {{.routing_key}} {{.json.id}}.' \
+    '/subscribe|-H|text|STOMP: add a header to the SUBSCRIBE frame.' \
+    '/subscribe|--header|text|STOMP: add a header to the SUBSCRIBE frame.' \
     '/subscribe|--idle|text|Stop after this long without a message.' \
-    '/subscribe|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, ATTRIBUTE=VALUE or ids.' \
-    '/subscribe|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time.' \
+    '/subscribe|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
+    '/subscribe|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/subscribe|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
     '/subscribe|-k|text|With -e: the routing key, or the pattern to listen for.' \
     '/subscribe|--key|text|With -e: the routing key, or the pattern to listen for.' \
     '/subscribe|--routing-key|text|With -e: the routing key, or the pattern to listen for.' \
+    '/subscribe|--scheduled|flag|ActiveMQ, Artemis: the messages that are not due yet, in place of those that are.' \
+    '/subscribe|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/subscribe|--schema-type|text|Which message or record, if there are several.' \
     '/subscribe|--selector|text|Let the broker pick the messages, by a JMS selector.' \
     '/subscribe|-t|text|Stop after this long.' \
     '/subscribe|--timeout|text|Stop after this long.' \
+    '/subscribe|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
     '/subscribe|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/subscribe|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
-    '/subscribe|0|queue|' \
+    '/subscribe|0|destination|' \
     '/tap|--background|flag|In the shell or a script: go on to the next line once it is listening.' \
+    '/tap|--charset|text|Bodies are text in this encoding, such as latin1.' \
     '/tap|-n|text|Stop after this many messages.' \
     '/tap|--count|text|Stop after this many messages.' \
+    '/tap|--decode|text|Read each body as the JSON or text that this command prints.' \
     '/tap|--force|flag|Go ahead where a safety rule would refuse.' \
     '/tap|--format|text|One line for each message, such as {{.routing_key}} {{.json.id}}.' \
     '/tap|--idle|text|Stop after this long without a message.' \
     '/tap|-k|text|Only routing keys that match this topic pattern.' \
     '/tap|--key|text|Only routing keys that match this topic pattern.' \
+    '/tap|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/tap|--schema-type|text|Which message or record, if there are several.' \
     '/tap|-t|text|Stop after this long.' \
     '/tap|--timeout|text|Stop after this long.' \
     '/tap|--trace|flag|Use RabbitMQs firehose, which shows unroutable messages too, and put the setting back afterwards.' \
@@ -161,24 +195,33 @@ set -g __mqsh_table \
     '/peek|-a|flag|Show all of them.' \
     '/peek|--all|flag|Show all of them.' \
     '/peek|--at-most-once|flag|Read a queue over Ajax or REST, which can lose messages.' \
-    '/peek|--client-id|text|JMS: the owner of the durable subscription (default: mqsh).' \
+    '/peek|--by|text|Count the whole queue by this value, such as .json.status, and show no messages.' \
+    '/peek|--charset|text|Bodies are text in this encoding, such as latin1.' \
+    '/peek|--client-id|client|JMS, MQTT: the owner of the durable subscription, where several have its name.' \
     '/peek|-n|text|How many to show (default: 10).' \
     '/peek|--count|text|How many to show (default: 10).' \
     '/peek|--create|flag|JMS: create the queue if it does not exist.' \
-    '/peek|--durable|text|JMS: read a topic through this durable subscription, making it if need be.' \
+    '/peek|--decode|text|Read each body as the JSON or text that this command prints.' \
+    '/peek|--durable|subscription|JMS, MQTT: read a topic through this durable subscription, making it if need be.' \
     '/peek|--force|flag|Go ahead where a safety rule would refuse.' \
     '/peek|--format|text|One line for each message, such as {{.routing_key}} {{.json.id}}.' \
-    '/peek|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, ATTRIBUTE=VALUE or ids.' \
-    '/peek|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time.' \
+    '/peek|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
+    '/peek|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/peek|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
+    '/peek|--scheduled|flag|ActiveMQ, Artemis: the messages that are not due yet, in place of those that are.' \
+    '/peek|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/peek|--schema-type|text|Which message or record, if there are several.' \
     '/peek|--selector|text|Let the broker pick the messages, by a JMS selector.' \
+    '/peek|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
     '/peek|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/peek|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
-    '/peek|0|queue|' \
+    '/peek|0|destination|' \
+    '/request|--answer-type|text|With --schema: the answers type, if it is not the requests.' \
     '/request|--app-id|text|The sending application.' \
     '/request|--at-most-once|flag|Read a queue over Ajax or REST, which can lose messages.' \
     '/request|--body-type|text|JMS: text, bytes, map or stream (default: text if it is UTF-8, else bytes).' \
-    '/request|--client-id|text|JMS: the owner of the durable subscription (default: mqsh).' \
+    '/request|--charset|text|Bodies are text in this encoding, such as latin1.' \
+    '/request|--client-id|client|JMS, MQTT: the owner of the durable subscription, where several have its name.' \
     '/request|--cluster-id|text|Passed on unread.' \
     '/request|--content-encoding|text|Such as gzip.' \
     '/request|--content-type|text|Such as application/json.' \
@@ -186,7 +229,9 @@ set -g __mqsh_table \
     '/request|-n|text|How many answers to wait for (default: 1).' \
     '/request|--count|text|How many answers to wait for (default: 1).' \
     '/request|--create|flag|JMS: create the queue if it does not exist.' \
-    '/request|--durable|text|JMS: read a topic through this durable subscription, making it if need be.' \
+    '/request|--decode|text|Read each body as the JSON or text that this command prints.' \
+    '/request|--delay|text|JMS, or a delayed-message exchange: have the broker deliver this much later.' \
+    '/request|--durable|subscription|JMS, MQTT: read a topic through this durable subscription, making it if need be.' \
     '/request|-e|exchange|An exchange, in place of DEST.' \
     '/request|--exchange|exchange|An exchange, in place of DEST.' \
     '/request|-f|file|Read the body from a file. send takes several.' \
@@ -196,20 +241,26 @@ set -g __mqsh_table \
     '/request|-H|text|A text header; NAME:int=5 is typed (long, double, bool, json...).' \
     '/request|--header|text|A text header; NAME:int=5 is typed (long, double, bool, json...).' \
     '/request|--message-id|text|The messages own id.' \
-    '/request|--nodes|text|Ignite: send to all (default), remotes, servers, clients, ATTRIBUTE=VALUE or ids.' \
-    '/request|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time.' \
+    '/request|--nodes|text|Ignite: send to all (default), remotes, servers, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
+    '/request|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/request|--order-timeout|text|Ignite: the time-out of an ordered message (default: 5s).' \
+    '/request|--payload-class|text|Ignite: send the JSON body as an object of this class, from --jar.' \
     '/request|--priority|text|From 0 to 255.' \
     '/request|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
-    '/request|--reply-to|queue|Where answers should go.' \
+    '/request|--reply-to|destination|Where answers should go.' \
+    '/request|--retain|flag|MQTT: the broker keeps it for later subscribers; an empty body clears it.' \
     '/request|-k|text|With -e: the routing key, or the pattern to listen for.' \
     '/request|--key|text|With -e: the routing key, or the pattern to listen for.' \
     '/request|--routing-key|text|With -e: the routing key, or the pattern to listen for.' \
+    '/request|--scheduled|flag|ActiveMQ, Artemis: the messages that are not due yet, in place of those that are.' \
+    '/request|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/request|--schema-type|text|Which message or record, if there are several.' \
     '/request|--selector|text|Let the broker pick the messages, by a JMS selector.' \
     '/request|--template|flag|Fill {{seq}}, {{uuid}}, {{now}}, {{int 1 9}}, {{pick a b}}... in the body.' \
     '/request|-t|text|How long to wait for them (default: 5s).' \
     '/request|--timeout|text|How long to wait for them (default: 5s).' \
     '/request|--timestamp|text|now, seconds since 1970, or an ISO time.' \
+    '/request|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
     '/request|--transient|flag|Do not ask the broker to keep it on disk.' \
     '/request|--ttl|text|Let it expire after this long.' \
     '/request|--type|text|The kind of message.' \
@@ -217,13 +268,15 @@ set -g __mqsh_table \
     '/request|--user-id|text|The sender, which the broker checks against the login.' \
     '/request|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/request|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
-    '/request|0|queue|' \
+    '/request|0|destination|' \
     '/request|1|text|' \
+    '/reply|--answer-type|text|With --schema: the answers type, if it is not the requests.' \
     '/reply|--app-id|text|The sending application.' \
     '/reply|--at-most-once|flag|Read a queue over Ajax or REST, which can lose messages.' \
     '/reply|--background|flag|In the shell or a script: go on to the next line once it is listening.' \
     '/reply|--body-type|text|JMS: text, bytes, map or stream (default: text if it is UTF-8, else bytes).' \
-    '/reply|--client-id|text|JMS: the owner of the durable subscription (default: mqsh).' \
+    '/reply|--charset|text|Bodies are text in this encoding, such as latin1.' \
+    '/reply|--client-id|client|JMS, MQTT: the owner of the durable subscription, where several have its name.' \
     '/reply|--cluster-id|text|Passed on unread.' \
     '/reply|--content-encoding|text|Such as gzip.' \
     '/reply|--content-type|text|Such as application/json.' \
@@ -231,10 +284,12 @@ set -g __mqsh_table \
     '/reply|-n|text|Stop after this many messages.' \
     '/reply|--count|text|Stop after this many messages.' \
     '/reply|--create|flag|JMS: create the queue if it does not exist.' \
-    '/reply|--durable|text|JMS: read a topic through this durable subscription, making it if need be.' \
+    '/reply|--decode|text|Read each body as the JSON or text that this command prints.' \
+    '/reply|--delay|text|JMS, or a delayed-message exchange: have the broker deliver this much later.' \
+    '/reply|--durable|subscription|JMS, MQTT: read a topic through this durable subscription, making it if need be.' \
     '/reply|-e|exchange|An exchange, in place of DEST.' \
     '/reply|--exchange|exchange|An exchange, in place of DEST.' \
-    '/reply|--exec|text|Answer with the output of this shell command, which gets the requests body as its input.' \
+    '/reply|--exec|text|Pipe each request through this shell command for the answer.' \
     '/reply|-f|file|Read the body from a file. send takes several.' \
     '/reply|--file|file|Read the body from a file. send takes several.' \
     '/reply|--force|flag|Go ahead where a safety rule would refuse.' \
@@ -243,21 +298,27 @@ set -g __mqsh_table \
     '/reply|--header|text|A text header; NAME:int=5 is typed (long, double, bool, json...).' \
     '/reply|--idle|text|Stop after this long without a message.' \
     '/reply|--message-id|text|The messages own id.' \
-    '/reply|--nodes|text|Ignite: send to all (default), remotes, servers, clients, ATTRIBUTE=VALUE or ids.' \
-    '/reply|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time.' \
+    '/reply|--nodes|text|Ignite: send to all (default), remotes, servers, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
+    '/reply|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/reply|--order-timeout|text|Ignite: the time-out of an ordered message (default: 5s).' \
+    '/reply|--payload-class|text|Ignite: send the JSON body as an object of this class, from --jar.' \
     '/reply|--priority|text|From 0 to 255.' \
     '/reply|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
-    '/reply|--reply-to|queue|Where answers should go.' \
+    '/reply|--reply-to|destination|Where answers should go.' \
+    '/reply|--retain|flag|MQTT: the broker keeps it for later subscribers; an empty body clears it.' \
     '/reply|-k|text|With -e: the routing key, or the pattern to listen for.' \
     '/reply|--key|text|With -e: the routing key, or the pattern to listen for.' \
     '/reply|--routing-key|text|With -e: the routing key, or the pattern to listen for.' \
+    '/reply|--scheduled|flag|ActiveMQ, Artemis: the messages that are not due yet, in place of those that are.' \
+    '/reply|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/reply|--schema-type|text|Which message or record, if there are several.' \
     '/reply|--selector|text|Let the broker pick the messages, by a JMS selector.' \
     '/reply|--template|flag|Fill {{seq}}, {{uuid}}, {{now}}, {{int 1 9}}, {{pick a b}}... in the body.' \
     '/reply|-t|text|Stop after this long.' \
     '/reply|--timeout|text|Stop after this long.' \
     '/reply|--timestamp|text|now, seconds since 1970, or an ISO time.' \
-    '/reply|--to|queue|Send answers here, and not where each request asks.' \
+    '/reply|--to|destination|Send answers here, and not where each request asks.' \
+    '/reply|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
     '/reply|--transient|flag|Do not ask the broker to keep it on disk.' \
     '/reply|--ttl|text|Let it expire after this long.' \
     '/reply|--type|text|The kind of message.' \
@@ -265,169 +326,279 @@ set -g __mqsh_table \
     '/reply|--user-id|text|The sender, which the broker checks against the login.' \
     '/reply|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/reply|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
-    '/reply|0|queue|' \
+    '/reply|0|destination|' \
     '/reply|1|text|' \
     '/dump|--at-most-once|flag|Read a queue over Ajax or REST, which can lose messages.' \
-    '/dump|--client-id|text|JMS: the owner of the durable subscription (default: mqsh).' \
+    '/dump|--charset|text|Bodies are text in this encoding, such as latin1.' \
+    '/dump|--client-id|client|JMS, MQTT: the owner of the durable subscription, where several have its name.' \
     '/dump|-n|text|At most this many.' \
     '/dump|--count|text|At most this many.' \
     '/dump|--create|flag|JMS: create the queue if it does not exist.' \
-    '/dump|--durable|text|JMS: read a topic through this durable subscription, making it if need be.' \
+    '/dump|--decode|text|Read each body as the JSON or text that this command prints.' \
+    '/dump|--durable|subscription|JMS, MQTT: read a topic through this durable subscription, making it if need be.' \
     '/dump|--force|flag|Go ahead where a safety rule would refuse.' \
-    '/dump|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, ATTRIBUTE=VALUE or ids.' \
-    '/dump|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time.' \
+    '/dump|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
+    '/dump|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/dump|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
+    '/dump|--scheduled|flag|ActiveMQ, Artemis: the messages that are not due yet, in place of those that are.' \
+    '/dump|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/dump|--schema-type|text|Which message or record, if there are several.' \
     '/dump|--selector|text|Let the broker pick the messages, by a JMS selector.' \
     '/dump|--take|flag|Remove each message once it is written out.' \
+    '/dump|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
     '/dump|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/dump|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
-    '/dump|0|queue|' \
+    '/dump|0|destination|' \
     '/dump|1|file|' \
     '/replay|--body-type|text|JMS: text, bytes, map or stream (default: text if it is UTF-8, else bytes).' \
+    '/replay|--charset|text|Bodies are text in this encoding, such as latin1.' \
     '/replay|-n|text|At most this many.' \
     '/replay|--count|text|At most this many.' \
     '/replay|--create|flag|Create the queue if it does not exist.' \
-    '/replay|--drop-user-id|flag|Leave out the user_id property, which the broker takes only from that user.' \
+    '/replay|--decode|text|Read each body as the JSON or text that this command prints.' \
+    '/replay|--delay|text|JMS, or a delayed-message exchange: have the broker deliver this much later.' \
+    '/replay|--drop-user-id|flag|Leave out user_id, which the broker takes only from that user.' \
+    '/replay|--dry-run|flag|Show what would go where, before and after, and change nothing.' \
+    '/replay|--edit|flag|Change the first message in $EDITOR, and send only that one.' \
     '/replay|-e|exchange|An exchange, in place of DEST.' \
     '/replay|--exchange|exchange|An exchange, in place of DEST.' \
     '/replay|--force|flag|Go ahead where a safety rule would refuse.' \
-    '/replay|--from-line|text|Resume at this line.' \
-    '/replay|--nodes|text|Ignite: send to all (default), remotes, servers, clients, ATTRIBUTE=VALUE or ids.' \
+    '/replay|--from-line|text|Resume at this line, or at this message of another tools file.' \
+    '/replay|--nodes|text|Ignite: send to all (default), remotes, servers, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
     '/replay|--order-timeout|text|Ignite: the time-out of an ordered message (default: 5s).' \
     '/replay|--original-route|flag|Send each to its original exchange with its original key.' \
     '/replay|--original-timing|flag|Keep the gaps that there were between the messages.' \
+    '/replay|--payload-class|text|Ignite: send the JSON body as an object of this class, from --jar.' \
     '/replay|--rate|text|Send at most this many a second.' \
+    '/replay|--retain|flag|MQTT: the broker keeps it for later subscribers; an empty body clears it.' \
     '/replay|-k|text|With -e: the routing key, or the pattern to listen for.' \
     '/replay|--key|text|With -e: the routing key, or the pattern to listen for.' \
     '/replay|--routing-key|text|With -e: the routing key, or the pattern to listen for.' \
+    '/replay|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/replay|--schema-type|text|Which message or record, if there are several.' \
     '/replay|--timeout|text|How long to wait for the broker to confirm (default: 30s).' \
+    '/replay|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
+    '/replay|--transform|text|Change each message with jq; set .json to edit the body.' \
     '/replay|--unordered|flag|Ignite: let messages overtake each other.' \
     '/replay|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/replay|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/replay|0|file|' \
-    '/replay|1|queue|' \
+    '/replay|1|destination|' \
     '/move|--at-most-once|flag|Read a queue over Ajax or REST, which can lose messages.' \
     '/move|--body-type|text|JMS: text, bytes, map or stream (default: text if it is UTF-8, else bytes).' \
-    '/move|--client-id|text|JMS: the owner of the durable subscription (default: mqsh).' \
+    '/move|--charset|text|Bodies are text in this encoding, such as latin1.' \
+    '/move|--client-id|client|JMS, MQTT: the owner of the durable subscription, where several have its name.' \
     '/move|-n|text|At most this many.' \
     '/move|--count|text|At most this many.' \
     '/move|--create|flag|Create the queue if it does not exist.' \
-    '/move|--drop-user-id|flag|Leave out the user_id property, which the broker takes only from that user.' \
-    '/move|--durable|text|JMS: read a topic through this durable subscription, making it if need be.' \
+    '/move|--decode|text|Read each body as the JSON or text that this command prints.' \
+    '/move|--delay|text|JMS, or a delayed-message exchange: have the broker deliver this much later.' \
+    '/move|--drop-user-id|flag|Leave out user_id, which the broker takes only from that user.' \
+    '/move|--dry-run|flag|Show what would go where, before and after, and change nothing.' \
+    '/move|--durable|subscription|JMS, MQTT: read a topic through this durable subscription, making it if need be.' \
+    '/move|--edit|flag|Change the first message in $EDITOR, and send only that one.' \
     '/move|-e|exchange|An exchange, in place of DEST.' \
     '/move|--exchange|exchange|An exchange, in place of DEST.' \
     '/move|--force|flag|Go ahead where a safety rule would refuse.' \
-    '/move|--nodes|text|Ignite: send to all (default), remotes, servers, clients, ATTRIBUTE=VALUE or ids.' \
-    '/move|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time.' \
+    '/move|--nodes|text|Ignite: send to all (default), remotes, servers, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
+    '/move|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/move|--order-timeout|text|Ignite: the time-out of an ordered message (default: 5s).' \
+    '/move|--payload-class|text|Ignite: send the JSON body as an object of this class, from --jar.' \
     '/move|--rate|text|Send at most this many a second.' \
     '/move|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
+    '/move|--retain|flag|MQTT: the broker keeps it for later subscribers; an empty body clears it.' \
     '/move|-k|text|With -e: the routing key, or the pattern to listen for.' \
     '/move|--key|text|With -e: the routing key, or the pattern to listen for.' \
     '/move|--routing-key|text|With -e: the routing key, or the pattern to listen for.' \
+    '/move|--scheduled|flag|ActiveMQ, Artemis: the messages that are not due yet, in place of those that are.' \
+    '/move|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/move|--schema-type|text|Which message or record, if there are several.' \
     '/move|--selector|text|Let the broker pick the messages, by a JMS selector.' \
     '/move|--timeout|text|How long to wait for the broker to confirm (default: 30s).' \
     '/move|--to-api|text|The management API of the destinations broker.' \
     '/move|--to-context|context|The same, by a context, which can also hold TLS files.' \
     '/move|--to-url|text|The destinations broker, if it is another.' \
     '/move|--to-vhost|text|The destinations virtual host.' \
+    '/move|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
+    '/move|--transform|text|Change each message with jq; set .json to edit the body.' \
     '/move|--unordered|flag|Ignite: let messages overtake each other.' \
     '/move|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/move|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
-    '/move|0|queue|' \
-    '/move|1|queue|' \
+    '/move|0|destination|' \
+    '/move|1|destination|' \
     '/copy|--at-most-once|flag|Read a queue over Ajax or REST, which can lose messages.' \
     '/copy|--body-type|text|JMS: text, bytes, map or stream (default: text if it is UTF-8, else bytes).' \
-    '/copy|--client-id|text|JMS: the owner of the durable subscription (default: mqsh).' \
+    '/copy|--charset|text|Bodies are text in this encoding, such as latin1.' \
+    '/copy|--client-id|client|JMS, MQTT: the owner of the durable subscription, where several have its name.' \
     '/copy|-n|text|At most this many.' \
     '/copy|--count|text|At most this many.' \
     '/copy|--create|flag|Create the queue if it does not exist.' \
-    '/copy|--drop-user-id|flag|Leave out the user_id property, which the broker takes only from that user.' \
-    '/copy|--durable|text|JMS: read a topic through this durable subscription, making it if need be.' \
+    '/copy|--decode|text|Read each body as the JSON or text that this command prints.' \
+    '/copy|--delay|text|JMS, or a delayed-message exchange: have the broker deliver this much later.' \
+    '/copy|--drop-user-id|flag|Leave out user_id, which the broker takes only from that user.' \
+    '/copy|--dry-run|flag|Show what would go where, before and after, and change nothing.' \
+    '/copy|--durable|subscription|JMS, MQTT: read a topic through this durable subscription, making it if need be.' \
+    '/copy|--edit|flag|Change the first message in $EDITOR, and send only that one.' \
     '/copy|-e|exchange|An exchange, in place of DEST.' \
     '/copy|--exchange|exchange|An exchange, in place of DEST.' \
     '/copy|--force|flag|Go ahead where a safety rule would refuse.' \
-    '/copy|--nodes|text|Ignite: send to all (default), remotes, servers, clients, ATTRIBUTE=VALUE or ids.' \
-    '/copy|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time.' \
+    '/copy|--nodes|text|Ignite: send to all (default), remotes, servers, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
+    '/copy|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
     '/copy|--order-timeout|text|Ignite: the time-out of an ordered message (default: 5s).' \
+    '/copy|--payload-class|text|Ignite: send the JSON body as an object of this class, from --jar.' \
     '/copy|--rate|text|Send at most this many a second.' \
     '/copy|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
+    '/copy|--retain|flag|MQTT: the broker keeps it for later subscribers; an empty body clears it.' \
     '/copy|-k|text|With -e: the routing key, or the pattern to listen for.' \
     '/copy|--key|text|With -e: the routing key, or the pattern to listen for.' \
     '/copy|--routing-key|text|With -e: the routing key, or the pattern to listen for.' \
+    '/copy|--scheduled|flag|ActiveMQ, Artemis: the messages that are not due yet, in place of those that are.' \
+    '/copy|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/copy|--schema-type|text|Which message or record, if there are several.' \
     '/copy|--selector|text|Let the broker pick the messages, by a JMS selector.' \
     '/copy|--timeout|text|How long to wait for the broker to confirm (default: 30s).' \
     '/copy|--to-api|text|The management API of the destinations broker.' \
     '/copy|--to-context|context|The same, by a context, which can also hold TLS files.' \
     '/copy|--to-url|text|The destinations broker, if it is another.' \
     '/copy|--to-vhost|text|The destinations virtual host.' \
+    '/copy|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
+    '/copy|--transform|text|Change each message with jq; set .json to edit the body.' \
     '/copy|--unordered|flag|Ignite: let messages overtake each other.' \
     '/copy|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/copy|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
-    '/copy|0|queue|' \
-    '/copy|1|queue|' \
-    '/dead-letters|list|command|Count dead letters by origin, reason and age, and leave them where they are.' \
-    '/dead-letters|retry|command|Send dead letters back to the queue where each first died, and to no other.' \
+    '/copy|0|destination|' \
+    '/copy|1|destination|' \
+    '/dead-letters|list|command|Count dead letters by origin and cause, and leave them where they are.' \
+    '/dead-letters|retry|command|Send dead letters back to the queue where each failed, and to no other.' \
     '/dead-letters/list|--at-most-once|flag|Read a queue over Ajax or REST, which can lose messages.' \
-    '/dead-letters/list|--client-id|text|JMS: the owner of the durable subscription (default: mqsh).' \
+    '/dead-letters/list|--by|text|Count them by this value instead, such as .json.tenant.' \
+    '/dead-letters/list|--cause|text|Only those whose exceptions message contains this; * is any text.' \
+    '/dead-letters/list|--charset|text|Bodies are text in this encoding, such as latin1.' \
+    '/dead-letters/list|--client-id|client|JMS, MQTT: the owner of the durable subscription, where several have its name.' \
     '/dead-letters/list|-n|text|At most this many.' \
     '/dead-letters/list|--count|text|At most this many.' \
     '/dead-letters/list|--create|flag|JMS: create the queue if it does not exist.' \
-    '/dead-letters/list|--durable|text|JMS: read a topic through this durable subscription, making it if need be.' \
+    '/dead-letters/list|--decode|text|Read each body as the JSON or text that this command prints.' \
+    '/dead-letters/list|--durable|subscription|JMS, MQTT: read a topic through this durable subscription, making it if need be.' \
     '/dead-letters/list|--force|flag|Go ahead where a safety rule would refuse.' \
-    '/dead-letters/list|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, ATTRIBUTE=VALUE or ids.' \
-    '/dead-letters/list|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time.' \
-    '/dead-letters/list|--reason|text|Only those that first died so: rejected, expired, maxlen or delivery_limit.' \
+    '/dead-letters/list|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
+    '/dead-letters/list|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
+    '/dead-letters/list|--origin|queue|Only those that failed in this queue.' \
+    '/dead-letters/list|--reason|text|Only those that failed so: rejected, expired, maxlen, delivery_limit, or an exceptions type.' \
     '/dead-letters/list|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
+    '/dead-letters/list|--scheduled|flag|ActiveMQ, Artemis: the messages that are not due yet, in place of those that are.' \
+    '/dead-letters/list|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/dead-letters/list|--schema-type|text|Which message or record, if there are several.' \
     '/dead-letters/list|--selector|text|Let the broker pick the messages, by a JMS selector.' \
+    '/dead-letters/list|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
     '/dead-letters/list|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/dead-letters/list|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
-    '/dead-letters/list|0|queue|' \
+    '/dead-letters/list|0|destination|' \
     '/dead-letters/retry|--at-most-once|flag|Read a queue over Ajax or REST, which can lose messages.' \
-    '/dead-letters/retry|--client-id|text|JMS: the owner of the durable subscription (default: mqsh).' \
+    '/dead-letters/retry|--cause|text|Only those whose exceptions message contains this; * is any text.' \
+    '/dead-letters/retry|--charset|text|Bodies are text in this encoding, such as latin1.' \
+    '/dead-letters/retry|--client-id|client|JMS, MQTT: the owner of the durable subscription, where several have its name.' \
     '/dead-letters/retry|-n|text|At most this many.' \
     '/dead-letters/retry|--count|text|At most this many.' \
     '/dead-letters/retry|--create|flag|Create the queue if it does not exist.' \
-    '/dead-letters/retry|--drop-user-id|flag|Leave out the user_id property, which the broker takes only from that user.' \
-    '/dead-letters/retry|--dry-run|flag|Say what would go where, and change nothing.' \
-    '/dead-letters/retry|--durable|text|JMS: read a topic through this durable subscription, making it if need be.' \
+    '/dead-letters/retry|--decode|text|Read each body as the JSON or text that this command prints.' \
+    '/dead-letters/retry|--drop-user-id|flag|Leave out user_id, which the broker takes only from that user.' \
+    '/dead-letters/retry|--dry-run|flag|Show what would go where, before and after, and change nothing.' \
+    '/dead-letters/retry|--durable|subscription|JMS, MQTT: read a topic through this durable subscription, making it if need be.' \
+    '/dead-letters/retry|--edit|flag|Change the first message in $EDITOR, and send only that one.' \
     '/dead-letters/retry|--force|flag|Go ahead where a safety rule would refuse.' \
-    '/dead-letters/retry|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, ATTRIBUTE=VALUE or ids.' \
-    '/dead-letters/retry|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time.' \
+    '/dead-letters/retry|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
+    '/dead-letters/retry|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
+    '/dead-letters/retry|--origin|queue|Only those that failed in this queue.' \
     '/dead-letters/retry|--rate|text|Send at most this many a second.' \
-    '/dead-letters/retry|--reason|text|Only those that first died so: rejected, expired, maxlen or delivery_limit.' \
+    '/dead-letters/retry|--reason|text|Only those that failed so: rejected, expired, maxlen, delivery_limit, or an exceptions type.' \
     '/dead-letters/retry|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
+    '/dead-letters/retry|--scheduled|flag|ActiveMQ, Artemis: the messages that are not due yet, in place of those that are.' \
+    '/dead-letters/retry|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/dead-letters/retry|--schema-type|text|Which message or record, if there are several.' \
     '/dead-letters/retry|--selector|text|Let the broker pick the messages, by a JMS selector.' \
     '/dead-letters/retry|--timeout|text|How long to wait for the broker to confirm (default: 30s).' \
-    '/dead-letters/retry|--to|queue|Send them here instead.' \
+    '/dead-letters/retry|--to|destination|Send them here instead.' \
+    '/dead-letters/retry|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
+    '/dead-letters/retry|--transform|text|Change each message with jq; set .json to edit the body.' \
     '/dead-letters/retry|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
     '/dead-letters/retry|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
-    '/dead-letters/retry|0|queue|' \
+    '/dead-letters/retry|0|destination|' \
     '/queue|list|command|List the queues.' \
     '/queue|show|command|Show a queues settings and counts.' \
     '/queue|create|command|Create a durable queue.' \
-    '/queue|delete|command|Delete a queue.' \
-    '/queue|purge|command|Remove a queues waiting messages.' \
+    '/queue|delete|command|Delete queues.' \
+    '/queue|purge|command|Remove the messages that wait in queues.' \
+    '/queue|migrate|command|Change a queues type or arguments, and keep its name, bindings and messages.' \
+    '/queue|pause|command|Hold back the messages of queues on ActiveMQ or Artemis.' \
+    '/queue|resume|command|Let paused queues deliver again.' \
+    '/queue|rebalance|command|Spread the leaders of quorum queues evenly over RabbitMQs nodes.' \
+    '/queue/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/queue/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/queue/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/queue/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/queue/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/queue/show|0|queue|' \
+    '/queue/create|--address|text|Artemis: the address that feeds it.' \
     '/queue/create|--arg|text|An argument, such as x-message-ttl=30s.' \
-    '/queue/create|--type|text|classic, quorum or stream.' \
+    '/queue/create|--filter|text|Artemis: it takes only the messages that match.' \
+    '/queue/create|--type|text|classic, quorum or stream; on Artemis, anycast or multicast.' \
     '/queue/create|0|queue|' \
+    '/queue/delete|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/queue/delete|--dry-run|flag|Show what is selected, and change nothing.' \
     '/queue/delete|--force|flag|Do not ask.' \
-    '/queue/delete|--if-exists|flag|A queue that does not exist is no error.' \
+    '/queue/delete|--if-exists|flag|It is no error if a name does not exist, or if nothing matches.' \
+    '/queue/delete|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/queue/delete|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/queue/delete|0|queue|' \
+    '/queue/purge|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/queue/purge|--dry-run|flag|Show what is selected, and change nothing.' \
     '/queue/purge|--force|flag|Do not ask.' \
+    '/queue/purge|--if-exists|flag|It is no error if a name does not exist, or if nothing matches.' \
+    '/queue/purge|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/queue/purge|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/queue/purge|0|queue|' \
+    '/queue/migrate|--arg|text|An argument, such as x-message-ttl=30s.' \
+    '/queue/migrate|--drop-user-id|flag|Leave out the user_id property, which the broker takes only from that user.' \
+    '/queue/migrate|--dry-run|flag|Check it and say what would change, and change nothing.' \
+    '/queue/migrate|--force|flag|Do not ask.' \
+    '/queue/migrate|--type|text|classic, quorum or stream.' \
+    '/queue/migrate|--without|text|An argument to leave out.' \
+    '/queue/migrate|0|queue|' \
+    '/queue/pause|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/queue/pause|--dry-run|flag|Show what is selected, and change nothing.' \
+    '/queue/pause|--force|flag|Do not ask.' \
+    '/queue/pause|--if-exists|flag|It is no error if a name does not exist, or if nothing matches.' \
+    '/queue/pause|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/queue/pause|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/queue/pause|0|queue|' \
+    '/queue/resume|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/queue/resume|--dry-run|flag|Show what is selected, and change nothing.' \
+    '/queue/resume|--force|flag|Do not ask.' \
+    '/queue/resume|--if-exists|flag|It is no error if a name does not exist, or if nothing matches.' \
+    '/queue/resume|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/queue/resume|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/queue/resume|0|queue|' \
     '/exchange|list|command|List the exchanges.' \
     '/exchange|show|command|Show an exchanges settings.' \
     '/exchange|create|command|Create a durable exchange.' \
-    '/exchange|delete|command|Delete an exchange, and its bindings with it.' \
+    '/exchange|delete|command|Delete exchanges, and their bindings with them.' \
+    '/exchange/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/exchange/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/exchange/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/exchange/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/exchange/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/exchange/show|0|exchange|' \
     '/exchange/create|--arg|text|An argument, such as x-message-ttl=30s.' \
     '/exchange/create|--internal|flag|Only other exchanges may send to it.' \
     '/exchange/create|--type|text|direct (default), fanout, topic, headers, or a plugins x-... type.' \
     '/exchange/create|0|exchange|' \
-    '/exchange/delete|--force|flag|Do not ask, even if it is a delayed-message exchange, which holds messages.' \
-    '/exchange/delete|--if-exists|flag|An exchange that does not exist is no error.' \
+    '/exchange/delete|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/exchange/delete|--dry-run|flag|Show what is selected, and change nothing.' \
+    '/exchange/delete|--force|flag|Do not ask.' \
+    '/exchange/delete|--if-exists|flag|It is no error if a name does not exist, or if nothing matches.' \
+    '/exchange/delete|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/exchange/delete|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/exchange/delete|0|exchange|' \
     '/bind|-H|text|A header to match, on a headers exchange; NAME:int=5 is typed.' \
     '/bind|--header|text|A header to match, on a headers exchange; NAME:int=5 is typed.' \
@@ -447,17 +618,49 @@ set -g __mqsh_table \
     '/unbind|--to-exchange|flag|QUEUE is another exchange.' \
     '/unbind|0|exchange|' \
     '/unbind|1|queue|' \
+    '/bindings|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/bindings|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
     '/bindings|-e|exchange|Only those from this exchange;  for the implicit ones of the default exchange.' \
     '/bindings|--exchange|exchange|Only those from this exchange;  for the implicit ones of the default exchange.' \
+    '/bindings|--pattern|text|Only those whose whole name matches, such as orders.*.' \
     '/bindings|--queue|queue|Only those to this queue.' \
+    '/bindings|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/bindings|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/topic|list|command|List the topics.' \
     '/topic|show|command|List one topics subscribers.' \
+    '/topic|create|command|Create a topic.' \
+    '/topic|delete|command|Delete topics with their subscriptions.' \
+    '/topic|purge|command|Remove the messages that wait in topics subscriptions.' \
     '/topic|unsubscribe|command|End a durable subscription.' \
-    '/topic/show|0|text|' \
-    '/topic/unsubscribe|--client-id|text|Its owner (default: mqsh).' \
+    '/topic/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/topic/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/topic/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/topic/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/topic/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/topic/show|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/topic/show|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/topic/show|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/topic/show|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/topic/show|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/topic/show|0|topic|' \
+    '/topic/create|0|topic|' \
+    '/topic/delete|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/topic/delete|--dry-run|flag|Show what is selected, and change nothing.' \
+    '/topic/delete|--force|flag|Do not ask.' \
+    '/topic/delete|--if-exists|flag|It is no error if a name does not exist, or if nothing matches.' \
+    '/topic/delete|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/topic/delete|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/topic/delete|0|topic|' \
+    '/topic/purge|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/topic/purge|--dry-run|flag|Show what is selected, and change nothing.' \
+    '/topic/purge|--force|flag|Do not ask.' \
+    '/topic/purge|--if-exists|flag|It is no error if a name does not exist, or if nothing matches.' \
+    '/topic/purge|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/topic/purge|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/topic/purge|0|topic|' \
+    '/topic/unsubscribe|--client-id|client|Its owner (default: mqsh).' \
     '/topic/unsubscribe|--force|flag|Do not ask.' \
-    '/topic/unsubscribe|0|text|' \
-    '/nodes|--nodes|text|all, remotes (default), servers, clients, ATTRIBUTE=VALUE or ids.' \
+    '/topic/unsubscribe|0|subscription|' \
     '/route|--definitions|file|Ask this file, not a broker: RabbitMQ definitions in JSON or YAML; - for standard input.' \
     '/route|-e|exchange|Where it would be published;  is the default exchange.' \
     '/route|--exchange|exchange|Where it would be published;  is the default exchange.' \
@@ -492,157 +695,84 @@ set -g __mqsh_table \
     '/topology/apply|--prune|flag|Delete what the files virtual hosts have and the file does not.' \
     '/topology/apply|--users|flag|Apply users and permissions too.' \
     '/topology/apply|0|file|' \
+    '/check|--all-vhosts|flag|The queues, shovels and links of every virtual host, not only the chosen one.' \
+    '/check|--checks|text|Of the brokers checks, make these: protocol, alarms, service, nodes, partitions, vhosts, feature-flags, shovels, federation; all for those; quorum-critical.' \
+    '/check|--feature-flag|text|RabbitMQ has this feature flag enabled.' \
+    '/check|--listener|text|RabbitMQ listens for this, such as mqtt or 5671.' \
+    '/check|--max-connections|text|The whole broker has at most this many connections.' \
+    '/check|--max-consumers|text|Each has at most this many consumers.' \
+    '/check|--max-messages|text|Each queue holds at most this many, unacknowledged ones too.' \
+    '/check|--max-queues|text|The whole broker has at most this many queues.' \
+    '/check|--max-total-messages|text|The whole broker holds at most this many messages.' \
+    '/check|--max-unacked|text|Each has at most this many unacknowledged messages.' \
+    '/check|--min-certificate-days|text|No certificate of RabbitMQs listeners expires within this many days.' \
+    '/check|--min-consumers|text|Each has at least this many consumers.' \
+    '/check|--min-nodes|text|At least this many nodes are running.' \
+    '/check|--min-version|text|The broker is at least this version, such as 4.2.' \
+    '/check|--queue|queue|Check these queues, such as orders.*; there must be one.' \
+    '/check|--skip|text|Leave these checks out.' \
+    '/top|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
     '/top|-n|text|Print N samples as plain tables, and end.' \
     '/top|--count|text|Print N samples as plain tables, and end.' \
     '/top|--interval|text|Between samples (default: 2s).' \
+    '/top|--pattern|text|Only those whose whole name matches, such as orders.*.' \
     '/top|--sort|text|messages (the default), in, out, consumers or name.' \
+    '/top|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/top|0|text|' \
-    '/bench|--arg|text|An argument, such as x-message-ttl=30s.' \
-    '/bench|--body-type|text|JMS: text, bytes, map or stream (default: text if it is UTF-8, else bytes).' \
-    '/bench|--consumers|text|Default: 1.' \
-    '/bench|-n|text|Send this many, however long it takes.' \
-    '/bench|--count|text|Send this many, however long it takes.' \
-    '/bench|--duration|text|How long to send (default: 10s).' \
-    '/bench|--in-flight|text|The most that may be sent and not yet received (default: 10000, or 16 MiB).' \
-    '/bench|--max-p99|text|Exit 1 if the 99th percentile of latency is above this.' \
-    '/bench|--min-rate|text|Exit 1 if fewer than this many a second get through.' \
-    '/bench|--no-confirms|flag|Do not ask the broker to confirm (AMQP).' \
-    '/bench|--nodes|text|Ignite: send to all (default), remotes, servers, clients, ATTRIBUTE=VALUE or ids.' \
-    '/bench|--order-timeout|text|Ignite: the time-out of an ordered message (default: 5s).' \
-    '/bench|--publishers|text|Each has its own connection (default: 1).' \
-    '/bench|--rate|text|Messages a second in all (default: as many as possible).' \
-    '/bench|--size|text|Of each body, such as 100, 1kB or 2MiB (default: 100).' \
-    '/bench|--transient|flag|Send messages that the broker need not write to disk.' \
-    '/bench|--unordered|flag|Ignite: let messages overtake each other.' \
-    '/expect|--at-most-once|flag|Read a queue over Ajax or REST, which can lose messages.' \
-    '/expect|--client-id|text|JMS: the owner of the durable subscription (default: mqsh).' \
-    '/expect|-n|text|At least so many (default: 1).' \
-    '/expect|--count|text|At least so many (default: 1).' \
-    '/expect|--create|flag|JMS: create the queue if it does not exist.' \
-    '/expect|--durable|text|JMS: read a topic through this durable subscription, making it if need be.' \
-    '/expect|--exactly|flag|And no more, so it waits the whole time.' \
-    '/expect|-e|exchange|An exchange, in place of DEST.' \
-    '/expect|--exchange|exchange|An exchange, in place of DEST.' \
-    '/expect|--force|flag|Go ahead where a safety rule would refuse.' \
-    '/expect|--format|text|One line for each message, such as {{.routing_key}} {{.json.id}}.' \
-    '/expect|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, ATTRIBUTE=VALUE or ids.' \
-    '/expect|--none|flag|Fail if any arrives in that time.' \
-    '/expect|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number or an ISO time.' \
-    '/expect|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
-    '/expect|-k|text|With -e: the routing key, or the pattern to listen for.' \
-    '/expect|--key|text|With -e: the routing key, or the pattern to listen for.' \
-    '/expect|--routing-key|text|With -e: the routing key, or the pattern to listen for.' \
-    '/expect|--selector|text|Let the broker pick the messages, by a JMS selector.' \
-    '/expect|-t|text|How long to wait, from the end of COMMAND if there is one (default: 5s).' \
-    '/expect|--timeout|text|How long to wait, from the end of COMMAND if there is one (default: 5s).' \
-    '/expect|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
-    '/expect|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
-    '/expect|0|queue|' \
-    '/wait|--consumers|text|Until it has at least so many; 0 means none.' \
-    '/wait|--empty|flag|Until it has no messages, ready or unacknowledged.' \
-    '/wait|--exactly|flag|So many, and not more.' \
-    '/wait|--messages|text|Until it holds at least so many, ready or unacknowledged. 0 is --empty.' \
-    '/wait|--queue|queue|Until this queue exists.' \
-    '/wait|-t|text|Give up after this long (default: 30s).' \
-    '/wait|--timeout|text|Give up after this long (default: 30s).' \
-    '/vhost|list|command|List the virtual hosts.' \
-    '/vhost|show|command|Show a virtual hosts settings and counts.' \
-    '/vhost|create|command|Create a virtual host in which you may do anything.' \
-    '/vhost|update|command|Change a virtual hosts settings.' \
-    '/vhost|delete|command|Delete a virtual host and all in it.' \
-    '/vhost/show|0|text|' \
-    '/vhost/create|--default-queue-type|text|For queues that name none: classic or quorum.' \
-    '/vhost/create|--description|text|What it is for.' \
-    '/vhost/create|--tag|text|A label.' \
-    '/vhost/create|--tracing|flag|Copy every message to amq.rabbitmq.trace.' \
-    '/vhost/create|--no-tracing|flag|Copy every message to amq.rabbitmq.trace.' \
-    '/vhost/create|0|text|' \
-    '/vhost/update|--default-queue-type|text|For queues that name none: classic or quorum.' \
-    '/vhost/update|--description|text|What it is for.' \
-    '/vhost/update|--tag|text|A label.' \
-    '/vhost/update|--tracing|flag|Copy every message to amq.rabbitmq.trace.' \
-    '/vhost/update|--no-tracing|flag|Copy every message to amq.rabbitmq.trace.' \
-    '/vhost/update|0|text|' \
-    '/vhost/delete|--force|flag|Do not ask.' \
-    '/vhost/delete|--if-exists|flag|It is no error if there is none.' \
-    '/vhost/delete|0|text|' \
-    '/user|list|command|List the users.' \
-    '/user|show|command|Show a users tags and virtual hosts.' \
-    '/user|create|command|Create a user, who can do nothing until it has permissions.' \
-    '/user|password|command|Change a users password.' \
-    '/user|tags|command|Replace a users tags.' \
-    '/user|delete|command|Delete a user and close its connections.' \
-    '/user/show|0|text|' \
-    '/user/create|--no-password|flag|For a user who logs in only with a certificate.' \
-    '/user/create|--password-file|file|Its first line is the password.' \
-    '/user/create|--tag|text|administrator, monitoring, policymaker, management or impersonator.' \
-    '/user/create|0|text|' \
-    '/user/password|--no-password|flag|For a user who logs in only with a certificate.' \
-    '/user/password|--password-file|file|Its first line is the password.' \
-    '/user/password|0|text|' \
-    '/user/tags|--force|flag|Do not ask before you stop being an administrator.' \
-    '/user/tags|--none|flag|Remove all its tags.' \
-    '/user/tags|0|text|' \
-    '/user/tags|1|text|' \
-    '/user/delete|--force|flag|Do not ask.' \
-    '/user/delete|--if-exists|flag|It is no error if there is none.' \
-    '/user/delete|0|text|' \
-    '/permission|list|command|List the permissions.' \
-    '/permission|set|command|Set a users permissions, as regular expressions over the names of queues and exchanges.' \
-    '/permission|delete|command|Shut a user out of the virtual host.' \
-    '/permission/list|--all-vhosts|flag|Of every virtual host, not only the chosen one.' \
-    '/permission/list|--user|text|Only this users.' \
-    '/permission/set|--all|flag|Allow everything that the other options do not limit.' \
-    '/permission/set|--configure|text|What it may create and delete.' \
-    '/permission/set|--read|text|What it may consume, purge and bind from.' \
-    '/permission/set|--write|text|What it may publish to and bind to.' \
-    '/permission/set|0|text|' \
-    '/permission/delete|--if-exists|flag|It is no error if the user has none.' \
-    '/permission/delete|0|text|' \
-    '/policy|list|command|List the policies.' \
-    '/policy|show|command|Show a policy.' \
-    '/policy|set|command|Create or replace a policy.' \
-    '/policy|delete|command|Delete a policy.' \
-    '/policy/list|--all-vhosts|flag|Of every virtual host, not only the chosen one.' \
-    '/policy/list|--operator|flag|Operator policies, which cap what other policies allow.' \
-    '/policy/show|--operator|flag|Operator policies, which cap what other policies allow.' \
-    '/policy/show|0|text|' \
-    '/policy/set|--apply-to|text|all (the default; for --operator, queues), queues, exchanges, classic_queues, quorum_queues or streams.' \
-    '/policy/set|--force|flag|Do not ask.' \
-    '/policy/set|--operator|flag|Operator policies, which cap what other policies allow.' \
-    '/policy/set|--priority|text|Of the policies that match, only the highest applies.' \
-    '/policy/set|0|text|' \
-    '/policy/set|1|text|' \
-    '/policy/set|2|text|' \
-    '/policy/delete|--force|flag|Do not ask.' \
-    '/policy/delete|--if-exists|flag|It is no error if there is none.' \
-    '/policy/delete|--operator|flag|Operator policies, which cap what other policies allow.' \
-    '/policy/delete|0|text|' \
     '/connection|list|command|List the connections to every virtual host, or to that of --vhost.' \
     '/connection|show|command|Show a connection.' \
-    '/connection|close|command|Close a connection.' \
+    '/connection|close|command|Close connections.' \
+    '/connection/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/connection/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/connection/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/connection/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
     '/connection/list|--user|text|Only this users.' \
+    '/connection/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/connection/show|0|text|' \
+    '/connection/close|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/connection/close|--dry-run|flag|Show what is selected, and change nothing.' \
     '/connection/close|--force|flag|Do not ask.' \
-    '/connection/close|--reason|text|What the client is told.' \
-    '/connection/close|--user|text|Close all this users connections.' \
+    '/connection/close|--if-exists|flag|It is no error if a name does not exist, or if nothing matches.' \
+    '/connection/close|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/connection/close|--reason|text|What RabbitMQ tells the client.' \
+    '/connection/close|--user|text|This users connections.' \
+    '/connection/close|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/connection/close|0|text|' \
     '/channel|list|command|List the channels in every virtual host, or in that of --vhost.' \
     '/channel|show|command|Show a channel.' \
+    '/channel/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/channel/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/channel/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/channel/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
     '/channel/list|--user|text|Only this users.' \
+    '/channel/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/channel/show|0|text|' \
     '/consumer|list|command|List the consumers.' \
-    '/consumer/list|--all-vhosts|flag|Of every virtual host, not only the chosen one.' \
+    '/consumer/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/consumer/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/consumer/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
     '/consumer/list|--queue|queue|Only this queues.' \
+    '/consumer/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/consumer/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/nodes|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/nodes|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/nodes|--nodes|text|Ignite: all, remotes (default), servers, clients, ATTRIBUTE=VALUE or ids.' \
+    '/nodes|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/nodes|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/nodes|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/serve|--allow-origin|text|Admit web pages from here, such as http://localhost:3000, and clients that use its host name.' \
     '/serve|--amqp-port|text|Default: 5672.' \
     '/serve|--amqps-port|text|Also listen for AMQP over TLS.' \
     '/serve|--app-prefix|text|STOMP messages under it go to whoever runs reply (default: /app).' \
+    '/serve|--broker|=activemq,artemis|activemq or artemis: run the vendors own JMS broker, in memory.' \
     '/serve|--data|file|Keep durable queues and their messages here.' \
     '/serve|--definitions|file|Create what these RabbitMQ definitions hold, and say what is left out.' \
     '/serve|--host|text|Listen here (default: 127.0.0.1).' \
-    '/serve|--http-port|text|For the management API, the web page, /ws and /amq (default: 15672).' \
+    '/serve|--http-port|text|For the management API, the web page, /ws and /amq (default: 15672); with --broker, for Jolokia (8161).' \
     '/serve|--https-port|text|Also serve the management API over TLS.' \
+    '/serve|--jms-port|text|With --broker (default: 61616).' \
+    '/serve|--mqtt-port|text|Also listen for MQTT, usually on 1883.' \
+    '/serve|--mqtts-port|text|Also listen for MQTT over TLS.' \
     '/serve|--password-file|file|Its first line is the password of --user.' \
     '/serve|--salvage|flag|Open a damaged journal, and keep what can still be read.' \
     '/serve|--stomp-port|text|Default: 61613.' \
@@ -654,6 +784,43 @@ set -g __mqsh_table \
     '/serve|--user|text|An administrator, in place of guest.' \
     '/serve|--user-prefix|text|STOMP destinations under it belong to one user (default: /user).' \
     '/serve|0|text|' \
+    '/expect|--at-most-once|flag|Read a queue over Ajax or REST, which can lose messages.' \
+    '/expect|--charset|text|Bodies are text in this encoding, such as latin1.' \
+    '/expect|--client-id|client|JMS, MQTT: the owner of the durable subscription, where several have its name.' \
+    '/expect|-n|text|At least so many (default: 1).' \
+    '/expect|--count|text|At least so many (default: 1).' \
+    '/expect|--create|flag|JMS: create the queue if it does not exist.' \
+    '/expect|--decode|text|Read each body as the JSON or text that this command prints.' \
+    '/expect|--durable|subscription|JMS, MQTT: read a topic through this durable subscription, making it if need be.' \
+    '/expect|--exactly|flag|And no more, so it waits the whole time.' \
+    '/expect|-e|exchange|An exchange, in place of DEST.' \
+    '/expect|--exchange|exchange|An exchange, in place of DEST.' \
+    '/expect|--force|flag|Go ahead where a safety rule would refuse.' \
+    '/expect|--format|text|One line for each message, such as {{.routing_key}} {{.json.id}}.' \
+    '/expect|--nodes|text|Ignite: with --remote, servers (default), all, remotes, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
+    '/expect|--none|flag|Fail if any arrives in that time.' \
+    '/expect|--offset|text|Where to start in a RabbitMQ stream: first (default), last, next, a number, an age such as 2h, or an ISO time.' \
+    '/expect|--remote|flag|Ignite: listen on other nodes, and not on mqshs own.' \
+    '/expect|-k|text|With -e: the routing key, or the pattern to listen for.' \
+    '/expect|--key|text|With -e: the routing key, or the pattern to listen for.' \
+    '/expect|--routing-key|text|With -e: the routing key, or the pattern to listen for.' \
+    '/expect|--scheduled|flag|ActiveMQ, Artemis: the messages that are not due yet, in place of those that are.' \
+    '/expect|--schema|file|Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.' \
+    '/expect|--schema-type|text|Which message or record, if there are several.' \
+    '/expect|--selector|text|Let the broker pick the messages, by a JMS selector.' \
+    '/expect|-t|text|How long to wait, from the end of COMMAND if there is one (default: 5s).' \
+    '/expect|--timeout|text|How long to wait, from the end of COMMAND if there is one (default: 5s).' \
+    '/expect|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
+    '/expect|-w|text|Only messages for which this jq expression holds; .json is the parsed body.' \
+    '/expect|--where|text|Only messages for which this jq expression holds; .json is the parsed body.' \
+    '/expect|0|destination|' \
+    '/wait|--consumers|text|Until it has at least so many; 0 means none.' \
+    '/wait|--empty|flag|Until it has no messages, ready or unacknowledged.' \
+    '/wait|--exactly|flag|So many, and not more.' \
+    '/wait|--messages|text|Until it holds at least so many, ready or unacknowledged. 0 is --empty.' \
+    '/wait|--queue|queue|Until this queue exists.' \
+    '/wait|-t|text|Give up after this long (default: 30s).' \
+    '/wait|--timeout|text|Give up after this long (default: 30s).' \
     '/fault|drop|command|Close every clients connection.' \
     '/fault|nack|command|Refuse publishes.' \
     '/fault|delay|command|Hold publishes and their confirms back.' \
@@ -677,12 +844,231 @@ set -g __mqsh_table \
     '/fault/duplicate|--key|text|Only those with this routing key, which for a queue is its name.' \
     '/fault/block|--for|text|For so long (default: until cleared).' \
     '/fault/advance|0|text|' \
-    '/local|status|command|Say whether it is running, and where.' \
-    '/local|url|command|Start it if need be, and print its URL with the password, for your application.' \
-    '/local|stop|command|Stop it, and the resident process.' \
-    '/local|run|command|Be the local brokers process.' \
-    '/local/url|--protocol|text|amqp (default), http or stomp; -o json prints all of them.' \
-    '/local/run|0|file|' \
+    '/bench|--arg|text|An argument, such as x-message-ttl=30s.' \
+    '/bench|--body-type|text|JMS: text, bytes, map or stream (default: text if it is UTF-8, else bytes).' \
+    '/bench|--consumers|text|Default: 1.' \
+    '/bench|-n|text|Send this many, however long it takes.' \
+    '/bench|--count|text|Send this many, however long it takes.' \
+    '/bench|--delay|text|JMS, or a delayed-message exchange: have the broker deliver this much later.' \
+    '/bench|--duration|text|How long to send (default: 10s).' \
+    '/bench|--in-flight|text|The most that may be sent and not yet received (default: 10000, or 16 MiB).' \
+    '/bench|--max-p99|text|Exit 1 if the 99th percentile of latency is above this.' \
+    '/bench|--min-rate|text|Exit 1 if fewer than this many a second get through.' \
+    '/bench|--no-confirms|flag|Do not ask the broker to confirm (AMQP).' \
+    '/bench|--nodes|text|Ignite: send to all (default), remotes, servers, clients, oldest, random, ATTRIBUTE=VALUE or ids.' \
+    '/bench|--order-timeout|text|Ignite: the time-out of an ordered message (default: 5s).' \
+    '/bench|--payload-class|text|Ignite: send the JSON body as an object of this class, from --jar.' \
+    '/bench|--publishers|text|Each has its own connection (default: 1).' \
+    '/bench|--rate|text|Messages a second in all (default: as many as possible).' \
+    '/bench|--retain|flag|MQTT: the broker keeps it for later subscribers; an empty body clears it.' \
+    '/bench|--size|text|Of each body, such as 100, 1kB or 2MiB (default: 100).' \
+    '/bench|--topic-enum|text|Ignite: the topic is a constant of this enum, from --jar.' \
+    '/bench|--transient|flag|Send messages that the broker need not write to disk.' \
+    '/bench|--unordered|flag|Ignite: let messages overtake each other.' \
+    '/vhost|list|command|List the virtual hosts.' \
+    '/vhost|show|command|Show a virtual hosts settings and counts.' \
+    '/vhost|create|command|Create a virtual host in which you may do anything.' \
+    '/vhost|update|command|Change a virtual hosts settings.' \
+    '/vhost|delete|command|Delete a virtual host and all in it.' \
+    '/vhost/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/vhost/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/vhost/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/vhost/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/vhost/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/vhost/show|0|text|' \
+    '/vhost/create|--default-queue-type|text|For queues that name none: classic or quorum.' \
+    '/vhost/create|--description|text|What it is for.' \
+    '/vhost/create|--protected|flag|Have the broker refuse to delete it.' \
+    '/vhost/create|--no-protected|flag|Have the broker refuse to delete it.' \
+    '/vhost/create|--tag|text|A label.' \
+    '/vhost/create|--tracing|flag|Copy every message to amq.rabbitmq.trace.' \
+    '/vhost/create|--no-tracing|flag|Copy every message to amq.rabbitmq.trace.' \
+    '/vhost/create|0|text|' \
+    '/vhost/update|--default-queue-type|text|For queues that name none: classic or quorum.' \
+    '/vhost/update|--description|text|What it is for.' \
+    '/vhost/update|--protected|flag|Have the broker refuse to delete it.' \
+    '/vhost/update|--no-protected|flag|Have the broker refuse to delete it.' \
+    '/vhost/update|--tag|text|A label.' \
+    '/vhost/update|--tracing|flag|Copy every message to amq.rabbitmq.trace.' \
+    '/vhost/update|--no-tracing|flag|Copy every message to amq.rabbitmq.trace.' \
+    '/vhost/update|0|text|' \
+    '/vhost/delete|--force|flag|Do not ask.' \
+    '/vhost/delete|--if-exists|flag|It is no error if there is none.' \
+    '/vhost/delete|0|text|' \
+    '/user|list|command|List the users.' \
+    '/user|show|command|Show a users tags and virtual hosts.' \
+    '/user|create|command|Create a user, who can do nothing until it has permissions.' \
+    '/user|password|command|Change a users password.' \
+    '/user|tags|command|Replace a users tags.' \
+    '/user|delete|command|Delete a user and close its connections.' \
+    '/user/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/user/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/user/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/user/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/user/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/user/show|0|text|' \
+    '/user/create|--no-password|flag|For a user who logs in only with a certificate.' \
+    '/user/create|--password-file|file|Its first line is the password.' \
+    '/user/create|--tag|text|administrator, monitoring, policymaker, management or impersonator.' \
+    '/user/create|0|text|' \
+    '/user/password|--no-password|flag|For a user who logs in only with a certificate.' \
+    '/user/password|--password-file|file|Its first line is the password.' \
+    '/user/password|0|text|' \
+    '/user/tags|--force|flag|Do not ask before you stop being an administrator.' \
+    '/user/tags|--none|flag|Remove all its tags.' \
+    '/user/tags|0|text|' \
+    '/user/tags|1|text|' \
+    '/user/delete|--force|flag|Do not ask.' \
+    '/user/delete|--if-exists|flag|It is no error if there is none.' \
+    '/user/delete|0|text|' \
+    '/permission|list|command|List the permissions.' \
+    '/permission|set|command|Set a users permissions, as regular expressions over the names of queues and exchanges.' \
+    '/permission|delete|command|Shut a user out of the virtual host.' \
+    '/permission/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/permission/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/permission/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/permission/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/permission/list|--user|text|Only this users.' \
+    '/permission/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/permission/set|--all|flag|Allow everything that the other options do not limit.' \
+    '/permission/set|--configure|text|What it may create and delete.' \
+    '/permission/set|--read|text|What it may consume, purge and bind from.' \
+    '/permission/set|--write|text|What it may publish to and bind to.' \
+    '/permission/set|0|text|' \
+    '/permission/delete|--if-exists|flag|It is no error if the user has none.' \
+    '/permission/delete|0|text|' \
+    '/topic-permission|list|command|List the topic permissions.' \
+    '/topic-permission|set|command|Limit a users routing keys, as regular expressions.' \
+    '/topic-permission|delete|command|Let a user use every key on the exchange again.' \
+    '/topic-permission/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/topic-permission/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/topic-permission/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/topic-permission/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/topic-permission/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/topic-permission/set|--read|text|The keys that it may bind with.' \
+    '/topic-permission/set|--write|text|The keys that it may publish with.' \
+    '/topic-permission/set|0|text|' \
+    '/topic-permission/set|1|exchange|' \
+    '/topic-permission/delete|--if-exists|flag|It is no error if the user has none.' \
+    '/topic-permission/delete|0|text|' \
+    '/topic-permission/delete|1|exchange|' \
+    '/policy|list|command|List the policies.' \
+    '/policy|show|command|Show a policy.' \
+    '/policy|set|command|Create or replace a policy.' \
+    '/policy|patch|command|Change or remove some settings of a policy, and keep the rest.' \
+    '/policy|delete|command|Delete a policy.' \
+    '/policy/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/policy/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/policy/list|--operator|flag|Operator policies, which cap what other policies allow.' \
+    '/policy/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/policy/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/policy/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/policy/show|--operator|flag|Operator policies, which cap what other policies allow.' \
+    '/policy/show|0|text|' \
+    '/policy/set|--apply-to|text|all (the default; for --operator, queues), queues, exchanges, classic_queues, quorum_queues or streams.' \
+    '/policy/set|--force|flag|Do not ask.' \
+    '/policy/set|--operator|flag|Operator policies, which cap what other policies allow.' \
+    '/policy/set|--priority|text|Of the policies that match, only the highest applies.' \
+    '/policy/set|0|text|' \
+    '/policy/set|1|text|' \
+    '/policy/set|2|text|' \
+    '/policy/patch|--force|flag|Do not ask.' \
+    '/policy/patch|--operator|flag|Operator policies, which cap what other policies allow.' \
+    '/policy/patch|--remove|text|Take this setting out.' \
+    '/policy/patch|0|text|' \
+    '/policy/patch|1|text|' \
+    '/policy/delete|--force|flag|Do not ask.' \
+    '/policy/delete|--if-exists|flag|It is no error if there is none.' \
+    '/policy/delete|--operator|flag|Operator policies, which cap what other policies allow.' \
+    '/policy/delete|0|text|' \
+    '/limit|list|command|List the limits of the virtual host and of the users, with how much of each is used.' \
+    '/limit|set|command|Set a limit.' \
+    '/limit|delete|command|Lift a limit.' \
+    '/limit/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/limit/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/limit/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/limit/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/limit/list|--user|text|Only this users.' \
+    '/limit/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/limit/set|--user|text|This users, in place of the virtual hosts.' \
+    '/limit/set|0|text|' \
+    '/limit/set|1|text|' \
+    '/limit/delete|--if-exists|flag|It is no error if there is none.' \
+    '/limit/delete|--user|text|This users, in place of the virtual hosts.' \
+    '/limit/delete|0|text|' \
+    '/shovel|list|command|List the shovels and their states.' \
+    '/shovel|show|command|Show a shovels settings and state.' \
+    '/shovel|create|command|Create a shovel, and wait until it runs.' \
+    '/shovel|restart|command|Have a shovel connect anew.' \
+    '/shovel|delete|command|Delete a shovel.' \
+    '/shovel/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/shovel/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/shovel/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/shovel/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/shovel/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/shovel/show|0|text|' \
+    '/shovel/create|--arg|text|Another of RabbitMQs settings, such as reconnect-delay=5.' \
+    '/shovel/create|--create|flag|Let the shovel declare a queue that is missing.' \
+    '/shovel/create|--dest-exchange|exchange|Or to this exchange.' \
+    '/shovel/create|--dest-key|text|With this routing key, in place of each messages own.' \
+    '/shovel/create|--dest-queue|queue|To this queue.' \
+    '/shovel/create|--dest-uri|text|The destination is on this broker.' \
+    '/shovel/create|--dest-uri-file|file|The same from a file.' \
+    '/shovel/create|--dest-vhost|text|The destination is in this virtual host of the same broker.' \
+    '/shovel/create|--force|flag|Do not ask about what could lose messages.' \
+    '/shovel/create|--once|flag|Move what the queue holds now, and then delete the shovel.' \
+    '/shovel/create|--replace|flag|Replace one of that name that has other settings.' \
+    '/shovel/create|--src-exchange|exchange|Or copy what this exchange is sent.' \
+    '/shovel/create|--src-key|text|What the exchange is bound with; # is everything on a topic exchange.' \
+    '/shovel/create|--src-queue|queue|Move this queues messages.' \
+    '/shovel/create|--src-uri|text|The source is on this broker, as the shovels node reaches it.' \
+    '/shovel/create|--src-uri-file|file|The same from a file, which keeps its password off the command line.' \
+    '/shovel/create|--src-vhost|text|The source is in this virtual host of the same broker.' \
+    '/shovel/create|--wait|text|How long to wait for it to run (default: 10s); 0 does not look.' \
+    '/shovel/create|0|text|' \
+    '/shovel/restart|--force|flag|Do not ask.' \
+    '/shovel/restart|0|text|' \
+    '/shovel/delete|--force|flag|Do not ask.' \
+    '/shovel/delete|--if-exists|flag|It is no error if there is none.' \
+    '/shovel/delete|0|text|' \
+    '/federation|list|command|List each link, and each upstream that has none.' \
+    '/federation|show|command|Show an upstreams settings with each of its links.' \
+    '/federation|create|command|Create an upstream.' \
+    '/federation|delete|command|Delete an upstream and end its links.' \
+    '/federation/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/federation/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/federation/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/federation/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/federation/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/federation/show|0|text|' \
+    '/federation/create|--arg|text|Another of RabbitMQs settings, such as reconnect-delay=5.' \
+    '/federation/create|--exchange|exchange|The upstream exchange, if its name differs from the federated ones.' \
+    '/federation/create|--force|flag|Do not ask about what could lose messages.' \
+    '/federation/create|--queue|queue|The upstream queue, if its name differs.' \
+    '/federation/create|--replace|flag|Replace one of that name that has other settings.' \
+    '/federation/create|--upstream-vhost|text|Or another virtual host of this broker.' \
+    '/federation/create|--uri|text|The upstream broker, as this one reaches it.' \
+    '/federation/create|--uri-file|file|The same from a file, which keeps its password off the command line.' \
+    '/federation/create|0|text|' \
+    '/federation/delete|--force|flag|Do not ask.' \
+    '/federation/delete|--if-exists|flag|It is no error if there is none.' \
+    '/federation/delete|0|text|' \
+    '/feature|list|command|List the feature flags.' \
+    '/feature|enable|command|Enable feature flags.' \
+    '/feature/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/feature/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/feature/list|--deprecated|flag|The deprecated features, and whether the broker has seen each in use.' \
+    '/feature/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/feature/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/feature/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
+    '/feature/enable|--all|flag|Every flag that is not experimental.' \
+    '/feature/enable|--force|flag|Do not ask.' \
+    '/feature/enable|0|text|' \
+    '/api|-f|file|The body; - for standard input.' \
+    '/api|--file|file|The body; - for standard input.' \
+    '/api|--force|flag|Do not ask before deleting or purging what holds messages.' \
+    '/api|--secrets|flag|Keep password hashes, and the passwords of shovels and upstreams.' \
+    '/api|0|text|' \
     '/context|add|command|Save a broker under a name, with its --vhost, --api and TLS options.' \
     '/context|list|command|List the contexts.' \
     '/context|use|command|Select the context for commands that name no broker.' \
@@ -695,14 +1081,26 @@ set -g __mqsh_table \
     '/context/add|--read-only|flag|Refuse every command that sends, consumes or changes something.' \
     '/context/add|0|text|' \
     '/context/add|1|text|' \
+    '/context/list|--all-vhosts|flag|In every virtual host, not only the chosen one.' \
+    '/context/list|--columns|text|Show these fields, such as name,arguments.x-message-ttl.' \
+    '/context/list|--pattern|text|Only those whose whole name matches, such as orders.*.' \
+    '/context/list|--sort|text|Order by these fields, with commas; a - puts the largest first.' \
+    '/context/list|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/context/use|0|context|' \
     '/context/show|0|context|' \
     '/context/remove|0|context|' \
-    '/completion|0|=bash,zsh,fish|' \
-    '/manual|--man|file|Write man pages into DIR/man1.' \
+    '/local|status|command|Say whether it is running, and where.' \
+    '/local|url|command|Start it if need be, and print its URL with the password, for your application.' \
+    '/local|stop|command|Stop it, and the resident process.' \
+    '/local|run|command|Be the local brokers process.' \
+    '/local/url|--protocol|text|amqp (default), http or stomp; -o json prints all of them.' \
+    '/local/run|0|file|' \
     '/run|--junit|file|Write a JUnit XML report, with a test for each command.' \
     '/run|--keep-going|flag|Go on after a failure, and end with the first failures status.' \
-    '/run|0|file|'
+    '/run|0|file|' \
+    '/completion|0|=bash,zsh,fish|' \
+    '/manual|--man|file|Write man pages into DIR/man1.' \
+    '/manual|0|text|'
 
 # The rows of a command, without their first field.
 function __mqsh_rows
@@ -735,15 +1133,19 @@ function __mqsh_complete
     end
 
     if test -z "$wanted"
+        set -l unfit ''
+        if string match -q -- '-*' "$current"; or test -z "$route"
+            set unfit ($program completion fish --names unfit -- $before 2>/dev/null | string join '|')
+        end
         if string match -q -- '-*' "$current"
-            __mqsh_rows "$route" | string replace -rf -- '^(--[^|]*)\|[^|]*\|' '$1'\t
+            __mqsh_rows "$route" | string match -rv -- "^(?:$unfit)\|" | string replace -rf -- '^(--[^|]*)\|[^|]*\|' '$1'\t
             return
         end
-        __mqsh_rows "$route" | string replace -rf -- '^([^|]*)\|command\|' '$1'\t
+        __mqsh_rows "$route" | string match -rv -- "^(?:$unfit)\|" | string replace -rf -- '^([^|]*)\|command\|' '$1'\t
         set wanted (__mqsh_kind "$route" $arguments)
     end
     switch "$wanted"
-        case queue exchange context
+        case queue destination topic subscription client exchange context vhost
             $program completion fish --names $wanted -- $before 2>/dev/null
         case '=*'
             string sub -s 2 -- $wanted | string split ,
