@@ -60,6 +60,11 @@ public abstract class FaultContract {
     /** How many failed deliveries a message survives; 0 if they are not counted. */
     protected abstract int deliveryLimit();
 
+    /** False where the broker counts only some of them, so that kills need not end in a refusal. */
+    protected boolean countsEveryKill() {
+        return true;
+    }
+
     /** Whether the driver can read messages and leave them: {@code peek}, {@code dump}, {@code copy}. */
     protected boolean browses() {
         return true;
@@ -199,7 +204,7 @@ public abstract class FaultContract {
     }
 
     /** To the broker this is a kill: the connection goes while a message is in hand, and nothing is put back in order. */
-    static OutputStream cuttingFirst(Relay relay) {
+    private static OutputStream cuttingFirst(Relay relay) {
         return new OutputStream() {
             @Override
             public void write(int oneByte) throws IOException {
@@ -299,7 +304,9 @@ public abstract class FaultContract {
             awaitReturn(from);
         }
 
-        assertThat(ledger.sawRefusal()).isEqualTo(deliveryLimit() > 0);
+        if (countsEveryKill()) {
+            assertThat(ledger.sawRefusal()).isEqualTo(deliveryLimit() > 0);
+        }
         ledger.assertTrueTo(1, false, consumeAll(from), List.of());
     }
 

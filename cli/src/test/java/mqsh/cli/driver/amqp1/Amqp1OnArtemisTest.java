@@ -74,6 +74,18 @@ class Amqp1OnArtemisTest implements Amqp1Contract {
     }
 
     @Test
+    void aFilterCostsWhatItPassesOverNoAttempt() {
+        String queue = queueOf(3);
+
+        assertThat(mqsh().ok("receive", queue, "--all", "--where", ".json == 3").lines())
+                .containsExactly("3");
+
+        assertThat(mqsh().ok("receive", queue, "--all", "--format", "{{.body}} {{.redelivered}}")
+                        .lines())
+                .containsExactly("1 false", "2 false");
+    }
+
+    @Test
     void aQueueOnAnotherAddressIsReachedByItsOwnName() {
         String address = newName();
         String one = queue(first -> first.setAddress(address).setRoutingType(RoutingType.MULTICAST));
