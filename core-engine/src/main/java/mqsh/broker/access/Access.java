@@ -2,6 +2,7 @@ package mqsh.broker.access;
 
 import java.util.Locale;
 import java.util.function.Predicate;
+import mqsh.broker.error.BrokerException;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.error.Resource;
 import mqsh.model.account.Permission;
@@ -46,8 +47,11 @@ public final class Access {
 
     private void check(Right right, String kind, String name) {
         if (!allows(right, name)) {
-            throw ReplyCode.ACCESS_REFUSED.because(right.name().toLowerCase(Locale.ROOT) + " access to "
-                    + new Resource(kind, name, permission.vhost()) + " refused for user '" + permission.user() + "'");
+            throw ReplyCode.ACCESS_REFUSED
+                    .because(right.name().toLowerCase(Locale.ROOT) + " access to "
+                            + new Resource(kind, name, permission.vhost()) + " refused for user '" + permission.user()
+                            + "'")
+                    .as(BrokerException.Detail.NO_PERMISSION);
         }
     }
 

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
+import mqsh.broker.error.BrokerException;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.service.DefinitionCatalog;
 import mqsh.broker.service.DefinitionCatalog.Kind;
@@ -99,9 +100,11 @@ public final class TopicAccess {
                 && definition != null
                 && definition.type().equals(ExchangeType.TOPIC.label())
                 && !rule.allowed(right == Access.Right.WRITE, clientId).test(routingKey)) {
-            throw ReplyCode.ACCESS_REFUSED.because(right.name().toLowerCase(Locale.ROOT) + " access to topic '"
-                    + routingKey + "' in " + vhost.exchangeResource(exchange) + " refused for user '"
-                    + user + "'");
+            throw ReplyCode.ACCESS_REFUSED
+                    .because(right.name().toLowerCase(Locale.ROOT) + " access to topic '"
+                            + routingKey + "' in " + vhost.exchangeResource(exchange) + " refused for user '"
+                            + user + "'")
+                    .as(BrokerException.Detail.NO_PERMISSION);
         }
     }
 

@@ -1,6 +1,7 @@
 package mqsh.broker.session;
 
 import mqsh.broker.access.Access;
+import mqsh.broker.error.BrokerException;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.service.Traffic;
 import mqsh.broker.vhost.Enqueuer;
@@ -156,8 +157,10 @@ public final class SessionPublisher {
         if (properties.has(Property.USER_ID)
                 && !user.name().equals(properties.text(Property.USER_ID))
                 && !user.tags().contains("impersonator")) {
-            throw ReplyCode.PRECONDITION_FAILED.because("user_id property set to '" + properties.get(Property.USER_ID)
-                    + "' but authenticated user was '" + user.name() + "'");
+            throw ReplyCode.PRECONDITION_FAILED
+                    .because("user_id property set to '" + properties.get(Property.USER_ID)
+                            + "' but authenticated user was '" + user.name() + "'")
+                    .as(BrokerException.Detail.FOREIGN_USER_ID);
         }
     }
 }

@@ -47,10 +47,12 @@ public final class Exchanges {
     public void declare(ExchangeDefinition definition) {
         Resource resource = vhost.exchangeResource(definition.name());
         if (ExchangeType.of(definition).isEmpty()) {
-            throw ReplyCode.PRECONDITION_FAILED.because(
-                    definition.type().equals(ExchangeType.DELAYED)
-                            ? "Invalid argument, 'x-delayed-type' must be an existing exchange type"
-                            : "unknown exchange type '" + definition.type() + "'");
+            throw ReplyCode.PRECONDITION_FAILED
+                    .because(
+                            definition.type().equals(ExchangeType.DELAYED)
+                                    ? "Invalid argument, 'x-delayed-type' must be an existing exchange type"
+                                    : "unknown exchange type '" + definition.type() + "'")
+                    .as(BrokerException.Detail.UNKNOWN_EXCHANGE_TYPE);
         }
         refuseDefault(definition.name());
         ExchangeDefinition existing = find(definition.name());

@@ -43,7 +43,7 @@ final class Amqp1Refusal extends RuntimeException {
     }
 
     static boolean lacksPermission(BrokerException why) {
-        return why.code() == ReplyCode.ACCESS_REFUSED && why.getMessage().contains(" refused for user '");
+        return why.is(BrokerException.Detail.NO_PERMISSION);
     }
 
     static Symbol conditionOf(ReplyCode code) {

@@ -63,7 +63,7 @@ record Management(Client client) {
                 case ACCESS_REFUSED -> 403;
                 case NOT_FOUND -> target.startsWith("/bindings") ? 400 : 404;
                 case PRECONDITION_FAILED ->
-                    verb.equals("PUT") && !why.getMessage().contains("exchange type") ? 409 : 400;
+                    verb.equals("PUT") && !why.is(BrokerException.Detail.UNKNOWN_EXCHANGE_TYPE) ? 409 : 400;
                 default -> 400;
             };
             return Answer.error(status, why.getMessage());

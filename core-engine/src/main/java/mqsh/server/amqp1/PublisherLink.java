@@ -109,7 +109,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
             refuse(
                     id,
                     settled,
-                    properties.has(Property.USER_ID) && why.getMessage().startsWith("user_id")
+                    why.is(BrokerException.Detail.FOREIGN_USER_ID)
                             ? Amqp1Refusal.ofLink(AmqpError.UNAUTHORIZED_ACCESS, why.getMessage())
                             : Amqp1Refusal.of(why));
         } catch (Amqp1Refusal refusal) {

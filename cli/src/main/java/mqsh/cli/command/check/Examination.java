@@ -26,6 +26,7 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Unreachable;
+import mqsh.cli.driver.VhostRefused;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.url.FailoverUrl;
 import mqsh.cli.support.ExitCode;
@@ -185,7 +186,7 @@ final class Examination {
     private static Step stepOf(Failure failure, boolean secure) {
         if (failure.is(ExitCode.REFUSED) || failure.is(ExitCode.NOT_FOUND)) {
             // STOMP refuses both in the same way, and then the login cannot be said to have passed.
-            return failure.getMessage().contains("Check the virtual host") ? Step.VHOST : Step.LOGIN;
+            return failure.getCause() instanceof VhostRefused ? Step.VHOST : Step.LOGIN;
         }
         for (Throwable cause = failure; secure && cause != null; cause = cause.getCause()) {
             if (cause instanceof SSLException

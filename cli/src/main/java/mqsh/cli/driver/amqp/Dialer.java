@@ -13,6 +13,7 @@ import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
+import mqsh.cli.driver.VhostRefused;
 import mqsh.cli.driver.amqp.client.ClientConnection;
 import mqsh.cli.driver.amqp.client.ClosedByBroker;
 import mqsh.cli.driver.amqp.client.Login;
@@ -94,10 +95,7 @@ final class Dialer {
                 // A node that is starting, or whose virtual host is down, says so with an internal error.
                 return new Failure(ExitCode.UNREACHABLE, failure.getMessage(), e);
             }
-            return failure.is(ExitCode.REFUSED)
-                    ? failure.and(
-                            "Check the virtual host, which is the URL's path or --vhost, and the user's permissions on it")
-                    : failure;
+            return VhostRefused.ifSo(failure);
         }
         String other = endpoint.secure() ? null : whatAnswers(host);
         if (other != null) {

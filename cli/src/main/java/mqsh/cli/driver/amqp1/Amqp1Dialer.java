@@ -23,6 +23,7 @@ import mqsh.cli.driver.Sockets;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.Unreachable;
+import mqsh.cli.driver.VhostRefused;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldWriter;
@@ -131,14 +132,14 @@ final class Amqp1Dialer {
             answer = read();
         } catch (EOFException | SocketException e) {
             // This is all that RabbitMQ says to a user who may not enter the virtual host.
-            throw new Failure(ExitCode.REFUSED, name + " hung up after the login", e).and(Errors.CHECK_VHOST);
+            throw VhostRefused.ifSo(new Failure(ExitCode.REFUSED, name + " hung up after the login", e));
         }
         if (answer instanceof Open peer && peer.getMaxFrameSize() >= Frames.MIN_FRAME_BYTES) {
             socket.setSoTimeout(Sockets.millis(SessionConnection.SILENCE));
             return new Opened(socket, plain, frames, peer);
         }
         throw answer instanceof Close close
-                ? Errors.onOpening(Errors.of(close.getError(), name, "closed the connection"))
+                ? VhostRefused.ifSo(Errors.of(close.getError(), name, "closed the connection"))
                 : unreachable("it did not open the connection");
     }
 

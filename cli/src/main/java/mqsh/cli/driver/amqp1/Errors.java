@@ -9,14 +9,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A broker's error conditions as exit codes. */
 final class Errors {
-    static final String CHECK_VHOST =
-            "Check the virtual host, which is the URL's path or --vhost, and the user's permissions on it";
 
     private Errors() {}
-
-    static Failure onOpening(Failure failure) {
-        return failure.is(ExitCode.REFUSED) ? failure.and(CHECK_VHOST) : failure;
-    }
 
     /** @param event what the broker did, such as "closed the link" */
     static Failure of(@Nullable ErrorCondition error, String broker, String event) {

@@ -22,6 +22,7 @@ import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Frames;
 import mqsh.amqp1.SessionFlow;
 import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.driver.VhostRefused;
 import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
@@ -81,7 +82,7 @@ final class SessionConnection implements SessionFlow.Output {
             connection.awaitAnswer(() -> connection.begun);
         } catch (Failure refusal) {
             connection.cut();
-            throw Errors.onOpening(refusal);
+            throw VhostRefused.ifSo(refusal);
         }
         return connection;
     }
