@@ -1,5 +1,7 @@
 package mqsh.queue;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import mqsh.model.Envelope;
@@ -10,11 +12,29 @@ import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 
 /** What becomes of a message in a stream. RabbitMQ stores it as AMQP 1.0, which has no place for some of its parts. */
-final class StreamMessages {
+public final class StreamMessages {
     /** RabbitMQ keeps the address under these names. */
     private static final Set<String> OVERWRITTEN = Set.of("x-exchange", "x-routing-key", "x-cc");
 
     private StreamMessages() {}
+
+    /** The parts of a message that a stream drops, in words. No queue keeps BCC. */
+    public static List<String> lostParts(MessageProperties properties) {
+        if (!properties.has(Property.HEADERS) && !properties.has(Property.CLUSTER_ID)) {
+            return List.of();
+        }
+        List<String> parts = new ArrayList<>();
+        if (properties.has(Property.CLUSTER_ID)) {
+            parts.add("the property cluster_id");
+        }
+        for (Map.Entry<String, FieldValue> header :
+                properties.headers().entries().entrySet()) {
+            if (isLost(header) && !header.getKey().equals(Envelope.BCC)) {
+                parts.add("the header '" + header.getKey() + "'");
+            }
+        }
+        return parts;
+    }
 
     static Message asKept(Message message, long offset) {
         MessageProperties properties = message.properties().without(Property.CLUSTER_ID);

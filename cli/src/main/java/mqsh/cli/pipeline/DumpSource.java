@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.Objects.requireNonNull;
 
 import java.io.FileInputStream;
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -21,7 +20,7 @@ import mqsh.cli.output.Console;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.PrivateFiles;
+import mqsh.cli.support.Undelivered;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -176,23 +175,10 @@ public final class DumpSource implements Source {
 
     private String save(List<byte[]> left, String howMany) {
         String what = howMany + " had been read from the pipe and not delivered";
-        Failure obstacle = null;
-        for (Path folder : List.of(environment.stateDirectory(), environment.workingDirectory())) {
-            try {
-                Path file = Files.createTempFile(Files.createDirectories(folder), "undelivered-", ".jsonl");
-                try (FileOutputStream out = new FileOutputStream(file.toFile())) {
-                    for (byte[] line : left) {
-                        out.write(line);
-                        out.write('\n');
-                    }
-                    out.getFD().sync();
-                }
-                PrivateFiles.syncFolderOf(file);
-                return what + "; they are saved in " + Words.shellWord(file.toString());
-            } catch (IOException e) {
-                obstacle = new Failure(ExitCode.OTHER, what + ", and cannot be saved: " + Failure.reason(e), e);
-            }
+        try {
+            return what + "; they are saved in " + Undelivered.save(left, environment);
+        } catch (IOException e) {
+            throw new Failure(ExitCode.OTHER, what + ", and cannot be saved: " + Failure.reason(e), e);
         }
-        throw requireNonNull(obstacle);
     }
 }

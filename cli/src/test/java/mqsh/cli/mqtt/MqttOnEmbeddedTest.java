@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.netty.handler.codec.mqtt.MqttProperties;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
@@ -133,7 +136,7 @@ class MqttOnEmbeddedTest extends MqttContract {
     }
 
     @Test
-    void transientMessagesAreUnconfirmedAndTheirLossIsTold() {
+    void transientMessagesAreUnconfirmedAndThoseNotTakenAreSaved() throws IOException {
         String topic = server.queueOf(List.of());
 
         JsonNode result = mqsh().ok("send", topic, "x", "--transient", "-n", "3", "-o", "json")
@@ -143,6 +146,24 @@ class MqttOnEmbeddedTest extends MqttContract {
         assertThat(result.path("confirmed").asBoolean()).isFalse();
         assertThat(one.lines()).containsExactly("x");
         assertThat(one.err()).contains("also sent 2 messages at QoS 0");
+        assertThat(saved(one)).hasSize(2).allMatch(line -> line.contains("\"body\":\"x\""));
+    }
+
+    @Test
+    void aTransientMessageOfAnotherTopicIsSavedAndNotShown() throws IOException {
+        String topic = server.queueOf(List.of());
+        mqsh().ok("send", topic, "x", "--transient");
+        String[] other = reading("receive", topic, "--all");
+        other[1] = "topic://elsewhere";
+
+        Outcome none = mqsh().run(other);
+
+        assertThat(none.lines()).isEmpty();
+        assertThat(saved(none)).hasSize(1);
+    }
+
+    private static List<String> saved(Outcome outcome) throws IOException {
+        return Files.readAllLines(Path.of(outcome.err().replaceAll("(?s).* saved in (\\S+).*", "$1")));
     }
 
     @Test

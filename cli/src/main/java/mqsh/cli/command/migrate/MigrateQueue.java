@@ -11,12 +11,19 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.entity.Arguments;
 import mqsh.cli.command.entity.QueueCommand;
 import mqsh.cli.command.listing.QueueSurvey;
+import mqsh.cli.command.message.Selection;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.QueueRebuilding;
+import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.output.Result;
+import mqsh.cli.pipeline.Limits;
+import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.Sink;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
@@ -57,10 +64,8 @@ public final class MigrateQueue implements Action {
     @Option(names = "--without", paramLabel = "NAME", description = "An argument to leave out. May be repeated.")
     private List<String> without = new ArrayList<>();
 
-    @Option(
-            names = "--drop-user-id",
-            description = "Leave out the user_id property, which the broker takes only from that user.")
-    private boolean dropUserId;
+    @Mixin
+    private Leeway leeway = new Leeway();
 
     @Option(names = "--dry-run", description = "Check it and say what would change, and change nothing.")
     private boolean dryRun;
@@ -164,7 +169,7 @@ public final class MigrateQueue implements Action {
         if (!view.server().embedded()) {
             invocation.cancellation().sleepOrThrow(LAST_REQUEST);
         }
-        finish(invocation, new Migration(invocation, lock, view, unfinished, dropUserId), unfinished);
+        finish(invocation, new Migration(invocation, lock, view, unfinished, leeway), unfinished);
     }
 
     /** Null if no messages or bindings can be on the way. What a run left before or after that is cleared away. */
@@ -213,6 +218,9 @@ public final class MigrateQueue implements Action {
         if (view.api().health("alarms").has("alarms")) {
             throw Failure.refused(invocation.broker().name() + " is blocking publishers, for want of memory or disk");
         }
+        if (wanted.isStream() && !leeway.letsStreamsDrop() && depth.messages() > 0) {
+            requireFitForStream(invocation, name);
+        }
         if (!plan.policyChange().isEmpty()) {
             invocation.notices().warn(plan.policyChange());
         }
@@ -226,11 +234,35 @@ public final class MigrateQueue implements Action {
         }
         invocation.notices().info("Migrating " + job + ".");
         ask(invocation, name);
-        Migration migration = new Migration(invocation, lock, view, scaffold, dropUserId);
+        Migration migration = new Migration(invocation, lock, view, scaffold, leeway);
         // The answer may have been long in coming.
         plan.scaffold(QueueSurvey.queues(invocation.broker()).depth(name));
         migration.prepare();
         finish(invocation, migration, scaffold);
+    }
+
+    /** Spares the user a migration that stops halfway. Whatever a look does not reach is checked as it is moved. */
+    private void requireFitForStream(Invocation invocation, String name) {
+        ReadRequest look = new ReadRequest(
+                new Destination.Queue(name),
+                ReadRequest.Mode.BROWSE,
+                ReadRequest.Span.BACKLOG,
+                ReadRequest.UNLIMITED,
+                false,
+                DriverOptions.NONE,
+                invocation.notices()::warn);
+        Sink check = Sink.of(delivery -> leeway.requireFitForStream(delivery.message()));
+        try {
+            new Pump(check, Limits.NONE, invocation.cancellation())
+                    .taking(false)
+                    .run(Selection.read(invocation.broker(), look));
+        } catch (Failure failure) {
+            if (!failure.is(ExitCode.REFUSED)) {
+                throw failure;
+            }
+            invocation.notices().info("Not every message could be checked beforehand for what a stream drops.");
+        }
+        invocation.cancellation().throwIfCancelled();
     }
 
     private void ask(Invocation invocation, String name) {

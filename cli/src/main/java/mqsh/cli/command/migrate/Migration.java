@@ -42,19 +42,18 @@ final class Migration {
     private final QueueRebuilding.Lock lock;
     private final VhostView view;
     private final Scaffold scaffold;
-    private final boolean dropsUserId;
+    private final Leeway leeway;
     private final String name;
     private final Policies policies;
     private Duration absence = Duration.ZERO;
     private long restored;
 
-    Migration(
-            Invocation invocation, QueueRebuilding.Lock lock, VhostView view, Scaffold scaffold, boolean dropsUserId) {
+    Migration(Invocation invocation, QueueRebuilding.Lock lock, VhostView view, Scaffold scaffold, Leeway leeway) {
         this.invocation = invocation;
         this.lock = lock;
         this.view = view;
         this.scaffold = scaffold;
-        this.dropsUserId = dropsUserId;
+        this.leeway = leeway;
         this.name = scaffold.wanted().name();
         this.policies = view.policies();
     }
@@ -142,7 +141,7 @@ final class Migration {
             lock.unbind(Binding.toQueue(exchange, other, ""));
         }
         lock.bind(Binding.toQueue(exchange, queue.name(), ""));
-        return new Mover(invocation, lock, view, exchange, view.facts(queue, policies), dropsUserId);
+        return new Mover(invocation, lock, view, exchange, view.facts(queue, policies), leeway);
     }
 
     /** @param heir the queue that takes over its bindings */

@@ -30,7 +30,6 @@ import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
-import mqsh.model.Property;
 import mqsh.model.entity.QueueArgument;
 import mqsh.model.entity.QueueDefinition;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +45,8 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
     private final QueueRebuilding.Lock lock;
     private final String exchange;
     private final String to;
-    private final boolean dropsUserId;
+    private final Leeway leeway;
+    private final boolean toStream;
     private final QueueRoom room;
     private final PublishSink sink;
     private long admitted;
@@ -59,12 +59,13 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
             VhostView view,
             String exchange,
             QueueFacts to,
-            boolean dropsUserId) {
+            Leeway leeway) {
         this.invocation = invocation;
         this.lock = lock;
         this.exchange = exchange;
         this.to = to.definition().name();
-        this.dropsUserId = dropsUserId;
+        this.leeway = leeway;
+        this.toStream = to.isStream();
         this.room = new QueueRoom(to, invocation.broker().name(), level(view), () -> {});
         this.sink = new PublishSink(
                 invocation.require(Publishing.class, "send messages"),
@@ -186,6 +187,9 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
     @Override
     public Message message(Delivery delivery) {
         Message message = delivery.message();
+        if (toStream) {
+            leeway.requireFitForStream(message);
+        }
         try {
             room.take(message.body().length);
         } catch (Failure failure) {
@@ -197,7 +201,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
         }
         admitted++;
         MessageProperties properties = DeliveryCounts.without(message.properties());
-        return message.withProperties(dropsUserId ? properties.without(Property.USER_ID) : properties);
+        return message.withProperties(leeway.applied(properties));
     }
 
     /** What is still on its way counts as having arrived. */

@@ -40,6 +40,7 @@ final class AmqpPublisher implements Publisher {
     private final Rejections rejections;
     private final ExchangeDelay delay;
     private final @Nullable ResendGuard guard;
+    private final StreamGuard streams;
     private final Set<String> provenKinds = new HashSet<>();
     private final ConfirmWindow.Collector<Confirms.Sent> collector = this::report;
     private Link link;
@@ -61,6 +62,7 @@ final class AmqpPublisher implements Publisher {
         this.rejections = new Rejections(broker);
         this.delay = new ExchangeDelay(broker, Schedules.delay(request.options()));
         this.guard = request.guarded() ? new ResendGuard(broker, request, this::flush) : null;
+        this.streams = new StreamGuard(broker.inspector(), request);
     }
 
     @Override
@@ -82,6 +84,7 @@ final class AmqpPublisher implements Publisher {
         try {
             aim(to);
             message = delay.applied(route, guard == null ? given : guard.admit(route, given));
+            streams.admit(route, message);
         } catch (InvalidValueException e) {
             refuse(Failure.usage("a name or a key is too long: AMQP allows 255 bytes"));
             return;

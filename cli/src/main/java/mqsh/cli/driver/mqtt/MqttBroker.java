@@ -29,7 +29,7 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
     MqttBroker(MqttEndpoint endpoint, Environment environment) {
         this.endpoint = endpoint;
         this.name = endpoint.name();
-        this.links = new MqttLinks(endpoint);
+        this.links = new MqttLinks(endpoint, environment);
         this.reading = new MqttReading(endpoint, links, environment);
     }
 
@@ -51,7 +51,7 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
 
     @Override
     public String identify() {
-        MqttLink link = links.forSending();
+        MqttLink link = links.forSending(notice -> {});
         links.release(link, true);
         return "a broker of MQTT " + (link.isVersion5() ? "5" : "3.1.1");
     }

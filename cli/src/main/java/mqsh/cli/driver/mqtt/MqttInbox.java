@@ -24,7 +24,7 @@ final class MqttInbox {
     private long bytes;
     private boolean ended;
     private boolean closed;
-    private long droppedUnkept;
+    private @Nullable Unkept unkept;
 
     /** On the connection's thread. */
     synchronized void put(Arrival arrival) throws InterruptedException {
@@ -75,12 +75,21 @@ final class MqttInbox {
         notifyAll();
     }
 
-    /** How many that came at QoS 0 were never handed out. */
-    synchronized long droppedUnkept() {
-        return droppedUnkept;
+    /** Before it is closed: where what came at QoS 0 and is never handed out is to go. */
+    synchronized void rescueTo(Unkept file) {
+        unkept = file;
+    }
+
+    /** Once the connection has ended. */
+    synchronized void finishRescue() {
+        if (unkept != null) {
+            unkept.finish();
+        }
     }
 
     private void drop(Arrival arrival) {
-        droppedUnkept += arrival.packetId() == 0 ? 1 : 0;
+        if (unkept != null && arrival.packetId() == 0) {
+            unkept.add(TopicSource.messageOf(arrival.publication()));
+        }
     }
 }

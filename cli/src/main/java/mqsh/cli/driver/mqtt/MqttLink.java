@@ -195,12 +195,14 @@ final class MqttLink {
         end(ended.copy()
                 .completeOnTimeout(lost("mqsh closed it", null), patience.toNanos(), TimeUnit.NANOSECONDS)
                 .join());
+        inbox.finishRescue();
     }
 
     /** Without a goodbye. */
     void abandon() {
         inbox.close();
         end(lost("mqsh closed it", null));
+        inbox.finishRescue();
     }
 
     static void cut(Socket socket) {

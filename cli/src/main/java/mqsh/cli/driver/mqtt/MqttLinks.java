@@ -2,6 +2,8 @@ package mqsh.cli.driver.mqtt;
 
 import java.util.ArrayDeque;
 import java.util.List;
+import java.util.function.Consumer;
+import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
@@ -11,14 +13,16 @@ import org.jspecify.annotations.Nullable;
  */
 final class MqttLinks {
     private final MqttEndpoint endpoint;
+    private final Environment environment;
     private final ArrayDeque<MqttLink> idle = new ArrayDeque<>();
     private @Nullable MqttLink onlyReader;
 
-    MqttLinks(MqttEndpoint endpoint) {
+    MqttLinks(MqttEndpoint endpoint, Environment environment) {
+        this.environment = environment;
         this.endpoint = endpoint;
     }
 
-    MqttLink forSending() {
+    MqttLink forSending(Consumer<String> notices) {
         synchronized (this) {
             if (onlyReader != null && onlyReader.loss() == null) {
                 return onlyReader;
@@ -31,8 +35,18 @@ final class MqttLinks {
         }
         String clientId = endpoint.clientId();
         MqttLink link = clientId == null ? endpoint.dial(Identity.fresh(), 1) : sparingItsSession(clientId, 1);
+        if (link.identity.lasting()) {
+            rescuing(link, notices);
+        }
         link.inbox.close();
         return link;
+    }
+
+    /** For a connection whose messages nobody else gets. */
+    Unkept rescuing(MqttLink link, Consumer<String> notices) {
+        Unkept unkept = new Unkept(environment, notices);
+        link.inbox.rescueTo(unkept);
+        return unkept;
     }
 
     /** One with messages in doubt is not used again, since their answers could still come. */

@@ -59,7 +59,7 @@ final class MqttPublisher implements Publisher {
 
     MqttLink link() {
         if (link == null) {
-            link = broker.links.forSending();
+            link = broker.links.forSending(request.notices());
             maxUnconfirmed = Math.max(1, link.granted(MqttProperties.RECEIVE_MAXIMUM, MAX_UNCONFIRMED));
         }
         return link;

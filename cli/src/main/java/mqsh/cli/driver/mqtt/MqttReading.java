@@ -76,10 +76,11 @@ final class MqttReading {
         MqttLink link = null;
         try {
             link = links.forReading(identity, false, windowFor(request));
+            Unkept unkept = links.rescuing(link, request.notices());
             if (request.span() != ReadRequest.Span.BACKLOG) {
                 subscribe(link, filter, RetainedHandlingPolicy.SEND_AT_SUBSCRIBE_IF_NOT_YET_EXISTS, request);
                 sayHowLongItLasts(link, request);
-                return new SessionSource(link, request, filter, lock::release);
+                return new SessionSource(link, request, filter, unkept, lock::release);
             }
             if (!link.hadSession()) {
                 links.endSession(link);
@@ -87,15 +88,18 @@ final class MqttReading {
                         + ": it has ended, or was never made. subscribe and receive make one, with --durable");
             }
             draining.add(filter);
-            return new SessionSource(link, request, filter, () -> {
+            return new SessionSource(link, request, filter, unkept, () -> {
                 draining.remove(filter);
                 lock.release();
             });
         } catch (Failure failure) {
-            if (link != null) {
-                link.close();
+            try {
+                if (link != null) {
+                    link.close();
+                }
+            } finally {
+                lock.release();
             }
-            lock.release();
             throw failure;
         }
     }
@@ -109,6 +113,7 @@ final class MqttReading {
                 named == null ? Identity.fresh() : new Identity(named, false),
                 named != null,
                 shared ? windowFor(request) : Packets.MAX_UINT16);
+        Unkept unkept = shared || link.identity.lasting() ? links.rescuing(link, request.notices()) : null;
         try {
             if (link.identity.lasting()) {
                 requireAllTaken(request);
@@ -128,9 +133,7 @@ final class MqttReading {
             link.close();
             throw failure;
         }
-        return shared || link.identity.lasting()
-                ? new SessionSource(link, request, filter, () -> {})
-                : new TopicSource(link);
+        return unkept == null ? new TopicSource(link) : new SessionSource(link, request, filter, unkept, () -> {});
     }
 
     private void requireAllTaken(ReadRequest request) {

@@ -2,6 +2,7 @@ package mqsh.cli.driver.mqtt;
 
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
@@ -10,7 +11,7 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Failure;
-import mqsh.cli.support.Words;
+import mqsh.model.Message;
 import mqsh.mqtt.Packets;
 import mqsh.mqtt.Reason;
 import org.jspecify.annotations.Nullable;
@@ -27,8 +28,10 @@ final class SessionSource implements Source {
     private final MqttLink link;
     private final ReadRequest request;
     private final String filter;
+    private final Unkept unkept;
     private final Runnable onClose;
     private final Map<Long, Integer> packetIdsByTag = new HashMap<>();
+    private final Map<Long, Message> unkeptInHand = new LinkedHashMap<>();
 
     /** Of {@link #acknowledged}, those that the broker is known to have read. */
     private final AtomicLong confirmed = new AtomicLong();
@@ -37,7 +40,6 @@ final class SessionSource implements Source {
     private long lastTag;
     private long acknowledged;
     private long takenUnkept;
-    private long unkeptInHand;
 
     /** The broker's window is not told, but it is at least this. */
     private int mostHeld;
@@ -47,10 +49,11 @@ final class SessionSource implements Source {
     private Deadline nextRoundTrip = Deadline.after(Duration.ZERO);
     private boolean closed;
 
-    SessionSource(MqttLink link, ReadRequest request, String filter, Runnable onClose) {
+    SessionSource(MqttLink link, ReadRequest request, String filter, Unkept unkept, Runnable onClose) {
         this.link = link;
         this.request = request;
         this.filter = filter;
+        this.unkept = unkept;
         this.onClose = onClose;
     }
 
@@ -62,12 +65,11 @@ final class SessionSource implements Source {
 
     @Override
     public @Nullable Delivery next(Duration wait) {
-        if (packetIdsByTag.size() + unkeptInHand >= mostInHand) {
+        if (packetIdsByTag.size() + unkeptInHand.size() >= mostInHand) {
             return null;
         }
         MqttInbox.Arrival arrival = TopicSource.nextArrival(link, wait);
-        // Once the connection is lost, only what the broker will not send again is worth taking.
-        while (arrival != null && arrival.packetId() != 0 && link.loss() != null) {
+        while (arrival != null && passesOver(arrival)) {
             arrival = TopicSource.nextArrival(link, Duration.ZERO);
         }
         if (arrival == null) {
@@ -75,7 +77,8 @@ final class SessionSource implements Source {
         }
 
         String topic = arrival.publication().topic();
-        if (arrival.packetId() != 0 && !Topics.mayMatch(filter, topic)) {
+        Message message = TopicSource.messageOf(arrival.publication());
+        if (!Topics.mayMatch(filter, topic)) {
             throw Failure.refused("the session '" + link.identity.clientId() + "' also has a message for topic '"
                     + topic
                     + "', which " + request.from() + " does not match, and MQTT cannot read past it. It was left."
@@ -83,7 +86,7 @@ final class SessionSource implements Source {
         }
         lastTag++;
         if (arrival.packetId() == 0) {
-            unkeptInHand++;
+            unkeptInHand.put(lastTag, message);
         } else {
             packetIdsByTag.put(lastTag, arrival.packetId());
             mostHeld = Math.max(mostHeld, packetIdsByTag.size());
@@ -91,10 +94,22 @@ final class SessionSource implements Source {
         quietAnswers = 0;
         return new Delivery(
                 null,
-                TopicSource.messageOf(arrival.publication()),
+                message,
                 arrival.again(),
                 lastTag,
                 request.span() == ReadRequest.Span.BACKLOG ? 0 : arrival.atMillis());
+    }
+
+    private boolean passesOver(MqttInbox.Arrival arrival) {
+        if (arrival.packetId() != 0) {
+            // Once the connection is lost, only what the broker will not send again is worth taking.
+            return link.loss() != null;
+        }
+        if (Topics.mayMatch(filter, arrival.publication().topic())) {
+            return false;
+        }
+        unkept.add(TopicSource.messageOf(arrival.publication()));
+        return true;
     }
 
     @Override
@@ -109,7 +124,7 @@ final class SessionSource implements Source {
         }
         Integer packetId = packetIdsByTag.remove(delivery.tag());
         if (packetId == null) {
-            unkeptInHand--;
+            unkeptInHand.remove(delivery.tag());
             takenUnkept++;
         } else {
             link.send(Packets.puback(packetId, Reason.SUCCESS));
@@ -152,20 +167,17 @@ final class SessionSource implements Source {
             return;
         }
         closed = true;
+        unkeptInHand.values().forEach(unkept::add);
         link.inbox.close();
         try {
             if (acknowledged > confirmed.get()) {
                 link.await(link.roundTrip());
             }
         } finally {
-            link.close();
-            onClose.run();
-            long dropped = link.inbox.droppedUnkept() + unkeptInHand;
-            if (dropped > 0) {
-                request.notices()
-                        .accept(
-                                "the broker also sent " + Words.messages(dropped)
-                                        + " at QoS 0, which it does not keep and mqsh did not take. To miss none, use --all or subscribe");
+            try {
+                link.close();
+            } finally {
+                onClose.run();
             }
         }
     }

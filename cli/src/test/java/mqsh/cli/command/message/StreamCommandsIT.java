@@ -53,6 +53,21 @@ class StreamCommandsIT {
             mqsh.ok("send", "-e", "amq.topic", "-k", "a.b", "live");
             assertThat(reader.finish().lines()).containsExactly("live");
         }
+        sendWhatAStreamDrops(mqsh);
+    }
+
+    private static void sendWhatAStreamDrops(Cli mqsh) {
+        String[] nested = {"-H", "trace:json={\"id\": 1}"};
+        mqsh.ok("send", "other", "fits", "-H", "x-trace:json=[1]");
+        mqsh.ok("send", "other", "nested", nested[0], nested[1]);
+
+        mqsh.run("move", "other", "log").assertFailed(7, "stream 'log' cannot carry the header 'trace'", "Moved 1");
+        mqsh.run("copy", "other", "-e", "amq.topic", "-k", "a.b").assertFailed(7, "'trace'");
+        mqsh.run("queue", "migrate", "other", "--type", "stream", "--force").assertFailed(7, "--drop-nested-headers");
+        assertThat(mqsh.ok("peek", "other", "--format", "{{.headers.trace.id}}").lines())
+                .containsExactly("1");
+        assertThat(mqsh.ok("send", "log", "new", nested[0], nested[1]).err()).contains("'trace'", "without it");
+        assertThat(mqsh.ok("move", "other", "log", "--force").err()).contains("'trace'", "without it");
     }
 
     private static List<String> read(Cli mqsh, int count, String offset) {

@@ -1,0 +1,37 @@
+package mqsh.cli.command.migrate;
+
+import java.util.List;
+import mqsh.cli.support.Failure;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.queue.StreamMessages;
+import picocli.CommandLine.Option;
+
+/** What a migration may leave out of a message. */
+final class Leeway {
+    @Option(
+            names = "--drop-user-id",
+            description = "Leave out the user_id property, which the broker takes only from that user.")
+    private boolean dropUserId;
+
+    @Option(names = "--drop-nested-headers", description = "Let a stream drop headers that are tables or arrays.")
+    private boolean dropNestedHeaders;
+
+    boolean letsStreamsDrop() {
+        return dropNestedHeaders;
+    }
+
+    MessageProperties applied(MessageProperties properties) {
+        return dropUserId ? properties.without(Property.USER_ID) : properties;
+    }
+
+    void requireFitForStream(Message message) {
+        List<String> lost = StreamMessages.lostParts(message.properties());
+        if (!lost.isEmpty() && !dropNestedHeaders) {
+            throw Failure.unsupported(
+                    "a stream cannot carry " + lost.get(0)
+                            + " (it keeps messages as AMQP 1.0). To migrate such messages without it, add --drop-nested-headers");
+        }
+    }
+}

@@ -1,0 +1,70 @@
+package mqsh.cli.driver.amqp;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import mqsh.cli.driver.Losses;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.model.Envelope;
+import mqsh.model.Message;
+import mqsh.queue.StreamMessages;
+import mqsh.routing.Router;
+import org.jspecify.annotations.Nullable;
+
+/** Stops before a stream drops a part of a message. It asks the broker nothing until a message has such a part. */
+final class StreamGuard {
+    private final Inspector inspector;
+    private final PublishRequest request;
+    private final Map<String, Boolean> areStreams = new HashMap<>();
+    private final Map<String, Losses> losses = new HashMap<>();
+    private @Nullable Router router;
+    private boolean surveyed;
+
+    StreamGuard(Inspector inspector, PublishRequest request) {
+        this.inspector = inspector;
+        this.request = request;
+    }
+
+    void admit(Route route, Message message) {
+        if (!route.isQueue() && surveyed && router == null) {
+            return;
+        }
+        List<String> parts = StreamMessages.lostParts(message.properties());
+        if (parts.isEmpty()) {
+            return;
+        }
+        for (String queue : queuesReached(route, message)) {
+            if (isStream(queue)) {
+                Losses stream = losses.computeIfAbsent(queue, name -> new Losses("stream '" + name + "'", request));
+                parts.forEach(part -> stream.loseUnlessResent(part, "it keeps messages as AMQP 1.0"));
+            }
+        }
+    }
+
+    private boolean isStream(String queue) {
+        return areStreams.computeIfAbsent(
+                queue,
+                name -> inspector
+                        .queue(name)
+                        .map(Inspector.QueueFacts::isStream)
+                        .orElse(false));
+    }
+
+    private List<String> queuesReached(Route route, Message message) {
+        if (route.isQueue()) {
+            return List.of(route.key());
+        }
+        if (!surveyed) {
+            surveyed = true;
+            inspector
+                    .queues()
+                    .orElse(List.of())
+                    .forEach(queue -> areStreams.put(queue.definition().name(), queue.isStream()));
+            router = areStreams.containsValue(true) ? inspector.router().orElse(null) : null;
+        }
+        return router == null
+                ? List.of()
+                : router.route(Envelope.of(message.withAddress(route.exchange(), route.key())));
+    }
+}
