@@ -52,6 +52,11 @@
         <version>5.38.0</version>
       </dependency>
       <dependency>
+        <groupId>com.rabbitmq.client</groupId>
+        <artifactId>amqp-client</artifactId>
+        <version>1.7.0</version>
+      </dependency>
+      <dependency>
         <groupId>org.jspecify</groupId>
         <artifactId>jspecify</artifactId>
         <version>1.0.1</version>

@@ -51,6 +51,18 @@
       <artifactId>amqp-client</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Only to compile the manual's AMQP 1.0 example against. -->
+    <dependency>
+      <groupId>com.rabbitmq.client</groupId>
+      <artifactId>amqp-client</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>

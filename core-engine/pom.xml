@@ -62,7 +62,6 @@
         <dependency>
           <groupId>com.rabbitmq.client</groupId>
           <artifactId>amqp-client</artifactId>
-          <version>1.7.0</version>
           <scope>test</scope>
         </dependency>
         <dependency>

@@ -44,11 +44,11 @@ class ManualTest {
                         .toList());
     }
 
-    /** These name brokers and files that only the reader has, so they are parsed and never run. */
+    /** Also those that {@link ShellExamplesIT} does not run. */
     @ParameterizedTest
     @MethodSource(PAGES)
     void everyShellExampleParses(String page) throws IOException {
-        for (MatchResult block : found(BLOCK, page)) {
+        for (MatchResult block : Manual.found(BLOCK, page)) {
             for (String line : block.group(1).replace("\\\n", " ").lines().toList()) {
                 List<String> words = Manual.words(line).stream()
                         .dropWhile(word -> !word.matches("(scripts/)?mqsh"))
@@ -62,23 +62,25 @@ class ManualTest {
         }
     }
 
+    @Test
+    void contributorsAreToldWhichExamplesAreNotRun() throws IOException {
+        assertThat(Files.readString(Manual.ROOT.resolve("docs/contributing.md")))
+                .contains(Manual.pagesWith(Pattern.compile("(?m)^<!-- not run: ")).stream()
+                        .map(page -> "`" + Path.of(page).getFileName() + "`")
+                        .toList());
+    }
+
     @ParameterizedTest
     @MethodSource(PAGES)
     void everyLinkLeadsSomewhere(String page) throws IOException {
         Path from = Manual.ROOT.resolve(page);
-        for (MatchResult link : found(LINK, page)) {
+        for (MatchResult link : Manual.found(LINK, page)) {
             Path target = link.group(1).isEmpty() ? from : from.resolveSibling(link.group(1));
             assertThat(target).as("a link in %s", page).exists();
             if (link.group(2) != null) {
                 assertThat(anchors(target)).as("%s: %s", page, link.group()).contains(link.group(2));
             }
         }
-    }
-
-    private static List<MatchResult> found(Pattern pattern, String page) throws IOException {
-        return pattern.matcher(Files.readString(Manual.ROOT.resolve(page)))
-                .results()
-                .toList();
     }
 
     private static List<String> anchors(Path page) throws IOException {

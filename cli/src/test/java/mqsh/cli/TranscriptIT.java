@@ -29,20 +29,9 @@ class TranscriptIT {
     final BrokerExtension other = new BrokerExtension();
 
     static List<String> pagesWithSessions() throws IOException {
-        List<String> pages = new ArrayList<>();
-        for (String page : Manual.pages()) {
-            if (!sessions(page).isEmpty()) {
-                pages.add(page);
-            }
-        }
+        List<String> pages = Manual.pagesWith(SESSION);
         assertThat(pages).contains("README.md", "docs/recipes.md");
         return pages;
-    }
-
-    private static List<MatchResult> sessions(String page) throws IOException {
-        return SESSION.matcher(Files.readString(Manual.ROOT.resolve(page)))
-                .results()
-                .toList();
     }
 
     @ParameterizedTest
@@ -55,7 +44,7 @@ class TranscriptIT {
                 .with("OTHER_API", other.apiUrl());
         List<String> differences = new ArrayList<>();
         try {
-            for (MatchResult session : sessions(page)) {
+            for (MatchResult session : Manual.found(SESSION, page)) {
                 boolean shown = session.group(1).equals("```console");
                 for (MatchResult step : STEP.matcher(session.group(2)).results().toList()) {
                     String line = step.group(1).replace("\\\n", " ");

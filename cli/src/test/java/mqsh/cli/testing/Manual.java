@@ -3,6 +3,7 @@ package mqsh.cli.testing;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -25,6 +26,20 @@ public final class Manual {
                     .sorted()
                     .toList();
         }
+    }
+
+    public static List<String> pagesWith(Pattern pattern) throws IOException {
+        List<String> pages = new ArrayList<>();
+        for (String page : pages()) {
+            if (!found(pattern, page).isEmpty()) {
+                pages.add(page);
+            }
+        }
+        return pages;
+    }
+
+    public static List<MatchResult> found(Pattern pattern, String page) throws IOException {
+        return pattern.matcher(Files.readString(ROOT.resolve(page))).results().toList();
     }
 
     /** Without their quotes, and up to a comment. */
