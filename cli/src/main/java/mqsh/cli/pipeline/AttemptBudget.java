@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ForwardingSource;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Wear;

@@ -9,6 +9,7 @@ import java.util.function.Supplier;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ForwardingSource;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.support.Cancellation;

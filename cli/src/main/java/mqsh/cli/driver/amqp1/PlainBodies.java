@@ -1,10 +1,10 @@
 package mqsh.cli.driver.amqp1;
 
 import java.time.Duration;
-import java.util.OptionalLong;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.Outline;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ForwardingSource;
 import mqsh.cli.driver.Source;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
@@ -12,7 +12,11 @@ import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
 /** Live traffic that came by AMQP 0-9-1, where RabbitMQ leaves a body that was sent as a text value in its encoding. */
-record PlainBodies(Source source) implements Source {
+final class PlainBodies extends ForwardingSource {
+    PlainBodies(Source source) {
+        super(source);
+    }
+
     @Override
     public @Nullable Delivery next(Duration wait) {
         Delivery delivery = source.next(wait);
@@ -35,55 +39,5 @@ record PlainBodies(Source source) implements Source {
         } catch (InvalidValueException notSections) {
             return message;
         }
-    }
-
-    @Override
-    public boolean exhausted() {
-        return source.exhausted();
-    }
-
-    @Override
-    public void fetchAhead(int most) {
-        source.fetchAhead(most);
-    }
-
-    @Override
-    public void acknowledge(Delivery delivery) {
-        source.acknowledge(delivery);
-    }
-
-    @Override
-    public void skip(Delivery delivery) {
-        source.skip(delivery);
-    }
-
-    @Override
-    public void flush() {
-        source.flush();
-    }
-
-    @Override
-    public boolean stop() {
-        return source.stop();
-    }
-
-    @Override
-    public boolean removes() {
-        return source.removes();
-    }
-
-    @Override
-    public OptionalLong waiting() {
-        return source.waiting();
-    }
-
-    @Override
-    public OptionalLong otherConsumers() {
-        return source.otherConsumers();
-    }
-
-    @Override
-    public void close() {
-        source.close();
     }
 }

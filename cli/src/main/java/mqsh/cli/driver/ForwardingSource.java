@@ -1,10 +1,7 @@
-package mqsh.cli.pipeline;
+package mqsh.cli.driver;
 
 import java.time.Duration;
 import java.util.OptionalLong;
-import mqsh.cli.driver.Delivery;
-import mqsh.cli.driver.Source;
-import mqsh.cli.driver.Wear;
 import org.jspecify.annotations.Nullable;
 
 /** A source that adds one rule to another. */
