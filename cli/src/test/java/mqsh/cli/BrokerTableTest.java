@@ -63,8 +63,11 @@ class BrokerTableTest {
                 .toList();
         List<String> rows = table.subList(2, table.size());
         try (EmbeddedBroker embedded = EmbeddedBroker.start();
+                EmbeddedArtemis forAmqp1 = EmbeddedArtemis.start("");
                 HangingUp queueManager = new HangingUp(new ServerSocket())) {
             Map<String, Column> columns = columns(embedded, ActiveMqServlets.shared(), queueManager);
+            Cli own = Cli.in(home).on(forAmqp1.url());
+            columns.put("AMQP 1.0", new Column(own.on(forAmqp1.url().replace("artemis:", "amqp1:")), own));
             List<String> headings = cells(table.get(0)).stream().skip(1).toList();
             assertThat(headings).containsExactlyInAnyOrderElementsOf(columns.keySet());
             List<Background<List<String>>> found = headings.stream()
@@ -101,7 +104,7 @@ class BrokerTableTest {
         amqp.ok("exchange", "create", "EXCHANGE", "--type", "topic");
         amqp.ok("queue", "create", "everything");
         amqp.ok("bind", "EXCHANGE", "everything", "-k", "#");
-        Map<String, Column> columns = new HashMap<>(Map.of(
+        return new HashMap<>(Map.of(
                 "AMQP", new Column(amqp, amqp),
                 "ActiveMQ", new Column(classic, classic),
                 "Artemis", new Column(artemis, artemis),
@@ -116,9 +119,6 @@ class BrokerTableTest {
                 "REST", new Column(mqsh.on("rest+http://127.0.0.1:" + activeMq.httpPort() + "/api/message"), classic),
                 "MQTT", new Column(mqsh.on(EmbeddedArtemis.shared().url().replace("artemis:", "mqtt:")), null),
                 "Ignite", new Column(mqsh.on(IgniteCluster.shared().url()), null)));
-        columns.put(
-                "AMQP 1.0", new Column(mqsh.on(EmbeddedArtemis.shared().url().replace("artemis:", "amqp1:")), artemis));
-        return columns;
     }
 
     private static List<String> cells(String row) {

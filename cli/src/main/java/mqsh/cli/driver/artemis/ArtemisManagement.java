@@ -18,6 +18,7 @@ public record ArtemisManagement(Operations operations) {
     public static final String ADDRESS = "activemq.management";
     private static final String BROKER = "broker";
     private static final int PAGE = 1000;
+    private static final int LISTING_ATTEMPTS = 10;
 
     /** A protocol's way to the management address. */
     public interface Operations {
@@ -221,13 +222,26 @@ public record ArtemisManagement(Operations operations) {
                 .toString();
         List<JsonNode> rows = new ArrayList<>();
         for (int page = 1; rows.size() == (page - 1) * PAGE; page++) {
-            parsed(operations.call(BROKER, operation, filter, page, PAGE))
-                    .path("data")
-                    .forEach(rows::add);
+            parsed(page(operation, filter, page)).path("data").forEach(rows::add);
         }
         rows.removeIf(row -> row.path("name").asText().startsWith(ADDRESS)
                 || (!field.isEmpty() && !row.path(field).asText().equals(value)));
         return rows;
+    }
+
+    /** The broker trips over a null when another client's queue is deleted while it makes a listing. */
+    private JsonNode page(String operation, String filter, int number) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return operations.call(BROKER, operation, filter, number, PAGE);
+            } catch (Failure failure) {
+                if (attempt == LISTING_ATTEMPTS
+                        || !failure.is(ExitCode.REFUSED)
+                        || !failure.getMessage().contains("null")) {
+                    throw failure;
+                }
+            }
+        }
     }
 
     /** Many operations answer with a text that holds JSON. */
