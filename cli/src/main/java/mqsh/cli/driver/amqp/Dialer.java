@@ -80,6 +80,13 @@ final class Dialer {
     }
 
     private Failure explainHandshake(IOException e, BrokerUrl.Host host) {
+        if (e instanceof LoginRefused && endpoint.external()) {
+            return new Failure(
+                    ExitCode.REFUSED,
+                    name
+                            + " refused the login by client certificate. Check --cert-file, and that the broker has a user of the certificate's name",
+                    e);
+        }
         if (e instanceof LoginRefused) {
             return new Failure(
                     ExitCode.REFUSED,

@@ -57,7 +57,8 @@ class ConnectingIT extends OnRabbitMq {
                 file("client.pem"),
                 "--key-file",
                 file("client.key"));
-        external.run("send", "q", "x", "--ca-file", file("ca.pem")).assertFailed(6, "refused the login");
+        external.run("send", "q", "x", "--ca-file", file("ca.pem"))
+                .assertFailed(6, "refused the login by client certificate");
         external.run("send", "q", "x", "--cert-file", file("client.pem"), "--key-file", file("ca.pem"))
                 .assertFailed(2, "holds no private key");
     }
