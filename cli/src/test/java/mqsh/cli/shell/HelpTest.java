@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HelpTest {
     @TempDir
@@ -47,6 +48,12 @@ class HelpTest {
                                 .containsAnyOf(option, option.replaceFirst("--(no-)?", "--[no-]")));
             }
         }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"queue purge", "queue delete", "exchange delete"})
+    void aPatternInPlaceOfANameLeadsToTheOption(String command) {
+        Cli.in(home).on("mem:").run((command + " tmp.*").split(" ")).assertFailed(4, "--pattern 'tmp.*'");
     }
 
     @Test

@@ -20,10 +20,6 @@ public record Node(boolean isExchange, String name, String type, String detail) 
         return type.isEmpty();
     }
 
-    boolean isDefaultExchange() {
-        return isExchange && name.isEmpty();
-    }
-
     public String title() {
         return isExchange ? Phrases.exchangeName(name) : name;
     }

@@ -42,7 +42,7 @@ final class DeleteExchanges implements Action {
         RowFilter filter = options.filter(invocation, "exchange", !names.isEmpty());
         ExchangeAdmin exchanges = ExchangeCommand.exchanges(invocation);
         if (options.isAboutOne(names)) {
-            deleteOne(invocation, exchanges, names.get(0));
+            options.actOnOne("exchange", names.get(0), () -> deleteOne(invocation, exchanges, names.get(0)));
             return;
         }
         Batch batch = new Batch(invocation, options, new Batch.Wording("exchange", "Delete", "Deleted"));

@@ -43,7 +43,7 @@ abstract class QueueRemoval implements Action {
         List<String> names = named.stream().map(QueueCommand::nameOf).toList();
         RowFilter filter = options.filter(invocation, "queue", !names.isEmpty());
         if (options.isAboutOne(names)) {
-            invocation.out().result(runOnOne(invocation, names.get(0)));
+            options.actOnOne("queue", names.get(0), () -> invocation.out().result(runOnOne(invocation, names.get(0))));
             return;
         }
         QueueBatch batch = new QueueBatch(invocation, options, filter, wording());

@@ -3,7 +3,9 @@ package mqsh.cli.command.listing;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
+import mqsh.cli.support.Words;
 import picocli.CommandLine.Option;
 
 /** The options of a command that acts on one thing, on several, or on what selectors choose. */
@@ -32,6 +34,18 @@ public final class BatchOptions extends SelectorOptions {
     /** Whether the line is about one thing that it names, which needs no list and is asked about only if it is at risk. */
     public boolean isAboutOne(List<?> names) {
         return names.size() == 1 && !dryRun;
+    }
+
+    /** A missing name with a wildcard in it was most likely meant as a pattern. */
+    public void actOnOne(String noun, String name, Runnable action) {
+        try {
+            action.run();
+        } catch (Failure failure) {
+            throw failure.is(ExitCode.NOT_FOUND) && name.matches("(?s).*[*?].*")
+                    ? Failure.notFound("no " + noun + " has the name '" + name + "'. To select by it, write --pattern "
+                            + Words.shellWord(name))
+                    : failure;
+        }
     }
 
     /**
