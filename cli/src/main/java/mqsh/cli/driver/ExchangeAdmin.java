@@ -11,6 +11,9 @@ public interface ExchangeAdmin {
 
     JsonNode show(String exchange);
 
+    /** Exit 4 if the broker says that there is no such exchange. */
+    void require(String exchange);
+
     /** Does nothing if the same exchange exists. */
     void create(ExchangeDefinition exchange);
 

@@ -95,6 +95,10 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
         String name = changed.get(0);
         JsonNode value = result.path(name);
         if (name.equals(PARSED)) {
+            if (value.isNull()) {
+                // It is what jq makes of a field that the body lacks.
+                throw new BodyException("the whole body would become null. If that is meant, set .body = \"null\"");
+            }
             return body.withJson(value);
         }
         if (!value.isTextual()) {

@@ -49,10 +49,9 @@ public final class DumpSource implements Source {
         this.fromLine = fromLine;
         this.messages = messages;
         boolean standard = file.equals("-");
-        Path path = standard ? Path.of("/dev/fd/0") : environment.resolve(Path.of(file));
+        Path path = environment.resolve(Path.of(file));
         boolean folder = !standard && RabtapFolder.isAt(path);
-        this.piped =
-                !folder && ((standard && !(console.in() instanceof FileInputStream)) || !Files.isRegularFile(path));
+        this.piped = standard ? isPiped(console) : !folder && !Files.isRegularFile(path);
         this.input = folder
                 ? Input.of(file, new RabtapFolder(path))
                 : Input.open(file, false, console, environment, this::inLines);
@@ -67,6 +66,10 @@ public final class DumpSource implements Source {
                 return isRewritten() ? "message" : "line";
             }
         });
+    }
+
+    static boolean isPiped(Console console) {
+        return !(console.in() instanceof FileInputStream) || !Files.isRegularFile(Path.of("/dev/fd/0"));
     }
 
     private InputStream inLines(InputStream raw) {

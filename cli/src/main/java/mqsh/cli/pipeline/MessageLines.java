@@ -69,6 +69,10 @@ final class MessageLines extends BulkInputStream {
         }
         InputStream all = new SequenceInputStream(new ByteArrayInputStream(seen.toByteArray()), text);
         String first = line.toString(UTF_8);
+        if (first.matches("(?s)\"(queue|exchange)\":.*")) {
+            // An earlier replay on the same pipe has failed, and UnreadAnswer took this byte.
+            return new SequenceInputStream(new ByteArrayInputStream(new byte[] {'{'}), all);
+        }
         boolean isArray = first.stripLeading().startsWith("[");
         boolean isTable = !isArray && !first.startsWith("{") && AdminOutput.begins(first);
         finite = isArray || isTable;

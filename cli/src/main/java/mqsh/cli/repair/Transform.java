@@ -36,6 +36,15 @@ public final class Transform {
             throw new Unrepairable(
                     "it yields " + results.size() + " values, not one message. Join changes with |, not with a comma");
         }
-        return results.isEmpty() ? null : edit.apply(results.get(0));
+        if (results.isEmpty()) {
+            return null;
+        }
+        Delivery changed = edit.apply(results.get(0));
+        if (!results.get(0).hasNonNull("properties")
+                && !edit.before().path("properties").isEmpty()) {
+            throw new Unrepairable("the result has no .properties. Assign to a part of the message, as in .json.id = 1;"
+                    + " or, to remove them all, set .properties = {}");
+        }
+        return changed;
     }
 }

@@ -193,6 +193,7 @@ class RepairTest extends OnOneBroker {
                 ".json.n = 2 | .body = \"x\"",
                 ".headers[\"n\" * 300] = 1",
                 ".headers.n = 1e30",
+                ".json = .json.missing",
                 ".properties_base64 = \"AAA=\""
             })
     void whatYieldsNoMessageMovesNothing(String transform) {
@@ -203,6 +204,23 @@ class RepairTest extends OnOneBroker {
 
         assertThat(drain(to)).isEmpty();
         assertThat(drain(from)).containsExactly("{\"n\":1}");
+    }
+
+    @Test
+    void aResultThatIsBuiltAnewDoesNotDropThePropertiesUnasked() {
+        String from = newQueue();
+        String to = newQueue();
+        mqsh().ok("send", from, "1", "--message-id", "m");
+
+        moveWith(from, to, "{json: 2}").assertFailed(2, "no .properties");
+        moveWith(from, to, "{json: 2, properties: {}}").assertOk();
+
+        assertThat(drain(to)).containsExactly("2");
+    }
+
+    @Test
+    void aDryRunFindsThatAnExchangeIsMissing() {
+        mqsh().run("move", queueOf(1), "-e", "amq.drect", "--dry-run").assertFailed(4, "amq.direct");
     }
 
     @Test

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mqsh.cli.format.jq.Jq;
 import mqsh.cli.support.Failure;
@@ -21,6 +22,9 @@ final class RowQuestion {
 
     /** Whoever writes one of these has thought of missing values. */
     private static final Pattern HANDLES_NULL = Pattern.compile("\\bnull\\b|//|\\bhas\\(");
+
+    private static final Pattern COMPARED_WITH_TEXT =
+            Pattern.compile("(?<![\\w\\]\"])\\.(\\w+)\\s*(?:[<>]=?|[!=]=)\\s*(\"-?[\\d.]+\")");
 
     private final String source;
     private final Jq expression;
@@ -45,6 +49,13 @@ final class RowQuestion {
                 .distinct()
                 .toList();
         read.forEach(fields::require);
+        for (Matcher compared = COMPARED_WITH_TEXT.matcher(source); compared.find(); ) {
+            if (fields.isNumeric(compared.group(1))) {
+                throw Failure.usage(
+                        "." + compared.group(1) + " is a number, and to jq every number is less than any text."
+                                + " Write " + compared.group(2) + " without the quotes");
+            }
+        }
         return HANDLES_NULL.matcher(source).find()
                 ? List.of()
                 : read.stream().filter(fields::isNumeric).toList();

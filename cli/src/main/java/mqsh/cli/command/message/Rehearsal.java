@@ -5,11 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ExchangeAdmin;
 import mqsh.cli.driver.Source;
 import mqsh.cli.format.MessageJson;
 import mqsh.cli.format.jq.JsonValues;
@@ -39,21 +43,30 @@ final class Rehearsal {
     private final Repairs repairs;
     private final PublishSink.Addressing addressing;
     private final @Nullable KnownQueues queues;
+    private final Broker broker;
+    private final Set<String> foundExchanges = new HashSet<>();
     private final Sink sink = Sink.of(this::show);
 
-    /** @param queues of the destination's broker; null where missing ones would be created */
-    Rehearsal(Invocation invocation, Repairs repairs, PublishSink.Addressing addressing, @Nullable KnownQueues queues) {
-        this.queues = queues;
+    /**
+     * @param broker the destination's
+     * @param creates whether missing queues would be created
+     */
+    Rehearsal(
+            Invocation invocation, Repairs repairs, PublishSink.Addressing addressing, Broker broker, boolean creates) {
+        this.broker = broker;
+        this.queues = creates ? null : new KnownQueues(broker);
         this.invocation = invocation;
         this.out = invocation.out();
         this.repairs = repairs;
         this.addressing = addressing;
     }
 
-    /** Fails as sending would, if there is no such queue. */
+    /** Fails as sending would, if there is no such queue or exchange. */
     void expect(Destination to) {
         if (queues != null && to instanceof Destination.Queue) {
             queues.require(to.name());
+        } else if (to instanceof Destination.Exchange && foundExchanges.add(to.name())) {
+            broker.capability(ExchangeAdmin.class).ifPresent(exchanges -> exchanges.require(to.name()));
         }
     }
 

@@ -18,6 +18,8 @@ import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.Pacer;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.UnreadAnswer;
+import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
@@ -77,6 +79,8 @@ public final class ReplayCommand implements Action {
     @Mixin
     private Resending resending = new Resending();
 
+    private boolean opened;
+
     @Override
     public boolean writes() {
         return !resending.repairing.isDryRun();
@@ -89,6 +93,17 @@ public final class ReplayCommand implements Action {
 
     @Override
     public void run(Invocation invocation) {
+        try {
+            replay(invocation);
+        } catch (Failure failure) {
+            throw opened || !file.equals("-") || failure.is(ExitCode.INTERRUPTED)
+                    ? failure
+                    : failure.and(UnreadAnswer.save(
+                            invocation.console(), invocation.environment(), invocation.cancellation()));
+        }
+    }
+
+    private void replay(Invocation invocation) {
         Destination given = address.optional(destination).orElse(null);
         Pacer rate = resending.sending.pacer();
         if (given != null && originalRoute) {
@@ -132,6 +147,7 @@ public final class ReplayCommand implements Action {
     }
 
     private DumpSource open(Invocation invocation) {
+        opened = true;
         return new DumpSource(
                 file, fromLine, savedMessages(invocation), invocation.console(), invocation.environment());
     }

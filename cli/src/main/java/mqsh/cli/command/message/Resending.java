@@ -10,7 +10,6 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Schedules;
 import mqsh.cli.driver.Source;
-import mqsh.cli.framework.KnownQueues;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.support.Failure;
@@ -77,7 +76,7 @@ final class Resending {
     }
 
     Rehearsal rehearsal(Invocation invocation, Broker broker, Repairs repairs, PublishSink.Addressing addressing) {
-        return new Rehearsal(invocation, repairs, addressing, sending.creates() ? null : new KnownQueues(broker));
+        return new Rehearsal(invocation, repairs, addressing, broker, sending.creates());
     }
 
     /** Runs the pump to its end. A failure is reported with what had been sent, and what had been left. */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mqsh.cli.command.Action;
@@ -26,6 +27,7 @@ import mqsh.cli.support.Deadline;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
+import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -206,6 +208,7 @@ public final class MigrateQueue implements Action {
         QueueAdmin.Depth depth = QueueSurvey.queues(invocation.broker()).depth(name);
         QueueDefinition old = view.queue(name)
                 .orElseThrow(() -> Failure.notFound(view.api().name() + " has no queue '" + name + "'. Check --api"));
+        without.forEach(argument -> requireNoSlip(argument, old));
         QueueDefinition wanted = MigrationPlan.changed(old, given, without);
         if (Scaffold.areSame(MigrationPlan.changed(old, FieldTable.EMPTY, List.of()), wanted)) {
             invocation
@@ -239,6 +242,17 @@ public final class MigrateQueue implements Action {
         plan.scaffold(QueueSurvey.queues(invocation.broker()).depth(name));
         migration.prepare();
         finish(invocation, migration, scaffold);
+    }
+
+    /** An argument that is absent already is no error, so that the same command can run twice. */
+    private static void requireNoSlip(String argument, QueueDefinition queue) {
+        Set<String> present = queue.arguments().entries().keySet();
+        if (!present.contains(argument)
+                && QueueArgument.ofArgument(argument).isEmpty()
+                && Suggestions.closest(argument, present).isPresent()) {
+            throw Failure.usage("queue '" + queue.name() + "' has no argument " + argument)
+                    .and(Suggestions.didYouMean(argument, present));
+        }
     }
 
     /** Spares the user a migration that stops halfway. Whatever a look does not reach is checked as it is moved. */

@@ -15,6 +15,7 @@ import mqsh.cli.driver.Publishing;
 import mqsh.cli.driver.QueueRebuilding;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.Inspector.QueueFacts;
@@ -201,7 +202,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
         }
         admitted++;
         MessageProperties properties = DeliveryCounts.without(message.properties());
-        return message.withProperties(leeway.applied(properties));
+        return message.withProperties(leeway.applied(toStream ? DeathHeaders.forStream(properties) : properties));
     }
 
     /** What is still on its way counts as having arrived. */

@@ -31,6 +31,11 @@ record AmqpExchanges(AmqpBroker broker) implements ExchangeAdmin, BindingListing
     }
 
     @Override
+    public void require(String exchange) {
+        broker.requireExchange(exchange);
+    }
+
+    @Override
     public void create(ExchangeDefinition exchange) {
         broker.links().call(channel -> channel.exchangeDeclare(exchange));
     }

@@ -84,7 +84,7 @@ final class AmqpPublisher implements Publisher {
         try {
             aim(to);
             message = delay.applied(route, guard == null ? given : guard.admit(route, given));
-            streams.admit(route, message);
+            message = streams.admit(route, message);
         } catch (InvalidValueException e) {
             refuse(Failure.usage("a name or a key is too long: AMQP allows 255 bytes"));
             return;

@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.model.Envelope;
 import mqsh.model.Message;
+import mqsh.model.MessageProperties;
 import mqsh.queue.StreamMessages;
 import mqsh.routing.Router;
 import org.jspecify.annotations.Nullable;
@@ -20,26 +22,38 @@ final class StreamGuard {
     private final Map<String, Losses> losses = new HashMap<>();
     private @Nullable Router router;
     private boolean surveyed;
+    private boolean toldOfRenaming;
 
     StreamGuard(Inspector inspector, PublishRequest request) {
         this.inspector = inspector;
         this.request = request;
     }
 
-    void admit(Route route, Message message) {
-        if (!route.isQueue() && surveyed && router == null) {
-            return;
+    /** The message as it is to be sent. */
+    Message admit(Route route, Message message) {
+        if (route.isQueue() ? !areStreams.getOrDefault(route.key(), true) : surveyed && router == null) {
+            return message;
         }
-        List<String> parts = StreamMessages.lostParts(message.properties());
-        if (parts.isEmpty()) {
-            return;
+        MessageProperties kept = DeathHeaders.forStream(message.properties());
+        boolean renamed = !kept.equals(message.properties());
+        List<String> parts = StreamMessages.lostParts(kept);
+        List<String> streams = parts.isEmpty() && !renamed
+                ? List.of()
+                : queuesReached(route, message).stream().filter(this::isStream).toList();
+        for (String stream : streams) {
+            Losses lost = losses.computeIfAbsent(stream, name -> new Losses("stream '" + name + "'", request));
+            parts.forEach(part -> lost.loseUnlessResent(part, "it keeps messages as AMQP 1.0"));
         }
-        for (String queue : queuesReached(route, message)) {
-            if (isStream(queue)) {
-                Losses stream = losses.computeIfAbsent(queue, name -> new Losses("stream '" + name + "'", request));
-                parts.forEach(part -> stream.loseUnlessResent(part, "it keeps messages as AMQP 1.0"));
-            }
+        if (streams.isEmpty() || !renamed) {
+            return message;
         }
+        if (!toldOfRenaming) {
+            toldOfRenaming = true;
+            request.notices()
+                    .accept("a stream would hide the x-death header, so it was renamed to " + DeathHeaders.KEPT
+                            + "death");
+        }
+        return message.withProperties(kept);
     }
 
     private boolean isStream(String queue) {

@@ -75,6 +75,14 @@ public final class DeathHeaders implements DeadLettering {
                 : List.of();
     }
 
+    /** RabbitMQ hides an {@code x-death} that a publisher sent from a stream's readers, but not one of another name. */
+    public static MessageProperties forStream(MessageProperties properties) {
+        FieldValue deaths = properties.header("x-death");
+        return deaths == null
+                ? properties
+                : properties.withHeader("x-death", null).withHeader(KEPT + "death", deaths);
+    }
+
     /** With {@code x-death} as {@code x-original-death} and so on, so that the broker starts a new history. */
     public static MessageProperties renamed(MessageProperties properties) {
         MessageProperties renamed = properties;

@@ -51,6 +51,7 @@ class RowFilterTest {
         ".mesages < 1, Did you mean 'messages'?",
         ".messages, even 0 is true",
         ".messages = 0, ==",
+        ".messages < \"1\", without the quotes",
         "' ', empty",
         ".name + 1 > 0, cannot be decided"
     })

@@ -146,6 +146,11 @@ class OtherToolsFilesTest extends OnEmbedded {
         mqsh.ok("replay", savedBy(unroutable).toString(), "saved");
         assertThat(arrived()).hasSize(2000);
         assertThat(savedBy(unreadable)).content(UTF_8).startsWith(table);
+
+        Outcome mistyped = mqsh.withInput("[" + one + "]").run("replay", "-", "savd");
+        assertThat(savedBy(mistyped.assertFailed(4, "savd"))).hasContent("[" + one + "]");
+        mqsh.withInput("\"queue\":\"saved\",\"body\":\"after a failed replay\"}\n")
+                .ok("replay", "-");
     }
 
     private static Path savedBy(Outcome failed) {

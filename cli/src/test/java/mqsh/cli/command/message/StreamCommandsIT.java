@@ -68,6 +68,18 @@ class StreamCommandsIT {
                 .containsExactly("1");
         assertThat(mqsh.ok("send", "log", "new", nested[0], nested[1]).err()).contains("'trace'", "without it");
         assertThat(mqsh.ok("move", "other", "log", "--force").err()).contains("'trace'", "without it");
+
+        mqsh.ok("send", "other", "dead", "-H", "x-death:json=[{\"queue\": \"q\", \"reason\": \"rejected\"}]");
+        mqsh.ok("queue", "create", "archive", "--type", "stream");
+        assertThat(mqsh.ok("copy", "other", "archive").err()).contains("x-original-death");
+        mqsh.ok("queue", "migrate", "other", "--type", "stream", "--force");
+        for (String stream : List.of("archive", "other")) {
+            assertThat(mqsh.ok("receive", stream, "--offset", "first", "--timeout", "60s", "-o", "json")
+                            .json()
+                            .at("/headers/x-original-death/0/queue")
+                            .asText())
+                    .isEqualTo("q");
+        }
     }
 
     private static List<String> read(Cli mqsh, int count, String offset) {

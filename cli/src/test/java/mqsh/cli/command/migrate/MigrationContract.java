@@ -145,6 +145,7 @@ abstract class MigrationContract extends OnVhost {
         assertThat(messages.get(1).getEnvelope().getExchange()).isEmpty();
         assertThat(ready("sibling")).isOne();
         assertThat(mqsh.ok(TO_QUORUM).err()).contains("Nothing to change");
+        mqsh.run("queue", "migrate", "orders", "--without", "x-mesage-ttl").assertFailed(2, "'x-message-ttl'");
     }
 
     @Test
