@@ -126,8 +126,8 @@ class SendInputTest extends OnEmbedded {
                 "{\"body\":\"b\",\"headers\":{},\"statusCode\":null}",
                 "{\"body\":\"b\",\"properties\":{\"contentType\":\"x\"}}",
                 "{\"body\":{\"id\":1}}",
-                "{\n  \"body\": \"b\"\n}",
-                "[{\"body\":\"b\"}]"
+                "{\n  \"title\": \"t\",\n  \"body\": \"b\"\n}",
+                "[{\"title\":\"t\",\"body\":\"b\"}]"
             })
     void replayPointsToSendForWhatIsNoDump(String document) {
         mqsh.withInput(document).run("replay", "-", "q").assertFailed(2, "use send");
