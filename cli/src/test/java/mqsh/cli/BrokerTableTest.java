@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mqsh.cli.driver.Background;
+import mqsh.cli.driver.BlockingCall;
 import mqsh.cli.testing.ActiveMqServlets;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.ClientJars;
@@ -70,14 +70,14 @@ class BrokerTableTest {
             columns.put("AMQP 1.0", new Column(own.on(forAmqp1.url().replace("artemis:", "amqp1:")), own));
             List<String> headings = cells(table.get(0)).stream().skip(1).toList();
             assertThat(headings).containsExactlyInAnyOrderElementsOf(columns.keySet());
-            List<Background<List<String>>> found = headings.stream()
-                    .map(heading -> Background.start(() -> rows.stream()
+            List<BlockingCall<List<String>>> found = headings.stream()
+                    .map(heading -> BlockingCall.start(() -> rows.stream()
                             .map(row -> cell(columns.get(heading), cells(row).get(0)))
                             .toList()))
                     .toList();
             List<String> actual = new ArrayList<>(
                     rows.stream().map(row -> "| " + cells(row).get(0) + " |").toList());
-            for (Background<List<String>> column : found) {
+            for (BlockingCall<List<String>> column : found) {
                 Iterator<String> cells =
                         column.get(Cli.PATIENCE.multipliedBy(2)).iterator();
                 actual.replaceAll(row -> row + " " + cells.next() + " |");

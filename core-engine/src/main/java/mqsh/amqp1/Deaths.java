@@ -38,7 +38,7 @@ final class Deaths {
             BiConsumer<String, Encoded> put = (name, value) -> Collections.addAll(map, Encoded.symbol(name), value);
             String ttl = String.valueOf(death.text("original-expiration"));
             if (ttl.matches("\\d{1,18}")) {
-                put.accept("ttl", Draft.millis(Long.parseLong(ttl)));
+                put.accept("ttl", OutgoingSections.millis(Long.parseLong(ttl)));
             }
             put.accept("queue", Encoded.string(String.valueOf(death.text("queue"))));
             put.accept("reason", Encoded.symbol(String.valueOf(death.text("reason"))));

@@ -57,9 +57,9 @@ public final class DeliveryAssembly {
     }
 
     /** Lets go of the bytes. */
-    public Outline.Cut cut(boolean plainValues) {
+    public BodilessSections.Cut cut(boolean plainValues) {
         byte[] whole = bytes;
         bytes = Payload.NOTHING;
-        return Outline.cut(whole, from, to, plainValues);
+        return BodilessSections.cut(whole, from, to, plainValues);
     }
 }

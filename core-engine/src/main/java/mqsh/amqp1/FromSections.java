@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class FromSections {
     private static final Set<String> INTERNAL = Set.of("x-exchange", "x-routing-key", Deaths.HEADER, Mapping.APP_ID);
 
-    private final Outline outline;
+    private final BodilessSections outline;
     private final Mapping mapping;
     private final List<Encoded> header;
     private final List<Encoded> fields;
@@ -29,7 +29,7 @@ public final class FromSections {
     private final @Nullable FieldValue messageId;
     private final @Nullable FieldValue correlationId;
 
-    private FromSections(Outline outline, Mapping mapping) {
+    private FromSections(BodilessSections outline, Mapping mapping) {
         this.outline = outline;
         this.mapping = mapping;
         this.header = outline.get(MessageSection.HEADER).elements();
@@ -39,11 +39,11 @@ public final class FromSections {
         this.correlationId = Identifiers.toField(fieldFor(Property.CORRELATION_ID), "x-correlation-id", headers);
     }
 
-    public static MessageProperties of(Outline outline, Mapping mapping) {
+    public static MessageProperties of(BodilessSections outline, Mapping mapping) {
         return MessageProperties.of(new FromSections(outline, mapping)::get);
     }
 
-    public static Encoded field(Outline outline, String name) {
+    public static Encoded field(BodilessSections outline, String name) {
         return Encoded.field(outline.get(MessageSection.PROPERTIES).elements(), Mapping.PROPERTIES.indexOf(name));
     }
 

@@ -26,8 +26,8 @@ import mqsh.broker.session.SessionListener;
 import mqsh.broker.session.Transport;
 import mqsh.broker.vhost.Outcome;
 import mqsh.broker.vhost.VirtualHost;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 import mqsh.model.Message;
 import mqsh.model.account.User;
 import mqsh.schedule.Deadlines;
@@ -170,7 +170,7 @@ public final class BrokerNode {
 
     /** Creates a virtual host, or replaces its settings: {@code name}, and see {@link VirtualHost#settings()}. */
     public VirtualHost putVirtualHost(FieldTable settings) {
-        String name = new Fields(settings).text("name");
+        String name = new DefinitionFields(settings).text("name");
         long bytes = virtualHosts.containsKey(name) ? 0 : Quota.VIRTUAL_HOST_BYTES;
         if (bytes > 0) {
             services.definitionQuota.check(bytes, ReplyCode.PRECONDITION_FAILED, () -> "create vhost '" + name + "'");

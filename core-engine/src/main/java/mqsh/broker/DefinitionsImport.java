@@ -14,10 +14,10 @@ import mqsh.broker.vhost.Bindings;
 import mqsh.broker.vhost.Exchanges;
 import mqsh.broker.vhost.Queues;
 import mqsh.broker.vhost.VirtualHost;
+import mqsh.model.DefinitionFields;
 import mqsh.model.Definitions;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 import mqsh.model.account.User;
 import mqsh.model.definitions.Item;
@@ -222,7 +222,7 @@ public final class DefinitionsImport {
 
     /** An entry without limits leaves those that are set. */
     private static void putLimits(AccountLimits owners, String name, @Nullable FieldValue given) {
-        FieldTable limits = new Fields(FieldTable.EMPTY.with("limits", given)).table("limits");
+        FieldTable limits = new DefinitionFields(FieldTable.EMPTY.with("limits", given)).table("limits");
         if (!limits.isEmpty()) {
             owners.put(name, limits);
         }

@@ -3,9 +3,9 @@ package mqsh.broker;
 import java.util.List;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.vhost.VirtualHost;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import mqsh.model.Utf8;
 
 /** A virtual host's settings, as definitions files and the management API give and show them. */
@@ -21,7 +21,7 @@ public final class VirtualHostSettings {
             throw ReplyCode.PRECONDITION_FAILED.because("a virtual host's name must be 1 to 255 bytes long");
         }
         VirtualHost existing = broker.findVirtualHost(name);
-        Fields fields = new Fields(FieldTable.builder()
+        DefinitionFields fields = new DefinitionFields(FieldTable.builder()
                 .putAll(existing == null ? FieldTable.EMPTY : existing.settings())
                 .putAll(given.table("metadata"))
                 .putAll(given)
@@ -45,7 +45,7 @@ public final class VirtualHostSettings {
 
     /** RabbitMQ shows each setting twice: by itself, and under {@code metadata}. */
     public static FieldTable describe(VirtualHost vhost) {
-        Fields fields = new Fields(vhost.settings());
+        DefinitionFields fields = new DefinitionFields(vhost.settings());
         FieldTable metadata = FieldTable.builder()
                 .put("description", fields.text("description", ""))
                 .put("tags", FieldValue.ofTexts(fields.words("tags")))

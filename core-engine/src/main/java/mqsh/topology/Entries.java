@@ -98,6 +98,6 @@ public final class Entries {
     }
 
     private static String show(@Nullable FieldValue value) {
-        return value == null ? "(not set)" : Phrases.value(value);
+        return value == null ? "(not set)" : TopologyPhrases.value(value);
     }
 }

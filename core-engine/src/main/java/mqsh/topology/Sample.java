@@ -43,7 +43,7 @@ public record Sample(String key, FieldTable headers) {
                             .toList();
         }
         String key = binding.routingKey();
-        if (type == ExchangeType.TOPIC && Phrases.hasWildcardWord(key)) {
+        if (type == ExchangeType.TOPIC && TopologyPhrases.hasWildcardWord(key)) {
             return key.indexOf('#') < 0
                     ? List.of(expand(key, 0))
                     : List.of(expand(key, 1), expand(key, 0), expand(key, 2));

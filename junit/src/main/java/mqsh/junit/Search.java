@@ -21,7 +21,7 @@ final class Search {
 
     private final String name;
     private final Predicate<Message> filter;
-    private final Witness witness;
+    private final DeliveryRecorder witness;
     private final Map<Long, Boolean> verdicts = new HashMap<>();
     private final Map<Long, Message> found = new LinkedHashMap<>();
     /** What entered or left the queue since the last look. The filter must not run in the middle of a delivery. */
@@ -32,7 +32,7 @@ final class Search {
     private boolean scanned;
     private int readyAtScan;
 
-    Search(String name, Predicate<Message> filter, Witness witness) {
+    Search(String name, Predicate<Message> filter, DeliveryRecorder witness) {
         this.name = name;
         this.filter = filter;
         this.witness = witness;

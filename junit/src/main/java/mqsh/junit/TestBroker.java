@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * guest/guest. Any thread may call it. Once its test is over, every use is an {@link IllegalStateException}.
  */
 public class TestBroker implements AutoCloseable {
-    final Witness witness = new Witness();
+    final DeliveryRecorder witness = new DeliveryRecorder();
     private final Consumer<BrokerBuilder> settings;
     private @Nullable EmbeddedBroker running;
     private boolean closed;

@@ -198,7 +198,7 @@ class QueueProbeTest {
         consume("orders");
         broker.send("quiet", "small");
         byte[] body = new byte[1 << 20];
-        for (long sent = 0; sent < Witness.MAX_BYTES; sent += body.length) {
+        for (long sent = 0; sent < DeliveryRecorder.MAX_BYTES; sent += body.length) {
             broker.send(new Message("", "orders", MessageProperties.NONE, body));
         }
         orders.within(LONG).awaitEmpty();

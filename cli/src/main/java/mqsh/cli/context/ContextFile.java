@@ -23,9 +23,9 @@ import mqsh.cli.support.Json;
 import mqsh.cli.support.PrivateFiles;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
@@ -119,13 +119,13 @@ record ContextFile(Path path) {
 
     /** With the streaming parser, since every command that uses a context pays for this. */
     private Content parse(byte[] bytes) throws IOException {
-        Fields file;
+        DefinitionFields file;
         try (JsonParser in = new JsonFactory().createParser(bytes)) {
             in.enable(JsonParser.Feature.STRICT_DUPLICATE_DETECTION);
             if (!(FieldJson.read(in) instanceof FieldTable table) || in.nextToken() != null) {
                 throw malformed("it must be one JSON object");
             }
-            file = new Fields(table);
+            file = new DefinitionFields(table);
         }
         long version = file.integer("version", 0);
         if (version > VERSION) {
@@ -135,7 +135,7 @@ record ContextFile(Path path) {
             throw malformed("'version' must be " + VERSION);
         }
         SavedContext.requireKnown(file.table(), List.of("version", "selected", "contexts"));
-        Fields entries = new Fields(file.table("contexts"));
+        DefinitionFields entries = new DefinitionFields(file.table("contexts"));
         Map<String, SavedContext> contexts = new TreeMap<>();
         for (String name : entries.table().entries().keySet()) {
             contexts.put(name, new SavedContext(name, entries.table(name)));

@@ -19,9 +19,9 @@ import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Secrets;
 import mqsh.cli.support.Words;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
@@ -42,7 +42,7 @@ record SavedContext(String name, FieldTable fields) {
         List<String> known = new ArrayList<>(TEXTS);
         known.addAll(List.of("read_only", "connect_timeout_ms", "options"));
         requireKnown(fields, known);
-        Fields checked = new Fields(fields);
+        DefinitionFields checked = new DefinitionFields(fields);
         checked.text("url");
         for (String text : TEXTS) {
             checked.text(text, "");
@@ -62,11 +62,11 @@ record SavedContext(String name, FieldTable fields) {
     }
 
     boolean readOnly() {
-        return new Fields(fields).flag("read_only", false);
+        return new DefinitionFields(fields).flag("read_only", false);
     }
 
     BrokerUrl url() {
-        return PastedUrl.parse(new Fields(fields).text("url"));
+        return PastedUrl.parse(new DefinitionFields(fields).text("url"));
     }
 
     /** A password that is given serves the API too, where its URL names the same user and no password. */
@@ -83,7 +83,8 @@ record SavedContext(String name, FieldTable fields) {
                 api = api.withLogin(api.user(), password);
             }
         }
-        long timeout = new Fields(fields).integer("connect_timeout_ms", Target.DEFAULT_CONNECT_TIMEOUT.toMillis());
+        long timeout =
+                new DefinitionFields(fields).integer("connect_timeout_ms", Target.DEFAULT_CONNECT_TIMEOUT.toMillis());
         return new Target(
                 url,
                 fields.text("vhost"),

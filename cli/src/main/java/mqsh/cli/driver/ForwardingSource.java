@@ -73,7 +73,7 @@ public abstract class ForwardingSource implements Source {
     }
 
     @Override
-    public boolean mayRenew(Delivery delivery, Wear wear) {
+    public boolean mayRenew(Delivery delivery, UsedAttempts wear) {
         return source.mayRenew(delivery, wear);
     }
 }

@@ -90,12 +90,12 @@ public interface Source extends AutoCloseable {
     }
 
     /** Of the message that {@link #next} has just handed out. */
-    default Wear wear(Delivery delivery) {
-        return delivery.redelivered() ? Wear.of(1) : Wear.NONE;
+    default UsedAttempts wear(Delivery delivery) {
+        return delivery.redelivered() ? UsedAttempts.of(1) : UsedAttempts.NONE;
     }
 
     /** False if publishing this worn message again would alter it. The source then keeps it from its limit by itself. */
-    default boolean mayRenew(Delivery delivery, Wear wear) {
+    default boolean mayRenew(Delivery delivery, UsedAttempts wear) {
         return true;
     }
 

@@ -14,7 +14,7 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.format.body.Body;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.body.BodyException;
-import mqsh.cli.format.body.Serialised;
+import mqsh.cli.format.body.SerialisedObjects;
 import mqsh.cli.format.jq.Jq;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -147,7 +147,7 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
             case TEXT -> text();
             case BYTES -> carried().get(BYTES);
             case JAVA_CLASS ->
-                TextNode.valueOf(Serialised.javaClass(delivery.message().body()));
+                TextNode.valueOf(SerialisedObjects.javaClass(delivery.message().body()));
             default -> envelope().get(name);
         };
     }

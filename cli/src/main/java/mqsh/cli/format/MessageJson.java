@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.format.body.Serialised;
+import mqsh.cli.format.body.SerialisedObjects;
 import mqsh.cli.format.jq.JsonValues;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -101,7 +101,7 @@ public final class MessageJson {
             return;
         }
         out.writeBinaryField("body_base64", body);
-        String javaClass = Serialised.javaClass(body);
+        String javaClass = SerialisedObjects.javaClass(body);
         if (javaClass != null) {
             out.writeStringField("java_class", javaClass);
         }

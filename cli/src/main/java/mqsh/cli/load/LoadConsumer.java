@@ -15,12 +15,12 @@ final class LoadConsumer implements Runnable {
 
     private final Source source;
     private final Plan plan;
-    private final Tally tally;
+    private final LoadCounters tally;
     private final List<SeenSequences> seen;
     private final long[] highest;
 
     /** {@code seen} is shared by the consumers that share the messages. */
-    LoadConsumer(Source source, Plan plan, Tally tally, List<SeenSequences> seen) {
+    LoadConsumer(Source source, Plan plan, LoadCounters tally, List<SeenSequences> seen) {
         this.source = source;
         this.plan = plan;
         this.tally = tally;
@@ -44,7 +44,7 @@ final class LoadConsumer implements Runnable {
 
     private void check(Delivery delivery) {
         byte[] body = delivery.message().body();
-        Stamp stamp = body.length == plan.bodyBytes() ? Stamp.read(body) : null;
+        BodyStamp stamp = body.length == plan.bodyBytes() ? BodyStamp.read(body) : null;
         if (stamp == null
                 || stamp.publisher() >= plan.publishers()
                 || stamp.sequence() >= tally.issued.get(stamp.publisher())) {

@@ -18,11 +18,11 @@ final class LoadPublisher implements Runnable, Publisher.Listener, AutoCloseable
 
     private final int id;
     private final Plan plan;
-    private final Tally tally;
+    private final LoadCounters tally;
     private final Publisher publisher;
     private long accepted;
 
-    LoadPublisher(int id, Plan plan, Tally tally, Publishing publishing, PublishRequest request) {
+    LoadPublisher(int id, Plan plan, LoadCounters tally, Publishing publishing, PublishRequest request) {
         this.id = id;
         this.plan = plan;
         this.tally = tally;
@@ -32,7 +32,7 @@ final class LoadPublisher implements Runnable, Publisher.Listener, AutoCloseable
     @Override
     public void run() {
         byte[] blank = new byte[plan.bodyBytes()];
-        Arrays.fill(blank, Stamp.FILLER);
+        Arrays.fill(blank, BodyStamp.FILLER);
         long endMicros = plan.duration().toNanos() / 1000;
         long sequence = 0;
         for (long turn = id; turn < plan.count() && awaitWindow(); turn += plan.publishers()) {
@@ -41,7 +41,7 @@ final class LoadPublisher implements Runnable, Publisher.Listener, AutoCloseable
                 break;
             }
             byte[] body = blank.clone();
-            new Stamp(id, sequence, dueMicros).write(body);
+            new BodyStamp(id, sequence, dueMicros).write(body);
             tally.issued.lazySet(id, ++sequence);
             tally.sent.incrementAndGet();
             publisher.publish(plan.destination(), new Message("", "", plan.properties(), body));

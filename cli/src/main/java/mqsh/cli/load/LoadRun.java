@@ -25,7 +25,7 @@ public final class LoadRun {
     private final Plan plan;
     private final Cancellation cancellation;
     private final Consumer<Figures> live;
-    private final Tally tally;
+    private final LoadCounters tally;
     private final Histogram latency = new Histogram(3);
     private long intervalStartMicros;
     private long sentBeforeInterval;
@@ -35,7 +35,7 @@ public final class LoadRun {
         this.plan = plan;
         this.cancellation = cancellation;
         this.live = live;
-        this.tally = new Tally(plan.publishers());
+        this.tally = new LoadCounters(plan.publishers());
     }
 
     /** Ctrl-C ends the publishing early; what was sent is still accounted for. */

@@ -22,8 +22,8 @@ public record Plan(
         long count,
         long inFlight) {
 
-    public static final int MIN_BODY_BYTES = Stamp.BYTES;
-    public static final int MAX_CLIENTS = Stamp.MAX_PUBLISHERS;
+    public static final int MIN_BODY_BYTES = BodyStamp.BYTES;
+    public static final int MAX_CLIENTS = BodyStamp.MAX_PUBLISHERS;
 
     /** How often each message should arrive: a queue shares its messages, and a topic copies them. */
     int copies() {

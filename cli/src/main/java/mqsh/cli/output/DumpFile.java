@@ -41,7 +41,7 @@ public final class DumpFile implements AutoCloseable {
 
     /** Such as a terminal. */
     public static boolean isDevice(Path path) {
-        return Files.exists(path) && !Files.isDirectory(path) && Outlet.kindOf(path) == Outlet.Kind.OTHER;
+        return Files.exists(path) && !Files.isDirectory(path) && OutputTarget.kindOf(path) == OutputTarget.Kind.OTHER;
     }
 
     /** Renames the file to the first free name of {@code FILE.1}, {@code FILE.2} and so on. */
@@ -69,7 +69,7 @@ public final class DumpFile implements AutoCloseable {
             stream = packed ? new GZIPOutputStream(file, PACKING_BYTES, true) : file;
             boolean countable = !packed || Files.isRegularFile(path);
             return new Output(
-                    new Outlet(stream, countable ? file.getFD() : null, path.toString()),
+                    new OutputTarget(stream, countable ? file.getFD() : null, path.toString()),
                     false,
                     environment,
                     OutputFormat.JSON,

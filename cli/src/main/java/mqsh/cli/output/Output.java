@@ -21,7 +21,7 @@ public final class Output {
 
     private static final byte[] LINE_FEED = {'\n'};
 
-    private final Outlet outlet;
+    private final OutputTarget outlet;
     private final OutputStream out;
     private final boolean terminal;
     private final boolean coloured;
@@ -30,10 +30,10 @@ public final class Output {
     private long position;
 
     public Output(Console console, Environment environment, OutputFormat format, Notices notices) {
-        this(Outlet.ofConsole(console.out()), console.outIsTerminal(), environment, format, notices);
+        this(OutputTarget.ofConsole(console.out()), console.outIsTerminal(), environment, format, notices);
     }
 
-    Output(Outlet outlet, boolean terminal, Environment environment, OutputFormat format, Notices notices) {
+    Output(OutputTarget outlet, boolean terminal, Environment environment, OutputFormat format, Notices notices) {
         this.outlet = outlet;
         this.out = new BufferedOutputStream(outlet, BUFFER_BYTES);
         this.terminal = terminal;
@@ -48,7 +48,7 @@ public final class Output {
         return format;
     }
 
-    public Outlet outlet() {
+    public OutputTarget outlet() {
         return outlet;
     }
 

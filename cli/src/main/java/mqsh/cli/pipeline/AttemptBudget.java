@@ -10,7 +10,7 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ForwardingSource;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.safety.Risk;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -29,7 +29,7 @@ public final class AttemptBudget extends ForwardingSource {
     /** A look may fetch this fraction of what it holds anyway, which adds little to what a kill would cost. */
     private static final int LOOK_DIVISOR = 8;
 
-    private record Held(Delivery delivery, Wear wear) {}
+    private record Held(Delivery delivery, UsedAttempts wear) {}
 
     private final ReadRequest request;
     private final Renewal renewal;
@@ -71,7 +71,7 @@ public final class AttemptBudget extends ForwardingSource {
     }
 
     private void admit(Delivery delivery) {
-        Wear wear = source.wear(delivery);
+        UsedAttempts wear = source.wear(delivery);
         unsettled.put(delivery.tag(), new Held(delivery, wear));
         lastAllowsBatches = wear.failures() == 0 || Risk.allowsBatches(wear, source.attempts());
         if (lastAllowsBatches) {
@@ -107,7 +107,7 @@ public final class AttemptBudget extends ForwardingSource {
         } else {
             keepIfWorn(held);
             source.skip(delivery);
-            if (source.attempts().putBackIsFree() && !Risk.allowsBatches(Wear.NONE, source.attempts())) {
+            if (source.attempts().putBackIsFree() && !Risk.allowsBatches(UsedAttempts.NONE, source.attempts())) {
                 lookedPast++;
                 tellSource();
             }
@@ -131,7 +131,7 @@ public final class AttemptBudget extends ForwardingSource {
     private boolean mayBatch() {
         return lastAllowsBatches
                 && (request.limit() > ReadRequest.FEW || request.mode().looks())
-                && Risk.allowsBatches(Wear.NONE, source.attempts());
+                && Risk.allowsBatches(UsedAttempts.NONE, source.attempts());
     }
 
     private void countWork() {

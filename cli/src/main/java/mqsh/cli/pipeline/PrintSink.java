@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.output.MessagePrinter;
-import mqsh.cli.output.Outlet;
 import mqsh.cli.output.Output;
+import mqsh.cli.output.OutputTarget;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Failure;
 
@@ -29,7 +29,7 @@ public final class PrintSink extends Sink {
     private final MessagePrinter printer;
     private final Cancellation cancellation;
     private final ArrayDeque<Printed> pending = new ArrayDeque<>();
-    private Outlet.Kind kind = Outlet.Kind.OTHER;
+    private OutputTarget.Kind kind = OutputTarget.Kind.OTHER;
     private Runnable whileWaiting = () -> {};
     private long printed;
     private int unwritten;
@@ -46,12 +46,12 @@ public final class PrintSink extends Sink {
 
     @Override
     protected void begin(boolean takes, Runnable keepUp) {
-        kind = takes ? out.outlet().kind() : Outlet.Kind.OTHER;
+        kind = takes ? out.outlet().kind() : OutputTarget.Kind.OTHER;
         printer.begin(takes);
         whileWaiting = keepUp;
         // These are an earlier source's, whose tags would mean other messages to this one.
         pending.clear();
-        if (kind == Outlet.Kind.PIPE) {
+        if (kind == OutputTarget.Kind.PIPE) {
             out.outlet().whileFull(this::waitOn);
         }
     }
@@ -72,7 +72,7 @@ public final class PrintSink extends Sink {
         }
         pending.add(new Printed(delivery, out.position()));
         printed++;
-        if (kind == Outlet.Kind.PIPE ? printed <= ONE_AT_A_TIME : pending.size() >= SYNC_MESSAGES) {
+        if (kind == OutputTarget.Kind.PIPE ? printed <= ONE_AT_A_TIME : pending.size() >= SYNC_MESSAGES) {
             flush();
         } else if (++unwritten >= BATCH_MESSAGES || out.position() - writtenUpTo >= BATCH_BYTES) {
             write();
@@ -83,13 +83,13 @@ public final class PrintSink extends Sink {
         try {
             out.flush();
         } finally {
-            if (kind == Outlet.Kind.PIPE) {
+            if (kind == OutputTarget.Kind.PIPE) {
                 collect();
             }
         }
         unwritten = 0;
         writtenUpTo = out.position();
-        if (kind == Outlet.Kind.OTHER) {
+        if (kind == OutputTarget.Kind.OTHER) {
             safeUpTo(writtenUpTo);
         }
     }
@@ -97,7 +97,7 @@ public final class PrintSink extends Sink {
     @Override
     protected void flush() {
         write();
-        if (kind == Outlet.Kind.FILE && !pending.isEmpty()) {
+        if (kind == OutputTarget.Kind.FILE && !pending.isEmpty()) {
             out.outlet().sync();
             safeUpTo(writtenUpTo);
         } else if (!readerIsIdle) {
@@ -118,7 +118,7 @@ public final class PrintSink extends Sink {
     /** Until all has been read, or the reader is idle. */
     private void awaitReader() {
         while (!pending.isEmpty()) {
-            boolean left = !out.outlet().awaitConsumed(writtenUpTo, Outlet.READER_CHECK)
+            boolean left = !out.outlet().awaitConsumed(writtenUpTo, OutputTarget.READER_CHECK)
                     && out.outlet().readerLeft();
             if (out.outlet().ownerLeft()) {
                 out.requireReader();

@@ -13,14 +13,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
-import mqsh.cli.output.Outlet;
+import mqsh.cli.output.OutputTarget;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A launcher's standard output or error. What can be opened anew to the same effect is written from here. The launcher
  * writes the rest, since a file's position is its own, and a terminal or a socket may not open.
  */
-final class CallerOutput extends OutputStream implements Outlet.Borrowed {
+final class CallerOutput extends OutputStream implements OutputTarget.Borrowed {
     private static final int PIECE_BYTES = 128 * 1024;
 
     /** Bash writes a line at a time, and a long one in parts, so commands that share a file take turns. */
@@ -68,11 +68,11 @@ final class CallerOutput extends OutputStream implements Outlet.Borrowed {
     }
 
     @Override
-    public Outlet.Kind kind() {
+    public OutputTarget.Kind kind() {
         return switch (target.type()) {
-            case PIPE -> Outlet.Kind.PIPE;
-            case FILE -> Outlet.Kind.FILE;
-            default -> Outlet.Kind.OTHER;
+            case PIPE -> OutputTarget.Kind.PIPE;
+            case FILE -> OutputTarget.Kind.FILE;
+            default -> OutputTarget.Kind.OTHER;
         };
     }
 

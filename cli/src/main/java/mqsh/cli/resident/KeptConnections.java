@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import mqsh.cli.driver.Background;
+import mqsh.cli.driver.BlockingCall;
 import mqsh.cli.driver.Connections;
 import mqsh.cli.driver.http.WebClient;
 import mqsh.cli.support.Deadline;
@@ -60,6 +60,6 @@ final class KeptConnections {
         if (noneLeft || !closing.isEmpty()) {
             WebClient.closeIdle();
         }
-        closing.forEach(kept -> Background.close(kept.connections(), GOODBYE));
+        closing.forEach(kept -> BlockingCall.close(kept.connections(), GOODBYE));
     }
 }

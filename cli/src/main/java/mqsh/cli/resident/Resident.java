@@ -22,7 +22,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import mqsh.cli.command.Contexts;
 import mqsh.cli.command.Session;
-import mqsh.cli.driver.Background;
+import mqsh.cli.driver.BlockingCall;
 import mqsh.cli.local.ResidentFolder;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Cancellation;
@@ -106,7 +106,7 @@ public final class Resident {
 
     private boolean isWanted(String announced) {
         return !idle.passed()
-                && !(Background.anyUnfinished() && visiting.isEmpty())
+                && !(BlockingCall.anyUnfinished() && visiting.isEmpty())
                 && stamps.equals(stamps())
                 && announced.equals(PlainFiles.stamp(folder.address()))
                 && Runtime.getRuntime().totalMemory() <= MOST_HEAP_BYTES;
@@ -145,7 +145,7 @@ public final class Resident {
     private void visit(Launcher launcher, Launcher.Greeting greeting) {
         visiting.add(launcher);
         try {
-            new Visit(this, launcher).run(greeting);
+            new RelayedCommand(this, launcher).run(greeting);
             idle = Deadline.after(idleLimit);
         } catch (IOException | RuntimeException declined) {
             kept.closeAll();

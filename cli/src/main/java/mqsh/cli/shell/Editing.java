@@ -40,7 +40,7 @@ final class Editing implements Completer, Highlighter {
         LineParser.Typed typed = LineParser.upTo(line.line(), line.cursor());
         Vocabulary.Place place = vocabulary.place(typed.before());
         if (place.option() == null) {
-            List<String> unfit = names.of(Unfit.KIND, typed.before());
+            List<String> unfit = names.of(InapplicableWords.KIND, typed.before());
             for (Vocabulary.Entry entry : vocabulary.under(place.path())) {
                 if ((typed.word().startsWith("-") ? entry.word().startsWith("--") : entry.isCommand())
                         && !unfit.contains(entry.word())) {

@@ -19,7 +19,7 @@ import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Escapes;
-import mqsh.cli.output.Outlet;
+import mqsh.cli.output.OutputTarget;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
@@ -156,7 +156,7 @@ final class JUnitReport implements AutoCloseable {
         return Escapes.block(text).replaceAll("[\\x{FFFE}\\x{FFFF}\\p{Cs}]", "?");
     }
 
-    private static final class Keeping extends FilterOutputStream implements Outlet.Tee {
+    private static final class Keeping extends FilterOutputStream implements OutputTarget.Tee {
         private final ByteArrayOutputStream kept;
 
         Keeping(OutputStream real, ByteArrayOutputStream kept) {

@@ -51,7 +51,7 @@ final class LiveNames {
     /** @param line the words so far, whose options may choose another broker */
     static List<String> listing(String kind, List<String> line) {
         String listed = switch (kind) {
-            case Unfit.KIND -> "context";
+            case InapplicableWords.KIND -> "context";
             case DESTINATION -> "queue";
             case SUBSCRIPTION, CLIENT -> "topic";
             default -> kind;
@@ -77,8 +77,8 @@ final class LiveNames {
     }
 
     List<String> of(String kind, List<String> line) {
-        if (kind.equals(Unfit.KIND)) {
-            return Unfit.after(line, choosing(line), session());
+        if (kind.equals(InapplicableWords.KIND)) {
+            return InapplicableWords.after(line, choosing(line), session());
         }
         List<JsonNode> rows = rows(kind, line);
         Stream<String> names = switch (kind) {

@@ -9,7 +9,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import mqsh.cli.driver.Background;
+import mqsh.cli.driver.BlockingCall;
 
 /** A loopback socket that keeps the first bytes of each connection and hangs up. */
 public final class HangingUp implements AutoCloseable {
@@ -19,13 +19,13 @@ public final class HangingUp implements AutoCloseable {
     public HangingUp(ServerSocket unbound) throws IOException {
         server = unbound;
         server.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
-        Background.start(this::listen);
+        BlockingCall.start(this::listen);
     }
 
     private boolean listen() throws IOException {
         while (true) {
             Socket client = server.accept();
-            Background.start(() -> {
+            BlockingCall.start(() -> {
                 try (client) {
                     byte[] packet = new byte[4096];
                     return heard.add(new String(

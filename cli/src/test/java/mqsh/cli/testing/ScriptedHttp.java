@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import mqsh.cli.driver.Background;
+import mqsh.cli.driver.BlockingCall;
 import mqsh.testing.ManagementApi;
 
 /** A loopback server whose answers a test writes byte by byte: a gateway before a real API, or a broken one. */
@@ -36,7 +36,7 @@ public final class ScriptedHttp implements AutoCloseable {
 
     public ScriptedHttp(Function<Request, String> script) throws IOException {
         this.script = script;
-        Background.start(this::accept);
+        BlockingCall.start(this::accept);
     }
 
     public static String answer(int status, String body) {
@@ -69,7 +69,7 @@ public final class ScriptedHttp implements AutoCloseable {
         while (true) {
             Socket client = server.accept();
             clients.add(client);
-            Background.start(() -> serve(client));
+            BlockingCall.start(() -> serve(client));
         }
     }
 

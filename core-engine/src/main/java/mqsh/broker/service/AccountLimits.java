@@ -6,9 +6,9 @@ import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.service.DefinitionCatalog.Kind;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import mqsh.model.entity.Parameter;
 
 /** The limits that an administrator has set on each virtual host, or on each user. A negative one is no limit. */
@@ -57,7 +57,7 @@ public final class AccountLimits {
     }
 
     public void restore(FieldTable stored) {
-        put(new Fields(stored).text("name"), stored.table("value"));
+        put(new DefinitionFields(stored).text("name"), stored.table("value"));
     }
 
     /** {@code refusal} says whose limit it is. */

@@ -6,9 +6,9 @@ import mqsh.broker.service.DefinitionCatalog;
 import mqsh.broker.service.Services;
 import mqsh.broker.vhost.Outcome;
 import mqsh.broker.vhost.VirtualHost;
+import mqsh.model.DefinitionFields;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.entity.QueueArgument;
@@ -116,7 +116,7 @@ public final class Faults {
     }
 
     public void restoreClock(FieldTable stored) {
-        services.timers.advance(new Fields(stored).integer(AHEAD, 0));
+        services.timers.advance(new DefinitionFields(stored).integer(AHEAD, 0));
     }
 
     /** For a message that a test publishes, which is no client: of the faults, only duplicating applies. */

@@ -14,8 +14,8 @@ import mqsh.broker.error.Resource;
 import mqsh.broker.service.DefinitionCatalog.Kind;
 import mqsh.broker.service.Quota;
 import mqsh.broker.service.Services;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import mqsh.model.entity.QueueArgument;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.QueueSettings;
@@ -253,7 +253,7 @@ public final class Queues {
         }
         String typeArgument = QueueArgument.QUEUE_TYPE.argument();
         MessageQueue existing = byName.get(queue.name());
-        String type = new Fields(vhost.settings()).text(VirtualHost.DEFAULT_QUEUE_TYPE, "classic");
+        String type = new DefinitionFields(vhost.settings()).text(VirtualHost.DEFAULT_QUEUE_TYPE, "classic");
         boolean byDefault = !type.equals("classic")
                 && queue.durable()
                 && !queue.autoDelete()

@@ -4,9 +4,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import mqsh.broker.service.DefinitionCatalog;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import mqsh.queue.DeathReason;
 import mqsh.queue.WorkQueue;
 import mqsh.store.Entry;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record UnconfirmedDeadLetter(PendingDeadLetter letter, Set<String> reached) {
     /** Null if the message has left its queue. */
     static @Nullable UnconfirmedDeadLetter restore(VirtualHost vhost, FieldTable note) {
-        Fields fields = new Fields(note);
+        DefinitionFields fields = new DefinitionFields(note);
         if (!(vhost.queues().find(fields.text("name")) instanceof WorkQueue queue)) {
             return null;
         }

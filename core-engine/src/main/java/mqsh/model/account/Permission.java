@@ -1,7 +1,7 @@
 package mqsh.model.account;
 
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 
 /** What a user may do in one virtual host, as three regular expressions over names. An empty one allows nothing. */
 public record Permission(String user, String vhost, String configure, String write, String read) {
@@ -11,7 +11,7 @@ public record Permission(String user, String vhost, String configure, String wri
     }
 
     public static Permission fromTable(FieldTable table) {
-        Fields fields = new Fields(table);
+        DefinitionFields fields = new DefinitionFields(table);
         return new Permission(
                 fields.text("user"),
                 fields.text("vhost"),

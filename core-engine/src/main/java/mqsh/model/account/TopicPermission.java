@@ -1,12 +1,12 @@
 package mqsh.model.account;
 
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 
 /** The routing keys that a user may publish to, and bind from, one topic exchange. */
 public record TopicPermission(String user, String exchange, String write, String read) {
     public static TopicPermission fromTable(FieldTable table) {
-        Fields fields = new Fields(table);
+        DefinitionFields fields = new DefinitionFields(table);
         return new TopicPermission(
                 fields.text("user"), fields.text("exchange", ""), fields.text("write", ""), fields.text("read", ""));
     }

@@ -1,9 +1,9 @@
 package mqsh.model.account;
 
 import java.util.List;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 
 /** A login, with the tags that decide what it may do in the management API. */
 public record User(String name, PasswordHash password, List<String> tags) {
@@ -19,7 +19,7 @@ public record User(String name, PasswordHash password, List<String> tags) {
 
     /** Takes {@code password} or {@code password_hash}, and tags as an array or as text with commas. */
     public static User fromTable(FieldTable table) {
-        Fields fields = new Fields(table);
+        DefinitionFields fields = new DefinitionFields(table);
         String password = table.text("password");
         return new User(
                 fields.text("name"),

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 import mqsh.model.account.Permission;
 import mqsh.model.account.TopicPermission;
@@ -24,7 +24,7 @@ public final class Section<T> {
             "vhosts",
             "virtual host",
             "name",
-            table -> new Fields(table).text("name"),
+            table -> new DefinitionFields(table).text("name"),
             name -> FieldTable.builder().put("name", name).build(),
             name -> List.of(name));
     public static final Section<User> USERS = new Section<>(
@@ -38,7 +38,8 @@ public final class Section<T> {
             "permissions",
             "permission",
             "vhost user configure write read",
-            table -> Permission.fromTable(table.with("vhost", FieldValue.of(new Fields(table).text("vhost", "")))),
+            table -> Permission.fromTable(
+                    table.with("vhost", FieldValue.of(new DefinitionFields(table).text("vhost", "")))),
             permission -> permission.toTable().with("vhost", null),
             permission -> List.of(permission.user()));
     public static final Section<TopicPermission> TOPIC_PERMISSIONS = new Section<>(
@@ -189,7 +190,7 @@ public final class Section<T> {
         });
         try {
             return new Item<>(
-                    belongsToVhost() ? new Fields(table).text("vhost", "") : "",
+                    belongsToVhost() ? new DefinitionFields(table).text("vhost", "") : "",
                     reader.apply(table),
                     extras.isEmpty() ? FieldTable.EMPTY : new FieldTable(extras),
                     position);

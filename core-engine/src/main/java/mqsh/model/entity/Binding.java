@@ -1,7 +1,7 @@
 package mqsh.model.entity;
 
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 
 /** A binding from an exchange to a queue or to another exchange. Its arguments are kept in canonical form. */
@@ -16,7 +16,7 @@ public record Binding(String source, String destination, boolean toExchange, Str
     }
 
     public static Binding fromTable(FieldTable table) {
-        Fields fields = new Fields(table);
+        DefinitionFields fields = new DefinitionFields(table);
         String type = fields.text("destination_type", "queue");
         if (!type.equals("queue") && !type.equals("exchange")) {
             throw new InvalidValueException("'destination_type' must be queue or exchange, not '" + type + "'");

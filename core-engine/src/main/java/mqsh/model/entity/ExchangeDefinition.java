@@ -1,8 +1,8 @@
 package mqsh.model.entity;
 
 import java.util.List;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 
 /** An exchange as it was declared. The type is text, because a file may name any plugin's. */
 public record ExchangeDefinition(
@@ -25,7 +25,7 @@ public record ExchangeDefinition(
     }
 
     public static ExchangeDefinition fromTable(FieldTable table) {
-        Fields fields = new Fields(table);
+        DefinitionFields fields = new DefinitionFields(table);
         return new ExchangeDefinition(
                 fields.text("name"),
                 fields.text("type", "direct"),

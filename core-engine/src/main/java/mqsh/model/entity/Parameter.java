@@ -1,8 +1,8 @@
 package mqsh.model.entity;
 
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import org.jspecify.annotations.Nullable;
 
 /** A runtime parameter, such as a shovel or a federation upstream. A global one has no component. */
@@ -13,7 +13,7 @@ public record Parameter(String component, String name, FieldValue value) {
     public static final String UPSTREAM_SET = "federation-upstream-set";
 
     public static Parameter fromTable(FieldTable table) {
-        Fields fields = new Fields(table);
+        DefinitionFields fields = new DefinitionFields(table);
         FieldValue value = table.get("value");
         return new Parameter(
                 fields.text("component", ""), fields.text("name"), value == null ? FieldValue.None.VOID : value);

@@ -1,7 +1,7 @@
 package mqsh.model.entity;
 
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 
 /** A queue as it was declared. */
 public record QueueDefinition(
@@ -20,7 +20,7 @@ public record QueueDefinition(
     }
 
     public static QueueDefinition fromTable(FieldTable table) {
-        Fields fields = new Fields(table);
+        DefinitionFields fields = new DefinitionFields(table);
         return new QueueDefinition(
                 fields.text("name"),
                 fields.flag("durable", true),

@@ -1,15 +1,15 @@
 package mqsh.model.policy;
 
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 
 /** Settings for the queues or exchanges whose names the pattern finds. Operator policies have the same shape. */
 public record Policy(String name, String pattern, String applyTo, long priority, FieldTable definition) {
 
     /** Exports hold an operator policy as a parameter, with these fields under {@code value}. */
     public static Policy fromTable(FieldTable table) {
-        Fields outer = new Fields(table);
-        Fields fields = table.get("value") instanceof FieldTable value ? new Fields(value) : outer;
+        DefinitionFields outer = new DefinitionFields(table);
+        DefinitionFields fields = table.get("value") instanceof FieldTable value ? new DefinitionFields(value) : outer;
         return new Policy(
                 outer.text("name"),
                 fields.text("pattern"),

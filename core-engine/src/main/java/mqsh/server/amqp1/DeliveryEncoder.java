@@ -1,11 +1,11 @@
 package mqsh.server.amqp1;
 
 import java.util.Objects;
-import mqsh.amqp1.Draft;
+import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageSection;
-import mqsh.amqp1.Outline;
+import mqsh.amqp1.OutgoingSections;
 import mqsh.amqp1.Payload;
 import mqsh.model.DeathMarks;
 import mqsh.model.Message;
@@ -29,7 +29,7 @@ final class DeliveryEncoder {
     private byte[] tail = new byte[0];
 
     /** The sections of the last one that was unchanged, and what went before its bare message. */
-    private @Nullable Outline outline;
+    private @Nullable BodilessSections outline;
 
     private byte[] front = new byte[0];
 
@@ -72,10 +72,13 @@ final class DeliveryEncoder {
         return kept.outline().behind(front, message.body());
     }
 
-    private static Draft draft(Message message, @Nullable KeptSections kept, boolean redelivered, int failures) {
+    private static OutgoingSections draft(
+            Message message, @Nullable KeptSections kept, boolean redelivered, int failures) {
         MessageProperties given = message.properties();
         return FromMqtt.adjust(
-                        new Draft(given, message.body(), kept == null ? null : kept.outline(), Mapping.BROKER), given)
+                        new OutgoingSections(
+                                given, message.body(), kept == null ? null : kept.outline(), Mapping.BROKER),
+                        given)
                 .set(MessageSection.HEADER, Mapping.DURABLE, Encoded.of(given.persistent()))
                 .set(
                         MessageSection.HEADER,

@@ -1,10 +1,10 @@
 package mqsh.server.amqp1;
 
 import mqsh.amqp1.Addresses;
-import mqsh.amqp1.Draft;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageSection;
+import mqsh.amqp1.OutgoingSections;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
@@ -15,7 +15,7 @@ import mqsh.mqtt.Conversion;
 final class FromMqtt {
     private FromMqtt() {}
 
-    static Draft adjust(Draft draft, MessageProperties given) {
+    static OutgoingSections adjust(OutgoingSections draft, MessageProperties given) {
         FieldTable own = given.protocolFields(Conversion.PROTOCOL);
         String replyTo = own.text(Conversion.RESPONSE_TOPIC_FIELD);
         if (replyTo != null) {

@@ -1,8 +1,8 @@
 package mqsh.server.amqp1;
 
 import mqsh.amqp1.Amqp1Frame;
+import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.DeliveryAssembly;
-import mqsh.amqp1.Outline;
 import org.apache.qpid.protonj2.types.transport.Attach;
 import org.apache.qpid.protonj2.types.transport.Flow;
 import org.apache.qpid.protonj2.types.transport.LinkError;
@@ -24,7 +24,7 @@ abstract class IncomingLink extends AttachedLink {
         this.deliveryCount = (int) asked.getInitialDeliveryCount();
     }
 
-    abstract void received(int id, boolean settled, Outline.Cut message);
+    abstract void received(int id, boolean settled, BodilessSections.Cut message);
 
     final void accept(Attach answer) {
         answer(answer.setMaxMessageSize(maxBytes));

@@ -2,8 +2,8 @@ package mqsh.server.amqp1;
 
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
+import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Mapping;
-import mqsh.amqp1.Outline;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param areCurrent the broker has not changed the properties since
  */
-record KeptSections(Outline outline, boolean areCurrent) {
+record KeptSections(BodilessSections outline, boolean areCurrent) {
     static MessageProperties attach(MessageProperties converted, byte[] sections) {
         return converted.withProtocolBytes(
                 Mapping.PROTOCOL,
@@ -32,7 +32,8 @@ record KeptSections(Outline outline, boolean areCurrent) {
         return kept == null
                 ? null
                 : new KeptSections(
-                        Outline.parse(kept, Long.BYTES), ByteBuffer.wrap(kept).getLong() == checksum(properties));
+                        BodilessSections.parse(kept, Long.BYTES),
+                        ByteBuffer.wrap(kept).getLong() == checksum(properties));
     }
 
     private static long checksum(MessageProperties properties) {

@@ -14,11 +14,11 @@ import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
 import mqsh.broker.session.Client;
 import mqsh.broker.vhost.Bindings;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
 import mqsh.model.FieldWriter;
-import mqsh.model.Fields;
 import mqsh.model.entity.Binding;
 
 /** The management link's bindings. A client removes one by the location that a listing gave it. */
@@ -27,7 +27,7 @@ record ManagedBindings(Client client) {
     private static final Pattern LOCATION = Pattern.compile("src=([^;]+);dst([eq])=([^;]+);key=([^;]*);args=([\\w-]*)");
 
     Management.Answer add(FieldTable given) {
-        Fields fields = new Fields(given);
+        DefinitionFields fields = new DefinitionFields(given);
         boolean toExchange = given.get("destination_queue") == null;
         client.declarations()
                 .bind(new Binding(
@@ -45,7 +45,7 @@ record ManagedBindings(Client client) {
             String[] parts = pair.split("=", 2);
             given.put(parts[0], parts.length == 2 ? URLDecoder.decode(parts[1], UTF_8) : "");
         }
-        Fields fields = new Fields(given.build());
+        DefinitionFields fields = new DefinitionFields(given.build());
         boolean toExchange = given.build().get("dste") != null;
         return new Management.Answer(
                 200,

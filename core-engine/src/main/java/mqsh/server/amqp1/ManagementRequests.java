@@ -1,9 +1,9 @@
 package mqsh.server.amqp1;
 
 import mqsh.amqp1.Amqp1Frame;
+import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FromSections;
-import mqsh.amqp1.Outline;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.Terminus;
 import org.apache.qpid.protonj2.types.transport.AmqpError;
@@ -24,9 +24,9 @@ final class ManagementRequests extends IncomingLink {
     }
 
     @Override
-    void received(int id, boolean settled, Outline.Cut message) {
+    void received(int id, boolean settled, BodilessSections.Cut message) {
         ManagementReplies replies = replies();
-        Outline outline = Outline.parse(message.outline());
+        BodilessSections outline = BodilessSections.parse(message.outline());
         byte[] body = message.body();
         Encoded value = outline.hasEncodedBody() && body.length > 0
                 ? Encoded.at(body, 0, body.length).described()

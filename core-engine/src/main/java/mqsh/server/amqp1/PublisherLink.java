@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import mqsh.amqp1.Addresses;
 import mqsh.amqp1.Amqp1Frame;
+import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
-import mqsh.amqp1.Outline;
 import mqsh.broker.error.BrokerException;
 import mqsh.broker.session.ClientSession;
 import mqsh.broker.session.SessionListener;
@@ -36,7 +36,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
     /** A publisher mostly repeats its sections, so equal ones are not converted again, and the messages share them. */
     private byte @Nullable [] lastSections;
 
-    private Outline outline = Outline.EMPTY;
+    private BodilessSections outline = BodilessSections.EMPTY;
     private MessageProperties properties = MessageProperties.NONE;
 
     PublisherLink(LinkSession session, Attach asked) {
@@ -71,7 +71,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
     }
 
     @Override
-    void received(int id, boolean settled, Outline.Cut message) {
+    void received(int id, boolean settled, BodilessSections.Cut message) {
         ParkedMessages parked = session.connection.parked;
         if (parked.isNeeded()) {
             parked.add(
@@ -84,7 +84,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
         }
     }
 
-    private void publish(int id, boolean settled, Outline.Cut cut) {
+    private void publish(int id, boolean settled, BodilessSections.Cut cut) {
         if (!Arrays.equals(cut.outline(), lastSections)) {
             convert(cut.outline());
         }
@@ -120,7 +120,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
 
     private void convert(byte[] sections) {
         lastSections = null;
-        outline = Outline.parse(sections);
+        outline = BodilessSections.parse(sections);
         properties = KeptSections.attach(FromSections.of(outline, Mapping.BROKER), sections);
         if (!properties.has(Property.USER_ID)
                 && !FromSections.field(outline, "user-id").isNull()) {

@@ -11,13 +11,13 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import mqsh.amqp1.Amqp1Frame;
-import mqsh.amqp1.Draft;
+import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageSection;
-import mqsh.amqp1.Outline;
+import mqsh.amqp1.OutgoingSections;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
@@ -44,7 +44,7 @@ final class StreamFilters {
     private final Map<String, Encoded> applicationProperties = new HashMap<>();
 
     private final LongSupplier clock;
-    private @Nullable Predicate<Outline> sql;
+    private @Nullable Predicate<BodilessSections> sql;
 
     private StreamFilters(LongSupplier clock) {
         this.clock = clock;
@@ -84,7 +84,7 @@ final class StreamFilters {
             return true;
         }
         KeptSections kept = KeptSections.of(message.properties());
-        Outline outline = kept == null ? converted(message.properties()) : kept.outline();
+        BodilessSections outline = kept == null ? converted(message.properties()) : kept.outline();
         if (sql != null && !sql.test(outline)) {
             return false;
         }
@@ -100,11 +100,12 @@ final class StreamFilters {
                         && matches(wanted.getValue(), own.getOrDefault(wanted.getKey(), Encoded.NULL)));
     }
 
-    private static Outline converted(MessageProperties properties) {
-        byte[] sections = new Draft(properties, new byte[0], null, Mapping.BROKER)
+    private static BodilessSections converted(MessageProperties properties) {
+        byte[] sections = new OutgoingSections(properties, new byte[0], null, Mapping.BROKER)
                 .payload()
                 .toBytes();
-        return Outline.parse(Outline.cut(sections, 0, sections.length, false).outline());
+        return BodilessSections.parse(
+                BodilessSections.cut(sections, 0, sections.length, false).outline());
     }
 
     private static String kindOf(Encoded descriptor) {
@@ -140,7 +141,7 @@ final class StreamFilters {
     }
 
     /** Merely left out of the answer, a bad one might go unnoticed, and the link would get what it did not ask for. */
-    private Predicate<Outline> parseSql(String text) {
+    private Predicate<BodilessSections> parseSql(String text) {
         try {
             return SqlFilter.parse(text, clock);
         } catch (InvalidValueException e) {

@@ -17,11 +17,11 @@ import mqsh.broker.error.ReplyCode;
 import mqsh.broker.session.Client;
 import mqsh.broker.session.Declarations;
 import mqsh.broker.vhost.VirtualHost;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 import mqsh.model.account.User;
 import org.jspecify.annotations.Nullable;
@@ -57,11 +57,11 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names, LastOrder
     }
 
     /** An empty body is an empty object. */
-    Fields body() {
+    DefinitionFields body() {
         try (JsonParser in = JSON.createParser(call.body())) {
             FieldValue value = in.nextToken() == null ? FieldTable.EMPTY : FieldJson.read(in);
             if (value instanceof FieldTable table && in.nextToken() == null) {
-                return new Fields(table);
+                return new DefinitionFields(table);
             }
         } catch (IOException e) {
             // The parser's message quotes the body, which may hold a password.
@@ -130,11 +130,11 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names, LastOrder
 
     /** What the virtual hosts hold, by their names and then in this order. */
     <T> HttpResponse list(
-            Function<VirtualHost, Stream<T>> contents, Comparator<T> order, Function<Scoped<T>, FieldTable> describe) {
-        Comparator<Scoped<T>> byVhost =
+            Function<VirtualHost, Stream<T>> contents, Comparator<T> order, Function<InVhost<T>, FieldTable> describe) {
+        Comparator<InVhost<T>> byVhost =
                 Comparator.comparing(scoped -> scoped.vhost().name());
-        return new Listing<>(this, byVhost.thenComparing(Scoped::value, order), describe)
-                .answer(Scoped.collect(vhosts(), contents));
+        return new Listing<>(this, byVhost.thenComparing(InVhost::value, order), describe)
+                .answer(InVhost.collect(vhosts(), contents));
     }
 
     /** One object, with a list of any length as one of its fields. */

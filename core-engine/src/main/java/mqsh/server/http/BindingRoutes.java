@@ -12,9 +12,9 @@ import java.util.UUID;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import mqsh.broker.vhost.VirtualHost;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
-import mqsh.model.Fields;
 import mqsh.model.entity.Binding;
 
 /** Listing, adding and removing bindings. Listings include each queue's implicit binding to the default exchange. */
@@ -50,7 +50,7 @@ final class BindingRoutes {
                 .post(BETWEEN, BindingRoutes::bind)
                 .get(
                         BETWEEN + "/:key",
-                        request -> request.show(describe(new Scoped<>(request.vhost(), keyed(request)))))
+                        request -> request.show(describe(new InVhost<>(request.vhost(), keyed(request)))))
                 .delete(BETWEEN + "/:key", request -> {
                     Binding binding = keyed(request);
                     request.declare(as -> as.unbind(binding));
@@ -93,7 +93,7 @@ final class BindingRoutes {
     }
 
     private static HttpResponse bind(ApiRequest request) {
-        Fields body = request.body();
+        DefinitionFields body = request.body();
         Binding binding = inPath(request, body.text("routing_key", ""), body.table("arguments"));
         request.declare(as -> as.bind(binding));
         HttpResponse response = Routes.stored(false);
@@ -122,7 +122,7 @@ final class BindingRoutes {
         return ApiRequest.found(lastSearched.get(key));
     }
 
-    private static FieldTable describe(Scoped<Binding> binding) {
+    private static FieldTable describe(InVhost<Binding> binding) {
         return binding.row(binding.value().toTable())
                 .put("properties_key", propertiesKey(binding.value()))
                 .build();

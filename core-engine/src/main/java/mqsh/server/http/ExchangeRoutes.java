@@ -2,8 +2,8 @@ package mqsh.server.http;
 
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.Comparator;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.policy.Policy;
 import mqsh.routing.ExchangeType;
@@ -22,7 +22,7 @@ final class ExchangeRoutes {
                                 ExchangeRoutes::describe))
                 .get(
                         "exchanges/:vhost/:exchange",
-                        request -> request.show(describe(new Scoped<>(request.vhost(), exchangeIn(request)))))
+                        request -> request.show(describe(new InVhost<>(request.vhost(), exchangeIn(request)))))
                 .put("exchanges/:vhost/:exchange", ExchangeRoutes::declare)
                 .delete("exchanges/:vhost/:exchange", request -> {
                     String name = exchangeIn(request).name();
@@ -36,7 +36,7 @@ final class ExchangeRoutes {
     }
 
     private static HttpResponse declare(ApiRequest request) {
-        Fields body = request.body();
+        DefinitionFields body = request.body();
         ExchangeDefinition exchange = ExchangeDefinition.fromTable(body.table().toBuilder()
                 .put("name", request.exchangeName("exchange"))
                 .put("durable", body.flag("durable", false))
@@ -46,7 +46,7 @@ final class ExchangeRoutes {
         return Routes.stored(existed);
     }
 
-    private static FieldTable describe(Scoped<ExchangeDefinition> scoped) {
+    private static FieldTable describe(InVhost<ExchangeDefinition> scoped) {
         ExchangeDefinition exchange = scoped.value();
         Policy policy = scoped.vhost().policies().policyFor(exchange);
         FieldTable.Builder row = scoped.row(exchange.toTable()).put("policy", policy == null ? null : policy.name());

@@ -4,8 +4,8 @@ import io.netty.handler.codec.http.HttpResponse;
 import java.util.Locale;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.session.Faults;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 
 /** The faults, below {@code /api/mqsh}, where RabbitMQ has nothing. Each answer says which are in force. */
 final class FaultRoutes {
@@ -23,7 +23,7 @@ final class FaultRoutes {
 
     private static HttpResponse inject(ApiRequest request) {
         Faults faults = request.broker().faults();
-        Fields body = request.body();
+        DefinitionFields body = request.body();
         FieldTable.Builder answer = FieldTable.builder();
         switch (request.name("name")) {
             case "drop" -> answer.put("dropped", faults.dropConnections());
@@ -37,7 +37,7 @@ final class FaultRoutes {
         return Responses.json(answer.putAll(state(request)).build());
     }
 
-    private static Faults.Rule rule(Fields body) {
+    private static Faults.Rule rule(DefinitionFields body) {
         return new Faults.Rule(
                 body.integer("count", Faults.UNTIL_CLEARED),
                 body.table().get("key") == null ? null : body.text("key"),

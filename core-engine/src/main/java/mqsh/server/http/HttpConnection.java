@@ -63,7 +63,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     private final SocketEnds link;
     private final BrokerLoop loop;
-    private final Guard guard;
+    private final OriginGuard guard;
     private final BufferBudget.Share input;
     private final BufferBudget.Share output;
     private final Function<String, Endpoint> endpoints;
@@ -71,7 +71,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private State state = State.READING;
     private @Nullable Request request;
 
-    private HttpConnection(SocketEnds link, BrokerLoop loop, Guard guard, Function<String, Endpoint> endpoints) {
+    private HttpConnection(SocketEnds link, BrokerLoop loop, OriginGuard guard, Function<String, Endpoint> endpoints) {
         this.link = link;
         this.loop = loop;
         this.guard = guard;
@@ -80,7 +80,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         this.endpoints = endpoints;
     }
 
-    static void install(ChannelPipeline pipeline, BrokerLoop loop, Guard guard, Function<String, Endpoint> endpoints) {
+    static void install(
+            ChannelPipeline pipeline, BrokerLoop loop, OriginGuard guard, Function<String, Endpoint> endpoints) {
         pipeline.addLast(
                 new IdleStateHandler(true, 0, 0, IDLE_SECONDS, SECONDS),
                 new HttpServerCodec(new HttpDecoderConfig()

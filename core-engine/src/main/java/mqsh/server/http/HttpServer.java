@@ -32,7 +32,7 @@ public final class HttpServer {
     }
 
     public void serve(ChannelPipeline pipeline) {
-        HttpConnection.install(pipeline, loop, new Guard(settings), this::endpointAt);
+        HttpConnection.install(pipeline, loop, new OriginGuard(settings), this::endpointAt);
     }
 
     /** By the first segment of the path, which is empty for {@code /}. An endpoint loads with its first request. */

@@ -97,15 +97,15 @@ final class LimitRoutes {
         return UserRoutes.userIn(request).name();
     }
 
-    private static List<Scoped<Parameter>> parameters(ApiRequest request) {
-        return Scoped.collect(
+    private static List<InVhost<Parameter>> parameters(ApiRequest request) {
+        return InVhost.collect(
                 request.vhosts(),
                 vhost -> request.broker().vhostLimits().asParameters(vhost.name()).stream()
                         .filter(limits -> request.selects("component", limits.component())
                                 && request.selects("name", limits.name())));
     }
 
-    private static Scoped<Parameter> parameter(ApiRequest request) {
+    private static InVhost<Parameter> parameter(ApiRequest request) {
         return ApiRequest.found(parameters(request).stream().findFirst().orElse(null));
     }
 
@@ -123,7 +123,7 @@ final class LimitRoutes {
         return Routes.stored(existed);
     }
 
-    private static FieldTable describe(Scoped<Parameter> parameter) {
+    private static FieldTable describe(InVhost<Parameter> parameter) {
         return parameter.row(parameter.value().toTable()).build();
     }
 }

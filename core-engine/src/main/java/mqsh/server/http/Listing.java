@@ -9,10 +9,10 @@ import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 import mqsh.pattern.PatternException;
 import mqsh.pattern.Pcre;
@@ -108,7 +108,7 @@ final class Listing<T> {
     private void admit(T item) {
         int position = admitted++;
         FieldTable row = nameFilter == null && sortPath.isEmpty() ? FieldTable.EMPTY : describe.apply(item);
-        if (nameFilter == null || matches(nameFilter, new Fields(row).text("name", ""))) {
+        if (nameFilter == null || matches(nameFilter, new DefinitionFields(row).text("name", ""))) {
             rows.add(new Keyed<>(item, sortPath.isEmpty() ? null : valueAt(row, sortPath), position));
         }
     }

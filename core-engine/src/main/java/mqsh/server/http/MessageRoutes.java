@@ -20,8 +20,8 @@ import mqsh.broker.session.SessionConsumers;
 import mqsh.broker.session.SessionListener;
 import mqsh.broker.session.Settlement;
 import mqsh.broker.vhost.Outcome;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -60,8 +60,8 @@ public final class MessageRoutes {
 
     private static HttpResponse publish(ApiRequest request) {
         String exchange = ExchangeRoutes.exchangeIn(request).name();
-        Fields body = request.body();
-        Fields properties = new Fields(body.table("properties"));
+        DefinitionFields body = request.body();
+        DefinitionFields properties = new DefinitionFields(body.table("properties"));
         FieldTable headers = properties.table("headers");
         Message message = new Message(
                 exchange,
@@ -83,7 +83,7 @@ public final class MessageRoutes {
                 FieldTable.builder().put("routed", outcome == Outcome.ROUTED).build());
     }
 
-    private static byte[] payload(Fields body) {
+    private static byte[] payload(DefinitionFields body) {
         String payload = body.text("payload");
         if (oneOf(body, "payload_encoding", List.of("string", "base64")).equals("string")) {
             return payload.getBytes(UTF_8);
@@ -97,7 +97,7 @@ public final class MessageRoutes {
 
     private static HttpResponse get(ApiRequest request) {
         String queue = QueueRoutes.queueIn(request).name();
-        Fields body = request.body();
+        DefinitionFields body = request.body();
         Settlement settlement = Objects.requireNonNull(ACK_MODES.get(oneOf(body, "ackmode", ACK_MODES.keySet())));
         boolean asText = oneOf(body, "encoding", List.of("auto", "base64")).equals("auto");
         int count = number(body, "count");
@@ -138,7 +138,7 @@ public final class MessageRoutes {
                 .build();
     }
 
-    private static String oneOf(Fields body, String name, Collection<String> allowed) {
+    private static String oneOf(DefinitionFields body, String name, Collection<String> allowed) {
         String value = body.text(name);
         if (!allowed.contains(value)) {
             throw new InvalidValueException("'" + name + "' must be one of " + allowed + ", not '" + value + "'");
@@ -147,7 +147,7 @@ public final class MessageRoutes {
     }
 
     /** rabbitmqadmin sends numbers as text. */
-    private static int number(Fields body, String name) {
+    private static int number(DefinitionFields body, String name) {
         String text = String.valueOf(body.table().get(name));
         if (!text.matches("[0-9]{1,18}")) {
             throw new InvalidValueException("'" + name + "' must be a whole number that is not negative");

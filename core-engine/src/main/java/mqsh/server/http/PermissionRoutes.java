@@ -3,8 +3,8 @@ package mqsh.server.http;
 import io.netty.handler.codec.http.HttpResponse;
 import java.util.List;
 import mqsh.broker.access.TopicAccess;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
-import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 import mqsh.model.account.Permission;
 import mqsh.model.account.TopicPermission;
@@ -69,7 +69,7 @@ final class PermissionRoutes {
     }
 
     private static HttpResponse putTopic(ApiRequest request) {
-        Fields body = new Fields(grant(request));
+        DefinitionFields body = new DefinitionFields(grant(request));
         boolean existed = !topics(request).isEmpty();
         request.broker()
                 .users()

@@ -22,13 +22,13 @@ record PolicyRoutes(String root, boolean operator) {
                 .get(
                         root + " " + root + "/:vhost",
                         request -> request.list(
-                                Scoped.collect(request.vhosts(), vhost -> vhost.listPolicies(operator).stream()),
+                                InVhost.collect(request.vhosts(), vhost -> vhost.listPolicies(operator).stream()),
                                 PolicyRoutes::describe));
         routes.open(editor)
                 .get(
                         one,
                         request ->
-                                request.show(describe(new Scoped<>(request.vhost(), ApiRequest.found(find(request))))))
+                                request.show(describe(new InVhost<>(request.vhost(), ApiRequest.found(find(request))))))
                 .put(one, request -> {
                     boolean existed = find(request) != null;
                     request.vhost().putPolicy(Policy.fromTable(request.namedBody(request.name("name"))), operator);
@@ -41,7 +41,7 @@ record PolicyRoutes(String root, boolean operator) {
         return request.vhost().findPolicy(request.name("name"), operator);
     }
 
-    private static FieldTable describe(Scoped<Policy> policy) {
+    private static FieldTable describe(InVhost<Policy> policy) {
         return policy.row(policy.value().toTable()).build();
     }
 }

@@ -8,9 +8,9 @@ import java.util.stream.Stream;
 import mqsh.broker.BrokerNode;
 import mqsh.broker.session.Client;
 import mqsh.broker.session.QueueSubscription;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import mqsh.model.entity.QueueArgument;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.Policies;
@@ -53,14 +53,14 @@ record QueueRoutes(MessageStats stats) {
     private HttpResponse show(ApiRequest request) {
         MessageQueue queue = queueIn(request);
         return request.show(
-                describe(request, new Scoped<>(request.vhost(), queue)).build(),
+                describe(request, new InVhost<>(request.vhost(), queue)).build(),
                 "consumer_details",
                 subscriptions(queue).toList(),
                 ConnectionRoutes::describe);
     }
 
     private static HttpResponse declare(ApiRequest request) {
-        Fields body = request.body();
+        DefinitionFields body = request.body();
         QueueDefinition queue = new QueueDefinition(
                 request.name("queue"),
                 body.flag("durable", false),
@@ -72,7 +72,7 @@ record QueueRoutes(MessageStats stats) {
         return Routes.stored(existed);
     }
 
-    private FieldTable.Builder describe(ApiRequest request, Scoped<MessageQueue> scoped) {
+    private FieldTable.Builder describe(ApiRequest request, InVhost<MessageQueue> scoped) {
         MessageQueue queue = scoped.value();
         QueueDefinition definition = queue.definition();
         QueueCounts counts = queue.counts();

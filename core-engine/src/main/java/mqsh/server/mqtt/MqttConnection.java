@@ -34,7 +34,7 @@ public final class MqttConnection extends Connection {
     private final PacketCodec codec = new PacketCodec(MAX_HEAD_BYTES, MAX_CONNECT_BYTES);
     private final PacketWriter out = new PacketWriter(outgoing, codec);
 
-    private @Nullable Terms terms;
+    private @Nullable ConnectTerms terms;
     private @Nullable MqttSession conversation;
 
     /** Decoded, and held back. */
@@ -155,7 +155,7 @@ public final class MqttConnection extends Connection {
 
     /** False if an earlier connection with this identifier may still be giving its queues back. */
     private boolean connect(MqttConnectMessage connect, BrokerNode broker) {
-        Terms asked = new Terms(connect);
+        ConnectTerms asked = new ConnectTerms(connect);
         terms = asked;
         out.maxPacketBytes = asked.maxPacketBytes();
         MqttLogin login = MqttLogin.of(connect.payload(), link, broker);
@@ -211,7 +211,7 @@ public final class MqttConnection extends Connection {
         }
         // What is no CONNECT at all gets no answer.
         if (why != null && (terms != null || isAboutConnect(why.reason()))) {
-            out.send(Terms.refused(why.reason(), codec.isVersion5()));
+            out.send(ConnectTerms.refused(why.reason(), codec.isVersion5()));
         }
         hangUpWith(null);
     }

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** The packets of a client that has logged in. */
 final class MqttSession implements SessionListener {
     private final Client client;
-    private final Terms terms;
+    private final ConnectTerms terms;
     private final PacketWriter out;
     private final Runnable hangUp;
     private final ClientSession session;
@@ -49,7 +49,7 @@ final class MqttSession implements SessionListener {
     private @Nullable Will will;
 
     /** {@code hangUp} ends the connection, and may be called only where the broker may be. */
-    MqttSession(Client client, Terms terms, PacketWriter out, Runnable hangUp) {
+    MqttSession(Client client, ConnectTerms terms, PacketWriter out, Runnable hangUp) {
         this.client = client;
         this.terms = terms;
         this.out = out;
@@ -118,7 +118,7 @@ final class MqttSession implements SessionListener {
         will = Packets.reasonOf(disconnect) == Reason.SUCCESS.code() ? null : will;
         long seconds = Packets.number(Packets.propertiesOf(disconnect), MqttProperties.SESSION_EXPIRY_INTERVAL, -1);
         if (seconds >= 0 && queues.lastsSeconds() > 0) {
-            queues.lastFor(Math.min(seconds, Terms.MAX_SESSION_SECONDS));
+            queues.lastFor(Math.min(seconds, ConnectTerms.MAX_SESSION_SECONDS));
         }
     }
 

@@ -124,8 +124,8 @@ final class Publishes {
         if (alias < 0) {
             return given;
         }
-        if (alias == 0 || alias > Terms.TOPIC_ALIASES) {
-            throw Reason.TOPIC_ALIAS_INVALID.because("a topic alias is from 1 to " + Terms.TOPIC_ALIASES);
+        if (alias == 0 || alias > ConnectTerms.TOPIC_ALIASES) {
+            throw Reason.TOPIC_ALIAS_INVALID.because("a topic alias is from 1 to " + ConnectTerms.TOPIC_ALIASES);
         }
         if (!given.topic().isEmpty()) {
             aliases.put(alias, given.topic());

@@ -26,7 +26,7 @@ final class SessionQueues {
 
     private final ClientSession session;
     private final Client client;
-    private final Terms terms;
+    private final ConnectTerms terms;
     private final boolean version5;
     private final Map<String, FilterSubscription> byKey = new HashMap<>();
     private final boolean[] consuming = new boolean[2];
@@ -37,7 +37,7 @@ final class SessionQueues {
     private long lastsSeconds;
     private long acknowledgements;
 
-    SessionQueues(ClientSession session, Terms terms, boolean version5) {
+    SessionQueues(ClientSession session, ConnectTerms terms, boolean version5) {
         this.session = session;
         this.client = session.client();
         this.terms = terms;

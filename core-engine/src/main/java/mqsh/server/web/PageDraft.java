@@ -6,12 +6,12 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.function.Supplier;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldText;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -27,12 +27,12 @@ final class PageDraft {
         if (!(json(request) instanceof FieldTable table)) {
             throw new InvalidValueException("the request must be a JSON object");
         }
-        Fields draft = new Fields(table);
+        DefinitionFields draft = new DefinitionFields(table);
         FieldTable.Builder headers = FieldTable.builder();
         FieldTable given = draft.table("headers");
         given.entries()
                 .keySet()
-                .forEach(name -> headers.put(name, named(name, () -> header(new Fields(given.table(name))))));
+                .forEach(name -> headers.put(name, named(name, () -> header(new DefinitionFields(given.table(name))))));
         MessageProperties properties = MessageProperties.of(property -> {
             if (property == Property.HEADERS) {
                 return given.isEmpty() ? null : headers.build();
@@ -44,7 +44,7 @@ final class PageDraft {
         return new Message(draft.text("exchange"), draft.text("routing_key"), properties, body.bytes());
     }
 
-    private static FieldValue header(Fields header) {
+    private static FieldValue header(DefinitionFields header) {
         String type = header.text("type");
         return type.equals("json")
                 ? json(header.text("text").getBytes(StandardCharsets.UTF_8))

@@ -3,7 +3,7 @@ package mqsh.topology.diff;
 import java.util.List;
 import mqsh.model.definitions.Item;
 import mqsh.model.definitions.Section;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +25,7 @@ public record Change<T>(
     }
 
     public String subject() {
-        return Phrases.entry(section, item.value());
+        return TopologyPhrases.entry(section, item.value());
     }
 
     /** The change that takes this one back. */

@@ -1,7 +1,7 @@
 package mqsh.topology.diff;
 
 import java.util.List;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 
 /**
  * Messages that reach a queue on one side of a comparison and not on the other.
@@ -16,7 +16,8 @@ public record Impact(
         if (deadLetters) {
             return "dead letters of '" + from + "'" + verb + " '" + queue + "'";
         }
-        String subject = messages.isEmpty() ? "messages" : Phrases.some(messages, 4);
-        return subject + verb + (messages.size() == 1 ? "es '" : " '") + queue + "' from " + Phrases.exchange(from);
+        String subject = messages.isEmpty() ? "messages" : TopologyPhrases.some(messages, 4);
+        return subject + verb + (messages.size() == 1 ? "es '" : " '") + queue + "' from "
+                + TopologyPhrases.exchange(from);
     }
 }

@@ -14,10 +14,10 @@ import java.util.function.Function;
 import mqsh.model.entity.Binding;
 import mqsh.model.policy.QueueSettings;
 import mqsh.routing.ExchangeType;
-import mqsh.topology.Phrases;
 import mqsh.topology.Reach;
 import mqsh.topology.Sample;
 import mqsh.topology.Topology;
+import mqsh.topology.TopologyPhrases;
 import mqsh.topology.route.Trace;
 
 /** Compares what two forms of one virtual host do with sample messages, with bounded effort. */
@@ -102,7 +102,7 @@ final class ImpactProbe {
                 ExchangeType type = side.typeOf(name);
                 for (Binding binding : side.router().bindingsFrom(name)) {
                     List<Sample> following = Sample.following(binding, type);
-                    (Phrases.hasWildcardWord(binding.routingKey()) ? madeUp : samples).addAll(following);
+                    (TopologyPhrases.hasWildcardWord(binding.routingKey()) ? madeUp : samples).addAll(following);
                     if (binding.toExchange() && ExchangeType.comparesKeys(type)) {
                         keysOnward.add(following.get(0).key());
                     }
@@ -178,6 +178,6 @@ final class ImpactProbe {
         return sample.headers().isEmpty()
                 ? "'" + sample.key() + "'"
                 : (sample.key().isEmpty() ? "" : "'" + sample.key() + "' with ") + "{"
-                        + Phrases.fields(sample.headers()) + "}";
+                        + TopologyPhrases.fields(sample.headers()) + "}";
     }
 }

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mqsh.model.FieldValue;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -121,7 +121,7 @@ public record Place(
     public String seenFrom(String localVhost) {
         String what = name == null
                 ? "each message's own exchange"
-                : isExchange ? Phrases.exchange(name) : "queue '" + name + "'";
+                : isExchange ? TopologyPhrases.exchange(name) : "queue '" + name + "'";
         return what + (key == null || key.isEmpty() ? "" : " with key '" + key + "'") + whereFrom(localVhost);
     }
 }

@@ -1,7 +1,7 @@
 package mqsh.topology.graph;
 
 import java.util.List;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 
 /**
  * All the ways of one kind from one node to another.
@@ -37,7 +37,7 @@ public record Edge(Node from, Node to, Kind kind, List<String> conditions, boole
                 shown++) {
             used += conditions.get(shown).length() + 2;
         }
-        String text = Phrases.some(conditions, Math.max(1, shown));
+        String text = TopologyPhrases.some(conditions, Math.max(1, shown));
         return switch (kind) {
             case BINDING, SHOVEL, FEDERATION -> text;
             case ALTERNATE -> "alternate";

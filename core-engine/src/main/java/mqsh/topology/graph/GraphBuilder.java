@@ -19,9 +19,9 @@ import mqsh.model.policy.PolicyRules;
 import mqsh.model.policy.QueueSettings;
 import mqsh.routing.ExchangeType;
 import mqsh.topology.Cycles;
-import mqsh.topology.Phrases;
 import mqsh.topology.Sample;
 import mqsh.topology.Topology;
+import mqsh.topology.TopologyPhrases;
 import mqsh.topology.forward.Forwarding;
 import mqsh.topology.forward.Forwardings;
 import mqsh.topology.forward.Place;
@@ -97,7 +97,7 @@ final class GraphBuilder {
                 exchange(binding.source()),
                 binding.toExchange() ? exchange(binding.destination()) : queue(binding.destination()),
                 Edge.Kind.BINDING,
-                Phrases.condition(binding, topology.typeOf(binding.source())));
+                TopologyPhrases.condition(binding, topology.typeOf(binding.source())));
     }
 
     private void add(Forwarding forwarding) {
@@ -117,7 +117,7 @@ final class GraphBuilder {
         if (name != null && place.isIn(topology.vhost())) {
             return place.isExchange() ? exchange(name) : queue(name);
         }
-        String title = name == null ? "each message's own exchange" : Phrases.exchangeName(name);
+        String title = name == null ? "each message's own exchange" : TopologyPhrases.exchangeName(name);
         Node node =
                 new Node(place.isExchange(), title + place.whereFrom(topology.vhost()), Node.ELSEWHERE, place.kind());
         elsewhere.add(node);
@@ -216,7 +216,7 @@ final class GraphBuilder {
         for (QueueArgument argument : QueueArgument.values()) {
             FieldValue value = queue.arguments().get(argument.argument());
             if (value != null && (argument.problemOn(queue) != null || argument.problemWith(value) != null)) {
-                invalid.append(", invalid " + argument.argument() + " " + Phrases.value(value));
+                invalid.append(", invalid " + argument.argument() + " " + TopologyPhrases.value(value));
             }
         }
         return invalid.toString();

@@ -1,6 +1,6 @@
 package mqsh.topology.graph;
 
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 
 /**
  * An exchange or a queue.
@@ -21,7 +21,7 @@ public record Node(boolean isExchange, String name, String type, String detail) 
     }
 
     public String title() {
-        return isExchange ? Phrases.exchangeName(name) : name;
+        return isExchange ? TopologyPhrases.exchangeName(name) : name;
     }
 
     public String kind() {

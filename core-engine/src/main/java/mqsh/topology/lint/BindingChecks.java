@@ -10,8 +10,8 @@ import mqsh.model.version.RabbitMqVersion;
 import mqsh.model.version.Refusal;
 import mqsh.routing.ExchangeType;
 import mqsh.routing.HeaderRule;
-import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.TopologyPhrases;
 
 /** Bindings that a broker drops, and those that do not do what they look like. */
 record BindingChecks(Findings report) {
@@ -76,12 +76,12 @@ record BindingChecks(Findings report) {
                     "it asks for any of no headers, so it can never match",
                     ignored.isEmpty()
                             ? "add the headers to match, or set x-match to all to match everything"
-                            : "set x-match to any-with-x, so that " + Phrases.quoted(ignored, 3) + " counts");
+                            : "set x-match to any-with-x, so that " + TopologyPhrases.quoted(ignored, 3) + " counts");
         } else if (!ignored.isEmpty()) {
             add(
                     Rule.IGNORED_SETTING,
                     item,
-                    Phrases.quoted(ignored, 3) + " is ignored, because the name begins with x-",
+                    TopologyPhrases.quoted(ignored, 3) + " is ignored, because the name begins with x-",
                     "set x-match to " + (rule.all() ? "all" : "any") + "-with-x, or rename the header");
         }
     }
@@ -92,13 +92,13 @@ record BindingChecks(Findings report) {
             add(Rule.NEVER_MATCHES, item, "the key is longer than the 255 bytes that a message's can be", "shorten it");
         } else if (type == ExchangeType.TOPIC) {
             checkPattern(item, key);
-        } else if (type == ExchangeType.DIRECT && Phrases.hasWildcardWord(key)) {
+        } else if (type == ExchangeType.DIRECT && TopologyPhrases.hasWildcardWord(key)) {
             add(
                     Rule.LITERAL_WILDCARD,
                     item,
                     "a direct exchange has no wildcards, so only the very key '" + key + "' matches",
                     "make '" + item.value().source() + "' a topic exchange, or bind each key");
-        } else if (!key.equals("#") && Phrases.hasWildcardWord(key)) {
+        } else if (!key.equals("#") && TopologyPhrases.hasWildcardWord(key)) {
             add(
                     Rule.IGNORED_SETTING,
                     item,

@@ -19,8 +19,8 @@ import mqsh.model.entity.Binding;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.QueueSettings;
 import mqsh.routing.ExchangeType;
-import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.TopologyPhrases;
 import mqsh.topology.route.RouteWords;
 
 /** Dead letters that are lost, and dead letters that come back. */
@@ -119,7 +119,7 @@ final class DeadLetterChecks {
         for (Binding binding : topology.router().bindingsToQueue(queue)) {
             ExchangeType type = topology.typeOf(binding.source());
             boolean exact = type == ExchangeType.DIRECT
-                    || (type == ExchangeType.TOPIC && !Phrases.hasWildcardWord(binding.routingKey()));
+                    || (type == ExchangeType.TOPIC && !TopologyPhrases.hasWildcardWord(binding.routingKey()));
             if (exact && flow.loses(exchange, binding.routingKey())) {
                 lost.add(binding.routingKey());
             }
@@ -129,7 +129,7 @@ final class DeadLetterChecks {
                     Rule.UNROUTED_DEAD_LETTERS,
                     item,
                     "dead letters keep their key, and " + its(topology, queue, exchange) + " routes "
-                            + Phrases.quoted(lost, 3) + " nowhere",
+                            + TopologyPhrases.quoted(lost, 3) + " nowhere",
                     "set x-dead-letter-routing-key, or bind a queue with those keys");
         }
     }
@@ -147,7 +147,7 @@ final class DeadLetterChecks {
         }
         byHub.forEach((hub, others) -> {
             others.remove(hub);
-            String through = others.isEmpty() ? "" : " through " + Phrases.quoted(others, 5);
+            String through = others.isEmpty() ? "" : " through " + TopologyPhrases.quoted(others, 5);
             add(rule, item(vhost, hub), "its dead letters loop back to it" + through + " " + how, fix);
         });
     }

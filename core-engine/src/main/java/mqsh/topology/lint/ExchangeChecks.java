@@ -12,8 +12,8 @@ import mqsh.model.definitions.Section;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.routing.ExchangeType;
 import mqsh.routing.Router;
-import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.TopologyPhrases;
 import mqsh.topology.route.RouteWords;
 
 /** An exchange's name, type and arguments, and where its unmatched messages end up. */
@@ -101,7 +101,7 @@ record ExchangeChecks(Findings report) {
             return;
         }
         String policy = RouteWords.alternatePolicy(topology, exchange.name());
-        String its = "its alternate " + Phrases.exchange(alternate)
+        String its = "its alternate " + TopologyPhrases.exchange(alternate)
                 + (policy == null ? "" : ", from policy '" + policy + "',");
         checkAlternateOf(topology, exchange.name(), alternate, its, Section.EXCHANGES, item);
     }

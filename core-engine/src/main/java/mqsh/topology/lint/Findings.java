@@ -9,7 +9,7 @@ import mqsh.model.definitions.Item;
 import mqsh.model.definitions.Section;
 import mqsh.model.version.RabbitMqVersion;
 import mqsh.model.version.Refusal;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 
 /** Collects the findings of one run. */
 final class Findings {
@@ -47,7 +47,13 @@ final class Findings {
 
     private <T> void add(Rule rule, Rule.Level level, Section<T> section, Item<T> item, String problem, String fix) {
         findings.add(new Finding(
-                rule, level, item.position(), item.vhost(), Phrases.entry(section, item.value()), problem, fix));
+                rule,
+                level,
+                item.position(),
+                item.vhost(),
+                TopologyPhrases.entry(section, item.value()),
+                problem,
+                fix));
     }
 
     /** The fix for a name that does not exist: a near one if there is one, and then the alternative. */

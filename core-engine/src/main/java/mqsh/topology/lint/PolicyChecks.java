@@ -18,8 +18,8 @@ import mqsh.model.policy.PolicyFit;
 import mqsh.model.policy.PolicyRules;
 import mqsh.model.version.PatternRules;
 import mqsh.model.version.Refusal;
-import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.TopologyPhrases;
 
 /** Policies that a broker refuses or skips, and pairs of which it is undefined which one applies. */
 final class PolicyChecks {
@@ -74,8 +74,8 @@ final class PolicyChecks {
                     Rule.SKIPPED_POLICY,
                     Section.POLICIES,
                     itemOf(Section.POLICIES, topology, skipped),
-                    "it matches " + subject + ", but a " + queue.type() + " queue has no " + Phrases.quoted(lacked, 3)
-                            + ", so none of the policy applies to it",
+                    "it matches " + subject + ", but a " + queue.type() + " queue has no "
+                            + TopologyPhrases.quoted(lacked, 3) + ", so none of the policy applies to it",
                     "write one policy for each type of queue, with apply-to");
         }
     }
@@ -85,7 +85,7 @@ final class PolicyChecks {
                 Section.POLICIES,
                 topology,
                 topology.policies().bestFor(item.value()),
-                Phrases.exchange(item.value().name()));
+                TopologyPhrases.exchange(item.value().name()));
     }
 
     /** A policy also reaches the built-in exchanges, which a file does not list. Those that are in use count. */
@@ -101,8 +101,8 @@ final class PolicyChecks {
                                 topology,
                                 exchange.name(),
                                 alternate,
-                                "the alternate " + Phrases.exchange(alternate) + " that it gives to '" + exchange.name()
-                                        + "'",
+                                "the alternate " + TopologyPhrases.exchange(alternate) + " that it gives to '"
+                                        + exchange.name() + "'",
                                 Section.POLICIES,
                                 itemOf(Section.POLICIES, topology, policy));
             }

@@ -2,7 +2,7 @@ package mqsh.topology.route;
 
 import java.util.ArrayList;
 import java.util.List;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,7 +44,9 @@ public record Explanation(Trace trace, @Nullable String asked, List<Miss> misses
                         : " has no binding that matches";
             }
             List<Hop> way = trace.pathToExchange(exchange);
-            ends.add((way.isEmpty() ? "" : RouteWords.path(trace, way) + ": ") + Phrases.exchange(exchange) + why);
+            ends.add((way.isEmpty() ? "" : RouteWords.path(trace, way) + ": ")
+                    + TopologyPhrases.exchange(exchange)
+                    + why);
         }
         return ends;
     }

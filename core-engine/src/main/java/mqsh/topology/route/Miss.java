@@ -16,8 +16,8 @@ import mqsh.model.entity.ExchangeDefinition;
 import mqsh.routing.ExchangeType;
 import mqsh.routing.Mismatch;
 import mqsh.routing.Router;
-import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.TopologyPhrases;
 
 /** A step that a message did not take, and why. Lists of them are in order of nearness. */
 public record Miss(Hop hop, Mismatch why) {
@@ -83,9 +83,9 @@ public record Miss(Hop hop, Mismatch why) {
             }
         });
         if (misses.isEmpty()) {
-            String reason = "nothing leads from " + Phrases.exchange(trace.start()) + " to ";
+            String reason = "nothing leads from " + TopologyPhrases.exchange(trace.start()) + " to ";
             last.forEach(hop ->
-                    misses.add(new Miss(hop, new Mismatch(ELSEWHERE, reason + Phrases.exchange(hop.from())))));
+                    misses.add(new Miss(hop, new Mismatch(ELSEWHERE, reason + TopologyPhrases.exchange(hop.from())))));
         }
         misses.sort(NEAREST);
         return misses;
@@ -95,7 +95,8 @@ public record Miss(Hop hop, Mismatch why) {
         ExchangeType type = trace.topology().typeOf(hop.from());
         Binding binding = hop.binding();
         if (type == null) {
-            return new Mismatch(0, "unknown, as mqsh does not know the type of " + Phrases.exchange(hop.from()));
+            return new Mismatch(
+                    0, "unknown, as mqsh does not know the type of " + TopologyPhrases.exchange(hop.from()));
         }
         if (binding != null) {
             return Mismatch.of(type, binding, trace.envelope());
@@ -105,7 +106,7 @@ public record Miss(Hop hop, Mismatch why) {
         return new Mismatch(
                 0,
                 "an alternate exchange gets only what matches no binding, and this matches the one to "
-                        + Phrases.quoted(matched, 3));
+                        + TopologyPhrases.quoted(matched, 3));
     }
 
     private static Iterable<Binding> bindingsFrom(Topology topology, String exchange) {

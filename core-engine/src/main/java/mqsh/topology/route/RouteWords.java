@@ -11,8 +11,8 @@ import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.Policy;
 import mqsh.routing.ExchangeType;
 import mqsh.routing.Mismatch;
-import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the steps of a route into words, with the copy header or policy that is behind them. */
@@ -21,11 +21,12 @@ public final class RouteWords {
 
     /** Such as {@code orders --[order.*]--> audit --[alternate]--> rest --> everything}. */
     public static String path(Trace trace, List<Hop> hops) {
-        StringBuilder text = new StringBuilder(Phrases.exchangeName(hops.get(0).from()));
+        StringBuilder text =
+                new StringBuilder(TopologyPhrases.exchangeName(hops.get(0).from()));
         for (Hop hop : hops) {
             String label = label(trace, hop);
             text.append(label.isEmpty() ? " --> " : " --[" + label + "]--> ")
-                    .append(hop.toExchange() ? Phrases.exchangeName(hop.to()) : hop.to());
+                    .append(hop.toExchange() ? TopologyPhrases.exchangeName(hop.to()) : hop.to());
         }
         return text.toString();
     }
@@ -81,7 +82,7 @@ public final class RouteWords {
             return policy == null ? "alternate exchange" : "alternate exchange, by policy '" + policy + "'";
         }
         String header = copyHeader(trace, hop);
-        return Phrases.condition(binding, trace.topology().typeOf(hop.from()))
+        return TopologyPhrases.condition(binding, trace.topology().typeOf(hop.from()))
                 + (header == null ? "" : ", by " + header);
     }
 

@@ -77,7 +77,7 @@ class HttpListenerTest {
     @ParameterizedTest
     @CsvSource({"rabbitmq, true", "mq.prod.svc.cluster.local, true", "mq.example, true", "other.example, false"})
     void beyondLoopbackPrivateNamesAndTheGivenOneAreItsOwn(String host, boolean admitted) throws IOException {
-        Guard guard = new Guard(new HttpSettings("mq.example", Set.of(), List.of(), notices::add));
+        OriginGuard guard = new OriginGuard(new HttpSettings("mq.example", Set.of(), List.of(), notices::add));
         InetAddress elsewhere = InetAddress.getByAddress(new byte[] {(byte) 192, 0, 2, 1});
         assertThat(guard.refusal(new DefaultHttpHeaders().set("Host", host), false, elsewhere) == null)
                 .isEqualTo(admitted);

@@ -55,7 +55,7 @@ public final class ChannelCommand {
             invocation
                     .out()
                     .details(
-                            new Named(invocation.management(), "channel", "channels", name).get(),
+                            new ApiResource(invocation.management(), "channel", "channels", name).get(),
                             "name",
                             "user",
                             "vhost",

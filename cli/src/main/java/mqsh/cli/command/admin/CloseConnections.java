@@ -24,7 +24,7 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -131,7 +131,8 @@ final class CloseConnections implements Action {
                     ? ""
                     : Words.messages(lost.values().stream()
                                     .mapToLong(Long::longValue)
-                                    .sum()) + " in " + Phrases.quoted(lost.keySet(), 3) + " that closing may delete";
+                                    .sum()) + " in " + TopologyPhrases.quoted(lost.keySet(), 3)
+                            + " that closing may delete";
         }
         String held = new TreeSet<>(Json.texts(connections, "vhost"))
                 .stream()

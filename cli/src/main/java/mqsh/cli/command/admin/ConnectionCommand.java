@@ -59,7 +59,7 @@ public final class ConnectionCommand {
                 .map(Clients::connections)
                 .orElse(null);
         if (ofJms == null) {
-            return new Named(invocation.management(), "connection", "connections", name).get();
+            return new ApiResource(invocation.management(), "connection", "connections", name).get();
         }
         return ofJms.stream()
                 .filter(row -> row.path("name").asText().equals(name))

@@ -93,7 +93,7 @@ public final class ConsumerCommand {
             if (queue != null && consumers.isEmpty() && !listing.allVhosts()) {
                 // A mistyped name must not pass for a queue that nobody consumes.
                 ManagementApi api = invocation.management();
-                new Named(api, "queue", path("queues", api.vhost()), queue).get();
+                new ApiResource(api, "queue", path("queues", api.vhost()), queue).get();
             }
             addHeld(consumers, invocation.management());
             listing.print(

@@ -13,7 +13,7 @@ public final class Deletion {
     private boolean ifExists;
 
     /** {@code risk} completes a sentence about the thing, and is empty if deleting it loses nothing. */
-    public void run(Invocation invocation, Named thing, Supplier<String> risk) {
+    public void run(Invocation invocation, ApiResource thing, Supplier<String> risk) {
         if (ifExists && thing.find().isEmpty()) {
             invocation.out().result(thing.result("There is no").with("deleted", false));
             return;

@@ -16,7 +16,7 @@ import mqsh.cli.output.Result;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -111,7 +111,7 @@ public final class FeatureCommand {
                             "name");
             if (!force && !due.isEmpty()) {
                 invocation.confirm(
-                        Phrases.quoted(due, 20)
+                        TopologyPhrases.quoted(due, 20)
                                 + " can never be disabled, and a node without them cannot join the cluster",
                         "Enable");
             }
@@ -121,7 +121,7 @@ public final class FeatureCommand {
                     .result(Result.of(
                                     due.isEmpty()
                                             ? "They are enabled already."
-                                            : "Enabled " + Phrases.quoted(due, 20) + ".")
+                                            : "Enabled " + TopologyPhrases.quoted(due, 20) + ".")
                             .with("enabled", due));
         }
     }

@@ -41,23 +41,23 @@ public final class LimitCommand {
         @Option(names = "--user", paramLabel = "USER", description = "This user's, in place of the virtual host's.")
         private @Nullable String user;
 
-        Named owner(Invocation invocation) {
+        ApiResource owner(Invocation invocation) {
             List<String> known = List.of("max-connections", user == null ? "max-queues" : "max-channels");
             if (!known.contains(name)) {
                 throw Failure.usage("a " + (user == null ? "virtual host" : "user") + " has the limits "
                         + String.join(" and ", known) + ", not '" + name + "'");
             }
             ManagementApi api = invocation.management();
-            Named owner = user == null ? Named.vhost(api, api.vhost()) : Named.user(api, user);
+            ApiResource owner = user == null ? ApiResource.vhost(api, api.vhost()) : ApiResource.user(api, user);
             owner.get();
             return owner;
         }
 
-        String collection(Named owner) {
+        String collection(ApiResource owner) {
             return path(user == null ? "vhost-limits" : "user-limits", owner.name());
         }
 
-        Result result(String verb, Named owner) {
+        Result result(String verb, ApiResource owner) {
             return Result.of(verb + " " + name + " of " + owner + ".")
                     .with("name", name)
                     .with(user == null ? "vhost" : "user", owner.name());
@@ -137,7 +137,7 @@ public final class LimitCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Named owner = which.owner(invocation);
+            ApiResource owner = which.owner(invocation);
             owner.api()
                     .put(
                             which.collection(owner) + "/" + which.name,
@@ -156,7 +156,7 @@ public final class LimitCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Named owner = which.owner(invocation);
+            ApiResource owner = which.owner(invocation);
             boolean exists = owner.api()
                     .get(which.collection(owner))
                     .valueStream()

@@ -20,7 +20,7 @@ final class NewPassword {
     private boolean none;
 
     /** The fields that set it. */
-    ObjectNode read(Invocation invocation, Named user) {
+    ObjectNode read(Invocation invocation, ApiResource user) {
         if (none) {
             if (!file.equals("-")) {
                 throw Failure.usage("give --password-file or --no-password, not both");
@@ -45,7 +45,7 @@ final class NewPassword {
         }
     }
 
-    private static String ask(Invocation invocation, Named user) {
+    private static String ask(Invocation invocation, ApiResource user) {
         Stty terminal = new Stty(invocation.environment());
         String saved = terminal.run("-g");
         if (saved.isEmpty()) {

@@ -41,7 +41,7 @@ final class PatchPolicy implements Action.Writes {
             throw Failure.usage("give a KEY=VALUE, or --remove KEY");
         }
         FieldTable changes = PolicyCommand.Put.definition(settings);
-        Named named = kind.named(invocation, name);
+        ApiResource named = kind.named(invocation, name);
         Policy current = Policy.fromTable(Json.table(named.get()));
         FieldTable definition = current.definition();
         for (String key : removed) {

@@ -29,8 +29,8 @@ import picocli.CommandLine.Parameters;
 public final class PermissionCommand {
     /** Exit 4 if the user or the virtual host is missing, which the API would call a bad request. */
     private static String address(ManagementApi api, String user) {
-        Named.vhost(api, api.vhost()).get();
-        Named.user(api, user).get();
+        ApiResource.vhost(api, api.vhost()).get();
+        ApiResource.user(api, user).get();
         return path("permissions", api.vhost(), user);
     }
 
@@ -52,7 +52,7 @@ public final class PermissionCommand {
         @Override
         public void run(Invocation invocation) {
             if (user != null) {
-                Named.user(invocation.management(), user).get();
+                ApiResource.user(invocation.management(), user).get();
             }
             listing.print(
                     invocation,

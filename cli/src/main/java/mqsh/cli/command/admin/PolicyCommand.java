@@ -46,7 +46,7 @@ public final class PolicyCommand {
         }
 
         void put(Invocation invocation, Policy policy, boolean force) {
-            Named named = named(invocation, policy.name());
+            ApiResource named = named(invocation, policy.name());
             String atRisk = force ? "" : riskOfReplacing(invocation, policy.name(), policy);
             if (!atRisk.isEmpty()) {
                 invocation.confirm(named + " " + atRisk, "Set");
@@ -55,9 +55,9 @@ public final class PolicyCommand {
             invocation.out().result(named.result("Set"));
         }
 
-        Named named(Invocation invocation, String name) {
+        ApiResource named(Invocation invocation, String name) {
             ManagementApi api = invocation.management();
-            return new Named(api, operator ? "operator policy" : "policy", path(collection(), api.vhost()), name);
+            return new ApiResource(api, operator ? "operator policy" : "policy", path(collection(), api.vhost()), name);
         }
     }
 

@@ -16,7 +16,7 @@ import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.Policies;
 import mqsh.model.policy.Policy;
 import mqsh.model.policy.QueueSettings;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 
 /** A limit in a policy applies at once to what queues already hold, so a change of policy can act as a purge. */
@@ -63,7 +63,7 @@ public record PolicyRisk(Invocation invocation, String vhost) {
                 .toList();
         return unlinked.isEmpty()
                 ? ""
-                : "would end the federation of exchange " + Phrases.quoted(unlinked, 3)
+                : "would end the federation of exchange " + TopologyPhrases.quoted(unlinked, 3)
                         + ", and what waits for it at the upstream would be lost";
     }
 

@@ -42,8 +42,8 @@ public final class TopicPermissionCommand {
 
         /** Exit 4 if the user or the virtual host is missing. */
         Optional<JsonNode> current(ManagementApi api) {
-            Named.vhost(api, api.vhost()).get();
-            Named.user(api, user).get();
+            ApiResource.vhost(api, api.vhost()).get();
+            ApiResource.user(api, user).get();
             return api.find(address(api)).stream()
                     .flatMap(JsonNode::valueStream)
                     .filter(row -> row.path("exchange").asText().equals(exchange))
@@ -112,7 +112,7 @@ public final class TopicPermissionCommand {
             ManagementApi api = invocation.management();
             JsonNode current = which.current(api).orElse(Json.object());
             // The broker takes these for any exchange, and applies them only on a topic exchange.
-            Named exchange = new Named(api, "exchange", path("exchanges", api.vhost()), which.exchange);
+            ApiResource exchange = new ApiResource(api, "exchange", path("exchanges", api.vhost()), which.exchange);
             String type = exchange.get().path("type").asText();
             if (List.of("direct", "fanout", "headers").contains(type)) {
                 throw Failure.refused(exchange + " has the type " + type
@@ -148,7 +148,7 @@ public final class TopicPermissionCommand {
             ManagementApi api = invocation.management();
             boolean exists = which.current(api).isPresent();
             if (exists) {
-                api.delete(new Named(api, "exchange", which.address(api), which.exchange).address());
+                api.delete(new ApiResource(api, "exchange", which.address(api), which.exchange).address());
             } else if (!ifExists) {
                 throw Failure.notFound("there are no " + which + ". To see them all: mqsh topic-permission list");
             }

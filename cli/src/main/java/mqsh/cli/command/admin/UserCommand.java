@@ -54,8 +54,8 @@ public final class UserCommand {
         @Parameters(index = "0", paramLabel = "USER", description = "The user's name.")
         private String name = "";
 
-        Named in(Invocation invocation) {
-            return Named.user(invocation.management(), name);
+        ApiResource in(Invocation invocation) {
+            return ApiResource.user(invocation.management(), name);
         }
     }
 
@@ -84,7 +84,7 @@ public final class UserCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Named user = name.in(invocation);
+            ApiResource user = name.in(invocation);
             ObjectNode row = shown(user.get());
             List<JsonNode> permissions = user.api().list(user.address() + "/permissions");
             Json.texts(permissions, "vhost").forEach(row.putArray("vhosts")::add);
@@ -109,7 +109,7 @@ public final class UserCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Named user = name.in(invocation);
+            ApiResource user = name.in(invocation);
             if (user.find().isPresent()) {
                 throw Failure.refused(user + " exists. To change it: mqsh user password, or mqsh user tags");
             }
@@ -128,7 +128,7 @@ public final class UserCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Named user = name.in(invocation);
+            ApiResource user = name.in(invocation);
             String tags = tagsOf(user.get());
             user.api().put(user.address(), password.read(invocation, user).put("tags", tags));
             invocation.out().result(user.result("Changed the password of"));
@@ -157,7 +157,7 @@ public final class UserCommand {
             if (tags.isEmpty() != none) {
                 throw Failure.usage("name the tags, or remove them all with --none");
             }
-            Named user = name.in(invocation);
+            ApiResource user = name.in(invocation);
             // Some RabbitMQ releases clear the password unless its hash is sent again.
             ObjectNode body = user.get().<ObjectNode>deepCopy().retain("password_hash", "hashing_algorithm");
             if (!force && user.name().equals(user.api().user()) && !tags.contains(User.ADMINISTRATOR)) {
@@ -181,7 +181,7 @@ public final class UserCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Named user = name.in(invocation);
+            ApiResource user = name.in(invocation);
             deletion.run(invocation, user, () -> {
                 if (user.name().equals(user.api().user())) {
                     return OWN_LOGIN;

@@ -40,8 +40,8 @@ public final class VhostCommand {
         @Parameters(paramLabel = "VHOST", description = "The virtual host's name.")
         private String name = "";
 
-        Named in(Invocation invocation) {
-            return Named.vhost(invocation.management(), name);
+        ApiResource in(Invocation invocation) {
+            return ApiResource.vhost(invocation.management(), name);
         }
     }
 
@@ -67,7 +67,7 @@ public final class VhostCommand {
                 description = "Have the broker refuse to delete it. RabbitMQ 4.1 and later.")
         private @Nullable Boolean guarded;
 
-        void put(Named vhost, JsonNode current) {
+        void put(ApiResource vhost, JsonNode current) {
             ObjectNode body = VhostSettings.of(current);
             if (description != null) {
                 body.put("description", description);
@@ -90,7 +90,7 @@ public final class VhostCommand {
             }
         }
 
-        private static void protect(Named vhost, boolean on) {
+        private static void protect(ApiResource vhost, boolean on) {
             try {
                 vhost.api()
                         .request(
@@ -161,7 +161,7 @@ public final class VhostCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Named vhost = name.in(invocation);
+            ApiResource vhost = name.in(invocation);
             Optional<JsonNode> current = vhost.find();
             settings.put(vhost, current.orElse(Json.object()));
             invocation
@@ -183,7 +183,7 @@ public final class VhostCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Named vhost = name.in(invocation);
+            ApiResource vhost = name.in(invocation);
             settings.put(vhost, vhost.get());
             invocation.out().result(vhost.result("Updated"));
         }
@@ -202,7 +202,7 @@ public final class VhostCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Named vhost = name.in(invocation);
+            ApiResource vhost = name.in(invocation);
             deletion.run(invocation, vhost, () -> risk(invocation, vhost.name()));
         }
 

@@ -70,14 +70,14 @@ public final class BenchCommand implements Action.Writes {
         Publishing publishing = noConfirms && confirms
                 ? broker.require(UnconfirmedPublishing.class, "send without confirms. Leave out --no-confirms")
                 : broker.require(Publishing.class, "send messages");
-        Workplace workplace = new Workplace(broker);
+        BenchDestination workplace = new BenchDestination(broker);
         Plan plan = load.plan(workplace.destination());
         if (maxP99 != null && plan.consumers() == 0) {
             throw Failure.usage("--max-p99 needs a consumer to measure latency with");
         }
         Report report = new Report(invocation, plan, confirms && !noConfirms);
         Figures figures;
-        try (Workplace.Lease unused = workplace.create(arguments.ofQueue(), plan.duration())) {
+        try (BenchDestination.Lease unused = workplace.create(arguments.ofQueue(), plan.duration())) {
             report.begin(broker.name());
             figures = new LoadRun(plan, invocation.cancellation(), report::live)
                     .run(publishing, request(invocation), () -> listen(invocation, plan.destination()));

@@ -11,7 +11,7 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +61,9 @@ record Check(
 
         /** Failed if there are breaches. */
         Check judge(List<String> breaches, String otherwise) {
-            return breaches.isEmpty() ? is(Verdict.OK, otherwise) : is(Verdict.FAILED, Phrases.some(breaches, 10));
+            return breaches.isEmpty()
+                    ? is(Verdict.OK, otherwise)
+                    : is(Verdict.FAILED, TopologyPhrases.some(breaches, 10));
         }
 
         Check hiddenBy(Failure obstacle) {

@@ -23,7 +23,7 @@ public final class DoctorCommand implements Action.Reads {
     public void run(Invocation invocation) {
         Output out = invocation.out();
         List<Check> checks = new ArrayList<>();
-        new Examination(invocation.target(), invocation.broker(), check -> {
+        new DoctorChecks(invocation.target(), invocation.broker(), check -> {
                     checks.add(check);
                     if (!out.isJson()) {
                         check.print(out);

@@ -9,7 +9,7 @@ import java.util.Set;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.child.Child;
-import mqsh.cli.command.child.Trailing;
+import mqsh.cli.command.child.TrailingCommand;
 import mqsh.cli.command.message.Address;
 import mqsh.cli.command.message.Printing;
 import mqsh.cli.command.message.Selection;
@@ -88,7 +88,7 @@ public final class ExpectCommand implements Action.Writes {
 
     @Override
     public void run(Invocation invocation) {
-        Trailing given = Trailing.of(spec, arguments, 1);
+        TrailingCommand given = TrailingCommand.of(spec, arguments, 1);
         Destination from = address.destination(
                 given.before().isEmpty() ? null : given.before().get(0));
         if (none && count != null) {

@@ -19,7 +19,7 @@ import mqsh.cli.support.Failure;
 import mqsh.cli.support.Glob;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -120,7 +120,7 @@ final class QueueLimits {
             rabbit.requireSightOf(true);
         }
         return breaches.isEmpty() && !paused.isEmpty()
-                ? Step.QUEUES.is(Check.Verdict.WARNING, Phrases.some(paused, 10))
+                ? Step.QUEUES.is(Check.Verdict.WARNING, TopologyPhrases.some(paused, 10))
                 : Step.QUEUES.judge(breaches, Words.count(queues.size(), "queue"));
     }
 
@@ -152,7 +152,7 @@ final class QueueLimits {
         }
         if (breaches.isEmpty() && !uncounted.isEmpty()) {
             return Optional.of(step.hiddenBy(Failure.unsupported(
-                    "the broker does not count the " + noun + "s of " + Phrases.some(uncounted, 5))));
+                    "the broker does not count the " + noun + "s of " + TopologyPhrases.some(uncounted, 5))));
         }
         return Optional.of(step.judge(
                 breaches,

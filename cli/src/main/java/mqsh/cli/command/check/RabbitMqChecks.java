@@ -22,7 +22,7 @@ import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 
 /** The health checks that only RabbitMQ's management API can answer. */
 record RabbitMqChecks(RabbitMqHealth health, Expectations expected, boolean allVhosts) {
@@ -92,7 +92,7 @@ record RabbitMqChecks(RabbitMqHealth health, Expectations expected, boolean allV
         (missing.isArray() ? missing.valueStream() : Stream.of(missing))
                 .filter(JsonNode::isValueNode)
                 .forEach(name -> names.add(name.asText()));
-        return names.isEmpty() ? "" : ": " + Phrases.some(new LinkedHashSet<>(names), 5);
+        return names.isEmpty() ? "" : ": " + TopologyPhrases.some(new LinkedHashSet<>(names), 5);
     }
 
     /** One that is being created or deleted is down for a moment, so another than the chosen one is only a warning. */
@@ -108,7 +108,7 @@ record RabbitMqChecks(RabbitMqHealth health, Expectations expected, boolean allV
                 answer.path("virtual-hosts").valueStream().map(JsonNode::asText).toList();
         return Step.VHOSTS.is(
                 allVhosts || down.isEmpty() || down.contains(health.api().vhost()) ? FAILED : WARNING,
-                "not running: " + Phrases.quoted(down, 10));
+                "not running: " + TopologyPhrases.quoted(down, 10));
     }
 
     private Check featureFlags() {
@@ -134,7 +134,7 @@ record RabbitMqChecks(RabbitMqHealth health, Expectations expected, boolean allV
         return breaches.isEmpty() && !lacking.isEmpty()
                 ? Step.FEATURE_FLAGS.is(
                         WARNING,
-                        "not enabled: " + Phrases.some(lacking, 10)
+                        "not enabled: " + TopologyPhrases.some(lacking, 10)
                                 + ". An upgrade may need them: mqsh feature enable --all")
                 : Step.FEATURE_FLAGS.judge(breaches, "every stable one is enabled");
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.command.admin.Named;
+import mqsh.cli.command.admin.ApiResource;
 import mqsh.cli.driver.management.Forwarders;
 import mqsh.cli.output.Result;
 import mqsh.cli.support.Deadline;
@@ -124,8 +124,8 @@ final class CreateShovel implements Action.Writes {
                 .put("dest-queue", queue)
                 .put("dest-exchange", exchange)
                 .put("dest-exchange-key", key));
-        Forwarder forwarder = Forwarder.of(invocation, Forwarders.Kind.SHOVEL);
-        Named shovel = forwarder.named(name);
+        ForwardingKind forwarder = ForwardingKind.of(invocation, Forwarders.Kind.SHOVEL);
+        ApiResource shovel = forwarder.named(name);
         boolean created = creation.create(
                 forwarder,
                 shovel,
@@ -158,7 +158,7 @@ final class CreateShovel implements Action.Writes {
     }
 
     /** The broker takes a shovel that can never connect, and keeps trying. */
-    private String awaitStart(Forwarder forwarder, Named shovel) {
+    private String awaitStart(ForwardingKind forwarder, ApiResource shovel) {
         String trouble = "not reported";
         for (Deadline deadline = Deadline.after(wait); ; ) {
             Forwarders.Survey survey = forwarder.all().survey(false);

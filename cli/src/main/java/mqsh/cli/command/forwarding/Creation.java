@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.command.admin.Named;
+import mqsh.cli.command.admin.ApiResource;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.format.TypedText;
 import mqsh.cli.pipeline.Input;
@@ -62,7 +62,7 @@ final class Creation {
     }
 
     /** Returns false if the same exists already. {@code risks} each complete a sentence about it. */
-    boolean create(Forwarder forwarder, Named named, FieldTable wanted, Supplier<List<String>> risks) {
+    boolean create(ForwardingKind forwarder, ApiResource named, FieldTable wanted, Supplier<List<String>> risks) {
         Optional<FieldTable> current = named.find().map(row -> Json.table(row.path("value")));
         if (current.isPresent() && current.get().canonical().equals(wanted.canonical())) {
             return false;

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.admin.ApiResource;
 import mqsh.cli.command.admin.Deletion;
-import mqsh.cli.command.admin.Named;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.Forwarders;
 import mqsh.cli.output.Column;
@@ -36,8 +36,8 @@ import picocli.CommandLine.Parameters;
 public final class FederationCommand {
     private static final String NAME = "The upstream's name.";
 
-    private static Forwarder upstreams(Invocation invocation) {
-        return Forwarder.of(invocation, Forwarders.Kind.FEDERATION);
+    private static ForwardingKind upstreams(Invocation invocation) {
+        return ForwardingKind.of(invocation, Forwarders.Kind.FEDERATION);
     }
 
     @Command(
@@ -133,8 +133,8 @@ public final class FederationCommand {
                     .put("uri", Creation.uri("--uri", uri, uriFile, vhost, invocation))
                     .put("exchange", exchange)
                     .put("queue", queue));
-            Forwarder upstreams = upstreams(invocation);
-            Named upstream = upstreams.named(name);
+            ForwardingKind upstreams = upstreams(invocation);
+            ApiResource upstream = upstreams.named(name);
             if (vhost != null) {
                 upstream.api().in(vhost).requireOpenVhost();
             }
@@ -162,8 +162,8 @@ public final class FederationCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Forwarder upstreams = upstreams(invocation);
-            Named upstream = upstreams.named(name);
+            ForwardingKind upstreams = upstreams(invocation);
+            ApiResource upstream = upstreams.named(name);
             deletion.run(invocation, upstream, () -> upstreams.riskOfStopping(upstream));
         }
     }

@@ -4,8 +4,8 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.command.admin.ApiResource;
 import mqsh.cli.command.admin.Deletion;
-import mqsh.cli.command.admin.Named;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.Forwarders;
 import mqsh.cli.output.Column;
@@ -31,8 +31,8 @@ import picocli.CommandLine.Parameters;
 public final class ShovelCommand {
     private static final String NAME = "The shovel's name.";
 
-    private static Forwarder shovels(Invocation invocation) {
-        return Forwarder.of(invocation, Forwarders.Kind.SHOVEL);
+    private static ForwardingKind shovels(Invocation invocation) {
+        return ForwardingKind.of(invocation, Forwarders.Kind.SHOVEL);
     }
 
     @Command(
@@ -80,8 +80,8 @@ public final class ShovelCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Forwarder shovels = shovels(invocation);
-            Named shovel = shovels.named(name);
+            ForwardingKind shovels = shovels(invocation);
+            ApiResource shovel = shovels.named(name);
             String risk = shovels.riskOfStopping(shovel);
             if (!force && !risk.isEmpty()) {
                 invocation.confirm(shovel + " " + risk, "Restart");
@@ -105,8 +105,8 @@ public final class ShovelCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Forwarder shovels = shovels(invocation);
-            Named shovel = shovels.named(name);
+            ForwardingKind shovels = shovels(invocation);
+            ApiResource shovel = shovels.named(name);
             deletion.run(invocation, shovel, () -> shovels.riskOfStopping(shovel));
         }
     }

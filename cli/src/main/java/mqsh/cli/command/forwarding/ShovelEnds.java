@@ -14,8 +14,8 @@ import mqsh.model.Message;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.QueueSettings;
 import mqsh.routing.ExchangeType;
-import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.TopologyPhrases;
 import mqsh.topology.forward.Forwarding;
 import mqsh.topology.forward.Place;
 import mqsh.topology.route.Trace;
@@ -43,7 +43,7 @@ record ShovelEnds(Invocation invocation, Forwarding shovel, boolean createsQueue
                 && (there.isEmpty() || shovel.to().key() == null)) {
             invocation
                     .notices()
-                    .warn("a shovel drops each message that " + Phrases.exchange(nameOf(shovel.to()))
+                    .warn("a shovel drops each message that " + TopologyPhrases.exchange(nameOf(shovel.to()))
                             + " routes to no queue");
         }
         return risks;
@@ -94,7 +94,8 @@ record ShovelEnds(Invocation invocation, Forwarding shovel, boolean createsQueue
                     && topology.alternateOf(exchange) == null;
             if (deadEnd || topology.typeOf(exchange) != ExchangeType.FANOUT) {
                 return deadEnd
-                        ? Optional.of("would drop every message, as " + Phrases.exchange(exchange) + " has no bindings")
+                        ? Optional.of("would drop every message, as " + TopologyPhrases.exchange(exchange)
+                                + " has no bindings")
                         : Optional.empty();
             }
         }

@@ -16,7 +16,7 @@ import mqsh.cli.output.Column;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
-import mqsh.cli.support.Lanes;
+import mqsh.cli.support.ParallelCalls;
 import mqsh.cli.support.Words;
 
 /** One run of a command on many things: it shows them, asks once, acts on each, and reports each that fails. */
@@ -131,7 +131,7 @@ public final class Batch {
     }
 
     private void actOn(Broker broker, List<JsonNode> group, Function<Broker, Step> steps) {
-        Lanes.each(group, () -> {
+        ParallelCalls.each(group, () -> {
             Step step = steps.apply(broker);
             return row -> attempt(broker, step, row, false);
         });

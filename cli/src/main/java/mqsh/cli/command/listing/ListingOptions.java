@@ -68,7 +68,7 @@ public final class ListingOptions extends SelectorOptions {
     public void print(Invocation invocation, List<? extends JsonNode> rows, List<String> names, Column... usual) {
         RowFilter filter = filter();
         List<JsonNode> chosen = filter.select(rows, names, invocation.notices());
-        Fields fields = new Fields(rows, List.of(usual));
+        FieldNames fields = new FieldNames(rows, List.of(usual));
         if (sort != null) {
             chosen = chosen.stream().sorted(fields.order(split("--sort", sort))).toList();
         }
@@ -95,7 +95,7 @@ public final class ListingOptions extends SelectorOptions {
                 || !fields.containsAll(sortFields());
     }
 
-    private static void printColumns(Output out, List<JsonNode> rows, Fields fields, List<String> names) {
+    private static void printColumns(Output out, List<JsonNode> rows, FieldNames fields, List<String> names) {
         List<Column> shown = names.stream()
                 .map(name -> out.isJson() ? fields.exact(name) : fields.readable(name))
                 .toList();

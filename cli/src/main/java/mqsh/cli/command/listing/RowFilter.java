@@ -54,14 +54,14 @@ public final class RowFilter {
         }
         List<JsonNode> named = rows.stream()
                 .filter(row -> names.stream()
-                        .map(field -> Fields.at(row, field))
+                        .map(field -> FieldNames.at(row, field))
                         .anyMatch(name -> patterns.isEmpty() || (name.isTextual() && matchesName(name.asText()))))
                 .map(JsonNode.class::cast)
                 .toList();
         if (where == null) {
             return named;
         }
-        List<String> numbers = where.check(new Fields(rows, List.of()));
+        List<String> numbers = where.check(new FieldNames(rows, List.of()));
         List<JsonNode> chosen = new ArrayList<>();
         List<String> doubts = new ArrayList<>();
         for (JsonNode row : named) {
@@ -70,7 +70,7 @@ public final class RowFilter {
                     chosen.add(row);
                 }
             } catch (RowQuestion.Undecided e) {
-                doubts.add("'" + Fields.at(row, names.get(0)).asText() + "': " + e.getMessage());
+                doubts.add("'" + FieldNames.at(row, names.get(0)).asText() + "': " + e.getMessage());
             }
         }
         if (!doubts.isEmpty()) {
@@ -87,7 +87,7 @@ public final class RowFilter {
     /** Whether the expression is known to hold for a row that was selected earlier and has been read again. */
     public boolean stillHolds(JsonNode row) {
         try {
-            return where == null || where.holdsFor(row, where.check(new Fields(List.of(), List.of())));
+            return where == null || where.holdsFor(row, where.check(new FieldNames(List.of(), List.of())));
         } catch (RowQuestion.Undecided e) {
             return false;
         }

@@ -43,7 +43,7 @@ final class RowQuestion {
     }
 
     /** Exit 2 if it reads a field that no row has. Returns the numbers that it takes for granted. */
-    List<String> check(Fields fields) {
+    List<String> check(FieldNames fields) {
         List<String> read = expression.pathsOfInput().stream()
                 .map(path -> path.get(0))
                 .distinct()

@@ -10,7 +10,7 @@ import mqsh.cli.support.Version;
 final class ManPage {
     private final StringBuilder text = new StringBuilder();
 
-    private ManPage(Page page) {
+    private ManPage(CommandReference page) {
         // Hyphenating or spreading a line would garble option names.
         request(".TH " + page.slug().toUpperCase(Locale.ROOT) + " 1 \"\" \"mqsh " + Version.current() + "\"");
         request(".nh\n.ad l\n.SH NAME");
@@ -24,22 +24,22 @@ final class ManPage {
         examples(".SH EXAMPLES", page.examples());
     }
 
-    static String ofRoot(Page root, Map<String, String> exitCodes) {
+    static String ofRoot(CommandReference root, Map<String, String> exitCodes) {
         ManPage man = new ManPage(root);
         man.terms(
                 ".SH COMMANDS",
                 root.subcommands().stream()
-                        .map(command -> new Page.Term(command.slug() + "(1)", command.summary()))
+                        .map(command -> new CommandReference.Term(command.slug() + "(1)", command.summary()))
                         .toList());
         man.terms(
                 ".SH EXIT STATUS",
                 exitCodes.entrySet().stream()
-                        .map(code -> new Page.Term(code.getKey(), code.getValue()))
+                        .map(code -> new CommandReference.Term(code.getKey(), code.getValue()))
                         .toList());
         return man.text.toString();
     }
 
-    static String ofCommand(Page command) {
+    static String ofCommand(CommandReference command) {
         ManPage man = new ManPage(command);
         if (!command.subcommands().isEmpty()) {
             man.request(".SH COMMANDS");
@@ -50,7 +50,7 @@ final class ManPage {
         return man.text.toString();
     }
 
-    private void subsection(Page command) {
+    private void subsection(CommandReference command) {
         request(".SS " + escaped(command.synopsis()));
         line(command.description());
         terms("", command.terms());
@@ -59,11 +59,11 @@ final class ManPage {
         command.subcommands().forEach(this::subsection);
     }
 
-    private void terms(String heading, List<Page.Term> terms) {
+    private void terms(String heading, List<CommandReference.Term> terms) {
         if (!terms.isEmpty() && !heading.isEmpty()) {
             request(heading);
         }
-        for (Page.Term term : terms) {
+        for (CommandReference.Term term : terms) {
             request(".TP\n\\fB" + escaped(term.written()) + "\\fR");
             line(term.meaning());
         }

@@ -32,7 +32,7 @@ public final class ManualCommand implements Action.Reads {
     @Override
     public void run(Invocation invocation) {
         CommandLine tree = invocation.session().commandTree();
-        Page root = Page.of(tree);
+        CommandReference root = CommandReference.of(tree);
         if (!command.isEmpty()) {
             if (man != null) {
                 throw Failure.usage("--man writes every page. Leave out the command");
@@ -50,7 +50,7 @@ public final class ManualCommand implements Action.Reads {
             Files.writeString(
                     folder.resolve("mqsh.1"),
                     ManPage.ofRoot(root, tree.getCommandSpec().usageMessage().exitCodeList()));
-            for (Page command : root.subcommands()) {
+            for (CommandReference command : root.subcommands()) {
                 Files.writeString(folder.resolve(command.slug() + ".1"), ManPage.ofCommand(command));
             }
         } catch (IOException e) {

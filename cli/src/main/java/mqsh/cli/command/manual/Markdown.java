@@ -9,14 +9,14 @@ final class Markdown {
 
     private Markdown() {}
 
-    static String of(Page root) {
+    static String of(CommandReference root) {
         Markdown page = new Markdown();
         page.paragraph("# Command reference");
         page.paragraph("<!-- Written by scripts/regenerate from the commands' annotations. Edit those. -->");
         page.paragraph("`mqsh COMMAND --help` and `man mqsh-COMMAND` say the same. A TIME reads `500ms`, `5s`, `2m` or"
                 + " `forever`.\n[Safety](safety.md#exit-codes) lists the exit codes.");
         page.text.append("| Command | What it does |\n|---|---|\n");
-        for (Page command : root.subcommands()) {
+        for (CommandReference command : root.subcommands()) {
             String word = command.name().substring(root.name().length() + 1);
             page.row("[`" + word + "`](#" + command.slug() + ")", command.summary());
         }
@@ -27,7 +27,7 @@ final class Markdown {
         return page.text.toString().stripTrailing();
     }
 
-    private void section(String level, Page command) {
+    private void section(String level, CommandReference command) {
         paragraph(level + " " + command.name());
         paragraph(escaped(command.description()));
         paragraph("`" + command.synopsis() + "`");
@@ -38,12 +38,12 @@ final class Markdown {
         command.subcommands().forEach(subcommand -> section(level + "#", subcommand));
     }
 
-    private void terms(Page command) {
+    private void terms(CommandReference command) {
         table("Argument or option", command.terms());
         table(HelpPages.BROKER_SPECIFIC, command.brokerTerms());
     }
 
-    private void table(String heading, List<Page.Term> terms) {
+    private void table(String heading, List<CommandReference.Term> terms) {
         if (!terms.isEmpty()) {
             text.append("| ").append(heading).append(" | Meaning |\n|---|---|\n");
             terms.forEach(term -> row("`" + term.written().replace("|", "\\|") + "`", term.meaning()));

@@ -74,7 +74,7 @@ public final class DumpCommand implements Action {
         long wanted = Selection.count(count, ReadRequest.UNLIMITED);
         Predicate<Delivery> filter = selection.filter(invocation);
         Path path = file.equals("-") ? null : invocation.environment().resolve(Path.of(file));
-        Census census = Census.of(invocation.broker(), from, invocation.driverOptions());
+        DepthBeforeReading census = DepthBeforeReading.of(invocation.broker(), from, invocation.driverOptions());
         if (!selection.force()) {
             confirm(invocation, path);
         }

@@ -45,7 +45,8 @@ final class ListDeadLetters implements Action.Reads {
                         : delivery -> counting.count(scan.failed(delivery)));
         long wanted = Selection.count(deadLetters.count, ReadRequest.UNLIMITED);
         Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation()).filtered(scan);
-        Census census = Census.of(invocation.broker(), deadLetters.queue, invocation.driverOptions());
+        DepthBeforeReading census =
+                DepthBeforeReading.of(invocation.broker(), deadLetters.queue, invocation.driverOptions());
         Source source = Selection.read(
                 invocation.broker(), deadLetters.request(invocation, ReadRequest.Mode.BROWSE_MATCHING, wanted));
         Counting.run(invocation, pump, source, sink, counting == null ? groups::print : counting::print);

@@ -71,7 +71,7 @@ public final class PeekCommand implements Action.Reads {
                 .taking(false)
                 .filtered(selection.filter(invocation))
                 .showing(Printing.progress(invocation));
-        Census census = Census.of(invocation.broker(), from, invocation.driverOptions());
+        DepthBeforeReading census = DepthBeforeReading.of(invocation.broker(), from, invocation.driverOptions());
         Printing.run(pump, selection.glance(invocation, from, wanted), sink, "Showed");
         invocation
                 .notices()
@@ -89,7 +89,7 @@ public final class PeekCommand implements Action.Reads {
         Sink sink = Sink.of(counting::count);
         Pump pump =
                 new Pump(sink, Limits.count(wanted), invocation.cancellation()).filtered(selection.filter(invocation));
-        Census census = Census.of(invocation.broker(), from, invocation.driverOptions());
+        DepthBeforeReading census = DepthBeforeReading.of(invocation.broker(), from, invocation.driverOptions());
         Source source = selection.read(invocation, from, false, ReadRequest.Span.BACKLOG, wanted);
         Counting.run(invocation, pump, source, sink, counting::print);
         invocation.notices().info("Counted " + Words.messages(sink.done()) + ".");

@@ -120,7 +120,7 @@ public final class ReplayCommand implements Action {
         Broker broker = invocation.broker();
         String where = given == null ? "" : " to " + given;
         if (resending.repairing.isDryRun()) {
-            Rehearsal rehearsal = resending.rehearsal(invocation, broker, repairs, addressing);
+            DryRun rehearsal = resending.rehearsal(invocation, broker, repairs, addressing);
             DumpSource dump = open(invocation);
             long sent;
             try {

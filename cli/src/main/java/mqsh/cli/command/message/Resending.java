@@ -75,8 +75,8 @@ final class Resending {
         return sending.sink(invocation, broker, true, force, addressing);
     }
 
-    Rehearsal rehearsal(Invocation invocation, Broker broker, Repairs repairs, PublishSink.Addressing addressing) {
-        return new Rehearsal(invocation, repairs, addressing, broker, sending.creates());
+    DryRun rehearsal(Invocation invocation, Broker broker, Repairs repairs, PublishSink.Addressing addressing) {
+        return new DryRun(invocation, repairs, addressing, broker, sending.creates());
     }
 
     /** Runs the pump to its end. A failure is reported with what had been sent, and what had been left. */

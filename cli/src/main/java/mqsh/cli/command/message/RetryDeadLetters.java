@@ -75,7 +75,7 @@ final class RetryDeadLetters implements Action {
                 invocation, repairs, delivery -> destination(scan.letter()), scan.letters::forRetry);
         long count;
         if (resending.repairing.isDryRun()) {
-            Rehearsal rehearsal = resending.rehearsal(invocation, broker, repairs, addressing);
+            DryRun rehearsal = resending.rehearsal(invocation, broker, repairs, addressing);
             ReadRequest look = deadLetters.request(invocation, ReadRequest.Mode.BROWSE_MATCHING, wanted);
             count = rehearsal.run(repairs.read(broker, look), filter, wanted);
             rehearsal.report(result("Would retry ", count, repairs.unsent));

@@ -97,7 +97,7 @@ abstract class Transfer implements Action {
                 ReadRequest.Mode.of(writes(), selection.isFiltered()),
                 ReadRequest.Span.BACKLOG,
                 wanted);
-        Census census = Census.of(origin, from, invocation.driverOptions());
+        DepthBeforeReading census = DepthBeforeReading.of(origin, from, invocation.driverOptions());
         PublishSink.Addressing addressing = resending.addressing(
                 invocation,
                 repairs,
@@ -106,7 +106,7 @@ abstract class Transfer implements Action {
         String where = " from " + from + " to " + to + (sameBroker ? "" : " on " + target.name());
         long sent;
         if (dryRun) {
-            Rehearsal rehearsal = resending.rehearsal(invocation, target, repairs, addressing);
+            DryRun rehearsal = resending.rehearsal(invocation, target, repairs, addressing);
             rehearsal.expect(to);
             sent = rehearsal.run(repairs.read(origin, request), filter, wanted);
             rehearsal.report(Result.of("Would " + (takes ? "move " : "copy ") + Words.messages(sent) + where + ".")

@@ -94,7 +94,7 @@ public final class MigrateQueue implements Action {
             return;
         }
         if (view.queue(name).isEmpty()
-                && view.exchange(Scaffold.exchangeName(name)).isEmpty()) {
+                && view.exchange(HoldingQueues.exchangeName(name)).isEmpty()) {
             QueueSurvey.queues(invocation.broker()).depth(name);
         }
         try (QueueRebuilding.Lock lock = lock(invocation, rebuilding, name)) {
@@ -128,7 +128,7 @@ public final class MigrateQueue implements Action {
     private static QueueRebuilding.Lock lock(Invocation invocation, QueueRebuilding rebuilding, String name) {
         for (Deadline patience = Deadline.after(LOCK_PATIENCE); ; ) {
             boolean last = patience.passed();
-            Optional<QueueRebuilding.Lock> lock = rebuilding.lock(Scaffold.named(name, "lock"));
+            Optional<QueueRebuilding.Lock> lock = rebuilding.lock(HoldingQueues.named(name, "lock"));
             if (lock.isPresent()) {
                 return lock.get();
             }
@@ -143,13 +143,13 @@ public final class MigrateQueue implements Action {
     /** @param lock null in a dry run */
     private void migrate(
             Invocation invocation, VhostView view, String name, FieldTable given, QueueRebuilding.@Nullable Lock lock) {
-        Scaffold unfinished = unfinished(view, name, lock);
+        HoldingQueues unfinished = unfinished(view, name, lock);
         if (unfinished == null) {
             begin(invocation, view, name, given, lock);
             return;
         }
         QueueDefinition wanted = unfinished.wanted();
-        if (!Scaffold.areSame(wanted, MigrationPlan.changed(wanted, given, without))) {
+        if (!HoldingQueues.areSame(wanted, MigrationPlan.changed(wanted, given, without))) {
             throw Failure.refused("an earlier migration of queue '" + name + "', to " + describe(wanted)
                     + ", is unfinished. Finish it first: mqsh queue migrate " + Words.shellWord(name));
         }
@@ -163,7 +163,7 @@ public final class MigrateQueue implements Action {
             return;
         }
         if (view.queue(name)
-                .filter(current -> !Scaffold.areSame(current, wanted))
+                .filter(current -> !HoldingQueues.areSame(current, wanted))
                 .isPresent()) {
             ask(invocation, name);
         }
@@ -175,12 +175,13 @@ public final class MigrateQueue implements Action {
     }
 
     /** Null if no messages or bindings can be on the way. What a run left before or after that is cleared away. */
-    private static @Nullable Scaffold unfinished(VhostView view, String name, QueueRebuilding.@Nullable Lock lock) {
-        Scaffold recorded = view.exchange(Scaffold.exchangeName(name))
-                .map(Scaffold::recordedIn)
+    private static @Nullable HoldingQueues unfinished(
+            VhostView view, String name, QueueRebuilding.@Nullable Lock lock) {
+        HoldingQueues recorded = view.exchange(HoldingQueues.exchangeName(name))
+                .map(HoldingQueues::recordedIn)
                 .orElse(null);
-        String trial = Scaffold.named(name, "trial");
-        List<String> standing = Stream.of(Scaffold.backlogName(name), Scaffold.arrivalsName(name), trial)
+        String trial = HoldingQueues.named(name, "trial");
+        List<String> standing = Stream.of(HoldingQueues.backlogName(name), HoldingQueues.arrivalsName(name), trial)
                 .filter(part -> view.queue(part).isPresent())
                 .toList();
         if (recorded == null) {
@@ -190,7 +191,7 @@ public final class MigrateQueue implements Action {
             }
             return null;
         }
-        if (standing.contains(Scaffold.backlogName(name)) || standing.contains(Scaffold.arrivalsName(name))) {
+        if (standing.contains(HoldingQueues.backlogName(name)) || standing.contains(HoldingQueues.arrivalsName(name))) {
             return recorded;
         }
         if (lock != null) {
@@ -210,14 +211,14 @@ public final class MigrateQueue implements Action {
                 .orElseThrow(() -> Failure.notFound(view.api().name() + " has no queue '" + name + "'. Check --api"));
         without.forEach(argument -> requireNoSlip(argument, old));
         QueueDefinition wanted = MigrationPlan.changed(old, given, without);
-        if (Scaffold.areSame(MigrationPlan.changed(old, FieldTable.EMPTY, List.of()), wanted)) {
+        if (HoldingQueues.areSame(MigrationPlan.changed(old, FieldTable.EMPTY, List.of()), wanted)) {
             invocation
                     .out()
                     .result(result("Nothing to change: queue '" + name + "' has " + describe(wanted), wanted, false));
             return;
         }
         MigrationPlan plan = new MigrationPlan(view, old, wanted);
-        Scaffold scaffold = plan.scaffold(depth);
+        HoldingQueues scaffold = plan.scaffold(depth);
         if (view.api().health("alarms").has("alarms")) {
             throw Failure.refused(invocation.broker().name() + " is blocking publishers, for want of memory or disk");
         }
@@ -290,7 +291,7 @@ public final class MigrateQueue implements Action {
         }
     }
 
-    private static void finish(Invocation invocation, Migration migration, Scaffold scaffold) {
+    private static void finish(Invocation invocation, Migration migration, HoldingQueues scaffold) {
         try {
             migration.finish();
         } catch (Failure failure) {

@@ -41,14 +41,14 @@ final class Migration {
     private final Invocation invocation;
     private final QueueRebuilding.Lock lock;
     private final VhostView view;
-    private final Scaffold scaffold;
+    private final HoldingQueues scaffold;
     private final Leeway leeway;
     private final String name;
     private final Policies policies;
     private Duration absence = Duration.ZERO;
     private long restored;
 
-    Migration(Invocation invocation, QueueRebuilding.Lock lock, VhostView view, Scaffold scaffold, Leeway leeway) {
+    Migration(Invocation invocation, QueueRebuilding.Lock lock, VhostView view, HoldingQueues scaffold, Leeway leeway) {
         this.invocation = invocation;
         this.lock = lock;
         this.view = view;
@@ -70,7 +70,7 @@ final class Migration {
 
     /** Has the broker try the new queue under another name, and puts up the scaffold. If it refuses, nothing stays. */
     void prepare() {
-        QueueDefinition trial = scaffold.wanted().withName(Scaffold.named(name, "trial"));
+        QueueDefinition trial = scaffold.wanted().withName(HoldingQueues.named(name, "trial"));
         try {
             lock.declare(scaffold.exchange());
             lock.declare(trial);
@@ -97,7 +97,7 @@ final class Migration {
         QueueDefinition current = view.queue(name).orElse(null);
         if (current == null) {
             lock.declare(scaffold.wanted());
-        } else if (!Scaffold.areSame(current, scaffold.wanted())) {
+        } else if (!HoldingQueues.areSame(current, scaffold.wanted())) {
             declareHolding();
             replace(current);
         }

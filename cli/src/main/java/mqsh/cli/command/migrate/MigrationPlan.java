@@ -62,12 +62,12 @@ final class MigrationPlan {
                 changed.arguments().with(TYPE, FieldValue.of(changed.type())));
     }
 
-    Scaffold scaffold(QueueAdmin.Depth depth) {
+    HoldingQueues scaffold(QueueAdmin.Depth depth) {
         requireMovable(depth);
         requireArguments();
         requireRoom(depth.messages());
         view.bindings(old.name(), old.name()).forEach(bound -> requireMovable(bound.binding()));
-        return new Scaffold(wanted, holdingArguments());
+        return new HoldingQueues(wanted, holdingArguments());
     }
 
     /** A policy is chosen by the queue's type too, so the settings that it gave may go. Empty if the same applies. */
@@ -186,7 +186,7 @@ final class MigrationPlan {
         for (String type : old.isQuorum() || !wanted.type().equals("classic")
                 ? List.of("quorum", "classic")
                 : List.of("classic")) {
-            Scaffold scaffold = new Scaffold(wanted, holdingArguments(type));
+            HoldingQueues scaffold = new HoldingQueues(wanted, holdingArguments(type));
             obstacle = Stream.of(scaffold.backlog(), scaffold.arrivals())
                     .map(this::limitOn)
                     .filter(limit -> !limit.isEmpty())

@@ -174,7 +174,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
             try (Publisher publisher =
                     invocation.require(Publishing.class, "send messages").plainPublisher()) {
                 publisher.publish(
-                        new Destination.Queue(Scaffold.named(to, "trial")),
+                        new Destination.Queue(HoldingQueues.named(to, "trial")),
                         new Message("", "", MessageProperties.NONE, new byte[0]));
                 publisher.flush();
                 sendsByName = true;

@@ -42,7 +42,7 @@ record VhostView(ManagementApi api, ServerIdentity server) {
         return api.get(path("queues", api.vhost(), queue, "bindings"))
                 .valueStream()
                 .map(row -> new Bound(bindingOf(row), row.path("properties_key").asText()))
-                .filter(bound -> !List.of("", Scaffold.exchangeName(migrated))
+                .filter(bound -> !List.of("", HoldingQueues.exchangeName(migrated))
                         .contains(bound.binding().source()))
                 .toList();
     }

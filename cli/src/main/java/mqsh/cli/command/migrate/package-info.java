@@ -1,5 +1,5 @@
 /**
- * {@code queue migrate}. All its state is on the broker, in a {@link mqsh.cli.command.migrate.Scaffold}, and each step can
+ * {@code queue migrate}. All its state is on the broker, in a {@link mqsh.cli.command.migrate.HoldingQueues}, and each step can
  * be repeated, so the same command finishes a run that was cut short anywhere.
  */
 @NullMarked

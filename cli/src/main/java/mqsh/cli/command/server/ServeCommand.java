@@ -8,7 +8,7 @@ import mqsh.cli.command.GlobalOptions;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.Session;
 import mqsh.cli.command.child.Child;
-import mqsh.cli.command.child.Trailing;
+import mqsh.cli.command.child.TrailingCommand;
 import mqsh.cli.output.Output;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.Environment;
@@ -48,7 +48,7 @@ public final class ServeCommand implements Action.Writes {
 
     @Override
     public void run(Invocation invocation) {
-        List<String> command = Trailing.of(spec, arguments, 0).command();
+        List<String> command = TrailingCommand.of(spec, arguments, 0).command();
         try (ServedBroker broker = options.start(spec, invocation, !command.isEmpty())) {
             if (!command.isEmpty()) {
                 runBeside(broker, command, invocation);

@@ -17,8 +17,8 @@ final class QueueDetails implements AutoCloseable {
     private final Cancellation leaving = new Cancellation();
     private final TextPage overview = new TextPage(this::describe, "q quit  Esc back  p peek");
     private List<String> surroundings = List.of("", "Asking the broker…");
-    private @Nullable Pending<List<String>> asking;
-    private @Nullable Pending<List<String>> peeking;
+    private @Nullable BackgroundFetch<List<String>> asking;
+    private @Nullable BackgroundFetch<List<String>> peeking;
     private @Nullable TextPage peek;
     private List<String> peeked = List.of();
 
@@ -34,13 +34,13 @@ final class QueueDetails implements AutoCloseable {
     /** With each sample. A peek marks messages as redelivered, so only its key repeats it. */
     void refresh() {
         if (asking == null && peek == null) {
-            asking = new Pending<>(() -> reports.surroundings(leaving));
+            asking = new BackgroundFetch<>(() -> reports.surroundings(leaving));
         }
     }
 
     void peek() {
         if (peeking == null) {
-            peeking = new Pending<>(() -> reports.peek(leaving));
+            peeking = new BackgroundFetch<>(() -> reports.peek(leaving));
         }
         peeked = List.of("Asking the broker…");
         peek = new TextPage(
@@ -84,12 +84,14 @@ final class QueueDetails implements AutoCloseable {
         List<String> lines = new ArrayList<>(List.of("Q" + title().substring(1), ""));
         lines.add(field(
                 "messages",
-                Cells.count(row.messages()) + ", of which " + Cells.count(row.unacknowledged()) + " unacknowledged"));
-        lines.add(field("consumers", Cells.count(row.consumers())));
+                TerminalWidth.count(row.messages()) + ", of which " + TerminalWidth.count(row.unacknowledged())
+                        + " unacknowledged"));
+        lines.add(field("consumers", TerminalWidth.count(row.consumers())));
         lines.add(field(
                 "a second",
-                Cells.rate(row.in()) + " in, " + Cells.rate(row.out()) + " out, " + Cells.rate(row.growth()) + " net"));
-        lines.add(field("depth", Cells.sparkline(row.depths(), QueueWatch.HISTORY)));
+                TerminalWidth.rate(row.in()) + " in, " + TerminalWidth.rate(row.out()) + " out, "
+                        + TerminalWidth.rate(row.growth()) + " net"));
+        lines.add(field("depth", TerminalWidth.sparkline(row.depths(), QueueWatch.HISTORY)));
         for (String setting : SETTINGS) {
             String value = Column.of(setting, setting).text(watch.listed(reports.queue()));
             if (!value.isEmpty()) {
@@ -101,7 +103,7 @@ final class QueueDetails implements AutoCloseable {
     }
 
     private static String field(String name, String value) {
-        return "  " + Cells.fit(name, 11) + value;
+        return "  " + TerminalWidth.fit(name, 11) + value;
     }
 
     /** A peek holds messages, and must put them back itself: a connection that is cut would cost each an attempt. */

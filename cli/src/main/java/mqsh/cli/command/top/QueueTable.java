@@ -11,7 +11,7 @@ import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
 /** The page with all the queues. It keeps the order, the filter, and the cursor, which stays on its queue as rows move. */
-final class QueueTable implements Page {
+final class QueueTable implements TopView {
     private static final String FIGURES = " %9s %7s %5s %7s %7s %7s  ";
     private static final String FEWER_FIGURES = " %9s %7s %5s  ";
     private static final int SHORTEST_NAME = 12;
@@ -19,7 +19,7 @@ final class QueueTable implements Page {
 
     private final QueueWatch watch;
     private final Output out;
-    private Order order;
+    private SortKey order;
     private boolean reversed;
     private String filter;
     private boolean typing;
@@ -28,7 +28,7 @@ final class QueueTable implements Page {
     private int first;
     private int page = 1;
 
-    QueueTable(QueueWatch watch, Order order, String filter, Output out) {
+    QueueTable(QueueWatch watch, SortKey order, String filter, Output out) {
         this.watch = watch;
         this.order = order;
         this.filter = filter;
@@ -105,30 +105,33 @@ final class QueueTable implements Page {
         String figures = columns >= 72 ? FIGURES : FEWER_FIGURES;
         String headings = figures.formatted("MESSAGES", "UNACKED", "CONS", "IN/S", "OUT/S", "NET/S");
         int free = columns - 2 - headings.length();
-        int longest =
-                visible.stream().mapToInt(row -> Cells.width(nameOf(row))).max().orElse(0);
+        int longest = visible.stream()
+                .mapToInt(row -> TerminalWidth.width(nameOf(row)))
+                .max()
+                .orElse(0);
         int nameWidth = Math.max(SHORTEST_NAME, Math.min(longest, free - SHORTEST_TREND));
 
         List<String> lines = new ArrayList<>();
         String range = rows.size() > page ? "; showing " + (first + 1) + "-" + (first + visible.size()) : "";
-        lines.add(Cells.cut(totals(rows) + range, columns));
-        lines.add(
-                out.styled(Style.BOLD, Cells.cut("  " + Cells.fit("QUEUE", nameWidth) + headings + "DEPTH", columns)));
+        lines.add(TerminalWidth.cut(totals(rows) + range, columns));
+        lines.add(out.styled(
+                Style.BOLD,
+                TerminalWidth.cut("  " + TerminalWidth.fit("QUEUE", nameWidth) + headings + "DEPTH", columns)));
         for (QueueRow row : visible) {
             boolean chosen = row.id().equals(cursor);
-            String text = Cells.cut(
+            String text = TerminalWidth.cut(
                     (chosen ? "> " : "  ")
-                            + Cells.fit(nameOf(row), nameWidth)
+                            + TerminalWidth.fit(nameOf(row), nameWidth)
                             + figures.formatted(
-                                            Cells.count(row.messages()),
-                                            Cells.count(row.unacknowledged()),
-                                            Cells.count(row.consumers()),
-                                            Cells.rate(row.in()),
-                                            Cells.rate(row.out()),
-                                            Cells.rate(row.growth()))
+                                            TerminalWidth.count(row.messages()),
+                                            TerminalWidth.count(row.unacknowledged()),
+                                            TerminalWidth.count(row.consumers()),
+                                            TerminalWidth.rate(row.in()),
+                                            TerminalWidth.rate(row.out()),
+                                            TerminalWidth.rate(row.growth()))
                                     .stripTrailing(),
                     columns);
-            String trend = Cells.sparkline(row.depths(), Math.max(0, columns - Cells.width(text) - 2));
+            String trend = TerminalWidth.sparkline(row.depths(), Math.max(0, columns - TerminalWidth.width(text) - 2));
             lines.add((chosen || row.isStuck() ? out.styled(row.isStuck() ? Style.YELLOW : Style.BOLD, text) : text)
                     + (trend.isEmpty() ? "" : "  " + out.styled(Style.CYAN, trend)));
         }

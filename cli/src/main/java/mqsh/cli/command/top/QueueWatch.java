@@ -48,7 +48,7 @@ final class QueueWatch {
         return seen == null ? Json.object() : seen.listed();
     }
 
-    List<QueueRow> rows(Order order) {
+    List<QueueRow> rows(SortKey order) {
         return queues.values().stream()
                 .map(Seen::row)
                 .sorted(order.comparator())

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** A page of text that may change, wrapped to the screen and scrolled by the keys. */
-final class TextPage implements Page {
+final class TextPage implements TopView {
     private final Supplier<List<String>> text;
     private final String keys;
     private int first;
@@ -24,7 +24,7 @@ final class TextPage implements Page {
     @Override
     public List<String> lines(int rows, int columns) {
         List<String> lines = text.get().stream()
-                .flatMap(line -> Cells.wrap(line, columns).stream())
+                .flatMap(line -> TerminalWidth.wrap(line, columns).stream())
                 .toList();
         page = Math.max(1, rows);
         first = Math.max(0, Math.min(first, lines.size() - page));

@@ -60,7 +60,7 @@ public final class TopCommand implements Action.Reads {
 
     @Override
     public void run(Invocation invocation) {
-        Order order = Order.parse(sort.toLowerCase(Locale.ROOT));
+        SortKey order = SortKey.parse(sort.toLowerCase(Locale.ROOT));
         if (interval.compareTo(SHORTEST_INTERVAL) < 0 || (count != null && count < 1)) {
             throw Failure.usage("--interval must be at least 100ms, and --count at least 1");
         }
@@ -95,7 +95,7 @@ public final class TopCommand implements Action.Reads {
                 notices);
     }
 
-    private void print(Invocation invocation, RowFilter filter, QueueWatch watch, Order order) {
+    private void print(Invocation invocation, RowFilter filter, QueueWatch watch, SortKey order) {
         Column[] columns = {
             Column.of("NAME", "name"),
             Column.of("MESSAGES", "messages"),

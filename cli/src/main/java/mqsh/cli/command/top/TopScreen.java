@@ -29,7 +29,7 @@ final class TopScreen {
     private final Duration interval;
     private @Nullable QueueDetails details;
     private boolean peekedFromTable;
-    private @Nullable Pending<List<JsonNode>> sampling;
+    private @Nullable BackgroundFetch<List<JsonNode>> sampling;
     private Deadline due;
 
     /** Why the figures are old, or empty. */
@@ -117,7 +117,7 @@ final class TopScreen {
      */
     private boolean sample() {
         if (sampling == null && due.passed()) {
-            sampling = new Pending<>(listing);
+            sampling = new BackgroundFetch<>(listing);
             due = Deadline.after(interval.plusSeconds(5));
             if (details != null) {
                 details.refresh();
@@ -147,24 +147,25 @@ final class TopScreen {
 
     private List<String> lines(Screen.Size size) {
         Output out = invocation.out();
-        Page page = details == null ? table : details.page();
+        TopView page = details == null ? table : details.page();
         List<String> lines = new ArrayList<>();
         String heading = String.format(
                 Locale.ROOT,
                 "%tT  %s",
                 LocalTime.now(ZoneId.systemDefault()),
                 invocation.broker().name());
-        lines.add(out.styled(Style.BOLD, Cells.cut(Escapes.line(heading), size.columns())));
+        lines.add(out.styled(Style.BOLD, TerminalWidth.cut(Escapes.line(heading), size.columns())));
         if (!problem.isEmpty()) {
             lines.add(out.styled(
                     Style.RED,
-                    Cells.cut(Escapes.line("Not current: " + Words.withoutPasswords(problem)), size.columns())));
+                    TerminalWidth.cut(
+                            Escapes.line("Not current: " + Words.withoutPasswords(problem)), size.columns())));
         }
         lines.addAll(page.lines(size.rows() - lines.size() - 1, size.columns()));
         while (lines.size() < size.rows() - 1) {
             lines.add("");
         }
-        lines.add(out.styled(Style.DIM, Cells.cut(Escapes.line(page.help()), size.columns())));
+        lines.add(out.styled(Style.DIM, TerminalWidth.cut(Escapes.line(page.help()), size.columns())));
         return lines;
     }
 }

@@ -10,7 +10,7 @@ import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Definitions;
 import mqsh.model.definitions.Section;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 import mqsh.topology.diff.Change;
 import mqsh.topology.diff.Diff;
 import mqsh.topology.diff.RoutingImpact;
@@ -83,9 +83,9 @@ final class ApplyTopology implements Action {
         DeletionGuard guard = new DeletionGuard(invocation, force);
         List<String> risks = guard.assess(changes, List.of(current, Diff.overlay(current, comparison.wanted()), after));
         if (!risks.isEmpty() && dryRun) {
-            invocation.notices().warn(Phrases.some(risks, 20) + ". Applying will ask, or need --force");
+            invocation.notices().warn(TopologyPhrases.some(risks, 20) + ". Applying will ask, or need --force");
         } else if (!risks.isEmpty()) {
-            invocation.confirm(Phrases.some(risks, 20), prune ? "Prune" : "Apply");
+            invocation.confirm(TopologyPhrases.some(risks, 20), prune ? "Prune" : "Apply");
         }
         if (!dryRun && !changes.isEmpty()) {
             apply(comparison, changes, guard, invocation);
@@ -122,7 +122,8 @@ final class ApplyTopology implements Action {
             throw new Failure(
                     ExitCode.CHECK_FAILED,
                     invocation.broker().name() + " took the changes, but still differs from the file in "
-                            + Phrases.some(drift, 3) + ". To see how: mqsh topology diff " + Words.shellWord(file));
+                            + TopologyPhrases.some(drift, 3) + ". To see how: mqsh topology diff "
+                            + Words.shellWord(file));
         }
         // Last, and the password after the permissions, because the login may not work afterwards.
         for (Change<?> change : Applier.reversed(ownLogin)) {

@@ -12,9 +12,9 @@ import mqsh.cli.driver.VhostSettings;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
+import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
-import mqsh.model.Fields;
 import mqsh.model.account.TopicPermission;
 import mqsh.model.account.User;
 import mqsh.model.definitions.Item;
@@ -44,7 +44,8 @@ final class ChangeRequests {
             api.post(pathOf(item.vhost(), binding), Json.tree(binding.toTable()));
         } else if (change.kind() == Change.Kind.CHANGE && change.section().equals(Section.VHOSTS)) {
             ObjectNode settings = VhostSettings.of(api.get(pathOf(change)));
-            VhostSettings.setQueueType(settings, new Fields(body(change)).text("default_queue_type", "classic"));
+            VhostSettings.setQueueType(
+                    settings, new DefinitionFields(body(change)).text("default_queue_type", "classic"));
             api.put(pathOf(change), settings);
         } else {
             api.put(pathOf(change), Json.tree(body(change)));

@@ -12,8 +12,8 @@ import mqsh.cli.support.Failure;
 import mqsh.model.Definitions;
 import mqsh.model.InvalidValueException;
 import mqsh.model.definitions.Section;
-import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.TopologyPhrases;
 import mqsh.topology.forward.Forwardings;
 import mqsh.topology.forward.Place;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +96,6 @@ public record DefinitionsFile(String name, Definitions definitions) {
     }
 
     private static String choices(Set<String> vhosts) {
-        return "Choose one with --vhost: " + Phrases.quoted(vhosts, 10);
+        return "Choose one with --vhost: " + TopologyPhrases.quoted(vhosts, 10);
     }
 }

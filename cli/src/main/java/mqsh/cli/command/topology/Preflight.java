@@ -17,8 +17,8 @@ import mqsh.model.FieldValue;
 import mqsh.model.definitions.Item;
 import mqsh.model.definitions.Section;
 import mqsh.model.entity.Parameter;
-import mqsh.topology.Phrases;
 import mqsh.topology.SecretRemoval;
+import mqsh.topology.TopologyPhrases;
 import mqsh.topology.diff.Change;
 import mqsh.topology.diff.Diff;
 import mqsh.topology.forward.ForwardingFaults;
@@ -63,7 +63,7 @@ record Preflight(Comparison comparison, Invocation invocation) {
                 .toList();
         if (!drift.isEmpty()) {
             throw Failure.refused(
-                    invocation.broker().name() + " differs from the file in " + Phrases.some(drift, 5)
+                    invocation.broker().name() + " differs from the file in " + TopologyPhrases.some(drift, 5)
                             + ", and a queue or exchange cannot be altered. Delete it first, or make the file match. Nothing was changed");
         }
         Prerequisites prerequisites =
@@ -124,7 +124,7 @@ record Preflight(Comparison comparison, Invocation invocation) {
             refusals.removeAll(Set.copyOf(refusalsOf(current)));
         }
         if (!refusals.isEmpty()) {
-            throw Failure.refused(invocation.broker().name() + " would refuse " + Phrases.some(refusals, 3)
+            throw Failure.refused(invocation.broker().name() + " would refuse " + TopologyPhrases.some(refusals, 3)
                     + ". Nothing was changed");
         }
     }

@@ -11,7 +11,7 @@ import java.util.stream.Stream;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
-import mqsh.model.Fields;
+import mqsh.model.DefinitionFields;
 import mqsh.model.account.User;
 import mqsh.model.definitions.Section;
 import mqsh.model.entity.Binding;
@@ -42,7 +42,7 @@ final class Prerequisites {
                 || (value instanceof Parameter parameter && parameter.isLimits());
         String tag = administers ? User.ADMINISTRATOR : "policymaker";
         if ((administers || value instanceof Policy || value instanceof Parameter) && checked.add("tag " + tag)) {
-            List<String> tags = new Fields(Json.table(api.get("whoami"))).words("tags");
+            List<String> tags = new DefinitionFields(Json.table(api.get("whoami"))).words("tags");
             if (!tags.contains(tag) && !tags.contains(User.ADMINISTRATOR)) {
                 throw refusal(change, "needs the tag " + tag + ", which user '" + api.user() + "' lacks");
             }

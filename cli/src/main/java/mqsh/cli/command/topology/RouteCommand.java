@@ -20,8 +20,8 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import mqsh.model.entity.ExchangeDefinition;
-import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.TopologyPhrases;
 import mqsh.topology.forward.Forwardings;
 import mqsh.topology.route.Explanation;
 import mqsh.topology.route.Trace;
@@ -105,12 +105,12 @@ public final class RouteCommand implements Action.Reads {
     private void conclude(Trace trace, ExchangeDefinition entry, Forwardings forwardings, Invocation invocation) {
         if (entry.internal()) {
             throw Failure.refused(
-                    Phrases.exchange(exchange)
+                    TopologyPhrases.exchange(exchange)
                             + " is internal, so a broker refuses to publish to it. The route holds for what other exchanges pass to it");
         }
         if (!trace.undecided().isEmpty()) {
             throw Failure.unsupported(
-                    "the route beyond " + Phrases.quoted(trace.undecided(), 3)
+                    "the route beyond " + TopologyPhrases.quoted(trace.undecided(), 3)
                             + " is only one that is possible, as the broker may choose a policy with another alternate exchange. See mqsh topology lint");
         }
         List<String> doubtful = trace.possibleQueues().stream()
@@ -119,14 +119,14 @@ public final class RouteCommand implements Action.Reads {
         if (!doubtful.isEmpty()) {
             invocation
                     .notices()
-                    .warn("the broker may choose another policy for " + Phrases.quoted(doubtful, 3)
+                    .warn("the broker may choose another policy for " + TopologyPhrases.quoted(doubtful, 3)
                             + " than the one shown. See mqsh topology lint");
         }
         if (trace.isUnroutable() && forwardings.outOf(trace).isEmpty()) {
-            throw Failure.notFound("the message would reach no queue from " + Phrases.exchange(exchange));
+            throw Failure.notFound("the message would reach no queue from " + TopologyPhrases.exchange(exchange));
         }
         if (!trace.unknown().isEmpty()) {
-            String unknown = "the route beyond " + Phrases.quoted(trace.unknown(), 3)
+            String unknown = "the route beyond " + TopologyPhrases.quoted(trace.unknown(), 3)
                     + " is unknown, as mqsh does not know that type of exchange. Send a message to find out";
             if (trace.possibleQueues().isEmpty()) {
                 throw Failure.unsupported(unknown);

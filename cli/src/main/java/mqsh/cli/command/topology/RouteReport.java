@@ -13,8 +13,8 @@ import mqsh.cli.support.Durations;
 import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
 import mqsh.model.policy.QueueSettings;
-import mqsh.topology.Phrases;
 import mqsh.topology.Topology;
+import mqsh.topology.TopologyPhrases;
 import mqsh.topology.forward.Forwarding;
 import mqsh.topology.forward.Forwardings;
 import mqsh.topology.route.DeadLetter;
@@ -88,7 +88,7 @@ final class RouteReport {
             heading(Style.BOLD, "Is carried on:");
             copies.forEach(copy -> line(
                     1,
-                    "at " + Phrases.exchange(String.valueOf(copy.from().name())) + ", "
+                    "at " + TopologyPhrases.exchange(String.valueOf(copy.from().name())) + ", "
                             + copy.sentence(topology.vhost())));
         } else if (trace.isUnroutable()) {
             heading(Style.RED, "Reaches no queue.");
@@ -109,7 +109,7 @@ final class RouteReport {
             out.line("  " + out.styled(Style.GREEN, queue)
                     + (policies.isEmpty()
                             ? ""
-                            : out.styled(Style.DIM, " (policy " + Phrases.quoted(policies, 2) + ")")));
+                            : out.styled(Style.DIM, " (policy " + TopologyPhrases.quoted(policies, 2) + ")")));
             List<String> paths = trace.pathsTo(queue).stream()
                     .map(path -> RouteWords.path(trace, path))
                     .toList();
@@ -136,7 +136,7 @@ final class RouteReport {
                     onward.possibleQueues().stream().filter(passed::contains).toList();
             faint(
                     depth,
-                    where + when(death.reasons(), settings) + ": to " + Phrases.exchange(onward.start())
+                    where + when(death.reasons(), settings) + ": to " + TopologyPhrases.exchange(onward.start())
                             + (policy == null ? "" : " (policy '" + policy + "')")
                             + " with key '" + onward.envelope().message().routingKey() + "', and so to "
                             + outcome(onward)
@@ -179,16 +179,18 @@ final class RouteReport {
     private static String outcome(Trace trace) {
         List<String> parts = new ArrayList<>();
         if (!trace.queues().isEmpty()) {
-            parts.add(Phrases.quoted(trace.queues(), MAX_NAMES));
+            parts.add(TopologyPhrases.quoted(trace.queues(), MAX_NAMES));
         }
-        trace.oneOf().values().forEach(candidates -> parts.add("one of " + Phrases.quoted(candidates, MAX_NAMES)));
+        trace.oneOf()
+                .values()
+                .forEach(candidates -> parts.add("one of " + TopologyPhrases.quoted(candidates, MAX_NAMES)));
         if (!trace.unknown().isEmpty()) {
-            parts.add("unknown queues beyond " + Phrases.quoted(trace.unknown(), MAX_NAMES));
+            parts.add("unknown queues beyond " + TopologyPhrases.quoted(trace.unknown(), MAX_NAMES));
         }
         if (parts.isEmpty()) {
             return trace.missing().isEmpty()
                     ? "no queue"
-                    : "no queue, as there is no exchange " + Phrases.quoted(trace.missing(), MAX_NAMES);
+                    : "no queue, as there is no exchange " + TopologyPhrases.quoted(trace.missing(), MAX_NAMES);
         }
         return String.join("; ", parts);
     }

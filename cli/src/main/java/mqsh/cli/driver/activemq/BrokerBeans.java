@@ -12,7 +12,7 @@ import mqsh.cli.driver.Health;
 import mqsh.cli.support.Json;
 
 /** What Jolokia tells of a broker as a whole and of its clients, and what it changes there. */
-public record BrokerBeans(Beans beans) {
+public record BrokerBeans(JolokiaBeans beans) {
     public Health.Overview overview() {
         JsonNode broker = read("BrokerName", "BrokerVersion", "CurrentConnectionsCount");
         List<ActiveMqQueue> queues = beans.queues();
@@ -62,7 +62,7 @@ public record BrokerBeans(Beans beans) {
     private Map<String, JsonNode> connectionBeans() {
         Map<String, JsonNode> found = new TreeMap<>();
         beans.ask(
-                        Beans.reading(
+                        JolokiaBeans.reading(
                                 beans.broker() + ",connector=clientConnectors,connectionName=*,*",
                                 "RemoteAddress",
                                 "ClientId",
@@ -185,7 +185,7 @@ public record BrokerBeans(Beans beans) {
     }
 
     private JsonNode read(String... attributes) {
-        return beans.ask(Beans.reading(beans.broker(), attributes), null);
+        return beans.ask(JolokiaBeans.reading(beans.broker(), attributes), null);
     }
 
     private void run(String bean, String operation) {

@@ -32,7 +32,7 @@ public final class Jolokia {
     private final BrokerUrl broker;
     private final Target target;
     private final Environment environment;
-    private final Map<String, Beans> found = new HashMap<>();
+    private final Map<String, JolokiaBeans> found = new HashMap<>();
     private @Nullable Failure unreachable;
     private Deadline retry = Deadline.after(Duration.ZERO);
 
@@ -44,10 +44,10 @@ public final class Jolokia {
     }
 
     /** Of the broker with this name and id, which OpenWire tells. {@code host} is the one that answered. */
-    public Beans ofBroker(String host, String name, String id) {
+    public JolokiaBeans ofBroker(String host, String name, String id) {
         return remembered(id, host, http -> {
-            Beans beans = new Beans(http, BROKERS + Beans.namePart(name));
-            return beans.ask(Beans.reading(beans.broker(), "BrokerId"), patience())
+            JolokiaBeans beans = new JolokiaBeans(http, BROKERS + JolokiaBeans.namePart(name));
+            return beans.ask(JolokiaBeans.reading(beans.broker(), "BrokerId"), patience())
                             .path("BrokerId")
                             .asText()
                             .equals(id)
@@ -57,26 +57,31 @@ public final class Jolokia {
     }
 
     /** Of the broker that has an open connection with this client id, which STOMP tells as its {@code session}. */
-    public Beans ofConnection(String host, String clientId) {
-        return remembered(clientId, host, http -> search(http, "connectionName=" + Beans.namePart(clientId) + ",*"));
+    public JolokiaBeans ofConnection(String host, String clientId) {
+        return remembered(
+                clientId, host, http -> search(http, "connectionName=" + JolokiaBeans.namePart(clientId) + ",*"));
     }
 
     /** Of the broker that has this queue, for a client that has no connection of its own. Empty if none has it. */
-    public Optional<Beans> ofQueue(String host, String queue) {
+    public Optional<JolokiaBeans> ofQueue(String host, String queue) {
         return search(
                 new HttpEndpoint(address(host), target, environment, new HostOrder()),
-                "destinationType=Queue,destinationName=" + Beans.namePart(queue));
+                "destinationType=Queue,destinationName=" + JolokiaBeans.namePart(queue));
     }
 
-    private Optional<Beans> search(HttpEndpoint http, String pattern) {
+    private Optional<JolokiaBeans> search(HttpEndpoint http, String pattern) {
         ObjectNode search = Json.object().put("type", "search").put("mbean", BROKERS + "*," + pattern);
         Matcher name = Pattern.compile("brokerName=([^,]+)")
-                .matcher(new Beans(http, "").ask(search, patience()).path(0).asText());
-        return name.find() ? Optional.of(new Beans(http, BROKERS + name.group(1))) : Optional.empty();
+                .matcher(new JolokiaBeans(http, "")
+                        .ask(search, patience())
+                        .path(0)
+                        .asText());
+        return name.find() ? Optional.of(new JolokiaBeans(http, BROKERS + name.group(1))) : Optional.empty();
     }
 
-    private synchronized Beans remembered(String key, String host, Function<HttpEndpoint, Optional<Beans>> lookUp) {
-        Beans beans = found.get(key);
+    private synchronized JolokiaBeans remembered(
+            String key, String host, Function<HttpEndpoint, Optional<JolokiaBeans>> lookUp) {
+        JolokiaBeans beans = found.get(key);
         if (beans == null) {
             if (unreachable != null && !retry.passed()) {
                 throw unreachable;
@@ -94,7 +99,7 @@ public final class Jolokia {
     }
 
     /** Each broker has a Jolokia of its own, so of several hosts exactly one will do, and no request may fail over. */
-    private Beans locate(BrokerUrl api, Function<HttpEndpoint, Optional<Beans>> lookUp) {
+    private JolokiaBeans locate(BrokerUrl api, Function<HttpEndpoint, Optional<JolokiaBeans>> lookUp) {
         Failure last = null;
         for (BrokerUrl.Host host : api.hosts()) {
             try {
@@ -109,8 +114,8 @@ public final class Jolokia {
         throw last == null ? Failure.usage("Jolokia's URL must begin with http:// or https://. Check --api") : last;
     }
 
-    private Beans counting(Beans beans) {
-        if (!beans.ask(Beans.reading(beans.broker(), "StatisticsEnabled"), patience())
+    private JolokiaBeans counting(JolokiaBeans beans) {
+        if (!beans.ask(JolokiaBeans.reading(beans.broker(), "StatisticsEnabled"), patience())
                 .path("StatisticsEnabled")
                 .asBoolean()) {
             throw Failure.refused("the broker at " + broker

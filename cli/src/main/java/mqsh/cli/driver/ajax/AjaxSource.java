@@ -32,7 +32,7 @@ final class AjaxSource extends PollingSource {
     private @Nullable CompletableFuture<WebResponse> newest;
     private Deadline renewal = Deadline.after(Duration.ZERO);
 
-    AjaxSource(Servlet servlet, ReadRequest request, @Nullable String selector, Leftovers leftovers) {
+    AjaxSource(Servlet servlet, ReadRequest request, @Nullable String selector, UndeliveredMessages leftovers) {
         super(servlet, request, selector, leftovers);
         command("listen", selector);
         if (request.options().has(DriverOption.SELECTOR)) {

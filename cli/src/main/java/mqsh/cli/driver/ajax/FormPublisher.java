@@ -8,7 +8,7 @@ import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.http.WebResponse;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldType;
@@ -48,7 +48,8 @@ final class FormPublisher implements Publisher {
     @Override
     public void expect(Destination to, long messages) {
         if (servlet.isMqsh() && to.holdsMessages()) {
-            Arrival.unknown("Ajax does not show its limits, as amqp:// does").require(to, request);
+            DestinationFacts.unknown("Ajax does not show its limits, as amqp:// does")
+                    .require(to, request);
         }
     }
 

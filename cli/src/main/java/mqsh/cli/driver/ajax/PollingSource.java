@@ -27,7 +27,7 @@ abstract class PollingSource implements Source {
     final ArrayDeque<Message> arrived = new ArrayDeque<>();
     long delivered;
 
-    private final Leftovers leftovers;
+    private final UndeliveredMessages leftovers;
 
     /** What was handed out from a queue, and is not yet safe. */
     private final Map<Long, Message> unsettled = new LinkedHashMap<>();
@@ -35,7 +35,7 @@ abstract class PollingSource implements Source {
     private boolean stopped;
     private boolean warnedOfCharset;
 
-    PollingSource(Servlet servlet, ReadRequest request, @Nullable String selector, Leftovers leftovers) {
+    PollingSource(Servlet servlet, ReadRequest request, @Nullable String selector, UndeliveredMessages leftovers) {
         this.servlet = servlet;
         this.destination = ServletBroker.address(request.from());
         this.request = request;

@@ -22,7 +22,7 @@ final class RestSource extends PollingSource {
     /** The servlet looks for a message for 10 ms, and only then starts to wait. */
     private static final Duration GLANCE = Duration.ofMillis(10);
 
-    RestSource(Servlet servlet, ReadRequest request, @Nullable String selector, Leftovers leftovers) {
+    RestSource(Servlet servlet, ReadRequest request, @Nullable String selector, UndeliveredMessages leftovers) {
         super(servlet, request, selector, leftovers);
         // The first request makes the subscription.
         get(request.from().holdsMessages());

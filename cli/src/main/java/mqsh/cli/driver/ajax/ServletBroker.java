@@ -11,7 +11,7 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -56,7 +56,7 @@ final class ServletBroker implements Broker, Publishing, Reading {
 
     @Override
     public Publisher publisher(PublishRequest request, Publisher.Listener listener) {
-        if (Arrival.matters(request)) {
+        if (DestinationFacts.matters(request)) {
             identify();
         }
         return new FormPublisher(sending, rest, request, listener);
@@ -74,7 +74,7 @@ final class ServletBroker implements Broker, Publishing, Reading {
                 ? new QueuePreview(target, environment, request, rest).selector()
                 : request.options().value(DriverOption.SELECTOR).orElse(null);
         Servlet session = new Servlet(target, environment);
-        Leftovers leftovers = new Leftovers(environment, request);
+        UndeliveredMessages leftovers = new UndeliveredMessages(environment, request);
         return rest
                 ? new RestSource(session, request, selector, leftovers)
                 : new AjaxSource(session, request, selector, leftovers);

@@ -36,14 +36,14 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     private final String name;
     private final Supplier<AmqpEndpoint> endpoint;
 
-    private final Links links;
+    private final AmqpLinks links;
     private final HostOrder hosts = new HostOrder();
 
     AmqpBroker(String name, Supplier<AmqpEndpoint> endpoint) {
         this.name = name;
         this.endpoint = endpoint;
 
-        this.links = new Links(() -> new Dialer(endpoint.get(), name).dial(hosts));
+        this.links = new AmqpLinks(() -> new Dialer(endpoint.get(), name).dial(hosts));
     }
 
     @Override
@@ -73,7 +73,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         } else if (type == ExchangeAdmin.class || type == BindingListing.class) {
             offered = new AmqpExchanges(this);
         } else if (type == Tapping.class || type == Requesting.class) {
-            offered = new Watching(this);
+            offered = new PrivateQueueReading(this);
         } else if (type == UnconfirmedPublishing.class) {
             offered = (UnconfirmedPublishing) (request, listener) ->
                     links.handOver(link -> new UnconfirmedPublisher(links, link, request, listener));
@@ -98,7 +98,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         ReadRequest request = listens ? given.withFrom(understand(given.from())) : given;
         return request.from().holdsMessages()
                 ? new QueueReading(this, request).open()
-                : new Watching(this).subscribe(request);
+                : new PrivateQueueReading(this).subscribe(request);
     }
 
     /** On the embedded broker, a path that is no queue's name is one of Spring's, such as {@code /app/greet}. */
@@ -117,7 +117,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         }
     }
 
-    Links links() {
+    AmqpLinks links() {
         return links;
     }
 

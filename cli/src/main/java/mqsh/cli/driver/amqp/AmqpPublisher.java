@@ -47,7 +47,7 @@ final class AmqpPublisher implements Publisher {
     private WriteWatchdog watchdog;
     private Confirms confirms;
     private @Nullable Destination destination;
-    private Route route = new Route("", "", true);
+    private AmqpRoute route = new AmqpRoute("", "", true);
     private byte[] method = {};
     private boolean routeProven;
     private boolean lastAccepted;
@@ -67,7 +67,7 @@ final class AmqpPublisher implements Publisher {
 
     @Override
     public void expect(Destination to, long messages) {
-        Route expected = Route.of(to);
+        AmqpRoute expected = AmqpRoute.of(to);
         if (expected.isQueue()) {
             requireQueue(expected.key());
         } else {
@@ -108,7 +108,7 @@ final class AmqpPublisher implements Publisher {
             return;
         }
         destination = null;
-        route = Route.of(request.create() || request.guarded() ? to : broker.understand(to));
+        route = AmqpRoute.of(request.create() || request.guarded() ? to : broker.understand(to));
         method = ClientChannel.publishMethod(route.exchange(), route.key(), route.mandatory());
         routeProven = provenKinds.contains(routeKind());
         if (!routeProven && request.create() && route.isQueue()) {

@@ -11,7 +11,7 @@ import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
@@ -38,7 +38,7 @@ abstract class ChannelSource implements Source {
     final QueueProfile profile;
     final String queue;
     final ReadRequest request;
-    final Inbox inbox;
+    final DeliveryBuffer inbox;
     final HeldTags held = new HeldTags();
     private final ArrayDeque<Long> unsent = new ArrayDeque<>();
     private long acknowledgedUpTo;
@@ -56,8 +56,8 @@ abstract class ChannelSource implements Source {
         this.profile = profile;
         this.queue = profile.name();
         this.request = request;
-        this.inbox =
-                new Inbox(request.from().holdsMessages() ? queue : null, request.span() == ReadRequest.Span.LISTEN);
+        this.inbox = new DeliveryBuffer(
+                request.from().holdsMessages() ? queue : null, request.span() == ReadRequest.Span.LISTEN);
         this.channel = link.newChannel();
         this.rivalsAtStart = profile.consumersAtStart();
         channel.receive(inbox);
@@ -193,7 +193,7 @@ abstract class ChannelSource implements Source {
     }
 
     @Override
-    public Wear wear(Delivery delivery) {
+    public UsedAttempts wear(Delivery delivery) {
         return DeliveryCounts.wear(delivery, profile.version());
     }
 

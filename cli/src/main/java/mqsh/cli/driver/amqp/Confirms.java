@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 /** A channel in confirm mode, and its window of messages. The connection's reading thread settles them. */
 final class Confirms implements Receiver {
     static final class Sent {
-        final Route route;
+        final AmqpRoute route;
         final Message message;
         long number;
         boolean returned;
 
-        Sent(Route route, Message message) {
+        Sent(AmqpRoute route, Message message) {
             this.route = route;
             this.message = message;
         }
@@ -61,7 +61,7 @@ final class Confirms implements Receiver {
         return closed;
     }
 
-    void add(Route route, Message message) {
+    void add(AmqpRoute route, Message message) {
         Sent sent = new Sent(route, message);
         sent.number = window.add(sent, message.body().length);
     }

@@ -24,7 +24,7 @@ final class ExchangeDelay {
         this.delay = delay;
     }
 
-    Message applied(Route route, Message message) {
+    Message applied(AmqpRoute route, Message message) {
         if (delay.isZero()) {
             return message;
         }
@@ -35,7 +35,7 @@ final class ExchangeDelay {
         return message.withProperties(message.properties().withHeader(Delay.HEADER, FieldValue.of(delay.toMillis())));
     }
 
-    private void requireDelaying(Route route) {
+    private void requireDelaying(AmqpRoute route) {
         if (delay.compareTo(LONGEST) > 0) {
             throw Failure.usage("an exchange delays a message by 49 days at most. Give a shorter --delay");
         }

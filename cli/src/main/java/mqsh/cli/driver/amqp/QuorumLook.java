@@ -37,7 +37,7 @@ final class QuorumLook extends ConsumeSource {
     private @Nullable Delivery hold(int size) {
         ClientChannel lot = link.newChannel();
         lots.add(lot);
-        Inbox arriving = new Inbox(queue, false);
+        DeliveryBuffer arriving = new DeliveryBuffer(queue, false);
         lot.receive(arriving);
         link.call(lot, open -> open.basicQos(size).basicConsume(queue, FieldTable.EMPTY, () -> {}));
         Delivery last = null;

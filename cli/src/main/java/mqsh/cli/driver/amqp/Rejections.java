@@ -30,7 +30,7 @@ final class Rejections {
 
     /** Null if the broker has the message after all. */
     @Nullable
-    Failure returned(Route route, Message message) {
+    Failure returned(AmqpRoute route, Message message) {
         if (route.isQueue()) {
             if (missingQueue == null || !missingName.equals(route.key())) {
                 missingName = route.key();

@@ -13,7 +13,7 @@ import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.model.Envelope;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -43,7 +43,7 @@ final class ResendGuard {
     }
 
     /** Refuses before the first message, where it is plain that they will not all fit. */
-    void expect(Route route, long messages) {
+    void expect(AmqpRoute route, long messages) {
         if (!request.force()) {
             broker.inspector().requireNoAlarm(broker.name());
         }
@@ -52,7 +52,7 @@ final class ResendGuard {
         }
     }
 
-    Message admit(Route route, Message message) {
+    Message admit(AmqpRoute route, Message message) {
         Message safe = message.properties().has(Property.HEADERS) ? withoutHazards(route, message) : message;
         if (!request.force()) {
             for (String queue : queuesToCheck(route, safe)) {
@@ -62,7 +62,7 @@ final class ResendGuard {
         return safe;
     }
 
-    private Message withoutHazards(Route route, Message message) {
+    private Message withoutHazards(AmqpRoute route, Message message) {
         MessageProperties properties = DeliveryCounts.without(message.properties());
         for (String header : List.of(Envelope.CC, Envelope.BCC)) {
             if (properties.header(header) instanceof FieldValue.Array keys) {
@@ -80,7 +80,7 @@ final class ResendGuard {
     }
 
     /** RabbitMQ drops a message that is dead-lettered into a queue where it once died without being rejected. */
-    private boolean mayBeDroppedAsCycle(Route route, MessageProperties properties) {
+    private boolean mayBeDroppedAsCycle(AmqpRoute route, MessageProperties properties) {
         boolean diedElsewhere = DeathHeaders.deaths(properties).stream()
                 .anyMatch(death -> !"rejected".equals(death.text("reason"))
                         && !(route.isQueue() && route.key().equals(death.text("queue"))));
@@ -96,7 +96,10 @@ final class ResendGuard {
         return rooms.computeIfAbsent(queue, unused -> {
             Optional<Inspector.QueueFacts> facts = facts(queue);
             facts.map(QueueRoom::arrival)
-                    .orElse(inspector.isBlind() ? Arrival.unknown(inspector.obstacle()) : Arrival.KEPT)
+                    .orElse(
+                            inspector.isBlind()
+                                    ? DestinationFacts.unknown(inspector.obstacle())
+                                    : DestinationFacts.KEPT)
                     .require(new Destination.Queue(queue), request);
             return facts.map(known -> new QueueRoom(known, broker.name(), level(queue), flush));
         });
@@ -116,7 +119,7 @@ final class ResendGuard {
         };
     }
 
-    private List<String> queuesToCheck(Route route, Message message) {
+    private List<String> queuesToCheck(AmqpRoute route, Message message) {
         if (route.isQueue()) {
             return List.of(route.key());
         }
@@ -125,10 +128,11 @@ final class ResendGuard {
             all.forEach(queue -> queues.put(queue.definition().name(), Optional.of(queue)));
             boolean anyDrops = all.stream()
                     .anyMatch(queue ->
-                            queue.dropsHead() || !QueueRoom.arrival(queue).equals(Arrival.KEPT));
+                            queue.dropsHead() || !QueueRoom.arrival(queue).equals(DestinationFacts.KEPT));
             router = anyDrops ? inspector.router().orElse(null) : null;
             if (inspector.isBlind()) {
-                Arrival.unknown(inspector.obstacle()).require(new Destination.Exchange(route.exchange(), ""), request);
+                DestinationFacts.unknown(inspector.obstacle())
+                        .require(new Destination.Exchange(route.exchange(), ""), request);
             }
             surveyed = true;
         }

@@ -28,23 +28,23 @@ public final class SendRules {
     }
 
     /** Before a known number of messages. */
-    public void expect(Route route, long messages) {
+    public void expect(AmqpRoute route, long messages) {
         if (guard != null) {
             guard.expect(route, messages);
         }
     }
 
     /** The message as it is to be sent. Fails for one that must not be. */
-    public Message admit(Route route, Message message) {
+    public Message admit(AmqpRoute route, Message message) {
         return delay.applied(route, guard == null ? message : guard.admit(route, message));
     }
 
     /** For a message that reached no queue. Null if that is no error. */
-    public @Nullable Failure unroutable(Route route, Message message) {
+    public @Nullable Failure unroutable(AmqpRoute route, Message message) {
         return route.mandatory() ? rejections.returned(route, message) : null;
     }
 
-    public Failure missing(Route route) {
+    public Failure missing(AmqpRoute route) {
         return route.isQueue() ? broker.missingQueue(route.key()) : broker.missingExchange(route.exchange());
     }
 }

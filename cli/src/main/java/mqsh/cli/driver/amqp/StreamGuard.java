@@ -30,7 +30,7 @@ final class StreamGuard {
     }
 
     /** The message as it is to be sent. */
-    Message admit(Route route, Message message) {
+    Message admit(AmqpRoute route, Message message) {
         if (route.isQueue() ? !areStreams.getOrDefault(route.key(), true) : surveyed && router == null) {
             return message;
         }
@@ -65,7 +65,7 @@ final class StreamGuard {
                         .orElse(false));
     }
 
-    private List<String> queuesReached(Route route, Message message) {
+    private List<String> queuesReached(AmqpRoute route, Message message) {
         if (route.isQueue()) {
             return List.of(route.key());
         }

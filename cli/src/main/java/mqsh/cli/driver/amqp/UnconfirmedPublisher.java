@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Publishes to one destination without confirms: a message counts as accepted once it is written. */
 final class UnconfirmedPublisher implements Publisher {
-    private final Links links;
+    private final AmqpLinks links;
     private final Link link;
     private final ClientChannel channel;
     private final Listener listener;
     private final WriteWatchdog watchdog;
     private byte @Nullable [] method;
 
-    UnconfirmedPublisher(Links links, Link link, PublishRequest request, Listener listener) {
+    UnconfirmedPublisher(AmqpLinks links, Link link, PublishRequest request, Listener listener) {
         this.links = links;
         this.link = link;
         this.channel = link.newChannel();
@@ -28,7 +28,7 @@ final class UnconfirmedPublisher implements Publisher {
     @Override
     public void publish(Destination to, Message message) {
         if (method == null) {
-            Route route = Route.of(to);
+            AmqpRoute route = AmqpRoute.of(to);
             method = ClientChannel.publishMethod(route.exchange(), route.key(), false);
         }
         watchdog.beforeWrite(message.body().length);

@@ -7,10 +7,10 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageSection;
-import mqsh.amqp1.Outline;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.EnqueueCount;
@@ -21,7 +21,7 @@ import mqsh.cli.driver.artemis.AddressSettings;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.management.ServerIdentity;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.support.ExitCode;
@@ -42,7 +42,7 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
 
     @Override
     public JsonNode call(String resource, String operation, Object... arguments) {
-        Outline.Cut answer = broker.ask(connection -> Questions.ask(
+        BodilessSections.Cut answer = broker.ask(connection -> RequestLinks.ask(
                 connection,
                 ClientLink.sending(
                         new org.apache.qpid.protonj2.types.messaging.Target().setAddress(ArtemisManagement.ADDRESS)),
@@ -58,7 +58,7 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
                             Encoded.string(Json.mapper().valueToTree(arguments).toString()));
                     return out;
                 }));
-        Encoded succeeded = Outline.parse(answer.outline())
+        Encoded succeeded = BodilessSections.parse(answer.outline())
                 .get(MessageSection.APPLICATION_PROPERTIES)
                 .entries()
                 .getOrDefault("_AMQ_OperationSucceeded", Encoded.NULL);
@@ -112,7 +112,7 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
                 return new ArtemisDestination(this, targetAt(to.name(), to), delay, null);
             }
             if (!knowsDestinations()) {
-                Arrival.unknown(obstacle()).require(to, request);
+                DestinationFacts.unknown(obstacle()).require(to, request);
                 return new ArtemisDestination(this, targetAt(to.name(), to), delay, null);
             }
             Optional<ArtemisQueue> found = management.queue(canonical(to).name());
@@ -121,14 +121,14 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
             }
             ArtemisQueue queue = found.orElseThrow(() -> missing(to));
             queue.requireOpen();
-            if (Arrival.matters(request)) {
+            if (DestinationFacts.matters(request)) {
                 management.arrival(queue, request.notices()).require(to, request);
             }
             return destination(
                     queue,
                     to,
                     delay,
-                    Arrival.matters(request) || (!queue.filter().isEmpty() && !request.force()));
+                    DestinationFacts.matters(request) || (!queue.filter().isEmpty() && !request.force()));
         };
     }
 

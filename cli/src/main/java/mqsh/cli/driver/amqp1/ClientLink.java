@@ -7,8 +7,8 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.function.BooleanSupplier;
 import mqsh.amqp1.Amqp1Frame;
+import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.DeliveryAssembly;
-import mqsh.amqp1.Outline;
 import mqsh.amqp1.Payload;
 import mqsh.amqp1.SessionFlow;
 import mqsh.cli.support.Failure;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** One link, in either direction. Its state is guarded by its connection's lock. */
 final class ClientLink {
     /** A whole message, as it came. */
-    record Arrived(int id, boolean settled, Outline.Cut sections) {}
+    record Arrived(int id, boolean settled, BodilessSections.Cut sections) {}
 
     private final SessionConnection connection;
     private final Attach asked;

@@ -6,12 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageSection;
-import mqsh.amqp1.Outline;
 import mqsh.cli.driver.Losses;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
@@ -35,8 +35,8 @@ final class IncomingMessages {
     private IncomingMessages() {}
 
     /** Null for a message that came by another protocol. */
-    static @Nullable Outline outlineOf(FieldTable own) {
-        return own.get(SECTIONS) instanceof FieldValue.Binary kept ? Outline.parse(kept.bytes()) : null;
+    static @Nullable BodilessSections outlineOf(FieldTable own) {
+        return own.get(SECTIONS) instanceof FieldValue.Binary kept ? BodilessSections.parse(kept.bytes()) : null;
     }
 
     static Mapping mappingOf(FieldTable own) {
@@ -49,7 +49,7 @@ final class IncomingMessages {
     }
 
     /** Not the address that it was sent to, nor a time of expiry that its time to live says again. */
-    private static List<String> unconverted(Outline outline, Mapping mapping) {
+    private static List<String> unconverted(BodilessSections outline, Mapping mapping) {
         List<String> fields = new ArrayList<>(textFields(mapping));
         fields.remove("to");
         fields.add("group-sequence");
@@ -75,8 +75,8 @@ final class IncomingMessages {
         return parts;
     }
 
-    static Incoming decode(Outline.Cut cut, Mapping mapping, String queue) {
-        Outline outline = Outline.parse(cut.outline());
+    static Incoming decode(BodilessSections.Cut cut, Mapping mapping, String queue) {
+        BodilessSections outline = BodilessSections.parse(cut.outline());
         FieldTable.Builder own = FieldTable.builder();
         textFields(mapping)
                 .forEach(field -> own.put(

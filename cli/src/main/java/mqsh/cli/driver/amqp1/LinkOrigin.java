@@ -3,7 +3,7 @@ package mqsh.cli.driver.amqp1;
 import java.util.OptionalLong;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import org.apache.qpid.protonj2.types.messaging.Source;
 
 /** One thing to read from: its terminus, and what its broker tells of it. As it stands, a topic or a queue of mqsh's own. */
@@ -54,7 +54,7 @@ class LinkOrigin {
         return incoming.failures() > 0;
     }
 
-    Wear wear(Delivery delivery, long failures) {
-        return Wear.of(failures);
+    UsedAttempts wear(Delivery delivery, long failures) {
+        return UsedAttempts.of(failures);
     }
 }

@@ -12,7 +12,7 @@ import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.safety.Risk;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -272,8 +272,8 @@ final class LinkSource implements Source {
     }
 
     @Override
-    public Wear wear(Delivery delivery) {
-        return holds() ? origin.wear(delivery, held.getOrDefault((int) delivery.tag(), 0L)) : Wear.NONE;
+    public UsedAttempts wear(Delivery delivery) {
+        return holds() ? origin.wear(delivery, held.getOrDefault((int) delivery.tag(), 0L)) : UsedAttempts.NONE;
     }
 
     @Override

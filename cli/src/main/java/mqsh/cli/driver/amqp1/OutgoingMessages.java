@@ -1,12 +1,12 @@
 package mqsh.cli.driver.amqp1;
 
 import java.util.Objects;
-import mqsh.amqp1.Draft;
+import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageSection;
-import mqsh.amqp1.Outline;
+import mqsh.amqp1.OutgoingSections;
 import mqsh.amqp1.Payload;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
@@ -33,10 +33,10 @@ final class OutgoingMessages {
         MessageProperties properties = DeliveryCounts.without(message.properties());
         FieldTable own = properties.protocolFields(Mapping.PROTOCOL);
         try {
-            Outline kept = IncomingMessages.outlineOf(own);
+            BodilessSections kept = IncomingMessages.outlineOf(own);
             Mapping mapping = kept == null ? usual : IncomingMessages.mappingOf(own);
             requireCarried(properties, kept, mapping);
-            Draft draft = new Draft(properties, message.body(), kept, mapping);
+            OutgoingSections draft = new OutgoingSections(properties, message.body(), kept, mapping);
             for (String field : IncomingMessages.textFields(mapping)) {
                 String text = own.text(field.replace('-', '_'));
                 if (!Objects.equals(
@@ -58,7 +58,7 @@ final class OutgoingMessages {
         }
     }
 
-    private void requireCarried(MessageProperties properties, @Nullable Outline kept, Mapping mapping) {
+    private void requireCarried(MessageProperties properties, @Nullable BodilessSections kept, Mapping mapping) {
         if (properties.has(Property.CLUSTER_ID)) {
             losses.loseUnlessResent("the property cluster_id", "AMQP 1.0 has no such field");
         }

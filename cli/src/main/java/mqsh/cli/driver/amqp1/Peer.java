@@ -12,7 +12,7 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Schedules;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.management.ServerIdentity;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.support.Failure;
@@ -88,7 +88,7 @@ class Peer {
         return to -> {
             refuseExchange(to);
             if (to.holdsMessages()) {
-                Arrival.unknown(NO_MANAGEMENT).require(to, request);
+                DestinationFacts.unknown(NO_MANAGEMENT).require(to, request);
             }
             return new LinkDestination(targetAt(to.name(), to));
         };

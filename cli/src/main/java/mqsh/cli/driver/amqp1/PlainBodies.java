@@ -1,8 +1,8 @@
 package mqsh.cli.driver.amqp1;
 
 import java.time.Duration;
+import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Mapping;
-import mqsh.amqp1.Outline;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ForwardingSource;
 import mqsh.cli.driver.Source;
@@ -28,8 +28,8 @@ final class PlainBodies extends ForwardingSource {
             return message;
         }
         try {
-            Outline.Cut cut = Outline.cut(message.body(), 0, message.body().length, true);
-            return Outline.parse(cut.outline()).hasEncodedBody()
+            BodilessSections.Cut cut = BodilessSections.cut(message.body(), 0, message.body().length, true);
+            return BodilessSections.parse(cut.outline()).hasEncodedBody()
                     ? message
                     : new Message(
                             message.exchange(),

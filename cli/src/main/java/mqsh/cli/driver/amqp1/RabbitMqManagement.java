@@ -6,12 +6,12 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Map;
 import java.util.Optional;
 import mqsh.amqp1.Addresses;
+import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageSection;
-import mqsh.amqp1.Outline;
 import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
@@ -41,7 +41,7 @@ record RabbitMqManagement(Amqp1Broker broker) {
         Map<Symbol, Object> paired = Map.of(Symbol.valueOf("paired"), true);
         Source source = new Source().setAddress(Addresses.MANAGEMENT);
         Target target = new Target().setAddress(Addresses.MANAGEMENT);
-        Outline.Cut answer = broker.ask(connection -> Questions.ask(
+        BodilessSections.Cut answer = broker.ask(connection -> RequestLinks.ask(
                 connection,
                 ClientLink.sending(target)
                         .setSource(source)
@@ -63,8 +63,8 @@ record RabbitMqManagement(Amqp1Broker broker) {
                     MessageSection.VALUE.write(out, body);
                     return out;
                 }));
-        String status = String.valueOf(
-                FromSections.field(Outline.parse(answer.outline()), "subject").text());
+        String status = String.valueOf(FromSections.field(BodilessSections.parse(answer.outline()), "subject")
+                .text());
         if (status.equals("404")) {
             return Optional.empty();
         }

@@ -9,7 +9,7 @@ import mqsh.amqp1.Addresses;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.StreamOffset;
@@ -130,8 +130,10 @@ final class RabbitMqOrigin extends LinkOrigin {
     }
 
     @Override
-    Wear wear(Delivery delivery, long failures) {
-        Wear counted = DeliveryCounts.wear(delivery, version);
-        return attempts.isLimited() ? new Wear(Math.max(failures, counted.failures()), counted.inherited()) : Wear.NONE;
+    UsedAttempts wear(Delivery delivery, long failures) {
+        UsedAttempts counted = DeliveryCounts.wear(delivery, version);
+        return attempts.isLimited()
+                ? new UsedAttempts(Math.max(failures, counted.failures()), counted.inherited())
+                : UsedAttempts.NONE;
     }
 }

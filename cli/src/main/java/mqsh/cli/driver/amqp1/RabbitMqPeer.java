@@ -15,7 +15,7 @@ import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Tapping;
 import mqsh.cli.driver.amqp.AmqpDriver;
-import mqsh.cli.driver.amqp.Route;
+import mqsh.cli.driver.amqp.AmqpRoute;
 import mqsh.cli.driver.amqp.SendRules;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
@@ -94,7 +94,7 @@ final class RabbitMqPeer extends Peer {
 
     @Override
     String replyTo(Destination destination) {
-        Route route = Route.of(destination);
+        AmqpRoute route = AmqpRoute.of(destination);
         return route.isQueue() ? route.key() : Addresses.ofExchange(route.exchange(), route.key());
     }
 
@@ -111,7 +111,7 @@ final class RabbitMqPeer extends Peer {
     LinkDestination.Finder destinations(PublishRequest request, Runnable flush) {
         SendRules rules = new SendRules(classic, request, flush);
         return to -> {
-            Route route = Route.of(to);
+            AmqpRoute route = AmqpRoute.of(to);
             if (request.create()
                     && route.isQueue()
                     && management.queue(route.key()).isEmpty()) {
@@ -127,10 +127,10 @@ final class RabbitMqPeer extends Peer {
     }
 
     private static final class RouteDestination extends LinkDestination {
-        private final Route route;
+        private final AmqpRoute route;
         private final SendRules rules;
 
-        RouteDestination(Route route, SendRules rules) {
+        RouteDestination(AmqpRoute route, SendRules rules) {
             super(new Target().setAddress(Addresses.ofExchange(route.exchange(), route.key())));
             this.route = route;
             this.rules = rules;

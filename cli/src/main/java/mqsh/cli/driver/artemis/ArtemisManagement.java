@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
@@ -120,18 +120,18 @@ public record ArtemisManagement(Operations operations) {
     }
 
     /** Whether the queue keeps what is sent to it, its filter aside. A divert that only copies is mentioned. */
-    public Arrival arrival(ArtemisQueue queue, Consumer<String> notices) {
+    public DestinationFacts arrival(ArtemisQueue queue, Consumer<String> notices) {
         Optional<String> drops = queue.drops();
         try {
             return drops.or(() -> settings(queue.address()).drops())
                     .or(() -> diversion(queue, notices))
-                    .map(Arrival::drops)
-                    .orElse(Arrival.KEPT);
+                    .map(DestinationFacts::drops)
+                    .orElse(DestinationFacts.KEPT);
         } catch (Failure failure) {
             if (!failure.is(ExitCode.REFUSED)) {
                 throw failure;
             }
-            return Arrival.unknown(failure.getMessage());
+            return DestinationFacts.unknown(failure.getMessage());
         }
     }
 

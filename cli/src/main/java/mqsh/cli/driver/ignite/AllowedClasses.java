@@ -35,7 +35,7 @@ record AllowedClasses(UserClasses own) {
             "java.util.ImmutableCollections$SetN",
             "java.util.concurrent.ConcurrentHashMap$KeySetView",
             "java.util.concurrent.ConcurrentHashMap$CollectionView",
-            Forwarder.class.getName());
+            RemoteListener.class.getName());
 
     /** Ignite reads the list from a file that a system property names, once, as a node starts. */
     Ignite start(IgniteConfiguration configuration, DropLog log) throws IOException, IgniteCheckedException {

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Function;
-import mqsh.cli.driver.Background;
+import mqsh.cli.driver.BlockingCall;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Unreachable;
@@ -140,7 +140,7 @@ final class ClientNode implements AutoCloseable {
         if (ignite == null) {
             try {
                 IgniteConfiguration configuration = configuration();
-                ignite = Background.start(() -> allowed.start(configuration, log))
+                ignite = BlockingCall.start(() -> allowed.start(configuration, log))
                         .get(target.connectTimeout().plus(OVERHEAD));
             } catch (Exception e) {
                 close();
@@ -239,7 +239,7 @@ final class ClientNode implements AutoCloseable {
     public synchronized void close() {
         if (ignite != null) {
             new Cancellation().sleep(staying.remaining());
-            Background.close(ignite, OVERHEAD);
+            BlockingCall.close(ignite, OVERHEAD);
             ignite = null;
         }
         if (work != null) {

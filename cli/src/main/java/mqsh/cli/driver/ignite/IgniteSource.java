@@ -86,7 +86,7 @@ final class IgniteSource implements Source {
                 homeTopic,
                 (receiver, forwarded) -> forwarded instanceof Object[] pair && hear((UUID) pair[0], receiver, pair[1]));
         GridMessageListenHandler handler = new GridMessageListenHandler(
-                topic, new Forwarder(ignite.cluster().localNode().id(), homeTopic));
+                topic, new RemoteListener(ignite.cluster().localNode().id(), homeTopic));
         try {
             UUID listeners = ((IgniteEx) ignite)
                     .context()

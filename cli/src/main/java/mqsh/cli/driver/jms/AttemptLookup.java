@@ -2,17 +2,17 @@ package mqsh.cli.driver.jms;
 
 import jakarta.jms.JMSException;
 import mqsh.cli.driver.Attempts;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** The delivery limit of one queue, which is asked for once and only when it matters, and how near a message is to it. */
 final class AttemptLookup {
     private final Lease lease;
-    private final Inlet inlet;
+    private final JmsReadTarget inlet;
     private @Nullable Attempts known;
 
-    AttemptLookup(Lease lease, Inlet inlet) {
+    AttemptLookup(Lease lease, JmsReadTarget inlet) {
         this.lease = lease;
         this.inlet = inlet;
     }
@@ -29,14 +29,14 @@ final class AttemptLookup {
     }
 
     /** A message that has outlived the limit shows only that the limit is another, so it counts as one that is at it. */
-    Wear wearOf(jakarta.jms.Message message) {
+    UsedAttempts wearOf(jakarta.jms.Message message) {
         try {
             long failures = message.getJMSRedelivered() || message.propertyExists(FromJms.DELIVERY_COUNT)
                     ? message.getIntProperty(FromJms.DELIVERY_COUNT) - 1L
                     : 0;
-            return failures <= 0 ? Wear.NONE : Wear.of(Math.min(failures, get().limit()));
+            return failures <= 0 ? UsedAttempts.NONE : UsedAttempts.of(Math.min(failures, get().limit()));
         } catch (JMSException | NumberFormatException keepsNoCount) {
-            return Wear.of(1);
+            return UsedAttempts.of(1);
         }
     }
 }

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Optional;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import org.jspecify.annotations.Nullable;
 
 /** Shows what waits in a queue, and keeps none of it from other consumers. */
@@ -43,8 +43,8 @@ final class BrowserSource implements Source {
     }
 
     @Override
-    public Wear wear(Delivery delivery) {
-        return Wear.NONE;
+    public UsedAttempts wear(Delivery delivery) {
+        return UsedAttempts.NONE;
     }
 
     @Override

@@ -23,7 +23,7 @@ public final class ConnectionPool implements AutoCloseable {
     private final PoolSettings settings;
     private final Duration connectTimeout;
     private final Semaphore permits;
-    private final ArrayDeque<Slot> idle = new ArrayDeque<>();
+    private final ArrayDeque<PooledConnection> idle = new ArrayDeque<>();
     private boolean filled;
     private boolean closed;
 
@@ -61,8 +61,9 @@ public final class ConnectionPool implements AutoCloseable {
         awaitPermit();
         try {
             fillIfEager();
-            Slot slot = takeIdle(clientId == null);
-            return new Lease(this, slot == null ? new Slot(connector, clientId, connectTimeout) : slot, connector);
+            PooledConnection slot = takeIdle(clientId == null);
+            return new Lease(
+                    this, slot == null ? new PooledConnection(connector, clientId, connectTimeout) : slot, connector);
         } catch (RuntimeException e) {
             permits.release();
             throw e;
@@ -70,14 +71,14 @@ public final class ConnectionPool implements AutoCloseable {
     }
 
     /** A client id is given up at once, since nobody else can connect under it meanwhile. */
-    void giveBack(Slot slot) {
+    void giveBack(PooledConnection slot) {
         if (!keep(slot)) {
             slot.close();
         }
         permits.release();
     }
 
-    private synchronized boolean keep(Slot slot) {
+    private synchronized boolean keep(PooledConnection slot) {
         return !closed && slot.failure() == null && !slot.hasClientId() && idle.offerFirst(slot);
     }
 
@@ -97,14 +98,14 @@ public final class ConnectionPool implements AutoCloseable {
 
     private synchronized void fillIfEager() {
         while (settings.eager() && !filled && idle.size() < settings.size()) {
-            idle.add(new Slot(connector, null, connectTimeout));
+            idle.add(new PooledConnection(connector, null, connectTimeout));
         }
         filled = true;
     }
 
     /** Null if a new one is to be opened, for which there is then room. */
-    private synchronized @Nullable Slot takeIdle(boolean anyWillDo) {
-        for (Slot slot : List.copyOf(idle)) {
+    private synchronized @Nullable PooledConnection takeIdle(boolean anyWillDo) {
+        for (PooledConnection slot : List.copyOf(idle)) {
             if (slot.failure() != null) {
                 idle.remove(slot);
                 slot.close();
@@ -126,7 +127,7 @@ public final class ConnectionPool implements AutoCloseable {
     }
 
     synchronized void closeIdle() {
-        idle.forEach(Slot::close);
+        idle.forEach(PooledConnection::close);
         idle.clear();
     }
 }

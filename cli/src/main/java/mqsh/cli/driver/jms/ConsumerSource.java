@@ -14,7 +14,7 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ final class ConsumerSource implements Source {
 
     private final Lease lease;
     private final ReadRequest request;
-    private final Inlet inlet;
+    private final JmsReadTarget inlet;
     private final FromJms mapping;
     private final AttemptLookup attempts;
     private final OptionalLong backlog;
@@ -44,7 +44,7 @@ final class ConsumerSource implements Source {
     private boolean closed;
 
     /** On the lease's thread. */
-    ConsumerSource(Lease lease, ReadRequest request, Inlet inlet, FromJms mapping, AttemptLookup attempts)
+    ConsumerSource(Lease lease, ReadRequest request, JmsReadTarget inlet, FromJms mapping, AttemptLookup attempts)
             throws Exception {
         this.lease = lease;
         this.request = request;
@@ -163,9 +163,9 @@ final class ConsumerSource implements Source {
     }
 
     @Override
-    public Wear wear(Delivery delivery) {
+    public UsedAttempts wear(Delivery delivery) {
         jakarta.jms.Message message = unsettled.get(delivery.tag());
-        return message == null || mapping.leavesOutBodyOf(message) ? Wear.NONE : attempts.wearOf(message);
+        return message == null || mapping.leavesOutBodyOf(message) ? UsedAttempts.NONE : attempts.wearOf(message);
     }
 
     @Override

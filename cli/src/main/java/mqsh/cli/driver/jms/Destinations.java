@@ -12,10 +12,10 @@ public interface Destinations {
     JmsOutlet toSend(Lease lease, String queue, PublishRequest request) throws Exception;
 
     /** The request's queue. */
-    Inlet toRead(Lease lease, ReadRequest request, @Nullable String selector) throws Exception;
+    JmsReadTarget toRead(Lease lease, ReadRequest request, @Nullable String selector) throws Exception;
 
     /** A durable subscription to the request's topic, which is made if need be. */
-    Inlet toRead(Lease lease, ReadRequest request, Subscription subscription) throws Exception;
+    JmsReadTarget toRead(Lease lease, ReadRequest request, Subscription subscription) throws Exception;
 
     /** Whether it can be learned that a queue exists, and that it keeps what it is sent. */
     default boolean canExamine() {

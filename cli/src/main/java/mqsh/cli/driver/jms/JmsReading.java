@@ -9,7 +9,7 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.Risk;
 import mqsh.cli.driver.safety.SourceFacts;
@@ -65,7 +65,7 @@ record JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) implements 
                         lease, request, vendor.destinations().scheduling().toRead(lease, request, durable, selector)));
     }
 
-    private Source source(Lease lease, ReadRequest request, Inlet inlet) throws Exception {
+    private Source source(Lease lease, ReadRequest request, JmsReadTarget inlet) throws Exception {
         FromJms mapping = new FromJms(vendor, request);
         Optional<Browser> browser = request.mode().takes() ? Optional.empty() : inlet.browse();
         if (browser.isPresent()) {
@@ -88,7 +88,7 @@ record JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) implements 
             if (!inlet.acknowledgesEach()) {
                 mapping.delivery(head, 0);
             }
-            Wear wear = attempts.wearOf(head);
+            UsedAttempts wear = attempts.wearOf(head);
             if (wear.failures() > 0) {
                 Risk.requireBearable(wear, attempts.get(), request);
             }
@@ -96,7 +96,7 @@ record JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) implements 
         return new ConsumerSource(lease, request, inlet, mapping, attempts);
     }
 
-    private static jakarta.jms.@Nullable Message headOf(Inlet inlet) throws Exception {
+    private static jakarta.jms.@Nullable Message headOf(JmsReadTarget inlet) throws Exception {
         try {
             return inlet.head();
         } catch (JMSSecurityException mayNotBrowse) {

@@ -36,7 +36,7 @@ public final class Lease implements AutoCloseable {
     }
 
     private final ConnectionPool pool;
-    private final Slot slot;
+    private final PooledConnection slot;
     private final Connector connector;
     private final Deque<AutoCloseable> owned = new ConcurrentLinkedDeque<>();
     private final Map<Class<?>, Object> attachments = new ConcurrentHashMap<>();
@@ -44,7 +44,7 @@ public final class Lease implements AutoCloseable {
     private volatile Deadline silentUntil = Deadline.after(Duration.ZERO);
     private boolean returned;
 
-    Lease(ConnectionPool pool, Slot slot, Connector connector) {
+    Lease(ConnectionPool pool, PooledConnection slot, Connector connector) {
         this.pool = pool;
         this.slot = slot;
         this.connector = connector;

@@ -12,7 +12,7 @@ import mqsh.cli.driver.Attempts;
 import org.jspecify.annotations.Nullable;
 
 /** A queue as the JMS API alone shows it. Whatever is received and not committed has used a delivery attempt. */
-public class PlainInlet implements Inlet {
+public class PlainInlet implements JmsReadTarget {
     /** The lowest limit that a common provider ships with: five deliveries. */
     private static final Attempts CAUTIOUS = new Attempts(4, true, false);
 

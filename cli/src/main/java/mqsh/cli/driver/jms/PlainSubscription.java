@@ -8,7 +8,8 @@ import java.util.Set;
 import mqsh.cli.driver.Attempts;
 
 /** A durable subscription by the JMS API alone, which can neither count nor show its messages. */
-public record PlainSubscription(Lease lease, Topic topic, Destinations.Subscription subscription) implements Inlet {
+public record PlainSubscription(Lease lease, Topic topic, Destinations.Subscription subscription)
+        implements JmsReadTarget {
     @Override
     public JmsReceiver receive() throws JMSException {
         Session session = lease.newSession(Session.SESSION_TRANSACTED);

@@ -34,7 +34,7 @@ public interface Scheduling {
     }
 
     /** The scheduled messages of the request's destination, or of a subscription to it. */
-    default Inlet toRead(
+    default JmsReadTarget toRead(
             Lease lease,
             ReadRequest request,
             Destinations.@Nullable Subscription subscription,

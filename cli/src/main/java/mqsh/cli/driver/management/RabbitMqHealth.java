@@ -10,9 +10,9 @@ import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Health;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
-import mqsh.model.Fields;
+import mqsh.model.DefinitionFields;
 import mqsh.model.account.User;
-import mqsh.topology.Phrases;
+import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 
 /** What the management API tells of a broker's health. Each part is asked for once, so make one for each look. */
@@ -112,14 +112,14 @@ public final class RabbitMqHealth implements Health, Alarms {
             throw Failure.refused("user '" + api.user()
                     + "' cannot tell which virtual hosts there are, which needs the tag monitoring");
         }
-        if (new Fields(Json.table(api.get("whoami"))).words("tags").contains(User.ADMINISTRATOR)) {
+        if (new DefinitionFields(Json.table(api.get("whoami"))).words("tags").contains(User.ADMINISTRATOR)) {
             return;
         }
         Set<String> closed = new TreeSet<>(Json.texts(api.list("vhosts"), "name"));
         api.get("exchanges?disable_stats=true&columns=vhost")
                 .forEach(row -> closed.remove(row.path("vhost").asText()));
         if (!closed.isEmpty()) {
-            throw Failure.refused("user '" + api.user() + "' has no permissions in " + Phrases.quoted(closed, 5)
+            throw Failure.refused("user '" + api.user() + "' has no permissions in " + TopologyPhrases.quoted(closed, 5)
                     + ", and sees nothing there");
         }
     }

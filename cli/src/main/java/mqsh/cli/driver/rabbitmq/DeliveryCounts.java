@@ -3,7 +3,7 @@ package mqsh.cli.driver.rabbitmq;
 import java.util.List;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
 import mqsh.model.policy.QueueSettings;
@@ -34,14 +34,14 @@ public final class DeliveryCounts {
     }
 
     /** On a first delivery the header is the sender's, and means nothing here. */
-    public static Wear wear(Delivery delivery, RabbitMqVersion version) {
+    public static UsedAttempts wear(Delivery delivery, RabbitMqVersion version) {
         MessageProperties properties = delivery.message().properties();
         String count = delivery.redelivered() ? String.valueOf(properties.header(FAILURES)) : "";
         if (count.isEmpty() || count.length() > 18 || !count.chars().allMatch(c -> c >= '0' && c <= '9')) {
-            return Wear.NONE;
+            return UsedAttempts.NONE;
         }
         FieldValue reason = properties.header("x-last-death-reason");
-        return new Wear(
+        return new UsedAttempts(
                 Long.parseLong(count),
                 nackIsFree(version) && FieldValue.of("delivery_limit").equals(reason));
     }

@@ -1,7 +1,7 @@
 package mqsh.cli.driver.rabbitmq;
 
 import java.util.OptionalLong;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.policy.QueueSettings;
@@ -36,10 +36,10 @@ public final class QueueRoom {
         this.flush = flush;
     }
 
-    public static Arrival arrival(Inspector.QueueFacts queue) {
+    public static DestinationFacts arrival(Inspector.QueueFacts queue) {
         return queue.may(settings -> settings.messageTtlMillis() == 0 && settings.deadLetterExchange() == null)
-                ? Arrival.drops("has a message TTL of 0, so it drops whatever no consumer takes at once")
-                : Arrival.KEPT;
+                ? DestinationFacts.drops("has a message TTL of 0, so it drops whatever no consumer takes at once")
+                : DestinationFacts.KEPT;
     }
 
     /** Refuses before the first message. A rejection loses nothing, but may cost a delivery attempt in the source. */

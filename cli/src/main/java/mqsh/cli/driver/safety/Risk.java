@@ -2,7 +2,7 @@ package mqsh.cli.driver.safety;
 
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 
@@ -22,7 +22,7 @@ public enum Risk {
     /** Under a lower limit, a few failed runs would use up the attempts of all that was fetched ahead. */
     private static final long LEAST_LIMIT_FOR_BATCHES = 4;
 
-    public static Risk of(Wear wear, Attempts attempts) {
+    public static Risk of(UsedAttempts wear, Attempts attempts) {
         if (wear.failures() == 0 || !attempts.isLimited()) {
             return LOW;
         }
@@ -38,14 +38,14 @@ public enum Risk {
     }
 
     /** Whether others may be fetched along with such a message. A limit that is only assumed may be far lower. */
-    public static boolean allowsBatches(Wear wear, Attempts attempts) {
+    public static boolean allowsBatches(UsedAttempts wear, Attempts attempts) {
         return of(wear, attempts) == LOW
                 && attempts.limit() >= LEAST_LIMIT_FOR_BATCHES
                 && !(attempts.assumed() && wear.failures() > 1 && !wear.inherited());
     }
 
     /** Whether the message must be published anew, because putting it back would wear it too far or destroy it. */
-    public static boolean forbidsPutBack(Wear wear, Attempts attempts) {
+    public static boolean forbidsPutBack(UsedAttempts wear, Attempts attempts) {
         if (attempts.putBackIsFree() || !attempts.isLimited()) {
             return of(wear, attempts) == PAST_LIMIT;
         }
@@ -53,7 +53,7 @@ public enum Risk {
     }
 
     /** Refuses to take or hold a message that a few more failed runs would destroy. */
-    public static void requireBearable(Wear wear, Attempts attempts, ReadRequest request) {
+    public static void requireBearable(UsedAttempts wear, Attempts attempts, ReadRequest request) {
         Risk risk = of(wear, attempts);
         boolean looks = request.mode().looks();
         if (!request.force() && (risk == SPENT || (risk == WORN && looks))) {

@@ -6,7 +6,7 @@ import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
 /** Shows an ActiveMQ queue's messages, those in flight too, and costs them nothing. Each browse pages some more in. */
-record ActiveMqBrowser(Links links, String path) {
+record ActiveMqBrowser(StompLinks links, String path) {
     /** Returns how many it showed, which is {@code most} if there may be more. */
     int browse(@Nullable String selector, int most, Consumer<Frame> each) {
         return links.ask(link -> {
@@ -18,7 +18,7 @@ record ActiveMqBrowser(Links links, String path) {
             if (selector != null) {
                 browse.headers().put("selector", selector);
             }
-            Inbox inbox = new Inbox();
+            FrameBuffer inbox = new FrameBuffer();
             link.arrivals.deliverTo(inbox, id);
             link.send(browse);
             int shown = 0;

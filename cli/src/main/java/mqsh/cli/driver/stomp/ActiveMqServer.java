@@ -10,9 +10,9 @@ import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
-import mqsh.cli.driver.activemq.Beans;
 import mqsh.cli.driver.activemq.Jolokia;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.activemq.JolokiaBeans;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.model.Utf8;
@@ -77,14 +77,14 @@ final class ActiveMqServer extends Server {
 
     /** A full queue blocks or refuses. But a composite one confirms what it only forwards, and no setting shows that. */
     @Override
-    Route route(Destination to, PublishRequest request, Runnable flush) {
-        Route route = plainRoute(to);
+    StompRoute route(Destination to, PublishRequest request, Runnable flush) {
+        StompRoute route = plainRoute(to);
         if (isTemporary(to) || (to instanceof Destination.Queue && to.name().startsWith("ID:"))) {
-            Arrival.TEMPORARY.require(to, request);
+            DestinationFacts.TEMPORARY.require(to, request);
         } else if (!route.receipts()) {
             return super.route(to, request, flush);
         }
-        Beans beans = Arrival.matters(request) && holdsMessages(to) ? beans().orElse(null) : null;
+        JolokiaBeans beans = DestinationFacts.matters(request) && holdsMessages(to) ? beans().orElse(null) : null;
         return beans == null
                 ? route
                 : route.counted(() ->
@@ -115,7 +115,7 @@ final class ActiveMqServer extends Server {
     }
 
     /** Empty without Jolokia. */
-    Optional<Beans> beans() {
+    Optional<JolokiaBeans> beans() {
         if (!broker.endpoint.mayHaveApi(greeting.host())) {
             return Optional.empty();
         }

@@ -12,9 +12,9 @@ import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
-import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.safety.Risk;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.support.Deadline;
@@ -56,7 +56,7 @@ final class ActiveMqServerQueue implements ServerQueue {
     /** Of a redelivered message that the browser did not reach. */
     private int unlistedFailures = 1;
 
-    private Optional<Beans> beans = Optional.empty();
+    private Optional<JolokiaBeans> beans = Optional.empty();
     private boolean soughtJolokia;
     private int blindBrowses;
     private boolean searched;
@@ -115,7 +115,7 @@ final class ActiveMqServerQueue implements ServerQueue {
     }
 
     private static boolean isSpent(long failed) {
-        return Risk.of(Wear.of(failed), ATTEMPTS).compareTo(Risk.SPENT) >= 0;
+        return Risk.of(UsedAttempts.of(failed), ATTEMPTS).compareTo(Risk.SPENT) >= 0;
     }
 
     /** Whether a property may be more than the text that STOMP shows of it. */
@@ -145,13 +145,13 @@ final class ActiveMqServerQueue implements ServerQueue {
     }
 
     @Override
-    public Wear wear(Frame frame, Delivery delivery) {
-        return Wear.of(failures.getOrDefault(frame.header("message-id", ""), unlistedFailures));
+    public UsedAttempts wear(Frame frame, Delivery delivery) {
+        return UsedAttempts.of(failures.getOrDefault(frame.header("message-id", ""), unlistedFailures));
     }
 
     /** Only a forced run gets so far with one that has typed properties, and then it is better altered than dropped. */
     @Override
-    public boolean mayRenew(Message message, Wear wear) {
+    public boolean mayRenew(Message message, UsedAttempts wear) {
         boolean hasBody = message.body().length > 0 || message.properties().header(BodyType.HEADER) != null;
         return hasBody && (!mayHaveTypes(message) || isSpent(wear.failures()));
     }
@@ -232,7 +232,7 @@ final class ActiveMqServerQueue implements ServerQueue {
         }
     }
 
-    private Optional<Beans> beans() {
+    private Optional<JolokiaBeans> beans() {
         if (!soughtJolokia) {
             soughtJolokia = true;
             beans = server.beans();

@@ -9,7 +9,7 @@ import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
 /** The answer to one frame, for a thread that waits for it. */
-final class Answer implements Arrivals.Asker {
+final class Answer implements FrameDispatcher.Asker {
     private @Nullable Frame frame;
     private @Nullable Failure failure;
 

@@ -93,7 +93,7 @@ final class ArtemisOverStomp implements ArtemisManagement.Operations {
                 resource,
                 "_AMQ_OperationName",
                 operation));
-        Inbox inbox = new Inbox();
+        FrameBuffer inbox = new FrameBuffer();
         link.arrivals.deliverTo(inbox, id);
         link.send(subscribe);
         link.call(new Frame(

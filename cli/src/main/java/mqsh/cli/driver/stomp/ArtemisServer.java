@@ -10,7 +10,7 @@ import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.stomp.Command;
@@ -86,11 +86,11 @@ final class ArtemisServer extends Server {
     }
 
     @Override
-    Route route(Destination to, PublishRequest request, Runnable flush) {
-        Route plain = plainRoute(to);
+    StompRoute route(Destination to, PublishRequest request, Runnable flush) {
+        StompRoute plain = plainRoute(to);
         ArtemisQueue.requireNoWildcard(addressOf(to));
         if (isTemporary(to)) {
-            Arrival.TEMPORARY.require(to, request);
+            DestinationFacts.TEMPORARY.require(to, request);
         }
         if (!plain.receipts()) {
             return super.route(to, request, flush);
@@ -100,13 +100,13 @@ final class ArtemisServer extends Server {
         }
         ArtemisManagement management = management().orElse(null);
         if (management == null) {
-            Arrival.unknown(operations.obstacle()).require(to, request);
+            DestinationFacts.unknown(operations.obstacle()).require(to, request);
             // With a routing type, a queue of the other type would get nothing.
             return to instanceof Destination.Path || isQualified(to) ? plain : plain.with(SEND_TYPE, ANYCAST);
         }
         ArtemisQueue queue = find(management, to).orElse(null);
         if (queue == null && to instanceof Destination.Path) {
-            Arrival.drops("is no queue, and drops what nobody has subscribed to")
+            DestinationFacts.drops("is no queue, and drops what nobody has subscribed to")
                     .require(to, request);
             return plain;
         }
@@ -131,23 +131,25 @@ final class ArtemisServer extends Server {
     }
 
     /** To the plain address wherever that reaches this queue alone: the broker sorts dead messages by it. */
-    private Route route(ArtemisManagement management, ArtemisQueue queue, Destination to, PublishRequest request) {
+    private StompRoute route(ArtemisManagement management, ArtemisQueue queue, Destination to, PublishRequest request) {
         queue.requireOpen();
         boolean plain = !queue.is(ArtemisQueue.Trait.MULTICAST)
                 && management.queuesOf(queue.address()).stream()
                         .allMatch(other -> other.name().equals(queue.name()) || other.is(ArtemisQueue.Trait.MULTICAST));
-        if (Arrival.matters(request)) {
+        if (DestinationFacts.matters(request)) {
             management.arrival(queue, request.notices()).require(to, request);
             if (!queue.filter().isEmpty()) {
-                Arrival.drops("takes only messages with " + queue.filter()).require(to, request);
+                DestinationFacts.drops("takes only messages with " + queue.filter())
+                        .require(to, request);
             }
         }
         if (!plain && !request.force() && management.settings(queue.address()).sortsDeadByAddress()) {
             throw Failure.refused("over STOMP, " + to + " can be reached only by its qualified name, and this broker "
                     + "would then drop a message that fails or expires there. Use artemis://");
         }
-        Route route = new Route(to, plain ? queue.address() : qualified(queue), true).with(SEND_TYPE, type(queue));
-        boolean doubtful = Arrival.matters(request) || (!queue.filter().isEmpty() && !request.force());
+        StompRoute route =
+                new StompRoute(to, plain ? queue.address() : qualified(queue), true).with(SEND_TYPE, type(queue));
+        boolean doubtful = DestinationFacts.matters(request) || (!queue.filter().isEmpty() && !request.force());
         return doubtful && !management.isClustered(queue.address())
                 ? route.counted(() -> management.added(queue.name()))
                 : route;

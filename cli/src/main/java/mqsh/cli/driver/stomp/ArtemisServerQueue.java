@@ -9,7 +9,7 @@ import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.artemis.AddressSettings;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
@@ -97,10 +97,10 @@ final class ArtemisServerQueue implements ServerQueue {
 
     /** A message-id is the consumer's number, a comma, and the message's own. */
     @Override
-    public Wear wear(Frame frame, Delivery delivery) {
+    public UsedAttempts wear(Frame frame, Delivery delivery) {
         String id = frame.header("message-id", "");
         int lostRuns = log.add(id.substring(id.indexOf(',') + 1) + " " + frame.header("timestamp", ""));
-        return Wear.of(Math.min(attempts.limit(), 1L + lostRuns));
+        return UsedAttempts.of(Math.min(attempts.limit(), 1L + lostRuns));
     }
 
     @Override

@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The embedded broker describes a queue over STOMP itself, exactly and at once. */
 final class EmbeddedLookup implements RabbitMqLookup {
-    private final Links links;
+    private final StompLinks links;
     private final String name;
     private final QueueReport atStart;
 
-    EmbeddedLookup(Links links, String name) {
+    EmbeddedLookup(StompLinks links, String name) {
         this.links = links;
         this.name = name;
         this.atStart = report();

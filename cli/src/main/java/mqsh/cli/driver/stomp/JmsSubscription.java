@@ -38,7 +38,7 @@ abstract class JmsSubscription extends Subscription {
     @Override
     void replace(int messages) {
         leave();
-        inbox = new Inbox();
+        inbox = new FrameBuffer();
         begin(messages);
         link.send(subscribing(messages));
     }

@@ -21,7 +21,7 @@ final class LiveSource implements Source {
     private final ReadRequest request;
     private final Server server;
     private final Translation translation;
-    private final Inbox inbox = new Inbox();
+    private final FrameBuffer inbox = new FrameBuffer();
     private @Nullable String id;
 
     /** Only where the server may answer with a queue's messages. */

@@ -7,7 +7,7 @@ import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
@@ -29,7 +29,7 @@ final class QueueSource implements Source {
     /** No more than so many were waiting at the start. */
     private long backlog;
 
-    private Wear lastWear = Wear.NONE;
+    private UsedAttempts lastWear = UsedAttempts.NONE;
     private boolean closed;
 
     private QueueSource(
@@ -88,7 +88,7 @@ final class QueueSource implements Source {
     private Delivery delivery(Frame frame) {
         Delivery delivery =
                 new Delivery(name, translation.message(frame), isRedelivered(frame), subscription.delivered(), 0);
-        lastWear = delivery.redelivered() ? queue.wear(frame, delivery) : Wear.NONE;
+        lastWear = delivery.redelivered() ? queue.wear(frame, delivery) : UsedAttempts.NONE;
         return delivery;
     }
 
@@ -139,12 +139,12 @@ final class QueueSource implements Source {
     }
 
     @Override
-    public Wear wear(Delivery delivery) {
+    public UsedAttempts wear(Delivery delivery) {
         return lastWear;
     }
 
     @Override
-    public boolean mayRenew(Delivery delivery, Wear wear) {
+    public boolean mayRenew(Delivery delivery, UsedAttempts wear) {
         return queue.mayRenew(delivery.message(), wear);
     }
 

@@ -11,7 +11,7 @@ import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -107,28 +107,28 @@ class RabbitMqServer extends Server {
     }
 
     @Override
-    final Route route(Destination given, PublishRequest request, Runnable flush) {
+    final StompRoute route(Destination given, PublishRequest request, Runnable flush) {
         Destination to = canonical(given);
         if (isTemporary(given)
                 || (given instanceof Destination.Path && given.name().startsWith(Paths.REPLY_QUEUE))) {
-            Arrival.TEMPORARY.require(given, request);
-            return new Route(given, given.name(), true);
+            DestinationFacts.TEMPORARY.require(given, request);
+            return new StompRoute(given, given.name(), true);
         }
         if (to instanceof Destination.Queue) {
             return toQueue(given, to, request, flush);
         }
-        Route route = plainRoute(to);
+        StompRoute route = plainRoute(to);
         if (to instanceof Destination.Topic) {
             return route;
         }
-        Arrival.unknown("over STOMP it cannot see which queues a message reaches, as it can over amqp://")
+        DestinationFacts.unknown("over STOMP it cannot see which queues a message reaches, as it can over amqp://")
                 .require(to, request);
         return route.receipts() && !reportsUnroutable() ? blind(route, request) : route;
     }
 
-    private Route toQueue(Destination given, Destination to, PublishRequest request, Runnable flush) {
-        Route route = plainRoute(to);
-        boolean examines = Arrival.matters(request);
+    private StompRoute toQueue(Destination given, Destination to, PublishRequest request, Runnable flush) {
+        StompRoute route = plainRoute(to);
+        boolean examines = DestinationFacts.matters(request);
         if (request.purpose() == PublishRequest.Purpose.RENEW) {
             request.notices().accept("over STOMP, a message that is published again has only text for its headers");
             return route;
@@ -143,13 +143,13 @@ class RabbitMqServer extends Server {
             if (!request.create()) {
                 throw broker.missingQueue(to.name());
             }
-            route = new Route(to, Paths.QUEUE + Paths.escape(to.name()), true);
+            route = new StompRoute(to, Paths.QUEUE + Paths.escape(to.name()), true);
             facts = examines ? queue.factsOnceCreated() : null;
         }
         if (examines) {
             inspector().requireNoAlarm(broker.name());
             if (facts == null) {
-                Arrival.unknown(queue.obstacle()).require(to, request);
+                DestinationFacts.unknown(queue.obstacle()).require(to, request);
             } else {
                 route = route.admitting(admission(new QueueRoom(facts, broker.name(), queue, flush), facts, request));
             }
@@ -159,13 +159,13 @@ class RabbitMqServer extends Server {
         }
         return given instanceof Destination.Path
                 ? blind(route, request)
-                : new Route(to, new StompQueueProbe(this, to.name()).declaringPath(request.notices()), true);
+                : new StompRoute(to, new StompQueueProbe(this, to.name()).declaringPath(request.notices()), true);
     }
 
-    private static Route.Admission admission(QueueRoom room, Inspector.QueueFacts facts, PublishRequest request) {
+    private static StompRoute.Admission admission(QueueRoom room, Inspector.QueueFacts facts, PublishRequest request) {
         QueueRoom.arrival(facts)
                 .require(new Destination.Queue(facts.definition().name()), request);
-        return new Route.Admission() {
+        return new StompRoute.Admission() {
             @Override
             public void expect(long messages) {
                 // A source that is read over STOMP is not counted beforehand.
@@ -179,7 +179,7 @@ class RabbitMqServer extends Server {
         };
     }
 
-    private static Route blind(Route route, PublishRequest request) {
+    private static StompRoute blind(StompRoute route, PublishRequest request) {
         request.notices()
                 .accept("over STOMP, RabbitMQ does not say whether a message to " + route.destination()
                         + " reached a queue");

@@ -7,7 +7,7 @@ import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.safety.SourceFacts;
@@ -91,7 +91,7 @@ final class RabbitMqServerQueue implements ServerQueue {
     }
 
     @Override
-    public Wear wear(Frame frame, Delivery delivery) {
+    public UsedAttempts wear(Frame frame, Delivery delivery) {
         return DeliveryCounts.wear(delivery, server.version());
     }
 

@@ -8,7 +8,7 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.support.Failure;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
@@ -94,15 +94,16 @@ class Server {
      *
      * @param flush waits until all that was sent has arrived
      */
-    Route route(Destination to, PublishRequest request, Runnable flush) {
+    StompRoute route(Destination to, PublishRequest request, Runnable flush) {
         if (!(to instanceof Destination.Topic)) {
-            Arrival.unknown("it does not know this kind of STOMP server").require(to, request);
+            DestinationFacts.unknown("it does not know this kind of STOMP server")
+                    .require(to, request);
         }
         return plainRoute(to);
     }
 
-    final Route plainRoute(Destination to) {
-        return new Route(to, path(to), givesReceiptsFor(to));
+    final StompRoute plainRoute(Destination to) {
+        return new StompRoute(to, path(to), givesReceiptsFor(to));
     }
 
     /** The id that the server gave to a connection's nth message, where that can be known. */

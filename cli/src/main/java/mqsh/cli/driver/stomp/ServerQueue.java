@@ -4,7 +4,7 @@ import java.util.OptionalLong;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.model.Message;
 import mqsh.stomp.Frame;
@@ -20,9 +20,9 @@ interface ServerQueue {
     /** Fails for a message that must stay in the queue. */
     default void admit(Frame frame) {}
 
-    Wear wear(Frame frame, Delivery delivery);
+    UsedAttempts wear(Frame frame, Delivery delivery);
 
-    default boolean mayRenew(Message message, Wear wear) {
+    default boolean mayRenew(Message message, UsedAttempts wear) {
         return true;
     }
 

@@ -30,7 +30,7 @@ final class SpringServer extends Server {
     }
 
     @Override
-    Route route(Destination to, PublishRequest request, Runnable flush) {
+    StompRoute route(Destination to, PublishRequest request, Runnable flush) {
         return plainRoute(to);
     }
 

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** A STOMP server. What differs between kinds of server is its {@link Server}'s to say. */
 final class StompBroker implements Broker, Publishing, Reading, Tracing {
     final StompEndpoint endpoint;
-    final Links links = new Links(this::dial);
+    final StompLinks links = new StompLinks(this::dial);
 
     /** Where a thread waits for answers in a temporary queue. Its request must leave by the same connection. */
     final Map<Thread, StompLink> asking = new ConcurrentHashMap<>();

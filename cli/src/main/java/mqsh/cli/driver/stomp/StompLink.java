@@ -41,7 +41,7 @@ final class StompLink {
     private static final long TICK_MILLIS = 100;
     private static final byte[] HEARTBEAT = {'\n'};
 
-    final Arrivals arrivals = new Arrivals();
+    final FrameDispatcher arrivals = new FrameDispatcher();
 
     private final Wire wire;
     private final StompEndpoint endpoint;
@@ -125,7 +125,7 @@ final class StompLink {
     }
 
     /** Makes the frame, which is yet to be sent, ask for a receipt. */
-    <T extends Arrivals.Asker> T askReceipt(Frame frame, T asker) {
+    <T extends FrameDispatcher.Asker> T askReceipt(Frame frame, T asker) {
         arrivals.expect(withReceipt(frame), asker);
         return asker;
     }
@@ -142,7 +142,7 @@ final class StompLink {
     }
 
     /** A WebSocket's. The answer shows only that the server has read all that came before, and has not hung up. */
-    synchronized <T extends Arrivals.Asker> T ping(T asker) {
+    synchronized <T extends FrameDispatcher.Asker> T ping(T asker) {
         arrivals.expect(PING + ++pings, asker);
         unsent.add(new byte[0]);
         return asker;
@@ -172,7 +172,7 @@ final class StompLink {
     }
 
     /** The next message of a subscription that the server owes an answer. */
-    Frame await(Inbox inbox, String what) {
+    Frame await(FrameBuffer inbox, String what) {
         Duration patience = patience();
         Frame message = inbox.next(patience);
         if (message == null) {

@@ -25,8 +25,8 @@ final class StompPublisher implements Publisher {
     private static final int WINDOW_MESSAGES = 2000;
 
     /** One message, whose answer the reading thread settles. */
-    private final class Sent implements Arrivals.Asker {
-        final Route route;
+    private final class Sent implements FrameDispatcher.Asker {
+        final StompRoute route;
 
         /** Whether it is sure to show in the count of its queue. */
         final boolean counts;
@@ -34,7 +34,7 @@ final class StompPublisher implements Publisher {
         long number;
         volatile @Nullable Failure refusal;
 
-        Sent(Route route, boolean counts) {
+        Sent(StompRoute route, boolean counts) {
             this.route = route;
             this.counts = counts;
         }
@@ -65,7 +65,7 @@ final class StompPublisher implements Publisher {
     private final PublishRequest request;
     private final Listener listener;
     private final Losses losses;
-    private final Map<Destination, Route> routes = new HashMap<>();
+    private final Map<Destination, StompRoute> routes = new HashMap<>();
     private final ConfirmWindow<Sent> window = new ConfirmWindow<>(WINDOW_MESSAGES);
     private final List<Sent> unpinged = new ArrayList<>();
     private final List<Sent> settled = new ArrayList<>();
@@ -92,7 +92,7 @@ final class StompPublisher implements Publisher {
 
     @Override
     public void publish(Destination to, Message message) {
-        Route route;
+        StompRoute route;
         Frame frame;
         try {
             route = route(to);
@@ -160,7 +160,7 @@ final class StompPublisher implements Publisher {
         }
         List<Sent> before = List.copyOf(unpinged);
         unpinged.clear();
-        open.ping(new Arrivals.Asker() {
+        open.ping(new FrameDispatcher.Asker() {
             @Override
             public void answered(Frame pong) {
                 before.forEach(sent -> sent.answered(pong));
@@ -220,7 +220,7 @@ final class StompPublisher implements Publisher {
 
     @Override
     public boolean confirmed() {
-        return routes.values().stream().allMatch(Route::confirms);
+        return routes.values().stream().allMatch(StompRoute::confirms);
     }
 
     @Override
@@ -231,8 +231,8 @@ final class StompPublisher implements Publisher {
     @Override
     public void close() {}
 
-    private Route route(Destination to) {
-        Route route = routes.get(to);
+    private StompRoute route(Destination to) {
+        StompRoute route = routes.get(to);
         if (route == null) {
             route = broker.server().route(to, request, this::flush);
             routes.put(to, route);

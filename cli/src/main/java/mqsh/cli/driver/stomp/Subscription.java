@@ -26,7 +26,7 @@ abstract class Subscription {
     final Acknowledgements acknowledgements;
 
     /** Where the current window's messages arrive. */
-    Inbox inbox = new Inbox();
+    FrameBuffer inbox = new FrameBuffer();
 
     private final Frame subscribe;
 

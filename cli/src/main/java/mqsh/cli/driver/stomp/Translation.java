@@ -29,7 +29,7 @@ class Translation {
         this.broker = broker;
     }
 
-    final Frame frame(Message given, Route route, StompVersion version, PublishRequest request, Losses losses) {
+    final Frame frame(Message given, StompRoute route, StompVersion version, PublishRequest request, Losses losses) {
         Message message = outgoing(given, request);
         message.properties().headers().entries().forEach((name, value) -> {
             if (MessageHeaders.isReserved(name)) {

@@ -3,7 +3,7 @@ package mqsh.cli.driver.stomp;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.stomp.Frame;
@@ -47,8 +47,8 @@ final class UnknownQueue implements ServerQueue {
 
     /** Where one message cannot be acknowledged alone, none can be saved by publishing it again. */
     @Override
-    public Wear wear(Frame frame, Delivery delivery) {
-        return cumulative ? Wear.NONE : Wear.of(1 + log.add(frame.header("message-id", "")));
+    public UsedAttempts wear(Frame frame, Delivery delivery) {
+        return cumulative ? UsedAttempts.NONE : UsedAttempts.of(1 + log.add(frame.header("message-id", "")));
     }
 
     @Override

@@ -73,10 +73,10 @@ final class AmqpParameters {
         // kombu asks for TLS by any of these, and pika by its one.
         secure |= name.startsWith("ssl_") && !value.equals("None");
         switch (name) {
-            case "ssl" -> secure |= Switches.isOn(name, value);
+            case "ssl" -> secure |= BooleanParameters.isOn(name, value);
             case "ssl_options" -> addDictionary(value);
             case "cert_reqs", "ssl_cert_reqs" -> verify(value.matches("(?i)2|(ssl\\.)?(CERT_)?REQUIRED"));
-            case "no_verify_ssl" -> verify(!Switches.isOn(name, value));
+            case "no_verify_ssl" -> verify(!BooleanParameters.isOn(name, value));
             case "fail_if_no_peer_cert" -> verify(true);
             default -> {
                 if (!TUNING.contains(name)) {

@@ -53,7 +53,7 @@ final class ArtemisParameters {
         query.keySet().removeAll(TUNING);
         // ActiveMQ Classic has this one too.
         query.remove("tcpNoDelay");
-        boolean secure = Switches.isOn("sslEnabled", requireNonNullElse(query.remove("sslEnabled"), "false"));
+        boolean secure = BooleanParameters.isOn("sslEnabled", requireNonNullElse(query.remove("sslEnabled"), "false"));
         String user = query.remove("user");
         String password = query.remove("password");
         if (url.user() != null && (user != null || password != null)) {

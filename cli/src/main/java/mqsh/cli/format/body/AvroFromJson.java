@@ -80,7 +80,7 @@ final class AvroFromJson {
         require(value.isObject(), value, "an object");
         out.setItemCount(value.size());
         for (Map.Entry<String, JsonNode> entry : value.properties()) {
-            out.writeBytes(Texts.encode(entry.getKey(), UTF_8));
+            out.writeBytes(StrictText.encode(entry.getKey(), UTF_8));
             part("." + entry.getKey(), elements, entry.getValue(), was.path(entry.getKey()));
         }
         out.writeMapEnd();

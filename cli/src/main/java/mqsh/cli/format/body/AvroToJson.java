@@ -58,7 +58,7 @@ final class AvroToJson {
             case LONG -> Values.of(in.readLong());
             case FLOAT -> Values.of(in.readFloat());
             case DOUBLE -> Values.of(in.readDouble());
-            case STRING -> Values.of(Texts.utf8(bytes(in.readLong())));
+            case STRING -> Values.of(StrictText.utf8(bytes(in.readLong())));
             case BYTES -> binary(type, bytes(in.readLong()));
             case FIXED -> binary(type, bytes(type.getFixedSize()));
             case ENUM -> Values.of(chosen(type.getEnumSymbols(), in.readEnum(), "enum"));
@@ -91,7 +91,7 @@ final class AvroToJson {
     private JsonNode map(Schema elements, int depth) throws IOException {
         ObjectNode object = JsonNodeFactory.instance.objectNode();
         for (long left = in.readMapStart(); left > 0; left = left == 1 ? in.mapNext() : left - 1) {
-            object.set(Texts.utf8(bytes(in.readLong())), read(elements, depth));
+            object.set(StrictText.utf8(bytes(in.readLong())), read(elements, depth));
         }
         return object;
     }

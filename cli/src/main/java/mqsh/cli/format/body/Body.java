@@ -32,7 +32,7 @@ public final class Body {
     private static final int MAX_PACKINGS = 4;
 
     private final Message message;
-    private final Declared declared;
+    private final DeclaredEncoding declared;
     private final @Nullable SchemaFormat schema;
     private final @Nullable Charset chosenCharset;
     private final @Nullable Function<Message, byte[]> decoder;
@@ -48,7 +48,7 @@ public final class Body {
             @Nullable Charset chosenCharset,
             @Nullable Function<Message, byte[]> decoder) {
         this.message = message;
-        this.declared = new Declared(message.properties());
+        this.declared = new DeclaredEncoding(message.properties());
         this.schema = schema;
         this.chosenCharset = chosenCharset;
         this.decoder = decoder;
@@ -80,11 +80,11 @@ public final class Body {
 
     /** Unpacked, and without a byte order mark. Null if it is no text. */
     public @Nullable String text() {
-        String text = Texts.decodeOrNull(content(), charset());
+        String text = StrictText.decodeOrNull(content(), charset());
         if (text == null && chosenCharset != null) {
             throw new BodyException("the body is not text in " + chosenCharset);
         }
-        return text == null ? null : Texts.withoutMark(text);
+        return text == null ? null : StrictText.withoutMark(text);
     }
 
     /** Whether {@link #text} is what the user would call the body, although its bytes are not that text in UTF-8. */
@@ -92,7 +92,7 @@ public final class Body {
         return decoder != null
                 || chosenCharset != null
                 || (schema == null
-                        && !Texts.charsetOf(message.body(), null, declared).equals(UTF_8)
+                        && !StrictText.charsetOf(message.body(), null, declared).equals(UTF_8)
                         && !isPacked());
     }
 
@@ -151,7 +151,7 @@ public final class Body {
     public List<String> layers() {
         List<String> layers = new ArrayList<>();
         Format format = format();
-        String serialised = Serialised.describe(content(), declared);
+        String serialised = SerialisedObjects.describe(content(), declared);
         if (!packings.isEmpty()) {
             layers.add(packings.stream().map(Packing::label).collect(Collectors.joining(" in ")) + " of "
                     + content().length);
@@ -201,15 +201,15 @@ public final class Body {
 
     private Charset charset() {
         if (charset == null) {
-            charset = decoder != null ? UTF_8 : Texts.charsetOf(content(), chosenCharset, declared);
+            charset = decoder != null ? UTF_8 : StrictText.charsetOf(content(), chosenCharset, declared);
         }
         return charset;
     }
 
     private byte[] encoded(String changed) {
-        String before = Texts.decodeOrNull(content(), charset());
-        boolean marked = before != null && before.startsWith(Texts.BYTE_ORDER_MARK);
-        return Texts.encode(marked ? Texts.BYTE_ORDER_MARK + changed : changed, charset());
+        String before = StrictText.decodeOrNull(content(), charset());
+        boolean marked = before != null && before.startsWith(StrictText.BYTE_ORDER_MARK);
+        return StrictText.encode(marked ? StrictText.BYTE_ORDER_MARK + changed : changed, charset());
     }
 
     /** Null for JSON and other text. */

@@ -42,7 +42,7 @@ public final class BodyCodec {
 
     /** Exit 2 if there is none of that name. */
     public static BodyCodec ofCharset(String name) {
-        Charset charset = Texts.charset(name);
+        Charset charset = StrictText.charset(name);
         if (charset == null) {
             throw Failure.usage("--charset knows no '" + name
                     + "'. Name one such as ISO-8859-1, windows-1252, UTF-16, Shift_JIS or IBM037");
@@ -75,7 +75,7 @@ public final class BodyCodec {
             if (schema != null) {
                 return schema.encode(JsonValues.require(input));
             }
-            return charset == null ? input : Texts.encode(text(input), charset);
+            return charset == null ? input : StrictText.encode(text(input), charset);
         } catch (JsonProcessingException e) {
             throw new Failure(ExitCode.USAGE, "with --schema the body must be JSON: " + Json.problem(e), e);
         } catch (BodyException | IOException e) {
@@ -89,7 +89,7 @@ public final class BodyCodec {
         if (text == null) {
             throw new BodyException("it is not UTF-8. To send its bytes as they are, leave out --charset");
         }
-        return Texts.withoutMark(text);
+        return StrictText.withoutMark(text);
     }
 
     /** With what {@link #encode} makes declared, unless the user has done so. */

@@ -122,6 +122,6 @@ final class JsonSplicer extends Splicer {
 
     @Override
     void scalar(JsonNode value, @Nullable Span was) {
-        out.writeBytes(Texts.encode(JsonValues.write(value), UTF_8));
+        out.writeBytes(StrictText.encode(JsonValues.write(value), UTF_8));
     }
 }

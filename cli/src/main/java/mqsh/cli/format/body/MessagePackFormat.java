@@ -65,7 +65,7 @@ final class MessagePackFormat implements Format {
             JsonNode json = switch (format.getValueType()) {
                 case MAP -> map(parts, depth + 1);
                 case ARRAY -> array(parts, depth + 1);
-                case STRING -> Values.of(Texts.utf8(payload(in.unpackRawStringHeader())));
+                case STRING -> Values.of(StrictText.utf8(payload(in.unpackRawStringHeader())));
                 case BINARY -> Values.of(payload(in.unpackBinaryHeader()));
                 case INTEGER -> Values.of(in.unpackBigInteger());
                 case FLOAT ->

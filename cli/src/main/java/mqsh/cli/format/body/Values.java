@@ -135,7 +135,7 @@ final class Values {
     }
 
     static byte[] utf8(JsonNode value) {
-        return Texts.encode(text(value), UTF_8);
+        return StrictText.encode(text(value), UTF_8);
     }
 
     static boolean bool(JsonNode value) {

@@ -128,7 +128,7 @@ final class Builtins {
             if (whole.getNodeType() != part.getNodeType()) {
                 throw new JsonQueryException("%s and %s cannot have their containment checked", whole, part);
             }
-            return BooleanNode.valueOf(Order.contains(whole, part));
+            return BooleanNode.valueOf(JqOrder.contains(whole, part));
         }));
     }
 
@@ -161,7 +161,7 @@ final class Builtins {
                 List<JsonNode> keys = all(arguments.get(0), caller, value);
                 keyed.add(new Keyed(array(keys), value));
             }
-            keyed.sort((a, b) -> Order.compare(a.key(), b.key()));
+            keyed.sort((a, b) -> JqOrder.compare(a.key(), b.key()));
             output.emit(result.apply(keyed), null);
         });
     }
@@ -207,7 +207,7 @@ final class Builtins {
         JsonNode end = values.get(values.size() == 1 ? 0 : 1);
         JsonNode step = values.size() == 3 ? values.get(2) : IntNode.valueOf(1);
         int direction = Numbers.signum(step);
-        Budget budget = Budget.current();
+        JqBudget budget = JqBudget.current();
         for (; Numbers.compare(end, next) * direction > 0; next = Numbers.add(next, step)) {
             budget.spend(1);
             output.emit(next, null);
@@ -218,7 +218,7 @@ final class Builtins {
         ArrayNode groups = array(List.of());
         ArrayNode group = groups;
         for (int i = 0; i < sorted.size(); i++) {
-            if (i == 0 || Order.compare(sorted.get(i - 1).key(), sorted.get(i).key()) != 0) {
+            if (i == 0 || JqOrder.compare(sorted.get(i - 1).key(), sorted.get(i).key()) != 0) {
                 group = groups.addArray();
             }
             group.add(sorted.get(i).value());
@@ -227,7 +227,7 @@ final class Builtins {
     }
 
     private static JsonNode indices(JsonNode array, JsonNode sought) {
-        return Order.indices(array, sought.isArray() ? sought : array(List.of(sought)));
+        return JqOrder.indices(array, sought.isArray() ? sought : array(List.of(sought)));
     }
 
     /** Every combination of the arguments' values. */
@@ -241,7 +241,7 @@ final class Builtins {
                     throw new JsonQueryException("%s needs numbers, not %s", name, value);
                 }
             }
-            Budget.requireValues((long) combinations.size() * values.size());
+            JqBudget.requireValues((long) combinations.size() * values.size());
             combinations = combinations.stream()
                     .flatMap(before -> values.stream()
                             .map(value -> Stream.concat(before.stream(), Stream.of(value))
@@ -254,7 +254,7 @@ final class Builtins {
     private static List<JsonNode> all(Expression expression, Scope caller, JsonNode input) throws JsonQueryException {
         List<JsonNode> values = new ArrayList<>();
         expression.apply(caller, input, value -> {
-            Budget.requireValues(values.size() + 1L);
+            JqBudget.requireValues(values.size() + 1L);
             values.add(value);
         });
         return values;

@@ -15,12 +15,12 @@ record ExactOperator(BinaryOperator original) implements BinaryOperator {
     @Override
     public JsonNode apply(ObjectMapper mapper, JsonNode a, JsonNode b) throws JsonQueryException {
         return switch (image()) {
-            case "==" -> BooleanNode.valueOf(Order.compare(a, b) == 0);
-            case "!=" -> BooleanNode.valueOf(Order.compare(a, b) != 0);
-            case "<" -> BooleanNode.valueOf(Order.compare(a, b) < 0);
-            case "<=" -> BooleanNode.valueOf(Order.compare(a, b) <= 0);
-            case ">" -> BooleanNode.valueOf(Order.compare(a, b) > 0);
-            case ">=" -> BooleanNode.valueOf(Order.compare(a, b) >= 0);
+            case "==" -> BooleanNode.valueOf(JqOrder.compare(a, b) == 0);
+            case "!=" -> BooleanNode.valueOf(JqOrder.compare(a, b) != 0);
+            case "<" -> BooleanNode.valueOf(JqOrder.compare(a, b) < 0);
+            case "<=" -> BooleanNode.valueOf(JqOrder.compare(a, b) <= 0);
+            case ">" -> BooleanNode.valueOf(JqOrder.compare(a, b) > 0);
+            case ">=" -> BooleanNode.valueOf(JqOrder.compare(a, b) >= 0);
             default -> a.isNumber() && b.isNumber() ? compute(mapper, a, b) : combine(mapper, a, b);
         };
     }
@@ -38,7 +38,7 @@ record ExactOperator(BinaryOperator original) implements BinaryOperator {
 
     private JsonNode combine(ObjectMapper mapper, JsonNode a, JsonNode b) throws JsonQueryException {
         if (image().equals("-") && a.isArray() && b.isArray()) {
-            Set<JsonNode> unwanted = new TreeSet<>(Order::compare);
+            Set<JsonNode> unwanted = new TreeSet<>(JqOrder::compare);
             b.forEach(unwanted::add);
             return mapper.createArrayNode()
                     .addAll(a.valueStream()
@@ -52,9 +52,9 @@ record ExactOperator(BinaryOperator original) implements BinaryOperator {
             characters = Math.max(1, (a.isTextual() ? a : b).textValue().length()) * (a.isNumber() ? a : b).asDouble();
         }
         long values = a.size() + (long) b.size();
-        Budget.requireCharacters(characters);
-        Budget.requireValues(values);
-        Budget.current().spend(Math.max((long) characters / Long.BYTES, values) / COPIES_PER_STEP);
+        JqBudget.requireCharacters(characters);
+        JqBudget.requireValues(values);
+        JqBudget.current().spend(Math.max((long) characters / Long.BYTES, values) / COPIES_PER_STEP);
         return original.apply(mapper, a, b);
     }
 

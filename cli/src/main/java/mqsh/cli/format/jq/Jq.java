@@ -57,7 +57,7 @@ public final class Jq {
         }
         try {
             Syntax.Parsed parsed = Syntax.parse(source, mayAssign);
-            paths = Trees.pathsOfInput(parsed.tree());
+            paths = ExpressionTrees.pathsOfInput(parsed.tree());
             Rewriter.Rewritten rewritten = Rewriter.program(parsed, () -> Functions.BUILT_IN);
             program = input -> run(rewritten, input);
         } catch (StackOverflowError e) {
@@ -82,7 +82,7 @@ public final class Jq {
 
     /** Exit 2 past a limit, which {@code try} cannot catch. */
     public List<JsonNode> apply(JsonNode input) throws Inapplicable {
-        Budget.renew();
+        JqBudget.renew();
         try {
             return program.run(input);
         } catch (Failure | InvalidValueException notOfTheExpression) {
@@ -90,7 +90,7 @@ public final class Jq {
         } catch (JsonQueryException | RuntimeException e) {
             throw new Inapplicable(e);
         } catch (StackOverflowError e) {
-            throw Budget.tooDeep();
+            throw JqBudget.tooDeep();
         } catch (OutOfMemoryError e) {
             throw Failure.usage("the jq expression needs more memory than Java has");
         }
@@ -101,7 +101,7 @@ public final class Jq {
         Scope scope = Scope.newChildScope(rewritten.functions());
         scope.setValue(XPathFunction.ROOT, input);
         rewritten.root().apply(scope, input, result -> {
-            Budget.requireValues(results.size() + 1);
+            JqBudget.requireValues(results.size() + 1);
             results.add(readable(result));
         });
         return results;
@@ -124,7 +124,7 @@ public final class Jq {
                 throw new Inapplicable(e);
             }
             if (!gap.isEmpty()) {
-                Budget.requireCharacters(text.length());
+                JqBudget.requireCharacters(text.length());
             }
             gap = " ";
         }

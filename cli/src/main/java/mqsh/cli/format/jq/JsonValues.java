@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON text to jq's values and back. Every number keeps its digits. */
 public final class JsonValues {
-    public static final int MAX_VALUES = Budget.MAX_VALUES;
+    public static final int MAX_VALUES = JqBudget.MAX_VALUES;
 
     private static final int MAX_NESTING = 1000;
 
@@ -100,7 +100,7 @@ public final class JsonValues {
             JsonStringEncoder.getInstance().quoteAsString(value.textValue(), quoted);
             return quoted.append('"').toString();
         }
-        return value.isIntegralNumber() ? value.asText() : Budget.apart(() -> json(value));
+        return value.isIntegralNumber() ? value.asText() : JqBudget.apart(() -> json(value));
     }
 
     private JsonNode value(int depth) throws IOException {
@@ -135,7 +135,7 @@ public final class JsonValues {
 
     /** jq's order, in which 1 and 1.0 are equal. */
     public static int compare(JsonNode a, JsonNode b) {
-        return Order.compare(a, b);
+        return JqOrder.compare(a, b);
     }
 
     /** A string as it is, and all else as JSON. */
@@ -150,15 +150,15 @@ public final class JsonValues {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } catch (StackOverflowError e) {
-            throw Budget.tooDeep();
+            throw JqBudget.tooDeep();
         }
         return text.toString();
     }
 
     /** A value can hold another many times over, so a small one may be endless as text. */
     private static void write(JsonNode value, JsonGenerator out, CharSequence written) throws IOException {
-        Budget.current().spend(1);
-        Budget.requireCharacters(written.length());
+        JqBudget.current().spend(1);
+        JqBudget.requireCharacters(written.length());
         switch (value.getNodeType()) {
             case OBJECT -> {
                 out.writeStartObject();

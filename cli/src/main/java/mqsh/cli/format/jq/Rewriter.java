@@ -72,7 +72,7 @@ final class Rewriter {
         if (node instanceof BinaryOperator operator) {
             return new ExactOperator(operator);
         }
-        Trees.replaceParts(node, this::rewrite);
+        ExpressionTrees.replaceParts(node, this::rewrite);
         return node instanceof Expression expression ? replacement(expression) : node;
     }
 
@@ -82,30 +82,32 @@ final class Rewriter {
             return (scope, input, path, output, needsPath) -> output.emit(number, null);
         }
         if (node instanceof NegativeExpression) {
-            return negation((Expression) Trees.get(node, "value"));
+            return negation((Expression) ExpressionTrees.get(node, "value"));
         }
         if (node instanceof FunctionCall) {
-            calls.add(new Call((String) Trees.get(node, "name"), ((List<?>) Trees.get(node, "args")).size()));
+            calls.add(new Call(
+                    (String) ExpressionTrees.get(node, "name"), ((List<?>) ExpressionTrees.get(node, "args")).size()));
             return nested(node);
         }
         if (node instanceof TryCatch) {
-            return new Attempt((Expression) Trees.get(node, "tryExpr"), (Expression) Trees.find(node, "catchExpr"));
+            return new Attempt((Expression) ExpressionTrees.get(node, "tryExpr"), (Expression)
+                    ExpressionTrees.find(node, "catchExpr"));
         }
         if (node instanceof VariableAccess) {
-            return requiringVariable((String) Trees.get(node, "name"), node);
+            return requiringVariable((String) ExpressionTrees.get(node, "name"), node);
         }
         if (node instanceof ArrayConstruction array && array.q != null) {
             return new ArrayConstruction(bounded(array.q));
         }
         if (node instanceof FunctionDefinition) {
-            defined.add((String) Trees.get(node, "fname"));
-            ((List<?>) Trees.get(node, "args")).forEach(name -> defined.add(name.toString()));
+            defined.add((String) ExpressionTrees.get(node, "fname"));
+            ((List<?>) ExpressionTrees.get(node, "args")).forEach(name -> defined.add(name.toString()));
         } else if (node instanceof FormattingFilter) {
-            calls.add(new Call("@" + Trees.get(node, "name"), 0));
+            calls.add(new Call("@" + ExpressionTrees.get(node, "name"), 0));
         } else if (node instanceof BracketFieldAccess) {
-            Trees.set(node, "startExpr", exactIndex((Expression) Trees.get(node, "startExpr")));
-        } else if (node instanceof StringInterpolation && Trees.find(node, "formatter") == null) {
-            Trees.set(node, "formatter", new FormattingFilter("text", Versions.JQ_1_6));
+            ExpressionTrees.set(node, "startExpr", exactIndex((Expression) ExpressionTrees.get(node, "startExpr")));
+        } else if (node instanceof StringInterpolation && ExpressionTrees.find(node, "formatter") == null) {
+            ExpressionTrees.set(node, "formatter", new FormattingFilter("text", Versions.JQ_1_6));
             calls.add(new Call("@text", 0));
         }
         boolean multiplies = node instanceof BracketExtractFieldAccess
@@ -125,7 +127,7 @@ final class Rewriter {
 
     private static Expression nested(Expression call) {
         return (scope, input, path, output, needsPath) -> {
-            Budget budget = Budget.current();
+            JqBudget budget = JqBudget.current();
             budget.enterCall();
             try {
                 call.apply(scope, input, path, output, needsPath);
@@ -137,7 +139,7 @@ final class Rewriter {
 
     private static Expression metered(Expression generator) {
         return (scope, input, path, output, needsPath) -> {
-            Budget budget = Budget.current();
+            JqBudget budget = JqBudget.current();
             PathOutput counting = (value, at) -> {
                 budget.spend(1);
                 output.emit(value, at);
@@ -150,7 +152,7 @@ final class Rewriter {
         return (scope, input, path, output, needsPath) -> {
             long[] count = {0};
             elements.apply(scope, input, value -> {
-                Budget.requireValues(++count[0]);
+                JqBudget.requireValues(++count[0]);
                 output.emit(value, null);
             });
         };
@@ -167,7 +169,7 @@ final class Rewriter {
     }
 
     private static boolean hasLongNumber(JsonNode value) {
-        Budget.current().spend(1);
+        JqBudget.current().spend(1);
         return value.isNumber()
                 ? value.decimalValue().precision() > 15
                 : value.valueStream().anyMatch(Rewriter::hasLongNumber);

@@ -46,7 +46,7 @@ final class Syntax extends ExpressionParserTokenManager {
         Syntax tokens = new Syntax(source, mayAssign, characters);
         try {
             ExpressionParser parser = new ExpressionParser(tokens);
-            Trees.set(parser, "version", Versions.JQ_1_6);
+            ExpressionTrees.set(parser, "version", Versions.JQ_1_6);
             return new Parsed(parser.Start(), tokens.numbers);
         } catch (Failure failure) {
             throw failure;

@@ -68,7 +68,7 @@ final class XPathFunction implements Function {
             document = root.xml();
         }
         for (Object match : document == null ? List.of() : path.evaluate(document)) {
-            Budget.current().spend(1);
+            JqBudget.current().spend(1);
             output.emit(value(match), null);
         }
     }

@@ -18,7 +18,7 @@ import java.util.Base64;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import mqsh.cli.driver.Background;
+import mqsh.cli.driver.BlockingCall;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import mqsh.cli.testing.EmbeddedArtemis;
@@ -116,7 +116,7 @@ class ThrowawayBrokerIT {
                     .containsExactlyInAnyOrder("1", "2");
             mqsh.run("fault", "nack").assertFailed(7, "only fault drop");
         } finally {
-            Background.close(application, Duration.ZERO);
+            BlockingCall.close(application, Duration.ZERO);
         }
     }
 

@@ -24,7 +24,7 @@ class TopTest {
         watch.sample(rows(listing.formatted(4, 10, 6)), 0);
         watch.sample(rows(listing.formatted(10, 30, 20)), 2_000_000_000L);
 
-        assertThat(watch.rows(Order.IN))
+        assertThat(watch.rows(SortKey.IN))
                 .containsExactly(
                         new QueueRow(
                                 new QueueRow.Id(null, "counted"), 10L, null, null, 10.0, 7.0, 3.0, List.of(4L, 10L)),
@@ -33,7 +33,8 @@ class TopTest {
 
     @Test
     void aSparklineShowsTheLatestDepthsAndOnlyZeroIsTheLowestBar() {
-        assertThat(Cells.sparkline(List.of(9999L, 0L, 1L, 50L, 100L), 4)).isEqualTo("▁▂▅█");
+        assertThat(TerminalWidth.sparkline(List.of(9999L, 0L, 1L, 50L, 100L), 4))
+                .isEqualTo("▁▂▅█");
     }
 
     @Test

@@ -38,7 +38,7 @@ class RestingConnectionTest {
             Link first = dial(relay.port());
             Link second = dial(broker.port(Protocol.AMQP));
             Queue<Link> dialled = new ArrayDeque<>(List.of(first, second));
-            Links links = new Links(dialled::remove);
+            AmqpLinks links = new AmqpLinks(dialled::remove);
             links.call(channel -> channel.exchangeDeclarePassive("amq.direct"));
 
             mishap.happen(relay, first);

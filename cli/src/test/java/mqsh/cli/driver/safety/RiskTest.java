@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import mqsh.cli.driver.Attempts;
-import mqsh.cli.driver.Wear;
+import mqsh.cli.driver.UsedAttempts;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -37,7 +37,7 @@ class RiskTest {
             boolean batches,
             boolean renewed) {
         Attempts attempts = new Attempts(limit, assumed, free);
-        Wear wear = new Wear(failures, inherited);
+        UsedAttempts wear = new UsedAttempts(failures, inherited);
 
         assertThat(Risk.of(wear, attempts)).isEqualTo(risk);
         assertThat(Risk.allowsBatches(wear, attempts)).isEqualTo(batches);
@@ -48,7 +48,7 @@ class RiskTest {
     void underAnyLimitARunIsRefusedBeforeAKillCouldDestroyAMessageThatHasFailedBefore() {
         for (long limit = 1; limit <= 200; limit++) {
             for (boolean inherited : List.of(false, true)) {
-                assertThat(Risk.of(new Wear(limit, inherited), new Attempts(limit, false, true)))
+                assertThat(Risk.of(new UsedAttempts(limit, inherited), new Attempts(limit, false, true)))
                         .isEqualTo(Risk.SPENT);
             }
         }

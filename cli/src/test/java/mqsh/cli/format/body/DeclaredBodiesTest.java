@@ -230,7 +230,7 @@ class DeclaredBodiesTest {
     void aSerialisedObjectIsOnlyNamed() throws Exception {
         assertThat(Stream.of(new ArrayList<>(), new int[0][0], new String[0], "x", Thread.State.NEW)
                         .map(DeclaredBodiesTest::serialised)
-                        .map(Serialised::javaClass))
+                        .map(SerialisedObjects::javaClass))
                 .containsExactly(
                         "java.util.ArrayList",
                         "int[][]",

@@ -34,7 +34,7 @@ final class ChannelState {
     private @Nullable PendingAnswer pending;
 
     // The reading thread's own.
-    private @Nullable Assembly assembly;
+    private @Nullable PartialMessage assembly;
 
     ChannelState(int number, FrameOutput out) {
         this.number = number;
@@ -113,14 +113,14 @@ final class ChannelState {
         switch (method) {
             case BASIC_DELIVER -> {
                 in.skip(in.octet());
-                assembly = new Assembly(in.int64(), Flags.read(in).at(0), in);
+                assembly = new PartialMessage(in.int64(), Flags.read(in).at(0), in);
             }
             case BASIC_GET_OK ->
-                assembly = new Assembly(in.int64(), Flags.read(in).at(0), in);
+                assembly = new PartialMessage(in.int64(), Flags.read(in).at(0), in);
             case BASIC_RETURN -> {
                 in.uint16();
                 in.skip(in.octet());
-                assembly = new Assembly(0, false, in);
+                assembly = new PartialMessage(0, false, in);
             }
             case BASIC_GET_EMPTY -> receiver.getEmpty();
             case BASIC_ACK, BASIC_NACK ->
@@ -140,7 +140,7 @@ final class ChannelState {
     }
 
     private void assemble(AmqpFrame frame) throws ProtocolException {
-        Assembly current = assembly;
+        PartialMessage current = assembly;
         if (current == null) {
             throw new ProtocolException("it sent part of a message that it had not begun");
         }

@@ -124,7 +124,7 @@ final class ClientHandshake {
             throw new ProtocolException(
                     "it limits frames to " + offered + " bytes, and AMQP asks for at least " + LEAST_FRAME_MAX);
         }
-        return (int) Math.min(offered, Assembly.MAX_BODY_BYTES);
+        return (int) Math.min(offered, PartialMessage.MAX_BODY_BYTES);
     }
 
     private FieldReader await(Method expected) throws IOException {

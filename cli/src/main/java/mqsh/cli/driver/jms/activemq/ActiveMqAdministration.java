@@ -9,8 +9,8 @@ import mqsh.cli.driver.Clients;
 import mqsh.cli.driver.Health;
 import mqsh.cli.driver.Pausing;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
-import mqsh.cli.driver.activemq.Beans;
 import mqsh.cli.driver.activemq.BrokerBeans;
+import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Connector;
 import org.apache.activemq.ActiveMQConnection;
@@ -86,7 +86,7 @@ record ActiveMqAdministration(Connector connector, ConnectionPool pool, WebConso
     @Override
     public void setPaused(String queue, boolean paused) {
         ActiveMqNames.requireOneQueue(queue);
-        Beans beans = pool.use(console::on);
+        JolokiaBeans beans = pool.use(console::on);
         if (beans.queue(queue).isEmpty()) {
             throw connector.missingQueue(
                     queue, beans.queues().stream().map(ActiveMqQueue::name).toList());

@@ -11,14 +11,14 @@ import mqsh.cli.driver.EnqueueCount;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
-import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.Inlet;
 import mqsh.cli.driver.jms.JmsOutlet;
+import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Scheduling;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import org.apache.activemq.command.ActiveMQQueue;
@@ -36,10 +36,11 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
             lease.session().createProducer(new ActiveMQQueue(queue)).close();
         }
         if (Advisories.isTemporary(queue)) {
-            Arrival.TEMPORARY.require(to, request);
+            DestinationFacts.TEMPORARY.require(to, request);
         }
-        Beans beans =
-                Arrival.matters(request) ? console.ask(lease, Optional::of).orElse(null) : null;
+        JolokiaBeans beans = DestinationFacts.matters(request)
+                ? console.ask(lease, Optional::of).orElse(null)
+                : null;
         // A composite queue confirms what it only forwards or filters out, and no setting shows that.
         return new JmsOutlet(
                 lease.session().createQueue(queue),
@@ -54,7 +55,7 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
     }
 
     @Override
-    public Inlet toRead(Lease lease, ReadRequest request, @Nullable String selector) throws JMSException {
+    public JmsReadTarget toRead(Lease lease, ReadRequest request, @Nullable String selector) throws JMSException {
         String queue = request.from().name();
         requireValid(selector);
         requireOneQueue(lease, queue, request.options().has(DriverOption.CREATE));
@@ -65,7 +66,7 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
     }
 
     @Override
-    public Inlet toRead(Lease lease, ReadRequest request, Subscription subscription) throws JMSException {
+    public JmsReadTarget toRead(Lease lease, ReadRequest request, Subscription subscription) throws JMSException {
         requireValid(subscription.selector());
         return new DurableInlet(lease, console, subscription);
     }

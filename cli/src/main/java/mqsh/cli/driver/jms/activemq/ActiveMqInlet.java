@@ -9,7 +9,7 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.jms.Browser;
-import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
 import org.apache.activemq.command.ActiveMQMessage;
@@ -18,7 +18,7 @@ import org.apache.activemq.command.ConsumerInfo;
 import org.jspecify.annotations.Nullable;
 
 /** A queue. Jolokia counts it; without Jolokia, a browser and the advisory topics tell what they can. */
-final class ActiveMqInlet implements Inlet {
+final class ActiveMqInlet implements JmsReadTarget {
     static final Attempts ATTEMPTS = new Attempts(ActiveMqQueue.USUAL_REDELIVERIES, true, true);
 
     private final Lease lease;

@@ -9,7 +9,7 @@ import java.util.Optional;
 import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
-import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.QueueRows;
@@ -51,7 +51,7 @@ final class ActiveMqQueues implements QueueAdmin {
 
     private ActiveMqQueue require(String queue) {
         ActiveMqNames.requireOneQueue(queue);
-        Beans beans = pool.use(console::on);
+        JolokiaBeans beans = pool.use(console::on);
         return beans.queue(queue)
                 .orElseThrow(
                         () -> connector.missingQueue(queue, Json.texts(beans.destinations("Queue", "Name"), "Name")));

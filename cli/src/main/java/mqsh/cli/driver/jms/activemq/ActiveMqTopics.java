@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import mqsh.cli.driver.TopicAdmin;
-import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.support.Json;
 import org.apache.activemq.advisory.AdvisorySupport;
@@ -26,7 +26,7 @@ final class ActiveMqTopics implements TopicAdmin {
         return listed(pool.use(console::on));
     }
 
-    static Map<String, List<Subscriber>> listed(Beans beans) {
+    static Map<String, List<Subscriber>> listed(JolokiaBeans beans) {
         Map<String, List<Subscriber>> topics = new TreeMap<>();
         Json.texts(beans.destinations("Topic", "Name"), "Name").forEach(name -> topics.put(name, new ArrayList<>()));
         for (JsonNode bean : beans.matching(

@@ -7,13 +7,13 @@ import java.util.Set;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.TopicAdmin;
 import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
 import org.apache.activemq.command.ActiveMQTopic;
 
 /** A durable subscription. It has no browser, so its messages are looked at by holding them and putting them back. */
-record DurableInlet(Lease lease, WebConsole console, Destinations.Subscription subscription) implements Inlet {
+record DurableInlet(Lease lease, WebConsole console, Destinations.Subscription subscription) implements JmsReadTarget {
     @Override
     public JmsReceiver receive() throws JMSException {
         OpenWireConsumer consumer = new OpenWireConsumer(lease, new ActiveMQTopic(subscription.topic()), 1, info -> {

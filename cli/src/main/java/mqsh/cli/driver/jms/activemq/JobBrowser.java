@@ -51,14 +51,14 @@ final class JobBrowser implements Browser {
 
     @Override
     public jakarta.jms.@Nullable Message next() {
-        Job job = nextJob();
+        SchedulerJob job = nextJob();
         return job == null ? null : job.message();
     }
 
     @Nullable
-    Job nextJob() {
+    SchedulerJob nextJob() {
         return lease.call(() -> {
-            for (Job job = pass.next(); job != null; job = pass.next()) {
+            for (SchedulerJob job = pass.next(); job != null; job = pass.next()) {
                 unseen.remove(job.id());
                 if (job.destination().equals(destination) && isSelected(job)) {
                     return job;
@@ -69,7 +69,7 @@ final class JobBrowser implements Browser {
         });
     }
 
-    private boolean isSelected(Job job) throws JMSException {
+    private boolean isSelected(SchedulerJob job) throws JMSException {
 
         MessageEvaluationContext context = new NonCachedMessageEvaluationContext();
         context.setMessageReference(job.message());

@@ -9,7 +9,7 @@ import java.util.Set;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.jms.Browser;
-import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
 import org.apache.activemq.command.ActiveMQDestination;
@@ -17,7 +17,7 @@ import org.apache.activemq.filter.BooleanExpression;
 import org.jspecify.annotations.Nullable;
 
 /** The scheduled messages of a queue or a topic. Reading them costs no delivery. */
-final class JobInlet implements Inlet {
+final class JobInlet implements JmsReadTarget {
     private final Lease lease;
     private final WebConsole console;
     private final ActiveMQDestination destination;

@@ -58,13 +58,13 @@ final class JobPass implements AutoCloseable {
 
     /** Null after the last. */
     @Nullable
-    Job next() throws JMSException, IOException {
+    SchedulerJob next() throws JMSException, IOException {
         for (Deadline deadline = lease.answerDeadline(); !ended; lease.requireConnected()) {
             if (consumer.receive(QUIET_MILLIS) instanceof ActiveMQMessage copy) {
                 lease.madeHeadway();
                 ended = copy.getOriginalDestination() == null;
                 if (!ended) {
-                    return Job.shownAs(copy);
+                    return SchedulerJob.shownAs(copy);
                 }
             } else if (!marked) {
                 // Sent at once, it could meet a broker whose memory the copies have filled.

@@ -34,7 +34,7 @@ final class JobReceiver implements JmsReceiver {
     private final Set<String> seen = new HashSet<>();
     private final Map<String, Deadline> dueInHand = new HashMap<>();
     private @Nullable JobBrowser pass;
-    private @Nullable Job next;
+    private @Nullable SchedulerJob next;
     private @Nullable JobRemover remover;
     private Deadline nextPass = Deadline.after(BETWEEN_PASSES);
     private long undated;
@@ -67,7 +67,7 @@ final class JobReceiver implements JmsReceiver {
             pass = inlet.jobs();
         }
         while (pass != null && next == null) {
-            Job job = pass.nextJob();
+            SchedulerJob job = pass.nextJob();
             if (job == null) {
                 pass.close();
                 pass = null;
@@ -79,7 +79,7 @@ final class JobReceiver implements JmsReceiver {
         return next != null;
     }
 
-    private boolean mayTake(Job job) {
+    private boolean mayTake(SchedulerJob job) {
         if (job.due() == null && !request.force()) {
             undated++;
             return false;
@@ -92,7 +92,7 @@ final class JobReceiver implements JmsReceiver {
     }
 
     private Message handOut() {
-        Job job = requireNonNull(next);
+        SchedulerJob job = requireNonNull(next);
         next = null;
         if (job.due() != null) {
             dueInHand.put(job.id(), job.due());

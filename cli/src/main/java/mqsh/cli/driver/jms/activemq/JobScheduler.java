@@ -13,7 +13,7 @@ import java.util.Optional;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Scheduling;
 import mqsh.cli.support.Failure;
@@ -57,7 +57,7 @@ record JobScheduler(ActiveMqDestinations destinations) implements Scheduling {
     }
 
     @Override
-    public Inlet toRead(
+    public JmsReadTarget toRead(
             Lease lease,
             ReadRequest request,
             Destinations.@Nullable Subscription subscription,

@@ -3,7 +3,7 @@ package mqsh.cli.driver.jms.activemq;
 import java.util.List;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
-import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.support.Failure;
 import org.apache.activemq.command.ActiveMQQueue;
@@ -26,10 +26,10 @@ final class Paging {
 
     private final Lease lease;
     private final ActiveMQQueue queue;
-    private final @Nullable Beans beans;
+    private final @Nullable JolokiaBeans beans;
     private boolean triedBlindly;
 
-    Paging(Lease lease, ActiveMQQueue queue, @Nullable Beans beans) {
+    Paging(Lease lease, ActiveMQQueue queue, @Nullable JolokiaBeans beans) {
         this.lease = lease;
         this.queue = queue;
         this.beans = beans;
@@ -54,7 +54,7 @@ final class Paging {
         }
     }
 
-    private Reach byCounts(Beans counts) throws Exception {
+    private Reach byCounts(JolokiaBeans counts) throws Exception {
         String name = queue.getPhysicalName();
         long before = -1;
         for (long left = counts.notPagedIn(name); left > 0; left = counts.notPagedIn(name)) {

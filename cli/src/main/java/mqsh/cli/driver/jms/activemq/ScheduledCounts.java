@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.activemq.Beans;
+import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.support.Deadline;
@@ -49,7 +49,7 @@ final class ScheduledCounts {
         return last;
     }
 
-    private Optional<Map<String, Long>> count(Beans beans) {
+    private Optional<Map<String, Long>> count(JolokiaBeans beans) {
         long start = System.nanoTime();
         Collection<String> names = beans.hasScheduler() ? beans.scheduledJobs().values() : List.of();
         Optional<Collection<String>> queues = Optional.of(names);
@@ -65,7 +65,7 @@ final class ScheduledCounts {
         return queues.map(all -> all.stream().collect(Collectors.groupingBy(name -> name, Collectors.counting())));
     }
 
-    private static Set<String> ambiguous(Beans beans) {
+    private static Set<String> ambiguous(JolokiaBeans beans) {
         Set<String> names = new HashSet<>(Json.texts(beans.destinations("Topic", "Name"), "Name"));
         names.retainAll(new HashSet<>(Json.texts(beans.destinations("Queue", "Name"), "Name")));
         return names;
@@ -74,7 +74,7 @@ final class ScheduledCounts {
     private static Collection<String> queuesOfJobs(Lease lease) throws Exception {
         List<String> names = new ArrayList<>();
         try (JobPass pass = new JobPass(lease)) {
-            for (Job job = pass.next(); job != null; job = pass.next()) {
+            for (SchedulerJob job = pass.next(); job != null; job = pass.next()) {
                 if (job.destination().isQueue()) {
                     names.add(job.destination().getPhysicalName());
                 }

@@ -6,8 +6,8 @@ import jakarta.jms.JMSException;
 import java.util.Optional;
 import java.util.function.Function;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.activemq.Beans;
 import mqsh.cli.driver.activemq.Jolokia;
+import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.support.Failure;
 import org.apache.activemq.ActiveMQConnection;
@@ -25,7 +25,7 @@ record WebConsole(BrokerUrl broker, Jolokia jolokia) {
         return info;
     }
 
-    Beans on(Lease lease) throws JMSException {
+    JolokiaBeans on(Lease lease) throws JMSException {
         ActiveMQConnection connection = lease.connection(ActiveMQConnection.class);
         BrokerInfo info = infoOf(lease);
         String host = broker.hosts().size() == 1
@@ -35,7 +35,7 @@ record WebConsole(BrokerUrl broker, Jolokia jolokia) {
     }
 
     /** Empty also where Jolokia cannot be asked. */
-    <T> Optional<T> ask(Lease lease, Function<Beans, Optional<T>> question) throws JMSException {
+    <T> Optional<T> ask(Lease lease, Function<JolokiaBeans, Optional<T>> question) throws JMSException {
         try {
             return question.apply(on(lease));
         } catch (Failure withoutJolokia) {

@@ -12,11 +12,11 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.Inlet;
 import mqsh.cli.driver.jms.JmsOutlet;
+import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Scheduling;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.support.Failure;
 import org.apache.activemq.artemis.api.core.Pair;
 import org.apache.activemq.artemis.api.core.SimpleString;
@@ -34,14 +34,14 @@ final class ArtemisDestinations implements Destinations {
         }
         ArtemisQueue queue = QueueLookup.require(lease, name, request.create());
         queue.requireOpen();
-        if (Arrival.matters(request)) {
+        if (DestinationFacts.matters(request)) {
             CoreManagement.of(lease).arrival(queue, request.notices()).require(new Destination.Queue(name), request);
         }
         return new ArtemisRoute(lease, queue).outlet(request);
     }
 
     @Override
-    public Inlet toRead(Lease lease, ReadRequest request, @Nullable String selector) throws Exception {
+    public JmsReadTarget toRead(Lease lease, ReadRequest request, @Nullable String selector) throws Exception {
         String name = request.from().name();
         if (ArtemisQueue.isPattern(name)
                 && QueueLookup.find(CoreManagement.core(lease.session()), name).isEmpty()) {
@@ -55,7 +55,7 @@ final class ArtemisDestinations implements Destinations {
     }
 
     @Override
-    public Inlet toRead(Lease lease, ReadRequest request, Subscription subscription) throws Exception {
+    public JmsReadTarget toRead(Lease lease, ReadRequest request, Subscription subscription) throws Exception {
         String topic = request.from().name();
         String selector = subscription.selector();
         String name = queueOf(subscription);

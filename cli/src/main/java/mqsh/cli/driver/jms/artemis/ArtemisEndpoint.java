@@ -12,7 +12,7 @@ import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.jms.Redial;
-import mqsh.cli.driver.url.Switches;
+import mqsh.cli.driver.url.BooleanParameters;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.Failure;
 import org.apache.activemq.artemis.api.core.TransportConfiguration;
@@ -35,7 +35,7 @@ final class ArtemisEndpoint {
         this.secure = url.scheme().endsWith("ssl");
         url.host();
         Map<String, String> query = new LinkedHashMap<>(url.query());
-        if (!Switches.isOn("ha", requireNonNullElse(query.remove("ha"), "false"))
+        if (!BooleanParameters.isOn("ha", requireNonNullElse(query.remove("ha"), "false"))
                 && url.hosts().size() > 1) {
             throw Failure.usage(
                     "each Artemis node holds its own messages, so its URL names one host. For a primary and its backup, add ?ha=true");

@@ -11,7 +11,7 @@ import mqsh.cli.driver.artemis.AddressSettings;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.Browser;
-import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.safety.SourceFacts;
@@ -27,7 +27,7 @@ record ArtemisInlet(
         Lease lease,
         ArtemisQueue facts,
         ReadRequest request,
-        @Nullable String selector) implements Inlet {
+        @Nullable String selector) implements JmsReadTarget {
     @Override
     public JmsReceiver receive() throws JMSException {
         if (facts.is(ArtemisQueue.Trait.NON_DESTRUCTIVE) && !request.force()) {

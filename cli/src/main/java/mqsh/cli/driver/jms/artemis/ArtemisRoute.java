@@ -11,7 +11,7 @@ import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.JmsOutlet;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.safety.Arrival;
+import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
 import org.apache.activemq.artemis.api.core.Message;
@@ -64,7 +64,7 @@ final class ArtemisRoute {
         return new JmsOutlet(
                 destination,
                 binding == null ? filter : filter.andThen(message -> routeTo(binding, message)),
-                Arrival.matters(request) && !clustered
+                DestinationFacts.matters(request) && !clustered
                         ? new EnqueueCount(new Destination.Queue(queue.name()), () -> management.added(queue.name()))
                         : null);
     }

@@ -8,7 +8,7 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Scheduling;
 import mqsh.cli.support.Failure;
@@ -25,7 +25,7 @@ final class ArtemisScheduling implements Scheduling {
     }
 
     @Override
-    public Inlet toRead(
+    public JmsReadTarget toRead(
             Lease lease,
             ReadRequest request,
             Destinations.@Nullable Subscription subscription,

@@ -9,7 +9,7 @@ import java.util.Map;
 import javax.net.ssl.SSLContext;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.TlsFiles;
-import mqsh.cli.driver.url.Switches;
+import mqsh.cli.driver.url.BooleanParameters;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Failure;
@@ -29,10 +29,10 @@ final class ArtemisTls {
     /** Removes them from the query. */
     ArtemisTls(Map<String, String> query, TlsFiles options, Environment environment) {
         this.environment = environment;
-        if (!Switches.isOn("verifyHost", requireNonNullElse(query.remove("verifyHost"), "true"))) {
+        if (!BooleanParameters.isOn("verifyHost", requireNonNullElse(query.remove("verifyHost"), "true"))) {
             throw Tls.alwaysVerifies("verifyHost=false");
         }
-        if (Switches.isOn("trustAll", requireNonNullElse(query.remove("trustAll"), "false"))) {
+        if (BooleanParameters.isOn("trustAll", requireNonNullElse(query.remove("trustAll"), "false"))) {
             throw Tls.alwaysVerifies("trustAll=true");
         }
         for (String name : List.of("trustStoreType", "trustStoreProvider", "keyStoreType", "keyStoreProvider")) {

@@ -14,7 +14,7 @@ import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.Browser;
-import mqsh.cli.driver.jms.Inlet;
+import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.support.Failure;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * The scheduled messages of a queue. A look gets the broker's list, which has no bodies: its {@code copyMessage} would drop the
  * original. Whatever needs a body goes through a {@link TransitQueue}.
  */
-final class ScheduledInlet implements Inlet {
+final class ScheduledInlet implements JmsReadTarget {
     private static final String NO_BODIES =
             "Artemis gives out the body of a scheduled message only when it is taken. With --force, mqsh takes each and schedules it again,"
                     + " which removes its expiry and adds _AMQ_ORIG_ headers";

@@ -8,9 +8,9 @@ import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.Inlet;
 import mqsh.cli.driver.jms.JmsDialect;
 import mqsh.cli.driver.jms.JmsOutlet;
+import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.PlainSubscription;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +32,7 @@ final class IbmDestinations implements Destinations, JmsDialect {
     }
 
     @Override
-    public Inlet toRead(Lease lease, ReadRequest request, @Nullable String selector) throws JMSException {
+    public JmsReadTarget toRead(Lease lease, ReadRequest request, @Nullable String selector) throws JMSException {
         String name = request.from().name();
         if (request.options().has(DriverOption.CREATE)) {
             new CommandServer(lease).createQueue(name);
@@ -41,7 +41,7 @@ final class IbmDestinations implements Destinations, JmsDialect {
     }
 
     @Override
-    public Inlet toRead(Lease lease, ReadRequest request, Subscription subscription) throws JMSException {
+    public JmsReadTarget toRead(Lease lease, ReadRequest request, Subscription subscription) throws JMSException {
         return new PlainSubscription(
                 lease, topic(lease.session(), request.from().name()), subscription);
     }

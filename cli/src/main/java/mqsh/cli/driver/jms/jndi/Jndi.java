@@ -31,9 +31,9 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.Inlet;
 import mqsh.cli.driver.jms.JmsDialect;
 import mqsh.cli.driver.jms.JmsOutlet;
+import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.PlainInlet;
 import mqsh.cli.driver.jms.PlainSubscription;
@@ -115,7 +115,7 @@ final class Jndi implements Connector, JmsDialect, Destinations {
     }
 
     @Override
-    public Inlet toRead(Lease lease, ReadRequest request, @Nullable String selector) throws JMSException {
+    public JmsReadTarget toRead(Lease lease, ReadRequest request, @Nullable String selector) throws JMSException {
         String name = request.from().name();
         if (!request.force() && !request.options().has(DriverOption.CREATE) && !(destination(name) instanceof Queue)) {
             requireNoSlip(name);
@@ -143,7 +143,7 @@ final class Jndi implements Connector, JmsDialect, Destinations {
     }
 
     @Override
-    public Inlet toRead(Lease lease, ReadRequest request, Subscription subscription) throws JMSException {
+    public JmsReadTarget toRead(Lease lease, ReadRequest request, Subscription subscription) throws JMSException {
         return new PlainSubscription(
                 lease, topic(lease.session(), request.from().name()), subscription);
     }

@@ -1,0 +1,22 @@
+package mqsh.cli.command.child;
+
+import java.util.List;
+import mqsh.cli.support.Failure;
+import picocli.CommandLine.Model.CommandSpec;
+
+/** The arguments of a command that takes {@code -- COMMAND}, divided there: picocli hands both kinds over as one list. */
+public record TrailingCommand(List<String> before, List<String> command) {
+    public static TrailingCommand of(CommandSpec spec, List<String> positionals, int mostBefore) {
+        List<String> typed = spec.root().commandLine().getParseResult().originalArgs();
+        int mark = typed.indexOf("--");
+        if (mark == typed.size() - 1) {
+            throw Failure.usage("no command follows --");
+        }
+        int split = mark < 0 ? positionals.size() : Math.max(0, positionals.size() - (typed.size() - mark - 1));
+        if (split > mostBefore) {
+            throw Failure.usage(
+                    "unexpected argument '" + positionals.get(mostBefore) + "'. A command to run goes after --");
+        }
+        return new TrailingCommand(positionals.subList(0, split), positionals.subList(split, positionals.size()));
+    }
+}

@@ -1,0 +1,112 @@
+package mqsh.cli.command.forwarding;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Set;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.admin.ApiResource;
+import mqsh.cli.command.topology.LiveDefinitions;
+import mqsh.cli.driver.management.Forwarders;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import mqsh.cli.support.Suggestions;
+import mqsh.model.FieldTable;
+import mqsh.model.definitions.Item;
+import mqsh.model.entity.Parameter;
+import mqsh.topology.forward.FederatedEntities;
+import mqsh.topology.forward.ForwardingFaults;
+
+/** What the commands for shovels and for federation upstreams do alike. */
+record ForwardingKind(Invocation invocation, Forwarders all) {
+    static ForwardingKind of(Invocation invocation, Forwarders.Kind kind) {
+        return new ForwardingKind(invocation, new Forwarders(invocation.management(), kind));
+    }
+
+    private boolean isShovel() {
+        return all.kind() == Forwarders.Kind.SHOVEL;
+    }
+
+    Set<String> ownAddresses() {
+        return Forwarders.ownAddresses(all.api(), invocation.target().url());
+    }
+
+    /** With {@code source} and {@code destination} in words. It says so if the states are hidden. */
+    List<JsonNode> rows(boolean allVhosts) {
+        Forwarders.Survey survey = all.survey(allVhosts);
+        if (survey.states() != Forwarders.Sight.SEEN) {
+            Failure blindness = all.blindness(survey.states());
+            if (survey.rows().isEmpty() && (!survey.defined() || survey.states() == Forwarders.Sight.NEEDS_PLUGIN)) {
+                throw blindness;
+            }
+            invocation.notices().warn(blindness.getMessage());
+        }
+        Set<String> own = survey.rows().isEmpty() ? Set.of() : ownAddresses();
+        for (JsonNode row : survey.rows()) {
+            String vhost = row.path("vhost").asText();
+            all.forwarding(row, own)
+                    .ifPresent(link -> ((ObjectNode) row)
+                            .put("source", link.from().seenFrom(vhost))
+                            .put("destination", link.to().seenFrom(vhost)));
+        }
+        return survey.rows();
+    }
+
+    /** Exit 4 if there is none. An upstream has a row for each of its links. */
+    List<JsonNode> rowsOf(String name) {
+        List<JsonNode> rows = rows(false);
+        List<JsonNode> named = rows.stream()
+                .filter(row -> row.path("name").asText().equals(name))
+                .toList();
+        if (named.isEmpty()) {
+            throw Suggestions.missing(
+                    noun(), name, "in virtual host '" + all.api().vhost() + "'", Json.texts(rows, "name"));
+        }
+        return named;
+    }
+
+    private String noun() {
+        return isShovel() ? "shovel" : "federation upstream";
+    }
+
+    /** For a change: exit 7 on a broker that has none, and exit 6 without the tag. */
+    ApiResource named(String name) {
+        ManagementApi api = all.api();
+        if (api.identity().embedded()) {
+            throw all.blindness(Forwarders.Sight.NEEDS_PLUGIN);
+        }
+        api.requireOpenVhost();
+        api.getWithTag(
+                all.collection(), "or change the definitions of " + all.kind().plural(), "policymaker");
+        return new ApiResource(api, noun(), all.collection(), name);
+    }
+
+    /** Completes a sentence about one that exists; empty if stopping it loses nothing. */
+    String riskOfStopping(ApiResource named) {
+        Parameter parameter = Parameter.fromTable(Json.table(named.get()));
+        ManagementApi api = all.api();
+        return ForwardingFaults.keepsOwnQueue(parameter, () -> {
+                    List<Item<Parameter>> parameters = api.list("parameters").stream()
+                            .map(row -> Item.of(row.path("vhost").asText(), Parameter.fromTable(Json.table(row))))
+                            .toList();
+                    return new FederatedEntities(new LiveDefinitions(api).topology(), parameters);
+                })
+                ? Forwarders.OWN_QUEUE
+                : "";
+    }
+
+    void put(ApiResource named, FieldTable settings) {
+        try {
+            all.api().put(named.address(), Json.object().set("value", Json.tree(settings)));
+        } catch (Failure failure) {
+            // RabbitMQ's only sign that the plugin is off.
+            throw failure.is(ExitCode.REFUSED)
+                            && failure.getMessage()
+                                    .contains("component " + all.kind().component() + " not found")
+                    ? all.blindness(Forwarders.Sight.NEEDS_PLUGIN)
+                    : failure;
+        }
+    }
+}

@@ -1,0 +1,12 @@
+package mqsh.cli.command.top;
+
+import java.util.List;
+
+/** What fills the screen between its heading and its last line. */
+interface TopView {
+    /** At most so many lines, escaped, and none wider than the screen. */
+    List<String> lines(int rows, int columns);
+
+    /** The keys that it takes, for the last line. */
+    String help();
+}

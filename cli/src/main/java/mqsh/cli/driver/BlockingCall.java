@@ -1,0 +1,74 @@
+package mqsh.cli.driver;
+
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
+import mqsh.cli.support.Daemons;
+import mqsh.cli.support.Failure;
+
+/** A call into a vendor's client that may block without end. It runs on a daemon thread, so that its caller can give up. */
+public final class BlockingCall<T> {
+    private static final ExecutorService THREADS =
+            Executors.newCachedThreadPool(task -> Daemons.unstarted("mqsh-background", task));
+
+    private static final AtomicInteger UNFINISHED = new AtomicInteger();
+
+    private final Future<T> outcome;
+
+    private BlockingCall(Future<T> outcome) {
+        this.outcome = outcome;
+    }
+
+    public static <T> BlockingCall<T> start(Callable<T> call) {
+        UNFINISHED.incrementAndGet();
+        return new BlockingCall<>(THREADS.submit(() -> {
+            try {
+                return call.call();
+            } finally {
+                UNFINISHED.decrementAndGet();
+            }
+        }));
+    }
+
+    /** While no command runs, such a call is one that was given up on, and only the end of the process stops it. */
+    public static boolean anyUnfinished() {
+        return UNFINISHED.get() > 0;
+    }
+
+    /** Closes something whose failure to close harms nobody, and waits no longer than {@code patience}. */
+    public static void close(AutoCloseable resource, Duration patience) {
+        start(() -> {
+                    resource.close();
+                    return true;
+                })
+                .endsWithin(patience);
+    }
+
+    public boolean endsWithin(Duration time) {
+        try {
+            outcome.get(time.toNanos(), TimeUnit.NANOSECONDS);
+            return true;
+        } catch (ExecutionException e) {
+            return true;
+        } catch (TimeoutException e) {
+            return false;
+        } catch (InterruptedException e) {
+            throw Failure.interrupted();
+        }
+    }
+
+    /** The call's result or its exception; a {@link TimeoutException} if it is still running after so long. */
+    public T get(Duration time) throws Exception {
+        try {
+            return outcome.get(time.toNanos(), TimeUnit.NANOSECONDS);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof Exception cause ? cause : e;
+        }
+    }
+}

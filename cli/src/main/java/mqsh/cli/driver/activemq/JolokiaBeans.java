@@ -1,0 +1,185 @@
+package mqsh.cli.driver.activemq;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.http.WebResponse;
+import mqsh.cli.driver.management.HttpEndpoint;
+import mqsh.cli.support.ExitCode;
+import mqsh.cli.support.Failure;
+import mqsh.cli.support.Json;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Jolokia's requests about one broker.
+ *
+ * @param broker the name of its MBean, which begins the names of all its others
+ */
+public record JolokiaBeans(HttpEndpoint http, String broker) {
+    private static final int OK = 200;
+    private static final int FORBIDDEN = 403;
+    private static final int NO_SUCH_BEAN = 404;
+
+    /** Those of a type, which is Queue or Topic. */
+    public List<JsonNode> destinations(String type, String... attributes) {
+        return matching("destinationType=" + type + ",destinationName=*", attributes);
+    }
+
+    public List<JsonNode> matching(String pattern, String... attributes) {
+        List<JsonNode> beans = new ArrayList<>();
+        ask(reading(broker + "," + pattern, attributes), null).forEach(beans::add);
+        return beans;
+    }
+
+    /** Which of the broker's limits are reached. */
+    public List<String> alarms() {
+        JsonNode usage = ask(reading(broker, "MemoryPercentUsage", "StorePercentUsage", "TempPercentUsage"), null);
+        return Stream.of("Memory", "Store", "Temp")
+                .filter(kind -> usage.path(kind + "PercentUsage").asInt() >= 100)
+                .map(kind -> kind.toLowerCase(Locale.ROOT) + "Usage has reached its limit")
+                .toList();
+    }
+
+    public List<ActiveMqQueue> queues() {
+        return destinations("Queue", ActiveMqQueue.ATTRIBUTES).stream()
+                .map(ActiveMqQueue::of)
+                .toList();
+    }
+
+    /** Two names can map to one MBean name, so the answer's own is checked. */
+    public Optional<ActiveMqQueue> queue(String name) {
+        return Optional.of(ActiveMqQueue.of(ask(reading(queueBean(name), ActiveMqQueue.ATTRIBUTES), null)))
+                .filter(queue -> queue.name().equals(name));
+    }
+
+    /** The first few hundred messages, each with its {@code JMSMessageID} and, if it is a TextMessage, its {@code Text}. */
+    public List<JsonNode> browse(String queue, @Nullable String selector) {
+        ObjectNode request = Json.object().put("type", "exec").put("mbean", queueBean(queue));
+        request.put("operation", "browse(java.lang.String)")
+                .putArray("arguments")
+                .add(selector);
+        return ask(request, null).valueStream().toList();
+    }
+
+    /** How many of the queue's messages are still in the store alone, where no selector or browser sees them. */
+    public long notPagedIn(String queue) {
+        return ask(
+                        Json.object()
+                                .put("type", "exec")
+                                .put("mbean", queueBean(queue))
+                                .put("operation", "cursorSize"),
+                        null)
+                .asLong();
+    }
+
+    /**
+     * Jolokia's policy names an operation without its signature, and would not see one that has it. So the bare name goes
+     * first, and the signature follows only where the policy has let that through: newer brokers overload it.
+     */
+    public void purge(String queue) {
+        ObjectNode request = Json.object().put("type", "exec").put("mbean", queueBean(queue));
+        int status = post(request.put("operation", "purge"), null)
+                .json()
+                .path("status")
+                .asInt();
+        if (status == FORBIDDEN) {
+            throw Failure.refused("the policy of Jolokia at " + http.url()
+                    + " forbids purging. Allow it in jolokia-access.xml, or take the messages with receive --all");
+        }
+        if (status != OK) {
+            ask(request.put("operation", "purge()"), null);
+        }
+    }
+
+    public boolean isPersistent() {
+        return ask(reading(broker, "Persistent"), null).path("Persistent").asBoolean(true);
+    }
+
+    public boolean hasScheduler() {
+        return ask(reading(broker, "JMSJobScheduler"), null).hasNonNull("JMSJobScheduler");
+    }
+
+    /**
+     * The name of each scheduled job's queue or topic, by the job's id. The name is empty on a broker that is too old to
+     * tell it, or whose policy denies the operation.
+     */
+    public Map<String, String> scheduledJobs() {
+        String scheduler = broker + ",service=JobScheduler,name=JMS";
+        ObjectNode request = Json.object().put("type", "exec").put("mbean", scheduler);
+        request.put("operation", "getAllJobs(boolean)").putArray("arguments").add(true);
+        JsonNode answer = post(request, null).json();
+        JsonNode jobs = answer.path("status").asInt() == OK
+                ? answer.path("value")
+                : ask(reading(scheduler, "AllJobs"), null).path("AllJobs");
+        Map<String, String> names = new HashMap<>();
+        jobs.forEach(job -> names.put(
+                job.path("jobId").asText(),
+                requireNonNullElse(job.path("destinationName").textValue(), "")));
+        return names;
+    }
+
+    String queueBean(String name) {
+        return broker + ",destinationType=Queue,destinationName=" + namePart(name);
+    }
+
+    /** As the broker writes a name into an MBean's. */
+    static String namePart(String name) {
+        return name.replaceAll("[:,'\"]", "_")
+                .replace("?", "&qe;")
+                .replace("=", "&amp;")
+                .replace("*", "&ast;");
+    }
+
+    static ObjectNode reading(String bean, String... attributes) {
+        ObjectNode request = Json.object().put("type", "read").put("mbean", bean);
+        Stream.of(attributes).forEach(request.putArray("attribute")::add);
+        return request;
+    }
+
+    /** The answer's value, which is missing if no MBean has the name. */
+    JsonNode ask(ObjectNode request, @Nullable Duration patience) {
+        WebResponse response = post(request, patience);
+        JsonNode answer = response.json();
+        int status = answer.path("status").asInt();
+        if (!answer.has("request") && !answer.has("error_type")) {
+            throw new Failure(
+                    ExitCode.UNREACHABLE,
+                    "what answers at " + http.url() + " is not Jolokia (HTTP " + response.status()
+                            + "). Its address goes after --api");
+        }
+        if (status != OK
+                && !(status == NO_SUCH_BEAN
+                        && answer.path("error_type").asText().endsWith("InstanceNotFoundException"))) {
+            throw Failure.refused("Jolokia at " + http.url() + " refused: "
+                    + answer.path("error").asText());
+        }
+        return answer.path("value");
+    }
+
+    private WebResponse post(ObjectNode request, @Nullable Duration patience) {
+        BrokerUrl url = http.url();
+        HttpEndpoint.Effect effect = request.path("operation").asText().startsWith("purge")
+                ? HttpEndpoint.Effect.ONCE
+                : HttpEndpoint.Effect.NONE;
+        WebResponse response = http.send(
+                "Jolokia at " + url,
+                new HttpEndpoint.Request(
+                        "POST", url.path() + "/", Map.of("Origin", url.scheme() + "://localhost"), request, effect),
+                patience);
+        if (response.status() == 401 || response.status() == FORBIDDEN) {
+            throw Failure.refused("Jolokia at " + url + " refused the login or the request (HTTP " + response.status()
+                    + "). Give the web console's login in --api");
+        }
+        return response;
+    }
+}

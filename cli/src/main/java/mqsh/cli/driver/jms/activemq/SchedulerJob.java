@@ -1,0 +1,70 @@
+package mqsh.cli.driver.jms.activemq;
+
+import static java.util.Objects.requireNonNullElse;
+
+import jakarta.jms.JMSException;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import mqsh.cli.driver.Schedules;
+import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Durations;
+import org.apache.activemq.ScheduledMessage;
+import org.apache.activemq.command.ActiveMQDestination;
+import org.apache.activemq.command.ActiveMQMessage;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message in the scheduler. The scheduler shows a copy whose id, type and delivery mode are its own.
+ *
+ * @param message as near to the original as can be, with the job's id for its own
+ * @param due by this machine's monotonic clock; null where it cannot be worked out, as for one that repeats
+ */
+record SchedulerJob(ActiveMQMessage message, @Nullable Deadline due) {
+    /** The scheduler may be late by so much. */
+    private static final Duration ROUNDING = Duration.ofSeconds(1);
+
+    static SchedulerJob shownAs(ActiveMQMessage copy) throws JMSException, IOException {
+        copy.setReadOnlyProperties(false);
+        copy.setJMSMessageID(copy.getStringProperty(ScheduledMessage.AMQ_SCHEDULED_ID));
+        copy.removeProperty(ScheduledMessage.AMQ_SCHEDULED_ID);
+        copy.setDestination(copy.getOriginalDestination());
+        copy.setOriginalDestination(null);
+        copy.setType(copy.getStringProperty(JobScheduler.TYPE));
+        copy.setPersistent(true);
+        long now = copy.getBrokerOutTime();
+        long sent = copy.getTimestamp();
+        if (copy.getExpiration() > 0 && sent > 0) {
+            // Its time to live starts again when it is due.
+            copy.setExpiration(Math.min(now, System.currentTimeMillis()) + copy.getExpiration() - sent);
+        }
+        boolean repeats = number(copy, ScheduledMessage.AMQ_SCHEDULED_REPEAT) != 0
+                || !requireNonNullElse(copy.getStringProperty(ScheduledMessage.AMQ_SCHEDULED_CRON), "")
+                        .isEmpty();
+        long delay = number(copy, ScheduledMessage.AMQ_SCHEDULED_DELAY);
+        long due = sent + (delay > 0 ? delay : number(copy, ScheduledMessage.AMQ_SCHEDULED_PERIOD));
+        // The broker's own redeliveries count from a later time than the timestamp.
+        if (repeats || copy.isRedelivered() || due + ROUNDING.toMillis() < now) {
+            return new SchedulerJob(copy, null);
+        }
+        copy.setStringProperty(Schedules.DUE, Instant.ofEpochMilli(due).toString());
+        return new SchedulerJob(
+                copy, Deadline.after(Duration.ofMillis(Math.min(due - now, Durations.FOREVER.toMillis()))));
+    }
+
+    private static long number(ActiveMQMessage message, String property) throws JMSException {
+        return message.propertyExists(property) ? message.getLongProperty(property) : 0;
+    }
+
+    String id() {
+        return message.getJMSMessageID();
+    }
+
+    ActiveMQDestination destination() {
+        return message.getDestination();
+    }
+
+    boolean isDueWithin(Duration time) {
+        return due != null && due.remaining().compareTo(time) < 0;
+    }
+}

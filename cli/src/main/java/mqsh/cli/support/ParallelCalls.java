@@ -1,0 +1,53 @@
+package mqsh.cli.support;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/** Works through many items on a few threads, so that their round trips overlap. */
+public final class ParallelCalls {
+    private static final int MOST_LANES = 8;
+
+    /** A lane may need a connection, which only this much work repays. */
+    private static final int LEAST_ITEMS = 50;
+
+    private ParallelCalls() {}
+
+    /**
+     * Returns when all have ended. After an exception no other item is begun, and it is thrown here.
+     *
+     * @param worker makes what one lane does with each item
+     */
+    public static <T> void each(List<T> items, Supplier<Consumer<T>> worker) {
+        AtomicInteger next = new AtomicInteger();
+        Runnable lane = () -> {
+            try {
+                Consumer<T> work = worker.get();
+                for (int i = next.getAndIncrement(); i < items.size(); i = next.getAndIncrement()) {
+                    work.accept(items.get(i));
+                }
+            } finally {
+                next.set(items.size());
+            }
+        };
+        int lanes = Math.min(MOST_LANES, items.size() / LEAST_ITEMS);
+        if (lanes < 2) {
+            lane.run();
+            return;
+        }
+        List<CompletableFuture<Void>> running = new ArrayList<>();
+        for (int i = 0; i < lanes; i++) {
+            running.add(CompletableFuture.runAsync(lane, task -> Daemons.start("mqsh-lane", task)));
+        }
+        try {
+            CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new))
+                    .join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException thrown ? thrown : e;
+        }
+    }
+}
