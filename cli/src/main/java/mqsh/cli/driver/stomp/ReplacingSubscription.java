@@ -78,7 +78,7 @@ abstract class ReplacingSubscription extends Subscription {
 
     @Override
     final void widen(int more) {
-        replace((int) Math.min(ReadRequest.MAX_HELD, more + roomOnceSent()));
+        replace((int) Math.min(Math.min(ReadRequest.MAX_HELD, stillWanted()), more + roomOnceSent()));
     }
 
     /** It takes a second, last-ranking subscription through the queue itself, behind whatever that still has to hand out. */

@@ -152,6 +152,11 @@ abstract class Subscription {
         return Math.max(0, capacity() - acknowledgements.held() - inbox.size());
     }
 
+    /** The most that a new window may bring. */
+    final long stillWanted() {
+        return isExact() ? request.limit() - delivered - inbox.size() : ReadRequest.MAX_HELD;
+    }
+
     /** How many messages the server counts as this subscription's. */
     final long holding() {
         return (long) acknowledgements.held() + acknowledgements.skipped() + acknowledgements.unsent() + inbox.size();
@@ -215,7 +220,7 @@ abstract class Subscription {
     /** Near the limit, half of what is left: the acknowledgements of the first half may then go as they come. */
     final int target() {
         int most = Math.min(wanted, MAX_WINDOW);
-        return isExact() ? (int) Math.max(1, Math.min(most, (request.limit() - delivered - inbox.size()) / 2)) : most;
+        return isExact() ? (int) Math.max(1, Math.min(most, stillWanted() / 2)) : most;
     }
 
     private long capacity() {
@@ -231,8 +236,13 @@ abstract class Subscription {
         return Math.max(0, request.limit() - before - released - window);
     }
 
+    /**
+     * No acknowledgement asks for the very last message. A window that is narrowed needs one still to be wanted, even if
+     * all that was asked for arrives just then.
+     */
     private int sendable() {
-        return (int) Math.min(acknowledgements.unsent(), isExact() ? unasked() : Long.MAX_VALUE);
+        long asking = fixedWindow == 0 ? Math.max(0, unasked() - 1) : unasked();
+        return (int) Math.min(acknowledgements.unsent(), isExact() ? asking : Long.MAX_VALUE);
     }
 
     private boolean limitBinds() {
