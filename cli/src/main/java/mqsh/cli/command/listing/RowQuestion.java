@@ -26,8 +26,11 @@ final class RowQuestion {
     private static final Pattern COMPARED_WITH_TEXT =
             Pattern.compile("(?<![\\w\\]\"])\\.(\\w+)\\s*(?:[<>]=?|[!=]=)\\s*(\"-?[\\d.]+\")");
 
+    private static final Pattern NESTED_AND_LESS = Pattern.compile("(?<![\\w\\]\"])\\.(\\w+(?:\\.\\w+)+)\\s*<");
+
     private final String source;
     private final Jq expression;
+    private final List<String> nestedAndLess;
 
     RowQuestion(String source) {
         if (source.isBlank()) {
@@ -35,6 +38,13 @@ final class RowQuestion {
         }
         this.source = source;
         this.expression = Jq.question(source);
+        this.nestedAndLess = HANDLES_NULL.matcher(source).find()
+                ? List.of()
+                : NESTED_AND_LESS
+                        .matcher(source)
+                        .results()
+                        .map(found -> found.group(1))
+                        .toList();
     }
 
     /** By its text, which also covers forms such as <code>{messages}</code> and {@code getpath(["messages"])}. */
@@ -64,6 +74,11 @@ final class RowQuestion {
     /** To jq a missing number is less than 0, so a queue that is down would pass {@code .messages < 1}. */
     boolean holdsFor(JsonNode row, List<String> numbers) throws Undecided {
         boolean holds = evaluate(row);
+        for (String path : holds ? nestedAndLess : List.<String>of()) {
+            if (FieldNames.at(row, path).isMissingNode()) {
+                throw new Undecided("the broker does not tell its " + path);
+            }
+        }
         for (String field : numbers) {
             if (!row.hasNonNull(field)) {
                 ObjectNode supposed = row.deepCopy();

@@ -39,6 +39,13 @@ class RowFilterTest {
     }
 
     @Test
+    void norIsOneFurtherDown() throws IOException {
+        assertThatThrownBy(() -> select(".message_stats.publsh < 1"))
+                .hasMessageContaining("does not tell its message_stats.publsh");
+        assertThat(select("(.message_stats.publish // 0) < 1")).hasSize(3);
+    }
+
+    @Test
     void aMissingNumberCanBeAskedForAndNeedNotMatter() throws IOException {
         assertThat(select(".messages == null")).containsExactly("down");
         assertThat(select(".name == \"full\" and .messages > 1")).containsExactly("full");
