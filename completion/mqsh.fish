@@ -559,6 +559,7 @@ set -g __mqsh_table \
     '/queue/purge|--where|text|Only those for which this jq expression holds, over the fields of -o json.' \
     '/queue/purge|0|queue|' \
     '/queue/migrate|--arg|text|An argument, such as x-message-ttl=30s.' \
+    '/queue/migrate|--drop-nested-headers|flag|Let a stream drop headers that are tables or arrays.' \
     '/queue/migrate|--drop-user-id|flag|Leave out the user_id property, which the broker takes only from that user.' \
     '/queue/migrate|--dry-run|flag|Check it and say what would change, and change nothing.' \
     '/queue/migrate|--force|flag|Do not ask.' \
