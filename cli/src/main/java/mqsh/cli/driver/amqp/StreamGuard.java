@@ -8,6 +8,7 @@ import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.model.Envelope;
+import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.queue.StreamMessages;
@@ -34,15 +35,23 @@ final class StreamGuard {
         if (route.isQueue() ? !areStreams.getOrDefault(route.key(), true) : surveyed && router == null) {
             return message;
         }
-        MessageProperties kept = DeathHeaders.forStream(message.properties());
+        MessageProperties kept = message.properties();
+        List<String> parts;
+        try {
+            kept = DeathHeaders.forStream(kept);
+            parts = StreamMessages.lostParts(kept);
+        } catch (InvalidValueException unreadable) {
+            parts = List.of("headers that mqsh cannot read");
+        }
         boolean renamed = !kept.equals(message.properties());
-        List<String> parts = StreamMessages.lostParts(kept);
         List<String> streams = parts.isEmpty() && !renamed
                 ? List.of()
                 : queuesReached(route, message).stream().filter(this::isStream).toList();
         for (String stream : streams) {
             Losses lost = losses.computeIfAbsent(stream, name -> new Losses("stream '" + name + "'", request));
-            parts.forEach(part -> lost.loseUnlessResent(part, "it keeps messages as AMQP 1.0"));
+            for (String part : parts) {
+                lost.loseUnlessResent(part, "it keeps messages as AMQP 1.0");
+            }
         }
         if (streams.isEmpty() || !renamed) {
             return message;
