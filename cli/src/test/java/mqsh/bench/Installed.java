@@ -11,7 +11,7 @@ record Installed(Lab lab, Path launcher, Map<String, String> variables) {
         lab.run(lab.command(
                 "sh",
                 "-ec",
-                "mkdir release && tar -xzf \"$0\"/mqsh-*.*.*[0-9].tar.gz --strip-components=1 -C release",
+                "mkdir release && tar -xzf \"$0\"/mqsh-*.[0-9].tar.gz --strip-components=1 -C release",
                 Path.of("cli/target").toAbsolutePath().toString()));
         return new Installed(lab, lab.folder.resolve("release/bin/mqsh"), variables).prepared();
     }
