@@ -11,9 +11,9 @@ import mqsh.cli.driver.jms.ibm.IbmMqDriver;
 import mqsh.cli.driver.jms.jndi.JndiDriver;
 import mqsh.cli.driver.mqtt.MqttDriver;
 import mqsh.cli.driver.stomp.StompDriver;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.local.LocalDriver;
 import mqsh.cli.local.MemoryDriver;
-import mqsh.cli.support.Failure;
 
 /** The driver of each URL scheme. A driver's libraries load only when its case is taken. */
 final class Drivers {
@@ -34,23 +34,23 @@ final class Drivers {
             case "local" -> new LocalDriver();
             case "mem" -> new MemoryDriver();
             case "http", "https" ->
-                throw Failure.usage(
+                throw new UsageException(
                         "an " + scheme + ":// URL names no broker. For a SockJS or WebSocket endpoint write "
                                 + scheme.replace("http", "ws")
                                 + ":// in its place, and for ActiveMQ's Ajax servlet ajax+" + scheme
                                 + "://. A management API goes after --api, beside a URL such as amqp://HOST");
             case "jdbc" ->
-                throw Failure.usage(
+                throw new UsageException(
                         "a jdbc: URL names a database. For Ignite's messaging write ignite://HOST:47500, with the discovery port");
             case "vm", "memory" ->
-                throw Failure.usage(
+                throw new UsageException(
                         scheme
                                 + ":// is a broker inside an application, which no other process can reach. For one inside mqsh write mem:");
             case "discovery", "udp", "jgroups", "static", "masterslave" ->
-                throw Failure.usage(
+                throw new UsageException(
                         "mqsh does not discover brokers. List them: failover:(tcp://A:61616,tcp://B:61616) for ActiveMQ Classic, and the same without 'failover:' for Artemis");
             default ->
-                throw Failure.usage(
+                throw new UsageException(
                         "unknown URL scheme '" + scheme
                                 + "'. A broker's URL looks like amqp://USER:PASSWORD@HOST:5672/VHOST, or is local. If that is a host, put amqp://, activemq://, artemis:// or stomp:// before it");
         };

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import mqsh.cli.command.CommandTrees;
+import mqsh.cli.command.ExitCode;
 import mqsh.cli.command.GlobalOptions;
 import mqsh.cli.command.ParsedLine;
 import mqsh.cli.command.Session;
@@ -17,7 +18,6 @@ import mqsh.cli.resident.BriefCommands;
 import mqsh.cli.resident.Resident;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
 
 /** The process around one command line: the only place that knows the real streams, signals and exit. */
 public final class Main {

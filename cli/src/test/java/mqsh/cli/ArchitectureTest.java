@@ -75,6 +75,7 @@ class ArchitectureTest {
     @Test
     void theCommandLineIsLayered() {
         layered(
+                "mqsh.cli.error..",
                 "mqsh.cli.support..",
                 "mqsh.cli.driver..",
                 "mqsh.cli.output..",

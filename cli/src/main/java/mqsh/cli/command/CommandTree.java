@@ -10,9 +10,9 @@ import java.util.function.Function;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.OutputFormat;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Version;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -122,7 +122,7 @@ final class CommandTree {
         }
         if (chosen.userObject() instanceof Action action) {
             if (options.format != null && options.format.isForMonitoring() && !action.reportsToMonitoring()) {
-                throw Failure.usage("only check has -o nagios and -o prometheus. Choose json, raw or text");
+                throw new UsageException("only check has -o nagios and -o prometheus. Choose json, raw or text");
             }
             lastRun = action.getClass();
             return action;
@@ -131,7 +131,7 @@ final class CommandTree {
             return (Action.Reads)
                     invocation -> invocation.session().run(List.of(DEFAULT_COMMAND), invocation.cancellation());
         }
-        throw Failure.usage(chosen.name() + " needs one of: "
+        throw new UsageException(chosen.name() + " needs one of: "
                 + String.join(", ", chosen.subcommands().keySet()) + ". See: " + chosen.qualifiedName() + " --help");
     }
 

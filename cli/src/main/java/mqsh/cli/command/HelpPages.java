@@ -11,9 +11,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mqsh.cli.driver.DriverOption;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Style;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import picocli.CommandLine;
@@ -123,7 +122,7 @@ public final class HelpPages {
             Set<String> known = command.getSubcommands().keySet();
             command = command.getSubcommands().get(word);
             if (command == null) {
-                throw Failure.usage("unknown command '" + word + "'").and(Suggestions.didYouMean(word, known));
+                throw new UsageException("unknown command '" + word + "'").and(Suggestions.didYouMean(word, known));
             }
         }
         return page(help(command.getCommandSpec(), invocation), true);

@@ -12,6 +12,8 @@ import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tracing;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Escapes;
@@ -20,7 +22,6 @@ import mqsh.cli.output.Output;
 import mqsh.cli.output.OutputFormat;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** All that one run of one command may touch: its streams, its environment, its broker and its Ctrl-C. */
@@ -145,7 +146,7 @@ public final class Invocation {
      */
     public Broker broker(Target which, boolean writes, DriverOptions used) {
         if (writes && which.readOnly()) {
-            throw Failure.refused("the context '" + which.context()
+            throw new RefusedException("the context '" + which.context()
                     + "' is read-only, and this command sends, consumes or changes something. Use another context");
         }
         Broker broker = session.connections().broker(which, environment());

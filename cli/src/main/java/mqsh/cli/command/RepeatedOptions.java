@@ -3,7 +3,7 @@ package mqsh.cli.command;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
@@ -20,7 +20,7 @@ final class RepeatedOptions {
                     // Either may be a URL with a password, so neither is shown.
                     if (!given.computeIfAbsent(option.longestName(), name -> value)
                             .equals(value)) {
-                        throw Failure.usage(option.longestName() + " is given twice, with different values. "
+                        throw new UsageException(option.longestName() + " is given twice, with different values. "
                                 + (option.longestName().equals("--where") ? "Join them with 'and'" : "Keep one"));
                     }
                 }

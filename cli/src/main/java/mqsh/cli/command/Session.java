@@ -7,13 +7,13 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import mqsh.cli.driver.Connections;
 import mqsh.cli.driver.Target;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Notices;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -109,7 +109,7 @@ public record Session(
             return ExitCode.DONE.status();
         } catch (Failure failure) {
             report(failure);
-            return failure.status();
+            return ExitCode.statusOf(failure);
         }
     }
 
@@ -162,7 +162,7 @@ public record Session(
         String message = thrown instanceof OutOfMemoryError
                 ? "out of memory. Give Java more, as in MQSH_JAVA_OPTS=-Xmx4g"
                 : "unexpected " + thrown + ". Run it again with --verbose to see where";
-        return new Failure(ExitCode.OTHER, message, thrown);
+        return new UnexpectedException(message, thrown);
     }
 
     private void printTrace(Throwable thrown) {

@@ -7,8 +7,8 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.TlsFiles;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 
 /** Decides which broker a command means. */
 final class Targets {
@@ -58,7 +58,7 @@ final class Targets {
 
     private static String filled(String option, String value) {
         if (value.isBlank()) {
-            throw Failure.usage(option + " is empty. Give it a value, or leave it out");
+            throw new UsageException(option + " is empty. Give it a value, or leave it out");
         }
         return value;
     }

@@ -4,7 +4,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Suggestions;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -30,7 +31,7 @@ final class UsageErrors {
         Failure failure = e instanceof UnmatchedArgumentException unmatched
                         && !unmatched.getUnmatched().isEmpty()
                 ? unmatched(unmatched.getUnmatched(), command, catalog)
-                : Failure.usage(lowerFirst(String.valueOf(e.getMessage())));
+                : new UsageException(lowerFirst(String.valueOf(e.getMessage())));
         return failure.and("See: " + command.qualifiedName() + " --help");
     }
 
@@ -42,7 +43,7 @@ final class UsageErrors {
             String suggestion = known.isEmpty()
                     ? Suggestions.didYouMean(option, command.optionsMap().keySet())
                     : known;
-            return Failure.usage("unknown option '" + option + "'")
+            return new UsageException("unknown option '" + option + "'")
                     .and(
                             suggestion.isEmpty()
                                             && !command.positionalParameters().isEmpty()
@@ -53,8 +54,8 @@ final class UsageErrors {
                 ? catalog.names()
                 : command.subcommands().keySet();
         return commands.isEmpty()
-                ? Failure.usage("unexpected argument '" + argument + "'. Quote text that has spaces")
-                : Failure.usage("unknown command '" + argument + "'")
+                ? new UsageException("unexpected argument '" + argument + "'. Quote text that has spaces")
+                : new UsageException("unknown command '" + argument + "'")
                         .and(suggestCommand(
                                 argument,
                                 commands,

@@ -11,9 +11,10 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.TlsFiles;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Result;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +57,7 @@ final class AddContext implements Action.Reads {
     @Override
     public void run(Invocation invocation) {
         if (!name.matches("[\\p{L}\\p{N}_][\\p{L}\\p{N}_.-]*")) {
-            throw Failure.usage(
+            throw new UsageException(
                     "a context's name comes first, and has only letters, digits, dots, dashes and underscores");
         }
         SavedContext context = new SavedContext(name, fields(invocation));
@@ -66,7 +67,7 @@ final class AddContext implements Action.Reads {
         ContextFile store = ContextFile.of(invocation.environment());
         store.update(content -> {
             if (!force && content.contexts().containsKey(name)) {
-                throw Failure.refused("context '" + name + "' exists. To replace it, add --force");
+                throw new RefusedException("context '" + name + "' exists. To replace it, add --force");
             }
             return content.with(context);
         });
@@ -86,7 +87,8 @@ final class AddContext implements Action.Reads {
     private FieldTable fields(Invocation invocation) {
         GlobalOptions options = invocation.options().asTyped();
         if ((url == null) == (options.url() == null)) {
-            throw Failure.usage("give the broker's URL once: mqsh context add " + name + " amqp://USER@HOST/VHOST");
+            throw new UsageException(
+                    "give the broker's URL once: mqsh context add " + name + " amqp://USER@HOST/VHOST");
         }
         TlsFiles tls = options.tls(invocation.environment());
         FieldTable.Builder fields = FieldTable.builder()
@@ -103,7 +105,8 @@ final class AddContext implements Action.Reads {
                 .put("key_file", text(tls.key()));
         fields.build().entries().forEach((field, value) -> {
             if (value.toString().isBlank()) {
-                throw Failure.usage("--" + field.replace('_', '-') + " is empty. Give it a value, or leave it out");
+                throw new UsageException(
+                        "--" + field.replace('_', '-') + " is empty. Give it a value, or leave it out");
             }
         });
         Duration connectTimeout = options.connectTimeout();
@@ -134,13 +137,13 @@ final class AddContext implements Action.Reads {
         long sources =
                 Stream.of(variable, file, command).filter(Objects::nonNull).count();
         if (sources + (broker.password() == null ? 0 : 1) > 1) {
-            throw Failure.usage("the password is given twice. Keep one of the URL's and the --password options");
+            throw new UsageException("the password is given twice. Keep one of the URL's and the --password options");
         }
         if (sources > 0 && broker.user() == null) {
-            throw Failure.usage("a password needs a user in the URL, as in amqp://USER@HOST");
+            throw new UsageException("a password needs a user in the URL, as in amqp://USER@HOST");
         }
         if (variable != null && !variable.matches("[A-Za-z_]\\w*")) {
-            throw Failure.usage("--password-env takes the name of a variable, without its $");
+            throw new UsageException("--password-env takes the name of a variable, without its $");
         }
     }
 

@@ -6,9 +6,9 @@ import mqsh.cli.command.Action;
 import mqsh.cli.command.Contexts;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -95,7 +95,7 @@ public final class ContextCommand {
                             .target()
                             .context();
             if (chosen == null) {
-                throw Failure.usage("no context is in use. Name one; see: mqsh context list");
+                throw new UsageException("no context is in use. Name one; see: mqsh context list");
             }
             invocation.out().allDetails(content.named(chosen).describe(chosen.equals(content.selected())));
         }

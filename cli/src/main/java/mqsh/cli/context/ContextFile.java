@@ -16,9 +16,13 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnreadableFileException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.PrivateFiles;
 import mqsh.cli.support.Suggestions;
@@ -39,7 +43,7 @@ record ContextFile(Path path) {
         SavedContext named(String name) {
             SavedContext context = contexts.get(name);
             if (context == null) {
-                throw Failure.usage("no context '" + name + "'")
+                throw new UsageException("no context '" + name + "'")
                         .and(Suggestions.didYouMean(name, contexts.keySet()))
                         .and("See: mqsh context list");
             }
@@ -83,7 +87,7 @@ record ContextFile(Path path) {
         } catch (InvalidValueException e) {
             throw malformed(String.valueOf(e.getMessage()));
         } catch (IOException e) {
-            throw Failure.unreadable(path, e);
+            throw new UnreadableFileException(path, e);
         }
     }
 
@@ -101,7 +105,7 @@ record ContextFile(Path path) {
                     PrivateFiles.replace(Files.exists(path) ? path.toRealPath() : path, text);
                 }
             } catch (IOException e) {
-                throw new Failure(ExitCode.OTHER, "cannot write " + path + ": " + Failure.reason(e), e);
+                throw new UnexpectedException("cannot write " + path + ": " + Causes.reason(e), e);
             }
         }
     }
@@ -112,7 +116,7 @@ record ContextFile(Path path) {
         Set<PosixFilePermission> allowed =
                 view == null ? Set.of() : view.readAttributes().permissions();
         if (allowed.contains(PosixFilePermission.GROUP_WRITE) || allowed.contains(PosixFilePermission.OTHERS_WRITE)) {
-            throw Failure.refused("other users can change " + path + ". Check it, then: chmod 600 "
+            throw new RefusedException("other users can change " + path + ". Check it, then: chmod 600 "
                     + Words.shellWord(path.toString()));
         }
     }
@@ -129,7 +133,8 @@ record ContextFile(Path path) {
         }
         long version = file.integer("version", 0);
         if (version > VERSION) {
-            throw Failure.usage(path + " has format " + version + ", from a newer mqsh. Upgrade mqsh, or use --url");
+            throw new UsageException(
+                    path + " has format " + version + ", from a newer mqsh. Upgrade mqsh, or use --url");
         }
         if (version != VERSION) {
             throw malformed("'version' must be " + VERSION);
@@ -156,6 +161,6 @@ record ContextFile(Path path) {
     }
 
     private Failure malformed(String why) {
-        return Failure.usage("cannot read " + path + ": " + why + ". Mend it, or name the broker with --url");
+        return new UsageException("cannot read " + path + ": " + why + ". Mend it, or name the broker with --url");
     }
 }

@@ -15,7 +15,7 @@ import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.TlsFiles;
 import mqsh.cli.driver.url.PastedUrl;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Secrets;
 import mqsh.cli.support.Words;
@@ -123,8 +123,8 @@ record SavedContext(String name, FieldTable fields) {
             DriverOption known = Stream.of(DriverOption.values())
                     .filter(candidate -> candidate.flag().equals(option.getKey()))
                     .findFirst()
-                    .orElseThrow(() -> Failure.usage("context '" + name + "' has the unknown option " + option.getKey()
-                            + ". Upgrade mqsh, or add the context again"));
+                    .orElseThrow(() -> new UsageException("context '" + name + "' has the unknown option "
+                            + option.getKey() + ". Upgrade mqsh, or add the context again"));
             given.put(
                     known,
                     option.getValue() instanceof FieldValue.Array values

@@ -13,8 +13,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import mqsh.cli.command.Contexts;
 import mqsh.cli.driver.Target;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreadableFileException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.TextInput;
 import mqsh.model.FieldTable;
 import org.jspecify.annotations.Nullable;
@@ -72,13 +75,13 @@ public final class SavedContexts implements Contexts {
         String file = fields.text("password_file");
         String command = fields.text("password_command");
         if (file != null ? !mayRead.test(environment.resolve(Path.of(file))) : command != null && !mayAsk) {
-            throw Failure.refused("its password cannot be fetched here");
+            throw new RefusedException("its password cannot be fetched here");
         }
         if (file != null) {
             try (InputStream in = Files.newInputStream(environment.resolve(Path.of(file)))) {
                 return filled(firstLine(in), file);
             } catch (IOException e) {
-                throw Failure.unreadable("the password in " + file, e);
+                throw new UnreadableFileException("the password in " + file, e);
             }
         }
         return command == null ? null : answers.computeIfAbsent(command, unused -> ask(command, environment));
@@ -95,11 +98,11 @@ public final class SavedContexts implements Contexts {
             String password = firstLine(process.getInputStream());
             int status = process.onExit().join().exitValue();
             if (status != 0) {
-                throw Failure.usage("the password command ended with status " + status);
+                throw new UsageException("the password command ended with status " + status);
             }
             return filled(password, "the password command's output");
         } catch (IOException e) {
-            throw Failure.unreadable("the password command's output", e);
+            throw new UnreadableFileException("the password command's output", e);
         }
     }
 
@@ -112,7 +115,7 @@ public final class SavedContexts implements Contexts {
 
     private static String filled(String password, String source) {
         if (password.isEmpty()) {
-            throw Failure.usage("there is no password in " + source);
+            throw new UsageException("there is no password in " + source);
         }
         return password;
     }

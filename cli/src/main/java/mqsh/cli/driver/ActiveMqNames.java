@@ -1,6 +1,6 @@
 package mqsh.cli.driver;
 
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 
 /** How ActiveMQ reads a name, by whichever protocol it arrives. */
 public final class ActiveMqNames {
@@ -12,7 +12,7 @@ public final class ActiveMqNames {
 
     public static void requireOne(String kind, String name) {
         if (!name.equals(name.strip()) || name.matches("(?s).*[,?].*|(.*\\.)?[*>](\\..*)?")) {
-            throw Failure.usage("to ActiveMQ, '" + name + "' is not one " + kind
+            throw new UsageException("to ActiveMQ, '" + name + "' is not one " + kind
                     + ": a comma makes a list, * and > are wildcards, ? begins options, and outer spaces are cut. Name one "
                     + kind);
         }

@@ -9,8 +9,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
+import mqsh.cli.error.CancelledException;
 import mqsh.cli.support.Daemons;
-import mqsh.cli.support.Failure;
 
 /** A call into a vendor's client that may block without end. It runs on a daemon thread, so that its caller can give up. */
 public final class BlockingCall<T> {
@@ -59,7 +59,7 @@ public final class BlockingCall<T> {
         } catch (TimeoutException e) {
             return false;
         } catch (InterruptedException e) {
-            throw Failure.interrupted();
+            throw new CancelledException();
         }
     }
 

@@ -8,7 +8,7 @@ import java.nio.charset.Charset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -61,14 +61,14 @@ public enum BodyType {
 
     public static BodyType chosen(String label) {
         return labelled(label, List.of(TEXT, BYTES, MAP, STREAM))
-                .orElseThrow(
-                        () -> Failure.usage("--body-type must be text, bytes, map or stream, not '" + label + "'"));
+                .orElseThrow(() ->
+                        new UsageException("--body-type must be text, bytes, map or stream, not '" + label + "'"));
     }
 
     public static BodyType ofHeader(FieldValue label) {
         return labelled(label.toString(), List.of(values()))
-                .orElseThrow(
-                        () -> Failure.usage("the header " + HEADER + " names no kind of JMS message: '" + label + "'"));
+                .orElseThrow(() ->
+                        new UsageException("the header " + HEADER + " names no kind of JMS message: '" + label + "'"));
     }
 
     private static Optional<BodyType> labelled(String label, List<BodyType> among) {

@@ -1,7 +1,8 @@
 package mqsh.cli.driver;
 
 import java.util.Optional;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnsupportedException;
 
 /**
  * One broker, kept open across the commands of a shell or script. It offers a capability, such as {@link Publishing} or
@@ -54,13 +55,13 @@ public interface Broker extends AutoCloseable {
         return type.isInstance(this) ? Optional.of(type.cast(this)) : Optional.empty();
     }
 
-    /** The capability, or exit 7. {@code job} completes "NAME cannot ...", and may go on to say what can be done. */
+    /** The capability, or an {@link UnsupportedException}. {@code job} completes "NAME cannot ...", and may go on to say what can be done. */
     default <T> T require(Class<T> type, String job) {
         return capability(type).orElseThrow(() -> cannot(job));
     }
 
     default Failure cannot(String job) {
-        return Failure.unsupported(name() + " cannot " + job);
+        return new UnsupportedException(name() + " cannot " + job);
     }
 
     @Override

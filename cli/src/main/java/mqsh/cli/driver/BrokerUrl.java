@@ -14,7 +14,8 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -180,7 +181,7 @@ public record BrokerUrl(
     }
 
     private static Failure malformed(String why) {
-        return Failure.usage("malformed URL: " + why
+        return new UsageException("malformed URL: " + why
                 + ". A broker's URL looks like amqp://USER:PASSWORD@HOST:5672/VHOST, or is local");
     }
 }

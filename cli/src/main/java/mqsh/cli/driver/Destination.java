@@ -1,6 +1,6 @@
 package mqsh.cli.driver;
 
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 
 /** Where a message goes, or where one is read. Its {@code toString} is for sentences: {@code queue 'orders'}. */
 public sealed interface Destination {
@@ -55,7 +55,7 @@ public sealed interface Destination {
             parsed = text.startsWith("/") ? new Path(text) : new Queue(text);
         }
         if (parsed.name().isEmpty()) {
-            throw Failure.usage(
+            throw new UsageException(
                     "the destination '" + text + "' has no name. Write orders, queue://orders or topic://news");
         }
         return parsed;

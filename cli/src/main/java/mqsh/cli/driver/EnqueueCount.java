@@ -2,9 +2,9 @@ package mqsh.cli.driver;
 
 import java.time.Duration;
 import java.util.function.LongSupplier;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 
 /**
@@ -34,8 +34,9 @@ public final class EnqueueCount {
         Deadline lag = Deadline.after(LAG);
         for (long arrived = count.getAsLong(); arrived < expected; arrived = count.getAsLong()) {
             if (lag.passed()) {
-                throw Failure.refused("the broker confirmed " + Words.messages(expected - arrived) + " that " + queue
-                        + " did not get: it forwards or drops them. Send the messages elsewhere, or add --force");
+                throw new RefusedException(
+                        "the broker confirmed " + Words.messages(expected - arrived) + " that " + queue
+                                + " did not get: it forwards or drops them. Send the messages elsewhere, or add --force");
             }
             new Cancellation().sleepOrThrow(POLL);
         }

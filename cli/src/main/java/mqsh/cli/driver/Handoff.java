@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
+import mqsh.cli.error.CancelledException;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Passes what a client's listener hears to the command's thread. When it is full the listener waits, so nothing is dropped. */
@@ -32,7 +32,7 @@ public final class Handoff<T> {
         try {
             return heard.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
         } catch (InterruptedException e) {
-            throw Failure.interrupted();
+            throw new CancelledException();
         }
     }
 

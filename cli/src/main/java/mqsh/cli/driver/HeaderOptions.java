@@ -8,7 +8,7 @@ import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 
 /** Headers that the user adds to a connection. They carry tokens, so no error repeats a value. */
 public final class HeaderOptions {
@@ -26,11 +26,11 @@ public final class HeaderOptions {
         for (String given : options.all(option)) {
             String[] parts = given.split("=|:\\s*", 2);
             if (parts.length < 2 || parts[0].isBlank() || given.chars().anyMatch(Character::isISOControl)) {
-                throw Failure.usage(option.flag() + " takes NAME=VALUE, on one line");
+                throw new UsageException(option.flag() + " takes NAME=VALUE, on one line");
             }
             String name = parts[0].strip();
             if (!headers.computeIfAbsent(name, unused -> parts[1]).equals(parts[1])) {
-                throw Failure.usage(option.flag() + " is given twice for one name. Join the values, or keep one");
+                throw new UsageException(option.flag() + " is given twice for one name. Join the values, or keep one");
             }
         }
         return headers;
@@ -51,7 +51,7 @@ public final class HeaderOptions {
             try {
                 HttpRequest.newBuilder().header(name, value);
             } catch (IllegalArgumentException e) {
-                throw Failure.usage("--http-header cannot set '" + name.split(" ", 2)[0]
+                throw new UsageException("--http-header cannot set '" + name.split(" ", 2)[0]
                         + "': HTTP does not allow that name or its value, or sets it by itself");
             }
         });

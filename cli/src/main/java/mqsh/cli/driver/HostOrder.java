@@ -7,8 +7,9 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.UnreachableException;
 
 /**
  * Tries a broker's hosts in the order given, but those that failed before last, so that a dead one costs one time-out.
@@ -29,10 +30,10 @@ public final class HostOrder {
                 failed.removeAll(List.of(host.name() + ":" + host.port(), host.name()));
                 return result;
             } catch (Failure failure) {
-                if (failure.is(ExitCode.UNREACHABLE) || failure.is(ExitCode.IN_DOUBT)) {
+                if (failure instanceof UnreachableException || failure instanceof InDoubtException) {
                     failed.addAll(List.of(host.name() + ":" + host.port(), host.name()));
                 }
-                if (!failure.is(ExitCode.UNREACHABLE)) {
+                if (!(failure instanceof UnreachableException)) {
                     throw failure;
                 }
                 byReason.putIfAbsent(failure.getMessage(), byReason.isEmpty() ? failure : failure.at("At " + host));

@@ -8,8 +8,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
+import mqsh.cli.error.UnreadableFileException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 
 /** The user's own jars. */
 public final class JarFiles {
@@ -31,7 +31,7 @@ public final class JarFiles {
                     .sorted()
                     .toList();
         } catch (IOException e) {
-            throw Failure.unreadable(path, e).and("Check --jar");
+            throw new UnreadableFileException(path, e).and("Check --jar");
         }
     }
 
@@ -43,7 +43,7 @@ public final class JarFiles {
         try {
             return jar.toUri().toURL();
         } catch (IOException e) {
-            throw Failure.unreadable(jar, e);
+            throw new UnreadableFileException(jar, e);
         }
     }
 }

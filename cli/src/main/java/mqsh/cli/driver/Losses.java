@@ -2,7 +2,7 @@ package mqsh.cli.driver;
 
 import java.util.HashSet;
 import java.util.Set;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -52,7 +52,7 @@ public final class Losses {
     /** Exit 7; or, under {@code --force}, says once that this part is dropped. */
     public void lose(String part, String why) {
         if (!request.force()) {
-            throw Failure.unsupported(loss(part, why)
+            throw new UnsupportedException(loss(part, why)
                     + (request.guarded()
                             ? ". To send such messages without it, add --force"
                             : ". Change it or leave it out"));

@@ -1,14 +1,14 @@
 package mqsh.cli.driver;
 
 import java.util.Optional;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
 import mqsh.model.Message;
 
 /**
  * Sends messages for one thread, in batches. Each message gets one call to the {@link Listener}, in the order of
  * publishing, on that thread, from inside these methods. When a method throws, the messages that have had no call
- * are in doubt, and the failure is {@link ExitCode#IN_DOUBT} unless the broker gave a reason.
+ * are in doubt, and the failure is an {@link InDoubtException} unless the broker gave a reason.
  */
 public interface Publisher extends AutoCloseable {
     interface Listener {

@@ -1,7 +1,7 @@
 package mqsh.cli.driver;
 
+import mqsh.cli.error.Failure;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.Failure;
 
 /** The capability to send messages. */
 public interface Publishing {

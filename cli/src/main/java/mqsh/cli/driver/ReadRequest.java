@@ -1,7 +1,8 @@
 package mqsh.cli.driver;
 
 import java.util.function.Consumer;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 
 /**
  * What a command wants to read.
@@ -83,7 +84,7 @@ public record ReadRequest(
 
     /** The failure of a source that holds {@link #MAX_HELD} messages and has more to read. */
     public Failure heldTooMany() {
-        return Failure.refused(
+        return new RefusedException(
                 "the result is partial: mqsh looks past at most " + MAX_HELD + " messages of " + from
                         + ", because the broker keeps them from other consumers meanwhile. To get at all of them use dump --take, or move them to another queue");
     }

@@ -2,8 +2,9 @@ package mqsh.cli.driver;
 
 import java.time.Duration;
 import java.util.List;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 
@@ -31,7 +32,7 @@ public final class Schedules {
             throw failure.at("--delay");
         }
         if (delay.compareTo(Durations.FOREVER) >= 0) {
-            throw Failure.usage("--delay needs a time that comes, such as 10m");
+            throw new UsageException("--delay needs a time that comes, such as 10m");
         }
         return delay;
     }

@@ -16,9 +16,10 @@ import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
 import mqsh.cli.driver.tls.KeyFile;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** TLS for every driver. The certificate and the host name are always verified. */
@@ -47,7 +48,7 @@ public final class Tls {
                 System.getProperty(PROPERTIES + "trustStorePassword"),
                 System.getProperty(PROPERTIES + "keyStorePassword")));
         if (files.certificate() == null && files.key() != null) {
-            throw Failure.usage("--key-file needs --cert-file");
+            throw new UsageException("--key-file needs --cert-file");
         }
         try {
             KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
@@ -58,14 +59,14 @@ public final class Tls {
             context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
             return context;
         } catch (GeneralSecurityException | IOException e) {
-            throw new Failure(ExitCode.USAGE, "cannot set up TLS: " + Failure.reason(e), e);
+            throw new UsageException("cannot set up TLS: " + Causes.reason(e), e);
         }
     }
 
     /** For a parameter of a URL that would switch a check off. */
     public static Failure alwaysVerifies(String parameter) {
-        return Failure.usage("mqsh always verifies the broker's certificate and its host name. Leave out " + parameter
-                + ", name the authority with --ca-file, and use a host name that the certificate lists");
+        return new UsageException("mqsh always verifies the broker's certificate and its host name. Leave out "
+                + parameter + ", name the authority with --ca-file, and use a host name that the certificate lists");
     }
 
     /** NONE stands for a store that is no file, which is left to Java. */

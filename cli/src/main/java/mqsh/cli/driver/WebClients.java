@@ -9,8 +9,9 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import mqsh.cli.error.UnusedTlsException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 
 /** What the drivers that begin with an HTTP request share. */
 public final class WebClients {
@@ -29,7 +30,7 @@ public final class WebClients {
             return new URI(scheme + "://" + url.host() + path + (query.isEmpty() ? "" : "?" + form(query)))
                     .parseServerAuthority();
         } catch (URISyntaxException e) {
-            throw Failure.usage("malformed URL " + url + ": " + e.getReason());
+            throw new UsageException("malformed URL " + url + ": " + e.getReason());
         }
     }
 
@@ -47,8 +48,7 @@ public final class WebClients {
     /** Certificates on a connection without TLS would give a false sense of safety. */
     public static void requireTlsForCertificates(Target target, boolean secure, String secureScheme) {
         if (!secure && !target.tls().isEmpty()) {
-            throw Failure.usage("certificates were given, but " + target.url() + " does not use TLS. Write "
-                    + secureScheme + "://");
+            throw new UnusedTlsException(target.url(), secureScheme + "://");
         }
     }
 }

@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.body.Body;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.body.BodyException;
 import mqsh.cli.format.body.SerialisedObjects;
 import mqsh.cli.format.jq.Jq;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.Property;
 import mqsh.model.Utf8;
 import org.jspecify.annotations.Nullable;
@@ -121,7 +121,7 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
                 requireProperty(path.get(1));
             }
             if (!MessageJson.FIELDS.contains(field)) {
-                throw Failure.usage("no message has the field ." + field + ". Did you mean .json." + field
+                throw new UsageException("no message has the field ." + field + ". Did you mean .json." + field
                         + " in the body, .headers." + field + " or .properties." + field + "? The other fields are "
                         + String.join(", ", MessageJson.FIELDS));
             }
@@ -135,7 +135,7 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
                 .map(Property::label)
                 .toList();
         if (!known.contains(name)) {
-            throw Failure.usage("no message has the property ." + name + ". For a header write .headers." + name
+            throw new UsageException("no message has the property ." + name + ". For a header write .headers." + name
                     + "; the properties are " + String.join(", ", known));
         }
     }
@@ -212,11 +212,9 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
     private JsonNode json() {
         try {
             return body.json();
-        } catch (Failure tooLarge) {
-            throw tooLarge.is(ExitCode.USAGE)
-                    ? tooLarge.at("cannot read a body of " + delivery.message().body().length + " bytes as .json")
-                            .and("To pass such messages over, test .headers or .properties first")
-                    : tooLarge;
+        } catch (UsageException tooLarge) {
+            throw tooLarge.at("cannot read a body of " + delivery.message().body().length + " bytes as .json")
+                    .and("To pass such messages over, test .headers or .properties first");
         }
     }
 }

@@ -17,10 +17,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.body.SerialisedObjects;
 import mqsh.cli.format.jq.JsonValues;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
@@ -156,8 +155,7 @@ public final class MessageJson {
     public static Delivery read(byte[] line, long tag) {
         try (JsonParser in = TypedJson.FACTORY.createParser(line)) {
             if (in.nextToken() != JsonToken.START_OBJECT) {
-                throw Failure.usage("expected one JSON object a line, as dump writes them")
-                        .and(TO_SEND);
+                throw new UsageException("expected one JSON object a line, as dump writes them").and(TO_SEND);
             }
             Reading reading = new Reading();
             for (String name = in.nextFieldName(); name != null; name = in.nextFieldName()) {
@@ -167,13 +165,13 @@ public final class MessageJson {
                 }
             }
             if (in.nextToken() != null) {
-                throw Failure.usage("more follows the message on the same line").and(TO_SEND);
+                throw new UsageException("more follows the message on the same line").and(TO_SEND);
             }
             return reading.delivery(tag);
         } catch (JsonProcessingException e) {
-            throw new Failure(ExitCode.USAGE, "not a message in JSON: " + Json.problem(e), e).and(TO_SEND);
+            throw new UsageException("not a message in JSON: " + Json.problem(e), e).and(TO_SEND);
         } catch (IOException | InvalidValueException | DateTimeParseException e) {
-            throw new Failure(ExitCode.USAGE, String.valueOf(e.getMessage()), e);
+            throw new UsageException(String.valueOf(e.getMessage()), e);
         }
     }
 
@@ -251,18 +249,17 @@ public final class MessageJson {
 
         private void setBody(byte[] bytes) {
             if (body != null) {
-                throw Failure.usage("the message has two bodies. Keep either body or body_base64");
+                throw new UsageException("the message has two bodies. Keep either body or body_base64");
             }
             body = bytes;
         }
 
         Delivery delivery(long tag) throws IOException {
             if (body == null) {
-                throw Failure.usage("the message has neither body nor body_base64")
-                        .and(TO_SEND);
+                throw new UsageException("the message has neither body nor body_base64").and(TO_SEND);
             }
             if (unknown != null && addressFields < 2) {
-                throw Failure.usage("this is no dump: it has '" + unknown + "', which would not be sent")
+                throw new UsageException("this is no dump: it has '" + unknown + "', which would not be sent")
                         .and(TO_SEND);
             }
             MessageProperties all = headers == null
@@ -286,7 +283,7 @@ public final class MessageJson {
 
         private static JsonParser expect(String name, JsonParser in, JsonToken token, String kind) {
             if (!in.hasToken(token)) {
-                throw Failure.usage("'" + name + "' must be " + kind).and(TO_SEND);
+                throw new UsageException("'" + name + "' must be " + kind).and(TO_SEND);
             }
             return in;
         }

@@ -14,10 +14,9 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.jq.Jq;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Text with {@code {{placeholders}}}. What a placeholder yields is inserted as it is, and never read again. */
@@ -54,7 +53,8 @@ public final class Template {
             end = placeholder.end();
         }
         if (text.indexOf("{{", end) >= 0) {
-            throw Failure.usage("a {{ in the template is never closed. For the braces themselves write {{braces}}");
+            throw new UsageException(
+                    "a {{ in the template is never closed. For the braces themselves write {{braces}}");
         }
         template.addText(text.substring(end));
         return template;
@@ -82,7 +82,7 @@ public final class Template {
     private Part placeholder(String source) {
         if (source.startsWith(".") || source.startsWith("(") || source.startsWith("xpath(")) {
             if (bodies == null) {
-                throw Failure.usage("{{" + source + "}} reads a message, and here there is none to read");
+                throw new UsageException("{{" + source + "}} reads a message, and here there is none to read");
             }
             usesMessage = true;
             Jq expression = JqInput.checked(Jq.compile(source));
@@ -95,7 +95,7 @@ public final class Template {
                     words.get(0) + (words.get(0).equals("pick") && !arguments.isEmpty() ? "" : "/" + arguments.size()),
                     arguments);
         } catch (IllegalArgumentException | ArithmeticException e) {
-            throw new Failure(ExitCode.USAGE, "cannot fill {{" + source + "}}. A placeholder is one of: " + KNOWN, e);
+            throw new UsageException("cannot fill {{" + source + "}}. A placeholder is one of: " + KNOWN, e);
         }
     }
 
@@ -147,8 +147,7 @@ public final class Template {
         try {
             return expression.text(message);
         } catch (Jq.Inapplicable e) {
-            throw new Failure(
-                    ExitCode.USAGE,
+            throw new UsageException(
                     "{{" + source + "}} fails on a message: " + e.getMessage()
                             + ". To print nothing for such a one, write {{(" + source + ")?}}",
                     e);

@@ -10,8 +10,8 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldReader;
@@ -47,13 +47,13 @@ public final class TypedJson {
         try (JsonParser in = FACTORY.createParser(text)) {
             FieldValue value = in.nextToken() == null ? FieldJson.read(in) : read(in, types);
             if (in.nextToken() != null) {
-                throw Failure.usage("more follows the JSON value");
+                throw new UsageException("more follows the JSON value");
             }
             return value;
         } catch (JsonProcessingException e) {
-            throw new Failure(ExitCode.USAGE, "not JSON: " + Json.problem(e), e);
+            throw new UsageException("not JSON: " + Json.problem(e), e);
         } catch (IOException | InvalidValueException e) {
-            throw new Failure(ExitCode.USAGE, Failure.reason(e), e);
+            throw new UsageException(Causes.reason(e), e);
         }
     }
 
@@ -108,7 +108,8 @@ public final class TypedJson {
                     : TypedText.value(type.value(), in.getText());
         }
         if (in.hasToken(JsonToken.VALUE_NUMBER_INT) && in.getNumberType() == JsonParser.NumberType.BIG_INTEGER) {
-            throw Failure.usage(in.getText() + " is too long for a header, whose whole numbers have 64 bits. Quote it");
+            throw new UsageException(
+                    in.getText() + " is too long for a header, whose whole numbers have 64 bits. Quote it");
         }
         return FieldJson.read(in);
     }

@@ -6,8 +6,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldText;
 import mqsh.model.FieldType;
@@ -39,16 +39,16 @@ public final class TypedText {
             int equals = pair.indexOf('=');
             int colon = pair.lastIndexOf(':', equals);
             if (equals <= 0 || colon == 0) {
-                throw Failure.usage(option + " takes name=value or name:type=value, not '" + pair + "'");
+                throw new UsageException(option + " takes name=value or name:type=value, not '" + pair + "'");
             }
             String name = pair.substring(0, colon < 0 ? equals : colon);
             String text = pair.substring(equals + 1);
             if (!given.computeIfAbsent(name, unused -> pair).equals(pair)) {
-                throw Failure.usage(
+                throw new UsageException(
                         option + " gives '" + name + "' twice. Keep one, or write a list: " + name + ":json=[1,2]");
             }
             if (name.getBytes(UTF_8).length > FieldWriter.MAX_SHORT_STRING_BYTES) {
-                throw Failure.usage(
+                throw new UsageException(
                         option + ": a name may have at most " + FieldWriter.MAX_SHORT_STRING_BYTES + " bytes");
             }
             try {
@@ -66,7 +66,7 @@ public final class TypedText {
         }
         return value(
                 FieldType.labelled(type.equalsIgnoreCase("boolean") ? "bool" : type)
-                        .orElseThrow(() -> Failure.usage("unknown type '" + type + "'. Choose from " + TYPES
+                        .orElseThrow(() -> new UsageException("unknown type '" + type + "'. Choose from " + TYPES
                                 + "; after a name that has a colon, write :string")),
                 text);
     }
@@ -77,7 +77,7 @@ public final class TypedText {
                     ? TypedJson.parse(text)
                     : FieldText.parse(type, text);
         } catch (InvalidValueException e) {
-            throw new Failure(ExitCode.USAGE, e.getMessage(), e);
+            throw new UsageException(e.getMessage(), e);
         }
     }
 }

@@ -8,8 +8,8 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.rabbitmq.Inspector;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
 import mqsh.model.Envelope;
 import mqsh.model.Message;
 import mqsh.model.entity.ExchangeDefinition;
@@ -47,7 +47,7 @@ public final class KnownQueues {
                 broker.capability(QueueAdmin.class).ifPresent(admin -> admin.depth(name));
                 return Optional.empty();
             } catch (Failure failure) {
-                return failure.is(ExitCode.NOT_FOUND) ? Optional.of(failure) : Optional.empty();
+                return failure instanceof NotFoundException ? Optional.of(failure) : Optional.empty();
             }
         });
     }

@@ -4,8 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.CheckFailedException;
 
 /** One consuming thread. A message is reordered if this consumer has seen a later one from the same publisher. */
 final class LoadConsumer implements Runnable {
@@ -48,8 +47,7 @@ final class LoadConsumer implements Runnable {
         if (stamp == null
                 || stamp.publisher() >= plan.publishers()
                 || stamp.sequence() >= tally.issued.get(stamp.publisher())) {
-            throw new Failure(
-                    ExitCode.CHECK_FAILED,
+            throw new CheckFailedException(
                     plan.destination() + " delivered a body of " + body.length + " bytes that was never sent");
         }
         if (!seen.get(stamp.publisher()).add(stamp.sequence())) {

@@ -5,7 +5,7 @@ import java.util.concurrent.locks.LockSupport;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import mqsh.model.Message;
 
 /**

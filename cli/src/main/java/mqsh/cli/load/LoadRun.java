@@ -10,9 +10,9 @@ import java.util.stream.Stream;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publishing;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.CancelledException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
-import mqsh.cli.support.Failure;
 import org.HdrHistogram.Histogram;
 
 /** Connects the clients, runs each on its own thread, and waits for the stragglers. */
@@ -148,7 +148,7 @@ public final class LoadRun {
                 consumer.join();
             }
         } catch (InterruptedException e) {
-            throw Failure.interrupted();
+            throw new CancelledException();
         }
     }
 }

@@ -11,11 +11,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Version;
 
 /** A client's view of the local broker: it finds, starts and stops that process. */
@@ -88,7 +89,7 @@ public final class LocalBroker {
     public BrokerUrl url(LocalFolder.State state, String scheme) {
         Integer port = state.ports().get(scheme);
         if (port == null) {
-            throw Failure.usage("the local broker does not speak '" + scheme + "'. Choose from "
+            throw new UsageException("the local broker does not speak '" + scheme + "'. Choose from "
                     + String.join(", ", state.ports().keySet()));
         }
         try {
@@ -186,9 +187,7 @@ public final class LocalBroker {
                         .lines()
                         .reduce((earlier, later) -> later)
                         .orElse("it said nothing");
-                throw new Failure(
-                                ExitCode.UNREACHABLE,
-                                "the local broker did not start: " + said.replaceFirst("^mqsh: ", ""))
+                throw new UnreachableException("the local broker did not start: " + said.replaceFirst("^mqsh: ", ""))
                         .and("Its log is " + folder.log());
             }
         }
@@ -202,8 +201,7 @@ public final class LocalBroker {
     }
 
     private Failure tooSlow(String verb) {
-        return new Failure(
-                ExitCode.UNREACHABLE,
+        return new UnreachableException(
                 "the local broker did not " + verb + " within " + Durations.format(PATIENCE) + ". See " + folder.log());
     }
 }

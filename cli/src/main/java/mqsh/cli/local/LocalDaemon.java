@@ -17,11 +17,11 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Version;
 import mqsh.server.BrokerBuilder;
 import mqsh.server.EmbeddedBroker;
@@ -63,14 +63,14 @@ public record LocalDaemon(LocalFolder folder, Duration idleLimit, Consumer<Strin
             LocalFolder.Identity lock = LocalFolder.Identity.of(folder.lock());
             try (FileChannel locks = FileChannel.open(folder.lock(), StandardOpenOption.WRITE)) {
                 if (LocalFolder.Lock.ALIVE.acquire(locks, Duration.ofSeconds(2)) == null) {
-                    throw Failure.refused("the local broker is running already");
+                    throw new RefusedException("the local broker is running already");
                 }
                 serve(locks, lock, cancellation);
             }
         } catch (IOException e) {
             throw folder.unusable(e);
         } catch (StartException e) {
-            throw new Failure(ExitCode.OTHER, String.valueOf(e.getMessage()), e);
+            throw new UnexpectedException(String.valueOf(e.getMessage()), e);
         }
     }
 

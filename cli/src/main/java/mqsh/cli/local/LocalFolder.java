@@ -17,9 +17,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.PrivateFiles;
 import org.jspecify.annotations.Nullable;
 
@@ -197,13 +198,12 @@ public record LocalFolder(Path path) {
     }
 
     Failure removed() {
-        return new Failure(ExitCode.UNREACHABLE, "the local broker's folder " + path + " was removed while it started");
+        return new UnreachableException("the local broker's folder " + path + " was removed while it started");
     }
 
     Failure unusable(IOException cause) {
-        return new Failure(
-                ExitCode.UNREACHABLE,
-                "cannot use the local broker's folder " + path + ": " + Failure.reason(cause)
+        return new UnreachableException(
+                "cannot use the local broker's folder " + path + ": " + Causes.reason(cause)
                         + ". Set MQSH_HOME to a folder you can write to, or use -u mem:",
                 cause);
     }

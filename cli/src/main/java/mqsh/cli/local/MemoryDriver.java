@@ -6,8 +6,8 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Driver;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.amqp.AmqpDriver;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import mqsh.server.EmbeddedBroker;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +18,7 @@ public final class MemoryDriver implements Driver {
     @Override
     public Broker open(Target target, Environment environment) {
         if (!target.url().path().isEmpty() || !target.url().hosts().isEmpty()) {
-            throw Failure.usage("nothing follows mem: in the URL. Choose a virtual host with --vhost");
+            throw new UsageException("nothing follows mem: in the URL. Choose a virtual host with --vhost");
         }
         return AmqpDriver.embedded(
                 "mem:",

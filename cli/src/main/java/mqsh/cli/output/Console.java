@@ -5,7 +5,7 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 
 /**
  * The three streams of a command, and which of them a person is at.
@@ -52,7 +52,7 @@ public record Console(
     /** Standard input as the data of a command; {@code otherwise} says what to do where there is none. */
     public InputStream data(String otherwise) {
         if (!inputIsData) {
-            throw Failure.usage("standard input carries the commands here. " + otherwise);
+            throw new UsageException("standard input carries the commands here. " + otherwise);
         }
         return in;
     }

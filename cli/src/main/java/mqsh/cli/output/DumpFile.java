@@ -9,9 +9,9 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.zip.GZIPOutputStream;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.PrivateFiles;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ public final class DumpFile implements AutoCloseable {
         try {
             this.file = new FileOutputStream(path.toFile(), true);
         } catch (IOException e) {
-            throw new Failure(ExitCode.USAGE, "cannot write " + Failure.reason(e), e);
+            throw new UsageException("cannot write " + Causes.reason(e), e);
         }
     }
 
@@ -52,7 +52,7 @@ public final class DumpFile implements AutoCloseable {
             } catch (FileAlreadyExistsException taken) {
                 // An earlier run has that number.
             } catch (IOException e) {
-                throw new Failure(ExitCode.USAGE, "cannot rename " + path + ": " + Failure.reason(e), e);
+                throw new UsageException("cannot rename " + path + ": " + Causes.reason(e), e);
             }
         }
     }

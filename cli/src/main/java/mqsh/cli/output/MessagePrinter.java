@@ -5,13 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.MessageJson;
 import mqsh.cli.format.Template;
 import mqsh.cli.format.body.Body;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.body.BodyException;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Writes messages to standard output in the form that the user chose. */
@@ -29,7 +29,7 @@ public interface MessagePrinter {
     static MessagePrinter of(Output out, @Nullable String template, BodyCodec bodies) {
         if (template != null) {
             if (out.format() != OutputFormat.AUTO) {
-                throw Failure.usage("--format and -o both choose the output. Give one of them");
+                throw new UsageException("--format and -o both choose the output. Give one of them");
             }
             Template compiled = Template.compile(template, bodies);
             AtomicLong sequence = new AtomicLong();
@@ -63,7 +63,7 @@ public interface MessagePrinter {
     }
 
     static Failure undecodable(BodyException e) {
-        return new Failure(ExitCode.USAGE, e.getMessage(), e)
+        return new UsageException(e.getMessage(), e)
                 .and(
                         "The message was not taken. For its bytes use -o raw, and to pass over such messages --where 'try (.json | true)'");
     }

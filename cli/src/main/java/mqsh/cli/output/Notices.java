@@ -8,8 +8,9 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreadableFileException;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 
 /** Standard error, for one command: notes, errors, questions, and a status line that the others push aside. */
@@ -79,12 +80,12 @@ public final class Notices {
     /** The same with another object of the verb, such as {@code them}. */
     public void confirm(String risk, String verb, String object, Cancellation cancellation) {
         if (!console.inIsTerminal() || !console.errIsTerminal()) {
-            throw Failure.refused(
+            throw new RefusedException(
                     risk + ". To " + verb.toLowerCase(Locale.ROOT) + " " + object + " anyway, add --force");
         }
         String answer = ask(risk + ". " + verb + " " + object + "? [y/N] ", cancellation);
         if (!List.of("y", "yes").contains(answer.strip().toLowerCase(Locale.ROOT))) {
-            throw Failure.refused("nothing was changed");
+            throw new RefusedException("nothing was changed");
         }
     }
 
@@ -105,7 +106,7 @@ public final class Notices {
                 }
             }
         } catch (IOException e) {
-            throw Failure.unreadable("the answer", e);
+            throw new UnreadableFileException("the answer", e);
         }
     }
 

@@ -10,9 +10,11 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.OutputClosedException;
+import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 
 /** Standard output, for one command. It is buffered, and a write that fails ends the command. */
@@ -160,17 +162,15 @@ public final class Output {
     /** For a command that has nothing to write for now: ends it if its reader, such as {@code head}, has left. */
     public void requireReader() {
         if (outlet.readerLeft()) {
-            throw Failure.silent(ExitCode.OUTPUT_CLOSED.status());
+            throw new OutputClosedException();
         }
     }
 
     static Failure unwritable(IOException e) {
-        String reason = Failure.reason(e);
+        String reason = Causes.reason(e);
         return reason.contains("Broken pipe")
-                ? Failure.silent(ExitCode.OUTPUT_CLOSED.status())
-                : new Failure(
-                        ExitCode.OTHER,
-                        "cannot write the output: " + reason + ". What was not written has not been taken",
-                        e);
+                ? new OutputClosedException()
+                : new UnexpectedException(
+                        "cannot write the output: " + reason + ". What was not written has not been taken", e);
     }
 }

@@ -1,6 +1,6 @@
 package mqsh.cli.output;
 
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 
 /** What {@code -o} chooses. */
 public enum OutputFormat {
@@ -27,7 +27,7 @@ public enum OutputFormat {
                 return format;
             }
         }
-        throw Failure.usage("'" + text
+        throw new UsageException("'" + text
                 + "' is not an output format. Choose json, raw or text; check also has nagios and prometheus");
     }
 }

@@ -12,8 +12,8 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.safety.Risk;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreachableException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -176,7 +176,7 @@ public final class AttemptBudget extends ForwardingSource {
         } catch (Failure failure) {
             // A lost connection has put everything back already, and closing the source reports what that leaves in
             // doubt.
-            if (!failure.is(ExitCode.UNREACHABLE)) {
+            if (!(failure instanceof UnreachableException)) {
                 request.notices().accept(failure.getMessage());
             }
         } finally {

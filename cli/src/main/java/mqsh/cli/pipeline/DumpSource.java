@@ -15,11 +15,12 @@ import java.util.Map;
 import java.util.OptionalLong;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.format.foreign.SavedMessages;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Undelivered;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
@@ -181,7 +182,7 @@ public final class DumpSource implements Source {
         try {
             return what + "; they are saved in " + Undelivered.save(left, environment);
         } catch (IOException e) {
-            throw new Failure(ExitCode.OTHER, what + ", and cannot be saved: " + Failure.reason(e), e);
+            throw new UnexpectedException(what + ", and cannot be saved: " + Causes.reason(e), e);
         }
     }
 }

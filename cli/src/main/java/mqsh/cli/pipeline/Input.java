@@ -15,11 +15,14 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.UnaryOperator;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreadableFileException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.TextInput;
 import org.jspecify.annotations.Nullable;
 
@@ -69,7 +72,7 @@ public final class Input implements AutoCloseable {
         try {
             return new Input(file, Files.size(path), layer.apply(Files.newInputStream(path)), text, true);
         } catch (IOException e) {
-            throw Failure.unreadable(file, e);
+            throw new UnreadableFileException(file, e);
         }
     }
 
@@ -99,12 +102,12 @@ public final class Input implements AutoCloseable {
                 return chunk;
             }
         } catch (InterruptedException e) {
-            throw Failure.interrupted();
+            throw new CancelledException();
         }
         ended = true;
         IOException failed = error;
         if (failed != null) {
-            throw Failure.unreadable(name, failed);
+            throw new UnreadableFileException(name, failed);
         }
         return null;
     }
@@ -129,7 +132,7 @@ public final class Input implements AutoCloseable {
     }
 
     static Failure tooLarge(String what) {
-        return Failure.usage(what + " is longer than " + (MAX_BYTES >> 20)
+        return new UsageException(what + " is longer than " + (MAX_BYTES >> 20)
                 + " MiB, which is more than a broker takes in one message");
     }
 

@@ -8,7 +8,7 @@ import java.util.Arrays;
 import java.util.OptionalLong;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** One message for each line of an input. Lines end at a delimiter, and every other byte belongs to them. */

@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.Failure;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Several live sources as one. Each keeps its own order, and its own rules of what it holds. */

@@ -8,9 +8,9 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.foreign.AdminOutput;
 import mqsh.cli.format.jq.JsonValues;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.TextInput;
 import org.jspecify.annotations.Nullable;
 
@@ -84,7 +84,8 @@ final class MessageLines extends BulkInputStream {
         byte[] output = in.readNBytes(Input.MAX_BYTES + 1);
         try {
             if (output.length > Input.MAX_BYTES) {
-                throw Failure.usage("the table is longer than " + (Input.MAX_BYTES >> 20) + " MiB, which is the limit");
+                throw new UsageException(
+                        "the table is longer than " + (Input.MAX_BYTES >> 20) + " MiB, which is the limit");
             }
             ByteArrayOutputStream rows = new ByteArrayOutputStream();
             AdminOutput.messages(output).forEach(message -> rows.writeBytes(lineOf(message)));

@@ -3,8 +3,8 @@ package mqsh.cli.pipeline;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
@@ -16,7 +16,7 @@ public interface Pacer {
 
     static Pacer rate(double perSecond) {
         if (!(perSecond > 0)) {
-            throw Failure.usage("--rate must be more than 0");
+            throw new UsageException("--rate must be more than 0");
         }
         AtomicLong count = new AtomicLong();
         return delivery -> Duration.ofNanos((long) (count.getAndIncrement() * 1e9 / perSecond));
@@ -43,7 +43,7 @@ public interface Pacer {
         if (properties.get(Property.TIMESTAMP) instanceof FieldValue.Timestamp time) {
             return time.epochSeconds() * 1000;
         }
-        throw Failure.usage(
+        throw new UsageException(
                 "line " + delivery.tag()
                         + " has neither received_at nor a timestamp, so its timing is unknown. Record with tap -o json, or use --rate");
     }

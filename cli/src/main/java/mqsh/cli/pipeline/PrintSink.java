@@ -3,11 +3,12 @@ package mqsh.cli.pipeline;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
 import mqsh.cli.output.MessagePrinter;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.OutputTarget;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.Failure;
 
 /** Standard output or a file. A message that is being taken is safe once it is synced, or has left the pipe. */
 public final class PrintSink extends Sink {
@@ -142,7 +143,7 @@ public final class PrintSink extends Sink {
         collect();
         whileWaiting.run();
         if (cancellation.isCancelled() && System.nanoTime() - activeNanos >= AFTER_CANCEL.toNanos()) {
-            throw Failure.interrupted().and("What the reader of the output had not read was not taken");
+            throw new CancelledException().and("What the reader of the output had not read was not taken");
         }
     }
 

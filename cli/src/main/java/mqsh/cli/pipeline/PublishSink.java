@@ -8,8 +8,8 @@ import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +94,7 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
     @Override
     public void refused(Failure why) {
         Delivery delivery = unconfirmed.remove();
-        refusedInDoubt += why.is(ExitCode.IN_DOUBT) ? 1 : 0;
+        refusedInDoubt += why instanceof InDoubtException ? 1 : 0;
         if (refusal == null) {
             refusal = why;
             refusedTag = delivery.tag();

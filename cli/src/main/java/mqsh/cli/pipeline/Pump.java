@@ -7,11 +7,13 @@ import java.util.function.Predicate;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.output.Progress;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
@@ -139,12 +141,10 @@ public final class Pump {
         if (removalsInDoubt == 0) {
             return failure;
         }
-        Failure told = failure.spoken()
+        Failure told = failure.withMessage()
                 .and("Of the " + sink.done() + ", " + (sink.done() - removalsInDoubt) + " are surely gone; the other "
                         + removalsInDoubt + " may still be in the source, so a retry may duplicate them");
-        return told.is(ExitCode.UNREACHABLE)
-                ? new Failure(ExitCode.IN_DOUBT, told.getMessage(), told.getCause())
-                : told;
+        return told instanceof UnreachableException ? new InDoubtException(told.getMessage(), told.getCause()) : told;
     }
 
     private interface Closing extends AutoCloseable {
@@ -199,7 +199,7 @@ public final class Pump {
             sinkFailed = false;
             Message message = delivery.message();
             String id = message.properties().text(Property.MESSAGE_ID);
-            throw Failure.unsupported(
+            throw new UnsupportedException(
                     "the message " + (id == null ? "" : "'" + id + "' ") + "with routing key '" + message.routingKey()
                             + "' and " + Words.count(message.body().length, "byte")
                             + " of body was left, because its headers cannot be read: "
@@ -260,7 +260,7 @@ public final class Pump {
             source.flush();
         } catch (Failure failure) {
             // The next read reports a lost connection, and does not break off a message that is half written.
-            if (!failure.is(ExitCode.UNREACHABLE)) {
+            if (!(failure instanceof UnreachableException)) {
                 throw failure;
             }
         }

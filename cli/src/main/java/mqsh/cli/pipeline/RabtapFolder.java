@@ -13,9 +13,11 @@ import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreadableFileException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.foreign.RabtapMessage;
 import mqsh.cli.format.jq.JsonValues;
-import mqsh.cli.support.Failure;
 
 /**
  * What rabtap's {@code --saveto} wrote, as one message on each line, in the order of their arrival. Each is a .json file,
@@ -42,16 +44,18 @@ final class RabtapFolder extends BulkInputStream {
                     if (raw
                             && message.path(RabtapMessage.BODY).asText().isEmpty()
                             && !Files.exists(beside(file, RAW))) {
-                        throw Failure.usage("its body, " + beside(file, RAW).getFileName() + ", is missing");
+                        throw new UsageException(
+                                "its body, " + beside(file, RAW).getFileName() + ", is missing");
                     }
                     saved.add(new Saved(file, RabtapMessage.receivedMillis(message)));
                 } else if (!Files.exists(beside(file, JSON))) {
-                    throw Failure.usage("its properties, " + beside(file, JSON).getFileName() + ", are missing");
+                    throw new UsageException(
+                            "its properties, " + beside(file, JSON).getFileName() + ", are missing");
                 }
             } catch (Failure failure) {
                 throw failure.at(file.toString());
             } catch (IOException e) {
-                throw Failure.unreadable(file, e);
+                throw new UnreadableFileException(file, e);
             }
         }
         // The names hold the time of saving, in nanoseconds.
@@ -76,12 +80,12 @@ final class RabtapFolder extends BulkInputStream {
         try (Stream<Path> entries = Files.list(folder)) {
             List<Path> files = entries.filter(RabtapFolder::isSaved).toList();
             if (files.isEmpty()) {
-                throw Failure.usage(folder
+                throw new UsageException(folder
                         + " is a folder, and has none of the rabtap-*.json files that rabtap saves. Name a file");
             }
             return files;
         } catch (IOException e) {
-            throw Failure.unreadable(folder, e);
+            throw new UnreadableFileException(folder, e);
         }
     }
 

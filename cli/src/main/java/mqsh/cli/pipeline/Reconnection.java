@@ -3,11 +3,11 @@ package mqsh.cli.pipeline;
 import java.time.Duration;
 import java.util.function.Supplier;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.output.Notices;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a listener going across the broker's restarts, and says so. */
@@ -31,7 +31,7 @@ public final class Reconnection {
             try {
                 return pump.run(source);
             } catch (Failure failure) {
-                if (!failure.is(ExitCode.UNREACHABLE) || pump.remaining() == 0) {
+                if (!(failure instanceof UnreachableException) || pump.remaining() == 0) {
                     throw failure;
                 }
                 notices.warn(failure.and("Reconnecting").getMessage());
@@ -54,7 +54,7 @@ public final class Reconnection {
             try {
                 return reopen.get();
             } catch (Failure failure) {
-                if (failure.is(ExitCode.UNREACHABLE)) {
+                if (failure instanceof UnreachableException) {
                     recovery = Deadline.after(RECOVERY);
                 } else if (recovery.passed()) {
                     throw failure;

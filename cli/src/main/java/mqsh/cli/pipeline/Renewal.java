@@ -13,9 +13,9 @@ import mqsh.cli.driver.Publishing;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -49,9 +49,9 @@ final class Renewal implements AutoCloseable {
             } catch (Failure failure) {
                 discardSink();
                 if (movesUserId
-                        || !failure.is(ExitCode.REFUSED)
+                        || !(failure instanceof RefusedException)
                         || worn.stream().noneMatch(Renewal::hasUserId)) {
-                    throw Failure.refused("putting " + Words.messages(left.size()) + " back into " + request.from()
+                    throw new RefusedException("putting " + Words.messages(left.size()) + " back into " + request.from()
                             + " brings them nearer to its delivery limit, or past it, and publishing them anew failed: "
                             + failure.getMessage());
                 }

@@ -12,10 +12,10 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ForwardingSource;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -148,7 +148,7 @@ public final class ScanToEnd extends ForwardingSource {
                         + ", which was taken for its end. The broker does not say whether more messages wait");
             }
         } else if (!noneWaited && silence.compareTo(STALL) >= 0) {
-            throw Failure.refused(
+            throw new RefusedException(
                     "the result is partial: messages still wait in " + from + ", but the broker has sent none for "
                             + Durations.format(STALL) + ". The queue may be paused, or keep them for another consumer");
         }

@@ -6,11 +6,11 @@ import java.io.InputStream;
 import java.io.SequenceInputStream;
 import java.time.Duration;
 import java.util.List;
+import mqsh.cli.error.Causes;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Undelivered;
 
 /**
@@ -46,7 +46,7 @@ public final class UnreadAnswer {
                         + Undelivered.save(List.of(input.readAll(cancellation)), environment);
             }
         } catch (IOException e) {
-            return "What is in the pipe cannot be saved: " + Failure.reason(e);
+            return "What is in the pipe cannot be saved: " + Causes.reason(e);
         }
     }
 }

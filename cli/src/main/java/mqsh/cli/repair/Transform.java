@@ -3,10 +3,10 @@ package mqsh.cli.repair;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.JqInput;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.jq.Jq;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** {@code --transform}: jq from message to message. */
@@ -17,7 +17,7 @@ public final class Transform {
     /** Exit 2 for a faulty expression. */
     public Transform(String expression, BodyCodec bodies) {
         if (expression.isBlank()) {
-            throw Failure.usage("--transform is empty. One looks like .json.currency = \"EUR\"");
+            throw new UsageException("--transform is empty. One looks like .json.currency = \"EUR\"");
         }
         this.expression = JqInput.checked(Jq.compile(expression));
         this.bodies = bodies;

@@ -11,7 +11,7 @@ import java.net.Socket;
 import java.security.MessageDigest;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
-import mqsh.cli.support.ExitCode;
+import mqsh.cli.command.ExitCode;
 
 /**
  * The conversation with one launcher, whose side is {@code converse} in the script.

@@ -5,13 +5,13 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import mqsh.cli.command.ExitCode;
 import mqsh.cli.command.ParsedLine;
 import mqsh.cli.command.Session;
 import mqsh.cli.context.SavedContexts;
 import mqsh.cli.driver.Connections;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.ExitCode;
 import mqsh.cli.support.Timers;
 import org.jspecify.annotations.Nullable;
 

@@ -3,7 +3,8 @@ package mqsh.cli.shell;
 import java.util.Locale;
 import java.util.UUID;
 import java.util.stream.Stream;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** The commands that exist only in the shell and in scripts. */
@@ -53,6 +54,6 @@ enum Builtin {
     }
 
     Failure misused() {
-        return Failure.usage("write: " + synopsis() + ". For example: " + example);
+        return new UsageException("write: " + synopsis() + ". For example: " + example);
     }
 }

@@ -2,7 +2,7 @@ package mqsh.cli.shell;
 
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.model.Utf8;
 
 /**
@@ -33,7 +33,7 @@ final class Capture extends OutputStream {
         requireRoom();
         String more = Utf8.decodeOrNull(unflushed.toByteArray());
         if (more == null || more.indexOf('\0') >= 0) {
-            throw Failure.usage("$(...) holds only text, and this is binary. To get it in Base64, add -o json");
+            throw new UsageException("$(...) holds only text, and this is binary. To get it in Base64, add -o json");
         }
         text.append(more);
         unflushed.reset();
@@ -41,7 +41,8 @@ final class Capture extends OutputStream {
 
     private void requireRoom() {
         if (bytes > MAX_BYTES) {
-            throw Failure.usage("$(...) holds at most " + (MAX_BYTES >> 20) + " MiB. For more, use dump QUEUE FILE");
+            throw new UsageException(
+                    "$(...) holds at most " + (MAX_BYTES >> 20) + " MiB. For more, use dump QUEUE FILE");
         }
     }
 

@@ -5,8 +5,9 @@ import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.ParsedLine;
 import mqsh.cli.command.Session;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.Failure;
 
 /** Fills in one statement's variables, and runs its {@code $(COMMAND)}s in this process. */
 final class Expansion {
@@ -60,7 +61,7 @@ final class Expansion {
         Session capturing = session.withConsole(session.console().writingTo(capture));
         Builtin builtin = Builtin.named(words.get(0));
         if (Jobs.asksForBackground(words) || (builtin != null && !builtin.onlyPrints())) {
-            throw Failure.usage((builtin == null ? "--background" : builtin.word()) + " cannot stand in $(...)");
+            throw new UsageException((builtin == null ? "--background" : builtin.word()) + " cannot stand in $(...)");
         }
         if (builtin != null) {
             builtins.run(builtin, words, capturing, cancellation);
@@ -69,8 +70,9 @@ final class Expansion {
         ParsedLine line = capturing.parse(words, cancellation);
         if (line.action().writes()) {
             if (!kept) {
-                throw Failure.usage(line.name() + " changes the broker, so its output must not depend on the rest of "
-                        + "this line. Keep it first: set NAME $(" + line.name() + " ...)");
+                throw new UsageException(
+                        line.name() + " changes the broker, so its output must not depend on the rest of "
+                                + "this line. Keep it first: set NAME $(" + line.name() + " ...)");
             }
             taken.add(capture);
         }

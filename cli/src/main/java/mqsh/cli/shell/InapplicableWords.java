@@ -9,7 +9,7 @@ import mqsh.cli.command.Session;
 import mqsh.cli.context.SavedContexts;
 import mqsh.cli.driver.Driver;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.OptionSpec;
 

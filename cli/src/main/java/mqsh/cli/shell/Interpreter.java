@@ -14,11 +14,12 @@ import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.Session;
 import mqsh.cli.driver.Broker;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Output;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Secrets;
 import mqsh.cli.support.Suggestions;
 import org.jspecify.annotations.Nullable;
@@ -73,7 +74,7 @@ final class Interpreter {
             return rehearsed;
         }
         if (!statement.words().get(0).substitutions().isEmpty()) {
-            throw Failure.usage("what a command prints is never run. To keep it: set NAME $(COMMAND)");
+            throw new UsageException("what a command prints is never run. To keep it: set NAME $(COMMAND)");
         }
         boolean sets = Builtin.named(rehearsed.get(0)) == Builtin.SET;
         if (sets) {
@@ -94,7 +95,7 @@ final class Interpreter {
         if (!known.contains(word)) {
             Stream.of(Builtin.values()).map(Builtin::word).forEach(known::add);
             if (Builtin.named(Suggestions.closest(word, known).orElse("")) != null) {
-                throw Failure.usage("unknown command '" + word + "'").and(Suggestions.didYouMean(word, known));
+                throw new UsageException("unknown command '" + word + "'").and(Suggestions.didYouMean(word, known));
             }
         }
     }

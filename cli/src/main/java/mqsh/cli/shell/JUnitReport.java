@@ -17,11 +17,14 @@ import java.util.function.Predicate;
 import javax.xml.stream.XMLOutputFactory;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamWriter;
+import mqsh.cli.command.ExitCode;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Escapes;
 import mqsh.cli.output.OutputTarget;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +59,7 @@ final class JUnitReport implements AutoCloseable {
             Files.createDirectories(file.getParent());
             writer = Files.newBufferedWriter(file);
         } catch (IOException e) {
-            throw unwritable(ExitCode.USAGE, e);
+            throw unwritable(UsageException::new, e);
         }
     }
 
@@ -112,7 +115,7 @@ final class JUnitReport implements AutoCloseable {
             xml.writeEndDocument();
             xml.flush();
         } catch (IOException | XMLStreamException e) {
-            throw unwritable(ExitCode.OTHER, e);
+            throw unwritable(UnexpectedException::new, e);
         }
     }
 
@@ -129,7 +132,7 @@ final class JUnitReport implements AutoCloseable {
             String message = Words.withoutPasswords(failure.getMessage());
             xml.writeStartElement("failure");
             xml.writeAttribute("message", legal(message));
-            xml.writeAttribute("type", "exit " + failure.status());
+            xml.writeAttribute("type", "exit " + ExitCode.statusOf(failure));
             xml.writeCharacters(legal(Words.withoutPasswords(test.err.toString(UTF_8)) + message));
             xml.writeEndElement();
             xml.writeStartElement("system-out");
@@ -176,7 +179,7 @@ final class JUnitReport implements AutoCloseable {
         }
     }
 
-    private Failure unwritable(ExitCode code, Exception cause) {
-        return new Failure(code, "cannot write the report " + file + ": " + Failure.reason(cause), cause);
+    private Failure unwritable(Failure.Kind kind, Exception cause) {
+        return kind.create("cannot write the report " + file + ": " + Causes.reason(cause), cause);
     }
 }

@@ -11,14 +11,16 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import mqsh.cli.command.ExitCode;
 import mqsh.cli.command.Session;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Output;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Secrets;
 import mqsh.cli.support.Words;
@@ -68,7 +70,7 @@ final class Jobs implements AutoCloseable {
         while (!live.isDone()) {
             if (!cancellation.sleep(Duration.ofMillis(2))) {
                 job.stop().cancel();
-                throw Failure.interrupted();
+                throw new CancelledException();
             }
         }
         live.join().ifPresent(failure -> {
@@ -81,7 +83,7 @@ final class Jobs implements AutoCloseable {
         try {
             command.run();
         } catch (Failure thrown) {
-            failure = thrown.is(ExitCode.DONE) ? null : thrown;
+            failure = ExitCode.statusOf(thrown) == 0 ? null : thrown;
         } finally {
             if (!live.complete(Optional.ofNullable(failure))) {
                 listener.ended(job.number(), line, failure);
@@ -123,7 +125,7 @@ final class Jobs implements AutoCloseable {
     private int number(String text) {
         int number = text.matches("%?\\d{1,9}") ? Integer.parseInt(text.replace("%", "")) : 0;
         if (number < 1 || number > started.get()) {
-            throw Failure.usage("no job '" + text + "'. To list them: jobs");
+            throw new UsageException("no job '" + text + "'. To list them: jobs");
         }
         return number;
     }

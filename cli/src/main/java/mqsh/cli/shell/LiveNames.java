@@ -14,11 +14,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import mqsh.cli.command.Session;
+import mqsh.cli.error.Failure;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Escapes;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 
 /** The names of queues, topics, subscriptions, exchanges and contexts, for completion. A slow or absent broker gives none, and no error. */

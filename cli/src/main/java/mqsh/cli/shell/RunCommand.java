@@ -4,9 +4,9 @@ import java.nio.file.Path;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.Session;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.pipeline.Input;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import mqsh.model.Utf8;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -56,7 +56,7 @@ public final class RunCommand implements Action.Reads {
         try (Input input = Input.open(file, true, invocation.console(), invocation.environment())) {
             String text = Utf8.decodeOrNull(input.readAll(invocation.cancellation()));
             if (text == null || text.indexOf('\0') >= 0) {
-                throw Failure.usage(input.name() + " is not UTF-8 text. Save it as UTF-8");
+                throw new UsageException(input.name() + " is not UTF-8 text. Save it as UTF-8");
             }
             return text.replace("\r\n", "\n").replace('\r', '\n');
         }
@@ -65,7 +65,7 @@ public final class RunCommand implements Action.Reads {
     private static Environment oneDeeper(Environment environment) {
         String depth = environment.variables().getOrDefault(DEPTH, "") + "+";
         if (depth.length() > MAX_DEPTH) {
-            throw Failure.usage("scripts are nested more than " + MAX_DEPTH + " deep. Does one run itself?");
+            throw new UsageException("scripts are nested more than " + MAX_DEPTH + " deep. Does one run itself?");
         }
         return environment.with(DEPTH, depth);
     }

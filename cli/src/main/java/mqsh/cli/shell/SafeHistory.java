@@ -5,7 +5,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
 import mqsh.cli.support.PrivateFiles;
 import org.jline.reader.impl.history.DefaultHistory;
 import org.jspecify.annotations.Nullable;
@@ -22,7 +22,7 @@ final class SafeHistory extends DefaultHistory {
             }
             return file;
         } catch (IOException e) {
-            invocation.notices().warn("the history will not be kept: cannot write " + file + ": " + Failure.reason(e));
+            invocation.notices().warn("the history will not be kept: cannot write " + file + ": " + Causes.reason(e));
             return null;
         }
     }

@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import mqsh.cli.command.ExitCode;
 import mqsh.cli.command.Session;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.SilentExit;
 import mqsh.cli.output.Notices;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,7 @@ final class Script {
             new Notices(session.console(), false)
                     .warn(name + ": " + failures.size() + " of " + Words.count(statements.size(), "command")
                             + " failed");
-            throw Failure.silent(first.status());
+            throw new SilentExit(ExitCode.statusOf(first));
         }
         if (first != null) {
             throw first;
@@ -58,13 +59,13 @@ final class Script {
         cancellation.throwIfCancelled();
         int status = requireNonNullElse(interpreter.exitStatus(), 0);
         if (status != 0) {
-            throw Failure.silent(status);
+            throw new SilentExit(status);
         }
     }
 
     private boolean mustStop(Cancellation cancellation) {
         Failure first = failures.peek();
-        return cancellation.isCancelled() || (first != null && (!keepGoing || first.is(ExitCode.OUTPUT_CLOSED)));
+        return cancellation.isCancelled() || (first != null && (!keepGoing || isOutputClosed(first)));
     }
 
     private void run(Statement statement, Interpreter interpreter, Cancellation cancellation) {
@@ -85,10 +86,10 @@ final class Script {
     }
 
     private void failed(int line, @Nullable Failure failure, Session session) {
-        if (failure == null || failure.is(ExitCode.DONE)) {
+        if (failure == null || ExitCode.statusOf(failure) == 0) {
             return;
         }
-        Failure placed = (failure.is(ExitCode.OUTPUT_CLOSED) ? failure : failure.spoken()).at(name + ":" + line);
+        Failure placed = (isOutputClosed(failure) ? failure : failure.withMessage()).at(name + ":" + line);
         failures.add(placed);
         if (keepGoing) {
             session.report(placed);
@@ -96,5 +97,10 @@ final class Script {
         if (report != null) {
             report.fail(line, placed);
         }
+    }
+
+    /** A nested script reports this by its status alone. */
+    private static boolean isOutputClosed(Failure failure) {
+        return ExitCode.statusOf(failure) == ExitCode.OUTPUT_CLOSED.status();
     }
 }

@@ -10,17 +10,17 @@ import java.io.OutputStream;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import mqsh.cli.command.ExitCode;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.context.SavedContexts;
 import mqsh.cli.driver.Target;
+import mqsh.cli.error.Failure;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Notices;
 import mqsh.cli.output.Style;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Version;
 import mqsh.cli.support.Words;
 import org.jline.reader.EndOfFileException;
@@ -198,7 +198,7 @@ final class Shell {
         if (failure == null) {
             notices.info("Job " + number + " has ended.");
         } else {
-            notices.warn(failure.spoken().at("job " + number).getMessage());
+            notices.warn(failure.withMessage().at("job " + number).getMessage());
         }
     }
 }

@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.SilentExit;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UsageException;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import picocli.CommandLine.Command;
@@ -25,7 +27,7 @@ public final class ShellCommand implements Action.Reads {
             return;
         }
         if (!invocation.console().inputIsData()) {
-            throw Failure.usage("this is the shell already. To change brokers, use connect");
+            throw new UsageException("this is the shell already. To change brokers, use connect");
         }
         // The other provider runs `test` from the PATH, which beside the launcher is this project's test script.
         try (Terminal terminal = TerminalBuilder.builder()
@@ -36,10 +38,10 @@ public final class ShellCommand implements Action.Reads {
                 .build()) {
             int status = new Shell(terminal, invocation).run();
             if (status != 0) {
-                throw Failure.silent(status);
+                throw new SilentExit(status);
             }
         } catch (IOException | IOError e) {
-            throw new Failure(ExitCode.OTHER, "cannot use the terminal: " + Failure.reason(e), e);
+            throw new UnexpectedException("cannot use the terminal: " + Causes.reason(e), e);
         }
     }
 }

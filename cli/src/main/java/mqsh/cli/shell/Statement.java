@@ -6,7 +6,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Secrets;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +26,7 @@ record Statement(int line, List<Word> words, @Nullable String problem, boolean u
     /** @param output gives what a {@code $(COMMAND)} prints */
     List<String> expand(Map<String, String> variables, Function<Statement, String> output) {
         if (problem != null) {
-            throw Failure.usage(problem);
+            throw new UsageException(problem);
         }
         return words.stream().map(word -> word.expand(variables, output)).toList();
     }

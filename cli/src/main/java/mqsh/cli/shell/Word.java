@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Suggestions;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +41,7 @@ record Word(int start, int end, List<Part> parts) {
             return variable.otherwise();
         }
         if (value == null) {
-            throw Failure.usage(variable.name() + " is not set")
+            throw new UsageException(variable.name() + " is not set")
                     .and(Suggestions.didYouMean(variable.name(), variables.keySet()))
                     .and("Set it, or put the $ in single quotes");
         }

@@ -3,6 +3,7 @@ package mqsh.cli.support;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import mqsh.cli.error.CancelledException;
 
 /** Ctrl-C for one command. Any thread cancels; the command waits in short slices and looks here between them. */
 public final class Cancellation {
@@ -24,14 +25,14 @@ public final class Cancellation {
 
     public void throwIfCancelled() {
         if (isCancelled()) {
-            throw Failure.interrupted();
+            throw new CancelledException();
         }
     }
 
     /** For a pause in the middle of work, which Ctrl-C leaves undone. */
     public void sleepOrThrow(Duration time) {
         if (!sleep(time)) {
-            throw Failure.interrupted();
+            throw new CancelledException();
         }
     }
 

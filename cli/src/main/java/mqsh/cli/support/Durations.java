@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mqsh.cli.error.UsageException;
 
 /** Durations as users write them: {@code 500ms}, {@code 5s}, {@code 2m}, {@code 1h}, {@code 7d}, {@code forever}. */
 public final class Durations {
@@ -39,7 +40,7 @@ public final class Durations {
                 }
             }
         }
-        throw Failure.usage(
+        throw new UsageException(
                 "'" + text + "' is not a duration. Give it a unit, as in 500ms, 5s, 2m, 1h, or write forever");
     }
 

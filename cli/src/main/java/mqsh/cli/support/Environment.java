@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** The variables and the folder that a command runs in. Commands read these, never the process's own. */
@@ -22,7 +23,7 @@ public record Environment(Map<String, String> variables, Path workingDirectory) 
     public @Nullable String setting(String name) {
         String value = variables.get(name);
         if (value != null && value.isBlank()) {
-            throw Failure.usage(name + " is set but empty. Give it a value, or unset it");
+            throw new UsageException(name + " is set but empty. Give it a value, or unset it");
         }
         return value;
     }

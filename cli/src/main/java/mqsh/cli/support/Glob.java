@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 
 /**
  * A shell pattern over whole names: {@code *}, {@code ?}, {@code [a-z]}, {@code [!a]} and <code>{a,b}</code>, with a
@@ -20,7 +22,7 @@ public final class Glob implements Predicate<String> {
     public Glob(String text) {
         this.text = text;
         if (text.isEmpty()) {
-            throw Failure.usage("the pattern is empty. For every name, write '*'");
+            throw new UsageException("the pattern is empty. For every name, write '*'");
         }
         expand(text);
     }
@@ -82,7 +84,7 @@ public final class Glob implements Predicate<String> {
             throw malformed("a { without its }");
         }
         if (alternatives.size() == MOST_ALTERNATIVES) {
-            throw Failure.usage("the pattern has more than " + MOST_ALTERNATIVES + " alternatives");
+            throw new UsageException("the pattern has more than " + MOST_ALTERNATIVES + " alternatives");
         }
         alternatives.add(compile(pattern));
     }
@@ -144,6 +146,7 @@ public final class Glob implements Predicate<String> {
     }
 
     private Failure malformed(String fault) {
-        return Failure.usage("the pattern '" + text + "' has " + fault + ". Put \\ before what is meant literally");
+        return new UsageException(
+                "the pattern '" + text + "' has " + fault + ". Put \\ before what is meant literally");
     }
 }

@@ -3,6 +3,8 @@ package mqsh.cli.support;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.Optional;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
 
 /** Finds what a mistyped name was meant to be. */
 public final class Suggestions {
@@ -15,7 +17,7 @@ public final class Suggestions {
 
     /** Exit 4, with what may have been meant. {@code place} is such as {@code on local}. */
     public static Failure missing(String kind, String name, String place, Collection<String> known) {
-        return Failure.notFound("no " + kind + " '" + name + "' " + place).and(didYouMean(name, known));
+        return new NotFoundException("no " + kind + " '" + name + "' " + place).and(didYouMean(name, known));
     }
 
     public static Optional<String> closest(String typed, Collection<String> known) {

@@ -1,6 +1,6 @@
 /**
- * What every layer of the command line shares: exit codes, the failure type, cancellation, time and the environment.
- * It depends on nothing else in the module.
+ * What every layer of the command line shares: cancellation, time, text and the environment. It depends only on
+ * {@code mqsh.cli.error}.
  */
 @NullMarked
 package mqsh.cli.support;

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 import mqsh.cli.driver.JarFiles;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UnexpectedException;
 import org.jspecify.annotations.Nullable;
 
 /** The brokers that mqsh can run besides its own. */
@@ -41,9 +41,8 @@ public enum JmsVendor {
                     .getConstructor()
                     .newInstance();
         } catch (ReflectiveOperationException | LinkageError e) {
-            throw new Failure(
-                    ExitCode.OTHER,
-                    "cannot load the broker (" + Failure.reason(e) + "). A jar is missing from " + folder()
+            throw new UnexpectedException(
+                    "cannot load the broker (" + Causes.reason(e) + "). A jar is missing from " + folder()
                             + ": install mqsh again",
                     e);
         }
@@ -53,8 +52,7 @@ public enum JmsVendor {
     private static synchronized ClassLoader loader() {
         if (loader == null) {
             if (!Files.isDirectory(folder())) {
-                throw new Failure(
-                        ExitCode.OTHER,
+                throw new UnexpectedException(
                         "--broker needs the folder " + folder() + ", which is missing. Install mqsh again");
             }
             List<Path> jars = new ArrayList<>(JarFiles.at(folder()));

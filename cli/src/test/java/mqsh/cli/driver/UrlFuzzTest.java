@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import mqsh.testing.FuzzTarget;
 
 class UrlFuzzTest implements FuzzTarget {

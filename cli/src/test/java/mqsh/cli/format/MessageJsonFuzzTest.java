@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.testing.FuzzTarget;
 
 /** Whatever is read can be written, and read back the same. */
@@ -24,7 +25,7 @@ class MessageJsonFuzzTest implements FuzzTarget {
         try {
             read = MessageJson.read(input, 1);
         } catch (Failure refusal) {
-            assertThat(refusal.status()).isEqualTo(2);
+            assertThat(refusal).isInstanceOf(UsageException.class);
             return;
         }
         Delivery again = MessageJson.read(MessageJson.write(read), 1);

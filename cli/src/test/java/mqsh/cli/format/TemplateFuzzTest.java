@@ -4,7 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.testing.FuzzTarget;
 
 class TemplateFuzzTest implements FuzzTarget {
@@ -20,7 +21,7 @@ class TemplateFuzzTest implements FuzzTarget {
         try {
             Template.compile(new String(input, UTF_8), null).render(1, null);
         } catch (Failure refusal) {
-            assertThat(refusal.status()).isEqualTo(2);
+            assertThat(refusal).isInstanceOf(UsageException.class);
         }
     }
 }

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.Failure;
 import mqsh.cli.format.body.BodyCodec;
-import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -5,7 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Map;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.testing.FuzzTarget;
 
 /** Scripts are read and expanded, and never run. */
@@ -25,7 +26,7 @@ class ScriptFuzzTest implements FuzzTarget {
                 assertThat(statement.expand(Map.of("A", "a b", "HOME", "/"), command -> "a b"))
                         .hasSameSizeAs(statement.words());
             } catch (Failure refusal) {
-                assertThat(refusal.status()).isEqualTo(2);
+                assertThat(refusal).isInstanceOf(UsageException.class);
             }
         }
     }

@@ -3,6 +3,8 @@ package mqsh.cli.support;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import mqsh.cli.command.ExitCode;
+import mqsh.cli.error.Failure;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,7 +44,8 @@ class GlobTest {
     void aMalformedPatternIsAUsageError(String pattern) {
         assertThatThrownBy(() -> new Glob(pattern))
                 .isInstanceOfSatisfying(
-                        Failure.class, failure -> assertThat(failure.status()).isEqualTo(2));
+                        Failure.class,
+                        failure -> assertThat(ExitCode.statusOf(failure)).isEqualTo(2));
     }
 
     /** With plain backtracking this would never end. */

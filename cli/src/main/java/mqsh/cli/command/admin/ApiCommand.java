@@ -14,11 +14,12 @@ import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.error.CheckFailedException;
+import mqsh.cli.error.UnreadableFileException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Input;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -80,10 +81,10 @@ public final class ApiCommand implements Action {
     public void run(Invocation invocation) {
         List<String> rest = words.subList(namesMethod() ? 1 : 0, words.size());
         if (rest.isEmpty()) {
-            throw Failure.usage("no path. Write: mqsh api " + method() + " PATH");
+            throw new UsageException("no path. Write: mqsh api " + method() + " PATH");
         }
         if (rest.size() > 2 || (method().equals("GET") && (rest.size() > 1 || file != null))) {
-            throw Failure.usage(
+            throw new UsageException(
                     "write [METHOD] PATH [BODY], where METHOD is GET, PUT, POST or DELETE, and GET takes no body");
         }
         JsonNode body = body(rest.size() > 1 ? rest.get(1) : null, invocation);
@@ -99,8 +100,7 @@ public final class ApiCommand implements Action {
         }
         print(response, path, invocation);
         if (unhealthy) {
-            throw new Failure(
-                    ExitCode.CHECK_FAILED,
+            throw new CheckFailedException(
                     "the check failed: " + response.json().path("reason").asText());
         }
     }
@@ -108,7 +108,7 @@ public final class ApiCommand implements Action {
     /** RabbitMQ wants an object with each PUT and POST, even if there is nothing to say. */
     private @Nullable JsonNode body(@Nullable String argument, Invocation invocation) {
         if (argument != null && file != null) {
-            throw Failure.usage("give the body as an argument or with --file, not both");
+            throw new UsageException("give the body as an argument or with --file, not both");
         }
         String source = "-".equals(argument) ? argument : file;
         String text = argument;
@@ -123,17 +123,17 @@ public final class ApiCommand implements Action {
         try {
             JsonNode body = Json.read(text);
             if (body.isMissingNode()) {
-                throw Failure.usage("the body is empty. Give JSON, or leave it out");
+                throw new UsageException("the body is empty. Give JSON, or leave it out");
             }
             return body;
         } catch (JsonProcessingException e) {
             // The parser's own words may quote a password.
             JsonLocation at = e.getLocation();
-            throw Failure.usage("the body is not JSON"
+            throw new UsageException("the body is not JSON"
                             + (at == null ? "" : ", at line " + at.getLineNr() + ", column " + at.getColumnNr()))
                     .and(text.startsWith("@") ? "For a file, write --file FILE" : "");
         } catch (IOException e) {
-            throw Failure.unreadable("the body", e);
+            throw new UnreadableFileException("the body", e);
         }
     }
 

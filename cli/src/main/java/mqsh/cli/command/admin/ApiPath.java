@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 
 /** A path under {@code /api/} as a user types it. Escapes that it has are kept, and what needs one gets it. */
 final class ApiPath {
@@ -23,16 +23,16 @@ final class ApiPath {
 
     ApiPath(String typed, String vhost) {
         if (typed.matches("(?is)[a-z]+://.*")) {
-            throw Failure.usage("give a path under /api/, such as overview. The API's address goes after --api");
+            throw new UsageException("give a path under /api/, such as overview. The API's address goes after --api");
         }
         encoded = NEEDS_ESCAPE
                 .matcher(typed.replaceFirst("^/*(api(/+|$))?", "").replace("{vhost}", BrokerUrl.encode(vhost)))
                 .replaceAll(found -> BrokerUrl.encode(found.group()));
         if (segments().contains("..") || segments().contains(".")) {
-            throw Failure.usage("the path must stay under /api/, so it cannot have . or .. in it");
+            throw new UsageException("the path must stay under /api/, so it cannot have . or .. in it");
         }
         if (segments().contains("")) {
-            throw Failure.usage(
+            throw new UsageException(
                     segments().size() == 1
                             ? "the path is empty. Try: mqsh api overview"
                             : "the path has an empty part. The virtual host / is written %2F, or {vhost}");

@@ -5,8 +5,8 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 
@@ -15,7 +15,7 @@ public record ApiResource(ManagementApi api, String noun, String collection, Str
     public ApiResource {
         // An empty name, or dots, would address the whole collection or another one.
         if (name.isEmpty() || name.equals(".") || name.equals("..")) {
-            throw Failure.usage("'" + name + "' cannot be the name of a " + noun);
+            throw new UsageException("'" + name + "' cannot be the name of a " + noun);
         }
     }
 

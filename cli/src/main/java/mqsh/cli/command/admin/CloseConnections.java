@@ -19,9 +19,10 @@ import mqsh.cli.command.listing.BatchOptions;
 import mqsh.cli.command.listing.RowFilter;
 import mqsh.cli.driver.Clients;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 import mqsh.topology.TopologyPhrases;
@@ -61,10 +62,10 @@ final class CloseConnections implements Action {
     @Override
     public void run(Invocation invocation) {
         if (names.isEmpty() ? user == null && !options.filter().narrows() : user != null) {
-            throw Failure.usage("name connections, or choose with --user, --pattern or --where");
+            throw new UsageException("name connections, or choose with --user, --pattern or --where");
         }
         if (!reason.matches("[ -~]{0,200}")) {
-            throw Failure.usage(
+            throw new UsageException(
                     "--reason travels in an HTTP header, so it may be at most 200 ASCII characters on one line");
         }
         RowFilter filter = user == null ? options.filter(invocation, "connection", !names.isEmpty()) : options.filter();
@@ -116,7 +117,7 @@ final class CloseConnections implements Action {
                     .request("DELETE", path("connections", connection), Map.of("X-Reason", reason), null);
         } catch (Failure failure) {
             // One that has closed by itself in the meantime is as good as done.
-            if (!failure.is(ExitCode.NOT_FOUND)) {
+            if (!(failure instanceof NotFoundException)) {
                 throw failure;
             }
         }

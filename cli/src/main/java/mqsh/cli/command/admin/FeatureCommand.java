@@ -11,9 +11,10 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.RabbitMqHealth;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.topology.TopologyPhrases;
@@ -55,7 +56,7 @@ public final class FeatureCommand {
             }
             List<String> used = api.find("deprecated-features/used")
                     .orElseThrow(
-                            () -> Failure.unsupported(
+                            () -> new UnsupportedException(
                                     api.identity()
                                             + " does not list deprecated features. To see what an upgrade refuses: mqsh topology lint --rabbitmq-version 4.3"))
                     .findValuesAsText("name");
@@ -90,7 +91,7 @@ public final class FeatureCommand {
         @Override
         public void run(Invocation invocation) {
             if (names.isEmpty() != all) {
-                throw Failure.usage("name the flags, or give --all");
+                throw new UsageException("name the flags, or give --all");
             }
             ManagementApi api = invocation.management();
             List<JsonNode> flags = new RabbitMqHealth(api).featureFlags();

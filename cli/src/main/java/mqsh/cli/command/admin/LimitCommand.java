@@ -10,9 +10,10 @@ import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -44,7 +45,7 @@ public final class LimitCommand {
         ApiResource owner(Invocation invocation) {
             List<String> known = List.of("max-connections", user == null ? "max-queues" : "max-channels");
             if (!known.contains(name)) {
-                throw Failure.usage("a " + (user == null ? "virtual host" : "user") + " has the limits "
+                throw new UsageException("a " + (user == null ? "virtual host" : "user") + " has the limits "
                         + String.join(" and ", known) + ", not '" + name + "'");
             }
             ManagementApi api = invocation.management();
@@ -164,7 +165,7 @@ public final class LimitCommand {
             if (exists) {
                 owner.api().delete(which.collection(owner) + "/" + which.name);
             } else if (!ifExists) {
-                throw Failure.notFound(owner + " has no " + which.name + ". To see the limits: mqsh limit list");
+                throw new NotFoundException(owner + " has no " + which.name + ". To see the limits: mqsh limit list");
             }
             invocation
                     .out()

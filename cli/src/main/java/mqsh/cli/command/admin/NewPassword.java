@@ -2,8 +2,8 @@ package mqsh.cli.command.admin;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.pipeline.Input;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Stty;
 import picocli.CommandLine.Option;
@@ -23,14 +23,14 @@ final class NewPassword {
     ObjectNode read(Invocation invocation, ApiResource user) {
         if (none) {
             if (!file.equals("-")) {
-                throw Failure.usage("give --password-file or --no-password, not both");
+                throw new UsageException("give --password-file or --no-password, not both");
             }
             return Json.object().put("password_hash", "");
         }
         String password =
                 file.equals("-") && invocation.console().inIsTerminal() ? ask(invocation, user) : firstLine(invocation);
         if (password.isEmpty()) {
-            throw Failure.usage(
+            throw new UsageException(
                     "the password is empty. Type it, pipe it in or use --password-file; for none, add --no-password");
         }
         return Json.object().put("password", password);
@@ -49,13 +49,13 @@ final class NewPassword {
         Stty terminal = new Stty(invocation.environment());
         String saved = terminal.run("-g");
         if (saved.isEmpty()) {
-            throw Failure.usage("cannot hide what you type at this terminal. Use --password-file FILE");
+            throw new UsageException("cannot hide what you type at this terminal. Use --password-file FILE");
         }
         try {
             terminal.run("-echo", "echonl");
             String password = invocation.notices().ask("Password for " + user + ": ", invocation.cancellation());
             if (!password.equals(invocation.notices().ask("Again: ", invocation.cancellation()))) {
-                throw Failure.usage("the two passwords differ; nothing was changed");
+                throw new UsageException("the two passwords differ; nothing was changed");
             }
             return password;
         } finally {

@@ -4,7 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.FieldTable;
@@ -38,7 +39,7 @@ final class PatchPolicy implements Action.Writes {
     @Override
     public void run(Invocation invocation) {
         if (settings.isEmpty() && removed.isEmpty()) {
-            throw Failure.usage("give a KEY=VALUE, or --remove KEY");
+            throw new UsageException("give a KEY=VALUE, or --remove KEY");
         }
         FieldTable changes = PolicyCommand.Put.definition(settings);
         ApiResource named = kind.named(invocation, name);
@@ -56,7 +57,7 @@ final class PatchPolicy implements Action.Writes {
         }
         definition = definition.toBuilder().putAll(changes).build();
         if (definition.isEmpty()) {
-            throw Failure.refused(named + " would have no setting left. To delete it: mqsh policy delete");
+            throw new RefusedException(named + " would have no setting left. To delete it: mqsh policy delete");
         }
         kind.put(
                 invocation,

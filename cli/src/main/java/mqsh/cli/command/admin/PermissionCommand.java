@@ -11,9 +11,10 @@ import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -93,7 +94,7 @@ public final class PermissionCommand {
         @Override
         public void run(Invocation invocation) {
             if (!all && configure == null && write == null && read == null) {
-                throw Failure.usage("give --configure, --write, --read or --all");
+                throw new UsageException("give --configure, --write, --read or --all");
             }
             ManagementApi api = invocation.management();
             String address = address(api, user);
@@ -135,7 +136,8 @@ public final class PermissionCommand {
             if (exists) {
                 api.delete(address);
             } else if (!ifExists) {
-                throw Failure.notFound(holder(api, user) + " has no permissions. To see who has: mqsh permission list");
+                throw new NotFoundException(
+                        holder(api, user) + " has no permissions. To see who has: mqsh permission list");
             }
             invocation
                     .out()

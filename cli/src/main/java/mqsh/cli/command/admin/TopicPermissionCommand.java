@@ -10,9 +10,11 @@ import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -107,7 +109,7 @@ public final class TopicPermissionCommand {
         @Override
         public void run(Invocation invocation) {
             if (write == null && read == null) {
-                throw Failure.usage("give --write, --read or both");
+                throw new UsageException("give --write, --read or both");
             }
             ManagementApi api = invocation.management();
             JsonNode current = which.current(api).orElse(Json.object());
@@ -115,7 +117,7 @@ public final class TopicPermissionCommand {
             ApiResource exchange = new ApiResource(api, "exchange", path("exchanges", api.vhost()), which.exchange);
             String type = exchange.get().path("type").asText();
             if (List.of("direct", "fanout", "headers").contains(type)) {
-                throw Failure.refused(exchange + " has the type " + type
+                throw new RefusedException(exchange + " has the type " + type
                         + ", where topic permissions limit nothing. Name a topic exchange");
             }
             String writes = requireNonNullElse(write, current.path("write").asText(".*"));
@@ -150,7 +152,7 @@ public final class TopicPermissionCommand {
             if (exists) {
                 api.delete(new ApiResource(api, "exchange", which.address(api), which.exchange).address());
             } else if (!ifExists) {
-                throw Failure.notFound("there are no " + which + ". To see them all: mqsh topic-permission list");
+                throw new NotFoundException("there are no " + which + ". To see them all: mqsh topic-permission list");
             }
             invocation
                     .out()

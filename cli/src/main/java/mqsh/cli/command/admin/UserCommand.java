@@ -9,8 +9,9 @@ import java.util.stream.Collectors;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 import mqsh.model.account.User;
@@ -111,7 +112,7 @@ public final class UserCommand {
         public void run(Invocation invocation) {
             ApiResource user = name.in(invocation);
             if (user.find().isPresent()) {
-                throw Failure.refused(user + " exists. To change it: mqsh user password, or mqsh user tags");
+                throw new RefusedException(user + " exists. To change it: mqsh user password, or mqsh user tags");
             }
             user.api().put(user.address(), password.read(invocation, user).put("tags", String.join(",", tags)));
             invocation.out().result(user.result("Created"));
@@ -155,7 +156,7 @@ public final class UserCommand {
         @Override
         public void run(Invocation invocation) {
             if (tags.isEmpty() != none) {
-                throw Failure.usage("name the tags, or remove them all with --none");
+                throw new UsageException("name the tags, or remove them all with --none");
             }
             ApiResource user = name.in(invocation);
             // Some RabbitMQ releases clear the password unless its hash is sent again.

@@ -13,8 +13,9 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.VhostSettings;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.output.Column;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 import mqsh.model.version.RabbitMqVersion;
@@ -101,7 +102,7 @@ public final class VhostCommand {
             } catch (Failure failure) {
                 boolean lacksIt = !vhost.api().identity().isAtLeast(new RabbitMqVersion(4, 1));
                 throw lacksIt
-                        ? Failure.unsupported(
+                        ? new UnsupportedException(
                                 vhost + " has its other settings, but protection from deletion needs RabbitMQ 4.1")
                         : failure;
             }

@@ -16,12 +16,12 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.UnconfirmedPublishing;
+import mqsh.cli.error.CheckFailedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.load.Figures;
 import mqsh.cli.load.LoadRun;
 import mqsh.cli.load.Plan;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -73,7 +73,7 @@ public final class BenchCommand implements Action.Writes {
         BenchDestination workplace = new BenchDestination(broker);
         Plan plan = load.plan(workplace.destination());
         if (maxP99 != null && plan.consumers() == 0) {
-            throw Failure.usage("--max-p99 needs a consumer to measure latency with");
+            throw new UsageException("--max-p99 needs a consumer to measure latency with");
         }
         Report report = new Report(invocation, plan, confirms && !noConfirms);
         Figures figures;
@@ -121,7 +121,7 @@ public final class BenchCommand implements Action.Writes {
                     + Report.millis((double) maxP99.toMillis()));
         }
         if (!faults.isEmpty()) {
-            throw new Failure(ExitCode.CHECK_FAILED, String.join("; ", faults));
+            throw new CheckFailedException(String.join("; ", faults));
         }
     }
 }

@@ -6,7 +6,7 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ExchangeAdmin;
 import mqsh.cli.driver.QueueAdmin;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.entity.QueueArgument;
 import org.jspecify.annotations.Nullable;

@@ -5,9 +5,9 @@ import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.load.Plan;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.Failure;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -58,11 +58,11 @@ final class LoadOptions {
     Plan plan(Destination destination) {
         int bodyBytes = (int) within("--size", bytes(size), Plan.MIN_BODY_BYTES, MAX_BODY_BYTES);
         if (!(rate > 0)) {
-            throw Failure.usage("--rate must be more than 0");
+            throw new UsageException("--rate must be more than 0");
         }
         Duration lasting = duration != null ? duration : count != null ? Durations.FOREVER : Duration.ofSeconds(10);
         if (lasting.isZero()) {
-            throw Failure.usage("--duration must be more than 0");
+            throw new UsageException("--duration must be more than 0");
         }
         return new Plan(
                 destination,
@@ -81,7 +81,7 @@ final class LoadOptions {
     private static long bytes(String text) {
         Matcher parts = Pattern.compile("(\\d{1,9}) ?(?:([km])(i?))?b?").matcher(text.toLowerCase(Locale.ROOT));
         if (!parts.matches()) {
-            throw Failure.usage("'" + text + "' is not a size. Write it as 100, 1kB or 2MiB");
+            throw new UsageException("'" + text + "' is not a size. Write it as 100, 1kB or 2MiB");
         }
         long step = "i".equals(parts.group(3)) ? 1024 : 1000;
         return Long.parseLong(parts.group(1))
@@ -90,7 +90,7 @@ final class LoadOptions {
 
     private static long within(String option, long value, long min, long max) {
         if (value < min || value > max) {
-            throw Failure.usage(option + " must be from " + min + " to " + max + ", not " + value);
+            throw new UsageException(option + " must be from " + min + " to " + max + ", not " + value);
         }
         return value;
     }

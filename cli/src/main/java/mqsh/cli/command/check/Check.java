@@ -4,11 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Style;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 import mqsh.topology.TopologyPhrases;
@@ -75,7 +77,7 @@ record Check(
             try {
                 return check.get();
             } catch (Failure failure) {
-                if (failure.is(ExitCode.INTERRUPTED) || failure.is(ExitCode.USAGE)) {
+                if (failure instanceof CancelledException || failure instanceof UsageException) {
                     throw failure;
                 }
                 return hiddenBy(failure);
@@ -121,7 +123,7 @@ record Check(
 
     /** Whether the broker or its API did not answer at all. */
     boolean isCutOff() {
-        return obstacle != null && obstacle.is(ExitCode.UNREACHABLE);
+        return obstacle != null && obstacle instanceof UnreachableException;
     }
 
     JsonNode toJson() {

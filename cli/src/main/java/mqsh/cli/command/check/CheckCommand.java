@@ -17,9 +17,13 @@ import mqsh.cli.command.check.Check.Step;
 import mqsh.cli.command.check.Check.Verdict;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Health;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.CheckFailedException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.SilentExit;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Output;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,7 +77,7 @@ public final class CheckCommand implements Action.Reads {
         try {
             found = examine(invocation, checks);
         } catch (Failure failure) {
-            if (!out.format().isForMonitoring() || failure.is(ExitCode.INTERRUPTED)) {
+            if (!out.format().isForMonitoring() || failure instanceof CancelledException) {
                 throw failure;
             }
             checks.add(Step.PROTOCOL.hiddenBy(failure));
@@ -83,7 +87,7 @@ public final class CheckCommand implements Action.Reads {
             case NAGIOS -> {
                 out.line(report.nagios());
                 if (report.nagiosStatus() != 0) {
-                    throw Failure.silent(report.nagiosStatus());
+                    throw new SilentExit(report.nagiosStatus());
                 }
                 return;
             }
@@ -105,7 +109,7 @@ public final class CheckCommand implements Action.Reads {
                         : named.isEmpty() ? List.of(Step.PROTOCOL, Step.ALARMS) : List.of());
         steps.removeAll(steps(skipped));
         if (!queues.isAsked() && steps.stream().allMatch(step -> step == Step.PROTOCOL && !asked.contains(step))) {
-            throw Failure.usage("no check is left to make");
+            throw new UsageException("no check is left to make");
         }
         Broker broker = invocation.broker();
         if (!queues.isAsked() && Health.of(broker).isEmpty() && !asked.contains(Step.PROTOCOL)) {
@@ -116,7 +120,7 @@ public final class CheckCommand implements Action.Reads {
             invocation.cancellation().throwIfCancelled();
             Check check = health.make(step);
             if (check.verdict() == Verdict.SKIPPED && asked.contains(step)) {
-                check = step.hiddenBy(Failure.unsupported(check.detail()));
+                check = step.hiddenBy(new UnsupportedException(check.detail()));
             }
             checks.add(check);
             if (check.isCutOff() || (check.verdict() == Verdict.UNKNOWN && step == Step.PROTOCOL)) {
@@ -138,7 +142,7 @@ public final class CheckCommand implements Action.Reads {
                 .forEach(step -> known.put(step.toString(), step));
         return names.stream()
                 .map(name -> Optional.ofNullable(known.get(name.strip()))
-                        .orElseThrow(() -> Failure.usage("there is no check '" + name + "'")
+                        .orElseThrow(() -> new UsageException("there is no check '" + name + "'")
                                 .and(Suggestions.didYouMean(name, known.keySet()))
                                 .and("Choose from " + String.join(", ", known.keySet()))))
                 .toList();
@@ -150,8 +154,7 @@ public final class CheckCommand implements Action.Reads {
                 .filter(check -> check.verdict() == Verdict.FAILED)
                 .toList();
         if (!failed.isEmpty()) {
-            throw new Failure(
-                    ExitCode.CHECK_FAILED, failed.stream().map(Check::summary).collect(joining("; ")));
+            throw new CheckFailedException(failed.stream().map(Check::summary).collect(joining("; ")));
         }
         List<Check> unknown = checks.stream()
                 .filter(check -> check.verdict() == Verdict.UNKNOWN)

@@ -25,12 +25,15 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.Unreachable;
-import mqsh.cli.driver.VhostRefused;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.url.FailoverUrl;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
+import mqsh.cli.error.VhostRefusedException;
 import mqsh.cli.support.Words;
 
 /**
@@ -129,7 +132,7 @@ final class DoctorChecks {
             try {
                 findings.add(probe.on(host));
             } catch (IOException e) {
-                findings.add(Unreachable.because(host.toString(), e).getMessage());
+                findings.add(new CannotConnectException(host.toString(), e).getMessage());
                 failures++;
             }
         }
@@ -184,14 +187,14 @@ final class DoctorChecks {
     }
 
     private static Step stepOf(Failure failure, boolean secure) {
-        if (failure.is(ExitCode.REFUSED) || failure.is(ExitCode.NOT_FOUND)) {
+        if (failure instanceof RefusedException || failure instanceof NotFoundException) {
             // STOMP refuses both in the same way, and then the login cannot be said to have passed.
-            return failure.getCause() instanceof VhostRefused ? Step.VHOST : Step.LOGIN;
+            return failure instanceof VhostRefusedException ? Step.VHOST : Step.LOGIN;
         }
         for (Throwable cause = failure; secure && cause != null; cause = cause.getCause()) {
             if (cause instanceof SSLException
                     || cause instanceof SocketTimeoutException
-                    || failure.is(ExitCode.USAGE)) {
+                    || failure instanceof UsageException) {
                 return Step.TLS;
             }
         }
@@ -213,7 +216,7 @@ final class DoctorChecks {
                             OK, "it lists " + Words.count(queues.get().list().size(), "queue"));
         } catch (Failure failure) {
             return Step.API.is(
-                    failure.is(ExitCode.UNSUPPORTED) ? SKIPPED : FAILED,
+                    failure instanceof UnsupportedException ? SKIPPED : FAILED,
                     failure.and("Sending and receiving work without it").getMessage());
         }
     }

@@ -4,9 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.error.CheckFailedException;
 import mqsh.cli.output.Output;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -36,7 +35,7 @@ public final class DoctorCommand implements Action.Reads {
         }
         for (Check check : checks) {
             if (check.verdict() == Check.Verdict.FAILED) {
-                throw new Failure(ExitCode.CHECK_FAILED, check.summary());
+                throw new CheckFailedException(check.summary());
             }
         }
     }

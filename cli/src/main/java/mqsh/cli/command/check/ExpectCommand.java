@@ -17,6 +17,10 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.CheckFailedException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Console;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.Pump;
@@ -24,8 +28,6 @@ import mqsh.cli.pipeline.ScanToEnd;
 import mqsh.cli.pipeline.Sink;
 import mqsh.cli.pipeline.Where;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -92,7 +94,7 @@ public final class ExpectCommand implements Action.Writes {
         Destination from = address.destination(
                 given.before().isEmpty() ? null : given.before().get(0));
         if (none && count != null) {
-            throw Failure.usage("--none and --count both say how many. Give one of them");
+            throw new UsageException("--none and --count both say how many. Give one of them");
         }
         long wanted = none || (exactly && count != null && count == 0) ? 0 : Selection.count(count, 1);
         // One too many is all it takes to fail.
@@ -124,16 +126,14 @@ public final class ExpectCommand implements Action.Writes {
                     : "the command '" + given.command().get(0) + "' ended with status " + status;
             if (problem != null) {
                 misses.show(invocation.notices());
-                throw new Failure(ExitCode.CHECK_FAILED, problem).and(misses.summary());
+                throw new CheckFailedException(problem).and(misses.summary());
             }
             if (provesAbsence && where != null && where.errors() > 0) {
-                throw new Failure(
-                        ExitCode.CHECK_FAILED,
-                        "cannot tell whether " + Words.messages(where.errors()) + " from " + from
-                                + " would match, because --where failed: " + where.firstError());
+                throw new CheckFailedException("cannot tell whether " + Words.messages(where.errors()) + " from " + from
+                        + " would match, because --where failed: " + where.firstError());
             }
             if (provesAbsence && !selection.force() && !invocation.broker().holdsMessages(from) && scan.isUnproven()) {
-                throw Failure.refused("mqsh cannot know that nothing else reached " + from
+                throw new RefusedException("mqsh cannot know that nothing else reached " + from
                                 + ": messages came faster than they were read")
                         .and("Narrow what is watched, or add --force to judge by what mqsh sees");
             }
@@ -161,7 +161,7 @@ public final class ExpectCommand implements Action.Writes {
     }
 
     private static Failure unknowable(Destination from, String why) {
-        return Failure.refused("mqsh cannot know that nothing else reached " + from + ": " + why)
+        return new RefusedException("mqsh cannot know that nothing else reached " + from + ": " + why)
                 .and(
                         "Watch its exchange with -e, or a topic or a queue of the test's own; or add --force to judge by what mqsh sees");
     }

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -75,10 +75,10 @@ final class Expectations {
     Set<Check.Step> steps() {
         requireCounts(minNodes, minCertificateDays, maxConnections, maxQueues, maxTotalMessages);
         if (minVersion != null && !minVersion.matches("\\d{1,6}(\\.\\d{1,6}){0,3}")) {
-            throw Failure.usage("--min-version takes a version such as 4.2 or 6.1.4, not '" + minVersion + "'");
+            throw new UsageException("--min-version takes a version such as 4.2 or 6.1.4, not '" + minVersion + "'");
         }
         if (!listeners.stream().allMatch(listener -> listener.matches("\\w[\\w./+-]*"))) {
-            throw Failure.usage("--listener takes a port, or a protocol such as amqp, amqp/ssl or mqtt");
+            throw new UsageException("--listener takes a port, or a protocol such as amqp, amqp/ssl or mqtt");
         }
         Set<Check.Step> steps = EnumSet.noneOf(Check.Step.class);
         Map.of(
@@ -105,7 +105,7 @@ final class Expectations {
     static void requireCounts(@Nullable Number... limits) {
         for (Number limit : limits) {
             if (limit != null && limit.longValue() < 0) {
-                throw Failure.usage("a limit must be 0 or more, not " + limit);
+                throw new UsageException("a limit must be 0 or more, not " + limit);
             }
         }
     }

@@ -19,8 +19,9 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Health;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.RabbitMqHealth;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +89,7 @@ final class HealthChecks {
             return Step.PROTOCOL.is(OK, broker.name() + " answers");
         } catch (Failure failure) {
             // A monitoring user needs no virtual host unless it names one, and the API checks the login.
-            if (failure.is(ExitCode.REFUSED)
+            if (failure instanceof RefusedException
                     && broker.capability(ManagementApi.class)
                             .filter(api -> api.vhost().equals("/"))
                             .isPresent()) {
@@ -133,7 +134,7 @@ final class HealthChecks {
     private Check version(Health.Overview overview) {
         String said = overview.product() + " " + overview.version();
         if (numbers(overview.version()).length == 0) {
-            throw Failure.unsupported("the broker gives its version as '" + overview.version() + "'");
+            throw new UnsupportedException("the broker gives its version as '" + overview.version() + "'");
         }
         String least = requireNonNull(expected.minVersion);
         return Arrays.compare(numbers(overview.version()), numbers(least)) < 0
@@ -161,11 +162,12 @@ final class HealthChecks {
             }
         });
         if (breaches.isEmpty() && !overview.whole()) {
-            throw Failure.refused(
+            throw new RefusedException(
                     "this login sees only its own share of the totals; the whole needs the tag monitoring");
         }
         if (breaches.isEmpty() && within.size() < expected.ceilings().size()) {
-            throw Failure.unsupported("the broker's statistics lack a total, as when they are off or have just begun");
+            throw new UnsupportedException(
+                    "the broker's statistics lack a total, as when they are off or have just begun");
         }
         return Step.TOTALS.judge(breaches, String.join(", ", within));
     }

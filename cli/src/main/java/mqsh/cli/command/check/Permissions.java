@@ -20,8 +20,9 @@ import mqsh.cli.driver.Publishing;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
 import mqsh.model.Message;
 
 /**
@@ -83,9 +84,9 @@ record Permissions(Target target, Broker broker, boolean takesMessages) {
             try {
                 attempts.get(i).run();
             } catch (Failure failure) {
-                if (failure.is(ExitCode.REFUSED)) {
+                if (failure instanceof RefusedException) {
                     limited.add(RIGHTS.get(i));
-                } else if (!failure.is(ExitCode.NOT_FOUND)) {
+                } else if (!(failure instanceof NotFoundException)) {
                     return PERMISSIONS.is(FAILED, failure.getMessage());
                 }
             }

@@ -15,7 +15,7 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Health;
 import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.management.RabbitMqHealth;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Glob;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
@@ -151,7 +151,7 @@ final class QueueLimits {
             }
         }
         if (breaches.isEmpty() && !uncounted.isEmpty()) {
-            return Optional.of(step.hiddenBy(Failure.unsupported(
+            return Optional.of(step.hiddenBy(new UnsupportedException(
                     "the broker does not count the " + noun + "s of " + TopologyPhrases.some(uncounted, 5))));
         }
         return Optional.of(step.judge(

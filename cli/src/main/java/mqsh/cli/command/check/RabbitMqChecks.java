@@ -18,8 +18,8 @@ import java.util.stream.Stream;
 import mqsh.cli.command.check.Check.Step;
 import mqsh.cli.driver.management.Forwarders;
 import mqsh.cli.driver.management.RabbitMqHealth;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 import mqsh.topology.TopologyPhrases;
@@ -71,11 +71,8 @@ record RabbitMqChecks(RabbitMqHealth health, Expectations expected, boolean allV
     private Optional<JsonNode> answerTo(String check) {
         try {
             return Optional.of(health.api().health(check));
-        } catch (Failure failure) {
-            if (failure.is(ExitCode.NOT_FOUND)) {
-                return Optional.empty();
-            }
-            throw failure;
+        } catch (NotFoundException failure) {
+            return Optional.empty();
         }
     }
 
@@ -115,11 +112,8 @@ record RabbitMqChecks(RabbitMqHealth health, Expectations expected, boolean allV
         List<JsonNode> flags;
         try {
             flags = health.featureFlags();
-        } catch (Failure failure) {
-            if (failure.is(ExitCode.NOT_FOUND)) {
-                return absent(Step.FEATURE_FLAGS);
-            }
-            throw failure;
+        } catch (NotFoundException failure) {
+            return absent(Step.FEATURE_FLAGS);
         }
         List<String> enabled = Json.texts(
                 flags.stream()
@@ -164,7 +158,7 @@ record RabbitMqChecks(RabbitMqHealth health, Expectations expected, boolean allV
         if (breaches.isEmpty()) {
             health.requireSightOf(allVhosts);
             for (JsonNode row : requireNonNull(silent.get(true))) {
-                return step.hiddenBy(Failure.refused(
+                return step.hiddenBy(new RefusedException(
                         "the broker gives no state of '" + row.path("name").asText()
                                 + "': it has not started, or this login has no permissions in virtual host '"
                                 + row.path("vhost").asText() + "'"));

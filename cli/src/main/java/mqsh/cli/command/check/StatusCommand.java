@@ -14,10 +14,10 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Health;
 import mqsh.cli.driver.management.RabbitMqHealth;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.output.NodeColumns;
 import mqsh.cli.output.Output;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import picocli.CommandLine.Command;
 
@@ -41,10 +41,7 @@ public final class StatusCommand implements Action.Reads {
         BiConsumer<String, Supplier<Stream<JsonNode>>> add = (part, rows) -> {
             try {
                 status.putArray(part).addAll(rows.get().toList());
-            } catch (Failure failure) {
-                if (!failure.is(ExitCode.REFUSED) && !failure.is(ExitCode.NOT_FOUND)) {
-                    throw failure;
-                }
+            } catch (RefusedException | NotFoundException failure) {
                 status.putNull(part);
                 unknown.put(part, failure.getMessage());
             }

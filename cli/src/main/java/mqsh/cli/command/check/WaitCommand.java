@@ -9,11 +9,14 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.TimedOutException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Result;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -71,10 +74,7 @@ public final class WaitCommand implements Action.Reads {
             awaitingReport = false;
             try {
                 obstacle = look(broker, invocation);
-            } catch (Failure failure) {
-                if (!failure.is(ExitCode.UNREACHABLE) && !failure.is(ExitCode.NOT_FOUND)) {
-                    throw failure;
-                }
+            } catch (UnreachableException | NotFoundException failure) {
                 obstacle = failure.getMessage();
                 settled = null;
                 pause = RETRY_INTERVAL;
@@ -83,7 +83,7 @@ public final class WaitCommand implements Action.Reads {
                 return;
             }
             if (deadline.passed() && (!awaitingReport || overtime.passed())) {
-                throw new Failure(ExitCode.TIMED_OUT, "gave up after " + Durations.format(timeout) + ": " + obstacle);
+                throw new TimedOutException("gave up after " + Durations.format(timeout) + ": " + obstacle);
             }
             invocation.cancellation().sleepOrThrow(awaitingReport ? pause : deadline.remaining(pause));
         }
@@ -91,13 +91,13 @@ public final class WaitCommand implements Action.Reads {
 
     private void checkOptions() {
         if (queue == null && (empty || messages != null || consumers != null)) {
-            throw Failure.usage("--empty, --messages and --consumers need --queue NAME");
+            throw new UsageException("--empty, --messages and --consumers need --queue NAME");
         }
         if (empty && messages != null) {
-            throw Failure.usage("--empty and --messages both say how many. Give one of them");
+            throw new UsageException("--empty and --messages both say how many. Give one of them");
         }
         if (requireNonNullElse(messages, 0L) < 0 || requireNonNullElse(consumers, 0L) < 0) {
-            throw Failure.usage("a count cannot be negative");
+            throw new UsageException("a count cannot be negative");
         }
         messages = empty ? Long.valueOf(0) : messages;
     }
@@ -125,7 +125,7 @@ public final class WaitCommand implements Action.Reads {
         }
         boolean emptied = reached(depth) && messages != null && messages == 0;
         if (emptied && depth.unacknowledged().isEmpty()) {
-            throw Failure.unsupported(
+            throw new UnsupportedException(
                     "no message is ready in queue '" + name + "', but " + broker.name()
                             + " does not tell whether any is unacknowledged. That takes its management API: check --api with mqsh doctor");
         }

@@ -16,13 +16,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import mqsh.cli.command.ExitCode;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.jline.utils.Signals;
 
 /** A process that gets the signals that mqsh gets, and that leaves none of its own processes behind when it is stopped. */
@@ -84,8 +86,8 @@ final class ChildProcess {
             process.getOutputStream().close();
             return process;
         } catch (IOException e) {
-            String reason = Failure.reason(e).replaceFirst("^.*error[=:] ?\\d+\\W*", "");
-            throw new Failure(ExitCode.USAGE, "cannot run '" + command.get(0) + "': " + reason, e);
+            String reason = Causes.reason(e).replaceFirst("^.*error[=:] ?\\d+\\W*", "");
+            throw new UsageException("cannot run '" + command.get(0) + "': " + reason, e);
         }
     }
 

@@ -1,7 +1,7 @@
 package mqsh.cli.command.child;
 
 import java.util.List;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** The arguments of a command that takes {@code -- COMMAND}, divided there: picocli hands both kinds over as one list. */
@@ -10,11 +10,11 @@ public record TrailingCommand(List<String> before, List<String> command) {
         List<String> typed = spec.root().commandLine().getParseResult().originalArgs();
         int mark = typed.indexOf("--");
         if (mark == typed.size() - 1) {
-            throw Failure.usage("no command follows --");
+            throw new UsageException("no command follows --");
         }
         int split = mark < 0 ? positionals.size() : Math.max(0, positionals.size() - (typed.size() - mark - 1));
         if (split > mostBefore) {
-            throw Failure.usage(
+            throw new UsageException(
                     "unexpected argument '" + positionals.get(mostBefore) + "'. A command to run goes after --");
         }
         return new TrailingCommand(positionals.subList(0, split), positionals.subList(split, positionals.size()));

@@ -3,9 +3,9 @@ package mqsh.cli.command.entity;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.TypedText;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
@@ -38,7 +38,7 @@ public final class Arguments {
                             .map(QueueArgument::argument)
                             .toList());
             if (!suggestion.isEmpty()) {
-                throw Failure.usage("unknown queue argument")
+                throw new UsageException("unknown queue argument")
                         .and(suggestion)
                         .and("To pass it as it is, write " + name + ":string=" + text);
             }

@@ -2,9 +2,9 @@ package mqsh.cli.command.entity;
 
 import java.util.ArrayList;
 import java.util.List;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.TypedText;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.entity.Binding;
@@ -45,7 +45,7 @@ final class BindingOptions {
 
     Binding binding() {
         if (match != null && !MATCHES.contains(match)) {
-            throw Failure.usage("--match takes " + String.join(", ", MATCHES) + "; not '" + match + "'");
+            throw new UsageException("--match takes " + String.join(", ", MATCHES) + "; not '" + match + "'");
         }
         FieldTable arguments = TypedText.table("-H", headers);
         return new Binding(

@@ -14,8 +14,9 @@ import mqsh.cli.command.listing.RowFilter;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.TopicAdmin;
 import mqsh.cli.driver.TopicChanges;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import picocli.CommandLine.Command;
@@ -35,7 +36,7 @@ final class ChangeTopics {
     /** With or without {@code topic://}. */
     private static String nameOf(String typed) {
         if (typed.startsWith("queue://") || typed.startsWith("/queue/")) {
-            throw Failure.usage(Destination.parse(typed) + " is not a topic. Name one");
+            throw new UsageException(Destination.parse(typed) + " is not a topic. Name one");
         }
         return Destination.parse(typed).name();
     }
@@ -119,7 +120,7 @@ final class ChangeTopics {
             JsonNode now = TopicCommand.row(name, changes.affectedBy(name));
             boolean gained = (isAtStake(now) && !isAtStake(shown)) || (holdsMessages(now) && !holdsMessages(shown));
             if (!filter.stillHolds(now) || (gained && !options.isForced())) {
-                throw Failure.refused(
+                throw new RefusedException(
                         "it has " + stake(List.of(now)) + " by now, which is not what was selected, so it was left");
             }
             return now;

@@ -9,10 +9,10 @@ import mqsh.cli.command.listing.Batch;
 import mqsh.cli.command.listing.BatchOptions;
 import mqsh.cli.command.listing.RowFilter;
 import mqsh.cli.driver.ExchangeAdmin;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.routing.ExchangeType;
@@ -81,7 +81,7 @@ final class DeleteExchanges implements Action {
         try {
             exchanges.delete(name);
         } catch (Failure failure) {
-            if (!options.ifExists() || !failure.is(ExitCode.NOT_FOUND)) {
+            if (!options.ifExists() || !(failure instanceof NotFoundException)) {
                 throw failure;
             }
             deleted = false;

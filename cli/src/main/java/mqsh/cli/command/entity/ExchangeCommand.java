@@ -7,9 +7,9 @@ import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.ExchangeAdmin;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.entity.ExchangeDefinition;
 import picocli.CommandLine.Command;
@@ -110,7 +110,7 @@ public final class ExchangeCommand {
         public void run(Invocation invocation) {
             List<String> standard = List.of("direct", "fanout", "topic", "headers");
             if (!standard.contains(type) && !type.startsWith("x-")) {
-                throw Failure.usage("unknown exchange type '" + type + "'")
+                throw new UsageException("unknown exchange type '" + type + "'")
                         .and(Suggestions.didYouMean(type, standard))
                         .and("Choose direct, fanout, topic, headers, or a plugin's x-... type");
             }

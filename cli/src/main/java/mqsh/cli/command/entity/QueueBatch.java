@@ -13,9 +13,9 @@ import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.QueueAdmin.Certainty;
 import mqsh.cli.driver.QueueAdmin.Count;
 import mqsh.cli.driver.QueueAdmin.Depth;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.output.Column;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 
@@ -117,15 +117,15 @@ final class QueueBatch {
         if (holdsMessages(row)
                 && filter.mayRead(Set.of(BYTES))
                 && shown.path(BYTES).asLong() == 0) {
-            throw Failure.refused("it " + state + ", whose bytes the statistics do not show yet, so it was left");
+            throw new RefusedException("it " + state + ", whose bytes the statistics do not show yet, so it was left");
         }
         if (!filter.stillHolds(row)) {
-            throw Failure.refused("it " + state + " by now, and no longer matches --where, so it was left");
+            throw new RefusedException("it " + state + " by now, and no longer matches --where, so it was left");
         }
         boolean gainedMessages = !holdsMessages(shown) && holdsMessages(row);
         boolean gainedConsumers = removesQueue && shown.path("consumers").asLong(1) == 0 && now.consumers() > 0;
         if (!options.isForced() && (gainedMessages || gainedConsumers)) {
-            throw Failure.refused("it " + state + " by now, which was not shown, so it was left");
+            throw new RefusedException("it " + state + " by now, which was not shown, so it was left");
         }
         // If it was chosen for being empty, the broker is to refuse should a message come even now.
         return holdsMessages(row)

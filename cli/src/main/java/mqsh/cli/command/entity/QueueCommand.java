@@ -11,9 +11,9 @@ import mqsh.cli.command.migrate.MigrateQueue;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.TopicChanges;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.entity.QueueArgument;
@@ -45,7 +45,7 @@ public final class QueueCommand {
 
     public static String nameOf(Destination queue) {
         if (!queue.holdsMessages()) {
-            throw Failure.usage(queue + " is not a queue. Name one");
+            throw new UsageException(queue + " is not a queue. Name one");
         }
         return queue.name();
     }

@@ -10,9 +10,9 @@ import mqsh.cli.command.listing.QueueSurvey;
 import mqsh.cli.command.listing.RowFilter;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
@@ -58,7 +58,7 @@ abstract class QueueRemoval implements Action {
         try {
             depth = options.isForced() ? queues.depth(name) : queues.settledDepth(name, invocation.cancellation());
         } catch (Failure failure) {
-            if (!options.ifExists() || !failure.is(ExitCode.NOT_FOUND)) {
+            if (!options.ifExists() || !(failure instanceof NotFoundException)) {
                 throw failure;
             }
             return undone(Result.of("There is no queue '" + name + "'.").with("name", name));

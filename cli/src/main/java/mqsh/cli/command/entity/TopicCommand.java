@@ -11,9 +11,9 @@ import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.TopicAdmin;
+import mqsh.cli.error.NotFoundException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
@@ -159,7 +159,7 @@ public final class TopicCommand {
                     .flatMap(List::stream)
                     .filter(subscriber -> subscriber.is(id))
                     .findFirst()
-                    .orElseThrow(() -> Failure.notFound(
+                    .orElseThrow(() -> new NotFoundException(
                             "no " + id + " on " + invocation.broker().name() + ". List them: mqsh topic list"));
             if (known.messages() > 0) {
                 invocation.confirm("the " + id + " holds " + Words.messages(known.messages()), "End");

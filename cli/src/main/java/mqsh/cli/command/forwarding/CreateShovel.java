@@ -6,11 +6,11 @@ import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.admin.ApiResource;
 import mqsh.cli.driver.management.Forwarders;
+import mqsh.cli.error.TimedOutException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Result;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.FieldTable;
 import mqsh.topology.forward.Forwarding;
@@ -108,11 +108,11 @@ final class CreateShovel implements Action.Writes {
         requireEnd("--src", sourceQueue, sourceExchange, sourceKey);
         requireEnd("--dest", queue, exchange, key);
         if (sourceExchange != null && sourceKey == null) {
-            throw Failure.usage(
+            throw new UsageException(
                     "--src-exchange needs --src-key: '#' for everything on a topic exchange, or '' on a fanout");
         }
         if (once && sourceQueue == null) {
-            throw Failure.usage("--once needs --src-queue, as an exchange holds no messages");
+            throw new UsageException("--once needs --src-queue, as an exchange holds no messages");
         }
         FieldTable settings = creation.completed(FieldTable.builder()
                 .put("src-uri", Creation.uri("--src-uri", sourceUri, sourceUriFile, sourceVhost, invocation))
@@ -150,10 +150,10 @@ final class CreateShovel implements Action.Writes {
     private static void requireEnd(
             String side, @Nullable String queue, @Nullable String exchange, @Nullable String key) {
         if ((queue == null) == (exchange == null) || "".equals(queue)) {
-            throw Failure.usage("name one of " + side + "-queue and " + side + "-exchange");
+            throw new UsageException("name one of " + side + "-queue and " + side + "-exchange");
         }
         if (key != null && exchange == null) {
-            throw Failure.usage(side + "-key needs " + side + "-exchange");
+            throw new UsageException(side + "-key needs " + side + "-exchange");
         }
     }
 
@@ -182,10 +182,8 @@ final class CreateShovel implements Action.Writes {
             }
             trouble = row.has("reason") || !trouble.contains("(") ? Forwarders.stateOf(row) : trouble;
             if (deadline.passed()) {
-                throw new Failure(
-                        ExitCode.TIMED_OUT,
-                        shovel + " exists, but after " + Durations.format(wait) + " its state is " + trouble
-                                + ". It keeps trying; to end that: mqsh shovel delete " + Words.shellWord(name));
+                throw new TimedOutException(shovel + " exists, but after " + Durations.format(wait) + " its state is "
+                        + trouble + ". It keeps trying; to end that: mqsh shovel delete " + Words.shellWord(name));
             }
             forwarder.invocation().cancellation().sleepOrThrow(deadline.remaining(Duration.ofMillis(200)));
         }

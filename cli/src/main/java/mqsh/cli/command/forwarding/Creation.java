@@ -13,9 +13,10 @@ import java.util.stream.Stream;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.admin.ApiResource;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.TypedText;
 import mqsh.cli.pipeline.Input;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
@@ -51,7 +52,7 @@ final class Creation {
                         : text.matches("true|false") ? FieldValue.of(text.equals("true")) : FieldValue.of(text));
         for (String key : more.entries().keySet()) {
             if (given.get(key) != null) {
-                throw Failure.usage("--arg sets '" + key + "', which the other options decide. Leave it out");
+                throw new UsageException("--arg sets '" + key + "', which the other options decide. Leave it out");
             }
         }
         return FieldTable.builder()
@@ -68,7 +69,7 @@ final class Creation {
             return false;
         }
         if (current.isPresent() && !replace) {
-            throw Failure.refused(named + " exists with other settings. To change it, add --replace");
+            throw new RefusedException(named + " exists with other settings. To change it, add --replace");
         }
         Parameter parameter = new Parameter(forwarder.all().kind().component(), named.name(), wanted);
         List<String> all = new ArrayList<>(risks.get());
@@ -92,7 +93,7 @@ final class Creation {
     static String uri(
             String option, @Nullable String uri, @Nullable String file, @Nullable String vhost, Invocation invocation) {
         if (Stream.of(uri, file, vhost).filter(Objects::nonNull).count() > 1) {
-            throw Failure.usage("give only one of " + option + ", " + option + "-file and the virtual host");
+            throw new UsageException("give only one of " + option + ", " + option + "-file and the virtual host");
         }
         String given = uri;
         if (file != null) {
@@ -108,7 +109,7 @@ final class Creation {
         }
         if (!given.matches("amqps?://\\S*")
                 || !Place.at(FieldValue.of(given), Set.of()).isReadable()) {
-            throw Failure.usage(
+            throw new UsageException(
                     option
                             + " takes one URI such as amqp://USER:PASSWORD@HOST/VHOST. In a password, write / as %2F, ? as %3F and @ as %40");
         }

@@ -8,9 +8,9 @@ import mqsh.cli.command.admin.ApiResource;
 import mqsh.cli.command.admin.Deletion;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.Forwarders;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Output;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.FieldTable;
 import org.jspecify.annotations.Nullable;
@@ -127,7 +127,7 @@ public final class FederationCommand {
         @Override
         public void run(Invocation invocation) {
             if (uri == null && uriFile == null && vhost == null) {
-                throw Failure.usage("say where the upstream is, with --uri, --uri-file or --upstream-vhost");
+                throw new UsageException("say where the upstream is, with --uri, --uri-file or --upstream-vhost");
             }
             FieldTable settings = creation.completed(FieldTable.builder()
                     .put("uri", Creation.uri("--uri", uri, uriFile, vhost, invocation))

@@ -9,8 +9,8 @@ import mqsh.cli.command.admin.ApiResource;
 import mqsh.cli.command.topology.LiveDefinitions;
 import mqsh.cli.driver.management.Forwarders;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.FieldTable;
@@ -102,7 +102,7 @@ record ForwardingKind(Invocation invocation, Forwarders all) {
             all.api().put(named.address(), Json.object().set("value", Json.tree(settings)));
         } catch (Failure failure) {
             // RabbitMQ's only sign that the plugin is off.
-            throw failure.is(ExitCode.REFUSED)
+            throw failure instanceof RefusedException
                             && failure.getMessage()
                                     .contains("component " + all.kind().component() + " not found")
                     ? all.blindness(Forwarders.Sight.NEEDS_PLUGIN)

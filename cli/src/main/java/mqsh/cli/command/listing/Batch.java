@@ -4,17 +4,23 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import mqsh.cli.command.ExitCode;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.output.Column;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.ParallelCalls;
 import mqsh.cli.support.Words;
@@ -40,6 +46,7 @@ public final class Batch {
     private final Wording words;
     private final List<JsonNode> rows = new ArrayList<>();
     private final List<ObjectNode> outcomes = new ArrayList<>();
+    private final List<Failure> failures = new ArrayList<>();
     private final Map<JsonNode, ObjectNode> ended = Collections.synchronizedMap(new IdentityHashMap<>());
 
     public Batch(Invocation invocation, BatchOptions options, Wording words) {
@@ -59,11 +66,8 @@ public final class Batch {
             invocation.cancellation().throwIfCancelled();
             try {
                 rows.add(find.apply(name));
-            } catch (Failure failure) {
-                if (!failure.is(ExitCode.NOT_FOUND) && !failure.is(ExitCode.REFUSED)) {
-                    throw failure;
-                }
-                if (!options.ifExists() || !failure.is(ExitCode.NOT_FOUND)) {
+            } catch (NotFoundException | RefusedException failure) {
+                if (!options.ifExists() || !(failure instanceof NotFoundException)) {
                     outcomes.add(failed(Json.object().put("name", name), failure));
                 }
             }
@@ -150,14 +154,14 @@ public final class Batch {
             step.apply(row, outcome);
             ended.put(row, outcome);
         } catch (Failure failure) {
-            if (failure.is(ExitCode.INTERRUPTED)) {
+            if (failure instanceof CancelledException) {
                 throw failure;
             }
-            if (failure.is(ExitCode.UNREACHABLE)) {
+            if (failure instanceof UnreachableException) {
                 // One queue's node may be down. If it is the whole broker, this ends the run.
                 ended.put(row, failed(outcome, failure));
                 broker.identify();
-            } else if (last || !failure.is(ExitCode.REFUSED) || failure.getCause() == null) {
+            } else if (last || !(failure instanceof RefusedException) || failure.getCause() == null) {
                 ended.put(row, failed(outcome, failure));
             }
         }
@@ -169,8 +173,9 @@ public final class Batch {
                 : "";
         String thing = words.noun() + " '" + outcome.path("name").asText() + "'" + place;
         invocation.notices().warn((failure.getMessage().contains(thing) ? failure : failure.at(thing)).getMessage());
+        failures.add(failure);
         return outcome.put("error", Words.withoutPasswords(failure.getMessage()))
-                .put("exit", failure.status());
+                .put("exit", ExitCode.statusOf(failure));
     }
 
     public static boolean succeeded(JsonNode outcome) {
@@ -197,16 +202,11 @@ public final class Batch {
 
     /** Of different exit codes the highest counts, so that a doubt or a refusal is not hidden by a missing name. */
     private void throwIfAnyFailed(String done) {
-        List<ObjectNode> failures =
-                outcomes.stream().filter(outcome -> !succeeded(outcome)).toList();
-        int status = failures.stream()
-                .mapToInt(outcome -> outcome.path("exit").asInt())
-                .max()
-                .orElse(ExitCode.DONE.status());
-        for (ExitCode code : ExitCode.values()) {
-            if (!failures.isEmpty() && code.status() == status) {
-                throw new Failure(code, "failed on " + Words.count(failures.size(), words.noun())).and(done);
-            }
+        Optional<Failure> worst = failures.stream().max(Comparator.comparingInt(ExitCode::statusOf));
+        if (worst.isPresent()) {
+            throw worst.get()
+                    .reworded("failed on " + Words.count(failures.size(), words.noun()))
+                    .and(done);
         }
     }
 }

@@ -3,8 +3,9 @@ package mqsh.cli.command.listing;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Words;
 import picocli.CommandLine.Option;
 
@@ -41,9 +42,9 @@ public final class BatchOptions extends SelectorOptions {
         try {
             action.run();
         } catch (Failure failure) {
-            throw failure.is(ExitCode.NOT_FOUND) && name.matches("(?s).*[*?].*")
-                    ? Failure.notFound("no " + noun + " has the name '" + name + "'. To select by it, write --pattern "
-                            + Words.shellWord(name))
+            throw failure instanceof NotFoundException && name.matches("(?s).*[*?].*")
+                    ? new NotFoundException("no " + noun + " has the name '" + name
+                            + "'. To select by it, write --pattern " + Words.shellWord(name))
                     : failure;
         }
     }
@@ -56,16 +57,16 @@ public final class BatchOptions extends SelectorOptions {
     public RowFilter filter(Invocation invocation, String noun, boolean named) {
         RowFilter filter = filter();
         if (named == filter.narrows()) {
-            throw Failure.usage(
+            throw new UsageException(
                     named
                             ? "give names, or --pattern and --where, but not both. Quote a pattern, or the shell expands it"
                             : "name a " + noun + ", or choose with --pattern GLOB or --where EXPR");
         }
         if (allVhosts() && named) {
-            throw Failure.usage("--all-vhosts goes with --pattern or --where, not with names");
+            throw new UsageException("--all-vhosts goes with --pattern or --where, not with names");
         }
         if (allVhosts() && invocation.options().asTyped().vhost() != null) {
-            throw Failure.usage("--vhost and --all-vhosts both say where. Give one of them");
+            throw new UsageException("--vhost and --all-vhosts both say where. Give one of them");
         }
         return filter;
     }
@@ -73,7 +74,8 @@ public final class BatchOptions extends SelectorOptions {
     /** Exit 4 if nothing was selected, since a mistyped selector must not pass for work done. */
     public List<JsonNode> requireSome(Invocation invocation, String noun, RowFilter filter, List<JsonNode> selected) {
         if (selected.isEmpty() && !ifExists) {
-            throw Failure.notFound(("no " + noun + " on " + invocation.broker().name() + " matches " + filter).strip())
+            throw new NotFoundException(
+                            ("no " + noun + " on " + invocation.broker().name() + " matches " + filter).strip())
                     .and(filter.advice())
                     .and("If that is no error, add --if-exists");
         }

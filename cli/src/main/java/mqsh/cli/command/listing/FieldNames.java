@@ -7,8 +7,8 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 
 /** What a user's word for a field means in some rows: a path such as {@code arguments.x-expires}, or a column's heading. */
@@ -77,7 +77,7 @@ record FieldNames(List<? extends JsonNode> rows, List<Column> usual) {
         Set<String> known = new TreeSet<>();
         rows.forEach(row -> row.fieldNames().forEachRemaining(known::add));
         known.removeIf(name -> name.endsWith("_details") && known.contains(name.replace("_details", "")));
-        throw Failure.usage("nothing listed has the field '" + field + "'")
+        throw new UsageException("nothing listed has the field '" + field + "'")
                 .and(Suggestions.didYouMean(field, known))
                 .and("The fields are " + String.join(", ", known));
     }

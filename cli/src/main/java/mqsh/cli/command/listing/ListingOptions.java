@@ -10,10 +10,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.OutputFormat;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.IParameterConsumer;
@@ -29,7 +29,7 @@ public final class ListingOptions extends SelectorOptions {
         @SuppressWarnings("JdkObsolete")
         public void consumeParameters(Stack<String> arguments, ArgSpec option, CommandSpec command) {
             if (arguments.isEmpty() || arguments.peek().startsWith("--")) {
-                throw Failure.usage("--sort needs a field, such as name or -messages");
+                throw new UsageException("--sort needs a field, such as name or -messages");
             }
             String earlier = option.getValue();
             option.setValue(earlier == null ? arguments.pop() : earlier + "," + arguments.pop());
@@ -121,7 +121,7 @@ public final class ListingOptions extends SelectorOptions {
     private static List<String> split(String option, String list) {
         List<String> names = Stream.of(list.split(",", -1)).map(String::strip).toList();
         if (names.contains("")) {
-            throw Failure.usage(option + " has an empty field. Write it as " + option + " name,messages");
+            throw new UsageException(option + " has an empty field. Write it as " + option + " name,messages");
         }
         return names;
     }

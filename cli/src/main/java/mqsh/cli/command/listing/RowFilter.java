@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Notices;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Glob;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +76,7 @@ public final class RowFilter {
         if (!doubts.isEmpty()) {
             String doubt = "--where cannot be decided for " + doubts.get(0);
             if (doubts.size() == named.size()) {
-                throw Failure.usage(doubt);
+                throw new UsageException(doubt);
             }
             notices.warn(doubt + ". It is left out"
                     + (doubts.size() > 1 ? ", with " + Words.count(doubts.size() - 1L, "other") : ""));

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.jq.Jq;
-import mqsh.cli.support.Failure;
 
 /** {@code --where} over the rows of a listing. It is a class of its own so that a listing without it loads no jq. */
 final class RowQuestion {
@@ -34,7 +34,7 @@ final class RowQuestion {
 
     RowQuestion(String source) {
         if (source.isBlank()) {
-            throw Failure.usage("--where is empty. Give it an expression, such as '.messages > 0'");
+            throw new UsageException("--where is empty. Give it an expression, such as '.messages > 0'");
         }
         this.source = source;
         this.expression = Jq.question(source);
@@ -61,7 +61,7 @@ final class RowQuestion {
         read.forEach(fields::require);
         for (Matcher compared = COMPARED_WITH_TEXT.matcher(source); compared.find(); ) {
             if (fields.isNumeric(compared.group(1))) {
-                throw Failure.usage(
+                throw new UsageException(
                         "." + compared.group(1) + " is a number, and to jq every number is less than any text."
                                 + " Write " + compared.group(2) + " without the quotes");
             }
@@ -94,7 +94,8 @@ final class RowQuestion {
         try {
             List<JsonNode> values = expression.apply(row);
             if (values.stream().anyMatch(JsonNode::isNumber)) {
-                throw Failure.usage("--where gives a number, and to jq even 0 is true. Compare it: " + source + " > 0");
+                throw new UsageException(
+                        "--where gives a number, and to jq even 0 is true. Compare it: " + source + " > 0");
             }
             return values.stream().anyMatch(value -> !value.isNull() && (!value.isBoolean() || value.asBoolean()));
         } catch (Jq.Inapplicable e) {

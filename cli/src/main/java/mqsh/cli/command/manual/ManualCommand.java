@@ -10,8 +10,8 @@ import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -35,7 +35,7 @@ public final class ManualCommand implements Action.Reads {
         CommandReference root = CommandReference.of(tree);
         if (!command.isEmpty()) {
             if (man != null) {
-                throw Failure.usage("--man writes every page. Leave out the command");
+                throw new UsageException("--man writes every page. Leave out the command");
             }
             invocation.out().line(HelpPages.inFull(command, invocation).stripTrailing());
             return;
@@ -54,7 +54,7 @@ public final class ManualCommand implements Action.Reads {
                 Files.writeString(folder.resolve(command.slug() + ".1"), ManPage.ofCommand(command));
             }
         } catch (IOException e) {
-            throw new Failure(ExitCode.OTHER, "cannot write man pages into " + folder + ": " + e, e);
+            throw new UnexpectedException("cannot write man pages into " + folder + ": " + e, e);
         }
         invocation.notices().info("Wrote man pages into " + folder);
     }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.util.Optional;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -37,7 +37,7 @@ public final class Address {
             return new WithBody(destination(first), second);
         }
         if (second != null) {
-            throw Failure.usage(
+            throw new UsageException(
                     "with -e the only argument is the body, but there are two. The routing key goes after -k");
         }
         return new WithBody(destination(null), first);
@@ -45,15 +45,15 @@ public final class Address {
 
     public Destination destination(@Nullable String argument) {
         return optional(argument)
-                .orElseThrow(() -> Failure.usage("no destination. Name a queue, a topic://NAME, or -e EXCHANGE"));
+                .orElseThrow(() -> new UsageException("no destination. Name a queue, a topic://NAME, or -e EXCHANGE"));
     }
 
     public Optional<Destination> optional(@Nullable String argument) {
         if (exchange != null && argument != null) {
-            throw Failure.usage("both '" + argument + "' and -e name a destination. Give one of them");
+            throw new UsageException("both '" + argument + "' and -e name a destination. Give one of them");
         }
         if (exchange == null && key != null) {
-            throw Failure.usage("-k needs -e EXCHANGE");
+            throw new UsageException("-k needs -e EXCHANGE");
         }
         if (exchange != null) {
             return Optional.of(new Destination.Exchange(exchange, requireNonNullElse(key, "")));

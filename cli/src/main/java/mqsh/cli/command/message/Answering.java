@@ -5,11 +5,11 @@ import java.util.function.Function;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
 import mqsh.cli.output.MessagePrinter;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Sink;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -69,7 +69,7 @@ final class Answering extends Sink {
             boolean toAsker =
                     (replyTo != null && (to.name().equals(replyTo) || to.name().equals(Paths.REPLY_QUEUE + replyTo)))
                             || (to instanceof Destination.Path && Senders.isMarked(request));
-            boolean askerLeft = failure.is(ExitCode.NOT_FOUND) && toAsker;
+            boolean askerLeft = failure instanceof NotFoundException && toAsker;
             if (!askerLeft) {
                 throw failure;
             }

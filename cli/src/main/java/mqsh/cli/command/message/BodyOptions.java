@@ -3,8 +3,8 @@ package mqsh.cli.command.message;
 import java.nio.file.Path;
 import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.body.BodyCodec;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -38,10 +38,10 @@ final class BodyOptions {
     BodyCodec codec(Invocation invocation, @Nullable String otherType) {
         String chosen = otherType == null ? type : otherType;
         if (schema == null && chosen != null) {
-            throw Failure.usage("'" + chosen + "' is a type in a schema. Add --schema FILE");
+            throw new UsageException("'" + chosen + "' is a type in a schema. Add --schema FILE");
         }
         if (schema != null && charset != null) {
-            throw Failure.usage("--schema and --charset both say how bodies are written. Give one of them");
+            throw new UsageException("--schema and --charset both say how bodies are written. Give one of them");
         }
         if (schema != null) {
             return BodyCodec.ofSchema(invocation.environment().resolve(schema), chosen);

@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.body.Body;
 import mqsh.cli.format.body.BodyException;
-import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.model.Property;
 
@@ -34,7 +34,7 @@ record CommandDecoder(String command, Invocation invocation) implements Function
 
     private static void requireSuccess(int status) {
         if (status == NOT_EXECUTABLE || status == NOT_FOUND) {
-            throw Failure.usage("the shell cannot find or run the --decode command");
+            throw new UsageException("the shell cannot find or run the --decode command");
         }
         if (status != 0) {
             throw new BodyException("the body does not decode: the --decode command ended with status " + status);

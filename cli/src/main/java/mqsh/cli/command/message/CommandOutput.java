@@ -5,10 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.Map;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.pipeline.Input;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** An answer made by a shell command. */
@@ -26,10 +25,8 @@ record CommandOutput(String command, Invocation invocation) implements Content.B
 
     private static void requireSuccess(int status) {
         if (status != 0) {
-            throw new Failure(
-                    ExitCode.OTHER,
-                    "the --exec command ended with status " + status
-                            + ". The request was not answered, and is back in its queue");
+            throw new UnexpectedException("the --exec command ended with status " + status
+                    + ". The request was not answered, and is back in its queue");
         }
     }
 }

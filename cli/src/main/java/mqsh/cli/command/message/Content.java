@@ -13,13 +13,12 @@ import java.util.Map;
 import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.Template;
 import mqsh.cli.format.TypedText;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.pipeline.Input;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
@@ -186,7 +185,7 @@ public final class Content {
         try {
             return properties.with(property, value);
         } catch (InvalidValueException e) {
-            throw new Failure(ExitCode.USAGE, "cannot set " + property.label() + ": " + e.getMessage(), e);
+            throw new UsageException("cannot set " + property.label() + ": " + e.getMessage(), e);
         }
     }
 
@@ -198,16 +197,16 @@ public final class Content {
     public Body body(@Nullable String argument, @Nullable BodyCodec requests, Invocation invocation) {
         if (argument == null) {
             if (files.size() > 1) {
-                throw Failure.usage("--file is given twice, and this command has one body. Keep one");
+                throw new UsageException("--file is given twice, and this command has one body. Keep one");
             }
             return bodyIn(readableFiles(invocation).get(0), requests, invocation);
         }
         if (hasFile()) {
-            throw Failure.usage(
+            throw new UsageException(
                     "the body is given twice, as an argument and with --file. Give one of them, or -f before each file");
         }
         if (argument.indexOf('\uFFFD') >= 0) {
-            throw Failure.usage(
+            throw new UsageException(
                     "the body has bytes that are not text, and an argument cannot carry them. Use --file or standard input");
         }
         return interpret(argument.getBytes(UTF_8), requests);
@@ -219,7 +218,7 @@ public final class Content {
         }
         String text = Utf8.decodeOrNull(bytes);
         if (text == null) {
-            throw Failure.usage("a template must be UTF-8 text. Save it so, or leave out --template");
+            throw new UsageException("a template must be UTF-8 text. Save it so, or leave out --template");
         }
         Template compiled = Template.compile(text, requests);
         return (sequence, request) -> compiled.render(sequence, request).getBytes(UTF_8);
@@ -228,7 +227,7 @@ public final class Content {
     /** Those of {@code --file}, or else standard input. A mistyped one is found before any is sent. */
     List<String> readableFiles(Invocation invocation) {
         if (Collections.frequency(files, "-") > 1) {
-            throw Failure.usage("standard input can be read only once. Give -f - once");
+            throw new UsageException("standard input can be read only once. Give -f - once");
         }
         for (String file : files) {
             Path path = invocation.environment().resolve(Path.of(file));
@@ -236,7 +235,7 @@ public final class Content {
                 String why = Files.isDirectory(path)
                         ? "it is a folder"
                         : Files.exists(path) ? "permission denied" : "no such file";
-                throw Failure.usage("cannot read " + file + ": " + why);
+                throw new UsageException("cannot read " + file + ": " + why);
             }
         }
         return hasFile() ? files : List.of("-");

@@ -11,6 +11,7 @@ import java.util.function.Consumer;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.JqInput;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.jq.Jq;
@@ -21,7 +22,6 @@ import mqsh.cli.output.Output;
 import mqsh.cli.output.Progress;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.Sink;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 
@@ -78,7 +78,7 @@ final class Counting {
             notices.warn("--by yields no value for " + Words.messages(valueless));
         }
         if (errors > 0) {
-            throw Failure.usage("the count is partial: --by fails on " + Words.messages(errors) + ": " + firstError
+            throw new UsageException("the count is partial: --by fails on " + Words.messages(errors) + ": " + firstError
                     + ". To count them as null, write (EXPRESSION)? // null");
         }
     }

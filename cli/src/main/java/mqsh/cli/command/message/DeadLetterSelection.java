@@ -12,11 +12,11 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.framework.FailedMessage;
 import mqsh.cli.framework.FailedMessages;
 import mqsh.cli.framework.KnownQueues;
 import mqsh.cli.output.Notices;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -66,7 +66,8 @@ final class DeadLetterSelection {
 
     Scan scan(Invocation invocation) {
         if (cause != null && cause.isBlank()) {
-            throw Failure.usage("--cause is empty, so it would choose every message. Give it a text, or leave it out");
+            throw new UsageException(
+                    "--cause is empty, so it would choose every message. Give it a text, or leave it out");
         }
         return new Scan(selection.filter(invocation), invocation.broker());
     }

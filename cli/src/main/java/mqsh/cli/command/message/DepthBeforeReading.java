@@ -6,9 +6,9 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
 import mqsh.cli.output.Notices;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 
 /**
@@ -27,7 +27,7 @@ record DepthBeforeReading(Optional<QueueAdmin.Depth> depth) {
                     .map(admin -> admin.depth(queue.name())));
         } catch (Failure failure) {
             // Reading will report a missing queue or broker. Counting may need an API that reading does not.
-            if (failure.is(ExitCode.NOT_FOUND)) {
+            if (failure instanceof NotFoundException) {
                 throw failure;
             }
             return new DepthBeforeReading(Optional.empty());

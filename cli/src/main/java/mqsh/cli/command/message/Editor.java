@@ -12,13 +12,16 @@ import java.util.stream.Stream;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.child.Child;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.JsonLayout;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.jq.JsonValues;
 import mqsh.cli.repair.MessageEdit;
 import mqsh.cli.repair.Unrepairable;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 
@@ -29,7 +32,7 @@ final class Editor {
 
     Editor(Invocation invocation, BodyCodec bodies) {
         if (!invocation.console().inIsTerminal() || !invocation.console().outIsTerminal()) {
-            throw Failure.usage("--edit needs a terminal. In a script or a pipe, use --transform");
+            throw new UsageException("--edit needs a terminal. In a script or a pipe, use --transform");
         }
         this.invocation = invocation;
         this.bodies = bodies;
@@ -47,7 +50,7 @@ final class Editor {
             if (status != 0 || Arrays.equals(shown, saved) || new String(saved, UTF_8).isBlank()) {
                 Files.delete(file);
                 invocation.cancellation().throwIfCancelled();
-                throw Failure.refused(
+                throw new RefusedException(
                         (status == 0 ? "the editor saved no change" : "the editor ended with status " + status)
                                 + ", so the message stays where it is");
             }
@@ -55,7 +58,7 @@ final class Editor {
             Files.delete(file);
             return changed;
         } catch (IOException e) {
-            throw new Failure(ExitCode.OTHER, "cannot use a file for the editor: " + Failure.reason(e), e);
+            throw new UnexpectedException("cannot use a file for the editor: " + Causes.reason(e), e);
         }
     }
 
@@ -80,10 +83,9 @@ final class Editor {
             requireHeld.run();
             return changed;
         } catch (JsonProcessingException e) {
-            throw new Failure(ExitCode.USAGE, "the edited message is not JSON: " + Json.problem(e), e).and(kept);
+            throw new UsageException("the edited message is not JSON: " + Json.problem(e), e).and(kept);
         } catch (Unrepairable e) {
-            throw Failure.usage("the edited message cannot be sent: " + e.getMessage())
-                    .and(kept);
+            throw new UsageException("the edited message cannot be sent: " + e.getMessage()).and(kept);
         } catch (Failure failure) {
             throw failure.and(kept);
         }

@@ -2,16 +2,20 @@ package mqsh.cli.command.message;
 
 import java.time.Duration;
 import java.util.function.LongFunction;
+import mqsh.cli.command.ExitCode;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.OutputClosedException;
+import mqsh.cli.error.SilentExit;
+import mqsh.cli.error.TimedOutException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.Reconnection;
 import mqsh.cli.pipeline.Sink;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -49,7 +53,7 @@ final class Listening {
     void listen(Invocation invocation, String from, Sink sink, LongFunction<Source> open, String verb) {
         Runnable onListening = invocation.session().onListening();
         if (background && onListening == null) {
-            throw Failure.usage(
+            throw new UsageException(
                     "--background works in mqsh's own shell and scripts. Here, end the line with & instead");
         }
         long wanted = Selection.count(count, ReadRequest.UNLIMITED);
@@ -68,8 +72,8 @@ final class Listening {
                     pump, source, () -> open.apply(pump.remaining()), invocation.notices(), invocation.cancellation());
         } catch (Failure failure) {
             // A reader that has seen enough, such as head, is how a stream normally ends.
-            throw failure.is(ExitCode.OUTPUT_CLOSED)
-                    ? Failure.silent(ExitCode.DONE.status())
+            throw failure instanceof OutputClosedException
+                    ? new SilentExit(ExitCode.DONE.status())
                     : pump.withDoubts(failure.and(sink.done() == 0 ? "" : verb + " " + Words.messages(sink.done())));
         }
         if (ending == Pump.Ending.TIMED_OUT && (count != null || sink.done() == 0)) {
@@ -81,9 +85,7 @@ final class Listening {
     }
 
     static Failure tooFew(long arrived, long wanted, String from, String when) {
-        return new Failure(
-                ExitCode.TIMED_OUT,
-                (arrived == 0 ? "no message" : "only " + arrived + " of " + Words.messages(wanted)) + " arrived from "
-                        + from + when + ". To wait longer, raise --timeout");
+        return new TimedOutException((arrived == 0 ? "no message" : "only " + arrived + " of " + Words.messages(wanted))
+                + " arrived from " + from + when + ". To wait longer, raise --timeout");
     }
 }

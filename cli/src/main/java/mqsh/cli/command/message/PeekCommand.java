@@ -8,10 +8,10 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.Sink;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -83,7 +83,7 @@ public final class PeekCommand implements Action.Reads {
 
     private void count(Invocation invocation, Counting counting) {
         if (printing.hasTemplate()) {
-            throw Failure.usage("--format and --by both choose the output. Give one of them");
+            throw new UsageException("--format and --by both choose the output. Give one of them");
         }
         long wanted = Selection.count(count, all, ReadRequest.UNLIMITED);
         Sink sink = Sink.of(counting::count);

@@ -2,12 +2,13 @@ package mqsh.cli.command.message;
 
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
 import mqsh.cli.output.MessagePrinter;
 import mqsh.cli.output.Progress;
 import mqsh.cli.pipeline.PrintSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.Sink;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -42,7 +43,7 @@ public final class Printing {
         try {
             Pump.Ending ending = pump.run(source);
             if (ending == Pump.Ending.CANCELLED) {
-                throw Failure.interrupted();
+                throw new CancelledException();
             }
             return ending;
         } catch (Failure failure) {

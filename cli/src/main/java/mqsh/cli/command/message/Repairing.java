@@ -2,9 +2,9 @@ package mqsh.cli.command.message;
 
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.repair.Transform;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -29,7 +29,8 @@ final class Repairing {
     /** The value of {@code --count}. */
     long limit(@Nullable Long count) {
         if (edit && count != null && count != 1) {
-            throw Failure.usage("--edit is for one message. Choose it with --where, or change many with --transform");
+            throw new UsageException(
+                    "--edit is for one message. Choose it with --where, or change many with --transform");
         }
         return edit ? 1 : Selection.count(count, ReadRequest.UNLIMITED);
     }
@@ -37,7 +38,7 @@ final class Repairing {
     /** Call it before reading, so that a faulty expression touches nothing. */
     Repairs begin(Invocation invocation, BodyCodec bodies) {
         if (edit && transform != null) {
-            throw Failure.usage("--edit and --transform both say what to change. Give one of them");
+            throw new UsageException("--edit and --transform both say what to change. Give one of them");
         }
         return new Repairs(
                 transform == null ? null : new Transform(transform, bodies),

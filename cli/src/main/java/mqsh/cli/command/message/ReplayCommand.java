@@ -11,6 +11,9 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.foreign.SavedMessages;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.DumpSource;
@@ -19,8 +22,6 @@ import mqsh.cli.pipeline.Pacer;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.UnreadAnswer;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
@@ -96,7 +97,7 @@ public final class ReplayCommand implements Action {
         try {
             replay(invocation);
         } catch (Failure failure) {
-            throw opened || !file.equals("-") || failure.is(ExitCode.INTERRUPTED)
+            throw opened || !file.equals("-") || failure instanceof CancelledException
                     ? failure
                     : failure.and(UnreadAnswer.save(
                             invocation.console(), invocation.environment(), invocation.cancellation()));
@@ -107,10 +108,10 @@ public final class ReplayCommand implements Action {
         Destination given = address.optional(destination).orElse(null);
         Pacer rate = resending.sending.pacer();
         if (given != null && originalRoute) {
-            throw Failure.usage("a destination and --original-route both say where to send. Give one of them");
+            throw new UsageException("a destination and --original-route both say where to send. Give one of them");
         }
         if (rate != null && originalTiming) {
-            throw Failure.usage("--rate and --original-timing both say how fast to send. Give one of them");
+            throw new UsageException("--rate and --original-timing both say how fast to send. Give one of them");
         }
         long wanted = resending.repairing.limit(count);
         Repairs repairs = resending.repairing.begin(invocation, selection.bodies(invocation));
@@ -197,7 +198,7 @@ public final class ReplayCommand implements Action {
         }
         String queue = delivery.queue();
         if (queue == null) {
-            throw Failure.usage("the message came from no queue. Name a destination, or add --original-route");
+            throw new UsageException("the message came from no queue. Name a destination, or add --original-route");
         }
         return new Destination.Queue(queue);
     }

@@ -9,8 +9,8 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Requesting;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.body.BodyCodec;
-import mqsh.cli.support.Failure;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -77,7 +77,7 @@ public final class ReplyCommand implements Action.Writes {
     public void run(Invocation invocation) {
         Address.WithBody given = address.withBody(first, second);
         if (command != null && (given.body() != null || content.hasFile() || content.isTemplate())) {
-            throw Failure.usage("--exec makes the answer, so it takes no BODY, --file or --template");
+            throw new UsageException("--exec makes the answer, so it takes no BODY, --file or --template");
         }
         BodyCodec answers = listening.selection.bodyOptions.codec(invocation, answerType);
         MessageProperties properties = answers.declare(content.properties());

@@ -18,14 +18,14 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.TimedOutException;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.Sink;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -135,8 +135,7 @@ public final class RequestCommand implements Action.Writes {
         Pump pump = new Pump(sink, Limits.waitingFor(wanted, timeout), invocation.cancellation())
                 .filtered(where.and(answer -> !replies.correlated() || answers(answer, ids, replyTo == null)));
         if (Printing.run(pump, answers, sink, "Received") == Pump.Ending.TIMED_OUT) {
-            throw new Failure(
-                    ExitCode.TIMED_OUT,
+            throw new TimedOutException(
                     (sink.done() == 0 ? "no answer" : "only " + sink.done() + " of " + wanted + " answers") + " from "
                             + given.destination() + " within " + Durations.format(timeout)
                             + ". The request was sent, and may yet be handled. Check that the service is running, or raise --timeout");

@@ -10,9 +10,10 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Schedules;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
-import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
@@ -98,12 +99,12 @@ final class Resending {
                     "confirm that it has a message, so a move could lose some. Use copy, or dump --take and replay");
         }
         if (!to.examinesDestinations() && !force) {
-            throw Failure.refused("a broker also confirms messages that a full or filtering queue drops, and "
+            throw new RefusedException("a broker also confirms messages that a full or filtering queue drops, and "
                     + to.name() + " tells nothing of " + destination
                     + ". If you know that it keeps them, add --force; or use copy");
         }
         if (destination instanceof Destination.Topic && !force) {
-            throw Failure.refused(
+            throw new RefusedException(
                     destination
                             + " drops what nobody has subscribed to, so a move there could lose messages. Use copy, move to a queue or with -e, or add --force");
         }

@@ -16,13 +16,13 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.framework.FailedMessage;
 import mqsh.cli.framework.FailureOrigin;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -68,7 +68,7 @@ final class RetryDeadLetters implements Action {
         DeadLetterSelection.Scan scan = deadLetters.scan(invocation);
         Broker broker = invocation.broker();
         if (to != null && broker.canonical(to).equals(broker.canonical(deadLetters.queue))) {
-            throw Failure.refused(to + " is both the source and the destination. Name another with --to");
+            throw new RefusedException(to + " is both the source and the destination. Name another with --to");
         }
         Predicate<Delivery> filter = scan.and(delivery -> admit(delivery, scan, repairs));
         PublishSink.Addressing addressing = resending.addressing(

@@ -7,11 +7,13 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.pipeline.AttemptBudget;
 import mqsh.cli.pipeline.ScanToEnd;
 import mqsh.cli.pipeline.Where;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -58,7 +60,7 @@ public final class Selection {
     /** For a command that sends one type of its schema and reads another. It asks before all else that reads. */
     BodyCodec bodies(Invocation invocation, @Nullable String type) {
         if (decoder != null && (decoder.isBlank() || bodyOptions.isGiven())) {
-            throw Failure.usage("--decode takes a command, and stands in place of --schema and --charset");
+            throw new UsageException("--decode takes a command, and stands in place of --schema and --charset");
         }
         return invocation.bodies(() -> decoder == null
                 ? bodyOptions.codec(invocation, type)
@@ -93,7 +95,8 @@ public final class Selection {
                 && !request.from().holdsMessages()
                 && !request.options().has(DriverOption.DURABLE)
                 && !request.options().has(DriverOption.SCHEDULED)) {
-            throw Failure.usage("no messages wait in " + request.from() + ". Name a queue, or listen with subscribe");
+            throw new UsageException(
+                    "no messages wait in " + request.from() + ". Name a queue, or listen with subscribe");
         }
         if (!request.mode().takes() && !broker.can(Broker.Ability.BROWSE)) {
             throw broker.cannot("show messages and leave them in place. Take them with receive or dump --take");
@@ -109,7 +112,7 @@ public final class Selection {
         opened.withheldBodies().ifPresent(why -> {
             if (needsBodies) {
                 opened.close();
-                throw Failure.refused(why);
+                throw new RefusedException(why);
             }
             request.notices().accept("these are shown without their bodies. " + why);
         });
@@ -126,7 +129,8 @@ public final class Selection {
     static Source removing(Source source, Destination from, String instead) {
         if (!source.removes()) {
             source.close();
-            throw Failure.unsupported("messages cannot be removed from " + from + ", which is a stream. " + instead);
+            throw new UnsupportedException(
+                    "messages cannot be removed from " + from + ", which is a stream. " + instead);
         }
         return source;
     }
@@ -134,14 +138,14 @@ public final class Selection {
     /** The value of a {@code --count} option. */
     public static long count(@Nullable Long given, long absent) {
         if (given != null && given < 1) {
-            throw Failure.usage("--count must be at least 1");
+            throw new UsageException("--count must be at least 1");
         }
         return given == null ? absent : given;
     }
 
     static long count(@Nullable Long given, boolean all, long absent) {
         if (all && given != null) {
-            throw Failure.usage("--all and --count both say how many. Give one of them");
+            throw new UsageException("--all and --count both say how many. Give one of them");
         }
         return all ? ReadRequest.UNLIMITED : count(given, absent);
     }

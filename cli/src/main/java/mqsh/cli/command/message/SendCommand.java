@@ -12,6 +12,7 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.CountedSource;
@@ -20,7 +21,6 @@ import mqsh.cli.pipeline.Pacer;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.SourceChain;
-import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +99,7 @@ public final class SendCommand implements Action.Writes {
 
     private Source messages(@Nullable String argument, Invocation invocation) {
         if (splitting.splits() && (argument != null || count != null)) {
-            throw Failure.usage(
+            throw new UsageException(
                     "--lines and --delimiter send each part of --file or standard input once, so they take no BODY and no --count");
         }
         BodyCodec codec = bodyOptions.codec(invocation, null);

@@ -8,12 +8,13 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publishing;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
 import mqsh.cli.output.Progress;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Pacer;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -74,7 +75,7 @@ public final class Sending {
     void run(Invocation invocation, Pump pump, Source source, Supplier<String> account) {
         try {
             if (pump.showing(new Progress(invocation.notices(), true)).run(source) == Pump.Ending.CANCELLED) {
-                throw Failure.interrupted();
+                throw new CancelledException();
             }
         } catch (Failure failure) {
             throw pump.withDoubts(failure.and(account.get()));

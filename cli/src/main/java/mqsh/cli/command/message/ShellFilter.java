@@ -14,12 +14,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.Session;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 
 /** A shell command that is run for a message. That reaches it through standard input and variables, never in its text. */
@@ -41,7 +43,7 @@ record ShellFilter(String option, String command, Invocation invocation) {
         try {
             process = builder.start();
         } catch (IOException e) {
-            throw new Failure(ExitCode.OTHER, "cannot run " + option + ": " + Failure.reason(e), e);
+            throw new UnexpectedException("cannot run " + option + ": " + Causes.reason(e), e);
         }
         try {
             Daemons.start("mqsh-exec", () -> feed(process, message.body()));
@@ -62,7 +64,7 @@ record ShellFilter(String option, String command, Invocation invocation) {
     private byte[] outputOf(Process process, int maxBytes) throws IOException, InterruptedException {
         byte[] output = process.getInputStream().readNBytes(maxBytes + 1);
         if (output.length > maxBytes) {
-            throw Failure.usage(
+            throw new UsageException(
                     "the output of " + option + " is longer than " + (maxBytes >> 20) + " MiB, which is the limit");
         }
         process.waitFor();
@@ -80,12 +82,12 @@ record ShellFilter(String option, String command, Invocation invocation) {
             } catch (TimeoutException stillRunning) {
                 invocation.cancellation().throwIfCancelled();
             } catch (InterruptedException e) {
-                throw Failure.interrupted();
+                throw new CancelledException();
             } catch (ExecutionException e) {
                 throw Session.asFailure(requireNonNull(e.getCause()));
             }
         }
-        throw Failure.usage("the " + option + " command took more than " + Durations.format(time)
+        throw new UsageException("the " + option + " command took more than " + Durations.format(time)
                 + " for one message, which is the limit");
     }
 

@@ -8,9 +8,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.pipeline.Input;
 import mqsh.cli.pipeline.LineSource;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -57,7 +57,7 @@ final class Splitting {
             end--;
         }
         if (isWholeInput && IntStream.range(start, end).anyMatch(i -> line[i] == '\r')) {
-            throw Failure.usage("its lines end in a carriage return alone. Split it with --delimiter '\\r'");
+            throw new UsageException("its lines end in a carriage return alone. Split it with --delimiter '\\r'");
         }
         return end - start == line.length ? line : Arrays.copyOfRange(line, start, end);
     }
@@ -73,7 +73,7 @@ final class Splitting {
 
     private static byte[] bytes(String delimiter) {
         if (delimiter.isEmpty()) {
-            throw Failure.usage("--delimiter is empty. For the byte 0 write '\\0'");
+            throw new UsageException("--delimiter is empty. For the byte 0 write '\\0'");
         }
         String oneCharForEachByte = new String(delimiter.getBytes(UTF_8), ISO_8859_1);
         return ESCAPE.matcher(oneCharForEachByte)
@@ -90,7 +90,7 @@ final class Splitting {
             case "\\" -> "\\";
             default -> {
                 if (code.length() != "xHH".length()) {
-                    throw Failure.usage("--delimiter knows the escapes \\n, \\r, \\t, \\0, \\\\ and \\xHH");
+                    throw new UsageException("--delimiter knows the escapes \\n, \\r, \\t, \\0, \\\\ and \\xHH");
                 }
                 yield Character.toString(Integer.parseInt(code.substring(1), 16));
             }

@@ -10,8 +10,9 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.pipeline.MergedSource;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,13 +56,13 @@ public final class SubscribeCommand implements Action.Writes {
 
     private Source open(Invocation invocation, List<Destination> all, long limit) {
         if (all.size() > 1 && invocation.driverOptions().has(DriverOption.DURABLE)) {
-            throw Failure.usage("a durable subscription has one topic. Name one, or leave out --durable");
+            throw new UsageException("a durable subscription has one topic. Name one, or leave out --durable");
         }
         if (all.size() > 1
                 && limit != ReadRequest.UNLIMITED
                 && !listening.selection.force()
                 && all.stream().anyMatch(invocation.broker()::holdsMessages)) {
-            throw Failure.refused(
+            throw new RefusedException(
                     "with several destinations, --count would fetch more from a queue than it takes, and put the rest back as redelivered. Use --idle or --timeout, or add --force");
         }
         return MergedSource.of(all.stream()

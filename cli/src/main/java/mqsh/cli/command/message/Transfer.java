@@ -12,11 +12,11 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
@@ -85,7 +85,7 @@ abstract class Transfer implements Action {
                 && !invocation.driverOptions().has(DriverOption.SCHEDULED)
                 && (target.canonical(to).equals(origin.canonical(from))
                         || to.equals(new Destination.Exchange("", from.name())))) {
-            throw Failure.refused(
+            throw new RefusedException(
                     from + " is both the source and the destination. Name another, or another broker with --to-url");
         }
         if (takes) {

@@ -10,9 +10,12 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Notices;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -22,18 +25,18 @@ final class Unsent {
 
     /** What a message's staying means for the command. */
     enum Kind {
-        NO_ORIGIN(ExitCode.NOT_FOUND, false, "To send them somewhere, add --to DEST"),
-        NO_QUEUE(ExitCode.NOT_FOUND, true, "To send them all the same, add --create or --to DEST"),
-        DAMAGED(ExitCode.USAGE, false, ""),
-        DECLINED(ExitCode.USAGE, false, ""),
-        FAULT(ExitCode.USAGE, true, "");
+        NO_ORIGIN(NotFoundException::new, false, "To send them somewhere, add --to DEST"),
+        NO_QUEUE(NotFoundException::new, true, "To send them all the same, add --create or --to DEST"),
+        DAMAGED(UsageException::new, false, ""),
+        DECLINED(UsageException::new, false, ""),
+        FAULT(UsageException::new, true, "");
 
-        private final ExitCode code;
+        private final Failure.Kind failure;
         private final boolean alwaysFails;
         private final String advice;
 
-        Kind(ExitCode code, boolean alwaysFails, String advice) {
-            this.code = code;
+        Kind(Failure.Kind failure, boolean alwaysFails, String advice) {
+            this.failure = failure;
             this.alwaysFails = alwaysFails;
             this.advice = advice;
         }
@@ -55,9 +58,9 @@ final class Unsent {
         byKind.merge(kind, 1L, Long::sum);
         lastTag = delivery.tag();
         if (whyNoneMayStay != null) {
-            throw new Failure(
-                    kind.code,
-                    "stopped at the first message that must stay. To go on past it is refused: " + whyNoneMayStay);
+            throw kind.failure.create(
+                    "stopped at the first message that must stay. To go on past it is refused: " + whyNoneMayStay,
+                    null);
         }
         return false;
     }
@@ -88,10 +91,7 @@ final class Unsent {
     Source read(Broker broker, ReadRequest request) {
         try {
             return Selection.read(broker, request);
-        } catch (Failure refusal) {
-            if (!refusal.is(ExitCode.REFUSED) && !refusal.is(ExitCode.UNSUPPORTED)) {
-                throw refusal;
-            }
+        } catch (RefusedException | UnsupportedException refusal) {
             whyNoneMayStay = refusal.getMessage();
             return Selection.read(broker, request.withMode(ReadRequest.Mode.TAKE));
         }
@@ -111,7 +111,7 @@ final class Unsent {
                 .filter(kind -> kind.alwaysFails || sent == 0)
                 .min(Comparator.comparing(kind -> !kind.alwaysFails));
         if (failing.isPresent()) {
-            throw new Failure(failing.get().code, "left " + reasons());
+            throw failing.get().failure.create("left " + reasons(), null);
         }
         notices.warn("left " + reasons());
     }

@@ -3,7 +3,7 @@ package mqsh.cli.command.migrate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.UUID;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 import mqsh.model.entity.ExchangeDefinition;
@@ -50,7 +50,8 @@ record HoldingQueues(QueueDefinition wanted, FieldTable holding) {
     static HoldingQueues recordedIn(ExchangeDefinition exchange) {
         FieldTable wanted = exchange.arguments().table(WANTED);
         if (wanted.isEmpty()) {
-            throw Failure.refused("mqsh needs the name of exchange '" + exchange.name() + "', which it did not create");
+            throw new RefusedException(
+                    "mqsh needs the name of exchange '" + exchange.name() + "', which it did not create");
         }
         return new HoldingQueues(
                 QueueDefinition.fromTable(wanted), exchange.arguments().table(HOLDING));

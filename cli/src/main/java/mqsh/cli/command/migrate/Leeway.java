@@ -1,7 +1,7 @@
 package mqsh.cli.command.migrate;
 
 import java.util.List;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
@@ -29,7 +29,7 @@ final class Leeway {
     void requireFitForStream(Message message) {
         List<String> lost = StreamMessages.lostParts(message.properties());
         if (!lost.isEmpty() && !dropNestedHeaders) {
-            throw Failure.unsupported(
+            throw new UnsupportedException(
                     "a stream cannot carry " + lost.get(0)
                             + " (it keeps messages as AMQP 1.0). To migrate such messages without it, add --drop-nested-headers");
         }

@@ -18,14 +18,16 @@ import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.QueueRebuilding;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.Sink;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
@@ -106,12 +108,12 @@ public final class MigrateQueue implements Action {
         FieldTable given = arguments.ofQueue();
         String typeArgument = QueueArgument.QUEUE_TYPE.argument();
         if (type != null && given.get(typeArgument) != null && !type.equals(given.text(typeArgument))) {
-            throw Failure.usage("--type and --arg " + typeArgument + " name different types. Keep one");
+            throw new UsageException("--type and --arg " + typeArgument + " name different types. Keep one");
         }
         given = type == null ? given : given.with(typeArgument, FieldValue.of(type));
         for (String name : without) {
             if (given.get(name) != null) {
-                throw Failure.usage(name + " is both set and left out. Keep one");
+                throw new UsageException(name + " is both set and left out. Keep one");
             }
         }
         given.entries().forEach((name, value) -> {
@@ -119,7 +121,7 @@ public final class MigrateQueue implements Action {
                     .map(known -> known.problemWith(value))
                     .orElse(null);
             if (problem != null) {
-                throw Failure.usage(name + ": " + problem);
+                throw new UsageException(name + ": " + problem);
             }
         });
         return given;
@@ -133,7 +135,7 @@ public final class MigrateQueue implements Action {
                 return lock.get();
             }
             if (last) {
-                throw Failure.refused("another mqsh is migrating queue '" + name
+                throw new RefusedException("another mqsh is migrating queue '" + name
                         + "'. If its machine has died, the broker will notice within two heartbeats");
             }
             invocation.cancellation().sleepOrThrow(Cancellation.SLICE);
@@ -150,7 +152,7 @@ public final class MigrateQueue implements Action {
         }
         QueueDefinition wanted = unfinished.wanted();
         if (!HoldingQueues.areSame(wanted, MigrationPlan.changed(wanted, given, without))) {
-            throw Failure.refused("an earlier migration of queue '" + name + "', to " + describe(wanted)
+            throw new RefusedException("an earlier migration of queue '" + name + "', to " + describe(wanted)
                     + ", is unfinished. Finish it first: mqsh queue migrate " + Words.shellWord(name));
         }
         if (lock == null) {
@@ -186,7 +188,7 @@ public final class MigrateQueue implements Action {
                 .toList();
         if (recorded == null) {
             if (!standing.isEmpty()) {
-                throw Failure.refused("mqsh needs the name of queue '" + standing.get(0)
+                throw new RefusedException("mqsh needs the name of queue '" + standing.get(0)
                         + "', and has no record of creating it. Move its messages elsewhere, and delete it");
             }
             return null;
@@ -204,11 +206,12 @@ public final class MigrateQueue implements Action {
     private void begin(
             Invocation invocation, VhostView view, String name, FieldTable given, QueueRebuilding.@Nullable Lock lock) {
         if (given.isEmpty() && without.isEmpty()) {
-            throw Failure.usage("say what to change, with --arg NAME=VALUE, --type or --without");
+            throw new UsageException("say what to change, with --arg NAME=VALUE, --type or --without");
         }
         QueueAdmin.Depth depth = QueueSurvey.queues(invocation.broker()).depth(name);
         QueueDefinition old = view.queue(name)
-                .orElseThrow(() -> Failure.notFound(view.api().name() + " has no queue '" + name + "'. Check --api"));
+                .orElseThrow(
+                        () -> new NotFoundException(view.api().name() + " has no queue '" + name + "'. Check --api"));
         without.forEach(argument -> requireNoSlip(argument, old));
         QueueDefinition wanted = MigrationPlan.changed(old, given, without);
         if (HoldingQueues.areSame(MigrationPlan.changed(old, FieldTable.EMPTY, List.of()), wanted)) {
@@ -220,7 +223,8 @@ public final class MigrateQueue implements Action {
         MigrationPlan plan = new MigrationPlan(view, old, wanted);
         HoldingQueues scaffold = plan.scaffold(depth);
         if (view.api().health("alarms").has("alarms")) {
-            throw Failure.refused(invocation.broker().name() + " is blocking publishers, for want of memory or disk");
+            throw new RefusedException(
+                    invocation.broker().name() + " is blocking publishers, for want of memory or disk");
         }
         if (wanted.isStream() && !leeway.letsStreamsDrop() && depth.messages() > 0) {
             requireFitForStream(invocation, name);
@@ -251,7 +255,7 @@ public final class MigrateQueue implements Action {
         if (!present.contains(argument)
                 && QueueArgument.ofArgument(argument).isEmpty()
                 && Suggestions.closest(argument, present).isPresent()) {
-            throw Failure.usage("queue '" + queue.name() + "' has no argument " + argument)
+            throw new UsageException("queue '" + queue.name() + "' has no argument " + argument)
                     .and(Suggestions.didYouMean(argument, present));
         }
     }
@@ -271,10 +275,7 @@ public final class MigrateQueue implements Action {
             new Pump(check, Limits.NONE, invocation.cancellation())
                     .taking(false)
                     .run(Selection.read(invocation.broker(), look));
-        } catch (Failure failure) {
-            if (!failure.is(ExitCode.REFUSED)) {
-                throw failure;
-            }
+        } catch (RefusedException failure) {
             invocation.notices().info("Not every message could be checked beforehand for what a stream drops.");
         }
         invocation.cancellation().throwIfCancelled();
@@ -295,7 +296,7 @@ public final class MigrateQueue implements Action {
         try {
             migration.finish();
         } catch (Failure failure) {
-            throw failure.spoken()
+            throw failure.withMessage()
                     .and("The migration is unfinished: messages wait in '"
                             + scaffold.backlog().name() + "' and '"
                             + scaffold.arrivals().name() + "'. To finish it, run the same command again");

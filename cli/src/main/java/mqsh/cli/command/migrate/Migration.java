@@ -7,9 +7,10 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.QueueSurvey;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.QueueRebuilding;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.entity.Binding;
 import mqsh.model.entity.QueueDefinition;
@@ -166,7 +167,7 @@ final class Migration {
                 break;
             }
             if (round == 3) {
-                throw Failure.refused("something keeps binding queue '" + queue.name() + "' to exchange '"
+                throw new RefusedException("something keeps binding queue '" + queue.name() + "' to exchange '"
                         + bindings.get(0).binding().source() + "'. Stop the application that declares it");
             }
         }
@@ -217,7 +218,7 @@ final class Migration {
                 }
             }
         }
-        throw Failure.refused("messages keep arriving in queue '" + queue.name()
+        throw new RefusedException("messages keep arriving in queue '" + queue.name()
                 + "' by its name, too fast for it ever to be empty. Stop those publishers");
     }
 
@@ -247,7 +248,7 @@ final class Migration {
                 || (!queue.isQuorum()
                         && queues.depth(queue.name()).unacknowledged().orElse(1) > 0)) {
             if (patience.passed()) {
-                throw Failure.refused(
+                throw new RefusedException(
                         "queue '" + queue.name() + "' has a consumer, or a client holds its messages. Stop it");
             }
             invocation.cancellation().sleepOrThrow(Cancellation.SLICE);
@@ -265,7 +266,7 @@ final class Migration {
         }
         long parked = queues.depth(queue.name()).parked();
         if (parked > 0) {
-            throw Failure.refused("queue '" + queue.name() + "' keeps " + Words.messages(parked)
+            throw new RefusedException("queue '" + queue.name() + "' keeps " + Words.messages(parked)
                     + " back, for a retry or as dead letters. Wait until they have gone");
         }
     }

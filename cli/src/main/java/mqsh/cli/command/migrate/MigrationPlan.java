@@ -9,8 +9,10 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.rabbitmq.Inspector.QueueFacts;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Words;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -88,19 +90,19 @@ final class MigrationPlan {
 
     private void requireMovable(QueueAdmin.Depth depth) {
         if (old.isStream()) {
-            throw Failure.unsupported("messages cannot be removed from " + queue
+            throw new UnsupportedException("messages cannot be removed from " + queue
                     + ", which is a stream. Create another queue, and copy them");
         }
         if (depth.certainty() == QueueAdmin.Certainty.UNANSWERED) {
-            throw new Failure(ExitCode.UNREACHABLE, queue + " does not answer: its leader is slow or away. Try again");
+            throw new UnreachableException(queue + " does not answer: its leader is slow or away. Try again");
         }
         if (depth.consumers() > 0) {
-            throw Failure.refused(queue + " has " + Words.count(depth.consumers(), "consumer")
+            throw new RefusedException(queue + " has " + Words.count(depth.consumers(), "consumer")
                     + ". Stop them first. To see who: mqsh consumer list --queue " + Words.shellWord(old.name()));
         }
         long held = old.isQuorum() ? depth.parked() : depth.unacknowledged().orElse(0);
         if (held > 0) {
-            throw Failure.refused(queue + " has " + Words.messages(held) + " out of reach, "
+            throw new RefusedException(queue + " has " + Words.messages(held) + " out of reach, "
                     + (old.isQuorum()
                             ? "kept back for a retry or as dead letters"
                             : "which a client holds unacknowledged"));
@@ -120,13 +122,13 @@ final class MigrationPlan {
             throw lacks(QueueArgument.OVERFLOW, "a quorum queue has no reject-publish-dlx");
         }
         if (wanted.autoDelete() && !wanted.type().equals("classic")) {
-            throw Failure.refused(queue + " is auto-delete, which a " + wanted.type() + " queue cannot be");
+            throw new RefusedException(queue + " is auto-delete, which a " + wanted.type() + " queue cannot be");
         }
     }
 
     private Failure lacks(QueueArgument argument, String problem) {
         String name = argument.argument();
-        return Failure.refused("the new " + queue + " cannot have " + name + ": " + problem)
+        return new RefusedException("the new " + queue + " cannot have " + name + ": " + problem)
                 .and(
                         old.arguments().get(name) == null || argument == QueueArgument.QUEUE_TYPE
                                 ? ""
@@ -151,7 +153,8 @@ final class MigrationPlan {
             lack = "would hold at most " + mostBytes + " bytes, and more wait";
         }
         if (!lack.isEmpty()) {
-            throw Failure.refused("the new " + queue + " " + lack + ". Raise the limit, or take messages out first");
+            throw new RefusedException(
+                    "the new " + queue + " " + lack + ". Raise the limit, or take messages out first");
         }
     }
 
@@ -169,12 +172,12 @@ final class MigrationPlan {
         if (ExchangeType.of(source)
                 .filter(type -> type != ExchangeType.CONSISTENT_HASH)
                 .isEmpty()) {
-            throw Failure.refused(
+            throw new RefusedException(
                     queue + " is bound to exchange '" + source.name() + "' of type " + source.type()
                             + ", where a second binding could take other queues' messages. Unbind it first, and bind it again afterwards");
         }
         if ((binding.routingKey() + binding.arguments()).contains(NOT_TEXT)) {
-            throw Failure.refused(
+            throw new RefusedException(
                     "a binding of " + queue + " to exchange '" + source.name()
                             + "' holds bytes that the management API cannot show. Unbind it first, and bind it again afterwards");
         }
@@ -196,7 +199,7 @@ final class MigrationPlan {
                 return scaffold.holding();
             }
         }
-        throw Failure.refused(obstacle);
+        throw new RefusedException(obstacle);
     }
 
     /** A message whose own TTL ends meanwhile is dead-lettered as the old queue would have done it. */

@@ -20,13 +20,13 @@ import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.Inspector.QueueFacts;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.output.Progress;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
 import mqsh.model.Message;
@@ -179,7 +179,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
                 publisher.flush();
                 sendsByName = true;
             } catch (Failure failure) {
-                sendsByName = !failure.is(ExitCode.REFUSED);
+                sendsByName = !(failure instanceof RefusedException);
             }
         }
         return sendsByName;
@@ -193,12 +193,9 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
         }
         try {
             room.take(message.body().length);
-        } catch (Failure failure) {
-            throw failure.is(ExitCode.REFUSED)
-                    ? Failure.refused(
-                            "queue '" + to
-                                    + "' is at its length limit, and would drop its oldest messages. Let its consumers make room")
-                    : failure;
+        } catch (RefusedException failure) {
+            throw new RefusedException("queue '" + to
+                    + "' is at its length limit, and would drop its oldest messages. Let its consumers make room");
         }
         admitted++;
         MessageProperties properties = DeliveryCounts.without(message.properties());

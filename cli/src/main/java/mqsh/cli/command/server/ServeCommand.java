@@ -9,11 +9,11 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.Session;
 import mqsh.cli.command.child.Child;
 import mqsh.cli.command.child.TrailingCommand;
+import mqsh.cli.error.SilentExit;
+import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.output.Output;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.store.StoreException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -58,10 +58,8 @@ public final class ServeCommand implements Action.Writes {
             invocation.notices().info("Ready. Ctrl-C stops it.");
             invocation.cancellation().sleep(Durations.FOREVER);
         } catch (StoreException e) {
-            throw new Failure(
-                    ExitCode.OTHER,
-                    e.getMessage() + ". What was confirmed is kept, and acknowledged messages may come again",
-                    e);
+            throw new UnexpectedException(
+                    e.getMessage() + ". What was confirmed is kept, and acknowledged messages may come again", e);
         }
     }
 
@@ -70,7 +68,7 @@ public final class ServeCommand implements Action.Writes {
         Session session = invocation.session().withDefaults(new GlobalOptions()).withEnvironment(environment);
         int status = Child.start(command, session, invocation.cancellation()).await(invocation.cancellation());
         if (status != 0) {
-            throw Failure.silent(status);
+            throw new SilentExit(status);
         }
     }
 

@@ -12,11 +12,10 @@ import java.util.Set;
 import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.topology.DefinitionsFile;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.local.BrokerBuilders;
 import mqsh.cli.pipeline.Input;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.throwaway.JmsServer;
 import mqsh.cli.throwaway.JmsVendor;
 import mqsh.model.InvalidValueException;
@@ -155,17 +154,17 @@ final class ServeOptions {
     /** With {@code freePorts}, a port that the user did not choose is a free one and not the usual one. */
     ServedBroker start(CommandSpec command, Invocation invocation, boolean freePorts) {
         if (passwordFile != null && user == null) {
-            throw Failure.usage("--password-file needs --user NAME");
+            throw new UsageException("--password-file needs --user NAME");
         }
         if (vendor == null) {
             if (jmsPort != null) {
-                throw Failure.usage("--jms-port needs --broker activemq or --broker artemis");
+                throw new UsageException("--jms-port needs --broker activemq or --broker artemis");
             }
             return ServedEmbeddedBroker.start(builder(invocation, freePorts), user);
         }
         for (OptionSpec given : command.commandLine().getParseResult().matchedOptions()) {
             if (!given.inherited() && !FOR_JMS.contains(given.longestName())) {
-                throw Failure.usage(
+                throw new UsageException(
                         given.longestName() + " is for the RabbitMQ-compatible broker, and not for --broker "
                                 + vendor.scheme() + ". Leave one of them out");
             }
@@ -178,10 +177,11 @@ final class ServeOptions {
         try {
             address = InetAddress.getByName(host);
         } catch (UnknownHostException e) {
-            throw new Failure(ExitCode.USAGE, "--host: no address is named '" + host + "'", e);
+            throw new UsageException("--host: no address is named '" + host + "'", e);
         }
         if (user == null && !address.isLoopbackAddress()) {
-            throw Failure.usage("listening on " + host + " needs --user and a password, because anyone could connect");
+            throw new UsageException(
+                    "listening on " + host + " needs --user and a password, because anyone could connect");
         }
         JmsServer.Ports ports = new JmsServer.Ports(
                 checked("jms", requireNonNullElse(jmsPort, freePorts ? 0 : 61616)),
@@ -207,7 +207,7 @@ final class ServeOptions {
         spring.applyTo(builder);
         if (certificate != null) {
             if (!securePort) {
-                throw Failure.usage(
+                throw new UsageException(
                         "--tls-cert needs a port to use it on: --amqps-port, --stomps-port, --mqtts-port or --https-port");
             }
             builder.tls(new ListenerTls(
@@ -215,13 +215,13 @@ final class ServeOptions {
                     environment.resolve(requireNonNullElse(key, certificate)),
                     clientCa == null ? null : environment.resolve(clientCa)));
         } else if (key != null || clientCa != null || securePort) {
-            throw Failure.usage("TLS needs --tls-cert and --tls-key");
+            throw new UsageException("TLS needs --tls-cert and --tls-key");
         }
         if (data != null) {
             StoreOptions storage = StoreOptions.in(environment.resolve(data));
             builder.storage(salvage ? storage.salvaging() : storage);
         } else if (salvage) {
-            throw Failure.usage("--salvage needs --data DIR");
+            throw new UsageException("--salvage needs --data DIR");
         }
         if (user != null) {
             builder.user(user, password(user, invocation));
@@ -231,7 +231,7 @@ final class ServeOptions {
         try {
             origins.forEach(builder::allowOrigin);
         } catch (InvalidValueException e) {
-            throw Failure.usage("--allow-origin: " + e.getMessage());
+            throw new UsageException("--allow-origin: " + e.getMessage());
         }
         return builder;
     }
@@ -244,7 +244,7 @@ final class ServeOptions {
 
     private static int checked(String protocol, int port) {
         if (port < 0 || port > 65_535) {
-            throw Failure.usage("--" + protocol + "-port must be from 0 to 65535, not " + port);
+            throw new UsageException("--" + protocol + "-port must be from 0 to 65535, not " + port);
         }
         return port;
     }
@@ -257,7 +257,7 @@ final class ServeOptions {
             }
         }
         if (password == null || password.isEmpty() || name.contains(":")) {
-            throw Failure.usage(
+            throw new UsageException(
                     "--user takes a name alone, and needs a password in --password-file or " + PASSWORD_VARIABLE);
         }
         return password;

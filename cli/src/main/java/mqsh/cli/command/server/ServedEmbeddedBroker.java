@@ -4,9 +4,9 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeSet;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.server.BrokerBuilder;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
@@ -20,8 +20,8 @@ record ServedEmbeddedBroker(EmbeddedBroker broker, @Nullable String user) implem
             return new ServedEmbeddedBroker(builder.start(), user);
         } catch (StartException e) {
             // Without a cause, it is the settings that do not fit together.
-            throw new Failure(
-                    e.getCause() == null ? ExitCode.USAGE : ExitCode.OTHER, String.valueOf(e.getMessage()), e);
+            String message = String.valueOf(e.getMessage());
+            throw e.getCause() == null ? new UsageException(message, e) : new UnexpectedException(message, e);
         }
     }
 

@@ -7,9 +7,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.throwaway.JmsServer;
 import mqsh.cli.throwaway.JmsVendor;
 
@@ -35,7 +36,7 @@ final class ServedJmsBroker implements ServedBroker {
             return server.start(settings);
         } catch (Exception | LinkageError e) {
             server.close();
-            Failure failure = new Failure(ExitCode.OTHER, "the broker did not start: " + Failure.reason(e), e);
+            Failure failure = new UnexpectedException("the broker did not start: " + Causes.reason(e), e);
             JmsServer.Ports ports = settings.ports();
             throw Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
                             .anyMatch(BindException.class::isInstance)

@@ -1,6 +1,6 @@
 package mqsh.cli.command.server;
 
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.server.BrokerBuilder;
 import mqsh.server.stomp.Prefixes;
 import picocli.CommandLine.Option;
@@ -29,7 +29,7 @@ final class SpringOptions {
         try {
             builder.stompPrefixes(new Prefixes(application, user, topic));
         } catch (IllegalArgumentException e) {
-            throw Failure.usage(String.valueOf(e.getMessage()));
+            throw new UsageException(String.valueOf(e.getMessage()));
         }
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnreadableFileException;
 import mqsh.cli.support.Stty;
 import org.jline.utils.Signals;
 
@@ -62,7 +62,7 @@ final class Screen implements AutoCloseable {
             byte[] typed = new byte[invocation.console().inIsTerminal() ? in.available() : 0];
             return new String(typed, 0, Math.max(0, in.read(typed)), UTF_8);
         } catch (IOException e) {
-            throw Failure.unreadable("the keyboard", e);
+            throw new UnreadableFileException("the keyboard", e);
         }
     }
 

@@ -3,7 +3,7 @@ package mqsh.cli.command.top;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Objects;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 
 /** What the queues are sorted by. */
 enum SortKey {
@@ -19,7 +19,7 @@ enum SortKey {
                 return order;
             }
         }
-        throw Failure.usage("cannot sort by '" + text + "'. Choose messages, in, out, consumers or name");
+        throw new UsageException("cannot sort by '" + text + "'. Choose messages, in, out, consumers or name");
     }
 
     String label() {

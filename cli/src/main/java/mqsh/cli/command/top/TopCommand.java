@@ -11,12 +11,12 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.QueueSurvey;
 import mqsh.cli.command.listing.RowFilter;
 import mqsh.cli.command.listing.SelectorOptions;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Console;
 import mqsh.cli.output.Notices;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.OutputFormat;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -62,7 +62,7 @@ public final class TopCommand implements Action.Reads {
     public void run(Invocation invocation) {
         SortKey order = SortKey.parse(sort.toLowerCase(Locale.ROOT));
         if (interval.compareTo(SHORTEST_INTERVAL) < 0 || (count != null && count < 1)) {
-            throw Failure.usage("--interval must be at least 100ms, and --count at least 1");
+            throw new UsageException("--interval must be at least 100ms, and --count at least 1");
         }
         RowFilter filter = selectors.filter();
         QueueWatch watch = new QueueWatch(selectors.allVhosts());

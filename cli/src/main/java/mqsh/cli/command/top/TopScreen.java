@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Style;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -135,7 +135,7 @@ final class TopScreen {
             watch.sample(sampling.get(), System.nanoTime());
             problem = "";
         } catch (Failure failure) {
-            if (failure.is(ExitCode.REFUSED)) {
+            if (failure instanceof RefusedException) {
                 throw failure;
             }
             problem = failure.getMessage();

@@ -6,8 +6,12 @@ import java.util.Comparator;
 import java.util.List;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Words;
 import mqsh.model.definitions.Section;
 import mqsh.model.entity.Parameter;
@@ -53,9 +57,9 @@ final class Applier {
                 invocation.cancellation().throwIfCancelled();
                 make(change);
             } catch (Failure failure) {
-                boolean refused = failure.is(ExitCode.REFUSED)
-                        || failure.is(ExitCode.NOT_FOUND)
-                        || failure.is(ExitCode.UNSUPPORTED);
+                boolean refused = failure instanceof RefusedException
+                        || failure instanceof NotFoundException
+                        || failure instanceof UnsupportedException;
                 throw failure.at(change.subject())
                         .and(
                                 refused && !removes(change)
@@ -104,13 +108,13 @@ final class Applier {
         try {
             request(change);
         } catch (Failure failure) {
-            if (!failure.is(ExitCode.IN_DOUBT) || removes(change)) {
+            if (!(failure instanceof InDoubtException) || removes(change)) {
                 throw failure;
             }
             try {
                 requests.putAgain(change, failure);
-            } catch (Failure again) {
-                throw again.is(ExitCode.UNREACHABLE) ? failure : again;
+            } catch (UnreachableException again) {
+                throw failure;
             }
         }
     }
@@ -122,7 +126,7 @@ final class Applier {
                 requests.delete(change);
             } catch (Failure failure) {
                 // An auto-delete exchange goes with its last binding.
-                if (!failure.is(ExitCode.NOT_FOUND)) {
+                if (!(failure instanceof NotFoundException)) {
                     throw failure;
                 }
             }

@@ -4,9 +4,8 @@ import java.util.ArrayList;
 import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.error.CheckFailedException;
 import mqsh.cli.output.Output;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Definitions;
 import mqsh.model.definitions.Section;
@@ -119,8 +118,7 @@ final class ApplyTopology implements Action {
                 .map(Change::subject)
                 .toList();
         if (!drift.isEmpty()) {
-            throw new Failure(
-                    ExitCode.CHECK_FAILED,
+            throw new CheckFailedException(
                     invocation.broker().name() + " took the changes, but still differs from the file in "
                             + TopologyPhrases.some(drift, 3) + ". To see how: mqsh topology diff "
                             + Words.shellWord(file));

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.VhostSettings;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;

@@ -4,7 +4,7 @@ import java.util.List;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.model.Definitions;
 import mqsh.model.definitions.Section;
 import mqsh.model.version.RabbitMqVersion;
@@ -29,7 +29,7 @@ record Comparison(DefinitionsFile file, ManagementApi api, ServerIdentity server
                     + "' may not read shovels and federation upstreams, which needs the tag policymaker";
             if (wanted.items(Section.PARAMETERS).stream()
                     .anyMatch(item -> !item.value().isLimits())) {
-                throw Failure.refused(file.name() + " has parameters, and " + reason + ". Nothing was changed");
+                throw new RefusedException(file.name() + " has parameters, and " + reason + ". Nothing was changed");
             }
             invocation.notices().info("Parameters are not compared: " + reason + ".");
         }

@@ -6,9 +6,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.SortedSet;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UnreadableFileException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.pipeline.Input;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.Definitions;
 import mqsh.model.InvalidValueException;
 import mqsh.model.definitions.Section;
@@ -43,9 +44,9 @@ public record DefinitionsFile(String name, Definitions definitions) {
             byte[] bytes = input.readAll(invocation.cancellation());
             return new DefinitionsFile(input.name(), Definitions.read(new ByteArrayInputStream(bytes), input.name()));
         } catch (InvalidValueException e) {
-            throw new Failure(ExitCode.USAGE, String.valueOf(e.getMessage()), e);
+            throw new UsageException(String.valueOf(e.getMessage()), e);
         } catch (IOException e) {
-            throw Failure.unreadable(file, e);
+            throw new UnreadableFileException(file, e);
         }
     }
 
@@ -61,7 +62,7 @@ public record DefinitionsFile(String name, Definitions definitions) {
             return placed(definitions.withVhostRenamed(named.first(), chosen), chosen);
         }
         if (named.size() > 1 && !named.contains(chosen)) {
-            throw Failure.notFound(name + " has no virtual host '" + chosen + "'. " + choices(named));
+            throw new NotFoundException(name + " has no virtual host '" + chosen + "'. " + choices(named));
         }
         if (named.size() > 1) {
             invocation.notices().info("Using only virtual host '" + chosen + "' of " + name + ".");
@@ -73,7 +74,7 @@ public record DefinitionsFile(String name, Definitions definitions) {
     Topology single() {
         SortedSet<String> named = definitions.vhostNames();
         if (named.size() > 1 && !named.contains(DEFAULT_VHOST)) {
-            throw Failure.usage(name + " has several virtual hosts. " + choices(named));
+            throw new UsageException(name + " has several virtual hosts. " + choices(named));
         }
         return Topology.of(definitions, named.size() == 1 ? named.first() : DEFAULT_VHOST);
     }

@@ -17,8 +17,8 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.management.Forwarders;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import mqsh.model.Definitions;
 import mqsh.model.definitions.Item;
 import mqsh.model.definitions.Section;
@@ -124,7 +124,7 @@ final class DeletionGuard {
     void check(Change<?> removal) {
         String risk = agreed.contains(removal) ? "" : riskToQueue(removal, Deadline.after(Duration.ZERO));
         if (!risk.isEmpty()) {
-            throw Failure.refused("it " + risk + " by now");
+            throw new RefusedException("it " + risk + " by now");
         }
     }
 

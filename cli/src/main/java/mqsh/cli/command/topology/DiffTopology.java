@@ -6,9 +6,9 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.error.CheckFailedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Output;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Definitions;
 import mqsh.topology.diff.Change;
@@ -50,7 +50,7 @@ final class DiffTopology implements Action.Reads {
             return;
         }
         if (file.equals("-") && newer.equals("-")) {
-            throw Failure.usage("only one of the two files can be standard input");
+            throw new UsageException("only one of the two files can be standard input");
         }
         DefinitionsFile first = DefinitionsFile.parse(file, invocation);
         DefinitionsFile second = DefinitionsFile.parse(newer, invocation);
@@ -89,8 +89,7 @@ final class DiffTopology implements Action.Reads {
             report.print(out);
         }
         if (!changes.isEmpty()) {
-            throw new Failure(
-                    ExitCode.CHECK_FAILED,
+            throw new CheckFailedException(
                     Words.count(changes.size(), "difference") + " from " + before.name() + " to " + after.name());
         }
         invocation.notices().info("No differences between " + before.name() + " and " + after.name() + ".");

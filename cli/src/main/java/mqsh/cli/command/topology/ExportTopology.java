@@ -10,9 +10,9 @@ import java.util.Set;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Result;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.Definitions;
 import mqsh.model.definitions.DefinitionsWriter;
@@ -64,7 +64,7 @@ final class ExportTopology implements Action.Reads {
             }
             Files.writeString(path, text);
         } catch (IOException e) {
-            throw new Failure(ExitCode.USAGE, "cannot write " + file + ": " + Failure.reason(e), e);
+            throw new UsageException("cannot write " + file + ": " + Causes.reason(e), e);
         }
         invocation
                 .out()
@@ -77,7 +77,7 @@ final class ExportTopology implements Action.Reads {
         String chosen =
                 format == null ? (file.matches("(?i).*\\.ya?ml") ? "yaml" : "json") : format.toLowerCase(Locale.ROOT);
         if (!chosen.equals("json") && !chosen.equals("yaml")) {
-            throw Failure.usage("'" + format + "' is not a format. Choose json or yaml");
+            throw new UsageException("'" + format + "' is not a format. Choose json or yaml");
         }
         return chosen.equals("yaml");
     }

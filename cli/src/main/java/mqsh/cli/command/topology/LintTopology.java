@@ -3,9 +3,9 @@ package mqsh.cli.command.topology;
 import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.error.CheckFailedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Output;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import mqsh.model.version.RabbitMqVersion;
@@ -52,7 +52,7 @@ final class LintTopology implements Action.Reads {
         String summary = source.name() + " has " + Words.count(errors.size(), "error") + " and "
                 + Words.count(findings.size() - errors.size(), "piece") + " of advice";
         if (!errors.isEmpty()) {
-            throw new Failure(ExitCode.CHECK_FAILED, summary);
+            throw new CheckFailedException(summary);
         }
         invocation.notices().info(findings.isEmpty() ? "Found nothing wrong in " + source.name() + "." : summary + ".");
     }
@@ -65,7 +65,7 @@ final class LintTopology implements Action.Reads {
         }
         RabbitMqVersion given = RabbitMqVersion.parse(version);
         if (!given.isKnown()) {
-            throw Failure.usage("--rabbitmq-version takes a version such as 3.13 or 4.3, not '" + version + "'");
+            throw new UsageException("--rabbitmq-version takes a version such as 3.13 or 4.3, not '" + version + "'");
         }
         return given;
     }

@@ -17,8 +17,9 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.support.Json;
 import mqsh.model.Definitions;
 import mqsh.model.InvalidValueException;
@@ -57,7 +58,7 @@ public record LiveDefinitions(ManagementApi api) {
         try {
             return withInternalExchanges(parse(api.get("definitions")));
         } catch (Failure failure) {
-            if (needsUsers || !failure.is(ExitCode.REFUSED)) {
+            if (needsUsers || !(failure instanceof RefusedException)) {
                 throw failure;
             }
             return listed(vhosts, true);
@@ -149,7 +150,7 @@ public record LiveDefinitions(ManagementApi api) {
         for (String kind : List.of("exchanges", "queues")) {
             for (JsonNode row : rows(kind, vhost)) {
                 Policy policy = ApiRows.policyInForce(row, kind)
-                        .orElseThrow(() -> Failure.refused(
+                        .orElseThrow(() -> new RefusedException(
                                 api.name() + " does not show its policies. Give the user the tag policymaker"));
                 if (!policy.definition().isEmpty()) {
                     add(document, "policies", vhost, Json.tree(policy.toTable()));
@@ -183,8 +184,7 @@ public record LiveDefinitions(ManagementApi api) {
         try (JsonParser parser = document.traverse()) {
             return Definitions.parse(parser);
         } catch (IOException | InvalidValueException e) {
-            throw new Failure(
-                    ExitCode.OTHER, api.name() + " gave definitions that cannot be read: " + e.getMessage(), e);
+            throw new UnexpectedException(api.name() + " gave definitions that cannot be read: " + e.getMessage(), e);
         }
     }
 }

@@ -9,7 +9,7 @@ import java.util.Set;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.Forwarders;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.Definitions;
 import mqsh.model.definitions.Section;

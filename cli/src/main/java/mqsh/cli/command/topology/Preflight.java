@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import mqsh.broker.DefinitionsImport;
 import mqsh.broker.service.BrokerLimits;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import mqsh.model.Definitions;
@@ -41,7 +41,7 @@ record Preflight(Comparison comparison, Invocation invocation) {
         if (!refused.isEmpty()) {
             new FindingReport(comparison.file(), invocation.out()).print(refused);
             Finding first = refused.get(0);
-            throw Failure.refused(name + " has " + Words.count(refused.size(), "fault")
+            throw new RefusedException(name + " has " + Words.count(refused.size(), "fault")
                     + " that a broker would refuse or drop, the first on line "
                     + first.position().line() + " (" + first.subject() + ": " + first.problem()
                     + "). Nothing was changed");
@@ -62,7 +62,7 @@ record Preflight(Comparison comparison, Invocation invocation) {
                 .map(change -> change.subject() + " (" + String.join(", ", change.differences()) + ")")
                 .toList();
         if (!drift.isEmpty()) {
-            throw Failure.refused(
+            throw new RefusedException(
                     invocation.broker().name() + " differs from the file in " + TopologyPhrases.some(drift, 5)
                             + ", and a queue or exchange cannot be altered. Delete it first, or make the file match. Nothing was changed");
         }
@@ -110,8 +110,8 @@ record Preflight(Comparison comparison, Invocation invocation) {
                     : null;
             long needed = queues.getOrDefault(item.vhost(), 0L);
             if (most != null && most >= 0 && needed > most && growing.contains(item.vhost())) {
-                throw Failure.refused("virtual host '" + item.vhost() + "' would have " + Words.count(needed, "queue")
-                        + ", and its max-queues is " + most + ". Nothing was changed");
+                throw new RefusedException("virtual host '" + item.vhost() + "' would have "
+                        + Words.count(needed, "queue") + ", and its max-queues is " + most + ". Nothing was changed");
             }
         }
     }
@@ -124,7 +124,7 @@ record Preflight(Comparison comparison, Invocation invocation) {
             refusals.removeAll(Set.copyOf(refusalsOf(current)));
         }
         if (!refusals.isEmpty()) {
-            throw Failure.refused(invocation.broker().name() + " would refuse " + TopologyPhrases.some(refusals, 3)
+            throw new RefusedException(invocation.broker().name() + " would refuse " + TopologyPhrases.some(refusals, 3)
                     + ". Nothing was changed");
         }
     }

@@ -9,7 +9,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 import mqsh.model.DefinitionFields;
 import mqsh.model.account.User;
@@ -93,6 +94,6 @@ final class Prerequisites {
     }
 
     private static Failure refusal(Change<?> change, String reason) {
-        return Failure.refused(change.subject() + " " + reason + ". Nothing was changed");
+        return new RefusedException(change.subject() + " " + reason + ". Nothing was changed");
     }
 }

@@ -6,11 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.TypedText;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.OutputFormat;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
@@ -104,12 +106,12 @@ public final class RouteCommand implements Action.Reads {
 
     private void conclude(Trace trace, ExchangeDefinition entry, Forwardings forwardings, Invocation invocation) {
         if (entry.internal()) {
-            throw Failure.refused(
+            throw new RefusedException(
                     TopologyPhrases.exchange(exchange)
                             + " is internal, so a broker refuses to publish to it. The route holds for what other exchanges pass to it");
         }
         if (!trace.undecided().isEmpty()) {
-            throw Failure.unsupported(
+            throw new UnsupportedException(
                     "the route beyond " + TopologyPhrases.quoted(trace.undecided(), 3)
                             + " is only one that is possible, as the broker may choose a policy with another alternate exchange. See mqsh topology lint");
         }
@@ -123,13 +125,13 @@ public final class RouteCommand implements Action.Reads {
                             + " than the one shown. See mqsh topology lint");
         }
         if (trace.isUnroutable() && forwardings.outOf(trace).isEmpty()) {
-            throw Failure.notFound("the message would reach no queue from " + TopologyPhrases.exchange(exchange));
+            throw new NotFoundException("the message would reach no queue from " + TopologyPhrases.exchange(exchange));
         }
         if (!trace.unknown().isEmpty()) {
             String unknown = "the route beyond " + TopologyPhrases.quoted(trace.unknown(), 3)
                     + " is unknown, as mqsh does not know that type of exchange. Send a message to find out";
             if (trace.possibleQueues().isEmpty()) {
-                throw Failure.unsupported(unknown);
+                throw new UnsupportedException(unknown);
             }
             invocation.notices().warn(unknown);
         }
@@ -137,14 +139,14 @@ public final class RouteCommand implements Action.Reads {
 
     private Envelope envelope() {
         if (key.getBytes(UTF_8).length > FieldWriter.MAX_SHORT_STRING_BYTES) {
-            throw Failure.usage("a routing key may have at most " + FieldWriter.MAX_SHORT_STRING_BYTES + " bytes");
+            throw new UsageException("a routing key may have at most " + FieldWriter.MAX_SHORT_STRING_BYTES + " bytes");
         }
         FieldTable given = TypedText.table("-H", headers);
         try {
             return Envelope.of(
                     new Message(exchange, key, MessageProperties.NONE.with(Property.HEADERS, given), new byte[0]));
         } catch (InvalidValueException e) {
-            throw new Failure(ExitCode.USAGE, e.getMessage() + ". Write one as -H 'CC:json=[\"key\"]'", e);
+            throw new UsageException(e.getMessage() + ". Write one as -H 'CC:json=[\"key\"]'", e);
         }
     }
 }

@@ -13,10 +13,10 @@ import java.util.function.Function;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Style;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.topology.Topology;
@@ -64,13 +64,13 @@ final class ShowTopology implements Action.Reads {
         String form = format.toLowerCase(Locale.ROOT);
         Output out = invocation.out();
         if (!List.of("tree", "mermaid", "dot", "html").contains(form)) {
-            throw Failure.usage("'" + format + "' is not a format. Choose tree, mermaid, dot or html");
+            throw new UsageException("'" + format + "' is not a format. Choose tree, mermaid, dot or html");
         }
         if (exchange != null && queue != null) {
-            throw Failure.usage("give --exchange or --queue, not both");
+            throw new UsageException("give --exchange or --queue, not both");
         }
         if (out.isJson() && !form.equals("tree")) {
-            throw Failure.usage("give -o json or --format, not both");
+            throw new UsageException("give -o json or --format, not both");
         }
         DefinitionsFile source = file == null ? null : DefinitionsFile.read(file, invocation);
         Collection<Topology> topologies = source == null

@@ -13,9 +13,11 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.management.HttpEndpoint;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -105,20 +107,22 @@ public final class Jolokia {
             try {
                 HttpEndpoint http = new HttpEndpoint(api.at(host), target, environment, new HostOrder());
                 return counting(lookUp.apply(http)
-                        .orElseThrow(() -> Failure.refused("Jolokia at " + http.url()
+                        .orElseThrow(() -> new RefusedException("Jolokia at " + http.url()
                                 + " does not manage the broker at " + broker + ". Name that broker's own with --api")));
             } catch (Failure failure) {
                 last = failure;
             }
         }
-        throw last == null ? Failure.usage("Jolokia's URL must begin with http:// or https://. Check --api") : last;
+        throw last == null
+                ? new UsageException("Jolokia's URL must begin with http:// or https://. Check --api")
+                : last;
     }
 
     private JolokiaBeans counting(JolokiaBeans beans) {
         if (!beans.ask(JolokiaBeans.reading(beans.broker(), "StatisticsEnabled"), patience())
                 .path("StatisticsEnabled")
                 .asBoolean()) {
-            throw Failure.refused("the broker at " + broker
+            throw new RefusedException("the broker at " + broker
                     + " keeps no statistics, so Jolokia shows every queue as empty. Set its enableStatistics to true");
         }
         return beans;

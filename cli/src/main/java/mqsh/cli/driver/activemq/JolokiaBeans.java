@@ -15,8 +15,9 @@ import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.driver.management.HttpEndpoint;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.BrokerRefusedException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -93,7 +94,7 @@ public record JolokiaBeans(HttpEndpoint http, String broker) {
                 .path("status")
                 .asInt();
         if (status == FORBIDDEN) {
-            throw Failure.refused("the policy of Jolokia at " + http.url()
+            throw new RefusedException("the policy of Jolokia at " + http.url()
                     + " forbids purging. Allow it in jolokia-access.xml, or take the messages with receive --all");
         }
         if (status != OK) {
@@ -152,16 +153,14 @@ public record JolokiaBeans(HttpEndpoint http, String broker) {
         JsonNode answer = response.json();
         int status = answer.path("status").asInt();
         if (!answer.has("request") && !answer.has("error_type")) {
-            throw new Failure(
-                    ExitCode.UNREACHABLE,
-                    "what answers at " + http.url() + " is not Jolokia (HTTP " + response.status()
-                            + "). Its address goes after --api");
+            throw new UnreachableException("what answers at " + http.url() + " is not Jolokia (HTTP "
+                    + response.status() + "). Its address goes after --api");
         }
         if (status != OK
                 && !(status == NO_SUCH_BEAN
                         && answer.path("error_type").asText().endsWith("InstanceNotFoundException"))) {
-            throw Failure.refused("Jolokia at " + http.url() + " refused: "
-                    + answer.path("error").asText());
+            throw new BrokerRefusedException(
+                    "Jolokia at " + http.url(), answer.path("error").asText());
         }
         return answer.path("value");
     }
@@ -177,8 +176,8 @@ public record JolokiaBeans(HttpEndpoint http, String broker) {
                         "POST", url.path() + "/", Map.of("Origin", url.scheme() + "://localhost"), request, effect),
                 patience);
         if (response.status() == 401 || response.status() == FORBIDDEN) {
-            throw Failure.refused("Jolokia at " + url + " refused the login or the request (HTTP " + response.status()
-                    + "). Give the web console's login in --api");
+            throw new RefusedException("Jolokia at " + url + " refused the login or the request (HTTP "
+                    + response.status() + "). Give the web console's login in --api");
         }
         return response;
     }

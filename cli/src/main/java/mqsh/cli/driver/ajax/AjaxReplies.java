@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mqsh.cli.driver.http.WebResponse;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnexpectedException;
 
 /**
  * Reads the Ajax servlet's answers. They look like XML, but bodies are not escaped and may hold anything, {@code
@@ -57,8 +57,8 @@ final class AjaxReplies {
     }
 
     private static Failure malformed() {
-        return new Failure(
-                ExitCode.OTHER, "the answer to a poll is no well-formed <ajax-response>. Check the servlet's path");
+        return new UnexpectedException(
+                "the answer to a poll is no well-formed <ajax-response>. Check the servlet's path");
     }
 
     /** The servlet names no encoding, so it is the one that its container chose. */

@@ -11,9 +11,9 @@ import java.util.concurrent.LinkedBlockingQueue;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.http.WebResponse;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
@@ -88,7 +88,7 @@ final class AjaxSource extends PollingSource {
         try {
             poll = answered.poll(wait.toNanos(), NANOSECONDS);
         } catch (InterruptedException e) {
-            throw Failure.interrupted();
+            throw new CancelledException();
         }
         if (poll != null) {
             newest = poll == newest ? null : newest;
@@ -98,9 +98,9 @@ final class AjaxSource extends PollingSource {
     }
 
     private int read(CompletableFuture<WebResponse> poll) {
-        WebResponse answer = servlet.answer(poll, ExitCode.UNREACHABLE);
+        WebResponse answer = servlet.answer(poll, UnreachableException::new);
         if (answer.headers("set-cookie").stream().anyMatch(cookie -> cookie.startsWith("JSESSIONID="))) {
-            throw new Failure(ExitCode.UNREACHABLE, servlet.name() + " has forgotten the session, and so the listener");
+            throw new UnreachableException(servlet.name() + " has forgotten the session, and so the listener");
         }
         int before = arrived.size();
         AjaxReplies.bodies(answer, id, destination).forEach(body -> add(body, MessageProperties.NONE, answer));
@@ -112,6 +112,6 @@ final class AjaxSource extends PollingSource {
     }
 
     private WebResponse post(Map<String, String> form, @Nullable String withSelector) {
-        return servlet.answer(servlet.post(form, withSelector, servlet.patience()), ExitCode.UNREACHABLE);
+        return servlet.answer(servlet.post(form, withSelector, servlet.patience()), UnreachableException::new);
     }
 }

@@ -9,8 +9,10 @@ import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.driver.safety.DestinationFacts;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.model.FieldType;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -58,9 +60,11 @@ final class FormPublisher implements Publisher {
         try {
             expect(to, 1);
             Map<String, String> form = form(to, message);
-            WebResponse answer = servlet.answer(servlet.post(form, null, request.confirmTimeout()), ExitCode.IN_DOUBT);
+            WebResponse answer =
+                    servlet.answer(servlet.post(form, null, request.confirmTimeout()), InDoubtException::new);
             if (!(rest ? answer.header("messageID").isPresent() : AjaxReplies.namesMessage(answer))) {
-                throw Failure.refused(servlet.name() + " answered without a message id, so it did not send the message")
+                throw new RefusedException(
+                                servlet.name() + " answered without a message id, so it did not send the message")
                         .and("Check the login, the servlet's path and the broker's log");
             }
         } catch (Failure failure) {
@@ -86,7 +90,7 @@ final class FormPublisher implements Publisher {
     private Map<String, String> form(Destination to, Message message) {
         String body = Utf8.decodeOrNull(message.body());
         if (body == null) {
-            throw Failure.unsupported(
+            throw new UnsupportedException(
                     servlet.name() + " carries only text, and this body is not UTF-8. Use activemq:// or stomp://");
         }
         MessageProperties properties = message.properties();
@@ -113,7 +117,8 @@ final class FormPublisher implements Publisher {
         }
         properties.headers().entries().forEach((name, value) -> {
             if (name.matches(OWN_FIELDS)) {
-                throw Failure.unsupported("the servlet takes '" + name + "' for a field of its own. Rename the header");
+                throw new UnsupportedException(
+                        "the servlet takes '" + name + "' for a field of its own. Rename the header");
             }
             if (value.type() != FieldType.STRING) {
                 losses.loseUnlessResent("the type of the header '" + name + "'", "a form's fields are text");

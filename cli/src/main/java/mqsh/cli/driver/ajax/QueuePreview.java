@@ -9,8 +9,9 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.activemq.Jolokia;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +64,7 @@ final class QueuePreview {
         if (request.force()) {
             return selector;
         }
-        throw Failure.refused(
+        throw new RefusedException(
                         "ActiveMQ's Ajax servlet would take every message from " + request.from() + ", and mqsh can "
                                 + (obstacle == null
                                         ? "pick at most " + MAX_PICKED
@@ -74,7 +75,7 @@ final class QueuePreview {
     private void requireCarried(JsonNode message) {
         JsonNode text = message.path("Text");
         if (!text.isTextual() || (!rest && text.asText().startsWith("<?"))) {
-            throw Failure.refused("the servlet would " + (text.isTextual() ? "cut the <?...?> from" : "leave out")
+            throw new RefusedException("the servlet would " + (text.isTextual() ? "cut the <?...?> from" : "leave out")
                     + " the body of the message " + message.path("JMSMessageID").asText() + " in " + request.from()
                     + ", so nothing was taken. Use activemq://, or add --force");
         }

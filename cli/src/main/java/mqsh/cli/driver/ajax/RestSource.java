@@ -6,9 +6,9 @@ import java.time.Duration;
 import java.util.Map;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.http.WebResponse;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
@@ -58,11 +58,10 @@ final class RestSource extends PollingSource {
                 String.valueOf(GLANCE.toMillis()),
                 "oneShot",
                 String.valueOf(last));
-        WebResponse answer = servlet.answer(servlet.get(query, selector, GLANCE), ExitCode.UNREACHABLE);
+        WebResponse answer = servlet.answer(servlet.get(query, selector, GLANCE), UnreachableException::new);
         if (answer.status() == 200) {
             String id = answer.header("id")
-                    .orElseThrow(() -> new Failure(
-                            ExitCode.OTHER,
+                    .orElseThrow(() -> new UnexpectedException(
                             servlet.name() + " answered with a page that has no message id. Check the servlet's path"));
             MessageProperties properties = MessageProperties.NONE.with(Property.MESSAGE_ID, FieldValue.of(id));
             add(new String(answer.body(), AjaxReplies.charset(answer)).getBytes(UTF_8), properties, answer);

@@ -21,16 +21,21 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.WebClients;
 import mqsh.cli.driver.http.NoAnswerException;
 import mqsh.cli.driver.http.WebClient;
 import mqsh.cli.driver.http.WebRequest;
 import mqsh.cli.driver.http.WebResponse;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NoVhostsException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** One HTTP session with a servlet. */
@@ -54,11 +59,11 @@ final class Servlet {
         boolean secure = scheme.equals("https");
         WebClients.requireTlsForCertificates(target, secure, url.scheme() + "s");
         if (url.hosts().size() != 1 || url.path().length() <= 1) {
-            throw Failure.usage("the URL needs one host and the servlet's path, as in " + url.scheme() + "://HOST:8161"
-                    + (url.scheme().startsWith("rest") ? "/api/message" : "/demo/amq"));
+            throw new UsageException("the URL needs one host and the servlet's path, as in " + url.scheme()
+                    + "://HOST:8161" + (url.scheme().startsWith("rest") ? "/api/message" : "/demo/amq"));
         }
         if (target.vhost() != null) {
-            throw Failure.unsupported(url + " has no virtual hosts. Leave out --vhost");
+            throw new NoVhostsException(url);
         }
         this.headers = HeaderOptions.forHttp(target);
         this.http = new WebClient(secure, target.tls(), environment);
@@ -98,15 +103,15 @@ final class Servlet {
                 "unlisten",
                 "message",
                 "check");
-        answer(post(form, null, patience()), ExitCode.UNREACHABLE);
+        answer(post(form, null, patience()), UnreachableException::new);
     }
 
     CompletableFuture<WebResponse> options() {
         return send("OPTIONS", Map.of(), null, null, ResponseTimeout.atMost(patience()));
     }
 
-    /** Waits for a successful answer. {@code ifLost} is the failure's code when the request may have arrived. */
-    WebResponse answer(CompletableFuture<WebResponse> pending, ExitCode ifLost) {
+    /** Waits for a successful answer. {@code ifLost} is the kind of failure when the request may have arrived. */
+    WebResponse answer(CompletableFuture<WebResponse> pending, Failure.Kind ifLost) {
         WebResponse response;
         try {
             response = pending.join();
@@ -115,10 +120,10 @@ final class Servlet {
                 throw failure;
             }
             if (e.getCause() instanceof NoAnswerException lost && !lost.mayHaveArrived()) {
-                throw Unreachable.because(name(), e);
+                throw new CannotConnectException(name(), e);
             }
-            String reason = Failure.reason(e);
-            throw new Failure(ifLost, "no answer from " + name() + ": " + reason, e);
+            String reason = Causes.reason(e);
+            throw ifLost.create("no answer from " + name() + ": " + reason, e);
         }
         mqsh |= response.header("x-broker").orElse("").equals("mqsh");
         int status = response.status();
@@ -129,12 +134,12 @@ final class Servlet {
         String said = name() + " answered HTTP " + status
                 + (reason.find() ? ": " + reason.group(reason.group(1) == null ? 2 : 1) : "");
         throw switch (status) {
-            case 401, 403 -> Failure.refused(said).and("Check the login");
+            case 401, 403 -> new RefusedException(said).and("Check the login");
             case 301, 302, 307, 308, 404, 405 ->
-                new Failure(ExitCode.UNREACHABLE, said)
+                new UnreachableException(said)
                         .and("Check the servlet's path, and that the broker's web.xml has it turned on");
-            case 502, 503, 504 -> new Failure(ifLost, said);
-            default -> Failure.refused(said);
+            case 502, 503, 504 -> ifLost.create(said, null);
+            default -> new RefusedException(said);
         };
     }
 
@@ -152,7 +157,8 @@ final class Servlet {
         all.putAll(headers);
         if (selector != null) {
             if (!selector.matches("[ -~]*")) {
-                throw Failure.unsupported("a selector travels in an HTTP header here, so it must be one line of ASCII");
+                throw new UnsupportedException(
+                        "a selector travels in an HTTP header here, so it must be one line of ASCII");
             }
             all.put("selector", selector);
         }

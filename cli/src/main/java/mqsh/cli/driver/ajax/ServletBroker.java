@@ -12,9 +12,10 @@ import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.safety.DestinationFacts;
+import mqsh.cli.error.NoExchangesException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 
 /** One servlet. */
 final class ServletBroker implements Broker, Publishing, Reading {
@@ -47,7 +48,7 @@ final class ServletBroker implements Broker, Publishing, Reading {
     @Override
     public String identify() {
         if (rest) {
-            sending.answer(sending.options(), ExitCode.UNREACHABLE);
+            sending.answer(sending.options(), UnreachableException::new);
         } else {
             sending.roundTrip();
         }
@@ -66,7 +67,7 @@ final class ServletBroker implements Broker, Publishing, Reading {
     public Source read(ReadRequest request) {
         address(request.from());
         if (request.from().holdsMessages() && !request.options().has(DriverOption.AT_MOST_ONCE)) {
-            throw Failure.refused(name() + " has no acknowledgement: a message leaves " + request.from()
+            throw new RefusedException(name() + " has no acknowledgement: a message leaves " + request.from()
                     + " before mqsh has it, and is lost if anything fails on the way. Use activemq:// or stomp://,"
                     + " or add --at-most-once");
         }
@@ -86,7 +87,7 @@ final class ServletBroker implements Broker, Publishing, Reading {
 
     static String address(Destination destination) {
         if (destination instanceof Destination.Exchange) {
-            throw Failure.unsupported("ActiveMQ's servlets have no exchanges. Name a queue or a topic://NAME");
+            throw new NoExchangesException("ActiveMQ's servlet");
         }
         if (destination instanceof Destination.Topic) {
             return "topic://" + destination.name();

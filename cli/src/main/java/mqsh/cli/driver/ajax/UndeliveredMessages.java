@@ -6,8 +6,8 @@ import java.util.Base64;
 import java.util.Collection;
 import java.util.UUID;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.error.Causes;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.PrivateFiles;
 import mqsh.cli.support.Words;
@@ -35,7 +35,7 @@ record UndeliveredMessages(Environment environment, ReadRequest request) {
             request.notices()
                     .accept(taken + ". To send their bodies again: mqsh replay " + Words.shellWord(file.toString()));
         } catch (IOException e) {
-            request.notices().accept(taken + ", which cannot be saved (" + Failure.reason(e) + "):\n" + lines);
+            request.notices().accept(taken + ", which cannot be saved (" + Causes.reason(e) + "):\n" + lines);
         }
     }
 }

@@ -25,8 +25,9 @@ import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import mqsh.cli.driver.rabbitmq.Inspector;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import mqsh.stomp.Paths;
@@ -127,8 +128,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         if (current.apiIsDoubtful()) {
             String cluster = links.borrow(link -> link.serverProperty("cluster_name"));
             if (!api.briefly().get("overview").path("cluster_name").asText().equals(cluster)) {
-                throw new Failure(
-                        ExitCode.UNREACHABLE,
+                throw new UnreachableException(
                         api.name() + " belongs to another broker than " + name + ". Name the right one with --api URL");
             }
         }
@@ -175,7 +175,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
 
     /** Whether the broker itself said that a name does not exist. */
     static boolean saysMissing(Failure failure) {
-        return failure.is(ExitCode.NOT_FOUND) && AmqpErrors.closedByBroker(failure) != null;
+        return failure instanceof NotFoundException && AmqpErrors.closedByBroker(failure) != null;
     }
 
     Failure missingQueue(String queue) {

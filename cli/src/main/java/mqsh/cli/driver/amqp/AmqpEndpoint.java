@@ -11,8 +11,10 @@ import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.TlsFiles;
 import mqsh.cli.driver.rabbitmq.ApiLocator;
+import mqsh.cli.error.UnknownParameterException;
+import mqsh.cli.error.UnusedTlsException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** What an AMQP URL means, by RabbitMQ's URI specification, except that an empty path is the virtual host {@code /}. */
@@ -32,8 +34,7 @@ record AmqpEndpoint(Target target, Environment environment, String vhost, int he
         Map<String, String> query = url.query();
         for (String parameter : query.keySet()) {
             if (!PARAMETERS.contains(parameter)) {
-                throw Failure.usage(
-                        "unknown parameter '" + parameter + "' in the URL. Known: " + String.join(", ", PARAMETERS));
+                throw new UnknownParameterException(parameter, PARAMETERS);
             }
         }
         requireHonoured(url);
@@ -45,13 +46,13 @@ record AmqpEndpoint(Target target, Environment environment, String vhost, int he
         if (!tls.isEmpty()
                 && !url.scheme().equals("amqps")
                 && (given.api() == null || !given.api().scheme().equals("https"))) {
-            throw Failure.usage("certificates were given, but " + url + " does not use TLS. Write amqps://");
+            throw new UnusedTlsException(url, "amqps://");
         }
         Duration connectTimeout = Duration.ofMillis(
                 number(query, "connection_timeout", given.connectTimeout().toMillis()));
         Target target = given.withTls(tls).withConnectTimeout(connectTimeout);
         if (url.hosts().isEmpty()) {
-            throw Failure.usage("malformed URL: write " + url.scheme() + "://USER:PASSWORD@HOST:PORT/VHOST");
+            throw new UsageException("malformed URL: write " + url.scheme() + "://USER:PASSWORD@HOST:PORT/VHOST");
         }
         String inPath =
                 url.path().length() <= 1 ? "/" : BrokerUrl.decode(url.path().substring(1));
@@ -70,16 +71,17 @@ record AmqpEndpoint(Target target, Environment environment, String vhost, int he
             throw Tls.alwaysVerifies("verify=verify_none or its like");
         }
         if (!query.getOrDefault("auth_mechanism", "plain").matches("(?i)plain|amqplain|external")) {
-            throw Failure.usage("the URL's auth_mechanism must be plain or external");
+            throw new UsageException("the URL's auth_mechanism must be plain or external");
         }
         String name = query.get("server_name_indication");
         if (name != null && !url.hosts().stream().allMatch(host -> host.name().equalsIgnoreCase(name))) {
-            throw Failure.usage(
+            throw new UsageException(
                     "mqsh checks the certificate against the URL's host, and cannot honour another server_name_indication. Use that name as the host");
         }
         for (String parameter : List.of("cacertfile", "certfile", "keyfile", "verify", "server_name_indication")) {
             if (query.containsKey(parameter) && !url.scheme().equals("amqps")) {
-                throw Failure.usage("the URL has " + parameter + ", but " + url + " does not use TLS. Write amqps://");
+                throw new UsageException(
+                        "the URL has " + parameter + ", but " + url + " does not use TLS. Write amqps://");
             }
         }
     }
@@ -120,7 +122,7 @@ record AmqpEndpoint(Target target, Environment environment, String vhost, int he
     private static long number(Map<String, String> query, String name, long absent) {
         String value = query.get(name);
         if (value != null && !value.matches("\\d{1,9}")) {
-            throw Failure.usage("the URL's " + name + " must be a whole number, not '" + value + "'");
+            throw new UsageException("the URL's " + name + " must be a whole number, not '" + value + "'");
         }
         return value == null ? absent : Long.parseLong(value);
     }

@@ -5,8 +5,14 @@ import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.util.regex.Pattern;
 import mqsh.cli.driver.amqp.client.ClosedByBroker;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.BrokerRefusedException;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.ConnectionLostException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the client's exceptions into failures. */
@@ -19,32 +25,28 @@ final class AmqpErrors {
 
     static Failure translate(IOException thrown, String broker) {
         if (!(thrown instanceof ClosedByBroker closing)) {
-            String why = thrown instanceof SocketTimeoutException ? "it stopped answering" : Failure.reason(thrown);
-            return new Failure(
-                    ExitCode.UNREACHABLE,
-                    "lost the connection to " + broker + (thrown instanceof EOFException ? "" : " (" + why + ")"),
-                    thrown);
+            String why = thrown instanceof SocketTimeoutException ? "it stopped answering" : Causes.reason(thrown);
+            return new ConnectionLostException(broker, thrown instanceof EOFException ? "" : why, thrown);
         }
         String reason = closing.getMessage().replaceFirst("^[A-Z_]+ - ", "");
         return switch (closing.code()) {
             // RabbitMQ also answers 404 for a queue that exists but whose node is down, or that has no leader.
             case ClosedByBroker.NOT_FOUND ->
-                new Failure(
-                        MISSING.matcher(reason).matches() ? ExitCode.NOT_FOUND : ExitCode.UNREACHABLE,
-                        broker + " says: " + reason,
-                        thrown);
+                MISSING.matcher(reason).matches()
+                        ? new NotFoundException(broker + " says: " + reason, thrown)
+                        : new UnreachableException(broker + " says: " + reason, thrown);
             case ClosedByBroker.CONNECTION_FORCED ->
-                new Failure(ExitCode.UNREACHABLE, broker + " closed the connection: " + reason, thrown);
+                new UnreachableException(broker + " closed the connection: " + reason, thrown);
             case ClosedByBroker.NOT_IMPLEMENTED ->
-                new Failure(ExitCode.UNSUPPORTED, broker + " cannot do that: " + reason, thrown);
+                new UnsupportedException(broker + " cannot do that: " + reason, thrown);
             case ClosedByBroker.ACCESS_REFUSED,
                     ClosedByBroker.RESOURCE_LOCKED,
                     ClosedByBroker.PRECONDITION_FAILED,
                     ClosedByBroker.NOT_ALLOWED,
                     ClosedByBroker.COMMAND_INVALID,
                     ClosedByBroker.CONTENT_TOO_LARGE ->
-                new Failure(ExitCode.REFUSED, broker + " refused: " + reason, thrown).and(advice(reason));
-            default -> new Failure(ExitCode.OTHER, broker + " failed: " + closing.getMessage(), thrown);
+                new BrokerRefusedException(broker, reason, thrown).and(advice(reason));
+            default -> new UnexpectedException(broker + " failed: " + closing.getMessage(), thrown);
         };
     }
 

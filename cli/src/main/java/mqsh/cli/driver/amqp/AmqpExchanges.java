@@ -7,7 +7,7 @@ import java.util.List;
 import mqsh.cli.driver.BindingListing;
 import mqsh.cli.driver.ExchangeAdmin;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.NotFoundException;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import mqsh.model.entity.Binding;
@@ -74,7 +74,7 @@ record AmqpExchanges(AmqpBroker broker) implements ExchangeAdmin, BindingListing
                             && other.arguments()
                                     .toString()
                                     .equals(binding.arguments().toString()))) {
-                throw Failure.notFound("no binding from '" + binding.source() + "' to '" + binding.destination()
+                throw new NotFoundException("no binding from '" + binding.source() + "' to '" + binding.destination()
                                 + "' with key '" + binding.routingKey() + "' and "
                                 + (binding.arguments().isEmpty() ? "no headers" : "those headers") + " on "
                                 + broker.name())

@@ -14,8 +14,13 @@ import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Schedules;
 import mqsh.cli.driver.amqp.client.ClientChannel;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
@@ -86,7 +91,7 @@ final class AmqpPublisher implements Publisher {
             message = delay.applied(route, guard == null ? given : guard.admit(route, given));
             message = streams.admit(route, message);
         } catch (InvalidValueException e) {
-            refuse(Failure.usage("a name or a key is too long: AMQP allows 255 bytes"));
+            refuse(new UsageException("a name or a key is too long: AMQP allows 255 bytes"));
             return;
         } catch (Failure failure) {
             refuse(failure);
@@ -153,10 +158,7 @@ final class AmqpPublisher implements Publisher {
         try {
             write(message);
             flush();
-        } catch (Failure failure) {
-            if (!failure.is(ExitCode.NOT_FOUND) && !failure.is(ExitCode.REFUSED)) {
-                throw failure;
-            }
+        } catch (NotFoundException | RefusedException failure) {
             listener.refused(AmqpBroker.saysMissing(failure) ? broker.missingExchange(route.exchange()) : failure);
             confirms = link.confirms();
             return;
@@ -188,7 +190,7 @@ final class AmqpPublisher implements Publisher {
             confirms.channel.publish(method, message);
         } catch (InvalidValueException e) {
             confirms.window.removeLast();
-            refuse(Failure.usage(String.valueOf(e.getMessage())));
+            refuse(new UsageException(String.valueOf(e.getMessage())));
         } catch (IOException e) {
             throw lost(e);
         } finally {
@@ -199,7 +201,7 @@ final class AmqpPublisher implements Publisher {
 
     /** With every message settled, another connection can go on where a lost one ended, and neither repeat nor reorder any. */
     private void failOver(Failure lost) {
-        if (!lost.is(ExitCode.UNREACHABLE)) {
+        if (!(lost instanceof UnreachableException)) {
             throw lost;
         }
         Link old = link;
@@ -271,7 +273,7 @@ final class AmqpPublisher implements Publisher {
         boolean timedOut = link.wasCut();
         String blockedBy = link.blockedBy();
         Failure failure = link.failure(requireNonNullElse(confirms.closed(), thrown));
-        if (!failure.is(ExitCode.UNREACHABLE) && !failure.is(ExitCode.OTHER)) {
+        if (!(failure instanceof UnreachableException) && !(failure instanceof UnexpectedException)) {
             return failure;
         }
         String why = failure.getMessage();
@@ -280,7 +282,7 @@ final class AmqpPublisher implements Publisher {
         } else if (timedOut) {
             why = broker.name() + " did not confirm in time";
         }
-        return new Failure(ExitCode.IN_DOUBT, why, thrown);
+        return new InDoubtException(why, thrown);
     }
 
     @Override

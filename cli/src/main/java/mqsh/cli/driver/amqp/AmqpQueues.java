@@ -14,9 +14,8 @@ import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 
@@ -93,10 +92,8 @@ final class AmqpQueues implements QueueAdmin {
     public long purge(String queue) {
         try {
             return broker.links().call(channel -> channel.queuePurge(queue));
-        } catch (Failure failure) {
-            throw failure.is(ExitCode.UNSUPPORTED)
-                    ? failure.and("A stream cannot be purged: delete it and create it again")
-                    : failure;
+        } catch (UnsupportedException failure) {
+            throw failure.and("A stream cannot be purged: delete it and create it again");
         }
     }
 }

@@ -7,7 +7,7 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.amqp.client.ClosedByBroker;
 import mqsh.cli.driver.amqp.client.QueueStatus;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.entity.Binding;
 import mqsh.model.entity.ExchangeDefinition;

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.rabbitmq.Inspector;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.model.entity.Binding;
@@ -59,7 +59,7 @@ final class BindingMirror implements PrivateQueue.Feed {
             if (connected) {
                 return;
             }
-            throw Failure.refused(
+            throw new RefusedException(
                     "tap cannot read the bindings of exchange '" + tapped + "': " + survey.inspector.obstacle());
         }
         copies.stream()

@@ -15,9 +15,10 @@ import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** What the ways of reading a queue share: a channel of their own, and acknowledging and putting back on it. */
@@ -151,7 +152,7 @@ abstract class ChannelSource implements Source {
         sendDueAcks();
         Duration timeout = profile.consumerTimeout();
         if (!recalled && held.oldestAge().compareTo(timeout.multipliedBy(3).dividedBy(4)) > 0) {
-            throw Failure.refused(
+            throw new RefusedException(
                     "mqsh has held a message of " + request.from() + " for most of the " + Durations.format(timeout)
                             + " after which the broker counts it as failed, so it stopped and put it back");
         }

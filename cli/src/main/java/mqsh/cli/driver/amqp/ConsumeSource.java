@@ -8,10 +8,11 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.safety.Risk;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import org.jspecify.annotations.Nullable;
 
@@ -84,10 +85,9 @@ class ConsumeSource extends ChannelSource {
         try {
             source.inbox.whileUnbounded(() -> source.link.call(channel -> channel.queueDeclarePassive(source.queue)));
         } catch (Failure failure) {
-            return AmqpBroker.saysMissing(failure) ? Failure.notFound(queue + " was deleted") : failure;
+            return AmqpBroker.saysMissing(failure) ? new NotFoundException(queue + " was deleted") : failure;
         }
-        return new Failure(
-                ExitCode.UNREACHABLE,
+        return new UnreachableException(
                 queue + " cancelled the consumer, as it does when its node fails or a message is held too long");
     }
 

@@ -9,9 +9,10 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.amqp.client.Receiver;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -181,7 +182,7 @@ final class DeliveryBuffer implements Receiver {
         try {
             TimeUnit.NANOSECONDS.timedWait(this, wait.toNanos());
         } catch (InterruptedException e) {
-            throw Failure.interrupted();
+            throw new CancelledException();
         }
     }
 }

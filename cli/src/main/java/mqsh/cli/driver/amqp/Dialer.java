@@ -12,14 +12,18 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Tls;
-import mqsh.cli.driver.Unreachable;
-import mqsh.cli.driver.VhostRefused;
 import mqsh.cli.driver.amqp.client.ClientConnection;
 import mqsh.cli.driver.amqp.client.ClosedByBroker;
 import mqsh.cli.driver.amqp.client.Login;
 import mqsh.cli.driver.amqp.client.LoginRefused;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.LoginRefusedException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UsageException;
+import mqsh.cli.error.VhostRefusedException;
 import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
@@ -55,10 +59,10 @@ final class Dialer {
             return new Link(ClientConnection.open(secured, socket, login(), Duration.ofMillis(timeoutMillis)), name);
         } catch (InvalidValueException e) {
             ClientConnection.closeQuietly(socket);
-            throw new Failure(ExitCode.USAGE, "the virtual host's name is too long: AMQP allows 255 bytes", e);
+            throw new UsageException("the virtual host's name is too long: AMQP allows 255 bytes", e);
         } catch (IOException e) {
             ClientConnection.closeQuietly(socket);
-            throw connected ? explainHandshake(e, host) : Unreachable.because(name, e);
+            throw connected ? explainHandshake(e, host) : new CannotConnectException(name, e);
         }
     }
 
@@ -81,42 +85,29 @@ final class Dialer {
 
     private Failure explainHandshake(IOException e, BrokerUrl.Host host) {
         if (e instanceof LoginRefused && endpoint.external()) {
-            return new Failure(
-                    ExitCode.REFUSED,
+            return new RefusedException(
                     name
                             + " refused the login by client certificate. Check --cert-file, and that the broker has a user of the certificate's name",
                     e);
         }
         if (e instanceof LoginRefused) {
-            return new Failure(
-                    ExitCode.REFUSED,
-                    name + " refused the login of '" + endpoint.user() + "'. Check the user and password in the URL"
-                            + (endpoint.user().equals("guest")
-                                    ? "; guest works only from the broker's own machine"
-                                    : ""),
-                    e);
+            return new LoginRefusedException(name, endpoint.user(), e);
         }
         if (e instanceof ClosedByBroker) {
             Failure failure = AmqpErrors.translate(e, name);
-            if (failure.is(ExitCode.OTHER)) {
+            if (failure instanceof UnexpectedException) {
                 // A node that is starting, or whose virtual host is down, says so with an internal error.
-                return new Failure(ExitCode.UNREACHABLE, failure.getMessage(), e);
+                return new UnreachableException(failure.getMessage(), e);
             }
-            return VhostRefused.ifSo(failure);
+            return VhostRefusedException.ifRefused(failure);
         }
         String other = endpoint.secure() ? null : whatAnswers(host);
         if (other != null) {
-            return new Failure(
-                    ExitCode.UNREACHABLE,
-                    "cannot reach " + name + ": port " + endpoint.port(host) + " answers as " + other,
-                    e);
+            return new CannotConnectException(name, " port " + endpoint.port(host) + " answers as " + other, e);
         }
         return e instanceof EOFException
-                ? new Failure(
-                        ExitCode.UNREACHABLE,
-                        "cannot reach " + name + ": it hung up during the AMQP 0-9-1 handshake. Check the port",
-                        e)
-                : Unreachable.because(name, e);
+                ? new CannotConnectException(name, " it hung up during the AMQP 0-9-1 handshake. Check the port", e)
+                : new CannotConnectException(name, e);
     }
 
     /** An HTTP server waits for the end of a line, so the AMQP greeting alone does not make it speak. */

@@ -3,7 +3,9 @@ package mqsh.cli.driver.amqp;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.entity.ExchangeDefinition;
@@ -37,7 +39,7 @@ final class ExchangeDelay {
 
     private void requireDelaying(AmqpRoute route) {
         if (delay.compareTo(LONGEST) > 0) {
-            throw Failure.usage("an exchange delays a message by 49 days at most. Give a shorter --delay");
+            throw new UsageException("an exchange delays a message by 49 days at most. Give a shorter --delay");
         }
         String way = "Send with -e to an exchange of type " + ExchangeType.DELAYED
                 + ", or with --ttl to a queue that dead-letters";
@@ -47,11 +49,11 @@ final class ExchangeDelay {
         broker.requireExchange(route.exchange());
         ExchangeDefinition exchange = broker.inspector()
                 .exchange(route.exchange())
-                .orElseThrow(
-                        () -> Failure.refused("without the management API (--api), mqsh cannot tell whether exchange '"
+                .orElseThrow(() ->
+                        new RefusedException("without the management API (--api), mqsh cannot tell whether exchange '"
                                 + route.exchange() + "' delays messages"));
         if (!exchange.type().equals(ExchangeType.DELAYED)) {
-            throw Failure.unsupported("exchange '" + route.exchange() + "' is of type " + exchange.type()
+            throw new UnsupportedException("exchange '" + route.exchange() + "' is of type " + exchange.type()
                             + ", and would deliver the message at once")
                     .and(way);
         }

@@ -8,7 +8,8 @@ import java.util.function.Predicate;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.VhostSettings;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -46,7 +47,7 @@ final class Firehose implements PrivateQueue.Feed {
             setTracing(true);
             turnedOn = vhost().path("tracing").asBoolean();
             if (!turnedOn) {
-                throw Failure.unsupported("this broker has no firehose. Use tap without --trace");
+                throw new UnsupportedException("this broker has no firehose. Use tap without --trace");
             }
         }
     }

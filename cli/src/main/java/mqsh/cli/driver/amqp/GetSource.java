@@ -8,9 +8,10 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.amqp.client.ClientConnection;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
@@ -111,7 +112,7 @@ final class GetSource extends ChannelSource {
         } catch (IOException e) {
             throw explain(link.failure(e));
         } catch (InvalidValueException e) {
-            throw Failure.usage("the queue's name is too long: AMQP allows 255 bytes");
+            throw new UsageException("the queue's name is too long: AMQP allows 255 bytes");
         }
     }
 

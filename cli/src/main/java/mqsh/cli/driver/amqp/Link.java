@@ -12,9 +12,10 @@ import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.cli.driver.amqp.client.ClientConnection;
 import mqsh.cli.driver.amqp.client.ClosedByBroker;
 import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Timers;
 import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +100,7 @@ final class Link {
 
     ClientChannel newChannel() {
         if (!connection.hasFreeChannel()) {
-            throw Failure.refused(broker + " allows no more channels on a connection. Raise its channel_max");
+            throw new RefusedException(broker + " allows no more channels on a connection. Raise its channel_max");
         }
         return answered(() -> connection.openChannel(ANSWER_TIMEOUT));
     }
@@ -130,7 +131,7 @@ final class Link {
         } catch (IOException e) {
             throw deadline.passed() ? unanswered(patience) : failure(e);
         } catch (InvalidValueException e) {
-            throw new Failure(ExitCode.USAGE, "a name or a key is too long: AMQP allows 255 bytes", e);
+            throw new UsageException("a name or a key is too long: AMQP allows 255 bytes", e);
         } finally {
             if (cutting != null) {
                 cutting.cancel(false);

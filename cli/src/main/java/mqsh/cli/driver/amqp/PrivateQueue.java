@@ -4,10 +4,9 @@ import java.time.Duration;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import org.jspecify.annotations.Nullable;
@@ -105,10 +104,7 @@ final class PrivateQueue extends ConsumeSource {
                                     .put("x-dead-letter-routing-key", overflow)
                                     .build()),
                     overflow);
-        } catch (Failure failure) {
-            if (!failure.is(ExitCode.REFUSED)) {
-                throw failure;
-            }
+        } catch (RefusedException failure) {
             // A user who may not write may not dead-letter either. Then only the length shows that the queue is full.
             return new Names(declare(link, bounded), null);
         }
@@ -185,7 +181,7 @@ final class PrivateQueue extends ConsumeSource {
         }
         String missed = "missed some messages: they came faster than they were read. Narrow the pattern";
         if (wanted.span() == ReadRequest.Span.WATCH && !wanted.force()) {
-            throw Failure.refused(missed + ", or add --force to judge by what mqsh sees");
+            throw new RefusedException(missed + ", or add --force to judge by what mqsh sees");
         }
         request.notices().accept(missed + ", or write to a file");
     }

@@ -11,7 +11,7 @@ import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Tapping;
 import mqsh.cli.driver.rabbitmq.Inspector;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
 import mqsh.model.Message;
@@ -62,7 +62,7 @@ record PrivateQueueReading(AmqpBroker broker) implements Tapping, Requesting {
             if (name.startsWith("amq.")) {
                 return;
             }
-            throw Failure.refused(
+            throw new RefusedException(
                             "a new binding can take messages from other queues, and mqsh cannot tell whether it would on exchange '"
                                     + name + "': " + inspector.obstacle())
                     .and("If it has no alternate exchange and is neither auto-delete nor consistent-hash, add --force");
@@ -79,7 +79,7 @@ record PrivateQueueReading(AmqpBroker broker) implements Tapping, Requesting {
             harm = "would be its only one, and removing it afterwards deletes an auto-delete exchange. Use tap --trace";
         }
         if (harm != null) {
-            throw Failure.refused("a new binding on exchange '" + name + "' " + harm + ", or add --force");
+            throw new RefusedException("a new binding on exchange '" + name + "' " + harm + ", or add --force");
         }
     }
 
@@ -97,12 +97,12 @@ record PrivateQueueReading(AmqpBroker broker) implements Tapping, Requesting {
         Inspector inspector = broker.inspector();
         ExchangeDefinition exchange = inspector
                 .exchange(route.exchange())
-                .orElseThrow(() -> Failure.refused("tap copies the bindings of exchange '" + route.exchange()
+                .orElseThrow(() -> new RefusedException("tap copies the bindings of exchange '" + route.exchange()
                                 + "', and cannot read them: " + inspector.obstacle())
                         .and("Or add a binding of your own: subscribe -e " + Words.shellWord(route.exchange())
                                 + " --force"));
         if (!BindingMirror.copiesToEveryMatch(exchange)) {
-            throw Failure.refused("a binding on exchange '" + exchange.name() + "' of type " + exchange.type()
+            throw new RefusedException("a binding on exchange '" + exchange.name() + "' of type " + exchange.type()
                     + " could take a share of the messages from its real queues. Add --trace");
         }
         return PrivateQueue.open(

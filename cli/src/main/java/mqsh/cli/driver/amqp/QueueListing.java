@@ -20,9 +20,10 @@ import mqsh.cli.driver.QueueAdmin.Recount;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Timers;
 import mqsh.model.policy.QueueSettings;
@@ -79,7 +80,7 @@ record QueueListing(AmqpBroker broker) {
         } catch (ExecutionException e) {
             return false;
         } catch (InterruptedException e) {
-            throw Failure.interrupted();
+            throw new CancelledException();
         }
     }
 

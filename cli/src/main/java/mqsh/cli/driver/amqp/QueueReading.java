@@ -6,8 +6,9 @@ import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.amqp.client.QueueStatus;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
 
 /** Gathers the facts about a queue, and opens the source that {@link ReadPlan} chooses. */
 record QueueReading(AmqpBroker broker, ReadRequest request) {
@@ -42,10 +43,8 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
         }
         QueueAdmin.Depth depth = new AmqpQueues(broker).depth(profile.name());
         if (depth.certainty() == QueueAdmin.Certainty.UNANSWERED) {
-            throw new Failure(
-                    ExitCode.UNREACHABLE,
-                    request.from() + " on " + broker.name()
-                            + " does not say what it holds: its leader is slow or away. Try again");
+            throw new UnreachableException(request.from() + " on " + broker.name()
+                    + " does not say what it holds: its leader is slow or away. Try again");
         }
         return depth.ready();
     }
@@ -58,7 +57,7 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
             if (AmqpErrors.brokerSays(failure, "single active consumer")) {
                 throw ReadPlan.singleActiveConsumer(request.from());
             }
-            if (failure.is(ExitCode.UNSUPPORTED) && AmqpErrors.brokerSays(failure, "stream")) {
+            if (failure instanceof UnsupportedException && AmqpErrors.brokerSays(failure, "stream")) {
                 return stream();
             }
             throw failure;

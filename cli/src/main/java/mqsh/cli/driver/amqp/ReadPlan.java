@@ -9,7 +9,9 @@ import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.SourceFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotAStreamException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.model.policy.QueueSettings;
 import mqsh.model.version.RabbitMqVersion;
 import org.jspecify.annotations.Nullable;
@@ -56,7 +58,7 @@ record ReadPlan(Way way, int prefetch) {
             return new ReadPlan(Way.STREAM, BY_LOTS);
         }
         if (offset) {
-            throw Failure.usage("--offset is for streams, and " + request.from() + " is none. Leave it out");
+            throw new NotAStreamException(request.from());
         }
         if (queue == null) {
             ReadSafety.require(request, SourceFacts.unknown(facts.obstacle()));
@@ -120,7 +122,7 @@ record ReadPlan(Way way, int prefetch) {
     }
 
     static Failure singleActiveConsumer(Destination queue) {
-        return Failure.unsupported("mqsh cannot read " + queue
+        return new UnsupportedException("mqsh cannot read " + queue
                 + " beside its application: it is a quorum queue with a single active consumer."
                 + " Watch its exchange with tap; or stop the application and use subscribe, dump or move with --force");
     }

@@ -3,8 +3,10 @@ package mqsh.cli.driver.amqp;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import mqsh.model.entity.ExchangeDefinition;
@@ -23,7 +25,7 @@ final class Rejections {
     }
 
     Failure nacked() {
-        return Failure.refused(
+        return new RefusedException(
                 broker.name()
                         + " rejected the message, as it does when a queue is full and set to reject-publish, or its disk is, or its node has just failed. See: mqsh queue list");
     }
@@ -43,8 +45,7 @@ final class Rejections {
             Optional<ExchangeDefinition> exchange = exchanges.computeIfAbsent(
                     route.exchange(), name -> broker.inspector().exchange(name));
             if (exchange.isEmpty()) {
-                return new Failure(
-                        ExitCode.IN_DOUBT,
+                return new InDoubtException(
                         "exchange '" + route.exchange() + "' on " + broker.name()
                                 + " returned the message, which a delayed-message exchange does even when it holds it. With --api mqsh can tell which it is");
             }
@@ -52,7 +53,7 @@ final class Rejections {
                 return null;
             }
         }
-        return Failure.notFound("unroutable: no binding of exchange '" + route.exchange() + "' on " + broker.name()
+        return new NotFoundException("unroutable: no binding of exchange '" + route.exchange() + "' on " + broker.name()
                 + " leads to a queue with key '" + route.key() + "'. To see why: mqsh route -e "
                 + Words.shellWord(route.exchange()) + " -k " + Words.shellWord(route.key()));
     }

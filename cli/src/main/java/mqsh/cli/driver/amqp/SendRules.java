@@ -3,7 +3,7 @@ package mqsh.cli.driver.amqp;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Schedules;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 

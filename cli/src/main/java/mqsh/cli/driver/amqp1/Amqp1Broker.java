@@ -17,7 +17,8 @@ import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.management.ServerIdentity;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.model.Property;
 import mqsh.model.version.RabbitMqVersion;
 import org.jspecify.annotations.Nullable;
@@ -161,7 +162,7 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
         } else if (product.equals("RabbitMQ")) {
             throw cannot("be used over AMQP 1.0 before RabbitMQ 4.0. Write amqp://");
         } else if (endpoint.vhost() != null) {
-            throw Failure.usage(name() + " is no RabbitMQ, so it has no virtual host '" + endpoint.vhost()
+            throw new UsageException(name() + " is no RabbitMQ, so it has no virtual host '" + endpoint.vhost()
                     + "'. Leave it out; for Qpid's, write ?hostname=NAME");
         } else {
             peer = product.contains("artemis") ? new ArtemisPeer(this, identity) : new Peer(this, identity);

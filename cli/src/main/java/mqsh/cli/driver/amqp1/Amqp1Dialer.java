@@ -22,10 +22,11 @@ import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Sockets;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
-import mqsh.cli.driver.Unreachable;
-import mqsh.cli.driver.VhostRefused;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.LoginRefusedException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.VhostRefusedException;
 import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
 import org.apache.qpid.protonj2.types.Binary;
@@ -78,7 +79,7 @@ final class Amqp1Dialer {
             throw unreachable("it " + (e instanceof EOFException ? "hung up" : "sent nonsense")
                     + " during the AMQP 1.0 handshake. Check the port");
         } catch (IOException e) {
-            throw Unreachable.because(name, e);
+            throw new CannotConnectException(name, e);
         } finally {
             if (opened == null) {
                 SessionConnection.closeQuietly(plain);
@@ -98,8 +99,8 @@ final class Amqp1Dialer {
                 ? Stream.of(list.getSaslServerMechanisms()).map(String::valueOf).toList()
                 : List.of();
         if (!offered.contains(mechanism)) {
-            throw Failure.refused(name + " offers the logins " + String.join(", ", offered) + ", and not " + mechanism
-                    + (mechanism.equals("ANONYMOUS") ? ". Put USER:PASSWORD@ in the URL" : ""));
+            throw new RefusedException(name + " offers the logins " + String.join(", ", offered) + ", and not "
+                    + mechanism + (mechanism.equals("ANONYMOUS") ? ". Put USER:PASSWORD@ in the URL" : ""));
         }
         BrokerUrl url = endpoint.target().url();
         String user = requireNonNullElse(url.user(), "");
@@ -110,8 +111,7 @@ final class Amqp1Dialer {
                         .setMechanism(Symbol.valueOf(mechanism))
                         .setInitialResponse(new Binary(response.getBytes(UTF_8))));
         if (!(read() instanceof SaslOutcome outcome) || outcome.getCode() != SaslCode.OK) {
-            throw Failure.refused(name + " refused the login" + (user.isEmpty() ? "" : " of '" + user + "'")
-                    + ". Check the user and password in the URL");
+            throw new LoginRefusedException(name, user, null);
         }
         return true;
     }
@@ -132,14 +132,14 @@ final class Amqp1Dialer {
             answer = read();
         } catch (EOFException | SocketException e) {
             // This is all that RabbitMQ says to a user who may not enter the virtual host.
-            throw VhostRefused.ifSo(new Failure(ExitCode.REFUSED, name + " hung up after the login", e));
+            throw VhostRefusedException.ifRefused(new RefusedException(name + " hung up after the login", e));
         }
         if (answer instanceof Open peer && peer.getMaxFrameSize() >= Frames.MIN_FRAME_BYTES) {
             socket.setSoTimeout(Sockets.millis(SessionConnection.SILENCE));
             return new Opened(socket, plain, frames, peer);
         }
         throw answer instanceof Close close
-                ? VhostRefused.ifSo(Errors.of(close.getError(), name, "closed the connection"))
+                ? VhostRefusedException.ifRefused(Errors.of(close.getError(), name, "closed the connection"))
                 : unreachable("it did not open the connection");
     }
 
@@ -156,7 +156,7 @@ final class Amqp1Dialer {
     }
 
     private Failure unreachable(String why) {
-        return new Failure(ExitCode.UNREACHABLE, "cannot reach " + name + ": " + why);
+        return new CannotConnectException(name, why, null);
     }
 
     private void write(byte[] header, Object performative) throws IOException {

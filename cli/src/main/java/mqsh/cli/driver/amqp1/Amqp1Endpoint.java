@@ -8,8 +8,9 @@ import java.util.Map;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.WebClients;
+import mqsh.cli.error.UnknownParameterException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,12 +26,11 @@ record Amqp1Endpoint(
     static Amqp1Endpoint of(Target target, Environment environment) {
         BrokerUrl url = target.url();
         if (url.hosts().isEmpty()) {
-            throw Failure.usage("malformed URL: write " + url.scheme() + "://USER:PASSWORD@HOST:PORT");
+            throw new UsageException("malformed URL: write " + url.scheme() + "://USER:PASSWORD@HOST:PORT");
         }
         for (String parameter : url.query().keySet()) {
             if (!parameter.equals(HOSTNAME) && !parameter.equals(MECHANISM)) {
-                throw Failure.usage(
-                        "unknown parameter '" + parameter + "' in the URL. Known: " + HOSTNAME + ", " + MECHANISM);
+                throw new UnknownParameterException(parameter, List.of(HOSTNAME, MECHANISM));
             }
         }
         String inPath =
@@ -38,10 +38,11 @@ record Amqp1Endpoint(
         Amqp1Endpoint endpoint =
                 new Amqp1Endpoint(target, environment, target.vhost() != null ? target.vhost() : inPath);
         if (!List.of("PLAIN", "ANONYMOUS", "EXTERNAL").contains(endpoint.mechanism())) {
-            throw Failure.usage("the URL's auth_mechanism must be plain, anonymous or external");
+            throw new UsageException("the URL's auth_mechanism must be plain, anonymous or external");
         }
         if (endpoint.vhost != null && url.query().containsKey(HOSTNAME)) {
-            throw Failure.usage("a virtual host and the URL's hostname are sent in the same field. Give one of them");
+            throw new UsageException(
+                    "a virtual host and the URL's hostname are sent in the same field. Give one of them");
         }
         boolean secureApi = target.api() != null && target.api().scheme().equals("https");
         WebClients.requireTlsForCertificates(target, endpoint.secure() || secureApi, "amqp1s");

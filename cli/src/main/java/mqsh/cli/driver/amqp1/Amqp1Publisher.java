@@ -16,9 +16,11 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.model.Property;
 import org.apache.qpid.protonj2.types.UnsignedLong;
@@ -97,7 +99,7 @@ final class Amqp1Publisher implements Publisher {
             message = way.destination().admit(given);
             payload = messages.encode(message);
             if (way.maxBytes() > 0 && payload.size() > way.maxBytes()) {
-                throw Failure.refused(broker.name() + " takes messages of at most " + way.maxBytes()
+                throw new RefusedException(broker.name() + " takes messages of at most " + way.maxBytes()
                         + " bytes, and this one has " + payload.size());
             }
             if (window.isFull()) {
@@ -105,7 +107,7 @@ final class Amqp1Publisher implements Publisher {
             }
             awaitCredit(way);
         } catch (Failure failure) {
-            if (failure.is(ExitCode.IN_DOUBT)) {
+            if (failure instanceof InDoubtException) {
                 throw failure;
             }
             flush();
@@ -200,7 +202,7 @@ final class Amqp1Publisher implements Publisher {
         ClientLink probe = connection.attach(ClientLink.sending(way.destination().target));
         probe.awaitAttached();
         probe.detach();
-        return Failure.refused(broker.name()
+        return new RefusedException(broker.name()
                 + " takes no messages, as when it is short of memory or disk, or the destination is full");
     }
 
@@ -242,11 +244,10 @@ final class Amqp1Publisher implements Publisher {
             return sent.way.destination().released(sent.message);
         }
         if (outcome == null) {
-            return new Failure(
-                    ExitCode.IN_DOUBT, broker.name() + " settled the message without saying whether it has it");
+            return new InDoubtException(broker.name() + " settled the message without saying whether it has it");
         }
         ErrorCondition error = outcome instanceof Rejected rejected ? rejected.getError() : null;
-        return Failure.refused(
+        return new RefusedException(
                 Errors.of(error, broker.name(), "rejected the message").getMessage());
     }
 
@@ -263,9 +264,7 @@ final class Amqp1Publisher implements Publisher {
                             Collectors.mapping(sent -> sent.message, Collectors.toList())))
                     .forEach(LinkDestination::verify);
         } catch (Failure failure) {
-            throw failure.is(ExitCode.REFUSED)
-                    ? failure
-                    : new Failure(ExitCode.IN_DOUBT, failure.getMessage(), failure);
+            throw failure instanceof RefusedException ? failure : new InDoubtException(failure.getMessage(), failure);
         }
         due.forEach(sent -> listener.accepted());
     }
@@ -308,10 +307,10 @@ final class Amqp1Publisher implements Publisher {
         Failure why = ways.values().stream()
                 .flatMap(way -> Stream.ofNullable(way.link().failure()))
                 .findFirst()
-                .orElse(new Failure(ExitCode.UNREACHABLE, broker.name() + " did not confirm in time"));
+                .orElse(new UnreachableException(broker.name() + " did not confirm in time"));
         connection.cut();
-        boolean explained = !why.is(ExitCode.UNREACHABLE) && window.outstanding() == 1;
-        return explained ? why : new Failure(ExitCode.IN_DOUBT, why.getMessage(), why);
+        boolean explained = !(why instanceof UnreachableException) && window.outstanding() == 1;
+        return explained ? why : new InDoubtException(why.getMessage(), why);
     }
 
     private void detachAll() {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.List;
 import mqsh.cli.driver.EnqueueCount;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -40,7 +40,7 @@ final class ArtemisDestination extends LinkDestination {
     void requireRoom() {
         String address = target.getAddress().split("::", 2)[0];
         if (peer.isFullAndFailing(address)) {
-            throw Failure.refused("the address '" + address + "' on " + peer.broker.name()
+            throw new RefusedException("the address '" + address + "' on " + peer.broker.name()
                     + " is full. Make room, or raise its limit");
         }
     }

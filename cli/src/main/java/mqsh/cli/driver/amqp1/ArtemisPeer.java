@@ -24,8 +24,10 @@ import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.SourceFacts;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.FieldWriter;
@@ -72,7 +74,7 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
                 call("broker", "getVersion");
                 obstacle = "";
             } catch (Failure failure) {
-                if (failure.is(ExitCode.UNREACHABLE)) {
+                if (failure instanceof UnreachableException) {
                     throw failure;
                 }
                 obstacle = "this login cannot use " + ArtemisManagement.ADDRESS + " (" + failure.getMessage() + ")";
@@ -149,7 +151,7 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
         refuseOffset(request);
         if (!knowsDestinations()) {
             if (!request.force()) {
-                throw Failure.refused(
+                throw new RefusedException(
                                 "reading creates a missing queue on Artemis, and some queues drop their messages when"
                                         + " the last consumer leaves. mqsh cannot tell what " + request.from() + " is: "
                                         + obstacle())
@@ -208,7 +210,7 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
     private JsonNode row(ArtemisQueue queue) {
         return management
                 .row(queue.name())
-                .orElseThrow(() -> Failure.notFound("queue '" + queue.name() + "' was deleted"));
+                .orElseThrow(() -> new NotFoundException("queue '" + queue.name() + "' was deleted"));
     }
 
     private static String qualified(ArtemisQueue queue) {

@@ -11,7 +11,7 @@ import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.DeliveryAssembly;
 import mqsh.amqp1.Payload;
 import mqsh.amqp1.SessionFlow;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import mqsh.model.InvalidValueException;
 import org.apache.qpid.protonj2.types.messaging.Source;
 import org.apache.qpid.protonj2.types.messaging.Target;

@@ -2,8 +2,11 @@ package mqsh.cli.driver.amqp1;
 
 import static java.util.Objects.requireNonNullElse;
 
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.jspecify.annotations.Nullable;
 
@@ -15,21 +18,21 @@ final class Errors {
     /** @param event what the broker did, such as "closed the link" */
     static Failure of(@Nullable ErrorCondition error, String broker, String event) {
         if (error == null) {
-            return new Failure(ExitCode.UNREACHABLE, broker + " " + event);
+            return new UnreachableException(broker + " " + event);
         }
         String condition = String.valueOf(error.getCondition());
-        ExitCode code = switch (condition) {
-            case "amqp:not-found", "amqp:resource-deleted" -> ExitCode.NOT_FOUND;
-            case "amqp:not-implemented" -> ExitCode.UNSUPPORTED;
+        Failure.Kind kind = switch (condition) {
+            case "amqp:not-found", "amqp:resource-deleted" -> NotFoundException::new;
+            case "amqp:not-implemented" -> UnsupportedException::new;
             case "amqp:internal-error",
                     "amqp:illegal-state",
                     "amqp:connection:forced",
                     "amqp:connection:framing-error",
-                    "amqp:link:detach-forced" -> ExitCode.UNREACHABLE;
-            default -> ExitCode.REFUSED;
+                    "amqp:link:detach-forced" -> UnreachableException::new;
+            default -> RefusedException::new;
         };
         String reason = requireNonNullElse(error.getDescription(), condition);
-        Failure failure = new Failure(code, broker + " " + event + ": " + reason);
+        Failure failure = kind.create(broker + " " + event + ": " + reason, null);
         return reason.startsWith("user_id property")
                 ? failure.and("Log in as that user, or add --drop-user-id")
                 : failure;

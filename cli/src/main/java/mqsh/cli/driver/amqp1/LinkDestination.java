@@ -2,7 +2,8 @@ package mqsh.cli.driver.amqp1;
 
 import java.util.List;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.model.Message;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,7 @@ class LinkDestination {
     /** Why the broker does not have a message that it released. Null if that is no error here. */
     @Nullable
     Failure released(Message message) {
-        return Failure.refused("the broker released the message, and does not have it");
+        return new RefusedException("the broker released the message, and does not have it");
     }
 
     /** Whether an accepted message counts only after {@link #verify}. */

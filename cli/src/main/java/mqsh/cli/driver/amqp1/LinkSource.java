@@ -14,8 +14,9 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.safety.Risk;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.model.InvalidValueException;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
@@ -154,8 +155,7 @@ final class LinkSource implements Source {
             incoming = IncomingMessages.decode(
                     arrived.sections(), broker.peer().mapping(), request.from().name());
         } catch (InvalidValueException e) {
-            throw new Failure(
-                    ExitCode.OTHER, "a message in " + request.from() + " cannot be read: " + e.getMessage(), e);
+            throw new UnexpectedException("a message in " + request.from() + " cannot be read: " + e.getMessage(), e);
         }
         held.replace(arrived.id(), incoming.failures());
         boolean live = origin.delivering == LinkOrigin.Delivering.LIVE;
@@ -317,7 +317,7 @@ final class LinkSource implements Source {
         } catch (Failure failure) {
             connection.close();
             if (sentAcks > confirmedRemovals()) {
-                throw new Failure(ExitCode.UNREACHABLE, failure.getMessage(), failure);
+                throw new UnreachableException(failure.getMessage(), failure);
             }
         } finally {
             broker.release(connection);

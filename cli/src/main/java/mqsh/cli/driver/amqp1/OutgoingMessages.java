@@ -10,7 +10,7 @@ import mqsh.amqp1.OutgoingSections;
 import mqsh.amqp1.Payload;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
@@ -54,7 +54,7 @@ final class OutgoingMessages {
             }
             return draft.payload();
         } catch (InvalidValueException e) {
-            throw Failure.usage("the message's protocol_fields.amqp1.sections cannot be read: " + e.getMessage());
+            throw new UsageException("the message's protocol_fields.amqp1.sections cannot be read: " + e.getMessage());
         }
     }
 

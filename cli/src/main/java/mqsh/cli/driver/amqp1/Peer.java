@@ -15,7 +15,7 @@ import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.SourceFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.NotAStreamException;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import org.apache.qpid.protonj2.types.Symbol;
@@ -154,7 +154,7 @@ class Peer {
 
     static void refuseOffset(ReadRequest request) {
         if (request.options().has(DriverOption.OFFSET)) {
-            throw Failure.usage("--offset is for streams, and " + request.from() + " is none. Leave it out");
+            throw new NotAStreamException(request.from());
         }
     }
 }

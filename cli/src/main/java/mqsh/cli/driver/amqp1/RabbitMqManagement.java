@@ -12,7 +12,7 @@ import mqsh.amqp1.FieldValues;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageSection;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.BrokerRefusedException;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
 import mqsh.model.entity.QueueDefinition;
@@ -69,7 +69,7 @@ record RabbitMqManagement(Amqp1Broker broker) {
             return Optional.empty();
         }
         if (!status.startsWith("2")) {
-            throw Failure.refused(broker.name() + " refused: " + new String(answer.body(), UTF_8));
+            throw new BrokerRefusedException(broker.name(), new String(answer.body(), UTF_8));
         }
         return Optional.of(FieldValues.toTable(
                 Encoded.at(answer.body(), 0, answer.body().length).described()));

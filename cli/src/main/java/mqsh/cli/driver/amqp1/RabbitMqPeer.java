@@ -20,8 +20,8 @@ import mqsh.cli.driver.amqp.SendRules;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.driver.rabbitmq.Inspector;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.Message;
 import org.apache.qpid.protonj2.types.messaging.Target;
@@ -154,7 +154,7 @@ final class RabbitMqPeer extends Peer {
 
         @Override
         Failure explain(Failure refusal) {
-            return refusal.is(ExitCode.NOT_FOUND) ? rules.missing(route) : refusal;
+            return refusal instanceof NotFoundException ? rules.missing(route) : refusal;
         }
     }
 }

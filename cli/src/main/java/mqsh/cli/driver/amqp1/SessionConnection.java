@@ -22,11 +22,13 @@ import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Frames;
 import mqsh.amqp1.SessionFlow;
 import mqsh.cli.driver.ResponseTimeout;
-import mqsh.cli.driver.VhostRefused;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.ConnectionLostException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.VhostRefusedException;
 import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
 import org.apache.qpid.protonj2.types.Symbol;
@@ -82,7 +84,7 @@ final class SessionConnection implements SessionFlow.Output {
             connection.awaitAnswer(() -> connection.begun);
         } catch (Failure refusal) {
             connection.cut();
-            throw VhostRefused.ifSo(refusal);
+            throw VhostRefusedException.ifRefused(refusal);
         }
         return connection;
     }
@@ -163,7 +165,7 @@ final class SessionConnection implements SessionFlow.Output {
             try {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline.remaining().toNanos());
             } catch (InterruptedException e) {
-                throw Failure.interrupted();
+                throw new CancelledException();
             }
         }
         return true;
@@ -174,7 +176,7 @@ final class SessionConnection implements SessionFlow.Output {
         Duration patience = ResponseTimeout.atMost(ANSWER_TIMEOUT);
         if (!await(answered, patience)) {
             ResponseTimeout.expired(patience);
-            throw fail(new Failure(ExitCode.UNREACHABLE, name + " did not answer in time"));
+            throw fail(new UnreachableException(name + " did not answer in time"));
         }
     }
 
@@ -192,7 +194,7 @@ final class SessionConnection implements SessionFlow.Output {
     }
 
     void cut() {
-        fail(new Failure(ExitCode.UNREACHABLE, "the connection to " + name + " was closed"));
+        fail(new UnreachableException("the connection to " + name + " was closed"));
     }
 
     private synchronized Failure fail(Failure why) {
@@ -213,7 +215,7 @@ final class SessionConnection implements SessionFlow.Output {
             }
             throw new EOFException("the broker hung up");
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
-            fail(new Failure(ExitCode.UNREACHABLE, "lost the connection to " + name + ": " + Failure.reason(e), e));
+            fail(new ConnectionLostException(name, e));
         }
     }
 
@@ -237,7 +239,7 @@ final class SessionConnection implements SessionFlow.Output {
         } else if (performative instanceof Disposition disposition && disposition.getRole() == Role.RECEIVER) {
             dispositions.accept(disposition);
         } else if (performative instanceof Disposition disposition && disposition.getState() instanceof Released) {
-            fail(new Failure(ExitCode.UNREACHABLE, name + " took back messages that were held for too long"));
+            fail(new UnreachableException(name + " took back messages that were held for too long"));
         } else if (performative instanceof Flow given) {
             flow.receivedFlow(given);
             ClientLink link = given.hasHandle() ? byPeerHandle.get(given.getHandle()) : null;

@@ -9,8 +9,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import mqsh.cli.driver.safety.DestinationFacts;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.BrokerRefusedException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 
 /** Questions to the broker's management address. Each fails as {@link Operations#call} does. */
@@ -37,10 +38,10 @@ public record ArtemisManagement(Operations operations) {
         try {
             result = Json.mapper().readTree(new String(answer, UTF_8)).path(0);
         } catch (JsonProcessingException e) {
-            throw Failure.refused("the answer from " + ADDRESS + " is not JSON: " + Json.problem(e));
+            throw new RefusedException("the answer from " + ADDRESS + " is not JSON: " + Json.problem(e));
         }
         if (!succeeded) {
-            throw Failure.refused(broker + " refused: " + result.asText());
+            throw new BrokerRefusedException(broker, result.asText());
         }
         return result;
     }
@@ -127,10 +128,7 @@ public record ArtemisManagement(Operations operations) {
                     .or(() -> diversion(queue, notices))
                     .map(DestinationFacts::drops)
                     .orElse(DestinationFacts.KEPT);
-        } catch (Failure failure) {
-            if (!failure.is(ExitCode.REFUSED)) {
-                throw failure;
-            }
+        } catch (RefusedException failure) {
             return DestinationFacts.unknown(failure.getMessage());
         }
     }
@@ -236,7 +234,7 @@ public record ArtemisManagement(Operations operations) {
                 return operations.call(BROKER, operation, filter, number, PAGE);
             } catch (Failure failure) {
                 if (attempt == LISTING_ATTEMPTS
-                        || !failure.is(ExitCode.REFUSED)
+                        || !(failure instanceof RefusedException)
                         || !failure.getMessage().contains("null")) {
                     throw failure;
                 }
@@ -249,7 +247,7 @@ public record ArtemisManagement(Operations operations) {
         try {
             return Json.mapper().readTree(text.asText());
         } catch (JsonProcessingException e) {
-            throw new Failure(ExitCode.REFUSED, "the answer from " + ADDRESS + " is not JSON: " + Json.problem(e), e);
+            throw new RefusedException("the answer from " + ADDRESS + " is not JSON: " + Json.problem(e), e);
         }
     }
 }

@@ -8,7 +8,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.safety.SourceFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UsageException;
 
 /**
  * A queue's settings, and what follows from them for a sender or a reader.
@@ -69,7 +70,7 @@ public record ArtemisQueue(
     /** Artemis confirms a message to a wildcard address, and routes it nowhere. */
     public static void requireNoWildcard(String address) {
         if (isPattern(address)) {
-            throw Failure.usage("to Artemis, the address '" + address
+            throw new UsageException("to Artemis, the address '" + address
                     + "' is a pattern to read from, and what is sent to it reaches no queue. Name one without * or #");
         }
     }
@@ -82,7 +83,7 @@ public record ArtemisQueue(
     public void requireOpen() {
         requireNoWildcard(address);
         if (is(Trait.DISABLED) || (is(Trait.PURGED_WITHOUT_CONSUMERS) && consumers == 0)) {
-            throw Failure.notFound("queue '" + name
+            throw new NotFoundException("queue '" + name
                     + "' would drop the message: it is disabled, or takes none while it has no consumer");
         }
     }

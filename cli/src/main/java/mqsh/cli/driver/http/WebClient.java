@@ -17,8 +17,8 @@ import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Sockets;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.TlsFiles;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,7 +82,7 @@ public final class WebClient {
         headers.putAll(request.headers());
         headers.forEach((name, value) -> {
             if ((name + value).chars().anyMatch(each -> each == '\r' || each == '\n' || each == 0 || each > 0xFF)) {
-                throw Failure.usage("the HTTP header " + name.split("\\s", 2)[0] + " must be one line of Latin-1");
+                throw new UsageException("the HTTP header " + name.split("\\s", 2)[0] + " must be one line of Latin-1");
             }
         });
         StringBuilder path = new StringBuilder();

@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnreadableFileException;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.IgniteCheckedException;
 import org.apache.ignite.IgniteSystemProperties;
@@ -70,7 +70,7 @@ record AllowedClasses(UserClasses own) {
                     .map(name -> name.substring(0, name.lastIndexOf('.')).replace('/', '.'))
                     .toList();
         } catch (IOException e) {
-            throw Failure.unreadable(jar, e).and("Check --jar");
+            throw new UnreadableFileException(jar, e).and("Check --jar");
         }
     }
 }

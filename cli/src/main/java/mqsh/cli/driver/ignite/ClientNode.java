@@ -16,12 +16,16 @@ import java.util.function.Function;
 import mqsh.cli.driver.BlockingCall;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.Unreachable;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.ConnectionLostException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.IgniteClientDisconnectedException;
 import org.apache.ignite.IgniteException;
@@ -63,7 +67,7 @@ final class ClientNode implements AutoCloseable {
         this.allowed = allowed;
         this.target = target;
         if (!target.tls().isEmpty()) {
-            throw Failure.unsupported(
+            throw new UnsupportedException(
                     "mqsh joins no Ignite cluster over TLS, because Ignite would not check the host name. Leave out --ca-file, --cert-file and --key-file");
         }
         BrokerUrl url = target.url();
@@ -73,14 +77,14 @@ final class ClientNode implements AutoCloseable {
                 || !List.of("true", "false").contains(flag)
                 || url.user() != null
                 || target.vhost() != null) {
-            throw Failure.usage(
+            throw new UsageException(
                     "an Ignite URL has no login and no virtual host, and two parameters: ignite://HOST:47500?"
                             + PEER_CLASS_LOADING + "=true&" + LOCAL_PORT + "=47100");
         }
         String port = url.query().get(LOCAL_PORT);
         this.localPort = port != null && port.matches("\\d{4,5}") ? Integer.parseInt(port) : 0;
         if (port != null && (localPort < 1024 || localPort > 65_535)) {
-            throw Failure.usage(LOCAL_PORT + " must be from 1024 to 65535, not '" + port + "'");
+            throw new UsageException(LOCAL_PORT + " must be from 1024 to 65535, not '" + port + "'");
         }
         this.peerClassLoading = flag.equals("true");
     }
@@ -99,7 +103,7 @@ final class ClientNode implements AutoCloseable {
 
     void requirePeerClassLoading() {
         if (!peerClassLoading) {
-            throw Failure.unsupported(
+            throw new UnsupportedException(
                     "--remote runs a listener on other nodes, which needs peer class loading. If the cluster has it, add ?"
                             + PEER_CLASS_LOADING + "=true to the URL. If not, leave out --remote");
         }
@@ -114,13 +118,9 @@ final class ClientNode implements AutoCloseable {
     }
 
     Failure lost(RuntimeException cause) {
-        return new Failure(
-                ExitCode.UNREACHABLE,
-                (cause instanceof IgniteClientDisconnectedException
-                                ? "lost the connection to "
-                                : "cannot reach a node of ")
-                        + name() + ": " + Failure.reason(cause),
-                cause);
+        return cause instanceof IgniteClientDisconnectedException
+                ? new ConnectionLostException(name(), cause)
+                : new CannotConnectException("a node of " + name(), Causes.reason(cause), cause);
     }
 
     static boolean isConnected(Ignite ignite) {
@@ -211,28 +211,28 @@ final class ClientNode implements AutoCloseable {
             if (cause instanceof Failure failure) {
                 return failure;
             } else if (localPort != 0 && said.contains("Failed to bind to any port")) {
-                return Failure.usage(
+                return new UsageException(
                         "cannot listen on the " + LOCAL_PORT + " " + localPort + ", which is in use. Choose another");
             } else if (said.contains("peer class loading enabled flag")) {
-                return Failure.refused("the cluster at " + name() + " has peer class loading "
+                return new RefusedException("the cluster at " + name() + " has peer class loading "
                         + (peerClassLoading ? "off" : "on") + ", and takes no node that differs. Write ?"
                         + PEER_CLASS_LOADING + "=" + !peerClassLoading + " in the URL");
             } else if (said.contains("Join process timed out") || said.contains("Failed to connect to any address")) {
-                return new Failure(
-                        ExitCode.UNREACHABLE,
-                        "cannot reach " + name() + ": no server node answered within "
+                return new CannotConnectException(
+                        name(),
+                        " no server node answered within "
                                 + Durations.format(target.connectTimeout())
                                 + ". Check that the port is the discovery port (usually 47500, not 10800), or raise --connect-timeout",
                         thrown);
             } else if (said.contains("different version numbers") || said.contains("incompatible version")) {
-                return Failure.refused("the cluster at " + name()
+                return new RefusedException("the cluster at " + name()
                         + " runs another version of Ignite, and takes no node of mqsh's: " + said);
             } else if (said.contains("different from local") || said.contains("is not equal to remote")) {
-                return Failure.refused("the cluster at " + name()
+                return new RefusedException("the cluster at " + name()
                         + " takes no node with Ignite's default settings, as mqsh's has: " + said);
             }
         }
-        return Unreachable.because(name(), thrown);
+        return new CannotConnectException(name(), thrown);
     }
 
     @Override

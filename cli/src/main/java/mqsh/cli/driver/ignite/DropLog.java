@@ -3,7 +3,7 @@ package mqsh.cli.driver.ignite;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
 import org.apache.ignite.IgniteLogger;
 import org.apache.ignite.logger.NullLogger;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class DropLog extends NullLogger {
     @Override
     public void error(String line, @Nullable Throwable cause) {
         if (line.startsWith("Failed to unmarshal user message") && cause != null) {
-            missed(Failure.reason(cause));
+            missed(Causes.reason(cause));
         }
     }
 

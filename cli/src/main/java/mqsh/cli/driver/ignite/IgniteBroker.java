@@ -14,7 +14,7 @@ import mqsh.cli.driver.Publishing;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.TopicsOnlyException;
 import mqsh.cli.support.Json;
 import org.apache.ignite.cluster.ClusterNode;
 
@@ -80,7 +80,7 @@ final class IgniteBroker implements Broker, Publishing, Reading, Clustered {
 
     static Object topic(ClientNode node, Destination destination, DriverOptions options) {
         if (!(destination instanceof Destination.Topic)) {
-            throw Failure.unsupported(node.name() + " has topics only. Write topic://" + destination.name());
+            throw new TopicsOnlyException(node.name(), destination.name());
         }
         return node.classes().topic(destination.name(), options);
     }

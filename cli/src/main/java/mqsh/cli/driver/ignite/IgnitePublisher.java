@@ -10,10 +10,12 @@ import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.model.Property;
 import mqsh.model.Utf8;
@@ -49,7 +51,7 @@ final class IgnitePublisher implements Publisher {
         DriverOptions options = request.options();
         this.group = NodeGroup.parse(options.value(DriverOption.NODES).orElse("all"));
         if (options.has(DriverOption.UNORDERED) && options.has(DriverOption.ORDER_TIMEOUT)) {
-            throw Failure.usage("--order-timeout is for ordered messages. Leave out it or --unordered");
+            throw new UsageException("--order-timeout is for ordered messages. Leave out it or --unordered");
         }
         this.orderTimeout = options.has(DriverOption.UNORDERED)
                 ? null
@@ -60,10 +62,10 @@ final class IgnitePublisher implements Publisher {
                 .map(type -> type.toLowerCase(Locale.ROOT))
                 .orElse(null);
         if (bodyType != null && options.has(DriverOption.PAYLOAD_CLASS)) {
-            throw Failure.usage("--body-type and --payload-class both say what to send. Give one of them");
+            throw new UsageException("--body-type and --payload-class both say what to send. Give one of them");
         }
         if (bodyType != null && !List.of("text", "bytes").contains(bodyType)) {
-            throw Failure.usage("on Ignite, --body-type must be text or bytes");
+            throw new UsageException("on Ignite, --body-type must be text or bytes");
         }
     }
 
@@ -90,14 +92,14 @@ final class IgnitePublisher implements Publisher {
                 messaging.sendOrdered(topic, payload, orderTimeout.toMillis());
             }
         } catch (IgniteException | IllegalStateException e) {
-            throw new Failure(ExitCode.IN_DOUBT, node.lost(e).getMessage(), e);
+            throw new InDoubtException(node.lost(e).getMessage(), e);
         }
     }
 
     private IgniteMessaging messaging(Ignite ignite) {
         ClusterGroup nodes = group.in(ignite);
         if (nodes.nodes().isEmpty()) {
-            throw Failure.notFound(
+            throw new NotFoundException(
                     "no node of " + node.name() + " is in the group '" + group.text() + "'. List them: mqsh nodes");
         }
         return ignite.message(nodes);
@@ -115,7 +117,7 @@ final class IgnitePublisher implements Publisher {
         }
         String text = "bytes".equals(bodyType) ? null : Utf8.decodeOrNull(message.body());
         if (text == null && "text".equals(bodyType)) {
-            throw Failure.usage("the body is not UTF-8, so it cannot be a String. Use --body-type bytes");
+            throw new UsageException("the body is not UTF-8, so it cannot be a String. Use --body-type bytes");
         }
         return text == null ? message.body() : text;
     }
@@ -131,10 +133,8 @@ final class IgnitePublisher implements Publisher {
         Deadline deadline = Deadline.after(request.confirmTimeout());
         while (sockets.getOutboundMessagesQueueSize() > 0) {
             if (deadline.passed() || !request.cancellation().sleep(Duration.ofMillis(1))) {
-                throw new Failure(
-                        ExitCode.IN_DOUBT,
-                        "a node of " + node.name()
-                                + " does not take what is sent to it, so some of the messages may not have arrived");
+                throw new InDoubtException("a node of " + node.name()
+                        + " does not take what is sent to it, so some of the messages may not have arrived");
             }
         }
         node.stayFor(STAY.plus(STAY_PER_MESSAGE.multipliedBy(Math.min(sent, BACKLOG_ALLOWED_FOR))));

@@ -13,8 +13,8 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Handoff;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.ConnectionLostException;
+import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -54,7 +54,7 @@ final class IgniteSource implements Source {
         if (remote) {
             node.requirePeerClassLoading();
         } else if (group.isPresent()) {
-            throw Failure.usage("--nodes says where to listen, so it needs --remote");
+            throw new UsageException("--nodes says where to listen, so it needs --remote");
         }
         NodeGroup nodes = NodeGroup.parse(group.orElse("servers"));
         return node.call(ignite -> {
@@ -123,7 +123,7 @@ final class IgniteSource implements Source {
     public @Nullable Delivery next(Duration wait) {
         Delivery delivery = heard.poll(wait);
         if (delivery == null && !ClientNode.isConnected(ignite)) {
-            throw new Failure(ExitCode.UNREACHABLE, "lost the connection to " + node.name());
+            throw new ConnectionLostException(node.name(), "", null);
         }
         return delivery;
     }

@@ -5,7 +5,8 @@ import java.util.Locale;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UsageException;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.cluster.ClusterGroup;
 
@@ -37,14 +38,14 @@ record NodeGroup(String text, UnaryOperator<ClusterGroup> narrowing) {
                     .map(id -> UUID.fromString(id.strip()))
                     .toList();
         } catch (IllegalArgumentException e) {
-            throw Failure.usage(
+            throw new UsageException(
                     "--nodes takes all, remotes, servers, clients, oldest, youngest, random, ATTRIBUTE=VALUE or node ids with commas, not '"
                             + text + "'");
         }
         return all -> {
             for (UUID id : ids) {
                 if (all.node(id) == null) {
-                    throw Failure.notFound("the cluster has no node " + id + ". List them: mqsh nodes");
+                    throw new NotFoundException("the cluster has no node " + id + ". List them: mqsh nodes");
                 }
             }
             return all.forNodeIds(ids);

@@ -22,7 +22,9 @@ import java.util.stream.Stream;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.JarFiles;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Json;
 import org.apache.ignite.internal.util.GridUnsafe;
 
@@ -103,13 +105,14 @@ final class UserClasses {
         }
         Object[] constants = named(given.get()).getEnumConstants();
         if (constants == null) {
-            throw Failure.usage("--topic-enum takes an enum, and " + given.get() + " is none");
+            throw new UsageException("--topic-enum takes an enum, and " + given.get() + " is none");
         }
         List<String> names = Stream.of(constants)
                 .map(constant -> ((Enum<?>) constant).name())
                 .toList();
         if (!names.contains(name)) {
-            throw Failure.notFound(given.get() + " has no constant '" + name + "'. It has " + String.join(", ", names));
+            throw new NotFoundException(
+                    given.get() + " has no constant '" + name + "'. It has " + String.join(", ", names));
         }
         return constants[names.indexOf(name)];
     }
@@ -118,12 +121,12 @@ final class UserClasses {
         try {
             Object payload = Lazy.FIELDS.readValue(json, named(className));
             if (payload == null) {
-                throw Failure.usage("Ignite sends no null");
+                throw new UsageException("Ignite sends no null");
             }
             return payload;
         } catch (IOException e) {
-            throw Failure.usage("the body is not the JSON form of a " + className + ": "
-                    + (e instanceof JsonProcessingException bad ? bad.getOriginalMessage() : Failure.reason(e)));
+            throw new UsageException("the body is not the JSON form of a " + className + ": "
+                    + (e instanceof JsonProcessingException bad ? bad.getOriginalMessage() : Causes.reason(e)));
         }
     }
 
@@ -142,10 +145,10 @@ final class UserClasses {
                 return Class.forName(tried, false, loader);
             } catch (ClassNotFoundException e) {
                 if (!tried.contains(".")) {
-                    throw Failure.usage("no --jar brings the class " + name + ". Write it with its package");
+                    throw new UsageException("no --jar brings the class " + name + ". Write it with its package");
                 }
             } catch (LinkageError e) {
-                throw Failure.usage("cannot load " + name + ": " + e + ". Give what it needs with --jar too");
+                throw new UsageException("cannot load " + name + ": " + e + ". Give what it needs with --jar too");
             }
         }
     }

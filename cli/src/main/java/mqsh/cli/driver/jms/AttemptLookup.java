@@ -3,7 +3,7 @@ package mqsh.cli.driver.jms;
 import jakarta.jms.JMSException;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.UsedAttempts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** The delivery limit of one queue, which is asked for once and only when it matters, and how near a message is to it. */

@@ -1,7 +1,8 @@
 package mqsh.cli.driver.jms;
 
 import java.util.Optional;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import org.jspecify.annotations.Nullable;
 
 /** A queue's messages, none of which is kept from other consumers. It waits for the broker no longer than its lease would. */
@@ -19,7 +20,7 @@ public interface Browser extends AutoCloseable {
     void close();
 
     static Failure undecodable(long position, Object from) {
-        return Failure.refused("the result is partial: the client library cannot decode message " + position + " of "
-                + from + ". Pass over it with --selector");
+        return new RefusedException("the result is partial: the client library cannot decode message " + position
+                + " of " + from + ". Pass over it with --selector");
     }
 }

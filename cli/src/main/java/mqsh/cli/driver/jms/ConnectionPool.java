@@ -5,9 +5,10 @@ import java.util.ArrayDeque;
 import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -85,14 +86,12 @@ public final class ConnectionPool implements AutoCloseable {
     private void awaitPermit() {
         try {
             if (!permits.tryAcquire(settings.patience().toNanos(), TimeUnit.NANOSECONDS)) {
-                throw new Failure(
-                        ExitCode.UNREACHABLE,
-                        "no connection to " + connector.name() + " came free within "
-                                + Durations.format(settings.patience()) + ": the pool's " + settings.size()
-                                + " are in use. Stop a background job, or raise pool.size in the URL");
+                throw new UnreachableException("no connection to " + connector.name() + " came free within "
+                        + Durations.format(settings.patience()) + ": the pool's " + settings.size()
+                        + " are in use. Stop a background job, or raise pool.size in the URL");
             }
         } catch (InterruptedException e) {
-            throw Failure.interrupted();
+            throw new CancelledException();
         }
     }
 

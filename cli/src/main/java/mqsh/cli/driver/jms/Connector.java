@@ -4,7 +4,8 @@ import jakarta.jms.ConnectionFactory;
 import java.util.Collection;
 import java.util.Optional;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NoSuchQueueException;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 
@@ -40,7 +41,7 @@ public interface Connector {
     }
 
     default Failure missingQueue(String queue, Collection<String> known) {
-        return Failure.notFound("no queue '" + queue + "' on " + name())
+        return new NoSuchQueueException(name(), queue)
                 .and(Suggestions.didYouMean(queue, known))
                 .and("To create it: mqsh queue create " + Words.shellWord(queue));
     }

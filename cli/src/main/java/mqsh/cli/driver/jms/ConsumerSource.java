@@ -15,8 +15,10 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.UsedAttempts;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
 import org.jspecify.annotations.Nullable;
 
 /** Takes messages from a queue or a durable subscription, and has the broker send no more than may be held. */
@@ -126,7 +128,7 @@ final class ConsumerSource implements Source {
     @Override
     public void skip(Delivery delivery) {
         if (!inlet.acknowledgesEach()) {
-            throw Failure.unsupported(lease.connector().name()
+            throw new UnsupportedException(lease.connector().name()
                     + " cannot leave a message and read on. Use --selector in place of --where");
         }
         jakarta.jms.Message message = unsettled.remove(delivery.tag());
@@ -213,10 +215,9 @@ final class ConsumerSource implements Source {
                 lease.abandon(failure);
                 receiver.abandoned();
                 if (confirmed.get() < acknowledged) {
-                    throw new Failure(
-                            failure.is(ExitCode.UNREACHABLE) ? ExitCode.UNREACHABLE : ExitCode.IN_DOUBT,
-                            failure.getMessage(),
-                            failure);
+                    throw failure instanceof UnreachableException
+                            ? failure.copy()
+                            : new InDoubtException(failure.getMessage(), failure);
                 }
             }
         }

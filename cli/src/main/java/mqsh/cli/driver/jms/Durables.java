@@ -11,8 +11,11 @@ import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.TopicAdmin;
 import mqsh.cli.driver.jms.Destinations.Subscription;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -61,13 +64,14 @@ final class Durables {
     static @Nullable Subscription wanted(JmsReading on, ReadRequest request, @Nullable String selector) {
         Optional<String> name = request.options().value(DriverOption.DURABLE);
         if (name.isEmpty() && request.options().has(DriverOption.CLIENT_ID)) {
-            throw Failure.usage("--client-id names the owner of a durable subscription, so it needs --durable NAME");
+            throw new UsageException(
+                    "--client-id names the owner of a durable subscription, so it needs --durable NAME");
         }
         if (name.isEmpty()) {
             return null;
         }
         if (request.from().holdsMessages()) {
-            throw Failure.usage("--durable is for topics, and " + request.from()
+            throw new UsageException("--durable is for topics, and " + request.from()
                     + " keeps its messages anyway. Write topic://NAME");
         }
         return new Durables(on, request, name.get(), selector).resolve();
@@ -94,7 +98,7 @@ final class Durables {
         }
         Optional<Found> found = choose(listed);
         if (found.isEmpty() && ofBacklog) {
-            throw Failure.notFound("no durable subscription '" + name + "'"
+            throw new NotFoundException("no durable subscription '" + name + "'"
                     + client.map(id -> " of client '" + id + "'").orElse("") + " on "
                     + on.vendor().name() + ". To list them: mqsh topic show "
                     + Words.shellWord(request.from().name()));
@@ -142,12 +146,13 @@ final class Durables {
             return ofBacklog ? own.or(() -> named.stream().findFirst()) : own;
         }
         if (onTopic.size() > 1) {
-            throw Failure.usage("several clients have a durable subscription '" + name + "' to " + request.from() + ": "
-                    + onTopic.stream()
-                            .map(found -> Words.shellWord(found.client()))
-                            .sorted()
-                            .collect(Collectors.joining(", "))
-                    + ". Choose one with --client-id");
+            throw new UsageException(
+                    "several clients have a durable subscription '" + name + "' to " + request.from() + ": "
+                            + onTopic.stream()
+                                    .map(found -> Words.shellWord(found.client()))
+                                    .sorted()
+                                    .collect(Collectors.joining(", "))
+                            + ". Choose one with --client-id");
         }
         if (request.mode().takes()) {
             request.notices()
@@ -173,7 +178,7 @@ final class Durables {
         if (replaceable && request.force()) {
             return asGiven;
         }
-        throw Failure.refused("the " + known.id() + " is on topic '" + known.topic() + "' with "
+        throw new RefusedException("the " + known.id() + " is on topic '" + known.topic() + "' with "
                 + (known.selector() == null ? "no selector" : "the selector \"" + known.selector() + "\"")
                 + ", and opening it otherwise would drop its " + found.contents()
                 + (replaceable
@@ -188,7 +193,7 @@ final class Durables {
             return listed;
         }
         if (state.active()) {
-            throw Failure.refused("the " + listed.id() + " is in use, and "
+            throw new RefusedException("the " + listed.id() + " is in use, and "
                     + on.vendor().name() + " gives it to one connection at a time. Stop its application first");
         }
         for (Subscription defined :
@@ -198,7 +203,7 @@ final class Durables {
             }
         }
         if (!request.force() && state.messages() > 0) {
-            throw Failure.refused("if the " + listed.id() + " was made with noLocal, which "
+            throw new RefusedException("if the " + listed.id() + " was made with noLocal, which "
                     + on.vendor().name() + " does not show, opening it would drop its " + found.contents()
                     + ". If it was not, add --force");
         }
@@ -210,8 +215,8 @@ final class Durables {
             return asGiven;
         }
         // A broker that is down must stay exit 5, on which a subscriber waits for it.
-        throw (cannotList.is(ExitCode.UNSUPPORTED) && request.mode().takes()
-                        ? Failure.refused(cannotList.getMessage())
+        throw (cannotList instanceof UnsupportedException && request.mode().takes()
+                        ? new RefusedException(cannotList.getMessage())
                         : cannotList)
                 .and("So mqsh cannot tell whether the " + asGiven.id()
                         + " exists with another topic or selector, in which case it would lose its messages"

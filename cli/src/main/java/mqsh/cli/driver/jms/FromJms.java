@@ -17,8 +17,10 @@ import java.util.TreeMap;
 import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
@@ -65,8 +67,7 @@ final class FromJms {
                     tag,
                     queued ? 0 : System.currentTimeMillis());
         } catch (InvalidValueException e) {
-            throw new Failure(
-                    ExitCode.UNSUPPORTED,
+            throw new UnsupportedException(
                     "cannot read the message " + message.getJMSMessageID() + ": " + e.getMessage()
                             + ". It was left where it is",
                     e);
@@ -78,7 +79,7 @@ final class FromJms {
         try {
             return dialect.identity(message);
         } catch (JMSException e) {
-            throw new Failure(ExitCode.OTHER, "cannot read a message's id: " + Failure.reason(e), e);
+            throw new UnexpectedException("cannot read a message's id: " + Causes.reason(e), e);
         }
     }
 
@@ -179,7 +180,7 @@ final class FromJms {
         String why = "the client of " + vendor.name()
                 + " gives out the body of an ObjectMessage only by deserialising it, which mqsh never does";
         if (!request.force()) {
-            throw Failure.refused(why + ". The message " + message.getJMSMessageID()
+            throw new RefusedException(why + ". The message " + message.getJMSMessageID()
                     + " was left where it is. To read it without its body, add --force");
         }
         if (!warned) {

@@ -9,7 +9,8 @@ import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NoExchangesException;
 
 /** A JMS provider. What it can do beyond sending and reading comes from its {@link Vendor}. */
 final class JmsBroker implements Broker, Publishing, DurableSubscriptions {
@@ -74,7 +75,7 @@ final class JmsBroker implements Broker, Publishing, DurableSubscriptions {
     }
 
     static Failure noExchanges(Vendor vendor) {
-        return Failure.unsupported(vendor.name() + " has no exchanges. Name a queue or a topic://NAME in place of -e");
+        return new NoExchangesException(vendor.name());
     }
 
     @Override

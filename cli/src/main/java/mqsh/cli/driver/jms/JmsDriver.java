@@ -9,8 +9,8 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Driver;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Target;
+import mqsh.cli.error.NoVhostsException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 
 /** The schemes of one JMS vendor. */
 public abstract class JmsDriver implements Driver {
@@ -25,7 +25,7 @@ public abstract class JmsDriver implements Driver {
     @Override
     public final Broker open(Target target, Environment environment) {
         if (target.vhost() != null) {
-            throw Failure.unsupported(target.url() + " has no virtual hosts. Leave out --vhost");
+            throw new NoVhostsException(target.url());
         }
         BrokerUrl url = target.url();
         Map<String, String> query = new LinkedHashMap<>(url.query());

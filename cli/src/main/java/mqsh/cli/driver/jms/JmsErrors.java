@@ -12,9 +12,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Stream;
-import mqsh.cli.driver.Unreachable;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.ConnectionLostException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.LoginRefusedException;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -28,30 +33,23 @@ final class JmsErrors {
         for (Throwable cause : causes(thrown)) {
             if (cause instanceof JMSSecurityException || cause instanceof SecurityException) {
                 String user = connector.url().user();
-                return new Failure(
-                        ExitCode.REFUSED,
-                        connector.name() + " refused "
-                                + (user == null ? "to connect without a login" : "the login of '" + user + "'")
-                                + ". Check the user and password in the URL",
-                        thrown);
+                return new LoginRefusedException(connector.name(), user, thrown);
             }
             if (cause instanceof InvalidClientIDException) {
-                return new Failure(
-                        ExitCode.REFUSED,
+                return new RefusedException(
                         "the client id is in use on " + connector.name()
                                 + ". Stop its user, or choose another --client-id",
                         thrown);
             }
             if (cause instanceof NoClassDefFoundError) {
-                return new Failure(
-                        ExitCode.USAGE,
+                return new UsageException(
                         "the client library needs the class " + cause.getMessage()
                                 + ". Add the jar that has it with --jar",
                         thrown);
             }
         }
         return known(connector, thrown)
-                .orElseGet(() -> Unreachable.because(
+                .orElseGet(() -> new CannotConnectException(
                         connector.name(),
                         thrown instanceof TimeoutException
                                 ? thrown
@@ -69,7 +67,7 @@ final class JmsErrors {
             return thrown instanceof jakarta.jms.IllegalStateException
                             || causes(thrown).stream().anyMatch(IOException.class::isInstance)
                     ? lost(connector, thrown)
-                    : refusal(ExitCode.REFUSED, connector, thrown);
+                    : refusal(RefusedException::new, connector, thrown);
         });
     }
 
@@ -84,10 +82,7 @@ final class JmsErrors {
     }
 
     static Failure lost(Connector connector, Exception cause) {
-        return new Failure(
-                ExitCode.UNREACHABLE,
-                "lost the connection to " + connector.name() + ": " + Failure.reason(cause),
-                cause);
+        return new ConnectionLostException(connector.name(), cause);
     }
 
     private static Optional<Failure> known(Connector connector, Exception thrown) {
@@ -103,26 +98,25 @@ final class JmsErrors {
 
     private static Optional<Failure> standard(Connector connector, Throwable cause) {
         if (cause instanceof InvalidSelectorException) {
-            return Optional.of(new Failure(
-                    ExitCode.USAGE,
+            return Optional.of(new UsageException(
                     "--selector is no JMS selector (" + firstLine(cause)
                             + "). Write one like \"region = 'eu' AND price > 1.5\"",
                     cause));
         }
         if (cause instanceof InvalidDestinationException) {
-            return Optional.of(refusal(ExitCode.NOT_FOUND, connector, cause));
+            return Optional.of(refusal(NotFoundException::new, connector, cause));
         }
         return cause instanceof JMSSecurityException
-                ? Optional.of(refusal(ExitCode.REFUSED, connector, cause))
+                ? Optional.of(refusal(RefusedException::new, connector, cause))
                 : Optional.empty();
     }
 
-    private static Failure refusal(ExitCode code, Connector connector, Throwable cause) {
-        return new Failure(code, connector.name() + " refused: " + firstLine(cause), cause);
+    private static Failure refusal(Failure.Kind kind, Connector connector, Throwable cause) {
+        return kind.create(connector.name() + " refused: " + firstLine(cause), cause);
     }
 
     private static String firstLine(Throwable thrown) {
-        return Words.withoutPasswords(Failure.reason(thrown).lines().findFirst().orElse(""));
+        return Words.withoutPasswords(Causes.reason(thrown).lines().findFirst().orElse(""));
     }
 
     /** JMS has its own link to a cause, beside Java's. */

@@ -17,7 +17,7 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Schedules;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 

@@ -13,7 +13,7 @@ import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.Risk;
 import mqsh.cli.driver.safety.SourceFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses and opens the source for what a command wants to read. */
@@ -55,7 +55,7 @@ record JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) implements 
 
     private Source scheduled(ReadRequest request, @Nullable String selector) {
         if (request.span() == ReadRequest.Span.LISTEN) {
-            throw Failure.usage(
+            throw new UsageException(
                     "--scheduled is for what a broker holds, and not for listening. Use peek, dump, move or receive");
         }
         Destinations.Subscription durable = Durables.wanted(this, request, null);

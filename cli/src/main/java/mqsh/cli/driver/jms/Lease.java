@@ -17,11 +17,12 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -159,8 +160,8 @@ public final class Lease implements AutoCloseable {
 
     public Failure noAnswer() {
         Duration waited = ResponseTimeout.atMost(PATIENCE);
-        Failure failure = new Failure(
-                ExitCode.UNREACHABLE, connector.name() + " did not answer within " + Durations.format(waited));
+        Failure failure =
+                new UnreachableException(connector.name() + " did not answer within " + Durations.format(waited));
         ResponseTimeout.expired(waited);
         slot.fail(failure);
         return failure;
@@ -198,11 +199,11 @@ public final class Lease implements AutoCloseable {
 
     Failure explain(Exception thrown) {
         if (thrown instanceof InterruptedException) {
-            abandon(Failure.interrupted());
-            return Failure.interrupted();
+            abandon(new CancelledException());
+            return new CancelledException();
         }
         Failure failure = JmsErrors.explain(connector, thrown, slot.failure());
-        if (failure.is(ExitCode.UNREACHABLE) && !(thrown instanceof Failure)) {
+        if (failure instanceof UnreachableException && !(thrown instanceof Failure)) {
             slot.fail(failure);
         }
         return failure;

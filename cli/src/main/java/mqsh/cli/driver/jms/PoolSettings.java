@@ -6,8 +6,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnknownParameterException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.Failure;
 
 /**
  * The {@code pool.*} parameters of a URL.
@@ -24,15 +26,14 @@ record PoolSettings(int size, boolean eager, Duration patience) {
         String fill = requireNonNullElse(query.remove("pool.fill"), "lazy").toLowerCase(Locale.ROOT);
         String wait = requireNonNullElse(query.remove("pool.wait"), "10s");
         if (!size.matches("[1-9]\\d{0,3}") || Integer.parseInt(size) > MAX_SIZE) {
-            throw Failure.usage("pool.size must be from 1 to " + MAX_SIZE + ", not '" + size + "'");
+            throw new UsageException("pool.size must be from 1 to " + MAX_SIZE + ", not '" + size + "'");
         }
         if (!List.of("lazy", "eager").contains(fill)) {
-            throw Failure.usage("pool.fill must be lazy or eager, not '" + fill + "'");
+            throw new UsageException("pool.fill must be lazy or eager, not '" + fill + "'");
         }
         for (String name : query.keySet()) {
             if (name.startsWith("pool.")) {
-                throw Failure.usage(
-                        "unknown URL parameter '" + name + "'. The pool has pool.size, pool.fill and pool.wait");
+                throw new UnknownParameterException(name, List.of("pool.size", "pool.fill", "pool.wait"));
             }
         }
         try {

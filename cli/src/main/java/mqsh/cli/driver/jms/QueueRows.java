@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.OptionalLong;
 import mqsh.cli.driver.QueueAdmin;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 
@@ -47,7 +47,7 @@ public final class QueueRows {
 
     public static void requireNoArguments(Connector broker, FieldTable arguments) {
         if (!arguments.isEmpty()) {
-            throw Failure.unsupported(
+            throw new UnsupportedException(
                     broker.name()
                             + " takes a queue's settings from its own configuration. Leave out --arg, --type, --address and --filter");
         }

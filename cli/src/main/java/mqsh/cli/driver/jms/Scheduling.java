@@ -5,8 +5,7 @@ import jakarta.jms.Message;
 import jakarta.jms.MessageProducer;
 import java.time.Duration;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnsupportedException;
 import org.jspecify.annotations.Nullable;
 
 /** How a provider keeps messages until they are due. It is called on the lease's thread, but for {@link #mark}. */
@@ -19,10 +18,8 @@ public interface Scheduling {
         try {
             producer.setDeliveryDelay(delay.toMillis());
         } catch (UnsupportedOperationException | AbstractMethodError e) {
-            throw new Failure(
-                    ExitCode.UNSUPPORTED,
-                    "the client of " + lease.connector().name() + " cannot delay a message. Leave out --delay",
-                    e);
+            throw new UnsupportedException(
+                    "the client of " + lease.connector().name() + " cannot delay a message. Leave out --delay", e);
         }
     }
 
@@ -40,7 +37,7 @@ public interface Scheduling {
             Destinations.@Nullable Subscription subscription,
             @Nullable String selector)
             throws Exception {
-        throw Failure.unsupported(lease.connector().name()
+        throw new UnsupportedException(lease.connector().name()
                 + " cannot show messages that are not due yet. Only activemq:// and artemis:// have --scheduled");
     }
 }

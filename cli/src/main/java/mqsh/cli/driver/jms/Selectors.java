@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,8 @@ final class Selectors {
     static @Nullable String given(ReadRequest request) {
         String selector = request.options().value(DriverOption.SELECTOR).orElse(null);
         if (selector != null && selector.isBlank()) {
-            throw Failure.usage("--selector is empty, which would select every message. Give one, or leave it out");
+            throw new UsageException(
+                    "--selector is empty, which would select every message. Give one, or leave it out");
         }
         return selector;
     }

@@ -12,8 +12,10 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import mqsh.cli.driver.EnqueueCount;
 import mqsh.cli.driver.Schedules;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
 
 /** One batch of messages, and what is known of it if it fails. */
 final class SendTransaction {
@@ -61,13 +63,13 @@ final class SendTransaction {
         } catch (JMSException | RuntimeException e) {
             Failure why = lease.explain(e);
             lease.abandon(why); // Nothing may commit the part of the batch that was sent.
-            return failed(why, why.is(ExitCode.UNREACHABLE) || !JmsErrors.isVerdict(lease.connector(), e));
+            return failed(why, why instanceof UnreachableException || !JmsErrors.isVerdict(lease.connector(), e));
         }
         try {
             counted.forEach(EnqueueCount::requireRisen);
             return true;
         } catch (Failure why) {
-            return failed(why, !why.is(ExitCode.REFUSED));
+            return failed(why, !(why instanceof RefusedException));
         }
     }
 
@@ -84,7 +86,7 @@ final class SendTransaction {
         failure.compareAndSet(
                 null,
                 mayBeStored && stage.get() == Stage.COMMITTING
-                        ? new Failure(ExitCode.IN_DOUBT, why.getMessage(), why.getCause())
+                        ? new InDoubtException(why.getMessage(), why.getCause())
                         : why);
         return false;
     }
@@ -92,10 +94,11 @@ final class SendTransaction {
     /** For one that takes too long. */
     void abandon(Lease lease) {
         boolean committing = !stage.compareAndSet(Stage.SENDING, Stage.ABANDONED);
-        Failure why = new Failure(
-                committing ? ExitCode.IN_DOUBT : ExitCode.REFUSED,
+        Failure.Kind kind = committing ? InDoubtException::new : RefusedException::new;
+        Failure why = kind.create(
                 lease.connector().name() + (committing ? " did not confirm" : " did not take the messages")
-                        + " in time. The destination or the broker's store may be full: make room, or raise --timeout");
+                        + " in time. The destination or the broker's store may be full: make room, or raise --timeout",
+                null);
         failure.compareAndSet(null, why);
         lease.abandon(why);
     }

@@ -17,8 +17,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.TypedJson;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -81,7 +82,7 @@ final class StructuredBodies {
 
     static MapMessage map(Session session, Message source) throws JMSException {
         if (!(parse(source) instanceof FieldTable table)) {
-            throw Failure.usage("the body of a map message must be a JSON object");
+            throw new UsageException("the body of a map message must be a JSON object");
         }
         Set<String> chars = Set.copyOf(source.properties().keysIn(CHARS));
         MapMessage message = session.createMapMessage();
@@ -93,7 +94,7 @@ final class StructuredBodies {
 
     static StreamMessage stream(Session session, Message source) throws JMSException {
         if (!(parse(source) instanceof FieldValue.Array array)) {
-            throw Failure.usage("the body of a stream message must be a JSON array");
+            throw new UsageException("the body of a stream message must be a JSON array");
         }
         Set<String> chars = Set.copyOf(source.properties().keysIn(CHARS));
         StreamMessage message = session.createStreamMessage();

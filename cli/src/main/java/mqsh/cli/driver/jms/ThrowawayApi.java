@@ -8,8 +8,8 @@ import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.ThrowawayFaults;
 import mqsh.cli.driver.management.HttpEndpoint;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 
 /** The faults of a broker that tells by its name that {@code serve --broker} runs it, and on which port its API is. */
 public record ThrowawayApi(
@@ -37,7 +37,8 @@ public record ThrowawayApi(
                         null)
                 .status();
         if (status != 204) {
-            throw Failure.refused("the API at " + api + " dropped no connection (HTTP " + status + "). Check --api");
+            throw new RefusedException(
+                    "the API at " + api + " dropped no connection (HTTP " + status + "). Check --api");
         }
         return true;
     }

@@ -16,7 +16,9 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Schedules;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
@@ -84,7 +86,7 @@ final class ToJms {
         try {
             return properties.headers();
         } catch (InvalidValueException e) {
-            losses.lose("the headers", Failure.reason(e));
+            losses.lose("the headers", Causes.reason(e));
             return FieldTable.EMPTY;
         }
     }
@@ -107,7 +109,7 @@ final class ToJms {
         try {
             dialect.setProperty(message, name, JmsValues.toJava(value));
         } catch (JMSException | JMSRuntimeException | IllegalArgumentException e) {
-            losses.lose("the " + value.type().label() + " header '" + name + "'", Failure.reason(e));
+            losses.lose("the " + value.type().label() + " header '" + name + "'", Causes.reason(e));
         }
     }
 
@@ -153,7 +155,7 @@ final class ToJms {
     private TextMessage text(byte[] body) throws JMSException {
         String text = Utf8.decodeOrNull(body);
         if (text == null) {
-            throw Failure.usage("the body is not UTF-8, so it cannot be a TextMessage. Use --body-type bytes");
+            throw new UsageException("the body is not UTF-8, so it cannot be a TextMessage. Use --body-type bytes");
         }
         return session.createTextMessage(text);
     }
@@ -172,7 +174,7 @@ final class ToJms {
     private ObjectMessage object(byte[] body) throws JMSException {
         ObjectMessage message = body.length == 0 ? session.createObjectMessage() : dialect.objectMessage(session, body);
         if (message == null) {
-            throw Failure.unsupported(
+            throw new UnsupportedException(
                     "the client of " + vendor.name()
                             + " makes an ObjectMessage only from a deserialised object, and mqsh never deserialises. To send its bytes, add --body-type bytes");
         }

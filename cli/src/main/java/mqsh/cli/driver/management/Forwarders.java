@@ -17,8 +17,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 import mqsh.model.FieldTable;
@@ -94,11 +96,8 @@ public record Forwarders(ManagementApi api, Kind kind) {
         Sight sight = Sight.SEEN;
         try {
             states = api.get(kind.states);
-        } catch (Failure failure) {
-            if (!failure.is(ExitCode.REFUSED) && !failure.is(ExitCode.NOT_FOUND)) {
-                throw failure;
-            }
-            sight = failure.is(ExitCode.REFUSED) ? Sight.NEEDS_TAG : Sight.NEEDS_PLUGIN;
+        } catch (RefusedException | NotFoundException failure) {
+            sight = failure instanceof RefusedException ? Sight.NEEDS_TAG : Sight.NEEDS_PLUGIN;
         }
         // A shovel from the configuration file belongs to no virtual host.
         List<JsonNode> rows = joined(definitions.orElse(MissingNode.getInstance()), states, sight).stream()
@@ -114,9 +113,9 @@ public record Forwarders(ManagementApi api, Kind kind) {
             return api.lacksTag("the state of " + kind.plural(), "monitoring");
         }
         return api.identity().embedded()
-                ? Failure.unsupported("the embedded broker has no " + kind.plural()
+                ? new UnsupportedException("the embedded broker has no " + kind.plural()
                         + ". To carry messages to another broker: mqsh move QUEUE DEST --to-url URL")
-                : Failure.unsupported(api.name() + " does not report " + kind.plural() + ". Enable the plugins "
+                : new UnsupportedException(api.name() + " does not report " + kind.plural() + ". Enable the plugins "
                         + kind.plugin + " and " + kind.plugin + "_management");
     }
 

@@ -13,14 +13,17 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.http.NoAnswerException;
 import mqsh.cli.driver.http.WebClient;
 import mqsh.cli.driver.http.WebRequest;
 import mqsh.cli.driver.http.WebResponse;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** JSON over HTTP with a login. Of several hosts it uses the first that answers. It follows no redirect, so the login goes to no other host. */
@@ -63,7 +66,7 @@ public final class HttpEndpoint {
     public HttpEndpoint(
             BrokerUrl url, Map<String, String> headers, Target target, Environment environment, HostOrder order) {
         if (!List.of("http", "https").contains(url.scheme()) || url.hosts().isEmpty()) {
-            throw Failure.usage("the management API's URL must begin with http:// or https://. Check --api");
+            throw new UsageException("the management API's URL must begin with http:// or https://. Check --api");
         }
         this.url = url;
         this.order = order;
@@ -96,7 +99,7 @@ public final class HttpEndpoint {
         try {
             return order.first(url.hosts(), host -> sendTo(host, name, request, patience, doubts));
         } catch (Failure failure) {
-            throw doubts.isEmpty() || !failure.is(ExitCode.UNREACHABLE) ? failure : doubts.get(0);
+            throw doubts.isEmpty() || !(failure instanceof UnreachableException) ? failure : doubts.get(0);
         }
     }
 
@@ -109,9 +112,8 @@ public final class HttpEndpoint {
             return client.send(host, encoded(request), timeouts.capped());
         } catch (NoAnswerException e) {
             if (e.mayHaveArrived() && request.effect() != Effect.NONE) {
-                Failure doubt = new Failure(
-                        ExitCode.IN_DOUBT,
-                        name + " did not answer (" + Failure.reason(e)
+                Failure doubt = new InDoubtException(
+                        name + " did not answer (" + Causes.reason(e)
                                 + "), so the change may or may not have been made",
                         e);
                 if (request.effect() == Effect.ONCE) {
@@ -119,7 +121,7 @@ public final class HttpEndpoint {
                 }
                 doubts.add(doubt);
             }
-            throw Unreachable.because(name, e).and("If the API is elsewhere, name it with --api URL");
+            throw new CannotConnectException(name, e).and("If the API is elsewhere, name it with --api URL");
         }
     }
 

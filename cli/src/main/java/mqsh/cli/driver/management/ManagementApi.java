@@ -15,8 +15,13 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.http.WebResponse;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Json;
 import mqsh.model.policy.Policies;
 import mqsh.model.policy.Policy;
@@ -76,7 +81,8 @@ public final class ManagementApi {
     /** Exit 4 or 6 unless the chosen virtual host exists and is open to the login. Some listings are just empty otherwise. */
     public void requireOpenVhost() {
         if (find(path("exchanges", vhost, "amq.direct") + "?disable_stats=true").isEmpty()) {
-            throw Failure.notFound("no virtual host '" + vhost + "' in " + name() + ". List them: mqsh vhost list");
+            throw new NotFoundException(
+                    "no virtual host '" + vhost + "' in " + name() + ". List them: mqsh vhost list");
         }
     }
 
@@ -143,7 +149,7 @@ public final class ManagementApi {
 
     /** Explains a refusal. A wrong password is refused in the same way, and fails here. */
     public Failure lacksTag(String what, String tag) {
-        return Failure.refused("user '" + get("whoami").path("name").asText() + "' may not see " + what
+        return new RefusedException("user '" + get("whoami").path("name").asText() + "' may not see " + what
                 + ", which needs the tag " + tag);
     }
 
@@ -162,11 +168,8 @@ public final class ManagementApi {
     public Optional<JsonNode> find(String path) {
         try {
             return Optional.of(get(path));
-        } catch (Failure failure) {
-            if (failure.is(ExitCode.NOT_FOUND)) {
-                return Optional.empty();
-            }
-            throw failure;
+        } catch (NotFoundException failure) {
+            return Optional.empty();
         }
     }
 
@@ -174,11 +177,8 @@ public final class ManagementApi {
     public Optional<JsonNode> findIfAllowed(String path) {
         try {
             return find(path);
-        } catch (Failure failure) {
-            if (failure.is(ExitCode.REFUSED)) {
-                return Optional.empty();
-            }
-            throw failure;
+        } catch (RefusedException failure) {
+            return Optional.empty();
         }
     }
 
@@ -260,27 +260,25 @@ public final class ManagementApi {
         String reason = reasonIn(reply, status);
         boolean changes = !method.equals("GET");
         if (changes && (status == 502 || status == 504)) {
-            return new Failure(
-                    ExitCode.IN_DOUBT,
-                    "a gateway before " + name() + " answered HTTP " + status
-                            + ", so the change may or may not have been made");
+            return new InDoubtException("a gateway before " + name() + " answered HTTP " + status
+                    + ", so the change may or may not have been made");
         }
         return switch (status) {
             case 404 ->
-                Failure.notFound(name() + (reason.startsWith("no ") ? " has " + reason : " has no " + what)
+                new NotFoundException(name() + (reason.startsWith("no ") ? " has " + reason : " has no " + what)
                         + ". Check the name and the virtual host");
             case 401, 403 ->
-                Failure.refused(name() + " refused the login for " + what + " (" + reason
+                new RefusedException(name() + " refused the login for " + what + " (" + reason
                                 + "). Check the password, and that the user has the tag and permissions for it")
                         .and(
                                 wantsToken(response, reason)
                                         ? "If it takes only tokens: --http-header 'Authorization: Bearer TOKEN'"
                                         : "");
-            case 400, 405, 406, 409, 412, 413 -> Failure.refused(name() + " refused " + what + ": " + reason);
-            case 501 -> Failure.unsupported(name() + " cannot do that: " + reason);
+            case 400, 405, 406, 409, 412, 413 -> new RefusedException(name() + " refused " + what + ": " + reason);
+            case 501 -> new UnsupportedException(name() + " cannot do that: " + reason);
             default ->
                 reply.has("reason") || (changes && status == 500)
-                        ? new Failure(ExitCode.OTHER, name() + " failed on " + what + ": " + reason)
+                        ? new UnexpectedException(name() + " failed on " + what + ": " + reason)
                         : notTheApi("HTTP " + status + " and no JSON");
         };
     }
@@ -304,7 +302,7 @@ public final class ManagementApi {
         // Only an administrator may ask whether it exists.
         int status = statusOf(path("vhosts", inVhost));
         if (status != 404) {
-            throw Failure.refused(name() + " does not let user '" + user() + "' into virtual host '" + inVhost
+            throw new RefusedException(name() + " does not let user '" + user() + "' into virtual host '" + inVhost
                     + "'. Check " + (status == 200 ? "" : "its name, and ") + "that the user has permissions there");
         }
     }
@@ -331,6 +329,6 @@ public final class ManagementApi {
     }
 
     private Failure notTheApi(String answer) {
-        return new Failure(ExitCode.UNREACHABLE, name() + " answered with " + answer + ". Check --api");
+        return new UnreachableException(name() + " answered with " + answer + ". Check --api");
     }
 }

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Health;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 import mqsh.model.DefinitionFields;
 import mqsh.model.account.User;
@@ -95,7 +95,7 @@ public final class RabbitMqHealth implements Health, Alarms {
         for (JsonNode node : nodes()) {
             String name = node.path("name").asText();
             if (node.path("running").asBoolean() && !node.path("partitions").isArray()) {
-                throw Failure.refused("node " + name + " does not report them, as when its statistics are off");
+                throw new RefusedException("node " + name + " does not report them, as when its statistics are off");
             }
             node.path("partitions").forEach(other -> partitions.add(name + " cannot reach " + other.asText()));
         }
@@ -109,7 +109,7 @@ public final class RabbitMqHealth implements Health, Alarms {
             return;
         }
         if (!overview().whole()) {
-            throw Failure.refused("user '" + api.user()
+            throw new RefusedException("user '" + api.user()
                     + "' cannot tell which virtual hosts there are, which needs the tag monitoring");
         }
         if (new DefinitionFields(Json.table(api.get("whoami"))).words("tags").contains(User.ADMINISTRATOR)) {
@@ -119,8 +119,8 @@ public final class RabbitMqHealth implements Health, Alarms {
         api.get("exchanges?disable_stats=true&columns=vhost")
                 .forEach(row -> closed.remove(row.path("vhost").asText()));
         if (!closed.isEmpty()) {
-            throw Failure.refused("user '" + api.user() + "' has no permissions in " + TopologyPhrases.quoted(closed, 5)
-                    + ", and sees nothing there");
+            throw new RefusedException("user '" + api.user() + "' has no permissions in "
+                    + TopologyPhrases.quoted(closed, 5) + ", and sees nothing there");
         }
     }
 

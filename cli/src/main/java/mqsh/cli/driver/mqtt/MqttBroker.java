@@ -13,8 +13,8 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.NotFoundException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
@@ -105,7 +105,7 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
         MqttLink link = links.forReading(reading.identityOf(subscription), false, 1);
         links.endSession(link);
         if (!link.hadSession()) {
-            throw Failure.notFound("no " + subscription + " on " + name);
+            throw new NotFoundException("no " + subscription + " on " + name);
         }
     }
 

@@ -22,11 +22,13 @@ import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.Sockets;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
-import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.WebClients;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldWriter;
 import mqsh.mqtt.MqttRefusal;
 import mqsh.mqtt.PacketCodec;
@@ -68,14 +70,15 @@ final class MqttEndpoint {
         url.host();
         WebClients.requireTlsForCertificates(target, secure, "mqtts");
         if (!List.of(CLIENT_ID, VERSION).containsAll(url.query().keySet()) || !(version5 || version.equals("3.1.1"))) {
-            throw Failure.usage("an MQTT URL takes only the parameters clientId=ID and version=3.1.1");
+            throw new UsageException("an MQTT URL takes only the parameters clientId=ID and version=3.1.1");
         }
         if ("".equals(clientId())) {
-            throw Failure.usage("clientId in the URL is empty. Give it a value, or leave it out");
+            throw new UsageException("clientId in the URL is empty. Give it a value, or leave it out");
         }
         if (!vhost.isEmpty() && url.user() == null) {
-            throw Failure.usage("'" + vhost + "' would be a virtual host of RabbitMQ, which needs a user in the URL."
-                    + " A topic is an argument: topic://" + vhost);
+            throw new UsageException(
+                    "'" + vhost + "' would be a virtual host of RabbitMQ, which needs a user in the URL."
+                            + " A topic is an argument: topic://" + vhost);
         }
     }
 
@@ -99,7 +102,8 @@ final class MqttEndpoint {
     /** {@code window} is how many unacknowledged messages the broker may send. */
     MqttLink dial(Identity identity, int window) {
         if (!Packets.isString(identity.clientId()) || !Packets.isString(vhost + url.user())) {
-            throw Failure.usage("a client identifier or a user name may be at most 65,535 bytes long, without NUL");
+            throw new UsageException(
+                    "a client identifier or a user name may be at most 65,535 bytes long, without NUL");
         }
         SSLContext tls = secure ? Tls.context(target.tls(), environment) : null;
         return order.first(url.hosts(), host -> dial(host, tls, identity, window));
@@ -116,10 +120,10 @@ final class MqttEndpoint {
             }
             return link != null ? link : requireOpen(attempt(host, tls, false, identity, window));
         } catch (EOFException e) {
-            throw Unreachable.because(name(), e)
+            throw new CannotConnectException(name(), e)
                     .and("Check that this port speaks MQTT" + (secure ? "" : " without TLS"));
         } catch (IOException | MqttRefusal e) {
-            throw Unreachable.because(name(), e);
+            throw new CannotConnectException(name(), e);
         }
     }
 
@@ -220,12 +224,12 @@ final class MqttEndpoint {
         };
         String words = name() + " refused the connection: " + Reason.describe(reason);
         if (reason == Reason.SERVER_UNAVAILABLE.code() || reason == Reason.SERVER_BUSY.code()) {
-            return new Failure(ExitCode.UNREACHABLE, words);
+            return new UnreachableException(words);
         }
         if (reason == Reason.CLIENT_IDENTIFIER_NOT_VALID.code()) {
-            return Failure.refused(words).and("Name one that it takes, with ?clientId=ID in the URL");
+            return new RefusedException(words).and("Name one that it takes, with ?clientId=ID in the URL");
         }
-        return Failure.refused(words)
+        return new RefusedException(words)
                 .and("Check the user name and the password"
                         + (vhost.isEmpty() ? "" : ", and that '" + vhost + "' is a virtual host of a RabbitMQ"));
     }

@@ -3,8 +3,8 @@ package mqsh.cli.driver.mqtt;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.concurrent.TimeUnit;
+import mqsh.cli.error.CancelledException;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import mqsh.mqtt.Publication;
 import org.jspecify.annotations.Nullable;
 
@@ -47,7 +47,7 @@ final class MqttInbox {
                 TimeUnit.NANOSECONDS.timedWait(this, end.remaining().toNanos());
             }
         } catch (InterruptedException e) {
-            throw Failure.interrupted();
+            throw new CancelledException();
         }
         Arrival first = arrivals.poll();
         if (first != null) {

@@ -19,11 +19,16 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.IntFunction;
 import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.ConnectionLostException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldWriter;
 import mqsh.mqtt.PacketCodec;
 import mqsh.mqtt.Packets;
@@ -167,7 +172,7 @@ final class MqttLink {
             ResponseTimeout.expired(patience);
             end(lost("no answer within " + Durations.format(patience), e));
         } catch (InterruptedException e) {
-            throw Failure.interrupted();
+            throw new CancelledException();
         } catch (ExecutionException e) {
             // The connection's end says why.
         }
@@ -231,11 +236,11 @@ final class MqttLink {
                 }
             }
         } catch (IOException | InterruptedException e) {
-            end(lost(Failure.reason(e), e));
+            end(lost(Causes.reason(e), e));
         } catch (Failure failure) {
             end(failure);
         } catch (RuntimeException | OutOfMemoryError e) {
-            end(new Failure(ExitCode.OTHER, "cannot read what " + name + " sent: " + Failure.reason(e), e));
+            end(new UnexpectedException("cannot read what " + name + " sent: " + Causes.reason(e), e));
         }
     }
 
@@ -247,7 +252,7 @@ final class MqttLink {
         Publication publication = packet.publication();
         MqttMessage message = packet.message();
         if (publication != null && publication.qos() > 1) {
-            throw Failure.unsupported("the session '" + identity.clientId()
+            throw new UnsupportedException("the session '" + identity.clientId()
                     + "' has a subscription at QoS 2, and mqsh reads only QoS 0 and 1. Its messages were left");
         }
         if (publication != null) {
@@ -279,7 +284,7 @@ final class MqttLink {
         if (PASSING.contains(reason)) {
             return lost("the broker closed it: " + explain(disconnect), null);
         }
-        return Failure.refused(name + " closed the connection: " + explain(disconnect))
+        return new RefusedException(name + " closed the connection: " + explain(disconnect))
                 .and(
                         reason == Reason.SESSION_TAKEN_OVER.code()
                                 ? "Another client has connected as '" + identity.clientId() + "'"
@@ -300,7 +305,7 @@ final class MqttLink {
         } catch (IOException | InterruptedException e) {
             // The reader may yet find the broker's reason among what has arrived.
             end(ended.copy()
-                    .completeOnTimeout(lost(Failure.reason(e), e), GOODBYE_TIME.toNanos(), TimeUnit.NANOSECONDS)
+                    .completeOnTimeout(lost(Causes.reason(e), e), GOODBYE_TIME.toNanos(), TimeUnit.NANOSECONDS)
                     .join());
         }
     }
@@ -340,7 +345,7 @@ final class MqttLink {
     }
 
     private Failure lost(String why, @Nullable Throwable cause) {
-        return new Failure(ExitCode.UNREACHABLE, "lost the connection to " + name + ": " + why, cause);
+        return new ConnectionLostException(name, why, cause);
     }
 
     /** The first reason stands. */

@@ -3,8 +3,8 @@ package mqsh.cli.driver.mqtt;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Consumer;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -68,7 +68,7 @@ final class MqttLinks {
         if (only) {
             synchronized (this) {
                 if (onlyReader != null && onlyReader.loss() == null) {
-                    throw Failure.refused("another command is reading as '" + identity.clientId()
+                    throw new RefusedException("another command is reading as '" + identity.clientId()
                             + "', and a broker allows one connection for each client identifier");
                 }
             }

@@ -10,9 +10,10 @@ import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import mqsh.mqtt.Conversion;
@@ -90,7 +91,7 @@ final class MqttPublisher implements Publisher {
     private Publication prepare(Destination to, Message message) {
         String topic = Topics.toSendTo(to, request.guarded(), broker.name());
         if (request.guarded() && broker.isDraining(topic)) {
-            throw Failure.refused("the subscription that is being read would get the messages for topic '" + topic
+            throw new RefusedException("the subscription that is being read would get the messages for topic '" + topic
                     + "' again, without end. Send them to a topic that its filter does not match");
         }
         Publication publication = conversion.convert(topic, message, link().isVersion5());
@@ -113,7 +114,7 @@ final class MqttPublisher implements Publisher {
         CompletableFuture<MqttMessage> answer = link().publish(publication);
         if (answer == null) {
             long most = link().granted(MqttProperties.MAXIMUM_PACKET_SIZE, PacketCodec.MAX_PACKET_BYTES);
-            throw Failure.refused("a message with " + Words.count(publication.body().length, "byte")
+            throw new RefusedException("a message with " + Words.count(publication.body().length, "byte")
                     + " of body is too large for " + broker.name() + ", which takes packets of at most " + most);
         }
         Sent sent = new Sent(publication.topic());
@@ -187,17 +188,14 @@ final class MqttPublisher implements Publisher {
         Failure loss = link().loss();
         if (loss == null) {
             gaveUp = true;
-            throw new Failure(
-                    ExitCode.IN_DOUBT,
-                    broker.name() + " confirmed nothing for " + Durations.format(request.confirmTimeout())
-                            + ". It may be short of memory or disk"
-                            + (link().isVersion5()
-                                    ? ""
-                                    : ", or have refused the message, which MQTT 3.1.1 cannot say"));
+            throw new InDoubtException(broker.name() + " confirmed nothing for "
+                    + Durations.format(request.confirmTimeout())
+                    + ". It may be short of memory or disk"
+                    + (link().isVersion5() ? "" : ", or have refused the message, which MQTT 3.1.1 cannot say"));
         }
-        throw loss.is(ExitCode.REFUSED)
+        throw loss instanceof RefusedException
                 ? loss
-                : new Failure(ExitCode.IN_DOUBT, loss.getMessage(), loss.getCause())
+                : new InDoubtException(loss.getMessage(), loss.getCause())
                         .and("Some brokers also do that when the user may not publish to the topic");
     }
 
@@ -205,8 +203,8 @@ final class MqttPublisher implements Publisher {
         MqttMessage puback = sent.puback;
         int reason = puback == null ? 0 : Packets.reasonOf(puback);
         if (puback != null && Reason.isFailure(reason)) {
-            listener.refused(Failure.refused(broker.name() + " refused the message for topic '" + sent.topic + "': "
-                    + MqttLink.explain(puback)));
+            listener.refused(new RefusedException(broker.name() + " refused the message for topic '" + sent.topic
+                    + "': " + MqttLink.explain(puback)));
             return;
         }
         if (reason == Reason.NO_MATCHING_SUBSCRIBERS.code() && request.guarded() && !saidUnheard) {

@@ -14,9 +14,13 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Durations;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import mqsh.mqtt.Packets;
 import mqsh.mqtt.Reason;
 import org.jspecify.annotations.Nullable;
@@ -53,12 +57,13 @@ final class MqttReading {
         Optional<String> durable = request.options().value(DriverOption.DURABLE);
         Optional<String> owner = request.options().value(DriverOption.CLIENT_ID);
         if (durable.orElse("x").isEmpty() || owner.orElse("x").isEmpty()) {
-            throw Failure.usage("--durable and --client-id need a name");
+            throw new UsageException("--durable and --client-id need a name");
         }
         if (durable.isEmpty() && owner.isPresent() && !request.force()) {
-            throw Failure.refused("connecting as '" + owner.get() + "' would disconnect the client with that identifier"
-                    + " and take its messages, and a broker cannot be asked whether there is one."
-                    + " For a session of mqsh's own use --durable NAME, or add --force");
+            throw new RefusedException(
+                    "connecting as '" + owner.get() + "' would disconnect the client with that identifier"
+                            + " and take its messages, and a broker cannot be asked whether there is one."
+                            + " For a session of mqsh's own use --durable NAME, or add --force");
         }
         if (durable.isPresent()) {
             DurableSubscriptions.Id id =
@@ -84,7 +89,7 @@ final class MqttReading {
             }
             if (!link.hadSession()) {
                 links.endSession(link);
-                throw Failure.notFound("no session '" + identity.clientId() + "' on " + endpoint.name()
+                throw new NotFoundException("no session '" + identity.clientId() + "' on " + endpoint.name()
                         + ": it has ended, or was never made. subscribe and receive make one, with --durable");
             }
             draining.add(filter);
@@ -118,8 +123,9 @@ final class MqttReading {
             if (link.identity.lasting()) {
                 requireAllTaken(request);
                 if (!request.force()) {
-                    throw Failure.refused("the client '" + named + "' has a lasting session, whose messages this would"
-                            + " take. If that is meant, add --durable NAME");
+                    throw new RefusedException(
+                            "the client '" + named + "' has a lasting session, whose messages this would"
+                                    + " take. If that is meant, add --durable NAME");
                 }
             }
             // What was retained before an assertion began has not arrived while it ran.
@@ -138,7 +144,7 @@ final class MqttReading {
 
     private void requireAllTaken(ReadRequest request) {
         if (request.mode() != ReadRequest.Mode.TAKE) {
-            throw Failure.unsupported(endpoint.name() + " cannot leave in a subscription what a filter turns down."
+            throw new UnsupportedException(endpoint.name() + " cannot leave in a subscription what a filter turns down."
                     + " Take all the messages with dump --take, and filter the file");
         }
     }
@@ -158,7 +164,7 @@ final class MqttReading {
         List<Integer> codes = answer.payload().reasonCodes();
         int code = codes.isEmpty() ? Reason.UNSPECIFIED_ERROR.code() : codes.get(0);
         if (Reason.isFailure(code)) {
-            throw Failure.refused(
+            throw new RefusedException(
                     endpoint.name() + " refused the subscription to " + request.from() + ": " + Reason.describe(code));
         }
         if (code == 0) {

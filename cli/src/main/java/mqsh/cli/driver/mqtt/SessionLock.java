@@ -10,8 +10,8 @@ import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps one of a user's commands from taking a lasting session from another. A broker would let it, and cannot be asked. */
@@ -34,7 +34,7 @@ final class SessionLock {
                 .toString());
         SessionLock lock = new SessionLock(file);
         if (!HELD.add(file) || !lock.tryLock(folder, file)) {
-            throw Failure.refused("another mqsh command is reading the session '" + clientId
+            throw new RefusedException("another mqsh command is reading the session '" + clientId
                     + "', and would be disconnected. Wait for it to end, choose another name, or add --force");
         }
         return lock;

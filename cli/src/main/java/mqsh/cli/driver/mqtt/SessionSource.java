@@ -9,8 +9,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.mqtt.Packets;
 import mqsh.mqtt.Reason;
@@ -79,7 +79,7 @@ final class SessionSource implements Source {
         String topic = arrival.publication().topic();
         Message message = TopicSource.messageOf(arrival.publication());
         if (!Topics.mayMatch(filter, topic)) {
-            throw Failure.refused("the session '" + link.identity.clientId() + "' also has a message for topic '"
+            throw new RefusedException("the session '" + link.identity.clientId() + "' also has a message for topic '"
                     + topic
                     + "', which " + request.from() + " does not match, and MQTT cannot read past it. It was left."
                     + " To take all that the session has, use topic://# with --all, dump or move");

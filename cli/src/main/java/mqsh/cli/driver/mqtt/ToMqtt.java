@@ -6,7 +6,7 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -113,7 +113,7 @@ final class ToMqtt {
     /** Rounded up, and at least 1: to some brokers 0 means at once, and to others never. */
     private static long seconds(String millis) {
         if (!millis.matches("\\+?\\d{1,18}")) {
-            throw Failure.usage("the expiration '" + millis + "' is not a number of milliseconds");
+            throw new UsageException("the expiration '" + millis + "' is not a number of milliseconds");
         }
         return Math.min(Packets.MAX_UINT32, Math.max(1, (Long.parseLong(millis) + 999) / 1000));
     }

@@ -6,7 +6,7 @@ import java.util.OptionalLong;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.Source;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;

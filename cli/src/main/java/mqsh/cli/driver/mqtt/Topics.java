@@ -1,7 +1,8 @@
 package mqsh.cli.driver.mqtt;
 
 import mqsh.cli.driver.Destination;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.TopicsOnlyException;
+import mqsh.cli.error.UsageException;
 import mqsh.mqtt.Conversion;
 import mqsh.mqtt.Packets;
 
@@ -24,7 +25,7 @@ final class Topics {
             topic = nameOf(to, broker);
         }
         if (!isName(topic)) {
-            throw Failure.usage("cannot send to the topic '" + topic.replace('\0', ' ')
+            throw new UsageException("cannot send to the topic '" + topic.replace('\0', ' ')
                     + "': it must be from 1 to 65,535 bytes long, without NUL and the wildcards + and #");
         }
         return topic;
@@ -36,7 +37,7 @@ final class Topics {
         for (int i = 0; i < levels.length; i++) {
             boolean wildcard = levels[i].equals("+") || (levels[i].equals("#") && i == levels.length - 1);
             if ((!wildcard && hasWildcard(levels[i])) || !Packets.isString(filter)) {
-                throw Failure.usage(
+                throw new UsageException(
                         "'" + filter.replace('\0', ' ')
                                 + "' is no topic filter: + stands for one whole level, and # for all the rest, as in a/+/c or a/#");
             }
@@ -81,7 +82,7 @@ final class Topics {
         if (destination instanceof Destination.Topic) {
             return destination.name();
         }
-        throw Failure.unsupported(broker + " has topics only. Write topic://"
-                + (destination instanceof Destination.Exchange ? "NAME" : destination.name()));
+        throw new TopicsOnlyException(
+                broker, destination instanceof Destination.Exchange ? "NAME" : destination.name());
     }
 }

@@ -5,10 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.format.MessageJson;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Undelivered;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
@@ -51,8 +51,7 @@ final class Unkept {
         IOException why = obstacle;
         obstacle = null;
         if (why != null) {
-            throw new Failure(
-                    ExitCode.OTHER, alsoSent(lost) + ", and they cannot be saved: " + Failure.reason(why), why);
+            throw new UnexpectedException(alsoSent(lost) + ", and they cannot be saved: " + Causes.reason(why), why);
         }
     }
 

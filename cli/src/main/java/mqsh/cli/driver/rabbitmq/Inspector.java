@@ -16,8 +16,10 @@ import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.driver.safety.SourceFacts;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.support.Json;
 import mqsh.model.InvalidValueException;
 import mqsh.model.entity.Binding;
@@ -101,15 +103,15 @@ public final class Inspector {
             obstacle = failure;
             return Optional.empty();
         } catch (InvalidValueException e) {
-            obstacle = new Failure(
-                    ExitCode.OTHER, "the management API gave an answer that cannot be read: " + e.getMessage(), e);
+            obstacle = new UnexpectedException(
+                    "the management API gave an answer that cannot be read: " + e.getMessage(), e);
             return Optional.empty();
         }
     }
 
     /** Whether the API has failed for another reason than a name it does not know. */
     public boolean isBlind() {
-        return obstacle != null && !obstacle.is(ExitCode.NOT_FOUND);
+        return obstacle != null && !(obstacle instanceof NotFoundException);
     }
 
     public ServerIdentity identity() {
@@ -176,7 +178,7 @@ public final class Inspector {
     public void requireNoAlarm(String broker) {
         if (!identity().isAtLeast(RabbitMqVersion.V4_3)
                 && ask(api -> api.health("alarms").has("alarms")).orElse(false)) {
-            throw Failure.refused(
+            throw new RefusedException(
                     broker
                             + " is blocking publishers, for want of memory or disk. Drain queues with dump --take, or add --force to wait for it");
         }

@@ -2,7 +2,7 @@ package mqsh.cli.driver.rabbitmq;
 
 import java.util.OptionalLong;
 import mqsh.cli.driver.safety.DestinationFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Words;
 import mqsh.model.policy.QueueSettings;
 
@@ -47,7 +47,7 @@ public final class QueueRoom {
         require(count, 0);
         long limit = queue.lowest(QueueSettings::maxLength);
         if (count > 0 && limit != QueueSettings.UNLIMITED && level.isCurrent() && level.ready() >= limit) {
-            throw Failure.refused(where + " is full, at its limit of " + Words.messages(limit)
+            throw new RefusedException(where + " is full, at its limit of " + Words.messages(limit)
                     + ", and set to reject-publish. Make room, or raise the limit");
         }
     }
@@ -74,7 +74,7 @@ public final class QueueRoom {
             String lack = messages < count
                     ? "has room for " + Words.messages(messages) + ", not " + count
                     : "may be at its limit of bytes";
-            throw Failure.refused(where + " " + lack
+            throw new RefusedException(where + " " + lack
                     + ", and drops its oldest messages when full. Make room, send fewer with --count, or add --force");
         }
     }

@@ -5,9 +5,8 @@ import java.time.format.DateTimeParseException;
 import java.util.List;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldValue;
 import mqsh.model.entity.QueueArgument;
 
@@ -32,8 +31,7 @@ public final class StreamOffset {
                     ? FieldValue.of(Long.parseLong(text))
                     : new FieldValue.Timestamp(Instant.parse(text).getEpochSecond());
         } catch (DateTimeParseException e) {
-            throw new Failure(
-                    ExitCode.USAGE,
+            throw new UsageException(
                     "--offset takes first, last, next, a number, an age such as 2h, or a time such as 2030-01-31T12:00:00Z; not '"
                             + text + "'",
                     e);

@@ -2,7 +2,7 @@ package mqsh.cli.driver.safety;
 
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 
 /**
  * Whether a destination keeps what is sent to it, beyond confirming it. Brokers confirm messages that they then filter
@@ -41,9 +41,9 @@ public record DestinationFacts(Verdict verdict, String reason) {
             return;
         }
         if (verdict == Verdict.DROPS) {
-            throw Failure.refused(to + " " + reason).and("Send the messages elsewhere, or add --force");
+            throw new RefusedException(to + " " + reason).and("Send the messages elsewhere, or add --force");
         }
-        throw Failure.refused(
+        throw new RefusedException(
                         "a broker also confirms messages that a full or filtering queue drops, and mqsh cannot tell whether "
                                 + to + " would keep them: " + reason)
                 .and("If you know that it does, add --force");

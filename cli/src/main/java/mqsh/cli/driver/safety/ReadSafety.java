@@ -3,7 +3,7 @@ package mqsh.cli.driver.safety;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 
 /** The one check, before anything is taken, of whether a queue can be read as asked without harm. */
 public final class ReadSafety {
@@ -17,7 +17,7 @@ public final class ReadSafety {
             return;
         }
         if (facts.hazards().contains(SourceFacts.Hazard.DELETED_ON_LEAVING)) {
-            throw Failure.refused(request.from()
+            throw new RefusedException(request.from()
                     + " is auto-delete: the broker would delete it or its messages when mqsh leaves as its last consumer. "
                     + (request.span() == ReadRequest.Span.LISTEN
                             ? "Use receive, or add --force"
@@ -31,13 +31,13 @@ public final class ReadSafety {
     private static void requireHarmlessPutBack(Destination queue, SourceFacts facts) {
         Attempts attempts = facts.attempts();
         if (attempts == null) {
-            throw Failure.refused(
+            throw new RefusedException(
                             "looking at a queue with a delivery limit can destroy messages, and mqsh cannot tell what kind "
                                     + queue + " is: " + facts.obstacle())
                     .and("If it has no such limit, add --force");
         }
         if (attempts.isLimited() && (!attempts.putBackIsFree() || attempts.limit() == 0)) {
-            throw Failure.refused(
+            throw new RefusedException(
                     queue + (attempts.assumed() ? " probably has" : " has") + " a delivery limit of " + attempts.limit()
                             + (attempts.putBackIsFree()
                                     ? ": if a look were cut short, the broker would drop or dead-letter the messages. "
@@ -45,11 +45,11 @@ public final class ReadSafety {
                             + WAYS_OUT);
         }
         if (facts.hazards().contains(SourceFacts.Hazard.DROPS_ON_PUT_BACK)) {
-            throw Failure.refused(queue
+            throw new RefusedException(queue
                     + " has a length limit: when messages are put back, the broker may drop newer ones. " + WAYS_OUT);
         }
         if (facts.hazards().contains(SourceFacts.Hazard.DELAYS_PUT_BACK)) {
-            throw Failure.refused(
+            throw new RefusedException(
                     queue + " delays the messages that are put back, so newer ones would overtake them. " + WAYS_OUT);
         }
     }

@@ -3,7 +3,7 @@ package mqsh.cli.driver.safety;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.UsedAttempts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Words;
 
 /** How near a message is to the delivery limit of its queue. */
@@ -57,7 +57,7 @@ public enum Risk {
         Risk risk = of(wear, attempts);
         boolean looks = request.mode().looks();
         if (!request.force() && (risk == SPENT || (risk == WORN && looks))) {
-            throw Failure.refused(
+            throw new RefusedException(
                             "a message in " + request.from() + " has failed " + Words.count(wear.failures(), "time")
                                     + ", and the broker " + (attempts.assumed() ? "by default " : "")
                                     + "drops or dead-letters it after "

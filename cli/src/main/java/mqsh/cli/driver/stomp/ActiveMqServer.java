@@ -13,7 +13,7 @@ import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.activemq.Jolokia;
 import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.safety.DestinationFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import mqsh.model.Message;
 import mqsh.model.Utf8;
 import mqsh.stomp.Frame;

@@ -17,8 +17,9 @@ import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.safety.Risk;
 import mqsh.cli.driver.safety.SourceFacts;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import mqsh.stomp.Frame;
@@ -71,11 +72,12 @@ final class ActiveMqServerQueue implements ServerQueue {
         this.browses = server.greeting.version() != StompVersion.V1_0;
         subscribe.headers().put("ack", "client-individual");
         if (!browses && !request.force()) {
-            throw Failure.refused("over STOMP 1.0, ActiveMQ does not show how near a message is to its delivery limit. "
-                    + "Allow a later version, or add --force");
+            throw new RefusedException(
+                    "over STOMP 1.0, ActiveMQ does not show how near a message is to its delivery limit. "
+                            + "Allow a later version, or add --force");
         }
         if (request.mode().filtered() && !request.force()) {
-            throw Failure.refused("what a filter turns down goes back to " + request.from()
+            throw new RefusedException("what a filter turns down goes back to " + request.from()
                     + " as a failed delivery, and past its delivery limit the application's client drops or dead-letters "
                     + "it. Use --selector or activemq://, or add --force");
         }
@@ -105,7 +107,7 @@ final class ActiveMqServerQueue implements ServerQueue {
         failures.put(id, failed);
         translation.requireBody(frame, request);
         if (!request.force() && isSpent(failed) && mayHaveTypes(translation.message(frame))) {
-            throw Failure.refused("the message " + id + " in " + request.from() + " has failed "
+            throw new RefusedException("the message " + id + " in " + request.from() + " has failed "
                             + Words.count(failed, "time")
                             + ", and by default an application's client drops or dead-letters it after "
                             + (ATTEMPTS.limit() + 1)

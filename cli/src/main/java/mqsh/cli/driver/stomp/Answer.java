@@ -3,8 +3,9 @@ package mqsh.cli.driver.stomp;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.time.Duration;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,7 @@ final class Answer implements FrameDispatcher.Asker {
             try {
                 NANOSECONDS.timedWait(this, deadline.remaining().toNanos());
             } catch (InterruptedException e) {
-                throw Failure.interrupted();
+                throw new CancelledException();
             }
         }
         return frame;

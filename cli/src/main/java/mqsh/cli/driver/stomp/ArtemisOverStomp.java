@@ -11,8 +11,7 @@ import java.util.UUID;
 import java.util.function.Function;
 import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.artemis.ArtemisManagement;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
@@ -41,10 +40,7 @@ final class ArtemisOverStomp implements ArtemisManagement.Operations {
             try {
                 call("broker", "getVersion");
                 obstacle = "";
-            } catch (Failure failure) {
-                if (!failure.is(ExitCode.REFUSED)) {
-                    throw failure;
-                }
+            } catch (RefusedException failure) {
                 obstacle = "this login cannot use " + ArtemisManagement.ADDRESS + " (" + failure.getMessage() + ")";
             }
         }
@@ -66,10 +62,7 @@ final class ArtemisOverStomp implements ArtemisManagement.Operations {
     private Frame ask(Function<StompLink, Frame> exchange) {
         try {
             return broker.links.ask(exchange);
-        } catch (Failure failure) {
-            if (!failure.is(ExitCode.REFUSED)) {
-                throw failure;
-            }
+        } catch (RefusedException failure) {
             return broker.links.ask(exchange);
         }
     }
@@ -104,7 +97,7 @@ final class ArtemisOverStomp implements ArtemisManagement.Operations {
         link.arrivals.forget(inbox);
         link.call(Frame.of(Command.UNSUBSCRIBE, "id", id));
         if (answer == null) {
-            throw Failure.refused("no answer came from " + ArtemisManagement.ADDRESS);
+            throw new RefusedException("no answer came from " + ArtemisManagement.ADDRESS);
         }
         return answer;
     }

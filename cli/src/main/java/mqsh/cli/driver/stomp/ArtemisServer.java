@@ -11,7 +11,10 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.safety.DestinationFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.model.Message;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
@@ -117,7 +120,8 @@ final class ArtemisServer extends Server {
     private ArtemisQueue create(ArtemisManagement management, Destination to) {
         String address = addressOf(to);
         if (!management.settings(address).json().path("autoCreateQueues").asBoolean(true)) {
-            throw Failure.notFound("no " + to + " on " + broker.name() + ", which does not create queues by itself");
+            throw new NotFoundException(
+                    "no " + to + " on " + broker.name() + ", which does not create queues by itself");
         }
         broker.links.ask(link -> {
             String id = link.newId();
@@ -127,7 +131,7 @@ final class ArtemisServer extends Server {
             link.call(subscribe);
             return link.call(Frame.of(Command.UNSUBSCRIBE, "id", id));
         });
-        return find(management, to).orElseThrow(() -> Failure.notFound("no " + to + " on " + broker.name()));
+        return find(management, to).orElseThrow(() -> new NotFoundException("no " + to + " on " + broker.name()));
     }
 
     /** To the plain address wherever that reaches this queue alone: the broker sorts dead messages by it. */
@@ -144,8 +148,9 @@ final class ArtemisServer extends Server {
             }
         }
         if (!plain && !request.force() && management.settings(queue.address()).sortsDeadByAddress()) {
-            throw Failure.refused("over STOMP, " + to + " can be reached only by its qualified name, and this broker "
-                    + "would then drop a message that fails or expires there. Use artemis://");
+            throw new RefusedException(
+                    "over STOMP, " + to + " can be reached only by its qualified name, and this broker "
+                            + "would then drop a message that fails or expires there. Use artemis://");
         }
         StompRoute route =
                 new StompRoute(to, plain ? queue.address() : qualified(queue), true).with(SEND_TYPE, type(queue));
@@ -178,7 +183,7 @@ final class ArtemisServer extends Server {
     }
 
     private static Failure noTopic(ReadRequest request) {
-        return Failure.refused("'" + request.from().name()
+        return new RefusedException("'" + request.from().name()
                 + "' is a queue on this broker, and its messages were left there. To take them, leave out topic://");
     }
 
@@ -188,7 +193,7 @@ final class ArtemisServer extends Server {
         ArtemisManagement management = management().orElse(null);
         ArtemisQueue queue = management == null ? null : find(management, from).orElse(null);
         if (queue == null && ArtemisQueue.isPattern(addressOf(from))) {
-            throw Failure.usage("to Artemis, '" + from.name()
+            throw new UsageException("to Artemis, '" + from.name()
                     + "' is a pattern, and reading it as a queue would leave one "
                     + "behind that copies all that matches. Name one queue, or listen to topic://" + from.name());
         }
@@ -211,7 +216,7 @@ final class ArtemisServer extends Server {
         if (queue.isPresent()
                 && isQualified(destination)
                 && !queue.get().address().equals(addressOf(destination))) {
-            throw Failure.notFound("no " + destination + " on " + broker.name() + ": that queue's address is '"
+            throw new NotFoundException("no " + destination + " on " + broker.name() + ": that queue's address is '"
                     + queue.get().address() + "'");
         }
         if (queue.isEmpty() && !(destination instanceof Destination.Path)) {
@@ -223,7 +228,7 @@ final class ArtemisServer extends Server {
                 return management.queue(canonical(destination).name());
             }
             if (!others.isEmpty()) {
-                throw Failure.notFound(
+                throw new NotFoundException(
                         "no " + destination + " on " + broker.name() + ", but an address with the queues " + others
                                 + ". Name one of them, or topic://" + addressOf(destination));
             }

@@ -14,7 +14,8 @@ import mqsh.cli.driver.artemis.AddressSettings;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.safety.SourceFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -59,13 +60,13 @@ final class ArtemisServerQueue implements ServerQueue {
 
     private void requireRemovable() {
         if (management == null) {
-            throw Failure.refused(
+            throw new RefusedException(
                             "some Artemis queues drop their messages when the last consumer leaves, and mqsh cannot "
                                     + "tell whether " + request.from() + " does: " + server.obstacle())
                     .and("Use artemis://, or if it does not, add --force");
         }
         if (queue != null && queue.is(ArtemisQueue.Trait.NON_DESTRUCTIVE)) {
-            throw Failure.unsupported("messages cannot be removed from " + request.from()
+            throw new UnsupportedException("messages cannot be removed from " + request.from()
                     + ", which is non-destructive. Use artemis://, or add --force to read it all the same");
         }
     }

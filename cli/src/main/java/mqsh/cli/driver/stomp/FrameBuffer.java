@@ -5,9 +5,10 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
+import mqsh.cli.error.CancelledException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ final class FrameBuffer {
 
     synchronized void add(Frame message) {
         if (bytes > MAX_BYTES && messages.size() > 1) {
-            end(new Failure(ExitCode.UNREACHABLE, "a subscription fell " + (MAX_BYTES >> 20) + " MB behind"));
+            end(new UnreachableException("a subscription fell " + (MAX_BYTES >> 20) + " MB behind"));
         }
         if (!closed && ending == null) {
             messages.add(message);
@@ -64,7 +65,7 @@ final class FrameBuffer {
             try {
                 NANOSECONDS.timedWait(this, deadline.remaining().toNanos());
             } catch (InterruptedException e) {
-                throw Failure.interrupted();
+                throw new CancelledException();
             }
         }
         Frame message = messages.remove();

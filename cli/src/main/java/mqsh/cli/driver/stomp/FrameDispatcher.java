@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreachableException;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -115,8 +115,8 @@ final class FrameDispatcher {
             return;
         }
         ending = askers.isEmpty() ? why : lost;
-        askers.forEach((id, asker) ->
-                asker.failed(why, !why.is(ExitCode.UNREACHABLE) && (id.equals(receiptId) || askers.size() == 1)));
+        askers.forEach((id, asker) -> asker.failed(
+                why, !(why instanceof UnreachableException) && (id.equals(receiptId) || askers.size() == 1)));
         askers.clear();
         for (FrameBuffer inbox : inboxes.values()) {
             inbox.end(ending);

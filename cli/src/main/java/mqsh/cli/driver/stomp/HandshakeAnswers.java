@@ -10,8 +10,9 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.WebClients;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
 
 /**
  * Says why a server did not open a WebSocket.
@@ -22,7 +23,7 @@ record HandshakeAnswers(HttpClient http, Target target, String base) {
     void failIfRefused(WebSocketHandshakeException answer) {
         int status = answer.getResponse().statusCode();
         if (status == 401 || status == 403) {
-            throw Failure.refused(target.url() + " refused the WebSocket with HTTP " + status
+            throw new RefusedException(target.url() + " refused the WebSocket with HTTP " + status
                     + ". Check the login, or pass a token or an origin with --http-header");
         }
     }
@@ -38,20 +39,18 @@ record HandshakeAnswers(HttpClient http, Target target, String base) {
             // What follows the path may be a session's id or a token.
             String place = location.get().replaceFirst("[?;#].*", "");
             throw url.scheme().equals("ws") && place.matches("(https|wss)://[^/]+" + Pattern.quote(base) + "(/.*)?")
-                    ? new Failure(
-                            ExitCode.UNREACHABLE,
-                            url + " redirects to TLS. Write " + place.replaceFirst("https", "wss"),
-                            direct)
-                    : Failure.refused(
+                    ? new UnreachableException(
+                            url + " redirects to TLS. Write " + place.replaceFirst("https", "wss"), direct)
+                    : new RefusedException(
                             url + " redirects to " + place
                                     + ", probably to log in. Pass a session or a token: --http-header Cookie=JSESSIONID=..., or --http-header 'Authorization=Bearer ...'");
         }
         if (isSockJs()) {
             return;
         }
-        throw new Failure(
-                ExitCode.UNREACHABLE,
-                "cannot reach " + url + ": it answered HTTP "
+        throw new CannotConnectException(
+                url.toString(),
+                " it answered HTTP "
                         + direct.getResponse().statusCode()
                         + ", and is neither a WebSocket nor a SockJS endpoint. Check the path, such as /ws",
                 direct);

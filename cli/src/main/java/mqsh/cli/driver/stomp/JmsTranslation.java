@@ -8,7 +8,7 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.model.Message;
 import mqsh.model.Utf8;
 import mqsh.stomp.Frame;
@@ -43,7 +43,7 @@ abstract class JmsTranslation extends Translation {
 
     final void requireBody(Frame frame, ReadRequest request) {
         if (!request.force() && mayHaveLostBody(frame)) {
-            throw Failure.refused("the message " + frame.header("message-id", "")
+            throw new RefusedException("the message " + frame.header("message-id", "")
                     + " came without a body, as a map, stream or object message does over STOMP. It was left in "
                     + request.from() + ". Use " + scheme + "://, or if it is only empty, add --force");
         }

@@ -9,9 +9,9 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.safety.ReadSafety;
+import mqsh.cli.error.Failure;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 

@@ -12,7 +12,7 @@ import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
 import mqsh.cli.driver.safety.DestinationFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.version.RabbitMqVersion;
@@ -199,7 +199,7 @@ class RabbitMqServer extends Server {
         }
         if (from instanceof Destination.Exchange exchange) {
             if (!exchange.name().startsWith("amq.") && !request.force()) {
-                throw Failure.refused(
+                throw new RefusedException(
                                 "a new binding can take messages from other queues, and STOMP cannot tell whether it would on "
                                         + from)
                         .and(
@@ -237,7 +237,7 @@ class RabbitMqServer extends Server {
 
     private ManagementApi api() {
         if (!broker.endpoint.mayHaveApi(greeting.host())) {
-            throw Failure.refused("the address of its management API is not known. Give it with --api URL");
+            throw new RefusedException("the address of its management API is not known. Give it with --api URL");
         }
         return broker.endpoint.rabbitMqApi().api(apiHosts);
     }

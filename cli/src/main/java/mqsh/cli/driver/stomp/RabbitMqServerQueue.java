@@ -11,7 +11,7 @@ import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.safety.SourceFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.model.policy.QueueSettings;
 import mqsh.model.version.RabbitMqVersion;
 import mqsh.stomp.Frame;
@@ -58,7 +58,7 @@ final class RabbitMqServerQueue implements ServerQueue {
             return;
         }
         if (request.from() instanceof Destination.Path || !server.translatesToAmqp()) {
-            throw Failure.refused(
+            throw new RefusedException(
                             "reading an auto-delete queue over STOMP deletes it, and the broker does not tell whether "
                                     + request.from() + " is one: " + queue.obstacle())
                     .and("Use amqp://, or if it is not, add --force");

@@ -9,7 +9,9 @@ import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.safety.DestinationFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.NoExchangesException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 import mqsh.stomp.FrameEncoder;
@@ -65,7 +67,7 @@ class Server {
 
     String path(Destination destination) {
         if (destination instanceof Destination.Exchange) {
-            throw Failure.unsupported("this STOMP server has no exchanges. Name a queue, a topic://NAME or a path");
+            throw new NoExchangesException("this STOMP server");
         }
         String prefix = destination instanceof Destination.Topic ? Paths.TOPIC : Paths.QUEUE;
         return destination instanceof Destination.Path ? destination.name() : prefix + destination.name();
@@ -131,7 +133,8 @@ class Server {
         Frame frame = Frame.of(Command.SUBSCRIBE, Frame.DESTINATION, path, "ack", "auto");
         request.options().value(DriverOption.SELECTOR).ifPresent(selector -> {
             if (selector.isBlank()) {
-                throw Failure.usage("--selector is empty, which would select every message. Give one, or leave it out");
+                throw new UsageException(
+                        "--selector is empty, which would select every message. Give one, or leave it out");
             }
             requireSelectors(request);
             frame.headers().put("selector", selector);
@@ -148,10 +151,10 @@ class Server {
     private void addGivenHeaders(Frame frame, ReadRequest request) {
         HeaderOptions.parse(request.options(), DriverOption.SUBSCRIBE_HEADER).forEach((name, value) -> {
             if (frame.header(name) != null || name.equals("id") || name.equals(Frame.RECEIPT)) {
-                throw Failure.usage("-H cannot set '" + name + "', which mqsh sets itself");
+                throw new UsageException("-H cannot set '" + name + "', which mqsh sets itself");
             }
             if (holdsMessages(request.from()) && !request.force()) {
-                throw Failure.refused("mqsh cannot tell what the header '" + name + "' does to " + request.from()
+                throw new RefusedException("mqsh cannot tell what the header '" + name + "' does to " + request.from()
                         + " or its messages. To send it anyway, add --force");
             }
             frame.headers().put(name, value);
@@ -161,7 +164,7 @@ class Server {
     /** A server that does not know the header ignores it. */
     void requireSelectors(ReadRequest request) {
         if (holdsMessages(request.from()) && !request.force()) {
-            throw Failure.refused(
+            throw new RefusedException(
                     broker.name() + " may ignore the selector, and mqsh would then take every message from "
                             + request.from() + ". If you know that it has selectors, add --force");
         }

@@ -2,8 +2,10 @@ package mqsh.cli.driver.stomp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.stomp.Frame;
 
 /** What an ERROR frame means. */
@@ -25,17 +27,17 @@ final class ServerErrors {
 
     static Failure failure(Frame error, String broker) {
         String reason = reason(error);
-        ExitCode code = ExitCode.REFUSED;
+        Failure.Kind kind = RefusedException::new;
         // Of a temporary destination that has gone, ActiveMQ gives the name and nothing else.
         if (reason.startsWith("NOT_FOUND - no ")
                 || reason.matches("temp-(queue|topic)://\\S+")
                 || error.header("message", "").startsWith("Server cancelled")) {
-            code = ExitCode.NOT_FOUND;
+            kind = NotFoundException::new;
         } else if (reason.matches(
                 "(NOT_FOUND|CONNECTION_FORCED|INTERNAL_ERROR|AMQP connection died|Connection to broker).*")) {
             // Any other NOT_FOUND is about a queue whose node is down.
-            code = ExitCode.UNREACHABLE;
+            kind = UnreachableException::new;
         }
-        return new Failure(code, broker + " says: " + reason);
+        return kind.create(broker + " says: " + reason, null);
     }
 }

@@ -21,7 +21,7 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.WebClients;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
 import mqsh.cli.support.Json;
 import mqsh.model.Utf8;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +81,7 @@ final class SockJsWire implements Wire {
                                 : HttpResponse.BodySubscribers.discarding())
                 .whenComplete((answer, error) -> {
                     if (error != null) {
-                        end(new IOException(Failure.reason(error), error));
+                        end(new IOException(Causes.reason(error), error));
                     } else if (answer.statusCode() != 200 || !opened.isDone()) {
                         end(new IOException("SockJS's xhr_streaming answered HTTP " + answer.statusCode()));
                     } else if (!closed) {

@@ -4,7 +4,7 @@ import java.util.Map;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.model.Message;
 import mqsh.model.Utf8;
 
@@ -54,7 +54,7 @@ final class SpringServer extends Server {
 
     @Override
     Destination privateReplies() {
-        throw Failure.usage("Spring answers requests to its application, such as /app/greet. For any other, "
+        throw new UsageException("Spring answers requests to its application, such as /app/greet. For any other, "
                 + "say where the answer arrives with --reply-to");
     }
 }

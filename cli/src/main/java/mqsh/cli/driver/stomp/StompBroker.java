@@ -16,7 +16,8 @@ import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Tracing;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NoSuchQueueException;
 import org.jspecify.annotations.Nullable;
 
 /** A STOMP server. What differs between kinds of server is its {@link Server}'s to say. */
@@ -108,7 +109,7 @@ final class StompBroker implements Broker, Publishing, Reading, Tracing {
     }
 
     Failure missingQueue(String queue) {
-        return Failure.notFound("no queue '" + queue + "' on " + name() + ". To create it, send to it with --create");
+        return new NoSuchQueueException(name(), queue).and("To create it, send to it with --create");
     }
 
     @Override

@@ -12,11 +12,12 @@ import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
-import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.WebClients;
 import mqsh.cli.driver.rabbitmq.ApiLocator;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import mqsh.model.InvalidValueException;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
@@ -43,13 +44,14 @@ final class StompEndpoint {
         this.secure = url.scheme().equals("wss") || url.scheme().equals("stomp+ssl");
         WebClients.requireTlsForCertificates(target, secure, webSocket ? "wss" : "stomp+ssl");
         if (url.hosts().isEmpty()) {
-            throw Failure.usage("malformed URL: write " + url.scheme() + "://USER:PASSWORD@HOST:PORT");
+            throw new UsageException("malformed URL: write " + url.scheme() + "://USER:PASSWORD@HOST:PORT");
         }
         if (!webSocket && !url.query().isEmpty()) {
-            throw Failure.usage("a " + url.scheme() + ":// URL takes no parameters. Use --connect-header NAME=VALUE");
+            throw new UsageException(
+                    "a " + url.scheme() + ":// URL takes no parameters. Use --connect-header NAME=VALUE");
         }
         if (!webSocket && target.options().has(DriverOption.HTTP_HEADER)) {
-            throw Failure.usage("--http-header is for ws:// and wss://. Over TCP, use --connect-header");
+            throw new UsageException("--http-header is for ws:// and wss://. Over TCP, use --connect-header");
         }
         this.connect = connectFrame();
     }
@@ -113,7 +115,7 @@ final class StompEndpoint {
         try {
             return StompLink.logIn(wire, this, frame, host);
         } catch (IOException e) {
-            throw Unreachable.because(name(), e);
+            throw new CannotConnectException(name(), e);
         }
     }
 
@@ -127,7 +129,7 @@ final class StompEndpoint {
                             patience(),
                             secure ? Tls.context(target.tls(), environment) : null);
         } catch (IOException e) {
-            throw Unreachable.because(name(), e);
+            throw new CannotConnectException(name(), e);
         }
     }
 
@@ -152,13 +154,13 @@ final class StompEndpoint {
         headers.putAll(HeaderOptions.parse(target, DriverOption.CONNECT_HEADER));
         headers.forEach((name, value) -> {
             if (!FrameEncoder.carries(StompVersion.V1_0, name, value)) {
-                throw Failure.usage("STOMP cannot carry a line break or a NUL in the " + name + " of CONNECT");
+                throw new UsageException("STOMP cannot carry a line break or a NUL in the " + name + " of CONNECT");
             }
         });
         try {
             Heartbeats.parse(frame.header(Heartbeats.HEADER));
         } catch (InvalidValueException e) {
-            throw Failure.usage(e.getMessage());
+            throw new UsageException(e.getMessage());
         }
         return frame;
     }

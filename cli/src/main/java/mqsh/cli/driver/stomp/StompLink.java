@@ -15,10 +15,14 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.ResponseTimeout;
-import mqsh.cli.driver.Unreachable;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.ConnectionLostException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Daemons;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
 import mqsh.stomp.Command;
@@ -201,8 +205,7 @@ final class StompLink {
     }
 
     private Failure silent(String what) {
-        return new Failure(
-                ExitCode.UNREACHABLE,
+        return new UnreachableException(
                 endpoint.name() + " did not answer the " + what + " in time. To wait longer, raise --connect-timeout");
     }
 
@@ -237,11 +240,11 @@ final class StompLink {
                 }
             }
         } catch (IOException | InterruptedException e) {
-            end(connected ? lost(Failure.reason(e)) : notStomp(e));
+            end(connected ? lost(Causes.reason(e)) : notStomp(e));
         } catch (InvalidValueException e) {
             end(
                     connected
-                            ? new Failure(ExitCode.OTHER, endpoint.name() + " sent a bad frame: " + e.getMessage())
+                            ? new UnexpectedException(endpoint.name() + " sent a bad frame: " + e.getMessage())
                             : notStomp(e));
         }
     }
@@ -271,7 +274,7 @@ final class StompLink {
     /** RabbitMQ follows some errors with the receipt of the frame that failed, so nothing after one counts. */
     private void refused(Frame error) {
         if (!connected) {
-            end(Failure.refused(endpoint.name() + " refused the connection: " + ServerErrors.reason(error))
+            end(new RefusedException(endpoint.name() + " refused the connection: " + ServerErrors.reason(error))
                     .and("Check the login and the virtual host"));
         } else if (!(shared && ServerErrors.isLateMessage(error))) {
             Failure why = ServerErrors.failure(error, endpoint.name());
@@ -314,11 +317,11 @@ final class StompLink {
     }
 
     private Failure lost(String reason) {
-        return new Failure(ExitCode.UNREACHABLE, "lost the connection to " + endpoint.name() + ": " + reason);
+        return new ConnectionLostException(endpoint.name(), reason, null);
     }
 
     private Failure notStomp(Exception cause) {
-        return Unreachable.because(endpoint.name(), cause)
+        return new CannotConnectException(endpoint.name(), cause)
                 .and("Check that this port speaks STOMP, and whether with TLS");
     }
 }

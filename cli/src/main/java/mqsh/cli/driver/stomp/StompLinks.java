@@ -3,7 +3,7 @@ package mqsh.cli.driver.stomp;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**

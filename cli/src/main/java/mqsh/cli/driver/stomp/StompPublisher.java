@@ -13,9 +13,11 @@ import mqsh.cli.driver.EnqueueCount;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Durations;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +47,7 @@ final class StompPublisher implements Publisher {
             if ("false".equals(receipt.header("routed")) && !(to instanceof Destination.Topic)) {
                 refusal = to instanceof Destination.Queue
                         ? broker.missingQueue(to.name())
-                        : Failure.notFound("nobody receives what is sent to " + to + " on " + broker.name());
+                        : new NotFoundException("nobody receives what is sent to " + to + " on " + broker.name());
             }
             window.settle(number, false, refusal == null);
         }
@@ -207,15 +209,14 @@ final class StompPublisher implements Publisher {
         if (outcome != ConfirmWindow.Wait.TIMED_OUT) {
             return doubtful(requireNonNull(ending));
         }
-        return new Failure(
-                ExitCode.IN_DOUBT,
+        return new InDoubtException(
                 request.cancellation().isCancelled()
                         ? "interrupted before " + broker.name() + " had answered"
                         : broker.name() + " did not answer within " + Durations.format(request.confirmTimeout()));
     }
 
     private static Failure doubtful(Failure why) {
-        return why.is(ExitCode.UNREACHABLE) ? new Failure(ExitCode.IN_DOUBT, why.getMessage(), why) : why;
+        return why instanceof UnreachableException ? new InDoubtException(why.getMessage(), why) : why;
     }
 
     @Override

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreachableException;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.version.RabbitMqVersion;
 import mqsh.stomp.Command;
@@ -95,7 +95,7 @@ record StompQueueProbe(RabbitMqServer server, String queue) {
             link.call(probe);
             return "";
         } catch (Failure refusal) {
-            if (refusal.is(ExitCode.UNREACHABLE) && !server.broker.endpoint.webSocket) {
+            if (refusal instanceof UnreachableException && !server.broker.endpoint.webSocket) {
                 throw refusal;
             }
             return refusal.getMessage();

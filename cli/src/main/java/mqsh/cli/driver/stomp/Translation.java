@@ -6,7 +6,7 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.InvalidValueException;
@@ -33,7 +33,7 @@ class Translation {
         Message message = outgoing(given, request);
         message.properties().headers().entries().forEach((name, value) -> {
             if (MessageHeaders.isReserved(name)) {
-                throw Failure.unsupported("STOMP cannot carry a header named '" + name
+                throw new UnsupportedException("STOMP cannot carry a header named '" + name
                         + "', which has a meaning of its own there. Rename it, or use the option for that property");
             }
             if (value.type() != FieldType.STRING) {
@@ -45,7 +45,7 @@ class Translation {
         adapt(headers, message, request, losses);
         headers.forEach((name, value) -> {
             if (!FrameEncoder.carries(version, name, value)) {
-                throw Failure.unsupported(
+                throw new UnsupportedException(
                         "STOMP " + version + " cannot carry the control character in the header '" + name + "'");
             }
         });

@@ -22,8 +22,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreadableFileException;
+import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** A file of certificates or keys. Its content tells its format, whatever its name. Every fault is exit 2. */
@@ -48,7 +50,7 @@ public final class KeyFile {
             bytes = in.readNBytes(MAX_BYTES);
             blocks = PemBlock.allIn(bytes);
         } catch (IOException e) {
-            throw Failure.unreadable(path, e);
+            throw new UnreadableFileException(path, e);
         }
     }
 
@@ -61,7 +63,7 @@ public final class KeyFile {
             }
         }
         if (found.isEmpty()) {
-            throw Failure.usage(
+            throw new UsageException(
                     path + " holds no certificate that Java can trust. Check --ca-file, or give the authority as PEM");
         }
         return found;
@@ -77,11 +79,11 @@ public final class KeyFile {
             return List.of(new KeyStore.PrivateKeyEntry(key, chain.toArray(Certificate[]::new)));
         }
         if (!blocks.isEmpty()) {
-            throw Failure.usage(path + " holds no certificate. Check --cert-file");
+            throw new UsageException(path + " holds no certificate. Check --cert-file");
         }
         KeyStore store = store(passwords);
         if (keyFile != null && !keyFile.equals(path)) {
-            throw Failure.usage(path + " is a key store, which has its own key. Leave out --key-file");
+            throw new UsageException(path + " is a key store, which has its own key. Leave out --key-file");
         }
         List<KeyStore.PrivateKeyEntry> entries = new ArrayList<>();
         for (String alias : Collections.list(store.aliases())) {
@@ -91,7 +93,7 @@ public final class KeyFile {
             }
         }
         if (entries.isEmpty()) {
-            throw Failure.usage(path + " holds no private key. A trust store goes after --ca-file");
+            throw new UsageException(path + " holds no private key. A trust store goes after --ca-file");
         }
         return entries;
     }
@@ -111,7 +113,7 @@ public final class KeyFile {
             }
         } catch (CertificateException | IllegalArgumentException e) {
             if (!blocks.isEmpty()) {
-                throw new Failure(ExitCode.USAGE, "a certificate in " + path + " is damaged: " + Failure.reason(e), e);
+                throw new UsageException("a certificate in " + path + " is damaged: " + Causes.reason(e), e);
             }
         }
         return found;
@@ -131,8 +133,7 @@ public final class KeyFile {
                 if (e.getCause() instanceof UnrecoverableKeyException) {
                     throw e;
                 }
-                throw new Failure(
-                        ExitCode.USAGE, path + " is neither a PEM or DER certificate nor a PKCS #12 or JKS store", e);
+                throw new UsageException(path + " is neither a PEM or DER certificate nor a PKCS #12 or JKS store", e);
             }
         });
     }
@@ -147,9 +148,9 @@ public final class KeyFile {
                 .filter(one -> one.label().matches("((RSA|EC|ENCRYPTED) )?PRIVATE KEY"))
                 .findFirst()
                 .orElseThrow(() ->
-                        Failure.usage(path + " holds no private key in PEM. Name the key's file with --key-file"));
-        Failure stranger =
-                Failure.usage("the key in " + path + " does not belong to the first certificate in " + certificate);
+                        new UsageException(path + " holds no private key in PEM. Name the key's file with --key-file"));
+        Failure stranger = new UsageException(
+                "the key in " + path + " does not belong to the first certificate in " + certificate);
         PrivateKey key;
         try {
             key = block.isEncrypted()
@@ -193,8 +194,7 @@ public final class KeyFile {
             try {
                 return attempt.with(password);
             } catch (NoSuchAlgorithmException e) {
-                throw new Failure(
-                        ExitCode.USAGE,
+                throw new UsageException(
                         path
                                 + " is encrypted in a way that mqsh cannot read. Convert it: openssl pkcs8 -topk8 -v2 aes256 -in KEY",
                         e);
@@ -204,9 +204,7 @@ public final class KeyFile {
                 last = e;
             }
         }
-        throw new Failure(
-                ExitCode.USAGE,
-                "the password of " + path + " is wrong or missing. It goes in " + passwords.source(),
-                last);
+        throw new UsageException(
+                "the password of " + path + " is wrong or missing. It goes in " + passwords.source(), last);
     }
 }

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 
 /** Gives the parameters of other AMQP clients the names of RabbitMQ's specification, and drops those that only tune them. */
 final class AmqpParameters {
@@ -92,7 +92,7 @@ final class AmqpParameters {
 
     private void put(String name, String value) {
         if (!own.computeIfAbsent(name, unused -> value).equals(value)) {
-            throw Failure.usage("the URL sets " + name + " twice, under different names. Keep one");
+            throw new UsageException("the URL sets " + name + " twice, under different names. Keep one");
         }
     }
 
@@ -109,7 +109,7 @@ final class AmqpParameters {
             }
         }
         if (!entries.substring(end).isBlank()) {
-            throw Failure.usage(
+            throw new UsageException(
                     "cannot read the URL's ssl_options. Use --ca-file, --cert-file and --key-file in its place");
         }
     }

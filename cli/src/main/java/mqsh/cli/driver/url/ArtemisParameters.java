@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 
 /** Artemis and ActiveMQ Classic both write {@code tcp://}. Artemis's parameters tell its URLs from the other's. */
 final class ArtemisParameters {
@@ -46,7 +46,7 @@ final class ArtemisParameters {
     /** With TLS in the scheme, and the login in front. */
     static BrokerUrl apply(BrokerUrl url) {
         if (!url.scheme().equals("tcp") && !url.scheme().startsWith("artemis")) {
-            throw Failure.usage(
+            throw new UsageException(
                     "URLs in brackets are Artemis's, and begin with tcp://. For ActiveMQ Classic write failover:(...); for others leave the brackets out");
         }
         Map<String, String> query = new LinkedHashMap<>(url.query());
@@ -57,7 +57,7 @@ final class ArtemisParameters {
         String user = query.remove("user");
         String password = query.remove("password");
         if (url.user() != null && (user != null || password != null)) {
-            throw Failure.usage("the URL has a login before the host and another in its parameters. Keep one");
+            throw new UsageException("the URL has a login before the host and another in its parameters. Keep one");
         }
         return (url.user() == null ? url.withLogin(user, password) : url)
                 .withScheme(secure || url.scheme().endsWith("ssl") ? "artemis+ssl" : "artemis")

@@ -1,7 +1,7 @@
 package mqsh.cli.driver.url;
 
 import java.util.Locale;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 
 /** A parameter that is on or off. Any other value is refused, since a mistyped one may have asked for TLS. */
 public final class BooleanParameters {
@@ -11,7 +11,7 @@ public final class BooleanParameters {
         return switch (value.toLowerCase(Locale.ROOT)) {
             case "true", "1", "yes", "on" -> true;
             case "false", "0", "no", "off" -> false;
-            default -> throw Failure.usage("the URL's " + name + " must be true or false");
+            default -> throw new UsageException("the URL's " + name + " must be true or false");
         };
     }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 
 /** ActiveMQ Classic's {@code failover:}, whose path is a list of URLs. */
 public final class FailoverUrl {
@@ -22,16 +22,17 @@ public final class FailoverUrl {
                 .map(String::strip)
                 .toList();
         if (!texts.stream().allMatch(MEMBER.asMatchPredicate())) {
-            throw Failure.usage(
+            throw new UsageException(
                     "malformed URL. Write failover:(tcp://HOST:61616,tcp://OTHER:61616)?jms.userName=USER&jms.password=PASSWORD");
         }
         List<BrokerUrl> members = texts.stream().map(PastedUrl::parse).toList();
         if (members.stream().anyMatch(member -> member.scheme().startsWith("artemis"))) {
-            throw Failure.usage(
+            throw new UsageException(
                     "failover: is for ActiveMQ Classic, and this URL has Artemis's parameters. Leave out 'failover:'");
         }
         if (members.stream().map(BrokerUrl::scheme).distinct().count() > 1) {
-            throw Failure.usage("the URL mixes ssl:// with tcp://, so a login could go out unencrypted. Keep one kind");
+            throw new UsageException(
+                    "the URL mixes ssl:// with tcp://, so a login could go out unencrypted. Keep one kind");
         }
         return members;
     }

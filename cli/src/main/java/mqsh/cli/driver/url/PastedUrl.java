@@ -11,7 +11,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's URL as it stands in an application's settings. */
@@ -119,7 +120,7 @@ public final class PastedUrl {
     }
 
     private static Failure differing(String what) {
-        return Failure.usage("the URLs in the list differ in their " + what
+        return new UsageException("the URLs in the list differ in their " + what
                 + ", so they may be different brokers. Give one of them");
     }
 }

@@ -11,8 +11,8 @@ import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.Map;
 import java.util.TreeMap;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Json;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
@@ -44,11 +44,9 @@ final class AvroSchema implements SchemaFormat {
             // Many schemas in use have a default that does not fit. It matters only when it is needed.
             whole = parser.setValidateDefaults(false).parse(text);
         } catch (RuntimeException e) {
-            String why = e.getCause() instanceof JsonProcessingException json ? Json.problem(json) : Failure.reason(e);
-            throw new Failure(
-                    ExitCode.USAGE,
-                    "it is no Avro schema: " + why.lines().findFirst().orElse(""),
-                    e);
+            String why = e.getCause() instanceof JsonProcessingException json ? Json.problem(json) : Causes.reason(e);
+            throw new UsageException(
+                    "it is no Avro schema: " + why.lines().findFirst().orElse(""), e);
         }
         Map<String, Schema> types = new TreeMap<>(parser.getTypes());
         boolean isList =

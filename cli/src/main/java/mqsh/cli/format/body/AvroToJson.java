@@ -12,8 +12,8 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.IdentityHashMap;
 import java.util.List;
+import mqsh.cli.error.Causes;
 import mqsh.cli.format.jq.JsonValues;
-import mqsh.cli.support.Failure;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -38,7 +38,7 @@ final class AvroToJson {
             }
             return value;
         } catch (AvroRuntimeException | UnsupportedOperationException e) {
-            throw new BodyException(Failure.reason(e));
+            throw new BodyException(Causes.reason(e));
         }
     }
 

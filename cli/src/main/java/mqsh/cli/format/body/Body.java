@@ -14,9 +14,10 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.jq.JsonValues;
 import mqsh.cli.format.xml.Xml;
-import mqsh.cli.support.Failure;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Document;
@@ -142,7 +143,8 @@ public final class Body {
     /** The bytes inside the packing, or the decoder's output. */
     public byte[] content() {
         if (!unpacksWithin(MAX_UNPACKED_BYTES)) {
-            throw Failure.usage("it unpacks to more than " + (MAX_UNPACKED_BYTES >> 20) + " MiB, which is the limit");
+            throw new UsageException(
+                    "it unpacks to more than " + (MAX_UNPACKED_BYTES >> 20) + " MiB, which is the limit");
         }
         return requireNonNull(content);
     }

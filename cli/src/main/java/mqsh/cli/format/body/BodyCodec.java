@@ -5,9 +5,8 @@ import java.io.IOException;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.function.Function;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.jq.JsonValues;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -44,7 +43,7 @@ public final class BodyCodec {
     public static BodyCodec ofCharset(String name) {
         Charset charset = StrictText.charset(name);
         if (charset == null) {
-            throw Failure.usage("--charset knows no '" + name
+            throw new UsageException("--charset knows no '" + name
                     + "'. Name one such as ISO-8859-1, windows-1252, UTF-16, Shift_JIS or IBM037");
         }
         return new BodyCodec(null, charset, null);
@@ -77,10 +76,10 @@ public final class BodyCodec {
             }
             return charset == null ? input : StrictText.encode(text(input), charset);
         } catch (JsonProcessingException e) {
-            throw new Failure(ExitCode.USAGE, "with --schema the body must be JSON: " + Json.problem(e), e);
+            throw new UsageException("with --schema the body must be JSON: " + Json.problem(e), e);
         } catch (BodyException | IOException e) {
             String target = schema == null ? String.valueOf(charset) : schema.name();
-            throw new Failure(ExitCode.USAGE, "cannot send the body as " + target + ": " + e.getMessage(), e);
+            throw new UsageException("cannot send the body as " + target + ": " + e.getMessage(), e);
         }
     }
 

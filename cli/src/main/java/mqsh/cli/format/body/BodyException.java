@@ -1,8 +1,8 @@
 package mqsh.cli.format.body;
 
 import java.io.EOFException;
+import mqsh.cli.error.Causes;
 import mqsh.cli.format.jq.InputException;
-import mqsh.cli.support.Failure;
 
 /** One body does not decode, or cannot hold what it is to be changed to. Other messages may be fine. */
 public final class BodyException extends InputException {
@@ -17,7 +17,7 @@ public final class BodyException extends InputException {
     }
 
     private static String firstLine(Throwable cause) {
-        String words = cause instanceof BodyException own ? own.getMessage() : Failure.reason(cause);
+        String words = cause instanceof BodyException own ? own.getMessage() : Causes.reason(cause);
         return words.lines().findFirst().orElse("");
     }
 }

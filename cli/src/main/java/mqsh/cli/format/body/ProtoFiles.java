@@ -26,8 +26,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +76,7 @@ final class ProtoFiles {
             return known;
         }
         if (!begun.add(name)) {
-            throw Failure.usage(name + " imports itself");
+            throw new UsageException(name + " imports itself");
         }
         FileDescriptorProto.Builder resolved = file.toBuilder()
                 .clearDependency()
@@ -105,7 +105,7 @@ final class ProtoFiles {
             linked.put(name, built);
             return built;
         } catch (DescriptorValidationException | IllegalArgumentException e) {
-            throw new Failure(ExitCode.USAGE, Failure.reason(e), e).and(aboutMissing());
+            throw new UsageException(Causes.reason(e), e).and(aboutMissing());
         }
     }
 

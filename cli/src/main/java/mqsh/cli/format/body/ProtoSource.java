@@ -28,8 +28,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** Describes a .proto file as protoc would, as far as messages need it. Wire parses it, and Protobuf resolves its names. */
@@ -56,7 +56,7 @@ final class ProtoSource {
                     Location.Companion.get(String.valueOf(file.getFileName())),
                     edition.replaceFirst("syntax = \"proto3\""));
         } catch (RuntimeException e) {
-            throw new Failure(ExitCode.USAGE, Failure.reason(e), e)
+            throw new UsageException(Causes.reason(e), e)
                     .and("A schema is a .proto file, a descriptor set or an .avsc file");
         }
         ProtoSource source = new ProtoSource(parsed.getSyntax() == Syntax.PROTO_3);
@@ -152,10 +152,10 @@ final class ProtoSource {
                 if (name.matches("features\\.\\w+")) {
                     TextFormat.merge(name.substring(name.indexOf('.') + 1) + ": " + option.getValue(), into.get());
                 } else if (name.equals("features")) {
-                    throw Failure.usage("write each feature as features.NAME = VALUE, or give a descriptor set");
+                    throw new UsageException("write each feature as features.NAME = VALUE, or give a descriptor set");
                 }
             } catch (TextFormat.ParseException e) {
-                throw new Failure(ExitCode.USAGE, "the option " + name + " cannot be " + option.getValue(), e);
+                throw new UsageException("the option " + name + " cannot be " + option.getValue(), e);
             }
         }
     }

@@ -15,8 +15,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnreadableFileException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.jq.JsonValues;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.TextInput;
 import org.jspecify.annotations.Nullable;
 
@@ -37,7 +39,7 @@ final class SchemaFiles {
         } catch (Failure failure) {
             throw failure.at("--schema " + file.getFileName());
         } catch (StackOverflowError e) {
-            throw Failure.usage("--schema " + file.getFileName() + " is nested too deeply");
+            throw new UsageException("--schema " + file.getFileName() + " is nested too deeply");
         }
     }
 
@@ -45,11 +47,11 @@ final class SchemaFiles {
         try (InputStream in = Files.newInputStream(file)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
-                throw Failure.usage("it is longer than " + (MAX_BYTES >> 20) + " MiB, which is the limit");
+                throw new UsageException("it is longer than " + (MAX_BYTES >> 20) + " MiB, which is the limit");
             }
             return bytes;
         } catch (IOException e) {
-            throw Failure.unreadable(file, e);
+            throw new UnreadableFileException(file, e);
         }
     }
 
@@ -87,6 +89,6 @@ final class SchemaFiles {
                 .filter(name -> !name.startsWith("google.protobuf."))
                 .limit(20)
                 .collect(Collectors.joining(", "));
-        return Failure.usage(why + (some.isEmpty() ? "" : ". Name one with --schema-type: " + some));
+        return new UsageException(why + (some.isEmpty() ? "" : ". Name one with --schema-type: " + some));
     }
 }

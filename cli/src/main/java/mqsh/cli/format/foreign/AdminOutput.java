@@ -5,7 +5,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Json;
 import mqsh.model.Utf8;
 
@@ -28,7 +29,7 @@ public final class AdminOutput {
     public static List<ObjectNode> messages(byte[] output) {
         String text = Utf8.decodeOrNull(output);
         if (text == null) {
-            throw Failure.usage("rabbitmqadmin's output is UTF-8, and this is not");
+            throw new UsageException("rabbitmqadmin's output is UTF-8, and this is not");
         }
         // Each payload's length shows whether this took a carriage return of its own.
         Matcher lineEnd = Pattern.compile("\r\n?|\n").matcher(text);
@@ -37,8 +38,9 @@ public final class AdminOutput {
             return List.of();
         }
         if (WITHOUT_HEADING.matcher(text).lookingAt()) {
-            throw Failure.usage("rabbitmqadmin --non-interactive prints line ends as commas, so its bodies cannot be"
-                    + " restored. Get them without that option, or with mqsh dump");
+            throw new UsageException(
+                    "rabbitmqadmin --non-interactive prints line ends as commas, so its bodies cannot be"
+                            + " restored. Get them without that option, or with mqsh dump");
         }
         List<String> top = text.lines().limit(2).toList();
         boolean second = top.stream().anyMatch(line -> line.matches("\\W*payload_bytes\\W+redelivered\\W.*"));
@@ -46,7 +48,7 @@ public final class AdminOutput {
     }
 
     static Failure broken(int whole) {
-        return Failure.usage("rabbitmqadmin's output breaks off or was changed at message " + (whole + 1)
+        return new UsageException("rabbitmqadmin's output breaks off or was changed at message " + (whole + 1)
                 + ", or is not that of get with its payloads");
     }
 

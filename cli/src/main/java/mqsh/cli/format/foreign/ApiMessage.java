@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.function.Consumer;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Words;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
@@ -58,13 +58,14 @@ final class ApiMessage {
         byte[] body = switch (SavedFields.text(json, "payload_encoding")) {
             case "string" -> payload.getBytes(UTF_8);
             case "base64" -> SavedFields.base64("payload", payload);
-            default -> throw Failure.usage("'payload_encoding' must be string or base64");
+            default -> throw new UsageException("'payload_encoding' must be string or base64");
         };
         long whole = json.path("payload_bytes").asLong(body.length);
         if (whole == body.length || (force && json.has(PADDED))) {
             return body;
         }
-        throw Failure.usage("the payload has " + Words.count(body.length, "byte") + ", and payload_bytes says " + whole)
+        throw new UsageException(
+                        "the payload has " + Words.count(body.length, "byte") + ", and payload_bytes says " + whole)
                 .and(
                         json.has(PADDED)
                                 ? "A table does not show spaces and line ends after text. To send it without them, add --force"
@@ -80,7 +81,7 @@ final class ApiMessage {
         if (withBytes(SavedFields.value(json)) instanceof FieldTable table) {
             return table;
         }
-        throw Failure.usage("'" + name + "' must be an object");
+        throw new UsageException("'" + name + "' must be an object");
     }
 
     private static FieldValue withBytes(FieldValue value) {

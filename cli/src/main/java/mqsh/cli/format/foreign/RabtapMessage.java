@@ -9,8 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -49,7 +48,7 @@ public final class RabtapMessage {
 
     static Delivery read(JsonNode json, long tag, Consumer<String> losses) {
         if (!json.has(BODY)) {
-            throw Failure.usage("rabtap's message has no Body. If that is in a .dat file, name the folder");
+            throw new UsageException("rabtap's message has no Body. If that is in a .dat file, name the folder");
         }
         byte[] body = SavedFields.base64(BODY, SavedFields.text(json, BODY));
         if (body.length == 0 && !json.has(FROM_FOLDER)) {
@@ -66,7 +65,7 @@ public final class RabtapMessage {
         time(json, "Timestamp").ifPresent(time -> fields.put(Property.TIMESTAMP.label(), time.getEpochSecond()));
         if (!((json.hasNonNull("Headers") ? SavedFields.value(json.path("Headers")) : FieldTable.EMPTY)
                 instanceof FieldTable headers)) {
-            throw Failure.usage("'Headers' must be an object");
+            throw new UsageException("'Headers' must be an object");
         }
         if (!headers.isEmpty()) {
             losses.accept("rabtap's format has already lost the header types, so whole numbers are sent as long,"
@@ -89,7 +88,7 @@ public final class RabtapMessage {
                     ? Optional.empty()
                     : Optional.of(Instant.parse(text));
         } catch (DateTimeException e) {
-            throw new Failure(ExitCode.USAGE, "'" + name + "' is no time such as 2030-01-31T12:00:00Z", e);
+            throw new UsageException("'" + name + "' is no time such as 2030-01-31T12:00:00Z", e);
         }
     }
 }

@@ -3,11 +3,10 @@ package mqsh.cli.format.foreign;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Base64;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.TypedJson;
 import mqsh.cli.format.TypedText;
 import mqsh.cli.format.jq.JsonValues;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
@@ -23,7 +22,7 @@ final class SavedFields {
     static String text(JsonNode message, String name) {
         JsonNode value = message.path(name);
         if (!value.isTextual() && message.hasNonNull(name)) {
-            throw Failure.usage("'" + name + "' must be a string");
+            throw new UsageException("'" + name + "' must be a string");
         }
         return value.isTextual() ? value.textValue() : "";
     }
@@ -32,7 +31,7 @@ final class SavedFields {
         try {
             return Base64.getDecoder().decode(text.replace("\n", ""));
         } catch (IllegalArgumentException e) {
-            throw new Failure(ExitCode.USAGE, "'" + name + "' is not Base64", e);
+            throw new UsageException("'" + name + "' is not Base64", e);
         }
     }
 

@@ -7,10 +7,11 @@ import com.fasterxml.jackson.databind.node.NullNode;
 import java.time.DateTimeException;
 import java.util.function.Consumer;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.MessageJson;
 import mqsh.cli.format.jq.JsonValues;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.model.InvalidValueException;
 
 /** Reads one saved message from one line of JSON, whichever tool wrote it. */
@@ -43,7 +44,7 @@ public final class SavedMessages {
                     return RabtapMessage.read(json, tag, losses);
                 }
             } catch (InvalidValueException | DateTimeException e) {
-                throw new Failure(ExitCode.USAGE, Failure.reason(e), e);
+                throw new UsageException(Causes.reason(e), e);
             }
             throw noDump;
         }

@@ -6,8 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.model.InvalidValueException;
 import net.thisptr.jackson.jq.Scope;
 import net.thisptr.jackson.jq.exception.JsonQueryException;
@@ -26,7 +27,7 @@ public final class Jq {
             if (cause instanceof JsonQueryException own) {
                 return own.getOriginalMessage();
             }
-            return cause instanceof InputException unreadable ? unreadable.getMessage() : Failure.reason(cause);
+            return cause instanceof InputException unreadable ? unreadable.getMessage() : Causes.reason(cause);
         }
     }
 
@@ -61,7 +62,7 @@ public final class Jq {
             Rewriter.Rewritten rewritten = Rewriter.program(parsed, () -> Functions.BUILT_IN);
             program = input -> run(rewritten, input);
         } catch (StackOverflowError e) {
-            throw new Failure(ExitCode.USAGE, "the jq expression is nested too deeply", e);
+            throw new UsageException("the jq expression is nested too deeply", e);
         }
     }
 
@@ -92,7 +93,7 @@ public final class Jq {
         } catch (StackOverflowError e) {
             throw JqBudget.tooDeep();
         } catch (OutOfMemoryError e) {
-            throw Failure.usage("the jq expression needs more memory than Java has");
+            throw new UsageException("the jq expression needs more memory than Java has");
         }
     }
 

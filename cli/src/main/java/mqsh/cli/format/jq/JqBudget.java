@@ -2,7 +2,8 @@ package mqsh.cli.format.jq;
 
 import java.util.Locale;
 import java.util.function.Supplier;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 
 /** What one run of an expression may use. Each thread has its own, since the built-in functions are shared. */
 final class JqBudget {
@@ -72,7 +73,7 @@ final class JqBudget {
     }
 
     private static Failure exceeded(String what, int limit) {
-        return Failure.usage(
+        return new UsageException(
                 "the jq expression " + String.format(Locale.ROOT, what, limit) + ", which is the limit. Does it end?");
     }
 }

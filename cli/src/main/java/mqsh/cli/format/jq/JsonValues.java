@@ -20,7 +20,8 @@ import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.Locale;
 import java.util.Map;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import net.thisptr.jackson.jq.internal.misc.JsonNodeUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -130,7 +131,8 @@ public final class JsonValues {
     }
 
     private static Failure beyond(String what, int limit) {
-        return Failure.usage("the JSON " + String.format(Locale.ROOT, what, limit) + ", which is the limit for jq");
+        return new UsageException(
+                "the JSON " + String.format(Locale.ROOT, what, limit) + ", which is the limit for jq");
     }
 
     /** jq's order, in which 1 and 1.0 are equal. */

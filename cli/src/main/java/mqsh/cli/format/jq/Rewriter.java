@@ -6,7 +6,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import net.thisptr.jackson.jq.Expression;
 import net.thisptr.jackson.jq.Function;
 import net.thisptr.jackson.jq.PathOutput;
@@ -185,6 +186,7 @@ final class Rewriter {
     }
 
     private static Failure undefined(String what) {
-        return Failure.usage("in the jq expression: " + what + ". Text needs double quotes, and a field a leading dot");
+        return new UsageException(
+                "in the jq expression: " + what + ". Text needs double quotes, and a field a leading dot");
     }
 }

@@ -6,8 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import net.thisptr.jackson.jq.Expression;
 import net.thisptr.jackson.jq.Versions;
 import net.thisptr.jackson.jq.internal.javacc.ExpressionParser;
@@ -63,13 +64,12 @@ final class Syntax extends ExpressionParserTokenManager {
                             + ". Text needs double quotes, and the operators are and, or and | not",
                     e);
         } catch (RuntimeException e) {
-            throw tokens.faulty(Failure.reason(e).lines().findFirst().orElse("").replaceFirst("\\.$", ""), e);
+            throw tokens.faulty(Causes.reason(e).lines().findFirst().orElse("").replaceFirst("\\.$", ""), e);
         }
     }
 
     private Failure faulty(String reason, Throwable cause) {
-        return new Failure(
-                ExitCode.USAGE,
+        return new UsageException(
                 "'" + source + "' is not a jq expression: " + reason + ". One looks like .json.status == \"failed\"",
                 cause);
     }
@@ -92,7 +92,7 @@ final class Syntax extends ExpressionParserTokenManager {
                     MODULO_EQUAL,
                     DEFAULT_EQUAL -> {
                 if (!mayAssign) {
-                    throw Failure.usage("in '" + source + "', " + token.image
+                    throw new UsageException("in '" + source + "', " + token.image
                             + " assigns, so every message would match: did you mean ==?");
                 }
             }
@@ -112,7 +112,7 @@ final class Syntax extends ExpressionParserTokenManager {
         String meant = path.endsWith(".properties")
                 ? path + "." + name.group().replace('-', '_')
                 : path + (path.matches("(?s).*[\\w\\])\"?]") ? "" : ".") + "[\"" + name.group() + "\"]";
-        throw Failure.usage("jq takes the hyphen in ." + name.group() + " for a minus. Write " + meant
+        throw new UsageException("jq takes the hyphen in ." + name.group() + " for a minus. Write " + meant
                 + source.substring(name.end()) + " or, to subtract, put spaces around it");
     }
 }

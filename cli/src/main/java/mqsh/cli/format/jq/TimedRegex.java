@@ -5,9 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import net.thisptr.jackson.jq.Expression;
 import net.thisptr.jackson.jq.Function;
 import net.thisptr.jackson.jq.PathOutput;
@@ -70,13 +69,10 @@ record TimedRegex(Function original, int flagsAt) implements Function {
                 }
             } while (compiled.global && from < text.length);
         } catch (JOniException e) {
-            throw new Failure(
-                    ExitCode.USAGE,
-                    "in the jq expression: \"" + pattern + "\" is not a regular expression: " + e.getMessage(),
-                    e);
+            throw new UsageException(
+                    "in the jq expression: \"" + pattern + "\" is not a regular expression: " + e.getMessage(), e);
         } catch (InterruptedException e) {
-            throw new Failure(
-                    ExitCode.USAGE,
+            throw new UsageException(
                     "the regular expression \"" + pattern + "\" takes more than " + LIMIT.toSeconds()
                             + " s on one message, which is the limit. Does it nest one repetition in another?",
                     e);

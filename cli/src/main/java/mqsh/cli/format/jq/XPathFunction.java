@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.xml.Xml;
 import mqsh.cli.format.xml.XmlPath;
-import mqsh.cli.support.Failure;
 import net.thisptr.jackson.jq.Expression;
 import net.thisptr.jackson.jq.Function;
 import net.thisptr.jackson.jq.PathOutput;
@@ -47,7 +47,7 @@ final class XPathFunction implements Function {
 
     private XmlPath compile(JsonNode source, JsonNode namespaces) {
         if (!source.isTextual() || !namespaces.isObject()) {
-            throw Failure.usage("write xpath(\"/order/id\"), or xpath(\"/o:order/o:id\"; {o: \"urn:orders\"})");
+            throw new UsageException("write xpath(\"/order/id\"), or xpath(\"/o:order/o:id\"; {o: \"urn:orders\"})");
         }
         Map<List<JsonNode>, XmlPath> known = compiled.get();
         if (known.size() > MOST_REMEMBERED) {

@@ -7,8 +7,9 @@ import javax.xml.XMLConstants;
 import javax.xml.parsers.DocumentBuilder;
 import javax.xml.parsers.DocumentBuilderFactory;
 import javax.xml.parsers.ParserConfigurationException;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.jq.InputException;
-import mqsh.cli.support.Failure;
 import org.w3c.dom.Document;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
@@ -38,7 +39,7 @@ public final class Xml {
     /** An {@link InputException} if it is not well-formed, or needs an external entity. */
     public static Document parse(String text) {
         if (text.length() > MAX_TAGS && text.chars().filter(c -> c == '<').count() > MAX_TAGS) {
-            throw Failure.usage(
+            throw new UsageException(
                     String.format(Locale.ROOT, "the XML has more than %,d tags, which is the limit", MAX_TAGS));
         }
         Xml xml = OF_THREAD.get();
@@ -50,7 +51,7 @@ public final class Xml {
         } catch (SAXException | IOException e) {
             String line = e instanceof SAXParseException at ? ", line " + at.getLineNumber() : "";
             throw new InputException(
-                    "cannot read the XML" + line + ": " + Failure.reason(e).replaceFirst("\\.\\s*$", ""), e);
+                    "cannot read the XML" + line + ": " + Causes.reason(e).replaceFirst("\\.\\s*$", ""), e);
         }
     }
 

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import mqsh.cli.error.Failure;
 import mqsh.cli.format.jq.InputException;
-import mqsh.cli.support.Failure;
 
 /** Indents XML for reading. Only the space between tags changes: an element that has text in it stays as it is. */
 public final class XmlLayout {

@@ -16,8 +16,9 @@ import javax.xml.xpath.XPathExpressionException;
 import javax.xml.xpath.XPathFactory;
 import javax.xml.xpath.XPathFactoryConfigurationException;
 import javax.xml.xpath.XPathNodes;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Document;
 import org.w3c.dom.Node;
@@ -73,7 +74,7 @@ public final class XmlPath {
     }
 
     private Failure faulty(Exception e) {
-        return new Failure(ExitCode.USAGE, "'" + source + "' is no XPath 1.0: " + Failure.reason(e), e);
+        return new UsageException("'" + source + "' is no XPath 1.0: " + Causes.reason(e), e);
     }
 
     /** By the rules of XPath 1.0, 3.7: after an operand, a name or a star is an operator. */

@@ -87,7 +87,7 @@ class IbmMqTest {
                     .on("ibmmq://127.0.0.1:" + listener.port() + "/QM1")
                     .run("send", "ORDERS", "x")
                     .assertFailed(2, "names no channel");
-            send("127.0.0.1", listener.port(), "&chanel=X").assertFailed(2, "unknown URL parameter 'chanel'");
+            send("127.0.0.1", listener.port(), "&chanel=X").assertFailed(2, "unknown parameter 'chanel'");
         }
     }
 }

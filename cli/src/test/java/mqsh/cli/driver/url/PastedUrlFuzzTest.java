@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.testing.FuzzTarget;
 
 class PastedUrlFuzzTest implements FuzzTarget {
@@ -25,7 +25,7 @@ class PastedUrlFuzzTest implements FuzzTarget {
             assertThat(FailoverUrl.members(PastedUrl.parse(new String(input, UTF_8))))
                     .isNotEmpty();
         } catch (Failure refusal) {
-            assertThat(refusal.is(ExitCode.USAGE)).isTrue();
+            assertThat(refusal).isInstanceOf(UsageException.class);
             assertThat(refusal).hasMessageNotContaining("s3cret");
         }
     }

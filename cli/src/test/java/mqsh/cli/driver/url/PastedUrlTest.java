@@ -119,7 +119,7 @@ class PastedUrlTest extends OnEmbedded {
             tcp://ARTEMIS?sslEnabled=true&trustAll=true                 | always verifies
             tcp://ARTEMIS?sslEnabled=true&crlPath=crl                   | cannot honour
             tcp://ARTEMIS?sslEnabled=true&keyStoreType=PKCS11           | cannot honour
-            tcp://ARTEMIS?trustStorePath=t&trustStorePassword=hunter2   | not encrypted
+            tcp://ARTEMIS?trustStorePath=t&trustStorePassword=hunter2   | does not use TLS
             (tcp://DOWN?sslEnabled=true,tcp://ARTEMIS)?password=hunter2 | use of TLS
             amqp://RABBIT..65000                                        | the port a number
             http://RABBIT/sockjs                                        | write ws://

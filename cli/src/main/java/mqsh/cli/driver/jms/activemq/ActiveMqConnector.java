@@ -3,10 +3,10 @@ package mqsh.cli.driver.jms.activemq;
 import jakarta.jms.ConnectionFactory;
 import java.util.Optional;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.jms.Connector;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import org.apache.activemq.ConnectionClosedException;
 import org.apache.activemq.ConnectionFailedException;
 import org.apache.activemq.MaxFrameSizeExceededException;
@@ -39,14 +39,13 @@ record ActiveMqConnector(OpenWire openWire) implements Connector {
             return Optional.of(OpenWire.notTaken(cause));
         }
         if (cause instanceof MaxFrameSizeExceededException) {
-            return Optional.of(new Failure(
-                    ExitCode.REFUSED,
+            return Optional.of(new RefusedException(
                     "a message is too large for " + name() + " (" + cause.getMessage()
                             + "). Raise wireFormat.maxFrameSize on its connector",
                     cause));
         }
         return cause instanceof ConnectionClosedException || cause instanceof ConnectionFailedException
-                ? Optional.of(Unreachable.because(
+                ? Optional.of(new CannotConnectException(
                         name(), redial().<Throwable>map(found -> found).orElse(cause)))
                 : Optional.empty();
     }

@@ -19,7 +19,9 @@ import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Scheduling;
 import mqsh.cli.driver.safety.DestinationFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.selector.SelectorParser;
@@ -60,7 +62,8 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
         requireValid(selector);
         requireOneQueue(lease, queue, request.options().has(DriverOption.CREATE));
         if (Advisories.isTemporary(queue)) {
-            throw Failure.notFound(request.from() + " is temporary, and only the connection that made it can read it");
+            throw new NotFoundException(
+                    request.from() + " is temporary, and only the connection that made it can read it");
         }
         return new ActiveMqInlet(lease, console, new ActiveMQQueue(queue), request, selector);
     }
@@ -101,7 +104,7 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
                 known = Json.texts(console.on(lease).destinations("Queue", "Name"), "Name");
             } catch (Failure failure) {
                 lease.requireConnected();
-                throw Failure.refused("cannot tell whether queue '" + queue + "' exists on "
+                throw new RefusedException("cannot tell whether queue '" + queue + "' exists on "
                                 + lease.connector().name()
                                 + ", which would create it: the broker sends no advisories, and "
                                 + failure.getMessage())

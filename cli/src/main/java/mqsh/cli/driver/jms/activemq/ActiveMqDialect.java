@@ -11,8 +11,9 @@ import java.util.OptionalLong;
 import java.util.zip.InflaterInputStream;
 import mqsh.cli.driver.activemq.ActiveMqDeaths;
 import mqsh.cli.driver.jms.JmsDialect;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.model.FieldValue;
 import org.apache.activemq.command.ActiveMQBlobMessage;
 import org.apache.activemq.command.ActiveMQMessage;
@@ -24,7 +25,7 @@ final class ActiveMqDialect implements JmsDialect {
     @Override
     public void adjustHeaders(jakarta.jms.Message message, Map<String, FieldValue> headers) throws JMSException {
         if (message instanceof ActiveMQBlobMessage) {
-            throw Failure.unsupported(
+            throw new UnsupportedException(
                     "the message " + message.getJMSMessageID()
                             + " is a BlobMessage, whose body lies on another server. It was left where it is. Pass over it with --selector");
         }
@@ -58,10 +59,8 @@ final class ActiveMqDialect implements JmsDialect {
         try (InputStream in = own.isCompressed() ? new InflaterInputStream(stored) : stored) {
             return in.readAllBytes();
         } catch (IOException e) {
-            throw new Failure(
-                    ExitCode.OTHER,
-                    "cannot decompress the message " + own.getJMSMessageID() + ": " + Failure.reason(e),
-                    e);
+            throw new UnexpectedException(
+                    "cannot decompress the message " + own.getJMSMessageID() + ": " + Causes.reason(e), e);
         }
     }
 

@@ -9,7 +9,7 @@ import mqsh.cli.driver.TopicChanges;
 import mqsh.cli.driver.activemq.BrokerBeans;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Connector;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Words;
 import org.apache.activemq.command.ActiveMQTopic;
 import org.apache.activemq.command.DestinationInfo;
@@ -55,14 +55,14 @@ record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, WebConsole
                         .matches(new ActiveMQTopic(topic)))
                 .findFirst()
                 .ifPresent(subscriber -> {
-                    throw Failure.refused("the durable subscription '" + subscriber.name() + "' of client '"
+                    throw new RefusedException("the durable subscription '" + subscriber.name() + "' of client '"
                             + subscriber.clientId() + "' to '" + pattern + "' may hold messages of topic '" + topic
                             + "' among others. First empty it: mqsh topic purge " + Words.shellWord(pattern));
                 }));
         List<TopicAdmin.Subscriber> subscribers = topics.getOrDefault(topic, List.of());
         for (TopicAdmin.Subscriber subscriber : subscribers) {
             if (subscriber.durable() && subscriber.active()) {
-                throw Failure.refused(
+                throw new RefusedException(
                         "client '" + subscriber.clientId() + "' is connected to the durable subscription '"
                                 + subscriber.name() + "' of topic '" + topic + "', and " + connector.name()
                                 + " lets nobody else change it meanwhile. Stop that client first");

@@ -7,7 +7,7 @@ import java.util.Optional;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.jms.Browser;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Words;
 import org.apache.activemq.command.ActiveMQDestination;
 import org.apache.activemq.filter.BooleanExpression;
@@ -38,7 +38,7 @@ final class JobBrowser implements Browser {
         this.selector = selector;
         this.unseen = listed();
         if (unseen.size() > ReadRequest.MAX_HELD && !force) {
-            throw Failure.refused(
+            throw new RefusedException(
                     "the scheduler of " + lease.connector().name() + " holds " + Words.messages(unseen.size())
                             + ", and shows any only by copying all into the broker's memory. If there is room for that, add --force");
         }
@@ -83,7 +83,7 @@ final class JobBrowser implements Browser {
             unseen.keySet().retainAll(listed().keySet());
         }
         if (!unseen.isEmpty()) {
-            throw Failure.refused(
+            throw new RefusedException(
                     "the result " + (unseen.containsValue("") ? "may be" : "is") + " partial: ActiveMQ does not show "
                             + Words.count(unseen.size(), "scheduled message")
                             + ", which happens once one has waited for longer than its time to live. It still delivers them when they are due");

@@ -13,10 +13,9 @@ import java.util.Set;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.error.InDoubtException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -123,8 +122,7 @@ final class JobReceiver implements JmsReceiver {
         }
         lease.ping(); // The URL may have asked for sends that are not answered.
         if (overtaken > 0) {
-            throw new Failure(
-                    ExitCode.IN_DOUBT,
+            throw new InDoubtException(
                     Words.messages(overtaken) + " fell due before mqsh could remove them from the scheduler, so "
                             + request.from() + " gets them too");
         }

@@ -16,7 +16,8 @@ import mqsh.cli.driver.jms.Destinations;
 import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Scheduling;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import org.apache.activemq.ScheduledMessage;
 import org.apache.activemq.command.ActiveMQMessage;
 import org.apache.activemq.command.ActiveMQQueue;
@@ -64,7 +65,7 @@ record JobScheduler(ActiveMqDestinations destinations) implements Scheduling {
             @Nullable String selector)
             throws JMSException {
         if (subscription != null) {
-            throw Failure.usage(
+            throw new UsageException(
                     "on ActiveMQ a scheduled message belongs to its topic, and to no subscription yet. Leave out --durable");
         }
         String name = request.from().name();
@@ -87,7 +88,7 @@ record JobScheduler(ActiveMqDestinations destinations) implements Scheduling {
         }
         Optional<Boolean> told = destinations.console().ask(lease, beans -> Optional.of(beans.hasScheduler()));
         if (!(told.isPresent() ? told.get() : holdsBack(lease))) {
-            throw Failure.unsupported(lease.connector().name() + " has no scheduler" + consequence
+            throw new UnsupportedException(lease.connector().name() + " has no scheduler" + consequence
                     + ". Set schedulerSupport=\"true\" on its <broker>");
         }
         lease.notes().add(NOTE);

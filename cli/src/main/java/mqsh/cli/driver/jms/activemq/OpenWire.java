@@ -17,8 +17,11 @@ import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.WebClients;
 import mqsh.cli.driver.jms.Redial;
 import mqsh.cli.driver.url.FailoverUrl;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnusedTlsException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.apache.activemq.ActiveMQConnectionFactory;
 import org.apache.activemq.RedeliveryPolicy;
@@ -73,7 +76,7 @@ final class OpenWire {
         if (!isSecure()
                 && !target.tls().isEmpty()
                 && (target.api() == null || !target.api().scheme().equals("https"))) {
-            throw Failure.usage("TLS files are given, but " + url + " is not encrypted. Use activemq+ssl:// or ssl://");
+            throw new UnusedTlsException(url, "activemq+ssl:// or ssl://");
         }
     }
 
@@ -125,8 +128,8 @@ final class OpenWire {
     }
 
     static Failure notTaken(Throwable cause) {
-        return Failure.usage(
-                "ActiveMQ's client does not take the URL: " + Words.withoutPasswords(Failure.reason(cause)));
+        return new UsageException(
+                "ActiveMQ's client does not take the URL: " + Words.withoutPasswords(Causes.reason(cause)));
     }
 
     private boolean isSecure() {

@@ -6,7 +6,7 @@ import java.util.Set;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.jms.Browser;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import org.apache.activemq.command.ActiveMQMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -57,9 +57,10 @@ final class OpenWireBrowser implements Browser {
         long size = Math.min(atStart.orElse(0), now.orElse(0));
         boolean sure = counted && !queue.hasSelector();
         if (sure ? browsed < size : pass.stoppedAtUsualLimit() && !(counted && browsed >= size)) {
-            throw Failure.refused("the result " + (sure ? "is" : "may be") + " partial: ActiveMQ let mqsh browse only "
-                    + browsed + (sure ? " of the " + size : "") + " messages in " + request.from()
-                    + ". Raise its maxBrowsePageSize or memory limit, or get at all of them with dump --take or move");
+            throw new RefusedException(
+                    "the result " + (sure ? "is" : "may be") + " partial: ActiveMQ let mqsh browse only "
+                            + browsed + (sure ? " of the " + size : "") + " messages in " + request.from()
+                            + ". Raise its maxBrowsePageSize or memory limit, or get at all of them with dump --take or move");
         }
         if (reach == null ? !counted && !pass.wasShort() : reach == Paging.Reach.UNKNOWN) {
             request.notices()

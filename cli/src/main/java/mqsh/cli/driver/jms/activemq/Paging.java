@@ -5,7 +5,8 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +97,7 @@ final class Paging {
     }
 
     static Failure outOfReach(Object from) {
-        return Failure.refused("the result is partial: ActiveMQ shows a selector only as much of " + from
+        return new RefusedException("the result is partial: ActiveMQ shows a selector only as much of " + from
                 + " as its memory limit allows, and mqsh asks for at most " + ReadRequest.MAX_HELD
                 + " messages. To get at all of them use dump --take, or move them to another queue");
     }

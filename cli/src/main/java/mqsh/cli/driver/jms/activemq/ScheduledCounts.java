@@ -14,9 +14,8 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Json;
 
 /** How many messages the scheduler holds for each queue. The broker reads all its jobs to tell, so a slow answer is kept for a while. */
@@ -39,10 +38,7 @@ final class ScheduledCounts {
         if (stale.passed()) {
             try {
                 last = count(pool.use(console::on));
-            } catch (Failure failure) {
-                if (!failure.is(ExitCode.REFUSED)) {
-                    throw failure;
-                }
+            } catch (RefusedException failure) {
                 last = Optional.empty();
             }
         }

@@ -9,7 +9,7 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.activemq.Jolokia;
 import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.command.BrokerInfo;
 

@@ -10,7 +10,8 @@ import javax.xml.parsers.DocumentBuilder;
 import javax.xml.xpath.XPathConstants;
 import javax.xml.xpath.XPathExpressionException;
 import javax.xml.xpath.XPathFactory;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UsageException;
 import org.apache.activemq.command.Message;
 import org.apache.activemq.filter.XPathExpression;
 import org.xml.sax.InputSource;
@@ -29,7 +30,7 @@ public final class XPathSelector implements XPathExpression.XPathEvaluator {
         try {
             this.expression = XPathFactory.newInstance().newXPath().compile(expression);
         } catch (XPathExpressionException e) {
-            throw Failure.usage("--selector has a faulty XPATH expression: " + Failure.reason(e));
+            throw new UsageException("--selector has a faulty XPATH expression: " + Causes.reason(e));
         }
         this.parser = parser;
         parser.setErrorHandler(new DefaultHandler()); // Or it prints each body that is not XML.

@@ -10,7 +10,7 @@ import mqsh.cli.driver.BindingListing;
 import mqsh.cli.driver.TopicAdmin;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Connector;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.NotFoundException;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import org.apache.activemq.artemis.api.core.Pair;
@@ -46,7 +46,7 @@ final class ArtemisAddresses implements BindingListing, TopicAdmin {
         }
         List<String> addresses = address == null ? List.of() : Json.texts(addresses(), "name");
         if (address != null && !addresses.contains(address)) {
-            throw Failure.notFound("no address '" + address + "' on " + connector.name())
+            throw new NotFoundException("no address '" + address + "' on " + connector.name())
                     .and(Suggestions.didYouMean(address, addresses));
         }
         return queues.stream()

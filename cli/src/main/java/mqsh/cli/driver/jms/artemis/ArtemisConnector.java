@@ -4,11 +4,12 @@ import jakarta.jms.ConnectionFactory;
 import java.time.Duration;
 import java.util.Optional;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.artemis.ArtemisDeaths;
 import mqsh.cli.driver.jms.Connector;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
 import org.apache.activemq.artemis.api.core.ActiveMQDuplicateIdException;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
@@ -37,14 +38,13 @@ record ArtemisConnector(ArtemisEndpoint endpoint) implements Connector {
             return Optional.empty();
         }
         return switch (core.getType()) {
-            case NOT_CONNECTED -> Optional.of(Unreachable.because(name(), redial().orElse(core)));
+            case NOT_CONNECTED -> Optional.of(new CannotConnectException(name(), redial().orElse(core)));
             case CONNECTION_TIMEDOUT, DISCONNECTED, UNBLOCKED, OBJECT_CLOSED, TRANSACTION_OUTCOME_UNKNOWN ->
-                Optional.of(Unreachable.because(name(), core));
+                Optional.of(new CannotConnectException(name(), core));
             case QUEUE_DOES_NOT_EXIST ->
-                Optional.of(new Failure(ExitCode.NOT_FOUND, name() + " refused: " + core.getMessage(), core));
+                Optional.of(new NotFoundException(name() + " refused: " + core.getMessage(), core));
             case DUPLICATE_ID_REJECTED ->
-                Optional.of(new Failure(
-                        ExitCode.REFUSED,
+                Optional.of(new RefusedException(
                         name() + " has seen a message with the same " + ArtemisDeaths.DUPLICATE_ID
                                 + " header before. To send it all the same, remove that header, as dead-letters retry does",
                         core));

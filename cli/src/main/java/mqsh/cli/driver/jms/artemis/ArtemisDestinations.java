@@ -17,7 +17,7 @@ import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Scheduling;
 import mqsh.cli.driver.safety.DestinationFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.NotFoundException;
 import org.apache.activemq.artemis.api.core.Pair;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
@@ -45,7 +45,7 @@ final class ArtemisDestinations implements Destinations {
         String name = request.from().name();
         if (ArtemisQueue.isPattern(name)
                 && QueueLookup.find(CoreManagement.core(lease.session()), name).isEmpty()) {
-            throw Failure.notFound(
+            throw new NotFoundException(
                     "no queue '" + name + "' on " + lease.connector().name()
                             + ", and one of that name would keep a copy of all that the pattern matches. To listen, write topic://"
                             + name);

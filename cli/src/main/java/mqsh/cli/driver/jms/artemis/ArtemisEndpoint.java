@@ -10,11 +10,12 @@ import java.util.Optional;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.Unreachable;
 import mqsh.cli.driver.jms.Redial;
 import mqsh.cli.driver.url.BooleanParameters;
+import mqsh.cli.error.CannotConnectException;
+import mqsh.cli.error.UnusedTlsException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Failure;
 import org.apache.activemq.artemis.api.core.TransportConfiguration;
 import org.apache.activemq.artemis.core.remoting.impl.netty.NettyConnectorFactory;
 import org.apache.activemq.artemis.core.remoting.impl.netty.TransportConstants;
@@ -37,17 +38,16 @@ final class ArtemisEndpoint {
         Map<String, String> query = new LinkedHashMap<>(url.query());
         if (!BooleanParameters.isOn("ha", requireNonNullElse(query.remove("ha"), "false"))
                 && url.hosts().size() > 1) {
-            throw Failure.usage(
+            throw new UsageException(
                     "each Artemis node holds its own messages, so its URL names one host. For a primary and its backup, add ?ha=true");
         }
         this.tls = new ArtemisTls(query, given.tls(), environment);
         for (String name : query.keySet()) {
-            throw Failure.usage(
+            throw new UsageException(
                     "unknown URL parameter '" + name + "', which mqsh cannot honour on Artemis. Leave it out");
         }
         if (!secure && tls.isAskedFor()) {
-            throw Failure.usage(
-                    "TLS settings are given, but " + url + " is not encrypted. Use artemis+ssl:// or sslEnabled=true");
+            throw new UnusedTlsException(url, "artemis+ssl:// or sslEnabled=true");
         }
     }
 
@@ -81,7 +81,7 @@ final class ArtemisEndpoint {
     /** The client would meet a refused certificate as silence, and wait. */
     private BrokerUrl.Host answering(BrokerUrl.Host host) {
         redial(host).ifPresent(cause -> {
-            throw Unreachable.because(url().toString(), cause);
+            throw new CannotConnectException(url().toString(), cause);
         });
         return host;
     }

@@ -15,7 +15,8 @@ import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.safety.SourceFacts;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Words;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
@@ -31,7 +32,7 @@ record ArtemisInlet(
     @Override
     public JmsReceiver receive() throws JMSException {
         if (facts.is(ArtemisQueue.Trait.NON_DESTRUCTIVE) && !request.force()) {
-            throw Failure.unsupported("messages cannot be removed from " + request.from()
+            throw new UnsupportedException("messages cannot be removed from " + request.from()
                     + ", which is non-destructive. Use peek or copy, or add --force to read it all the same");
         }
         return new ArtemisReceiver(lease, this, request.span() == ReadRequest.Span.WATCH);

@@ -10,8 +10,8 @@ import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.QueueRows;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 
@@ -102,11 +102,8 @@ final class ArtemisQueues implements QueueAdmin {
                         LONG_PURGE, () -> removed.set(CoreManagement.of(lease).purge(name)));
                 return removed.get();
             });
-        } catch (Failure failure) {
-            throw failure.is(ExitCode.UNREACHABLE)
-                    ? new Failure(ExitCode.IN_DOUBT, failure.getMessage(), failure)
-                            .and("The purge may still be running")
-                    : failure;
+        } catch (UnreachableException failure) {
+            throw new InDoubtException(failure.getMessage(), failure).and("The purge may still be running");
         }
     }
 }

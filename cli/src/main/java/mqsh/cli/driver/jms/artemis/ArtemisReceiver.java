@@ -7,10 +7,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.error.InDoubtException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
 import org.apache.activemq.artemis.api.jms.ActiveMQJMSConstants;
@@ -112,8 +111,7 @@ final class ArtemisReceiver implements JmsReceiver {
             if (!beyondReach.contains(number)) {
                 ((ActiveMQMessage) message).getCoreMessage().individualAcknowledge();
             } else if (!CoreManagement.of(lease).remove(queue.facts().name(), number)) {
-                throw new Failure(
-                        ExitCode.IN_DOUBT,
+                throw new InDoubtException(
                         "a message left queue '" + queue.facts().name()
                                 + "' before mqsh could remove it: it expired, or another consumer has it too");
             }

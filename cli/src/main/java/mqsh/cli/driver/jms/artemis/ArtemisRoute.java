@@ -12,8 +12,7 @@ import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.JmsOutlet;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.safety.DestinationFacts;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import org.apache.activemq.artemis.api.core.Message;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
@@ -81,10 +80,7 @@ final class ArtemisRoute {
                             .putLong(row.path("id").asLong())
                             .array())
                     .orElseThrow(() -> lease.connector().missingQueue(queue.name(), List.of()));
-        } catch (Failure failure) {
-            if (!failure.is(ExitCode.REFUSED)) {
-                throw failure;
-            }
+        } catch (RefusedException failure) {
             return null;
         }
     }

@@ -11,7 +11,7 @@ import mqsh.cli.driver.jms.Destinations;
 import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.Scheduling;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 
 /** A scheduled message is in its queue, where neither a consumer nor a browser gets it. */
@@ -32,7 +32,7 @@ final class ArtemisScheduling implements Scheduling {
             @Nullable String selector)
             throws Exception {
         if (subscription == null && !request.from().holdsMessages()) {
-            throw Failure.usage("on Artemis each subscription to " + request.from()
+            throw new UsageException("on Artemis each subscription to " + request.from()
                     + " has its own scheduled messages. Name one with --durable");
         }
         ArtemisQueue queue = subscription == null

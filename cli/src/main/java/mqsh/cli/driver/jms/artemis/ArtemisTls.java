@@ -10,9 +10,8 @@ import javax.net.ssl.SSLContext;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.TlsFiles;
 import mqsh.cli.driver.url.BooleanParameters;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import org.apache.activemq.artemis.core.remoting.impl.netty.TransportConstants;
 import org.apache.activemq.artemis.utils.PasswordMaskingUtil;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +37,8 @@ final class ArtemisTls {
         for (String name : List.of("trustStoreType", "trustStoreProvider", "keyStoreType", "keyStoreProvider")) {
             String kind = query.remove(name);
             if (kind != null && !kind.matches("(?i)JKS|JCEKS|PKCS12|PEM|PEMCA|SUN|SunJSSE")) {
-                throw Failure.usage("mqsh reads PKCS #12, JKS and PEM files, and cannot honour " + name + "=" + kind);
+                throw new UsageException(
+                        "mqsh reads PKCS #12, JKS and PEM files, and cannot honour " + name + "=" + kind);
             }
         }
         FOR_THE_CONNECTOR.forEach(name -> connector.compute(name, (unused, absent) -> query.remove(name)));
@@ -59,10 +59,8 @@ final class ArtemisTls {
         try {
             return password == null ? null : PasswordMaskingUtil.resolveMask(password, null);
         } catch (Exception e) {
-            throw new Failure(
-                    ExitCode.USAGE,
-                    "cannot unmask an ENC(...) in the URL with Artemis's default codec. Give the password itself",
-                    e);
+            throw new UsageException(
+                    "cannot unmask an ENC(...) in the URL with Artemis's default codec. Give the password itself", e);
         }
     }
 

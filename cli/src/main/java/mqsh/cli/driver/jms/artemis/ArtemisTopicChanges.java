@@ -10,7 +10,7 @@ import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Json;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.RoutingType;
@@ -23,7 +23,7 @@ record ArtemisTopicChanges(ConnectionPool pool, QueueAdmin queues) implements To
     public void createTopic(String topic) {
         ArtemisQueue.requireNoWildcard(topic);
         if (topic.contains("::")) {
-            throw Failure.usage("to Artemis, '" + topic + "' names a queue of an address. Name the address alone");
+            throw new UsageException("to Artemis, '" + topic + "' names a queue of an address. Name the address alone");
         }
         pool.use(lease -> {
             allow(lease, topic, RoutingType.MULTICAST);

@@ -5,8 +5,8 @@ import jakarta.jms.Session;
 import java.util.UUID;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.BrokerRefusedException;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 import org.apache.activemq.artemis.api.core.ActiveMQSecurityException;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
@@ -47,10 +47,8 @@ final class CoreManagement implements ArtemisManagement.Operations {
             try {
                 return Json.mapper().valueToTree(invoke(resource, operation, arguments));
             } catch (ActiveMQSecurityException e) {
-                throw new Failure(
-                        ExitCode.REFUSED,
-                        lease.connector().name() + " does not let this user manage it: " + e.getMessage(),
-                        e);
+                throw new RefusedException(
+                        lease.connector().name() + " does not let this user manage it: " + e.getMessage(), e);
             }
         });
     }
@@ -78,12 +76,13 @@ final class CoreManagement implements ArtemisManagement.Operations {
         if (answer == null) {
             requestor = null; // A late answer must not pass for the next one.
             lease.requireConnected();
-            throw Failure.refused(broker + " did not answer on its management address, " + ArtemisManagement.ADDRESS);
+            throw new RefusedException(
+                    broker + " did not answer on its management address, " + ArtemisManagement.ADDRESS);
         }
         answer.acknowledge();
         Object result = ManagementHelper.getResult(answer, String.class);
         if (!ManagementHelper.hasOperationSucceeded(answer)) {
-            throw Failure.refused(broker + " refused: " + result);
+            throw new BrokerRefusedException(broker, String.valueOf(result));
         }
         return result;
     }

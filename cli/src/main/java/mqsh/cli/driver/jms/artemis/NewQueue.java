@@ -7,8 +7,9 @@ import java.util.Objects;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
 import mqsh.model.entity.QueueArgument;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
@@ -30,22 +31,22 @@ record NewQueue(String name, String address, RoutingType routing, String filter)
     static NewQueue of(Connector broker, String queue, FieldTable arguments) {
         for (String argument : arguments.entries().keySet()) {
             if (!List.of("address", "filter", TYPE).contains(argument)) {
-                throw Failure.unsupported(broker.name() + " takes '" + argument
+                throw new UnsupportedException(broker.name() + " takes '" + argument
                         + "' from its own configuration, if at all. Give only --address, --filter and --type");
             }
         }
         String type = given(arguments, TYPE, "anycast").toLowerCase(Locale.ROOT);
         if (!List.of("anycast", "multicast").contains(type)) {
-            throw Failure.unsupported(
+            throw new UnsupportedException(
                     broker.name() + " has no " + type + " queues. Its types are anycast and multicast");
         }
         String[] parts = queue.split("::", 2);
         String address = given(arguments, "address", parts[0]);
         if (parts.length > 1 && !address.equals(parts[0])) {
-            throw Failure.usage("'" + queue + "' names another address than '" + address + "'. Give it once");
+            throw new UsageException("'" + queue + "' names another address than '" + address + "'. Give it once");
         }
         if (address.isBlank() || parts[parts.length - 1].isBlank()) {
-            throw Failure.usage("the queue and its address each need a name");
+            throw new UsageException("the queue and its address each need a name");
         }
         String filter = given(arguments, "filter", "");
         return new NewQueue(
@@ -78,7 +79,7 @@ record NewQueue(String name, String address, RoutingType routing, String filter)
                 existing.is(ArtemisQueue.Trait.MULTICAST) ? RoutingType.MULTICAST : RoutingType.ANYCAST,
                 existing.filter());
         if (!actual.equals(this)) {
-            throw Failure.refused(
+            throw new RefusedException(
                     "queue '" + name + "' exists on " + lease.connector().name() + " as " + actual + ", not as " + this
                             + ". Delete it first, or choose another name");
         }
@@ -91,10 +92,8 @@ record NewQueue(String name, String address, RoutingType routing, String filter)
                 SelectorParser.parse(filter);
             }
         } catch (FilterException e) {
-            throw new Failure(
-                    ExitCode.USAGE,
-                    "'" + filter + "' is not a filter. Write it as a selector: region = 'eu' AND total > 100",
-                    e);
+            throw new UsageException(
+                    "'" + filter + "' is not a filter. Write it as a selector: region = 'eu' AND total > 100", e);
         }
     }
 

@@ -1,8 +1,9 @@
 package mqsh.cli.driver.jms.artemis;
 
 import java.util.function.Consumer;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
 import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
@@ -32,7 +33,7 @@ final class QueueFilter implements Consumer<jakarta.jms.Message> {
     public void accept(jakarta.jms.Message message) {
         try {
             if (!expression.matches(new Fields(((ActiveMQMessage) message).getCoreMessage()))) {
-                throw Failure.notFound("the message is unroutable: " + queue + " takes only those with " + filter);
+                throw new NotFoundException("the message is unroutable: " + queue + " takes only those with " + filter);
             }
         } catch (FilterException e) {
             throw cannotTell(e);
@@ -40,10 +41,8 @@ final class QueueFilter implements Consumer<jakarta.jms.Message> {
     }
 
     private Failure cannotTell(FilterException cause) {
-        return new Failure(
-                ExitCode.REFUSED,
-                "cannot tell whether " + queue + " would keep the message, since it has the filter " + filter,
-                cause);
+        return new RefusedException(
+                "cannot tell whether " + queue + " would keep the message, since it has the filter " + filter, cause);
     }
 
     private record Fields(ClientMessage message) implements Filterable {

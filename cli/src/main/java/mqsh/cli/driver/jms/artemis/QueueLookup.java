@@ -8,7 +8,8 @@ import java.util.Optional;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
 import mqsh.cli.support.Json;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
@@ -64,9 +65,10 @@ final class QueueLookup {
     private static Failure missing(Lease lease, String name, ClientSession.AddressQuery address) {
         Connector broker = lease.connector();
         if (address.isExists() && !address.getQueueNames().isEmpty()) {
-            return Failure.notFound("no queue '" + name + "' on " + broker.name() + ", but an address with the queues "
-                    + address.getQueueNames() + ". Name one of them"
-                    + (address.isSupportsMulticast() ? ", or topic://" + name : ""));
+            return new NotFoundException(
+                    "no queue '" + name + "' on " + broker.name() + ", but an address with the queues "
+                            + address.getQueueNames() + ". Name one of them"
+                            + (address.isSupportsMulticast() ? ", or topic://" + name : ""));
         }
         try {
             return broker.missingQueue(name, Json.texts(CoreManagement.of(lease).queues(), "name"));

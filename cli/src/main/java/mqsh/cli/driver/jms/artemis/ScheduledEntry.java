@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.Schedules;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnsupportedException;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
 import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
@@ -103,7 +103,7 @@ record ScheduledEntry(JsonNode fields) implements Filterable {
             return valueOf(fields.path(OF_AMQP + name));
         }
         if (NOT_PROPERTIES.contains(name)) {
-            throw Failure.unsupported("Artemis hides a scheduled message's property '" + name
+            throw new UnsupportedException("Artemis hides a scheduled message's property '" + name
                     + "' behind a field of its own. Select by another, or use --where with --force");
         }
         return valueOf(fields.path(name));
@@ -111,7 +111,7 @@ record ScheduledEntry(JsonNode fields) implements Filterable {
 
     @Override
     public <T> T getBodyAs(Class<T> type) {
-        throw Failure.unsupported(
+        throw new UnsupportedException(
                 "Artemis does not show the body of a scheduled message to a selector. Select by its properties");
     }
 

@@ -17,7 +17,7 @@ import mqsh.cli.driver.jms.Browser;
 import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.RefusedException;
 import org.apache.activemq.artemis.selector.filter.BooleanExpression;
 import org.apache.activemq.artemis.selector.filter.FilterException;
 import org.apache.activemq.artemis.selector.impl.SelectorParser;
@@ -47,7 +47,7 @@ final class ScheduledInlet implements JmsReadTarget {
         this.request = request;
         this.selector = selector == null ? null : parsed(selector);
         if (request.mode().filtered() && !request.force()) {
-            throw Failure.refused("--where needs whole messages, and " + NO_BODIES)
+            throw new RefusedException("--where needs whole messages, and " + NO_BODIES)
                     .and("To leave the others untouched, use --selector");
         }
         this.transit = new TransitQueue(lease, queue, request);

@@ -12,9 +12,9 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Words;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
@@ -57,7 +57,7 @@ final class TransitQueue {
             return;
         }
         if (row.get().path("consumerCount").asLong() > 0) {
-            throw Failure.refused("another command is taking the scheduled messages of " + request.from()
+            throw new RefusedException("another command is taking the scheduled messages of " + request.from()
                     + ". Try again when it has ended");
         }
         long returned = emptyAndDelete();
@@ -110,8 +110,8 @@ final class TransitQueue {
         if (!request.force()) {
             for (String address : List.of(name, home.address())) {
                 management.settings(address).drops().ifPresent(how -> {
-                    throw Failure.refused("scheduled messages are taken through queue '" + name + "', and the address '"
-                                    + address + "' " + how)
+                    throw new RefusedException("scheduled messages are taken through queue '" + name
+                                    + "', and the address '" + address + "' " + how)
                             .and("To go ahead, add --force");
                 });
             }
@@ -171,7 +171,7 @@ final class TransitQueue {
         long returned = 0;
         for (Deadline settling = Deadline.after(SETTLING); size() > 0; new Cancellation().sleepOrThrow(POLL)) {
             if (settling.passed()) {
-                throw Failure.refused(
+                throw new RefusedException(
                         "cannot move the messages of queue '" + name + "' back to queue '" + home.name() + "'");
             }
             returned += management.moveAll(name, home.name());

@@ -12,8 +12,8 @@ import jakarta.jms.TemporaryQueue;
 import java.util.ArrayList;
 import java.util.List;
 import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
 
 /** Asks the queue manager's command server. The user needs the right to put to its queue. */
 record CommandServer(Lease lease, long patienceMillis) {
@@ -43,7 +43,7 @@ record CommandServer(Lease lease, long patienceMillis) {
 
     static String plain(String queue) {
         if (!queue.matches("[A-Za-z0-9._%][A-Za-z0-9._/%]{0,47}")) {
-            throw Failure.unsupported("'" + queue
+            throw new UnsupportedException("'" + queue
                     + "' is not the name of a local queue, which has up to 48 letters, digits, and . _ / %");
         }
         return queue;
@@ -72,10 +72,8 @@ record CommandServer(Lease lease, long patienceMillis) {
             while (responses.isEmpty() || !responses.get(responses.size() - 1).last()) {
                 jakarta.jms.Message answer = consumer.receive(patienceMillis);
                 if (answer == null) {
-                    throw new Failure(
-                            ExitCode.UNREACHABLE,
-                            "the command server of " + lease.connector().name()
-                                    + " did not answer. Start it with strmqcsv");
+                    throw new UnreachableException("the command server of "
+                            + lease.connector().name() + " did not answer. Start it with strmqcsv");
                 }
                 lease.madeHeadway();
                 responses.add(Pcf.response(

@@ -7,7 +7,7 @@ import java.util.OptionalLong;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.PlainInlet;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Failure;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -12,9 +12,11 @@ import mqsh.cli.driver.Target;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.UserJars;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnknownParameterException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 
 /** A queue manager: {@code ibmmq://USER:PASSWORD@HOST:1414/QMGR?channel=NAME&cipher=SUITE}. */
 final class IbmMq implements Connector {
@@ -36,22 +38,21 @@ final class IbmMq implements Connector {
         target.url().host();
         for (String name : query.keySet()) {
             if (!PARAMETERS.contains(name)) {
-                throw Failure.usage(
-                        "unknown URL parameter '" + name + "'. IBM MQ takes " + String.join(", ", PARAMETERS));
+                throw new UnknownParameterException(name, PARAMETERS);
             }
         }
         this.channel = query.getOrDefault("channel", "");
         if (channel.isEmpty()) {
-            throw Failure.usage("the URL names no channel. Write ibmmq://HOST:1414/QMGR?channel=DEV.APP.SVRCONN");
+            throw new UsageException("the URL names no channel. Write ibmmq://HOST:1414/QMGR?channel=DEV.APP.SVRCONN");
         }
         if (!query.containsKey("cipher")
                 && (query.containsKey("peer") || !target.tls().isEmpty())) {
-            throw Failure.usage(
+            throw new UsageException(
                     "IBM MQ uses TLS only with a cipher suite. Add the channel's to the URL, such as cipher=*TLS12ORHIGHER");
         }
         this.loader = UserJars.of(target, environment);
         this.factoryClass = UserJars.find(loader, FACTORY)
-                .orElseThrow(() -> Failure.usage(
+                .orElseThrow(() -> new UsageException(
                         "IBM's client is missing, and its licence does not let mqsh include it. Get com.ibm.mq.jakarta.client (not allclient) and org.json:json from Maven Central, "
                                 + "or from java/lib of an MQ installation. Name them or their folder with --jar, or put them in "
                                 + UserJars.usualFolder(environment)));
@@ -105,10 +106,8 @@ final class IbmMq implements Connector {
         try {
             factoryClass.getMethod("set" + property, type).invoke(factory, value);
         } catch (InvocationTargetException e) {
-            throw new Failure(
-                    ExitCode.USAGE,
-                    "IBM's client does not take '" + value + "' as " + property + ": " + Failure.reason(e),
-                    e);
+            throw new UsageException(
+                    "IBM's client does not take '" + value + "' as " + property + ": " + Causes.reason(e), e);
         }
     }
 

@@ -7,7 +7,7 @@ import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.QueueRows;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 
@@ -52,7 +52,7 @@ final class IbmQueues implements QueueAdmin {
                             .ask(Pcf.command(Pcf.CMD_INQUIRE_Q, queue), Reasons.UNKNOWN_OBJECT_NAME))
                     .isEmpty();
             return other
-                    ? Failure.unsupported("queue '" + queue
+                    ? new UnsupportedException("queue '" + queue
                             + "' is an alias, a model or a remote queue, and holds no messages itself")
                     : connector.missingQueue(queue, Json.texts(list(), "name"));
         });

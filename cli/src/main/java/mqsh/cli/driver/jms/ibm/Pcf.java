@@ -11,8 +11,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.UnsupportedException;
 
 /**
  * A message in IBM's Programmable Command Format. All numbers have 32 bits, in the sender's byte order.
@@ -102,10 +101,8 @@ record Pcf(int command, boolean last, int reason, Map<Integer, Object> parameter
                     Charset.forName(name.matches("\\d{1,5}") ? "cp%03d".formatted(Integer.parseInt(name)) : name);
             };
         } catch (IllegalArgumentException e) {
-            throw new Failure(
-                    ExitCode.UNSUPPORTED,
-                    "the command server answered in the character set " + name + ", which Java lacks",
-                    e);
+            throw new UnsupportedException(
+                    "the command server answered in the character set " + name + ", which Java lacks", e);
         }
     }
 

@@ -7,8 +7,8 @@ import jakarta.jms.StreamMessage;
 import java.util.Enumeration;
 import java.util.function.Consumer;
 import mqsh.cli.driver.Losses;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UnexpectedException;
 
 /** With {@code targetClient=1} IBM's client leaves out the RFH2 header, and without a word all that it would have held. */
 record WithoutRfh2(Losses losses) implements Consumer<Message> {
@@ -36,7 +36,7 @@ record WithoutRfh2(Losses losses) implements Consumer<Message> {
                 }
             }
         } catch (JMSException e) {
-            throw new Failure(ExitCode.OTHER, "cannot read a message's own headers: " + Failure.reason(e), e);
+            throw new UnexpectedException("cannot read a message's own headers: " + Causes.reason(e), e);
         }
     }
 }

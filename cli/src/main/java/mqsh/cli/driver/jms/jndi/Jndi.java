@@ -38,9 +38,14 @@ import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.driver.jms.PlainInlet;
 import mqsh.cli.driver.jms.PlainSubscription;
 import mqsh.cli.driver.jms.UserJars;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnreadableFileException;
+import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
 import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.TextInput;
 import org.jspecify.annotations.Nullable;
@@ -59,11 +64,11 @@ final class Jndi implements Connector, JmsDialect, Destinations {
     Jndi(Target target, Environment environment) {
         BrokerUrl given = target.url();
         if (!given.hosts().isEmpty()) {
-            throw Failure.usage(
+            throw new UsageException(
                     "malformed URL. Write jms:FILE, where FILE holds JNDI's properties, without // after the colon");
         }
         if (!target.tls().isEmpty()) {
-            throw Failure.unsupported(
+            throw new UnsupportedException(
                     "a JNDI provider takes its TLS settings from its own properties. Leave out --ca-file, --cert-file and --key-file");
         }
         if (!given.path().isEmpty()) {
@@ -77,11 +82,11 @@ final class Jndi implements Connector, JmsDialect, Destinations {
         String initial =
                 settings.getProperty(Context.INITIAL_CONTEXT_FACTORY, "").strip();
         if (initial.isEmpty()) {
-            throw Failure.usage(url + " does not set " + Context.INITIAL_CONTEXT_FACTORY
+            throw new UsageException(url + " does not set " + Context.INITIAL_CONTEXT_FACTORY
                     + ". The provider's manual names the class");
         }
         if (UserJars.find(loader, initial).isEmpty()) {
-            throw Failure.usage("no jar has the class " + initial
+            throw new UsageException("no jar has the class " + initial
                     + ". Name the provider's jars or their folder with --jar, or put them in "
                     + UserJars.usualFolder(environment));
         }
@@ -92,10 +97,9 @@ final class Jndi implements Connector, JmsDialect, Destinations {
         try (InputStream in = Files.newInputStream(file)) {
             settings.load(new InputStreamReader(TextInput.asUtf8(in), UTF_8));
         } catch (IOException e) {
-            throw Failure.unreadable(file, e);
+            throw new UnreadableFileException(file, e);
         } catch (IllegalArgumentException e) {
-            throw new Failure(
-                    ExitCode.USAGE, "cannot read " + file + ": " + Failure.reason(e) + " Write a backslash as \\\\", e);
+            throw new UsageException("cannot read " + file + ": " + Causes.reason(e) + " Write a backslash as \\\\", e);
         }
     }
 
@@ -136,7 +140,7 @@ final class Jndi implements Connector, JmsDialect, Destinations {
                 .toList();
         String hint = known.contains(name) ? "" : Suggestions.didYouMean(name, known);
         if (!hint.isEmpty()) {
-            throw Failure.notFound(url + " names no queue '" + name + "', and reading it could create it")
+            throw new NotFoundException(url + " names no queue '" + name + "', and reading it could create it")
                     .and(hint)
                     .and("If it is meant, add --create");
         }
@@ -156,12 +160,12 @@ final class Jndi implements Connector, JmsDialect, Destinations {
     @Override
     public ConnectionFactory factory() throws NamingException {
         Object found = lookUp(factoryName)
-                .orElseThrow(() -> Failure.usage(
+                .orElseThrow(() -> new UsageException(
                         "JNDI has nothing named '" + factoryName + "'. Name the connection factory with factory=NAME"));
         if (found instanceof ConnectionFactory factory) {
             return factory;
         }
-        throw Failure.usage(
+        throw new UsageException(
                 "'" + factoryName + "' is a " + found.getClass().getName()
                         + ", and no jakarta.jms.ConnectionFactory. If the jars are for javax.jms, get the provider's Jakarta client");
     }
@@ -182,10 +186,10 @@ final class Jndi implements Connector, JmsDialect, Destinations {
             return name.contains(":") ? null : lookUp(name).orElse(null);
         } catch (CommunicationException | ServiceUnavailableException | NamingSecurityException e) {
             // Taking the name as it is would have the provider create a queue that the directory never meant.
-            throw new Failure(
-                    e instanceof NamingSecurityException ? ExitCode.REFUSED : ExitCode.UNREACHABLE,
-                    "cannot look up '" + name + "' in JNDI: " + Failure.reason(e),
-                    e);
+            String message = "cannot look up '" + name + "' in JNDI: " + Causes.reason(e);
+            throw e instanceof NamingSecurityException
+                    ? new RefusedException(message, e)
+                    : new UnreachableException(message, e);
         } catch (NamingException notAName) {
             return null;
         }

@@ -1,4 +1,4 @@
-package mqsh.cli.driver;
+package mqsh.cli.error;
 
 import java.net.ConnectException;
 import java.net.SocketTimeoutException;
@@ -8,19 +8,23 @@ import java.nio.channels.UnresolvedAddressException;
 import java.util.Locale;
 import java.util.concurrent.TimeoutException;
 import javax.net.ssl.SSLException;
-import mqsh.cli.support.ExitCode;
-import mqsh.cli.support.Failure;
+import org.jspecify.annotations.Nullable;
 
-/** Says why a connection could not be made, in the same words for every driver. */
-public final class Unreachable {
-    private Unreachable() {}
+/** A connection could not be made. */
+public final class CannotConnectException extends UnreachableException {
+    private static final long serialVersionUID = 1;
 
-    public static Failure because(String broker, Throwable cause) {
-        return new Failure(ExitCode.UNREACHABLE, "cannot reach " + broker + ": " + explain(cause), cause);
+    /** Works out the reason and the advice from the network's exception. */
+    public CannotConnectException(String broker, Throwable cause) {
+        this(broker, explain(cause), cause);
+    }
+
+    public CannotConnectException(String broker, String reason, @Nullable Throwable cause) {
+        super("cannot reach " + broker + ": " + reason, cause);
     }
 
     private static String explain(Throwable thrown) {
-        String reason = Failure.reason(thrown);
+        String reason = Causes.reason(thrown);
         for (Throwable cause = thrown; cause != null; cause = cause.getCause()) {
             if (cause instanceof UnknownHostException || cause.getCause() instanceof UnresolvedAddressException) {
                 return "the host name is unknown. Check its spelling";

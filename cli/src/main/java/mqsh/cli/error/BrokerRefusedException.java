@@ -1,0 +1,14 @@
+package mqsh.cli.error;
+
+/** The broker refused a request, and gave a reason in its own words. */
+public final class BrokerRefusedException extends RefusedException {
+    private static final long serialVersionUID = 1;
+
+    public BrokerRefusedException(String broker, String reason) {
+        super(broker + " refused: " + reason);
+    }
+
+    public BrokerRefusedException(String broker, String reason, Throwable cause) {
+        super(broker + " refused: " + reason, cause);
+    }
+}
