@@ -25,20 +25,23 @@ final class Unsent {
 
     /** What a message's staying means for the command. */
     enum Kind {
-        NO_ORIGIN(NotFoundException::new, false, "To send them somewhere, add --to DEST"),
-        NO_QUEUE(NotFoundException::new, true, "To send them all the same, add --create or --to DEST"),
-        DAMAGED(UsageException::new, false, ""),
-        DECLINED(UsageException::new, false, ""),
-        FAULT(UsageException::new, true, "");
+        NO_ORIGIN(false, "To send them somewhere, add --to DEST"),
+        NO_QUEUE(true, "To send them all the same, add --create or --to DEST"),
+        DAMAGED(false, ""),
+        DECLINED(false, ""),
+        FAULT(true, "");
 
-        private final Failure.Kind failure;
         private final boolean alwaysFails;
         private final String advice;
 
-        Kind(Failure.Kind failure, boolean alwaysFails, String advice) {
-            this.failure = failure;
+        Kind(boolean alwaysFails, String advice) {
+
             this.alwaysFails = alwaysFails;
             this.advice = advice;
+        }
+
+        private Failure failure(String message) {
+            return this == NO_ORIGIN || this == NO_QUEUE ? new NotFoundException(message) : new UsageException(message);
         }
     }
 
@@ -58,9 +61,8 @@ final class Unsent {
         byKind.merge(kind, 1L, Long::sum);
         lastTag = delivery.tag();
         if (whyNoneMayStay != null) {
-            throw kind.failure.create(
-                    "stopped at the first message that must stay. To go on past it is refused: " + whyNoneMayStay,
-                    null);
+            throw kind.failure(
+                    "stopped at the first message that must stay. To go on past it is refused: " + whyNoneMayStay);
         }
         return false;
     }
@@ -111,7 +113,7 @@ final class Unsent {
                 .filter(kind -> kind.alwaysFails || sent == 0)
                 .min(Comparator.comparing(kind -> !kind.alwaysFails));
         if (failing.isPresent()) {
-            throw failing.get().failure.create("left " + reasons(), null);
+            throw failing.get().failure("left " + reasons());
         }
         notices.warn("left " + reasons());
     }
