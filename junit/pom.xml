@@ -89,7 +89,8 @@
         </plugins>
       </build>
     </profile>
-    <!-- Every library moves under mqsh.shaded, so that it works beside any version that the application has. -->
+    <!-- Every library moves under mqsh.shaded, so that it works beside any version that the application has.
+         The broker's own classes that are not API move under mqsh.internal. -->
     <profile>
       <id>archives</id>
       <activation>
@@ -124,6 +125,43 @@
                     <relocation>
                       <pattern>org.apache.qpid</pattern>
                       <shadedPattern>mqsh.shaded.org.apache.qpid</shadedPattern>
+                    </relocation>
+                    <relocation>
+                      <pattern>mqsh</pattern>
+                      <shadedPattern>mqsh.internal</shadedPattern>
+                      <!-- Named one by one, or text such as "mqsh/faults" would be taken for a class and changed. -->
+                      <includes>
+                        <include>mqsh.amqp.**</include>
+                        <include>mqsh.amqp1.**</include>
+                        <include>mqsh.broker.**</include>
+                        <include>mqsh.model.**</include>
+                        <include>mqsh.mqtt.**</include>
+                        <include>mqsh.pattern.**</include>
+                        <include>mqsh.queue.**</include>
+                        <include>mqsh.routing.**</include>
+                        <include>mqsh.schedule.**</include>
+                        <include>mqsh.server.**</include>
+                        <include>mqsh.stomp.**</include>
+                        <include>mqsh.store.**</include>
+                        <include>mqsh.topology.**</include>
+                      </includes>
+                      <!-- The types marked @PublicApi, with their nested classes. -->
+                      <excludes>
+                        <exclude>mqsh.server.*</exclude>
+                        <exclude>mqsh.broker.service.BrokerLimits</exclude>
+                        <exclude>mqsh.model.Definitions*</exclude>
+                        <exclude>mqsh.model.Envelope</exclude>
+                        <exclude>mqsh.model.FieldTable*</exclude>
+                        <exclude>mqsh.model.FieldType</exclude>
+                        <exclude>mqsh.model.FieldValue*</exclude>
+                        <exclude>mqsh.model.InvalidValueException</exclude>
+                        <exclude>mqsh.model.Message*</exclude>
+                        <exclude>mqsh.model.Property</exclude>
+                        <exclude>mqsh.model.entity.Binding</exclude>
+                        <exclude>mqsh.model.entity.ExchangeDefinition</exclude>
+                        <exclude>mqsh.queue.QueueCounts</exclude>
+                        <exclude>mqsh.routing.Router*</exclude>
+                      </excludes>
                     </relocation>
                   </relocations>
                   <filters>

@@ -36,6 +36,7 @@ public final class Definitions {
         this.sections = sections;
     }
 
+    @PublicApi.Excluded
     public static Builder builder() {
         return new Builder();
     }
@@ -66,6 +67,7 @@ public final class Definitions {
     }
 
     /** For JSON that has been parsed already. */
+    @PublicApi.Excluded
     public static Definitions parse(JsonParser json) throws IOException {
         return DefinitionsReader.read(json);
     }
@@ -76,6 +78,7 @@ public final class Definitions {
     }
 
     /** The version that the document names, as an export does; else the current one. */
+    @PublicApi.Excluded
     public RabbitMqVersion version() {
         for (String field : List.of("rabbitmq_version", "rabbit_version")) {
             RabbitMqVersion named = RabbitMqVersion.parse(String.valueOf(header.get(field)));
@@ -87,12 +90,14 @@ public final class Definitions {
     }
 
     /** The same entries, to be judged as that version would. */
+    @PublicApi.Excluded
     public Definitions on(RabbitMqVersion version) {
         RabbitMqVersion known = version.isKnown() ? version : RabbitMqVersion.CURRENT;
         return new Definitions(header.with("rabbitmq_version", FieldValue.of(known.toString())), sections);
     }
 
     @SuppressWarnings("unchecked") // The builder files an item only under a section of its type.
+    @PublicApi.Excluded
     public <T> List<Item<T>> items(Section<T> section) {
         List<?> items = sections.getOrDefault(section, List.of());
         return Collections.unmodifiableList((List<Item<T>>) items);
@@ -126,12 +131,14 @@ public final class Definitions {
                 : !section.belongsToVhost() || kept.contains(item.vhost()));
     }
 
+    @PublicApi.Excluded
     public Builder toBuilder() {
         Builder copy = builder().header(header);
         sections.forEach((section, items) -> copy.sections.put(section, new ArrayList<>(items)));
         return copy;
     }
 
+    @PublicApi.Excluded
     public Definitions filter(BiPredicate<Section<?>, Item<?>> keep) {
         Map<Section<?>, List<Item<?>>> kept = new HashMap<>();
         sections.forEach((section, items) -> kept.put(
@@ -155,6 +162,7 @@ public final class Definitions {
     }
 
     /** Good for one document. */
+    @PublicApi.Excluded
     public static final class Builder {
         private final Map<Section<?>, List<Item<?>>> sections = new HashMap<>();
         private FieldTable header = FieldTable.EMPTY;

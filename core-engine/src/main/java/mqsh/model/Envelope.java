@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** A message ready to be routed: its {@code CC} and {@code BCC} keys are gathered, and {@code BCC} is hidden. */
+@PublicApi
 public record Envelope(Message message, List<String> extraKeys) {
     public static final String CC = "CC";
     public static final String BCC = "BCC";

@@ -96,8 +96,7 @@ public final class FieldReader {
     }
 
     /** Looks one name up in the table that comes next, decoding nothing else. This ends the reader's use. */
-    @Nullable
-    FieldValue find(String name) {
+    public @Nullable FieldValue find(String name) {
         byte[] wanted = name.getBytes(UTF_8);
         enter();
         while (in.hasRemaining()) {
@@ -117,7 +116,7 @@ public final class FieldReader {
     }
 
     /** Checks the value's structure while passing over it. */
-    void skipValue(FieldType type) {
+    public void skipValue(FieldType type) {
         switch (type) {
             case VOID -> {}
             case BOOL, BYTE, UBYTE -> skip(1);
@@ -138,7 +137,7 @@ public final class FieldReader {
     }
 
     /** Passes over a value and its type, without looking inside an array or a table. */
-    void passValue() {
+    public void passValue() {
         FieldType type = type();
         skipValue(type == FieldType.ARRAY || type == FieldType.TABLE ? FieldType.BYTES : type);
     }

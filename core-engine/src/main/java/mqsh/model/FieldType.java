@@ -5,6 +5,7 @@ import java.util.Locale;
 import java.util.Optional;
 
 /** The types of AMQP 0-9-1 field values, with the type octets that RabbitMQ uses. */
+@PublicApi
 public enum FieldType {
     BOOL('t'),
     BYTE('b'),
@@ -34,7 +35,7 @@ public enum FieldType {
         BY_OCTET['L'] = LONG;
     }
 
-    final char octet;
+    private final char octet;
 
     FieldType(char octet) {
         this.octet = octet;
@@ -51,7 +52,12 @@ public enum FieldType {
                 .findFirst();
     }
 
-    static FieldType ofOctet(byte octet) {
+    /** The octet that stands before a value of this type on the wire. */
+    public char octet() {
+        return octet;
+    }
+
+    public static FieldType ofOctet(byte octet) {
         FieldType type = BY_OCTET[octet & 0xFF];
         if (type == null) {
             throw new InvalidValueException("unknown field type " + (octet & 0xFF));

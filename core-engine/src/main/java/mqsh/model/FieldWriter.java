@@ -96,8 +96,8 @@ public final class FieldWriter {
         return endLength(start);
     }
 
-    void value(FieldValue value) {
-        octet(value.type().octet);
+    public void value(FieldValue value) {
+        octet(value.type().octet());
         if (value instanceof FieldValue.Text text) {
             longBytes(text.bytes());
         } else if (value instanceof FieldValue.Integral number) {

@@ -150,7 +150,7 @@ public final class MessageProperties {
     public MessageProperties withProtocolBytes(String protocol, byte[] bytes) {
         FieldWriter out = new FieldWriter();
         int table = out.beginLength();
-        out.shortString(protocol).octet(FieldType.BYTES.octet).longBytes(bytes);
+        out.shortString(protocol).octet(FieldType.BYTES.octet()).longBytes(bytes);
         return new MessageProperties(encoded, persistent, out.endLength(table).toBytes());
     }
 

@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.Set;
 
 /** Sets of values by key, in insertion order, with no empty sets left behind. */
-final class BindingIndex<K, V> {
+public final class BindingIndex<K, V> {
     private final Map<K, Set<V>> sets = new HashMap<>();
 
     /** Most keys have one value, which an immutable set holds in a tenth of the space. */
-    void add(K key, V value) {
+    public void add(K key, V value) {
         Set<V> values = sets.putIfAbsent(key, Set.of(value));
         if (values != null) {
             if (values.size() == 1) {
@@ -21,7 +21,7 @@ final class BindingIndex<K, V> {
         }
     }
 
-    void remove(K key, V value) {
+    public void remove(K key, V value) {
         Set<V> values = get(key);
         if (values.size() > 1) {
             values.remove(value);
@@ -31,7 +31,7 @@ final class BindingIndex<K, V> {
     }
 
     /** Valid until the next change. */
-    Set<V> get(K key) {
+    public Set<V> get(K key) {
         return sets.getOrDefault(key, Set.of());
     }
 }

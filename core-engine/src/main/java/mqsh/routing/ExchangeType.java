@@ -47,7 +47,7 @@ public enum ExchangeType {
         return type == DIRECT || type == TOPIC;
     }
 
-    Matcher newMatcher(FieldTable arguments) {
+    public Matcher newMatcher(FieldTable arguments) {
         return matchers.apply(arguments);
     }
 }

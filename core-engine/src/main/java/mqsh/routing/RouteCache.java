@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Recent routes, by exchange and routing key. Each pair has two slots, so keys that never repeat cost little. */
-final class RouteCache {
+public final class RouteCache {
     private static final int MIN_SLOTS = 16;
     private static final int DISTINCT_ROUTES = 64;
     private static final int MAX_SLOTS = 8192;
@@ -24,8 +24,7 @@ final class RouteCache {
 
     private long epoch;
 
-    @Nullable
-    RoutingResult get(String exchange, String key) {
+    public @Nullable RoutingResult get(String exchange, String key) {
         int first = slot(exchange, key);
         for (int i = first; i <= first + 1; i++) {
             Slot slot = slots[i];
@@ -36,7 +35,7 @@ final class RouteCache {
         return null;
     }
 
-    void offer(String exchange, String key, RoutingResult route) {
+    public void offer(String exchange, String key, RoutingResult route) {
         if (route.queues().size() <= MAX_QUEUES) {
             if (slots.length < MAX_SLOTS && ++offered > slots.length / 8) {
                 slots = new Slot[slots.length * 2];
@@ -48,7 +47,7 @@ final class RouteCache {
         }
     }
 
-    void forgetAll() {
+    public void forgetAll() {
         epoch++;
     }
 

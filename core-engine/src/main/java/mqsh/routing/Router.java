@@ -80,6 +80,7 @@ public final class Router {
         return exchanges.values().stream().map(node -> node.definition).toList();
     }
 
+    @PublicApi.Excluded
     public void setPolicies(Policies changed) {
         policies = changed;
         policiesChanged(name -> true);
@@ -147,6 +148,7 @@ public final class Router {
     }
 
     /** With {@code delaying}, the route ends at exchanges that keep the message. The key's last route may be reused. */
+    @PublicApi.Excluded
     public RoutingResult route(String exchange, Envelope envelope, boolean delaying) {
         if (!envelope.extraKeys().isEmpty()) {
             return walk(exchange, envelope, delaying, null);
@@ -163,6 +165,7 @@ public final class Router {
     }
 
     /** Breadth first. The default exchange has one binding for each of the message's keys. */
+    @PublicApi.Excluded
     public List<RouteStep> steps(String exchange, Envelope envelope, boolean delaying) {
         List<RouteStep> steps = new ArrayList<>();
         walk(exchange, envelope, delaying, steps);

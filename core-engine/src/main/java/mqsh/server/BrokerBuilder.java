@@ -63,6 +63,7 @@ public final class BrokerBuilder {
     }
 
     /** In place of Spring's usual {@code /app}, {@code /user} and {@code /topic}. */
+    @PublicApi.Excluded
     public BrokerBuilder stompPrefixes(Prefixes chosen) {
         prefixes = chosen;
         return this;
@@ -85,12 +86,13 @@ public final class BrokerBuilder {
         return storage(StoreOptions.in(folder));
     }
 
+    @PublicApi.Excluded
     public BrokerBuilder storage(StoreOptions options) {
         storage = options;
         return this;
     }
 
-    /** After moving the clock, make any {@link EmbeddedBroker#run call} so that the broker looks at it. */
+    /** After moving the clock, call {@link EmbeddedBroker#counts} or use any client, so that the broker reads it. */
     public BrokerBuilder clock(InstantSource source) {
         clock = source;
         return this;
@@ -123,6 +125,7 @@ public final class BrokerBuilder {
     }
 
     /** Adds work that runs on the broker's thread before any client can connect. */
+    @PublicApi.Excluded
     public BrokerBuilder setUp(Consumer<BrokerNode> work) {
         setUp = setUp.andThen(work);
         return this;

@@ -11,7 +11,11 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import mqsh.broker.BrokerNode;
+import mqsh.broker.error.Resource;
+import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.PublicApi;
+import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueCounts;
 import mqsh.server.net.BrokerLoop;
 import org.jspecify.annotations.Nullable;
 
@@ -97,11 +101,28 @@ public final class EmbeddedBroker implements AutoCloseable {
         return listeners.idleTime();
     }
 
-    /** Runs the work on the broker's thread and waits for it. The broker's objects must not leave that thread. */
+    /** The queue's exact counts now. Throws {@link IllegalArgumentException} if there is no such queue. */
+    public QueueCounts counts(String vhost, String queue) {
+        return call(broker -> {
+            VirtualHost host = broker.findVirtualHost(vhost);
+            MessageQueue found = host == null ? null : host.queues().find(queue);
+            if (found == null) {
+                throw new IllegalArgumentException("no " + new Resource("queue", queue, vhost));
+            }
+            return found.counts();
+        });
+    }
+
+    /**
+     * Runs the work on the broker's thread and waits for it. The broker's objects must not leave that thread, and their
+     * types may change in any release.
+     */
+    @PublicApi.Excluded
     public <T extends @Nullable Object> T call(Function<BrokerNode, T> work) {
         return loop.call(work);
     }
 
+    @PublicApi.Excluded
     public void run(Consumer<BrokerNode> work) {
         loop.call(broker -> {
             work.accept(broker);

@@ -2,11 +2,13 @@ package shop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.lang.reflect.Modifier;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import mqsh.junit.BrokerExtension;
 import mqsh.junit.BrokerPerTest;
 import mqsh.junit.TestBroker;
@@ -49,7 +51,7 @@ class ManualTest {
                 .allowOrigin("https://app.example")
                 .start()) {
             int ready = broker.call(b -> b.virtualHost("/").queues().get("orders", null).counts().ready());
-            assertThat(ready).isZero();
+            assertThat(ready).isEqualTo(broker.counts("/", "orders").ready()).isZero();
         }
         assertThat(new Router().route(Envelope.of(Message.ofText("", "orders", "")))).containsExactly("orders");
     }
@@ -62,6 +64,23 @@ class ManualTest {
                     .filteredOn(name -> name.endsWith(".class") || name.startsWith("META-INF/services/"))
                     .allMatch(name -> name.startsWith("mqsh/"))
                     .anyMatch(name -> name.startsWith("mqsh/shaded/"));
+        }
+    }
+
+    @Test
+    void onlyTheApiIsPublicOutsideTheInternalPackages() throws Exception {
+        URI location = TestBroker.class.getProtectionDomain().getCodeSource().getLocation().toURI();
+        try (JarFile jar = new JarFile(Path.of(location).toFile())) {
+            for (String file : jar.stream().map(JarEntry::getName).toList()) {
+                if (file.matches("mqsh/(?!shaded/|junit/)[\\w/$]+\\.class")) {
+                    String name = file.replace(".class", "").replace('/', '.');
+                    Class<?> type = Class.forName(name, false, getClass().getClassLoader()).getNestHost();
+                    boolean marked = Stream.of(type.getAnnotations())
+                            .anyMatch(mark -> mark.annotationType().getSimpleName().equals("PublicApi"));
+                    boolean offered = !name.startsWith("mqsh.internal.") && Modifier.isPublic(type.getModifiers());
+                    assertThat(offered).as("whether %s is offered as API", name).isEqualTo(marked);
+                }
+            }
         }
     }
 }

@@ -3,7 +3,7 @@ package mqsh.junit;
 import java.time.Duration;
 import mqsh.broker.session.Faults;
 
-/** What {@code mqsh fault} does, from Java. For a rule with a routing key, use the embedded broker's {@link Faults}. */
+/** What {@code mqsh fault} does, from Java. For a rule with a routing key, use the management API. */
 public final class TestFaults {
     private final TestBroker owner;
 

@@ -3,8 +3,10 @@ package mqsh.model.entity;
 import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
+import mqsh.model.PublicApi;
 
 /** A binding from an exchange to a queue or to another exchange. Its arguments are kept in canonical form. */
+@PublicApi
 public record Binding(String source, String destination, boolean toExchange, String routingKey, FieldTable arguments) {
 
     public Binding {

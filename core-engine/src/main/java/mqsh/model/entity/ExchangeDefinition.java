@@ -3,8 +3,10 @@ package mqsh.model.entity;
 import java.util.List;
 import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
+import mqsh.model.PublicApi;
 
 /** An exchange as it was declared. The type is text, because a file may name any plugin's. */
+@PublicApi
 public record ExchangeDefinition(
         String name, String type, boolean durable, boolean autoDelete, boolean internal, FieldTable arguments) {
 
