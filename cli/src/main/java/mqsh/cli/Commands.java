@@ -7,17 +7,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringTokenizer;
 import mqsh.cli.command.Catalog;
-import mqsh.cli.driver.Driver;
 
 /** Every top-level command, in the order of the help page. A class is named in text so that it loads only when used. */
 final class Commands implements Catalog {
-    /** A third column names the only family of brokers that the command is for. */
+
     private static final String TABLE = """
             Send and receive:
             send          command.message.SendCommand
             receive       command.message.ReceiveCommand
             subscribe     command.message.SubscribeCommand
-            tap           command.message.TapCommand                AMQP
+            tap           command.message.TapCommand
             peek          command.message.PeekCommand
             request       command.message.RequestCommand
             reply         command.message.ReplyCommand
@@ -29,11 +28,11 @@ final class Commands implements Catalog {
             dead-letters  command.message.DeadLettersCommand
             Queues and routing:
             queue         command.entity.QueueCommand
-            exchange      command.entity.ExchangeCommand            AMQP
-            bind          command.entity.BindCommand                AMQP
-            unbind        command.entity.UnbindCommand              AMQP
-            bindings      command.entity.BindingsCommand            AMQP
-            topic         command.entity.TopicCommand               JMS
+            exchange      command.entity.ExchangeCommand
+            bind          command.entity.BindCommand
+            unbind        command.entity.UnbindCommand
+            bindings      command.entity.BindingsCommand
+            topic         command.entity.TopicCommand
             route         command.topology.RouteCommand
             topology      command.topology.TopologyCommand
             Watch and diagnose:
@@ -42,7 +41,7 @@ final class Commands implements Catalog {
             top           command.top.TopCommand
             doctor        command.check.DoctorCommand
             connection    command.admin.ConnectionCommand
-            channel       command.admin.ChannelCommand              AMQP
+            channel       command.admin.ChannelCommand
             consumer      command.admin.ConsumerCommand
             nodes         command.entity.NodesCommand
             Test:
@@ -52,16 +51,16 @@ final class Commands implements Catalog {
             fault         command.server.FaultCommand
             bench         command.bench.BenchCommand
             Administer:
-            vhost         command.admin.VhostCommand                AMQP
-            user          command.admin.UserCommand                 AMQP
-            permission    command.admin.PermissionCommand           AMQP
-            topic-permission command.admin.TopicPermissionCommand   AMQP
-            policy        command.admin.PolicyCommand               AMQP
-            limit         command.admin.LimitCommand                AMQP
-            shovel        command.forwarding.ShovelCommand          AMQP
-            federation    command.forwarding.FederationCommand      AMQP
-            feature       command.admin.FeatureCommand              AMQP
-            api           command.admin.ApiCommand                  AMQP
+            vhost         command.admin.VhostCommand
+            user          command.admin.UserCommand
+            permission    command.admin.PermissionCommand
+            topic-permission command.admin.TopicPermissionCommand
+            policy        command.admin.PolicyCommand
+            limit         command.admin.LimitCommand
+            shovel        command.forwarding.ShovelCommand
+            federation    command.forwarding.FederationCommand
+            feature       command.admin.FeatureCommand
+            api           command.admin.ApiCommand
             mqsh itself:
             context       context.ContextCommand
             local         command.server.LocalCommand
@@ -72,7 +71,7 @@ final class Commands implements Catalog {
             manual        command.manual.ManualCommand
             """;
 
-    private record Row(String group, String type, String onlyFor) {}
+    private record Row(String group, String type) {}
 
     private final Map<String, Row> rows = new LinkedHashMap<>();
 
@@ -83,9 +82,7 @@ final class Commands implements Catalog {
             if (line.endsWith(":")) {
                 group = line;
             } else if (cells.hasMoreTokens()) {
-                rows.put(
-                        cells.nextToken(),
-                        new Row(group, cells.nextToken(), cells.hasMoreTokens() ? cells.nextToken() : ""));
+                rows.put(cells.nextToken(), new Row(group, cells.nextToken()));
             }
         }
     }
@@ -98,11 +95,6 @@ final class Commands implements Catalog {
     @Override
     public String heading(String name) {
         return row(name).group();
-    }
-
-    @Override
-    public boolean suits(String name, Driver.Family family) {
-        return row(name).onlyFor().isEmpty() || Driver.Family.valueOf(row(name).onlyFor()) == family;
     }
 
     private Row row(String name) {

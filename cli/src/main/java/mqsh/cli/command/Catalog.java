@@ -1,7 +1,6 @@
 package mqsh.cli.command;
 
 import java.util.List;
-import mqsh.cli.driver.Driver;
 
 /** The top-level commands by name. It makes only those that are asked for, which is most of a fast start. */
 public interface Catalog {
@@ -10,9 +9,6 @@ public interface Catalog {
 
     /** Of its group on the help page. */
     String heading(String name);
-
-    /** False if no broker of that family can do it. */
-    boolean suits(String name, Driver.Family family);
 
     /** A class with picocli's {@code @Command}: an {@link Action}, or a group that only has subcommands. */
     Class<?> type(String name);

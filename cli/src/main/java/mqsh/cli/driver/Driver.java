@@ -7,15 +7,20 @@ import mqsh.cli.support.Environment;
 public interface Driver {
     /** What a URL's scheme alone says about the commands that apply. */
     enum Family {
-        AMQP,
-        JMS,
-        IGNITE,
-        OTHER
+        RABBITMQ,
+        EMBEDDED,
+        AMQP1,
+        ACTIVEMQ,
+        ARTEMIS,
+        IBM_MQ,
+        JNDI,
+        STOMP,
+        AJAX,
+        MQTT,
+        IGNITE
     }
 
-    default Family family() {
-        return Family.OTHER;
-    }
+    Family family();
 
     /** Checks the target and returns at once: a broker connects on first use. */
     Broker open(Target target, Environment environment);

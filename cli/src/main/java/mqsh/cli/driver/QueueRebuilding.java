@@ -1,7 +1,8 @@
 package mqsh.cli.driver;
 
+import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
+import mqsh.model.Message;
 import mqsh.model.entity.Binding;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.entity.QueueDefinition;
@@ -10,6 +11,14 @@ import mqsh.model.entity.QueueDefinition;
 public interface QueueRebuilding {
     /** The ready messages and the consumers, as the queue itself gives them. */
     record Load(long ready, long consumers) {}
+
+    /**
+     * What reached a queue between the check that it was empty and its deletion.
+     *
+     * @param rescued these messages exist only here, so the caller must publish them again
+     * @param lost how many more were deleted with the queue
+     */
+    record LateArrivals(List<Message> rescued, long lost) {}
 
     /**
      * The sole right to rebuild one queue. Changes go through the connection that holds it, so none is made once it is
@@ -31,11 +40,8 @@ public interface QueueRebuilding {
 
         Load load(String queue);
 
-        /**
-         * Empty if it has ready messages or consumers. Else how many came between the check and the deletion, which
-         * only a classic queue rules out.
-         */
-        OptionalLong deleteIfIdle(QueueDefinition queue);
+        /** Deletes the queue, unless it has ready messages or consumers. Empty if it was not deleted. */
+        Optional<LateArrivals> deleteIfIdle(QueueDefinition queue);
 
         @Override
         void close();

@@ -23,6 +23,6 @@ public final class LocalDriver implements Driver {
 
     @Override
     public Family family() {
-        return Family.AMQP;
+        return Family.EMBEDDED;
     }
 }

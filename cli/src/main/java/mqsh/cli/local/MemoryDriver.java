@@ -48,6 +48,6 @@ public final class MemoryDriver implements Driver {
 
     @Override
     public Family family() {
-        return Family.AMQP;
+        return Family.EMBEDDED;
     }
 }

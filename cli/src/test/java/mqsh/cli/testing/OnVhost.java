@@ -4,21 +4,46 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import mqsh.cli.contract.AmqpBrokerUnderTest;
+import mqsh.server.EmbeddedBroker;
+import mqsh.server.Protocol;
 import mqsh.testing.ManagementApi;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Each test has a new virtual host, on whichever AMQP broker the subclass gives. */
+/** Each test has a new virtual host, on an embedded broker unless the subclass gives another AMQP broker. */
 public abstract class OnVhost implements AmqpBrokerUnderTest {
+    private static @Nullable EmbeddedBroker embedded;
+
     private final List<String> toDelete = new ArrayList<>();
 
     protected String vhost;
     protected Cli mqsh;
 
-    protected abstract ManagementApi api();
+    protected ManagementApi api() {
+        return new ManagementApi(embedded().address(Protocol.HTTP), "guest", "guest");
+    }
 
-    protected abstract String amqpUrl(String inVhost);
+    protected String amqpUrl(String inVhost) {
+        return embedded().amqpUrl(inVhost);
+    }
+
+    private static EmbeddedBroker embedded() {
+        if (embedded == null) {
+            embedded = EmbeddedBroker.start();
+        }
+        return embedded;
+    }
+
+    @AfterAll
+    static void stopEmbedded() {
+        if (embedded != null) {
+            embedded.close();
+            embedded = null;
+        }
+    }
 
     @BeforeEach
     void enterVhost(@TempDir Path home) {

@@ -1,5 +1,7 @@
 package mqsh.cli.testing;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -12,7 +14,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import mqsh.cli.support.Deadline;
+import org.jspecify.annotations.Nullable;
 
 /** A TCP relay on loopback in front of a test's broker, which cuts or freezes its connections after so many bytes. */
 public final class Relay implements AutoCloseable {
@@ -21,7 +25,10 @@ public final class Relay implements AutoCloseable {
     private final AtomicLong budget;
     private final CountDownLatch closed = new CountDownLatch(1);
     private final boolean freezes;
+    private final AtomicReference<@Nullable Trigger> trigger = new AtomicReference<>();
     private volatile Deadline stall = Deadline.after(Duration.ZERO);
+
+    private record Trigger(String bytes, Runnable action) {}
 
     /** Both directions count. Afterwards it relays new connections without limit. */
     public Relay(int targetPort, long bytesUntilCut) throws IOException {
@@ -61,6 +68,11 @@ public final class Relay implements AutoCloseable {
         stall = Deadline.after(time);
     }
 
+    /** Runs the action once, just before it passes on the first bytes that contain these. */
+    public void before(byte[] bytes, Runnable action) {
+        trigger.set(new Trigger(new String(bytes, ISO_8859_1), action));
+    }
+
     /** How many clients have connected so far. */
     public int accepted() {
         return sockets.size() / 2;
@@ -93,6 +105,12 @@ public final class Relay implements AutoCloseable {
                     if (closed.await(10, TimeUnit.MILLISECONDS)) {
                         return null;
                     }
+                }
+                Trigger armed = trigger.get();
+                if (armed != null
+                        && new String(buffer, 0, count, ISO_8859_1).contains(armed.bytes())
+                        && trigger.compareAndSet(armed, null)) {
+                    armed.action().run();
                 }
                 to.getOutputStream().write(buffer, 0, count);
             }

@@ -46,7 +46,7 @@ public final class Batch {
     private final Wording words;
     private final List<JsonNode> rows = new ArrayList<>();
     private final List<ObjectNode> outcomes = new ArrayList<>();
-    private final List<Failure> failures = new ArrayList<>();
+    private final List<Failure> failures = Collections.synchronizedList(new ArrayList<>());
     private final Map<JsonNode, ObjectNode> ended = Collections.synchronizedMap(new IdentityHashMap<>());
 
     public Batch(Invocation invocation, BatchOptions options, Wording words) {
@@ -153,17 +153,19 @@ public final class Batch {
         try {
             step.apply(row, outcome);
             ended.put(row, outcome);
+        } catch (CancelledException cancelled) {
+            throw cancelled;
+        } catch (UnreachableException failure) {
+            // Only this queue's node may be down. If the whole broker is, identify() throws and ends the run.
+            ended.put(row, failed(outcome, failure));
+            broker.identify();
+        } catch (RefusedException failure) {
+            // A refusal with a cause is the broker's, and may be of the extra connection. It gets a second attempt.
+            if (last || failure.getCause() == null) {
+                ended.put(row, failed(outcome, failure));
+            }
         } catch (Failure failure) {
-            if (failure instanceof CancelledException) {
-                throw failure;
-            }
-            if (failure instanceof UnreachableException) {
-                // One queue's node may be down. If it is the whole broker, this ends the run.
-                ended.put(row, failed(outcome, failure));
-                broker.identify();
-            } else if (last || !(failure instanceof RefusedException) || failure.getCause() == null) {
-                ended.put(row, failed(outcome, failure));
-            }
+            ended.put(row, failed(outcome, failure));
         }
     }
 
@@ -172,7 +174,9 @@ public final class Batch {
                 ? " in virtual host '" + outcome.path("vhost").asText() + "'"
                 : "";
         String thing = words.noun() + " '" + outcome.path("name").asText() + "'" + place;
-        invocation.notices().warn((failure.getMessage().contains(thing) ? failure : failure.at(thing)).getMessage());
+        // "Not found" always names what is missing, but not always its virtual host.
+        boolean namesThing = failure instanceof NotFoundException && place.isEmpty();
+        invocation.notices().warn((namesThing ? failure : failure.at(thing)).getMessage());
         failures.add(failure);
         return outcome.put("error", Words.withoutPasswords(failure.getMessage()))
                 .put("exit", ExitCode.statusOf(failure));

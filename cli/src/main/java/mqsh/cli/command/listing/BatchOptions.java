@@ -20,6 +20,11 @@ public final class BatchOptions extends SelectorOptions {
     @Option(names = "--if-exists", description = "It is no error if a name does not exist, or if nothing matches.")
     private boolean ifExists;
 
+    @Override
+    boolean changesSelection() {
+        return true;
+    }
+
     public boolean isDryRun() {
         return dryRun;
     }

@@ -89,6 +89,10 @@ record FieldNames(List<? extends JsonNode> rows, List<Column> usual) {
                 : rows.stream().anyMatch(row -> row.path(field).isNumber());
     }
 
+    boolean isBoolean(String field) {
+        return rows.stream().anyMatch(row -> row.path(field).isBoolean());
+    }
+
     private boolean anyHas(String field) {
         return rows.stream().anyMatch(row -> row.has(field));
     }

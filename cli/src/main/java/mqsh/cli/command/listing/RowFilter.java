@@ -18,12 +18,17 @@ public final class RowFilter {
     private final List<Glob> patterns = new ArrayList<>();
     private final @Nullable RowQuestion where;
 
-    /** Exit 2 for a faulty pattern or expression. */
+    /** Refuses a faulty pattern or expression. */
     public RowFilter(List<String> patterns, @Nullable String where) {
+        this(patterns, where, false);
+    }
+
+    /** @param strict for a command that changes what it selects: the expression must give true or false */
+    RowFilter(List<String> patterns, @Nullable String where, boolean strict) {
         for (String pattern : patterns) {
             this.patterns.add(new Glob(pattern));
         }
-        this.where = where == null ? null : new RowQuestion(where);
+        this.where = where == null ? null : new RowQuestion(where, strict);
     }
 
     public boolean narrows() {

@@ -24,20 +24,25 @@ final class RowQuestion {
     private static final Pattern HANDLES_NULL = Pattern.compile("\\bnull\\b|//|\\bhas\\(");
 
     private static final Pattern COMPARED_WITH_TEXT =
-            Pattern.compile("(?<![\\w\\]\"])\\.(\\w+)\\s*(?:[<>]=?|[!=]=)\\s*(\"-?[\\d.]+\")");
+            Pattern.compile("(?<![\\w\\]\"])\\.(\\w+)\\s*(?:[<>]=?|[!=]=)\\s*\"(-?[\\d.]+|true|false)\"");
 
     private static final Pattern NESTED_AND_LESS = Pattern.compile("(?<![\\w\\]\"])\\.(\\w+(?:\\.\\w+)+)\\s*<");
 
+    private static final Pattern WHOLE_SELECT = Pattern.compile("(?s)select\\((.*)\\)");
+
     private final String source;
+    private final boolean strict;
     private final Jq expression;
     private final List<String> nestedAndLess;
 
-    RowQuestion(String source) {
+    /** @param strict refuses an expression that does not give one true or false for each row */
+    RowQuestion(String source, boolean strict) {
         if (source.isBlank()) {
             throw new UsageException("--where is empty. Give it an expression, such as '.messages > 0'");
         }
         this.source = source;
-        this.expression = Jq.question(source);
+        this.strict = strict;
+        this.expression = strict ? Jq.strictQuestion(source) : Jq.question(source);
         this.nestedAndLess = HANDLES_NULL.matcher(source).find()
                 ? List.of()
                 : NESTED_AND_LESS
@@ -60,10 +65,11 @@ final class RowQuestion {
                 .toList();
         read.forEach(fields::require);
         for (Matcher compared = COMPARED_WITH_TEXT.matcher(source); compared.find(); ) {
-            if (fields.isNumeric(compared.group(1))) {
+            String field = compared.group(1);
+            if (fields.isNumeric(field) || fields.isBoolean(field)) {
                 throw new UsageException(
-                        "." + compared.group(1) + " is a number, and to jq every number is less than any text."
-                                + " Write " + compared.group(2) + " without the quotes");
+                        "." + field + " is not text, and to jq it is less than any text and equal to none. Write "
+                                + compared.group(2) + " without the quotes");
             }
         }
         return HANDLES_NULL.matcher(source).find()
@@ -97,10 +103,38 @@ final class RowQuestion {
                 throw new UsageException(
                         "--where gives a number, and to jq even 0 is true. Compare it: " + source + " > 0");
             }
+            if (strict) {
+                requireTrueOrFalse(values);
+            }
             return values.stream().anyMatch(value -> !value.isNull() && (!value.isBoolean() || value.asBoolean()));
         } catch (Jq.Inapplicable e) {
             throw new Undecided(String.valueOf(e.getMessage()));
         }
+    }
+
+    /** Null, or no value at all, selects nothing and is therefore harmless. */
+    private void requireTrueOrFalse(List<JsonNode> values) {
+        for (JsonNode value : values) {
+            if (!value.isBoolean() && !value.isNull()) {
+                throw new UsageException("--where must give true or false, because jq takes any other value for true")
+                        .and(likelyComparison(value));
+            }
+        }
+        if (values.size() > 1) {
+            throw new UsageException("--where must give one true or false, and it gives several. Write any(" + source
+                    + "; .) or all(" + source + "; .)");
+        }
+    }
+
+    private String likelyComparison(JsonNode value) {
+        Matcher select = WHOLE_SELECT.matcher(source.strip());
+        if (select.matches()) {
+            return "Leave out the select: " + select.group(1);
+        }
+        if (source.strip().startsWith("\"")) {
+            return "To select by name, use --pattern GLOB, or compare: .name == " + source;
+        }
+        return "Compare it: " + source + (value.isTextual() ? " == \"TEXT\"" : " | length > 0");
     }
 
     @Override

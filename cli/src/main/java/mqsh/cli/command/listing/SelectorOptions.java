@@ -41,6 +41,11 @@ public class SelectorOptions {
 
     /** Exit 2 for a faulty pattern or expression. */
     public RowFilter filter() {
-        return new RowFilter(patterns, where);
+        return new RowFilter(patterns, where, changesSelection());
+    }
+
+    /** Whether the command deletes, purges or otherwise changes what these options select. */
+    boolean changesSelection() {
+        return false;
     }
 }

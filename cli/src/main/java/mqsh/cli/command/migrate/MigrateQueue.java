@@ -21,6 +21,7 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Limits;
@@ -299,7 +300,8 @@ public final class MigrateQueue implements Action {
             throw failure.withMessage()
                     .and("The migration is unfinished: messages wait in '"
                             + scaffold.backlog().name() + "' and '"
-                            + scaffold.arrivals().name() + "'. To finish it, run the same command again");
+                            + scaffold.arrivals().name() + "'. To finish it, run the same command again")
+                    .and(migration.lost() == 0 ? "" : "Also, " + loss(migration));
         }
         long absent = migration.absence().toMillis();
         invocation
@@ -313,7 +315,23 @@ public final class MigrateQueue implements Action {
                                 scaffold.wanted(),
                                 true)
                         .with("messages", migration.restored())
-                        .with("absent_ms", absent));
+                        .with("absent_ms", absent)
+                        .with("overtaken", migration.overtaken())
+                        .with("lost", migration.lost()));
+        if (migration.overtaken() > 0) {
+            invocation
+                    .notices()
+                    .info(Words.messages(migration.overtaken())
+                            + " that arrived as the bindings moved back may be duplicated, or behind newer ones.");
+        }
+        if (migration.lost() > 0) {
+            throw new UnexpectedException("the migration is finished, but " + loss(migration));
+        }
+    }
+
+    private static String loss(Migration migration) {
+        return "the broker deleted at least " + Words.messages(migration.lost())
+                + " with the queue, sent to it by name in its last moment";
     }
 
     private static Result result(String sentence, QueueDefinition queue, boolean migrated) {

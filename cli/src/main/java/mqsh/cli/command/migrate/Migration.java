@@ -2,7 +2,6 @@ package mqsh.cli.command.migrate;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.OptionalLong;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.QueueSurvey;
 import mqsh.cli.driver.QueueAdmin;
@@ -48,6 +47,8 @@ final class Migration {
     private final Policies policies;
     private Duration absence = Duration.ZERO;
     private long restored;
+    private long lost;
+    private long overtaken;
 
     Migration(Invocation invocation, QueueRebuilding.Lock lock, VhostView view, HoldingQueues scaffold, Leeway leeway) {
         this.invocation = invocation;
@@ -67,6 +68,16 @@ final class Migration {
     /** How many messages this run put into the new queue. */
     long restored() {
         return restored;
+    }
+
+    /** How many messages the broker deleted together with a queue, in this run. */
+    long lost() {
+        return lost;
+    }
+
+    /** How many messages were moved after the new queue had a binding. Newer ones may be ahead of these. */
+    long overtaken() {
+        return overtaken;
     }
 
     /** Has the broker try the new queue under another name, and puts up the scaffold. If it refuses, nothing stays. */
@@ -148,11 +159,20 @@ final class Migration {
     /** @param heir the queue that takes over its bindings */
     private void drainAndDelete(QueueDefinition queue, String heir, Mover mover, Runnable atOnce) {
         List<VhostView.Bound> bindings = view.bindings(queue.name(), name);
-        if (heir.equals(name)) {
+        boolean lastStep = heir.equals(name);
+        if (lastStep) {
             catchUp(queue, mover);
         }
+        long movedInOrder = mover.moved();
         for (int round = 1; ; round++) {
-            bindings.forEach(bound -> rebind(bound, heir));
+            for (VhostView.Bound bound : bindings) {
+                rebind(bound, heir);
+                // Arrivals through the bindings that are still to move must not pile up behind those that go straight
+                // in.
+                if (lastStep && lock.load(queue.name()).ready() > 0) {
+                    mover.sweep(queue);
+                }
+            }
             mover.moveWaiting(queue.name());
             // An earlier run may have unbound it only a moment ago.
             if (!view.server().embedded() && !view.bindings(heir, name).isEmpty()) {
@@ -172,6 +192,9 @@ final class Migration {
             }
         }
         deleteOnceEmpty(queue, mover, atOnce);
+        if (lastStep) {
+            overtaken = mover.moved() - movedInOrder;
+        }
     }
 
     /** What is left here when the new queue is bound will be overtaken, so it is made as little as publishers allow. */
@@ -208,12 +231,12 @@ final class Migration {
             awaitIdle(queue);
             for (int i = 0; i < SWEEPS_IN_A_ROW; i++) {
                 long moved = mover.sweep(queue);
-                if (moved == 0 && delete(queue, atOnce)) {
+                if (moved == 0 && delete(queue, mover, atOnce)) {
                     return;
                 }
                 // A short sweep has reached the end, so whatever is there now has just come, and by name.
                 boolean dash = fedByName && orderly.passed() && moved <= Mover.FEW;
-                if (dash && mover.sweepAndDelete(queue, () -> delete(queue, atOnce))) {
+                if (dash && mover.sweepAndDelete(queue, () -> delete(queue, mover, atOnce))) {
                     return;
                 }
             }
@@ -222,20 +245,19 @@ final class Migration {
                 + "' by its name, too fast for it ever to be empty. Stop those publishers");
     }
 
-    private boolean delete(QueueDefinition queue, Runnable atOnce) {
+    private boolean delete(QueueDefinition queue, Mover mover, Runnable atOnce) {
         long start = System.nanoTime();
-        OptionalLong lost = lock.deleteIfIdle(queue);
-        if (lost.isEmpty()) {
+        QueueRebuilding.LateArrivals late = lock.deleteIfIdle(queue).orElse(null);
+        if (late == null) {
             return false;
         }
-        if (lost.getAsLong() > 0) {
-            invocation
-                    .notices()
-                    .warn(Words.messages(lost.getAsLong()) + " came by name just as queue '" + queue.name()
-                            + "' was deleted, and went with it");
+        lost += late.lost();
+        try {
+            atOnce.run();
+            absence = queue.name().equals(name) ? Duration.ofNanos(System.nanoTime() - start) : absence;
+        } finally {
+            mover.publishRescued(queue.name(), late.rescued());
         }
-        atOnce.run();
-        absence = queue.name().equals(name) ? Duration.ofNanos(System.nanoTime() - start) : absence;
         return true;
     }
 

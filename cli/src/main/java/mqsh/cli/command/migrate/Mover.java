@@ -29,8 +29,10 @@ import mqsh.cli.pipeline.Pump;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
+import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
+import mqsh.model.Property;
 import mqsh.model.entity.QueueArgument;
 import mqsh.model.entity.QueueDefinition;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +44,9 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
 
     private static final int SWEEP_AHEAD = 32;
 
+    /** Keeps the name of a message's exchange. Publishing to that exchange again would also reach its other queues. */
+    private static final String EXCHANGE_HEADER = "x-mqsh-exchange";
+
     private final Invocation invocation;
     private final QueueRebuilding.Lock lock;
     private final String exchange;
@@ -51,6 +56,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
     private final QueueRoom room;
     private final PublishSink sink;
     private long admitted;
+    private long movedBesideSink;
     private @Nullable Boolean sendsByName;
 
     /** The exchange must be bound to the destination and to nothing else. */
@@ -75,7 +81,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
     }
 
     long moved() {
-        return sink.done();
+        return sink.done() + movedBesideSink;
     }
 
     /** Those that wait now, however many. Returns their number. */
@@ -123,12 +129,35 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
         }
     }
 
-    private static void confirm(Publisher publisher, int sent) {
+    private void confirm(Publisher publisher, int sent) {
         try {
             publisher.flush();
         } catch (Failure failure) {
-            throw failure.and("Up to " + Words.messages(sent) + " that had just come by name may be lost");
+            throw mayBeLost(failure, sent);
         }
+        movedBesideSink += sent;
+    }
+
+    /** Publishes the messages that reached a queue while it was being deleted. No queue holds them, so Ctrl-C does not stop this. */
+    void publishRescued(String from, List<Message> messages) {
+        if (messages.isEmpty()) {
+            return;
+        }
+        try (Publisher publisher =
+                invocation.require(Publishing.class, "send messages").plainPublisher()) {
+            for (Message message : messages) {
+                Delivery delivery = new Delivery(from, message, false, 0, 0);
+                publisher.publish(destination(delivery), message(delivery));
+            }
+            publisher.flush();
+        } catch (Failure failure) {
+            throw mayBeLost(failure, messages.size());
+        }
+        movedBesideSink += messages.size();
+    }
+
+    private static Failure mayBeLost(Failure failure, int count) {
+        return failure.and("Up to " + Words.messages(count) + " that arrived as the queue was deleted may be lost");
     }
 
     private Source sweeping(QueueDefinition from) {
@@ -199,6 +228,10 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
         }
         admitted++;
         MessageProperties properties = DeliveryCounts.without(message.properties());
+        if (!message.exchange().isEmpty() && !message.exchange().equals(exchange)) {
+            properties = properties.with(
+                    Property.HEADERS, properties.headers().with(EXCHANGE_HEADER, FieldValue.of(message.exchange())));
+        }
         return message.withProperties(leeway.applied(toStream ? DeathHeaders.forStream(properties) : properties));
     }
 
@@ -207,7 +240,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
         return new QueueRoom.Level() {
             @Override
             public long ready() {
-                return lock.load(to).ready() + admitted - sink.done();
+                return lock.load(to).ready() + admitted - moved();
             }
 
             @Override

@@ -10,6 +10,11 @@ import mqsh.cli.support.Environment;
 /** {@code ajax+http(s)://} and {@code rest+http(s)://}. */
 public final class AjaxDriver implements Driver {
     @Override
+    public Family family() {
+        return Family.AJAX;
+    }
+
+    @Override
     public Broker open(Target target, Environment environment) {
         return new ServletBroker(target, environment);
     }

@@ -36,6 +36,6 @@ public final class AmqpDriver implements Driver {
 
     @Override
     public Family family() {
-        return Family.AMQP;
+        return Family.RABBITMQ;
     }
 }

@@ -1,14 +1,21 @@
 package mqsh.cli.driver.amqp;
 
+import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.TimeUnit;
 import mqsh.cli.driver.QueueRebuilding;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.cli.driver.amqp.client.ClosedByBroker;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
 import mqsh.model.FieldTable;
+import mqsh.model.Message;
 import mqsh.model.entity.Binding;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.entity.QueueArgument;
@@ -16,6 +23,11 @@ import mqsh.model.entity.QueueDefinition;
 
 /** The lock is an exclusive queue, and a sweep is a run of {@code basic.get}. */
 record AmqpRebuilding(AmqpBroker broker) implements QueueRebuilding {
+    /** RabbitMQ's own ceiling for a quorum queue's consumer that sets no prefetch. */
+    private static final int RESCUE_PREFETCH = 2_000;
+
+    private static final long CANCEL_WAIT_SECONDS = 10;
+
     @Override
     public Optional<Lock> lock(String name) {
         FieldTable classic = FieldTable.builder()
@@ -84,19 +96,44 @@ record AmqpRebuilding(AmqpBroker broker) implements QueueRebuilding {
         }
 
         @Override
-        public OptionalLong deleteIfIdle(QueueDefinition queue) {
+        public Optional<LateArrivals> deleteIfIdle(QueueDefinition queue) {
             boolean classic = queue.type().equals("classic");
             if (!classic && !QueueDepths.isBlank(link.call(channel -> channel.queueDeclarePassive(queue.name())))) {
-                return OptionalLong.empty();
+                return Optional.empty();
+            }
+            if (queue.isQuorum()) {
+                return Optional.of(deleteWhileConsuming(queue.name()));
             }
             try {
-                return OptionalLong.of(link.call(channel -> channel.queueDelete(queue.name(), classic, classic)));
-            } catch (Failure failure) {
-                if (isClosedWith(failure, ClosedByBroker.PRECONDITION_FAILED)) {
-                    return OptionalLong.empty();
+                return Optional.of(new LateArrivals(
+                        List.of(), link.call(channel -> channel.queueDelete(queue.name(), classic, classic))));
+            } catch (RefusedException refusal) {
+                if (isClosedWith(refusal, ClosedByBroker.PRECONDITION_FAILED)) {
+                    return Optional.empty();
                 }
-                throw failure;
+                throw refusal;
             }
+        }
+
+        /**
+         * A quorum queue has no "delete if empty". So a consumer stays attached during the deletion, and receives whatever
+         * the queue still accepts. The broker cancels the consumer after its last delivery.
+         */
+        private LateArrivals deleteWhileConsuming(String queue) {
+            Queue<Message> rescued = new ConcurrentLinkedQueue<>();
+            CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
+            ClientChannel consumer = link.newChannel();
+            consumer.receive((message, tag, redelivered) -> rescued.add(message));
+            consumer.onEnd(why -> cancelled.complete(false));
+            link.call(
+                    consumer,
+                    channel -> channel.basicQos(RESCUE_PREFETCH)
+                            .basicConsume(queue, FieldTable.EMPTY, () -> cancelled.complete(true)));
+            long lost = link.call(channel -> channel.queueDelete(queue, false, false));
+            cancelled
+                    .completeOnTimeout(false, CANCEL_WAIT_SECONDS, TimeUnit.SECONDS)
+                    .join();
+            return new LateArrivals(List.copyOf(rescued), lost);
         }
 
         @Override

@@ -10,6 +10,11 @@ import mqsh.cli.support.Environment;
 /** {@code amqp1://} and {@code amqp1s://}. */
 public final class Amqp1Driver implements Driver {
     @Override
+    public Family family() {
+        return Family.AMQP1;
+    }
+
+    @Override
     public Broker open(Target target, Environment environment) {
         return new Amqp1Broker(Amqp1Endpoint.of(target, environment));
     }

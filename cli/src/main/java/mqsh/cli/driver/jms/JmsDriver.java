@@ -57,9 +57,4 @@ public abstract class JmsDriver implements Driver {
         }
         return options;
     }
-
-    @Override
-    public Family family() {
-        return Family.JMS;
-    }
 }

@@ -10,6 +10,11 @@ import mqsh.cli.support.Environment;
 /** {@code mqtt://} and {@code mqtts://}. */
 public final class MqttDriver implements Driver {
     @Override
+    public Family family() {
+        return Family.MQTT;
+    }
+
+    @Override
     public Broker open(Target target, Environment environment) {
         return new MqttBroker(new MqttEndpoint(target, environment), environment);
     }

@@ -10,6 +10,11 @@ import mqsh.cli.support.Environment;
 /** {@code stomp://}, {@code stomp+ssl://}, {@code ws://} and {@code wss://}. */
 public final class StompDriver implements Driver {
     @Override
+    public Family family() {
+        return Family.STOMP;
+    }
+
+    @Override
     public Broker open(Target target, Environment environment) {
         return new StompBroker(new StompEndpoint(target, environment));
     }

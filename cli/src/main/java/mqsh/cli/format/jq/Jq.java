@@ -49,7 +49,7 @@ public final class Jq {
     private final Program program;
     private final Set<List<String>> paths;
 
-    private Jq(String source, boolean mayAssign) {
+    private Jq(String source, boolean mayAssign, boolean onlyBooleans) {
         PlainPath path = PlainPath.parse(source);
         if (path != null) {
             paths = Set.of(path.start());
@@ -59,7 +59,7 @@ public final class Jq {
         try {
             Syntax.Parsed parsed = Syntax.parse(source, mayAssign);
             paths = ExpressionTrees.pathsOfInput(parsed.tree());
-            Rewriter.Rewritten rewritten = Rewriter.program(parsed, () -> Functions.BUILT_IN);
+            Rewriter.Rewritten rewritten = Rewriter.program(parsed, onlyBooleans, () -> Functions.BUILT_IN);
             program = input -> run(rewritten, input);
         } catch (StackOverflowError e) {
             throw new UsageException("the jq expression is nested too deeply", e);
@@ -68,12 +68,17 @@ public final class Jq {
 
     /** Exit 2 for a faulty expression. */
     public static Jq compile(String source) {
-        return new Jq(source, true);
+        return new Jq(source, true, false);
     }
 
     /** Exit 2 also for an assignment, which yields the changed input and so would hold for every input. */
     public static Jq question(String source) {
-        return new Jq(source, false);
+        return new Jq(source, false, false);
+    }
+
+    /** As {@link #question}, but {@code and} and {@code or} refuse an operand that is not true, false or null. */
+    public static Jq strictQuestion(String source) {
+        return new Jq(source, false, true);
     }
 
     /** The first one or two names of each path that it plainly reads from its input, such as {@code .a.b}. */

@@ -26,6 +26,8 @@ import net.thisptr.jackson.jq.internal.tree.StringInterpolation;
 import net.thisptr.jackson.jq.internal.tree.TryCatch;
 import net.thisptr.jackson.jq.internal.tree.Tuple;
 import net.thisptr.jackson.jq.internal.tree.VariableAccess;
+import net.thisptr.jackson.jq.internal.tree.binaryop.BooleanAndExpression;
+import net.thisptr.jackson.jq.internal.tree.binaryop.BooleanOrExpression;
 import net.thisptr.jackson.jq.internal.tree.fieldaccess.BracketExtractFieldAccess;
 import net.thisptr.jackson.jq.internal.tree.fieldaccess.BracketFieldAccess;
 import net.thisptr.jackson.jq.internal.tree.literal.LongLiteral;
@@ -39,16 +41,18 @@ final class Rewriter {
     private record Call(String name, int arity) {}
 
     private final @Nullable List<JsonNode> numbers;
+    private final boolean onlyBooleans;
     private final Set<String> defined = new HashSet<>();
     private final List<Call> calls = new ArrayList<>();
 
-    private Rewriter(@Nullable List<JsonNode> numbers) {
+    private Rewriter(@Nullable List<JsonNode> numbers, boolean onlyBooleans) {
         this.numbers = numbers;
+        this.onlyBooleans = onlyBooleans;
     }
 
     /** Exit 2 if it calls a function that exists nowhere, which the library would find only on getting there. */
-    static Rewritten program(Syntax.Parsed parsed, Supplier<Scope> functions) {
-        Rewriter rewriter = new Rewriter(parsed.numbers());
+    static Rewritten program(Syntax.Parsed parsed, boolean onlyBooleans, Supplier<Scope> functions) {
+        Rewriter rewriter = new Rewriter(parsed.numbers(), onlyBooleans);
         Expression root = (Expression) rewriter.rewrite(parsed.tree());
         Scope builtIn = rewriter.calls.isEmpty() ? Scope.newEmptyScope() : functions.get();
         for (Call call : rewriter.calls) {
@@ -62,7 +66,7 @@ final class Rewriter {
     /** Many of the library's functions are written in jq. */
     static void builtIn(Function function) {
         if (function instanceof JsonQueryFunction) {
-            new Rewriter(null).rewrite(function);
+            new Rewriter(null, false).rewrite(function);
         }
     }
 
@@ -100,7 +104,11 @@ final class Rewriter {
         if (node instanceof ArrayConstruction array && array.q != null) {
             return new ArrayConstruction(bounded(array.q));
         }
-        if (node instanceof FunctionDefinition) {
+        if (onlyBooleans && (node instanceof BooleanAndExpression || node instanceof BooleanOrExpression)) {
+            for (String side : List.of("lhs", "rhs")) {
+                ExpressionTrees.set(node, side, requiringBoolean((Expression) ExpressionTrees.get(node, side)));
+            }
+        } else if (node instanceof FunctionDefinition) {
             defined.add((String) ExpressionTrees.get(node, "fname"));
             ((List<?>) ExpressionTrees.get(node, "args")).forEach(name -> defined.add(name.toString()));
         } else if (node instanceof FormattingFilter) {
@@ -123,6 +131,18 @@ final class Rewriter {
                 throw new JsonQueryException("%s cannot be negated", value);
             }
             output.emit(Numbers.negate(value), null);
+        });
+    }
+
+    /** Without this check, {@code .name == "a" or "b"} would be true for every input. */
+    private static Expression requiringBoolean(Expression operand) {
+        return (scope, input, path, output, needsPath) -> operand.apply(scope, input, value -> {
+            if (!value.isBoolean() && !value.isNull()) {
+                throw new UsageException(
+                        "each side of 'and' and 'or' must give true or false, because jq takes any other value for true, even 0."
+                                + " Compare on both sides, as in .name == \"a\" or .name == \"b\"");
+            }
+            output.emit(value, null);
         });
     }
 

@@ -4,37 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
-import mqsh.server.EmbeddedBroker;
-import mqsh.server.Protocol;
-import mqsh.testing.ManagementApi;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class EmbeddedSelectionTest extends SelectionContract {
-    private static EmbeddedBroker broker;
-
-    @BeforeAll
-    static void start() {
-        broker = EmbeddedBroker.start();
-    }
-
-    @AfterAll
-    static void stop() {
-        broker.close();
-    }
-
-    @Override
-    protected ManagementApi api() {
-        return new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
-    }
-
-    @Override
-    protected String amqpUrl(String inVhost) {
-        return broker.amqpUrl(inVhost);
-    }
 
     @ParameterizedTest
     @CsvSource({
@@ -61,6 +35,46 @@ class EmbeddedSelectionTest extends SelectionContract {
         assertThat(mqsh.ok(line.split(" ", -1)).json())
                 .singleElement()
                 .satisfies(row -> assertThat(row.fieldNames()).toIterable().containsExactly(field));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '`', textBlock = """
+ queue delete; .name; .name == "TEXT"
+ queue purge; .messages; .messages > 0
+ queue delete; .arguments; length > 0
+ queue delete; "tmp"; --pattern
+ queue delete; select(.messages > 0); Leave out the select: .messages > 0
+ queue delete; .name == "tmp" or "temp"; each side
+ queue purge; .consumers and .messages > 0; each side
+ queue delete; .name != ("q", "r"); gives several
+ queue delete; .durable != "true"; without the quotes
+ exchange delete; .type; .type == "TEXT"
+ """)
+    void aFilterThatIsNotTrueOrFalseChangesNothing(String command, String where, String advice) {
+        setUp("send q x --create", "exchange create e");
+
+        mqsh.run(command.split(" ", -1)[0], command.split(" ", -1)[1], "--where", where, "--force")
+                .assertFailed(2, advice);
+
+        assertThat(ready("q")).isOne();
+        mqsh.ok("exchange", "show", "e");
+    }
+
+    @Test
+    void aListingMayAskWhetherAFieldIsThere() {
+        setUp("queue create a --arg x-dead-letter-exchange=d", "queue create b");
+
+        assertThat(mqsh.ok(
+                                "queue",
+                                "list",
+                                "--where",
+                                ".arguments[\"x-dead-letter-exchange\"]",
+                                "-o",
+                                "raw",
+                                "--columns",
+                                "name")
+                        .lines())
+                .containsExactly("a");
     }
 
     /** So many are listed without statistics, and deleted on several connections. */

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
+import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -17,39 +18,12 @@ import mqsh.cli.support.Json;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
 import mqsh.cli.testing.Relay;
-import mqsh.server.EmbeddedBroker;
-import mqsh.server.Protocol;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 class EmbeddedMigrationTest extends MigrationContract {
     /** With 10, every request is the last in some run; that takes minutes. */
     private static final int STRIDE_BYTES = Integer.getInteger("mqsh.migration.stride", 190);
-
-    private static EmbeddedBroker broker;
-
-    @BeforeAll
-    static void start() {
-        broker = EmbeddedBroker.start();
-    }
-
-    @AfterAll
-    static void stop() {
-        broker.close();
-    }
-
-    @Override
-    protected ManagementApi api() {
-        return new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
-    }
-
-    @Override
-    protected String amqpUrl(String inVhost) {
-        return broker.amqpUrl(inVhost);
-    }
 
     /** The connections are cut after ever more bytes, until a run gets through. */
     @Test
@@ -119,6 +93,13 @@ class EmbeddedMigrationTest extends MigrationContract {
                         .map(String::valueOf)
                         .toList())
                 .isEqualTo(numbers(1, sent));
+    }
+
+    @Test
+    void messagesThatTheBrokerDeletesWithTheQueueFailTheCommand() throws IOException {
+        migrateWithLateArrivals(2_005).assertFailed(70, "the migration is finished", "at least 5 messages");
+        assertThat(bodies()).isEqualTo(numbers(1, 2_001));
+        assertNothingIsLeftBehind();
     }
 
     @Test

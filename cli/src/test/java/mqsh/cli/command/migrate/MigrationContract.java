@@ -1,5 +1,6 @@
 package mqsh.cli.command.migrate;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -8,6 +9,8 @@ import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
 import com.rabbitmq.client.GetResponse;
+import java.io.IOException;
+import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -18,6 +21,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import mqsh.cli.support.Json;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnVhost;
+import mqsh.cli.testing.Outcome;
+import mqsh.cli.testing.Relay;
 import mqsh.testing.Clients;
 import org.junit.jupiter.api.Test;
 
@@ -142,6 +147,8 @@ abstract class MigrationContract extends OnVhost {
         assertThat(messages.get(0).getProps().getHeaders())
                 .containsEntry("n", 5)
                 .containsKey("CC");
+        assertThat(messages.get(0).getProps().getHeaders().get("x-mqsh-exchange"))
+                .hasToString("amq.topic");
         assertThat(messages.get(1).getEnvelope().getExchange()).isEmpty();
         assertThat(ready("sibling")).isOne();
         assertThat(mqsh.ok(TO_QUORUM).err()).contains("Nothing to change");
@@ -158,6 +165,35 @@ abstract class MigrationContract extends OnVhost {
             assertAllThere(500, publisher.stop());
         }
         assertThat(orders().path("type").asText()).isEqualTo("classic");
+        assertNothingIsLeftBehind();
+    }
+
+    /** Migrates a quorum queue with 1 message, and sends it more by name after mqsh has found it empty. */
+    Outcome migrateWithLateArrivals(int count) throws IOException {
+        setUp("queue create orders --type quorum");
+        fill("orders", 1);
+        URI url = URI.create(amqpUrl(vhost));
+        byte[] queueDelete = "\0\062\0\050\0\0\006orders".getBytes(UTF_8);
+        try (Relay relay = new Relay(url.getPort(), Long.MAX_VALUE)) {
+            relay.before(
+                    queueDelete,
+                    () -> client(channel -> {
+                        channel.confirmSelect();
+                        for (String body : numbers(2, count + 1)) {
+                            channel.basicPublish("", "orders", null, Clients.utf8(body));
+                        }
+                        channel.waitForConfirmsOrDie(Cli.PATIENCE.toMillis());
+                        return true;
+                    }));
+            return mqsh.with("MQSH_URL", url.toString().replace(":" + url.getPort(), ":" + relay.port()))
+                    .run("queue", "migrate", "orders", "--type", "classic", "--force");
+        }
+    }
+
+    @Test
+    void whatReachesAQuorumQueueAsItIsDeletedIsKept() throws IOException {
+        assertThat(migrateWithLateArrivals(3).assertOk().err()).contains("with 4 messages");
+        assertThat(bodies()).isEqualTo(numbers(1, 4));
         assertNothingIsLeftBehind();
     }
 

@@ -14,6 +14,11 @@ import mqsh.cli.support.Environment;
 /** {@code activemq://} and {@code activemq+ssl://}, and ActiveMQ's own {@code tcp://}, {@code ssl://} and {@code failover:}. */
 public final class ActiveMqDriver extends JmsDriver {
     @Override
+    public Family family() {
+        return Family.ACTIVEMQ;
+    }
+
+    @Override
     protected Vendor vendor(Target target, Environment environment) {
         Connector connector = new ActiveMqConnector(new OpenWire(target, environment));
         WebConsole console = new WebConsole(connector.url(), new Jolokia(connector.url(), target, environment));

@@ -13,6 +13,11 @@ import mqsh.cli.support.Environment;
 /** {@code artemis://} and {@code artemis+ssl://}. */
 public final class ArtemisDriver extends JmsDriver {
     @Override
+    public Family family() {
+        return Family.ARTEMIS;
+    }
+
+    @Override
     protected Vendor vendor(Target target, Environment environment) {
         Connector connector = new ArtemisConnector(new ArtemisEndpoint(target, environment));
         return new Vendor(

@@ -9,6 +9,11 @@ import mqsh.cli.support.Environment;
 /** {@code ibmmq://}. */
 public final class IbmMqDriver extends JmsDriver {
     @Override
+    public Family family() {
+        return Family.IBM_MQ;
+    }
+
+    @Override
     protected Vendor vendor(Target target, Environment environment) {
         IbmMq connector = new IbmMq(target, environment);
         IbmDestinations destinations = new IbmDestinations();

@@ -9,6 +9,11 @@ import mqsh.cli.support.Environment;
 /** {@code jms:}. */
 public final class JndiDriver extends JmsDriver {
     @Override
+    public Family family() {
+        return Family.JNDI;
+    }
+
+    @Override
     protected Vendor vendor(Target target, Environment environment) {
         Jndi provider = new Jndi(target, environment);
         return new Vendor(provider, provider, provider, pool -> List.of());
