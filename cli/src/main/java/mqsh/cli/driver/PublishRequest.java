@@ -26,6 +26,8 @@ public record PublishRequest(
         NEW,
         /** The messages come from a queue or a dump. */
         RESEND,
+        /** A dry run of {@link #RESEND}. Only {@link Publisher#check} is called, and nothing may be sent or created. */
+        DRY_RUN,
         /** They go back to the tail of the queue that they came from. */
         RENEW
     }
@@ -33,6 +35,10 @@ public record PublishRequest(
     /** Whether the driver must see that resending the messages neither drops nor multiplies any. */
     public boolean guarded() {
         return purpose != Purpose.NEW;
+    }
+
+    public boolean isDryRun() {
+        return purpose == Purpose.DRY_RUN;
     }
 
     /** For new messages to a destination that exists, with the usual time-out. */

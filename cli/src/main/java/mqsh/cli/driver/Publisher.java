@@ -25,6 +25,14 @@ public interface Publisher extends AutoCloseable {
     /** May buffer, and blocks while too much is unconfirmed. The message's own exchange and key are ignored. */
     void publish(Destination to, Message message);
 
+    /**
+     * For a dry run, in place of {@link #publish}: throws the refusal that the message would get from the driver's own
+     * checks, or foreseeably from the broker. It sends and creates nothing, and does not call the listener.
+     */
+    default void check(Destination to, Message message) {
+        expect(to, 0);
+    }
+
     /** Returns when every message so far has had its call. */
     void flush();
 

@@ -7,20 +7,19 @@ import java.util.Optional;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.rabbitmq.ExchangeRoutes;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.model.Envelope;
 import mqsh.model.Message;
-import mqsh.model.entity.ExchangeDefinition;
-import mqsh.routing.ExchangeType;
-import mqsh.routing.RouteStep;
 import mqsh.routing.Router;
 import org.jspecify.annotations.Nullable;
 
 /** What the broker tells of its queues, for one command. Each question is asked once. */
 public final class KnownQueues {
     private final Broker broker;
+    private final Inspector inspector = new Inspector(this::api, () -> api().identity());
     private final Map<String, Optional<Failure>> absences = new HashMap<>();
     private @Nullable Router router;
     private @Nullable String obstacle;
@@ -34,11 +33,9 @@ public final class KnownQueues {
         return absence(queue).isPresent();
     }
 
-    /** Exit 4 if it is missing. */
-    public void require(String queue) {
-        absence(queue).ifPresent(failure -> {
-            throw failure;
-        });
+    /** False also where the broker does not tell. */
+    public boolean isStream(String queue) {
+        return inspector.queue(queue).filter(Inspector.QueueFacts::isStream).isPresent();
     }
 
     private Optional<Failure> absence(String queue) {
@@ -66,9 +63,7 @@ public final class KnownQueues {
             return FailureOrigin.unknown(from + ", which no longer exists");
         }
         Envelope envelope = Envelope.of(published);
-        List<RouteStep> steps = known.steps(published.exchange(), envelope, false);
-        if (!canFollow(known, published.exchange())
-                || steps.stream().anyMatch(step -> step.toExchange() && !canFollow(known, step.destination()))) {
+        if (!ExchangeRoutes.arePredictable(known, envelope)) {
             return FailureOrigin.unknown(from + ", where a type of exchange that mqsh does not know decides the route");
         }
         List<String> reached = known.route(envelope).stream()
@@ -79,14 +74,8 @@ public final class KnownQueues {
                 : FailureOrigin.oneOf(reached);
     }
 
-    private static boolean canFollow(Router router, String exchange) {
-        ExchangeDefinition definition = router.exchange(exchange);
-        return definition == null || ExchangeType.of(definition).isPresent();
-    }
-
     private @Nullable Router router() {
         if (obstacle == null) {
-            Inspector inspector = new Inspector(this::api, () -> api().identity());
             router = inspector.router().orElse(null);
             obstacle = inspector.obstacle();
         }

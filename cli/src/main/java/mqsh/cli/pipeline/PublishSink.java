@@ -29,6 +29,7 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
     private final Losses losses;
     private final ArrayDeque<Delivery> unconfirmed = new ArrayDeque<>();
     private final Publisher publisher;
+    private final boolean dryRun;
     private @Nullable Failure refusal;
     private long refusedTag;
     private long tagSentInOrder;
@@ -37,6 +38,7 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
 
     public PublishSink(Publishing broker, PublishRequest request, Addressing addressing) {
         this.addressing = addressing;
+        this.dryRun = request.isDryRun();
         this.losses = new Losses("the destination", request);
         this.publisher = broker.publisher(request, this);
     }
@@ -48,7 +50,11 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
 
     /** Sends one message outside a pump, and waits for its confirmation. */
     public void send(Message message) {
-        accept(Delivery.of(message, 0));
+        send(Delivery.of(message, 0));
+    }
+
+    public void send(Delivery delivery) {
+        accept(delivery);
         flush();
     }
 
@@ -60,6 +66,11 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
             to = addressing.destination(delivery);
             message = addressing.message(delivery);
             losses.loseForeignParts(message, publisher);
+            if (dryRun) {
+                publisher.check(to, message);
+                safe(delivery);
+                return;
+            }
         } catch (Failure failure) {
             flush();
             refusedTag = delivery.tag();

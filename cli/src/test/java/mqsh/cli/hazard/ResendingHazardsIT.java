@@ -96,7 +96,9 @@ class ResendingHazardsIT extends OnRabbitMq {
                         .collect(Collectors.joining(" ")))
                 .containsExactlyInAnyOrder(
                         work + " rejected under 5m 3", small + " maxlen under 5m 1", "null unknown unknown 1");
-        assertThat(mqsh().ok("dead-letters", "retry", dead, "--dry-run").err())
+        mqsh().run("dead-letters", "retry", dead, "--dry-run").assertFailed(6, small, "drops its oldest");
+        assertThat(mqsh().ok("dead-letters", "retry", dead, "--dry-run", "--force")
+                        .err())
                 .contains("Would retry 4 messages", "3 to '" + work + "'", "left 1 message");
         assertThat(mqsh().ok("dead-letters", "retry", dead, "--reason", "rejectd")
                         .err())

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import mqsh.cli.testing.Cli;
@@ -120,6 +121,27 @@ class JmsIncidentTest {
         assertThat(Stream.of("/headers/n", "/header_types/n", "/headers/x-jms-body-types/a")
                         .map(path -> mended.get(0).at(path).asText()))
                 .containsExactly("2", "int", "short");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"activemq", "artemis"})
+    void aDryRunCreatesNoQueueAndNoticesWhatJmsCannotCarry(String broker) {
+        Cli mqsh = on(broker);
+        List<Cli> protocols = new ArrayList<>(List.of(mqsh, overStomp(broker)));
+        if (broker.equals("artemis")) {
+            protocols.add(mqsh.on("amqp1://admin:s3cret@127.0.0.1:" + artemis.port()));
+        }
+
+        for (Cli over : protocols) {
+            over.withInput("{\"body\":\"1\"}").ok("replay", "-", "never", "--create", "--dry-run");
+        }
+        if (broker.equals("artemis")) {
+            mqsh.withInput("{\"headers\":{\"nested\":[{\"a\":1}]},\"body\":\"1\"}")
+                    .run("replay", "-", "never", "--create", "--dry-run")
+                    .assertFailed(7, "nested");
+        }
+
+        mqsh.run("peek", "never").assertFailed(4);
     }
 
     @Test

@@ -5,20 +5,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.ExchangeAdmin;
 import mqsh.cli.driver.Source;
 import mqsh.cli.error.Failure;
 import mqsh.cli.format.MessageJson;
 import mqsh.cli.format.jq.JsonValues;
-import mqsh.cli.framework.KnownQueues;
 import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Progress;
@@ -32,7 +27,6 @@ import mqsh.cli.repair.Difference;
 import mqsh.cli.repair.MessageEdit;
 import mqsh.cli.support.Words;
 import mqsh.model.Property;
-import org.jspecify.annotations.Nullable;
 
 /** {@code --dry-run}: a look that shows what would be sent in place of each message. */
 final class DryRun {
@@ -42,31 +36,16 @@ final class DryRun {
     private final Output out;
     private final Repairs repairs;
     private final PublishSink.Addressing addressing;
-    private final @Nullable KnownQueues queues;
-    private final Broker broker;
-    private final Set<String> foundExchanges = new HashSet<>();
+    private final PublishSink checks;
     private final Sink sink = Sink.of(this::show);
 
-    /**
-     * @param broker the destination's
-     * @param creates whether missing queues would be created
-     */
-    DryRun(Invocation invocation, Repairs repairs, PublishSink.Addressing addressing, Broker broker, boolean creates) {
-        this.broker = broker;
-        this.queues = creates ? null : new KnownQueues(broker);
+    /** @param checks a sink that was opened for a dry run, so that it checks each message and sends none */
+    DryRun(Invocation invocation, Repairs repairs, PublishSink.Addressing addressing, PublishSink checks) {
         this.invocation = invocation;
         this.out = invocation.out();
         this.repairs = repairs;
         this.addressing = addressing;
-    }
-
-    /** Fails as sending would, if there is no such queue or exchange. */
-    void expect(Destination to) {
-        if (queues != null && to instanceof Destination.Queue) {
-            queues.require(to.name());
-        } else if (to instanceof Destination.Exchange && foundExchanges.add(to.name())) {
-            broker.capability(ExchangeAdmin.class).ifPresent(exchanges -> exchanges.require(to.name()));
-        }
+        this.checks = checks;
     }
 
     /** Returns how many messages would be sent. */
@@ -76,7 +55,7 @@ final class DryRun {
                 .filtered(filter)
                 .showing(new Progress(invocation.notices(), !repairs.changesMessages() || !out.isTerminal()));
         try {
-            Printing.run(pump, source, sink, "Rehearsed");
+            Printing.run(pump, source, sink, "This dry run had passed");
         } catch (Failure failure) {
             throw failure.and(repairs.unsent.account());
         } finally {
@@ -95,11 +74,11 @@ final class DryRun {
     }
 
     private void show(Delivery original) {
-        Destination to = addressing.destination(original);
-        expect(to);
+        checks.send(original);
         if (!repairs.changesMessages()) {
             return;
         }
+        Destination to = addressing.destination(original);
         if (out.isJson()) {
             out.text("{\"destination\":" + JsonValues.write(TextNode.valueOf(to.name())) + ",\"before\":"
                     + whole(repairs.before()) + ",\"after\":"

@@ -120,23 +120,24 @@ public final class ReplayCommand implements Action {
                 invocation, repairs, delivery -> destinationOf(delivery, given), UnaryOperator.identity());
         Broker broker = invocation.broker();
         String where = given == null ? "" : " to " + given;
-        if (resending.repairing.isDryRun()) {
-            DryRun rehearsal = resending.rehearsal(invocation, broker, repairs, addressing);
-            DumpSource dump = open(invocation);
-            long sent;
-            try {
-                sent = rehearsal.run(repairs.read(dump, true), filter, wanted);
-            } finally {
-                saveUndelivered(invocation, dump);
-            }
-            rehearsal.report(Result.of("Would send " + Words.messages(sent) + where + ".")
-                    .with("sent", sent));
-            repairs.unsent.conclude(invocation.notices(), sent);
-            return;
-        }
         try (PublishSink sink = resending.sink(invocation, broker, selection.force(), addressing)) {
             if (given != null) {
                 sink.expect(given, 0);
+            }
+            if (resending.repairing.isDryRun()) {
+                DryRun run = new DryRun(invocation, repairs, addressing, sink);
+                DumpSource dump = open(invocation);
+                try {
+                    run.run(repairs.read(dump, true), filter, wanted);
+                } catch (Failure failure) {
+                    throw sink.refusedTag() == 0 ? failure : failure.at(dump.place(sink.refusedTag()));
+                } finally {
+                    saveUndelivered(invocation, dump);
+                }
+                run.report(Result.of("Would send " + Words.messages(sink.done()) + where + ".")
+                        .with("sent", sink.done()));
+                repairs.unsent.conclude(invocation.notices(), sink.done());
+                return;
             }
             Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
                     .filtered(filter)

@@ -8,10 +8,12 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Schedules;
 import mqsh.cli.driver.Source;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
+import mqsh.cli.framework.KnownQueues;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.model.Message;
@@ -73,11 +75,16 @@ final class Resending {
     }
 
     PublishSink sink(Invocation invocation, Broker broker, boolean force, PublishSink.Addressing addressing) {
-        return sending.sink(invocation, broker, true, force, addressing);
+        PublishRequest.Purpose purpose =
+                repairing.isDryRun() ? PublishRequest.Purpose.DRY_RUN : PublishRequest.Purpose.RESEND;
+        return sending.sink(invocation, broker, purpose, force, addressing);
     }
 
-    DryRun rehearsal(Invocation invocation, Broker broker, Repairs repairs, PublishSink.Addressing addressing) {
-        return new DryRun(invocation, repairs, addressing, broker, sending.creates());
+    /** A dry run only looks, so its source cannot tell whether messages could be removed. */
+    static void requireRemovable(Broker broker, Destination from) {
+        if (new KnownQueues(broker).isStream(from.name())) {
+            throw Selection.cannotRemove(from, "Use copy");
+        }
     }
 
     /** Runs the pump to its end. A failure is reported with what had been sent, and what had been left. */

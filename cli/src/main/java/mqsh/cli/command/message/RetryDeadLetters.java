@@ -73,18 +73,22 @@ final class RetryDeadLetters implements Action {
         Predicate<Delivery> filter = scan.and(delivery -> admit(delivery, scan, repairs));
         PublishSink.Addressing addressing = resending.addressing(
                 invocation, repairs, delivery -> destination(scan.letter()), scan.letters::forRetry);
+        Resending.requireSafeMove(broker, broker, requireNonNullElse(to, deadLetters.queue), force);
         long count;
-        if (resending.repairing.isDryRun()) {
-            DryRun rehearsal = resending.rehearsal(invocation, broker, repairs, addressing);
-            ReadRequest look = deadLetters.request(invocation, ReadRequest.Mode.BROWSE_MATCHING, wanted);
-            count = rehearsal.run(repairs.read(broker, look), filter, wanted);
-            rehearsal.report(result("Would retry ", count, repairs.unsent));
-        } else {
-            Resending.requireSafeMove(broker, broker, requireNonNullElse(to, deadLetters.queue), force);
-            try (PublishSink sink = resending.sink(invocation, broker, force, addressing)) {
-                count = retry(invocation, sink, repairs, filter, wanted);
+        try (PublishSink sink = resending.sink(invocation, broker, force, addressing)) {
+            if (to != null) {
+                sink.expect(to, 0);
             }
-            invocation.out().result(result("Retried ", count, repairs.unsent));
+            if (resending.repairing.isDryRun()) {
+                Resending.requireRemovable(broker, deadLetters.queue);
+                DryRun run = new DryRun(invocation, repairs, addressing, sink);
+                ReadRequest look = deadLetters.request(invocation, ReadRequest.Mode.BROWSE_MATCHING, wanted);
+                count = run.run(repairs.read(broker, look), filter, wanted);
+                run.report(result("Would retry ", count, repairs.unsent));
+            } else {
+                count = retry(invocation, sink, repairs, filter, wanted);
+                invocation.out().result(result("Retried ", count, repairs.unsent));
+            }
         }
         scan.warnOfUnseen(invocation.notices());
         repairs.unsent.conclude(invocation.notices(), count);
@@ -120,9 +124,6 @@ final class RetryDeadLetters implements Action {
 
     private long retry(
             Invocation invocation, PublishSink sink, Repairs repairs, Predicate<Delivery> filter, long wanted) {
-        if (to != null) {
-            sink.expect(to, 0);
-        }
         Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
                 .filtered(filter)
                 .paced(resending.sending.pacer());

@@ -7,6 +7,7 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.error.UsageException;
@@ -129,10 +130,14 @@ public final class Selection {
     static Source removing(Source source, Destination from, String instead) {
         if (!source.removes()) {
             source.close();
-            throw new UnsupportedException(
-                    "messages cannot be removed from " + from + ", which is a stream. " + instead);
+            throw cannotRemove(from, instead);
         }
         return source;
+    }
+
+    static Failure cannotRemove(Destination stream, String instead) {
+        return new UnsupportedException(
+                "messages cannot be removed from " + stream + ", which is a stream. " + instead);
     }
 
     /** The value of a {@code --count} option. */

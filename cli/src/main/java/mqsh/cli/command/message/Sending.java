@@ -44,17 +44,21 @@ public final class Sending {
 
     /** For new messages. */
     PublishSink sink(Invocation invocation, PublishSink.Addressing addressing) {
-        return sink(invocation, invocation.broker(), false, false, addressing);
+        return sink(invocation, invocation.broker(), PublishRequest.Purpose.NEW, false, addressing);
     }
 
     PublishSink sink(
-            Invocation invocation, Broker broker, boolean guarded, boolean force, PublishSink.Addressing addressing) {
+            Invocation invocation,
+            Broker broker,
+            PublishRequest.Purpose purpose,
+            boolean force,
+            PublishSink.Addressing addressing) {
         return new PublishSink(
                 publishing(broker),
                 new PublishRequest(
                         timeout,
                         create,
-                        guarded ? PublishRequest.Purpose.RESEND : PublishRequest.Purpose.NEW,
+                        purpose,
                         force,
                         invocation.driverOptions(),
                         invocation.cancellation(),

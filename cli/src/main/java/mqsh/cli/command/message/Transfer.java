@@ -15,6 +15,7 @@ import mqsh.cli.driver.Source;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Limits;
+import mqsh.cli.pipeline.Pacer;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.support.Words;
@@ -105,19 +106,22 @@ abstract class Transfer implements Action {
                 UnaryOperator.identity());
         String where = " from " + from + " to " + to + (sameBroker ? "" : " on " + target.name());
         long sent;
-        if (dryRun) {
-            DryRun rehearsal = resending.rehearsal(invocation, target, repairs, addressing);
-            rehearsal.expect(to);
-            sent = rehearsal.run(repairs.read(origin, request), filter, wanted);
-            rehearsal.report(Result.of("Would " + (takes ? "move " : "copy ") + Words.messages(sent) + where + ".")
-                    .with(verb.toLowerCase(Locale.ROOT), sent));
-        } else {
-            try (PublishSink sink = resending.sink(invocation, target, selection.force(), addressing)) {
+        try (PublishSink sink = resending.sink(invocation, target, selection.force(), addressing)) {
+            Pacer pacer = resending.sending.pacer();
+            sink.expect(to, selection.isFiltered() ? 0 : Math.min(census.ready(), wanted));
+            if (dryRun) {
+                if (takes) {
+                    Resending.requireRemovable(origin, from);
+                }
+                DryRun run = new DryRun(invocation, repairs, addressing, sink);
+                sent = run.run(repairs.read(origin, request), filter, wanted);
+                run.report(Result.of("Would " + (takes ? "move " : "copy ") + Words.messages(sent) + where + ".")
+                        .with(verb.toLowerCase(Locale.ROOT), sent));
+            } else {
                 Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
                         .taking(takes)
                         .filtered(filter)
-                        .paced(resending.sending.pacer());
-                sink.expect(to, selection.isFiltered() ? 0 : Math.min(census.ready(), wanted));
+                        .paced(pacer);
                 Source source = repairs.read(origin, request);
                 resending.run(
                         invocation,

@@ -77,6 +77,12 @@ final class FormPublisher implements Publisher {
     }
 
     @Override
+    public void check(Destination to, Message message) {
+        expect(to, 1);
+        form(to, message);
+    }
+
+    @Override
     public void flush() {}
 
     @Override

@@ -118,6 +118,10 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         }
     }
 
+    String user() {
+        return endpoint.get().user();
+    }
+
     AmqpLinks links() {
         return links;
     }

@@ -46,6 +46,7 @@ final class AmqpPublisher implements Publisher {
     private final ExchangeDelay delay;
     private final @Nullable ResendGuard guard;
     private final StreamGuard streams;
+    private final SendForecast forecast;
     private final Set<String> provenKinds = new HashSet<>();
     private final ConfirmWindow.Collector<Confirms.Sent> collector = this::report;
     private Link link;
@@ -65,6 +66,7 @@ final class AmqpPublisher implements Publisher {
         this.confirms = link.confirms();
         this.watchdog = new WriteWatchdog(link, request);
         this.rejections = new Rejections(broker);
+        this.forecast = new SendForecast(broker, request, rejections);
         this.delay = new ExchangeDelay(broker, Schedules.delay(request.options()));
         this.guard = request.guarded() ? new ResendGuard(broker, request, this::flush) : null;
         this.streams = new StreamGuard(broker.inspector(), request);
@@ -87,12 +89,7 @@ final class AmqpPublisher implements Publisher {
     public void publish(Destination to, Message given) {
         Message message;
         try {
-            aim(to);
-            message = delay.applied(route, guard == null ? given : guard.admit(route, given));
-            message = streams.admit(route, message);
-        } catch (InvalidValueException e) {
-            refuse(new UsageException("a name or a key is too long: AMQP allows 255 bytes"));
-            return;
+            message = admit(to, given);
         } catch (Failure failure) {
             refuse(failure);
             return;
@@ -104,6 +101,22 @@ final class AmqpPublisher implements Publisher {
             write(message);
         } else {
             sendAlone(message, user);
+        }
+    }
+
+    @Override
+    public void check(Destination to, Message given) {
+        Message message = admit(to, given);
+        forecast.requireAccepted(route, message);
+    }
+
+    /** Sets {@link #route}, and returns the message as it is to be sent. Fails for one that must not be sent. */
+    private Message admit(Destination to, Message given) {
+        try {
+            aim(to);
+            return streams.admit(route, delay.applied(route, guard == null ? given : guard.admit(route, given)));
+        } catch (InvalidValueException e) {
+            throw new UsageException("a name or a key is too long: AMQP allows 255 bytes");
         }
     }
 
@@ -140,7 +153,9 @@ final class AmqpPublisher implements Publisher {
             if (!request.create()) {
                 throw broker.missingQueue(queue);
             }
-            call(channel -> channel.queueDeclareDurable(queue, FieldTable.EMPTY));
+            if (!request.isDryRun()) {
+                call(channel -> channel.queueDeclareDurable(queue, FieldTable.EMPTY));
+            }
         }
     }
 

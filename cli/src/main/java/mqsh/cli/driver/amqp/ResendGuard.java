@@ -14,6 +14,7 @@ import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
 import mqsh.cli.driver.safety.DestinationFacts;
+import mqsh.cli.support.Json;
 import mqsh.model.Envelope;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -31,6 +32,10 @@ final class ResendGuard {
     private final Map<String, Optional<Inspector.QueueFacts>> queues = new HashMap<>();
     private final Map<String, Optional<QueueRoom>> rooms = new HashMap<>();
     private final Set<String> said = new HashSet<>();
+
+    /** In a dry run, the missing queues that {@code --create} would create. */
+    private final Set<String> toCreate = new HashSet<>();
+
     private @Nullable Router router;
     private boolean surveyed;
 
@@ -54,9 +59,9 @@ final class ResendGuard {
 
     Message admit(AmqpRoute route, Message message) {
         Message safe = message.properties().has(Property.HEADERS) ? withoutHazards(route, message) : message;
-        if (!request.force()) {
+        if (!request.force() || request.isDryRun()) {
             for (String queue : queuesToCheck(route, safe)) {
-                room(queue).ifPresent(room -> room.take(safe.body().length));
+                room(queue).ifPresent(room -> room.take(safe.body().length, request));
             }
         }
         return safe;
@@ -109,7 +114,7 @@ final class ResendGuard {
         return new QueueRoom.Level() {
             @Override
             public long ready() {
-                return broker.requireQueue(queue).messages();
+                return toCreate.contains(queue) ? 0 : broker.requireQueue(queue).messages();
             }
 
             @Override
@@ -129,7 +134,7 @@ final class ResendGuard {
             boolean anyDrops = all.stream()
                     .anyMatch(queue ->
                             queue.dropsHead() || !QueueRoom.arrival(queue).equals(DestinationFacts.KEPT));
-            router = anyDrops ? inspector.router().orElse(null) : null;
+            router = anyDrops || request.isDryRun() ? inspector.router().orElse(null) : null;
             if (inspector.isBlind()) {
                 DestinationFacts.unknown(inspector.obstacle())
                         .require(new Destination.Exchange(route.exchange(), ""), request);
@@ -142,7 +147,16 @@ final class ResendGuard {
     }
 
     private Optional<Inspector.QueueFacts> facts(String queue) {
-        return queues.computeIfAbsent(queue, inspector::queue);
+        return queues.computeIfAbsent(queue, name -> inspector.queue(name).or(() -> factsOnceCreated(name)));
+    }
+
+    /** A dry run creates no queue, but the policies that would apply to the new one are known. */
+    private Optional<Inspector.QueueFacts> factsOnceCreated(String queue) {
+        if (!request.isDryRun() || !request.create()) {
+            return Optional.empty();
+        }
+        toCreate.add(queue);
+        return inspector.queue(Json.object().put("name", queue).put("durable", true));
     }
 
     private void say(String notice) {

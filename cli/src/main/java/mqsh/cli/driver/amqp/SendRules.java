@@ -13,6 +13,7 @@ public final class SendRules {
     private final @Nullable ResendGuard guard;
     private final ExchangeDelay delay;
     private final Rejections rejections;
+    private final SendForecast forecast;
 
     /**
      * Asks the broker nothing until a rule needs it.
@@ -25,6 +26,7 @@ public final class SendRules {
         this.guard = request.guarded() ? new ResendGuard(broker, request, flush) : null;
         this.delay = new ExchangeDelay(broker, Schedules.delay(request.options()));
         this.rejections = new Rejections(broker);
+        this.forecast = new SendForecast(broker, request, rejections);
     }
 
     /** Before a known number of messages. */
@@ -37,6 +39,11 @@ public final class SendRules {
     /** The message as it is to be sent. Fails for one that must not be. */
     public Message admit(AmqpRoute route, Message message) {
         return delay.applied(route, guard == null ? message : guard.admit(route, message));
+    }
+
+    /** For a dry run: fails if the broker would refuse or return a message that {@link #admit} has passed. */
+    public void requireAccepted(AmqpRoute route, Message message) {
+        forecast.requireAccepted(route, message);
     }
 
     /** For a message that reached no queue. Null if that is no error. */

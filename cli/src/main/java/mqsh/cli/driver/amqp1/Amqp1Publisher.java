@@ -58,6 +58,7 @@ final class Amqp1Publisher implements Publisher {
     private final SessionConnection connection;
     private final OutgoingMessages messages;
     private final Map<Destination, Way> ways = new HashMap<>();
+    private final Map<Destination, LinkDestination> unattached = new HashMap<>();
     private final ConfirmWindow<Sent> window = new ConfirmWindow<>(WINDOW);
     private final ConfirmWindow.Collector<Sent> collector = this::collect;
 
@@ -86,7 +87,20 @@ final class Amqp1Publisher implements Publisher {
 
     @Override
     public void expect(Destination to, long count) {
-        wayTo(to).destination().expect(count);
+        (request.isDryRun() ? withoutLink(to) : wayTo(to).destination()).expect(count);
+    }
+
+    @Override
+    public void check(Destination to, Message given) {
+        LinkDestination destination = withoutLink(to);
+        Message message = destination.admit(given);
+        messages.encode(message);
+        destination.requireAccepted(message);
+    }
+
+    /** A dry run attaches no link, because some brokers create the address that a link names. */
+    private LinkDestination withoutLink(Destination to) {
+        return unattached.computeIfAbsent(to, destinations::find);
     }
 
     @Override

@@ -20,6 +20,7 @@ final class ArtemisDestination extends LinkDestination {
     private final ArtemisPeer peer;
     private final Duration delay;
     private final @Nullable EnqueueCount count;
+    private boolean hadRoom;
 
     /** @param count null where the broker's word is taken */
     ArtemisDestination(ArtemisPeer peer, Target target, Duration delay, @Nullable EnqueueCount count) {
@@ -42,6 +43,14 @@ final class ArtemisDestination extends LinkDestination {
         if (peer.isFullAndFailing(address)) {
             throw new RefusedException("the address '" + address + "' on " + peer.broker.name()
                     + " is full. Make room, or raise its limit");
+        }
+    }
+
+    @Override
+    void requireAccepted(Message message) {
+        if (!hadRoom && count != null) {
+            requireRoom();
+            hadRoom = true;
         }
     }
 

@@ -32,6 +32,9 @@ class LinkDestination {
     /** When the broker gives no credit: fails if it is known not to give any until someone makes room. */
     void requireRoom() {}
 
+    /** For a dry run: fails if the broker is known to refuse or release this message. */
+    void requireAccepted(Message message) {}
+
     /** Why the broker does not have a message that it released. Null if that is no error here. */
     @Nullable
     Failure released(Message message) {

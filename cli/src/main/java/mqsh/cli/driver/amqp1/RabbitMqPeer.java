@@ -113,6 +113,7 @@ final class RabbitMqPeer extends Peer {
         return to -> {
             AmqpRoute route = AmqpRoute.of(to);
             if (request.create()
+                    && !request.isDryRun()
                     && route.isQueue()
                     && management.queue(route.key()).isEmpty()) {
                 management.create(route.key());
@@ -144,6 +145,11 @@ final class RabbitMqPeer extends Peer {
         @Override
         Message admit(Message message) {
             return rules.admit(route, message);
+        }
+
+        @Override
+        void requireAccepted(Message message) {
+            rules.requireAccepted(route, message);
         }
 
         @Override

@@ -81,6 +81,12 @@ final class IgnitePublisher implements Publisher {
         listener.accepted();
     }
 
+    @Override
+    public void check(Destination to, Message message) {
+        IgniteBroker.topic(node, to, request.options());
+        payload(message);
+    }
+
     private void send(Object topic, Object payload) {
         if (messaging == null) {
             messaging = node.call(this::messaging);

@@ -63,8 +63,7 @@ final class JmsPublisher implements Publisher {
     public void publish(Destination to, Message message) {
         try {
             JmsOutlet outlet = outlet(to);
-            ToJms.Outgoing outgoing = convert(message);
-            outlet.admit().accept(outgoing.message());
+            ToJms.Outgoing outgoing = admit(outlet, message);
             batch.add(outlet, outgoing);
             last = outgoing.message();
         } catch (Failure failure) {
@@ -77,6 +76,18 @@ final class JmsPublisher implements Publisher {
         if (window.isFull() || batchBytes >= BATCH_BYTES) {
             flush();
         }
+    }
+
+    @Override
+    public void check(Destination to, Message message) {
+        admit(outlet(to), message);
+    }
+
+    /** Returns the message as it is to be sent. Fails for one that must not be sent. */
+    private ToJms.Outgoing admit(JmsOutlet outlet, Message message) {
+        ToJms.Outgoing outgoing = convert(message);
+        outlet.admit().accept(outgoing.message());
+        return outgoing;
     }
 
     private ToJms.Outgoing convert(Message message) {

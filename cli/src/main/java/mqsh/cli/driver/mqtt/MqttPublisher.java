@@ -88,6 +88,11 @@ final class MqttPublisher implements Publisher {
         window.collect(this::settled);
     }
 
+    @Override
+    public void check(Destination to, Message message) {
+        prepare(to, message);
+    }
+
     private Publication prepare(Destination to, Message message) {
         String topic = Topics.toSendTo(to, request.guarded(), broker.name());
         if (request.guarded() && broker.isDraining(topic)) {

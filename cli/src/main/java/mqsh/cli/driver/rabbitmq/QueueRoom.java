@@ -1,6 +1,7 @@
 package mqsh.cli.driver.rabbitmq;
 
 import java.util.OptionalLong;
+import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Words;
@@ -27,6 +28,11 @@ public final class QueueRoom {
     private final Runnable flush;
     private long messages;
     private long bytes;
+
+    /** What a dry run has counted as sent. The broker's own count does not include it. */
+    private long pretendedMessages;
+
+    private long pretendedBytes;
 
     /** @param flush waits until all that was sent has arrived */
     public QueueRoom(Inspector.QueueFacts queue, String broker, Level level, Runnable flush) {
@@ -59,18 +65,54 @@ public final class QueueRoom {
         bytes -= size;
     }
 
-    private void require(long count, long size) {
-        if (!queue.dropsHead() || (messages >= count && bytes >= size)) {
+    /**
+     * As {@link #take(long)}. In a dry run the message is only counted, and a queue that would reject it fails here too,
+     * since no nack will come.
+     */
+    public void take(long size, PublishRequest request) {
+        if (!request.isDryRun()) {
+            take(size);
             return;
         }
-        flush.run();
-        long ready = level.ready();
-        long byteLimit = queue.lowest(QueueSettings::maxLengthBytes);
-        messages = Math.max(0, queue.lowest(QueueSettings::maxLength) - ready);
-        bytes = byteLimit == QueueSettings.UNLIMITED || ready == 0
-                ? byteLimit
-                : byteLimit - level.readyBytes(ready).orElse(byteLimit);
+        if (!queue.dropsHead()) {
+            requireNotRejected(size);
+        } else if (!request.force()) {
+            require(1, size);
+        }
+        messages--;
+        bytes -= size;
+        pretendedMessages++;
+        pretendedBytes += size;
+    }
+
+    private void requireNotRejected(long size) {
+        if (!queue.isStream() && queue.may(QueueSettings::hasLengthLimit) && !hasRoom(1, size, 0)) {
+            throw new RefusedException(where + " would be full after " + Words.messages(pretendedMessages)
+                    + ", and is set to reject-publish. Make room, raise the limit, or send fewer with --count");
+        }
+    }
+
+    /**
+     * Asks the broker only when the room that was last measured is used up.
+     *
+     * @param assumedBytes how many bytes the queue is taken to hold where the broker does not say
+     */
+    private boolean hasRoom(long count, long size, long assumedBytes) {
         if (messages < count || bytes < size) {
+            flush.run();
+            long ready = level.ready();
+            long byteLimit = queue.lowest(QueueSettings::maxLengthBytes);
+            long readyBytes = byteLimit == QueueSettings.UNLIMITED || ready == 0
+                    ? 0
+                    : level.readyBytes(ready).orElse(assumedBytes);
+            messages = Math.max(0, Math.max(0, queue.lowest(QueueSettings::maxLength) - ready) - pretendedMessages);
+            bytes = byteLimit - readyBytes - pretendedBytes;
+        }
+        return messages >= count && bytes >= size;
+    }
+
+    private void require(long count, long size) {
+        if (queue.dropsHead() && !hasRoom(count, size, queue.lowest(QueueSettings::maxLengthBytes))) {
             String lack = messages < count
                     ? "has room for " + Words.messages(messages) + ", not " + count
                     : "may be at its limit of bytes";

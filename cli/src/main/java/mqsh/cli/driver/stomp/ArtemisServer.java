@@ -113,16 +113,25 @@ final class ArtemisServer extends Server {
                     .require(to, request);
             return plain;
         }
+        if (queue == null) {
+            requireAutoCreation(management, to);
+            if (request.isDryRun()) {
+                return plain.with(SEND_TYPE, ANYCAST);
+            }
+        }
         return route(management, queue == null ? create(management, to) : queue, to, request);
+    }
+
+    private void requireAutoCreation(ArtemisManagement management, Destination to) {
+        if (!management.settings(addressOf(to)).json().path("autoCreateQueues").asBoolean(true)) {
+            throw new NotFoundException(
+                    "no " + to + " on " + broker.name() + ", which does not create queues by itself");
+        }
     }
 
     /** As the broker would on the first message, but so that the queue can be examined before. */
     private ArtemisQueue create(ArtemisManagement management, Destination to) {
-        String address = addressOf(to);
-        if (!management.settings(address).json().path("autoCreateQueues").asBoolean(true)) {
-            throw new NotFoundException(
-                    "no " + to + " on " + broker.name() + ", which does not create queues by itself");
-        }
+
         broker.links.ask(link -> {
             String id = link.newId();
             Frame subscribe =

@@ -128,7 +128,7 @@ class RabbitMqServer extends Server {
 
     private StompRoute toQueue(Destination given, Destination to, PublishRequest request, Runnable flush) {
         StompRoute route = plainRoute(to);
-        boolean examines = DestinationFacts.matters(request);
+        boolean examines = DestinationFacts.matters(request) || request.isDryRun();
         if (request.purpose() == PublishRequest.Purpose.RENEW) {
             request.notices().accept("over STOMP, a message that is published again has only text for its headers");
             return route;
@@ -147,7 +147,9 @@ class RabbitMqServer extends Server {
             facts = examines ? queue.factsOnceCreated() : null;
         }
         if (examines) {
-            inspector().requireNoAlarm(broker.name());
+            if (!request.force()) {
+                inspector().requireNoAlarm(broker.name());
+            }
             if (facts == null) {
                 DestinationFacts.unknown(queue.obstacle()).require(to, request);
             } else {
@@ -169,12 +171,14 @@ class RabbitMqServer extends Server {
             @Override
             public void expect(long messages) {
                 // A source that is read over STOMP is not counted beforehand.
-                room.expect(Math.max(1, messages));
+                if (!request.force()) {
+                    room.expect(Math.max(1, messages));
+                }
             }
 
             @Override
             public void admit(Message message) {
-                room.take(message.body().length);
+                room.take(message.body().length, request);
             }
         };
     }

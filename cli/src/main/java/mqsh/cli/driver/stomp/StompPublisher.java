@@ -98,11 +98,7 @@ final class StompPublisher implements Publisher {
         Frame frame;
         try {
             route = route(to);
-            route.admission().admit(message);
-            if (!link().carries(message.body())) {
-                throw broker.cannot("take a body that is not UTF-8 over SockJS without a WebSocket");
-            }
-            frame = translation().frame(message, route, link().version(), request, losses);
+            frame = admit(route, message);
         } catch (Failure failure) {
             flush();
             listener.refused(failure);
@@ -121,6 +117,20 @@ final class StompPublisher implements Publisher {
         if (!anyAnswered || window.isFull()) {
             flush();
         }
+    }
+
+    @Override
+    public void check(Destination to, Message message) {
+        admit(route(to), message);
+    }
+
+    /** Returns the message's SEND frame. Fails for a message that must not be sent. */
+    private Frame admit(StompRoute route, Message message) {
+        route.admission().admit(message);
+        if (!link().carries(message.body())) {
+            throw broker.cannot("take a body that is not UTF-8 over SockJS without a WebSocket");
+        }
+        return translation().frame(message, route, link().version(), request, losses);
     }
 
     @Override

@@ -33,7 +33,7 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
     public JmsOutlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
         requireOneQueue(lease, queue, request.create());
         Destination to = new Destination.Queue(queue);
-        if (request.create() && request.options().has(DriverOption.DELAY)) {
+        if (request.create() && !request.isDryRun() && request.options().has(DriverOption.DELAY)) {
             // A delayed message would make the queue only when it is due. A producer makes it now.
             lease.session().createProducer(new ActiveMQQueue(queue)).close();
         }

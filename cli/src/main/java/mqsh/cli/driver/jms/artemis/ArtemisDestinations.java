@@ -31,6 +31,11 @@ final class ArtemisDestinations implements Destinations {
     public JmsOutlet toSend(Lease lease, String name, PublishRequest request) throws Exception {
         if (request.create()) {
             ArtemisQueue.requireNoWildcard(name.replaceFirst("::.*", ""));
+            if (request.isDryRun()
+                    && QueueLookup.find(CoreManagement.core(lease.session()), name)
+                            .isEmpty()) {
+                return JmsOutlet.of(ActiveMQDestination.createQueue(name));
+            }
         }
         ArtemisQueue queue = QueueLookup.require(lease, name, request.create());
         queue.requireOpen();

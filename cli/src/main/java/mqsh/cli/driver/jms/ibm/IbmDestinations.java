@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class IbmDestinations implements Destinations, JmsDialect {
     @Override
     public JmsOutlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
-        if (request.create()) {
+        if (request.create() && !request.isDryRun()) {
             new CommandServer(lease).createQueue(queue);
         }
         Queue destination = queue(lease.session(), queue);
