@@ -16,7 +16,7 @@ import mqsh.broker.service.BrokerLimits;
 import mqsh.broker.service.DefinitionCatalog.Kind;
 import mqsh.broker.service.GeneratedNames;
 import mqsh.broker.service.Quota;
-import mqsh.broker.service.Services;
+import mqsh.broker.service.SharedServices;
 import mqsh.broker.service.Traffic;
 import mqsh.broker.session.Client;
 import mqsh.broker.session.ClientRegistry;
@@ -35,7 +35,7 @@ import mqsh.schedule.Scheduler;
 import mqsh.schedule.Steps;
 import mqsh.store.BodiesInFlight;
 import mqsh.store.MessageStore;
-import mqsh.store.Restored;
+import mqsh.store.RestoredState;
 import org.jspecify.annotations.Nullable;
 
 /** The whole state of a broker. Operations take effect at once; {@link #endBatch()} does what follows from them. */
@@ -46,7 +46,7 @@ public final class BrokerNode {
     public static final String NODE_NAME = GeneratedNames.NODE;
     public static final String DEFAULT_VHOST = "/";
 
-    final Services services;
+    final SharedServices services;
     private final MessageStore store;
     private final Users users;
     private final ClientRegistry clients;
@@ -55,7 +55,7 @@ public final class BrokerNode {
     private final Map<String, VirtualHost> virtualHosts = new TreeMap<>();
     private final Map<String, Steps> beingCleared = new HashMap<>();
 
-    private final class UserSurroundings implements Users.Surroundings {
+    private final class UserListener implements Users.Listener {
         @Override
         public void requireVirtualHost(String name) {
             virtualHost(name);
@@ -74,10 +74,10 @@ public final class BrokerNode {
 
     /** {@code notices} hears of events that an operator should know about, such as an alarm. */
     public BrokerNode(MessageStore store, InstantSource clock, BrokerLimits limits, Consumer<String> notices) {
-        Restored restored = store.restore();
+        RestoredState restored = store.restore();
         this.store = store;
-        this.services = new Services(store, restored, clock, limits, notices);
-        this.users = new Users(services, new UserSurroundings());
+        this.services = new SharedServices(store, restored, clock, limits, notices);
+        this.users = new Users(services, new UserListener());
         this.clients = new ClientRegistry(services, users);
         this.globalParameters = new GlobalParameters(services.catalog);
         this.ownAnswers = new PendingAnswers(clients, SessionListener.NONE);

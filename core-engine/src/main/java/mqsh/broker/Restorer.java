@@ -19,11 +19,11 @@ import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.Policy;
 import mqsh.queue.WorkQueue;
 import mqsh.store.Entry;
-import mqsh.store.Restored;
+import mqsh.store.RestoredState;
 import mqsh.store.StoredDefinition;
 
 /** Rebuilds a broker from its journal by declaring everything again, and drops what was not meant to survive. */
-record Restorer(BrokerNode broker, Restored restored) {
+record Restorer(BrokerNode broker, RestoredState restored) {
 
     void run() {
         Map<Kind, List<StoredDefinition>> byKind = new EnumMap<>(Kind.class);

@@ -31,7 +31,7 @@ final class MatchAttempt {
         Arrays.fill(captures, -1);
     }
 
-    static Pcre.Search search(Parser.Program program, String name) {
+    static Pcre.Search search(PatternParser.Program program, String name) {
         if (!name.contains(program.required())) {
             return Pcre.Search.NOT_FOUND;
         }

@@ -18,19 +18,19 @@ public final class Pcre {
     }
 
     /** The newest first. */
-    private final List<Parser.Program> readings;
+    private final List<PatternParser.Program> readings;
 
-    private Pcre(List<Parser.Program> readings) {
+    private Pcre(List<PatternParser.Program> readings) {
         this.readings = readings;
     }
 
     /** Throws {@link PatternException} unless some RabbitMQ takes the pattern. */
     public static Pcre compile(String pattern) {
-        List<Parser.Program> readings = new ArrayList<>();
+        List<PatternParser.Program> readings = new ArrayList<>();
         List<PatternException> refusals = new ArrayList<>();
         for (PcreDialect dialect : PcreDialect.values()) {
             try {
-                readings.add(new Parser(bytesOf(pattern), dialect).parse());
+                readings.add(new PatternParser(bytesOf(pattern), dialect).parse());
             } catch (PatternException e) {
                 if (!e.isInvalid()) {
                     throw e;
@@ -46,7 +46,7 @@ public final class Pcre {
 
     /** Throws {@link PatternException} unless RabbitMQ on a current Erlang takes the pattern. */
     public static void requireCurrent(String pattern) {
-        new Parser(bytesOf(pattern), PcreDialect.PCRE2).parse();
+        new PatternParser(bytesOf(pattern), PcreDialect.PCRE2).parse();
     }
 
     /** A pattern that matches just this text, inside brackets too. */

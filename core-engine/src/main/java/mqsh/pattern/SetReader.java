@@ -5,7 +5,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads what stands for one byte: a class in brackets, or an escape such as {@code \d} or {@code \x41}. */
-record SetReader(Scanner in, ByteSets sets) {
+record SetReader(PatternCursor in, ByteSets sets) {
     private static final String UNCLOSED = "a ']' is missing";
 
     /** Whether {@code :name:]} follows the bracket that was just read. */
@@ -14,7 +14,7 @@ record SetReader(Scanner in, ByteSets sets) {
         if (mark != ':' && mark != '.' && mark != '=') {
             return false;
         }
-        for (int ahead = 1; in.peek(ahead + 1) != Scanner.END; ahead++) {
+        for (int ahead = 1; in.peek(ahead + 1) != PatternCursor.END; ahead++) {
             int here = in.peek(ahead);
             int next = in.peek(ahead + 1);
             if (here == '\\' && (next == ']' || next == '\\')) {

@@ -13,7 +13,7 @@ final class ClassicQueue extends WorkQueue {
                 definition,
                 settings,
                 host,
-                new Consumers(settings.singleActiveConsumer() ? SingleActive.keepingItsPlace() : null));
+                new ConsumerRotation(settings.singleActiveConsumer() ? SingleActiveConsumer.keepingItsPlace() : null));
     }
 
     @Override

@@ -9,7 +9,7 @@ import mqsh.store.MessageStore;
 final class Dispatcher {
     private final WorkQueue queue;
     private final ReadyEntries ready;
-    private final Consumers consumers;
+    private final ConsumerRotation consumers;
     private final Evictions evictions;
     private final MessageStore store;
     int unacknowledged;
@@ -26,7 +26,7 @@ final class Dispatcher {
     }
 
     boolean passThrough(Message message) {
-        Consumer next = consumers.alone();
+        QueueConsumer next = consumers.alone();
         if (next == null
                 || !next.autoAck()
                 || ready.size() > 0
@@ -47,7 +47,7 @@ final class Dispatcher {
         if (queue.dispatching.isScheduled()) {
             dispatch();
         }
-        Consumer waiting = ready.size() == 0 ? consumers.next() : null;
+        QueueConsumer waiting = ready.size() == 0 ? consumers.next() : null;
         if (waiting == null || !maySend(entry)) {
             return false;
         }
@@ -63,7 +63,7 @@ final class Dispatcher {
         }
         evictions.dropExpired();
         for (Entry head = ready.head(); head != null && !evictions.isBehind(); head = ready.head()) {
-            Consumer consumer = consumers.next();
+            QueueConsumer consumer = consumers.next();
             if (consumer == null || !maySend(head)) {
                 break;
             }
@@ -98,7 +98,7 @@ final class Dispatcher {
         return may;
     }
 
-    private void deliver(Consumer consumer, QueueDelivery delivery) {
+    private void deliver(QueueConsumer consumer, QueueDelivery delivery) {
         consumer.deliver(delivery);
         queue.served(consumer);
     }

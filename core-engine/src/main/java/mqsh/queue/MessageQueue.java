@@ -85,10 +85,10 @@ public abstract sealed class MessageQueue permits WorkQueue, StreamQueue {
     /** Takes the message if that needs no entry in the store, and says whether it did. */
     public abstract boolean passThrough(Message message);
 
-    public abstract Set<Consumer> consumers();
+    public abstract Set<QueueConsumer> consumers();
 
     /** False for those that wait behind a single active consumer. */
-    public boolean isActive(Consumer consumer) {
+    public boolean isActive(QueueConsumer consumer) {
         return true;
     }
 
@@ -107,17 +107,17 @@ public abstract sealed class MessageQueue permits WorkQueue, StreamQueue {
         return QueueSettings.UNLIMITED;
     }
 
-    public abstract void addConsumer(Consumer consumer);
+    public abstract void addConsumer(QueueConsumer consumer);
 
-    public abstract void removeConsumer(Consumer consumer);
+    public abstract void removeConsumer(QueueConsumer consumer);
 
     /** Whether a message waits that this consumer would get if it had room. */
-    public boolean hasMoreFor(Consumer consumer) {
+    public boolean hasMoreFor(QueueConsumer consumer) {
         return counts().ready() > 0 && isActive(consumer);
     }
 
     /** The consumer may have room again. */
-    public abstract void wake(Consumer consumer);
+    public abstract void wake(QueueConsumer consumer);
 
     /** Delivers for as long as there are messages, consumers with room, and time. */
     public abstract void dispatch();
@@ -141,7 +141,7 @@ public abstract sealed class MessageQueue permits WorkQueue, StreamQueue {
     public abstract void requeue(Entry entry, boolean failed);
 
     /** After each of the three above. There is no consumer for a message that came from a get. */
-    public void settledBy(@Nullable Consumer consumer) {
+    public void settledBy(@Nullable QueueConsumer consumer) {
         if (consumer != null) {
             wake(consumer);
         }
@@ -158,7 +158,7 @@ public abstract sealed class MessageQueue permits WorkQueue, StreamQueue {
     /** Returns what the answer to a deletion counts. */
     public final int delete() {
         deleted = true;
-        for (Consumer consumer : List.copyOf(consumers())) {
+        for (QueueConsumer consumer : List.copyOf(consumers())) {
             removeConsumer(consumer);
             consumer.queueDeleted();
         }

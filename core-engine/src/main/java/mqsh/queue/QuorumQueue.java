@@ -35,7 +35,7 @@ final class QuorumQueue extends WorkQueue {
     private long retryBytes;
 
     /** RabbitMQ counts these as consumers until their messages are settled, and so each get. */
-    private final Set<Consumer> cancelled = new HashSet<>();
+    private final Set<QueueConsumer> cancelled = new HashSet<>();
 
     private int unsettledGets;
 
@@ -45,7 +45,8 @@ final class QuorumQueue extends WorkQueue {
                 definition,
                 settings,
                 host,
-                new Consumers(settings.singleActiveConsumer() ? SingleActive.yieldingToPriority() : null));
+                new ConsumerRotation(
+                        settings.singleActiveConsumer() ? SingleActiveConsumer.yieldingToPriority() : null));
         this.retryTimer = timers.create(this::releaseRetries);
     }
 
@@ -80,7 +81,7 @@ final class QuorumQueue extends WorkQueue {
     }
 
     @Override
-    public void removeConsumer(Consumer consumer) {
+    public void removeConsumer(QueueConsumer consumer) {
         if (consumer.unsettled() > 0) {
             cancelled.add(consumer);
         }
@@ -88,7 +89,7 @@ final class QuorumQueue extends WorkQueue {
     }
 
     @Override
-    public void settledBy(@Nullable Consumer consumer) {
+    public void settledBy(@Nullable QueueConsumer consumer) {
         if (consumer == null) {
             unsettledGets--;
         } else if (consumer.unsettled() == 0) {
@@ -148,7 +149,7 @@ final class QuorumQueue extends WorkQueue {
 
     /** A consumer leaves the line as soon as its prefetch is used up, and so later joins it at the end. */
     @Override
-    void served(Consumer consumer) {
+    void served(QueueConsumer consumer) {
         if (consumer.unsettled() >= consumer.window()) {
             consumers.passOver(consumer);
         }

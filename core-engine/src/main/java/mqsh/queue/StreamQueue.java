@@ -22,7 +22,7 @@ public final class StreamQueue extends MessageQueue {
 
     private final StreamLog log;
     private final Deadlines.Timer ageing;
-    private final Map<Consumer, Reader> readers = new LinkedHashMap<>();
+    private final Map<QueueConsumer, Reader> readers = new LinkedHashMap<>();
 
     /** Those that may have both room and something to read, in the order of their turns. */
     private final ArrayDeque<Reader> inLine = new ArrayDeque<>(1);
@@ -33,7 +33,7 @@ public final class StreamQueue extends MessageQueue {
     private long acknowledged;
 
     private static final class Reader {
-        final Consumer consumer;
+        final QueueConsumer consumer;
         final StreamReading reading;
         final StreamCursor cursor;
 
@@ -42,7 +42,7 @@ public final class StreamQueue extends MessageQueue {
 
         boolean cancelled;
 
-        Reader(Consumer consumer, StreamReading reading, StreamCursor cursor) {
+        Reader(QueueConsumer consumer, StreamReading reading, StreamCursor cursor) {
             this.consumer = consumer;
             this.reading = reading;
             this.cursor = cursor;
@@ -114,7 +114,7 @@ public final class StreamQueue extends MessageQueue {
     }
 
     @Override
-    public Set<Consumer> consumers() {
+    public Set<QueueConsumer> consumers() {
         return Collections.unmodifiableSet(readers.keySet());
     }
 
@@ -125,7 +125,7 @@ public final class StreamQueue extends MessageQueue {
     }
 
     @Override
-    public void addConsumer(Consumer consumer) {
+    public void addConsumer(QueueConsumer consumer) {
         StreamReading reading = StreamReading.of(consumer.arguments());
         Reader reader = new Reader(consumer, reading, reading.start(log, timers));
         readers.put(consumer, reader);
@@ -134,7 +134,7 @@ public final class StreamQueue extends MessageQueue {
     }
 
     @Override
-    public void removeConsumer(Consumer consumer) {
+    public void removeConsumer(QueueConsumer consumer) {
         Reader reader = readers.remove(consumer);
         if (reader != null) {
             reader.cancelled = true;
@@ -143,13 +143,13 @@ public final class StreamQueue extends MessageQueue {
     }
 
     @Override
-    public boolean hasMoreFor(Consumer consumer) {
+    public boolean hasMoreFor(QueueConsumer consumer) {
         Reader reader = readers.get(consumer);
         return reader != null && reader.cursor.hasNext();
     }
 
     @Override
-    public void wake(Consumer consumer) {
+    public void wake(QueueConsumer consumer) {
         Reader reader = readers.get(consumer);
         if (reader != null && reader.asleep) {
             reader.asleep = false;

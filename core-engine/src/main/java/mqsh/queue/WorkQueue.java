@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue, QuorumQueue {
     final ReadyEntries ready = new ReadyEntries();
-    final Consumers consumers;
+    final ConsumerRotation consumers;
     final Evictions evictions;
     private final Dispatcher dispatcher;
     private final long id;
@@ -26,7 +26,7 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
     private long published;
     private long acknowledged;
 
-    WorkQueue(long id, QueueDefinition definition, QueueSettings settings, QueueHost host, Consumers consumers) {
+    WorkQueue(long id, QueueDefinition definition, QueueSettings settings, QueueHost host, ConsumerRotation consumers) {
         super(definition, settings, host);
         this.id = id;
         this.consumers = consumers;
@@ -53,7 +53,7 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
         return false;
     }
 
-    void served(Consumer consumer) {}
+    void served(QueueConsumer consumer) {}
 
     /** Whether messages that come back can push others out although a consumer has room. */
     boolean limitsBeforeRedelivering() {
@@ -89,12 +89,12 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
     }
 
     @Override
-    public final Set<Consumer> consumers() {
+    public final Set<QueueConsumer> consumers() {
         return consumers.all();
     }
 
     @Override
-    public boolean isActive(Consumer consumer) {
+    public boolean isActive(QueueConsumer consumer) {
         return consumers.isActive(consumer);
     }
 
@@ -248,21 +248,21 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
     }
 
     @Override
-    public void addConsumer(Consumer consumer) {
+    public void addConsumer(QueueConsumer consumer) {
         consumers.add(consumer);
         touch();
         dispatchLater();
     }
 
     @Override
-    public void removeConsumer(Consumer consumer) {
+    public void removeConsumer(QueueConsumer consumer) {
         consumers.remove(consumer);
         touch();
         dispatchLater();
     }
 
     @Override
-    public void wake(Consumer consumer) {
+    public void wake(QueueConsumer consumer) {
         if (consumers.wake(consumer)) {
             dispatchLater();
         }

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Sends each message to one destination, in proportion to the weight in its binding key. Equal keys go to the same
  * place, and a new binding takes keys only for itself. The hash is RabbitMQ's, so it picks the same queue.
  */
-final class ConsistentHashMatcher implements Matcher {
+final class ConsistentHashMatcher implements BindingMatcher {
     private static final List<Property> HASHABLE =
             List.of(Property.MESSAGE_ID, Property.CORRELATION_ID, Property.TIMESTAMP);
 
@@ -29,7 +29,7 @@ final class ConsistentHashMatcher implements Matcher {
     private final @Nullable String header;
     private final @Nullable Property property;
     private final Map<String, List<Binding>> byDestination = new HashMap<>();
-    private final WeightedLine<Binding> buckets = new WeightedLine<>();
+    private final WeightedSlots<Binding> buckets = new WeightedSlots<>();
 
     ConsistentHashMatcher(FieldTable arguments) {
         header = arguments.text("hash-header");

@@ -4,7 +4,7 @@ import java.util.List;
 import mqsh.model.Envelope;
 import mqsh.model.entity.Binding;
 
-final class DirectMatcher implements Matcher {
+final class DirectMatcher implements BindingMatcher {
     private final BindingIndex<String, Binding> byKey = new BindingIndex<>();
 
     @Override

@@ -8,7 +8,7 @@ import mqsh.model.entity.ExchangeDefinition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ways an exchange can match: a new one is a {@link Matcher} and a constant here. A delayed-message exchange matches
+ * The ways an exchange can match: a new one is a {@link BindingMatcher} and a constant here. A delayed-message exchange matches
  * as its {@code x-delayed-type} says.
  */
 public enum ExchangeType {
@@ -24,9 +24,9 @@ public enum ExchangeType {
     private final String label;
 
     @SuppressWarnings("ImmutableEnumChecker") // It only calls a constructor.
-    private final Function<FieldTable, Matcher> matchers;
+    private final Function<FieldTable, BindingMatcher> matchers;
 
-    ExchangeType(String label, Function<FieldTable, Matcher> matchers) {
+    ExchangeType(String label, Function<FieldTable, BindingMatcher> matchers) {
         this.label = label;
         this.matchers = matchers;
     }
@@ -47,7 +47,7 @@ public enum ExchangeType {
         return type == DIRECT || type == TOPIC;
     }
 
-    public Matcher newMatcher(FieldTable arguments) {
+    public BindingMatcher newMatcher(FieldTable arguments) {
         return matchers.apply(arguments);
     }
 }

@@ -6,7 +6,7 @@ import java.util.Set;
 import mqsh.model.Envelope;
 import mqsh.model.entity.Binding;
 
-final class FanoutMatcher implements Matcher {
+final class FanoutMatcher implements BindingMatcher {
     private final Set<Binding> bindings = new LinkedHashSet<>();
 
     @Override

@@ -16,7 +16,7 @@ import mqsh.routing.HeaderRule.Condition;
  * Looks bindings up by the message's headers instead of trying each. An "any" binding is filed under each of its
  * conditions; an "all" binding under its least crowded one, which must hold for it to match.
  */
-final class HeadersMatcher implements Matcher {
+final class HeadersMatcher implements BindingMatcher {
     private final Map<Binding, Filed> filed = new HashMap<>();
     private final BindingIndex<Condition, Filed> byCondition = new BindingIndex<>();
     private final Set<Binding> unconditional = new LinkedHashSet<>();

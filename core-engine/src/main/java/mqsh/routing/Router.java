@@ -31,7 +31,7 @@ public final class Router {
 
     private static final class Node {
         final ExchangeDefinition definition;
-        final @Nullable Matcher matcher;
+        final @Nullable BindingMatcher matcher;
         final boolean delayed;
         final Set<Binding> bindings = new LinkedHashSet<>();
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * A trie of binding keys. Matching advances the set of live nodes one word at a time and visits a node at most once
  * per word, so it takes O(words x live nodes) however many {@code #} the patterns hold.
  */
-final class TopicMatcher implements Matcher {
+final class TopicMatcher implements BindingMatcher {
     private final Node root = new Node(null, "");
     private List<Node> live = new ArrayList<>();
     private List<Node> next = new ArrayList<>();

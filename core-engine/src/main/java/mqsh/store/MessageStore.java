@@ -79,7 +79,7 @@ public final class MessageStore {
     }
 
     /** Hands over what the journal held. Call it once, before anything else. */
-    public Restored restore() {
+    public RestoredState restore() {
         Recovery from = recovered;
         recovered = new Recovery();
         Map<Long, List<Entry>> byQueue = new HashMap<>();
@@ -98,7 +98,7 @@ public final class MessageStore {
         if (journal != null) {
             journal.note(RecordType.RUNNING);
         }
-        return new Restored(List.copyOf(from.definitions.values()), byQueue, from.suspended);
+        return new RestoredState(List.copyOf(from.definitions.values()), byQueue, from.suspended);
     }
 
     /** The messages of the stream with this id: those that the journal held, or none. */

@@ -29,7 +29,7 @@ final class SegmentLog implements Closeable {
     private final Deque<Segment> segments;
     private final int writeBytes;
     private final Syncer syncer;
-    private final Framing framing = new Framing();
+    private final RecordFraming framing = new RecordFraming();
     private final SegmentReader reader = new SegmentReader();
     private final FieldWriter buffer = new FieldWriter();
     private final List<Path> retired = new ArrayList<>();
@@ -55,7 +55,7 @@ final class SegmentLog implements Closeable {
         }
         headFile = openForAppending(segments.getLast().path);
         if (segments.getLast().size == 0) {
-            Framing.writeFileHeader(buffer);
+            RecordFraming.writeFileHeader(buffer);
         }
     }
 
@@ -172,7 +172,7 @@ final class SegmentLog implements Closeable {
         RandomAccessFile full = headFile;
         headFile = openForAppending(folder.segmentPath(number));
         segments.add(new Segment(number, folder.segmentPath(number), usage));
-        Framing.writeFileHeader(buffer);
+        RecordFraming.writeFileHeader(buffer);
         full.close();
     }
 
@@ -199,7 +199,7 @@ final class SegmentLog implements Closeable {
                 throw new StoreException("the journal is damaged: in " + segment.path + ", the record at byte " + offset
                         + " has changed");
             }
-            return ByteBuffer.wrap(bytes).position(Framing.HEADER_BYTES + 1);
+            return ByteBuffer.wrap(bytes).position(RecordFraming.HEADER_BYTES + 1);
         } catch (IOException e) {
             throw new StoreException("cannot read " + segment.path, e);
         }

@@ -16,7 +16,7 @@ final class SegmentScanner {
         void record(Segment segment, int offset, int size, FieldReader payload);
     }
 
-    private final Framing framing = new Framing();
+    private final RecordFraming framing = new RecordFraming();
     private final boolean salvage;
     private final Consumer<String> notices;
     private final Visitor visitor;
@@ -34,12 +34,12 @@ final class SegmentScanner {
 
     void scan(Segment segment, boolean newest) throws IOException {
         byte[] bytes = Files.readAllBytes(segment.path);
-        if (newest && (bytes.length < Framing.FILE_HEADER_BYTES || isZero(bytes, 0))) {
+        if (newest && (bytes.length < RecordFraming.FILE_HEADER_BYTES || isZero(bytes, 0))) {
             cutTail(segment, bytes, 0);
             return;
         }
         checkFileHeader(segment, bytes);
-        int offset = Framing.FILE_HEADER_BYTES;
+        int offset = RecordFraming.FILE_HEADER_BYTES;
         while (offset < bytes.length) {
             int size = framing.recordSize(bytes, offset, segment.number, offset);
             if (framing.payloadIsIntact(bytes, offset, size)) {
@@ -79,18 +79,20 @@ final class SegmentScanner {
     }
 
     private void checkFileHeader(Segment segment, byte[] bytes) throws IOException {
-        int magic = Framing.MAGIC.length;
-        if (bytes.length < Framing.FILE_HEADER_BYTES || !Arrays.equals(bytes, 0, magic, Framing.MAGIC, 0, magic)) {
+        int magic = RecordFraming.MAGIC.length;
+        if (bytes.length < RecordFraming.FILE_HEADER_BYTES
+                || !Arrays.equals(bytes, 0, magic, RecordFraming.MAGIC, 0, magic)) {
             damaged(segment, "the file does not begin as a journal does");
-        } else if (ByteBuffer.wrap(bytes).getInt(magic) != Framing.VERSION) {
+        } else if (ByteBuffer.wrap(bytes).getInt(magic) != RecordFraming.VERSION) {
             throw new StoreException(segment.path + " has format version "
-                    + ByteBuffer.wrap(bytes).getInt(magic) + ", and this mqsh reads version " + Framing.VERSION
+                    + ByteBuffer.wrap(bytes).getInt(magic) + ", and this mqsh reads version " + RecordFraming.VERSION
                     + ": use the newer mqsh that wrote it");
         }
     }
 
     private void visit(Segment segment, byte[] bytes, int offset, int size) throws IOException {
-        ByteBuffer payload = ByteBuffer.wrap(bytes, offset + Framing.HEADER_BYTES, size - Framing.HEADER_BYTES);
+        ByteBuffer payload =
+                ByteBuffer.wrap(bytes, offset + RecordFraming.HEADER_BYTES, size - RecordFraming.HEADER_BYTES);
         try {
             visitor.record(segment, offset, size, new FieldReader(payload));
         } catch (InvalidValueException e) {

@@ -86,7 +86,7 @@ class PatternAgreementIT {
 
     private static String answer(String pattern, PcreDialect dialect) {
         try {
-            Parser.Program program = new Parser(Pcre.bytesOf(pattern), dialect).parse();
+            PatternParser.Program program = new PatternParser(Pcre.bytesOf(pattern), dialect).parse();
             return NAMES.stream()
                     .map(name -> switch (MatchAttempt.search(program, Pcre.bytesOf(name))) {
                         case FOUND -> "y";

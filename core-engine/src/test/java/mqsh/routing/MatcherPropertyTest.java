@@ -54,7 +54,7 @@ class MatcherPropertyTest {
 
     @Property(seed = "3", tries = 300)
     void theWeightedLineAgreesWithAListOfPositions(@ForAll List<@IntRange(min = 1, max = 12) Integer> toggled) {
-        WeightedLine<Integer> line = new WeightedLine<>();
+        WeightedSlots<Integer> line = new WeightedSlots<>();
         List<Integer> positions = new ArrayList<>();
         for (Integer weight : toggled) {
             if (!line.remove(weight)) {

@@ -67,12 +67,12 @@ class JournalFuzzTest implements FuzzTarget {
     }
 
     private static byte[] sealed(byte[] file) {
-        for (int start = Framing.FILE_HEADER_BYTES; start + Framing.HEADER_BYTES < file.length; ) {
-            int room = file.length - start - Framing.HEADER_BYTES;
+        for (int start = RecordFraming.FILE_HEADER_BYTES; start + RecordFraming.HEADER_BYTES < file.length; ) {
+            int room = file.length - start - RecordFraming.HEADER_BYTES;
             int end = start
-                    + Framing.HEADER_BYTES
+                    + RecordFraming.HEADER_BYTES
                     + Math.min(room, Math.max(0, ByteBuffer.wrap(file).getInt(start)));
-            new Framing().seal(file, start, end, 1, start);
+            new RecordFraming().seal(file, start, end, 1, start);
             start = end;
         }
         return file;

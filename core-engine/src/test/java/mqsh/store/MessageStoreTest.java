@@ -32,7 +32,7 @@ class MessageStoreTest {
 
     private final List<String> notices = new ArrayList<>();
     private MessageStore store;
-    private Restored restored;
+    private RestoredState restored;
 
     @Test
     void randomWorkSurvivesCompactionAndReopening() throws IOException {
@@ -151,7 +151,7 @@ class MessageStoreTest {
         fill(3);
         Path file = segments().get(0);
         byte[] whole = Files.readAllBytes(file);
-        int closingRecord = Framing.HEADER_BYTES + 1;
+        int closingRecord = RecordFraming.HEADER_BYTES + 1;
         for (int at = 0; at < whole.length - closingRecord; at++) {
             byte[] damaged = whole.clone();
             damaged[at] ^= 0x10;

@@ -22,7 +22,7 @@ final class DeliveryRecorder implements QueueWatcher {
     private static final int OVERHEAD_BYTES = 200;
 
     private final Map<String, History> histories = new HashMap<>();
-    private final Set<Search> searches = new HashSet<>();
+    private final Set<QueueSearch> searches = new HashSet<>();
     private @Nullable VirtualHost watched;
     private long bytes;
 
@@ -44,11 +44,11 @@ final class DeliveryRecorder implements QueueWatcher {
     }
 
     /** The search hears of each message that passes its queue until {@link #release}. */
-    void inform(Search search) {
+    void inform(QueueSearch search) {
         searches.add(search);
     }
 
-    void release(Search search) {
+    void release(QueueSearch search) {
         searches.remove(search);
     }
 

@@ -24,17 +24,17 @@ public final class QueueProbe {
     private final TestBroker owner;
     private final String name;
     private final @Nullable Predicate<Message> filter;
-    private final Duration patience;
+    private final Duration timeout;
 
     QueueProbe(TestBroker owner, String name) {
         this(owner, name, null, Duration.ofSeconds(5));
     }
 
-    private QueueProbe(TestBroker owner, String name, @Nullable Predicate<Message> filter, Duration patience) {
+    private QueueProbe(TestBroker owner, String name, @Nullable Predicate<Message> filter, Duration timeout) {
         this.owner = owner;
         this.name = name;
         this.filter = filter;
-        this.patience = patience;
+        this.timeout = timeout;
     }
 
     /**
@@ -42,7 +42,7 @@ public final class QueueProbe {
      * the assertion throws.
      */
     public QueueProbe where(Predicate<Message> test) {
-        return new QueueProbe(owner, name, filter == null ? test : filter.and(test), patience);
+        return new QueueProbe(owner, name, filter == null ? test : filter.and(test), timeout);
     }
 
     public QueueProbe within(Duration time) {
@@ -81,7 +81,7 @@ public final class QueueProbe {
             if (!exists || search.found().size() != count) {
                 throw failure(expected + ", but " + outcome(search));
             }
-            String doubt = call(broker -> owner.witness.doubt(broker, name));
+            String doubt = call(broker -> owner.recorder.doubt(broker, name));
             if (doubt != null) {
                 throw failure(expected + ", which cannot be known: " + doubt + ". Use watch() on its exchange");
             }
@@ -117,17 +117,17 @@ public final class QueueProbe {
                 .orElseThrow(() -> failure("expected it to exist"));
     }
 
-    private List<Message> searching(Function<Search, List<Message>> assertion) {
-        Search search = new Search(name, filter == null ? message -> true : filter, owner.witness);
-        owner.embedded().run(broker -> owner.witness.inform(search));
+    private List<Message> searching(Function<QueueSearch, List<Message>> assertion) {
+        QueueSearch search = new QueueSearch(name, filter == null ? message -> true : filter, owner.recorder);
+        owner.embedded().run(broker -> owner.recorder.inform(search));
         try {
             return assertion.apply(search);
         } finally {
-            owner.embedded().run(broker -> owner.witness.release(search));
+            owner.embedded().run(broker -> owner.recorder.release(search));
         }
     }
 
-    private String outcome(Search search) {
+    private String outcome(QueueSearch search) {
         return call(broker -> search.found().size() + " came" + search.report());
     }
 
@@ -143,7 +143,7 @@ public final class QueueProbe {
     private boolean poll(BooleanSupplier done) {
         long start = System.nanoTime();
         while (true) {
-            boolean last = Duration.ofNanos(System.nanoTime() - start).compareTo(patience) >= 0;
+            boolean last = Duration.ofNanos(System.nanoTime() - start).compareTo(timeout) >= 0;
             if (done.getAsBoolean()) {
                 return true;
             } else if (last) {
@@ -201,7 +201,7 @@ public final class QueueProbe {
                 .toList());
         return new AssertionError(
                 names.contains(name)
-                        ? "queue '" + name + "', within " + patience.toMillis() + " ms: " + what
+                        ? "queue '" + name + "', within " + timeout.toMillis() + " ms: " + what
                         : "there is no queue '" + name + "'. The broker has " + names);
     }
 }

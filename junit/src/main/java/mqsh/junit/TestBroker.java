@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * guest/guest. Any thread may call it. Once its test is over, every use is an {@link IllegalStateException}.
  */
 public class TestBroker implements AutoCloseable {
-    final DeliveryRecorder witness = new DeliveryRecorder();
+    final DeliveryRecorder recorder = new DeliveryRecorder();
     private final Consumer<BrokerBuilder> settings;
     private @Nullable EmbeddedBroker running;
     private boolean closed;
@@ -45,7 +45,7 @@ public class TestBroker implements AutoCloseable {
                     .filter(protocol -> !protocol.isSecure())
                     .forEach(protocol -> builder.listen(protocol, 0));
             settings.accept(builder);
-            running = builder.setUp(witness::begin).start();
+            running = builder.setUp(recorder::begin).start();
         }
         return running;
     }
@@ -150,7 +150,7 @@ public class TestBroker implements AutoCloseable {
                 broker.faults().clear();
                 broker.runPending();
                 broker.virtualHosts().forEach(VirtualHost::purge);
-                witness.begin(broker);
+                recorder.begin(broker);
             });
         }
     }

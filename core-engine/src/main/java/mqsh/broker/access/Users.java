@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.service.DefinitionCatalog.Kind;
-import mqsh.broker.service.Services;
+import mqsh.broker.service.SharedServices;
 import mqsh.model.FieldTable;
 import mqsh.model.account.Permission;
 import mqsh.model.account.User;
@@ -17,7 +17,7 @@ public final class Users {
     public static final String GUEST = "guest";
 
     /** What users have to do with the rest of the broker. */
-    public interface Surroundings {
+    public interface Listener {
         /** Throws if there is none of that name. */
         void requireVirtualHost(String name);
 
@@ -26,15 +26,15 @@ public final class Users {
         void deleted(String user);
     }
 
-    private final Services services;
-    private final Surroundings surroundings;
+    private final SharedServices services;
+    private final Listener listener;
     private final TopicAccess topics;
     private final Map<String, User> users = new TreeMap<>();
     private final Map<String, Map<String, Access>> accessByVhost = new TreeMap<>();
 
-    public Users(Services services, Surroundings surroundings) {
+    public Users(SharedServices services, Listener listener) {
         this.services = services;
-        this.surroundings = surroundings;
+        this.listener = listener;
         this.topics = new TopicAccess(this, services.catalog);
     }
 
@@ -76,7 +76,7 @@ public final class Users {
         topics.revoke(topics.of(name));
         services.userLimits.put(name, FieldTable.EMPTY);
         services.catalog.remove(Kind.USER, "", user.toTable());
-        surroundings.deleted(name);
+        listener.deleted(name);
         return true;
     }
 
@@ -104,7 +104,7 @@ public final class Users {
         accessByVhost
                 .computeIfAbsent(permission.vhost(), unused -> new TreeMap<>())
                 .put(permission.user(), access);
-        surroundings.permissionsChanged();
+        listener.permissionsChanged();
     }
 
     public boolean revoke(String user, String vhost) {
@@ -112,14 +112,14 @@ public final class Users {
         Access access = byUser == null ? null : byUser.remove(user);
         if (access != null) {
             services.catalog.remove(Kind.PERMISSION, vhost, access.permission.toTable());
-            surroundings.permissionsChanged();
+            listener.permissionsChanged();
         }
         return access != null;
     }
 
     /** A permission names a user and a virtual host that exist. */
     void requireBoth(String user, String vhost) {
-        surroundings.requireVirtualHost(vhost);
+        listener.requireVirtualHost(vhost);
         if (!users.containsKey(user)) {
             throw ReplyCode.NOT_FOUND.because("no user '" + user + "'");
         }

@@ -9,7 +9,7 @@ import mqsh.broker.access.Access;
 import mqsh.broker.error.BrokerException;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.service.Quota;
-import mqsh.broker.service.Services;
+import mqsh.broker.service.SharedServices;
 import mqsh.broker.vhost.QueueOwner;
 import mqsh.broker.vhost.Queues;
 import mqsh.broker.vhost.VirtualHost;
@@ -25,12 +25,12 @@ public final class Client implements QueueOwner {
     public static final String DIRECT_REPLY_TO = Queues.DIRECT_REPLY_TO;
 
     final ClientRegistry registry;
-    final Services services;
+    final SharedServices services;
     private final Runnable unblock = this::unblock;
     private final Set<MessageQueue> exclusiveQueues = new LinkedHashSet<>();
     final Set<ClientSession> sessions = new LinkedHashSet<>();
     /** The consumers that wait for this client to read what it has been sent. */
-    final WaitingLine awaitingSocket;
+    final ConsumerTurns awaitingSocket;
 
     private final PendingAnswers declarationAnswers;
     private final User user;
@@ -52,7 +52,7 @@ public final class Client implements QueueOwner {
     Client(ClientRegistry registry, User user, VirtualHost vhost, Transport transport) {
         this.registry = registry;
         this.services = registry.services;
-        this.awaitingSocket = new WaitingLine(
+        this.awaitingSocket = new ConsumerTurns(
                 services.scheduler, waiting -> waiting.session().listener.hasRoom());
         this.declarationAnswers = new PendingAnswers(registry, SessionListener.NONE);
         this.user = user;

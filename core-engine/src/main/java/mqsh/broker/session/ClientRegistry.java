@@ -11,14 +11,14 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import mqsh.broker.access.Users;
 import mqsh.broker.error.ReplyCode;
-import mqsh.broker.service.Services;
+import mqsh.broker.service.SharedServices;
 import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.account.User;
 import org.jspecify.annotations.Nullable;
 
 /** The clients that are connected, and what their sessions share. */
 public final class ClientRegistry {
-    final Services services;
+    final SharedServices services;
     final Users users;
     final Faults faults;
     final Set<PendingAnswers> awaitingDisk = new LinkedHashSet<>();
@@ -33,7 +33,7 @@ public final class ClientRegistry {
     /** A stop is not the clients' doing, so it deletes no auto-delete queue and uses up no delivery limit. */
     boolean stopping;
 
-    public ClientRegistry(Services services, Users users) {
+    public ClientRegistry(SharedServices services, Users users) {
         this.services = services;
         this.users = users;
         this.faults = new Faults(this, services);

@@ -2,16 +2,16 @@ package mqsh.broker.session;
 
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.service.Quota;
-import mqsh.broker.service.Services;
+import mqsh.broker.service.SharedServices;
 import mqsh.broker.service.Traffic;
 import mqsh.broker.vhost.VirtualHost;
 import mqsh.schedule.Steps;
 import org.jspecify.annotations.Nullable;
 
-/** What AMQP calls a channel: an outbox that publishes, an inbox that consumes, and perhaps a transaction over both. */
+/** What AMQP calls a channel: an publisher that publishes, an consumers that consumes, and perhaps a transaction over both. */
 public final class ClientSession {
     final ClientRegistry registry;
-    final Services services;
+    final SharedServices services;
     final FirehoseTracer firehose;
     final VirtualHost vhost;
     final SessionListener listener;
@@ -20,8 +20,8 @@ public final class ClientSession {
     private final Client client;
     private final int number;
     private final Traffic traffic;
-    private final SessionPublisher outbox;
-    private final SessionConsumers inbox;
+    private final SessionPublisher publisher;
+    private final SessionConsumers consumers;
 
     @Nullable
     Transaction transaction;
@@ -36,8 +36,8 @@ public final class ClientSession {
         this.traffic = new Traffic(vhost.traffic());
         this.listener = listener;
         this.confirms = new PendingAnswers(registry, listener);
-        this.outbox = new SessionPublisher(this);
-        this.inbox = new SessionConsumers(this);
+        this.publisher = new SessionPublisher(this);
+        this.consumers = new SessionConsumers(this);
     }
 
     public Client client() {
@@ -53,18 +53,18 @@ public final class ClientSession {
     }
 
     public SessionPublisher publisher() {
-        return outbox;
+        return publisher;
     }
 
     public SessionConsumers consumers() {
-        return inbox;
+        return consumers;
     }
 
     public void selectConfirms() {
         if (transaction != null) {
             throw ReplyCode.PRECONDITION_FAILED.because("cannot switch from tx to confirm mode");
         }
-        outbox.releaseHeld();
+        publisher.releaseHeld();
         confirms.turnOn();
     }
 
@@ -81,7 +81,7 @@ public final class ClientSession {
      * confirms. If the disk fails, the client is disconnected instead.
      */
     public void whenDurable(Runnable action) {
-        outbox.afterHeld(() ->
+        publisher.afterHeld(() ->
                 confirms.whenDurable(action, () -> client.disconnect(String.valueOf(services.store.writeProblem()))));
     }
 
@@ -90,7 +90,7 @@ public final class ClientSession {
             throw ReplyCode.PRECONDITION_FAILED.because("cannot switch from confirm to tx mode");
         }
         if (transaction == null) {
-            outbox.releaseHeld();
+            publisher.releaseHeld();
             transaction = new Transaction(this);
         }
     }
@@ -119,12 +119,12 @@ public final class ClientSession {
             return new Steps();
         }
         services.consumerQuota.remove(Quota.CHANNEL_BYTES);
-        outbox.releaseHeld();
+        publisher.releaseHeld();
         if (transaction != null) {
             transaction.rollback();
         }
         confirms.abandon();
-        return inbox.close();
+        return consumers.close();
     }
 
     private Transaction openTransaction() {

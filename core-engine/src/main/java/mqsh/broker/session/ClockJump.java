@@ -11,7 +11,7 @@ import mqsh.schedule.Scheduler;
  */
 final class ClockJump {
     /** Work that never ends, such as a timer that keeps rearming itself, holds the clock up for no longer. */
-    private static final long PATIENCE_NANOS = 10_000_000_000L;
+    private static final long MAX_JUMP_NANOS = 10_000_000_000L;
 
     private final Deadlines timers;
     private final Scheduler scheduler;
@@ -31,7 +31,7 @@ final class ClockJump {
 
     void begin(long aheadMillis) {
         targetAheadMillis = aheadMillis;
-        giveUpAtNanos = System.nanoTime() + PATIENCE_NANOS;
+        giveUpAtNanos = System.nanoTime() + MAX_JUMP_NANOS;
         if (!underWay) {
             underWay = true;
             scheduler.beginTurn();

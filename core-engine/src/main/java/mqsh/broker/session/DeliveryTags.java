@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 final class DeliveryTags {
     private static final int SWEPT_FROM = 64;
 
-    private List<Unacknowledged> byTag = new ArrayList<>();
+    private List<UnsettledDelivery> byTag = new ArrayList<>();
 
     /** Every delivery before this index is taken. */
     private int firstOpen;
@@ -23,25 +23,25 @@ final class DeliveryTags {
     }
 
     /** Valid until the next change. Some may be finished. */
-    List<Unacknowledged> all() {
+    List<UnsettledDelivery> all() {
         return byTag;
     }
 
-    void add(Unacknowledged delivery) {
+    void add(UnsettledDelivery delivery) {
         byTag.add(delivery);
         open++;
     }
 
     /** With {@code multiple}, also every earlier one; tag 0 then means all. */
-    List<Unacknowledged> take(long tag, boolean multiple) {
+    List<UnsettledDelivery> take(long tag, boolean multiple) {
         boolean all = multiple && tag == 0;
         int last = all ? byTag.size() - 1 : indexOf(tag);
         if (!all && (last < 0 || byTag.get(last).taken)) {
             throw ReplyCode.PRECONDITION_FAILED.because("unknown delivery tag " + Long.toUnsignedString(tag));
         }
-        List<Unacknowledged> taken = new ArrayList<>(1);
+        List<UnsettledDelivery> taken = new ArrayList<>(1);
         for (int i = multiple ? firstOpen : last; i <= last; i++) {
-            Unacknowledged delivery = byTag.get(i);
+            UnsettledDelivery delivery = byTag.get(i);
             if (!delivery.taken) {
                 delivery.taken = true;
                 taken.add(delivery);
@@ -60,22 +60,22 @@ final class DeliveryTags {
     }
 
     /** For a rollback. */
-    void reopen(List<Unacknowledged> deliveries) {
-        for (Unacknowledged delivery : deliveries) {
+    void reopen(List<UnsettledDelivery> deliveries) {
+        for (UnsettledDelivery delivery : deliveries) {
             delivery.taken = false;
             firstOpen = Math.min(firstOpen, indexOf(delivery.tag));
         }
         open += deliveries.size();
     }
 
-    void finish(List<Unacknowledged> deliveries) {
+    void finish(List<UnsettledDelivery> deliveries) {
         for (int i = 0; i < deliveries.size(); i++) {
             deliveries.get(i).finished = true;
         }
         finished += deliveries.size();
         if (finished > byTag.size() / 2 && (finished >= SWEPT_FROM || finished == byTag.size())) {
-            List<Unacknowledged> kept = new ArrayList<>(byTag.size() - finished);
-            for (Unacknowledged delivery : byTag) {
+            List<UnsettledDelivery> kept = new ArrayList<>(byTag.size() - finished);
+            for (UnsettledDelivery delivery : byTag) {
                 if (!delivery.finished) {
                     kept.add(delivery);
                 }

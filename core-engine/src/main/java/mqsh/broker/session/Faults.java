@@ -3,7 +3,7 @@ package mqsh.broker.session;
 import java.util.EnumMap;
 import java.util.Map;
 import mqsh.broker.service.DefinitionCatalog;
-import mqsh.broker.service.Services;
+import mqsh.broker.service.SharedServices;
 import mqsh.broker.vhost.Outcome;
 import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.DefinitionFields;
@@ -52,12 +52,12 @@ public final class Faults {
     }
 
     private final ClientRegistry registry;
-    private final Services services;
+    private final SharedServices services;
     private final Map<Kind, Rule> rules = new EnumMap<>(Kind.class);
     private final Deadlines.Timer unblocking;
     final ClockJump jump;
 
-    Faults(ClientRegistry registry, Services services) {
+    Faults(ClientRegistry registry, SharedServices services) {
         this.registry = registry;
         this.services = services;
         this.jump = new ClockJump(services.timers, services.scheduler);

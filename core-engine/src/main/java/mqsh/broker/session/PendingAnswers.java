@@ -1,13 +1,13 @@
 package mqsh.broker.session;
 
 import java.util.ArrayDeque;
-import mqsh.broker.service.Services;
+import mqsh.broker.service.SharedServices;
 import org.jspecify.annotations.Nullable;
 
 /** A session's answers that wait for the disk. They go out in order, and a batch's like publishes share one. */
 public final class PendingAnswers {
     private final ClientRegistry registry;
-    private final Services services;
+    private final SharedServices services;
     private final SessionListener listener;
     private final ArrayDeque<Waiting> waiting = new ArrayDeque<>();
 

@@ -3,13 +3,13 @@ package mqsh.broker.session;
 import mqsh.broker.service.Traffic;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
-import mqsh.queue.Consumer;
 import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueConsumer;
 import mqsh.queue.QueueDelivery;
 import mqsh.queue.QueueType;
 
 /** One consumer of one queue, within its prefetch window. */
-public final class QueueSubscription implements Consumer {
+public final class QueueSubscription implements QueueConsumer {
     private final ClientSession session;
     private final MessageQueue queue;
     private final String tag;

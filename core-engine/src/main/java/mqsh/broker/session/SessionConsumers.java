@@ -31,7 +31,7 @@ public final class SessionConsumers {
 
     private static final int REQUEUED_IN_ONE_STEP = 8192;
 
-    final WaitingLine awaitingPrefetch;
+    final ConsumerTurns awaitingPrefetch;
     private final ClientSession session;
     private final Map<String, QueueSubscription> subscriptions = new LinkedHashMap<>();
 
@@ -50,7 +50,7 @@ public final class SessionConsumers {
 
     SessionConsumers(ClientSession session) {
         this.session = session;
-        this.awaitingPrefetch = new WaitingLine(
+        this.awaitingPrefetch = new ConsumerTurns(
                 session.services.scheduler, waiting -> sharedPrefetch == 0 || outstanding < sharedPrefetch);
         this.timeout = session.services.timers.create(this::recallOverdue);
     }
@@ -138,7 +138,7 @@ public final class SessionConsumers {
 
     /** With {@code multiple}, also settles every earlier delivery; tag 0 then means all. */
     public void settle(long tag, boolean multiple, Settlement settlement) {
-        List<Unacknowledged> taken = unacknowledged.take(tag, multiple);
+        List<UnsettledDelivery> taken = unacknowledged.take(tag, multiple);
         if (session.transaction != null) {
             session.transaction.settle(taken, () -> apply(taken, settlement));
         } else {
@@ -178,7 +178,7 @@ public final class SessionConsumers {
             long timeoutAtMillis = session.services.timers.after(
                     subscription == null ? queue.consumerTimeoutMillis(null) : subscription.timeoutMillis);
             timeout.armBy(timeoutAtMillis);
-            unacknowledged.add(new Unacknowledged(tag, queue, delivery.entry(), subscription, timeoutAtMillis));
+            unacknowledged.add(new UnsettledDelivery(tag, queue, delivery.entry(), subscription, timeoutAtMillis));
             if (subscription != null) {
                 subscription.outstanding++;
                 outstanding += subscription.sharesPrefetch ? 1 : 0;
@@ -196,7 +196,7 @@ public final class SessionConsumers {
     }
 
     /** Takes back deliveries whose settlement was rolled back. */
-    void unsettle(List<Unacknowledged> deliveries) {
+    void unsettle(List<UnsettledDelivery> deliveries) {
         unacknowledged.reopen(deliveries);
     }
 
@@ -205,23 +205,23 @@ public final class SessionConsumers {
         closed = true;
         timeout.cancel();
         Settlement settlement = session.registry.stopping ? Settlement.REQUEUE : Settlement.REQUEUE_AS_FAILED;
-        List<Unacknowledged> held = unacknowledged.take(0, true);
+        List<UnsettledDelivery> held = unacknowledged.take(0, true);
         Steps steps = new Steps().each(() -> List.copyOf(subscriptions.keySet()), this::cancel);
         for (int from = 0; from < held.size(); from += REQUEUED_IN_ONE_STEP) {
-            List<Unacknowledged> part = held.subList(from, Math.min(held.size(), from + REQUEUED_IN_ONE_STEP));
+            List<UnsettledDelivery> part = held.subList(from, Math.min(held.size(), from + REQUEUED_IN_ONE_STEP));
             steps.once(() -> apply(part, settlement));
         }
         return steps;
     }
 
-    private void apply(List<Unacknowledged> deliveries, Settlement settlement) {
+    private void apply(List<UnsettledDelivery> deliveries, Settlement settlement) {
         session.services.scheduler.spend(deliveries.size());
         if (settlement == Settlement.REJECT) {
             deliveries.sort(Comparator.comparingInt(
                     delivery -> delivery.entry == null ? 0 : delivery.queue.rejectionOrder(delivery.entry)));
         }
         for (int i = 0; i < deliveries.size(); i++) {
-            Unacknowledged delivery = deliveries.get(i);
+            UnsettledDelivery delivery = deliveries.get(i);
             MessageQueue queue = delivery.queue;
             Entry entry = delivery.entry;
             if (entry == null) {
@@ -247,7 +247,7 @@ public final class SessionConsumers {
         awaitingPrefetch.serveSoon();
     }
 
-    private void letGo(Unacknowledged delivery) {
+    private void letGo(UnsettledDelivery delivery) {
         delivery.entry = null;
         QueueSubscription subscription = delivery.subscription;
         if (subscription != null) {
@@ -262,7 +262,7 @@ public final class SessionConsumers {
         long nowMillis = session.services.timers.nowMillis();
         long nextMillis = Entry.NEVER;
         Set<@Nullable String> late = new LinkedHashSet<>();
-        for (Unacknowledged delivery : unacknowledged.all()) {
+        for (UnsettledDelivery delivery : unacknowledged.all()) {
             Entry entry = delivery.entry;
             QueueSubscription subscription = delivery.subscription;
             if (entry != null && delivery.timeoutAtMillis > nowMillis) {

@@ -24,7 +24,7 @@ public final class SessionPublisher {
     private final ClientSession session;
     private final VirtualHost vhost;
     private final Faults faults;
-    private final HeldPublishes held;
+    private final DelayedPublishes held;
 
     private long refusedLate;
 
@@ -32,7 +32,7 @@ public final class SessionPublisher {
         this.session = session;
         this.vhost = session.vhost;
         this.faults = session.registry.faults;
-        this.held = new HeldPublishes(session.registry);
+        this.held = new DelayedPublishes(session.registry);
     }
 
     /** In a transaction, or when a fault delays it, nothing is known yet, and the outcome is {@code ROUTED}. */

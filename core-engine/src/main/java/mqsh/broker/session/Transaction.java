@@ -13,7 +13,7 @@ final class Transaction {
     private final ClientSession session;
     private final List<Supplier<Outcome>> publishes = new ArrayList<>();
     private final List<Runnable> settlements = new ArrayList<>();
-    private final List<Unacknowledged> settled = new ArrayList<>();
+    private final List<UnsettledDelivery> settled = new ArrayList<>();
     private long bytes;
 
     Transaction(ClientSession session) {
@@ -33,7 +33,7 @@ final class Transaction {
         publishes.add(delivery);
     }
 
-    void settle(List<Unacknowledged> deliveries, Runnable settlement) {
+    void settle(List<UnsettledDelivery> deliveries, Runnable settlement) {
         settled.addAll(deliveries);
         settlements.add(settlement);
     }

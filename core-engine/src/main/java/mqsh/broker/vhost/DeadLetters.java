@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The dead letters of a virtual host that have yet to be republished, in one line for each queue. */
 final class DeadLetters {
     private final VirtualHost vhost;
-    private final Map<WorkQueue, DeadLetterLine> lines = new HashMap<>();
+    private final Map<WorkQueue, DeadLetterPublisher> lines = new HashMap<>();
 
     /** While a dead letter is delivered, those that die of it. */
     private @Nullable List<PendingDeadLetter> caused;
@@ -38,8 +38,8 @@ final class DeadLetters {
         return attempt != null;
     }
 
-    private DeadLetterLine lineOf(PendingDeadLetter letter) {
-        return lines.computeIfAbsent(letter.queue(), queue -> new DeadLetterLine(vhost, queue));
+    private DeadLetterPublisher lineOf(PendingDeadLetter letter) {
+        return lines.computeIfAbsent(letter.queue(), queue -> new DeadLetterPublisher(vhost, queue));
     }
 
     /** Returns the deaths that the delivery caused at once, which the caller must see to. */
@@ -55,15 +55,15 @@ final class DeadLetters {
     }
 
     int dropStuck(WorkQueue queue) {
-        DeadLetterLine line = lines.get(queue);
+        DeadLetterPublisher line = lines.get(queue);
         return line == null ? 0 : line.dropIfStuck();
     }
 
-    void finished(WorkQueue queue, DeadLetterLine line) {
+    void finished(WorkQueue queue, DeadLetterPublisher line) {
         lines.remove(queue, line);
     }
 
     void save() {
-        lines.values().forEach(DeadLetterLine::save);
+        lines.values().forEach(DeadLetterPublisher::save);
     }
 }

@@ -57,7 +57,7 @@ public final class Exchanges {
         refuseDefault(definition.name());
         ExchangeDefinition existing = find(definition.name());
         if (existing != null) {
-            new Equivalence(resource).check(definition, existing);
+            new RedeclarationCheck(resource).check(definition, existing);
             return;
         }
         if (definition.isReserved()) {

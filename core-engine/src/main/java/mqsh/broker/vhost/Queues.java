@@ -13,7 +13,7 @@ import mqsh.broker.error.ReplyCode;
 import mqsh.broker.error.Resource;
 import mqsh.broker.service.DefinitionCatalog.Kind;
 import mqsh.broker.service.Quota;
-import mqsh.broker.service.Services;
+import mqsh.broker.service.SharedServices;
 import mqsh.model.DefinitionFields;
 import mqsh.model.FieldValue;
 import mqsh.model.entity.QueueArgument;
@@ -153,7 +153,7 @@ public final class Queues {
             if (existing.definition().exclusive() != definition.exclusive()) {
                 throw locked(definition.name());
             }
-            new Equivalence(resource).check(definition, existing.definition());
+            new RedeclarationCheck(resource).check(definition, existing.definition());
             existing.touch();
             return existing;
         }
@@ -170,7 +170,7 @@ public final class Queues {
             throw ReplyCode.PRECONDITION_FAILED.because(
                     "only a connection can declare the exclusive " + vhost.queueResource(definition.name()));
         }
-        Services services = vhost.services;
+        SharedServices services = vhost.services;
         long bytes = Quota.bytesOf(definition);
         services.definitionQuota.check(
                 bytes, ReplyCode.PRECONDITION_FAILED, () -> "declare " + vhost.queueResource(definition.name()));

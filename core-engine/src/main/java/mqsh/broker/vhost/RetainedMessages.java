@@ -6,7 +6,7 @@ import java.util.Map;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.service.DefinitionCatalog.Kind;
 import mqsh.broker.service.Quota;
-import mqsh.broker.service.Services;
+import mqsh.broker.service.SharedServices;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
@@ -23,13 +23,13 @@ public final class RetainedMessages {
     private record Kept(Entry entry, Deadlines.@Nullable Timer expiry) {}
 
     private final String vhost;
-    private final Services services;
+    private final SharedServices services;
     private final Map<String, Kept> byKey = new HashMap<>();
 
     /** What the entries belong to in the journal; 0 until there is one. */
     private long id;
 
-    RetainedMessages(String vhost, Services services) {
+    RetainedMessages(String vhost, SharedServices services) {
         this.vhost = vhost;
         this.services = services;
     }

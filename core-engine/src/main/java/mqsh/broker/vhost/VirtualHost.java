@@ -3,7 +3,7 @@ package mqsh.broker.vhost;
 import java.util.List;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.error.Resource;
-import mqsh.broker.service.Services;
+import mqsh.broker.service.SharedServices;
 import mqsh.broker.service.Traffic;
 import mqsh.model.FieldTable;
 import mqsh.model.policy.Policies;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class VirtualHost {
     public static final String DEFAULT_QUEUE_TYPE = "default_queue_type";
 
-    public final Services services;
+    public final SharedServices services;
     final Router router = new Router();
     public final Enqueuer enqueuer;
     final DeadLetters deadLetters = new DeadLetters(this);
@@ -35,7 +35,7 @@ public final class VirtualHost {
     private FieldTable settings = FieldTable.EMPTY;
     private boolean traced;
 
-    public VirtualHost(Services services, String name) {
+    public VirtualHost(SharedServices services, String name) {
         this.services = services;
         this.name = name;
         this.traffic = new Traffic(services.traffic);

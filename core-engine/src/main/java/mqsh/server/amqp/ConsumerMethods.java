@@ -9,36 +9,36 @@ import mqsh.broker.session.Settlement;
 import mqsh.model.FieldReader;
 
 /** The methods of the basic class, other than publish. */
-record ConsumerMethods(SessionConsumers inbox, FrameWriter out, QueueNames names) {
+record ConsumerMethods(SessionConsumers consumers, FrameWriter out, QueueNames names) {
 
     void handle(Method method, FieldReader in) {
         switch (method) {
-            case BASIC_ACK -> inbox.settle(in.int64(), Flags.read(in).at(0), Settlement.ACKNOWLEDGE);
+            case BASIC_ACK -> consumers.settle(in.int64(), Flags.read(in).at(0), Settlement.ACKNOWLEDGE);
             case BASIC_REJECT ->
-                inbox.settle(
+                consumers.settle(
                         in.int64(),
                         false,
                         Flags.read(in).at(0) ? Settlement.REQUEUE_AS_FAILED : Settlement.REJECT_AS_FAILED);
             case BASIC_NACK -> {
                 long tag = in.int64();
                 Flags flags = Flags.read(in);
-                inbox.settle(tag, flags.at(0), flags.at(1) ? Settlement.REQUEUE : Settlement.REJECT);
+                consumers.settle(tag, flags.at(0), flags.at(1) ? Settlement.REQUEUE : Settlement.REJECT);
             }
             case BASIC_QOS -> setPrefetch(in);
             case BASIC_CONSUME -> consume(in);
             case BASIC_CANCEL -> {
                 String tag = in.shortString();
-                inbox.cancel(tag);
+                consumers.cancel(tag);
                 answer(Flags.read(in).at(0), Method.BASIC_CANCEL_OK, tag);
             }
             // Some clients answer a cancel notification, although it asks for no answer.
-            case BASIC_CANCEL_OK -> inbox.cancel(in.shortString());
+            case BASIC_CANCEL_OK -> consumers.cancel(in.shortString());
             case BASIC_GET -> get(in);
             case BASIC_RECOVER, BASIC_RECOVER_ASYNC -> {
                 if (!Flags.read(in).at(0)) {
                     throw ReplyCode.NOT_IMPLEMENTED.because("requeue=false");
                 }
-                inbox.recover();
+                consumers.recover();
                 if (method == Method.BASIC_RECOVER) {
                     out.send(Method.BASIC_RECOVER_OK);
                 }
@@ -52,7 +52,7 @@ record ConsumerMethods(SessionConsumers inbox, FrameWriter out, QueueNames names
         if (bytes != 0) {
             throw ReplyCode.NOT_IMPLEMENTED.because("prefetch_size!=0 (" + bytes + ")");
         }
-        inbox.setPrefetch(in.uint16(), Flags.read(in).at(0));
+        consumers.setPrefetch(in.uint16(), Flags.read(in).at(0));
         out.send(Method.BASIC_QOS_OK);
     }
 
@@ -61,14 +61,14 @@ record ConsumerMethods(SessionConsumers inbox, FrameWriter out, QueueNames names
         String queue = names.queue(in);
         String askedTag = in.shortString();
         Flags flags = Flags.read(in);
-        String tag = inbox.consume(new ConsumeRequest(queue, askedTag, flags.at(1), flags.at(2), in.table()));
+        String tag = consumers.consume(new ConsumeRequest(queue, askedTag, flags.at(1), flags.at(2), in.table()));
         answer(flags.at(3), Method.BASIC_CONSUME_OK, tag);
     }
 
     private void get(FieldReader in) {
         in.uint16();
         SessionConsumers.Fetched fetched =
-                inbox.get(names.queue(in), Flags.read(in).at(0));
+                consumers.get(names.queue(in), Flags.read(in).at(0));
         if (fetched == null) {
             out.send(Method.BASIC_GET_EMPTY, empty -> empty.shortString(""));
             return;

@@ -43,7 +43,7 @@ final class DeliveryWriter {
         FieldWriter buffer = outgoing.buffer();
         int start = buffer.size();
         buffer.bytes(methodStart.array(), 0, methodStart.size()).shortString(message.routingKey());
-        Bytes.putInt64(buffer.array(), start + tagOffset, deliveryTag);
+        BigEndian.putInt64(buffer.array(), start + tagOffset, deliveryTag);
         buffer.array()[start + tagOffset + Long.BYTES] = (byte) (redelivered ? 1 : 0);
         AmqpFrames.end(buffer, start + AmqpFrames.PREFIX_BYTES);
 

@@ -27,7 +27,7 @@ final class IncomingMessage {
     private static final int MAX_REPEATED_PROPERTIES_BYTES = 256;
 
     private final AmqpFrameDecoder input;
-    private final SessionPublisher outbox;
+    private final SessionPublisher publisher;
     private final BrokerLimits limits;
     private int expectedType = AmqpFrames.METHOD;
     private final RecentPublishes recent = RecentPublishes.ofThisBroker();
@@ -41,9 +41,9 @@ final class IncomingMessage {
     /** What stood between the method and the body of the last two messages, if it was the same. */
     private byte @Nullable [] repeated;
 
-    IncomingMessage(AmqpFrameDecoder input, SessionPublisher outbox, BrokerLimits limits) {
+    IncomingMessage(AmqpFrameDecoder input, SessionPublisher publisher, BrokerLimits limits) {
         this.input = input;
-        this.outbox = outbox;
+        this.publisher = publisher;
         this.limits = limits;
     }
 
@@ -59,7 +59,7 @@ final class IncomingMessage {
         PublishMethod to = recent.decode(frame);
         byte[] whole = repeated == null ? null : input.consumeAfter(repeated, bodySize);
         if (whole != null) {
-            outbox.publish(new Message(to.exchange, to.routingKey, properties, whole), to.mandatory);
+            publisher.publish(new Message(to.exchange, to.routingKey, properties, whole), to.mandatory);
         } else {
             method = to;
             expectedType = AmqpFrames.HEADER;
@@ -89,7 +89,7 @@ final class IncomingMessage {
                 AmqpFrames.writeUpToBody(frames, frame.channel, message);
                 repeated = frames.toBytes();
             }
-            outbox.publish(message, to.mandatory);
+            publisher.publish(message, to.mandatory);
         }
     }
 
@@ -97,10 +97,10 @@ final class IncomingMessage {
         if (frame.size < PROPERTIES_OFFSET) {
             throw new InvalidValueException("a content header is cut short");
         }
-        if (Bytes.int32(frame.bytes, frame.start) >>> 16 != Method.BASIC_CLASS) {
+        if (BigEndian.int32(frame.bytes, frame.start) >>> 16 != Method.BASIC_CLASS) {
             throw ReplyCode.UNEXPECTED_FRAME.because("expected content header for class 60, got one for another class");
         }
-        long size = Bytes.int64(frame.bytes, frame.start + 4);
+        long size = BigEndian.int64(frame.bytes, frame.start + 4);
         limits.checkMessageSize(size);
         boolean sameProperties = frame.equalsFrom(PROPERTIES_OFFSET, properties.encoded());
         headerRepeats = sameProperties && size == bodySize && frame.size <= MAX_REPEATED_PROPERTIES_BYTES;

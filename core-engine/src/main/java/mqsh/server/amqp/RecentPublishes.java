@@ -46,9 +46,9 @@ final class RecentPublishes {
 
     private static int slot(AmqpFrame frame) {
         int last = frame.start + frame.size - Long.BYTES;
-        long hash = Bytes.int64(frame.bytes, last);
+        long hash = BigEndian.int64(frame.bytes, last);
         for (int at = frame.start + Integer.BYTES; at < last; at += Long.BYTES) {
-            hash = Long.rotateLeft(hash * 0x9E3779B97F4A7C15L, 29) + Bytes.int64(frame.bytes, at);
+            hash = Long.rotateLeft(hash * 0x9E3779B97F4A7C15L, 29) + BigEndian.int64(frame.bytes, at);
         }
         hash = (hash ^ (hash >>> Integer.SIZE)) * 0x9E3779B97F4A7C15L;
         return (int) (hash >>> (Long.SIZE - SLOT_BITS)) & ~1;

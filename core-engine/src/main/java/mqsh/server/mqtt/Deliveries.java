@@ -4,7 +4,7 @@ import io.netty.handler.codec.mqtt.MqttProperties;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import mqsh.broker.service.Services;
+import mqsh.broker.service.SharedServices;
 import mqsh.broker.session.ClientSession;
 import mqsh.broker.session.Settlement;
 import mqsh.model.Message;
@@ -15,7 +15,7 @@ import mqsh.mqtt.Reason;
 /** What one client is sent, and has yet to acknowledge. */
 final class Deliveries {
     private final ClientSession session;
-    private final Services services;
+    private final SharedServices services;
     private final PacketWriter out;
     private final Map<Integer, Long> tagsByPacketId = new HashMap<>();
     private int lastPacketId;

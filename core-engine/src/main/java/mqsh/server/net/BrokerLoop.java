@@ -47,7 +47,7 @@ public final class BrokerLoop {
     private @Nullable BrokerNode broker;
     private @Nullable Future<?> wakeUp;
     private long wakeUpAtNanos;
-    private @Nullable BodySenders senders;
+    private @Nullable LargeBodySenders senders;
     private int windowBytes = MAX_WINDOW_BYTES;
     private boolean batchOpen;
     private boolean memoryFreed;
@@ -82,14 +82,14 @@ public final class BrokerLoop {
                 (int) Math.max(MIN_WINDOW_BYTES, Math.min(MAX_WINDOW_BYTES, ALL_WINDOWS_BYTES / Math.max(1, open)));
     }
 
-    BodySenders senders() {
+    LargeBodySenders senders() {
         return Objects.requireNonNull(senders);
     }
 
     /** Hands the broker over to this thread. */
     public void adopt(BrokerNode adopted) {
         onThread(() -> {
-            senders = new BodySenders(
+            senders = new LargeBodySenders(
                     adopted.bodiesInFlight(),
                     () -> {
                         memoryFreed = true;

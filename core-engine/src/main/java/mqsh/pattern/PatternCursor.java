@@ -3,7 +3,7 @@ package mqsh.pattern;
 import java.util.function.IntPredicate;
 
 /** A position in a pattern's bytes. */
-final class Scanner {
+final class PatternCursor {
     static final int END = -1;
 
     private final String text;
@@ -12,7 +12,7 @@ final class Scanner {
     /** Between {@code \Q} and {@code \E}, where every byte stands for itself. */
     boolean quoting;
 
-    Scanner(String text) {
+    PatternCursor(String text) {
         this.text = text;
     }
 

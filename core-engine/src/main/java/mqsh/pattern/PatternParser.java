@@ -7,7 +7,7 @@ import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a pattern into {@link PatternNode}s, by recursive descent. Good for one pattern. */
-final class Parser {
+final class PatternParser {
     /** PCRE's own limits. */
     private static final int MAX_DEPTH = 250;
 
@@ -20,7 +20,7 @@ final class Parser {
 
     private record Bounds(int min, int max) {}
 
-    private final Scanner in;
+    private final PatternCursor in;
     private final ByteSets sets;
     private final SetReader setReader;
     private final CaptureGroups groups = new CaptureGroups();
@@ -33,11 +33,11 @@ final class Parser {
     private int lookDepth;
     private boolean lookingBehind;
 
-    Parser(String bytes, PcreDialect dialect) {
+    PatternParser(String bytes, PcreDialect dialect) {
         if (bytes.length() > MAX_BYTES) {
             throw PatternException.invalid("it is longer than " + MAX_BYTES + " bytes");
         }
-        this.in = new Scanner(bytes);
+        this.in = new PatternCursor(bytes);
         this.sets = new ByteSets(dialect);
         this.setReader = new SetReader(in, sets);
         this.pcre2 = dialect == PcreDialect.PCRE2;
@@ -45,7 +45,7 @@ final class Parser {
 
     Program parse() {
         List<PatternNode> branches = branches(false);
-        if (in.peek() != Scanner.END) {
+        if (in.peek() != PatternCursor.END) {
             throw PatternException.invalid("a ')' has no '('");
         }
         PatternNode root = new PatternNode.Choice(branches);
@@ -84,7 +84,7 @@ final class Parser {
     private PatternNode sequence() {
         List<PatternNode> parts = new ArrayList<>();
         for (passBlanks();
-                in.peek() != Scanner.END && (in.quoting || (in.peek() != '|' && in.peek() != ')'));
+                in.peek() != PatternCursor.END && (in.quoting || (in.peek() != '|' && in.peek() != ')'));
                 passBlanks()) {
             PatternNode atom = atom();
             passBlanks();

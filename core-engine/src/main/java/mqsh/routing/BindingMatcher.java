@@ -5,7 +5,7 @@ import mqsh.model.Envelope;
 import mqsh.model.entity.Binding;
 
 /** The bindings of one exchange. The router adds a binding once, and removes only what it added. */
-public interface Matcher {
+public interface BindingMatcher {
     /** Throws {@code InvalidValueException}, and changes nothing, if this type of exchange refuses the binding. */
     void add(Binding binding);
 

@@ -4,7 +4,7 @@ import mqsh.model.FieldTable;
 import mqsh.model.Message;
 
 /** A subscriber, as its queue sees it. */
-public interface Consumer {
+public interface QueueConsumer {
     int priority();
 
     FieldTable arguments();

@@ -10,4 +10,5 @@ import java.util.Map;
  * @param entriesByQueue each list in publishing order; the broker must enqueue or settle every entry
  * @param resumed whether the last run was suspended, so that what is not durable comes back too
  */
-public record Restored(List<StoredDefinition> definitions, Map<Long, List<Entry>> entriesByQueue, boolean resumed) {}
+public record RestoredState(
+        List<StoredDefinition> definitions, Map<Long, List<Entry>> entriesByQueue, boolean resumed) {}

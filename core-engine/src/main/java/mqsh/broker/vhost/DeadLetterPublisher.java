@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Republishes one queue's dead letters in order, as time and memory allow. What dies of a dead letter goes to the front
  * of the same line: depth first, queues that dead-letter into each other hold few messages at a time.
  */
-final class DeadLetterLine {
+final class DeadLetterPublisher {
     private static final long RETRY_MILLIS = 5000;
 
     /** As on RabbitMQ, at-least-once dead-lettering pauses when so many have not arrived everywhere. */
@@ -32,7 +32,7 @@ final class DeadLetterLine {
     private int retriesDue;
     private boolean awaitingRoom;
 
-    DeadLetterLine(VirtualHost vhost, WorkQueue queue) {
+    DeadLetterPublisher(VirtualHost vhost, WorkQueue queue) {
         this.vhost = vhost;
         this.queue = queue;
         this.job = new Job(vhost.services.scheduler, this::proceed);

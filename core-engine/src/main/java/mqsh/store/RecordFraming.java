@@ -17,7 +17,7 @@ import mqsh.model.FieldWriter;
  * The header CRC also covers the segment's number and the record's offset. So a length can be trusted before its
  * payload is read, and a record inside a message body is never taken for a real one.
  */
-final class Framing {
+final class RecordFraming {
     static final int VERSION = 1;
     static final byte[] MAGIC = "MQSHJRNL".getBytes(US_ASCII);
     static final int FILE_HEADER_BYTES = 12;

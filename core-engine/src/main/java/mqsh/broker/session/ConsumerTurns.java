@@ -7,13 +7,13 @@ import mqsh.schedule.Job;
 import mqsh.schedule.Scheduler;
 
 /** Consumers that share something scarce, such as a prefetch or a socket, and take turns at it. */
-final class WaitingLine {
+final class ConsumerTurns {
     private final Scheduler scheduler;
     private final Predicate<QueueSubscription> hasRoomFor;
     private final Job serving;
     private final Set<QueueSubscription> waiting = new LinkedHashSet<>();
 
-    WaitingLine(Scheduler scheduler, Predicate<QueueSubscription> hasRoomFor) {
+    ConsumerTurns(Scheduler scheduler, Predicate<QueueSubscription> hasRoomFor) {
         this.scheduler = scheduler;
         this.hasRoomFor = hasRoomFor;
         this.serving = new Job(scheduler, this::serve);

@@ -5,7 +5,7 @@ import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
 /** A delivery that its client has yet to settle. It has no subscription if it came from a get. */
-final class Unacknowledged {
+final class UnsettledDelivery {
     final long tag;
     final MessageQueue queue;
     final @Nullable QueueSubscription subscription;
@@ -20,7 +20,7 @@ final class Unacknowledged {
 
     boolean finished;
 
-    Unacknowledged(
+    UnsettledDelivery(
             long tag, MessageQueue queue, Entry entry, @Nullable QueueSubscription subscription, long timeoutAtMillis) {
         this.tag = tag;
         this.queue = queue;

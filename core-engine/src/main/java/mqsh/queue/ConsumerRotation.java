@@ -9,28 +9,28 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Whose turn it is: the highest priority that has room, and within a priority each in turn. */
-final class Consumers {
-    private final @Nullable SingleActive single;
-    private final Set<Consumer> all = new LinkedHashSet<>();
+final class ConsumerRotation {
+    private final @Nullable SingleActiveConsumer single;
+    private final Set<QueueConsumer> all = new LinkedHashSet<>();
 
     /** Those that are not known to be full. */
-    private final TreeMap<Integer, Set<Consumer>> inLine = new TreeMap<>(Comparator.reverseOrder());
+    private final TreeMap<Integer, Set<QueueConsumer>> inLine = new TreeMap<>(Comparator.reverseOrder());
 
     /** The line of the highest priority, and its consumer if it has only one, kept at hand for the hot path. */
-    private @Nullable Set<Consumer> firstLine;
+    private @Nullable Set<QueueConsumer> firstLine;
 
-    private @Nullable Consumer alone;
+    private @Nullable QueueConsumer alone;
 
-    Consumers(@Nullable SingleActive single) {
+    ConsumerRotation(@Nullable SingleActiveConsumer single) {
         this.single = single;
     }
 
-    Set<Consumer> all() {
+    Set<QueueConsumer> all() {
         return Collections.unmodifiableSet(all);
     }
 
     /** False for those that wait behind a single active consumer. */
-    boolean isActive(Consumer consumer) {
+    boolean isActive(QueueConsumer consumer) {
         return single == null || consumer == single.active();
     }
 
@@ -38,7 +38,7 @@ final class Consumers {
         return single == null ? all.size() : single.active() == null ? 0 : 1;
     }
 
-    void add(Consumer consumer) {
+    void add(QueueConsumer consumer) {
         all.add(consumer);
         if (single != null) {
             single.add(consumer);
@@ -47,7 +47,7 @@ final class Consumers {
         }
     }
 
-    void remove(Consumer consumer) {
+    void remove(QueueConsumer consumer) {
         all.remove(consumer);
         if (single != null) {
             single.remove(consumer);
@@ -57,7 +57,7 @@ final class Consumers {
     }
 
     /** Whether that may let a message out. */
-    boolean wake(Consumer consumer) {
+    boolean wake(QueueConsumer consumer) {
         if (single != null) {
             single.review(consumer);
             return true;
@@ -74,25 +74,25 @@ final class Consumers {
 
     /** The next consumer, if no other takes turns with it. */
     @Nullable
-    Consumer alone() {
+    QueueConsumer alone() {
         return alone;
     }
 
     /** Until it is woken. */
-    void passOver(Consumer consumer) {
+    void passOver(QueueConsumer consumer) {
         inLine.computeIfPresent(
                 consumer.priority(), (unused, line) -> line.remove(consumer) && line.isEmpty() ? null : line);
         findFirstLine();
     }
 
     @Nullable
-    Consumer next() {
+    QueueConsumer next() {
         if (single != null) {
-            Consumer active = single.active();
+            QueueConsumer active = single.active();
             return active != null && !single.isYielding() && active.hasRoom() ? active : null;
         }
-        for (Set<Consumer> line; (line = firstLine) != null; ) {
-            Consumer consumer = alone != null ? alone : line.iterator().next();
+        for (Set<QueueConsumer> line; (line = firstLine) != null; ) {
+            QueueConsumer consumer = alone != null ? alone : line.iterator().next();
             if (consumer.hasRoom()) {
                 if (alone == null) {
                     line.remove(consumer);
@@ -106,7 +106,7 @@ final class Consumers {
     }
 
     private void findFirstLine() {
-        Map.Entry<Integer, Set<Consumer>> first = inLine.firstEntry();
+        Map.Entry<Integer, Set<QueueConsumer>> first = inLine.firstEntry();
         firstLine = first == null ? null : first.getValue();
         alone = firstLine != null && firstLine.size() == 1
                 ? firstLine.iterator().next()

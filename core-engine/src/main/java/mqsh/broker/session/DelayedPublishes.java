@@ -1,20 +1,20 @@
 package mqsh.broker.session;
 
 import java.util.ArrayDeque;
-import mqsh.broker.service.Services;
+import mqsh.broker.service.SharedServices;
 import mqsh.schedule.Deadlines;
 import mqsh.store.Entry;
 
 /** A session's publishes that a fault delays, and whatever must not overtake them. */
-final class HeldPublishes {
+final class DelayedPublishes {
     private record Held(long dueAtMillis, long bytes, Runnable release) {}
 
     private final ClientRegistry registry;
-    private final Services services;
+    private final SharedServices services;
     private final Deadlines.Timer timer;
     private final ArrayDeque<Held> held = new ArrayDeque<>();
 
-    HeldPublishes(ClientRegistry registry) {
+    DelayedPublishes(ClientRegistry registry) {
         this.registry = registry;
         this.services = registry.services;
         this.timer = services.timers.create(this::releaseFirst);

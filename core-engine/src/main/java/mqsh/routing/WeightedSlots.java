@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Items in the order they were added, each covering as many positions as its weight. A Fenwick tree of the weights
  * makes every operation O(log n). A removed item leaves a slot of no weight until half the slots are such.
  */
-final class WeightedLine<T> {
+final class WeightedSlots<T> {
     private final List<@Nullable T> slots = new ArrayList<>();
     private final Map<T, Place> places = new HashMap<>();
     private long[] sums = new long[2];

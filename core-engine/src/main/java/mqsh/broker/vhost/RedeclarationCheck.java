@@ -11,7 +11,7 @@ import mqsh.model.entity.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
 /** Declaring what exists is allowed only with the same settings. Arguments that the broker does not know may differ. */
-record Equivalence(Resource resource) {
+record RedeclarationCheck(Resource resource) {
 
     void check(QueueDefinition received, QueueDefinition current) {
         same("durable", received.durable(), current.durable());

@@ -8,8 +8,8 @@ import java.util.function.Consumer;
 import mqsh.store.BodiesInFlight;
 
 /** The sockets that are sending large bodies. Those that stall are closed when they keep such bodies from the others. */
-final class BodySenders {
-    private static final int PATIENCE_SECONDS = 10;
+final class LargeBodySenders {
+    private static final int STALLED_AFTER_SECONDS = 10;
 
     private static final class Sender {
         int bodies;
@@ -21,7 +21,7 @@ final class BodySenders {
     private final Consumer<String> notices;
     private final Map<Outgoing, Sender> stalestFirst = new LinkedHashMap<>();
 
-    BodySenders(BodiesInFlight inFlight, Runnable freed, Consumer<String> notices) {
+    LargeBodySenders(BodiesInFlight inFlight, Runnable freed, Consumer<String> notices) {
         this.inFlight = inFlight;
         this.freed = freed;
         this.notices = notices;
@@ -51,7 +51,7 @@ final class BodySenders {
             Map.Entry<Outgoing, Sender> stalest =
                     stalestFirst.entrySet().iterator().next();
             boolean stalled =
-                    System.nanoTime() - stalest.getValue().progressedAtNanos > SECONDS.toNanos(PATIENCE_SECONDS);
+                    System.nanoTime() - stalest.getValue().progressedAtNanos > SECONDS.toNanos(STALLED_AFTER_SECONDS);
             if (!inFlight.isOverfull() && !(othersWait && stalled)) {
                 return;
             }

@@ -5,10 +5,10 @@ import java.util.function.Consumer;
 import mqsh.schedule.Deadlines;
 import mqsh.schedule.Scheduler;
 import mqsh.store.MessageStore;
-import mqsh.store.Restored;
+import mqsh.store.RestoredState;
 
 /** What the virtual hosts, users and sessions of one broker all draw on. */
-public final class Services {
+public final class SharedServices {
     public final MessageStore store;
     public final Deadlines timers;
     public final Scheduler scheduler;
@@ -21,8 +21,12 @@ public final class Services {
     public final Alarm alarm;
     public final Traffic traffic = new Traffic(null);
 
-    public Services(
-            MessageStore store, Restored restored, InstantSource clock, BrokerLimits limits, Consumer<String> notices) {
+    public SharedServices(
+            MessageStore store,
+            RestoredState restored,
+            InstantSource clock,
+            BrokerLimits limits,
+            Consumer<String> notices) {
         this.store = store;
         this.timers = new Deadlines(clock);
         this.scheduler = new Scheduler(timers);

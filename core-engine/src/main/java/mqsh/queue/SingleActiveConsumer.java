@@ -7,36 +7,36 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses a queue's one active consumer: the highest priority, and of equals the one that came first. */
-final class SingleActive {
-    private static final Comparator<Consumer> BY_PRIORITY =
-            Comparator.comparingInt(Consumer::priority).reversed();
+final class SingleActiveConsumer {
+    private static final Comparator<QueueConsumer> BY_PRIORITY =
+            Comparator.comparingInt(QueueConsumer::priority).reversed();
 
     private final boolean yields;
-    private final Map<Consumer, Long> arrivals = new HashMap<>();
-    private final TreeSet<Consumer> standby;
+    private final Map<QueueConsumer, Long> arrivals = new HashMap<>();
+    private final TreeSet<QueueConsumer> standby;
     private long arrived;
 
     /** A higher priority has come. That it has left again changes nothing. */
     private boolean outranked;
 
-    private @Nullable Consumer active;
+    private @Nullable QueueConsumer active;
 
-    private SingleActive(boolean yields, Comparator<Consumer> order) {
+    private SingleActiveConsumer(boolean yields, Comparator<QueueConsumer> order) {
         this.yields = yields;
         this.standby = new TreeSet<>(order.thenComparingLong(consumer -> arrivals.getOrDefault(consumer, 0L)));
     }
 
-    static SingleActive keepingItsPlace() {
-        return new SingleActive(false, BY_PRIORITY);
+    static SingleActiveConsumer keepingItsPlace() {
+        return new SingleActiveConsumer(false, BY_PRIORITY);
     }
 
     /** Among equal priorities, the larger prefetch goes first. */
-    static SingleActive yieldingToPriority() {
-        return new SingleActive(true, BY_PRIORITY.thenComparingInt(consumer -> -consumer.window()));
+    static SingleActiveConsumer yieldingToPriority() {
+        return new SingleActiveConsumer(true, BY_PRIORITY.thenComparingInt(consumer -> -consumer.window()));
     }
 
     @Nullable
-    Consumer active() {
+    QueueConsumer active() {
         return active;
     }
 
@@ -45,12 +45,12 @@ final class SingleActive {
         return yields && active != null && (outranked || active.isTimedOut());
     }
 
-    void add(Consumer consumer) {
+    void add(QueueConsumer consumer) {
         arrivals.put(consumer, ++arrived);
         review(consumer);
     }
 
-    void remove(Consumer consumer) {
+    void remove(QueueConsumer consumer) {
         standby.remove(consumer);
         arrivals.remove(consumer);
         active = consumer == active ? null : active;
@@ -58,9 +58,9 @@ final class SingleActive {
     }
 
     /** After something about this consumer has changed. */
-    void review(Consumer changed) {
+    void review(QueueConsumer changed) {
         standBy(changed);
-        Consumer leaving = active;
+        QueueConsumer leaving = active;
         outranked = leaving != null
                 && (outranked || (!standby.isEmpty() && standby.first().priority() > leaving.priority()));
         if (leaving != null && isYielding() && leaving.unsettled() == 0) {
@@ -71,7 +71,7 @@ final class SingleActive {
         active = active == null ? standby.pollFirst() : active;
     }
 
-    private void standBy(Consumer consumer) {
+    private void standBy(QueueConsumer consumer) {
         if (consumer != active && !consumer.isTimedOut() && arrivals.containsKey(consumer)) {
             standby.add(consumer);
         }

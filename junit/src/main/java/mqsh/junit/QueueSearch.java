@@ -15,13 +15,13 @@ import mqsh.queue.QueueType;
 import org.jspecify.annotations.Nullable;
 
 /** One assertion's look at a queue, on the broker's thread. The filter is asked once about each message. */
-final class Search {
+final class QueueSearch {
     private static final int SHOWN = 10;
     private static final int SHOWN_CHARACTERS = 300;
 
     private final String name;
     private final Predicate<Message> filter;
-    private final DeliveryRecorder witness;
+    private final DeliveryRecorder recorder;
     private final Map<Long, Boolean> verdicts = new HashMap<>();
     private final Map<Long, Message> found = new LinkedHashMap<>();
     /** What entered or left the queue since the last look. The filter must not run in the middle of a delivery. */
@@ -32,10 +32,10 @@ final class Search {
     private boolean scanned;
     private int readyAtScan;
 
-    Search(String name, Predicate<Message> filter, DeliveryRecorder witness) {
+    QueueSearch(String name, Predicate<Message> filter, DeliveryRecorder recorder) {
         this.name = name;
         this.filter = filter;
-        this.witness = witness;
+        this.recorder = recorder;
     }
 
     List<Message> found() {
@@ -56,7 +56,7 @@ final class Search {
             // A stream keeps what an assertion has taken.
             boolean keeps = queue.type() == QueueType.STREAM;
             queue.browse()
-                    .filter(waiting -> !(keeps && witness.isCounted(name, waiting.id())))
+                    .filter(waiting -> !(keeps && recorder.isCounted(name, waiting.id())))
                     .filter(waiting -> matches(waiting.id(), waiting.content()))
                     .limit(wanted - found.size())
                     .forEach(waiting ->
@@ -73,7 +73,7 @@ final class Search {
     /** Counts every matching message: those that clients got, all that wait, and those that have come since. */
     int count(@Nullable MessageQueue queue) {
         if (!scanned) {
-            new LinkedHashMap<>(witness.handedOut(name)).forEach((id, message) -> consider(id, () -> message));
+            new LinkedHashMap<>(recorder.handedOut(name)).forEach((id, message) -> consider(id, () -> message));
             if (queue != null) {
                 queue.browse().forEach(waiting -> consider(waiting.id(), waiting.content()));
             }
@@ -92,7 +92,7 @@ final class Search {
 
     /** What it saw, for the end of a failure's message. */
     String report() {
-        List<Message> lost = witness.handedOut(name).entrySet().stream()
+        List<Message> lost = recorder.handedOut(name).entrySet().stream()
                 .filter(taken -> !verdicts.containsKey(taken.getKey()))
                 .map(Map.Entry::getValue)
                 .toList();
@@ -106,11 +106,11 @@ final class Search {
 
     private void settle(MessageQueue queue, Set<Long> ids) {
         queue.take(ids);
-        ids.forEach(id -> witness.count(name, id));
+        ids.forEach(id -> recorder.count(name, id));
     }
 
     private void consider(long id, Supplier<Message> content) {
-        if (!witness.isCounted(name, id) && matches(id, content)) {
+        if (!recorder.isCounted(name, id) && matches(id, content)) {
             found.computeIfAbsent(id, unused -> content.get());
         }
     }
