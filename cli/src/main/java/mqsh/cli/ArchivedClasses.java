@@ -11,7 +11,9 @@ import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
 
-/** Lists the classes for the launcher's class-data archive that its rehearsal cannot load, having no such broker. */
+/**
+ * Lists extra classes for the launcher's class-data archive: those that its training run cannot load without a broker.
+ */
 public final class ArchivedClasses {
     private static final Pattern WANTED =
             Pattern.compile("mqsh/cli/(?!driver/(ignite|jms/ibm)|throwaway/).*|jakarta/jms/.*"

@@ -27,7 +27,7 @@ public final class Main {
         // picocli would otherwise load JDBC, java.time and Groovy classes on every start.
         System.setProperty("picocli.converters.excludes", ".*");
         System.setProperty("picocli.disable.closures", "true");
-        // Naming the logger, which is none, spares a search through every jar.
+        // Naming the no-op logger avoids a search of every jar.
         System.setProperty("slf4j.provider", "org.slf4j.nop.NOPServiceProvider");
         System.setProperty("slf4j.internal.verbosity", "ERROR");
     }
@@ -61,7 +61,7 @@ public final class Main {
         System.exit(status.join());
     }
 
-    /** A signal lets the commands that have begun finish. */
+    /** Runs the resident process. On a signal it finishes the commands that have begun. */
     private static void reside() throws IOException {
         Cancellation retiring = new Cancellation();
         CompletableFuture<Integer> status = new CompletableFuture<>();
@@ -107,7 +107,7 @@ public final class Main {
         }
     }
 
-    /** {@code help COMMAND}, and the bare path that a script beginning with {@code #!/usr/bin/env mqsh} is started with. */
+    /** Rewrites two short forms: {@code help COMMAND}, and the script path that {@code #!/usr/bin/env mqsh} passes. */
     private static List<String> spelledOut(List<String> arguments) {
         String first = arguments.isEmpty() ? "" : arguments.get(0);
         List<String> line = new ArrayList<>(arguments);

@@ -83,7 +83,7 @@ final class AddContext implements Action.Reads {
                         .with("name", name));
     }
 
-    /** Of the options on this line alone: those of an enclosing shell belong to another broker. */
+    /** Uses only the options on this line, since those of an enclosing shell belong to another broker. */
     private FieldTable fields(Invocation invocation) {
         GlobalOptions options = invocation.options().asTyped();
         if ((url == null) == (options.url() == null)) {

@@ -31,7 +31,7 @@ public final class SavedContexts implements Contexts {
     /** A password manager is asked once, and not for every line of a script. */
     private final Map<String, String> answers = new ConcurrentHashMap<>();
 
-    /** Without passwords, a target is good for showing and nothing is run to get it. */
+    /** With {@code withPasswords} false, targets are only for display, and no password command is run. */
     public SavedContexts(boolean withPasswords) {
         this(withPasswords, file -> true, true);
     }

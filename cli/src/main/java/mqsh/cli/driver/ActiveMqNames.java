@@ -2,7 +2,7 @@ package mqsh.cli.driver;
 
 import mqsh.cli.error.UsageException;
 
-/** How ActiveMQ reads a name, by whichever protocol it arrives. */
+/** Refuses a name that ActiveMQ would read as a list, a wildcard or a name with options, over any protocol. */
 public final class ActiveMqNames {
     private ActiveMqNames() {}
 

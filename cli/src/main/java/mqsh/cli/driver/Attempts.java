@@ -1,8 +1,8 @@
 package mqsh.cli.driver;
 
 /**
- * What it costs a queue's messages to be handed out and not acknowledged. A kill or a lost connection always costs each
- * held message one failed delivery.
+ * A queue's delivery limit. A kill or a lost connection always counts as one failed delivery for each message that was
+ * delivered and not acknowledged.
  *
  * @param limit how many failed deliveries a message survives; one more, and it is dropped or dead-lettered
  * @param assumed the broker could not be asked, so the limit is its vendor's default

@@ -36,12 +36,12 @@ public final class BlockingCall<T> {
         }));
     }
 
-    /** While no command runs, such a call is one that was given up on, and only the end of the process stops it. */
+    /** Whether any call is still running. Between commands, that means a call that timed out and cannot be stopped. */
     public static boolean anyUnfinished() {
         return UNFINISHED.get() > 0;
     }
 
-    /** Closes something whose failure to close harms nobody, and waits no longer than {@code patience}. */
+    /** Closes a resource, ignores any error, and waits no longer than {@code patience}. */
     public static void close(AutoCloseable resource, Duration patience) {
         start(() -> {
                     resource.close();

@@ -37,8 +37,8 @@ public enum BodyType {
     }
 
     /**
-     * The kind of a message that is being sent, or null for the usual one. A new one in a binary format or in another
-     * character set is bytes, even if those happen to be UTF-8.
+     * The JMS type to send a message as, or null to choose by its body. A new message in a binary format or in another
+     * character set is sent as bytes, even if those happen to be valid UTF-8.
      */
     public static @Nullable BodyType of(Message message, PublishRequest request) {
         FieldValue marked = message.properties().header(HEADER);

@@ -28,7 +28,7 @@ public interface Broker extends AutoCloseable {
 
     boolean can(Ability ability);
 
-    /** Connects and logs in, unless it has. Returns the product and its version, or nothing where they are not told. */
+    /** Connects and logs in if that has not happened yet. Returns the product and its version, or "" if unknown. */
     default String identify() {
         require(Publishing.class, "be checked without reading from it")
                 .plainPublisher()
@@ -36,17 +36,17 @@ public interface Broker extends AutoCloseable {
         return "";
     }
 
-    /** Whether messages wait there for a reader, on this broker. */
+    /** Whether this broker stores the destination's messages until they are read, as a queue does. */
     default boolean holdsMessages(Destination destination) {
         return destination.holdsMessages();
     }
 
-    /** False where nothing can ever be learned of a destination, so that a confirmation is all there is. */
+    /** False if the broker cannot be asked about a destination, so that its confirmation is the only evidence. */
     default boolean examinesDestinations() {
         return true;
     }
 
-    /** The one name for a queue that has several on this broker, so that a move into itself is recognised. */
+    /** The canonical name of a queue that has several names, so that a move from a queue to itself is recognised. */
     default Destination canonical(Destination destination) {
         return destination;
     }

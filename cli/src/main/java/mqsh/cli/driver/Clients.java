@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The capability of a JMS broker to say who is connected. Rows use the field names of RabbitMQ's management API. */
 public interface Clients {
-    /** All but the one that asks, with {@code name}, {@code state}, {@code protocol} and, where the broker tells it, {@code user}. */
+    /**
+     * Every connection but mqsh's own, with {@code name}, {@code state}, {@code protocol} and, if the broker reports
+     * it, {@code user}.
+     */
     List<JsonNode> connections();
 
     /**
@@ -19,9 +22,9 @@ public interface Clients {
      */
     List<JsonNode> consumers(@Nullable String queue);
 
-    /** The temporary queues that would go with these connections and hold messages, each with its count. */
+    /** The non-empty temporary queues that closing these connections would delete, each with its message count. */
     Map<String, Long> lostWith(Collection<String> connections);
 
-    /** Does nothing if it has closed by itself. */
+    /** Does nothing if the connection is closed already. */
     void close(String connection);
 }

@@ -2,7 +2,7 @@ package mqsh.cli.driver;
 
 import java.time.Duration;
 
-/** How long a publisher waits for a broker that makes no headway: the confirm time-out, or less after Ctrl-C. */
+/** How long a publisher waits for the next confirm: the confirm time-out, or less after Ctrl-C. */
 public final class ConfirmDeadline {
     private static final Duration AFTER_CANCEL = Duration.ofSeconds(3);
 

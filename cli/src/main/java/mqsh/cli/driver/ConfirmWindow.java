@@ -74,12 +74,12 @@ public final class ConfirmWindow<T> {
         return next++;
     }
 
-    /** Takes back the last {@link #add}, for a message that was not written. */
+    /** Undoes the last {@link #add}, for a message that was not written. */
     public synchronized void removeLast() {
         remove(--next);
     }
 
-    /** The first outcome of a message stands. A number that is not outstanding is ignored. */
+    /** Records the broker's verdict. A second verdict for a message, or one for an unknown number, is ignored. */
     public synchronized void settle(long number, boolean andEarlier, boolean accepted) {
         for (long at = Math.max(oldest, andEarlier ? settledBelow : number); at <= number && at < next; at++) {
             Slot<T> slot = slot(at);
@@ -92,7 +92,7 @@ public final class ConfirmWindow<T> {
         notifyAll();
     }
 
-    /** The first message after that number which is unsettled and fits. */
+    /** The first unsettled message after that number which matches the predicate. */
     public synchronized @Nullable T findUnsettled(long after, Predicate<T> fits) {
         for (long at = Math.max(oldest, after + 1); at < next; at++) {
             Slot<T> slot = slot(at);
@@ -109,7 +109,7 @@ public final class ConfirmWindow<T> {
         notifyAll();
     }
 
-    /** Hands over the outcomes that are due, without waiting. Returns whether there were any. */
+    /** Passes the oldest settled messages to the collector, without waiting. Returns whether there were any. */
     public boolean collect(Collector<T> collector) {
         boolean any = false;
         for (Slot<T> slot = takeSettled(); slot != null; slot = takeSettled()) {
@@ -119,7 +119,7 @@ public final class ConfirmWindow<T> {
         return any;
     }
 
-    /** Collects until {@code done}, for as long as the broker makes headway. */
+    /** Collects outcomes until {@code done} is true. Each new outcome restarts the time-out. */
     public Wait await(BooleanSupplier done, Collector<T> collector, PublishRequest request) {
         ConfirmDeadline deadline = new ConfirmDeadline(request);
         while (true) {

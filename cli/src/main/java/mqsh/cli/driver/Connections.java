@@ -13,7 +13,7 @@ public final class Connections implements AutoCloseable {
     private final Map<String, Driver> loaded = new HashMap<>();
     private final List<Open> open = new ArrayList<>();
 
-    /** A list and not a map: hashing a record costs a one-shot command more time than connecting does. */
+    /** These are kept in a list, because a record's first {@code hashCode} takes longer than connecting does. */
     private record Open(Target target, Broker broker) {}
 
     /** @param drivers finds the driver for a URL's scheme */

@@ -25,7 +25,7 @@ public interface Driver {
     /** Checks the target and returns at once: a broker connects on first use. */
     Broker open(Target target, Environment environment);
 
-    /** The options it understands. Any other that the user gives is refused with exit 7. */
+    /** The options that this driver understands. Any other that the user gives is reported as unsupported. */
     default Set<DriverOption> options() {
         return Set.of();
     }

@@ -11,6 +11,6 @@ public interface DurableSubscriptions {
         }
     }
 
-    /** Ends the subscription and drops its messages. Exit 4 if there is none. */
+    /** Ends the subscription and drops its messages. Throws {@code NotFoundException} if there is none. */
     void unsubscribe(Id subscription);
 }

@@ -8,8 +8,9 @@ import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Words;
 
 /**
- * Evidence that a queue got what its broker confirmed: its count of arrivals has risen by as many. That catches forwarding
- * and filtering which no setting shows. Other senders can hide a loss from it, but cannot feign one.
+ * Checks that a queue received the messages that the broker confirmed, by comparing the queue's enqueue counter before
+ * and after. That catches forwarding and filtering which no setting shows. Other senders can hide a loss from this
+ * check, but cannot cause a false alarm.
  */
 public final class EnqueueCount {
     /** A broker may count a moment after it has confirmed. */
@@ -21,14 +22,17 @@ public final class EnqueueCount {
     private final LongSupplier count;
     private long expected;
 
-    /** Make it before sending. */
+    /** Create it before sending the first message. */
     public EnqueueCount(Destination queue, LongSupplier count) {
         this.queue = queue;
         this.count = count;
         this.expected = count.getAsLong();
     }
 
-    /** After so many more were confirmed, not counting any that may expire or are scheduled: fails if fewer arrived. */
+    /**
+     * Fails unless the counter has risen by this many since the last call. Leave out messages that may expire or are
+     * scheduled.
+     */
     public void requireRisen(long messages) {
         expected += messages;
         Deadline lag = Deadline.after(LAG);

@@ -11,19 +11,19 @@ public interface ExchangeAdmin {
 
     JsonNode show(String exchange);
 
-    /** Exit 4 if the broker says that there is no such exchange. */
+    /** Throws {@code NotFoundException} if the broker says that there is no such exchange. */
     void require(String exchange);
 
     /** Does nothing if the same exchange exists. */
     void create(ExchangeDefinition exchange);
 
-    /** Whether it is known to be of a type that holds messages back. */
+    /** Whether the exchange is known to be of a type that stores messages, as a delayed-message exchange does. */
     boolean mayHoldMessages(String exchange);
 
     void delete(String exchange);
 
     void bind(Binding binding);
 
-    /** Exit 4 if the broker shows that there is no such binding. */
+    /** Throws {@code NotFoundException} if the broker shows that there is no such binding. */
     void unbind(Binding binding);
 }

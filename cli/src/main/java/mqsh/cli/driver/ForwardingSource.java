@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** A source that adds one rule to another. */
+/** The base of a decorator: it passes each call on to another source. */
 public abstract class ForwardingSource implements Source {
     protected final Source source;
 

@@ -8,7 +8,10 @@ import mqsh.cli.error.CancelledException;
 import mqsh.cli.support.Cancellation;
 import org.jspecify.annotations.Nullable;
 
-/** Passes what a client's listener hears to the command's thread. When it is full the listener waits, so nothing is dropped. */
+/**
+ * Passes messages from a client library's listener thread to the command's thread. When the buffer is full the listener
+ * blocks, so nothing is dropped.
+ */
 public final class Handoff<T> {
     private final BlockingQueue<T> heard;
     private volatile boolean closed;
@@ -40,7 +43,7 @@ public final class Handoff<T> {
         return heard.size();
     }
 
-    /** Lets a waiting listener go. */
+    /** Unblocks a listener that is waiting for room. */
     public void close() {
         closed = true;
     }

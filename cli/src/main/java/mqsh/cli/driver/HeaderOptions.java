@@ -36,14 +36,14 @@ public final class HeaderOptions {
         return headers;
     }
 
-    /** Those of {@code --http-header}, and the URL's login as basic authentication unless they hold another. */
+    /** The {@code --http-header} headers, and basic authentication from the URL unless they have their own. */
     public static Map<String, String> forHttp(Target target) {
         Map<String, String> headers = givenForHttp(target);
         addLogin(target.url(), headers);
         return headers;
     }
 
-    /** Those of {@code --http-header} alone, by name in any case. */
+    /** The {@code --http-header} headers alone, in a map that ignores the case of names. */
     public static Map<String, String> givenForHttp(Target target) {
         Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         headers.putAll(parse(target, DriverOption.HTTP_HEADER));

@@ -7,7 +7,7 @@ import java.util.Optional;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.RabbitMqHealth;
 
-/** The capability to say what a broker is, and how it fares. Rows use the field names of RabbitMQ's management API. */
+/** The capability to report a broker's version, totals and nodes, with the field names of RabbitMQ's API. */
 public interface Health {
     /**
      * What the broker says of itself.
@@ -18,7 +18,7 @@ public interface Health {
      */
     record Overview(String product, String version, String name, ObjectNode totals, boolean whole) {}
 
-    /** The broker's own, or what its management API tells. */
+    /** The broker's own implementation, or else one that uses its management API. */
     static Optional<Health> of(Broker broker) {
         return broker.capability(Health.class)
                 .or(() -> broker.capability(ManagementApi.class).map(RabbitMqHealth::new));
@@ -26,6 +26,6 @@ public interface Health {
 
     Overview overview();
 
-    /** With at least {@code name} and {@code running}. Exit 6 if the login may not see them. */
+    /** Rows with at least {@code name} and {@code running}. Refuses if the login may not see the nodes. */
     List<JsonNode> nodes();
 }

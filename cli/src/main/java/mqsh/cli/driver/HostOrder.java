@@ -12,13 +12,14 @@ import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.UnreachableException;
 
 /**
- * Tries a broker's hosts in the order given, but those that failed before last, so that a dead one costs one time-out.
- * A broker and its management API share one: a machine that failed on one port is tried late on the other too.
+ * Tries a broker's hosts in the order given, except that hosts which have failed are tried last, so a dead host costs
+ * only one time-out. A broker and its management API share one instance, so a machine that failed on one port is also
+ * tried last on the other.
  */
 public final class HostOrder {
     private final Set<String> failed = ConcurrentHashMap.newKeySet();
 
-    /** The result of the first host whose attempt does not end as unreachable. If all do, the failure names each reason. */
+    /** Returns the result from the first host that is reachable. If none is, the failure names each reason. */
     public <T> T first(List<BrokerUrl.Host> hosts, Function<BrokerUrl.Host, T> attempt) {
         if (hosts.size() == 1) {
             return attempt.apply(hosts.get(0));

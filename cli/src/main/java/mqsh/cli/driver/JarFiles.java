@@ -15,7 +15,7 @@ import mqsh.cli.support.Environment;
 public final class JarFiles {
     private JarFiles() {}
 
-    /** Those that {@code --jar} names, each of which may be a folder of them. */
+    /** The jars that {@code --jar} names. Each value may also be a folder of jars. */
     public static List<Path> given(Target target, Environment environment) {
         return target.options().all(DriverOption.JAR).stream()
                 .flatMap(path -> at(environment.resolve(Path.of(path))).stream())

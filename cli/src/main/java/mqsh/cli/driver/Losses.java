@@ -9,7 +9,7 @@ import mqsh.model.Message;
 
 /** Stops a publisher before it drops a part of a message that its broker cannot carry. */
 public final class Losses {
-    /** Among a protocol's own fields, the parts of the message that its properties and headers do not hold. */
+    /** The key, in a message's protocol fields, of the list of parts that its properties and headers cannot hold. */
     public static final String UNCONVERTED = "unconverted";
 
     private final String broker;
@@ -21,7 +21,7 @@ public final class Losses {
         this.request = request;
     }
 
-    /** Loses each part of the message that only another protocol than the publisher's can carry. */
+    /** Calls {@link #lose} for each part of the message that the publisher's protocol cannot carry. */
     public void loseForeignParts(Message message, Publisher publisher) {
         message.properties().protocolFields().entries().forEach((protocol, fields) -> {
             if (fields instanceof FieldTable own
@@ -32,7 +32,7 @@ public final class Losses {
         });
     }
 
-    /** As {@link #lose} for a message that is being resent. Of a new one, which the user has just described, it only warns. */
+    /** Calls {@link #lose} when resending. For a new message, which the user has just described, it only warns. */
     public void loseUnlessResent(String part, String why) {
         if (request.guarded()) {
             lose(part, why);
@@ -41,7 +41,7 @@ public final class Losses {
         }
     }
 
-    /** For a part that harms only a message that is being resent. Returns whether it is to be left out. */
+    /** Calls {@link #lose} when resending, and otherwise does nothing. Returns whether to leave the part out. */
     public boolean loseIfResent(String part, String why) {
         if (request.guarded()) {
             lose(part, why);
@@ -49,7 +49,7 @@ public final class Losses {
         return request.guarded();
     }
 
-    /** Exit 7; or, under {@code --force}, says once that this part is dropped. */
+    /** Throws {@link UnsupportedException}. With {@code --force} it warns once that this part is dropped. */
     public void lose(String part, String why) {
         if (!request.force()) {
             throw new UnsupportedException(loss(part, why)

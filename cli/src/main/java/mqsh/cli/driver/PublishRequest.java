@@ -32,7 +32,7 @@ public record PublishRequest(
         RENEW
     }
 
-    /** Whether the driver must see that resending the messages neither drops nor multiplies any. */
+    /** Whether these messages are being resent, so that the driver must check that none is dropped or duplicated. */
     public boolean guarded() {
         return purpose != Purpose.NEW;
     }

@@ -6,20 +6,22 @@ import mqsh.cli.error.InDoubtException;
 import mqsh.model.Message;
 
 /**
- * Sends messages for one thread, in batches. Each message gets one call to the {@link Listener}, in the order of
- * publishing, on that thread, from inside these methods. When a method throws, the messages that have had no call
- * are in doubt, and the failure is an {@link InDoubtException} unless the broker gave a reason.
+ * Sends messages in batches, for one thread. The {@link Listener} is called once for each message, in publishing order,
+ * on that thread, from inside these methods. When a method throws, the messages whose outcome has not been reported are
+ * in doubt, and the failure is an {@link InDoubtException} unless the broker gave a reason.
  */
 public interface Publisher extends AutoCloseable {
     interface Listener {
         /** The broker has the message; or, if it cannot {@link Broker.Ability#CONFIRM}, the message has been written. */
         void accepted();
 
-        /** The broker does not have it. */
+        /** The broker does not have the message. */
         void refused(Failure why);
     }
 
-    /** Before a known number of messages: fails now if they are bound to be refused. It may be skipped. */
+    /**
+     * Announces how many messages will follow, and fails now if they are sure to be refused. Calling it is optional.
+     */
     default void expect(Destination to, long messages) {}
 
     /** May buffer, and blocks while too much is unconfirmed. The message's own exchange and key are ignored. */
@@ -33,7 +35,7 @@ public interface Publisher extends AutoCloseable {
         expect(to, 0);
     }
 
-    /** Returns when every message so far has had its call. */
+    /** Returns when the listener has been told the outcome of every message so far. */
     void flush();
 
     /** Sends what is buffered; where the driver can, without waiting for the outcome. */
@@ -41,12 +43,12 @@ public interface Publisher extends AutoCloseable {
         flush();
     }
 
-    /** Whether it sends the fields that a message has under this protocol's name. */
+    /** Whether this publisher sends a message's protocol fields for the named protocol. */
     default boolean carriesFieldsOf(String protocol) {
         return false;
     }
 
-    /** False where a broker that can confirm did not do so for these messages or their destination. */
+    /** False if the broker supports confirms but gave none for these messages or this destination. */
     default boolean confirmed() {
         return true;
     }

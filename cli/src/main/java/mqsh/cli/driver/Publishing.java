@@ -7,7 +7,7 @@ import mqsh.cli.support.Cancellation;
 public interface Publishing {
     Publisher publisher(PublishRequest request, Publisher.Listener listener);
 
-    /** With no options, for checks. A refusal is thrown. */
+    /** A publisher with default settings, for health checks. It throws any refusal. */
     default Publisher plainPublisher() {
         PublishRequest plain = PublishRequest.plain(DriverOptions.NONE, new Cancellation(), notice -> {});
         return publisher(plain, new Publisher.Listener() {

@@ -12,7 +12,7 @@ import mqsh.model.FieldTable;
 
 /** The capability to manage queues. Rows use the field names of RabbitMQ's management API. */
 public interface QueueAdmin {
-    /** Up to this many, a listing asks each queue whose statistics may be stale, whether or not a decision rests on it. */
+    /** A listing of up to this many queues always asks each queue for exact counts, since statistics may be stale. */
     int FEW = 200;
 
     enum Count {
@@ -33,12 +33,14 @@ public interface QueueAdmin {
         EXACT,
         /** The ready messages and the consumers are exact. The other counts may be {@link #LAG} old. */
         HELD_MAY_LAG,
-        /** No message was ready, but the broker's counts differ, or may not show parked ones yet. Ask again. */
+        /**
+         * No message was ready, but the broker's counts disagree, or may not include parked messages yet. Ask again.
+         */
         UNSETTLED,
         /** The queue did not answer, so a count of 0 says nothing. */
         UNANSWERED;
 
-        /** Counts that have stood for this long are settled. */
+        /** Counts that have not changed for this long can be trusted. */
         public static final Duration LAG = Duration.ofMillis(5_500);
     }
 
@@ -59,7 +61,7 @@ public interface QueueAdmin {
             this(ready, unacknowledged, consumers, 0, Certainty.EXACT);
         }
 
-        /** All that are known of. */
+        /** The number of messages in every state that the broker reports. */
         public long messages() {
             return ready + parked + scheduled + unacknowledged.orElse(0);
         }
@@ -92,8 +94,8 @@ public interface QueueAdmin {
     List<JsonNode> list();
 
     /**
-     * Those with chosen names, with the figures that the broker has at hand. A broker without virtual hosts has one
-     * listing for both.
+     * The queues whose names match, with the counts from the broker's statistics. A broker without virtual hosts
+     * ignores {@code allVhosts}.
      *
      * @param whole false if the settings and the counts are all that is needed of a row
      */
@@ -104,7 +106,7 @@ public interface QueueAdmin {
     }
 
     /**
-     * Asks the queues of these rows, which are in this virtual host, where the listing's counts may be old.
+     * Replaces the counts that may be stale by asking each queue. The rows must be of this virtual host.
      *
      * @param consumers false if only the counts of messages matter
      */
@@ -114,7 +116,7 @@ public interface QueueAdmin {
 
     JsonNode show(String queue);
 
-    /** Exit 4 if there is no such queue. */
+    /** Throws {@code NotFoundException} if there is no such queue. */
     Depth depth(String queue);
 
     /** As {@link #depth}, but a doubtful count is taken again until it is sure or {@link Certainty#LAG} has passed. */
@@ -122,7 +124,7 @@ public interface QueueAdmin {
         return settledDepth(queue, Deadline.after(Certainty.LAG), cancellation);
     }
 
-    /** With one deadline for several queues. */
+    /** The same, with a deadline that several queues can share. */
     default Depth settledDepth(String queue, Deadline settled, Cancellation cancellation) {
         while (true) {
             boolean last = settled.passed();
@@ -134,13 +136,13 @@ public interface QueueAdmin {
         }
     }
 
-    /** Durable. Does nothing if the same queue exists. */
+    /** Creates a durable queue. Does nothing if the same queue exists. */
     void create(String queue, FieldTable arguments);
 
-    /** Unconditionally: the command has asked already. */
+    /** Deletes the queue even if it holds messages. The caller has got the user's consent. */
     void delete(String queue);
 
-    /** For a queue that has just been found empty. Where the broker can, it refuses if a message has come since. */
+    /** Deletes a queue that was just found empty. A broker that can check refuses if a message has arrived since. */
     default void deleteEmpty(String queue) {
         delete(queue);
     }

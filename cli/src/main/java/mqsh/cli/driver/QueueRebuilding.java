@@ -21,8 +21,8 @@ public interface QueueRebuilding {
     record LateArrivals(List<Message> rescued, long lost) {}
 
     /**
-     * The sole right to rebuild one queue. Changes go through the connection that holds it, so none is made once it is
-     * lost; and it ends with that connection, so a kill leaves no lock behind.
+     * An exclusive lock for rebuilding one queue. Changes go through the connection that holds the lock, so none can be
+     * made after it is lost. The lock ends with that connection, so a killed process leaves none behind.
      */
     interface Lock extends AutoCloseable {
         void declare(QueueDefinition queue);
@@ -35,7 +35,7 @@ public interface QueueRebuilding {
 
         void bind(Binding binding);
 
-        /** It is no error if there is none. */
+        /** Does nothing if there is no such binding. */
         void unbind(Binding binding);
 
         Load load(String queue);

@@ -21,7 +21,7 @@ public record ReadRequest(
         Consumer<String> notices) {
     public static final long UNLIMITED = Long.MAX_VALUE;
 
-    /** So few are taken one at a time, which is quicker than asking the broker about the queue. */
+    /** Up to this many messages are taken one at a time, which is quicker than asking the broker about the queue. */
     public static final int FEW = 10;
 
     /** The most messages that a source holds unacknowledged in order to look past them. */
@@ -50,7 +50,7 @@ public record ReadRequest(
             return this != BROWSE && this != BROWSE_MATCHING;
         }
 
-        /** Whether putting messages back is part of a run that goes well. */
+        /** Whether a successful run requeues messages, as peeking and filtering do. */
         public boolean looks() {
             return this != TAKE && this != TAKE_MOST;
         }

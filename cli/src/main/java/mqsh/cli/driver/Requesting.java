@@ -5,7 +5,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The capability to route an answer back to whoever asked. */
+/** The capability to send a request and receive its reply, and to find where a reply should go. */
 public interface Requesting {
     /**
      * Where answers will arrive.

@@ -34,7 +34,7 @@ public final class ResponseTimeout implements AutoCloseable {
         return scope == null || usual.compareTo(scope.limit) < 0 ? usual : scope.limit;
     }
 
-    /** A broker's connection has not answered in the time that the user gave, so closing the others gets only a moment. */
+    /** Records that a wait used up the user's time-out, so that later waits, such as for closing, are short. */
     public static void expired(Duration waited) {
         ResponseTimeout scope = CURRENT.get();
         if (scope != null && waited.compareTo(scope.limit) >= 0) {

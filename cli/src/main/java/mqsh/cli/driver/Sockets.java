@@ -9,7 +9,7 @@ import java.time.Duration;
 public final class Sockets {
     private Sockets() {}
 
-    /** The limit then holds for each read too, as a handshake needs. */
+    /** Connects within the time limit, and sets the same limit for each read, as a handshake needs. */
     public static void connect(Socket socket, String host, int port, Duration patience) throws IOException {
         socket.connect(new InetSocketAddress(host, port), millis(patience));
         socket.setSoTimeout(millis(patience));

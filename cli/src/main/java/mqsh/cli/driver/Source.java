@@ -19,14 +19,14 @@ public interface Source extends AutoCloseable {
     Delivery next(Duration wait);
 
     /**
-     * After {@link #next} gave null: whether no more will ever come. It takes evidence, such as having handed out as many
-     * as were waiting, or having been stopped. Silence is none.
+     * After {@link #next} returned null: whether no more messages will ever come. That needs evidence, such as having
+     * delivered as many as were waiting, or having been stopped. Silence is not evidence.
      */
     boolean exhausted();
 
     /**
-     * From now on, hold at most so many messages that are neither acknowledged nor skipped, those on their way included.
-     * A source that holds messages starts at 1. It may fetch fewer, and may be slow to shrink.
+     * Sets the prefetch: the most messages, including those in transit, that may be neither acknowledged nor skipped.
+     * It starts at 1. A source may fetch fewer, and may take time to reach a lower value.
      */
     default void fetchAhead(int most) {}
 
@@ -34,26 +34,27 @@ public interface Source extends AutoCloseable {
     default void acknowledge(Delivery delivery) {}
 
     /**
-     * Leaves a message: one that the filter turned down, or that has been looked at. It must not be delivered to this
-     * source again, and no longer counts towards {@link #fetchAhead}.
+     * Leaves a message on the broker, because the filter rejected it or it was only being looked at. It must not be
+     * delivered to this source again, and no longer counts towards {@link #fetchAhead}.
      */
     default void skip(Delivery delivery) {}
 
-    /** Sends the acknowledgements that have collected, so that a kill a moment later would not undo them. */
+    /** Sends the buffered acknowledgements, so that they survive a kill a moment later. */
     default void flush() {}
 
     /**
-     * Asks for no more messages. If it returns true, {@link #next} still hands out those that are on their way, and
-     * then the source is exhausted. A source whose putting back is not free must do so, and must accept an
-     * acknowledgement of any message that it holds, in any mode and order, so that worn ones can be saved.
+     * Stops fetching. If it returns true, {@link #next} still returns the messages in transit, and then the source is
+     * exhausted. A source on which requeueing counts as a failed delivery must return true. It must also accept the
+     * acknowledgement of any message that it holds, in any mode and order, so that messages near their delivery limit
+     * can be published anew.
      */
     default boolean stop() {
         return false;
     }
 
     /**
-     * Just before closing: stops, and shows every message that is held and has not been handed out, so that one which
-     * would not survive being put back can be saved.
+     * Called just before closing. It stops, and passes on every message that was fetched but not yet returned by {@link
+     * #next}, so that one which requeueing would destroy can be published anew.
      */
     default void recall(Consumer<Delivery> each) {
         if (stop()) {
@@ -74,7 +75,9 @@ public interface Source extends AutoCloseable {
         return true;
     }
 
-    /** If the messages come without their bodies: why, and what can be done. It is asked of the driver's own source. */
+    /**
+     * If the messages come without their bodies: the reason, and what the user can do. Decorators do not forward it.
+     */
     default Optional<String> withheldBodies() {
         return Optional.empty();
     }
@@ -84,25 +87,30 @@ public interface Source extends AutoCloseable {
         return OptionalLong.empty();
     }
 
-    /** It is asked only when it matters, so it may ask the broker; and then often, so it must remember the answer. */
+    /**
+     * The queue's delivery limit. It is called only when needed, so it may ask the broker, but must cache the answer.
+     */
     default Attempts attempts() {
         return Attempts.UNLIMITED;
     }
 
-    /** Of the message that {@link #next} has just handed out. */
+    /** The earlier failed deliveries of the message that {@link #next} has just returned. */
     default UsedAttempts wear(Delivery delivery) {
         return delivery.redelivered() ? UsedAttempts.of(1) : UsedAttempts.NONE;
     }
 
-    /** False if publishing this worn message again would alter it. The source then keeps it from its limit by itself. */
+    /**
+     * False if publishing this message anew would alter it. The source must then keep it from its delivery limit in
+     * another way.
+     */
     default boolean mayRenew(Delivery delivery, UsedAttempts wear) {
         return true;
     }
 
     /**
-     * Asks the broker how many messages wait that this source would be given and has not been: by a count, a browse or
-     * a get. Empty where it does not tell, but only after it has shown that it still answers. While the exact number is
-     * costly, any number above 0 that is not too small will do.
+     * Asks the broker, by a count, a browse or a get, how many messages are still waiting for this source. Empty if the
+     * broker cannot say, but only after it has shown that it still responds. If the exact number is costly, an
+     * overestimate will do as long as 0 means none.
      */
     default OptionalLong waiting() {
         return OptionalLong.empty();
@@ -113,7 +121,9 @@ public interface Source extends AutoCloseable {
         return OptionalLong.empty();
     }
 
-    /** How many acknowledgements the broker is known to have dealt with. It is asked after {@link #close} has failed. */
+    /**
+     * How many acknowledgements the broker is known to have processed. It is called after {@link #close} has failed.
+     */
     default long confirmedRemovals() {
         return 0;
     }

@@ -35,7 +35,10 @@ public record Target(
         return new Target(url, vhost, api, tls, other, options, context, readOnly);
     }
 
-    /** The same settings for one of several hosts, or the place where an embedded broker turned out to be. An API that the user named stays. */
+    /**
+     * The same settings with another URL: one of several hosts, or an embedded broker's. An API that the user named is
+     * kept.
+     */
     public Target at(BrokerUrl broker, @Nullable BrokerUrl itsApi) {
         return new Target(broker, vhost, api == null ? itsApi : api, tls, connectTimeout, options, context, readOnly);
     }

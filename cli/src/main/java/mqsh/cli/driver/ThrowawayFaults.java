@@ -1,8 +1,8 @@
 package mqsh.cli.driver;
 
-/** The capability of a JMS broker to misbehave, which it has only if {@code serve --broker} runs it. */
+/** The capability to inject faults into a JMS broker. Only a broker that {@code serve --broker} runs has it. */
 public interface ThrowawayFaults {
-    /** Such a broker is named so, and then by the port of its API. */
+    /** Such a broker's name is this prefix followed by the port of its API. */
     String NAME_PREFIX = "mqsh-serve-";
 
     String DROP_PATH = "/api/mqsh/faults/drop";

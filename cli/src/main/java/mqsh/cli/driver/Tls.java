@@ -63,19 +63,19 @@ public final class Tls {
         }
     }
 
-    /** For a parameter of a URL that would switch a check off. */
+    /** The refusal of a URL parameter that would turn verification off. */
     public static Failure alwaysVerifies(String parameter) {
         return new UsageException("mqsh always verifies the broker's certificate and its host name. Leave out "
                 + parameter + ", name the authority with --ca-file, and use a host name that the certificate lists");
     }
 
-    /** NONE stands for a store that is no file, which is left to Java. */
+    /** The store file that a system property names. NONE means a store that is not a file, which is left to Java. */
     private static @Nullable Path store(String property, Environment environment) {
         String file = System.getProperty(PROPERTIES + property, "");
         return file.isEmpty() || file.equals("NONE") ? null : environment.resolve(Path.of(file));
     }
 
-    /** A Java that came with mqsh knows only the authorities of the day it was built, and none of this machine's own. */
+    /** The system's CA bundle, when running on the bundled Java, whose own list is only as new as the release. */
     private static @Nullable Path systemAuthorities(Environment environment) {
         if (!Boolean.getBoolean(BUNDLED_JAVA)) {
             return null;
@@ -90,7 +90,7 @@ public final class Tls {
                 : environment.resolve(Path.of(named));
     }
 
-    /** Null for Java's own. */
+    /** The certificates to trust, or null for Java's default list. */
     private static @Nullable KeyStore authorities(TlsFiles files, Environment environment)
             throws GeneralSecurityException, IOException {
         Path file = files.ca() == null ? systemAuthorities(environment) : files.ca();
@@ -128,7 +128,7 @@ public final class Tls {
         return store;
     }
 
-    /** For a file without a password of its own, it tries none, and that of the JDK's stores. */
+    /** The passwords to try. If the user gave none, those are the empty one and the JDK's default. */
     private static KeyFile.Passwords passwords(@Nullable String given, Environment environment, String... variables) {
         Stream<String> usual =
                 given == null && environment.setting(variables[0]) == null ? Stream.of("", "changeit") : Stream.of();
@@ -140,7 +140,7 @@ public final class Tls {
         return new KeyFile.Passwords(candidates, variables[0]);
     }
 
-    /** Shakes hands over a connected socket. */
+    /** Performs the TLS handshake on a connected socket, and verifies the host name. */
     public static Socket secure(Socket plain, String host, SSLContext context) throws IOException {
         SSLSocket socket = (SSLSocket) context.getSocketFactory().createSocket(plain, host, plain.getPort(), true);
         SSLParameters parameters = socket.getSSLParameters();

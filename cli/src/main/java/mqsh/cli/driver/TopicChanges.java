@@ -7,12 +7,12 @@ public interface TopicChanges {
     /** Does nothing if it exists. */
     void createTopic(String topic);
 
-    /** With its subscriptions, and unconditionally: the command has asked already. */
+    /** Deletes the topic with its subscriptions and their messages. The caller has got the user's consent. */
     void deleteTopic(String topic);
 
     /** Removes what waits in its subscriptions, and returns how many messages that was. */
     long purgeTopic(String topic);
 
-    /** Who would be affected, as of now. Exit 6 if one of them keeps the topic from being deleted or purged. */
+    /** The subscribers that a delete or purge would affect now. Refuses if one of them would prevent it. */
     List<TopicAdmin.Subscriber> affectedBy(String topic);
 }

@@ -4,6 +4,6 @@ import java.util.function.Consumer;
 
 /** A broker that can show what crosses the wire, for {@code --verbose}. */
 public interface Tracing {
-    /** Gives the reader a line for each frame, without secrets and on any thread, until the result is run. */
+    /** Passes a line for each frame to the reader, without secrets and on any thread. Run the result to stop. */
     Runnable trace(Consumer<String> reader);
 }

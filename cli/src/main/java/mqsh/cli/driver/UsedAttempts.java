@@ -1,7 +1,7 @@
 package mqsh.cli.driver;
 
 /**
- * How much of its {@link Attempts} a message had used before this delivery.
+ * How many deliveries of a message had failed before this one.
  *
  * @param failures the failed deliveries that count towards the limit
  * @param inherited it is a dead letter that brought its count along from the queue where it died

@@ -5,7 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.stream.Collectors;
 import mqsh.cli.support.Json;
 
-/** RabbitMQ resets what a request to change a virtual host leaves out, so each begins with the current settings. */
+/**
+ * Builds requests that change a virtual host. RabbitMQ resets any setting that a request leaves out, so each request
+ * starts from the current settings.
+ */
 public final class VhostSettings {
     private VhostSettings() {}
 
@@ -20,7 +23,7 @@ public final class VhostSettings {
         return body;
     }
 
-    /** RabbitMQ shows a virtual host without a default as {@code undefined}, which is no type to send. */
+    /** RabbitMQ reports a missing default queue type as {@code undefined}, which must not be sent back. */
     public static void setQueueType(ObjectNode body, String type) {
         if (type.equals("undefined")) {
             body.remove("default_queue_type");

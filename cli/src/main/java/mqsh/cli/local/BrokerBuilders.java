@@ -7,8 +7,8 @@ import mqsh.server.BrokerBuilder;
 import mqsh.server.EmbeddedBroker;
 
 /**
- * Where the command's own brokers begin. It tells Netty what it would otherwise search for, since one search that finds
- * nothing opens every jar. These are settings of the whole process, so the engine, a library, does not make them.
+ * Creates the builders of the command's embedded brokers. It first sets what Netty would otherwise search for, since a
+ * failed search opens every jar. These settings affect the whole process, so the engine, a library, does not make them.
  */
 public final class BrokerBuilders {
     static {

@@ -46,7 +46,7 @@ public final class LocalBroker {
         return folder;
     }
 
-    /** Starts nothing. */
+    /** The state of the broker if it is running. This does not start it. */
     public Optional<LocalFolder.State> running() {
         return Files.exists(folder.lock())
                 ? inTurn(locks -> isRunning(locks) ? Optional.of(wholeState()) : Optional.empty())
@@ -85,7 +85,7 @@ public final class LocalBroker {
                 });
     }
 
-    /** With the login. */
+    /** The URL for one of the broker's protocols, including the login. */
     public BrokerUrl url(LocalFolder.State state, String scheme) {
         Integer port = state.ports().get(scheme);
         if (port == null) {
@@ -118,7 +118,7 @@ public final class LocalBroker {
         }
     }
 
-    /** Waits for a broker that is on its way up or down. */
+    /** Whether the broker is running. If it is starting or stopping, this waits for the result. */
     private boolean isRunning(FileChannel locks) throws IOException {
         for (Deadline deadline = Deadline.after(PATIENCE);
                 !LocalFolder.Lock.READY.isHeld(locks);
@@ -130,7 +130,7 @@ public final class LocalBroker {
         return true;
     }
 
-    /** Waits for the running broker to mend what is damaged. */
+    /** Reads the state file. If that is damaged, this waits for the broker to rewrite it. */
     private LocalFolder.State wholeState() throws IOException {
         for (Deadline deadline = Deadline.after(PATIENCE); ; pause(deadline, "mend its state file")) {
             LocalFolder.State state = folder.state();
@@ -140,7 +140,7 @@ public final class LocalBroker {
         }
     }
 
-    /** A damaged state file may name another process, so a signal is only for a broker that does not read the request. */
+    /** Asks through a file. A signal is only the fallback, since a damaged state file may name another process. */
     private void askToStop(FileChannel locks) throws IOException {
         Files.write(folder.stopRequest(), new byte[0]);
         for (Deadline deadline = Deadline.after(STOP_REQUEST_PATIENCE);
@@ -153,7 +153,7 @@ public final class LocalBroker {
         }
     }
 
-    /** Only the broker knows whether it has clients. It answers by leaving, or by deleting the file. */
+    /** Asks a broker of another build to stop if it has no clients. It either stops or deletes the request file. */
     private void askToRetire(FileChannel locks) throws IOException {
         Files.write(folder.retirement(), new byte[0]);
         for (Deadline deadline = Deadline.after(PATIENCE);

@@ -58,7 +58,7 @@ public record LocalDaemon(LocalFolder folder, Duration idleLimit, Consumer<Strin
     }
 
     public void run(Cancellation cancellation) {
-        // The client has made the lock file. One made here would be one that no client waits on.
+        // The client has created the lock file. If it is gone, no client would be waiting on a new one.
         try {
             LocalFolder.Identity lock = LocalFolder.Identity.of(folder.lock());
             try (FileChannel locks = FileChannel.open(folder.lock(), StandardOpenOption.WRITE)) {
@@ -78,7 +78,7 @@ public record LocalDaemon(LocalFolder folder, Duration idleLimit, Consumer<Strin
         folder.ensurePassword(UUID.randomUUID().toString());
         String password = folder.password();
         EmbeddedBroker broker = start(password);
-        // Closing does nothing to a broker that is suspended. One whose data is gone has nowhere to save to.
+        // Suspending saves the data, and closing then does nothing. If the data folder is gone, it is only closed.
         try (broker) {
             LocalFolder.Identity data = LocalFolder.Identity.of(folder.data());
             try {
@@ -105,7 +105,7 @@ public record LocalDaemon(LocalFolder folder, Duration idleLimit, Consumer<Strin
         }
     }
 
-    /** On the ports it had last time, where they are still free, so that an application's settings stay right. */
+    /** Starts on the same ports as last time if they are free, so that an application's settings stay valid. */
     private EmbeddedBroker start(String password) throws IOException {
         Map<String, Integer> before = folder.state().ports();
         BrokerBuilder builder = BrokerBuilders.create()

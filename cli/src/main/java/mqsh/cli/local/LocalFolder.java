@@ -68,7 +68,7 @@ public record LocalFolder(Path path) {
             }
         }
 
-        /** Waits out the moment for which a client's {@link #isHeld} takes it. Null if it stays held. */
+        /** Takes the lock, retrying since {@link #isHeld} in a client holds it briefly. Null if it stays held. */
         @Nullable
         FileLock acquire(FileChannel file, Duration patience) throws IOException {
             Deadline deadline = Deadline.after(patience);
@@ -88,7 +88,7 @@ public record LocalFolder(Path path) {
         }
     }
 
-    /** A file as it is now. A new one of the same name is another. */
+    /** A file's identity, to detect that it was deleted or replaced by another of the same name. */
     record Identity(Path file, @Nullable Object key) {
         static Identity of(Path file) throws IOException {
             return new Identity(
@@ -142,14 +142,14 @@ public record LocalFolder(Path path) {
         return password.matches("[^\\p{Cntrl}\\uFFFD]+") ? password : "";
     }
 
-    /** Keeps a password that is there. */
+    /** Writes this password unless the file already has one. */
     void ensurePassword(String otherwise) throws IOException {
         if (password().isEmpty()) {
             PrivateFiles.replace(path.resolve("password"), otherwise + "\n");
         }
     }
 
-    /** Without whatever is damaged, and so with no ports before the first start. */
+    /** Reads the state file, ignoring damaged lines. Before the first start it has no ports. */
     State state() throws IOException {
         long pid = 0;
         String build = "";

@@ -34,7 +34,7 @@ public record ResidentFolder(Path path) {
     /** The launcher's path to Java, which may be a link that an upgrade turns elsewhere. */
     public static final String JAVA = "mqsh.java";
 
-    /** The build that started it. A jar that is another by then may have changed while it was being opened. */
+    /** The build that started the process. If the jar differs by then, it may have changed while being loaded. */
     public static final String BUILD = "mqsh.resident.build";
 
     /** What the JVM and the C library read once for a whole process. The resident process is given no others. */
@@ -47,7 +47,7 @@ public record ResidentFolder(Path path) {
     private static final Duration SOON = Duration.ofMinutes(1);
     private static final Duration ENDING = Duration.ofSeconds(5);
 
-    /** Empty where the launcher cannot use one. */
+    /** Empty if the launcher does not support a resident process here. */
     public static Optional<ResidentFolder> ofLauncher() {
         String folder = System.getProperty(FOLDER, "");
         return folder.isEmpty() ? Optional.empty() : Optional.of(new ResidentFolder(Path.of(folder)));
@@ -75,7 +75,7 @@ public record ResidentFolder(Path path) {
         }
     }
 
-    /** It finishes the commands that it has begun, and this waits only a moment for those. */
+    /** Asks the process to stop. It finishes its running commands first, and this waits only briefly for those. */
     public void stop() {
         running().ifPresent(process -> {
             process.destroy();
@@ -86,7 +86,7 @@ public record ResidentFolder(Path path) {
         path.resolve("used").toFile().delete();
     }
 
-    /** After a command that the resident process could have run. The second in a short time starts it. */
+    /** Records a command that the resident process could have run. A second one within a minute starts that process. */
     public void noteMissed() {
         try {
             Files.createDirectories(

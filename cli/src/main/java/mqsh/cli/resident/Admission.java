@@ -24,7 +24,7 @@ import mqsh.cli.support.Version;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The finding that a line will do here just what it would do in a JVM of its own.
+ * The result of checking that a line would behave in the resident process exactly as in a JVM of its own.
  *
  * @param login all that goes into a connection for it; null if it may not share one
  */
@@ -78,7 +78,7 @@ record Admission(
                 : null;
     }
 
-    /** Any value may be the name of a file, so none may be that of one which is not plain. */
+    /** Any value may name a file, so this declines if one names a special or a large file. */
     private static List<Path> filesAmong(List<String> values, Environment environment) throws Declined {
         List<Path> files = new ArrayList<>();
         for (String value : values) {

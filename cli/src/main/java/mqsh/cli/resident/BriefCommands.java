@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class BriefCommands {
     enum Trait {
-        /** It cannot show or affect who is connected, so it may use and leave a kept connection. */
+        /** The command neither shows nor affects client connections, so it may reuse a kept connection. */
         SHARES,
         /** At a terminal it may ask before it goes ahead. */
         ASKS,
@@ -51,7 +51,7 @@ public final class BriefCommands {
         add(Set.of(Trait.ASKS), "permission set", "permission delete", "policy set", "policy delete");
     }
 
-    /** Each makes the work as long as the queue or the input is, or slow on purpose, or loads a library or starts a child. */
+    /** Options that make a command long-running, or that load a library or start a child process. */
     private static final List<String> OPEN_ENDED =
             List.of("--all", "--where", "--by", "--lines", "--delimiter", "--rate", "--schema", "--decode");
 
@@ -61,7 +61,7 @@ public final class BriefCommands {
     private static final Set<String> AMQP = Set.of("amqp", "amqps", "local");
     private static final Set<String> STOMP = Set.of("stomp", "stomp+ssl");
 
-    /** A URL's parameters can ask anything of a vendor's client, and its TLS settings may be the whole process's. */
+    /** JMS schemes that qualify only without URL parameters and TLS, which can change state for the whole process. */
     private static final Set<String> PLAIN_JMS = Set.of("activemq", "tcp", "artemis");
 
     private BriefCommands() {}
@@ -87,7 +87,9 @@ public final class BriefCommands {
                 && !completion.listing().isEmpty();
     }
 
-    /** Null unless it is brief. A stack trace would show where it ran. */
+    /**
+     * The command's traits, or null if it needs its own JVM. That includes --verbose, whose stack traces would differ.
+     */
     static @Nullable Set<Trait> traits(ParsedLine line) {
         for (String option : OPEN_ENDED) {
             if (line.option(option) != null) {
@@ -110,7 +112,7 @@ public final class BriefCommands {
                         && target.tls().isEmpty());
     }
 
-    /** Only there is it known that a finished command leaves nothing on its connection. */
+    /** Only the AMQP driver is known to leave no state on a connection after a command, so only its are kept. */
     static boolean isAmqp(Target target) {
         return AMQP.contains(target.url().scheme());
     }

@@ -26,7 +26,10 @@ record Caller(Path proc) {
         return new Caller(Path.of("/proc/" + pid));
     }
 
-    /** Two processes for which this is equal see the same files and networks, and may do the same with them. */
+    /**
+     * The process's namespaces, user and limits. Two processes with equal values see the same files and networks, and
+     * have the same rights.
+     */
     List<String> standing() throws IOException {
         List<String> facts = new ArrayList<>();
         for (String place : PLACES) {
@@ -41,7 +44,7 @@ record Caller(Path proc) {
         return facts;
     }
 
-    /** Its command line begins with bash and the script. */
+    /** The arguments for mqsh, which follow bash and the script's path on the command line. */
     List<String> lastArguments(int count) throws IOException {
         List<String> words = strings("cmdline");
         Declined.unless(count >= 0 && count < words.size(), "its command line is cut short");

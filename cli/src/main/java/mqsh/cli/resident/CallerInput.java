@@ -49,7 +49,8 @@ final class CallerInput extends InputStream {
         if (count < 0 && isFile) {
             launcher.skipInput(open.position());
         } else if (count < 0) {
-            // The Ctrl-C that ended the writer of the pipe must be known before a part is taken for the whole.
+            // If Ctrl-C ended the pipe's writer, the signal must arrive before the partial input is treated as
+            // complete.
             launcher.ping();
         }
         return count;

@@ -17,8 +17,8 @@ import mqsh.cli.output.OutputTarget;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A launcher's standard output or error. What can be opened anew to the same effect is written from here. The launcher
- * writes the rest, since a file's position is its own, and a terminal or a socket may not open.
+ * A launcher's standard output or error. Pipes and append-only files are reopened and written directly. Anything else
+ * is relayed to the launcher, since a reopened file has a separate position, and a terminal or a socket may not reopen.
  */
 final class CallerOutput extends OutputStream implements OutputTarget.Borrowed {
     private static final int PIECE_BYTES = 128 * 1024;
@@ -62,7 +62,7 @@ final class CallerOutput extends OutputStream implements OutputTarget.Borrowed {
         }
     }
 
-    /** Whether it could not be noticed here that the reader has left. */
+    /** Whether the output is a socket, on which this process cannot detect that the reader has exited. */
     boolean hidesItsReader() {
         return target.type() == Descriptor.Type.SOCKET;
     }
@@ -102,7 +102,7 @@ final class CallerOutput extends OutputStream implements OutputTarget.Borrowed {
             throw new IOException("the command has ended");
         }
         if (direct && channel != null) {
-            // A file gets all in one write, so that nobody else's comes between.
+            // A file gets one write, so that no other process's output is interleaved.
             int most = target.type() == Descriptor.Type.FILE ? length : PIECE_BYTES;
             for (int done = 0; done < length; ) {
                 done += channel.write(ByteBuffer.wrap(bytes, offset + done, Math.min(most, length - done)));

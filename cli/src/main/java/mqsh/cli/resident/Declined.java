@@ -2,7 +2,7 @@ package mqsh.cli.resident;
 
 import java.io.IOException;
 
-/** The command must run in a JVM of its own. Like any other failure to prepare it, this sends the launcher there. */
+/** The command must run in a JVM of its own. The launcher starts one after this or any other failure to prepare. */
 final class Declined extends IOException {
     private static final long serialVersionUID = 1;
 

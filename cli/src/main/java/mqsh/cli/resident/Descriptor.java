@@ -11,7 +11,7 @@ import java.nio.file.Path;
  */
 record Descriptor(Path path, Type type, int flags, long position) {
     enum Type {
-        /** Without a name. Opening one that has a name may block. */
+        /** An anonymous pipe. A named pipe is OTHER, since opening it may block. */
         PIPE,
         FILE,
         NULL,
@@ -64,7 +64,7 @@ record Descriptor(Path path, Type type, int flags, long position) {
         return (flags & ACCESS_BITS) != READ_ONLY;
     }
 
-    /** Its position then matters to nobody. */
+    /** Whether it is write-only and in append mode, so that its position does not matter. */
     boolean onlyAppends() {
         return !isReadable() && (flags & APPEND) != 0;
     }

@@ -11,10 +11,10 @@ import mqsh.cli.support.Deadline;
 
 /** The connections that commands have left for the next with the same login. One command at a time has each. */
 final class KeptConnections {
-    /** From when it was opened, so that a password that was withdrawn stops working however busy the script. */
+    /** Counted from when it was opened, so that a revoked password stops working however busy the script is. */
     static final Duration LIFE = Duration.ofSeconds(3);
 
-    /** A broker that is slow to say goodbye holds up no command. */
+    /** The longest wait for a connection to close, so that a slow broker delays no command. */
     private static final Duration GOODBYE = Duration.ofMillis(200);
 
     record Kept(List<Object> login, Connections connections, Deadline end) {}
@@ -29,7 +29,7 @@ final class KeptConnections {
                 }
             }
         }
-        // Those to management APIs are in one pool, which does not know that a certificate has changed.
+        // HTTP connections share one pool, which would not notice that a certificate file has changed.
         WebClient.closeIdle();
         return new Kept(login, otherwise, Deadline.after(LIFE));
     }
@@ -44,7 +44,7 @@ final class KeptConnections {
         close(kept -> kept.end().passed());
     }
 
-    /** Before a command that could see them, or take away their right to be there. */
+    /** Called before a command that could list these connections or revoke their permissions. */
     void closeAll() {
         close(kept -> true);
     }

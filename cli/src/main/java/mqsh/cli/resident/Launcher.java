@@ -26,7 +26,7 @@ import mqsh.cli.command.ExitCode;
  * </pre>
  */
 final class Launcher {
-    /** Where the launcher keeps its standard streams meanwhile. */
+    /** The descriptors to which the launcher moves its standard streams during the conversation. */
     static final int IN = 6;
 
     static final int OUT = 7;
@@ -69,7 +69,7 @@ final class Launcher {
         }
     }
 
-    /** Passes on its answers and its signals, until either side hangs up. */
+    /** Reads the launcher's answers and signals, until either side hangs up. */
     void listen(Runnable onSignal) {
         try {
             for (String complaint = GONE; ; ) {
@@ -86,7 +86,7 @@ final class Launcher {
         }
     }
 
-    /** Bash ends its complaint with the system's own words, which are all that Java would report. */
+    /** The end of bash's error message, which is the system's own text, as Java would report it. */
     private static String reasonIn(String complaint) {
         return complaint.substring(complaint.lastIndexOf(": ") + 1).strip();
     }
@@ -99,7 +99,7 @@ final class Launcher {
         }
     }
 
-    /** A variable of bash holds no byte 0, and it uses 1 and 127 as marks. */
+    /** Escapes bytes for printf. A bash variable cannot hold byte 0, and bash uses bytes 1 and 127 internally. */
     private static byte[] escaped(byte[] bytes, int offset, int length) {
         ByteArrayOutputStream text = new ByteArrayOutputStream(length);
         for (int i = offset; i < offset + length; i++) {

@@ -17,7 +17,7 @@ final class PlainFiles {
         return bytes <= SMALL_BYTES;
     }
 
-    /** One that does not exist is plain too: it is as missing here as anywhere. */
+    /** A missing file counts as plain, since it is missing for every process. */
     static boolean isPlain(Path file) {
         try {
             if (leadsToAProcess(file)) {
@@ -33,7 +33,10 @@ final class PlainFiles {
         }
     }
 
-    /** Follows its links one name at a time, since the end of {@code /dev/fd/63} exists only in the caller. */
+    /**
+     * Whether the path leads into /proc. Links are followed one at a time, since {@code /dev/fd/63} exists only in the
+     * caller.
+     */
     private static boolean leadsToAProcess(Path file) throws IOException {
         Path rest = file;
         for (int links = 0; links < MOST_LINKS; links++) {

@@ -28,7 +28,7 @@ final class RelayedCommand {
         this.launcher = launcher;
     }
 
-    /** Throws if the command was not taken on, and then it has had no effect. */
+    /** Throws if the command was declined, in which case it has had no effect. */
     void run(Launcher.Greeting greeting) throws IOException {
         try {
             Caller caller = Caller.of(greeting.pid());
@@ -61,7 +61,7 @@ final class RelayedCommand {
             resident.kept().closeAll();
             try (Connections own = session.connections()) {
                 int status = session.execute(line::run);
-                // A vendor's client may go on with what it was given up on, and could then send it much later.
+                // A vendor's client may still be running a call that timed out, and could send its message much later.
                 if (status == ExitCode.IN_DOUBT.status() || status == ExitCode.OTHER.status()) {
                     resident.retire();
                 }
@@ -88,7 +88,7 @@ final class RelayedCommand {
         }
     }
 
-    /** Only the end of the process stops a command that does not wind down. */
+    /** Cancels the command. If it does not stop within the grace period, the resident process ends to stop it. */
     @SuppressWarnings("FutureReturnValueIgnored") // It is never called off: after an orderly end it does nothing.
     private void cancel() {
         if (!cancellation.isCancelled()) {
@@ -103,7 +103,9 @@ final class RelayedCommand {
         }
     }
 
-    /** The reader of a pipe sees its end no later than the launcher's. Returns false if it had ended already. */
+    /**
+     * Closes the streams, so that a pipe's reader sees the end, and then reports the status. False if already ended.
+     */
     private boolean end(int status) {
         if (ended.getAndSet(true)) {
             return false;

@@ -36,7 +36,7 @@ import mqsh.cli.support.Version;
 public final class Resident {
     /** What only {@code Main} knows: the commands and the drivers. */
     public interface Program {
-        /** With connections of its own, none of them open yet. */
+        /** A new session, with its own connections, none of them open yet. */
         Session session(Contexts contexts, Console console, Environment environment);
     }
 
@@ -136,7 +136,7 @@ public final class Resident {
             Launcher launcher = new Launcher(socket);
             visit(launcher, launcher.greeting(key));
         } catch (IOException | NumberFormatException ignored) {
-            // A stranger learns nothing.
+            // A client without the key gets no answer.
         } finally {
             room.release();
         }

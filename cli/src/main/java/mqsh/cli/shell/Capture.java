@@ -6,7 +6,7 @@ import mqsh.cli.error.UsageException;
 import mqsh.model.Utf8;
 
 /**
- * What the command in a {@code $(...)} prints. A flush is what lets a message be acknowledged, so it fails for anything
+ * Collects the output of a {@code $(...)}. A message is acknowledged only after a flush, so flushing fails for output
  * that a variable cannot hold, and the message stays in its queue.
  */
 final class Capture extends OutputStream {

@@ -35,7 +35,7 @@ public final class CompletionCommand implements Action.Reads {
     @Parameters(index = "0", paramLabel = "SHELL", description = "bash, zsh or fish.")
     private Kind shell;
 
-    /** The scripts call back with this, and the words of their line. */
+    /** The completion scripts pass this option, with the words typed so far, to get names from the broker. */
     @Option(names = "--names", hidden = true)
     private @Nullable String names;
 

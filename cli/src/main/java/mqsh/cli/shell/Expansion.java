@@ -20,7 +20,7 @@ final class Expansion {
     private final Builtins builtins;
     private final Cancellation cancellation;
 
-    /** They may be all that is left of messages. */
+    /** The output of commands that took messages. It is printed if the line fails, since it may be the only copy. */
     private final List<Capture> taken = new ArrayList<>();
 
     Expansion(Session session, Builtins builtins, Cancellation cancellation) {
@@ -29,7 +29,7 @@ final class Expansion {
         this.cancellation = cancellation;
     }
 
-    /** With a word in place of each command's output: it finds the line's mistakes before any command has run. */
+    /** Expands the line with a placeholder for each command's output, to find mistakes before any command runs. */
     List<String> rehearse(Statement statement) {
         return statement.expand(session.environment().variables(), command -> {
             rehearse(command);

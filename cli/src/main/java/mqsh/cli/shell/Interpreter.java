@@ -131,7 +131,7 @@ final class Interpreter {
         }
     }
 
-    /** A broker that cannot be reached is not taken: the one before stays. */
+    /** Switches to another broker. If that one cannot be reached, the shell stays on the current one. */
     private void connect(List<String> arguments, Invocation invocation) {
         if (arguments.isEmpty()) {
             throw Builtin.CONNECT.misused();

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class Jobs implements AutoCloseable {
     private static final String FLAG = "--background";
 
-    /** Hears, on the job's thread, that a job which had started has ended, with its failure if it had one. */
+    /** Called on the job's thread when a job that had started ends, with its failure if it had one. */
     interface Listener {
         void ended(int number, int line, @Nullable Failure failure);
     }
@@ -53,7 +53,7 @@ final class Jobs implements AutoCloseable {
         return (end < 0 ? words : words.subList(0, end)).contains(FLAG);
     }
 
-    /** Returns once it is listening, so that the next line cannot race it; until then its failure is this line's. */
+    /** Returns once the job is listening, so that the next line cannot race it. An earlier failure is thrown here. */
     void start(int line, List<String> words, Session session, Cancellation cancellation) {
         Console own = streams.apply(session.console());
         Console console = new Console(
@@ -121,7 +121,7 @@ final class Jobs implements AutoCloseable {
         chosen.forEach(job -> job.ended().join());
     }
 
-    /** One that has ended by itself is no mistake. */
+    /** Parses a job number. The number of a job that has already ended is accepted. */
     private int number(String text) {
         int number = text.matches("%?\\d{1,9}") ? Integer.parseInt(text.replace("%", "")) : 0;
         if (number < 1 || number > started.get()) {

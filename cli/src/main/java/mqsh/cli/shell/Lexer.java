@@ -35,7 +35,7 @@ final class Lexer {
         this.depth = depth;
     }
 
-    /** Those that have words. */
+    /** The statements in the text, without empty ones. */
     static List<Statement> statements(String text) {
         Lexer lexer = new Lexer(text, 0, 0);
         List<Statement> statements = new ArrayList<>();

@@ -20,7 +20,7 @@ final class LineParser implements Parser {
 
     /** The last word is the one being typed, and is empty after a space. */
     static Typed upTo(String line, int cursor) {
-        // One more letter makes even the empty word a word, unless it lands in a comment.
+        // Appending a letter makes the lexer report the word at the cursor even if it is empty, except in a comment.
         List<Statement> statements = Lexer.statements(line.substring(0, cursor) + "x");
         List<Word> words = statements.isEmpty()
                 ? List.of()

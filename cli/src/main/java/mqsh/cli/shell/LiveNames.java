@@ -43,7 +43,7 @@ final class LiveNames {
         return session.get();
     }
 
-    /** Any command may have changed them. */
+    /** Clears the cache after a command, which may have changed the names. */
     void forget() {
         asked.clear();
     }
@@ -102,7 +102,7 @@ final class LiveNames {
         return rows.map(row -> row.path("name").asText());
     }
 
-    /** The durable ones; of the topic that the line names, if it names one. */
+    /** The durable subscriptions, narrowed to one topic if the line names one. */
     private static Stream<JsonNode> subscriptions(List<JsonNode> topics, List<String> line) {
         List<JsonNode> named = topics.stream()
                 .filter(topic -> line.contains("topic://" + topic.path("name").asText()))
@@ -113,7 +113,7 @@ final class LiveNames {
                         .filter(subscriber -> subscriber.path("durable").asBoolean());
     }
 
-    /** A slow broker is not waited for twice. */
+    /** Whether the first listing arrived in time, so that a slow broker is not waited for twice. */
     private boolean isAnswered(String kind, List<String> line) {
         CompletableFuture<List<JsonNode>> answer = asked.get(listing(kind, line));
         return answer != null && answer.isDone();

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The shell's history, in which {@code ${PASSWORD}} stands in place of every password. */
 final class SafeHistory extends DefaultHistory {
-    /** Null, and a history for this shell alone, where no file can be made. */
+    /** The history file, or null if it cannot be created. The history then lasts only as long as this shell. */
     static @Nullable Path file(Invocation invocation) {
         Path file = invocation.environment().stateDirectory().resolve("history");
         try {

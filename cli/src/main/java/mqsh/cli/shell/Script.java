@@ -21,7 +21,7 @@ final class Script {
     private final boolean keepGoing;
     private final @Nullable JUnitReport report;
 
-    /** Those of lines and of background jobs, in the order in which they happened. */
+    /** The failures of lines and of background jobs, in the order in which they happened. */
     private final Queue<Failure> failures = new ConcurrentLinkedQueue<>();
 
     Script(String name, String text, boolean keepGoing, @Nullable JUnitReport report) {

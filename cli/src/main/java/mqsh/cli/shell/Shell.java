@@ -117,7 +117,7 @@ final class Shell {
         names.forget();
     }
 
-    /** On a thread of its own, so that a second Ctrl-C gets the prompt back even from a command that is stuck. */
+    /** Runs the statement on its own thread, so that a second Ctrl-C returns to the prompt even if it is stuck. */
     private boolean run(Statement statement) {
         Cancellation cancellation = new Cancellation();
         AtomicBoolean succeeded = new AtomicBoolean();
@@ -175,7 +175,7 @@ final class Shell {
                 false);
     }
 
-    /** A flush returns when the text is on the screen, which is what lets a message be acknowledged. */
+    /** A stream whose flush returns only when the text is on the screen, since a message is acknowledged after that. */
     private OutputStream printingAbove() {
         return new ByteArrayOutputStream() {
             @Override

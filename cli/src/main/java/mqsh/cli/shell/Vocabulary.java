@@ -41,7 +41,9 @@ final class Vocabulary {
         }
     }
 
-    /** Where some words have led: to a command, past so many of its arguments, and perhaps to an option's value. */
+    /**
+     * A position in a command line: the command, how many of its arguments precede, and any option that awaits a value.
+     */
     record Place(String path, int arguments, @Nullable Entry option) {}
 
     private final Map<String, List<Entry>> byPath = new LinkedHashMap<>();

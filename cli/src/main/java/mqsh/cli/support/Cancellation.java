@@ -5,9 +5,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import mqsh.cli.error.CancelledException;
 
-/** Ctrl-C for one command. Any thread cancels; the command waits in short slices and looks here between them. */
+/** Ctrl-C for one command. Any thread may cancel. The command waits in short slices, and checks between them. */
 public final class Cancellation {
-    /** The longest that a command should block without looking. */
+    /** The longest that a command should block without checking for cancellation. */
     public static final Duration SLICE = Duration.ofMillis(100);
 
     /** How long a command may take to wind down after a signal. */
@@ -29,7 +29,7 @@ public final class Cancellation {
         }
     }
 
-    /** For a pause in the middle of work, which Ctrl-C leaves undone. */
+    /** Sleeps, and throws {@link CancelledException} at once when cancelled. */
     public void sleepOrThrow(Duration time) {
         if (!sleep(time)) {
             throw new CancelledException();

@@ -18,7 +18,7 @@ public final class Glob implements Predicate<String> {
     private final String text;
     private final List<Pattern> alternatives = new ArrayList<>();
 
-    /** Exit 2 for one that is empty or malformed. */
+    /** Throws {@link UsageException} if the pattern is empty or malformed. */
     public Glob(String text) {
         this.text = text;
         if (text.isEmpty()) {
@@ -89,7 +89,9 @@ public final class Glob implements Predicate<String> {
         alternatives.add(compile(pattern));
     }
 
-    /** What lies between two stars is taken at its first place and never given back, so matching is O(name × pattern). */
+    /**
+     * The text between two stars matches at its first position, with no backtracking, so matching is O(name × pattern).
+     */
     private Pattern compile(String pattern) {
         StringBuilder regex = new StringBuilder();
         StringBuilder piece = new StringBuilder();

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class Json {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
-    /** Takes strings as long as the largest message in base64. */
+    /** Accepts strings of any length, since a large message body in Base64 is one string. */
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxStringLength(Integer.MAX_VALUE)
@@ -56,7 +56,7 @@ public final class Json {
         return Lazy.MAPPER;
     }
 
-    /** The same tree as the mapper's. */
+    /** Gives the same tree as the mapper would. */
     public static JsonNode read(String text) throws IOException {
         try (JsonParser parser = FACTORY.createParser(text)) {
             JsonNode tree = parser.nextToken() == null ? NODES.missingNode() : node(parser);
@@ -102,7 +102,7 @@ public final class Json {
         };
     }
 
-    /** Of a tree, a list or a map, or anything else that the mapper knows. */
+    /** Writes a tree, a list, a map, or anything else that the mapper can write. */
     public static String write(Object value, boolean indented) throws IOException {
         StringWriter text = new StringWriter();
         try (JsonGenerator out = FACTORY.createGenerator(text)) {

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 public final class ParallelCalls {
     private static final int MOST_LANES = 8;
 
-    /** A lane may need a connection, which only this much work repays. */
+    /** Each thread may need its own connection, which pays off only with this many items. */
     private static final int LEAST_ITEMS = 50;
 
     private ParallelCalls() {}

@@ -13,7 +13,7 @@ import java.nio.file.StandardOpenOption;
 public final class PrivateFiles {
     private PrivateFiles() {}
 
-    /** A temporary file is its owner's alone from the start, and the move is atomic. */
+    /** Replaces a file atomically, through a temporary file that only its owner can read. */
     public static void replace(Path file, String text) throws IOException {
         Path temporary = Files.createTempFile(file.getParent(), String.valueOf(file.getFileName()), ".new");
         try {

@@ -11,7 +11,7 @@ public final class Secrets {
     private static final Pattern ANNOUNCING = Pattern.compile("(?i)(?:.*[-_.]|.*(?=password))?" + NAME + "(?:-hash)?");
 
     private static final Pattern IN_URL = Pattern.compile("(?s)://[^:/@]*+:(?!\\d++[/\"])(.+)@");
-    /** Where a URL is due, a login counts even if the scheme or the host is mistyped or missing. */
+    /** The options that take a URL. In their values a password is hidden even if the scheme or host is mistyped. */
     private static final Pattern TAKES_URL = Pattern.compile("-u|--(?:.*-)?(?:url|api)|MQSH_(?:URL|API)");
 
     private static final Pattern IN_MISTYPED_URL = Pattern.compile(
@@ -21,7 +21,7 @@ public final class Secrets {
 
     private static final Pattern TAKES_HEADER =
             Pattern.compile("(--(?:http|connect)-header)(?:=(.*))?", Pattern.DOTALL);
-    /** What begins otherwise may be a token without its header's name, even if it ends in Base64's padding. */
+    /** A header value that starts with a name. Any other may be a bare token, even if it ends in Base64's padding. */
     private static final Pattern NAMED_HEADER = Pattern.compile("\\s*+[\\w.-]++\\s*+(?::|=(?!=*+$))");
 
     private static final Pattern AFTER_SCHEME = Pattern.compile("(?is)[=:]\\s*+((?:bearer|basic)\\s.*)");
@@ -57,7 +57,7 @@ public final class Secrets {
     }
 
     private static String inText(String word, String standIn) {
-        // Past the last @ there is no login, and each URL there would be searched to the end.
+        // No login follows the last @, and searching that part would take quadratic time.
         int end = word.lastIndexOf('@') + 1;
         return hide(ASSIGNED, hide(IN_URL, word.substring(0, end), standIn) + word.substring(end), standIn);
     }

@@ -15,7 +15,7 @@ public final class Suggestions {
         return closest(typed, known).map(name -> "Did you mean '" + name + "'?").orElse("");
     }
 
-    /** Exit 4, with what may have been meant. {@code place} is such as {@code on local}. */
+    /** The error for a missing name, with a suggestion. {@code place} is a phrase such as {@code on local}. */
     public static Failure missing(String kind, String name, String place, Collection<String> known) {
         return new NotFoundException("no " + kind + " '" + name + "' " + place).and(didYouMean(name, known));
     }

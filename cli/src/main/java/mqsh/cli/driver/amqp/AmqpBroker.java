@@ -32,7 +32,7 @@ import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import mqsh.stomp.Paths;
 
-/** One virtual host of one broker, and what its capabilities share: connections, the API, and the words for a missing name. */
+/** One virtual host of one broker. It holds what its capabilities share: the connections and the management API. */
 final class AmqpBroker implements Broker, Publishing, Reading {
     private final String name;
     private final Supplier<AmqpEndpoint> endpoint;
@@ -102,7 +102,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
                 : new PrivateQueueReading(this).subscribe(request);
     }
 
-    /** On the embedded broker, a path that is no queue's name is one of Spring's, such as {@code /app/greet}. */
+    /** On the embedded broker, a path such as {@code /app/greet} that names no queue is a Spring destination. */
     Destination understand(Destination destination) {
         if (!(destination instanceof Destination.Path)
                 || !"mqsh".equals(links.borrow(link -> link.serverProperty("platform")))) {
@@ -156,7 +156,10 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         }
     }
 
-    /** Passes where the user may not ask, as from RabbitMQ 4.2.6: what follows then gets the broker's own verdict. */
+    /**
+     * Fails if the exchange is missing. It passes if the user may not check, as on RabbitMQ 4.2.6, and the next request
+     * then reports any error.
+     */
     void requireExchange(String exchange) {
         try {
             if (!exchange.isEmpty()) {

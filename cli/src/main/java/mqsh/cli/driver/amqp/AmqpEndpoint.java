@@ -131,7 +131,7 @@ record AmqpEndpoint(Target target, Environment environment, String vhost, int he
         return new ApiLocator(target, environment, secure(), vhost, user(), password());
     }
 
-    /** Whether the API's address is a guess that another broker on the same host may well answer to. */
+    /** Whether the API's address is only a guess, which may belong to another broker on the same host. */
     boolean apiIsDoubtful() {
         return target.api() == null
                 && target.url().hosts().stream().anyMatch(host -> port(host) != (secure() ? 5671 : 5672));

@@ -36,7 +36,9 @@ final class AmqpLinks {
         }
     }
 
-    /** Leases a link to something that releases it when closed, or releases it here if making that thing fails. */
+    /**
+     * Passes a connection to an owner that releases it on closing. If creating the owner fails, it is released here.
+     */
     <T> T handOver(Function<Link, T> owner) {
         Link link = lease();
         try {

@@ -28,9 +28,9 @@ import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes with confirms, a window of messages at a time. A broker refuses a missing exchange, a forbidden one or a
- * foreign user id by closing the channel, which leaves the whole window in doubt; so the first message of each such kind
- * travels alone, as does any that may be too large.
+ * Publishes with confirms, a window of messages at a time. A broker refuses a missing exchange, a forbidden one or
+ * another user's id by closing the channel, which leaves the whole window in doubt. So the first message for each
+ * exchange, queue and user id is confirmed on its own, as is any message that may be too large.
  */
 final class AmqpPublisher implements Publisher {
     private static final int MAX_REMEMBERED = 10_000;
@@ -159,7 +159,7 @@ final class AmqpPublisher implements Publisher {
         }
     }
 
-    /** On this publisher's own connection while that lasts, which spares a short send a second one. */
+    /** Uses this publisher's connection while it is usable, so that a short send needs no second connection. */
     private void call(Link.Call<?> call) {
         if (link.isUsable()) {
             link.call(call);
@@ -214,7 +214,7 @@ final class AmqpPublisher implements Publisher {
         confirms.window.collect(collector);
     }
 
-    /** With every message settled, another connection can go on where a lost one ended, and neither repeat nor reorder any. */
+    /** Continues on a new connection. Every earlier message is settled by now, so none is repeated or reordered. */
     private void failOver(Failure lost) {
         if (!(lost instanceof UnreachableException)) {
             throw lost;
@@ -235,7 +235,7 @@ final class AmqpPublisher implements Publisher {
                 .accept(lost.and("Reconnected, with no message in doubt").getMessage());
     }
 
-    /** For a message that never left. Those before it have their outcomes first. */
+    /** Reports a message that was not sent, after the outcomes of the messages before it. */
     private void refuse(Failure why) {
         flush();
         lastAccepted = false;

@@ -21,7 +21,7 @@ import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.entity.QueueArgument;
 import mqsh.model.entity.QueueDefinition;
 
-/** The lock is an exclusive queue, and a sweep is a run of {@code basic.get}. */
+/** Rebuilds queues on RabbitMQ. The lock is an exclusive queue, and a sweep repeats {@code basic.get}. */
 record AmqpRebuilding(AmqpBroker broker) implements QueueRebuilding {
     /** RabbitMQ's own ceiling for a quorum queue's consumer that sets no prefetch. */
     private static final int RESCUE_PREFETCH = 2_000;

@@ -21,9 +21,10 @@ import mqsh.routing.ExchangeType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Feeds a private queue with exactly the messages that reach some real queue, by copying an exchange's bindings. So
- * alternate exchanges and mandatory returns work as before. An exchange further on is stood in for by a private one with
- * copies of its bindings, since a message that reaches it may still go nowhere. The copies follow the originals.
+ * Copies an exchange's bindings to a private queue, so that it gets exactly the messages that reach some real queue.
+ * Alternate exchanges and mandatory returns therefore work as before. Each downstream exchange is mirrored by a private
+ * exchange, since a message that reaches it may still be unroutable. The copies are updated when the real bindings
+ * change.
  */
 final class BindingMirror implements PrivateQueue.Feed {
     private static final String PREFIX = "mqsh.tap.";
@@ -44,7 +45,10 @@ final class BindingMirror implements PrivateQueue.Feed {
         this.notices = notices;
     }
 
-    /** Whether one more binding leaves the others' messages alone. A hashing exchange, or one of an unknown type, may share them out. */
+    /**
+     * Whether a new binding leaves the other bindings' messages alone. A hashing exchange, or one of an unknown type,
+     * may divide the messages among its bindings.
+     */
     static boolean copiesToEveryMatch(ExchangeDefinition exchange) {
         return ExchangeType.of(exchange)
                 .filter(type -> type != ExchangeType.CONSISTENT_HASH)
@@ -82,13 +86,13 @@ final class BindingMirror implements PrivateQueue.Feed {
         return wanted.test(delivery.message()) ? delivery : null;
     }
 
-    /** They are auto-delete too, for when mqsh is killed; but that does not clear a cycle. */
+    /** Deletes the private exchanges. They are auto-delete in case mqsh is killed, but that does not remove a cycle. */
     @Override
     public void disconnect() {
         standIns.values().forEach(name -> broker.links().call(channel -> channel.exchangeDelete(name)));
     }
 
-    /** One reading of the real bindings. */
+    /** One snapshot of the real bindings. */
     private final class Survey {
         final Inspector inspector;
         private final PrivateQueue queue;
@@ -117,7 +121,7 @@ final class BindingMirror implements PrivateQueue.Feed {
             return copies;
         }
 
-        /** What stands in for an exchange further on: a private exchange, the private queue, or nothing. */
+        /** The destination that mirrors a downstream exchange: a private exchange, the private queue, or none. */
         private @Nullable String follow(String name, Set<Binding> copies) {
             if (!visited.add(name)) {
                 return leadingToQueues.contains(name) ? standIns.getOrDefault(name, queue.queue) : null;
@@ -155,7 +159,7 @@ final class BindingMirror implements PrivateQueue.Feed {
             return standIn;
         }
 
-        /** Another tap's copies are left out, or two taps would keep each other's alive. */
+        /** Leaves out the bindings of other taps, or two taps would keep copying each other's. */
         private List<Binding> realBindings(String exchange) {
             return inspector.bindingsFrom(exchange).orElse(List.of()).stream()
                     .filter(binding -> !binding.destination().equals(queue.queue)

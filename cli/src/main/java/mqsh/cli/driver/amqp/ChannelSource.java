@@ -21,13 +21,13 @@ import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
 import org.jspecify.annotations.Nullable;
 
-/** What the ways of reading a queue share: a channel of their own, and acknowledging and putting back on it. */
+/** The base of the sources that read a queue. It owns their channel, and acknowledges and requeues on it. */
 abstract class ChannelSource implements Source {
     private static final int ACK_BATCH = 256;
 
     /**
-     * A channel sends a quorum queue 32 commands at a time. It keeps the rest in no order, and forgets them when it
-     * closes.
+     * A RabbitMQ channel has at most 32 commands in flight to a quorum queue. It buffers any more without order, and
+     * drops them when it closes.
      */
     private static final int COMMANDS_AT_ONCE = 16;
 
@@ -84,7 +84,7 @@ abstract class ChannelSource implements Source {
         }
     }
 
-    /** The next delivery, which is held from now on. */
+    /** The next delivery, which is recorded as unacknowledged. */
     final @Nullable Delivery take(Duration wait) {
         Delivery delivery = inbox.poll(wait);
         if (delivery != null) {
@@ -110,7 +110,7 @@ abstract class ChannelSource implements Source {
         return fetchAhead;
     }
 
-    /** How many more could be of use. A filter may need any number. */
+    /** How many more messages the request needs. With a filter there is no bound. */
     final long stillWanted() {
         return switch (request.mode()) {
             case TAKE_MATCHING, BROWSE_MATCHING -> ReadRequest.UNLIMITED;
@@ -119,7 +119,7 @@ abstract class ChannelSource implements Source {
         };
     }
 
-    /** How many more may be asked for, once all that was asked for has been handed out. */
+    /** How many more messages may be fetched, once all those fetched so far have been returned. */
     final long room() {
         if (skipped >= ReadRequest.MAX_HELD) {
             throw request.heldTooMany();
@@ -162,7 +162,10 @@ abstract class ChannelSource implements Source {
         sendAcks(Long.MAX_VALUE);
     }
 
-    /** Sends up to {@code most}, and returns how many. One frame covers a run, as long as no earlier message was left out. */
+    /**
+     * Sends up to {@code most} acknowledgements, and returns how many. Consecutive tags share one frame, unless an
+     * earlier message was skipped.
+     */
     final long sendAcks(long most) {
         long count = Math.min(most, unsent.size());
         if (count <= 0 || !channel.isOpen()) {
@@ -201,7 +204,7 @@ abstract class ChannelSource implements Source {
     @Override
     public OptionalLong waiting() {
         QueueStatus counts = counts();
-        // A quorum queue whose leader is slow answers with noughts, which shows in its not counting this consumer.
+        // A quorum queue with a slow leader reports 0 of everything. That shows when this consumer is not counted.
         boolean unanswered = counts.consumers() < ownConsumers() && counts.messages() == 0;
         return OptionalLong.of(unanswered ? 1 : counts.messages());
     }
@@ -224,7 +227,7 @@ abstract class ChannelSource implements Source {
         return profile.isClassic() ? acksSentBeforeAnswer : 0;
     }
 
-    /** Makes sure that no more will come, and takes what has. */
+    /** Stops further deliveries, and passes on those that have arrived. */
     abstract void takeRest(Consumer<Delivery> each);
 
     @Override
@@ -235,7 +238,7 @@ abstract class ChannelSource implements Source {
         }
     }
 
-    /** Sends the last acknowledgements, and returns what is held in the way that costs least. */
+    /** Sends the last acknowledgements, and requeues the other messages at the least cost in delivery attempts. */
     void finish() {
         recall(delivery -> {});
         sendAcks(Long.MAX_VALUE);
@@ -260,7 +263,10 @@ abstract class ChannelSource implements Source {
         }
     }
 
-    /** Waits until the queue has dealt with all but so many lots. New rivals look the same, hence the time limit. */
+    /**
+     * Waits until the quorum queue has settled all but this many batches, each of which it counts as a consumer. A new
+     * consumer of another client looks the same, hence the time limit.
+     */
     private void awaitOwed(int lots) {
         Deadline deadline = Deadline.after(SETTLING);
         for (int counted = counts().consumers(); counted > rivalsAtStart + lots; counted = counts().consumers()) {
@@ -278,7 +284,7 @@ abstract class ChannelSource implements Source {
         link.call(which, ClientChannel::close);
     }
 
-    /** The broker answers the closing only after it has dealt with every acknowledgement before it. */
+    /** The broker confirms the channel's close only after it has processed every earlier acknowledgement. */
     @Override
     public void close() {
         try {

@@ -75,8 +75,9 @@ final class Confirms implements Receiver {
     }
 
     /**
-     * A return names no sequence number, but returns come in the order of sending and before the confirm. Of two
-     * messages that differ only in their headers, which a headers exchange routes apart, the equal one is meant.
+     * Marks the sent message that a return refers to. A return has no sequence number, but returns come in sending
+     * order and before the confirm. A match with equal properties is preferred, since a headers exchange routes
+     * messages with the same key and body differently.
      */
     @Override
     public void message(Message returned, long tag, boolean redelivered) {

@@ -17,19 +17,22 @@ import mqsh.model.FieldTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads as a consumer, without being sent more than it wants. The broker delivers at most the prefetch plus one message
- * for each acknowledgement, and a consumer's prefetch cannot be changed. So to fetch more or fewer, or past messages that
- * are left, the consumer is replaced; each is a lot. It is cancelled only when nothing is on its way, since a quorum
- * queue counts that as returned.
+ * Reads with {@code basic.consume}, without being sent more messages than it wants. The broker delivers at most the
+ * prefetch plus one message for each acknowledgement, and a consumer's prefetch cannot be changed. So the consumer is
+ * replaced in order to change the prefetch or to read past skipped messages. The deliveries to one consumer are called
+ * a batch. A consumer is cancelled only when no delivery is in transit, since a quorum queue would count that one as
+ * returned.
  */
 class ConsumeSource extends ChannelSource {
-    /** How long acknowledgements wait for a lot to fill. */
+    /** How long acknowledgements are held back while the rest of a batch is awaited. */
     private static final Duration WITHHOLDING = Duration.ofMillis(200);
 
     private static final Duration QUIET = Duration.ofMillis(100);
     private static final Duration LOT_PATIENCE = Duration.ofSeconds(2);
 
-    /** Each further lot of a look is this fraction of what is held, which bounds the messages touched in vain. */
+    /**
+     * When peeking, each further batch is this fraction of what is held, which bounds how many are fetched needlessly.
+     */
     private static final int LOT_DIVISOR = 8;
 
     private final long backlog;
@@ -66,7 +69,7 @@ class ConsumeSource extends ChannelSource {
         this.lastingPrefetch = lastingPrefetch;
     }
 
-    /** A look that finds its messages waiting begins with its first read, when it knows how many it may fetch. */
+    /** Starts consuming. A read of the backlog waits until the first {@link #next}, when its prefetch is known. */
     ConsumeSource started() {
         if (request.span() != ReadRequest.Span.BACKLOG) {
             replenish(true);
@@ -106,7 +109,7 @@ class ConsumeSource extends ChannelSource {
         return handedOut() + Math.min(backlog - handedOut(), stillWanted());
     }
 
-    /** All that the broker could send has been handed out. A small lot is worth its round trips only when idle. */
+    /** Fetches more, once every granted delivery has been returned. A small batch is started only when idle. */
     private void replenish(boolean idle) {
         long remaining = target() - handedOut();
         if (remaining <= 0) {
@@ -142,12 +145,15 @@ class ConsumeSource extends ChannelSource {
         }
     }
 
-    /** Whether the consumer can go on as it is. */
+    /** Whether the current consumer's prefetch still fits what is wanted. */
     private boolean suits() {
         return lastingPrefetch != ReadPlan.BY_LOTS || (prefetch <= fetchAhead() && prefetch * 2L > fetchAhead());
     }
 
-    /** Sends the acknowledgements that bring no more than is wanted. Those of the lot before bring nothing. */
+    /**
+     * Sends as many acknowledgements as possible without triggering unwanted deliveries. Those for an earlier batch
+     * trigger none.
+     */
     private void slide() {
         long ofEarlierLot = sendAcks(heldBeforeLot);
         heldBeforeLot -= ofEarlierLot;
@@ -167,7 +173,7 @@ class ConsumeSource extends ChannelSource {
             if (!withheldUntil.passed()) {
                 return;
             }
-            // The queue cannot fill the lot, and what is safe should not wait for it.
+            // The queue has too few messages to fill the batch, so the acknowledgements wait no longer.
             slide();
         }
         withheldUntil = null;
@@ -187,7 +193,7 @@ class ConsumeSource extends ChannelSource {
         }
     }
 
-    /** Lets what the last acknowledgements have brought arrive first. */
+    /** Cancels the consumer, after the deliveries that the last acknowledgements triggered have arrived. */
     private void cancelWhenQuiet() {
         if (consumerTag != null && profile.isQuorum() && inbox.received() < granted) {
             Deadline deadline = Deadline.after(LOT_PATIENCE);
@@ -225,7 +231,7 @@ class ConsumeSource extends ChannelSource {
         }
     }
 
-    /** Returns the last of them. */
+    /** Passes on every buffered delivery, and returns the last one. */
     private @Nullable Delivery drain(Consumer<Delivery> each) {
         Delivery newest = null;
         for (Delivery delivery = take(Duration.ZERO); delivery != null; delivery = take(Duration.ZERO)) {
@@ -237,13 +243,13 @@ class ConsumeSource extends ChannelSource {
     }
 
     /**
-     * A quorum queue puts returned messages behind those that were returned earlier, so returning only some of those would
-     * rotate them. To keep the order, the rest of them are taken hold of first, a few at a time.
+     * A quorum queue puts a requeued message behind those requeued earlier, so requeueing only some of the redelivered
+     * messages would change their order. This fetches the remaining ones first, a few at a time.
      *
      * @param holdLot takes hold of so many more, and gives the last of them
      */
     final void holdRestOfReturned(IntFunction<@Nullable Delivery> holdLot) {
-        // Beside other consumers the queue has no order to keep.
+        // With other consumers on the queue, the order is not guaranteed anyway.
         if (held.size() == 0 || profile.consumersAtStart() > 0 || !mayPrecedeReturned(last)) {
             return;
         }
@@ -256,7 +262,9 @@ class ConsumeSource extends ChannelSource {
         }
     }
 
-    /** Order counts for less than a worn message's last attempts. */
+    /**
+     * Whether more redelivered messages may follow. It is false near a delivery limit, which matters more than order.
+     */
     private boolean mayPrecedeReturned(@Nullable Delivery newest) {
         return newest != null && newest.redelivered() && Risk.of(wear(newest), attempts()) == Risk.LOW;
     }

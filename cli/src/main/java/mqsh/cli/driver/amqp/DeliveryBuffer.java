@@ -54,7 +54,7 @@ final class DeliveryBuffer implements Receiver {
         }
     }
 
-    /** RabbitMQ closes a socket that takes nothing for 30 s, so a long stall lets a little more in. */
+    /** RabbitMQ closes a socket that is not read for 30 s, so during a long stall the buffer grows a little. */
     private void awaitRoom() {
         Deadline stall = Deadline.after(STALL);
         while (bounded && bytes > allowedBytes && !discarding) {
@@ -77,13 +77,16 @@ final class DeliveryBuffer implements Receiver {
         notifyAll();
     }
 
-    /** Only the first counts. It is made on the command's thread, which may use the connection to do so. */
+    /** Records the first failure. The supplier runs on the command's thread, so it may use the connection. */
     synchronized void fail(Supplier<Failure> why) {
         failure = requireNonNullElse(failure, why);
         notifyAll();
     }
 
-    /** Null if nothing came in time, or a get was answered as empty. What was not handed out before a failure never is: it could not be acknowledged. */
+    /**
+     * Null if nothing came in time, or a get found the queue empty. After a failure it throws, even if deliveries are
+     * buffered, since they could no longer be acknowledged.
+     */
     @Nullable
     Delivery poll(Duration wait) {
         awaitAnswers(Long.MAX_VALUE, wait);
@@ -139,7 +142,7 @@ final class DeliveryBuffer implements Receiver {
         return emptyAnswers;
     }
 
-    /** Lets the reading thread go on for the length of a call, whose answer may be behind deliveries. */
+    /** Lifts the size limit during a call, whose answer may be queued behind deliveries on the socket. */
     <T> T whileUnbounded(Supplier<T> call) {
         setBounded(false);
         try {

@@ -103,14 +103,16 @@ final class Dialer {
         }
         String other = endpoint.secure() ? null : whatAnswers(host);
         if (other != null) {
-            return new CannotConnectException(name, " port " + endpoint.port(host) + " answers as " + other, e);
+            return new CannotConnectException(name, "port " + endpoint.port(host) + " answers as " + other, e);
         }
         return e instanceof EOFException
-                ? new CannotConnectException(name, " it hung up during the AMQP 0-9-1 handshake. Check the port", e)
+                ? new CannotConnectException(name, "it hung up during the AMQP 0-9-1 handshake. Check the port", e)
                 : new CannotConnectException(name, e);
     }
 
-    /** An HTTP server waits for the end of a line, so the AMQP greeting alone does not make it speak. */
+    /**
+     * Finds out which other protocol the port speaks. It sends a full line, since an HTTP server answers nothing less.
+     */
     private @Nullable String whatAnswers(BrokerUrl.Host host) {
         try (Socket socket = new Socket()) {
             socket.connect(new InetSocketAddress(host.name(), endpoint.port(host)), PROBE_MILLIS);

@@ -140,7 +140,7 @@ final class GetSource extends ChannelSource {
         }
     }
 
-    /** A quorum queue counts each get that it is still owed. */
+    /** A quorum queue counts each unacknowledged get as a consumer. */
     @Override
     int ownConsumers() {
         return profile.isQuorum() ? held.size() : 0;

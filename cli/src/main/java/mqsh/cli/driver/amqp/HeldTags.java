@@ -10,8 +10,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * The deliveries of one channel that have not been acknowledged, by tag. They come in lots, one for each consumer or get,
- * and a quorum queue counts each lot that it is still owed as a consumer.
+ * The tags of one channel's unacknowledged deliveries. They come in batches, one for each consumer or get, and a quorum
+ * queue counts each batch with unacknowledged messages as a consumer.
  */
 final class HeldTags {
     private final Set<Long> held = new LinkedHashSet<>();

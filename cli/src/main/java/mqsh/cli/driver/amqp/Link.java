@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 final class Link {
     private static final Duration CLOSING = Duration.ofSeconds(2);
 
-    /** After a longer rest, the connection has to prove that it is still there. */
+    /** After being idle for longer, the connection is tested before it is used. */
     private static final long TRUSTED_REST_MILLIS = 100;
 
-    /** A slower broker only costs a new connection. */
+    /** If the test takes longer than this, a new connection is opened instead. */
     private static final Duration PROOF_TIMEOUT = Duration.ofSeconds(1);
 
     interface Call<T> {
@@ -76,14 +76,14 @@ final class Link {
         return !cut && connection.ending() == null && connection.blockedBy() == null;
     }
 
-    /** By the wall clock, which goes on while the machine sleeps. */
+    /** Marks the connection idle. It uses the wall clock, which keeps running while the machine sleeps. */
     void rest() {
         restingSinceMillis = System.currentTimeMillis();
     }
 
     /**
-     * Whether the connection can be used after its rest. One that a firewall or a restarted machine has forgotten looks
-     * open, and a message sent on it would be in doubt.
+     * Whether the idle connection still works. One that a firewall or a restarted machine has dropped looks open, and a
+     * message sent on it would be in doubt.
      */
     boolean wake() {
         if (isUsable() && Math.abs(System.currentTimeMillis() - restingSinceMillis) > TRUSTED_REST_MILLIS) {
@@ -121,7 +121,10 @@ final class Link {
         T ask() throws IOException;
     }
 
-    /** A command's shorter time limit cuts the connection, which also ends a write that hangs. */
+    /**
+     * Waits for an answer. A shorter {@code --timeout} is enforced by closing the socket, which also ends a stuck
+     * write.
+     */
     private <T> T answered(Question<T> question) {
         Duration patience = ResponseTimeout.atMost(ANSWER_TIMEOUT);
         Deadline deadline = Deadline.after(patience);
@@ -152,7 +155,7 @@ final class Link {
         return confirms;
     }
 
-    /** After an error that the broker did not explain, nothing more can be trusted on this connection. */
+    /** Translates an error. Unless the broker explained it, the connection's state is unknown, so it is closed. */
     Failure failure(IOException thrown) {
         IOException cause = thrown instanceof ClosedByBroker ? thrown : requireNonNullElse(connection.ending(), thrown);
         if (!(cause instanceof ClosedByBroker)) {

@@ -12,9 +12,9 @@ import mqsh.model.FieldValue;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue of this connection alone, for hearing an exchange or an answer. It is bounded and drops its oldest messages,
- * so a slow reader never holds up or fails a publisher; what it drops lands in a second queue of length one, which is how
- * the reader learns of it.
+ * An exclusive queue for listening to an exchange or for replies. It has a length limit and drops its oldest messages,
+ * so a slow reader never blocks or fails a publisher. Dropped messages are dead-lettered to a second queue of length
+ * one, which tells the reader that it missed some.
  */
 final class PrivateQueue extends ConsumeSource {
     private static final int PREFETCH = 8_192;
@@ -22,12 +22,12 @@ final class PrivateQueue extends ConsumeSource {
     private static final long MAX_BYTES = 128 * 1024 * 1024;
     private static final Duration UPKEEP_INTERVAL = Duration.ofSeconds(2);
 
-    /** What feeds the queue. Its methods run on the command's thread. */
+    /** Routes messages to the queue. Its methods run on the command's thread. */
     interface Feed {
         /** Binds the queue. It is called again every few seconds. */
         void connect(PrivateQueue queue);
 
-        /** What to show for a delivery; null to pass it over. */
+        /** The delivery as the user should see it, or null to ignore it. */
         default @Nullable Delivery present(Delivery delivery) {
             return delivery;
         }
@@ -140,7 +140,7 @@ final class PrivateQueue extends ConsumeSource {
         return null;
     }
 
-    /** A listener stops at once. A search goes on through what has reached the queue and has not been sent yet. */
+    /** A listener stops at once. Any other reader still gets the messages that have already reached the queue. */
     @Override
     public boolean stop() {
         if (wanted.span() == ReadRequest.Span.LISTEN) {
@@ -166,7 +166,7 @@ final class PrivateQueue extends ConsumeSource {
     @Override
     public void skip(Delivery delivery) {}
 
-    /** The originals went elsewhere. */
+    /** The queue holds only copies, so acknowledging removes nothing that anyone else would get. */
     @Override
     public boolean removes() {
         return false;

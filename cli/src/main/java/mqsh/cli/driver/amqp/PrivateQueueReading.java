@@ -58,7 +58,7 @@ record PrivateQueueReading(AmqpBroker broker) implements Tapping, Requesting {
             String name, @Nullable ExchangeDefinition exchange, Inspector inspector) {
         Policies policies = inspector.policies().orElse(null);
         if (exchange == null || policies == null) {
-            // The built-in exchanges are of known types and stay, and topics must work without the API.
+            // The built-in exchanges have known types and are never auto-deleted, and topics must work without the API.
             if (name.startsWith("amq.")) {
                 return;
             }

@@ -33,7 +33,7 @@ import mqsh.model.policy.QueueSettings;
  * counts of quorum queues and streams, are seconds old; a passive declaration gives those.
  */
 record QueueListing(AmqpBroker broker) {
-    /** Beyond this many queues, the statistics are fetched only if more of them is wanted than the consumers. */
+    /** With more queues than this, the costly statistics are fetched only if fields other than counts are needed. */
     private static final int MANY = 500;
 
     private static final Duration SLOW = Duration.ofMillis(200);
@@ -45,7 +45,7 @@ record QueueListing(AmqpBroker broker) {
                 new FutureTask<>(() -> api.get("queues" + scope + "?disable_stats=true&page=1&page_size=1")
                         .path("total_count")
                         .asInt());
-        // An answer that is slow in coming is a long one, whose check can be made meanwhile.
+        // A slow answer means a long listing, so the queue count that checks it is requested in parallel.
         Future<?> early = Timers.after(SLOW, () -> Daemons.start("mqsh-count", whole ? () -> {} : total));
         List<JsonNode> totals;
         try {
@@ -72,7 +72,7 @@ record QueueListing(AmqpBroker broker) {
         return List.copyOf(rows.values());
     }
 
-    /** If the question fails, the full listing that follows will say why. */
+    /** Whether the broker has this many queues. An error gives false, and the full listing that follows reports it. */
     private static boolean counts(FutureTask<Integer> total, int expected) {
         total.run();
         try {
@@ -134,7 +134,7 @@ record QueueListing(AmqpBroker broker) {
                     .call(channel ->
                             channel.queueDeclarePassive(row.path("name").asText()));
         } catch (Failure failure) {
-            // Deleted or down meanwhile, or not this user's to ask: the API's figures stand.
+            // The queue was deleted, is down, or is not this user's to ask. The API's counts are kept.
             if (AmqpErrors.closedByBroker(failure) == null) {
                 throw failure;
             }
@@ -179,7 +179,7 @@ record QueueListing(AmqpBroker broker) {
                 .put("consumers", counts.consumers());
     }
 
-    /** Nobody knows what a queue that is down holds, and 0 would say that it is empty. */
+    /** Removes the counts of a queue that is down. They are unknown, and 0 would say that it is empty. */
     static ObjectNode withoutCounts(ObjectNode row) {
         return row.remove(List.of("messages", "messages_ready", "messages_unacknowledged", "consumers"));
     }

@@ -31,7 +31,7 @@ final class QueueProfile {
         this.version = RabbitMqVersion.parse(identity.rabbitMqVersion());
     }
 
-    /** Of a classic queue that mqsh has declared for itself, or of a stream. */
+    /** The profile of a stream, or of a classic queue that mqsh declared for itself. Neither has a delivery limit. */
     static QueueProfile withoutLimits(AmqpBroker broker, Link link, String name) {
         QueueProfile profile = new QueueProfile(broker, link.identity(), name);
         profile.asked = true;

@@ -36,7 +36,9 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
         };
     }
 
-    /** A quorum queue's 0 may be no answer. If the API then counts more, reading finds out which is right. */
+    /**
+     * The number of messages to read. A quorum queue also reports 0 when its leader is slow, so the API is asked too.
+     */
     private long backlog(QueueProfile profile, QueueStatus counts) {
         if (counts.messages() > 0 || profile.isClassic()) {
             return counts.messages();
@@ -53,7 +55,7 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
         try {
             return broker.links().handOver(link -> new GetSource(broker, link, profile, request, backlog).started());
         } catch (Failure failure) {
-            // What the broker answers to a get shows the two kinds of queue that take none.
+            // Two kinds of queue refuse basic.get, and the refusal says which this is.
             if (AmqpErrors.brokerSays(failure, "single active consumer")) {
                 throw ReadPlan.singleActiveConsumer(request.from());
             }

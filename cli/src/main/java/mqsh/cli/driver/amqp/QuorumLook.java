@@ -12,8 +12,8 @@ import mqsh.model.FieldTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A look at the head of a quorum queue before RabbitMQ 4.3, where a nack sends a message to the back, and only closing a
- * channel whose consumer is live keeps the order. Each further lot therefore has a channel of its own.
+ * Peeks at a quorum queue before RabbitMQ 4.3. There a nack moves a message to the back, and the order is kept only by
+ * closing a channel whose consumer is still active. So each further batch has its own channel.
  */
 final class QuorumLook extends ConsumeSource {
     private static final Duration PATIENCE = Duration.ofSeconds(2);
@@ -51,7 +51,7 @@ final class QuorumLook extends ConsumeSource {
     @Override
     void afterClosing() {
         for (int i = 0; i < lots.size(); i++) {
-            // The queue learns of a closed channel a moment later, and must learn of them in order.
+            // The queue notices a closed channel with a delay, and must notice them in order.
             Deadline deadline = Deadline.after(PATIENCE);
             while (link.call(control -> control.queueDeclarePassive(queue)).consumers() > lots.size() - i
                     && !deadline.passed()) {

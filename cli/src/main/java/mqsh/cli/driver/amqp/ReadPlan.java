@@ -17,7 +17,7 @@ import mqsh.model.version.RabbitMqVersion;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way of reading a queue that harms nothing. Choosing it is a pure function of the request and the facts.
+ * How to read a queue without harming it. The choice is a pure function of the request and the facts.
  *
  * @param prefetch for {@link Way#CONSUME} and {@link Way#QUORUM_LOOK}: that of one lasting consumer; or {@link #BY_LOTS}
  */
@@ -85,13 +85,13 @@ record ReadPlan(Way way, int prefetch) {
                 || (autoDelete && request.span() != ReadRequest.Span.LISTEN)) {
             return new ReadPlan(Way.GET, BY_LOTS);
         }
-        // Between two lots, an auto-delete queue would have no consumer.
+        // Between two batches the queue would have no consumer, which deletes an auto-delete queue.
         return autoDelete || watchesFromTheStart(request, facts)
                 ? lasting(request, facts)
                 : new ReadPlan(Way.CONSUME, BY_LOTS);
     }
 
-    /** Gets would shuffle what is put back, so a quorum queue is always consumed. */
+    /** Requeueing after gets would change the order, so a quorum queue is always read by a consumer. */
     private static ReadPlan quorum(ReadRequest request, Inspector.QueueFacts queue, Facts facts) {
         boolean single = queue.may(QueueSettings::singleActiveConsumer);
         if (single && !(request.force() && facts.consumers() == 0)) {
@@ -108,7 +108,10 @@ record ReadPlan(Way way, int prefetch) {
                 : new ReadPlan(Way.CONSUME, BY_LOTS);
     }
 
-    /** Between two lots a watcher could miss a message, but a backlog may be worn, and must be approached slowly. */
+    /**
+     * Whether a watcher uses one lasting consumer, so that it misses nothing between batches. It cannot if the waiting
+     * messages may be near a delivery limit, since those must be fetched in small batches.
+     */
     private static boolean watchesFromTheStart(ReadRequest request, Facts facts) {
         return request.span() == ReadRequest.Span.WATCH
                 && (facts.ready() == 0 || !facts.attempts().isLimited());

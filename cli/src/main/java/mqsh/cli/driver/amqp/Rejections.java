@@ -30,7 +30,7 @@ final class Rejections {
                         + " rejected the message, as it does when a queue is full and set to reject-publish, or its disk is, or its node has just failed. See: mqsh queue list");
     }
 
-    /** Null if the broker has the message after all. */
+    /** Why a message was returned, or null if the broker has stored it all the same. */
     @Nullable
     Failure returned(AmqpRoute route, Message message) {
         if (route.isQueue()) {

@@ -47,7 +47,7 @@ final class ResendGuard {
         this.inspector = broker.inspector();
     }
 
-    /** Refuses before the first message, where it is plain that they will not all fit. */
+    /** Refuses before the first message is sent, if it is already clear that they will not all fit. */
     void expect(AmqpRoute route, long messages) {
         if (!request.force()) {
             broker.inspector().requireNoAlarm(broker.name());
@@ -96,7 +96,9 @@ final class ResendGuard {
                                 .orElse(true));
     }
 
-    /** Fails for a queue that is not known to keep messages. One that the API does not know returns them, and has no room. */
+    /**
+     * Refuses a queue that is not known to keep messages. Empty for a missing queue, whose messages the broker returns.
+     */
     private Optional<QueueRoom> room(String queue) {
         return rooms.computeIfAbsent(queue, unused -> {
             Optional<Inspector.QueueFacts> facts = facts(queue);

@@ -29,7 +29,7 @@ public final class SendRules {
         this.forecast = new SendForecast(broker, request, rejections);
     }
 
-    /** Before a known number of messages. */
+    /** Announces how many messages will follow, and fails now if they are sure to be refused. */
     public void expect(AmqpRoute route, long messages) {
         if (guard != null) {
             guard.expect(route, messages);

@@ -47,7 +47,7 @@ final class StreamSource extends ChannelSource {
     @Override
     public void acknowledge(Delivery delivery) {}
 
-    /** Silence means nothing while the broker is waiting for acknowledgements, as behind a slow reader. */
+    /** Restarts the silence timer, since the broker sends nothing while it waits for acknowledgements. */
     @Override
     void sendDueAcks() {
         if (unsentAcks() > 0) {
@@ -63,7 +63,7 @@ final class StreamSource extends ChannelSource {
     @Override
     public OptionalLong waiting() {
         boolean silent = silentUntil.passed();
-        // What a stalled network or broker has kept back arrives before this answer.
+        // Any deliveries that a stalled network or broker has delayed arrive before this answer.
         call(open -> open.queueDeclarePassive(queue));
         return OptionalLong.of(silent && inbox.isEmpty() ? 0 : 1);
     }

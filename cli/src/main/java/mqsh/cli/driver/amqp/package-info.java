@@ -1,6 +1,6 @@
 /**
- * RabbitMQ, and so the embedded broker too, over the connections of {@link mqsh.cli.driver.amqp.client}.
- * The management API is used where it answers, and sending and receiving never need it.
+ * The driver for RabbitMQ and the embedded broker, over the connections of {@link mqsh.cli.driver.amqp.client}. It uses
+ * the management API if that answers, but sending and receiving work without it.
  */
 @NullMarked
 package mqsh.cli.driver.amqp;

@@ -86,7 +86,7 @@ final class WebConnection {
         return plain.isClosed() || System.nanoTime() - idleSinceNanos > KEPT_FOR.toNanos();
     }
 
-    /** Listens for a moment, unless the server has just shown that it keeps this connection open. */
+    /** Checks for a closed socket with a 1 ms read, unless the connection was reused a moment ago. */
     boolean isStillOpen() {
         if (answers > 1 && System.nanoTime() - idleSinceNanos < IN_USE.toNanos()) {
             return true;

@@ -220,7 +220,7 @@ final class ClientNode implements AutoCloseable {
             } else if (said.contains("Join process timed out") || said.contains("Failed to connect to any address")) {
                 return new CannotConnectException(
                         name(),
-                        " no server node answered within "
+                        "no server node answered within "
                                 + Durations.format(target.connectTimeout())
                                 + ". Check that the port is the discovery port (usually 47500, not 10800), or raise --connect-timeout",
                         thrown);

@@ -35,8 +35,8 @@ public final class ApiRows {
     }
 
     /**
-     * LavinMQ shows policies only to a policymaker, but the row of each queue and exchange says, without delay, what
-     * they come to. This is a policy that does the same for that one name; empty if the row does not say.
+     * A policy that gives this one queue or exchange the settings that its row reports as effective, or empty if the
+     * row has none. LavinMQ needs this: it shows the real policies only to a policymaker.
      */
     public static Optional<Policy> policyInForce(JsonNode row, String applyTo) {
         String name = row.path("name").asText();

@@ -30,8 +30,8 @@ import mqsh.topology.forward.Forwarding;
 import mqsh.topology.forward.Place;
 
 /**
- * A broker's shovels and federation links, without their passwords. A policymaker may read how they are defined, and a
- * monitoring user how they fare, so a row has what the login may see of the two.
+ * A broker's shovels and federation links, without their passwords. A policymaker may read their definitions and a
+ * monitoring user their states, so a row has whichever of the two the login may see.
  */
 public record Forwarders(ManagementApi api, Kind kind) {
     public static final String UNKNOWN = "unknown";
@@ -67,7 +67,7 @@ public record Forwarders(ManagementApi api, Kind kind) {
         }
     }
 
-    /** How far the broker tells their states. */
+    /** Whether the states could be read, and if not, why. */
     public enum Sight {
         SEEN,
         NEEDS_TAG,

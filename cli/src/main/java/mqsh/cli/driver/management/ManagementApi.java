@@ -28,8 +28,9 @@ import mqsh.model.policy.Policy;
 import org.jspecify.annotations.Nullable;
 
 /**
- * RabbitMQ's management API. Build paths with {@link #path}: {@code api.get(path("queues", api.vhost(), name))}. A 404
- * is exit 4, a 400, 401 or 403 exit 6, and no answer exit 5, or 8 if a change may have been made.
+ * RabbitMQ's management API. Build paths with {@link #path}: {@code api.get(path("queues", api.vhost(), name))}. HTTP
+ * 404 throws {@link NotFoundException}, and 400, 401 and 403 {@link RefusedException}. No answer throws {@link
+ * UnreachableException}, or {@link InDoubtException} if a change may have been made.
  */
 public final class ManagementApi {
     /** A query that has the queues count their messages now, where statistics would be seconds old. */
@@ -78,7 +79,7 @@ public final class ManagementApi {
         return new ManagementApi(endpoint, otherVhost, patience);
     }
 
-    /** Exit 4 or 6 unless the chosen virtual host exists and is open to the login. Some listings are just empty otherwise. */
+    /** Fails unless the chosen virtual host exists and is open to the login. Some listings would just be empty. */
     public void requireOpenVhost() {
         if (find(path("exchanges", vhost, "amq.direct") + "?disable_stats=true").isEmpty()) {
             throw new NotFoundException(
@@ -103,7 +104,7 @@ public final class ManagementApi {
         return endpoint.url().hosts().size() > 1;
     }
 
-    /** What the API belongs to. */
+    /** The product and version of the broker behind this API. */
     public ServerIdentity identity() {
         return ServerIdentity.of(get("overview?columns=product_name,rabbitmq_version,lavinmq_version"));
     }
@@ -147,7 +148,9 @@ public final class ManagementApi {
         });
     }
 
-    /** Explains a refusal. A wrong password is refused in the same way, and fails here. */
+    /**
+     * The refusal for a missing user tag. A wrong password gets the same HTTP status, so this checks the login first.
+     */
     public Failure lacksTag(String what, String tag) {
         return new RefusedException("user '" + get("whoami").path("name").asText() + "' may not see " + what
                 + ", which needs the tag " + tag);
@@ -164,7 +167,7 @@ public final class ManagementApi {
         return answer.has("status") ? answer : get(path);
     }
 
-    /** Empty where {@link #get} would end with exit 4. */
+    /** As {@link #get}, but empty if it is not found. */
     public Optional<JsonNode> find(String path) {
         try {
             return Optional.of(get(path));
@@ -187,7 +190,7 @@ public final class ManagementApi {
         return list(path, true);
     }
 
-    /** The same for one that costs the broker so much that not even a first page should be made in vain. */
+    /** The same for a costly listing. It asks for all rows first, and pages only if the broker insists. */
     public List<JsonNode> listAtOnce(String path) {
         return unpaged(path).orElseGet(() -> list(path, false));
     }
@@ -217,7 +220,7 @@ public final class ManagementApi {
                 return rows;
             }
             Optional<List<JsonNode>> all = mayStopPaging && page == 1 ? unpaged(path) : Optional.empty();
-            // A shorter one may have been cut off.
+            // An unpaged listing with fewer rows may have been truncated.
             if (all.isPresent()
                     && all.get().size() >= reply.path("filtered_count").asInt(Integer.MAX_VALUE)) {
                 return all.get();
@@ -248,7 +251,7 @@ public final class ManagementApi {
         throw failureOf(method, path, response);
     }
 
-    /** What an answer means that is not the one hoped for. */
+    /** The failure that an unsuccessful answer stands for. */
     public Failure failureOf(String method, String path, WebResponse response) {
         JsonNode reply = response.json();
         int status = response.status();

@@ -15,7 +15,7 @@ import mqsh.model.account.User;
 import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 
-/** What the management API tells of a broker's health. Each part is asked for once, so make one for each look. */
+/** A broker's health, from the management API. Answers are cached, so create a new instance for each check. */
 public final class RabbitMqHealth implements Health, Alarms {
     private static final String NODE_FIELDS =
             "name,type,running,being_drained,uptime,rabbitmq_version,mem_used,mem_limit,mem_alarm,disk_free,disk_free_limit,disk_free_alarm,fd_used,fd_total,partitions,enabled_plugins";
@@ -74,7 +74,7 @@ public final class RabbitMqHealth implements Health, Alarms {
         return nodes;
     }
 
-    /** Any user of the API may ask this, and the answer is live. The listing of nodes is neither. */
+    /** Uses the alarms health check, which is current and open to every API user, unlike the listing of nodes. */
     @Override
     public List<String> inEffect() {
         JsonNode health = api.health("alarms");
@@ -102,7 +102,7 @@ public final class RabbitMqHealth implements Health, Alarms {
         return partitions;
     }
 
-    /** Exit 6 unless the listings cover the chosen virtual host, or all. They leave out those closed to the login. */
+    /** Refuses unless the login can see the chosen virtual host, or all. Listings silently leave out the others. */
     public void requireSightOf(boolean allVhosts) {
         if (!allVhosts) {
             api.requireOpenVhost();

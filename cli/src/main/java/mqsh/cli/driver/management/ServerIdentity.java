@@ -24,7 +24,7 @@ public record ServerIdentity(String product, String version, boolean embedded) {
         return RabbitMqVersion.parse(rabbitMqVersion()).isKnown();
     }
 
-    /** The version whose refusals it shares. Unknown for the embedded broker too, which takes what any RabbitMQ does. */
+    /** The RabbitMQ version whose restrictions apply. Unknown for the embedded broker, which accepts what any does. */
     public RabbitMqVersion refusingAs() {
         return embedded ? RabbitMqVersion.UNKNOWN : RabbitMqVersion.parse(rabbitMqVersion());
     }

@@ -36,7 +36,7 @@ public final class DeathHeaders implements DeadLettering {
     public Message forRetry(Message message) {
         FieldTable first = firstDeath(message.properties());
         MessageProperties properties = renamed(message.properties());
-        // A death ends the time to live, but AMQP 1.0 still shows it.
+        // Dead-lettering removes the TTL, but over AMQP 1.0 the message still shows it.
         FieldValue expiration = properties.get(Property.EXPIRATION);
         if (expiration != null && expiration.equals(first.get("original-expiration"))) {
             properties = properties.without(Property.EXPIRATION);
@@ -75,7 +75,7 @@ public final class DeathHeaders implements DeadLettering {
                 : List.of();
     }
 
-    /** RabbitMQ hides an {@code x-death} that a publisher sent from a stream's readers, but not one of another name. */
+    /** Renames {@code x-death}, since RabbitMQ hides a publisher's header of that name from a stream's readers. */
     public static MessageProperties forStream(MessageProperties properties) {
         FieldValue deaths = properties.header("x-death");
         return deaths == null

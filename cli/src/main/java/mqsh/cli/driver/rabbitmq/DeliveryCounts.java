@@ -23,17 +23,17 @@ public final class DeliveryCounts {
         return version.isAtLeast(RabbitMqVersion.V4_3);
     }
 
-    /** For the lowest limit that may be in force. */
+    /** The delivery limit to observe, given the lowest one that may be in force. */
     public static Attempts attempts(long limit, RabbitMqVersion version) {
         return limit == QueueSettings.UNLIMITED ? Attempts.UNLIMITED : new Attempts(limit, false, nackIsFree(version));
     }
 
-    /** For a queue of which nothing is known. */
+    /** RabbitMQ's default delivery limit, for a queue whose settings cannot be read. */
     public static Attempts assumed(RabbitMqVersion version) {
         return new Attempts(QueueSettings.DEFAULT_DELIVERY_LIMIT, true, nackIsFree(version));
     }
 
-    /** On a first delivery the header is the sender's, and means nothing here. */
+    /** The message's failed deliveries. On a first delivery the header was set by the sender, so it is ignored. */
     public static UsedAttempts wear(Delivery delivery, RabbitMqVersion version) {
         MessageProperties properties = delivery.message().properties();
         String count = delivery.redelivered() ? String.valueOf(properties.header(FAILURES)) : "";
@@ -46,7 +46,7 @@ public final class DeliveryCounts {
                 nackIsFree(version) && FieldValue.of("delivery_limit").equals(reason));
     }
 
-    /** The counts describe one stay in one queue. On a message that is sent again, an application would believe them. */
+    /** Removes the delivery counts. They refer to the old queue, and would mislead a consumer of the resent message. */
     public static MessageProperties without(MessageProperties properties) {
         MessageProperties fresh = properties;
         for (String header : List.of(FAILURES, DELIVERIES)) {

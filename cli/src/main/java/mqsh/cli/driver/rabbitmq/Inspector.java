@@ -44,17 +44,17 @@ public final class Inspector {
             return definition.isStream();
         }
 
-        /** Whether it may be so. */
+        /** Whether the condition holds for any of the settings that may be in force. */
         public boolean may(Predicate<QueueSettings> condition) {
             return candidates.stream().anyMatch(condition);
         }
 
-        /** The least that a limit may be. */
+        /** The lowest value that the limit has in any of the settings that may be in force. */
         public long lowest(ToLongFunction<QueueSettings> limit) {
             return candidates.stream().mapToLong(limit).min().orElseThrow();
         }
 
-        /** What putting messages back may do to it. */
+        /** What requeueing messages may do to this queue. */
         public Set<SourceFacts.Hazard> putBackHazards() {
             Set<SourceFacts.Hazard> hazards = new HashSet<>();
             if (definition.isQuorum() && dropsHead()) {
@@ -67,7 +67,7 @@ public final class Inspector {
             return hazards;
         }
 
-        /** Whether it may keep messages back, for a delayed retry or as dead letters. */
+        /** Whether the queue may hold messages that are not ready: delayed retries, or unconfirmed dead letters. */
         public boolean mayPark() {
             return may(settings -> settings.deadLettersAtLeastOnce()
                     || settings.delayedRetry() != QueueSettings.DelayedRetry.DISABLED);
@@ -135,7 +135,7 @@ public final class Inspector {
                 .toList());
     }
 
-    /** Of a queue that has been listed. */
+    /** The facts of a queue from its row in a listing. */
     public Optional<QueueFacts> queue(JsonNode row) {
         return ask(api -> facts(api, row));
     }
@@ -173,8 +173,10 @@ public final class Inspector {
         return ask(api -> bindings(api.get(path("exchanges", api.vhost(), exchange, "bindings", "source"))));
     }
 
-    /** As far as they concern exchanges. */
-    /** Before 4.3 each failed run costs an attempt, and during an alarm a worn message cannot be published anew. */
+    /**
+     * Refuses during a resource alarm before RabbitMQ 4.3. There each failed run costs a delivery attempt, and the
+     * alarm would prevent publishing a message anew to reset its count.
+     */
     public void requireNoAlarm(String broker) {
         if (!identity().isAtLeast(RabbitMqVersion.V4_3)
                 && ask(api -> api.health("alarms").has("alarms")).orElse(false)) {
@@ -202,7 +204,7 @@ public final class Inspector {
         });
     }
 
-    /** For suggestions, so nothing where the API does not answer. */
+    /** The names in a listing, for suggestions. Empty if the API does not answer. */
     public List<String> names(String listing) {
         return ask(api -> Json.texts(api.list(path(listing, api.vhost()) + "?disable_stats=true&columns=name"), "name"))
                 .orElse(List.of());

@@ -13,8 +13,8 @@ import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.Deadline;
 
 /**
- * Queues' counts on RabbitMQ 3, which gives them only in a listing, and asks every queue to make one. So that counting
- * many queues takes linear time, one listing serves other queues for as long again as it took to make.
+ * Caches queue counts on RabbitMQ 3, which gives them only in a listing of all queues. A listing is reused for other
+ * queues for as long as it took to fetch, so that counting many queues takes linear time.
  */
 final class ListedTotals {
     private final Map<String, JsonNode> rows = new HashMap<>();

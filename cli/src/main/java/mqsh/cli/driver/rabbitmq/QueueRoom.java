@@ -48,7 +48,10 @@ public final class QueueRoom {
                 : DestinationFacts.KEPT;
     }
 
-    /** Refuses before the first message. A rejection loses nothing, but may cost a delivery attempt in the source. */
+    /**
+     * Refuses before the first message if they cannot all fit. A rejected publish loses nothing, but may cost a
+     * delivery attempt in the source queue.
+     */
     public void expect(long count) {
         require(count, 0);
         long limit = queue.lowest(QueueSettings::maxLength);
@@ -58,7 +61,7 @@ public final class QueueRoom {
         }
     }
 
-    /** For one message of this size. */
+    /** Reserves room for one message of this size, or refuses. */
     public void take(long size) {
         require(1, size);
         messages--;

@@ -30,7 +30,7 @@ public record DestinationFacts(Verdict verdict, String reason) {
         return new DestinationFacts(Verdict.UNKNOWN, obstacle);
     }
 
-    /** Whether the destination must be examined at all: new messages, and forced ones, go on the broker's word. */
+    /** Whether the destination must be checked. For new messages, and with --force, the broker's confirm is enough. */
     public static boolean matters(PublishRequest request) {
         return request.guarded() && !request.force();
     }

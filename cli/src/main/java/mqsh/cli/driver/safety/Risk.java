@@ -9,17 +9,19 @@ import mqsh.cli.support.Words;
 /** How near a message is to the delivery limit of its queue. */
 public enum Risk {
     LOW,
-    /** Half of its attempts are used: it is fetched alone, and no longer held for a look. */
+    /** Half of its attempts are used. It is fetched on its own, and peeking or filtering stops at it. */
     WORN,
-    /** Three quarters are used: it is no longer taken. */
+    /** Three quarters of its attempts are used. It is not taken without --force. */
     SPENT,
-    /** A dead letter that came with a count past the limit. However it is put back, the broker drops it. */
+    /** A dead letter whose inherited count is past the limit. The broker drops it whenever it is requeued. */
     PAST_LIMIT;
 
-    /** An inherited count says nothing of how often runs fail here, so such a message is judged by a short margin. */
+    /** A count inherited from another queue does not show that runs fail here, so a smaller safety margin applies. */
     private static final long INHERITED_MARGIN = 8;
 
-    /** Under a lower limit, a few failed runs would use up the attempts of all that was fetched ahead. */
+    /**
+     * Below this delivery limit nothing is prefetched, since a few failed runs would destroy all prefetched messages.
+     */
     private static final long LEAST_LIMIT_FOR_BATCHES = 4;
 
     public static Risk of(UsedAttempts wear, Attempts attempts) {
@@ -37,14 +39,14 @@ public enum Risk {
         return left <= margin / 2 ? WORN : LOW;
     }
 
-    /** Whether others may be fetched along with such a message. A limit that is only assumed may be far lower. */
+    /** Whether more messages may be prefetched after this one. It is stricter if the limit is only assumed. */
     public static boolean allowsBatches(UsedAttempts wear, Attempts attempts) {
         return of(wear, attempts) == LOW
                 && attempts.limit() >= LEAST_LIMIT_FOR_BATCHES
                 && !(attempts.assumed() && wear.failures() > 1 && !wear.inherited());
     }
 
-    /** Whether the message must be published anew, because putting it back would wear it too far or destroy it. */
+    /** Whether the message must be published anew, because requeueing would destroy it or bring it near its limit. */
     public static boolean forbidsPutBack(UsedAttempts wear, Attempts attempts) {
         if (attempts.putBackIsFree() || !attempts.isLimited()) {
             return of(wear, attempts) == PAST_LIMIT;

@@ -50,7 +50,7 @@ record HandshakeAnswers(HttpClient http, Target target, String base) {
         }
         throw new CannotConnectException(
                 url.toString(),
-                " it answered HTTP "
+                "it answered HTTP "
                         + direct.getResponse().statusCode()
                         + ", and is neither a WebSocket nor a SockJS endpoint. Check the path, such as /ws",
                 direct);

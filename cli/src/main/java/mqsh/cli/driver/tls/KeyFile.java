@@ -28,7 +28,7 @@ import mqsh.cli.error.UnreadableFileException;
 import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 
-/** A file of certificates or keys. Its content tells its format, whatever its name. Every fault is exit 2. */
+/** A file of certificates or keys. Its content gives its format, whatever its name. Any fault is a usage error. */
 public final class KeyFile {
     private static final int MAX_BYTES = 16 * 1024 * 1024;
     private static final int JCEKS_FIRST_BYTE = 0xCE;

@@ -12,8 +12,8 @@ import mqsh.cli.error.UsageException;
 /** Artemis and ActiveMQ Classic both write {@code tcp://}. Artemis's parameters tell its URLs from the other's. */
 final class ArtemisParameters {
     /**
-     * These tune an application's client or the broker's acceptor, and mqsh has settings of its own for them. The lists of
-     * classes hold without more ado, since mqsh deserialises nothing.
+     * Parameters that tune an application's client or the broker's acceptor, and that mqsh ignores. Ignoring the class
+     * allow and deny lists is safe, since mqsh deserialises nothing.
      */
     private static final Set<String> TUNING = Set.of("""
             ackBatchSize amqpCredits amqpDuplicateDetection amqpLowCredits amqpMinLargeMessageSize batchDelay
@@ -43,7 +43,7 @@ final class ArtemisParameters {
                 .anyMatch(name -> TUNING.contains(name) || OTHERS.matcher(name).matches());
     }
 
-    /** With TLS in the scheme, and the login in front. */
+    /** Rewrites the URL with TLS in its scheme and the login before the host. */
     static BrokerUrl apply(BrokerUrl url) {
         if (!url.scheme().equals("tcp") && !url.scheme().startsWith("artemis")) {
             throw new UsageException(

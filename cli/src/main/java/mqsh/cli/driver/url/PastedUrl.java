@@ -91,7 +91,10 @@ public final class PastedUrl {
         return scheme.startsWith("amqp") ? AmqpParameters.apply(url.withScheme(scheme)) : url.withScheme(scheme);
     }
 
-    /** What one of them leaves out is the other's, as in Spring, where only the first needs the login. */
+    /**
+     * Merges two URLs of a list. A part that one lacks comes from the other, since in Spring only the first has the
+     * login.
+     */
     private static BrokerUrl join(BrokerUrl a, BrokerUrl b) {
         Map<String, String> query = new LinkedHashMap<>(a.query());
         b.query().forEach((name, value) -> query.put(name, same("parameter " + name, query.get(name), value)));

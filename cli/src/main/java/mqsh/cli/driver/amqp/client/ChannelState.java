@@ -33,7 +33,7 @@ final class ChannelState {
     private Consumer<IOException> endHandler = why -> {};
     private @Nullable PendingAnswer pending;
 
-    // The reading thread's own.
+    // Used only by the reading thread.
     private @Nullable PartialMessage assembly;
 
     ChannelState(int number, FrameOutput out) {

@@ -84,7 +84,7 @@ public final class ClientConnection {
         return ending.get();
     }
 
-    /** Grows while writing makes headway. Any thread may ask. */
+    /** The number of writes so far, which shows whether writing is stuck. Any thread may call it. */
     public long writes() {
         return out.writes();
     }
@@ -93,7 +93,7 @@ public final class ClientConnection {
         return channels.size() < terms.channelMax();
     }
 
-    /** Numbers go round, so that a late frame for a closed channel does not reach a new one. */
+    /** Channel numbers are used in rotation, so that a late frame for a closed channel does not reach a new one. */
     public ClientChannel openChannel(Duration patience) throws IOException {
         if (!hasFreeChannel()) {
             throw new IOException("it allows only " + terms.channelMax() + " channels");
@@ -112,7 +112,7 @@ public final class ClientConnection {
         return channel;
     }
 
-    /** Says goodbye, and waits so long for the broker to have dealt with all that came before. */
+    /** Sends {@code connection.close}, and waits up to this long for the broker's answer. */
     public void close(Duration patience) {
         try {
             if (ending.get() == null) {
@@ -159,7 +159,7 @@ public final class ClientConnection {
         } catch (InvalidValueException malformed) {
             end(new ProtocolException("what it sent is not AMQP 0-9-1: " + malformed.getMessage()));
         } catch (RuntimeException | Error e) {
-            // Such as running out of memory for a body. Whoever waits must hear of it.
+            // For example, no memory for a body. Any waiting thread must be told.
             end(new IOException(e));
         } finally {
             cut();

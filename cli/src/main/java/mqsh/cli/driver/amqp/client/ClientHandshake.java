@@ -24,7 +24,7 @@ final class ClientHandshake {
     /** @param frameMax 0 if the broker sets no limit */
     record Terms(FieldTable serverProperties, int channelMax, int frameMax, int heartbeatSeconds) {}
 
-    /** More than any broker's introduction, and less than the size that other protocols' first bytes spell. */
+    /** Larger than any handshake frame, and smaller than the size that other protocols' first bytes would decode to. */
     private static final int MAX_FRAME_BYTES = 64 * 1024;
 
     private static final int LEAST_FRAME_MAX = 4096;

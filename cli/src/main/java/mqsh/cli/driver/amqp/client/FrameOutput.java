@@ -24,12 +24,12 @@ final class FrameOutput {
         this.socket = socket;
     }
 
-    /** A method's payload, ready for its arguments. It is made apart, so that a name that is too long leaves no half frame. */
+    /** A method's payload, ready for its arguments. It has its own buffer, so an error leaves no partial frame. */
     static FieldWriter method(Method method) {
         return new FieldWriter().uint32(method.ids());
     }
 
-    /** A {@code channel.close} or a {@code connection.close} with nothing to complain of. */
+    /** A normal {@code channel.close} or {@code connection.close}, with reply code 200. */
     static FieldWriter goodbye(Method close) {
         return method(close).uint16(200).shortString("OK").uint32(0);
     }
@@ -80,7 +80,7 @@ final class FrameOutput {
         writes.incrementAndGet();
     }
 
-    /** Grows while writing makes headway. */
+    /** The number of writes so far, which shows whether writing is stuck. */
     long writes() {
         return writes.get();
     }
