@@ -1,6 +1,7 @@
 package mqsh.cli.driver;
 
 import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -75,5 +76,25 @@ public abstract class ForwardingSource implements Source {
     @Override
     public boolean mayRenew(Delivery delivery, UsedAttempts wear) {
         return source.mayRenew(delivery, wear);
+    }
+
+    @Override
+    public void fetchAhead(int most) {
+        source.fetchAhead(most);
+    }
+
+    @Override
+    public Attempts attempts() {
+        return source.attempts();
+    }
+
+    @Override
+    public UsedAttempts wear(Delivery delivery) {
+        return source.wear(delivery);
+    }
+
+    @Override
+    public Optional<String> withheldBodies() {
+        return source.withheldBodies();
     }
 }

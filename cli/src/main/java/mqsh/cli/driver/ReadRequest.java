@@ -1,5 +1,6 @@
 package mqsh.cli.driver;
 
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
@@ -80,6 +81,12 @@ public record ReadRequest(
 
     public ReadRequest withMode(Mode other) {
         return new ReadRequest(from, other, span, limit, force, options, notices);
+    }
+
+    /** How many messages will be read of a backlog of this size. Empty with a filter, or if neither has an end. */
+    public OptionalLong expected(long backlog) {
+        long most = Math.min(backlog, limit);
+        return most == UNLIMITED || mode.filtered() ? OptionalLong.empty() : OptionalLong.of(most);
     }
 
     /** The failure of a source that holds {@link #MAX_HELD} messages and has more to read. */

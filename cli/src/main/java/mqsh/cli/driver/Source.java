@@ -75,9 +75,7 @@ public interface Source extends AutoCloseable {
         return true;
     }
 
-    /**
-     * If the messages come without their bodies: the reason, and what the user can do. Decorators do not forward it.
-     */
+    /** If the messages come without their bodies: the reason, and what the user can do. */
     default Optional<String> withheldBodies() {
         return Optional.empty();
     }

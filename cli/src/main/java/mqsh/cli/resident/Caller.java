@@ -30,7 +30,7 @@ record Caller(Path proc) {
      * The process's namespaces, user and limits. Two processes with equal values see the same files and networks, and
      * have the same rights.
      */
-    List<String> standing() throws IOException {
+    List<String> privileges() throws IOException {
         List<String> facts = new ArrayList<>();
         for (String place : PLACES) {
             facts.add(Files.readSymbolicLink(proc.resolve(place)).toString());

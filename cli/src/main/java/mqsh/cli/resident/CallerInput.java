@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A launcher's standard input. It is opened only for a command that reads it, and such a command reads all of it. */
 final class CallerInput extends InputStream {
-    private final Launcher launcher;
+    private final LauncherConnection launcher;
     private final Caller caller;
 
     /** A channel, because closing one ends a read that is blocked. */
@@ -17,13 +17,13 @@ final class CallerInput extends InputStream {
 
     private boolean isFile;
 
-    CallerInput(Launcher launcher, Caller caller) {
+    CallerInput(LauncherConnection launcher, Caller caller) {
         this.launcher = launcher;
         this.caller = caller;
     }
 
     void open() throws IOException {
-        Descriptor source = caller.descriptor(Launcher.IN);
+        Descriptor source = caller.descriptor(LauncherConnection.IN);
         isFile = source.type() == Descriptor.Type.FILE;
         boolean opens = isFile
                 ? PlainFiles.isSmall(Files.size(source.path()))

@@ -27,7 +27,7 @@ final class CallerOutput extends OutputStream implements OutputTarget.Borrowed {
     private static final Lock[] TURNS =
             Stream.generate(ReentrantLock::new).limit(64).toArray(Lock[]::new);
 
-    private final Launcher launcher;
+    private final LauncherConnection launcher;
     private final int number;
     private final Descriptor target;
     private final @Nullable FileDescriptor descriptor;
@@ -38,7 +38,7 @@ final class CallerOutput extends OutputStream implements OutputTarget.Borrowed {
     private final boolean direct;
     private volatile boolean closed;
 
-    CallerOutput(Launcher launcher, Caller caller, int number) throws IOException {
+    CallerOutput(LauncherConnection launcher, Caller caller, int number) throws IOException {
         this.launcher = launcher;
         this.number = number;
         this.target = caller.descriptor(number);

@@ -15,7 +15,7 @@ final class KeptConnections {
     static final Duration LIFE = Duration.ofSeconds(3);
 
     /** The longest wait for a connection to close, so that a slow broker delays no command. */
-    private static final Duration GOODBYE = Duration.ofMillis(200);
+    private static final Duration CLOSE_TIMEOUT = Duration.ofMillis(200);
 
     record Kept(List<Object> login, Connections connections, Deadline end) {}
 
@@ -60,6 +60,6 @@ final class KeptConnections {
         if (noneLeft || !closing.isEmpty()) {
             WebClient.closeIdle();
         }
-        closing.forEach(kept -> BlockingCall.close(kept.connections(), GOODBYE));
+        closing.forEach(kept -> BlockingCall.close(kept.connections(), CLOSE_TIMEOUT));
     }
 }

@@ -18,31 +18,31 @@ import org.jspecify.annotations.Nullable;
 /** One launcher's command, from its greeting to its exit status. */
 final class RelayedCommand {
     private final Resident resident;
-    private final Launcher launcher;
+    private final LauncherConnection launcher;
     private final Cancellation cancellation = new Cancellation();
     private final List<Closeable> streams = new CopyOnWriteArrayList<>();
     private final AtomicBoolean ended = new AtomicBoolean();
 
-    RelayedCommand(Resident resident, Launcher launcher) {
+    RelayedCommand(Resident resident, LauncherConnection launcher) {
         this.resident = resident;
         this.launcher = launcher;
     }
 
     /** Throws if the command was declined, in which case it has had no effect. */
-    void run(Launcher.Greeting greeting) throws IOException {
+    void run(LauncherConnection.Greeting greeting) throws IOException {
         try {
             Caller caller = Caller.of(greeting.pid());
             resident.requireLike(caller);
             CallerInput in = held(new CallerInput(launcher, caller));
-            CallerOutput out = held(new CallerOutput(launcher, caller, Launcher.OUT));
-            CallerOutput err = held(new CallerOutput(launcher, caller, Launcher.ERR));
+            CallerOutput out = held(new CallerOutput(launcher, caller, LauncherConnection.OUT));
+            CallerOutput err = held(new CallerOutput(launcher, caller, LauncherConnection.ERR));
             Session session = resident.program()
                     .session(
                             SavedContexts.readingOnly(PlainFiles::isPlain),
                             Console.of(in, out, err, greeting.terminals()),
                             caller.environment());
             ParsedLine line = session.parse(caller.lastArguments(greeting.arguments()), cancellation);
-            Admission admission = Admission.of(line, session);
+            CommandNeeds admission = CommandNeeds.of(line, session);
             Declined.unless(!(admission.watchesReader() && out.hidesItsReader()), "its output");
             if (admission.readsInput()) {
                 in.open();

@@ -40,7 +40,7 @@ public final class Resident {
         Session session(Contexts contexts, Console console, Environment environment);
     }
 
-    private static final int MOST_VISITS = 128;
+    private static final int MOST_COMMANDS = 128;
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(250);
 
     /** Only a very large message or listing takes the heap past this, and a new process is the way to give it back. */
@@ -50,21 +50,21 @@ public final class Resident {
     private final Program program;
     private final String key = UUID.randomUUID().toString();
     private final String proof = UUID.randomUUID().toString();
-    private final List<Path> madeOf = List.of(
+    private final List<Path> programFiles = List.of(
             Path.of(System.getProperty("java.class.path")),
             Path.of(System.getProperty("java.class.path")).resolveSibling("lib"),
             Path.of(System.getProperty(ResidentFolder.JAVA, "")),
             Path.of(System.getProperty("java.home"), "lib", "modules"),
             Path.of("/etc/localtime"));
     private final List<String> stamps = stamps();
-    private final List<String> standing;
+    private final List<String> privileges;
     private final Duration idleLimit =
             Durations.parse(System.getenv().getOrDefault(ResidentFolder.IDLE_VARIABLE, "5m"));
     private final KeptConnections kept = new KeptConnections();
     private final ExecutorService threads =
             Executors.newCachedThreadPool(task -> Daemons.unstarted("mqsh-resident", task));
-    private final Semaphore room = new Semaphore(MOST_VISITS);
-    private final Set<Launcher> visiting = ConcurrentHashMap.newKeySet();
+    private final Semaphore room = new Semaphore(MOST_COMMANDS);
+    private final Set<LauncherConnection> running = ConcurrentHashMap.newKeySet();
     private final Cancellation retiring;
     private volatile Deadline idle = Deadline.after(idleLimit);
 
@@ -73,7 +73,7 @@ public final class Resident {
         this.folder = folder;
         this.program = program;
         this.retiring = retiring;
-        this.standing = Caller.of(ProcessHandle.current().pid()).standing();
+        this.privileges = Caller.of(ProcessHandle.current().pid()).privileges();
     }
 
     public void run() throws IOException {
@@ -85,7 +85,7 @@ public final class Resident {
             if (!Version.build().equals(System.getProperty(ResidentFolder.BUILD)) || lock.tryLock() == null) {
                 return;
             }
-            server.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), MOST_VISITS);
+            server.bind(new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0), MOST_COMMANDS);
             folder.announce(server.socket().getLocalPort(), key, proof);
             String announced = PlainFiles.stamp(folder.address());
             inBackground(() -> accept(server));
@@ -100,20 +100,20 @@ public final class Resident {
         do {
             kept.closeAll();
             LockSupport.parkNanos(10_000_000);
-        } while (!visiting.isEmpty());
+        } while (!running.isEmpty());
         kept.closeAll();
     }
 
     private boolean isWanted(String announced) {
         return !idle.passed()
-                && !(BlockingCall.anyUnfinished() && visiting.isEmpty())
+                && !(BlockingCall.anyUnfinished() && running.isEmpty())
                 && stamps.equals(stamps())
                 && announced.equals(PlainFiles.stamp(folder.address()))
                 && Runtime.getRuntime().totalMemory() <= MOST_HEAP_BYTES;
     }
 
     private List<String> stamps() {
-        return madeOf.stream().map(PlainFiles::stamp).toList();
+        return programFiles.stream().map(PlainFiles::stamp).toList();
     }
 
     private void accept(ServerSocketChannel server) {
@@ -133,8 +133,8 @@ public final class Resident {
 
     private void receive(Socket socket) {
         try (socket) {
-            Launcher launcher = new Launcher(socket);
-            visit(launcher, launcher.greeting(key));
+            LauncherConnection launcher = new LauncherConnection(socket);
+            serve(launcher, launcher.greeting(key));
         } catch (IOException | NumberFormatException ignored) {
             // A client without the key gets no answer.
         } finally {
@@ -142,8 +142,8 @@ public final class Resident {
         }
     }
 
-    private void visit(Launcher launcher, Launcher.Greeting greeting) {
-        visiting.add(launcher);
+    private void serve(LauncherConnection launcher, LauncherConnection.Greeting greeting) {
+        running.add(launcher);
         try {
             new RelayedCommand(this, launcher).run(greeting);
             idle = Deadline.after(idleLimit);
@@ -152,7 +152,7 @@ public final class Resident {
         } catch (Error broken) {
             retiring.cancel();
         } finally {
-            visiting.remove(launcher);
+            running.remove(launcher);
         }
     }
 
@@ -161,7 +161,7 @@ public final class Resident {
             retiring.cancel();
         }
         Declined.unless(!retiring.isCancelled(), "this process is ending");
-        Declined.unless(standing.equals(caller.standing()), "it has other rights, or sees other files");
+        Declined.unless(privileges.equals(caller.privileges()), "it has other rights, or sees other files");
     }
 
     void retire() {
@@ -169,9 +169,9 @@ public final class Resident {
     }
 
     /** Ends the process as soon as all other commands have. */
-    void abandon(Launcher launcher) {
+    void abandon(LauncherConnection launcher) {
         retire();
-        visiting.remove(launcher);
+        running.remove(launcher);
     }
 
     void inBackground(Runnable task) {

@@ -21,7 +21,7 @@ final class Expansion {
     private final Cancellation cancellation;
 
     /** The output of commands that took messages. It is printed if the line fails, since it may be the only copy. */
-    private final List<Capture> taken = new ArrayList<>();
+    private final List<CapturedOutput> taken = new ArrayList<>();
 
     Expansion(Session session, Builtins builtins, Cancellation cancellation) {
         this.session = session;
@@ -29,16 +29,35 @@ final class Expansion {
         this.cancellation = cancellation;
     }
 
+    /** The statement's words. No command runs until the whole line is known to be valid. */
+    List<String> words(Statement statement) {
+        List<String> preview = withPlaceholders(statement);
+        if (statement.words().stream().allMatch(word -> word.substitutions().isEmpty())) {
+            return preview;
+        }
+        if (!statement.words().get(0).substitutions().isEmpty()) {
+            throw new UsageException("what a command prints is never run. To keep it: set NAME $(COMMAND)");
+        }
+        boolean sets = Builtin.named(preview.get(0)) == Builtin.SET;
+        if (sets) {
+            if (statement.words().get(1).text().split("=", 2)[0].contains("$()")) {
+                throw Builtin.SET.misused();
+            }
+            Assignment.parse(preview.subList(1, preview.size()));
+        }
+        return runCommands(statement, sets);
+    }
+
     /** Expands the line with a placeholder for each command's output, to find mistakes before any command runs. */
-    List<String> rehearse(Statement statement) {
+    private List<String> withPlaceholders(Statement statement) {
         return statement.expand(session.environment().variables(), command -> {
-            rehearse(command);
+            withPlaceholders(command);
             return "output";
         });
     }
 
     /** @param kept whether the output goes into a variable, where no later failure of the line can lose it */
-    List<String> words(Statement statement, boolean kept) {
+    private List<String> runCommands(Statement statement, boolean kept) {
         try {
             return expand(statement, kept);
         } catch (Failure failure) {
@@ -57,7 +76,7 @@ final class Expansion {
 
     private String output(Statement command, boolean kept) {
         List<String> words = expand(command, false);
-        Capture capture = new Capture();
+        CapturedOutput capture = new CapturedOutput();
         Session capturing = session.withConsole(session.console().writingTo(capture));
         Builtin builtin = Builtin.named(words.get(0));
         if (Jobs.asksForBackground(words) || (builtin != null && !builtin.onlyPrints())) {

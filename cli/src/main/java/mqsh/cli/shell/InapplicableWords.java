@@ -1,6 +1,5 @@
 package mqsh.cli.shell;
 
-import com.rabbitmq.client.AMQP;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;

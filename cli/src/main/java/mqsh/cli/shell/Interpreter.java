@@ -53,7 +53,7 @@ final class Interpreter {
     /** Throws nothing but {@link Failure}. */
     void run(Statement statement, Console console, Cancellation cancellation) {
         Session here = session.withConsole(console);
-        List<String> words = expand(statement, new Expansion(here, this::runBuiltin, cancellation));
+        List<String> words = new Expansion(here, this::runBuiltin, cancellation).words(statement);
         if (words.isEmpty()) {
             return;
         }
@@ -66,24 +66,6 @@ final class Interpreter {
             suggestBuiltin(words.get(0));
             here.run(words, cancellation);
         }
-    }
-
-    private static List<String> expand(Statement statement, Expansion expansion) {
-        List<String> rehearsed = expansion.rehearse(statement);
-        if (statement.words().stream().allMatch(word -> word.substitutions().isEmpty())) {
-            return rehearsed;
-        }
-        if (!statement.words().get(0).substitutions().isEmpty()) {
-            throw new UsageException("what a command prints is never run. To keep it: set NAME $(COMMAND)");
-        }
-        boolean sets = Builtin.named(rehearsed.get(0)) == Builtin.SET;
-        if (sets) {
-            if (statement.words().get(1).text().split("=", 2)[0].contains("$()")) {
-                throw Builtin.SET.misused();
-            }
-            assignment(rehearsed.subList(1, rehearsed.size()));
-        }
-        return expansion.words(statement, sets);
     }
 
     private void runBuiltin(Builtin builtin, List<String> words, Session here, Cancellation cancellation) {
@@ -156,16 +138,8 @@ final class Interpreter {
             assigned.forEach((name, value) -> out.text(name + "=" + Secrets.hidden(name, value, "***")));
             return;
         }
-        List<String> pair = assignment(arguments);
-        assign(pair.get(0), pair.get(1));
-    }
-
-    private static List<String> assignment(List<String> arguments) {
-        List<String> pair = arguments.size() == 1 ? List.of(arguments.get(0).split("=", 2)) : arguments;
-        if (pair.size() != 2 || !pair.get(0).matches("[A-Za-z_]\\w*")) {
-            throw Builtin.SET.misused();
-        }
-        return pair;
+        Assignment assignment = Assignment.parse(arguments);
+        assign(assignment.name(), assignment.value());
     }
 
     /** Variables are the environment of later lines, and of the programs that those start. */

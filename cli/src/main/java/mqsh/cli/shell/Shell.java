@@ -50,8 +50,8 @@ final class Shell {
         jobs = new Jobs(this::abovePrompt, this::jobEnded);
         interpreter = new Interpreter(invocation.session().withConsole(console), jobs);
         names = new LiveNames(interpreter::session);
-        Editing editing =
-                new Editing(Vocabulary.of(invocation.session().commandTree()).withBuiltins(), names, jobs, coloured);
+        LineAssistant editing = new LineAssistant(
+                Vocabulary.of(invocation.session().commandTree()).withBuiltins(), names, jobs, coloured);
         reader = LineReaderBuilder.builder()
                 .terminal(terminal)
                 .appName("mqsh")

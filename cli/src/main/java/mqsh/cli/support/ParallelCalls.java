@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 
 /** Works through many items on a few threads, so that their round trips overlap. */
 public final class ParallelCalls {
-    private static final int MOST_LANES = 8;
+    private static final int MOST_THREADS = 8;
 
     /** Each thread may need its own connection, which pays off only with this many items. */
     private static final int LEAST_ITEMS = 50;
@@ -20,11 +20,11 @@ public final class ParallelCalls {
     /**
      * Returns when all have ended. After an exception no other item is begun, and it is thrown here.
      *
-     * @param worker makes what one lane does with each item
+     * @param worker makes what one thread does with each item
      */
     public static <T> void each(List<T> items, Supplier<Consumer<T>> worker) {
         AtomicInteger next = new AtomicInteger();
-        Runnable lane = () -> {
+        Runnable loop = () -> {
             try {
                 Consumer<T> work = worker.get();
                 for (int i = next.getAndIncrement(); i < items.size(); i = next.getAndIncrement()) {
@@ -34,14 +34,14 @@ public final class ParallelCalls {
                 next.set(items.size());
             }
         };
-        int lanes = Math.min(MOST_LANES, items.size() / LEAST_ITEMS);
-        if (lanes < 2) {
-            lane.run();
+        int threads = Math.min(MOST_THREADS, items.size() / LEAST_ITEMS);
+        if (threads < 2) {
+            loop.run();
             return;
         }
         List<CompletableFuture<Void>> running = new ArrayList<>();
-        for (int i = 0; i < lanes; i++) {
-            running.add(CompletableFuture.runAsync(lane, task -> Daemons.start("mqsh-lane", task)));
+        for (int i = 0; i < threads; i++) {
+            running.add(CompletableFuture.runAsync(loop, task -> Daemons.start("mqsh-worker", task)));
         }
         try {
             CompletableFuture.allOf(running.toArray(CompletableFuture<?>[]::new))

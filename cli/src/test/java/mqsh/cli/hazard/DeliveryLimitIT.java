@@ -153,11 +153,11 @@ class DeliveryLimitIT extends OnRabbitMq {
         try (Cli.Running peek = mqsh().withOutput(out -> Streams.stalling(out, stalled, release))
                 .start("peek", queue, "--where", ".json == 400")) {
             stalled.await();
-            // The queue counts each lot that is held as a consumer.
-            int lots = client(channel -> channel.queueDeclarePassive(queue).getConsumerCount());
+            // The queue counts each batch that is held as a consumer.
+            int batches = client(channel -> channel.queueDeclarePassive(queue).getConsumerCount());
             release.countDown();
 
-            assertThat(lots).isLessThan(100);
+            assertThat(batches).isLessThan(100);
             assertThat(peek.finish().assertOk().lines()).containsExactly("400");
         }
         assertThat(drain(queue)).isEqualTo(numbers(1, 400));

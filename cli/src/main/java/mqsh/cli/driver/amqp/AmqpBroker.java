@@ -44,7 +44,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         this.name = name;
         this.endpoint = endpoint;
 
-        this.links = new AmqpLinks(() -> new Dialer(endpoint.get(), name).dial(hosts));
+        this.links = new AmqpLinks(() -> new AmqpDialer(endpoint.get(), name).dial(hosts));
     }
 
     @Override

@@ -19,7 +19,7 @@ final class AmqpLinks {
 
     Link lease() {
         for (Link link = idle.poll(); link != null; link = idle.poll()) {
-            if (link.wake()) {
+            if (link.stillWorks()) {
                 return link;
             }
             link.close();
@@ -29,7 +29,7 @@ final class AmqpLinks {
 
     void release(Link link) {
         if (link.isUsable()) {
-            link.rest();
+            link.markIdle();
             idle.push(link);
         } else {
             link.close();

@@ -12,7 +12,6 @@ import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
-import mqsh.cli.driver.Schedules;
 import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
@@ -42,16 +41,12 @@ final class AmqpPublisher implements Publisher {
     private final PublishRequest request;
     private final Listener listener;
 
-    private final Rejections rejections;
-    private final ExchangeDelay delay;
-    private final @Nullable ResendGuard guard;
-    private final StreamGuard streams;
-    private final SendForecast forecast;
+    private final SendRules rules;
     private final Set<String> provenKinds = new HashSet<>();
-    private final ConfirmWindow.Collector<Confirms.Sent> collector = this::report;
+    private final ConfirmWindow.Collector<ConfirmChannel.Sent> collector = this::report;
     private Link link;
     private WriteWatchdog watchdog;
-    private Confirms confirms;
+    private ConfirmChannel confirms;
     private @Nullable Destination destination;
     private AmqpRoute route = new AmqpRoute("", "", true);
     private byte[] method = {};
@@ -65,11 +60,7 @@ final class AmqpPublisher implements Publisher {
         this.listener = listener;
         this.confirms = link.confirms();
         this.watchdog = new WriteWatchdog(link, request);
-        this.rejections = new Rejections(broker);
-        this.forecast = new SendForecast(broker, request, rejections);
-        this.delay = new ExchangeDelay(broker, Schedules.delay(request.options()));
-        this.guard = request.guarded() ? new ResendGuard(broker, request, this::flush) : null;
-        this.streams = new StreamGuard(broker.inspector(), request);
+        this.rules = new SendRules(broker, request, this::flush);
     }
 
     @Override
@@ -80,9 +71,7 @@ final class AmqpPublisher implements Publisher {
         } else {
             broker.requireExchange(expected.exchange());
         }
-        if (guard != null) {
-            guard.expect(expected, messages);
-        }
+        rules.expect(expected, messages);
     }
 
     @Override
@@ -107,20 +96,20 @@ final class AmqpPublisher implements Publisher {
     @Override
     public void check(Destination to, Message given) {
         Message message = admit(to, given);
-        forecast.requireAccepted(route, message);
+        rules.requireAccepted(route, message);
     }
 
     /** Sets {@link #route}, and returns the message as it is to be sent. Fails for one that must not be sent. */
     private Message admit(Destination to, Message given) {
         try {
-            aim(to);
-            return streams.admit(route, delay.applied(route, guard == null ? given : guard.admit(route, given)));
+            routeTo(to);
+            return rules.admit(route, given);
         } catch (InvalidValueException e) {
             throw new UsageException("a name or a key is too long: AMQP allows 255 bytes");
         }
     }
 
-    private void aim(Destination to) {
+    private void routeTo(Destination to) {
 
         if (destination != null && to.equals(destination)) {
             return;
@@ -272,9 +261,8 @@ final class AmqpPublisher implements Publisher {
         }
     }
 
-    private void report(Confirms.Sent sent, boolean accepted) {
-        Failure why =
-                !accepted ? rejections.nacked() : sent.returned ? rejections.returned(sent.route, sent.message) : null;
+    private void report(ConfirmChannel.Sent sent, boolean accepted) {
+        Failure why = !accepted ? rules.nacked() : sent.returned ? rules.unroutable(sent.route, sent.message) : null;
         lastAccepted = why == null;
         if (why == null) {
             listener.accepted();

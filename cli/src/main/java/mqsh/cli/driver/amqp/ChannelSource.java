@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The base of the sources that read a queue. It owns their channel, and acknowledges and requeues on it. */
 abstract class ChannelSource implements Source {
-    private static final int ACK_BATCH = 256;
+    private static final int ACKS_PER_WRITE = 256;
 
     /**
      * A RabbitMQ channel has at most 32 commands in flight to a quorum queue. It buffers any more without order, and
@@ -39,7 +39,7 @@ abstract class ChannelSource implements Source {
     final QueueProfile profile;
     final String queue;
     final ReadRequest request;
-    final DeliveryBuffer inbox;
+    final DeliveryBuffer buffer;
     final HeldTags held = new HeldTags();
     private final ArrayDeque<Long> unsent = new ArrayDeque<>();
     private long acknowledgedUpTo;
@@ -48,7 +48,7 @@ abstract class ChannelSource implements Source {
     private long skipped;
     private long handedOut;
     private int fetchAhead = 1;
-    private int rivalsAtStart;
+    private int competitorsAtStart;
     private boolean recalled;
 
     ChannelSource(AmqpBroker broker, Link link, QueueProfile profile, ReadRequest request) {
@@ -57,12 +57,12 @@ abstract class ChannelSource implements Source {
         this.profile = profile;
         this.queue = profile.name();
         this.request = request;
-        this.inbox = new DeliveryBuffer(
+        this.buffer = new DeliveryBuffer(
                 request.from().holdsMessages() ? queue : null, request.span() == ReadRequest.Span.LISTEN);
         this.channel = link.newChannel();
-        this.rivalsAtStart = profile.consumersAtStart();
-        channel.receive(inbox);
-        channel.onEnd(why -> inbox.fail(() -> explain(link.failure(why))));
+        this.competitorsAtStart = profile.consumersAtStart();
+        channel.receive(buffer);
+        channel.onEnd(why -> buffer.fail(() -> explain(link.failure(why))));
     }
 
     Failure explain(Failure failure) {
@@ -71,7 +71,7 @@ abstract class ChannelSource implements Source {
 
     <T> T call(Link.Call<T> call) {
         long sent = acknowledged - unsent.size();
-        T answer = inbox.whileUnbounded(() -> link.call(channel, call));
+        T answer = buffer.whileUnbounded(() -> link.call(channel, call));
         acksSentBeforeAnswer = sent;
         return answer;
     }
@@ -86,7 +86,7 @@ abstract class ChannelSource implements Source {
 
     /** The next delivery, which is recorded as unacknowledged. */
     final @Nullable Delivery take(Duration wait) {
-        Delivery delivery = inbox.poll(wait);
+        Delivery delivery = buffer.poll(wait);
         if (delivery != null) {
             handedOut++;
             held.add(delivery.tag());
@@ -137,7 +137,7 @@ abstract class ChannelSource implements Source {
         held.remove(delivery.tag());
         unsent.add(delivery.tag());
         acknowledged++;
-        if (unsent.size() % ACK_BATCH == 0) {
+        if (unsent.size() % ACKS_PER_WRITE == 0) {
             sendDueAcks();
         }
     }
@@ -186,7 +186,7 @@ abstract class ChannelSource implements Source {
             }
             channel.push();
         } catch (IOException e) {
-            inbox.fail(() -> link.failure(e));
+            buffer.fail(() -> link.failure(e));
         }
         return count;
     }
@@ -212,10 +212,10 @@ abstract class ChannelSource implements Source {
     @Override
     public OptionalLong otherConsumers() {
         sendDueAcks();
-        return OptionalLong.of(rivals(counts()));
+        return OptionalLong.of(competitors(counts()));
     }
 
-    final int rivals(QueueStatus counts) {
+    final int competitors(QueueStatus counts) {
         return Math.max(0, counts.consumers() - ownConsumers());
     }
 
@@ -245,20 +245,20 @@ abstract class ChannelSource implements Source {
         if (profile.isClassic()) {
             return;
         }
-        List<Long> lots = held.lotEnds();
+        List<Long> batches = held.batchEnds();
         if (acknowledged > COMMANDS_AT_ONCE) {
-            awaitOwed(lots.size());
+            awaitSettled(batches.size());
         }
         if (DeliveryCounts.nackIsFree(profile.version())) {
-            for (int i = 0; i < lots.size(); i++) {
-                long last = lots.get(i);
+            for (int i = 0; i < batches.size(); i++) {
+                long last = batches.get(i);
                 call(open -> open.requeueUpTo(last));
                 if (i % COMMANDS_AT_ONCE == COMMANDS_AT_ONCE - 1) {
-                    awaitOwed(lots.size() - i - 1);
+                    awaitSettled(batches.size() - i - 1);
                 }
             }
-            if (!lots.isEmpty()) {
-                awaitOwed(0);
+            if (!batches.isEmpty()) {
+                awaitSettled(0);
             }
         }
     }
@@ -267,11 +267,13 @@ abstract class ChannelSource implements Source {
      * Waits until the quorum queue has settled all but this many batches, each of which it counts as a consumer. A new
      * consumer of another client looks the same, hence the time limit.
      */
-    private void awaitOwed(int lots) {
+    private void awaitSettled(int batches) {
         Deadline deadline = Deadline.after(SETTLING);
-        for (int counted = counts().consumers(); counted > rivalsAtStart + lots; counted = counts().consumers()) {
+        for (int counted = counts().consumers();
+                counted > competitorsAtStart + batches;
+                counted = counts().consumers()) {
             if (deadline.passed()) {
-                rivalsAtStart = counted - lots;
+                competitorsAtStart = counted - batches;
                 return;
             }
             LockSupport.parkNanos(500_000);
@@ -289,11 +291,11 @@ abstract class ChannelSource implements Source {
     public void close() {
         try {
             finish();
-            inbox.discard();
+            buffer.discard();
             close(channel);
             afterClosing();
         } catch (Failure failure) {
-            inbox.discard();
+            buffer.discard();
             link.close();
             if (acknowledged > 0) {
                 throw failure;

@@ -28,25 +28,25 @@ class ConsumeSource extends ChannelSource {
     private static final Duration WITHHOLDING = Duration.ofMillis(200);
 
     private static final Duration QUIET = Duration.ofMillis(100);
-    private static final Duration LOT_PATIENCE = Duration.ofSeconds(2);
+    private static final Duration BATCH_TIMEOUT = Duration.ofSeconds(2);
 
     /**
      * When peeking, each further batch is this fraction of what is held, which bounds how many are fetched needlessly.
      */
-    private static final int LOT_DIVISOR = 8;
+    private static final int BATCH_DIVISOR = 8;
 
     private final long backlog;
 
     private final int lastingPrefetch;
     private @Nullable String consumerTag;
-    private long lotStart;
+    private long batchStart;
     private int prefetch;
 
     /** The most deliveries that the broker can have made on this channel. */
     private long granted;
 
-    private long skippedBeforeLot;
-    private long heldBeforeLot;
+    private long skippedBeforeBatch;
+    private long heldBeforeBatch;
     private long provenRemovals;
     private @Nullable Deadline withheldUntil;
     private @Nullable Delivery last;
@@ -79,14 +79,14 @@ class ConsumeSource extends ChannelSource {
 
     static String consume(ChannelSource source, int prefetch, FieldTable arguments) {
         return source.call(channel -> channel.basicQos(prefetch)
-                .basicConsume(source.queue, arguments, () -> source.inbox.fail(() -> whyCancelled(source))));
+                .basicConsume(source.queue, arguments, () -> source.buffer.fail(() -> whyCancelled(source))));
     }
 
     /** The broker gives no reason, so the queue is asked whether it still exists. */
     private static Failure whyCancelled(ChannelSource source) {
         String queue = "queue '" + source.queue + "' on " + source.broker.name();
         try {
-            source.inbox.whileUnbounded(() -> source.link.call(channel -> channel.queueDeclarePassive(source.queue)));
+            source.buffer.whileUnbounded(() -> source.link.call(channel -> channel.queueDeclarePassive(source.queue)));
         } catch (Failure failure) {
             return AmqpBroker.saysMissing(failure) ? new NotFoundException(queue + " was deleted") : failure;
         }
@@ -117,24 +117,24 @@ class ConsumeSource extends ChannelSource {
         }
         long room = room();
         if (consumerTag != null
-                && (lastingPrefetch != ReadPlan.BY_LOTS || (suits() && skipped() == skippedBeforeLot))) {
-            slide();
-        } else if (lastingPrefetch != ReadPlan.BY_LOTS) {
-            beginLot((int) Math.min(remaining, lastingPrefetch));
+                && (lastingPrefetch != ReadPlan.BY_BATCHES || (prefetchFits() && skipped() == skippedBeforeBatch))) {
+            advanceWindow();
+        } else if (lastingPrefetch != ReadPlan.BY_BATCHES) {
+            beginBatch((int) Math.min(remaining, lastingPrefetch));
         } else if (room > 0 && (idle || held.size() - skipped() <= fetchAhead() / 2)) {
-            beginLot((int) Math.min(remaining, room));
+            beginBatch((int) Math.min(remaining, room));
         }
     }
 
-    private void beginLot(int size) {
+    private void beginBatch(int size) {
         cancel();
         sendAcks(Long.MAX_VALUE);
-        lotStart = inbox.received();
-        held.beginLot(lotStart + 1);
-        skippedBeforeLot = skipped();
-        heldBeforeLot = held.size() - skipped();
+        batchStart = buffer.received();
+        held.beginBatch(batchStart + 1);
+        skippedBeforeBatch = skipped();
+        heldBeforeBatch = held.size() - skipped();
         prefetch = size;
-        granted = lotStart + size;
+        granted = batchStart + size;
         FieldTable arguments = request.span() == ReadRequest.Span.WATCH
                 ? FieldTable.builder().put("x-priority", Integer.MAX_VALUE).build()
                 : FieldTable.EMPTY;
@@ -146,17 +146,17 @@ class ConsumeSource extends ChannelSource {
     }
 
     /** Whether the current consumer's prefetch still fits what is wanted. */
-    private boolean suits() {
-        return lastingPrefetch != ReadPlan.BY_LOTS || (prefetch <= fetchAhead() && prefetch * 2L > fetchAhead());
+    private boolean prefetchFits() {
+        return lastingPrefetch != ReadPlan.BY_BATCHES || (prefetch <= fetchAhead() && prefetch * 2L > fetchAhead());
     }
 
     /**
      * Sends as many acknowledgements as possible without triggering unwanted deliveries. Those for an earlier batch
      * trigger none.
      */
-    private void slide() {
-        long ofEarlierLot = sendAcks(heldBeforeLot);
-        heldBeforeLot -= ofEarlierLot;
+    private void advanceWindow() {
+        long ofEarlierBatch = sendAcks(heldBeforeBatch);
+        heldBeforeBatch -= ofEarlierBatch;
         granted += sendAcks(target() - granted);
     }
 
@@ -165,16 +165,16 @@ class ConsumeSource extends ChannelSource {
         if (unsentAcks() == 0) {
             return;
         }
-        if (consumerTag != null && suits()) {
-            slide();
+        if (consumerTag != null && prefetchFits()) {
+            advanceWindow();
         }
-        if (unsentAcks() > 0 && consumerTag != null && inbox.received() < granted) {
+        if (unsentAcks() > 0 && consumerTag != null && buffer.received() < granted) {
             withheldUntil = withheldUntil == null ? Deadline.after(WITHHOLDING) : withheldUntil;
             if (!withheldUntil.passed()) {
                 return;
             }
             // The queue has too few messages to fill the batch, so the acknowledgements wait no longer.
-            slide();
+            advanceWindow();
         }
         withheldUntil = null;
         if (unsentAcks() > 0) {
@@ -189,25 +189,25 @@ class ConsumeSource extends ChannelSource {
             provenRemovals = provenByDeliveries();
             consumerTag = null;
             call(open -> open.basicCancel(tag));
-            granted = inbox.received();
+            granted = buffer.received();
         }
     }
 
     /** Cancels the consumer, after the deliveries that the last acknowledgements triggered have arrived. */
     private void cancelWhenQuiet() {
-        if (consumerTag != null && profile.isQuorum() && inbox.received() < granted) {
-            Deadline deadline = Deadline.after(LOT_PATIENCE);
+        if (consumerTag != null && profile.isQuorum() && buffer.received() < granted) {
+            Deadline deadline = Deadline.after(BATCH_TIMEOUT);
             long seen;
             do {
-                seen = inbox.received();
-            } while (inbox.awaitReceived(granted, QUIET) > seen && inbox.received() < granted && !deadline.passed());
+                seen = buffer.received();
+            } while (buffer.awaitReceived(granted, QUIET) > seen && buffer.received() < granted && !deadline.passed());
         }
         cancel();
     }
 
     @Override
     public boolean exhausted() {
-        return handedOut() >= target() || (stopped && inbox.isEmpty());
+        return handedOut() >= target() || (stopped && buffer.isEmpty());
     }
 
     @Override
@@ -223,8 +223,8 @@ class ConsumeSource extends ChannelSource {
         drain(each);
         if (profile.isQuorum() && DeliveryCounts.nackIsFree(profile.version())) {
             holdRestOfReturned(size -> {
-                beginLot(size);
-                inbox.awaitReceived(granted, LOT_PATIENCE);
+                beginBatch(size);
+                buffer.awaitReceived(granted, BATCH_TIMEOUT);
                 cancel();
                 return drain(each);
             });
@@ -246,9 +246,9 @@ class ConsumeSource extends ChannelSource {
      * A quorum queue puts a requeued message behind those requeued earlier, so requeueing only some of the redelivered
      * messages would change their order. This fetches the remaining ones first, a few at a time.
      *
-     * @param holdLot takes hold of so many more, and gives the last of them
+     * @param holdBatch takes hold of so many more, and gives the last of them
      */
-    final void holdRestOfReturned(IntFunction<@Nullable Delivery> holdLot) {
+    final void holdRestOfReturned(IntFunction<@Nullable Delivery> holdBatch) {
         // With other consumers on the queue, the order is not guaranteed anyway.
         if (held.size() == 0 || profile.consumersAtStart() > 0 || !mayPrecedeReturned(last)) {
             return;
@@ -256,8 +256,8 @@ class ConsumeSource extends ChannelSource {
         long holding = held.size();
         long most = Math.min(ReadRequest.MAX_HELD, holding + counts().messages());
         for (Delivery newest = last; holding < most && mayPrecedeReturned(newest); ) {
-            int size = (int) Math.min(most - holding, Math.max(1, holding / LOT_DIVISOR));
-            newest = holdLot.apply(size);
+            int size = (int) Math.min(most - holding, Math.max(1, holding / BATCH_DIVISOR));
+            newest = holdBatch.apply(size);
             holding += size;
         }
     }
@@ -274,8 +274,8 @@ class ConsumeSource extends ChannelSource {
         int live = consumerTag == null ? 0 : 1;
         return profile.isQuorum()
                 ? live
-                        + (int) held.lotEnds().stream()
-                                .filter(tag -> live == 0 || tag <= lotStart)
+                        + (int) held.batchEnds().stream()
+                                .filter(tag -> live == 0 || tag <= batchStart)
                                 .count()
                 : live;
     }
@@ -287,11 +287,11 @@ class ConsumeSource extends ChannelSource {
 
     /** Each delivery beyond a consumer's prefetch shows that the queue has dealt with an acknowledgement. */
     private long provenByDeliveries() {
-        return provenRemovals + (consumerTag == null ? 0 : Math.max(0, inbox.received() - lotStart - prefetch));
+        return provenRemovals + (consumerTag == null ? 0 : Math.max(0, buffer.received() - batchStart - prefetch));
     }
 
     @Override
     public OptionalLong expected() {
-        return QueueReading.expected(request, backlog);
+        return request.expected(backlog);
     }
 }

@@ -45,7 +45,7 @@ final class GetSource extends ChannelSource {
             awaitAllAnswers();
             return this;
         } catch (Failure failure) {
-            inbox.discard();
+            buffer.discard();
             throw failure;
         }
     }
@@ -55,7 +55,7 @@ final class GetSource extends ChannelSource {
         Deadline deadline = Deadline.after(wait);
         do {
             Duration pause = deadline.remaining();
-            if (!awaitingAnswers() && inbox.isEmpty()) {
+            if (!awaitingAnswers() && buffer.isEmpty()) {
                 askForMore();
                 if (stopped) {
                     return null;
@@ -63,7 +63,7 @@ final class GetSource extends ChannelSource {
                 pause = awaitingAnswers() ? pause : nextPoll.remaining(pause);
             }
             if (awaitingAnswers()) {
-                inbox.awaitAnswers(asked, pause);
+                buffer.awaitAnswers(asked, pause);
                 pause = Duration.ZERO;
             }
             Delivery delivery = take(pause);
@@ -75,8 +75,8 @@ final class GetSource extends ChannelSource {
     }
 
     private void askForMore() {
-        boolean wasEmpty = inbox.emptyAnswers() > emptyAnswersSeen;
-        emptyAnswersSeen = inbox.emptyAnswers();
+        boolean wasEmpty = buffer.emptyAnswers() > emptyAnswersSeen;
+        emptyAnswersSeen = buffer.emptyAnswers();
         long wanted = stillWanted();
         stopped |= wanted == 0 || handedOut() == backlog || (wasEmpty && request.span() == ReadRequest.Span.BACKLOG);
         if (wasEmpty) {
@@ -92,19 +92,19 @@ final class GetSource extends ChannelSource {
     }
 
     private void awaitAllAnswers() {
-        Duration patience = ResponseTimeout.atMost(ClientConnection.ANSWER_TIMEOUT);
-        for (Deadline answer = Deadline.after(patience); awaitingAnswers(); ) {
+        Duration timeout = ResponseTimeout.atMost(ClientConnection.ANSWER_TIMEOUT);
+        for (Deadline answer = Deadline.after(timeout); awaitingAnswers(); ) {
             if (answer.passed()) {
-                throw link.unanswered(patience);
+                throw link.unanswered(timeout);
             }
-            inbox.awaitAllAnswers(asked, Cancellation.SLICE);
+            buffer.awaitAllAnswers(asked, Cancellation.SLICE);
         }
     }
 
     private void ask(long count) {
         try {
             for (long i = 0; i < count; i++) {
-                held.beginLot(handedOut() + i + 1);
+                held.beginBatch(handedOut() + i + 1);
                 channel.get(queue);
             }
             channel.push();
@@ -117,12 +117,12 @@ final class GetSource extends ChannelSource {
     }
 
     private boolean awaitingAnswers() {
-        return inbox.received() + inbox.emptyAnswers() < asked;
+        return buffer.received() + buffer.emptyAnswers() < asked;
     }
 
     @Override
     public boolean exhausted() {
-        return stopped && !awaitingAnswers() && inbox.isEmpty();
+        return stopped && !awaitingAnswers() && buffer.isEmpty();
     }
 
     @Override
@@ -148,6 +148,6 @@ final class GetSource extends ChannelSource {
 
     @Override
     public OptionalLong expected() {
-        return QueueReading.expected(request, backlog);
+        return request.expected(backlog);
     }
 }

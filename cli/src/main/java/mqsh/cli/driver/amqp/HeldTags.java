@@ -15,15 +15,15 @@ import java.util.TreeSet;
  */
 final class HeldTags {
     private final Set<Long> held = new LinkedHashSet<>();
-    private final TreeSet<Long> lotStarts = new TreeSet<>();
+    private final TreeSet<Long> batchStarts = new TreeSet<>();
     private long watchedTag;
     private long watchedSinceNanos;
 
-    void beginLot(long firstTag) {
-        lotStarts.add(firstTag);
-        Long oldestLot = lotStarts.floor(held.isEmpty() ? firstTag - Short.MAX_VALUE : oldest());
-        if (oldestLot != null) {
-            lotStarts.headSet(oldestLot).clear();
+    void beginBatch(long firstTag) {
+        batchStarts.add(firstTag);
+        Long oldestBatch = batchStarts.floor(held.isEmpty() ? firstTag - Short.MAX_VALUE : oldest());
+        if (oldestBatch != null) {
+            batchStarts.headSet(oldestBatch).clear();
         }
     }
 
@@ -40,14 +40,14 @@ final class HeldTags {
         return held.size();
     }
 
-    /** The last held tag of each lot, in order. */
-    List<Long> lotEnds() {
+    /** The last held tag of each batch, in order. */
+    List<Long> batchEnds() {
         List<Long> ends = new ArrayList<>();
-        long nextLot = 0;
+        long nextBatch = 0;
         for (long tag : held) {
-            if (tag >= nextLot) {
+            if (tag >= nextBatch) {
                 ends.add(tag);
-                nextLot = requireNonNullElse(lotStarts.higher(tag), Long.MAX_VALUE);
+                nextBatch = requireNonNullElse(batchStarts.higher(tag), Long.MAX_VALUE);
             } else {
                 ends.set(ends.size() - 1, tag);
             }

@@ -25,7 +25,7 @@ final class Link {
     private static final Duration CLOSING = Duration.ofSeconds(2);
 
     /** After being idle for longer, the connection is tested before it is used. */
-    private static final long TRUSTED_REST_MILLIS = 100;
+    private static final long TRUSTED_IDLE_MILLIS = 100;
 
     /** If the test takes longer than this, a new connection is opened instead. */
     private static final Duration PROOF_TIMEOUT = Duration.ofSeconds(1);
@@ -37,9 +37,9 @@ final class Link {
     private final ClientConnection connection;
     private final String broker;
     private volatile boolean cut;
-    private long restingSinceMillis;
+    private long idleSinceMillis;
     private @Nullable ClientChannel control;
-    private @Nullable Confirms confirms;
+    private @Nullable ConfirmChannel confirms;
 
     Link(ClientConnection connection, String broker) {
         this.connection = connection;
@@ -77,16 +77,16 @@ final class Link {
     }
 
     /** Marks the connection idle. It uses the wall clock, which keeps running while the machine sleeps. */
-    void rest() {
-        restingSinceMillis = System.currentTimeMillis();
+    void markIdle() {
+        idleSinceMillis = System.currentTimeMillis();
     }
 
     /**
      * Whether the idle connection still works. One that a firewall or a restarted machine has dropped looks open, and a
      * message sent on it would be in doubt.
      */
-    boolean wake() {
-        if (isUsable() && Math.abs(System.currentTimeMillis() - restingSinceMillis) > TRUSTED_REST_MILLIS) {
+    boolean stillWorks() {
+        if (isUsable() && Math.abs(System.currentTimeMillis() - idleSinceMillis) > TRUSTED_IDLE_MILLIS) {
             try {
                 control = control != null && control.isOpen()
                         ? control.ping(PROOF_TIMEOUT)
@@ -126,13 +126,13 @@ final class Link {
      * write.
      */
     private <T> T answered(Question<T> question) {
-        Duration patience = ResponseTimeout.atMost(ANSWER_TIMEOUT);
-        Deadline deadline = Deadline.after(patience);
-        Future<?> cutting = patience.equals(ANSWER_TIMEOUT) ? null : Timers.after(patience, this::cut);
+        Duration timeout = ResponseTimeout.atMost(ANSWER_TIMEOUT);
+        Deadline deadline = Deadline.after(timeout);
+        Future<?> cutting = timeout.equals(ANSWER_TIMEOUT) ? null : Timers.after(timeout, this::cut);
         try {
             return question.ask();
         } catch (IOException e) {
-            throw deadline.passed() ? unanswered(patience) : failure(e);
+            throw deadline.passed() ? unanswered(timeout) : failure(e);
         } catch (InvalidValueException e) {
             throw new UsageException("a name or a key is too long: AMQP allows 255 bytes", e);
         } finally {
@@ -148,9 +148,9 @@ final class Link {
         return AmqpErrors.translate(new SocketTimeoutException(), broker);
     }
 
-    Confirms confirms() {
+    ConfirmChannel confirms() {
         if (confirms == null || !confirms.isReusable()) {
-            confirms = Confirms.open(this);
+            confirms = ConfirmChannel.open(this);
         }
         return confirms;
     }

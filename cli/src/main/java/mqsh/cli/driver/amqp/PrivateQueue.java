@@ -116,7 +116,7 @@ final class PrivateQueue extends ConsumeSource {
 
     /** A declaration on this connection, but on another channel, which an error may close. */
     <T> T declare(Link.Call<T> call) {
-        return inbox.whileUnbounded(() -> link.call(call));
+        return buffer.whileUnbounded(() -> link.call(call));
     }
 
     @Override
@@ -152,7 +152,7 @@ final class PrivateQueue extends ConsumeSource {
 
     private void countHeard() {
         long waiting = counts().messages();
-        heard = Math.min(heard, inbox.received() + waiting);
+        heard = Math.min(heard, buffer.received() + waiting);
     }
 
     @Override
@@ -189,7 +189,7 @@ final class PrivateQueue extends ConsumeSource {
     /** Closing the connection deletes its queues, and with them their bindings. */
     @Override
     public void close() {
-        inbox.discard();
+        buffer.discard();
         try {
             if (link.isUsable()) {
                 reportLoss();

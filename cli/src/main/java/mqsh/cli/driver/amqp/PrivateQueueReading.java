@@ -126,14 +126,7 @@ record PrivateQueueReading(AmqpBroker broker) implements Tapping, Requesting {
             PrivateQueue queue = PrivateQueue.open(broker, request, unbound -> {});
             return new Replies(queue.queue, true, queue);
         }
-        Source source = broker.read(new ReadRequest(
-                replyTo,
-                ReadRequest.Mode.TAKE_MATCHING,
-                request.span(),
-                request.limit(),
-                request.force(),
-                request.options(),
-                request.notices()));
+        Source source = broker.read(request.withFrom(replyTo).withMode(ReadRequest.Mode.TAKE_MATCHING));
         return new Replies(
                 replyTo instanceof Destination.Topic ? "/topic/" + replyTo.name() : replyTo.name(), true, source);
     }

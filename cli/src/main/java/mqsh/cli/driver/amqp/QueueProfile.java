@@ -28,7 +28,7 @@ final class QueueProfile {
     private QueueProfile(AmqpBroker broker, ServerIdentity identity, String name) {
         this.inspector = broker.inspector();
         this.name = name;
-        this.version = RabbitMqVersion.parse(identity.rabbitMqVersion());
+        this.version = identity.series();
     }
 
     /** The profile of a stream, or of a classic queue that mqsh declared for itself. Neither has a delivery limit. */

@@ -1,6 +1,5 @@
 package mqsh.cli.driver.amqp;
 
-import java.util.OptionalLong;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.ReadRequest;
@@ -31,8 +30,9 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
                 broker.links()
                         .handOver(link ->
                                 new ConsumeSource(broker, link, profile, request, backlog, plan.prefetch()).started());
-            case QUORUM_LOOK ->
-                broker.links().handOver(link -> new QuorumLook(broker, link, profile, request, backlog).started());
+            case QUORUM_BROWSE ->
+                broker.links()
+                        .handOver(link -> new QuorumBrowseSource(broker, link, profile, request, backlog).started());
         };
     }
 
@@ -76,12 +76,5 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
                                         broker, link, request.from().name()),
                                 request)
                         .started());
-    }
-
-    static OptionalLong expected(ReadRequest request, long backlog) {
-        long most = Math.min(backlog, request.limit());
-        return most == ReadRequest.UNLIMITED || request.mode().filtered()
-                ? OptionalLong.empty()
-                : OptionalLong.of(most);
     }
 }

@@ -19,18 +19,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to read a queue without harming it. The choice is a pure function of the request and the facts.
  *
- * @param prefetch for {@link Way#CONSUME} and {@link Way#QUORUM_LOOK}: that of one lasting consumer; or {@link #BY_LOTS}
+ * @param prefetch for {@link Way#CONSUME} and {@link Way#QUORUM_BROWSE}: that of one lasting consumer; or {@link #BY_BATCHES}
  */
 record ReadPlan(Way way, int prefetch) {
     /** The consumer is replaced whenever more or fewer messages are to be fetched ahead. */
-    static final int BY_LOTS = 0;
+    static final int BY_BATCHES = 0;
 
     private static final int LASTING_PREFETCH = 1_024;
 
     enum Way {
         GET,
         CONSUME,
-        QUORUM_LOOK,
+        QUORUM_BROWSE,
         STREAM
     }
 
@@ -55,7 +55,7 @@ record ReadPlan(Way way, int prefetch) {
         Inspector.QueueFacts queue = facts.queue();
         boolean offset = request.options().has(DriverOption.OFFSET);
         if (queue == null ? offset : queue.isStream()) {
-            return new ReadPlan(Way.STREAM, BY_LOTS);
+            return new ReadPlan(Way.STREAM, BY_BATCHES);
         }
         if (offset) {
             throw new NotAStreamException(request.from());
@@ -65,7 +65,7 @@ record ReadPlan(Way way, int prefetch) {
             boolean endless = request.mode() == ReadRequest.Mode.TAKE
                     && request.span() == ReadRequest.Span.PULL
                     && request.limit() == ReadRequest.UNLIMITED;
-            return new ReadPlan(endless && request.force() ? Way.CONSUME : Way.GET, BY_LOTS);
+            return new ReadPlan(endless && request.force() ? Way.CONSUME : Way.GET, BY_BATCHES);
         }
         ReadSafety.require(request, new SourceFacts(facts.attempts(), hazards(request, queue), ""));
         return queue.definition().isQuorum() ? quorum(request, queue, facts) : classic(request, queue, facts);
@@ -83,12 +83,12 @@ record ReadPlan(Way way, int prefetch) {
         boolean autoDelete = queue.definition().autoDelete();
         if (queue.may(QueueSettings::singleActiveConsumer)
                 || (autoDelete && request.span() != ReadRequest.Span.LISTEN)) {
-            return new ReadPlan(Way.GET, BY_LOTS);
+            return new ReadPlan(Way.GET, BY_BATCHES);
         }
         // Between two batches the queue would have no consumer, which deletes an auto-delete queue.
         return autoDelete || watchesFromTheStart(request, facts)
                 ? lasting(request, facts)
-                : new ReadPlan(Way.CONSUME, BY_LOTS);
+                : new ReadPlan(Way.CONSUME, BY_BATCHES);
     }
 
     /** Requeueing after gets would change the order, so a quorum queue is always read by a consumer. */
@@ -101,11 +101,11 @@ record ReadPlan(Way way, int prefetch) {
         boolean closesInOrder =
                 !DeliveryCounts.nackIsFree(facts.version()) && request.mode().looks();
         if (closesInOrder && request.mode() == ReadRequest.Mode.BROWSE && !single) {
-            return new ReadPlan(Way.QUORUM_LOOK, ReadRequest.MAX_HELD);
+            return new ReadPlan(Way.QUORUM_BROWSE, ReadRequest.MAX_HELD);
         }
         return single || closesInOrder || watchesFromTheStart(request, facts)
                 ? lasting(request, facts)
-                : new ReadPlan(Way.CONSUME, BY_LOTS);
+                : new ReadPlan(Way.CONSUME, BY_BATCHES);
     }
 
     /**

@@ -10,6 +10,7 @@ import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import mqsh.model.entity.ExchangeDefinition;
+import mqsh.routing.Delay;
 import mqsh.routing.ExchangeType;
 import org.jspecify.annotations.Nullable;
 
@@ -40,7 +41,7 @@ final class Rejections {
             }
             return missingQueue;
         }
-        if (String.valueOf(message.properties().header("x-delay")).matches("[1-9]\\d*")) {
+        if (Delay.millisOf(message) > 0) {
             // A delayed-message exchange returns every message that it holds back.
             Optional<ExchangeDefinition> exchange = exchanges.computeIfAbsent(
                     route.exchange(), name -> broker.inspector().exchange(name));

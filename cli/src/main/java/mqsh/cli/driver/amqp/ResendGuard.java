@@ -14,13 +14,11 @@ import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
 import mqsh.cli.driver.safety.DestinationFacts;
-import mqsh.cli.support.Json;
 import mqsh.model.Envelope;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
-import mqsh.routing.Router;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps a message that is sent a second time from being multiplied or dropped, and from pushing others out of a full queue. */
@@ -29,22 +27,20 @@ final class ResendGuard {
     private final PublishRequest request;
     private final Runnable flush;
     private final Inspector inspector;
-    private final Map<String, Optional<Inspector.QueueFacts>> queues = new HashMap<>();
+    private final DestinationQueues queues;
     private final Map<String, Optional<QueueRoom>> rooms = new HashMap<>();
     private final Set<String> said = new HashSet<>();
 
-    /** In a dry run, the missing queues that {@code --create} would create. */
-    private final Set<String> toCreate = new HashSet<>();
-
-    private @Nullable Router router;
-    private boolean surveyed;
+    /** Whether any queue of the virtual host needs checking. Null until a message goes to an exchange. */
+    private @Nullable Boolean mustRoute;
 
     /** @param flush waits until all that was sent has arrived */
-    ResendGuard(AmqpBroker broker, PublishRequest request, Runnable flush) {
+    ResendGuard(AmqpBroker broker, DestinationQueues queues, PublishRequest request, Runnable flush) {
         this.broker = broker;
         this.request = request;
         this.flush = flush;
-        this.inspector = broker.inspector();
+        this.queues = queues;
+        this.inspector = queues.inspector();
     }
 
     /** Refuses before the first message is sent, if it is already clear that they will not all fit. */
@@ -91,7 +87,7 @@ final class ResendGuard {
                         && !(route.isQueue() && route.key().equals(death.text("queue"))));
         return diedElsewhere
                 && (!route.isQueue()
-                        || facts(route.key())
+                        || queues.facts(route.key())
                                 .map(queue -> queue.may(settings -> settings.deadLetterExchange() != null))
                                 .orElse(true));
     }
@@ -101,7 +97,7 @@ final class ResendGuard {
      */
     private Optional<QueueRoom> room(String queue) {
         return rooms.computeIfAbsent(queue, unused -> {
-            Optional<Inspector.QueueFacts> facts = facts(queue);
+            Optional<Inspector.QueueFacts> facts = queues.facts(queue);
             facts.map(QueueRoom::arrival)
                     .orElse(
                             inspector.isBlind()
@@ -116,7 +112,9 @@ final class ResendGuard {
         return new QueueRoom.Level() {
             @Override
             public long ready() {
-                return toCreate.contains(queue) ? 0 : broker.requireQueue(queue).messages();
+                return queues.isYetToBeCreated(queue)
+                        ? 0
+                        : broker.requireQueue(queue).messages();
             }
 
             @Override
@@ -130,35 +128,18 @@ final class ResendGuard {
         if (route.isQueue()) {
             return List.of(route.key());
         }
-        if (!surveyed) {
-            List<Inspector.QueueFacts> all = inspector.queues().orElse(List.of());
-            all.forEach(queue -> queues.put(queue.definition().name(), Optional.of(queue)));
-            boolean anyDrops = all.stream()
-                    .anyMatch(queue ->
-                            queue.dropsHead() || !QueueRoom.arrival(queue).equals(DestinationFacts.KEPT));
-            router = anyDrops || request.isDryRun() ? inspector.router().orElse(null) : null;
+        if (mustRoute == null) {
+            boolean anyDrops = queues.anyMatch(
+                    queue -> queue.dropsHead() || !QueueRoom.arrival(queue).equals(DestinationFacts.KEPT));
+            boolean routes =
+                    (anyDrops || request.isDryRun()) && inspector.router().isPresent();
             if (inspector.isBlind()) {
                 DestinationFacts.unknown(inspector.obstacle())
                         .require(new Destination.Exchange(route.exchange(), ""), request);
             }
-            surveyed = true;
+            mustRoute = routes;
         }
-        return router == null
-                ? List.of()
-                : router.route(Envelope.of(message.withAddress(route.exchange(), route.key())));
-    }
-
-    private Optional<Inspector.QueueFacts> facts(String queue) {
-        return queues.computeIfAbsent(queue, name -> inspector.queue(name).or(() -> factsOnceCreated(name)));
-    }
-
-    /** A dry run creates no queue, but the policies that would apply to the new one are known. */
-    private Optional<Inspector.QueueFacts> factsOnceCreated(String queue) {
-        if (!request.isDryRun() || !request.create()) {
-            return Optional.empty();
-        }
-        toCreate.add(queue);
-        return inspector.queue(Json.object().put("name", queue).put("durable", true));
+        return mustRoute ? queues.routedTo(route, message) : List.of();
     }
 
     private void say(String notice) {

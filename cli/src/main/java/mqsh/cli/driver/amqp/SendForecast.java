@@ -29,11 +29,11 @@ final class SendForecast {
     private final Set<String> acceptedUsers = new HashSet<>();
     private final Set<String> undecidedExchanges = new HashSet<>();
 
-    SendForecast(AmqpBroker broker, PublishRequest request, Rejections rejections) {
+    SendForecast(AmqpBroker broker, PublishRequest request, Rejections rejections, Inspector inspector) {
         this.broker = broker;
         this.request = request;
         this.rejections = rejections;
-        this.inspector = broker.inspector();
+        this.inspector = inspector;
     }
 
     /** Throws the failure that sending would end with. */

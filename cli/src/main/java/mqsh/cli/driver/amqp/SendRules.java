@@ -7,26 +7,29 @@ import mqsh.cli.error.Failure;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
-/** What one publisher must observe on RabbitMQ, for a driver that sends by another protocol on the same port. */
+/** The checks and changes that each message needs before it is sent to RabbitMQ, over either version of AMQP. */
 public final class SendRules {
     private final AmqpBroker broker;
     private final @Nullable ResendGuard guard;
     private final ExchangeDelay delay;
+    private final StreamGuard streams;
     private final Rejections rejections;
     private final SendForecast forecast;
 
     /**
      * Asks the broker nothing until a rule needs it.
      *
-     * @param classic what {@link AmqpDriver} opened
+     * @param amqp091 the broker that {@link AmqpDriver} opened
      * @param flush waits until all that was sent has arrived
      */
-    public SendRules(Broker classic, PublishRequest request, Runnable flush) {
-        this.broker = (AmqpBroker) classic;
-        this.guard = request.guarded() ? new ResendGuard(broker, request, flush) : null;
+    public SendRules(Broker amqp091, PublishRequest request, Runnable flush) {
+        this.broker = (AmqpBroker) amqp091;
+        DestinationQueues queues = new DestinationQueues(broker.inspector(), request);
+        this.streams = new StreamGuard(queues, request);
+        this.guard = request.guarded() ? new ResendGuard(broker, queues, request, flush) : null;
         this.delay = new ExchangeDelay(broker, Schedules.delay(request.options()));
         this.rejections = new Rejections(broker);
-        this.forecast = new SendForecast(broker, request, rejections);
+        this.forecast = new SendForecast(broker, request, rejections, queues.inspector());
     }
 
     /** Announces how many messages will follow, and fails now if they are sure to be refused. */
@@ -38,7 +41,7 @@ public final class SendRules {
 
     /** The message as it is to be sent. Fails for one that must not be. */
     public Message admit(AmqpRoute route, Message message) {
-        return delay.applied(route, guard == null ? message : guard.admit(route, message));
+        return streams.admit(route, delay.applied(route, guard == null ? message : guard.admit(route, message)));
     }
 
     /** For a dry run: fails if the broker would refuse or return a message that {@link #admit} has passed. */
@@ -49,6 +52,10 @@ public final class SendRules {
     /** For a message that reached no queue. Null if that is no error. */
     public @Nullable Failure unroutable(AmqpRoute route, Message message) {
         return route.mandatory() ? rejections.returned(route, message) : null;
+    }
+
+    Failure nacked() {
+        return rejections.nacked();
     }
 
     public Failure missing(AmqpRoute route) {

@@ -7,32 +7,32 @@ import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import mqsh.cli.driver.rabbitmq.Inspector;
-import mqsh.model.Envelope;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.queue.StreamMessages;
-import mqsh.routing.Router;
 import org.jspecify.annotations.Nullable;
 
 /** Stops before a stream drops a part of a message. It asks the broker nothing until a message has such a part. */
 final class StreamGuard {
-    private final Inspector inspector;
+    private final DestinationQueues queues;
     private final PublishRequest request;
     private final Map<String, Boolean> areStreams = new HashMap<>();
     private final Map<String, Losses> losses = new HashMap<>();
-    private @Nullable Router router;
-    private boolean surveyed;
+
+    /** Whether the virtual host has a stream. Null until that matters. */
+    private @Nullable Boolean anyStream;
+
     private boolean toldOfRenaming;
 
-    StreamGuard(Inspector inspector, PublishRequest request) {
-        this.inspector = inspector;
+    StreamGuard(DestinationQueues queues, PublishRequest request) {
+        this.queues = queues;
         this.request = request;
     }
 
     /** The message as it is to be sent. */
     Message admit(AmqpRoute route, Message message) {
-        if (route.isQueue() ? !areStreams.getOrDefault(route.key(), true) : surveyed && router == null) {
+        if (route.isQueue() ? !areStreams.getOrDefault(route.key(), true) : Boolean.FALSE.equals(anyStream)) {
             return message;
         }
         MessageProperties kept = message.properties();
@@ -68,26 +68,16 @@ final class StreamGuard {
     private boolean isStream(String queue) {
         return areStreams.computeIfAbsent(
                 queue,
-                name -> inspector
-                        .queue(name)
-                        .map(Inspector.QueueFacts::isStream)
-                        .orElse(false));
+                name -> queues.facts(name).map(Inspector.QueueFacts::isStream).orElse(false));
     }
 
     private List<String> queuesReached(AmqpRoute route, Message message) {
         if (route.isQueue()) {
             return List.of(route.key());
         }
-        if (!surveyed) {
-            surveyed = true;
-            inspector
-                    .queues()
-                    .orElse(List.of())
-                    .forEach(queue -> areStreams.put(queue.definition().name(), queue.isStream()));
-            router = areStreams.containsValue(true) ? inspector.router().orElse(null) : null;
+        if (anyStream == null) {
+            anyStream = queues.anyMatch(Inspector.QueueFacts::isStream);
         }
-        return router == null
-                ? List.of()
-                : router.route(Envelope.of(message.withAddress(route.exchange(), route.key())));
+        return anyStream ? queues.routedTo(route, message) : List.of();
     }
 }

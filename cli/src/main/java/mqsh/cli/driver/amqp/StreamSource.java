@@ -36,7 +36,7 @@ final class StreamSource extends ChannelSource {
 
     @Override
     public @Nullable Delivery next(Duration wait) {
-        Delivery delivery = inbox.poll(wait);
+        Delivery delivery = buffer.poll(wait);
         if (delivery != null) {
             super.acknowledge(delivery);
             silentUntil = Deadline.after(SILENCE);
@@ -65,7 +65,7 @@ final class StreamSource extends ChannelSource {
         boolean silent = silentUntil.passed();
         // Any deliveries that a stalled network or broker has delayed arrive before this answer.
         call(open -> open.queueDeclarePassive(queue));
-        return OptionalLong.of(silent && inbox.isEmpty() ? 0 : 1);
+        return OptionalLong.of(silent && buffer.isEmpty() ? 0 : 1);
     }
 
     @Override

@@ -68,9 +68,8 @@ final class Amqp1Dialer {
         try {
             Target target = endpoint.target();
             SSLContext tls = endpoint.secure() ? Tls.context(target.tls(), endpoint.environment()) : null;
-            plain.setTcpNoDelay(true);
-            Sockets.connect(plain, host.name(), endpoint.port(host), ResponseTimeout.atMost(target.connectTimeout()));
-            socket = tls == null ? plain : Tls.secure(plain, host.name(), tls);
+            socket = Sockets.open(
+                    plain, host.name(), endpoint.port(host), ResponseTimeout.atMost(target.connectTimeout()), tls);
             if (firstLayer == Frames.PLAIN || logIn()) {
                 opened = open();
             }

@@ -137,9 +137,8 @@ public final class WebClient {
         SSLContext context = secure ? tls() : null;
         Socket plain = new Socket(proxyFor(origin));
         try {
-            plain.setTcpNoDelay(true);
-            Sockets.connect(plain, host.name(), host.portOr(secure ? 443 : 80), timeout);
-            return new WebConnection(plain, context == null ? plain : Tls.secure(plain, host.name(), context));
+            return new WebConnection(
+                    plain, Sockets.open(plain, host.name(), host.portOr(secure ? 443 : 80), timeout, context));
         } catch (IOException e) {
             plain.close();
             throw e;

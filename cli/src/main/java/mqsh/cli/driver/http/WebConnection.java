@@ -48,7 +48,7 @@ final class WebConnection {
                 if (deadline.passed()) {
                     throw new SocketTimeoutException("it did not finish in time");
                 }
-                socket.setSoTimeout(Math.max(1, Sockets.millis(deadline.remaining(silence))));
+                socket.setSoTimeout(Sockets.millis(deadline.remaining(silence)));
                 int count = super.read(into, offset, length);
                 heard |= count > 0;
                 return count;
@@ -101,11 +101,7 @@ final class WebConnection {
     }
 
     void close() {
-        try {
-            plain.close();
-        } catch (IOException e) {
-            // Nothing more was to be read or written.
-        }
+        Sockets.closeQuietly(plain);
     }
 
     /** False if the server stopped reading, as it may once it has answered with a refusal. */

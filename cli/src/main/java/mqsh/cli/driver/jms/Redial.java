@@ -8,7 +8,6 @@ import java.time.Duration;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import mqsh.cli.driver.Sockets;
-import mqsh.cli.driver.Tls;
 import org.jspecify.annotations.Nullable;
 
 /** Connects once more by hand, for a client that logs why it could not connect, or loses the reason among its threads. */
@@ -18,9 +17,9 @@ public final class Redial {
     /** What went wrong; empty if the socket and the handshake are fine. */
     public static Optional<Exception> failure(String host, int port, @Nullable SSLContext tls, Duration timeout) {
         try (Socket socket = new Socket()) {
-            Sockets.connect(socket, host, port, timeout);
+            Socket opened = Sockets.open(socket, host, port, timeout, tls);
             if (tls != null) {
-                awaitVerdict(Tls.secure(socket, host, tls));
+                awaitVerdict(opened);
             }
             return Optional.empty();
         } catch (IOException e) {

@@ -19,19 +19,24 @@ public record ServerIdentity(String product, String version, boolean embedded) {
         return product.equals("RabbitMQ") ? version : "";
     }
 
+    /** Unknown for another product. */
+    public RabbitMqVersion series() {
+        return RabbitMqVersion.parse(rabbitMqVersion());
+    }
+
     /** Whether it is a RabbitMQ, real or embedded, of a version that can be read. */
     public boolean isKnown() {
-        return RabbitMqVersion.parse(rabbitMqVersion()).isKnown();
+        return series().isKnown();
     }
 
     /** The RabbitMQ version whose restrictions apply. Unknown for the embedded broker, which accepts what any does. */
     public RabbitMqVersion refusingAs() {
-        return embedded ? RabbitMqVersion.UNKNOWN : RabbitMqVersion.parse(rabbitMqVersion());
+        return embedded ? RabbitMqVersion.UNKNOWN : series();
     }
 
     /** False for another product. */
     public boolean isAtLeast(RabbitMqVersion series) {
-        return RabbitMqVersion.parse(rabbitMqVersion()).isAtLeast(series);
+        return series().isAtLeast(series);
     }
 
     @Override

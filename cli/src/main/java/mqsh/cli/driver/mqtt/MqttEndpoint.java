@@ -142,9 +142,7 @@ final class MqttEndpoint {
         MqttLink link = null;
         try {
             Duration patience = ResponseTimeout.atMost(target.connectTimeout());
-            Sockets.connect(plain, host.name(), host.portOr(secure ? 8883 : 1883), patience);
-            plain.setTcpNoDelay(true);
-            Socket socket = tls == null ? plain : Tls.secure(plain, host.name(), tls);
+            Socket socket = Sockets.open(plain, host.name(), host.portOr(secure ? 8883 : 1883), patience, tls);
             link = shakeHands(plain, socket, connect(newer, identity, window), identity);
             return link;
         } finally {

@@ -83,6 +83,7 @@ public final class Inspector {
     private final ListedTotals listedTotals = new ListedTotals();
     private @Nullable ManagementApi api;
     private @Nullable Policies policies;
+    private @Nullable Router router;
     private @Nullable ServerIdentity identity;
     private @Nullable Failure obstacle;
 
@@ -186,22 +187,28 @@ public final class Inspector {
         }
     }
 
+    /** The policies, as far as they concern exchanges. */
     public Optional<Policies> policies() {
         return ask(this::exchangePolicies);
     }
 
-    /** The virtual host's routing as it is now. */
+    /** The virtual host's routing, as it was at the first call. */
     public Optional<Router> router() {
-        return ask(api -> {
-            Router router = new Router();
-            router.setPolicies(exchangePolicies(api));
-            api.list(path("exchanges", api.vhost()) + "?disable_stats=true")
-                    .forEach(row -> router.addExchange(ApiRows.exchangeOf(row, identity())));
-            bindings(api.get(path("bindings", api.vhost()))).stream()
-                    .filter(binding -> !binding.source().isEmpty() && router.exchange(binding.source()) != null)
-                    .forEach(router::bind);
-            return router;
-        });
+        if (router == null) {
+            router = ask(this::fetchRouter).orElse(null);
+        }
+        return Optional.ofNullable(router);
+    }
+
+    private Router fetchRouter(ManagementApi api) {
+        Router fetched = new Router();
+        fetched.setPolicies(exchangePolicies(api));
+        api.list(path("exchanges", api.vhost()) + "?disable_stats=true")
+                .forEach(row -> fetched.addExchange(ApiRows.exchangeOf(row, identity())));
+        bindings(api.get(path("bindings", api.vhost()))).stream()
+                .filter(binding -> !binding.source().isEmpty() && fetched.exchange(binding.source()) != null)
+                .forEach(fetched::bind);
+        return fetched;
     }
 
     /** The names in a listing, for suggestions. Empty if the API does not answer. */

@@ -11,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.SSLContext;
 import mqsh.cli.driver.Sockets;
-import mqsh.cli.driver.Tls;
 import org.jspecify.annotations.Nullable;
 
 /** TCP, with or without TLS. */
@@ -34,9 +33,7 @@ final class SocketWire implements Wire {
     static Wire open(String host, int port, Duration patience, @Nullable SSLContext tls) throws IOException {
         Socket plain = new Socket();
         try {
-            Sockets.connect(plain, host, port, patience);
-            plain.setTcpNoDelay(true);
-            Socket used = tls == null ? plain : Tls.secure(plain, host, tls);
+            Socket used = Sockets.open(plain, host, port, patience, tls);
             plain.setSoTimeout(0);
             return new SocketWire(plain, used);
         } catch (IOException e) {

@@ -40,9 +40,9 @@ class ReadPlanTest {
             4.0.5     | quorum                                       | BROWSE         | BACKLOG | false | delivery limit of 20
             4.0.5     | quorum                                       | TAKE_MATCHING  | BACKLOG | false | delivery limit of 20
             4.0.5     | quorum                                       | TAKE_MOST      | BACKLOG | false | CONSUME 0
-            4.0.5     | quorum                                       | BROWSE         | BACKLOG | true  | QUORUM_LOOK 50000
+            4.0.5     | quorum                                       | BROWSE         | BACKLOG | true  | QUORUM_BROWSE 50000
             4.0.5     | quorum x-delivery-limit:long=-1              | TAKE_MATCHING  | PULL    | false | CONSUME 50000
-            3.10.8    | quorum                                       | BROWSE         | BACKLOG | false | QUORUM_LOOK 50000
+            3.10.8    | quorum                                       | BROWSE         | BACKLOG | false | QUORUM_BROWSE 50000
             3.10.8    | quorum x-delivery-limit:long=2               | BROWSE         | BACKLOG | false | delivery limit of 2
             ''        | classic x-delivery-limit:long=2              | BROWSE         | BACKLOG | false | delivery limit of 2
             ''        | classic                                      | BROWSE         | BACKLOG | false | CONSUME 0

@@ -34,7 +34,7 @@ final class ChannelState {
     private @Nullable PendingAnswer pending;
 
     // Used only by the reading thread.
-    private @Nullable PartialMessage assembly;
+    private @Nullable PartialMessage partial;
 
     ChannelState(int number, FrameOutput out) {
         this.number = number;
@@ -60,14 +60,14 @@ final class ChannelState {
         }
     }
 
-    FieldReader ask(FieldWriter request, Method expected, Duration patience) throws IOException {
+    FieldReader ask(FieldWriter request, Method expected, Duration timeout) throws IOException {
         PendingAnswer answer = new PendingAnswer(expected);
         synchronized (this) {
             pending = answer;
         }
         add(request);
         out.push();
-        return answer.await(patience);
+        return answer.await(timeout);
     }
 
     void receive(Receiver next) {
@@ -107,20 +107,20 @@ final class ChannelState {
         }
         Method method = frame.method();
         FieldReader in = frame.arguments();
-        if (assembly != null && method != Method.CHANNEL_CLOSE) {
+        if (partial != null && method != Method.CHANNEL_CLOSE) {
             throw new ProtocolException("it sent " + method.label() + " in the middle of a message");
         }
         switch (method) {
             case BASIC_DELIVER -> {
                 in.skip(in.octet());
-                assembly = new PartialMessage(in.int64(), Flags.read(in).at(0), in);
+                partial = new PartialMessage(in.int64(), Flags.read(in).at(0), in);
             }
             case BASIC_GET_OK ->
-                assembly = new PartialMessage(in.int64(), Flags.read(in).at(0), in);
+                partial = new PartialMessage(in.int64(), Flags.read(in).at(0), in);
             case BASIC_RETURN -> {
                 in.uint16();
                 in.skip(in.octet());
-                assembly = new PartialMessage(0, false, in);
+                partial = new PartialMessage(0, false, in);
             }
             case BASIC_GET_EMPTY -> receiver.getEmpty();
             case BASIC_ACK, BASIC_NACK ->
@@ -140,13 +140,13 @@ final class ChannelState {
     }
 
     private void assemble(AmqpFrame frame) throws ProtocolException {
-        PartialMessage current = assembly;
+        PartialMessage current = partial;
         if (current == null) {
             throw new ProtocolException("it sent part of a message that it had not begun");
         }
         Message whole = current.add(frame);
         if (whole != null) {
-            assembly = null;
+            partial = null;
             receiver.message(whole, current.tag, current.redelivered);
         }
     }

@@ -150,12 +150,12 @@ public final class ClientChannel {
     }
 
     /** A round trip that changes nothing on a channel without consumers. */
-    public ClientChannel ping(Duration patience) throws IOException {
-        return basicQos(0, patience);
+    public ClientChannel ping(Duration timeout) throws IOException {
+        return basicQos(0, timeout);
     }
 
-    private ClientChannel basicQos(int prefetch, Duration patience) throws IOException {
-        state.ask(method(Method.BASIC_QOS).uint32(0).uint16(prefetch).octet(0), Method.BASIC_QOS_OK, patience);
+    private ClientChannel basicQos(int prefetch, Duration timeout) throws IOException {
+        state.ask(method(Method.BASIC_QOS).uint32(0).uint16(prefetch).octet(0), Method.BASIC_QOS_OK, timeout);
         return this;
     }
 
@@ -220,7 +220,7 @@ public final class ClientChannel {
     }
 
     public ClientChannel close() throws IOException {
-        state.ask(FrameOutput.goodbye(Method.CHANNEL_CLOSE), Method.CHANNEL_CLOSE_OK, CLOSE_TIMEOUT);
+        state.ask(FrameOutput.normalClose(Method.CHANNEL_CLOSE), Method.CHANNEL_CLOSE_OK, CLOSE_TIMEOUT);
         return this;
     }
 

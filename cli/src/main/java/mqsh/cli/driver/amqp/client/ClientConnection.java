@@ -14,6 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Method;
+import mqsh.cli.driver.Sockets;
 import mqsh.cli.support.Daemons;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
@@ -34,9 +35,9 @@ public final class ClientConnection {
     private final FrameInput in;
     private final FrameOutput out;
     private final ClientHandshake.Terms terms;
-    private final Thread heart;
+    private final Thread heartbeats;
     private final Map<Integer, ClientChannel> channels = new ConcurrentHashMap<>();
-    private final PendingAnswer farewell = new PendingAnswer(Method.CONNECTION_CLOSE_OK);
+    private final PendingAnswer closeOk = new PendingAnswer(Method.CONNECTION_CLOSE_OK);
     private final AtomicReference<@Nullable IOException> ending = new AtomicReference<>();
     private volatile @Nullable String blockedBy;
     private int lastChannel;
@@ -46,7 +47,7 @@ public final class ClientConnection {
         this.in = in;
         this.out = out;
         this.terms = terms;
-        this.heart = Daemons.unstarted("mqsh-amqp-heartbeat", this::beat);
+        this.heartbeats = Daemons.unstarted("mqsh-amqp-heartbeat", this::beat);
     }
 
     /**
@@ -65,7 +66,7 @@ public final class ClientConnection {
         ClientConnection connection = new ClientConnection(plainSocket, in, out, terms);
         Daemons.start("mqsh-amqp", connection::read);
         if (terms.heartbeatSeconds() > 0) {
-            connection.heart.start();
+            connection.heartbeats.start();
         }
         return connection;
     }
@@ -94,7 +95,7 @@ public final class ClientConnection {
     }
 
     /** Channel numbers are used in rotation, so that a late frame for a closed channel does not reach a new one. */
-    public ClientChannel openChannel(Duration patience) throws IOException {
+    public ClientChannel openChannel(Duration timeout) throws IOException {
         if (!hasFreeChannel()) {
             throw new IOException("it allows only " + terms.channelMax() + " channels");
         }
@@ -108,16 +109,16 @@ public final class ClientConnection {
         if (why != null) {
             throw why;
         }
-        state.ask(method(Method.CHANNEL_OPEN).shortString(""), Method.CHANNEL_OPEN_OK, patience);
+        state.ask(method(Method.CHANNEL_OPEN).shortString(""), Method.CHANNEL_OPEN_OK, timeout);
         return channel;
     }
 
     /** Sends {@code connection.close}, and waits up to this long for the broker's answer. */
-    public void close(Duration patience) {
+    public void close(Duration timeout) {
         try {
             if (ending.get() == null) {
-                out.send(0, FrameOutput.goodbye(Method.CONNECTION_CLOSE));
-                farewell.await(patience);
+                out.send(0, FrameOutput.normalClose(Method.CONNECTION_CLOSE));
+                closeOk.await(timeout);
             }
         } catch (IOException ignored) {
             // It is being given up anyway.
@@ -129,15 +130,7 @@ public final class ClientConnection {
 
     /** Ends every blocked read and write at once. Any thread may call it. */
     public void cut() {
-        closeQuietly(plainSocket);
-    }
-
-    public static void closeQuietly(Socket socket) {
-        try {
-            socket.close();
-        } catch (IOException ignored) {
-            // It is being given up anyway.
-        }
+        Sockets.closeQuietly(plainSocket);
     }
 
     private void read() {
@@ -202,8 +195,8 @@ public final class ClientConnection {
             for (ClientChannel channel : channels.values()) {
                 channel.state.end(why);
             }
-            farewell.fail(why);
-            LockSupport.unpark(heart);
+            closeOk.fail(why);
+            LockSupport.unpark(heartbeats);
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.List;
 import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Method;
+import mqsh.cli.driver.Sockets;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Version;
 import mqsh.model.FieldReader;
@@ -162,7 +163,7 @@ final class ClientHandshake {
                 throw new SocketTimeoutException("no answer in time");
             }
             if (frame == null) {
-                socket.setSoTimeout((int) Math.max(1, deadline.remaining().toMillis()));
+                socket.setSoTimeout(Sockets.millis(deadline.remaining()));
                 in.fill();
             }
         }

@@ -30,7 +30,7 @@ final class FrameOutput {
     }
 
     /** A normal {@code channel.close} or {@code connection.close}, with reply code 200. */
-    static FieldWriter goodbye(Method close) {
+    static FieldWriter normalClose(Method close) {
         return method(close).uint16(200).shortString("OK").uint32(0);
     }
 

@@ -30,9 +30,9 @@ final class PendingAnswer {
     }
 
     /** An interrupt is kept for later: a command that is stopping still has to learn what the broker did. */
-    synchronized FieldReader await(Duration patience) throws IOException {
+    synchronized FieldReader await(Duration timeout) throws IOException {
         boolean interrupted = false;
-        for (Deadline deadline = Deadline.after(patience);
+        for (Deadline deadline = Deadline.after(timeout);
                 arguments == null && failure == null && !deadline.passed(); ) {
             try {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline.remaining().toNanos());

@@ -25,7 +25,7 @@ import mqsh.cli.command.ExitCode;
  * resident   exit STATUS
  * </pre>
  */
-final class Launcher {
+final class LauncherConnection {
     /** The descriptors to which the launcher moves its standard streams during the conversation. */
     static final int IN = 6;
 
@@ -44,7 +44,7 @@ final class Launcher {
     private final InputStream in;
     private final BlockingQueue<String> answers = new LinkedBlockingQueue<>();
 
-    Launcher(Socket socket) throws IOException {
+    LauncherConnection(Socket socket) throws IOException {
         this.socket = socket;
         this.in = new BufferedInputStream(socket.getInputStream(), 256);
         socket.setTcpNoDelay(true);

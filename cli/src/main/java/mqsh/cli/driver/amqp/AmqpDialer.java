@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import java.io.EOFException;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
 import javax.net.ssl.SSLContext;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.driver.Sockets;
 import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.amqp.client.ClientConnection;
 import mqsh.cli.driver.amqp.client.ClosedByBroker;
@@ -28,22 +28,17 @@ import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a connection to the first host that answers, and explains why when none does. */
-final class Dialer {
-    private static final int PROBE_MILLIS = 1_000;
+final class AmqpDialer {
+    private static final Duration PROBE_TIMEOUT = Duration.ofSeconds(1);
 
     private final AmqpEndpoint endpoint;
     private final String name;
-    private final int timeoutMillis;
+    private final Duration timeout;
 
-    Dialer(AmqpEndpoint endpoint, String name) {
+    AmqpDialer(AmqpEndpoint endpoint, String name) {
         this.endpoint = endpoint;
         this.name = name;
-        this.timeoutMillis = (int) Math.max(
-                1,
-                Math.min(
-                        Integer.MAX_VALUE / 2,
-                        ResponseTimeout.atMost(endpoint.target().connectTimeout())
-                                .toMillis()));
+        this.timeout = ResponseTimeout.atMost(endpoint.target().connectTimeout());
     }
 
     Link dial(HostOrder order) {
@@ -56,22 +51,19 @@ final class Dialer {
         try {
             Socket secured = connect(socket, host);
             connected = true;
-            return new Link(ClientConnection.open(secured, socket, login(), Duration.ofMillis(timeoutMillis)), name);
+            return new Link(ClientConnection.open(secured, socket, login(), timeout), name);
         } catch (InvalidValueException e) {
-            ClientConnection.closeQuietly(socket);
+            Sockets.closeQuietly(socket);
             throw new UsageException("the virtual host's name is too long: AMQP allows 255 bytes", e);
         } catch (IOException e) {
-            ClientConnection.closeQuietly(socket);
+            Sockets.closeQuietly(socket);
             throw connected ? explainHandshake(e, host) : new CannotConnectException(name, e);
         }
     }
 
     private Socket connect(Socket socket, BrokerUrl.Host host) throws IOException {
         SSLContext tls = endpoint.secure() ? Tls.context(endpoint.target().tls(), endpoint.environment()) : null;
-        socket.setTcpNoDelay(true);
-        socket.connect(new InetSocketAddress(host.name(), endpoint.port(host)), timeoutMillis);
-        socket.setSoTimeout(timeoutMillis);
-        return tls == null ? socket : Tls.secure(socket, host.name(), tls);
+        return Sockets.open(socket, host.name(), endpoint.port(host), timeout, tls);
     }
 
     private Login login() {
@@ -115,8 +107,7 @@ final class Dialer {
      */
     private @Nullable String whatAnswers(BrokerUrl.Host host) {
         try (Socket socket = new Socket()) {
-            socket.connect(new InetSocketAddress(host.name(), endpoint.port(host)), PROBE_MILLIS);
-            socket.setSoTimeout(PROBE_MILLIS);
+            Sockets.open(socket, host.name(), endpoint.port(host), PROBE_TIMEOUT, null);
             socket.getOutputStream().write("GET / HTTP/1.0\r\n\r\n\0".getBytes(ISO_8859_1));
             byte[] start = new byte[64];
             String answer =

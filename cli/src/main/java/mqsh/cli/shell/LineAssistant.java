@@ -20,14 +20,14 @@ import org.jline.utils.AttributedStyle;
 import org.jspecify.annotations.Nullable;
 
 /** Help while a line is typed: completion, colours, and a hint of what comes next. */
-final class Editing implements Completer, Highlighter {
+final class LineAssistant implements Completer, Highlighter {
     private final Vocabulary vocabulary;
     private final LiveNames names;
     private final Jobs jobs;
     private final boolean coloured;
     private String lastCompleted = "";
 
-    Editing(Vocabulary vocabulary, LiveNames names, Jobs jobs, boolean coloured) {
+    LineAssistant(Vocabulary vocabulary, LiveNames names, Jobs jobs, boolean coloured) {
         this.vocabulary = vocabulary;
         this.names = names;
         this.jobs = jobs;

@@ -15,12 +15,12 @@ import org.jspecify.annotations.Nullable;
  * Peeks at a quorum queue before RabbitMQ 4.3. There a nack moves a message to the back, and the order is kept only by
  * closing a channel whose consumer is still active. So each further batch has its own channel.
  */
-final class QuorumLook extends ConsumeSource {
-    private static final Duration PATIENCE = Duration.ofSeconds(2);
+final class QuorumBrowseSource extends ConsumeSource {
+    private static final Duration TIMEOUT = Duration.ofSeconds(2);
 
-    private final List<ClientChannel> lots = new ArrayList<>();
+    private final List<ClientChannel> batches = new ArrayList<>();
 
-    QuorumLook(AmqpBroker broker, Link link, QueueProfile profile, ReadRequest request, long backlog) {
+    QuorumBrowseSource(AmqpBroker broker, Link link, QueueProfile profile, ReadRequest request, long backlog) {
         super(broker, link, profile, request, backlog, ReadRequest.MAX_HELD);
     }
 
@@ -29,20 +29,20 @@ final class QuorumLook extends ConsumeSource {
         if (attempts().isLimited()) {
             super.finish();
         } else {
-            inbox.discard();
+            buffer.discard();
             holdRestOfReturned(this::hold);
         }
     }
 
     private @Nullable Delivery hold(int size) {
-        ClientChannel lot = link.newChannel();
-        lots.add(lot);
+        ClientChannel batch = link.newChannel();
+        batches.add(batch);
         DeliveryBuffer arriving = new DeliveryBuffer(queue, false);
-        lot.receive(arriving);
-        link.call(lot, open -> open.basicQos(size).basicConsume(queue, FieldTable.EMPTY, () -> {}));
+        batch.receive(arriving);
+        link.call(batch, open -> open.basicQos(size).basicConsume(queue, FieldTable.EMPTY, () -> {}));
         Delivery last = null;
         for (int i = 0; i < size && (i == 0 || last != null); i++) {
-            last = arriving.poll(PATIENCE);
+            last = arriving.poll(TIMEOUT);
         }
         arriving.discard();
         return last;
@@ -50,14 +50,14 @@ final class QuorumLook extends ConsumeSource {
 
     @Override
     void afterClosing() {
-        for (int i = 0; i < lots.size(); i++) {
+        for (int i = 0; i < batches.size(); i++) {
             // The queue notices a closed channel with a delay, and must notice them in order.
-            Deadline deadline = Deadline.after(PATIENCE);
-            while (link.call(control -> control.queueDeclarePassive(queue)).consumers() > lots.size() - i
+            Deadline deadline = Deadline.after(TIMEOUT);
+            while (link.call(control -> control.queueDeclarePassive(queue)).consumers() > batches.size() - i
                     && !deadline.passed()) {
                 LockSupport.parkNanos(1_000_000);
             }
-            close(lots.get(i));
+            close(batches.get(i));
         }
     }
 }

@@ -10,7 +10,7 @@ import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
 /** A channel in confirm mode, and its window of messages. The connection's reading thread settles them. */
-final class Confirms implements Receiver {
+final class ConfirmChannel implements Receiver {
     static final class Sent {
         final AmqpRoute route;
         final Message message;
@@ -31,13 +31,13 @@ final class Confirms implements Receiver {
     private volatile boolean anyNacked;
     private volatile @Nullable IOException closed;
 
-    private Confirms(ClientChannel channel) {
+    private ConfirmChannel(ClientChannel channel) {
         this.channel = channel;
     }
 
-    static Confirms open(Link link) {
+    static ConfirmChannel open(Link link) {
         ClientChannel channel = link.newChannel();
-        Confirms confirms = new Confirms(channel);
+        ConfirmChannel confirms = new ConfirmChannel(channel);
         channel.receive(confirms);
         channel.onEnd(why -> {
             confirms.closed = why;

@@ -28,16 +28,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param login all that goes into a connection for it; null if it may not share one
  */
-record Admission(
+record CommandNeeds(
         boolean readsInput, boolean watchesReader, @Nullable List<Object> login) {
-    static Admission of(ParsedLine line, Session session) throws IOException {
+    static CommandNeeds of(ParsedLine line, Session session) throws IOException {
         Set<Trait> traits = BriefCommands.traits(line);
         if (traits == null) {
             throw new Declined("not brief");
         }
         if (line.action() instanceof CompletionCommand completion) {
             ParsedLine listing = session.withDefaults(line.options()).parse(completion.listing(), new Cancellation());
-            Admission admission = of(listing, session);
+            CommandNeeds admission = of(listing, session);
             listing.drop();
             return admission;
         }
@@ -48,7 +48,7 @@ record Admission(
         List<String> values = line.values();
         filesAmong(values, environment);
         List<Object> login = traits.contains(Trait.NO_BROKER) ? List.of() : login(line.target(), environment);
-        return new Admission(
+        return new CommandNeeds(
                 traits.contains(Trait.READS) || line.action().readsInput() || values.contains("-"),
                 traits.contains(Trait.WAITS),
                 traits.contains(Trait.SHARES) ? login : null);

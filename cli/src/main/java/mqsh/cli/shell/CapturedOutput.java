@@ -9,7 +9,7 @@ import mqsh.model.Utf8;
  * Collects the output of a {@code $(...)}. A message is acknowledged only after a flush, so flushing fails for output
  * that a variable cannot hold, and the message stays in its queue.
  */
-final class Capture extends OutputStream {
+final class CapturedOutput extends OutputStream {
     private static final int MAX_BYTES = 16 << 20;
 
     private final ByteArrayOutputStream unflushed = new ByteArrayOutputStream();
