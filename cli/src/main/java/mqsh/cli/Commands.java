@@ -13,19 +13,19 @@ final class Commands implements Catalog {
 
     private static final String TABLE = """
             Send and receive:
-            send          command.message.SendCommand
-            receive       command.message.ReceiveCommand
-            subscribe     command.message.SubscribeCommand
-            tap           command.message.TapCommand
-            peek          command.message.PeekCommand
-            request       command.message.RequestCommand
-            reply         command.message.ReplyCommand
+            send          command.message.send.SendCommand
+            receive       command.message.read.ReceiveCommand
+            subscribe     command.message.read.SubscribeCommand
+            tap           command.message.read.TapCommand
+            peek          command.message.read.PeekCommand
+            request       command.message.request.RequestCommand
+            reply         command.message.request.ReplyCommand
             Save, move and repair:
-            dump          command.message.DumpCommand
-            replay        command.message.ReplayCommand
-            move          command.message.MoveCommand
-            copy          command.message.CopyCommand
-            dead-letters  command.message.DeadLettersCommand
+            dump          command.message.read.DumpCommand
+            replay        command.message.resend.ReplayCommand
+            move          command.message.resend.MoveCommand
+            copy          command.message.resend.CopyCommand
+            dead-letters  command.message.deadletter.DeadLettersCommand
             Queues and routing:
             queue         command.entity.QueueCommand
             exchange      command.entity.ExchangeCommand

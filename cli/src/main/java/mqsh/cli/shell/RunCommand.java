@@ -5,7 +5,7 @@ import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.Session;
 import mqsh.cli.error.UsageException;
-import mqsh.cli.pipeline.Input;
+import mqsh.cli.pipeline.input.Input;
 import mqsh.cli.support.Environment;
 import mqsh.model.Utf8;
 import org.jspecify.annotations.Nullable;

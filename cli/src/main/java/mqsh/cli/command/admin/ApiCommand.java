@@ -19,7 +19,7 @@ import mqsh.cli.error.UnreadableFileException;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Result;
-import mqsh.cli.pipeline.Input;
+import mqsh.cli.pipeline.input.Input;
 import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

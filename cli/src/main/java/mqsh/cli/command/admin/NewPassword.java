@@ -3,7 +3,7 @@ package mqsh.cli.command.admin;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.error.UsageException;
-import mqsh.cli.pipeline.Input;
+import mqsh.cli.pipeline.input.Input;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Stty;
 import picocli.CommandLine.Option;

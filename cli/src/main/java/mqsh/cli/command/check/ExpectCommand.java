@@ -10,9 +10,9 @@ import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.child.Child;
 import mqsh.cli.command.child.TrailingCommand;
-import mqsh.cli.command.message.Address;
-import mqsh.cli.command.message.Printing;
-import mqsh.cli.command.message.Selection;
+import mqsh.cli.command.message.ExchangeOptions;
+import mqsh.cli.command.message.read.PrintOptions;
+import mqsh.cli.command.message.read.ReadOptions;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
@@ -57,7 +57,7 @@ public final class ExpectCommand implements Action.Writes {
     private List<String> arguments = new ArrayList<>();
 
     @Mixin
-    private Address address = new Address();
+    private ExchangeOptions address = new ExchangeOptions();
 
     @Option(
             names = {"-n", "--count"},
@@ -78,10 +78,10 @@ public final class ExpectCommand implements Action.Writes {
     private Duration timeout = Duration.ofSeconds(5);
 
     @Mixin
-    private Selection selection = new Selection();
+    private ReadOptions selection = new ReadOptions();
 
     @Mixin
-    private Printing printing = new Printing();
+    private PrintOptions printing = new PrintOptions();
 
     @Override
     public Set<DriverOption.Scope> scopes() {
@@ -96,7 +96,7 @@ public final class ExpectCommand implements Action.Writes {
         if (none && count != null) {
             throw new UsageException("--none and --count both say how many. Give one of them");
         }
-        long wanted = none || (exactly && count != null && count == 0) ? 0 : Selection.count(count, 1);
+        long wanted = none || (exactly && count != null && count == 0) ? 0 : ReadOptions.count(count, 1);
         // One too many is all it takes to fail.
         boolean provesAbsence = none || exactly;
         long limit = provesAbsence ? wanted + 1 : wanted;

@@ -16,7 +16,7 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.format.TypedText;
-import mqsh.cli.pipeline.Input;
+import mqsh.cli.pipeline.input.Input;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;

@@ -1,6 +1,7 @@
 /**
- * The commands that send, read and move messages, and the groups of options that they share. Each puts a source and a
- * sink together in a {@link mqsh.cli.pipeline.Pump}, and knows no particular kind of broker.
+ * The commands that handle messages, in one package for each job. Each command joins a source to a sink with a
+ * {@link mqsh.cli.pipeline.Pump}, and knows no particular kind of broker. This package holds the options that name
+ * an exchange, which most of them share.
  */
 @NullMarked
 package mqsh.cli.command.message;

@@ -12,7 +12,6 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.entity.Arguments;
 import mqsh.cli.command.entity.QueueCommand;
 import mqsh.cli.command.listing.QueueSurvey;
-import mqsh.cli.command.message.Selection;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.QueueAdmin;
@@ -27,6 +26,7 @@ import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.Sink;
+import mqsh.cli.pipeline.Sources;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Json;
@@ -275,7 +275,7 @@ public final class MigrateQueue implements Action {
         try {
             new Pump(check, Limits.NONE, invocation.cancellation())
                     .taking(false)
-                    .run(Selection.read(invocation.broker(), look));
+                    .run(Sources.open(invocation.broker(), look));
         } catch (RefusedException failure) {
             invocation.notices().info("Not every message could be checked beforehand for what a stream drops.");
         }

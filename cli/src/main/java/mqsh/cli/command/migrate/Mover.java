@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.BooleanSupplier;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.command.message.Selection;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOptions;
@@ -26,6 +25,7 @@ import mqsh.cli.output.Progress;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.Sources;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
@@ -86,7 +86,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
 
     /** Those that wait now, however many. Returns their number. */
     long moveWaiting(String from) {
-        return move(Selection.read(invocation.broker(), request(from, ReadRequest.UNLIMITED)));
+        return move(Sources.open(invocation.broker(), request(from, ReadRequest.UNLIMITED)));
     }
 
     /** Returns how many it moved: 0 only if the queue itself has just said that it has none. */

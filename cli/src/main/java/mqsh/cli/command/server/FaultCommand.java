@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.Map;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.command.message.Selection;
+import mqsh.cli.command.message.read.ReadOptions;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.ExchangeAdmin;
 import mqsh.cli.driver.ThrowawayFaults;
@@ -54,7 +54,7 @@ public final class FaultCommand {
 
         void strike(Invocation invocation, String fault, ObjectNode body, String fate) {
             if (count != null) {
-                body.put("count", Selection.count(count, 1));
+                body.put("count", ReadOptions.count(count, 1));
             }
             if (key != null) {
                 body.put("key", key);

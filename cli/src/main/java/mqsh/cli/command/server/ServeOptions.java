@@ -14,7 +14,7 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.topology.DefinitionsFile;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.local.BrokerBuilders;
-import mqsh.cli.pipeline.Input;
+import mqsh.cli.pipeline.input.Input;
 import mqsh.cli.support.Environment;
 import mqsh.cli.throwaway.JmsServer;
 import mqsh.cli.throwaway.JmsVendor;

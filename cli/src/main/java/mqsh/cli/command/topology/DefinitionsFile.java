@@ -9,7 +9,7 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.UnreadableFileException;
 import mqsh.cli.error.UsageException;
-import mqsh.cli.pipeline.Input;
+import mqsh.cli.pipeline.input.Input;
 import mqsh.model.Definitions;
 import mqsh.model.InvalidValueException;
 import mqsh.model.definitions.Section;

@@ -40,12 +40,14 @@ final class AvroFromJson {
     void write(Schema type, JsonNode value, JsonNode was) throws IOException {
         switch (type.getType()) {
             case NULL -> require(value.isNull(), value, "null");
-            case BOOLEAN -> out.writeBoolean(Values.bool(value));
-            case INT -> out.writeInt(Values.whole(value, Integer.SIZE, true).intValue());
-            case LONG -> out.writeLong(Values.whole(value, Long.SIZE, true).longValue());
-            case FLOAT -> out.writeFloat(Values.asFloat(value));
-            case DOUBLE -> out.writeDouble(Values.asDouble(value));
-            case STRING -> out.writeBytes(Values.utf8(value));
+            case BOOLEAN -> out.writeBoolean(BinaryValues.bool(value));
+            case INT ->
+                out.writeInt(BinaryValues.whole(value, Integer.SIZE, true).intValue());
+            case LONG ->
+                out.writeLong(BinaryValues.whole(value, Long.SIZE, true).longValue());
+            case FLOAT -> out.writeFloat(BinaryValues.asFloat(value));
+            case DOUBLE -> out.writeDouble(BinaryValues.asDouble(value));
+            case STRING -> out.writeBytes(BinaryValues.utf8(value));
             case BYTES -> out.writeBytes(binary(type, value, 0));
             case FIXED -> {
                 byte[] bytes = binary(type, value, type.getFixedSize());
@@ -68,7 +70,7 @@ final class AvroFromJson {
 
     private void array(Schema elements, JsonNode value, JsonNode was) throws IOException {
         require(value.isArray(), value, "an array");
-        int[] origins = Values.origins(was, value);
+        int[] origins = BinaryValues.origins(was, value);
         out.setItemCount(value.size());
         for (int i = 0; i < origins.length; i++) {
             part("[" + i + "]", elements, value.get(i), was.path(origins[i]));
@@ -121,7 +123,7 @@ final class AvroFromJson {
     private void union(Schema type, JsonNode value, JsonNode was) throws IOException {
         List<Schema> candidates = new ArrayList<>(type.getTypes());
         // A float would round what a double beside it holds.
-        boolean rounds = value.isNumber() && !Values.fitsFloat(value);
+        boolean rounds = value.isNumber() && !BinaryValues.fitsFloat(value);
         candidates.sort(Comparator.comparing(
                 branch -> branch.getType() == Schema.Type.NULL || (rounds && branch.getType() == Schema.Type.FLOAT)));
         Schema before = branches.getOrDefault(value, branches.get(was));
@@ -143,7 +145,7 @@ final class AvroFromJson {
         boolean oneChoice = candidates.size() == (type.isNullable() ? 2 : 1);
         throw oneChoice
                 ? misfits.get(0)
-                : Values.unfit(
+                : BinaryValues.unfit(
                         value, type.getTypes().stream().map(Schema::getFullName).collect(Collectors.joining(" or ")));
     }
 
@@ -162,12 +164,12 @@ final class AvroFromJson {
     }
 
     private static byte[] binary(Schema type, JsonNode value, int leastBytes) {
-        if (!(type.getLogicalType() instanceof LogicalTypes.Decimal decimal) || value.equals(Values.of(""))) {
-            return Values.bytes(value);
+        if (!(type.getLogicalType() instanceof LogicalTypes.Decimal decimal) || value.equals(BinaryValues.of(""))) {
+            return BinaryValues.bytes(value);
         }
-        BigDecimal number = Values.decimal(value).setScale(decimal.getScale(), RoundingMode.DOWN);
+        BigDecimal number = BinaryValues.decimal(value).setScale(decimal.getScale(), RoundingMode.DOWN);
         require(
-                number.compareTo(Values.decimal(value)) == 0 && number.precision() <= decimal.getPrecision(),
+                number.compareTo(BinaryValues.decimal(value)) == 0 && number.precision() <= decimal.getPrecision(),
                 value,
                 "a decimal of " + decimal.getPrecision() + " digits, " + decimal.getScale()
                         + " of them after the point");
@@ -182,13 +184,13 @@ final class AvroFromJson {
         try {
             write(type, value, was);
         } catch (BodyException e) {
-            throw Values.at(step, e);
+            throw BinaryValues.at(step, e);
         }
     }
 
     private static void require(boolean fits, JsonNode value, String kind) {
         if (!fits) {
-            throw Values.unfit(value, kind);
+            throw BinaryValues.unfit(value, kind);
         }
     }
 }

@@ -54,14 +54,14 @@ final class AvroToJson {
             case BOOLEAN ->
                 BooleanNode.valueOf(
                         chosen(List.of(false, true), in.inputStream().read(), "boolean"));
-            case INT -> Values.of(in.readInt());
-            case LONG -> Values.of(in.readLong());
-            case FLOAT -> Values.of(in.readFloat());
-            case DOUBLE -> Values.of(in.readDouble());
-            case STRING -> Values.of(StrictText.utf8(bytes(in.readLong())));
+            case INT -> BinaryValues.of(in.readInt());
+            case LONG -> BinaryValues.of(in.readLong());
+            case FLOAT -> BinaryValues.of(in.readFloat());
+            case DOUBLE -> BinaryValues.of(in.readDouble());
+            case STRING -> BinaryValues.of(StrictText.utf8(bytes(in.readLong())));
             case BYTES -> binary(type, bytes(in.readLong()));
             case FIXED -> binary(type, bytes(type.getFixedSize()));
-            case ENUM -> Values.of(chosen(type.getEnumSymbols(), in.readEnum(), "enum"));
+            case ENUM -> BinaryValues.of(chosen(type.getEnumSymbols(), in.readEnum(), "enum"));
             case ARRAY -> array(type.getElementType(), depth + 1);
             case MAP -> map(type.getValueType(), depth + 1);
             case RECORD -> {
@@ -98,8 +98,8 @@ final class AvroToJson {
 
     private static JsonNode binary(Schema type, byte[] bytes) {
         return type.getLogicalType() instanceof LogicalTypes.Decimal decimal && bytes.length > 0
-                ? Values.of(new BigDecimal(new BigInteger(bytes), decimal.getScale()))
-                : Values.of(bytes);
+                ? BinaryValues.of(new BigDecimal(new BigInteger(bytes), decimal.getScale()))
+                : BinaryValues.of(bytes);
     }
 
     private byte[] bytes(long size) throws IOException {

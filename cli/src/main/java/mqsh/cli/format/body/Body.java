@@ -37,7 +37,7 @@ public final class Body {
     private final @Nullable SchemaFormat schema;
     private final @Nullable Charset chosenCharset;
     private final @Nullable Function<Message, byte[]> decoder;
-    private final Deque<Packing> packings = new ArrayDeque<>(MAX_PACKINGS);
+    private final Deque<Compression> packings = new ArrayDeque<>(MAX_PACKINGS);
     private byte @Nullable [] content;
     private @Nullable Charset charset;
     private Format.@Nullable Decoded decoded;
@@ -155,7 +155,7 @@ public final class Body {
         Format format = format();
         String serialised = SerialisedObjects.describe(content(), declared);
         if (!packings.isEmpty()) {
-            layers.add(packings.stream().map(Packing::label).collect(Collectors.joining(" in ")) + " of "
+            layers.add(packings.stream().map(Compression::label).collect(Collectors.joining(" in ")) + " of "
                     + content().length);
         }
         if (format != null || serialised != null) {
@@ -169,14 +169,14 @@ public final class Body {
     }
 
     private boolean isPacked() {
-        return Packing.isGzip(message.body()) || !declared.packings().isEmpty();
+        return Compression.isGzip(message.body()) || !declared.packings().isEmpty();
     }
 
     private byte @Nullable [] unpack(int limit) {
         byte[] bytes = message.body();
-        List<Packing> named = declared.packings();
-        if (named.isEmpty() && Packing.isGzip(bytes)) {
-            named = List.of(Packing.GZIP);
+        List<Compression> named = declared.packings();
+        if (named.isEmpty() && Compression.isGzip(bytes)) {
+            named = List.of(Compression.GZIP);
         } else if (named.size() > MAX_PACKINGS) {
             throw new BodyException("the body is packed more than " + MAX_PACKINGS + " times");
         } else if (!named.isEmpty() && plainJson() != null) {
@@ -195,7 +195,7 @@ public final class Body {
             throw new BodyException("--decode only reads, so the body cannot be changed");
         }
         byte[] bytes = changed;
-        for (Packing packing : packings) {
+        for (Compression packing : packings) {
             bytes = packing.pack(bytes);
         }
         return bytes;

@@ -129,19 +129,19 @@ final class CborFormat implements Format {
 
         private JsonNode scalar() throws IOException {
             return switch (in.currentToken()) {
-                case VALUE_STRING -> Values.of(in.getText());
-                case VALUE_NUMBER_INT -> Values.of(in.getBigIntegerValue());
+                case VALUE_STRING -> BinaryValues.of(in.getText());
+                case VALUE_NUMBER_INT -> BinaryValues.of(in.getBigIntegerValue());
                 case VALUE_NUMBER_FLOAT ->
                     switch (in.getNumberType()) {
-                        case FLOAT -> Values.of(in.getFloatValue());
-                        case DOUBLE -> Values.of(in.getDoubleValue());
-                        default -> Values.of(in.getDecimalValue());
+                        case FLOAT -> BinaryValues.of(in.getFloatValue());
+                        case DOUBLE -> BinaryValues.of(in.getDoubleValue());
+                        default -> BinaryValues.of(in.getDecimalValue());
                     };
                 case VALUE_TRUE, VALUE_FALSE -> BooleanNode.valueOf(in.getBooleanValue());
                 case VALUE_EMBEDDED_OBJECT ->
                     in.getEmbeddedObject() instanceof CBORSimpleValue simple
-                            ? Values.of(simple.getValue())
-                            : Values.of(in.getBinaryValue());
+                            ? BinaryValues.of(simple.getValue())
+                            : BinaryValues.of(in.getBinaryValue());
                 default -> NullNode.getInstance();
             };
         }
@@ -170,7 +170,7 @@ final class CborFormat implements Format {
         void lead(@Nullable String name, @Nullable Span sibling) throws IOException {
             if (name != null) {
                 boolean numbered = sibling != null && majorAt(sibling.lead()) <= CBORConstants.MAJOR_TYPE_INT_NEG;
-                scalar(Values.key(name, numbered), null);
+                scalar(BinaryValues.key(name, numbered), null);
             }
         }
 
@@ -190,23 +190,23 @@ final class CborFormat implements Format {
                     generator.writeNull();
                 } else if (value.isBoolean()) {
                     generator.writeBoolean(value.booleanValue());
-                } else if (wasFloat && Values.isFloating(value)) {
-                    if (first != CBORConstants.BYTE_FLOAT64 && Values.fitsFloat(value)) {
+                } else if (wasFloat && BinaryValues.isFloating(value)) {
+                    if (first != CBORConstants.BYTE_FLOAT64 && BinaryValues.fitsFloat(value)) {
                         generator.writeNumber(Float.parseFloat(value.asText()));
                     } else {
-                        generator.writeNumber(Values.asDouble(value));
+                        generator.writeNumber(BinaryValues.asDouble(value));
                     }
                 } else if (value.isTextual() && sameKind && major == CBORConstants.MAJOR_TYPE_BYTES) {
-                    generator.writeBinary(Values.bytes(value));
+                    generator.writeBinary(BinaryValues.bytes(value));
                 } else if (value.isTextual()) {
-                    byte[] text = Values.utf8(value);
+                    byte[] text = BinaryValues.utf8(value);
                     generator.writeUTF8String(text, 0, text.length);
                 } else if (sameKind && major == CBORConstants.MAJOR_TYPE_ARRAY) {
-                    generator.writeNumber(Values.decimal(value));
-                } else if (Values.isInteger(value)) {
-                    integer(Values.decimal(value).toBigInteger(), generator);
+                    generator.writeNumber(BinaryValues.decimal(value));
+                } else if (BinaryValues.isInteger(value)) {
+                    integer(BinaryValues.decimal(value).toBigInteger(), generator);
                 } else {
-                    generator.writeNumber(Values.asDouble(value));
+                    generator.writeNumber(BinaryValues.asDouble(value));
                 }
             }
         }

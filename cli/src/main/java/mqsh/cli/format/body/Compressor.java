@@ -21,7 +21,7 @@ import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.XZInputStream;
 import org.tukaani.xz.XZOutputStream;
 
-/** The streams of one {@link Packing}. Each has a class of its own, since Java loads the libraries that a class names. */
+/** The streams of one {@link Compression}. Each has a class of its own, since Java loads the libraries that a class names. */
 interface Compressor {
     InputStream unpacking(InputStream in) throws IOException;
 

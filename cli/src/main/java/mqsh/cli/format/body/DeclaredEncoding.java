@@ -28,13 +28,13 @@ final class DeclaredEncoding {
     }
 
     /** In the order in which they were applied. */
-    List<Packing> packings() {
-        List<Packing> packings = new ArrayList<>();
+    List<Compression> packings() {
+        List<Compression> packings = new ArrayList<>();
         for (String word : words(properties.text(Property.CONTENT_ENCODING))) {
-            Packing.named(word).ifPresent(packings::add);
+            Compression.named(word).ifPresent(packings::add);
         }
         return packings.isEmpty()
-                ? Packing.named(header(PACKING_HEADERS)).map(List::of).orElse(List.of())
+                ? Compression.named(header(PACKING_HEADERS)).map(List::of).orElse(List.of())
                 : packings;
     }
 
@@ -66,7 +66,7 @@ final class DeclaredEncoding {
         for (String word : words(names)) {
             // Looking for a name that is none searches the class path.
             Charset charset =
-                    word.equals("binary") || Packing.named(word).isPresent() ? null : StrictText.charset(word);
+                    word.equals("binary") || Compression.named(word).isPresent() ? null : StrictText.charset(word);
             if (charset != null) {
                 return charset;
             }

@@ -112,7 +112,7 @@ final class JsonSplicer extends Splicer {
             }
         }
         if (name != null) {
-            scalar(Values.of(name), null);
+            scalar(BinaryValues.of(name), null);
             out.write(':');
             if (sibling != null && old[sibling.start() - 1] == ' ') {
                 out.write(' ');

@@ -65,11 +65,13 @@ final class MessagePackFormat implements Format {
             JsonNode json = switch (format.getValueType()) {
                 case MAP -> map(parts, depth + 1);
                 case ARRAY -> array(parts, depth + 1);
-                case STRING -> Values.of(StrictText.utf8(payload(in.unpackRawStringHeader())));
-                case BINARY -> Values.of(payload(in.unpackBinaryHeader()));
-                case INTEGER -> Values.of(in.unpackBigInteger());
+                case STRING -> BinaryValues.of(StrictText.utf8(payload(in.unpackRawStringHeader())));
+                case BINARY -> BinaryValues.of(payload(in.unpackBinaryHeader()));
+                case INTEGER -> BinaryValues.of(in.unpackBigInteger());
                 case FLOAT ->
-                    format == MessageFormat.FLOAT32 ? Values.of(in.unpackFloat()) : Values.of(in.unpackDouble());
+                    format == MessageFormat.FLOAT32
+                            ? BinaryValues.of(in.unpackFloat())
+                            : BinaryValues.of(in.unpackDouble());
                 case BOOLEAN -> BooleanNode.valueOf(in.unpackBoolean());
                 case EXTENSION -> extension(in.unpackExtensionTypeHeader());
                 case NIL -> {
@@ -107,8 +109,8 @@ final class MessagePackFormat implements Format {
 
         private JsonNode extension(ExtensionTypeHeader header) throws IOException {
             return header.isTimestampType()
-                    ? Values.of(in.unpackTimestamp(header).toString())
-                    : Values.of(payload(header.getLength()));
+                    ? BinaryValues.of(in.unpackTimestamp(header).toString())
+                    : BinaryValues.of(payload(header.getLength()));
         }
 
         /** The library would allocate whatever size the body claims. */
@@ -141,7 +143,7 @@ final class MessagePackFormat implements Format {
         void lead(@Nullable String name, @Nullable Span sibling) throws IOException {
             if (name != null) {
                 boolean numbered = sibling != null && formatAt(sibling.lead()).getValueType() == ValueType.INTEGER;
-                scalar(Values.key(name, numbered), null);
+                scalar(BinaryValues.key(name, numbered), null);
             }
         }
 
@@ -153,19 +155,21 @@ final class MessagePackFormat implements Format {
                 packer.packNil();
             } else if (value.isBoolean()) {
                 packer.packBoolean(value.booleanValue());
-            } else if (before == MessageFormat.FLOAT32 && Values.isFloating(value) && Values.fitsFloat(value)) {
+            } else if (before == MessageFormat.FLOAT32
+                    && BinaryValues.isFloating(value)
+                    && BinaryValues.fitsFloat(value)) {
                 packer.packFloat(Float.parseFloat(value.asText()));
             } else if (type == ValueType.FLOAT
-                    ? Values.isFloating(value)
-                    : value.isNumber() && !Values.isInteger(value)) {
-                packer.packDouble(Values.asDouble(value));
+                    ? BinaryValues.isFloating(value)
+                    : value.isNumber() && !BinaryValues.isInteger(value)) {
+                packer.packDouble(BinaryValues.asDouble(value));
             } else if (value.isNumber()) {
-                packer.packBigInteger(
-                        Values.whole(value, Long.SIZE, Values.decimal(value).signum() < 0));
+                packer.packBigInteger(BinaryValues.whole(
+                        value, Long.SIZE, BinaryValues.decimal(value).signum() < 0));
             } else if (was != null && type == ValueType.EXTENSION) {
                 extension(value, was);
             } else {
-                byte[] bytes = type == ValueType.BINARY ? Values.bytes(value) : Values.utf8(value);
+                byte[] bytes = type == ValueType.BINARY ? BinaryValues.bytes(value) : BinaryValues.utf8(value);
                 (type == ValueType.BINARY
                                 ? packer.packBinaryHeader(bytes.length)
                                 : packer.packRawStringHeader(bytes.length))
@@ -178,9 +182,9 @@ final class MessagePackFormat implements Format {
             try (MessageUnpacker in = MessagePack.newDefaultUnpacker(old, was.start(), was.end() - was.start())) {
                 ExtensionTypeHeader header = in.unpackExtensionTypeHeader();
                 if (header.isTimestampType()) {
-                    packer.packTimestamp(Values.instant(value));
+                    packer.packTimestamp(BinaryValues.instant(value));
                 } else {
-                    byte[] bytes = Values.bytes(value);
+                    byte[] bytes = BinaryValues.bytes(value);
                     packer.packExtensionTypeHeader(header.getType(), bytes.length)
                             .writePayload(bytes);
                 }

@@ -50,14 +50,14 @@ final class ProtobufFromJson {
     private void fields(DynamicMessage.Builder message, JsonNode json) {
         Descriptor type = message.getDescriptorForType();
         if (!json.isObject()) {
-            throw Values.unfit(json, "an object, as " + type.getFullName() + " is");
+            throw BinaryValues.unfit(json, "an object, as " + type.getFullName() + " is");
         }
         Set<FieldDescriptor> given = new HashSet<>();
         json.forEachEntry((name, value) -> {
             FieldDescriptor field = ProtobufToJson.named(type, name);
             try {
                 if (name.equals(ProtobufToJson.UNKNOWN)) {
-                    message.setUnknownFields(UnknownFieldSet.parseFrom(Values.bytes(value)));
+                    message.setUnknownFields(UnknownFieldSet.parseFrom(BinaryValues.bytes(value)));
                 } else if (field == null) {
                     throw new BodyException(type.getFullName() + " has no such field, only "
                             + type.getFields().stream()
@@ -69,7 +69,7 @@ final class ProtobufFromJson {
                     set(message, field, value);
                 }
             } catch (BodyException e) {
-                throw Values.at("." + name, e);
+                throw BinaryValues.at("." + name, e);
             } catch (IOException e) {
                 throw new BodyException("." + name, e);
             }
@@ -88,12 +88,12 @@ final class ProtobufFromJson {
         List<FieldDescriptor> fields = type.getFields();
         WellKnown kind = WellKnown.of(type);
         if (kind == WellKnown.TIMESTAMP && !json.isObject()) {
-            Instant time = Values.instant(json);
+            Instant time = BinaryValues.instant(json);
             message.setField(fields.get(0), time.getEpochSecond()).setField(fields.get(1), time.getNano());
         } else if (kind == WellKnown.DURATION && !json.isObject()) {
             Matcher duration = DURATION.matcher(json.asText());
             if (!duration.matches()) {
-                throw Values.unfit(json, "a duration such as 1.5s");
+                throw BinaryValues.unfit(json, "a duration such as 1.5s");
             }
             BigDecimal seconds = new BigDecimal(duration.group(1));
             message.setField(fields.get(0), seconds.longValue())
@@ -103,9 +103,9 @@ final class ProtobufFromJson {
         } else if (kind == WellKnown.WRAPPER) {
             set(message, fields.get(0), json);
         } else if (kind == WellKnown.VALUE) {
-            set(message, type.findFieldByName(kindOf(json) + "_value"), json.isNull() ? Values.of(0) : json);
+            set(message, type.findFieldByName(kindOf(json) + "_value"), json.isNull() ? BinaryValues.of(0) : json);
         } else if (kind == WellKnown.ANY && json.has(ProtobufToJson.TYPE)) {
-            String url = Values.text(json.path(ProtobufToJson.TYPE));
+            String url = BinaryValues.text(json.path(ProtobufToJson.TYPE));
             message.setField(fields.get(0), url).setField(fields.get(1), packed(url, json));
         } else {
             return false;
@@ -144,19 +144,19 @@ final class ProtobufFromJson {
         }
         if (field.isMapField()) {
             if (!json.isObject()) {
-                throw Values.unfit(json, "an object");
+                throw BinaryValues.unfit(json, "an object");
             }
             json.forEachEntry(
                     (key, value) -> message.addRepeatedField(field, entry(field.getMessageType(), key, value)));
         } else if (field.isRepeated()) {
             if (!json.isArray()) {
-                throw Values.unfit(json, "an array");
+                throw BinaryValues.unfit(json, "an array");
             }
             for (int i = 0; i < json.size(); i++) {
                 try {
                     message.addRepeatedField(field, value(field, json.get(i)));
                 } catch (BodyException e) {
-                    throw Values.at("[" + i + "]", e);
+                    throw BinaryValues.at("[" + i + "]", e);
                 }
             }
         } else {
@@ -170,29 +170,29 @@ final class ProtobufFromJson {
         boolean flag = keys.getType() == FieldDescriptor.Type.BOOL && key.matches("true|false");
         try {
             return DynamicMessage.newBuilder(type)
-                    .setField(keys, flag ? Boolean.valueOf(key) : value(keys, Values.of(key)))
+                    .setField(keys, flag ? Boolean.valueOf(key) : value(keys, BinaryValues.of(key)))
                     .setField(values, value(values, value))
                     .build();
         } catch (BodyException e) {
-            throw Values.at("." + key, e);
+            throw BinaryValues.at("." + key, e);
         }
     }
 
     private Object value(FieldDescriptor field, JsonNode json) {
         return switch (field.getType()) {
             case INT32, SINT32, SFIXED32 ->
-                Values.whole(unquoted(json), Integer.SIZE, true).intValue();
+                BinaryValues.whole(unquoted(json), Integer.SIZE, true).intValue();
             case UINT32, FIXED32 ->
-                Values.whole(unquoted(json), Integer.SIZE, false).intValue();
+                BinaryValues.whole(unquoted(json), Integer.SIZE, false).intValue();
             case INT64, SINT64, SFIXED64 ->
-                Values.whole(unquoted(json), Long.SIZE, true).longValue();
+                BinaryValues.whole(unquoted(json), Long.SIZE, true).longValue();
             case UINT64, FIXED64 ->
-                Values.whole(unquoted(json), Long.SIZE, false).longValue();
-            case FLOAT -> Values.asFloat(unquoted(json));
-            case DOUBLE -> Values.asDouble(unquoted(json));
-            case BOOL -> Values.bool(json);
-            case STRING -> new String(Values.utf8(json), UTF_8);
-            case BYTES -> ByteString.copyFrom(Values.bytes(json));
+                BinaryValues.whole(unquoted(json), Long.SIZE, false).longValue();
+            case FLOAT -> BinaryValues.asFloat(unquoted(json));
+            case DOUBLE -> BinaryValues.asDouble(unquoted(json));
+            case BOOL -> BinaryValues.bool(json);
+            case STRING -> new String(BinaryValues.utf8(json), UTF_8);
+            case BYTES -> ByteString.copyFrom(BinaryValues.bytes(json));
             case ENUM -> constant(field.getEnumType(), json);
             case MESSAGE, GROUP -> message(field.getMessageType(), json);
         };
@@ -207,10 +207,10 @@ final class ProtobufFromJson {
     private static EnumValueDescriptor constant(EnumDescriptor type, JsonNode json) {
         EnumValueDescriptor constant = json.isNumber()
                 ? type.findValueByNumberCreatingIfUnknown(
-                        Values.whole(json, Integer.SIZE, true).intValue())
+                        BinaryValues.whole(json, Integer.SIZE, true).intValue())
                 : type.findValueByName(json.asText());
         if (constant == null || (constant.getIndex() < 0 && type.isClosed())) {
-            throw Values.unfit(
+            throw BinaryValues.unfit(
                     json,
                     "one of "
                             + type.getValues().stream()

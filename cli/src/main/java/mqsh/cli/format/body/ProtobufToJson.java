@@ -86,7 +86,7 @@ final class ProtobufToJson {
         }
         return unknown.isEmpty()
                 ? object
-                : object.set(UNKNOWN, Values.of(message.getUnknownFields().toByteArray()));
+                : object.set(UNKNOWN, BinaryValues.of(message.getUnknownFields().toByteArray()));
     }
 
     /** Proto2 keeps a constant that its enum lacks among the unknown fields. */
@@ -102,11 +102,11 @@ final class ProtobufToJson {
         List<FieldDescriptor> fields = message.getDescriptorForType().getFields();
         return switch (WellKnown.of(message.getDescriptorForType())) {
             case TIMESTAMP ->
-                Values.of(Instant.ofEpochSecond(
+                BinaryValues.of(Instant.ofEpochSecond(
                                 (long) message.getField(fields.get(0)), (int) message.getField(fields.get(1)))
                         .toString());
             case DURATION ->
-                Values.of(BigDecimal.valueOf((long) message.getField(fields.get(0)))
+                BinaryValues.of(BigDecimal.valueOf((long) message.getField(fields.get(0)))
                                 .add(BigDecimal.valueOf((int) message.getField(fields.get(1)), NANOS_DIGITS))
                                 .stripTrailingZeros()
                                 .toPlainString()
@@ -159,17 +159,19 @@ final class ProtobufToJson {
     private JsonNode value(FieldDescriptor field, Object value, int depth) throws IOException {
         JsonValues.requireWithinLimits(++values, depth);
         return switch (field.getType()) {
-            case INT32, SINT32, SFIXED32, INT64, SINT64, SFIXED64 -> Values.of(((Number) value).longValue());
-            case UINT32, FIXED32 -> Values.of(Integer.toUnsignedLong((int) value));
-            case UINT64, FIXED64 -> Values.of(new BigInteger(Long.toUnsignedString((long) value)));
-            case FLOAT -> Values.of((float) value);
-            case DOUBLE -> Values.of((double) value);
+            case INT32, SINT32, SFIXED32, INT64, SINT64, SFIXED64 -> BinaryValues.of(((Number) value).longValue());
+            case UINT32, FIXED32 -> BinaryValues.of(Integer.toUnsignedLong((int) value));
+            case UINT64, FIXED64 -> BinaryValues.of(new BigInteger(Long.toUnsignedString((long) value)));
+            case FLOAT -> BinaryValues.of((float) value);
+            case DOUBLE -> BinaryValues.of((double) value);
             case BOOL -> BooleanNode.valueOf((boolean) value);
-            case STRING -> Values.of((String) value);
-            case BYTES -> Values.of(((ByteString) value).toByteArray());
+            case STRING -> BinaryValues.of((String) value);
+            case BYTES -> BinaryValues.of(((ByteString) value).toByteArray());
             case ENUM -> {
                 EnumValueDescriptor constant = (EnumValueDescriptor) value;
-                yield constant.getIndex() < 0 ? Values.of(constant.getNumber()) : Values.of(constant.getName());
+                yield constant.getIndex() < 0
+                        ? BinaryValues.of(constant.getNumber())
+                        : BinaryValues.of(constant.getName());
             }
             case MESSAGE, GROUP -> message((Message) value, depth);
         };

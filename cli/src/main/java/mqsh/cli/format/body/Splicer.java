@@ -150,7 +150,7 @@ abstract class Splicer {
 
     private void elements(JsonNode array, @Nullable Span was) throws IOException {
         List<Span> before = was == null ? List.of() : was.parts();
-        int[] origins = Values.origins(was == null ? NullNode.getInstance() : was.json(), array);
+        int[] origins = BinaryValues.origins(was == null ? NullNode.getInstance() : was.json(), array);
         for (int i = 0; i < origins.length; i++) {
             if (i > 0) {
                 separate();
@@ -164,7 +164,7 @@ abstract class Splicer {
         try {
             write(value, was);
         } catch (BodyException e) {
-            throw Values.at(name == null ? "[" + index + "]" : "." + name, e);
+            throw BinaryValues.at(name == null ? "[" + index + "]" : "." + name, e);
         }
     }
 }

@@ -57,7 +57,7 @@ public final class Jq {
             return;
         }
         try {
-            Syntax.Parsed parsed = Syntax.parse(source, mayAssign);
+            JqTokenizer.Parsed parsed = JqTokenizer.parse(source, mayAssign);
             paths = ExpressionTrees.pathsOfInput(parsed.tree());
             Rewriter.Rewritten rewritten = Rewriter.program(parsed, onlyBooleans, () -> Functions.BUILT_IN);
             program = input -> run(rewritten, input);

@@ -51,7 +51,7 @@ final class Rewriter {
     }
 
     /** Exit 2 if it calls a function that exists nowhere, which the library would find only on getting there. */
-    static Rewritten program(Syntax.Parsed parsed, boolean onlyBooleans, Supplier<Scope> functions) {
+    static Rewritten program(JqTokenizer.Parsed parsed, boolean onlyBooleans, Supplier<Scope> functions) {
         Rewriter rewriter = new Rewriter(parsed.numbers(), onlyBooleans);
         Expression root = (Expression) rewriter.rewrite(parsed.tree());
         Scope builtIn = rewriter.calls.isEmpty() ? Scope.newEmptyScope() : functions.get();
@@ -95,7 +95,7 @@ final class Rewriter {
             return nested(node);
         }
         if (node instanceof TryCatch) {
-            return new Attempt((Expression) ExpressionTrees.get(node, "tryExpr"), (Expression)
+            return new TryExpression((Expression) ExpressionTrees.get(node, "tryExpr"), (Expression)
                     ExpressionTrees.find(node, "catchExpr"));
         }
         if (node instanceof VariableAccess) {

@@ -192,7 +192,7 @@ class DeclaredBodiesTest {
 
     @ParameterizedTest
     @EnumSource(names = {"GZIP", "ZSTD"})
-    void unpackingHasALimit(Packing packing) {
+    void unpackingHasALimit(Compression packing) {
         Message bomb = message(packing.pack(new byte[Body.MAX_UNPACKED_BYTES + 1]), "encoding=" + packing.label());
 
         assertThatThrownBy(() -> read(codec, bomb, "try .json"))

@@ -18,7 +18,7 @@ class LibraryLoadingIT {
                 send q --file packed
                 peek q --where '.json.id == 1' -o text
                 """);
-        Files.write(home.resolve("packed"), Packing.GZIP.pack("{\"id\": 1}".getBytes(UTF_8)));
+        Files.write(home.resolve("packed"), Compression.GZIP.pack("{\"id\": 1}".getBytes(UTF_8)));
 
         Cli.in(home)
                 .on("mem:")
@@ -26,7 +26,7 @@ class LibraryLoadingIT {
                 .assertOk();
 
         assertThat(Files.readString(home.resolve("loaded")))
-                .contains(Packing.class.getName())
+                .contains(Compression.class.getName())
                 .doesNotContain(
                         " org.msgpack.",
                         ".dataformat.cbor.",

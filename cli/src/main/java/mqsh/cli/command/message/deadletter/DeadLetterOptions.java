@@ -1,0 +1,144 @@
+package mqsh.cli.command.message.deadletter;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.message.read.ReadOptions;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.error.UsageException;
+import mqsh.cli.framework.FailedMessage;
+import mqsh.cli.framework.FailedMessages;
+import mqsh.cli.framework.KnownQueues;
+import mqsh.cli.output.Notices;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** Which dead letters a command means. */
+final class DeadLetterOptions {
+    private static final int MOST_NAMED = 20;
+
+    @Parameters(paramLabel = "QUEUE", description = "The dead-letter queue, or a framework's error queue.")
+    Destination queue;
+
+    @Option(
+            names = "--reason",
+            paramLabel = "REASON",
+            description =
+                    "Only those that failed so: rejected, expired, maxlen, delivery_limit, or an exception's type.")
+    private @Nullable String reason;
+
+    @Option(
+            names = "--cause",
+            paramLabel = "TEXT",
+            description = "Only those whose exception's message contains this; * is any text.")
+    private @Nullable String cause;
+
+    @Option(names = "--origin", paramLabel = "QUEUE", description = "Only those that failed in this queue.")
+    private @Nullable String origin;
+
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "At most this many.")
+    @Nullable
+    Long count;
+
+    @Mixin
+    private ReadOptions selection = new ReadOptions();
+
+    ReadOptions selection() {
+        return selection;
+    }
+
+    /** Whether the options pass over some messages. */
+    boolean selects() {
+        return reason != null || cause != null || origin != null || selection.isFiltered();
+    }
+
+    ReadRequest request(Invocation invocation, ReadRequest.Mode mode, long limit) {
+        return selection.request(invocation, queue, mode, ReadRequest.Span.BACKLOG, limit);
+    }
+
+    Scan scan(Invocation invocation) {
+        if (cause != null && cause.isBlank()) {
+            throw new UsageException(
+                    "--cause is empty, so it would choose every message. Give it a text, or leave it out");
+        }
+        return new Scan(selection.filter(invocation), invocation.broker());
+    }
+
+    /** A pump's filter, which passes the dead letters that the options select. */
+    final class Scan implements Predicate<Delivery> {
+        final KnownQueues queues;
+        final FailedMessages letters;
+        private final @Nullable Predicate<Delivery> where;
+        private final Set<String> reasonsSeen = new TreeSet<>();
+        private final Set<String> originsSeen = new TreeSet<>();
+        private boolean reasonMatched;
+        private boolean causeMatched;
+        private @Nullable FailedMessage letter;
+
+        private Scan(@Nullable Predicate<Delivery> where, Broker broker) {
+            this.where = where;
+            this.queues = new KnownQueues(broker);
+            this.letters = new FailedMessages(broker, queues);
+        }
+
+        @Override
+        public boolean test(Delivery delivery) {
+            letter = letters.read(delivery);
+            reasonsSeen.add(letter.cause().reason());
+            Optional.ofNullable(letter.origin().queue()).ifPresent(originsSeen::add);
+            boolean forReason = reason == null || letter.cause().isCalled(reason);
+            boolean forCause = cause == null || letter.cause().says(cause);
+            reasonMatched |= forReason;
+            causeMatched |= forCause;
+            return forReason
+                    && forCause
+                    && (origin == null || origin.equals(letter.origin().queue()))
+                    && (where == null || where.test(failed(delivery)));
+        }
+
+        /** The one that was tested last. */
+        FailedMessage letter() {
+            return requireNonNull(letter);
+        }
+
+        /** That one as expressions see it: without a framework's wrapping. */
+        Delivery failed(Delivery delivery) {
+            return delivery.with(letter().message());
+        }
+
+        /** A mistyped option would otherwise look like a queue with nothing to do. */
+        void warnOfUnseen(Notices notices) {
+            if (letter == null) {
+                return;
+            }
+            if (!reasonMatched) {
+                notices.warn("no message has the reason '" + reason + "'. They have: " + some(reasonsSeen));
+            }
+            if (!causeMatched) {
+                notices.warn("no message has a cause that contains '" + cause + "'");
+            }
+            if (origin != null && !originsSeen.contains(origin)) {
+                notices.warn("no message has the origin '" + origin + "'"
+                        + (originsSeen.isEmpty() ? "" : ". They have: " + some(originsSeen)));
+            }
+        }
+    }
+
+    private static String some(Set<String> names) {
+        return names.stream().limit(MOST_NAMED).collect(Collectors.joining(", "))
+                + (names.size() > MOST_NAMED ? " and more" : "");
+    }
+}

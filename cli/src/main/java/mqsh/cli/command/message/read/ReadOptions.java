@@ -1,0 +1,102 @@
+package mqsh.cli.command.message.read;
+
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.message.body.BodyOptions;
+import mqsh.cli.command.message.body.CommandDecoder;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.error.UsageException;
+import mqsh.cli.format.body.BodyCodec;
+import mqsh.cli.pipeline.Sources;
+import mqsh.cli.pipeline.Where;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Which messages a command reads, and the request for them. */
+public final class ReadOptions {
+    @Option(
+            names = {"-w", "--where"},
+            paramLabel = "JQ",
+            description = "Only messages for which this jq expression holds; .json is the parsed body.")
+    private @Nullable String where;
+
+    @Mixin
+    private BodyOptions bodyOptions = new BodyOptions();
+
+    @Option(
+            names = "--decode",
+            paramLabel = "COMMAND",
+            description = "Read each body as the JSON or text that this command prints.")
+    private @Nullable String decoder;
+
+    @Option(names = "--force", description = "Go ahead where a safety rule would refuse.")
+    private boolean force;
+
+    public BodyOptions bodyOptions() {
+        return bodyOptions;
+    }
+
+    public boolean force() {
+        return force;
+    }
+
+    public boolean isFiltered() {
+        return where != null;
+    }
+
+    /** Null without {@code --where}. Make it before reading, so that a faulty expression touches nothing. */
+    public @Nullable Where filter(Invocation invocation) {
+        BodyCodec bodies = bodies(invocation);
+        return where == null ? null : new Where(where, bodies, invocation.notices()::warn);
+    }
+
+    /** How the command reads bodies. Exit 2 for a faulty schema. */
+    public BodyCodec bodies(Invocation invocation) {
+        return bodies(invocation, null);
+    }
+
+    /** For a command that sends one type of its schema and reads another. It asks before all else that reads. */
+    public BodyCodec bodies(Invocation invocation, @Nullable String type) {
+        if (decoder != null && (decoder.isBlank() || bodyOptions.isGiven())) {
+            throw new UsageException("--decode takes a command, and stands in place of --schema and --charset");
+        }
+        return invocation.bodies(() -> decoder == null
+                ? bodyOptions.codec(invocation, type)
+                : BodyCodec.ofDecoder(new CommandDecoder(decoder, invocation)));
+    }
+
+    public ReadRequest request(
+            Invocation invocation, Destination from, ReadRequest.Mode mode, ReadRequest.Span span, long limit) {
+        return new ReadRequest(from, mode, span, limit, force, invocation.driverOptions(), invocation.notices()::warn);
+    }
+
+    /** Opens the source on the chosen broker. */
+    public Source read(Invocation invocation, Destination from, boolean takes, ReadRequest.Span span, long limit) {
+        return Sources.open(
+                invocation.broker(), request(invocation, from, ReadRequest.Mode.of(takes, isFiltered()), span, limit));
+    }
+
+    /** A look for which a message without its body is better than none. */
+    Source peek(Invocation invocation, Destination from, long limit) {
+        return Sources.openForPeek(
+                invocation.broker(),
+                request(invocation, from, ReadRequest.Mode.of(false, isFiltered()), ReadRequest.Span.BACKLOG, limit));
+    }
+
+    /** The value of a {@code --count} option. */
+    public static long count(@Nullable Long given, long absent) {
+        if (given != null && given < 1) {
+            throw new UsageException("--count must be at least 1");
+        }
+        return given == null ? absent : given;
+    }
+
+    static long count(@Nullable Long given, boolean all, long absent) {
+        if (all && given != null) {
+            throw new UsageException("--all and --count both say how many. Give one of them");
+        }
+        return all ? ReadRequest.UNLIMITED : count(given, absent);
+    }
+}

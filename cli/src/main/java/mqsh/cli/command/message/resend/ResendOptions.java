@@ -1,0 +1,101 @@
+package mqsh.cli.command.message.resend;
+
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.message.send.SendOptions;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.Source;
+import mqsh.cli.error.Failure;
+import mqsh.cli.pipeline.PublishSink;
+import mqsh.cli.pipeline.Pump;
+import mqsh.model.Message;
+import mqsh.model.Property;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** How a command sends messages that have been sent before. */
+public final class ResendOptions {
+    @Mixin
+    private SendOptions sending = new SendOptions();
+
+    @Mixin
+    private RepairOptions repairing = new RepairOptions();
+
+    @Option(names = "--drop-user-id", description = "Leave out user_id, which the broker takes only from that user.")
+    private boolean dropUserId;
+
+    public SendOptions sending() {
+        return sending;
+    }
+
+    public RepairOptions repairing() {
+        return repairing;
+    }
+
+    /**
+     * Where each message goes and in what form, once it has passed the filter of {@code repairs}.
+     *
+     * @param change the command's own, which comes after the user's
+     */
+    public PublishSink.Addressing addressing(
+            Invocation invocation,
+            RepairRun repairs,
+            Function<Delivery, Destination> to,
+            UnaryOperator<Message> change) {
+        boolean scheduled = invocation.driverOptions().has(DriverOption.SCHEDULED);
+        return new PublishSink.Addressing() {
+            private boolean warned;
+
+            @Override
+            public Destination destination(Delivery original) {
+                Destination destination = to.apply(repairs.after());
+                if (!warned && repairs.changedAddress() && destination.equals(unchanged())) {
+                    warned = true;
+                    invocation
+                            .notices()
+                            .warn("changing .queue, .exchange or .routing_key has no effect on a message to "
+                                    + destination);
+                }
+                return destination;
+            }
+
+            private @Nullable Destination unchanged() {
+                try {
+                    return to.apply(repairs.before());
+                } catch (Failure hadNone) {
+                    return null;
+                }
+            }
+
+            @Override
+            public Message message(Delivery original) {
+                Message repaired = repairs.after().message();
+                Message message = change.apply(scheduled ? Schedules.dueNow(repaired) : repaired);
+                return dropUserId ? message.withProperties(message.properties().without(Property.USER_ID)) : message;
+            }
+        };
+    }
+
+    public PublishSink sink(Invocation invocation, Broker broker, boolean force, PublishSink.Addressing addressing) {
+        PublishRequest.Purpose purpose =
+                repairing.isDryRun() ? PublishRequest.Purpose.DRY_RUN : PublishRequest.Purpose.RESEND;
+        return sending.sink(invocation, broker, purpose, force, addressing);
+    }
+
+    /** Runs the pump to its end. A failure is reported with what had been sent, and what had been left. */
+    public void run(Invocation invocation, Pump pump, Source source, RepairRun repairs, Supplier<String> account) {
+        try {
+            sending.run(invocation, pump, source, account);
+        } catch (Failure failure) {
+            throw failure.and(repairs.unsent().account());
+        }
+    }
+}

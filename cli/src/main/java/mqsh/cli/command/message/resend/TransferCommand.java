@@ -1,0 +1,144 @@
+package mqsh.cli.command.message.resend;
+
+import java.util.Locale;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import mqsh.cli.command.Action;
+import mqsh.cli.command.Invocation;
+import mqsh.cli.command.message.ExchangeOptions;
+import mqsh.cli.command.message.read.DepthBeforeReading;
+import mqsh.cli.command.message.read.ReadOptions;
+import mqsh.cli.command.message.send.SendOptions;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.output.Result;
+import mqsh.cli.pipeline.Limits;
+import mqsh.cli.pipeline.Pacer;
+import mqsh.cli.pipeline.PublishSink;
+import mqsh.cli.pipeline.Pump;
+import mqsh.cli.pipeline.Sources;
+import mqsh.cli.support.Words;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** What {@code move} and {@code copy} share. Either one handles at most the messages that were waiting when it began. */
+abstract class TransferCommand implements Action {
+    @Parameters(index = "0", paramLabel = "QUEUE", description = "Where the messages are.")
+    private Destination from;
+
+    @Parameters(index = "1", arity = "0..1", paramLabel = "DEST", description = "Where they go.")
+    private @Nullable String destination;
+
+    @Mixin
+    private ExchangeOptions address = new ExchangeOptions();
+
+    @Option(
+            names = {"-n", "--count"},
+            paramLabel = "N",
+            description = "At most this many.")
+    private @Nullable Long count;
+
+    @Mixin
+    private DestinationBrokerOptions other = new DestinationBrokerOptions();
+
+    @Mixin
+    private ReadOptions selection = new ReadOptions();
+
+    @Mixin
+    private ResendOptions resending = new ResendOptions();
+
+    private final boolean takes;
+    private final String verb;
+
+    TransferCommand(boolean takes, String verb) {
+        this.takes = takes;
+        this.verb = verb;
+    }
+
+    /** To the source, that is: the destination is checked on its own. */
+    @Override
+    public boolean writes() {
+        return takes && !resending.repairing().isDryRun();
+    }
+
+    @Override
+    public Set<DriverOption.Scope> scopes() {
+        return Set.of(DriverOption.Scope.READ, DriverOption.Scope.SEND);
+    }
+
+    @Override
+    public void run(Invocation invocation) {
+        Destination to = address.destination(destination);
+        long wanted = resending.repairing().limit(count);
+        boolean dryRun = resending.repairing().isDryRun();
+        RepairRun repairs = resending.repairing().begin(invocation, selection.bodies(invocation));
+        Predicate<Delivery> filter = repairs.following(selection.filter(invocation));
+        Broker origin = invocation.broker(
+                invocation.target(), writes(), invocation.driverOptions().in(DriverOption.Scope.READ));
+        Broker target = invocation.broker(
+                other.target(invocation), !dryRun, invocation.driverOptions().in(DriverOption.Scope.SEND));
+        boolean sameBroker = origin.name().equals(target.name());
+        // What is scheduled goes to its own queue to be delivered now.
+        if (sameBroker
+                && !invocation.driverOptions().has(DriverOption.SCHEDULED)
+                && (target.canonical(to).equals(origin.canonical(from))
+                        || to.equals(new Destination.Exchange("", from.name())))) {
+            throw new RefusedException(
+                    from + " is both the source and the destination. Name another, or another broker with --to-url");
+        }
+        if (takes) {
+            MoveSafety.require(origin, target, to, selection.force());
+        }
+        ReadRequest request = selection.request(
+                invocation,
+                from,
+                ReadRequest.Mode.of(writes(), selection.isFiltered()),
+                ReadRequest.Span.BACKLOG,
+                wanted);
+        DepthBeforeReading depth = DepthBeforeReading.of(origin, from, invocation.driverOptions());
+        PublishSink.Addressing addressing = resending.addressing(
+                invocation,
+                repairs,
+                delivery -> address.forResending(to, delivery.message()),
+                UnaryOperator.identity());
+        String where = " from " + from + " to " + to + (sameBroker ? "" : " on " + target.name());
+        long sent;
+        try (PublishSink sink = resending.sink(invocation, target, selection.force(), addressing)) {
+            Pacer pacer = resending.sending().pacer();
+            sink.expect(to, selection.isFiltered() ? 0 : Math.min(depth.ready(), wanted));
+            if (dryRun) {
+                if (takes) {
+                    MoveSafety.requireRemovable(origin, from);
+                }
+                DryRun run = new DryRun(invocation, repairs, addressing, sink);
+                sent = run.run(repairs.read(origin, request), filter, wanted);
+                run.report(Result.of("Would " + (takes ? "move " : "copy ") + Words.messages(sent) + where + ".")
+                        .with(verb.toLowerCase(Locale.ROOT), sent));
+            } else {
+                Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
+                        .taking(takes)
+                        .filtered(filter)
+                        .paced(pacer);
+                Source source = repairs.read(origin, request);
+                resending.run(
+                        invocation,
+                        pump,
+                        takes ? Sources.requireRemoving(source, from, "Use copy") : source,
+                        repairs,
+                        () -> sink.account(verb) + (takes ? ". No others were removed from " + from : ""));
+                invocation.out().result(repairs.counted(SendOptions.result(verb, sink, where, target)));
+                sent = sink.done();
+            }
+        }
+        depth.warnOfHeld(invocation.notices());
+        repairs.unsent().conclude(invocation.notices(), sent);
+    }
+}
