@@ -5,7 +5,9 @@ import java.util.Arrays;
 import mqsh.model.FieldReader;
 import mqsh.model.InvalidValueException;
 
-/** A view of the frame being handled. The decoder reuses it, so whatever must last is copied out. */
+/**
+ * A view of the frame being handled. The decoder reuses this object and its bytes, so copy what must outlast the frame.
+ */
 public final class AmqpFrame {
     public int type;
     public int channel;
@@ -25,7 +27,7 @@ public final class AmqpFrame {
         return size >= 4 && int32(bytes, start) == method.ids();
     }
 
-    /** By hand, since a VarHandle costs a one-shot command milliseconds to set up. */
+    /** Written without a VarHandle, whose set-up costs a one-shot command several milliseconds. */
     static int int32(byte[] bytes, int at) {
         return bytes[at] << 24 | (bytes[at + 1] & 0xFF) << 16 | (bytes[at + 2] & 0xFF) << 8 | (bytes[at + 3] & 0xFF);
     }

@@ -36,14 +36,14 @@ public final class AmqpFrameDecoder extends ByteWindow {
         return all;
     }
 
-    /** False until all of it has arrived. */
+    /** Consumes the protocol header. Returns false if it has not fully arrived. */
     public boolean consumeProtocolHeader() {
         boolean whole = end - start >= PROTOCOL_HEADER.length;
         start += whole ? PROTOCOL_HEADER.length : 0;
         return whole;
     }
 
-    /** The next whole frame, or null. A false size is refused before its payload is waited for. */
+    /** The next whole frame, or null. A size above {@code frameMax} is refused without waiting for the payload. */
     public @Nullable AmqpFrame peek(int frameMax) {
         if (end - start < AmqpFrames.PREFIX_BYTES) {
             return null;
@@ -74,8 +74,9 @@ public final class AmqpFrameDecoder extends ByteWindow {
     }
 
     /**
-     * If the known bytes come next, and then so many more and the end of a frame, consumes all that and returns those others.
-     * The caller vouches for the frames that this makes.
+     * A fast path for repeated frames. If the input continues with {@code known}, a payload of this size and a frame
+     * end, consumes all three and returns the payload; else returns null. The caller must know that these bytes form
+     * valid frames.
      */
     public byte @Nullable [] consumeAfter(byte[] known, int payloadBytes) {
         int from = start + known.length;

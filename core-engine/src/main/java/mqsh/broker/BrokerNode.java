@@ -38,7 +38,10 @@ import mqsh.store.MessageStore;
 import mqsh.store.RestoredState;
 import org.jspecify.annotations.Nullable;
 
-/** The whole state of a broker. Operations take effect at once; {@link #endBatch()} does what follows from them. */
+/**
+ * The whole state of a broker. Operations take effect at once, and {@link #endBatch()} then delivers, writes the
+ * journal and confirms.
+ */
 public final class BrokerNode {
     /** The release whose behaviour is followed, as told to clients that choose features by version. */
     public static final String RABBITMQ_VERSION = "4.3.0";
@@ -72,7 +75,7 @@ public final class BrokerNode {
         }
     }
 
-    /** {@code notices} hears of events that an operator should know about, such as an alarm. */
+    /** {@code notices} receives events that an operator should know about, such as an alarm. */
     public BrokerNode(MessageStore store, InstantSource clock, BrokerLimits limits, Consumer<String> notices) {
         RestoredState restored = store.restore();
         this.store = store;
@@ -109,13 +112,16 @@ public final class BrokerNode {
         return services.traffic;
     }
 
-    /** As {@link mqsh.broker.session.ClientSession#whenDurable}, for work that has no session. {@code failed} hears why the disk failed. */
+    /**
+     * As {@link mqsh.broker.session.ClientSession#whenDurable}, for work that has no session. {@code failed} receives
+     * the reason if the journal cannot be written.
+     */
     public void whenDurable(Runnable action, Consumer<String> failed) {
         faults().whenClockArrives(() ->
                 ownAnswers.whenDurable(action, () -> failed.accept(String.valueOf(store.writeProblem()))));
     }
 
-    /** What {@link BrokerLimits#memoryBytes()} bounds. */
+    /** The memory that counts toward {@link BrokerLimits#memoryBytes()}. */
     public long memoryBytes() {
         return services.alarm.memoryBytes();
     }
@@ -175,7 +181,8 @@ public final class BrokerNode {
         if (bytes > 0) {
             services.definitionQuota.check(bytes, ReplyCode.PRECONDITION_FAILED, () -> "create vhost '" + name + "'");
         }
-        // The journal knows a virtual host's contents by its name.
+        // The journal files a virtual host's contents under its name, so a deleted one of that name must be emptied
+        // first.
         beingCleared.getOrDefault(name, new Steps()).finish();
         services.catalog.put(Kind.VHOST, "", settings);
         services.definitionQuota.add(bytes);
@@ -196,7 +203,7 @@ public final class BrokerNode {
         virtualHosts.remove(name);
         services.definitionQuota.remove(Quota.VIRTUAL_HOST_BYTES);
         services.catalog.remove(Kind.VHOST, "", vhost.settings());
-        // What a crash leaves of its contents is dropped at the next start.
+        // If the broker crashes before the contents are cleared, the next start drops the rest.
         Steps clearing = vhost.clearing().once(() -> beingCleared.remove(name));
         beingCleared.put(name, clearing);
         services.scheduler.longWork().begin(clearing);
@@ -207,7 +214,7 @@ public final class BrokerNode {
         return clients.all();
     }
 
-    /** By its {@link Transport#clientId}. */
+    /** The client with this {@link Transport#clientId}, or null. */
     public @Nullable Client findClient(String vhost, String clientId) {
         return clients.find(vhost, clientId);
     }
@@ -221,7 +228,7 @@ public final class BrokerNode {
         return clients.connect(user, vhost, transport);
     }
 
-    /** Publishes for a test, which is no client: of the faults, only duplicating applies. */
+    /** Publishes for a test, without a client. Of the faults, only {@code DUPLICATE} applies. */
     public Outcome inject(String vhost, Message message) {
         return faults().inject(virtualHost(vhost), message);
     }
@@ -231,15 +238,18 @@ public final class BrokerNode {
     }
 
     /**
-     * Does what earlier operations left for later: deliveries to consumers that gained room, dead-lettering. A protocol
-     * calls it after answering each request, so that the answer goes out first and the next request sees the effects.
-     * What takes long goes on in turns with everything else.
+     * Does the work that earlier operations deferred, such as deliveries and dead-lettering. A protocol calls it after
+     * answering each request, so that the answer goes out first and the next request sees the effects. Work that takes
+     * long continues in later turns of the scheduler.
      */
     public void runPending() {
         services.scheduler.runFollowUps();
     }
 
-    /** Gives waiting work a round, writes the journal and confirms what is safe. Call it before anything is sent. */
+    /**
+     * Runs one round of the scheduler, writes the journal, and confirms what is on disk. Call it before anything is
+     * sent.
+     */
     public void endBatch() {
         services.scheduler.runRound();
         store.flush();

@@ -30,14 +30,17 @@ public final class DefinitionsExport {
         return all.build();
     }
 
-    /** Its entries name no virtual host, so that they can be imported into any. */
+    /** One virtual host. The entries do not name it, so that they can be imported into any other. */
     public static Definitions of(VirtualHost vhost) {
         Definitions.Builder one = builder();
         add(vhost, "", one);
         return one.build();
     }
 
-    /** All that routes in the virtual host now, under its name. */
+    /**
+     * Everything that affects routing in the virtual host now, exclusive queues included. The entries name the virtual
+     * host.
+     */
     public static Definitions withExclusiveQueues(VirtualHost vhost) {
         Definitions.Builder one = builder();
         add(vhost, vhost.name(), one);

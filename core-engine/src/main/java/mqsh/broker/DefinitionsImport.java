@@ -40,7 +40,7 @@ public final class DefinitionsImport {
     private final Definitions document;
     /** Entries that RabbitMQ would refuse, or that this broker cannot honour. */
     private final List<String> refusals = new ArrayList<>();
-    /** Entries that RabbitMQ passes over too. */
+    /** Entries that RabbitMQ skips too. */
     private final List<String> skipped = new ArrayList<>();
 
     private final Steps steps = new Steps();
@@ -51,8 +51,8 @@ public final class DefinitionsImport {
     }
 
     /**
-     * Throws if a broker that holds the first document would refuse any entry of the second. A rehearsal on a copy finds
-     * exactly that, with no second set of rules. It touches no running broker, so any thread may do it.
+     * Throws if a broker that holds {@code present} would refuse any entry of {@code document}. It imports both into a
+     * scratch broker, so the rules are not written twice. It touches no running broker, so any thread may call it.
      */
     public static void rehearse(Definitions present, Definitions document, BrokerLimits limits) {
         BrokerNode copy = empty(limits);
@@ -60,19 +60,22 @@ public final class DefinitionsImport {
         new DefinitionsImport(copy, document).run().throwIfRefused("nothing was imported");
     }
 
-    /** Imports in turns with the broker's other work, and then hands over to {@code done}. */
+    /** Imports in steps between the broker's other work, and then calls {@code done}. */
     public static void begin(BrokerNode broker, Definitions document, Consumer<DefinitionsImport> done) {
         DefinitionsImport work = new DefinitionsImport(broker, document);
         broker.scheduler().longWork().begin(work.plan().once(() -> done.accept(work)));
     }
 
-    /** A notice for each entry that was passed over. Throws if any was refused, as when a client got in its way. */
+    /**
+     * A notice for each entry that was skipped. Throws if any was refused, as when a client declared something
+     * conflicting meanwhile.
+     */
     public List<String> outcome() {
         throwIfRefused("the rest was imported");
         return leftOut(skipped.stream());
     }
 
-    /** Why a broker would refuse entries of a document that stands by itself; empty if it takes them all. */
+    /** Why an empty broker would refuse entries of the document; empty if it accepts them all. */
     public static List<String> refusalsOf(Definitions document, BrokerLimits limits) {
         return new DefinitionsImport(empty(limits), document).run().refusals;
     }
@@ -83,7 +86,9 @@ public final class DefinitionsImport {
         return broker;
     }
 
-    /** Creates all that it can, and keeps this login working. Returns a notice for each departure from the document. */
+    /**
+     * Creates all that it can, but keeps the given login working. Returns a notice for each entry that was left out.
+     */
     public static List<String> seed(BrokerNode broker, Definitions document, String user, String password) {
         Predicate<Item<?>> locksOut = item -> item.value() instanceof User defined
                 && defined.name().equals(user)

@@ -9,7 +9,7 @@ import mqsh.broker.service.GeneratedNames;
 import mqsh.model.entity.Parameter;
 import org.jspecify.annotations.Nullable;
 
-/** Named values that the broker keeps for its administrators. It reads only the cluster's name. */
+/** RabbitMQ's global runtime parameters. The broker stores them all, and itself uses only the cluster name. */
 public final class GlobalParameters {
     public static final String CLUSTER_NAME = "cluster_name";
 

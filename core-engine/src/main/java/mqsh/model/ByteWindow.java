@@ -11,12 +11,12 @@ public abstract class ByteWindow {
     protected int start;
     protected int end;
 
-    /** Takes all that remains of the input. What was there may move. */
+    /** Copies the rest of the input in. This may move the unconsumed bytes, or replace the array. */
     public final void append(ByteBuffer input) {
         int added = input.remaining();
         int kept = end - start;
         int needed = kept + added;
-        // The array follows the traffic, so that a connection that has gone quiet holds little.
+        // The array shrinks with the traffic, so that an idle connection holds little memory.
         boolean oversized = bytes.length > SMALL_BYTES && needed < bytes.length / 16;
         if (end + added > bytes.length || oversized) {
             byte[] target = needed > bytes.length || oversized ? new byte[needed + needed / 2] : bytes;
@@ -29,7 +29,7 @@ public abstract class ByteWindow {
         end += added;
     }
 
-    /** The memory that unconsumed bytes keep in use. A large array with none in it is let go. */
+    /** The memory that unconsumed bytes keep in use. A large array that holds none is released. */
     public final int heldBytes() {
         if (start < end) {
             return bytes.length;

@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the fields of a definition as leniently as RabbitMQ does, and names the field when it cannot. */
+/** Reads the fields of a definition as leniently as RabbitMQ does. Each error names the field. */
 public record DefinitionFields(FieldTable table) {
 
     public String text(String name) {

@@ -89,7 +89,7 @@ public final class Definitions {
         return RabbitMqVersion.CURRENT;
     }
 
-    /** The same entries, to be judged as that version would. */
+    /** A copy that is checked by the rules of the given RabbitMQ version. */
     @PublicApi.Excluded
     public Definitions on(RabbitMqVersion version) {
         RabbitMqVersion known = version.isKnown() ? version : RabbitMqVersion.CURRENT;
@@ -161,7 +161,7 @@ public final class Definitions {
         }
     }
 
-    /** Good for one document. */
+    /** Builds one document, and must not be reused. */
     @PublicApi.Excluded
     public static final class Builder {
         private final Map<Section<?>, List<Item<?>>> sections = new HashMap<>();

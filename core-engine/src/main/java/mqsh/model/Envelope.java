@@ -3,7 +3,10 @@ package mqsh.model;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A message ready to be routed: its {@code CC} and {@code BCC} keys are gathered, and {@code BCC} is hidden. */
+/**
+ * A message ready to be routed: the keys of its {@code CC} and {@code BCC} headers are collected, and the {@code BCC}
+ * header is removed.
+ */
 @PublicApi
 public record Envelope(Message message, List<String> extraKeys) {
     public static final String CC = "CC";

@@ -71,7 +71,7 @@ public final class FieldReader {
         return text;
     }
 
-    /** For text that a broker passes on unchecked, and that must be readable even so. */
+    /** Replaces malformed UTF-8 instead of throwing, for text that brokers pass on without checking it. */
     public String lenientShortString() {
         return new String(bytes(octet()), UTF_8);
     }
@@ -95,7 +95,9 @@ public final class FieldReader {
         return new FieldTable(entries);
     }
 
-    /** Looks one name up in the table that comes next, decoding nothing else. This ends the reader's use. */
+    /**
+     * Looks one name up in the table that comes next, and decodes nothing else. The reader cannot be used afterwards.
+     */
     public @Nullable FieldValue find(String name) {
         byte[] wanted = name.getBytes(UTF_8);
         enter();
@@ -115,7 +117,7 @@ public final class FieldReader {
         need(count).position(in.position() + (int) count);
     }
 
-    /** Checks the value's structure while passing over it. */
+    /** Skips a value, and checks the structure of any table or array in it. */
     public void skipValue(FieldType type) {
         switch (type) {
             case VOID -> {}
@@ -136,7 +138,7 @@ public final class FieldReader {
         }
     }
 
-    /** Passes over a value and its type, without looking inside an array or a table. */
+    /** Skips a value and its type octet, without looking inside an array or a table. */
     public void passValue() {
         FieldType type = type();
         skipValue(type == FieldType.ARRAY || type == FieldType.TABLE ? FieldType.BYTES : type);

@@ -61,7 +61,7 @@ public record FieldTable(Map<String, FieldValue> entries) implements FieldValue 
         return toBuilder().put(name, value).build();
     }
 
-    /** Sorted by name, too. */
+    /** Also sorts the entries by name. */
     @Override
     public FieldTable canonical() {
         if (isEmpty()) {

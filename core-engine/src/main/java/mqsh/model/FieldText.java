@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 public final class FieldText {
     private FieldText() {}
 
-    /** A single value: arrays and tables are written as JSON. */
+    /** Parses a single value. Arrays and tables are refused, because users write those as JSON. */
     public static FieldValue parse(FieldType type, String text) {
         try {
             return switch (type) {
@@ -53,7 +53,10 @@ public final class FieldText {
                 : Instant.parse(text).getEpochSecond();
     }
 
-    /** Times as dates, and a stack trace or a list of tables on lines of its own. The text is not escaped. */
+    /**
+     * The value for display: a timestamp as a date, and multi-line text or an array of tables as several lines. The
+     * text is not escaped.
+     */
     public static List<String> lines(FieldValue value) {
         if (value instanceof FieldValue.Array array && array.values().stream().anyMatch(FieldTable.class::isInstance)) {
             return array.values().stream().map(FieldText::inline).toList();

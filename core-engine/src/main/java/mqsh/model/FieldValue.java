@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 
-/** A typed value of a header or an argument. Every value that AMQP can carry survives a trip through this type. */
+/** A typed value of a header or an argument. It can hold every AMQP 0-9-1 field value without loss. */
 @PublicApi
 public sealed interface FieldValue
         permits FieldValue.Bool,
@@ -153,7 +153,7 @@ public sealed interface FieldValue
         }
     }
 
-    /** BYTES, or a STRING that is not UTF-8. Nobody changes the array. */
+    /** BYTES, or a STRING that is not UTF-8. The array is shared, and must not be changed. */
     final class Binary implements FieldValue {
         private final FieldType type;
         private final byte[] bytes;

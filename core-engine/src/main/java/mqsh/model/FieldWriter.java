@@ -23,14 +23,14 @@ public final class FieldWriter {
         return out;
     }
 
-    /** Starts again, keeping the array only while it is of a size that is being used. */
+    /** Empties the writer. An array that is far larger than what was written is released. */
     public void clear() {
         boolean oversized = out.length > Math.min(MAX_KEPT_BYTES, 16L * size + 4096);
         out = oversized ? new byte[INITIAL_BYTES] : out;
         size = 0;
     }
 
-    /** Forgets what was written after the first so many bytes. */
+    /** Discards all but the first {@code kept} bytes. */
     public void truncate(int kept) {
         size = kept;
     }
@@ -148,7 +148,7 @@ public final class FieldWriter {
         out[at + 3] = (byte) value;
     }
 
-    /** Where the next so many bytes go. The array may be another afterwards. */
+    /** Reserves {@code count} bytes and returns their offset. This may replace the array. */
     private int claim(int count) {
         int at = size;
         int needed = at + count;

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import java.util.Objects;
 
-/** A message and the address it was published to. The body is shared, not copied, so nobody may change it. */
+/** A message and the address it was published to. The body is shared, and must not be changed. */
 @SuppressWarnings("ArrayRecordComponent") // Copying bodies would dominate the hot path; equality is by content.
 @PublicApi
 public record Message(String exchange, String routingKey, MessageProperties properties, byte[] body) {

@@ -28,7 +28,7 @@ public final class MessageProperties {
     /** Empty, or an encoded table of tables, by protocol. */
     private final byte[] protocolFields;
 
-    /** With {@code stored}, the protocols' own fields may follow the last property. */
+    /** With {@code stored}, the protocol fields may follow the last property. */
     private MessageProperties(byte[] bytes, boolean checksHeaders, boolean stored, byte[] protocolFields) {
         FieldReader in = new FieldReader(bytes);
         int flags = in.uint16();
@@ -62,7 +62,7 @@ public final class MessageProperties {
         this.protocolFields = protocolFields;
     }
 
-    /** Checks the bytes and takes them over. */
+    /** Validates the bytes and keeps the array, which the caller must not change afterwards. */
     public static MessageProperties decode(byte[] encoded) {
         return new MessageProperties(encoded, true, false, NO_FIELDS);
     }
@@ -72,7 +72,7 @@ public final class MessageProperties {
         return new MessageProperties(stored, true, true, NO_FIELDS);
     }
 
-    /** For a message that a broker has accepted already. Headers that cannot be read fail only where they are needed. */
+    /** For a message that a broker has accepted already. Malformed headers throw only when they are read. */
     public static MessageProperties decodeLeniently(byte[] encoded) {
         return new MessageProperties(encoded, false, false, NO_FIELDS);
     }
@@ -135,7 +135,7 @@ public final class MessageProperties {
     public MessageProperties withProtocolFields(FieldTable all) {
         byte[] fields = all.isEmpty() ? NO_FIELDS : new FieldWriter().table(all).toBytes();
         if (fields.length > 0) {
-            // Refuses what nests too deep to be read again.
+            // Throws if the fields nest too deep to be read back.
             new FieldReader(fields).skipValue(FieldType.TABLE);
         }
         return new MessageProperties(encoded, false, false, fields);
@@ -146,7 +146,10 @@ public final class MessageProperties {
         return withProtocolFields(protocolFields().with(protocol, fields.isEmpty() ? null : fields));
     }
 
-    /** A copy whose only own field is these bytes, under the protocol's name. For a broker's path of each message. */
+    /**
+     * A copy whose protocol fields are just these bytes, under the protocol's name. It is cheap enough to call for each
+     * message.
+     */
     public MessageProperties withProtocolBytes(String protocol, byte[] bytes) {
         FieldWriter out = new FieldWriter();
         int table = out.beginLength();
@@ -234,7 +237,7 @@ public final class MessageProperties {
             out.shortBytes(wanted).value(unwritten);
         }
         if (value instanceof FieldTable || value instanceof FieldValue.Array) {
-            // Refuses a value that nests too deep. The other headers were judged when they came.
+            // Throws if the value nests too deep. The other headers were checked when they were decoded.
             new FieldReader(new FieldWriter()
                             .table(FieldTable.EMPTY.with(name, value))
                             .toBytes())

@@ -1,6 +1,6 @@
 /**
- * Messages and typed values, with their AMQP and JSON encodings. It uses nothing else, but for {@link
- * mqsh.model.Definitions}, which users name and which joins the packages below.
+ * Messages and typed values, with their AMQP and JSON encodings. It uses no other package, except that
+ * {@link mqsh.model.Definitions} is built from the subpackages.
  */
 @NullMarked
 package mqsh.model;

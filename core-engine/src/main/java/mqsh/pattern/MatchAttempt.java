@@ -4,7 +4,7 @@ import java.util.Arrays;
 
 /** One search: the name's bytes, what the groups have captured, and the effort spent. */
 final class MatchAttempt {
-    /** RabbitMQ 4.3 gives up after as many, from one starting point. */
+    /** RabbitMQ 4.3 gives up after the same number of steps from one starting position. */
     private static final int MAX_STEPS_FROM_ONE_START = 50_000;
 
     private static final int MAX_STEPS = 1_000_000;

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a pattern into {@link PatternNode}s, by recursive descent. Good for one pattern. */
+/** Turns a pattern into {@link PatternNode}s, by recursive descent. An instance parses one pattern. */
 final class PatternParser {
     /** PCRE's own limits. */
     private static final int MAX_DEPTH = 250;
@@ -94,7 +94,7 @@ final class PatternParser {
         return new PatternNode.Sequence(parts);
     }
 
-    /** Passes what matches nothing: comments, quotation marks and, with the option x, white space. */
+    /** Skips what matches nothing: comments, {@code \Q} and {@code \E} and, with the option x, white space. */
     private void passBlanks() {
         for (int before = -1; before != in.position; ) {
             before = in.position;
@@ -224,7 +224,7 @@ final class PatternParser {
         }
         in.position = start;
         String digits = letter == '0' ? "" : in.takeWhile(ByteSets::isDigit, 5);
-        // With two digits or more it is an octal escape, unless so many groups have opened.
+        // A number of two or more digits is an octal escape, unless that many groups have been opened.
         if (!digits.isEmpty() && (Integer.parseInt(digits) <= Math.max(groups.last, 7) || (pcre2 && letter >= '8'))) {
             return backReference(digits);
         }
@@ -232,7 +232,7 @@ final class PatternParser {
         return literal(setReader.escapedByte());
     }
 
-    /** Where a match is said to start does not decide whether there is one. */
+    /** {@code \K} only moves the reported start of a match, so it does not affect whether there is one. */
     private PatternNode matchStart() {
         if (pcre2 && lookDepth > 0) {
             throw PatternException.invalid("\\K cannot be in an assertion");

@@ -17,7 +17,7 @@ public final class Pcre {
         UNKNOWN
     }
 
-    /** The newest first. */
+    /** The pattern as each dialect that accepts it parses it, the newest dialect first. */
     private final List<PatternParser.Program> readings;
 
     private Pcre(List<PatternParser.Program> readings) {
@@ -70,7 +70,10 @@ public final class Pcre {
         return new String(text.getBytes(UTF_8), ISO_8859_1);
     }
 
-    /** As RabbitMQ on a current Erlang decides. Giving up counts as no match, as it does there. */
+    /**
+     * Whether RabbitMQ on a current Erlang finds the pattern in the name. A search that takes too long is no match, as
+     * it is there.
+     */
     public boolean isFoundIn(String name) {
         return searchAsCurrent(name) == Search.FOUND;
     }
@@ -80,7 +83,7 @@ public final class Pcre {
         return MatchAttempt.search(readings.get(0), bytesOf(name));
     }
 
-    /** What every RabbitMQ decides. */
+    /** The result on every RabbitMQ, or {@link Search#UNKNOWN} if the dialects disagree. */
     public Search search(String name) {
         Search current = searchAsCurrent(name);
         return readings.size() == 1 || MatchAttempt.search(readings.get(1), bytesOf(name)) == current
@@ -88,7 +91,7 @@ public final class Pcre {
                 : Search.UNKNOWN;
     }
 
-    /** Bytes that {@link #bytesOf} every matching name contains; perhaps none. */
+    /** Bytes that every matching name contains, in the form of {@link #bytesOf}; perhaps none. */
     public String requiredBytes() {
         String required = readings.get(0).required();
         return required.equals(readings.get(readings.size() - 1).required()) ? required : "";

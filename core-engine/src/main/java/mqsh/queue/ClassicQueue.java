@@ -5,7 +5,7 @@ import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.QueueSettings;
 import mqsh.store.Entry;
 
-/** RabbitMQ's classic queue: a message that comes back gets its old place, however often it does. */
+/** RabbitMQ's classic queue: a requeued message gets its old position, and there is no delivery limit. */
 final class ClassicQueue extends WorkQueue {
     ClassicQueue(long id, QueueDefinition definition, QueueSettings settings, QueueHost host) {
         super(

@@ -8,15 +8,15 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Whose turn it is: the highest priority that has room, and within a priority each in turn. */
+/** Chooses the next consumer of a queue: the highest priority that has room, and round-robin within a priority. */
 final class ConsumerRotation {
     private final @Nullable SingleActiveConsumer single;
     private final Set<QueueConsumer> all = new LinkedHashSet<>();
 
-    /** Those that are not known to be full. */
+    /** The consumers that are not known to be full, by priority. */
     private final TreeMap<Integer, Set<QueueConsumer>> inLine = new TreeMap<>(Comparator.reverseOrder());
 
-    /** The line of the highest priority, and its consumer if it has only one, kept at hand for the hot path. */
+    /** Cached for the hot path: the consumers of the highest priority, and the consumer itself if there is only one. */
     private @Nullable Set<QueueConsumer> firstLine;
 
     private @Nullable QueueConsumer alone;
@@ -29,7 +29,7 @@ final class ConsumerRotation {
         return Collections.unmodifiableSet(all);
     }
 
-    /** False for those that wait behind a single active consumer. */
+    /** False for a consumer that stands by for a single active consumer. */
     boolean isActive(QueueConsumer consumer) {
         return single == null || consumer == single.active();
     }
@@ -56,7 +56,7 @@ final class ConsumerRotation {
         }
     }
 
-    /** Whether that may let a message out. */
+    /** Puts the consumer back into the rotation, and returns whether a delivery may now be possible. */
     boolean wake(QueueConsumer consumer) {
         if (single != null) {
             single.review(consumer);
@@ -72,13 +72,13 @@ final class ConsumerRotation {
         return true;
     }
 
-    /** The next consumer, if no other takes turns with it. */
+    /** The next consumer if it is the only one of its priority, else null. */
     @Nullable
     QueueConsumer alone() {
         return alone;
     }
 
-    /** Until it is woken. */
+    /** Takes the consumer out of the rotation until {@link #wake}. */
     void passOver(QueueConsumer consumer) {
         inLine.computeIfPresent(
                 consumer.priority(), (unused, line) -> line.remove(consumer) && line.isEmpty() ? null : line);

@@ -2,7 +2,7 @@ package mqsh.queue;
 
 import java.util.Locale;
 
-/** Why a queue gave a message up. */
+/** Why a queue dead-lettered or dropped a message. */
 public enum DeathReason {
     REJECTED,
     EXPIRED,

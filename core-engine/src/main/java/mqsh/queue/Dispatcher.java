@@ -5,7 +5,7 @@ import mqsh.store.BodiesInFlight;
 import mqsh.store.Entry;
 import mqsh.store.MessageStore;
 
-/** Hands a queue's messages to its consumers, and counts those that are out. */
+/** Delivers a queue's messages to its consumers, and counts the unacknowledged ones. */
 final class Dispatcher {
     private final WorkQueue queue;
     private final ReadyEntries ready;
@@ -42,7 +42,7 @@ final class Dispatcher {
         return true;
     }
 
-    /** A waiting consumer gets a newcomer even if its time to live is zero. */
+    /** Delivers a new message if a consumer is waiting, even if its time to live is zero. Returns whether it did. */
     boolean deliverAtOnce(Entry entry) {
         if (queue.dispatching.isScheduled()) {
             dispatch();
@@ -77,7 +77,7 @@ final class Dispatcher {
     }
 
     QueueDelivery takeHead(Entry head, boolean autoAck) {
-        // Loaded first, so that a failure to read it leaves it in the queue.
+        // Loaded before it is removed, so that the message stays in the queue if the read fails.
         Message message = store.load(head).message();
         ready.remove(head);
         QueueDelivery delivery = handOut(head, message, autoAck, head.deliveries() > 0 || head.failures() > 0);

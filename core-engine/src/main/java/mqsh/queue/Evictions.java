@@ -4,9 +4,12 @@ import mqsh.model.policy.QueueSettings;
 import mqsh.schedule.Deadlines;
 import mqsh.store.Entry;
 
-/** What a queue gives up because it has expired or is too much, and how many dead letters have yet to leave. */
+/**
+ * Drops or dead-letters the messages that have expired or exceed a length limit, and counts the dead letters that are
+ * not yet republished.
+ */
 final class Evictions {
-    /** After so many, the rest waits for the queue's next dispatch. */
+    /** One call drops at most this many. The queue's next dispatch continues. */
     private static final int MOST_AT_ONCE = 8192;
 
     private final WorkQueue queue;
@@ -23,7 +26,7 @@ final class Evictions {
         this.expiry = queue.timers.create(queue::dispatch);
     }
 
-    /** Whether some that have expired are still among the ready ones, and must not be delivered. */
+    /** Whether expired messages are still among the ready ones, so that nothing may be delivered yet. */
     boolean isBehind() {
         return behind && ready.size() > 0;
     }
@@ -63,7 +66,10 @@ final class Evictions {
         mayOverflow = true;
     }
 
-    /** Once for all that came back together: one by one, a limit in bytes could drop more than it must. */
+    /**
+     * Applies the length limit once for all messages that were requeued together. Applied after each, a limit in bytes
+     * could drop more than it must.
+     */
     void limitRequeued() {
         if (mayOverflow) {
             mayOverflow = false;

@@ -56,10 +56,10 @@ public abstract sealed class MessageQueue permits WorkQueue, StreamQueue {
 
     public abstract QueueCounts counts();
 
-    /** The messages that take memory: ready, unacknowledged, or waiting to be retried or dead-lettered. */
+    /** How many messages take memory: ready, unacknowledged, or waiting to be retried or dead-lettered. */
     public abstract long held();
 
-    /** The same queue with other arguments, of those that a policy could change too. */
+    /** Changes the queue's arguments. Only those that a policy could also change may differ. */
     public void redefine(QueueDefinition changed, QueueSettings itsSettings) {
         definition = changed;
         reconfigure(itsSettings);
@@ -77,27 +77,30 @@ public abstract sealed class MessageQueue permits WorkQueue, StreamQueue {
     /** Restarts the time after which an unused queue expires. */
     public void touch() {}
 
-    /** Whether the queue is full and turns newcomers away. */
+    /** Whether the queue is full and would reject a publish of this size. */
     public boolean refuses(int bodySize) {
         return false;
     }
 
-    /** Takes the message if that needs no entry in the store, and says whether it did. */
+    /**
+     * Accepts the message if that needs no entry in the store, and returns whether it did. A work queue does so by
+     * delivering to a waiting auto-ack consumer, and a stream by appending.
+     */
     public abstract boolean passThrough(Message message);
 
     public abstract Set<QueueConsumer> consumers();
 
-    /** False for those that wait behind a single active consumer. */
+    /** False for a consumer that stands by for a single active consumer. */
     public boolean isActive(QueueConsumer consumer) {
         return true;
     }
 
-    /** What the answer to a declaration says. */
+    /** The consumer count in {@code queue.declare-ok}. */
     public int declaredConsumerCount() {
         return consumers().size();
     }
 
-    /** Zero means no limit. */
+    /** The prefetch in effect for a consumer that asked for this one. Zero means no limit. */
     public int prefetchFor(int asked) {
         return asked;
     }
@@ -122,10 +125,13 @@ public abstract sealed class MessageQueue permits WorkQueue, StreamQueue {
     /** Delivers for as long as there are messages, consumers with room, and time. */
     public abstract void dispatch();
 
-    /** The ready messages in the order of their delivery. Looking is neither a delivery nor a use of the queue. */
+    /**
+     * The ready messages in the order of their delivery. Browsing counts neither as a delivery nor as a use of the
+     * queue.
+     */
     public abstract Stream<WaitingMessage> browse();
 
-    /** The same, without the first so many. */
+    /** As {@link #browse}, without the first {@code skipped} messages. */
     public Stream<WaitingMessage> browseAfter(long skipped) {
         return browse().skip(skipped);
     }
@@ -135,19 +141,23 @@ public abstract sealed class MessageQueue permits WorkQueue, StreamQueue {
 
     public abstract void acknowledge(Entry entry);
 
-    /** {@code failed}, here and below: the delivery counts toward a limit, in a queue that has one. */
+    /**
+     * Here and in {@link #requeue}, {@code failed} means that the delivery counts toward the queue's delivery limit.
+     */
     public abstract void reject(Entry entry, boolean failed);
 
     public abstract void requeue(Entry entry, boolean failed);
 
-    /** After each of the three above. There is no consumer for a message that came from a get. */
+    /** Called after each acknowledge, reject and requeue. The consumer is null for a message that came from a get. */
     public void settledBy(@Nullable QueueConsumer consumer) {
         if (consumer != null) {
             wake(consumer);
         }
     }
 
-    /** Messages that are rejected together leave in the order of this, and then of their delivery. */
+    /**
+     * Messages that are rejected together are dead-lettered in rising order of this value, and then in delivery order.
+     */
     public int rejectionOrder(Entry entry) {
         return 0;
     }
@@ -155,7 +165,7 @@ public abstract sealed class MessageQueue permits WorkQueue, StreamQueue {
     /** Drops the ready messages, and returns how many there were. */
     public abstract int purge();
 
-    /** Returns what the answer to a deletion counts. */
+    /** Cancels the consumers, drops the messages, and returns the message count for {@code queue.delete-ok}. */
     public final int delete() {
         deleted = true;
         for (QueueConsumer consumer : List.copyOf(consumers())) {

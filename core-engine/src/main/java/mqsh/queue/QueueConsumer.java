@@ -3,7 +3,7 @@ package mqsh.queue;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 
-/** A subscriber, as its queue sees it. */
+/** A consumer, as its queue sees it. */
 public interface QueueConsumer {
     int priority();
 
@@ -13,16 +13,16 @@ public interface QueueConsumer {
 
     boolean autoAck();
 
-    /** How many messages it may hold. Zero means no limit. */
+    /** The prefetch in effect. Zero means no limit. */
     int window();
 
-    /** How many of the queue's messages it holds. */
+    /** How many of the queue's messages are unacknowledged with this consumer. */
     int unsettled();
 
-    /** Whether it has yet to answer for deliveries that the broker took back. */
+    /** Whether the consumer has yet to settle deliveries that the broker requeued after the consumer time-out. */
     boolean isTimedOut();
 
-    /** After answering false, the consumer is passed over until {@link MessageQueue#wake} names it. */
+    /** After this returns false, the queue skips the consumer until {@link MessageQueue#wake} is called for it. */
     boolean hasRoom();
 
     void deliver(QueueDelivery delivery);

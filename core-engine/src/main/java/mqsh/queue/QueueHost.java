@@ -15,16 +15,16 @@ public interface QueueHost {
 
     Scheduler scheduler();
 
-    /** Schedules the job once fewer large bodies are on their way to clients. */
+    /** Schedules the job once {@link mqsh.store.BodiesInFlight} is no longer full. */
     void whenBodiesAreSent(Job job);
 
-    /** Takes the entry over: republishes it, then calls {@link WorkQueue#deadLetterLeft}. */
+    /** Republishes the entry's message as a dead letter, and then calls {@link WorkQueue#deadLetterLeft}. */
     void deadLetter(WorkQueue queue, Entry entry, DeathReason reason);
 
-    /** Gives up those of the queue's dead letters that cannot leave just now, and returns how many. */
+    /** Drops the queue's dead letters if they are blocked by an alarm or a full target, and returns how many. */
     int dropStuckDeadLetters(WorkQueue queue);
 
-    /** The queue has been unused for as long as it may be. */
+    /** The queue has been unused for its {@code x-expires} time, and is to be deleted. */
     void expired(MessageQueue queue);
 
     @Nullable

@@ -13,7 +13,7 @@ public enum QueueType {
     QUORUM(QuorumQueue::new),
     STREAM(StreamQueue::new);
 
-    /** What a client may ask of only some kinds. */
+    /** What only some queue types support. */
     public enum Feature {
         /** Server-named, exclusive, auto-delete or not durable. */
         TEMPORARY,
@@ -36,7 +36,7 @@ public enum QueueType {
         this.features = Set.of(features);
     }
 
-    /** Null for a kind that this broker does not have. */
+    /** Null for a type that this broker does not support. */
     public static @Nullable QueueType of(QueueDefinition definition) {
         for (QueueType type : values()) {
             if (type.label.equals(definition.type())) {

@@ -6,6 +6,6 @@ import mqsh.model.Message;
 public interface QueueWatcher {
     void arrived(String queue, long id, Message message);
 
-    /** To a consumer, or in answer to a get. */
+    /** The message was delivered to a consumer, or in answer to a get. */
     void handedOut(String queue, long id, Message message);
 }

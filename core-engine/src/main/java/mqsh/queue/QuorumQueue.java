@@ -14,7 +14,10 @@ import mqsh.schedule.Deadlines;
 import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
-/** RabbitMQ 4.3's quorum queue: everything is durable, deliveries are counted, and returned messages go first. */
+/**
+ * RabbitMQ 4.3's quorum queue: every message is durable, deliveries are counted, and requeued messages are delivered
+ * first.
+ */
 final class QuorumQueue extends WorkQueue {
     private static final int DEFAULT_PRIORITY = 4;
     private static final int MAX_PRIORITY = 31;
@@ -22,7 +25,7 @@ final class QuorumQueue extends WorkQueue {
     private static final int UNLIMITED_PREFETCH = 2000;
     private static final long DEFAULT_CONSUMER_TIMEOUT_MILLIS = 30 * 60_000;
 
-    /** The annotation by which a consumer that returns a message says when it wants it again. */
+    /** The annotation by which a consumer that requeues a message sets the time of its redelivery. */
     private static final String DELIVERY_TIME = "x-opt-delivery-time";
 
     private record Retry(long dueAtMillis, Entry entry) {}
@@ -34,7 +37,10 @@ final class QuorumQueue extends WorkQueue {
     private final Deadlines.Timer retryTimer;
     private long retryBytes;
 
-    /** RabbitMQ counts these as consumers until their messages are settled, and so each get. */
+    /**
+     * Cancelled consumers that still have unsettled messages. RabbitMQ counts these as consumers, and each unsettled
+     * get too.
+     */
     private final Set<QueueConsumer> cancelled = new HashSet<>();
 
     private int unsettledGets;
@@ -147,7 +153,10 @@ final class QuorumQueue extends WorkQueue {
                 .withHeader("x-delivery-count", entry.failures() == 0 ? null : FieldValue.of(entry.failures())));
     }
 
-    /** A consumer leaves the line as soon as its prefetch is used up, and so later joins it at the end. */
+    /**
+     * A consumer leaves the rotation as soon as its prefetch is used up, so it later rejoins at the end, as on
+     * RabbitMQ.
+     */
     @Override
     void served(QueueConsumer consumer) {
         if (consumer.unsettled() >= consumer.window()) {

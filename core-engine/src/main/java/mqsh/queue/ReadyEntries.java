@@ -24,14 +24,14 @@ final class ReadyEntries {
     private int size;
     private long bytes;
 
-    /** A deque never shrinks, so one that has held a backlog is let go when it empties. */
+    /** Whether the queue has held a backlog. A deque never shrinks, so its level is then discarded once it is empty. */
     private boolean grew;
 
     private static final class Level {
         final int priority;
         final ArrayDeque<Entry> fresh = new ArrayDeque<>(2);
 
-        /** These left from the head, so all are older than the fresh ones. */
+        /** Requeued entries were once at the head, so all are older than the fresh ones. */
         final PriorityQueue<Entry> requeued = new PriorityQueue<>(1, BY_ARRIVAL);
 
         Level(int priority) {
@@ -67,7 +67,10 @@ final class ReadyEntries {
         return size == 0 ? null : levels.get(0).head();
     }
 
-    /** Of the entries at the head of each priority, the first to expire. Others wait their turn, as on RabbitMQ. */
+    /**
+     * Of the entries at the head of each priority, the first to expire. As on RabbitMQ, a message expires only at a
+     * head.
+     */
     @Nullable
     Entry firstToExpire() {
         Entry first = null;
@@ -80,7 +83,7 @@ final class ReadyEntries {
         return first;
     }
 
-    /** Removes an entry that one of the two methods above just returned. */
+    /** Removes an entry that {@link #head} or {@link #firstToExpire} has just returned. */
     void remove(Entry head) {
         int index = 0;
         while (levels.get(index).head() != head) {
@@ -130,7 +133,7 @@ final class ReadyEntries {
         }
     }
 
-    /** Empties it at once, and leaves the entries themselves for the steps. */
+    /** Empties the queue at once, and returns steps that apply the action to each entry that it held. */
     Steps clear(Consumer<Entry> action) {
         Steps steps = new Steps();
         for (Level level : levels) {

@@ -16,7 +16,9 @@ final class SingleActiveConsumer {
     private final TreeSet<QueueConsumer> standby;
     private long arrived;
 
-    /** A higher priority has come. That it has left again changes nothing. */
+    /**
+     * A consumer of a higher priority has subscribed. As on RabbitMQ, this stays true even if that consumer cancels.
+     */
     private boolean outranked;
 
     private @Nullable QueueConsumer active;
@@ -40,7 +42,7 @@ final class SingleActiveConsumer {
         return active;
     }
 
-    /** Whether the active one gets nothing more, and makes way once it has settled what it holds. */
+    /** Whether the active consumer gets no more deliveries, and is replaced once it has settled those that it has. */
     boolean isYielding() {
         return yields && active != null && (outranked || active.isTimedOut());
     }
@@ -57,7 +59,7 @@ final class SingleActiveConsumer {
         review(consumer);
     }
 
-    /** After something about this consumer has changed. */
+    /** Chooses again, after this consumer has subscribed, settled, timed out or left. */
     void review(QueueConsumer changed) {
         standBy(changed);
         QueueConsumer leaving = active;

@@ -13,12 +13,12 @@ import mqsh.model.Property;
 
 /** What becomes of a message in a stream. RabbitMQ stores it as AMQP 1.0, which has no place for some of its parts. */
 public final class StreamMessages {
-    /** RabbitMQ keeps the address under these names. */
+    /** RabbitMQ overwrites these headers with the message's exchange and routing keys. */
     private static final Set<String> OVERWRITTEN = Set.of("x-exchange", "x-routing-key", "x-cc");
 
     private StreamMessages() {}
 
-    /** The parts of a message that a stream drops, in words. No queue keeps BCC. */
+    /** Names the parts of a message that a stream drops. BCC is not listed, because every queue drops it. */
     public static List<String> lostParts(MessageProperties properties) {
         if (!properties.has(Property.HEADERS) && !properties.has(Property.CLUSTER_ID)) {
             return List.of();

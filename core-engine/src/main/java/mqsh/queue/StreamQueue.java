@@ -24,7 +24,7 @@ public final class StreamQueue extends MessageQueue {
     private final Deadlines.Timer ageing;
     private final Map<QueueConsumer, Reader> readers = new LinkedHashMap<>();
 
-    /** Those that may have both room and something to read, in the order of their turns. */
+    /** The readers that may have both prefetch room and something to read, in the order in which they are served. */
     private final ArrayDeque<Reader> inLine = new ArrayDeque<>(1);
 
     private final Set<Reader> atEnd = new LinkedHashSet<>();
@@ -37,7 +37,7 @@ public final class StreamQueue extends MessageQueue {
         final StreamReading reading;
         final StreamCursor cursor;
 
-        /** In neither collection: it had no room, and waits to be woken. */
+        /** The reader had no prefetch room, so it is in neither {@code inLine} nor {@code atEnd} until it is woken. */
         boolean asleep;
 
         boolean cancelled;
@@ -61,7 +61,7 @@ public final class StreamQueue extends MessageQueue {
         return QueueType.STREAM;
     }
 
-    /** As on RabbitMQ, all that it keeps is ready, and nothing is unacknowledged. */
+    /** As on RabbitMQ, every stored message counts as ready, and none as unacknowledged. */
     @Override
     public QueueCounts counts() {
         return new QueueCounts(
@@ -90,7 +90,7 @@ public final class StreamQueue extends MessageQueue {
         applyRetention();
     }
 
-    /** Always. */
+    /** Appends the message, and always returns true. */
     @Override
     public boolean passThrough(Message message) {
         long offset = log.nextOffset();
@@ -153,7 +153,8 @@ public final class StreamQueue extends MessageQueue {
         Reader reader = readers.get(consumer);
         if (reader != null && reader.asleep) {
             reader.asleep = false;
-            // It may have the turn at a shared socket, which lasts for one dispatch.
+            // First, because the consumer may have its turn at a shared socket or prefetch, and that lasts for one
+            // dispatch.
             inLine.addFirst(reader);
             dispatching.schedule();
         }
@@ -170,7 +171,7 @@ public final class StreamQueue extends MessageQueue {
         }
     }
 
-    /** False if the time is up. */
+    /** Delivers to one reader until it is full or at the end. Returns false if the scheduler's turn ended first. */
     private boolean serve(Reader reader) {
         while (!reader.cancelled) {
             if (!reader.cursor.hasNext()) {
@@ -204,7 +205,7 @@ public final class StreamQueue extends MessageQueue {
         return log.offsets().mapToObj(this::at);
     }
 
-    /** Offsets have no gaps, so a long stream is not walked. */
+    /** Computes the first offset, so that a long stream is not scanned. */
     @Override
     public Stream<WaitingMessage> browseAfter(long skipped) {
         return LongStream.range(log.nextOffset() - log.messages() + skipped, log.nextOffset())
@@ -225,14 +226,14 @@ public final class StreamQueue extends MessageQueue {
         acknowledged++;
     }
 
-    /** Like any settlement, it only makes room for the next message. */
+    /** On a stream, a settlement of any kind only frees prefetch. */
     @Override
     public void reject(Entry entry, boolean failed) {}
 
     @Override
     public void requeue(Entry entry, boolean failed) {}
 
-    /** No client may ask for this, but a test does between its methods. The offsets go on. */
+    /** Clients cannot purge a stream, but the JUnit extension does between tests. Offsets continue where they were. */
     @Override
     public int purge() {
         int count = counts().ready();
@@ -248,7 +249,9 @@ public final class StreamQueue extends MessageQueue {
         return 0;
     }
 
-    /** As on RabbitMQ, the size is looked at when a segment begins, and the one being written always stays. */
+    /**
+     * As on RabbitMQ, the size limit is checked when a segment begins, and the segment being written is never dropped.
+     */
     private void applyRetention() {
         while (log.segments() > 1 && log.bytes() > settings().maxLengthBytes()) {
             log.dropOldestSegment();

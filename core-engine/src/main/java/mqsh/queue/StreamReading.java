@@ -18,10 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a consumer begins to read a stream, and which messages it wants, as its arguments say. */
 public final class StreamReading {
-    /** As a header, a message's own offset. */
+    /** The consumer argument that says where to begin, and the header that gives each delivery's offset. */
     public static final String OFFSET = "x-stream-offset";
 
-    /** In place of {@link #OFFSET}: a time in milliseconds since 1970, which AMQP 0-9-1's timestamps cannot say. */
+    /**
+     * An alternative to {@link #OFFSET}: a time in milliseconds since 1970. AMQP 0-9-1's timestamps have only seconds.
+     */
     public static final String OFFSET_MILLIS = "x-stream-offset-millis";
 
     public static final String FILTER = "x-stream-filter";
@@ -46,7 +48,7 @@ public final class StreamReading {
         this.matchUnfiltered = arguments.flag(MATCH_UNFILTERED);
     }
 
-    /** Throws {@link InvalidValueException} for an offset that names no place. */
+    /** Throws {@link InvalidValueException} for an offset that is not valid. */
     public static StreamReading of(FieldTable arguments) {
         return new StreamReading(arguments);
     }

@@ -13,8 +13,8 @@ import mqsh.store.StoredMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A queue that gives each message to one consumer. Each of its entries is ready, out with a client, or with the host as a
- * dead letter, until it is settled. The kinds differ in the methods that they override.
+ * A queue that delivers each message to one consumer. Until it is settled, each entry is ready, unacknowledged, or
+ * waiting to be dead-lettered. Classic and quorum queues differ in the methods that they override.
  */
 public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue, QuorumQueue {
     final ReadyEntries ready = new ReadyEntries();
@@ -48,14 +48,16 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
         return message;
     }
 
-    /** For a dead letter that goes straight to a waiting consumer. */
+    /** Whether a dead letter that goes straight to a waiting consumer is marked as redelivered. */
     boolean arrivesRedelivered(Entry entry) {
         return false;
     }
 
     void served(QueueConsumer consumer) {}
 
-    /** Whether messages that come back can push others out although a consumer has room. */
+    /**
+     * Whether the length limit applies to requeued messages before they are redelivered, even if a consumer has room.
+     */
     boolean limitsBeforeRedelivering() {
         return true;
     }
@@ -98,7 +100,7 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
         return consumers.isActive(consumer);
     }
 
-    /** Messages already here keep the expiry they were given. */
+    /** Messages that are already in the queue keep their expiry time. */
     @Override
     void reconfigured() {
         touch();
@@ -132,12 +134,12 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
         return message.addEntry(id, Entry.NEVER, 0, false);
     }
 
-    /** Dead-letters a newcomer that found the queue full. */
+    /** Dead-letters a new message that the full queue rejected. */
     public void turnAway(Entry entry) {
         evictions.discard(entry, DeathReason.MAXLEN);
     }
 
-    /** Gives the message to a consumer that settles it at once, if one is next. */
+    /** Delivers the message without storing it, if the queue is empty and its next consumer uses auto-ack. */
     @Override
     public boolean passThrough(Message message) {
         boolean passed = dispatcher.passThrough(message);
@@ -160,7 +162,10 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
         }
     }
 
-    /** Takes back what the journal held. Entries that were out count as ready, so no length limit is applied yet. */
+    /**
+     * Restores the journal's entries. Those that were unacknowledged become ready, so the length limit is not applied
+     * yet.
+     */
     public void restore(List<Entry> entries) {
         entries.forEach(entry -> ready.add(entry, entry.priority()));
         dispatchLater();
@@ -171,7 +176,7 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
         dispatcher.dispatch();
     }
 
-    /** Whether a get would have to add a large body to too many that are on their way to clients. */
+    /** Whether a get must wait, because the next body is large and {@link mqsh.store.BodiesInFlight} is full. */
     public boolean isHeadHeldUp() {
         Entry head = ready.head();
         return head != null && !store.maySend(head);
@@ -235,14 +240,17 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
         dispatchLater();
     }
 
-    /** After a restart: takes the ready entry of a dead letter that was on its way, for {@link #deadLetterLeft}. */
+    /**
+     * After a restart, takes a message that was being dead-lettered out of the ready ones. Call {@link #deadLetterLeft}
+     * later.
+     */
     public @Nullable Entry resumeDeadLetter(long sequence) {
         List<Entry> found = ready.removeAll(Set.of(sequence));
         found.forEach(evictions::deadLetterBegan);
         return found.isEmpty() ? null : found.get(0);
     }
 
-    /** The host has republished the entry, or given it up. */
+    /** The virtual host has republished the dead letter, or dropped it. */
     public void deadLetterLeft(Entry entry) {
         evictions.deadLetterLeft(entry);
     }

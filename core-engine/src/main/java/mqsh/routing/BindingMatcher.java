@@ -14,7 +14,7 @@ public interface BindingMatcher {
     /** Appends the bindings that the message follows. One may appear more than once. */
     void match(Envelope envelope, List<Binding> matches);
 
-    /** Whether nothing of a message but its keys counts, so that the router may remember the answer. */
+    /** Whether the result depends only on the message's routing keys, so that the router may cache it. */
     default boolean readsOnlyKeys() {
         return false;
     }

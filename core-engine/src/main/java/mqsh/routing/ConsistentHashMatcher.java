@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sends each message to one destination, in proportion to the weight in its binding key. Equal keys go to the same
- * place, and a new binding takes keys only for itself. The hash is RabbitMQ's, so it picks the same queue.
+ * destination, and a new binding moves keys only to itself. The hash is RabbitMQ's, so it picks the same queue.
  */
 final class ConsistentHashMatcher implements BindingMatcher {
     private static final List<Property> HASHABLE =

@@ -11,7 +11,10 @@ public final class Delay {
 
     private Delay() {}
 
-    /** Zero if it asks for none that RabbitMQ's plugin grants. Any number counts, and so does text that spells one. */
+    /**
+     * The delay, or zero if the header is missing or out of the range of RabbitMQ's plugin. It may be any number, or
+     * text that holds one.
+     */
     public static long millisOf(Message message) {
         FieldValue delay = message.properties().header(HEADER);
         try {

@@ -4,6 +4,7 @@ import java.util.List;
 import mqsh.model.Envelope;
 import mqsh.model.entity.Binding;
 
+/** Matches the bindings whose key equals one of the message's keys. */
 final class DirectMatcher implements BindingMatcher {
     private final BindingIndex<String, Binding> byKey = new BindingIndex<>();
 

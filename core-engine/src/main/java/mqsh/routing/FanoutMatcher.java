@@ -6,6 +6,7 @@ import java.util.Set;
 import mqsh.model.Envelope;
 import mqsh.model.entity.Binding;
 
+/** Matches every binding. */
 final class FanoutMatcher implements BindingMatcher {
     private final Set<Binding> bindings = new LinkedHashSet<>();
 

@@ -44,7 +44,7 @@ final class KeyAlignment {
         return Mismatch.UNRELATED - (Mismatch.UNRELATED - 1) * shared / Math.max(wanted.length(), actual.length());
     }
 
-    /** Names the first edit. */
+    /** Describes the first edit as the reason why the key does not match. */
     Mismatch mismatch() {
         int p = 0;
         int k = 0;

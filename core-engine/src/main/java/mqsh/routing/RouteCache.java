@@ -14,10 +14,10 @@ public final class RouteCache {
 
     private record Slot(long epoch, String exchange, String key, RoutingResult route) {}
 
-    /** It grows with its misses, since a test suite makes many virtual hosts. */
+    /** Starts small and grows with the misses, since a test suite creates many virtual hosts. */
     private @Nullable Slot[] slots = new Slot[MIN_SLOTS];
 
-    /** Many keys have few routes, and one copy of each stays in the processor's cache. */
+    /** Many keys share few routes. One shared copy of each route stays in the processor's cache. */
     private final @Nullable RoutingResult[] distinct = new RoutingResult[DISTINCT_ROUTES];
 
     private int offered;

@@ -64,7 +64,7 @@ public final class Router {
         });
     }
 
-    /** Its own bindings go with it. */
+    /** Also removes the bindings whose source it is. */
     public void removeExchange(String name) {
         List.copyOf(bindingsFrom(name)).forEach(this::unbind);
         exchanges.remove(name);
@@ -86,7 +86,10 @@ public final class Router {
         policiesChanged(name -> true);
     }
 
-    /** After a change to the policies that were set, which can concern only these exchanges. */
+    /**
+     * Looks up the alternate exchanges again, after a change to the policies that concerns only the exchanges that pass
+     * the test.
+     */
     public void policiesChanged(Predicate<String> affected) {
         recent.forgetAll();
         for (Node node : exchanges.values()) {
@@ -114,7 +117,7 @@ public final class Router {
         return true;
     }
 
-    /** Whether the binding was there. */
+    /** Returns whether the binding existed. */
     public boolean unbind(Binding binding) {
         Node source = exchanges.get(binding.source());
         if (source == null || !source.bindings.remove(binding)) {
@@ -128,7 +131,10 @@ public final class Router {
         return true;
     }
 
-    /** Like the two below, a view that is valid until the next change. */
+    /**
+     * A view that is valid until the next change, as are those of {@link #bindingsToQueue} and
+     * {@link #bindingsToExchange}.
+     */
     public Set<Binding> bindingsFrom(String exchange) {
         Node node = exchanges.get(exchange);
         return node == null ? Set.of() : Collections.unmodifiableSet(node.bindings);
@@ -147,7 +153,10 @@ public final class Router {
         return route(envelope.message().exchange(), envelope, false).queues();
     }
 
-    /** With {@code delaying}, the route ends at exchanges that keep the message. The key's last route may be reused. */
+    /**
+     * With {@code delaying}, the route ends at delayed-message exchanges that hold the message. The result may be
+     * cached and shared.
+     */
     @PublicApi.Excluded
     public RoutingResult route(String exchange, Envelope envelope, boolean delaying) {
         if (!envelope.extraKeys().isEmpty()) {
@@ -164,7 +173,10 @@ public final class Router {
         return route;
     }
 
-    /** Breadth first. The default exchange has one binding for each of the message's keys. */
+    /**
+     * Every binding and alternate exchange that the message follows, breadth first. The default exchange has one
+     * binding for each of the message's keys.
+     */
     @PublicApi.Excluded
     public List<RouteStep> steps(String exchange, Envelope envelope, boolean delaying) {
         List<RouteStep> steps = new ArrayList<>();
@@ -172,7 +184,7 @@ public final class Router {
         return steps;
     }
 
-    /** Visits each exchange at most once, so cycles end. Nothing leaves one of a type that is not known. */
+    /** Visits each exchange at most once, so cycles end. An exchange of an unknown type routes nowhere. */
     private RoutingResult walk(String exchange, Envelope envelope, boolean delaying, @Nullable List<RouteStep> steps) {
         List<String> queues = new ArrayList<>(2);
         List<String> delayedAt = List.of();

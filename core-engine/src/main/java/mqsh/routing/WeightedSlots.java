@@ -31,7 +31,7 @@ final class WeightedSlots<T> {
         slots.add(item);
     }
 
-    /** Whether it was there. */
+    /** Returns whether the item was present. */
     boolean remove(T item) {
         Place place = places.remove(item);
         if (place != null) {

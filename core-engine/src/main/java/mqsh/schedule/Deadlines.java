@@ -19,12 +19,12 @@ public final class Deadlines {
         return clock.millis() + aheadMillis;
     }
 
-    /** The time so long from now, or {@link Entry#NEVER} if no clock reaches it. */
+    /** The time {@code millis} from now, or {@link Entry#NEVER} if the sum could overflow. */
     public long after(long millis) {
         return millis > Entry.NEVER / 2 ? Entry.NEVER : nowMillis() + millis;
     }
 
-    /** For timestamps that clients see, which advancing the clock leaves true. */
+    /** The real time, without the jumps of {@link #advance}. It is for timestamps that clients see. */
     public long wallMillis() {
         return clock.millis();
     }
@@ -76,7 +76,7 @@ public final class Deadlines {
             }
         }
 
-        /** Keeps an earlier deadline. */
+        /** As {@link #armAt}, unless the timer is armed for an earlier time. */
         public void armBy(long millis) {
             armAt(Math.min(millis, deadlineMillis));
         }

@@ -1,6 +1,6 @@
 package mqsh.schedule;
 
-/** Work that is asked for many times and waits in the scheduler once. */
+/** Work that is queued in the scheduler at most once, however often it is scheduled before it runs. */
 public final class Job implements Runnable {
     private final Scheduler scheduler;
     private final Runnable work;

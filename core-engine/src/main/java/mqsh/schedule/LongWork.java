@@ -5,8 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.TreeMap;
 
 /**
- * Carries out {@link Steps}. A request's first few thousand steps run at once, however slow the machine, so only what is
- * really long outlasts its request. Whoever answers the request can wait for that.
+ * Runs {@link Steps} without holding up other clients. A request's first 8,192 units of work run at once, however slow
+ * the machine, and the rest in later turns. The answer to the request can wait for the rest with
+ * {@link #afterAllSince}.
  */
 public final class LongWork {
     private static final int UNITS_AT_ONCE = 8192;
@@ -34,7 +35,7 @@ public final class LongWork {
         }
     }
 
-    /** Take it before a request, for {@link #afterAllSince}. */
+    /** Call it before handling a request, and pass the result to {@link #afterAllSince}. */
     public long mark() {
         return begun;
     }
@@ -48,7 +49,7 @@ public final class LongWork {
         awaitBetween(mark, begun, action);
     }
 
-    /** For a stop. */
+    /** Runs all unfinished work to its end now, as when the broker stops. */
     public void finishAll() {
         while (!unfinished.isEmpty()) {
             unfinished.pollFirstEntry().getValue().finish();

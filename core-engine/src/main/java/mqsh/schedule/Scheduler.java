@@ -3,14 +3,18 @@ package mqsh.schedule;
 import java.util.ArrayDeque;
 
 /**
- * Shares the broker's thread among clients and the broker's own work. Each takes a turn, and what it cannot finish
- * waits in one line. Work is counted in units of about a microsecond, so that the clock is seldom read.
+ * Shares the broker's thread among clients and the broker's own work. Each gets a time slice, called a turn, and what
+ * does not finish in it waits in one queue for another. Work is counted in units of about a microsecond, so that the
+ * clock need seldom be read.
  */
 public final class Scheduler {
     private static final long ROUND_NANOS = 10_000_000;
     private static final int UNITS_PER_CLOCK_READING = 64;
 
-    /** So much of what a request sets off is done before the next, however slow the machine: tests rely on that. */
+    /**
+     * This much of a request's follow-up work runs before the next request, however slow the machine, so that users'
+     * tests are deterministic.
+     */
     private static final int GUARANTEED_UNITS = 8192;
 
     private static final int CROWD = 8;
@@ -41,7 +45,7 @@ public final class Scheduler {
         followUps.add(work);
     }
 
-    /** Runs the work after all that waits, and after the sockets have been read. */
+    /** Runs the work after all work that is waiting, and after the sockets have been read. */
     public void awaitTurn(Runnable work) {
         line.add(new Turn(work, false));
     }
@@ -54,7 +58,7 @@ public final class Scheduler {
         return spent;
     }
 
-    /** The more want a turn, the shorter each is, so a round hardly grows with their number. */
+    /** Starts a turn. Turns get shorter as more clients wait, so that the length of a round stays nearly constant. */
     public void beginTurn() {
         turnEndsAtNanos = System.nanoTime() + ROUND_NANOS / (++turnsThisRound + line.size());
         nextReadingAt = spent + UNITS_PER_CLOCK_READING;
@@ -96,7 +100,7 @@ public final class Scheduler {
         } while (!mustYield() && timers.runNextDue());
     }
 
-    /** Gives the timers a turn, and then as many of those in line as a round has time for. */
+    /** Runs the timers that are due, and then as much waiting work as fits into one round. */
     public void runRound() {
         longWork.renewAllowance();
         turnsThisRound = 0;
@@ -121,7 +125,7 @@ public final class Scheduler {
         return followUps.isEmpty() && line.isEmpty();
     }
 
-    /** Whether anything is left of the broker's own work, as of now on its clock. */
+    /** Whether the broker has unfinished work of its own, or a timer that is due. */
     public boolean isBehind() {
         return !followUps.isEmpty() || ownInLine > 0 || timers.nextDeadlineMillis() <= timers.nowMillis();
     }

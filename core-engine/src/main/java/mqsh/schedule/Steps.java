@@ -7,9 +7,9 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Work that may be long, as a row of short steps. {@link LongWork} gives other work its turns in between. */
+/** Work that may be long, as a sequence of short steps. {@link LongWork} runs other work between them. */
 public final class Steps {
-    /** Each does one step, or says that it has none left. */
+    /** Each call of a part does one step, and returns whether the part has more. */
     private final ArrayDeque<BooleanSupplier> parts = new ArrayDeque<>();
 
     /** Repeats the step for as long as it returns true. */
@@ -25,7 +25,9 @@ public final class Steps {
         });
     }
 
-    /** The items are asked for when their turn comes, and must not change afterwards. */
+    /**
+     * One step for each item. The supplier is called when this part begins, and its items must not change afterwards.
+     */
     public <T> Steps each(Supplier<? extends Iterable<T>> items, Consumer<? super T> step) {
         return repeat(new BooleanSupplier() {
             private @Nullable Iterator<T> rest;
@@ -41,7 +43,7 @@ public final class Steps {
         });
     }
 
-    /** Steps that are planned only when their turn comes. */
+    /** Adds steps that the supplier creates only once the earlier steps have run. */
     public Steps later(Supplier<Steps> plan) {
         Steps planned = new Steps();
         return once(() -> planned.then(plan.get())).repeat(() -> {
@@ -57,7 +59,7 @@ public final class Steps {
         return this;
     }
 
-    /** Without a pause. */
+    /** Runs all remaining steps now. */
     public void finish() {
         while (!isDone()) {
             advance();
@@ -68,7 +70,10 @@ public final class Steps {
         return parts.isEmpty();
     }
 
-    /** A step that fails ends its part. The later parts still run, so that nobody waits for them in vain. */
+    /**
+     * Runs one step. A step that throws ends its part, but the later parts still run, because an answer may be waiting
+     * for them.
+     */
     void advance() {
         boolean more = false;
         try {

@@ -103,7 +103,10 @@ public final class BrokerBuilder {
         return this;
     }
 
-    /** Hears, on any thread, of alarms, repairs to the journal and internal errors. By default, standard error does. */
+    /**
+     * Receives notices of alarms, journal repairs and internal errors, on any thread. By default they go to standard
+     * error.
+     */
     public BrokerBuilder notices(Consumer<String> listener) {
         notices = listener;
         return this;
@@ -118,7 +121,9 @@ public final class BrokerBuilder {
         return this;
     }
 
-    /** Creates what the document defines. The {@link #notices} hear of each entry that is left out, and why. */
+    /**
+     * Creates what the document defines. Each entry that is left out is reported to {@link #notices}, with the reason.
+     */
     public BrokerBuilder definitions(Definitions document) {
         seeds.add(document.withDefaultVhost(BrokerNode.DEFAULT_VHOST));
         return this;
@@ -153,7 +158,8 @@ public final class BrokerBuilder {
                     (protocol, port) -> listeners.listen(protocol, address, port, protocol.isSecure() ? secure : null));
             return new EmbeddedBroker(loop, listeners, address, user, password);
         } catch (RuntimeException e) {
-            // Suspended, so that a port in use does not cost the transient messages that were just restored.
+            // Suspend rather than stop, so that a port in use does not lose the transient messages that were just
+            // restored.
             loop.stop(true);
             throw e instanceof StoreException ? new StartException(String.valueOf(e.getMessage()), e) : e;
         }

@@ -29,7 +29,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The ports that a broker listens on, and how many connections they have. */
 final class Listeners {
-    /** Beyond the limit on connections, these sockets can be told so, or use the management API. */
+    /**
+     * Sockets accepted beyond the limit on connections, so that clients get an error and the management API still
+     * works.
+     */
     private static final int SPARE_SOCKETS = 256;
 
     private static final int MAX_READ_BYTES = 256 << 10;
@@ -104,7 +107,10 @@ final class Listeners {
         protocol.serve(channel.pipeline(), loop, http, prefixes);
     }
 
-    /** One read for each pass, so that a busy publisher cannot outrun the deliveries, and of at most a window. */
+    /**
+     * Reads each socket once in a pass, and at most {@link BrokerLoop#windowBytes}, so that a busy publisher cannot
+     * starve deliveries.
+     */
     private final class ReadSizes extends AdaptiveRecvByteBufAllocator {
         ReadSizes() {
             super(512, 2048, MAX_READ_BYTES);

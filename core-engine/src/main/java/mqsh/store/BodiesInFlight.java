@@ -2,7 +2,10 @@ package mqsh.store;
 
 import java.util.IdentityHashMap;
 
-/** The large bodies that connections have yet to finish sending. Each counts once, however many are sending it. */
+/**
+ * The large bodies that connections have yet to finish sending. Each counts once, however many connections are sending
+ * it.
+ */
 public final class BodiesInFlight {
     /** A smaller body is copied for each connection, which is cheaper than tracking it. */
     public static final int SHARED_FROM_BYTES = 8 << 10;
@@ -24,17 +27,17 @@ public final class BodiesInFlight {
                 : 0;
     }
 
-    /** For a protocol that must encode a body anew for each client. A negative number gives the memory back. */
+    /** Counts the memory of a body that a protocol encodes anew for each client. A negative size releases it. */
     public void addCopy(long size) {
         copiedBytes += size;
     }
 
-    /** Further large bodies wait in their queues. */
+    /** Whether further large messages must wait in their queues. */
     public boolean isFull() {
         return bytes + copiedBytes > limitBytes;
     }
 
-    /** Only what cannot wait, such as a returned message, takes it this far. */
+    /** Whether twice the limit is in use. Only bodies that cannot wait, such as returned messages, cause that. */
     public boolean isOverfull() {
         return bytes > 2 * limitBytes;
     }
@@ -43,7 +46,7 @@ public final class BodiesInFlight {
         return bytes;
     }
 
-    /** Whether sending it once more would take no further memory. */
+    /** Whether sending this body to one more client would take no further memory. */
     boolean contains(byte[] body) {
         return copiedBytes == 0 && senders.containsKey(body);
     }

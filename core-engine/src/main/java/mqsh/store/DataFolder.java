@@ -21,7 +21,10 @@ final class DataFolder implements Closeable {
 
     private static final int DIGITS = 12;
 
-    /** A second attempt from this process must not touch the lock file: closing it would release the first's lock. */
+    /**
+     * The folders that this process has open. A second attempt must not open the lock file, because closing it would
+     * release the first lock.
+     */
     private static final Set<Path> OPEN_HERE = ConcurrentHashMap.newKeySet();
 
     final Path path;

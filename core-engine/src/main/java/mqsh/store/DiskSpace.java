@@ -6,7 +6,10 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 
-/** How much room the journal has. Freeing space takes writes too, so each kind of work stops short of a full disk. */
+/**
+ * The free space on the journal's disk. Acknowledging and compacting need writes too, so each kind of work stops before
+ * the disk is full.
+ */
 final class DiskSpace {
     private static final long LOW_BYTES = 32 << 20;
     private static final int STEP_BYTES = 256 << 10;
@@ -34,12 +37,12 @@ final class DiskSpace {
         freeBytes = folder.getUsableSpace();
     }
 
-    /** Publishers wait. */
+    /** Whether publishers must be blocked. */
     boolean isLow() {
         return freeBytes < lowBytes;
     }
 
-    /** Dead letters and delayed messages wait too. */
+    /** Whether dead letters and delayed messages must wait too. */
     boolean isVeryLow() {
         return freeBytes < lowBytes / 2;
     }
@@ -50,7 +53,7 @@ final class DiskSpace {
         return freeBytes - bytes >= lowBytes / 4;
     }
 
-    /** Whether compaction can copy so much, if need be into the space of the reserve. */
+    /** Whether compaction has room to copy this many bytes. The reserve file is deleted if that makes the room. */
     boolean makeRoomFor(long bytes) {
         measure();
         long needed = bytes + bytes / 16;
@@ -60,7 +63,10 @@ final class DiskSpace {
         return freeBytes >= needed;
     }
 
-    /** Sets aside enough to acknowledge and to compact with, in case something else fills the disk. */
+    /**
+     * Keeps a reserve file that is large enough for acknowledgements and compaction, in case another program fills the
+     * disk.
+     */
     void keepReserve(long journalBytes, int segmentBytes) {
         long missing = Math.min(journalBytes + STEP_BYTES, segmentBytes + segmentBytes / 4L) - reserve.length();
         if (missing > 0 && freeBytes - missing >= lowBytes) {
@@ -70,12 +76,12 @@ final class DiskSpace {
                     out.write(zeros);
                 }
             } catch (IOException e) {
-                // What was written still serves, and the journal's own next write reports a disk that is full.
+                // A partial reserve still helps, and the journal's next write reports the full disk.
             }
         }
     }
 
-    /** Whether there was one. */
+    /** Deletes the reserve file, and returns whether it existed. */
     boolean spendReserve() {
         boolean spent = reserve.delete();
         measure();

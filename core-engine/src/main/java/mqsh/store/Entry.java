@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 public final class Entry {
     public static final long NEVER = Long.MAX_VALUE;
 
-    /** Stands for any delivery from a stream, which has no place to give back. */
+    /** The placeholder entry of every delivery from a stream, which keeps no entries. */
     public static final Entry OF_STREAM = new StoredMessage(0, 0, false).addEntry(0, NEVER, 0, false);
 
     private static final int PRIORITY = 0xFF;
@@ -15,7 +15,7 @@ public final class Entry {
 
     final StoredMessage message;
 
-    // The unsettled entries of the same message.
+    // A linked list of the unsettled entries of the same message.
     @Nullable
     Entry next;
 
@@ -73,7 +73,7 @@ public final class Entry {
         return failures;
     }
 
-    /** A dead letter begins with the failures of the message that died. Call it before the message is committed. */
+    /** Gives a dead letter the failure count of the original message. Call it before the message is committed. */
     public void inheritFailures(int count) {
 
         failures = count;

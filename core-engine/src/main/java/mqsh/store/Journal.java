@@ -9,15 +9,19 @@ import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns the store's changes into records, and compacts. Compaction always takes the oldest file, copies what is live
- * to the end and deletes it. A record that says "this is gone" is newer than its subject, so it never needs copying.
+ * Turns the store's changes into records, and compacts. Compaction always takes the oldest file, copies its live
+ * records to the end and deletes the file. A record of a removal is always newer than what it removes, so it never
+ * needs copying.
  */
 final class Journal {
     final SegmentLog log;
     final StreamBlocks streams = new StreamBlocks(this);
     private @Nullable MarkRecord marks;
 
-    /** Streams gather their messages in blocks, which are appended before the log is next written. */
+    /**
+     * The size of the stream messages that are still in memory. Their blocks are appended before the log is next
+     * written.
+     */
     private long promisedBytes;
 
     Journal(SegmentLog log) {
@@ -43,7 +47,10 @@ final class Journal {
         }
     }
 
-    /** A note on a dead letter must not overtake its copy in a stream. */
+    /**
+     * Stream blocks are appended first, because a record that a dead letter has reached a stream must follow the
+     * message itself.
+     */
     void define(StoredDefinition definition) {
         keepPromises();
         log.begin(RecordType.DEFINED).int64(definition.id).bytes(definition.encoded);
@@ -51,7 +58,7 @@ final class Journal {
         wantSync();
     }
 
-    /** Nor may the end of that note overtake the end of its message. */
+    /** Pending marks are appended first, because the record of a dead letter's progress must outlast its message. */
     void undefine(StoredDefinition definition) {
         writeMarks();
         definition.drop();
@@ -79,7 +86,9 @@ final class Journal {
         return StreamBlock.messagesIn(log.read(Objects.requireNonNull(block.segment), block.offset, block.size));
     }
 
-    /** The stream's newest block goes first, as it alone may tell the next offset. */
+    /**
+     * The stream's newest block is appended first, because after the trim it may be the only record of the next offset.
+     */
     void trimStream(long id, long offset) {
         keepPromises();
         log.begin(RecordType.STREAM_TRIMMED).int64(id).int64(offset);
@@ -117,7 +126,7 @@ final class Journal {
         log.end(null);
     }
 
-    /** A dead letter must be in its stream before it leaves its queue. */
+    /** Stream blocks are appended first, so that a dead letter is in its stream before it is settled in its queue. */
     private void writeMarks() {
         keepPromises();
         if (marks != null) {
@@ -144,12 +153,13 @@ final class Journal {
         }
         long live = log.usage.liveBytes;
         long tolerated = log.space.isLow() ? live / 16 + log.segmentBytes / 4 : live + 2L * log.segmentBytes;
-        // A copy that stopped half way would hold up every acknowledgement behind it.
+        // Room is checked first, because a copy that filled the disk half way would hold up every later
+        // acknowledgement.
         return (oldest.liveBytes <= oldest.size / 16 || log.usage.bytes - live > tolerated)
                 && log.space.makeRoomFor(oldest.liveBytes);
     }
 
-    /** Leaves no byte of the present files, and so none of their damage. */
+    /** Copies all live records into new files and deletes the old ones, so that no damage remains after a salvage. */
     void rewriteAll() throws IOException {
         log.roll();
         long end = log.headNumber();

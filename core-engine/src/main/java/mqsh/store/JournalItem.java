@@ -2,7 +2,10 @@ package mqsh.store;
 
 import org.jspecify.annotations.Nullable;
 
-/** Something that stays in the journal until it is dropped, and where its newest record is. */
+/**
+ * A message, definition or stream block that stays in the journal until it is dropped, and the position of its newest
+ * record.
+ */
 abstract sealed class JournalItem permits StoredMessage, StoredDefinition, StreamBlock {
     final long id;
 

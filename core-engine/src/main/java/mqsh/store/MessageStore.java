@@ -14,12 +14,12 @@ import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps each message from its publication until every queue has settled it, and counts the memory that this takes.
- * With a journal, durable messages are written at once, and any message that finds the cache full lives on disk alone.
+ * Keeps each message from its publication until every queue has settled it, and counts the memory that this takes. With
+ * a journal, durable messages are written at once, and any message that does not fit the cache is kept only on disk.
  */
 public final class MessageStore {
-    // Estimates of the objects around the bytes, on the safe side.
-    /** An entry, its place in a queue, and the record of it that a session or a dead-letter line may keep. */
+    // Generous estimates of the memory that the objects around a message's bytes take.
+    /** An entry, its slot in a queue, and the object that a session or a dead-letter publisher may keep for it. */
     private static final int ENTRY_BYTES = 104;
 
     private static final int MESSAGE_BYTES = 56;
@@ -78,7 +78,7 @@ public final class MessageStore {
         }
     }
 
-    /** Hands over what the journal held. Call it once, before anything else. */
+    /** Returns what the journal held. Call it once, before anything else. */
     public RestoredState restore() {
         Recovery from = recovered;
         recovered = new Recovery();
@@ -113,12 +113,12 @@ public final class MessageStore {
         unclaimedStreams.clear();
     }
 
-    /** Queues, definitions and messages draw on one sequence. */
+    /** Queues, definitions and messages share one sequence of ids. */
     public long nextId() {
         return ++lastId;
     }
 
-    /** Add its entries, then {@link #commit} it. */
+    /** Creates a message. Add its entries, then {@link #commit} it. */
     public StoredMessage prepare(Envelope envelope, boolean deadLettered) {
         StoredMessage message = new StoredMessage(nextId(), envelope.message().body().length, deadLettered);
         message.cached = envelope;
@@ -169,7 +169,7 @@ public final class MessageStore {
         annotations.add(entry, headers);
     }
 
-    /** False while its body would be one large body too many on the way to clients. */
+    /** False while the message's body is large and {@link BodiesInFlight} is full. */
     public boolean maySend(Entry entry) {
         if (entry.bodySize() < BodiesInFlight.SHARED_FROM_BYTES || !inFlight.isFull()) {
             return true;
@@ -192,7 +192,7 @@ public final class MessageStore {
         mark(RecordType.FAILED, entry);
     }
 
-    /** The queue is done with the message for good. */
+    /** Removes the entry for good. The message is dropped with its last entry. */
     public void settle(Entry entry) {
         mark(RecordType.SETTLED, entry);
         annotations.remove(entry);
@@ -212,7 +212,7 @@ public final class MessageStore {
         }
     }
 
-    /** Stores the table under the id; a table that was there must be dropped with {@code replaced}. */
+    /** Stores the table under the id. If the id is in use, {@code replaced} must be the definition that has it. */
     public StoredDefinition define(long id, FieldTable table, @Nullable StoredDefinition replaced) {
         StoredDefinition definition = new StoredDefinition(id, table);
         if (replaced != null) {
@@ -249,7 +249,7 @@ public final class MessageStore {
         return journal != null && journal.compactionIsDue();
     }
 
-    /** Everything durable so far is safe once {@link #synced()} reaches this. */
+    /** Every durable change so far is on disk once {@link #synced()} reaches this value. */
     public long syncPoint() {
         return journal == null ? 0 : journal.log.syncWanted();
     }
@@ -273,7 +273,7 @@ public final class MessageStore {
         return journal != null && journal.log.space.isLow();
     }
 
-    /** Whether even the broker's own messages must wait for the disk. */
+    /** Whether dead letters and delayed messages must wait for the disk too. */
     public boolean isOutOfDisk() {
         return journal != null && (journal.log.space.isVeryLow() || journal.log.failure() != null);
     }
@@ -300,7 +300,7 @@ public final class MessageStore {
         }
     }
 
-    /** About how much memory the message takes in so many queues. */
+    /** About how much memory the message takes when it is in this many queues. */
     public static long weight(Envelope envelope, int queues) {
         return weight(envelope) + (long) queues * ENTRY_BYTES;
     }
@@ -337,7 +337,10 @@ public final class MessageStore {
         }
     }
 
-    /** Each queue of a wide fanout would read the whole list of entries again, to save little memory. */
+    /**
+     * Whether to keep a small message of a wide fanout in memory. Evicting it would save little, and make each queue
+     * read the whole record, with all its entries.
+     */
     private static boolean isCheapToKeep(StoredMessage message, Envelope content) {
         return message.unsettled > 1 && weight(content) < (long) message.unsettled * ENTRY_BYTES / 4;
     }

@@ -7,7 +7,10 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A hash table with linear probing. It takes a few bytes for each message, so a full broker can restart in its heap. */
+/**
+ * A hash table of messages, with linear probing. It needs only a few bytes for each, so that a broker that was full can
+ * restart with the same heap.
+ */
 final class MessagesById {
     private @Nullable StoredMessage[] slots = new StoredMessage[16];
     private int size;
@@ -17,7 +20,7 @@ final class MessagesById {
         return slots[slotOf(id)];
     }
 
-    /** No message with its id may be here. */
+    /** The table must not hold a message with the same id. */
     void add(StoredMessage message) {
         if (++size > slots.length / 3 * 2) {
             @Nullable StoredMessage[] old = slots;
@@ -35,7 +38,7 @@ final class MessagesById {
         int slot = slotOf(message.id);
         slots[slot] = null;
         size--;
-        // Those that were pushed past this slot are placed again.
+        // Reinserts the messages that probing placed after this slot.
         for (slot = next(slot); slots[slot] != null; slot = next(slot)) {
             StoredMessage pushed = requireNonNull(slots[slot]);
             slots[slot] = null;

@@ -7,7 +7,10 @@ import mqsh.model.Envelope;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
-/** Lets the queues of a message that is on disk alone share one body, for as long as anything still refers to it. */
+/**
+ * Lets the queues of a message that is only on disk share one copy of its body, until the garbage collector frees that
+ * copy.
+ */
 final class RecentReads {
     private static final int MAX_MESSAGES = 64;
     private static final byte[] NO_BODY = new byte[0];

@@ -29,7 +29,7 @@ final class Recovery {
     final Map<Long, NavigableMap<Long, StreamBlock>> streams = new HashMap<>();
 
     private final MessagesById messages = new MessagesById();
-    /** For messages in too many queues to search for each mark. */
+    /** An index for each message that has too many entries for a linear search at each mark. */
     private final IdentityHashMap<StoredMessage, WideIndex> wide = new IdentityHashMap<>();
 
     /** A message's entries in the order of their queues' ids. A settled one leaves a null. */
@@ -74,7 +74,7 @@ final class Recovery {
         salvaged = scanner.salvaged();
     }
 
-    /** Those that are unsettled, in publishing order. */
+    /** The unsettled messages, in publishing order. */
     List<StoredMessage> messages() {
         return messages.inOrder();
     }
@@ -110,7 +110,7 @@ final class Recovery {
         }
     }
 
-    /** Returns the stream's other blocks. */
+    /** Drops the blocks that begin in this range of offsets, and returns the stream's remaining blocks. */
     private NavigableMap<Long, StreamBlock> forgetBlocks(long streamId, long from, long to) {
         if (to < from) {
             throw new InvalidValueException("a stream's offsets go backwards");

@@ -45,7 +45,7 @@ final class Segment {
         liveCount--;
         liveBytes -= record.size;
         usage.liveBytes -= record.size;
-        // Lets go of dead records in bulk, at a constant cost for each.
+        // Removes dead records in bulk, so that each costs constant time on average.
         if (liveCount * 2 + 64 < records.size()) {
             records.removeIf(listed -> listed.segment != this);
         }

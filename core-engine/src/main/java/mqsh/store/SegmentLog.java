@@ -14,8 +14,8 @@ import mqsh.model.FieldWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Appends records to a row of files. Records gather in a buffer and stay there, readable, until a write succeeds, so a
- * full disk delays them and loses none. A position counts the bytes appended since the log was opened.
+ * Appends records to a sequence of files. Records gather in a buffer and stay there, readable, until a write succeeds,
+ * so a full disk delays them and loses none. A position counts the bytes appended since the log was opened.
  */
 final class SegmentLog implements Closeable {
     private static final int WRITE_BYTES = 512 << 10;
@@ -77,12 +77,15 @@ final class SegmentLog implements Closeable {
         }
     }
 
-    /** Whether it is time for a {@link #flush}, with so many bytes that are about to be appended. */
+    /** Whether it is time for a {@link #flush}, counting {@code comingBytes} that are about to be appended. */
     boolean isFull(long comingBytes) {
         return buffer.size() + comingBytes >= writeBytes && writeFailure == null;
     }
 
-    /** Asks for everything appended so far to be synced, and so many bytes that will be before the next flush. */
+    /**
+     * Requests a sync of everything appended so far, and of {@code comingBytes} that will be appended before the next
+     * flush.
+     */
     void wantSync(long comingBytes) {
         syncWanted = written + buffer.size() + comingBytes;
     }
@@ -122,7 +125,7 @@ final class SegmentLog implements Closeable {
         }
     }
 
-    /** The file being written is never compacted, so on a full disk it is ended early. */
+    /** Whether to end the current file early on a full disk, since only an ended file can be compacted. */
     private boolean headIsWorthFreeing() {
         Segment head = segments.getLast();
         return space.isLow()
@@ -130,7 +133,10 @@ final class SegmentLog implements Closeable {
                 && head.size - head.liveBytes > Math.max(head.liveBytes, segmentBytes / 64);
     }
 
-    /** A record whose writer failed half way, as for lack of memory, would read as damage and keep the broker from starting. */
+    /**
+     * Discards a record whose writer threw half way, as for lack of memory. It would read as damage, and keep the
+     * broker from starting.
+     */
     private void dropOpenRecord() {
         if (recordIsOpen) {
             buffer.truncate(recordStart);
@@ -157,7 +163,9 @@ final class SegmentLog implements Closeable {
         }
     }
 
-    /** A file may say that records in older ones are dead, so it must not vanish before they do. */
+    /**
+     * Deletes the oldest first, because a newer file may hold the records that mark an older file's records as dead.
+     */
     private void deleteInOrder(List<Path> files) throws IOException {
         for (Path file : files) {
             Files.delete(file);

@@ -16,7 +16,10 @@ final class SegmentReader implements Closeable {
 
     private final Map<Segment, RandomAccessFile> open = new LinkedHashMap<>(MAX_OPEN_FILES, 0.75f, true);
 
-    /** A backlog is read in order, so a read that follows on from the last one fetches more. */
+    /**
+     * The read-ahead buffer. A backlog is read in order, so a read that follows the previous one fetches more than it
+     * needs.
+     */
     private byte[] ahead = new byte[0];
 
     private @Nullable Segment lastSegment;

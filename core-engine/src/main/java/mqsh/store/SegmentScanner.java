@@ -58,7 +58,7 @@ final class SegmentScanner {
         segment.grow(bytes.length);
     }
 
-    /** Refuses to go on, unless the user asked to salvage the rest. */
+    /** Throws, unless the user asked to salvage the rest. */
     void damaged(String what) {
         if (!salvage) {
             throw new StoreException(

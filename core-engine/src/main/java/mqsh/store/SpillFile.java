@@ -14,12 +14,15 @@ import java.nio.file.Files;
 import java.util.BitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Holds the blocks of streams when there is no journal: a temporary file that has no name, and whose pages are reused. */
+/**
+ * Holds the blocks of streams when there is no journal, in a temporary file that is deleted on close and whose pages
+ * are reused.
+ */
 final class SpillFile {
     private static final int PAGE_BYTES = 8 << 10;
     private static final int MAX_PAGES_AT_ONCE = 32;
 
-    /** The folder belongs to other programs too. */
+    /** This much of the disk is left free, because other programs use the temporary folder too. */
     private static final long SPARED_BYTES = 128 << 20;
 
     private final File folder = new File(System.getProperty("java.io.tmpdir"));

@@ -6,7 +6,7 @@ import mqsh.model.FieldWriter;
 
 /** A queue, exchange, user or the like, as a table that the broker can restore it from. */
 public final class StoredDefinition extends JournalItem {
-    /** Encoded, the table takes a tenth of the memory. */
+    /** The table is kept encoded, which takes a tenth of the memory. */
     final byte[] encoded;
 
     long syncPoint;

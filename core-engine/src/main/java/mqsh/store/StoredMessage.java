@@ -5,10 +5,13 @@ import org.jspecify.annotations.Nullable;
 
 /** One published message, shared by the entries of all the queues that it reached. Ids rise in publishing order. */
 public final class StoredMessage extends JournalItem {
-    /** Inverted for a dead letter. A field for that would cost each message of a backlog eight bytes. */
+    /**
+     * The body's size, with its bits inverted for a dead letter. A separate flag would cost each message of a backlog
+     * eight bytes.
+     */
     private final int markedBodySize;
 
-    /** Null once the journal alone has it. */
+    /** The content, or null once it is only in the journal. */
     @Nullable
     Envelope cached;
 
@@ -31,7 +34,7 @@ public final class StoredMessage extends JournalItem {
     }
 
     /**
-     * Gives a queue its place in this message, before {@link MessageStore#commit}.
+     * Adds the message's entry for one queue, before {@link MessageStore#commit}.
      *
      * @param durable whether the entry must survive a crash
      */
@@ -46,7 +49,7 @@ public final class StoredMessage extends JournalItem {
         return entry;
     }
 
-    /** Lets go of the entry, so that one slow queue does not keep those of all the others in memory. */
+    /** Unlinks the entry, so that one slow queue does not keep the entries of all the other queues in memory. */
     void remove(Entry entry) {
         if (entry.next != null) {
             entry.next.previous = entry.previous;

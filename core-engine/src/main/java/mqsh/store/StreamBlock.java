@@ -9,7 +9,7 @@ import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Consecutive messages of one stream, stored together. It is all that a stream keeps in memory of them.
+ * Consecutive messages of one stream, stored together. Once they are written, only this small object stays in memory.
  *
  * <pre>
  * record   stream id i64 | first offset i64 | begins a segment u8 | count u32 | body bytes u32 | last times | message...
@@ -30,7 +30,7 @@ final class StreamBlock extends JournalItem {
     long lastWallMillis;
     long lastClockMillis;
 
-    /** Its messages, for as long as they are in memory alone. Only then can it grow. */
+    /** The encoded messages until they are written, and null afterwards. Only an unwritten block can grow. */
     @Nullable
     FieldWriter unwritten;
 
@@ -40,7 +40,7 @@ final class StreamBlock extends JournalItem {
     /** Where it is in a {@link SpillFile}. */
     int @Nullable [] pages;
 
-    /** Retention took it, or it became part of a larger one. */
+    /** Whether retention dropped the block, or it was merged into a larger one. */
     boolean gone;
 
     StreamBlock(long streamId, long firstOffset, boolean beginsSegment) {

@@ -10,11 +10,11 @@ import mqsh.model.FieldWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the blocks of all streams are. A block begins in memory. It goes to the journal when the batch ends or, without
- * a journal, to a temporary file when there are too many. Those that were read last stay in a cache.
+ * Stores the blocks of all streams. A block begins in memory. It goes to the journal when the batch ends or, without a
+ * journal, to a temporary file when the unwritten blocks exceed their allowance. Recently used blocks stay in a cache.
  */
 final class StreamBlocks {
-    /** Both for the cache, and for what is not written. So much is outside the memory budget. */
+    /** The size of the cache, and also of the unwritten blocks that do not count toward the memory budget. */
     private static final long ALLOWANCE_BYTES =
             Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 64);
 
@@ -48,7 +48,9 @@ final class StreamBlocks {
         return block;
     }
 
-    /** A block has taken a new message of this size, which is safe from {@link MessageStore#syncPoint}. */
+    /**
+     * Accounts for a message of this size that was added to a block, and includes it in {@link MessageStore#syncPoint}.
+     */
     void grew(int bytes) {
         unwrittenBytes += bytes;
         if (journal != null) {
@@ -58,7 +60,7 @@ final class StreamBlocks {
         }
     }
 
-    /** The journal has a record of each part, which that of the whole replaces. */
+    /** Merges consecutive blocks into one. In the journal, the merged block's record replaces those of its parts. */
     StreamBlock merge(List<StreamBlock> parts) {
         List<ByteBuffer> contents = parts.stream().map(this::messagesOf).toList();
         StreamBlock whole = begin(parts.get(0).id, parts.get(0).firstOffset, parts.get(0).beginsSegment);
@@ -78,7 +80,9 @@ final class StreamBlocks {
         dropped.forEach(this::forget);
     }
 
-    /** The buffer is shared, so its position must stay, and it may be longer than the block. */
+    /**
+     * The block's encoded messages. The buffer is shared, so do not move its position. It may be longer than the block.
+     */
     ByteBuffer messagesOf(StreamBlock block) {
         if (block.unwritten != null) {
             return ByteBuffer.wrap(block.unwritten.array());
@@ -93,7 +97,7 @@ final class StreamBlocks {
         return messages;
     }
 
-    /** The journal asks for this before it writes anything that must not overtake these messages. */
+    /** Writes all unwritten blocks. The journal calls it before any record that must follow their messages. */
     void writeOut() {
         while (!unwritten.isEmpty()) {
             StreamBlock block = unwritten.iterator().next();

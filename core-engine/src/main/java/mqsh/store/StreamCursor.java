@@ -9,7 +9,10 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
-/** A reader's place in a stream. It holds none of the messages. When retention overtakes it, it moves to the oldest. */
+/**
+ * A reader's position in a stream. It holds no messages. If retention drops that position, it moves to the oldest
+ * message.
+ */
 public final class StreamCursor {
     private final StreamLog log;
     private long offset;
@@ -23,7 +26,7 @@ public final class StreamCursor {
         this.offset = offset;
     }
 
-    /** That of the next message, once {@link #hasNext} has been asked. */
+    /** The offset of the next message, after a call of {@link #hasNext}. */
     public long offset() {
         return offset;
     }
@@ -44,13 +47,16 @@ public final class StreamCursor {
         return true;
     }
 
-    /** Whether the next bodies are of the size that {@link BodiesInFlight} limits. This reads none of them. */
+    /**
+     * Whether the current block's bodies are, on average, large enough for {@link BodiesInFlight} to limit them. This
+     * reads no message.
+     */
     public boolean nextIsLarge() {
         StreamBlock current = requireNonNull(block);
         return current.bodyBytes / current.count >= BodiesInFlight.SHARED_FROM_BYTES;
     }
 
-    /** Only after {@link #hasNext} has said so. */
+    /** Call it only after {@link #hasNext} has returned true. */
     public Message next() {
         ByteBuffer in = current();
         in.position(in.position() + StreamBlock.TIMES_BYTES);
@@ -63,7 +69,9 @@ public final class StreamCursor {
         return message;
     }
 
-    /** Most messages have the address of the one before, which is then not decoded again. */
+    /**
+     * Reads an exchange name or routing key. It is usually that of the previous message, whose string is then reused.
+     */
     private static String name(ByteBuffer in, String likely) {
         int start = in.position() + 1;
         int length = in.get(start - 1) & 0xFF;

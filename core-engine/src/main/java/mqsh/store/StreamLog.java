@@ -18,7 +18,7 @@ public final class StreamLog {
     private static final int SMALL_BLOCK_BYTES = 64 << 10;
     private static final int MAX_SMALL_BLOCKS = 32;
 
-    /** RabbitMQ ends a segment after so many writes, however small. */
+    /** RabbitMQ ends a segment after this many writes, however small they are. */
     private static final int MAX_SEGMENT_MESSAGES = 256_000;
 
     /** What RabbitMQ calls a segment: the unit of retention. */
@@ -60,7 +60,7 @@ public final class StreamLog {
         return all.bodyBytes;
     }
 
-    /** As stored, with properties and addresses. */
+    /** The stored size of all messages, with their properties, exchanges and routing keys. */
     public long bytes() {
         return all.bytes;
     }
@@ -69,10 +69,12 @@ public final class StreamLog {
         return segments.size();
     }
 
-    /** Returns whether the message began a new segment. Neither of the times that are kept ever goes back. */
+    /**
+     * Returns whether the message began a new segment. The stored times never decrease, even if a clock is set back.
+     */
     public boolean append(Message message, long wallMillis, long clockMillis, long maxSegmentBytes) {
         if (!blocks.isEmpty() && last().count == 0 && last().unwritten == null) {
-            // Two live blocks must never begin at one offset, so the empty one is opened again.
+            // Two live blocks must never begin at the same offset, so the empty block that clear() left is reopened.
             blocks.set(blocks.size() - 1, storage.merge(List.of(last())));
         }
         Span segment = segments.peekLast();
@@ -93,7 +95,7 @@ public final class StreamLog {
         return rolls;
     }
 
-    /** When the oldest segment got its last message; {@link Entry#NEVER} if that is the one being written. */
+    /** When the oldest segment got its last message; {@link Entry#NEVER} if it is the segment being written. */
     public long oldestSegmentEndedAtMillis() {
         return segments.size() > 1 ? segments.element().lastClockMillis : Entry.NEVER;
     }
@@ -129,7 +131,7 @@ public final class StreamLog {
         }
     }
 
-    /** Those of all its messages. This reads none of them. */
+    /** The offsets of all its messages. This reads no message. */
     public LongStream offsets() {
         return blocks.stream().flatMapToLong(block -> LongStream.range(block.firstOffset, block.endOffset()));
     }
@@ -147,7 +149,10 @@ public final class StreamLog {
         return new StreamCursor(this, offset);
     }
 
-    /** At the first message of that time or later, on the wall clock or else on the broker's; or at the end. */
+    /**
+     * A cursor at the first message of that time or later, or at the end. The time is real, or else on the broker's
+     * movable clock.
+     */
     public StreamCursor cursorAtTime(long millis, boolean wallClock) {
         StreamBlock block = first(each -> (wallClock ? each.lastWallMillis : each.lastClockMillis) >= millis);
         StreamCursor cursor = cursorAt(block == null ? nextOffset() : block.firstOffset);
@@ -155,7 +160,7 @@ public final class StreamLog {
         return cursor;
     }
 
-    /** The first block that passes a test which all later ones pass too. */
+    /** Binary search for the first block that passes the test. All later blocks must pass it too. */
     @Nullable
     StreamBlock first(Predicate<StreamBlock> test) {
         int low = 0;
@@ -200,7 +205,10 @@ public final class StreamLog {
         span.lastClockMillis = block.lastClockMillis;
     }
 
-    /** Of a run that may still grow, a block is merged only into one of twice its size, so a message is seldom copied. */
+    /**
+     * Merges the small blocks at the end of the stream. While more may follow, a block is merged only if the result is
+     * at least twice its size, so that each message is copied few times.
+     */
     private void mergeSmallBlocks(boolean segmentEnds) {
         int end = blocks.isEmpty() || isSmall(last()) ? blocks.size() : blocks.size() - 1;
         int start = end;
@@ -228,7 +236,7 @@ public final class StreamLog {
         return block.unwritten == null && block.length < SMALL_BLOCK_BYTES;
     }
 
-    /** Salvaging may have left a gap. */
+    /** Whether the block directly follows the previous one in the same segment. A salvage may have left a gap. */
     private boolean continues(int index) {
         StreamBlock block = blocks.get(index);
         return !block.beginsSegment && blocks.get(index - 1).endOffset() == block.firstOffset;

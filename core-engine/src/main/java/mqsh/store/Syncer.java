@@ -8,7 +8,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Waits for the disk on its own thread, in order. One sync serves everything that was written before it began. */
+/** Syncs the journal on its own thread, in order. One sync covers everything that was written before it began. */
 final class Syncer {
     interface DiskWork {
         void run() throws IOException;
@@ -33,7 +33,7 @@ final class Syncer {
         return synced.get();
     }
 
-    /** After a failed sync nobody knows what the disk holds, so no later work is done. */
+    /** The first failure. After a failed sync the file's contents are unknown, so no later work is done. */
     @Nullable
     IOException failure() {
         return failure;

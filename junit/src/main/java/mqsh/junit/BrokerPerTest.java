@@ -17,7 +17,7 @@ public final class BrokerPerTest implements ParameterResolver, AfterEachCallback
                 && context.getTestMethod().isPresent();
     }
 
-    /** It keeps to the calls that JUnit 5 and 6 share. */
+    /** Uses only the methods that JUnit 5 and 6 both have. */
     @Override
     public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
         Store store = context.getStore(NAMESPACE);

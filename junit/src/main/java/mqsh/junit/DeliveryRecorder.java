@@ -14,8 +14,8 @@ import mqsh.queue.QueueWatcher;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps what the default virtual host's queues gave to clients during a test, so that an assertion cannot lose the race
- * for a message. It runs on the broker's thread.
+ * Records the messages that the default virtual host's queues delivered during a test, so that an assertion still sees
+ * a message that the application consumed first. It runs on the broker's thread.
  */
 final class DeliveryRecorder implements QueueWatcher {
     static final long MAX_BYTES = 32 << 20;
@@ -33,7 +33,7 @@ final class DeliveryRecorder implements QueueWatcher {
         boolean overflowed;
     }
 
-    /** Forgets the test before. */
+    /** Starts recording, and discards what the previous test recorded. */
     void begin(BrokerNode broker) {
         histories.clear();
         bytes = 0;
@@ -43,7 +43,7 @@ final class DeliveryRecorder implements QueueWatcher {
         }
     }
 
-    /** The search hears of each message that passes its queue until {@link #release}. */
+    /** Tells the search of each message that enters or leaves its queue, until {@link #release}. */
     void inform(QueueSearch search) {
         searches.add(search);
     }
@@ -52,7 +52,7 @@ final class DeliveryRecorder implements QueueWatcher {
         searches.remove(search);
     }
 
-    /** By id, without those that an assertion has counted. */
+    /** The delivered messages by id, without those that an assertion has counted. */
     Map<Long, Message> handedOut(String queue) {
         return Collections.unmodifiableMap(of(queue).handedOut);
     }
@@ -61,7 +61,7 @@ final class DeliveryRecorder implements QueueWatcher {
         return of(queue).counted.contains(id);
     }
 
-    /** One message answers one assertion, however often it is delivered. */
+    /** Marks a message as counted, so that it satisfies no other assertion, however often it is redelivered. */
     void count(String queue, long id) {
         History history = of(queue);
         history.counted.add(id);
@@ -71,7 +71,7 @@ final class DeliveryRecorder implements QueueWatcher {
         }
     }
 
-    /** Why it may have missed a message of this queue, or null. */
+    /** Why the record of this queue may be incomplete, or null if it is complete. */
     @Nullable
     String doubt(BrokerNode broker, String queue) {
         if (broker.findVirtualHost(BrokerNode.DEFAULT_VHOST) != watched) {
@@ -95,7 +95,7 @@ final class DeliveryRecorder implements QueueWatcher {
             resize(history, weight(message));
         }
         if (bytes > MAX_BYTES) {
-            // One busy queue must not spoil the assertions on the quiet ones.
+            // Only the largest history is dropped, so that assertions on the other queues still work.
             History largest = Collections.max(histories.values(), Comparator.comparingLong(each -> each.bytes));
             largest.overflowed = true;
             largest.handedOut.clear();

@@ -38,8 +38,8 @@ public final class QueueProbe {
     }
 
     /**
-     * Only such messages count, and the others are not touched. It runs on the broker's thread, and whatever it throws,
-     * the assertion throws.
+     * A probe that counts only the messages that match, and leaves the others. The predicate runs on the broker's
+     * thread, and what it throws fails the assertion.
      */
     public QueueProbe where(Predicate<Message> test) {
         return new QueueProbe(owner, name, filter == null ? test : filter.and(test), timeout);
@@ -54,7 +54,7 @@ public final class QueueProbe {
         return expect(1).get(0);
     }
 
-    /** Takes so many waiting messages, and leaves any more. */
+    /** Takes {@code count} ready messages, and leaves any others. */
     public List<Message> expect(int count) {
         checkCount(count, 1);
         return searching(search -> {
@@ -66,8 +66,8 @@ public final class QueueProbe {
     }
 
     /**
-     * Waits the whole time for so many messages and no more, and takes them. Those that the queue gave to a client
-     * earlier in this test count too, unless another assertion has counted them.
+     * Waits the whole time, passes if exactly {@code count} messages came, and takes them. Messages that the queue
+     * delivered to a client earlier in this test count too, unless another assertion has counted them.
      */
     public List<Message> expectExactly(int count) {
         checkCount(count, 0);
@@ -89,24 +89,24 @@ public final class QueueProbe {
         });
     }
 
-    /** {@link #expectExactly} none. It waits the whole time, so give it a short one. */
+    /** The same as {@code expectExactly(0)}. It waits the whole time, so set a short one with {@link #within}. */
     public void expectNone() {
         expectExactly(0);
     }
 
-    /** Until nothing is ready or unacknowledged. */
+    /** Waits until no message is ready or unacknowledged. */
     public void awaitEmpty() {
         refuseFilter("awaitEmpty");
         awaitCounts("be empty", counts -> counts.ready() + counts.unacknowledged() == 0);
     }
 
-    /** Until at least so many are ready or unacknowledged; 0 means none. It takes nothing. */
+    /** Waits until at least {@code count} messages are ready or unacknowledged; 0 means none. It takes nothing. */
     public void awaitMessages(int count) {
         refuseFilter("awaitMessages");
         awaitCounts("hold " + count, counts -> reaches(counts.ready() + counts.unacknowledged(), count));
     }
 
-    /** Until it has at least so many; 0 means none. */
+    /** Waits until the queue has at least {@code count} consumers; 0 means none. */
     public void awaitConsumers(int count) {
         awaitCounts("have " + count + " consumers", counts -> reaches(counts.consumers(), count));
     }
@@ -139,7 +139,7 @@ public final class QueueProbe {
         }
     }
 
-    /** The last look begins after the time is up, however long the earlier ones took. */
+    /** Checks once more after the time is up, however long the earlier checks took. */
     private boolean poll(BooleanSupplier done) {
         long start = System.nanoTime();
         while (true) {
@@ -164,7 +164,7 @@ public final class QueueProbe {
         try {
             return owner.embedded().call(work);
         } catch (CompletionException e) {
-            // An assertion inside the filter.
+            // The user's filter threw an AssertionError.
             if (e.getCause() instanceof AssertionError failed) {
                 throw failed;
             }

@@ -14,7 +14,7 @@ import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueType;
 import org.jspecify.annotations.Nullable;
 
-/** One assertion's look at a queue, on the broker's thread. The filter is asked once about each message. */
+/** One assertion's search of a queue, on the broker's thread. The filter is called once for each message. */
 final class QueueSearch {
     private static final int SHOWN = 10;
     private static final int SHOWN_CHARACTERS = 300;
@@ -24,7 +24,10 @@ final class QueueSearch {
     private final DeliveryRecorder recorder;
     private final Map<Long, Boolean> verdicts = new HashMap<>();
     private final Map<Long, Message> found = new LinkedHashMap<>();
-    /** What entered or left the queue since the last look. The filter must not run in the middle of a delivery. */
+    /**
+     * The messages that entered or left the queue since the last check. They are filtered later, because the filter
+     * must not run in the middle of a delivery.
+     */
     private final Map<Long, Message> passing = new LinkedHashMap<>();
 
     private final List<Message> others = new ArrayList<>();
@@ -48,12 +51,12 @@ final class QueueSearch {
         }
     }
 
-    /** Takes matching messages that wait, and returns whether it has as many as it wants. */
+    /** Takes matching ready messages, and returns whether {@code wanted} have been found. */
     boolean take(MessageQueue queue, int wanted) {
-        // The ready count also rises when a client gives a message back.
+        // The ready count also rises when a client requeues a message.
         if (!scanned || !passing.isEmpty() || queue.counts().ready() != readyAtScan) {
             Map<Long, Message> matching = new LinkedHashMap<>();
-            // A stream keeps what an assertion has taken.
+            // A stream still holds the messages that an earlier assertion took.
             boolean keeps = queue.type() == QueueType.STREAM;
             queue.browse()
                     .filter(waiting -> !(keeps && recorder.isCounted(name, waiting.id())))
@@ -85,12 +88,12 @@ final class QueueSearch {
         return found.size();
     }
 
-    /** Takes what {@link #count} found, where it still waits. */
+    /** Removes from the queue the messages that {@link #count} found, if they are still ready. */
     void settle(MessageQueue queue) {
         settle(queue, found.keySet());
     }
 
-    /** What it saw, for the end of a failure's message. */
+    /** Describes the messages that were seen, for the end of a failure's message. */
     String report() {
         List<Message> lost = recorder.handedOut(name).entrySet().stream()
                 .filter(taken -> !verdicts.containsKey(taken.getKey()))

@@ -99,7 +99,8 @@ public class TestBroker implements AutoCloseable {
         QueueProbe probe = declareQueue(name);
         inVhost(vhost -> {
             ExchangeDefinition watched = vhost.exchanges().get(exchange);
-            // A binding would take messages from an alternate exchange, or from the queues that share a hash.
+            // A tap is used where a binding would take messages away from an alternate exchange, or from the other
+            // queues of a consistent-hash exchange.
             if (vhost.policies().alternateOf(watched) != null
                     || ExchangeType.of(watched).orElse(null) == ExchangeType.CONSISTENT_HASH) {
                 vhost.taps().copy(exchange, pattern, name);
@@ -131,7 +132,10 @@ public class TestBroker implements AutoCloseable {
         return new TestFaults(this);
     }
 
-    /** When it returns, all that was due in that time has expired, been dead-lettered or been released. */
+    /**
+     * Moves the broker's clock forward. When this returns, all that was due in that time has expired, been
+     * dead-lettered or been released.
+     */
     public final void advanceClock(Duration time) {
         embedded().run(broker -> broker.faults().advanceClock(time.toMillis()));
     }
@@ -164,7 +168,7 @@ public class TestBroker implements AutoCloseable {
         }
     }
 
-    /** A new test begins, whose first use starts a new broker. */
+    /** Allows use by the next test, whose first call starts a new broker. */
     final synchronized void reopen() {
         closed = false;
     }

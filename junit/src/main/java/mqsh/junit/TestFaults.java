@@ -11,7 +11,7 @@ public final class TestFaults {
         this.owner = owner;
     }
 
-    /** Returns how many there were. */
+    /** Closes every client connection, and returns how many there were. */
     public int dropConnections() {
         return owner.embedded().call(broker -> broker.faults().dropConnections());
     }
@@ -21,7 +21,7 @@ public final class TestFaults {
         set(Faults.Kind.NACK, count, Duration.ZERO);
     }
 
-    /** Holds every publish and its confirm for so long. */
+    /** Delays every publish and its confirm by this time. */
     public void delay(Duration time) {
         set(Faults.Kind.DELAY, Faults.UNTIL_CLEARED, time);
     }

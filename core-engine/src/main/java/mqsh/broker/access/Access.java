@@ -9,7 +9,7 @@ import mqsh.model.account.Permission;
 import mqsh.pattern.PatternException;
 import mqsh.pattern.Pcre;
 
-/** A permission, compiled. */
+/** A user's permission in one virtual host, with its three patterns compiled. */
 public final class Access {
     public enum Right {
         CONFIGURE,
@@ -55,7 +55,7 @@ public final class Access {
         }
     }
 
-    /** A stored pattern that cannot be read allows nothing. */
+    /** A stored pattern that does not compile allows nothing. */
     static Predicate<String> compile(String pattern) {
         try {
             return switch (pattern) {

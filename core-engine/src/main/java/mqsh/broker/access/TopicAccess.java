@@ -50,7 +50,7 @@ public final class TopicAccess {
     }
 
     public List<Item<TopicPermission>> of(String user) {
-        // No name lies between a name and the same with a NUL after it.
+        // The name followed by NUL is the next possible name, so this range holds exactly this user's rules.
         return items(rules.subMap(new Key("", user, ""), new Key("", user + '\0', "")));
     }
 
@@ -73,7 +73,7 @@ public final class TopicAccess {
         rules.put(key, rule);
     }
 
-    /** Whether there was any. */
+    /** Returns whether there was any permission to revoke. */
     public boolean revoke(List<Item<TopicPermission>> revoked) {
         for (Item<TopicPermission> item : revoked) {
             rules.remove(new Key(item.vhost(), item.value().user(), item.value().exchange()));

@@ -16,9 +16,9 @@ public final class Users {
     /** Everyone knows this user's password, so it may log in only from loopback. */
     public static final String GUEST = "guest";
 
-    /** What users have to do with the rest of the broker. */
+    /** How the rest of the broker is told of changes to users and permissions. */
     public interface Listener {
-        /** Throws if there is none of that name. */
+        /** Throws if there is no virtual host of that name. */
         void requireVirtualHost(String name);
 
         void permissionsChanged();
@@ -117,7 +117,7 @@ public final class Users {
         return access != null;
     }
 
-    /** A permission names a user and a virtual host that exist. */
+    /** Throws unless both the user and the virtual host exist. */
     void requireBoth(String user, String vhost) {
         listener.requireVirtualHost(vhost);
         if (!users.containsKey(user)) {

@@ -4,7 +4,7 @@ import java.util.Objects;
 
 /** The broker refuses an operation. The message is the reason, in RabbitMQ's words where clients depend on them. */
 public final class BrokerException extends RuntimeException {
-    /** What other protocols tell apart, where AMQP 0-9-1 has one code. */
+    /** Causes that share one reply code in AMQP 0-9-1, but have different errors in other protocols. */
     public enum Detail {
         NONE,
         NO_PERMISSION,

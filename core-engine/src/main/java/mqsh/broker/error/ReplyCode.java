@@ -27,7 +27,7 @@ public enum ReplyCode {
         return number;
     }
 
-    /** The others close only the channel. */
+    /** Whether this error closes the connection. Any other closes only the channel. */
     public boolean closesConnection() {
         return number >= 500 || this == CONNECTION_FORCED;
     }

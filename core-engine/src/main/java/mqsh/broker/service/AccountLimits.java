@@ -32,12 +32,12 @@ public final class AccountLimits {
         return byName.getOrDefault(name, FieldTable.EMPTY);
     }
 
-    /** None if no limit is set. */
+    /** The limits as a runtime parameter; empty if no limit is set. */
     public List<Parameter> asParameters(String vhost) {
         return of(vhost).isEmpty() ? List.of() : List.of(new Parameter(Parameter.VHOST_LIMITS, "limits", of(vhost)));
     }
 
-    /** Replaces all the limits of that name. What is already beyond them stays. */
+    /** Replaces all the limits of that virtual host or user. Connections and queues that already exceed them stay. */
     public void put(String name, FieldTable limits) {
         limits.entries().forEach((limit, value) -> {
             if (!known.contains(limit) || !(value instanceof FieldValue.Integral)) {
@@ -60,7 +60,7 @@ public final class AccountLimits {
         put(new DefinitionFields(stored).text("name"), stored.table("value"));
     }
 
-    /** {@code refusal} says whose limit it is. */
+    /** Throws if the connection limit is reached. {@code refusal} is the start of the error's text. */
     public void checkConnections(String name, LongSupplier open, String refusal) {
         check(name, CONNECTIONS, ReplyCode.NOT_ALLOWED, open, refusal + " connection limit");
     }

@@ -10,8 +10,8 @@ import mqsh.store.MessageStore;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Back pressure on every source of messages while memory or disk is short. Publishers stop at the limit. Dead letters
- * and delayed messages go on for another eighth, since consumers may be waiting for them. Nothing is dropped.
+ * The memory and disk alarm. Publishers are blocked at the memory limit. Dead letters and delayed messages continue up
+ * to an eighth above the limit, since consumers may be waiting for them. No message is dropped.
  */
 public final class Alarm {
     private static final String LOW_MEMORY = "low on memory";
@@ -45,7 +45,7 @@ public final class Alarm {
         this.definitions = definitions;
         this.consumers = consumers;
         this.notices = notices;
-        // Waking the broker is enough: each batch ends by looking at the disk again.
+        // The timer only has to wake the broker, because each batch ends by measuring the disk again.
         this.diskPoll = timers.create(() -> mayHaveRoom = true);
     }
 
@@ -63,7 +63,7 @@ public final class Alarm {
         return LOW_MEMORY.equals(reason());
     }
 
-    /** Schedules the job once fewer large bodies are on their way to clients. */
+    /** Schedules the job once {@link mqsh.store.BodiesInFlight} is no longer full. */
     public void whenBodiesAreSent(Job job) {
         awaitingSockets.add(job);
     }
@@ -72,7 +72,7 @@ public final class Alarm {
         return !awaitingSockets.isEmpty();
     }
 
-    /** Whether the headroom for the broker's own messages is used up too. */
+    /** Whether even dead letters and delayed messages must wait for memory. */
     public boolean isOutOfMemory() {
         return memoryBytes() > memoryLimitBytes + memoryLimitBytes / 8;
     }
@@ -82,7 +82,7 @@ public final class Alarm {
         awaitingRoom.add(job);
     }
 
-    /** What waits for room may now have fewer places to go. */
+    /** A binding was removed, so a waiting message may now route to fewer queues and fit. */
     public void routesChanged() {
         mayHaveRoom = true;
     }
@@ -103,7 +103,10 @@ public final class Alarm {
         onPurpose = blocking;
     }
 
-    /** What a data folder brought beyond the quotas must not block publishers for ever, so they count for at most half. */
+    /**
+     * Definitions and consumers count for at most half the limit. A data folder may hold more definitions than the
+     * quota, and those must not block publishers for ever.
+     */
     public long memoryBytes() {
         return store.memoryBytes() + Math.min(definitions.usedBytes() + consumers.usedBytes(), memoryLimitBytes / 2);
     }
@@ -114,7 +117,7 @@ public final class Alarm {
             diskPoll.armBy(timers.after(DISK_POLL_MILLIS));
         }
         long memoryBytes = memoryBytes();
-        // Clears below the limit, so that publishers are not stopped and started for each message.
+        // The alarm clears at 90% of the limit, so that publishers are not blocked and unblocked for each message.
         long threshold = LOW_MEMORY.equals(reason) ? memoryLimitBytes / 10 * 9 : memoryLimitBytes;
         change(diskProblem == null && memoryBytes > threshold ? LOW_MEMORY : diskProblem);
         if (mayHaveRoom || memoryBytes != lastMemoryBytes || (!store.isOutOfDisk() && !isOutOfMemory())) {

@@ -92,7 +92,7 @@ public final class DefinitionCatalog {
         return id;
     }
 
-    /** When the definition is on disk, as {@link MessageStore#synced()} counts. */
+    /** The value that {@link MessageStore#synced()} reaches once the definition is on disk. */
     public long syncPointOf(Kind kind, String vhost, FieldTable definition) {
         StoredDefinition known = stored.isEmpty() ? null : stored.get(Key.of(kind, vhost, definition));
         return known == null ? 0 : known.syncPoint();

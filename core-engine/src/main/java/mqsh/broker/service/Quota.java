@@ -9,7 +9,9 @@ import mqsh.model.entity.Binding;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.entity.QueueDefinition;
 
-/** The part of the memory budget that one family of objects may take. Sizes are estimates, on the safe side. */
+/**
+ * The part of the memory budget that definitions, or channels and consumers, may take. Sizes are generous estimates.
+ */
 public final class Quota {
     public static final int VIRTUAL_HOST_BYTES = 8 << 10;
     public static final int CHANNEL_BYTES = 2048;
@@ -61,7 +63,10 @@ public final class Quota {
         enforced = true;
     }
 
-    /** Call it before changing anything. {@code action} completes "cannot". */
+    /**
+     * Throws if so many more bytes would exceed the quota. Call it before changing anything. {@code action} follows
+     * "Cannot" in the error.
+     */
     public void check(long bytes, ReplyCode code, Supplier<String> action) {
         if (enforced && usedBytes + bytes > limitBytes) {
             throw code.because("limit reached: " + family + " may take " + limitBytes
@@ -81,7 +86,7 @@ public final class Quota {
         return usedBytes;
     }
 
-    /** Text is held as itself, and again in the journal's index. */
+    /** Text counts twice, because the journal's index holds a second copy. */
     private static long bytesOf(String name, FieldValue value) {
         long bytes = 4L * name.length();
         if (value instanceof FieldTable table) {

@@ -7,7 +7,7 @@ import mqsh.schedule.Scheduler;
 import mqsh.store.MessageStore;
 import mqsh.store.RestoredState;
 
-/** What the virtual hosts, users and sessions of one broker all draw on. */
+/** The store, clock, scheduler and limits that all virtual hosts, users and sessions of one broker share. */
 public final class SharedServices {
     public final MessageStore store;
     public final Deadlines timers;

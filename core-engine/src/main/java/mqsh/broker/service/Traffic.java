@@ -2,7 +2,7 @@ package mqsh.broker.service;
 
 import org.jspecify.annotations.Nullable;
 
-/** What a session, a virtual host or the whole broker has done with messages since it began. */
+/** The message counters of a session, a virtual host or the whole broker. */
 public final class Traffic {
     /** Named as in the management API's {@code message_stats}. */
     public enum Event {
@@ -23,7 +23,10 @@ public final class Traffic {
 
     private final long[] totals = new long[EVENTS];
 
-    /** Those of the two levels above. Where there is none, they count into an array that nobody reads. */
+    /**
+     * The counters of the parent and the grandparent. Where there is none, an unused array saves a branch for each
+     * event.
+     */
     private final long[] wholeTotals;
 
     private final long[] topTotals;

@@ -1,5 +1,5 @@
 /**
- * What all parts of a broker draw on: the memory budget and its limits, stored definitions, and counters. It knows no
+ * What all parts of a broker share: the memory budget and its limits, stored definitions, and counters. It knows no
  * virtual host, user or client.
  */
 @NullMarked

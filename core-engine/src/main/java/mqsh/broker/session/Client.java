@@ -29,7 +29,7 @@ public final class Client implements QueueOwner {
     private final Runnable unblock = this::unblock;
     private final Set<MessageQueue> exclusiveQueues = new LinkedHashSet<>();
     final Set<ClientSession> sessions = new LinkedHashSet<>();
-    /** The consumers that wait for this client to read what it has been sent. */
+    /** The consumers that wait for room in this client's socket. */
     final ConsumerTurns awaitingSocket;
 
     private final PendingAnswers declarationAnswers;
@@ -41,10 +41,13 @@ public final class Client implements QueueOwner {
     private boolean awaitingDisk;
     private boolean closed;
 
-    /** Taken before the last purge, whose messages may take a while to leave the journal. */
+    /**
+     * The {@link LongWork#mark} from before the last purge, whose answer waits until its messages have left the
+     * journal.
+     */
     long purgeMark = Long.MAX_VALUE;
 
-    /** When the last durable declaration or deletion is on disk. */
+    /** The sync point at which the last durable declaration or deletion is on disk. */
     long declarationSyncPoint;
 
     Access access;
@@ -100,7 +103,7 @@ public final class Client implements QueueOwner {
         if (!transport.isOneRequest()) {
             registry.checkChannels(user);
         }
-        // The first is part of the connection, so that whoever can connect can also clean up.
+        // The first session is exempt from the quota, so that a client that can connect can also delete things.
         if (!sessions.isEmpty()) {
             services.consumerQuota.check(Quota.CHANNEL_BYTES, ReplyCode.NOT_ALLOWED, () -> "open channel " + number);
         }
@@ -110,7 +113,10 @@ public final class Client implements QueueOwner {
         return session;
     }
 
-    /** Ask before each publish. Given a reason, stop reading from the client until {@link Transport#unblocked()}. */
+    /**
+     * Call before each publish. If it returns a reason, stop reading from the client until
+     * {@link Transport#unblocked()}.
+     */
     public @Nullable String blockIfAlarmed() {
         String reason = services.alarm.reason();
         if (reason != null && !blocked) {
@@ -124,7 +130,10 @@ public final class Client implements QueueOwner {
         return blocked;
     }
 
-    /** Answers a declaration once what is durable in it is on disk. Read no request while {@link #isAwaitingDisk}. */
+    /**
+     * Runs the answer to a declaration once its durable changes are on disk. Read no further request while
+     * {@link #isAwaitingDisk}.
+     */
     public void whenDeclared(Runnable answer) {
         LongWork work = services.scheduler.longWork();
         long mark = purgeMark;

@@ -30,7 +30,9 @@ public final class ClientRegistry {
     /** The bytes in all open transactions. */
     long uncommittedBytes;
 
-    /** A stop is not the clients' doing, so it deletes no auto-delete queue and uses up no delivery limit. */
+    /**
+     * While the broker stops, closing a client deletes no auto-delete queue and does not count toward a delivery limit.
+     */
     boolean stopping;
 
     public ClientRegistry(SharedServices services, Users users) {
@@ -86,7 +88,7 @@ public final class ClientRegistry {
         clients.forEach(Client::refreshAccess);
     }
 
-    /** Gives the confirms and other answers whose part of the journal is now on disk. */
+    /** Sends the confirms and other answers whose part of the journal is now on disk. */
     public void releaseAnswers() {
         if (!awaitingDisk.isEmpty()) {
             awaitingDisk.removeIf(PendingAnswers::release);

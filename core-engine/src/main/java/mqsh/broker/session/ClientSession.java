@@ -8,7 +8,7 @@ import mqsh.broker.vhost.VirtualHost;
 import mqsh.schedule.Steps;
 import org.jspecify.annotations.Nullable;
 
-/** What AMQP calls a channel: an publisher that publishes, an consumers that consumes, and perhaps a transaction over both. */
+/** What AMQP 0-9-1 calls a channel: a publishing side, a consuming side, and perhaps a transaction over both. */
 public final class ClientSession {
     final ClientRegistry registry;
     final SharedServices services;
@@ -113,7 +113,7 @@ public final class ClientSession {
         services.scheduler.longWork().begin(closing());
     }
 
-    /** Ends the session at once, and returns the cleaning up. */
+    /** Ends the session at once, and returns the steps that cancel its consumers and requeue its messages. */
     Steps closing() {
         if (!client.sessions.remove(this)) {
             return new Steps();

@@ -6,11 +6,14 @@ import mqsh.schedule.Deadlines;
 import mqsh.schedule.Scheduler;
 
 /**
- * Moves the clock on, stopping at each deadline on the way: a message that expires into a queue with a time to live of
- * its own starts that time when it would have. It takes turns with other work.
+ * Advances the broker's clock, and stops at each deadline on the way. So a message that expires into a queue with a TTL
+ * of its own starts that TTL at the right time. Other work runs in between.
  */
 final class ClockJump {
-    /** Work that never ends, such as a timer that keeps rearming itself, holds the clock up for no longer. */
+    /**
+     * After this much real time the clock jumps to its target, in case the work never ends, as with a timer that keeps
+     * rearming itself.
+     */
     private static final long MAX_JUMP_NANOS = 10_000_000_000L;
 
     private final Deadlines timers;

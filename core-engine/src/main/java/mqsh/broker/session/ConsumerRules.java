@@ -51,7 +51,7 @@ record ConsumerRules(MessageQueue queue, Resource resource) {
     }
 
     private void checkExclusive(ConsumeRequest request) {
-        // An exclusive consumer is always alone, so the first one tells.
+        // An exclusive consumer is always the only one, so it is enough to check the first.
         boolean taken = !queue.consumers().isEmpty()
                 && (request.exclusive() || queue.consumers().iterator().next().exclusive());
         if (taken || (request.exclusive() && queue.settings().singleActiveConsumer())) {

@@ -6,7 +6,7 @@ import java.util.function.Predicate;
 import mqsh.schedule.Job;
 import mqsh.schedule.Scheduler;
 
-/** Consumers that share something scarce, such as a prefetch or a socket, and take turns at it. */
+/** Serves in turn the consumers that share a socket or a channel's prefetch, so that none starves the others. */
 final class ConsumerTurns {
     private final Scheduler scheduler;
     private final Predicate<QueueSubscription> hasRoomFor;
@@ -19,7 +19,7 @@ final class ConsumerTurns {
         this.serving = new Job(scheduler, this::serve);
     }
 
-    /** If not, the consumer joins the line, and its queue is woken when its turn comes. */
+    /** Whether the consumer may get a delivery now. If not, it waits, and its queue is woken when its turn comes. */
     boolean admits(QueueSubscription consumer) {
         boolean room = hasRoomFor.test(consumer);
         if (room && (waiting.isEmpty() || consumer.hasTurn)) {
@@ -36,7 +36,7 @@ final class ConsumerTurns {
         waiting.remove(consumer);
     }
 
-    /** There may be room again. */
+    /** Call it when the socket or the prefetch may have room again. */
     void serveSoon() {
         if (!waiting.isEmpty()) {
             serving.schedule();

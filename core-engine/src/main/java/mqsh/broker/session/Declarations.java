@@ -64,7 +64,7 @@ public final class Declarations {
         return queue;
     }
 
-    /** Returns how many ready messages went with it. Deleting one that does not exist succeeds. */
+    /** Returns how many ready messages were deleted. Deleting a queue that does not exist succeeds. */
     public int deleteQueue(String name, boolean ifUnused, boolean ifEmpty) {
         access.checkQueue(CONFIGURE, name);
         Queues queues = vhost.queues();
@@ -82,7 +82,7 @@ public final class Declarations {
         return removable(readableQueue(name), "queue.purge").purge();
     }
 
-    /** Refuses a stream, from which no client can remove anything. */
+    /** Returns the queue as one that messages can be removed from, or refuses the operation on a stream. */
     public WorkQueue removable(MessageQueue queue, String operation) {
         if (queue instanceof WorkQueue work) {
             return work;
@@ -156,7 +156,7 @@ public final class Declarations {
         }
     }
 
-    /** Whether it was there. */
+    /** Returns whether the binding existed. */
     public boolean unbind(Binding binding) {
         checkBindable(binding);
         boolean durable = vhost.bindings().isDurable(binding);
@@ -176,7 +176,7 @@ public final class Declarations {
         }
     }
 
-    /** Refuses unless this user could add or remove it. */
+    /** Refuses unless this user may add or remove the binding. */
     public void checkBindable(Binding binding) {
         if (binding.toExchange()) {
             access.checkExchange(WRITE, binding.destination());

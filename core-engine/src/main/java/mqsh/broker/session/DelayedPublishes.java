@@ -5,7 +5,7 @@ import mqsh.broker.service.SharedServices;
 import mqsh.schedule.Deadlines;
 import mqsh.store.Entry;
 
-/** A session's publishes that a fault delays, and whatever must not overtake them. */
+/** A session's publishes that a fault delays, and the later actions that must stay behind them. */
 final class DelayedPublishes {
     private record Held(long dueAtMillis, long bytes, Runnable release) {}
 
@@ -24,7 +24,10 @@ final class DelayedPublishes {
         return held.isEmpty();
     }
 
-    /** They share the memory of open transactions; when that is used up, the oldest go early. */
+    /**
+     * Delayed publishes count toward the memory of open transactions. Past a quarter of the budget, the oldest are
+     * released early.
+     */
     void add(long delayMillis, long bytes, Runnable release) {
         held.add(new Held(services.timers.nowMillis() + delayMillis, bytes, release));
         registry.uncommittedBytes += bytes;

@@ -6,13 +6,13 @@ import mqsh.broker.error.ReplyCode;
 import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
-/** A session's unsettled deliveries, in the order of their tags. Finished ones are swept out in bulk. */
+/** A session's unsettled deliveries, in the order of their tags. Finished ones are removed from the list in bulk. */
 final class DeliveryTags {
     private static final int SWEPT_FROM = 64;
 
     private List<UnsettledDelivery> byTag = new ArrayList<>();
 
-    /** Every delivery before this index is taken. */
+    /** The client has settled every delivery before this index. */
     private int firstOpen;
 
     private int open;
@@ -32,7 +32,10 @@ final class DeliveryTags {
         open++;
     }
 
-    /** With {@code multiple}, also every earlier one; tag 0 then means all. */
+    /**
+     * Marks the delivery as settled by the client, and returns it. With {@code multiple}, also every earlier one; tag 0
+     * then means all.
+     */
     List<UnsettledDelivery> take(long tag, boolean multiple) {
         boolean all = multiple && tag == 0;
         int last = all ? byTag.size() - 1 : indexOf(tag);
@@ -52,14 +55,14 @@ final class DeliveryTags {
         return taken;
     }
 
-    /** Null once its queue has it back, or is done with it. */
+    /** The delivery's entry, or null once it has been requeued, acknowledged or rejected. */
     @Nullable
     Entry entry(long tag) {
         int index = indexOf(tag);
         return index < 0 ? null : byTag.get(index).entry;
     }
 
-    /** For a rollback. */
+    /** Marks the deliveries as unsettled again, for a rollback. */
     void reopen(List<UnsettledDelivery> deliveries) {
         for (UnsettledDelivery delivery : deliveries) {
             delivery.taken = false;

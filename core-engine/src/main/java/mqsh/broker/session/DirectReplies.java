@@ -34,7 +34,7 @@ final class DirectReplies {
         return queue;
     }
 
-    /** Puts the hidden queue's name in place of the pseudo-queue's. */
+    /** If {@code reply_to} names the pseudo-queue, replaces it with the name of the hidden queue. */
     Message addressed(Message message) {
         if (!Client.DIRECT_REPLY_TO.equals(message.properties().text(Property.REPLY_TO))) {
             return message;

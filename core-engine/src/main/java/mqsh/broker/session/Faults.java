@@ -25,18 +25,18 @@ public final class Faults {
 
     private static final String AHEAD = "ahead_ms";
 
-    /** What can befall a publish. */
+    /** What a fault does to a publish. */
     public enum Kind {
-        /** It is dropped and, where the publisher asked for confirms, nacked. */
+        /** The message is dropped and, if the publisher uses confirms, nacked. */
         NACK,
-        /** It reaches its queues, and is confirmed, later. */
+        /** The message reaches its queues, and is confirmed, after a delay. */
         DELAY,
-        /** It reaches its queues twice, and is confirmed once. */
+        /** The message reaches its queues twice, and is confirmed once. */
         DUPLICATE
     }
 
     /**
-     * Which publishes a fault strikes.
+     * Which publishes a fault applies to.
      *
      * @param count so many more, or {@link #UNTIL_CLEARED}
      * @param key only those with this routing key; null for all
@@ -73,7 +73,7 @@ public final class Faults {
         return new EnumMap<>(rules);
     }
 
-    /** Blocks publishers as a memory alarm does, for so long or {@link #UNTIL_CLEARED}. */
+    /** Blocks publishers as a memory alarm does, for this time or {@link #UNTIL_CLEARED}. */
     public void block(long millis) {
         unblocking.armAt(millis == UNTIL_CLEARED ? Entry.NEVER : services.timers.nowMillis() + checkTime(millis));
         services.alarm.setOnPurpose(true);
@@ -100,7 +100,10 @@ public final class Faults {
                         client.sessions.forEach(session -> session.publisher().releaseHeld()));
     }
 
-    /** A long jump goes on after this returns. The journal holds deadlines on this clock, so it keeps the lead. */
+    /**
+     * Moves the broker's clock forward. A long jump continues after this returns. The offset is stored, because the
+     * journal's deadlines are on this clock.
+     */
     public void advanceClock(long millis) {
         long ahead = jump.targetAheadMillis() + checkTime(millis);
         services.catalog.put(
@@ -119,7 +122,7 @@ public final class Faults {
         services.timers.advance(new DefinitionFields(stored).integer(AHEAD, 0));
     }
 
-    /** For a message that a test publishes, which is no client: of the faults, only duplicating applies. */
+    /** Publishes for a test, without a client. Of the faults, only {@code DUPLICATE} applies. */
     public Outcome inject(VirtualHost vhost, Message message) {
         vhost.exchanges().get(message.exchange());
         if (strike(Kind.DUPLICATE, message) != null) {
@@ -128,7 +131,7 @@ public final class Faults {
         return vhost.enqueuer.publish(Envelope.of(message));
     }
 
-    /** The rule, if it strikes this message, which uses it up by one. */
+    /** Returns the rule of this kind if it applies to the message, and lowers its count by one. */
     @Nullable
     Rule strike(Kind kind, Message message) {
         Rule rule = rules.get(kind);

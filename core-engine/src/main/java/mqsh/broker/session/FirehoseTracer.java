@@ -69,7 +69,9 @@ final class FirehoseTracer {
         }
     }
 
-    /** A copy cannot wait anywhere, and holding deliveries back for it would keep memory from being freed. */
+    /**
+     * Drops the copy when memory or disk is short. Holding deliveries back for it would keep memory from being freed.
+     */
     private void publish(Envelope copy) {
         if (!vhost.enqueuer.mustWait(
                 vhost.enqueuer.route(EXCHANGE, copy), copy.message().body().length)) {

@@ -4,14 +4,17 @@ import java.util.ArrayDeque;
 import mqsh.broker.service.SharedServices;
 import org.jspecify.annotations.Nullable;
 
-/** A session's answers that wait for the disk. They go out in order, and a batch's like publishes share one. */
+/**
+ * A session's confirms and other answers that wait for the disk. They are sent in order, and consecutive publishes of
+ * one batch that have the same outcome share one confirm.
+ */
 public final class PendingAnswers {
     private final ClientRegistry registry;
     private final SharedServices services;
     private final SessionListener listener;
     private final ArrayDeque<Waiting> waiting = new ArrayDeque<>();
 
-    /** The run that this batch's next publish may join. */
+    /** The range of publishes that the next publish of this batch may extend. */
     private @Nullable Run open;
 
     private boolean on;
@@ -21,7 +24,7 @@ public final class PendingAnswers {
     private interface Waiting {
         long syncPoint();
 
-        /** Whether it waits for a full disk to have room again. */
+        /** Whether the answer keeps waiting while the disk is full, instead of failing. */
         default boolean patient() {
             return true;
         }
@@ -93,12 +96,12 @@ public final class PendingAnswers {
         await(new Action(services.store.syncPoint(), true, durable, () -> services.scheduler.soon(failed)));
     }
 
-    /** Fails as soon as the journal cannot be written. */
+    /** Unlike {@link #whenDurable}, this fails as soon as the journal cannot be written. */
     void whenSynced(long syncPoint, Runnable durable, Runnable failed) {
         await(new Action(syncPoint, false, durable, () -> services.scheduler.soon(failed)));
     }
 
-    /** Gives the answers that are due, and returns whether none is left. */
+    /** Sends the answers that are due, and returns whether none is left. */
     boolean release() {
         open = null;
         while (!waiting.isEmpty()) {

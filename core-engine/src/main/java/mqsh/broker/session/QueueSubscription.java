@@ -20,7 +20,7 @@ public final class QueueSubscription implements QueueConsumer {
     final long timeoutMillis;
     int outstanding;
 
-    /** The deliveries that the broker took back, and that the client has not answered for. */
+    /** How many deliveries were requeued after the consumer time-out, and are not yet settled by the client. */
     int timedOut;
 
     boolean hasTurn;
@@ -56,12 +56,12 @@ public final class QueueSubscription implements QueueConsumer {
         return request;
     }
 
-    /** Of the message that is being delivered: how many earlier deliveries have failed. */
+    /** How many earlier deliveries of the current message have failed. Valid during {@link SessionListener#deliver}. */
     public int failures() {
         return failures;
     }
 
-    /** As the client set it. Zero means no limit. */
+    /** The prefetch as the client set it. Zero means no limit. */
     public int prefetch() {
         return prefetch;
     }

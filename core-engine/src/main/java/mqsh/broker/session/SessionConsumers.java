@@ -67,7 +67,10 @@ public final class SessionConsumers {
         return shared ? sharedPrefetch : consumerPrefetch;
     }
 
-    /** Limits each later consumer or, if shared, all of the session's together. Zero means no limit. */
+    /**
+     * Sets the prefetch of each later consumer or, if shared, of all the session's consumers together. Zero means no
+     * limit.
+     */
     public void setPrefetch(int count, boolean shared) {
         consumerPrefetch = shared ? consumerPrefetch : count;
         // As on RabbitMQ, a limit for each consumer lifts the shared one.
@@ -75,7 +78,7 @@ public final class SessionConsumers {
         awaitingPrefetch.serveSoon();
     }
 
-    /** Returns the consumer's tag. Deliveries begin with the next of the scheduler's follow-ups. */
+    /** Returns the consumer's tag. Deliveries begin only after this request, so that its answer can be sent first. */
     public String consume(ConsumeRequest request) {
         if (subscriptions.containsKey(request.tag())) {
             throw ReplyCode.NOT_ALLOWED.because("attempt to reuse consumer tag '" + request.tag() + "'");
@@ -100,7 +103,10 @@ public final class SessionConsumers {
         return tag;
     }
 
-    /** Its deliveries can still be settled. An auto-delete queue goes with its last consumer. */
+    /**
+     * Cancels the consumer. Its deliveries can still be settled. An auto-delete queue is deleted with its last
+     * consumer.
+     */
     public void cancel(String tag) {
         QueueSubscription subscription = subscriptions.get(tag);
         if (subscription == null) {
@@ -168,7 +174,7 @@ public final class SessionConsumers {
         return ++lastTag;
     }
 
-    /** Gives the delivery its tag. */
+    /** Counts the delivery, remembers it unless it is auto-acked, and returns its delivery tag. */
     long record(MessageQueue queue, QueueDelivery delivery, boolean autoAck, @Nullable QueueSubscription subscription) {
         Traffic.Event kind = subscription == null
                 ? (autoAck ? Traffic.Event.GET_NO_ACK : Traffic.Event.GET)
@@ -195,12 +201,12 @@ public final class SessionConsumers {
         session.services.consumerQuota.remove(subscription.request().quotaBytes());
     }
 
-    /** Takes back deliveries whose settlement was rolled back. */
+    /** Makes deliveries unsettled again, after their settlement was rolled back. */
     void unsettle(List<UnsettledDelivery> deliveries) {
         unacknowledged.reopen(deliveries);
     }
 
-    /** Its consumers get nothing more from now on. The steps cancel them, and requeue what they hold. */
+    /** Stops all deliveries at once. The steps cancel the consumers, and requeue the unacknowledged messages. */
     Steps close() {
         closed = true;
         timeout.cancel();
@@ -257,7 +263,10 @@ public final class SessionConsumers {
         delivery.queue.settledBy(subscription);
     }
 
-    /** Their tags stay valid, and their consumer gets nothing more until it has settled them. */
+    /**
+     * Requeues the deliveries that have passed the consumer time-out. Their tags stay valid, and their consumer gets
+     * nothing more until it has settled them.
+     */
     private void recallOverdue() {
         long nowMillis = session.services.timers.nowMillis();
         long nextMillis = Entry.NEVER;
@@ -279,7 +288,7 @@ public final class SessionConsumers {
                                 : null);
             }
         }
-        // The longer the list, the less often it is searched.
+        // A long list is searched less often: at most once in a millisecond for each thousand deliveries.
         timeout.armAt(Math.max(nextMillis, nowMillis + unacknowledged.all().size() / 1000));
         for (String tag : late) {
             BrokerException why = ReplyCode.PRECONDITION_FAILED.because(

@@ -28,10 +28,16 @@ public interface SessionListener {
         public void confirmed(long first, long last, boolean accepted) {}
     };
 
-    /** Whether the client is keeping up, the same for all its sessions. When it is again, call {@link Client#resume}. */
+    /**
+     * Whether the client's socket has room for deliveries. All its sessions must answer alike. When it has room again,
+     * call {@link Client#resume}.
+     */
     boolean hasRoom();
 
-    /** For a protocol whose consumers grant credit. When there is some again, wake the consumer in its queue. */
+    /**
+     * For a protocol whose consumers grant credit. When the consumer has credit again, call
+     * {@link mqsh.queue.MessageQueue#wake}.
+     */
     default boolean hasCredit() {
         return true;
     }
@@ -51,7 +57,7 @@ public interface SessionListener {
         return false;
     }
 
-    /** Where this session's own message goes, for a protocol whose clients can ask not to hear themselves. */
+    /** Lets the protocol change the route of a message that this session publishes, as for MQTT's No Local option. */
     default RoutingResult routeOwn(Envelope envelope, RoutingResult route) {
         return route;
     }

@@ -35,7 +35,10 @@ public final class SessionPublisher {
         this.held = new DelayedPublishes(session.registry);
     }
 
-    /** In a transaction, or when a fault delays it, nothing is known yet, and the outcome is {@code ROUTED}. */
+    /**
+     * In a transaction, or when a fault delays the publish, the real outcome is not known yet, and this returns
+     * {@code ROUTED}.
+     */
     public Outcome publish(Message message, boolean mandatory) {
         Envelope envelope = admit(message);
         return faults.strikesPublishes() || !held.isEmpty()
@@ -43,7 +46,7 @@ public final class SessionPublisher {
                 : publish(envelope, mandatory, false);
     }
 
-    /** How many publishes a fault delayed, and so reported as routed, that a queue then refused. */
+    /** How many publishes were reported as routed while a fault delayed them, and were then rejected by a queue. */
     public long refusedLate() {
         return refusedLate;
     }

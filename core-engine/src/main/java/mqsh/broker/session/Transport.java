@@ -12,21 +12,24 @@ public interface Transport {
     /** Facts for the management API, under its field names: {@code protocol}, {@code peer_host} and so on. */
     FieldTable details();
 
-    /** The broker has closed the client: say why, and hang up. */
+    /** The broker has closed the client. Send it the reason, and close the socket. */
     void disconnected(BrokerException why);
 
-    /** After {@link Client#blockIfAlarmed()} gave a reason: publishing may go on. It must not publish in this call. */
+    /**
+     * The alarm that {@link Client#blockIfAlarmed()} reported has cleared. The transport must not publish during this
+     * call.
+     */
     void unblocked();
 
-    /** After {@link Client#whenDeclared} had to wait: the next request may be read. */
+    /** A declaration that waited in {@link Client#whenDeclared} has been answered, so the next request may be read. */
     default void declared() {}
 
-    /** The name that an MQTT client goes by, which is unique in its virtual host. */
+    /** An MQTT client's id, which is unique in its virtual host. Null for other protocols. */
     default @Nullable String clientId() {
         return null;
     }
 
-    /** A request of the management API is no connection, and works when there are too many of those. */
+    /** True for a request of the management API, which is exempt from the limits on connections and channels. */
     default boolean isOneRequest() {
         return false;
     }

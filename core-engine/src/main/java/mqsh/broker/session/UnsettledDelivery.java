@@ -11,11 +11,11 @@ final class UnsettledDelivery {
     final @Nullable QueueSubscription subscription;
     final long timeoutAtMillis;
 
-    /** Null once the queue has it back, or is done with it. */
+    /** Null once the message has been requeued, acknowledged or rejected. */
     @Nullable
     Entry entry;
 
-    /** The client has settled it, though perhaps in a transaction that is still open. */
+    /** The client has settled the delivery, though perhaps in a transaction that is still open. */
     boolean taken;
 
     boolean finished;

@@ -1,6 +1,6 @@
 /**
- * Clients and their sessions: the one door that every protocol uses, and the faults that strike there. It knows no
- * wire format.
+ * Clients and their sessions, through which every protocol publishes, consumes and declares, and the faults that can be
+ * injected into them. It knows no wire format.
  */
 @NullMarked
 package mqsh.broker.session;

@@ -39,7 +39,7 @@ public final class Bindings {
         return vhost.router.bindingsFrom(binding.source()).contains(binding);
     }
 
-    /** Adding one that exists succeeds. */
+    /** Adding a binding that exists succeeds. */
     public void add(Binding binding) {
         refuseDefaultExchange(binding);
         vhost.exchanges().get(binding.source());
@@ -77,7 +77,7 @@ public final class Bindings {
         }
     }
 
-    /** Whether it was there. An auto-delete exchange goes with its last binding. */
+    /** Returns whether the binding existed. An auto-delete exchange is deleted with its last binding. */
     public boolean remove(Binding binding) {
         refuseDefaultExchange(binding);
         if (!vhost.router.unbind(binding)) {
@@ -95,7 +95,7 @@ public final class Bindings {
         List.copyOf(bindings).forEach(this::remove);
     }
 
-    /** Drops them from the journal and the quota. */
+    /** Removes the bindings from the journal and the quota. */
     void forget(Collection<Binding> bindings) {
         for (Binding binding : bindings) {
             vhost.services.catalog.remove(Kind.BINDING, vhost.name(), binding.toTable());

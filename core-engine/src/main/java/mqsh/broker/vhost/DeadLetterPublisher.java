@@ -14,13 +14,15 @@ import mqsh.schedule.Job;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Republishes one queue's dead letters in order, as time and memory allow. What dies of a dead letter goes to the front
- * of the same line: depth first, queues that dead-letter into each other hold few messages at a time.
+ * Republishes one queue's dead letters in order, as time and memory allow. If that causes further dead letters, they
+ * are republished next. This depth-first order keeps few messages in queues that dead-letter into each other.
  */
 final class DeadLetterPublisher {
     private static final long RETRY_MILLIS = 5000;
 
-    /** As on RabbitMQ, at-least-once dead-lettering pauses when so many have not arrived everywhere. */
+    /**
+     * As on RabbitMQ, at-least-once dead-lettering pauses while this many messages have not reached all their targets.
+     */
     private static final int MAX_UNCONFIRMED = 32;
 
     private final VirtualHost vhost;
@@ -55,7 +57,10 @@ final class DeadLetterPublisher {
         job.schedule();
     }
 
-    /** For a purge or a deletion. Dead letters that are merely waiting for their turn still leave. */
+    /**
+     * For a purge or a deletion: drops the pending dead letters if an alarm or a full target blocks them, and returns
+     * how many. If nothing blocks them, they are still republished.
+     */
     int dropIfStuck() {
         if (!awaitingRoom && unconfirmed.isEmpty()) {
             return 0;
@@ -98,7 +103,7 @@ final class DeadLetterPublisher {
         }
     }
 
-    /** False if there is no room for it. */
+    /** Republishes the next dead letter. Returns false if memory or disk is too short for it. */
     private boolean moveNext() {
         UnconfirmedDeadLetter again = retriesDue > 0 ? unconfirmed.element() : null;
         PendingDeadLetter letter = again == null ? waiting.element() : again.letter();
@@ -122,7 +127,7 @@ final class DeadLetterPublisher {
         return true;
     }
 
-    /** Whether the dead letter is done with. */
+    /** Returns true unless the dead letter must be retried. */
     private boolean deliver(
             PendingDeadLetter letter, PendingDeadLetter.Addressed addressed, @Nullable UnconfirmedDeadLetter again) {
         Envelope envelope = addressed.envelope();
@@ -147,7 +152,7 @@ final class DeadLetterPublisher {
             progressed |= reached.addAll(fresh);
             done = !letter.isAtLeastOnce()
                     || (done && !(reached.isEmpty() && route.delayedAt().isEmpty()));
-            // An exchange that delays the message gets it with the last attempt, and so once.
+            // A delayed-message exchange gets the message only with the last attempt, so that it gets one copy.
             route = new RoutingResult(fresh, done ? route.delayedAt() : List.of());
             if (!done) {
                 unconfirmed.add(new UnconfirmedDeadLetter(letter, reached));

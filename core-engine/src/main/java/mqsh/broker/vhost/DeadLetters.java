@@ -10,12 +10,12 @@ import mqsh.queue.WorkQueue;
 import mqsh.routing.RoutingResult;
 import org.jspecify.annotations.Nullable;
 
-/** The dead letters of a virtual host that have yet to be republished, in one line for each queue. */
+/** The dead letters of a virtual host that have yet to be republished, with one publisher for each queue. */
 final class DeadLetters {
     private final VirtualHost vhost;
     private final Map<WorkQueue, DeadLetterPublisher> lines = new HashMap<>();
 
-    /** While a dead letter is delivered, those that die of it. */
+    /** While a dead letter is being enqueued, the further dead letters that this causes. Null otherwise. */
     private @Nullable List<PendingDeadLetter> caused;
 
     DeadLetters(VirtualHost vhost) {
@@ -42,7 +42,9 @@ final class DeadLetters {
         return lines.computeIfAbsent(letter.queue(), queue -> new DeadLetterPublisher(vhost, queue));
     }
 
-    /** Returns the deaths that the delivery caused at once, which the caller must see to. */
+    /**
+     * Enqueues the dead letter, and returns the further dead letters that this caused, which the caller must republish.
+     */
     List<PendingDeadLetter> deliver(PendingDeadLetter letter, Envelope envelope, RoutingResult route) {
         List<PendingDeadLetter> deaths = new ArrayList<>(0);
         caused = deaths;

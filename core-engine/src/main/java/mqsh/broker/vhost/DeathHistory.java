@@ -16,7 +16,7 @@ import mqsh.queue.DeathReason;
 record DeathHistory(MessageProperties properties, List<FieldTable> deaths) {
     private static final String X_DEATH = "x-death";
 
-    /** As on RabbitMQ 4, an {@code x-death} that a publisher sent is not believed, and a new history replaces it. */
+    /** As on RabbitMQ 4, an {@code x-death} header that a publisher set is ignored, and a new history replaces it. */
     static DeathHistory of(Message message, boolean writtenByBroker) {
         return new DeathHistory(
                 message.properties(),
@@ -43,7 +43,10 @@ record DeathHistory(MessageProperties properties, List<FieldTable> deaths) {
         return new DeathHistory(marks.addTo(changed, deaths.isEmpty()), updated);
     }
 
-    /** A message that returns to a queue it died in, with no rejection by a client since, would circle for ever. */
+    /**
+     * Whether the message was dead-lettered from this queue before, with no rejection by a client since. It would then
+     * loop for ever.
+     */
     boolean wouldCycleIn(String queue) {
         for (FieldTable death : deaths) {
             if (DeathReason.REJECTED.label().equals(death.text("reason"))) {

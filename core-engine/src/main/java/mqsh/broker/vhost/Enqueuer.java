@@ -15,9 +15,12 @@ import mqsh.store.Entry;
 import mqsh.store.MessageStore;
 import mqsh.store.StoredMessage;
 
-/** Puts a message where its route says. Every message enters a queue through here. */
+/** Puts a message into the queues of its route. Every message enters a queue through this class. */
 public final class Enqueuer {
-    /** Out of memory, the broker's own messages still fill queues up to this many together, so that they can drain. */
+    /**
+     * When memory is used up, dead letters and delayed messages still enter queues that together hold fewer than this
+     * many, so that consumers can make progress.
+     */
     private static final int TRICKLE_MESSAGES = 100;
 
     private final VirtualHost vhost;
@@ -54,7 +57,7 @@ public final class Enqueuer {
         return vhost.router.route(exchange, envelope, true);
     }
 
-    /** For a message of no session. One that an exchange delays counts as routed. */
+    /** Routes and enqueues a message that no session published. A message that an exchange delays counts as routed. */
     public Outcome publish(Envelope envelope) {
         String exchange = envelope.message().exchange();
         RoutingResult route = route(exchange, envelope);
@@ -86,7 +89,7 @@ public final class Enqueuer {
         return deliver(envelope, route, false, 0);
     }
 
-    /** Not re-entrant: whatever a delivery sets off is left for the scheduler. */
+    /** Not re-entrant: work that this causes, such as dead-lettering, is left to the scheduler. */
     public Outcome deliver(Envelope envelope, RoutingResult route, boolean deadLettered, int failures) {
         for (int i = 0; i < route.delayedAt().size(); i++) {
             DelayedMessages held =

@@ -73,7 +73,7 @@ public final class Exchanges {
         create(definition);
     }
 
-    /** Deleting one that does not exist succeeds. */
+    /** Deleting an exchange that does not exist succeeds. */
     public void delete(String name, boolean ifUnused) {
         refuseDefault(name);
         if (name.startsWith("amq.")) {
@@ -103,7 +103,10 @@ public final class Exchanges {
         }
     }
 
-    /** A removal may set off another, along a chain of auto-delete exchanges of any length, so they take turns. */
+    /**
+     * Removing an exchange may remove a chain of auto-delete exchanges of any length, so this uses a queue instead of
+     * recursion.
+     */
     void remove(ExchangeDefinition exchange) {
         leaving.add(exchange);
         if (leaving.size() == 1) {

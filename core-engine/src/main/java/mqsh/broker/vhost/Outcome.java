@@ -4,6 +4,6 @@ package mqsh.broker.vhost;
 public enum Outcome {
     ROUTED,
     UNROUTABLE,
-    /** At least one queue was full and turned it away; the others have it. */
+    /** At least one queue was full and rejected the message. The other queues have it. */
     REFUSED
 }

@@ -11,7 +11,10 @@ import mqsh.routing.RoutingResult;
 import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
-/** A message that a queue gave up. Its entry stays unsettled until it is republished, so a crash never loses it. */
+/**
+ * A message that waits to be dead-lettered. Its entry stays unsettled until it is republished, so a crash never loses
+ * it.
+ */
 record PendingDeadLetter(WorkQueue queue, Entry entry, DeathReason reason) {
     private static final int WORK_UNITS = 32;
 

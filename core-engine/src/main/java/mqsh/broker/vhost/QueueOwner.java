@@ -5,6 +5,6 @@ import mqsh.queue.MessageQueue;
 
 /** The connection that an exclusive queue belongs to, and ends with. */
 public interface QueueOwner {
-    /** The virtual host keeps this up to date. */
+    /** A mutable set, which {@link Queues} keeps up to date. */
     Set<MessageQueue> exclusiveQueues();
 }

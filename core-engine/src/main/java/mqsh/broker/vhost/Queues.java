@@ -87,7 +87,7 @@ public final class Queues {
     };
     private @Nullable QueueWatcher watcher;
 
-    /** Kept from the first change of a policy on. */
+    /** The queues by name, for finding those that a policy may match. Null until a policy first changes. */
     private @Nullable TreeMap<String, MessageQueue> sorted;
 
     Queues(VirtualHost vhost) {
@@ -119,7 +119,7 @@ public final class Queues {
         return found;
     }
 
-    /** Of all these queues, and of those to come. It replaces an earlier one. */
+    /** Sets the one watcher of all present and future queues. */
     public void watch(QueueWatcher chosen) {
         watcher = chosen;
     }
@@ -132,7 +132,7 @@ public final class Queues {
         return owners.get(queue);
     }
 
-    /** The queue, unless it is missing or is another client's exclusive one. */
+    /** Returns the queue. Throws if it does not exist, or is another client's exclusive queue. */
     public MessageQueue get(String name, @Nullable QueueOwner asker) {
         MessageQueue queue = byName.get(name);
         if (queue == null) {
@@ -201,7 +201,7 @@ public final class Queues {
         queue.redefine(changed, settingsFor(changed));
     }
 
-    /** Returns how many ready messages went with it. */
+    /** Returns how many ready messages were deleted. */
     public int delete(MessageQueue queue, boolean ifUnused, boolean ifEmpty) {
         Resource resource = vhost.queueResource(queue.name());
         QueueCounts counts = queue.counts();
@@ -246,7 +246,10 @@ public final class Queues {
         return QueueSettings.of(definition, vhost.policies());
     }
 
-    /** An exclusive queue is never durable, and the virtual host's default type applies where it could work. */
+    /**
+     * An exclusive queue is never durable. The virtual host's default queue type applies to durable queues that are not
+     * auto-delete.
+     */
     private QueueDefinition withDefaults(QueueDefinition queue) {
         if (queue.exclusive()) {
             return new QueueDefinition(queue.name(), false, true, queue.autoDelete(), queue.arguments());

@@ -10,7 +10,9 @@ import mqsh.model.entity.QueueArgument;
 import mqsh.model.entity.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
-/** Declaring what exists is allowed only with the same settings. Arguments that the broker does not know may differ. */
+/**
+ * Refuses to redeclare a queue or an exchange with other settings. Arguments that the broker does not know may differ.
+ */
 record RedeclarationCheck(Resource resource) {
 
     void check(QueueDefinition received, QueueDefinition current) {

@@ -16,7 +16,10 @@ import mqsh.store.Entry;
 import mqsh.store.StoredMessage;
 import org.jspecify.annotations.Nullable;
 
-/** MQTT's retained messages: the last one for each routing key. They survive whatever a durable queue's messages do. */
+/**
+ * MQTT's retained messages: the last one for each routing key. They are stored like a durable queue's persistent
+ * messages.
+ */
 public final class RetainedMessages {
     private static final FieldTable DEFINITION = FieldTable.EMPTY;
 
@@ -26,7 +29,7 @@ public final class RetainedMessages {
     private final SharedServices services;
     private final Map<String, Kept> byKey = new HashMap<>();
 
-    /** What the entries belong to in the journal; 0 until there is one. */
+    /** The queue id under which the journal stores the entries; 0 until a message is retained. */
     private long id;
 
     RetainedMessages(String vhost, SharedServices services) {
@@ -45,7 +48,7 @@ public final class RetainedMessages {
                 : services.store.load(kept.entry()).message();
     }
 
-    /** Replaces the one with the same routing key. */
+    /** Replaces the retained message that has the same routing key. */
     public void put(Message message) {
         String key = message.routingKey();
         if (!has(key)) {
@@ -74,7 +77,7 @@ public final class RetainedMessages {
         }
     }
 
-    /** The entries are in the order of their publication, so of two that a crash left for one key the later stays. */
+    /** The entries are in publishing order, so if a crash left two for one key, the later one stays. */
     public void restore(long storedId, List<Entry> entries) {
         id = storedId;
         entries.forEach(entry -> keep(services.store.load(entry).message().routingKey(), entry));

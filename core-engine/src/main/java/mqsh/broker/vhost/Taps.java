@@ -19,7 +19,7 @@ import mqsh.routing.RoutingResult;
 public final class Taps {
     private static final String FILTER = "filter";
 
-    /** A router of its own says which keys the tap asked for. */
+    /** A tapped exchange, and a private router that matches the keys that the tap asked for. */
     private record Point(String exchange, Router keys) {}
 
     private final VirtualHost vhost;
@@ -31,7 +31,10 @@ public final class Taps {
         this.vhost = vhost;
     }
 
-    /** Shows what has one of the keys, or everything if there are none or the exchange ignores keys. The tap must not call the broker. */
+    /**
+     * Shows the tap the messages that match one of the keys, or all messages if there are no keys or the exchange type
+     * ignores keys. The tap must not call the broker.
+     */
     public void add(String exchange, List<String> keys, Consumer<Envelope> tap) {
         ExchangeType type = ExchangeType.of(vhost.exchanges().get(exchange))
                 .filter(known -> ExchangeType.comparesKeys(known) && !keys.isEmpty())
@@ -47,7 +50,7 @@ public final class Taps {
         everywhere.add(tap);
     }
 
-    /** Fills a queue from a tap. */
+    /** Copies the messages that a tap on this exchange and key would see into the queue. */
     public void copy(String exchange, String key, String queue) {
         RoutingResult route = new RoutingResult(List.of(queue), List.of());
         add(
@@ -61,7 +64,10 @@ public final class Taps {
         everywhere.remove(tap);
     }
 
-    /** A message that an exchange delays is shown there when it is released. */
+    /**
+     * Shows a message to the taps of every exchange on its route. A delayed-message exchange's taps see it only when it
+     * is released.
+     */
     public void show(String exchange, Envelope envelope) {
         if (!everywhere.isEmpty()) {
             everywhere.forEach(tap -> tap.accept(envelope));

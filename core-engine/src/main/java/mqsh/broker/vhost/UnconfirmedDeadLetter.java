@@ -13,8 +13,8 @@ import mqsh.store.Entry;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An at-least-once dead letter that has not arrived everywhere. The journal notes the queues that have their copy, so
- * that they get no other after a restart.
+ * An at-least-once dead letter that has not reached all its targets. The journal records the queues that have a copy,
+ * so that they get no second one after a restart.
  */
 record UnconfirmedDeadLetter(PendingDeadLetter letter, Set<String> reached) {
     /** Null if the message has left its queue. */
@@ -32,7 +32,10 @@ record UnconfirmedDeadLetter(PendingDeadLetter letter, Set<String> reached) {
                                 note.get("reached") instanceof FieldValue.Array names ? names.texts() : List.of()));
     }
 
-    /** Call it after the copies are stored. Without room for it, they may be repeated. */
+    /**
+     * Records the queues that have a copy; call it after the copies are stored. If the journal cannot be written, a
+     * restart may repeat the copies.
+     */
     void note(VirtualHost vhost) {
         if (vhost.services.store.writeProblem() == null) {
             vhost.services.catalog.put(

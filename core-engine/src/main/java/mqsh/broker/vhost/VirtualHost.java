@@ -47,7 +47,10 @@ public final class VirtualHost {
         return name;
     }
 
-    /** As they were put. {@code tracing} and {@code default_queue_type} take effect; the rest is only kept. */
+    /**
+     * The settings as they were given. {@code tracing} and {@code default_queue_type} take effect; the rest is only
+     * stored.
+     */
     public FieldTable settings() {
         return settings;
     }
@@ -105,7 +108,7 @@ public final class VirtualHost {
         }
     }
 
-    /** One of many, unchecked, that take effect together at {@link #applyPolicies}. */
+    /** Stores a policy without validating or applying it. Call {@link #applyPolicies} after the last one. */
     public void stagePolicy(Policy policy, boolean operator) {
         policies.stage(policy, operator);
     }
@@ -116,7 +119,7 @@ public final class VirtualHost {
 
     /** Drops the messages that are ready in queues, held by delayed-message exchanges or retained. */
     public void purge() {
-        // A connection that has closed may still be giving messages back.
+        // A connection that has closed may still be requeueing its messages.
         services.scheduler.longWork().finishAll();
         queues.all().forEach(MessageQueue::purge);
         exchanges.delayed.values().forEach(DelayedMessages::discard);
@@ -150,12 +153,12 @@ public final class VirtualHost {
         deadLetters.save();
     }
 
-    /** Goes on with a dead letter that the journal noted, and returns whether it is still there. */
+    /** Resumes a dead letter that the journal recorded as unconfirmed. Returns false if its message is gone. */
     public boolean resumeDeadLetter(FieldTable note) {
         return deadLetters.resume(note);
     }
 
-    /** Removes all that it holds. */
+    /** The steps that remove all its queues, exchanges, retained messages and policies. */
     public Steps clearing() {
         return new Steps()
                 .each(queues::all, queues::remove)

@@ -52,7 +52,7 @@ final class VirtualHostPolicies {
         return policy != null;
     }
 
-    /** Returns the one that it replaces. */
+    /** Stores the policy without applying it, and returns the policy that it replaces. */
     @Nullable
     Policy stage(Policy policy, boolean operator) {
         vhost.services.catalog.put(kind(operator), vhost.name(), policy.toTable());

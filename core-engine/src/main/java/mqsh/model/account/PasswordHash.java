@@ -41,7 +41,7 @@ public record PasswordHash(String algorithm, String base64) {
         }
     }
 
-    /** RabbitMQ refuses any other hash. It allows blanks, and wants the padding. */
+    /** Whether RabbitMQ would accept the hash as Base64. It allows white space, and requires the padding. */
     public boolean isBase64() {
         String packed = base64.replaceAll("\\s", "");
         return packed.length() % 4 == 0 && packed.matches("[A-Za-z0-9+/]*+={0,2}");

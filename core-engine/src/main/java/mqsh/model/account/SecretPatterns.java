@@ -8,7 +8,10 @@ public final class SecretPatterns {
     public static final String NAME =
             "(?:pass(?:word|wd|code|phrase)?|pwd?|secret|token|credentials|authorization|cookie|api[-_]?key)";
 
-    /** The placeholder in mqsh's own advice is no password, nor is a port with parameters behind it. */
+    /**
+     * The password in a URL's login. It skips the placeholder {@code PASSWORD@HOST} in mqsh's own advice, and a port
+     * that is followed by parameters.
+     */
     private static final Pattern IN_LOGIN =
             Pattern.compile("(://[^:/\\s]*+):(?!PASSWORD@HOST|\\d++[,)?/][^@\\s=]*+=)\\S*@");
 

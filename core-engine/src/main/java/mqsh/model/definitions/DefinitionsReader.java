@@ -110,7 +110,7 @@ public final class DefinitionsReader {
         definitions.add(section, section.read(table, position));
     }
 
-    /** Blanks, byte order marks and the zeros of UTF-16 are all at most a space as signed bytes. */
+    /** Skips white space, byte order marks and the zeros of UTF-16, which as signed bytes are all at most a space. */
     private static boolean looksLikeJson(byte[] document) {
         for (byte octet : document) {
             if (octet > ' ') {

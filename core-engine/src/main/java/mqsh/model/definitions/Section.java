@@ -94,7 +94,7 @@ public final class Section<T> {
                     binding.routingKey(),
                     binding.arguments().toString()));
 
-    /** Each comes after those that it can refer to. */
+    /** All sections, each after those that its entries can refer to. */
     public static final List<Section<?>> ALL = List.of(
             VHOSTS,
             USERS,
@@ -183,7 +183,7 @@ public final class Section<T> {
     Item<T> read(FieldTable table, Position position) {
         Map<String, FieldValue> extras = new LinkedHashMap<>();
         table.entries().forEach((name, value) -> {
-            // A hash beside a password is not read, and is kept for lint to find.
+            // A hash that is given beside a password is not used. It is kept, so that lint can report it.
             if (!fields.contains(name) || (name.equals("password_hash") && table.get("password") != null)) {
                 extras.put(name, value);
             }

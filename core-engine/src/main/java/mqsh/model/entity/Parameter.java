@@ -32,7 +32,7 @@ public record Parameter(String component, String name, FieldValue value) {
         return component.equals(UPSTREAM);
     }
 
-    /** The word in the name of the plugin that it configures, if mqsh knows one. */
+    /** The plugin that the parameter configures, such as {@code shovel}, or null if mqsh does not know it. */
     public @Nullable String plugin() {
         return switch (component) {
             case SHOVEL -> "shovel";

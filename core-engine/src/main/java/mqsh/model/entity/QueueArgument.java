@@ -93,7 +93,7 @@ public enum QueueArgument {
             case 'm' -> 60;
             default -> 1;
         };
-        // No number is too long for a double, and the cast stops at the largest long.
+        // A double holds any number of digits, and the cast to long saturates instead of overflowing.
         return OptionalLong.of((long) (Double.parseDouble(age.substring(0, age.length() - 1)) * unitSeconds * 1000));
     }
 
@@ -155,13 +155,19 @@ public enum QueueArgument {
         return null;
     }
 
-    /** Why every RabbitMQ would refuse this argument on the queue; null if some take it, or the queue lacks it. */
+    /**
+     * Why every RabbitMQ version would refuse this argument on the queue. Null if some version accepts it, or the queue
+     * does not have it.
+     */
     public @Nullable String problemOn(QueueDefinition queue) {
         Refusal refusal = refusalOn(queue);
         return refusal != null && refusal.holdsOn(RabbitMqVersion.UNKNOWN) ? refusal.problem() : null;
     }
 
-    /** Null if every RabbitMQ takes this argument on the queue, or the queue lacks it. */
+    /**
+     * Why some RabbitMQ version would refuse this argument on the queue. Null if all accept it, or the queue does not
+     * have it.
+     */
     public @Nullable Refusal refusalOn(QueueDefinition queue) {
         FieldValue value = queue.arguments().get(argument);
         if (value == null) {

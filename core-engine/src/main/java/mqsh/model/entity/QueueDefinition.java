@@ -14,7 +14,7 @@ public record QueueDefinition(
         return new QueueDefinition(name, true, false, false, arguments);
     }
 
-    /** One that ends with its connection or its last consumer. An empty name asks the broker for one. */
+    /** An exclusive, auto-delete queue. An empty name asks the broker for one. */
     public static QueueDefinition temporary(String name) {
         return new QueueDefinition(name, false, true, true, FieldTable.EMPTY);
     }

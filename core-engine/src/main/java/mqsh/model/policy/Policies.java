@@ -37,7 +37,7 @@ public final class Policies {
         this.operatorPolicies = operatorPolicies;
     }
 
-    /** Only for the one who made this object. No other policy of its kind may have that name. */
+    /** Only the creator of this object may call it. No other policy of the same kind may have that name. */
     public void add(Policy policy, boolean operator) {
         (operator ? operatorPolicies : policies).add(policy);
     }
@@ -46,12 +46,12 @@ public final class Policies {
         (operator ? operatorPolicies : policies).remove(policy);
     }
 
-    /** Rules out, quickly, most of the names whose settings cannot depend on this policy. */
+    /** A quick test that passes every name that this policy may affect, and few others. */
     public static Predicate<String> namesAffectedBy(Policy changed) {
         return PolicyRanking.mayMatch(changed);
     }
 
-    /** The same policies, chosen as that version does. */
+    /** The same policies, chosen by the rules of that RabbitMQ version. */
     public Policies on(RabbitMqVersion other) {
         return new Policies(policies, operatorPolicies, other);
     }
@@ -86,7 +86,7 @@ public final class Policies {
         return merge(definitionOf(policyFor(queue)), definitionOf(operatorPolicyFor(queue)));
     }
 
-    /** Each definition that may be in force on the queue; never none. */
+    /** Each definition that may be in force on the queue. The list is never empty. */
     public List<FieldTable> possibleDefinitions(QueueDefinition queue, RabbitMqVersion broker) {
         List<FieldTable> caps = definitions(choose(operatorPolicies, queue, broker));
         List<FieldTable> merged = new ArrayList<>();
@@ -96,7 +96,7 @@ public final class Policies {
         return merged;
     }
 
-    /** Each definition that may be in force on the exchange; never none. */
+    /** Each definition that may be in force on the exchange. The list is never empty. */
     public List<FieldTable> possibleDefinitions(ExchangeDefinition exchange) {
         return definitions(choose(exchange, Pcre::search));
     }
@@ -164,7 +164,10 @@ public final class Policies {
         return merged.build();
     }
 
-    /** An operator policy caps most numbers, sets a floor under two, and replaces all else. */
+    /**
+     * An operator policy is an upper limit for most numbers, a lower limit for two of them, and replaces any other
+     * value.
+     */
     private static FieldValue merge(String key, FieldValue wanted, FieldValue imposed) {
         return switch (key) {
             case "queue-version" -> imposed;

@@ -5,7 +5,10 @@ import java.util.List;
 import java.util.Set;
 import mqsh.model.version.RabbitMqVersion;
 
-/** Whether a policy is one for a type of queue. RabbitMQ skips the whole policy if the type lacks one of its keys. */
+/**
+ * Whether a policy applies to a type of queue. RabbitMQ skips the whole policy if the type does not support one of its
+ * keys.
+ */
 public enum PolicyFit {
     YES,
     /** On a product or a version whose rule is not known. */
@@ -53,7 +56,7 @@ public enum PolicyFit {
         if (skipping == 0) {
             return YES;
         }
-        // A later release may teach a type the key.
+        // A later release may support the key on this queue type.
         boolean newer = !RabbitMqVersion.CURRENT.isAtLeast(version);
         return skipping == series.size() && !newer ? NO : PERHAPS;
     }

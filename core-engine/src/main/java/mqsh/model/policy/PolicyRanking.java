@@ -42,7 +42,7 @@ final class PolicyRanking {
             return sure.isEmpty() ? null : sure.get(0);
         }
 
-        /** An empty one stands for no policy. */
+        /** Each policy that may be in force. An empty Optional means that none may be. */
         List<Optional<Policy>> outcomes() {
             List<Optional<Policy>> outcomes = new ArrayList<>();
             sure.forEach(policy -> outcomes.add(Optional.of(policy)));
@@ -97,7 +97,10 @@ final class PolicyRanking {
         return new Choice(sure, doubtful);
     }
 
-    /** A test that every name passes which the policy matches. It looks only for ASCII, so no name need be encoded. */
+    /**
+     * A quick test that passes every name that the policy matches. It searches only for ASCII text, so that names need
+     * not be encoded.
+     */
     static Predicate<String> mayMatch(Policy policy) {
         String text = textOf(compileOrNull(policy.pattern()));
         return text.chars().allMatch(octet -> octet < 0x80) ? name -> name.contains(text) : name -> true;

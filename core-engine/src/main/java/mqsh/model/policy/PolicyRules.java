@@ -33,7 +33,7 @@ public final class PolicyRules {
             + " initial-cluster-size queue-leader-locator consumer-timeout ha-sync-batch-size"
             + " ha-promote-on-shutdown ha-promote-on-failure consumer-disconnected-timeout");
 
-    /** Those that 3.10 lacks; they arrived in different releases of 3.x. */
+    /** The keys that RabbitMQ 3.10 does not know. They arrived in different releases of 3.x. */
     private static final Set<String> LATE_KEYS = keys("consumer-timeout target-group-size stream-filter-size-bytes");
 
     private static final Set<String> LATE_OPERATOR_KEYS =
@@ -90,7 +90,7 @@ public final class PolicyRules {
         return refusals;
     }
 
-    /** The word in the name of the plugin that brings the key, or null if RabbitMQ itself has it. */
+    /** The plugin that adds the key, such as {@code federation}, or null if RabbitMQ itself has the key. */
     public static @Nullable String pluginFor(String key) {
         return PLUGINS_BY_KEY.get(key);
     }

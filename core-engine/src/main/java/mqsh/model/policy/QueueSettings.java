@@ -9,7 +9,7 @@ import mqsh.model.version.RabbitMqVersion;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a queue's arguments and policies add up to. A limit that is not set is {@link #UNLIMITED}.
+ * The settings that result from a queue's arguments and policies. A limit that is not set is {@link #UNLIMITED}.
  *
  * @param deliveryLimit how often a message may come back; the version's default is included
  * @param delayedRetryMinMillis 0 while delayed retries are disabled, and so is the maximum
@@ -46,17 +46,17 @@ public record QueueSettings(
         REJECT_PUBLISH_DLX
     }
 
-    /** Which of the messages that come back to a quorum queue wait before they are delivered again, from RabbitMQ 4.3. */
+    /** Which requeued messages of a quorum queue wait before they are redelivered, from RabbitMQ 4.3. */
     public enum DelayedRetry {
         DISABLED,
         ALL,
-        /** Those whose return counts as a failed delivery. */
+        /** Those whose requeue counts as a failed delivery. */
         FAILED,
-        /** Those whose return does not. */
+        /** Those whose requeue does not count as a failed delivery. */
         RETURNED
     }
 
-    /** As on {@link Policies#version}, where the first name wins a tie. */
+    /** The settings on {@link Policies#version}. If policies tie, the first by name applies. */
     public static QueueSettings of(QueueDefinition queue, Policies policies) {
         return new SettingSources(queue, policies.effectiveDefinition(queue), policies.version(), false).resolve();
     }

@@ -83,7 +83,7 @@ record SettingSources(QueueDefinition queue, FieldTable policy, RabbitMqVersion 
                 ? whole.value()
                 : argument instanceof FieldValue.Floating fraction ? fraction.value() : Double.POSITIVE_INFINITY;
         if (!version.isAtLeast(RabbitMqVersion.V4_0)) {
-            // A negative limit is not yet "none": the first return exceeds it.
+            // Before RabbitMQ 4.0 a negative limit does not mean "unlimited": the first requeue exceeds it.
             return Math.max(0, Math.min((long) declared, imposed == null ? UNLIMITED : imposed));
         }
         if (argument == null && imposed == null) {

@@ -1,5 +1,6 @@
 /**
- * Which policy RabbitMQ applies to a queue or an exchange, and what it adds up to with the arguments. It does no I/O.
+ * Which policy RabbitMQ applies to a queue or an exchange, and the settings that result from it and the arguments. It
+ * does no I/O.
  */
 @NullMarked
 package mqsh.model.policy;

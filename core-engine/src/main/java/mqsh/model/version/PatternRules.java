@@ -27,7 +27,7 @@ public final class PatternRules {
                 : List.of();
     }
 
-    /** Null unless RabbitMQ may take the pattern and mqsh cannot evaluate it. */
+    /** Why mqsh cannot evaluate a pattern that RabbitMQ may accept. Null for any other pattern. */
     public static @Nullable String whyUnreadable(String pattern) {
         try {
             Pcre.compile(pattern);

@@ -9,7 +9,7 @@ public record RabbitMqVersion(int major, int minor) {
     public static final RabbitMqVersion V4_0 = new RabbitMqVersion(4, 0);
     public static final RabbitMqVersion V4_3 = new RabbitMqVersion(4, 3);
 
-    /** What the embedded broker follows, and what a file is judged by. */
+    /** The version that the embedded broker imitates, and whose rules apply to a definitions file that names none. */
     public static final RabbitMqVersion CURRENT = V4_3;
 
     private static final List<RabbitMqVersion> TESTED = List.of(V3_10, V4_0, V4_3);
@@ -35,7 +35,10 @@ public record RabbitMqVersion(int major, int minor) {
         return major > other.major || (major == other.major && minor >= other.minor);
     }
 
-    /** The tested series whose rules this one may have: itself, those on either side of it, or all of them. */
+    /**
+     * The tested series whose rules may apply to this version: itself if it is tested, else its neighbours, or all if
+     * it is unknown.
+     */
     public List<RabbitMqVersion> nearestTested() {
         if (!isKnown()) {
             return TESTED;

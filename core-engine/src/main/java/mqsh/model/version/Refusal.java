@@ -19,7 +19,10 @@ public record Refusal(String problem, RabbitMqVersion from, RabbitMqVersion unti
         return new Refusal(problem + ", before RabbitMQ " + accepting, RabbitMqVersion.UNKNOWN, accepting);
     }
 
-    /** Another product is taken to refuse only what every RabbitMQ does, and so does the embedded broker. */
+    /**
+     * Whether that version refuses the setting. An unknown product, and the embedded broker, refuse only what every
+     * RabbitMQ version does.
+     */
     public boolean holdsOn(RabbitMqVersion version) {
         return version.isKnown()
                 ? version.isAtLeast(from) && !(until.isKnown() && version.isAtLeast(until))

@@ -29,7 +29,7 @@ final class AmqpChannel {
         this.consumers = new ConsumerMethods(session.consumers(), out, names);
     }
 
-    /** Whether the broker has closed the channel, and ignores it until the client agrees. */
+    /** Whether the broker has sent channel.close, and ignores the channel's frames until channel.close-ok. */
     boolean isRefusing() {
         return refusing;
     }

@@ -18,7 +18,7 @@ import mqsh.server.net.BrokerLoop;
 import mqsh.server.net.Connection;
 import org.jspecify.annotations.Nullable;
 
-/** One connection: its handshake, the frames of channel 0, and its goodbye. */
+/** One AMQP 0-9-1 connection: its handshake, the frames of channel 0, and its closing. */
 public final class AmqpConnection extends Connection {
     private enum State {
         HEADER,
@@ -26,7 +26,7 @@ public final class AmqpConnection extends Connection {
         TUNE_OK,
         OPEN,
         RUNNING,
-        /** One side has closed. Only the methods of closing count now. */
+        /** One side has sent connection.close. Every method but close and close-ok is ignored. */
         CLOSING,
         /** After a bad frame nothing tells where the next one begins, so input is thrown away. */
         UNREADABLE
@@ -176,7 +176,7 @@ public final class AmqpConnection extends Connection {
             if (state != State.CLOSING) {
                 beginClosing();
             }
-            // By then its messages are back, and its exclusive queues are gone.
+            // Answered only once the client's messages are requeued and its exclusive queues are deleted.
             scheduler.longWork().afterAllSince(mark, () -> out.send(Method.CONNECTION_CLOSE_OK));
         } else if (state == State.CLOSING) {
             if (method == Method.CONNECTION_CLOSE_OK) {

@@ -20,7 +20,10 @@ import mqsh.schedule.LongWork;
 import mqsh.server.net.Outgoing;
 import org.jspecify.annotations.Nullable;
 
-/** Opens and closes the channels of a connection, and hands each its frames. Errors of the connection pass through. */
+/**
+ * Opens and closes the channels of a connection, and passes each its frames. Connection errors are thrown to the
+ * caller.
+ */
 final class Channels {
     private final Client client;
     private final AmqpFrameDecoder input;
@@ -41,7 +44,7 @@ final class Channels {
         this.longWork = client.vhost().services.scheduler.longWork();
     }
 
-    /** The method to blame for an error in the last frame. */
+    /** The method that a close reports as the cause of an error in the last frame. */
     @Nullable
     Method lastMethod() {
         return lastMethod;
@@ -55,7 +58,10 @@ final class Channels {
         return bytes;
     }
 
-    /** Whether a basic.get must wait for large bodies to be sent. One that is malformed is left to fail by itself. */
+    /**
+     * Whether a basic.get must wait for large bodies to be sent. False for a malformed frame, which fails when it is
+     * handled.
+     */
     boolean isGetHeldUp(AmqpFrame frame) {
         try {
             FieldReader in = frame.arguments();
@@ -74,7 +80,7 @@ final class Channels {
         AmqpChannel channel = lastUsed;
         Method method = frame.type == AmqpFrames.METHOD ? frame.method() : null;
         Method blamed = method != null ? method : Method.BASIC_PUBLISH;
-        // Storing a reference costs a write barrier, for each frame.
+        // Compared first, because storing a reference costs a write barrier on every frame.
         if (lastMethod != blamed) {
             lastMethod = blamed;
         }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a channel's deliveries. Most are like the one before, so the parts that repeat are kept encoded. */
 final class DeliveryWriter {
-    /** Up to this, a body fits one frame of any connection and is copied, and little is kept for each channel. */
+    /** A body of up to this size fits one frame on any connection, and is copied rather than shared. */
     private static final int SMALL_BODY_BYTES = 4000;
 
     private static final int SMALL_PROPERTIES_BYTES = 256;

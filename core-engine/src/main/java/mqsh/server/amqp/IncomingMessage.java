@@ -38,7 +38,7 @@ final class IncomingMessage {
     private int received;
     private boolean headerRepeats;
 
-    /** What stood between the method and the body of the last two messages, if it was the same. */
+    /** The header frame and the start of the body frame, if the last two messages had the same ones. Null otherwise. */
     private byte @Nullable [] repeated;
 
     IncomingMessage(AmqpFrameDecoder input, SessionPublisher publisher, BrokerLimits limits) {
@@ -113,7 +113,7 @@ final class IncomingMessage {
         expectedType = AmqpFrames.BODY;
     }
 
-    /** The array grows with what really arrives, so a false size costs nothing. */
+    /** The array grows with the bytes that arrive, so a header that overstates the size costs no memory. */
     private void readBody(AmqpFrame frame) {
         int total = received + frame.size;
         if (total > bodySize) {

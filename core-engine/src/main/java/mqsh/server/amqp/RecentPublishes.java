@@ -3,7 +3,10 @@ package mqsh.server.amqp;
 import mqsh.amqp.AmqpFrame;
 import org.jspecify.annotations.Nullable;
 
-/** Publishers mostly repeat their addresses. Each is decoded once, and its messages share the strings. */
+/**
+ * A cache of decoded basic.publish methods. Publishers mostly repeat their exchange and key, so their messages share
+ * the strings.
+ */
 final class RecentPublishes {
     private static final ThreadLocal<RecentPublishes> OF_BROKER = ThreadLocal.withInitial(RecentPublishes::new);
     private static final int SLOT_BITS = 13;
@@ -16,7 +19,7 @@ final class RecentPublishes {
 
     private RecentPublishes() {}
 
-    /** One for all the connections of a broker, since they have one thread. */
+    /** All the connections of a broker share one cache, since they run on one thread. */
     static RecentPublishes ofThisBroker() {
         return OF_BROKER.get();
     }

@@ -86,7 +86,7 @@ public final class BrokerLoop {
         return Objects.requireNonNull(senders);
     }
 
-    /** Hands the broker over to this thread. */
+    /** Makes this loop's thread the owner of the broker. */
     public void adopt(BrokerNode adopted) {
         onThread(() -> {
             senders = new LargeBodySenders(
@@ -101,7 +101,7 @@ public final class BrokerLoop {
         });
     }
 
-    /** Only on the loop's thread, which also ends the batch: see {@link #endBatchSoon()}. */
+    /** Call it only on the loop's thread, and call {@link #endBatchSoon()} after changing anything. */
     public BrokerNode broker() {
         return Objects.requireNonNull(broker, "the broker is not running");
     }
@@ -134,7 +134,7 @@ public final class BrokerLoop {
         try {
             thread.execute(this::endBatchSoon);
         } catch (RejectedExecutionException stopped) {
-            // The last sync of a stopping broker has nobody left to tell.
+            // The broker has stopped, so no client waits for this sync.
         }
     }
 
@@ -152,7 +152,7 @@ public final class BrokerLoop {
         endBatchSoon();
     }
 
-    /** For what the protocol gives no way to tell the client. */
+    /** Tells the operator of something that the protocol cannot tell the client. */
     public void notice(String words) {
         notices.accept(words);
     }
@@ -163,7 +163,7 @@ public final class BrokerLoop {
         return ReplyCode.INTERNAL_ERROR.because(String.valueOf(fault.getMessage()));
     }
 
-    /** Stops the broker, says goodbye to its clients and ends the thread. */
+    /** Stops the broker, sends its clients their close frames and ends the thread. */
     public void stop(boolean suspend) {
         try {
             onThread(() -> {

@@ -6,9 +6,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * Bounds what all sockets together hold in one direction. Past the limit, those that have gone longest without
- * progress are closed, so that stalled clients make way for working ones. If none has stalled, the one that has held
- * its bytes longest goes, so that a crowd cannot push out a newcomer.
+ * Limits the memory that all sockets together hold in one direction. Past the limit, the socket that has been stalled
+ * longest is closed. If none has stalled, the one that has held its bytes longest is closed, so that many old
+ * connections cannot push out a new one.
  */
 public final class BufferBudget {
     /** A socket that holds less is not worth closing, and costs no bookkeeping. */
@@ -29,7 +29,7 @@ public final class BufferBudget {
         this.notices = notices;
     }
 
-    /** It ends with the socket. */
+    /** The share is released when the socket closes. */
     public Share shareFor(Channel socket) {
         Share share = new Share(SocketEnds.of(socket));
         socket.closeFuture().addListener(closed -> share.release());
@@ -45,7 +45,10 @@ public final class BufferBudget {
             this.link = link;
         }
 
-        /** The socket has made progress, and now holds this much. It is never the one that this call closes. */
+        /**
+         * Records that the socket has made progress and now holds this much. This may close other sockets, but never
+         * this one.
+         */
         public void hold(long heldBytes) {
             if (heldBytes <= FREE_BYTES || !link.channel().isActive()) {
                 release();

@@ -19,12 +19,12 @@ import mqsh.schedule.Job;
 import mqsh.schedule.Scheduler;
 import org.jspecify.annotations.Nullable;
 
-/** The life of a connection in any protocol: its time to log in, its heartbeats, when it is read from, and its end. */
+/** What connections of every protocol share: the login time-out, heartbeats, flow control on reading, and closing. */
 public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> implements Transport {
     private static final int LOGIN_SECONDS = 10;
     private static final int GOODBYE_SECONDS = 30;
 
-    /** After a turn of this much work, a connection waits in line when many others are active. */
+    /** A connection whose last turn took this much work waits for the scheduler when many others are active. */
     private static final int HEAVY_UNITS = 1024;
 
     private static final int PROBE_MILLIS = 2000;
@@ -117,7 +117,7 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
 
     @Override
     public void unblocked() {
-        // The client's heartbeats went unread, which must not count against it.
+        // Restarts the heartbeat time-out, because the client's heartbeats were not read while it was blocked.
         watchHeartbeats(silenceMillis, beatMillis);
         socket.eventLoop().execute(this::process);
     }
@@ -131,14 +131,14 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
         return closed;
     }
 
-    /** The client speaks another protocol: that one's connection takes the socket, and what has arrived so far. */
+    /** Replaces this connection with one of another protocol, which gets the socket and the bytes that have arrived. */
     protected final void handOver(Function<Channel, Connection> protocol, ByteBuffer arrived) {
         Connection next = protocol.apply(socket);
         deadline.cancel(false);
         closed = true;
         socket.pipeline().replace(this, null, next);
         next.append(arrived);
-        // As after a turn of its own: this connection's is still under way.
+        // The new connection starts in a later turn, because this connection's turn is still running.
         next.awaitTurn();
     }
 
@@ -153,7 +153,10 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
         return client != null && (client.isBlocked() || client.isAwaitingDisk() || outgoing.isBacklogged());
     }
 
-    /** Ask before each frame. If its turn is over, the connection gets another after the others, and must stop reading. */
+    /**
+     * Call before each frame. If it returns true, stop reading: the turn is over, and the connection gets another after
+     * the others.
+     */
     protected final boolean yieldsTurn() {
         boolean over = scheduler.turnIsOver();
         if (over) {
@@ -163,22 +166,25 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
         return over;
     }
 
-    /** Goes on with the input once fewer large bodies are on their way to clients. */
+    /** Resumes handling input once {@link mqsh.store.BodiesInFlight} is no longer full. */
     protected final void awaitBodiesSent() {
         loop.broker().alarm().whenBodiesAreSent(new Job(scheduler, this::proceedLater));
     }
 
-    /** Ask before each publish. Given a reason, stop reading. */
+    /** Call before each publish. If it returns a reason, stop reading. */
     protected final @Nullable String blockIfAlarmed() {
         String reason = client == null ? null : client.blockIfAlarmed();
         if (reason != null && beatMillis == 0) {
-            // A socket that is not read shows that its client has gone only when a write fails.
+            // While a socket is not read, only a failed write shows that its client has gone, so heartbeats are sent.
             watchIdleness(0, PROBE_MILLIS);
         }
         return reason;
     }
 
-    /** Drops a client that is silent for the first time, and beats after being silent for the second. Zero is never. */
+    /**
+     * Closes the socket after {@code clientSilenceMillis} without input, and sends a heartbeat after
+     * {@code ownSilenceMillis} without output. Zero turns either off.
+     */
     protected final void watchHeartbeats(long clientSilenceMillis, long ownSilenceMillis) {
         silenceMillis = clientSilenceMillis;
         beatMillis = ownSilenceMillis;
@@ -202,7 +208,7 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
         dropSoon();
     }
 
-    /** Ends the client's part in the broker. The socket stays open. */
+    /** Closes the client in the broker, which requeues its messages. The socket stays open. */
     protected void leave() {
         Client leaving = client;
         client = null;
@@ -212,7 +218,10 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
         }
     }
 
-    /** Reads on, so that the client can finish what it is writing and close first, as RabbitMQ lets it. */
+    /**
+     * Closes the socket after 30 seconds. Until then it is still read, so that the client can finish writing and close
+     * first, as on RabbitMQ.
+     */
     protected final void dropSoon() {
         proceedLater();
         deadline.cancel(false);

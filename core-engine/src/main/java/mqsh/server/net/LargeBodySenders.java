@@ -7,7 +7,10 @@ import java.util.Map;
 import java.util.function.Consumer;
 import mqsh.store.BodiesInFlight;
 
-/** The sockets that are sending large bodies. Those that stall are closed when they keep such bodies from the others. */
+/**
+ * The sockets that are sending large bodies. A socket that stalls is closed if other clients' large messages wait
+ * because of it.
+ */
 final class LargeBodySenders {
     private static final int STALLED_AFTER_SECONDS = 10;
 

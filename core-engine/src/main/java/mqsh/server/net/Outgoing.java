@@ -12,7 +12,7 @@ import mqsh.store.BodiesInFlight;
  * is not copied here: it is shared with its queues and other connections, and goes to the socket a window at a time.
  */
 public final class Outgoing {
-    /** A client that asks for answers and does not read them is no longer read from past this. */
+    /** Past this many unsent bytes, the client's requests are no longer read. */
     private static final int BACKLOG_BYTES =
             (int) Math.min(32 << 20, Runtime.getRuntime().maxMemory() / 32);
 
@@ -41,7 +41,7 @@ public final class Outgoing {
     private final BufferBudget.Share share;
     private final Runnable flush = this::flush;
 
-    /** These go before what is in the buffer. */
+    /** The pieces that are sent before the buffer's contents. */
     private final ArrayDeque<Piece> queued = new ArrayDeque<>(1);
 
     private FieldWriter buffer = new FieldWriter();
@@ -102,7 +102,7 @@ public final class Outgoing {
         return SocketEnds.of(channel).name();
     }
 
-    /** Lets go of all that is unsent at once, though closing may take a while with TLS. */
+    /** Releases all unsent bytes at once and closes the socket, which may take a while with TLS. */
     void abandon() {
         abandoned = true;
         discard();
@@ -145,7 +145,7 @@ public final class Outgoing {
                 buffer = buffer.array().length > 4 * loop.windowBytes() ? new FieldWriter() : buffer;
             }
         } catch (OutOfMemoryError e) {
-            // The client must not go on as if it had been sent these bytes.
+            // The connection is closed, because the client would otherwise miss these bytes without knowing.
             SocketEnds.drop(channel);
             throw e;
         }

@@ -33,7 +33,7 @@ public record SocketEnds(Channel channel, InetSocketAddress local, InetSocketAdd
         return host(peer) + ":" + peer.getPort() + " -> " + host(local) + ":" + local.getPort();
     }
 
-    /** Under the management API's field names. */
+    /** The addresses, under the management API's field names. */
     public FieldTable details() {
         return FieldTable.builder()
                 .put("host", host(local))
