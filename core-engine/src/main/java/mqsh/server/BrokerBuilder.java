@@ -23,6 +23,7 @@ import mqsh.model.account.User;
 import mqsh.server.http.HttpSettings;
 import mqsh.server.http.Origin;
 import mqsh.server.net.BrokerLoop;
+import mqsh.server.page.BodyReader;
 import mqsh.server.stomp.Prefixes;
 import mqsh.store.MessageStore;
 import mqsh.store.StoreException;
@@ -43,6 +44,7 @@ public final class BrokerBuilder {
     private @Nullable StoreOptions storage;
     private @Nullable ListenerTls tls;
     private @Nullable Prefixes prefixes;
+    private @Nullable BodyReader bodyReader;
     private InstantSource clock = InstantSource.system();
     private BrokerLimits limits = BrokerLimits.forThisHeap();
     private Consumer<String> notices = notice -> System.err.println("mqsh: " + notice);
@@ -66,6 +68,12 @@ public final class BrokerBuilder {
     @PublicApi.Excluded
     public BrokerBuilder stompPrefixes(Prefixes chosen) {
         prefixes = chosen;
+        return this;
+    }
+
+    /** Decodes the bodies that the web page shows. Without one, the page unpacks gzip and shows UTF-8 text or hex. */
+    public BrokerBuilder bodyReader(BodyReader reader) {
+        bodyReader = reader;
         return this;
     }
 
@@ -153,7 +161,8 @@ public final class BrokerBuilder {
                             allowedOrigins,
                             tls == null || secure == null ? List.of() : tls.certificates(),
                             notices),
-                    prefixes);
+                    prefixes,
+                    bodyReader);
             ports.forEach(
                     (protocol, port) -> listeners.listen(protocol, address, port, protocol.isSecure() ? secure : null));
             return new EmbeddedBroker(loop, listeners, address, user, password);

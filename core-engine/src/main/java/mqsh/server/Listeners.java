@@ -18,13 +18,12 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import mqsh.server.http.Endpoint;
 import mqsh.server.http.HttpServer;
 import mqsh.server.http.HttpSettings;
 import mqsh.server.net.BrokerLoop;
 import mqsh.server.net.SocketEnds;
+import mqsh.server.page.BodyReader;
 import mqsh.server.stomp.Prefixes;
-import mqsh.server.web.WebEndpoints;
 import org.jspecify.annotations.Nullable;
 
 /** The ports that a broker listens on, and how many connections they have. */
@@ -38,15 +37,17 @@ final class Listeners {
     private static final int MAX_READ_BYTES = 256 << 10;
 
     private final BrokerLoop loop;
+    private final HttpEndpoints endpoints;
     private final HttpServer http;
     private final @Nullable Prefixes prefixes;
     private final Map<Protocol, Integer> ports = new EnumMap<>(Protocol.class);
     private final AtomicInteger connections = new AtomicInteger();
     private volatile long lastClosedNanos = System.nanoTime();
 
-    Listeners(BrokerLoop loop, HttpSettings settings, @Nullable Prefixes prefixes) {
+    Listeners(BrokerLoop loop, HttpSettings settings, @Nullable Prefixes prefixes, @Nullable BodyReader bodyReader) {
         this.loop = loop;
-        this.http = new HttpServer(loop, settings, this::webEndpoint);
+        this.endpoints = new HttpEndpoints(settings, prefixes, bodyReader);
+        this.http = new HttpServer(loop, settings, endpoints);
         this.prefixes = prefixes;
     }
 
@@ -84,11 +85,7 @@ final class Listeners {
         }
         InetSocketAddress address = (InetSocketAddress) bound.channel().localAddress();
         ports.put(protocol, address.getPort());
-        http.announce(protocol.scheme(), address);
-    }
-
-    private @Nullable Endpoint webEndpoint(String segment) {
-        return WebEndpoints.at(segment, Prefixes.orSpring(prefixes));
+        endpoints.announce(protocol.scheme(), address);
     }
 
     private void accept(Channel channel, Protocol protocol, @Nullable SslContext tls) {

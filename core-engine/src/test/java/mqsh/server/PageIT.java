@@ -19,6 +19,7 @@ import java.util.zip.GZIPOutputStream;
 import mqsh.model.account.Permission;
 import mqsh.testing.Chromium;
 import mqsh.testing.Clients;
+import mqsh.topology.TopologyPhrases;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -81,6 +82,17 @@ class PageIT extends BrokerFixture {
         browser.type("#login [name=user]", user);
         browser.type("#login [name=password]", password);
         browser.click("#login button");
+    }
+
+    private static void agreeTo(String question) throws Exception {
+        browser.awaitText("#question[open]", question);
+        browser.click("#agree");
+    }
+
+    private List<String> bindingsTo(String queue) {
+        return broker.call(inside -> inside.virtualHost("/").bindings().toQueue(queue).stream()
+                .map(binding -> binding.routingKey() + "{" + TopologyPhrases.fields(binding.arguments()) + "}")
+                .toList());
     }
 
     private List<String> queueNames(String vhost) {
@@ -159,7 +171,7 @@ class PageIT extends BrokerFixture {
     }
 
     @Test
-    void bodiesAndHeadersReadAsOnATerminal() throws Exception {
+    void theEngineAloneShowsGzipTextAndHex() throws Exception {
         start(EmbeddedBroker.builder());
         declare("orders", null);
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
@@ -171,37 +183,21 @@ class PageIT extends BrokerFixture {
                 Map.of("at", Date.from(Instant.parse("2030-01-31T12:00:00Z")), "trace", "one\ntwo");
         channel.basicPublish(
                 "", "orders", plain().contentEncoding("gzip").headers(headers).build(), packed.toByteArray());
-        channel.basicPublish(
-                "",
-                "orders",
-                plain().contentType("application/msgpack").build(),
-                hex.parseHex("81a26964cf112210f47de98115"));
-        channel.basicPublish(
-                "",
-                "orders",
-                plain().contentType("application/cbor").build(),
-                hex.parseHex("bf6269641b112210f47de98115ff"));
-        channel.basicPublish(
-                "",
-                "orders",
-                plain().contentType("text/plain; charset=ISO-8859-1").build(),
-                hex.parseHex("636166e9"));
+
         channel.basicPublish("", "orders", null, hex.parseHex("636166e9"));
-        put("orders", plain(), "€".repeat(30_000) + "the end");
+        put("orders", plain(), "€".repeat(70_000) + "the end");
         open("queue=orders");
 
-        for (int position = 1; position <= 3; position++) {
-            assertThat(browser.text(unfold(position) + " pre")).isEqualTo("{\n  \"id\": 1234567890123456789\n}");
-        }
+        assertThat(browser.text(unfold(1) + " pre")).isEqualTo("{\"id\":1234567890123456789}");
         assertThat(browser.texts("#waiting > li:first-child dd")).contains("gzip", "2030-01-31T12:00:00Z", "one\ntwo");
-        assertThat(browser.text(unfold(4) + " pre")).isEqualTo("café");
-        String binary = unfold(5);
+
+        String binary = unfold(2);
         assertThat(browser.text(binary + " pre"))
                 .startsWith("00000000  63 61 66 e9")
                 .endsWith("caf.");
         browser.type(binary + " select", "Windows-1252");
         browser.awaitText(binary + " pre", "café");
-        String large = unfold(6);
+        String large = unfold(3);
         assertThat(browser.text(large + " pre")).matches("€+");
         browser.click(large + " .load");
         browser.awaitText(large + " pre", "the end");
@@ -271,7 +267,7 @@ class PageIT extends BrokerFixture {
         browser.click(unfold(1) + " .take");
         assertThat(channel.basicGet("orders", true).getEnvelope().isRedeliver()).isFalse();
         browser.click("#agree");
-        browser.awaitText("#queue-outcome", "no longer waits");
+        browser.awaitText("#outcome", "no longer waits");
         assertThat(drain("orders")).isEqualTo(numbered(500).subList(2, 500));
     }
 
@@ -306,25 +302,95 @@ class PageIT extends BrokerFixture {
         declare("orders", null);
         putNumbered("orders", 2);
         browser.click("#agree");
-        browser.awaitText("#queue-outcome", "Refused: the queue was declared again");
+        browser.awaitText("#outcome", "Refused: the queue was declared again");
         browser.awaitText("#depth", "2 ready");
         browser.click("#purge");
         browser.click("#agree");
-        browser.awaitText("#queue-outcome", "Purged 2 messages");
+        browser.awaitText("#outcome", "Purged 2 messages");
 
         browser.awaitText("#depth", "0 ready");
         browser.click("#delete");
-        browser.awaitText("#question", "It is empty");
+        browser.awaitText("#question[open]", "It is empty");
         putNumbered("orders", 1);
         channel.basicGet("orders", false);
         browser.click("#agree");
-        browser.awaitText("#queue-outcome", "no longer empty");
+        browser.awaitText("#outcome", "no longer empty");
         browser.awaitText("#depth", "1 unacknowledged");
         browser.click("#delete");
-        browser.awaitText("#question", "destroys 1 message");
+        browser.awaitText("#question[open]", "destroys 1 message");
         browser.click("#agree");
-        browser.awaitText("#queue-outcome", "Deleted");
+        browser.awaitText("#outcome", "Deleted");
         assertThat(queueNames("/")).isEmpty();
+    }
+
+    @Test
+    void unbindingRemovesOnlyTheBindingThatWasNamed() throws Exception {
+        start(EmbeddedBroker.builder());
+        declare("orders", null);
+        channel.queueBind("orders", "amq.match", "a", Map.of("region", 1));
+        channel.queueBind("orders", "amq.match", "a", Map.of("region", "1"));
+        channel.queueBind("orders", "amq.topic", MARKUP);
+        open("queue=orders");
+        browser.click("#tab-bindings");
+        browser.awaitText("#bindings-note", "3 bindings");
+        browser.type("#binding-filter", "='1'");
+        browser.awaitText("#bindings-note", "1 of 3");
+        browser.click(".unbind");
+        agreeTo("Remove the binding from 'amq.match' to the queue 'orders' with key 'a' (region='1')?");
+        browser.awaitText("#outcome", "Removed");
+        assertThat(bindingsTo("orders")).containsExactlyInAnyOrder("a{region=1}", MARKUP + "{}");
+
+        browser.type("#binding-filter", "img");
+        browser.awaitText("#bound", MARKUP);
+        browser.click(".unbind");
+        browser.awaitText("#question[open]", MARKUP);
+        channel.queueUnbind("orders", "amq.topic", MARKUP);
+        browser.click("#agree");
+        browser.awaitText("#outcome", "no longer exists");
+        assertThat(browser.texts("img")).isEmpty();
+    }
+
+    @Test
+    void deletingAnExchangeSaysWhatGoesWithItAndDestroysOnlyWhatWasAgreed() throws Exception {
+        start(EmbeddedBroker.builder());
+        channel.exchangeDeclare("later", "x-delayed-message", true, true, Map.of("x-delayed-type", "fanout"));
+        channel.exchangeDeclare("events", "topic");
+        channel.exchangeBind("events", "later", "");
+        declare("orders", Map.of("x-dead-letter-exchange", "events"));
+        channel.confirmSelect();
+        open("exchange=events");
+        browser.click("#delete");
+        browser.awaitText("#question[open]", "lose their dead-letter exchange: 'orders'");
+        assertThat(browser.text("#question"))
+                .contains("no other binding: 'later'")
+                .doesNotContain("destroys");
+        channel.basicPublish(
+                "later", "", plain().headers(Map.of("x-delay", 3_600_000)).build(), new byte[0]);
+        channel.waitForConfirmsOrDie();
+        browser.click("#agree");
+        browser.awaitText("#outcome", "Refused: it would now destroy delayed messages");
+
+        browser.click("#delete");
+        browser.awaitText("#question[open]", "destroys 1 delayed message");
+        browser.click("#agree");
+        browser.awaitText("#outcome", "Deleted the exchange 'events', with 1 message.");
+        browser.awaitText("#chosen", "missing exchange");
+
+        channel.exchangeDeclare("events", "topic");
+        browser.click("#delete");
+        browser.awaitText("#question[open]", "Delete the exchange 'events'?");
+        channel.exchangeDelete("events");
+        channel.exchangeDeclare("events", "direct");
+        browser.click("#agree");
+        browser.awaitText("#outcome", "declared again");
+
+        broker.run(inside -> inside.users().permit(new Permission("guest", "/", "^$", ".*", ".*")));
+        browser.click("#delete");
+        agreeTo("Delete the exchange 'events'?");
+        browser.awaitText("#outcome", "configure access to exchange 'events'");
+        assertThat((boolean) broker.call(
+                        inside -> inside.virtualHost("/").exchanges().find("events") != null))
+                .isTrue();
     }
 
     @Test

@@ -19,8 +19,6 @@ import mqsh.model.account.User;
 import mqsh.server.http.HttpServer;
 import mqsh.server.http.HttpSettings;
 import mqsh.server.net.BrokerLoop;
-import mqsh.server.stomp.Prefixes;
-import mqsh.server.web.WebEndpoints;
 import mqsh.store.MessageStore;
 
 /** Feeds one connection's bytes to a fresh broker, with no socket between. */
@@ -64,10 +62,8 @@ final class PortFuzzing {
                 return ADDRESS;
             }
         };
-        HttpServer http = new HttpServer(
-                LOOP,
-                new HttpSettings("localhost", Set.of(), List.of(), NOTICES::add),
-                segment -> WebEndpoints.at(segment, Prefixes.orSpring(null)));
+        HttpSettings settings = new HttpSettings("localhost", Set.of(), List.of(), NOTICES::add);
+        HttpServer http = new HttpServer(LOOP, settings, new HttpEndpoints(settings, null, null));
         protocol.serve(socket.pipeline(), LOOP, http, null);
         return socket;
     }

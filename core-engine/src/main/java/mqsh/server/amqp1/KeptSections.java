@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param areCurrent the broker has not changed the properties since
  */
-record KeptSections(BodilessSections outline, boolean areCurrent) {
+public record KeptSections(BodilessSections outline, boolean areCurrent) {
     static MessageProperties attach(MessageProperties converted, byte[] sections) {
         return converted.withProtocolBytes(
                 Mapping.PROTOCOL,
@@ -27,7 +27,7 @@ record KeptSections(BodilessSections outline, boolean areCurrent) {
     }
 
     /** Null for a message that came by another protocol. */
-    static @Nullable KeptSections of(MessageProperties properties) {
+    public static @Nullable KeptSections of(MessageProperties properties) {
         byte[] kept = properties.protocolBytes(Mapping.PROTOCOL);
         return kept == null
                 ? null

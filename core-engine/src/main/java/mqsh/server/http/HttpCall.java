@@ -149,12 +149,12 @@ public final class HttpCall {
     }
 
     /** Counts the memory that the answer needs while it is made. */
-    void hold(long bytes) {
+    public void hold(long bytes) {
         connection.hold(bytes);
     }
 
     /** Sends a part of the answer, after the head if it is the first, and runs {@code next} once it has left. */
-    void respondInPart(HttpResponse response, byte[] part, Runnable next) {
+    public void respondInPart(HttpResponse response, byte[] part, Runnable next) {
         if (!answered || inParts) {
             HttpResponse first = inParts ? null : response;
             answered = true;
@@ -163,7 +163,7 @@ public final class HttpCall {
         }
     }
 
-    void endResponse(byte[] part) {
+    public void endResponse(byte[] part) {
         loop.flushLater(() -> connection.sendLastPart(head, part));
     }
 

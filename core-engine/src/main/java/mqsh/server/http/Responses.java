@@ -23,8 +23,12 @@ import mqsh.model.FieldValue;
 
 /** Answers, with errors in the form of RabbitMQ's management API. */
 public final class Responses {
-    static final String JSON_TYPE = "application/json";
+    public static final String JSON_TYPE = "application/json";
     private static final JsonFactory JSON = new JsonFactory();
+
+    private interface JsonContent {
+        void writeTo(JsonGenerator out) throws IOException;
+    }
 
     private Responses() {}
 
@@ -35,7 +39,7 @@ public final class Responses {
         return describe(response, contentType);
     }
 
-    static <T extends HttpResponse> T describe(T response, String contentType) {
+    public static <T extends HttpResponse> T describe(T response, String contentType) {
         response.headers()
                 .set(HttpHeaderNames.CONTENT_TYPE, contentType)
                 .set(HttpHeaderNames.CACHE_CONTROL, "no-store")
@@ -58,7 +62,7 @@ public final class Responses {
     }
 
     /** Each element is written as it is made, so a long list is never held as tables. */
-    static FullHttpResponse jsonArray(Stream<? extends FieldValue> elements) {
+    public static FullHttpResponse jsonArray(Stream<? extends FieldValue> elements) {
         return json(HttpResponseStatus.OK, out -> {
             out.writeStartArray();
             for (Iterator<? extends FieldValue> each = elements.iterator(); each.hasNext(); ) {
@@ -104,7 +108,7 @@ public final class Responses {
         return response;
     }
 
-    static JsonGenerator generator(ByteArrayOutputStream bytes) {
+    public static JsonGenerator generator(ByteArrayOutputStream bytes) {
         try {
             return JSON.createGenerator(bytes);
         } catch (IOException e) {
@@ -112,10 +116,10 @@ public final class Responses {
         }
     }
 
-    private static FullHttpResponse json(HttpResponseStatus status, LongJson.Step content) {
+    private static FullHttpResponse json(HttpResponseStatus status, JsonContent content) {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator out = generator(bytes)) {
-            content.run(out);
+            content.writeTo(out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -1,0 +1,171 @@
+package mqsh.server.ajax;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.netty.channel.EventLoop;
+import io.netty.util.concurrent.Future;
+import java.util.HashMap;
+import java.util.Map;
+import mqsh.broker.session.Client;
+import mqsh.broker.session.ClientSession;
+import mqsh.broker.session.ConsumeRequest;
+import mqsh.broker.session.SessionListener;
+import mqsh.broker.session.Settlement;
+import mqsh.model.FieldTable;
+import mqsh.model.InvalidValueException;
+import mqsh.model.Message;
+import mqsh.model.entity.Binding;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.server.net.BrokerLoop;
+import mqsh.store.BodiesInFlight;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A session's listeners, and the poll that waits for them. There is room for a message only while a poll waits, so
+ * between polls messages stay in their queues; and one is acknowledged only when its answer has been written.
+ */
+final class AjaxListeners implements SessionListener {
+    private static final int MAX_LISTENERS = 1000;
+
+    private final Client client;
+    private final ClientSession session;
+    private final BrokerLoop loop;
+    private final EventLoop thread;
+    private final BodiesInFlight inFlight;
+    /** By consumer tag. */
+    private final Map<String, AjaxForm.Order> listeners = new HashMap<>();
+
+    private @Nullable AjaxPoll waiting;
+    private @Nullable Future<?> timeout;
+    private boolean used;
+    private boolean closed;
+
+    AjaxListeners(Client client, BrokerLoop loop, EventLoop thread) {
+        this.client = client;
+        this.loop = loop;
+        this.thread = thread;
+        this.inFlight = loop.broker().bodiesInFlight();
+        this.session = client.openSession(1, this);
+    }
+
+    ClientSession session() {
+        return session;
+    }
+
+    boolean isUnused() {
+        return !used;
+    }
+
+    /** {@code queue} is null for a topic. Listening again only changes the id, so nothing that waits is lost. */
+    void listen(AjaxForm.Order order, @Nullable String queue) {
+        used = true;
+        if (!listeners.containsKey(tag(order))) {
+            if (listeners.size() == MAX_LISTENERS) {
+                throw new InvalidValueException("a session may have at most " + MAX_LISTENERS + " listeners");
+            }
+            String source = queue == null ? boundQueue(order.name()) : queue;
+            session.consumers().consume(new ConsumeRequest(source, tag(order), false, false, FieldTable.EMPTY));
+        }
+        listeners.put(tag(order), order);
+    }
+
+    void unlisten(AjaxForm.Order order) {
+        session.consumers().cancel(tag(order));
+        if (listeners.remove(tag(order)) != null && listeners.isEmpty()) {
+            answer();
+        }
+    }
+
+    /** An earlier poll is answered at once. */
+    void await(AjaxPoll poll) {
+        used = true;
+        answer();
+        waiting = poll;
+        client.resume();
+        loop.broker().runPending();
+        loop.endBatchSoon();
+        timeout = thread.schedule(this::answer, closed ? 0 : poll.timeoutMillis, MILLISECONDS);
+    }
+
+    void close() {
+        closed = true;
+        if (waiting != null) {
+            waiting.forget();
+        }
+        answer();
+    }
+
+    @Override
+    public boolean hasRoom() {
+        return waiting != null && waiting.hasRoom();
+    }
+
+    @Override
+    public void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message) {
+        AjaxPoll poll = waiting;
+        AjaxForm.Order listener = listeners.get(consumerTag);
+        if (poll == null || listener == null) {
+            throw new IllegalStateException("a delivery without a poll");
+        }
+        if (poll.tags.isEmpty()) {
+            thread.execute(() -> {
+                if (poll.equals(waiting)) {
+                    answer();
+                }
+            });
+        }
+        poll.add(listener, deliveryTag, message);
+        if (message.body().length >= BodiesInFlight.SHARED_FROM_BYTES) {
+            // The text, and then its bytes.
+            long bytes = 3L * message.body().length;
+            poll.largeBytes += bytes;
+            inFlight.addCopy(bytes);
+        }
+    }
+
+    @Override
+    public void cancelled(String consumerTag) {
+        listeners.remove(consumerTag);
+    }
+
+    @Override
+    public void returned(Message message) {}
+
+    @Override
+    public void confirmed(long first, long last, boolean accepted) {}
+
+    private void answer() {
+        AjaxPoll poll = waiting;
+        waiting = null;
+        if (timeout != null) {
+            timeout.cancel(false);
+        }
+        if (poll != null) {
+            poll.answer(written -> {
+                inFlight.addCopy(-poll.largeBytes);
+                loop.wake();
+                settle(poll, written ? Settlement.ACKNOWLEDGE : Settlement.REQUEUE);
+            });
+        }
+    }
+
+    private void settle(AjaxPoll poll, Settlement settlement) {
+        if (!closed && !poll.tags.isEmpty()) {
+            poll.tags.forEach(tag -> session.consumers().settle(tag, false, settlement));
+            loop.endBatchSoon();
+        }
+    }
+
+    /** ActiveMQ's wildcard for the rest of a name is {@code >}. */
+    private String boundQueue(String topic) {
+        String queue = client.declarations()
+                .declareQueue(QueueDefinition.temporary(""))
+                .name();
+        client.declarations().bind(Binding.toQueue("amq.topic", queue, topic.replaceFirst("(^|\\.)>$", "$1#")));
+        return queue;
+    }
+
+    private static String tag(AjaxForm.Order order) {
+        return (order.isQueue() ? "queue://" : "topic://") + order.name();
+    }
+}

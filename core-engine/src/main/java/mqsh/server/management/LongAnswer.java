@@ -1,0 +1,93 @@
+package mqsh.server.management;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import mqsh.model.InvalidValueException;
+import mqsh.schedule.Scheduler;
+import mqsh.server.http.HttpCall;
+import mqsh.server.http.Responses;
+import mqsh.server.net.BrokerLoop;
+import mqsh.server.net.SocketEnds;
+
+/**
+ * Makes and sends a {@link LongJson} in turns with the broker's other work. A short one goes out whole. A long one goes
+ * in parts, each made only when the last has left, so its text is never all in memory.
+ */
+final class LongAnswer {
+    private static final int PART_BYTES = 256 << 10;
+    private static final int UNITS_PER_STEP = 4;
+    private static final int BYTES_PER_ITEM = 80;
+
+    private final HttpCall call;
+    private final BrokerLoop loop;
+    private final LongJson json;
+    private final ByteArrayOutputStream part = new ByteArrayOutputStream();
+    private final JsonGenerator out;
+    private boolean begun;
+
+    LongAnswer(HttpCall call, LongJson json) {
+        this.call = call;
+        this.loop = call.loop();
+        this.json = json;
+        this.out = Responses.generator(part);
+    }
+
+    void start() {
+        call.hold(json.items() * BYTES_PER_ITEM);
+        awaitTurn();
+    }
+
+    private void awaitTurn() {
+        if (loop.isRunning() && call.link().channel().isActive()) {
+            loop.broker().scheduler().awaitTurn(this::takeTurn);
+            loop.endBatchSoon();
+        }
+    }
+
+    private void takeTurn() {
+        try {
+            work(loop.broker().scheduler());
+        } catch (InvalidValueException refusal) {
+            fail(HttpResponseStatus.BAD_REQUEST, refusal.getMessage());
+        } catch (IOException | RuntimeException fault) {
+            fail(HttpResponseStatus.INTERNAL_SERVER_ERROR, loop.report(fault).replyText());
+        }
+    }
+
+    private void work(Scheduler scheduler) throws IOException {
+        while (json.advance(out)) {
+            scheduler.spend(UNITS_PER_STEP);
+            if (part.size() >= PART_BYTES) {
+                begun = true;
+                call.respondInPart(Responses.describe(json, Responses.JSON_TYPE), drain(), this::awaitTurn);
+                return;
+            } else if (scheduler.turnIsOver()) {
+                awaitTurn();
+                return;
+            }
+        }
+        out.close();
+        if (begun) {
+            call.endResponse(drain());
+        } else {
+            call.respond(Responses.of(HttpResponseStatus.OK, Responses.JSON_TYPE, drain()));
+        }
+    }
+
+    private byte[] drain() {
+        byte[] bytes = part.toByteArray();
+        part.reset();
+        return bytes;
+    }
+
+    /** Once a part is out, only a cut can tell the client that the answer is not whole. */
+    private void fail(HttpResponseStatus status, String reason) {
+        if (begun) {
+            SocketEnds.drop(call.link().channel());
+        } else {
+            call.respond(Responses.error(status, reason));
+        }
+    }
+}
