@@ -72,6 +72,7 @@ public final class BrokerBuilder {
     }
 
     /** Decodes the bodies that the web page shows. Without one, the page unpacks gzip and shows UTF-8 text or hex. */
+    @PublicApi.Excluded
     public BrokerBuilder bodyReader(BodyReader reader) {
         bodyReader = reader;
         return this;

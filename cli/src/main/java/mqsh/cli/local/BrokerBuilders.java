@@ -25,6 +25,6 @@ public final class BrokerBuilders {
     private BrokerBuilders() {}
 
     public static BrokerBuilder create() {
-        return EmbeddedBroker.builder();
+        return EmbeddedBroker.builder().bodyReader(new PageBodyReader(null));
     }
 }

@@ -1,50 +1,64 @@
 package mqsh.cli.output;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNull;
 
 import java.util.HexFormat;
 import java.util.List;
-import java.util.function.Consumer;
 import mqsh.cli.format.JsonLayout;
 import mqsh.cli.format.body.Body;
+import mqsh.cli.format.body.BodyException;
 import mqsh.cli.format.xml.Xml;
 import mqsh.cli.format.xml.XmlLayout;
 import mqsh.model.Utf8;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A body for a person: unpacked, decoded and indented, or else in hex.
+ * A body as a terminal and the broker's page show it: unpacked, decoded and indented, or else binary.
  *
- * @param remarks what it is, or why it is shown in hex
+ * @param remarks what the body is, or why it is not decoded
+ * @param text not yet escaped; null if the body is binary
+ * @param content the bytes after unpacking
  */
-record ReadableBody(List<String> remarks, Consumer<Output> printer) {
+@SuppressWarnings("ArrayRecordComponent") // Never compared or changed.
+public record ReadableBody(List<String> remarks, @Nullable String text, byte[] content) {
     /** Showing takes several copies, and nobody reads more than this on a screen. */
-    private static final int MAX_SHOWN_BYTES = 4 * 1024 * 1024;
+    public static final int MAX_SHOWN_BYTES = 4 * 1024 * 1024;
 
     private static final int HEX_BYTES_PER_LINE = 16;
 
-    /** A {@link BodyException} if it does not decode. */
-    static ReadableBody of(Body body, byte[] bytes) {
-        if (!body.unpacksWithin(MAX_SHOWN_BYTES)) {
-            return undecoded("unpacks to more than " + (MAX_SHOWN_BYTES >> 20) + " MiB", bytes);
+    /** Throws {@link BodyException} if the body, whose stored form is {@code bytes}, does not decode. */
+    public static ReadableBody of(Body body, byte[] bytes, int maxUnpackedBytes) {
+        if (!body.unpacksWithin(maxUnpackedBytes)) {
+            return undecoded("unpacks to more than " + size(maxUnpackedBytes), bytes);
         }
         String text = body.isStructured() || (body.isConverted() && body.text() != null) ? body.plain() : body.text();
-        if (text == null || text.indexOf('\0') >= 0) {
-            return new ReadableBody(body.layers(), out -> hex(out, body.content()));
-        }
-        return new ReadableBody(body.layers(), out -> {
-            if (!text.isEmpty()) {
-                out.line(Escapes.block(Xml.isLikely(text) ? XmlLayout.indented(text) : JsonLayout.indented(text)));
-            }
-        });
+        return new ReadableBody(body.layers(), isBinary(text) ? null : indented(requireNonNull(text)), body.content());
     }
 
-    static ReadableBody undecoded(String why, byte[] bytes) {
+    public static ReadableBody undecoded(String why, byte[] bytes) {
         String text = Utf8.decodeOrNull(bytes);
-        return new ReadableBody(
-                List.of(why),
-                text == null || text.indexOf('\0') >= 0
-                        ? out -> hex(out, bytes)
-                        : out -> out.line(Escapes.block(text)));
+        return new ReadableBody(List.of(why), isBinary(text) ? null : text, bytes);
+    }
+
+    void print(Output out) {
+        if (text == null) {
+            hex(out, content);
+        } else if (!text.isEmpty()) {
+            out.line(Escapes.block(text));
+        }
+    }
+
+    private static String size(int bytes) {
+        return bytes % (1 << 20) == 0 ? (bytes >> 20) + " MiB" : (bytes >> 10) + " KiB";
+    }
+
+    private static boolean isBinary(@Nullable String text) {
+        return text == null || text.indexOf('\0') >= 0;
+    }
+
+    private static String indented(String text) {
+        return Xml.isLikely(text) ? XmlLayout.indented(text) : JsonLayout.indented(text);
     }
 
     private static void hex(Output out, byte[] body) {

@@ -46,14 +46,14 @@ final class ReadableMessages implements MessagePrinter {
                 .headers()
                 .entries()
                 .forEach((name, value) -> ReadableFields.print(out, Style.YELLOW, name, value));
-        body.printer().accept(out);
+        body.print(out);
     }
 
     /** One that does not decode is shown as it is, unless that would take it from its queue. */
     private ReadableBody body(Delivery delivery) {
         byte[] bytes = delivery.message().body();
         try {
-            return ReadableBody.of(bodies.open(delivery.message()), bytes);
+            return ReadableBody.of(bodies.open(delivery.message()), bytes, ReadableBody.MAX_SHOWN_BYTES);
         } catch (BodyException e) {
             if (takes && delivery.queue() != null) {
                 throw MessagePrinter.undecodable(e);

@@ -13,8 +13,10 @@ import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.topology.DefinitionsFile;
 import mqsh.cli.error.UsageException;
+import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.local.BrokerBuilders;
 import mqsh.cli.pipeline.input.Input;
+import mqsh.cli.local.PageBodyReader;
 import mqsh.cli.support.Environment;
 import mqsh.cli.throwaway.JmsServer;
 import mqsh.cli.throwaway.JmsVendor;
@@ -79,6 +81,19 @@ final class ServeOptions {
             description =
                     "Admit web pages from here, such as http://localhost:3000, and clients that use its host name.")
     private List<String> origins = new ArrayList<>();
+
+    @Option(
+            names = "--schema",
+            paramLabel = "FILE",
+            description = "Show Protobuf or Avro bodies on the page: x.proto, x.desc or x.avsc.")
+    private @Nullable Path schema;
+
+    @Option(
+            names = "--schema-type",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "NAME",
+            description = "Which message or record, if there are several.")
+    private @Nullable String schemaType;
 
     @Option(names = "--salvage", description = "Open a damaged journal, and keep what can still be read.")
     private boolean salvage;
@@ -222,6 +237,11 @@ final class ServeOptions {
             builder.storage(salvage ? storage.salvaging() : storage);
         } else if (salvage) {
             throw new UsageException("--salvage needs --data DIR");
+        }
+        if (schema != null) {
+            builder.bodyReader(new PageBodyReader(BodyCodec.ofSchema(environment.resolve(schema), schemaType)));
+        } else if (schemaType != null) {
+            throw new UsageException("--schema-type needs --schema FILE");
         }
         if (user != null) {
             builder.user(user, password(user, invocation));
