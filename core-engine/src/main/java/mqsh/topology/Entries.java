@@ -15,27 +15,27 @@ import mqsh.model.entity.Parameter;
 import mqsh.model.entity.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
-/** When two entries of definitions are the same thing, and how they differ. Order and defaults play no part. */
+/** Compares entries of definitions. The order of fields and values that only repeat a default are ignored. */
 public final class Entries {
     private record Identity(String vhost, Object names) {}
 
     private Entries() {}
 
-    /** Equal for two entries of a section that a broker cannot both hold. */
+    /** A key that is equal for two entries if they define the same queue, exchange, user or the like. */
     public static <T> Object identity(Section<T> section, Item<T> item) {
         return new Identity(
                 item.vhost(), item.value() instanceof Binding ? item.value() : section.namesOf(item.value()));
     }
 
     /**
-     * Such as {@code arguments.x-max-length: 5 -> 10}, and never with a secret. A secret that the second entry leaves
-     * out, as an export does, is no difference.
+     * Each difference in words, such as {@code arguments.x-max-length: 5 -> 10}, and never with a secret's value. A
+     * secret that the second entry leaves out, as an export does, is no difference.
      */
     public static <T> List<String> differences(Section<T> section, Item<T> before, Item<T> after) {
         List<String> differences = new ArrayList<>();
         compare("", comparable(section, before.value()), comparable(section, after.value()), differences);
         if (section.equals(Section.VHOSTS)) {
-            // A file without a default says nothing about it, and a broker without one does not have the setting.
+            // A file may leave the default out, and an old broker lacks the setting, so both sides must state it.
             String old = QueueTypes.statedIn(before.extras());
             String changed = QueueTypes.defaultIn(after.extras());
             if (old != null && changed != null && !old.equals(changed)) {

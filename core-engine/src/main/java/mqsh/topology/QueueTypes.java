@@ -59,7 +59,10 @@ public record QueueTypes(Map<String, String> byVhost) {
         return queue.withArguments(queue.arguments().with(ARGUMENT, type));
     }
 
-    /** Null if the entry does not have the setting; classic if it has, and leaves it open. */
+    /**
+     * A virtual host's default queue type: null if its entry lacks the setting, and classic if the setting is
+     * undefined.
+     */
     static @Nullable String statedIn(FieldTable vhost) {
         return writtenIn(vhost) == null ? null : Objects.requireNonNullElse(defaultIn(vhost), CLASSIC);
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The key and headers of a made-up message, for asking the router what becomes of messages like it. */
 public record Sample(String key, FieldTable headers) {
-    /** Stands where any word will do. */
+    /** The word that replaces a wildcard in a key. */
     public static final String ANY_WORD = "x";
 
     private static final byte[] NO_BODY = {};
@@ -32,7 +32,10 @@ public record Sample(String key, FieldTable headers) {
                 && binding.routingKey().equals(binding.destination());
     }
 
-    /** Messages that follow a binding which the router holds: the shortest, and others where wildcards allow them. */
+    /**
+     * Messages that match a valid binding. For a {@code #} there are several, with none, one and two words in its
+     * place.
+     */
     public static List<Sample> following(Binding binding, @Nullable ExchangeType type) {
         if (type == ExchangeType.HEADERS) {
             HeaderRule rule = HeaderRule.of(binding);
@@ -56,7 +59,7 @@ public record Sample(String key, FieldTable headers) {
         try {
             properties = headers.isEmpty() ? properties : properties.with(Property.HEADERS, headers);
         } catch (InvalidValueException noMessageCanCarryThem) {
-            // Then the message without them is the nearest that exists.
+            // No message can have these headers, so route one without them.
         }
         return new Envelope(new Message(exchange, key, properties, NO_BODY), List.of());
     }

@@ -24,8 +24,8 @@ public final class SecretRemoval {
     }
 
     /**
-     * The wanted value with the secrets that it leaves out, as an export does, taken from the one that it replaces. A
-     * password stays with its URI, so that it never goes to another host.
+     * Fills the secrets that {@code wanted} lacks, as an export does, from the {@code old} value. A password is copied
+     * only if its URI is unchanged, so that it never goes to another host.
      */
     public static FieldValue restored(FieldValue wanted, @Nullable FieldValue old) {
         if (wanted instanceof FieldTable table && old instanceof FieldTable oldTable) {

@@ -83,7 +83,7 @@ public final class Topology {
         return vhost;
     }
 
-    /** For looking and routing, not for changing. */
+    /** Callers must not change it. */
     public Router router() {
         return router;
     }
@@ -134,7 +134,7 @@ public final class Topology {
                 .toList();
     }
 
-    /** As on the version of the definitions. The queue must exist. */
+    /** The settings on the RabbitMQ version that the definitions name. The queue must exist. */
     public QueueSettings settings(String queue) {
         return settings.computeIfAbsent(
                 queue, name -> QueueSettings.of(Objects.requireNonNull(queues.get(name)), policies));

@@ -36,7 +36,7 @@ public final class TopologyPhrases {
                 + (binding.arguments().isEmpty() ? "" : " (" + fields(binding.arguments()) + ")");
     }
 
-    /** What a binding asks of a message on this type of exchange; empty if nothing. */
+    /** The key or headers that a binding matches on this type of exchange; empty if it matches everything. */
     public static String condition(Binding binding, @Nullable ExchangeType type) {
         if (type == ExchangeType.FANOUT) {
             return "";

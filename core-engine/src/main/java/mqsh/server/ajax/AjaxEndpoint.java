@@ -72,7 +72,7 @@ public final class AjaxEndpoint implements Endpoint {
         }
         AjaxSession session = known != null ? known : new AjaxSession(call, user, () -> sessions.remove(key));
         sessions.put(key, session);
-        // As from a servlet container, the cookie comes again when the session behind it is a new one.
+        // Like a servlet container, it sets the cookie for each new session.
         session.serve(new AjaxCall(call, known == null ? key.cookie() : null), form);
     }
 

@@ -68,7 +68,7 @@ record AjaxForm(Map<String, String> fields, List<Order> orders, boolean polls) {
         return fields.getOrDefault("clientId", "");
     }
 
-    /** The field's value, but no more than {@code most}, which is also what its absence or a negative one means. */
+    /** The field's value, up to {@code most}. A missing or negative value also means {@code most}. */
     long number(String name, long most) {
         String value = fields.getOrDefault(name, "-1");
         if (!value.matches("-?\\d{1,18}")) {
@@ -91,7 +91,7 @@ record AjaxForm(Map<String, String> fields, List<Order> orders, boolean polls) {
         return MessageProperties.fromTable(named).withPersistent(true);
     }
 
-    /** The first is in destination, type and message, and the next in d1, t1 and m1. */
+    /** The first order is in the fields destination, type and message, the second in d1, t1 and m1, and so on. */
     private static List<Order> orders(Map<String, String> fields) {
         List<Order> orders = new ArrayList<>();
         for (int i = 0; fields.containsKey(i == 0 ? "destination" : "d" + i); i++) {

@@ -21,8 +21,8 @@ import mqsh.store.BodiesInFlight;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A session's listeners, and the poll that waits for them. There is room for a message only while a poll waits, so
- * between polls messages stay in their queues; and one is acknowledged only when its answer has been written.
+ * A session's listeners, and the poll that waits for them. Messages are delivered only while a poll waits, so between
+ * polls they stay in their queues. A message is acknowledged only after its response has been written.
  */
 final class AjaxListeners implements SessionListener {
     private static final int MAX_LISTENERS = 1000;
@@ -76,7 +76,7 @@ final class AjaxListeners implements SessionListener {
         }
     }
 
-    /** An earlier poll is answered at once. */
+    /** Makes this the waiting poll. If another one was waiting, that one is answered now. */
     void await(AjaxPoll poll) {
         used = true;
         answer();
@@ -116,7 +116,7 @@ final class AjaxListeners implements SessionListener {
         }
         poll.add(listener, deliveryTag, message);
         if (message.body().length >= BodiesInFlight.SHARED_FROM_BYTES) {
-            // The text, and then its bytes.
+            // The response holds the body as a string, and again as bytes.
             long bytes = 3L * message.body().length;
             poll.largeBytes += bytes;
             inFlight.addCopy(bytes);

@@ -12,8 +12,8 @@ import mqsh.model.Message;
 import mqsh.model.Utf8;
 
 /**
- * One poll and its answer. Pages expect a body of XML to arrive as elements, so that one goes in as it is. Any other is
- * escaped, or encoded where XML cannot hold it: no body can spoil the answer, or pass for a second message.
+ * One poll and its answer. Pages expect an XML body to arrive as elements, so well-formed XML is included unchanged.
+ * Any other body is escaped or Base64-encoded, so that no body can break the response or look like a second message.
  */
 final class AjaxPoll {
     private static final long MAX_TIMEOUT_MILLIS = 25_000;
@@ -60,7 +60,7 @@ final class AjaxPoll {
         responses.append("</response>\n");
     }
 
-    /** Its messages are going back to their queues. */
+    /** Empties the response, because its messages are being requeued. */
     void forget() {
         tags.clear();
         responses.setLength(0);

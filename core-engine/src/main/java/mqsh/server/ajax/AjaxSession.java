@@ -26,7 +26,7 @@ import mqsh.server.net.BrokerLoop;
 import mqsh.server.net.SocketEnds;
 import org.jspecify.annotations.Nullable;
 
-/** One browser window as a client of the broker. It outlives its requests, and ends when they stop. */
+/** One browser window as a client of the broker. It lasts across requests, and ends when none has come for a minute. */
 final class AjaxSession implements Transport {
     private static final int IDLE_SECONDS = 60;
 
@@ -48,7 +48,7 @@ final class AjaxSession implements Transport {
         this.listeners = new AjaxListeners(client, loop, firstLink.channel().eventLoop());
     }
 
-    /** Orders are carried out in turn, and those before one that is refused stay done. */
+    /** Carries out the orders in turn. A refused order does not undo the ones before it. */
     void serve(AjaxCall call, AjaxForm form) {
         keepAlive();
         long refusedBefore = listeners.session().publisher().refusedLate();
@@ -87,7 +87,7 @@ final class AjaxSession implements Transport {
         end();
     }
 
-    /** Sending is refused during an alarm, and never waits for its end. */
+    /** There is nothing to resume, since sending is refused during an alarm and never blocks. */
     @Override
     public void unblocked() {}
 
@@ -107,7 +107,7 @@ final class AjaxSession implements Transport {
         endIfUnused();
     }
 
-    /** A client that only sends may never return its cookie, so nothing is kept for it. */
+    /** A client that only sends may never return its cookie, so its session ends with the request. */
     private void endIfUnused() {
         if (sending == 0 && listeners.isUnused()) {
             end();

@@ -1,13 +1,15 @@
 package mqsh.server.http;
 
-/** Serves the requests below one path, once the guard has let them in. Each endpoint checks logins itself. */
+/**
+ * Serves the requests below one path, after {@link OriginGuard} has admitted them. Each endpoint checks logins itself.
+ */
 public interface Endpoint {
     int SMALL_BODY_BYTES = 1 << 20;
 
     /** Answers through {@link HttpCall#respond}, now or later. */
     void serve(HttpCall call);
 
-    /** Asked before the body is read. Allow a large one only after a login. */
+    /** Called before the body is read. Only a user who has logged in should be allowed a large body. */
     default int maxBodyBytes(HttpCall call) {
         return SMALL_BODY_BYTES;
     }

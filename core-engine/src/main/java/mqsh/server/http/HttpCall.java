@@ -105,7 +105,7 @@ public final class HttpCall {
         }
     }
 
-    /** The same, except that a request with no login at all is guest's, where guest may log in. */
+    /** Like {@link #login}, but a request without credentials counts as guest's, if guest may log in. */
     public @Nullable User loginOrGuest() {
         return head.headers().contains(HttpHeaderNames.AUTHORIZATION)
                 ? login()
@@ -114,7 +114,7 @@ public final class HttpCall {
 
     /** Does the work as a connection of this user would, so that the same permissions apply. */
     public <T> T asClient(User user, String vhost, Function<Client, T> work) {
-        Client client = loop.broker().connect(user, vhost, new Visit(link));
+        Client client = loop.broker().connect(user, vhost, new RequestTransport(link));
         try {
             return work.apply(client);
         } finally {
@@ -122,12 +122,12 @@ public final class HttpCall {
         }
     }
 
-    /** Sends the answer when the batch ends. Only the first one counts. */
+    /** Sends the response when the broker's batch ends. A second response is ignored. */
     public void respond(FullHttpResponse response) {
         respond(response, written -> {});
     }
 
-    /** The same, and then tells whether the answer could be written to the socket. */
+    /** Sends the response, and then tells {@code written} whether it reached the socket. */
     public void respond(FullHttpResponse response, Consumer<Boolean> written) {
         if (!answered) {
             answered = true;
@@ -148,12 +148,14 @@ public final class HttpCall {
         loop.endBatchSoon();
     }
 
-    /** Counts the memory that the answer needs while it is made. */
+    /** Counts memory that the response needs against the broker's budget, until the response is sent. */
     public void hold(long bytes) {
         connection.hold(bytes);
     }
 
-    /** Sends a part of the answer, after the head if it is the first, and runs {@code next} once it has left. */
+    /**
+     * Sends a part of the answer, after the head if it is the first, and runs {@code next} once the part is written.
+     */
     public void respondInPart(HttpResponse response, byte[] part, Runnable next) {
         if (!answered || inParts) {
             HttpResponse first = inParts ? null : response;
@@ -189,8 +191,8 @@ public final class HttpCall {
         return body.size();
     }
 
-    /** It is over before the broker could disconnect or block it. */
-    private record Visit(SocketEnds link) implements Transport {
+    /** A client that lasts for one request, so the broker can never disconnect or block it. */
+    private record RequestTransport(SocketEnds link) implements Transport {
         @Override
         public boolean isOneRequest() {
             return true;

@@ -137,7 +137,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     void sendPart(HttpRequest head, @Nullable HttpResponse first, byte[] part, Runnable next) {
         if (first != null) {
-            prepare(head, first, outlivesParts(head));
+            prepare(head, first, staysOpenAfterParts(head));
             HttpUtil.setTransferEncodingChunked(first, takesChunks(head));
             link.channel().write(first).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
         }
@@ -149,7 +149,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
 
     void sendLastPart(HttpRequest head, byte[] part) {
-        sendLast(new DefaultLastHttpContent(Unpooled.wrappedBuffer(part)), outlivesParts(head))
+        sendLast(new DefaultLastHttpContent(Unpooled.wrappedBuffer(part)), staysOpenAfterParts(head))
                 .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
     }
 
@@ -157,8 +157,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         return !head.protocolVersion().equals(HttpVersion.HTTP_1_0);
     }
 
-    /** Without chunks, only closing marks the end. */
-    private static boolean outlivesParts(HttpRequest head) {
+    /** Whether the connection stays open after a response in parts. Without chunks, closing is what marks the end. */
+    private static boolean staysOpenAfterParts(HttpRequest head) {
         return takesChunks(head) && HttpUtil.isKeepAlive(head);
     }
 

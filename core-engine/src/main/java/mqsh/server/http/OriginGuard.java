@@ -15,7 +15,7 @@ record OriginGuard(HttpSettings settings) {
     /** Nobody can register these publicly, so a foreign page cannot have come from one. */
     private static final List<String> PRIVATE_SUFFIXES = List.of(".local", ".internal", ".home.arpa");
 
-    /** Why the request gets nothing, or null. {@code local} is the address that it arrived at. */
+    /** Why the request is refused, or null. {@code local} is the address that it arrived at. */
     @Nullable
     String refusal(HttpHeaders headers, boolean secure, InetAddress local) {
         String host = headers.get(HttpHeaderNames.HOST);
@@ -34,9 +34,9 @@ record OriginGuard(HttpSettings settings) {
 
     private boolean isOwnName(String name, InetAddress local) {
         // Containers and neighbours use a service's or a machine's name, which the broker cannot know.
-        boolean neighbourly = !local.isLoopbackAddress()
+        boolean localNetworkName = !local.isLoopbackAddress()
                 && (!name.contains(".") || PRIVATE_SUFFIXES.stream().anyMatch(name::endsWith));
-        return neighbourly
+        return localNetworkName
                 || name.equals("localhost")
                 || name.endsWith(".localhost")
                 || NetUtil.isValidIpV4Address(name)
@@ -46,7 +46,10 @@ record OriginGuard(HttpSettings settings) {
                         .anyMatch(allowed -> allowed.host().equals(name));
     }
 
-    /** Browsers name no origin for an image, a script or a frame. Following a link is fine. */
+    /**
+     * Browsers send no {@code Origin} for an image, a script or a frame, so this reads {@code Sec-Fetch-Site}. A link
+     * from another site is allowed.
+     */
     private static boolean isEmbeddedElsewhere(HttpHeaders headers) {
         return headers.get("sec-fetch-site", "").endsWith("-site") && !"document".equals(headers.get("sec-fetch-dest"));
     }

@@ -90,14 +90,14 @@ public final class Responses {
         return error(HttpResponseStatus.UNAUTHORIZED, "not_authorised", reason);
     }
 
-    /** Asks for a login, as a browser understands it. */
+    /** A 401 with the header that makes a browser ask for a login. */
     public static FullHttpResponse loginNeeded() {
         FullHttpResponse response = notAuthorised("Login failed");
         response.headers().set(HttpHeaderNames.WWW_AUTHENTICATE, "Basic realm=\"mqsh\", charset=\"UTF-8\"");
         return response;
     }
 
-    /** The guard has accepted the origin, so the page may send what it asks to. */
+    /** Allows every method and header, because {@link OriginGuard} has already admitted the origin. */
     static FullHttpResponse preflight(HttpRequest request) {
         FullHttpResponse response = empty(HttpResponseStatus.OK);
         response.headers()

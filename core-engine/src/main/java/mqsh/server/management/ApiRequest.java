@@ -45,7 +45,7 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names, LastOrder
         return Objects.requireNonNull(names.get(key), key);
     }
 
-    /** Whether the path leaves this name open, or gives this value. */
+    /** Whether the path has this value for the name, or has no such name. */
     boolean selects(String key, String value) {
         return names.getOrDefault(key, value).equals(value);
     }
@@ -92,13 +92,13 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names, LastOrder
         }
     }
 
-    /** The virtual host in the path. One that the user may not look into is answered like one that is missing. */
+    /** The virtual host in the path. It is not found if the user has no access to it. */
     VirtualHost vhost() {
         VirtualHost vhost = broker().findVirtualHost(name("vhost"));
         return found(vhost != null && mayEnter(vhost) ? vhost : null);
     }
 
-    /** The one in the path, or else all that the user may look into. */
+    /** The virtual host in the path, or else all that the user has access to. */
     List<VirtualHost> vhosts() {
         return names.containsKey("vhost")
                 ? List.of(vhost())
@@ -130,7 +130,7 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names, LastOrder
         return new Listing<>(this, Comparator.<T>comparingInt(unused -> 0), describe).answer(items);
     }
 
-    /** What the virtual hosts hold, by their names and then in this order. */
+    /** Lists the contents of the virtual hosts, sorted by virtual host and then by {@code order}. */
     <T> HttpResponse list(
             Function<VirtualHost, Stream<T>> contents, Comparator<T> order, Function<InVhost<T>, FieldTable> describe) {
         Comparator<InVhost<T>> byVhost =

@@ -24,7 +24,10 @@ final class BindingRoutes {
             .thenComparing(Binding::routingKey)
             .thenComparing(Binding::destination);
 
-    /** The bindings between the two ends that were last searched, so that removing them all needs one search. */
+    /**
+     * The result of the last search, by properties key, so that deleting all bindings between two ends is not
+     * quadratic.
+     */
     private Map<String, Binding> lastSearched = Map.of();
 
     void addTo(Routes routes) {
@@ -111,7 +114,7 @@ final class BindingRoutes {
         if (known == null
                 || !known.equals(inPath(request, known.routingKey(), known.arguments()))
                 || !request.vhost().bindings().contains(known)
-                // Such a key may since have become the escaped form of another.
+                // A binding added since the search may have this key as its escaped form.
                 || (key.matches("(?s).*[%+~].*") && !propertiesKey(known).equals(key))) {
             lastSearched = new HashMap<>();
             between(request).forEach(binding -> {
@@ -128,7 +131,7 @@ final class BindingRoutes {
                 .build();
     }
 
-    /** Tells a binding from the others between the same two ends. */
+    /** RabbitMQ's {@code properties_key}, which tells apart the bindings with the same source and destination. */
     private static String propertiesKey(Binding binding) {
         String key = escape(binding.routingKey()) + argumentsKey(binding);
         return key.isEmpty() ? "~" : key;

@@ -7,7 +7,10 @@ import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import org.jspecify.annotations.Nullable;
 
-/** The fields that {@code ?columns=name,message_stats.publish} asks for. A node without children takes all. */
+/**
+ * The fields that {@code ?columns=name,message_stats.publish} asks for. A node without children selects the whole
+ * value.
+ */
 record Columns(Map<String, Columns> children) {
     static Columns of(@Nullable String list) {
         Columns root = new Columns(new HashMap<>());

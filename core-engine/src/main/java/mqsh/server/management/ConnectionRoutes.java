@@ -14,7 +14,7 @@ import mqsh.model.FieldTable;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueType;
 
-/** Connections, their channels and their consumers. A user sees its own, and a monitor everyone's. */
+/** Connections, their channels and their consumers. Only a user with the monitoring tag sees those of other users. */
 record ConnectionRoutes(MessageStats stats) {
     void addTo(Routes routes) {
         routes.open(Role.MANAGEMENT)
@@ -98,7 +98,7 @@ record ConnectionRoutes(MessageStats stats) {
                 ConnectionRoutes::describe);
     }
 
-    /** Any member of a virtual host sees its consumers, as it does in a queue's details. */
+    /** A user with access to a virtual host sees all its consumers, since a queue's details show them too. */
     private static HttpResponse listConsumers(ApiRequest request) {
         Set<VirtualHost> vhosts = Set.copyOf(request.vhosts());
         return request.list(

@@ -75,7 +75,7 @@ final class DefinitionRoutes {
                 .once(JsonGenerator::writeEndArray);
     }
 
-    /** An import into one virtual host takes only what can live in one, whichever host the entries name. */
+    /** An import into one virtual host moves all entries there, and leaves out global ones such as users. */
     private static Definitions document(byte[] body, @Nullable String vhost) {
         Definitions given = Definitions.parse(body);
         if (vhost == null) {

@@ -8,7 +8,7 @@ import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.server.http.Responses;
 
-/** The faults, below {@code /api/mqsh}, where RabbitMQ has nothing. Each answer says which are in force. */
+/** Fault injection, below {@code /api/mqsh}, which RabbitMQ does not have. Each response lists the active faults. */
 final class FaultRoutes {
     private FaultRoutes() {}
 

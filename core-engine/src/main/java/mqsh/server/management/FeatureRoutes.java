@@ -8,7 +8,7 @@ import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.server.http.Responses;
 
-/** What the broker has of RabbitMQ's feature flags, which are all on, and of the features that RabbitMQ is giving up. */
+/** RabbitMQ's feature flags, which are all enabled here, and its deprecated features. */
 final class FeatureRoutes {
     private static final List<String> FLAGS = List.of(
             "detailed_queues_endpoint",

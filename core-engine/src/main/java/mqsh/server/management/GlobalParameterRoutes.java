@@ -11,7 +11,7 @@ import mqsh.broker.GlobalParameters;
 import mqsh.model.FieldValue;
 import mqsh.model.entity.Parameter;
 
-/** Global parameters, with the two that RabbitMQ has from its first start. Those are not stored, nor exported. */
+/** Global parameters, including two that RabbitMQ creates by itself. Those two are neither stored nor exported. */
 final class GlobalParameterRoutes {
     static final String CLUSTER_TAGS = "cluster_tags";
     private static final String ONE = "global-parameters/:name";

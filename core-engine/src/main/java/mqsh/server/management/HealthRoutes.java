@@ -28,7 +28,7 @@ import mqsh.model.entity.QueueDefinition;
 import mqsh.server.http.Responses;
 import org.jspecify.annotations.Nullable;
 
-/** Health checks. Those about a cluster hold for any single node that answers. */
+/** Health checks. The checks of a cluster always pass, since there is one node. */
 record HealthRoutes(Map<String, InetSocketAddress> listeners, List<Path> certificates) {
     private static final String ALIVENESS_QUEUE = "aliveness-test";
     private static final String LEADERLESS = "health/checks/quorum-queues-without-elected-leaders/";

@@ -15,12 +15,13 @@ import mqsh.model.InvalidValueException;
 import mqsh.server.net.BrokerLoop;
 
 /**
- * Imports definitions, all or nothing. A document is read and rehearsed on another thread, and then imported in turns
- * with the broker's other work. One goes at a time, because a rehearsal needs a copy of the broker's definitions.
+ * Imports definitions, all or nothing. Another thread parses the document and tries it on a copy of the broker's
+ * definitions. The broker then imports it in turns with its other work. Imports run one at a time, because each needs
+ * such a copy.
  */
 final class Imports {
     private final Consumer<String> notices;
-    private final ArrayDeque<Runnable> line = new ArrayDeque<>();
+    private final ArrayDeque<Runnable> waiting = new ArrayDeque<>();
 
     Imports(Consumer<String> notices) {
         this.notices = notices;
@@ -29,15 +30,15 @@ final class Imports {
     /** {@code reading} runs on the other thread. */
     LateAnswer answer(BrokerLoop loop, Supplier<Definitions> reading) {
         return new LateAnswer(done -> {
-            line.add(() -> begin(loop, reading, outcome -> {
-                line.remove();
+            waiting.add(() -> begin(loop, reading, outcome -> {
+                waiting.remove();
                 done.accept(outcome);
-                if (!line.isEmpty()) {
-                    loop.broker().scheduler().awaitTurn(line.element());
+                if (!waiting.isEmpty()) {
+                    loop.broker().scheduler().awaitTurn(waiting.element());
                 }
             }));
-            if (line.size() == 1) {
-                line.element().run();
+            if (waiting.size() == 1) {
+                waiting.element().run();
             }
         });
     }

@@ -14,7 +14,7 @@ final class LastOrder {
         last = new SoftReference<>(new Sorted(query, given, positions));
     }
 
-    /** Positions in the given list, or null. */
+    /** The sorted positions of the items, or null if the query or the items have changed. */
     @Nullable
     List<Integer> recall(String query, List<?> given) {
         Sorted sorted = last.get();

@@ -7,7 +7,10 @@ import io.netty.handler.codec.http.HttpVersion;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** An answer that is not known when its route returns. {@code work} hands over what makes it, on the broker's thread. */
+/**
+ * A response that is not ready when its route returns. {@code work} gets a callback, and later calls it on the broker's
+ * thread with a supplier of the response.
+ */
 final class LateAnswer extends DefaultHttpResponse {
     private final Consumer<Consumer<Supplier<HttpResponse>>> work;
 

@@ -12,7 +12,10 @@ import mqsh.model.InvalidValueException;
 import mqsh.model.account.User;
 import mqsh.model.entity.Parameter;
 
-/** The limits of virtual hosts and users. Those of a virtual host are also the only runtime parameter there is. */
+/**
+ * The limits of virtual hosts and users. A virtual host's limits are also the only runtime parameter that this broker
+ * supports.
+ */
 final class LimitRoutes {
     private static final String PARAMETER = "parameters/:component/:vhost/:name";
 

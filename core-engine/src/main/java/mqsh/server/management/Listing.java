@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Applies a request's name filter, sorting, paging and columns to a list. Only rows that are needed get built. It sorts
- * with a heap, since that works one item at a time.
+ * with a heap, so that a long sort can be spread over the broker's turns.
  */
 final class Listing<T> {
     private static final int DEFAULT_PAGE_SIZE = 100;
@@ -36,7 +36,7 @@ final class Listing<T> {
     private final PriorityQueue<Keyed<T>> rows;
     private int admitted;
 
-    /** Items that {@code order} calls equal stay as they are given. */
+    /** The sort is stable. */
     Listing(ApiRequest request, Comparator<T> order, Function<T, FieldTable> describe) {
         this.request = request;
         this.describe = describe;
@@ -86,13 +86,15 @@ final class Listing<T> {
                 .once(JsonGenerator::writeEndObject);
     }
 
-    /** The positions of the items that pass the filter, in order, once the steps that this adds have run. */
+    /**
+     * Adds the steps that filter and sort. The returned list has the items' sorted positions once those steps have run.
+     */
     private List<Integer> sort(List<T> all, LongJson json) {
         String asked = request.call().path() + " "
                 + Stream.of("sort", "sort_reverse", "name", "use_regex")
                         .map(this::query)
                         .toList();
-        // Any other field may have changed since.
+        // An order by any other field cannot be reused, because its values may have changed.
         boolean lasts = sortPath.isEmpty() || sortPath.equals(List.of("name"));
         List<Integer> known = lasts ? request.lastOrder().recall(asked, all) : null;
         if (known != null) {

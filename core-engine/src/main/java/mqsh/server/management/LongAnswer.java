@@ -12,8 +12,8 @@ import mqsh.server.net.BrokerLoop;
 import mqsh.server.net.SocketEnds;
 
 /**
- * Makes and sends a {@link LongJson} in turns with the broker's other work. A short one goes out whole. A long one goes
- * in parts, each made only when the last has left, so its text is never all in memory.
+ * Makes and sends a {@link LongJson} in turns with the broker's other work. A long response is sent in parts, and each
+ * part is made only after the one before is written to the socket, so the whole text is never in memory.
  */
 final class LongAnswer {
     private static final int PART_BYTES = 256 << 10;
@@ -82,7 +82,9 @@ final class LongAnswer {
         return bytes;
     }
 
-    /** Once a part is out, only a cut can tell the client that the answer is not whole. */
+    /**
+     * After the first part, closing the connection is the only way to tell the client that the response is incomplete.
+     */
     private void fail(HttpResponseStatus status, String reason) {
         if (begun) {
             SocketEnds.drop(call.link().channel());

@@ -15,7 +15,10 @@ import mqsh.model.FieldJson;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 
-/** An answer of any length, as small steps that are yet to run. {@link LongAnswer} runs them between other work. */
+/**
+ * A JSON response of any length, as a list of small steps that write it. {@link LongAnswer} runs them between other
+ * work.
+ */
 final class LongJson extends DefaultHttpResponse {
     interface Step {
         void run(JsonGenerator out) throws IOException;
@@ -49,7 +52,7 @@ final class LongJson extends DefaultHttpResponse {
         return each(List.of(step), Step::run);
     }
 
-    /** Fields of the object that is open. */
+    /** Writes the fields into the object that the generator has started. */
     static void write(JsonGenerator out, FieldTable fields) throws IOException {
         for (Map.Entry<String, FieldValue> field : fields.entries().entrySet()) {
             out.writeFieldName(field.getKey());
@@ -70,7 +73,7 @@ final class LongJson extends DefaultHttpResponse {
                 .once(JsonGenerator::writeEndObject);
     }
 
-    /** How many things it keeps in memory until it is done. */
+    /** How many list items it keeps in memory until it is written. */
     long items() {
         return items;
     }

@@ -40,7 +40,7 @@ public final class ManagementEndpoint implements Endpoint {
         FeatureRoutes.addTo(routes);
     }
 
-    /** A body is held several times over while it is read, so it gets less room than a message over AMQP. */
+    /** Parsing makes several copies of a body, so the limit is lower than for a message over AMQP. */
     @Override
     public int maxBodyBytes(HttpCall call) {
         User user = call.login();

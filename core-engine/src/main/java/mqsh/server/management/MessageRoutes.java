@@ -28,14 +28,14 @@ import mqsh.model.MessageProperties;
 import mqsh.model.Utf8;
 import mqsh.server.http.Responses;
 
-/** Publishing one message, and getting some. */
+/** Publishing a message to an exchange, and getting messages from a queue. */
 public final class MessageRoutes {
     private static final Map<String, Settlement> ACK_MODES = new TreeMap<>(Map.of(
             "ack_requeue_false", Settlement.ACKNOWLEDGE,
             "ack_requeue_true", Settlement.REQUEUE,
             "reject_requeue_false", Settlement.REJECT,
             "reject_requeue_true", Settlement.REQUEUE_AS_FAILED));
-    /** What a message takes in an answer, besides its body and properties. */
+    /** The size of a message in a response, without its body and properties. */
     private static final int ROW_BYTES = 500;
 
     private MessageRoutes() {}
@@ -46,7 +46,7 @@ public final class MessageRoutes {
                 .post("queues/:vhost/:queue/get", MessageRoutes::get);
     }
 
-    /** Refuses during an alarm: a waiting request would hold the very memory that is short. */
+    /** Refuses during an alarm instead of blocking, because a blocked request would keep its body in memory. */
     public static Outcome publish(ClientSession session, BrokerNode broker, Message message) {
         String alarm = broker.alarm().reason();
         if (alarm != null) {

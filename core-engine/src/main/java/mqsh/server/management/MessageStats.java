@@ -15,8 +15,8 @@ import mqsh.queue.MessageQueue;
 import mqsh.queue.QueueCounts;
 
 /**
- * Exact totals, each with its {@code _details}. Nothing samples in the background: a rate is the average since an earlier
- * request for the same object, at least a second ago, and is zero the first time.
+ * Message counts, each with the rate that RabbitMQ gives in {@code …_details}. Nothing samples in the background: a
+ * rate is the average since an earlier request for the same object, at least a second ago, and is zero the first time.
  */
 final class MessageStats {
     private static final long MIN_INTERVAL_MILLIS = 1000;
@@ -66,7 +66,10 @@ final class MessageStats {
                         .toArray());
     }
 
-    /** How many messages these queues hold. {@code owner} stands for the same set of queues in each request. */
+    /**
+     * How many messages these queues hold. {@code owner} is the key under which earlier counts of the same queues are
+     * kept.
+     */
     FieldTable depth(ApiRequest request, Object owner, List<MessageQueue> queues) {
         long ready = 0;
         long unacknowledged = 0;

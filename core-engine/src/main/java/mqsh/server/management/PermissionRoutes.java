@@ -86,7 +86,7 @@ final class PermissionRoutes {
         return request.broker().users().permission(request.name("user"), request.name("vhost"));
     }
 
-    /** Granting to nobody is a bad request on RabbitMQ, where listing for nobody is not found. */
+    /** For an unknown user or virtual host, RabbitMQ answers a grant with 400, though a listing with 404. */
     private static FieldTable grant(ApiRequest request) {
         String user = request.name("user");
         String vhost = request.name("vhost");

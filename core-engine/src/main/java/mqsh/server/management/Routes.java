@@ -39,7 +39,7 @@ final class Routes {
         }
     }
 
-    /** Adds the routes that need one role. A pattern may hold several paths, with spaces between them. */
+    /** Adds the routes that need one role. {@code paths} may hold several patterns, separated by spaces. */
     final class Group {
         private final Role role;
 

@@ -17,7 +17,10 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 
-/** Reads the message of the page's form, where every value is text and a header names its type, as with {@code -H}. */
+/**
+ * Reads the message of the page's form, in which every value is text and each header names its type, as with {@code
+ * -H}.
+ */
 final class PageDraft {
     private static final JsonFactory JSON = new JsonFactory();
 

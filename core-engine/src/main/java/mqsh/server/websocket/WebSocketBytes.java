@@ -30,10 +30,10 @@ final class WebSocketBytes extends ChannelDuplexHandler {
 
     private final ArrayDeque<StompFrame> written = new ArrayDeque<>();
 
-    /** Of the first of those frames. One with a large body goes out in fragments. */
+    /** How much of the first frame in {@code written} is sent. A frame with a large body is sent in fragments. */
     private int sentBytes;
 
-    /** A frame's headers are always UTF-8. */
+    /** Only the body decides between text and binary, since STOMP headers are always UTF-8. */
     void frameWritten(byte[] body, int length) {
         written.add(new StompFrame(length, ByteBufUtil.isText(Unpooled.wrappedBuffer(body), UTF_8)));
     }
@@ -74,7 +74,7 @@ final class WebSocketBytes extends ChannelDuplexHandler {
                                     : new BinaryWebSocketFrame(last, 0, part),
                     context.voidPromise());
         }
-        // Now empty, it completes the promise once all before it is sent.
+        // Writing the now empty buffer completes the promise after all the fragments are sent.
         context.write(bytes, promise);
     }
 

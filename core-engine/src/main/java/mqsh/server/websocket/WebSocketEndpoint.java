@@ -55,7 +55,7 @@ public record WebSocketEndpoint(Prefixes prefixes) implements Endpoint {
                 .addLast(bytes, new StompConnection(socket, call.loop(), prefixes, "Web STOMP", bytes::frameWritten));
     }
 
-    /** Counts a frame that is not yet whole as unfinished input. */
+    /** Counts the buffer of an incomplete frame against the broker's input budget. */
     private static final class BudgetedDecoder extends WebSocket13FrameDecoder {
         private final BufferBudget.Share share;
 

@@ -28,7 +28,7 @@ public record Change<T>(
         return TopologyPhrases.entry(section, item.value());
     }
 
-    /** The change that takes this one back. */
+    /** The change that undoes this one. */
     public Change<T> inverse() {
         return replaced != null
                 ? new Change<>(kind, section, replaced, item, differences)

@@ -35,7 +35,7 @@ public final class Diff {
         return changes;
     }
 
-    /** What there is once {@code wanted} has been laid over {@code current}, with nothing removed. */
+    /** The entries of {@code wanted}, and those of {@code current} that it does not replace. */
     public static Definitions overlay(Definitions current, Definitions wanted) {
         Definitions.Builder merged = Definitions.builder().header(wanted.header());
         Section.ALL.forEach(section -> overlay(section, current, wanted, merged));
@@ -69,7 +69,10 @@ public final class Diff {
         rest.values().forEach(item -> changes.add(new Change<>(Change.Kind.REMOVE, section, item, null, List.of())));
     }
 
-    /** Of duplicates, the one that an import leaves. */
+    /**
+     * Entries by identity. Of duplicates it keeps the one that an import would: the last policy, and otherwise the
+     * first.
+     */
     private static <T> Map<Object, Item<T>> index(Section<T> section, Definitions definitions) {
         Map<Object, Item<T>> index = new LinkedHashMap<>();
         for (Item<T> item : definitions.items(section)) {
@@ -81,7 +84,10 @@ public final class Diff {
         return index;
     }
 
-    /** Without what a broker or a federation link makes by itself, and without the queues that last only as long as a connection. */
+    /**
+     * Without what a broker or a federation link makes by itself, and without the queues that last only as long as a
+     * connection.
+     */
     public static Definitions lasting(Definitions definitions) {
         Set<List<String>> passing = new HashSet<>();
         definitions.items(Section.QUEUES).stream()

@@ -20,9 +20,9 @@ import mqsh.topology.Topology;
 import mqsh.topology.TopologyPhrases;
 import mqsh.topology.route.Trace;
 
-/** Compares what two forms of one virtual host do with sample messages, with bounded effort. */
+/** Routes sample messages through two versions of one virtual host and compares the results, up to a limit on work. */
 final class ImpactProbe {
-    /** Bindings read and deliveries compared. */
+    /** Counts the bindings that are read and the deliveries that are compared. */
     private static final long MAX_WORK = 3_000_000;
 
     private final Topology before;
@@ -72,7 +72,7 @@ final class ImpactProbe {
         return work <= MAX_WORK;
     }
 
-    /** Those that route differently themselves, and all that lead to them. */
+    /** The exchanges whose routing changed, and all exchanges that lead to them. */
     private Set<String> affectedExchanges() {
         Set<String> changed = new TreeSet<>();
         Map<String, List<String>> feeders = new HashMap<>();

@@ -26,7 +26,7 @@ public final class FederatedEntities {
     private final Map<String, FieldTable> upstreams = new TreeMap<>();
     private final Map<String, List<FieldValue>> sets = new HashMap<>();
 
-    /** Parameters of other virtual hosts are passed over. */
+    /** Parameters of other virtual hosts are ignored. */
     public FederatedEntities(Topology topology, List<Item<Parameter>> parameters) {
         this.topology = topology;
         for (Item<Parameter> item : parameters) {

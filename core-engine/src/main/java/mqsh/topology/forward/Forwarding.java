@@ -47,7 +47,7 @@ public record Forwarding(Kind kind, String name, Place from, Place to) {
                 : name.isEmpty() ? "a federation link" : "federation upstream '" + name + "'";
     }
 
-    /** What it does with a message at its source, for someone who looks at that virtual host. */
+    /** Says where it forwards a message, naming the destination's virtual host only if that is not {@code vhost}. */
     public String sentence(String vhost) {
         String destination = to.seenFrom(vhost);
         if (kind == Kind.FEDERATION && !from.isExchange() && !to.isExchange()) {

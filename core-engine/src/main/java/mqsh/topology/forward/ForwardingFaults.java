@@ -20,7 +20,10 @@ public final class ForwardingFaults {
 
     private ForwardingFaults() {}
 
-    /** What every RabbitMQ refuses in it. Which other keys it takes depends on the version and the protocol. */
+    /**
+     * The settings of a shovel or an upstream that every RabbitMQ refuses. Which other keys it takes depends on the
+     * version and the protocol.
+     */
     public static List<String> refusals(Parameter parameter) {
         if (!parameter.isShovel() && !parameter.isUpstream()) {
             return List.of();
@@ -61,7 +64,10 @@ public final class ForwardingFaults {
                 .count();
     }
 
-    /** Ways in which it loses messages or never ends, each as the end of a sentence about it. */
+    /**
+     * How a shovel or an upstream loses messages or loops for ever. Each text continues a sentence that begins with its
+     * name.
+     */
     public static List<String> of(Parameter parameter, Set<String> own) {
         List<String> faults = new ArrayList<>();
         if (!(parameter.value() instanceof FieldTable settings) || !(parameter.isShovel() || parameter.isUpstream())) {
@@ -81,7 +87,10 @@ public final class ForwardingFaults {
         return faults;
     }
 
-    /** One that reads an exchange has its backlog in a queue of its own, which the broker deletes when it stops or is changed. */
+    /**
+     * A shovel or link that reads an exchange keeps its backlog in a queue of its own. The broker deletes that queue
+     * when the shovel or link is stopped or changed.
+     */
     public static boolean keepsOwnQueue(Parameter parameter, Supplier<FederatedEntities> federated) {
         if (!(parameter.value() instanceof FieldTable settings)) {
             return false;

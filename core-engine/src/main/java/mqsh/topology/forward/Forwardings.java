@@ -38,7 +38,7 @@ public final class Forwardings {
     }
 
     /**
-     * Finds them.
+     * Finds the shovels and links of the topology's virtual host.
      *
      * @param own the addresses under which a URI means this broker
      * @param running those that a live broker reports, which its definitions may not show
@@ -72,7 +72,9 @@ public final class Forwardings {
         }
     }
 
-    /** A downstream broker collects in a queue that it names {@code federation: UPSTREAM -> CLUSTER[:VHOST]:EXCHANGE}. */
+    /**
+     * A downstream broker collects in a queue that it names {@code federation: UPSTREAM -> CLUSTER[:VHOST]:EXCHANGE}.
+     */
     private void addIfKeptByDownstream(String queue) {
         if (!queue.startsWith("federation: ") || !queue.contains(" -> ")) {
             return;
@@ -105,7 +107,7 @@ public final class Forwardings {
                 .toList();
     }
 
-    /** Those that take a copy of the message at an exchange on its way. */
+    /** The shovels and links that copy the message from an exchange on its route. */
     public List<Forwarding> outOfExchanges(Trace trace) {
         return all.stream()
                 .filter(forwarding -> forwarding.from().isIn(topology.vhost())
@@ -115,7 +117,7 @@ public final class Forwardings {
                 .toList();
     }
 
-    /** All that carry the message on. */
+    /** All shovels and links that would forward the message. */
     public List<Forwarding> outOf(Trace trace) {
         return Stream.concat(
                         outOfExchanges(trace).stream(),
@@ -123,7 +125,10 @@ public final class Forwardings {
                 .toList();
     }
 
-    /** A shovel binds a queue of its own, and a link asks for what the downstream exchange's bindings do. */
+    /**
+     * A shovel gets what matches its source key. A federation link gets what matches the downstream exchange's
+     * bindings.
+     */
     private boolean takes(Forwarding forwarding, Envelope envelope) {
         if (forwarding.kind() == Forwarding.Kind.FEDERATION) {
             Topology downstream = downstreams.get(forwarding.to().vhost());

@@ -17,9 +17,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * One end of a shovel or a federation link.
  *
- * @param broker empty for the broker in question
+ * @param broker empty for the broker whose definitions these are
  * @param name null for the exchange that each message was first published to
- * @param key of an exchange: what a source is bound with, or what a destination is given; null to keep each message's own
+ * @param key of an exchange: what a source is bound with, or what a destination is given; null to keep each message's
+ * own
  */
 public record Place(
         String broker,
@@ -27,7 +28,7 @@ public record Place(
         boolean isExchange,
         @Nullable String name,
         @Nullable String key) {
-    /** What a file means by the broker that it is loaded into, besides a URI without a host. */
+    /** In a definitions file, these addresses mean the broker that imports it, as a URI without a host does. */
     public static final Set<String> USUAL_ADDRESSES = Set.of("localhost:5672", "localhost:5671");
 
     private static final String UNREADABLE = "an address that cannot be read";
@@ -52,7 +53,7 @@ public record Place(
 
     private static Place at(String uri, Set<String> own) {
         Matcher parts = URI_PARTS.matcher(uri);
-        // A stray @ is the end of a password, of which the other parts may then hold pieces.
+        // A later @ means an unescaped password, pieces of which would be shown as the host or the virtual host.
         if (!parts.matches()
                 || (parts.group(4) != null && parts.group(4).contains("@"))
                 || (parts.group(5) != null && parts.group(5).contains("@"))) {
@@ -71,7 +72,7 @@ public record Place(
                 null);
     }
 
-    /** With one name for the loopback interface. */
+    /** Such as {@code mq2:5672}. Every loopback address becomes {@code localhost}. */
     public static String address(String host, String port) {
         return host.toLowerCase(Locale.ROOT).replaceFirst("^(127\\.0\\.0\\.1|\\[::1])$", "localhost") + ":" + port;
     }
@@ -112,12 +113,14 @@ public record Place(
         return isExchange ? "exchange" : "queue";
     }
 
-    /** Such as {@code in virtual host 'eu' at mq2:5672}, with a blank before it; empty if it is in that virtual host. */
+    /**
+     * Such as {@code in virtual host 'eu' at mq2:5672}, with a blank before it; empty if it is in that virtual host.
+     */
     public String whereFrom(String localVhost) {
         return isIn(localVhost) ? "" : " in virtual host '" + vhost + "'" + (isLocal() ? "" : " at " + broker);
     }
 
-    /** For someone who looks at that virtual host. */
+    /** The place in words, naming its virtual host only if that is not {@code localVhost}. */
     public String seenFrom(String localVhost) {
         String what = name == null
                 ? "each message's own exchange"

@@ -4,9 +4,9 @@ import java.util.List;
 import mqsh.topology.TopologyPhrases;
 
 /**
- * All the ways of one kind from one node to another.
+ * All the bindings, or all the links of another kind, from one node to another.
  *
- * @param conditions what each binding asks for, the key that dead letters are given, or which shovel or link it is
+ * @param conditions what each binding matches, the key that dead letters are given, or which shovel or link it is
  */
 public record Edge(Node from, Node to, Kind kind, List<String> conditions, boolean inCycle) {
     private static final int WIDTH_IN_TREE = 120;
@@ -19,7 +19,7 @@ public record Edge(Node from, Node to, Kind kind, List<String> conditions, boole
         SHOVEL,
         FEDERATION;
 
-        /** Whether it is part of a message's routing, and not the start of another. */
+        /** Whether a publish follows this edge. The other kinds publish the message anew. */
         boolean routes() {
             return this == BINDING || this == ALTERNATE;
         }
@@ -45,7 +45,7 @@ public record Edge(Node from, Node to, Kind kind, List<String> conditions, boole
         };
     }
 
-    /** The label in a picture, which says so too if the edge is part of a cycle. */
+    /** The label for a picture, with a mark if the edge is part of a cycle. */
     String markedLabel() {
         return (label(WIDTH_IN_PICTURE) + (inCycle ? " (cycle)" : "")).strip();
     }

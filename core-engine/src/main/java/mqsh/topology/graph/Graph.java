@@ -11,7 +11,7 @@ import mqsh.topology.Reach;
 import mqsh.topology.Topology;
 import mqsh.topology.forward.Forwardings;
 
-/** One virtual host's exchanges and queues, and the ways between them, in a stable order. */
+/** One virtual host's exchanges and queues, and the edges between them, in a stable order. */
 public final class Graph {
     /** What a queue holds on a live broker. */
     public record Depth(long messages, long consumers) {}
@@ -41,7 +41,7 @@ public final class Graph {
         return of(topology, depths, Forwardings.NONE);
     }
 
-    /** The same with shovels and federation links. */
+    /** Also has edges for shovels and federation links. */
     public static Graph of(Topology topology, Map<String, Depth> depths, Forwardings forwardings) {
         return new GraphBuilder(topology, depths, forwardings).build();
     }
@@ -91,7 +91,7 @@ public final class Graph {
                 .map(whole::around);
     }
 
-    /** Dead letters are followed for one death only, as a shared retry exchange leads everywhere. */
+    /** Follows only one dead-letter step, because a shared retry exchange would bring in the whole graph. */
     private Graph around(Node node) {
         Set<Edge> kept = new HashSet<>(
                 Reach.from(edgesTo(node), edge -> edge.from().isExchange() ? edgesTo(edge.from()) : List.of()));

@@ -210,7 +210,7 @@ final class GraphBuilder {
         });
     }
 
-    /** An argument that has no effect as it is written would otherwise just be missing from the picture. */
+    /** Names the invalid arguments, since the picture would otherwise leave them out without a sign. */
     private static String invalidArguments(QueueDefinition queue) {
         StringBuilder invalid = new StringBuilder();
         for (QueueArgument argument : QueueArgument.values()) {

@@ -9,7 +9,10 @@ import java.util.Objects;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 
-/** A graph as {@code topology.js} reads it. An edge has all its keys, and names its ends by their places in the list. */
+/**
+ * A graph as {@code topology.js} reads it. An edge has all its keys, and names its ends by their indexes in the list of
+ * nodes.
+ */
 public final class GraphJson {
     private GraphJson() {}
 

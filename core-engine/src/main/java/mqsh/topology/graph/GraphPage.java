@@ -21,7 +21,7 @@ import mqsh.model.FieldValue;
 
 /** Graphs as one HTML file that loads nothing. Where scripts are off, it shows them as trees. */
 public final class GraphPage {
-    /** Each after those that it imports. They become one module, so their top-level names must differ. */
+    /** The scripts, each after those that it imports. They are joined into one module, so their top-level names must differ. */
     public static final List<String> SCRIPTS =
             List.of("dom.js", "topology.js", "layout.js", "picture.js", "routes.js", "explorer.js");
 
@@ -76,7 +76,7 @@ public final class GraphPage {
         return trees.toString();
     }
 
-    /** Without a {@code <}, no name can end the element. */
+    /** Escapes {@code <}, so that no name can close the script element. */
     private static String json(List<Graph> graphs) {
         StringWriter json = new StringWriter();
         try (JsonGenerator out = new JsonFactory().createGenerator(json)) {
@@ -90,7 +90,7 @@ public final class GraphPage {
         return escape(json.toString(), code -> code == '<' || code > '~');
     }
 
-    /** As both JavaScript and JSON read it in a string. */
+    /** Uses the Unicode escape that JavaScript and JSON strings share. */
     private static String escape(String text, IntPredicate which) {
         StringBuilder escaped = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {

@@ -8,9 +8,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 
-/** A graph as an indented tree. Each exchange is spelled out once, so the tree ends and is no larger than the graph. */
+/**
+ * A graph as an indented tree. Each exchange is expanded only once, so cycles end and the tree is no larger than the
+ * graph.
+ */
 public final class GraphTree {
-    /** What is deeper goes on as a tree of its own. */
+    /** An exchange below this depth starts a tree of its own. */
     private static final int MAX_DEPTH = 16;
 
     public enum Part {
@@ -21,7 +24,7 @@ public final class GraphTree {
         FAULT
     }
 
-    /** Escapes a piece of text for where the tree goes, and may colour it. */
+    /** Escapes a piece of text for the output, and may colour it. */
     public interface Painter {
         String paint(Part part, String text);
     }
@@ -51,7 +54,7 @@ public final class GraphTree {
                         .noneMatch(edge -> edge.kind().routes()))
                 .sorted(Comparator.comparing(node -> !graph.edgesTo(node).isEmpty()))
                 .forEach(roots::add);
-        // Those that only a cycle leads to.
+        // An exchange that is reached only within a cycle has no root above it, so every exchange is a fallback root.
         roots.addAll(exchanges);
         while (!roots.isEmpty()) {
             Node root = roots.remove();

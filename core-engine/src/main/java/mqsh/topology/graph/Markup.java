@@ -11,12 +11,12 @@ final class Markup {
         return escape(text, "&<>\"'", code -> "&#" + code + ";");
     }
 
-    /** For between double quotes. Graphviz reads entities there. */
+    /** For a quoted string in DOT, in which Graphviz also expands entities. */
     static String dot(String text) {
         return escape(text, "&\"\\", code -> code == '&' ? "&amp;" : "\\" + (char) code);
     }
 
-    /** For between double quotes, where Mermaid still reads HTML, Markdown, directives and its own entities. */
+    /** For a quoted label, in which Mermaid still reads HTML, Markdown, directives and its own entities. */
     static String mermaid(String text) {
         return escape(text, "&<>\"#`%|\\$*", code -> "#" + code + ";");
     }

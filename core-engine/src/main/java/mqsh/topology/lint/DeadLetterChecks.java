@@ -102,7 +102,7 @@ final class DeadLetterChecks {
         });
     }
 
-    /** Call it after {@link #checkLoops}. */
+    /** Whether dead letters reach the queue. Call it after {@link #checkLoops}. */
     boolean feeds(Item<QueueDefinition> queue) {
         DeadLetterFlow flow = flows.get(queue.vhost());
         return flow != null && flow.reaches(queue.value().name());
@@ -134,7 +134,7 @@ final class DeadLetterChecks {
         }
     }
 
-    /** Loops that share a queue, as many do a delay queue, are one finding on that queue. */
+    /** Loops that share a queue, such as a common delay queue, become one finding on that queue. */
     private void addLoops(
             Rule rule, String vhost, Set<Set<String>> loops, Set<Set<String>> reported, String how, String fix) {
         List<Set<String>> fresh = loops.stream().filter(reported::add).toList();

@@ -27,19 +27,19 @@ import org.jspecify.annotations.Nullable;
  * queue that dead-letters to the exchange that feeds it is a loop only if the key really leads back.
  */
 final class DeadLetterFlow {
-    /** Deliveries that are followed in one virtual host. */
+    /** The most deliveries that are followed in one virtual host. */
     private static final int MAX_DELIVERIES = 2_000_000;
 
-    /** A message that a dying queue hands to a dead-letter exchange. Queues that hand over the same share one. */
+    /** A message that a queue publishes to its dead-letter exchange. Equal ones are routed only once. */
     private record Departure(String exchange, Sample message) {}
 
-    /** A departure, routed. Compared by identity, as there is one for each. */
+    /** The result of routing a {@link Departure}. There is one for each, so identity serves as equality. */
     private static final class Delivery {
         final Sample message;
         final List<String> queues;
         /** Headers or an unknown exchange type decide, so reaching no queue proves nothing. */
         final boolean doubtful;
-        /** For each of the queues, what follows if the message dies there too; null until that is asked. */
+        /** For each of the queues, what follows if that queue dead-letters the message too. Computed on first use. */
         @Nullable
         List<Death> deaths;
 
@@ -69,7 +69,7 @@ final class DeadLetterFlow {
         return topology;
     }
 
-    /** A queue that has a dead-letter exchange. */
+    /** Adds a queue that has a dead-letter exchange. */
     void add(String queue) {
         sources.add(queue);
     }
@@ -87,7 +87,7 @@ final class DeadLetterFlow {
         return Optional.ofNullable(cutShortAt);
     }
 
-    /** The groups of queues, among those that pass the test, round which a message can go. */
+    /** The loops that a dead letter can take through the queues that pass the test, each as its set of queues. */
     Set<Set<String>> loops(Predicate<String> among) {
         if (cycles == null) {
             cycles = findCycles();
@@ -128,7 +128,7 @@ final class DeadLetterFlow {
         return Cycles.from(starts, from -> onward(from, death -> true));
     }
 
-    /** One message for each binding, unless all would leave the queue alike. */
+    /** One sample message for each binding of the queue, or a single one if all would be dead-lettered alike. */
     private List<Sample> arrivals(String queue, boolean headersCount) {
         List<Sample> arrivals = new ArrayList<>();
         if (headersCount || topology.settings(queue).deadLetterRoutingKey() == null) {
@@ -145,7 +145,9 @@ final class DeadLetterFlow {
         return arrivals.isEmpty() ? List.of(Sample.ofKey(queue)) : arrivals;
     }
 
-    /** Most dead-letter exchanges end in queues that keep their messages, which spares following each key. */
+    /**
+     * A quick test that saves routing each key: most dead-letter exchanges lead only to queues that do not dead-letter.
+     */
     private boolean mayLeadToASource(String exchange) {
         return exchange.isEmpty()
                 || !topology.exchangesAfter(exchange).isEmpty()

@@ -74,7 +74,7 @@ record ExchangeChecks(Findings report) {
                     .map(ExchangeType::label)
                     .toList();
             String fix = report.respell(exchange.type(), () -> known, "see that the broker has the plugin for it");
-            // The types of plugins begin with x-, so any other is a slip.
+            // The types of plugins begin with x-, so any other unknown type is a mistake.
             Rule rule = exchange.type().startsWith("x-") ? Rule.UNKNOWN_EXCHANGE_TYPE : Rule.INVALID_ARGUMENT;
             add(rule, item, "mqsh does not know the type '" + exchange.type() + "', nor how it routes", fix);
         }
@@ -106,7 +106,7 @@ record ExchangeChecks(Findings report) {
         checkAlternateOf(topology, exchange.name(), alternate, its, Section.EXCHANGES, item);
     }
 
-    /** The finding is on {@code item}, and calls the alternate {@code its}. */
+    /** Reports on {@code item}. {@code its} is the phrase that names the alternate exchange in the finding. */
     <T> void checkAlternateOf(
             Topology topology, String exchange, String alternate, String its, Section<T> section, Item<T> item) {
         if (topology.exchange(alternate) == null) {

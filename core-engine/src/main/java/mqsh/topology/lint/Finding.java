@@ -3,9 +3,9 @@ package mqsh.topology.lint;
 import mqsh.model.definitions.Position;
 
 /**
- * One fault or doubt.
+ * One error or piece of advice.
  *
- * @param vhost empty for what belongs to none
+ * @param vhost empty for an entry outside any virtual host, such as a user
  * @param subject such as {@code queue 'orders'}
  */
 public record Finding(

@@ -56,7 +56,7 @@ final class Findings {
                 fix));
     }
 
-    /** The fix for a name that does not exist: a near one if there is one, and then the alternative. */
+    /** The fix for a name that does not exist: it suggests a similar known name, if any, and then {@code otherwise}. */
     String respell(String name, Supplier<Collection<String>> known, String otherwise) {
         if (suggestionsLeft-- <= 0) {
             return otherwise;

@@ -17,7 +17,7 @@ import mqsh.model.version.RabbitMqVersion;
 import mqsh.topology.Entries;
 import mqsh.topology.Topology;
 
-/** Runs every check. Those of the document as a whole are here; each section's own are in a class of their own. */
+/** Runs every check. The checks of the whole document are here, and each section has a class for its own. */
 public final class Lint {
     /** Finds the name that a mistyped one was meant to be. */
     public interface Speller {

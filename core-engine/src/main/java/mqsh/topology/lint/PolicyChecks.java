@@ -21,7 +21,7 @@ import mqsh.model.version.Refusal;
 import mqsh.topology.Topology;
 import mqsh.topology.TopologyPhrases;
 
-/** Policies that a broker refuses or skips, and pairs of which it is undefined which one applies. */
+/** Policies that a broker refuses or skips, and policies that tie in priority. */
 final class PolicyChecks {
     private static final List<Section<Policy>> SECTIONS = List.of(Section.POLICIES, Section.OPERATOR_POLICIES);
 
@@ -88,7 +88,9 @@ final class PolicyChecks {
                 TopologyPhrases.exchange(item.value().name()));
     }
 
-    /** A policy also reaches the built-in exchanges, which a file does not list. Those that are in use count. */
+    /**
+     * A policy also reaches the built-in exchanges, which a file does not list. This checks those that have bindings.
+     */
     void checkBuiltInAlternates(Topology topology) {
         for (ExchangeDefinition exchange : ExchangeDefinition.BUILT_IN) {
             Policy policy = topology.policies().policyFor(exchange);

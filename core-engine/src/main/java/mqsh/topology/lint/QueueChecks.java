@@ -22,7 +22,7 @@ record QueueChecks(Findings report) {
     void check(Topology topology, Item<QueueDefinition> item) {
         QueueDefinition declared = item.value();
         QueueDefinition typed = requireNonNull(topology.queue(declared.name()));
-        // The topology holds the first of its name, with the virtual host's default type.
+        // The topology has the first queue of this name, with the virtual host's default type filled in.
         QueueDefinition queue = declared.arguments().get(QueueArgument.QUEUE_TYPE.argument()) == null
                         && typed.arguments()
                                 .entries()
@@ -115,7 +115,7 @@ record QueueChecks(Findings report) {
         }
     }
 
-    /** Plugins bring arguments of their own, so only what looks like a known one is doubted. */
+    /** Plugins bring arguments of their own, so only a name that resembles a known argument is reported. */
     private void checkUnknown(Item<QueueDefinition> item, String name) {
         if (KNOWN_NAMES.contains(name)) {
             return;

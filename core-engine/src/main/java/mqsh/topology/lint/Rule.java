@@ -44,9 +44,9 @@ public enum Rule {
     public enum Level {
         /** A broker refuses it, or drops it in silence. */
         REFUSED,
-        /** A broker takes it, and it loses messages or can never work. */
+        /** A broker accepts it, but it loses messages or can never work. */
         BROKEN,
-        /** It may be meant. */
+        /** It may be intended. */
         ADVICE
     }
 

@@ -7,7 +7,7 @@ import mqsh.model.definitions.Section;
 
 /** What RabbitMQ demands of names and arguments in any section. */
 record ValueChecks(Findings report) {
-    /** What the API cannot pass on: it has no form for a null, at any depth. The embedded broker takes one. */
+    /** RabbitMQ's API refuses a null at any depth of the arguments. The embedded broker accepts one. */
     <T> void checkNoNull(Section<T> section, Item<T> item, FieldTable arguments) {
         arguments.entries().forEach((name, value) -> {
             if (report.version().isKnown() && item.position().isKnown() && hasNull(value)) {

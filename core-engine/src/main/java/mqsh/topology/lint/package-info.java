@@ -1,6 +1,6 @@
 /**
- * Finds what is wrong or doubtful in definitions. Whether a broker takes a value is asked of the model's rules, and
- * where a message goes of the router, so lint agrees with the embedded broker by construction.
+ * Finds what is wrong or doubtful in definitions. The checks use the same validation rules and the same router as the
+ * embedded broker, so the two always agree.
  */
 @NullMarked
 package mqsh.topology.lint;

@@ -10,14 +10,14 @@ import mqsh.model.policy.QueueSettings;
 import mqsh.topology.Topology;
 
 /**
- * Where a message goes when it dies in a queue.
+ * Where a message goes when a queue dead-letters it.
  *
  * @param reasons as {@code x-death} names them
  */
 public record DeadLetter(List<String> reasons, Trace onward) {
     /**
-     * Empty if the queue has no dead-letter exchange. There are several only when a headers exchange tells the reasons
-     * apart.
+     * Empty if the queue has no dead-letter exchange. There are several results only if a headers exchange routes by
+     * the reason.
      */
     public static List<DeadLetter> of(Topology topology, String queue, Envelope arrived) {
         QueueSettings settings = topology.settings(queue);

@@ -6,8 +6,7 @@ import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A trace, with the nearest misses where they are of interest: if the message misses the queue that was asked about, or
- * reaches none.
+ * A trace, with the nearest misses if the message reaches no queue, or not the queue that was asked about.
  *
  * @param furtherMisses how many were left out
  */

@@ -19,13 +19,13 @@ import mqsh.routing.Router;
 import mqsh.topology.Topology;
 import mqsh.topology.TopologyPhrases;
 
-/** A step that a message did not take, and why. Lists of them are in order of nearness. */
+/** A step that a message did not take, and why. Lists have the nearest miss first. */
 public record Miss(Hop hop, Mismatch why) {
     private static final Comparator<Miss> NEAREST =
             Comparator.comparingInt(miss -> miss.why().distance());
     private static final int ELSEWHERE = 1000;
 
-    /** The bindings, of the exchanges that the message entered, that it did not follow. */
+    /** The bindings that did not match, on every exchange that the message entered. */
     public static List<Miss> near(Trace trace) {
         List<Miss> misses = new ArrayList<>();
         for (String exchange : trace.exchanges()) {
@@ -46,7 +46,10 @@ public record Miss(Hop hop, Mismatch why) {
         return misses;
     }
 
-    /** Works back from a queue that the message missed, to each place where it could have turned that way. */
+    /**
+     * Works back from a queue that the message missed, to each exchange that the message entered and that could have
+     * led there.
+     */
     static List<Miss> onTheWayTo(String queue, Trace trace) {
         Topology topology = trace.topology();
         Map<String, List<Hop>> fallbacks = new HashMap<>();
@@ -117,7 +120,10 @@ public record Miss(Hop hop, Mismatch why) {
                 : topology.router().bindingsFrom(exchange);
     }
 
-    /** Asks a router that holds this binding alone. One that the exchange refuses might have been meant for anything. */
+    /**
+     * Whether the message would match a dropped binding. A binding with invalid arguments counts as a match, since its
+     * intent is unknown.
+     */
     private static boolean wouldFollow(Trace trace, Binding binding) {
         ExchangeDefinition source = trace.topology().exchange(binding.source());
         if (source == null || binding.source().isEmpty()) {

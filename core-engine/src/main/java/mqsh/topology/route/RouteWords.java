@@ -15,7 +15,7 @@ import mqsh.topology.Topology;
 import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the steps of a route into words, with the copy header or policy that is behind them. */
+/** Puts the steps of a route into words, and names the CC or BCC header or the policy that caused a step. */
 public final class RouteWords {
     private RouteWords() {}
 
@@ -48,7 +48,7 @@ public final class RouteWords {
         return fits(type, binding, new Envelope(envelope.message(), open)) ? Envelope.CC : Envelope.BCC;
     }
 
-    /** The policy that gives the exchange its alternate, if it is not an argument that does. */
+    /** The policy that sets the exchange's alternate exchange, or null if an argument sets it. */
     public static @Nullable String alternatePolicy(Topology topology, String exchange) {
         ExchangeDefinition definition = topology.exchange(exchange);
         return definition == null || definition.arguments().text(ExchangeDefinition.ALTERNATE_EXCHANGE) != null
@@ -56,7 +56,7 @@ public final class RouteWords {
                 : nameOf(topology.policies().policyFor(definition));
     }
 
-    /** The policy that gives the queue its dead-letter exchange, if it is not an argument that does. */
+    /** The policy that sets the queue's dead-letter exchange, or null if an argument sets it. */
     public static @Nullable String deadLetterPolicy(Topology topology, String queue) {
         QueueDefinition definition = topology.queue(queue);
         return definition == null || definition.arguments().text(QueueArgument.DEAD_LETTER_EXCHANGE.argument()) != null

@@ -23,7 +23,7 @@ import mqsh.topology.Topology;
 
 /**
  * The steps that the router takes with one message. A consistent-hash exchange's choice depends on the order of
- * binding, which definitions do not keep, so it is set aside, and all that lies behind such an exchange counts as possible.
+ * binding, which definitions do not keep, so every queue behind such an exchange counts as possible.
  */
 public final class Trace {
     private final Topology topology;
@@ -40,7 +40,7 @@ public final class Trace {
         this.envelope = envelope;
     }
 
-    /** From the message's own exchange, even if that is internal. */
+    /** Routes from the message's own exchange, even if that is internal. */
     public static Trace of(Topology topology, Envelope envelope) {
         Trace trace = new Trace(topology, envelope);
         Deque<String> choosers = new ArrayDeque<>();
@@ -67,7 +67,7 @@ public final class Trace {
         return envelope.message().exchange();
     }
 
-    /** Those that are sure to get the message. */
+    /** The queues that are sure to get the message. */
     public SortedSet<String> queues() {
         return Collections.unmodifiableSortedSet(certain);
     }
@@ -94,7 +94,10 @@ public final class Trace {
                 .toList();
     }
 
-    /** The exchanges on the way that match no binding, and whose alternate depends on a choice of policy that is in doubt. */
+    /**
+     * The exchanges on the way that match no binding, and whose alternate depends on a choice of policy that is in
+     * doubt.
+     */
     public List<String> undecided() {
         return entered.stream()
                 .filter(name -> {
@@ -139,7 +142,7 @@ public final class Trace {
         return path;
     }
 
-    /** Breadth first, as far as the next exchanges that choose. */
+    /** Breadth first, stopping at consistent-hash exchanges, which are added to {@code choosers}. */
     private void walk(String from, Set<String> queues, Deque<String> choosers) {
         Deque<String> pending = new ArrayDeque<>(List.of(from));
         while (!pending.isEmpty()) {
@@ -171,7 +174,10 @@ public final class Trace {
                         > 1;
     }
 
-    /** What an exchange does with a message does not depend on the way there, so one run of the router serves many. */
+    /**
+     * The hops out of an exchange. They do not depend on the path to it, so one run of the router records them for all
+     * later exchanges too.
+     */
     private Set<Hop> observe(String exchange) {
         if (chooses(exchange)) {
             hopsFrom.remove(exchange);

@@ -1,6 +1,6 @@
 /**
- * Explains what the router does with one message: the queues and the paths to them, what happens when the message dies
- * there, and why it missed the others.
+ * Explains what the router does with one message: the queues and the paths to them, where they would dead-letter it,
+ * and why it missed the others.
  */
 @NullMarked
 package mqsh.topology.route;

@@ -49,13 +49,13 @@ export async function request(path, query = {}, options = {}) {
 
 export const ask = async (path, query, body) => (await request(path, query, { body: body && JSON.stringify(body) })).json();
 
-/** `maybe` says what may have happened, if the failure is no refusal. */
+/** `maybe` says what may have happened, for a failure that is not a refusal. */
 export const failureWords = (failure, maybe) =>
   failure instanceof Refusal ? `Refused: ${failure.message}.` : `${maybe}: ${failure.message}.`;
 
 /**
  * Runs `work` again and again, one at a time, and less often where it takes long. It is given a function that tells
- * whether its result is still wanted. The function that is returned starts it afresh.
+ * whether its result is still wanted. Calling the returned function runs it now, and discards the result of a run in progress.
  */
 export function poll(millis, work) {
   let timer;

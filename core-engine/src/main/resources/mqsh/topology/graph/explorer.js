@@ -5,7 +5,7 @@ import { drawPicture } from './picture.js';
 import { listRoutes } from './routes.js';
 import { alongKey, around, matching, nodeId, readTopology } from './topology.js';
 
-/** Nodes and edges together. Up to the first a picture is the default, and past the second none can be read. */
+/** Both count nodes and edges. Up to EASY_PARTS the picture is the default, and past MAX_PARTS only the list is offered. */
 const EASY_PARTS = 300;
 const MAX_PARTS = 3000;
 /** A picture as small as this stays whole when something is chosen, and the rest of it fades. */
@@ -113,7 +113,7 @@ export class Explorer {
     }
   }
 
-  /** The part to show, its words, and the nodes to mark. */
+  /** The part to show, the summary line, and the nodes to mark. */
   #narrow() {
     const [topology, text, { chosen }] = [this.#topology, this.#search.value.trim(), place()];
     if (text) {

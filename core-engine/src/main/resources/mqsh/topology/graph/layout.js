@@ -6,18 +6,18 @@ export const ROW = 16;
 const PORT_GAP = 6;
 const BOX_GAP = 12;
 const SWEEPS = 4;
-/** A box with many neighbours stays this near to the first, so that it is in sight where they begin. */
+/** A box with many neighbours sits at most this far below the first of them, so that it is visible without scrolling. */
 const MAX_DROP = 160;
 
 export const middle = box => box.top + box.height / 2;
 
-/** Each node after all that lead to it. Where a cycle leaves no such node, the one nearest to an entry goes next. */
+/** Sorts the nodes topologically. Within a cycle, the node nearest to a source exchange goes next. */
 function flowOrder(nodes, out, into) {
   const after = node => out(node).map(edge => edge.to);
   const surplus = node => into(node).length - out(node).length;
   const starts = nodes.toSorted((a, b) => a.kind.localeCompare(b.kind) || surplus(a) - surplus(b));
   const ready = starts.filter(node => !into(node).length);
-  // The queues that an entry feeds come before what dead letters pass on their way back to them.
+  // The queues that a source exchange feeds come before the retry queues that dead-letter back to them.
   const nearest = reach(ready.filter(node => node.kind === 'exchange'), node => node.kind === 'exchange' ? after(node) : []);
   starts.forEach(start => reach([start], node => after(node).filter(next => !nearest.has(next))).forEach(node => nearest.add(node)));
   const fallback = nearest.values();
@@ -33,7 +33,7 @@ function flowOrder(nodes, out, into) {
   return order;
 }
 
-/** Boxes that would overlap are pooled into a block, which sits where its members want to be on average. */
+/** Moves each box of a column level with its neighbours. Boxes that would overlap form a block at their average position. */
 function align(column, neighboursOf) {
   for (const box of column) {
     const levels = (neighboursOf(box).length ? neighboursOf(box) : [box]).map(middle);

@@ -1,16 +1,16 @@
-// Draws a part of a topology as SVG. The lines of each source have a colour and an upright lane of their own.
+// Draws a part of a topology as SVG. The lines of each source have a colour and a vertical lane of their own.
 import { svg } from './dom.js';
 import { ROW, arrange, middle } from './layout.js';
 import { edgeClass, edgeWords, nodeClass, reach } from './topology.js';
 
-/** Of a monospaced font at 12 pixels, which is why text can be measured without one. */
+/** The width of a character in a monospaced font at 12 pixels, so that text need not be measured in the browser. */
 const CHARACTER = 7.25;
 const MAX_CHARACTERS = 44;
 const COUNTS_CHARACTERS = 23;
 const PAD = 10;
 const LANE = 10;
 
-/** Names tend to differ at their ends, so the middle goes. The whole text is in the tooltip and in the list. */
+/** Names tend to differ at their ends, so the middle is left out. The whole text is in the tooltip and in the list. */
 function shorten(text) {
   const letters = [...text];
   const half = MAX_CHARACTERS / 2;
@@ -27,7 +27,7 @@ function labelLines(edge, most) {
   return [{ text: edgeWords(edge) }, ...keys, { text: rest && `and ${rest} more`, isRest: true }].filter(line => line.text);
 }
 
-/** Moves each upright to the first lane that is free from its top to its bottom, and returns how many are used. */
+/** Moves each upright (a vertical piece of line) to the first lane that is free from its top to its bottom, and returns how many are used. */
 function assignLanes(uprights) {
   const ends = [];
   for (const upright of uprights.sort((a, b) => a.top - b.top)) {
@@ -97,7 +97,7 @@ function drawRoute({ edge, way, steps, backwards, port }, spans, view, withLabel
     withLabel && port.label.map(label));
 }
 
-/** `view` is the explorer's: what to do on a click, what to mark, and how much room there is. */
+/** `view` comes from the explorer, and says what to do on a click, what to mark, and how much room there is. */
 export function drawPicture(part, view) {
   // An edge from the default exchange to each queue would cross the whole picture and say nothing new.
   const edges = part.edges.filter(edge => edge.from.name !== '');

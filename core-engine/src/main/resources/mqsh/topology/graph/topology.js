@@ -32,7 +32,7 @@ export function reach(first, next) {
   return found;
 }
 
-/** The edges that a message can take from these nodes on, until it rests in a queue. */
+/** The edges that a message can take from these nodes on, until it reaches a queue. */
 const downstream = nodes =>
   [...reach(nodes, node => node.out.map(edge => edge.to).filter(to => to.kind === 'exchange'))].flatMap(node => node.out);
 
@@ -41,7 +41,7 @@ function partOf(topology, nodes, edges) {
   return { nodes: topology.nodes.filter(node => kept.has(node)), edges };
 }
 
-/** What leads to a node and from it. Dead letters are followed for one death, as a shared retry exchange leads everywhere. */
+/** What leads to a node and from it. It follows one dead-letter step, since a shared retry exchange would bring in everything. */
 export function around(topology, node) {
   const before = reach([node], each => each.into.map(edge => edge.from).filter(from => from.kind === 'exchange'));
   const routed = downstream([node]);

@@ -38,8 +38,8 @@ public final class FaultCommand {
     private static final String PATH = "mqsh/faults";
     private static final String UNDO = " To end it: mqsh fault clear";
 
-    /** Which publishes a fault strikes. */
-    static final class Victims {
+    /** The options that select the publishes to which a fault applies. */
+    static final class AffectedPublishes {
         @Option(
                 names = {"-n", "--count"},
                 paramLabel = "N",
@@ -52,7 +52,7 @@ public final class FaultCommand {
                 description = "Only those with this routing key, which for a queue is its name.")
         private @Nullable String key;
 
-        void strike(Invocation invocation, String fault, ObjectNode body, String fate) {
+        void inject(Invocation invocation, String fault, ObjectNode body, String outcome) {
             if (count != null) {
                 body.put("count", ReadOptions.count(count, 1));
             }
@@ -61,7 +61,8 @@ public final class FaultCommand {
             }
             String which = (count == null ? "Messages" : "The next " + Words.messages(count))
                     + (key == null ? "" : " with key '" + key + "'");
-            inject(invocation, fault, body, which + " will be " + fate + "." + (count == null ? UNDO : ""));
+            FaultCommand.inject(
+                    invocation, fault, body, which + " will be " + outcome + "." + (count == null ? UNDO : ""));
         }
     }
 
@@ -88,15 +89,15 @@ public final class FaultCommand {
 
     @Command(
             name = "nack",
-            description = "Refuse publishes. A publisher without confirms loses them unawares.",
+            description = "Refuse publishes. A publisher without confirms loses them without noticing.",
             footer = {"mqsh fault nack --count 3", "mqsh fault nack --key orders"})
     static final class Nack implements Action.Writes {
         @Mixin
-        private Victims victims = new Victims();
+        private AffectedPublishes publishes = new AffectedPublishes();
 
         @Override
         public void run(Invocation invocation) {
-            victims.strike(invocation, "nack", Json.object(), "nacked");
+            publishes.inject(invocation, "nack", Json.object(), "nacked");
         }
     }
 
@@ -106,11 +107,11 @@ public final class FaultCommand {
         private Duration time;
 
         @Mixin
-        private Victims victims = new Victims();
+        private AffectedPublishes publishes = new AffectedPublishes();
 
         @Override
         public void run(Invocation invocation) {
-            victims.strike(invocation, "delay", lasting(time), "delayed by " + Durations.format(time));
+            publishes.inject(invocation, "delay", lasting(time), "delayed by " + Durations.format(time));
         }
     }
 
@@ -120,11 +121,11 @@ public final class FaultCommand {
             footer = "mqsh fault duplicate --count 1")
     static final class Duplicate implements Action.Writes {
         @Mixin
-        private Victims victims = new Victims();
+        private AffectedPublishes publishes = new AffectedPublishes();
 
         @Override
         public void run(Invocation invocation) {
-            victims.strike(invocation, "duplicate", Json.object(), "delivered twice");
+            publishes.inject(invocation, "duplicate", Json.object(), "delivered twice");
         }
     }
 
@@ -190,7 +191,7 @@ public final class FaultCommand {
         invocation.out().result(result);
     }
 
-    /** The broker itself is asked what it is, so that nothing is ever sent to another's API. */
+    /** Checks the product on the AMQP connection first, so that no fault request goes to a real broker's API. */
     private static ManagementApi api(Invocation invocation) {
         Broker broker = invocation.broker();
         if (broker.capability(ExchangeAdmin.class).isEmpty()

@@ -64,7 +64,7 @@ public final class ServeCommand implements Action.Writes {
     }
 
     private static void runBeside(ServedBroker broker, List<String> command, Invocation invocation) {
-        Environment environment = broker.shownIn(invocation.environment());
+        Environment environment = broker.addVariablesTo(invocation.environment());
         Session session = invocation.session().withDefaults(new GlobalOptions()).withEnvironment(environment);
         int status = Child.start(command, session, invocation.cancellation()).await(invocation.cancellation());
         if (status != 0) {

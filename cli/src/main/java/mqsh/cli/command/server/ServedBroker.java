@@ -5,11 +5,11 @@ import mqsh.cli.support.Environment;
 
 /** A broker that {@code serve} has started. */
 interface ServedBroker extends AutoCloseable {
-    /** By their schemes, in the order of printing, and without passwords. */
+    /** The URLs by scheme, in the order in which they are printed, and without passwords. */
     Map<String, String> urls();
 
     /** The environment in which a command finds this broker. */
-    Environment shownIn(Environment environment);
+    Environment addVariablesTo(Environment environment);
 
     @Override
     void close();

@@ -38,7 +38,7 @@ record ServedEmbeddedBroker(EmbeddedBroker broker, @Nullable String user) implem
     }
 
     @Override
-    public Environment shownIn(Environment environment) {
+    public Environment addVariablesTo(Environment environment) {
         boolean ownVhosts = broker.call(node -> node.virtualHosts().size() > 1);
         return SpringBoot.forRabbitMq(environment, BrokerUrl.parse(broker.amqpUrl()), ownVhosts)
                 .with("MQSH_URL", broker.amqpUrl())

@@ -73,7 +73,7 @@ final class ServedJmsBroker implements ServedBroker {
     }
 
     @Override
-    public Environment shownIn(Environment environment) {
+    public Environment addVariablesTo(Environment environment) {
         return SpringBoot.forJms(environment, broker)
                 .with("MQSH_URL", withPassword(broker))
                 .with("MQSH_API", withPassword(api))

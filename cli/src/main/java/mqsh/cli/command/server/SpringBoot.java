@@ -10,7 +10,7 @@ import mqsh.cli.support.Environment;
 final class SpringBoot {
     private SpringBoot() {}
 
-    /** @param ownVhosts the broker has virtual hosts besides {@code /}, so the application's choice of one stands */
+    /** @param ownVhosts the broker has virtual hosts besides {@code /}, so the application keeps its own setting */
     static Environment forRabbitMq(Environment environment, BrokerUrl url, boolean ownVhosts) {
         Map<String, String> properties = new HashMap<>(Map.of(
                 "HOST", url.host().name(),
