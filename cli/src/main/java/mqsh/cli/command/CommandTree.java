@@ -118,6 +118,13 @@ final class CommandTree {
         CommandSpec chosen = result.commandSpec();
         options.timeout = result.matchedOptionValue("--timeout", null);
         if (help) {
+            UsageErrors.refuseHostAfterHelp(arguments, chosen);
+            // With --help, picocli overlooks an unknown command, and the page shown would be another's.
+            boolean takesCommand =
+                    chosen.parent() == null || !chosen.subcommands().isEmpty();
+            if (takesCommand && !result.unmatched().isEmpty()) {
+                throw UsageErrors.unmatched(result.unmatched(), chosen, catalog);
+            }
             return HelpPages.of(chosen);
         }
         if (chosen.userObject() instanceof Action action) {

@@ -11,9 +11,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Style;
-import mqsh.cli.support.Suggestions;
+import mqsh.cli.support.Stty;
 import mqsh.cli.support.Words;
 import picocli.CommandLine;
 import picocli.CommandLine.Help;
@@ -31,7 +30,9 @@ public final class HelpPages {
     public static final int NAMED_ONLY = 80;
 
     private static final int WIDTH = 100;
+    private static final int LEAST_WIDTH = 60;
     private static final int NAMES_WIDTH = 24;
+    private static final String SEE_OPTIONS = "To choose the broker, TLS or the output format: mqsh options";
 
     /** A command that is itself a page of help. */
     public interface Topic extends Action.Reads {}
@@ -74,7 +75,7 @@ public final class HelpPages {
 
     private static Help help(CommandSpec command, Invocation invocation) {
         command.usageMessage()
-                .width(WIDTH)
+                .width(width(invocation))
                 .longOptionsMaxWidth(NAMES_WIDTH)
                 .abbreviateSynopsis(true)
                 .sortOptions(false);
@@ -82,10 +83,21 @@ public final class HelpPages {
         return new Help(command, Help.defaultColorScheme(invocation.out().isColoured() ? Help.Ansi.ON : Help.Ansi.OFF));
     }
 
+    private static int width(Invocation invocation) {
+        boolean atTerminal =
+                invocation.out().isTerminal() && invocation.console().inIsTerminal();
+        return atTerminal
+                ? Math.max(
+                        LEAST_WIDTH,
+                        Math.min(
+                                WIDTH, new Stty(invocation.environment()).size().columns()))
+                : WIDTH;
+    }
+
     private static String overview(Invocation invocation) {
         Help help = help(invocation.session().commandTree().getCommandSpec(), invocation);
-        return opening(help) + commands(invocation)
-                + "\nOne command: mqsh help COMMAND. Choosing a broker, TLS, output and exit status: mqsh options";
+        return opening(help) + commands(invocation) + "\nTo see what one command does: mqsh help COMMAND\n"
+                + SEE_OPTIONS;
     }
 
     /** Every command in a line, by job. */
@@ -118,11 +130,14 @@ public final class HelpPages {
     /** A command's page with every option explained. */
     public static String inFull(List<String> words, Invocation invocation) {
         CommandLine command = invocation.session().commandTree();
-        for (String word : words) {
-            Set<String> known = command.getSubcommands().keySet();
-            command = command.getSubcommands().get(word);
+        for (int i = 0; i < words.size(); i++) {
+            CommandLine parent = command;
+            command = parent.getSubcommands().get(words.get(i));
             if (command == null) {
-                throw new UsageException("unknown command '" + word + "'").and(Suggestions.didYouMean(word, known));
+                throw UsageErrors.unmatched(
+                        words.subList(i, words.size()),
+                        parent.getCommandSpec(),
+                        invocation.session().catalog());
             }
         }
         return page(help(command.getCommandSpec(), invocation), true);
@@ -148,10 +163,13 @@ public final class HelpPages {
                         ? ""
                         : "\n" + (command.subcommands().isEmpty() ? "Options" : "Commands") + ":\n" + terms)
                 + "\n"
-                + names("Also:", named)
-                + names("On some brokers:", specific)
-                + (named.isEmpty() && specific.isEmpty() ? "" : "Those in full: mqsh manual " + name + ". ")
-                + "Choosing a broker, TLS and output: mqsh options";
+                + names(named, command.usageMessage().width())
+                + (named.isEmpty() && specific.isEmpty()
+                        ? ""
+                        : "To see every option"
+                                + (specific.isEmpty() ? " explained" : ", also those for particular brokers")
+                                + ": mqsh manual " + name + "\n")
+                + SEE_OPTIONS;
     }
 
     /** The options that every command takes, and the exit status. */
@@ -192,13 +210,13 @@ public final class HelpPages {
                                 examples(subcommand.getCommandSpec()).limit(1));
     }
 
-    private static String names(String label, List<OptionSpec> options) {
-        StringBuilder text = new StringBuilder(label);
+    private static String names(List<OptionSpec> options, int width) {
+        StringBuilder text = new StringBuilder("Also:");
         for (OptionSpec option : options) {
             boolean fits = text.length()
                             - text.lastIndexOf("\n")
                             + option.longestName().length()
-                    < WIDTH;
+                    < width;
             text.append(fits ? " " : "\n  ").append(option.longestName());
         }
         return options.isEmpty() ? "" : text + "\n";

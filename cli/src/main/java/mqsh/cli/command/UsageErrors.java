@@ -4,6 +4,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Suggestions;
@@ -12,15 +14,11 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.UnmatchedArgumentException;
 
-/** Turns picocli's complaints into one line with a next step. */
+/** Turns picocli's errors into one line with a next step. */
 final class UsageErrors {
-
     private UsageErrors() {}
 
     static Failure explain(ParameterException e, List<String> line, Catalog catalog) {
-        if (e.getCause() instanceof Failure failure) {
-            return e.getArgSpec() instanceof OptionSpec option ? failure.at(option.longestName()) : failure;
-        }
         CommandSpec command = e.getCommandLine().getCommandSpec();
         // In "declare queue x", the mistake is the first word, whatever picocli made of the rest.
         List<String> atRoot = command.root().commandLine().getUnmatchedArguments();
@@ -28,48 +26,107 @@ final class UsageErrors {
             return unmatched(line.subList(line.indexOf(atRoot.get(0)), line.size()), command.root(), catalog)
                     .and("See: mqsh --help");
         }
-        Failure failure = e instanceof UnmatchedArgumentException unmatched
-                        && !unmatched.getUnmatched().isEmpty()
-                ? unmatched(unmatched.getUnmatched(), command, catalog)
-                : new UsageException(lowerFirst(String.valueOf(e.getMessage())));
+        if (e.getCause() instanceof Failure failure) {
+            return e.getArgSpec() instanceof OptionSpec option
+                    ? failure.at(option.longestName())
+                            .and(ForeignOptions.adviceOnValue(option.longestName(), String.valueOf(e.getValue())))
+                    : failure;
+        }
+        // An unknown option often takes the place of a required argument, and is the more useful thing to report.
+        List<String> unknown = e instanceof UnmatchedArgumentException unmatched
+                ? unmatched.getUnmatched()
+                : e.getCommandLine().getUnmatchedArguments();
+        Failure failure = unknown.isEmpty()
+                ? new UsageException(lowerFirst(String.valueOf(e.getMessage())))
+                : unmatched(unknown, command, catalog);
         return failure.and("See: " + command.qualifiedName() + " --help");
     }
 
-    private static Failure unmatched(List<String> words, CommandSpec command, Catalog catalog) {
-        String argument = words.get(0);
-        if (argument.startsWith("-") && argument.length() > 1) {
-            String option = argument.split("=", 2)[0];
-            String known = OtherWords.forOption(option, command);
-            String suggestion = known.isEmpty()
-                    ? Suggestions.didYouMean(option, command.optionsMap().keySet())
-                    : known;
-            return new UsageException("unknown option '" + option + "'")
-                    .and(
-                            suggestion.isEmpty()
-                                            && !command.positionalParameters().isEmpty()
-                                    ? "Put -- before an argument that begins with a dash"
-                                    : suggestion);
+    /** Other tools name the host with {@code -h}. Printing the help and exiting 0 would pass for a message sent. */
+    static void refuseHostAfterHelp(List<String> line, CommandSpec command) {
+        int next = line.indexOf("-h") + 1;
+        boolean hasValue = next > 0 && next < line.size() && !line.get(next).startsWith("-");
+        if (hasValue && !List.of(command.qualifiedName().split(" ")).contains(line.get(next))) {
+            throw new UsageException("-h shows the help, and takes no value").and(ForeignOptions.USE_URL);
         }
-        Collection<String> commands = command.parent() == null
-                ? catalog.names()
-                : command.subcommands().keySet();
-        return commands.isEmpty()
-                ? new UsageException("unexpected argument '" + argument + "'. Quote text that has spaces")
-                : new UsageException("unknown command '" + argument + "'")
-                        .and(suggestCommand(
-                                argument,
-                                commands,
-                                command.parent() == null
-                                        ? OtherWords.topLevel(words, catalog)
-                                        : OtherWords.command(argument, commands)));
     }
 
-    private static String suggestCommand(String typed, Collection<String> commands, Optional<String> ours) {
-        if (typed.contains("://") || typed.equals("connect")) {
-            return "Name the broker with -u URL";
+    /** @param words from the first that the command does not know */
+    static Failure unmatched(List<String> words, CommandSpec command, Catalog catalog) {
+        String word = words.get(0);
+        List<String> path =
+                Stream.of(command.qualifiedName().split(" ")).skip(1).toList();
+        List<String> typed = Stream.concat(path.stream(), words.stream()).toList();
+        if (word.startsWith("-") && word.length() > 1) {
+            return unknownOption(word.split("=", 2)[0], command, typed);
         }
-        return ours.map(command -> "Did you mean '" + command + "'?")
-                .orElseGet(() -> Suggestions.didYouMean(typed, commands));
+        if (path.isEmpty()) {
+            return unknownCommand(word, catalog.names(), new ForeignCommands(catalog).suggest(typed));
+        }
+        Set<String> subcommands = command.subcommands().keySet();
+        if (subcommands.isEmpty()) {
+            return unexpectedArgument(word, command, typed);
+        }
+        Optional<String> meant = otherCommand(typed, command)
+                .or(() -> ForeignCommands.among(word, subcommands))
+                .or(() -> Suggestions.closest(word, subcommands))
+                .or(() -> new ForeignCommands(catalog).suggest(words).filter(ours -> !ours.contains(" ")));
+        return unknownCommand(word, subcommands, meant)
+                .and(meant.isEmpty() ? "Choose one of: " + String.join(", ", subcommands) : "");
+    }
+
+    private static Optional<String> otherCommand(List<String> typed, CommandSpec command) {
+        return ForeignCommands.phrase(typed)
+                .filter(ours -> !command.qualifiedName().equals("mqsh " + ours));
+    }
+
+    private static Failure unknownOption(String option, CommandSpec command, List<String> typed) {
+        Optional<String> otherCommand =
+                command.subcommands().isEmpty() ? Optional.empty() : otherCommand(typed, command);
+        String advice = Stream.of(
+                        otherCommand.map(UsageErrors::didYouMean).orElse(""),
+                        ForeignOptions.advice(option, command),
+                        // Every short option is one letter away from every other.
+                        option.length() > 2
+                                ? Suggestions.didYouMean(
+                                        option, command.optionsMap().keySet())
+                                : "",
+                        command.positionalParameters().isEmpty()
+                                ? ""
+                                : "Put -- before an argument that begins with a dash")
+                .filter(sentence -> !sentence.isEmpty())
+                .findFirst()
+                .orElse("");
+        return new UsageException("unknown option '" + option + "'").and(advice);
+    }
+
+    private static Failure unknownCommand(String word, Collection<String> known, Optional<String> meant) {
+        return new UsageException("unknown command '" + word + "'")
+                .and(
+                        word.contains("://") || word.equals("connect")
+                                ? "Name the broker with -u URL"
+                                : meant.map(UsageErrors::didYouMean)
+                                        .orElseGet(() -> Suggestions.didYouMean(word, known)));
+    }
+
+    private static Failure unexpectedArgument(String word, CommandSpec command, List<String> typed) {
+        String advice;
+        if (word.matches("\\w+=.*")) {
+            advice = "mqsh takes no NAME=VALUE here. Write: " + ForeignOptions.synopsis(command) + " [OPTIONS]";
+        } else if (!command.positionalParameters().isEmpty()) {
+            advice = "Quote text that has spaces";
+        } else if (command.findOption("--columns") != null && !word.matches("list|ls")) {
+            advice = "To choose rows, use --pattern GLOB, and to choose fields, --columns FIELD,...";
+        } else {
+            advice = otherCommand(typed, command)
+                    .map(UsageErrors::didYouMean)
+                    .orElse(command.qualifiedName() + " takes no arguments");
+        }
+        return new UsageException("unexpected argument '" + word + "'").and(advice);
+    }
+
+    private static String didYouMean(String command) {
+        return "Did you mean '" + command + "'?";
     }
 
     private static String lowerFirst(String text) {

@@ -10,6 +10,7 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Contexts;
+import mqsh.cli.command.ForeignCommands;
 import mqsh.cli.command.HelpPages;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.Session;
@@ -74,7 +75,7 @@ final class Interpreter {
 
     private void suggestBuiltin(String word) {
         List<String> known = new ArrayList<>(session.catalog().names());
-        if (!known.contains(word)) {
+        if (!known.contains(word) && !ForeignCommands.isKnown(word)) {
             Stream.of(Builtin.values()).map(Builtin::word).forEach(known::add);
             if (Builtin.named(Suggestions.closest(word, known).orElse("")) != null) {
                 throw new UsageException("unknown command '" + word + "'").and(Suggestions.didYouMean(word, known));

@@ -57,11 +57,10 @@ final class LineAssistant implements Completer, Highlighter {
 
     private List<String> values(String kind, LineParser.Typed typed) {
         return switch (kind) {
-            case "queue", "destination", "topic", "subscription", "client", "exchange", "context", "vhost" ->
-                names.of(kind, typed.before());
+            case "text" -> List.of();
             case "job" -> jobs.numbers();
             case "file" -> files(typed.word().substring(0, typed.word().lastIndexOf('/') + 1));
-            default -> kind.startsWith("=") ? List.of(kind.substring(1).split(",")) : List.of();
+            default -> kind.startsWith("=") ? List.of(kind.substring(1).split(",")) : names.of(kind, typed.before());
         };
     }
 

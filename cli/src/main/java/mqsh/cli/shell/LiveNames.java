@@ -30,7 +30,17 @@ final class LiveNames {
     static final String CLIENT = "client";
 
     private static final long PATIENCE_MILLIS = 3_000;
-    private static final List<String> CHOOSING = List.of("-u", "--url", "--context", "--vhost", "--api", "--ca-file");
+    private static final List<String> CHOOSING = List.of(
+            "-u",
+            "--url",
+            "--context",
+            "--vhost",
+            "--api",
+            "--ca-file",
+            "--cert-file",
+            "--key-file",
+            "--http-header",
+            "--jar");
 
     private final Supplier<Session> session;
     private final Map<List<String>, CompletableFuture<List<JsonNode>>> asked = new ConcurrentHashMap<>();

@@ -23,6 +23,46 @@ final class Vocabulary {
     /** The path of the options that every command takes. */
     static final String EVERYWHERE = "*";
 
+    /** The word of the entry for every argument after the numbered ones, where the last may be repeated. */
+    private static final String FURTHER_ARGUMENTS = "...";
+
+    /** The labels of the values that name something on the broker, each with the command that lists those. */
+    private static final Map<String, String> LISTED_BY = Map.of(
+            "TOPIC",
+            "topic",
+            "EXCHANGE",
+            "exchange",
+            "VHOST",
+            "vhost",
+            "USER",
+            "user",
+            "POLICY",
+            "policy",
+            "SHOVEL",
+            "shovel",
+            "UPSTREAM",
+            "federation",
+            "CONNECTION",
+            "connection",
+            "CHANNEL",
+            "channel",
+            "FLAG",
+            "feature");
+
+    /** The usual values of options and arguments that take free text, by command and by option or label. */
+    private static final Map<String, String> CHOICES = Map.ofEntries(
+            Map.entry("queue create --type", "classic,quorum,stream"),
+            Map.entry("queue migrate --type", "classic,quorum,stream"),
+            Map.entry("exchange create --type", "direct,fanout,topic,headers"),
+            Map.entry("bind --match", "all,any"),
+            Map.entry("unbind --match", "all,any"),
+            Map.entry("topology show --format", "tree,mermaid,dot,html"),
+            Map.entry("topology export --format", "json,yaml"),
+            Map.entry("top --sort", "messages,in,out,consumers,name"),
+            Map.entry("policy set --apply-to", "all,queues,exchanges,classic_queues,quorum_queues,streams"),
+            Map.entry("limit set LIMIT", "max-connections,max-queues,max-channels"),
+            Map.entry("limit delete LIMIT", "max-connections,max-queues,max-channels"));
+
     /**
      * One thing that may follow a command.
      *
@@ -107,6 +147,7 @@ final class Vocabulary {
     /** The kind of value that belongs there. */
     String expected(Place place) {
         Entry entry = place.option() != null ? place.option() : find(place.path(), String.valueOf(place.arguments()));
+        entry = entry == null ? find(place.path(), FURTHER_ARGUMENTS) : entry;
         return entry == null ? "text" : entry.kind();
     }
 
@@ -148,6 +189,9 @@ final class Vocabulary {
                     kind(argument, ""),
                     argument.arity().min() == 0 && !label.contains("[") ? "[" + label + "]" : label,
                     ""));
+            if (argument.isMultiValue() && (label.equals("QUEUE") || LISTED_BY.containsKey(label))) {
+                add(new Entry(path, FURTHER_ARGUMENTS, kind(argument, ""), label, ""));
+            }
         }
         for (CommandLine subcommand : new LinkedHashSet<>(command.subcommands().values())) {
             CommandSpec spec = subcommand.getCommandSpec();
@@ -178,6 +222,11 @@ final class Vocabulary {
         if (argument.completionCandidates() != null) {
             return "=" + String.join(",", argument.completionCandidates()).toLowerCase(Locale.ROOT);
         }
+        String choices = CHOICES.get((argument.command().qualifiedName() + " " + (option.isEmpty() ? label : option))
+                .substring("mqsh ".length()));
+        if (choices != null) {
+            return "=" + choices;
+        }
         if (option.endsWith("-context") || label.equals("CONTEXT")) {
             return "context";
         }
@@ -191,8 +240,8 @@ final class Vocabulary {
         if (option.equals("--client-id")) {
             return LiveNames.CLIENT;
         }
-        if (label.equals("TOPIC")) {
-            return "topic";
+        if (LISTED_BY.containsKey(label)) {
+            return LISTED_BY.get(label);
         }
         // With --durable, a topic stands where a queue does.
         if (label.equals("DEST")
@@ -204,9 +253,7 @@ final class Vocabulary {
         if (option.equals("--queue") || label.equals("QUEUE")) {
             return "queue";
         }
-        if (label.equals("EXCHANGE")) {
-            return "exchange";
-        }
+
         if (argument.type() == Path.class || label.matches("(FILE|DIR|PEM).*") || option.equals("--jar")) {
             return "file";
         }

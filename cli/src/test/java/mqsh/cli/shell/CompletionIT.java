@@ -53,6 +53,10 @@ class CompletionIT extends OnEmbedded {
             pane.type("-u " + broker.amqpUrl() + " --api " + broker.apiUrl() + " bi\t")
                     .endsWith("big\\ orders");
             pane.press("C-u").type("mqsh send --unor\t --cou\t").endsWith("send --unor --count");
+            pane.press("C-u").type("mqsh queue re\t").endsWith("queue rebalance");
+            pane.press("C-u").type("mqsh queue mig\t--ty\tq\t").endsWith("queue migrate --type quorum");
+            pane.press("C-u").type("mqsh user delete \t").endsWith("user delete mqsh");
+            pane.press("C-u").type("mqsh exchange delete a amq.to\t").endsWith("delete a amq.topic");
             pane.press("C-u").type("mqsh run chec\t").endsWith("mqsh run checks.mqsh");
         }
     }

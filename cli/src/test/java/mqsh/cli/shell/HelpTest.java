@@ -1,9 +1,16 @@
 package mqsh.cli.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import mqsh.cli.command.HelpPages;
 import mqsh.cli.testing.Cli;
@@ -75,7 +82,56 @@ class HelpTest {
                 .contains("--nodes", "--body-type")
                 .doesNotContain("--create", "--header");
         assertThat(unfit("receive", "-u", "artemis://mq")).contains("--offset").doesNotContain("--selector");
+        assertThat(unfit("-u", "amqp://mq", "queue")).contains("pause").doesNotContain("migrate");
+        assertThat(unfit("-u", "amqp://mq", "queue", "create"))
+                .contains("--address")
+                .doesNotContain("--type");
+        assertThat(unfit("-u", "activemq://mq", "send")).contains("--exchange", "--vhost");
+        assertThat(unfit("-u", "mem:")).contains("shovel");
         assertThat(unfit("--context", "typo")).isEmpty();
+    }
+
+    /** The table in the docs is itself tested against the brokers. */
+    @ParameterizedTest
+    @CsvSource({
+        "1, amqp://mq",
+        "2, activemq://mq",
+        "3, artemis://mq",
+        "4, ibmmq://mq/QM",
+        "5, jms:x",
+        "6, stomp://mq",
+        "7, ajax+http://mq",
+        "9, ignite://mq",
+        "10, mqtt://mq"
+    })
+    void completionOffersWhatTheTableOfBrokersSays(int column, String url) throws IOException {
+        List<String> hidden = unfit("-u", url);
+        Set<String> working = new HashSet<>();
+        Set<String> lacking = new HashSet<>();
+        for (String row : Files.readAllLines(Path.of("../docs/brokers.md"))) {
+            String[] cells = row.substring(Math.min(1, row.length())).split("\\|", -1);
+            if (row.startsWith("| `") && cells.length > 11) {
+                Pattern.compile("`([a-z-]+)")
+                        .matcher(cells[0])
+                        .results()
+                        .forEach(command ->
+                                (cells[column].strip().equals("no") ? lacking : working).add(command.group(1)));
+            }
+        }
+        // The table tries these on queues, and they also work on topics or on files.
+        lacking.removeAll(List.of(
+                "receive", "expect", "replay", "request", "reply", "dump", "move", "topic", "route", "topology"));
+        lacking.removeAll(working);
+
+        assertThat(hidden).doesNotContainAnyElementsOf(working).containsAll(lacking);
+    }
+
+    @Test
+    void inAScriptAnotherToolsWordIsNoTypoForABuiltin() {
+        Cli.in(home)
+                .withInput(new ByteArrayInputStream("get orders".getBytes(UTF_8)))
+                .run("run", "-")
+                .assertFailed(2, "'receive'");
     }
 
     private List<String> unfit(String... words) {
@@ -106,7 +162,27 @@ class HelpTest {
         "policies, 'policy list'",
         "queue list --host mq, -u amqp://",
         "send --payload x, mqsh send DEST BODY",
-        "peek q --limit 1, '--count'"
+        "peek q --limit 1, '--count'",
+        "purge --help, 'queue purge'",
+        "set_user_tags a b, 'user tags'",
+        "clear_permissions a, 'permission delete'",
+        "list_user_topic_permissions a, 'topic-permission list'",
+        "close_all_user_connections a, 'connection close'",
+        "feature_flags list, 'feature list'",
+        "queue create name=a durable=true, mqsh queue create QUEUE",
+        "queue bind a to b, 'bind'",
+        "amqp-declare-queue -q a, 'queue create'",
+        "consumer --destination queue://a, 'receive'",
+        "queue stat, 'queue list'",
+        "peek --queue a, mqsh peek QUEUE",
+        "mosquitto_sub -t a, 'subscribe'",
+        "send -h localhost orders x, -u amqp://",
+        "subscribe -t a/b, topic://NAME",
+        "-P -b host, 'send'",
+        "stream view a, 'peek'",
+        "queue create a --durable, created durable",
+        "queue delete a -f, '--force'",
+        "dead-letters orders, Choose one of: list"
     })
     void aMistakeGetsASuggestion(String line, String suggestion) {
         Cli.in(home).run(line.split(" ")).assertFailed(2, suggestion);

@@ -22,8 +22,6 @@ final class Screen implements AutoCloseable {
 
     private static final String LEAVE = "\033[?7h\033[?25h\033[?1049l";
 
-    record Size(int rows, int columns) {}
-
     private final Invocation invocation;
     private final Stty stty;
     private final String savedMode;
@@ -45,11 +43,8 @@ final class Screen implements AutoCloseable {
         return resized.getAndSet(false);
     }
 
-    void draw(Function<Size, List<String>> view) {
-        String[] measured = stty.run("size").split(" ", -1);
-        Size size = measured.length == 2 && !measured[0].equals("0")
-                ? new Size(Integer.parseInt(measured[0]), Integer.parseInt(measured[1]))
-                : new Size(24, 80);
+    void draw(Function<Stty.Size, List<String>> view) {
+        Stty.Size size = stty.size();
         List<String> lines = view.apply(size);
         write("\033[H\033[2K" + String.join("\r\n\033[2K", lines.subList(0, Math.min(lines.size(), size.rows()))));
     }

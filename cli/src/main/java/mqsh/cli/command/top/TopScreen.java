@@ -15,6 +15,7 @@ import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Style;
 import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Stty;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -145,7 +146,7 @@ final class TopScreen {
         return true;
     }
 
-    private List<String> lines(Screen.Size size) {
+    private List<String> lines(Stty.Size size) {
         Output out = invocation.out();
         TopView page = details == null ? table : details.page();
         List<String> lines = new ArrayList<>();
