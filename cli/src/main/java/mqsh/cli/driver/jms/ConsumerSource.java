@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Takes messages from a queue or a durable subscription, and has the broker send no more than may be held. */
 final class ConsumerSource implements Source {
-    private static final int ACKNOWLEDGED_TOGETHER = 256;
+    private static final int ACKNOWLEDGED_TOGETHER = 1024;
     private static final Duration ON_ITS_WAY = Duration.ofMillis(20);
 
     private final Lease lease;

@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntPredicate;
+import java.util.stream.Collectors;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import org.apache.activemq.ActiveMQConnectionFactory;
@@ -170,5 +174,23 @@ class ActiveMqTest implements PromiseContract {
         client(session -> mqsh().run(
                         "move", queue, session.createTemporaryQueue().getQueueName())
                 .assertFailed(6, "temporary", "--force"));
+    }
+
+    @Test
+    void acknowledgingRunsOfMessagesLeavesEveryOneThatWasPassedOver() {
+        String queue = queueOf(1500);
+        IntPredicate stays = n -> n == 1 || n % 400 == 0 || n % 400 == 2;
+        Map<Boolean, List<String>> expected =
+                numbers(1, 1500).stream().collect(Collectors.partitioningBy(n -> stays.test(Integer.parseInt(n))));
+
+        assertThat(mqsh().ok(
+                                "receive",
+                                queue,
+                                "--all",
+                                "--where",
+                                ".json != 1 and .json % 400 != 0 and .json % 400 != 2")
+                        .lines())
+                .isEqualTo(expected.get(false));
+        assertThat(drain(queue)).isEqualTo(expected.get(true));
     }
 }

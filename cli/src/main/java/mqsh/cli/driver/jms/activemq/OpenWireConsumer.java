@@ -76,16 +76,28 @@ final class OpenWireConsumer {
         lease.post(() -> connection.asyncSendPacket(control));
     }
 
-    /** On the lease's thread. The broker works in order, so its answer to the last is one to all. */
-    void acknowledgeEach(List<jakarta.jms.Message> messages) throws JMSException {
-        for (int i = 0; i < messages.size(); i++) {
-            MessageAck ack = ack((ActiveMQMessage) messages.get(i), MessageAck.INDIVIDUAL_ACK_TYPE, 1);
-            if (i + 1 < messages.size()) {
-                connection.asyncSendPacket(ack);
-            } else {
-                connection.syncSendPacket(ack);
-            }
+    /**
+     * Acknowledges runs of messages. A run must hold all that the broker sent from its first message to its last. Call it
+     * on the lease's thread.
+     *
+     * <p>The broker syncs its journal for every message of an acknowledgement that asks for a response. So only the very
+     * last message asks for one, and since the broker works in order, that response confirms all.
+     */
+    void acknowledge(List<List<ActiveMQMessage>> runs, ActiveMQMessage last) throws JMSException {
+        for (List<ActiveMQMessage> run : runs) {
+            MessageAck ack = ack(
+                    run.get(run.size() - 1),
+                    run.size() == 1 ? MessageAck.INDIVIDUAL_ACK_TYPE : MessageAck.STANDARD_ACK_TYPE,
+                    run.size());
+            ack.setFirstMessageId(run.get(0).getMessageId());
+            connection.asyncSendPacket(ack);
         }
+        connection.syncSendPacket(ack(last, MessageAck.INDIVIDUAL_ACK_TYPE, 1));
+    }
+
+    /** A wildcard can match the same message on two topics, so its id does not mark the start or the end of a run. */
+    boolean canAcknowledgeRuns() {
+        return !info.getDestination().isPattern() && !info.getDestination().isComposite();
     }
 
     /** For a browser, which removes nothing by it and is sent more. */
