@@ -13,7 +13,7 @@ mqsh run - <<'END'
 wait --queue orders --consumers 1 --timeout 2m
 
 # The tax office's subscription keeps the large invoices while it is away.
-expect topic://invoices --durable audit --client-id tax --selector 'total >= 100' --none --timeout 1ms
+expect topic://invoices --durable audit --client-id tax --selector 'total >= 100' --create --none --timeout 1ms
 
 # An order is invoiced.
 expect topic://invoices --where '.json.order == 1' --timeout 1m -- mqsh send orders '{"id": 1, "total": 20}'

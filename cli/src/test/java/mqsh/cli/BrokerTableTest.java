@@ -132,6 +132,7 @@ class BrokerTableTest {
         if (column.admin() != null && commands.contains("QUEUE")) {
             column.admin().ok("queue", "create", queue);
             column.admin().ok("queue", "create", queue + "b");
+            Stream.of(queue, queue + "b").forEach(name -> ClientJars.nameQueue(home.resolve("qpid.properties"), name));
         }
         return Stream.of(commands.replace("`", "").split(", ", -1))
                 .map(command -> verdict(

@@ -23,11 +23,7 @@ public enum DriverOption {
     SUBSCRIBE_HEADER(Scope.SUBSCRIBE, "--header", "NAME=VALUE", "STOMP: add a header to the SUBSCRIBE frame."),
     AT_MOST_ONCE(Scope.READ, "--at-most-once", "", "Read a queue over Ajax or REST, which can lose messages."),
     SELECTOR(Scope.READ, "--selector", "SQL", "Let the broker pick the messages, by a JMS selector."),
-    DURABLE(
-            Scope.READ,
-            "--durable",
-            "NAME",
-            "JMS, MQTT: read a topic through this durable subscription, making it if need be."),
+    DURABLE(Scope.READ, "--durable", "NAME", "JMS, MQTT: read a topic through this durable subscription."),
     CLIENT_ID(
             Scope.READ,
             "--client-id",
@@ -44,7 +40,7 @@ public enum DriverOption {
             "TIME",
             "JMS, or a delayed-message exchange: have the broker deliver this much later."),
     RETAIN(Scope.SEND, "--retain", "", "MQTT: the broker keeps it for later subscribers; an empty body clears it."),
-    CREATE(Scope.READ, "--create", "", "JMS: create the queue if it does not exist."),
+    CREATE(Scope.READ, "--create", "", "JMS: create the queue or durable subscription if it does not exist."),
     BODY_TYPE(
             Scope.SEND,
             "--body-type",

@@ -1,11 +1,17 @@
 package mqsh.cli.driver;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Words;
+import mqsh.model.FieldValue;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
 
 /**
  * Checks that a queue received the messages that the broker confirmed, by comparing the queue's enqueue counter before
@@ -18,6 +24,13 @@ public final class EnqueueCount {
 
     private static final Duration POLL = Duration.ofMillis(5);
 
+    /** A message with a shorter time to live may expire before its queue has counted it. */
+    private static final long SHORT_LIFE_MILLIS = 60_000;
+
+    /** The names that only STOMP and AMQP 1.0 have for a schedule. */
+    private static final List<String> MORE_SCHEDULE_HEADERS =
+            List.of("AMQ_SCHEDULED_TIME", "x-opt-delivery-time", "x-opt-delivery-delay");
+
     private final Destination queue;
     private final LongSupplier count;
     private long expected;
@@ -29,10 +42,19 @@ public final class EnqueueCount {
         this.expected = count.getAsLong();
     }
 
-    /**
-     * Fails unless the counter has risen by this many since the last call. Leave out messages that may expire or are
-     * scheduled.
-     */
+    /** Whether the counter is sure to rise for this message at once: it is neither scheduled nor about to expire. */
+    public static boolean shows(Message message) {
+        MessageProperties properties = message.properties();
+        FieldValue expiration = properties.get(Property.EXPIRATION);
+        boolean lasts = expiration == null
+                || (expiration.toString().matches("\\d{1,18}")
+                        && Long.parseLong(expiration.toString()) > SHORT_LIFE_MILLIS);
+        return lasts
+                && Stream.concat(Schedules.HEADERS.stream(), MORE_SCHEDULE_HEADERS.stream())
+                        .allMatch(header -> properties.header(header) == null);
+    }
+
+    /** Fails unless the counter has risen by this many since the last call. Count only messages that it {@link #shows}. */
     public void requireRisen(long messages) {
         expected += messages;
         Deadline lag = Deadline.after(LAG);

@@ -12,6 +12,8 @@ import org.apache.activemq.artemis.core.security.Role;
 
 /** Qpid JMS on Artemis, where putting a message back uses one of its deliveries. */
 class JndiFaultsIT extends ArtemisWithoutDeadLettersFaultsIT {
+    private static final String QUEUES = "queues.properties";
+
     @Override
     protected Connection start() throws Exception {
         ClientJars.install(home, ClientJars.QPID);
@@ -21,10 +23,16 @@ class JndiFaultsIT extends ArtemisWithoutDeadLettersFaultsIT {
     @Override
     protected Cli mqsh(int port) {
         return Cli.in(home)
-                .on(
-                        "jms:?java.naming.factory.initial=org.apache.qpid.jms.jndi.JmsInitialContextFactory&user=admin&password=s3cret&connectionfactory.ConnectionFactory="
-                                + BrokerUrl.encode("amqp://127.0.0.1:" + port
-                                        + "?transport.useEpoll=false&transport.useKQueue=false"));
+                .on("jms:" + QUEUES
+                        + "?java.naming.factory.initial=org.apache.qpid.jms.jndi.JmsInitialContextFactory&user=admin&password=s3cret&connectionfactory.ConnectionFactory="
+                        + BrokerUrl.encode(
+                                "amqp://127.0.0.1:" + port + "?transport.useEpoll=false&transport.useKQueue=false"));
+    }
+
+    @Override
+    protected String filled(String queue, List<String> bodies) throws JMSException {
+        ClientJars.nameQueue(home.resolve(QUEUES), queue);
+        return super.filled(queue, bodies);
     }
 
     /** A full address would only withhold an AMQP sender's credit, until the time-out. */

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 
 /** Jars from the tests' class path, put in a folder as a user would. */
 public final class ClientJars {
@@ -23,6 +24,19 @@ public final class ClientJars {
                 }
             }
             return folder;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Adds the queue to a file of JNDI's properties. */
+    public static void nameQueue(Path properties, String queue) {
+        try {
+            Files.writeString(
+                    properties,
+                    "queue." + queue + " = " + queue + "\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

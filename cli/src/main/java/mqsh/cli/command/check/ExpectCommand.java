@@ -106,10 +106,9 @@ public final class ExpectCommand implements Action.Writes {
         Pump pump = new Pump(sink, Limits.count(limit), invocation.cancellation()).filtered(misses);
         Source source = selection.read(
                 invocation, from, true, provesAbsence ? ReadRequest.Span.WATCH : ReadRequest.Span.PULL, limit);
-        RivalWatch rivals =
-                provesAbsence && !selection.force() && invocation.broker().holdsMessages(from)
-                        ? watchAlone(source, from)
-                        : null;
+        boolean shared = invocation.broker().holdsMessages(from)
+                || invocation.driverOptions().has(DriverOption.DURABLE);
+        RivalWatch rivals = provesAbsence && !selection.force() && shared ? watchAlone(source, from) : null;
         if (given.command().isEmpty() && !from.holdsMessages()) {
             invocation
                     .notices()
@@ -132,7 +131,7 @@ public final class ExpectCommand implements Action.Writes {
                 throw new CheckFailedException("cannot tell whether " + Words.messages(where.errors()) + " from " + from
                         + " would match, because --where failed: " + where.firstError());
             }
-            if (provesAbsence && !selection.force() && !invocation.broker().holdsMessages(from) && scan.isUnproven()) {
+            if (provesAbsence && !selection.force() && !shared && scan.isUnproven()) {
                 throw new RefusedException("mqsh cannot know that nothing else reached " + from
                                 + ": messages came faster than they were read")
                         .and("Narrow what is watched, or add --force to judge by what mqsh sees");

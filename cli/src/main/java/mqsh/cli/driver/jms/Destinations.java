@@ -42,6 +42,9 @@ public interface Destinations {
         return List.of();
     }
 
+    /** Announces that a request names this queue as its reply-to, and that an answer is about to be sent. Any thread may call it. */
+    default void expectReplyTo(String queue) {}
+
     default Scheduling scheduling() {
         return Scheduling.PLAIN;
     }

@@ -16,6 +16,7 @@ import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.error.UsageException;
+import mqsh.cli.support.Suggestions;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -97,13 +98,50 @@ final class Durables {
                     .orElseGet(() -> blindly(asGiven, cannotList));
         }
         Optional<Found> found = choose(listed);
-        if (found.isEmpty() && ofBacklog) {
-            throw new NotFoundException("no durable subscription '" + name + "'"
-                    + client.map(id -> " of client '" + id + "'").orElse("") + " on "
-                    + on.vendor().name() + ". To list them: mqsh topic show "
-                    + Words.shellWord(request.from().name()));
+        if (found.isPresent()) {
+            return asItIs(found.get(), asGiven);
         }
-        return found.map(one -> asItIs(one, asGiven)).orElse(asGiven);
+        requireMayCreate(listed);
+        request.notices()
+                .accept("creating the " + asGiven.id()
+                        + ", which keeps the topic's messages until it is removed with mqsh topic unsubscribe");
+        return asGiven;
+    }
+
+    /**
+     * A subscription that a typing error creates is empty, so a check on it would pass, and it then fills the broker's store.
+     * Without {@code --create}, only {@code subscribe} and a pull of a name that resembles no other may create one.
+     */
+    private void requireMayCreate(List<Found> listed) {
+        String hint = nearMiss(listed);
+        boolean unasked = request.span() == ReadRequest.Span.LISTEN
+                || (request.span() == ReadRequest.Span.PULL && hint.isEmpty());
+        if (ofBacklog || !(unasked || request.options().has(DriverOption.CREATE))) {
+            throw new NotFoundException("no durable subscription '" + name + "'"
+                            + client.map(id -> " of client '" + id + "'").orElse("") + " to " + request.from() + " on "
+                            + on.vendor().name())
+                    .and(hint)
+                    .and(ofBacklog ? "" : "To create it, add --create")
+                    .and("To list them: mqsh topic show "
+                            + Words.shellWord(request.from().name()));
+        }
+    }
+
+    /** Suggests the subscription that differs from the wanted one by a typing error in its name, client id or topic. */
+    private String nearMiss(List<Found> listed) {
+        for (Found found : listed) {
+            Subscription other = found.definition();
+            if (isSameOrNear(name, other.id().name())
+                    && isSameOrNear(request.from().name(), other.topic())
+                    && client.map(id -> isSameOrNear(id, found.client())).orElse(true)) {
+                return "Did you mean the " + other.id() + " to topic '" + other.topic() + "'?";
+            }
+        }
+        return "";
+    }
+
+    private static boolean isSameOrNear(String typed, String known) {
+        return typed.equals(known) || Suggestions.closest(typed, List.of(known)).isPresent();
     }
 
     private List<Found> listed() {
@@ -136,9 +174,7 @@ final class Durables {
         Optional<Found> own = named.stream()
                 .filter(found -> found.client().equals(client.orElse(DurableSubscriptions.DEFAULT_CLIENT_ID)))
                 .findFirst();
-        if (client.isPresent()
-                || request.span() == ReadRequest.Span.LISTEN
-                || request.span() == ReadRequest.Span.WATCH) {
+        if (client.isPresent() || request.span() == ReadRequest.Span.LISTEN) {
             return own;
         }
         List<Found> onTopic = named.stream().filter(this::isOnTopic).toList();
@@ -174,7 +210,9 @@ final class Durables {
                     : withNoLocal(found, found.state());
         }
         // Only one that the user has named in full is ever replaced.
-        boolean replaceable = !ofBacklog && known.id().equals(asGiven.id());
+        boolean replaceable = !ofBacklog
+                && request.span() != ReadRequest.Span.WATCH
+                && known.id().equals(asGiven.id());
         if (replaceable && request.force()) {
             return asGiven;
         }
@@ -219,7 +257,7 @@ final class Durables {
                         ? new RefusedException(cannotList.getMessage())
                         : cannotList)
                 .and("So mqsh cannot tell whether the " + asGiven.id()
-                        + " exists with another topic or selector, in which case it would lose its messages"
-                        + (request.mode().takes() ? ". If it does not, add --force" : ""));
+                        + " exists with this topic and selector. If not, reading it would create it, or replace it and drop its messages"
+                        + (request.mode().takes() ? ". To go ahead, add --force" : ""));
     }
 }

@@ -14,6 +14,7 @@ import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
+import mqsh.cli.driver.EnqueueCount;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Schedules;
@@ -34,6 +35,7 @@ final class JmsPublisher implements Publisher {
     private final Listener listener;
     private final @Nullable BodyType bodyType;
     private final Duration delay;
+    private final Scheduling scheduling;
     private final Map<Destination, JmsOutlet> outlets = new HashMap<>();
     private final ConfirmWindow<SendTransaction> window = new ConfirmWindow<>(BATCH_MESSAGES);
     private SendTransaction batch = new SendTransaction();
@@ -48,6 +50,7 @@ final class JmsPublisher implements Publisher {
         this.request = request;
         this.listener = listener;
         this.delay = Schedules.delay(request.options());
+        this.scheduling = vendor.destinations().scheduling();
         this.bodyType = request.options()
                 .value(DriverOption.BODY_TYPE)
                 .map(BodyType::chosen)
@@ -64,7 +67,7 @@ final class JmsPublisher implements Publisher {
         try {
             JmsOutlet outlet = outlet(to);
             ToJms.Outgoing outgoing = admit(outlet, message);
-            batch.add(outlet, outgoing);
+            batch.add(outlet, outgoing, outlet.arrivals() != null && delay.isZero() && EnqueueCount.shows(message));
             last = outgoing.message();
         } catch (Failure failure) {
             flush();
@@ -94,7 +97,9 @@ final class JmsPublisher implements Publisher {
         Line open = line();
         try {
             ToJms.Outgoing outgoing = open.mapping().convert(message, bodyType);
-            return delay.isZero() ? outgoing : delayed(outgoing);
+            outgoing = delay.isZero() ? outgoing : delayed(outgoing);
+            scheduling.complete(outgoing.message());
+            return outgoing;
         } catch (JMSException | JMSRuntimeException e) {
             throw open.lease().explain(e);
         }
@@ -102,7 +107,7 @@ final class JmsPublisher implements Publisher {
 
     /** Its time to live counts from when it is due, on every broker. */
     private ToJms.Outgoing delayed(ToJms.Outgoing out) throws JMSException {
-        Scheduling scheduling = vendor.destinations().scheduling();
+
         scheduling.mark(out.message(), delay);
         return out.timeToLive() == 0 || scheduling.restartsTimeToLive()
                 ? out
@@ -163,7 +168,7 @@ final class JmsPublisher implements Publisher {
                 Session session = lease.sendingSession();
                 MessageProducer producer = lease.own(session.createProducer(null));
                 if (!delay.isZero()) {
-                    vendor.destinations().scheduling().prepare(lease, producer, delay);
+                    scheduling.prepare(lease, producer, delay);
                 }
                 return new Line(lease, session, producer, new ToJms(vendor, session, request));
             });

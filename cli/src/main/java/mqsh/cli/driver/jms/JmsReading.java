@@ -8,6 +8,7 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
+import mqsh.cli.driver.SelectorText;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.safety.ReadSafety;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 record JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) implements Reading {
     @Override
     public Source read(ReadRequest request) {
-        return read(request, Selectors.given(request));
+        return read(request, SelectorText.given(request));
     }
 
     Source read(ReadRequest request, @Nullable String selector) {

@@ -10,6 +10,7 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Requesting;
+import mqsh.cli.driver.SelectorText;
 import mqsh.cli.driver.Source;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record JmsRequesting(JmsReading reading) implements Requesting {
     @Override
     public Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo) {
-        String selector = Selectors.given(request);
+        String selector = SelectorText.given(request);
         if (replyTo == null) {
             return reading.pool().open(null, lease -> onTemporaryQueue(lease, request, selector));
         }
@@ -49,7 +50,11 @@ record JmsRequesting(JmsReading reading) implements Requesting {
 
     @Override
     public Optional<Destination> replyDestination(Delivery request) {
-        return Optional.ofNullable(request.message().properties().text(Property.REPLY_TO))
+        Optional<Destination> to = Optional.ofNullable(
+                        request.message().properties().text(Property.REPLY_TO))
                 .map(Destination::parse);
+        to.filter(Destination::holdsMessages)
+                .ifPresent(queue -> reading.vendor().destinations().expectReplyTo(queue.name()));
+        return to;
     }
 }

@@ -25,6 +25,9 @@ public interface Scheduling {
 
     default void mark(Message message, Duration delay) throws JMSException {}
 
+    /** The last change to every message that is sent, whether {@code --delay} or one of its own headers schedules it. */
+    default void complete(Message message) throws JMSException {}
+
     /** Whether the broker starts a message's time to live again when the message falls due. */
     default boolean restartsTimeToLive() {
         return false;

@@ -5,9 +5,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.error.UsageException;
+import mqsh.cli.driver.SelectorText;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
@@ -24,15 +22,6 @@ final class Selectors {
                     + "(?![\\w$.])|" + TEXT);
 
     private Selectors() {}
-
-    static @Nullable String given(ReadRequest request) {
-        String selector = request.options().value(DriverOption.SELECTOR).orElse(null);
-        if (selector != null && selector.isBlank()) {
-            throw new UsageException(
-                    "--selector is empty, which would select every message. Give one, or leave it out");
-        }
-        return selector;
-    }
 
     /** A message that mqsh has resent is shown with the id that it had before, so a test of the id tries both. */
     static String withCarriedId(String selector) {
@@ -54,7 +43,7 @@ final class Selectors {
 
     static String correlatedWithAny(Collection<String> ids, @Nullable String more) {
         String any = ids.stream()
-                .map(id -> "JMSCorrelationID = '" + id.replace("'", "''") + "'")
+                .map(id -> "JMSCorrelationID = " + SelectorText.literal(id))
                 .collect(Collectors.joining(" OR "));
         return more == null ? any : "(" + any + ") AND (" + more + ")";
     }

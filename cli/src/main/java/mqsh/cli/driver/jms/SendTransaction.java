@@ -11,7 +11,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
 import mqsh.cli.driver.EnqueueCount;
-import mqsh.cli.driver.Schedules;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.RefusedException;
@@ -19,23 +18,21 @@ import mqsh.cli.error.UnreachableException;
 
 /** One batch of messages, and what is known of it if it fails. */
 final class SendTransaction {
-    /** A message with less time to live may expire before its queue has counted it. */
-    private static final long SHORT_LIFE_MILLIS = 60_000;
-
     private enum Stage {
         SENDING,
         COMMITTING,
         ABANDONED
     }
 
-    private record Pending(JmsOutlet outlet, ToJms.Outgoing outgoing) {}
+    private record Pending(JmsOutlet outlet, ToJms.Outgoing outgoing, boolean counted) {}
 
     private final List<Pending> messages = new ArrayList<>();
     private final AtomicReference<Stage> stage = new AtomicReference<>(Stage.SENDING);
     private final AtomicReference<Failure> failure = new AtomicReference<>();
 
-    void add(JmsOutlet outlet, ToJms.Outgoing outgoing) {
-        messages.add(new Pending(outlet, outgoing));
+    /** @param counted the queue's enqueue counter must rise for it */
+    void add(JmsOutlet outlet, ToJms.Outgoing outgoing, boolean counted) {
+        messages.add(new Pending(outlet, outgoing, counted));
     }
 
     /** On the lease's thread. Returns whether the messages have arrived. */
@@ -46,7 +43,7 @@ final class SendTransaction {
             for (Pending pending : messages) {
                 ToJms.Outgoing out = pending.outgoing();
                 EnqueueCount arrivals = pending.outlet().arrivals();
-                if (arrivals != null && arrivesAtOnce(out)) {
+                if (arrivals != null && pending.counted()) {
                     counted.merge(arrivals, 1L, Long::sum);
                 }
                 producer.send(
@@ -71,15 +68,6 @@ final class SendTransaction {
         } catch (Failure why) {
             return failed(why, !(why instanceof RefusedException));
         }
-    }
-
-    private static boolean arrivesAtOnce(ToJms.Outgoing out) throws JMSException {
-        for (String delay : Schedules.HEADERS) {
-            if (out.message().propertyExists(delay)) {
-                return false;
-            }
-        }
-        return out.timeToLive() == 0 || out.timeToLive() > SHORT_LIFE_MILLIS;
     }
 
     private boolean failed(Failure why, boolean mayBeStored) {

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
+import jakarta.jms.Message;
 import jakarta.jms.Session;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -75,6 +76,8 @@ class ActiveMqHeldBackTest implements HeldBackContract {
         Cli blind = withoutJolokia(broker);
 
         assertThat(blind.ok("receive", queue, "--scheduled", "--all").lines()).containsExactly("1", "2");
+        blind.run("expect", queue, "--scheduled", "--none", "-t", "1ms").assertFailed(6, "cannot know");
+        mqsh().ok("expect", queue, "--scheduled", "--none", "-t", "1ms");
         assertThat(blind.ok("peek", "topic://" + queue, "--durable", "audit", "-n", "3", "--force")
                         .lines())
                 .containsExactly("1", "2", "3");
@@ -92,7 +95,7 @@ class ActiveMqHeldBackTest implements HeldBackContract {
     }
 
     @Test
-    void aRepeatingMessageIsTakenOnlyByForce() {
+    void aRepeatingMessageIsTakenOnlyBySelectorAndForce() {
         String queue = newQueue();
         mqsh().ok(
                         "send",
@@ -107,7 +110,10 @@ class ActiveMqHeldBackTest implements HeldBackContract {
 
         assertThat(mqsh().ok("move", queue, queue, "--scheduled").err())
                 .contains("left 1 message", "ends all its repeats", "Moved 0");
-        mqsh().ok("move", queue, queue, "--scheduled", "--force");
+        mqsh().run("expect", queue, "--scheduled", "--none", "-t", "1ms").assertFailed(6, "cannot know");
+        assertThat(mqsh().ok("move", queue, queue, "--scheduled", "--force").err())
+                .contains("Moved 0");
+        mqsh().ok("move", queue, queue, "--scheduled", "--force", "--selector", "AMQ_SCHEDULED_REPEAT = 5");
         assertThat(counts(queue)).containsExactly(1L, 0L);
     }
 
@@ -157,5 +163,50 @@ class ActiveMqHeldBackTest implements HeldBackContract {
             mqsh().run("peek", "topic://" + topic, "--durable", "audit", "--force")
                     .assertFailed(6, "in use");
         }
+    }
+
+    @Test
+    void aMessageWhoseTypeTheSchedulerHidesIsCarriedOnlyByForce() throws JMSException {
+        String queue = newQueue();
+        try (Connection connection = application()) {
+            Session session = connection.createSession();
+            Message message = session.createTextMessage("x");
+            message.setJMSType("reminder");
+            message.setLongProperty("AMQ_SCHEDULED_DELAY", 3_600_000);
+            session.createProducer(session.createQueue(queue)).send(message);
+        }
+
+        mqsh().run("move", queue, queue, "--scheduled").assertFailed(6, "JMSType", "--force");
+        mqsh().run("dump", queue, "later.jsonl", "--scheduled", "--take").assertFailed(6, "JMSType");
+        assertThat(mqsh().ok("dump", queue, "--scheduled").err()).contains("JMSType");
+        assertThat(counts(queue)).containsExactly(0L, 1L);
+        mqsh().ok("move", queue, queue, "--scheduled", "--force");
+        assertThat(drain(queue)).containsExactly("x");
+    }
+
+    @Test
+    void theTypeSurvivesBeingScheduledAgainFromADump() {
+        String queue = scheduled(1);
+        mqsh().ok("dump", queue, "later.jsonl", "--scheduled", "--take");
+        mqsh().ok("replay", "later.jsonl");
+
+        assertThat(mqsh().ok("receive", queue, "--scheduled", "--all", "-o", "json")
+                        .json()
+                        .at("/properties/type")
+                        .asText())
+                .isEqualTo("reminder");
+    }
+
+    @Test
+    void purgingATopicKeepsASubscriptionsNoLocal() throws JMSException {
+        String topic = newName();
+        subscribe(topic, topic);
+        mqsh().ok("topic", "purge", topic, "--force");
+        mqsh().ok("send", "topic://" + topic, "after", "-H", "region=eu");
+
+        subscribe(topic, topic);
+        assertThat(mqsh().ok("receive", "topic://" + topic, "--durable", "audit", "--all")
+                        .lines())
+                .containsExactly("after", "1", "2", "3");
     }
 }

@@ -1,11 +1,13 @@
 package mqsh.cli.driver.jms;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import jakarta.jms.Connection;
 import jakarta.jms.JMSException;
 import jakarta.jms.Session;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Set;
 import mqsh.cli.contract.BrokerUnderTest;
 import mqsh.cli.testing.Cli;
@@ -13,6 +15,8 @@ import mqsh.cli.testing.EmbeddedArtemis;
 import org.apache.activemq.artemis.api.core.QueueConfiguration;
 import org.apache.activemq.artemis.api.core.RoutingType;
 import org.apache.activemq.artemis.api.core.SimpleString;
+import org.apache.activemq.artemis.core.config.ClusterConnectionConfiguration;
+import org.apache.activemq.artemis.core.postoffice.QueueBinding;
 import org.apache.activemq.artemis.core.security.Role;
 import org.apache.activemq.artemis.core.server.MessageReference;
 import org.apache.activemq.artemis.core.server.ServerConsumer;
@@ -183,5 +187,54 @@ class ArtemisSettingsTest implements BrokerUnderTest {
         } finally {
             broker.server().unRegisterBrokerPlugin(anHourBehind);
         }
+    }
+
+    @Test
+    void aQueueThatOtherNodesHaveTooIsNotCalledEmptyAndCanBeMovedInto() {
+        try (EmbeddedArtemis first = node(71, 72);
+                EmbeddedArtemis second = node(72, 71)) {
+            Cli mqsh = mqsh().on(first.url());
+            mqsh.ok("queue", "create", "orders");
+            mqsh.ok("expect", "orders", "--none", "-t", "1ms");
+            mqsh().on(second.url()).ok("queue", "create", "orders");
+
+            await().atMost(Cli.PATIENCE)
+                    .untilAsserted(
+                            () -> assertThat(mqsh.ok("peek", "orders").err()).contains("other nodes"));
+            mqsh.run("expect", "orders", "--none", "-t", "1ms").assertFailed(6, "cannot know");
+
+            try (Cli.Running remote =
+                    mqsh().on(second.url()).start("subscribe", "orders").awaitListening()) {
+                await().atMost(Cli.PATIENCE)
+                        .until(() -> first.server()
+                                                .getPostOffice()
+                                                .getBinding(SimpleString.of("orders"
+                                                        + second.server().getNodeID()))
+                                        instanceof QueueBinding binding
+                                && binding.consumerCount() == 1);
+                mqsh.ok("send", "from", "x", "-n", "4", "--create");
+                assertThat(mqsh.ok("move", "from", "orders").err()).contains("Moved 4");
+            }
+        }
+    }
+
+    /** The nodes reach each other inside the JVM, by these numbers. */
+    private static EmbeddedArtemis node(int own, int other) {
+        return EmbeddedArtemis.start("", configuration -> {
+            try {
+                configuration
+                        .setClusterPassword("cluster")
+                        .addAcceptorConfiguration("cluster", "vm://" + own)
+                        .addConnectorConfiguration("own", "vm://" + own)
+                        .addConnectorConfiguration("other", "vm://" + other)
+                        .addClusterConfiguration(new ClusterConnectionConfiguration()
+                                .setName("cluster")
+                                .setConnectorName("own")
+                                .setRetryInterval(50)
+                                .setStaticConnectors(List.of("other")));
+            } catch (Exception e) {
+                throw new AssertionError(e);
+            }
+        });
     }
 }

@@ -231,4 +231,51 @@ interface HeldBackContract extends BrokerUnderTest {
                         .lines())
                 .hasSize(6);
     }
+
+    @Test
+    default void aMistypedSubscriptionIsNotCreatedAndProvesNothing() throws JMSException {
+        String client = newName();
+        String topic = "topic://" + client;
+        subscribe(client, client);
+
+        mqsh().run("expect", topic, "--durable", "other", "--none", "-t", "1ms", "--force")
+                .assertFailed(4, "no durable subscription", "--create");
+        mqsh().run("expect", topic, "--durable", "audti", "-t", "1ms").assertFailed(4, "Did you mean", "'audit'");
+        mqsh().run("receive", topic + "x", "--durable", "audit", "-t", "1ms")
+                .assertFailed(4, "Did you mean", "topic '" + client + "'");
+        mqsh().run("receive", topic, "--durable", "audit", "--client-id", client + "x", "-t", "1ms")
+                .assertFailed(4, "Did you mean", "client '" + client + "'");
+        mqsh().run(
+                        "expect",
+                        topic,
+                        "--durable",
+                        "audit",
+                        "--client-id",
+                        client,
+                        "--selector",
+                        "n = 1",
+                        "--none",
+                        "--force")
+                .assertFailed(6, "would drop its 3 messages");
+        mqsh().run("expect", topic, "--durable", "audit", "--none", "-t", "60s").assertFailed(1);
+        assertThat(mqsh().ok("topic", "show", client, "-o", "json").json()).hasSize(1);
+
+        assertThat(mqsh().ok("expect", topic, "--durable", client, "--none", "-t", "1ms", "--create")
+                        .err())
+                .contains("creating the durable subscription");
+        mqsh().ok("expect", topic, "--durable", client, "--none", "-t", "1ms");
+    }
+
+    @Test
+    default void noAbsenceIsClaimedOfASubscriptionThatItsApplicationReads() throws JMSException {
+        String topic = newName();
+        try (Connection connection = application()) {
+            connection.setClientID(topic);
+            Session session = connection.createSession();
+            session.createDurableSubscriber(session.createTopic(topic), "audit");
+
+            mqsh().run("expect", "topic://" + topic, "--durable", "audit", "--none", "-t", "1ms")
+                    .assertFailed(6);
+        }
+    }
 }

@@ -55,6 +55,7 @@ class JndiTest implements JmsContract {
     public String newQueue() {
         String queue = newName();
         mqsh().on(BROKER.url()).ok("queue", "create", queue);
+        ClientJars.nameQueue(home.resolve("jndi.properties"), queue);
         return queue;
     }
 
@@ -87,11 +88,20 @@ class JndiTest implements JmsContract {
     }
 
     @Test
-    void aSlipInANameThatTheSettingsHaveCreatesNoQueue() {
-        mqsh().run("peek", "Ordres").assertFailed(4, "Did you mean 'Orders'?", "--create");
-        mqsh().run("receive", "shop.ordres").assertFailed(4, "Did you mean 'shop.orders'?");
-        mqsh().on(BROKER.url()).run("queue", "show", "Ordres").assertFailed(4);
-        mqsh().ok("peek", "Ordres", "--create");
+    void aNameThatJndiDoesNotKnowCreatesNoQueue() {
+        String queue = newName();
+        mqsh().run("peek", "Ordres").assertFailed(6, "Did you mean 'Orders'?", "--create");
+        mqsh().run("receive", "shop.ordres").assertFailed(6, "Did you mean 'shop.orders'?");
+        mqsh().run("send", queue, "x").assertFailed(6, "queue." + queue + " = " + queue);
+        mqsh().run("expect", queue, "--none", "--force").assertFailed(6, "may create it");
+        mqsh().run("move", queueOf(1), queue, "--force").assertFailed(6, "may create it");
+        mqsh().on(BROKER.url()).run("queue", "show", queue).assertFailed(4);
+
+        mqsh().ok("send", queue, "x", "--create");
+        assertThat(mqsh().ok("peek", queue, "--create").lines()).containsExactly("x");
+        assertThat(mqsh().ok("-u", "jms:jndi.properties?queue.q=" + queue, "receive", queue)
+                        .lines())
+                .containsExactly("x");
     }
 
     @Test
@@ -118,7 +128,7 @@ class JndiTest implements JmsContract {
         String queue = newQueue();
         Files.writeString(
                 home.resolve("utf16.properties"),
-                SETTINGS.replace("\n", "\r\n"),
+                (SETTINGS + "queue.q = " + queue).replace("\n", "\r\n"),
                 java.nio.charset.StandardCharsets.UTF_16);
         mqsh().ok("-u", "jms:utf16.properties", "send", queue, "1");
         Outcome refused = mqsh().run("-u", "jms:jndi.properties?password=h1dden", "send", queue, "x")

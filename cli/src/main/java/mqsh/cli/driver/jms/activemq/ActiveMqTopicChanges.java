@@ -9,6 +9,7 @@ import mqsh.cli.driver.TopicChanges;
 import mqsh.cli.driver.activemq.BrokerBeans;
 import mqsh.cli.driver.jms.ConnectionPool;
 import mqsh.cli.driver.jms.Connector;
+import mqsh.cli.driver.jms.Destinations;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Words;
 import org.apache.activemq.command.ActiveMQTopic;
@@ -77,8 +78,12 @@ record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, WebConsole
 
     /** With other settings than its own, the broker would replace the subscription. What arrives meanwhile stays. */
     private long drain(String topic, TopicAdmin.Subscriber subscriber) {
-        boolean noLocal = new BrokerBeans(pool.use(console::on))
-                .isNoLocal(String.valueOf(subscriber.clientId()), subscriber.name());
+        boolean noLocal = pool.use(SubscriptionQuery::ask).stream()
+                .filter(defined -> subscriber.is(defined.id()))
+                .map(Destinations.Subscription::noLocal)
+                .findFirst()
+                .orElseGet(() -> new BrokerBeans(pool.use(console::on))
+                        .isNoLocal(String.valueOf(subscriber.clientId()), subscriber.name()));
         return pool.useAs(subscriber.clientId(), lease -> {
             long removed = 0;
             try (MessageConsumer consumer = lease.session()

@@ -4,6 +4,7 @@ import jakarta.jms.JMSException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.jms.Browser;
 import mqsh.cli.driver.jms.Lease;
@@ -22,6 +23,8 @@ final class JobBrowser implements Browser {
     private final ActiveMQDestination destination;
     private final @Nullable BooleanExpression selector;
     private final Map<String, String> unseen;
+    private final boolean checked;
+    private final Consumer<String> notices;
     private final JobPass pass;
 
     /** On the lease's thread. */
@@ -30,13 +33,17 @@ final class JobBrowser implements Browser {
             WebConsole console,
             ActiveMQDestination destination,
             @Nullable BooleanExpression selector,
-            boolean force)
+            boolean force,
+            Consumer<String> notices)
             throws JMSException {
         this.lease = lease;
         this.console = console;
         this.destination = destination;
         this.selector = selector;
-        this.unseen = listed();
+        this.notices = notices;
+        Optional<Map<String, String>> listed = listed();
+        this.checked = listed.isPresent();
+        this.unseen = listed.orElseGet(HashMap::new);
         if (unseen.size() > ReadRequest.MAX_HELD && !force) {
             throw new RefusedException(
                     "the scheduler of " + lease.connector().name() + " holds " + Words.messages(unseen.size())
@@ -45,8 +52,8 @@ final class JobBrowser implements Browser {
         this.pass = new JobPass(lease);
     }
 
-    private Map<String, String> listed() throws JMSException {
-        return console.ask(lease, beans -> Optional.of(beans.scheduledJobs())).orElseGet(HashMap::new);
+    private Optional<Map<String, String>> listed() throws JMSException {
+        return console.ask(lease, beans -> Optional.of(beans.scheduledJobs()));
     }
 
     @Override
@@ -61,6 +68,10 @@ final class JobBrowser implements Browser {
             for (SchedulerJob job = pass.next(); job != null; job = pass.next()) {
                 unseen.remove(job.id());
                 if (job.destination().equals(destination) && isSelected(job)) {
+                    if (!job.isTypeKnown()) {
+                        notices.accept(
+                                "ActiveMQ hides the JMSType of a scheduled message, so any type that its sender set is missing here");
+                    }
                     return job;
                 }
             }
@@ -78,9 +89,13 @@ final class JobBrowser implements Browser {
 
     /** A copy expires at once if the message has waited for longer than its time to live, though the job does not. */
     private void requireComplete() throws JMSException {
+        if (!checked) {
+            notices.accept(
+                    "ActiveMQ hides a scheduled message that has waited for longer than its time to live, and without Jolokia (--api) mqsh cannot check for those");
+        }
         unseen.values().removeIf(name -> !name.isEmpty() && !name.equals(destination.getPhysicalName()));
         if (!unseen.isEmpty()) {
-            unseen.keySet().retainAll(listed().keySet());
+            listed().ifPresent(now -> unseen.keySet().retainAll(now.keySet()));
         }
         if (!unseen.isEmpty()) {
             throw new RefusedException(

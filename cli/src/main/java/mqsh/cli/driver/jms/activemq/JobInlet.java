@@ -3,6 +3,7 @@ package mqsh.cli.driver.jms.activemq;
 import static java.util.Objects.requireNonNull;
 
 import jakarta.jms.JMSException;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -23,6 +24,7 @@ final class JobInlet implements JmsReadTarget {
     private final ActiveMQDestination destination;
     private final ReadRequest request;
     private final @Nullable BooleanExpression selector;
+    private final Set<String> noticed = new HashSet<>();
     private @Nullable JobReceiver receiver;
 
     JobInlet(
@@ -39,7 +41,13 @@ final class JobInlet implements JmsReadTarget {
     }
 
     JobBrowser jobs() throws JMSException {
-        return new JobBrowser(lease, console, destination, selector, request.force());
+        return new JobBrowser(lease, console, destination, selector, request.force(), this::noticeOnce);
+    }
+
+    private void noticeOnce(String notice) {
+        if (noticed.add(notice)) {
+            request.notices().accept(notice);
+        }
     }
 
     JobRemover remover() throws JMSException {
@@ -69,7 +77,14 @@ final class JobInlet implements JmsReadTarget {
 
     @Override
     public OptionalLong waiting(Set<Object> held) throws JMSException {
-        return OptionalLong.of(requireNonNull(receiver).hasMore() ? 1 : 0);
+        JobReceiver open = requireNonNull(receiver);
+        if (open.hasMore()) {
+            return OptionalLong.of(1);
+        }
+        // An assertion of absence must not pass over jobs that were left, or that only Jolokia would reveal.
+        boolean unproven = request.span() == ReadRequest.Span.WATCH
+                && (open.leftSome() || console.ask(lease, Optional::of).isEmpty());
+        return unproven ? OptionalLong.empty() : OptionalLong.of(0);
     }
 
     @Override

@@ -10,10 +10,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.jms.JmsReceiver;
 import mqsh.cli.driver.jms.Lease;
 import mqsh.cli.error.InDoubtException;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Words;
@@ -38,7 +40,6 @@ final class JobReceiver implements JmsReceiver {
     private Deadline nextPass = Deadline.after(BETWEEN_PASSES);
     private long undated;
     private long imminent;
-    private boolean warned;
 
     JobReceiver(Lease lease, JobInlet inlet, ReadRequest request) throws JMSException {
         this.lease = lease;
@@ -60,6 +61,11 @@ final class JobReceiver implements JmsReceiver {
         return next != null || advance(true);
     }
 
+    /** Whether it has passed over a job that it may not take. */
+    boolean leftSome() {
+        return undated + imminent > 0;
+    }
+
     /** A reader that waits for messages looks again, and one of a backlog never does. */
     private boolean advance(boolean mayLookAgain) throws JMSException {
         if (pass == null && mayLookAgain && request.span() != ReadRequest.Span.BACKLOG) {
@@ -79,7 +85,7 @@ final class JobReceiver implements JmsReceiver {
     }
 
     private boolean mayTake(SchedulerJob job) {
-        if (job.due() == null && !request.force()) {
+        if (job.due() == null && !(request.force() && request.options().has(DriverOption.SELECTOR))) {
             undated++;
             return false;
         }
@@ -90,17 +96,17 @@ final class JobReceiver implements JmsReceiver {
         return true;
     }
 
-    private Message handOut() {
+    private Message handOut() throws JMSException {
         SchedulerJob job = requireNonNull(next);
+        // A pull only prints the message. A read of the backlog may be a move or a dump, which must keep all of it.
+        if (!job.isTypeKnown() && request.span() == ReadRequest.Span.BACKLOG && !request.force()) {
+            throw new RefusedException(
+                    "ActiveMQ hides the JMSType of the scheduled message " + job.id()
+                            + ", so taking it would lose any type that its sender set. It stays scheduled. If the sender sets no JMSType, or none is needed, add --force");
+        }
         next = null;
         if (job.due() != null) {
             dueInHand.put(job.id(), job.due());
-        }
-        if (!warned && job.message().getType() == null) {
-            warned = true;
-            request.notices()
-                    .accept(
-                            "ActiveMQ does not show the JMSType of a scheduled message, so any that an application set is not kept");
         }
         return job.message();
     }
@@ -137,7 +143,7 @@ final class JobReceiver implements JmsReceiver {
             request.notices()
                     .accept(
                             "left " + Words.messages(undated)
-                                    + " whose time ActiveMQ does not tell: redeliveries, and those that repeat, where taking one ends all its repeats. To take those too, add --force");
+                                    + " whose time ActiveMQ does not tell: redeliveries, and those that repeat, where taking one ends all its repeats. To take one, name it with --selector and add --force");
         }
         if (imminent > 0) {
             request.notices()

@@ -1,5 +1,7 @@
 package mqsh.cli.driver.jms.activemq;
 
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.jms.JMSException;
 import jakarta.jms.Message;
 import jakarta.jms.MessageConsumer;
@@ -12,6 +14,7 @@ import java.time.Duration;
 import java.util.Optional;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Schedules;
 import mqsh.cli.driver.jms.Destinations;
 import mqsh.cli.driver.jms.JmsReadTarget;
 import mqsh.cli.driver.jms.Lease;
@@ -27,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The broker's scheduler, which is off unless {@code schedulerSupport} is set. Without it, a delay is ignored. */
 record JobScheduler(ActiveMqDestinations destinations) implements Scheduling {
-    /** A copy of JMSType, which the scheduler overwrites in what it shows. */
+    /** The property that holds a copy of JMSType, which the scheduler overwrites when it shows a job. Empty for no type. */
     static final String TYPE = "mqsh_scheduled_type";
 
     private static final String NOTE = "has a scheduler";
@@ -47,8 +50,14 @@ record JobScheduler(ActiveMqDestinations destinations) implements Scheduling {
             throw new UncheckedIOException(e);
         }
         message.setLongProperty(ScheduledMessage.AMQ_SCHEDULED_DELAY, delay.toMillis());
-        if (message.getJMSType() != null) {
-            message.setStringProperty(TYPE, message.getJMSType());
+    }
+
+    @Override
+    public void complete(Message message) throws JMSException {
+        for (String header : Schedules.HEADERS) {
+            if (message.propertyExists(header)) {
+                message.setStringProperty(TYPE, requireNonNullElse(message.getJMSType(), ""));
+            }
         }
     }
 

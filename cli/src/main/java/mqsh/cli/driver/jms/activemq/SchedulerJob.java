@@ -30,7 +30,8 @@ record SchedulerJob(ActiveMQMessage message, @Nullable Deadline due) {
         copy.removeProperty(ScheduledMessage.AMQ_SCHEDULED_ID);
         copy.setDestination(copy.getOriginalDestination());
         copy.setOriginalDestination(null);
-        copy.setType(copy.getStringProperty(JobScheduler.TYPE));
+        String type = requireNonNullElse(copy.getStringProperty(JobScheduler.TYPE), "");
+        copy.setType(type.isEmpty() ? null : type);
         copy.setPersistent(true);
         long now = copy.getBrokerOutTime();
         long sent = copy.getTimestamp();
@@ -54,6 +55,11 @@ record SchedulerJob(ActiveMQMessage message, @Nullable Deadline due) {
 
     private static long number(ActiveMQMessage message, String property) throws JMSException {
         return message.propertyExists(property) ? message.getLongProperty(property) : 0;
+    }
+
+    /** Whether the message's JMSType, or that it has none, is known. That is so only if mqsh sent it. */
+    boolean isTypeKnown() throws JMSException {
+        return message.propertyExists(JobScheduler.TYPE);
     }
 
     String id() {

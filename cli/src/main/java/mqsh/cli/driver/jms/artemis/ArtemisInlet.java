@@ -41,7 +41,7 @@ record ArtemisInlet(
     @Override
     public Optional<Browser> browse() throws JMSException {
         return Optional.of(new CoreBrowser(
-                lease, facts, selector, CoreBrowser.BULK, browsed -> lease.run(() -> mentionScheduled(browsed))));
+                lease, facts, selector, CoreBrowser.BULK, browsed -> lease.run(() -> mentionUnreached(browsed))));
     }
 
     @Override
@@ -86,14 +86,39 @@ record ArtemisInlet(
             }
         }
         if (request.span() == ReadRequest.Span.BACKLOG) {
-            mentionScheduled(held.size());
+            mentionUnreached(held.size());
         }
         return OptionalLong.of(0);
     }
 
     @Override
     public OptionalLong consumers() throws Exception {
-        return OptionalLong.of(query().getConsumerCount());
+        return isClustered() ? OptionalLong.empty() : OptionalLong.of(query().getConsumerCount());
+    }
+
+    /** Whether other nodes have this queue too. The broker lists each of those under the queue's name plus the node's id. */
+    private boolean isClustered() throws Exception {
+        ClientSession session = CoreManagement.core(lease.session());
+        for (SimpleString listed :
+                session.addressQuery(SimpleString.of(facts.address())).getQueueNames()) {
+            String name = listed.toString();
+            if (name.startsWith(facts.name())
+                    && !name.equals(facts.name())
+                    && QueueLookup.find(session, name).isEmpty()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Says which of the queue's messages a read to its end has not reached. */
+    private void mentionUnreached(long accountedFor) throws Exception {
+        if (isClustered()) {
+            request.notices()
+                    .accept("other nodes of the cluster have " + request.from()
+                            + " too. To read their messages, name each node in the URL in turn");
+        }
+        mentionScheduled(accountedFor);
     }
 
     /** Then what is browsed can be removed without a race, and a consumer's silence is no pause. */

@@ -40,7 +40,10 @@ final class QueueLookup {
 
     static Optional<ArtemisQueue> find(ClientSession session, String name) throws ActiveMQException {
         ClientSession.QueueQuery queue = session.queueQuery(SimpleString.of(name));
-        if (!queue.isExists()) {
+        // For the name of another cluster node's queue, the broker describes its own queue that forwards to that node.
+        if (!queue.isExists()
+                || !CompositeAddress.extractQueueName(queue.getName().toString())
+                        .equals(CompositeAddress.extractQueueName(name))) {
             return Optional.empty();
         }
         return Optional.of(new ArtemisQueue(

@@ -13,9 +13,12 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
+import java.util.Collection;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
 import javax.naming.CommunicationException;
 import javax.naming.Context;
@@ -39,7 +42,6 @@ import mqsh.cli.driver.jms.PlainInlet;
 import mqsh.cli.driver.jms.PlainSubscription;
 import mqsh.cli.driver.jms.UserJars;
 import mqsh.cli.error.Causes;
-import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnreachableException;
 import mqsh.cli.error.UnreadableFileException;
@@ -59,6 +61,10 @@ final class Jndi implements Connector, JmsDialect, Destinations {
     private final BrokerUrl url;
     private final String factoryName;
     private final ClassLoader loader;
+
+    /** The reply-to queues of the requests that are being answered. Their senders named them, so JNDI need not know them. */
+    private final Collection<String> replyQueues = new ConcurrentLinkedQueue<>();
+
     private @Nullable Context context;
 
     Jndi(Target target, Environment environment) {
@@ -115,34 +121,44 @@ final class Jndi implements Connector, JmsDialect, Destinations {
 
     @Override
     public JmsOutlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
+        boolean named = replyQueues.remove(queue) || request.purpose() == PublishRequest.Purpose.RENEW;
+        if (!named && !request.create() && !request.options().has(DriverOption.CREATE)) {
+            requireKnown(queue, "or add --create");
+        }
         return JmsOutlet.of(queue(lease.session(), queue));
+    }
+
+    @Override
+    public void expectReplyTo(String queue) {
+        replyQueues.add(queue);
     }
 
     @Override
     public JmsReadTarget toRead(Lease lease, ReadRequest request, @Nullable String selector) throws JMSException {
         String name = request.from().name();
-        if (!request.force() && !request.options().has(DriverOption.CREATE) && !(destination(name) instanceof Queue)) {
-            requireNoSlip(name);
+        if (!request.options().has(DriverOption.CREATE)) {
+            requireKnown(name, "or add --create, unless it is the source of a move or copy");
         }
         return new PlainInlet(lease, queue(lease.session(), name), selector);
     }
 
-    /** JMS cannot ask whether a queue exists, and many providers create one that is read. The settings may know better. */
-    private void requireNoSlip(String name) {
-        List<String> keys = settings.stringPropertyNames().stream()
-                .filter(key -> key.startsWith(QUEUE_KEY))
-                .sorted()
-                .toList();
-        List<String> known = keys.stream()
-                .flatMap(key -> Stream.of(
-                        key.substring(QUEUE_KEY.length()),
-                        settings.getProperty(key).strip()))
-                .toList();
-        String hint = known.contains(name) ? "" : Suggestions.didYouMean(name, known);
-        if (!hint.isEmpty()) {
-            throw new NotFoundException(url + " names no queue '" + name + "', and reading it could create it")
-                    .and(hint)
-                    .and("If it is meant, add --create");
+    /** JMS cannot ask whether a queue exists, and many providers create any queue that is used. So JNDI must know it. */
+    private void requireKnown(String name, String alternative) {
+        Set<String> aliases = new TreeSet<>();
+        Set<String> queues = new TreeSet<>();
+        for (String key : settings.stringPropertyNames()) {
+            if (key.startsWith(QUEUE_KEY)) {
+                aliases.add(key.substring(QUEUE_KEY.length()));
+                queues.add(settings.getProperty(key).strip());
+            }
+        }
+        if (!queues.contains(name) && !(destination(name) instanceof Queue)) {
+            throw new RefusedException("cannot tell whether queue '" + name + "' exists on " + url
+                            + ", which may create it: JNDI has no such name")
+                    .and(Suggestions.didYouMean(
+                            name,
+                            Stream.concat(aliases.stream(), queues.stream()).toList()))
+                    .and("Put the line 'queue." + name + " = " + name + "' in the properties, " + alternative);
         }
     }
 
