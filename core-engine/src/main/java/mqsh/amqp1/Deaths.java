@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.BiConsumer;
+import mqsh.model.DeathMarks;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import org.apache.qpid.protonj2.types.UnsignedLong;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A dead letter's history: the header {@code x-death} to other protocols, and an annotation in AMQP 1.0. */
 final class Deaths {
-    static final String HEADER = "x-death";
+    static final String HEADER = DeathMarks.X_DEATH;
     static final String ANNOTATION = "x-opt-deaths";
 
     private Deaths() {}

@@ -13,7 +13,7 @@ final class ClassicQueue extends WorkQueue {
                 definition,
                 settings,
                 host,
-                new ConsumerRotation(settings.singleActiveConsumer() ? SingleActiveConsumer.keepingItsPlace() : null));
+                new ConsumerRotation(settings.singleActiveConsumer() ? SingleActiveConsumer.forClassicQueue() : null));
     }
 
     @Override
@@ -41,7 +41,7 @@ final class ClassicQueue extends WorkQueue {
     }
 
     @Override
-    void putBack(Entry entry, boolean failed) {
+    void makeReadyAgain(Entry entry, boolean failed) {
         ready.requeue(entry);
     }
 }

@@ -85,7 +85,7 @@ final class Dispatcher {
         return delivery;
     }
 
-    void cameBack(Entry entry) {
+    void noLongerUnacknowledged(Entry entry) {
         unacknowledged--;
         unacknowledgedBytes -= entry.bodySize();
     }

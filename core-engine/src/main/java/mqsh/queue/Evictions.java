@@ -1,5 +1,6 @@
 package mqsh.queue;
 
+import mqsh.model.DeathReason;
 import mqsh.model.policy.QueueSettings;
 import mqsh.schedule.Deadlines;
 import mqsh.store.Entry;

@@ -1,5 +1,6 @@
 package mqsh.queue;
 
+import mqsh.model.DeathReason;
 import mqsh.schedule.Deadlines;
 import mqsh.schedule.Job;
 import mqsh.schedule.Scheduler;

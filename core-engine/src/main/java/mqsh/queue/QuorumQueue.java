@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.HashSet;
 import java.util.PriorityQueue;
 import java.util.Set;
+import mqsh.model.DeathReason;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -51,8 +52,7 @@ final class QuorumQueue extends WorkQueue {
                 definition,
                 settings,
                 host,
-                new ConsumerRotation(
-                        settings.singleActiveConsumer() ? SingleActiveConsumer.yieldingToPriority() : null));
+                new ConsumerRotation(settings.singleActiveConsumer() ? SingleActiveConsumer.forQuorumQueue() : null));
         this.retryTimer = timers.create(this::releaseRetries);
     }
 
@@ -165,7 +165,7 @@ final class QuorumQueue extends WorkQueue {
     }
 
     @Override
-    void putBack(Entry entry, boolean failed) {
+    void makeReadyAgain(Entry entry, boolean failed) {
         Long wantedAtMillis = store.takeNewAnnotations(entry).integer(DELIVERY_TIME);
         if (entry.failures() > settings().deliveryLimit()) {
             evictions.discard(entry, DeathReason.DELIVERY_LIMIT);

@@ -28,12 +28,12 @@ final class SingleActiveConsumer {
         this.standby = new TreeSet<>(order.thenComparingLong(consumer -> arrivals.getOrDefault(consumer, 0L)));
     }
 
-    static SingleActiveConsumer keepingItsPlace() {
+    static SingleActiveConsumer forClassicQueue() {
         return new SingleActiveConsumer(false, BY_PRIORITY);
     }
 
     /** Among equal priorities, the larger prefetch goes first. */
-    static SingleActiveConsumer yieldingToPriority() {
+    static SingleActiveConsumer forQuorumQueue() {
         return new SingleActiveConsumer(true, BY_PRIORITY.thenComparingInt(consumer -> -consumer.window()));
     }
 

@@ -38,7 +38,9 @@ public final class StreamMessages {
 
     static Message asKept(Message message, long offset) {
         MessageProperties properties = message.properties().without(Property.CLUSTER_ID);
-        if (!properties.has(Property.DELIVERY_MODE)) {
+        // RabbitMQ gives a message of AMQP 0-9-1 a delivery mode as it converts it, but leaves one of AMQP 1.0 as it
+        // is.
+        if (!properties.has(Property.DELIVERY_MODE) && properties.storedBytes() == properties.encoded().length) {
             properties = properties.withPersistent(false);
         }
         FieldTable headers = properties.headers();

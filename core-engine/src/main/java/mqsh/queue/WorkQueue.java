@@ -3,6 +3,7 @@ package mqsh.queue;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import mqsh.model.DeathReason;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.entity.QueueDefinition;
@@ -41,7 +42,7 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
     abstract boolean keepsThroughCrash(MessageProperties properties);
 
     /** Makes the entry ready again, now or later, or discards it. */
-    abstract void putBack(Entry entry, boolean failed);
+    abstract void makeReadyAgain(Entry entry, boolean failed);
 
     /** The message as a client gets it after its first delivery. */
     Message redelivered(Message message, Entry entry) {
@@ -211,14 +212,14 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
 
     @Override
     public void acknowledge(Entry entry) {
-        dispatcher.cameBack(entry);
+        dispatcher.noLongerUnacknowledged(entry);
         acknowledged++;
         store.settle(entry);
     }
 
     @Override
     public void reject(Entry entry, boolean failed) {
-        dispatcher.cameBack(entry);
+        dispatcher.noLongerUnacknowledged(entry);
         if (failed) {
             store.failed(entry);
         }
@@ -227,7 +228,7 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
 
     @Override
     public void requeue(Entry entry, boolean failed) {
-        dispatcher.cameBack(entry);
+        dispatcher.noLongerUnacknowledged(entry);
         if (isDeleted()) {
             store.settle(entry);
             return;
@@ -235,7 +236,7 @@ public abstract sealed class WorkQueue extends MessageQueue permits ClassicQueue
         if (failed) {
             store.failed(entry);
         }
-        putBack(entry, failed);
+        makeReadyAgain(entry, failed);
         evictions.requeued();
         dispatchLater();
     }

@@ -1,6 +1,7 @@
 package mqsh.stomp;
 
 import java.util.regex.Pattern;
+import mqsh.model.entity.ExchangeDefinition;
 
 /** How destinations are spelled, by RabbitMQ and by the embedded broker. */
 public final class Paths {
@@ -41,7 +42,7 @@ public final class Paths {
         if (exchange.isEmpty()) {
             return QUEUE + escape(key);
         }
-        return exchange.equals("amq.topic")
+        return exchange.equals(ExchangeDefinition.AMQ_TOPIC)
                 ? TOPIC + escape(key)
                 : EXCHANGE + escape(exchange) + (key.isEmpty() ? "" : "/" + escape(key));
     }

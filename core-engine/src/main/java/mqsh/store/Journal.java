@@ -22,7 +22,7 @@ final class Journal {
      * The size of the stream messages that are still in memory. Their blocks are appended before the log is next
      * written.
      */
-    private long promisedBytes;
+    private long pendingStreamBytes;
 
     Journal(SegmentLog log) {
         this.log = log;
@@ -52,7 +52,7 @@ final class Journal {
      * message itself.
      */
     void define(StoredDefinition definition) {
-        keepPromises();
+        appendStreamBlocks();
         log.begin(RecordType.DEFINED).int64(definition.id).bytes(definition.encoded);
         end(definition);
         wantSync();
@@ -68,11 +68,11 @@ final class Journal {
     }
 
     void wantSync() {
-        log.wantSync(promisedBytes);
+        log.wantSync(pendingStreamBytes);
     }
 
-    void promise(int streamBytes) {
-        promisedBytes += streamBytes;
+    void expectStreamBytes(int streamBytes) {
+        pendingStreamBytes += streamBytes;
         wantSync();
         writeIfFull();
     }
@@ -90,14 +90,14 @@ final class Journal {
      * The stream's newest block is appended first, because after the trim it may be the only record of the next offset.
      */
     void trimStream(long id, long offset) {
-        keepPromises();
+        appendStreamBlocks();
         log.begin(RecordType.STREAM_TRIMMED).int64(id).int64(offset);
         end(null);
     }
 
-    private void keepPromises() {
+    private void appendStreamBlocks() {
         streams.writeOut();
-        promisedBytes = 0;
+        pendingStreamBytes = 0;
     }
 
     private void end(@Nullable JournalItem subject) {
@@ -106,8 +106,8 @@ final class Journal {
     }
 
     private void writeIfFull() {
-        if (log.isFull(promisedBytes)) {
-            keepPromises();
+        if (log.isFull(pendingStreamBytes)) {
+            appendStreamBlocks();
             log.flush();
         }
     }
@@ -128,7 +128,7 @@ final class Journal {
 
     /** Stream blocks are appended first, so that a dead letter is in its stream before it is settled in its queue. */
     private void writeMarks() {
-        keepPromises();
+        appendStreamBlocks();
         if (marks != null) {
             log.begin(marks.type).bytes(marks.payload.array(), 0, marks.payload.size());
             marks = null;

@@ -54,7 +54,7 @@ final class StreamBlocks {
     void grew(int bytes) {
         unwrittenBytes += bytes;
         if (journal != null) {
-            journal.promise(bytes);
+            journal.expectStreamBytes(bytes);
         } else {
             spillIfDue();
         }

@@ -193,7 +193,17 @@ class StreamParityIT {
         cases.put("exclusive", c -> c.queueDeclare("n", true, true, false, StreamReader.STREAM));
         cases.put("auto-delete", c -> c.queueDeclare("n", true, false, true, StreamReader.STREAM));
         cases.put("as another type", c -> c.queueDeclare("s", true, false, false, null));
-        Map.<String, Object>of("x-message-ttl", 5, "x-max-length", 5, "x-dead-letter-exchange", "x", "x-max-age", "5")
+        Map.<String, Object>of(
+                        "x-message-ttl",
+                        5,
+                        "x-max-length",
+                        5,
+                        "x-dead-letter-exchange",
+                        "x",
+                        "x-max-age",
+                        "5",
+                        "x-consumer-timeout",
+                        5)
                 .forEach((name, value) -> cases.put(
                         name,
                         c -> c.queueDeclare("n", true, false, false, Map.of("x-queue-type", "stream", name, value))));

@@ -15,6 +15,7 @@ import java.util.Map;
 import mqsh.broker.VirtualHostSettings;
 import mqsh.broker.session.Faults;
 import mqsh.model.FieldTable;
+import mqsh.model.Message;
 import mqsh.model.policy.Policy;
 import mqsh.testing.Clients;
 import mqsh.testing.StreamReader;
@@ -152,6 +153,20 @@ class StreamTest extends BrokerFixture {
         declare("s", null);
         put("s", plain(), "a");
         assertThat(read("first")).containsExactly("a");
+    }
+
+    @Test
+    void aMessageOfAmqp1GetsNoDeliveryMode() throws Exception {
+        start(EmbeddedBroker.builder());
+        declare("s", StreamReader.STREAM);
+        Message sent = Message.ofText("", "s", "m");
+        broker.run(b -> b.inject("/", sent.withProperties(sent.properties().withProtocolBytes("amqp1", new byte[0]))));
+
+        assertThat(StreamReader.from(channel, "s", "first")
+                        .next()
+                        .getProperties()
+                        .getDeliveryMode())
+                .isNull();
     }
 
     private void limitByPolicy(long bytes) {

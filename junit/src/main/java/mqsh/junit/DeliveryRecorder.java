@@ -44,7 +44,7 @@ final class DeliveryRecorder implements QueueWatcher {
     }
 
     /** Tells the search of each message that enters or leaves its queue, until {@link #release}. */
-    void inform(QueueSearch search) {
+    void addSearch(QueueSearch search) {
         searches.add(search);
     }
 
@@ -73,7 +73,7 @@ final class DeliveryRecorder implements QueueWatcher {
 
     /** Why the record of this queue may be incomplete, or null if it is complete. */
     @Nullable
-    String doubt(BrokerNode broker, String queue) {
+    String whyIncomplete(BrokerNode broker, String queue) {
         if (broker.findVirtualHost(BrokerNode.DEFAULT_VHOST) != watched) {
             return "the virtual host was deleted during the test";
         }

@@ -81,9 +81,9 @@ public final class QueueProbe {
             if (!exists || search.found().size() != count) {
                 throw failure(expected + ", but " + outcome(search));
             }
-            String doubt = call(broker -> owner.recorder.doubt(broker, name));
-            if (doubt != null) {
-                throw failure(expected + ", which cannot be known: " + doubt + ". Use watch() on its exchange");
+            String whyIncomplete = call(broker -> owner.recorder.whyIncomplete(broker, name));
+            if (whyIncomplete != null) {
+                throw failure(expected + ", which cannot be known: " + whyIncomplete + ". Use watch() on its exchange");
             }
             return search.found();
         });
@@ -119,7 +119,7 @@ public final class QueueProbe {
 
     private List<Message> searching(Function<QueueSearch, List<Message>> assertion) {
         QueueSearch search = new QueueSearch(name, filter == null ? message -> true : filter, owner.recorder);
-        owner.embedded().run(broker -> owner.recorder.inform(search));
+        owner.embedded().run(broker -> owner.recorder.addSearch(search));
         try {
             return assertion.apply(search);
         } finally {

@@ -125,7 +125,7 @@ public final class Faults {
     /** Publishes for a test, without a client. Of the faults, only {@code DUPLICATE} applies. */
     public Outcome inject(VirtualHost vhost, Message message) {
         vhost.exchanges().get(message.exchange());
-        if (strike(Kind.DUPLICATE, message) != null) {
+        if (consumeRule(Kind.DUPLICATE, message) != null) {
             vhost.enqueuer.publish(Envelope.of(message));
         }
         return vhost.enqueuer.publish(Envelope.of(message));
@@ -133,7 +133,7 @@ public final class Faults {
 
     /** Returns the rule of this kind if it applies to the message, and lowers its count by one. */
     @Nullable
-    Rule strike(Kind kind, Message message) {
+    Rule consumeRule(Kind kind, Message message) {
         Rule rule = rules.get(kind);
         if (rule == null || (rule.key() != null && !rule.key().equals(message.routingKey()))) {
             return null;
@@ -146,7 +146,7 @@ public final class Faults {
         return rule;
     }
 
-    boolean strikesPublishes() {
+    boolean affectsPublishes() {
         return !rules.isEmpty();
     }
 

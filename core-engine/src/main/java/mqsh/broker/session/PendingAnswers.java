@@ -25,14 +25,15 @@ public final class PendingAnswers {
         long syncPoint();
 
         /** Whether the answer keeps waiting while the disk is full, instead of failing. */
-        default boolean patient() {
+        default boolean outlastsFullDisk() {
             return true;
         }
 
         void answer(boolean durable);
     }
 
-    private record Action(long syncPoint, boolean patient, Runnable durable, Runnable failed) implements Waiting {
+    private record Action(long syncPoint, boolean outlastsFullDisk, Runnable durable, Runnable failed)
+            implements Waiting {
         @Override
         public void answer(boolean isDurable) {
             (isDurable ? durable : failed).run();
@@ -107,7 +108,7 @@ public final class PendingAnswers {
         while (!waiting.isEmpty()) {
             boolean durable = waiting.element().syncPoint() <= services.store.synced();
             if (!durable
-                    && (waiting.element().patient()
+                    && (waiting.element().outlastsFullDisk()
                             ? !services.store.syncHasFailed()
                             : services.store.writeProblem() == null)) {
                 return false;

@@ -247,13 +247,13 @@ public final class SessionConsumers {
                 case REQUEUE -> queue.requeue(entry, false);
                 case REQUEUE_AS_FAILED -> queue.requeue(entry, true);
             }
-            letGo(delivery);
+            releasePrefetch(delivery);
         }
         unacknowledged.finish(deliveries);
         awaitingPrefetch.serveSoon();
     }
 
-    private void letGo(UnsettledDelivery delivery) {
+    private void releasePrefetch(UnsettledDelivery delivery) {
         delivery.entry = null;
         QueueSubscription subscription = delivery.subscription;
         if (subscription != null) {
@@ -281,7 +281,7 @@ public final class SessionConsumers {
                 if (subscription != null) {
                     subscription.timedOut++;
                 }
-                letGo(delivery);
+                releasePrefetch(delivery);
                 late.add(
                         subscription != null && subscriptions.get(subscription.tag()) == subscription
                                 ? subscription.tag()

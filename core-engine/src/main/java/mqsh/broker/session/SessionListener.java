@@ -6,7 +6,10 @@ import mqsh.model.Message;
 import mqsh.routing.RoutingResult;
 import org.jspecify.annotations.Nullable;
 
-/** What a session sends to its client. These calls must not call back into the broker. */
+/**
+ * What a session sends to its client. These calls must not call back into the broker. A listener overrides the events
+ * that its session can cause.
+ */
 public interface SessionListener {
     /** For a session that only publishes and gets, and reads the results from those calls. */
     SessionListener NONE = new SessionListener() {
@@ -17,15 +20,6 @@ public interface SessionListener {
 
         @Override
         public void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message) {}
-
-        @Override
-        public void cancelled(String consumerTag) {}
-
-        @Override
-        public void returned(Message message) {}
-
-        @Override
-        public void confirmed(long first, long last, boolean accepted) {}
     };
 
     /**
@@ -45,7 +39,7 @@ public interface SessionListener {
     void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message);
 
     /** The consumer's queue was deleted. */
-    void cancelled(String consumerTag);
+    default void cancelled(String consumerTag) {}
 
     /**
      * Deliveries stayed unsettled for too long and are back in their queue. This call may close the session.
@@ -63,8 +57,8 @@ public interface SessionListener {
     }
 
     /** A mandatory message reached no queue. */
-    void returned(Message message);
+    default void returned(Message message) {}
 
     /** Settles the publishes numbered {@code first} to {@code last}, counted from 1 since confirms were turned on. */
-    void confirmed(long first, long last, boolean accepted);
+    default void confirmed(long first, long last, boolean accepted) {}
 }

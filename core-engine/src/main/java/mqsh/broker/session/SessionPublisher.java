@@ -41,8 +41,8 @@ public final class SessionPublisher {
      */
     public Outcome publish(Message message, boolean mandatory) {
         Envelope envelope = admit(message);
-        return faults.strikesPublishes() || !held.isEmpty()
-                ? publishFaultily(envelope, mandatory)
+        return faults.affectsPublishes() || !held.isEmpty()
+                ? publishWithFaults(envelope, mandatory)
                 : publish(envelope, mandatory, false);
     }
 
@@ -64,9 +64,9 @@ public final class SessionPublisher {
         held.releaseAll();
     }
 
-    private Outcome publishFaultily(Envelope envelope, boolean mandatory) {
+    private Outcome publishWithFaults(Envelope envelope, boolean mandatory) {
         Message message = envelope.message();
-        if (faults.strike(Faults.Kind.NACK, message) != null) {
+        if (faults.consumeRule(Faults.Kind.NACK, message) != null) {
             if (session.transaction != null) {
                 session.transaction.publish(envelope, 0, () -> Outcome.REFUSED);
                 return Outcome.ROUTED;
@@ -74,8 +74,8 @@ public final class SessionPublisher {
             afterHeld(() -> session.confirms.published(false, 0));
             return Outcome.REFUSED;
         }
-        boolean twice = faults.strike(Faults.Kind.DUPLICATE, message) != null;
-        Faults.Rule delay = session.transaction == null ? faults.strike(Faults.Kind.DELAY, message) : null;
+        boolean twice = faults.consumeRule(Faults.Kind.DUPLICATE, message) != null;
+        Faults.Rule delay = session.transaction == null ? faults.consumeRule(Faults.Kind.DELAY, message) : null;
         if (delay == null && held.isEmpty()) {
             return publish(envelope, mandatory, twice);
         }

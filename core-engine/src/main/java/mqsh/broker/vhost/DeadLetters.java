@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The dead letters of a virtual host that have yet to be republished, with one publisher for each queue. */
 final class DeadLetters {
     private final VirtualHost vhost;
-    private final Map<WorkQueue, DeadLetterPublisher> lines = new HashMap<>();
+    private final Map<WorkQueue, DeadLetterPublisher> publishers = new HashMap<>();
 
     /** While a dead letter is being enqueued, the further dead letters that this causes. Null otherwise. */
     private @Nullable List<PendingDeadLetter> caused;
@@ -26,20 +26,20 @@ final class DeadLetters {
         if (caused != null && !letter.isAtLeastOnce()) {
             caused.add(letter);
         } else {
-            lineOf(letter).add(letter);
+            publisherOf(letter).add(letter);
         }
     }
 
     boolean resume(FieldTable note) {
         UnconfirmedDeadLetter attempt = UnconfirmedDeadLetter.restore(vhost, note);
         if (attempt != null) {
-            lineOf(attempt.letter()).resume(attempt);
+            publisherOf(attempt.letter()).resume(attempt);
         }
         return attempt != null;
     }
 
-    private DeadLetterPublisher lineOf(PendingDeadLetter letter) {
-        return lines.computeIfAbsent(letter.queue(), queue -> new DeadLetterPublisher(vhost, queue));
+    private DeadLetterPublisher publisherOf(PendingDeadLetter letter) {
+        return publishers.computeIfAbsent(letter.queue(), queue -> new DeadLetterPublisher(vhost, queue));
     }
 
     /**
@@ -57,15 +57,15 @@ final class DeadLetters {
     }
 
     int dropStuck(WorkQueue queue) {
-        DeadLetterPublisher line = lines.get(queue);
-        return line == null ? 0 : line.dropIfStuck();
+        DeadLetterPublisher publisher = publishers.get(queue);
+        return publisher == null ? 0 : publisher.dropIfStuck();
     }
 
-    void finished(WorkQueue queue, DeadLetterPublisher line) {
-        lines.remove(queue, line);
+    void finished(WorkQueue queue, DeadLetterPublisher publisher) {
+        publishers.remove(queue, publisher);
     }
 
     void save() {
-        lines.values().forEach(DeadLetterPublisher::save);
+        publishers.values().forEach(DeadLetterPublisher::save);
     }
 }

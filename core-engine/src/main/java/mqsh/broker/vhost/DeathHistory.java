@@ -4,24 +4,27 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import mqsh.model.DeathMarks;
+import mqsh.model.DeathReason;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
-import mqsh.queue.DeathReason;
 
 /** A message's properties, and its {@code x-death} entries: one for each queue and reason, the latest first. */
 record DeathHistory(MessageProperties properties, List<FieldTable> deaths) {
-    private static final String X_DEATH = "x-death";
 
     /** As on RabbitMQ 4, an {@code x-death} header that a publisher set is ignored, and a new history replaces it. */
     static DeathHistory of(Message message, boolean writtenByBroker) {
         return new DeathHistory(
                 message.properties(),
-                writtenByBroker && message.properties().header(X_DEATH) instanceof FieldValue.Array deaths
-                        ? deaths.values().stream().map(FieldTable.class::cast).toList()
+                writtenByBroker && message.properties().header(DeathMarks.X_DEATH) instanceof FieldValue.Array deaths
+                        ? deaths.values().stream()
+                                // An AMQP 1.0 consumer's annotation may have replaced the header with anything.
+                                .filter(death -> death instanceof FieldTable table && table.integer("count") != null)
+                                .map(FieldTable.class::cast)
+                                .toList()
                         : List.of());
     }
 
@@ -38,7 +41,8 @@ record DeathHistory(MessageProperties properties, List<FieldTable> deaths) {
             updated.remove(earlier);
             updated.add(0, earlier.with("count", FieldValue.of(Objects.requireNonNull(earlier.integer("count")) + 1)));
         }
-        MessageProperties changed = properties.withHeader(X_DEATH, new FieldValue.Array(List.copyOf(updated)));
+        MessageProperties changed =
+                properties.withHeader(DeathMarks.X_DEATH, new FieldValue.Array(List.copyOf(updated)));
         DeathMarks marks = new DeathMarks(message.exchange(), queue, reason.label());
         return new DeathHistory(marks.addTo(changed, deaths.isEmpty()), updated);
     }

@@ -100,6 +100,7 @@ public final class Enqueuer {
         }
         List<String> names = route.queues();
         vhost.services.scheduler.spend(names.size());
+        // A stream appends the message here, and a work queue delivers it if an auto-ack consumer is waiting.
         MessageQueue only = names.size() == 1 && !deadLettered ? vhost.queues().find(names.get(0)) : null;
         if (only != null && only.passThrough(envelope.message())) {
             return Outcome.ROUTED;
@@ -126,6 +127,12 @@ public final class Enqueuer {
             enqueue(envelope, deadLettered, failures);
         }
         return refused ? Outcome.REFUSED : accepting.isEmpty() && !streamed ? Outcome.UNROUTABLE : Outcome.ROUTED;
+    }
+
+    /** Whether the queue exists, and is too full to accept the message. */
+    public boolean isFull(String queue, int bodyBytes) {
+        MessageQueue target = vhost.queues().find(queue);
+        return target != null && target.refuses(bodyBytes);
     }
 
     private void enqueue(Envelope envelope, boolean deadLettered, int failures) {

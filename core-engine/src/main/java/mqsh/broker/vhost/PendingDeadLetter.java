@@ -1,11 +1,11 @@
 package mqsh.broker.vhost;
 
 import java.util.List;
+import mqsh.model.DeathReason;
 import mqsh.model.Envelope;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
-import mqsh.queue.DeathReason;
 import mqsh.queue.WorkQueue;
 import mqsh.routing.RoutingResult;
 import mqsh.store.Entry;

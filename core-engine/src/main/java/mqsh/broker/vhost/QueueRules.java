@@ -6,6 +6,8 @@ import mqsh.broker.error.ReplyCode;
 import mqsh.broker.error.Resource;
 import mqsh.model.entity.QueueArgument;
 import mqsh.model.entity.QueueDefinition;
+import mqsh.model.version.RabbitMqVersion;
+import mqsh.model.version.Refusal;
 import mqsh.queue.QueueType;
 
 /** What the declaration of a queue must satisfy. */
@@ -15,10 +17,12 @@ final class QueueRules {
     static void checkArguments(QueueDefinition queue, Resource resource) {
         resource.checkNameLength();
         for (QueueArgument known : QueueArgument.values()) {
-            String problem = known.problemOn(queue);
-            if (problem != null) {
+            Refusal refusal = known.refusalOn(queue);
+            // Other queue types stay lenient for applications that are written for RabbitMQ 3.
+            if (refusal != null
+                    && refusal.holdsOn(queue.isStream() ? RabbitMqVersion.CURRENT : RabbitMqVersion.UNKNOWN)) {
                 throw ReplyCode.PRECONDITION_FAILED.because(
-                        "invalid arg '" + known.argument() + "' for " + resource + ": " + problem);
+                        "invalid arg '" + known.argument() + "' for " + resource + ": " + refusal.problem());
             }
         }
     }

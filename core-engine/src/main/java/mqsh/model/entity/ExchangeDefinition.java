@@ -12,6 +12,9 @@ public record ExchangeDefinition(
 
     public static final String ALTERNATE_EXCHANGE = "alternate-exchange";
 
+    /** The exchange that carries the topics of STOMP, MQTT and mqsh's own commands. */
+    public static final String AMQ_TOPIC = "amq.topic";
+
     /** The exchanges that every virtual host has. */
     public static final List<ExchangeDefinition> BUILT_IN = List.of(
             durable("", "direct"),
@@ -20,7 +23,7 @@ public record ExchangeDefinition(
             durable("amq.headers", "headers"),
             durable("amq.match", "headers"),
             new ExchangeDefinition("amq.rabbitmq.trace", "topic", true, false, true, FieldTable.EMPTY),
-            durable("amq.topic", "topic"));
+            durable(AMQ_TOPIC, "topic"));
 
     public static ExchangeDefinition durable(String name, String type) {
         return new ExchangeDefinition(name, type, true, false, false, FieldTable.EMPTY);

@@ -15,6 +15,7 @@ import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.entity.Binding;
+import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.server.net.BrokerLoop;
 import mqsh.store.BodiesInFlight;
@@ -128,12 +129,6 @@ final class AjaxListeners implements SessionListener {
         listeners.remove(consumerTag);
     }
 
-    @Override
-    public void returned(Message message) {}
-
-    @Override
-    public void confirmed(long first, long last, boolean accepted) {}
-
     private void answer() {
         AjaxPoll poll = waiting;
         waiting = null;
@@ -161,7 +156,8 @@ final class AjaxListeners implements SessionListener {
         String queue = client.declarations()
                 .declareQueue(QueueDefinition.temporary(""))
                 .name();
-        client.declarations().bind(Binding.toQueue("amq.topic", queue, topic.replaceFirst("(^|\\.)>$", "$1#")));
+        client.declarations()
+                .bind(Binding.toQueue(ExchangeDefinition.AMQ_TOPIC, queue, topic.replaceFirst("(^|\\.)>$", "$1#")));
         return queue;
     }
 

@@ -19,6 +19,7 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import mqsh.model.account.User;
+import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.server.http.HttpCall;
 import mqsh.server.http.Responses;
@@ -117,7 +118,7 @@ final class AjaxSession implements Transport {
     private String send(AjaxForm.Order order, MessageProperties given) {
         String id = "ID:" + UUID.randomUUID();
         Message message = new Message(
-                order.isQueue() ? "" : "amq.topic",
+                order.isQueue() ? "" : ExchangeDefinition.AMQ_TOPIC,
                 order.isQueue() ? ensureQueue(order) : order.name(),
                 given.with(Property.MESSAGE_ID, FieldValue.of(id)),
                 order.message().getBytes(UTF_8));

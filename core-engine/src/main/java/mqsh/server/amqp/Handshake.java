@@ -33,7 +33,7 @@ final class Handshake {
             "per_consumer_qos",
             "direct_reply_to");
 
-    private final SocketEnds link;
+    private final SocketEnds ends;
     private final FrameWriter out;
     private FieldTable clientProperties = FieldTable.EMPTY;
     private String mechanism = "";
@@ -42,8 +42,8 @@ final class Handshake {
     int channelMax = CHANNEL_MAX;
     int heartbeatSeconds;
 
-    Handshake(SocketEnds link, FrameWriter out) {
-        this.link = link;
+    Handshake(SocketEnds ends, FrameWriter out) {
+        this.ends = ends;
         this.out = out;
     }
 
@@ -59,7 +59,7 @@ final class Handshake {
                 .put("product", "RabbitMQ")
                 .put("version", BrokerNode.RABBITMQ_VERSION)
                 .build();
-        String mechanisms = "PLAIN AMQPLAIN" + (link.certifiedName() == null ? "" : " EXTERNAL");
+        String mechanisms = "PLAIN AMQPLAIN" + (ends.certifiedName() == null ? "" : " EXTERNAL");
         out.send(
                 Method.CONNECTION_START,
                 start -> start.octet(0)
@@ -97,7 +97,7 @@ final class Handshake {
     }
 
     FieldTable details() {
-        return link.details().toBuilder()
+        return ends.details().toBuilder()
                 .put("protocol", "AMQP 0-9-1")
                 .put("auth_mechanism", mechanism)
                 .put("frame_max", frameMax)
@@ -111,17 +111,17 @@ final class Handshake {
         switch (mechanism) {
             case "PLAIN" -> {
                 String[] parts = new String(response, UTF_8).split("\0", 3);
-                return parts.length == 3 ? users.authenticate(parts[1], parts[2], link.isLoopback()) : null;
+                return parts.length == 3 ? users.authenticate(parts[1], parts[2], ends.isLoopback()) : null;
             }
             case "AMQPLAIN" -> {
                 FieldTable fields = new FieldReader(response).entries();
                 String name = fields.text("LOGIN");
                 String password = fields.text("PASSWORD");
-                return name == null || password == null ? null : users.authenticate(name, password, link.isLoopback());
+                return name == null || password == null ? null : users.authenticate(name, password, ends.isLoopback());
             }
             case "EXTERNAL" -> {
-                String name = link.certifiedName();
-                return name == null ? null : users.identify(name, link.isLoopback());
+                String name = ends.certifiedName();
+                return name == null ? null : users.identify(name, ends.isLoopback());
             }
             default -> throw ReplyCode.COMMAND_INVALID.because("unknown authentication mechanism '" + mechanism + "'");
         }

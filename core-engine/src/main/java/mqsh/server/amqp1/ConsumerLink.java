@@ -290,12 +290,6 @@ final class ConsumerLink extends AttachedLink implements SessionListener {
         return true;
     }
 
-    @Override
-    public void returned(Message message) {}
-
-    @Override
-    public void confirmed(long first, long last, boolean accepted) {}
-
     /** The broker's calls must not call back into it. */
     private void later(Runnable work) {
         scheduler.soon(() -> {

@@ -9,6 +9,7 @@ import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
+import mqsh.model.entity.ExchangeDefinition;
 import mqsh.mqtt.Conversion;
 
 /** Where RabbitMQ converts a message of MQTT otherwise than one of AMQP 0-9-1. */
@@ -19,7 +20,7 @@ final class FromMqtt {
         FieldTable own = given.protocolFields(Conversion.PROTOCOL);
         String replyTo = own.text(Conversion.RESPONSE_TOPIC_FIELD);
         if (replyTo != null) {
-            String address = Addresses.ofExchange("amq.topic", Conversion.keyOf(replyTo));
+            String address = Addresses.ofExchange(ExchangeDefinition.AMQ_TOPIC, Conversion.keyOf(replyTo));
             draft.set(MessageSection.PROPERTIES, Mapping.PROPERTIES.indexOf("reply-to"), Encoded.string(address))
                     .annotate(Conversion.REPLY_HEADER, null);
         }

@@ -159,10 +159,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
     /** Null if a fault refused it. */
     private @Nullable String fullQueue(Message message) {
         return client.vhost().enqueuer.route(message.exchange(), Envelope.of(message)).queues().stream()
-                .filter(name -> {
-                    MessageQueue target = client.vhost().queues().find(name);
-                    return target != null && target.refuses(message.body().length);
-                })
+                .filter(name -> client.vhost().enqueuer.isFull(name, message.body().length))
                 .findFirst()
                 .orElse(null);
     }
@@ -192,7 +189,4 @@ final class PublisherLink extends IncomingLink implements SessionListener {
 
     @Override
     public void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message) {}
-
-    @Override
-    public void cancelled(String consumerTag) {}
 }

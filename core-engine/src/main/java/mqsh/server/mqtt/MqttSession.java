@@ -226,9 +226,6 @@ final class MqttSession implements SessionListener {
     }
 
     @Override
-    public void returned(Message message) {}
-
-    @Override
     public void confirmed(long first, long last, boolean accepted) {
         publishes.confirmed(last - first + 1, accepted);
     }

@@ -1,14 +1,15 @@
 package mqsh.server.mqtt;
 
 import io.netty.handler.codec.mqtt.MqttProperties;
-import java.util.List;
 import mqsh.amqp1.Mapping;
+import mqsh.model.DeathMarks;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import mqsh.model.Utf8;
+import mqsh.model.entity.ExchangeDefinition;
 import mqsh.mqtt.Conversion;
 import mqsh.mqtt.Packets;
 import mqsh.mqtt.Publication;
@@ -16,7 +17,7 @@ import mqsh.mqtt.Reason;
 
 /** A PUBLISH as a message of {@code amq.topic}, and back. */
 final class TopicMessages {
-    static final String EXCHANGE = "amq.topic";
+    static final String EXCHANGE = ExchangeDefinition.AMQ_TOPIC;
 
     /** On the broker's clock, so that a subscriber is told what is left of the expiry interval. */
     private static final String EXPIRES_AT = "expires_at";
@@ -63,12 +64,6 @@ final class TopicMessages {
 
     /** RabbitMQ shows them to AMQP's clients only. A delayed will is a dead letter too. */
     private static MessageProperties withoutDeathMarks(MessageProperties properties) {
-        MessageProperties plain = properties;
-        if (properties.header("x-death") != null) {
-            for (String mark : List.of("exchange", "queue", "reason")) {
-                plain = plain.withHeader("x-first-death-" + mark, null).withHeader("x-last-death-" + mark, null);
-            }
-        }
-        return plain;
+        return properties.header(DeathMarks.X_DEATH) == null ? properties : DeathMarks.removeFrom(properties);
     }
 }

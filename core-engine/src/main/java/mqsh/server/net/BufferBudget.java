@@ -37,12 +37,12 @@ public final class BufferBudget {
     }
 
     public final class Share {
-        private final SocketEnds link;
+        private final SocketEnds ends;
         private long bytes;
         private long progressedAtNanos;
 
-        private Share(SocketEnds link) {
-            this.link = link;
+        private Share(SocketEnds ends) {
+            this.ends = ends;
         }
 
         /**
@@ -50,7 +50,7 @@ public final class BufferBudget {
          * this one.
          */
         public void hold(long heldBytes) {
-            if (heldBytes <= FREE_BYTES || !link.channel().isActive()) {
+            if (heldBytes <= FREE_BYTES || !ends.channel().isActive()) {
                 release();
                 return;
             }
@@ -76,10 +76,10 @@ public final class BufferBudget {
         }
 
         private void evict() {
-            notices.accept("closing " + link.name() + ", which holds " + bytes + " bytes of " + contents
+            notices.accept("closing " + ends.name() + ", which holds " + bytes + " bytes of " + contents
                     + ": all connections together may hold " + limitBytes);
             release();
-            SocketEnds.drop(link.channel());
+            SocketEnds.drop(ends.channel());
         }
 
         private void release() {

@@ -1,6 +1,7 @@
 package mqsh.server.stomp;
 
 import mqsh.model.InvalidValueException;
+import mqsh.model.entity.ExchangeDefinition;
 import mqsh.stomp.Paths;
 
 /** A destination in the broker's terms. For a queue, the exchange is the default one and the key is its name. */
@@ -23,9 +24,9 @@ record StompAddress(Kind kind, String exchange, String key) {
         } else if (path.startsWith(Paths.REPLY_QUEUE)) {
             return new StompAddress(Kind.REPLY_QUEUE, "", path.substring(Paths.REPLY_QUEUE.length()));
         } else if (path.startsWith(Paths.TOPIC)) {
-            return new StompAddress(Kind.TOPIC, "amq.topic", name(path, Paths.TOPIC));
+            return new StompAddress(Kind.TOPIC, ExchangeDefinition.AMQ_TOPIC, name(path, Paths.TOPIC));
         } else if (path.startsWith(prefixes.topic())) {
-            return new StompAddress(Kind.TOPIC, "amq.topic", name(path, prefixes.topic()));
+            return new StompAddress(Kind.TOPIC, ExchangeDefinition.AMQ_TOPIC, name(path, prefixes.topic()));
         } else if (path.startsWith(prefixes.application())) {
             return new StompAddress(Kind.APPLICATION, Paths.SPRING_EXCHANGE, path);
         } else if (path.startsWith(prefixes.user())) {

@@ -3,6 +3,7 @@ package mqsh.topology.route;
 import java.util.ArrayList;
 import java.util.List;
 import mqsh.model.DeathMarks;
+import mqsh.model.DeathReason;
 import mqsh.model.Envelope;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -43,12 +44,12 @@ public record DeadLetter(List<String> reasons, Trace onward) {
 
     /** Any message can be rejected, and any can carry its own time to live. */
     public static List<String> reasons(QueueSettings settings) {
-        List<String> reasons = new ArrayList<>(List.of("rejected", "expired"));
+        List<String> reasons = new ArrayList<>(List.of(DeathReason.REJECTED.label(), DeathReason.EXPIRED.label()));
         if (settings.hasLengthLimit() && settings.overflow() != QueueSettings.Overflow.REJECT_PUBLISH) {
-            reasons.add("maxlen");
+            reasons.add(DeathReason.MAXLEN.label());
         }
         if (settings.deliveryLimit() != QueueSettings.UNLIMITED) {
-            reasons.add("delivery_limit");
+            reasons.add(DeathReason.DELIVERY_LIMIT.label());
         }
         return reasons;
     }

@@ -1,6 +1,7 @@
 package mqsh.cli.driver.amqp;
 
 import mqsh.cli.driver.Destination;
+import mqsh.model.entity.ExchangeDefinition;
 
 /**
  * A destination in AMQP's terms.
@@ -8,7 +9,7 @@ import mqsh.cli.driver.Destination;
  * @param mandatory whether reaching no queue is an error
  */
 public record AmqpRoute(String exchange, String key, boolean mandatory) {
-    private static final String TOPICS = "amq.topic";
+    private static final String TOPICS = ExchangeDefinition.AMQ_TOPIC;
 
     /** RabbitMQ may return a direct reply as unroutable although it was delivered. */
     private static final String DIRECT_REPLY = "amq.rabbitmq.reply-to.";

@@ -115,8 +115,9 @@ record PrivateQueueReading(AmqpBroker broker) implements Tapping, Requesting {
             return message -> true;
         }
         Router router = new Router();
-        router.bind(Binding.toQueue("amq.topic", "wanted", pattern));
-        return message -> !router.route(Envelope.of(message.withAddress("amq.topic", message.routingKey())))
+        router.bind(Binding.toQueue(ExchangeDefinition.AMQ_TOPIC, "wanted", pattern));
+        return message -> !router.route(
+                        Envelope.of(message.withAddress(ExchangeDefinition.AMQ_TOPIC, message.routingKey())))
                 .isEmpty();
     }
 

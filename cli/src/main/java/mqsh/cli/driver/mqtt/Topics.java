@@ -3,6 +3,7 @@ package mqsh.cli.driver.mqtt;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.error.TopicsOnlyException;
 import mqsh.cli.error.UsageException;
+import mqsh.model.entity.ExchangeDefinition;
 import mqsh.mqtt.Conversion;
 import mqsh.mqtt.Packets;
 
@@ -19,7 +20,7 @@ final class Topics {
             topic = route.key();
         } else if (again
                 && to instanceof Destination.Exchange route
-                && route.name().equals("amq.topic")) {
+                && route.name().equals(ExchangeDefinition.AMQ_TOPIC)) {
             topic = Conversion.topicOf(route.key());
         } else {
             topic = nameOf(to, broker);

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import mqsh.cli.driver.DeadLettering;
+import mqsh.model.DeathMarks;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -52,13 +53,13 @@ public final class DeathHeaders implements DeadLettering {
     }
 
     private static FieldTable firstDeath(MessageProperties properties) {
-        FieldValue queue = properties.header("x-first-death-queue");
+        FieldValue queue = properties.header(DeathMarks.FIRST + "queue");
         FieldTable.Builder first = FieldTable.builder();
         deaths(properties).stream()
                 .filter(death -> queue == null || queue.equals(death.get("queue")))
                 .reduce((later, earlier) -> earlier)
                 .ifPresent(first::putAll);
-        FieldValue reason = properties.header("x-first-death-reason");
+        FieldValue reason = properties.header(DeathMarks.FIRST + "reason");
         if (queue != null) {
             first.put("queue", queue);
         }
@@ -67,7 +68,7 @@ public final class DeathHeaders implements DeadLettering {
 
     /** The entries of {@code x-death}, latest first. */
     public static List<FieldTable> deaths(MessageProperties properties) {
-        return properties.header("x-death") instanceof FieldValue.Array entries
+        return properties.header(DeathMarks.X_DEATH) instanceof FieldValue.Array entries
                 ? entries.values().stream()
                         .filter(FieldTable.class::isInstance)
                         .map(FieldTable.class::cast)
@@ -77,17 +78,19 @@ public final class DeathHeaders implements DeadLettering {
 
     /** Renames {@code x-death}, since RabbitMQ hides a publisher's header of that name from a stream's readers. */
     public static MessageProperties forStream(MessageProperties properties) {
-        FieldValue deaths = properties.header("x-death");
+        FieldValue deaths = properties.header(DeathMarks.X_DEATH);
         return deaths == null
                 ? properties
-                : properties.withHeader("x-death", null).withHeader(KEPT + "death", deaths);
+                : properties.withHeader(DeathMarks.X_DEATH, null).withHeader(KEPT + "death", deaths);
     }
 
     /** With {@code x-death} as {@code x-original-death} and so on, so that the broker starts a new history. */
     public static MessageProperties renamed(MessageProperties properties) {
         MessageProperties renamed = properties;
         for (String name : properties.headers().entries().keySet()) {
-            if (name.equals("x-death") || name.startsWith("x-first-death-") || name.startsWith("x-last-death-")) {
+            if (name.equals(DeathMarks.X_DEATH)
+                    || name.startsWith(DeathMarks.FIRST)
+                    || name.startsWith(DeathMarks.LAST)) {
                 renamed = renamed.withHeader(name, null)
                         .withHeader(KEPT + name.substring("x-".length()), properties.header(name));
             }

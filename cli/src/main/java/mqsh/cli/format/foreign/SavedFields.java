@@ -7,6 +7,7 @@ import mqsh.cli.error.UsageException;
 import mqsh.cli.format.TypedJson;
 import mqsh.cli.format.TypedText;
 import mqsh.cli.format.jq.JsonValues;
+import mqsh.model.DeathMarks;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
@@ -41,9 +42,9 @@ final class SavedFields {
 
     /** With the one lost type that is certain: the times in {@code x-death}. */
     static MessageProperties withHeaders(MessageProperties properties, FieldTable headers) {
-        FieldTable restored = headers.get("x-death") instanceof FieldValue.Array deaths
+        FieldTable restored = headers.get(DeathMarks.X_DEATH) instanceof FieldValue.Array deaths
                 ? headers.with(
-                        "x-death",
+                        DeathMarks.X_DEATH,
                         new FieldValue.Array(deaths.values().stream()
                                 .map(SavedFields::withTime)
                                 .toList()))

@@ -1,4 +1,4 @@
-package mqsh.queue;
+package mqsh.model;
 
 import java.util.Locale;
 
