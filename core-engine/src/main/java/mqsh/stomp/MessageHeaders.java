@@ -18,6 +18,12 @@ public final class MessageHeaders {
     /** On a message to an application: the user destination of the connection that sent it, such as {@code /user/ID}. */
     public static final String SENDER = "x-sender";
 
+    /**
+     * An extension of the embedded broker. A SUBSCRIBE with this header set to true gets it on each MESSAGE, where it holds
+     * the message's AMQP 0-9-1 properties in Base64, with every header and its type.
+     */
+    public static final String AMQP_PROPERTIES = "amqp-properties";
+
     /** These belong to the frame, not to the message. */
     private static final Set<String> FRAMING = Set.of(
             Frame.DESTINATION,

@@ -22,6 +22,11 @@ public enum DriverOption {
             "Add a header, such as a token, to the HTTP requests of a WebSocket, a servlet or RabbitMQ's API."),
     SUBSCRIBE_HEADER(Scope.SUBSCRIBE, "--header", "NAME=VALUE", "STOMP: add a header to the SUBSCRIBE frame."),
     AT_MOST_ONCE(Scope.READ, "--at-most-once", "", "Read a queue over Ajax or REST, which can lose messages."),
+    LOSSY(
+            Scope.READ,
+            "--lossy",
+            "",
+            "STOMP, Ajax, REST: move or dump messages even if headers or their types are lost."),
     SELECTOR(Scope.READ, "--selector", "SQL", "Let the broker pick the messages, by a JMS selector."),
     DURABLE(Scope.READ, "--durable", "NAME", "JMS, MQTT: read a topic through this durable subscription."),
     CLIENT_ID(

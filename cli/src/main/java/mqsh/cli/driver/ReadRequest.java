@@ -11,6 +11,7 @@ import mqsh.cli.error.RefusedException;
  * @param limit how many messages are wanted; without a filter, no others may be touched
  * @param force the user overrides the safety rules
  * @param notices takes what the user should know, for standard error
+ * @param preserves the messages will be stored or sent again, as by {@code dump} and {@code move}, so every header matters
  */
 public record ReadRequest(
         Destination from,
@@ -19,7 +20,8 @@ public record ReadRequest(
         long limit,
         boolean force,
         DriverOptions options,
-        Consumer<String> notices) {
+        Consumer<String> notices,
+        boolean preserves) {
     public static final long UNLIMITED = Long.MAX_VALUE;
 
     /** Up to this many messages are taken one at a time, which is quicker than asking the broker about the queue. */
@@ -75,12 +77,32 @@ public record ReadRequest(
         WATCH
     }
 
+    public ReadRequest(
+            Destination from,
+            Mode mode,
+            Span span,
+            long limit,
+            boolean force,
+            DriverOptions options,
+            Consumer<String> notices) {
+        this(from, mode, span, limit, force, options, notices, false);
+    }
+
+    public ReadRequest preserving() {
+        return new ReadRequest(from, mode, span, limit, force, options, notices, true);
+    }
+
+    /** Whether the driver must refuse to take a message that it cannot read with all of its headers and properties. */
+    public boolean needsWholeMessages() {
+        return preserves && mode.takes() && !force && !options.has(DriverOption.LOSSY);
+    }
+
     public ReadRequest withFrom(Destination other) {
-        return new ReadRequest(other, mode, span, limit, force, options, notices);
+        return new ReadRequest(other, mode, span, limit, force, options, notices, preserves);
     }
 
     public ReadRequest withMode(Mode other) {
-        return new ReadRequest(from, other, span, limit, force, options, notices);
+        return new ReadRequest(from, other, span, limit, force, options, notices, preserves);
     }
 
     /** How many messages will be read of a backlog of this size. Empty with a filter, or if neither has an end. */

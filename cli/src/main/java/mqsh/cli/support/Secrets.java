@@ -4,6 +4,7 @@ import static mqsh.model.account.SecretPatterns.NAME;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import mqsh.model.account.SecretPatterns;
 
 /** Finds passwords in the words of a command line, by where they stand and what they are called. */
 public final class Secrets {
@@ -24,7 +25,8 @@ public final class Secrets {
     /** A header value that starts with a name. Any other may be a bare token, even if it ends in Base64's padding. */
     private static final Pattern NAMED_HEADER = Pattern.compile("\\s*+[\\w.-]++\\s*+(?::|=(?!=*+$))");
 
-    private static final Pattern AFTER_SCHEME = Pattern.compile("(?is)[=:]\\s*+((?:bearer|basic)\\s.*)");
+    private static final Pattern AFTER_SCHEME =
+            Pattern.compile("(?is)[=:]\\s*+(" + SecretPatterns.HTTP_CREDENTIALS + ")");
 
     private Secrets() {}
 

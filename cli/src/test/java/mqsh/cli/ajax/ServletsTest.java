@@ -78,6 +78,33 @@ class ServletsTest {
         }
 
         @Test
+        void aDumpDoesNotDropHeaders() {
+            String plain = newName();
+            String marked = newName();
+            other().ok("send", plain, "x");
+            other().ok("send", marked, "x", "-H", "tenant=acme");
+
+            mqsh().run("dump", marked, "--take", "--at-most-once").assertFailed(6, "only a message's body", "--lossy");
+
+            assertThat(mqsh().ok("dump", plain, "--take", "--at-most-once", "-n", "1")
+                            .lines())
+                    .hasSize(1);
+            assertThat(mqsh().ok("dump", marked, "--take", "--at-most-once", "-n", "1", "--lossy")
+                            .lines())
+                    .hasSize(1);
+        }
+
+        @Test
+        void aBodyThatIsLostWithoutJolokiaIsAnError() {
+            String queue = newName();
+            other().ok("send", queue, "x", "--body-type", "bytes");
+
+            mqsh().with("MQSH_API", activeMq.api() + "-typo")
+                    .run("receive", queue, "--all", "--at-most-once")
+                    .assertFailed(6, "gave no body");
+        }
+
+        @Test
         void aSelectorPicksAndAWrongPathIsAnError() {
             String queue = newName();
             other().ok("send", queue, "1", "-H", "colour=red");

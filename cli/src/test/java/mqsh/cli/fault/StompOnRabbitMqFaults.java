@@ -1,5 +1,6 @@
 package mqsh.cli.fault;
 
+import java.util.List;
 import mqsh.cli.testing.Cli;
 
 /** Faults on a quorum queue, over STOMP. */
@@ -10,6 +11,11 @@ abstract class StompOnRabbitMqFaults extends RabbitMqFaults {
                 .on(
                         "stomp://guest:guest@127.0.0.1:" + port + "/" + vhost,
                         rabbit.api().url());
+    }
+
+    @Override
+    protected List<String> source(String queue) {
+        return List.of(queue, "--lossy");
     }
 
     @Override

@@ -168,6 +168,25 @@ abstract class MqttContract implements TopicContract, RequestReplyContract {
     }
 
     @Test
+    void verboseShowsThePacketsWithoutSecrets() {
+        String topic = newName();
+
+        Outcome sent =
+                mqsh().ok("send", "topic://" + topic, "hi", "-H", "tenant=a", "-H", "who=Bearer hunter2", "--verbose");
+
+        assertThat(sent.err())
+                .contains(
+                        "> CONNECT version:5",
+                        "< CONNACK reason:success",
+                        "> PUBLISH id:1 topic:" + topic + " qos:1",
+                        "tenant:a",
+                        "who:***",
+                        "| hi",
+                        "< PUBACK id:1")
+                .doesNotContain("hunter2");
+    }
+
+    @Test
     void aRefusalIsExitSix() throws Exception {
         mqsh().run("send", server.refusingTopic(), "x", "--count", "20").assertFailed(6, "refused the message");
     }

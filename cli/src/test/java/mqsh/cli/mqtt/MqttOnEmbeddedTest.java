@@ -80,6 +80,18 @@ class MqttOnEmbeddedTest extends MqttContract {
     }
 
     @Test
+    void aBacklogEndsOnATopicThatIsNeverQuiet() {
+        String topic = server.queueOf(numbers(1, 500));
+        try (Cli.Running device = mqsh().start("send", topic, "live", "-n", "100000", "--rate", "5")) {
+            Outcome all = mqsh().ok(reading("receive", topic, "--all"));
+
+            assertThat(all.lines()).startsWith(numbers(1, 500).toArray(String[]::new));
+            assertThat(all.err()).contains("does not say whether more messages wait");
+            assertThat(device.hasEnded()).isFalse();
+        }
+    }
+
+    @Test
     void aMoveIsRefusedWhereItCouldLoseOrNeverEnd() {
         String topic = server.queueOf(numbers(1, 2));
         String queue = newName();

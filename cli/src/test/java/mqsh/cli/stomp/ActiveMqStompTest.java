@@ -118,7 +118,7 @@ class ActiveMqStompTest implements StompContract, JmsStompContract {
 
     @Test
     void aPausedQueueIsNotTakenForAnEmptyOne() throws Exception {
-        String queue = produced(2);
+        String queue = fill(newName(), 2);
         ((Queue) activeMq.broker().getDestination(new ActiveMQQueue(queue))).pauseDispatch();
 
         try (Cli.Running counted = mqsh().start("dump", queue, "--take");
@@ -133,7 +133,7 @@ class ActiveMqStompTest implements StompContract, JmsStompContract {
         String queue = produced(300);
 
         assertThat(withoutJolokia()
-                        .ok("dump", queue, "--take", "--selector", "n = 300")
+                        .ok("dump", queue, "--take", "--selector", "n = 300", "--lossy")
                         .lines())
                 .hasSize(1);
         Outcome rest = withoutJolokia().ok("receive", queue, "--all");

@@ -185,7 +185,7 @@ class ArtemisStompTest implements TopicContract, RequestReplyContract, JmsStompC
         String audit = created(queue -> queue.setAddress(address).setRoutingType(RoutingType.MULTICAST));
         String other = created(queue -> queue.setAddress(address).setRoutingType(RoutingType.MULTICAST));
 
-        mqsh().ok("move", produced(2), address + "::" + audit);
+        mqsh().ok("move", produced(2), address + "::" + audit, "--lossy");
         mqsh().ok("send", audit, "3");
         mqsh().run("send", address, "x").assertFailed(4, "an address with the queues");
         mqsh().run("receive", audit, "--selector", "n = 1").assertFailed(7, "--where");

@@ -2,6 +2,7 @@ package mqsh.cli.stomp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -95,6 +96,21 @@ class EmbeddedStompTest implements ExchangesContract {
         assertThat(tcp().ok("subscribe", queue, "-H", "tenant=a", "-n", "1", "--force")
                         .lines())
                 .containsExactly("1");
+    }
+
+    @Test
+    void aDumpKeepsEveryHeaderAndItsType() {
+        String queue = newQueue();
+        amqp().mqsh().ok("send", queue, "x", "-H", "price:double=1.5", "-H", "order:json={\"lines\": [1]}");
+        JsonNode overAmqp = amqp().mqsh().ok("dump", queue).json();
+
+        tcp().run("move", queue, newQueue()).assertFailed(7, "the type of the header");
+        JsonNode overStomp = tcp().ok("dump", queue, "--take").json();
+
+        assertThat(overAmqp.at("/headers/order/lines/0").asInt()).isOne();
+        for (String part : List.of("properties", "headers", "header_types")) {
+            assertThat(overStomp.path(part)).isEqualTo(overAmqp.path(part));
+        }
     }
 
     @Test

@@ -112,7 +112,7 @@ interface ExchangesContract extends StompContract {
         String last = newQueue();
 
         mqsh().ok("move", queueOf(3000), quorum);
-        assertThat(mqsh().ok("move", quorum, last).err()).doesNotContain("taken for its end");
+        assertThat(mqsh().ok("move", quorum, last, "--lossy").err()).doesNotContain("taken for its end");
 
         assertThat(drainMarked(last)).isEqualTo(numbers(1, 3000));
     }
@@ -170,7 +170,8 @@ interface ExchangesContract extends StompContract {
 
         assertThat(mqsh().ok("receive", queue, "-n", "2000", "-t", "60s").lines())
                 .isEqualTo(numbers(1, 2000));
-        assertThat(mqsh().ok("dump", queue, "--take", "--where", ".json > 2100").lines())
+        assertThat(mqsh().ok("dump", queue, "--take", "--where", ".json > 2100", "--lossy")
+                        .lines())
                 .hasSize(900);
 
         // A quorum queue takes back what a closed connection held in its own time.

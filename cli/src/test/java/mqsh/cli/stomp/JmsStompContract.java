@@ -84,7 +84,7 @@ interface JmsStompContract extends BrokerUnderTest {
     default void aLongMoveKeepsTheOrder() {
         String to = newName();
 
-        mqsh().ok("move", produced(3000), to);
+        mqsh().ok("move", produced(3000), to, "--lossy");
 
         assertThat(mqsh().ok("receive", to, "--all").lines()).isEqualTo(numbers(1, 3000));
     }
@@ -120,6 +120,26 @@ interface JmsStompContract extends BrokerUnderTest {
     }
 
     @Test
+    default void aMoveStopsAtATypedPropertyButNotAtTextThatLooksLikeOne() throws JMSException {
+        String from = newName();
+        String to = newName();
+        application(jms -> {
+            for (int n = 0; n < 30; n++) {
+                jms.createProducer().setProperty("code", "404").send(jms.createQueue(from), "text");
+            }
+            return jms.createProducer().setProperty("price", 1.5).send(jms.createQueue(from), "typed");
+        });
+
+        for (int run = 0; run < 8; run++) {
+            mqsh().run("move", from, to).assertFailed(6, "'price'", "would lose its type", "--lossy");
+        }
+        mqsh().run("dump", from, "--take").assertFailed(6, "'price'");
+
+        assertThat(consume(to, 30).get(29).getObjectProperty("code")).isEqualTo("404");
+        assertThat(consume(from, 1).get(0).getObjectProperty("price")).isEqualTo(1.5);
+    }
+
+    @Test
     default void aMessageKeepsItsKind() throws JMSException {
         String from = newName();
         String to = newName();
@@ -144,7 +164,8 @@ interface JmsStompContract extends BrokerUnderTest {
 
         mqsh().run("expect", queue, "--none", "--selector", "n = 300", "-t", "200ms")
                 .assertFailed(1, "one arrived");
-        assertThat(mqsh().ok("dump", queue, "--take", "--selector", "n = 1500").lines())
+        assertThat(mqsh().ok("dump", queue, "--take", "--selector", "n = 1500", "--lossy")
+                        .lines())
                 .hasSize(1);
         mqsh().ok("expect", queue, "--none", "--selector", "n = 0", "-t", "200ms");
     }
@@ -227,7 +248,7 @@ interface JmsStompContract extends BrokerUnderTest {
         for (int run = 0; run < 11; run++) {
             try (Relay relay = new Relay(port(), 60_000)) {
                 assertThat(mqsh().on(url().replace(":" + port(), ":" + relay.port()))
-                                .run("move", from, to)
+                                .run("move", from, to, "--lossy")
                                 .status())
                         .isIn(5, 6, 8);
             }

@@ -1,7 +1,12 @@
 package mqsh.cli.stomp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import com.rabbitmq.client.AMQP;
+import java.util.List;
+import java.util.Map;
 import mqsh.cli.contract.AmqpBrokerUnderTest;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnRabbitMq;
@@ -80,6 +85,44 @@ class RabbitMqStompIT extends OnRabbitMq implements ExchangesContract {
         String queue = queueOf(1);
         mqsh().run("move", queue, "-e", "amq.direct", "-k", "nobody").assertFailed(6, "cannot see which queues");
         assertThat(drain(queue)).containsExactly("1");
+    }
+
+    @Test
+    void aMessageIsNotTakenWithoutAHeaderThatStompLeavesOut() {
+        String to = newQueue();
+        for (Object value : List.of(Map.of("a", 1), true, 7, new byte[] {'x'})) {
+            String from = queueOf(20);
+            amqp().client(channel -> {
+                channel.confirmSelect();
+                channel.basicPublish(
+                        "",
+                        from,
+                        new AMQP.BasicProperties.Builder()
+                                .headers(Map.of("h", value))
+                                .build(),
+                        "21".getBytes(UTF_8));
+                return channel.waitForConfirms();
+            });
+
+            mqsh().run("move", from, to).assertFailed(6, "not text", "amqp://", "--lossy");
+
+            // Only bytes look like text in the preview, so only there does the move get as far as that message.
+            List<String> left = numbers(value instanceof byte[] ? 21 : 1, 21);
+            await().atMost(Cli.PATIENCE).until(() -> amqp().ready(from) == left.size());
+            assertThat(drain(from)).isEqualTo(left);
+        }
+    }
+
+    @Test
+    void headersThatCannotBeCheckedNeedConsent() {
+        String quorum = fill(amqp().queueWith("x-queue-type=quorum"), 2);
+        String classic = queueOf(2);
+
+        mqsh().run("dump", quorum, "--take").assertFailed(6, "quorum queue", "--lossy");
+        blind().run("dump", classic, "--take").assertFailed(6, "--api", "--lossy");
+
+        assertThat(mqsh().ok("dump", quorum, "--take", "--lossy").lines()).hasSize(2);
+        assertThat(blind().ok("dump", classic, "--take", "--force").lines()).hasSize(2);
     }
 
     @Test

@@ -8,6 +8,9 @@ public final class SecretPatterns {
     public static final String NAME =
             "(?:pass(?:word|wd|code|phrase)?|pwd?|secret|token|credentials|authorization|cookie|api[-_]?key)";
 
+    /** The value of an HTTP Authorization header. */
+    public static final String HTTP_CREDENTIALS = "(?:bearer|basic)\\s.*";
+
     /**
      * The password in a URL's login. It skips the placeholder {@code PASSWORD@HOST} in mqsh's own advice, and a port
      * that is followed by parameters.
@@ -27,7 +30,17 @@ public final class SecretPatterns {
     private static final Pattern IN_FIELD_NAME =
             Pattern.compile("(?i)(?<![a-z])" + NAME + "(?![a-z])|password|passcode|secret|token");
 
+    private static final Pattern IN_HEADER_NAME = Pattern.compile("(?i)jwt|auth");
+    private static final Pattern IN_HEADER_VALUE = Pattern.compile("(?is)\\s*" + HTTP_CREDENTIALS);
+
     private SecretPatterns() {}
+
+    /** Whether a header's value may be a secret, judging by its name or by the value itself. */
+    public static boolean isSecretHeader(String name, String value) {
+        return isSecretField(name)
+                || IN_HEADER_NAME.matcher(name).find()
+                || IN_HEADER_VALUE.matcher(value).matches();
+    }
 
     public static boolean isSecretField(String name) {
         return IN_FIELD_NAME.matcher(name).find();

@@ -2,6 +2,7 @@ package mqsh.server.stomp;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Base64;
 import java.util.function.Consumer;
 import mqsh.broker.session.ClientSession;
 import mqsh.broker.session.ConsumeRequest;
@@ -37,7 +38,7 @@ final class Subscriber implements SessionListener {
     }
 
     /** {@code path} is the destination as the client wrote it. */
-    record Terms(String id, String path, StompAddress address, String queue, Ack ack) {}
+    record Terms(String id, String path, StompAddress address, String queue, Ack ack, boolean wantsAmqpProperties) {}
 
     final Terms terms;
     /** With a delivery tag after it, a message's id. */
@@ -109,6 +110,11 @@ final class Subscriber implements SessionListener {
                 .header("redelivered", String.valueOf(redelivered));
         if (terms.ack() != Ack.AUTO && out.version == StompVersion.V1_2) {
             frame.header("ack", messageId);
+        }
+        if (terms.wantsAmqpProperties()) {
+            frame.header(
+                    MessageHeaders.AMQP_PROPERTIES,
+                    Base64.getEncoder().encodeToString(message.properties().encoded()));
         }
         MessageHeaders.write(message.properties(), (name, value) -> {
             boolean queueName = name.equals(MessageHeaders.REPLY_TO) && !value.startsWith("/");

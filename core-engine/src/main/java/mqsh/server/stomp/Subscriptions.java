@@ -16,6 +16,7 @@ import mqsh.model.entity.Binding;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.queue.MessageQueue;
 import mqsh.stomp.Frame;
+import mqsh.stomp.MessageHeaders;
 import mqsh.stomp.Paths;
 
 /** What one connection is subscribed to. */
@@ -62,10 +63,11 @@ final class Subscriptions {
             throw new InvalidValueException("the prefetch-count must be from 0 to 65535, not " + prefetch);
         }
         FieldTable arguments = ConsumerHeaders.arguments(frame);
+        boolean wantsAmqpProperties = frame.flag(MessageHeaders.AMQP_PROPERTIES, false);
         StompAddress from = spring.address(path);
         MessageQueue queue = queueBehind(from, path, id, frame);
         consume(
-                new Subscriber.Terms(id, path, from, queue.name(), ack),
+                new Subscriber.Terms(id, path, from, queue.name(), ack, wantsAmqpProperties),
                 (int) prefetch,
                 new ConsumeRequest(queue.name(), "", ack == Subscriber.Ack.AUTO, false, arguments));
         return queue.counts().ready();
@@ -116,7 +118,8 @@ final class Subscriptions {
                         path,
                         new StompAddress(StompAddress.Kind.REPLY_QUEUE, "", queue),
                         queue,
-                        Subscriber.Ack.AUTO),
+                        Subscriber.Ack.AUTO,
+                        false),
                 0,
                 new ConsumeRequest(queue, "", true, false, FieldTable.EMPTY));
         return queue;

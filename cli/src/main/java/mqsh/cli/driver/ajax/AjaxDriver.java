@@ -21,6 +21,6 @@ public final class AjaxDriver implements Driver {
 
     @Override
     public Set<DriverOption> options() {
-        return Set.of(DriverOption.SELECTOR, DriverOption.HTTP_HEADER, DriverOption.AT_MOST_ONCE);
+        return Set.of(DriverOption.SELECTOR, DriverOption.HTTP_HEADER, DriverOption.AT_MOST_ONCE, DriverOption.LOSSY);
     }
 }

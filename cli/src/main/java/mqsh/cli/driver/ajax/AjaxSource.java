@@ -14,6 +14,7 @@ import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.error.CancelledException;
 import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Environment;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
@@ -32,8 +33,8 @@ final class AjaxSource extends PollingSource {
     private @Nullable CompletableFuture<WebResponse> newest;
     private Deadline renewal = Deadline.after(Duration.ZERO);
 
-    AjaxSource(Servlet servlet, ReadRequest request, @Nullable String selector, UndeliveredMessages leftovers) {
-        super(servlet, request, selector, leftovers);
+    AjaxSource(Servlet servlet, ReadRequest request, @Nullable QueuePreview preview, Environment environment) {
+        super(servlet, request, preview, environment);
         command("listen", selector);
         if (request.options().has(DriverOption.SELECTOR)) {
             request.notices().accept("if the selector is faulty, the servlet says nothing and no message arrives");

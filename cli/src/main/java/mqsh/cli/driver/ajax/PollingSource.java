@@ -2,6 +2,7 @@ package mqsh.cli.driver.ajax;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,9 +11,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.http.WebResponse;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.format.MessageJson;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Undelivered;
+import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +35,8 @@ abstract class PollingSource implements Source {
     final ArrayDeque<Message> arrived = new ArrayDeque<>();
     long delivered;
 
-    private final UndeliveredMessages leftovers;
+    private final @Nullable QueuePreview preview;
+    private final Environment environment;
 
     /** What was handed out from a queue, and is not yet safe. */
     private final Map<Long, Message> unsettled = new LinkedHashMap<>();
@@ -35,12 +44,15 @@ abstract class PollingSource implements Source {
     private boolean stopped;
     private boolean warnedOfCharset;
 
-    PollingSource(Servlet servlet, ReadRequest request, @Nullable String selector, UndeliveredMessages leftovers) {
+    /** @param preview null for a topic, and on the embedded broker */
+    PollingSource(Servlet servlet, ReadRequest request, @Nullable QueuePreview preview, Environment environment) {
         this.servlet = servlet;
         this.destination = ServletBroker.address(request.from());
         this.request = request;
-        this.selector = selector;
-        this.leftovers = leftovers;
+        this.selector =
+                preview == null ? request.options().value(DriverOption.SELECTOR).orElse(null) : preview.selector();
+        this.preview = preview;
+        this.environment = environment;
     }
 
     /** Adds to {@link #arrived} what comes within the time. */
@@ -65,6 +77,11 @@ abstract class PollingSource implements Source {
         boolean queue = request.from().holdsMessages();
         if (queue) {
             unsettled.put(delivered + 1, message);
+        }
+        if (message.body().length == 0 && preview != null && !preview.allowsEmptyBody()) {
+            throw new RefusedException(
+                    "the servlet took a message from " + request.from()
+                            + " and gave no body. If that was no TextMessage, its body is lost. Use activemq:// for the rest, or add --force");
         }
         return new Delivery(
                 queue ? request.from().name() : null,
@@ -93,11 +110,11 @@ abstract class PollingSource implements Source {
         unsettled.remove(delivery.tag());
     }
 
-    /** Neither servlet counts. */
+    /** Neither servlet counts. Jolokia shows messages that a servlet is silent about, as when it may not read the queue. */
     @Override
     public final OptionalLong waiting() {
         requireAnswer();
-        return OptionalLong.empty();
+        return preview != null && preview.isAnyWaiting(selector) ? OptionalLong.of(1) : OptionalLong.empty();
     }
 
     @Override
@@ -115,8 +132,25 @@ abstract class PollingSource implements Source {
             unsettled.clear();
             arrived.clear();
             if (request.from().holdsMessages() && !left.isEmpty()) {
-                leftovers.save(left);
+                save(left);
             }
+        }
+    }
+
+    /** Sending them back would make new messages, with only a body. So they go to a file, or failing that into the notice. */
+    private void save(List<Message> messages) {
+        List<byte[]> lines = messages.stream()
+                .map(message -> MessageJson.write(new Delivery(request.from().name(), message, false, 0, 0)))
+                .toList();
+        String taken = "the servlet had taken " + Words.messages(messages.size()) + " more from " + request.from();
+        try {
+            request.notices()
+                    .accept(taken + ". To send their bodies again: mqsh replay "
+                            + Undelivered.save(lines, environment));
+        } catch (IOException e) {
+            StringBuilder notice = new StringBuilder(taken + ", which cannot be saved (" + Causes.reason(e) + "):");
+            lines.forEach(line -> notice.append('\n').append(new String(line, UTF_8)));
+            request.notices().accept(notice.toString());
         }
     }
 
@@ -127,6 +161,7 @@ abstract class PollingSource implements Source {
                     .accept(servlet.name() + " answers in " + AjaxReplies.charset(answer)
                             + ", and turns any other character into '?'");
         }
+
         arrived.add(new Message("", request.from().name(), properties, body));
     }
 }

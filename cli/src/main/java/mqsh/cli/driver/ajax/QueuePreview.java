@@ -3,12 +3,15 @@ package mqsh.cli.driver.ajax;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.activemq.Jolokia;
+import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Environment;
@@ -22,9 +25,13 @@ final class QueuePreview {
     /** Their ids travel in one HTTP header. */
     private static final int MAX_PICKED = 64;
 
+    /** A browse through Jolokia ends after this many messages, by default. */
+    private static final int BROWSE_LIMIT = 400;
+
     private final ReadRequest request;
     private final boolean rest;
     private final @Nullable String selector;
+    private Optional<JolokiaBeans> beans = Optional.empty();
     private List<JsonNode> waiting = List.of();
     private @Nullable Failure obstacle;
 
@@ -35,15 +42,47 @@ final class QueuePreview {
         this.selector = request.options().value(DriverOption.SELECTOR).orElse(null);
         BrokerUrl url = target.url();
         BrokerUrl own = new BrokerUrl(url.scheme().replaceFirst(".*\\+", ""), null, null, url.hosts(), "", Map.of());
-        String queue = request.from().name();
+
         try {
-            waiting = new Jolokia(url, target.at(url, own), environment)
-                    .ofQueue(url.host().name(), queue)
-                    .map(beans -> beans.browse(queue, selector))
-                    .orElse(List.of());
+            beans = new Jolokia(url, target.at(url, own), environment)
+                    .ofQueue(url.host().name(), request.from().name());
+            waiting = browse(selector);
         } catch (Failure failure) {
             obstacle = failure;
         }
+    }
+
+    private List<JsonNode> browse(@Nullable String matching) {
+        return beans.map(found -> found.browse(request.from().name(), matching)).orElse(List.of());
+    }
+
+    /** Asks again. False also if Jolokia does not answer. */
+    boolean isAnyWaiting(@Nullable String matching) {
+        try {
+            return obstacle == null && !browse(matching).isEmpty();
+        } catch (Failure failure) {
+            obstacle = failure;
+            return false;
+        }
+    }
+
+    /** Whether a message without a body is known to be an empty text, or the user accepts the loss of other bodies. */
+    boolean allowsEmptyBody() {
+        return request.force()
+                || waiting.stream()
+                        .anyMatch(message -> "".equals(message.path("Text").textValue()));
+    }
+
+    /** Whether every wanted message was seen, and has nothing that its sender set but a body. */
+    boolean showsOnlyBodies() {
+        return obstacle == null
+                && (waiting.size() < BROWSE_LIMIT || request.limit() <= waiting.size())
+                && waiting.stream()
+                        .limit(request.limit())
+                        .allMatch(message ->
+                                "{}".equals(message.path("PropertiesText").asText())
+                                        && Stream.of("JMSCorrelationID", "JMSReplyTo", "JMSType")
+                                                .noneMatch(message::hasNonNull));
     }
 
     /** The selector that takes the wanted messages whole and no others. Fails if there is none. */
@@ -52,6 +91,12 @@ final class QueuePreview {
         List<JsonNode> wanted = waiting.stream().limit(request.limit()).toList();
         if (!request.force()) {
             wanted.forEach(this::requireCarried);
+            if (obstacle != null) {
+                request.notices()
+                        .accept(
+                                "the servlet leaves out the body of any but a TextMessage, and mqsh cannot check for those beforehand: "
+                                        + obstacle.getMessage());
+            }
         }
         if (rest || request.limit() == ReadRequest.UNLIMITED || (obstacle == null && wanted.size() < request.limit())) {
             return selector;

@@ -9,6 +9,7 @@ import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Environment;
 import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
@@ -22,8 +23,8 @@ final class RestSource extends PollingSource {
     /** The servlet looks for a message for 10 ms, and only then starts to wait. */
     private static final Duration GLANCE = Duration.ofMillis(10);
 
-    RestSource(Servlet servlet, ReadRequest request, @Nullable String selector, UndeliveredMessages leftovers) {
-        super(servlet, request, selector, leftovers);
+    RestSource(Servlet servlet, ReadRequest request, @Nullable QueuePreview preview, Environment environment) {
+        super(servlet, request, preview, environment);
         // The first request makes the subscription.
         get(request.from().holdsMessages());
     }

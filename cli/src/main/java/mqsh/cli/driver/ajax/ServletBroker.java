@@ -12,6 +12,7 @@ import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.safety.DestinationFacts;
+import mqsh.cli.error.LossyReadException;
 import mqsh.cli.error.NoExchangesException;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnreachableException;
@@ -71,14 +72,20 @@ final class ServletBroker implements Broker, Publishing, Reading {
                     + " before mqsh has it, and is lost if anything fails on the way. Use activemq:// or stomp://,"
                     + " or add --at-most-once");
         }
-        String selector = request.from().holdsMessages() && !isMqsh()
-                ? new QueuePreview(target, environment, request, rest).selector()
-                : request.options().value(DriverOption.SELECTOR).orElse(null);
+        QueuePreview preview = request.from().holdsMessages() && !isMqsh()
+                ? new QueuePreview(target, environment, request, rest)
+                : null;
+        if (request.needsWholeMessages() && (preview == null || !preview.showsOnlyBodies())) {
+            throw new LossyReadException(
+                    name() + " gives only a message's body, and those in " + request.from()
+                            + " may have headers or properties too",
+                    "Use " + (preview == null ? "amqp://" : "activemq://"));
+        }
         Servlet session = new Servlet(target, environment);
-        UndeliveredMessages leftovers = new UndeliveredMessages(environment, request);
+
         return rest
-                ? new RestSource(session, request, selector, leftovers)
-                : new AjaxSource(session, request, selector, leftovers);
+                ? new RestSource(session, request, preview, environment)
+                : new AjaxSource(session, request, preview, environment);
     }
 
     private boolean isMqsh() {

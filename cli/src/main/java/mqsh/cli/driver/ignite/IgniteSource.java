@@ -8,12 +8,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
+import java.util.function.Consumer;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Handoff;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.error.ConnectionLostException;
+import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
@@ -40,6 +42,8 @@ final class IgniteSource implements Source {
     private final ReadRequest request;
     private final Handoff<Delivery> heard = new Handoff<>(BUFFERED);
     private final List<Runnable> removals = new ArrayList<>();
+    private final Consumer<String> onMiss = this::missed;
+    private volatile @Nullable String miss;
 
     private IgniteSource(ClientNode node, Ignite ignite, ReadRequest request) {
         this.node = node;
@@ -69,9 +73,14 @@ final class IgniteSource implements Source {
                 source.close();
                 throw e;
             }
-            node.log().add(request.notices());
+            node.log().add(source.onMiss);
             return source;
         });
+    }
+
+    private void missed(String why) {
+        miss = why;
+        request.notices().accept(why);
     }
 
     private void listenHere(Object topic, IgniteBiPredicate<UUID, Object> listener) {
@@ -122,6 +131,10 @@ final class IgniteSource implements Source {
     @Override
     public @Nullable Delivery next(Duration wait) {
         Delivery delivery = heard.poll(wait);
+        if (delivery == null && miss != null && request.span() == ReadRequest.Span.WATCH && !request.force()) {
+            throw new RefusedException("mqsh cannot know that nothing else reached " + request.from() + ": it " + miss
+                    + ". To judge by what mqsh sees, add --force");
+        }
         if (delivery == null && !ClientNode.isConnected(ignite)) {
             throw new ConnectionLostException(node.name(), "", null);
         }
@@ -141,7 +154,7 @@ final class IgniteSource implements Source {
     @Override
     public void close() {
         heard.close();
-        node.log().remove(request.notices());
+        node.log().remove(onMiss);
         try {
             if (ClientNode.isConnected(ignite)) {
                 removals.forEach(Runnable::run);

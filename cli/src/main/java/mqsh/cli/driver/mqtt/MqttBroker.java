@@ -1,6 +1,7 @@
 package mqsh.cli.driver.mqtt;
 
 import java.util.Optional;
+import java.util.function.Consumer;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
@@ -13,13 +14,14 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.Tracing;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.support.Environment;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
 /** Any MQTT broker. The protocol tells neither its name nor anything of its topics. */
-final class MqttBroker implements Broker, Publishing, Reading, Requesting, DurableSubscriptions {
+final class MqttBroker implements Broker, Publishing, Reading, Requesting, DurableSubscriptions, Tracing {
     final MqttLinks links;
 
     private final MqttEndpoint endpoint;
@@ -107,6 +109,11 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
         if (!link.hadSession()) {
             throw new NotFoundException("no " + subscription + " on " + name);
         }
+    }
+
+    @Override
+    public Runnable trace(Consumer<String> reader) {
+        return endpoint.log.lines.trace(reader);
     }
 
     @Override

@@ -46,6 +46,8 @@ final class MqttEndpoint {
     /** A CONNACK of MQTT 3.1.1 that refuses the version. */
     private static final byte[] OLDER_ONLY = {CONNACK_TYPE, 2, 0, 1};
 
+    final PacketLog log = new PacketLog();
+
     private final Target target;
     private final BrokerUrl url;
     private final Environment environment;
@@ -157,10 +159,13 @@ final class MqttEndpoint {
         PacketCodec codec = new PacketCodec(MAX_HEAD_BYTES, PacketCodec.MAX_PACKET_BYTES);
         FieldWriter connect = new FieldWriter();
         codec.write(hello, connect);
+        log.packet(PacketLog.SENT, hello);
         socket.getOutputStream().write(connect.array(), 0, connect.size());
 
         byte[] start = socket.getInputStream().readNBytes(OLDER_ONLY.length);
         if (start.length == 0 || (codec.isVersion5() && Arrays.equals(start, OLDER_ONLY))) {
+            log.lines.note(PacketLog.RECEIVED
+                    + (start.length == 0 ? "closed without a CONNACK" : "CONNACK of 3.1.1 that refuses the version"));
             return null;
         }
         if (start[0] != CONNACK_TYPE) {
@@ -178,6 +183,7 @@ final class MqttEndpoint {
         }
 
         MqttConnAckMessage connack = (MqttConnAckMessage) answer.message();
+        log.packet(PacketLog.RECEIVED, connack);
         int code = connack.variableHeader().connectReturnCode().byteValue() & 0xFF;
         if (codec.isVersion5() && code == Reason.UNSUPPORTED_PROTOCOL_VERSION.code()) {
             return null;
@@ -186,7 +192,7 @@ final class MqttEndpoint {
             throw refusal(code);
         }
         plain.setSoTimeout(0);
-        return new MqttLink(name(), plain, socket, codec, identity, connack.variableHeader());
+        return new MqttLink(name(), plain, socket, codec, identity, connack.variableHeader(), log);
     }
 
     /** It names no maximum packet size, since a broker discards what is larger. */

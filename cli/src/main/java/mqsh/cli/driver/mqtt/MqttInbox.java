@@ -22,6 +22,7 @@ final class MqttInbox {
 
     private final ArrayDeque<Arrival> arrivals = new ArrayDeque<>();
     private long bytes;
+    private long qos0Bytes;
     private boolean ended;
     private boolean closed;
     private @Nullable Unkept unkept;
@@ -31,6 +32,7 @@ final class MqttInbox {
         while (bytes > MAX_BYTES && !closed) {
             wait();
         }
+        qos0Bytes += arrival.packetId() == 0 ? arrival.bytes() : 0;
         if (closed) {
             drop(arrival);
             return;
@@ -78,6 +80,21 @@ final class MqttInbox {
     /** Before it is closed: where what came at QoS 0 and is never handed out is to go. */
     synchronized void rescueTo(Unkept file) {
         unkept = file;
+    }
+
+    synchronized boolean isRescuing() {
+        return unkept != null && !ended;
+    }
+
+    /** How much has arrived at QoS 0 in all. */
+    synchronized long qos0Bytes() {
+        return qos0Bytes;
+    }
+
+    synchronized void noteQos0StillFlowing() {
+        if (unkept != null) {
+            unkept.noteStillFlowing();
+        }
     }
 
     /** Once the connection has ended. */

@@ -26,6 +26,7 @@ import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.error.UnsupportedException;
+import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
@@ -47,6 +48,11 @@ final class MqttLink {
     private static final Duration GOODBYE_TIME = Duration.ofSeconds(2);
     private static final Duration SESSION_GOODBYE_TIME = Duration.ofSeconds(10);
     private static final int BUFFER_BYTES = 64 << 10;
+    private static final Duration QOS0_BACKLOG_TIME = Duration.ofSeconds(5);
+    private static final Duration QOS0_INTERVAL = Duration.ofMillis(200);
+
+    /** About a hundred small messages in one interval. */
+    private static final long QOS0_TRICKLE_BYTES = 50_000;
 
     /** The reasons of a DISCONNECT after which the same may well work again. */
     private static final List<Integer> PASSING = List.of(
@@ -68,6 +74,7 @@ final class MqttLink {
     private final Socket socket;
     private final PacketCodec codec;
     private final MqttConnAckVariableHeader connack;
+    private final PacketLog log;
     private final Duration betweenPings;
     private final Map<Integer, CompletableFuture<MqttMessage>> unanswered = new HashMap<>();
     private final CompletableFuture<Failure> ended = new CompletableFuture<>();
@@ -85,7 +92,9 @@ final class MqttLink {
             Socket socket,
             PacketCodec codec,
             Identity identity,
-            MqttConnAckVariableHeader connack) {
+            MqttConnAckVariableHeader connack,
+            PacketLog log) {
+        this.log = log;
         this.name = name;
         this.plain = plain;
         this.socket = socket;
@@ -128,6 +137,7 @@ final class MqttLink {
     }
 
     synchronized void send(MqttMessage packet) {
+        log.packet(PacketLog.SENT, packet);
         codec.write(packet, unsent);
     }
 
@@ -138,6 +148,7 @@ final class MqttLink {
         if (!codec.writeHead(publication, packetId, false, maxBytes, unsent)) {
             return null;
         }
+        log.publish(PacketLog.SENT, publication, packetId, false);
         unsent.bytes(publication.body());
         if (unsent.size() >= BUFFER_BYTES) {
             push();
@@ -189,6 +200,9 @@ final class MqttLink {
     /** Waits a moment for the broker to hang up, so that it is done with this identifier before the next connection. */
     void close() {
         inbox.close();
+        if (inbox.isRescuing()) {
+            readQos0Backlog();
+        }
         synchronized (this) {
             if (!leaving) {
                 leaving = true;
@@ -201,6 +215,29 @@ final class MqttLink {
                 .completeOnTimeout(lost("mqsh closed it", null), patience.toNanos(), TimeUnit.NANOSECONDS)
                 .join());
         inbox.finishRescue();
+    }
+
+    /**
+     * A broker sends a backlog at QoS 0 without flow control, and drops what it has dequeued but not yet written when the
+     * client disconnects. So the backlog is read to its end first, and saved. A trickle of new messages is not waited for.
+     */
+    private void readQos0Backlog() {
+        Deadline deadline = Deadline.after(QOS0_BACKLOG_TIME);
+        try {
+            await(roundTrip());
+            for (boolean flowing = inbox.qos0Bytes() > 0; flowing; ) {
+                if (deadline.passed()) {
+                    inbox.noteQos0StillFlowing();
+                    return;
+                }
+                long before = inbox.qos0Bytes();
+                new Cancellation().sleep(QOS0_INTERVAL);
+                await(roundTrip());
+                flowing = inbox.qos0Bytes() - before > QOS0_TRICKLE_BYTES;
+            }
+        } catch (Failure ended) {
+            // Nothing more can be read. Whoever relied on this connection has been told.
+        }
     }
 
     /** Without a goodbye. */
@@ -257,10 +294,16 @@ final class MqttLink {
         }
         if (publication != null) {
             int packetId = publication.qos() == 0 ? 0 : packet.publishId();
+            log.publish(
+                    PacketLog.RECEIVED,
+                    publication,
+                    packetId,
+                    message.fixedHeader().isDup());
             inbox.put(new MqttInbox.Arrival(
                     publication, packetId, message.fixedHeader().isDup(), System.currentTimeMillis()));
             return;
         }
+        log.packet(PacketLog.RECEIVED, message);
         switch (packet.type()) {
             case PUBACK, SUBACK, UNSUBACK -> answered(message);
             case PINGRESP -> {}

@@ -11,6 +11,7 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Deadline;
+import mqsh.cli.support.Durations;
 import mqsh.model.Message;
 import mqsh.mqtt.Packets;
 import mqsh.mqtt.Reason;
@@ -25,6 +26,9 @@ final class SessionSource implements Source {
 
     private static final Duration BETWEEN_ROUND_TRIPS = Duration.ofMillis(500);
 
+    /** The shortest silence that counts as a pause in the flow of messages. */
+    private static final Duration PAUSE = Duration.ofMillis(10);
+
     private final MqttLink link;
     private final ReadRequest request;
     private final String filter;
@@ -35,6 +39,8 @@ final class SessionSource implements Source {
 
     /** Of {@link #acknowledged}, those that the broker is known to have read. */
     private final AtomicLong confirmed = new AtomicLong();
+
+    private final CatchUpWatch catchUp = new CatchUpWatch();
 
     private int mostInHand = 1;
     private long lastTag;
@@ -47,6 +53,7 @@ final class SessionSource implements Source {
     private int quietAnswers;
     private Deadline quietEnough = Deadline.after(QUIET_TIME);
     private Deadline nextRoundTrip = Deadline.after(Duration.ZERO);
+    private boolean caughtUp;
     private boolean closed;
 
     SessionSource(MqttLink link, ReadRequest request, String filter, Unkept unkept, Runnable onClose) {
@@ -65,10 +72,10 @@ final class SessionSource implements Source {
 
     @Override
     public @Nullable Delivery next(Duration wait) {
-        if (packetIdsByTag.size() + unkeptInHand.size() >= mostInHand) {
+        if (packetIdsByTag.size() + unkeptInHand.size() >= mostInHand || caughtUp) {
             return null;
         }
-        MqttInbox.Arrival arrival = TopicSource.nextArrival(link, wait);
+        MqttInbox.Arrival arrival = awaitArrival(wait);
         while (arrival != null && passesOver(arrival)) {
             arrival = TopicSource.nextArrival(link, Duration.ZERO);
         }
@@ -85,6 +92,7 @@ final class SessionSource implements Source {
                     + " To take all that the session has, use topic://# with --all, dump or move");
         }
         lastTag++;
+        catchUp.delivered();
         if (arrival.packetId() == 0) {
             unkeptInHand.put(lastTag, message);
         } else {
@@ -98,6 +106,26 @@ final class SessionSource implements Source {
                 arrival.again(),
                 lastTag,
                 request.span() == ReadRequest.Span.BACKLOG ? 0 : arrival.atMillis());
+    }
+
+    /** While it waits for a backlog with nothing unacknowledged, it looks for the pauses that show that the backlog has ended. */
+    private MqttInbox.@Nullable Arrival awaitArrival(Duration wait) {
+        if (request.span() != ReadRequest.Span.BACKLOG || wait.compareTo(PAUSE) <= 0 || !packetIdsByTag.isEmpty()) {
+            return TopicSource.nextArrival(link, wait);
+        }
+        MqttInbox.Arrival arrival = TopicSource.nextArrival(link, PAUSE);
+        if (arrival == null && TopicSource.arrivedByNow(link).isEmpty()) {
+            catchUp.paused();
+            caughtUp = catchUp.hasCaughtUp();
+        }
+        if (caughtUp) {
+            request.notices()
+                    .accept(
+                            request.from() + " sent only a trickle for " + Durations.format(CatchUpWatch.PERIOD)
+                                    + ", which was taken for the end of its backlog. The broker does not say whether more messages wait");
+            return null;
+        }
+        return arrival != null ? arrival : TopicSource.nextArrival(link, wait.minus(PAUSE));
     }
 
     private boolean passesOver(MqttInbox.Arrival arrival) {
@@ -114,7 +142,7 @@ final class SessionSource implements Source {
 
     @Override
     public boolean exhausted() {
-        return false;
+        return caughtUp;
     }
 
     @Override

@@ -41,6 +41,11 @@ final class Unkept {
         }
     }
 
+    void noteStillFlowing() {
+        notices.accept(
+                "messages at QoS 0 were still coming when mqsh disconnected, and the broker may have dropped some that were on their way");
+    }
+
     /** Once the connection has ended. Fails if any could not be saved. */
     synchronized void finish() {
         save();

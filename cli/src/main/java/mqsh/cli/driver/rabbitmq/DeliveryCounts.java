@@ -46,6 +46,10 @@ public final class DeliveryCounts {
                 nackIsFree(version) && FieldValue.of("delivery_limit").equals(reason));
     }
 
+    public static boolean isCount(String header) {
+        return header.equals(FAILURES) || header.equals(DELIVERIES);
+    }
+
     /** Removes the delivery counts. They refer to the old queue, and would mislead a consumer of the resent message. */
     public static MessageProperties without(MessageProperties properties) {
         MessageProperties fresh = properties;

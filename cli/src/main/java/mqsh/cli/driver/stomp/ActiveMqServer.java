@@ -3,6 +3,7 @@ package mqsh.cli.driver.stomp;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.regex.Pattern;
 import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.Losses;
@@ -14,6 +15,7 @@ import mqsh.cli.driver.activemq.Jolokia;
 import mqsh.cli.driver.activemq.JolokiaBeans;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.Failure;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.model.Message;
 import mqsh.model.Utf8;
 import mqsh.stomp.Frame;
@@ -22,10 +24,17 @@ import mqsh.stomp.Paths;
 
 /** ActiveMQ Classic. */
 final class ActiveMqServer extends Server {
+    /** The versions before 5.18.6 and 6.1.4. */
+    private static final Pattern GARBLES_EMOJI =
+            Pattern.compile("(5\\.(\\d|1[0-7])\\.\\d+|5\\.18\\.[0-5]|6\\.0\\.\\d+|6\\.1\\.[0-3])\\b.*");
+
     private final Jolokia jolokia;
+    private final boolean garblesEmoji;
+    private volatile boolean warnedOfEmoji;
 
     ActiveMqServer(StompBroker broker, Greeting greeting) {
         super(broker, greeting);
+        this.garblesEmoji = GARBLES_EMOJI.matcher(greeting.productVersion()).matches();
         Target target = broker.endpoint.target();
         this.jolokia = new Jolokia(target.url(), target, broker.endpoint.environment());
     }
@@ -67,12 +76,38 @@ final class ActiveMqServer extends Server {
                     throw broker.cannot("take a body that is not UTF-8 over a WebSocket. Use stomp:// or activemq://");
                 }
                 super.adapt(headers, message, request, losses);
+                if (garblesEmoji && !headers.containsKey(Frame.CONTENT_LENGTH) && hasEmoji(message.body())) {
+                    requireEmojiAccepted(request);
+                }
                 headers.computeIfPresent(
                         MessageHeaders.REPLY_TO,
                         (name, address) ->
                                 address.isEmpty() ? null : ActiveMqServer.super.path(Destination.parse(address)));
             }
         };
+    }
+
+    /** Any character that takes four bytes of UTF-8. */
+    private static boolean hasEmoji(byte[] text) {
+        for (byte octet : text) {
+            if ((octet & 0xF8) == 0xF0) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Only the user knows whether JMS clients will read a new message, so that gets a warning, and a resent one a refusal. */
+    private void requireEmojiAccepted(PublishRequest request) {
+        String fault = "ActiveMQ " + greeting.productVersion()
+                + " stores STOMP text with an emoji in a form that JMS consumers cannot decode. Use activemq://, or --body-type bytes";
+        if (request.guarded() && !request.force()) {
+            throw new UnsupportedException(fault + ". If only STOMP clients read it, add --force");
+        }
+        if (!warnedOfEmoji) {
+            warnedOfEmoji = true;
+            request.notices().accept(fault);
+        }
     }
 
     /** A full queue blocks or refuses. But a composite one confirms what it only forwards, and no setting shows that. */

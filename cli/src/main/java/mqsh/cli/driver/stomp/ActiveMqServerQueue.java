@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.regex.Pattern;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.Delivery;
@@ -43,7 +42,6 @@ final class ActiveMqServerQueue implements ServerQueue {
     private static final int BLIND_BROWSES = ReadRequest.MAX_HELD / 200;
 
     private static final Duration PAGING_SPELL = Duration.ofMillis(500);
-    private static final Pattern TYPED = Pattern.compile("true|false|null|NaN|-?(Infinity|\\d[\\d.E-]*)|[\\[{].*");
 
     private final ActiveMqServer server;
     private final ReadRequest request;
@@ -51,6 +49,7 @@ final class ActiveMqServerQueue implements ServerQueue {
     private final @Nullable String selector;
     private final ActiveMqBrowser browser;
     private final JmsTranslation translation;
+    private final PropertyTypeCheck types;
     private final boolean browses;
     private final Map<String, Integer> failures = new HashMap<>();
 
@@ -69,6 +68,8 @@ final class ActiveMqServerQueue implements ServerQueue {
         this.selector = subscribe.header("selector");
         this.browser = new ActiveMqBrowser(server.broker.links, subscribe.required(Frame.DESTINATION));
         this.translation = server.translation();
+        this.types = new PropertyTypeCheck(
+                request, "activemq", typed -> browser.browse(selected(typed), 1, frame -> {}) > 0);
         this.browses = server.greeting.version() != StompVersion.V1_0;
         subscribe.headers().put("ack", "client-individual");
         if (!browses && !request.force()) {
@@ -84,15 +85,17 @@ final class ActiveMqServerQueue implements ServerQueue {
         countFailures();
     }
 
+    /** The condition, within the user's selector. */
+    private String selected(String condition) {
+        return (selector == null ? "" : "(" + selector + ") AND ") + condition;
+    }
+
     private void countFailures() {
         int most = (int) Math.min(request.limit(), 5 * BROWSE_LIMIT);
         int shown = browses ? 1 : 0;
         for (int level = 1; shown > 0 && level <= ATTEMPTS.limit(); level++) {
             int failed = level;
-            shown = browser.browse(
-                    (selector == null ? "" : "(" + selector + ") AND ") + "JMSXDeliveryCount > " + failed,
-                    most,
-                    frame -> note(frame, failed));
+            shown = browser.browse(selected("JMSXDeliveryCount > " + failed), most, frame -> note(frame, failed));
             unlistedFailures = shown >= Math.min(most, BROWSE_LIMIT) ? failed : unlistedFailures;
         }
     }
@@ -106,7 +109,7 @@ final class ActiveMqServerQueue implements ServerQueue {
         }
         failures.put(id, failed);
         translation.requireBody(frame, request);
-        if (!request.force() && isSpent(failed) && mayHaveTypes(translation.message(frame))) {
+        if (!request.force() && isSpent(failed) && PropertyTypeCheck.mayHaveTypes(translation.message(frame))) {
             throw new RefusedException("the message " + id + " in " + request.from() + " has failed "
                             + Words.count(failed, "time")
                             + ", and by default an application's client drops or dead-letters it after "
@@ -118,12 +121,6 @@ final class ActiveMqServerQueue implements ServerQueue {
 
     private static boolean isSpent(long failed) {
         return Risk.of(UsedAttempts.of(failed), ATTEMPTS).compareTo(Risk.SPENT) >= 0;
-    }
-
-    /** Whether a property may be more than the text that STOMP shows of it. */
-    private static boolean mayHaveTypes(Message message) {
-        return message.properties().headers().entries().values().stream()
-                .anyMatch(value -> TYPED.matcher(value.toString()).matches());
     }
 
     @Override
@@ -141,9 +138,20 @@ final class ActiveMqServerQueue implements ServerQueue {
         return new ActiveMqSubscription(link, request, subscribe);
     }
 
+    /** A message that an earlier run refused is now among the first. Refusing it here costs it no delivery attempt. */
     @Override
-    public void admit(Frame frame) {
+    public void requireWholeMessages() {
+        browser.browse(
+                selector,
+                (int) Math.min(request.limit(), ReadRequest.FEW),
+                frame -> types.requireText(translation.message(frame), 0, 0));
+    }
+
+    @Override
+    public Message admit(Frame frame, Message message, Subscription subscription) {
         translation.requireBody(frame, request);
+        types.requireText(message, subscription);
+        return message;
     }
 
     @Override
@@ -155,7 +163,7 @@ final class ActiveMqServerQueue implements ServerQueue {
     @Override
     public boolean mayRenew(Message message, UsedAttempts wear) {
         boolean hasBody = message.body().length > 0 || message.properties().header(BodyType.HEADER) != null;
-        return hasBody && (!mayHaveTypes(message) || isSpent(wear.failures()));
+        return hasBody && (!PropertyTypeCheck.mayHaveTypes(message) || isSpent(wear.failures()));
     }
 
     @Override
@@ -179,7 +187,7 @@ final class ActiveMqServerQueue implements ServerQueue {
         if (!browses) {
             return OptionalLong.empty();
         }
-        return selector == null ? OptionalLong.of(beyond(held)) : selected(held);
+        return selector == null ? OptionalLong.of(beyond(held)) : waitingForSelector(held);
     }
 
     private long beyond(long held) {
@@ -187,7 +195,7 @@ final class ActiveMqServerQueue implements ServerQueue {
     }
 
     /** A selector sees only what the broker has paged in, so the rest is brought in, a spell at a time. */
-    private OptionalLong selected(long held) {
+    private OptionalLong waitingForSelector(long held) {
         for (Deadline spell = Deadline.after(PAGING_SPELL); !spell.passed(); ) {
             OptionalLong unpaged = notPagedIn();
             long matches = beyond(held);
@@ -221,7 +229,7 @@ final class ActiveMqServerQueue implements ServerQueue {
     @Override
     public void idle(Subscription subscription) {
         if (selector != null && browses && !searched) {
-            searched = selected(subscription.holding()).orElse(0) == 0;
+            searched = waitingForSelector(subscription.holding()).orElse(0) == 0;
         }
     }
 

@@ -2,8 +2,10 @@ package mqsh.cli.driver.stomp;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.support.Cancellation;
@@ -134,5 +136,18 @@ final class ApiLookup implements RabbitMqLookup {
             new Cancellation().sleepOrThrow(Cancellation.SLICE);
         }
         return OptionalLong.empty();
+    }
+
+    @Override
+    public Optional<HeaderPreview> previewHeaders(ReadRequest request) {
+        if (facts() == null) {
+            throw HeaderPreview.unchecked(request.from(), obstacle());
+        }
+        if (!isClassic()) {
+            throw HeaderPreview.unchecked(
+                    request.from(),
+                    "on a quorum queue, a look through the management API can use up delivery attempts");
+        }
+        return Optional.of(HeaderPreview.of(inspector, name, request));
     }
 }

@@ -16,6 +16,7 @@ import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnsupportedException;
+import mqsh.model.Message;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ final class ArtemisServerQueue implements ServerQueue {
     private final @Nullable ArtemisQueue queue;
     private final String name;
     private final JmsTranslation translation;
+    private final PropertyTypeCheck types;
     private final RedeliveryLog log;
     private final Attempts attempts;
 
@@ -48,6 +50,7 @@ final class ArtemisServerQueue implements ServerQueue {
         this.queue = queue;
         this.name = server.canonical(request.from()).name();
         this.translation = server.translation();
+        this.types = new PropertyTypeCheck(request, "artemis", this::isAnyDelivering);
         this.log = new RedeliveryLog(server.broker, new Destination.Queue(name));
         this.attempts = (management == null
                         ? AddressSettings.USUAL
@@ -92,8 +95,19 @@ final class ArtemisServerQueue implements ServerQueue {
     }
 
     @Override
-    public void admit(Frame frame) {
+    public Message admit(Frame frame, Message message, Subscription subscription) {
         translation.requireBody(frame, request);
+        types.requireText(message, subscription);
+        return message;
+    }
+
+    private boolean isAnyDelivering(String selector) {
+        return management == null
+                || management
+                                .operations()
+                                .call("queue." + name, "countDeliveringMessages", selector)
+                                .asLong()
+                        > 0;
     }
 
     /** A message-id is the consumer's number, a comma, and the message's own. */

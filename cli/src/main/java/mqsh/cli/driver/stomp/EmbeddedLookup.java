@@ -1,7 +1,9 @@
 package mqsh.cli.driver.stomp;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
+import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.stomp.QueueReport;
 import org.jspecify.annotations.Nullable;
@@ -76,5 +78,10 @@ final class EmbeddedLookup implements RabbitMqLookup {
     public OptionalLong otherConsumers(ReplacingSubscription own) {
         own.link.roundTrip();
         return OptionalLong.of(Math.max(0, report().consumers() - own.consumers()));
+    }
+
+    @Override
+    public Optional<HeaderPreview> previewHeaders(ReadRequest request) {
+        return Optional.empty();
     }
 }

@@ -32,6 +32,11 @@ final class EmbeddedServer extends RabbitMqServer {
     }
 
     @Override
+    boolean sendsAmqpProperties() {
+        return true;
+    }
+
+    @Override
     boolean stopsAtRefusal() {
         return true;
     }

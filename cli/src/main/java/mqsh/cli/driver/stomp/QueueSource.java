@@ -49,6 +49,9 @@ final class QueueSource implements Source {
         Server server = broker.server();
         ServerQueue queue = server.queue(request);
         ReadSafety.require(request, queue.facts());
+        if (request.needsWholeMessages()) {
+            queue.requireWholeMessages();
+        }
         long backlog = request.span() == ReadRequest.Span.BACKLOG
                 ? queue.depth().orElse(ReadRequest.UNLIMITED)
                 : ReadRequest.UNLIMITED;
@@ -81,8 +84,7 @@ final class QueueSource implements Source {
             return null;
         }
         Delivery delivery = delivery(frame);
-        queue.admit(frame);
-        return delivery;
+        return delivery.with(queue.admit(frame, delivery.message(), subscription));
     }
 
     private Delivery delivery(Frame frame) {

@@ -1,6 +1,8 @@
 package mqsh.cli.driver.stomp;
 
+import java.util.Optional;
 import java.util.OptionalLong;
+import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
 import org.jspecify.annotations.Nullable;
@@ -27,4 +29,7 @@ interface RabbitMqLookup extends QueueRoom.Level {
     OptionalLong reportedReady();
 
     OptionalLong otherConsumers(ReplacingSubscription own);
+
+    /** Fails unless the wanted messages would come with all their headers. Empty where the broker sends those anyway. */
+    Optional<HeaderPreview> previewHeaders(ReadRequest request);
 }

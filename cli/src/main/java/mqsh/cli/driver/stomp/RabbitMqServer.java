@@ -190,6 +190,11 @@ class RabbitMqServer extends Server {
         return route.unconfirmed();
     }
 
+    /** Whether it has the extension {@link MessageHeaders#AMQP_PROPERTIES}. */
+    boolean sendsAmqpProperties() {
+        return false;
+    }
+
     /** Whether a receipt says that its message reached no queue. */
     boolean reportsUnroutable() {
         return false;

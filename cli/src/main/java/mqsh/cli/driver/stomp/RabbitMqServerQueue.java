@@ -1,20 +1,26 @@
 package mqsh.cli.driver.stomp;
 
+import java.util.Base64;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.error.RefusedException;
+import mqsh.model.Message;
+import mqsh.model.MessageProperties;
 import mqsh.model.policy.QueueSettings;
 import mqsh.model.version.RabbitMqVersion;
 import mqsh.stomp.Frame;
+import mqsh.stomp.MessageHeaders;
 import org.jspecify.annotations.Nullable;
 
 /** A queue of RabbitMQ's, or of the embedded broker's. */
@@ -26,6 +32,8 @@ final class RabbitMqServerQueue implements ServerQueue {
     private final Inspector.@Nullable QueueFacts facts;
     private final StompQueueProbe.Kind kind;
     private final Frame subscribe;
+    private final boolean getsAmqpProperties;
+    private Optional<HeaderPreview> preview = Optional.empty();
     private boolean depthWasAsked;
 
     RabbitMqServerQueue(RabbitMqServer server, ReadRequest request) {
@@ -36,7 +44,13 @@ final class RabbitMqServerQueue implements ServerQueue {
         this.queue = server.lookUp(name);
         this.facts = queue.facts();
         this.kind = queue.kind();
+        this.getsAmqpProperties = server.sendsAmqpProperties()
+                && request.preserves()
+                && !request.options().has(DriverOption.LOSSY);
         subscribe.headers().put("ack", "client-individual");
+        if (getsAmqpProperties) {
+            subscribe.headers().put(MessageHeaders.AMQP_PROPERTIES, "true");
+        }
         if (request.span() == ReadRequest.Span.WATCH) {
             subscribe.headers().put("x-priority", String.valueOf(Byte.MAX_VALUE));
         }
@@ -86,6 +100,21 @@ final class RabbitMqServerQueue implements ServerQueue {
     }
 
     @Override
+    public void requireWholeMessages() {
+        preview = queue.previewHeaders(request);
+    }
+
+    @Override
+    public Message admit(Frame frame, Message message, Subscription subscription) {
+        preview.ifPresent(seen -> seen.requirePreviewed(message, QueueSource.isRedelivered(frame)));
+        String exact = getsAmqpProperties ? frame.header(MessageHeaders.AMQP_PROPERTIES) : null;
+        return exact == null
+                ? message
+                : message.withProperties(
+                        MessageProperties.decodeLeniently(Base64.getDecoder().decode(exact)));
+    }
+
+    @Override
     public Subscription subscribe(StompLink link) {
         return server.subscription(link, request, subscribe, queue);
     }
@@ -97,6 +126,9 @@ final class RabbitMqServerQueue implements ServerQueue {
 
     @Override
     public OptionalLong depth() {
+        if (preview.isPresent()) {
+            return OptionalLong.of(preview.get().size());
+        }
         boolean current = queue.isCurrent() || (depthWasAsked && facts != null);
         depthWasAsked = true;
         return current ? queue.reportedReady() : OptionalLong.empty();

@@ -17,8 +17,18 @@ interface ServerQueue {
 
     Subscription subscribe(StompLink link);
 
-    /** Fails for a message that must stay in the queue. */
-    default void admit(Frame frame) {}
+    /** Before subscribing for a {@code move} or a {@code dump}: fails if it is clear already that headers would be lost. */
+    default void requireWholeMessages() {}
+
+    /**
+     * Checks a message before it is handed out, and fails if it must stay in the queue.
+     *
+     * @param message what the frame's headers say
+     * @return the message to hand out
+     */
+    default Message admit(Frame frame, Message message, Subscription subscription) {
+        return message;
+    }
 
     UsedAttempts wear(Frame frame, Delivery delivery);
 

@@ -88,7 +88,7 @@ final class StompBroker implements Broker, Publishing, Reading, Tracing {
 
     @Override
     public Runnable trace(Consumer<String> reader) {
-        return endpoint.log.add(reader);
+        return endpoint.log.lines.trace(reader);
     }
 
     Server server() {

@@ -23,6 +23,7 @@ public final class StompDriver implements Driver {
     public Set<DriverOption> options() {
         return Set.of(
                 DriverOption.SELECTOR,
+                DriverOption.LOSSY,
                 DriverOption.BODY_TYPE,
                 DriverOption.CONNECT_HEADER,
                 DriverOption.HTTP_HEADER,

@@ -40,6 +40,9 @@ class Translation {
                 losses.loseUnlessResent("the type of the header '" + name + "'", "STOMP headers are text");
             }
         });
+        if (message.properties().has(Property.CLUSTER_ID)) {
+            losses.loseUnlessResent("the property cluster_id", "STOMP has no header for it");
+        }
         Map<String, String> headers = new LinkedHashMap<>(route.address());
         MessageHeaders.write(message.properties(), headers::putIfAbsent);
         adapt(headers, message, request, losses);

@@ -73,6 +73,27 @@ class IgniteClassesIT {
     }
 
     @Test
+    void aMissedMessageKeepsNoneFromPassing() throws Exception {
+        Process mqsh = Cli.in(home)
+                .on(cluster.url())
+                .process("expect", "topic://missed", "--none", "-t", "2m")
+                .redirectErrorStream(true)
+                .start();
+        try (BufferedReader out = mqsh.inputReader()) {
+            assertThat(out.readLine()).startsWith("Listening");
+            cluster.server(0).message(cluster.server(0).cluster().forClients()).sendOrdered("missed", new Order(7), 0);
+
+            assertThat(out.lines().collect(Collectors.joining())).contains("cannot know that nothing else");
+            assertThat(mqsh.waitFor()).isEqualTo(6);
+        } finally {
+            mqsh.destroy();
+            await().atMost(Cli.PATIENCE)
+                    .until(() ->
+                            cluster.server(0).cluster().forClients().nodes().isEmpty());
+        }
+    }
+
+    @Test
     void theClassesOfAGivenJarAre() throws Exception {
         Path jar = jar();
         assertThat(heard("--jar", jar.toString())).isEqualTo("{\"id\":7}\n[\"in\",{\"id\":8}]\n[1,2]");

@@ -87,7 +87,13 @@ public final class DumpCommand implements Action {
                             + DumpFile.setAside(path).getFileName());
         }
         try (DumpFile target = path == null ? null : new DumpFile(path)) {
-            Source source = selection.read(invocation, from, take, ReadRequest.Span.BACKLOG, wanted);
+            ReadRequest request = selection.request(
+                    invocation,
+                    from,
+                    ReadRequest.Mode.of(take, selection.isFiltered()),
+                    ReadRequest.Span.BACKLOG,
+                    wanted);
+            Source source = Sources.open(invocation.broker(), request.preserving());
             Output out = begin(
                     invocation, target, take ? Sources.requireRemoving(source, from, "Leave out --take") : source);
             Sink sink = new PrintSink(out, MessagePrinter.json(out), invocation.cancellation());

@@ -102,9 +102,10 @@ public final class RepairRun {
     /**
      * Opens a queue for the run.
      *
-     * @param plain what it would be without a change
+     * @param request what it would be without a change
      */
-    public Source read(Broker broker, ReadRequest plain) {
+    public Source read(Broker broker, ReadRequest request) {
+        ReadRequest plain = request.preserving();
         if (!plain.mode().takes()) {
             source = Sources.open(broker, transform == null ? plain : plain.withMode(ReadRequest.Mode.BROWSE_MATCHING));
         } else if (plain.mode() == ReadRequest.Mode.TAKE_MATCHING

@@ -1,0 +1,136 @@
+package mqsh.cli.driver.stomp;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.error.LossyReadException;
+import mqsh.cli.support.Json;
+import mqsh.model.Message;
+import mqsh.stomp.Frame;
+import mqsh.stomp.MessageHeaders;
+
+/**
+ * The first messages of a classic queue, as RabbitMQ's management API shows them. RabbitMQ gives a STOMP client text and
+ * integer headers as text, and silently leaves out all others. So before a {@code move} or a {@code dump --take}, this
+ * preview shows whether the messages have only text headers, and afterwards that each message taken was one of them.
+ *
+ * <p>The API gets the messages and requeues them. In a classic queue that keeps their order, and marks them as redelivered.
+ */
+final class HeaderPreview {
+    private static final int FIRST_LOOK = 16;
+    private static final int GROWTH = 8;
+
+    /** The broker holds all the bodies of one look in memory. */
+    private static final long MAX_BYTES = 128 << 20;
+
+    /** RabbitMQ stores these headers of a SEND frame with the message, although they describe only the frame. */
+    private static final Set<String> OF_THE_FRAME = Set.of(Frame.CONTENT_LENGTH, Frame.RECEIPT, "transaction");
+
+    private record Fingerprint(Map<String, String> headers, long bodyBytes) {}
+
+    private final Destination queue;
+    private final Map<Fingerprint, Integer> untaken = new HashMap<>();
+    private long size;
+
+    private HeaderPreview(Destination queue) {
+        this.queue = queue;
+    }
+
+    /** Fails unless all the wanted messages can be seen and would come whole. It looks at a few first, to refuse early. */
+    static HeaderPreview of(Inspector inspector, String queue, ReadRequest request) {
+        long wanted = request.mode().filtered() ? ReadRequest.UNLIMITED : request.limit();
+        long count = Math.min(wanted, FIRST_LOOK);
+        while (true) {
+            HeaderPreview preview = new HeaderPreview(request.from());
+            long bytes = 0;
+            for (JsonNode message : look(inspector, queue, count, request.from())) {
+                preview.add(message);
+                bytes += message.path("payload_bytes").asLong();
+            }
+            if (preview.size < count || count == wanted) {
+                return preview;
+            }
+            long most = Math.min(ReadRequest.MAX_HELD, MAX_BYTES / Math.max(1, bytes / count));
+            if (count >= most) {
+                throw unchecked(
+                        request.from(), "it checks at most " + count + " of them in one run, so give that as --count");
+            }
+            count = Math.min(Math.min(wanted, most), count * GROWTH);
+        }
+    }
+
+    /** The refusal for a queue whose messages cannot be previewed. */
+    static LossyReadException unchecked(Destination queue, String obstacle) {
+        return refusal("mqsh cannot tell whether the messages in " + queue + " have any: " + obstacle);
+    }
+
+    private static LossyReadException refusal(String finding) {
+        return new LossyReadException(
+                "over STOMP, RabbitMQ drops or alters headers that are not text, and " + finding, "Use amqp://");
+    }
+
+    private static JsonNode look(Inspector inspector, String queue, long count, Destination from) {
+        JsonNode request = Json.object()
+                .put("count", count)
+                .put("ackmode", "ack_requeue_true")
+                .put("encoding", "base64")
+                .put("truncate", 0);
+        return inspector
+                .ask(api -> api.post(ManagementApi.path("queues", api.vhost(), queue, "get"), request))
+                .orElseThrow(() -> unchecked(from, inspector.obstacle()));
+    }
+
+    private void add(JsonNode message) {
+        JsonNode properties = message.path("properties");
+        if (properties.has("cluster_id")) {
+            throw refusal("it would also drop the property cluster_id of a message in " + queue);
+        }
+        Map<String, String> headers = new HashMap<>();
+        for (Map.Entry<String, JsonNode> header : properties.path("headers").properties()) {
+            String name = header.getKey();
+            if (isPartOfMessage(name)) {
+                if (!header.getValue().isTextual() || MessageHeaders.isReserved(name)) {
+                    throw refusal(
+                            "a message in " + queue + " would lose its header '" + name + "' or that header's type");
+                }
+                headers.put(name, header.getValue().asText());
+            }
+        }
+        untaken.merge(new Fingerprint(headers, message.path("payload_bytes").asLong()), 1, Integer::sum);
+        size++;
+    }
+
+    private static boolean isPartOfMessage(String header) {
+        return !OF_THE_FRAME.contains(header) && !DeliveryCounts.isCount(header);
+    }
+
+    /** How many messages were previewed. */
+    long size() {
+        return size;
+    }
+
+    /**
+     * Fails for a message that differs from every previewed one. It may have overtaken them, or have had a header of bytes,
+     * which the API shows as text and STOMP leaves out.
+     */
+    void requirePreviewed(Message message, boolean redelivered) {
+        Map<String, String> headers = new HashMap<>();
+        message.properties().headers().entries().forEach((name, value) -> {
+            if (isPartOfMessage(name)) {
+                headers.put(name, value.toString());
+            }
+        });
+        if (!redelivered) {
+            throw unchecked(queue, "one arrived after the check, so run the command again");
+        }
+        if (untaken.merge(new Fingerprint(headers, message.body().length), -1, Integer::sum) < 0) {
+            throw refusal("a message in " + queue + " came with other headers than the management API shows");
+        }
+    }
+}
