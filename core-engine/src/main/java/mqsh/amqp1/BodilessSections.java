@@ -35,6 +35,7 @@ public final class BodilessSections {
     private final List<Hole> holes = new ArrayList<>(1);
     private int bodyAt;
     private boolean text;
+    private boolean data;
 
     private BodilessSections(byte[] bytes) {
         this.bytes = bytes;
@@ -89,6 +90,7 @@ public final class BodilessSections {
             if (last != null && !moreData && (section.compareTo(last) <= 0 || (section.isBody() && last.isBody()))) {
                 throw new InvalidValueException("a message's sections are out of order");
             }
+            outline.data |= section == MessageSection.DATA;
             at = section.isBody() ? outline.readHole(at) : outline.read(section, at);
             last = section;
         }
@@ -104,6 +106,10 @@ public final class BodilessSections {
     /** Whether the body is to be read as sections. An empty one is then a message without a body. */
     public boolean hasEncodedBody() {
         return holes.isEmpty();
+    }
+
+    public boolean hasOneDataSection() {
+        return data && holes.size() == 1;
     }
 
     boolean hasTextBody() {

@@ -82,6 +82,11 @@ public final class Encoded {
         return compound(LIST, elements);
     }
 
+    /** A list with four-byte counts, however short it is. */
+    static Encoded wideList(List<Encoded> elements) {
+        return wide(LIST, elements);
+    }
+
     /** Of keys and values in turn. */
     public static Encoded map(List<Encoded> keysAndValues) {
         return compound(MAP, keysAndValues);
@@ -134,6 +139,11 @@ public final class Encoded {
 
     public boolean isArray() {
         return is(ARRAY);
+    }
+
+    /** Whether it is a list or a map with four-byte counts, though one byte would clearly have been enough. */
+    public boolean isNeedlesslyWide() {
+        return (code() == (LIST | WIDE) || code() == (MAP | WIDE)) && to - from < 0xF0;
     }
 
     public Encoded descriptor() {
@@ -305,6 +315,19 @@ public final class Encoded {
     }
 
     private static Encoded compound(int narrowCode, List<Encoded> elements) {
+        int size = 1;
+        for (Encoded element : elements) {
+            size += element.to - element.from;
+        }
+        if (size > 0xFF) {
+            return wide(narrowCode, elements);
+        }
+        FieldWriter out = new FieldWriter().octet(narrowCode).octet(size).octet(elements.size());
+        elements.forEach(element -> element.writeTo(out));
+        return taken(out);
+    }
+
+    private static Encoded wide(int narrowCode, List<Encoded> elements) {
         FieldWriter out = new FieldWriter().octet(narrowCode | WIDE);
         writeWide(out, elements);
         return taken(out);

@@ -18,7 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Between AMQP 1.0's values and those of headers and arguments, by RabbitMQ's rules. */
 public final class FieldValues {
+    private static final int MAX_TEXT_BYTES = 4096;
+
     private FieldValues() {}
+
+    /** Whether it is a text so long that RabbitMQ makes binary data of it. */
+    public static boolean isLongText(@Nullable FieldValue value) {
+        return value instanceof FieldValue.Text text && text.bytes().length > MAX_TEXT_BYTES;
+    }
 
     /** Null for what a header cannot hold: a described value, a decimal, a character, or one that nests too deep. */
     public static @Nullable FieldValue toField(Encoded value) {

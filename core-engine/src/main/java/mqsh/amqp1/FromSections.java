@@ -47,6 +47,11 @@ public final class FromSections {
         return Encoded.field(outline.get(MessageSection.PROPERTIES).elements(), Mapping.PROPERTIES.indexOf(name));
     }
 
+    /** Whether an annotation of this name does not become a header. */
+    public static boolean hides(String annotation) {
+        return annotation.startsWith("x-basic-") || INTERNAL.contains(annotation);
+    }
+
     /** Null unless it is a string, a symbol or binary data that a property can hold. */
     static @Nullable FieldValue shortString(Encoded value) {
         byte[] content = value.isString() || value.isSymbol() || value.isBinary() ? value.content() : null;
@@ -114,7 +119,7 @@ public final class FromSections {
                 if (value.isArray()) {
                     headers.put(Deaths.HEADER, Deaths.toHeader(value));
                 }
-            } else if (name.startsWith("x-") && !name.startsWith("x-basic-") && !INTERNAL.contains(name)) {
+            } else if (name.startsWith("x-") && !hides(name)) {
                 put(mapping.headerFor(name), value);
             }
         });

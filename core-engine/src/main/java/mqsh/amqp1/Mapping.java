@@ -20,7 +20,7 @@ public enum Mapping {
     /** As the type, it says that the body is AMQP sections in their encoding. */
     public static final String ENCODED_BODY = "amqp-1.0";
 
-    static final String TYPE = "x-basic-type";
+    public static final String TYPE = "x-basic-type";
     static final String APP_ID = "x-opt-app-id";
     static final String CC = "x-cc";
 

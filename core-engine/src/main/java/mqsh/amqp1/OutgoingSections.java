@@ -144,7 +144,7 @@ public final class OutgoingSections {
         names.addAll(old.entries().keySet());
         for (String name : names) {
             FieldValue value = headers.get(name);
-            if (Objects.equals(value, old.get(name))) {
+            if (isUnchanged(value, old.get(name))) {
                 continue;
             }
             if (annotated.containsKey(name) || (mapping.isAnnotation(name) && !own.contains(name))) {
@@ -157,6 +157,11 @@ public final class OutgoingSections {
                         value != null && simple ? FieldValues.fromField(value) : null);
             }
         }
+    }
+
+    /** A long text and the binary data that RabbitMQ makes of it are the same value. */
+    private static boolean isUnchanged(@Nullable FieldValue value, @Nullable FieldValue old) {
+        return Objects.equals(value, old != null && FieldValues.isLongText(value) ? old.canonical() : old);
     }
 
     private void setAnnotation(String name, @Nullable FieldValue value) {
@@ -214,7 +219,10 @@ public final class OutgoingSections {
     private void write(MessageSection section, FieldWriter out) {
         List<Encoded> fields = changed.get(section);
         Map<String, Encoded> edited = edits.get(section);
-        if (fields != null) {
+        if (section == MessageSection.PROPERTIES && mapping == Mapping.RABBITMQ && (converted || fields != null)) {
+            // RabbitMQ never writes this encoding, so a later read knows that the broker did not convert the message.
+            section.write(out, Encoded.wideList(requireNonNullElse(fields, List.of())));
+        } else if (fields != null) {
             section.write(out, Encoded.list(fields));
         } else if (edited == null) {
             outline.copy(section, out);

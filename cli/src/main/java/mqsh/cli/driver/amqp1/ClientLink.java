@@ -44,6 +44,7 @@ final class ClientLink {
     private int deliveryCount;
     private long credit;
     private long received;
+    private long flowsReceived;
 
     ClientLink(SessionConnection connection, Attach asked) {
         this.connection = connection;
@@ -133,7 +134,7 @@ final class ClientLink {
     void addCredit(long more) {
         synchronized (connection) {
             credit += more;
-            sendFlow(false);
+            sendFlow(new Flow());
             connection.flush();
         }
     }
@@ -143,9 +144,19 @@ final class ClientLink {
         synchronized (connection) {
             credit += more;
             if (credit > 0) {
-                sendFlow(true);
+                sendFlow(new Flow().setDrain(true));
             }
             connection.awaitAnswer(() -> failure != null || (credit <= 0 && !assembly.isUnderWay()));
+            requireOpen();
+        }
+    }
+
+    /** Returns once the queue has dealt with every settlement that was sent before. */
+    void awaitEcho() {
+        synchronized (connection) {
+            long before = flowsReceived;
+            sendFlow(new Flow().setEcho(true));
+            connection.awaitAnswer(() -> failure != null || flowsReceived > before);
             requireOpen();
         }
     }
@@ -216,6 +227,7 @@ final class ClientLink {
     }
 
     void flowed(Flow flow) {
+        flowsReceived++;
         if (asked.getRole() == Role.SENDER) {
             credit = SessionFlow.credit(flow, deliveryCount);
         } else if (flow.hasDeliveryCount() && (int) flow.getDeliveryCount() - deliveryCount > 0 && flow.getDrain()) {
@@ -268,13 +280,11 @@ final class ClientLink {
         }
     }
 
-    private void sendFlow(boolean drain) {
+    private void sendFlow(Flow flow) {
         if (!detachSent) {
-            connection.flow.sendFlow(new Flow()
-                    .setHandle(asked.getHandle())
+            connection.flow.sendFlow(flow.setHandle(asked.getHandle())
                     .setDeliveryCount(deliveryCount)
-                    .setLinkCredit(Math.max(0, credit))
-                    .setDrain(drain));
+                    .setLinkCredit(Math.max(0, credit)));
         }
     }
 

@@ -20,6 +20,12 @@ final class Errors {
         if (error == null) {
             return new UnreachableException(broker + " " + event);
         }
+        if (String.valueOf(error.getDescription()).contains("{mc_amqpl,")) {
+            // The description is the stack trace of RabbitMQ's converter.
+            return new UnsupportedException(
+                    broker
+                            + " cannot convert a message from AMQP 0-9-1, as happens with a decimal header. Read the queue over amqp://");
+        }
         String condition = String.valueOf(error.getCondition());
         Failure.Kind kind = switch (condition) {
             case "amqp:not-found", "amqp:resource-deleted" -> NotFoundException::new;

@@ -30,7 +30,7 @@ final class IncomingMessages {
     private static final int MAX_SHOWN_VALUE_BYTES = 64 << 10;
 
     /** @param failures the header's delivery count */
-    record Incoming(Message message, boolean firstAcquirer, long failures) {}
+    record Incoming(Message message, BodilessSections sections, boolean firstAcquirer, long failures) {}
 
     private IncomingMessages() {}
 
@@ -104,6 +104,7 @@ final class IncomingMessages {
         List<Encoded> header = outline.get(MessageSection.HEADER).elements();
         return new Incoming(
                 message,
+                outline,
                 Boolean.TRUE.equals(
                         Encoded.field(header, Mapping.FIRST_ACQUIRER).scalar()),
                 Encoded.field(header, Mapping.DELIVERY_COUNT).scalar() instanceof Number count ? count.longValue() : 0);

@@ -1,8 +1,10 @@
 package mqsh.cli.driver.amqp1;
 
 import java.util.OptionalLong;
+import mqsh.amqp1.Mapping;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.UsedAttempts;
 import org.apache.qpid.protonj2.types.messaging.Source;
 
@@ -24,6 +26,10 @@ class LinkOrigin {
     LinkOrigin(Source terminus, Delivering delivering) {
         this.terminus = terminus;
         this.delivering = delivering;
+    }
+
+    Inbox inbox(ClientLink link, ReadRequest request, Mapping mapping) {
+        return new Inbox(link, this, request, mapping);
     }
 
     Attempts attempts() {

@@ -13,11 +13,8 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.UsedAttempts;
-import mqsh.cli.driver.safety.Risk;
 import mqsh.cli.error.Failure;
-import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.error.UnreachableException;
-import mqsh.model.InvalidValueException;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.Released;
@@ -29,9 +26,6 @@ final class LinkSource implements Source {
     /** Where nothing is held, only memory limits what is fetched ahead. */
     private static final int UNHELD_AHEAD = 256;
 
-    /** Each further lot that is held to keep the order is this fraction of what is held already. */
-    private static final int LOT_DIVISOR = 8;
-
     /** A delivery beyond this much credit shows that the broker has seen so many acknowledgements. */
     private record Proof(long granted, long acknowledged) {}
 
@@ -40,6 +34,7 @@ final class LinkSource implements Source {
     private final LinkOrigin origin;
     private final SessionConnection connection;
     private final ClientLink link;
+    private final Inbox inbox;
     private final String address;
     private final boolean watching;
     private long backlog;
@@ -54,7 +49,7 @@ final class LinkSource implements Source {
     private long skipped;
     private long sentAcks;
     private long provenAcks;
-    private @Nullable Delivery last;
+
     private boolean stopped;
 
     private LinkSource(
@@ -76,6 +71,7 @@ final class LinkSource implements Source {
                     Integer.MAX_VALUE));
         }
         this.link = connection.attach(attach);
+        this.inbox = origin.inbox(link, request, broker.peer().mapping());
         var answered = link.awaitAttached().getSource();
         this.address = String.valueOf(answered.getAddress());
         Symbol mode = origin.terminus.getDistributionMode();
@@ -129,43 +125,29 @@ final class LinkSource implements Source {
 
     @Override
     public @Nullable Delivery next(Duration wait) {
+        inbox.requireLastWhole();
         if (!stopped) {
             if (held.size() >= ReadRequest.MAX_HELD
                     && skipped > 0
                     && !exhausted()
-                    && !link.hasArrived()
+                    && !inbox.hasArrived()
                     && waiting().orElse(1) > 0) {
                 throw request.heldTooMany();
             }
             replenish();
         }
-        ClientLink.Arrived arrived = link.poll(exhausted() ? Duration.ZERO : wait);
-        return arrived == null ? null : handOut(arrived);
+        Inbox.Received next = inbox.poll(exhausted() ? Duration.ZERO : wait);
+        return next == null ? null : handOut(next);
     }
 
-    private Delivery handOut(ClientLink.Arrived arrived) {
+    private Delivery handOut(Inbox.Received message) {
         handedOut++;
         if (holds()) {
-            held.put(arrived.id(), 0L);
-        } else if (!arrived.settled()) {
-            link.settle(List.of(arrived.id()), Accepted.getInstance());
+            held.put(message.id(), message.incoming().failures());
+        } else if (!message.settled()) {
+            link.settle(List.of(message.id()), Accepted.getInstance());
         }
-        IncomingMessages.Incoming incoming;
-        try {
-            incoming = IncomingMessages.decode(
-                    arrived.sections(), broker.peer().mapping(), request.from().name());
-        } catch (InvalidValueException e) {
-            throw new UnexpectedException("a message in " + request.from() + " cannot be read: " + e.getMessage(), e);
-        }
-        held.replace(arrived.id(), incoming.failures());
-        boolean live = origin.delivering == LinkOrigin.Delivering.LIVE;
-        last = new Delivery(
-                live ? null : request.from().name(),
-                incoming.message(),
-                origin.isRedelivered(incoming),
-                arrived.id(),
-                live ? System.currentTimeMillis() : 0);
-        return last;
+        return message.delivery();
     }
 
     /** In lots of half the window while messages flow, since each grant is a frame. */
@@ -176,11 +158,11 @@ final class LinkSource implements Source {
         if (holds()) {
             allowed = Math.min(allowed, handedOut - held.size() + ReadRequest.MAX_HELD);
         }
-        long granted = link.granted();
+        long granted = inbox.granted();
         if (allowed > granted && (granted <= handedOut || allowed - granted >= window / 2)) {
             flush();
             if (proofs.isEmpty() || proofs.getLast().acknowledged() < sentAcks) {
-                proofs.add(new Proof(granted, sentAcks));
+                proofs.add(new Proof(link.granted(), sentAcks));
             }
             link.addCredit(allowed - granted);
             confirmedRemovals();
@@ -189,7 +171,7 @@ final class LinkSource implements Source {
 
     @Override
     public boolean exhausted() {
-        return handedOut >= target() || (stopped && !link.hasArrived());
+        return handedOut >= target() || (stopped && !inbox.hasArrived());
     }
 
     @Override
@@ -230,26 +212,11 @@ final class LinkSource implements Source {
     @Override
     public void recall(Consumer<Delivery> each) {
         stop();
-        takeArrived(each);
-        if (held.isEmpty() || !origin.rotatesReturned()) {
-            return;
+        if (!held.isEmpty() || inbox.hasArrived()) {
+            inbox.fetchEarlierReleased(held.size());
         }
-        // Returning only some of those that were returned before would rotate them, so the rest are held too.
-        for (long before = -1; before < handedOut && held.size() < ReadRequest.MAX_HELD && mayPrecedeReturned(); ) {
-            before = handedOut;
-            link.drain(Math.max(1, held.size() / LOT_DIVISOR));
-            takeArrived(each);
-        }
-    }
-
-    /** Order counts for less than a worn message's last attempts. */
-    private boolean mayPrecedeReturned() {
-        return last != null && last.redelivered() && Risk.of(wear(last), attempts()) == Risk.LOW;
-    }
-
-    private void takeArrived(Consumer<Delivery> each) {
-        for (ClientLink.Arrived arrived; (arrived = link.poll(Duration.ZERO)) != null; ) {
-            each.accept(handOut(arrived));
+        for (Inbox.Received rest; (rest = inbox.pollAsItCame(Duration.ZERO)) != null; ) {
+            each.accept(handOut(rest));
         }
     }
 
@@ -281,7 +248,7 @@ final class LinkSource implements Source {
         OptionalLong ready = origin.ready();
         boolean hadCredit = link.granted() > link.received();
         link.drain(0);
-        if (link.hasArrived()) {
+        if (inbox.hasArrived()) {
             return OptionalLong.of(Math.max(1, ready.orElse(0)));
         }
         if (ready.isPresent()) {
@@ -312,8 +279,11 @@ final class LinkSource implements Source {
             if (holds()) {
                 recall(unused -> {});
                 link.settle(held.keySet(), Released.getInstance());
+                link.settle(inbox.unreadable(), Released.getInstance());
             }
             link.detach();
+            provenAcks = sentAcks;
+            proofs.clear();
         } catch (Failure failure) {
             connection.close();
             if (sentAcks > confirmedRemovals()) {
@@ -322,5 +292,6 @@ final class LinkSource implements Source {
         } finally {
             broker.release(connection);
         }
+        inbox.requireLastWhole();
     }
 }

@@ -58,12 +58,17 @@ final class OutgoingMessages {
         }
     }
 
+    static boolean fitsTimeToLive(String expiration) {
+        return expiration.matches("\\d{1,10}") && Long.parseLong(expiration) >>> 32 == 0;
+    }
+
     private void requireCarried(MessageProperties properties, @Nullable BodilessSections kept, Mapping mapping) {
         if (properties.has(Property.CLUSTER_ID)) {
-            losses.loseUnlessResent("the property cluster_id", "AMQP 1.0 has no such field");
+            losses.loseUnlessResent(
+                    "the property cluster_id", "AMQP 1.0 has no such field; send over amqp:// to keep it");
         }
         String expiration = properties.text(Property.EXPIRATION);
-        if (expiration != null && !(expiration.matches("\\d{1,10}") && Long.parseLong(expiration) >>> 32 == 0)) {
+        if (expiration != null && !fitsTimeToLive(expiration)) {
             losses.lose("the expiration " + expiration, "AMQP 1.0 allows up to 49 days");
         }
         properties.headers().entries().forEach((name, value) -> {
@@ -74,7 +79,9 @@ final class OutgoingMessages {
                     && !mapping.isAnnotation(name)
                     && (kept == null
                             || !value.equals(FromSections.of(kept, mapping).header(name)))) {
-                losses.lose("the header '" + name + "'", "an application property holds no list or table");
+                losses.lose(
+                        "the header '" + name + "'",
+                        "an AMQP 1.0 application property holds no list or table; send over amqp:// to keep it");
             }
         });
     }

@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import mqsh.amqp1.Addresses;
+import mqsh.amqp1.Mapping;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
@@ -99,18 +100,31 @@ final class RabbitMqOrigin extends LinkOrigin {
     }
 
     @Override
+    Inbox inbox(ClientLink link, ReadRequest request, Mapping mapping) {
+        return new RestoringInbox(link, this, request);
+    }
+
+    ClassicLooks looks(ReadRequest request) {
+        return new ClassicLooks(peer.classic, request, queue, peer.identity.rabbitMqVersion());
+    }
+
+    RabbitMqManagement.Queue counts() {
+        return peer.requireQueue(queue.definition().name());
+    }
+
+    @Override
     Attempts attempts() {
         return attempts;
     }
 
     @Override
     OptionalLong ready() {
-        return OptionalLong.of(peer.requireQueue(queue.definition().name()).ready());
+        return OptionalLong.of(counts().ready());
     }
 
     @Override
     OptionalLong consumers() {
-        return OptionalLong.of(peer.requireQueue(queue.definition().name()).consumers());
+        return OptionalLong.of(counts().consumers());
     }
 
     /** Beside other consumers the queue has no order to keep. */

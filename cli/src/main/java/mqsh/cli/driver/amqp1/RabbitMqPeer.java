@@ -37,7 +37,8 @@ final class RabbitMqPeer extends Peer {
 
     final RabbitMqManagement management;
 
-    private final Broker classic;
+    /** The same broker, through the AMQP 0-9-1 driver. */
+    final Broker classic;
 
     RabbitMqPeer(Amqp1Broker broker, ServerIdentity identity) {
         super(broker, identity);

@@ -1,0 +1,155 @@
+package mqsh.cli.driver.amqp1;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.DriverOptions;
+import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.Publishing;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.driver.amqp.QueueHead;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.safety.Risk;
+import mqsh.cli.driver.safety.SourceFacts;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Deadline;
+import mqsh.model.DeathMarks;
+import mqsh.model.MessageProperties;
+import mqsh.model.Property;
+import mqsh.model.entity.QueueDefinition;
+import mqsh.model.policy.Policies;
+import mqsh.model.policy.QueueSettings;
+import mqsh.model.version.RabbitMqVersion;
+import org.jspecify.annotations.Nullable;
+
+/** Looks over AMQP 0-9-1 at a RabbitMQ queue that is being read over AMQP 1.0, and says where that would do harm. */
+final class ClassicLooks {
+    /** A message that lives for less could expire while it is released for a look. */
+    private static final long SHORT_LIFE_MILLIS = 1000;
+
+    private static final Duration QUIET = Duration.ofMillis(20);
+    private static final Duration STALL = Duration.ofSeconds(2);
+
+    private final Broker classic;
+    private final ReadRequest request;
+    private final QueueDefinition definition;
+    private final boolean costsAttempts;
+    private final QueueHead head;
+    private final Inspector.QueueFacts facts;
+    private final boolean policiesKnown;
+
+    /** @param classic the same broker, through the AMQP 0-9-1 driver */
+    ClassicLooks(Broker classic, ReadRequest request, RabbitMqManagement.Queue queue, String version) {
+        this.classic = classic;
+        this.request = request;
+        this.definition = queue.definition();
+        this.costsAttempts =
+                !queue.type().equals("classic") && !DeliveryCounts.nackIsFree(RabbitMqVersion.parse(version));
+        this.head = new QueueHead(classic, request);
+        Inspector.QueueFacts told = head.facts();
+        this.policiesKnown = told != null;
+        this.facts = requireNonNullElse(
+                told,
+                new Inspector.QueueFacts(
+                        definition, QueueSettings.candidates(definition, new Policies(List.of(), List.of()), version)));
+    }
+
+    /** Why no message of this queue can be released for a look; null if they can. */
+    @Nullable
+    String obstacle() {
+        if (costsAttempts) {
+            return "a look at a quorum queue uses up delivery attempts before RabbitMQ 4.3";
+        } else if (facts.may(QueueSettings::singleActiveConsumer)) {
+            return "the queue has a single active consumer";
+        } else if (facts.putBackHazards().contains(SourceFacts.Hazard.DELAYS_PUT_BACK)) {
+            return "the queue delays the messages that are requeued";
+        }
+        return facts.putBackHazards().isEmpty() ? null : "requeueing could make the queue drop messages";
+    }
+
+    /** Why releasing this message could destroy it; null if it is harmless. */
+    @Nullable
+    String harmOfReleasing(MessageProperties message, Risk risk) {
+        if (risk == Risk.PAST_LIMIT) {
+            return "it is past the queue's delivery limit, and a look would destroy it";
+        }
+        // A dead letter still shows the time to live that it had, though it no longer expires.
+        String own = DeathMarks.areOn(message) ? null : message.text(Property.EXPIRATION);
+        long life = Math.min(
+                own == null ? Long.MAX_VALUE : Long.parseLong(own), facts.lowest(QueueSettings::messageTtlMillis));
+        return life < SHORT_LIFE_MILLIS ? "it could expire during a look" : null;
+    }
+
+    Source open(int count) {
+        return head.look(count);
+    }
+
+    /** Reads until the look has all that it asked for or, once it has {@code least}, until the queue has no more. */
+    void read(Source look, int least, Consumer<Delivery> each) {
+        Consumer<Delivery> record = delivery -> {
+            if (Risk.of(look.wear(delivery), look.attempts()) == Risk.PAST_LIMIT) {
+                publishAgain(delivery, look);
+            } else {
+                each.accept(delivery);
+            }
+        };
+        int count = 0;
+        for (Deadline stall = Deadline.after(STALL); !look.exhausted() && !stall.passed(); ) {
+            Delivery delivery = look.next(QUIET);
+            if (delivery != null) {
+                record.accept(delivery);
+                count++;
+                stall = Deadline.after(STALL);
+            } else if (count >= least && look.waiting().orElse(0) == 0) {
+                break;
+            }
+        }
+        look.recall(record);
+    }
+
+    /** For released messages that did not come back. They have expired, unless a policy delays them. */
+    void requireNotDelayed() {
+        if (!policiesKnown && definition.isQuorum()) {
+            throw new RefusedException(
+                    "the result is partial: mqsh requeued messages of " + request.from()
+                            + " to check them, and they did not come back, as when a policy delays retries. Give --api, or use amqp://");
+        }
+    }
+
+    /** Beside other consumers, a look can be sent a message that requeueing would destroy. */
+    private void publishAgain(Delivery delivery, Source look) {
+        PublishRequest renewing = new PublishRequest(
+                PublishRequest.DEFAULT_CONFIRM_TIMEOUT,
+                false,
+                PublishRequest.Purpose.RENEW,
+                true,
+                DriverOptions.NONE,
+                new Cancellation(),
+                request.notices());
+        Publisher.Listener acknowledging = new Publisher.Listener() {
+            @Override
+            public void accepted() {
+                look.acknowledge(delivery);
+            }
+
+            @Override
+            public void refused(Failure why) {
+                throw why.at("a message in " + request.from() + " is past its delivery limit, and was not saved");
+            }
+        };
+        try (Publisher publisher =
+                classic.require(Publishing.class, "send messages").publisher(renewing, acknowledging)) {
+            publisher.publish(request.from(), delivery.message());
+            publisher.flush();
+        }
+    }
+}

@@ -1,0 +1,262 @@
+package mqsh.cli.driver.amqp1;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import mqsh.amqp1.Mapping;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.Source;
+import mqsh.cli.driver.rabbitmq.DeliveryCounts;
+import mqsh.cli.driver.safety.Risk;
+import mqsh.cli.error.Failure;
+import mqsh.cli.error.RefusedException;
+import mqsh.model.MessageProperties;
+import org.apache.qpid.protonj2.types.messaging.Released;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives a message back what RabbitMQ dropped when it converted it from AMQP 0-9-1. RabbitMQ does not mark such a
+ * message. So when one arrives that may be converted, all that has arrived is released, looked at over AMQP 0-9-1, and
+ * fetched again. A message that cannot be checked in this way is refused.
+ */
+final class RestoringInbox extends Inbox {
+    /** After so many rounds in a row that did not find the first message, mqsh gives up. Each looks twice as far. */
+    private static final int MAX_ROUNDS = 12;
+
+    /** How far to look where another consumer could take a message and leave its twin. */
+    private static final int LOOK_FOR_TWINS = 32;
+
+    private static final String DROPS =
+            "if it was published over AMQP 0-9-1, RabbitMQ drops its table and array headers for AMQP 1.0";
+    private static final String WAYS_OUT = "Read the queue over amqp://, or add --force";
+
+    private final RabbitMqOrigin queue;
+
+    private final Originals originals = new Originals();
+
+    /** By fingerprint, how many messages were on their first delivery when they were released for a look. */
+    private final Map<String, Integer> firstDeliveries = new HashMap<>();
+
+    private @Nullable ClassicLooks looks;
+    private @Nullable String unreachable;
+    private long released;
+    private boolean contested;
+    private boolean warned;
+    private @Nullable RefusedException owed;
+
+    RestoringInbox(ClientLink link, RabbitMqOrigin queue, ReadRequest request) {
+        super(link, queue, request, Mapping.RABBITMQ);
+        this.queue = queue;
+    }
+
+    @Override
+    @Nullable
+    Received poll(Duration wait) {
+        for (int round = 0; fill(round == 0 ? wait : Duration.ZERO); round++) {
+            Received first = waiting.element();
+            if (!BrokerConversion.mayHaveMade(first.incoming().sections())) {
+                return take(first.delivery().message().properties());
+            }
+            Received checked = check(first, round);
+            if (checked != null) {
+                return checked;
+            }
+            if (round == 0) {
+                originals.clear();
+            }
+            fetchAgainAfterLook(round);
+        }
+        return null;
+    }
+
+    @Override
+    long granted() {
+        return super.granted() - released;
+    }
+
+    @Override
+    void requireLastWhole() {
+        RefusedException refusal = owed;
+        owed = null;
+        if (refusal != null) {
+            throw refusal;
+        }
+    }
+
+    /** Null if the message needs a look. */
+    private @Nullable Received check(Received first, int round) {
+        MessageProperties converted = first.delivery().message().properties();
+        String fingerprint = BrokerConversion.fingerprint(first.delivery().message());
+        // A message that was looked at is no longer on its first delivery.
+        Set<MessageProperties> possible = first.incoming().firstAcquirer()
+                ? Set.of()
+                : originals
+                        .candidates(fingerprint)
+                        .map(lost -> BrokerConversion.restore(converted, lost))
+                        .collect(Collectors.toSet());
+        if (possible.size() == 1) {
+            originals.claim(fingerprint);
+            return take(possible.iterator().next());
+        }
+        String harm = null;
+        String obstacle = unreachable;
+        if (obstacle == null) {
+            try {
+                harm = harmOfReleasing(first);
+                obstacle = harm != null ? harm : obstacle(possible.size(), round);
+            } catch (Failure failure) {
+                if (!request.force()) {
+                    throw failure.at("checking a message over AMQP 0-9-1");
+                }
+                unreachable = "AMQP 0-9-1 cannot be used (" + failure.getMessage() + ")";
+                obstacle = unreachable;
+            }
+        }
+        if (obstacle == null) {
+            return null;
+        }
+        String problem = "mqsh cannot tell whether a message in " + request.from() + " is whole, because " + obstacle
+                + ": " + DROPS;
+        if (request.force()) {
+            if (!warned) {
+                warned = true;
+                request.notices().accept(problem);
+            }
+        } else if (harm != null) {
+            owed = new RefusedException(problem + ". mqsh read that message as it came, and stopped. " + WAYS_OUT);
+        } else {
+            throw new RefusedException(problem + ". " + WAYS_OUT);
+        }
+        return take(converted);
+    }
+
+    private @Nullable String obstacle(int possibleOriginals, int round) {
+        if (possibleOriginals > 1) {
+            return "it differs from another only in parts that AMQP 1.0 does not show";
+        }
+        return round == MAX_ROUNDS ? "mqsh did not find it over AMQP 0-9-1" : looks().obstacle();
+    }
+
+    private @Nullable String harmOfReleasing(Received message) {
+        return looks().harmOfReleasing(message.delivery().message().properties(), riskOf(message));
+    }
+
+    /** Nothing is asked over AMQP 0-9-1 until a message needs it. */
+    private ClassicLooks looks() {
+        if (looks == null) {
+            looks = queue.looks(request);
+        }
+        return looks;
+    }
+
+    /** Removes the first message, and shows it as it was before mqsh released it. */
+    private Received take(MessageProperties properties) {
+        Received first = waiting.remove();
+        Delivery delivery = first.delivery();
+        boolean wasFirstDelivery = false;
+        if (!firstDeliveries.isEmpty()) {
+            String fingerprint = BrokerConversion.fingerprint(delivery.message());
+            wasFirstDelivery = firstDeliveries.containsKey(fingerprint);
+            firstDeliveries.computeIfPresent(fingerprint, (unused, count) -> count == 1 ? null : count - 1);
+        }
+        forgetIfContested();
+        return new Received(
+                new Delivery(
+                        delivery.queue(),
+                        delivery.message()
+                                .withProperties(wasFirstDelivery ? DeliveryCounts.without(properties) : properties),
+                        delivery.redelivered() && !wasFirstDelivery,
+                        delivery.tag(),
+                        delivery.receivedMillis()),
+                first.incoming(),
+                first.settled());
+    }
+
+    /** What was looked at and did not come back has gone to another consumer. */
+    private void forgetIfContested() {
+        if (contested && waiting.isEmpty()) {
+            originals.clear();
+            firstDeliveries.clear();
+        }
+    }
+
+    private void fetchAgainAfterLook(int round) {
+        link.drain(0);
+        receiveAll();
+        int arrived = waiting.size();
+        Received first = waiting.element();
+        RabbitMqManagement.Queue counts = queue.counts();
+        contested = counts.consumers() > 1;
+        fetchEarlierReleased(0);
+        List<Received> kept = new ArrayList<>();
+        List<Integer> ids = chooseReleased(kept);
+        int wanted = Math.max(1, arrived - kept.size());
+        try {
+            if (contested && counts.ready() == 0) {
+                handOver(ids, wanted);
+            } else {
+                release(ids);
+                lookAhead(ids.size(), round, first);
+                link.addCredit(wanted);
+            }
+            link.drain(0);
+            receiveAll();
+            if (waiting.isEmpty() && !contested) {
+                looks().requireNotDelayed();
+            }
+        } finally {
+            waiting.addAll(kept);
+        }
+        forgetIfContested();
+    }
+
+    /** An idle consumer would get each message as soon as it is released, so the next reader is always there first. */
+    private void handOver(List<Integer> ids, int wanted) {
+        try (Source look = looks().open(ids.size())) {
+            release(ids);
+            looks().read(look, ids.size(), originals::add);
+            link.addCredit(wanted);
+            link.awaitEcho();
+        }
+    }
+
+    /** Empties the inbox. The messages that would not survive a release go to {@code kept}. */
+    private List<Integer> chooseReleased(List<Received> kept) {
+        List<Integer> ids = new ArrayList<>();
+        for (Received message; (message = waiting.poll()) != null; ) {
+            if (harmOfReleasing(message) != null) {
+                kept.add(message);
+                continue;
+            }
+            ids.add(message.id());
+            if (!message.delivery().redelivered()) {
+                firstDeliveries.merge(
+                        BrokerConversion.fingerprint(message.delivery().message()), 1, Integer::sum);
+            }
+        }
+        return ids;
+    }
+
+    private void release(List<Integer> ids) {
+        link.settle(ids, Released.getInstance());
+        released += ids.size();
+        link.awaitEcho();
+    }
+
+    /** Worn messages are held only a few at a time. A quorum queue shows other ones at each look, as it rotates them. */
+    private void lookAhead(int count, int round, Received first) {
+        boolean worn = riskOf(first) != Risk.LOW;
+        int reach = contested && first.delivery().redelivered() ? Math.max(count, LOOK_FOR_TWINS) : count;
+        for (int left = worn ? 1 << round : 1; left > 0; left--) {
+            try (Source look =
+                    looks().open(worn ? count : (int) Math.min(ReadRequest.MAX_HELD, (long) reach << round))) {
+                looks().read(look, 0, originals::add);
+            }
+        }
+    }
+}
