@@ -57,7 +57,7 @@ public final class ContextCommand {
         @Override
         public void run(Invocation invocation) {
             ContextFile file = ContextFile.of(invocation.environment());
-            String chosen = name.equals("local") && !file.read().contexts().containsKey(name) ? null : name;
+            String chosen = file.read().meansLocalBroker(name) ? null : name;
             file.update(content -> content.selecting(
                     chosen == null ? null : content.named(chosen).name()));
             Consumer<Contexts.Choice> shell = invocation.session().onContextChosen();

@@ -50,6 +50,11 @@ record ContextFile(Path path) {
             return context;
         }
 
+        /** The name {@code local} needs no context, but a context of that name wins. */
+        boolean meansLocalBroker(String name) {
+            return name.equals("local") && !contexts.containsKey(name);
+        }
+
         Content selecting(@Nullable String name) {
             return new Content(contexts, name);
         }

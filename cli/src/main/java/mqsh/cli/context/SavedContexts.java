@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import mqsh.cli.command.Contexts;
+import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
@@ -49,7 +50,10 @@ public final class SavedContexts implements Contexts {
 
     @Override
     public Target named(String name, Environment environment) {
-        return target(ContextFile.of(environment).read().named(name), environment);
+        ContextFile.Content content = ContextFile.of(environment).read();
+        return content.meansLocalBroker(name)
+                ? Target.of(BrokerUrl.LOCAL, null)
+                : target(content.named(name), environment);
     }
 
     @Override

@@ -8,7 +8,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.stream.Stream;
+import java.util.Map;
 import mqsh.cli.support.PrivateFiles;
+import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.support.Environment;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnEmbedded;
 import mqsh.cli.testing.Outcome;
@@ -52,6 +55,18 @@ class ContextTest extends OnEmbedded {
         plain.withInput("wait\nwait").ok("run", "-");
         assertThat(home.resolve("log")).hasContent("asked");
         assertThat(file).content().doesNotContain(PASSWORD);
+    }
+
+    @Test
+    void localMeansTheLocalBrokerUnlessAContextHasThatName() {
+        Environment environment = new Environment(Map.of("MQSH_HOME", home.toString()), home);
+        SavedContexts contexts = new SavedContexts(false);
+        plain.ok("context", "add", "prod", url);
+        plain.ok("context", "use", "prod");
+        assertThat(contexts.named("local", environment).url()).isEqualTo(BrokerUrl.LOCAL);
+
+        plain.ok("context", "add", "local", url);
+        assertThat(contexts.named("local", environment).url().scheme()).isEqualTo("amqp");
     }
 
     @Test

@@ -32,7 +32,7 @@ public final class ReadSafety {
         Attempts attempts = facts.attempts();
         if (attempts == null) {
             throw new RefusedException(
-                            "looking at a queue with a delivery limit can destroy messages, and mqsh cannot tell what kind "
+                            "browsing a queue with a delivery limit can destroy messages, and mqsh cannot tell what kind "
                                     + queue + " is: " + facts.obstacle())
                     .and("If it has no such limit, add --force");
         }
@@ -40,17 +40,17 @@ public final class ReadSafety {
             throw new RefusedException(
                     queue + (attempts.assumed() ? " probably has" : " has") + " a delivery limit of " + attempts.limit()
                             + (attempts.putBackIsFree()
-                                    ? ": if a look were cut short, the broker would drop or dead-letter the messages. "
-                                    : ": on this broker each look counts as a failed delivery, and past the limit it drops or dead-letters the message. ")
+                                    ? ": if browsing were cut short, the broker would drop or dead-letter the messages. "
+                                    : ": browsing requeues messages, which this broker counts as a failed delivery, and past the limit it drops or dead-letters them. ")
                             + WAYS_OUT);
         }
         if (facts.hazards().contains(SourceFacts.Hazard.DROPS_ON_PUT_BACK)) {
             throw new RefusedException(queue
-                    + " has a length limit: when messages are put back, the broker may drop newer ones. " + WAYS_OUT);
+                    + " has a length limit: browsing requeues messages, and the broker may then drop newer ones. " + WAYS_OUT);
         }
         if (facts.hazards().contains(SourceFacts.Hazard.DELAYS_PUT_BACK)) {
             throw new RefusedException(
-                    queue + " delays the messages that are put back, so newer ones would overtake them. " + WAYS_OUT);
+                    queue + " delays requeued messages, so newer ones would overtake those that mqsh browses. " + WAYS_OUT);
         }
     }
 }
