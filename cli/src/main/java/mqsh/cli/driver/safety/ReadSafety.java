@@ -45,12 +45,13 @@ public final class ReadSafety {
                             + WAYS_OUT);
         }
         if (facts.hazards().contains(SourceFacts.Hazard.DROPS_ON_PUT_BACK)) {
-            throw new RefusedException(queue
-                    + " has a length limit: browsing requeues messages, and the broker may then drop newer ones. " + WAYS_OUT);
+            throw new RefusedException(
+                    queue + " has a length limit: browsing requeues messages, and the broker may then drop newer ones. "
+                            + WAYS_OUT);
         }
         if (facts.hazards().contains(SourceFacts.Hazard.DELAYS_PUT_BACK)) {
-            throw new RefusedException(
-                    queue + " delays requeued messages, so newer ones would overtake those that mqsh browses. " + WAYS_OUT);
+            throw new RefusedException(queue
+                    + " delays requeued messages, so newer ones would overtake those that mqsh browses. " + WAYS_OUT);
         }
     }
 }
