@@ -23,7 +23,7 @@ public interface JmsServer extends AutoCloseable {
 
     record Ports(int jms, int stomp, int http) {}
 
-    /** Returns the ports that it has taken, when it is ready for clients. After a failure it still needs closing. */
+    /** Returns the ports in use once the broker is ready for clients. Close the broker even if this fails. */
     Ports start(Settings settings) throws Exception;
 
     @Override

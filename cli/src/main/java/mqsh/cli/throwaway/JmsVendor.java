@@ -28,12 +28,12 @@ public enum JmsVendor {
         this.server = server;
     }
 
-    /** Of mqsh's URLs for it. */
+    /** The scheme of mqsh's URLs for this broker. */
     public String scheme() {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    /** One that has not been started. */
+    /** Creates a broker that has not been started. */
     public JmsServer newServer() {
         try {
             return Class.forName(SHARED + ".vendor." + server, true, loader())
@@ -79,7 +79,10 @@ public enum JmsVendor {
             super(ClassLoader.getPlatformClassLoader());
         }
 
-        /** Null is a quicker "not here" than an exception, and the child then looks in its own jars. */
+        /**
+         * Returns null for a vendor's class, which is quicker than an exception. The child loader then searches its own
+         * jars.
+         */
         @Override
         protected @Nullable Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
             if (name.startsWith(JmsServer.class.getName())) {

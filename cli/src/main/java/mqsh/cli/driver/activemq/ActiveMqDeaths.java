@@ -14,7 +14,7 @@ import mqsh.model.MessageProperties;
 /** What ActiveMQ records on a dead letter. One that died in a topic has no queue to go back to. */
 public final class ActiveMqDeaths implements DeadLettering {
     public static final String CAUSE = "dlqDeliveryFailureCause";
-    /** The only mark on what a STOMP or AMQP client rejected. */
+    /** The only header that marks a message that a STOMP or AMQP client rejected. */
     public static final String STAMP = "originalExpiration";
 
     public static final String ORIGIN = "originalDestination";
@@ -43,7 +43,7 @@ public final class ActiveMqDeaths implements DeadLettering {
                 Destination.parse(origin).name(), reason, millis == null ? null : Instant.ofEpochMilli(millis)));
     }
 
-    /** The broker writes no new cause over an old one. */
+    /** Removes the record of the death, because the broker does not overwrite an old cause with a new one. */
     @Override
     public Message forRetry(Message message) {
         MessageProperties properties = message.properties();

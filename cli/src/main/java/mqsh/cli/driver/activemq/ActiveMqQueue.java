@@ -12,8 +12,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 public record ActiveMqQueue(
         String name, long messages, long inFlight, long consumers, long enqueued, long dequeued, boolean paused) {
     /**
-     * The limit is the application's, in its client's redelivery policy, so no broker can tell it. Past it, that client has
-     * a message dead-lettered, or discarded if it is not persistent.
+     * The default of the application's client, whose redelivery policy no broker can report. After that many, the
+     * client has a message dead-lettered, or discarded if it is not persistent.
      */
     public static final long USUAL_REDELIVERIES = 6;
 
@@ -33,8 +33,8 @@ public record ActiveMqQueue(
     }
 
     /**
-     * How many wait for a consumer that holds {@code held}. The count in flight lags, and includes what a browser is shown,
-     * so it is used only beside other consumers of a queue that is not paused.
+     * How many messages wait for a consumer that already holds {@code held}. The in-flight count lags and includes
+     * browsed messages, so it is used only if the queue has other consumers and is not paused.
      */
     public long waiting(long held) {
         return Math.max(0, messages - (consumers <= 1 || paused ? held : Math.max(held, inFlight)));

@@ -11,7 +11,7 @@ import java.util.TreeMap;
 import mqsh.cli.driver.Health;
 import mqsh.cli.support.Json;
 
-/** What Jolokia tells of a broker as a whole and of its clients, and what it changes there. */
+/** Reads and changes, through Jolokia, the state of a whole broker and of its clients. */
 public record BrokerBeans(JolokiaBeans beans) {
     public Health.Overview overview() {
         JsonNode broker = read("BrokerName", "BrokerVersion", "CurrentConnectionsCount");
@@ -58,7 +58,9 @@ public record BrokerBeans(JolokiaBeans beans) {
                 .put("temp_percent", broker.path("TempPercentUsage").asInt());
     }
 
-    /** By the name of an MBean. A connection has up to two: one for its address, and one for its client id. */
+    /**
+     * The connections by MBean name. A connection has up to two MBeans: one for its address, and one for its client id.
+     */
     private Map<String, JsonNode> connectionBeans() {
         Map<String, JsonNode> found = new TreeMap<>();
         beans.ask(

@@ -21,7 +21,9 @@ import mqsh.cli.support.Environment;
 import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the MBeans of the very broker that a connection leads to. Another on the same host may have the same name. */
+/**
+ * Finds the MBeans of the exact broker that a connection leads to. Another broker on that host may have the same name.
+ */
 public final class Jolokia {
     private static final String USUAL_PATH = "/api/jolokia";
     private static final String BROKERS = "org.apache.activemq:type=Broker,brokerName=";
@@ -45,7 +47,9 @@ public final class Jolokia {
         this.environment = environment;
     }
 
-    /** Of the broker with this name and id, which OpenWire tells. {@code host} is the one that answered. */
+    /**
+     * The MBeans of the broker with this name and id, which OpenWire reports. {@code host} is the one that answered.
+     */
     public JolokiaBeans ofBroker(String host, String name, String id) {
         return remembered(id, host, http -> {
             JolokiaBeans beans = new JolokiaBeans(http, BROKERS + JolokiaBeans.namePart(name));
@@ -58,13 +62,15 @@ public final class Jolokia {
         });
     }
 
-    /** Of the broker that has an open connection with this client id, which STOMP tells as its {@code session}. */
+    /**
+     * The MBeans of the broker that has a connection with this client id, which STOMP reports as its {@code session}.
+     */
     public JolokiaBeans ofConnection(String host, String clientId) {
         return remembered(
                 clientId, host, http -> search(http, "connectionName=" + JolokiaBeans.namePart(clientId) + ",*"));
     }
 
-    /** Of the broker that has this queue, for a client that has no connection of its own. Empty if none has it. */
+    /** The MBeans of the broker that has this queue, for a client without a connection. Empty if no broker has it. */
     public Optional<JolokiaBeans> ofQueue(String host, String queue) {
         return search(
                 new HttpEndpoint(address(host), target, environment, new HostOrder()),
@@ -100,7 +106,9 @@ public final class Jolokia {
         return beans;
     }
 
-    /** Each broker has a Jolokia of its own, so of several hosts exactly one will do, and no request may fail over. */
+    /**
+     * Tries each host by itself, without failover: each broker has its own Jolokia, so only one of the hosts is right.
+     */
     private JolokiaBeans locate(BrokerUrl api, Function<HttpEndpoint, Optional<JolokiaBeans>> lookUp) {
         Failure last = null;
         for (BrokerUrl.Host host : api.hosts()) {

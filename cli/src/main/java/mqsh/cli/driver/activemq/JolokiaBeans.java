@@ -22,7 +22,7 @@ import mqsh.cli.support.Json;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Jolokia's requests about one broker.
+ * Sends Jolokia requests about one broker.
  *
  * @param broker the name of its MBean, which begins the names of all its others
  */
@@ -31,7 +31,7 @@ public record JolokiaBeans(HttpEndpoint http, String broker) {
     private static final int FORBIDDEN = 403;
     private static final int NO_SUCH_BEAN = 404;
 
-    /** Those of a type, which is Queue or Topic. */
+    /** The MBeans of the destinations of a type, which is {@code Queue} or {@code Topic}. */
     public List<JsonNode> destinations(String type, String... attributes) {
         return matching("destinationType=" + type + ",destinationName=*", attributes);
     }
@@ -57,7 +57,7 @@ public record JolokiaBeans(HttpEndpoint http, String broker) {
                 .toList();
     }
 
-    /** Two names can map to one MBean name, so the answer's own is checked. */
+    /** Two queue names can map to one MBean name, so the name in the answer is checked. */
     public Optional<ActiveMqQueue> queue(String name) {
         return Optional.of(ActiveMqQueue.of(ask(reading(queueBean(name), ActiveMqQueue.ATTRIBUTES), null)))
                 .filter(queue -> queue.name().equals(name));
@@ -84,8 +84,9 @@ public record JolokiaBeans(HttpEndpoint http, String broker) {
     }
 
     /**
-     * Jolokia's policy names an operation without its signature, and would not see one that has it. So the bare name goes
-     * first, and the signature follows only where the policy has let that through: newer brokers overload it.
+     * Tries the operation's bare name first, because Jolokia's policy would not recognise it with a signature, and so
+     * would not be honoured. Newer brokers overload the operation, so the signature follows if the policy allowed the
+     * name.
      */
     public void purge(String queue) {
         ObjectNode request = Json.object().put("type", "exec").put("mbean", queueBean(queue));
@@ -133,7 +134,7 @@ public record JolokiaBeans(HttpEndpoint http, String broker) {
         return broker + ",destinationType=Queue,destinationName=" + namePart(name);
     }
 
-    /** As the broker writes a name into an MBean's. */
+    /** Escapes a name as the broker does inside an MBean name. */
     static String namePart(String name) {
         return name.replaceAll("[:,'\"]", "_")
                 .replace("?", "&qe;")

@@ -19,13 +19,16 @@ public record AddressSettings(JsonNode json) {
         return deliveries <= 0 ? Attempts.UNLIMITED : new Attempts(deliveries - 1, json.isMissingNode(), putBackIsFree);
     }
 
-    /** Then a dead or expired message is kept only if it was sent to the plain address, and not to {@code ADDRESS::QUEUE}. */
+    /**
+     * If so, a dead or expired message is kept only if it was sent to the plain address, and not to {@code
+     * ADDRESS::QUEUE}.
+     */
     public boolean sortsDeadByAddress() {
         return json.path("autoCreateDeadLetterResources").asBoolean()
                 || json.path("autoCreateExpiryResources").asBoolean();
     }
 
-    /** Completes "QUEUE ...". */
+    /** Why the address drops messages that it confirms, if it does. The text completes the sentence "QUEUE ...". */
     public Optional<String> drops() {
         if (Stream.of("addressFullMessagePolicy", "pageFullMessagePolicy", "diskFullMessagePolicy")
                 .anyMatch(policy -> json.path(policy).asText().equals("DROP"))) {

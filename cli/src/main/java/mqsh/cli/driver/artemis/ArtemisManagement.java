@@ -2,44 +2,40 @@ package mqsh.cli.driver.artemis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.BrokerRefusedException;
+import mqsh.cli.error.Causes;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 
-/** Questions to the broker's management address. Each fails as {@link Operations#call} does. */
+/** The operations of the broker's management address. Each fails as {@link Operations#call} does. */
 public record ArtemisManagement(Operations operations) {
     public static final String ADDRESS = "activemq.management";
     private static final String BROKER = "broker";
     private static final int PAGE = 1000;
     private static final int LISTING_ATTEMPTS = 10;
 
-    /** A protocol's way to the management address. */
+    /** How one protocol calls the management address. */
     public interface Operations {
         /**
          * The operation's result: the one element of the JSON array in the answer's body.
          *
          * @param resource {@code broker}, or such as {@code queue.NAME}
-         * @throws Failure exit 6 if the login may not manage the broker, or the operation failed
+         * @throws Failure a refusal if the login may not manage the broker, or the operation failed
          */
         JsonNode call(String resource, String operation, Object... arguments);
     }
 
     /** For {@link Operations#call}, from the body of an answer that came as text. */
     public static JsonNode resultOf(byte[] answer, boolean succeeded, String broker) {
-        JsonNode result;
-        try {
-            result = Json.mapper().readTree(new String(answer, UTF_8)).path(0);
-        } catch (JsonProcessingException e) {
-            throw new RefusedException("the answer from " + ADDRESS + " is not JSON: " + Json.problem(e));
-        }
+        JsonNode result = parsed(new String(answer, UTF_8)).path(0);
         if (!succeeded) {
             throw new BrokerRefusedException(broker, result.asText());
         }
@@ -55,7 +51,7 @@ public record ArtemisManagement(Operations operations) {
                         - row.path("scheduledCount").asLong());
     }
 
-    /** As the broker lists them, without those on which management answers arrive. */
+    /** The queues as the broker lists them, without those on which management answers arrive. */
     public List<JsonNode> queues() {
         return list("listQueues", "", "");
     }
@@ -74,7 +70,7 @@ public record ArtemisManagement(Operations operations) {
                 .toList();
     }
 
-    /** With those on which management answers arrive. */
+    /** The consumers of one session, including that of its management answers. */
     public List<JsonNode> consumersOf(String session) {
         return list("listConsumers", "session", session, "id");
     }
@@ -83,7 +79,7 @@ public record ArtemisManagement(Operations operations) {
         return list("listQueues", "address", address);
     }
 
-    /** The servers of its cluster that it knows of, itself among them. Empty if it is in none. */
+    /** The nodes of the broker's cluster that it knows of, including itself. Empty if it is in no cluster. */
     public JsonNode cluster() {
         return parsed(operations.call(BROKER, "listNetworkTopology"));
     }
@@ -92,7 +88,7 @@ public record ArtemisManagement(Operations operations) {
         return list("listQueues", "name", queue).stream().findFirst();
     }
 
-    /** By its own name, without {@code ADDRESS::}. */
+    /** Finds a queue by its own name, without {@code ADDRESS::}. */
     public Optional<ArtemisQueue> queue(String name) {
         return row(name).map(this::described);
     }
@@ -105,12 +101,12 @@ public record ArtemisManagement(Operations operations) {
         return ArtemisQueue.of(row, settings(row.path("address").asText()));
     }
 
-    /** They apply to an address that does not exist yet, too. */
+    /** The address need not exist yet. */
     public AddressSettings settings(String address) {
         return new AddressSettings(parsed(operations.call(BROKER, "getAddressSettingsAsJSON", address)));
     }
 
-    /** Whether other nodes have queues on it too, and so may be given what is sent to it. */
+    /** Whether other nodes have queues on the address too, and so may get the messages that are sent to it. */
     public boolean isClustered(String address) {
         return !names("address." + address, "getRemoteQueueNames").isEmpty();
     }
@@ -120,7 +116,10 @@ public record ArtemisManagement(Operations operations) {
         return operations.call("queue." + queue, "getMessagesAdded").asLong();
     }
 
-    /** Whether the queue keeps what is sent to it, its filter aside. A divert that only copies is mentioned. */
+    /**
+     * Whether the queue keeps the messages that are sent to it, ignoring its filter. A divert that only copies gets a
+     * notice.
+     */
     public DestinationFacts arrival(ArtemisQueue queue, Consumer<String> notices) {
         Optional<String> drops = queue.drops();
         try {
@@ -155,7 +154,7 @@ public record ArtemisManagement(Operations operations) {
         return operations.call("address." + address, "isPaging").asBoolean();
     }
 
-    /** Full memory is none, since the broker then pages to disk. */
+    /** Full memory is no alarm, because the broker then pages to disk. */
     public List<String> alarms() {
         int limit = operations.call(BROKER, "getMaxDiskUsage").asInt();
         double used = 100 * operations.call(BROKER, "getDiskStoreUsage").asDouble();
@@ -172,12 +171,12 @@ public record ArtemisManagement(Operations operations) {
         operations.call(BROKER, "destroyQueue", queue, true);
     }
 
-    /** By the broker's own number for the message. False if it no longer waits there. */
+    /** Removes a message by the broker's internal id. Returns false if it is no longer in the queue. */
     public boolean remove(String queue, long message) {
         return operations.call("queue." + queue, "removeMessage", message).asBoolean();
     }
 
-    /** The properties of each, in the order in which they are due. The broker leaves the bodies out. */
+    /** The properties of each scheduled message, earliest first. The broker leaves the bodies out. */
     public List<JsonNode> scheduled(String queue) {
         return parsed(operations.call("queue." + queue, "listScheduledMessagesAsJSON"))
                 .valueStream()
@@ -189,7 +188,10 @@ public record ArtemisManagement(Operations operations) {
         operations.call("queue." + queue, "deliverScheduledMessages", "");
     }
 
-    /** In one transaction, and past any divert. The message keeps its schedule. False if it no longer waits there. */
+    /**
+     * Moves a message in one transaction, with its schedule and past any divert. Returns false if it is no longer in
+     * the queue.
+     */
     public boolean move(String queue, long message, String other) {
         return operations.call("queue." + queue, "moveMessage", message, other).asBoolean();
     }
@@ -227,16 +229,14 @@ public record ArtemisManagement(Operations operations) {
         return rows;
     }
 
-    /** The broker trips over a null when another client's queue is deleted while it makes a listing. */
+    /** Retries, because the broker throws a NullPointerException if a queue is deleted while it builds a listing. */
     private JsonNode page(String operation, String filter, int number) {
         for (int attempt = 1; ; attempt++) {
             try {
                 return operations.call(BROKER, operation, filter, number, PAGE);
-            } catch (Failure failure) {
-                if (attempt == LISTING_ATTEMPTS
-                        || !(failure instanceof RefusedException)
-                        || !failure.getMessage().contains("null")) {
-                    throw failure;
+            } catch (BrokerRefusedException refusal) {
+                if (attempt == LISTING_ATTEMPTS || !refusal.reason().contains("null")) {
+                    throw refusal;
                 }
             }
         }
@@ -244,10 +244,14 @@ public record ArtemisManagement(Operations operations) {
 
     /** Many operations answer with a text that holds JSON. */
     private static JsonNode parsed(JsonNode text) {
+        return parsed(text.asText());
+    }
+
+    private static JsonNode parsed(String json) {
         try {
-            return Json.mapper().readTree(text.asText());
-        } catch (JsonProcessingException e) {
-            throw new RefusedException("the answer from " + ADDRESS + " is not JSON: " + Json.problem(e), e);
+            return Json.read(json);
+        } catch (IOException e) {
+            throw new RefusedException("the answer from " + ADDRESS + " is not JSON: " + Causes.reason(e), e);
         }
     }
 }

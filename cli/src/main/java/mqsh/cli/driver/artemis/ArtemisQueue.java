@@ -30,7 +30,7 @@ public record ArtemisQueue(
         NON_DESTRUCTIVE
     }
 
-    /** A listing lacks two of the traits, so for those the address's defaults stand in. */
+    /** A listing lacks two of the traits, so the address's defaults are used for those. */
     static ArtemisQueue of(JsonNode row, AddressSettings settings) {
         return new ArtemisQueue(
                 row.path("name").asText(),
@@ -79,7 +79,7 @@ public record ArtemisQueue(
         return traits.contains(trait);
     }
 
-    /** Fails if it would drop any message, new ones too. */
+    /** Fails if the queue would drop every message that is sent to it. */
     public void requireOpen() {
         requireNoWildcard(address);
         if (is(Trait.DISABLED) || (is(Trait.PURGED_WITHOUT_CONSUMERS) && consumers == 0)) {
@@ -88,14 +88,14 @@ public record ArtemisQueue(
         }
     }
 
-    /** For a consumer. A browser sets off none of them. */
+    /** The hazards of attaching a consumer. A browser has none of them. */
     public Set<SourceFacts.Hazard> hazards() {
         return is(Trait.PURGED_WITHOUT_CONSUMERS) || is(Trait.DELETED_WITH_MESSAGES)
                 ? Set.of(SourceFacts.Hazard.DELETED_ON_LEAVING)
                 : Set.of();
     }
 
-    /** Completes "QUEUE ...". */
+    /** Why the queue may drop messages that it confirms, if it may. The text completes the sentence "QUEUE ...". */
     Optional<String> drops() {
         if (ringSize >= 0) {
             return Optional.of("is a ring of " + ringSize + ", which drops its oldest messages when full");

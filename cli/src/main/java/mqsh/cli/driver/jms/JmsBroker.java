@@ -9,8 +9,11 @@ import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
-import mqsh.cli.error.Failure;
-import mqsh.cli.error.NoExchangesException;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.reading.JmsReading;
+import mqsh.cli.driver.jms.reading.JmsRequesting;
+import mqsh.cli.driver.jms.sending.JmsPublisher;
+import mqsh.cli.driver.jms.vendor.Vendor;
 
 /** A JMS provider. What it can do beyond sending and reading comes from its {@link Vendor}. */
 final class JmsBroker implements Broker, Publishing, DurableSubscriptions {
@@ -53,7 +56,7 @@ final class JmsBroker implements Broker, Publishing, DurableSubscriptions {
         return capabilities.stream().filter(type::isInstance).map(type::cast).findFirst();
     }
 
-    /** JMS tells a client its own version, and not the broker's. */
+    /** Returns no product name, because JMS reports only the client's version. */
     @Override
     public String identify() {
         return pool.use(lease -> {
@@ -69,13 +72,10 @@ final class JmsBroker implements Broker, Publishing, DurableSubscriptions {
 
     @Override
     public void unsubscribe(Id subscription) {
-        try (Lease lease = pool.borrow(subscription.clientId())) {
-            lease.run(() -> lease.session().unsubscribe(subscription.name()));
-        }
-    }
-
-    static Failure noExchanges(Vendor vendor) {
-        return new NoExchangesException(vendor.name());
+        pool.useAs(subscription.clientId(), lease -> {
+            lease.session().unsubscribe(subscription.name());
+            return true;
+        });
     }
 
     @Override

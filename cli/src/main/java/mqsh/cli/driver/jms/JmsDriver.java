@@ -9,12 +9,15 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Driver;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.connection.PoolSettings;
+import mqsh.cli.driver.jms.vendor.Vendor;
 import mqsh.cli.error.NoVhostsException;
 import mqsh.cli.support.Environment;
 
-/** The schemes of one JMS vendor. */
+/** The base of the driver for one JMS vendor's URL schemes. */
 public abstract class JmsDriver implements Driver {
-    /** The target's URL is without the pool's settings. */
+    /** The {@code pool.*} parameters have already been removed from the target's URL. */
     protected abstract Vendor vendor(Target target, Environment environment);
 
     /** Whether the user brings the client library. */

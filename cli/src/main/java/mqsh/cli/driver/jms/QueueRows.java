@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.OptionalLong;
 import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.jms.connection.Connector;
 import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
@@ -12,7 +13,7 @@ import mqsh.model.FieldTable;
 public final class QueueRows {
     private QueueRows() {}
 
-    /** The count of messages includes the unacknowledged. */
+    /** {@code messages} includes the unacknowledged ones. */
     public static ObjectNode of(String name, long messages, long unacknowledged, long consumers) {
         long held = Math.max(0, Math.min(messages, unacknowledged));
         return Json.object()
@@ -23,7 +24,7 @@ public final class QueueRows {
                 .put("consumers", consumers);
     }
 
-    /** Counts so many of the row's messages as scheduled, and not as ready. */
+    /** Moves this many of the row's messages from ready to scheduled. */
     public static ObjectNode withScheduled(ObjectNode row, long scheduled) {
         return row.put("messages_ready", Math.max(0, row.path("messages_ready").asLong() - scheduled))
                 .put("messages_scheduled", scheduled);

@@ -7,11 +7,14 @@ import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.ThrowawayFaults;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
 import mqsh.cli.driver.management.HttpEndpoint;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Environment;
 
-/** The faults of a broker that tells by its name that {@code serve --broker} runs it, and on which port its API is. */
+/**
+ * Injects faults into a broker that {@code serve --broker} runs. Such a broker's name holds the port of its HTTP API.
+ */
 public record ThrowawayApi(
         ConnectionPool pool, ConnectionPool.Work<String> brokerName, Target target, Environment environment)
         implements ThrowawayFaults {
@@ -27,7 +30,7 @@ public record ThrowawayApi(
         BrokerUrl api = given != null
                 ? given
                 : BrokerUrl.parse("http://" + broker.host().name() + ":" + name.group(1));
-        // Or the next command could borrow one that has not yet heard of its end.
+        // Otherwise the next command could borrow a connection that has not yet noticed that it was dropped.
         pool.closeIdle();
         int status = new HttpEndpoint(
                         api.withLogin(login.user(), login.password()), target, environment, new HostOrder())

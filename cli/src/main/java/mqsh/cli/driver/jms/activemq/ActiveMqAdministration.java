@@ -11,18 +11,18 @@ import mqsh.cli.driver.Pausing;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.activemq.BrokerBeans;
 import mqsh.cli.driver.activemq.JolokiaBeans;
-import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Connector;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.connection.Connector;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.filter.DestinationFilter;
 import org.jspecify.annotations.Nullable;
 
 /** The broker's health, its clients and the pausing of its queues, all through Jolokia. */
-record ActiveMqAdministration(Connector connector, ConnectionPool pool, WebConsole console)
+record ActiveMqAdministration(Connector connector, ConnectionPool pool, JolokiaAccess jolokia)
         implements Health, Clients, Pausing {
     private BrokerBeans broker() {
-        return new BrokerBeans(pool.use(console::on));
+        return new BrokerBeans(pool.use(jolokia::beans));
     }
 
     @Override
@@ -41,7 +41,7 @@ record ActiveMqAdministration(Connector connector, ConnectionPool pool, WebConso
             String own = lease.connection(ActiveMQConnection.class)
                     .getConnectionInfo()
                     .getClientId();
-            return new BrokerBeans(console.on(lease))
+            return new BrokerBeans(jolokia.beans(lease))
                     .connections().stream()
                             .filter(row ->
                                     !row.path("user_provided_name").asText().equals(own))
@@ -63,7 +63,9 @@ record ActiveMqAdministration(Connector connector, ConnectionPool pool, WebConso
                         .matches(new ActiveMQQueue(queue));
     }
 
-    /** Only its owner may consume from a temporary queue. One that has no consumer may be any connection's. */
+    /**
+     * A temporary queue belongs to its consumer's connection. One without a consumer could belong to any connection.
+     */
     @Override
     public Map<String, Long> lostWith(Collection<String> connections) {
         BrokerBeans broker = broker();
@@ -86,7 +88,7 @@ record ActiveMqAdministration(Connector connector, ConnectionPool pool, WebConso
     @Override
     public void setPaused(String queue, boolean paused) {
         ActiveMqNames.requireOneQueue(queue);
-        JolokiaBeans beans = pool.use(console::on);
+        JolokiaBeans beans = pool.use(jolokia::beans);
         if (beans.queue(queue).isEmpty()) {
             throw connector.missingQueue(
                     queue, beans.queues().stream().map(ActiveMqQueue::name).toList());

@@ -3,7 +3,7 @@ package mqsh.cli.driver.jms.activemq;
 import jakarta.jms.ConnectionFactory;
 import java.util.Optional;
 import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.jms.Connector;
+import mqsh.cli.driver.jms.connection.Connector;
 import mqsh.cli.error.CannotConnectException;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
@@ -11,32 +11,32 @@ import org.apache.activemq.ConnectionClosedException;
 import org.apache.activemq.ConnectionFailedException;
 import org.apache.activemq.MaxFrameSizeExceededException;
 
-/** ActiveMQ Classic's client. */
-record ActiveMqConnector(OpenWire openWire) implements Connector {
+/** Connects with ActiveMQ Classic's client, and explains its errors. */
+record ActiveMqConnector(OpenWireUrl openWireUrl) implements Connector {
     static {
         XPathSelector.install();
     }
 
     @Override
     public BrokerUrl url() {
-        return openWire.url();
+        return openWireUrl.url();
     }
 
     @Override
     public ConnectionFactory factory() {
-        return openWire.factory();
+        return openWireUrl.factory();
     }
 
     @Override
-    public Optional<Exception> redial() {
-        return openWire.redial();
+    public Optional<Exception> probe() {
+        return openWireUrl.probe();
     }
 
     @Override
     public Optional<Failure> explain(Throwable cause) {
         if (cause instanceof IllegalArgumentException
                 && String.valueOf(cause.getMessage()).startsWith("Invalid connect parameters")) {
-            return Optional.of(OpenWire.notTaken(cause));
+            return Optional.of(OpenWireUrl.notTaken(cause));
         }
         if (cause instanceof MaxFrameSizeExceededException) {
             return Optional.of(new RefusedException(
@@ -46,7 +46,7 @@ record ActiveMqConnector(OpenWire openWire) implements Connector {
         }
         return cause instanceof ConnectionClosedException || cause instanceof ConnectionFailedException
                 ? Optional.of(new CannotConnectException(
-                        name(), redial().<Throwable>map(found -> found).orElse(cause)))
+                        name(), probe().<Throwable>map(found -> found).orElse(cause)))
                 : Optional.empty();
     }
 }

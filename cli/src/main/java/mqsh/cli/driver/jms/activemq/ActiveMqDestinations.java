@@ -12,12 +12,12 @@ import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.activemq.JolokiaBeans;
-import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.JmsOutlet;
-import mqsh.cli.driver.jms.JmsReadTarget;
-import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Scheduling;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.Destinations;
+import mqsh.cli.driver.jms.vendor.JmsReadTarget;
+import mqsh.cli.driver.jms.vendor.JmsSendTarget;
+import mqsh.cli.driver.jms.vendor.Scheduling;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
@@ -27,24 +27,26 @@ import org.apache.activemq.command.ActiveMQQueue;
 import org.apache.activemq.selector.SelectorParser;
 import org.jspecify.annotations.Nullable;
 
-/** The broker creates any queue that it is asked about, so whether one exists is learned first. */
-record ActiveMqDestinations(WebConsole console) implements Destinations {
+/**
+ * Opens ActiveMQ's queues. The broker creates any queue that a client uses, so this first checks that the queue exists.
+ */
+record ActiveMqDestinations(JolokiaAccess jolokia) implements Destinations {
     @Override
-    public JmsOutlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
+    public JmsSendTarget toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
         requireOneQueue(lease, queue, request.create());
         Destination to = new Destination.Queue(queue);
         if (request.create() && !request.isDryRun() && request.options().has(DriverOption.DELAY)) {
-            // A delayed message would make the queue only when it is due. A producer makes it now.
+            // A delayed message would create the queue only when it is due. Opening a producer creates it now.
             lease.session().createProducer(new ActiveMQQueue(queue)).close();
         }
         if (Advisories.isTemporary(queue)) {
             DestinationFacts.TEMPORARY.require(to, request);
         }
         JolokiaBeans beans = DestinationFacts.matters(request)
-                ? console.ask(lease, Optional::of).orElse(null)
+                ? jolokia.ask(lease, Optional::of).orElse(null)
                 : null;
-        // A composite queue confirms what it only forwards or filters out, and no setting shows that.
-        return new JmsOutlet(
+        // A composite queue confirms messages that it forwards or filters out, and only its enqueue count shows that.
+        return new JmsSendTarget(
                 lease.session().createQueue(queue),
                 message -> {},
                 beans == null
@@ -65,13 +67,13 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
             throw new NotFoundException(
                     request.from() + " is temporary, and only the connection that made it can read it");
         }
-        return new ActiveMqInlet(lease, console, new ActiveMQQueue(queue), request, selector);
+        return new ActiveMqQueueTarget(lease, jolokia, new ActiveMQQueue(queue), request, selector);
     }
 
     @Override
     public JmsReadTarget toRead(Lease lease, ReadRequest request, Subscription subscription) throws JMSException {
         requireValid(subscription.selector());
-        return new DurableInlet(lease, console, subscription);
+        return new ActiveMqSubscriptionTarget(lease, jolokia, subscription);
     }
 
     @Override
@@ -101,7 +103,7 @@ record ActiveMqDestinations(WebConsole console) implements Destinations {
         }
         if (known == null) {
             try {
-                known = Json.texts(console.on(lease).destinations("Queue", "Name"), "Name");
+                known = Json.texts(jolokia.beans(lease).destinations("Queue", "Name"), "Name");
             } catch (Failure failure) {
                 lease.requireConnected();
                 throw new RefusedException("cannot tell whether queue '" + queue + "' exists on "

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.zip.InflaterInputStream;
 import mqsh.cli.driver.activemq.ActiveMqDeaths;
-import mqsh.cli.driver.jms.JmsDialect;
+import mqsh.cli.driver.jms.mapping.JmsDialect;
 import mqsh.cli.error.Causes;
 import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.error.UnsupportedException;
@@ -20,7 +20,7 @@ import org.apache.activemq.command.ActiveMQMessage;
 import org.apache.activemq.command.ActiveMQObjectMessage;
 import org.apache.activemq.util.ByteSequence;
 
-/** OpenWire messages. */
+/** How OpenWire messages differ from plain JMS. */
 final class ActiveMqDialect implements JmsDialect {
     @Override
     public void adjustHeaders(jakarta.jms.Message message, Map<String, FieldValue> headers) throws JMSException {

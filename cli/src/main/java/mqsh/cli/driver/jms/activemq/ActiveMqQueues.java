@@ -10,9 +10,9 @@ import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.activemq.JolokiaBeans;
-import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.QueueRows;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.connection.Connector;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 import org.apache.activemq.ActiveMQConnection;
@@ -24,19 +24,19 @@ import org.apache.activemq.command.DestinationInfo;
 final class ActiveMqQueues implements QueueAdmin {
     private final Connector connector;
     private final ConnectionPool pool;
-    private final WebConsole console;
+    private final JolokiaAccess jolokia;
     private final ScheduledCounts scheduled;
 
-    ActiveMqQueues(Connector connector, ConnectionPool pool, WebConsole console) {
+    ActiveMqQueues(Connector connector, ConnectionPool pool, JolokiaAccess jolokia) {
         this.connector = connector;
         this.pool = pool;
-        this.console = console;
-        this.scheduled = new ScheduledCounts(pool, console);
+        this.jolokia = jolokia;
+        this.scheduled = new ScheduledCounts(pool, jolokia);
     }
 
     @Override
     public List<JsonNode> list() {
-        List<ActiveMqQueue> queues = pool.use(console::on).queues();
+        List<ActiveMqQueue> queues = pool.use(jolokia::beans).queues();
         Optional<Map<String, Long>> counts = scheduled.byQueue();
         return queues.stream()
                 .map(queue -> row(queue, counts))
@@ -51,7 +51,7 @@ final class ActiveMqQueues implements QueueAdmin {
 
     private ActiveMqQueue require(String queue) {
         ActiveMqNames.requireOneQueue(queue);
-        JolokiaBeans beans = pool.use(console::on);
+        JolokiaBeans beans = pool.use(jolokia::beans);
         return beans.queue(queue)
                 .orElseThrow(
                         () -> connector.missingQueue(queue, Json.texts(beans.destinations("Queue", "Name"), "Name")));
@@ -106,7 +106,7 @@ final class ActiveMqQueues implements QueueAdmin {
     @Override
     public long purge(String queue) {
         long messages = require(queue).messages();
-        pool.use(console::on).purge(queue);
+        pool.use(jolokia::beans).purge(queue);
         return messages;
     }
 }

@@ -9,8 +9,8 @@ import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import mqsh.cli.driver.jms.JmsReceiver;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.JmsReceiver;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import org.apache.activemq.command.ActiveMQMessage;
@@ -18,7 +18,10 @@ import org.apache.activemq.command.MessageDispatch;
 import org.apache.activemq.command.MessageId;
 import org.jspecify.annotations.Nullable;
 
-/** The broker sends while a consumer holds fewer messages than its prefetch, so that is kept at what may be held. */
+/**
+ * Receives from ActiveMQ. The broker sends until a consumer holds as many unacknowledged messages as its prefetch, so
+ * this keeps changing the prefetch to what the command may hold.
+ */
 final class ActiveMqReceiver implements JmsReceiver {
     private static final Duration BETWEEN_PAGE_INS = Duration.ofSeconds(1);
 
@@ -40,12 +43,12 @@ final class ActiveMqReceiver implements JmsReceiver {
     private int prefetch = 1;
     private int wanted = 1;
     private boolean holds;
-    private boolean heardSinceAsking;
+    private boolean receivedSincePrefetch;
 
     /**
-     * For a consumer whose prefetch is 1.
+     * The consumer must have been opened with a prefetch of 1.
      *
-     * @param pageIn brings the rest of the queue before the selector, if there is one
+     * @param pageIn pages in the rest of the queue for the selector; null without a selector
      */
     ActiveMqReceiver(Lease lease, OpenWireConsumer consumer, Lease.@Nullable Step pageIn) {
         this.lease = lease;
@@ -58,18 +61,18 @@ final class ActiveMqReceiver implements JmsReceiver {
         wanted = (int) (more + held);
         holds = held > 0;
         if (wanted < prefetch || wanted >= 2L * prefetch) {
-            ask();
+            sendPrefetch();
         }
     }
 
     @Override
     public jakarta.jms.@Nullable Message poll(Duration wait) throws InterruptedException {
-        if (consumer.isDrained() && (wanted != prefetch || (holds && heardSinceAsking))) {
-            ask();
+        if (consumer.isDrained() && (wanted != prefetch || (holds && receivedSincePrefetch))) {
+            sendPrefetch();
         }
         MessageDispatch dispatch = consumer.poll(wait);
         if (dispatch != null) {
-            heardSinceAsking = true;
+            receivedSincePrefetch = true;
             ActiveMQMessage message = (ActiveMQMessage) dispatch.getMessage();
             if (message != null) {
                 positions.put(message.getMessageId(), ++received);
@@ -77,7 +80,7 @@ final class ActiveMqReceiver implements JmsReceiver {
             return message;
         }
         if (wait.compareTo(Cancellation.SLICE) >= 0) {
-            heardSinceAsking = true;
+            receivedSincePrefetch = true;
             if (pageIn != null && nextPageIn.passed()) {
                 lease.run(pageIn);
                 nextPageIn = Deadline.after(BETWEEN_PAGE_INS);
@@ -86,9 +89,9 @@ final class ActiveMqReceiver implements JmsReceiver {
         return null;
     }
 
-    private void ask() {
+    private void sendPrefetch() {
         prefetch = wanted;
-        heardSinceAsking = false;
+        receivedSincePrefetch = false;
         consumer.setPrefetch(prefetch);
     }
 

@@ -7,17 +7,20 @@ import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.TopicAdmin;
 import mqsh.cli.driver.TopicChanges;
 import mqsh.cli.driver.activemq.BrokerBeans;
-import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Connector;
-import mqsh.cli.driver.jms.Destinations;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.connection.Connector;
+import mqsh.cli.driver.jms.vendor.Destinations;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Words;
 import org.apache.activemq.command.ActiveMQTopic;
 import org.apache.activemq.command.DestinationInfo;
 import org.apache.activemq.filter.DestinationFilter;
 
-/** The broker cannot purge a topic, so each durable subscription is read empty under its own client id. */
-record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, WebConsole console) implements TopicChanges {
+/**
+ * Creates, deletes and purges topics. ActiveMQ cannot purge a topic, so each durable subscription is drained by a
+ * consumer.
+ */
+record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, JolokiaAccess jolokia) implements TopicChanges {
     private static final long QUIET_MILLIS = 2_000;
 
     @Override
@@ -25,7 +28,7 @@ record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, WebConsole
         change(topic, DestinationInfo.ADD_OPERATION_TYPE);
     }
 
-    /** A durable subscription would outlive its topic, and bring it back. */
+    /** Removes the durable subscriptions first, because they would outlive the topic and create it again. */
     @Override
     public void deleteTopic(String topic) {
         requireOneTopic(topic);
@@ -49,7 +52,7 @@ record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, WebConsole
 
     @Override
     public List<TopicAdmin.Subscriber> affectedBy(String topic) {
-        Map<String, List<TopicAdmin.Subscriber>> topics = ActiveMqTopics.listed(pool.use(console::on));
+        Map<String, List<TopicAdmin.Subscriber>> topics = ActiveMqTopics.listed(pool.use(jolokia::beans));
         topics.forEach((pattern, subscribers) -> subscribers.stream()
                 .filter(subscriber -> subscriber.durable() && subscriber.messages() > 0 && !pattern.equals(topic))
                 .filter(subscriber -> DestinationFilter.parseFilter(new ActiveMQTopic(pattern))
@@ -76,13 +79,16 @@ record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, WebConsole
         return affectedBy(topic).stream().filter(TopicAdmin.Subscriber::durable).toList();
     }
 
-    /** With other settings than its own, the broker would replace the subscription. What arrives meanwhile stays. */
+    /**
+     * Opens the subscription with its own settings, or the broker would replace it. Messages that arrive meanwhile
+     * stay.
+     */
     private long drain(String topic, TopicAdmin.Subscriber subscriber) {
         boolean noLocal = pool.use(SubscriptionQuery::ask).stream()
                 .filter(defined -> subscriber.is(defined.id()))
                 .map(Destinations.Subscription::noLocal)
                 .findFirst()
-                .orElseGet(() -> new BrokerBeans(pool.use(console::on))
+                .orElseGet(() -> new BrokerBeans(pool.use(jolokia::beans))
                         .isNoLocal(String.valueOf(subscriber.clientId()), subscriber.name()));
         return pool.useAs(subscriber.clientId(), lease -> {
             long removed = 0;
@@ -91,7 +97,7 @@ record ActiveMqTopicChanges(Connector connector, ConnectionPool pool, WebConsole
                             new ActiveMQTopic(topic), subscriber.name(), subscriber.selector(), noLocal)) {
                 while (removed < subscriber.messages() && consumer.receive(QUIET_MILLIS) != null) {
                     removed++;
-                    lease.madeHeadway();
+                    lease.madeProgress();
                 }
             }
             lease.ping();

@@ -7,23 +7,23 @@ import java.util.Map;
 import java.util.TreeMap;
 import mqsh.cli.driver.TopicAdmin;
 import mqsh.cli.driver.activemq.JolokiaBeans;
-import mqsh.cli.driver.jms.ConnectionPool;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
 import mqsh.cli.support.Json;
 import org.apache.activemq.advisory.AdvisorySupport;
 
 /** The topics, without the broker's advisories. A subscription with a wildcard is listed under its pattern. */
 final class ActiveMqTopics implements TopicAdmin {
     private final ConnectionPool pool;
-    private final WebConsole console;
+    private final JolokiaAccess jolokia;
 
-    ActiveMqTopics(ConnectionPool pool, WebConsole console) {
+    ActiveMqTopics(ConnectionPool pool, JolokiaAccess jolokia) {
         this.pool = pool;
-        this.console = console;
+        this.jolokia = jolokia;
     }
 
     @Override
     public Map<String, List<Subscriber>> topics() {
-        return listed(pool.use(console::on));
+        return listed(pool.use(jolokia::beans));
     }
 
     static Map<String, List<Subscriber>> listed(JolokiaBeans beans) {

@@ -9,7 +9,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import org.apache.activemq.advisory.AdvisorySupport;
@@ -22,8 +22,9 @@ import org.apache.activemq.command.DestinationInfo;
 import org.apache.activemq.filter.DestinationFilter;
 
 /**
- * What the broker tells a new subscriber of its advisory topics. It replays every queue but marks no end, so a second
- * subscription, to the topic that replays every connection, supplies the mark: there is always one, ours.
+ * Queries the broker through its advisory topics, which replay the current state to a new subscriber. A replay has no
+ * end marker. So a second subscription, to the connection advisories, supplies one: it always gets a message, about
+ * mqsh's own connection.
  */
 final class Advisories {
     private static final Duration PATIENCE = Duration.ofSeconds(3);
@@ -89,7 +90,10 @@ final class Advisories {
         }
     }
 
-    /** The broker's clock. When it returns, all that the broker had sent on this connection has arrived. */
+    /**
+     * The broker's current time. When this returns, everything that the broker sent earlier on this connection has
+     * arrived.
+     */
     static OptionalLong brokerTime(Lease lease) throws JMSException {
         try (MessageConsumer connections =
                 lease.session().createConsumer(AdvisorySupport.getConnectionAdvisoryTopic())) {
@@ -97,7 +101,7 @@ final class Advisories {
                 if (connections.receive(Cancellation.SLICE.toMillis()) instanceof ActiveMQMessage advisory) {
                     return OptionalLong.of(advisory.getBrokerInTime());
                 }
-                lease.madeHeadway();
+                lease.madeProgress();
             }
             lease.ping();
             return OptionalLong.empty();

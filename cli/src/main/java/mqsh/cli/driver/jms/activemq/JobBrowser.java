@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.jms.Browser;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.Browser;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Words;
 import org.apache.activemq.command.ActiveMQDestination;
@@ -16,28 +16,28 @@ import org.apache.activemq.filter.MessageEvaluationContext;
 import org.apache.activemq.filter.NonCachedMessageEvaluationContext;
 import org.jspecify.annotations.Nullable;
 
-/** The jobs of one destination that a selector passes. With Jolokia, it checks that the scheduler showed them all. */
+/** Shows the scheduled jobs of one destination that match a selector. With Jolokia, it checks that none was hidden. */
 final class JobBrowser implements Browser {
     private final Lease lease;
-    private final WebConsole console;
+    private final JolokiaAccess jolokia;
     private final ActiveMQDestination destination;
     private final @Nullable BooleanExpression selector;
     private final Map<String, String> unseen;
     private final boolean checked;
     private final Consumer<String> notices;
-    private final JobPass pass;
+    private final JobCursor cursor;
 
-    /** On the lease's thread. */
+    /** Call it on the lease's thread. */
     JobBrowser(
             Lease lease,
-            WebConsole console,
+            JolokiaAccess jolokia,
             ActiveMQDestination destination,
             @Nullable BooleanExpression selector,
             boolean force,
             Consumer<String> notices)
             throws JMSException {
         this.lease = lease;
-        this.console = console;
+        this.jolokia = jolokia;
         this.destination = destination;
         this.selector = selector;
         this.notices = notices;
@@ -49,11 +49,11 @@ final class JobBrowser implements Browser {
                     "the scheduler of " + lease.connector().name() + " holds " + Words.messages(unseen.size())
                             + ", and shows any only by copying all into the broker's memory. If there is room for that, add --force");
         }
-        this.pass = new JobPass(lease);
+        this.cursor = new JobCursor(lease);
     }
 
     private Optional<Map<String, String>> listed() throws JMSException {
-        return console.ask(lease, beans -> Optional.of(beans.scheduledJobs()));
+        return jolokia.ask(lease, beans -> Optional.of(beans.scheduledJobs()));
     }
 
     @Override
@@ -65,7 +65,7 @@ final class JobBrowser implements Browser {
     @Nullable
     SchedulerJob nextJob() {
         return lease.call(() -> {
-            for (SchedulerJob job = pass.next(); job != null; job = pass.next()) {
+            for (SchedulerJob job = cursor.next(); job != null; job = cursor.next()) {
                 unseen.remove(job.id());
                 if (job.destination().equals(destination) && isSelected(job)) {
                     if (!job.isTypeKnown()) {
@@ -87,7 +87,9 @@ final class JobBrowser implements Browser {
         return selector == null || selector.matches(context);
     }
 
-    /** A copy expires at once if the message has waited for longer than its time to live, though the job does not. */
+    /**
+     * The scheduler's copy of a job expires at once if the job has waited for longer than the message's time to live.
+     */
     private void requireComplete() throws JMSException {
         if (!checked) {
             notices.accept(
@@ -107,6 +109,6 @@ final class JobBrowser implements Browser {
 
     @Override
     public void close() {
-        lease.post(pass::close);
+        lease.post(cursor::close);
     }
 }

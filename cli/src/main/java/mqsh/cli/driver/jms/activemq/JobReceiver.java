@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.Set;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.jms.JmsReceiver;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.JmsReceiver;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Cancellation;
@@ -22,35 +22,35 @@ import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes scheduled messages: it hands out the scheduler's copies, and removes a job when its copy is acknowledged. Until
- * then the job can fall due, so one that is about to is left. Its state belongs to the lease's thread.
+ * Takes scheduled messages. It hands out the scheduler's copies, and removes a job when its copy is acknowledged. Until
+ * then the job can still fall due, so a job that is about to is left alone. Only the lease's thread uses its state.
  */
 final class JobReceiver implements JmsReceiver {
     private static final Duration IMMINENT = JobRemover.LEAST_NOTICE.plusSeconds(1);
-    private static final Duration BETWEEN_PASSES = Duration.ofMillis(500);
+    private static final Duration BETWEEN_LISTINGS = Duration.ofMillis(500);
 
     private final Lease lease;
-    private final JobInlet inlet;
+    private final JobTarget target;
     private final ReadRequest request;
     private final Set<String> seen = new HashSet<>();
     private final Map<String, Deadline> dueInHand = new HashMap<>();
-    private @Nullable JobBrowser pass;
+    private @Nullable JobBrowser browser;
     private @Nullable SchedulerJob next;
     private @Nullable JobRemover remover;
-    private Deadline nextPass = Deadline.after(BETWEEN_PASSES);
+    private Deadline nextListing = Deadline.after(BETWEEN_LISTINGS);
     private long undated;
     private long imminent;
 
-    JobReceiver(Lease lease, JobInlet inlet, ReadRequest request) throws JMSException {
+    JobReceiver(Lease lease, JobTarget target, ReadRequest request) throws JMSException {
         this.lease = lease;
-        this.inlet = inlet;
+        this.target = target;
         this.request = request;
-        this.pass = inlet.jobs();
+        this.browser = target.jobs();
     }
 
     @Override
     public @Nullable Message poll(Duration wait) {
-        Message message = lease.call(() -> next != null || advance(nextPass.passed()) ? handOut() : null);
+        Message message = lease.call(() -> next != null || advance(nextListing.passed()) ? handOut() : null);
         if (message == null) {
             new Cancellation().sleepOrThrow(wait);
         }
@@ -66,17 +66,20 @@ final class JobReceiver implements JmsReceiver {
         return undated + imminent > 0;
     }
 
-    /** A reader that waits for messages looks again, and one of a backlog never does. */
-    private boolean advance(boolean mayLookAgain) throws JMSException {
-        if (pass == null && mayLookAgain && request.span() != ReadRequest.Span.BACKLOG) {
-            pass = inlet.jobs();
+    /**
+     * Finds the next job to take. A reader that waits for messages lists the jobs again; a reader of the backlog does
+     * not.
+     */
+    private boolean advance(boolean mayListAgain) throws JMSException {
+        if (browser == null && mayListAgain && request.span() != ReadRequest.Span.BACKLOG) {
+            browser = target.jobs();
         }
-        while (pass != null && next == null) {
-            SchedulerJob job = pass.nextJob();
+        while (browser != null && next == null) {
+            SchedulerJob job = browser.nextJob();
             if (job == null) {
-                pass.close();
-                pass = null;
-                nextPass = Deadline.after(BETWEEN_PASSES);
+                browser.close();
+                browser = null;
+                nextListing = Deadline.after(BETWEEN_LISTINGS);
             } else if (seen.add(job.id()) && mayTake(job)) {
                 next = job;
             }
@@ -114,7 +117,7 @@ final class JobReceiver implements JmsReceiver {
     @Override
     public void acknowledge(List<Message> messages) throws JMSException {
         if (remover == null) {
-            remover = inlet.remover();
+            remover = target.remover();
         }
         long overtaken = 0;
         for (Message message : messages) {
@@ -126,7 +129,7 @@ final class JobReceiver implements JmsReceiver {
                 remover.remove(message.getJMSMessageID(), dueIn);
             }
         }
-        lease.ping(); // The URL may have asked for sends that are not answered.
+        lease.ping(); // The URL may have made sends asynchronous.
         if (overtaken > 0) {
             throw new InDoubtException(
                     Words.messages(overtaken) + " fell due before mqsh could remove them from the scheduler, so "
@@ -136,8 +139,8 @@ final class JobReceiver implements JmsReceiver {
 
     @Override
     public void close() {
-        if (pass != null) {
-            pass.close();
+        if (browser != null) {
+            browser.close();
         }
         if (undated > 0) {
             request.notices()

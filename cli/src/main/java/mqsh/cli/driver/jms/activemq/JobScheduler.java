@@ -15,10 +15,10 @@ import java.util.Optional;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Schedules;
-import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.JmsReadTarget;
-import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Scheduling;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.Destinations;
+import mqsh.cli.driver.jms.vendor.JmsReadTarget;
+import mqsh.cli.driver.jms.vendor.Scheduling;
 import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.error.UsageException;
 import org.apache.activemq.ScheduledMessage;
@@ -33,7 +33,7 @@ record JobScheduler(ActiveMqDestinations destinations) implements Scheduling {
     /** The property that holds a copy of JMSType, which the scheduler overwrites when it shows a job. Empty for no type. */
     static final String TYPE = "mqsh_scheduled_type";
 
-    private static final String NOTE = "has a scheduler";
+    private static final String HAS_SCHEDULER = "has a scheduler";
     private static final long PROBE_DUE_MILLIS = 2_000;
 
     @Override
@@ -43,7 +43,7 @@ record JobScheduler(ActiveMqDestinations destinations) implements Scheduling {
 
     @Override
     public void mark(Message message, Duration delay) throws JMSException {
-        // With the id of a job, a message counts as one that has fallen due.
+        // The broker takes a message that has a job id for one that has already fallen due.
         try {
             ((ActiveMQMessage) message).removeProperty(ScheduledMessage.AMQ_SCHEDULED_ID);
         } catch (IOException e) {
@@ -83,28 +83,31 @@ record JobScheduler(ActiveMqDestinations destinations) implements Scheduling {
             destinations.requireOneQueue(lease, name, request.options().has(DriverOption.CREATE));
         }
         require(lease, ", so no message is ever scheduled there");
-        return new JobInlet(
+        return new JobTarget(
                 lease,
-                destinations.console(),
+                destinations.jolokia(),
                 queued ? new ActiveMQQueue(name) : new ActiveMQTopic(name),
                 request,
                 selector == null ? null : SelectorParser.parse(selector));
     }
 
     private void require(Lease lease, String consequence) throws JMSException {
-        if (lease.notes().contains(NOTE)) {
+        if (lease.connectionFlags().contains(HAS_SCHEDULER)) {
             return;
         }
-        Optional<Boolean> told = destinations.console().ask(lease, beans -> Optional.of(beans.hasScheduler()));
-        if (!(told.isPresent() ? told.get() : holdsBack(lease))) {
+        Optional<Boolean> told = destinations.jolokia().ask(lease, beans -> Optional.of(beans.hasScheduler()));
+        if (!(told.isPresent() ? told.get() : delaysTestMessage(lease))) {
             throw new UnsupportedException(lease.connector().name() + " has no scheduler" + consequence
                     + ". Set schedulerSupport=\"true\" on its <broker>");
         }
-        lease.notes().add(NOTE);
+        lease.connectionFlags().add(HAS_SCHEDULER);
     }
 
-    /** Tries it with a temporary queue: a scheduler lets the next message overtake, or marks the one that it held. */
-    private static boolean holdsBack(Lease lease) throws JMSException {
+    /**
+     * Tests for a scheduler with a delayed message to a temporary queue. A scheduler either lets a later message
+     * overtake it, or removes its delay property.
+     */
+    private static boolean delaysTestMessage(Lease lease) throws JMSException {
         Session session = lease.session();
         TemporaryQueue queue = session.createTemporaryQueue();
         boolean held;
@@ -119,7 +122,7 @@ record JobScheduler(ActiveMqDestinations destinations) implements Scheduling {
                 throw lease.noAnswer();
             }
             held = !first.propertyExists(ScheduledMessage.AMQ_SCHEDULED_DELAY);
-            // Or the broker would log that the job has lost its queue.
+            // Wait for the second message, or the broker would log that the job's queue is gone.
             consumer.receive(PROBE_DUE_MILLIS);
         }
         queue.delete();

@@ -8,7 +8,7 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.command.ActiveMQDestination;
 import org.apache.activemq.command.ActiveMQMessage;
@@ -22,8 +22,8 @@ import org.apache.activemq.command.SessionInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A consumer or browser in OpenWire's own commands. The client's consumer has a fixed prefetch, which it widens by itself,
- * and its close counts a failed delivery for every message that was handed out.
+ * A consumer or browser that sends OpenWire commands directly. The client's own consumer does not suit mqsh: its
+ * prefetch cannot be lowered, and closing it counts a failed delivery for every message that it handed out.
  */
 final class OpenWireConsumer {
     /** Far above the numbers that the client gives to its own sessions. */
@@ -35,7 +35,7 @@ final class OpenWireConsumer {
     private final ConsumerInfo info;
     private final BlockingQueue<MessageDispatch> inbox = new LinkedBlockingQueue<>();
 
-    /** On the lease's thread. */
+    /** Call it on the lease's thread. */
     OpenWireConsumer(Lease lease, ActiveMQDestination destination, int prefetch, Consumer<ConsumerInfo> settings)
             throws JMSException {
         this.lease = lease;
@@ -66,12 +66,12 @@ final class OpenWireConsumer {
         return inbox.isEmpty();
     }
 
-    /** It also has the broker page in more of the queue, which otherwise takes an acknowledgement. */
+    /** This also makes the broker page in more of the queue, which otherwise only an acknowledgement does. */
     void setPrefetch(int messages) {
         ConsumerControl control = new ConsumerControl();
         control.setConsumerId(info.getConsumerId());
         control.setDestination(info.getDestination());
-        // The client's defaults are taken for "unset", and give way to the queue's policy.
+        // The broker takes the client's default values for "not set", and would apply the queue's policy instead.
         control.setPrefetch(messages == 100 || messages == 1000 ? messages + 1 : messages);
         lease.post(() -> connection.asyncSendPacket(control));
     }
@@ -100,7 +100,7 @@ final class OpenWireConsumer {
         return !info.getDestination().isPattern() && !info.getDestination().isComposite();
     }
 
-    /** For a browser, which removes nothing by it and is sent more. */
+    /** For a browser. The acknowledgement removes nothing, and lets the broker send more. */
     void acknowledgeUpTo(ActiveMQMessage last, int count) {
         lease.post(() -> connection.asyncSendPacket(ack(last, MessageAck.STANDARD_ACK_TYPE, count)));
     }
@@ -112,7 +112,9 @@ final class OpenWireConsumer {
         return ack;
     }
 
-    /** On the lease's thread. It says that nothing was delivered, so putting back is free. */
+    /**
+     * Call it on the lease's thread. It reports that no message was delivered, so requeueing uses no delivery attempt.
+     */
     void close() throws JMSException {
         RemoveInfo removal = session.createRemoveCommand();
         removal.setLastDeliveredSequenceId(RemoveInfo.LAST_DELIVERED_UNSET);

@@ -12,32 +12,32 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.activemq.JolokiaBeans;
-import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Json;
 
-/** How many messages the scheduler holds for each queue. The broker reads all its jobs to tell, so a slow answer is kept for a while. */
+/** Counts the scheduled messages of each queue. The broker reads all its jobs for that, so a slow answer is cached. */
 final class ScheduledCounts {
     private static final int SLOW_FROM_JOBS = 5_000;
     private static final int REST_PER_WORK = 10;
 
     private final ConnectionPool pool;
-    private final WebConsole console;
+    private final JolokiaAccess jolokia;
     private Optional<Map<String, Long>> last = Optional.empty();
     private Deadline stale = Deadline.after(Duration.ZERO);
 
-    ScheduledCounts(ConnectionPool pool, WebConsole console) {
+    ScheduledCounts(ConnectionPool pool, JolokiaAccess jolokia) {
         this.pool = pool;
-        this.console = console;
+        this.jolokia = jolokia;
     }
 
-    /** Empty where the broker does not tell. */
+    /** Empty if the broker does not report them. */
     synchronized Optional<Map<String, Long>> byQueue() {
         if (stale.passed()) {
             try {
-                last = count(pool.use(console::on));
+                last = count(pool.use(jolokia::beans));
             } catch (RefusedException failure) {
                 last = Optional.empty();
             }
@@ -49,7 +49,7 @@ final class ScheduledCounts {
         long start = System.nanoTime();
         Collection<String> names = beans.hasScheduler() ? beans.scheduledJobs().values() : List.of();
         Optional<Collection<String>> queues = Optional.of(names);
-        // Jolokia does not tell a queue from a topic of the same name, and on an older broker it tells no name.
+        // Jolokia does not distinguish a queue from a topic of the same name, and on an older broker it gives no name.
         if (names.contains("") || (!names.isEmpty() && !Collections.disjoint(ambiguous(beans), names))) {
             queues = names.size() > ReadRequest.MAX_HELD
                     ? Optional.empty()
@@ -69,8 +69,8 @@ final class ScheduledCounts {
 
     private static Collection<String> queuesOfJobs(Lease lease) throws Exception {
         List<String> names = new ArrayList<>();
-        try (JobPass pass = new JobPass(lease)) {
-            for (SchedulerJob job = pass.next(); job != null; job = pass.next()) {
+        try (JobCursor cursor = new JobCursor(lease)) {
+            for (SchedulerJob job = cursor.next(); job != null; job = cursor.next()) {
                 if (job.destination().isQueue()) {
                     names.add(job.destination().getPhysicalName());
                 }

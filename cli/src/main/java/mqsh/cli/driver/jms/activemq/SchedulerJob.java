@@ -15,13 +15,14 @@ import org.apache.activemq.command.ActiveMQMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message in the scheduler. The scheduler shows a copy whose id, type and delivery mode are its own.
+ * A message in the scheduler. The scheduler shows only a copy, in which it has overwritten the id, type and delivery
+ * mode.
  *
- * @param message as near to the original as can be, with the job's id for its own
+ * @param message the original as far as it can be restored, with the job's id as its JMSMessageID
  * @param due by this machine's monotonic clock; null where it cannot be worked out, as for one that repeats
  */
 record SchedulerJob(ActiveMQMessage message, @Nullable Deadline due) {
-    /** The scheduler may be late by so much. */
+    /** How late the scheduler may deliver a job. */
     private static final Duration ROUNDING = Duration.ofSeconds(1);
 
     static SchedulerJob shownAs(ActiveMQMessage copy) throws JMSException, IOException {

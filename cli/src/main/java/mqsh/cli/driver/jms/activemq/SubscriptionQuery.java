@@ -9,8 +9,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DurableSubscriptions;
-import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.Destinations;
 import org.apache.activemq.ActiveMQConnection;
 import org.apache.activemq.command.BrokerId;
 import org.apache.activemq.command.BrokerInfo;
@@ -19,15 +19,16 @@ import org.apache.activemq.command.ConsumerInfo;
 import org.apache.activemq.transport.DefaultTransportListener;
 
 /**
- * The definitions of the durable subscriptions. Jolokia hides the noLocal of one that is offline, but the broker sends it to
- * a network bridge that asks to be brought up to date. So this logs in as a one-way bridge, and leaves without subscribing.
+ * Asks for the definitions of the durable subscriptions. Jolokia hides the noLocal setting of an offline subscription,
+ * but the broker sends it to a network bridge that asks to be synchronised. So this logs in as a one-way bridge, and
+ * leaves without subscribing.
  */
 final class SubscriptionQuery {
     private static final String NAME = "mqsh-subscription-query";
 
     private SubscriptionQuery() {}
 
-    /** Empty where the broker does not answer that. */
+    /** Empty if the broker does not answer. */
     static List<Destinations.Subscription> ask(Lease lease) throws Exception {
         List<Destinations.Subscription> found = new CopyOnWriteArrayList<>();
         BrokerUrl url = lease.connector().url();
@@ -45,7 +46,7 @@ final class SubscriptionQuery {
                 }
             });
             bridge.getTransport().oneway(greeting());
-            // The answer comes before that to the login.
+            // The broker answers the bridge before it answers the login.
             bridge.start();
         } catch (JMSException | IOException admitsNoBridge) {
             return List.of();

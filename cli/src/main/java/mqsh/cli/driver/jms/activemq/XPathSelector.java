@@ -19,8 +19,8 @@ import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
 /**
- * The client parses every selector, and cannot parse XPATH without a class like this, of which only the broker has one. The
- * broker takes a faulty expression for one that matches nothing, so here it is an error.
+ * Evaluates XPATH selectors. ActiveMQ's client parses every selector and needs such a class, but only the broker ships
+ * one. A faulty expression is an error here, because the broker would silently match nothing.
  */
 public final class XPathSelector implements XPathExpression.XPathEvaluator {
     private final javax.xml.xpath.XPathExpression expression;
@@ -33,7 +33,7 @@ public final class XPathSelector implements XPathExpression.XPathEvaluator {
             throw new UsageException("--selector has a faulty XPATH expression: " + Causes.reason(e));
         }
         this.parser = parser;
-        parser.setErrorHandler(new DefaultHandler()); // Or it prints each body that is not XML.
+        parser.setErrorHandler(new DefaultHandler()); // Otherwise it prints each body that is not XML.
     }
 
     static void install() {

@@ -8,8 +8,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import mqsh.cli.driver.BindingListing;
 import mqsh.cli.driver.TopicAdmin;
-import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Connector;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.connection.Connector;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
@@ -84,7 +84,10 @@ final class ArtemisAddresses implements BindingListing, TopicAdmin {
         return topics;
     }
 
-    /** A durable subscription's queue is CLIENT.NAME, with the dots in either escaped. Any other has no client. */
+    /**
+     * Splits a subscription's queue name, which is CLIENT.NAME with any dots in the two parts escaped. Other names have
+     * no client.
+     */
     static Pair<String, String> clientAndName(String queue) {
         return queue.replaceAll("\\\\.", "").matches("[^.]+\\.[^.]+")
                 ? ActiveMQDestination.decomposeQueueNameForDurableSubscription(queue)

@@ -19,8 +19,8 @@ import mqsh.cli.driver.Health;
 import mqsh.cli.driver.Pausing;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
-import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.support.Json;
 import org.apache.activemq.artemis.core.client.impl.ClientSessionInternal;
 import org.jspecify.annotations.Nullable;
@@ -62,7 +62,7 @@ record ArtemisAdministration(ConnectionPool pool) implements Health, Clients, Pa
         return rows.stream().mapToLong(row -> row.path(field).asLong()).sum();
     }
 
-    /** A cluster forgets a server that has stopped, so only their number shows that one is missing. */
+    /** A cluster forgets a node that has stopped, so only the number of nodes shows that one is missing. */
     @Override
     public List<JsonNode> nodes() {
         return ask(broker -> {
@@ -110,7 +110,7 @@ record ArtemisAdministration(ConnectionPool pool) implements Health, Clients, Pa
                 .toList();
     }
 
-    /** The consumer of our own answers shows under which address the broker knows this connection. */
+    /** Leaves out mqsh's own connection, whose remote address is that of the consumer of its management answers. */
     private static List<JsonNode> otherConnections(Lease lease) throws JMSException {
         ArtemisManagement broker = CoreManagement.of(lease);
         String session = ((ClientSessionInternal) CoreManagement.core(lease.session())).getName();
@@ -156,7 +156,9 @@ record ArtemisAdministration(ConnectionPool pool) implements Health, Clients, Pa
         return row;
     }
 
-    /** Artemis does not say whose a temporary queue is, so one that has no consumer may be any connection's. */
+    /**
+     * Artemis does not report the owner of a temporary queue, so one without a consumer could belong to any connection.
+     */
     @Override
     public Map<String, Long> lostWith(Collection<String> connections) {
         return ask(broker -> {

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.Optional;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.artemis.ArtemisDeaths;
-import mqsh.cli.driver.jms.Connector;
+import mqsh.cli.driver.jms.connection.Connector;
 import mqsh.cli.error.CannotConnectException;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
@@ -14,9 +14,12 @@ import org.apache.activemq.artemis.api.core.ActiveMQDuplicateIdException;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.jms.client.ActiveMQConnectionFactory;
 
-/** Artemis's client. */
+/** Connects with Artemis's client, and explains its errors. */
 record ArtemisConnector(ArtemisEndpoint endpoint) implements Connector {
-    /** Its own limit is 30 s, whatever the user allows. A lease or a publisher ends the wait instead. */
+    /**
+     * The client would give up after 30 s, whatever the user allows. The lease or the publisher limits the wait
+     * instead.
+     */
     private static final Duration CALL_TIMEOUT = Duration.ofDays(1);
 
     @Override
@@ -38,7 +41,7 @@ record ArtemisConnector(ArtemisEndpoint endpoint) implements Connector {
             return Optional.empty();
         }
         return switch (core.getType()) {
-            case NOT_CONNECTED -> Optional.of(new CannotConnectException(name(), redial().orElse(core)));
+            case NOT_CONNECTED -> Optional.of(new CannotConnectException(name(), probe().orElse(core)));
             case CONNECTION_TIMEDOUT, DISCONNECTED, UNBLOCKED, OBJECT_CLOSED, TRANSACTION_OUTCOME_UNKNOWN ->
                 Optional.of(new CannotConnectException(name(), core));
             case QUEUE_DOES_NOT_EXIST ->
@@ -58,7 +61,7 @@ record ArtemisConnector(ArtemisEndpoint endpoint) implements Connector {
     }
 
     @Override
-    public Optional<Exception> redial() {
-        return endpoint.redial();
+    public Optional<Exception> probe() {
+        return endpoint.probe();
     }
 }

@@ -10,12 +10,12 @@ import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisQueue;
-import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.JmsOutlet;
-import mqsh.cli.driver.jms.JmsReadTarget;
-import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Scheduling;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.Destinations;
+import mqsh.cli.driver.jms.vendor.JmsReadTarget;
+import mqsh.cli.driver.jms.vendor.JmsSendTarget;
+import mqsh.cli.driver.jms.vendor.Scheduling;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.NotFoundException;
 import org.apache.activemq.artemis.api.core.Pair;
@@ -25,16 +25,16 @@ import org.apache.activemq.artemis.jms.client.ActiveMQDestination;
 import org.apache.activemq.artemis.utils.SelectorTranslator;
 import org.jspecify.annotations.Nullable;
 
-/** Queues by their own names, whatever their addresses. A durable subscription is such a queue too. */
+/** Opens Artemis's queues by their own names, whatever their addresses. A durable subscription is such a queue too. */
 final class ArtemisDestinations implements Destinations {
     @Override
-    public JmsOutlet toSend(Lease lease, String name, PublishRequest request) throws Exception {
+    public JmsSendTarget toSend(Lease lease, String name, PublishRequest request) throws Exception {
         if (request.create()) {
             ArtemisQueue.requireNoWildcard(name.replaceFirst("::.*", ""));
             if (request.isDryRun()
                     && QueueLookup.find(CoreManagement.core(lease.session()), name)
                             .isEmpty()) {
-                return JmsOutlet.of(ActiveMQDestination.createQueue(name));
+                return JmsSendTarget.of(ActiveMQDestination.createQueue(name));
             }
         }
         ArtemisQueue queue = QueueLookup.require(lease, name, request.create());
@@ -42,7 +42,7 @@ final class ArtemisDestinations implements Destinations {
         if (DestinationFacts.matters(request)) {
             CoreManagement.of(lease).arrival(queue, request.notices()).require(new Destination.Queue(name), request);
         }
-        return new ArtemisRoute(lease, queue).outlet(request);
+        return new ArtemisRoute(lease, queue).sendTarget(request);
     }
 
     @Override
@@ -56,7 +56,7 @@ final class ArtemisDestinations implements Destinations {
                             + name);
         }
         ArtemisQueue queue = QueueLookup.require(lease, name, request.options().has(DriverOption.CREATE));
-        return new ArtemisInlet(lease, queue, request, selector);
+        return new ArtemisQueueTarget(lease, queue, request, selector);
     }
 
     @Override
@@ -77,10 +77,10 @@ final class ArtemisDestinations implements Destinations {
                             false)
                     .close();
         }
-        return new ArtemisInlet(lease, QueueLookup.require(lease, name, false), request, null);
+        return new ArtemisQueueTarget(lease, QueueLookup.require(lease, name, false), request, null);
     }
 
-    /** By the queries that any client may make. */
+    /** Uses only the queries that need no {@code manage} right. */
     @Override
     public List<Subscription> definedSubscriptions(ConnectionPool pool, String topic) {
         return pool.use(lease -> {

@@ -12,7 +12,7 @@ import jakarta.jms.Topic;
 import java.lang.reflect.Field;
 import java.util.List;
 import java.util.Map;
-import mqsh.cli.driver.jms.JmsDialect;
+import mqsh.cli.driver.jms.mapping.JmsDialect;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
@@ -21,9 +21,9 @@ import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
 import org.apache.activemq.artemis.jms.client.ActiveMQObjectMessage;
 import org.jspecify.annotations.Nullable;
 
-/** Core messages. */
+/** How Artemis's core messages differ from plain JMS. */
 final class ArtemisDialect implements JmsDialect {
-    /** For a correlation id that is bytes, which JMSCorrelationID reads as absent. */
+    /** The header for a correlation id that is bytes, for which JMSCorrelationID is null. */
     private static final String CORRELATION_BYTES = "x-jms-correlation-bytes";
 
     @Override
@@ -45,7 +45,10 @@ final class ArtemisDialect implements JmsDialect {
         }
     }
 
-    /** The broker carries bytes and names such as {@code x-trace}, as from its other protocols; only its JMS layer objects. */
+    /**
+     * Only the client's JMS layer rejects bytes and names such as {@code x-trace}, so those are set on the core
+     * message.
+     */
     @Override
     public void setProperty(jakarta.jms.Message message, String name, @Nullable Object value) throws JMSException {
         if (value instanceof List || value instanceof Map) {

@@ -4,10 +4,10 @@ import java.util.List;
 import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.artemis.ArtemisDeaths;
-import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.JmsDriver;
 import mqsh.cli.driver.jms.ThrowawayApi;
-import mqsh.cli.driver.jms.Vendor;
+import mqsh.cli.driver.jms.connection.Connector;
+import mqsh.cli.driver.jms.vendor.Vendor;
 import mqsh.cli.support.Environment;
 
 /** {@code artemis://} and {@code artemis+ssl://}. */

@@ -10,7 +10,7 @@ import java.util.Optional;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.jms.Redial;
+import mqsh.cli.driver.jms.connection.ConnectProbe;
 import mqsh.cli.driver.url.BooleanParameters;
 import mqsh.cli.error.CannotConnectException;
 import mqsh.cli.error.UnusedTlsException;
@@ -55,7 +55,10 @@ final class ArtemisEndpoint {
         return target.url();
     }
 
-    /** Of several hosts, the first that answers. The client's own list would spread the connections over them all. */
+    /**
+     * Connects to the first host that answers. Given the whole list, the client would spread its connections over all
+     * hosts.
+     */
     ConnectionFactory factory() {
         BrokerUrl.Host host =
                 url().hosts().size() == 1 && !secure ? url().host() : order.first(url().hosts(), this::answering);
@@ -78,20 +81,20 @@ final class ArtemisEndpoint {
         return factory;
     }
 
-    /** The client would meet a refused certificate as silence, and wait. */
+    /** Probes the host first, because the client does not notice a rejected certificate and would wait. */
     private BrokerUrl.Host answering(BrokerUrl.Host host) {
-        redial(host).ifPresent(cause -> {
+        probe(host).ifPresent(cause -> {
             throw new CannotConnectException(url().toString(), cause);
         });
         return host;
     }
 
-    Optional<Exception> redial() {
-        return url().hosts().size() == 1 ? redial(url().host()) : Optional.empty();
+    Optional<Exception> probe() {
+        return url().hosts().size() == 1 ? probe(url().host()) : Optional.empty();
     }
 
-    private Optional<Exception> redial(BrokerUrl.Host host) {
-        return Redial.failure(
+    private Optional<Exception> probe(BrokerUrl.Host host) {
+        return ConnectProbe.failure(
                 host.name(),
                 host.portOr(USUAL_PORT),
                 secure ? tls.context() : null,

@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
 import mqsh.cli.driver.QueueAdmin;
-import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.QueueRows;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.connection.Connector;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 
-/** Every queue, those of topic subscriptions included. */
+/** Manages all queues, including those of topic subscriptions. */
 final class ArtemisQueues implements QueueAdmin {
     private static final Duration LONG_PURGE = Duration.ofMinutes(30);
 

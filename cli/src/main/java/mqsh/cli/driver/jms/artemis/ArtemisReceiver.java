@@ -5,8 +5,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import mqsh.cli.driver.jms.JmsReceiver;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.JmsReceiver;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
@@ -17,32 +17,33 @@ import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A consumer. Of an address that is paging, the broker reads only so much ahead of what has been acknowledged, so no
- * consumer can get past what it leaves. Beyond that point messages are browsed, and removed through the management address.
+ * Receives from Artemis. On a paging address, the broker reads only a limited amount beyond the unacknowledged
+ * messages, so a consumer that skips messages gets stuck. From there on, this browses the queue and removes messages
+ * through the management address.
  */
 final class ArtemisReceiver implements JmsReceiver {
     private static final int FIRST_IN_LINE = 127;
-    private static final Duration BETWEEN_LOOKS = Duration.ofSeconds(1);
+    private static final Duration BETWEEN_PAGING_CHECKS = Duration.ofSeconds(1);
 
     private final Lease lease;
-    private final ArtemisInlet queue;
+    private final ArtemisQueueTarget queue;
     private final ClientSession session;
     private final CoreConsumer consumer;
 
-    /** What the consumer was given, by the broker's numbers. A browser shows a paged message that it holds, too. */
+    /** The broker's ids of the messages that the consumer received. A browser shows those too, if they are paged. */
     private final Set<Long> received = ConcurrentHashMap.newKeySet();
 
-    /** What was browsed and handed out.  */
+    /** The broker's ids of the messages that were browsed and handed out. */
     private final Set<Long> beyondReach = ConcurrentHashMap.newKeySet();
 
     private @Nullable CoreBrowser pages;
-    private Deadline nextLook = Deadline.after(Duration.ZERO);
+    private Deadline nextPagingCheck = Deadline.after(Duration.ZERO);
     private long more = 1;
     private boolean holds;
     private volatile boolean browsing;
 
-    /** On the lease's thread. */
-    ArtemisReceiver(Lease lease, ArtemisInlet queue, boolean firstInLine) throws JMSException {
+    /** Call it on the lease's thread. */
+    ArtemisReceiver(Lease lease, ArtemisQueueTarget queue, boolean firstInLine) throws JMSException {
         this.lease = lease;
         this.queue = queue;
         this.session = CoreManagement.core(lease.newSession(ActiveMQJMSConstants.INDIVIDUAL_ACKNOWLEDGE));
@@ -67,9 +68,13 @@ final class ArtemisReceiver implements JmsReceiver {
         }
         message = consumer.poll(wait);
         boolean leavesSome = holds || queue.selector() != null;
-        if (message == null && more > 0 && leavesSome && wait.compareTo(Cancellation.SLICE) >= 0 && nextLook.passed()) {
-            message = lookBeyond();
-            nextLook = Deadline.after(message == null ? BETWEEN_LOOKS : Duration.ZERO);
+        if (message == null
+                && more > 0
+                && leavesSome
+                && wait.compareTo(Cancellation.SLICE) >= 0
+                && nextPagingCheck.passed()) {
+            message = switchToBrowser();
+            nextPagingCheck = Deadline.after(message == null ? BETWEEN_PAGING_CHECKS : Duration.ZERO);
         }
         if (message != null) {
             received.add(number(message));
@@ -77,8 +82,10 @@ final class ArtemisReceiver implements JmsReceiver {
         return message;
     }
 
-    /** Opens the browser, unless the consumer has a last message to give. */
-    private @Nullable ActiveMQMessage lookBeyond() throws Exception {
+    /**
+     * Switches from the consumer to a browser. Returns the consumer's last message instead, if one is still on its way.
+     */
+    private @Nullable ActiveMQMessage switchToBrowser() throws Exception {
         if (!browsing) {
             if (!lease.call(queue::isPagingForThisReaderAlone)) {
                 return null;
@@ -86,7 +93,7 @@ final class ArtemisReceiver implements JmsReceiver {
             consumer.revoke();
             browsing = true;
         }
-        ActiveMQMessage late = consumer.ask();
+        ActiveMQMessage late = consumer.receiveNow();
         if (late == null) {
             pages = lease.call(() -> queue.browser(CoreBrowser.BULK));
         }

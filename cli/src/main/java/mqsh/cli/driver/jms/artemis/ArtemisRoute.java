@@ -9,8 +9,8 @@ import mqsh.cli.driver.EnqueueCount;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
-import mqsh.cli.driver.jms.JmsOutlet;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.JmsSendTarget;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.RefusedException;
 import org.apache.activemq.artemis.api.core.Message;
@@ -21,8 +21,8 @@ import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How a message reaches one queue and no other. It goes to the plain address wherever it can, as an application's would:
- * the broker sorts dead and expired messages by the address that they were sent to.
+ * Routes a message to one queue and no other. It sends to the plain address wherever it can, as an application would,
+ * because the broker files dead and expired messages under the address that they were sent to.
  */
 final class ArtemisRoute {
     private final Lease lease;
@@ -30,7 +30,7 @@ final class ArtemisRoute {
     private boolean shared;
     private boolean clustered;
 
-    /** On the lease's thread. */
+    /** Call it on the lease's thread. */
     ArtemisRoute(Lease lease, ArtemisQueue queue) throws Exception {
         this.lease = lease;
         this.queue = queue;
@@ -46,21 +46,21 @@ final class ArtemisRoute {
         }
     }
 
-    JmsOutlet outlet(PublishRequest request) {
+    JmsSendTarget sendTarget(PublishRequest request) {
         ArtemisManagement management = CoreManagement.of(lease);
-        // A subscriber may come at any time, and must not get what is meant for this one.
+        // A multicast address can gain a subscriber at any time, which must not get the messages for this queue.
         boolean plain = !shared && !isMulticast(queue);
         byte[] binding = plain ? null : bindingIfNeeded(management);
         String address = plain || binding != null ? queue.address() : queue.address() + "::" + queue.name();
         ActiveMQDestination destination = isMulticast(queue)
                 ? ActiveMQDestination.createTopic(address)
                 : ActiveMQDestination.createQueue(address);
-        destination.setCreated(true); // Or the client makes a queue with the address's name.
+        destination.setCreated(true); // Otherwise the client creates a queue with the address's name.
         Consumer<jakarta.jms.Message> filter = queue.filter().isEmpty()
                 ? message -> {}
                 : new QueueFilter(
                         "queue '" + queue.name() + "' on " + lease.connector().name(), queue.filter());
-        return new JmsOutlet(
+        return new JmsSendTarget(
                 destination,
                 binding == null ? filter : filter.andThen(message -> routeTo(binding, message)),
                 DestinationFacts.matters(request) && !clustered
@@ -68,7 +68,10 @@ final class ArtemisRoute {
                         : null);
     }
 
-    /** The queue's number, by which the nodes of a cluster name one queue of an address. */
+    /**
+     * The queue's binding id, which routes a message sent to the plain address to that queue alone. Null if it is not
+     * needed.
+     */
     private byte @Nullable [] bindingIfNeeded(ArtemisManagement management) {
         try {
             if (!management.settings(queue.address()).sortsDeadByAddress()) {

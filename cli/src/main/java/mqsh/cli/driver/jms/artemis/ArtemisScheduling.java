@@ -7,14 +7,14 @@ import java.time.Duration;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisQueue;
-import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.JmsReadTarget;
-import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.Scheduling;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.Destinations;
+import mqsh.cli.driver.jms.vendor.JmsReadTarget;
+import mqsh.cli.driver.jms.vendor.Scheduling;
 import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 
-/** A scheduled message is in its queue, where neither a consumer nor a browser gets it. */
+/** On Artemis, a scheduled message waits in its queue, where neither a consumer nor a browser gets it. */
 final class ArtemisScheduling implements Scheduling {
     @Override
     public void prepare(Lease lease, MessageProducer producer, Duration delay) {}
@@ -39,6 +39,6 @@ final class ArtemisScheduling implements Scheduling {
                 ? QueueLookup.require(
                         lease, request.from().name(), request.options().has(DriverOption.CREATE))
                 : QueueLookup.require(lease, ArtemisDestinations.queueOf(subscription), false);
-        return new ScheduledInlet(lease, queue, request, selector);
+        return new ScheduledTarget(lease, queue, request, selector);
     }
 }

@@ -25,7 +25,7 @@ final class ArtemisTls {
     private final TlsFiles files;
     private final Map<String, Object> connector = new HashMap<>();
 
-    /** Removes them from the query. */
+    /** Parses the parameters, and removes them from the query. */
     ArtemisTls(Map<String, String> query, TlsFiles options, Environment environment) {
         this.environment = environment;
         if (!BooleanParameters.isOn("verifyHost", requireNonNullElse(query.remove("verifyHost"), "true"))) {
@@ -54,7 +54,7 @@ final class ArtemisTls {
         return path == null ? null : environment.resolve(Path.of(path.replaceFirst("^file:(//)?", "")));
     }
 
-    /** Artemis writes a password as {@code ENC(…)} to keep it from a glance. */
+    /** Decodes a password that Artemis has masked as {@code ENC(…)}. */
     static @Nullable String unmasked(@Nullable String password) {
         try {
             return password == null ? null : PasswordMaskingUtil.resolveMask(password, null);

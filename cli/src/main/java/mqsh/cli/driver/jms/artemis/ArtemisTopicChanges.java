@@ -8,8 +8,8 @@ import mqsh.cli.driver.TopicAdmin;
 import mqsh.cli.driver.TopicChanges;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
-import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Json;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
@@ -31,7 +31,7 @@ record ArtemisTopicChanges(ConnectionPool pool, QueueAdmin queues) implements To
         });
     }
 
-    /** Creates the address, or adds this way of routing to it. */
+    /** Creates the address, or adds this routing type to it. */
     static void allow(Lease lease, String address, RoutingType type) throws ActiveMQException, JMSException {
         ClientSession session = CoreManagement.core(lease.session());
         ClientSession.AddressQuery known = session.addressQuery(SimpleString.of(address));

@@ -3,12 +3,15 @@ package mqsh.cli.driver.jms.artemis;
 import jakarta.jms.JMSException;
 import java.util.function.LongConsumer;
 import mqsh.cli.driver.artemis.ArtemisQueue;
-import mqsh.cli.driver.jms.Browser;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.Browser;
 import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
 import org.jspecify.annotations.Nullable;
 
-/** It reads the queue's pages too, and shows neither scheduled messages nor those that consumers hold. */
+/**
+ * Browses an Artemis queue, including its paged messages. It shows neither scheduled messages nor those that consumers
+ * hold.
+ */
 final class CoreBrowser implements Browser {
     static final int BULK = 10_000;
 
@@ -19,9 +22,9 @@ final class CoreBrowser implements Browser {
     private long browsed;
 
     /**
-     * On the lease's thread.
+     * Call it on the lease's thread.
      *
-     * @param atEnd is told how many there were
+     * @param atEnd is called after the last message, with the number of messages
      */
     CoreBrowser(Lease lease, ArtemisQueue queue, @Nullable String selector, int ahead, LongConsumer atEnd)
             throws JMSException {
@@ -35,13 +38,13 @@ final class CoreBrowser implements Browser {
     public @Nullable ActiveMQMessage next() throws Exception {
         while (true) {
             consumer.allow(ahead);
-            ActiveMQMessage message = consumer.ask();
+            ActiveMQMessage message = consumer.receiveNow();
             if (message == null) {
                 atEnd.accept(browsed);
                 return null;
             }
             browsed++;
-            // The broker leaves it to a browser to pass over what has expired.
+            // The broker sends a browser expired messages too, so they are skipped here.
             long expiry = HiddenExpiry.of(message);
             if (expiry == 0 || expiry > System.currentTimeMillis()) {
                 return message;

@@ -4,8 +4,8 @@ import jakarta.jms.JMSException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import mqsh.cli.driver.artemis.ArtemisQueue;
-import mqsh.cli.driver.jms.Browser;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.Browser;
 import org.apache.activemq.artemis.api.core.ActiveMQException;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
@@ -19,14 +19,14 @@ import org.apache.activemq.artemis.utils.SelectorTranslator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A consumer or browser whose credit is given by hand; the client's own has a fixed window. Credit is in bytes, and the
- * broker sends a message while any is left.
+ * A consumer or browser whose credit mqsh grants itself, because the client's own window is fixed. Credit is counted in
+ * bytes, and the broker sends another message while any credit is left.
  */
 final class CoreConsumer {
     private static final int SMALLEST_MESSAGE = 100;
     private static final int MOST_CREDIT = 1024 * 1024;
 
-    /** After so many messages, the smallest of them stands for those to come. */
+    /** After this many messages, the size of the smallest is the estimate for those to come. */
     private static final int SAMPLE = 64;
 
     private static final long SLOWEST_BYTES_PER_SECOND = 100_000;
@@ -36,13 +36,16 @@ final class CoreConsumer {
     private final ClientConsumerInternal consumer;
     private final String queue;
 
-    /** What was given and has not been read: it is at the broker, on its way, or in the client's buffer. */
+    /**
+     * The credit for bytes that have not been read yet: it is unused, or the bytes are in transit or in the client's
+     * buffer.
+     */
     private long credit = 1;
 
     private long read;
     private int smallest = MOST_CREDIT;
 
-    /** On the lease's thread. It may be sent one message at once. */
+    /** Call it on the lease's thread. The broker may send one message at once. */
     CoreConsumer(
             Lease lease,
             ClientSession session,
@@ -68,27 +71,29 @@ final class CoreConsumer {
         }
     }
 
-    /** Tops the credit up to about what so many more messages need, and at first to no more than that. */
+    /**
+     * Raises the credit to about what this many more messages need. Until their size is known, it assumes the smallest.
+     */
     void allow(long messages) {
         long each = read < SAMPLE ? SMALLEST_MESSAGE : smallest;
         long wanted = messages == 0 ? 0 : Math.min(MOST_CREDIT, (messages - 1) * each + 1);
         if (wanted > 0 && credit <= wanted / 2) {
-            give((int) (wanted - credit));
+            sendCredit((int) (wanted - credit));
             credit = wanted;
         }
     }
 
     /** Takes back the credit that the broker has not used. */
     void revoke() {
-        give(0);
+        sendCredit(0);
         credit = 0;
     }
 
-    private void give(int bytes) {
+    private void sendCredit(int bytes) {
         ((ClientSessionInternal) session).getSessionContext().sendConsumerCredits(consumer, bytes);
     }
 
-    /** The client's own wait ends with a round trip, so this one is on the monitor that it notifies. */
+    /** Waits on the monitor that the client notifies, because the client's own timed receive ends with a round trip. */
     @SuppressWarnings("WaitNotInLoop")
     @Nullable
     ActiveMQMessage poll(Duration wait) throws Exception {
@@ -100,9 +105,9 @@ final class CoreConsumer {
         return consumer.getBufferSize() == 0 ? null : decode(consumer.receiveImmediate());
     }
 
-    /** Null only if the broker has nothing for this consumer now. */
+    /** Returns null only if the broker has no message for this consumer now. */
     @Nullable
-    ActiveMQMessage ask() throws Exception {
+    ActiveMQMessage receiveNow() throws Exception {
         return decode(
                 consumer.getBufferSize() > 0 ? consumer.receiveImmediate() : lease.call(consumer::receiveImmediate));
     }
@@ -121,10 +126,10 @@ final class CoreConsumer {
             readBody(message);
         } else {
             // Its body follows in chunks, whose credit the client returns by itself.
-            give(size);
+            sendCredit(size);
             lease.runLong(Duration.ofSeconds(core.getBodySize() / SLOWEST_BYTES_PER_SECOND), () -> readBody(message));
         }
-        lease.madeHeadway();
+        lease.madeProgress();
         return message;
     }
 
@@ -137,7 +142,7 @@ final class CoreConsumer {
         }
     }
 
-    /** On the lease's thread. What was not acknowledged goes back for free. */
+    /** Call it on the lease's thread. Unacknowledged messages are requeued, and use no delivery attempt. */
     void close() throws ActiveMQException {
         consumer.close();
     }

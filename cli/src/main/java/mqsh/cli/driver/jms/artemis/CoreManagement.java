@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import jakarta.jms.Session;
 import java.util.UUID;
 import mqsh.cli.driver.artemis.ArtemisManagement;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.error.BrokerRefusedException;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;

@@ -7,8 +7,8 @@ import org.apache.activemq.artemis.core.protocol.core.impl.wireformat.MessagePac
 import org.apache.activemq.artemis.spi.core.protocol.RemotingConnection;
 
 /**
- * The client has the broker remove a message that has expired by this machine's clock, which may be ahead of the broker's.
- * So the client is shown an expiry in the far future.
+ * Hides each message's expiry from Artemis's client, by moving it into the far future. Otherwise the client would have
+ * the broker remove a message that has expired by this machine's clock, which may be ahead of the broker's.
  */
 final class HiddenExpiry implements Interceptor {
     private static final long FAR = 1L << 62;
@@ -21,7 +21,7 @@ final class HiddenExpiry implements Interceptor {
         return true;
     }
 
-    /** The true one; 0 for never. */
+    /** The message's real expiry; 0 if it never expires. */
     static long of(jakarta.jms.Message message) throws JMSException {
         return message.getJMSExpiration() & ~FAR;
     }

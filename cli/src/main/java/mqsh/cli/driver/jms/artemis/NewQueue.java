@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import mqsh.cli.driver.artemis.ArtemisQueue;
-import mqsh.cli.driver.jms.Connector;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Connector;
+import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.error.UsageException;
@@ -85,7 +85,7 @@ record NewQueue(String name, String address, RoutingType routing, String filter)
         }
     }
 
-    /** Before the address is made, so that a slip leaves nothing behind. */
+    /** Runs before the address is created, so that a faulty filter leaves nothing behind. */
     private void requireValidFilter() {
         try {
             if (!filter.isEmpty()) {

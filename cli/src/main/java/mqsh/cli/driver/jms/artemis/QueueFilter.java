@@ -13,7 +13,7 @@ import org.apache.activemq.artemis.selector.filter.Filterable;
 import org.apache.activemq.artemis.selector.impl.SelectorParser;
 import org.jspecify.annotations.Nullable;
 
-/** Fails for a message that a queue's filter would turn away, by the broker's own evaluator. */
+/** Fails for a message that a queue's filter would reject. It uses the same evaluator as the broker. */
 final class QueueFilter implements Consumer<jakarta.jms.Message> {
     private final String queue;
     private final String filter;

@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import mqsh.cli.driver.artemis.ArtemisQueue;
-import mqsh.cli.driver.jms.Connector;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Connector;
+import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.support.Json;
@@ -18,11 +18,11 @@ import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientSession;
 import org.apache.activemq.artemis.utils.CompositeAddress;
 
-/** Finds a queue by the queries that any client may make. It is used on the lease's thread. */
+/** Finds a queue with the queries that need no {@code manage} right. Use it on the lease's thread. */
 final class QueueLookup {
     private QueueLookup() {}
 
-    /** Exit 4 if there is none. */
+    /** Fails if the queue does not exist and is not to be created. */
     static ArtemisQueue require(Lease lease, String name, boolean create) throws Exception {
         ClientSession session = CoreManagement.core(lease.session());
         Optional<ArtemisQueue> found = find(session, name);

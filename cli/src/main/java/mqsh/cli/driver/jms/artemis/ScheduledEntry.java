@@ -18,14 +18,14 @@ import org.jspecify.annotations.Nullable;
 
 /** A scheduled message as the broker lists it: its properties in JSON, and no body. */
 record ScheduledEntry(JsonNode fields) implements Filterable {
-    /** They overwrite any property of the same name. */
+    /** The broker's own fields, which overwrite any property of the same name in its listing. */
     private static final Set<String> NOT_PROPERTIES =
             Set.of("type", "messageID", "userID", "address", "durable", "expiration", "timestamp", "priority");
 
     private static final String OF_AMQP = "applicationProperties.";
     private static final String ORIGIN = "_AMQ_ORIG_";
 
-    /** The broker's own. */
+    /** The broker's internal id of the message. */
     long number() {
         return fields.path("messageID").asLong();
     }
@@ -50,13 +50,13 @@ record ScheduledEntry(JsonNode fields) implements Filterable {
         if (fields.hasNonNull("userID")) {
             message.setJMSMessageID(fields.path("userID").asText());
         }
-        // No kind of body has that name, so replay refuses to send an empty one in its place.
+        // This is no valid body type, so replay refuses the message and does not send it with an empty body.
         core.putStringProperty(BodyType.HEADER, "withheld");
         restore(message);
         return message;
     }
 
-    /** Undoes what the broker does to a message that it moves, and adds when it is due. */
+    /** Undoes the changes that the broker makes to a message that it moves, and adds a header with the due time. */
     void restore(ActiveMQMessage message) {
         ClientMessage core = message.getCoreMessage();
         core.setExpiration(fields.path("expiration").asLong());

@@ -3,8 +3,8 @@ package mqsh.cli.driver.jms.artemis;
 import jakarta.jms.Message;
 import java.time.Duration;
 import java.util.List;
-import mqsh.cli.driver.jms.JmsReceiver;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.vendor.JmsReceiver;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import org.jspecify.annotations.Nullable;
@@ -14,15 +14,15 @@ final class ScheduledReceiver implements JmsReceiver {
     private static final Duration BETWEEN_LISTS = Duration.ofMillis(500);
 
     private final Lease lease;
-    private final ScheduledInlet inlet;
+    private final ScheduledTarget target;
     private final TransitQueue transit;
     private final boolean waitsForMore;
     private Deadline nextList = Deadline.after(BETWEEN_LISTS);
     private long more = 1;
 
-    ScheduledReceiver(Lease lease, ScheduledInlet inlet, TransitQueue transit, boolean waitsForMore) {
+    ScheduledReceiver(Lease lease, ScheduledTarget target, TransitQueue transit, boolean waitsForMore) {
         this.lease = lease;
-        this.inlet = inlet;
+        this.target = target;
         this.transit = transit;
         this.waitsForMore = waitsForMore;
     }
@@ -35,14 +35,14 @@ final class ScheduledReceiver implements JmsReceiver {
     @Override
     public @Nullable Message poll(Duration wait) throws Exception {
         if (more > 0) {
-            for (ScheduledEntry entry = inlet.next(); entry != null; entry = inlet.next()) {
+            for (ScheduledEntry entry = target.next(); entry != null; entry = target.next()) {
                 Message message = transit.fetch(entry);
                 if (message != null) {
                     return message;
                 }
             }
             if (waitsForMore && nextList.passed()) {
-                lease.run(inlet::list);
+                lease.run(target::list);
                 nextList = Deadline.after(BETWEEN_LISTS);
             }
         }

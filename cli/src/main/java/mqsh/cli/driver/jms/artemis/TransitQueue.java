@@ -11,7 +11,7 @@ import java.util.Optional;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
@@ -25,8 +25,9 @@ import org.apache.activemq.artemis.jms.client.ActiveMQMessage;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A durable queue of mqsh's own, through which scheduled messages are taken. Made due in its own queue, a message could go
- * to the application. So the broker moves it here in one transaction, and moves back, on schedule, whatever is not acknowledged.
+ * A durable queue of mqsh's own, through which scheduled messages are taken. If a message were made due in its own
+ * queue, the application could get it. So the broker moves it here in one transaction, and later moves back, with its
+ * schedule, any message that was not acknowledged.
  */
 final class TransitQueue {
     private static final String SUFFIX = ".mqsh-in-transit";
@@ -50,7 +51,7 @@ final class TransitQueue {
         this.name = home.name() + SUFFIX;
     }
 
-    /** Puts back what a run that was killed has left here. */
+    /** Moves back the messages that a killed run left here. */
     void recover() {
         Optional<JsonNode> row = management.row(name);
         if (row.isEmpty()) {
@@ -82,7 +83,7 @@ final class TransitQueue {
                 + " puts them back, as does peek --scheduled --force";
     }
 
-    /** Null if the message has left its queue since it was listed. */
+    /** Returns null if the message has left its queue since it was listed. */
     @Nullable
     Message fetch(ScheduledEntry entry) throws Exception {
         Reader open = reader;
@@ -105,7 +106,7 @@ final class TransitQueue {
         throw lease.noAnswer();
     }
 
-    /** The consumer comes before any message, so that a login that may not read here moves nothing. */
+    /** Opens the consumer before any message is moved, so that nothing moves if the login may not read this queue. */
     private Reader open() throws Exception {
         if (!request.force()) {
             for (String address : List.of(name, home.address())) {
@@ -141,7 +142,7 @@ final class TransitQueue {
         }
     }
 
-    /** On the lease's thread. */
+    /** Call it on the lease's thread. */
     void remove(List<Message> messages) throws ActiveMQException {
         for (Message message : messages) {
             ((ActiveMQMessage) message).getCoreMessage().individualAcknowledge();
@@ -149,7 +150,7 @@ final class TransitQueue {
         requireNonNull(reader).session().commit();
     }
 
-    /** On the lease's thread. */
+    /** Call it on the lease's thread. */
     void close() throws ActiveMQException {
         Reader open = reader;
         if (open != null) {
@@ -166,7 +167,9 @@ final class TransitQueue {
         }
     }
 
-    /** Returns how many went back. What a consumer held returns to the queue a moment after it has closed. */
+    /**
+     * Returns how many messages went back. A closed consumer's messages take a moment to be requeued, so this polls.
+     */
     private long emptyAndDelete() {
         long returned = 0;
         for (Deadline settling = Deadline.after(SETTLING); size() > 0; new Cancellation().sleepOrThrow(POLL)) {
@@ -176,7 +179,7 @@ final class TransitQueue {
             }
             returned += management.moveAll(name, home.name());
         }
-        // It is refused if another command has begun to read here. The address goes too.
+        // The broker refuses this if another command has begun to read here. It deletes the address too.
         management.operations().call("broker", "destroyQueue", name, false, true);
         return returned;
     }

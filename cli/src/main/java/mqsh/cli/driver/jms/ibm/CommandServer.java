@@ -11,7 +11,7 @@ import jakarta.jms.Session;
 import jakarta.jms.TemporaryQueue;
 import java.util.ArrayList;
 import java.util.List;
-import mqsh.cli.driver.jms.Lease;
+import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.error.UnreachableException;
 import mqsh.cli.error.UnsupportedException;
 
@@ -26,7 +26,9 @@ record CommandServer(Lease lease, long patienceMillis) {
 
     /** @param pattern a name, or a prefix and {@code *} */
     List<Pcf> localQueues(String pattern) throws JMSException {
-        return ask(Pcf.command(Pcf.CMD_INQUIRE_Q, pattern, Pcf.IA_Q_TYPE, Pcf.QT_LOCAL), Reasons.UNKNOWN_OBJECT_NAME);
+        return ask(
+                Pcf.command(Pcf.CMD_INQUIRE_Q, pattern, Pcf.IA_Q_TYPE, Pcf.QT_LOCAL),
+                IbmReasonCodes.UNKNOWN_OBJECT_NAME);
     }
 
     void createQueue(String queue) throws JMSException {
@@ -75,17 +77,18 @@ record CommandServer(Lease lease, long patienceMillis) {
                     throw new UnreachableException("the command server of "
                             + lease.connector().name() + " did not answer. Start it with strmqcsv");
                 }
-                lease.madeHeadway();
+                lease.madeProgress();
                 responses.add(Pcf.response(
                         answer.getBody(byte[].class),
                         requireNonNullElse(answer.getStringProperty("JMS_IBM_Character_Set"), "UTF-8")));
             }
         }
-        // A listing has one response for each queue, and those that the user may not see are refusals among the rest.
+        // A listing has one response for each queue, including a refusal for each queue that the user may not see.
         List<Pcf> done =
                 responses.stream().filter(response -> response.reason() == 0).toList();
         if (done.isEmpty() && responses.get(0).reason() != harmless) {
-            throw Reasons.failure(lease.connector().name(), responses.get(0).reason(), null);
+            throw IbmReasonCodes.failure(
+                    lease.connector().name(), responses.get(0).reason(), null);
         }
         return done;
     }

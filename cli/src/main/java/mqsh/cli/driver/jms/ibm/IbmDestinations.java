@@ -7,28 +7,28 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.jms.Destinations;
-import mqsh.cli.driver.jms.JmsDialect;
-import mqsh.cli.driver.jms.JmsOutlet;
-import mqsh.cli.driver.jms.JmsReadTarget;
-import mqsh.cli.driver.jms.Lease;
-import mqsh.cli.driver.jms.PlainSubscription;
+import mqsh.cli.driver.jms.connection.Lease;
+import mqsh.cli.driver.jms.mapping.JmsDialect;
+import mqsh.cli.driver.jms.plain.PlainSubscriptionTarget;
+import mqsh.cli.driver.jms.vendor.Destinations;
+import mqsh.cli.driver.jms.vendor.JmsReadTarget;
+import mqsh.cli.driver.jms.vendor.JmsSendTarget;
 import org.jspecify.annotations.Nullable;
 
-/** Queues by IBM's URIs. A queue manager refuses what a queue cannot keep, so its commit is evidence of arrival. */
+/** Opens queues by IBM's URIs. A queue manager refuses any message that it cannot keep, so a commit proves arrival. */
 final class IbmDestinations implements Destinations, JmsDialect {
     @Override
-    public JmsOutlet toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
+    public JmsSendTarget toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
         if (request.create() && !request.isDryRun()) {
             new CommandServer(lease).createQueue(queue);
         }
         Queue destination = queue(lease.session(), queue);
         return WithoutRfh2.isAskedBy(queue)
-                ? new JmsOutlet(
+                ? new JmsSendTarget(
                         destination,
                         new WithoutRfh2(new Losses(lease.connector().name(), request)),
                         null)
-                : JmsOutlet.of(destination);
+                : JmsSendTarget.of(destination);
     }
 
     @Override
@@ -37,12 +37,12 @@ final class IbmDestinations implements Destinations, JmsDialect {
         if (request.options().has(DriverOption.CREATE)) {
             new CommandServer(lease).createQueue(name);
         }
-        return new IbmInlet(lease, queue(lease.session(), name), selector, localName(name));
+        return new IbmQueueTarget(lease, queue(lease.session(), name), selector, localName(name));
     }
 
     @Override
     public JmsReadTarget toRead(Lease lease, ReadRequest request, Subscription subscription) throws JMSException {
-        return new PlainSubscription(
+        return new PlainSubscriptionTarget(
                 lease, topic(lease.session(), request.from().name()), subscription);
     }
 
@@ -51,12 +51,12 @@ final class IbmDestinations implements Destinations, JmsDialect {
         return session.createQueue(uri(name));
     }
 
-    /** IBM writes {@code queue://QMGR/NAME?options}, of which DEST keeps what follows the two slashes. */
+    /** IBM's URI is {@code queue://QMGR/NAME?options}. mqsh's name for the queue is the part after the two slashes. */
     static String uri(String name) {
         return (name.contains("/") ? "queue://" : "queue:///") + name;
     }
 
-    /** Without the queue manager and the options. */
+    /** The queue's name without the queue manager and the options. */
     static String localName(String name) {
         return name.replaceFirst("\\?.*", "").replaceFirst("^[^/]*/", "");
     }

@@ -3,7 +3,7 @@ package mqsh.cli.driver.jms.ibm;
 import java.util.List;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.jms.JmsDriver;
-import mqsh.cli.driver.jms.Vendor;
+import mqsh.cli.driver.jms.vendor.Vendor;
 import mqsh.cli.support.Environment;
 
 /** {@code ibmmq://}. */
@@ -15,7 +15,7 @@ public final class IbmMqDriver extends JmsDriver {
 
     @Override
     protected Vendor vendor(Target target, Environment environment) {
-        IbmMq connector = new IbmMq(target, environment);
+        IbmConnector connector = new IbmConnector(target, environment);
         IbmDestinations destinations = new IbmDestinations();
         return new Vendor(connector, destinations, destinations, pool -> List.of(new IbmQueues(connector, pool)));
     }

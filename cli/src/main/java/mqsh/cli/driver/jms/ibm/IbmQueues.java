@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import mqsh.cli.driver.QueueAdmin;
-import mqsh.cli.driver.jms.ConnectionPool;
-import mqsh.cli.driver.jms.Connector;
 import mqsh.cli.driver.jms.QueueRows;
+import mqsh.cli.driver.jms.connection.ConnectionPool;
+import mqsh.cli.driver.jms.connection.Connector;
 import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
@@ -49,7 +49,7 @@ final class IbmQueues implements QueueAdmin {
         return matching(CommandServer.plain(queue)).stream().findFirst().orElseThrow(() -> {
             // An alias or a remote queue can be used, though it has no depth.
             boolean other = !pool.use(lease -> new CommandServer(lease)
-                            .ask(Pcf.command(Pcf.CMD_INQUIRE_Q, queue), Reasons.UNKNOWN_OBJECT_NAME))
+                            .ask(Pcf.command(Pcf.CMD_INQUIRE_Q, queue), IbmReasonCodes.UNKNOWN_OBJECT_NAME))
                     .isEmpty();
             return other
                     ? new UnsupportedException("queue '" + queue

@@ -10,10 +10,13 @@ import mqsh.cli.driver.Losses;
 import mqsh.cli.error.Causes;
 import mqsh.cli.error.UnexpectedException;
 
-/** With {@code targetClient=1} IBM's client leaves out the RFH2 header, and without a word all that it would have held. */
+/**
+ * Reports what {@code targetClient=1} loses. IBM's client then silently leaves out the RFH2 header and all that it
+ * holds.
+ */
 record WithoutRfh2(Losses losses) implements Consumer<Message> {
     private static final String WHY = "targetClient=1 leaves out the RFH2 header";
-    /** What the message descriptor holds, and what every broker assigns anew. */
+    /** The properties that the message descriptor carries, and those that every broker assigns anew. */
     private static final String NO_LOSS = "JMS_IBM_.*|JMSX.*|mqsh_message_id|mqsh_timestamp";
 
     static boolean isAskedBy(String queue) {

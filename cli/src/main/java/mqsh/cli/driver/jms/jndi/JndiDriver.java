@@ -3,7 +3,7 @@ package mqsh.cli.driver.jms.jndi;
 import java.util.List;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.jms.JmsDriver;
-import mqsh.cli.driver.jms.Vendor;
+import mqsh.cli.driver.jms.vendor.Vendor;
 import mqsh.cli.support.Environment;
 
 /** {@code jms:}. */
@@ -15,7 +15,7 @@ public final class JndiDriver extends JmsDriver {
 
     @Override
     protected Vendor vendor(Target target, Environment environment) {
-        Jndi provider = new Jndi(target, environment);
+        JndiProvider provider = new JndiProvider(target, environment);
         return new Vendor(provider, provider, provider, pool -> List.of());
     }
 

@@ -39,7 +39,7 @@ class IbmFormatsTest {
 
     @Test
     void everyNumberIsIbms() throws ReflectiveOperationException {
-        assertThat(Reasons.KNOWN)
+        assertThat(IbmReasonCodes.KNOWN)
                 .allSatisfy(reason -> assertThat(MQConstants.getIntValue("MQRC_" + reason.name()))
                         .isEqualTo(reason.code()));
         for (Field constant : Pcf.class.getDeclaredFields()) {
@@ -78,7 +78,7 @@ class IbmFormatsTest {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         response.write(new DataOutputStream(bytes), encoding, characterSet);
         Pcf read = Pcf.response(bytes.toByteArray(), String.valueOf(characterSet));
-        assertThat(IbmInlet.attempts(read)).isEqualTo(new Attempts(2, false, false));
+        assertThat(IbmQueueTarget.attempts(read)).isEqualTo(new Attempts(2, false, false));
         JsonNode row = IbmQueues.row(read);
         assertThat(List.of(
                         read.last(),
@@ -90,7 +90,7 @@ class IbmFormatsTest {
 
     @Test
     void aQueueWithoutABackOutThresholdHasNoLimit() {
-        assertThat(IbmInlet.attempts(new Pcf(0, true, 0, Map.of(Pcf.IA_BACKOUT_THRESHOLD, 0))))
+        assertThat(IbmQueueTarget.attempts(new Pcf(0, true, 0, Map.of(Pcf.IA_BACKOUT_THRESHOLD, 0))))
                 .isEqualTo(Attempts.UNLIMITED);
         assertThat(Stream.of("ORDERS", "/ORDERS?targetClient=1", "QM2/ORDERS"))
                 .map(IbmDestinations::localName)
