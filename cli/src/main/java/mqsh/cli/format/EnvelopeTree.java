@@ -21,7 +21,10 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 
-/** A message's JSON form without its body, as jq's values: what reading {@link MessageJson}'s text would give, but directly. */
+/**
+ * A message's JSON form without its body, as jq values. It equals {@link MessageJson}'s text, without the cost of
+ * writing and parsing that.
+ */
 final class EnvelopeTree {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
@@ -73,7 +76,7 @@ final class EnvelopeTree {
         return object;
     }
 
-    /** Each number is a node of its own, so that one can be told from another of the same value. */
+    /** Makes a new node for each number, so that an edit can tell by identity which header a value came from. */
     private static JsonNode of(FieldValue value) {
         if (value instanceof FieldValue.Text text) {
             return NODES.textNode(text.value());

@@ -37,7 +37,7 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
     private @Nullable Map<String, JsonNode> carried;
     private @Nullable Map<String, JsonNode> all;
 
-    /** For a change, where {@code .body} is also the text inside a packing. */
+    /** The input for a transform, in which {@code .body} is also the text of a compressed body. */
     public static JqInput toChange(Delivery delivery, BodyCodec bodies) {
         return new JqInput(delivery, bodies, true);
     }
@@ -72,8 +72,8 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
     }
 
     /**
-     * The body of a message that was made from {@link #node}, by whichever of {@code .json}, {@code .body} and
-     * {@code .body_base64} is changed; the same array if none is. A {@link BodyException} if it cannot be written.
+     * The body of a transform's result, from whichever of {@code .json}, {@code .body} and {@code .body_base64} was
+     * changed. If none was, it is the original array. Throws {@link BodyException} if the body cannot be encoded.
      */
     public byte[] bodyOf(JsonNode result) {
         List<String> changed = new ArrayList<>();
@@ -96,7 +96,7 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
         JsonNode value = result.path(name);
         if (name.equals(PARSED)) {
             if (value.isNull()) {
-                // It is what jq makes of a field that the body lacks.
+                // jq yields null for a missing field, so a null body is most likely a typing error.
                 throw new BodyException("the whole body would become null. If that is meant, set .body = \"null\"");
             }
             return body.withJson(value);
@@ -113,7 +113,10 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
         }
     }
 
-    /** Exit 2 if it reads a field that no message has. That is null, so {@code .id != 1} would match every message. */
+    /**
+     * Refuses an expression that reads a field that no message has. Such a field is null, so {@code .id != 1} would
+     * match every message.
+     */
     public static Jq checked(Jq expression) {
         for (List<String> path : expression.pathsOfInput()) {
             String field = path.get(0);
@@ -157,7 +160,10 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
         return whole().entrySet();
     }
 
-    /** A change to the headers copies all fields, and must work where the body does not decode. */
+    /**
+     * All the fields, which jq copies for any assignment. A body that does not decode must not stop a change to a
+     * header.
+     */
     private Map<String, JsonNode> whole() {
         if (all == null) {
             all = envelope();

@@ -32,7 +32,10 @@ import mqsh.model.Property;
 import mqsh.model.Utf8;
 import org.jspecify.annotations.Nullable;
 
-/** A message's JSON form, which loses nothing. Dumps are made of it, so it only ever gains fields; see docs/messages.md. */
+/**
+ * A message's JSON form, which loses nothing. Dumps are stored in it, so fields may be added but never changed; see
+ * docs/message-json.md.
+ */
 public final class MessageJson {
     public static final List<String> FIELDS = List.of(
             "queue",
@@ -131,7 +134,10 @@ public final class MessageJson {
         }
     }
 
-    /** JSON cannot say all: a property that is not UTF-8, a header name given twice, an empty table of headers. */
+    /**
+     * False if JSON would lose something: a property that is not UTF-8, a header name given twice, or an empty table of
+     * headers.
+     */
     static boolean showsAll(MessageProperties properties, FieldTable headers) {
         for (Property property : Property.ALL) {
             if (property != Property.HEADERS && properties.get(property) instanceof FieldValue.Binary) {
@@ -151,7 +157,10 @@ public final class MessageJson {
         }
     }
 
-    /** Exit 2 if the line is no message. Unknown fields are ignored only beside those that every dump has. */
+    /**
+     * Throws {@link UsageException} if the line is not a message. Unknown fields are ignored only if the line has
+     * {@code exchange} and {@code routing_key}, as every dump has.
+     */
     public static Delivery read(byte[] line, long tag) {
         try (JsonParser in = TypedJson.FACTORY.createParser(line)) {
             if (in.nextToken() != JsonToken.START_OBJECT) {

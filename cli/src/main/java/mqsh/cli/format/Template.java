@@ -37,7 +37,7 @@ public final class Template {
     }
 
     /**
-     * Exit 2 for a faulty placeholder.
+     * Throws {@link UsageException} for a faulty placeholder.
      *
      * @param bodies null if there will be no message for jq paths to read
      */
@@ -118,7 +118,7 @@ public final class Template {
         };
     }
 
-    /** Both ends included. */
+    /** A random number between the two ends, both included. */
     private static Part between(List<String> ends, int decimals) {
         long min = new BigDecimal(ends.get(0)).scaleByPowerOfTen(decimals).longValueExact();
         long bound = Math.addExact(
@@ -142,7 +142,9 @@ public final class Template {
         };
     }
 
-    /** A field that this message lacks is null. A failure stops the run, so that the message is not taken unseen. */
+    /**
+     * A missing field is printed as null. A failure stops the run, so that no message is taken without being printed.
+     */
     private static String field(String source, Jq expression, JsonNode message) {
         try {
             return expression.text(message);

@@ -42,7 +42,7 @@ public final class TypedJson {
         return parse(text, null);
     }
 
-    /** With the types that {@link #typesOf} gave. */
+    /** Parses a value, giving its parts the types that {@link #typesOf} returned. */
     public static FieldValue parse(String text, @Nullable FieldValue types) {
         try (JsonParser in = FACTORY.createParser(text)) {
             FieldValue value = in.nextToken() == null ? FieldJson.read(in) : read(in, types);
@@ -57,7 +57,7 @@ public final class TypedJson {
         }
     }
 
-    /** Null if plain JSON loses nothing. */
+    /** The types that plain JSON would lose, or null if there are none. */
     public static @Nullable FieldValue typesOf(FieldValue value) {
         if (value instanceof FieldTable table) {
             FieldTable.Builder builder = FieldTable.builder();

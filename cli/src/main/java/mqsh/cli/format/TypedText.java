@@ -28,7 +28,7 @@ public final class TypedText {
     }
 
     /**
-     * The same, with other types.
+     * Parses the pairs, and lets the caller choose the default type.
      *
      * @param untyped makes the value of a pair that names no type
      */

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.JsonNodeType;
 import com.fasterxml.jackson.databind.node.ValueNode;
 import org.jspecify.annotations.Nullable;
 
-/** Stands for a body that does not decode. It can be copied and compared, and fails as soon as it is looked at. */
+/** Stands for a body that does not decode. It can be copied and compared, and throws as soon as its value is read. */
 @SuppressWarnings("serial") // It is never serialised.
 final class UnreadableNode extends ValueNode {
     private final RuntimeException reason;

@@ -16,10 +16,13 @@ import org.jspecify.annotations.Nullable;
 public record Cause(String reason, String detail) {
     static final Cause UNKNOWN = new Cause("unknown", "");
 
-    /** A detail is for a table, and some are whole documents. */
+    /** The detail is shown in a table, and some exception messages are whole documents. */
     private static final int MAX_DETAIL = 500;
 
-    /** A qualified name that stands before a colon or alone. .NET puts a code in between for some. */
+    /**
+     * An exception's qualified name, before a colon or alone. For some exceptions .NET adds an error code after the
+     * name.
+     */
     private static final Pattern THROWN = Pattern.compile(
             "(?:^|: )((?:[\\p{L}_][\\w$]*+\\.){1,30}\\p{Lu}[\\w$+`]*+)(?:\\[[^ ]*])?(?: \\([^)]*\\))?(?:: |$)");
 
@@ -36,7 +39,7 @@ public record Cause(String reason, String detail) {
         return ofLine(firstLine(trace, last < 0 ? 0 : last + mark.length()));
     }
 
-    /** The innermost exception of a .NET one, where all are named before the first frame. */
+    /** The innermost exception of a .NET stack trace, which names all its exceptions before the first frame. */
     static Cause ofDotNet(String trace) {
         String mark = " ---> ";
         int frame = trace.indexOf("\n   at ");

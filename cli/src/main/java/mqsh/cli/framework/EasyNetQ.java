@@ -17,7 +17,7 @@ import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
-/** Its error queue holds reports in JSON, each of which wraps the failed message. */
+/** EasyNetQ's error queue holds reports in JSON, each of which wraps the failed message. */
 final class EasyNetQ implements Framework {
     private static final Pattern BASE64 = Pattern.compile("[A-Za-z0-9+/]++={0,2}");
     private static final Pattern TEXT_TYPE = Pattern.compile("(?i)^$|text|json|xml");
@@ -67,12 +67,12 @@ final class EasyNetQ implements Framework {
         }
     }
 
-    /** An application may have its serialiser begin each name in lower case. */
+    /** Also finds the name with a lower-case first letter, which an application's serialiser may write. */
     static JsonNode field(JsonNode object, String name) {
         return object.path(object.has(name) ? name : Character.toLowerCase(name.charAt(0)) + name.substring(1));
     }
 
-    /** An application may have bodies stored in Base64, and the report does not say so. */
+    /** An application can configure EasyNetQ to store bodies in Base64. The report does not say so, so this guesses. */
     private static byte[] body(String stored, MessageProperties properties) {
         if (stored.length() % 4 == 0 && BASE64.matcher(stored).matches()) {
             byte[] decoded = Base64.getDecoder().decode(stored);

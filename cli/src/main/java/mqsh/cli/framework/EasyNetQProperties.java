@@ -17,9 +17,12 @@ import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 
-/** A message's properties as EasyNetQ's reports have them, from any of its serialisers. */
+/** Reads a message's properties from a report of EasyNetQ, as any of its serialisers writes them. */
 final class EasyNetQProperties {
-    /** The types of its typed headers, by their number from 1. Its "bytes" are what the .NET client reads a string as. */
+    /**
+     * The types of EasyNetQ's typed headers, by their number from 1. Its "bytes" are AMQP strings, which the .NET
+     * client reads as bytes.
+     */
     private static final List<FieldType> TYPES = Stream.of(
                     "void bool ubyte byte short int uint long float double decimal timestamp string string array table bytes"
                             .split(" "))
@@ -85,7 +88,7 @@ final class EasyNetQProperties {
             }
             return value.isContainerNode() ? plain(value) : TypedText.value(type, value.asText());
         }
-        // Newtonsoft's serialiser names the .NET type of what is no plain value.
+        // Newtonsoft's serialiser wraps other values in an object that names their .NET type.
         if (stored.has("$value")) {
             return base64String(stored.path("$value"));
         }

@@ -5,11 +5,11 @@ import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message that failed, with what was recorded of that.
+ * A message that failed, and what the broker or a framework recorded of the failure.
  *
  * @param message as the application got it, with the headers that were added since
  * @param time of the failure, if known
- * @param damage why it cannot be sent again anywhere, to follow "N messages"; null if it can
+ * @param damage why the message cannot be sent again, worded to follow "N messages"; null if it can
  */
 public record FailedMessage(
         Message message,

@@ -17,9 +17,9 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 
-/** Reads dead letters of every kind, so that one queue may hold several. */
+/** Reads the dead letters of every broker and framework, so one queue may hold several kinds. */
 public final class FailedMessages {
-    /** The first whose marks a message has reads it. */
+    /** A message is read by the first framework whose headers it has. */
     private static final List<Framework> FRAMEWORKS = List.of(
             new EasyNetQ(),
             new NServiceBus(),
@@ -35,7 +35,7 @@ public final class FailedMessages {
 
     public FailedMessages(Broker broker, KnownQueues queues) {
         this.queues = queues;
-        // A protocol such as STOMP reaches any of them, and passes their headers on.
+        // A protocol such as STOMP can reach any of these brokers, and passes their headers on.
         this.brokers = broker.capability(DeadLettering.class)
                 .map(List::of)
                 .orElseGet(() -> List.of(new DeathHeaders(), new ActiveMqDeaths(), new ArtemisDeaths()));
@@ -53,15 +53,18 @@ public final class FailedMessages {
         for (Framework framework : FRAMEWORKS) {
             FailedMessage failed = framework.read(delivery, headers, queues);
             if (failed != null) {
-                return dated(died == null ? failed : settle(failed, died));
+                return dated(died == null ? failed : reconcile(failed, died));
             }
         }
         return dated(
                 requireNonNullElse(died, new FailedMessage(message, FailureOrigin.UNRECORDED, Cause.UNKNOWN, null)));
     }
 
-    /** Both have left marks, and either's may be from an earlier failure, or copied from another message. */
-    private static FailedMessage settle(FailedMessage failed, FailedMessage died) {
+    /**
+     * Chooses between a framework's record and the broker's. Either may be from an earlier failure, or copied from
+     * another message.
+     */
+    private static FailedMessage reconcile(FailedMessage failed, FailedMessage died) {
         String queue = died.origin().queue();
         if (queue == null
                 || ERROR_QUEUE.matcher(queue).find()
@@ -75,7 +78,8 @@ public final class FailedMessages {
         if (candidates.contains(queue)) {
             return diedLater ? died : failed.with(died.origin());
         }
-        // Expiry and overflow are what delay queues and error queues do to a message, and no consumer's verdict.
+        // Delay queues and error queues cause expiry and overflow, so those reasons do not show where a consumer
+        // failed.
         if (List.of("expired", "maxlen").contains(died.cause().reason())) {
             return failed;
         }
@@ -88,7 +92,7 @@ public final class FailedMessages {
                         Stream.concat(candidates.stream(), Stream.of(queue)).toList()));
     }
 
-    /** Where nobody recorded the time of the failure, that of sending is the nearest. */
+    /** If no time of failure was recorded, uses the time of sending. */
     private static FailedMessage dated(FailedMessage letter) {
         return letter.time() == null
                         && letter.message().properties().get(Property.TIMESTAMP) instanceof FieldValue.Timestamp sent
@@ -102,7 +106,7 @@ public final class FailedMessages {
                 : letter;
     }
 
-    /** The message in the form that its application will handle afresh. */
+    /** The message without its records of failure, so that the application handles it as a new one. */
     public Message forRetry(Message message) {
         MessageProperties properties = message.properties();
         for (Framework framework : FRAMEWORKS) {

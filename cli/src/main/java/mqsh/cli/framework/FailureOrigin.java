@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The queue where a message failed.
  *
- * @param candidates exactly one where it is known
- * @param doubt why it is not known; it follows "N messages" in a sentence
+ * @param candidates the possible queues; exactly one if the origin is known
+ * @param doubt why the origin is not known, worded to follow "N messages"
  */
 public record FailureOrigin(List<String> candidates, String doubt) {
     public static final FailureOrigin UNRECORDED = unknown("with no other queue as origin");

@@ -6,14 +6,17 @@ import org.jspecify.annotations.Nullable;
 
 /** How one messaging framework marks a message that it gave up on. */
 interface Framework {
-    /** Null if the message has none of this framework's marks. */
+    /** Null if the message has none of this framework's headers. */
     @Nullable
     FailedMessage read(Delivery delivery, TextHeaders headers, KnownQueues queues);
 
     /** Whether a retry must go without this header. */
     boolean recordsFailureIn(String header);
 
-    /** What else a retry needs. It is called for every message, while that still has its marks. */
+    /**
+     * Makes any other change that a retry needs. It is called for every message, before the failure headers are
+     * removed.
+     */
     default MessageProperties forRetry(MessageProperties properties) {
         return properties;
     }

@@ -3,7 +3,6 @@ package mqsh.cli.framework;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.management.ManagementApi;
@@ -16,13 +15,11 @@ import mqsh.model.Message;
 import mqsh.routing.Router;
 import org.jspecify.annotations.Nullable;
 
-/** What the broker tells of its queues, for one command. Each question is asked once. */
+/** What the broker says of its queues and bindings, remembered for one command. */
 public final class KnownQueues {
     private final Broker broker;
     private final Inspector inspector = new Inspector(this::api, () -> api().identity());
-    private final Map<String, Optional<Failure>> absences = new HashMap<>();
-    private @Nullable Router router;
-    private @Nullable String obstacle;
+    private final Map<String, Boolean> missing = new HashMap<>();
 
     public KnownQueues(Broker broker) {
         this.broker = broker;
@@ -30,7 +27,7 @@ public final class KnownQueues {
 
     /** False also where the broker does not tell. */
     public boolean isMissing(String queue) {
-        return absence(queue).isPresent();
+        return missing.computeIfAbsent(queue, this::brokerSaysMissing);
     }
 
     /** False also where the broker does not tell. */
@@ -38,26 +35,26 @@ public final class KnownQueues {
         return inspector.queue(queue).filter(Inspector.QueueFacts::isStream).isPresent();
     }
 
-    private Optional<Failure> absence(String queue) {
-        return absences.computeIfAbsent(queue, name -> {
-            try {
-                broker.capability(QueueAdmin.class).ifPresent(admin -> admin.depth(name));
-                return Optional.empty();
-            } catch (Failure failure) {
-                return failure instanceof NotFoundException ? Optional.of(failure) : Optional.empty();
-            }
-        });
+    private boolean brokerSaysMissing(String queue) {
+        try {
+            broker.capability(QueueAdmin.class).ifPresent(admin -> admin.depth(queue));
+            return false;
+        } catch (NotFoundException notFound) {
+            return true;
+        } catch (Failure cannotTell) {
+            return false;
+        }
     }
 
-    /** Where a message that was published so goes now, apart from the queue that it lies in. */
+    /** The queues that the message's original exchange and key lead to now, apart from the error queue. */
     FailureOrigin routeOf(Message published, @Nullable String errorQueue) {
         if (published.exchange().isEmpty()) {
             return FailureOrigin.of(published.routingKey());
         }
         String from = "from exchange '" + published.exchange() + "'";
-        Router known = router();
+        Router known = inspector.router().orElse(null);
         if (known == null) {
-            return FailureOrigin.unknown(from + ", whose bindings mqsh cannot see (" + obstacle + ")");
+            return FailureOrigin.unknown(from + ", whose bindings mqsh cannot see (" + inspector.obstacle() + ")");
         }
         if (known.exchange(published.exchange()) == null) {
             return FailureOrigin.unknown(from + ", which no longer exists");
@@ -72,14 +69,6 @@ public final class KnownQueues {
         return reached.isEmpty()
                 ? FailureOrigin.unknown(from + ", which now routes them to no queue")
                 : FailureOrigin.oneOf(reached);
-    }
-
-    private @Nullable Router router() {
-        if (obstacle == null) {
-            router = inspector.router().orElse(null);
-            obstacle = inspector.obstacle();
-        }
-        return router;
     }
 
     private ManagementApi api() {

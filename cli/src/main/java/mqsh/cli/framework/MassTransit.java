@@ -10,7 +10,10 @@ import java.util.stream.Stream;
 import mqsh.cli.driver.Delivery;
 import org.jspecify.annotations.Nullable;
 
-/** {@code QUEUE_error} holds what a consumer threw on, and {@code QUEUE_skipped} what had no consumer. */
+/**
+ * MassTransit moves a message to {@code QUEUE_error} if its consumer threw, and to {@code QUEUE_skipped} if it had no
+ * consumer.
+ */
 final class MassTransit implements Framework {
     private static final String REASON = "MT-Reason";
     private static final String ADDRESS = "MT-Fault-InputAddress";
@@ -25,7 +28,7 @@ final class MassTransit implements Framework {
         if (reason == null && address == null) {
             return null;
         }
-        // A skipped message gets no address, and any fault on it is an earlier one.
+        // MassTransit records no address for a skipped message, so any fault headers on it are from an earlier failure.
         boolean skipped = "dead-letter".equals(reason);
         String queue = skipped || address == null ? besideErrorQueue(delivery) : null;
         FailureOrigin origin = FailureOrigin.of(queue == null && address != null ? queueAt(address) : queue);
@@ -40,7 +43,10 @@ final class MassTransit implements Framework {
                 headers.time("MT-Fault-Timestamp"));
     }
 
-    /** It is published to an exchange of the error queue's name, which still shows after a binding to a shared queue. */
+    /**
+     * The queue that the error queue is named after. The message's exchange has that name too, even if a binding led it
+     * to a shared queue.
+     */
     private static @Nullable String besideErrorQueue(Delivery delivery) {
         return Stream.of(delivery.message().exchange(), requireNonNullElse(delivery.queue(), ""))
                 .map(ERROR_QUEUE::matcher)
@@ -50,7 +56,7 @@ final class MassTransit implements Framework {
                 .orElse(null);
     }
 
-    /** Of {@code rabbitmq://HOST/VHOST/NAME?OPTIONS}, only the name counts. */
+    /** The queue's name in an address such as {@code rabbitmq://HOST/VHOST/NAME?OPTIONS}. */
     private static @Nullable String queueAt(String address) {
         Matcher parameter = QUEUE_PARAMETER.matcher(address);
         Matcher endpoint = ENDPOINT.matcher(address);

@@ -9,13 +9,13 @@ import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
-/** All endpoints share one error queue. */
+/** NServiceBus, whose endpoints all share one error queue. */
 final class NServiceBus implements Framework {
     private static final String FAILED_IN = "NServiceBus.FailedQ";
     private static final String TIME = "NServiceBus.TimeOfFailure";
     private static final String EXCEPTION = "NServiceBus.ExceptionInfo.";
 
-    /** A bridge to the endpoint's own transport. */
+    /** Names the queue of a bridge that forwards retries to the endpoint's own transport. */
     private static final String BRIDGE = "ServiceControl.RetryTo";
 
     private static final Pattern WIRE_TIME = Pattern.compile("(\\S+) (\\d+:\\d+:\\d+):(\\d+) Z");

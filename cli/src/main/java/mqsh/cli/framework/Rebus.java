@@ -6,7 +6,7 @@ import java.util.List;
 import mqsh.cli.driver.Delivery;
 import org.jspecify.annotations.Nullable;
 
-/** All endpoints share one error queue. It records when a message was sent, and not when it failed. */
+/** Rebus, whose endpoints all share one error queue. It records when a message was sent, but not when it failed. */
 final class Rebus implements Framework {
     private static final String SOURCE = "rbs2-source-queue";
     private static final String DETAILS = "rbs2-error-details";
@@ -23,7 +23,7 @@ final class Rebus implements Framework {
                 headers.time("rbs2-senttime"));
     }
 
-    /** With its old count, Rebus would give the message up at once. */
+    /** The delivery count is removed too. Otherwise Rebus would give up on the message at once. */
     @Override
     public boolean recordsFailureIn(String header) {
         return List.of(SOURCE, DETAILS, "rbs2-delivery-count").contains(header);

@@ -9,9 +9,12 @@ import mqsh.model.FieldValue;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
-/** Its RepublishMessageRecoverer records how a message was published, and not which queue it was read from. */
+/**
+ * Spring AMQP's RepublishMessageRecoverer records a message's exchange and key, but not the queue that it was read
+ * from.
+ */
 final class SpringAmqp implements Framework {
-    /** mqsh writes a header of this name too, so it is no mark of Spring's. */
+    /** mqsh writes a header of this name too, so it does not show that Spring handled the message. */
     static final String EXCHANGE = "x-original-exchange";
 
     static final String KEY = "x-original-routingKey";
@@ -41,7 +44,7 @@ final class SpringAmqp implements Framework {
         return List.of(KEY, MESSAGE, TRACE).contains(header);
     }
 
-    /** The first key is kept where a retry of the broker's own dead letters keeps it. */
+    /** Keeps the original routing key in the same header as a retry of RabbitMQ's own dead letters does. */
     @Override
     public MessageProperties forRetry(MessageProperties properties) {
         FieldValue key = properties.header(KEY);

@@ -9,8 +9,9 @@ import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
- * It writes Spring AMQP's headers. Each group reads {@code DESTINATION.GROUP}, or {@code DESTINATION.GROUP-N} for a partition,
- * and republishes to the exchange {@code DLX} with that name as the key. All partitions share {@code DESTINATION.GROUP.dlq}.
+ * Spring Cloud Stream, which writes Spring AMQP's headers. Each group reads {@code DESTINATION.GROUP}, or
+ * {@code DESTINATION.GROUP-N} for a partition, and republishes failures to the exchange {@code DLX} with that name as
+ * the key. All partitions share {@code DESTINATION.GROUP.dlq}.
  */
 final class SpringCloudStream implements Framework {
     private static final String SUFFIX = ".dlq";

@@ -8,10 +8,10 @@ import java.io.OutputStream;
 import mqsh.cli.error.UsageException;
 
 /**
- * The three streams of a command, and which of them a person is at.
+ * The three standard streams of a command, and which of them are terminals.
  *
- * @param inputIsData false in a shell or in a script that is itself read from standard input, where a command must not
- *     read a body from there
+ * @param inputIsData false if standard input carries the commands of a shell or script, so that no command may read a
+ *     body from it
  */
 public record Console(
         InputStream in,
@@ -35,7 +35,7 @@ public record Console(
                 terminals);
     }
 
-    /** With the launcher's list of the descriptors that are terminals, such as {@code 02}. */
+    /** Takes the launcher's list of the descriptors that are terminals, such as {@code 02}. */
     public static Console of(InputStream in, OutputStream out, OutputStream err, String terminals) {
         return new Console(
                 in, out, err, terminals.contains("0"), terminals.contains("1"), terminals.contains("2"), true);
@@ -49,7 +49,10 @@ public record Console(
         return new Console(in, other, err, inIsTerminal, false, errIsTerminal, inputIsData);
     }
 
-    /** Standard input as the data of a command; {@code otherwise} says what to do where there is none. */
+    /**
+     * Standard input, for a command that reads data from it. If it carries commands, this fails with the advice
+     * {@code otherwise}.
+     */
     public InputStream data(String otherwise) {
         if (!inputIsData) {
             throw new UsageException("standard input carries the commands here. " + otherwise);

@@ -15,16 +15,16 @@ import mqsh.cli.support.Environment;
 import mqsh.cli.support.PrivateFiles;
 import org.jspecify.annotations.Nullable;
 
-/** A file that a dump is written to; packed if its name ends in {@code .gz}. */
+/** A file that a dump is written to. It is compressed if its name ends in {@code .gz}. */
 public final class DumpFile implements AutoCloseable {
-    private static final int PACKING_BYTES = 64 * 1024;
+    private static final int GZIP_BUFFER_BYTES = 64 * 1024;
 
     private final Path path;
     private final boolean created;
     private final FileOutputStream file;
     private @Nullable OutputStream stream;
 
-    /** Shows that the file can be written, and leaves what it holds until {@link #begin}. */
+    /** Checks that the file can be written. Its old content stays until {@link #begin}. */
     public DumpFile(Path path) {
         this.path = path;
         this.created = Files.notExists(path, LinkOption.NOFOLLOW_LINKS);
@@ -39,7 +39,7 @@ public final class DumpFile implements AutoCloseable {
         return Files.isRegularFile(path) && path.toFile().length() > 0;
     }
 
-    /** Such as a terminal. */
+    /** Whether the path is neither a file, a folder nor a pipe, as a terminal or {@code /dev/null} is. */
     public static boolean isDevice(Path path) {
         return Files.exists(path) && !Files.isDirectory(path) && OutputTarget.kindOf(path) == OutputTarget.Kind.OTHER;
     }
@@ -66,7 +66,7 @@ public final class DumpFile implements AutoCloseable {
                 PrivateFiles.syncFolderOf(path);
             }
             boolean packed = path.toString().toLowerCase(Locale.ROOT).endsWith(".gz");
-            stream = packed ? new GZIPOutputStream(file, PACKING_BYTES, true) : file;
+            stream = packed ? new GZIPOutputStream(file, GZIP_BUFFER_BYTES, true) : file;
             boolean countable = !packed || Files.isRegularFile(path);
             return new Output(
                     new OutputTarget(stream, countable ? file.getFD() : null, path.toString()),

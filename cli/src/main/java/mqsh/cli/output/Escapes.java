@@ -2,7 +2,7 @@ package mqsh.cli.output;
 
 import java.util.HexFormat;
 
-/** Keeps text from a broker from acting on a terminal: controls and direction overrides are shown as escapes. */
+/** Makes text from a broker harmless on a terminal, by escaping control characters and direction overrides. */
 public final class Escapes {
     private Escapes() {}
 
@@ -21,7 +21,7 @@ public final class Escapes {
         StringBuilder safe = new StringBuilder(text.length());
         for (int i = 0; i < text.length(); i++) {
             char c = text.charAt(i);
-            if (!acts(c) || (keepLayout && (c == '\n' || c == '\t'))) {
+            if (!needsEscape(c) || (keepLayout && (c == '\n' || c == '\t'))) {
                 safe.append(c);
             } else {
                 safe.append(
@@ -36,7 +36,7 @@ public final class Escapes {
         return safe.toString();
     }
 
-    private static boolean acts(char c) {
+    private static boolean needsEscape(char c) {
         return Character.isISOControl(c) || (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
     }
 }

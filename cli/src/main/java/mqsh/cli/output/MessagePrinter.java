@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 public interface MessagePrinter {
     void print(Delivery delivery);
 
-    /** Learns whether the messages are removed once they are printed. */
+    /** Called before the first message, to say whether messages are removed once they are printed. */
     default void begin(boolean takes) {}
 
     /**

@@ -13,7 +13,9 @@ import mqsh.cli.error.UnreadableFileException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Words;
 
-/** Standard error, for one command: notes, errors, questions, and a status line that the others push aside. */
+/**
+ * Standard error, for one command: notes, errors, questions, and a status line that is erased before any other line.
+ */
 public final class Notices {
     private static final String ERASE_LINE = "\r\033[K";
 
@@ -33,7 +35,7 @@ public final class Notices {
         }
     }
 
-    /** What a command is about to act on; {@code --quiet} hides it, unless a question follows. */
+    /** Lists what a command is about to act on. {@code --quiet} hides the list, unless a question follows. */
     public void table(List<? extends JsonNode> rows, List<Column> columns, boolean beforeQuestion) {
         if (!quiet || beforeQuestion) {
             line(String.join("\n", Table.lines(rows, columns)));
@@ -45,7 +47,7 @@ public final class Notices {
         line("mqsh: " + Escapes.line(Words.withoutPasswords(sentence)));
     }
 
-    /** The caller has escaped what came from outside. */
+    /** Prints the text as it is. The caller must escape whatever came from a broker or a file. */
     public synchronized void line(String text) {
         clearStatus();
         write(text + "\n");
@@ -68,7 +70,7 @@ public final class Notices {
     }
 
     /**
-     * Guards what cannot be undone: asks at a terminal, and elsewhere refuses with exit 6.
+     * Asks at a terminal before something that cannot be undone. Without a terminal it refuses.
      *
      * @param risk such as {@code queue 'orders' holds 3 messages}
      * @param verb such as {@code Delete}
@@ -89,7 +91,9 @@ public final class Notices {
         }
     }
 
-    /** Reads no further than the line's end, and never blocks, since what follows belongs to the shell. */
+    /**
+     * Reads one line. It never reads ahead or blocks in a read, because the input that follows belongs to the shell.
+     */
     public String ask(String prompt, Cancellation cancellation) {
         write(Escapes.line(prompt));
         ByteArrayOutputStream answer = new ByteArrayOutputStream();

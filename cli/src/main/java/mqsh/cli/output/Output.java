@@ -23,7 +23,7 @@ public final class Output {
 
     private static final byte[] LINE_FEED = {'\n'};
 
-    private final OutputTarget outlet;
+    private final OutputTarget target;
     private final OutputStream out;
     private final boolean terminal;
     private final boolean coloured;
@@ -35,9 +35,9 @@ public final class Output {
         this(OutputTarget.ofConsole(console.out()), console.outIsTerminal(), environment, format, notices);
     }
 
-    Output(OutputTarget outlet, boolean terminal, Environment environment, OutputFormat format, Notices notices) {
-        this.outlet = outlet;
-        this.out = new BufferedOutputStream(outlet, BUFFER_BYTES);
+    Output(OutputTarget target, boolean terminal, Environment environment, OutputFormat format, Notices notices) {
+        this.target = target;
+        this.out = new BufferedOutputStream(target, BUFFER_BYTES);
         this.terminal = terminal;
         this.coloured = terminal
                 && environment.variables().getOrDefault("NO_COLOR", "").isEmpty()
@@ -50,8 +50,8 @@ public final class Output {
         return format;
     }
 
-    public OutputTarget outlet() {
-        return outlet;
+    public OutputTarget target() {
+        return target;
     }
 
     /** How many bytes have been printed, flushed or not. */
@@ -89,7 +89,7 @@ public final class Output {
         }
     }
 
-    /** One thing: the whole object as JSON, or else those of {@code fields} that have a value, a line each. */
+    /** Prints one object: whole as JSON, or else one line for each of {@code fields} that has a value. */
     public void details(JsonNode object, String... fields) {
         if (isJson()) {
             json(object);
@@ -104,12 +104,12 @@ public final class Output {
         }
     }
 
-    /** The same with all its fields. */
+    /** As {@link #details}, with all the object's fields. */
     public void allDetails(JsonNode object) {
         details(object, object.propertyStream().map(Map.Entry::getKey).toArray(String[]::new));
     }
 
-    /** Says what was done: as JSON here, or else in words on standard error. */
+    /** Says what was done: as JSON on standard output, or else in words on standard error. */
     public void result(Result result) {
         if (isJson()) {
             json(result.fields());
@@ -127,12 +127,12 @@ public final class Output {
         }
     }
 
-    /** The caller has escaped what came from outside. */
+    /** Prints the text as it is. The caller must escape whatever came from a broker or a file. */
     public void line(String text) {
         write((text + "\n").getBytes(UTF_8));
     }
 
-    /** Text from outside: exact in a pipe, escaped on a terminal. */
+    /** Prints text from a broker or a file: unchanged in a pipe, and escaped on a terminal. */
     public void text(String text) {
         line(terminal ? Escapes.block(text) : text);
     }
@@ -159,9 +159,12 @@ public final class Output {
         }
     }
 
-    /** For a command that has nothing to write for now: ends it if its reader, such as {@code head}, has left. */
+    /**
+     * Ends the command if the reader of its output, such as {@code head}, has exited. A command calls this while it has
+     * nothing to write.
+     */
     public void requireReader() {
-        if (outlet.readerLeft()) {
+        if (target.readerLeft()) {
             throw new OutputClosedException();
         }
     }

@@ -16,7 +16,7 @@ public enum OutputFormat {
     /** Prometheus's text format. */
     PROMETHEUS;
 
-    /** Whether only {@code check} has it. */
+    /** Whether only the {@code check} command supports this format. */
     public boolean isForMonitoring() {
         return this == NAGIOS || this == PROMETHEUS;
     }

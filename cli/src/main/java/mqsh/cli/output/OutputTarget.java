@@ -15,8 +15,8 @@ import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where output goes, and what that means for a message: in a file it is safe once synced, in a pipe once it has been
- * read, and anywhere else once it has been written.
+ * The file, pipe or other stream that output goes to. Its kind decides when a message is safe: in a file once it is
+ * synced, in a pipe once it has been read, and anywhere else once it has been written.
  */
 public final class OutputTarget extends OutputStream {
     public enum Kind {
@@ -25,20 +25,23 @@ public final class OutputTarget extends OutputStream {
         OTHER
     }
 
-    /** Passes all on at once to another stream, which decides when a message is safe. */
+    /** A stream that writes through to another without buffering. The other stream decides when a message is safe. */
     public interface Tee {
         OutputStream original();
     }
 
-    /** Standard output of another process, for which this one runs a command. */
+    /** The standard output of another process, for which the resident process runs a command. */
     public interface Borrowed {
         Kind kind();
 
-        /** Open on the same pipe or file. */
+        /** A descriptor of the same pipe or file. */
         @Nullable
         FileDescriptor descriptor();
 
-        /** Waits while that process is suspended, as a command of its own would, and returns whether it has ended. */
+        /**
+         * Returns whether that process has ended. It blocks while the process is suspended, so that Ctrl-Z pauses the
+         * command.
+         */
         boolean ownerLeft();
     }
 
@@ -46,10 +49,10 @@ public final class OutputTarget extends OutputStream {
     private static final int FIFO = 0x1000;
     private static final int REGULAR = 0x8000;
 
-    /** A pipe holds 64 KiB. A piece that is written while no more than half a piece waits there cannot block. */
+    /** A pipe holds 64 KiB, so writing this many bytes cannot block while at most half as many are unread. */
     private static final int PIECE_BYTES = 32 * 1024;
 
-    /** How soon it is noticed that the reader of a pipe has left. */
+    /** How often to check whether the reader of a pipe has closed it. */
     public static final Duration READER_CHECK = Duration.ofMillis(10);
 
     private static final long SPIN_NANOS = 200_000;
@@ -63,7 +66,7 @@ public final class OutputTarget extends OutputStream {
     private boolean abandoned;
     private long written;
 
-    /** @param stream leads to {@code descriptor}, which is open on {@code path} */
+    /** The {@code stream} writes to {@code descriptor}, which is open on {@code path}. */
     OutputTarget(OutputStream stream, @Nullable FileDescriptor descriptor, String path) {
         this.stream = stream;
         this.descriptor = descriptor;
@@ -73,14 +76,14 @@ public final class OutputTarget extends OutputStream {
     static OutputTarget ofConsole(OutputStream out) {
         if (out instanceof Tee tee) {
             OutputTarget original = ofConsole(tee.original());
-            OutputTarget outlet = new OutputTarget(out, original.descriptor, original.path);
-            outlet.kind = original.kind;
-            return outlet;
+            OutputTarget target = new OutputTarget(out, original.descriptor, original.path);
+            target.kind = original.kind;
+            return target;
         }
         if (out instanceof Borrowed borrowed) {
-            OutputTarget outlet = new OutputTarget(out, borrowed.descriptor(), "");
-            outlet.kind = borrowed.kind();
-            return outlet;
+            OutputTarget target = new OutputTarget(out, borrowed.descriptor(), "");
+            target.kind = borrowed.kind();
+            return target;
         }
         try {
             boolean standard =
@@ -107,12 +110,18 @@ public final class OutputTarget extends OutputStream {
         }
     }
 
-    /** From now on a write to a full pipe does not block, but runs this now and then. If it throws, no more is written. */
+    /**
+     * Makes a write to a full pipe run this action repeatedly instead of blocking. If the action throws, no more is
+     * written.
+     */
     public void whileFull(Runnable action) {
         whileFull = action;
     }
 
-    /** How many of the bytes written to a pipe have left it. Other writers' bytes make it too low, never too high. */
+    /**
+     * How many of the written bytes the pipe's reader has read. If others write to the same pipe, the result is too
+     * low, never too high.
+     */
     public long consumed() {
         return written - unread();
     }
@@ -143,13 +152,19 @@ public final class OutputTarget extends OutputStream {
         return true;
     }
 
-    /** A reader that keeps up answers within microseconds, which is less than the shortest sleep. */
+    /**
+     * Yields instead of sleeping, because a quick reader needs only microseconds, which is less than the shortest
+     * sleep.
+     */
     @SuppressWarnings("ThreadPriorityCheck")
     private static void handOverCore() {
         Thread.yield();
     }
 
-    /** Whether the process whose output this is has ended. Had it written by itself, it would acknowledge no more. */
+    /**
+     * Whether the process that this output was borrowed from has ended. No more messages may be acknowledged for it
+     * then.
+     */
     public boolean ownerLeft() {
         return stream instanceof Borrowed borrowed && borrowed.ownerLeft();
     }

@@ -10,7 +10,7 @@ final class ReadableFields {
 
     private ReadableFields() {}
 
-    /** The lines of a value are indented, so that none can pass for a field or a message. */
+    /** Indents the lines of a value, so that none can be mistaken for a field or another message. */
     static void print(Output out, Style style, String name, FieldValue value) {
         List<String> lines = FieldText.lines(value);
         String label = INDENT + out.styled(style, name + ":");

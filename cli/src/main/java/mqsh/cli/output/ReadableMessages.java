@@ -49,7 +49,10 @@ final class ReadableMessages implements MessagePrinter {
         body.print(out);
     }
 
-    /** One that does not decode is shown as it is, unless that would take it from its queue. */
+    /**
+     * A body that does not decode is shown undecoded. If that would take the message from its queue, this fails
+     * instead.
+     */
     private ReadableBody body(Delivery delivery) {
         byte[] bytes = delivery.message().body();
         try {

@@ -17,17 +17,16 @@ import mqsh.cli.error.UnreachableException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spends as few of a queue's delivery attempts as it can, on any broker. It fetches ahead only as far as
- * {@link SlowStart} allows, refuses to hold a message that is near its limit, and has one that would not survive being
- * put back published anew. See {@link Risk} for the thresholds.
+ * Uses up as few of a queue's delivery attempts as it can, on any broker. It prefetches only as many messages as
+ * {@link SlowStart} allows, and refuses to hold a message that is near its delivery limit. A message that a requeue
+ * would push past that limit is published again instead. {@link Risk} has the thresholds.
  */
 public final class AttemptBudget extends ForwardingSource {
 
-    /** Where no attempts are counted, a look need not begin with one message. */
-    private static final int FIRST_OF_A_FREE_LOOK = 16;
-
-    /** A look may fetch this fraction of what it holds anyway, which adds little to what a kill would cost. */
-    private static final int LOOK_DIVISOR = 8;
+    /**
+     * On a queue without a delivery limit a requeue is harmless, so a browse or a filter starts with a larger prefetch.
+     */
+    private static final int FIRST_PREFETCH_WITHOUT_LIMIT = 16;
 
     private record Held(Delivery delivery, UsedAttempts wear) {}
 
@@ -36,15 +35,15 @@ public final class AttemptBudget extends ForwardingSource {
     private final SlowStart slowStart;
     private final Map<Long, Held> unsettled = new LinkedHashMap<>();
     private final List<Delivery> toRenew = new ArrayList<>();
-    private int fetchingAhead = 1;
+    private int prefetch = 1;
 
-    /** Those that the sink had not made safe when it was flushed: they wait in a pipe, whose reader may want more. */
-    private int parked;
+    /**
+     * How many messages were still in the output pipe at the last flush. They are added to the prefetch, because the
+     * pipe's reader may wait for more.
+     */
+    private int inPipe;
 
-    /** Those that were skipped since the last worn one, under a limit too low for {@link SlowStart} to grow. */
-    private int lookedPast;
-
-    private boolean mayHoldUnseen;
+    private boolean mayHavePrefetched;
     private boolean lastAllowsBatches = true;
     private long handedOutNanos;
 
@@ -52,16 +51,18 @@ public final class AttemptBudget extends ForwardingSource {
         super(source);
         this.request = request;
         this.renewal = new Renewal(broker, request);
-        boolean freeLook = request.mode().looks() && !source.attempts().isLimited();
-        this.slowStart = new SlowStart(freeLook ? FIRST_OF_A_FREE_LOOK : 1, request.span() == ReadRequest.Span.LISTEN);
-        this.mayHoldUnseen = request.mode() != ReadRequest.Mode.TAKE;
-        tellSource();
+        boolean requeuesWithoutLimit =
+                request.mode().looks() && !source.attempts().isLimited();
+        this.slowStart = new SlowStart(
+                requeuesWithoutLimit ? FIRST_PREFETCH_WITHOUT_LIMIT : 1, request.span() == ReadRequest.Span.LISTEN);
+        this.mayHavePrefetched = request.mode() != ReadRequest.Mode.TAKE;
+        updatePrefetch();
     }
 
     @Override
     public @Nullable Delivery next(Duration wait) {
         countWork();
-        boolean full = unsettled.size() >= fetchingAhead;
+        boolean full = unsettled.size() >= prefetch;
         Delivery delivery = source.next(full ? Duration.ZERO : wait);
         if (delivery != null) {
             admit(delivery);
@@ -77,11 +78,13 @@ public final class AttemptBudget extends ForwardingSource {
         if (lastAllowsBatches) {
             return;
         }
-        mayHoldUnseen = true;
+        mayHavePrefetched = true;
         Risk risk = Risk.of(wear, source.attempts());
-        lookedPast = risk == Risk.LOW ? lookedPast : 0;
+        if (risk != Risk.LOW) {
+            slowStart.forgetSkipped();
+        }
         slowStart.restartAt(1);
-        tellSource();
+        updatePrefetch();
         if (risk == Risk.PAST_LIMIT && !request.mode().takes()) {
             unsettled.remove(delivery.tag());
             renewal.renew(List.of(delivery), source);
@@ -108,22 +111,22 @@ public final class AttemptBudget extends ForwardingSource {
             keepIfWorn(held);
             source.skip(delivery);
             if (source.attempts().putBackIsFree() && !Risk.allowsBatches(UsedAttempts.NONE, source.attempts())) {
-                lookedPast++;
-                tellSource();
+                slowStart.countSkipped();
+                updatePrefetch();
             }
         }
     }
 
     private @Nullable Held settle(Delivery delivery) {
         Held held = unsettled.remove(delivery.tag());
-        if (parked > unsettled.size()) {
-            parked = unsettled.size();
-            tellSource();
+        if (inPipe > unsettled.size()) {
+            inPipe = unsettled.size();
+            updatePrefetch();
         }
         if (held != null && slowStart.settle(delivery.message().body().length) && mayBatch()) {
             countWork();
             slowStart.resize();
-            tellSource();
+            updatePrefetch();
         }
         return held;
     }
@@ -144,17 +147,17 @@ public final class AttemptBudget extends ForwardingSource {
 
     @Override
     public void flush() {
-        parked = unsettled.size();
-        tellSource();
+        inPipe = unsettled.size();
+        updatePrefetch();
         source.flush();
     }
 
-    private void tellSource() {
-        int window = Math.max(slowStart.window(), Integer.highestOneBit(lookedPast / LOOK_DIVISOR));
-        int ahead = Math.min(ReadRequest.MAX_HELD, parked + Math.max(window, lastAllowsBatches ? parked : 0));
-        if (ahead != fetchingAhead) {
-            fetchingAhead = ahead;
-            mayHoldUnseen = true;
+    private void updatePrefetch() {
+        int window = slowStart.window();
+        int ahead = Math.min(ReadRequest.MAX_HELD, inPipe + Math.max(window, lastAllowsBatches ? inPipe : 0));
+        if (ahead != prefetch) {
+            prefetch = ahead;
+            mayHavePrefetched = true;
             source.fetchAhead(ahead);
         }
     }
@@ -168,17 +171,15 @@ public final class AttemptBudget extends ForwardingSource {
     @Override
     public void close() {
         try (renewal) {
-            if ((mayHoldUnseen || !unsettled.isEmpty()) && source.attempts().isLimited()) {
+            if ((mayHavePrefetched || !unsettled.isEmpty()) && source.attempts().isLimited()) {
                 unsettled.values().forEach(this::keepIfWorn);
                 source.recall(delivery -> keepIfWorn(new Held(delivery, source.wear(delivery))));
                 renewal.renew(toRenew, source);
             }
+        } catch (UnreachableException lost) {
+            // The broker has requeued everything already, and closing the source reports what that leaves in doubt.
         } catch (Failure failure) {
-            // A lost connection has put everything back already, and closing the source reports what that leaves in
-            // doubt.
-            if (!(failure instanceof UnreachableException)) {
-                request.notices().accept(failure.getMessage());
-            }
+            request.notices().accept(failure.getMessage());
         } finally {
             source.close();
         }

@@ -5,12 +5,12 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.support.Durations;
 
 /**
- * When a {@link Pump} stops by itself.
+ * The conditions on which a {@link Pump} stops by itself.
  *
- * @param count after so many messages have passed the filter
- * @param timeout so long after the start
- * @param idle after so long without a message that passes
- * @param finishesBacklog the time-out is for waiting, and does not cut off messages that are still flowing
+ * @param count the number of messages that may pass the filter
+ * @param timeout the time from the start
+ * @param idle the time since the last message that passed the filter
+ * @param finishesBacklog whether the time-out is ignored while messages keep arriving without a pause
  */
 public record Limits(long count, Duration timeout, Duration idle, boolean finishesBacklog) {
     public static final Limits NONE = count(ReadRequest.UNLIMITED);

@@ -16,9 +16,9 @@ import mqsh.cli.error.Failure;
 import mqsh.cli.support.Deadline;
 import org.jspecify.annotations.Nullable;
 
-/** Several live sources as one. Each keeps its own order, and its own rules of what it holds. */
+/** Reads several sources as one. Each keeps its own order and its own prefetch. */
 public final class MergedSource implements Source {
-    /** A busy source has so many messages in a row before the others are asked. */
+    /** How many messages in a row a busy source may give before the others are asked. */
     private static final int TURN = 64;
 
     private static final Duration GLANCE = Duration.ofMillis(1);
@@ -34,7 +34,7 @@ public final class MergedSource implements Source {
 
     private MergedSource() {}
 
-    /** If one cannot be opened, those before it are closed. */
+    /** Opens all the sources. If one cannot be opened, those before it are closed. */
     public static Source of(List<Supplier<Source>> openers) {
         if (openers.size() == 1) {
             return openers.get(0).get();
@@ -98,7 +98,9 @@ public final class MergedSource implements Source {
         sources.forEach(Source::flush);
     }
 
-    /** One that cannot be drained is closed later with the rest, and gives nothing more meanwhile. */
+    /**
+     * A source that cannot hand over its prefetched messages is no longer read, and is closed later with the others.
+     */
     @Override
     public boolean stop() {
         sources.forEach(source -> {

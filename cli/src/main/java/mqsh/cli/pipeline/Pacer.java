@@ -11,7 +11,7 @@ import mqsh.model.Property;
 
 /** Spaces messages out in time. The schedule is absolute, so a late message does not delay the rest. */
 public interface Pacer {
-    /** How long after the first message this one is due. Called once for each, in order. */
+    /** How long after the start this message is due. Called once for each message, in order. */
     Duration due(Delivery delivery);
 
     static Pacer rate(double perSecond) {
@@ -22,7 +22,10 @@ public interface Pacer {
         return delivery -> Duration.ofNanos((long) (count.getAndIncrement() * 1e9 / perSecond));
     }
 
-    /** By when each was heard, or else by the time that its sender or RabbitMQ's timestamp plugin gave it. */
+    /**
+     * Keeps the original gaps, by the time of recording, or else by the time that the sender or RabbitMQ's timestamp
+     * plugin set.
+     */
     static Pacer originalTiming() {
         AtomicLong first = new AtomicLong();
         return delivery -> {

@@ -10,16 +10,25 @@ import mqsh.cli.output.Output;
 import mqsh.cli.output.OutputTarget;
 import mqsh.cli.support.Cancellation;
 
-/** Standard output or a file. A message that is being taken is safe once it is synced, or has left the pipe. */
+/**
+ * Prints messages to standard output or a file. A message that is being taken is safe once the file is synced, or the
+ * pipe's reader has read it.
+ */
 public final class PrintSink extends Sink {
     private static final int BATCH_MESSAGES = 256;
     private static final int BATCH_BYTES = 64 * 1024;
     private static final int SYNC_MESSAGES = 4_096;
 
-    /** A reader such as {@code head} swallows all that is in the pipe, so at first only one message is. */
+    /**
+     * A reader such as {@code head} reads all that is in the pipe and discards the surplus, so the first messages are
+     * written singly.
+     */
     private static final int ONE_AT_A_TIME = 1_000;
 
-    /** A reader that neither reads nor leaves for so long is a parent that waits for the exit. */
+    /**
+     * A reader that neither reads nor closes the pipe for this long is assumed to be a parent process that reads after
+     * mqsh exits.
+     */
     private static final Duration IDLE_READER = Duration.ofSeconds(5);
 
     private static final Duration AFTER_CANCEL = Duration.ofSeconds(1);
@@ -46,14 +55,15 @@ public final class PrintSink extends Sink {
     }
 
     @Override
-    protected void begin(boolean takes, Runnable keepUp) {
-        kind = takes ? out.outlet().kind() : OutputTarget.Kind.OTHER;
+    protected void begin(boolean takes, Runnable onWait) {
+        kind = takes ? out.target().kind() : OutputTarget.Kind.OTHER;
         printer.begin(takes);
-        whileWaiting = keepUp;
-        // These are an earlier source's, whose tags would mean other messages to this one.
+        whileWaiting = onWait;
+        // Pending messages belong to the previous source. Their tags would acknowledge the wrong messages in the new
+        // one.
         pending.clear();
         if (kind == OutputTarget.Kind.PIPE) {
-            out.outlet().whileFull(this::waitOn);
+            out.target().whileFull(this::waitOn);
         }
     }
 
@@ -63,7 +73,7 @@ public final class PrintSink extends Sink {
         try {
             printer.print(delivery);
         } catch (Failure failure) {
-            // What was printed before is out, and would otherwise be delivered twice.
+            // The earlier messages are printed already. Unless they are acknowledged, they will be delivered twice.
             try {
                 finish();
             } catch (Failure second) {
@@ -99,7 +109,7 @@ public final class PrintSink extends Sink {
     protected void flush() {
         write();
         if (kind == OutputTarget.Kind.FILE && !pending.isEmpty()) {
-            out.outlet().sync();
+            out.target().sync();
             safeUpTo(writtenUpTo);
         } else if (!readerIsIdle) {
             awaitReader();
@@ -116,12 +126,12 @@ public final class PrintSink extends Sink {
         }
     }
 
-    /** Until all has been read, or the reader is idle. */
+    /** Waits until the reader has read everything, or is idle. */
     private void awaitReader() {
         while (!pending.isEmpty()) {
-            boolean left = !out.outlet().awaitConsumed(writtenUpTo, OutputTarget.READER_CHECK)
-                    && out.outlet().readerLeft();
-            if (out.outlet().ownerLeft()) {
+            boolean left = !out.target().awaitConsumed(writtenUpTo, OutputTarget.READER_CHECK)
+                    && out.target().readerLeft();
+            if (out.target().ownerLeft()) {
                 out.requireReader();
             }
             collect();
@@ -148,7 +158,7 @@ public final class PrintSink extends Sink {
     }
 
     private void collect() {
-        long now = out.outlet().consumed();
+        long now = out.target().consumed();
         if (now > consumed) {
             consumed = now;
             activeNanos = System.nanoTime();

@@ -14,7 +14,10 @@ import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
-/** A broker. A message is safe once it is confirmed, and the first refusal ends the work. */
+/**
+ * Publishes messages to a broker. A message is safe once it is confirmed, and the first refusal ends the work. In a dry
+ * run each message is only checked.
+ */
 public final class PublishSink extends Sink implements Publisher.Listener, AutoCloseable {
     /** Says where each message goes, and in what form. */
     public interface Addressing {
@@ -122,7 +125,7 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
         return publisher.confirmed();
     }
 
-    /** The tag of the last message before which all were sent; 0 if there is none. */
+    /** The tag of the last message that was confirmed before the first refusal; 0 if there is none. */
     public long tagSentInOrder() {
         return tagSentInOrder;
     }
@@ -132,7 +135,10 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
         return refusedTag;
     }
 
-    /** What had been done when the work stopped. {@code verb} is such as {@code Sent}. */
+    /**
+     * A sentence that counts the confirmed and the doubtful messages. It starts with {@code verb}, such as
+     * {@code Sent}.
+     */
     public String account(String verb) {
         long inDoubt = unconfirmed.size() + refusedInDoubt;
         return verb + " " + Words.messages(done())
@@ -140,7 +146,7 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
                 + (inDoubt == 0 ? "" : "; " + inDoubt + " more may have arrived, so a retry may duplicate");
     }
 
-    /** The same, but empty if nothing was sent. */
+    /** As {@link #account}, but empty if nothing was sent. */
     public String accountIfAny(String verb) {
         return done() + unconfirmed.size() + refusedInDoubt == 0 ? "" : account(verb);
     }

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.error.CancelledException;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.UnreachableException;
@@ -21,9 +23,9 @@ import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs messages from a source to a sink until a limit is reached, and acknowledges each only when the sink has made it
- * safe. Whenever the source has nothing ready, the sink is flushed: batches form under load, and a lone message does
- * not wait. It may be run again on a new source, and goes on counting.
+ * Passes messages from a source to a sink until a limit is reached, and acknowledges each only when the sink has made
+ * it safe. The sink is flushed whenever the source has nothing ready, so batches form under load and a lone message
+ * does not wait. After a reconnection the pump can run again on a new source, and goes on counting.
  */
 public final class Pump {
     public enum Ending {
@@ -33,13 +35,13 @@ public final class Pump {
         CANCELLED
     }
 
-    /** So short a gap is no reason to wait for a batch's confirms. */
+    /** The pump waits this long for another message before it flushes the sink. */
     private static final Duration GAP = Duration.ofMillis(1);
 
     /** Messages closer together than this are a backlog that is still flowing. */
     private static final long FLOWING_NANOS = 500_000_000;
 
-    /** What is safe elsewhere is acknowledged this soon, however steadily messages flow. */
+    /** The sink is flushed at least this often, so that acknowledgements keep up with a steady flow. */
     private static final long FLUSH_INTERVAL_NANOS = 500_000_000;
 
     private final Sink sink;
@@ -90,7 +92,7 @@ public final class Pump {
         return limits.count() == ReadRequest.UNLIMITED ? ReadRequest.UNLIMITED : limits.count() - passed;
     }
 
-    /** Why it would stop now whatever the source has, or null. */
+    /** The reason to stop now, whether or not the source has more messages; null if there is none. */
     public @Nullable Ending interruption() {
         if (cancellation.isCancelled()) {
             return Ending.CANCELLED;
@@ -103,7 +105,7 @@ public final class Pump {
                 : null;
     }
 
-    /** Closes the source. */
+    /** Runs until a limit or the source's end, and closes the source. */
     @SuppressWarnings("try") // The resource is there only to be closed.
     public Ending run(Source source) {
         if (startNanos == 0) {
@@ -112,14 +114,14 @@ public final class Pump {
         }
         flushedNanos = System.nanoTime();
         doneBeforeRun = sink.done();
-        sink.begin(acknowledging && source.removes(), () -> keepUp(source));
+        sink.begin(acknowledging && source.removes(), () -> acknowledgeWhileWaiting(source));
         try (Closing closing = () -> close(source)) {
             try {
                 Ending ending = pump(source);
                 settle(sink::finish, source);
                 return ending;
             } catch (Failure failure) {
-                // The outcome of what the sink was given must be known before the source's failure is reported.
+                // The messages that are already in the sink are finished first, so that the error can count them.
                 if (!sinkFailed) {
                     settle(sink::finish, source);
                 }
@@ -134,10 +136,38 @@ public final class Pump {
     }
 
     /**
-     * Adds to a failure of {@link #run} what is in doubt, if the source may still hold messages that the sink has made
-     * safe. A lost connection is then exit 8.
+     * As {@link #run}, but Ctrl-C is a failure too, and every failure says what had been done.
+     *
+     * @param account a sentence that counts the messages that were handled, or an empty one
      */
-    public Failure withDoubts(Failure failure) {
+    public Ending runToEnd(Source source, Supplier<String> account) {
+        try {
+            Ending ending = run(source);
+            if (ending == Ending.CANCELLED) {
+                throw new CancelledException();
+            }
+            return ending;
+        } catch (Failure failure) {
+            throw withDoubts(failure.and(account.get()));
+        }
+    }
+
+    /** The same, with an account such as "Took 3 messages" for the verb {@code Took}. */
+    public Ending runToEnd(Source source, String verb) {
+        return runToEnd(source, () -> account(verb));
+    }
+
+    /** Adds what had been done, and what is in doubt, to a failure of {@link #run}. */
+    public Failure withAccount(Failure failure, String verb) {
+        return withDoubts(failure.and(account(verb)));
+    }
+
+    private String account(String verb) {
+        return sink.done() == 0 ? "" : verb + " " + Words.messages(sink.done());
+    }
+
+    /** If acknowledgements may not have reached the broker, the failure says so, and a lost connection becomes "in doubt". */
+    private Failure withDoubts(Failure failure) {
         if (removalsInDoubt == 0) {
             return failure;
         }
@@ -241,7 +271,7 @@ public final class Pump {
         long before = sink.done();
         settle(sink::flush, source);
         flushedNanos = System.nanoTime();
-        // Waiting for a slow sink is not waiting for messages.
+        // The time spent on a slow sink does not count towards the idle limit.
         lastPassedNanos = sink.done() > before ? flushedNanos : lastPassedNanos;
     }
 
@@ -253,16 +283,15 @@ public final class Pump {
         source.flush();
     }
 
-    /** While the sink waits, what it has made safe is acknowledged, and the source may call a halt. */
-    private void keepUp(Source source) {
+    /**
+     * Runs while the sink is blocked. It acknowledges what is safe so far, and lets the source end the run by throwing.
+     */
+    private void acknowledgeWhileWaiting(Source source) {
         try {
             acknowledge(source);
             source.flush();
-        } catch (Failure failure) {
-            // The next read reports a lost connection, and does not break off a message that is half written.
-            if (!(failure instanceof UnreachableException)) {
-                throw failure;
-            }
+        } catch (UnreachableException lost) {
+            // The next read reports the lost connection. Throwing here would break off a message that is half written.
         }
     }
 

@@ -10,7 +10,7 @@ import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a listener going across the broker's restarts, and says so. */
+/** Reconnects a listening command after a lost connection, and tells the user. */
 public final class Reconnection {
     private static final Duration RETRY_INTERVAL = Duration.ofMillis(500);
 
@@ -30,8 +30,8 @@ public final class Reconnection {
         while (true) {
             try {
                 return pump.run(source);
-            } catch (Failure failure) {
-                if (!(failure instanceof UnreachableException) || pump.remaining() == 0) {
+            } catch (UnreachableException failure) {
+                if (pump.remaining() == 0) {
                     throw failure;
                 }
                 notices.warn(failure.and("Reconnecting").getMessage());
@@ -53,10 +53,10 @@ public final class Reconnection {
         while (cancellation.sleep(RETRY_INTERVAL) && pump.interruption() == null) {
             try {
                 return reopen.get();
+            } catch (UnreachableException stillDown) {
+                recovery = Deadline.after(RECOVERY);
             } catch (Failure failure) {
-                if (failure instanceof UnreachableException) {
-                    recovery = Deadline.after(RECOVERY);
-                } else if (recovery.passed()) {
+                if (recovery.passed()) {
                     throw failure;
                 }
             }

@@ -23,8 +23,8 @@ import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts messages back without wearing them: each is published again at the tail of its queue, where its count starts
- * afresh, and only when that is confirmed is the original acknowledged.
+ * Returns messages to their queue without using up a delivery attempt. Each is published again at the tail of its
+ * queue, where its count starts afresh, and the original is acknowledged once that is confirmed.
  */
 final class Renewal implements AutoCloseable {
     private static final Duration CONFIRM_TIMEOUT = Duration.ofSeconds(10);
@@ -108,7 +108,7 @@ final class Renewal implements AutoCloseable {
         return delivery.message().properties().has(Property.USER_ID);
     }
 
-    /** A broker takes that property only from the user whom it names. */
+    /** A broker accepts {@code user_id} only from the user whom it names, so the value is kept in a header. */
     private static Message withUserIdAsHeader(Message message) {
         MessageProperties properties = message.properties();
         return message.withProperties(properties

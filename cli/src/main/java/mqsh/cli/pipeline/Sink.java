@@ -18,13 +18,13 @@ public abstract class Sink {
      */
     protected void begin(boolean takes, Runnable whileWaiting) {}
 
-    /** May buffer. */
+    /** Takes one message, which it may buffer. */
     protected abstract void accept(Delivery delivery);
 
-    /** Returns when all that was accepted is safe, or waits in a pipe whose reader has not started. */
+    /** Returns when every accepted message is safe, or lies in a pipe whose reader has not started to read. */
     protected abstract void flush();
 
-    /** Nothing more is coming. Returns when all that was accepted is safe. */
+    /** Called after the last message. Returns when every accepted message is safe. */
     protected void finish() {
         flush();
     }
@@ -32,12 +32,15 @@ public abstract class Sink {
     /** Called now and then while no messages come. */
     protected void idle() {}
 
-    /** Whether it is quick enough to finish what is on its way after Ctrl-C. */
+    /**
+     * Whether the sink is quick enough to handle the prefetched messages after Ctrl-C, so that they need not be
+     * requeued.
+     */
     protected boolean isQuick() {
         return true;
     }
 
-    /** Call it from {@link #accept} or {@link #flush}. */
+    /** Reports that the message may be acknowledged. Call it from {@link #accept} or {@link #flush}. */
     protected final void safe(Delivery delivery) {
         safe.add(delivery);
         done++;
@@ -52,7 +55,7 @@ public abstract class Sink {
         return safe.poll();
     }
 
-    /** For messages that are only looked at: each is safe once the action has seen it. */
+    /** A sink for messages that are only browsed. Each is safe once the action has seen it. */
     public static Sink of(Consumer<Delivery> action) {
         return new Sink() {
             @Override

@@ -55,12 +55,12 @@ public final class Sources {
         return request.span() == ReadRequest.Span.BACKLOG ? ScanToEnd.ofBacklog(source, request) : source;
     }
 
-    /** Every source that a driver opens passes through here, or it would never fetch more than one message. */
+    /** Every source that a driver opens must be wrapped here. Otherwise its prefetch stays at one message. */
     public static Source withAttemptBudget(Source source, ReadRequest request, Broker broker) {
         return new AttemptBudget(source, request, broker);
     }
 
-    /** For a command whose purpose is to remove what it reads. */
+    /** Returns the source, or closes it and fails if acknowledging would not remove its messages. */
     public static Source requireRemoving(Source source, Destination from, String instead) {
         if (!source.removes()) {
             source.close();

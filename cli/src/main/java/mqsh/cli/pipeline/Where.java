@@ -3,6 +3,7 @@ package mqsh.cli.pipeline;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.UsageException;
 import mqsh.cli.format.JqInput;
 import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.jq.Jq;
@@ -19,7 +20,7 @@ public final class Where implements Predicate<Delivery> {
     private long errors;
     private @Nullable String firstError;
 
-    /** Exit 2 for an expression that is faulty, or that is no question. */
+    /** Throws {@link UsageException} for a faulty expression, or one that contains an assignment. */
     public Where(String expression, BodyCodec bodies, Consumer<String> notices) {
         this.expression = JqInput.checked(Jq.question(expression));
         this.bodies = bodies;
@@ -45,7 +46,7 @@ public final class Where implements Predicate<Delivery> {
         return errors;
     }
 
-    /** Why it failed first, and what to write instead; null if it never did. */
+    /** The first failure and advice on it; null if there was none. */
     public @Nullable String firstError() {
         return firstError;
     }

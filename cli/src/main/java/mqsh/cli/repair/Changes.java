@@ -5,7 +5,10 @@ import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 
-/** Tells what an edit has changed. jq hands on the very nodes that it did not touch, which makes that quick. */
+/**
+ * Tells whether an edit has changed a value. That is quick, because jq returns the same node objects for what it did
+ * not change.
+ */
 final class Changes {
     private Changes() {}
 
@@ -38,7 +41,7 @@ final class Changes {
         return one == other;
     }
 
-    /** The names of both objects, those of the first first. */
+    /** The field names of both objects, starting with those of {@code before}. */
     static Set<String> names(JsonNode before, JsonNode after) {
         Set<String> names = new LinkedHashSet<>();
         before.fieldNames().forEachRemaining(names::add);

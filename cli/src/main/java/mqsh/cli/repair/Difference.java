@@ -13,10 +13,10 @@ import mqsh.cli.format.jq.JsonValues;
  * @param before a missing node where there was nothing; the same goes for {@code after}
  */
 public record Difference(String path, JsonNode before, JsonNode after) {
-    /** A body that fits a line is shown whole, since that tells which message it is. */
+    /** A body that fits on a line is shown whole, since that identifies the message. */
     private static final int WHOLE_BODY = 160;
 
-    /** Of two {@linkplain MessageEdit#readable readable} messages. */
+    /** The differences between two {@linkplain MessageEdit#readable readable} messages. */
     public static List<Difference> between(JsonNode before, JsonNode after) {
         List<Difference> found = new ArrayList<>();
         collect("", before, after, found);

@@ -77,7 +77,7 @@ final class HeaderEdit {
     }
 
     private void remember(Place place) {
-        // There is only one node for the empty text.
+        // Jackson shares one node among all empty strings, so its identity says nothing about where it came from.
         if (place.old() != null && !place.before().equals(TextNode.valueOf(""))) {
             originals.put(place.before(), place.old());
         }
@@ -131,7 +131,7 @@ final class HeaderEdit {
         return plain(after);
     }
 
-    /** For a scalar, with the type that JSON alone gives it. */
+    /** Converts a scalar to the type that JSON alone gives it. */
     static FieldValue plain(JsonNode value) {
         return value.isTextual() ? FieldValue.of(value.asText()) : TypedJson.parse(JsonValues.write(value), null);
     }

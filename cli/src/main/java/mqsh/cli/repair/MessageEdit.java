@@ -19,7 +19,7 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 
-/** One message as JSON, and the way back from a changed copy of that. */
+/** Shows one message as JSON, and turns a changed copy of that JSON back into a message. */
 public final class MessageEdit {
     private static final String PARSED = "json";
     private static final String HOW = "Assign to a part of it, as in .json.id = 1";
@@ -36,12 +36,12 @@ public final class MessageEdit {
         this.before = input.node();
     }
 
-    /** What jq sees. */
+    /** The input for jq. */
     JsonNode before() {
         return before;
     }
 
-    /** For a person: what can be changed, with the body once, in its most readable form. */
+    /** The fields that a person can edit, with the body once, in its most readable form. */
     public ObjectNode readable() {
         ObjectNode view = Json.object();
         for (String name : List.of("queue", "exchange", "routing_key", "properties", "headers", "header_types")) {
@@ -65,7 +65,7 @@ public final class MessageEdit {
                 Base64.getEncoder().encodeToString(delivery.message().body()));
     }
 
-    /** Throws {@link Unrepairable} if that is no message. */
+    /** The changed message. Throws {@link Unrepairable} if {@code after} is not a valid message. */
     public Delivery apply(JsonNode after) {
         try {
             requireMessage(after);

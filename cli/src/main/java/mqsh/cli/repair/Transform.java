@@ -9,12 +9,12 @@ import mqsh.cli.format.body.BodyCodec;
 import mqsh.cli.format.jq.Jq;
 import org.jspecify.annotations.Nullable;
 
-/** {@code --transform}: jq from message to message. */
+/** {@code --transform}: a jq expression that takes a message and yields the changed message. */
 public final class Transform {
     private final Jq expression;
     private final BodyCodec bodies;
 
-    /** Exit 2 for a faulty expression. */
+    /** Throws {@link UsageException} for a faulty expression. */
     public Transform(String expression, BodyCodec bodies) {
         if (expression.isBlank()) {
             throw new UsageException("--transform is empty. One looks like .json.currency = \"EUR\"");
@@ -23,7 +23,10 @@ public final class Transform {
         this.bodies = bodies;
     }
 
-    /** Null if it yields nothing, as {@code select} does. Throws {@link Unrepairable} if it fails or yields anything but one message. */
+    /**
+     * Null if the expression yields nothing, as {@code select} may. Throws {@link Unrepairable} if it fails, or yields
+     * anything but one message.
+     */
     public @Nullable Delivery apply(Delivery delivery) {
         MessageEdit edit = new MessageEdit(delivery, bodies);
         List<JsonNode> results;

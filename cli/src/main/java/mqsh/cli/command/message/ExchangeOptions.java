@@ -24,7 +24,7 @@ public final class ExchangeOptions {
     private @Nullable String key;
 
     /**
-     * The two arguments, told apart.
+     * A command's destination and body arguments.
      *
      * @param body the argument after the destination, if there is one
      */
@@ -61,7 +61,10 @@ public final class ExchangeOptions {
         return argument == null ? Optional.empty() : Optional.of(Destination.parse(argument));
     }
 
-    /** Where a message that is being resent goes: to an exchange without {@code -k}, it keeps its own key. */
+    /**
+     * The destination of a message that is sent again. With {@code -e} and no {@code -k}, the message keeps its own
+     * routing key.
+     */
     public Destination forResending(Destination given, Message message) {
         return exchange != null && key == null ? new Destination.Exchange(exchange, message.routingKey()) : given;
     }

@@ -30,13 +30,13 @@ final class AvroFromJson {
     private final BinaryEncoder out;
     private final IdentityHashMap<JsonNode, Schema> branches;
 
-    /** @param branches the types that values of unions had, and keep where they still fit */
+    /** {@code branches} has the type that each union value had. The value keeps that type if it still fits. */
     AvroFromJson(OutputStream bytes, IdentityHashMap<JsonNode, Schema> branches) {
         this.out = EncoderFactory.get().directBinaryEncoder(bytes, null);
         this.branches = branches;
     }
 
-    /** @param was the value that it replaces, or a missing node */
+    /** Writes one value. {@code was} is the value that it replaces, or a missing node. */
     void write(Schema type, JsonNode value, JsonNode was) throws IOException {
         switch (type.getType()) {
             case NULL -> require(value.isNull(), value, "null");
@@ -122,7 +122,7 @@ final class AvroFromJson {
 
     private void union(Schema type, JsonNode value, JsonNode was) throws IOException {
         List<Schema> candidates = new ArrayList<>(type.getTypes());
-        // A float would round what a double beside it holds.
+        // Null is tried last, and so is a float branch that would round the number.
         boolean rounds = value.isNumber() && !BinaryValues.fitsFloat(value);
         candidates.sort(Comparator.comparing(
                 branch -> branch.getType() == Schema.Type.NULL || (rounds && branch.getType() == Schema.Type.FLOAT)));

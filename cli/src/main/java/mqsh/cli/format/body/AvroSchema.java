@@ -41,7 +41,7 @@ final class AvroSchema implements SchemaFormat {
         Schema.Parser parser = new Schema.Parser();
         Schema whole;
         try {
-            // Many schemas in use have a default that does not fit. It matters only when it is needed.
+            // Many schemas in use have an invalid default. That is reported only when the default is needed.
             whole = parser.setValidateDefaults(false).parse(text);
         } catch (RuntimeException e) {
             String why = e.getCause() instanceof JsonProcessingException json ? Json.problem(json) : Causes.reason(e);

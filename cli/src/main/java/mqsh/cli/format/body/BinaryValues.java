@@ -21,7 +21,10 @@ import java.util.Map;
 import java.util.Set;
 import mqsh.cli.format.jq.JsonValues;
 
-/** The values of binary formats as JSON, and back. Each node is a new one, so that a changed body can tell where it was. */
+/**
+ * Converts the scalars of binary formats to JSON and back. Each node is a new object, so that a changed body shows by
+ * identity where its values came from.
+ */
 final class BinaryValues {
     private static final Set<String> NOT_FINITE = Set.of("NaN", "Infinity", "-Infinity");
     private static final int MAX_DIGITS = 1000;
@@ -46,7 +49,7 @@ final class BinaryValues {
     }
 
     static JsonNode of(BigDecimal number) {
-        // Printing takes quadratic time.
+        // Printing a number takes time that is quadratic in its length.
         if (number.unscaledValue().bitLength() > 4 * MAX_DIGITS) {
             throw new BodyException("a number has more than " + MAX_DIGITS + " digits");
         }
@@ -99,7 +102,7 @@ final class BinaryValues {
         return whole;
     }
 
-    /** The nearest one. A whole number must fit exactly, as it may be an id. */
+    /** The nearest double. A whole number must fit exactly, since it may be an id. */
     static double asDouble(JsonNode value) {
         return checked(value, isFloating(value) ? Double.parseDouble(value.asText()) : Double.NaN, "a double");
     }
@@ -118,7 +121,7 @@ final class BinaryValues {
         return near;
     }
 
-    /** Whether a float is printed with the same digits. */
+    /** Whether the value keeps its digits when it is stored as a float. */
     static boolean fitsFloat(JsonNode value) {
         if (!value.isNumber()) {
             return true;
@@ -153,7 +156,7 @@ final class BinaryValues {
         }
     }
 
-    /** JSON's keys are text. Among keys that are numbers, one that reads as a number is one too. */
+    /** A new key is text, unless it reads as a number and the map's other keys are numbers. */
     static JsonNode key(String name, boolean amongNumbers) {
         return amongNumbers && name.matches("0|-?[1-9]\\d{0,17}") ? of(Long.parseLong(name)) : of(name);
     }
@@ -180,8 +183,8 @@ final class BinaryValues {
     }
 
     /**
-     * For each element of a changed array, the index of the one that it was: the same node, else an equal one, else
-     * the first that is left over. It is -1 for an element that is new.
+     * For each element of a changed array, the index that it had before: that of the same node, else of an equal one,
+     * else the first unmatched index. It is -1 for a new element.
      */
     static int[] origins(JsonNode before, JsonNode after) {
         IdentityHashMap<JsonNode, Integer> same = new IdentityHashMap<>();

@@ -23,21 +23,21 @@ import org.jspecify.annotations.Nullable;
 import org.w3c.dom.Document;
 
 /**
- * One message's body, decoded as far as it is asked for. Where it does not decode, or a change does not fit it, the
- * methods throw {@link BodyException}; past a limit, a {@link Failure} with exit 2. The message is never changed.
+ * One message's body, decoded only as far as it is asked for. The methods throw {@link BodyException} if the body does
+ * not decode or a change does not fit it, and {@link UsageException} past a limit. The message is never changed.
  */
 public final class Body {
-    /** A small body can unpack to any size. */
+    /** The limit on a decompressed body, since a small one can expand to any size. */
     public static final int MAX_UNPACKED_BYTES = 64 * 1024 * 1024;
 
-    private static final int MAX_PACKINGS = 4;
+    private static final int MAX_COMPRESSIONS = 4;
 
     private final Message message;
     private final DeclaredEncoding declared;
     private final @Nullable SchemaFormat schema;
     private final @Nullable Charset chosenCharset;
     private final @Nullable Function<Message, byte[]> decoder;
-    private final Deque<Compression> packings = new ArrayDeque<>(MAX_PACKINGS);
+    private final Deque<Compression> compressions = new ArrayDeque<>(MAX_COMPRESSIONS);
     private byte @Nullable [] content;
     private @Nullable Charset charset;
     private Format.@Nullable Decoded decoded;
@@ -59,12 +59,15 @@ public final class Body {
         return message;
     }
 
-    /** Its value, which nobody may change; a null node if it is neither JSON nor in a format that has one. */
+    /**
+     * The body's value, which callers must not modify. It is a null node if the body is neither JSON nor in a known
+     * binary format.
+     */
     public JsonNode json() {
         return decoded().json();
     }
 
-    /** The body with another value, in the same format, character set and packing. */
+    /** Encodes another value in this body's format, character set and compression. */
     public byte[] withJson(JsonNode changed) {
         Format.Decoded before = decoded();
         if (before.json().equals(changed)) {
@@ -79,7 +82,7 @@ public final class Body {
         }
     }
 
-    /** Unpacked, and without a byte order mark. Null if it is no text. */
+    /** The body as text, decompressed and without a byte order mark. Null if it is not text. */
     public @Nullable String text() {
         String text = StrictText.decodeOrNull(content(), charset());
         if (text == null && chosenCharset != null) {
@@ -88,7 +91,10 @@ public final class Body {
         return text == null ? null : StrictText.withoutMark(text);
     }
 
-    /** Whether {@link #text} is what the user would call the body, although its bytes are not that text in UTF-8. */
+    /**
+     * Whether {@code .body} is {@link #text} and not the stored bytes, as with {@code --decode} or another character
+     * set.
+     */
     public boolean isConverted() {
         return decoder != null
                 || chosenCharset != null
@@ -97,12 +103,12 @@ public final class Body {
                         && !isPacked());
     }
 
-    /** The body with another text, in the same character set and packing. */
+    /** Encodes another text in this body's character set and compression. */
     public byte[] withText(String changed) {
         return packed(encoded(changed));
     }
 
-    /** Null if it is something else than XML. */
+    /** The body as an XML document, or null if it is not XML. */
     public @Nullable Document xml() {
         if (xml == null) {
             String text = text();
@@ -132,7 +138,7 @@ public final class Body {
         return format() != null;
     }
 
-    /** Whether it unpacks to no more than so many bytes. */
+    /** Whether the decompressed body has at most {@code limit} bytes. */
     public boolean unpacksWithin(int limit) {
         if (content == null) {
             content = decoder == null ? unpack(limit) : decoder.apply(message);
@@ -140,7 +146,7 @@ public final class Body {
         return content != null;
     }
 
-    /** The bytes inside the packing, or the decoder's output. */
+    /** The decompressed bytes, or the output of {@code --decode}. */
     public byte[] content() {
         if (!unpacksWithin(MAX_UNPACKED_BYTES)) {
             throw new UsageException(
@@ -149,13 +155,13 @@ public final class Body {
         return requireNonNull(content);
     }
 
-    /** What it is, from the outside in, such as {@code gzip of 120} and {@code MessagePack}. */
+    /** Describes the body's encodings from the outside in, such as {@code gzip of 120} and {@code MessagePack}. */
     public List<String> layers() {
         List<String> layers = new ArrayList<>();
         Format format = format();
         String serialised = SerialisedObjects.describe(content(), declared);
-        if (!packings.isEmpty()) {
-            layers.add(packings.stream().map(Compression::label).collect(Collectors.joining(" in ")) + " of "
+        if (!compressions.isEmpty()) {
+            layers.add(compressions.stream().map(Compression::label).collect(Collectors.joining(" in ")) + " of "
                     + content().length);
         }
         if (format != null || serialised != null) {
@@ -169,23 +175,23 @@ public final class Body {
     }
 
     private boolean isPacked() {
-        return Compression.isGzip(message.body()) || !declared.packings().isEmpty();
+        return Compression.isGzip(message.body()) || !declared.compressions().isEmpty();
     }
 
     private byte @Nullable [] unpack(int limit) {
         byte[] bytes = message.body();
-        List<Compression> named = declared.packings();
+        List<Compression> named = declared.compressions();
         if (named.isEmpty() && Compression.isGzip(bytes)) {
             named = List.of(Compression.GZIP);
-        } else if (named.size() > MAX_PACKINGS) {
-            throw new BodyException("the body is packed more than " + MAX_PACKINGS + " times");
+        } else if (named.size() > MAX_COMPRESSIONS) {
+            throw new BodyException("the body is packed more than " + MAX_COMPRESSIONS + " times");
         } else if (!named.isEmpty() && plainJson() != null) {
             return bytes;
         }
-        packings.clear();
+        compressions.clear();
         for (int i = named.size() - 1; i >= 0 && bytes != null; i--) {
-            packings.push(named.get(i).asFoundIn(bytes));
-            bytes = packings.element().unpack(bytes, limit);
+            compressions.push(named.get(i).asFoundIn(bytes));
+            bytes = compressions.element().unpack(bytes, limit);
         }
         return bytes;
     }
@@ -195,8 +201,8 @@ public final class Body {
             throw new BodyException("--decode only reads, so the body cannot be changed");
         }
         byte[] bytes = changed;
-        for (Compression packing : packings) {
-            bytes = packing.pack(bytes);
+        for (Compression compression : compressions) {
+            bytes = compression.pack(bytes);
         }
         return bytes;
     }
@@ -214,7 +220,7 @@ public final class Body {
         return StrictText.encode(marked ? StrictText.BYTE_ORDER_MARK + changed : changed, charset());
     }
 
-    /** Null for JSON and other text. */
+    /** The body's binary format, or null for JSON and other text. */
     private @Nullable Format format() {
         if (decoder != null || chosenCharset != null) {
             return null;
@@ -230,7 +236,10 @@ public final class Body {
         };
     }
 
-    /** No packing and no binary format is also a whole JSON object or array, whatever the message declares. */
+    /**
+     * The body's value if its bytes are a JSON object or array. Such bytes are never compressed or binary, whatever the
+     * message declares.
+     */
     private @Nullable JsonNode plainJson() {
         byte[] bytes = message.body();
         return bytes.length > 0 && (bytes[0] == '{' || bytes[0] == '[') ? JsonValues.read(bytes) : null;
@@ -264,7 +273,7 @@ public final class Body {
         JsonNode json = JsonValues.read(text == null ? content() : text.getBytes(UTF_8));
         String needed = json == null ? neededSchema() : null;
         if (needed != null) {
-            // As null, it would match every filter that asks for a field to differ.
+            // If .json were null here, the message would match every filter that uses !=.
             throw new BodyException("the body is " + needed);
         }
         return json;

@@ -29,17 +29,17 @@ public final class BodyCodec {
         this.decoder = decoder;
     }
 
-    /** Goes by each message alone. */
+    /** Decodes each body by what its message declares. */
     public static BodyCodec declared() {
         return new BodyCodec(null, null, null);
     }
 
-    /** Exit 2 if the file is no schema, or the type is not in it. */
+    /** Throws {@link UsageException} if the file is not a schema, or lacks the type. */
     public static BodyCodec ofSchema(Path file, @Nullable String type) {
         return new BodyCodec(SchemaFiles.read(file, type), null, null);
     }
 
-    /** Exit 2 if there is none of that name. */
+    /** Throws {@link UsageException} for an unknown character set. */
     public static BodyCodec ofCharset(String name) {
         Charset charset = StrictText.charset(name);
         if (charset == null) {
@@ -54,12 +54,15 @@ public final class BodyCodec {
         return new BodyCodec(null, null, decoder);
     }
 
-    /** Whether the user said how bodies are written. */
+    /** Whether the user gave {@code --schema}, {@code --charset} or {@code --decode}. */
     public boolean isChosen() {
         return schema != null || charset != null || decoder != null;
     }
 
-    /** Decodes nothing yet. The filter and the printer ask in turn for the same message, and share the work. */
+    /**
+     * The message's body, not yet decoded. The last one is remembered, so that the filter and the printer decode it
+     * only once.
+     */
     @SuppressWarnings("ReferenceEquality") // Comparing bodies would cost as much as it saves.
     public Body open(Message message) {
         if (last == null || last.message() != message) {
@@ -68,7 +71,10 @@ public final class BodyCodec {
         return last;
     }
 
-    /** The body of a new message, from JSON for a schema and from text for a character set. Exit 2 if it does not fit. */
+    /**
+     * Encodes a new body: from JSON for a schema, and from text for a character set. Throws {@link UsageException} if
+     * it does not fit.
+     */
     public byte[] encode(byte[] input) {
         try {
             if (schema != null) {
@@ -91,7 +97,7 @@ public final class BodyCodec {
         return StrictText.withoutMark(text);
     }
 
-    /** With what {@link #encode} makes declared, unless the user has done so. */
+    /** Adds the content type or encoding that {@link #encode} produces, unless the user has set it. */
     public MessageProperties declare(MessageProperties properties) {
         if (schema != null && !properties.has(Property.CONTENT_TYPE)) {
             return properties.with(Property.CONTENT_TYPE, FieldValue.of(schema.contentType()));

@@ -4,7 +4,7 @@ import java.io.EOFException;
 import mqsh.cli.error.Causes;
 import mqsh.cli.format.jq.InputException;
 
-/** One body does not decode, or cannot hold what it is to be changed to. Other messages may be fine. */
+/** One body cannot be decoded, or its changed value cannot be encoded. Other messages may be fine. */
 public final class BodyException extends InputException {
     private static final long serialVersionUID = 1;
 

@@ -84,7 +84,7 @@ final class CborFormat implements Format {
             this.in = in;
         }
 
-        /** Of the current token. */
+        /** Reads the value at the current token, with its position in the bytes. */
         Span span(String name, int lead, int start, int depth) throws IOException {
             JsonValues.requireWithinLimits(++values, depth);
             if (in.getCurrentTags().contains(TAG_SHARED_REFERENCE)) {
@@ -116,7 +116,7 @@ final class CborFormat implements Format {
             return object == null ? array : object;
         }
 
-        /** As a key, the library cuts an integer to a long, and takes bytes for text. */
+        /** Parses integer and binary keys separately, because the library cuts them to a long or reads them as text. */
         private String key(int lead, int start) throws IOException {
             if (majorOf(bytes[lead]) > CBORConstants.MAJOR_TYPE_BYTES) {
                 return in.currentName();
@@ -221,7 +221,10 @@ final class CborFormat implements Format {
             }
         }
 
-        /** The library writes no head without what follows it, but all heads have the form of an unsigned number. */
+        /**
+         * Writes an item's head. The library cannot write one alone, so this writes an unsigned number, which has the
+         * same form, and sets the type.
+         */
         private void head(int major, BigInteger argument) throws IOException {
             ByteArrayOutputStream number = new ByteArrayOutputStream();
             try (CBORGenerator generator = FACTORY.createGenerator(number)) {

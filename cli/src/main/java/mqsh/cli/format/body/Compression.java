@@ -23,7 +23,7 @@ enum Compression {
     ZSTD,
     BROTLI;
 
-    /** By a content encoding, or by Celery's media type. */
+    /** The compression that a content encoding or Celery's media type names. */
     static Optional<Compression> named(String name) {
         return Optional.ofNullable(
                 switch (name.replace("application/", "").replace("x-", "")) {
@@ -43,7 +43,9 @@ enum Compression {
         return bytes.length > 2 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b && bytes[2] == Deflater.DEFLATED;
     }
 
-    /** The three wrappings of deflate go by each other's names: Celery's gzip is zlib. */
+    /**
+     * Tells gzip, zlib and raw deflate apart by their bytes, because senders mix up the names: Celery's "gzip" is zlib.
+     */
     Compression asFoundIn(byte[] bytes) {
         if (this != GZIP && this != ZLIB && this != DEFLATE) {
             return this;
@@ -52,9 +54,9 @@ enum Compression {
         return isGzip(bytes) ? GZIP : (header & 0x8F00) == 0x0800 && header % 31 == 0 ? ZLIB : this;
     }
 
-    /** Null if there is more than the limit. */
+    /** The decompressed bytes, or null if there are more than the limit. */
     byte @Nullable [] unpack(byte[] bytes, int limit) {
-        try (InputStream in = compressor().unpacking(new ByteArrayInputStream(bytes))) {
+        try (InputStream in = compressor().decompressing(new ByteArrayInputStream(bytes))) {
             byte[] start = in.readNBytes(limit + 1);
             return start.length > limit ? null : start;
         } catch (IOException | RuntimeException e) {
@@ -64,7 +66,7 @@ enum Compression {
 
     byte[] pack(byte[] bytes) {
         ByteArrayOutputStream packed = new ByteArrayOutputStream();
-        try (OutputStream out = compressor().packing(packed)) {
+        try (OutputStream out = compressor().compressing(packed)) {
             out.write(bytes);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -21,32 +21,35 @@ import org.tukaani.xz.LZMA2Options;
 import org.tukaani.xz.XZInputStream;
 import org.tukaani.xz.XZOutputStream;
 
-/** The streams of one {@link Compression}. Each has a class of its own, since Java loads the libraries that a class names. */
+/**
+ * The streams of one {@link Compression}. Each has a class of its own, so that Java loads only the library that is
+ * used.
+ */
 interface Compressor {
-    InputStream unpacking(InputStream in) throws IOException;
+    InputStream decompressing(InputStream in) throws IOException;
 
-    OutputStream packing(OutputStream out) throws IOException;
+    OutputStream compressing(OutputStream out) throws IOException;
 
     final class Gzip implements Compressor {
         @Override
-        public InputStream unpacking(InputStream in) throws IOException {
+        public InputStream decompressing(InputStream in) throws IOException {
             return new GZIPInputStream(in);
         }
 
         @Override
-        public OutputStream packing(OutputStream out) throws IOException {
+        public OutputStream compressing(OutputStream out) throws IOException {
             return new GZIPOutputStream(out);
         }
     }
 
     final class Zlib implements Compressor {
         @Override
-        public InputStream unpacking(InputStream in) {
+        public InputStream decompressing(InputStream in) {
             return new InflaterInputStream(in);
         }
 
         @Override
-        public OutputStream packing(OutputStream out) {
+        public OutputStream compressing(OutputStream out) {
             return new DeflaterOutputStream(out);
         }
     }
@@ -54,7 +57,7 @@ interface Compressor {
     /** Without zlib's header, as .NET writes it. */
     final class Deflate implements Compressor {
         @Override
-        public InputStream unpacking(InputStream in) {
+        public InputStream decompressing(InputStream in) {
             return new InflaterInputStream(in, new Inflater(true)) {
                 @Override
                 public void close() {
@@ -64,7 +67,7 @@ interface Compressor {
         }
 
         @Override
-        public OutputStream packing(OutputStream out) {
+        public OutputStream compressing(OutputStream out) {
             return new DeflaterOutputStream(out, new Deflater(Deflater.DEFAULT_COMPRESSION, true)) {
                 @Override
                 public void close() throws IOException {
@@ -75,12 +78,12 @@ interface Compressor {
         }
     }
 
-    /** As Spring AMQP writes and expects it: one entry of this name. */
+    /** A zip archive as Spring AMQP writes and expects it, with one entry named {@code amqp}. */
     final class Zip implements Compressor {
         private static final String ENTRY = "amqp";
 
         @Override
-        public InputStream unpacking(InputStream in) throws IOException {
+        public InputStream decompressing(InputStream in) throws IOException {
             ZipInputStream zip = new ZipInputStream(in);
             ZipEntry entry = zip.getNextEntry();
             if (entry == null || !entry.getName().equals(ENTRY)) {
@@ -90,7 +93,7 @@ interface Compressor {
         }
 
         @Override
-        public OutputStream packing(OutputStream out) throws IOException {
+        public OutputStream compressing(OutputStream out) throws IOException {
             ZipOutputStream zip = new ZipOutputStream(out);
             zip.putNextEntry(new ZipEntry(ENTRY));
             return zip;
@@ -99,12 +102,12 @@ interface Compressor {
 
     final class Bzip2 implements Compressor {
         @Override
-        public InputStream unpacking(InputStream in) throws IOException {
+        public InputStream decompressing(InputStream in) throws IOException {
             return new BZip2CompressorInputStream(in, true);
         }
 
         @Override
-        public OutputStream packing(OutputStream out) throws IOException {
+        public OutputStream compressing(OutputStream out) throws IOException {
             return new BZip2CompressorOutputStream(out, BZip2CompressorOutputStream.MIN_BLOCKSIZE);
         }
     }
@@ -114,36 +117,36 @@ interface Compressor {
         private static final int MEMORY_KIB = 66 * 1024;
 
         @Override
-        public InputStream unpacking(InputStream in) throws IOException {
+        public InputStream decompressing(InputStream in) throws IOException {
             return new XZInputStream(in, MEMORY_KIB);
         }
 
         @Override
-        public OutputStream packing(OutputStream out) throws IOException {
+        public OutputStream compressing(OutputStream out) throws IOException {
             return new XZOutputStream(out, new LZMA2Options(LZMA2Options.PRESET_MIN));
         }
     }
 
     final class Zstd implements Compressor {
         @Override
-        public InputStream unpacking(InputStream in) {
+        public InputStream decompressing(InputStream in) {
             return new ZstdInputStream(in);
         }
 
         @Override
-        public OutputStream packing(OutputStream out) throws IOException {
+        public OutputStream compressing(OutputStream out) throws IOException {
             return new ZstdOutputStream(out);
         }
     }
 
     final class Brotli implements Compressor {
         @Override
-        public InputStream unpacking(InputStream in) throws IOException {
+        public InputStream decompressing(InputStream in) throws IOException {
             return new BrotliInputStream(in);
         }
 
         @Override
-        public OutputStream packing(OutputStream out) {
+        public OutputStream compressing(OutputStream out) {
             return new StoredBrotli(out);
         }
     }

@@ -18,8 +18,8 @@ final class DeclaredEncoding {
     private static final List<String> TYPE_HEADERS =
             List.of("contentType", "NServiceBus.ContentType", "rbs2-content-type", "content-type", "Content-Type");
 
-    /** Celery's and Rebus's. */
-    private static final List<String> PACKING_HEADERS = List.of("compression", "rbs2-content-encoding");
+    /** The headers in which Celery and Rebus name a compression. */
+    private static final List<String> COMPRESSION_HEADERS = List.of("compression", "rbs2-content-encoding");
 
     private final MessageProperties properties;
 
@@ -27,15 +27,15 @@ final class DeclaredEncoding {
         this.properties = properties;
     }
 
-    /** In the order in which they were applied. */
-    List<Compression> packings() {
-        List<Compression> packings = new ArrayList<>();
+    /** The declared compressions, in the order in which they were applied. */
+    List<Compression> compressions() {
+        List<Compression> compressions = new ArrayList<>();
         for (String word : words(properties.text(Property.CONTENT_ENCODING))) {
-            Compression.named(word).ifPresent(packings::add);
+            Compression.named(word).ifPresent(compressions::add);
         }
-        return packings.isEmpty()
-                ? Compression.named(header(PACKING_HEADERS)).map(List::of).orElse(List.of())
-                : packings;
+        return compressions.isEmpty()
+                ? Compression.named(header(COMPRESSION_HEADERS)).map(List::of).orElse(List.of())
+                : compressions;
     }
 
     /** The last word of the media type: {@code json} for {@code application/vnd.shop+json}. */
@@ -55,7 +55,9 @@ final class DeclaredEncoding {
         return syntax.equals("avro") || contentType().startsWith("avro/binary") ? "Avro" : null;
     }
 
-    /** Spring and Celery name it as the content encoding. */
+    /**
+     * The declared character set, from the content type or else the content encoding, where Spring and Celery put it.
+     */
     @Nullable
     Charset charset() {
         String type = contentType();
@@ -64,7 +66,8 @@ final class DeclaredEncoding {
                 ? properties.text(Property.CONTENT_ENCODING)
                 : type.substring(parameter + "charset=".length());
         for (String word : words(names)) {
-            // Looking for a name that is none searches the class path.
+            // Words that are known not to be character sets are skipped, because a failed look-up searches the class
+            // path.
             Charset charset =
                     word.equals("binary") || Compression.named(word).isPresent() ? null : StrictText.charset(word);
             if (charset != null) {

@@ -18,7 +18,7 @@ final class JsonSplicer extends Splicer {
         super(old, root);
     }
 
-    /** @param old UTF-8 without a byte order mark, from which {@code before} was read */
+    /** Applies the change. {@code old} is UTF-8 without a byte order mark, and {@code before} was parsed from it. */
     static byte[] change(byte[] old, JsonNode before, JsonNode after) throws IOException {
         if (old[0] == 0 || (old.length > 1 && old[1] == 0)) {
             throw new BodyException("it is not UTF-8. Name its encoding with --charset");
@@ -32,7 +32,10 @@ final class JsonSplicer extends Splicer {
         return whole;
     }
 
-    /** The text is known to be valid, and has its parts in the order of the value's, unless a key occurs twice. */
+    /**
+     * Finds the positions of a value and its parts. The text is valid JSON, and has its parts in the value's order
+     * unless a key occurs twice.
+     */
     private static Span span(byte[] old, String name, JsonNode json, int lead, int start) {
         boolean object = old[start] == '{';
         if (object != json.isObject() || (old[start] == '[') != json.isArray()) {

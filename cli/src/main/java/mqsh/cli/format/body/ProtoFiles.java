@@ -46,7 +46,7 @@ final class ProtoFiles {
         this.root = root;
     }
 
-    /** The files that no other imports. */
+    /** Reads and links the schema, and returns those of its files that no other imports. */
     static List<FileDescriptor> read(Path file, byte[] bytes) {
         ProtoFiles files = new ProtoFiles(file.toAbsolutePath().normalize());
         List<FileDescriptorProto> set = descriptorSet(bytes);
@@ -59,7 +59,7 @@ final class ProtoFiles {
         return all;
     }
 
-    /** Empty if it is none. */
+    /** Empty if the bytes are not a descriptor set. */
     private static List<FileDescriptorProto> descriptorSet(byte[] bytes) {
         try {
             List<FileDescriptorProto> files = FileDescriptorSet.parseFrom(bytes).getFileList();

@@ -32,7 +32,10 @@ import mqsh.cli.error.Causes;
 import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 
-/** Describes a .proto file as protoc would, as far as messages need it. Wire parses it, and Protobuf resolves its names. */
+/**
+ * Turns a .proto file into a descriptor as protoc would, as far as messages need it. The Wire library parses the file,
+ * and Protobuf resolves its names.
+ */
 final class ProtoSource {
     private static final Pattern MAP = Pattern.compile("map\\s*<\\s*(\\S+?)\\s*,\\s*(\\S+?)\\s*>");
     private static final Pattern SCALAR = Pattern.compile("double|float|bool|string|bytes|([us]?int|s?fixed)(32|64)");
@@ -47,7 +50,7 @@ final class ProtoSource {
 
     /** The description is named after the file's whole path. */
     static FileDescriptorProto parse(Path file, String text) {
-        // Wire knows no editions. Their grammar is nearly that of proto3.
+        // Wire does not support editions, so they are parsed as proto3, whose grammar is nearly the same.
         Matcher edition = EDITION.matcher(text);
         String year = edition.find() ? edition.group(1) : null;
         ProtoFileElement parsed;
@@ -144,7 +147,7 @@ final class ProtoSource {
         return field;
     }
 
-    /** In an edition, these say what proto2 and proto3 differ in. */
+    /** Copies an edition's feature options, which choose between proto2's and proto3's behaviour. */
     private static void features(List<OptionElement> options, Supplier<FeatureSet.Builder> into) {
         for (OptionElement option : options) {
             String name = option.getName();

@@ -82,7 +82,7 @@ final class ProtobufFromJson {
                 && WellKnown.of(field.getMessageType()) == WellKnown.VALUE;
     }
 
-    /** False if it is to be read as an object of its fields. */
+    /** Sets a well-known type from its special JSON form. Returns false if the JSON is an ordinary object of fields. */
     private boolean wellKnown(DynamicMessage.Builder message, JsonNode json) {
         Descriptor type = message.getDescriptorForType();
         List<FieldDescriptor> fields = type.getFields();

@@ -88,7 +88,7 @@ final class ProtobufSchema implements SchemaFormat {
     }
 
     static DynamicMessage parse(Descriptor type, byte[] bytes) throws IOException {
-        // Two bytes can make a message, so those of a large body are counted before the library makes any.
+        // Each two bytes can become a Java object, so a large body's values are counted before the library builds any.
         if (bytes.length > JsonValues.MAX_VALUES) {
             count(CodedInputStream.newInstance(bytes), type, 0, 0);
         }

@@ -39,7 +39,9 @@ final class ProtobufToJson {
         this.types = types;
     }
 
-    /** Has the names of the .proto file, and also answers to those of Protobuf's JSON, such as {@code orderId}. */
+    /**
+     * Keyed by the names in the .proto file. A look-up also accepts those of Protobuf's JSON, such as {@code orderId}.
+     */
     @SuppressWarnings("serial") // It is never serialised.
     private static final class Fields extends LinkedHashMap<String, JsonNode> {
         private final Descriptor type;
@@ -125,7 +127,7 @@ final class ProtobufToJson {
         };
     }
 
-    /** Null if the schema lacks its type. */
+    /** Decodes an {@code Any}. Null if the schema lacks its type. */
     private @Nullable JsonNode any(String url, ByteString bytes, int depth) throws IOException {
         Descriptor type = types.get(url.substring(url.lastIndexOf('/') + 1));
         if (type == null) {

@@ -22,7 +22,7 @@ import mqsh.cli.format.jq.JsonValues;
 import mqsh.cli.support.TextInput;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the file of {@code --schema}. Every fault is exit 2. */
+/** Reads the file of {@code --schema}. Every fault in it is a {@link UsageException}. */
 final class SchemaFiles {
     private static final int MAX_BYTES = 64 * 1024 * 1024;
 
@@ -68,7 +68,7 @@ final class SchemaFiles {
         return json != null && json.isContainerNode();
     }
 
-    /** By its full name, or by the end of one. */
+    /** Finds a type by its full name, or by the last parts of that name. */
     static <T> T choose(Map<String, T> types, String wanted) {
         String name = wanted.startsWith(".") ? wanted.substring(1) : wanted;
         List<String> matches = types.containsKey(name)

@@ -13,7 +13,7 @@ public final class SerialisedObjects {
 
     private SerialisedObjects() {}
 
-    /** Null if it is neither. */
+    /** A description for the user, or null if the body is neither a Java nor a Python object. */
     static @Nullable String describe(byte[] bytes, DeclaredEncoding declared) {
         String name = javaClass(bytes);
         if (name != null) {
@@ -22,7 +22,9 @@ public final class SerialisedObjects {
         return declared.syntax().equals("python-serialize") ? "Python pickle" : null;
     }
 
-    /** Of the outermost object, by the grammar in the Java Object Serialization Specification, 6.4. */
+    /**
+     * The class of the outermost object, or null. The grammar is in the Java Object Serialization Specification, 6.4.
+     */
     public static @Nullable String javaClass(byte[] bytes) {
         DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes));
         try {

@@ -12,8 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a changed value in a format that needs no schema. Whatever it shares with the old one, even in another place, is
- * copied from the old bytes, and so keeps a type or a spelling that JSON's values cannot tell.
+ * Encodes a changed value in a format that needs no schema. Every part that the change kept or only moved is copied
+ * from the old bytes, and so keeps the types and spellings that JSON values cannot express.
  */
 abstract class Splicer {
     /**
@@ -24,7 +24,7 @@ abstract class Splicer {
      */
     record Span(String name, JsonNode json, int lead, int start, int end, List<Span> parts) {}
 
-    /** So few values are quicker to search than to hash. */
+    /** Up to this many values, a linear search is quicker than a hash map. */
     private static final int FEW = 32;
 
     final byte[] old;
@@ -39,17 +39,17 @@ abstract class Splicer {
         this.out = new ByteArrayOutputStream(old.length + 32);
     }
 
-    /** @param was the container of the same kind that it replaces */
+    /** Starts an object or an array. {@code was} is the container of the same kind that it replaces. */
     abstract void open(JsonNode container, @Nullable Span was) throws IOException;
 
     void separate() {}
 
     void close(JsonNode container, @Nullable Span was) {}
 
-    /** What comes before a new part: its key, or nothing for null. */
+    /** Writes what precedes a new part: its key in an object. The name is null in an array. */
     abstract void lead(@Nullable String name, @Nullable Span sibling) throws IOException;
 
-    /** @param was the value that it replaces, whose type it takes where it can */
+    /** Writes a scalar. It takes the type of the value that it replaces, {@code was}, if it fits. */
     abstract void scalar(JsonNode value, @Nullable Span was) throws IOException;
 
     final byte[] splice(JsonNode changed) throws IOException {
@@ -63,7 +63,7 @@ abstract class Splicer {
     }
 
     private void remember(Span span) {
-        // All nulls are one node.
+        // Jackson shares the nodes for null, true and false, so their identity says nothing about where they came from.
         if (!span.json().isNull() && !span.json().isBoolean()) {
             known.add(span);
         }

@@ -46,8 +46,8 @@ final class StrictText {
     }
 
     /**
-     * The character set of a body. A declaration often outlives a conversion to UTF-8, as in every JMS TextMessage, so
-     * it counts only for bytes that do not read as that.
+     * The character set of a body. The declared one is used only if the bytes are not valid UTF-8, because a
+     * declaration often survives a conversion to UTF-8, as in every JMS TextMessage.
      */
     static Charset charsetOf(byte[] bytes, @Nullable Charset chosen, DeclaredEncoding declared) {
         if (chosen != null) {
@@ -70,7 +70,7 @@ final class StrictText {
         return requireNonNullElse(xml.lookingAt() ? charset(xml.group(1)) : marked(bytes), UTF_8);
     }
 
-    /** Java's UTF-16 would drop the mark, and write the other order. */
+    /** Fixes the byte order of UTF-16, since Java's own would drop the byte order mark and always write big-endian. */
     private static Charset withByteOrder(Charset charset, byte[] bytes) {
         return charset.equals(StandardCharsets.UTF_16) ? requireNonNullElse(marked(bytes), UTF_16BE) : charset;
     }
@@ -100,7 +100,7 @@ final class StrictText {
 
     static byte[] encode(String text, Charset charset) {
         if (charset.equals(UTF_8)) {
-            // A character that cannot be written becomes a question mark, and only then is the slow way needed.
+            // getBytes silently replaces what it cannot encode. The slower encoder is needed only to report that.
             byte[] bytes = text.getBytes(UTF_8);
             if (new String(bytes, UTF_8).equals(text)) {
                 return bytes;

@@ -1,6 +1,6 @@
 /**
- * What is inside a body: its packing, its character set and its format, read as JSON or text and written back. Each
- * format's library is named by that format's classes alone, so it is loaded only for a body that needs it.
+ * Decodes a body's compression, character set and format into JSON or text, and encodes a changed value back. Only a
+ * format's own classes refer to its library, so the library is loaded only for a body that needs it.
  */
 @NullMarked
 package mqsh.cli.format.body;

@@ -10,7 +10,7 @@ import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Json;
 import mqsh.model.Utf8;
 
-/** What rabbitmqadmin's {@code get} prints for people, turned back into the management API's messages. */
+/** Turns the text that rabbitmqadmin's {@code get} prints back into the management API's messages. */
 public final class AdminOutput {
     private static final Pattern FIRST_LINE = Pattern.compile(
             "[-+.╭┌][-+.─┬]{14}|[| ]*payload_bytes +\\S? +redelivered|routing_key(\t|=\")|No items\\s*$");
@@ -19,19 +19,20 @@ public final class AdminOutput {
 
     private AdminOutput() {}
 
-    /** By the start of its first line that is not blank. */
+    /** Whether an input whose first non-blank line starts like this is rabbitmqadmin's output. */
     public static boolean begins(String line) {
         return FIRST_LINE.matcher(line).lookingAt()
                 || WITHOUT_HEADING.matcher(line).lookingAt();
     }
 
-    /** Exit 2 unless all of it can be read. */
+    /** Throws {@link UsageException} unless every message can be read. */
     public static List<ObjectNode> messages(byte[] output) {
         String text = Utf8.decodeOrNull(output);
         if (text == null) {
             throw new UsageException("rabbitmqadmin's output is UTF-8, and this is not");
         }
-        // Each payload's length shows whether this took a carriage return of its own.
+        // Line ends are normalised. If that removes a payload's own carriage return, the check of its length fails
+        // later.
         Matcher lineEnd = Pattern.compile("\r\n?|\n").matcher(text);
         text = (lineEnd.find() ? text.replace(lineEnd.group(), "\n") : text).replaceFirst("^\\s*\n", "");
         if (text.strip().equals("No items")) {
@@ -52,7 +53,7 @@ public final class AdminOutput {
                 + ", or is not that of get with its payloads");
     }
 
-    /** The fields that both generations print. */
+    /** A message with the fields that both rabbitmqadmin 1 and 2 print. */
     static ObjectNode message(Map<String, String> cells, String payload) {
         ObjectNode message = Json.object().put("payload", payload);
         for (String name : List.of("exchange", "routing_key", "payload_encoding")) {
@@ -61,7 +62,7 @@ public final class AdminOutput {
         return message.put("payload_bytes", payloadBytes(cells));
     }
 
-    /** -1 if that is no number. */
+    /** The payload's declared length, or -1 if that is not a number. */
     static int payloadBytes(Map<String, String> cells) {
         String number = cells.getOrDefault("payload_bytes", "");
         return number.matches("\\d{1,9}") ? Integer.parseInt(number) : -1;

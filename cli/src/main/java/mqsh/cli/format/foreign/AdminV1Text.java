@@ -24,10 +24,10 @@ final class AdminV1Text {
     private static final String PROPERTY = "properties.";
     private static final String HEADER = "properties.headers.";
 
-    /** Above the heading, below it, and at the end. */
+    /** A table has three horizontal bars: above the heading, below it, and at the end. */
     private static final int BARS = 3;
 
-    /** The text around a payload, and one of the cells after it. */
+    /** Patterns for the text before and after a payload, for the rest of the message, and for one cell in that rest. */
     private record Layout(Pattern before, Pattern after, Pattern rest, String cell) {
         Layout(String before, String after, String rest, String cell) {
             this(compiled(before), compiled(after), compiled(rest), cell);
@@ -143,7 +143,7 @@ final class AdminV1Text {
         return messages;
     }
 
-    /** Where the row ends, or -1. */
+    /** Adds the cells of one row, and returns the position where it ends, or -1 if it is malformed. */
     private static int row(String text, int start, String bar, List<String> into) {
         int position = start;
         for (String dashes : bar.substring(1).split("\\+", -1)) {

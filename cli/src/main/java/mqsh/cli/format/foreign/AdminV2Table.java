@@ -90,7 +90,7 @@ final class AdminV2Table {
         for (int column = 0; column < COLUMNS.size(); column++) {
             int end = line.length;
             if (column == PAYLOAD) {
-                // Counted from the right, where no wide character follows.
+                // The payload's end is measured from the right, because no wide characters follow it.
                 end = border == ' '
                         ? line.length - tail
                         : gapBefore(line, line.length - "string".length() - GAP, start);
@@ -111,7 +111,7 @@ final class AdminV2Table {
         return starts[column + 1] - starts[column] - GAP;
     }
 
-    /** Wide characters bring it nearer, and those without a width move it on. */
+    /** Finds the gap after a cell. Wide characters put it before the expected index, and zero-width ones after it. */
     private int gapBefore(int[] line, int expected, int least) {
         if (border == ' ') {
             return expected;
@@ -157,7 +157,9 @@ final class AdminV2Table {
         row.clear();
     }
 
-    /** The bytes that the padding hides, where only one answer fits. */
+    /**
+     * The trailing spaces or line feed that the cell's padding hides, if the payload's length allows only one answer.
+     */
     private String ending(int missing, String certain, int spareLines) {
         if (missing <= 0 || certain.contains("\n")) {
             return "";

@@ -15,10 +15,10 @@ import mqsh.model.MessageProperties;
 
 /** One message of the management API's {@code get}, which is also what rabbitmqadmin prints. */
 final class ApiMessage {
-    /** Set on a message from a table: what that has lost beyond the API's own losses. */
+    /** A field that marks a message from a table. It says what the table has lost, beyond what the API loses. */
     static final String LOST = "table_has_lost";
 
-    /** Set on a message from a table whose padding may hide spaces of the payload. */
+    /** A field that marks a message whose trailing spaces may be hidden by the table's padding. */
     static final String PADDED = "table_is_padded";
 
     private static final String NOT_TEXT = "Not UTF-8, base64 is: ";

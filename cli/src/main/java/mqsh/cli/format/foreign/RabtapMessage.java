@@ -19,7 +19,7 @@ import mqsh.model.Property;
 public final class RabtapMessage {
     public static final String BODY = "Body";
 
-    /** Set where the body was looked for in a file of its own. */
+    /** A field that marks a message for which a separate body file was looked for. */
     public static final String FROM_FOLDER = "from_folder";
 
     private static final Map<String, Property> PROPERTIES = Map.ofEntries(
@@ -41,7 +41,9 @@ public final class RabtapMessage {
         return json.has("Exchange") && json.has("RoutingKey");
     }
 
-    /** 0 if it does not say. Exit 2 if that is no time. */
+    /**
+     * When rabtap received the message, or 0 if it does not say. Throws {@link UsageException} for a malformed time.
+     */
     public static long receivedMillis(JsonNode json) {
         return time(json, "XRabtapReceivedTimestamp").map(Instant::toEpochMilli).orElse(0L);
     }

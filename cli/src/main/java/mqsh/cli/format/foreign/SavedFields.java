@@ -19,7 +19,7 @@ import mqsh.model.Property;
 final class SavedFields {
     private SavedFields() {}
 
-    /** Empty if it is absent. */
+    /** A text field, or an empty string if it is absent. */
     static String text(JsonNode message, String name) {
         JsonNode value = message.path(name);
         if (!value.isTextual() && message.hasNonNull(name)) {
@@ -40,7 +40,9 @@ final class SavedFields {
         return TypedJson.parse(JsonValues.write(json), null);
     }
 
-    /** With the one lost type that is certain: the times in {@code x-death}. */
+    /**
+     * Adds the headers, and restores the only lost type that is certain: the times in {@code x-death} are timestamps.
+     */
     static MessageProperties withHeaders(MessageProperties properties, FieldTable headers) {
         FieldTable restored = headers.get(DeathMarks.X_DEATH) instanceof FieldValue.Array deaths
                 ? headers.with(

@@ -30,7 +30,7 @@ public final class SavedMessages {
         this.force = force;
     }
 
-    /** Exit 2 if the line is no message, or only a part of one. */
+    /** Throws {@link UsageException} if the line is not a whole message. */
     public Delivery read(byte[] line, long tag) {
         try {
             return MessageJson.read(line, tag);

@@ -23,7 +23,7 @@ import net.thisptr.jackson.jq.Versions;
 import net.thisptr.jackson.jq.exception.JsonQueryException;
 import net.thisptr.jackson.jq.internal.misc.JsonNodeUtils;
 
-/** The library's functions, with those replaced that would round a number or that no limit could reach. */
+/** The library's built-in functions, with replacements for those that would round a number or ignore mqsh's limits. */
 final class Builtins {
     private interface OfInput {
         JsonNode apply(JsonNode input) throws JsonQueryException;
@@ -58,7 +58,7 @@ final class Builtins {
         replace("fromjson", JsonNode::isTextual, Builtins::parsed);
         replace("tojson", input -> true, input -> TextNode.valueOf(JsonValues.json(input)));
         replace("tostring", input -> true, input -> TextNode.valueOf(JsonValues.text(input)));
-        // The library's own take several steps for each character, and damage those beyond 16 bits.
+        // The library's versions take several steps for each character, and damage characters beyond 16 bits.
         scope.addFunction("ascii_downcase", 0, shifting("ascii_downcase", 'A', 'a'));
         scope.addFunction("ascii_upcase", 0, shifting("ascii_upcase", 'a', 'A'));
     }
@@ -140,7 +140,7 @@ final class Builtins {
                 (caller, arguments, input, path, output, version) -> output.emit(own.apply(input), null));
     }
 
-    /** For other inputs the library's function stays. */
+    /** Replaces a function for the inputs that match. The library's version still handles the others. */
     private void replace(String name, int arity, Predicate<JsonNode> inputs, Function own) {
         Function original = scope.getFunction(name, arity);
         scope.addFunction(

@@ -11,7 +11,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
-/** A number that is no plain 64-bit integer. One that was read is printed as it was written. */
+/** A number other than a plain 64-bit integer. It is printed exactly as it was written in the input. */
 final class ExactNumber extends NumericNode {
     private static final long serialVersionUID = 1;
 
@@ -22,7 +22,7 @@ final class ExactNumber extends NumericNode {
         this(text, null);
     }
 
-    /** For a value whose decimals never end, so that the text is only near it. */
+    /** For a value whose decimals never end, such as a third. The text is then an approximation of {@code unending}. */
     ExactNumber(String text, @Nullable Fraction unending) {
         this.text = text;
         this.unending = unending;

@@ -8,7 +8,7 @@ import java.util.TreeSet;
 import net.thisptr.jackson.jq.exception.JsonQueryException;
 import net.thisptr.jackson.jq.internal.operators.BinaryOperator;
 
-/** One of the library's operators, taken over wherever it would compare, compute or outgrow a limit. */
+/** Wraps one of the library's operators, to compare and compute exactly and to enforce mqsh's limits. */
 record ExactOperator(BinaryOperator original) implements BinaryOperator {
     private static final int COPIES_PER_STEP = 64;
 

@@ -24,8 +24,8 @@ import net.thisptr.jackson.jq.internal.tree.fieldaccess.IdentifierFieldAccess;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The library has no way to visit or to change an expression's tree, so this goes through its fields. The tests show
- * whether a new release of it still fits.
+ * Visits and changes an expression's tree by reflection, because the library has no API for that. The tests show
+ * whether a new release of the library still fits.
  */
 final class ExpressionTrees {
     private static final String LIBRARY = "net.thisptr.jackson.jq.internal.";
@@ -61,7 +61,9 @@ final class ExpressionTrees {
         }
     }
 
-    /** Follows only those parts of an expression that certainly see its input. */
+    /**
+     * The paths that the expression reads from its input. Only the parts that certainly get that input are searched.
+     */
     static Set<List<String>> pathsOfInput(Object node) {
         if (node instanceof IdentifierFieldAccess) {
             Object target = get(node, "target");

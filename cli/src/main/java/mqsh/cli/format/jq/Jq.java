@@ -41,7 +41,10 @@ public final class Jq {
         List<JsonNode> run(JsonNode input) throws JsonQueryException;
     }
 
-    /** Loading them takes a tenth of a second, so it is left out for an expression that calls none. */
+    /**
+     * Holds the built-in functions. Loading them takes a tenth of a second, so it happens only for an expression that
+     * calls one.
+     */
     private static final class Functions {
         static final Scope BUILT_IN = Builtins.scope();
     }
@@ -66,12 +69,15 @@ public final class Jq {
         }
     }
 
-    /** Exit 2 for a faulty expression. */
+    /** Throws {@link UsageException} for a faulty expression. */
     public static Jq compile(String source) {
         return new Jq(source, true, false);
     }
 
-    /** Exit 2 also for an assignment, which yields the changed input and so would hold for every input. */
+    /**
+     * As {@link #compile}, but also refuses an assignment. That yields the changed input, and so would match every
+     * input.
+     */
     public static Jq question(String source) {
         return new Jq(source, false, false);
     }
@@ -81,12 +87,14 @@ public final class Jq {
         return new Jq(source, false, true);
     }
 
-    /** The first one or two names of each path that it plainly reads from its input, such as {@code .a.b}. */
+    /**
+     * The first one or two names of each path that the expression reads directly from its input, such as {@code .a.b}.
+     */
     public Set<List<String>> pathsOfInput() {
         return paths;
     }
 
-    /** Exit 2 past a limit, which {@code try} cannot catch. */
+    /** The expression's results. Past a limit it throws {@link UsageException}, which jq's {@code try} cannot catch. */
     public List<JsonNode> apply(JsonNode input) throws Inapplicable {
         JqBudget.renew();
         try {
@@ -113,7 +121,7 @@ public final class Jq {
         return results;
     }
 
-    /** What cannot be read fails here, and not in the caller's hands. */
+    /** Makes a result that is an undecodable body fail here, where the failure counts as the expression's. */
     private static JsonNode readable(JsonNode result) {
         requireNonNull(result.getNodeType());
         return result;

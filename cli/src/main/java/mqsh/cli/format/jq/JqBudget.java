@@ -5,7 +5,10 @@ import java.util.function.Supplier;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UsageException;
 
-/** What one run of an expression may use. Each thread has its own, since the built-in functions are shared. */
+/**
+ * Counts the steps and nested calls of one run of an expression. Each thread has its own, since the built-in functions
+ * are shared.
+ */
 final class JqBudget {
     static final int MAX_STEPS = 50_000_000;
     static final int MAX_NESTED_CALLS = 1000;
@@ -23,7 +26,7 @@ final class JqBudget {
         CURRENT.set(new JqBudget());
     }
 
-    /** Does work that does not count against the expression that is running, or that ran last. */
+    /** Runs the work on a fresh budget, so that it does not count against the current expression. */
     static <T> T apart(Supplier<T> work) {
         JqBudget before = current();
         renew();

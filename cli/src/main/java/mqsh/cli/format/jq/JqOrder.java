@@ -78,7 +78,7 @@ final class JqOrder {
         };
     }
 
-    /** Where in an array the elements of another begin. */
+    /** The indices in {@code array} at which the elements of {@code run} occur in sequence. */
     static ArrayNode indices(JsonNode array, JsonNode run) {
         ArrayNode found = JsonNodeFactory.instance.arrayNode();
         for (int start = 0; !run.isEmpty() && start + run.size() <= array.size(); start++) {

@@ -18,7 +18,7 @@ import net.thisptr.jackson.jq.internal.javacc.SimpleCharStream;
 import net.thisptr.jackson.jq.internal.javacc.Token;
 import net.thisptr.jackson.jq.internal.javacc.TokenMgrError;
 
-/** Feeds the library's parser its tokens, and on the way keeps numbers whole and finds common slips. */
+/** Supplies tokens to the library's parser. On the way it keeps number literals exact, and refuses common mistakes. */
 final class JqTokenizer extends ExpressionParserTokenManager {
     /**
      * An expression as the library parsed it.
@@ -42,7 +42,7 @@ final class JqTokenizer extends ExpressionParserTokenManager {
     }
 
     static Parsed parse(String source, boolean mayAssign) {
-        // With room for all of it, the stream's position is the position in the source.
+        // The buffer holds the whole source, so that a position in the stream is also a position in the source.
         SimpleCharStream characters = new SimpleCharStream(new StringReader(source), 1, 1, source.length() + 2);
         JqTokenizer tokens = new JqTokenizer(source, mayAssign, characters);
         try {

@@ -50,7 +50,7 @@ public final class JsonValues {
         this.in = in;
     }
 
-    /** Null if the bytes are not one JSON value. Exit 2 past a limit. */
+    /** Null if the bytes are not one JSON value. Throws {@link UsageException} past a limit. */
     public static @Nullable JsonNode read(byte[] json) {
         try {
             return require(json);
@@ -59,7 +59,7 @@ public final class JsonValues {
         }
     }
 
-    /** The same, with the reason if they are not. */
+    /** As {@link #read}, but throws with the reason if the bytes are not JSON. */
     public static JsonNode require(byte[] json) throws IOException {
         JsonNode small = SmallJson.read(json);
         if (small != null) {
@@ -74,17 +74,20 @@ public final class JsonValues {
         }
     }
 
-    /** One that sets no limits of its own. */
+    /** A parser without Jackson's own limits. */
     private static JsonParser parser(byte[] json) throws IOException {
         return FACTORY.createParser(json);
     }
 
-    /** From a number in JSON's notation. */
+    /** Converts a number in JSON's notation. */
     public static JsonNode number(String json) {
         return Numbers.written(json, json.chars().allMatch(c -> c == '-' || Character.isDigit(c)));
     }
 
-    /** For whatever makes jq's input: exit 2 if it has made too many values, or is too deep. */
+    /**
+     * For decoders that build jq's input: throws {@link UsageException} if it has too many values, or is nested too
+     * deeply.
+     */
     public static void requireWithinLimits(int values, int depth) {
         if (values > MAX_VALUES) {
             throw beyond("has more than %,d values", MAX_VALUES);
@@ -94,7 +97,7 @@ public final class JsonValues {
         }
     }
 
-    /** On one line. */
+    /** The value as JSON on one line. */
     public static String write(JsonNode value) {
         if (value.isTextual()) {
             StringBuilder quoted = new StringBuilder().append('"');
@@ -157,7 +160,9 @@ public final class JsonValues {
         return text.toString();
     }
 
-    /** A value can hold another many times over, so a small one may be endless as text. */
+    /**
+     * Checks the limits while writing, because a small value that holds the same node many times can be huge as text.
+     */
     private static void write(JsonNode value, JsonGenerator out, CharSequence written) throws IOException {
         JqBudget.current().spend(1);
         JqBudget.requireCharacters(written.length());

@@ -21,8 +21,8 @@ final class Numbers {
 
     private static final BigInteger TOO_LONG = BigInteger.TEN.pow(MAX_DIGITS);
 
-    /** From here on, a double cannot hold every whole number. */
-    private static final double SPARSE = 0x1p53;
+    /** From this value on, a double cannot hold every whole number. */
+    private static final double FIRST_INEXACT_DOUBLE = 0x1p53;
 
     private Numbers() {}
 
@@ -30,7 +30,7 @@ final class Numbers {
         return new ArithmeticException("a number has more than " + MAX_DIGITS + " digits, which is the limit");
     }
 
-    /** From a number in JSON's notation. */
+    /** Converts a number in JSON's notation. */
     static JsonNode written(String json, boolean whole) {
         if (whole && json.length() <= 20 && !json.equals("-0")) {
             return json.length() <= 18 ? JsonNodeUtils.asNumericNode(Long.parseLong(json)) : of(new BigInteger(json));
@@ -38,7 +38,9 @@ final class Numbers {
         return new ExactNumber(json);
     }
 
-    /** From any decimal notation, such as {@code 007} and {@code .5}; a NumberFormatException if it is none. */
+    /**
+     * Converts any decimal notation, such as {@code 007} and {@code .5}. Throws NumberFormatException for other text.
+     */
     static JsonNode parse(String text) {
         if (text.length() > MAX_DIGITS) {
             throw tooLong();
@@ -62,7 +64,7 @@ final class Numbers {
         }
         double near = value.approximately();
         if (value.denominator().compareTo(TOO_LONG) > 0 || Double.isInfinite(near)) {
-            // A sum of many quotients gets here.
+            // The denominator grows this large in a sum of many quotients.
             return approximate(near);
         }
         BigDecimal decimal = value.decimal();
@@ -73,9 +75,9 @@ final class Numbers {
         return new ExactNumber(shown.toPlainString(), value);
     }
 
-    /** A double so large would pass for a whole number, with its last digits made up. */
+    /** Refuses a double so large that it would be printed as a whole number with wrong last digits. */
     static JsonNode approximate(double value) {
-        if (Math.abs(value) >= SPARSE) {
+        if (Math.abs(value) >= FIRST_INEXACT_DOUBLE) {
             throw new ArithmeticException("a result near " + value + " cannot be computed exactly");
         }
         return JsonNodeUtils.asNumericNode(value);
@@ -145,7 +147,7 @@ final class Numbers {
         return compute(a, b, (x, y) -> x.times(y.inverse()), (x, y) -> x / y);
     }
 
-    /** As in jq, both lose their decimals first. */
+    /** As in jq, both operands are truncated to whole numbers first. */
     static JsonNode remainder(JsonNode a, JsonNode b) throws JsonQueryException {
         if (!isFinite(a)
                 || !isFinite(b)

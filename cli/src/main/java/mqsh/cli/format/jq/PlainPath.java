@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An expression that only names a field, such as {@code .json.status}. Most counts and templates are no more than that, and
- * the library takes longer to start than they take to run.
+ * Evaluates an expression that only names a field, such as {@code .json.status}, without the jq library. Most counts
+ * and templates are that simple, and the library takes longer to start than they take to run.
  */
 final class PlainPath {
     private static final Pattern STEP = Pattern.compile("\\G(?:\\.([A-Za-z_]\\w*+)|(?<!^)\\[\"([^\"\\\\]*+)\"])");
@@ -35,7 +35,7 @@ final class PlainPath {
         return end == text.length() && end > 0 ? new PlainPath(names) : null;
     }
 
-    /** Its first one or two names. */
+    /** The first one or two names of the path. */
     List<String> start() {
         return List.of(names).subList(0, Math.min(2, names.length));
     }

@@ -50,7 +50,10 @@ final class Rewriter {
         this.onlyBooleans = onlyBooleans;
     }
 
-    /** Exit 2 if it calls a function that exists nowhere, which the library would find only on getting there. */
+    /**
+     * Throws {@link UsageException} for a call of an unknown function, which the library would report only when it is
+     * reached.
+     */
     static Rewritten program(JqTokenizer.Parsed parsed, boolean onlyBooleans, Supplier<Scope> functions) {
         Rewriter rewriter = new Rewriter(parsed.numbers(), onlyBooleans);
         Expression root = (Expression) rewriter.rewrite(parsed.tree());
@@ -63,7 +66,7 @@ final class Rewriter {
         return new Rewritten(root, builtIn);
     }
 
-    /** Many of the library's functions are written in jq. */
+    /** Rewrites a built-in function too, since many of the library's functions are written in jq. */
     static void builtIn(Function function) {
         if (function instanceof JsonQueryFunction) {
             new Rewriter(null, false).rewrite(function);
@@ -179,7 +182,7 @@ final class Rewriter {
         };
     }
 
-    /** {@code .[[x]]} searches with the library's comparison, which is right only for what a double holds. */
+    /** Refuses long numbers in {@code .[[x]]}, which searches with the library's comparison of doubles. */
     private static Expression exactIndex(Expression index) {
         return (scope, input, path, output, needsPath) -> index.apply(scope, input, value -> {
             if (value.isArray() && hasLongNumber(value)) {

@@ -13,8 +13,8 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the usual body: short, valid, and without escapes. For such a text, setting up Jackson's parser costs more than
- * reading it. All else is left to that parser, which also judges what is invalid.
+ * A quick parser for the usual body: short, valid, and without escapes. For such a text, setting up Jackson's parser
+ * costs more than parsing. Everything else, including invalid JSON, is left to Jackson.
  */
 final class SmallJson {
     private static final int MAX_BYTES = 2048;
@@ -28,7 +28,7 @@ final class SmallJson {
         this.text = text;
     }
 
-    /** Null if the text is not of that kind. */
+    /** Null if the text is not short, valid and free of escapes. */
     static @Nullable JsonNode read(byte[] text) {
         if (text.length > MAX_BYTES) {
             return null;
@@ -140,7 +140,7 @@ final class SmallJson {
         return skip(character);
     }
 
-    /** Passes over spaces, and shows what follows. */
+    /** Skips white space, and returns the next byte without consuming it. */
     private int next() {
         for (; at < text.length; at++) {
             byte next = text[at];

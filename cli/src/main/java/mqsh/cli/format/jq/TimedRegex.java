@@ -21,10 +21,10 @@ import org.joni.exception.JOniException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One of the library's two functions behind {@code test}, {@code match}, {@code sub} and the rest. They search without a
- * limit, so each search is first tried here with one.
+ * Wraps one of the two library functions behind {@code test}, {@code match}, {@code sub} and the like. They search
+ * without a time limit, so each search is first tried here with one.
  *
- * @param flagsAt which argument holds the flags; the first is the pattern
+ * @param flagsAt the index of the argument that holds the flags; the first argument is the pattern
  */
 record TimedRegex(Function original, int flagsAt) implements Function {
     private static final Duration LIMIT = Duration.ofSeconds(5);
@@ -43,7 +43,7 @@ record TimedRegex(Function original, int flagsAt) implements Function {
                         input,
                         pattern -> arguments.get(flagsAt).apply(scope, input, flags -> {
                             if (pattern.isTextual()) {
-                                rehearse(
+                                searchWithinLimit(
                                         pattern.textValue(),
                                         flags.textValue(),
                                         input.textValue().getBytes(UTF_8));
@@ -52,7 +52,8 @@ record TimedRegex(Function original, int flagsAt) implements Function {
         original.apply(scope, arguments, input, path, output, version);
     }
 
-    private static void rehearse(String pattern, @Nullable String flags, byte[] text) throws JsonQueryException {
+    private static void searchWithinLimit(String pattern, @Nullable String flags, byte[] text)
+            throws JsonQueryException {
         Deadline deadline = Deadline.after(LIMIT);
         try {
             OnigUtils.Pattern compiled = new OnigUtils.Pattern(pattern, flags);

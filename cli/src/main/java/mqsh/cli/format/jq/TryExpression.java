@@ -11,30 +11,30 @@ import net.thisptr.jackson.jq.path.Path;
 import org.jspecify.annotations.Nullable;
 
 /**
- * {@code try} and {@code ?}. The library's also catches what fails further on, since that runs inside the body's output:
- * one {@code ?} would hide the failures of all that follows it.
+ * Replaces the library's {@code try} and {@code ?}. The library evaluates the rest of a pipe inside the output callback
+ * of the {@code try}, so one {@code ?} would also hide the failures of everything after it.
  */
 record TryExpression(Expression body, @Nullable Expression handler) implements Expression {
     @Override
     public void apply(Scope scope, JsonNode input, Path path, PathOutput output, boolean needsPath)
             throws JsonQueryException {
-        boolean[] furtherOn = {false};
+        boolean[] downstream = {false};
         PathOutput marking = (value, at) -> {
-            furtherOn[0] = true;
+            downstream[0] = true;
             output.emit(value, at);
-            furtherOn[0] = false;
+            downstream[0] = false;
         };
         try {
             body.apply(scope, input, path, marking, needsPath);
         } catch (JsonQueryException e) {
-            if (furtherOn[0] || e instanceof JsonQueryBreakException) {
+            if (downstream[0] || e instanceof JsonQueryBreakException) {
                 throw e;
             }
             if (handler != null) {
                 handler.apply(scope, e.getMessageAsJsonNode(), null, output, needsPath);
             }
         } catch (InputException e) {
-            if (furtherOn[0]) {
+            if (downstream[0]) {
                 throw e;
             }
             if (handler != null) {

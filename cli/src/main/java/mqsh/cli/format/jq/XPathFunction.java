@@ -25,7 +25,7 @@ import org.w3c.dom.Document;
  * that the whole expression's input holds.
  */
 final class XPathFunction implements Function {
-    /** The variable for the whole expression's input. No expression can spell it. */
+    /** The variable that holds the whole expression's input. Its name has a space, so no expression can refer to it. */
     static final String ROOT = "whole input";
 
     private static final int MOST_REMEMBERED = 100;

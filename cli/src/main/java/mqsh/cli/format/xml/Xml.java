@@ -36,7 +36,7 @@ public final class Xml {
         return text.stripLeading().startsWith("<");
     }
 
-    /** An {@link InputException} if it is not well-formed, or needs an external entity. */
+    /** Throws {@link InputException} if the text is not well-formed, or needs an external entity. */
     public static Document parse(String text) {
         if (text.length() > MAX_TAGS && text.chars().filter(c -> c == '<').count() > MAX_TAGS) {
             throw new UsageException(
@@ -66,7 +66,8 @@ public final class Xml {
             factory.setAttribute("jdk.xml.maxElementDepth", MAX_DEPTH);
             factory.setAttribute("jdk.xml.totalEntitySizeLimit", MAX_ENTITY_CHARACTERS);
             DocumentBuilder parser = factory.newDocumentBuilder();
-            // Without a handler it prints its errors. An entity that was merely skipped would read as empty text.
+            // Without a handler the parser prints its errors. An external entity is an error, since a skipped one would
+            // read as empty text.
             parser.setErrorHandler(new DefaultHandler());
             parser.setEntityResolver((publicId, systemId) -> {
                 throw new SAXException("it needs an external entity, which mqsh never reads");

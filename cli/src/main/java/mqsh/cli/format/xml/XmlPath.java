@@ -34,7 +34,8 @@ public final class XmlPath {
             + "|\\*)(?<call>\\s*(?:\\(|::))?|\"[^\"]*\"|'[^']*'|[\\d.]+|\\S");
 
     static {
-        // Each name becomes several operators, of which the JDK allows 100. Java 17 has no other way to say so.
+        // Each name is rewritten to several operators, and the JDK allows only 100. In Java 17 only system properties
+        // raise that.
         System.setProperty("jdk.xml.xpathExprOpLimit", "2000");
         System.setProperty("jdk.xml.xpathExprGrpLimit", "100");
     }
@@ -42,7 +43,7 @@ public final class XmlPath {
     private final String source;
     private final XPathExpression compiled;
 
-    /** Exit 2 if it is faulty. */
+    /** Throws {@link UsageException} for a faulty expression. */
     public XmlPath(String source, Map<String, String> namespaces) {
         this.source = source;
         try {

@@ -8,7 +8,7 @@ import mqsh.cli.driver.Source;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
-/** So many messages, each made from its sequence number, which counts from 1. */
+/** A fixed number of messages, each made from its sequence number, which counts from 1. */
 public final class CountedSource implements Source {
     private final long count;
     private final LongFunction<Message> maker;

@@ -26,8 +26,8 @@ import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The messages of a dump, or of another tool's file. What has been read from a pipe exists nowhere else, so the lines that were not delivered are
- * kept for {@link #saveUndelivered}.
+ * Reads the messages of a dump, or of another tool's file. Lines that were read from a pipe may exist nowhere else, so
+ * those that were not delivered are kept for {@link #saveUndelivered}.
  */
 public final class DumpSource implements Source {
     private static final Duration LAST_BYTES = Duration.ofMillis(500);
@@ -83,7 +83,7 @@ public final class DumpSource implements Source {
         return text == null || text.isRewritten();
     }
 
-    /** Where the message with this tag is. */
+    /** Names the input and the line of the message with this tag, for an error. */
     public String place(long tag) {
         return lines.place(tag);
     }
@@ -128,7 +128,10 @@ public final class DumpSource implements Source {
     @Override
     public void close() {}
 
-    /** Ends the reading. Returns a sentence that names the file, or nothing if no message was left over. */
+    /**
+     * Closes the input, and saves the piped messages that were not delivered. Returns a sentence that names the file,
+     * or an empty string if there were none.
+     */
     public String saveUndelivered() {
         try (input) {
             if (!piped) {
@@ -147,7 +150,8 @@ public final class DumpSource implements Source {
             if (left.stream().noneMatch(DumpSource::isMessage)) {
                 return "";
             }
-            // A line that was cut short is still its writer's, who has not seen it leave the pipe.
+            // An incomplete last line is not saved. Its writer has not seen it leave the pipe, and so has not removed
+            // the message.
             List<byte[]> whole = isMessage(left.get(left.size() - 1)) ? left : left.subList(0, left.size() - 1);
             return save(whole, Words.messages(whole.size()));
         }
@@ -155,16 +159,18 @@ public final class DumpSource implements Source {
 
     private void readRest() {
         saving = true;
-        // The API's messages may be gone from their queue before the first is written, so all of its answer is kept.
+        // The management API removes all the messages of an answer before it sends any, so the whole answer is read and
+        // saved.
         boolean toItsEnd = requireNonNull(text).isOneAnswer();
         if (!lines.exhausted() && !toItsEnd) {
             requireNonNull(stream).stop();
         }
         try {
-            // While saving, no line gives a message, so this returns only at the end or after a silence.
+            // While saving, the parser only collects lines. So this call returns at the end of the input, or after a
+            // silence.
             lines.next(toItsEnd ? REST_OF_ANSWER : LAST_BYTES);
         } catch (Failure cutShort) {
-            // What came before the fault has been kept.
+            // The lines before the fault have been collected.
         }
     }
 

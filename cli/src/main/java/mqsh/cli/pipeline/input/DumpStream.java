@@ -12,9 +12,12 @@ import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes of a dump, unpacked if they are gzip. Another thread can end it early without losing what it has read. */
+/**
+ * The bytes of a dump, decompressed if they are gzip. Another thread can stop the stream without losing what was
+ * already read.
+ */
 final class DumpStream extends BulkInputStream {
-    private static final int PACKING_BYTES = 64 * 1024;
+    private static final int GZIP_BUFFER_BYTES = 64 * 1024;
 
     private final InputStream raw;
     private @Nullable InputStream plain;
@@ -24,7 +27,10 @@ final class DumpStream extends BulkInputStream {
         this.raw = raw;
     }
 
-    /** A blocked read of standard input ends only if it goes through the channel. */
+    /**
+     * Reads through the file's channel, because closing the stream does not end any other blocked read of standard
+     * input.
+     */
     private final class UntilStopped extends FilterInputStream {
         UntilStopped() {
             super(raw instanceof FileInputStream file ? Channels.newInputStream(file.getChannel()) : raw);
@@ -39,7 +45,7 @@ final class DumpStream extends BulkInputStream {
             }
         }
 
-        /** Tells the unpacker to look for a further member, as in files that were joined with cat. */
+        /** Makes GZIPInputStream look for a further member, as in files that were joined with cat. */
         @Override
         public int available() {
             return 1;
@@ -52,7 +58,9 @@ final class DumpStream extends BulkInputStream {
             PushbackInputStream in = new PushbackInputStream(new UntilStopped(), 2);
             byte[] magic = in.readNBytes(2);
             in.unread(magic);
-            plain = Arrays.equals(magic, new byte[] {0x1f, (byte) 0x8b}) ? new GZIPInputStream(in, PACKING_BYTES) : in;
+            plain = Arrays.equals(magic, new byte[] {0x1f, (byte) 0x8b})
+                    ? new GZIPInputStream(in, GZIP_BUFFER_BYTES)
+                    : in;
         }
         try {
             return plain.read(into, offset, length);
@@ -61,13 +69,13 @@ final class DumpStream extends BulkInputStream {
         }
     }
 
-    /** Whoever writes to the pipe learns at once that nothing more will be read. */
+    /** Closes the input, so that the pipe's writer learns at once that nothing more will be read. */
     void stop() {
         stopped = true;
         try {
             raw.close();
         } catch (IOException ignored) {
-            // The flag ends it at the next read.
+            // The flag stops the stream at the next read.
         }
     }
 

@@ -57,7 +57,7 @@ public final class Input implements AutoCloseable {
         return open(file, text, console, environment, UnaryOperator.identity());
     }
 
-    /** @param layer goes between the file and its reading */
+    /** As the other {@code open}, with {@code layer} wrapped around the file's stream. */
     static Input open(
             String file, boolean text, Console console, Environment environment, UnaryOperator<InputStream> layer) {
         if (file.equals("-")) {
@@ -76,7 +76,7 @@ public final class Input implements AutoCloseable {
         }
     }
 
-    /** A stream of bytes, which is closed at its end. */
+    /** Starts reading a stream of bytes, and closes it at its end. */
     public static Input of(String name, InputStream stream) {
         return new Input(name, 0, stream, false, true);
     }
@@ -85,7 +85,7 @@ public final class Input implements AutoCloseable {
         return name;
     }
 
-    /** 0 where it is not known. */
+    /** The size in bytes, or 0 if it is not known. */
     long size() {
         return size;
     }
@@ -94,7 +94,7 @@ public final class Input implements AutoCloseable {
         return ended;
     }
 
-    /** Null if nothing came in time, or at the end. */
+    /** The next chunk of bytes. Null if none came in time, or at the end. */
     byte @Nullable [] next(Duration wait) {
         try {
             byte[] chunk = ended ? END : chunks.poll(wait.toNanos(), TimeUnit.NANOSECONDS);
@@ -121,12 +121,12 @@ public final class Input implements AutoCloseable {
                 throw tooLarge(name);
             }
         }
-        // Ctrl-C also ends whatever feeds the pipe, and what it had written by then is no whole message.
+        // Ctrl-C also kills the pipe's writer, so the bytes that were read may be incomplete.
         cancellation.throwIfCancelled();
         return all.toByteArray();
     }
 
-    /** Without its line ending; empty if there is none. */
+    /** The first line without its line ending; empty if there is none. */
     public String firstLine(Cancellation cancellation) {
         return new String(readAll(cancellation), UTF_8).lines().findFirst().orElse("");
     }
@@ -150,7 +150,7 @@ public final class Input implements AutoCloseable {
         } catch (UncheckedIOException e) {
             error = e.getCause();
         } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
-            // Whoever reads must still get the end.
+            // The reading thread must still get END, or it would wait for ever.
             error = new IOException(e);
         }
         put(END);

@@ -3,7 +3,9 @@ package mqsh.cli.pipeline.input;
 import java.io.IOException;
 import java.io.InputStream;
 
-/** Puts each of a stream's JSON values, or each element of its arrays, on one line. It judges nothing else. */
+/**
+ * Puts each JSON value of a stream, or each element of a top-level array, on one line. It does not validate the JSON.
+ */
 final class JsonLines extends BulkInputStream {
     private final InputStream in;
     private boolean inArray;
@@ -16,7 +18,7 @@ final class JsonLines extends BulkInputStream {
         this.in = in;
     }
 
-    /** No byte becomes more than one, so they are rewritten in place. */
+    /** The output is never longer than the input, so the bytes are rewritten in place. */
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
         int end = offset;

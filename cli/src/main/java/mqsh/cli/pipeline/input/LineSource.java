@@ -13,12 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One message for each line of an input. Lines end at a delimiter, and every other byte belongs to them. */
 public final class LineSource implements Source {
-    /** Makes the message of a line; null to pass it over. */
+    /** Makes the message of a line, or returns null to skip the line. */
     public interface Parser {
         @Nullable
         Delivery parse(byte[] line, long number);
 
-        /** What the user calls the part of the input that a line is. */
+        /** The word for one part of the input in error messages. */
         default String unit() {
             return "line";
         }
@@ -27,7 +27,7 @@ public final class LineSource implements Source {
     private final Input input;
     private final byte[] delimiter;
     private final Parser parser;
-    private final Begun begun = new Begun();
+    private final PartialLine partial = new PartialLine();
     private byte[] chunk = {};
     private int position;
     private long lines;
@@ -76,28 +76,28 @@ public final class LineSource implements Source {
                 end++;
             }
             position = Math.min(end + 1, chunk.length);
-            if (end < chunk.length && begun.size() == 0 && delimiter.length == 1) {
+            if (end < chunk.length && partial.size() == 0 && delimiter.length == 1) {
                 return Arrays.copyOfRange(chunk, start, end);
             }
-            begun.write(chunk, start, position - start);
-            if (begun.size() > Input.MAX_BYTES + delimiter.length) {
+            partial.write(chunk, start, position - start);
+            if (partial.size() > Input.MAX_BYTES + delimiter.length) {
                 throw Input.tooLarge(place(lines + 1));
             }
-            if (begun.endsWith(delimiter)) {
-                return begun.takeWithout(delimiter.length);
+            if (partial.endsWith(delimiter)) {
+                return partial.takeWithout(delimiter.length);
             }
             if (position == chunk.length) {
                 position = 0;
                 chunk = requireNonNullElse(input.next(wait), new byte[0]);
                 if (chunk.length == 0) {
-                    return input.ended() && begun.size() > 0 ? begun.takeWithout(0) : null;
+                    return input.ended() && partial.size() > 0 ? partial.takeWithout(0) : null;
                 }
             }
         }
     }
 
     /** The start of a line whose end has not been seen. */
-    private static final class Begun extends ByteArrayOutputStream {
+    private static final class PartialLine extends ByteArrayOutputStream {
         boolean endsWith(byte[] end) {
             return count >= end.length && Arrays.equals(buf, count - end.length, count, end, 0, end.length);
         }

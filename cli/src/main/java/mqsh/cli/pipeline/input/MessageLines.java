@@ -15,7 +15,7 @@ import mqsh.cli.support.TextInput;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Saved messages, one on each line. A dump is that already, and passes unchanged. Other tools write an array, indented
+ * Turns saved messages into one JSON object on each line. A dump passes unchanged. Other tools write an array, indented
  * objects or a table.
  */
 final class MessageLines extends BulkInputStream {
@@ -24,24 +24,24 @@ final class MessageLines extends BulkInputStream {
     private final InputStream raw;
     private @Nullable InputStream lines;
     private volatile boolean rewritten;
-    private volatile boolean finite;
+    private volatile boolean oneAnswer;
     private volatile byte @Nullable [] refused;
 
     MessageLines(InputStream raw) {
         this.raw = raw;
     }
 
-    /** Whether its lines are not those of the input. */
+    /** Whether the input was reformatted, so that line numbers count messages and not the input's lines. */
     boolean isRewritten() {
         return rewritten;
     }
 
-    /** Whether it is one answer of the management API, which its writer has taken as a whole. */
+    /** Whether the input is one answer of the management API, whose messages may all have left their queue already. */
     boolean isOneAnswer() {
-        return finite;
+        return oneAnswer;
     }
 
-    /** A table that could not be read, as it came. */
+    /** The original bytes of a table that could not be parsed, or null. */
     byte @Nullable [] refused() {
         return refused;
     }
@@ -54,7 +54,7 @@ final class MessageLines extends BulkInputStream {
         return lines.read(into, offset, length);
     }
 
-    /** It looks no further than the first line, since the next may not have been written yet. */
+    /** Tells the format from the first line alone, since a pipe's next line may not have been written yet. */
     private InputStream open(InputStream text) throws IOException {
         ByteArrayOutputStream seen = new ByteArrayOutputStream();
         ByteArrayOutputStream line = new ByteArrayOutputStream();
@@ -70,13 +70,13 @@ final class MessageLines extends BulkInputStream {
         InputStream all = new SequenceInputStream(new ByteArrayInputStream(seen.toByteArray()), text);
         String first = line.toString(UTF_8);
         if (first.matches("(?s)\"(queue|exchange)\":.*")) {
-            // An earlier replay on the same pipe has failed, and UnreadAnswer took this byte.
+            // An earlier replay on the same pipe failed, and PipedApiAnswer consumed the opening brace.
             return new SequenceInputStream(new ByteArrayInputStream(new byte[] {'{'}), all);
         }
         boolean isArray = first.stripLeading().startsWith("[");
         boolean isTable = !isArray && !first.startsWith("{") && AdminOutput.begins(first);
-        finite = isArray || isTable;
-        rewritten = finite || first.strip().equals("{");
+        oneAnswer = isArray || isTable;
+        rewritten = oneAnswer || first.strip().equals("{");
         return isTable ? table(all) : rewritten ? new JsonLines(all) : all;
     }
 

@@ -14,18 +14,19 @@ import mqsh.cli.support.Environment;
 import mqsh.cli.support.Undelivered;
 
 /**
- * For a replay that fails before it reads. The management API has removed the messages of its answer by the time that
- * is piped, so it is saved. A dump loses only its first byte, and its writer removes no message that is partly read.
+ * Saves standard input when a replay fails before it has read any, if that input is an answer of the management API.
+ * The API has already removed those messages from their queue. To tell the format, one byte is read. A piped dump
+ * survives that, because its writer removes no message that was only partly read.
  */
 public final class PipedApiAnswer {
     private static final Duration FIRST_BYTE = Duration.ofMillis(500);
 
-    /** Of an array, and of a table that is drawn in ASCII or in UTF-8. */
+    /** The first byte of a JSON array, and of a table that is drawn in ASCII or in UTF-8. */
     private static final List<Integer> BEGINNINGS = List.of((int) '[', (int) '+', 0xE2);
 
     private PipedApiAnswer() {}
 
-    /** Returns a sentence that names the file, or nothing if standard input holds no such answer. */
+    /** Returns a sentence that names the saved file, or an empty string if standard input holds no such answer. */
     public static String save(Console console, Environment environment, Cancellation cancellation) {
         if (console.inIsTerminal() || !console.inputIsData() || !DumpSource.isPiped(console)) {
             return "";

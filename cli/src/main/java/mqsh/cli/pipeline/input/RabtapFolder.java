@@ -20,8 +20,8 @@ import mqsh.cli.format.foreign.RabtapMessage;
 import mqsh.cli.format.jq.JsonValues;
 
 /**
- * What rabtap's {@code --saveto} wrote, as one message on each line, in the order of their arrival. Each is a .json file,
- * with its body either inside or in a .dat file beside it.
+ * Reads the folder of rabtap's {@code --saveto} as one message on each line, in the order of arrival. Each message is a
+ * .json file, with its body either inside or in a .dat file beside it.
  */
 final class RabtapFolder extends BulkInputStream {
     private static final String JSON = ".json";
@@ -32,7 +32,7 @@ final class RabtapFolder extends BulkInputStream {
     private final Iterator<Saved> files;
     private InputStream line = InputStream.nullInputStream();
 
-    /** Exit 2, before any is sent, if one of the messages is not whole. */
+    /** Checks all the files first, so that nothing is sent if a message is incomplete. */
     RabtapFolder(Path folderOrFile) {
         List<Path> all = Files.isDirectory(folderOrFile) ? list(folderOrFile) : List.of(folderOrFile);
         boolean raw = all.stream().anyMatch(file -> file.toString().endsWith(RAW));
@@ -65,7 +65,7 @@ final class RabtapFolder extends BulkInputStream {
         files = saved.iterator();
     }
 
-    /** Whether it is a folder, or the one half of a message. */
+    /** Whether the path is a folder, or a .json file of rabtap's that has a .dat file beside it. */
     static boolean isAt(Path path) {
         return Files.isDirectory(path)
                 || (isSaved(path) && path.toString().endsWith(JSON) && Files.exists(beside(path, RAW)));

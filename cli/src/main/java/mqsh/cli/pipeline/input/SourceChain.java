@@ -18,7 +18,7 @@ public final class SourceChain implements Source {
         this.current = waiting.next().get();
     }
 
-    /** Only for sources that need no acknowledgement, such as files. */
+    /** Joins sources that need no acknowledgement, such as files. */
     public static Source of(List<Supplier<Source>> sources) {
         return sources.size() == 1 ? sources.get(0).get() : new SourceChain(sources.iterator());
     }

@@ -8,7 +8,7 @@ import mqsh.cli.format.body.BodyCodec;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that say how bodies are written, for reading and for sending. */
+/** The options that say how bodies are encoded, for reading and for sending. */
 public final class BodyOptions {
     @Option(
             names = "--schema",

@@ -24,14 +24,17 @@ import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
 import mqsh.model.Message;
 
-/** A shell command that is run for a message. That reaches it through standard input and variables, never in its text. */
+/**
+ * Runs a shell command for one message. The message is passed on standard input and in variables, never in the
+ * command's text.
+ */
 public record ShellFilter(String option, String command, Invocation invocation) {
-    /** Judges the command's exit status. */
+    /** Throws if the command's exit status means failure. */
     public interface Ending {
         void check(int status);
     }
 
-    /** Its output. It is ended, with exit 2, past either limit. */
+    /** Returns the command's output. Past either limit, the command is ended and a {@link UsageException} is thrown. */
     public byte[] run(Message message, Map<String, String> variables, int maxBytes, Duration time, Ending ending) {
         ProcessBuilder builder = invocation
                 .environment()
@@ -53,7 +56,7 @@ public record ShellFilter(String option, String command, Invocation invocation) 
             ending.check(process.exitValue());
             return output;
         } finally {
-            // The shell ends first, or it would report the end of its children.
+            // The shell is ended first. Otherwise it would print that its children were killed.
             List<ProcessHandle> children =
                     process.isAlive() ? process.descendants().toList() : List.of();
             process.destroy();
@@ -76,7 +79,7 @@ public record ShellFilter(String option, String command, Invocation invocation) 
         while (!deadline.passed()) {
             try {
                 byte[] output = reading.get(Cancellation.SLICE.toNanos(), TimeUnit.NANOSECONDS);
-                // Ctrl-C also ends the command, and what it had written by then is not whole.
+                // Ctrl-C also kills the command, so its output may be incomplete.
                 invocation.cancellation().throwIfCancelled();
                 return output;
             } catch (TimeoutException stillRunning) {

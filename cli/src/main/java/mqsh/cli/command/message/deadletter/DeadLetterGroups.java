@@ -24,7 +24,7 @@ final class DeadLetterGroups {
     private static final List<Duration> AGES =
             List.of(Duration.ofMinutes(5), Duration.ofHours(1), Duration.ofDays(1), Duration.ofDays(7));
 
-    /** Ids, amounts and times would make each message a group of its own. */
+    /** Words with digits are masked, because ids, amounts and times would put each message in a group of its own. */
     private static final Pattern WORD_WITH_DIGIT =
             Pattern.compile("(?<![\\w-])(?=[\\w-]*\\d)[\\w-]++(?:[.:,]\\d[\\w-]*+)*+");
 
@@ -63,7 +63,7 @@ final class DeadLetterGroups {
         }
     }
 
-    /** Largest first. */
+    /** Prints the groups, largest first. */
     void print(Output out) {
         Instant now = Instant.now();
         List<ObjectNode> rows = groups.values().stream()

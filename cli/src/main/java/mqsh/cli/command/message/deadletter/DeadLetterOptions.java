@@ -23,7 +23,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** Which dead letters a command means. */
+/** The arguments that choose a dead-letter queue and the messages in it. */
 final class DeadLetterOptions {
     private static final int MOST_NAMED = 20;
 
@@ -54,19 +54,19 @@ final class DeadLetterOptions {
     Long count;
 
     @Mixin
-    private ReadOptions selection = new ReadOptions();
+    private ReadOptions readOptions = new ReadOptions();
 
-    ReadOptions selection() {
-        return selection;
+    ReadOptions readOptions() {
+        return readOptions;
     }
 
-    /** Whether the options pass over some messages. */
+    /** Whether any option narrows the choice of messages. */
     boolean selects() {
-        return reason != null || cause != null || origin != null || selection.isFiltered();
+        return reason != null || cause != null || origin != null || readOptions.isFiltered();
     }
 
     ReadRequest request(Invocation invocation, ReadRequest.Mode mode, long limit) {
-        return selection.request(invocation, queue, mode, ReadRequest.Span.BACKLOG, limit);
+        return readOptions.request(invocation, queue, mode, ReadRequest.Span.BACKLOG, limit);
     }
 
     Scan scan(Invocation invocation) {
@@ -74,7 +74,7 @@ final class DeadLetterOptions {
             throw new UsageException(
                     "--cause is empty, so it would choose every message. Give it a text, or leave it out");
         }
-        return new Scan(selection.filter(invocation), invocation.broker());
+        return new Scan(readOptions.filter(invocation), invocation.broker());
     }
 
     /** A pump's filter, which passes the dead letters that the options select. */
@@ -109,17 +109,17 @@ final class DeadLetterOptions {
                     && (where == null || where.test(failed(delivery)));
         }
 
-        /** The one that was tested last. */
+        /** The dead letter that was tested last. */
         FailedMessage letter() {
             return requireNonNull(letter);
         }
 
-        /** That one as expressions see it: without a framework's wrapping. */
+        /** The last tested delivery as jq expressions see it, without a framework's wrapping. */
         Delivery failed(Delivery delivery) {
             return delivery.with(letter().message());
         }
 
-        /** A mistyped option would otherwise look like a queue with nothing to do. */
+        /** Warns of an option that matched nothing, since a typing error would otherwise look like an empty queue. */
         void warnOfUnseen(Notices notices) {
             if (letter == null) {
                 return;

@@ -40,25 +40,25 @@ final class ListDeadLetters implements Action.Reads {
 
     @Override
     public void run(Invocation invocation) {
-        CountBy counting =
-                by == null ? null : new CountBy(by, deadLetters.selection().bodies(invocation));
+        CountBy countBy =
+                by == null ? null : new CountBy(by, deadLetters.readOptions().bodies(invocation));
         DeadLetterGroups groups = new DeadLetterGroups();
         DeadLetterOptions.Scan scan = deadLetters.scan(invocation);
         Sink sink = Sink.of(
-                counting == null
+                countBy == null
                         ? delivery -> groups.count(scan.letter())
-                        : delivery -> counting.count(scan.failed(delivery)));
+                        : delivery -> countBy.count(scan.failed(delivery)));
         long wanted = ReadOptions.count(deadLetters.count, ReadRequest.UNLIMITED);
         Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation()).filtered(scan);
         DepthBeforeReading depth =
                 DepthBeforeReading.of(invocation.broker(), deadLetters.queue, invocation.driverOptions());
         Source source = Sources.open(
                 invocation.broker(), deadLetters.request(invocation, ReadRequest.Mode.BROWSE_MATCHING, wanted));
-        CountBy.run(invocation, pump, source, sink, counting == null ? groups::print : counting::print);
+        CountBy.run(invocation, pump, source, countBy == null ? groups::print : countBy::print);
         scan.warnOfUnseen(invocation.notices());
         depth.warnOfHeld(invocation.notices());
-        if (counting != null) {
-            counting.conclude(invocation.notices());
+        if (countBy != null) {
+            countBy.conclude(invocation.notices());
         }
     }
 }

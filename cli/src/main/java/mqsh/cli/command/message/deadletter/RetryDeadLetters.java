@@ -52,13 +52,13 @@ final class RetryDeadLetters implements Action {
     private @Nullable Destination to;
 
     @Mixin
-    private ResendOptions resending = new ResendOptions();
+    private ResendOptions resendOptions = new ResendOptions();
 
     private final Map<String, Long> perDestination = new TreeMap<>();
 
     @Override
     public boolean writes() {
-        return !resending.repairing().isDryRun();
+        return !resendOptions.repairOptions().isDryRun();
     }
 
     @Override
@@ -68,53 +68,54 @@ final class RetryDeadLetters implements Action {
 
     @Override
     public void run(Invocation invocation) {
-        long wanted = resending.repairing().limit(deadLetters.count);
-        boolean force = deadLetters.selection().force();
-        RepairRun repairs =
-                resending.repairing().begin(invocation, deadLetters.selection().bodies(invocation));
+        long wanted = resendOptions.repairOptions().limit(deadLetters.count);
+        boolean force = deadLetters.readOptions().force();
+        RepairRun repairs = resendOptions
+                .repairOptions()
+                .begin(invocation, deadLetters.readOptions().bodies(invocation));
         DeadLetterOptions.Scan scan = deadLetters.scan(invocation);
         Broker broker = invocation.broker();
         if (to != null && broker.canonical(to).equals(broker.canonical(deadLetters.queue))) {
             throw new RefusedException(to + " is both the source and the destination. Name another with --to");
         }
         Predicate<Delivery> filter = scan.and(delivery -> admit(delivery, scan, repairs));
-        PublishSink.Addressing addressing = resending.addressing(
+        PublishSink.Addressing addressing = resendOptions.addressing(
                 invocation, repairs, delivery -> destination(scan.letter()), scan.letters::forRetry);
         MoveSafety.require(broker, broker, requireNonNullElse(to, deadLetters.queue), force);
         long count;
-        try (PublishSink sink = resending.sink(invocation, broker, force, addressing)) {
+        try (PublishSink sink = resendOptions.sink(invocation, broker, force, addressing)) {
             if (to != null) {
                 sink.expect(to, 0);
             }
-            if (resending.repairing().isDryRun()) {
+            if (resendOptions.repairOptions().isDryRun()) {
                 MoveSafety.requireRemovable(broker, deadLetters.queue);
                 DryRun run = new DryRun(invocation, repairs, addressing, sink);
                 ReadRequest look = deadLetters.request(invocation, ReadRequest.Mode.BROWSE_MATCHING, wanted);
                 count = run.run(repairs.read(broker, look), filter, wanted);
-                run.report(result("Would retry ", count, repairs.unsent()));
+                run.report(result("Would retry ", count, repairs.leftInSource()));
             } else {
                 count = retry(invocation, sink, repairs, filter, wanted);
-                invocation.out().result(result("Retried ", count, repairs.unsent()));
+                invocation.out().result(result("Retried ", count, repairs.leftInSource()));
             }
         }
         scan.warnOfUnseen(invocation.notices());
-        repairs.unsent().conclude(invocation.notices(), count);
+        repairs.leftInSource().conclude(invocation.notices(), count);
     }
 
-    /** Whether the dead letter has somewhere to go, and can be changed as asked. */
+    /** Whether the dead letter has a destination, and can be changed as asked. */
     private boolean admit(Delivery delivery, DeadLetterOptions.Scan scan, RepairRun repairs) {
         FailedMessage letter = scan.letter();
         String origin = letter.origin().queue();
         if (letter.damage() != null) {
-            return repairs.unsent().leave(delivery, LeftInSource.Kind.DAMAGED, letter.damage());
+            return repairs.leftInSource().leave(delivery, LeftInSource.Kind.DAMAGED, letter.damage());
         }
         if (to == null) {
             if (origin == null || origin.equals(deadLetters.queue.name())) {
                 String doubt = (origin == null ? letter.origin() : FailureOrigin.UNRECORDED).doubt();
-                return repairs.unsent().leave(delivery, LeftInSource.Kind.NO_ORIGIN, doubt);
+                return repairs.leftInSource().leave(delivery, LeftInSource.Kind.NO_ORIGIN, doubt);
             }
-            if (!resending.sending().creates() && scan.queues.isMissing(origin)) {
-                return repairs.unsent()
+            if (!resendOptions.sendOptions().creates() && scan.queues.isMissing(origin)) {
+                return repairs.leftInSource()
                         .leave(delivery, LeftInSource.Kind.NO_QUEUE, "from '" + origin + "', which is no queue here");
             }
         }
@@ -133,10 +134,10 @@ final class RetryDeadLetters implements Action {
             Invocation invocation, PublishSink sink, RepairRun repairs, Predicate<Delivery> filter, long wanted) {
         Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
                 .filtered(filter)
-                .paced(resending.sending().pacer());
+                .paced(resendOptions.sendOptions().pacer());
         ReadRequest.Mode mode = deadLetters.selects() ? ReadRequest.Mode.TAKE_MATCHING : ReadRequest.Mode.TAKE_MOST;
         Source source = repairs.read(invocation.broker(), deadLetters.request(invocation, mode, wanted));
-        resending.run(
+        resendOptions.run(
                 invocation,
                 pump,
                 Sources.requireRemoving(source, deadLetters.queue, "Use copy"),
@@ -145,15 +146,15 @@ final class RetryDeadLetters implements Action {
         return sink.done();
     }
 
-    private Result result(String verb, long count, LeftInSource unsent) {
+    private Result result(String verb, long count, LeftInSource leftInSource) {
         String where = perDestination.entrySet().stream()
                 .map(entry -> entry.getValue() + " to '" + entry.getKey() + "'")
                 .collect(Collectors.joining(", "));
         return Result.of(verb + Words.messages(count) + (where.isEmpty() ? "" : ": " + where) + ".")
                 .with("retried", count)
-                .with("dry_run", resending.repairing().isDryRun())
+                .with("dry_run", resendOptions.repairOptions().isDryRun())
                 .with("queues", perDestination)
-                .with("without_origin", unsent.count(LeftInSource.Kind.NO_ORIGIN))
-                .with("left", unsent.count());
+                .with("without_origin", leftInSource.count(LeftInSource.Kind.NO_ORIGIN))
+                .with("left", leftInSource.count());
     }
 }

@@ -21,7 +21,6 @@ import mqsh.cli.output.Notices;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Progress;
 import mqsh.cli.pipeline.Pump;
-import mqsh.cli.pipeline.Sink;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 
@@ -34,7 +33,7 @@ public final class CountBy {
     private long errors;
     private String firstError = "";
 
-    /** Exit 2 for a faulty expression. */
+    /** Throws {@link UsageException} for a faulty expression. */
     public CountBy(String expression, BodyCodec bodies) {
         this.bodies = bodies;
         this.expression = JqInput.checked(Jq.question(expression));
@@ -59,7 +58,7 @@ public final class CountBy {
         return distinct;
     }
 
-    /** Largest first, and equal ones in the order of their values. */
+    /** Prints the counts, largest first, and equal ones in the order of their values. */
     public void print(Output out) {
         out.listing(
                 counts.entrySet().stream()
@@ -72,7 +71,7 @@ public final class CountBy {
                 Column.of("MESSAGES", "messages"));
     }
 
-    /** Says which messages are in no row. Exit 2 if the expression failed on some. */
+    /** Reports the messages that are in no row, and fails if the expression failed on any. */
     public void conclude(Notices notices) {
         if (valueless > 0) {
             notices.warn("--by yields no value for " + Words.messages(valueless));
@@ -83,11 +82,10 @@ public final class CountBy {
         }
     }
 
-    /** Runs a look to its end. What it had counted is printed also when it fails. */
-    public static void run(Invocation invocation, Pump pump, Source source, Sink sink, Consumer<Output> print) {
+    /** Browses the source to its end. The counts so far are printed even if that fails. */
+    public static void run(Invocation invocation, Pump pump, Source source, Consumer<Output> print) {
         try {
-            PrintOptions.run(
-                    pump.taking(false).showing(new Progress(invocation.notices(), true)), source, sink, "Counted");
+            pump.taking(false).showing(new Progress(invocation.notices(), true)).runToEnd(source, "Counted");
         } finally {
             print.accept(invocation.out());
             invocation.out().flush();

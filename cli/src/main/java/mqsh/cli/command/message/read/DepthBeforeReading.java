@@ -12,9 +12,10 @@ import mqsh.cli.output.Notices;
 import mqsh.cli.support.Words;
 
 /**
- * What a queue held before a command read it. Later, the messages in the command's own hands would count as unacknowledged.
+ * A queue's depth, taken before a command reads it. Afterwards the command's own messages would count as
+ * unacknowledged.
  *
- * @param depth empty where the broker cannot count
+ * @param depth empty if the broker cannot count
  */
 public record DepthBeforeReading(Optional<QueueAdmin.Depth> depth) {
     public static DepthBeforeReading of(Broker broker, Destination queue, DriverOptions options) {
@@ -25,21 +26,22 @@ public record DepthBeforeReading(Optional<QueueAdmin.Depth> depth) {
             return new DepthBeforeReading(broker.capability(QueueAdmin.class)
                     .filter(admin -> queue.holdsMessages())
                     .map(admin -> admin.depth(queue.name())));
-        } catch (Failure failure) {
-            // Reading will report a missing queue or broker. Counting may need an API that reading does not.
-            if (failure instanceof NotFoundException) {
-                throw failure;
-            }
+        } catch (NotFoundException missing) {
+            throw missing;
+        } catch (Failure cannotCount) {
+            // Counting may need a management API that reading does not. Reading reports an unreachable broker.
             return new DepthBeforeReading(Optional.empty());
         }
     }
 
-    /** 0 where it is not known. */
+    /** The number of ready messages, or 0 if it is not known. */
     public long ready() {
         return depth.map(QueueAdmin.Depth::ready).orElse(0L);
     }
 
-    /** For a command that handles a whole queue, and cannot reach these. */
+    /**
+     * Warns of the messages that a command on the whole queue cannot reach, because consumers or the broker hold them.
+     */
     public void warnOfHeld(Notices notices) {
         long held = depth.map(before -> before.unacknowledged().orElse(0)).orElse(0L);
         if (held > 0) {

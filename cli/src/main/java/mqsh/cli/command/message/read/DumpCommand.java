@@ -58,7 +58,7 @@ public final class DumpCommand implements Action {
     private @Nullable Long count;
 
     @Mixin
-    private ReadOptions selection = new ReadOptions();
+    private ReadOptions readOptions = new ReadOptions();
 
     @Override
     public boolean writes() {
@@ -73,24 +73,25 @@ public final class DumpCommand implements Action {
     @Override
     public void run(Invocation invocation) {
         long wanted = ReadOptions.count(count, ReadRequest.UNLIMITED);
-        Predicate<Delivery> filter = selection.filter(invocation);
+        Predicate<Delivery> filter = readOptions.filter(invocation);
         Path path = file.equals("-") ? null : invocation.environment().resolve(Path.of(file));
         DepthBeforeReading depth = DepthBeforeReading.of(invocation.broker(), from, invocation.driverOptions());
-        if (!selection.force()) {
+        if (!readOptions.force()) {
             confirm(invocation, path);
         }
-        if (take && selection.force() && path != null && DumpFile.holdsData(path)) {
-            // Many refusals advise --force, and the file may hold the only copy of what the run before took.
+        if (take && readOptions.force() && path != null && DumpFile.holdsData(path)) {
+            // The file is not overwritten. Many refusals advise --force, and it may hold the only copy of what an
+            // earlier run took.
             invocation
                     .notices()
                     .warn(file + " was not empty, and is kept as "
                             + DumpFile.setAside(path).getFileName());
         }
         try (DumpFile target = path == null ? null : new DumpFile(path)) {
-            ReadRequest request = selection.request(
+            ReadRequest request = readOptions.request(
                     invocation,
                     from,
-                    ReadRequest.Mode.of(take, selection.isFiltered()),
+                    ReadRequest.Mode.of(take, readOptions.isFiltered()),
                     ReadRequest.Span.BACKLOG,
                     wanted);
             Source source = Sources.open(invocation.broker(), request.preserving());
@@ -103,7 +104,7 @@ public final class DumpCommand implements Action {
                     .showing(new Progress(invocation.notices(), !out.isTerminal()));
             String verb = take ? "Dumped and removed" : "Dumped";
             try {
-                PrintOptions.run(pump, source, sink, verb);
+                pump.runToEnd(source, verb);
             } catch (Failure failure) {
 
                 throw take && target != null && sink.done() > 0

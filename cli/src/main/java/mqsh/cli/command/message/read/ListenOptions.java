@@ -44,17 +44,17 @@ public final class ListenOptions {
     private boolean background;
 
     @Mixin
-    private ReadOptions selection = new ReadOptions();
+    private ReadOptions readOptions = new ReadOptions();
 
     @Mixin
-    private PrintOptions printing = new PrintOptions();
+    private PrintOptions printOptions = new PrintOptions();
 
-    public ReadOptions selection() {
-        return selection;
+    public ReadOptions readOptions() {
+        return readOptions;
     }
 
-    public PrintOptions printing() {
-        return printing;
+    public PrintOptions printOptions() {
+        return printOptions;
     }
 
     /**
@@ -70,7 +70,7 @@ public final class ListenOptions {
         }
         long wanted = ReadOptions.count(count, ReadRequest.UNLIMITED);
         Pump pump = new Pump(sink, new Limits(wanted, timeout, idle, false), invocation.cancellation())
-                .filtered(selection.filter(invocation));
+                .filtered(readOptions.filter(invocation));
         Source source = open.apply(wanted);
         invocation
                 .notices()
@@ -82,11 +82,11 @@ public final class ListenOptions {
         try {
             ending = Reconnection.run(
                     pump, source, () -> open.apply(pump.remaining()), invocation.notices(), invocation.cancellation());
+        } catch (OutputClosedException readerLeft) {
+            // A reader that has seen enough, such as head, is the normal end of a listener.
+            throw new SilentExit(ExitCode.DONE.status());
         } catch (Failure failure) {
-            // A reader that has seen enough, such as head, is how a stream normally ends.
-            throw failure instanceof OutputClosedException
-                    ? new SilentExit(ExitCode.DONE.status())
-                    : pump.withDoubts(failure.and(sink.done() == 0 ? "" : verb + " " + Words.messages(sink.done())));
+            throw pump.withAccount(failure, verb);
         }
         if (ending == Pump.Ending.TIMED_OUT && (count != null || sink.done() == 0)) {
             throw tooFew(sink.done(), wanted, from, " in time");

@@ -49,10 +49,10 @@ public final class PeekCommand implements Action.Reads {
     private @Nullable String by;
 
     @Mixin
-    private ReadOptions selection = new ReadOptions();
+    private ReadOptions readOptions = new ReadOptions();
 
     @Mixin
-    private PrintOptions printing = new PrintOptions();
+    private PrintOptions printOptions = new PrintOptions();
 
     @Override
     public Set<DriverOption.Scope> scopes() {
@@ -62,37 +62,37 @@ public final class PeekCommand implements Action.Reads {
     @Override
     public void run(Invocation invocation) {
         if (by != null) {
-            count(invocation, new CountBy(by, selection.bodies(invocation)));
+            count(invocation, new CountBy(by, readOptions.bodies(invocation)));
             return;
         }
         long wanted = ReadOptions.count(count, all, 10);
-        Sink sink = printing.sink(invocation, selection);
+        Sink sink = printOptions.sink(invocation, readOptions);
         Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
                 .taking(false)
-                .filtered(selection.filter(invocation))
+                .filtered(readOptions.filter(invocation))
                 .showing(PrintOptions.progress(invocation));
         DepthBeforeReading depth = DepthBeforeReading.of(invocation.broker(), from, invocation.driverOptions());
-        PrintOptions.run(pump, selection.peek(invocation, from, wanted), sink, "Showed");
+        pump.runToEnd(readOptions.peek(invocation, from, wanted), "Showed");
         invocation
                 .notices()
                 .info("Showed " + Words.messages(sink.done())
                         + depth.depth().map(before -> rest(before, sink.done())).orElse("") + ".");
     }
 
-    private void count(Invocation invocation, CountBy counting) {
-        if (printing.hasTemplate()) {
+    private void count(Invocation invocation, CountBy countBy) {
+        if (printOptions.hasTemplate()) {
             throw new UsageException("--format and --by both choose the output. Give one of them");
         }
         long wanted = ReadOptions.count(count, all, ReadRequest.UNLIMITED);
-        Sink sink = Sink.of(counting::count);
-        Pump pump =
-                new Pump(sink, Limits.count(wanted), invocation.cancellation()).filtered(selection.filter(invocation));
+        Sink sink = Sink.of(countBy::count);
+        Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
+                .filtered(readOptions.filter(invocation));
         DepthBeforeReading depth = DepthBeforeReading.of(invocation.broker(), from, invocation.driverOptions());
-        Source source = selection.read(invocation, from, false, ReadRequest.Span.BACKLOG, wanted);
-        CountBy.run(invocation, pump, source, sink, counting::print);
+        Source source = readOptions.read(invocation, from, false, ReadRequest.Span.BACKLOG, wanted);
+        CountBy.run(invocation, pump, source, countBy::print);
         invocation.notices().info("Counted " + Words.messages(sink.done()) + ".");
         depth.warnOfHeld(invocation.notices());
-        counting.conclude(invocation.notices());
+        countBy.conclude(invocation.notices());
     }
 
     private static String rest(QueueAdmin.Depth depth, long shown) {

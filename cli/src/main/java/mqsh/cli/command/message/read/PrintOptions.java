@@ -1,15 +1,9 @@
 package mqsh.cli.command.message.read;
 
 import mqsh.cli.command.Invocation;
-import mqsh.cli.driver.Source;
-import mqsh.cli.error.CancelledException;
-import mqsh.cli.error.Failure;
 import mqsh.cli.output.MessagePrinter;
 import mqsh.cli.output.Progress;
 import mqsh.cli.pipeline.PrintSink;
-import mqsh.cli.pipeline.Pump;
-import mqsh.cli.pipeline.Sink;
-import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -25,29 +19,16 @@ public final class PrintOptions {
         return template != null;
     }
 
-    public MessagePrinter printer(Invocation invocation, ReadOptions selection) {
-        return MessagePrinter.of(invocation.out(), template, selection.bodies(invocation));
+    public MessagePrinter printer(Invocation invocation, ReadOptions readOptions) {
+        return MessagePrinter.of(invocation.out(), template, readOptions.bodies(invocation));
     }
 
-    public PrintSink sink(Invocation invocation, ReadOptions selection) {
-        return new PrintSink(invocation.out(), printer(invocation, selection), invocation.cancellation());
+    public PrintSink sink(Invocation invocation, ReadOptions readOptions) {
+        return new PrintSink(invocation.out(), printer(invocation, readOptions), invocation.cancellation());
     }
 
-    /** A bar, unless the terminal is busy showing the messages. */
+    /** A progress bar, unless the terminal shows the messages. */
     static Progress progress(Invocation invocation) {
         return new Progress(invocation.notices(), !invocation.out().isTerminal());
-    }
-
-    /** Runs the pump. A failure, or Ctrl-C, is reported with how many messages had been handled. */
-    public static Pump.Ending run(Pump pump, Source source, Sink sink, String verb) {
-        try {
-            Pump.Ending ending = pump.run(source);
-            if (ending == Pump.Ending.CANCELLED) {
-                throw new CancelledException();
-            }
-            return ending;
-        } catch (Failure failure) {
-            throw pump.withDoubts(failure.and(sink.done() == 0 ? "" : verb + " " + Words.messages(sink.done())));
-        }
     }
 }

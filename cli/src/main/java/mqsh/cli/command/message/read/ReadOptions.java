@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** Which messages a command reads, and the request for them. */
+/** The options that choose which messages a command reads, and how it decodes their bodies. */
 public final class ReadOptions {
     @Option(
             names = {"-w", "--where"},
@@ -46,18 +46,24 @@ public final class ReadOptions {
         return where != null;
     }
 
-    /** Null without {@code --where}. Make it before reading, so that a faulty expression touches nothing. */
+    /**
+     * The filter, or null without {@code --where}. Call this before reading, so that a faulty expression touches no
+     * message.
+     */
     public @Nullable Where filter(Invocation invocation) {
         BodyCodec bodies = bodies(invocation);
         return where == null ? null : new Where(where, bodies, invocation.notices()::warn);
     }
 
-    /** How the command reads bodies. Exit 2 for a faulty schema. */
+    /** The codec that decodes bodies. Throws {@link UsageException} for a faulty schema. */
     public BodyCodec bodies(Invocation invocation) {
         return bodies(invocation, null);
     }
 
-    /** For a command that sends one type of its schema and reads another. It asks before all else that reads. */
+    /**
+     * The codec for another type of the schema, for a command that sends one type and reads another. Call this first,
+     * because the first codec is remembered.
+     */
     public BodyCodec bodies(Invocation invocation, @Nullable String type) {
         if (decoder != null && (decoder.isBlank() || bodyOptions.isGiven())) {
             throw new UsageException("--decode takes a command, and stands in place of --schema and --charset");
@@ -78,7 +84,7 @@ public final class ReadOptions {
                 invocation.broker(), request(invocation, from, ReadRequest.Mode.of(takes, isFiltered()), span, limit));
     }
 
-    /** A look for which a message without its body is better than none. */
+    /** Opens the source for a peek, which also shows messages whose bodies the broker withholds. */
     Source peek(Invocation invocation, Destination from, long limit) {
         return Sources.openForPeek(
                 invocation.broker(),

@@ -49,10 +49,10 @@ public final class ReceiveCommand implements Action.Writes {
     private Duration timeout = Duration.ofSeconds(5);
 
     @Mixin
-    private ReadOptions selection = new ReadOptions();
+    private ReadOptions readOptions = new ReadOptions();
 
     @Mixin
-    private PrintOptions printing = new PrintOptions();
+    private PrintOptions printOptions = new PrintOptions();
 
     @Override
     public Set<DriverOption.Scope> scopes() {
@@ -62,20 +62,16 @@ public final class ReceiveCommand implements Action.Writes {
     @Override
     public void run(Invocation invocation) {
         long wanted = ReadOptions.count(count, all, 1);
-        Sink sink = printing.sink(invocation, selection);
+        Sink sink = printOptions.sink(invocation, readOptions);
         // A search goes through all that is waiting, however long that takes.
-        boolean searches = !all && selection.isFiltered();
+        boolean searches = !all && readOptions.isFiltered();
         Limits limits = all || searches ? Limits.count(wanted) : Limits.waitingFor(wanted, timeout);
         Pump pump = new Pump(sink, limits, invocation.cancellation())
-                .filtered(selection.filter(invocation))
+                .filtered(readOptions.filter(invocation))
                 .showing(PrintOptions.progress(invocation));
-        Source source =
-                selection.read(invocation, from, true, all ? ReadRequest.Span.BACKLOG : ReadRequest.Span.PULL, wanted);
-        PrintOptions.run(
-                pump,
-                searches ? ScanToEnd.after(() -> timeout, source, from, invocation.broker()) : source,
-                sink,
-                "Took");
+        Source source = readOptions.read(
+                invocation, from, true, all ? ReadRequest.Span.BACKLOG : ReadRequest.Span.PULL, wanted);
+        pump.runToEnd(searches ? ScanToEnd.after(() -> timeout, source, from, invocation.broker()) : source, "Took");
         if (!all && sink.done() < wanted) {
             throw ListenOptions.tooFew(sink.done(), wanted, from.toString(), " within " + Durations.format(timeout));
         }

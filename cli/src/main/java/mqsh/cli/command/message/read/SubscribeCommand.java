@@ -35,7 +35,7 @@ public final class SubscribeCommand implements Action.Writes {
     private ExchangeOptions address = new ExchangeOptions();
 
     @Mixin
-    private ListenOptions listening = new ListenOptions();
+    private ListenOptions listenOptions = new ListenOptions();
 
     @Override
     public Set<DriverOption.Scope> scopes() {
@@ -47,10 +47,10 @@ public final class SubscribeCommand implements Action.Writes {
         List<Destination> all = destinations == null
                 ? List.of(address.destination(null))
                 : destinations.stream().map(address::destination).distinct().toList();
-        listening.listen(
+        listenOptions.listen(
                 invocation,
                 all.stream().map(Destination::toString).collect(Collectors.joining(" and ")),
-                listening.printing().sink(invocation, listening.selection()),
+                listenOptions.printOptions().sink(invocation, listenOptions.readOptions()),
                 limit -> open(invocation, all, limit),
                 "Received");
     }
@@ -61,14 +61,14 @@ public final class SubscribeCommand implements Action.Writes {
         }
         if (all.size() > 1
                 && limit != ReadRequest.UNLIMITED
-                && !listening.selection().force()
+                && !listenOptions.readOptions().force()
                 && all.stream().anyMatch(invocation.broker()::holdsMessages)) {
             throw new RefusedException(
                     "with several destinations, --count would fetch more from a queue than it takes, and put the rest back as redelivered. Use --idle or --timeout, or add --force");
         }
         return MergedSource.of(all.stream()
                 .<Supplier<Source>>map(from ->
-                        () -> listening.selection().read(invocation, from, true, ReadRequest.Span.LISTEN, limit))
+                        () -> listenOptions.readOptions().read(invocation, from, true, ReadRequest.Span.LISTEN, limit))
                 .toList());
     }
 }

@@ -31,7 +31,7 @@ public final class TapCommand implements Action {
     private boolean trace;
 
     @Mixin
-    private ListenOptions listening = new ListenOptions();
+    private ListenOptions listenOptions = new ListenOptions();
 
     @Override
     public boolean writes() {
@@ -43,13 +43,13 @@ public final class TapCommand implements Action {
         Tapping tapping =
                 invocation.require(Tapping.class, "tap: it has no exchanges. Subscribe to a topic, or peek at a queue");
         Destination from = new Destination.Exchange(exchange, pattern);
-        listening.listen(
+        listenOptions.listen(
                 invocation,
                 from.toString(),
-                listening.printing().sink(invocation, listening.selection()),
+                listenOptions.printOptions().sink(invocation, listenOptions.readOptions()),
                 limit -> tapping.tap(
-                        listening
-                                .selection()
+                        listenOptions
+                                .readOptions()
                                 .request(invocation, from, ReadRequest.Mode.TAKE, ReadRequest.Span.LISTEN, limit),
                         trace),
                 "Saw");

@@ -59,7 +59,7 @@ public final class ReplyCommand implements Action.Writes {
     private @Nullable Destination to;
 
     @Mixin
-    private ListenOptions listening = new ListenOptions();
+    private ListenOptions listenOptions = new ListenOptions();
 
     @Option(
             names = "--answer-type",
@@ -82,26 +82,26 @@ public final class ReplyCommand implements Action.Writes {
         if (command != null && (given.body() != null || content.hasFile() || content.isTemplate())) {
             throw new UsageException("--exec makes the answer, so it takes no BODY, --file or --template");
         }
-        BodyCodec answers = listening.selection().bodyOptions().codec(invocation, answerType);
+        BodyCodec answers = listenOptions.readOptions().bodyOptions().codec(invocation, answerType);
         MessageProperties properties = answers.declare(content.properties());
         ContentOptions.Body body = command == null
-                ? content.body(given.body(), listening.selection().bodies(invocation), invocation)
+                ? content.body(given.body(), listenOptions.readOptions().bodies(invocation), invocation)
                 : new ExecAnswer(command, invocation);
         Requesting requesting = RequestCommand.requesting(invocation);
         ReplySink sink = new ReplySink(
                 invocation,
-                listening.printing().printer(invocation, listening.selection()),
+                listenOptions.printOptions().printer(invocation, listenOptions.readOptions()),
                 properties,
                 body.encodedBy(answers),
                 request -> Optional.ofNullable(to)
                         .map(chosen -> SpringUserDestinations.resolve(chosen, request))
                         .or(() -> requesting.replyDestination(request)));
-        listening.listen(
+        listenOptions.listen(
                 invocation,
                 given.destination().toString(),
                 sink,
-                limit -> listening
-                        .selection()
+                limit -> listenOptions
+                        .readOptions()
                         .read(invocation, given.destination(), true, ReadRequest.Span.LISTEN, limit),
                 "Handled");
     }

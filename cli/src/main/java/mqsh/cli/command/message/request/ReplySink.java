@@ -7,7 +7,6 @@ import mqsh.cli.command.message.send.ContentOptions;
 import mqsh.cli.command.message.send.SendOptions;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.output.MessagePrinter;
 import mqsh.cli.pipeline.PublishSink;
@@ -18,7 +17,7 @@ import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import mqsh.stomp.Paths;
 
-/** Prints and answers requests. A request is safe once its answer is confirmed, or there is nobody to answer. */
+/** Prints and answers requests. A request is safe once its answer is confirmed, or if it has no reply address. */
 final class ReplySink extends Sink {
     private final Invocation invocation;
     private final MessagePrinter printer;
@@ -66,14 +65,13 @@ final class ReplySink extends Sink {
         try (PublishSink sink = new PublishSink(
                 SendOptions.publishing(invocation.broker()), SendOptions.plainRequest(invocation), delivery -> to)) {
             sink.send(answer);
-        } catch (Failure failure) {
+        } catch (NotFoundException missing) {
             String replyTo = asked.text(Property.REPLY_TO);
             boolean toAsker =
                     (replyTo != null && (to.name().equals(replyTo) || to.name().equals(Paths.REPLY_QUEUE + replyTo)))
                             || (to instanceof Destination.Path && SpringUserDestinations.isMarked(request));
-            boolean askerLeft = failure instanceof NotFoundException && toAsker;
-            if (!askerLeft) {
-                throw failure;
+            if (!toAsker) {
+                throw missing;
             }
             invocation.notices().warn("a request was not answered: whoever sent it no longer waits on " + to);
         }

@@ -76,10 +76,10 @@ public final class RequestCommand implements Action.Writes {
     private Duration timeout = Duration.ofSeconds(5);
 
     @Mixin
-    private ReadOptions selection = new ReadOptions();
+    private ReadOptions readOptions = new ReadOptions();
 
     @Mixin
-    private PrintOptions printing = new PrintOptions();
+    private PrintOptions printOptions = new PrintOptions();
 
     @Option(
             names = "--answer-type",
@@ -99,20 +99,20 @@ public final class RequestCommand implements Action.Writes {
     public void run(Invocation invocation) {
         ExchangeOptions.WithBody given = address.withBody(first, second);
         long wanted = ReadOptions.count(count, 1);
-        BodyCodec requests = selection.bodyOptions().codec(invocation, null);
-        selection.bodies(invocation, answerType);
+        BodyCodec requests = readOptions.bodyOptions().codec(invocation, null);
+        readOptions.bodies(invocation, answerType);
         MessageProperties properties = requests.declare(content.properties());
         String replyTo = properties.text(Property.REPLY_TO);
         String id = requireNonNullElse(
                 properties.text(Property.CORRELATION_ID), UUID.randomUUID().toString());
         Predicate<Delivery> where =
-                Objects.<Predicate<Delivery>>requireNonNullElse(selection.filter(invocation), delivery -> true);
-        Sink sink = printing.sink(invocation, selection);
+                Objects.<Predicate<Delivery>>requireNonNullElse(readOptions.filter(invocation), delivery -> true);
+        Sink sink = printOptions.sink(invocation, readOptions);
         byte[] body =
                 content.body(given.body(), null, invocation).encodedBy(requests).render(1, null);
         Requesting.Replies replies = requesting(invocation)
                 .listenForReplies(
-                        selection.request(
+                        readOptions.request(
                                 invocation, given.destination(), ReadRequest.Mode.TAKE, ReadRequest.Span.PULL, wanted),
                         replyTo == null ? null : Destination.parse(replyTo));
         // A service answers with the request's correlation id, or with its message id.
@@ -128,10 +128,10 @@ public final class RequestCommand implements Action.Writes {
             replies.source().close();
             throw failure;
         }
-        // Others' answers may have to be looked past.
+        // A shared reply queue may hold answers for other clients, which must be skipped.
         Source answers = Sources.withAttemptBudget(
                 replies.onceSent().apply(ids),
-                selection.request(
+                readOptions.request(
                         invocation,
                         replyTo == null ? given.destination() : Destination.parse(replyTo),
                         ReadRequest.Mode.TAKE_MATCHING,
@@ -140,7 +140,7 @@ public final class RequestCommand implements Action.Writes {
                 invocation.broker());
         Pump pump = new Pump(sink, Limits.waitingFor(wanted, timeout), invocation.cancellation())
                 .filtered(where.and(answer -> !replies.correlated() || answers(answer, ids, replyTo == null)));
-        if (PrintOptions.run(pump, answers, sink, "Received") == Pump.Ending.TIMED_OUT) {
+        if (pump.runToEnd(answers, "Received") == Pump.Ending.TIMED_OUT) {
             throw new TimedOutException(
                     (sink.done() == 0 ? "no answer" : "only " + sink.done() + " of " + wanted + " answers") + " from "
                             + given.destination() + " within " + Durations.format(timeout)
@@ -152,7 +152,7 @@ public final class RequestCommand implements Action.Writes {
         return invocation.require(Requesting.class, "route answers back. Use send and subscribe");
     }
 
-    /** In a private queue an answer without an id can only be ours. */
+    /** An answer without a correlation id counts only in a private queue, where it cannot be for anyone else. */
     private static boolean answers(Delivery answer, Set<String> ids, boolean privateQueue) {
         String carried = answer.message().properties().text(Property.CORRELATION_ID);
         return carried == null ? privateQueue : ids.contains(carried);

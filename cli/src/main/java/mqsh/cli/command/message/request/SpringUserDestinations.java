@@ -5,7 +5,10 @@ import mqsh.cli.driver.Destination;
 import mqsh.model.FieldValue;
 import mqsh.stomp.MessageHeaders;
 
-/** The embedded broker marks a message to {@code /app/...} with the connection that sent it. */
+/**
+ * Resolves Spring's {@code /user/...} destinations. The embedded broker marks each message to {@code /app/...} with the
+ * connection that sent it.
+ */
 final class SpringUserDestinations {
     private SpringUserDestinations() {}
 
@@ -13,7 +16,10 @@ final class SpringUserDestinations {
         return request.message().properties().header(MessageHeaders.SENDER) != null;
     }
 
-    /** As with Spring's {@code @SendToUser}, {@code /user/queue/x} is the sender's own. Any other stays as it is. */
+    /**
+     * Turns {@code /user/queue/x} into the sender's own queue, as Spring's {@code @SendToUser} does. Other destinations
+     * stay as they are.
+     */
     static Destination resolve(Destination to, Delivery request) {
         if (to instanceof Destination.Path
                 && request.message().properties().header(MessageHeaders.SENDER) instanceof FieldValue.Text sender) {

@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.List;
 import java.util.function.Predicate;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.command.message.read.PrintOptions;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.Source;
@@ -29,7 +28,7 @@ import mqsh.cli.repair.MessageEdit;
 import mqsh.cli.support.Words;
 import mqsh.model.Property;
 
-/** {@code --dry-run}: a look that shows what would be sent in place of each message. */
+/** {@code --dry-run}: browses the source, checks each message as the real run would, and shows what would be sent. */
 public final class DryRun {
     private static final int BODY_START = 160;
 
@@ -40,7 +39,7 @@ public final class DryRun {
     private final PublishSink checks;
     private final Sink sink = Sink.of(this::show);
 
-    /** @param checks a sink that was opened for a dry run, so that it checks each message and sends none */
+    /** The sink {@code checks} must have been opened for a dry run, so that it checks each message and sends none. */
     public DryRun(Invocation invocation, RepairRun repairs, PublishSink.Addressing addressing, PublishSink checks) {
         this.invocation = invocation;
         this.out = invocation.out();
@@ -56,16 +55,16 @@ public final class DryRun {
                 .filtered(filter)
                 .showing(new Progress(invocation.notices(), !repairs.changesMessages() || !out.isTerminal()));
         try {
-            PrintOptions.run(pump, source, sink, "This dry run had passed");
+            pump.runToEnd(source, "Before that, it would have sent");
         } catch (Failure failure) {
-            throw failure.and(repairs.unsent().account());
+            throw failure.and(repairs.leftInSource().account());
         } finally {
             out.flush();
         }
         return sink.done();
     }
 
-    /** Where standard output has the messages, the sum is only said. */
+    /** Reports the total. If standard output shows the changed messages, the total goes to standard error. */
     public void report(Result result) {
         if (repairs.changesMessages()) {
             invocation.notices().info(result.sentence());

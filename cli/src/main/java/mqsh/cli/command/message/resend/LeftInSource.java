@@ -20,11 +20,11 @@ import mqsh.cli.pipeline.Sources;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
-/** The messages that a command was to send again and left where they are, by why. */
+/** Counts, by reason, the messages that a command could not send and left in their source. */
 public final class LeftInSource {
     private static final int MOST_NAMED = 8;
 
-    /** What a message's staying means for the command. */
+    /** Why a message was left, which decides the exit status and the advice. */
     public enum Kind {
         NO_ORIGIN(false, "To send them somewhere, add --to DEST"),
         NO_QUEUE(true, "To send them all the same, add --create or --to DEST"),
@@ -46,29 +46,29 @@ public final class LeftInSource {
         }
     }
 
-    private final Map<String, Long> byWhy = new LinkedHashMap<>();
+    private final Map<String, Long> byReason = new LinkedHashMap<>();
     private final Map<Kind, Long> byKind = new EnumMap<>(Kind.class);
     private String firstFault = "";
-    private @Nullable String whyNoneMayStay;
+    private @Nullable String whyCannotSkip;
     private long lastTag = -1;
 
     /**
-     * For a pump's filter, so it returns false.
+     * Records that the message is left. It always returns false, which is the answer for a pump's filter.
      *
-     * @param why follows "N messages"
+     * @param why worded to follow "N messages"
      */
     public boolean leave(Delivery delivery, Kind kind, String why) {
-        byWhy.merge(why, 1L, Long::sum);
+        byReason.merge(why, 1L, Long::sum);
         byKind.merge(kind, 1L, Long::sum);
         lastTag = delivery.tag();
-        if (whyNoneMayStay != null) {
+        if (whyCannotSkip != null) {
             throw kind.failure(
-                    "stopped at the first message that must stay. To go on past it is refused: " + whyNoneMayStay);
+                    "stopped at the first message that must stay. To go on past it is refused: " + whyCannotSkip);
         }
         return false;
     }
 
-    /** The same, where each message may have a fault of its own. The first is reported. */
+    /** Records a message on which the transform failed. Only the first {@code fault} is reported. */
     boolean leave(Delivery delivery, String why, String fault) {
         firstFault = firstFault.isEmpty() ? fault : firstFault;
         return leave(delivery, Kind.FAULT, why);
@@ -88,26 +88,29 @@ public final class LeftInSource {
     }
 
     /**
-     * Opens the source for a run that takes every message but those that it must leave. Where putting messages back does
-     * harm, it is a plain move, which ends at the first such message.
+     * Opens the source so that messages can be skipped. If requeueing would harm this queue, it is opened for a plain
+     * move instead, and the run stops at the first message that must be left.
      */
     Source read(Broker broker, ReadRequest request) {
         try {
             return Sources.open(broker, request);
         } catch (RefusedException | UnsupportedException refusal) {
-            whyNoneMayStay = refusal.getMessage();
+            whyCannotSkip = refusal.getMessage();
             return Sources.open(broker, request.withMode(ReadRequest.Mode.TAKE));
         }
     }
 
     /** A sentence for a failure's message; empty if none was left. */
     String account() {
-        return byWhy.isEmpty() ? "" : "Left " + reasons();
+        return byReason.isEmpty() ? "" : "Left " + reasons();
     }
 
-    /** Says what was left. That fails the command if it was for a fault, or if nothing was sent. */
+    /**
+     * Reports what was left. The command fails if a message was left for a fault or a missing queue, or if nothing was
+     * sent.
+     */
     public void conclude(Notices notices, long sent) {
-        if (byWhy.isEmpty()) {
+        if (byReason.isEmpty()) {
             return;
         }
         Optional<Kind> failing = byKind.keySet().stream()
@@ -120,12 +123,12 @@ public final class LeftInSource {
     }
 
     private String reasons() {
-        String each = byWhy.entrySet().stream()
+        String each = byReason.entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .limit(MOST_NAMED)
-                .map(why -> (byWhy.size() == 1 ? "" : why.getValue() + " ") + why.getKey())
+                .map(why -> (byReason.size() == 1 ? "" : why.getValue() + " ") + why.getKey())
                 .collect(Collectors.joining(
-                        "; ", byWhy.size() == 1 ? " " : ": ", byWhy.size() > MOST_NAMED ? "; and more" : ""));
+                        "; ", byReason.size() == 1 ? " " : ": ", byReason.size() > MOST_NAMED ? "; and more" : ""));
         String advice = byKind.keySet().stream()
                 .filter(kind -> !kind.advice.isEmpty())
                 .findFirst()

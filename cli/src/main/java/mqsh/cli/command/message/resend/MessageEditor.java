@@ -25,7 +25,10 @@ import mqsh.cli.repair.Unrepairable;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 
-/** {@code --edit}: one message in the user's editor. Whatever goes wrong ends the command, and the message stays. */
+/**
+ * {@code --edit}: opens one message in the user's editor. Any failure ends the command, and the message stays in its
+ * source.
+ */
 final class MessageEditor {
     private final Invocation invocation;
     private final BodyCodec bodies;
@@ -38,7 +41,10 @@ final class MessageEditor {
         this.bodies = bodies;
     }
 
-    /** @param requireHeld fails if the broker has taken the original back meanwhile */
+    /**
+     * Returns the edited message. {@code requireHeld} must fail if the broker has requeued the original in the
+     * meantime.
+     */
     Delivery edit(Delivery delivery, Runnable requireHeld) {
         MessageEdit edit = new MessageEdit(delivery, bodies);
         byte[] shown = (JsonLayout.indented(JsonValues.write(edit.readable())) + "\n").getBytes(UTF_8);
@@ -62,7 +68,7 @@ final class MessageEditor {
         }
     }
 
-    /** The variable is a command line, such as {@code code --wait}. */
+    /** Runs the editor and returns its exit status. The variable holds a command line, such as {@code code --wait}. */
     private int open(Path file) {
         String editor = Stream.of("EDITOR", "VISUAL")
                 .map(name -> invocation.environment().variables().getOrDefault(name, ""))

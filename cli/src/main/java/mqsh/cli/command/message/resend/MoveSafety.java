@@ -31,7 +31,7 @@ public final class MoveSafety {
         }
     }
 
-    /** A dry run only looks, so its source cannot tell whether messages could be removed. */
+    /** Refuses a stream. A dry run needs this check because it only browses, and so cannot learn it from its source. */
     public static void requireRemovable(Broker broker, Destination from) {
         if (new KnownQueues(broker).isStream(from.name())) {
             throw Sources.cannotRemove(from, "Use copy");

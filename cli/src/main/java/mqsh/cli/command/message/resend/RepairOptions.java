@@ -9,7 +9,7 @@ import mqsh.cli.repair.Transform;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options that change messages on their way, and that rehearse sending them. */
+/** The options {@code --transform}, {@code --edit} and {@code --dry-run}. */
 public final class RepairOptions {
     @Option(
             names = "--transform",
@@ -27,7 +27,7 @@ public final class RepairOptions {
         return dryRun;
     }
 
-    /** The value of {@code --count}. */
+    /** How many messages to send, by {@code --count} and {@code --edit}. */
     public long limit(@Nullable Long count) {
         if (edit && count != null && count != 1) {
             throw new UsageException(
@@ -36,7 +36,7 @@ public final class RepairOptions {
         return edit ? 1 : ReadOptions.count(count, ReadRequest.UNLIMITED);
     }
 
-    /** Call it before reading, so that a faulty expression touches nothing. */
+    /** Compiles the transform. Call this before reading, so that a faulty expression touches no message. */
     public RepairRun begin(Invocation invocation, BodyCodec bodies) {
         if (edit && transform != null) {
             throw new UsageException("--edit and --transform both say what to change. Give one of them");

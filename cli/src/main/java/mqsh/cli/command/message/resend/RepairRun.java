@@ -20,11 +20,12 @@ import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The changes of one run. They are made in the pump's filter, so that a message which cannot be changed stays as one that a
- * filter turns down. The pump and the source see only originals; the sink asks here for what to send in their place.
+ * Applies {@code --transform} or {@code --edit} during one run. Changes are made in the pump's filter, so a message
+ * that cannot be changed is skipped like one that does not match. The pump and the source see only originals, and the
+ * sink asks this class what to send in their place.
  */
 public final class RepairRun {
-    private final LeftInSource unsent = new LeftInSource();
+    private final LeftInSource leftInSource = new LeftInSource();
     private final @Nullable Transform transform;
     private final @Nullable MessageEditor editor;
     private final BodyCodec bodies;
@@ -38,20 +39,20 @@ public final class RepairRun {
         this.bodies = bodies;
     }
 
-    public LeftInSource unsent() {
-        return unsent;
+    public LeftInSource leftInSource() {
+        return leftInSource;
     }
 
     boolean changesMessages() {
         return transform != null || editor != null;
     }
 
-    /** The whole filter of a pump: what the user selects, and then what can be changed. */
+    /** The pump's filter: it passes the messages that the user selects and that can be changed. */
     Predicate<Delivery> following(@Nullable Predicate<Delivery> selected) {
         return selected == null ? this::prepare : selected.and(this::prepare);
     }
 
-    /** Returns whether there is something to send. */
+    /** Changes the message, and returns whether there is a result to send. */
     public boolean prepare(Delivery delivery) {
         before = delivery;
         after = editor == null ? delivery : editor.edit(delivery, this::requireHeld);
@@ -61,10 +62,10 @@ public final class RepairRun {
         try {
             after = transform.apply(delivery);
             return after != null
-                    || unsent.leave(delivery, LeftInSource.Kind.DECLINED, "for which --transform yields nothing");
+                    || leftInSource.leave(delivery, LeftInSource.Kind.DECLINED, "for which --transform yields nothing");
         } catch (Unrepairable e) {
-            String which = source instanceof DumpSource ? "line " + delivery.tag() + ": " : "";
-            return unsent.leave(
+            String which = source instanceof DumpSource dump ? dump.place(delivery.tag()) + ": " : "";
+            return leftInSource.leave(
                     delivery,
                     "on which --transform fails",
                     which + Words.shortened(String.valueOf(e.getMessage()), 300));
@@ -76,7 +77,7 @@ public final class RepairRun {
         return requireNonNull(before);
     }
 
-    /** What is to be sent in its place. */
+    /** The changed form of {@link #before}. */
     Delivery after() {
         return requireNonNull(after);
     }
@@ -90,9 +91,9 @@ public final class RepairRun {
                         && Objects.equals(before().queue(), after().queue()));
     }
 
-    /** With the number of messages that were left, where a change can leave any. */
+    /** Adds the number of messages that were left in the source, if changes were asked for. */
     Result counted(Result result) {
-        return changesMessages() ? result.with("left", unsent.count()) : result;
+        return changesMessages() ? result.with("left", leftInSource.count()) : result;
     }
 
     BodyCodec bodies() {
@@ -100,9 +101,9 @@ public final class RepairRun {
     }
 
     /**
-     * Opens a queue for the run.
+     * Opens a queue for the run. A transform can skip messages, so it needs a mode that allows skipping.
      *
-     * @param request what it would be without a change
+     * @param request the one that the command would make without a transform
      */
     public Source read(Broker broker, ReadRequest request) {
         ReadRequest plain = request.preserving();
@@ -112,28 +113,32 @@ public final class RepairRun {
                 || (plain.mode() == ReadRequest.Mode.TAKE && transform == null)) {
             source = Sources.open(broker, plain);
         } else {
-            source = unsent.read(broker, transform == null ? plain : plain.withMode(ReadRequest.Mode.TAKE_MATCHING));
+            source = leftInSource.read(
+                    broker, transform == null ? plain : plain.withMode(ReadRequest.Mode.TAKE_MATCHING));
         }
         return source;
     }
 
     /**
-     * A dump forgets the lines that are skipped. From a pipe, those that could not be changed may exist nowhere else, and
-     * nor may any of a dry run.
+     * Wraps a dump so that it keeps the lines that could not be changed, and every line of a dry run. A dump forgets
+     * skipped lines, and those from a pipe may exist nowhere else.
      */
     Source read(DumpSource dump, boolean dryRun) {
         source = dump;
         return new ForwardingSource(dump) {
             @Override
             public void skip(Delivery delivery) {
-                if (!dryRun && !unsent.has(delivery)) {
+                if (!dryRun && !leftInSource.has(delivery)) {
                     dump.skip(delivery);
                 }
             }
         };
     }
 
-    /** A broker takes a message back after a time, or with the connection. Sending it then would make two. */
+    /**
+     * Fails if the broker has requeued the message, after a time-out or a lost connection. Sending it then would
+     * duplicate it.
+     */
     private void requireHeld() {
         Source open = requireNonNull(source);
         open.flush();

@@ -78,16 +78,16 @@ public final class ReplayCommand implements Action {
     private @Nullable Long count;
 
     @Mixin
-    private ReadOptions selection = new ReadOptions();
+    private ReadOptions readOptions = new ReadOptions();
 
     @Mixin
-    private ResendOptions resending = new ResendOptions();
+    private ResendOptions resendOptions = new ResendOptions();
 
     private boolean opened;
 
     @Override
     public boolean writes() {
-        return !resending.repairing().isDryRun();
+        return !resendOptions.repairOptions().isDryRun();
     }
 
     @Override
@@ -99,8 +99,10 @@ public final class ReplayCommand implements Action {
     public void run(Invocation invocation) {
         try {
             replay(invocation);
+        } catch (CancelledException cancelled) {
+            throw cancelled;
         } catch (Failure failure) {
-            throw opened || !file.equals("-") || failure instanceof CancelledException
+            throw opened || !file.equals("-")
                     ? failure
                     : failure.and(PipedApiAnswer.save(
                             invocation.console(), invocation.environment(), invocation.cancellation()));
@@ -109,25 +111,25 @@ public final class ReplayCommand implements Action {
 
     private void replay(Invocation invocation) {
         Destination given = address.optional(destination).orElse(null);
-        Pacer rate = resending.sending().pacer();
+        Pacer rate = resendOptions.sendOptions().pacer();
         if (given != null && originalRoute) {
             throw new UsageException("a destination and --original-route both say where to send. Give one of them");
         }
         if (rate != null && originalTiming) {
             throw new UsageException("--rate and --original-timing both say how fast to send. Give one of them");
         }
-        long wanted = resending.repairing().limit(count);
-        RepairRun repairs = resending.repairing().begin(invocation, selection.bodies(invocation));
-        Predicate<Delivery> filter = repairs.following(selection.filter(invocation));
-        PublishSink.Addressing addressing = resending.addressing(
+        long wanted = resendOptions.repairOptions().limit(count);
+        RepairRun repairs = resendOptions.repairOptions().begin(invocation, readOptions.bodies(invocation));
+        Predicate<Delivery> filter = repairs.following(readOptions.filter(invocation));
+        PublishSink.Addressing addressing = resendOptions.addressing(
                 invocation, repairs, delivery -> destinationOf(delivery, given), UnaryOperator.identity());
         Broker broker = invocation.broker();
         String where = given == null ? "" : " to " + given;
-        try (PublishSink sink = resending.sink(invocation, broker, selection.force(), addressing)) {
+        try (PublishSink sink = resendOptions.sink(invocation, broker, readOptions.force(), addressing)) {
             if (given != null) {
                 sink.expect(given, 0);
             }
-            if (resending.repairing().isDryRun()) {
+            if (resendOptions.repairOptions().isDryRun()) {
                 DryRun run = new DryRun(invocation, repairs, addressing, sink);
                 DumpSource dump = open(invocation);
                 try {
@@ -139,7 +141,7 @@ public final class ReplayCommand implements Action {
                 }
                 run.report(Result.of("Would send " + Words.messages(sink.done()) + where + ".")
                         .with("sent", sink.done()));
-                repairs.unsent().conclude(invocation.notices(), sink.done());
+                repairs.leftInSource().conclude(invocation.notices(), sink.done());
                 return;
             }
             Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
@@ -147,7 +149,7 @@ public final class ReplayCommand implements Action {
                     .paced(originalTiming ? Pacer.originalTiming() : rate);
             send(invocation, pump, sink, repairs);
             invocation.out().result(repairs.counted(SendOptions.result("Sent", sink, where, broker)));
-            repairs.unsent().conclude(invocation.notices(), sink.done());
+            repairs.leftInSource().conclude(invocation.notices(), sink.done());
         }
     }
 
@@ -160,10 +162,10 @@ public final class ReplayCommand implements Action {
     private void send(Invocation invocation, Pump pump, PublishSink sink, RepairRun repairs) {
         DumpSource dump = open(invocation);
         try {
-            resending.run(invocation, pump, repairs.read(dump, false), repairs, () -> sink.account("Sent"));
+            resendOptions.run(invocation, pump, repairs.read(dump, false), repairs, () -> sink.account("Sent"));
         } catch (RuntimeException thrown) {
             String saved = dump.saveUndelivered();
-            // Given with the saved file, the line number would pass over that many undelivered messages.
+            // The line number is for the original input. Used with the saved file, it would skip undelivered messages.
             String resume =
                     saved.isEmpty() ? "To resume:" : "Replay all of that file. To resume the original input instead:";
             Failure failure = Session.asFailure(thrown)
@@ -189,7 +191,7 @@ public final class ReplayCommand implements Action {
                         invocation.notices().warn(loss);
                     }
                 },
-                selection.force());
+                readOptions.force());
     }
 
     private Destination destinationOf(Delivery delivery, @Nullable Destination given) {

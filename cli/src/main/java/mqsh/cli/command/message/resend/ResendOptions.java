@@ -21,29 +21,29 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** How a command sends messages that have been sent before. */
+/** The options of a command that sends existing messages again. */
 public final class ResendOptions {
     @Mixin
-    private SendOptions sending = new SendOptions();
+    private SendOptions sendOptions = new SendOptions();
 
     @Mixin
-    private RepairOptions repairing = new RepairOptions();
+    private RepairOptions repairOptions = new RepairOptions();
 
     @Option(names = "--drop-user-id", description = "Leave out user_id, which the broker takes only from that user.")
     private boolean dropUserId;
 
-    public SendOptions sending() {
-        return sending;
+    public SendOptions sendOptions() {
+        return sendOptions;
     }
 
-    public RepairOptions repairing() {
-        return repairing;
+    public RepairOptions repairOptions() {
+        return repairOptions;
     }
 
     /**
-     * Where each message goes and in what form, once it has passed the filter of {@code repairs}.
+     * Says where each message goes and in what form, once it has passed the filter of {@code repairs}.
      *
-     * @param change the command's own, which comes after the user's
+     * @param change the command's own change to each message, which is made after the user's
      */
     public PublishSink.Addressing addressing(
             Invocation invocation,
@@ -86,16 +86,16 @@ public final class ResendOptions {
 
     public PublishSink sink(Invocation invocation, Broker broker, boolean force, PublishSink.Addressing addressing) {
         PublishRequest.Purpose purpose =
-                repairing.isDryRun() ? PublishRequest.Purpose.DRY_RUN : PublishRequest.Purpose.RESEND;
-        return sending.sink(invocation, broker, purpose, force, addressing);
+                repairOptions.isDryRun() ? PublishRequest.Purpose.DRY_RUN : PublishRequest.Purpose.RESEND;
+        return sendOptions.sink(invocation, broker, purpose, force, addressing);
     }
 
     /** Runs the pump to its end. A failure is reported with what had been sent, and what had been left. */
     public void run(Invocation invocation, Pump pump, Source source, RepairRun repairs, Supplier<String> account) {
         try {
-            sending.run(invocation, pump, source, account);
+            sendOptions.run(invocation, pump, source, account);
         } catch (Failure failure) {
-            throw failure.and(repairs.unsent().account());
+            throw failure.and(repairs.leftInSource().account());
         }
     }
 }

@@ -50,10 +50,10 @@ abstract class TransferCommand implements Action {
     private DestinationBrokerOptions other = new DestinationBrokerOptions();
 
     @Mixin
-    private ReadOptions selection = new ReadOptions();
+    private ReadOptions readOptions = new ReadOptions();
 
     @Mixin
-    private ResendOptions resending = new ResendOptions();
+    private ResendOptions resendOptions = new ResendOptions();
 
     private final boolean takes;
     private final String verb;
@@ -63,10 +63,10 @@ abstract class TransferCommand implements Action {
         this.verb = verb;
     }
 
-    /** To the source, that is: the destination is checked on its own. */
+    /** Whether the source is changed. The destination's read-only setting is checked separately. */
     @Override
     public boolean writes() {
-        return takes && !resending.repairing().isDryRun();
+        return takes && !resendOptions.repairOptions().isDryRun();
     }
 
     @Override
@@ -77,16 +77,16 @@ abstract class TransferCommand implements Action {
     @Override
     public void run(Invocation invocation) {
         Destination to = address.destination(destination);
-        long wanted = resending.repairing().limit(count);
-        boolean dryRun = resending.repairing().isDryRun();
-        RepairRun repairs = resending.repairing().begin(invocation, selection.bodies(invocation));
-        Predicate<Delivery> filter = repairs.following(selection.filter(invocation));
+        long wanted = resendOptions.repairOptions().limit(count);
+        boolean dryRun = resendOptions.repairOptions().isDryRun();
+        RepairRun repairs = resendOptions.repairOptions().begin(invocation, readOptions.bodies(invocation));
+        Predicate<Delivery> filter = repairs.following(readOptions.filter(invocation));
         Broker origin = invocation.broker(
                 invocation.target(), writes(), invocation.driverOptions().in(DriverOption.Scope.READ));
         Broker target = invocation.broker(
                 other.target(invocation), !dryRun, invocation.driverOptions().in(DriverOption.Scope.SEND));
         boolean sameBroker = origin.name().equals(target.name());
-        // What is scheduled goes to its own queue to be delivered now.
+        // Moving scheduled messages into their own queue is allowed: it delivers them now.
         if (sameBroker
                 && !invocation.driverOptions().has(DriverOption.SCHEDULED)
                 && (target.canonical(to).equals(origin.canonical(from))
@@ -95,25 +95,25 @@ abstract class TransferCommand implements Action {
                     from + " is both the source and the destination. Name another, or another broker with --to-url");
         }
         if (takes) {
-            MoveSafety.require(origin, target, to, selection.force());
+            MoveSafety.require(origin, target, to, readOptions.force());
         }
-        ReadRequest request = selection.request(
+        ReadRequest request = readOptions.request(
                 invocation,
                 from,
-                ReadRequest.Mode.of(writes(), selection.isFiltered()),
+                ReadRequest.Mode.of(writes(), readOptions.isFiltered()),
                 ReadRequest.Span.BACKLOG,
                 wanted);
         DepthBeforeReading depth = DepthBeforeReading.of(origin, from, invocation.driverOptions());
-        PublishSink.Addressing addressing = resending.addressing(
+        PublishSink.Addressing addressing = resendOptions.addressing(
                 invocation,
                 repairs,
                 delivery -> address.forResending(to, delivery.message()),
                 UnaryOperator.identity());
         String where = " from " + from + " to " + to + (sameBroker ? "" : " on " + target.name());
         long sent;
-        try (PublishSink sink = resending.sink(invocation, target, selection.force(), addressing)) {
-            Pacer pacer = resending.sending().pacer();
-            sink.expect(to, selection.isFiltered() ? 0 : Math.min(depth.ready(), wanted));
+        try (PublishSink sink = resendOptions.sink(invocation, target, readOptions.force(), addressing)) {
+            Pacer pacer = resendOptions.sendOptions().pacer();
+            sink.expect(to, readOptions.isFiltered() ? 0 : Math.min(depth.ready(), wanted));
             if (dryRun) {
                 if (takes) {
                     MoveSafety.requireRemovable(origin, from);
@@ -128,7 +128,7 @@ abstract class TransferCommand implements Action {
                         .filtered(filter)
                         .paced(pacer);
                 Source source = repairs.read(origin, request);
-                resending.run(
+                resendOptions.run(
                         invocation,
                         pump,
                         takes ? Sources.requireRemoving(source, from, "Use copy") : source,
@@ -139,6 +139,6 @@ abstract class TransferCommand implements Action {
             }
         }
         depth.warnOfHeld(invocation.notices());
-        repairs.unsent().conclude(invocation.notices(), sent);
+        repairs.leftInSource().conclude(invocation.notices(), sent);
     }
 }

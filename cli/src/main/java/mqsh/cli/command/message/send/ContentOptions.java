@@ -28,7 +28,7 @@ import mqsh.model.Utf8;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What a new message is made of: where its body comes from, its headers and its properties. */
+/** The options that describe a new message: where its body comes from, its headers and its properties. */
 public final class ContentOptions {
     @Option(
             names = {"-f", "--file"},
@@ -138,7 +138,7 @@ public final class ContentOptions {
          */
         byte[] render(long sequence, @Nullable Delivery request);
 
-        /** The same bodies as {@code --schema} or {@code --charset} has them written. */
+        /** The same bodies, encoded by {@code --schema} or {@code --charset}. */
         default Body encodedBy(BodyCodec codec) {
             return codec.isChosen() ? (sequence, request) -> codec.encode(render(sequence, request)) : this;
         }
@@ -190,9 +190,9 @@ public final class ContentOptions {
     }
 
     /**
-     * From the argument, else the file, else standard input.
+     * The body from the argument, else from the file, else from standard input.
      *
-     * @param requests how a template reads the message that it answers; null if there is none
+     * @param requests decodes the request that a template reads; null if no request is being answered
      */
     public Body body(@Nullable String argument, @Nullable BodyCodec requests, Invocation invocation) {
         if (argument == null) {
@@ -224,7 +224,10 @@ public final class ContentOptions {
         return (sequence, request) -> compiled.render(sequence, request).getBytes(UTF_8);
     }
 
-    /** Those of {@code --file}, or else standard input. A mistyped one is found before any is sent. */
+    /**
+     * The files of {@code --file}, or else standard input. All are checked first, so that a mistyped name sends
+     * nothing.
+     */
     List<String> readableFiles(Invocation invocation) {
         if (Collections.frequency(files, "-") > 1) {
             throw new UsageException("standard input can be read only once. Give -f - once");

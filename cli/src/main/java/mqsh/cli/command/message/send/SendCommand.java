@@ -61,10 +61,10 @@ public final class SendCommand implements Action.Writes {
     private @Nullable Long count;
 
     @Mixin
-    private SplitOptions splitting = new SplitOptions();
+    private SplitOptions splitOptions = new SplitOptions();
 
     @Mixin
-    private SendOptions sending = new SendOptions();
+    private SendOptions sendOptions = new SendOptions();
 
     @Mixin
     private ContentOptions content = new ContentOptions();
@@ -85,11 +85,11 @@ public final class SendCommand implements Action.Writes {
     @Override
     public void run(Invocation invocation) {
         ExchangeOptions.WithBody given = address.withBody(first, second);
-        Pacer pacer = sending.pacer();
+        Pacer pacer = sendOptions.pacer();
         Broker broker = invocation.broker();
         try (Source source = messages(given.body(), invocation);
-                PublishSink sink = sending.sink(invocation, delivery -> given.destination())) {
-            sending.run(
+                PublishSink sink = sendOptions.sink(invocation, delivery -> given.destination())) {
+            sendOptions.run(
                     invocation,
                     new Pump(sink, Limits.NONE, invocation.cancellation()).paced(pacer),
                     source,
@@ -101,7 +101,7 @@ public final class SendCommand implements Action.Writes {
     }
 
     private Source messages(@Nullable String argument, Invocation invocation) {
-        if (splitting.splits() && (argument != null || count != null)) {
+        if (splitOptions.splits() && (argument != null || count != null)) {
             throw new UsageException(
                     "--lines and --delimiter send each part of --file or standard input once, so they take no BODY and no --count");
         }
@@ -117,9 +117,9 @@ public final class SendCommand implements Action.Writes {
         }
         List<Supplier<Source>> sources = new ArrayList<>();
         for (String file : content.readableFiles(invocation)) {
-            sources.add(() -> splitting.splits()
-                    ? splitting.source(
-                            content.open(file, splitting.readsText(), invocation),
+            sources.add(() -> splitOptions.splits()
+                    ? splitOptions.source(
+                            content.open(file, splitOptions.readsText(), invocation),
                             (part, number) -> Delivery.of(message.apply(content.interpret(part, null)), number))
                     : copiesOf.apply(content.bodyIn(file, null, invocation)));
         }

@@ -8,8 +8,6 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publishing;
 import mqsh.cli.driver.Source;
-import mqsh.cli.error.CancelledException;
-import mqsh.cli.error.Failure;
 import mqsh.cli.output.Progress;
 import mqsh.cli.output.Result;
 import mqsh.cli.pipeline.Pacer;
@@ -19,7 +17,7 @@ import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** How a command sends. */
+/** The options of every command that publishes. */
 public final class SendOptions {
     @Option(names = "--create", description = "Create the queue if it does not exist.")
     private boolean create;
@@ -42,7 +40,7 @@ public final class SendOptions {
         return rate == null ? null : Pacer.rate(rate);
     }
 
-    /** For new messages. */
+    /** Opens a sink for new messages. */
     PublishSink sink(Invocation invocation, PublishSink.Addressing addressing) {
         return sink(invocation, invocation.broker(), PublishRequest.Purpose.NEW, false, addressing);
     }
@@ -66,7 +64,7 @@ public final class SendOptions {
                 addressing);
     }
 
-    /** For a command that has none of these options. */
+    /** The default request, for a command that has none of these options. */
     public static PublishRequest plainRequest(Invocation invocation) {
         return PublishRequest.plain(invocation.driverOptions(), invocation.cancellation(), invocation.notices()::warn);
     }
@@ -77,13 +75,7 @@ public final class SendOptions {
 
     /** Runs the pump to its end. A failure, or Ctrl-C, is reported with what had been done by then. */
     public void run(Invocation invocation, Pump pump, Source source, Supplier<String> account) {
-        try {
-            if (pump.showing(new Progress(invocation.notices(), true)).run(source) == Pump.Ending.CANCELLED) {
-                throw new CancelledException();
-            }
-        } catch (Failure failure) {
-            throw pump.withDoubts(failure.and(account.get()));
-        }
+        pump.showing(new Progress(invocation.notices(), true)).runToEnd(source, account);
     }
 
     public static Result result(String verb, PublishSink sink, String where, Broker broker) {
