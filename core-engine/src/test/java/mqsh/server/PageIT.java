@@ -1,4 +1,13 @@
 package mqsh.server;
+import org.apache.qpid.protonj2.types.messaging.Footer;
+import org.apache.qpid.protonj2.types.messaging.AmqpValue;
+import org.apache.qpid.protonj2.types.messaging.Properties;
+import org.apache.qpid.protonj2.types.messaging.MessageAnnotations;
+import org.apache.qpid.protonj2.types.Symbol;
+import io.netty.handler.codec.mqtt.MqttProperties;
+import mqsh.mqtt.Publication;
+import mqsh.testing.RawMqtt;
+import mqsh.testing.RawAmqp1;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -204,6 +213,31 @@ class PageIT extends BrokerFixture {
     }
 
     @Test
+    void theFieldsOfAmqp1AndMqttAreShown() throws Exception {
+        start(EmbeddedBroker.builder().listen(Protocol.MQTT, 0));
+        declare("orders", null);
+        channel.queueBind("orders", "amq.topic", "#");
+        try (RawAmqp1 client = RawAmqp1.open(broker.port(Protocol.AMQP), "/").attachSender(0, "/queues/orders")) {
+            client.publish(0, RawAmqp1.message(
+                    new MessageAnnotations(Map.of(Symbol.valueOf("x-opt-mark"), 'c')),
+                    new Properties().setSubject(MARKUP).setCreationTime(1500),
+                    new AmqpValue<>(Map.of("id", 7)),
+                    new Footer(Map.of(Symbol.valueOf("x-sum"), 9)))).outcome();
+        }
+        try (RawMqtt client = new RawMqtt(broker.port(Protocol.MQTT), RawMqtt.client("lamp"))) {
+            client.publish(new Publication("lights/hall", 1, true, MqttProperties.NO_PROPERTIES, Clients.utf8("on")));
+        }
+        open("queue=orders");
+
+        assertThat(browser.texts(unfold(1) + " :is(dt, dd)"))
+                .containsSequence("subject", MARKUP, "creation-time", "1970-01-01T00:00:01.500Z")
+                .containsSequence("x-opt-mark", "c")
+                .containsSequence("value", "{id=7}")
+                .containsSequence("x-sum", "9");
+        assertThat(browser.texts(unfold(2) + " :is(h3, dt, dd)")).containsSequence("MQTT", "retain", "true");
+    }
+
+    @Test
     void itAsksForALoginWhereThereIsNoGuest() throws Exception {
         start(EmbeddedBroker.builder().user("app", "p:ss w"));
         declare("orders", null);
@@ -278,6 +312,8 @@ class PageIT extends BrokerFixture {
         putNumbered("events", 120);
         open("queue=events");
         browser.awaitText("#depth", "120 messages kept");
+        browser.type("#page-number", "2");
+        browser.awaitText("#waiting > li:first-child", "@50");
         browser.click("#last");
         browser.awaitText("#waiting > li:last-child", "order 120.");
 
@@ -294,6 +330,8 @@ class PageIT extends BrokerFixture {
         browser.awaitText("#depth", "3 ready");
         browser.click("#purge");
         browser.awaitText("#question", "destroys 3 ready messages");
+        assertThat(browser.evaluate("import('/page/controls.js').then(page => page.agrees('A late question?', 'Delete'))").asBoolean(true)).isFalse();
+        assertThat(browser.text("#question")).contains("Purge 'orders'?");
         browser.press("Enter");
         browser.awaitTrue("!document.querySelector('#question').open");
 

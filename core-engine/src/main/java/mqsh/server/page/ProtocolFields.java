@@ -1,4 +1,5 @@
 package mqsh.server.page;
+import mqsh.model.FieldWriter;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -29,6 +30,8 @@ final class ProtocolFields {
             "group-id",
             "group-sequence",
             "reply-to-group-id");
+
+    private static final int MAX_BODY_SECTIONS = 100;
 
     private ProtocolFields() {}
 
@@ -62,11 +65,26 @@ final class ProtocolFields {
         inexact.values().removeIf(FieldValues::isExact);
         tables.put("AMQP 1.0 application properties", table(inexact));
         tables.put("AMQP 1.0 footer", table(sections.get(MessageSection.FOOTER).entries()));
-        if (sections.hasEncodedBody() && body.length > 0 && body.length <= ShownMessage.START_LENGTH) {
-            tables.put(
-                    "AMQP 1.0 body",
-                    table(Map.of("value", Encoded.at(body, 0, body.length).described())));
+        if (sections.hasEncodedBody() && body.length <= ShownMessage.START_LENGTH) {
+            addEncodedBody(body, tables);
         }
+    }
+
+    /** A body of values or sequences is kept in its AMQP encoding, together with the footer. */
+    private static void addEncodedBody(byte[] body, Map<String, FieldTable> tables) {
+        Map<String, Encoded> values = new LinkedHashMap<>();
+        for (int at = 0; at < body.length && values.size() < MAX_BODY_SECTIONS; ) {
+            Encoded section = Encoded.at(body, at, body.length);
+            if (at > 0 && section.described().isMap()) {
+                tables.put("AMQP 1.0 footer", table(section.described().entries()));
+            } else {
+                values.put(at == 0 ? "value" : "value " + (values.size() + 1), section.described());
+            }
+            FieldWriter written = new FieldWriter();
+            section.writeTo(written);
+            at += written.size();
+        }
+        tables.put("AMQP 1.0 body", table(values));
     }
 
     private static FieldTable table(Map<String, Encoded> fields) {

@@ -34,14 +34,17 @@ function consequenceWords(lost, kind) {
 export async function remove(kind, fields, subject) {
   const target = { vhost: broker.vhost, ...fields };
   const [verb, done, action] = kind === 'binding' ? ['Remove', 'removed', 'Unbind'] : ['Delete', 'deleted', 'Delete'];
+  const address = location.hash;
   let lost;
+  showOutcome('Waiting for the broker…', 'muted');
   try {
     lost = await ask('consequences', target);
   } catch (failure) {
     showOutcome(failureWords(failure, `Nothing was ${done}`), 'fault');
     return;
   }
-  if (await agrees([`${verb} ${subject}?`, ...consequenceWords(lost, kind)].map(visible).join('\n'), action)) {
+  showOutcome('');
+  if (location.hash === address && await agrees([`${verb} ${subject}?`, ...consequenceWords(lost, kind)].map(visible).join('\n'), action)) {
     const agreed = { identity: lost.identity, with_messages: lost.messages > 0, with_delayed: lost.delayed > 0 };
     await change('remove', { ...target, ...agreed }, `It may have been ${done}`, ({ destroyed }) =>
       `${verb}d ${subject}${destroyed ? `, with ${counted(destroyed, 'message')}` : ''}.`);

@@ -19,6 +19,10 @@ export function onSubmit(form, action) {
 /** Whether the user agrees. Enter and Escape both decline. */
 export function agrees(question, action) {
   const dialog = byId('question');
+  // A question that comes late must not replace the one that the user is about to answer.
+  if (dialog.open) {
+    return Promise.resolve(false);
+  }
   setText(byId('question-text'), question);
   setText(byId('agree'), action);
   dialog.showModal();

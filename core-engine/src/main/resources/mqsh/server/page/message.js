@@ -39,7 +39,9 @@ export class MessageRow {
   constructor({ body, decoded, ...message }, options = {}) {
     [this.#message, this.#options] = [message, options];
     this.#body = { bytes: fromBase64(body), decoded: withBytes(decoded), size: message.bytes };
-    const preview = 'text' in decoded
+    // Protobuf without its schema is often valid UTF-8, and its remark says more than its control characters do.
+    const isLegible = 'text' in decoded && !(decoded.remarks.length && /[\0-\x08]/.test(decoded.text));
+    const preview = isLegible
       ? decoded.text.slice(0, 10 * PREVIEW_CHARACTERS).replace(/\s+/g, ' ').slice(0, PREVIEW_CHARACTERS)
       : ['binary', ...decoded.remarks].join(', ');
     const details = html('details', {}, html('summary', {},
@@ -83,7 +85,7 @@ export class MessageRow {
 
   #opened() {
     const message = this.#message;
-    const [pre, remarks] = [html('pre', { tabindex: 0 }), html('span', { class: 'grow' })];
+    const [pre, remarks] = [html('pre', { tabindex: 0 }), html('span', { class: 'remarks' })];
     const showBody = () => {
       const body = viewOf(this.#body, view.value);
       pre.textContent = visibleLines(body.text);
@@ -107,10 +109,10 @@ export class MessageRow {
       fieldList('Properties', message.properties),
       fieldList('Headers', message.headers, true),
       message.protocols.map(({ title, fields }) => fieldList(title, fields)),
+      html('h3', {}, 'Body ', remarks),
       pre,
       html('div', { class: 'bar' },
-        view,
-        remarks,
+        html('span', { class: 'grow' }, view),
         load,
         this.#hasAllBytes() ? button('Download', download) : this.#canLoad() && button('Download', withWholeBody(download)),
         this.#options.action));

@@ -3,7 +3,7 @@ import { listBindingsOf } from './bindings.js';
 import { Refusal, ask, broker, hasLoggedIn, logIn, poll } from './broker.js';
 import { remove, showOutcome } from './changes.js';
 import { byId, onSubmit, say } from './controls.js';
-import { counted, fill, grouped, html, setText, visible } from './dom.js';
+import { button, counted, fill, grouped, html, setText, visible } from './dom.js';
 import { Explorer, goTo, place } from './explorer.js';
 import { lookAt } from './queue.js';
 import { addressTo, suggest } from './send.js';
@@ -24,12 +24,16 @@ const brief = number => number < 10000 ? grouped(number) : compact(number);
 
 const explorer = new Explorer(byId('topology'), name => {
   const { ready = 0, unacknowledged = 0, consumers = 0 } = counts.get(name) ?? {};
+  const state = explorer.find('queue', name)?.detail.startsWith('stream') ? 'kept' : 'ready';
   return {
-    messages: ready + unacknowledged ? `${brief(ready)} ready${unacknowledged ? ` +${brief(unacknowledged)}` : ''}` : 'empty',
+    messages: ready + unacknowledged ? `${brief(ready)} ${state}${unacknowledged ? ` +${brief(unacknowledged)}` : ''}` : 'empty',
     consumers: counted(consumers, 'consumer'),
     busy: ready + unacknowledged > 0,
   };
 });
+
+// Without it, the keyboard would reach the tabs only after every box of the topology.
+byId('scope').append(button('Skip to the tabs', () => byId('tabs').querySelector('[aria-selected=true]').focus(), { id: 'skip' }));
 
 function showLoginForm(shown) {
   byId('login').hidden = !shown;
@@ -73,7 +77,11 @@ function showHeading() {
   const isBuiltIn = open?.kind === 'exchange' && /^(amq\.|$)/.test(open.name);
   // Without the topology, the page cannot tell whether it exists.
   const mayExist = node ? !node.missing : !version;
-  byId('delete').hidden = !open || isBuiltIn || !mayExist;
+  const canDelete = Boolean(open) && !isBuiltIn && mayExist;
+  if (!canDelete && document.activeElement === byId('delete')) {
+    byId('chosen').focus();
+  }
+  byId('delete').hidden = !canDelete;
   const name = open ? visible(open.name) || '(default)' : 'All exchanges';
   fill(byId('chosen'), name, open && html('small', {}, node?.detail ?? (isBuiltIn || mayExist ? open.kind : `missing ${open.kind}`)));
   document.title = open ? `${name} · mqsh` : 'mqsh';

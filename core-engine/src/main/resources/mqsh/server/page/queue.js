@@ -89,9 +89,13 @@ function show(look) {
   byId('purge').hidden = look.stream;
   byId('purge').disabled = !look.ready;
   byId('pages').hidden = !look.last_page;
-  byId('first').disabled = byId('previous').disabled = !page;
-  byId('next').disabled = byId('last').disabled = page === look.last_page;
-  setText(byId('range'), `${grouped(look.skipped + 1)}–${grouped(look.skipped + rows.size)}`);
+  // A disabled button would lose the keyboard's focus.
+  byId('first').ariaDisabled = byId('previous').ariaDisabled = !page;
+  byId('next').ariaDisabled = byId('last').ariaDisabled = page === look.last_page;
+  setText(byId('page-count'), `of ${grouped(look.last_page + 1)}`);
+  if (document.activeElement !== byId('page-number')) {
+    byId('page-number').value = page + 1;
+  }
   setText(byId('queue-note'), (look.ready ? 'Looking leaves the messages as they are.' : 'No message waits.')
     + (look.consumers && !look.stream ? ' To see what its consumers get, open Traffic.' : ''));
 }
@@ -108,11 +112,15 @@ const refresh = poll(LOOK_MILLIS, async isWanted => {
   }
 });
 
-const turns = { first: () => 0, previous: () => page - 1, next: () => page + 1, last: () => latest.last_page };
-Object.entries(turns).forEach(([id, turn]) => byId(id).addEventListener('click', () => {
-  page = Math.max(0, turn());
+const turns = { first: () => 0, previous: () => page - 1, next: () => page + 1, last: () => Infinity };
+
+function turnTo(wanted) {
+  page = Math.max(0, Math.min(wanted, latest?.last_page ?? 0));
   refresh();
-}));
+}
+
+Object.entries(turns).forEach(([id, turn]) => byId(id).addEventListener('click', () => turnTo(turn())));
+byId('page-number').addEventListener('change', event => turnTo(Math.trunc(event.target.valueAsNumber || 1) - 1));
 
 byId('purge').addEventListener('click', async () => {
   const [{ name, ready }, target] = [latest, targetOf(latest)];

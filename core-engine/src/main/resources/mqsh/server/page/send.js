@@ -112,6 +112,7 @@ async function submit(path) {
     fill(byId('sent'), html('p', { class: 'fault' }, visible(failureWords(failure, path === 'send' ? 'It may have been sent' : 'Not known'))));
   }
   byId('publish').disabled = false;
+  byId('sent').firstChild.scrollIntoView({ block: 'nearest' });
   if (document.activeElement === document.body) {
     focused.focus();
   }

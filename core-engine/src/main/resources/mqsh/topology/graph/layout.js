@@ -1,6 +1,6 @@
 // Arranges one connected part in columns from left to right, after Sugiyama. Every edge enters the box at its right
 // end on rows of its own, where its label goes, so labels never overlap.
-import { reach } from './topology.js';
+import { byName, reach } from './topology.js';
 
 export const ROW = 16;
 const PORT_GAP = 6;
@@ -101,7 +101,7 @@ export function arrange(nodes, out, into, heightOf, labelOf) {
   });
   const portsHeight = box => box.ports.reduce((sum, port) => sum + port.height, 0);
   boxes.forEach(box => box.height = Math.max(heightOf(box.node), portsHeight(box) + 2 * PORT_GAP));
-  columns.forEach(column => align(column.sort((a, b) => (a.node?.title ?? '').localeCompare(b.node?.title ?? '')), box => box.left));
+  columns.forEach(column => align(column.sort((a, b) => byName(a.node?.title ?? '', b.node?.title ?? '')), box => box.left));
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     columns.slice(0, -1).reverse().forEach(column => align(column, box => box.right));
     columns.slice(1).forEach(column => align(column, box => box.left));

@@ -4,6 +4,9 @@ import { visible } from './dom.js';
 
 const COLOURS = 6;
 
+/** Puts `q.2` before `q.10`. */
+export const byName = new Intl.Collator('en', { numeric: true }).compare;
+
 export const nodeId = (kind, name) => `${kind}:${name}`;
 
 export function readTopology(json) {
@@ -17,7 +20,9 @@ export function readTopology(json) {
     into: [],
     out: [],
   }));
-  const edges = json.edges.map(edge => ({ ...edge, from: nodes[edge.from], to: nodes[edge.to], keys: edge.keys.map(visible) }));
+  const edges = json.edges.map(edge => ({ ...edge, from: nodes[edge.from], to: nodes[edge.to], keys: edge.keys.map(visible).sort(byName) }));
+  nodes.sort((a, b) => byName(a.kind, b.kind) || byName(a.title, b.title)).forEach((node, rank) => node.rank = rank);
+  edges.sort((a, b) => a.from.rank - b.from.rank || (a.kind !== 'binding') - (b.kind !== 'binding') || a.to.rank - b.to.rank);
   for (const edge of edges) {
     edge.from.out.push(edge);
     edge.to.into.push(edge);

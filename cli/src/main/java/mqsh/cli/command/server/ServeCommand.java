@@ -55,7 +55,7 @@ public final class ServeCommand implements Action.Writes {
                 return;
             }
             announce(broker, invocation.out());
-            invocation.notices().info("Ready. Ctrl-C stops it.");
+            invocation.notices().info(broker.readyNotice());
             invocation.cancellation().sleep(Durations.FOREVER);
         } catch (StoreException e) {
             throw new UnexpectedException(

@@ -49,6 +49,12 @@ record ServedEmbeddedBroker(EmbeddedBroker broker, @Nullable String user) implem
     }
 
     @Override
+    public String readyNotice() {
+        return ServedBroker.super.readyNotice() + " To see queues and traffic, open " + broker.address(Protocol.HTTP)
+                + " in a browser.";
+    }
+
+    @Override
     public void close() {
         broker.close();
     }
