@@ -1,18 +1,10 @@
 package mqsh.server;
-import org.apache.qpid.protonj2.types.messaging.Footer;
-import org.apache.qpid.protonj2.types.messaging.AmqpValue;
-import org.apache.qpid.protonj2.types.messaging.Properties;
-import org.apache.qpid.protonj2.types.messaging.MessageAnnotations;
-import org.apache.qpid.protonj2.types.Symbol;
-import io.netty.handler.codec.mqtt.MqttProperties;
-import mqsh.mqtt.Publication;
-import mqsh.testing.RawMqtt;
-import mqsh.testing.RawAmqp1;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.GetResponse;
 import com.rabbitmq.client.Return;
+import io.netty.handler.codec.mqtt.MqttProperties;
 import java.io.ByteArrayOutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,9 +18,17 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import java.util.zip.GZIPOutputStream;
 import mqsh.model.account.Permission;
+import mqsh.mqtt.Publication;
 import mqsh.testing.Chromium;
 import mqsh.testing.Clients;
+import mqsh.testing.RawAmqp1;
+import mqsh.testing.RawMqtt;
 import mqsh.topology.TopologyPhrases;
+import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.messaging.AmqpValue;
+import org.apache.qpid.protonj2.types.messaging.Footer;
+import org.apache.qpid.protonj2.types.messaging.MessageAnnotations;
+import org.apache.qpid.protonj2.types.messaging.Properties;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -218,11 +218,14 @@ class PageIT extends BrokerFixture {
         declare("orders", null);
         channel.queueBind("orders", "amq.topic", "#");
         try (RawAmqp1 client = RawAmqp1.open(broker.port(Protocol.AMQP), "/").attachSender(0, "/queues/orders")) {
-            client.publish(0, RawAmqp1.message(
-                    new MessageAnnotations(Map.of(Symbol.valueOf("x-opt-mark"), 'c')),
-                    new Properties().setSubject(MARKUP).setCreationTime(1500),
-                    new AmqpValue<>(Map.of("id", 7)),
-                    new Footer(Map.of(Symbol.valueOf("x-sum"), 9)))).outcome();
+            client.publish(
+                            0,
+                            RawAmqp1.message(
+                                    new MessageAnnotations(Map.of(Symbol.valueOf("x-opt-mark"), 'c')),
+                                    new Properties().setSubject(MARKUP).setCreationTime(1500),
+                                    new AmqpValue<>(Map.of("id", 7)),
+                                    new Footer(Map.of(Symbol.valueOf("x-sum"), 9))))
+                    .outcome();
         }
         try (RawMqtt client = new RawMqtt(broker.port(Protocol.MQTT), RawMqtt.client("lamp"))) {
             client.publish(new Publication("lights/hall", 1, true, MqttProperties.NO_PROPERTIES, Clients.utf8("on")));
@@ -330,7 +333,10 @@ class PageIT extends BrokerFixture {
         browser.awaitText("#depth", "3 ready");
         browser.click("#purge");
         browser.awaitText("#question", "destroys 3 ready messages");
-        assertThat(browser.evaluate("import('/page/controls.js').then(page => page.agrees('A late question?', 'Delete'))").asBoolean(true)).isFalse();
+        assertThat(browser.evaluate(
+                                "import('/page/controls.js').then(page => page.agrees('A late question?', 'Delete'))")
+                        .asBoolean(true))
+                .isFalse();
         assertThat(browser.text("#question")).contains("Purge 'orders'?");
         browser.press("Enter");
         browser.awaitTrue("!document.querySelector('#question').open");

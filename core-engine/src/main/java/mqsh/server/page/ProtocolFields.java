@@ -1,5 +1,4 @@
 package mqsh.server.page;
-import mqsh.model.FieldWriter;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,6 +13,7 @@ import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageSection;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
+import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.mqtt.Conversion;
