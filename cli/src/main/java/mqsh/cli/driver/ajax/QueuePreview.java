@@ -9,6 +9,7 @@ import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.SelectorText;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.activemq.Jolokia;
 import mqsh.cli.driver.activemq.JolokiaBeans;
@@ -103,7 +104,8 @@ final class QueuePreview {
         }
         if (obstacle == null && wanted.size() <= MAX_PICKED) {
             return wanted.stream()
-                    .map(message -> "'" + message.path("JMSMessageID").asText().replace("'", "''") + "'")
+                    .map(message ->
+                            SelectorText.literal(message.path("JMSMessageID").asText()))
                     .collect(Collectors.joining(",", "JMSMessageID IN (", ")"));
         }
         if (request.force()) {

@@ -8,8 +8,6 @@ import mqsh.cli.driver.EnqueueCount;
 import mqsh.cli.error.RefusedException;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
-import mqsh.model.MessageProperties;
-import mqsh.model.Property;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.jspecify.annotations.Nullable;
 
@@ -62,15 +60,6 @@ final class ArtemisDestination extends LinkDestination {
     @Override
     void verify(List<Message> accepted) {
         requireNonNull(count)
-                .requireRisen(accepted.stream()
-                        .filter(ArtemisDestination::arrivesAtOnce)
-                        .count());
-    }
-
-    private static boolean arrivesAtOnce(Message message) {
-        MessageProperties properties = message.properties();
-        return !properties.has(Property.EXPIRATION)
-                && properties.header("x-opt-delivery-time") == null
-                && properties.header(DELAY) == null;
+                .requireRisen(accepted.stream().filter(EnqueueCount::shows).count());
     }
 }

@@ -1,8 +1,6 @@
 package mqsh.cli.driver.stomp;
 
-import java.util.Collections;
 import java.util.Map;
-import java.util.Set;
 import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Losses;
@@ -18,13 +16,6 @@ import mqsh.stomp.Frame;
  * content-length makes a BytesMessage, and its absence a TextMessage.
  */
 abstract class JmsTranslation extends Translation {
-    private static final Set<String> SCHEDULES = Set.of(
-            "AMQ_SCHEDULED_DELAY",
-            "AMQ_SCHEDULED_TIME",
-            "AMQ_SCHEDULED_CRON",
-            "AMQ_SCHEDULED_PERIOD",
-            "_AMQ_SCHED_DELIVERY");
-
     /** Of the URL by which every kind of message can be read. */
     private final String scheme;
 
@@ -79,12 +70,6 @@ abstract class JmsTranslation extends Translation {
         }
         // A new, empty text could not be told from a message whose body the broker leaves out.
         return fits && type != BodyType.BYTES && (message.body().length > 0 || type != null || request.guarded());
-    }
-
-    @Override
-    final boolean arrivesAtOnce(Message message) {
-        return super.arrivesAtOnce(message)
-                && Collections.disjoint(message.properties().headers().entries().keySet(), SCHEDULES);
     }
 
     @Override

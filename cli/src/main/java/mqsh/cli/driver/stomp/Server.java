@@ -8,6 +8,7 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.SelectorText;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.NoExchangesException;
 import mqsh.cli.error.RefusedException;
@@ -131,14 +132,11 @@ class Server {
 
     final Frame subscribing(String path, ReadRequest request) {
         Frame frame = Frame.of(Command.SUBSCRIBE, Frame.DESTINATION, path, "ack", "auto");
-        request.options().value(DriverOption.SELECTOR).ifPresent(selector -> {
-            if (selector.isBlank()) {
-                throw new UsageException(
-                        "--selector is empty, which would select every message. Give one, or leave it out");
-            }
+        String selector = SelectorText.given(request);
+        if (selector != null) {
             requireSelectors(request);
             frame.headers().put("selector", selector);
-        });
+        }
         addGivenHeaders(frame, request);
         frame.headers().forEach((name, value) -> {
             if (!FrameEncoder.carries(greeting.version(), name, value)) {

@@ -104,7 +104,7 @@ final class StompPublisher implements Publisher {
             listener.refused(failure);
             return;
         }
-        Sent sent = new Sent(route, route.arrivals() != null && translation().arrivesAtOnce(message));
+        Sent sent = new Sent(route, route.arrivals() != null && EnqueueCount.shows(message));
         sent.number = window.add(sent, message.body().length);
         StompLink open = requireNonNull(link);
         if (route.receipts()) {

@@ -10,6 +10,7 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Requesting;
+import mqsh.cli.driver.SelectorText;
 import mqsh.cli.driver.Source;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
@@ -45,8 +46,7 @@ record StompRequesting(StompBroker broker) implements Requesting {
         Source examined = broker.read(selecting(request, queue, "1 = 0"));
         return new Replies(address, true, examined, ids -> {
             examined.close();
-            String list =
-                    ids.stream().map(id -> "'" + id.replace("'", "''") + "'").collect(Collectors.joining(", "));
+            String list = ids.stream().map(SelectorText::literal).collect(Collectors.joining(", "));
             return broker.read(selecting(request, queue, "JMSCorrelationID IN (" + list + ")"));
         });
     }

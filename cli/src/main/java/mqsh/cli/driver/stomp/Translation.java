@@ -67,11 +67,6 @@ class Translation {
         headers.put(Frame.CONTENT_LENGTH, String.valueOf(message.body().length));
     }
 
-    /** False for a message that may expire on its way, or be held back until it is due. */
-    boolean arrivesAtOnce(Message message) {
-        return !message.properties().has(Property.EXPIRATION);
-    }
-
     final Message message(Frame frame) {
         Map<String, String> headers = new LinkedHashMap<>(frame.headers());
         restore(headers, frame);
