@@ -3,8 +3,8 @@ package mqsh.cli.command;
 import static java.util.Objects.requireNonNullElse;
 
 import java.time.Duration;
-import java.util.List;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.DriverOptions;
@@ -32,7 +32,9 @@ public final class Invocation {
     private final Cancellation cancellation;
     private final Notices notices;
     private final Output out;
-    private final List<Runnable> traces = new CopyOnWriteArrayList<>();
+    /** For each broker that is traced under {@code --verbose}, what ends the trace. */
+    private final Map<Broker, Runnable> traces = new ConcurrentHashMap<>();
+
     private @Nullable Target target;
     private @Nullable BodyCodec bodies;
 
@@ -57,7 +59,6 @@ public final class Invocation {
     }
 
     void run() {
-
         Duration timeout = options.timeout;
         Duration connecting = requireNonNullElse(options.connectTimeout, Duration.ZERO);
         try (ResponseTimeout limit =
@@ -67,7 +68,7 @@ public final class Invocation {
             flushDespite(failure);
             throw failure;
         } finally {
-            traces.forEach(Runnable::run);
+            traces.values().forEach(Runnable::run);
         }
         out.flush();
     }
@@ -152,7 +153,7 @@ public final class Invocation {
         Broker broker = session.connections().broker(which, environment());
         used.over(which.options()).requireUnderstood(session.connections().driver(which), broker);
         if (options.verbose && broker instanceof Tracing tracing) {
-            traces.add(tracing.trace(line -> notices.line(Escapes.line(line))));
+            traces.computeIfAbsent(broker, unused -> tracing.trace(line -> notices.line(Escapes.line(line))));
         }
         return broker;
     }

@@ -13,16 +13,16 @@ final class LoadConsumer implements Runnable {
     private static final int FETCH_AHEAD = 8_192;
 
     private final Source source;
-    private final Plan plan;
-    private final LoadCounters tally;
+    private final LoadPlan plan;
+    private final LoadCounters counters;
     private final List<SeenSequences> seen;
     private final long[] highest;
 
     /** {@code seen} is shared by the consumers that share the messages. */
-    LoadConsumer(Source source, Plan plan, LoadCounters tally, List<SeenSequences> seen) {
+    LoadConsumer(Source source, LoadPlan plan, LoadCounters counters, List<SeenSequences> seen) {
         this.source = source;
         this.plan = plan;
-        this.tally = tally;
+        this.counters = counters;
         this.seen = seen;
         this.highest = new long[plan.publishers()];
     }
@@ -30,7 +30,7 @@ final class LoadConsumer implements Runnable {
     @Override
     public void run() {
         source.fetchAhead(FETCH_AHEAD);
-        while (tally.consuming) {
+        while (counters.consuming) {
             Delivery delivery = source.next(WAIT);
             if (delivery == null) {
                 source.flush();
@@ -46,22 +46,22 @@ final class LoadConsumer implements Runnable {
         BodyStamp stamp = body.length == plan.bodyBytes() ? BodyStamp.read(body) : null;
         if (stamp == null
                 || stamp.publisher() >= plan.publishers()
-                || stamp.sequence() >= tally.issued.get(stamp.publisher())) {
+                || stamp.sequence() >= counters.issued.get(stamp.publisher())) {
             throw new CheckFailedException(
                     plan.destination() + " delivered a body of " + body.length + " bytes that was never sent");
         }
         if (!seen.get(stamp.publisher()).add(stamp.sequence())) {
-            tally.duplicated.incrementAndGet();
+            counters.duplicated.incrementAndGet();
             return;
         }
         if (stamp.sequence() < highest[stamp.publisher()]) {
-            tally.reordered.incrementAndGet();
+            counters.reordered.incrementAndGet();
         } else {
             highest[stamp.publisher()] = stamp.sequence();
         }
-        long now = tally.nowMicros();
-        tally.latencyMicros.recordValue(Math.max(0, now - stamp.dueMicros()));
-        tally.lastArrivalMicros = now;
-        tally.received.incrementAndGet();
+        long now = counters.nowMicros();
+        counters.latencyMicros.recordValue(Math.max(0, now - stamp.dueMicros()));
+        counters.lastArrivalMicros = now;
+        counters.received.incrementAndGet();
     }
 }

@@ -17,15 +17,15 @@ final class LoadPublisher implements Runnable, Publisher.Listener, AutoCloseable
     private static final long STALL_MICROS = 1_000_000;
 
     private final int id;
-    private final Plan plan;
-    private final LoadCounters tally;
+    private final LoadPlan plan;
+    private final LoadCounters counters;
     private final Publisher publisher;
     private long accepted;
 
-    LoadPublisher(int id, Plan plan, LoadCounters tally, Publishing publishing, PublishRequest request) {
+    LoadPublisher(int id, LoadPlan plan, LoadCounters counters, Publishing publishing, PublishRequest request) {
         this.id = id;
         this.plan = plan;
-        this.tally = tally;
+        this.counters = counters;
         this.publisher = publishing.publisher(request, this);
     }
 
@@ -36,47 +36,47 @@ final class LoadPublisher implements Runnable, Publisher.Listener, AutoCloseable
         long endMicros = plan.duration().toNanos() / 1000;
         long sequence = 0;
         for (long turn = id; turn < plan.count() && awaitWindow(); turn += plan.publishers()) {
-            long dueMicros = Double.isFinite(plan.rate()) ? (long) (turn * 1e6 / plan.rate()) : tally.nowMicros();
+            long dueMicros = Double.isFinite(plan.rate()) ? (long) (turn * 1e6 / plan.rate()) : counters.nowMicros();
             if (dueMicros >= endMicros || (Double.isFinite(plan.rate()) && !awaitTime(dueMicros, endMicros))) {
                 break;
             }
             byte[] body = blank.clone();
             new BodyStamp(id, sequence, dueMicros).write(body);
-            tally.issued.lazySet(id, ++sequence);
-            tally.sent.incrementAndGet();
+            counters.issued.lazySet(id, ++sequence);
+            counters.sent.incrementAndGet();
             publisher.publish(plan.destination(), new Message("", "", plan.properties(), body));
         }
         publisher.flush();
-        tally.accepted.addAndGet(accepted);
+        counters.accepted.addAndGet(accepted);
     }
 
     /** False if the run is over. A publisher that has fallen behind does not go on past its end. */
     private boolean awaitTime(long dueMicros, long endMicros) {
-        long now = tally.nowMicros();
-        for (; now < dueMicros && tally.publishing; now = tally.nowMicros()) {
+        long now = counters.nowMicros();
+        for (; now < dueMicros && counters.publishing; now = counters.nowMicros()) {
             pause(Math.min(dueMicros - now, 100 * PAUSE_MICROS));
         }
-        return tally.publishing && now < endMicros + STALL_MICROS;
+        return counters.publishing && now < endMicros + STALL_MICROS;
     }
 
     /** Once the window is full, waits until a quarter of it is free, so that messages go on leaving in batches. */
     private boolean awaitWindow() {
         if (inFlight() >= plan.inFlight()) {
-            long fullSince = tally.nowMicros();
-            while (tally.publishing && inFlight() > plan.inFlight() * 3 / 4) {
+            long fullSince = counters.nowMicros();
+            while (counters.publishing && inFlight() > plan.inFlight() * 3 / 4) {
                 pause(PAUSE_MICROS);
-                if (tally.nowMicros() - Math.max(fullSince, tally.lastArrivalMicros) > STALL_MICROS) {
-                    tally.writtenOff.addAndGet(Math.max(0, inFlight()));
+                if (counters.nowMicros() - Math.max(fullSince, counters.lastArrivalMicros) > STALL_MICROS) {
+                    counters.writtenOff.addAndGet(Math.max(0, inFlight()));
                 }
             }
         }
-        return tally.publishing;
+        return counters.publishing;
     }
 
     private long inFlight() {
         return plan.copies() == 0
                 ? 0
-                : tally.sent.get() - tally.received.get() / plan.copies() - tally.writtenOff.get();
+                : counters.sent.get() - counters.received.get() / plan.copies() - counters.writtenOff.get();
     }
 
     private void pause(long micros) {
@@ -91,7 +91,7 @@ final class LoadPublisher implements Runnable, Publisher.Listener, AutoCloseable
 
     @Override
     public void refused(Failure why) {
-        tally.failure.compareAndSet(null, why);
+        counters.failure.compareAndSet(null, why);
     }
 
     @Override

@@ -141,7 +141,7 @@ public final class ApiCommand implements Action {
         boolean ofVhost = path.size() == 2 && path.get(0).equals("vhosts");
         boolean purges = path.size() == 4 && path.get(3).equals("contents");
         if (ofVhost || (path.get(0).equals("queues") && (purges || path.size() == 3))) {
-            String held = new Backlog(invocation, path.get(1))
+            String held = new MessagesAtRisk(invocation, path.get(1))
                     .in(queue -> ofVhost || queue.path("name").asText().equals(path.get(2)));
             if (!held.isEmpty()) {
                 invocation.confirm("this request would delete " + held, "Send");

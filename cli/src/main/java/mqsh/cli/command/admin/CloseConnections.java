@@ -19,7 +19,6 @@ import mqsh.cli.command.listing.BatchOptions;
 import mqsh.cli.command.listing.RowFilter;
 import mqsh.cli.driver.Clients;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
@@ -115,11 +114,8 @@ final class CloseConnections implements Action {
             invocation
                     .management()
                     .request("DELETE", path("connections", connection), Map.of("X-Reason", reason), null);
-        } catch (Failure failure) {
-            // One that has closed by itself in the meantime is as good as done.
-            if (!(failure instanceof NotFoundException)) {
-                throw failure;
-            }
+        } catch (NotFoundException closedAlready) {
+            // The client has closed the connection in the meantime.
         }
     }
 
@@ -164,7 +160,7 @@ final class CloseConnections implements Action {
                                 && consumed.contains(queue.path("name").asText()))
                 .map(queue -> queue.path("name").asText())
                 .collect(Collectors.toSet());
-        return new Backlog(invocation, vhost)
+        return new MessagesAtRisk(invocation, vhost)
                 .in(queue -> doomed.contains(queue.path("name").asText()));
     }
 }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.command.entity.Arguments;
+import mqsh.cli.command.entity.ArgumentOptions;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.format.TypedText;
@@ -170,7 +170,7 @@ public final class PolicyCommand {
                     && TypedText.value("json", settings.get(0)) instanceof FieldTable table) {
                 return table;
             }
-            return TypedText.table("a policy", settings, (key, text) -> Arguments.typed("x-" + key, text));
+            return TypedText.table("a policy", settings, (key, text) -> ArgumentOptions.typed("x-" + key, text));
         }
     }
 
@@ -186,7 +186,7 @@ public final class PolicyCommand {
         private Kind kind = new Kind();
 
         @Mixin
-        private Deletion deletion = new Deletion();
+        private DeleteOptions deletion = new DeleteOptions();
 
         @Override
         public void run(Invocation invocation) {

@@ -83,7 +83,7 @@ public record PolicyRisk(Invocation invocation, String vhost) {
      */
     public String atStake(List<Policies> stages) {
         String version = invocation.management().identity().rabbitMqVersion();
-        return new Backlog(invocation, vhost).in(row -> {
+        return new MessagesAtRisk(invocation, vhost).in(row -> {
             QueueDefinition queue = ApiRows.queueOf(row);
             List<QueueSettings> before = QueueSettings.candidates(queue, stages.get(0), version);
             return stages.stream().skip(1).anyMatch(stage -> {

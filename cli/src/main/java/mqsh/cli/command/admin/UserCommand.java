@@ -178,7 +178,7 @@ public final class UserCommand {
         private Name name = new Name();
 
         @Mixin
-        private Deletion deletion = new Deletion();
+        private DeleteOptions deletion = new DeleteOptions();
 
         @Override
         public void run(Invocation invocation) {

@@ -199,7 +199,7 @@ public final class VhostCommand {
         private Name name = new Name();
 
         @Mixin
-        private Deletion deletion = new Deletion();
+        private DeleteOptions deletion = new DeleteOptions();
 
         @Override
         public void run(Invocation invocation) {
@@ -208,7 +208,7 @@ public final class VhostCommand {
         }
 
         private static String risk(Invocation invocation, String vhost) {
-            String held = new Backlog(invocation, vhost).in(queue -> true);
+            String held = new MessagesAtRisk(invocation, vhost).in(queue -> true);
             if (!held.isEmpty()) {
                 return "holds " + held;
             }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Set;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.command.entity.Arguments;
+import mqsh.cli.command.entity.ArgumentOptions;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
@@ -18,9 +18,9 @@ import mqsh.cli.driver.Source;
 import mqsh.cli.driver.UnconfirmedPublishing;
 import mqsh.cli.error.CheckFailedException;
 import mqsh.cli.error.UsageException;
-import mqsh.cli.load.Figures;
+import mqsh.cli.load.LoadFigures;
+import mqsh.cli.load.LoadPlan;
 import mqsh.cli.load.LoadRun;
-import mqsh.cli.load.Plan;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +44,7 @@ public final class BenchCommand implements Action.Writes {
     private boolean noConfirms;
 
     @Mixin
-    private Arguments arguments = new Arguments();
+    private ArgumentOptions arguments = new ArgumentOptions();
 
     @Option(
             names = "--min-rate",
@@ -70,14 +70,14 @@ public final class BenchCommand implements Action.Writes {
         Publishing publishing = noConfirms && confirms
                 ? broker.require(UnconfirmedPublishing.class, "send without confirms. Leave out --no-confirms")
                 : broker.require(Publishing.class, "send messages");
-        BenchDestination workplace = new BenchDestination(broker);
-        Plan plan = load.plan(workplace.destination());
+        BenchDestination destination = new BenchDestination(broker);
+        LoadPlan plan = load.plan(destination.destination());
         if (maxP99 != null && plan.consumers() == 0) {
             throw new UsageException("--max-p99 needs a consumer to measure latency with");
         }
-        Report report = new Report(invocation, plan, confirms && !noConfirms);
-        Figures figures;
-        try (BenchDestination.Lease unused = workplace.create(arguments.ofQueue(), plan.duration())) {
+        BenchReport report = new BenchReport(invocation, plan, confirms && !noConfirms);
+        LoadFigures figures;
+        try (BenchDestination.Lease unused = destination.create(arguments.ofQueue(), plan.duration())) {
             report.begin(broker.name());
             figures = new LoadRun(plan, invocation.cancellation(), report::live)
                     .run(publishing, request(invocation), () -> listen(invocation, plan.destination()));
@@ -107,18 +107,19 @@ public final class BenchCommand implements Action.Writes {
                         invocation.notices()::warn));
     }
 
-    private void judge(Plan plan, Figures figures) {
+    private void judge(LoadPlan plan, LoadFigures figures) {
         List<String> faults = new ArrayList<>();
         double rate = plan.consumers() == 0 ? figures.sendRate() : figures.receiveRate();
         if (figures.lost() > 0) {
             faults.add(Words.messages(figures.lost()) + " never arrived");
         }
         if (rate < minRate) {
-            faults.add("the rate of " + Report.perSecond(rate) + " is below --min-rate " + Report.perSecond(minRate));
+            faults.add("the rate of " + BenchReport.perSecond(rate) + " is below --min-rate "
+                    + BenchReport.perSecond(minRate));
         }
         if (maxP99 != null && figures.latencyMillis(99) > maxP99.toMillis()) {
-            faults.add("the 99th percentile of " + Report.millis(figures.latencyMillis(99)) + " is above --max-p99 "
-                    + Report.millis((double) maxP99.toMillis()));
+            faults.add("the 99th percentile of " + BenchReport.millis(figures.latencyMillis(99))
+                    + " is above --max-p99 " + BenchReport.millis((double) maxP99.toMillis()));
         }
         if (!faults.isEmpty()) {
             throw new CheckFailedException(String.join("; ", faults));

@@ -6,7 +6,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.error.UsageException;
-import mqsh.cli.load.Plan;
+import mqsh.cli.load.LoadPlan;
 import mqsh.cli.support.Durations;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
@@ -55,8 +55,8 @@ final class LoadOptions {
     @Option(names = "--transient", description = "Send messages that the broker need not write to disk.")
     private boolean transientMessages;
 
-    Plan plan(Destination destination) {
-        int bodyBytes = (int) within("--size", bytes(size), Plan.MIN_BODY_BYTES, MAX_BODY_BYTES);
+    LoadPlan plan(Destination destination) {
+        int bodyBytes = (int) within("--size", bytes(size), LoadPlan.MIN_BODY_BYTES, MAX_BODY_BYTES);
         if (!(rate > 0)) {
             throw new UsageException("--rate must be more than 0");
         }
@@ -64,10 +64,10 @@ final class LoadOptions {
         if (lasting.isZero()) {
             throw new UsageException("--duration must be more than 0");
         }
-        return new Plan(
+        return new LoadPlan(
                 destination,
-                (int) within("--publishers", publishers, 1, Plan.MAX_CLIENTS),
-                (int) within("--consumers", consumers, 0, Plan.MAX_CLIENTS),
+                (int) within("--publishers", publishers, 1, LoadPlan.MAX_CLIENTS),
+                (int) within("--consumers", consumers, 0, LoadPlan.MAX_CLIENTS),
                 bodyBytes,
                 MessageProperties.NONE.withPersistent(!transientMessages),
                 rate,

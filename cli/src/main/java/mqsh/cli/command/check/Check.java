@@ -7,6 +7,7 @@ import java.util.function.Supplier;
 import mqsh.cli.error.CancelledException;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Output;
@@ -68,6 +69,11 @@ record Check(
                     : is(Verdict.FAILED, TopologyPhrases.some(breaches, 10));
         }
 
+        Check notReported() {
+            Failure why = new UnsupportedException("this kind of broker does not tell");
+            return new Check(this, Verdict.SKIPPED, why.getMessage(), why);
+        }
+
         Check hiddenBy(Failure obstacle) {
             return new Check(this, Verdict.UNKNOWN, Words.withoutPasswords(obstacle.getMessage()), obstacle);
         }
@@ -76,10 +82,9 @@ record Check(
         Check attempt(Supplier<Check> check) {
             try {
                 return check.get();
+            } catch (CancelledException | UsageException failure) {
+                throw failure;
             } catch (Failure failure) {
-                if (failure instanceof CancelledException || failure instanceof UsageException) {
-                    throw failure;
-                }
                 return hiddenBy(failure);
             }
         }
@@ -123,7 +128,12 @@ record Check(
 
     /** Whether the broker or its API did not answer at all. */
     boolean isCutOff() {
-        return obstacle != null && obstacle instanceof UnreachableException;
+        return obstacle instanceof UnreachableException;
+    }
+
+    /** Whether this kind of broker has nothing to say about the step. */
+    boolean isNotReported() {
+        return verdict == Verdict.SKIPPED && obstacle != null;
     }
 
     JsonNode toJson() {

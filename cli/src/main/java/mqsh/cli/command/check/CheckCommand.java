@@ -45,7 +45,7 @@ public final class CheckCommand implements Action.Reads {
     private QueueLimits queues = new QueueLimits();
 
     @Mixin
-    private Expectations expected = new Expectations();
+    private BrokerExpectations expected = new BrokerExpectations();
 
     @Option(
             names = "--all-vhosts",
@@ -130,9 +130,7 @@ public final class CheckCommand implements Action.Reads {
         QueueLimits.Findings found = queues.check(invocation, allVhosts);
         checks.addAll(found.checks());
 
-        checks.removeIf(check -> check.verdict() == Verdict.SKIPPED
-                && check.detail().equals(HealthChecks.NOT_TOLD)
-                && check.step() != Step.ALARMS);
+        checks.removeIf(check -> check.isNotReported() && check.step() != Step.ALARMS);
         return found;
     }
 

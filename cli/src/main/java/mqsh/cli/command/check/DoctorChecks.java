@@ -81,9 +81,9 @@ final class DoctorChecks {
 
     void run() {
         if (network() && connection()) {
-            HealthChecks health = new HealthChecks(broker, new Expectations(), false);
+            HealthChecks health = new HealthChecks(broker, new BrokerExpectations(), false);
             Check alarms = health.make(Step.ALARMS);
-            add(new Permissions(target, broker, alarms.verdict() != FAILED).check());
+            add(new PermissionCheck(target, broker, alarms.verdict() != FAILED).check());
             Check api = api();
             add(api);
             add(alarms);
@@ -117,7 +117,7 @@ final class DoctorChecks {
                 && add(
                         hosts.stream().anyMatch(host -> host.portOr(usual) == 0)
                                 ? Step.PORT.is(SKIPPED, "the URL names no port, so the protocol's check covers it")
-                                : onEach(Step.PORT, host -> knockOnAny(host, usual)));
+                                : onEach(Step.PORT, host -> connectToAny(host, usual)));
     }
 
     private interface Probe {
@@ -140,10 +140,10 @@ final class DoctorChecks {
     }
 
     /** Of Ignite's range, most ports are closed. */
-    private String knockOnAny(BrokerUrl.Host host, int usual) throws IOException {
+    private String connectToAny(BrokerUrl.Host host, int usual) throws IOException {
         for (int port = host.portOr(usual); ; port++) {
             try {
-                return knock(host.name(), port);
+                return connect(host.name(), port);
             } catch (ConnectException refused) {
                 if (port >= host.lastPort()) {
                     throw refused;
@@ -152,7 +152,7 @@ final class DoctorChecks {
         }
     }
 
-    private String knock(String host, int port) throws IOException {
+    private String connect(String host, int port) throws IOException {
         try (Socket socket = new Socket()) {
             socket.connect(new InetSocketAddress(host, port), (int)
                     Math.min(Integer.MAX_VALUE, target.connectTimeout().toMillis()));

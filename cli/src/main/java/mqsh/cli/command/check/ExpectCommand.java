@@ -40,7 +40,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "expect",
         description =
-                "Fail unless matching messages arrive. It takes and prints those that match, and leaves the rest.",
+                "In a test, fail unless the expected messages arrive. It takes and prints the messages that"
++ " match, and leaves the rest.",
         footer = {
             "mqsh expect orders --where '.json.status == \"paid\"'",
             "mqsh expect -e events -k 'order.#' --count 2 -- ./place-order.sh",
@@ -62,13 +63,13 @@ public final class ExpectCommand implements Action.Writes {
     @Option(
             names = {"-n", "--count"},
             paramLabel = "N",
-            description = "At least so many (default: 1).")
+            description = "Expect at least this many messages (default: 1).")
     private @Nullable Long count;
 
-    @Option(names = "--exactly", description = "And no more, so it waits the whole time.")
+    @Option(names = "--exactly", description = "Also fail if more arrive. It then waits for the whole time-out.")
     private boolean exactly;
 
-    @Option(names = "--none", description = "Fail if any arrives in that time.")
+    @Option(names = "--none", description = "Fail if any message arrives before the time-out.")
     private boolean none;
 
     @Option(
@@ -97,18 +98,18 @@ public final class ExpectCommand implements Action.Writes {
             throw new UsageException("--none and --count both say how many. Give one of them");
         }
         long wanted = none || (exactly && count != null && count == 0) ? 0 : ReadOptions.count(count, 1);
-        // One too many is all it takes to fail.
+        // One message too many is enough to fail.
         boolean provesAbsence = none || exactly;
         long limit = provesAbsence ? wanted + 1 : wanted;
         Sink sink = printing.sink(invocation, selection);
         Where where = selection.filter(invocation);
-        Misses misses = new Misses(where);
+        MismatchSamples misses = new MismatchSamples(where);
         Pump pump = new Pump(sink, Limits.count(limit), invocation.cancellation()).filtered(misses);
         Source source = selection.read(
                 invocation, from, true, provesAbsence ? ReadRequest.Span.WATCH : ReadRequest.Span.PULL, limit);
         boolean shared = invocation.broker().holdsMessages(from)
                 || invocation.driverOptions().has(DriverOption.DURABLE);
-        RivalWatch rivals = provesAbsence && !selection.force() && shared ? watchAlone(source, from) : null;
+        OtherConsumerWatch others = provesAbsence && !selection.force() && shared ? watchAlone(source, from) : null;
         if (given.command().isEmpty() && !from.holdsMessages()) {
             invocation
                     .notices()
@@ -116,7 +117,7 @@ public final class ExpectCommand implements Action.Writes {
         }
         try (Child command = start(given.command(), source, invocation)) {
             ScanToEnd scan = ScanToEnd.after(
-                    () -> timeLeft(command), rivals == null ? source : rivals, from, invocation.broker());
+                    () -> timeLeft(command), others == null ? source : others, from, invocation.broker());
             pump.run(scan);
             int status = command == null ? 0 : command.await(invocation.cancellation());
             invocation.cancellation().throwIfCancelled();
@@ -136,18 +137,18 @@ public final class ExpectCommand implements Action.Writes {
                                 + ": messages came faster than they were read")
                         .and("Narrow what is watched, or add --force to judge by what mqsh sees");
             }
-            if (rivals != null && (rivals.doubt() != null || scan.isUnproven())) {
+            if (others != null && (others.doubt() != null || scan.isUnproven())) {
                 throw unknowable(
                         from,
-                        requireNonNullElse(rivals.doubt(), "the broker does not say whether more messages wait there"));
+                        requireNonNullElse(others.doubt(), "the broker does not say whether more messages wait there"));
             }
         }
         invocation.notices().info("As expected: " + Words.messages(wanted) + " from " + from + ".");
     }
 
-    private static RivalWatch watchAlone(Source source, Destination from) {
+    private static OtherConsumerWatch watchAlone(Source source, Destination from) {
         try {
-            RivalWatch watch = new RivalWatch(source);
+            OtherConsumerWatch watch = new OtherConsumerWatch(source);
             String doubt = watch.doubt();
             if (doubt != null) {
                 throw unknowable(from, doubt);
@@ -165,7 +166,7 @@ public final class ExpectCommand implements Action.Writes {
                         "Watch its exchange with -e, or a topic or a queue of the test's own; or add --force to judge by what mqsh sees");
     }
 
-    /** Its output goes to standard error, so that standard output holds only messages. */
+    /** Starts the child command. Its output goes to standard error, so that standard output holds only messages. */
     private static @Nullable Child start(List<String> command, Source source, Invocation invocation) {
         if (command.isEmpty()) {
             return null;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static mqsh.cli.command.check.Check.Verdict.FAILED;
 import static mqsh.cli.command.check.Check.Verdict.OK;
-import static mqsh.cli.command.check.Check.Verdict.SKIPPED;
 import static mqsh.cli.command.check.Check.Verdict.WARNING;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,7 +18,6 @@ import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Health;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.RabbitMqHealth;
-import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Words;
@@ -39,14 +37,12 @@ final class HealthChecks {
             Step.SHOVELS,
             Step.FEDERATION);
 
-    static final String NOT_TOLD = "this kind of broker does not tell";
-
     private final Broker broker;
-    private final Expectations expected;
+    private final BrokerExpectations expected;
     private final boolean allVhosts;
     private @Nullable Health health;
 
-    HealthChecks(Broker broker, Expectations expected, boolean allVhosts) {
+    HealthChecks(Broker broker, BrokerExpectations expected, boolean allVhosts) {
         this.broker = broker;
         this.expected = expected;
         this.allVhosts = allVhosts;
@@ -68,7 +64,7 @@ final class HealthChecks {
                 return alarms();
             }
             if (known == null) {
-                return step.is(SKIPPED, NOT_TOLD);
+                return step.notReported();
             }
             return switch (step) {
                 case NODES -> nodes(known.nodes());
@@ -77,7 +73,7 @@ final class HealthChecks {
                 default ->
                     known instanceof RabbitMqHealth rabbit
                             ? new RabbitMqChecks(rabbit, expected, allVhosts).make(step)
-                            : step.is(SKIPPED, NOT_TOLD);
+                            : step.notReported();
             };
         });
     }
@@ -87,12 +83,11 @@ final class HealthChecks {
         try {
             broker.identify();
             return Step.PROTOCOL.is(OK, broker.name() + " answers");
-        } catch (Failure failure) {
+        } catch (RefusedException failure) {
             // A monitoring user needs no virtual host unless it names one, and the API checks the login.
-            if (failure instanceof RefusedException
-                    && broker.capability(ManagementApi.class)
-                            .filter(api -> api.vhost().equals("/"))
-                            .isPresent()) {
+            if (broker.capability(ManagementApi.class)
+                    .filter(api -> api.vhost().equals("/"))
+                    .isPresent()) {
                 return Step.PROTOCOL.is(OK, broker.name() + " answers, though it does not let this login in");
             }
             throw failure;
@@ -108,7 +103,7 @@ final class HealthChecks {
                                         FAILED,
                                         String.join("; ", alarms)
                                                 + ". Publishers are held back until there is room: drain queues, or raise the limit"))
-                .orElse(Step.ALARMS.is(SKIPPED, NOT_TOLD));
+                .orElse(Step.ALARMS.notReported());
     }
 
     private Check nodes(List<JsonNode> nodes) {

@@ -67,7 +67,7 @@ final class QueueLimits {
 
     /** Exit 2 for a value that makes no sense. */
     void validate() {
-        Expectations.requireCounts(maxMessages, maxUnacked, minConsumers, maxConsumers);
+        BrokerExpectations.requireCounts(maxMessages, maxUnacked, minConsumers, maxConsumers);
         patterns.forEach(Glob::new);
     }
 

@@ -25,7 +25,7 @@ import mqsh.cli.support.Words;
 import mqsh.topology.TopologyPhrases;
 
 /** The health checks that only RabbitMQ's management API can answer. */
-record RabbitMqChecks(RabbitMqHealth health, Expectations expected, boolean allVhosts) {
+record RabbitMqChecks(RabbitMqHealth health, BrokerExpectations expected, boolean allVhosts) {
     Check make(Step step) {
         return switch (step) {
             case SERVICE -> asked(step, List.of("ready-to-serve-clients"), "it is ready to serve clients");

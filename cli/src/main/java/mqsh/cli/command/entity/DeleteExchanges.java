@@ -9,7 +9,6 @@ import mqsh.cli.command.listing.Batch;
 import mqsh.cli.command.listing.BatchOptions;
 import mqsh.cli.command.listing.RowFilter;
 import mqsh.cli.driver.ExchangeAdmin;
-import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;
@@ -80,8 +79,8 @@ final class DeleteExchanges implements Action {
         boolean deleted = true;
         try {
             exchanges.delete(name);
-        } catch (Failure failure) {
-            if (!options.ifExists() || !(failure instanceof NotFoundException)) {
+        } catch (NotFoundException failure) {
+            if (!options.ifExists()) {
                 throw failure;
             }
             deleted = false;

@@ -104,7 +104,7 @@ public final class ExchangeCommand {
         private boolean internal;
 
         @Mixin
-        private Arguments arguments = new Arguments();
+        private ArgumentOptions arguments = new ArgumentOptions();
 
         @Override
         public void run(Invocation invocation) {

@@ -156,7 +156,7 @@ public final class QueueCommand {
         private @Nullable String filter;
 
         @Mixin
-        private Arguments arguments = new Arguments();
+        private ArgumentOptions arguments = new ArgumentOptions();
 
         @Override
         public void run(Invocation invocation) {

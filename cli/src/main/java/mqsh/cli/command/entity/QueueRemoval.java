@@ -10,7 +10,6 @@ import mqsh.cli.command.listing.QueueSurvey;
 import mqsh.cli.command.listing.RowFilter;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.QueueAdmin;
-import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.output.Result;
 import picocli.CommandLine.Mixin;
@@ -57,8 +56,8 @@ abstract class QueueRemoval implements Action {
         QueueAdmin.Depth depth;
         try {
             depth = options.isForced() ? queues.depth(name) : queues.settledDepth(name, invocation.cancellation());
-        } catch (Failure failure) {
-            if (!options.ifExists() || !(failure instanceof NotFoundException)) {
+        } catch (NotFoundException failure) {
+            if (!options.ifExists()) {
                 throw failure;
             }
             return undone(Result.of("There is no queue '" + name + "'.").with("name", name));

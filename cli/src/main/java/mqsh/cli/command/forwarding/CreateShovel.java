@@ -101,7 +101,7 @@ final class CreateShovel implements Action.Writes {
     private Duration wait = Duration.ofSeconds(10);
 
     @Mixin
-    private Creation creation = new Creation();
+    private CreateOptions creation = new CreateOptions();
 
     @Override
     public void run(Invocation invocation) {
@@ -115,16 +115,16 @@ final class CreateShovel implements Action.Writes {
             throw new UsageException("--once needs --src-queue, as an exchange holds no messages");
         }
         FieldTable settings = creation.completed(FieldTable.builder()
-                .put("src-uri", Creation.uri("--src-uri", sourceUri, sourceUriFile, sourceVhost, invocation))
+                .put("src-uri", CreateOptions.uri("--src-uri", sourceUri, sourceUriFile, sourceVhost, invocation))
                 .put("src-queue", sourceQueue)
                 .put("src-exchange", sourceExchange)
                 .put("src-exchange-key", sourceKey)
                 .put("src-delete-after", once ? "queue-length" : null)
-                .put("dest-uri", Creation.uri("--dest-uri", uri, uriFile, vhost, invocation))
+                .put("dest-uri", CreateOptions.uri("--dest-uri", uri, uriFile, vhost, invocation))
                 .put("dest-queue", queue)
                 .put("dest-exchange", exchange)
                 .put("dest-exchange-key", key));
-        ForwardingKind forwarder = ForwardingKind.of(invocation, Forwarders.Kind.SHOVEL);
+        ForwardingAdmin forwarder = ForwardingAdmin.of(invocation, Forwarders.Kind.SHOVEL);
         ApiResource shovel = forwarder.named(name);
         boolean created = creation.create(
                 forwarder,
@@ -158,8 +158,9 @@ final class CreateShovel implements Action.Writes {
     }
 
     /** The broker takes a shovel that can never connect, and keeps trying. */
-    private String awaitStart(ForwardingKind forwarder, ApiResource shovel) {
+    private String awaitStart(ForwardingAdmin forwarder, ApiResource shovel) {
         String trouble = "not reported";
+        boolean hasReason = false;
         for (Deadline deadline = Deadline.after(wait); ; ) {
             Forwarders.Survey survey = forwarder.all().survey(false);
             if (survey.states() != Forwarders.Sight.SEEN) {
@@ -180,7 +181,11 @@ final class CreateShovel implements Action.Writes {
             if (Forwarders.isRunning(row)) {
                 return "running";
             }
-            trouble = row.has("reason") || !trouble.contains("(") ? Forwarders.stateOf(row) : trouble;
+            // The state alternates between "starting" and a failure, and only the failure has a reason.
+            if (row.has("reason") || !hasReason) {
+                trouble = Forwarders.stateOf(row);
+                hasReason = row.has("reason");
+            }
             if (deadline.passed()) {
                 throw new TimedOutException(shovel + " exists, but after " + Durations.format(wait) + " its state is "
                         + trouble + ". It keeps trying; to end that: mqsh shovel delete " + Words.shellWord(name));

@@ -5,7 +5,7 @@ import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.admin.ApiResource;
-import mqsh.cli.command.admin.Deletion;
+import mqsh.cli.command.admin.DeleteOptions;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.Forwarders;
 import mqsh.cli.error.UsageException;
@@ -36,8 +36,8 @@ import picocli.CommandLine.Parameters;
 public final class FederationCommand {
     private static final String NAME = "The upstream's name.";
 
-    private static ForwardingKind upstreams(Invocation invocation) {
-        return ForwardingKind.of(invocation, Forwarders.Kind.FEDERATION);
+    private static ForwardingAdmin upstreams(Invocation invocation) {
+        return ForwardingAdmin.of(invocation, Forwarders.Kind.FEDERATION);
     }
 
     @Command(
@@ -122,7 +122,7 @@ public final class FederationCommand {
         private @Nullable String queue;
 
         @Mixin
-        private Creation creation = new Creation();
+        private CreateOptions creation = new CreateOptions();
 
         @Override
         public void run(Invocation invocation) {
@@ -130,10 +130,10 @@ public final class FederationCommand {
                 throw new UsageException("say where the upstream is, with --uri, --uri-file or --upstream-vhost");
             }
             FieldTable settings = creation.completed(FieldTable.builder()
-                    .put("uri", Creation.uri("--uri", uri, uriFile, vhost, invocation))
+                    .put("uri", CreateOptions.uri("--uri", uri, uriFile, vhost, invocation))
                     .put("exchange", exchange)
                     .put("queue", queue));
-            ForwardingKind upstreams = upstreams(invocation);
+            ForwardingAdmin upstreams = upstreams(invocation);
             ApiResource upstream = upstreams.named(name);
             if (vhost != null) {
                 upstream.api().in(vhost).requireOpenVhost();
@@ -158,11 +158,11 @@ public final class FederationCommand {
         private String name = "";
 
         @Mixin
-        private Deletion deletion = new Deletion();
+        private DeleteOptions deletion = new DeleteOptions();
 
         @Override
         public void run(Invocation invocation) {
-            ForwardingKind upstreams = upstreams(invocation);
+            ForwardingAdmin upstreams = upstreams(invocation);
             ApiResource upstream = upstreams.named(name);
             deletion.run(invocation, upstream, () -> upstreams.riskOfStopping(upstream));
         }

@@ -5,7 +5,7 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.admin.ApiResource;
-import mqsh.cli.command.admin.Deletion;
+import mqsh.cli.command.admin.DeleteOptions;
 import mqsh.cli.command.listing.ListingOptions;
 import mqsh.cli.driver.management.Forwarders;
 import mqsh.cli.output.Column;
@@ -31,8 +31,8 @@ import picocli.CommandLine.Parameters;
 public final class ShovelCommand {
     private static final String NAME = "The shovel's name.";
 
-    private static ForwardingKind shovels(Invocation invocation) {
-        return ForwardingKind.of(invocation, Forwarders.Kind.SHOVEL);
+    private static ForwardingAdmin shovels(Invocation invocation) {
+        return ForwardingAdmin.of(invocation, Forwarders.Kind.SHOVEL);
     }
 
     @Command(
@@ -80,7 +80,7 @@ public final class ShovelCommand {
 
         @Override
         public void run(Invocation invocation) {
-            ForwardingKind shovels = shovels(invocation);
+            ForwardingAdmin shovels = shovels(invocation);
             ApiResource shovel = shovels.named(name);
             String risk = shovels.riskOfStopping(shovel);
             if (!force && !risk.isEmpty()) {
@@ -101,11 +101,11 @@ public final class ShovelCommand {
         private String name = "";
 
         @Mixin
-        private Deletion deletion = new Deletion();
+        private DeleteOptions deletion = new DeleteOptions();
 
         @Override
         public void run(Invocation invocation) {
-            ForwardingKind shovels = shovels(invocation);
+            ForwardingAdmin shovels = shovels(invocation);
             ApiResource shovel = shovels.named(name);
             deletion.run(invocation, shovel, () -> shovels.riskOfStopping(shovel));
         }

@@ -3,7 +3,6 @@ package mqsh.cli.command.listing;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Words;
@@ -46,8 +45,8 @@ public final class BatchOptions extends SelectorOptions {
     public void actOnOne(String noun, String name, Runnable action) {
         try {
             action.run();
-        } catch (Failure failure) {
-            throw failure instanceof NotFoundException && name.matches("(?s).*[*?].*")
+        } catch (NotFoundException failure) {
+            throw name.matches("(?s).*[*?].*")
                     ? new NotFoundException("no " + noun + " has the name '" + name
                             + "'. To select by it, write --pattern " + Words.shellWord(name))
                     : failure;

@@ -16,7 +16,7 @@ public final class RowFilter {
     public static final List<String> NAME = List.of("name");
 
     private final List<Glob> patterns = new ArrayList<>();
-    private final @Nullable RowQuestion where;
+    private final @Nullable RowExpression where;
 
     /** Refuses a faulty pattern or expression. */
     public RowFilter(List<String> patterns, @Nullable String where) {
@@ -28,7 +28,7 @@ public final class RowFilter {
         for (String pattern : patterns) {
             this.patterns.add(new Glob(pattern));
         }
-        this.where = where == null ? null : new RowQuestion(where, strict);
+        this.where = where == null ? null : new RowExpression(where, strict);
     }
 
     public boolean narrows() {
@@ -74,7 +74,7 @@ public final class RowFilter {
                 if (where.holdsFor(row, numbers)) {
                     chosen.add(row);
                 }
-            } catch (RowQuestion.Undecided e) {
+            } catch (RowExpression.Undecided e) {
                 doubts.add("'" + FieldNames.at(row, names.get(0)).asText() + "': " + e.getMessage());
             }
         }
@@ -93,7 +93,7 @@ public final class RowFilter {
     public boolean stillHolds(JsonNode row) {
         try {
             return where == null || where.holdsFor(row, where.check(new FieldNames(List.of(), List.of())));
-        } catch (RowQuestion.Undecided e) {
+        } catch (RowExpression.Undecided e) {
             return false;
         }
     }

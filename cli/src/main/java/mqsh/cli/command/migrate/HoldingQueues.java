@@ -16,9 +16,9 @@ import mqsh.routing.ExchangeType;
  * arguments record the job.
  *
  * @param wanted the queue as it is to be
- * @param holding the arguments of both holding queues
+ * @param arguments those of both holding queues
  */
-record HoldingQueues(QueueDefinition wanted, FieldTable holding) {
+record HoldingQueues(QueueDefinition wanted, FieldTable arguments) {
     private static final String WANTED = "x-mqsh-wanted";
     private static final String HOLDING = "x-mqsh-holding";
 
@@ -60,18 +60,18 @@ record HoldingQueues(QueueDefinition wanted, FieldTable holding) {
     ExchangeDefinition exchange() {
         FieldTable job = FieldTable.builder()
                 .put(WANTED, wanted.toTable())
-                .put(HOLDING, holding)
+                .put(HOLDING, arguments)
                 .build();
         return new ExchangeDefinition(
                 exchangeName(wanted.name()), ExchangeType.FANOUT.label(), true, false, false, job);
     }
 
     QueueDefinition backlog() {
-        return QueueDefinition.durable(backlogName(wanted.name()), holding);
+        return QueueDefinition.durable(backlogName(wanted.name()), arguments);
     }
 
     QueueDefinition arrivals() {
-        return QueueDefinition.durable(arrivalsName(wanted.name()), holding);
+        return QueueDefinition.durable(arrivalsName(wanted.name()), arguments);
     }
 
     /** Compared as JSON, which is all that the management API shows. */

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.command.entity.Arguments;
+import mqsh.cli.command.entity.ArgumentOptions;
 import mqsh.cli.command.entity.QueueCommand;
 import mqsh.cli.command.listing.QueueSurvey;
 import mqsh.cli.driver.Destination;
@@ -52,7 +52,7 @@ import picocli.CommandLine.Parameters;
         })
 public final class MigrateQueue implements Action {
     /** For the broker to notice that a killed run has let go. */
-    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(5);
+    private static final Duration LOCK_WAIT = Duration.ofSeconds(5);
 
     /** RabbitMQ frees a killed run's lock while it may still be starting the queue that the run last asked for. */
     private static final Duration LAST_REQUEST = Duration.ofSeconds(2);
@@ -64,13 +64,13 @@ public final class MigrateQueue implements Action {
     private @Nullable String type;
 
     @Mixin
-    private Arguments arguments = new Arguments();
+    private ArgumentOptions arguments = new ArgumentOptions();
 
     @Option(names = "--without", paramLabel = "NAME", description = "An argument to leave out. May be repeated.")
     private List<String> without = new ArrayList<>();
 
     @Mixin
-    private Leeway leeway = new Leeway();
+    private DropOptions drops = new DropOptions();
 
     @Option(names = "--dry-run", description = "Check it and say what would change, and change nothing.")
     private boolean dryRun;
@@ -129,8 +129,8 @@ public final class MigrateQueue implements Action {
     }
 
     private static QueueRebuilding.Lock lock(Invocation invocation, QueueRebuilding rebuilding, String name) {
-        for (Deadline patience = Deadline.after(LOCK_PATIENCE); ; ) {
-            boolean last = patience.passed();
+        for (Deadline deadline = Deadline.after(LOCK_WAIT); ; ) {
+            boolean last = deadline.passed();
             Optional<QueueRebuilding.Lock> lock = rebuilding.lock(HoldingQueues.named(name, "lock"));
             if (lock.isPresent()) {
                 return lock.get();
@@ -174,7 +174,7 @@ public final class MigrateQueue implements Action {
         if (!view.server().embedded()) {
             invocation.cancellation().sleepOrThrow(LAST_REQUEST);
         }
-        finish(invocation, new Migration(invocation, lock, view, unfinished, leeway), unfinished);
+        finish(invocation, new Migration(invocation, lock, view, unfinished, drops), unfinished);
     }
 
     /** Null if no messages or bindings can be on the way. What a run left before or after that is cleared away. */
@@ -213,7 +213,7 @@ public final class MigrateQueue implements Action {
         QueueDefinition old = view.queue(name)
                 .orElseThrow(
                         () -> new NotFoundException(view.api().name() + " has no queue '" + name + "'. Check --api"));
-        without.forEach(argument -> requireNoSlip(argument, old));
+        without.forEach(argument -> requireNoTypo(argument, old));
         QueueDefinition wanted = MigrationPlan.changed(old, given, without);
         if (HoldingQueues.areSame(MigrationPlan.changed(old, FieldTable.EMPTY, List.of()), wanted)) {
             invocation
@@ -222,12 +222,12 @@ public final class MigrateQueue implements Action {
             return;
         }
         MigrationPlan plan = new MigrationPlan(view, old, wanted);
-        HoldingQueues scaffold = plan.scaffold(depth);
+        HoldingQueues holding = plan.check(depth);
         if (view.api().health("alarms").has("alarms")) {
             throw new RefusedException(
                     invocation.broker().name() + " is blocking publishers, for want of memory or disk");
         }
-        if (wanted.isStream() && !leeway.letsStreamsDrop() && depth.messages() > 0) {
+        if (wanted.isStream() && !drops.letsStreamsDrop() && depth.messages() > 0) {
             requireFitForStream(invocation, name);
         }
         if (!plan.policyChange().isEmpty()) {
@@ -243,15 +243,15 @@ public final class MigrateQueue implements Action {
         }
         invocation.notices().info("Migrating " + job + ".");
         ask(invocation, name);
-        Migration migration = new Migration(invocation, lock, view, scaffold, leeway);
+        Migration migration = new Migration(invocation, lock, view, holding, drops);
         // The answer may have been long in coming.
-        plan.scaffold(QueueSurvey.queues(invocation.broker()).depth(name));
+        plan.check(QueueSurvey.queues(invocation.broker()).depth(name));
         migration.prepare();
-        finish(invocation, migration, scaffold);
+        finish(invocation, migration, holding);
     }
 
     /** An argument that is absent already is no error, so that the same command can run twice. */
-    private static void requireNoSlip(String argument, QueueDefinition queue) {
+    private static void requireNoTypo(String argument, QueueDefinition queue) {
         Set<String> present = queue.arguments().entries().keySet();
         if (!present.contains(argument)
                 && QueueArgument.ofArgument(argument).isEmpty()
@@ -271,7 +271,7 @@ public final class MigrateQueue implements Action {
                 false,
                 DriverOptions.NONE,
                 invocation.notices()::warn);
-        Sink check = Sink.of(delivery -> leeway.requireFitForStream(delivery.message()));
+        Sink check = Sink.of(delivery -> drops.requireFitForStream(delivery.message()));
         try {
             new Pump(check, Limits.NONE, invocation.cancellation())
                     .taking(false)
@@ -293,26 +293,26 @@ public final class MigrateQueue implements Action {
         }
     }
 
-    private static void finish(Invocation invocation, Migration migration, HoldingQueues scaffold) {
+    private static void finish(Invocation invocation, Migration migration, HoldingQueues holding) {
         try {
             migration.finish();
         } catch (Failure failure) {
             throw failure.withMessage()
                     .and("The migration is unfinished: messages wait in '"
-                            + scaffold.backlog().name() + "' and '"
-                            + scaffold.arrivals().name() + "'. To finish it, run the same command again")
+                            + holding.backlog().name() + "' and '"
+                            + holding.arrivals().name() + "'. To finish it, run the same command again")
                     .and(migration.lost() == 0 ? "" : "Also, " + loss(migration));
         }
         long absent = migration.absence().toMillis();
         invocation
                 .out()
                 .result(result(
-                                "Migrated queue '" + scaffold.wanted().name() + "' with "
+                                "Migrated queue '" + holding.wanted().name() + "' with "
                                         + Words.messages(migration.restored())
                                         + (migration.absence().isZero()
                                                 ? ""
                                                 : "; the name was absent for " + absent + " ms"),
-                                scaffold.wanted(),
+                                holding.wanted(),
                                 true)
                         .with("messages", migration.restored())
                         .with("absent_ms", absent)

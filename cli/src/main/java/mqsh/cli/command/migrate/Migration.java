@@ -31,18 +31,18 @@ final class Migration {
     private static final int QUIET_SLICES = 10;
 
     /** For the broker to notice that a killed run's connections are gone. */
-    private static final Duration LETTING_GO = Duration.ofSeconds(10);
+    private static final Duration CONSUMER_WAIT = Duration.ofSeconds(10);
 
-    private static final Duration ORDERLY_CHASE = Duration.ofSeconds(2);
-    private static final Duration LONGEST_CHASE = Duration.ofSeconds(30);
+    private static final Duration CONFIRMED_DRAIN = Duration.ofSeconds(2);
+    private static final Duration LONGEST_DRAIN = Duration.ofSeconds(30);
     private static final Duration CATCHING_UP = Duration.ofSeconds(1);
     private static final int SWEEPS_IN_A_ROW = 20;
 
     private final Invocation invocation;
     private final QueueRebuilding.Lock lock;
     private final VhostView view;
-    private final HoldingQueues scaffold;
-    private final Leeway leeway;
+    private final HoldingQueues holding;
+    private final DropOptions drops;
     private final String name;
     private final Policies policies;
     private Duration absence = Duration.ZERO;
@@ -50,13 +50,18 @@ final class Migration {
     private long lost;
     private long overtaken;
 
-    Migration(Invocation invocation, QueueRebuilding.Lock lock, VhostView view, HoldingQueues scaffold, Leeway leeway) {
+    Migration(
+            Invocation invocation,
+            QueueRebuilding.Lock lock,
+            VhostView view,
+            HoldingQueues holding,
+            DropOptions drops) {
         this.invocation = invocation;
         this.lock = lock;
         this.view = view;
-        this.scaffold = scaffold;
-        this.leeway = leeway;
-        this.name = scaffold.wanted().name();
+        this.holding = holding;
+        this.drops = drops;
+        this.name = holding.wanted().name();
         this.policies = view.policies();
     }
 
@@ -82,22 +87,22 @@ final class Migration {
 
     /** Has the broker try the new queue under another name, and puts up the scaffold. If it refuses, nothing stays. */
     void prepare() {
-        QueueDefinition trial = scaffold.wanted().withName(HoldingQueues.named(name, "trial"));
+        QueueDefinition trial = holding.wanted().withName(HoldingQueues.named(name, "trial"));
         try {
-            lock.declare(scaffold.exchange());
+            lock.declare(holding.exchange());
             lock.declare(trial);
             lock.deleteQueue(trial.name());
             declareHolding();
             // Removing a binding that is not there changes nothing, and takes the permissions that moving one does.
-            String arrivals = scaffold.arrivals().name();
-            lock.unbind(Binding.toQueue(scaffold.exchange().name(), name, ""));
-            view.bindings(name, name).forEach(bound -> lock.unbind(twin(bound.binding(), arrivals)));
+            String arrivals = holding.arrivals().name();
+            lock.unbind(Binding.toQueue(holding.exchange().name(), name, ""));
+            view.bindings(name, name).forEach(bound -> lock.unbind(sameBindingTo(bound.binding(), arrivals)));
         } catch (Failure failure) {
             try {
-                List.of(trial, scaffold.backlog(), scaffold.arrivals()).stream()
+                List.of(trial, holding.backlog(), holding.arrivals()).stream()
                         .filter(queue -> view.queue(queue.name()).isPresent())
                         .forEach(lock::deleteIfIdle);
-                lock.deleteExchange(scaffold.exchange().name());
+                lock.deleteExchange(holding.exchange().name());
             } catch (Failure second) {
                 failure.addSuppressed(second);
             }
@@ -108,36 +113,36 @@ final class Migration {
     void finish() {
         QueueDefinition current = view.queue(name).orElse(null);
         if (current == null) {
-            lock.declare(scaffold.wanted());
-        } else if (!HoldingQueues.areSame(current, scaffold.wanted())) {
+            lock.declare(holding.wanted());
+        } else if (!HoldingQueues.areSame(current, holding.wanted())) {
             declareHolding();
             replace(current);
         }
         restore();
-        lock.deleteExchange(scaffold.exchange().name());
+        lock.deleteExchange(holding.exchange().name());
     }
 
     private void declareHolding() {
-        lock.declare(scaffold.backlog());
-        lock.declare(scaffold.arrivals());
+        lock.declare(holding.backlog());
+        lock.declare(holding.arrivals());
     }
 
     private void replace(QueueDefinition old) {
         awaitIdle(old);
-        try (Mover mover = moverTo(scaffold.backlog())) {
-            drainAndDelete(old, scaffold.arrivals().name(), mover, () -> lock.declare(scaffold.wanted()));
+        try (MessageMover mover = moverTo(holding.backlog())) {
+            drainAndDelete(old, holding.arrivals().name(), mover, () -> lock.declare(holding.wanted()));
         }
     }
 
     private void restore() {
-        try (Mover mover = moverTo(scaffold.wanted())) {
-            QueueDefinition backlog = scaffold.backlog();
+        try (MessageMover mover = moverTo(holding.wanted())) {
+            QueueDefinition backlog = holding.backlog();
             if (view.queue(backlog.name()).isPresent()) {
                 awaitIdle(backlog);
                 mover.moveWaiting(backlog.name());
                 deleteOnceEmpty(backlog, mover, () -> {});
             }
-            QueueDefinition arrivals = scaffold.arrivals();
+            QueueDefinition arrivals = holding.arrivals();
             if (view.queue(arrivals.name()).isPresent()) {
                 awaitIdle(arrivals);
                 drainAndDelete(arrivals, name, mover, () -> {});
@@ -146,27 +151,27 @@ final class Migration {
         }
     }
 
-    private Mover moverTo(QueueDefinition queue) {
-        String exchange = scaffold.exchange().name();
-        String other = queue.name().equals(name) ? scaffold.backlog().name() : name;
+    private MessageMover moverTo(QueueDefinition queue) {
+        String exchange = holding.exchange().name();
+        String other = queue.name().equals(name) ? holding.backlog().name() : name;
         if (view.queue(other).isPresent()) {
             lock.unbind(Binding.toQueue(exchange, other, ""));
         }
         lock.bind(Binding.toQueue(exchange, queue.name(), ""));
-        return new Mover(invocation, lock, view, exchange, view.facts(queue, policies), leeway);
+        return new MessageMover(invocation, lock, view, exchange, view.facts(queue, policies), drops);
     }
 
-    /** @param heir the queue that takes over its bindings */
-    private void drainAndDelete(QueueDefinition queue, String heir, Mover mover, Runnable atOnce) {
+    /** @param successor the queue that takes over its bindings */
+    private void drainAndDelete(QueueDefinition queue, String successor, MessageMover mover, Runnable afterDeletion) {
         List<VhostView.Bound> bindings = view.bindings(queue.name(), name);
-        boolean lastStep = heir.equals(name);
+        boolean lastStep = successor.equals(name);
         if (lastStep) {
             catchUp(queue, mover);
         }
         long movedInOrder = mover.moved();
         for (int round = 1; ; round++) {
             for (VhostView.Bound bound : bindings) {
-                rebind(bound, heir);
+                rebind(bound, successor);
                 // Arrivals through the bindings that are still to move must not pile up behind those that go straight
                 // in.
                 if (lastStep && lock.load(queue.name()).ready() > 0) {
@@ -175,7 +180,7 @@ final class Migration {
             }
             mover.moveWaiting(queue.name());
             // An earlier run may have unbound it only a moment ago.
-            if (!view.server().embedded() && !view.bindings(heir, name).isEmpty()) {
+            if (!view.server().embedded() && !view.bindings(successor, name).isEmpty()) {
                 for (int i = 0; i < QUIET_SLICES; i++) {
                     invocation.cancellation().sleepOrThrow(Cancellation.SLICE);
                     mover.sweep(queue);
@@ -191,14 +196,14 @@ final class Migration {
                         + bindings.get(0).binding().source() + "'. Stop the application that declares it");
             }
         }
-        deleteOnceEmpty(queue, mover, atOnce);
+        deleteOnceEmpty(queue, mover, afterDeletion);
         if (lastStep) {
             overtaken = mover.moved() - movedInOrder;
         }
     }
 
     /** What is left here when the new queue is bound will be overtaken, so it is made as little as publishers allow. */
-    private void catchUp(QueueDefinition arrivals, Mover mover) {
+    private void catchUp(QueueDefinition arrivals, MessageMover mover) {
         long last = Long.MAX_VALUE;
         Deadline trying = Deadline.after(CATCHING_UP);
         for (int setbacks = 0; last > 0 && (setbacks < 3 || !trying.passed()); ) {
@@ -208,14 +213,14 @@ final class Migration {
         }
     }
 
-    private static Binding twin(Binding binding, String queue) {
+    private static Binding sameBindingTo(Binding binding, String queue) {
         return new Binding(binding.source(), queue, false, binding.routingKey(), binding.arguments());
     }
 
-    private void rebind(VhostView.Bound bound, String heir) {
+    private void rebind(VhostView.Bound bound, String successor) {
         invocation.cancellation().throwIfCancelled();
         Binding binding = bound.binding();
-        lock.bind(twin(binding, heir));
+        lock.bind(sameBindingTo(binding, successor));
         if (binding.arguments().isEmpty()) {
             lock.unbind(binding);
         } else {
@@ -223,20 +228,20 @@ final class Migration {
         }
     }
 
-    /** @param atOnce follows the deletion with nothing in between, not even Ctrl-C */
-    private void deleteOnceEmpty(QueueDefinition queue, Mover mover, Runnable atOnce) {
+    /** @param afterDeletion follows the deletion with nothing in between, not even Ctrl-C */
+    private void deleteOnceEmpty(QueueDefinition queue, MessageMover mover, Runnable afterDeletion) {
         boolean fedByName = queue.name().equals(name) && queue.type().equals("classic");
-        Deadline orderly = Deadline.after(ORDERLY_CHASE);
-        for (Deadline chase = Deadline.after(LONGEST_CHASE); !chase.passed(); ) {
+        Deadline confirmedOnly = Deadline.after(CONFIRMED_DRAIN);
+        for (Deadline giveUp = Deadline.after(LONGEST_DRAIN); !giveUp.passed(); ) {
             awaitIdle(queue);
             for (int i = 0; i < SWEEPS_IN_A_ROW; i++) {
                 long moved = mover.sweep(queue);
-                if (moved == 0 && delete(queue, mover, atOnce)) {
+                if (moved == 0 && delete(queue, mover, afterDeletion)) {
                     return;
                 }
                 // A short sweep has reached the end, so whatever is there now has just come, and by name.
-                boolean dash = fedByName && orderly.passed() && moved <= Mover.FEW;
-                if (dash && mover.sweepAndDelete(queue, () -> delete(queue, mover, atOnce))) {
+                boolean deleteUnconfirmed = fedByName && confirmedOnly.passed() && moved <= MessageMover.FEW;
+                if (deleteUnconfirmed && mover.sweepAndDelete(queue, () -> delete(queue, mover, afterDeletion))) {
                     return;
                 }
             }
@@ -245,7 +250,7 @@ final class Migration {
                 + "' by its name, too fast for it ever to be empty. Stop those publishers");
     }
 
-    private boolean delete(QueueDefinition queue, Mover mover, Runnable atOnce) {
+    private boolean delete(QueueDefinition queue, MessageMover mover, Runnable afterDeletion) {
         long start = System.nanoTime();
         QueueRebuilding.LateArrivals late = lock.deleteIfIdle(queue).orElse(null);
         if (late == null) {
@@ -253,7 +258,7 @@ final class Migration {
         }
         lost += late.lost();
         try {
-            atOnce.run();
+            afterDeletion.run();
             absence = queue.name().equals(name) ? Duration.ofNanos(System.nanoTime() - start) : absence;
         } finally {
             mover.publishRescued(queue.name(), late.rescued());
@@ -264,12 +269,12 @@ final class Migration {
     /** What a consumer holds would come back out of order, or go with the queue. */
     private void awaitIdle(QueueDefinition queue) {
         QueueAdmin queues = QueueSurvey.queues(invocation.broker());
-        Deadline patience = Deadline.after(LETTING_GO);
+        Deadline deadline = Deadline.after(CONSUMER_WAIT);
         // A quorum queue counts whoever holds a message as a consumer.
         while (lock.load(queue.name()).consumers() > 0
                 || (!queue.isQuorum()
                         && queues.depth(queue.name()).unacknowledged().orElse(1) > 0)) {
-            if (patience.passed()) {
+            if (deadline.passed()) {
                 throw new RefusedException(
                         "queue '" + queue.name() + "' has a consumer, or a client holds its messages. Stop it");
             }

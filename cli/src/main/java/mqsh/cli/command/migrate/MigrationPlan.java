@@ -64,7 +64,7 @@ final class MigrationPlan {
                 changed.arguments().with(TYPE, FieldValue.of(changed.type())));
     }
 
-    HoldingQueues scaffold(QueueAdmin.Depth depth) {
+    HoldingQueues check(QueueAdmin.Depth depth) {
         requireMovable(depth);
         requireArguments();
         requireRoom(depth.messages());
@@ -189,14 +189,14 @@ final class MigrationPlan {
         for (String type : old.isQuorum() || !wanted.type().equals("classic")
                 ? List.of("quorum", "classic")
                 : List.of("classic")) {
-            HoldingQueues scaffold = new HoldingQueues(wanted, holdingArguments(type));
-            obstacle = Stream.of(scaffold.backlog(), scaffold.arrivals())
+            HoldingQueues holding = new HoldingQueues(wanted, holdingArguments(type));
+            obstacle = Stream.of(holding.backlog(), holding.arrivals())
                     .map(this::limitOn)
                     .filter(limit -> !limit.isEmpty())
                     .findFirst()
                     .orElse("");
             if (obstacle.isEmpty()) {
-                return scaffold.holding();
+                return holding.arguments();
             }
         }
         throw new RefusedException(obstacle);

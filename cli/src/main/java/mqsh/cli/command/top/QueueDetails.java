@@ -16,7 +16,7 @@ final class QueueDetails implements AutoCloseable {
     private final QueueReports reports;
     private final Cancellation leaving = new Cancellation();
     private final TextPage overview = new TextPage(this::describe, "q quit  Esc back  p peek");
-    private List<String> surroundings = List.of("", "Asking the broker…");
+    private List<String> consumersAndBindings = List.of("", "Asking the broker…");
     private @Nullable BackgroundFetch<List<String>> asking;
     private @Nullable BackgroundFetch<List<String>> peeking;
     private @Nullable TextPage peek;
@@ -34,7 +34,7 @@ final class QueueDetails implements AutoCloseable {
     /** With each sample. A peek marks messages as redelivered, so only its key repeats it. */
     void refresh() {
         if (asking == null && peek == null) {
-            asking = new BackgroundFetch<>(() -> reports.surroundings(leaving));
+            asking = new BackgroundFetch<>(() -> reports.consumersAndBindings(leaving));
         }
     }
 
@@ -60,7 +60,7 @@ final class QueueDetails implements AutoCloseable {
     boolean collect() {
         boolean any = false;
         if (asking != null && asking.isDone()) {
-            surroundings = asking.get();
+            consumersAndBindings = asking.get();
             asking = null;
             any = true;
         }
@@ -84,26 +84,26 @@ final class QueueDetails implements AutoCloseable {
         List<String> lines = new ArrayList<>(List.of("Q" + title().substring(1), ""));
         lines.add(field(
                 "messages",
-                TerminalWidth.count(row.messages()) + ", of which " + TerminalWidth.count(row.unacknowledged())
+                TerminalText.count(row.messages()) + ", of which " + TerminalText.count(row.unacknowledged())
                         + " unacknowledged"));
-        lines.add(field("consumers", TerminalWidth.count(row.consumers())));
+        lines.add(field("consumers", TerminalText.count(row.consumers())));
         lines.add(field(
                 "a second",
-                TerminalWidth.rate(row.in()) + " in, " + TerminalWidth.rate(row.out()) + " out, "
-                        + TerminalWidth.rate(row.growth()) + " net"));
-        lines.add(field("depth", TerminalWidth.sparkline(row.depths(), QueueWatch.HISTORY)));
+                TerminalText.rate(row.in()) + " in, " + TerminalText.rate(row.out()) + " out, "
+                        + TerminalText.rate(row.growth()) + " net"));
+        lines.add(field("depth", TerminalText.sparkline(row.depths(), QueueWatch.HISTORY)));
         for (String setting : SETTINGS) {
             String value = Column.of(setting, setting).text(watch.listed(reports.queue()));
             if (!value.isEmpty()) {
                 lines.add(field(setting, value));
             }
         }
-        lines.addAll(surroundings);
+        lines.addAll(consumersAndBindings);
         return lines;
     }
 
     private static String field(String name, String value) {
-        return "  " + TerminalWidth.fit(name, 11) + value;
+        return "  " + TerminalText.fit(name, 11) + value;
     }
 
     /** A peek holds messages, and must put them back itself: a connection that is cut would cost each an attempt. */

@@ -17,8 +17,10 @@ record QueueReports(Invocation invocation, QueueRow.Id queue) {
     /** Of a peek, whose bodies may be megabytes each. */
     private static final int MOST_CHARACTERS = 200_000;
 
+    private record Printed(List<String> lines, boolean succeeded) {}
+
     /** Its settings, consumers and bindings. */
-    List<String> surroundings(Cancellation cancellation) {
+    List<String> consumersAndBindings(Cancellation cancellation) {
         List<String> lines = new ArrayList<>(List.of("", "Consumers"));
         lines.addAll(indented(run(
                 cancellation, "consumer", "list", "--queue=" + queue.name(), "--columns", "tag,prefetch,connection")));
@@ -29,26 +31,25 @@ record QueueReports(Invocation invocation, QueueRow.Id queue) {
     }
 
     List<String> peek(Cancellation cancellation) {
-        return run(cancellation, "peek", "queue://" + queue.name());
+        return run(cancellation, "peek", "queue://" + queue.name()).lines();
     }
 
     /** A table with only its heading has no rows. */
-    private static List<String> indented(List<String> table) {
-        boolean empty = table.size() == 1 && !table.get(0).startsWith("mqsh: ");
-        return empty
+    private static List<String> indented(Printed table) {
+        return table.succeeded() && table.lines().size() == 1
                 ? List.of("  none")
-                : table.stream().map(line -> "  " + line).toList();
+                : table.lines().stream().map(line -> "  " + line).toList();
     }
 
     /** Both its streams, and its failure if it has one. */
-    private List<String> run(Cancellation cancellation, String... command) {
+    private Printed run(Cancellation cancellation, String... command) {
         List<String> line = new ArrayList<>(List.of(command));
         line.addAll(List.of("-o", "text"));
         if (queue.vhost() != null) {
             line.add("--vhost=" + queue.vhost());
         }
         ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        invocation
+        int status = invocation
                 .session()
                 .withConsole(Console.of(InputStream.nullInputStream(), printed, printed, ""))
                 .execute(line, cancellation);
@@ -56,8 +57,10 @@ record QueueReports(Invocation invocation, QueueRow.Id queue) {
         String shown = text.length() <= MOST_CHARACTERS
                 ? text
                 : text.substring(0, MOST_CHARACTERS) + "\n… For the rest: mqsh peek " + Words.shellWord(queue.name());
-        return shown.lines()
-                .map(each -> Escapes.line(each.replace("\t", "    ")))
-                .toList();
+        return new Printed(
+                shown.lines()
+                        .map(each -> Escapes.line(each.replace("\t", "    ")))
+                        .toList(),
+                status == 0);
     }
 }

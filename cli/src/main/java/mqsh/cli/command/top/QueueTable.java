@@ -59,8 +59,8 @@ final class QueueTable implements TopView {
         return cursor;
     }
 
-    void press(Key key) {
-        if (key.kind() == Key.Kind.ESCAPE) {
+    void press(KeyPress key) {
+        if (key.kind() == KeyPress.Kind.ESCAPE) {
             typing = false;
             filter = "";
         } else if (typing) {
@@ -76,14 +76,17 @@ final class QueueTable implements TopView {
         }
     }
 
-    private void type(Key key) {
-        if (key.kind() == Key.Kind.TEXT) {
+    private void type(KeyPress key) {
+        if (key.kind() == KeyPress.Kind.TEXT) {
             filter += key.text();
-        } else if (key.kind() == Key.Kind.BACKSPACE && !filter.isEmpty()) {
+        } else if (key.kind() == KeyPress.Kind.BACKSPACE && !filter.isEmpty()) {
             filter = filter.substring(0, filter.offsetByCodePoints(filter.length(), -1));
         }
-        typing = key.kind() != Key.Kind.ENTER;
-        moveTo(key.kind() == Key.Kind.TEXT || key.kind() == Key.Kind.BACKSPACE ? 0 : place + key.movement(page));
+        typing = key.kind() != KeyPress.Kind.ENTER;
+        moveTo(
+                key.kind() == KeyPress.Kind.TEXT || key.kind() == KeyPress.Kind.BACKSPACE
+                        ? 0
+                        : place + key.movement(page));
     }
 
     private void moveTo(int wanted) {
@@ -106,32 +109,32 @@ final class QueueTable implements TopView {
         String headings = figures.formatted("MESSAGES", "UNACKED", "CONS", "IN/S", "OUT/S", "NET/S");
         int free = columns - 2 - headings.length();
         int longest = visible.stream()
-                .mapToInt(row -> TerminalWidth.width(nameOf(row)))
+                .mapToInt(row -> TerminalText.width(nameOf(row)))
                 .max()
                 .orElse(0);
         int nameWidth = Math.max(SHORTEST_NAME, Math.min(longest, free - SHORTEST_TREND));
 
         List<String> lines = new ArrayList<>();
         String range = rows.size() > page ? "; showing " + (first + 1) + "-" + (first + visible.size()) : "";
-        lines.add(TerminalWidth.cut(totals(rows) + range, columns));
+        lines.add(TerminalText.cut(totals(rows) + range, columns));
         lines.add(out.styled(
                 Style.BOLD,
-                TerminalWidth.cut("  " + TerminalWidth.fit("QUEUE", nameWidth) + headings + "DEPTH", columns)));
+                TerminalText.cut("  " + TerminalText.fit("QUEUE", nameWidth) + headings + "DEPTH", columns)));
         for (QueueRow row : visible) {
             boolean chosen = row.id().equals(cursor);
-            String text = TerminalWidth.cut(
+            String text = TerminalText.cut(
                     (chosen ? "> " : "  ")
-                            + TerminalWidth.fit(nameOf(row), nameWidth)
+                            + TerminalText.fit(nameOf(row), nameWidth)
                             + figures.formatted(
-                                            TerminalWidth.count(row.messages()),
-                                            TerminalWidth.count(row.unacknowledged()),
-                                            TerminalWidth.count(row.consumers()),
-                                            TerminalWidth.rate(row.in()),
-                                            TerminalWidth.rate(row.out()),
-                                            TerminalWidth.rate(row.growth()))
+                                            TerminalText.count(row.messages()),
+                                            TerminalText.count(row.unacknowledged()),
+                                            TerminalText.count(row.consumers()),
+                                            TerminalText.rate(row.in()),
+                                            TerminalText.rate(row.out()),
+                                            TerminalText.rate(row.growth()))
                                     .stripTrailing(),
                     columns);
-            String trend = TerminalWidth.sparkline(row.depths(), Math.max(0, columns - TerminalWidth.width(text) - 2));
+            String trend = TerminalText.sparkline(row.depths(), Math.max(0, columns - TerminalText.width(text) - 2));
             lines.add((chosen || row.isStuck() ? out.styled(row.isStuck() ? Style.YELLOW : Style.BOLD, text) : text)
                     + (trend.isEmpty() ? "" : "  " + out.styled(Style.CYAN, trend)));
         }

@@ -17,14 +17,14 @@ final class TextPage implements TopView {
         this.keys = keys;
     }
 
-    void press(Key key) {
+    void press(KeyPress key) {
         first = Math.max(0, Math.min(Integer.MAX_VALUE / 2, first + key.movement(page)));
     }
 
     @Override
     public List<String> lines(int rows, int columns) {
         List<String> lines = text.get().stream()
-                .flatMap(line -> TerminalWidth.wrap(line, columns).stream())
+                .flatMap(line -> TerminalText.wrap(line, columns).stream())
                 .toList();
         page = Math.max(1, rows);
         first = Math.max(0, Math.min(first, lines.size() - page));

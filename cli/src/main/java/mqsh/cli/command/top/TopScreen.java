@@ -54,7 +54,7 @@ final class TopScreen {
         try (Screen screen = new Screen(invocation)) {
             screen.draw(this::lines);
             while (invocation.cancellation().sleep(KEY_POLL)) {
-                List<Key> keys = Key.parse(screen.keys());
+                List<KeyPress> keys = KeyPress.parse(screen.keys());
                 if (!keys.stream().allMatch(this::press)) {
                     return;
                 }
@@ -70,17 +70,19 @@ final class TopScreen {
     }
 
     /** Returns false to quit. */
-    private boolean press(Key key) {
+    private boolean press(KeyPress key) {
         QueueDetails open = details;
         if (table.isTyping()) {
             table.press(key);
-        } else if (key.is("q") || (key.kind() == Key.Kind.ESCAPE && open == null && !table.isFiltered())) {
+        } else if (key.is("q") || (key.kind() == KeyPress.Kind.ESCAPE && open == null && !table.isFiltered())) {
             return false;
         } else if (open == null) {
             pressInTable(key);
         } else if (key.is("p")) {
             open.peek();
-        } else if (key.kind() == Key.Kind.ESCAPE || key.kind() == Key.Kind.LEFT || key.kind() == Key.Kind.BACKSPACE) {
+        } else if (key.kind() == KeyPress.Kind.ESCAPE
+                || key.kind() == KeyPress.Kind.LEFT
+                || key.kind() == KeyPress.Kind.BACKSPACE) {
             if (!open.leavePeek() || peekedFromTable) {
                 closeDetails();
             }
@@ -90,9 +92,10 @@ final class TopScreen {
         return true;
     }
 
-    private void pressInTable(Key key) {
+    private void pressInTable(KeyPress key) {
         QueueRow.Id chosen = table.chosen();
-        if (chosen == null || !(key.is("p") || key.kind() == Key.Kind.ENTER || key.kind() == Key.Kind.RIGHT)) {
+        if (chosen == null
+                || !(key.is("p") || key.kind() == KeyPress.Kind.ENTER || key.kind() == KeyPress.Kind.RIGHT)) {
             table.press(key);
             return;
         }
@@ -135,10 +138,9 @@ final class TopScreen {
         try {
             watch.sample(sampling.get(), System.nanoTime());
             problem = "";
+        } catch (RefusedException refusal) {
+            throw refusal;
         } catch (Failure failure) {
-            if (failure instanceof RefusedException) {
-                throw failure;
-            }
             problem = failure.getMessage();
         }
         sampling = null;
@@ -155,18 +157,17 @@ final class TopScreen {
                 "%tT  %s",
                 LocalTime.now(ZoneId.systemDefault()),
                 invocation.broker().name());
-        lines.add(out.styled(Style.BOLD, TerminalWidth.cut(Escapes.line(heading), size.columns())));
+        lines.add(out.styled(Style.BOLD, TerminalText.cut(Escapes.line(heading), size.columns())));
         if (!problem.isEmpty()) {
             lines.add(out.styled(
                     Style.RED,
-                    TerminalWidth.cut(
-                            Escapes.line("Not current: " + Words.withoutPasswords(problem)), size.columns())));
+                    TerminalText.cut(Escapes.line("Not current: " + Words.withoutPasswords(problem)), size.columns())));
         }
         lines.addAll(page.lines(size.rows() - lines.size() - 1, size.columns()));
         while (lines.size() < size.rows() - 1) {
             lines.add("");
         }
-        lines.add(out.styled(Style.DIM, TerminalWidth.cut(Escapes.line(page.help()), size.columns())));
+        lines.add(out.styled(Style.DIM, TerminalText.cut(Escapes.line(page.help()), size.columns())));
         return lines;
     }
 }

@@ -55,7 +55,7 @@ final class ApplyTopology implements Action {
 
     @Override
     public void run(Invocation invocation) {
-        Comparison comparison = Comparison.withBroker(file, users, invocation);
+        FileAgainstBroker comparison = FileAgainstBroker.withBroker(file, users, invocation);
         Definitions current = comparison.current();
         List<Change<?>> all = comparison.changes(current);
         List<Change<?>> changes = due(all);
@@ -101,7 +101,8 @@ final class ApplyTopology implements Action {
                 .toList();
     }
 
-    private void apply(Comparison comparison, List<Change<?>> changes, DeletionGuard guard, Invocation invocation) {
+    private void apply(
+            FileAgainstBroker comparison, List<Change<?>> changes, DeletionGuard guard, Invocation invocation) {
         List<Change<?>> ownLogin = new ArrayList<>();
         List<Change<?>> others = new ArrayList<>();
         for (Change<?> change : changes) {
@@ -109,7 +110,7 @@ final class ApplyTopology implements Action {
                     && (change.kind() == Change.Kind.CHANGE || change.section().equals(Section.USERS));
             (locksOut ? ownLogin : others).add(change);
         }
-        Applier applier = new Applier(comparison.api(), guard, invocation);
+        ChangeApplier applier = new ChangeApplier(comparison.api(), guard, invocation);
         applier.apply(others);
         List<String> drift = due(comparison.changes(comparison.current())).stream()
                 .filter(change -> ownLogin.isEmpty() || !comparison.touchesOwnLogin(change))
@@ -124,13 +125,13 @@ final class ApplyTopology implements Action {
                             + Words.shellWord(file));
         }
         // Last, and the password after the permissions, because the login may not work afterwards.
-        for (Change<?> change : Applier.reversed(ownLogin)) {
+        for (Change<?> change : ChangeApplier.reversed(ownLogin)) {
             applier.apply(List.of(change));
             invocation.notices().warn("changed " + change.subject() + ", which is the login in use");
         }
     }
 
-    private void summarise(Comparison comparison, int changes, int kept, Invocation invocation) {
+    private void summarise(FileAgainstBroker comparison, int changes, int kept, Invocation invocation) {
         String broker = invocation.broker().name();
         invocation
                 .notices()

@@ -40,7 +40,7 @@ final class DiffTopology implements Action.Reads {
     @Override
     public void run(Invocation invocation) {
         if (newer == null) {
-            Comparison comparison = Comparison.withBroker(file, users, invocation);
+            FileAgainstBroker comparison = FileAgainstBroker.withBroker(file, users, invocation);
             Definitions current = comparison.current();
             report(
                     new DefinitionsFile(invocation.broker().name(), current),
@@ -69,7 +69,7 @@ final class DiffTopology implements Action.Reads {
     }
 
     private Definitions counted(DefinitionsFile source) {
-        return users ? source.definitions() : Comparison.withoutUsers(source.definitions());
+        return users ? source.definitions() : FileAgainstBroker.withoutUsers(source.definitions());
     }
 
     private static void report(

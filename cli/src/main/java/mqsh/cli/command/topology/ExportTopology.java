@@ -100,7 +100,7 @@ final class ExportTopology implements Action.Reads {
                     .onlyVhosts(Set.of(chosen))
                     .filter((section, item) -> !section.equals(Section.GLOBAL_PARAMETERS));
         }
-        definitions = users ? definitions : Comparison.withoutUsers(definitions);
+        definitions = users ? definitions : FileAgainstBroker.withoutUsers(definitions);
         return secrets ? definitions : SecretRemoval.without(definitions);
     }
 

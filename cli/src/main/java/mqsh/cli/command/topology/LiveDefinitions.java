@@ -17,7 +17,6 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
-import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.support.Json;
@@ -57,8 +56,8 @@ public record LiveDefinitions(ManagementApi api) {
     Definitions exported(Collection<String> vhosts, boolean needsUsers) {
         try {
             return withInternalExchanges(parse(api.get("definitions")));
-        } catch (Failure failure) {
-            if (needsUsers || !(failure instanceof RefusedException)) {
+        } catch (RefusedException failure) {
+            if (needsUsers) {
                 throw failure;
             }
             return listed(vhosts, true);

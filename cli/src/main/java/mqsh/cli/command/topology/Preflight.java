@@ -27,7 +27,7 @@ import mqsh.topology.lint.Lint;
 import mqsh.topology.lint.Rule;
 
 /** What {@code apply} checks before it changes anything. */
-record Preflight(Comparison comparison, Invocation invocation) {
+record Preflight(FileAgainstBroker comparison, Invocation invocation) {
     /** The file may refer to what only the broker has, unless that is about to be pruned. */
     void requireValid(Definitions current, boolean prune) {
         List<Finding> errors =

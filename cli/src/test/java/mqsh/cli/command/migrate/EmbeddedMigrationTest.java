@@ -97,9 +97,22 @@ class EmbeddedMigrationTest extends MigrationContract {
 
     @Test
     void messagesThatTheBrokerDeletesWithTheQueueFailTheCommand() throws IOException {
-        migrateWithLateArrivals(2_005).assertFailed(70, "the migration is finished", "at least 5 messages");
+        migrateWithLateArrivals(mqsh, 2_005, null).assertFailed(70, "the migration is finished", "at least 5 messages");
         assertThat(bodies()).isEqualTo(numbers(1, 2_001));
         assertNothingIsLeftBehind();
+    }
+
+    @Test
+    void aLateArrivalThatCannotBePublishedIsSavedInAFile() throws IOException {
+        Cli other = asUser("management", ".*", ".*");
+        Outcome stopped = migrateWithLateArrivals(
+                other, 1, new AMQP.BasicProperties.Builder().userId("guest").build());
+        stopped.assertFailed(6, "Saved 1 message", "unfinished");
+
+        mqsh.ok("queue", "migrate", "orders");
+        mqsh.ok("replay", stopped.err().replaceFirst("(?s).*mqsh replay (\\S+\\.jsonl).*", "$1"));
+
+        assertThat(bodies()).isEqualTo(numbers(1, 2));
     }
 
     @Test
@@ -120,7 +133,7 @@ class EmbeddedMigrationTest extends MigrationContract {
     }
 
     @Test
-    void theLongestNameLeavesRoomForTheScaffold() {
+    void theLongestNameLeavesRoomForTheHoldingQueues() {
         String name = "é".repeat(127);
         setUp("send " + name + " 1 --create", "queue migrate " + name + " --type quorum --force");
 

@@ -24,6 +24,7 @@ import mqsh.cli.testing.OnVhost;
 import mqsh.cli.testing.Outcome;
 import mqsh.cli.testing.Relay;
 import mqsh.testing.Clients;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
 /** {@code queue migrate}, on either AMQP broker. */
@@ -169,7 +170,7 @@ abstract class MigrationContract extends OnVhost {
     }
 
     /** Migrates a quorum queue with 1 message, and sends it more by name after mqsh has found it empty. */
-    Outcome migrateWithLateArrivals(int count) throws IOException {
+    Outcome migrateWithLateArrivals(Cli user, int count, AMQP.@Nullable BasicProperties properties) throws IOException {
         setUp("queue create orders --type quorum");
         fill("orders", 1);
         URI url = URI.create(amqpUrl(vhost));
@@ -180,19 +181,21 @@ abstract class MigrationContract extends OnVhost {
                     () -> client(channel -> {
                         channel.confirmSelect();
                         for (String body : numbers(2, count + 1)) {
-                            channel.basicPublish("", "orders", null, Clients.utf8(body));
+                            channel.basicPublish("", "orders", properties, Clients.utf8(body));
                         }
                         channel.waitForConfirmsOrDie(Cli.PATIENCE.toMillis());
                         return true;
                     }));
-            return mqsh.with("MQSH_URL", url.toString().replace(":" + url.getPort(), ":" + relay.port()))
+            return user.with(
+                            "MQSH_URL",
+                            user.variables().get("MQSH_URL").replace(":" + url.getPort(), ":" + relay.port()))
                     .run("queue", "migrate", "orders", "--type", "classic", "--force");
         }
     }
 
     @Test
     void whatReachesAQuorumQueueAsItIsDeletedIsKept() throws IOException {
-        assertThat(migrateWithLateArrivals(3).assertOk().err()).contains("with 4 messages");
+        assertThat(migrateWithLateArrivals(mqsh, 3, null).assertOk().err()).contains("with 4 messages");
         assertThat(bodies()).isEqualTo(numbers(1, 4));
         assertNothingIsLeftBehind();
     }

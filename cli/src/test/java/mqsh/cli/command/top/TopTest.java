@@ -33,8 +33,7 @@ class TopTest {
 
     @Test
     void aSparklineShowsTheLatestDepthsAndOnlyZeroIsTheLowestBar() {
-        assertThat(TerminalWidth.sparkline(List.of(9999L, 0L, 1L, 50L, 100L), 4))
-                .isEqualTo("▁▂▅█");
+        assertThat(TerminalText.sparkline(List.of(9999L, 0L, 1L, 50L, 100L), 4)).isEqualTo("▁▂▅█");
     }
 
     @Test

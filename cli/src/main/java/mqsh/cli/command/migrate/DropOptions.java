@@ -9,7 +9,7 @@ import mqsh.queue.StreamMessages;
 import picocli.CommandLine.Option;
 
 /** What a migration may leave out of a message. */
-final class Leeway {
+final class DropOptions {
     @Option(
             names = "--drop-user-id",
             description = "Leave out the user_id property, which the broker takes only from that user.")

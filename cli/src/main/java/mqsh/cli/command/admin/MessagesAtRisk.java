@@ -13,17 +13,18 @@ import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.support.Words;
 
 /** The messages that a change could cost, counted by asking the queues and not from statistics, which lag. */
-record Backlog(Invocation invocation, String vhost) {
+record MessagesAtRisk(Invocation invocation, String vhost) {
     /** Describes what the chosen queues hold, such as {@code 3 messages in queue 'orders'}; empty if nothing. */
     String in(Predicate<JsonNode> chosen) {
         List<JsonNode> queues = count(chosen);
-        if (queues.stream().noneMatch(Backlog::holdsMessages)
-                && queues.stream().anyMatch(Backlog::isReplicated)
+        if (queues.stream().noneMatch(MessagesAtRisk::holdsMessages)
+                && queues.stream().anyMatch(MessagesAtRisk::isReplicated)
                 && isRabbitMq()) {
             invocation.cancellation().sleepOrThrow(QueueAdmin.Certainty.LAG);
             queues = count(chosen);
         }
-        List<JsonNode> holding = queues.stream().filter(Backlog::holdsMessages).toList();
+        List<JsonNode> holding =
+                queues.stream().filter(MessagesAtRisk::holdsMessages).toList();
         if (holding.isEmpty()) {
             return "";
         }

@@ -5,7 +5,7 @@ import mqsh.cli.command.Invocation;
 import picocli.CommandLine.Option;
 
 /** What the {@code delete} commands share. */
-public final class Deletion {
+public final class DeleteOptions {
     @Option(names = "--force", description = "Do not ask.")
     private boolean force;
 

@@ -11,7 +11,7 @@ import mqsh.model.MessageProperties;
  * @param count stops earlier, after this many from all publishers together
  * @param inFlight how many messages may be sent and not yet received
  */
-public record Plan(
+public record LoadPlan(
         Destination destination,
         int publishers,
         int consumers,

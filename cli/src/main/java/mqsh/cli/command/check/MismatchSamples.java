@@ -13,7 +13,7 @@ import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
 /** A filter that remembers the first messages it turned down, to show what did arrive. */
-final class Misses implements Predicate<Delivery> {
+final class MismatchSamples implements Predicate<Delivery> {
     private static final int SHOWN = 10;
     private static final int SHOWN_CHARACTERS = 1_000;
 
@@ -21,7 +21,7 @@ final class Misses implements Predicate<Delivery> {
     private final List<String> first = new ArrayList<>();
     private long count;
 
-    Misses(@Nullable Predicate<Delivery> filter) {
+    MismatchSamples(@Nullable Predicate<Delivery> filter) {
         this.filter = filter;
     }
 

@@ -5,8 +5,8 @@ import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.load.Figures;
-import mqsh.cli.load.Plan;
+import mqsh.cli.load.LoadFigures;
+import mqsh.cli.load.LoadPlan;
 import mqsh.cli.output.Notices;
 import mqsh.cli.output.Output;
 import mqsh.cli.output.Style;
@@ -14,7 +14,7 @@ import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 
 /** Live rates on standard error, and the result on standard output. */
-record Report(Invocation invocation, Plan plan, boolean confirmed) {
+record BenchReport(Invocation invocation, LoadPlan plan, boolean confirmed) {
     private static final List<Double> PERCENTILES = List.of(0.0, 50.0, 75.0, 90.0, 95.0, 99.0, 99.9, 99.99, 100.0);
     private static final int BAR_WIDTH = 48;
 
@@ -36,7 +36,7 @@ record Report(Invocation invocation, Plan plan, boolean confirmed) {
                         + (confirmed ? ", confirmed." : ", not confirmed."));
     }
 
-    void live(Figures second) {
+    void live(LoadFigures second) {
         Notices notices = invocation.notices();
         String line = "sent " + perSecond(second.sendRate()) + "  received " + perSecond(second.receiveRate())
                 + (second.received() == 0 ? "" : "  p99 " + millis(second.latencyMillis(99)));
@@ -47,7 +47,7 @@ record Report(Invocation invocation, Plan plan, boolean confirmed) {
         }
     }
 
-    void end(Figures figures) {
+    void end(LoadFigures figures) {
         Output out = invocation.out();
         if (out.isJson()) {
             out.json(json(figures));
@@ -67,7 +67,7 @@ record Report(Invocation invocation, Plan plan, boolean confirmed) {
         }
     }
 
-    private static void plot(Figures figures, Output out) {
+    private static void plot(LoadFigures figures, Output out) {
         out.line("");
         out.line(out.styled(Style.BOLD, "Latency, from when each message was due to be sent"));
         for (double percentile : PERCENTILES) {
@@ -78,7 +78,7 @@ record Report(Invocation invocation, Plan plan, boolean confirmed) {
         }
     }
 
-    private ObjectNode json(Figures figures) {
+    private ObjectNode json(LoadFigures figures) {
         ObjectNode json = Json.object()
                 .put("publishers", plan.publishers())
                 .put("consumers", plan.consumers())

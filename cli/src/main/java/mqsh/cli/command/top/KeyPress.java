@@ -8,7 +8,7 @@ import java.util.List;
  *
  * @param text what it types, if it is {@link Kind#TEXT}
  */
-record Key(Kind kind, String text) {
+record KeyPress(Kind kind, String text) {
     enum Kind {
         TEXT,
         ENTER,
@@ -26,8 +26,8 @@ record Key(Kind kind, String text) {
     }
 
     /** A terminal writes a key's whole escape sequence at once, so an escape with nothing like one behind it is that key. */
-    static List<Key> parse(String typed) {
-        List<Key> keys = new ArrayList<>();
+    static List<KeyPress> parse(String typed) {
+        List<KeyPress> keys = new ArrayList<>();
         for (int i = 0; i < typed.length(); ) {
             int end = i + Character.charCount(typed.codePointAt(i));
             if (typed.startsWith("\033[", i) || typed.startsWith("\033O", i)) {
@@ -37,7 +37,7 @@ record Key(Kind kind, String text) {
                 }
             }
             String text = typed.substring(i, end);
-            keys.add(new Key(kindOf(text), text));
+            keys.add(new KeyPress(kindOf(text), text));
             i = end;
         }
         return keys;

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What {@code shovel create} and {@code federation create} share. */
-final class Creation {
+final class CreateOptions {
     @Option(
             names = "--arg",
             paramLabel = "KEY=VALUE",
@@ -63,7 +63,7 @@ final class Creation {
     }
 
     /** Returns false if the same exists already. {@code risks} each complete a sentence about it. */
-    boolean create(ForwardingKind forwarder, ApiResource named, FieldTable wanted, Supplier<List<String>> risks) {
+    boolean create(ForwardingAdmin forwarder, ApiResource named, FieldTable wanted, Supplier<List<String>> risks) {
         Optional<FieldTable> current = named.find().map(row -> Json.table(row.path("value")));
         if (current.isPresent() && current.get().canonical().equals(wanted.canonical())) {
             return false;

@@ -8,7 +8,7 @@ import org.HdrHistogram.Histogram;
  * @param received without duplicates
  * @param lost accepted by the broker and never received; known only for a whole run
  */
-public record Figures(
+public record LoadFigures(
         long sent,
         double sendRate,
         long received,

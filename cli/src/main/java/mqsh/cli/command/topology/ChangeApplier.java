@@ -22,14 +22,14 @@ import mqsh.topology.diff.Change;
  * Makes changes one at a time: additions first, so that no message lacks a route in between, and then deletions. If the
  * broker refuses an addition, those before it are taken back.
  */
-final class Applier {
+final class ChangeApplier {
     private static final int STATUS_EVERY = 50;
 
     private final ChangeRequests requests;
     private final DeletionGuard guard;
     private final Invocation invocation;
 
-    Applier(ManagementApi api, DeletionGuard guard, Invocation invocation) {
+    ChangeApplier(ManagementApi api, DeletionGuard guard, Invocation invocation) {
         this.requests = new ChangeRequests(api);
         this.guard = guard;
         this.invocation = invocation;
@@ -47,7 +47,7 @@ final class Applier {
         changes.sort(Comparator.<Change<?>>comparingInt(change -> rank(change))
                 .thenComparingLong(change -> change.item().value() instanceof Policy policy ? -policy.priority() : 0));
         List<Change<?>> removals =
-                reversed(changes.stream().filter(Applier::removes).toList());
+                reversed(changes.stream().filter(ChangeApplier::removes).toList());
         List<Change<?>> ordered = new ArrayList<>(
                 changes.stream().filter(change -> !removes(change)).toList());
         ordered.addAll(removals);
@@ -107,8 +107,8 @@ final class Applier {
     private void make(Change<?> change) {
         try {
             request(change);
-        } catch (Failure failure) {
-            if (!(failure instanceof InDoubtException) || removes(change)) {
+        } catch (InDoubtException failure) {
+            if (removes(change)) {
                 throw failure;
             }
             try {
@@ -124,11 +124,8 @@ final class Applier {
             try {
                 guard.check(change);
                 requests.delete(change);
-            } catch (Failure failure) {
-                // An auto-delete exchange goes with its last binding.
-                if (!(failure instanceof NotFoundException)) {
-                    throw failure;
-                }
+            } catch (NotFoundException goneAlready) {
+                // The broker deletes an auto-delete exchange with its last binding.
             }
         } else {
             requests.put(change);

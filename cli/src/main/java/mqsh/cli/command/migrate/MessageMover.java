@@ -1,5 +1,6 @@
 package mqsh.cli.command.migrate;
 
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
@@ -19,14 +20,17 @@ import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.Inspector.QueueFacts;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
+import mqsh.cli.error.Causes;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
+import mqsh.cli.format.MessageJson;
 import mqsh.cli.output.Progress;
 import mqsh.cli.pipeline.Limits;
 import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.Sources;
 import mqsh.cli.support.Cancellation;
+import mqsh.cli.support.Undelivered;
 import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
 import mqsh.model.FieldValue;
@@ -38,7 +42,7 @@ import mqsh.model.entity.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
 /** Moves messages in order to one queue, through the scaffold's exchange. Each is removed only once it is confirmed. */
-final class Mover implements PublishSink.Addressing, AutoCloseable {
+final class MessageMover implements PublishSink.Addressing, AutoCloseable {
     /** More than this are consumed, which is quicker than a sweep but costs requests to set up. */
     static final int FEW = 100;
 
@@ -51,7 +55,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
     private final QueueRebuilding.Lock lock;
     private final String exchange;
     private final String to;
-    private final Leeway leeway;
+    private final DropOptions drops;
     private final boolean toStream;
     private final QueueRoom room;
     private final PublishSink sink;
@@ -60,18 +64,18 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
     private @Nullable Boolean sendsByName;
 
     /** The exchange must be bound to the destination and to nothing else. */
-    Mover(
+    MessageMover(
             Invocation invocation,
             QueueRebuilding.Lock lock,
             VhostView view,
             String exchange,
             QueueFacts to,
-            Leeway leeway) {
+            DropOptions drops) {
         this.invocation = invocation;
         this.lock = lock;
         this.exchange = exchange;
         this.to = to.definition().name();
-        this.leeway = leeway;
+        this.drops = drops;
         this.toStream = to.isStream();
         this.room = new QueueRoom(to, invocation.broker().name(), level(view), () -> {});
         this.sink = new PublishSink(
@@ -107,8 +111,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
      */
     boolean sweepAndDelete(QueueDefinition from, BooleanSupplier delete) {
         List<Delivery> held = new ArrayList<>();
-        try (Publisher publisher =
-                        invocation.require(Publishing.class, "send messages").plainPublisher();
+        try (Publisher publisher = plainPublisher();
                 Source source = sweeping(from)) {
             source.fetchAhead(2 * FEW);
             while (!source.exhausted()) {
@@ -123,41 +126,52 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
             try {
                 return delete.getAsBoolean();
             } finally {
-                confirm(publisher, held.size());
+                confirm(publisher, held);
                 held.forEach(source::acknowledge);
             }
         }
     }
 
-    private void confirm(Publisher publisher, int sent) {
+    private void confirm(Publisher publisher, List<Delivery> sent) {
         try {
             publisher.flush();
         } catch (Failure failure) {
-            throw mayBeLost(failure, sent);
+            throw failure.and(saveToFile(sent));
         }
-        movedBesideSink += sent;
+        movedBesideSink += sent.size();
     }
 
-    /** Publishes the messages that reached a queue while it was being deleted. No queue holds them, so Ctrl-C does not stop this. */
+    /** Publishes the messages that reached a queue while it was being deleted. No queue holds them any more. */
     void publishRescued(String from, List<Message> messages) {
         if (messages.isEmpty()) {
             return;
         }
-        try (Publisher publisher =
-                invocation.require(Publishing.class, "send messages").plainPublisher()) {
-            for (Message message : messages) {
-                Delivery delivery = new Delivery(from, message, false, 0, 0);
-                publisher.publish(destination(delivery), message(delivery));
-            }
+        List<Delivery> rescued = messages.stream()
+                .map(message -> new Delivery(from, message, false, 0, 0))
+                .toList();
+        try (Publisher publisher = plainPublisher()) {
+            rescued.forEach(delivery -> publisher.publish(destination(delivery), message(delivery)));
             publisher.flush();
         } catch (Failure failure) {
-            throw mayBeLost(failure, messages.size());
+            throw failure.and(saveToFile(rescued));
         }
-        movedBesideSink += messages.size();
+        movedBesideSink += rescued.size();
     }
 
-    private static Failure mayBeLost(Failure failure, int count) {
-        return failure.and("Up to " + Words.messages(count) + " that arrived as the queue was deleted may be lost");
+    /** For messages whose queue is gone and that could not be published. Returns a sentence that says where they are. */
+    private String saveToFile(List<Delivery> unconfirmed) {
+        String which = Words.messages(unconfirmed.size()) + " that arrived as the queue was deleted";
+        try {
+            String file = Undelivered.save(
+                    unconfirmed.stream().map(MessageJson::write).toList(), invocation.environment());
+            return "Saved " + which + " in a file. Afterwards, run: mqsh replay " + file;
+        } catch (IOException e) {
+            return "Up to " + which + " may be lost, as no file could be written: " + Causes.reason(e);
+        }
+    }
+
+    private Publisher plainPublisher() {
+        return invocation.require(Publishing.class, "send messages").plainPublisher();
     }
 
     private Source sweeping(QueueDefinition from) {
@@ -200,15 +214,17 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
     /** That takes a permission of its own. Only a message tells, so one is sent to a queue that does not exist. */
     private boolean maySendByName() {
         if (sendsByName == null) {
-            try (Publisher publisher =
-                    invocation.require(Publishing.class, "send messages").plainPublisher()) {
+            try (Publisher publisher = plainPublisher()) {
                 publisher.publish(
                         new Destination.Queue(HoldingQueues.named(to, "trial")),
                         new Message("", "", MessageProperties.NONE, new byte[0]));
                 publisher.flush();
                 sendsByName = true;
-            } catch (Failure failure) {
-                sendsByName = !(failure instanceof RefusedException);
+            } catch (RefusedException noPermission) {
+                sendsByName = false;
+            } catch (Failure other) {
+                // The usual answer is that the message was unroutable, which shows that the permission is there.
+                sendsByName = true;
             }
         }
         return sendsByName;
@@ -218,7 +234,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
     public Message message(Delivery delivery) {
         Message message = delivery.message();
         if (toStream) {
-            leeway.requireFitForStream(message);
+            drops.requireFitForStream(message);
         }
         try {
             room.take(message.body().length);
@@ -232,7 +248,7 @@ final class Mover implements PublishSink.Addressing, AutoCloseable {
             properties = properties.with(
                     Property.HEADERS, properties.headers().with(EXCHANGE_HEADER, FieldValue.of(message.exchange())));
         }
-        return message.withProperties(leeway.applied(toStream ? DeathHeaders.forStream(properties) : properties));
+        return message.withProperties(drops.applied(toStream ? DeathHeaders.forStream(properties) : properties));
     }
 
     /** What is still on its way counts as having arrived. */

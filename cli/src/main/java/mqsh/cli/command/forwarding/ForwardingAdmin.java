@@ -3,14 +3,15 @@ package mqsh.cli.command.forwarding;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.admin.ApiResource;
 import mqsh.cli.command.topology.LiveDefinitions;
+import mqsh.cli.driver.http.WebResponse;
 import mqsh.cli.driver.management.Forwarders;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.error.Failure;
-import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.FieldTable;
@@ -20,9 +21,9 @@ import mqsh.topology.forward.FederatedEntities;
 import mqsh.topology.forward.ForwardingFaults;
 
 /** What the commands for shovels and for federation upstreams do alike. */
-record ForwardingKind(Invocation invocation, Forwarders all) {
-    static ForwardingKind of(Invocation invocation, Forwarders.Kind kind) {
-        return new ForwardingKind(invocation, new Forwarders(invocation.management(), kind));
+record ForwardingAdmin(Invocation invocation, Forwarders all) {
+    static ForwardingAdmin of(Invocation invocation, Forwarders.Kind kind) {
+        return new ForwardingAdmin(invocation, new Forwarders(invocation.management(), kind));
     }
 
     private boolean isShovel() {
@@ -98,15 +99,16 @@ record ForwardingKind(Invocation invocation, Forwarders all) {
     }
 
     void put(ApiResource named, FieldTable settings) {
-        try {
-            all.api().put(named.address(), Json.object().set("value", Json.tree(settings)));
-        } catch (Failure failure) {
-            // RabbitMQ's only sign that the plugin is off.
-            throw failure instanceof RefusedException
-                            && failure.getMessage()
-                                    .contains("component " + all.kind().component() + " not found")
+        WebResponse response =
+                all.api().send("PUT", named.address(), Map.of(), Json.object().set("value", Json.tree(settings)));
+        if (response.status() / 100 != 2) {
+            // This reason is RabbitMQ's only sign that the plugin is disabled.
+            throw response.json()
+                            .path("reason")
+                            .asText()
+                            .contains("component " + all.kind().component() + " not found")
                     ? all.blindness(Forwarders.Sight.NEEDS_PLUGIN)
-                    : failure;
+                    : all.api().failureOf("PUT", named.address(), response);
         }
     }
 }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** What {@code check} is told to expect of the broker as a whole. */
-final class Expectations {
+final class BrokerExpectations {
     @Option(names = "--min-nodes", paramLabel = "N", description = "At least this many nodes are running.")
     @Nullable
     Integer minNodes;

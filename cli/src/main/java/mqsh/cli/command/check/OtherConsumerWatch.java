@@ -12,7 +12,7 @@ import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
 /** Notices other consumers, which could take a message before an assertion sees it. */
-final class RivalWatch extends ForwardingSource {
+final class OtherConsumerWatch extends ForwardingSource {
     private static final Duration INTERVAL = Duration.ofMillis(200);
 
     /** The broker's count lags a moment behind this source's own acknowledgements. */
@@ -21,7 +21,7 @@ final class RivalWatch extends ForwardingSource {
     private Deadline nextLook = Deadline.after(INTERVAL);
     private @Nullable String doubt;
 
-    RivalWatch(Source source) {
+    OtherConsumerWatch(Source source) {
         super(source);
         look();
     }
@@ -49,15 +49,15 @@ final class RivalWatch extends ForwardingSource {
     }
 
     private void look() {
-        OptionalLong rivals = source.otherConsumers();
-        for (int i = 0; i < ASKED_AGAIN && rivals.orElse(0) > 0; i++) {
+        OptionalLong others = source.otherConsumers();
+        for (int i = 0; i < ASKED_AGAIN && others.orElse(0) > 0; i++) {
             LockSupport.parkNanos(INTERVAL.toNanos() / 10);
-            rivals = source.otherConsumers();
+            others = source.otherConsumers();
         }
-        if (rivals.isEmpty()) {
+        if (others.isEmpty()) {
             doubt = "the broker does not say whether other consumers take messages from it";
-        } else if (rivals.getAsLong() > 0) {
-            doubt = "it has " + Words.count(rivals.getAsLong(), "other consumer")
+        } else if (others.getAsLong() > 0) {
+            doubt = "it has " + Words.count(others.getAsLong(), "other consumer")
                     + ", which could take a message first";
         }
         nextLook = Deadline.after(INTERVAL);

@@ -30,7 +30,7 @@ import mqsh.model.Message;
  *
  * @param takesMessages false during an alarm, when a send would hang
  */
-record Permissions(Target target, Broker broker, boolean takesMessages) {
+record PermissionCheck(Target target, Broker broker, boolean takesMessages) {
     private static final List<String> RIGHTS = List.of("configure", "write", "read");
     private static final String FIX = ". An administrator can change that with mqsh permission set";
 
@@ -83,12 +83,12 @@ record Permissions(Target target, Broker broker, boolean takesMessages) {
         for (int i = 0; i < RIGHTS.size(); i++) {
             try {
                 attempts.get(i).run();
+            } catch (RefusedException refused) {
+                limited.add(RIGHTS.get(i));
+            } catch (NotFoundException allowed) {
+                // The broker looked for the name, so the user has the permission.
             } catch (Failure failure) {
-                if (failure instanceof RefusedException) {
-                    limited.add(RIGHTS.get(i));
-                } else if (!(failure instanceof NotFoundException)) {
-                    return PERMISSIONS.is(FAILED, failure.getMessage());
-                }
+                return PERMISSIONS.is(FAILED, failure.getMessage());
             }
         }
         return limited.isEmpty()

@@ -17,8 +17,9 @@ import mqsh.topology.diff.Diff;
  *
  * @param allUsers the file lists the users of the whole broker, so that one which it lacks is a difference
  */
-record Comparison(DefinitionsFile file, ManagementApi api, ServerIdentity server, boolean withUsers, boolean allUsers) {
-    static Comparison withBroker(String path, boolean withUsers, Invocation invocation) {
+record FileAgainstBroker(
+        DefinitionsFile file, ManagementApi api, ServerIdentity server, boolean withUsers, boolean allUsers) {
+    static FileAgainstBroker withBroker(String path, boolean withUsers, Invocation invocation) {
         DefinitionsFile parsed = DefinitionsFile.parse(path, invocation);
         String chosen = LiveDefinitions.chosenVhost(invocation);
         DefinitionsFile file = parsed.in(chosen, invocation);
@@ -33,7 +34,7 @@ record Comparison(DefinitionsFile file, ManagementApi api, ServerIdentity server
             }
             invocation.notices().info("Parameters are not compared: " + reason + ".");
         }
-        return new Comparison(
+        return new FileAgainstBroker(
                 new DefinitionsFile(file.name(), wanted.on(RabbitMqVersion.parse(server.rabbitMqVersion()))),
                 invocation.management(),
                 server,

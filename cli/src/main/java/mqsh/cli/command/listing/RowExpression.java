@@ -10,7 +10,7 @@ import mqsh.cli.error.UsageException;
 import mqsh.cli.format.jq.Jq;
 
 /** {@code --where} over the rows of a listing. It is a class of its own so that a listing without it loads no jq. */
-final class RowQuestion {
+final class RowExpression {
     /** The expression fails on the row, or depends on a number that the row lacks. */
     static final class Undecided extends Exception {
         private static final long serialVersionUID = 1;
@@ -36,7 +36,7 @@ final class RowQuestion {
     private final List<String> nestedAndLess;
 
     /** @param strict refuses an expression that does not give one true or false for each row */
-    RowQuestion(String source, boolean strict) {
+    RowExpression(String source, boolean strict) {
         if (source.isBlank()) {
             throw new UsageException("--where is empty. Give it an expression, such as '.messages > 0'");
         }

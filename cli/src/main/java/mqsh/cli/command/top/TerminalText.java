@@ -6,10 +6,10 @@ import org.jline.utils.AttributedString;
 import org.jspecify.annotations.Nullable;
 
 /** Text measured in a terminal's columns, of which some characters take two. */
-final class TerminalWidth {
+final class TerminalText {
     private static final String BARS = "▁▂▃▄▅▆▇█";
 
-    private TerminalWidth() {}
+    private TerminalText() {}
 
     static int width(String text) {
         return new AttributedString(text).columnLength();

@@ -14,7 +14,7 @@ import mqsh.model.entity.QueueArgument;
 import picocli.CommandLine.Option;
 
 /** {@code --arg}, which gives the arguments that brokers know their proper types. */
-public final class Arguments {
+public final class ArgumentOptions {
     @Option(
             names = "--arg",
             paramLabel = "NAME=VALUE",
@@ -26,7 +26,7 @@ public final class Arguments {
     }
 
     public FieldTable ofQueue() {
-        return TypedText.table("--arg", pairs, Arguments::queueArgument);
+        return TypedText.table("--arg", pairs, ArgumentOptions::queueArgument);
     }
 
     private static FieldValue queueArgument(String name, String text) {
