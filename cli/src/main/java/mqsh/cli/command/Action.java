@@ -3,11 +3,11 @@ package mqsh.cli.command;
 import java.util.Set;
 import mqsh.cli.driver.DriverOption;
 
-/** A command. It returns when done and throws {@link Failure} otherwise; it neither prints errors nor exits. */
+/** A command. It returns when done and throws {@link Failure} otherwise. It neither prints errors nor exits. */
 public interface Action {
     void run(Invocation invocation);
 
-    /** Whether it changes the broker, which consuming does. A read-only context refuses such a command. */
+    /** Whether the command changes the broker, as consuming does. A read-only context refuses such a command. */
     boolean writes();
 
     /** Which {@link DriverOption}s it takes besides those for connecting. */
@@ -15,7 +15,7 @@ public interface Action {
         return Set.of();
     }
 
-    /** Whether it may read standard input although no {@code -} on its line names that. */
+    /** Whether the command may read standard input even when no argument is {@code -}. */
     default boolean readsInput() {
         return false;
     }
@@ -25,7 +25,7 @@ public interface Action {
         return false;
     }
 
-    /** Leaves the broker as it was. */
+    /** A command that changes nothing on the broker. */
     interface Reads extends Action {
         @Override
         default boolean writes() {
@@ -33,7 +33,7 @@ public interface Action {
         }
     }
 
-    /** Sends, consumes, creates or deletes. */
+    /** A command that sends, consumes, creates or deletes. */
     interface Writes extends Action {
         @Override
         default boolean writes() {

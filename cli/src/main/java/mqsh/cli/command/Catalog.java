@@ -2,12 +2,12 @@ package mqsh.cli.command;
 
 import java.util.List;
 
-/** The top-level commands by name. It makes only those that are asked for, which is most of a fast start. */
+/** The top-level commands by name. A command's class is loaded only when it is asked for, to keep start-up fast. */
 public interface Catalog {
     /** In the order of the help page. */
     List<String> names();
 
-    /** Of its group on the help page. */
+    /** The heading under which the help page lists the command. */
     String heading(String name);
 
     /** A class with picocli's {@code @Command}: an {@link Action}, or a group that only has subcommands. */

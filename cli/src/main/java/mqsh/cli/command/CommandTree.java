@@ -27,7 +27,7 @@ import picocli.CommandLine.ScopeType;
 final class CommandTree {
     private static final String DEFAULT_COMMAND = "shell";
 
-    /** The class-data archive cannot hold a lambda of one of picocli's interfaces, so each would be made at every start. */
+    /** A record and not a lambda, because the class-data archive cannot hold lambdas of picocli's interfaces. */
     private record Converter<T>(Function<String, T> parse) implements ITypeConverter<T> {
         @Override
         public T convert(String text) {
@@ -57,7 +57,7 @@ final class CommandTree {
         }
         root = new CommandLine(spec);
         for (String name : commands) {
-            // No name or description has a variable, and picocli would look for one at each use.
+            // No name or description has a variable, and searching for them would slow every line.
             root.addSubcommand(name, new CommandLine(catalog.type(name)).setInterpolateVariables(false));
         }
         root.setExpandAtFiles(false)
@@ -94,7 +94,7 @@ final class CommandTree {
         return root;
     }
 
-    /** What the line asks for, with its options filled in. */
+    /** Returns the command that the line names, with its options filled in. */
     Action parse(List<String> arguments) {
         lastRun = null;
         options.driverOptions = DriverOptions.NONE;
@@ -156,7 +156,7 @@ final class CommandTree {
     private static void addDriverOptions(CommandLine command) {
         if (command.getCommandSpec().userObject() instanceof Action action) {
             for (DriverOption option : DriverOption.values()) {
-                // Where a flag has two meanings, the command's own option or the earlier line has it.
+                // If two options have the same flag, the command's own wins, and then the earlier driver option.
                 if (action.scopes().contains(option.scope())
                         && command.getCommandSpec().findOption(option.flag()) == null) {
                     command.getCommandSpec().addOption(specOf(option).build());
@@ -180,7 +180,7 @@ final class CommandTree {
                         .paramLabel(option.label());
     }
 
-    /** Places them in help pages, and tells them from a command's own option of the same name. */
+    /** The position in help pages. It also tells a driver option from a command's own option of the same name. */
     private static int orderOf(DriverOption option) {
         return option.scope() == DriverOption.Scope.CONNECT ? 110 : 90;
     }

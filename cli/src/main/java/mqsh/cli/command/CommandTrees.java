@@ -13,8 +13,8 @@ import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 /**
- * Lends a tree to each line. Building one costs more than most commands, so it is kept for the next such line, but only
- * if its command holds nothing besides options, which picocli resets.
+ * A pool of picocli models. Building one takes longer than most commands do, so a model is reused for the next line
+ * that runs the same command. That is safe only if all the command's fields are options, which picocli resets.
  */
 public final class CommandTrees {
     private static final ClassValue<Boolean> HOLDS_ONLY_OPTIONS = new ClassValue<>() {
@@ -44,7 +44,7 @@ public final class CommandTrees {
         return catalog;
     }
 
-    /** An argument that only looks like a command's name costs a moment and changes nothing. */
+    /** Includes every command whose name is among the arguments. A false match only costs a little time. */
     CommandTree borrow(List<String> arguments) {
         List<String> commands = new ArrayList<>(catalog.names());
         commands.retainAll(
@@ -54,7 +54,7 @@ public final class CommandTrees {
         return kept != null && ran != null && HOLDS_ONLY_OPTIONS.get(ran) ? kept : new CommandTree(catalog, commands);
     }
 
-    /** After its line has succeeded. */
+    /** Called only after the tree's line has succeeded. */
     void giveBack(CommandTree tree) {
         idle.put(tree.commands(), tree);
     }

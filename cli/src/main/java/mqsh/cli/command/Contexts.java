@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The brokers that the user has saved under names. */
 public interface Contexts {
-    /** What {@code context use} chose: no name stands for the local broker. */
+    /** What {@code context use} chose. A null name means the local broker. */
     record Choice(@Nullable String name) {}
 
-    /** Exit 2 if there is none of that name. */
+    /** Throws a usage error if no context has that name. */
     Target named(String name, Environment environment);
 
     Optional<Target> selected(Environment environment);

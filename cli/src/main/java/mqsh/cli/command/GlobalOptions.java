@@ -22,8 +22,8 @@ public final class GlobalOptions {
             paramLabel = "URL",
             scope = ScopeType.INHERIT,
             order = 100,
-            description =
-                    "The broker: local, mem:, amqp://USER:PASSWORD@HOST/VHOST... Default: MQSH_URL, the selected context, or local.")
+            description = "The broker, such as amqp://USER:PASSWORD@HOST/VHOST, local or mem:. Default: MQSH_URL, else"
+                    + " the selected context, else local.")
     @Nullable
     String url;
 
@@ -32,7 +32,7 @@ public final class GlobalOptions {
             paramLabel = "NAME",
             scope = ScopeType.INHERIT,
             order = 101,
-            description = "A saved broker.")
+            description = "Use the broker that is saved under this name. See: mqsh context.")
     @Nullable
     String context;
 
@@ -50,7 +50,7 @@ public final class GlobalOptions {
             paramLabel = "URL",
             scope = ScopeType.INHERIT,
             order = 103,
-            description = "The management API, if not on the broker's host and the usual port.")
+            description = "The URL of the management API, if it is not on the broker's host and usual port.")
     @Nullable
     String api;
 
@@ -59,7 +59,7 @@ public final class GlobalOptions {
             paramLabel = "FILE",
             scope = ScopeType.INHERIT,
             order = 104,
-            description = "Trust these authorities instead of the system's: PEM, PKCS #12 or JKS.")
+            description = "Trust only the certificate authorities in this PEM, PKCS #12 or JKS file.")
     @Nullable
     Path caFile;
 
@@ -95,16 +95,16 @@ public final class GlobalOptions {
             paramLabel = "FORMAT",
             scope = ScopeType.INHERIT,
             order = 120,
-            description = "json, raw or text; for check also nagios or prometheus.")
+            description = "Print json, raw or text. The check command also has nagios and prometheus.")
     @Nullable
     OutputFormat format;
 
     @Option(
             names = {"-q", "--quiet"},
-            defaultValue = "false", // Or it would be switched back by a second -q after the command.
+            defaultValue = "false", // Otherwise a second -q would switch it off.
             scope = ScopeType.INHERIT,
             order = 121,
-            description = "Only warnings and errors on standard error.")
+            description = "Print only warnings and errors on standard error.")
     boolean quiet;
 
     @Option(
@@ -171,7 +171,7 @@ public final class GlobalOptions {
         return driverOptions;
     }
 
-    /** Those on the line itself, without any from an enclosing shell or script. */
+    /** The options on the line itself, without those inherited from a shell or script. */
     public GlobalOptions asTyped() {
         return typed == null ? this : typed;
     }
@@ -183,7 +183,7 @@ public final class GlobalOptions {
                 keyFile == null ? null : environment.resolve(keyFile));
     }
 
-    /** A script's lines share these options and mostly one URL, whose parsing would be a tenth of each send. */
+    /** Remembers the last result. A script's lines mostly share one URL, and parsing it takes a tenth of a send. */
     Target targetAt(String brokerUrl, @Nullable String apiUrl) {
         Parsed last = lastParsed;
         if (last == null || !last.url().equals(brokerUrl) || !Objects.equals(last.api(), apiUrl)) {
@@ -196,14 +196,17 @@ public final class GlobalOptions {
         return last.target();
     }
 
-    /** Only those that belong to no particular broker. */
+    /** A copy without the options that choose or configure a broker. */
     GlobalOptions withoutBroker() {
         GlobalOptions kept = new GlobalOptions();
         kept.fillGeneralFrom(this);
         return kept;
     }
 
-    /** Fills the gaps from the options of the enclosing shell or script. A line that names its own broker takes none of the other's. */
+    /**
+     * Takes missing options from the enclosing shell or script. A line that names its own broker inherits none of the
+     * other broker's options.
+     */
     void inherit(GlobalOptions outer) {
         typed = new GlobalOptions();
         typed.fillFrom(this);

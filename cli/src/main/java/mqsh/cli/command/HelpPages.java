@@ -26,7 +26,9 @@ import picocli.CommandLine.Model.OptionSpec;
 public final class HelpPages {
     public static final String BROKER_SPECIFIC = "Options for some kinds of broker";
 
-    /** The {@code order} of an option that says all in its name, and that the page therefore only names. */
+    /**
+     * The {@code order} of an option whose name explains it. The help page lists such an option without a description.
+     */
     public static final int NAMED_ONLY = 80;
 
     private static final int WIDTH = 100;
@@ -49,7 +51,7 @@ public final class HelpPages {
                         .stripTrailing());
     }
 
-    /** By its description too, since a command may have an option of its own with the same flag. */
+    /** Compares the description too, because a command may have an option of its own with the same flag. */
     public static boolean isBrokerSpecific(OptionSpec option) {
         return Arrays.stream(DriverOption.values())
                 .anyMatch(known -> known.flag().equals(option.longestName())
@@ -100,7 +102,7 @@ public final class HelpPages {
                 + SEE_OPTIONS;
     }
 
-    /** Every command in a line, by job. */
+    /** One line for each command, grouped by job. */
     public static String commands(Invocation invocation) {
         StringBuilder text = new StringBuilder();
         Catalog catalog = invocation.session().catalog();

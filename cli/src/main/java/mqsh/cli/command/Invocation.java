@@ -24,7 +24,7 @@ import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Environment;
 import org.jspecify.annotations.Nullable;
 
-/** All that one run of one command may touch: its streams, its environment, its broker and its Ctrl-C. */
+/** Everything that one run of a command may use: its streams, environment, broker and cancellation. */
 public final class Invocation {
     private final Session session;
     private final GlobalOptions options;
@@ -51,7 +51,7 @@ public final class Invocation {
                 notices);
     }
 
-    /** With the broker that it has chosen, so that a context that changes meanwhile changes nothing. */
+    /** A copy for another session. It keeps the chosen broker, even if the selected context changes meanwhile. */
     Invocation in(Session other) {
         Invocation moved = new Invocation(other, options, action, cancellation);
         moved.target = target;
@@ -73,7 +73,9 @@ public final class Invocation {
         out.flush();
     }
 
-    /** A command that fails may have printed its findings, unless the output itself is what failed. */
+    /**
+     * Flushes what a failing command has printed. If the flush fails too, the first failure is still the one reported.
+     */
     private void flushDespite(Failure failure) {
         try {
             out.flush();
@@ -110,12 +112,14 @@ public final class Invocation {
         return options.driverOptions;
     }
 
-    /** For a command that runs other lines: they share its connections, and its global options are their defaults. */
+    /** For a command that runs other lines. They share this command's connections and inherit its global options. */
     public Session session() {
         return session.withDefaults(options);
     }
 
-    /** How it reads bodies. Its filter and its printer share one, so that a schema is read and a body decoded once. */
+    /**
+     * The command's body codec. The filter and the printer share it, so a schema is read and a body decoded only once.
+     */
     public BodyCodec bodies(Supplier<BodyCodec> first) {
         if (bodies == null) {
             bodies = first.get();
@@ -158,7 +162,9 @@ public final class Invocation {
         return broker;
     }
 
-    /** The chosen broker's capability, or exit 7. {@code job} completes "NAME cannot ...". */
+    /**
+     * Returns a capability of the chosen broker, or fails as unsupported. {@code job} completes "BROKER cannot ...".
+     */
     public <T> T require(Class<T> capability, String job) {
         return broker().require(capability, job);
     }
@@ -169,7 +175,7 @@ public final class Invocation {
                 "do this, which needs RabbitMQ's management API. Use an amqp:// URL, or the broker's own console");
     }
 
-    /** Guards what cannot be undone; see {@link Notices#confirm}. */
+    /** Asks the user before something that cannot be undone. See {@link Notices#confirm}. */
     public void confirm(String risk, String verb) {
         notices.confirm(risk, verb, cancellation);
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.ParseResult;
 
-/** A line that is understood and has had no effect yet. It can be asked about until another line is parsed after its end. */
+/** A command line that has been parsed and not yet run. Its accessors stay valid until a later line reuses its tree. */
 public final class ParsedLine {
     private final Session session;
     private final CommandTree tree;
@@ -61,7 +61,7 @@ public final class ParsedLine {
         return invocation.target();
     }
 
-    /** Null if nothing has asked which broker it means. */
+    /** Null if the line has not needed a broker so far. */
     public @Nullable Target usedTarget() {
         return invocation.chosenTarget();
     }
@@ -81,7 +81,7 @@ public final class ParsedLine {
         drop();
     }
 
-    /** Lets the next line use its tree. */
+    /** Returns the picocli model to the pool, for the next line. */
     public void drop() {
         session.trees().giveBack(tree);
     }

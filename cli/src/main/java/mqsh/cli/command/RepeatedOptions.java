@@ -7,7 +7,7 @@ import mqsh.cli.error.UsageException;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParseResult;
 
-/** An option that holds one value would keep only the last of several, so different ones are refused. */
+/** Refuses a single-valued option that is given twice with different values. picocli would keep only the last. */
 final class RepeatedOptions {
     private RepeatedOptions() {}
 

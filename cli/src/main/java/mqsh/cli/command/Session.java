@@ -19,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /**
- * Runs command lines. A one-shot command, a shell and a script each have one; those made by the {@code with} methods share
- * its connections.
+ * Runs command lines. A one-shot command, a shell and a script each have one session. The copies that the {@code with}
+ * methods make share its connections.
  *
  * @param defaults the global options of the enclosing shell or script
  * @param onListening only for a background job: to be run once its subscription is live
@@ -67,7 +67,10 @@ public record Session(
         return new Session(trees, contexts, connections, console, environment, defaults, onListening, follower);
     }
 
-    /** With the choice in the variables, which programs that it starts follow too, and with nothing left to override it. */
+    /**
+     * Switches to the chosen context. The choice goes into the environment, so child processes follow it too, and any
+     * option or variable that would override it is removed.
+     */
     public Session switchedTo(Contexts.Choice choice) {
         return withDefaults(defaults.withoutBroker())
                 .withEnvironment(environment
@@ -124,7 +127,7 @@ public record Session(
         parse(arguments, cancellation).run();
     }
 
-    /** Understands a line and does nothing yet. */
+    /** Parses a line without running it. */
     public ParsedLine parse(List<String> arguments, Cancellation cancellation) {
         CommandTree tree = trees.borrow(arguments);
         return guarded(tree, () -> {
@@ -146,7 +149,7 @@ public record Session(
         }
     }
 
-    /** The same for a command that is in no catalog, and has no options of its own. */
+    /** Runs an action that is not in the catalog, such as a shell builtin. */
     public void run(Action action, Cancellation cancellation) {
         try {
             new Invocation(this, defaults, action, cancellation).run();

@@ -23,7 +23,7 @@ final class Targets {
                 && options.connectTimeout == null
                 && tls.isEmpty()
                 && connecting.given().isEmpty()) {
-            // The very same target finds its connection without a comparison.
+            // The connection cache finds the same instance without calling equals, which is slow in a new JVM.
             return chosen;
         }
         return new Target(

@@ -6,7 +6,10 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
 import mqsh.cli.error.CheckFailedException;
 
-/** One consuming thread. A message is reordered if this consumer has seen a later one from the same publisher. */
+/**
+ * One consuming thread. A message counts as reordered if this consumer has already seen a later one from the same
+ * publisher.
+ */
 final class LoadConsumer implements Runnable {
     private static final Duration WAIT = Duration.ofMillis(10);
 

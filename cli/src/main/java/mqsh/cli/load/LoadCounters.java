@@ -17,10 +17,10 @@ final class LoadCounters {
     final AtomicLong duplicated = new AtomicLong();
     final AtomicLong reordered = new AtomicLong();
 
-    /** Messages that the window no longer waits for, because they seem lost. */
+    /** Messages that seem lost, and so no longer count as in flight. */
     final AtomicLong writtenOff = new AtomicLong();
 
-    /** How many each publisher has begun to send, by which a stamp that nobody wrote is told. */
+    /** How many messages each publisher has started to send. A higher sequence number in a body means corruption. */
     final AtomicLongArray issued;
 
     final Recorder latencyMicros = new Recorder(3);

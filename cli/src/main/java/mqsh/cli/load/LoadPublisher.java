@@ -9,8 +9,8 @@ import mqsh.cli.error.Failure;
 import mqsh.model.Message;
 
 /**
- * One publishing thread. At a set rate a message is stamped with when it was due, not with when it left, so that a
- * broker which holds the publisher up is charged for the wait.
+ * One publishing thread. At a set rate, a message is stamped with the time when it was due, and not when it was sent.
+ * So the latency includes any time for which the broker blocked the publisher.
  */
 final class LoadPublisher implements Runnable, Publisher.Listener, AutoCloseable {
     private static final long PAUSE_MICROS = 100;
@@ -50,7 +50,9 @@ final class LoadPublisher implements Runnable, Publisher.Listener, AutoCloseable
         counters.accepted.addAndGet(accepted);
     }
 
-    /** False if the run is over. A publisher that has fallen behind does not go on past its end. */
+    /**
+     * Waits until the message is due. Returns false if the run is over, even for a publisher that has fallen behind.
+     */
     private boolean awaitTime(long dueMicros, long endMicros) {
         long now = counters.nowMicros();
         for (; now < dueMicros && counters.publishing; now = counters.nowMicros()) {

@@ -15,7 +15,7 @@ import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
 import org.HdrHistogram.Histogram;
 
-/** Connects the clients, runs each on its own thread, and waits for the stragglers. */
+/** Connects the publishers and consumers, runs each on its own thread, and waits for the last messages to arrive. */
 public final class LoadRun {
     /** A message counts as lost when nothing at all has arrived for this long after the last was sent. */
     private static final long LOST_AFTER_MICROS = 5_000_000;
@@ -30,7 +30,7 @@ public final class LoadRun {
     private long intervalStartMicros;
     private long sentBeforeInterval;
 
-    /** {@code live} hears of each second, on the calling thread. */
+    /** {@code live} gets the figures of each second, on the calling thread. */
     public LoadRun(LoadPlan plan, Cancellation cancellation, Consumer<LoadFigures> live) {
         this.plan = plan;
         this.cancellation = cancellation;
@@ -117,7 +117,7 @@ public final class LoadRun {
             throw failure;
         }
         latency.add(counters.latencyMicros.getIntervalHistogram());
-        // At a set rate the last message leaves one turn before the end.
+        // At a set rate, the last message is sent one interval before the end of the run.
         long micros = Math.max(sentMicros, (long) (counters.sent.get() * 1e6 / plan.rate()));
         return figures(
                 counters.sent.get(),

@@ -4,13 +4,16 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 
-/** The numbers that have arrived from one publisher. Memory follows the gaps, and not the length of the run. */
+/**
+ * The sequence numbers that have arrived from one publisher. Memory grows with the gaps, and not with the length of the
+ * run.
+ */
 final class SeenSequences {
     private static final int PAGE = 1 << 12;
 
     private final Map<Long, Page> partial = new HashMap<>();
 
-    /** Below this, a page that is not listed is full; from here on, it is empty. */
+    /** A page that is not in {@code partial} is full if its number is below this, and empty otherwise. */
     private long pagesOpened;
 
     private Page current = new Page(-1);

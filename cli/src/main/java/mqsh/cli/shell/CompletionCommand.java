@@ -42,7 +42,7 @@ public final class CompletionCommand implements Action.Reads {
     @Parameters(index = "1..*", hidden = true)
     private List<String> line = new ArrayList<>();
 
-    /** The line that it will run to learn the names; empty if it prints a script. */
+    /** The listing that this command will run to get the names. Empty if it prints a script. */
     public List<String> listing() {
         return names == null ? List.of() : LiveNames.listing(names, line);
     }

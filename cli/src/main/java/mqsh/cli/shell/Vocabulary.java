@@ -144,7 +144,7 @@ final class Vocabulary {
         return new Place(place.path(), place.arguments() + 1, null);
     }
 
-    /** The kind of value that belongs there. */
+    /** The kind of value that comes next at that position. */
     String expected(Place place) {
         Entry entry = place.option() != null ? place.option() : find(place.path(), String.valueOf(place.arguments()));
         entry = entry == null ? find(place.path(), FURTHER_ARGUMENTS) : entry;
@@ -163,7 +163,7 @@ final class Vocabulary {
     }
 
     private void add(String path, CommandSpec command) {
-        // Reflection hands fields over in no promised order, and the generated scripts must not vary.
+        // Reflection returns fields in no fixed order, and the generated scripts must not vary.
         List<OptionSpec> options = new ArrayList<>(command.options());
         options.sort(Comparator.comparing(OptionSpec::longestName));
         for (OptionSpec option : options) {
@@ -243,7 +243,7 @@ final class Vocabulary {
         if (LISTED_BY.containsKey(label)) {
             return LISTED_BY.get(label);
         }
-        // With --durable, a topic stands where a queue does.
+        // With --durable, the QUEUE argument may be a topic.
         if (label.equals("DEST")
                 || (label.equals("QUEUE")
                         && option.isEmpty()

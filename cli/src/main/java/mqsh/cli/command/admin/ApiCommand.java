@@ -28,8 +28,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "api",
-        description =
-                "Make a request to RabbitMQ's management API with the broker's login and TLS, and print the answer.",
+        description = "Call RabbitMQ's management API, and print the answer. It uses the broker's login and TLS"
+                + " settings.",
         footer = {
             "mqsh api overview",
             "mqsh api 'queues/{vhost}?columns=name,memory'",
@@ -43,17 +43,19 @@ public final class ApiCommand implements Action {
             arity = "1..3",
             paramLabel = "[METHOD] PATH [BODY]",
             hideParamSyntax = true,
-            description =
-                    "GET (the default), PUT, POST or DELETE; a path under /api/, in which {vhost} is the chosen virtual host; and JSON.")
+            description = "METHOD is GET (default), PUT, POST or DELETE. PATH is under /api/, and {vhost} in it stands"
+                    + " for the current virtual host. BODY is JSON.")
     private List<String> words = new ArrayList<>();
 
     @Option(
             names = {"-f", "--file"},
             paramLabel = "FILE",
-            description = "The body; - for standard input.")
+            description = "Read the body from this file, or with - from standard input.")
     private @Nullable String file;
 
-    @Option(names = "--secrets", description = "Keep password hashes, and the passwords of shovels and upstreams.")
+    @Option(
+            names = "--secrets",
+            description = "Also print password hashes, and the passwords of shovels and upstreams.")
     private boolean secrets;
 
     @Option(names = "--force", description = "Do not ask before deleting or purging what holds messages.")
@@ -67,7 +69,7 @@ public final class ApiCommand implements Action {
         return namesMethod() ? words.get(0).toUpperCase(Locale.ROOT) : "GET";
     }
 
-    /** The aliveness test declares a queue and sends a message. */
+    /** A GET changes nothing, except for the aliveness test, which declares a queue and sends a message. */
     @Override
     public boolean writes() {
         return !method().equals("GET")
@@ -105,7 +107,7 @@ public final class ApiCommand implements Action {
         }
     }
 
-    /** RabbitMQ wants an object with each PUT and POST, even if there is nothing to say. */
+    /** RabbitMQ requires a JSON object with each PUT and POST, even an empty one. */
     private @Nullable JsonNode body(@Nullable String argument, Invocation invocation) {
         if (argument != null && file != null) {
             throw new UsageException("give the body as an argument or with --file, not both");
@@ -127,7 +129,7 @@ public final class ApiCommand implements Action {
             }
             return body;
         } catch (JsonProcessingException e) {
-            // The parser's own words may quote a password.
+            // The parser's message is left out, because it may quote a password.
             JsonLocation at = e.getLocation();
             throw new UsageException("the body is not JSON"
                             + (at == null ? "" : ", at line " + at.getLineNr() + ", column " + at.getColumnNr()))

@@ -7,7 +7,10 @@ import java.util.stream.Stream;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.error.UsageException;
 
-/** A path under {@code /api/} as a user types it. Escapes that it has are kept, and what needs one gets it. */
+/**
+ * A path under {@code /api/} as a user types it. Existing percent-escapes are kept, and other characters are escaped as
+ * needed.
+ */
 final class ApiPath {
     private static final Pattern NEEDS_ESCAPE = Pattern.compile("%(?!\\p{XDigit}{2})|[^\\w%/?&=.~!$'()*+,;:@-]");
     private static final Set<String> WITH_SECRETS = Set.of(

@@ -11,7 +11,7 @@ import mqsh.topology.SecretRemoval;
 final class ApiSecrets {
     private ApiSecrets() {}
 
-    /** Returns whether it had any. */
+    /** Returns whether anything was removed. */
     static boolean removeFrom(JsonNode answer) {
         boolean removed = false;
         if (answer instanceof ObjectNode object) {

@@ -18,10 +18,10 @@ import picocli.CommandLine.Parameters;
 public final class ChannelCommand {
     @Command(
             name = "list",
-            description = "List the channels in every virtual host, or in that of --vhost.",
+            description = "List the channels of every virtual host. With --vhost, only those of that one.",
             footer = "mqsh channel list --user app")
     static final class ListAll implements Action.Reads {
-        @Option(names = "--user", paramLabel = "USER", description = "Only this user's.")
+        @Option(names = "--user", paramLabel = "USER", description = "Only those of this user.")
         private @Nullable String user;
 
         @Mixin
@@ -44,7 +44,7 @@ public final class ChannelCommand {
 
     @Command(
             name = "show",
-            description = "Show a channel.",
+            description = "Show a channel's settings and counts.",
             footer = "mqsh channel show '10.0.0.7:51234 -> 10.0.0.1:5672 (1)'")
     static final class Show implements Action.Reads {
         @Parameters(paramLabel = "CHANNEL", description = "Its name, as the list shows it.")

@@ -33,21 +33,22 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "close",
-        description = "Close connections. What they have not acknowledged is requeued. For one name or --user,"
-                + " it asks only if an exclusive or auto-delete queue with messages would go too.",
+        description = "Close clients' connections. The broker requeues their unacknowledged messages. It asks"
+                + " first, but for a single name or --user only if messages would be lost with an exclusive or"
+                + " auto-delete queue.",
         footer = {
             "mqsh connection close '10.0.0.7:51234 -> 10.0.0.1:5672' --reason 'stuck'",
             "mqsh connection close --user app",
             "mqsh connection close --pattern '10.0.0.7:*' --dry-run"
         })
 final class CloseConnections implements Action {
-    @Parameters(paramLabel = "CONNECTION", arity = "0..*", description = "Their names, as the list shows them.")
+    @Parameters(paramLabel = "CONNECTION", arity = "0..*", description = "Their names, as connection list shows them.")
     private List<String> names = new ArrayList<>();
 
-    @Option(names = "--user", paramLabel = "USER", description = "This user's connections.")
+    @Option(names = "--user", paramLabel = "USER", description = "Close the connections of this user.")
     private @Nullable String user;
 
-    @Option(names = "--reason", paramLabel = "TEXT", description = "What RabbitMQ tells the client.")
+    @Option(names = "--reason", paramLabel = "TEXT", description = "The reason that RabbitMQ gives the client.")
     private String reason = "Closed with mqsh";
 
     @Mixin

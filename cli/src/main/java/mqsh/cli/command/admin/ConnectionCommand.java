@@ -29,7 +29,10 @@ public final class ConnectionCommand {
     /** A pattern may match the name that a client gives itself. */
     static final List<String> NAMES = List.of("name", "user_provided_name");
 
-    /** Connections and channels belong to the whole broker, so only an explicit {@code --vhost} narrows them. */
+    /**
+     * Lists connections or channels. They belong to the whole broker, so only an explicit {@code --vhost} narrows the
+     * list.
+     */
     static List<JsonNode> list(Invocation invocation, String collection, @Nullable String user, boolean allVhosts) {
         String vhost = allVhosts ? null : invocation.target().vhost();
         Optional<Clients> jms =
@@ -51,7 +54,7 @@ public final class ConnectionCommand {
                 .toList();
     }
 
-    /** Exit 4 if there is none. */
+    /** Fails as not found if there is no such connection. */
     static JsonNode get(Invocation invocation, String name) {
         List<JsonNode> ofJms = invocation
                 .broker()
@@ -70,10 +73,10 @@ public final class ConnectionCommand {
 
     @Command(
             name = "list",
-            description = "List the connections to every virtual host, or to that of --vhost.",
+            description = "List the connections to every virtual host. With --vhost, only those to that one.",
             footer = "mqsh connection list --user app")
     static final class ListAll implements Action.Reads {
-        @Option(names = "--user", paramLabel = "USER", description = "Only this user's.")
+        @Option(names = "--user", paramLabel = "USER", description = "Only those of this user.")
         private @Nullable String user;
 
         @Mixin
@@ -97,7 +100,7 @@ public final class ConnectionCommand {
 
     @Command(
             name = "show",
-            description = "Show a connection.",
+            description = "Show a connection's user, protocol and client properties.",
             footer = "mqsh connection show '10.0.0.7:51234 -> 10.0.0.1:5672'")
     static final class Show implements Action.Reads {
         @Parameters(paramLabel = "CONNECTION", description = NAME)

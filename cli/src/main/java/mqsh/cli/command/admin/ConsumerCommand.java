@@ -31,7 +31,7 @@ public final class ConsumerCommand {
             description = "List the consumers.",
             footer = {"mqsh consumer list --queue orders", "mqsh consumer list --all-vhosts"})
     static final class ListAll implements Action.Reads {
-        @Option(names = "--queue", paramLabel = "QUEUE", description = "Only this queue's.")
+        @Option(names = "--queue", paramLabel = "QUEUE", description = "Only the consumers of this queue.")
         private @Nullable String queue;
 
         @Mixin
@@ -67,7 +67,7 @@ public final class ConsumerCommand {
                     Column.of("SELECTOR", "selector"));
         }
 
-        /** RabbitMQ counts what is held for each channel, which several consumers may share. */
+        /** Adds the unacknowledged count. RabbitMQ has it only for each channel, which several consumers may share. */
         private static void addHeld(List<JsonNode> consumers, ManagementApi api) {
             if (consumers.isEmpty()) {
                 return;
@@ -91,7 +91,7 @@ public final class ConsumerCommand {
                             queue == null || row.at("/queue/name").asText().equals(queue))
                     .toList();
             if (queue != null && consumers.isEmpty() && !listing.allVhosts()) {
-                // A mistyped name must not pass for a queue that nobody consumes.
+                // Check that the queue exists, so that a mistyped name does not look like a queue without consumers.
                 ManagementApi api = invocation.management();
                 new ApiResource(api, "queue", path("queues", api.vhost()), queue).get();
             }

@@ -4,15 +4,15 @@ import java.util.function.Supplier;
 import mqsh.cli.command.Invocation;
 import picocli.CommandLine.Option;
 
-/** What the {@code delete} commands share. */
+/** The options and steps that the {@code delete} commands for the API's resources share. */
 public final class DeleteOptions {
-    @Option(names = "--force", description = "Do not ask.")
+    @Option(names = "--force", description = "Do not ask for confirmation.")
     private boolean force;
 
-    @Option(names = "--if-exists", description = "It is no error if there is none.")
+    @Option(names = "--if-exists", description = "Succeed even if it does not exist.")
     private boolean ifExists;
 
-    /** {@code risk} completes a sentence about the thing, and is empty if deleting it loses nothing. */
+    /** {@code risk} says what the deletion would lose, as the end of a sentence. It is empty if nothing. */
     public void run(Invocation invocation, ApiResource thing, Supplier<String> risk) {
         if (ifExists && thing.find().isEmpty()) {
             invocation.out().result(thing.result("There is no").with("deleted", false));

@@ -36,7 +36,7 @@ public final class FeatureCommand {
     static final class ListAll implements Action.Reads {
         @Option(
                 names = "--deprecated",
-                description = "The deprecated features, and whether the broker has seen each in use.")
+                description = "List the deprecated features instead, and whether each is in use.")
         private boolean deprecated;
 
         @Mixin
@@ -82,10 +82,10 @@ public final class FeatureCommand {
         @Parameters(paramLabel = "FLAG", arity = "0..*", description = "A flag's name.")
         private List<String> names = new ArrayList<>();
 
-        @Option(names = "--all", description = "Every flag that is not experimental.")
+        @Option(names = "--all", description = "Enable every flag that is not experimental.")
         private boolean all;
 
-        @Option(names = "--force", description = "Do not ask.")
+        @Option(names = "--force", description = "Do not ask for confirmation.")
         private boolean force;
 
         @Override

@@ -36,10 +36,14 @@ public final class LimitCommand {
         @Parameters(
                 index = "0",
                 paramLabel = "LIMIT",
-                description = "max-connections; max-queues for a virtual host; max-channels for a user.")
+                description = "For a virtual host, max-connections or max-queues. For a user, max-connections or"
+                        + " max-channels.")
         private String name = "";
 
-        @Option(names = "--user", paramLabel = "USER", description = "This user's, in place of the virtual host's.")
+        @Option(
+                names = "--user",
+                paramLabel = "USER",
+                description = "The limit is this user's, and not the virtual host's.")
         private @Nullable String user;
 
         ApiResource owner(Invocation invocation) {
@@ -70,7 +74,7 @@ public final class LimitCommand {
             description = "List the limits of the virtual host and of the users, with how much of each is used.",
             footer = {"mqsh limit list --all-vhosts", "mqsh limit list --user app"})
     static final class ListAll implements Action.Reads {
-        @Option(names = "--user", paramLabel = "USER", description = "Only this user's.")
+        @Option(names = "--user", paramLabel = "USER", description = "Only those of this user.")
         private @Nullable String user;
 
         @Mixin
@@ -127,13 +131,14 @@ public final class LimitCommand {
 
     @Command(
             name = "set",
-            description = "Set a limit. It turns away what is new, and ends nothing that exists.",
+            description = "Set a limit on a virtual host or a user. The broker then refuses anything new beyond it, and"
+                    + " leaves what exists.",
             footer = "mqsh limit set max-connections 500 --vhost shop")
     static final class Put implements Action.Writes {
         @Mixin
         private Which which = new Which();
 
-        @Parameters(index = "1", paramLabel = "N", description = "The most that are allowed; -1 for no limit.")
+        @Parameters(index = "1", paramLabel = "N", description = "The highest number allowed. -1 means no limit.")
         private long value;
 
         @Override
@@ -147,12 +152,15 @@ public final class LimitCommand {
         }
     }
 
-    @Command(name = "delete", description = "Lift a limit.", footer = "mqsh limit delete max-channels --user app")
+    @Command(
+            name = "delete",
+            description = "Remove a limit from a virtual host or a user.",
+            footer = "mqsh limit delete max-channels --user app")
     static final class Delete implements Action.Writes {
         @Mixin
         private Which which = new Which();
 
-        @Option(names = "--if-exists", description = "It is no error if there is none.")
+        @Option(names = "--if-exists", description = "Succeed even if it does not exist.")
         private boolean ifExists;
 
         @Override

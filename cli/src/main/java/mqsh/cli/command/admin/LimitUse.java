@@ -9,7 +9,7 @@ import java.util.Optional;
 import mqsh.cli.driver.management.ManagementApi;
 import org.jspecify.annotations.Nullable;
 
-/** Counts what the limits apply to. Each listing is fetched once, when it is first needed. */
+/** Counts how much of each limit is in use. Each listing is fetched once, when it is first needed. */
 final class LimitUse {
     private final ManagementApi api;
     private final Map<String, Optional<JsonNode>> listings = new HashMap<>();
@@ -30,7 +30,8 @@ final class LimitUse {
                     .map(queues -> (long) queues.size())
                     .orElse(null);
         }
-        // Anyone else is shown only their own connections.
+        // Only a monitoring user sees the node's name. Other users see only their own connections, so a count would be
+        // wrong.
         if (listing("overview?columns=node")
                 .filter(overview -> overview.has("node"))
                 .isEmpty()) {

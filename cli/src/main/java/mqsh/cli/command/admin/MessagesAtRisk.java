@@ -12,7 +12,7 @@ import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.support.Words;
 
-/** The messages that a change could cost, counted by asking the queues and not from statistics, which lag. */
+/** Counts the messages that a change could lose. It asks the queues themselves, because the statistics lag. */
 record MessagesAtRisk(Invocation invocation, String vhost) {
     /** Describes what the chosen queues hold, such as {@code 3 messages in queue 'orders'}; empty if nothing. */
     String in(Predicate<JsonNode> chosen) {

@@ -8,18 +8,22 @@ import mqsh.cli.support.Json;
 import mqsh.cli.support.Stty;
 import picocli.CommandLine.Option;
 
-/** A password from a file, standard input or a prompt. Never from an argument, which other users and history see. */
+/**
+ * Reads a new password from a file, standard input or a prompt. It is never an argument, which other users and the
+ * shell's history could see.
+ */
 final class NewPassword {
     @Option(
             names = "--password-file",
             paramLabel = "FILE",
-            description = "Its first line is the password. Default: standard input, or a prompt at a terminal.")
+            description = "Read the password from the first line of this file. Default: standard input, or a prompt at"
+                    + " a terminal.")
     private String file = "-";
 
-    @Option(names = "--no-password", description = "For a user who logs in only with a certificate.")
+    @Option(names = "--no-password", description = "Set no password, for a user who logs in only with a certificate.")
     private boolean none;
 
-    /** The fields that set it. */
+    /** The fields of the API request that set the password. */
     ObjectNode read(Invocation invocation, ApiResource user) {
         if (none) {
             if (!file.equals("-")) {

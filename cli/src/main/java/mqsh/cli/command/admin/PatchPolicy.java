@@ -27,10 +27,10 @@ final class PatchPolicy implements Action.Writes {
     @Parameters(index = "1..*", paramLabel = "KEY=VALUE", description = "A setting, or several as one JSON object.")
     private List<String> settings = new ArrayList<>();
 
-    @Option(names = "--remove", paramLabel = "KEY", split = ",", description = "Take this setting out.")
+    @Option(names = "--remove", paramLabel = "KEY", split = ",", description = "Remove this setting.")
     private List<String> removed = new ArrayList<>();
 
-    @Option(names = "--force", description = "Do not ask.")
+    @Option(names = "--force", description = "Do not ask for confirmation.")
     private boolean force;
 
     @Mixin

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
         subcommands = {PermissionCommand.ListAll.class, PermissionCommand.Grant.class, PermissionCommand.Delete.class},
         footer = {"mqsh permission set alice --all --vhost shop", "mqsh permission list --all-vhosts"})
 public final class PermissionCommand {
-    /** Exit 4 if the user or the virtual host is missing, which the API would call a bad request. */
+    /** Fails as not found if the user or the virtual host is missing. The API itself would answer "bad request". */
     private static String address(ManagementApi api, String user) {
         ApiResource.vhost(api, api.vhost()).get();
         ApiResource.user(api, user).get();
@@ -47,7 +47,7 @@ public final class PermissionCommand {
         @Mixin
         private ListingOptions listing = new ListingOptions();
 
-        @Option(names = "--user", paramLabel = "USER", description = "Only this user's.")
+        @Option(names = "--user", paramLabel = "USER", description = "Only those of this user.")
         private @Nullable String user;
 
         @Override
@@ -72,20 +72,30 @@ public final class PermissionCommand {
 
     @Command(
             name = "set",
-            description = "Set a user's permissions, as regular expressions over the names of queues and exchanges."
-                    + " One that is not given stays as it was; at first it allows nothing.",
+            description = "Set a user's permissions in a virtual host. Each is a regular expression over the names of"
+                    + " queues and exchanges. One that you leave out stays as it is, or for a new user allows"
+                    + " nothing.",
             footer = {"mqsh permission set alice --all", "mqsh permission set worker --read '^orders$' --vhost shop"})
     static final class Grant implements Action.Writes {
         @Parameters(paramLabel = "USER", description = "The user's name.")
         private String user = "";
 
-        @Option(names = "--configure", paramLabel = "REGEX", description = "What it may create and delete.")
+        @Option(
+                names = "--configure",
+                paramLabel = "REGEX",
+                description = "The names that the user may create and delete.")
         private @Nullable String configure;
 
-        @Option(names = "--write", paramLabel = "REGEX", description = "What it may publish to and bind to.")
+        @Option(
+                names = "--write",
+                paramLabel = "REGEX",
+                description = "The names that the user may publish to and bind to.")
         private @Nullable String write;
 
-        @Option(names = "--read", paramLabel = "REGEX", description = "What it may consume, purge and bind from.")
+        @Option(
+                names = "--read",
+                paramLabel = "REGEX",
+                description = "The names that the user may consume, purge and bind from.")
         private @Nullable String read;
 
         @Option(names = "--all", description = "Allow everything that the other options do not limit.")
@@ -119,13 +129,13 @@ public final class PermissionCommand {
 
     @Command(
             name = "delete",
-            description = "Shut a user out of the virtual host.",
+            description = "Remove all of a user's permissions in a virtual host.",
             footer = "mqsh permission delete alice --vhost shop")
     static final class Delete implements Action.Writes {
         @Parameters(paramLabel = "USER", description = "The user's name.")
         private String user = "";
 
-        @Option(names = "--if-exists", description = "It is no error if the user has none.")
+        @Option(names = "--if-exists", description = "Succeed even if the user has none.")
         private boolean ifExists;
 
         @Override

@@ -23,7 +23,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "policy",
-        description = "List, show, set, patch and delete policies, which configure queues and exchanges by name.",
+        description = "Manage policies, which configure queues and exchanges by name.",
         subcommands = {
             PolicyCommand.ListAll.class,
             PolicyCommand.Show.class,
@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
         footer = {"mqsh policy set retries '^orders' dead-letter-exchange=dead", "mqsh policy list"})
 public final class PolicyCommand {
     static final class Kind {
-        @Option(names = "--operator", description = "Operator policies, which cap what other policies allow.")
+        @Option(names = "--operator", description = "Work on operator policies, which cap what other policies allow.")
         private boolean operator;
 
         String collection() {
@@ -124,14 +124,14 @@ public final class PolicyCommand {
         @Parameters(
                 index = "1",
                 paramLabel = "PATTERN",
-                description = "A regular expression, found anywhere in a name.")
+                description = "A regular expression. The policy applies to the names that contain a match.")
         private String pattern = "";
 
         @Parameters(
                 index = "2..*",
                 arity = "1..*",
                 paramLabel = "KEY=VALUE",
-                description = "A setting, or all as one JSON object.")
+                description = "A setting, such as message-ttl=30s, or all of them as one JSON object.")
         private List<String> settings = new ArrayList<>();
 
         @Option(
@@ -144,10 +144,10 @@ public final class PolicyCommand {
         @Option(
                 names = "--priority",
                 paramLabel = "N",
-                description = "Of the policies that match, only the highest applies.")
+                description = "If several policies match, the one with the highest priority applies.")
         private int priority;
 
-        @Option(names = "--force", description = "Do not ask.")
+        @Option(names = "--force", description = "Do not ask for confirmation.")
         private boolean force;
 
         @Mixin

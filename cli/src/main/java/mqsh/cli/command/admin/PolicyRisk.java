@@ -19,7 +19,10 @@ import mqsh.model.policy.QueueSettings;
 import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 
-/** A limit in a policy applies at once to what queues already hold, so a change of policy can act as a purge. */
+/**
+ * Finds out whether a change of policy would drop messages. A policy's limit applies at once to what queues already
+ * hold, so it can act as a purge.
+ */
 public record PolicyRisk(Invocation invocation, String vhost) {
     /**
      * What replacing the named policy could cost, as the end of a sentence; empty if nothing.
@@ -45,7 +48,10 @@ public record PolicyRisk(Invocation invocation, String vhost) {
                 : "";
     }
 
-    /** Completes a sentence about the policies. A link that ends takes its queue at the upstream with it. */
+    /**
+     * Says which federation links the change would stop, as the end of a sentence, or is empty. A link that stops
+     * deletes its queue on the upstream broker.
+     */
     public String unlinking(Policies before, Policies after) {
         ManagementApi api = invocation.management();
         if (api.findIfAllowed(path("parameters", Parameter.UPSTREAM, vhost))
@@ -98,7 +104,7 @@ public record PolicyRisk(Invocation invocation, String vhost) {
         long held = ApiRows.queueOf(row).type().equals("classic")
                 ? row.path("messages").asLong(Long.MAX_VALUE)
                 : Long.MAX_VALUE;
-        // A limit on length drops nothing if the queue turns new messages away instead.
+        // A length limit drops nothing if the queue rejects new messages instead.
         List<ToLongFunction<QueueSettings>> limits = List.of(
                 QueueSettings::messageTtlMillis,
                 QueueSettings::expiresMillis,

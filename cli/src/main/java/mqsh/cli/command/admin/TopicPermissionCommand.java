@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "topic-permission",
-        description = "List, set and delete the routing keys that users may use on a topic exchange.",
+        description = "Limit the routing keys that users may use on a topic exchange.",
         subcommands = {
             TopicPermissionCommand.ListAll.class,
             TopicPermissionCommand.Grant.class,
@@ -42,7 +42,7 @@ public final class TopicPermissionCommand {
         @Parameters(index = "1", paramLabel = "EXCHANGE", description = "A topic exchange.")
         private String exchange = "";
 
-        /** Exit 4 if the user or the virtual host is missing. */
+        /** Fails as not found if the user or the virtual host is missing. */
         Optional<JsonNode> current(ManagementApi api) {
             ApiResource.vhost(api, api.vhost()).get();
             ApiResource.user(api, user).get();
@@ -93,17 +93,20 @@ public final class TopicPermissionCommand {
 
     @Command(
             name = "set",
-            description =
-                    "Limit a user's routing keys, as regular expressions. One that is not given stays as it was; at first it allows every key.",
+            description = "Limit a user's routing keys on a topic exchange, with regular expressions. One that you"
+                    + " leave out stays as it is, or at first allows every key.",
             footer = "mqsh topic-permission set alice amq.topic --write '^{username}\\.'")
     static final class Grant implements Action.Writes {
         @Mixin
         private Which which = new Which();
 
-        @Option(names = "--write", paramLabel = "REGEX", description = "The keys that it may publish with.")
+        @Option(
+                names = "--write",
+                paramLabel = "REGEX",
+                description = "The routing keys that the user may publish with.")
         private @Nullable String write;
 
-        @Option(names = "--read", paramLabel = "REGEX", description = "The keys that it may bind with.")
+        @Option(names = "--read", paramLabel = "REGEX", description = "The routing keys that the user may bind with.")
         private @Nullable String read;
 
         @Override
@@ -113,7 +116,7 @@ public final class TopicPermissionCommand {
             }
             ManagementApi api = invocation.management();
             JsonNode current = which.current(api).orElse(Json.object());
-            // The broker takes these for any exchange, and applies them only on a topic exchange.
+            // The broker accepts topic permissions for any exchange, but enforces them only on a topic exchange.
             ApiResource exchange = new ApiResource(api, "exchange", path("exchanges", api.vhost()), which.exchange);
             String type = exchange.get().path("type").asText();
             if (List.of("direct", "fanout", "headers").contains(type)) {
@@ -142,7 +145,7 @@ public final class TopicPermissionCommand {
         @Mixin
         private Which which = new Which();
 
-        @Option(names = "--if-exists", description = "It is no error if the user has none.")
+        @Option(names = "--if-exists", description = "Succeed even if the user has none.")
         private boolean ifExists;
 
         @Override

@@ -43,7 +43,7 @@ public final class UserCommand {
                 .without("password_hash");
     }
 
-    /** RabbitMQ before 3.9 gives one text with commas. */
+    /** RabbitMQ before 3.9 gives the tags as one comma-separated string. */
     private static String tagsOf(JsonNode user) {
         JsonNode tags = user.path("tags");
         return tags.isArray()
@@ -96,7 +96,7 @@ public final class UserCommand {
 
     @Command(
             name = "create",
-            description = "Create a user, who can do nothing until it has permissions.",
+            description = "Create a user. Then give it access with mqsh permission set.",
             footer = {"mqsh user create alice --tag management", "mqsh user create app --password-file app.secret"})
     static final class Create implements Action.Writes {
         @Mixin
@@ -147,10 +147,10 @@ public final class UserCommand {
         @Parameters(index = "1..*", paramLabel = "TAG", split = ",", description = TAGS)
         private List<String> tags = new ArrayList<>();
 
-        @Option(names = "--none", description = "Remove all its tags.")
+        @Option(names = "--none", description = "Remove all the user's tags.")
         private boolean none;
 
-        @Option(names = "--force", description = "Do not ask before you stop being an administrator.")
+        @Option(names = "--force", description = "Do not ask, even if you remove your own administrator tag.")
         private boolean force;
 
         @Override
@@ -171,7 +171,8 @@ public final class UserCommand {
 
     @Command(
             name = "delete",
-            description = "Delete a user and close its connections. It asks first if it has any, or is your own login.",
+            description = "Delete a user and close its connections. It asks first if there are connections, or if it is"
+                    + " your own login.",
             footer = "mqsh user delete alice")
     static final class Delete implements Action.Writes {
         @Mixin

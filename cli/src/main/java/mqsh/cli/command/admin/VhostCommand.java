@@ -47,7 +47,7 @@ public final class VhostCommand {
     }
 
     static final class Settings {
-        @Option(names = "--description", paramLabel = "TEXT", description = "What it is for.")
+        @Option(names = "--description", paramLabel = "TEXT", description = "A note on what the virtual host is for.")
         private @Nullable String description;
 
         @Option(names = "--tag", paramLabel = "TAG", split = ",", description = "A label. May be repeated.")
@@ -56,7 +56,7 @@ public final class VhostCommand {
         @Option(
                 names = "--default-queue-type",
                 paramLabel = "TYPE",
-                description = "For queues that name none: classic or quorum.")
+                description = "The type of a queue that is declared without one: classic or quorum.")
         private @Nullable String queueType;
 
         @Option(names = "--tracing", negatable = true, description = "Copy every message to amq.rabbitmq.trace.")
@@ -83,7 +83,7 @@ public final class VhostCommand {
                 body.put("tracing", tracing);
             }
             vhost.api().put(vhost.address(), body);
-            // RabbitMQ may drop the protection with any change.
+            // RabbitMQ may clear the deletion protection on any update, so it is set again.
             boolean was = current.at("/metadata/protected_from_deletion")
                     .asBoolean(current.path("protected_from_deletion").asBoolean());
             if (guarded != null || was) {
@@ -150,8 +150,8 @@ public final class VhostCommand {
 
     @Command(
             name = "create",
-            description =
-                    "Create a virtual host in which you may do anything. If it exists, only the given settings change.",
+            description = "Create a virtual host, with full permissions for you. If it exists, only the settings that"
+                    + " you give change.",
             footer = "mqsh vhost create shop --description 'The web shop'")
     static final class Create implements Action.Writes {
         @Mixin
@@ -192,7 +192,8 @@ public final class VhostCommand {
 
     @Command(
             name = "delete",
-            description = "Delete a virtual host and all in it. It asks first if there are messages or consumers.",
+            description = "Delete a virtual host and everything in it. It asks first if there are messages or"
+                    + " consumers.",
             footer = "mqsh vhost delete shop --force")
     static final class Delete implements Action.Writes {
         @Mixin

@@ -30,7 +30,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "bench",
-        description = "Load a broker through a queue of its own, and report rates, latency and what went astray.",
+        description = "Measure a broker's throughput and latency. It sends messages through a temporary queue, and"
+                + " also counts any that are lost, duplicated or reordered.",
         footer = {
             "mqsh bench --duration 5s",
             "mqsh bench --publishers 4 --consumers 4 --size 1kB --arg x-queue-type=quorum",
@@ -46,10 +47,7 @@ public final class BenchCommand implements Action.Writes {
     @Mixin
     private ArgumentOptions arguments = new ArgumentOptions();
 
-    @Option(
-            names = "--min-rate",
-            paramLabel = "N",
-            description = "Exit 1 if fewer than this many a second get through.")
+    @Option(names = "--min-rate", paramLabel = "N", description = "Exit 1 if fewer messages a second get through.")
     private double minRate;
 
     @Option(
@@ -89,7 +87,7 @@ public final class BenchCommand implements Action.Writes {
         judge(plan, figures);
     }
 
-    /** Not cancelled by Ctrl-C, so that what is in flight is still confirmed and counted. */
+    /** Ctrl-C does not cancel the publishers, so that the messages in flight are still confirmed and counted. */
     private static PublishRequest request(Invocation invocation) {
         return PublishRequest.plain(invocation.driverOptions(), new Cancellation(), invocation.notices()::warn);
     }

@@ -11,7 +11,7 @@ import mqsh.model.FieldTable;
 import mqsh.model.entity.QueueArgument;
 import org.jspecify.annotations.Nullable;
 
-/** Where the load goes: a new queue or, on a broker whose queues mqsh could not remove, a topic that leaves nothing. */
+/** The destination of the load. It is a temporary queue, or a topic on a broker whose queues mqsh cannot delete. */
 final class BenchDestination {
     private static final Duration ABANDONED_AFTER = Duration.ofMinutes(10);
 

@@ -12,29 +12,35 @@ import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The shape of the load. */
+/** The options that say how much to send, and how fast. */
 final class LoadOptions {
     private static final int MAX_BODY_BYTES = 128 << 20;
     private static final long IN_FLIGHT_MESSAGES = 10_000;
     private static final long IN_FLIGHT_BYTES = 16 << 20;
     private static final Duration MAX_DURATION = Duration.ofDays(30);
 
-    @Option(names = "--publishers", paramLabel = "N", description = "Each has its own connection (default: 1).")
+    @Option(
+            names = "--publishers",
+            paramLabel = "N",
+            description = "How many publishers, each on its own connection (default: 1).")
     private int publishers = 1;
 
-    @Option(names = "--consumers", paramLabel = "N", description = "Default: 1. With 0, only sending is measured.")
+    @Option(
+            names = "--consumers",
+            paramLabel = "N",
+            description = "How many consumers (default: 1). With 0, only sending is measured.")
     private int consumers = 1;
 
     @Option(
             names = "--size",
             paramLabel = "BYTES",
-            description = "Of each body, such as 100, 1kB or 2MiB (default: 100).")
+            description = "The size of each body, such as 1kB or 2MiB (default: 100).")
     private String size = "100";
 
     @Option(
             names = "--rate",
             paramLabel = "N",
-            description = "Messages a second in all (default: as many as possible).")
+            description = "Send this many messages a second in total (default: no limit).")
     private double rate = Double.POSITIVE_INFINITY;
 
     @Option(names = "--duration", paramLabel = "TIME", description = "How long to send (default: 10s).")
@@ -43,13 +49,13 @@ final class LoadOptions {
     @Option(
             names = {"-n", "--count"},
             paramLabel = "N",
-            description = "Send this many, however long it takes.")
+            description = "Send this many messages, however long it takes.")
     private @Nullable Long count;
 
     @Option(
             names = "--in-flight",
             paramLabel = "N",
-            description = "The most that may be sent and not yet received (default: 10000, or 16 MiB).")
+            description = "The most messages that may be sent and not yet received (default: 10000, or 16 MiB).")
     private @Nullable Long inFlight;
 
     @Option(names = "--transient", description = "Send messages that the broker need not write to disk.")

@@ -11,57 +11,57 @@ import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What {@code check} is told to expect of the broker as a whole. */
+/** The options of {@code check} that concern the broker as a whole. */
 final class BrokerExpectations {
-    @Option(names = "--min-nodes", paramLabel = "N", description = "At least this many nodes are running.")
+    @Option(names = "--min-nodes", paramLabel = "N", description = "Fail if fewer nodes are running.")
     @Nullable
     Integer minNodes;
 
     @Option(
             names = "--min-version",
             paramLabel = "VERSION",
-            description = "The broker is at least this version, such as 4.2.")
+            description = "Fail if the broker is older than this version, such as 4.2.")
     @Nullable
     String minVersion;
 
     @Option(
             names = "--feature-flag",
             paramLabel = "NAME",
-            description = "RabbitMQ has this feature flag enabled. May be repeated.")
+            description = "Fail unless RabbitMQ has this feature flag enabled.")
     List<String> featureFlags = new ArrayList<>();
 
     @Option(
             names = "--listener",
             paramLabel = "PROTOCOL|PORT",
-            description = "RabbitMQ listens for this, such as mqtt or 5671. May be repeated.")
+            description = "Fail unless RabbitMQ listens for this, such as mqtt or 5671.")
     List<String> listeners = new ArrayList<>();
 
     @Option(
             names = "--min-certificate-days",
             paramLabel = "N",
-            description = "No certificate of RabbitMQ's listeners expires within this many days.")
+            description = "Fail if a certificate of RabbitMQ's expires within N days.")
     @Nullable
     Integer minCertificateDays;
 
     @Option(
             names = "--max-connections",
             paramLabel = "N",
-            description = "The whole broker has at most this many connections.")
+            description = "Fail if the whole broker has more connections.")
     @Nullable
     Long maxConnections;
 
-    @Option(names = "--max-queues", paramLabel = "N", description = "The whole broker has at most this many queues.")
+    @Option(names = "--max-queues", paramLabel = "N", description = "Fail if the whole broker has more queues.")
     @Nullable
     Long maxQueues;
 
     @Option(
             names = "--max-total-messages",
             paramLabel = "N",
-            description = "The whole broker holds at most this many messages.")
+            description = "Fail if the whole broker holds more messages.")
     @Nullable
     Long maxTotalMessages;
 
-    /** By the name of the total. */
+    /** The upper limits, by the name of the total that each applies to. */
     Map<String, Long> ceilings() {
         Map<String, @Nullable Long> ceilings = new TreeMap<>();
         ceilings.put("connections", maxConnections);
@@ -71,7 +71,7 @@ final class BrokerExpectations {
         return ceilings;
     }
 
-    /** The checks that these options ask for. Exit 2 for a value that makes no sense. */
+    /** The checks that these options ask for. Refuses an invalid value. */
     Set<Check.Step> steps() {
         requireCounts(minNodes, minCertificateDays, maxConnections, maxQueues, maxTotalMessages);
         if (minVersion != null && !minVersion.matches("\\d{1,6}(\\.\\d{1,6}){0,3}")) {

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Check(
         Step step, Verdict verdict, String detail, @Nullable Failure obstacle) {
-    /** In the order in which a connection meets them, and then the broker's health. */
+    /** First the steps of a connection, in their order, and then the checks of the broker's health. */
     enum Step {
         NAME("name"),
         PORT("port"),
@@ -78,7 +78,7 @@ record Check(
             return new Check(this, Verdict.UNKNOWN, Words.withoutPasswords(obstacle.getMessage()), obstacle);
         }
 
-        /** What cannot be seen is unknown, and never a pass. */
+        /** Runs a check. If the broker does not answer or refuses, the verdict is unknown, and never OK. */
         Check attempt(Supplier<Check> check) {
             try {
                 return check.get();
@@ -99,7 +99,7 @@ record Check(
         OK(Style.GREEN),
         WARNING(Style.YELLOW),
         FAILED(Style.RED),
-        /** It applies, and the broker or the login's rights kept it from being made. */
+        /** The check applies, but the broker or the login's permissions prevented it. */
         UNKNOWN(Style.YELLOW),
         SKIPPED(Style.DIM);
 

@@ -31,9 +31,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "check",
-        description =
-                "Check a broker's health, or its queues against limits. A breach exits 1, and what cannot be seen is no pass."
-                        + " For monitoring there are -o nagios and -o prometheus.",
+        description = "Check a broker's health, or its queues against limits. It exits 1 if a check fails. A check"
+                + " that cannot be made never passes. For monitoring, add -o nagios or -o prometheus.",
         footer = {
             "mqsh check",
             "mqsh check --queue 'orders.*' --max-messages 1000 --min-consumers 1",
@@ -47,18 +46,16 @@ public final class CheckCommand implements Action.Reads {
     @Mixin
     private BrokerExpectations expected = new BrokerExpectations();
 
-    @Option(
-            names = "--all-vhosts",
-            description = "The queues, shovels and links of every virtual host, not only the chosen one.")
+    @Option(names = "--all-vhosts", description = "Check the queues, shovels and links of every virtual host.")
     private boolean allVhosts;
 
     @Option(
             names = "--checks",
             paramLabel = "NAME",
             split = ",",
-            description =
-                    "Of the broker's checks, make these: protocol, alarms, service, nodes, partitions, vhosts, feature-flags, shovels, federation;"
-                            + " all for those; quorum-critical. Default: all, or with --queue only protocol and alarms.")
+            description = "Run only these: protocol, alarms, service, nodes, partitions, vhosts, feature-flags,"
+                    + " shovels, federation (together: all), or quorum-critical. Default: all, or with --queue"
+                    + " protocol and alarms.")
     private List<String> named = new ArrayList<>();
 
     @Option(names = "--skip", paramLabel = "NAME", split = ",", description = "Leave these checks out.")
@@ -146,7 +143,7 @@ public final class CheckCommand implements Action.Reads {
                 .toList();
     }
 
-    /** A breach that was seen counts for more than what could not be. */
+    /** A failed check decides the exit code ahead of one that could not be made. */
     private static void conclude(List<Check> checks) {
         List<Check> failed = checks.stream()
                 .filter(check -> check.verdict() == Verdict.FAILED)

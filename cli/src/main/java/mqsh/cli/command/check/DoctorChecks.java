@@ -37,8 +37,8 @@ import mqsh.cli.error.VhostRefusedException;
 import mqsh.cli.support.Words;
 
 /**
- * The checks of {@code doctor}. From TLS to the virtual host they are one real connection by the broker's own driver,
- * whose failure is then placed, so that they cannot disagree with what other commands meet.
+ * The checks of {@code doctor}. The steps from TLS to the virtual host are one real connection through the broker's
+ * driver, whose failure is assigned to a step. So the result cannot differ from what other commands meet.
  */
 final class DoctorChecks {
     private static final Map<String, Integer> USUAL_PORTS = Map.of(
@@ -124,7 +124,7 @@ final class DoctorChecks {
         String on(BrokerUrl.Host host) throws IOException;
     }
 
-    /** Of several hosts, one that works is enough to go on. */
+    /** With several hosts, one that works is enough to continue. */
     private Check onEach(Step step, Probe probe) {
         List<String> findings = new ArrayList<>();
         int failures = 0;
@@ -139,7 +139,7 @@ final class DoctorChecks {
         return step.is(failures == 0 ? OK : failures < findings.size() ? WARNING : FAILED, String.join("; ", findings));
     }
 
-    /** Of Ignite's range, most ports are closed. */
+    /** Tries each port of the host's range. In an Ignite URL's range, most ports are closed. */
     private String connectToAny(BrokerUrl.Host host, int usual) throws IOException {
         for (int port = host.portOr(usual); ; port++) {
             try {
@@ -188,7 +188,7 @@ final class DoctorChecks {
 
     private static Step stepOf(Failure failure, boolean secure) {
         if (failure instanceof RefusedException || failure instanceof NotFoundException) {
-            // STOMP refuses both in the same way, and then the login cannot be said to have passed.
+            // STOMP refuses a login and a virtual host alike, so an unspecific refusal counts against the login.
             return failure instanceof VhostRefusedException ? Step.VHOST : Step.LOGIN;
         }
         for (Throwable cause = failure; secure && cause != null; cause = cause.getCause()) {
@@ -198,7 +198,7 @@ final class DoctorChecks {
                 return Step.TLS;
             }
         }
-        // A listener that hangs up during the TLS handshake leaves only a broken socket to go by.
+        // A server that closes the connection during the TLS handshake causes only a SocketException.
         return secure && failure.getCause() instanceof SocketException ? Step.TLS : Step.PROTOCOL;
     }
 

@@ -10,8 +10,8 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "doctor",
-        description =
-                "Check each step of the way to a broker, then its health, and say what to fix. It changes nothing.",
+        description = "Find out why mqsh cannot use a broker, and say what to fix. It checks the host, port, TLS,"
+                + " login, permissions, management API and health, and changes nothing.",
         footer = {
             "mqsh doctor",
             "mqsh doctor -u amqps://app@mq1/shop --ca-file ca.pem",

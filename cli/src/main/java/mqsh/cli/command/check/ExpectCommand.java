@@ -39,9 +39,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "expect",
-        description =
-                "In a test, fail unless the expected messages arrive. It takes and prints the messages that"
-+ " match, and leaves the rest.",
+        description = "In a test, fail unless the expected messages arrive. It takes and prints the messages that"
+                + " match, and leaves the rest.",
         footer = {
             "mqsh expect orders --where '.json.status == \"paid\"'",
             "mqsh expect -e events -k 'order.#' --count 2 -- ./place-order.sh",

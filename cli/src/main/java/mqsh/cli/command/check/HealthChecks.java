@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The checks of a broker's health that {@code check} and {@code doctor} share. One that the broker lacks is skipped. */
 final class HealthChecks {
-    /** Those that are made unasked. */
+    /** The checks that run by default. */
     static final List<Step> USUAL = List.of(
             Step.PROTOCOL,
             Step.ALARMS,
@@ -144,7 +144,7 @@ final class HealthChecks {
                 .toArray();
     }
 
-    /** A part that is already too large is a breach, but a small one says nothing of the whole. */
+    /** If the login sees only part of the broker, a total above the limit fails, but one below it proves nothing. */
     private Check totals(Health.Overview overview) {
         List<String> breaches = new ArrayList<>();
         List<String> within = new ArrayList<>();

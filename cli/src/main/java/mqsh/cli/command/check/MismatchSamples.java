@@ -12,7 +12,7 @@ import mqsh.cli.output.Notices;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
-/** A filter that remembers the first messages it turned down, to show what did arrive. */
+/** A filter that remembers the first messages that did not match, so that a failed {@code expect} can show them. */
 final class MismatchSamples implements Predicate<Delivery> {
     private static final int SHOWN = 10;
     private static final int SHOWN_CHARACTERS = 1_000;

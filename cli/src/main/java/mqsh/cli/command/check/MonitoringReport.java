@@ -13,13 +13,13 @@ import mqsh.cli.output.Escapes;
 
 /** What the checks found, in the forms that Nagios and Prometheus read. */
 record MonitoringReport(List<Check> checks, List<JsonNode> queues) {
-    /** By exit status. */
+    /** Indexed by exit status. */
     private static final List<String> STATES = List.of("OK", "WARNING", "CRITICAL", "UNKNOWN");
 
     private static final List<Integer> WORST_FIRST = List.of(2, 3, 1, 0);
     private static final List<String> COUNTS = List.of("messages", "messages_unacknowledged", "consumers");
 
-    /** A broker that does not answer is an outage, and not a fault of the plugin. */
+    /** A broker that does not answer is CRITICAL. UNKNOWN would suggest a fault in the plugin. */
     private static int statusOf(Check check) {
         return switch (check.verdict()) {
             case OK, SKIPPED -> 0;
@@ -36,7 +36,7 @@ record MonitoringReport(List<Check> checks, List<JsonNode> queues) {
                 .orElse(3);
     }
 
-    /** One line. A bar would begin the performance data, so none from a name may stay. */
+    /** Nagios reads a vertical bar as the start of the performance data, so any bar in a name is replaced. */
     String nagios() {
         int status = nagiosStatus();
         String text = status == 0

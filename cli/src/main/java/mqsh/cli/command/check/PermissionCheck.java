@@ -65,7 +65,10 @@ record PermissionCheck(Target target, Broker broker, boolean takesMessages) {
                         .collect(Collectors.joining(", ")));
     }
 
-    /** The broker checks a right before it looks for the name, so a name that does not exist shows it and changes nothing. */
+    /**
+     * Tries each permission on a name that does not exist. The broker checks the permission before the name, so this
+     * changes nothing.
+     */
     private Check probe() {
         if (target.readOnly()) {
             return PERMISSIONS.is(

@@ -23,34 +23,33 @@ import mqsh.topology.TopologyPhrases;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What {@code check} is told to expect of each chosen queue. */
+/** The options of {@code check} that apply to each selected queue. */
 final class QueueLimits {
     @Option(
             names = "--queue",
             paramLabel = "GLOB",
-            description =
-                    "Check these queues, such as 'orders.*'; there must be one. May be repeated. Default with a limit: all.")
+            description = "Check only these queues, such as 'orders.*'. Fail if none matches.")
     private List<String> patterns = new ArrayList<>();
 
     @Option(
             names = "--max-messages",
             paramLabel = "N",
-            description = "Each queue holds at most this many, unacknowledged ones too.")
+            description = "Fail if a queue holds more messages, unacknowledged ones included.")
     private @Nullable Long maxMessages;
 
     @Option(
             names = "--max-unacked",
             paramLabel = "N",
-            description = "Each has at most this many unacknowledged messages.")
+            description = "Fail if a queue has more unacknowledged messages.")
     private @Nullable Long maxUnacked;
 
-    @Option(names = "--min-consumers", paramLabel = "N", description = "Each has at least this many consumers.")
+    @Option(names = "--min-consumers", paramLabel = "N", description = "Fail if a queue has fewer consumers.")
     private @Nullable Long minConsumers;
 
-    @Option(names = "--max-consumers", paramLabel = "N", description = "Each has at most this many consumers.")
+    @Option(names = "--max-consumers", paramLabel = "N", description = "Fail if a queue has more consumers.")
     private @Nullable Long maxConsumers;
 
-    /** What was found, with the rows that it rests on. */
+    /** The results, and the queues' rows that they are based on. */
     record Findings(List<Check> checks, List<JsonNode> queues) {
         static final Findings NONE = new Findings(List.of(), List.of());
     }
@@ -65,7 +64,7 @@ final class QueueLimits {
         return !patterns.isEmpty();
     }
 
-    /** Exit 2 for a value that makes no sense. */
+    /** Refuses an invalid limit or pattern. */
     void validate() {
         BrokerExpectations.requireCounts(maxMessages, maxUnacked, minConsumers, maxConsumers);
         patterns.forEach(Glob::new);

@@ -53,7 +53,7 @@ record RabbitMqChecks(RabbitMqHealth health, BrokerExpectations expected, boolea
         };
     }
 
-    /** The broker's own checks, of the node that answers. */
+    /** Runs RabbitMQ's own health checks, which cover only the node that answers. */
     private Check asked(Step step, List<String> checks, String passed) {
         List<String> breaches = new ArrayList<>();
         for (String check : checks) {
@@ -92,7 +92,9 @@ record RabbitMqChecks(RabbitMqHealth health, BrokerExpectations expected, boolea
         return names.isEmpty() ? "" : ": " + TopologyPhrases.some(new LinkedHashSet<>(names), 5);
     }
 
-    /** One that is being created or deleted is down for a moment, so another than the chosen one is only a warning. */
+    /**
+     * A virtual host is down for a moment while it is created or deleted, so any but the chosen one is only a warning.
+     */
     private Check vhosts() {
         JsonNode answer = answerTo("virtual-hosts").orElse(null);
         if (answer == null) {
@@ -180,7 +182,7 @@ record RabbitMqChecks(RabbitMqHealth health, BrokerExpectations expected, boolea
                 + (allVhosts ? " in '" + row.path("vhost").asText() + "'" : "") + ": " + Forwarders.stateOf(row);
     }
 
-    /** As far as the login can tell. */
+    /** Whether a node has the plugin enabled. False if the login may not list the nodes. */
     private boolean runs(String plugin) {
         return health.api().findIfAllowed("nodes?columns=enabled_plugins").stream()
                 .flatMap(JsonNode::valueStream)

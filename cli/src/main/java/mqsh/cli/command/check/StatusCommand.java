@@ -23,7 +23,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "status",
-        description = "Show a broker's version, nodes, alarms, partitions, feature flags and totals.",
+        description = "Show a broker's version, nodes, alarms and totals.",
         footer = {"mqsh status", "mqsh status --context prod -o json"})
 public final class StatusCommand implements Action.Reads {
     @Override

@@ -31,22 +31,25 @@ public final class WaitCommand implements Action.Reads {
     private static final Duration POLL_INTERVAL = Duration.ofMillis(50);
     private static final Duration RETRY_INTERVAL = Duration.ofMillis(200);
 
-    @Option(names = "--queue", paramLabel = "QUEUE", description = "Until this queue exists.")
+    @Option(names = "--queue", paramLabel = "QUEUE", description = "Wait until this queue exists.")
     private @Nullable String queue;
 
-    @Option(names = "--empty", description = "Until it has no messages, ready or unacknowledged.")
+    @Option(names = "--empty", description = "Wait until the queue has no messages, ready or unacknowledged.")
     private boolean empty;
 
     @Option(
             names = "--messages",
             paramLabel = "N",
-            description = "Until it holds at least so many, ready or unacknowledged. 0 is --empty.")
+            description = "Wait until it holds at least N messages, ready or unacknowledged. 0 means empty.")
     private @Nullable Long messages;
 
-    @Option(names = "--consumers", paramLabel = "N", description = "Until it has at least so many; 0 means none.")
+    @Option(
+            names = "--consumers",
+            paramLabel = "N",
+            description = "Wait until it has at least N consumers. 0 means none.")
     private @Nullable Long consumers;
 
-    @Option(names = "--exactly", description = "So many, and not more.")
+    @Option(names = "--exactly", description = "The count must be exactly N.")
     private boolean exactly;
 
     @Option(
@@ -55,7 +58,7 @@ public final class WaitCommand implements Action.Reads {
             description = "Give up after this long (default: 30s).")
     private Duration timeout = Duration.ofSeconds(30);
 
-    /** When a queue that has looked empty since is known to be so. */
+    /** The time at which a queue that keeps looking empty is known to be empty, given how late its counts can be. */
     private @Nullable Deadline settled;
 
     private boolean awaitingReport;
@@ -65,7 +68,7 @@ public final class WaitCommand implements Action.Reads {
         checkOptions();
         Broker broker = invocation.broker(connectingInTime(invocation.target()), false, invocation.driverOptions());
         Deadline deadline = Deadline.after(timeout);
-        // A queue that may have been empty in time gets as long as the broker takes to tell.
+        // A queue that looks empty at the deadline gets extra time for the broker to confirm it.
         Deadline overtime = Deadline.after(timeout.plus(QueueAdmin.Certainty.LAG));
         settled = null;
         while (true) {
@@ -102,13 +105,16 @@ public final class WaitCommand implements Action.Reads {
         messages = empty ? Long.valueOf(0) : messages;
     }
 
-    /** A host that stays silent must not hold one attempt far beyond the time-out. */
+    /**
+     * Shortens the connect time-out, so that a host that does not answer cannot delay the command far beyond {@code
+     * --timeout}.
+     */
     private Target connectingInTime(Target target) {
         Duration most = Duration.ofMillis(Math.max(timeout.toMillis(), 2_000));
         return queue != null || target.connectTimeout().compareTo(most) <= 0 ? target : target.withConnectTimeout(most);
     }
 
-    /** Reports success and returns null, or says what is in the way. */
+    /** Prints the result and returns null if the wait is over. Otherwise returns the reason why it is not. */
     private @Nullable String look(Broker broker, Invocation invocation) {
         if (queue == null) {
             broker.identify();
@@ -139,7 +145,8 @@ public final class WaitCommand implements Action.Reads {
                 return "queue '" + name + "' looks empty, but RabbitMQ takes 5s to report all that it holds";
             }
         } else {
-            // The counts are not taken at one moment, so a message on its way back to the queue could be in neither.
+            // Count again: ready and unacknowledged are read separately, so a message being requeued could be in
+            // neither.
             depth = queues.depth(name);
         }
         long unacknowledged = depth.unacknowledged().orElse(0);

@@ -1,4 +1,7 @@
-/** Commands that say how a broker fares: {@code expect}, {@code wait}, {@code doctor}, {@code check} and {@code status}. */
+/**
+ * Commands that report on a broker or wait for a condition: {@code expect}, {@code wait}, {@code doctor}, {@code check}
+ * and {@code status}.
+ */
 @NullMarked
 package mqsh.cli.command.check;
 

@@ -8,7 +8,9 @@ import mqsh.cli.command.Session;
 import mqsh.cli.support.Cancellation;
 import org.jspecify.annotations.Nullable;
 
-/** A command that runs beside this one. A command named {@code mqsh} runs in this process, and so reaches {@code mem:}. */
+/**
+ * A child command that runs concurrently. One named {@code mqsh} runs in this process, so it can reach {@code mem:}.
+ */
 public final class Child implements AutoCloseable {
     private final Cancellation stop = new Cancellation();
     private final CompletableFuture<Integer> status;

@@ -27,11 +27,14 @@ import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Environment;
 import org.jline.utils.Signals;
 
-/** A process that gets the signals that mqsh gets, and that leaves none of its own processes behind when it is stopped. */
+/** A child process. It receives the signals that mqsh receives, and stopping it also stops its descendants. */
 final class ChildProcess {
     private static final Duration GRACE = Duration.ofSeconds(10);
 
-    /** How long output is awaited after the end: a daemon that it started may hold the pipe for ever. */
+    /**
+     * How long to wait for output after the process has exited. A daemon that it started may keep the pipe open for
+     * ever.
+     */
     private static final long DRAIN_MILLIS = 1_000;
 
     private final Process process;
@@ -51,10 +54,10 @@ final class ChildProcess {
     }
 
     static ChildProcess start(List<String> command, Console console, Environment environment, Cancellation parent) {
-        // The handlers come first, so that no signal falls between the start and them.
+        // Install the handlers before the process starts, so that no signal is missed.
         CompletableFuture<ChildProcess> started = new CompletableFuture<>();
         Map<String, Object> displaced = new HashMap<>();
-        // Signals belong to the command that has the process's own input.
+        // Only the command that owns this process's standard input handles signals.
         if (console.in() instanceof FileInputStream) {
             for (String name : List.of("INT", "TERM", "HUP")) {
                 displaced.put(name, Signals.register(name, () -> started.join().passOn(name)));
@@ -115,7 +118,10 @@ final class ChildProcess {
         }
     }
 
-    /** To all its processes, as a terminal would: a shell that waits for a program acts on no signal until that ends. */
+    /**
+     * Sends the signal to all descendants, as a terminal would. A shell that is waiting for a program would not pass it
+     * on.
+     */
     private void passOn(String signal) {
         boolean terminalDid = signal.equals("INT") && console.inIsTerminal() && signalled.isEmpty();
         List<String> kill = new ArrayList<>(List.of("sh", "-c", "kill -s \"$0\" \"$@\"", signal));
@@ -130,7 +136,10 @@ final class ChildProcess {
         }
     }
 
-    /** Remembers them, because a process whose parent has ended is no descendant any more. */
+    /**
+     * The process and its descendants. They are remembered, because a process whose parent has exited is no longer a
+     * descendant.
+     */
     private List<ProcessHandle> family() {
         List<ProcessHandle> members = Stream.concat(Stream.of(process.toHandle()), process.descendants())
                 .toList();
@@ -141,7 +150,7 @@ final class ChildProcess {
     private void endStragglers() throws InterruptedException {
         signalled.forEach(ProcessHandle::destroy);
         Deadline deadline = Deadline.after(GRACE);
-        // One that has ended, but that nobody has collected, counts as alive and has no command.
+        // A zombie process counts as alive, but has no command.
         while (!deadline.passed()
                 && signalled.stream().anyMatch(member -> member.info().command().isPresent())) {
             Thread.sleep(10);
@@ -158,7 +167,7 @@ final class ChildProcess {
             try (from) {
                 from.transferTo(to);
             } catch (IOException closed) {
-                // The command learns of it as it would from any closed pipe.
+                // The child gets a broken pipe, as it would from any reader that has left.
             }
         }));
     }

@@ -4,7 +4,7 @@ import java.util.List;
 import mqsh.cli.error.UsageException;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** The arguments of a command that takes {@code -- COMMAND}, divided there: picocli hands both kinds over as one list. */
+/** Splits the arguments of a command at {@code --}. picocli gives the words before and after it as one list. */
 public record TrailingCommand(List<String> before, List<String> command) {
     public static TrailingCommand of(CommandSpec spec, List<String> positionals, int mostBefore) {
         List<String> typed = spec.root().commandLine().getParseResult().originalArgs();

@@ -13,12 +13,13 @@ import mqsh.model.FieldValue;
 import mqsh.model.entity.QueueArgument;
 import picocli.CommandLine.Option;
 
-/** {@code --arg}, which gives the arguments that brokers know their proper types. */
+/** The {@code --arg} option. It gives each known argument the type that brokers expect. */
 public final class ArgumentOptions {
     @Option(
             names = "--arg",
             paramLabel = "NAME=VALUE",
-            description = "An argument, such as x-message-ttl=30s. Known ones are typed; for others, NAME:int=5.")
+            description = "An argument, such as x-message-ttl=30s. May be repeated. Write NAME:int=5 to give a type to"
+                    + " one that mqsh does not know.")
     private List<String> pairs = new ArrayList<>();
 
     FieldTable ofExchange() {
@@ -31,7 +32,7 @@ public final class ArgumentOptions {
 
     private static FieldValue queueArgument(String name, String text) {
         if (QueueArgument.ofArgument(name).isEmpty()) {
-            // A broker ignores an argument that it does not know, so a slip would go unnoticed.
+            // A broker ignores an argument that it does not know, so a typo would go unnoticed.
             String suggestion = Suggestions.didYouMean(
                     name,
                     Arrays.stream(QueueArgument.values())

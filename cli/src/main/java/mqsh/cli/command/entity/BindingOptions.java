@@ -16,10 +16,10 @@ import picocli.CommandLine.Parameters;
 final class BindingOptions {
     private static final List<String> MATCHES = List.of("all", "any", "all-with-x", "any-with-x");
 
-    @Parameters(index = "0", paramLabel = "EXCHANGE", description = "Where messages come from.")
+    @Parameters(index = "0", paramLabel = "EXCHANGE", description = "The exchange that the messages come from.")
     private String source;
 
-    @Parameters(index = "1", paramLabel = "QUEUE", description = "Where they go.")
+    @Parameters(index = "1", paramLabel = "QUEUE", description = "The queue that they go to.")
     private String destination;
 
     @Option(
@@ -31,7 +31,7 @@ final class BindingOptions {
     @Option(
             names = {"-H", "--header"},
             paramLabel = "NAME=VALUE",
-            description = "A header to match, on a headers exchange; NAME:int=5 is typed.")
+            description = "On a headers exchange, a header to match. NAME:int=5 gives it a type.")
     private List<String> headers = new ArrayList<>();
 
     @Option(
@@ -40,7 +40,7 @@ final class BindingOptions {
             description = "Whether all the headers must match (default) or any one.")
     private @Nullable String match;
 
-    @Option(names = "--to-exchange", description = "QUEUE is another exchange.")
+    @Option(names = "--to-exchange", description = "The destination is another exchange, not a queue.")
     private boolean toExchange;
 
     Binding binding() {

@@ -15,16 +15,16 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "bindings",
-        description = "List what routes to what.",
+        description = "List the bindings, which say what each exchange routes where.",
         footer = {"mqsh bindings", "mqsh bindings -e events", "mqsh bindings --queue billing -o json"})
 public final class BindingsCommand implements Action.Reads {
     @Option(
             names = {"-e", "--exchange"},
             paramLabel = "EXCHANGE",
-            description = "Only those from this exchange; '' for the implicit ones of the default exchange.")
+            description = "Only bindings from this exchange. '' is the default exchange.")
     private @Nullable String exchange;
 
-    @Option(names = "--queue", paramLabel = "QUEUE", description = "Only those to this queue.")
+    @Option(names = "--queue", paramLabel = "QUEUE", description = "Only bindings to this queue.")
     private @Nullable String queue;
 
     @Mixin

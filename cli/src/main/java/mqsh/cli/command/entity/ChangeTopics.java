@@ -57,7 +57,7 @@ final class ChangeTopics {
         }
     }
 
-    /** Chooses the topics, asks, and looks at each again just before it is changed. */
+    /** Selects the topics, asks the user, and checks each topic again just before it is changed. */
     private abstract static class OnTopics implements Action {
         @Parameters(paramLabel = "TOPIC", arity = "0..*", description = "The topics' names.")
         private List<String> typed = new ArrayList<>();
@@ -146,7 +146,8 @@ final class ChangeTopics {
 
     @Command(
             name = "delete",
-            description = "Delete topics with their subscriptions. It asks first, unless one is named that has none.",
+            description = "Delete topics and their subscriptions. It asks first, unless you name a single topic that"
+                    + " has no subscriptions.",
             footer = {"mqsh topic delete news", "mqsh topic delete --pattern 'test.*' --dry-run"})
     static final class Delete extends OnTopics {
         @Override
@@ -168,7 +169,7 @@ final class ChangeTopics {
 
     @Command(
             name = "purge",
-            description = "Remove the messages that wait in topics' subscriptions. It asks first.",
+            description = "Remove all waiting messages from the subscriptions of topics. It asks first.",
             footer = "mqsh topic purge news --force")
     static final class Purge extends OnTopics {
         @Override

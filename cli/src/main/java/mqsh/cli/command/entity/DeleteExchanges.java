@@ -21,8 +21,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "delete",
-        description =
-                "Delete exchanges, and their bindings with them. It asks first, unless one is named that holds no messages.",
+        description = "Delete exchanges and their bindings. It asks first, unless you name a single exchange that"
+                + " holds no delayed messages.",
         footer = {"mqsh exchange delete events", "mqsh exchange delete --pattern 'test.*' --dry-run"})
 final class DeleteExchanges implements Action {
     @Parameters(paramLabel = "EXCHANGE", arity = "0..*", description = "The exchanges' names.")
@@ -46,7 +46,7 @@ final class DeleteExchanges implements Action {
         }
         Batch batch = new Batch(invocation, options, new Batch.Wording("exchange", "Delete", "Deleted"));
         if (names.isEmpty()) {
-            // The broker's own exchanges cannot be deleted, so no selector means them.
+            // The built-in exchanges cannot be deleted, so selectors skip them.
             List<JsonNode> selected =
                     filter.select(exchanges.list(options.allVhosts()), RowFilter.NAME, invocation.notices()).stream()
                             .filter(row -> !ExchangeDefinition.durable(

@@ -8,7 +8,8 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "delete",
-        description = "Delete queues. It asks first, unless one is named that has no messages and no consumers.",
+        description = "Delete queues and their messages. It asks first, unless you name a single queue that has no"
+                + " messages and no consumers.",
         footer = {
             "mqsh queue delete orders",
             "mqsh queue delete orders billing --force --if-exists",

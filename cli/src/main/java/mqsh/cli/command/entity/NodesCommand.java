@@ -25,7 +25,8 @@ public final class NodesCommand implements Action.Reads {
     @Option(
             names = "--nodes",
             paramLabel = "GROUP",
-            description = "Ignite: all, remotes (default), servers, clients, ATTRIBUTE=VALUE or ids.")
+            description = "Ignite: list all, remotes (default), servers, clients, or the nodes with ATTRIBUTE=VALUE or"
+                    + " these ids.")
     private String group = "remotes";
 
     @Mixin

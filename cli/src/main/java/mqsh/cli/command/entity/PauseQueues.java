@@ -33,7 +33,7 @@ abstract class PauseQueues implements Action {
 
     @Command(
             name = "pause",
-            description = "Hold back the messages of queues on ActiveMQ or Artemis. They go on taking new ones.",
+            description = "Stop queues from delivering, on ActiveMQ or Artemis. They still accept new messages.",
             footer = {"mqsh queue pause orders", "mqsh queue pause --pattern 'orders.*' --force"})
     static final class Pause extends PauseQueues {
         Pause() {

@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "purge",
-        description = "Remove the messages that wait in queues. It asks first.",
+        description = "Remove all waiting messages from queues. It asks first.",
         footer = {"mqsh queue purge orders --force", "mqsh queue purge --pattern '*.dead' --dry-run"})
 final class PurgeQueues extends QueueRemoval {
     @Override
@@ -46,7 +46,7 @@ final class PurgeQueues extends QueueRemoval {
                                     : depth.riskOfDeleting()),
                     "Purge");
         }
-        // Nobody agreed to lose what has arrived since the count.
+        // An empty queue is not purged, because the user has not agreed to lose what may have arrived since the count.
         long purged = options.isForced() || mayHold ? queues.purge(name) : 0;
         return Result.of("Purged " + Words.messages(purged) + " from " + queue + ".")
                 .with("name", name)

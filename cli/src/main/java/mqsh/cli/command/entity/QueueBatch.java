@@ -19,7 +19,7 @@ import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 
-/** Many queues to delete or purge: it chooses them, and checks each again when its turn comes. */
+/** Deletes or purges many queues. It selects them, and checks each again just before it acts. */
 final class QueueBatch {
     /** What is done to one queue. */
     interface Step {
@@ -27,7 +27,7 @@ final class QueueBatch {
         void apply(QueueAdmin queues, String name, boolean mayLose, ObjectNode outcome);
     }
 
-    /** Only statistics have it. */
+    /** This field comes only from the broker's statistics, which lag. */
     private static final String BYTES = "message_bytes";
 
     private final Invocation invocation;
@@ -36,7 +36,7 @@ final class QueueBatch {
     private final boolean byCounts;
     private final Batch batch;
 
-    /** Queues whose counts lag all settle during the same few seconds. */
+    /** One deadline for all queues, because their lagging counts all catch up during the same few seconds. */
     private Deadline settled = Deadline.after(Certainty.LAG);
 
     QueueBatch(Invocation invocation, BatchOptions options, RowFilter filter, Batch.Wording words) {
@@ -86,7 +86,9 @@ final class QueueBatch {
         return batch.rows().stream().mapToLong(row -> row.path(count).asLong()).sum();
     }
 
-    /** @param removesQueue whether it also ends the consumers and what they hold */
+    /**
+     * @param removesQueue true for a deletion, which also cancels the consumers and drops their unacknowledged messages
+     */
     List<ObjectNode> act(boolean removesQueue, Step step) {
         settled = Deadline.after(Certainty.LAG);
         return batch.act(true, broker -> {
@@ -108,7 +110,7 @@ final class QueueBatch {
         String name = shown.path("name").asText();
         Depth now = settle(queues, name);
         if (removesQueue && now.messages() == 0 && now.certainty() == Certainty.HELD_MAY_LAG && !settled.passed()) {
-            // Its consumers may hold messages that it has not reported yet.
+            // The queue's consumers may hold unacknowledged messages that it has not reported yet.
             invocation.cancellation().sleepOrThrow(settled.remaining());
             now = settle(queues, name);
         }
@@ -127,13 +129,14 @@ final class QueueBatch {
         if (!options.isForced() && (gainedMessages || gainedConsumers)) {
             throw new RefusedException("it " + state + " by now, which was not shown, so it was left");
         }
-        // If it was chosen for being empty, the broker is to refuse should a message come even now.
+        // If the queue was selected for being empty, return false, so that the broker refuses should a message arrive
+        // now.
         return holdsMessages(row)
                 || (options.isForced()
                         && filter.stillHolds(row.put("messages", 1).put("messages_ready", 1)));
     }
 
-    /** A queue that does not tell may hold some. */
+    /** A queue without a count is assumed to hold messages. */
     private static boolean holdsMessages(JsonNode row) {
         return row.path("messages").asLong(1) > 0;
     }

@@ -50,7 +50,7 @@ public final class QueueCommand {
         return queue.name();
     }
 
-    /** The QUEUE argument, which may be written as a DEST. */
+    /** The QUEUE argument. It may also be written as {@code queue://NAME}. */
     static final class Named {
         @Parameters(paramLabel = "QUEUE", description = "The queue's name.")
         private Destination queue;
@@ -67,7 +67,7 @@ public final class QueueCommand {
 
     @Command(
             name = "list",
-            description = "List the queues.",
+            description = "List the queues, with their numbers of messages and consumers.",
             footer = {
                 "mqsh queue list --pattern 'orders.*' --sort -messages",
                 "mqsh queue list --where '.messages > 0 and .consumers == 0' --all-vhosts",
@@ -146,13 +146,13 @@ public final class QueueCommand {
         @Option(
                 names = "--address",
                 paramLabel = "ADDRESS",
-                description = "Artemis: the address that feeds it. Default: its own name.")
+                description = "Artemis: the address that the queue is bound to. Default: its name.")
         private @Nullable String address;
 
         @Option(
                 names = "--filter",
                 paramLabel = "SELECTOR",
-                description = "Artemis: it takes only the messages that match.")
+                description = "Artemis: the queue accepts only messages that match this selector.")
         private @Nullable String filter;
 
         @Mixin

@@ -15,7 +15,9 @@ import mqsh.cli.output.Result;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-/** The line of {@code queue delete} and {@code queue purge}, which is about one queue or about a {@link QueueBatch}. */
+/**
+ * The shared part of {@code queue delete} and {@code queue purge}, which act on one queue or on a {@link QueueBatch}.
+ */
 abstract class QueueRemoval implements Action {
     @Parameters(paramLabel = "QUEUE", arity = "0..*", description = "The queues' names.")
     private List<Destination> named = new ArrayList<>();

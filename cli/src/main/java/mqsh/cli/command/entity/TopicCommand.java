@@ -24,7 +24,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "topic",
-        description = "List, create, delete and purge a JMS broker's topics, and end durable subscriptions.",
+        description = "Manage a JMS broker's topics and durable subscriptions.",
         subcommands = {
             TopicCommand.ListAll.class,
             TopicCommand.Show.class,
@@ -128,10 +128,13 @@ public final class TopicCommand {
         @Parameters(paramLabel = "NAME", description = "The subscription, as given to --durable.")
         private String name;
 
-        @Option(names = "--client-id", paramLabel = "ID", description = "Its owner (default: mqsh).")
+        @Option(
+                names = "--client-id",
+                paramLabel = "ID",
+                description = "The client id that owns the subscription (default: mqsh).")
         private String clientId = DurableSubscriptions.DEFAULT_CLIENT_ID;
 
-        @Option(names = "--force", description = "Do not ask.")
+        @Option(names = "--force", description = "Do not ask for confirmation.")
         private boolean force;
 
         @Override

@@ -8,7 +8,7 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "unbind",
-        description = "Remove a binding. It takes the arguments that bind was given.",
+        description = "Remove a binding. Give the same arguments as you gave to bind.",
         footer = "mqsh unbind events billing -k 'order.*'")
 public final class UnbindCommand implements Action.Writes {
     @Mixin

@@ -32,16 +32,16 @@ final class CreateOptions {
     @Option(
             names = "--arg",
             paramLabel = "KEY=VALUE",
-            description = "Another of RabbitMQ's settings, such as reconnect-delay=5. May be repeated.")
+            description = "Any other RabbitMQ setting, such as reconnect-delay=5.")
     private List<String> settings = new ArrayList<>();
 
-    @Option(names = "--replace", description = "Replace one of that name that has other settings.")
+    @Option(names = "--replace", description = "Replace it if it exists with other settings.")
     private boolean replace;
 
-    @Option(names = "--force", description = "Do not ask about what could lose messages.")
+    @Option(names = "--force", description = "Do not ask, even if messages could be lost.")
     private boolean force;
 
-    /** The options' settings with those of {@code --arg}, which may not contradict them. */
+    /** Merges the settings from the options with those from {@code --arg}, and refuses a conflict. */
     FieldTable completed(FieldTable.Builder fromOptions) {
         FieldTable given = fromOptions.build();
         FieldTable more = TypedText.table(
@@ -62,7 +62,10 @@ final class CreateOptions {
                 .build();
     }
 
-    /** Returns false if the same exists already. {@code risks} each complete a sentence about it. */
+    /**
+     * Creates the shovel or upstream. Returns false if an identical one exists. Each of the {@code risks} completes a
+     * sentence that begins with its name.
+     */
     boolean create(ForwardingAdmin forwarder, ApiResource named, FieldTable wanted, Supplier<List<String>> risks) {
         Optional<FieldTable> current = named.find().map(row -> Json.table(row.path("value")));
         if (current.isPresent() && current.get().canonical().equals(wanted.canonical())) {

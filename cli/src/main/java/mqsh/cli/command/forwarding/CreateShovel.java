@@ -22,9 +22,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "create",
-        description =
-                "Create a shovel, and wait until it runs. Each end is in the chosen virtual host unless you name another or a URI."
-                        + " It asks first if the shovel could lose messages.",
+        description = "Create a shovel, which moves messages on the broker, and wait until it runs. It asks first"
+                + " if the shovel could lose messages. Both ends are in the current virtual host unless you name"
+                + " another.",
         footer = {
             "mqsh shovel create drain --src-queue orders --dest-queue orders --dest-uri-file mq2.uri",
             "mqsh shovel create retry --src-queue orders.dead --dest-exchange shop --dest-key order.placed --once",
@@ -37,13 +37,13 @@ final class CreateShovel implements Action.Writes {
     @Option(names = "--src-queue", paramLabel = "QUEUE", description = "Move this queue's messages.")
     private @Nullable String sourceQueue;
 
-    @Option(names = "--src-exchange", paramLabel = "EXCHANGE", description = "Or copy what this exchange is sent.")
+    @Option(
+            names = "--src-exchange",
+            paramLabel = "EXCHANGE",
+            description = "Or copy the messages that are published to this exchange.")
     private @Nullable String sourceExchange;
 
-    @Option(
-            names = "--src-key",
-            paramLabel = "KEY",
-            description = "What the exchange is bound with; '#' is everything on a topic exchange.")
+    @Option(names = "--src-key", paramLabel = "KEY", description = "The binding key for --src-exchange, such as '#'.")
     private @Nullable String sourceKey;
 
     @Option(
@@ -52,28 +52,25 @@ final class CreateShovel implements Action.Writes {
             description = "The source is in this virtual host of the same broker.")
     private @Nullable String sourceVhost;
 
-    @Option(
-            names = "--src-uri",
-            paramLabel = "URI",
-            description = "The source is on this broker, as the shovel's node reaches it.")
+    @Option(names = "--src-uri", paramLabel = "URI", description = "The source is on the broker with this URI.")
     private @Nullable String sourceUri;
 
     @Option(
             names = "--src-uri-file",
             paramLabel = "FILE",
-            description = "The same from a file, which keeps its password off the command line.")
+            description = "Read the URI from a file, to keep its password private.")
     private @Nullable String sourceUriFile;
 
-    @Option(names = "--dest-queue", paramLabel = "QUEUE", description = "To this queue.")
+    @Option(names = "--dest-queue", paramLabel = "QUEUE", description = "Send the messages to this queue.")
     private @Nullable String queue;
 
-    @Option(names = "--dest-exchange", paramLabel = "EXCHANGE", description = "Or to this exchange.")
+    @Option(names = "--dest-exchange", paramLabel = "EXCHANGE", description = "Or publish them to this exchange.")
     private @Nullable String exchange;
 
     @Option(
             names = "--dest-key",
             paramLabel = "KEY",
-            description = "With this routing key, in place of each message's own.")
+            description = "Publish with this routing key, in place of each message's own.")
     private @Nullable String key;
 
     @Option(
@@ -82,10 +79,10 @@ final class CreateShovel implements Action.Writes {
             description = "The destination is in this virtual host of the same broker.")
     private @Nullable String vhost;
 
-    @Option(names = "--dest-uri", paramLabel = "URI", description = "The destination is on this broker.")
+    @Option(names = "--dest-uri", paramLabel = "URI", description = "The destination is on the broker with this URI.")
     private @Nullable String uri;
 
-    @Option(names = "--dest-uri-file", paramLabel = "FILE", description = "The same from a file.")
+    @Option(names = "--dest-uri-file", paramLabel = "FILE", description = "Read the URI from a file.")
     private @Nullable String uriFile;
 
     @Option(names = "--once", description = "Move what the queue holds now, and then delete the shovel.")
@@ -97,7 +94,7 @@ final class CreateShovel implements Action.Writes {
     @Option(
             names = "--wait",
             paramLabel = "TIME",
-            description = "How long to wait for it to run (default: 10s); 0 does not look.")
+            description = "How long to wait for it to run (default: 10s). 0 skips the wait.")
     private Duration wait = Duration.ofSeconds(10);
 
     @Mixin
@@ -157,7 +154,7 @@ final class CreateShovel implements Action.Writes {
         }
     }
 
-    /** The broker takes a shovel that can never connect, and keeps trying. */
+    /** Polls the shovel's state. The broker accepts a shovel that can never connect, and keeps retrying it. */
     private String awaitStart(ForwardingAdmin forwarder, ApiResource shovel) {
         String trouble = "not reported";
         boolean hasReason = false;

@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "federation",
-        description = "List, show, create and delete federation upstreams, with the state of their links.",
+        description = "Manage federation, which fetches messages from other brokers.",
         subcommands = {
             FederationCommand.ListAll.class,
             FederationCommand.Show.class,
@@ -42,7 +42,7 @@ public final class FederationCommand {
 
     @Command(
             name = "list",
-            description = "List each link, and each upstream that has none.",
+            description = "List the federation links and their states, and any upstream that has no link.",
             footer = "mqsh federation list --all-vhosts")
     static final class ListAll implements Action.Reads {
         @Mixin
@@ -88,7 +88,8 @@ public final class FederationCommand {
 
     @Command(
             name = "create",
-            description = "Create an upstream. A policy then says which exchanges and queues draw on it.",
+            description = "Create an upstream, which names another broker to fetch messages from. Then set a policy to"
+                    + " say which exchanges and queues use it.",
             footer = {
                 "mqsh federation create eu --uri-file eu.uri --arg max-hops=2",
                 "mqsh federation create shop --upstream-vhost shop --exchange orders"
@@ -97,19 +98,22 @@ public final class FederationCommand {
         @Parameters(paramLabel = "UPSTREAM", description = NAME)
         private String name = "";
 
-        @Option(names = "--uri", paramLabel = "URI", description = "The upstream broker, as this one reaches it.")
+        @Option(
+                names = "--uri",
+                paramLabel = "URI",
+                description = "The upstream broker's URI, as this broker would connect to it.")
         private @Nullable String uri;
 
         @Option(
                 names = "--uri-file",
                 paramLabel = "FILE",
-                description = "The same from a file, which keeps its password off the command line.")
+                description = "Read the URI from a file, to keep its password private.")
         private @Nullable String uriFile;
 
         @Option(
                 names = "--upstream-vhost",
                 paramLabel = "VHOST",
-                description = "Or another virtual host of this broker.")
+                description = "Or use another virtual host of this broker as the upstream.")
         private @Nullable String vhost;
 
         @Option(
@@ -151,7 +155,8 @@ public final class FederationCommand {
 
     @Command(
             name = "delete",
-            description = "Delete an upstream and end its links. It asks first if it feeds an exchange.",
+            description = "Delete an upstream and stop its links. It asks first if an exchange uses it, because the"
+                    + " messages that wait for that exchange would be lost.",
             footer = "mqsh federation delete eu")
     static final class Delete implements Action.Writes {
         @Parameters(paramLabel = "UPSTREAM", description = NAME)

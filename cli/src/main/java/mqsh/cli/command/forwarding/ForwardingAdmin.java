@@ -20,7 +20,7 @@ import mqsh.model.entity.Parameter;
 import mqsh.topology.forward.FederatedEntities;
 import mqsh.topology.forward.ForwardingFaults;
 
-/** What the commands for shovels and for federation upstreams do alike. */
+/** The operations that the shovel and federation commands share. */
 record ForwardingAdmin(Invocation invocation, Forwarders all) {
     static ForwardingAdmin of(Invocation invocation, Forwarders.Kind kind) {
         return new ForwardingAdmin(invocation, new Forwarders(invocation.management(), kind));
@@ -34,7 +34,9 @@ record ForwardingAdmin(Invocation invocation, Forwarders all) {
         return Forwarders.ownAddresses(all.api(), invocation.target().url());
     }
 
-    /** With {@code source} and {@code destination} in words. It says so if the states are hidden. */
+    /**
+     * The rows, with {@code source} and {@code destination} added as text. Warns if the login cannot see the states.
+     */
     List<JsonNode> rows(boolean allVhosts) {
         Forwarders.Survey survey = all.survey(allVhosts);
         if (survey.states() != Forwarders.Sight.SEEN) {
@@ -55,7 +57,7 @@ record ForwardingAdmin(Invocation invocation, Forwarders all) {
         return survey.rows();
     }
 
-    /** Exit 4 if there is none. An upstream has a row for each of its links. */
+    /** The rows with this name, which must exist. An upstream has a row for each of its links. */
     List<JsonNode> rowsOf(String name) {
         List<JsonNode> rows = rows(false);
         List<JsonNode> named = rows.stream()
@@ -72,7 +74,7 @@ record ForwardingAdmin(Invocation invocation, Forwarders all) {
         return isShovel() ? "shovel" : "federation upstream";
     }
 
-    /** For a change: exit 7 on a broker that has none, and exit 6 without the tag. */
+    /** The resource to change. Fails if the broker has no such plugin, or the login lacks the tag policymaker. */
     ApiResource named(String name) {
         ManagementApi api = all.api();
         if (api.identity().embedded()) {
@@ -84,7 +86,7 @@ record ForwardingAdmin(Invocation invocation, Forwarders all) {
         return new ApiResource(api, noun(), all.collection(), name);
     }
 
-    /** Completes a sentence about one that exists; empty if stopping it loses nothing. */
+    /** What stopping it would lose, as the end of a sentence. Empty if nothing. */
     String riskOfStopping(ApiResource named) {
         Parameter parameter = Parameter.fromTable(Json.table(named.get()));
         ManagementApi api = all.api();

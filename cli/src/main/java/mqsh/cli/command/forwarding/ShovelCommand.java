@@ -16,7 +16,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "shovel",
-        description = "List, show, create, restart and delete shovels, which move messages between queues and brokers.",
+        description = "Manage shovels, which move messages between queues and brokers.",
         subcommands = {
             ShovelCommand.ListAll.class,
             ShovelCommand.Show.class,
@@ -69,13 +69,14 @@ public final class ShovelCommand {
 
     @Command(
             name = "restart",
-            description = "Have a shovel connect anew. It asks first if the shovel reads an exchange.",
+            description = "Make a shovel reconnect. It asks first if the shovel reads an exchange, because its backlog"
+                    + " would be lost.",
             footer = "mqsh shovel restart drain")
     static final class Restart implements Action.Writes {
         @Parameters(paramLabel = "SHOVEL", description = NAME)
         private String name = "";
 
-        @Option(names = "--force", description = "Do not ask.")
+        @Option(names = "--force", description = "Do not ask for confirmation.")
         private boolean force;
 
         @Override
@@ -93,8 +94,8 @@ public final class ShovelCommand {
 
     @Command(
             name = "delete",
-            description =
-                    "Delete a shovel. A queue keeps what has not been moved; it asks first if the shovel reads an exchange.",
+            description = "Delete a shovel. A source queue keeps the messages that have not been moved. It asks first"
+                    + " if the source is an exchange, because that backlog would be lost.",
             footer = "mqsh shovel delete drain")
     static final class Delete implements Action.Writes {
         @Parameters(paramLabel = "SHOVEL", description = NAME)

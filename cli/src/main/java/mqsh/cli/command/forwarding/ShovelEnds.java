@@ -21,11 +21,11 @@ import mqsh.topology.forward.Place;
 import mqsh.topology.route.Trace;
 
 /**
- * Looks at those ends of a new shovel that are on this broker. A shovel declares a queue that is missing, and acknowledges a
- * message that its destination confirms and routes nowhere.
+ * Checks the ends of a new shovel that are on this broker. RabbitMQ would not report two mistakes: a shovel declares a
+ * queue that is missing, and it acknowledges a message that its destination exchange routes nowhere.
  */
 record ShovelEnds(Invocation invocation, Forwarding shovel, boolean createsQueues) {
-    /** Each completes a sentence about the shovel. Exit 4 for an end that is missing. */
+    /** Each risk completes a sentence that begins with the shovel's name. An end that does not exist is an error. */
     List<String> risks() {
         List<String> risks = new ArrayList<>();
         Place from = shovel.from();
@@ -87,7 +87,7 @@ record ShovelEnds(Invocation invocation, Forwarding shovel, boolean createsQueue
         Place to = shovel.to();
         String exchange = nameOf(to);
         String key = to.key();
-        // A headers exchange routes by what only the messages tell.
+        // Without a fixed key, or on a headers exchange, the route depends on each message.
         if (key == null || topology.typeOf(exchange) == ExchangeType.HEADERS) {
             boolean deadEnd = !exchange.isEmpty()
                     && topology.router().bindingsFrom(exchange).isEmpty()

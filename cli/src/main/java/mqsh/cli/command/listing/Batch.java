@@ -25,16 +25,19 @@ import mqsh.cli.support.Json;
 import mqsh.cli.support.ParallelCalls;
 import mqsh.cli.support.Words;
 
-/** One run of a command on many things: it shows them, asks once, acts on each, and reports each that fails. */
+/**
+ * Runs a command on many queues, exchanges or the like. It shows the selection, asks once, acts on each, and reports
+ * each failure.
+ */
 public final class Batch {
-    /** What is done to each thing. One is made for each thread. */
+    /** The action on one row. Each thread gets its own instance. */
     public interface Step {
         /** Adds what it did to {@code outcome}, or throws a {@link Failure}. */
         void apply(JsonNode row, ObjectNode outcome);
     }
 
     /**
-     * The words of a command.
+     * The words with which a command describes itself.
      *
      * @param verb such as {@code Delete}
      * @param done such as {@code Deleted}
@@ -55,12 +58,14 @@ public final class Batch {
         this.words = words;
     }
 
-    /** Adds what selectors have chosen. */
+    /** Adds the rows that {@code --pattern} and {@code --where} have selected. */
     public void add(List<JsonNode> selected) {
         rows.addAll(selected);
     }
 
-    /** Adds the things with these names. One that is missing or refused is a failure of its own, and the rest go on. */
+    /**
+     * Looks up each name and adds its row. A name that is missing or refused is recorded as failed, and the rest go on.
+     */
     public void add(List<String> names, Function<String, JsonNode> find) {
         for (String name : names.stream().distinct().toList()) {
             invocation.cancellation().throwIfCancelled();
@@ -118,7 +123,7 @@ public final class Batch {
     }
 
     /**
-     * Acts on each, and returns how each fared. Only Ctrl-C or the loss of the broker stops it.
+     * Acts on each row and returns the outcomes. Only Ctrl-C or the loss of the broker stops it early.
      *
      * @param inVhosts whether each step needs the broker of its row's virtual host
      */
@@ -139,7 +144,7 @@ public final class Batch {
             Step step = steps.apply(broker);
             return row -> attempt(broker, step, row, false);
         });
-        // A limit on connections may have refused a lane, so what is left is tried on one.
+        // A connection limit may have refused a parallel connection, so the remaining rows are tried on a single one.
         Step step = steps.apply(broker);
         group.stream().filter(row -> !ended.containsKey(row)).forEach(row -> attempt(broker, step, row, true));
     }
@@ -204,7 +209,7 @@ public final class Batch {
         }
     }
 
-    /** Of different exit codes the highest counts, so that a doubt or a refusal is not hidden by a missing name. */
+    /** The failure with the highest exit code is thrown, so that a missing name cannot hide a refusal or a doubt. */
     private void throwIfAnyFailed(String done) {
         Optional<Failure> worst = failures.stream().max(Comparator.comparingInt(ExitCode::statusOf));
         if (worst.isPresent()) {

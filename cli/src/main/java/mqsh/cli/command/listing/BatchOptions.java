@@ -13,10 +13,10 @@ public final class BatchOptions extends SelectorOptions {
     @Option(names = "--dry-run", description = "Show what is selected, and change nothing.")
     private boolean dryRun;
 
-    @Option(names = "--force", description = "Do not ask.")
+    @Option(names = "--force", description = "Do not ask for confirmation.")
     private boolean force;
 
-    @Option(names = "--if-exists", description = "It is no error if a name does not exist, or if nothing matches.")
+    @Option(names = "--if-exists", description = "Succeed even if a name does not exist or nothing matches.")
     private boolean ifExists;
 
     @Override
@@ -36,7 +36,7 @@ public final class BatchOptions extends SelectorOptions {
         return ifExists;
     }
 
-    /** Whether the line is about one thing that it names, which needs no list and is asked about only if it is at risk. */
+    /** Whether the line names exactly one thing. Then no table is shown, and mqsh asks only if messages are at risk. */
     public boolean isAboutOne(List<?> names) {
         return names.size() == 1 && !dryRun;
     }
@@ -54,7 +54,7 @@ public final class BatchOptions extends SelectorOptions {
     }
 
     /**
-     * Exit 2 unless the line has either names or selectors.
+     * Requires either names or selectors on the line, and returns the selectors.
      *
      * @param named whether it has names, or something of the command's own that chooses
      */
@@ -75,7 +75,7 @@ public final class BatchOptions extends SelectorOptions {
         return filter;
     }
 
-    /** Exit 4 if nothing was selected, since a mistyped selector must not pass for work done. */
+    /** Fails as not found if nothing was selected, so that a mistyped selector cannot look like success. */
     public List<JsonNode> requireSome(Invocation invocation, String noun, RowFilter filter, List<JsonNode> selected) {
         if (selected.isEmpty() && !ifExists) {
             throw new NotFoundException(

@@ -11,12 +11,15 @@ import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.support.Suggestions;
 
-/** What a user's word for a field means in some rows: a path such as {@code arguments.x-expires}, or a column's heading. */
+/**
+ * Resolves a field name that the user typed. It may be a path such as {@code arguments.x-expires}, or a column's
+ * heading.
+ */
 record FieldNames(List<? extends JsonNode> rows, List<Column> usual) {
     /** A row lacks these when the broker does not know them, which is not the same as 0. */
     static final Set<String> COUNTS = Set.of("messages", "messages_ready", "messages_unacknowledged", "consumers");
 
-    /** RabbitMQ leaves these out where they have no value, so they are no slips even if no row has them. */
+    /** RabbitMQ omits these fields when they have no value, so they are not typos even if no row has them. */
     private static final Set<String> OPTIONAL = Set.of(
             "policy",
             "operator_policy",
@@ -28,7 +31,7 @@ record FieldNames(List<? extends JsonNode> rows, List<Column> usual) {
             "error",
             "reason");
 
-    /** A name may have dots of its own. */
+    /** The value at a dotted path. A field whose own name has dots is found too. */
     static JsonNode at(JsonNode row, String path) {
         int dot = path.indexOf('.');
         return dot < 0 || row.has(path)
@@ -36,7 +39,7 @@ record FieldNames(List<? extends JsonNode> rows, List<Column> usual) {
                 : at(row.path(path.substring(0, dot)), path.substring(dot + 1));
     }
 
-    /** For a table: a usual column keeps its form. */
+    /** The column for a table. One of the listing's default columns keeps its formatting. */
     Column readable(String typed) {
         return headed(typed).orElseGet(() -> {
             Column field = exact(typed);
@@ -69,7 +72,7 @@ record FieldNames(List<? extends JsonNode> rows, List<Column> usual) {
                         .thenComparing(key.startsWith("-") ? values.reversed() : values));
     }
 
-    /** Exit 2 for a field that no row has. It would be null, so {@code .mesages < 1} would hold for every row. */
+    /** Refuses a field that no row has. It would be null, so {@code .mesages < 1} would be true for every row. */
     void require(String field) {
         if (rows.isEmpty() || anyHas(field) || COUNTS.contains(field) || OPTIONAL.contains(field)) {
             return;

@@ -21,7 +21,7 @@ import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
-/** The options of every listing, and the way from its rows to its output. */
+/** The options of every listing, and the code that filters, sorts and prints its rows. */
 public final class ListingOptions extends SelectorOptions {
     /** Takes {@code -user} as a value, where picocli would see {@code -u ser}. */
     public static final class SortKeys implements IParameterConsumer {
@@ -40,7 +40,7 @@ public final class ListingOptions extends SelectorOptions {
             names = "--sort",
             paramLabel = "[-]FIELD",
             parameterConsumer = SortKeys.class,
-            description = "Order by these fields, with commas; a - puts the largest first.")
+            description = "Sort by this field, or several with commas. -FIELD puts the largest first.")
     private @Nullable String sort;
 
     @Option(
@@ -64,7 +64,7 @@ public final class ListingOptions extends SelectorOptions {
         print(invocation, rows, RowFilter.NAME, usual);
     }
 
-    /** The same where {@code --pattern} must match one of other fields, such as {@code queue.name}. */
+    /** Selects, sorts and prints rows. {@code --pattern} must match one of the fields in {@code names}. */
     public void print(Invocation invocation, List<? extends JsonNode> rows, List<String> names, Column... usual) {
         RowFilter filter = filter();
         List<JsonNode> chosen = filter.select(rows, names, invocation.notices());

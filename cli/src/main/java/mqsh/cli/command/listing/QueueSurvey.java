@@ -13,8 +13,8 @@ import mqsh.cli.driver.QueueAdmin.Recount;
 import mqsh.cli.support.Words;
 
 /**
- * Lists the queues with chosen names, and takes the counts that a decision rests on from the queues themselves. The row
- * of a queue that does not answer has no counts.
+ * Lists the queues whose names match. Counts that a decision depends on come from the queues themselves, because the
+ * broker's statistics lag. The row of a queue that does not answer has no counts.
  */
 public record QueueSurvey(Invocation invocation, boolean allVhosts, Predicate<String> named) {
     private static final Set<String> DEPTHS =
@@ -27,12 +27,15 @@ public record QueueSurvey(Invocation invocation, boolean allVhosts, Predicate<St
         return broker.require(QueueAdmin.class, "manage queues. Use the broker's own protocol or console");
     }
 
-    /** With true counts of messages and of consumers. */
+    /** The rows with current counts of messages and consumers. */
     public List<JsonNode> counted() {
         return rows(Set.of(Count.MESSAGES, Count.CONSUMERS), true);
     }
 
-    /** For a listing, before its {@code --where}: with true counts of what that and {@code --sort} read. */
+    /**
+     * The rows for a listing, before {@code --where} is applied. The counts that it or {@code --sort} reads are
+     * current.
+     */
     public static List<JsonNode> of(Invocation invocation, ListingOptions options) {
         RowFilter filter = options.filter();
         return new QueueSurvey(invocation, options.allVhosts(), filter::matchesName)
@@ -63,7 +66,8 @@ public record QueueSurvey(Invocation invocation, boolean allVhosts, Predicate<St
             Vhosts.warnOfClosed(invocation, first.rows());
         }
         if (needed.contains(Count.MESSAGES) && first.lagging() > 0) {
-            // What such a queue reports next is newer than the question.
+            // Some queues report their depth only every few seconds, so wait for a report that is newer than this
+            // request.
             invocation.cancellation().sleepOrThrow(QueueAdmin.Certainty.LAG);
             first = take(needed, whole);
         }
@@ -77,7 +81,7 @@ public record QueueSurvey(Invocation invocation, boolean allVhosts, Predicate<St
         return first.rows();
     }
 
-    /** Whole rows with the figures at hand, and no remarks: for a view that asks again and again. */
+    /** Complete rows without waiting for lagging counts, and without notices. It suits a view that polls. */
     public List<JsonNode> latest() {
         return take(Set.of(), true).rows();
     }

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.format.jq.Jq;
 
-/** {@code --where} over the rows of a listing. It is a class of its own so that a listing without it loads no jq. */
+/** {@code --where} over the rows of a listing. It is a separate class so that a listing without it does not load jq. */
 final class RowExpression {
     /** The expression fails on the row, or depends on a number that the row lacks. */
     static final class Undecided extends Exception {
@@ -20,7 +20,7 @@ final class RowExpression {
         }
     }
 
-    /** Whoever writes one of these has thought of missing values. */
+    /** An expression with one of these handles missing values itself, so mqsh does not check for them. */
     private static final Pattern HANDLES_NULL = Pattern.compile("\\bnull\\b|//|\\bhas\\(");
 
     private static final Pattern COMPARED_WITH_TEXT =
@@ -52,12 +52,17 @@ final class RowExpression {
                         .toList();
     }
 
-    /** By its text, which also covers forms such as <code>{messages}</code> and {@code getpath(["messages"])}. */
+    /**
+     * Searches the expression's text, which also finds forms such as <code>{messages}</code> and {@code
+     * getpath(["messages"])}.
+     */
     boolean mayRead(Set<String> fields) {
         return fields.stream().anyMatch(source::contains);
     }
 
-    /** Exit 2 if it reads a field that no row has. Returns the numbers that it takes for granted. */
+    /**
+     * Refuses an expression that reads a field that no row has. Returns the numeric fields that it assumes are present.
+     */
     List<String> check(FieldNames fields) {
         List<String> read = expression.pathsOfInput().stream()
                 .map(path -> path.get(0))
@@ -77,7 +82,7 @@ final class RowExpression {
                 : read.stream().filter(fields::isNumeric).toList();
     }
 
-    /** To jq a missing number is less than 0, so a queue that is down would pass {@code .messages < 1}. */
+    /** jq sorts null below 0, so without these checks a queue that is down would match {@code .messages < 1}. */
     boolean holdsFor(JsonNode row, List<String> numbers) throws Undecided {
         boolean holds = evaluate(row);
         for (String path : holds ? nestedAndLess : List.<String>of()) {

@@ -49,7 +49,7 @@ public final class RowFilter {
     }
 
     /**
-     * The rows that match. One of which the expression cannot be decided is left out, with a warning.
+     * The rows that match. A row for which the expression cannot be decided is left out, with a warning.
      *
      * @param names the fields of which a pattern must match one
      */
@@ -98,7 +98,7 @@ public final class RowFilter {
         }
     }
 
-    /** For when nothing matched; may be empty. */
+    /** A hint for the user when nothing matched. It may be empty. */
     public String advice() {
         return where != null || patterns.isEmpty() ? "" : patterns.get(0).advice();
     }

@@ -12,23 +12,23 @@ public class SelectorOptions {
     @Option(
             names = "--pattern",
             paramLabel = "GLOB",
-            description = "Only those whose whole name matches, such as 'orders.*'. May be repeated.")
+            description = "Select by whole name, such as 'orders.*'. May be repeated.")
     private List<String> patterns = new ArrayList<>();
 
     @Option(
             names = "--where",
             paramLabel = "EXPR",
-            description = "Only those for which this jq expression holds, over the fields of -o json.")
+            description = "Select by a jq condition on the fields that the list's -o json shows.")
     private @Nullable String where;
 
-    @Option(names = "--all-vhosts", description = "In every virtual host, not only the chosen one.")
+    @Option(names = "--all-vhosts", description = "Cover every virtual host.")
     private boolean allVhosts;
 
     public boolean allVhosts() {
         return allVhosts;
     }
 
-    /** With {@code --all-vhosts} a name alone no longer tells which is meant. */
+    /** Adds a VHOST column under {@code --all-vhosts}, where a name alone is ambiguous. */
     public Column[] withVhost(Column[] usual, List<? extends JsonNode> rows) {
         List<Column> all = new ArrayList<>(List.of(usual));
         if (allVhosts
@@ -39,7 +39,7 @@ public class SelectorOptions {
         return all.toArray(Column[]::new);
     }
 
-    /** Exit 2 for a faulty pattern or expression. */
+    /** Refuses a faulty pattern or expression. */
     public RowFilter filter() {
         return new RowFilter(patterns, where, changesSelection());
     }

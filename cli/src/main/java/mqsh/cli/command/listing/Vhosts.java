@@ -14,11 +14,14 @@ import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Words;
 
-/** Reaches the virtual host that each row is in. */
+/** Groups rows by virtual host, and connects to each. */
 public final class Vhosts {
     private Vhosts() {}
 
-    /** Calls once for each virtual host. One that was not chosen is open only meanwhile, as there may be thousands. */
+    /**
+     * Calls {@code work} once for each virtual host. Each connection is closed after its call, as there may be
+     * thousands.
+     */
     public static void visit(
             Invocation invocation, List<JsonNode> rows, boolean allVhosts, BiConsumer<Broker, List<JsonNode>> work) {
         if (!allVhosts || rows.stream().noneMatch(row -> row.has("vhost"))) {
@@ -38,8 +41,8 @@ public final class Vhosts {
     }
 
     /**
-     * RabbitMQ shows a monitoring user every virtual host, but leaves out the contents of those where it has no
-     * permissions. That must not pass for "there are none".
+     * Warns of virtual hosts whose queues are hidden. RabbitMQ lists every virtual host to a monitoring user, but omits
+     * the contents of those where it has no permissions, so they would look empty.
      */
     static void warnOfClosed(Invocation invocation, List<JsonNode> rows) {
         ManagementApi api = invocation.broker().capability(ManagementApi.class).orElse(null);

@@ -59,7 +59,7 @@ record CommandReference(
     }
 
     private static Stream<Term> options(CommandSpec spec, boolean brokerSpecific) {
-        // Reflection hands fields over in no promised order, and the pages must not vary.
+        // Reflection returns fields in no fixed order, and the generated pages must not vary.
         return spec.options().stream()
                 .filter(option -> !option.hidden() && !option.inherited())
                 .filter(option -> HelpPages.isBrokerSpecific(option) == brokerSpecific)

@@ -81,7 +81,7 @@ final class ManPage {
         text.append(roff).append('\n');
     }
 
-    /** The zero-width mark keeps a line that begins with a dot from being a request. */
+    /** The zero-width escape keeps roff from reading a leading dot as a request. */
     private void line(String plain) {
         request("\\&" + escaped(plain));
     }

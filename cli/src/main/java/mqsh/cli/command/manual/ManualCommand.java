@@ -20,7 +20,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "manual",
-        description = "Print the full reference of one command or of all, or write man pages.",
+        description = "Print every option of one command or of all, or write man pages.",
         footer = {"mqsh manual send", "mqsh manual | less", "mqsh manual --man ~/.local/share/man"})
 public final class ManualCommand implements Action.Reads {
     @Parameters(paramLabel = "COMMAND", description = "Such as send, or queue list.")

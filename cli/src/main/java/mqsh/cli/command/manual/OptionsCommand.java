@@ -6,7 +6,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "options",
-        description = "Show the options of every command and of some brokers, and the exit status.",
+        description = "Show the global options, those for particular brokers, and the exit codes.",
         footer = "mqsh options")
 public final class OptionsCommand implements HelpPages.Topic {
     @Override

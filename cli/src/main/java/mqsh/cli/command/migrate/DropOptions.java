@@ -8,11 +8,9 @@ import mqsh.model.Property;
 import mqsh.queue.StreamMessages;
 import picocli.CommandLine.Option;
 
-/** What a migration may leave out of a message. */
+/** The options that let a migration drop parts of a message. */
 final class DropOptions {
-    @Option(
-            names = "--drop-user-id",
-            description = "Leave out the user_id property, which the broker takes only from that user.")
+    @Option(names = "--drop-user-id", description = "Remove each message's user_id. The broker refuses another user's.")
     private boolean dropUserId;
 
     @Option(names = "--drop-nested-headers", description = "Let a stream drop headers that are tables or arrays.")

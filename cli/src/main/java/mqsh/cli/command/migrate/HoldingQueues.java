@@ -11,9 +11,9 @@ import mqsh.model.entity.QueueDefinition;
 import mqsh.routing.ExchangeType;
 
 /**
- * What stands beside a queue while it is migrated. There are two holding queues, so that what arrives meanwhile stays
- * behind what was waiting. The exchange carries messages between the queues under their own routing keys, and its
- * arguments record the job.
+ * The temporary queues and exchange of a migration. The backlog queue holds the messages that were waiting, and the
+ * arrivals queue those published meanwhile, so their order is kept. The exchange carries messages between queues with
+ * their own routing keys, and its arguments record the migration.
  *
  * @param wanted the queue as it is to be
  * @param arguments those of both holding queues
@@ -25,7 +25,7 @@ record HoldingQueues(QueueDefinition wanted, FieldTable arguments) {
     /** Leaves room for any suffix within AMQP's 255 bytes. */
     private static final int LONGEST_STEM_BYTES = 230;
 
-    /** These names begin as the queue's does, so permissions that go by a prefix cover them. */
+    /** Each name begins with the queue's, so that permissions which match by prefix cover it. */
     static String named(String queue, String part) {
         byte[] bytes = queue.getBytes(UTF_8);
         String stem = bytes.length <= LONGEST_STEM_BYTES
@@ -46,7 +46,7 @@ record HoldingQueues(QueueDefinition wanted, FieldTable arguments) {
         return named(queue, "arrivals");
     }
 
-    /** Exit 6 if the exchange is somebody else's. */
+    /** Reads the migration from the exchange's arguments. Refuses an exchange that mqsh did not create. */
     static HoldingQueues recordedIn(ExchangeDefinition exchange) {
         FieldTable wanted = exchange.arguments().table(WANTED);
         if (wanted.isEmpty()) {

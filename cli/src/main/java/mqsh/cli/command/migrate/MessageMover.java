@@ -41,9 +41,11 @@ import mqsh.model.entity.QueueArgument;
 import mqsh.model.entity.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
-/** Moves messages in order to one queue, through the scaffold's exchange. Each is removed only once it is confirmed. */
+/**
+ * Moves messages in order to one queue, through the migration's exchange. Each is removed only once it is confirmed.
+ */
 final class MessageMover implements PublishSink.Addressing, AutoCloseable {
-    /** More than this are consumed, which is quicker than a sweep but costs requests to set up. */
+    /** Up to this many are fetched with {@code basic.get}. For more, a consumer is worth its set-up. */
     static final int FEW = 100;
 
     private static final int SWEEP_AHEAD = 32;
@@ -88,14 +90,17 @@ final class MessageMover implements PublishSink.Addressing, AutoCloseable {
         return sink.done() + movedBesideSink;
     }
 
-    /** Those that wait now, however many. Returns their number. */
+    /** Moves all the messages that are waiting now, and returns their number. */
     long moveWaiting(String from) {
         return move(Sources.open(invocation.broker(), request(from, ReadRequest.UNLIMITED)));
     }
 
-    /** Returns how many it moved: 0 only if the queue itself has just said that it has none. */
+    /**
+     * Moves what the queue holds, and returns how many. It returns 0 only if the queue has just reported that it is
+     * empty.
+     */
     long sweep(QueueDefinition from) {
-        // Such a queue answers no get.
+        // A quorum queue with a single active consumer refuses basic.get.
         boolean single = from.isQuorum() && from.arguments().flag(QueueArgument.SINGLE_ACTIVE_CONSUMER.argument());
         if (single || lock.load(from.name()).ready() > FEW) {
             return moveWaiting(from.name());
@@ -106,8 +111,9 @@ final class MessageMover implements PublishSink.Addressing, AutoCloseable {
     }
 
     /**
-     * For a classic queue that is fed by name faster than a confirmation comes. The deletion follows the last get at once,
-     * when the last few messages have been sent on but are not confirmed yet. Returns whether it was deleted.
+     * Deletes a classic queue that receives messages by name faster than confirms come back. The deletion directly
+     * follows the last get, while the last few messages are published but not yet confirmed. Returns whether the queue
+     * was deleted.
      */
     boolean sweepAndDelete(QueueDefinition from, BooleanSupplier delete) {
         List<Delivery> held = new ArrayList<>();
@@ -178,7 +184,7 @@ final class MessageMover implements PublishSink.Addressing, AutoCloseable {
         return invocation.require(QueueRebuilding.class, "migrate queues").sweep(request(from.name(), 2 * FEW));
     }
 
-    /** Forced, since a message that is near its delivery limit is safer once it has been moved. */
+    /** The request is forced, because a message that is near its delivery limit is safer once it has been moved. */
     private ReadRequest request(String from, long limit) {
         return new ReadRequest(
                 new Destination.Queue(from),
@@ -199,7 +205,10 @@ final class MessageMover implements PublishSink.Addressing, AutoCloseable {
         return sink.done() - before;
     }
 
-    /** What came by the queue's name goes back that way, unless a CC header would then route it elsewhere too. */
+    /**
+     * A message whose routing key is the queue's name goes through the default exchange, unless a CC or BCC header
+     * would then copy it to other queues.
+     */
     @Override
     public Destination destination(Delivery delivery) {
         Message message = delivery.message();
@@ -211,7 +220,10 @@ final class MessageMover implements PublishSink.Addressing, AutoCloseable {
                 : new Destination.Exchange(exchange, message.routingKey());
     }
 
-    /** That takes a permission of its own. Only a message tells, so one is sent to a queue that does not exist. */
+    /**
+     * Whether the user may publish to the default exchange. To find out, it sends a message to a queue that does not
+     * exist.
+     */
     private boolean maySendByName() {
         if (sendsByName == null) {
             try (Publisher publisher = plainPublisher()) {
@@ -251,7 +263,7 @@ final class MessageMover implements PublishSink.Addressing, AutoCloseable {
         return message.withProperties(drops.applied(toStream ? DeathHeaders.forStream(properties) : properties));
     }
 
-    /** What is still on its way counts as having arrived. */
+    /** The destination's depth, including the messages that are published and not yet confirmed. */
     private QueueRoom.Level level(VhostView view) {
         return new QueueRoom.Level() {
             @Override

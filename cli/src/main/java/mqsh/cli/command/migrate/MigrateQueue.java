@@ -44,38 +44,38 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "migrate",
-        description = "Change a queue's type or arguments, and keep its name, bindings and messages. It asks first."
-                + " If it is interrupted, run it again.",
+        description = "Change a queue's type or arguments, and keep its name, bindings and messages. Stop its"
+                + " consumers first. If the command is interrupted, run it again to finish.",
         footer = {
             "mqsh queue migrate orders --arg x-queue-type=quorum",
             "mqsh queue migrate orders --arg x-message-ttl=1h --without x-max-priority --dry-run"
         })
 public final class MigrateQueue implements Action {
-    /** For the broker to notice that a killed run has let go. */
+    /** How long the broker may take to release the lock of a run that was killed. */
     private static final Duration LOCK_WAIT = Duration.ofSeconds(5);
 
-    /** RabbitMQ frees a killed run's lock while it may still be starting the queue that the run last asked for. */
+    /** RabbitMQ may release a killed run's lock while it is still creating the last queue that the run declared. */
     private static final Duration LAST_REQUEST = Duration.ofSeconds(2);
 
     @Parameters(paramLabel = "QUEUE", description = "The queue's name.")
     private Destination queue;
 
-    @Option(names = "--type", paramLabel = "TYPE", description = "classic, quorum or stream.")
+    @Option(names = "--type", paramLabel = "TYPE", description = "The new type: classic, quorum or stream.")
     private @Nullable String type;
 
     @Mixin
     private ArgumentOptions arguments = new ArgumentOptions();
 
-    @Option(names = "--without", paramLabel = "NAME", description = "An argument to leave out. May be repeated.")
+    @Option(names = "--without", paramLabel = "NAME", description = "Remove this argument. May be repeated.")
     private List<String> without = new ArrayList<>();
 
     @Mixin
     private DropOptions drops = new DropOptions();
 
-    @Option(names = "--dry-run", description = "Check it and say what would change, and change nothing.")
+    @Option(names = "--dry-run", description = "Check and show what would change, and change nothing.")
     private boolean dryRun;
 
-    @Option(names = "--force", description = "Do not ask.")
+    @Option(names = "--force", description = "Do not ask for confirmation.")
     private boolean force;
 
     @Override
@@ -177,7 +177,10 @@ public final class MigrateQueue implements Action {
         finish(invocation, new Migration(invocation, lock, view, unfinished, drops), unfinished);
     }
 
-    /** Null if no messages or bindings can be on the way. What a run left before or after that is cleared away. */
+    /**
+     * The unfinished migration of this queue, or null if there is none. If an earlier run left only its exchange or
+     * trial queue, those are deleted.
+     */
     private static @Nullable HoldingQueues unfinished(
             VhostView view, String name, QueueRebuilding.@Nullable Lock lock) {
         HoldingQueues recorded = view.exchange(HoldingQueues.exchangeName(name))
@@ -244,13 +247,13 @@ public final class MigrateQueue implements Action {
         invocation.notices().info("Migrating " + job + ".");
         ask(invocation, name);
         Migration migration = new Migration(invocation, lock, view, holding, drops);
-        // The answer may have been long in coming.
+        // The user may have taken a long time to answer, so check again.
         plan.check(QueueSurvey.queues(invocation.broker()).depth(name));
         migration.prepare();
         finish(invocation, migration, holding);
     }
 
-    /** An argument that is absent already is no error, so that the same command can run twice. */
+    /** Refuses a likely typo. An argument that is simply absent is no error, so that the same command can run twice. */
     private static void requireNoTypo(String argument, QueueDefinition queue) {
         Set<String> present = queue.arguments().entries().keySet();
         if (!present.contains(argument)
@@ -261,7 +264,10 @@ public final class MigrateQueue implements Action {
         }
     }
 
-    /** Spares the user a migration that stops halfway. Whatever a look does not reach is checked as it is moved. */
+    /**
+     * Browses the queue first, so that the migration does not stop halfway. Messages that the browse does not reach are
+     * checked as they move.
+     */
     private void requireFitForStream(Invocation invocation, String name) {
         ReadRequest look = new ReadRequest(
                 new Destination.Queue(name),

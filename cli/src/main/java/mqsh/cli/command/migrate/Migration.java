@@ -27,10 +27,10 @@ import mqsh.model.policy.Policies;
  * when it is empty. So at every moment each message is in some queue, and each route leads to one.
  */
 final class Migration {
-    /** A message that was routed just before an unbinding is still on its way. It gets this many slices of time. */
+    /** After an unbind, mqsh sweeps this many more times, for messages that the broker had already routed. */
     private static final int QUIET_SLICES = 10;
 
-    /** For the broker to notice that a killed run's connections are gone. */
+    /** How long the broker may take to notice that the connections of a killed run are gone. */
     private static final Duration CONSUMER_WAIT = Duration.ofSeconds(10);
 
     private static final Duration CONFIRMED_DRAIN = Duration.ofSeconds(2);
@@ -85,7 +85,10 @@ final class Migration {
         return overtaken;
     }
 
-    /** Has the broker try the new queue under another name, and puts up the scaffold. If it refuses, nothing stays. */
+    /**
+     * Declares the new queue under a trial name, and creates the holding queues. If the broker refuses, all of them are
+     * removed again.
+     */
     void prepare() {
         QueueDefinition trial = holding.wanted().withName(HoldingQueues.named(name, "trial"));
         try {
@@ -93,7 +96,7 @@ final class Migration {
             lock.declare(trial);
             lock.deleteQueue(trial.name());
             declareHolding();
-            // Removing a binding that is not there changes nothing, and takes the permissions that moving one does.
+            // Test the permissions for moving the bindings. Removing a binding that does not exist needs the same ones.
             String arrivals = holding.arrivals().name();
             lock.unbind(Binding.toQueue(holding.exchange().name(), name, ""));
             view.bindings(name, name).forEach(bound -> lock.unbind(sameBindingTo(bound.binding(), arrivals)));
@@ -161,7 +164,7 @@ final class Migration {
         return new MessageMover(invocation, lock, view, exchange, view.facts(queue, policies), drops);
     }
 
-    /** @param successor the queue that takes over its bindings */
+    /** @param successor the queue that takes over the bindings */
     private void drainAndDelete(QueueDefinition queue, String successor, MessageMover mover, Runnable afterDeletion) {
         List<VhostView.Bound> bindings = view.bindings(queue.name(), name);
         boolean lastStep = successor.equals(name);
@@ -202,7 +205,10 @@ final class Migration {
         }
     }
 
-    /** What is left here when the new queue is bound will be overtaken, so it is made as little as publishers allow. */
+    /**
+     * Empties the arrivals queue as far as the publishers allow. New messages will overtake any that are still in it
+     * once the new queue is bound.
+     */
     private void catchUp(QueueDefinition arrivals, MessageMover mover) {
         long last = Long.MAX_VALUE;
         Deadline trying = Deadline.after(CATCHING_UP);
@@ -228,7 +234,7 @@ final class Migration {
         }
     }
 
-    /** @param afterDeletion follows the deletion with nothing in between, not even Ctrl-C */
+    /** @param afterDeletion runs immediately after the deletion, even if Ctrl-C has been pressed */
     private void deleteOnceEmpty(QueueDefinition queue, MessageMover mover, Runnable afterDeletion) {
         boolean fedByName = queue.name().equals(name) && queue.type().equals("classic");
         Deadline confirmedOnly = Deadline.after(CONFIRMED_DRAIN);
@@ -239,7 +245,7 @@ final class Migration {
                 if (moved == 0 && delete(queue, mover, afterDeletion)) {
                     return;
                 }
-                // A short sweep has reached the end, so whatever is there now has just come, and by name.
+                // Messages sent by name are arriving faster than confirms come back, so stop waiting for each confirm.
                 boolean deleteUnconfirmed = fedByName && confirmedOnly.passed() && moved <= MessageMover.FEW;
                 if (deleteUnconfirmed && mover.sweepAndDelete(queue, () -> delete(queue, mover, afterDeletion))) {
                     return;
@@ -266,7 +272,7 @@ final class Migration {
         return true;
     }
 
-    /** What a consumer holds would come back out of order, or go with the queue. */
+    /** Waits until no consumer holds messages. Those would be requeued out of order, or be deleted with the queue. */
     private void awaitIdle(QueueDefinition queue) {
         QueueAdmin queues = QueueSurvey.queues(invocation.broker());
         Deadline deadline = Deadline.after(CONSUMER_WAIT);
@@ -282,7 +288,10 @@ final class Migration {
         }
     }
 
-    /** No get and no declaration shows the messages that a quorum queue keeps back. */
+    /**
+     * Refuses if a quorum queue holds messages for a delayed retry or for dead-lettering. Only the management API
+     * counts those.
+     */
     private void requireNoneParked(QueueDefinition queue) {
         if (!view.facts(queue, policies).mayPark()) {
             return;

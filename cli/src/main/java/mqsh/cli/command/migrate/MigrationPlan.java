@@ -32,7 +32,7 @@ final class MigrationPlan {
     private static final String TYPE = QueueArgument.QUEUE_TYPE.argument();
     private static final String NOT_TEXT = "Not UTF-8, base64 is: ";
 
-    /** Publishing does not renew a queue's lease, so that must outlast a slow move. */
+    /** Publishing does not reset a queue's {@code x-expires} timer, so that must outlast a slow migration. */
     private static final long LEAST_LEASE_MILLIS = 30_000;
 
     private static final long SLOW_MOVE_MILLIS = 2;
@@ -51,7 +51,10 @@ final class MigrationPlan {
         this.queue = "queue '" + old.name() + "'";
     }
 
-    /** The type is always stated, or the virtual host's default one would apply. Only a classic queue can be transient. */
+    /**
+     * The definition with the changes applied. It always states the type, or the virtual host's default would apply.
+     * Only a classic queue can be transient.
+     */
     static QueueDefinition changed(QueueDefinition queue, FieldTable given, List<String> without) {
         FieldTable.Builder arguments = queue.arguments().toBuilder();
         without.forEach(name -> arguments.put(name, (FieldValue) null));
@@ -72,7 +75,7 @@ final class MigrationPlan {
         return new HoldingQueues(wanted, holdingArguments());
     }
 
-    /** A policy is chosen by the queue's type too, so the settings that it gave may go. Empty if the same applies. */
+    /** Says which policy would start or stop applying because of the new type. Empty if the same one applies. */
     String policyChange() {
         Policy before = policies.policyFor(old);
         Policy after = policies.policyFor(wanted);
@@ -116,7 +119,7 @@ final class MigrationPlan {
                 throw lacks(argument, refusal.problem());
             }
         }
-        // RabbitMQ takes this one, and then drops the oldest messages instead.
+        // RabbitMQ accepts this value on a quorum queue, and then drops the oldest messages instead.
         if (wanted.isQuorum()
                 && "reject-publish-dlx".equals(wanted.arguments().text(QueueArgument.OVERFLOW.argument()))) {
             throw lacks(QueueArgument.OVERFLOW, "a quorum queue has no reject-publish-dlx");
@@ -158,7 +161,7 @@ final class MigrationPlan {
         }
     }
 
-    /** Only statistics count bytes. Where they are late, the move itself stops at the limit. */
+    /** The byte count comes from statistics, which lag. If it is too low, the move itself stops at the limit. */
     private long waitingBytes() {
         return view.api()
                 .get(path("queues", view.api().vhost(), old.name()))
@@ -183,7 +186,10 @@ final class MigrationPlan {
         }
     }
 
-    /** Replicated where either queue is, unless a policy leaves only classic queues without limits. */
+    /**
+     * The holding queues are quorum queues unless the old and the new queue are both classic, or a policy would limit
+     * quorum queues.
+     */
     private FieldTable holdingArguments() {
         String obstacle = "";
         for (String type : old.isQuorum() || !wanted.type().equals("classic")
@@ -202,7 +208,10 @@ final class MigrationPlan {
         throw new RefusedException(obstacle);
     }
 
-    /** A message whose own TTL ends meanwhile is dead-lettered as the old queue would have done it. */
+    /**
+     * Copies the dead-letter settings, so a message whose own TTL ends in a holding queue goes where it would have
+     * gone.
+     */
     private FieldTable holdingArguments(String type) {
         QueueSettings settings = view.facts(old, policies).candidates().get(0);
         FieldTable.Builder arguments = FieldTable.builder().put(TYPE, type);

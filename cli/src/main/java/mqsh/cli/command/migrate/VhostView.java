@@ -19,12 +19,12 @@ import mqsh.model.policy.Policies;
 import mqsh.model.policy.QueueSettings;
 import mqsh.model.version.RabbitMqVersion;
 
-/** What a migration reads through the management API: definitions only, which unlike statistics are current. */
+/** Reads definitions from the management API for a migration. Unlike statistics, they are always current. */
 record VhostView(ManagementApi api, ServerIdentity server) {
     /** A binding, and the API's name for it. */
     record Bound(Binding binding, String key) {}
 
-    /** How RabbitMQ shows a value without content, which in a headers binding asks only that the header is there. */
+    /** How the API shows AMQP's void value. In a headers binding, it matches any message that has the header. */
     private static final FieldValue SHOWN_VOID = FieldValue.of("undefined");
 
     Optional<QueueDefinition> queue(String name) {
@@ -37,7 +37,7 @@ record VhostView(ManagementApi api, ServerIdentity server) {
                 .map(row -> ApiRows.exchangeOf(row, server));
     }
 
-    /** Without those of the default exchange and of the migration itself. */
+    /** The queue's bindings, without those to the default exchange and to the migration's exchange. */
     List<Bound> bindings(String queue, String migrated) {
         return api.get(path("queues", api.vhost(), queue, "bindings"))
                 .valueStream()
@@ -57,7 +57,7 @@ record VhostView(ManagementApi api, ServerIdentity server) {
         return Binding.fromTable(fields.with("arguments", arguments.build()));
     }
 
-    /** Over AMQP it would take each argument's exact type, which the API does not show. */
+    /** Unbinds through the API. Unbinding over AMQP needs each argument's exact type, which the API does not show. */
     void unbind(Bound bound) {
         Binding binding = bound.binding();
         api.delete(path("bindings", api.vhost(), "e", binding.source(), "q", binding.destination(), bound.key()));

@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import mqsh.cli.command.Session;
 import mqsh.cli.support.Daemons;
 
-/** An answer that is fetched on a thread of its own, so that a slow broker does not hold up the keys. */
+/** Fetches a result on its own thread, so that a slow broker does not block the keyboard. */
 final class BackgroundFetch<T> {
     private final CompletableFuture<T> answer;
 
@@ -20,7 +20,7 @@ final class BackgroundFetch<T> {
         return answer.isDone();
     }
 
-    /** Waits for it, and throws what the question threw. */
+    /** Waits for the result, and rethrows any failure. */
     T get() {
         try {
             return answer.join();

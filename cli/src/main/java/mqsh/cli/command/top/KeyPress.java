@@ -25,7 +25,7 @@ record KeyPress(Kind kind, String text) {
         OTHER
     }
 
-    /** A terminal writes a key's whole escape sequence at once, so an escape with nothing like one behind it is that key. */
+    /** A terminal writes a key's escape sequence all at once, so an escape character on its own is the Escape key. */
     static List<KeyPress> parse(String typed) {
         List<KeyPress> keys = new ArrayList<>();
         for (int i = 0; i < typed.length(); ) {
@@ -64,7 +64,7 @@ record KeyPress(Kind kind, String text) {
         return text.equals(letter);
     }
 
-    /** How many lines it moves, with so many on a page; 0 for another key. */
+    /** How many lines this key scrolls, given the lines on a page. It is 0 for a key that does not scroll. */
     int movement(int page) {
         if (kind == Kind.UP || kind == Kind.DOWN || is("k") || is("j")) {
             return kind == Kind.UP || is("k") ? -1 : 1;

@@ -8,7 +8,7 @@ import mqsh.cli.output.Escapes;
 import mqsh.cli.support.Cancellation;
 import org.jspecify.annotations.Nullable;
 
-/** The page about one queue, and the peek that can lie over it. */
+/** The details page of one queue, and the peek page that can be opened over it. */
 final class QueueDetails implements AutoCloseable {
     private static final List<String> SETTINGS = List.of("type", "state", "policy", "arguments");
 
@@ -31,7 +31,7 @@ final class QueueDetails implements AutoCloseable {
         return peek == null ? overview : peek;
     }
 
-    /** With each sample. A peek marks messages as redelivered, so only its key repeats it. */
+    /** Called with each sample. It does not repeat a peek, because peeking marks messages as redelivered. */
     void refresh() {
         if (asking == null && peek == null) {
             asking = new BackgroundFetch<>(() -> reports.consumersAndBindings(leaving));
@@ -56,7 +56,7 @@ final class QueueDetails implements AutoCloseable {
         return shown;
     }
 
-    /** Returns whether an answer has come. */
+    /** Takes over the results of finished fetches, and returns whether there were any. */
     boolean collect() {
         boolean any = false;
         if (asking != null && asking.isDone()) {
@@ -106,7 +106,10 @@ final class QueueDetails implements AutoCloseable {
         return "  " + TerminalText.fit(name, 11) + value;
     }
 
-    /** A peek holds messages, and must put them back itself: a connection that is cut would cost each an attempt. */
+    /**
+     * Waits for a running peek to requeue its messages. Cutting its connection would count as a failed delivery of
+     * each.
+     */
     @Override
     public void close() {
         leaving.cancel();

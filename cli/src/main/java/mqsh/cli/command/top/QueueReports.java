@@ -14,12 +14,11 @@ import mqsh.cli.support.Words;
 
 /** What {@code top} shows of one queue. It runs mqsh's own commands, so their safety rules and their refusals hold here too. */
 record QueueReports(Invocation invocation, QueueRow.Id queue) {
-    /** Of a peek, whose bodies may be megabytes each. */
+    /** Limits the output of a peek, whose bodies may be megabytes each. */
     private static final int MOST_CHARACTERS = 200_000;
 
     private record Printed(List<String> lines, boolean succeeded) {}
 
-    /** Its settings, consumers and bindings. */
     List<String> consumersAndBindings(Cancellation cancellation) {
         List<String> lines = new ArrayList<>(List.of("", "Consumers"));
         lines.addAll(indented(run(
@@ -41,7 +40,7 @@ record QueueReports(Invocation invocation, QueueRow.Id queue) {
                 : table.lines().stream().map(line -> "  " + line).toList();
     }
 
-    /** Both its streams, and its failure if it has one. */
+    /** Runs a command, and captures its standard output and standard error together. */
     private Printed run(Cancellation cancellation, String... command) {
         List<String> line = new ArrayList<>(List.of(command));
         line.addAll(List.of("-o", "text"));

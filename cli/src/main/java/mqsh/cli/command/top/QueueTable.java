@@ -10,7 +10,10 @@ import mqsh.cli.output.Style;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
-/** The page with all the queues. It keeps the order, the filter, and the cursor, which stays on its queue as rows move. */
+/**
+ * The page that lists the queues. It keeps the sort order, the filter and the cursor, which stays on its queue as rows
+ * move.
+ */
 final class QueueTable implements TopView {
     private static final String FIGURES = " %9s %7s %5s %7s %7s %7s  ";
     private static final String FEWER_FIGURES = " %9s %7s %5s  ";

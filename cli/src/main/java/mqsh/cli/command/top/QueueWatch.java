@@ -42,7 +42,7 @@ final class QueueWatch {
         return seen == null ? null : seen.row();
     }
 
-    /** All that the last listing said of it. */
+    /** The queue's complete row from the last listing. */
     JsonNode listed(QueueRow.Id id) {
         Seen seen = queues.get(id);
         return seen == null ? Json.object() : seen.listed();
@@ -78,12 +78,15 @@ final class QueueWatch {
                 List.copyOf(depths.subList(Math.max(0, depths.size() - HISTORY), depths.size())));
     }
 
-    /** A queue that is down has none, and 0 would say that it is empty. */
+    /** Null for a queue that is down, because 0 would say that it is empty. */
     private static @Nullable Long count(JsonNode queue, String field) {
         return queue.path(field).isNumber() ? Long.valueOf(queue.path(field).asLong()) : null;
     }
 
-    /** The broker's own rate if it has one, as RabbitMQ's counters move only every few seconds; else from the counter. */
+    /**
+     * The broker's own rate if it reports one, since RabbitMQ's counters change only every few seconds. Otherwise the
+     * change in the counter.
+     */
     private static @Nullable Double rate(String counter, JsonNode statistics, @Nullable Seen before, double seconds) {
         JsonNode reported = statistics.path(counter + "_details").path("rate");
         if (reported.isNumber()) {

@@ -13,8 +13,8 @@ import mqsh.cli.support.Stty;
 import org.jline.utils.Signals;
 
 /**
- * The terminal's alternate screen, with keys read as they are pressed. It uses stty, because JLine gives a process one
- * system terminal, and in the shell that is taken. Ctrl-C stays a signal.
+ * The terminal's alternate screen, with keys read as they are pressed. It uses stty, because JLine allows one system
+ * terminal for each process, and the shell may hold it. Ctrl-C stays a signal.
  */
 final class Screen implements AutoCloseable {
     /** The alternate screen, no cursor, and lines that are cut instead of wrapped. */
@@ -38,7 +38,7 @@ final class Screen implements AutoCloseable {
         write(ENTER);
     }
 
-    /** Since the last call. */
+    /** Whether the terminal was resized since the last call. */
     boolean wasResized() {
         return resized.getAndSet(false);
     }

@@ -5,7 +5,7 @@ import java.util.Locale;
 import org.jline.utils.AttributedString;
 import org.jspecify.annotations.Nullable;
 
-/** Text measured in a terminal's columns, of which some characters take two. */
+/** Fits text and figures into a terminal's columns. Some characters take two columns. */
 final class TerminalText {
     private static final String BARS = "▁▂▃▄▅▆▇█";
 

@@ -25,9 +25,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "top",
-        description =
-                "Watch queues live: depth, rates and consumers. Open one to see its consumers and bindings, or to peek."
-                        + " In a pipe it prints one sample.",
+        description = "Watch the depth, rates and consumers of queues live. Press Enter to open a queue, p to peek"
+                + " at it, and q to quit. In a pipe it prints one table.",
         footer = {
             "mqsh top",
             "mqsh top orders --sort in --interval 5s",
@@ -43,19 +42,19 @@ public final class TopCommand implements Action.Reads {
     @Mixin
     private SelectorOptions selectors = new SelectorOptions();
 
-    @Option(names = "--interval", paramLabel = "TIME", description = "Between samples (default: 2s).")
+    @Option(names = "--interval", paramLabel = "TIME", description = "The time between updates (default: 2s).")
     private Duration interval = Duration.ofSeconds(2);
 
     @Option(
             names = "--sort",
             paramLabel = "COLUMN",
-            description = "messages (the default), in, out, consumers or name.")
+            description = "Sort by messages (default), in, out, consumers or name.")
     private String sort = "messages";
 
     @Option(
             names = {"-n", "--count"},
             paramLabel = "N",
-            description = "Print N samples as plain tables, and end.")
+            description = "Print N updates as plain tables, and exit.")
     private @Nullable Long count;
 
     @Override

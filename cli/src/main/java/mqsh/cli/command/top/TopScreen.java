@@ -116,8 +116,8 @@ final class TopScreen {
     }
 
     /**
-     * Returns whether there is news. A broker that is restarting is what one watches for, so the view stays, and says why
-     * its figures are old.
+     * Starts or collects a sample, and returns whether the screen must be redrawn. While the broker is down, the view
+     * stays open and says why its figures are old.
      */
     private boolean sample() {
         if (sampling == null && due.passed()) {

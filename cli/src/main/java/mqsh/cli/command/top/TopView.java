@@ -7,6 +7,6 @@ interface TopView {
     /** At most so many lines, escaped, and none wider than the screen. */
     List<String> lines(int rows, int columns);
 
-    /** The keys that it takes, for the last line. */
+    /** The help for this view's keys, shown on the last line. */
     String help();
 }

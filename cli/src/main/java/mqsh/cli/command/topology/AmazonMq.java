@@ -7,13 +7,16 @@ import mqsh.model.definitions.Section;
 import mqsh.model.policy.Policy;
 import mqsh.topology.diff.Change;
 
-/** What Amazon MQ does to a broker's definitions by itself, which is no difference from a file. */
+/**
+ * Recognises what Amazon MQ adds to a broker's definitions by itself, so that it does not count as a difference from a
+ * file.
+ */
 final class AmazonMq {
     private static final List<String> MIRRORING = List.of("ha-mode", "ha-sync-mode");
 
     private AmazonMq() {}
 
-    /** It puts policies and a user of its own on every broker. */
+    /** Whether the broker is Amazon MQ's, which puts its own policies and user on every broker. */
     static boolean manages(Definitions current) {
         return List.of(Section.POLICIES, Section.OPERATOR_POLICIES, Section.USERS).stream()
                 .anyMatch(section -> hasOwnEntry(section, current));

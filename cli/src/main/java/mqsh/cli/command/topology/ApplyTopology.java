@@ -19,7 +19,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "apply",
-        description = "Make the broker match a file. It checks everything first, and reads the result back.",
+        description = "Create and update exchanges, queues, bindings and policies from a file. It checks the whole"
+                + " file before it changes anything, and deletes only with --prune.",
         footer = {
             "mqsh topology apply definitions.json --dry-run",
             "mqsh topology apply topology.yaml --vhost staging --prune"
@@ -28,24 +29,19 @@ final class ApplyTopology implements Action {
     @Parameters(paramLabel = "FILE", description = DefinitionsFile.HELP)
     private String file = "";
 
-    @Option(names = "--dry-run", description = "Check, and show what would change.")
+    @Option(names = "--dry-run", description = "Check and show what would change, and change nothing.")
     private boolean dryRun;
 
-    @Option(names = "--prune", description = "Delete what the file's virtual hosts have and the file does not.")
+    @Option(names = "--prune", description = "Also delete what is not in the file, in the file's virtual hosts.")
     private boolean prune;
 
     @Option(names = "--users", description = "Apply users and permissions too.")
     private boolean users;
 
-    @Option(
-            names = "--force",
-            description =
-                    "Do not ask about pruning queues that are in use, or about policies that could drop messages.")
+    @Option(names = "--force", description = "Do not ask, even if messages could be lost.")
     private boolean force;
 
-    @Option(
-            names = "--no-lint",
-            description = "Leave it to the broker to refuse, as for the settings of a plugin that mqsh does not know.")
+    @Option(names = "--no-lint", description = "Skip mqsh's own checks, for a plugin's settings that it does not know.")
     private boolean noLint;
 
     @Override
@@ -114,7 +110,7 @@ final class ApplyTopology implements Action {
         applier.apply(others);
         List<String> drift = due(comparison.changes(comparison.current())).stream()
                 .filter(change -> ownLogin.isEmpty() || !comparison.touchesOwnLogin(change))
-                // The broker has just been given the policy without mirroring, so it is the one that insists.
+                // Amazon MQ adds mirroring back to a policy that was just set without it.
                 .filter(change -> !AmazonMq.isOnlyMirroring(change))
                 .map(Change::subject)
                 .toList();
@@ -124,7 +120,7 @@ final class ApplyTopology implements Action {
                             + TopologyPhrases.some(drift, 3) + ". To see how: mqsh topology diff "
                             + Words.shellWord(file));
         }
-        // Last, and the password after the permissions, because the login may not work afterwards.
+        // The login in use is changed last, and its password after its permissions, because it may stop working.
         for (Change<?> change : ChangeApplier.reversed(ownLogin)) {
             applier.apply(List.of(change));
             invocation.notices().warn("changed " + change.subject() + ", which is the login in use");

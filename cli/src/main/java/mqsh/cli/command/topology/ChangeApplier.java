@@ -19,8 +19,8 @@ import mqsh.model.policy.Policy;
 import mqsh.topology.diff.Change;
 
 /**
- * Makes changes one at a time: additions first, so that no message lacks a route in between, and then deletions. If the
- * broker refuses an addition, those before it are taken back.
+ * Makes changes one at a time. Additions come before deletions, so that no message lacks a route in between. If the
+ * broker refuses an addition, the earlier ones are undone.
  */
 final class ChangeApplier {
     private static final int STATUS_EVERY = 50;
@@ -42,7 +42,8 @@ final class ChangeApplier {
     }
 
     void apply(List<Change<?>> given) {
-        // No queue may come under a weaker policy, however briefly: the strongest is added first, and deleted last.
+        // The policy with the highest priority is added first and deleted last, so that a lower one never applies
+        // briefly.
         List<Change<?>> changes = new ArrayList<>(given);
         changes.sort(Comparator.<Change<?>>comparingInt(change -> rank(change))
                 .thenComparingLong(change -> change.item().value() instanceof Policy policy ? -policy.priority() : 0));
@@ -76,8 +77,9 @@ final class ChangeApplier {
     }
 
     /**
-     * RabbitMQ 4.3 wants a topic permission's exchange to exist, and nothing is routed before the bindings are made. A shovel
-     * or a link starts at once: it would declare its queues in its own way, and drop what no binding routes yet.
+     * The order of additions. Topic permissions follow exchanges, as RabbitMQ 4.3 requires. Shovels and federation
+     * links come last, because they start at once: they would declare missing queues with the wrong arguments, and drop
+     * what no binding routes yet.
      */
     private static int rank(Change<?> change) {
         Section<?> section = change.section();
@@ -103,7 +105,10 @@ final class ChangeApplier {
         return made.isEmpty() ? "Nothing was changed" : "Took back " + Words.count(made.size(), "earlier change");
     }
 
-    /** A change whose answer was lost is made again where that can do no harm, on another node if there is one. */
+    /**
+     * If the answer to a change is lost, the change is repeated where that is harmless, on another node if there is
+     * one.
+     */
     private void make(Change<?> change) {
         try {
             request(change);

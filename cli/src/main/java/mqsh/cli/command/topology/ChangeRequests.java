@@ -26,12 +26,12 @@ import mqsh.topology.SecretRemoval;
 import mqsh.topology.diff.Change;
 
 /**
- * The management API's request for each change. Its import of whole definitions is not used: that needs an
- * administrator, drops some faults in silence and does not say how far it got.
+ * Builds the management API's request for each change. The API's bulk import is not used: it needs an administrator,
+ * silently skips some faulty entries, and does not say how far it got.
  */
 final class ChangeRequests {
     private final ManagementApi api;
-    /** By the path of a pair of ends, the name that the API gives each binding between them. */
+    /** For each source and destination, by their API path, the API's key for each binding between them. */
     private final Map<String, Map<Binding, String>> bindingNames = new HashMap<>();
 
     ChangeRequests(ManagementApi api) {
@@ -75,7 +75,10 @@ final class ChangeRequests {
                 .forEach(name -> api.delete(path("user-limits", user, name)));
     }
 
-    /** What takes only a PUT can simply be repeated. A binding's POST goes only to another node, and only if that lacks the binding. */
+    /**
+     * Repeats a change whose answer was lost. A PUT is idempotent. A binding's POST is repeated only if there is
+     * another node, and that node lacks the binding.
+     */
     <T> void putAgain(Change<T> change, Failure doubt) {
         if (hasSeveralRequests(change)) {
             throw doubt;
@@ -111,7 +114,8 @@ final class ChangeRequests {
         FieldTable body = change.section().toTable(item);
         Item<T> replaced = change.replaced();
         if (change.section().equals(Section.VHOSTS)) {
-            // A request wants at the top what an export keeps under metadata, and the tags as one text.
+            // An export nests these fields under "metadata". A request needs them at the top level, with the tags as
+            // one string.
             FieldTable flat = body.table("metadata").toBuilder().putAll(body).build();
             return FieldTable.builder()
                     .put("description", flat.text("description"))
@@ -131,7 +135,7 @@ final class ChangeRequests {
                 && replaced.value() instanceof User old
                 && item.value() instanceof User user
                 && user.password().base64().isEmpty()) {
-            // A file without secrets does not take the password away.
+            // A file without secrets must not erase the user's password.
             return new User(user.name(), old.password(), user.tags()).toTable();
         }
         if (replaced != null

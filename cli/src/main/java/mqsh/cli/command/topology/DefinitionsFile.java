@@ -38,7 +38,7 @@ public record DefinitionsFile(String name, Definitions definitions) {
         return parse(file, invocation).in(chosen, invocation);
     }
 
-    /** As it is written, so entries may still lack a virtual host. */
+    /** Reads the file as it is written, so entries may still lack a virtual host. */
     static DefinitionsFile parse(String file, Invocation invocation) {
         try (Input input = Input.open(file, false, invocation.console(), invocation.environment())) {
             byte[] bytes = input.readAll(invocation.cancellation());
@@ -70,7 +70,7 @@ public record DefinitionsFile(String name, Definitions definitions) {
         return placed(definitions.withDefaultVhost(chosen).onlyVhosts(Set.of(chosen)), chosen);
     }
 
-    /** The only virtual host, else "/". */
+    /** The topology of the file's only virtual host, or of "/" if it has several. */
     Topology single() {
         SortedSet<String> named = definitions.vhostNames();
         if (named.size() > 1 && !named.contains(DEFAULT_VHOST)) {
@@ -83,7 +83,10 @@ public record DefinitionsFile(String name, Definitions definitions) {
         return Forwardings.of(topology, definitions, Place.USUAL_ADDRESSES, List.of());
     }
 
-    /** A file without a list of virtual hosts gets one, of those that it speaks of. */
+    /**
+     * Puts entries without a virtual host into {@code vhost}. A file that lists no virtual hosts gets a list of those
+     * that its entries name.
+     */
     private DefinitionsFile placed(Definitions source, String vhost) {
         Definitions filled = source.withDefaultVhost(vhost);
         if (!filled.items(Section.VHOSTS).isEmpty()

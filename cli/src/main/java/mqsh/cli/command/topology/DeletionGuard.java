@@ -46,7 +46,8 @@ final class DeletionGuard {
     }
 
     /**
-     * What the changes could cost, for the user to agree to before anything is changed. From then on those count as agreed.
+     * Lists what the changes could lose, for the user to confirm before anything is changed. The listed deletions then
+     * count as confirmed.
      *
      * @param stages the broker now, with the additions, and in the end
      */
@@ -58,7 +59,7 @@ final class DeletionGuard {
             agreed.addAll(removals);
             return List.of();
         }
-        // Queues whose counts lag all settle during the same few seconds.
+        // One deadline serves all queues, because their lagging counts catch up during the same few seconds.
         Deadline settled = Deadline.after(QueueAdmin.Certainty.LAG);
         List<String> risks = new ArrayList<>();
         for (Change<?> removal : removals) {
@@ -120,7 +121,7 @@ final class DeletionGuard {
         return risks;
     }
 
-    /** Right before a deletion, since a queue that was empty may have been fed meanwhile. */
+    /** Called just before a deletion, because a queue that was empty may have received messages meanwhile. */
     void check(Change<?> removal) {
         String risk = agreed.contains(removal) ? "" : riskToQueue(removal, Deadline.after(Duration.ZERO));
         if (!risk.isEmpty()) {

@@ -21,8 +21,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "diff",
-        description =
-                "Show what changes from the broker to FILE, or from FILE to NEW, and its effect on routing. Differences exit 1.",
+        description = "Compare the broker with a file, or two files, and show the effect on routing. It exits 1 if"
+                + " they differ.",
         footer = {
             "mqsh topology diff definitions.json",
             "git show HEAD:topology.yaml | mqsh topology diff - topology.yaml"
@@ -31,7 +31,11 @@ final class DiffTopology implements Action.Reads {
     @Parameters(index = "0", paramLabel = "FILE", description = DefinitionsFile.HELP)
     private String file = "";
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "NEW", description = "A second file, in place of the broker.")
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "NEW",
+            description = "Compare FILE with this newer file, and not with the broker.")
     private @Nullable String newer;
 
     @Option(names = "--users", description = "Compare users and permissions too.")
@@ -59,7 +63,7 @@ final class DiffTopology implements Action.Reads {
         report(before, after, Diff.between(counted(before), counted(after)), invocation);
     }
 
-    /** A file that names no virtual host is about the one that the other file names. */
+    /** A file that names no virtual host is compared as if it were in the other file's. */
     private static @Nullable String vhostFor(DefinitionsFile file, DefinitionsFile other, Invocation invocation) {
         SortedSet<String> named = other.definitions().vhostNames();
         boolean borrows = invocation.options().vhost() == null

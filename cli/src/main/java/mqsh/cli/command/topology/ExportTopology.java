@@ -26,14 +26,15 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "export",
-        description = "Write the broker's definitions in a stable order, without secrets.",
+        description = "Save the broker's exchanges, queues, bindings and policies. The order is stable, and"
+                + " passwords are left out.",
         footer = {
             "mqsh topology export > definitions.json",
             "mqsh topology export topology.yaml --vhost shop",
             "mqsh topology export backup.json --users --secrets"
         })
 final class ExportTopology implements Action.Reads {
-    @Parameters(arity = "0..1", paramLabel = "FILE", description = "Default: standard output.")
+    @Parameters(arity = "0..1", paramLabel = "FILE", description = "The file to write. Default: standard output.")
     private String file = "-";
 
     @Option(
@@ -45,7 +46,7 @@ final class ExportTopology implements Action.Reads {
     @Option(names = "--users", description = "Include users and permissions.")
     private boolean users;
 
-    @Option(names = "--secrets", description = "Keep password hashes, and the passwords of shovels and upstreams.")
+    @Option(names = "--secrets", description = "Include password hashes, and the passwords of shovels and upstreams.")
     private boolean secrets;
 
     @Override

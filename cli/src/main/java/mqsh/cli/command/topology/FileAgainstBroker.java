@@ -12,8 +12,8 @@ import mqsh.topology.diff.Change;
 import mqsh.topology.diff.Diff;
 
 /**
- * A file beside the part of a broker that it speaks for: the virtual hosts that it names and, if asked, who may use
- * them. {@code diff} and {@code apply} share it, which is why a file that was applied compares clean.
+ * Compares a file with the part of a broker that it covers: the virtual hosts that it names and, if asked, their users.
+ * {@code diff} and {@code apply} both use this, so a file that was applied shows no differences.
  *
  * @param allUsers the file lists the users of the whole broker, so that one which it lacks is a difference
  */
@@ -50,7 +50,7 @@ record FileAgainstBroker(
         return file.definitions();
     }
 
-    /** Asks the broker anew each time. */
+    /** Fetches the broker's definitions again on each call. */
     Definitions current() {
         Definitions current = new LiveDefinitions(api)
                 .exported(wanted().vhostNames(), withUsers)
@@ -58,7 +58,10 @@ record FileAgainstBroker(
         return withUsers ? current : withoutUsers(current);
     }
 
-    /** The login in use is never one too many: RabbitMQ itself grants it permissions on what it creates. */
+    /**
+     * The login in use is never reported as surplus, because RabbitMQ itself grants it permissions on each virtual host
+     * that it creates.
+     */
     List<Change<?>> changes(Definitions current) {
         boolean amazon = AmazonMq.manages(current);
         return Diff.between(current, wanted()).stream()

@@ -18,7 +18,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "lint",
-        description = "Find what a broker would refuse, and what loses messages. Errors exit 1; advice does not.",
+        description = "Check a definitions file or the broker for mistakes. It finds what a broker would refuse and"
+                + " what would lose messages, and exits 1 for an error.",
         footer = {
             "mqsh topology lint definitions.json",
             "mqsh topology lint --errors-only",
@@ -28,14 +29,14 @@ final class LintTopology implements Action.Reads {
     @Parameters(arity = "0..1", paramLabel = "FILE", description = DefinitionsFile.HELP + " Default: the broker.")
     private @Nullable String file;
 
-    @Option(names = "--errors-only", description = "Leave the advice out.")
+    @Option(names = "--errors-only", description = "Show only errors, and no advice.")
     private boolean errorsOnly;
 
     @Option(
             names = "--rabbitmq-version",
             paramLabel = "VERSION",
-            description =
-                    "Judge as this RabbitMQ does, such as 3.13. Default: the broker's, or the one that FILE names, or 4.3.")
+            description = "Apply the rules of this version, such as 3.13. Default: the broker's version, or the one"
+                    + " that FILE names, or 4.3.")
     private @Nullable String version;
 
     @Override

@@ -38,7 +38,7 @@ public record LiveDefinitions(ManagementApi api) {
         return invocation.target().vhost() != null || !vhost.equals(DefinitionsFile.DEFAULT_VHOST) ? vhost : null;
     }
 
-    /** The chosen virtual host as it routes now, with the exclusive queues that an export leaves out. */
+    /** The chosen virtual host's current definitions, including the exclusive queues that an export leaves out. */
     Definitions listed() {
         return listed(List.of(api.vhost()), false);
     }
@@ -48,8 +48,8 @@ public record LiveDefinitions(ManagementApi api) {
     }
 
     /**
-     * The broker's own export. Only an administrator may have that, so anyone else gets what the listings of these
-     * virtual hosts show.
+     * The broker's own export. Only an administrator may read that, so for anyone else it is built from the listings of
+     * these virtual hosts, unless {@code needsUsers}.
      *
      * @param needsUsers then there is no such way round
      */
@@ -64,13 +64,16 @@ public record LiveDefinitions(ManagementApi api) {
         }
     }
 
-    /** Then {@link #exported} lacks any shovels and upstreams. The embedded broker has none. */
+    /**
+     * Whether the login may not read shovels and upstreams, so that {@link #exported} lacks them. The embedded broker
+     * has none.
+     */
     boolean hidesParameters() {
         return api.findIfAllowed(path("parameters", Parameter.VHOST_LIMITS)).isEmpty()
                 && !api.identity().embedded();
     }
 
-    /** RabbitMQ 4 leaves them out of its export, though not their bindings. Those that plugins make stay out. */
+    /** Adds the user's internal exchanges. RabbitMQ 4 exports their bindings, but not the exchanges themselves. */
     private Definitions withInternalExchanges(Definitions exported) {
         Set<List<String>> known = new HashSet<>();
         exported.items(Section.EXCHANGES)
@@ -90,7 +93,7 @@ public record LiveDefinitions(ManagementApi api) {
     private Definitions listed(Collection<String> vhosts, boolean withParameters) {
         ServerIdentity server = api.identity();
         ObjectNode document = Json.object().put("rabbitmq_version", server.rabbitMqVersion());
-        // Anyone may list the virtual hosts that are open to them, and only there does the default queue type show.
+        // Only this listing shows the default queue type, and any user may read it for their own virtual hosts.
         Map<String, JsonNode> described = new HashMap<>();
         api.findIfAllowed("vhosts?disable_stats=true")
                 .ifPresent(rows ->
@@ -137,7 +140,7 @@ public record LiveDefinitions(ManagementApi api) {
         return parse(document).onlyVhosts(Set.copyOf(vhosts));
     }
 
-    /** @param asWritten they are to be compared or exported, so what they come to will not do */
+    /** @param asWritten the policies themselves are needed, for a diff or an export, and not only their effect */
     private void addPolicies(ObjectNode document, String vhost, ServerIdentity server, boolean asWritten) {
         if (asWritten
                 || server.isKnown()

@@ -23,7 +23,7 @@ import mqsh.topology.forward.Forwardings;
 final class LiveForwardings {
     private LiveForwardings() {}
 
-    /** The routes within the virtual host hold without them, so it only says so if they cannot be seen. */
+    /** If they cannot be read, this only warns, because the routes within the virtual host are still right. */
     static Forwardings around(Topology topology, Invocation invocation) {
         try {
             return hasNone(invocation.management()) ? Forwardings.NONE : ask(topology, invocation);
@@ -34,7 +34,10 @@ final class LiveForwardings {
         }
     }
 
-    /** The usual case, in two requests. Only its state shows a shovel from the configuration file. */
+    /**
+     * Detects the usual case in two requests. A shovel from the broker's configuration file shows only in the status
+     * listing.
+     */
     private static boolean hasNone(ManagementApi api) {
         return api.findIfAllowed("parameters")
                         .filter(rows -> rows.valueStream()
@@ -76,7 +79,7 @@ final class LiveForwardings {
                     .info("Any " + String.join(" and ", unseen)
                             + " are left out: seeing them needs the tag monitoring or policymaker.");
         }
-        // A link out of an exchange has a queue here, whose bindings tell exactly what it takes.
+        // A link that reads an exchange here has a queue here, whose bindings already show exactly what it takes.
         running.removeIf(link -> link.kind() == Forwarding.Kind.FEDERATION
                 && link.from().isExchange()
                 && link.from().isIn(topology.vhost()));

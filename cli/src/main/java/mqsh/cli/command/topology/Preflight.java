@@ -28,7 +28,9 @@ import mqsh.topology.lint.Rule;
 
 /** What {@code apply} checks before it changes anything. */
 record Preflight(FileAgainstBroker comparison, Invocation invocation) {
-    /** The file may refer to what only the broker has, unless that is about to be pruned. */
+    /**
+     * Lints the file together with the broker's definitions, because it may refer to things that only the broker has.
+     */
     void requireValid(Definitions current, boolean prune) {
         List<Finding> errors =
                 Lint.check(outcome(current, prune), comparison.server().refusingAs(), Suggestions::closest).stream()
@@ -76,7 +78,7 @@ record Preflight(FileAgainstBroker comparison, Invocation invocation) {
         }
     }
 
-    /** The broker takes such a shovel or upstream, which then never connects. */
+    /** The broker accepts a shovel or upstream without its password, which then never connects. */
     void warnOfMissingPasswords(List<Change<?>> changes) {
         for (Change<?> change : changes) {
             Item<?> replaced = change.replaced();
@@ -94,7 +96,7 @@ record Preflight(FileAgainstBroker comparison, Invocation invocation) {
         }
     }
 
-    /** Limits are set before queues are added, and queues are added before any is pruned. */
+    /** Checks {@code max-queues} at the fullest moment: after the file's queues are added, and before any is pruned. */
     void requireRoom(Definitions current, List<Change<?>> changes) {
         Set<String> growing = changes.stream()
                 .filter(change ->
@@ -116,11 +118,11 @@ record Preflight(FileAgainstBroker comparison, Invocation invocation) {
         }
     }
 
-    /** The embedded broker lacks some of RabbitMQ, such as streams, and a copy of it tells exactly what. */
+    /** Applies the file to a scratch copy of the embedded broker, to find the RabbitMQ features that it lacks. */
     void rehearse(Definitions current) {
         List<String> refusals = new ArrayList<>(refusalsOf(outcome(current, false)));
         if (!refusals.isEmpty()) {
-            // What an earlier release took is not the file's fault.
+            // Ignore what the broker already has, which an earlier release may have accepted.
             refusals.removeAll(Set.copyOf(refusalsOf(current)));
         }
         if (!refusals.isEmpty()) {

@@ -23,7 +23,7 @@ import mqsh.model.policy.PolicyRules;
 import mqsh.topology.Topology;
 import mqsh.topology.diff.Change;
 
-/** What valid changes still need of one broker: its plugins, and the login's tags. Each kind is asked about once. */
+/** Checks that the broker has the plugins, and the login the tags, that the changes need. Each is checked once. */
 final class Prerequisites {
     private final ManagementApi api;
     private final String broker;
@@ -84,7 +84,9 @@ final class Prerequisites {
         return value instanceof Parameter parameter ? Stream.ofNullable(parameter.plugin()) : Stream.empty();
     }
 
-    /** Only a monitoring user sees what the nodes run. For anyone else, the broker decides. */
+    /**
+     * Only a monitoring user can list the plugins. For anyone else this is false, and the broker itself refuses later.
+     */
     private boolean lacks(String plugin) {
         List<JsonNode> running = api.findIfAllowed("nodes?columns=applications").stream()
                 .flatMap(JsonNode::valueStream)

@@ -44,19 +44,19 @@ public final class RouteCommand implements Action.Reads {
             names = {"-e", "--exchange"},
             required = true,
             paramLabel = "EXCHANGE",
-            description = "Where it would be published; '' is the default exchange.")
+            description = "The exchange to publish to. '' is the default exchange.")
     private String exchange = "";
 
     @Option(
             names = {"-k", "--key"},
             paramLabel = "KEY",
-            description = "Its routing key.")
+            description = "The message's routing key.")
     private String key = "";
 
     @Option(
             names = {"-H", "--header"},
             paramLabel = "NAME=VALUE",
-            description = "A text header; NAME:int=5 is typed, and CC:json='[\"key\"]' adds routing keys.")
+            description = "A header. NAME:int=5 gives it a type, and CC:json='[\"key\"]' adds routing keys.")
     private List<String> headers = new ArrayList<>();
 
     @Option(names = "--queue", paramLabel = "QUEUE", description = "Say why it would or would not reach this queue.")
@@ -65,7 +65,7 @@ public final class RouteCommand implements Action.Reads {
     @Option(
             names = "--definitions",
             paramLabel = "FILE",
-            description = "Ask this file, not a broker: " + DefinitionsFile.HELP)
+            description = "Use this file, and not a broker. " + DefinitionsFile.HELP)
     private @Nullable String file;
 
     @Override

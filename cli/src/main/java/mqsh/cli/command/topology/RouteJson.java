@@ -17,7 +17,7 @@ import mqsh.topology.route.Hop;
 import mqsh.topology.route.RouteWords;
 import mqsh.topology.route.Trace;
 
-/** A route, for programs. */
+/** The output of {@code route -o json}. */
 final class RouteJson {
     private RouteJson() {}
 

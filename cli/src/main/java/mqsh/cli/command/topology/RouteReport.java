@@ -23,7 +23,7 @@ import mqsh.topology.route.Miss;
 import mqsh.topology.route.RouteWords;
 import mqsh.topology.route.Trace;
 
-/** A route, for people. */
+/** The output of {@code route} as text. */
 final class RouteReport {
     private static final int MAX_PATHS = 5;
     private static final int MAX_NAMES = 8;

@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "show",
-        description = "Show what routes to what, on the broker or in a file.",
+        description = "Draw the exchanges, queues and bindings of the broker or of a file.",
         footer = {
             "mqsh topology show",
             "mqsh topology show definitions.json --queue billing",

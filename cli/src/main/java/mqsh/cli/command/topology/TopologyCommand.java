@@ -4,7 +4,7 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "topology",
-        description = "Show, lint, compare, export and apply exchanges, queues, bindings and policies.",
+        description = "Draw, check, compare, export and apply a broker's definitions.",
         subcommands = {
             ShowTopology.class,
             LintTopology.class,
