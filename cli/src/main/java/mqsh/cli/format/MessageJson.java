@@ -55,7 +55,7 @@ public final class MessageJson {
             "json");
 
     private static final String TO_SEND =
-            "To send a file that is no dump, use send -f FILE, or send --lines for each line";
+            "To send a file that is not a dump, use send -f FILE, or send --lines for each line";
 
     private MessageJson() {}
 
@@ -268,7 +268,7 @@ public final class MessageJson {
                 throw new UsageException("the message has neither body nor body_base64").and(TO_SEND);
             }
             if (unknown != null && addressFields < 2) {
-                throw new UsageException("this is no dump: it has '" + unknown + "', which would not be sent")
+                throw new UsageException("this is not a dump: it has '" + unknown + "', which would not be sent")
                         .and(TO_SEND);
             }
             MessageProperties all = headers == null

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param doubt why the origin is not known, worded to follow "N messages"
  */
 public record FailureOrigin(List<String> candidates, String doubt) {
-    public static final FailureOrigin UNRECORDED = unknown("with no other queue as origin");
+    public static final FailureOrigin UNRECORDED = unknown("whose origin queue is unknown");
 
     static FailureOrigin of(@Nullable String queue) {
         return queue == null || queue.isEmpty() ? UNRECORDED : new FailureOrigin(List.of(queue), "");

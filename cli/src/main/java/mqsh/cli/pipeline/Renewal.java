@@ -52,7 +52,7 @@ final class Renewal implements AutoCloseable {
                         || !(failure instanceof RefusedException)
                         || worn.stream().noneMatch(Renewal::hasUserId)) {
                     throw new RefusedException("putting " + Words.messages(left.size()) + " back into " + request.from()
-                            + " brings them nearer to its delivery limit, or past it, and publishing them anew failed: "
+                            + " brings them nearer to its delivery limit, or past it, and publishing them again failed: "
                             + failure.getMessage());
                 }
                 movesUserId = true;

@@ -116,7 +116,7 @@ class ErrorQueuesTest extends OnOneBroker {
                         homes.get(4) + "|java.lang.IllegalStateException|boom|",
                         "|unknown||");
         assertThat(retry(errors).assertOk().err())
-                .contains("Retried 5 messages", "left 1 message with no other queue as origin");
+                .contains("Retried 5 messages", "left 1 message whose origin queue is unknown");
 
         List<List<String>> kept = List.of(
                 List.of("MT-Fault-Address"),

@@ -14,7 +14,7 @@ public final class ExchangeOptions {
     @Option(
             names = {"-e", "--exchange"},
             paramLabel = "EXCHANGE",
-            description = "An exchange, in place of DEST.")
+            description = "Use this exchange instead of DEST.")
     private @Nullable String exchange;
 
     @Option(

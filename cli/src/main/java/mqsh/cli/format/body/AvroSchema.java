@@ -46,7 +46,7 @@ final class AvroSchema implements SchemaFormat {
         } catch (RuntimeException e) {
             String why = e.getCause() instanceof JsonProcessingException json ? Json.problem(json) : Causes.reason(e);
             throw new UsageException(
-                    "it is no Avro schema: " + why.lines().findFirst().orElse(""), e);
+                    "it is not an Avro schema: " + why.lines().findFirst().orElse(""), e);
         }
         Map<String, Schema> types = new TreeMap<>(parser.getTypes());
         boolean isList =
@@ -86,7 +86,7 @@ final class AvroSchema implements SchemaFormat {
             if (startsWith(bytes, CONTAINER_FILE) || startsWith(bytes, SINGLE_OBJECT)) {
                 throw new BodyException(
                         startsWith(bytes, CONTAINER_FILE)
-                                ? "it is a container file, and no single value. Read it with --decode"
+                                ? "it is a container file, not a single value. Read it with --decode"
                                 : "its fingerprint is that of another schema");
             }
             if (bytes.length < REGISTRY_HEADER_BYTES || bytes[0] != 0 || bytes[1] != 0) {

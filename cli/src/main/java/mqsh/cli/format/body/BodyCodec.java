@@ -43,7 +43,7 @@ public final class BodyCodec {
     public static BodyCodec ofCharset(String name) {
         Charset charset = StrictText.charset(name);
         if (charset == null) {
-            throw new UsageException("--charset knows no '" + name
+            throw new UsageException("--charset does not know '" + name
                     + "'. Name one such as ISO-8859-1, windows-1252, UTF-16, Shift_JIS or IBM037");
         }
         return new BodyCodec(null, charset, null);

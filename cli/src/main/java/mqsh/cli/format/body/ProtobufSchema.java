@@ -76,7 +76,7 @@ final class ProtobufSchema implements SchemaFormat {
         JsonNode json = new ProtobufToJson(types).message(message, 0);
         return new Decoded(json, changed -> {
             if (!new ProtobufFromJson(types).message(type, json).equals(message)) {
-                throw new BodyException("it holds something that JSON cannot say, which would be lost");
+                throw new BodyException("it holds something that JSON cannot express, which would be lost");
             }
             return encode(changed);
         });

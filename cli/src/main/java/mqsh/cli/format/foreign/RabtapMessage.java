@@ -90,7 +90,7 @@ public final class RabtapMessage {
                     ? Optional.empty()
                     : Optional.of(Instant.parse(text));
         } catch (DateTimeException e) {
-            throw new UsageException("'" + name + "' is no time such as 2030-01-31T12:00:00Z", e);
+            throw new UsageException("'" + name + "' is not a time such as 2030-01-31T12:00:00Z", e);
         }
     }
 }

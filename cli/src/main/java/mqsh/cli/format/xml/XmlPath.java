@@ -75,7 +75,7 @@ public final class XmlPath {
     }
 
     private Failure faulty(Exception e) {
-        return new UsageException("'" + source + "' is no XPath 1.0: " + Causes.reason(e), e);
+        return new UsageException("'" + source + "' is not an XPath 1.0 expression: " + Causes.reason(e), e);
     }
 
     /** By the rules of XPath 1.0, 3.7: after an operand, a name or a star is an operator. */

@@ -152,8 +152,8 @@ class SchemaBodiesTest {
             a.proto | import "gone.proto"; message A { optional gone.B b = 1; }      | gone.proto is neither
             a.proto | message A { optional int32 a = }                               | a.proto:1:
             a.proto | ''                                                             | defines no message
-            a.avsc  | {"type": "record"}                                             | no Avro schema
-            a.avsc  | {"type": "record", "name": "A", "fields": [{"name": "b", "type": "B"}]} | no Avro schema
+            a.avsc  | {"type": "record"}                                             | not an Avro schema
+            a.avsc  | {"type": "record", "name": "A", "fields": [{"name": "b", "type": "B"}]} | not an Avro schema
             a.avsc  | [{"type":"fixed","name":"A","size":1},{"type":"fixed","name":"B","size":1}] | --schema-type: A, B, union
             """)
     void aFaultySchemaIsNamed(String name, String text, String reason) {

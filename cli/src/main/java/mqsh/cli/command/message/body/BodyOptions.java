@@ -13,14 +13,14 @@ public final class BodyOptions {
     @Option(
             names = "--schema",
             paramLabel = "FILE",
-            description = "Protobuf or Avro bodies, as JSON: x.proto, x.desc or x.avsc.")
+            description = "The Protobuf or Avro schema of the bodies: .proto, .desc or .avsc.")
     private @Nullable Path schema;
 
     @Option(
             names = "--schema-type",
             order = HelpPages.NAMED_ONLY,
             paramLabel = "NAME",
-            description = "Which message or record, if there are several.")
+            description = "The message or record to use, if the schema has several.")
     private @Nullable String type;
 
     @Option(

@@ -34,22 +34,22 @@ final class DeadLetterOptions {
             names = "--reason",
             paramLabel = "REASON",
             description =
-                    "Only those that failed so: rejected, expired, maxlen, delivery_limit, or an exception's type.")
+                    "Only messages that failed for this reason: rejected, expired, maxlen, delivery_limit, or an exception's type.")
     private @Nullable String reason;
 
     @Option(
             names = "--cause",
             paramLabel = "TEXT",
-            description = "Only those whose exception's message contains this; * is any text.")
+            description = "Only messages whose exception contains this text; * is a wildcard.")
     private @Nullable String cause;
 
-    @Option(names = "--origin", paramLabel = "QUEUE", description = "Only those that failed in this queue.")
+    @Option(names = "--origin", paramLabel = "QUEUE", description = "Only messages that failed in this queue.")
     private @Nullable String origin;
 
     @Option(
             names = {"-n", "--count"},
             paramLabel = "N",
-            description = "At most this many.")
+            description = "Stop after this many messages.")
     @Nullable
     Long count;
 

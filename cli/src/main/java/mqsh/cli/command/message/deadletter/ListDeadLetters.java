@@ -30,7 +30,7 @@ final class ListDeadLetters implements Action.Reads {
     @Mixin
     private DeadLetterOptions deadLetters = new DeadLetterOptions();
 
-    @Option(names = "--by", paramLabel = "JQ", description = "Count them by this value instead, such as .json.tenant.")
+    @Option(names = "--by", paramLabel = "JQ", description = "Count by this jq value instead, such as .json.tenant.")
     private @Nullable String by;
 
     @Override

@@ -37,7 +37,7 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "retry",
-        description = "Send dead letters back to the queue where each failed, and to no other.",
+        description = "Send each dead letter back to the queue where it failed.",
         footer = {
             "mqsh dead-letters retry orders.dlq --dry-run",
             "mqsh dead-letters retry orders.dlq --reason rejected --count 100",
@@ -48,7 +48,7 @@ final class RetryDeadLetters implements Action {
     @Mixin
     private DeadLetterOptions deadLetters = new DeadLetterOptions();
 
-    @Option(names = "--to", paramLabel = "DEST", description = "Send them here instead.")
+    @Option(names = "--to", paramLabel = "DEST", description = "Send them to this queue instead of their origin.")
     private @Nullable Destination to;
 
     @Mixin
@@ -116,7 +116,10 @@ final class RetryDeadLetters implements Action {
             }
             if (!resendOptions.sendOptions().creates() && scan.queues.isMissing(origin)) {
                 return repairs.leftInSource()
-                        .leave(delivery, LeftInSource.Kind.NO_QUEUE, "from '" + origin + "', which is no queue here");
+                        .leave(
+                                delivery,
+                                LeftInSource.Kind.NO_QUEUE,
+                                "whose origin queue '" + origin + "' does not exist");
             }
         }
         if (!repairs.prepare(scan.failed(delivery))) {

@@ -31,30 +31,30 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "dump",
         description =
-                "Write a queue's messages as JSON Lines that replay restores exactly. They stay in the queue, unless --take is given.",
+                "Save a queue's messages as JSON Lines, which replay can send again. They stay in the queue unless you add --take.",
         footer = {
             "mqsh dump orders orders.jsonl",
             "mqsh dump orders orders.jsonl.gz --take",
             "mqsh dump orders | jq .headers"
         })
 public final class DumpCommand implements Action {
-    @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue to write out.")
+    @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue to save.")
     private Destination from;
 
     @Parameters(
             index = "1",
             arity = "0..1",
             paramLabel = "FILE",
-            description = "Where to write them; packed if it ends in .gz (default: standard output).")
+            description = "The file to write, compressed if it ends in .gz (default: standard output).")
     private String file = "-";
 
-    @Option(names = "--take", description = "Remove each message once it is written out.")
+    @Option(names = "--take", description = "Remove each message from the queue once it is saved.")
     private boolean take;
 
     @Option(
             names = {"-n", "--count"},
             paramLabel = "N",
-            description = "At most this many.")
+            description = "Stop after this many messages.")
     private @Nullable Long count;
 
     @Mixin

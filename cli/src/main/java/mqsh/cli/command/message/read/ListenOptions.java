@@ -40,7 +40,7 @@ public final class ListenOptions {
 
     @Option(
             names = "--background",
-            description = "In the shell or a script: go on to the next line once it is listening.")
+            description = "In mqsh's shell or a script: keep listening while the next lines run.")
     private boolean background;
 
     @Mixin

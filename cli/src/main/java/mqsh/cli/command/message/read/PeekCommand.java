@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
             "mqsh peek orders --all --where '.headers.tenant == \"acme\"' -o json"
         })
 public final class PeekCommand implements Action.Reads {
-    @Parameters(paramLabel = "QUEUE", description = "The queue to look at.")
+    @Parameters(paramLabel = "QUEUE", description = "The queue to browse.")
     private Destination from;
 
     @Option(
@@ -39,13 +39,13 @@ public final class PeekCommand implements Action.Reads {
 
     @Option(
             names = {"-a", "--all"},
-            description = "Show all of them.")
+            description = "Show all the messages.")
     private boolean all;
 
     @Option(
             names = "--by",
             paramLabel = "JQ",
-            description = "Count the whole queue by this value, such as .json.status, and show no messages.")
+            description = "Count all the messages by this jq value, such as .json.status, instead of showing them.")
     private @Nullable String by;
 
     @Mixin

@@ -12,7 +12,7 @@ public final class PrintOptions {
     @Option(
             names = "--format",
             paramLabel = "TEMPLATE",
-            description = "One line for each message, such as '{{.routing_key}} {{.json.id}}'.")
+            description = "Print each message like '{{.routing_key}} {{.json.id}}'.")
     private @Nullable String template;
 
     boolean hasTemplate() {

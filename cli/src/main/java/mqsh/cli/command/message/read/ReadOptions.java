@@ -19,19 +19,16 @@ public final class ReadOptions {
     @Option(
             names = {"-w", "--where"},
             paramLabel = "JQ",
-            description = "Only messages for which this jq expression holds; .json is the parsed body.")
+            description = "Only messages that match this jq filter, such as '.json.id == 42'. .json is the body.")
     private @Nullable String where;
 
     @Mixin
     private BodyOptions bodyOptions = new BodyOptions();
 
-    @Option(
-            names = "--decode",
-            paramLabel = "COMMAND",
-            description = "Read each body as the JSON or text that this command prints.")
+    @Option(names = "--decode", paramLabel = "COMMAND", description = "Decode each body with this shell command.")
     private @Nullable String decoder;
 
-    @Option(names = "--force", description = "Go ahead where a safety rule would refuse.")
+    @Option(names = "--force", description = "Override a safety check. This can lose messages.")
     private boolean force;
 
     public BodyOptions bodyOptions() {

@@ -39,7 +39,7 @@ public final class ReceiveCommand implements Action.Writes {
 
     @Option(
             names = {"-a", "--all"},
-            description = "Take all that are there now, and wait for no more.")
+            description = "Take every message that is in the queue now, and then stop.")
     private boolean all;
 
     @Option(

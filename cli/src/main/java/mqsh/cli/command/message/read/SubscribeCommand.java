@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "subscribe",
-        description = "Print messages as they arrive, until Ctrl-C. From a queue, it takes them.",
+        description = "Print messages as they arrive, until Ctrl-C. Messages from a queue are removed.",
         footer = {
             "mqsh subscribe orders",
             "mqsh subscribe topic://news topic://alerts --count 10",
@@ -64,7 +64,7 @@ public final class SubscribeCommand implements Action.Writes {
                 && !listenOptions.readOptions().force()
                 && all.stream().anyMatch(invocation.broker()::holdsMessages)) {
             throw new RefusedException(
-                    "with several destinations, --count would fetch more from a queue than it takes, and put the rest back as redelivered. Use --idle or --timeout, or add --force");
+                    "with several destinations, --count would fetch more from a queue than it takes, and requeue the rest as redelivered. Use --idle or --timeout, or add --force");
         }
         return MergedSource.of(all.stream()
                 .<Supplier<Source>>map(from ->

@@ -27,7 +27,7 @@ public final class TapCommand implements Action {
     @Option(
             names = "--trace",
             description =
-                    "Use RabbitMQ's firehose, which shows unroutable messages too, and put the setting back afterwards.")
+                    "Use RabbitMQ's firehose, which also shows unroutable messages. Tracing is restored afterwards.")
     private boolean trace;
 
     @Mixin

@@ -32,14 +32,14 @@ import picocli.CommandLine.Parameters;
             "mqsh reply /app/greet hello --to /user/queue/greetings"
         })
 public final class ReplyCommand implements Action.Writes {
-    @Parameters(index = "0", arity = "0..1", paramLabel = "DEST", description = "Where requests arrive.")
+    @Parameters(index = "0", arity = "0..1", paramLabel = "DEST", description = "The queue where requests arrive.")
     private @Nullable String first;
 
     @Parameters(
             index = "1",
             arity = "0..1",
             paramLabel = "BODY",
-            description = "The answer. With --template, {{.json.id}} is the request's.")
+            description = "The answer. With --template, {{.json.id}} reads the request.")
     private @Nullable String second;
 
     @Mixin
@@ -48,14 +48,14 @@ public final class ReplyCommand implements Action.Writes {
     @Option(
             names = "--exec",
             paramLabel = "COMMAND",
-            description = "Pipe each request through this shell command for the answer.")
+            description = "Answer with the output of this shell command, fed the request.")
     private @Nullable String command;
 
     @Option(
             names = "--to",
             paramLabel = "DEST",
             description =
-                    "Send answers here, and not where each request asks. For /app/x, /user/queue/NAME is the sender alone.")
+                    "Send answers here instead of each request's reply-to. For /app/x, /user/queue/NAME reaches only the sender.")
     private @Nullable Destination to;
 
     @Mixin

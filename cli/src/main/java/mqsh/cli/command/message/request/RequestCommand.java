@@ -50,14 +50,14 @@ import picocli.CommandLine.Parameters;
             "mqsh request -e rpc -k price.get --file query.json --timeout 30s"
         })
 public final class RequestCommand implements Action.Writes {
-    @Parameters(index = "0", arity = "0..1", paramLabel = "DEST", description = "Where the service listens.")
+    @Parameters(index = "0", arity = "0..1", paramLabel = "DEST", description = "The queue that the service reads.")
     private @Nullable String first;
 
     @Parameters(
             index = "1",
             arity = "0..1",
             paramLabel = "BODY",
-            description = "Without it, the body is read from --file or standard input.")
+            description = "The message's text (default: --file, or standard input).")
     private @Nullable String second;
 
     @Mixin

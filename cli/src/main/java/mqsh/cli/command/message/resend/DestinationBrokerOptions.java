@@ -9,16 +9,13 @@ import picocli.CommandLine.Option;
 
 /** The options that name the destination's broker, where it is not the source's. */
 final class DestinationBrokerOptions {
-    @Option(names = "--to-url", paramLabel = "URL", description = "The destination's broker, if it is another.")
+    @Option(names = "--to-url", paramLabel = "URL", description = "Send to the broker at this URL.")
     private @Nullable String url;
 
-    @Option(
-            names = "--to-context",
-            paramLabel = "NAME",
-            description = "The same, by a context, which can also hold TLS files.")
+    @Option(names = "--to-context", paramLabel = "NAME", description = "Send to the broker of this saved context.")
     private @Nullable String context;
 
-    @Option(names = "--to-vhost", paramLabel = "NAME", description = "The destination's virtual host.")
+    @Option(names = "--to-vhost", paramLabel = "NAME", description = "Send to this virtual host.")
     private @Nullable String vhost;
 
     @Option(names = "--to-api", paramLabel = "URL", description = "The management API of the destination's broker.")

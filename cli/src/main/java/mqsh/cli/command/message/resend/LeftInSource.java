@@ -27,7 +27,7 @@ public final class LeftInSource {
     /** Why a message was left, which decides the exit status and the advice. */
     public enum Kind {
         NO_ORIGIN(false, "To send them somewhere, add --to DEST"),
-        NO_QUEUE(true, "To send them all the same, add --create or --to DEST"),
+        NO_QUEUE(true, "To send them anyway, add --create or --to DEST"),
         DAMAGED(false, ""),
         DECLINED(false, ""),
         FAULT(true, "");
@@ -63,7 +63,7 @@ public final class LeftInSource {
         lastTag = delivery.tag();
         if (whyCannotSkip != null) {
             throw kind.failure(
-                    "stopped at the first message that must stay. To go on past it is refused: " + whyCannotSkip);
+                    "stopped at the first message that must stay, because mqsh cannot skip it here: " + whyCannotSkip);
         }
         return false;
     }

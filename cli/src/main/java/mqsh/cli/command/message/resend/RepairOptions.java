@@ -14,13 +14,13 @@ public final class RepairOptions {
     @Option(
             names = "--transform",
             paramLabel = "JQ",
-            description = "Change each message with jq; set .json to edit the body.")
+            description = "Change each message with jq, such as '.json.total = 0'.")
     private @Nullable String transform;
 
     @Option(names = "--edit", description = "Change the first message in $EDITOR, and send only that one.")
     private boolean edit;
 
-    @Option(names = "--dry-run", description = "Show what would go where, before and after, and change nothing.")
+    @Option(names = "--dry-run", description = "Check and show what would be sent, and change nothing.")
     private boolean dryRun;
 
     public boolean isDryRun() {

@@ -35,7 +35,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "replay",
-        description = "Send the messages of a dump again, with every byte, property and header type.",
+        description = "Send the messages of a dump, with their bodies, properties and headers unchanged.",
         footer = {
             "mqsh replay orders.jsonl",
             "mqsh replay orders.jsonl orders-copy --create --rate 100",
@@ -46,35 +46,35 @@ public final class ReplayCommand implements Action {
             index = "0",
             paramLabel = "FILE",
             description =
-                    "What dump or -o json wrote, the API's or rabbitmqadmin's get, or rabtap's file or folder; - for standard input.")
+                    "A file from dump, -o json, the management API, rabbitmqadmin or rabtap; - for standard input.")
     private String file;
 
     @Parameters(
             index = "1",
             arity = "0..1",
             paramLabel = "DEST",
-            description = "Without it, each message goes to the queue it came from.")
+            description = "The queue to send them to (default: the one that each came from).")
     private @Nullable String destination;
 
     @Mixin
     private ExchangeOptions address = new ExchangeOptions();
 
-    @Option(names = "--original-route", description = "Send each to its original exchange with its original key.")
+    @Option(names = "--original-route", description = "Send each message to its original exchange and routing key.")
     private boolean originalRoute;
 
-    @Option(names = "--original-timing", description = "Keep the gaps that there were between the messages.")
+    @Option(names = "--original-timing", description = "Keep the original pauses between the messages.")
     private boolean originalTiming;
 
     @Option(
             names = "--from-line",
             paramLabel = "N",
-            description = "Resume at this line, or at this message of another tool's file.")
+            description = "Start at this line, or at this message of another tool's file.")
     private long fromLine = 1;
 
     @Option(
             names = {"-n", "--count"},
             paramLabel = "N",
-            description = "At most this many.")
+            description = "Stop after this many messages.")
     private @Nullable Long count;
 
     @Mixin

@@ -29,7 +29,7 @@ public final class ResendOptions {
     @Mixin
     private RepairOptions repairOptions = new RepairOptions();
 
-    @Option(names = "--drop-user-id", description = "Leave out user_id, which the broker takes only from that user.")
+    @Option(names = "--drop-user-id", description = "Remove user_id, which the broker accepts only from that user.")
     private boolean dropUserId;
 
     public SendOptions sendOptions() {

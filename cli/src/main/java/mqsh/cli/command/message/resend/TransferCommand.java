@@ -31,10 +31,14 @@ import picocli.CommandLine.Parameters;
 
 /** What {@code move} and {@code copy} share. Either one handles at most the messages that were waiting when it began. */
 abstract class TransferCommand implements Action {
-    @Parameters(index = "0", paramLabel = "QUEUE", description = "Where the messages are.")
+    @Parameters(index = "0", paramLabel = "QUEUE", description = "The queue that holds the messages.")
     private Destination from;
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "DEST", description = "Where they go.")
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "DEST",
+            description = "The queue to send them to, or topic://NAME.")
     private @Nullable String destination;
 
     @Mixin
@@ -43,7 +47,7 @@ abstract class TransferCommand implements Action {
     @Option(
             names = {"-n", "--count"},
             paramLabel = "N",
-            description = "At most this many.")
+            description = "Stop after this many messages.")
     private @Nullable Long count;
 
     @Mixin

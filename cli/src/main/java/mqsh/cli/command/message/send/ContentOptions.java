@@ -33,7 +33,7 @@ public final class ContentOptions {
     @Option(
             names = {"-f", "--file"},
             paramLabel = "FILE",
-            description = "Read the body from a file. send takes several.")
+            description = "Read the body from a file. With send, repeat it for several.")
     private List<String> files = new ArrayList<>();
 
     @Option(
@@ -44,23 +44,27 @@ public final class ContentOptions {
     @Option(
             names = {"-H", "--header"},
             paramLabel = "NAME=VALUE",
-            description = "A text header; NAME:int=5 is typed (long, double, bool, json...).")
+            description = "Add a header. NAME:int=5 sets its type (long, bool, json...).")
     private List<String> headers = new ArrayList<>();
 
     @Option(
             names = "--transient",
             order = HelpPages.NAMED_ONLY,
-            description = "Do not ask the broker to keep it on disk.")
+            description = "Do not ask the broker to keep the message on disk.")
     private boolean isTransient;
 
-    @Option(names = "--priority", order = HelpPages.NAMED_ONLY, paramLabel = "N", description = "From 0 to 255.")
+    @Option(
+            names = "--priority",
+            order = HelpPages.NAMED_ONLY,
+            paramLabel = "N",
+            description = "The message's priority, from 0 to 255.")
     private @Nullable Integer priority;
 
     @Option(
             names = "--ttl",
             order = HelpPages.NAMED_ONLY,
             paramLabel = "TIME",
-            description = "Let it expire after this long.")
+            description = "Let the message expire after this long.")
     private @Nullable Duration ttl;
 
     @Option(
@@ -126,7 +130,7 @@ public final class ContentOptions {
             names = "--cluster-id",
             order = HelpPages.NAMED_ONLY,
             paramLabel = "NAME",
-            description = "Passed on unread.")
+            description = "The cluster_id property, which brokers ignore.")
     private @Nullable String clusterId;
 
     /** Makes each message's body. */

@@ -48,7 +48,7 @@ public final class SendCommand implements Action.Writes {
             index = "1",
             arity = "0..1",
             paramLabel = "BODY",
-            description = "Without it, the body is read from --file or standard input.")
+            description = "The message's text (default: --file, or standard input).")
     private @Nullable String second;
 
     @Mixin
@@ -57,7 +57,7 @@ public final class SendCommand implements Action.Writes {
     @Option(
             names = {"-n", "--count"},
             paramLabel = "N",
-            description = "Send it, or each file, this many times.")
+            description = "Send the message, or each file, this many times.")
     private @Nullable Long count;
 
     @Mixin

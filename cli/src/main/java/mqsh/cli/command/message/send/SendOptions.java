@@ -22,7 +22,7 @@ public final class SendOptions {
     @Option(names = "--create", description = "Create the queue if it does not exist.")
     private boolean create;
 
-    @Option(names = "--rate", paramLabel = "N", description = "Send at most this many a second.")
+    @Option(names = "--rate", paramLabel = "N", description = "Send at most this many messages a second.")
     private @Nullable Double rate;
 
     @Option(

@@ -21,14 +21,14 @@ final class SplitOptions {
 
     @Option(
             names = {"-l", "--lines"},
-            description = "Send each line of a text as a message, without its line end. Blank lines are skipped.")
+            description = "Send each line of the input as one message. Blank lines are skipped.")
     private boolean lines;
 
     @Option(
             names = "--delimiter",
             paramLabel = "TEXT",
             description =
-                    "Split the input's bytes at this text, and alter nothing: \\n, \\r, \\t, \\0, \\\\ and \\xHH are escapes.")
+                    "Split the input into messages at this text, and keep every other byte. \\n, \\r, \\t, \\0, \\\\ and \\xHH are escapes.")
     private @Nullable String delimiter;
 
     boolean splits() {
