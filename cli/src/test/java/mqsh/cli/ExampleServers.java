@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import mqsh.cli.testing.ActiveMqServlets;
 import mqsh.cli.testing.Certificate;
 import mqsh.cli.testing.EmbeddedActiveMq;
+import mqsh.cli.testing.EmbeddedArtemis;
 import mqsh.model.Definitions;
 import mqsh.server.BrokerBuilder;
 import mqsh.server.EmbeddedBroker;
@@ -46,6 +47,7 @@ final class ExampleServers implements AutoCloseable {
     private final Map<String, EmbeddedBroker> brokers = new HashMap<>();
     private final Map<String, String> rabbitVhosts = new HashMap<>();
     private EmbeddedActiveMq activeMq;
+    private EmbeddedArtemis artemis;
 
     /** The API is always named, so that mqsh never tries a usual port. */
     record Address(String url, String api) {}
@@ -75,6 +77,9 @@ final class ExampleServers implements AutoCloseable {
         if (parts.group("host").startsWith("rabbitmq")) {
             return rabbitMq(parts.group("host"));
         }
+        if (url.endsWith("/api/jolokia")) {
+            return standInFor("activemq://mq1");
+        }
         return switch (parts.group("scheme")) {
             case "amqp" -> embedded(Protocol.AMQP, "amqp", parts);
             case "amqps" -> embedded(Protocol.AMQPS, "amqps", parts);
@@ -84,6 +89,7 @@ final class ExampleServers implements AutoCloseable {
             case "ws", "wss" -> embedded(Protocol.HTTP, "ws", parts);
             case "http", "https" -> embedded(Protocol.HTTP, "http", parts);
             case "activemq" -> new Address(activeMq().url(), activeMq().api());
+            case "artemis" -> artemis();
             case "ajax+http" -> servlet("ajax", "/amq");
             case "rest+https" -> servlet("rest", "/api/message");
             default -> throw noStandIn(url);
@@ -136,6 +142,14 @@ final class ExampleServers implements AutoCloseable {
         return activeMq;
     }
 
+    /** Artemis is managed over its own protocol, so the API is never called. */
+    private Address artemis() {
+        if (artemis == null) {
+            artemis = EmbeddedArtemis.start("");
+        }
+        return new Address(artemis.url(), "http://127.0.0.1:" + artemis.port());
+    }
+
     private static Address servlet(String protocol, String path) {
         EmbeddedActiveMq server = ActiveMqServlets.shared();
         String login = EmbeddedActiveMq.USER + ":" + EmbeddedActiveMq.PASSWORD;
@@ -148,6 +162,9 @@ final class ExampleServers implements AutoCloseable {
         rabbitVhosts.values().forEach(vhost -> RabbitMq.node().api().deleteVhost(vhost));
         if (activeMq != null) {
             activeMq.close();
+        }
+        if (artemis != null) {
+            artemis.close();
         }
     }
 }

@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * The contract suite on a real queue manager, which CI does not have. Its name keeps it out of the usual run; docs/jms.md
+ * The contract suite on a real queue manager, which CI does not have. Its name keeps it out of the usual run; docs/jms-providers.md
  * says how to start it.
  */
 class IbmMqContract implements QueueContract, BrowsingContract, QueueAdminContract, RequestReplyContract {
