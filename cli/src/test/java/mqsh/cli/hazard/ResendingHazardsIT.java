@@ -296,7 +296,7 @@ class ResendingHazardsIT extends OnRabbitMq {
 
         mqsh().run("move", from, fleeting).assertFailed(6, "TTL of 0", "--force");
         mqsh().run("move", from, full).assertFailed(6, "is full");
-        withoutApi().run("move", from, plain).assertFailed(6, "cannot tell whether", "--force");
+        withoutApi().run("move", from, plain).assertFailed(6, "cannot tell whether", "--to-api", "--force");
         assertThat(mqsh().ok("dump", from).out()).doesNotContain("\"redelivered\":true");
         mqsh().run("move", from, "-e", exchange).assertFailed(6, "TTL of 0");
         withoutApi().run("move", from, "-e", exchange).assertFailed(6, "cannot tell whether");

@@ -101,7 +101,7 @@ final class ResendGuard {
             facts.map(QueueRoom::arrival)
                     .orElse(
                             inspector.isBlind()
-                                    ? DestinationFacts.unknown(inspector.obstacle())
+                                    ? DestinationFacts.withoutApi(inspector.obstacle())
                                     : DestinationFacts.KEPT)
                     .require(new Destination.Queue(queue), request);
             return facts.map(known -> new QueueRoom(known, broker.name(), level(queue), flush));
@@ -134,7 +134,7 @@ final class ResendGuard {
             boolean routes =
                     (anyDrops || request.isDryRun()) && inspector.router().isPresent();
             if (inspector.isBlind()) {
-                DestinationFacts.unknown(inspector.obstacle())
+                DestinationFacts.withoutApi(inspector.obstacle())
                         .require(new Destination.Exchange(route.exchange(), ""), request);
             }
             mustRoute = routes;

@@ -30,6 +30,11 @@ public record DestinationFacts(Verdict verdict, String reason) {
         return new DestinationFacts(Verdict.UNKNOWN, obstacle);
     }
 
+    /** The obstacle can only name --api, which does not apply to the other broker of a move or a copy. */
+    public static DestinationFacts withoutApi(String obstacle) {
+        return unknown(obstacle + ". With --to-url, name the API with --to-api");
+    }
+
     /** Whether the destination must be checked. For new messages, and with --force, the broker's confirm is enough. */
     public static boolean matters(PublishRequest request) {
         return request.guarded() && !request.force();
@@ -46,6 +51,6 @@ public record DestinationFacts(Verdict verdict, String reason) {
         throw new RefusedException(
                         "a broker also confirms messages that a full or filtering queue drops, and mqsh cannot tell whether "
                                 + to + " would keep them: " + reason)
-                .and("If you know that it does, add --force");
+                .and("If you know that it keeps them, add --force");
     }
 }
