@@ -214,7 +214,7 @@ public final class Topology {
         }
         if (binding.source().isEmpty()
                 || (binding.toExchange() && binding.destination().isEmpty())) {
-            if (!Sample.isImplicit(binding)) {
+            if (!SampleMessage.isImplicit(binding)) {
                 dropped.put(binding, "the default exchange takes no bindings");
             }
         } else if (exchange(binding.source()) == null) {

@@ -8,7 +8,7 @@ import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.model.entity.Binding;
-import mqsh.topology.Sample;
+import mqsh.topology.SampleMessage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -48,7 +48,9 @@ class MismatchTest {
                 .build();
 
         Mismatch mismatch = Mismatch.of(
-                ExchangeType.HEADERS, new Binding("e", "q", false, "", wanted), new Sample("", sent).envelope("e"));
+                ExchangeType.HEADERS,
+                new Binding("e", "q", false, "", wanted),
+                new SampleMessage("", sent).envelope("e"));
 
         assertThat(mismatch.reason().split("; header "))
                 .containsExactly(

@@ -253,7 +253,8 @@ class PageIT extends BrokerFixture {
         logIn("app", "p:ss w");
         browser.awaitText("#graph svg", "orders");
         browser.awaitText("#waiting", "seen by the page");
-        assertThat(browser.evaluate("fetch('/page/look?queue=orders', {method: 'POST'}).then(answer => answer.status)")
+        assertThat(browser.evaluate(
+                                "fetch('/page/browse?queue=orders', {method: 'POST'}).then(answer => answer.status)")
                         .asInt())
                 .isEqualTo(401);
     }

@@ -85,13 +85,13 @@ class PageBodyReaderTest {
     void theCommandsBrokersGiveThePageThisReader(@TempDir Path home) throws Exception {
         try (EmbeddedBroker broker = BrokerBuilders.create().start()) {
             Cli.in(home).on(broker.amqpUrl()).ok("--api", broker.apiUrl(), "send", "q", "{\"id\":1}", "--create");
-            HttpRequest look = HttpRequest.newBuilder(
-                            URI.create(broker.address(Protocol.HTTP) + "/page/look?queue=q&page=0"))
+            HttpRequest browse = HttpRequest.newBuilder(
+                            URI.create(broker.address(Protocol.HTTP) + "/page/browse?queue=q&page=0"))
                     .POST(HttpRequest.BodyPublishers.noBody())
                     .build();
             JsonNode answer = new ObjectMapper()
                     .readTree(HttpClient.newHttpClient()
-                            .send(look, HttpResponse.BodyHandlers.ofString())
+                            .send(browse, HttpResponse.BodyHandlers.ofString())
                             .body());
             assertThat(answer.at("/messages/0/decoded/text").asText()).isEqualTo("{\n  \"id\": 1\n}");
         }

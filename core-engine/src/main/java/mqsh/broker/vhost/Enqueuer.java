@@ -57,6 +57,19 @@ public final class Enqueuer {
         return vhost.router.route(exchange, envelope, true);
     }
 
+    /** A message's route without the missing queues that the router lists for the default exchange. */
+    public RoutingResult existingRoute(Envelope envelope) {
+        String exchange = envelope.message().exchange();
+        RoutingResult route = route(exchange, envelope);
+        return exchange.isEmpty()
+                ? new RoutingResult(
+                        route.queues().stream()
+                                .filter(name -> vhost.queues().find(name) != null)
+                                .toList(),
+                        List.of())
+                : route;
+    }
+
     /** Routes and enqueues a message that no session published. A message that an exchange delays counts as routed. */
     public Outcome publish(Envelope envelope) {
         String exchange = envelope.message().exchange();

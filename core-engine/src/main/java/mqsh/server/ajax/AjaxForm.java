@@ -18,7 +18,7 @@ import mqsh.model.Utf8;
 import mqsh.server.http.HttpCall;
 
 /** What a request asks for, from its query and its form together. */
-record AjaxForm(Map<String, String> fields, List<Order> orders, boolean polls) {
+record AjaxForm(Map<String, String> fields, List<Operation> operations, boolean polls) {
     private static final int MAX_FIELDS = 10_000;
     private static final String OWN_FIELDS =
             "destination|type|message|[dmt]\\d+|poll|timeout|max|encoding|clientId|JMS.*";
@@ -30,7 +30,7 @@ record AjaxForm(Map<String, String> fields, List<Order> orders, boolean polls) {
     }
 
     /** {@code message} is the body to send, or else the listener's id. */
-    record Order(Type type, String destination, String message) {
+    record Operation(Type type, String destination, String message) {
         /** As in ActiveMQ, a bare name is a topic's. */
         boolean isQueue() {
             return destination.startsWith("queue://") || destination.startsWith("channel://");
@@ -49,19 +49,19 @@ record AjaxForm(Map<String, String> fields, List<Order> orders, boolean polls) {
         if (posted && contentType.startsWith("application/x-www-form-urlencoded")) {
             decode(new String(call.body(), UTF_8), fields);
         }
-        List<Order> orders = posted ? orders(fields) : List.of();
+        List<Operation> operations = posted ? operations(fields) : List.of();
         boolean polls = !posted || "true".equals(fields.get("poll"));
-        if (orders.isEmpty() && !polls) {
+        if (operations.isEmpty() && !polls) {
             throw new InvalidValueException("a POST must be a form with the fields destination, type and message");
         }
         if (call.head().headers().contains("selector")) {
             throw new InvalidValueException("this broker has no selectors, and would deliver every message");
         }
-        return new AjaxForm(fields, orders, polls);
+        return new AjaxForm(fields, operations, polls);
     }
 
     boolean sends() {
-        return orders.stream().anyMatch(order -> order.type() == Type.SEND);
+        return operations.stream().anyMatch(operation -> operation.type() == Type.SEND);
     }
 
     String clientId() {
@@ -91,9 +91,9 @@ record AjaxForm(Map<String, String> fields, List<Order> orders, boolean polls) {
         return MessageProperties.fromTable(named).withPersistent(true);
     }
 
-    /** The first order is in the fields destination, type and message, the second in d1, t1 and m1, and so on. */
-    private static List<Order> orders(Map<String, String> fields) {
-        List<Order> orders = new ArrayList<>();
+    /** The first operation is in the fields destination, type and message, the second in d1, t1 and m1, and so on. */
+    private static List<Operation> operations(Map<String, String> fields) {
+        List<Operation> operations = new ArrayList<>();
         for (int i = 0; fields.containsKey(i == 0 ? "destination" : "d" + i); i++) {
             Type type = switch (field(fields, "type", i)) {
                 case "send" -> Type.SEND;
@@ -101,13 +101,13 @@ record AjaxForm(Map<String, String> fields, List<Order> orders, boolean polls) {
                 case "unlisten" -> Type.UNLISTEN;
                 default -> throw new InvalidValueException("the type must be send, listen or unlisten");
             };
-            Order order = new Order(type, field(fields, "destination", i), field(fields, "message", i));
-            if (order.name().isEmpty() || !Utf8.fitsShortString(order.name())) {
+            Operation operation = new Operation(type, field(fields, "destination", i), field(fields, "message", i));
+            if (operation.name().isEmpty() || !Utf8.fitsShortString(operation.name())) {
                 throw new InvalidValueException("a destination's name must be 1 to 255 bytes long");
             }
-            orders.add(order);
+            operations.add(operation);
         }
-        return orders;
+        return operations;
     }
 
     private static String field(Map<String, String> fields, String name, int index) {

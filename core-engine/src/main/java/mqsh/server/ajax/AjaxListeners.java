@@ -34,7 +34,7 @@ final class AjaxListeners implements SessionListener {
     private final EventLoop thread;
     private final BodiesInFlight inFlight;
     /** By consumer tag. */
-    private final Map<String, AjaxForm.Order> listeners = new HashMap<>();
+    private final Map<String, AjaxForm.Operation> listeners = new HashMap<>();
 
     private @Nullable AjaxPoll waiting;
     private @Nullable Future<?> timeout;
@@ -58,21 +58,21 @@ final class AjaxListeners implements SessionListener {
     }
 
     /** {@code queue} is null for a topic. Listening again only changes the id, so nothing that waits is lost. */
-    void listen(AjaxForm.Order order, @Nullable String queue) {
+    void listen(AjaxForm.Operation operation, @Nullable String queue) {
         used = true;
-        if (!listeners.containsKey(tag(order))) {
+        if (!listeners.containsKey(tag(operation))) {
             if (listeners.size() == MAX_LISTENERS) {
                 throw new InvalidValueException("a session may have at most " + MAX_LISTENERS + " listeners");
             }
-            String source = queue == null ? boundQueue(order.name()) : queue;
-            session.consumers().consume(new ConsumeRequest(source, tag(order), false, false, FieldTable.EMPTY));
+            String source = queue == null ? boundQueue(operation.name()) : queue;
+            session.consumers().consume(new ConsumeRequest(source, tag(operation), false, false, FieldTable.EMPTY));
         }
-        listeners.put(tag(order), order);
+        listeners.put(tag(operation), operation);
     }
 
-    void unlisten(AjaxForm.Order order) {
-        session.consumers().cancel(tag(order));
-        if (listeners.remove(tag(order)) != null && listeners.isEmpty()) {
+    void unlisten(AjaxForm.Operation operation) {
+        session.consumers().cancel(tag(operation));
+        if (listeners.remove(tag(operation)) != null && listeners.isEmpty()) {
             answer();
         }
     }
@@ -104,7 +104,7 @@ final class AjaxListeners implements SessionListener {
     @Override
     public void deliver(String consumerTag, long deliveryTag, boolean redelivered, Message message) {
         AjaxPoll poll = waiting;
-        AjaxForm.Order listener = listeners.get(consumerTag);
+        AjaxForm.Operation listener = listeners.get(consumerTag);
         if (poll == null || listener == null) {
             throw new IllegalStateException("a delivery without a poll");
         }
@@ -161,7 +161,7 @@ final class AjaxListeners implements SessionListener {
         return queue;
     }
 
-    private static String tag(AjaxForm.Order order) {
-        return (order.isQueue() ? "queue://" : "topic://") + order.name();
+    private static String tag(AjaxForm.Operation operation) {
+        return (operation.isQueue() ? "queue://" : "topic://") + operation.name();
     }
 }

@@ -47,7 +47,7 @@ final class AjaxPoll {
         return tags.size() < maxMessages && responses.length() < ENOUGH_CHARACTERS && call.isOpen();
     }
 
-    void add(AjaxForm.Order listener, long tag, Message message) {
+    void add(AjaxForm.Operation listener, long tag, Message message) {
         tags.add(tag);
         responses.append("<response id='" + escape(listener.message()).replace("'", "&#39;") + "' destination='"
                 + escape(listener.destination()).replace("'", "&#39;") + "'");

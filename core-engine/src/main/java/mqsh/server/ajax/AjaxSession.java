@@ -49,17 +49,17 @@ final class AjaxSession implements Transport {
         this.listeners = new AjaxListeners(client, loop, firstLink.channel().eventLoop());
     }
 
-    /** Carries out the orders in turn. A refused order does not undo the ones before it. */
+    /** Carries out the operations in turn. A refused operation does not undo the ones before it. */
     void serve(AjaxCall call, AjaxForm form) {
         keepAlive();
         long refusedBefore = listeners.session().publisher().refusedLate();
         try {
             StringBuilder ids = new StringBuilder();
-            for (AjaxForm.Order order : form.orders()) {
-                switch (order.type()) {
-                    case SEND -> ids.append(send(order, form.properties())).append('\n');
-                    case LISTEN -> listeners.listen(order, order.isQueue() ? ensureQueue(order) : null);
-                    case UNLISTEN -> listeners.unlisten(order);
+            for (AjaxForm.Operation operation : form.operations()) {
+                switch (operation.type()) {
+                    case SEND -> ids.append(send(operation, form.properties())).append('\n');
+                    case LISTEN -> listeners.listen(operation, operation.isQueue() ? ensureQueue(operation) : null);
+                    case UNLISTEN -> listeners.unlisten(operation);
                 }
             }
             AjaxPoll poll = form.polls() ? new AjaxPoll(call, form) : null;
@@ -115,26 +115,27 @@ final class AjaxSession implements Transport {
         }
     }
 
-    private String send(AjaxForm.Order order, MessageProperties given) {
+    private String send(AjaxForm.Operation operation, MessageProperties given) {
         String id = "ID:" + UUID.randomUUID();
         Message message = new Message(
-                order.isQueue() ? "" : ExchangeDefinition.AMQ_TOPIC,
-                order.isQueue() ? ensureQueue(order) : order.name(),
+                operation.isQueue() ? "" : ExchangeDefinition.AMQ_TOPIC,
+                operation.isQueue() ? ensureQueue(operation) : operation.name(),
                 given.with(Property.MESSAGE_ID, FieldValue.of(id)),
-                order.message().getBytes(UTF_8));
+                operation.message().getBytes(UTF_8));
         ClientSession session = listeners.session();
         if (session.publisher().publish(message, false) == Outcome.REFUSED) {
-            throw ReplyCode.PRECONDITION_FAILED.because("a full queue refused the message to " + order.destination());
+            throw ReplyCode.PRECONDITION_FAILED.because(
+                    "a full queue refused the message to " + operation.destination());
         }
         return id;
     }
 
     /** As in ActiveMQ, using a queue creates it. */
-    private String ensureQueue(AjaxForm.Order order) {
-        if (client.vhost().queues().find(order.name()) == null) {
-            client.declarations().declareQueue(QueueDefinition.durable(order.name(), FieldTable.EMPTY));
+    private String ensureQueue(AjaxForm.Operation operation) {
+        if (client.vhost().queues().find(operation.name()) == null) {
+            client.declarations().declareQueue(QueueDefinition.durable(operation.name(), FieldTable.EMPTY));
         }
-        return order.name();
+        return operation.name();
     }
 
     private void keepAlive() {

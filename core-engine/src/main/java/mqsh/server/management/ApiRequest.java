@@ -29,7 +29,7 @@ import mqsh.server.http.Responses;
 import org.jspecify.annotations.Nullable;
 
 /** A logged-in request to the management API, with the names that its route took from the path. */
-record ApiRequest(HttpCall call, User user, Map<String, String> names, LastOrder lastOrder) {
+record ApiRequest(HttpCall call, User user, Map<String, String> names, SortCache sortCache) {
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(FieldReader.MAX_NESTING)
@@ -146,7 +146,7 @@ record ApiRequest(HttpCall call, User user, Map<String, String> names, LastOrder
                 columns.children().isEmpty() ? columns : columns.children().get(listName);
         return inList == null
                 ? show(row)
-                : LongJson.object(
+                : JsonSteps.object(
                         (FieldTable) columns.select(row), listName, items, item -> inList.select(describe.apply(item)));
     }
 

@@ -54,13 +54,14 @@ final class DefinitionRoutes {
                 .forEach(section -> document.put(section.key(), new FieldValue.Array(List.of())));
         document.putAll(DefinitionsWriter.toTable(all.filter((section, item) -> !LONG.contains(section))));
         LONG.forEach(section -> document.put(section.key(), (FieldValue) null));
-        LongJson json =
-                new LongJson().once(JsonGenerator::writeStartObject).once(out -> LongJson.write(out, document.build()));
+        JsonSteps json = new JsonSteps()
+                .once(JsonGenerator::writeStartObject)
+                .once(out -> JsonSteps.write(out, document.build()));
         LONG.forEach(section -> append(json, all, section));
         return json.once(JsonGenerator::writeEndObject);
     }
 
-    private static <T> void append(LongJson json, Definitions all, Section<T> section) {
+    private static <T> void append(JsonSteps json, Definitions all, Section<T> section) {
         record Named<T>(String names, Item<T> item) {}
         PriorityQueue<Named<T>> rest = new PriorityQueue<>(Comparator.comparing(Named::names));
         json.each(

@@ -25,6 +25,7 @@ import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.entity.QueueDefinition;
+import mqsh.server.http.HttpPublishing;
 import mqsh.server.http.Responses;
 import org.jspecify.annotations.Nullable;
 
@@ -124,8 +125,8 @@ record HealthRoutes(Map<String, InetSocketAddress> listeners, List<Path> certifi
         boolean arrived = request.asClient(client -> {
             String queue = ALIVENESS_QUEUE + "-" + UUID.randomUUID();
             client.declarations().declareQueue(new QueueDefinition(queue, false, true, false, FieldTable.EMPTY));
-            ClientSession session = MessageRoutes.open(client);
-            MessageRoutes.publish(session, request.broker(), Message.ofText("", queue, "test_message"));
+            ClientSession session = HttpPublishing.openSession(client);
+            HttpPublishing.publish(session, request.broker(), Message.ofText("", queue, "test_message"));
             return session.consumers().get(queue, true) != null;
         });
         return verdict(arrived ? null : "the test message did not arrive", FieldTable.builder());

@@ -28,8 +28,8 @@ final class Imports {
     }
 
     /** {@code reading} runs on the other thread. */
-    LateAnswer answer(BrokerLoop loop, Supplier<Definitions> reading) {
-        return new LateAnswer(done -> {
+    DeferredResponse answer(BrokerLoop loop, Supplier<Definitions> reading) {
+        return new DeferredResponse(done -> {
             waiting.add(() -> begin(loop, reading, outcome -> {
                 waiting.remove();
                 done.accept(outcome);

@@ -49,9 +49,9 @@ final class Listing<T> {
         this.rows = new PriorityQueue<>(request.flag("sort_reverse") ? ascending.reversed() : ascending);
     }
 
-    LongJson answer(List<T> all) {
+    JsonSteps answer(List<T> all) {
         if (query("page") == null) {
-            return new LongJson()
+            return new JsonSteps()
                     .each(all, (item, out) -> admit(item))
                     .once(JsonGenerator::writeStartArray)
                     .repeat(() -> !rows.isEmpty(), out -> write(rows.remove().item(), out))
@@ -59,7 +59,7 @@ final class Listing<T> {
         }
         int page = number("page", 1, Integer.MAX_VALUE);
         int size = number("page_size", DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE);
-        LongJson json = new LongJson();
+        JsonSteps json = new JsonSteps();
         List<Integer> sorted = sort(all, json);
         ArrayDeque<Integer> onPage = new ArrayDeque<>();
         return json.once(out -> {
@@ -69,7 +69,7 @@ final class Listing<T> {
                     }
                     onPage.addAll(sorted.subList((page - 1) * size, Math.min(page * size, sorted.size())));
                     out.writeStartObject();
-                    LongJson.write(
+                    JsonSteps.write(
                             out,
                             FieldTable.builder()
                                     .put("filtered_count", sorted.size())
@@ -89,21 +89,21 @@ final class Listing<T> {
     /**
      * Adds the steps that filter and sort. The returned list has the items' sorted positions once those steps have run.
      */
-    private List<Integer> sort(List<T> all, LongJson json) {
+    private List<Integer> sort(List<T> all, JsonSteps json) {
         String asked = request.call().path() + " "
                 + Stream.of("sort", "sort_reverse", "name", "use_regex")
                         .map(this::query)
                         .toList();
         // An order by any other field cannot be reused, because its values may have changed.
         boolean lasts = sortPath.isEmpty() || sortPath.equals(List.of("name"));
-        List<Integer> known = lasts ? request.lastOrder().recall(asked, all) : null;
+        List<Integer> known = lasts ? request.sortCache().recall(asked, all) : null;
         if (known != null) {
             return known;
         }
         List<Integer> sorted = new ArrayList<>();
         json.each(all, (item, out) -> admit(item))
                 .repeat(() -> !rows.isEmpty(), out -> sorted.add(rows.remove().position()))
-                .once(out -> request.lastOrder().remember(asked, all, sorted));
+                .once(out -> request.sortCache().remember(asked, all, sorted));
         return sorted;
     }
 

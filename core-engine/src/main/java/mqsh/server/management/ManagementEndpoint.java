@@ -65,11 +65,11 @@ public final class ManagementEndpoint implements Endpoint {
         BrokerNode broker = call.loop().broker();
         long mark = broker.scheduler().longWork().mark();
         HttpResponse answer = answer(call, route);
-        if (answer instanceof LongJson json) {
-            new LongAnswer(call, json).start();
+        if (answer instanceof JsonSteps json) {
+            new ChunkedResponse(call, json).start();
             return;
         }
-        if (answer instanceof LateAnswer late) {
+        if (answer instanceof DeferredResponse late) {
             late.start(outcome -> broker.scheduler().soon(() -> respond(call, outcome)));
             return;
         }

@@ -11,13 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import mqsh.broker.BrokerNode;
 import mqsh.broker.error.BrokerException;
 import mqsh.broker.error.ReplyCode;
-import mqsh.broker.session.Client;
-import mqsh.broker.session.ClientSession;
 import mqsh.broker.session.SessionConsumers;
-import mqsh.broker.session.SessionListener;
 import mqsh.broker.session.Settlement;
 import mqsh.broker.vhost.Outcome;
 import mqsh.model.DefinitionFields;
@@ -26,10 +22,12 @@ import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Utf8;
+import mqsh.server.http.HttpPublishing;
 import mqsh.server.http.Responses;
+import mqsh.server.http.WholeNumbers;
 
 /** Publishing a message to an exchange, and getting messages from a queue. */
-public final class MessageRoutes {
+final class MessageRoutes {
     private static final Map<String, Settlement> ACK_MODES = new TreeMap<>(Map.of(
             "ack_requeue_false", Settlement.ACKNOWLEDGE,
             "ack_requeue_true", Settlement.REQUEUE,
@@ -46,19 +44,6 @@ public final class MessageRoutes {
                 .post("queues/:vhost/:queue/get", MessageRoutes::get);
     }
 
-    /** Refuses during an alarm instead of blocking, because a blocked request would keep its body in memory. */
-    public static Outcome publish(ClientSession session, BrokerNode broker, Message message) {
-        String alarm = broker.alarm().reason();
-        if (alarm != null) {
-            throw ReplyCode.RESOURCE_ERROR.because("nothing was published, because publishers are blocked: " + alarm);
-        }
-        return session.publisher().publish(message, true);
-    }
-
-    public static ClientSession open(Client client) {
-        return client.openSession(1, SessionListener.NONE);
-    }
-
     private static HttpResponse publish(ApiRequest request) {
         String exchange = ExchangeRoutes.exchangeIn(request).name();
         DefinitionFields body = request.body();
@@ -71,7 +56,7 @@ public final class MessageRoutes {
                 payload(body));
         Outcome outcome = request.asClient(client -> {
             try {
-                return publish(open(client), request.broker(), message);
+                return HttpPublishing.publish(HttpPublishing.openSession(client), request.broker(), message);
             } catch (BrokerException e) {
                 // RabbitMQ calls a publish without the permission a bad request.
                 throw e.code() == ReplyCode.ACCESS_REFUSED ? new InvalidValueException(e.replyText()) : e;
@@ -104,7 +89,7 @@ public final class MessageRoutes {
         int count = number(body, "count");
         int truncate = body.table().get("truncate") == null ? Integer.MAX_VALUE : number(body, "truncate");
         return request.asClient(client -> {
-            SessionConsumers inbox = open(client).consumers();
+            SessionConsumers inbox = HttpPublishing.openSession(client).consumers();
             List<SessionConsumers.Fetched> taken = new ArrayList<>();
             long room = request.broker().limits().messageBytes() / 2;
             while (taken.size() < count && room > 0) {
@@ -149,10 +134,7 @@ public final class MessageRoutes {
 
     /** rabbitmqadmin sends numbers as text. */
     private static int number(DefinitionFields body, String name) {
-        String text = String.valueOf(body.table().get(name));
-        if (!text.matches("[0-9]{1,18}")) {
-            throw new InvalidValueException("'" + name + "' must be a whole number that is not negative");
-        }
-        return (int) Math.min(Long.parseLong(text), Integer.MAX_VALUE);
+        return (int)
+                Math.min(WholeNumbers.parse(name, String.valueOf(body.table().get(name))), Integer.MAX_VALUE);
     }
 }

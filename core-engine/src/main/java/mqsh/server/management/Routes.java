@@ -72,7 +72,7 @@ final class Routes {
     }
 
     private final List<Route> routes = new ArrayList<>();
-    private final LastOrder lastOrder = new LastOrder();
+    private final SortCache sortCache = new SortCache();
 
     Group open(Role role) {
         return new Group(role);
@@ -102,7 +102,7 @@ final class Routes {
             Map<String, String> names = route.match(call.path());
             if (names != null && route.method().equals(method)) {
                 route.role().require(user);
-                return route.handler().answer(new ApiRequest(call, user, names, lastOrder));
+                return route.handler().answer(new ApiRequest(call, user, names, sortCache));
             } else if (names != null) {
                 allowed.add(route.method().name());
             }

@@ -55,7 +55,7 @@ public final class PageEndpoint implements Endpoint {
             case "page/login" -> read(call, PageTopology::login);
             case "page/state" -> read(call, PageTopology::state);
             case "page/bindings" -> read(call, PageBindings::list);
-            case "page/look" -> readBodies(call, PageQueues::look);
+            case "page/browse" -> readBodies(call, PageQueues::browse);
             case "page/decoded" -> readBodies(call, PageQueues::decodedBody);
             case "page/traffic" -> readBodies(call, traffic::poll);
             case "page/stop" -> read(call, traffic::stop);

@@ -36,7 +36,7 @@ final class PageQueues {
     }
 
     /** One page of ready messages. For a message that the browser already has, it sends only the id. */
-    static DecodingThread.Response look(PageRequest request) {
+    static DecodingThread.Response browse(PageRequest request) {
         MessageQueue queue = request.asClient(client -> client.declarations().readableQueue(request.text("queue")));
         Set<String> known = request.text("identity").equals(Identities.of(queue))
                 ? Set.copyOf(Arrays.asList(request.text("known").split(",")))
@@ -88,7 +88,7 @@ final class PageQueues {
     static FieldTable take(PageRequest request) {
         Set<Long> id = Set.of(request.number("id"));
         int taken = request.asClient(client -> client.declarations()
-                .removable(seenQueue(request, client), "taking")
+                .removable(sameQueue(request, client), "taking")
                 .take(id));
         if (taken == 0) {
             throw gone();
@@ -98,7 +98,7 @@ final class PageQueues {
 
     static FieldTable purge(PageRequest request) {
         int purged = request.asClient(client ->
-                client.declarations().purgeQueue(seenQueue(request, client).name()));
+                client.declarations().purgeQueue(sameQueue(request, client).name()));
         return FieldTable.builder().put("purged", purged).build();
     }
 
@@ -108,7 +108,7 @@ final class PageQueues {
 
     private static Message message(PageRequest request) {
         long id = request.number("id");
-        return request.asClient(client -> seenQueue(request, client))
+        return request.asClient(client -> sameQueue(request, client))
                 .browse()
                 .filter(waiting -> waiting.id() == id)
                 .findFirst()
@@ -118,7 +118,7 @@ final class PageQueues {
     }
 
     /** In a later queue of the same name, a message id would name another message. */
-    private static MessageQueue seenQueue(PageRequest request, Client client) {
+    private static MessageQueue sameQueue(PageRequest request, Client client) {
         MessageQueue queue = client.declarations().readableQueue(request.text("queue"));
         Identities.require(request, "queue", queue);
         return queue;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.function.Function;
 import mqsh.broker.BrokerNode;
 import mqsh.broker.session.Client;
-import mqsh.model.InvalidValueException;
 import mqsh.model.account.User;
 import mqsh.server.http.HttpCall;
+import mqsh.server.http.WholeNumbers;
 import mqsh.server.management.Role;
 
 /** A request from the page, whose user has logged in. */
@@ -36,9 +36,6 @@ record PageRequest(HttpCall call, User user) {
     }
 
     long number(String name) {
-        if (!text(name).matches("[0-9]{1,18}")) {
-            throw new InvalidValueException("'" + name + "' must be a whole number that is not negative");
-        }
-        return Long.parseLong(text(name));
+        return WholeNumbers.parse(name, text(name));
     }
 }

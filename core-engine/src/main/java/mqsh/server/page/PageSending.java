@@ -11,7 +11,7 @@ import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import mqsh.queue.MessageQueue;
 import mqsh.routing.RoutingResult;
-import mqsh.server.management.MessageRoutes;
+import mqsh.server.http.HttpPublishing;
 import mqsh.topology.route.Explanation;
 import mqsh.topology.route.RouteWords;
 import mqsh.topology.route.Trace;
@@ -26,16 +26,16 @@ final class PageSending {
 
     /** Explains the route without sending. */
     static FieldTable route(PageRequest request) {
-        Message message = PageDraft.read(request.call().body());
+        Message message = MessageForm.read(request.call().body());
         return request.asClient(client -> explain(request, client, message));
     }
 
     static FieldTable send(PageRequest request) {
-        Message message = PageDraft.read(request.call().body());
+        Message message = MessageForm.read(request.call().body());
         return request.asClient(client -> {
             // Explain first, because this message may be the one that fills a queue.
             FieldTable route = explain(request, client, message);
-            Outcome outcome = MessageRoutes.publish(MessageRoutes.open(client), request.broker(), message);
+            Outcome outcome = HttpPublishing.publish(HttpPublishing.openSession(client), request.broker(), message);
             return route.with("refused", FieldValue.of(outcome == Outcome.REFUSED));
         });
     }
@@ -44,7 +44,7 @@ final class PageSending {
         client.declarations().checkWritable(message.exchange());
         VirtualHost vhost = client.vhost();
         Envelope envelope = Envelope.of(message);
-        RoutingResult route = PageTap.routeIn(vhost, envelope);
+        RoutingResult route = vhost.enqueuer.existingRoute(envelope);
         List<String> full = route.queues().stream()
                 .filter(name -> isFull(vhost.queues().find(name), message))
                 .toList();

@@ -48,18 +48,6 @@ final class PageTap implements Consumer<Envelope> {
         }
     }
 
-    /** The route without missing queues, which the router lists for the default exchange. */
-    static RoutingResult routeIn(VirtualHost vhost, Envelope envelope) {
-        RoutingResult route = vhost.enqueuer.route(envelope.message().exchange(), envelope);
-        return envelope.message().exchange().isEmpty()
-                ? new RoutingResult(
-                        route.queues().stream()
-                                .filter(name -> vhost.queues().find(name) != null)
-                                .toList(),
-                        List.of())
-                : route;
-    }
-
     Scope scope() {
         return scope;
     }
@@ -67,7 +55,7 @@ final class PageTap implements Consumer<Envelope> {
     @Override
     public void accept(Envelope envelope) {
         Message message = envelope.message();
-        RoutingResult route = routeIn(scope.vhost(), envelope);
+        RoutingResult route = scope.vhost().enqueuer.existingRoute(envelope);
         if ((scope.queue() != null && !route.queues().contains(scope.queue()))
                 || ("".equals(scope.exchange()) && !message.exchange().isEmpty())) {
             return;

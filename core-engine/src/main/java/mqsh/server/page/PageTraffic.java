@@ -22,16 +22,16 @@ final class PageTraffic {
 
     private record Viewer(String user, String session) {}
 
-    private record Lease(PageTap tap, Future<?> expiry) {}
+    private record OpenTap(PageTap tap, Future<?> expiry) {}
 
     /** In the order of their last polls, so that the first is the one to close when there are too many. */
-    private final Map<Viewer, Lease> taps = new LinkedHashMap<>();
+    private final Map<Viewer, OpenTap> taps = new LinkedHashMap<>();
 
     DecodingThread.Response poll(PageRequest request) {
         return request.asClient(client -> {
             Scope scope = scope(request, client);
             Viewer viewer = viewer(request);
-            Lease old = taps.get(viewer);
+            OpenTap old = taps.get(viewer);
             boolean goesOn = old != null && old.tap().scope().equals(scope);
             if (old != null && goesOn) {
                 taps.remove(viewer);
@@ -45,7 +45,7 @@ final class PageTraffic {
             PageTap tap = old != null && goesOn ? old.tap() : new PageTap(scope);
             Future<?> expiry =
                     request.call().link().channel().eventLoop().schedule(() -> end(viewer), TAP_IDLE_SECONDS, SECONDS);
-            taps.put(viewer, new Lease(tap, expiry));
+            taps.put(viewer, new OpenTap(tap, expiry));
             DecodingThread.Response drained =
                     tap.drain(message -> mayRead(client, scope, message), request.maySeeTopology());
             return reader -> drained.finish(reader).with("began", FieldValue.of(!goesOn));
@@ -58,10 +58,10 @@ final class PageTraffic {
     }
 
     private void end(Viewer viewer) {
-        Lease lease = taps.remove(viewer);
-        if (lease != null) {
-            lease.expiry().cancel(false);
-            lease.tap().close();
+        OpenTap open = taps.remove(viewer);
+        if (open != null) {
+            open.expiry().cancel(false);
+            open.tap().close();
         }
     }
 

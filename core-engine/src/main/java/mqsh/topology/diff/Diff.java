@@ -15,9 +15,9 @@ import mqsh.model.entity.Binding;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.Policy;
-import mqsh.topology.Entries;
+import mqsh.topology.EntryComparison;
 import mqsh.topology.QueueTypes;
-import mqsh.topology.Sample;
+import mqsh.topology.SampleMessage;
 
 /**
  * The changes that turn one set of definitions into another. What a broker makes by itself, what lasts only as long as
@@ -47,7 +47,7 @@ public final class Diff {
         Map<Object, Item<T>> rest = index(section, current);
         for (Item<T> item : wanted.items(section)) {
             merged.add(section, item);
-            rest.remove(Entries.identity(section, item));
+            rest.remove(EntryComparison.identity(section, item));
         }
         rest.values().forEach(item -> merged.add(section, item));
     }
@@ -60,7 +60,7 @@ public final class Diff {
             if (old == null) {
                 changes.add(new Change<>(Change.Kind.ADD, section, item, null, List.of()));
             } else if (!old.value().equals(item.value()) || !old.extras().equals(item.extras())) {
-                List<String> differences = Entries.differences(section, old, item);
+                List<String> differences = EntryComparison.differences(section, old, item);
                 if (!differences.isEmpty()) {
                     changes.add(new Change<>(Change.Kind.CHANGE, section, item, old, differences));
                 }
@@ -77,7 +77,7 @@ public final class Diff {
         Map<Object, Item<T>> index = new LinkedHashMap<>();
         for (Item<T> item : definitions.items(section)) {
             index.merge(
-                    Entries.identity(section, item),
+                    EntryComparison.identity(section, item),
                     item,
                     (first, last) -> last.value() instanceof Policy ? last : first);
         }
@@ -102,7 +102,7 @@ public final class Diff {
                 // An export may have the bindings of a link's internal exchange, and not the exchange.
                 return binding.toExchange()
                         ? binding.arguments().get("x-bound-from") == null
-                        : !Sample.isImplicit(binding) && lasts.test(item.vhost(), binding.destination());
+                        : !SampleMessage.isImplicit(binding) && lasts.test(item.vhost(), binding.destination());
             }
             if (item.value() instanceof QueueDefinition queue) {
                 return lasts.test(item.vhost(), queue.name());

@@ -14,8 +14,8 @@ import java.util.function.Function;
 import mqsh.model.entity.Binding;
 import mqsh.model.policy.QueueSettings;
 import mqsh.routing.ExchangeType;
-import mqsh.topology.Reach;
-import mqsh.topology.Sample;
+import mqsh.topology.BreadthFirst;
+import mqsh.topology.SampleMessage;
 import mqsh.topology.Topology;
 import mqsh.topology.TopologyPhrases;
 import mqsh.topology.route.Trace;
@@ -41,18 +41,24 @@ final class ImpactProbe {
     List<Impact> run() {
         Set<String> affected = affectedExchanges();
         for (String exchange : affected) {
-            Set<Sample> samples = work > MAX_WORK ? Set.of() : samplesFor(exchange);
-            for (Sample sample : samples) {
+            Set<SampleMessage> samples = work > MAX_WORK ? Set.of() : samplesFor(exchange);
+            for (SampleMessage sample : samples) {
                 compare(
                         exchange,
                         false,
-                        samples.size() == 1 && sample.equals(Sample.ofKey(Sample.ANY_WORD)) ? "" : words(sample),
+                        samples.size() == 1 && sample.equals(SampleMessage.ofKey(SampleMessage.ANY_WORD))
+                                ? ""
+                                : words(sample),
                         side -> reached(side, exchange, sample));
             }
         }
         for (String queue : before.queueNames()) {
             if (after.queue(queue) == null) {
-                compare("", false, words(Sample.ofKey(queue)), side -> reached(side, "", Sample.ofKey(queue)));
+                compare(
+                        "",
+                        false,
+                        words(SampleMessage.ofKey(queue)),
+                        side -> reached(side, "", SampleMessage.ofKey(queue)));
             } else {
                 compareDeadLetters(queue, affected);
             }
@@ -90,18 +96,18 @@ final class ImpactProbe {
                 }
             }
         }
-        return Reach.from(changed, name -> feeders.getOrDefault(name, List.of()));
+        return BreadthFirst.from(changed, name -> feeders.getOrDefault(name, List.of()));
     }
 
-    private Set<Sample> samplesFor(String exchange) {
-        Set<Sample> samples = new LinkedHashSet<>();
-        Set<Sample> madeUp = new LinkedHashSet<>();
+    private Set<SampleMessage> samplesFor(String exchange) {
+        Set<SampleMessage> samples = new LinkedHashSet<>();
+        Set<SampleMessage> madeUp = new LinkedHashSet<>();
         Set<String> keysOnward = new HashSet<>();
         for (Topology side : sides) {
-            for (String name : Reach.from(List.of(exchange), side::exchangesAfter)) {
+            for (String name : BreadthFirst.from(List.of(exchange), side::exchangesAfter)) {
                 ExchangeType type = side.typeOf(name);
                 for (Binding binding : side.router().bindingsFrom(name)) {
-                    List<Sample> following = Sample.following(binding, type);
+                    List<SampleMessage> following = SampleMessage.following(binding, type);
                     (TopologyPhrases.hasWildcardWord(binding.routingKey()) ? madeUp : samples).addAll(following);
                     if (binding.toExchange() && ExchangeType.comparesKeys(type)) {
                         keysOnward.add(following.get(0).key());
@@ -109,15 +115,15 @@ final class ImpactProbe {
                     work++;
                 }
                 if (side.alternateOf(name) != null) {
-                    madeUp.add(Sample.ofKey(Sample.ANY_WORD));
+                    madeUp.add(SampleMessage.ofKey(SampleMessage.ANY_WORD));
                 }
             }
         }
         // Keys that a binding spells out make the better examples, so they come first.
         samples.addAll(madeUp);
-        for (Sample sample : List.copyOf(samples)) {
+        for (SampleMessage sample : List.copyOf(samples)) {
             if (!sample.headers().isEmpty() && work <= MAX_WORK) {
-                keysOnward.forEach(key -> samples.add(new Sample(key, sample.headers())));
+                keysOnward.forEach(key -> samples.add(new SampleMessage(key, sample.headers())));
                 work += keysOnward.size();
             }
         }
@@ -133,18 +139,19 @@ final class ImpactProbe {
                 && (exchange == null || !(exchange.isEmpty() || affected.contains(exchange)))) {
             return;
         }
-        Set<Sample> arrivals = new LinkedHashSet<>();
+        Set<SampleMessage> arrivals = new LinkedHashSet<>();
         for (Topology side : sides) {
             side.router()
                     .bindingsToQueue(queue)
-                    .forEach(binding -> arrivals.addAll(Sample.following(binding, side.typeOf(binding.source()))));
+                    .forEach(binding ->
+                            arrivals.addAll(SampleMessage.following(binding, side.typeOf(binding.source()))));
         }
-        for (Sample sample : arrivals.isEmpty() ? Set.of(Sample.ofKey(queue)) : arrivals) {
+        for (SampleMessage sample : arrivals.isEmpty() ? Set.of(SampleMessage.ofKey(queue)) : arrivals) {
             compare(queue, true, "", side -> {
                 QueueSettings settings = side.settings(queue);
                 String to = settings.deadLetterExchange();
                 String key = Objects.requireNonNullElse(settings.deadLetterRoutingKey(), sample.key());
-                return to == null ? Set.of() : reached(side, to, new Sample(key, sample.headers()));
+                return to == null ? Set.of() : reached(side, to, new SampleMessage(key, sample.headers()));
             });
         }
     }
@@ -170,11 +177,11 @@ final class ImpactProbe {
         }
     }
 
-    private static Set<String> reached(Topology side, String exchange, Sample sample) {
+    private static Set<String> reached(Topology side, String exchange, SampleMessage sample) {
         return Trace.of(side, sample.envelope(exchange)).possibleQueues();
     }
 
-    private static String words(Sample sample) {
+    private static String words(SampleMessage sample) {
         return sample.headers().isEmpty()
                 ? "'" + sample.key() + "'"
                 : (sample.key().isEmpty() ? "" : "'" + sample.key() + "' with ") + "{"

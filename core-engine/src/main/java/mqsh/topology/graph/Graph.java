@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import mqsh.topology.Reach;
+import mqsh.topology.BreadthFirst;
 import mqsh.topology.Topology;
 import mqsh.topology.forward.Forwardings;
 
@@ -94,11 +94,11 @@ public final class Graph {
     /** Follows only one dead-letter step, because a shared retry exchange would bring in the whole graph. */
     private Graph around(Node node) {
         Set<Edge> kept = new HashSet<>(
-                Reach.from(edgesTo(node), edge -> edge.from().isExchange() ? edgesTo(edge.from()) : List.of()));
-        Set<Edge> routed = Reach.from(edgesFrom(node), this::onward);
+                BreadthFirst.from(edgesTo(node), edge -> edge.from().isExchange() ? edgesTo(edge.from()) : List.of()));
+        Set<Edge> routed = BreadthFirst.from(edgesFrom(node), this::onward);
         kept.addAll(routed);
         if (node.isExchange()) {
-            kept.addAll(Reach.from(
+            kept.addAll(BreadthFirst.from(
                     routed.stream()
                             .flatMap(edge -> edgesFrom(edge.to()).stream())
                             .toList(),

@@ -19,7 +19,7 @@ import mqsh.model.policy.PolicyRules;
 import mqsh.model.policy.QueueSettings;
 import mqsh.routing.ExchangeType;
 import mqsh.topology.Cycles;
-import mqsh.topology.Sample;
+import mqsh.topology.SampleMessage;
 import mqsh.topology.Topology;
 import mqsh.topology.TopologyPhrases;
 import mqsh.topology.forward.Forwarding;
@@ -156,7 +156,7 @@ final class GraphBuilder {
             String key = topology.settings(name).deadLetterRoutingKey();
             if (exchange != null
                     && key != null
-                    && Trace.of(topology, Sample.ofKey(key).envelope(exchange)).possibleQueues().stream()
+                    && Trace.of(topology, SampleMessage.ofKey(key).envelope(exchange)).possibleQueues().stream()
                             .anyMatch(returning::contains)) {
                 addReturn(key);
             }

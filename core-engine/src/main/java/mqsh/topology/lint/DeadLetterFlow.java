@@ -15,9 +15,9 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import mqsh.model.entity.Binding;
 import mqsh.routing.ExchangeType;
+import mqsh.topology.BreadthFirst;
 import mqsh.topology.Cycles;
-import mqsh.topology.Reach;
-import mqsh.topology.Sample;
+import mqsh.topology.SampleMessage;
 import mqsh.topology.Topology;
 import mqsh.topology.route.Trace;
 import org.jspecify.annotations.Nullable;
@@ -31,11 +31,11 @@ final class DeadLetterFlow {
     private static final int MAX_DELIVERIES = 2_000_000;
 
     /** A message that a queue publishes to its dead-letter exchange. Equal ones are routed only once. */
-    private record Departure(String exchange, Sample message) {}
+    private record Departure(String exchange, SampleMessage message) {}
 
     /** The result of routing a {@link Departure}. There is one for each, so identity serves as equality. */
     private static final class Delivery {
-        final Sample message;
+        final SampleMessage message;
         final List<String> queues;
         /** Headers or an unknown exchange type decide, so reaching no queue proves nothing. */
         final boolean doubtful;
@@ -43,7 +43,7 @@ final class DeadLetterFlow {
         @Nullable
         List<Death> deaths;
 
-        Delivery(Sample message, List<String> queues, boolean doubtful) {
+        Delivery(SampleMessage message, List<String> queues, boolean doubtful) {
             this.message = message;
             this.queues = queues;
             this.doubtful = doubtful;
@@ -75,7 +75,7 @@ final class DeadLetterFlow {
     }
 
     boolean loses(String exchange, String key) {
-        Delivery delivery = deliver(new Departure(exchange, Sample.ofKey(key)));
+        Delivery delivery = deliver(new Departure(exchange, SampleMessage.ofKey(key)));
         return delivery.queues.isEmpty() && !delivery.doubtful;
     }
 
@@ -117,7 +117,8 @@ final class DeadLetterFlow {
     }
 
     private List<List<Delivery>> findCycles() {
-        Set<String> passed = Reach.from(sources.stream().map(this::exchangeOf).toList(), topology::exchangesAfter);
+        Set<String> passed =
+                BreadthFirst.from(sources.stream().map(this::exchangeOf).toList(), topology::exchangesAfter);
         boolean headersCount = passed.stream().anyMatch(name -> topology.typeOf(name) == ExchangeType.HEADERS);
         List<Delivery> starts = new ArrayList<>();
         for (String queue : sources) {
@@ -129,20 +130,20 @@ final class DeadLetterFlow {
     }
 
     /** One sample message for each binding of the queue, or a single one if all would be dead-lettered alike. */
-    private List<Sample> arrivals(String queue, boolean headersCount) {
-        List<Sample> arrivals = new ArrayList<>();
+    private List<SampleMessage> arrivals(String queue, boolean headersCount) {
+        List<SampleMessage> arrivals = new ArrayList<>();
         if (headersCount || topology.settings(queue).deadLetterRoutingKey() == null) {
             for (Binding binding : topology.router().bindingsToQueue(queue)) {
-                List<Sample> messages = Sample.following(binding, topology.typeOf(binding.source()));
+                List<SampleMessage> messages = SampleMessage.following(binding, topology.typeOf(binding.source()));
                 if (!messages.isEmpty()) {
                     arrivals.add(
                             headersCount
                                     ? messages.get(0)
-                                    : Sample.ofKey(messages.get(0).key()));
+                                    : SampleMessage.ofKey(messages.get(0).key()));
                 }
             }
         }
-        return arrivals.isEmpty() ? List.of(Sample.ofKey(queue)) : arrivals;
+        return arrivals.isEmpty() ? List.of(SampleMessage.ofKey(queue)) : arrivals;
     }
 
     /**
@@ -177,12 +178,12 @@ final class DeadLetterFlow {
         return delivery.deaths;
     }
 
-    private Delivery die(String queue, Sample message) {
+    private Delivery die(String queue, SampleMessage message) {
         if (delivered > MAX_DELIVERIES && cutShortAt == null) {
             cutShortAt = queue;
         }
         String key = requireNonNullElse(topology.settings(queue).deadLetterRoutingKey(), message.key());
-        return deliver(new Departure(exchangeOf(queue), new Sample(key, message.headers())));
+        return deliver(new Departure(exchangeOf(queue), new SampleMessage(key, message.headers())));
     }
 
     private Delivery deliver(Departure departure) {

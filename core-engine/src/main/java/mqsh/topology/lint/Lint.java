@@ -14,7 +14,7 @@ import mqsh.model.Definitions;
 import mqsh.model.definitions.Item;
 import mqsh.model.definitions.Section;
 import mqsh.model.version.RabbitMqVersion;
-import mqsh.topology.Entries;
+import mqsh.topology.EntryComparison;
 import mqsh.topology.Topology;
 
 /** Runs every check. The checks of the whole document are here, and each section has a class for its own. */
@@ -74,14 +74,14 @@ public final class Lint {
         Map<Object, Item<T>> first = new HashMap<>(definitions.items(section).size() * 2);
         for (Item<T> item : definitions.items(section)) {
             checkVhost(section, item);
-            Item<T> earlier = first.putIfAbsent(Entries.identity(section, item), item);
+            Item<T> earlier = first.putIfAbsent(EntryComparison.identity(section, item), item);
             if (earlier == null) {
                 continue;
             }
             String place = earlier.position().isKnown()
                     ? " on line " + earlier.position().line()
                     : "";
-            List<String> differences = Entries.differences(section, earlier, item);
+            List<String> differences = EntryComparison.differences(section, earlier, item);
             if (differences.isEmpty()) {
                 report.add(Rule.DUPLICATE, section, item, "it is a duplicate of the one" + place, "remove one");
             } else {

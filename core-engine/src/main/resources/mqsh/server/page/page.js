@@ -5,7 +5,7 @@ import { remove, showOutcome } from './changes.js';
 import { byId, onSubmit, say } from './controls.js';
 import { button, counted, fill, grouped, html, setText, visible } from './dom.js';
 import { Explorer, goTo, place } from './explorer.js';
-import { lookAt } from './queue.js';
+import { browse } from './queue.js';
 import { addressTo, suggest } from './send.js';
 import { isShown, showTab } from './tabs.js';
 import { watch } from './traffic.js';
@@ -95,7 +95,7 @@ function openChosen() {
   showHeading();
   showOutcome('');
   showTab(open && isShown('bindings') ? 'bindings' : isQueue ? 'queue' : isShown('send') ? 'send' : 'traffic');
-  lookAt(isQueue ? open.name : null);
+  browse(isQueue ? open.name : null);
   watch(open);
   listBindingsOf(open);
   addressTo(open);

@@ -5,7 +5,7 @@ import { agrees, byId, say } from './controls.js';
 import { button, counted, fill, grouped, setText, visible } from './dom.js';
 import { MessageRow } from './message.js';
 
-const LOOK_MILLIS = 500;
+const BROWSE_MILLIS = 500;
 
 let queue = null;
 let page = 0;
@@ -19,7 +19,7 @@ function forget() {
   byId('pages').hidden = byId('purge').hidden = true;
 }
 
-export function lookAt(name) {
+export function browse(name) {
   [queue, page] = [name, 0];
   forget();
   fill(byId('taken'));
@@ -28,7 +28,7 @@ export function lookAt(name) {
 }
 
 /** Names the queue that the user saw, even if another one is chosen or declared later. */
-const targetOf = look => ({ vhost: broker.vhost, queue: look.name, identity: look.identity });
+const targetOf = listing => ({ vhost: broker.vhost, queue: listing.name, identity: listing.identity });
 
 /** Loads the whole body first, so that the user can still read and download a message that is gone from the broker. */
 async function take(row, target) {
@@ -52,62 +52,62 @@ async function take(row, target) {
   refresh();
 }
 
-function newRow(message, look) {
-  const target = { ...targetOf(look), id: message.id };
+function newRow(message, listing) {
+  const target = { ...targetOf(listing), id: message.id };
   const row = new MessageRow(message, {
     loadBody: async () => ({
       bytes: new Uint8Array(await (await request('body', target)).arrayBuffer()),
       decoded: await ask('decoded', target),
     }),
-    action: !look.stream && button('Take…', () => take(row, target), { class: 'take danger' }),
+    action: !listing.stream && button('Take…', () => take(row, target), { class: 'take danger' }),
   });
   return row;
 }
 
 /** Rows that stay are not moved, so they keep the focus and what is selected in them. */
-function showRows(look) {
-  const old = look.identity === latest?.identity ? rows : new Map();
-  const known = look.messages.filter(message => old.has(message.id) || 'body' in message);
-  const fresh = new Map(known.map(message => [message.id, old.get(message.id) ?? newRow(message, look)]));
+function showRows(listing) {
+  const old = listing.identity === latest?.identity ? rows : new Map();
+  const known = listing.messages.filter(message => old.has(message.id) || 'body' in message);
+  const fresh = new Map(known.map(message => [message.id, old.get(message.id) ?? newRow(message, listing)]));
   rows.forEach((row, id) => fresh.get(id) === row || row.element.remove());
   rows = fresh;
   const list = byId('waiting');
   [...rows].forEach(([id, row], index) => {
-    row.setLead(look.stream ? `@${id}` : String(look.skipped + index + 1));
+    row.setLead(listing.stream ? `@${id}` : String(listing.skipped + index + 1));
     if (list.children[index] !== row.element) {
       list.insertBefore(row.element, list.children[index] ?? null);
     }
   });
 }
 
-function show(look) {
-  showRows(look);
-  [latest, page] = [look, look.page];
-  const held = look.stream ? `${counted(look.ready, 'message')} kept`
-    : `${grouped(look.ready)} ready, ${grouped(look.unacknowledged)} unacknowledged`;
-  say(byId('depth'), `${held}, ${counted(look.consumers, 'consumer')}`);
-  byId('purge').hidden = look.stream;
-  byId('purge').disabled = !look.ready;
-  byId('pages').hidden = !look.last_page;
+function show(listing) {
+  showRows(listing);
+  [latest, page] = [listing, listing.page];
+  const held = listing.stream ? `${counted(listing.ready, 'message')} kept`
+    : `${grouped(listing.ready)} ready, ${grouped(listing.unacknowledged)} unacknowledged`;
+  say(byId('depth'), `${held}, ${counted(listing.consumers, 'consumer')}`);
+  byId('purge').hidden = listing.stream;
+  byId('purge').disabled = !listing.ready;
+  byId('pages').hidden = !listing.last_page;
   // A disabled button would lose the keyboard's focus.
   byId('first').ariaDisabled = byId('previous').ariaDisabled = !page;
-  byId('next').ariaDisabled = byId('last').ariaDisabled = page === look.last_page;
-  setText(byId('page-count'), `of ${grouped(look.last_page + 1)}`);
+  byId('next').ariaDisabled = byId('last').ariaDisabled = page === listing.last_page;
+  setText(byId('page-count'), `of ${grouped(listing.last_page + 1)}`);
   if (document.activeElement !== byId('page-number')) {
     byId('page-number').value = page + 1;
   }
-  setText(byId('queue-note'), (look.ready ? 'Looking leaves the messages as they are.' : 'No message waits.')
-    + (look.consumers && !look.stream ? ' To see what its consumers get, open Traffic.' : ''));
+  setText(byId('queue-note'), (listing.ready ? 'Browsing leaves the messages as they are.' : 'No message waits.')
+    + (listing.consumers && !listing.stream ? ' To see what its consumers get, open Traffic.' : ''));
 }
 
-const refresh = poll(LOOK_MILLIS, async isWanted => {
+const refresh = poll(BROWSE_MILLIS, async isWanted => {
   if (queue !== null && broker.vhost !== null) {
-    const look = await ask('look', { queue, page, identity: latest?.identity ?? '', known: [...rows.keys()].join() }).catch(failure => failure);
-    if (isWanted() && look instanceof Refusal) {
+    const listing = await ask('browse', { queue, page, identity: latest?.identity ?? '', known: [...rows.keys()].join() }).catch(failure => failure);
+    if (isWanted() && listing instanceof Refusal) {
       forget();
-      say(byId('depth'), visible(look.message), 'fault');
-    } else if (isWanted() && !(look instanceof Error)) {
-      show(look);
+      say(byId('depth'), visible(listing.message), 'fault');
+    } else if (isWanted() && !(listing instanceof Error)) {
+      show(listing);
     }
   }
 });

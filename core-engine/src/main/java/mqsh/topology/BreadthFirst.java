@@ -8,8 +8,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Breadth-first search. */
-public final class Reach {
-    private Reach() {}
+public final class BreadthFirst {
+    private BreadthFirst() {}
 
     /** The starts and all that they lead to, nearest first. */
     public static <N> Set<N> from(Collection<N> starts, Function<N, ? extends Collection<N>> successors) {

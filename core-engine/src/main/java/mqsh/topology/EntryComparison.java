@@ -16,10 +16,10 @@ import mqsh.model.entity.QueueDefinition;
 import org.jspecify.annotations.Nullable;
 
 /** Compares entries of definitions. The order of fields and values that only repeat a default are ignored. */
-public final class Entries {
+public final class EntryComparison {
     private record Identity(String vhost, Object names) {}
 
-    private Entries() {}
+    private EntryComparison() {}
 
     /** A key that is equal for two entries if they define the same queue, exchange, user or the like. */
     public static <T> Object identity(Section<T> section, Item<T> item) {

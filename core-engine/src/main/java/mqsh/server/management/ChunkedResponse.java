@@ -12,22 +12,22 @@ import mqsh.server.net.BrokerLoop;
 import mqsh.server.net.SocketEnds;
 
 /**
- * Makes and sends a {@link LongJson} in turns with the broker's other work. A long response is sent in parts, and each
+ * Makes and sends a {@link JsonSteps} in turns with the broker's other work. A long response is sent in parts, and each
  * part is made only after the one before is written to the socket, so the whole text is never in memory.
  */
-final class LongAnswer {
+final class ChunkedResponse {
     private static final int PART_BYTES = 256 << 10;
     private static final int UNITS_PER_STEP = 4;
     private static final int BYTES_PER_ITEM = 80;
 
     private final HttpCall call;
     private final BrokerLoop loop;
-    private final LongJson json;
+    private final JsonSteps json;
     private final ByteArrayOutputStream part = new ByteArrayOutputStream();
     private final JsonGenerator out;
     private boolean begun;
 
-    LongAnswer(HttpCall call, LongJson json) {
+    ChunkedResponse(HttpCall call, JsonSteps json) {
         this.call = call;
         this.loop = call.loop();
         this.json = json;

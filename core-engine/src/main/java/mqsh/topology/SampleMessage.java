@@ -15,14 +15,14 @@ import mqsh.routing.HeaderRule;
 import org.jspecify.annotations.Nullable;
 
 /** The key and headers of a made-up message, for asking the router what becomes of messages like it. */
-public record Sample(String key, FieldTable headers) {
+public record SampleMessage(String key, FieldTable headers) {
     /** The word that replaces a wildcard in a key. */
     public static final String ANY_WORD = "x";
 
     private static final byte[] NO_BODY = {};
 
-    public static Sample ofKey(String key) {
-        return new Sample(key, FieldTable.EMPTY);
+    public static SampleMessage ofKey(String key) {
+        return new SampleMessage(key, FieldTable.EMPTY);
     }
 
     /** Whether it is the binding that every queue has to the default exchange, which listings show. */
@@ -36,7 +36,7 @@ public record Sample(String key, FieldTable headers) {
      * Messages that match a valid binding. For a {@code #} there are several, with none, one and two words in its
      * place.
      */
-    public static List<Sample> following(Binding binding, @Nullable ExchangeType type) {
+    public static List<SampleMessage> following(Binding binding, @Nullable ExchangeType type) {
         if (type == ExchangeType.HEADERS) {
             HeaderRule rule = HeaderRule.of(binding);
             return rule.all()
@@ -64,15 +64,15 @@ public record Sample(String key, FieldTable headers) {
         return new Envelope(new Message(exchange, key, properties, NO_BODY), List.of());
     }
 
-    private static Sample meeting(List<HeaderRule.Condition> conditions) {
+    private static SampleMessage meeting(List<HeaderRule.Condition> conditions) {
         FieldTable.Builder headers = FieldTable.builder();
         conditions.forEach(condition -> headers.put(
                 condition.name(),
                 condition.value() == FieldValue.None.VOID ? FieldValue.of(ANY_WORD) : condition.value()));
-        return new Sample("", headers.build());
+        return new SampleMessage("", headers.build());
     }
 
-    private static Sample expand(String pattern, int wordsForHash) {
+    private static SampleMessage expand(String pattern, int wordsForHash) {
         StringJoiner key = new StringJoiner(".");
         for (String word : pattern.split("\\.", -1)) {
             boolean wild = word.equals("*") || word.equals("#");

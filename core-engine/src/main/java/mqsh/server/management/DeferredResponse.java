@@ -11,10 +11,10 @@ import java.util.function.Supplier;
  * A response that is not ready when its route returns. {@code work} gets a callback, and later calls it on the broker's
  * thread with a supplier of the response.
  */
-final class LateAnswer extends DefaultHttpResponse {
+final class DeferredResponse extends DefaultHttpResponse {
     private final Consumer<Consumer<Supplier<HttpResponse>>> work;
 
-    LateAnswer(Consumer<Consumer<Supplier<HttpResponse>>> work) {
+    DeferredResponse(Consumer<Consumer<Supplier<HttpResponse>>> work) {
         super(HttpVersion.HTTP_1_1, HttpResponseStatus.ACCEPTED);
         this.work = work;
     }

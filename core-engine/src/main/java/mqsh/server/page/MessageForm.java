@@ -21,10 +21,10 @@ import mqsh.model.Property;
  * Reads the message of the page's form, in which every value is text and each header names its type, as with {@code
  * -H}.
  */
-final class PageDraft {
+final class MessageForm {
     private static final JsonFactory JSON = new JsonFactory();
 
-    private PageDraft() {}
+    private MessageForm() {}
 
     static Message read(byte[] request) {
         if (!(json(request) instanceof FieldTable table)) {

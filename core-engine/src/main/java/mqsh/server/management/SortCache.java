@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** How the last paged listing was sorted, so that its other pages need no sorting while its items stay the same. */
-final class LastOrder {
+final class SortCache {
     private record Sorted(String query, List<?> given, List<Integer> positions) {}
 
     private SoftReference<@Nullable Sorted> last = new SoftReference<>(null);

@@ -16,10 +16,10 @@ import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 
 /**
- * A JSON response of any length, as a list of small steps that write it. {@link LongAnswer} runs them between other
+ * A JSON response of any length, as a list of small steps that write it. {@link ChunkedResponse} runs them between other
  * work.
  */
-final class LongJson extends DefaultHttpResponse {
+final class JsonSteps extends DefaultHttpResponse {
     interface Step {
         void run(JsonGenerator out) throws IOException;
     }
@@ -33,22 +33,22 @@ final class LongJson extends DefaultHttpResponse {
     private final ArrayDeque<Loop> loops = new ArrayDeque<>();
     private long items;
 
-    LongJson() {
+    JsonSteps() {
         super(HttpVersion.HTTP_1_1, HttpResponseStatus.OK);
     }
 
-    LongJson repeat(BooleanSupplier goesOn, Step step) {
+    JsonSteps repeat(BooleanSupplier goesOn, Step step) {
         loops.add(new Loop(goesOn, step));
         return this;
     }
 
-    <T> LongJson each(List<T> list, ItemStep<T> step) {
+    <T> JsonSteps each(List<T> list, ItemStep<T> step) {
         Iterator<T> rest = list.iterator();
         items += list.size();
         return repeat(rest::hasNext, out -> step.run(rest.next(), out));
     }
 
-    LongJson once(Step step) {
+    JsonSteps once(Step step) {
         return each(List.of(step), Step::run);
     }
 
@@ -61,8 +61,8 @@ final class LongJson extends DefaultHttpResponse {
     }
 
     /** One object, with one field that is a list. */
-    static <T> LongJson object(FieldTable fields, String listName, List<T> list, Function<T, FieldValue> describe) {
-        return new LongJson()
+    static <T> JsonSteps object(FieldTable fields, String listName, List<T> list, Function<T, FieldValue> describe) {
+        return new JsonSteps()
                 .once(out -> {
                     out.writeStartObject();
                     write(out, fields);
