@@ -11,7 +11,7 @@ import mqsh.cli.error.RefusedException;
  * @param limit how many messages are wanted; without a filter, no others may be touched
  * @param force the user overrides the safety rules
  * @param notices takes what the user should know, for standard error
- * @param preserves the messages will be stored or sent again, as by {@code dump} and {@code move}, so every header matters
+ * @param preserves the messages will be stored or sent again, as in a dump or a move, so every header matters
  */
 public record ReadRequest(
         Destination from,

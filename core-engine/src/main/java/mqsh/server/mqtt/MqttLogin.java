@@ -1,5 +1,6 @@
 package mqsh.server.mqtt;
 
+import mqsh.server.net.ClientLogin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -18,22 +19,13 @@ record MqttLogin(User user, String vhost) {
     /** Without a user name, the client is whom its certificate names, or else guest. */
     static MqttLogin of(MqttConnectPayload given, SocketEnds link, BrokerNode broker) {
         byte[] password = given.passwordInBytes();
-        boolean anonymous = given.userName() == null && password == null;
-        String certified = anonymous ? link.certifiedName() : null;
-        String login =
-                anonymous ? requireNonNullElse(certified, Users.GUEST) : requireNonNullElse(given.userName(), "");
-        int colon = login.lastIndexOf(':');
-        String name = login.substring(colon + 1);
-
-        User user = certified != null
-                ? broker.users().identify(name, link.isLoopback())
-                : broker.users()
-                        .authenticate(
-                                name,
-                                anonymous ? Users.GUEST : new String(requireNonNullElse(password, new byte[0]), UTF_8),
-                                link.isLoopback());
-        String vhost = colon < 0 ? mappedVhost(certified, link, broker) : login.substring(0, colon);
-        if (user == null || broker.findVirtualHost(vhost) == null) {
+        ClientLogin login = given.userName() == null && password == null ? ClientLogin.anonymous(link) : new ClientLogin(requireNonNullElse(given.userName(), ""), password == null ? "" : new String(password, UTF_8));
+String certified = login.password() == null ? login.name() : null;
+int colon = login.name().lastIndexOf(':');
+String name = login.name().substring(colon + 1);
+User user = new ClientLogin(name, login.password()).authenticate(broker.users(), link);
+String vhost = colon < 0 ? mappedVhost(certified, link, broker) : login.name().substring(0, colon);
+if (user == null || broker.findVirtualHost(vhost) == null) {
             throw Reason.BAD_USER_NAME_OR_PASSWORD.because("access refused for user '" + name + "'");
         }
         if (broker.users().permission(name, vhost) == null) {

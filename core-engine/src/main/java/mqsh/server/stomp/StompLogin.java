@@ -1,5 +1,6 @@
 package mqsh.server.stomp;
 
+import mqsh.server.net.ClientLogin;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.UUID;
@@ -78,14 +79,10 @@ final class StompLogin {
     /** Without a login, the client is whom its certificate names, or else guest. */
     private User authenticate(Frame connect, Users users) {
         String given = connect.header("login", "");
-        String certified = given.isEmpty() ? link.certifiedName() : null;
-        String name = given.isEmpty() ? requireNonNullElse(certified, Users.GUEST) : given;
-        User user = certified != null
-                ? users.identify(name, link.isLoopback())
-                : users.authenticate(
-                        name, given.isEmpty() ? Users.GUEST : connect.header("passcode", ""), link.isLoopback());
-        if (user == null) {
-            throw ReplyCode.ACCESS_REFUSED.because("Access refused for user '" + name + "'");
+        ClientLogin login = given.isEmpty() ? ClientLogin.anonymous(link) : new ClientLogin(given, connect.header("passcode", ""));
+User user = login.authenticate(users, link);
+if (user == null) {
+            throw ReplyCode.ACCESS_REFUSED.because("Access refused for user '" + login.name() + "'");
         }
         return user;
     }

@@ -1,5 +1,6 @@
 package mqsh.cli.driver.stomp;
 
+import mqsh.cli.driver.artemis.ArtemisDeaths;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +27,7 @@ final class ArtemisServer extends Server {
     private static final String SUBSCRIBE_TYPE = "subscription-type";
     private static final String ANYCAST = "ANYCAST";
     private static final String MULTICAST = "MULTICAST";
-    private static final String DUPLICATE_ID = "_AMQ_DUPL_ID";
+    
 
     private final ArtemisOverStomp operations;
 
@@ -72,11 +73,11 @@ final class ArtemisServer extends Server {
                 headers.computeIfPresent(
                         MessageHeaders.REPLY_TO,
                         (name, to) -> to.isEmpty() || to.startsWith("/") || to.contains("://") ? to : "queue://" + to);
-                if (headers.containsKey(DUPLICATE_ID)
+                if (headers.containsKey(ArtemisDeaths.DUPLICATE_ID)
                         && losses.loseIfResent(
-                                "the header '" + DUPLICATE_ID + "'",
+                                "the header '" + ArtemisDeaths.DUPLICATE_ID + "'",
                                 "it confirms and drops a message whose id it has seen")) {
-                    headers.remove(DUPLICATE_ID);
+                    headers.remove(ArtemisDeaths.DUPLICATE_ID);
                 }
             }
 

@@ -18,8 +18,8 @@ final class PropertyTypeCheck {
     private static final Pattern MAY_BE_TYPED =
             Pattern.compile("true|false|null|NaN|-?(Infinity|\\d[\\d.E-]*)|[\\[{].*");
 
-    /** The broker's own records, which it writes anew or no longer reads after a move. */
-    private static final Pattern OF_THE_BROKER = Pattern.compile("JMSX.*|_*AMQ_.*|originalExpiration");
+    /** Records that the broker or mqsh added, which no application relies on to be typed. */
+    private static final Pattern BOOKKEEPING = Pattern.compile("JMSX.*|_*AMQ_.*|originalExpiration|mqsh_.*");
 
     private final ReadRequest request;
     private final String scheme;
@@ -65,7 +65,7 @@ final class PropertyTypeCheck {
         message.properties().headers().entries().forEach((name, value) -> {
             if (checkedUpTo.getOrDefault(name, -1L) < number
                     && mayBeTyped(value)
-                    && !OF_THE_BROKER.matcher(name).matches()) {
+                    && !BOOKKEEPING.matcher(name).matches()) {
                 requireText(name);
                 checkedUpTo.put(name, arrived);
             }

@@ -25,19 +25,15 @@ final class ServerErrors {
         return "Subscription not found".equals(error.header("message"));
     }
 
-    static Failure failure(Frame error, String broker) {
-        String reason = reason(error);
-        Failure.Kind kind = RefusedException::new;
-        // Of a temporary destination that has gone, ActiveMQ gives the name and nothing else.
-        if (reason.startsWith("NOT_FOUND - no ")
-                || reason.matches("temp-(queue|topic)://\\S+")
-                || error.header("message", "").startsWith("Server cancelled")) {
-            kind = NotFoundException::new;
-        } else if (reason.matches(
-                "(NOT_FOUND|CONNECTION_FORCED|INTERNAL_ERROR|AMQP connection died|Connection to broker).*")) {
-            // Any other NOT_FOUND is about a queue whose node is down.
-            kind = UnreachableException::new;
-        }
-        return kind.create(broker + " says: " + reason, null);
-    }
+static Failure failure(Frame error, String broker) {
+String reason = reason(error);
+String message = broker + " says: " + reason;
+// For a temporary destination that no longer exists, ActiveMQ gives only its name.
+if (reason.startsWith("NOT_FOUND - no ") || reason.matches("temp-(queue|topic)://\\S+") || error.header("message", "").startsWith("Server cancelled")) {
+return new NotFoundException(message);
+}
+// Any other NOT_FOUND is about a queue whose node is down.
+return reason.matches("(NOT_FOUND|CONNECTION_FORCED|INTERNAL_ERROR|AMQP connection died|Connection to broker).*")
+? new UnreachableException(message) : new ErrorFrameException(message, reason);
+}
 }

@@ -1,5 +1,6 @@
 package mqsh.cli.driver.stomp;
 
+import mqsh.cli.error.NotFoundException;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Map;
@@ -94,11 +95,16 @@ record StompQueueProbe(RabbitMqServer server, String queue) {
         try {
             link.call(probe);
             return "";
-        } catch (Failure refusal) {
-            if (refusal instanceof UnreachableException && !server.broker.endpoint.webSocket) {
-                throw refusal;
-            }
-            return refusal.getMessage();
+        } catch (ErrorFrameException refusal) {
+return refusal.reason;
+} catch (NotFoundException deletedMeanwhile) {
+return "";
+} catch (UnreachableException lost) {
+// Web STOMP may close the connection without sending its ERROR.
+if (server.broker.endpoint.webSocket) {
+return "";
+}
+throw lost;
         } finally {
             link.drop();
         }

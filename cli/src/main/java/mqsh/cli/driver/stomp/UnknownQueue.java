@@ -11,8 +11,7 @@ import mqsh.stomp.StompVersion;
 
 /** A queue on a server that mqsh does not know. */
 final class UnknownQueue implements ServerQueue {
-    /** The lowest default among the brokers that mqsh knows. */
-    private static final Attempts ASSUMED = new Attempts(ActiveMqQueue.USUAL_REDELIVERIES, true, false);
+    
 
     private final ReadRequest request;
     private final Frame subscribe;
@@ -37,7 +36,7 @@ final class UnknownQueue implements ServerQueue {
 
     @Override
     public Attempts attempts() {
-        return ASSUMED;
+        return Attempts.UNKNOWN_BROKER;
     }
 
     @Override
