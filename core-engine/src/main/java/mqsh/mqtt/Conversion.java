@@ -20,8 +20,8 @@ import mqsh.model.entity.QueueArgument;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Between a PUBLISH and a message's properties. What those cannot say goes into the message's own fields under
- * {@code mqtt}, so that it reaches an MQTT client as it was sent.
+ * Converts between a PUBLISH and a message's properties. Whatever those cannot hold is kept in the message's protocol
+ * fields under {@code mqtt}, so that an MQTT client gets the message as it was sent.
  */
 public enum Conversion {
     /** RabbitMQ's rules, for a message that clients of other protocols may get. */
@@ -38,7 +38,7 @@ public enum Conversion {
     public static final String REPLY_HEADER = "x-reply-to-topic";
     public static final String RESPONSE_TOPIC_FIELD = "response_topic";
 
-    /** In the broker: the correlation id is MQTT's, and so is bytes even where it reads as text. */
+    /** Marks a correlation id that came from MQTT. It is bytes, even if it is valid text. */
     public static final String CORRELATED_FIELD = "correlation_data";
 
     private static final String UTF8_FIELD = "payload_format";
@@ -118,7 +118,9 @@ public enum Conversion {
                 .withProtocolFields(PROTOCOL, own.build());
     }
 
-    /** All but the expiry, which the caller adds. Whatever MQTT cannot carry is left out. */
+    /**
+     * The properties for a PUBLISH, without the expiry, which the caller adds. Whatever MQTT cannot carry is left out.
+     */
     public MqttProperties write(MessageProperties properties) {
         MqttProperties written = new MqttProperties();
         if (isBare(properties)) {
@@ -158,7 +160,7 @@ public enum Conversion {
         return written;
     }
 
-    /** Of what {@link #CLIENT} has read, the parts that only the message's own fields hold, in words. */
+    /** Describes the parts of a message, as read by {@link #CLIENT}, that only its protocol fields hold. */
     public static List<String> partsBeyondProperties(MessageProperties properties) {
         FieldTable own = properties.protocolFields(PROTOCOL);
         List<String> parts = new ArrayList<>();
@@ -180,7 +182,7 @@ public enum Conversion {
         return properties.equals(PERSISTENT) || properties.equals(TRANSIENT);
     }
 
-    /** Whether the header is just a user property of that name. */
+    /** Whether the header came from a user property of that name, and was not added by this conversion. */
     private static boolean isListed(@Nullable FieldValue listed, String name, FieldTable headers) {
         FieldValue first = firstListed(listed, name);
         return first != null && first.equals(headers.get(name));

@@ -28,9 +28,9 @@ import mqsh.model.FieldWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection's packets, in both directions, for one thread at a time. Netty's codec reads and writes them, and learns
- * the version from the CONNECT. It is given only whole packets within the limits, one when asked, so that time and
- * memory follow the input's size.
+ * Reads and writes one connection's packets, on one thread at a time. It wraps Netty's codec, which learns the version
+ * from the CONNECT. Netty is given one whole packet at a time, after the limits are checked, so time and memory stay
+ * linear in the input.
  *
  * <pre>
  * packet   type and flags u8 | length varint | variable header | payload
@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 public final class PacketCodec extends ByteWindow {
-    /** The most that the protocol can say. */
+    /** The largest length that the protocol can encode. */
     public static final int MAX_PACKET_BYTES = 268_435_455;
 
     private static final int PUBLISH_TYPE = 3;
@@ -50,7 +50,7 @@ public final class PacketCodec extends ByteWindow {
             return message.fixedHeader().messageType();
         }
 
-        /** Of a PUBLISH above QoS 0. */
+        /** The packet identifier of a PUBLISH above QoS 0. */
         public int publishId() {
             return ((MqttPublishVariableHeader) message.variableHeader()).packetId();
         }
@@ -154,7 +154,8 @@ public final class PacketCodec extends ByteWindow {
 
     /** Writes all of a PUBLISH but its body, which must follow; or nothing, if it would be larger than {@code maxBytes}. */
     public boolean writeHead(Publication publication, int packetId, boolean again, long maxBytes, FieldWriter out) {
-        // Netty refuses some topics that RabbitMQ delivers, so it is given none.
+        // Netty refuses some topics that RabbitMQ delivers, so Netty encodes an empty topic and the real one is written
+        // here.
         byte[] topic = publication.topic().getBytes(UTF_8);
         ByteBuf wire = encode(new MqttPublishMessage(
                 new MqttFixedHeader(
@@ -164,7 +165,7 @@ public final class PacketCodec extends ByteWindow {
         int before = out.size();
         out.octet(wire.readByte());
         while (wire.readByte() < 0) {
-            // The length without the topic and the body is passed over.
+            // Skips Netty's length field, which lacks the topic and the body.
         }
         long length = (long) wire.readableBytes() + topic.length + publication.body().length;
         wire.skipBytes(Short.BYTES);
@@ -180,7 +181,10 @@ public final class PacketCodec extends ByteWindow {
         return true;
     }
 
-    /** RabbitMQ takes and delivers a topic that has wildcards or NUL, which Netty refuses. Returns it, or null if it has none. */
+    /**
+     * Overwrites wildcards and NUL in a topic, which RabbitMQ accepts and Netty refuses. Returns the original topic, or
+     * null if it has none of them.
+     */
     private @Nullable String hideWildcards(int from, int to) {
         String topic = null;
         for (int at = from; at < to; at++) {
@@ -227,7 +231,7 @@ public final class PacketCodec extends ByteWindow {
         }
     }
 
-    /** -1 if it is cut short. */
+    /** Reads a variable byte integer. Returns -1 if it is incomplete. */
     private int varint(int from, int limit) {
         int value = 0;
         for (int at = from; at < limit; at++) {

@@ -43,7 +43,7 @@ public final class Packets {
         return ((MqttMessageIdVariableHeader) packet.variableHeader()).messageId();
     }
 
-    /** Of a PUBACK or a DISCONNECT. Before MQTT 5 it is always 0. */
+    /** The reason code of a PUBACK or a DISCONNECT. Before MQTT 5 it is always 0. */
     public static int reasonOf(MqttMessage packet) {
         if (packet.variableHeader() instanceof MqttPubReplyMessageVariableHeader reply) {
             return reply.reasonCode() & 0xFF;

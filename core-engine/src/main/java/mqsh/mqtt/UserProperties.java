@@ -15,7 +15,10 @@ import mqsh.model.FieldValue;
 import mqsh.model.Utf8;
 import org.jspecify.annotations.Nullable;
 
-/** User properties are headers of text. Where headers cannot say them all, as with a repeated name, the list is kept too. */
+/**
+ * Converts between user properties and text headers. If headers cannot hold them all, as when a name repeats, the whole
+ * list is kept too.
+ */
 public final class UserProperties {
     private UserProperties() {}
 
@@ -25,7 +28,7 @@ public final class UserProperties {
                 : List.of();
     }
 
-    /** The first of each name. */
+    /** The user properties as headers, with the first value of each name. */
     public static FieldTable asHeaders(MqttProperties properties) {
         return asHeaders(of(properties));
     }
@@ -61,7 +64,10 @@ public final class UserProperties {
         return pairs;
     }
 
-    /** The kept list as far as the headers still agree with it, and then the other headers that have a form as text. */
+    /**
+     * The user properties to send: the kept list, without the names whose header has changed, and then the other
+     * headers that can be written as text.
+     */
     static List<StringPair> from(FieldTable headers, @Nullable FieldValue kept) {
         List<StringPair> pairs = parse(kept);
         FieldTable listed = pairs.isEmpty() ? FieldTable.EMPTY : asHeaders(pairs);
@@ -76,7 +82,7 @@ public final class UserProperties {
         return pairs;
     }
 
-    /** As RabbitMQ writes it. Null for bytes, arrays and tables. */
+    /** The value as RabbitMQ writes it in a user property. Null for bytes, arrays and tables. */
     public static @Nullable String asText(FieldValue value) {
         if (value instanceof FieldValue.Floating number) {
             return Double.isFinite(number.value())

@@ -15,7 +15,7 @@ public record Frame(Command command, Map<String, String> headers, byte[] body) {
 
     public static final byte[] NO_BODY = {};
 
-    /** Without a body, and with headers that may still be added to. */
+    /** A frame without a body. More headers may be added to it. */
     public static Frame of(Command command, String... namesAndValues) {
         Map<String, String> headers = new LinkedHashMap<>();
         for (int i = 0; i < namesAndValues.length; i += 2) {

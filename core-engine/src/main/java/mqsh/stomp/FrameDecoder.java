@@ -40,7 +40,7 @@ public final class FrameDecoder extends ByteWindow {
         this.maxBodyBytes = maxBodyBytes;
     }
 
-    /** Holds from the next frame on. */
+    /** Sets the version and the size limit, from the next frame on. */
     public void agree(StompVersion agreed, int newMaxBodyBytes) {
         version = agreed;
         maxBodyBytes = newMaxBodyBytes;
@@ -137,7 +137,7 @@ public final class FrameDecoder extends ByteWindow {
         }
     }
 
-    /** A false size is refused before its body is waited for. */
+    /** Refuses an invalid content-length at once, without waiting for the body. */
     private void beginBody() {
         String header = headers.get(Frame.CONTENT_LENGTH);
         long declared = header == null ? -1 : Frame.number(Frame.CONTENT_LENGTH, header);
@@ -168,7 +168,7 @@ public final class FrameDecoder extends ByteWindow {
         return plain.toString();
     }
 
-    /** The offset from the start, or -1. */
+    /** Returns the offset of the byte from {@code start}, or -1. */
     private int find(byte wanted) {
         for (int i = start + scanned; i < end; i++) {
             if (bytes[i] == wanted) {

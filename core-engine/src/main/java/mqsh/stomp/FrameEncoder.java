@@ -16,7 +16,10 @@ public final class FrameEncoder {
         out.bytes(command.name().getBytes(UTF_8)).octet('\n');
     }
 
-    /** Adds no content-length: that is the frame's to have or not. */
+    /**
+     * Writes a whole frame. It adds no content-length, because that header decides the JMS message type on some
+     * brokers.
+     */
     public static void write(FieldWriter out, StompVersion version, Frame frame) {
         FrameEncoder encoder = new FrameEncoder(out, version, frame.command());
         frame.headers().forEach(encoder::header);

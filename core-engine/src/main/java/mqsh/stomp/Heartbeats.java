@@ -25,7 +25,7 @@ public record Heartbeats(long sendMillis, long receiveMillis) {
         return new Heartbeats(slower(sendMillis, peer.receiveMillis), slower(receiveMillis, peer.sendMillis));
     }
 
-    /** After this long in silence the peer counts as gone: two beats and a half. */
+    /** After this long in silence the peer counts as gone: two and a half intervals. */
     public long patienceMillis() {
         return receiveMillis * 5 / 2;
     }

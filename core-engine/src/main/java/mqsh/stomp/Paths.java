@@ -14,10 +14,10 @@ public final class Paths {
     public static final String TOPIC = "/topic/";
     public static final String EXCHANGE = "/exchange/";
 
-    /** As a reply-to: a queue of the connection's own, to which it is subscribed without asking. */
+    /** As a reply-to, this creates a private queue and subscribes the connection to it. */
     public static final String TEMP_QUEUE = "/temp-queue/";
 
-    /** How such a queue appears to whoever answers. */
+    /** The prefix under which the replier sees a temporary queue. */
     public static final String REPLY_QUEUE = "/reply-queue/";
 
     /** The exchange that carries Spring's application and user destinations, with the whole path as the key. */
@@ -37,7 +37,7 @@ public final class Paths {
         return ESCAPE.matcher(segment).replaceAll("/");
     }
 
-    /** Where a message was published. */
+    /** The destination that stands for an exchange and a routing key. */
     public static String of(String exchange, String key) {
         if (exchange.isEmpty()) {
             return QUEUE + escape(key);

@@ -12,9 +12,9 @@ public record Attempts(long limit, boolean assumed, boolean putBackIsFree) {
     public static final Attempts UNLIMITED = new Attempts(Long.MAX_VALUE, false, true);
 
     /** For a broker of which nothing is known: the lowest default among the brokers that mqsh knows. */
-public static final Attempts UNKNOWN_BROKER = new Attempts(4, true, false);
+    public static final Attempts UNKNOWN_BROKER = new Attempts(4, true, false);
 
-public boolean isLimited() {
+    public boolean isLimited() {
         return limit != Long.MAX_VALUE;
     }
 }

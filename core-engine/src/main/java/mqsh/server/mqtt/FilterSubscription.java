@@ -25,7 +25,10 @@ record FilterSubscription(String key, int qos, boolean noLocal, boolean retainAs
                 id);
     }
 
-    /** An earlier version of the protocol has no options, so a session that it takes up loses them. */
+    /**
+     * Restores a subscription from its binding. Before MQTT 5 there are no options, so such a client loses them when it
+     * resumes a session.
+     */
     static FilterSubscription of(Binding binding, int qos, boolean version5) {
         FieldTable options = version5 ? binding.arguments().table(OPTIONS) : FieldTable.EMPTY;
         return new FilterSubscription(
@@ -37,7 +40,9 @@ record FilterSubscription(String key, int qos, boolean noLocal, boolean retainAs
                 number(options, "id"));
     }
 
-    /** Whether a message's delivery depends on its matching this filter, and not another. */
+    /**
+     * Whether this subscription changes how a message is delivered, so that the broker must know which filters matched.
+     */
     boolean hasOptions() {
         return noLocal || retainAsPublished || id != 0;
     }
@@ -57,7 +62,7 @@ record FilterSubscription(String key, int qos, boolean noLocal, boolean retainAs
         return new Binding(TopicMessages.EXCHANGE, queue, false, key, version5 ? arguments : FieldTable.EMPTY);
     }
 
-    /** Anyone who may bind can write these arguments, so one that MQTT could not carry is taken for none. */
+    /** Any user who may bind can write these arguments, so a value outside MQTT's range is read as 0. */
     private static int number(FieldTable options, String name) {
         Long value = options.integer(name);
         return value == null || value < 0 || value > PacketCodec.MAX_PACKET_BYTES ? 0 : value.intValue();

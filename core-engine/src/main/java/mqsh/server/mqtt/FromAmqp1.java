@@ -7,7 +7,7 @@ import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import mqsh.mqtt.Conversion;
 
-/** Where RabbitMQ converts a message of AMQP 1.0 otherwise than one of AMQP 0-9-1. */
+/** The differences in how RabbitMQ converts a message to MQTT if it came over AMQP 1.0, and not over AMQP 0-9-1. */
 final class FromAmqp1 {
     private static final String ENCODED_BODY_TYPE = "message/vnd.rabbitmq.amqp";
 
@@ -23,7 +23,7 @@ final class FromAmqp1 {
         if (replyTo != null && replyTo.exchange().equals(TopicMessages.EXCHANGE)) {
             properties = properties.withHeader(Conversion.REPLY_HEADER, FieldValue.of(replyTo.key()));
         }
-        // That is where an id goes that AMQP 0-9-1 has no room for, and MQTT has no message id at all.
+        // The header x-message-id holds an id that AMQP 0-9-1 cannot. MQTT has no message id, so it is left out.
         return properties.header("x-message-id") == null ? properties : properties.withHeader("x-message-id", null);
     }
 }

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class MqttConnection extends Connection {
     private static final int MAX_CONNECT_BYTES = 64 << 10;
 
-    /** Any properties within this fit one AMQP frame as headers. */
+    /** Properties up to this size always fit in one AMQP frame when they become headers. */
     private static final int MAX_HEAD_BYTES = 96 << 10;
 
     private static final int REQUEST_WORK_UNITS = 8;
@@ -34,10 +34,10 @@ public final class MqttConnection extends Connection {
     private final PacketCodec codec = new PacketCodec(MAX_HEAD_BYTES, MAX_CONNECT_BYTES);
     private final PacketWriter out = new PacketWriter(outgoing, codec);
 
-    private @Nullable ConnectTerms terms;
-    private @Nullable MqttSession conversation;
+    private @Nullable ConnectSettings settings;
+    private @Nullable MqttSession mqttSession;
 
-    /** Decoded, and held back. */
+    /** A decoded packet that cannot be handled yet. */
     private @Nullable Packet waiting;
 
     private boolean ending;
@@ -50,13 +50,13 @@ public final class MqttConnection extends Connection {
 
     @Override
     public @Nullable String clientId() {
-        return terms == null ? null : terms.clientId;
+        return settings == null ? null : settings.clientId;
     }
 
     @Override
     public FieldTable details() {
         return link.details().toBuilder()
-                .putAll(terms == null ? FieldTable.EMPTY : terms.details())
+                .putAll(settings == null ? FieldTable.EMPTY : settings.details())
                 .build();
     }
 
@@ -72,7 +72,7 @@ public final class MqttConnection extends Connection {
         }
     }
 
-    /** MQTT's server has no heartbeat. This only finds out whether a blocked client is still there. */
+    /** MQTT has no heartbeat from the server. This write only detects that a blocked client has gone. */
     @Override
     protected void sendHeartbeat() {
         out.send(MqttMessage.PINGRESP);
@@ -93,14 +93,14 @@ public final class MqttConnection extends Connection {
     protected boolean handleInput() {
         while (!ending && !isClosed()) {
             try {
-                if (conversation != null && !conversation.deliverRetained()) {
+                if (mqttSession != null && !mqttSession.deliverRetained()) {
                     return false;
                 }
                 Packet packet = waiting == null ? codec.next() : waiting;
                 if (packet == null) {
                     return true;
                 }
-                boolean adds = conversation != null && conversation.addsMessage(packet);
+                boolean adds = mqttSession != null && mqttSession.addsMessage(packet);
                 waiting = awaitingWork || isHeldBack() || (adds && blockIfAlarmed() != null) || yieldsTurn()
                         ? packet
                         : null;
@@ -124,12 +124,15 @@ public final class MqttConnection extends Connection {
         return true;
     }
 
-    /** The will is published after the client's own queues have gone, or have got back what it held. */
+    /**
+     * Publishes the will last, after the client's exclusive queues are deleted and its unacknowledged messages are
+     * requeued.
+     */
     @Override
     protected void leave() {
         out.delivering = false;
-        MqttSession leaving = conversation;
-        conversation = null;
+        MqttSession leaving = mqttSession;
+        mqttSession = null;
         super.leave();
         if (leaving != null && loop.isRunning()) {
             leaving.end();
@@ -138,7 +141,7 @@ public final class MqttConnection extends Connection {
     }
 
     private void handle(Packet packet) {
-        if (conversation == null) {
+        if (mqttSession == null) {
             if (!(packet.message() instanceof MqttConnectMessage connect)) {
                 throw Reason.PROTOCOL_ERROR.because("the first packet must be CONNECT, not " + packet.type());
             }
@@ -146,17 +149,20 @@ public final class MqttConnection extends Connection {
                 awaitLongWork(packet);
             }
         } else if (packet.type() == MqttMessageType.DISCONNECT) {
-            conversation.sayGoodbye(packet.message());
+            mqttSession.disconnect(packet.message());
             end(null);
         } else {
-            conversation.handle(packet);
+            mqttSession.handle(packet);
         }
     }
 
-    /** False if an earlier connection with this identifier may still be giving its queues back. */
+    /**
+     * Returns false if the CONNECT must wait, because an earlier connection with this identifier may still be releasing
+     * its queues.
+     */
     private boolean connect(MqttConnectMessage connect, BrokerNode broker) {
-        ConnectTerms asked = new ConnectTerms(connect);
-        terms = asked;
+        ConnectSettings asked = new ConnectSettings(connect);
+        settings = asked;
         out.maxPacketBytes = asked.maxPacketBytes();
         MqttLogin login = MqttLogin.of(connect.payload(), link, broker);
         Will will = Will.of(connect, codec.isVersion5());
@@ -177,7 +183,7 @@ public final class MqttConnection extends Connection {
 
         MqttSession session = new MqttSession(client, asked, out, () -> end(null));
         session.begin(will, maxPacketBytes);
-        conversation = session;
+        mqttSession = session;
         return true;
     }
 
@@ -192,26 +198,29 @@ public final class MqttConnection extends Connection {
     }
 
     private void takenOver(boolean cleanStart) {
-        if (conversation != null) {
-            conversation.takenOver(cleanStart);
+        if (mqttSession != null) {
+            mqttSession.takenOver(cleanStart);
         }
         hangUpWith(Reason.SESSION_TAKEN_OVER.because("another connection has the same client identifier"));
     }
 
-    /** The answers to earlier packets go out first, so that the client knows just what the broker has. */
+    /**
+     * Closes the connection after the answers to earlier packets are sent, so that the client knows exactly what the
+     * broker has.
+     */
     private void end(@Nullable MqttRefusal why) {
         if (ending) {
             return;
         }
         ending = true;
         out.delivering = false;
-        if (conversation != null) {
-            conversation.whenDurable(() -> link.channel().eventLoop().execute(() -> hangUpWith(why)));
+        if (mqttSession != null) {
+            mqttSession.whenDurable(() -> link.channel().eventLoop().execute(() -> hangUpWith(why)));
             return;
         }
-        // What is no CONNECT at all gets no answer.
-        if (why != null && (terms != null || isAboutConnect(why.reason()))) {
-            out.send(ConnectTerms.refused(why.reason(), codec.isVersion5()));
+        // Input that is not a CONNECT gets no answer.
+        if (why != null && (settings != null || isAboutConnect(why.reason()))) {
+            out.send(ConnectSettings.refused(why.reason(), codec.isVersion5()));
         }
         hangUpWith(null);
     }

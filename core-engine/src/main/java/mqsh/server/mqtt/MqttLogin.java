@@ -1,31 +1,36 @@
 package mqsh.server.mqtt;
 
-import mqsh.server.net.ClientLogin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.netty.handler.codec.mqtt.MqttConnectPayload;
 import mqsh.broker.BrokerNode;
-import mqsh.broker.access.Users;
 import mqsh.model.FieldTable;
 import mqsh.model.account.User;
 import mqsh.model.entity.Parameter;
 import mqsh.mqtt.Reason;
+import mqsh.server.net.ClientLogin;
 import mqsh.server.net.SocketEnds;
 import org.jspecify.annotations.Nullable;
 
-/** Who a client is, and in which virtual host. MQTT has no field for that, so the user name may be {@code VHOST:USER}. */
+/**
+ * A client's user and virtual host. MQTT has no field for a virtual host, so the user name may be {@code VHOST:USER}.
+ */
 record MqttLogin(User user, String vhost) {
-    /** Without a user name, the client is whom its certificate names, or else guest. */
+    /** Without a user name, the client is the user that its certificate names, or else guest. */
     static MqttLogin of(MqttConnectPayload given, SocketEnds link, BrokerNode broker) {
         byte[] password = given.passwordInBytes();
-        ClientLogin login = given.userName() == null && password == null ? ClientLogin.anonymous(link) : new ClientLogin(requireNonNullElse(given.userName(), ""), password == null ? "" : new String(password, UTF_8));
-String certified = login.password() == null ? login.name() : null;
-int colon = login.name().lastIndexOf(':');
-String name = login.name().substring(colon + 1);
-User user = new ClientLogin(name, login.password()).authenticate(broker.users(), link);
-String vhost = colon < 0 ? mappedVhost(certified, link, broker) : login.name().substring(0, colon);
-if (user == null || broker.findVirtualHost(vhost) == null) {
+        ClientLogin login = given.userName() == null && password == null
+                ? ClientLogin.anonymous(link)
+                : new ClientLogin(
+                        requireNonNullElse(given.userName(), ""), password == null ? "" : new String(password, UTF_8));
+        String certified = login.password() == null ? login.name() : null;
+        int colon = login.name().lastIndexOf(':');
+        String name = login.name().substring(colon + 1);
+        User user = new ClientLogin(name, login.password()).authenticate(broker.users(), link);
+        String vhost =
+                colon < 0 ? mappedVhost(certified, link, broker) : login.name().substring(0, colon);
+        if (user == null || broker.findVirtualHost(vhost) == null) {
             throw Reason.BAD_USER_NAME_OR_PASSWORD.because("access refused for user '" + name + "'");
         }
         if (broker.users().permission(name, vhost) == null) {
@@ -34,7 +39,10 @@ if (user == null || broker.findVirtualHost(vhost) == null) {
         return new MqttLogin(user, vhost);
     }
 
-    /** By RabbitMQ's global parameters for certificates and for ports. */
+    /**
+     * The virtual host that RabbitMQ's global parameters assign to the certificate or the port, or else the default
+     * one.
+     */
     private static String mappedVhost(@Nullable String certified, SocketEnds link, BrokerNode broker) {
         String byName = certified == null ? null : mapped(broker, "mqtt_default_vhosts", certified);
         String byPort = mapped(

@@ -32,32 +32,32 @@ import mqsh.mqtt.Reason;
 import mqsh.routing.RoutingResult;
 import org.jspecify.annotations.Nullable;
 
-/** The packets of a client that has logged in. */
+/** Handles the packets of a client that has logged in. */
 final class MqttSession implements SessionListener {
     private final Client client;
-    private final ConnectTerms terms;
+    private final ConnectSettings settings;
     private final PacketWriter out;
     private final Runnable hangUp;
     private final ClientSession session;
     private final SessionQueues queues;
-    private final Publishes publishes;
-    private final Deliveries deliveries;
+    private final IncomingPublishes publishes;
+    private final OutgoingPublishes deliveries;
 
     /** The new subscriptions whose retained message has yet to be sent. */
     private final ArrayDeque<FilterSubscription> dueRetained = new ArrayDeque<>(1);
 
     private @Nullable Will will;
 
-    /** {@code hangUp} ends the connection, and may be called only where the broker may be. */
-    MqttSession(Client client, ConnectTerms terms, PacketWriter out, Runnable hangUp) {
+    /** @param hangUp closes the connection; it calls into the broker, so never run it from a session's callback */
+    MqttSession(Client client, ConnectSettings settings, PacketWriter out, Runnable hangUp) {
         this.client = client;
-        this.terms = terms;
+        this.settings = settings;
         this.out = out;
         this.hangUp = hangUp;
         this.session = client.openSession(1, this);
-        this.queues = new SessionQueues(session, terms, out.isVersion5());
-        this.publishes = new Publishes(session, out);
-        this.deliveries = new Deliveries(session, out);
+        this.queues = new SessionQueues(session, settings, out.isVersion5());
+        this.publishes = new IncomingPublishes(session, out);
+        this.deliveries = new OutgoingPublishes(session, out);
     }
 
     static Reason reasonFor(BrokerException refusal) {
@@ -69,19 +69,21 @@ final class MqttSession implements SessionListener {
         };
     }
 
-    /** Answers the CONNECT, once what that changed is on disk. */
+    /** Answers the CONNECT once the changes to the session are on disk. */
     void begin(@Nullable Will given, int maxPacketBytes) {
-        Will.cancel(client, terms.clientId);
+        Will.cancel(client, settings.clientId);
         boolean present = queues.begin();
         will = given;
         client.whenDeclared(() -> {
-            out.send(terms.accepted(present, maxPacketBytes));
+            out.send(settings.accepted(present, maxPacketBytes));
             out.delivering = true;
             client.resume();
         });
     }
 
-    /** Sends what follows a SUBACK as fast as the client reads it, and returns whether it is all out. */
+    /**
+     * Sends the retained messages of new subscriptions as fast as the client reads them. Returns whether all are sent.
+     */
     boolean deliverRetained() {
         while (!dueRetained.isEmpty() && !client.isAwaitingDisk() && out.hasRoom()) {
             deliveries.deliverRetained(dueRetained.remove());
@@ -113,29 +115,29 @@ final class MqttSession implements SessionListener {
         }
     }
 
-    /** A DISCONNECT may withdraw the will, and change how long a lasting session lasts. */
-    void sayGoodbye(MqttMessage disconnect) {
+    /** A DISCONNECT may withdraw the will, and change the session expiry interval. */
+    void disconnect(MqttMessage disconnect) {
         will = Packets.reasonOf(disconnect) == Reason.SUCCESS.code() ? null : will;
         long seconds = Packets.number(Packets.propertiesOf(disconnect), MqttProperties.SESSION_EXPIRY_INTERVAL, -1);
-        if (seconds >= 0 && queues.lastsSeconds() > 0) {
-            queues.lastFor(Math.min(seconds, ConnectTerms.MAX_SESSION_SECONDS));
+        if (seconds >= 0 && queues.expirySeconds() > 0) {
+            queues.setExpiry(Math.min(seconds, ConnectSettings.MAX_SESSION_SECONDS));
         }
     }
 
     /** Another connection has the same client identifier. A delayed will is due at once if that one ends the session. */
     void takenOver(boolean cleanStart) {
-        if (will != null && will.delaySeconds() > 0 && queues.lastsSeconds() > 0) {
+        if (will != null && will.delaySeconds() > 0 && queues.expirySeconds() > 0) {
             will = cleanStart ? new Will(will.publication(), 0) : null;
         }
     }
 
-    /** The connection is over, however that came. */
+    /** Called when the connection has ended for any reason. Publishes the will, if there still is one. */
     void end() {
         Will due = will;
         will = null;
         queues.end();
         if (due != null) {
-            due.publish(publishes, session, terms.clientId, queues.lastsSeconds());
+            due.publish(publishes, session, settings.clientId, queues.expirySeconds());
         }
     }
 
@@ -143,7 +145,7 @@ final class MqttSession implements SessionListener {
         session.whenDurable(action);
     }
 
-    /** As on RabbitMQ, a filter that is refused takes the later ones and the connection with it. */
+    /** As on RabbitMQ, a refused filter also fails the filters after it, and closes the connection. */
     private void subscribe(MqttSubscribeMessage request) {
         if (request.payload().topicSubscriptions().isEmpty()) {
             throw Reason.PROTOCOL_ERROR.because("a SUBSCRIBE needs a topic filter");

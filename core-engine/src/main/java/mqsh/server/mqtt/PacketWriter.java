@@ -6,14 +6,14 @@ import mqsh.mqtt.PacketCodec;
 import mqsh.mqtt.Publication;
 import mqsh.server.net.Outgoing;
 
-/** The packets that one connection sends. One that is larger than its client takes is left out, as MQTT 5 demands. */
+/** Writes one connection's packets. As MQTT 5 requires, a packet above the client's maximum size is not sent. */
 final class PacketWriter {
     private final Outgoing outgoing;
     private final PacketCodec codec;
 
     long maxPacketBytes = Long.MAX_VALUE;
 
-    /** From the CONNACK until the connection says goodbye. */
+    /** Whether messages may be delivered: from the CONNACK until the connection starts to close. */
     boolean delivering;
 
     /** The last packet has been written. */

@@ -22,27 +22,27 @@ import org.jspecify.annotations.Nullable;
 /** What MQTT calls a session: a queue for each QoS that the client has subscribed with, and their bindings. */
 final class SessionQueues {
     private static final List<String> CONSUMER_TAGS = List.of("mqtt-qos0", "mqtt");
-    private static final int BUSY_FROM = 1000;
+    private static final int ACKS_BEFORE_WIDENING = 1000;
 
     private final ClientSession session;
     private final Client client;
-    private final ConnectTerms terms;
+    private final ConnectSettings settings;
     private final boolean version5;
     private final Map<String, FilterSubscription> byKey = new HashMap<>();
     private final boolean[] consuming = new boolean[2];
 
-    /** Tells which filters match a message. It is made for the first subscription whose options need that. */
+    /** Finds the filters that match a message. It is created for the first subscription that has options. */
     private @Nullable Router filters;
 
-    private long lastsSeconds;
+    private long expirySeconds;
     private long acknowledgements;
 
-    SessionQueues(ClientSession session, ConnectTerms terms, boolean version5) {
+    SessionQueues(ClientSession session, ConnectSettings settings, boolean version5) {
         this.session = session;
         this.client = session.client();
-        this.terms = terms;
+        this.settings = settings;
         this.version5 = version5;
-        this.lastsSeconds = terms.sessionSeconds;
+        this.expirySeconds = settings.sessionSeconds;
     }
 
     static int qosOf(String consumerTag) {
@@ -50,44 +50,44 @@ final class SessionQueues {
     }
 
     /** How long the session outlasts its connection. */
-    long lastsSeconds() {
-        return lastsSeconds;
+    long expirySeconds() {
+        return expirySeconds;
     }
 
-    /** Ends or takes up what an earlier connection left, and returns whether a session is present. */
+    /** Deletes or resumes the session of an earlier connection, and returns whether a session is present. */
     boolean begin() {
-        session.consumers().setPrefetch(terms.prefetch, false);
+        session.consumers().setPrefetch(settings.prefetch, false);
         for (int qos = 0; qos <= 1; qos++) {
-            if (find(qos) != null && terms.cleanStart) {
-                client.declarations().deleteQueue(terms.queue(qos), false, false);
+            if (find(qos) != null && settings.cleanStart) {
+                client.declarations().deleteQueue(settings.queue(qos), false, false);
             } else if (find(qos) != null) {
                 consume(qos);
                 restoreSubscriptions(qos);
             }
         }
-        lastFor(lastsSeconds);
+        setExpiry(expirySeconds);
         return consuming[0] || consuming[1];
     }
 
     /** A window of ten costs a round trip for every ten messages, so a busy client gets a wider one. */
     void countAcknowledgement() {
-        if (++acknowledgements == BUSY_FROM && consuming[1] && terms.widePrefetch > terms.prefetch) {
+        if (++acknowledgements == ACKS_BEFORE_WIDENING && consuming[1] && settings.widePrefetch > settings.prefetch) {
             session.consumers().cancel(CONSUMER_TAGS.get(1));
-            session.consumers().setPrefetch(terms.widePrefetch, false);
+            session.consumers().setPrefetch(settings.widePrefetch, false);
             session.consumers().consume(request(1));
         }
     }
 
-    void lastFor(long seconds) {
-        lastsSeconds = seconds;
+    void setExpiry(long seconds) {
+        expirySeconds = seconds;
         for (MessageQueue queue : lastingQueues()) {
-            // With no time at all, end() deletes it; the least expiry does so after a crash.
+            // With an expiry of 0, end() deletes the queue. The 1 ms makes sure that it also goes after a crash.
             client.vhost().queues().setExpiry(queue, Math.max(1, seconds * 1000));
         }
     }
 
     void end() {
-        if (lastsSeconds == 0) {
+        if (expirySeconds == 0) {
             lastingQueues().forEach(client.vhost().queues()::remove);
         }
     }
@@ -136,7 +136,7 @@ final class SessionQueues {
                 .toList();
     }
 
-    /** Leaves out the session's queues that only filters with No Local lead to. */
+    /** Removes this session's queues from the route if every matching filter has the No Local option. */
     RoutingResult withoutLocal(Message message, RoutingResult route) {
         if (filters == null) {
             return route;
@@ -145,14 +145,14 @@ final class SessionQueues {
         for (int qos = 0; qos <= 1; qos++) {
             List<FilterSubscription> matched = matching(message, qos);
             if (!matched.isEmpty() && matched.stream().allMatch(FilterSubscription::noLocal)) {
-                queues.remove(terms.queue(qos));
+                queues.remove(settings.queue(qos));
             }
         }
         return new RoutingResult(queues, route.delayedAt());
     }
 
     private void restoreSubscriptions(int qos) {
-        for (Binding stored : client.vhost().bindings().toQueue(terms.queue(qos))) {
+        for (Binding stored : client.vhost().bindings().toQueue(settings.queue(qos))) {
             if (stored.source().equals(TopicMessages.EXCHANGE)) {
                 FilterSubscription subscription = FilterSubscription.of(stored, qos, version5);
                 if (!bindingOf(subscription).equals(stored)) {
@@ -183,20 +183,23 @@ final class SessionQueues {
     }
 
     private ConsumeRequest request(int qos) {
-        return new ConsumeRequest(terms.queue(qos), CONSUMER_TAGS.get(qos), qos == 0, false, FieldTable.EMPTY);
+        return new ConsumeRequest(settings.queue(qos), CONSUMER_TAGS.get(qos), qos == 0, false, FieldTable.EMPTY);
     }
 
     private QueueDefinition definition(int qos) {
         FieldTable.Builder arguments = FieldTable.builder();
-        if (lastsSeconds > 0) {
+        if (expirySeconds > 0) {
             arguments
-                    .put(QueueArgument.EXPIRES.argument(), lastsSeconds * 1000)
+                    .put(QueueArgument.EXPIRES.argument(), expirySeconds * 1000)
                     .put(QueueArgument.QUEUE_TYPE.argument(), "classic");
         }
-        return new QueueDefinition(terms.queue(qos), true, lastsSeconds == 0, false, arguments.build());
+        return new QueueDefinition(settings.queue(qos), true, expirySeconds == 0, false, arguments.build());
     }
 
-    /** Only those that the client has shown it may read. */
+    /**
+     * The session's queues that outlive the connection. Only those that the client consumes count, since it has the
+     * permission for those.
+     */
     private List<MessageQueue> lastingQueues() {
         List<MessageQueue> queues = new ArrayList<>();
         for (int qos = 0; qos <= 1; qos++) {
@@ -209,11 +212,11 @@ final class SessionQueues {
     }
 
     private @Nullable MessageQueue find(int qos) {
-        return client.vhost().queues().find(terms.queue(qos));
+        return client.vhost().queues().find(settings.queue(qos));
     }
 
     private Binding bindingOf(FilterSubscription subscription) {
-        return subscription.binding(terms.queue(subscription.qos()), version5);
+        return subscription.binding(settings.queue(subscription.qos()), version5);
     }
 
     private static Binding filterOf(String key) {

@@ -19,7 +19,10 @@ import mqsh.mqtt.Reason;
 final class TopicMessages {
     static final String EXCHANGE = ExchangeDefinition.AMQ_TOPIC;
 
-    /** On the broker's clock, so that a subscriber is told what is left of the expiry interval. */
+    /**
+     * The protocol field with the time of expiry on the broker's clock, so that a subscriber can be told the remaining
+     * interval.
+     */
     private static final String EXPIRES_AT = "expires_at";
 
     private TopicMessages() {}
@@ -41,7 +44,7 @@ final class TopicMessages {
         return new Message(EXCHANGE, Conversion.keyOf(publication.topic()), properties, publication.body());
     }
 
-    /** With the retain flag as it was published, and the QoS that its delivery mode stands for. */
+    /** The message as a PUBLISH, with its original retain flag and the QoS that its delivery mode stands for. */
     static Publication toPublication(Message message, boolean version5, long nowMillis) {
         FieldTable byProtocol = message.properties().protocolFields();
         FieldTable own = byProtocol.table(Conversion.PROTOCOL);

@@ -19,8 +19,8 @@ import mqsh.mqtt.Reason;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is published for a client that goes without a goodbye. As on RabbitMQ, a delayed one waits in a queue of its own
- * that dead-letters it, so it follows the broker's clock and survives a restart.
+ * The message that is published when a client disconnects without a normal DISCONNECT. As on RabbitMQ, a delayed will
+ * waits in a queue of its own that dead-letters it, so it follows the broker's clock and survives a restart.
  */
 record Will(Publication publication, long delaySeconds) {
     /** The queue outlasts its message by this much. */
@@ -49,15 +49,15 @@ record Will(Publication publication, long delaySeconds) {
         return new Will(publication, Packets.number(properties, MqttProperties.WILL_DELAY_INTERVAL, 0));
     }
 
-    /** The client is back in time. */
+    /** Deletes the delayed will of a client that has reconnected in time. */
     static void cancel(Client client, String clientId) {
         if (client.vhost().queues().find(queueOf(clientId)) != null) {
             client.declarations().deleteQueue(queueOf(clientId), false, false);
         }
     }
 
-    /** It waits no longer than the session lasts. */
-    void publish(Publishes publishes, ClientSession session, String clientId, long sessionSeconds) {
+    /** Publishes the will now, or after its delay or the session's expiry, whichever is shorter. */
+    void publish(IncomingPublishes publishes, ClientSession session, String clientId, long sessionSeconds) {
         long delayMillis = Math.min(delaySeconds, sessionSeconds) * 1000;
         try {
             if (delayMillis == 0) {

@@ -16,7 +16,7 @@ final class QueueHeaders {
 
     private QueueHeaders() {}
 
-    /** Behind {@code /queue/NAME}. */
+    /** The queue for {@code /queue/NAME}. */
     static QueueDefinition shared(String name, Frame frame) {
         return new QueueDefinition(
                 checked(name),
@@ -26,12 +26,15 @@ final class QueueHeaders {
                 arguments(frame));
     }
 
-    /** Whether the frame says anything about its queue, which must then hold for one that exists. */
+    /** Whether the frame has any queue headers. An existing queue must then match them. */
     static boolean describesQueue(Frame frame) {
         return !shared("", frame).equals(QueueDefinition.durable("", FieldTable.EMPTY));
     }
 
-    /** Behind a subscription to a topic or an exchange. A durable one is found again by its destination and id. */
+    /**
+     * The queue for a subscription to a topic or an exchange. A durable one's name is derived from its destination and
+     * id, so that it is found again.
+     */
     static QueueDefinition ofSubscription(String destination, String id, Frame frame) {
         boolean durable = isDurable(frame);
         String named = frame.header("x-queue-name");

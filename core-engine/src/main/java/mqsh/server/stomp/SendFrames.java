@@ -10,7 +10,7 @@ import mqsh.stomp.MessageHeaders;
 import mqsh.stomp.Paths;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a message of a SEND frame, and the queues that the frame implies. */
+/** Converts a SEND frame to a message, and declares the queues that its destination and reply-to need. */
 final class SendFrames {
     private final Client client;
     private final SpringPaths spring;

@@ -20,7 +20,7 @@ record SpringPaths(Prefixes prefixes, String user, String sessionId) {
         return named(sessionId, userPath);
     }
 
-    /** All that a subscription to {@code /user/queue/x} hears. */
+    /** The routing keys that a subscription to {@code /user/queue/x} is bound with. */
     List<String> keysOf(String userPath) {
         return List.of(named(Paths.escape(user), userPath), forConnection(userPath));
     }

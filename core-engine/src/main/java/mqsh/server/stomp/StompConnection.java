@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection, from its CONNECT to its DISCONNECT or the first frame that is refused. */
 public final class StompConnection extends Connection {
-    /** Any headers within this fit one AMQP frame, however many there are. */
+    /** Headers up to this size always fit in one AMQP frame, however many there are. */
     private static final int MAX_HEAD_BYTES = 32 << 10;
 
     private static final int MAX_LOGIN_BODY_BYTES = 4096;
@@ -26,15 +26,15 @@ public final class StompConnection extends Connection {
     private final StompWriter out;
     private final StompLogin login;
     private final FrameDecoder decoder = new FrameDecoder(MAX_HEAD_BYTES, MAX_LOGIN_BODY_BYTES);
-    private @Nullable StompSession conversation;
-    /** Decoded, and held back. */
+    private @Nullable StompSession session;
+    /** A decoded frame that cannot be handled yet. */
     private @Nullable Frame waiting;
 
     public StompConnection(Channel socket, BrokerLoop loop, Prefixes prefixes) {
         this(socket, loop, prefixes, "STOMP", (body, length) -> {});
     }
 
-    /** {@code written} hears the body and the length of each frame, for a transport that keeps frames apart. */
+    /** @param written is told the body and the length of each frame, for a transport that sends frames one by one */
     public StompConnection(
             Channel socket, BrokerLoop loop, Prefixes prefixes, String protocol, ObjIntConsumer<byte[]> written) {
         super(socket, loop);
@@ -102,18 +102,18 @@ public final class StompConnection extends Connection {
     }
 
     private void handle(Frame frame) {
-        if (conversation == null) {
+        if (session == null) {
             Client client = login.accept(frame, loop.broker(), this);
             admit(client);
             decoder.agree(out.version, loop.broker().limits().messageBytes());
             watchHeartbeats(
                     login.heartbeats().patienceMillis(), login.heartbeats().sendMillis() / 2);
-            conversation = new StompSession(client, out, prefixes, login.sessionId(), reason -> fail(reason, null));
+            session = new StompSession(client, out, prefixes, login.sessionId(), reason -> fail(reason, null));
         } else if (frame.command() == Command.DISCONNECT) {
-            conversation.receipt(frame);
+            session.receipt(frame);
             end(() -> {});
         } else {
-            conversation.handle(frame);
+            session.handle(frame);
         }
     }
 
@@ -122,20 +122,23 @@ public final class StompConnection extends Connection {
         end(() -> out.error(reason, receipt));
     }
 
-    /** The receipts of earlier frames go out first, so that the client knows just what the broker has. */
-    private void end(Runnable lastWords) {
+    /**
+     * Closes the connection after the receipts of earlier frames are sent, so that the client knows exactly what the
+     * broker has.
+     */
+    private void end(Runnable finalFrame) {
         if (out.ending) {
             return;
         }
         out.ending = true;
-        Runnable goodbye = () -> {
-            lastWords.run();
+        Runnable finishClosing = () -> {
+            finalFrame.run();
             link.channel().eventLoop().execute(this::hangUp);
         };
-        if (conversation == null) {
-            goodbye.run();
+        if (session == null) {
+            finishClosing.run();
         } else {
-            conversation.whenDurable(goodbye);
+            session.whenDurable(finishClosing);
         }
     }
 }

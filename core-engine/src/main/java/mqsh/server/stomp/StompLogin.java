@@ -1,8 +1,5 @@
 package mqsh.server.stomp;
 
-import mqsh.server.net.ClientLogin;
-import static java.util.Objects.requireNonNullElse;
-
 import java.util.UUID;
 import mqsh.broker.BrokerNode;
 import mqsh.broker.access.Users;
@@ -12,13 +9,14 @@ import mqsh.broker.session.Transport;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.model.account.User;
+import mqsh.server.net.ClientLogin;
 import mqsh.server.net.SocketEnds;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 import mqsh.stomp.Heartbeats;
 import mqsh.stomp.StompVersion;
 
-/** The CONNECT frame: who the client is, and what both sides agree on. */
+/** Handles the CONNECT frame: the login, the virtual host, the version and the heartbeats. */
 final class StompLogin {
     private static final Heartbeats FASTEST = new Heartbeats(100, 100);
 
@@ -76,18 +74,19 @@ final class StompLogin {
                 .build();
     }
 
-    /** Without a login, the client is whom its certificate names, or else guest. */
+    /** Without a login, the client is the user that its certificate names, or else guest. */
     private User authenticate(Frame connect, Users users) {
         String given = connect.header("login", "");
-        ClientLogin login = given.isEmpty() ? ClientLogin.anonymous(link) : new ClientLogin(given, connect.header("passcode", ""));
-User user = login.authenticate(users, link);
-if (user == null) {
+        ClientLogin login =
+                given.isEmpty() ? ClientLogin.anonymous(link) : new ClientLogin(given, connect.header("passcode", ""));
+        User user = login.authenticate(users, link);
+        if (user == null) {
             throw ReplyCode.ACCESS_REFUSED.because("Access refused for user '" + login.name() + "'");
         }
         return user;
     }
 
-    /** Many clients put the address that they dialled into {@code host}, and mean no virtual host by it. */
+    /** Many clients put the broker's address into {@code host}, and do not mean a virtual host by it. */
     private String vhost(Frame connect, BrokerNode broker) {
         String host = connect.header("host", "");
         boolean dialled = host.isEmpty()

@@ -22,7 +22,7 @@ import mqsh.stomp.Frame;
 import mqsh.stomp.Paths;
 import mqsh.stomp.QueueReport;
 
-/** The frames of a client that has logged in, their transactions and their receipts. */
+/** Handles the frames of a client that has logged in, with their transactions and receipts. */
 final class StompSession {
     private static final int MAX_TRANSACTIONS = 1000;
     private static final int MAX_DEFERRED = 100_000;
@@ -37,7 +37,7 @@ final class StompSession {
     private int lastSessionNumber;
     private int deferred;
 
-    /** Its session holds the messages; acknowledgements, and the receipts of those messages, wait in the list. */
+    /** The session holds the transaction's messages. Its acknowledgements and receipts wait in {@code atCommit}. */
     private record Transaction(ClientSession session, List<Runnable> atCommit) {}
 
     /** {@code fail} ends the connection with an ERROR. */
@@ -83,7 +83,7 @@ final class StompSession {
         receipt(frame);
     }
 
-    /** If the frame asks for one: when all that the connection has done is on disk. */
+    /** Sends a receipt, if the frame asks for one, once everything that the connection has done is on disk. */
     void receipt(Frame frame, String... extraHeader) {
         String id = frame.header(Frame.RECEIPT);
         if (id == null) {

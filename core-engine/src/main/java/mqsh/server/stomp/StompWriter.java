@@ -12,17 +12,17 @@ import mqsh.stomp.FrameEncoder;
 import mqsh.stomp.StompVersion;
 import org.jspecify.annotations.Nullable;
 
-/** The frames that one connection sends. */
+/** Writes one connection's frames. */
 final class StompWriter {
     private final Outgoing outgoing;
     private final ObjIntConsumer<byte[]> written;
 
     StompVersion version = StompVersion.V1_2;
 
-    /** The connection is saying goodbye, so nothing more is delivered to it. */
+    /** The connection is closing, so nothing more is delivered to it. */
     boolean ending;
 
-    /** {@code written} hears the body and the length of each frame. */
+    /** @param written is told the body and the length of each frame */
     StompWriter(Outgoing outgoing, ObjIntConsumer<byte[]> written) {
         this.outgoing = outgoing;
         this.written = written;

@@ -41,7 +41,7 @@ final class Subscriber implements SessionListener {
     record Terms(String id, String path, StompAddress address, String queue, Ack ack, boolean wantsAmqpProperties) {}
 
     final Terms terms;
-    /** With a delivery tag after it, a message's id. */
+    /** A message's id is this prefix followed by its delivery tag. */
     final String idPrefix;
 
     private final StompWriter out;
@@ -71,7 +71,7 @@ final class Subscriber implements SessionListener {
         requireNonNull(session).consumers().settle(tag, terms.ack() == Ack.CUMULATIVE, settlement);
     }
 
-    /** Once it is cancelled and all is settled. */
+    /** Closes the session, and returns true, if the subscription is cancelled and all its messages are settled. */
     boolean closeIfDone() {
         ClientSession own = requireNonNull(session);
         boolean done = consumerTag == null && own.consumers().unacknowledgedCount() == 0;

@@ -19,7 +19,7 @@ import mqsh.stomp.Frame;
 import mqsh.stomp.MessageHeaders;
 import mqsh.stomp.Paths;
 
-/** What one connection is subscribed to. */
+/** The subscriptions of one connection. */
 final class Subscriptions {
     private static final int MAX_SUBSCRIPTIONS = 10_000;
 
@@ -29,7 +29,7 @@ final class Subscriptions {
     private final Function<SessionListener, ClientSession> sessions;
     private final Consumer<String> fail;
     private final Map<String, Subscriber> byId = new HashMap<>();
-    /** Also those that have been unsubscribed and still have messages to settle. */
+    /** By the prefix of their message ids. It includes ended subscriptions that still have unacknowledged messages. */
     private final Map<String, Subscriber> byPrefix = new HashMap<>();
 
     private long subscribed;
@@ -73,7 +73,10 @@ final class Subscriptions {
         return queue.counts().ready();
     }
 
-    /** What was delivered can still be settled. With {@code durable:true}, the subscription's queue is deleted. */
+    /**
+     * Ends a subscription, whose delivered messages can still be acknowledged. With {@code durable:true}, its queue is
+     * deleted.
+     */
     void unsubscribe(Frame frame) {
         String id = frame.header("id") != null ? frame.required("id") : frame.required(Frame.DESTINATION);
         Subscriber subscriber = byId.remove(id);
@@ -88,7 +91,7 @@ final class Subscriptions {
         closeIfDone(subscriber);
     }
 
-    /** Finds what an ACK or a NACK is about, and returns the work of settling it. */
+    /** Finds the message that an ACK or a NACK names, and returns the action that settles it. */
     Runnable settlement(Frame frame, Settlement settlement) {
         String id = frame.header("id") != null ? frame.required("id") : frame.required("message-id");
         int tagAt = id.lastIndexOf('-') + 1;

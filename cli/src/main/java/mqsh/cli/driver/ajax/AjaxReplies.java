@@ -61,7 +61,7 @@ final class AjaxReplies {
                 "the answer to a poll is no well-formed <ajax-response>. Check the servlet's path");
     }
 
-    /** The servlet names no encoding, so it is the one that its container chose. */
+    /** The character set of the response. The servlet sets none, so it is the one that its container chose. */
     static Charset charset(WebResponse answer) {
         Matcher named = CHARSET.matcher(answer.header("content-type").orElse(""));
         return named.find() && Charset.isSupported(named.group(1)) ? Charset.forName(named.group(1)) : UTF_8;

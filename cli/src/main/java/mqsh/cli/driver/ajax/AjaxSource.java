@@ -19,8 +19,8 @@ import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Listens and polls. ActiveMQ drops a message that arrives after one poll has expired and before the next has begun, so
- * a new poll always starts long before the last one expires.
+ * Reads through the Ajax servlet, by long polling. ActiveMQ drops a message that arrives after one poll has expired and
+ * before the next has begun, so each poll starts well before the previous one expires.
  */
 final class AjaxSource extends PollingSource {
     private static final Duration POLL = Duration.ofSeconds(5);
@@ -33,7 +33,7 @@ final class AjaxSource extends PollingSource {
     private @Nullable CompletableFuture<WebResponse> newest;
     private Deadline renewal = Deadline.after(Duration.ZERO);
 
-    AjaxSource(Servlet servlet, ReadRequest request, @Nullable QueuePreview preview, Environment environment) {
+    AjaxSource(ServletSession servlet, ReadRequest request, @Nullable QueuePreview preview, Environment environment) {
         super(servlet, request, preview, environment);
         command("listen", selector);
         if (request.options().has(DriverOption.SELECTOR)) {
@@ -58,7 +58,10 @@ final class AjaxSource extends PollingSource {
         servlet.roundTrip();
     }
 
-    /** ActiveMQ empties a queue into a buffer that an unlisten would throw away, so it is first told to match nothing. */
+    /**
+     * ActiveMQ moves a queue's messages into a buffer that "unlisten" discards. So this first changes the selector to
+     * match nothing, and empties the buffer.
+     */
     @Override
     void unsubscribe() {
         if (request.from().holdsMessages() && !servlet.isMqsh()) {
@@ -113,6 +116,6 @@ final class AjaxSource extends PollingSource {
     }
 
     private WebResponse post(Map<String, String> form, @Nullable String withSelector) {
-        return servlet.answer(servlet.post(form, withSelector, servlet.patience()), UnreachableException::new);
+        return servlet.answer(servlet.post(form, withSelector, servlet.connectTimeout()), UnreachableException::new);
     }
 }

@@ -27,18 +27,18 @@ final class FormPublisher implements Publisher {
     private static final Map<Property, String> REST_FIELDS =
             Map.of(Property.PRIORITY, "JMSPriority", Property.EXPIRATION, "JMSTimeToLive");
 
-    /** These travel in another way, or the broker assigns its own. */
+    /** These properties are sent in another way, or the broker assigns its own. */
     private static final Set<Property> NO_LOSS =
             Set.of(Property.HEADERS, Property.DELIVERY_MODE, Property.MESSAGE_ID, Property.TIMESTAMP);
 
-    private final Servlet servlet;
+    private final ServletSession servlet;
     private final boolean rest;
     private final PublishRequest request;
     private final Listener listener;
     private final Losses losses;
     private boolean confirmed = true;
 
-    FormPublisher(Servlet servlet, boolean rest, PublishRequest request, Listener listener) {
+    FormPublisher(ServletSession servlet, boolean rest, PublishRequest request, Listener listener) {
         this.servlet = servlet;
         this.rest = rest;
         this.request = request;

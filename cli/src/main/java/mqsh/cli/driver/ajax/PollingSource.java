@@ -25,10 +25,13 @@ import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
-/** Messages that have left the broker already. Stopping hands out all of them, since none can go back as it was. */
+/**
+ * Reads messages that the broker has already removed. After {@link #stop} it still hands out all that have arrived,
+ * since none can be requeued.
+ */
 abstract class PollingSource implements Source {
 
-    final Servlet servlet;
+    final ServletSession servlet;
     final String destination;
     final ReadRequest request;
     final @Nullable String selector;
@@ -38,14 +41,15 @@ abstract class PollingSource implements Source {
     private final @Nullable QueuePreview preview;
     private final Environment environment;
 
-    /** What was handed out from a queue, and is not yet safe. */
+    /** The queue's messages that were handed out and are not yet written. */
     private final Map<Long, Message> unsettled = new LinkedHashMap<>();
 
     private boolean stopped;
     private boolean warnedOfCharset;
 
     /** @param preview null for a topic, and on the embedded broker */
-    PollingSource(Servlet servlet, ReadRequest request, @Nullable QueuePreview preview, Environment environment) {
+    PollingSource(
+            ServletSession servlet, ReadRequest request, @Nullable QueuePreview preview, Environment environment) {
         this.servlet = servlet;
         this.destination = ServletBroker.address(request.from());
         this.request = request;
@@ -55,7 +59,7 @@ abstract class PollingSource implements Source {
         this.environment = environment;
     }
 
-    /** Adds to {@link #arrived} what comes within the time. */
+    /** Adds the messages that come within this time to {@link #arrived}. */
     abstract void poll(Duration wait);
 
     /** Ends the subscription, and adds what the server had taken by then. */

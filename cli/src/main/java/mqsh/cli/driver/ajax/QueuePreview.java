@@ -19,11 +19,11 @@ import mqsh.cli.support.Environment;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A look through Jolokia at what one of ActiveMQ's servlets is about to take from a queue. Neither can give a message back
- * as it was, neither carries more than text, and the Ajax one takes every message that its selector matches.
+ * Browses a queue through Jolokia before one of ActiveMQ's servlets reads it. The servlets cannot requeue, they carry
+ * only text, and the Ajax one takes every message that its selector matches.
  */
 final class QueuePreview {
-    /** Their ids travel in one HTTP header. */
+    /** The most messages that can be picked by id, since the selector must fit in one HTTP header. */
     private static final int MAX_PICKED = 64;
 
     /** A browse through Jolokia ends after this many messages, by default. */
@@ -36,7 +36,7 @@ final class QueuePreview {
     private List<JsonNode> waiting = List.of();
     private @Nullable Failure obstacle;
 
-    /** Unless the user names another, it is the Jolokia of the servlet's own web server. */
+    /** Without {@code --api}, it asks the Jolokia on the servlet's own web server. */
     QueuePreview(Target target, Environment environment, ReadRequest request, boolean rest) {
         this.request = request;
         this.rest = rest;

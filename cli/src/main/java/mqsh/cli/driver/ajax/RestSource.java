@@ -16,14 +16,15 @@ import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One GET for each message. It never lets the servlet wait, because a message that arrives as the wait ends is dropped.
- * On a queue each request closes its consumer, which gives back what that had fetched ahead.
+ * Reads through the REST servlet, with one GET for each message. It never lets the servlet wait, because a message that
+ * arrives just as the wait ends is dropped. On a queue each request closes its consumer, which releases the prefetched
+ * messages.
  */
 final class RestSource extends PollingSource {
     /** The servlet looks for a message for 10 ms, and only then starts to wait. */
-    private static final Duration GLANCE = Duration.ofMillis(10);
+    private static final Duration READ_TIMEOUT = Duration.ofMillis(10);
 
-    RestSource(Servlet servlet, ReadRequest request, @Nullable QueuePreview preview, Environment environment) {
+    RestSource(ServletSession servlet, ReadRequest request, @Nullable QueuePreview preview, Environment environment) {
         super(servlet, request, preview, environment);
         // The first request makes the subscription.
         get(request.from().holdsMessages());
@@ -44,7 +45,7 @@ final class RestSource extends PollingSource {
         }
     }
 
-    /** Each request on a queue has subscribed anew, through the broker. */
+    /** Nothing to do: each request on a queue subscribes at the broker, which shows that the broker answers. */
     @Override
     void requireAnswer() {}
 
@@ -56,10 +57,10 @@ final class RestSource extends PollingSource {
                 "json",
                 "true",
                 "readTimeout",
-                String.valueOf(GLANCE.toMillis()),
+                String.valueOf(READ_TIMEOUT.toMillis()),
                 "oneShot",
                 String.valueOf(last));
-        WebResponse answer = servlet.answer(servlet.get(query, selector, GLANCE), UnreachableException::new);
+        WebResponse answer = servlet.answer(servlet.get(query, selector, READ_TIMEOUT), UnreachableException::new);
         if (answer.status() == 200) {
             String id = answer.header("id")
                     .orElseThrow(() -> new UnexpectedException(

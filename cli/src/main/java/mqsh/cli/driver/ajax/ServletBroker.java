@@ -18,20 +18,22 @@ import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Environment;
 
-/** One servlet. */
+/** A broker that is reached through one Ajax or REST servlet. */
 final class ServletBroker implements Broker, Publishing, Reading {
     private final Target target;
     private final Environment environment;
     private final boolean rest;
 
-    /** One for all sending, since ActiveMQ keeps a JMS connection for each session until that expires. */
-    private final Servlet sending;
+    /**
+     * All sending shares one HTTP session, since ActiveMQ keeps a JMS connection for each session until that expires.
+     */
+    private final ServletSession sending;
 
     ServletBroker(Target target, Environment environment) {
         this.target = target;
         this.environment = environment;
         this.rest = target.url().scheme().startsWith("rest");
-        this.sending = new Servlet(target, environment);
+        this.sending = new ServletSession(target, environment);
     }
 
     @Override
@@ -45,7 +47,7 @@ final class ServletBroker implements Broker, Publishing, Reading {
         return ability == Ability.CONFIRM && (rest || sending.isMqsh());
     }
 
-    /** Every GET of the REST servlet takes a message, so that one is only asked for its methods. */
+    /** Every GET of the REST servlet takes a message, so that servlet is checked with OPTIONS. */
     @Override
     public String identify() {
         if (rest) {
@@ -81,7 +83,7 @@ final class ServletBroker implements Broker, Publishing, Reading {
                             + " may have headers or properties too",
                     "Use " + (preview == null ? "amqp://" : "activemq://"));
         }
-        Servlet session = new Servlet(target, environment);
+        ServletSession session = new ServletSession(target, environment);
 
         return rest
                 ? new RestSource(session, request, preview, environment)

@@ -17,8 +17,8 @@ import org.apache.ignite.marshaller.IgniteMarshallerClassFilter;
 import org.apache.ignite.marshaller.MarshallerUtils;
 
 /**
- * The classes that mqsh's node deserialises. By itself it would take any but two, those of mqsh's libraries and those that
- * a sender offers by peer class loading included.
+ * The classes that mqsh's node may deserialise. Without this list Ignite would accept almost any class, including those
+ * of mqsh's libraries and those that a sender offers by peer class loading.
  */
 record AllowedClasses(UserClasses own) {
     /** Ignite adds its own list of the JDK's values, which dates from Java 7. */
@@ -38,7 +38,7 @@ record AllowedClasses(UserClasses own) {
             RemoteListener.class.getName());
 
     /** Ignite reads the list from a file that a system property names, once, as a node starts. */
-    Ignite start(IgniteConfiguration configuration, DropLog log) throws IOException, IgniteCheckedException {
+    Ignite start(IgniteConfiguration configuration, DroppedMessageLog log) throws IOException, IgniteCheckedException {
         List<String> names = new ArrayList<>(ALWAYS);
         for (Path jar : own.jars()) {
             names.addAll(classesIn(jar));
@@ -53,8 +53,8 @@ record AllowedClasses(UserClasses own) {
                 IgniteMarshallerClassFilter filter =
                         MarshallerUtils.classNameFilter(AllowedClasses.class.getClassLoader());
                 Ignite ignite = Ignition.start(configuration);
-                // The filter lets every array pass, so it is asked about the class of the elements.
-                PayloadGate.install(ignite, name -> filter.apply(name.replaceFirst("^\\[+L(.*);$", "$1")), log);
+                // Ignite's filter accepts every array, so the class of the elements is checked instead.
+                PayloadClassFilter.install(ignite, name -> filter.apply(name.replaceFirst("^\\[+L(.*);$", "$1")), log);
                 return ignite;
             } finally {
                 System.clearProperty(IgniteSystemProperties.IGNITE_MARSHALLER_WHITELIST);

@@ -42,12 +42,12 @@ import org.apache.ignite.spi.discovery.tcp.TcpDiscoverySpi;
 import org.apache.ignite.spi.discovery.tcp.ipfinder.vm.TcpDiscoveryVmIpFinder;
 import org.jspecify.annotations.Nullable;
 
-/** mqsh's own node. It joins on first use, and again after it has lost the cluster. */
+/** mqsh's Ignite client node. It joins the cluster on first use, and again after it has been disconnected. */
 final class ClientNode implements AutoCloseable {
     private static final int USUAL_PORT = 47500;
     private static final String PEER_CLASS_LOADING = "peerClassLoading";
     private static final String LOCAL_PORT = "localPort";
-    /** What Ignite needs to start and stop, beside its time to find a server. */
+    /** The time that Ignite may take to start or stop, in addition to the time to find a server. */
     private static final Duration OVERHEAD = Duration.ofSeconds(30);
 
     private final Target target;
@@ -58,7 +58,7 @@ final class ClientNode implements AutoCloseable {
     /** 0 for the first free one from 47100. */
     private final int localPort;
 
-    private final DropLog log = new DropLog();
+    private final DroppedMessageLog log = new DroppedMessageLog();
     private @Nullable Ignite ignite;
     private @Nullable Path work;
     private Deadline staying = Deadline.after(Duration.ZERO);
@@ -97,7 +97,7 @@ final class ClientNode implements AutoCloseable {
         return allowed.own();
     }
 
-    DropLog log() {
+    DroppedMessageLog log() {
         return log;
     }
 
@@ -128,7 +128,7 @@ final class ClientNode implements AutoCloseable {
                 && !((IgniteEx) ignite).context().clientDisconnected();
     }
 
-    /** A node drops the messages of a sender that has left before it gets to them. */
+    /** Delays leaving the cluster, because a node drops unprocessed messages when their sender leaves. */
     synchronized void stayFor(Duration time) {
         staying = Deadline.after(time);
     }
@@ -186,13 +186,16 @@ final class ClientNode implements AutoCloseable {
         return configuration.setWorkDirectory(work.toString());
     }
 
-    /** A port that the user has set is one that a firewall lets through, so no other will do. */
+    /** A port that the user has set is probably open in a firewall, so no other port is tried. */
     private TcpCommunicationSpi communication() {
         TcpCommunicationSpi sockets = new TcpCommunicationSpi().setMessageQueueLimit(1024);
         return localPort == 0 ? sockets : sockets.setLocalPort(localPort).setLocalPortRange(0);
     }
 
-    /** Other nodes connect to this one, so it listens; but only on the interface that faces the cluster. Nothing is sent here. */
+    /**
+     * The local address that routes to the cluster. Other nodes connect to mqsh's, so it listens there, and on no other
+     * interface. Finding it sends nothing.
+     */
     private String facingAddress() throws IOException {
         InetSocketAddress first = target.url().hosts().stream()
                 .map(host -> new InetSocketAddress(host.name(), USUAL_PORT))

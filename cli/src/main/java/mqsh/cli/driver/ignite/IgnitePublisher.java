@@ -128,7 +128,7 @@ final class IgnitePublisher implements Publisher {
         return text == null ? message.body() : text;
     }
 
-    /** Waits until all is written to the sockets, which is as much as can be known. */
+    /** Waits until everything is written to the sockets. Ignite gives no further confirmation. */
     @Override
     public void flush() {
         if (messaging == null) {

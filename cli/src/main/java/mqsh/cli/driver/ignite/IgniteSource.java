@@ -88,7 +88,10 @@ final class IgniteSource implements Source {
         removals.add(() -> ignite.message().stopLocalListen(topic, listener));
     }
 
-    /** Not by {@code remoteListen}, whose listeners would stay in the cluster if mqsh were killed. */
+    /**
+     * Installs listeners that are removed when mqsh's node leaves. Those of {@code remoteListen} would stay in the
+     * cluster if mqsh were killed.
+     */
     private void listenOn(ClusterGroup nodes, Object topic) {
         String homeTopic = "mqsh." + UUID.randomUUID();
         listenHere(
@@ -108,7 +111,7 @@ final class IgniteSource implements Source {
         }
     }
 
-    /** On Ignite's threads. Waiting here holds the sender back, where dropping would lose messages. */
+    /** Called on Ignite's threads. It blocks while the buffer is full, which slows the sender and loses nothing. */
     private boolean hear(UUID sender, @Nullable UUID receiver, Object payload) {
         FieldTable.Builder headers = FieldTable.builder()
                 .put(SENDER, sender.toString())

@@ -10,7 +10,9 @@ import mqsh.cli.error.UsageException;
 import org.apache.ignite.Ignite;
 import org.apache.ignite.cluster.ClusterGroup;
 
-/** The value of {@code --nodes}. All but a list of ids and {@code random} take in the nodes that join later. */
+/**
+ * The value of {@code --nodes}. Every group but a list of ids and {@code random} includes the nodes that join later.
+ */
 record NodeGroup(String text, UnaryOperator<ClusterGroup> narrowing) {
     static NodeGroup parse(String text) {
         int equals = text.indexOf('=');

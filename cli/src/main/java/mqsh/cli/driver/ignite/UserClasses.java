@@ -30,7 +30,7 @@ import org.apache.ignite.internal.util.GridUnsafe;
 
 /** Topics and payloads of the user's own classes, from {@code --jar}. */
 final class UserClasses {
-    /** Ignite sends an object's fields, whatever its methods say. */
+    /** A mapper that reads and writes fields and ignores methods, as Ignite does. It is built on first use. */
     private static final class Lazy {
         static final ObjectMapper FIELDS = Json.mapper()
                 .copy()
@@ -40,7 +40,7 @@ final class UserClasses {
                 .registerModule(new SimpleModule().setDeserializerModifier(new WithoutConstructors()));
     }
 
-    /** Ignite needs no constructor either. */
+    /** Creates objects without a constructor where a class has no usable one, as Ignite does. */
     private static final class WithoutConstructors extends BeanDeserializerModifier {
         private static final long serialVersionUID = 1;
 

@@ -20,9 +20,9 @@ import mqsh.cli.support.Environment;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
-/** Any MQTT broker. The protocol tells neither its name nor anything of its topics. */
+/** Any MQTT broker. The protocol does not tell the product's name, or anything about its topics. */
 final class MqttBroker implements Broker, Publishing, Reading, Requesting, DurableSubscriptions, Tracing {
-    final MqttLinks links;
+    final MqttConnections connections;
 
     private final MqttEndpoint endpoint;
     private final MqttReading reading;
@@ -31,8 +31,8 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
     MqttBroker(MqttEndpoint endpoint, Environment environment) {
         this.endpoint = endpoint;
         this.name = endpoint.name();
-        this.links = new MqttLinks(endpoint, environment);
-        this.reading = new MqttReading(endpoint, links, environment);
+        this.connections = new MqttConnections(endpoint, environment);
+        this.reading = new MqttReading(endpoint, connections, environment);
     }
 
     @Override
@@ -40,7 +40,10 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
         return name;
     }
 
-    /** A look would cost what the session has at QoS 0, and see no further than the broker's window. */
+    /**
+     * It cannot browse: that would lose the session's QoS 0 messages, and show only as many as the broker's window
+     * allows.
+     */
     @Override
     public boolean can(Ability ability) {
         return ability == Ability.CONFIRM || ability == Ability.ACKNOWLEDGE;
@@ -53,9 +56,9 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
 
     @Override
     public String identify() {
-        MqttLink link = links.forSending(notice -> {});
-        links.release(link, true);
-        return "a broker of MQTT " + (link.isVersion5() ? "5" : "3.1.1");
+        MqttClientConnection connection = connections.forSending(notice -> {});
+        connections.release(connection, true);
+        return "a broker of MQTT " + (connection.isVersion5() ? "5" : "3.1.1");
     }
 
     boolean isDraining(String topic) {
@@ -65,9 +68,9 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
     @Override
     public Publisher publisher(PublishRequest request, Publisher.Listener listener) {
         MqttPublisher publisher = new MqttPublisher(this, request, listener);
-        // Under the URL's identifier, a reader that opens next would disconnect it.
+        // With the URL's client identifier it connects later, since a reader that opens next would disconnect it.
         if (endpoint.clientId() == null) {
-            publisher.link();
+            publisher.connection();
         }
         return publisher;
     }
@@ -81,7 +84,9 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
     public Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo) {
         String topic = Topics.toSendTo(
                 new Destination.Topic(
-                        replyTo == null ? "mqsh/replies/" + Identity.fresh().clientId() : replyTo.name()),
+                        replyTo == null
+                                ? "mqsh/replies/" + ClientIdentity.fresh().clientId()
+                                : replyTo.name()),
                 false,
                 name);
         Source answers = read(new ReadRequest(
@@ -104,9 +109,9 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
 
     @Override
     public void unsubscribe(Id subscription) {
-        MqttLink link = links.forReading(reading.identityOf(subscription), false, 1);
-        links.endSession(link);
-        if (!link.hadSession()) {
+        MqttClientConnection connection = connections.forReading(reading.identityOf(subscription), false, 1);
+        connections.endSession(connection);
+        if (!connection.hadSession()) {
             throw new NotFoundException("no " + subscription + " on " + name);
         }
     }
@@ -118,6 +123,6 @@ final class MqttBroker implements Broker, Publishing, Reading, Requesting, Durab
 
     @Override
     public void close() {
-        links.close();
+        connections.close();
     }
 }

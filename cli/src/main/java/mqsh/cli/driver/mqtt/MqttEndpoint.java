@@ -36,7 +36,7 @@ import mqsh.mqtt.Packets;
 import mqsh.mqtt.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** Where a broker is, and how to log in to it. It speaks MQTT 5, unless the broker knows only 3.1.1. */
+/** Opens connections for an MQTT URL. It uses MQTT 5, unless the broker knows only 3.1.1. */
 final class MqttEndpoint {
     private static final String CLIENT_ID = "clientId";
     private static final String VERSION = "version";
@@ -95,14 +95,14 @@ final class MqttEndpoint {
                 .toString();
     }
 
-    /** The one that the URL names, if it does. */
+    /** The client identifier in the URL, or null. */
     @Nullable
     String clientId() {
         return url.query().get(CLIENT_ID);
     }
 
     /** {@code window} is how many unacknowledged messages the broker may send. */
-    MqttLink dial(Identity identity, int window) {
+    MqttClientConnection dial(ClientIdentity identity, int window) {
         if (!Packets.isString(identity.clientId()) || !Packets.isString(vhost + url.user())) {
             throw new UsageException(
                     "a client identifier or a user name may be at most 65,535 bytes long, without NUL");
@@ -111,16 +111,19 @@ final class MqttEndpoint {
         return order.first(url.hosts(), host -> dial(host, tls, identity, window));
     }
 
-    private MqttLink dial(BrokerUrl.Host host, @Nullable SSLContext tls, Identity identity, int window) {
+    private MqttClientConnection dial(
+            BrokerUrl.Host host, @Nullable SSLContext tls, ClientIdentity identity, int window) {
         try {
-            MqttLink link = version5 ? attempt(host, tls, true, identity, window) : null;
-            if (link == null && version5) {
-                // Some brokers refuse MQTT 5 by hanging up, so it must fail again after 3.1.1 has been seen to work.
-                requireOpen(attempt(host, tls, false, Identity.fresh(), 1)).close();
-                link = attempt(host, tls, true, identity, window);
-                version5 = link != null;
+            MqttClientConnection connection = version5 ? attempt(host, tls, true, identity, window) : null;
+            if (connection == null && version5) {
+                // Some brokers refuse MQTT 5 by closing the connection. To rule out a network fault, mqsh falls back
+                // only if 3.1.1 works and 5 then fails again.
+                requireOpen(attempt(host, tls, false, ClientIdentity.fresh(), 1))
+                        .close();
+                connection = attempt(host, tls, true, identity, window);
+                version5 = connection != null;
             }
-            return link != null ? link : requireOpen(attempt(host, tls, false, identity, window));
+            return connection != null ? connection : requireOpen(attempt(host, tls, false, identity, window));
         } catch (EOFException e) {
             throw new CannotConnectException(name(), e)
                     .and("Check that this port speaks MQTT" + (secure ? "" : " without TLS"));
@@ -129,33 +132,33 @@ final class MqttEndpoint {
         }
     }
 
-    private static MqttLink requireOpen(@Nullable MqttLink link) throws EOFException {
-        if (link == null) {
+    private static MqttClientConnection requireOpen(@Nullable MqttClientConnection connection) throws EOFException {
+        if (connection == null) {
             throw new EOFException("the server closed the connection");
         }
-        return link;
+        return connection;
     }
 
-    /** Null if the broker refuses that version, or hangs up without a word. */
-    private @Nullable MqttLink attempt(
-            BrokerUrl.Host host, @Nullable SSLContext tls, boolean newer, Identity identity, int window)
+    /** Null if the broker refuses that version, or closes the connection without a CONNACK. */
+    private @Nullable MqttClientConnection attempt(
+            BrokerUrl.Host host, @Nullable SSLContext tls, boolean asVersion5, ClientIdentity identity, int window)
             throws IOException {
         Socket plain = new Socket();
-        MqttLink link = null;
+        MqttClientConnection connection = null;
         try {
-            Duration patience = ResponseTimeout.atMost(target.connectTimeout());
-            Socket socket = Sockets.open(plain, host.name(), host.portOr(secure ? 8883 : 1883), patience, tls);
-            link = shakeHands(plain, socket, connect(newer, identity, window), identity);
-            return link;
+            Duration timeout = ResponseTimeout.atMost(target.connectTimeout());
+            Socket socket = Sockets.open(plain, host.name(), host.portOr(secure ? 8883 : 1883), timeout, tls);
+            connection = shakeHands(plain, socket, connect(asVersion5, identity, window), identity);
+            return connection;
         } finally {
-            if (link == null) {
-                MqttLink.cut(plain);
+            if (connection == null) {
+                Sockets.closeQuietly(plain);
             }
         }
     }
 
-    private @Nullable MqttLink shakeHands(Socket plain, Socket socket, MqttMessage hello, Identity identity)
-            throws IOException {
+    private @Nullable MqttClientConnection shakeHands(
+            Socket plain, Socket socket, MqttMessage hello, ClientIdentity identity) throws IOException {
         PacketCodec codec = new PacketCodec(MAX_HEAD_BYTES, PacketCodec.MAX_PACKET_BYTES);
         FieldWriter connect = new FieldWriter();
         codec.write(hello, connect);
@@ -192,21 +195,21 @@ final class MqttEndpoint {
             throw refusal(code);
         }
         plain.setSoTimeout(0);
-        return new MqttLink(name(), plain, socket, codec, identity, connack.variableHeader(), log);
+        return new MqttClientConnection(name(), plain, socket, codec, identity, connack.variableHeader(), log);
     }
 
-    /** It names no maximum packet size, since a broker discards what is larger. */
-    private MqttMessage connect(boolean newer, Identity identity, int window) {
+    /** The CONNECT sets no maximum packet size, since a broker would discard larger messages. */
+    private MqttMessage connect(boolean asVersion5, ClientIdentity identity, int window) {
         MqttProperties asked = new MqttProperties();
         Packets.put(asked, MqttProperties.RECEIVE_MAXIMUM, window);
-        if (identity.lasting()) {
+        if (identity.persistentSession()) {
             Packets.put(asked, MqttProperties.SESSION_EXPIRY_INTERVAL, Packets.MAX_UINT32);
         }
         MqttMessageBuilders.ConnectBuilder connect = MqttMessageBuilders.connect()
-                .protocolVersion(newer ? MqttVersion.MQTT_5 : MqttVersion.MQTT_3_1_1)
+                .protocolVersion(asVersion5 ? MqttVersion.MQTT_5 : MqttVersion.MQTT_3_1_1)
                 .clientId(identity.clientId())
-                .cleanSession(!identity.lasting())
-                .keepAlive(MqttLink.KEEP_ALIVE_SECONDS)
+                .cleanSession(!identity.persistentSession())
+                .keepAlive(MqttClientConnection.KEEP_ALIVE_SECONDS)
                 .properties(asked);
         if (url.user() != null) {
             connect.username(vhost.isEmpty() ? url.user() : vhost + ":" + url.user());

@@ -8,7 +8,10 @@ import mqsh.cli.support.Deadline;
 import mqsh.mqtt.Publication;
 import org.jspecify.annotations.Nullable;
 
-/** What has arrived and is not yet handed out. When it is full the connection is not read, so nothing is dropped here. */
+/**
+ * Buffers the messages that have arrived on one connection. While it is full the connection is not read, so nothing is
+ * dropped.
+ */
 final class MqttInbox {
     private static final long MAX_BYTES = 32 << 20;
     private static final int OVERHEAD_BYTES = 512;
@@ -25,9 +28,9 @@ final class MqttInbox {
     private long qos0Bytes;
     private boolean ended;
     private boolean closed;
-    private @Nullable Unkept unkept;
+    private @Nullable Qos0Rescue rescue;
 
-    /** On the connection's thread. */
+    /** Called on the connection's reading thread. Blocks while the buffer is full. */
     synchronized void put(Arrival arrival) throws InterruptedException {
         while (bytes > MAX_BYTES && !closed) {
             wait();
@@ -69,7 +72,10 @@ final class MqttInbox {
         notifyAll();
     }
 
-    /** No more is wanted. What came at QoS 1 stays with the broker, since it is not acknowledged. */
+    /**
+     * Stops buffering. The broker keeps the unacknowledged QoS 1 messages, and QoS 0 messages go to the rescue file, if
+     * there is one.
+     */
     synchronized void close() {
         closed = true;
         arrivals.forEach(this::drop);
@@ -77,13 +83,13 @@ final class MqttInbox {
         notifyAll();
     }
 
-    /** Before it is closed: where what came at QoS 0 and is never handed out is to go. */
-    synchronized void rescueTo(Unkept file) {
-        unkept = file;
+    /** Sets where the QoS 0 messages go that are never handed out. Call it before {@link #close}. */
+    synchronized void rescueTo(Qos0Rescue file) {
+        rescue = file;
     }
 
     synchronized boolean isRescuing() {
-        return unkept != null && !ended;
+        return rescue != null && !ended;
     }
 
     /** How much has arrived at QoS 0 in all. */
@@ -92,21 +98,21 @@ final class MqttInbox {
     }
 
     synchronized void noteQos0StillFlowing() {
-        if (unkept != null) {
-            unkept.noteStillFlowing();
+        if (rescue != null) {
+            rescue.noteStillFlowing();
         }
     }
 
-    /** Once the connection has ended. */
+    /** Saves and reports the rescued messages. Call it once the connection has ended. */
     synchronized void finishRescue() {
-        if (unkept != null) {
-            unkept.finish();
+        if (rescue != null) {
+            rescue.finish();
         }
     }
 
     private void drop(Arrival arrival) {
-        if (unkept != null && arrival.packetId() == 0) {
-            unkept.add(TopicSource.messageOf(arrival.publication()));
+        if (rescue != null && arrival.packetId() == 0) {
+            rescue.add(TopicSource.messageOf(arrival.publication()));
         }
     }
 }

@@ -23,7 +23,10 @@ import mqsh.mqtt.Publication;
 import mqsh.mqtt.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** A message at QoS 1 counts once it has its PUBACK, and one at QoS 0 once the broker has read past it. */
+/**
+ * Publishes messages. One at QoS 1 is done when its PUBACK arrives, and one at QoS 0 when the broker has answered a
+ * later request.
+ */
 final class MqttPublisher implements Publisher {
     private static final int MAX_UNCONFIRMED = 4096;
 
@@ -43,12 +46,12 @@ final class MqttPublisher implements Publisher {
     private final ConfirmWindow<Sent> window = new ConfirmWindow<>(MAX_UNCONFIRMED);
 
     /** The numbers of the messages at QoS 0 since the last round trip. */
-    private List<Long> unanswerable = new ArrayList<>();
+    private List<Long> atQos0 = new ArrayList<>();
 
-    private @Nullable MqttLink link;
+    private @Nullable MqttClientConnection connection;
     private long maxUnconfirmed = MAX_UNCONFIRMED;
     private boolean confirmed = true;
-    private boolean saidUnheard;
+    private boolean warnedOfNoSubscribers;
     private boolean gaveUp;
 
     MqttPublisher(MqttBroker broker, PublishRequest request, Listener listener) {
@@ -58,12 +61,12 @@ final class MqttPublisher implements Publisher {
         this.conversion = new ToMqtt(broker.name(), request);
     }
 
-    MqttLink link() {
-        if (link == null) {
-            link = broker.links.forSending(request.notices());
-            maxUnconfirmed = Math.max(1, link.granted(MqttProperties.RECEIVE_MAXIMUM, MAX_UNCONFIRMED));
+    MqttClientConnection connection() {
+        if (connection == null) {
+            connection = broker.connections.forSending(request.notices());
+            maxUnconfirmed = Math.max(1, connection.granted(MqttProperties.RECEIVE_MAXIMUM, MAX_UNCONFIRMED));
         }
-        return link;
+        return connection;
     }
 
     @Override
@@ -99,15 +102,16 @@ final class MqttPublisher implements Publisher {
             throw new RefusedException("the subscription that is being read would get the messages for topic '" + topic
                     + "' again, without end. Send them to a topic that its filter does not match");
         }
-        Publication publication = conversion.convert(topic, message, link().isVersion5());
-        if (publication.qos() > link().granted(MqttProperties.MAXIMUM_QOS, 1)) {
+        Publication publication =
+                conversion.convert(topic, message, connection().isVersion5());
+        if (publication.qos() > connection().granted(MqttProperties.MAXIMUM_QOS, 1)) {
             throw broker.cannot(
                     "confirm messages: it takes only QoS 0. To send them unconfirmed, use send --transient");
         }
-        if (publication.retain() && link().granted(MqttProperties.RETAIN_AVAILABLE, 1) == 0) {
+        if (publication.retain() && connection().granted(MqttProperties.RETAIN_AVAILABLE, 1) == 0) {
             throw broker.cannot("retain messages");
         }
-        Failure loss = link().loss();
+        Failure loss = connection().loss();
         if (loss != null) {
             throw loss;
         }
@@ -116,9 +120,9 @@ final class MqttPublisher implements Publisher {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The window takes the outcome.
     private void send(Publication publication) {
-        CompletableFuture<MqttMessage> answer = link().publish(publication);
+        CompletableFuture<MqttMessage> answer = connection().publish(publication);
         if (answer == null) {
-            long most = link().granted(MqttProperties.MAXIMUM_PACKET_SIZE, PacketCodec.MAX_PACKET_BYTES);
+            long most = connection().granted(MqttProperties.MAXIMUM_PACKET_SIZE, PacketCodec.MAX_PACKET_BYTES);
             throw new RefusedException("a message with " + Words.count(publication.body().length, "byte")
                     + " of body is too large for " + broker.name() + ", which takes packets of at most " + most);
         }
@@ -126,7 +130,7 @@ final class MqttPublisher implements Publisher {
         long number = window.add(sent, publication.body().length);
         if (publication.qos() == 0) {
             confirmed = false;
-            unanswerable.add(number);
+            atQos0.add(number);
             return;
         }
         answer.whenComplete((puback, loss) -> {
@@ -145,12 +149,12 @@ final class MqttPublisher implements Publisher {
     @Override
     @SuppressWarnings("FutureReturnValueIgnored") // The window takes the outcome.
     public void push() {
-        if (!unanswerable.isEmpty()) {
-            List<Long> numbers = unanswerable;
-            unanswerable = new ArrayList<>();
-            link().roundTrip().whenComplete((answer, loss) -> settle(numbers, loss));
-        } else if (link != null) {
-            link.push();
+        if (!atQos0.isEmpty()) {
+            List<Long> numbers = atQos0;
+            atQos0 = new ArrayList<>();
+            connection().roundTrip().whenComplete((answer, loss) -> settle(numbers, loss));
+        } else if (connection != null) {
+            connection.push();
         }
     }
 
@@ -166,14 +170,14 @@ final class MqttPublisher implements Publisher {
 
     @Override
     public void close() {
-        if (link != null) {
-            broker.links.release(link, window.outstanding() == 0 && !gaveUp);
-            link = null;
+        if (connection != null) {
+            broker.connections.release(connection, window.outstanding() == 0 && !gaveUp);
+            connection = null;
         }
     }
 
     private boolean hasRoom() {
-        return !window.isFull() && window.outstanding() - unanswerable.size() < maxUnconfirmed;
+        return !window.isFull() && window.outstanding() - atQos0.size() < maxUnconfirmed;
     }
 
     private void settle(List<Long> numbers, @Nullable Throwable loss) {
@@ -190,13 +194,13 @@ final class MqttPublisher implements Publisher {
         if (outcome == ConfirmWindow.Wait.DONE) {
             return;
         }
-        Failure loss = link().loss();
+        Failure loss = connection().loss();
         if (loss == null) {
             gaveUp = true;
             throw new InDoubtException(broker.name() + " confirmed nothing for "
                     + Durations.format(request.confirmTimeout())
                     + ". It may be short of memory or disk"
-                    + (link().isVersion5() ? "" : ", or have refused the message, which MQTT 3.1.1 cannot say"));
+                    + (connection().isVersion5() ? "" : ", or have refused the message, which MQTT 3.1.1 cannot say"));
         }
         throw loss instanceof RefusedException
                 ? loss
@@ -209,11 +213,11 @@ final class MqttPublisher implements Publisher {
         int reason = puback == null ? 0 : Packets.reasonOf(puback);
         if (puback != null && Reason.isFailure(reason)) {
             listener.refused(new RefusedException(broker.name() + " refused the message for topic '" + sent.topic
-                    + "': " + MqttLink.explain(puback)));
+                    + "': " + MqttClientConnection.explain(puback)));
             return;
         }
-        if (reason == Reason.NO_MATCHING_SUBSCRIBERS.code() && request.guarded() && !saidUnheard) {
-            saidUnheard = true;
+        if (reason == Reason.NO_MATCHING_SUBSCRIBERS.code() && request.guarded() && !warnedOfNoSubscribers) {
+            warnedOfNoSubscribers = true;
             request.notices()
                     .accept("nobody is subscribed to topic '" + sent.topic
                             + "', so no one gets what is sent there now");

@@ -25,21 +25,24 @@ import mqsh.mqtt.Packets;
 import mqsh.mqtt.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** Decides as whom a command reads, and subscribes. It is never another client, unless the user names that one. */
+/**
+ * Chooses the client identifier for a reading command, connects and subscribes. It uses another client's identifier
+ * only if the user names it.
+ */
 final class MqttReading {
-    /** What is held beyond those that are taken comes again, marked as redelivered. */
+    /** The largest window. Messages that were delivered but not taken come again later, marked as redelivered. */
     private static final int MAX_HELD = 1024;
 
     private final MqttEndpoint endpoint;
-    private final MqttLinks links;
+    private final MqttConnections connections;
     private final Environment environment;
 
     /** The filters whose backlog is being read. */
     private final List<String> draining = new CopyOnWriteArrayList<>();
 
-    MqttReading(MqttEndpoint endpoint, MqttLinks links, Environment environment) {
+    MqttReading(MqttEndpoint endpoint, MqttConnections connections, Environment environment) {
         this.endpoint = endpoint;
-        this.links = links;
+        this.connections = connections;
         this.environment = environment;
     }
 
@@ -47,9 +50,9 @@ final class MqttReading {
         return !draining.isEmpty() && draining.stream().anyMatch(filter -> Topics.mayMatch(filter, topic));
     }
 
-    Identity identityOf(DurableSubscriptions.Id subscription) {
+    ClientIdentity identityOf(DurableSubscriptions.Id subscription) {
         String named = endpoint.clientId();
-        return named == null ? Identity.of(subscription) : new Identity(named, true);
+        return named == null ? ClientIdentity.of(subscription) : new ClientIdentity(named, true);
     }
 
     Source open(ReadRequest request) {
@@ -69,38 +72,38 @@ final class MqttReading {
             DurableSubscriptions.Id id =
                     new DurableSubscriptions.Id(owner.orElse(DurableSubscriptions.DEFAULT_CLIENT_ID), durable.get());
             requireAllTaken(request);
-            return openLasting(identityOf(id), request, filter);
+            return openPersistent(identityOf(id), request, filter);
         }
-        return openPassing(owner.orElse(endpoint.clientId()), request, filter);
+        return openTemporary(owner.orElse(endpoint.clientId()), request, filter);
     }
 
-    private Source openLasting(Identity identity, ReadRequest request, String filter) {
+    private Source openPersistent(ClientIdentity identity, ReadRequest request, String filter) {
         SessionLock lock = request.force()
                 ? SessionLock.NONE
                 : SessionLock.take(endpoint.name(), identity.clientId(), environment);
-        MqttLink link = null;
+        MqttClientConnection connection = null;
         try {
-            link = links.forReading(identity, false, windowFor(request));
-            Unkept unkept = links.rescuing(link, request.notices());
+            connection = connections.forReading(identity, false, windowFor(request));
+            Qos0Rescue rescue = connections.rescuing(connection, request.notices());
             if (request.span() != ReadRequest.Span.BACKLOG) {
-                subscribe(link, filter, RetainedHandlingPolicy.SEND_AT_SUBSCRIBE_IF_NOT_YET_EXISTS, request);
-                sayHowLongItLasts(link, request);
-                return new SessionSource(link, request, filter, unkept, lock::release);
+                subscribe(connection, filter, RetainedHandlingPolicy.SEND_AT_SUBSCRIBE_IF_NOT_YET_EXISTS, request);
+                sayHowLongItLasts(connection, request);
+                return new SessionSource(connection, request, filter, rescue, lock::release);
             }
-            if (!link.hadSession()) {
-                links.endSession(link);
+            if (!connection.hadSession()) {
+                connections.endSession(connection);
                 throw new NotFoundException("no session '" + identity.clientId() + "' on " + endpoint.name()
                         + ": it has ended, or was never made. subscribe and receive make one, with --durable");
             }
             draining.add(filter);
-            return new SessionSource(link, request, filter, unkept, () -> {
+            return new SessionSource(connection, request, filter, rescue, () -> {
                 draining.remove(filter);
                 lock.release();
             });
         } catch (Failure failure) {
             try {
-                if (link != null) {
-                    link.close();
+                if (connection != null) {
+                    connection.close();
                 }
             } finally {
                 lock.release();
@@ -109,18 +112,20 @@ final class MqttReading {
         }
     }
 
-    private Source openPassing(@Nullable String named, ReadRequest request, String filter) {
+    private Source openTemporary(@Nullable String named, ReadRequest request, String filter) {
         boolean shared = Topics.isShared(filter);
         if (shared) {
             requireAllTaken(request);
         }
-        MqttLink link = links.forReading(
-                named == null ? Identity.fresh() : new Identity(named, false),
+        MqttClientConnection connection = connections.forReading(
+                named == null ? ClientIdentity.fresh() : new ClientIdentity(named, false),
                 named != null,
                 shared ? windowFor(request) : Packets.MAX_UINT16);
-        Unkept unkept = shared || link.identity.lasting() ? links.rescuing(link, request.notices()) : null;
+        Qos0Rescue rescue = shared || connection.identity.persistentSession()
+                ? connections.rescuing(connection, request.notices())
+                : null;
         try {
-            if (link.identity.lasting()) {
+            if (connection.identity.persistentSession()) {
                 requireAllTaken(request);
                 if (!request.force()) {
                     throw new RefusedException(
@@ -128,18 +133,20 @@ final class MqttReading {
                                     + " take. If that is meant, add --durable NAME");
                 }
             }
-            // What was retained before an assertion began has not arrived while it ran.
+            // An assertion is about new arrivals, so it does not ask for retained messages.
             boolean watching = request.span() == ReadRequest.Span.WATCH;
             subscribe(
-                    link,
+                    connection,
                     filter,
                     watching ? RetainedHandlingPolicy.DONT_SEND_AT_SUBSCRIBE : RetainedHandlingPolicy.SEND_AT_SUBSCRIBE,
                     request);
         } catch (Failure failure) {
-            link.close();
+            connection.close();
             throw failure;
         }
-        return unkept == null ? new TopicSource(link) : new SessionSource(link, request, filter, unkept, () -> {});
+        return rescue == null
+                ? new TopicSource(connection)
+                : new SessionSource(connection, request, filter, rescue, () -> {});
     }
 
     private void requireAllTaken(ReadRequest request) {
@@ -153,14 +160,16 @@ final class MqttReading {
         return (int) Math.min(request.limit(), MAX_HELD);
     }
 
-    private void subscribe(MqttLink link, String filter, RetainedHandlingPolicy retained, ReadRequest request) {
-        MqttSubscriptionOption options = link.isVersion5()
+    private void subscribe(
+            MqttClientConnection connection, String filter, RetainedHandlingPolicy retained, ReadRequest request) {
+        MqttSubscriptionOption options = connection.isVersion5()
                 ? new MqttSubscriptionOption(MqttQoS.AT_LEAST_ONCE, false, true, retained)
                 : MqttSubscriptionOption.onlyFromQos(MqttQoS.AT_LEAST_ONCE);
-        MqttSubAckMessage answer = (MqttSubAckMessage) link.await(link.ask(packetId -> MqttMessageBuilders.subscribe()
-                .messageId(packetId)
-                .addSubscription(filter, options)
-                .build()));
+        MqttSubAckMessage answer =
+                (MqttSubAckMessage) connection.await(connection.ask(packetId -> MqttMessageBuilders.subscribe()
+                        .messageId(packetId)
+                        .addSubscription(filter, options)
+                        .build()));
         List<Integer> codes = answer.payload().reasonCodes();
         int code = codes.isEmpty() ? Reason.UNSPECIFIED_ERROR.code() : codes.get(0);
         if (Reason.isFailure(code)) {
@@ -172,11 +181,11 @@ final class MqttReading {
         }
     }
 
-    private static void sayHowLongItLasts(MqttLink link, ReadRequest request) {
-        long seconds = link.granted(MqttProperties.SESSION_EXPIRY_INTERVAL, Packets.MAX_UINT32);
-        if (!link.hadSession() && seconds < Packets.MAX_UINT32) {
+    private static void sayHowLongItLasts(MqttClientConnection connection, ReadRequest request) {
+        long seconds = connection.granted(MqttProperties.SESSION_EXPIRY_INTERVAL, Packets.MAX_UINT32);
+        if (!connection.hadSession() && seconds < Packets.MAX_UINT32) {
             request.notices()
-                    .accept("made the session '" + link.identity.clientId()
+                    .accept("made the session '" + connection.identity.clientId()
                             + "'. The broker ends it, and drops its messages, after "
                             + Durations.format(Duration.ofSeconds(seconds)) + " without a reader");
         }

@@ -14,7 +14,10 @@ import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Environment;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps one of a user's commands from taking a lasting session from another. A broker would let it, and cannot be asked. */
+/**
+ * A file lock that keeps one mqsh command from taking over the session of another. The broker would allow that, and
+ * cannot be asked whether a session is in use.
+ */
 final class SessionLock {
     static final SessionLock NONE = new SessionLock(null);
 
@@ -49,7 +52,7 @@ final class SessionLock {
                 return false;
             }
         } catch (IOException e) {
-            // A home that cannot be written must not keep a message from being read.
+            // A state folder that cannot be written must not prevent reading.
         }
         return true;
     }

@@ -17,9 +17,15 @@ import mqsh.mqtt.Packets;
 import mqsh.mqtt.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** A lasting session or a shared subscription, where a PUBACK removes a message that nobody else gets. */
+/**
+ * Reads a persistent session or a shared subscription. Nobody else gets these messages, so each is acknowledged only
+ * when it is safe.
+ */
 final class SessionSource implements Source {
-    /** Silence says something only after the broker has kept answering for so long, and so often. */
+    /**
+     * Silence may mean the end only after the broker has kept answering for this long, and {@link #QUIET_ANSWERS}
+     * times.
+     */
     private static final Duration QUIET_TIME = Duration.ofMillis(1500);
 
     private static final int QUIET_ANSWERS = 4;
@@ -29,15 +35,15 @@ final class SessionSource implements Source {
     /** The shortest silence that counts as a pause in the flow of messages. */
     private static final Duration PAUSE = Duration.ofMillis(10);
 
-    private final MqttLink link;
+    private final MqttClientConnection connection;
     private final ReadRequest request;
     private final String filter;
-    private final Unkept unkept;
+    private final Qos0Rescue rescue;
     private final Runnable onClose;
     private final Map<Long, Integer> packetIdsByTag = new HashMap<>();
-    private final Map<Long, Message> unkeptInHand = new LinkedHashMap<>();
+    private final Map<Long, Message> qos0InHand = new LinkedHashMap<>();
 
-    /** Of {@link #acknowledged}, those that the broker is known to have read. */
+    /** How many of the PUBACKs the broker is known to have read. */
     private final AtomicLong confirmed = new AtomicLong();
 
     private final CatchUpWatch catchUp = new CatchUpWatch();
@@ -45,9 +51,12 @@ final class SessionSource implements Source {
     private int mostInHand = 1;
     private long lastTag;
     private long acknowledged;
-    private long takenUnkept;
+    private long takenAtQos0;
 
-    /** The broker's window is not told, but it is at least this. */
+    /**
+     * The most messages that were unacknowledged at once. The broker does not tell its window, which is at least this
+     * large.
+     */
     private int mostHeld;
 
     private int quietAnswers;
@@ -56,15 +65,16 @@ final class SessionSource implements Source {
     private boolean caughtUp;
     private boolean closed;
 
-    SessionSource(MqttLink link, ReadRequest request, String filter, Unkept unkept, Runnable onClose) {
-        this.link = link;
+    SessionSource(
+            MqttClientConnection connection, ReadRequest request, String filter, Qos0Rescue rescue, Runnable onClose) {
+        this.connection = connection;
         this.request = request;
         this.filter = filter;
-        this.unkept = unkept;
+        this.rescue = rescue;
         this.onClose = onClose;
     }
 
-    /** The broker's window is fixed when connecting, so what it sends beyond this waits in the inbox. */
+    /** The broker's window is fixed at CONNECT, so messages beyond this number wait in the inbox. */
     @Override
     public void fetchAhead(int most) {
         mostInHand = most;
@@ -72,12 +82,12 @@ final class SessionSource implements Source {
 
     @Override
     public @Nullable Delivery next(Duration wait) {
-        if (packetIdsByTag.size() + unkeptInHand.size() >= mostInHand || caughtUp) {
+        if (packetIdsByTag.size() + qos0InHand.size() >= mostInHand || caughtUp) {
             return null;
         }
         MqttInbox.Arrival arrival = awaitArrival(wait);
         while (arrival != null && passesOver(arrival)) {
-            arrival = TopicSource.nextArrival(link, Duration.ZERO);
+            arrival = TopicSource.nextArrival(connection, Duration.ZERO);
         }
         if (arrival == null) {
             return null;
@@ -86,7 +96,8 @@ final class SessionSource implements Source {
         String topic = arrival.publication().topic();
         Message message = TopicSource.messageOf(arrival.publication());
         if (!Topics.mayMatch(filter, topic)) {
-            throw new RefusedException("the session '" + link.identity.clientId() + "' also has a message for topic '"
+            throw new RefusedException("the session '" + connection.identity.clientId()
+                    + "' also has a message for topic '"
                     + topic
                     + "', which " + request.from() + " does not match, and MQTT cannot read past it. It was left."
                     + " To take all that the session has, use topic://# with --all, dump or move");
@@ -94,7 +105,7 @@ final class SessionSource implements Source {
         lastTag++;
         catchUp.delivered();
         if (arrival.packetId() == 0) {
-            unkeptInHand.put(lastTag, message);
+            qos0InHand.put(lastTag, message);
         } else {
             packetIdsByTag.put(lastTag, arrival.packetId());
             mostHeld = Math.max(mostHeld, packetIdsByTag.size());
@@ -111,10 +122,10 @@ final class SessionSource implements Source {
     /** While it waits for a backlog with nothing unacknowledged, it looks for the pauses that show that the backlog has ended. */
     private MqttInbox.@Nullable Arrival awaitArrival(Duration wait) {
         if (request.span() != ReadRequest.Span.BACKLOG || wait.compareTo(PAUSE) <= 0 || !packetIdsByTag.isEmpty()) {
-            return TopicSource.nextArrival(link, wait);
+            return TopicSource.nextArrival(connection, wait);
         }
-        MqttInbox.Arrival arrival = TopicSource.nextArrival(link, PAUSE);
-        if (arrival == null && TopicSource.arrivedByNow(link).isEmpty()) {
+        MqttInbox.Arrival arrival = TopicSource.nextArrival(connection, PAUSE);
+        if (arrival == null && TopicSource.arrivedByNow(connection).isEmpty()) {
             catchUp.paused();
             caughtUp = catchUp.hasCaughtUp();
         }
@@ -125,18 +136,18 @@ final class SessionSource implements Source {
                                     + ", which was taken for the end of its backlog. The broker does not say whether more messages wait");
             return null;
         }
-        return arrival != null ? arrival : TopicSource.nextArrival(link, wait.minus(PAUSE));
+        return arrival != null ? arrival : TopicSource.nextArrival(connection, wait.minus(PAUSE));
     }
 
     private boolean passesOver(MqttInbox.Arrival arrival) {
         if (arrival.packetId() != 0) {
-            // Once the connection is lost, only what the broker will not send again is worth taking.
-            return link.loss() != null;
+            // After the connection is lost, a QoS 1 message cannot be acknowledged, and the broker will send it again.
+            return connection.loss() != null;
         }
         if (Topics.mayMatch(filter, arrival.publication().topic())) {
             return false;
         }
-        unkept.add(TopicSource.messageOf(arrival.publication()));
+        rescue.add(TopicSource.messageOf(arrival.publication()));
         return true;
     }
 
@@ -152,10 +163,10 @@ final class SessionSource implements Source {
         }
         Integer packetId = packetIdsByTag.remove(delivery.tag());
         if (packetId == null) {
-            unkeptInHand.remove(delivery.tag());
-            takenUnkept++;
+            qos0InHand.remove(delivery.tag());
+            takenAtQos0++;
         } else {
-            link.send(Packets.puback(packetId, Reason.SUCCESS));
+            connection.send(Packets.puback(packetId, Reason.SUCCESS));
             acknowledged++;
         }
     }
@@ -166,15 +177,15 @@ final class SessionSource implements Source {
         long sent = acknowledged;
         if (sent > confirmed.get() && nextRoundTrip.passed()) {
             nextRoundTrip = Deadline.after(BETWEEN_ROUND_TRIPS);
-            link.roundTrip().thenRun(() -> confirmed.accumulateAndGet(sent, Math::max));
+            connection.roundTrip().thenRun(() -> confirmed.accumulateAndGet(sent, Math::max));
         }
-        link.push();
+        connection.push();
     }
 
-    /** A broker whose window is full is silent, however much waits. */
+    /** While the window may be full, silence proves nothing, so this reports that a message waits. */
     @Override
     public OptionalLong waiting() {
-        OptionalLong arrived = TopicSource.arrivedByNow(link);
+        OptionalLong arrived = TopicSource.arrivedByNow(connection);
         if (arrived.isPresent() || mayBeFull()) {
             return OptionalLong.of(arrived.orElse(1));
         }
@@ -186,7 +197,7 @@ final class SessionSource implements Source {
 
     @Override
     public long confirmedRemovals() {
-        return confirmed.get() + takenUnkept;
+        return confirmed.get() + takenAtQos0;
     }
 
     @Override
@@ -195,15 +206,15 @@ final class SessionSource implements Source {
             return;
         }
         closed = true;
-        unkeptInHand.values().forEach(unkept::add);
-        link.inbox.close();
+        qos0InHand.values().forEach(rescue::add);
+        connection.inbox.close();
         try {
             if (acknowledged > confirmed.get()) {
-                link.await(link.roundTrip());
+                connection.await(connection.roundTrip());
             }
         } finally {
             try {
-                link.close();
+                connection.close();
             } finally {
                 onClose.run();
             }

@@ -18,7 +18,7 @@ import mqsh.mqtt.Publication;
 import mqsh.mqtt.UserProperties;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a PUBLISH of a message, and stops before a part of it would be lost. */
+/** Converts a message to a PUBLISH, and fails if a part of it would be lost. */
 final class ToMqtt {
     private static final String TOPIC_PREFIX = "topic://";
     private static final List<Property> CARRIED = List.of(
@@ -32,7 +32,7 @@ final class ToMqtt {
         this.losses = new Losses(broker, request);
     }
 
-    /** Only QoS 1 is confirmed, so a message that is sent again goes at that whatever it came at. */
+    /** A message that is being resent always goes at QoS 1, since only that is confirmed. */
     Publication convert(String topic, Message message, boolean version5) {
         MessageProperties properties =
                 request.guarded() ? DeliveryCounts.without(message.properties()) : message.properties();

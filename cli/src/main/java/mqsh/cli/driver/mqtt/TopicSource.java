@@ -16,13 +16,16 @@ import mqsh.mqtt.Publication;
 import mqsh.mqtt.Reason;
 import org.jspecify.annotations.Nullable;
 
-/** A subscription that ends with its connection. The broker keeps nothing for it, so a PUBACK only makes room for more. */
+/**
+ * Reads a subscription that ends with its connection. The broker keeps nothing afterwards, so each message is
+ * acknowledged at once.
+ */
 final class TopicSource implements Source {
-    private final MqttLink link;
+    private final MqttClientConnection connection;
     private long lastTag;
 
-    TopicSource(MqttLink link) {
-        this.link = link;
+    TopicSource(MqttClientConnection connection) {
+        this.connection = connection;
     }
 
     static Message messageOf(Publication publication) {
@@ -39,37 +42,40 @@ final class TopicSource implements Source {
     }
 
     /** Null if nothing came in time. What arrived before the connection ended is handed out first. */
-    static MqttInbox.@Nullable Arrival nextArrival(MqttLink link, Duration wait) {
-        if (link.inbox.size() == 0) {
-            link.push();
+    static MqttInbox.@Nullable Arrival nextArrival(MqttClientConnection connection, Duration wait) {
+        if (connection.inbox.size() == 0) {
+            connection.push();
         }
-        MqttInbox.Arrival arrival = link.inbox.poll(wait);
+        MqttInbox.Arrival arrival = connection.inbox.poll(wait);
         if (arrival == null) {
-            link.requireHeard();
-            Failure loss = link.loss();
-            if (loss != null && link.inbox.size() == 0) {
+            connection.requireHeard();
+            Failure loss = connection.loss();
+            if (loss != null && connection.inbox.size() == 0) {
                 throw loss;
             }
         }
         return arrival;
     }
 
-    /** MQTT cannot count, but what the broker had sent arrives before its answer. */
-    static OptionalLong arrivedByNow(MqttLink link) {
-        if (link.inbox.size() == 0) {
-            link.await(link.roundTrip());
+    /**
+     * How many messages have arrived once the broker has answered a request, or empty if none have. MQTT cannot count a
+     * backlog.
+     */
+    static OptionalLong arrivedByNow(MqttClientConnection connection) {
+        if (connection.inbox.size() == 0) {
+            connection.await(connection.roundTrip());
         }
-        return link.inbox.size() == 0 ? OptionalLong.empty() : OptionalLong.of(link.inbox.size());
+        return connection.inbox.size() == 0 ? OptionalLong.empty() : OptionalLong.of(connection.inbox.size());
     }
 
     @Override
     public @Nullable Delivery next(Duration wait) {
-        MqttInbox.Arrival arrival = nextArrival(link, wait);
+        MqttInbox.Arrival arrival = nextArrival(connection, wait);
         if (arrival == null) {
             return null;
         }
         if (arrival.packetId() != 0) {
-            link.send(Packets.puback(arrival.packetId(), Reason.SUCCESS));
+            connection.send(Packets.puback(arrival.packetId(), Reason.SUCCESS));
         }
         return new Delivery(null, messageOf(arrival.publication()), arrival.again(), ++lastTag, arrival.atMillis());
     }
@@ -81,7 +87,7 @@ final class TopicSource implements Source {
 
     @Override
     public OptionalLong waiting() {
-        return arrivedByNow(link);
+        return arrivedByNow(connection);
     }
 
     @Override
@@ -91,6 +97,6 @@ final class TopicSource implements Source {
 
     @Override
     public void close() {
-        link.close();
+        connection.close();
     }
 }

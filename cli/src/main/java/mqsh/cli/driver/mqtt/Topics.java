@@ -13,7 +13,10 @@ final class Topics {
 
     private Topics() {}
 
-    /** A message that is sent again may keep its route, which is a topic, or a key of RabbitMQ's topic exchange. */
+    /**
+     * The topic to publish to. A resent message may keep its original route, which is a topic or a key of RabbitMQ's
+     * {@code amq.topic}.
+     */
     static String toSendTo(Destination to, boolean again, String broker) {
         String topic;
         if (again && to instanceof Destination.Exchange route && route.name().isEmpty()) {
@@ -55,7 +58,7 @@ final class Topics {
         return filter.startsWith(SHARED);
     }
 
-    /** On the generous side: RabbitMQ and Artemis take a dot for a slash, and a star for a plus. */
+    /** Whether any broker might match the topic. RabbitMQ and Artemis treat a dot as a slash, and a star as a plus. */
     static boolean mayMatch(String filter, String topic) {
         String plain = isShared(filter) ? filter.substring(filter.indexOf('/', SHARED.length()) + 1) : filter;
         return matches(plain, topic) || matches(Conversion.topicOf(plain), Conversion.topicOf(topic));

@@ -1,6 +1,6 @@
 /**
- * {@code mqtt://} and {@code mqtts://}: any MQTT broker, over a small connection of our own on {@code mqsh.mqtt}. A
- * durable subscription is a lasting session. Netty's types do not leave this package.
+ * The driver for {@code mqtt://} and {@code mqtts://}: a small client built on {@code mqsh.mqtt}. A durable
+ * subscription is a persistent session. Netty's types do not leave this package.
  */
 @NullMarked
 package mqsh.cli.driver.mqtt;

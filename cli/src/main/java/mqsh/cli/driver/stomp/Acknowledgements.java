@@ -13,12 +13,15 @@ import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 import mqsh.stomp.StompVersion;
 
-/** What has become of the messages that a reader was handed, and how much of that the server knows. */
+/**
+ * Tracks each delivered message: still held, skipped, acknowledged with the ACK not yet sent, or confirmed by a
+ * receipt.
+ */
 final class Acknowledgements {
-    /** What an ACK or a NACK must say of a message. */
+    /** The values by which an ACK or a NACK names one message. */
     record Handle(long tag, String id, String subscription) {}
 
-    private final StompLink link;
+    private final StompClientConnection connection;
     private final boolean cumulative;
     private final Map<Long, Handle> held = new HashMap<>();
     private final SortedMap<Long, Handle> skipped = new TreeMap<>();
@@ -26,15 +29,15 @@ final class Acknowledgements {
     private long acknowledged;
     private volatile long confirmed;
 
-    /** @param cumulative an ACK covers all before it, so none may follow a message that is to stay */
-    Acknowledgements(StompLink link, boolean cumulative) {
-        this.link = link;
+    /** @param cumulative an ACK also covers all earlier messages, so none may be sent after a message that must stay */
+    Acknowledgements(StompClientConnection connection, boolean cumulative) {
+        this.connection = connection;
         this.cumulative = cumulative;
     }
 
     /** Tags count from 1. */
     void hold(long tag, Frame message) {
-        String id = link.version() == StompVersion.V1_2 ? message.header("ack") : null;
+        String id = connection.version() == StompVersion.V1_2 ? message.header("ack") : null;
         held.put(
                 tag,
                 new Handle(
@@ -49,7 +52,7 @@ final class Acknowledgements {
         }
     }
 
-    /** Returns how many are skipped by now. */
+    /** Leaves the message unacknowledged, and returns how many messages have been skipped so far. */
     int skip(long tag) {
         Handle handle = held.remove(tag);
         if (handle != null) {
@@ -58,7 +61,7 @@ final class Acknowledgements {
         return skipped.size();
     }
 
-    /** How many are neither acknowledged nor skipped. */
+    /** How many messages are neither acknowledged nor skipped. */
     int held() {
         return held.size();
     }
@@ -79,7 +82,7 @@ final class Acknowledgements {
         return confirmed == acknowledged;
     }
 
-    /** Those that are to stay in the queue, in their order. */
+    /** The messages that must stay in the queue, in the order of their delivery. */
     List<Handle> left() {
         return Stream.concat(held.values().stream(), skipped.values().stream())
                 .sorted(Comparator.comparingLong(Handle::tag))
@@ -93,7 +96,7 @@ final class Acknowledgements {
                 .reduce(skipped.isEmpty() ? Long.MAX_VALUE : skipped.firstKey(), Math::min);
     }
 
-    /** The oldest that are unsent, which the caller now sends. */
+    /** Removes and returns the oldest unsent acknowledgements, which the caller must send. */
     List<Handle> take(int count) {
         List<Handle> taken = new ArrayList<>(count);
         while (taken.size() < count) {
@@ -106,10 +109,10 @@ final class Acknowledgements {
         return handles.stream().map(handle -> frame(Command.ACK, handle)).toList();
     }
 
-    /** Makes the frame ask for a receipt, which confirms all that have been taken. */
+    /** Makes the frame ask for a receipt, which confirms every acknowledgement that {@link #take} has returned. */
     void confirmBy(Frame frame) {
         long upTo = acknowledged - unsent.size();
-        link.onReceipt(frame, () -> confirmed = upTo);
+        connection.onReceipt(frame, () -> confirmed = upTo);
     }
 
     void confirmAll() {
@@ -117,7 +120,7 @@ final class Acknowledgements {
     }
 
     Frame frame(Command command, Handle handle) {
-        return link.version() == StompVersion.V1_2
+        return connection.version() == StompVersion.V1_2
                 ? Frame.of(command, "id", handle.id())
                 : Frame.of(command, "message-id", handle.id(), "subscription", handle.subscription());
     }

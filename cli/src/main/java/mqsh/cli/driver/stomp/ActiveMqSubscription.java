@@ -6,14 +6,17 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 
-/** ActiveMQ takes an ACK only while its subscription lasts, and charges for each message that one returns. */
+/**
+ * ActiveMQ accepts an ACK only while its subscription exists, and counts a failed delivery for each message that an
+ * UNSUBSCRIBE requeues.
+ */
 final class ActiveMqSubscription extends JmsSubscription {
     private static final String WINDOW = "activemq.prefetchSize";
 
     private final String path;
 
-    ActiveMqSubscription(StompLink link, ReadRequest request, Frame subscribe) {
-        super(link, request, subscribe);
+    ActiveMqSubscription(StompClientConnection connection, ReadRequest request, Frame subscribe) {
+        super(connection, request, subscribe);
         this.path = subscribe.required(Frame.DESTINATION);
     }
 
@@ -33,15 +36,17 @@ final class ActiveMqSubscription extends JmsSubscription {
         awaitStragglers();
     }
 
-    /** For the length of these few frames, an exclusive consumer that wants no message keeps the queue from handing out any. */
+    /**
+     * Subscribes an exclusive consumer with a prefetch of 0 first. While that exists, the ACKs bring no new messages.
+     */
     @Override
     void end(List<Frame> unsubscribes) {
-        String gate = link.newId();
+        String gate = connection.newId();
         Frame shut = Frame.of(Command.SUBSCRIBE, "id", gate, Frame.DESTINATION, path, "ack", "client-individual");
         shut.headers().putAll(Map.of(WINDOW, "0", "activemq.exclusive", "true"));
-        link.send(shut);
+        connection.send(shut);
         sendAll();
-        unsubscribes.forEach(link::send);
-        link.send(Frame.of(Command.UNSUBSCRIBE, "id", gate));
+        unsubscribes.forEach(connection::send);
+        connection.send(Frame.of(Command.UNSUBSCRIBE, "id", gate));
     }
 }

@@ -15,7 +15,7 @@ import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.QueueSettings;
 import org.jspecify.annotations.Nullable;
 
-/** Asks RabbitMQ's management API about a queue, or else a probe. */
+/** Learns about a RabbitMQ queue from the management API, or without that from a {@link StompQueueProbe}. */
 final class ApiLookup implements RabbitMqLookup {
     /** The management API lists a new consumer within five seconds. */
     private static final Duration LISTING_DELAY = Duration.ofSeconds(7);
@@ -23,18 +23,18 @@ final class ApiLookup implements RabbitMqLookup {
     private final String name;
     private final StompQueueProbe probe;
 
-    private final RabbitMqServer server;
+    private final RabbitMqStompDialect dialect;
     private final Inspector inspector;
     private boolean asked;
     private Inspector.@Nullable QueueFacts facts;
     private StompQueueProbe.Kind probed = StompQueueProbe.Kind.UNKNOWN;
     private @Nullable String plainType;
 
-    ApiLookup(RabbitMqServer server, String name, Inspector inspector) {
-        this.server = server;
+    ApiLookup(RabbitMqStompDialect dialect, String name, Inspector inspector) {
+        this.dialect = dialect;
         this.name = name;
         this.inspector = inspector;
-        this.probe = new StompQueueProbe(server, name);
+        this.probe = new StompQueueProbe(dialect, name);
     }
 
     @Override
@@ -52,7 +52,7 @@ final class ApiLookup implements RabbitMqLookup {
         return inspector
                 .policies()
                 .map(policies -> new Inspector.QueueFacts(
-                        plain, QueueSettings.candidates(plain, policies, server.greeting.productVersion())))
+                        plain, QueueSettings.candidates(plain, policies, dialect.connectedFrame.productVersion())))
                 .orElse(null);
     }
 
@@ -75,7 +75,7 @@ final class ApiLookup implements RabbitMqLookup {
         return StompQueueProbe.Kind.of(known.definition());
     }
 
-    /** Without the API, it is known only of a queue that has no arguments. */
+    /** Without the API, the type can be learned only for a queue that has no arguments. */
     @Override
     public boolean isClassic() {
         Inspector.QueueFacts known = facts();
@@ -120,7 +120,7 @@ final class ApiLookup implements RabbitMqLookup {
         return inspector.readyBytes(name, ready);
     }
 
-    /** Believed only once it shows the reader's own consumer. */
+    /** The API's list of consumers lags, so it is trusted only once it includes mqsh's own consumer. */
     @Override
     public OptionalLong otherConsumers(ReplacingSubscription own) {
         Deadline deadline = Deadline.after(LISTING_DELAY);

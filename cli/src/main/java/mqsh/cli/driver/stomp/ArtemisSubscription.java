@@ -12,13 +12,14 @@ final class ArtemisSubscription extends JmsSubscription {
     private static final int HEADER_BYTES = 40;
     private static final long MAX_WINDOW_BYTES = 16 << 20;
 
-    private final boolean mayLeaveMeanwhile;
+    private final boolean mayResubscribe;
     private long frameBytes;
 
-    /** @param mayLeaveMeanwhile the queue is known to keep its messages while it has no consumer */
-    ArtemisSubscription(StompLink link, ReadRequest request, Frame subscribe, boolean mayLeaveMeanwhile) {
-        super(link, request, subscribe);
-        this.mayLeaveMeanwhile = mayLeaveMeanwhile;
+    /** @param mayResubscribe the queue is known to keep its messages while it has no consumer */
+    ArtemisSubscription(
+            StompClientConnection connection, ReadRequest request, Frame subscribe, boolean mayResubscribe) {
+        super(connection, request, subscribe);
+        this.mayResubscribe = mayResubscribe;
     }
 
     @Override
@@ -42,7 +43,9 @@ final class ArtemisSubscription extends JmsSubscription {
         return false;
     }
 
-    /** Whatever may be on its way goes back unmarked, so there is no need to wait for it. */
+    /**
+     * Artemis requeues messages in transit without marking them, so there is no need to wait until they have arrived.
+     */
     @Override
     boolean isFull() {
         return inbox.size() == 0 && acknowledgements.held() + acknowledgements.unsent() > 0;
@@ -50,7 +53,7 @@ final class ArtemisSubscription extends JmsSubscription {
 
     @Override
     void replace(int messages) {
-        if (mayLeaveMeanwhile) {
+        if (mayResubscribe) {
             super.replace(messages);
         } else {
             widen(messages - window());
@@ -58,10 +61,10 @@ final class ArtemisSubscription extends JmsSubscription {
         }
     }
 
-    /** The messages are back in their places only at the receipt. */
+    /** Waits for each receipt, since the held messages are back in the queue only then. */
     @Override
     void end(List<Frame> unsubscribes) {
         sendAll();
-        unsubscribes.forEach(link::call);
+        unsubscribes.forEach(connection::call);
     }
 }

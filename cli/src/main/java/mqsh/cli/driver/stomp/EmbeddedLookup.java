@@ -8,20 +8,21 @@ import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.stomp.QueueReport;
 import org.jspecify.annotations.Nullable;
 
-/** The embedded broker describes a queue over STOMP itself, exactly and at once. */
+/** Asks the embedded broker about a queue with a {@link QueueReport}, which is exact and current. */
 final class EmbeddedLookup implements RabbitMqLookup {
-    private final StompLinks links;
+    private final StompConnections connections;
     private final String name;
     private final QueueReport atStart;
 
-    EmbeddedLookup(StompLinks links, String name) {
-        this.links = links;
+    EmbeddedLookup(StompConnections connections, String name) {
+        this.connections = connections;
         this.name = name;
         this.atStart = report();
     }
 
     private QueueReport report() {
-        return QueueReport.of(links.ask(link -> link.call(QueueReport.request(name, link.newId()))));
+        return QueueReport.of(
+                connections.ask(connection -> connection.call(QueueReport.request(name, connection.newId()))));
     }
 
     @Override
@@ -76,7 +77,7 @@ final class EmbeddedLookup implements RabbitMqLookup {
 
     @Override
     public OptionalLong otherConsumers(ReplacingSubscription own) {
-        own.link.roundTrip();
+        own.connection.roundTrip();
         return OptionalLong.of(Math.max(0, report().consumers() - own.consumers()));
     }
 

@@ -7,8 +7,8 @@ import mqsh.stomp.Frame;
 
 /** The embedded broker deals with each frame before the next, and takes an ACK or a NACK after the UNSUBSCRIBE. */
 final class EmbeddedSubscription extends ReplacingSubscription {
-    EmbeddedSubscription(StompLink link, ReadRequest request, Frame subscribe) {
-        super(link, request, subscribe, 0);
+    EmbeddedSubscription(StompClientConnection connection, ReadRequest request, Frame subscribe) {
+        super(connection, request, subscribe, 0);
     }
 
     @Override
@@ -23,7 +23,7 @@ final class EmbeddedSubscription extends ReplacingSubscription {
 
     @Override
     void halt() {
-        link.call(ending(current()));
+        connection.call(ending(current()));
     }
 
     @Override
@@ -34,7 +34,7 @@ final class EmbeddedSubscription extends ReplacingSubscription {
             // Each is now held, and so among those that are left.
         }
         for (Acknowledgements.Handle left : acknowledgements.left()) {
-            link.send(acknowledgements.frame(Command.NACK, left));
+            connection.send(acknowledgements.frame(Command.NACK, left));
         }
     }
 }

@@ -4,15 +4,21 @@ import java.util.Map;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.stomp.Frame;
 
-/** For a server of which only STOMP's own rules are known: one window, and what is held goes back when mqsh leaves. */
-final class FixedSubscription extends Subscription {
+/**
+ * For a server of which mqsh knows only the STOMP standard. The prefetch never changes, and disconnecting requeues what
+ * is held.
+ */
+final class FixedSubscription extends StompSubscription {
     private static final int BULK_WINDOW = 100;
 
-    FixedSubscription(StompLink link, ReadRequest request, Frame subscribe) {
-        super(link, request, subscribe, window(request));
+    FixedSubscription(StompClientConnection connection, ReadRequest request, Frame subscribe) {
+        super(connection, request, subscribe, window(request));
     }
 
-    /** The last acknowledgements bring one more window, so it is small beside what is wanted. */
+    /**
+     * The last ACKs make the server send one more window of messages, so the window is kept small compared with the
+     * count.
+     */
     private static int window(ReadRequest request) {
         return request.mode().filtered()
                 ? ReadRequest.MAX_HELD

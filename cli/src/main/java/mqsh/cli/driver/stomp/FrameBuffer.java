@@ -12,12 +12,12 @@ import mqsh.cli.support.Deadline;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
-/** The messages that have come for one reader, and why there will be no more. */
+/** Buffers the MESSAGE frames of one reader, and tells that reader when the connection has ended. */
 final class FrameBuffer {
     private static final int FRAME_OVERHEAD_BYTES = 1000;
     private static final long ROOM_BYTES = 16 << 20;
 
-    /** A connection that is shared goes on reading for its other users, but not without end. */
+    /** A shared connection must keep reading for its other users while this reader is behind, up to this limit. */
     private static final long MAX_BYTES = 256 << 20;
 
     private final ArrayDeque<Frame> messages = new ArrayDeque<>();
@@ -48,7 +48,7 @@ final class FrameBuffer {
         return bytes > ROOM_BYTES && messages.size() > 1 && ending == null;
     }
 
-    /** The first reason counts. */
+    /** Ends the buffer. If it is called twice, the first reason is kept. */
     synchronized void end(Failure why) {
         ending = ending == null ? why : ending;
         notifyAll();
@@ -86,7 +86,7 @@ final class FrameBuffer {
         return messages.size();
     }
 
-    /** Returns what was not read. Whatever comes later is dropped. */
+    /** Returns the unread frames. Any that arrive later are dropped. */
     synchronized List<Frame> close() {
         List<Frame> unread = List.copyOf(messages);
         closed = true;

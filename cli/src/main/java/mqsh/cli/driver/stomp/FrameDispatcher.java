@@ -10,22 +10,25 @@ import mqsh.cli.error.UnreachableException;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
-/** Hands each frame that a connection reads to whoever waits for it: a message to its inbox, a receipt to its asker. */
+/**
+ * Passes each frame that a connection reads to whoever waits for it: a MESSAGE to its subscription's buffer, and a
+ * RECEIPT to its {@link ReceiptListener}.
+ */
 final class FrameDispatcher {
-    /** Told on the reading thread. */
-    interface Asker {
+    /** Waits for the answer to one frame. Its methods are called on the connection's reading thread. */
+    interface ReceiptListener {
         void answered(Frame answer);
 
-        /** No answer will come. For the {@code culprit}, the server hung up on this very frame. */
-        void failed(Failure why, boolean culprit);
+        /** No answer will come. {@code culprit} is true if the server closed the connection because of this frame. */
+        void failed(Failure why, boolean causedError);
     }
 
-    private static final Duration GLANCE = Duration.ofMillis(5);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(5);
 
     private final Map<String, FrameBuffer> inboxes = new HashMap<>();
-    private final Map<String, Asker> askers = new HashMap<>();
+    private final Map<String, ReceiptListener> receiptListeners = new HashMap<>();
 
-    /** For receipts that no thread waits for. */
+    /** Actions for the receipts that no thread waits for. */
     private final Map<String, Runnable> notes = new HashMap<>();
 
     private volatile boolean heldBack;
@@ -43,11 +46,11 @@ final class FrameDispatcher {
         inbox.close();
     }
 
-    synchronized void expect(String receiptId, Asker asker) {
+    synchronized void expect(String receiptId, ReceiptListener listener) {
         if (ending == null) {
-            askers.put(receiptId, asker);
+            receiptListeners.put(receiptId, listener);
         } else {
-            asker.failed(ending, false);
+            listener.failed(ending, false);
         }
     }
 
@@ -56,28 +59,30 @@ final class FrameDispatcher {
     }
 
     synchronized void answer(String receiptId, Frame answer) {
-        Asker asker = askers.remove(receiptId);
-        if (asker != null) {
-            asker.answered(answer);
+        ReceiptListener listener = receiptListeners.remove(receiptId);
+        if (listener != null) {
+            listener.answered(answer);
         } else {
             requireNonNullElse(notes.remove(receiptId), () -> {}).run();
         }
     }
 
-    /** Blocks while its reader is far behind, unless someone waits for an answer that is yet to be read. */
+    /**
+     * Blocks while the subscription's buffer is full, unless a receipt is awaited, which may be behind this message.
+     */
     void deliver(Frame message) throws InterruptedException {
         FrameBuffer inbox = inboxOf(message);
         if (inbox != null) {
             inbox.add(message);
-            while (!isAsked() && !inbox.awaitRoom(GLANCE)) {
+            while (!isReceiptAwaited() && !inbox.awaitRoom(POLL_INTERVAL)) {
                 heldBack = true;
             }
             heldBack = false;
         }
     }
 
-    private synchronized boolean isAsked() {
-        return !askers.isEmpty();
+    private synchronized boolean isReceiptAwaited() {
+        return !receiptListeners.isEmpty();
     }
 
     /** STOMP 1.0 need not name the subscription. */
@@ -100,24 +105,25 @@ final class FrameDispatcher {
         return ending;
     }
 
-    /** The first reason counts. */
+    /** Fails all that wait. If it is called twice, the first reason is kept. */
     void end(Failure why) {
         refuse(why, null, why);
     }
 
     /**
-     * Ends with an ERROR frame. Its culprit is the frame that it names, or the only one that was unanswered.
+     * Fails all that wait, after an ERROR frame. The refused frame is the one that the ERROR names, or else the only
+     * unanswered one.
      *
-     * @param lost what listeners are told when the refusal was another's
+     * @param lost what subscribers are told if the refused frame was not theirs
      */
     synchronized void refuse(Failure why, @Nullable String receiptId, Failure lost) {
         if (ending != null) {
             return;
         }
-        ending = askers.isEmpty() ? why : lost;
-        askers.forEach((id, asker) -> asker.failed(
-                why, !(why instanceof UnreachableException) && (id.equals(receiptId) || askers.size() == 1)));
-        askers.clear();
+        ending = receiptListeners.isEmpty() ? why : lost;
+        receiptListeners.forEach((id, listener) -> listener.failed(
+                why, !(why instanceof UnreachableException) && (id.equals(receiptId) || receiptListeners.size() == 1)));
+        receiptListeners.clear();
         for (FrameBuffer inbox : inboxes.values()) {
             inbox.end(ending);
         }

@@ -7,18 +7,18 @@ import mqsh.stomp.Command;
 import mqsh.stomp.Frame;
 
 /**
- * On ActiveMQ and Artemis, ending a subscription returns what it holds. So while messages are unsettled, its window is
- * widened by another subscription beside it. A filter gets one wide window from the start: a message group stays with the
- * subscription that it began on, and would be stuck behind a message that was skipped.
+ * On ActiveMQ and Artemis, ending a subscription requeues its unacknowledged messages. So while it has any, the
+ * prefetch is raised by adding a second subscription. With a filter there is one large prefetch from the start, because
+ * a message group stays with its first subscription and would be stuck behind a skipped message.
  */
-abstract class JmsSubscription extends Subscription {
-    /** The most that ActiveMQ takes. */
+abstract class JmsSubscription extends StompSubscription {
+    /** The largest prefetch that ActiveMQ accepts. */
     private static final int FILTERING_WINDOW = 32_766;
 
     private final List<String> ids = new ArrayList<>();
 
-    JmsSubscription(StompLink link, ReadRequest request, Frame subscribe) {
-        super(link, request, subscribe, request.mode().filtered() ? FILTERING_WINDOW : 0);
+    JmsSubscription(StompClientConnection connection, ReadRequest request, Frame subscribe) {
+        super(connection, request, subscribe, request.mode().filtered() ? FILTERING_WINDOW : 0);
     }
 
     /** Sends every acknowledgement and ends the subscriptions, so that they are given nothing in between. */
@@ -40,18 +40,18 @@ abstract class JmsSubscription extends Subscription {
         leave();
         inbox = new FrameBuffer();
         begin(messages);
-        link.send(subscribing(messages));
+        connection.send(subscribing(messages));
     }
 
     @Override
     final void widen(int more) {
         grow(more);
-        link.send(subscribing(more));
+        connection.send(subscribing(more));
     }
 
     @Override
     final void leave() {
-        link.arrivals.forget(inbox);
+        connection.arrivals.forget(inbox);
         List<Frame> unsubscribes =
                 ids.stream().map(id -> Frame.of(Command.UNSUBSCRIBE, "id", id)).toList();
         ids.clear();

@@ -48,7 +48,7 @@ final class PropertyTypeCheck {
     }
 
     /** For the message that the subscription has just handed out. */
-    void requireText(Message message, Subscription subscription) {
+    void requireText(Message message, StompSubscription subscription) {
         requireText(message, subscription.delivered(), subscription.delivered() + subscription.inbox.size());
     }
 

@@ -15,28 +15,28 @@ import mqsh.cli.support.Deadline;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
-/** The messages of a queue, on a connection of their own. */
+/** Reads a queue, on a connection of its own. */
 final class QueueSource implements Source {
     /** RabbitMQ's quorum queues report their depth only every five seconds. */
     private static final Duration DEPTH_DELAY = Duration.ofSeconds(6);
 
     private final String name;
-    private final ServerQueue queue;
-    private final Subscription subscription;
-    private final Translation translation;
+    private final StompQueue queue;
+    private final StompSubscription subscription;
+    private final FrameMapping mapping;
     private @Nullable Deadline askDepthAgain;
 
-    /** No more than so many were waiting at the start. */
+    /** At most this many messages were waiting at the start. */
     private long backlog;
 
     private UsedAttempts lastWear = UsedAttempts.NONE;
     private boolean closed;
 
     private QueueSource(
-            Server server, ReadRequest request, ServerQueue queue, long backlog, Subscription subscription) {
+            StompDialect dialect, ReadRequest request, StompQueue queue, long backlog, StompSubscription subscription) {
 
-        this.name = server.canonical(request.from()).name();
-        this.translation = server.translation();
+        this.name = dialect.canonical(request.from()).name();
+        this.mapping = dialect.mapping();
         this.queue = queue;
         this.backlog = backlog;
         this.subscription = subscription;
@@ -46,8 +46,8 @@ final class QueueSource implements Source {
     }
 
     static QueueSource open(StompBroker broker, ReadRequest request) {
-        Server server = broker.server();
-        ServerQueue queue = server.queue(request);
+        StompDialect dialect = broker.dialect();
+        StompQueue queue = dialect.queue(request);
         ReadSafety.require(request, queue.facts());
         if (request.needsWholeMessages()) {
             queue.requireWholeMessages();
@@ -55,13 +55,13 @@ final class QueueSource implements Source {
         long backlog = request.span() == ReadRequest.Span.BACKLOG
                 ? queue.depth().orElse(ReadRequest.UNLIMITED)
                 : ReadRequest.UNLIMITED;
-        StompLink link = broker.links.take();
+        StompClientConnection connection = broker.connections.take();
         try {
-            Subscription subscription = queue.subscribe(link);
+            StompSubscription subscription = queue.subscribe(connection);
             subscription.start();
-            return new QueueSource(server, request, queue, backlog, subscription);
+            return new QueueSource(dialect, request, queue, backlog, subscription);
         } catch (Failure failure) {
-            link.drop();
+            connection.drop();
             throw failure;
         }
     }
@@ -89,7 +89,7 @@ final class QueueSource implements Source {
 
     private Delivery delivery(Frame frame) {
         Delivery delivery =
-                new Delivery(name, translation.message(frame), isRedelivered(frame), subscription.delivered(), 0);
+                new Delivery(name, mapping.message(frame), isRedelivered(frame), subscription.delivered(), 0);
         lastWear = delivery.redelivered() ? queue.wear(frame, delivery) : UsedAttempts.NONE;
         return delivery;
     }
@@ -178,11 +178,11 @@ final class QueueSource implements Source {
             orderly = true;
         } catch (Failure failure) {
             if (!subscription.acknowledgements.allConfirmed()) {
-                // Reading may have thrown the very same one, which cannot suppress itself.
+                // This must be a copy: reading may have thrown the same exception, which cannot suppress itself.
                 throw failure.and("Not every acknowledgement was confirmed");
             }
         } finally {
-            subscription.link.drop();
+            subscription.connection.drop();
             queue.closed(orderly);
         }
     }

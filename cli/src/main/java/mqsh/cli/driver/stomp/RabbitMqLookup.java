@@ -12,20 +12,20 @@ interface RabbitMqLookup extends QueueRoom.Level {
     /** Null if the queue is missing, or for the reason in {@link #obstacle}. */
     Inspector.@Nullable QueueFacts facts();
 
-    /** Of the plain durable queue that sending would create: policies apply to it too. */
+    /** The facts of the plain durable queue that sending would create, with the policies that would apply to it. */
     Inspector.@Nullable QueueFacts factsOnceCreated();
 
     String obstacle();
 
     StompQueueProbe.Kind kind();
 
-    /** False also where that is not known. */
+    /** False also if the type is unknown. */
     boolean isClassic();
 
-    /** Whether it is known to have no single active consumer. */
+    /** Whether the queue is known not to use a single active consumer. */
     boolean servesEveryConsumer();
 
-    /** Of this moment if the level {@link #isCurrent}, and otherwise up to five seconds old. */
+    /** The number of ready messages. It is up to five seconds old unless {@link #isCurrent} is true. */
     OptionalLong reportedReady();
 
     OptionalLong otherConsumers(ReplacingSubscription own);

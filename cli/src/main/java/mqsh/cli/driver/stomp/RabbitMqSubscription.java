@@ -19,40 +19,41 @@ import mqsh.stomp.Paths;
 import org.jspecify.annotations.Nullable;
 
 /**
- * RabbitMQ holds back a quorum queue's acknowledgements while 32 are under way, and forgets them when the connection closes.
- * So a run of messages is acknowledged, or put back, by one cumulative frame.
+ * RabbitMQ buffers a quorum queue's acknowledgements while 32 are in progress, and discards the buffer when the
+ * connection closes. So consecutive messages are acknowledged, or requeued, with one cumulative frame.
  *
- * <p>A frame names a subscription, a session and a delivery tag. The tag picks the message, and the subscription, which must
- * exist, says only whether the frame is cumulative. A placeholder, subscribed to nothing, serves for single messages.
+ * <p>The id in an ACK has three parts: a subscription, a session and a delivery tag. Only the tag picks the message. The
+ * subscription must exist, and its mode decides whether the ACK is cumulative. So to acknowledge a single message, mqsh names a
+ * placeholder subscription that receives nothing.
  */
 final class RabbitMqSubscription extends ReplacingSubscription {
     /** The pseudo-queue for direct replies. Subscribing to it creates nothing and brings nothing. */
     private static final String NOWHERE = Paths.EXISTING_QUEUE + "amq.rabbitmq.reply-to";
 
-    private static final String LAST_WORDS = "leaving";
+    private static final String CLOSING_TRANSACTION = "leaving";
     private static final String EVERY_MESSAGE = "@@all@@0";
     private static final int AT_ONCE = 12;
-    private static final Duration BACKLOG_OF_RETURNS = Duration.ofMillis(500);
+    private static final Duration REQUEUE_DELAY = Duration.ofMillis(500);
 
     private final boolean nackIsFree;
     private final boolean classic;
 
-    /** The last delivery of each earlier window. */
+    /** The tag of the last delivery to each earlier subscription. */
     private final NavigableSet<Long> windowEnds = new TreeSet<>();
 
     private @Nullable String placeholder;
     private boolean leaving;
     private long singleAcks;
 
-    /** @param classic the queue is known to be one, so that a receipt shows that it has an acknowledgement */
+    /** @param classic the queue is known to be classic, so a receipt proves that the queue has the acknowledgement */
     RabbitMqSubscription(
-            StompLink link,
+            StompClientConnection connection,
             ReadRequest request,
             Frame subscribe,
             int fixedWindow,
             boolean nackIsFree,
             boolean classic) {
-        super(link, request, subscribe, fixedWindow);
+        super(connection, request, subscribe, fixedWindow);
         this.nackIsFree = nackIsFree;
         this.classic = classic;
     }
@@ -70,7 +71,10 @@ final class RabbitMqSubscription extends ReplacingSubscription {
         super.begin(messages);
     }
 
-    /** A message that was already on its way is passed on only while its id exists, so that becomes the placeholder's. */
+    /**
+     * RabbitMQ forwards a message in transit only while its subscription id exists, so the id is reused for the
+     * placeholder.
+     */
     @Override
     Frame[] ending(String id) {
         List<Frame> frames = new ArrayList<>();
@@ -98,14 +102,14 @@ final class RabbitMqSubscription extends ReplacingSubscription {
         for (Acknowledgements.Handle handle : handles) {
             if (handle.tag() > firstLeft) {
                 if (placeholder == null) {
-                    link.send(toNowhere(newId()));
+                    connection.send(toNowhere(newId()));
                 }
                 frames.add(frame(Command.ACK, requireNonNull(placeholder), handle.id()));
                 singleAcks++;
             }
         }
         if (leaving && frames.size() <= AT_ONCE) {
-            frames.forEach(frame -> frame.headers().put("transaction", LAST_WORDS));
+            frames.forEach(frame -> frame.headers().put("transaction", CLOSING_TRANSACTION));
         }
         return frames;
     }
@@ -126,31 +130,35 @@ final class RabbitMqSubscription extends ReplacingSubscription {
         awaitStragglers();
     }
 
-    /** A transaction lets the last frames be given while their subscription exists, and take effect after its end. */
+    /**
+     * Uses a transaction: the last ACKs and NACKs must be sent while their subscription exists, but must take effect
+     * only after it has ended, or they would bring more messages.
+     */
     @Override
     void leave() {
         leaving = true;
-        link.send(Frame.of(Command.BEGIN, "transaction", LAST_WORDS));
+        connection.send(Frame.of(Command.BEGIN, "transaction", CLOSING_TRANSACTION));
         sendAll();
         List<String> returns = nackIsFree && !classic ? returns() : List.of();
         for (String id : returns) {
             Frame nack = frame(Command.NACK, current(), id);
-            nack.headers().putAll(Map.of("requeue", "true", "transaction", LAST_WORDS));
-            link.send(nack);
+            nack.headers().putAll(Map.of("requeue", "true", "transaction", CLOSING_TRANSACTION));
+            connection.send(nack);
         }
-        link.call(ending(current()));
-        link.arrivals.forget(inbox);
-        link.call(Frame.of(Command.COMMIT, "transaction", LAST_WORDS));
-        // Returns also wait behind single acknowledgements that are still under way.
+        connection.call(ending(current()));
+        connection.arrivals.forget(inbox);
+        connection.call(Frame.of(Command.COMMIT, "transaction", CLOSING_TRANSACTION));
+        // RabbitMQ buffers the NACKs behind single ACKs that are still in progress, and nothing shows when they are
+        // done.
         if (!returns.isEmpty() && returns.size() + singleAcks > AT_ONCE) {
-            new Cancellation().sleep(BACKLOG_OF_RETURNS);
+            new Cancellation().sleep(REQUEUE_DELAY);
         }
-        // The channel itself answers this one, and so has passed on all that came before.
-        link.call(Frame.of(Command.UNSUBSCRIBE, "id", current()));
+        // The AMQP channel answers this frame, which shows that it has passed on all the earlier ones.
+        connection.call(Frame.of(Command.UNSUBSCRIBE, "id", current()));
         acknowledgements.confirmAll();
     }
 
-    /** One for each window's messages, which keeps their order. */
+    /** The ids to NACK: the last message of each subscription. One cumulative NACK for each keeps the order. */
     private List<String> returns() {
         Map<Long, String> lastOfWindow = new LinkedHashMap<>();
         for (Acknowledgements.Handle left : acknowledgements.left()) {

@@ -17,9 +17,9 @@ import mqsh.cli.driver.Destination;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Counts failed deliveries for a server that says only that there were some. Each run writes down the redelivered messages
- * that it holds, and removes its file when it ends in good order. So the files that remain are of runs that were killed or
- * cut off.
+ * Counts failed deliveries for a server that only flags a message as redelivered. Each run writes the redelivered
+ * messages that it holds to a file, and deletes the file when it ends normally. So each file that remains is from a run
+ * that was killed or lost its connection.
  */
 final class RedeliveryLog {
     private static final Duration KEPT = Duration.ofDays(30);
@@ -35,7 +35,7 @@ final class RedeliveryLog {
         this.queue = queue;
     }
 
-    /** Returns how many runs were lost while they held this message. */
+    /** Records that this run holds the message, and returns how many earlier runs died while they held it. */
     int add(String messageId) {
         String line = messageId.replaceAll("\\R", " ");
         try {
@@ -46,7 +46,7 @@ final class RedeliveryLog {
                 out.write((line + "\n").getBytes(UTF_8));
             }
         } catch (IOException e) {
-            // A home that cannot be written must not keep a message from being read.
+            // A state folder that cannot be written must not prevent reading.
         }
         return earlier.getOrDefault(line, 0);
     }
@@ -73,7 +73,7 @@ final class RedeliveryLog {
                 new String(Files.readAllBytes(log), UTF_8).lines().forEach(id -> earlier.merge(id, 1, Integer::sum));
             }
         } catch (NoSuchFileException e) {
-            // Its run has just ended in good order.
+            // The run that wrote this file has just ended normally.
         }
     }
 

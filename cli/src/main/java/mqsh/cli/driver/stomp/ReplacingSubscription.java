@@ -5,16 +5,19 @@ import java.util.concurrent.ThreadLocalRandom;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.stomp.Frame;
 
-/** Where a subscription's messages stay held after it has ended, so that a new window can simply take its place. */
-abstract class ReplacingSubscription extends Subscription {
-    /** In the id of each of its subscriptions, and so in their consumer tags. */
+/**
+ * For a server that keeps a subscription's messages unacknowledged after UNSUBSCRIBE. There the prefetch is changed by
+ * replacing the subscription.
+ */
+abstract class ReplacingSubscription extends StompSubscription {
+    /** A random text in the id of each subscription, by which mqsh recognises its own consumer tags. */
     final String mark = "mqsh-" + Long.toHexString(ThreadLocalRandom.current().nextLong());
 
     private int made;
     private String current = "";
 
-    ReplacingSubscription(StompLink link, ReadRequest request, Frame subscribe, int fixedWindow) {
-        super(link, request, subscribe, fixedWindow);
+    ReplacingSubscription(StompClientConnection connection, ReadRequest request, Frame subscribe, int fixedWindow) {
+        super(connection, request, subscribe, fixedWindow);
     }
 
     /** The frames that end one subscription. */
@@ -38,7 +41,7 @@ abstract class ReplacingSubscription extends Subscription {
     void start() {
         Frame first = subscribing(window());
         current = first.required("id");
-        link.call(first);
+        connection.call(first);
     }
 
     @Override
@@ -46,28 +49,31 @@ abstract class ReplacingSubscription extends Subscription {
         return true;
     }
 
-    /** The new one comes first, so that an auto-delete queue is never without a consumer. */
+    /** Subscribes before it unsubscribes, so that an auto-delete queue is never without a consumer. */
     @Override
     final void replace(int messages) {
         Frame next = subscribing(messages);
         begin(messages);
-        link.send(next);
-        link.send(ending(current));
+        connection.send(next);
+        connection.send(ending(current));
         follow(next);
     }
 
-    /** Here the old one ends first, to show what was on its way. Only a forced read may be of an auto-delete queue. */
+    /**
+     * Unsubscribes first, to learn which messages were in transit. That would delete an auto-delete queue, so it is not
+     * done under {@code --force}, the only way to read one.
+     */
     @Override
     final void narrow() {
         if (request.force()) {
             sendAll();
             return;
         }
-        link.call(ending(current));
-        link.roundTrip();
+        connection.call(ending(current));
+        connection.roundTrip();
         begin(target());
         Frame next = subscribing(window());
-        link.send(next);
+        connection.send(next);
         follow(next);
     }
 
@@ -81,16 +87,19 @@ abstract class ReplacingSubscription extends Subscription {
         replace((int) Math.min(Math.min(ReadRequest.MAX_HELD, stillWanted()), more + roomOnceSent()));
     }
 
-    /** It takes a second, last-ranking subscription through the queue itself, behind whatever that still has to hand out. */
+    /**
+     * Whether the queue has nothing more to deliver. It adds and removes a second consumer of low priority, since the
+     * queue itself answers that only after its pending deliveries.
+     */
     final boolean isIdleAfterAskingTheQueue() {
         if (isFull() || inbox.size() > 0) {
             return false;
         }
         Frame second = subscribing(1);
         second.headers().put("x-priority", "-1");
-        link.call(second);
-        link.call(ending(second.required("id")));
-        link.roundTrip();
+        connection.call(second);
+        connection.call(ending(second.required("id")));
+        connection.roundTrip();
         return inbox.size() == 0;
     }
 }

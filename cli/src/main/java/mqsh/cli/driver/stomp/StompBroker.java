@@ -20,15 +20,18 @@ import mqsh.cli.error.Failure;
 import mqsh.cli.error.NoSuchQueueException;
 import org.jspecify.annotations.Nullable;
 
-/** A STOMP server. What differs between kinds of server is its {@link Server}'s to say. */
+/** A STOMP server. Whatever differs between kinds of server is delegated to a {@link StompDialect}. */
 final class StompBroker implements Broker, Publishing, Reading, Tracing {
     final StompEndpoint endpoint;
-    final StompLinks links = new StompLinks(this::dial);
+    final StompConnections connections = new StompConnections(this::dial);
 
-    /** Where a thread waits for answers in a temporary queue. Its request must leave by the same connection. */
-    final Map<Thread, StompLink> asking = new ConcurrentHashMap<>();
+    /**
+     * For each thread that waits for answers in a temporary queue, that queue's connection. The request must be sent on
+     * the same one.
+     */
+    final Map<Thread, StompClientConnection> replyConnections = new ConcurrentHashMap<>();
 
-    private volatile @Nullable Server server;
+    private volatile @Nullable StompDialect dialect;
 
     StompBroker(StompEndpoint endpoint) {
         this.endpoint = endpoint;
@@ -42,25 +45,25 @@ final class StompBroker implements Broker, Publishing, Reading, Tracing {
     @Override
     public boolean can(Ability ability) {
         return switch (ability) {
-            case CONFIRM, ACKNOWLEDGE -> server().keepsMessages();
-            case CHECK_EXISTENCE -> server().checksExistence();
+            case CONFIRM, ACKNOWLEDGE -> dialect().keepsMessages();
+            case CHECK_EXISTENCE -> dialect().checksExistence();
             case BROWSE -> false;
         };
     }
 
     @Override
     public String identify() {
-        return links.ask(StompLink::greeting).toString();
+        return connections.ask(StompClientConnection::connectedFrame).toString();
     }
 
     @Override
     public boolean holdsMessages(Destination destination) {
-        return server().holdsMessages(destination);
+        return dialect().holdsMessages(destination);
     }
 
     @Override
     public Destination canonical(Destination destination) {
-        return server().canonical(destination);
+        return dialect().canonical(destination);
     }
 
     @Override
@@ -83,7 +86,7 @@ final class StompBroker implements Broker, Publishing, Reading, Tracing {
         if (request.span() == ReadRequest.Span.BACKLOG) {
             throw cannot("keep messages in " + request.from() + " until they are read. Listen with subscribe");
         }
-        return LiveSource.onSession(this, request);
+        return LiveSubscriptionSource.onSession(this, request);
     }
 
     @Override
@@ -91,21 +94,24 @@ final class StompBroker implements Broker, Publishing, Reading, Tracing {
         return endpoint.log.lines.trace(reader);
     }
 
-    Server server() {
-        if (server == null) {
-            links.ask(StompLink::greeting);
+    StompDialect dialect() {
+        if (dialect == null) {
+            connections.ask(StompClientConnection::connectedFrame);
         }
-        return requireNonNull(server);
+        return requireNonNull(dialect);
     }
 
-    /** A shell may outlive a server, and meet another version in its place. */
-    private StompLink dial() {
-        StompLink link = endpoint.dial();
-        Server known = server;
-        if (known == null || !known.greeting.server().equals(link.greeting().server())) {
-            server = Server.of(this, link.greeting());
+    /** The dialect is chosen again if the server has changed, since a shell may outlive an upgrade. */
+    private StompClientConnection dial() {
+        StompClientConnection connection = endpoint.dial();
+        StompDialect known = dialect;
+        if (known == null
+                || !known.connectedFrame
+                        .serverHeader()
+                        .equals(connection.connectedFrame().serverHeader())) {
+            dialect = StompDialect.of(this, connection.connectedFrame());
         }
-        return link;
+        return connection;
     }
 
     Failure missingQueue(String queue) {
@@ -114,6 +120,6 @@ final class StompBroker implements Broker, Publishing, Reading, Tracing {
 
     @Override
     public void close() {
-        links.close();
+        connections.close();
     }
 }

@@ -25,7 +25,10 @@ import mqsh.stomp.FrameEncoder;
 import mqsh.stomp.Heartbeats;
 import mqsh.stomp.StompVersion;
 
-/** What a STOMP URL means. Over TCP its path is the virtual host, and over a WebSocket the endpoint. */
+/**
+ * Opens connections for a STOMP URL. Over TCP the URL's path is the virtual host, and over a WebSocket it is the
+ * endpoint.
+ */
 final class StompEndpoint {
     final boolean webSocket;
     final FrameLog log = new FrameLog();
@@ -68,12 +71,15 @@ final class StompEndpoint {
         return environment;
     }
 
-    /** Whether an application, and not the broker itself, may be what answers. */
+    /** Whether the server may be an application, such as Spring's, and not the broker itself. */
     boolean mayBeApplication() {
-        return webSocket && !WebSocketWire.isBrokersOwn(target.url());
+        return webSocket && !WebSocketTransport.isBrokersOwn(target.url());
     }
 
-    /** Beside another port than a broker's usual ones, what answers on the usual management port may be another broker. */
+    /**
+     * Whether to try the management API. If STOMP is on an unusual port, the usual management port may belong to
+     * another broker.
+     */
     boolean mayHaveApi(BrokerUrl.Host host) {
         return target.api() != null || List.of(61613, 61614, 15673, 15674).contains(host.portOr(webSocket ? 0 : 61613));
     }
@@ -88,19 +94,22 @@ final class StompEndpoint {
                 connect.header("passcode", "guest"));
     }
 
-    Duration patience() {
+    Duration timeout() {
         return target.connectTimeout();
     }
 
-    StompLink dial() {
+    StompClientConnection dial() {
         return order.first(target.url().hosts(), this::dial);
     }
 
-    /** STOMP has no escapes in CONNECT, but RabbitMQ reads them there too: it hangs up, or sees another password. */
-    private StompLink dial(BrokerUrl.Host host) {
-        Wire wire = open(host);
+    /**
+     * The standard has no escapes in CONNECT, but RabbitMQ unescapes it anyway. So a login with a backslash that fails
+     * is tried again escaped.
+     */
+    private StompClientConnection dial(BrokerUrl.Host host) {
+        FrameTransport transport = open(host);
         try {
-            return logIn(wire, connect, host);
+            return logIn(transport, connect, host);
         } catch (Failure failure) {
             if (connect.headers().values().stream().noneMatch(value -> value.contains("\\"))) {
                 throw failure;
@@ -111,22 +120,22 @@ final class StompEndpoint {
         }
     }
 
-    private StompLink logIn(Wire wire, Frame frame, BrokerUrl.Host host) {
+    private StompClientConnection logIn(FrameTransport transport, Frame frame, BrokerUrl.Host host) {
         try {
-            return StompLink.logIn(wire, this, frame, host);
+            return StompClientConnection.logIn(transport, this, frame, host);
         } catch (IOException e) {
             throw new CannotConnectException(name(), e);
         }
     }
 
-    private Wire open(BrokerUrl.Host host) {
+    private FrameTransport open(BrokerUrl.Host host) {
         try {
             return webSocket
-                    ? WebSocketWire.open(target.at(target.url().at(host), null), secure, environment, log)
-                    : SocketWire.open(
+                    ? WebSocketTransport.open(target.at(target.url().at(host), null), secure, environment, log)
+                    : SocketTransport.open(
                             host.name(),
                             host.portOr(secure ? 61614 : 61613),
-                            patience(),
+                            timeout(),
                             secure ? Tls.context(target.tls(), environment) : null);
         } catch (IOException e) {
             throw new CannotConnectException(name(), e);

@@ -22,15 +22,18 @@ import mqsh.model.Message;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;
 
-/** Sends with a window of receipts. Where none will come, it asks for none, and follows its messages with a ping. */
+/**
+ * Sends messages and waits for their receipts, with many outstanding at once. If the server gives no receipts, it sends
+ * a WebSocket ping after the messages instead.
+ */
 final class StompPublisher implements Publisher {
     private static final int WINDOW_MESSAGES = 2000;
 
-    /** One message, whose answer the reading thread settles. */
-    private final class Sent implements FrameDispatcher.Asker {
+    /** One unconfirmed message. The connection's reading thread records its outcome. */
+    private final class Sent implements FrameDispatcher.ReceiptListener {
         final StompRoute route;
 
-        /** Whether it is sure to show in the count of its queue. */
+        /** Whether the queue's enqueue counter must rise for this message. */
         final boolean counts;
 
         long number;
@@ -53,10 +56,10 @@ final class StompPublisher implements Publisher {
         }
 
         @Override
-        public void failed(Failure why, boolean culprit) {
-            if (culprit) {
+        public void failed(Failure why, boolean causedError) {
+            if (causedError) {
                 refusal = why;
-                hungUpOnOurs = true;
+                closedAtOurFrame = true;
                 window.settle(number, false, false);
             }
             ending = why;
@@ -72,10 +75,10 @@ final class StompPublisher implements Publisher {
     private final List<Sent> unpinged = new ArrayList<>();
     private final List<Sent> settled = new ArrayList<>();
 
-    private @Nullable StompLink link;
-    private @Nullable Translation translation;
+    private @Nullable StompClientConnection connection;
+    private @Nullable FrameMapping mapping;
     private volatile @Nullable Failure ending;
-    private volatile boolean hungUpOnOurs;
+    private volatile boolean closedAtOurFrame;
     private boolean anyAnswered;
     private long lastSent;
 
@@ -84,7 +87,7 @@ final class StompPublisher implements Publisher {
         this.request = request;
         this.listener = listener;
         this.losses = new Losses(broker.name(), request);
-        this.link = broker.asking.remove(Thread.currentThread());
+        this.connection = broker.replyConnections.remove(Thread.currentThread());
     }
 
     @Override
@@ -106,14 +109,14 @@ final class StompPublisher implements Publisher {
         }
         Sent sent = new Sent(route, route.arrivals() != null && EnqueueCount.shows(message));
         sent.number = window.add(sent, message.body().length);
-        StompLink open = requireNonNull(link);
+        StompClientConnection open = requireNonNull(connection);
         if (route.receipts()) {
             open.askReceipt(frame, sent);
         } else {
             unpinged.add(sent);
         }
         lastSent = open.publish(frame);
-        // The first goes alone, so that a refusal of them all leaves none in doubt.
+        // The first message is sent alone. If the server refuses all of them, none is then left in doubt.
         if (!anyAnswered || window.isFull()) {
             flush();
         }
@@ -127,10 +130,10 @@ final class StompPublisher implements Publisher {
     /** Returns the message's SEND frame. Fails for a message that must not be sent. */
     private Frame admit(StompRoute route, Message message) {
         route.admission().admit(message);
-        if (!link().carries(message.body())) {
+        if (!connection().carries(message.body())) {
             throw broker.cannot("take a body that is not UTF-8 over SockJS without a WebSocket");
         }
-        return translation().frame(message, route, link().version(), request, losses);
+        return mapping().frame(message, route, connection().version(), request, losses);
     }
 
     @Override
@@ -138,15 +141,15 @@ final class StompPublisher implements Publisher {
         if (window.outstanding() == 0) {
             return;
         }
-        StompLink open = requireNonNull(link);
+        StompClientConnection open = requireNonNull(connection);
         ping(open);
-        // Every asker has been told by the time the connection's end shows.
+        // By the time hasEnded() is true, every message has been told its outcome.
         ConfirmWindow.Wait outcome = window.await(
                 () -> window.outstanding() == 0 || open.arrivals.hasEnded(),
                 (sent, kept) -> settled.add(sent),
                 request);
         window.collect((sent, kept) -> settled.add(sent));
-        if (hungUpOnOurs && broker.server().stopsAtRefusal()) {
+        if (closedAtOurFrame && broker.dialect().stopsAtRefusal()) {
             refuseTheRest();
         }
         if (window.outstanding() > 0) {
@@ -166,21 +169,21 @@ final class StompPublisher implements Publisher {
         });
     }
 
-    private void ping(StompLink open) {
+    private void ping(StompClientConnection open) {
         if (unpinged.isEmpty()) {
             return;
         }
         List<Sent> before = List.copyOf(unpinged);
         unpinged.clear();
-        open.ping(new FrameDispatcher.Asker() {
+        open.ping(new FrameDispatcher.ReceiptListener() {
             @Override
             public void answered(Frame pong) {
                 before.forEach(sent -> sent.answered(pong));
             }
 
             @Override
-            public void failed(Failure why, boolean culprit) {
-                before.get(0).failed(why, culprit && before.size() == 1);
+            public void failed(Failure why, boolean causedError) {
+                before.get(0).failed(why, causedError && before.size() == 1);
             }
         });
     }
@@ -200,7 +203,7 @@ final class StompPublisher implements Publisher {
         }
     }
 
-    /** If it fails, the whole batch stays in doubt. */
+    /** Checks the queues' enqueue counters. If that fails, the whole batch stays in doubt. */
     private static void requireArrived(List<Sent> batch) {
         Map<EnqueueCount, Long> confirmed = new HashMap<>();
         for (Sent sent : batch) {
@@ -236,7 +239,7 @@ final class StompPublisher implements Publisher {
 
     @Override
     public Optional<String> lastMessageId() {
-        return link == null ? Optional.empty() : broker.server().messageId(link, lastSent);
+        return connection == null ? Optional.empty() : broker.dialect().messageId(connection, lastSent);
     }
 
     @Override
@@ -245,22 +248,22 @@ final class StompPublisher implements Publisher {
     private StompRoute route(Destination to) {
         StompRoute route = routes.get(to);
         if (route == null) {
-            route = broker.server().route(to, request, this::flush);
+            route = broker.dialect().route(to, request, this::flush);
             routes.put(to, route);
         }
         return route;
     }
 
-    private Translation translation() {
-        translation = translation == null ? broker.server().translation() : translation;
-        return translation;
+    private FrameMapping mapping() {
+        mapping = mapping == null ? broker.dialect().mapping() : mapping;
+        return mapping;
     }
 
-    private StompLink link() {
-        if (link == null || (!link.isOpen() && window.outstanding() == 0)) {
-            link = broker.links.session();
-            hungUpOnOurs = false;
+    private StompClientConnection connection() {
+        if (connection == null || (!connection.isOpen() && window.outstanding() == 0)) {
+            connection = broker.connections.session();
+            closedAtOurFrame = false;
         }
-        return link;
+        return connection;
     }
 }

@@ -1,13 +1,12 @@
 package mqsh.cli.driver.stomp;
 
-import mqsh.cli.error.NotFoundException;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mqsh.cli.error.Failure;
+import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.UnreachableException;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.version.RabbitMqVersion;
@@ -16,10 +15,10 @@ import mqsh.stomp.Frame;
 import mqsh.stomp.Paths;
 
 /**
- * Learns about a RabbitMQ queue, for which STOMP has no frame. It subscribes with an argument that no queue can have:
- * that creates nothing and delivers nothing, and the refusal says what differs from the queue that is there.
+ * Learns about a RabbitMQ queue without the management API. It subscribes with a queue argument that is invalid. That
+ * creates nothing and delivers nothing, and the refusal names what differs from the existing queue.
  */
-record StompQueueProbe(RabbitMqServer server, String queue) {
+record StompQueueProbe(RabbitMqStompDialect dialect, String queue) {
     enum Kind {
         MISSING,
         AUTO_DELETE,
@@ -36,7 +35,7 @@ record StompQueueProbe(RabbitMqServer server, String queue) {
 
     /** After 4.3, RabbitMQ's STOMP no longer declares through AMQP and checks no argument, so a probe would really subscribe. */
     private boolean isPossible() {
-        return server.translatesToAmqp();
+        return dialect.translatesToAmqp();
     }
 
     Kind kind() {
@@ -57,12 +56,12 @@ record StompQueueProbe(RabbitMqServer server, String queue) {
     }
 
     /**
-     * The type of a {@link Kind#LASTING} queue that has no other argument, since the broker names the first that differs.
-     * Otherwise empty.
+     * The type of a {@link Kind#LASTING} queue, or "" if it has other arguments: the broker names only the first
+     * argument that differs.
      */
     String plainType() {
-        // Later versions crash on a type that they do not know, and refuse to create a stream with such an age.
-        boolean older = !server.version().isAtLeast(new RabbitMqVersion(4, 1));
+        // From 4.1 an unknown queue type crashes the channel, so the probe asks for a stream with an invalid age.
+        boolean older = !dialect.version().isAtLeast(new RabbitMqVersion(4, 1));
         String answer = ask(Map.of("x-queue-type", older ? "probe" : "stream", "x-max-age", "probe"));
         Matcher type = Pattern.compile("- inequivalent arg 'x-queue-type'.* current is (?:none|[a-z ]*'(\\w+)')")
                 .matcher(answer);
@@ -70,11 +69,12 @@ record StompQueueProbe(RabbitMqServer server, String queue) {
     }
 
     /**
-     * For a queue of unknown kind: the path that declares it plain and durable. That creates a missing one and fails
-     * for any other kind, where the usual path would drop messages, or delete an auto-delete queue.
+     * The path to use for a queue of unknown kind, which declares it as plain and durable. That creates a missing queue
+     * and fails for any other kind. The usual path would silently drop messages for a missing queue, or delete an
+     * auto-delete one.
      */
     String declaringPath(Consumer<String> notices) {
-        notices.accept(server.broker.name() + " does not tell whether queue '" + queue
+        notices.accept(dialect.broker.name() + " does not tell whether queue '" + queue
                 + "' exists, so it is created if need be. If that fails, name it as " + Paths.EXISTING_QUEUE
                 + Paths.escape(queue));
         return Paths.QUEUE + Paths.escape(queue);
@@ -91,22 +91,22 @@ record StompQueueProbe(RabbitMqServer server, String queue) {
                 .putAll(Map.of("ack", "client", "prefetch-count", "1", "auto-delete", "false", "exclusive", "false"));
         probe.headers().put("durable", String.valueOf(durable));
         probe.headers().putAll(impossible);
-        StompLink link = server.broker.links.take();
+        StompClientConnection connection = dialect.broker.connections.take();
         try {
-            link.call(probe);
+            connection.call(probe);
             return "";
         } catch (ErrorFrameException refusal) {
-return refusal.reason;
-} catch (NotFoundException deletedMeanwhile) {
-return "";
-} catch (UnreachableException lost) {
-// Web STOMP may close the connection without sending its ERROR.
-if (server.broker.endpoint.webSocket) {
-return "";
-}
-throw lost;
+            return refusal.reason;
+        } catch (NotFoundException deletedMeanwhile) {
+            return "";
+        } catch (UnreachableException lost) {
+            // Web STOMP may close the connection without sending its ERROR.
+            if (dialect.broker.endpoint.webSocket) {
+                return "";
+            }
+            throw lost;
         } finally {
-            link.drop();
+            connection.drop();
         }
     }
 }

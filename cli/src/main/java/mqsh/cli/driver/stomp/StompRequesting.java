@@ -15,17 +15,20 @@ import mqsh.cli.driver.Source;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
-/** Where answers arrive. A broker's go to a private destination; Spring's go where the application sends them, unmarked. */
+/**
+ * Listens for the answers to a request. A broker gets a private reply destination. A Spring application chooses the
+ * destination itself, and does not mark its answers with a correlation id.
+ */
 record StompRequesting(StompBroker broker) implements Requesting {
 
     @Override
     public Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo) {
-        Server server = broker.server();
-        boolean application = server.mayBeApplication(request.from());
+        StompDialect dialect = broker.dialect();
+        boolean application = dialect.mayBeApplication(request.from());
         if (replyTo != null) {
-            boolean correlated = !application && server.keepsMessages();
-            String address = server.replyAddress(replyTo);
-            return correlated && server.selectsAnswers() && server.holdsMessages(replyTo)
+            boolean correlated = !application && dialect.keepsMessages();
+            String address = dialect.replyAddress(replyTo);
+            return correlated && dialect.selectsAnswers() && dialect.holdsMessages(replyTo)
                     ? selected(request, replyTo, address)
                     : new Replies(address, correlated, broker.read(answers(request, replyTo, correlated)));
         }
@@ -34,14 +37,17 @@ record StompRequesting(StompBroker broker) implements Requesting {
             String afterPrefix = path.substring(Math.max(0, path.indexOf('/', 1)) + 1);
             return new Replies(null, false, broker.read(answers(request, new Destination.Topic(afterPrefix), false)));
         }
-        Destination own = server.privateReplies();
-        LiveSource source = LiveSource.alone(broker, answers(request, own, false));
-        broker.asking.put(Thread.currentThread(), source.link());
-        // Whatever comes there is an answer, by whichever id the service marks it.
-        return new Replies(server.replyAddress(own), false, source);
+        Destination own = dialect.privateReplies();
+        LiveSubscriptionSource source = LiveSubscriptionSource.alone(broker, answers(request, own, false));
+        broker.replyConnections.put(Thread.currentThread(), source.connection());
+        // The destination is private, so every message there is an answer, whatever its correlation id.
+        return new Replies(dialect.replyAddress(own), false, source);
     }
 
-    /** The request's message id is known only once it is sent, and the queue keeps the answer until then. */
+    /**
+     * Picks answers from a shared queue by a selector. It subscribes after sending, since only then is the request's
+     * message id known.
+     */
     private Replies selected(ReadRequest request, Destination queue, String address) {
         Source examined = broker.read(selecting(request, queue, "1 = 0"));
         return new Replies(address, true, examined, ids -> {
@@ -77,6 +83,6 @@ record StompRequesting(StompBroker broker) implements Requesting {
     public Optional<Destination> replyDestination(Delivery request) {
         return Optional.ofNullable(request.message().properties().text(Property.REPLY_TO))
                 .filter(address -> !address.isEmpty())
-                .map(broker.server()::replyDestination);
+                .map(broker.dialect()::replyDestination);
     }
 }

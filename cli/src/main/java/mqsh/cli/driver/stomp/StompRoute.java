@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param address the headers that name it
  * @param receipts the server answers each message
  * @param confirms a receipt means that the message was not dropped as unroutable
- * @param arrivals where the queue's own count must bear the receipts out
+ * @param arrivals if not null, checks the receipts against the queue's enqueue counter
  */
 record StompRoute(
         Destination destination,

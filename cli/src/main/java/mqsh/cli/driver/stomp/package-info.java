@@ -1,6 +1,7 @@
 /**
- * Any STOMP server, over TCP, TLS or WebSocket. Its CONNECTED frame picks a {@link mqsh.cli.driver.stomp.Server}, which
- * knows all that is particular to its kind; nothing else asks what kind it is.
+ * The driver for any STOMP server, over TCP, TLS or WebSocket. The CONNECTED frame selects a {@link
+ * mqsh.cli.driver.stomp.StompDialect}, which holds all that is specific to that kind of server. It uses {@code mqsh.stomp}
+ * for frames, and the packages {@code rabbitmq}, {@code activemq} and {@code artemis} for those brokers' facts.
  */
 @NullMarked
 package mqsh.cli.driver.stomp;

@@ -19,8 +19,6 @@ import org.jspecify.annotations.Nullable;
  * A queue that is read with the JMS API alone. Each message that is received and not committed uses a delivery attempt.
  */
 public class PlainQueueTarget implements JmsReadTarget {
-    /** The lowest limit that a common provider ships with: five deliveries. */
-    private static final Attempts CAUTIOUS = new Attempts(4, true, false);
 
     private final Lease lease;
     private final Queue queue;
@@ -88,7 +86,7 @@ public class PlainQueueTarget implements JmsReadTarget {
 
     @Override
     public Attempts usualAttempts() {
-        return CAUTIOUS;
+        return Attempts.UNKNOWN_BROKER;
     }
 
     @Override

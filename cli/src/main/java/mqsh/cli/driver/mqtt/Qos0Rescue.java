@@ -1,0 +1,84 @@
+package mqsh.cli.driver.mqtt;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import mqsh.cli.driver.Delivery;
+import mqsh.cli.error.Causes;
+import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.format.MessageJson;
+import mqsh.cli.support.Environment;
+import mqsh.cli.support.Undelivered;
+import mqsh.cli.support.Words;
+import mqsh.model.Message;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Saves to a file the QoS 0 messages that a session delivered and no command took, because the broker no longer has
+ * them.
+ */
+final class Qos0Rescue {
+    private static final long FILE_BYTES = 32 << 20;
+
+    private final Environment environment;
+    private final Consumer<String> notices;
+    private final List<byte[]> lines = new ArrayList<>();
+    private final List<String> files = new ArrayList<>();
+    private long bytes;
+    private long saved;
+    private long lost;
+    private @Nullable IOException obstacle;
+
+    Qos0Rescue(Environment environment, Consumer<String> notices) {
+        this.environment = environment;
+        this.notices = notices;
+    }
+
+    synchronized void add(Message message) {
+        byte[] line = MessageJson.write(Delivery.of(message, 0));
+        lines.add(line);
+        bytes += line.length;
+        if (bytes > FILE_BYTES) {
+            save();
+        }
+    }
+
+    void noteStillFlowing() {
+        notices.accept(
+                "messages at QoS 0 were still coming when mqsh disconnected, and the broker may have dropped some that were on their way");
+    }
+
+    /** Saves the rest and names the files, once the connection has ended. Fails if any message could not be saved. */
+    synchronized void finish() {
+        save();
+        if (saved > 0) {
+            notices.accept(alsoSent(saved) + "; they are saved in " + String.join(" ", files));
+            saved = 0;
+        }
+        IOException why = obstacle;
+        obstacle = null;
+        if (why != null) {
+            throw new UnexpectedException(alsoSent(lost) + ", and they cannot be saved: " + Causes.reason(why), why);
+        }
+    }
+
+    private void save() {
+        if (lines.isEmpty()) {
+            return;
+        }
+        try {
+            files.add(Undelivered.save(lines, environment));
+            saved += lines.size();
+        } catch (IOException e) {
+            obstacle = e;
+            lost += lines.size();
+        }
+        lines.clear();
+        bytes = 0;
+    }
+
+    private static String alsoSent(long count) {
+        return "the broker also sent " + Words.messages(count) + " at QoS 0, which it does not keep";
+    }
+}
