@@ -23,15 +23,15 @@ import mqsh.model.Property;
 import mqsh.model.version.RabbitMqVersion;
 import org.jspecify.annotations.Nullable;
 
-/** One broker, the connections that are open to it, and the peer that knows its kind. */
+/** One broker, the connections that are open to it, and the kind that knows its kind. */
 final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
     private static final int MAX_IDLE = 3;
 
     final Amqp1Endpoint endpoint;
 
     private final HostOrder hosts = new HostOrder();
-    private final ArrayDeque<SessionConnection> idle = new ArrayDeque<>();
-    private volatile @Nullable Peer peer;
+    private final ArrayDeque<Amqp1ClientConnection> idle = new ArrayDeque<>();
+    private volatile @Nullable BrokerKind kind;
 
     Amqp1Broker(Amqp1Endpoint endpoint) {
         this.endpoint = endpoint;
@@ -44,23 +44,23 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
 
     @Override
     public boolean can(Ability ability) {
-        return ability != Ability.CHECK_EXISTENCE || peer().knowsDestinations();
+        return ability != Ability.CHECK_EXISTENCE || kind().knowsDestinations();
     }
 
     @Override
     public String identify() {
         release(borrow());
-        return peer().identity.toString();
+        return kind().identity.toString();
     }
 
     @Override
     public Destination canonical(Destination destination) {
-        return peer().canonical(destination);
+        return kind().canonical(destination);
     }
 
     @Override
     public <T> Optional<T> capability(Class<T> type) {
-        return type.isInstance(this) ? Optional.of(type.cast(this)) : peer().capability(type);
+        return type.isInstance(this) ? Optional.of(type.cast(this)) : kind().capability(type);
     }
 
     @Override
@@ -70,14 +70,14 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
 
     @Override
     public Source read(ReadRequest request) {
-        return peer().read(request);
+        return kind().read(request);
     }
 
     @Override
     public Replies listenForReplies(ReadRequest request, @Nullable Destination replyTo) {
         if (replyTo == null) {
-            LinkSource own = LinkSource.open(this, request, peer().temporaryQueue());
-            return new Replies(peer().replyTo(own.address()), true, own);
+            LinkSource own = LinkSource.open(this, request, kind().selecting(kind().temporaryQueue(), request));
+            return new Replies(kind().replyTo(own.address()), true, own);
         }
         Source source = read(new ReadRequest(
                 replyTo,
@@ -87,36 +87,36 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
                 request.force(),
                 request.options(),
                 request.notices()));
-        return new Replies(peer().replyTo(replyTo), true, source);
+        return new Replies(kind().replyTo(replyTo), true, source);
     }
 
     @Override
     public Optional<Destination> replyDestination(Delivery request) {
         return Optional.ofNullable(request.message().properties().text(Property.REPLY_TO))
                 .filter(address -> !address.isEmpty())
-                .map(address -> peer().replyDestination(address, request.message()));
+                .map(address -> kind().replyDestination(address, request.message()));
     }
 
-    Peer peer() {
-        if (peer == null) {
+    BrokerKind kind() {
+        if (kind == null) {
             release(borrow());
         }
-        return requireNonNull(peer);
+        return requireNonNull(kind);
     }
 
     /** For the caller alone, until it is released. */
-    SessionConnection borrow() {
+    Amqp1ClientConnection borrow() {
         synchronized (idle) {
             idle.removeIf(connection -> connection.failure() != null);
             if (!idle.isEmpty()) {
                 return idle.pop();
             }
         }
-        SessionConnection connection = hosts.first(
+        Amqp1ClientConnection connection = hosts.first(
                 endpoint.target().url().hosts(),
-                host -> SessionConnection.over(Amqp1Dialer.dial(endpoint, host), name()));
+                host -> Amqp1ClientConnection.over(Amqp1Dialer.dial(endpoint, host), name()));
         try {
-            meet(connection);
+            identifyKind(connection);
         } catch (Failure failure) {
             connection.close();
             throw failure;
@@ -125,7 +125,7 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
     }
 
     /** It must have no link left, or have failed. */
-    void release(SessionConnection connection) {
+    void release(Amqp1ClientConnection connection) {
         synchronized (idle) {
             if (connection.failure() == null && idle.size() < MAX_IDLE) {
                 idle.push(connection);
@@ -136,8 +136,8 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
     }
 
     /** Runs a question. After a failure the connection is closed, since it may have links left. */
-    <T> T ask(Function<SessionConnection, T> question) {
-        SessionConnection connection = borrow();
+    <T> T ask(Function<Amqp1ClientConnection, T> question) {
+        Amqp1ClientConnection connection = borrow();
         try {
             return question.apply(connection);
         } catch (RuntimeException failure) {
@@ -148,8 +148,8 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
         }
     }
 
-    private synchronized void meet(SessionConnection connection) {
-        if (peer != null) {
+    private synchronized void identifyKind(Amqp1ClientConnection connection) {
+        if (kind != null) {
             return;
         }
         String product = connection.property("product");
@@ -158,24 +158,24 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
                 connection.property("version"),
                 connection.property("platform").equals("mqsh"));
         if (product.equals("RabbitMQ") && identity.isAtLeast(RabbitMqVersion.V4_0)) {
-            peer = new RabbitMqPeer(this, identity);
+            kind = new RabbitMqKind(this, identity);
         } else if (product.equals("RabbitMQ")) {
             throw cannot("be used over AMQP 1.0 before RabbitMQ 4.0. Write amqp://");
         } else if (endpoint.vhost() != null) {
             throw new UsageException(name() + " is no RabbitMQ, so it has no virtual host '" + endpoint.vhost()
                     + "'. Leave it out; for Qpid's, write ?hostname=NAME");
         } else {
-            peer = product.contains("artemis") ? new ArtemisPeer(this, identity) : new Peer(this, identity);
+            kind = product.contains("artemis") ? new ArtemisKind(this, identity) : new BrokerKind(this, identity);
         }
     }
 
     @Override
     public void close() {
         synchronized (idle) {
-            idle.forEach(SessionConnection::close);
+            idle.forEach(Amqp1ClientConnection::close);
             idle.clear();
         }
-        Peer known = peer;
+        BrokerKind known = kind;
         if (known != null) {
             known.close();
         }

@@ -81,7 +81,7 @@ final class Amqp1Dialer {
             throw new CannotConnectException(name, e);
         } finally {
             if (opened == null) {
-                SessionConnection.closeQuietly(plain);
+                Amqp1ClientConnection.closeQuietly(plain);
             }
         }
     }
@@ -123,7 +123,7 @@ final class Amqp1Dialer {
                         .setContainerId("mqsh-" + UUID.randomUUID())
                         .setHostname(endpoint.hostname(host))
                         .setMaxFrameSize(Frames.MAX_FRAME_BYTES)
-                        .setIdleTimeout(SessionConnection.SILENCE.toMillis() / 2)
+                        .setIdleTimeout(Amqp1ClientConnection.SILENCE.toMillis() / 2)
                         .setProperties(Map.of(Symbol.valueOf("product"), "mqsh")));
         require(readHeader(), Frames.PLAIN);
         Object answer;
@@ -134,11 +134,11 @@ final class Amqp1Dialer {
             throw VhostRefusedException.ifRefused(new RefusedException(name + " hung up after the login", e));
         }
         if (answer instanceof Open peer && peer.getMaxFrameSize() >= Frames.MIN_FRAME_BYTES) {
-            socket.setSoTimeout(Sockets.millis(SessionConnection.SILENCE));
+            socket.setSoTimeout(Sockets.millis(Amqp1ClientConnection.SILENCE));
             return new Opened(socket, plain, frames, peer);
         }
         throw answer instanceof Close close
-                ? VhostRefusedException.ifRefused(Errors.of(close.getError(), name, "closed the connection"))
+                ? VhostRefusedException.ifRefused(Amqp1Errors.of(close.getError(), name, "closed the connection"))
                 : unreachable("it did not open the connection");
     }
 

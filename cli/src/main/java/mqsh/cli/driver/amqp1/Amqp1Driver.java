@@ -21,6 +21,12 @@ public final class Amqp1Driver implements Driver {
 
     @Override
     public Set<DriverOption> options() {
-        return Set.of(DriverOption.HTTP_HEADER, DriverOption.OFFSET, DriverOption.DELAY);
+        return Set.of(
+                DriverOption.HTTP_HEADER,
+                DriverOption.OFFSET,
+                DriverOption.DELAY,
+                DriverOption.SELECTOR,
+                DriverOption.DURABLE,
+                DriverOption.CLIENT_ID);
     }
 }

@@ -70,7 +70,7 @@ record Amqp1Endpoint(
     }
 
     /** The same place in AMQP 0-9-1, which RabbitMQ speaks on the same port. */
-    Target classic() {
+    Target amqp091() {
         BrokerUrl url = target.url();
         String hostname = url.query().getOrDefault(HOSTNAME, "");
         return target.at(

@@ -38,15 +38,15 @@ final class Amqp1Publisher implements Publisher {
     private static final int MAX_LINKS = 64;
     private static final int PUSH_BYTES = 32 << 10;
 
-    private record Way(LinkDestination destination, ClientLink link, long maxBytes) {}
+    private record SenderLink(LinkDestination destination, ClientLink link, long maxBytes) {}
 
     private static final class Sent {
-        final Way way;
+        final SenderLink sender;
         final Message message;
         volatile @Nullable DeliveryState outcome;
 
-        Sent(Way way, Message message) {
-            this.way = way;
+        Sent(SenderLink sender, Message message) {
+            this.sender = sender;
             this.message = message;
         }
     }
@@ -55,9 +55,9 @@ final class Amqp1Publisher implements Publisher {
     private final LinkDestination.Finder destinations;
     private final PublishRequest request;
     private final Listener listener;
-    private final SessionConnection connection;
+    private final Amqp1ClientConnection connection;
     private final OutgoingMessages messages;
-    private final Map<Destination, Way> ways = new HashMap<>();
+    private final Map<Destination, SenderLink> senders = new HashMap<>();
     private final Map<Destination, LinkDestination> unattached = new HashMap<>();
     private final ConfirmWindow<Sent> window = new ConfirmWindow<>(WINDOW);
     private final ConfirmWindow.Collector<Sent> collector = this::collect;
@@ -72,22 +72,22 @@ final class Amqp1Publisher implements Publisher {
     private long lastNumber;
     private long unpushedBytes;
     private @Nullable Destination lastDestination;
-    private @Nullable Way lastWay;
+    private @Nullable SenderLink lastSender;
     private @Nullable String provenUser;
 
     Amqp1Publisher(Amqp1Broker broker, PublishRequest request, Listener listener) {
         this.broker = broker;
-        this.destinations = broker.peer().destinations(request, this::flush);
+        this.destinations = broker.kind().destinations(request, this::flush);
         this.request = request;
         this.listener = listener;
-        this.messages = new OutgoingMessages(broker.peer().mapping(), new Losses(broker.name(), request));
+        this.messages = new OutgoingMessages(broker.kind().mapping(), new Losses(broker.name(), request));
         this.connection = broker.borrow();
         connection.onDisposition(this::settled);
     }
 
     @Override
     public void expect(Destination to, long count) {
-        (request.isDryRun() ? withoutLink(to) : wayTo(to).destination()).expect(count);
+        (request.isDryRun() ? withoutLink(to) : senderTo(to).destination()).expect(count);
     }
 
     @Override
@@ -105,50 +105,51 @@ final class Amqp1Publisher implements Publisher {
 
     @Override
     public void publish(Destination to, Message given) {
-        Way way;
+        SenderLink sender;
         Message message;
         Payload payload;
         try {
-            way = wayTo(to);
-            message = way.destination().admit(given);
+            sender = senderTo(to);
+            message = sender.destination().admit(given);
             payload = messages.encode(message);
-            if (way.maxBytes() > 0 && payload.size() > way.maxBytes()) {
-                throw new RefusedException(broker.name() + " takes messages of at most " + way.maxBytes()
+            if (sender.maxBytes() > 0 && payload.size() > sender.maxBytes()) {
+                throw new RefusedException(broker.name() + " takes messages of at most " + sender.maxBytes()
                         + " bytes, and this one has " + payload.size());
             }
             if (window.isFull()) {
-                flush(way.destination().needsEvidence() ? this::isSettled : () -> !window.isFull());
+                flush(sender.destination().needsEvidence() ? this::isSettled : () -> !window.isFull());
             }
-            awaitCredit(way);
+            awaitCredit(sender);
+        } catch (InDoubtException failure) {
+            throw failure;
         } catch (Failure failure) {
-            if (failure instanceof InDoubtException) {
-                throw failure;
-            }
             flush();
             listener.refused(failure);
             return;
         }
         String user = message.properties().text(Property.USER_ID);
         if (user == null || user.equals(provenUser)) {
-            send(way, message, payload);
+            send(sender, message, payload);
         } else {
-            sendAlone(way, message, payload, user);
+            sendAlone(sender, message, payload, user);
         }
     }
 
     /** A broker refuses another's user id by ending the link, which would leave the whole window in doubt. */
-    private void sendAlone(Way way, Message message, Payload payload, String user) {
+    private void sendAlone(SenderLink sender, Message message, Payload payload, String user) {
         flush();
-        send(way, message, payload);
+        Sent sent = send(sender, message, payload);
         flush();
-        provenUser = user;
+        if (sent.outcome instanceof Accepted) {
+            provenUser = user;
+        }
     }
 
-    private void send(Way way, Message message, Payload payload) {
-        Sent sent = new Sent(way, message);
+    private Sent send(SenderLink sender, Message message, Payload payload) {
+        Sent sent = new Sent(sender, message);
         synchronized (connection) {
             lastNumber = window.add(sent, payload.size());
-            lastId = way.link().send(payload, false);
+            lastId = sender.link().send(payload, false);
             unsettled.put(lastId, sent);
         }
         unpushedBytes += payload.size();
@@ -160,60 +161,61 @@ final class Amqp1Publisher implements Publisher {
         if (unverified.size() >= WINDOW) {
             flush();
         }
+        return sent;
     }
 
-    private Way wayTo(Destination to) {
-        if (lastWay != null && to.equals(lastDestination)) {
-            return lastWay;
+    private SenderLink senderTo(Destination to) {
+        if (lastSender != null && to.equals(lastDestination)) {
+            return lastSender;
         }
-        Way way = ways.get(to);
-        if (way == null) {
-            if (ways.size() == MAX_LINKS) {
+        SenderLink sender = senders.get(to);
+        if (sender == null) {
+            if (senders.size() == MAX_LINKS) {
                 flush();
                 detachAll();
             }
-            way = attach(destinations.find(to));
-            ways.put(to, way);
+            sender = attach(destinations.find(to));
+            senders.put(to, sender);
         }
         lastDestination = to;
-        lastWay = way;
-        return way;
+        lastSender = sender;
+        return sender;
     }
 
-    private Way attach(LinkDestination destination) {
+    private SenderLink attach(LinkDestination destination) {
         // A refusal may end the session, and must leave nothing in doubt.
         flush();
         ClientLink link = connection.attach(ClientLink.sending(destination.target));
         try {
             UnsignedLong maxBytes = link.awaitAttached().getMaxMessageSize();
             link.onEnd(window::end);
-            return new Way(destination, link, maxBytes == null ? 0 : maxBytes.longValue());
+            return new SenderLink(destination, link, maxBytes == null ? 0 : maxBytes.longValue());
         } catch (Failure refusal) {
             throw destination.explain(refusal);
         }
     }
 
-    private void awaitCredit(Way way) {
-        if (way.link().awaitCredit(Duration.ZERO)) {
+    private void awaitCredit(SenderLink sender) {
+        if (sender.link().awaitCredit(Duration.ZERO)) {
             return;
         }
         ConfirmDeadline deadline = new ConfirmDeadline(request);
         boolean asked = false;
-        while (!way.link().awaitCredit(Cancellation.SLICE)) {
+        while (!sender.link().awaitCredit(Cancellation.SLICE)) {
             if (window.collect(collector)) {
                 deadline.renew();
             } else if (deadline.passed()) {
-                throw isSettled() ? starved(way) : lost();
+                throw isSettled() ? noCredit(sender) : lost();
             } else if (!asked && isSettled()) {
                 asked = true;
-                way.destination().requireRoom();
+                sender.destination().requireRoom();
             }
         }
     }
 
     /** A broker that still answers is refusing, and any other is unreachable. */
-    private Failure starved(Way way) {
-        ClientLink probe = connection.attach(ClientLink.sending(way.destination().target));
+    private Failure noCredit(SenderLink sender) {
+        ClientLink probe = connection.attach(ClientLink.sending(sender.destination().target));
         probe.awaitAttached();
         probe.detach();
         return new RefusedException(broker.name()
@@ -238,7 +240,7 @@ final class Amqp1Publisher implements Publisher {
     }
 
     private void collect(Sent sent, boolean accepted) {
-        LinkDestination destination = sent.way.destination();
+        LinkDestination destination = sent.sender.destination();
         if (accepted && destination.needsEvidence()) {
             unverified.add(sent);
             return;
@@ -255,14 +257,14 @@ final class Amqp1Publisher implements Publisher {
     private @Nullable Failure refusal(Sent sent) {
         DeliveryState outcome = sent.outcome;
         if (outcome instanceof Released) {
-            return sent.way.destination().released(sent.message);
+            return sent.sender.destination().released(sent.message);
         }
         if (outcome == null) {
             return new InDoubtException(broker.name() + " settled the message without saying whether it has it");
         }
         ErrorCondition error = outcome instanceof Rejected rejected ? rejected.getError() : null;
         return new RefusedException(
-                Errors.of(error, broker.name(), "rejected the message").getMessage());
+                Amqp1Errors.of(error, broker.name(), "rejected the message").getMessage());
     }
 
     private void verify() {
@@ -274,11 +276,13 @@ final class Amqp1Publisher implements Publisher {
         try {
             due.stream()
                     .collect(Collectors.groupingBy(
-                            sent -> sent.way.destination(),
+                            sent -> sent.sender.destination(),
                             Collectors.mapping(sent -> sent.message, Collectors.toList())))
                     .forEach(LinkDestination::verify);
+        } catch (RefusedException missing) {
+            throw missing;
         } catch (Failure failure) {
-            throw failure instanceof RefusedException ? failure : new InDoubtException(failure.getMessage(), failure);
+            throw new InDoubtException(failure.getMessage(), failure);
         }
         due.forEach(sent -> listener.accepted());
     }
@@ -292,7 +296,7 @@ final class Amqp1Publisher implements Publisher {
     public void push() {
         unpushedBytes = 0;
         connection.flush();
-        if (lastWay != null && lastWay.destination().needsEvidence()) {
+        if (lastSender != null && lastSender.destination().needsEvidence()) {
             flush();
         }
     }
@@ -318,8 +322,8 @@ final class Amqp1Publisher implements Publisher {
     }
 
     private Failure lost() {
-        Failure why = ways.values().stream()
-                .flatMap(way -> Stream.ofNullable(way.link().failure()))
+        Failure why = senders.values().stream()
+                .flatMap(sender -> Stream.ofNullable(sender.link().failure()))
                 .findFirst()
                 .orElse(new UnreachableException(broker.name() + " did not confirm in time"));
         connection.cut();
@@ -328,10 +332,10 @@ final class Amqp1Publisher implements Publisher {
     }
 
     private void detachAll() {
-        List<Way> open = List.copyOf(ways.values());
-        ways.clear();
-        lastWay = null;
-        open.forEach(way -> way.link().detach());
+        List<SenderLink> open = List.copyOf(senders.values());
+        senders.clear();
+        lastSender = null;
+        open.forEach(sender -> sender.link().detach());
     }
 
     @Override

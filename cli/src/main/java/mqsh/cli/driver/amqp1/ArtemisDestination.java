@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.List;
 import mqsh.cli.driver.EnqueueCount;
+import mqsh.cli.driver.Losses;
+import mqsh.cli.driver.artemis.ArtemisDeaths;
 import mqsh.cli.error.RefusedException;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
+import mqsh.model.MessageProperties;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.jspecify.annotations.Nullable;
 
@@ -15,31 +18,39 @@ import org.jspecify.annotations.Nullable;
 final class ArtemisDestination extends LinkDestination {
     private static final String DELAY = "x-opt-delivery-delay";
 
-    private final ArtemisPeer peer;
+    private final ArtemisKind kind;
     private final Duration delay;
+    private final Losses losses;
     private final @Nullable EnqueueCount count;
     private boolean hadRoom;
 
     /** @param count null where the broker's word is taken */
-    ArtemisDestination(ArtemisPeer peer, Target target, Duration delay, @Nullable EnqueueCount count) {
+    ArtemisDestination(ArtemisKind kind, Target target, Duration delay, Losses losses, @Nullable EnqueueCount count) {
         super(target);
-        this.peer = peer;
+        this.kind = kind;
         this.delay = delay;
+        this.losses = losses;
         this.count = count;
     }
 
     @Override
     Message admit(Message message) {
-        return delay.isZero()
-                ? message
-                : message.withProperties(message.properties().withHeader(DELAY, FieldValue.of(delay.toMillis())));
+        MessageProperties properties = message.properties();
+        if (properties.header(ArtemisDeaths.DUPLICATE_ID) != null
+                && losses.loseIfResent(
+                        "the header '" + ArtemisDeaths.DUPLICATE_ID + "'",
+                        "it confirms and drops a message whose id it has seen")) {
+            properties = properties.withHeader(ArtemisDeaths.DUPLICATE_ID, null);
+        }
+        return message.withProperties(
+                delay.isZero() ? properties : properties.withHeader(DELAY, FieldValue.of(delay.toMillis())));
     }
 
     @Override
     void requireRoom() {
         String address = target.getAddress().split("::", 2)[0];
-        if (peer.isFullAndFailing(address)) {
-            throw new RefusedException("the address '" + address + "' on " + peer.broker.name()
+        if (kind.isFullAndFailing(address)) {
+            throw new RefusedException("the address '" + address + "' on " + kind.broker.name()
                     + " is full. Make room, or raise its limit");
         }
     }

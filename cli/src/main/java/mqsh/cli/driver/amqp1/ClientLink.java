@@ -32,7 +32,7 @@ final class ClientLink {
     /** A whole message, as it came. */
     record Arrived(int id, boolean settled, BodilessSections.Cut sections) {}
 
-    private final SessionConnection connection;
+    private final Amqp1ClientConnection connection;
     private final Attach asked;
     private final DeliveryAssembly assembly = new DeliveryAssembly();
     private final ArrayDeque<Arrived> arrived = new ArrayDeque<>();
@@ -46,7 +46,7 @@ final class ClientLink {
     private long received;
     private long flowsReceived;
 
-    ClientLink(SessionConnection connection, Attach asked) {
+    ClientLink(Amqp1ClientConnection connection, Attach asked) {
         this.connection = connection;
         this.asked = asked;
     }
@@ -254,7 +254,7 @@ final class ClientLink {
     void detached(@Nullable ErrorCondition error) {
         detached = true;
         if (!detachSent || error != null) {
-            failure = Errors.of(
+            failure = Amqp1Errors.of(
                     error,
                     connection.name,
                     answer == null || terminusOf(answer) == null ? "refused" : "closed the link");

@@ -7,14 +7,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Consumer;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UnreachableException;
+import mqsh.cli.error.UnsupportedException;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.Released;
@@ -31,10 +34,10 @@ final class LinkSource implements Source {
 
     private final Amqp1Broker broker;
     private final ReadRequest request;
-    private final LinkOrigin origin;
-    private final SessionConnection connection;
+    private final ReadTarget target;
+    private final Amqp1ClientConnection connection;
     private final ClientLink link;
-    private final Inbox inbox;
+    private final LinkInbox inbox;
     private final String address;
     private final boolean watching;
     private long backlog;
@@ -53,17 +56,21 @@ final class LinkSource implements Source {
     private boolean stopped;
 
     private LinkSource(
-            Amqp1Broker broker, ReadRequest request, LinkOrigin origin, long backlog, SessionConnection connection) {
+            Amqp1Broker broker,
+            ReadRequest request,
+            ReadTarget target,
+            long backlog,
+            Amqp1ClientConnection connection) {
         this.broker = broker;
         this.request = request;
-        this.origin = origin;
+        this.target = target;
         this.backlog = backlog;
         this.connection = connection;
         // Without credit a watcher could miss a message, but a backlog may be worn, and must be approached slowly.
         this.watching = request.span() == ReadRequest.Span.WATCH
-                && (!origin.attempts().isLimited() || origin.ready().orElse(1) == 0);
-        Attach attach = ClientLink.receiving(origin.terminus);
-        if (request.span() == ReadRequest.Span.WATCH && origin.delivering == LinkOrigin.Delivering.MOVES) {
+                && (!target.attempts().isLimited() || target.ready().orElse(1) == 0);
+        Attach attach = ClientLink.receiving(target.terminus);
+        if (request.span() == ReadRequest.Span.WATCH && target.delivering == ReadTarget.Delivering.MOVES) {
             attach.setProperties(Map.of(
                     Symbol.valueOf("rabbitmq:priority"),
                     Integer.MAX_VALUE,
@@ -71,22 +78,32 @@ final class LinkSource implements Source {
                     Integer.MAX_VALUE));
         }
         this.link = connection.attach(attach);
-        this.inbox = origin.inbox(link, request, broker.peer().mapping());
+        this.inbox = target.inbox(link, request, broker.kind().mapping());
         var answered = link.awaitAttached().getSource();
         this.address = String.valueOf(answered.getAddress());
-        Symbol mode = origin.terminus.getDistributionMode();
+        if (request.options().has(DriverOption.SELECTOR)
+                && !filtersOf(answered).containsAll(filtersOf(target.terminus))) {
+            throw new UnsupportedException(
+                    broker.name()
+                            + " would ignore the selector: it has no selectors, or cannot read this one. Check it, or filter with --where");
+        }
+        Symbol mode = target.terminus.getDistributionMode();
         if (mode != null && !mode.equals(answered.getDistributionMode())) {
             throw broker.cannot("browse " + request.from() + ". Take its messages with receive, dump --take or move");
         }
     }
 
-    static LinkSource open(Amqp1Broker broker, ReadRequest request, LinkOrigin origin) {
+    private static Set<Symbol> filtersOf(org.apache.qpid.protonj2.types.messaging.Source terminus) {
+        return terminus.getFilter() == null ? Set.of() : terminus.getFilter().keySet();
+    }
+
+    static LinkSource open(Amqp1Broker broker, ReadRequest request, ReadTarget target) {
         long backlog = request.span() == ReadRequest.Span.BACKLOG
-                ? origin.ready().orElse(ReadRequest.UNLIMITED)
+                ? target.ready().orElse(ReadRequest.UNLIMITED)
                 : ReadRequest.UNLIMITED;
-        SessionConnection connection = broker.borrow();
+        Amqp1ClientConnection connection = broker.borrow();
         try {
-            LinkSource source = new LinkSource(broker, request, origin, backlog, connection);
+            LinkSource source = new LinkSource(broker, request, target, backlog, connection);
             if (request.span() != ReadRequest.Span.BACKLOG) {
                 source.replenish();
             } else if (backlog == 0 && source.holds()) {
@@ -103,7 +120,7 @@ final class LinkSource implements Source {
     private void confirmEmpty() {
         link.drain(1);
         if (link.hasArrived()) {
-            long rest = origin.ready().orElse(0);
+            long rest = target.ready().orElse(0);
             backlog = rest == 0 ? ReadRequest.UNLIMITED : 1 + rest;
         }
     }
@@ -113,12 +130,12 @@ final class LinkSource implements Source {
     }
 
     private boolean holds() {
-        return origin.delivering == LinkOrigin.Delivering.MOVES;
+        return target.delivering == ReadTarget.Delivering.MOVES;
     }
 
     /** The most messages to read in all, if all from now on match. */
-    private long target() {
-        return request.limit() == ReadRequest.UNLIMITED || origin.delivering == LinkOrigin.Delivering.LIVE
+    private long mostWanted() {
+        return request.limit() == ReadRequest.UNLIMITED || target.delivering == ReadTarget.Delivering.LIVE
                 ? backlog
                 : Math.min(backlog, request.limit() + (request.mode().filtered() ? skipped : 0));
     }
@@ -136,11 +153,11 @@ final class LinkSource implements Source {
             }
             replenish();
         }
-        Inbox.Received next = inbox.poll(exhausted() ? Duration.ZERO : wait);
+        LinkInbox.Received next = inbox.poll(exhausted() ? Duration.ZERO : wait);
         return next == null ? null : handOut(next);
     }
 
-    private Delivery handOut(Inbox.Received message) {
+    private Delivery handOut(LinkInbox.Received message) {
         handedOut++;
         if (holds()) {
             held.put(message.id(), message.incoming().failures());
@@ -154,7 +171,7 @@ final class LinkSource implements Source {
     private void replenish() {
         long window = !holds() ? UNHELD_AHEAD : watching ? ReadRequest.MAX_HELD : fetchAhead;
         long done = holds() ? sentAcks + acknowledged.size() + skipped : handedOut;
-        long allowed = Math.min(target(), done + window);
+        long allowed = Math.min(mostWanted(), done + window);
         if (holds()) {
             allowed = Math.min(allowed, handedOut - held.size() + ReadRequest.MAX_HELD);
         }
@@ -171,7 +188,7 @@ final class LinkSource implements Source {
 
     @Override
     public boolean exhausted() {
-        return handedOut >= target() || (stopped && !inbox.hasArrived());
+        return handedOut >= mostWanted() || (stopped && !inbox.hasArrived());
     }
 
     @Override
@@ -215,14 +232,14 @@ final class LinkSource implements Source {
         if (!held.isEmpty() || inbox.hasArrived()) {
             inbox.fetchEarlierReleased(held.size());
         }
-        for (Inbox.Received rest; (rest = inbox.pollAsItCame(Duration.ZERO)) != null; ) {
+        for (LinkInbox.Received rest; (rest = inbox.pollAsItCame(Duration.ZERO)) != null; ) {
             each.accept(handOut(rest));
         }
     }
 
     @Override
     public boolean removes() {
-        return origin.delivering != LinkOrigin.Delivering.COPIES;
+        return target.delivering != ReadTarget.Delivering.COPIES;
     }
 
     @Override
@@ -235,17 +252,23 @@ final class LinkSource implements Source {
 
     @Override
     public Attempts attempts() {
-        return origin.attempts();
+        return target.attempts();
     }
 
     @Override
     public UsedAttempts wear(Delivery delivery) {
-        return holds() ? origin.wear(delivery, held.getOrDefault((int) delivery.tag(), 0L)) : UsedAttempts.NONE;
+        return holds() ? target.wear(delivery, held.getOrDefault((int) delivery.tag(), 0L)) : UsedAttempts.NONE;
+    }
+
+    /** Publishing to the topic again would give the message to its other subscribers too. */
+    @Override
+    public boolean mayRenew(Delivery delivery, UsedAttempts wear) {
+        return !request.options().has(DriverOption.DURABLE);
     }
 
     @Override
     public OptionalLong waiting() {
-        OptionalLong ready = origin.ready();
+        OptionalLong ready = target.ready();
         boolean hadCredit = link.granted() > link.received();
         link.drain(0);
         if (inbox.hasArrived()) {
@@ -254,13 +277,13 @@ final class LinkSource implements Source {
         if (ready.isPresent()) {
             return holds() ? ready : OptionalLong.of(Math.max(0, ready.getAsLong() - handedOut));
         }
-        return origin.drainIsEvidence() ? OptionalLong.of(hadCredit ? 0 : 1) : ready;
+        return target.drainIsEvidence() ? OptionalLong.of(hadCredit ? 0 : 1) : ready;
     }
 
     @Override
     public OptionalLong otherConsumers() {
         return holds()
-                ? origin.consumers().stream().map(all -> Math.max(0, all - 1)).findFirst()
+                ? target.consumers().stream().map(all -> Math.max(0, all - 1)).findFirst()
                 : OptionalLong.of(0);
     }
 

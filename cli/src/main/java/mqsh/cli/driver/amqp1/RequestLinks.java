@@ -18,7 +18,7 @@ final class RequestLinks {
 
     /** @param request gets the address at which the answer is awaited */
     static BodilessSections.Cut ask(
-            SessionConnection connection, Attach sending, Attach receiving, Function<String, FieldWriter> request) {
+            Amqp1ClientConnection connection, Attach sending, Attach receiving, Function<String, FieldWriter> request) {
         ClientLink questions = connection.attach(sending.setSenderSettleMode(SenderSettleMode.SETTLED));
         ClientLink answers = connection.attach(receiving.setSenderSettleMode(SenderSettleMode.SETTLED));
         questions.awaitAttached();

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * message. So when one arrives that may be converted, all that has arrived is released, looked at over AMQP 0-9-1, and
  * fetched again. A message that cannot be checked in this way is refused.
  */
-final class RestoringInbox extends Inbox {
+final class RestoringInbox extends LinkInbox {
     /** After so many rounds in a row that did not find the first message, mqsh gives up. Each looks twice as far. */
     private static final int MAX_ROUNDS = 12;
 
@@ -35,21 +35,21 @@ final class RestoringInbox extends Inbox {
             "if it was published over AMQP 0-9-1, RabbitMQ drops its table and array headers for AMQP 1.0";
     private static final String WAYS_OUT = "Read the queue over amqp://, or add --force";
 
-    private final RabbitMqOrigin queue;
+    private final RabbitMqReadTarget queue;
 
-    private final Originals originals = new Originals();
+    private final LostPartsIndex originals = new LostPartsIndex();
 
     /** By fingerprint, how many messages were on their first delivery when they were released for a look. */
     private final Map<String, Integer> firstDeliveries = new HashMap<>();
 
-    private @Nullable ClassicLooks looks;
+    private @Nullable Amqp091Looks looks;
     private @Nullable String unreachable;
     private long released;
     private boolean contested;
     private boolean warned;
     private @Nullable RefusedException owed;
 
-    RestoringInbox(ClientLink link, RabbitMqOrigin queue, ReadRequest request) {
+    RestoringInbox(ClientLink link, RabbitMqReadTarget queue, ReadRequest request) {
         super(link, queue, request, Mapping.RABBITMQ);
         this.queue = queue;
     }
@@ -147,7 +147,7 @@ final class RestoringInbox extends Inbox {
     }
 
     /** Nothing is asked over AMQP 0-9-1 until a message needs it. */
-    private ClassicLooks looks() {
+    private Amqp091Looks looks() {
         if (looks == null) {
             looks = queue.looks(request);
         }

@@ -67,10 +67,59 @@ class Amqp1OnArtemisTest implements Amqp1Contract {
 
         mqsh().run("move", from, queue(ring -> ring.setRingSize(1L))).assertFailed(6, "ring");
         mqsh().run("move", from, queue(picky -> picky.setFilterString("color = 'red'")))
-                .assertFailed(6, "did not get");
+                .assertFailed(6, "takes only messages with");
         mqsh().run("receive", queue(shy -> shy.setPurgeOnNoConsumers(true))).assertFailed(6, "auto-delete");
 
         assertThat(drain(from)).isEqualTo(numbers(1, 2));
+    }
+
+    @Test
+    void aSelectorTakesOnlyWhatItMatches() {
+        String queue = newQueue();
+        for (int n = 1; n <= 4; n++) {
+            mqsh().ok("send", queue, "" + n, "-H", "n:int=" + n);
+        }
+
+        assertThat(mqsh().ok("peek", queue, "--selector", "n > 2").lines()).containsExactly("3", "4");
+        assertThat(mqsh().ok("receive", queue, "--all", "--selector", "n = 2 OR n = 4")
+                        .lines())
+                .containsExactly("2", "4");
+        mqsh().run("receive", queue, "--selector", "n = = 2").assertFailed(6);
+        assertThat(drain(queue)).containsExactly("1", "3");
+    }
+
+    @Test
+    void aDurableSubscriptionKeepsMessagesWhileNobodyListens() {
+        String topic = "topic://" + newName();
+        String name = newName();
+        mqsh().run("peek", topic, "--durable", name).assertFailed(4, name);
+        try (Cli.Running first = mqsh().start("subscribe", topic, "--durable", name, "--selector", "n > 1")
+                .awaitListening()) {
+            first.interrupt().assertOk();
+        }
+        for (int n = 1; n <= 3; n++) {
+            mqsh().ok("send", topic, "" + n, "-H", "n:int=" + n);
+        }
+
+        mqsh().run("receive", "topic://" + newName(), "--durable", name).assertFailed(6, "is on topic");
+        mqsh().run("receive", topic, "--durable", name, "--selector", "n > 2", "--all")
+                .assertFailed(6, "n > 1");
+        assertThat(mqsh().on(broker.url()).ok("peek", topic, "--durable", name).lines())
+                .containsExactly("2", "3");
+        assertThat(mqsh().ok("peek", topic, "--durable", name).lines()).containsExactly("2", "3");
+        assertThat(mqsh().ok("receive", topic, "--durable", name, "--all").lines())
+                .containsExactly("2", "3");
+        mqsh().ok("topic", "unsubscribe", name, "--force");
+        mqsh().run("dump", topic, "--durable", name).assertFailed(4, name);
+    }
+
+    @Test
+    void aMessageThatTheBrokerCouldTakeForADuplicateIsNotMoved() {
+        String from = newQueue();
+        mqsh().ok("send", from, "1", "-H", "_AMQ_DUPL_ID=" + newName());
+
+        mqsh().run("move", from, newQueue()).assertFailed(7, "_AMQ_DUPL_ID");
+        assertThat(drain(from)).containsExactly("1");
     }
 
     @Test

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class Amqp1OnEmbeddedTest implements ConvertedMessagesContract {
+class Amqp1OnEmbeddedTest implements RabbitMqAmqp1Contract {
     @AutoClose
     private final EmbeddedBroker broker = EmbeddedBroker.start();
 

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class Amqp1OnRabbitMqIT implements ConvertedMessagesContract, QueueAdminContract {
+class Amqp1OnRabbitMqIT implements RabbitMqAmqp1Contract, QueueAdminContract {
     private final RabbitMq rabbit = RabbitMq.node();
     private String vhost;
     private Path home;

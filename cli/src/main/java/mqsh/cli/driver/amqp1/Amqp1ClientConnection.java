@@ -48,7 +48,7 @@ import org.jspecify.annotations.Nullable;
  * A connection with one session, for one user at a time. One thread reads and one writes, so that nobody else ever
  * waits on the socket. This object's lock guards it and its links.
  */
-final class SessionConnection implements SessionFlow.Output {
+final class Amqp1ClientConnection implements SessionFlow.Output {
     static final Duration SILENCE = Duration.ofSeconds(60);
 
     private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(30);
@@ -67,7 +67,7 @@ final class SessionConnection implements SessionFlow.Output {
     private @Nullable Failure failure;
     private boolean begun;
 
-    private SessionConnection(Amqp1Dialer.Opened opened, String name) {
+    private Amqp1ClientConnection(Amqp1Dialer.Opened opened, String name) {
         this.opened = opened;
         this.name = name;
         this.frames = opened.frames();
@@ -75,8 +75,8 @@ final class SessionConnection implements SessionFlow.Output {
     }
 
     /** A broker that refuses the virtual host says so only after its open, so this waits for the session too. */
-    static SessionConnection over(Amqp1Dialer.Opened opened, String name) {
-        SessionConnection connection = new SessionConnection(opened, name);
+    static Amqp1ClientConnection over(Amqp1Dialer.Opened opened, String name) {
+        Amqp1ClientConnection connection = new Amqp1ClientConnection(opened, name);
         connection.flow.send(connection.flow.begin());
         Daemons.start("mqsh-amqp1-reader", connection::read);
         Daemons.start("mqsh-amqp1-writer", connection::write);
@@ -93,7 +93,7 @@ final class SessionConnection implements SessionFlow.Output {
         try {
             socket.close();
         } catch (IOException e) {
-            // It is of no more use either way.
+            // It is of no more use either sender.
         }
     }
 
@@ -260,9 +260,9 @@ final class SessionConnection implements SessionFlow.Output {
             flow.begun(begin);
             begun = true;
         } else if (performative instanceof End end) {
-            fail(Errors.of(end.getError(), name, "ended the session"));
+            fail(Amqp1Errors.of(end.getError(), name, "ended the session"));
         } else if (performative instanceof Close close) {
-            fail(Errors.of(close.getError(), name, "closed the connection"));
+            fail(Amqp1Errors.of(close.getError(), name, "closed the connection"));
         }
     }
 

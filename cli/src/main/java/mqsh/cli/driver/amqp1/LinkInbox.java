@@ -13,7 +13,7 @@ import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
 /** The messages that have arrived on a receiving link and that its {@link LinkSource} has not handed out yet. */
-class Inbox {
+class LinkInbox {
     /** Each further lot that is held to keep the order is this fraction of what is held already. */
     private static final int LOT_DIVISOR = 8;
 
@@ -25,16 +25,16 @@ class Inbox {
     }
 
     final ClientLink link;
-    final LinkOrigin origin;
+    final ReadTarget target;
     final ReadRequest request;
     final ArrayDeque<Received> waiting = new ArrayDeque<>();
     private final Mapping mapping;
     private final List<Integer> unreadable = new ArrayList<>();
     private @Nullable Received newest;
 
-    Inbox(ClientLink link, LinkOrigin origin, ReadRequest request, Mapping mapping) {
+    LinkInbox(ClientLink link, ReadTarget target, ReadRequest request, Mapping mapping) {
         this.link = link;
-        this.origin = origin;
+        this.target = target;
         this.request = request;
         this.mapping = mapping;
     }
@@ -82,7 +82,7 @@ class Inbox {
     final void fetchEarlierReleased(int held) {
         receiveAll();
         for (int before = -1;
-                origin.rotatesReturned()
+                target.requeuesBehindEarlier()
                         && before < waiting.size()
                         && held + waiting.size() < ReadRequest.MAX_HELD
                         && newest != null
@@ -95,7 +95,7 @@ class Inbox {
     }
 
     final Risk riskOf(Received message) {
-        return Risk.of(origin.wear(message.delivery(), message.incoming().failures()), origin.attempts());
+        return Risk.of(target.wear(message.delivery(), message.incoming().failures()), target.attempts());
     }
 
     final void receiveAll() {
@@ -117,11 +117,11 @@ class Inbox {
             unreadable.add(arrived.id());
             throw new UnexpectedException("a message in " + request.from() + " cannot be read: " + e.getMessage(), e);
         }
-        boolean live = origin.delivering == LinkOrigin.Delivering.LIVE;
+        boolean live = target.delivering == ReadTarget.Delivering.LIVE;
         Delivery delivery = new Delivery(
                 live ? null : queue,
                 incoming.message(),
-                origin.isRedelivered(incoming),
+                target.isRedelivered(incoming),
                 arrived.id(),
                 live ? System.currentTimeMillis() : 0);
         newest = new Received(delivery, incoming, arrived.settled());

@@ -13,10 +13,13 @@ import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageSection;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.EnqueueCount;
+import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.SelectorText;
 import mqsh.cli.driver.artemis.AddressSettings;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
@@ -31,14 +34,15 @@ import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.FieldWriter;
+import org.apache.qpid.protonj2.types.messaging.Target;
 import org.jspecify.annotations.Nullable;
 
 /** Artemis, which answers questions on its management address. A release costs a message no attempt. */
-final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
+final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operations {
     private final ArtemisManagement management = new ArtemisManagement(this);
     private volatile @Nullable String obstacle;
 
-    ArtemisPeer(Amqp1Broker broker, ServerIdentity identity) {
+    ArtemisKind(Amqp1Broker broker, ServerIdentity identity) {
         super(broker, identity);
     }
 
@@ -46,8 +50,7 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
     public JsonNode call(String resource, String operation, Object... arguments) {
         BodilessSections.Cut answer = broker.ask(connection -> RequestLinks.ask(
                 connection,
-                ClientLink.sending(
-                        new org.apache.qpid.protonj2.types.messaging.Target().setAddress(ArtemisManagement.ADDRESS)),
+                ClientLink.sending(new Target().setAddress(ArtemisManagement.ADDRESS)),
                 ClientLink.receiving(temporaryQueue().terminus),
                 replyTo -> {
                     FieldWriter out = new FieldWriter();
@@ -73,10 +76,9 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
             try {
                 call("broker", "getVersion");
                 obstacle = "";
+            } catch (UnreachableException failure) {
+                throw failure;
             } catch (Failure failure) {
-                if (failure instanceof UnreachableException) {
-                    throw failure;
-                }
                 obstacle = "this login cannot use " + ArtemisManagement.ADDRESS + " (" + failure.getMessage() + ")";
             }
         }
@@ -106,48 +108,92 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
 
     @Override
     LinkDestination.Finder destinations(PublishRequest request, Runnable flush) {
+        Losses losses = new Losses(broker.name(), request);
         Duration delay = Schedules.delay(request.options());
         return to -> {
             refuseExchange(to);
             ArtemisQueue.requireNoWildcard(to.name());
-            if (!to.holdsMessages()) {
-                return new ArtemisDestination(this, targetAt(to.name(), to), delay, null);
-            }
-            if (!knowsDestinations()) {
-                DestinationFacts.unknown(obstacle()).require(to, request);
-                return new ArtemisDestination(this, targetAt(to.name(), to), delay, null);
-            }
-            Optional<ArtemisQueue> found = management.queue(canonical(to).name());
-            if (found.isEmpty() && request.create()) {
-                return new ArtemisDestination(this, targetAt(to.name(), to), delay, null);
-            }
-            ArtemisQueue queue = found.orElseThrow(() -> missing(to));
-            queue.requireOpen();
-            if (DestinationFacts.matters(request)) {
-                management.arrival(queue, request.notices()).require(to, request);
-            }
-            return destination(
-                    queue,
-                    to,
-                    delay,
-                    DestinationFacts.matters(request) || (!queue.filter().isEmpty() && !request.force()));
+            ArtemisQueue queue = to.holdsMessages() ? destinationQueue(to, request) : null;
+            return queue == null
+                    ? new ArtemisDestination(this, targetAt(to.name(), to), delay, losses, null)
+                    : new ArtemisDestination(
+                            this, targetOf(queue, to, request), delay, losses, arrivals(queue, to, request));
         };
     }
 
-    /** @param counted its filter, or a setting that mqsh cannot see, may drop what the broker accepts */
-    private LinkDestination destination(ArtemisQueue queue, Destination to, Duration delay, boolean counted) {
-        boolean plain = queue.address().equals(queue.name())
-                && !queue.is(ArtemisQueue.Trait.MULTICAST)
+    /** Fails for a queue that would not keep what is sent. Null if it cannot be examined, or is still to be created. */
+    private @Nullable ArtemisQueue destinationQueue(Destination to, PublishRequest request) {
+        if (!knowsDestinations()) {
+            DestinationFacts.unknown(obstacle()).require(to, request);
+            return null;
+        }
+        Optional<ArtemisQueue> found = management.queue(canonical(to).name());
+        if (found.isEmpty() && request.create()) {
+            return null;
+        }
+        ArtemisQueue queue = found.orElseThrow(() -> missing(to));
+        queue.requireOpen();
+        if (DestinationFacts.matters(request)) {
+            management.arrival(queue, request.notices()).require(to, request);
+            if (!queue.filter().isEmpty()) {
+                DestinationFacts.drops("takes only messages with " + queue.filter())
+                        .require(to, request);
+            }
+        }
+        return queue;
+    }
+
+    /** The plain address wherever that reaches this queue alone, because the broker sorts dead messages by it. */
+    private Target targetOf(ArtemisQueue queue, Destination to, PublishRequest request) {
+        boolean plain = !queue.is(ArtemisQueue.Trait.MULTICAST)
                 && management.queuesOf(queue.address()).size() == 1;
-        EnqueueCount count = counted && !management.isClustered(queue.address())
+        if (!plain && !request.force() && management.settings(queue.address()).sortsDeadByAddress()) {
+            throw new RefusedException(
+                    "over AMQP 1.0, " + to
+                            + " can be reached only by its qualified name, and this broker would then drop a message that fails or expires there. Use artemis://");
+        }
+        return targetAt(plain ? queue.address() : qualified(queue), kindOf(queue));
+    }
+
+    /** A filter, or a setting that mqsh cannot see, may drop what the broker accepts. Null where nothing is counted. */
+    private @Nullable EnqueueCount arrivals(ArtemisQueue queue, Destination to, PublishRequest request) {
+        boolean doubtful = DestinationFacts.matters(request) || (!queue.filter().isEmpty() && !request.force());
+        return doubtful && !management.isClustered(queue.address())
                 ? new EnqueueCount(to, () -> management.added(queue.name()))
                 : null;
-        return new ArtemisDestination(
-                this, targetAt(plain ? queue.name() : qualified(queue), kindOf(queue)), delay, count);
     }
 
     @Override
-    LinkOrigin queue(ReadRequest request) {
+    <T> Optional<T> capability(Class<T> type) {
+        return type == DurableSubscriptions.class ? Optional.of(type.cast(subscriptions())) : Optional.empty();
+    }
+
+    private ArtemisSubscriptions subscriptions() {
+        if (!knowsDestinations()) {
+            throw new RefusedException("mqsh cannot see the durable subscriptions on " + broker.name() + ": "
+                    + obstacle() + ". Use artemis://");
+        }
+        return new ArtemisSubscriptions(management, broker.name());
+    }
+
+    @Override
+    ReadTarget subscription(ReadRequest request, String name) {
+        refuseExchange(request.from());
+        refuseOffset(request);
+        ArtemisQueue queue = subscriptions().open(request, name);
+        String selector = SelectorText.given(request);
+        return selector == null || selector.equals(queue.filter())
+                ? reading(queue, request, null)
+                : withJmsSelector(reading(queue, request, selector), selector);
+    }
+
+    @Override
+    ReadTarget withSelector(ReadTarget target, String selector, ReadRequest request) {
+        return withJmsSelector(target, selector);
+    }
+
+    @Override
+    ReadTarget queue(ReadRequest request) {
         refuseOffset(request);
         if (!knowsDestinations()) {
             if (!request.force()) {
@@ -158,16 +204,28 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
                         .and("Use artemis://, or add --force");
             }
             return request.mode().takes()
-                    ? consumer(sourceAt(request.from().name(), "queue"), AddressSettings.USUAL, null)
+                    ? consumer(sourceAt(request.from().name(), "queue"), AddressSettings.USUAL, null, null)
                     : super.queue(request);
         }
-        ArtemisQueue queue =
-                management.queue(canonical(request.from()).name()).orElseThrow(() -> missing(request.from()));
+        return reading(
+                management.queue(canonical(request.from()).name()).orElseThrow(() -> missing(request.from())),
+                request,
+                SelectorText.given(request));
+    }
+
+    private ReadTarget reading(ArtemisQueue queue, ReadRequest request, @Nullable String selector) {
+        if (selector != null
+                && queue.is(ArtemisQueue.Trait.MULTICAST)
+                && !queue.filter().isEmpty()
+                && !queue.filter().equals(selector)) {
+            throw new RefusedException("queue '" + queue.name() + "' has the selector \"" + queue.filter()
+                    + "\", and Artemis allows no other on it. Leave out --selector, and filter with --where");
+        }
         boolean own = queue.address().equals(queue.name()) && !queue.is(ArtemisQueue.Trait.MULTICAST);
         var terminus = sourceAt(
                 own ? queue.name() : qualified(queue), queue.is(ArtemisQueue.Trait.MULTICAST) ? "topic" : "queue");
         if (!request.mode().takes()) {
-            return browser(terminus, () -> ready(queue));
+            return browser(terminus, () -> ready(queue, selector));
         }
         if (queue.is(ArtemisQueue.Trait.NON_DESTRUCTIVE) && !request.force()) {
             throw broker.cannot(
@@ -175,15 +233,16 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
         }
         AddressSettings settings = management.settings(queue.address());
         ReadSafety.require(request, new SourceFacts(settings.attempts(true), queue.hazards(), ""));
-        return consumer(terminus, settings, queue);
+        return consumer(terminus, settings, queue, selector);
     }
 
-    private LinkOrigin consumer(
+    private ReadTarget consumer(
             org.apache.qpid.protonj2.types.messaging.Source terminus,
             AddressSettings settings,
-            @Nullable ArtemisQueue queue) {
+            @Nullable ArtemisQueue queue,
+            @Nullable String selector) {
         Attempts attempts = settings.attempts(true);
-        return new LinkOrigin(terminus, LinkOrigin.Delivering.MOVES) {
+        return new ReadTarget(terminus, ReadTarget.Delivering.MOVES) {
             @Override
             Attempts attempts() {
                 return attempts;
@@ -191,7 +250,7 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
 
             @Override
             OptionalLong ready() {
-                return queue == null ? OptionalLong.empty() : ArtemisPeer.this.ready(queue);
+                return queue == null ? OptionalLong.empty() : ArtemisKind.this.ready(queue, selector);
             }
 
             @Override
@@ -203,8 +262,15 @@ final class ArtemisPeer extends Peer implements ArtemisManagement.Operations {
         };
     }
 
-    private OptionalLong ready(ArtemisQueue queue) {
-        return OptionalLong.of(ArtemisManagement.readyIn(row(queue)));
+    private OptionalLong ready(ArtemisQueue queue, @Nullable String selector) {
+        long all = ArtemisManagement.readyIn(row(queue));
+        if (selector == null || all == 0) {
+            return OptionalLong.of(all);
+        }
+        return ArtemisSubscriptions.namesJmsHeader(selector)
+                ? OptionalLong.empty()
+                : OptionalLong.of(
+                        call("queue." + queue.name(), "countMessages", selector).asLong());
     }
 
     private JsonNode row(ArtemisQueue queue) {

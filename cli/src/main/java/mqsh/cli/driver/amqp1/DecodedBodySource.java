@@ -12,8 +12,8 @@ import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
 /** Live traffic that came by AMQP 0-9-1, where RabbitMQ leaves a body that was sent as a text value in its encoding. */
-final class PlainBodies extends ForwardingSource {
-    PlainBodies(Source source) {
+final class DecodedBodySource extends ForwardingSource {
+    DecodedBodySource(Source source) {
         super(source);
     }
 

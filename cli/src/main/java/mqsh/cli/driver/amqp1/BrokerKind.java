@@ -10,15 +10,19 @@ import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.SelectorText;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.management.ServerIdentity;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.error.NotAStreamException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UsageException;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
 import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.Released;
 import org.apache.qpid.protonj2.types.messaging.Target;
@@ -26,7 +30,7 @@ import org.apache.qpid.protonj2.types.messaging.TerminusExpiryPolicy;
 import org.jspecify.annotations.Nullable;
 
 /** A kind of broker. As it stands, one that mqsh does not know and cannot ask anything, which gets the cautious rules. */
-class Peer {
+class BrokerKind {
     /** How JMS over AMQP says what kind of destination a reply-to is. */
     private static final String REPLY_KIND = "x-opt-jms-reply-to";
 
@@ -35,10 +39,13 @@ class Peer {
     /** Brokers give up on a message after as few deliveries as this. */
     private static final Attempts ASSUMED = new Attempts(4, true, false);
 
+    /** The descriptor {@code apache.org:selector-filter:string}. */
+    private static final long JMS_SELECTOR = 0x0000_468C_0000_0004L;
+
     final Amqp1Broker broker;
     final ServerIdentity identity;
 
-    Peer(Amqp1Broker broker, ServerIdentity identity) {
+    BrokerKind(Amqp1Broker broker, ServerIdentity identity) {
         this.broker = broker;
         this.identity = identity;
     }
@@ -55,8 +62,8 @@ class Peer {
         return new Target().setAddress(address).setCapabilities(Symbol.valueOf(to.holdsMessages() ? "queue" : "topic"));
     }
 
-    static LinkOrigin browser(org.apache.qpid.protonj2.types.messaging.Source queue, Supplier<OptionalLong> ready) {
-        return new LinkOrigin(queue.setDistributionMode(Symbol.valueOf("copy")), LinkOrigin.Delivering.COPIES) {
+    static ReadTarget browser(org.apache.qpid.protonj2.types.messaging.Source queue, Supplier<OptionalLong> ready) {
+        return new ReadTarget(queue.setDistributionMode(Symbol.valueOf("copy")), ReadTarget.Delivering.COPIES) {
             @Override
             OptionalLong ready() {
                 return ready.get();
@@ -95,24 +102,65 @@ class Peer {
     }
 
     final Source read(ReadRequest request) {
-        return request.from().holdsMessages() ? LinkSource.open(broker, request, queue(request)) : listen(request);
+        Optional<String> durable = request.options().value(DriverOption.DURABLE);
+        if (durable.isEmpty() && request.options().has(DriverOption.CLIENT_ID)) {
+            throw new UsageException(
+                    "--client-id names the owner of a durable subscription, so it needs --durable NAME");
+        } else if (durable.isPresent() && request.from().holdsMessages()) {
+            throw new UsageException("--durable is for topics, and " + request.from()
+                    + " keeps its messages anyway. Write topic://NAME");
+        } else if (durable.isPresent()) {
+            return LinkSource.open(broker, request, subscription(request, durable.get()));
+        }
+        return request.from().holdsMessages()
+                ? LinkSource.open(broker, request, selecting(queue(request), request))
+                : listen(request);
+    }
+
+    /** The durable subscription of this name, with any selector applied. */
+    ReadTarget subscription(ReadRequest request, String name) {
+        throw broker.cannot(
+                "keep durable subscriptions that mqsh can open safely. Read a queue that is bound to the topic");
+    }
+
+    /** Applies {@code --selector}, if it is given. */
+    final ReadTarget selecting(ReadTarget target, ReadRequest request) {
+        String selector = SelectorText.given(request);
+        return selector == null ? target : withSelector(target, selector, request);
+    }
+
+    /** Some brokers repeat a filter in their answer and then ignore it, which would remove the wrong messages. */
+    ReadTarget withSelector(ReadTarget target, String selector, ReadRequest request) {
+        if (target.delivering == ReadTarget.Delivering.MOVES && !request.force()) {
+            throw new RefusedException(
+                    "mqsh does not know whether " + broker.name()
+                            + " applies selectors, and if not, it would take every message. Try the selector with peek, then add --force");
+        }
+        return withJmsSelector(target, selector);
+    }
+
+    static ReadTarget withJmsSelector(ReadTarget target, String selector) {
+        return target.filteredBy(Symbol.valueOf("jms-selector"), UnsignedLong.valueOf(JMS_SELECTOR), selector);
     }
 
     Source listen(ReadRequest request) {
         refuseExchange(request.from());
         refuseOffset(request);
         return LinkSource.open(
-                broker, request, new LinkOrigin(sourceAt(request.from().name(), "topic"), LinkOrigin.Delivering.LIVE));
+                broker,
+                request,
+                selecting(
+                        new ReadTarget(sourceAt(request.from().name(), "topic"), ReadTarget.Delivering.LIVE), request));
     }
 
     /** Fails where reading as asked could do harm. */
-    LinkOrigin queue(ReadRequest request) {
+    ReadTarget queue(ReadRequest request) {
         refuseOffset(request);
         if (!request.mode().takes()) {
             return browser(sourceAt(request.from().name(), "queue"), OptionalLong::empty);
         }
         ReadSafety.require(request, SourceFacts.unknown(NO_MANAGEMENT));
-        return new LinkOrigin(sourceAt(request.from().name(), "queue"), LinkOrigin.Delivering.MOVES) {
+        return new ReadTarget(sourceAt(request.from().name(), "queue"), ReadTarget.Delivering.MOVES) {
             @Override
             Attempts attempts() {
                 return ASSUMED;
@@ -120,10 +168,10 @@ class Peer {
         };
     }
 
-    final LinkOrigin temporaryQueue() {
-        return new LinkOrigin(
+    final ReadTarget temporaryQueue() {
+        return new ReadTarget(
                 sourceAt(null, "temporary-queue").setDynamic(true).setExpiryPolicy(TerminusExpiryPolicy.LINK_DETACH),
-                LinkOrigin.Delivering.LIVE);
+                ReadTarget.Delivering.LIVE);
     }
 
     /** The property that leads to an address that the broker gave. */

@@ -11,9 +11,9 @@ import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.jspecify.annotations.Nullable;
 
 /** A broker's error conditions as exit codes. */
-final class Errors {
+final class Amqp1Errors {
 
-    private Errors() {}
+    private Amqp1Errors() {}
 
     /** @param event what the broker did, such as "closed the link" */
     static Failure of(@Nullable ErrorCondition error, String broker, String event) {

@@ -21,8 +21,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Messages that were published over AMQP 0-9-1, and that the broker converts for a reader over AMQP 1.0. */
-interface ConvertedMessagesContract extends Amqp1Contract {
+/** What RabbitMQ and the embedded broker add: messages that are converted from AMQP 0-9-1, and selectors on streams. */
+interface RabbitMqAmqp1Contract extends Amqp1Contract {
     default String classicUrl() {
         return mqsh().variables().get("MQSH_URL").replace("amqp1:", "amqp:");
     }
@@ -147,6 +147,24 @@ interface ConvertedMessagesContract extends Amqp1Contract {
         assertThat(mqsh().ok("receive", queue, "-u", classicUrl(), "--format", "{{.headers.table.n}}")
                         .lines())
                 .containsExactly("1");
+    }
+
+    @Test
+    default void aSelectorFiltersAStreamAndIsRefusedOnAQueue() throws Exception {
+        String stream = declare(Map.of("x-queue-type", "stream"));
+        mqsh().ok("send", stream, "early", "-H", "n:int=2");
+        mqsh().ok("send", stream, "other", "-H", "n:int=1", "--count", "2000");
+        mqsh().ok("send", stream, "late", "-H", "n:int=3");
+        String queue = queueOf(1);
+
+        await().atMost(Cli.PATIENCE)
+                .untilAsserted(() -> assertThat(mqsh().ok("receive", stream, "--all", "--selector", "n > 1")
+                                .lines())
+                        .containsExactly("early", "late"));
+        assertThat(mqsh().run("peek", stream, "--selector", "n > > 1").out()).isEmpty();
+        mqsh().run("receive", queue, "--selector", "n > 1").assertFailed(7, "stream", "--where");
+        mqsh().run("subscribe", "topic://t", "--durable", "d").assertFailed(7, "durable");
+        assertThat(drain(queue)).containsExactly("1");
     }
 
     @Test

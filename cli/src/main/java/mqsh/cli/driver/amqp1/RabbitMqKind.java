@@ -7,6 +7,7 @@ import mqsh.amqp1.Mapping;
 import mqsh.cli.driver.BindingListing;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ExchangeAdmin;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.QueueAdmin;
@@ -24,6 +25,7 @@ import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.Message;
+import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.jspecify.annotations.Nullable;
 
@@ -31,23 +33,23 @@ import org.jspecify.annotations.Nullable;
  * RabbitMQ 4, and the embedded broker. Queues are read and all is sent over AMQP 1.0. Managing and watching exchanges
  * are left to the AMQP 0-9-1 driver, on the same port, so that their safety rules exist once.
  */
-final class RabbitMqPeer extends Peer {
-    private static final Set<Class<?>> BY_CLASSIC =
+final class RabbitMqKind extends BrokerKind {
+    private static final Set<Class<?>> OVER_AMQP091 =
             Set.of(QueueAdmin.class, ExchangeAdmin.class, BindingListing.class, ManagementApi.class);
 
     final RabbitMqManagement management;
 
     /** The same broker, through the AMQP 0-9-1 driver. */
-    final Broker classic;
+    final Broker amqp091;
 
-    RabbitMqPeer(Amqp1Broker broker, ServerIdentity identity) {
+    RabbitMqKind(Amqp1Broker broker, ServerIdentity identity) {
         super(broker, identity);
         this.management = new RabbitMqManagement(broker);
-        this.classic = new AmqpDriver().open(broker.endpoint.classic(), broker.endpoint.environment());
+        this.amqp091 = new AmqpDriver().open(broker.endpoint.amqp091(), broker.endpoint.environment());
     }
 
     Inspector inspector() {
-        return new Inspector(() -> classic.require(ManagementApi.class, "be managed"), () -> identity);
+        return new Inspector(() -> amqp091.require(ManagementApi.class, "be managed"), () -> identity);
     }
 
     RabbitMqManagement.Queue requireQueue(String name) {
@@ -71,20 +73,35 @@ final class RabbitMqPeer extends Peer {
     <T> Optional<T> capability(Class<T> type) {
         if (type == Tapping.class) {
             Tapping tapping = (request, trace) ->
-                    new PlainBodies(classic.require(Tapping.class, "tap").tap(request, trace));
+                    new DecodedBodySource(amqp091.require(Tapping.class, "tap").tap(request, trace));
             return Optional.of(type.cast(tapping));
         }
-        return BY_CLASSIC.contains(type) ? classic.capability(type) : Optional.empty();
+        return OVER_AMQP091.contains(type) ? amqp091.capability(type) : Optional.empty();
     }
 
     @Override
     Source listen(ReadRequest request) {
-        return new PlainBodies(classic.require(Reading.class, "read").read(request));
+        if (request.options().has(DriverOption.SELECTOR)) {
+            throw onlyStreamsSelect();
+        }
+        return new DecodedBodySource(amqp091.require(Reading.class, "read").read(request));
     }
 
     @Override
-    LinkOrigin queue(ReadRequest request) {
-        return RabbitMqOrigin.of(this, request);
+    ReadTarget queue(ReadRequest request) {
+        return RabbitMqReadTarget.of(this, request);
+    }
+
+    @Override
+    ReadTarget withSelector(ReadTarget target, String selector, ReadRequest request) {
+        if (target.delivering != ReadTarget.Delivering.COPIES) {
+            throw onlyStreamsSelect();
+        }
+        return target.filteredBy(Symbol.valueOf("sql-filter"), Symbol.valueOf("amqp:sql-filter"), selector);
+    }
+
+    private Failure onlyStreamsSelect() {
+        return broker.cannot("apply --selector to anything but a stream. Filter with --where instead");
     }
 
     @Override
@@ -110,7 +127,7 @@ final class RabbitMqPeer extends Peer {
 
     @Override
     LinkDestination.Finder destinations(PublishRequest request, Runnable flush) {
-        SendRules rules = new SendRules(classic, request, flush);
+        SendRules rules = new SendRules(amqp091, request, flush);
         return to -> {
             AmqpRoute route = AmqpRoute.of(to);
             if (request.create()
@@ -125,7 +142,7 @@ final class RabbitMqPeer extends Peer {
 
     @Override
     void close() {
-        classic.close();
+        amqp091.close();
     }
 
     private static final class RouteDestination extends LinkDestination {

@@ -1,7 +1,6 @@
 package mqsh.cli.driver.amqp1;
 
 import java.util.HashSet;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -23,35 +22,34 @@ import mqsh.model.entity.QueueArgument;
 import mqsh.model.policy.QueueSettings;
 import mqsh.model.version.RabbitMqVersion;
 import org.apache.qpid.protonj2.types.Symbol;
-import org.apache.qpid.protonj2.types.UnknownDescribedType;
 import org.apache.qpid.protonj2.types.messaging.Source;
 
 /** A RabbitMQ queue. From 4.3 a release costs no attempt, and only a kill or a cut does. */
-final class RabbitMqOrigin extends LinkOrigin {
+final class RabbitMqReadTarget extends ReadTarget {
     private static final Symbol OFFSET = Symbol.valueOf("rabbitmq:stream-offset-spec");
 
-    private final RabbitMqPeer peer;
+    private final RabbitMqKind kind;
     private final RabbitMqManagement.Queue queue;
     private final RabbitMqVersion version;
     private final Attempts attempts;
 
-    private RabbitMqOrigin(
-            RabbitMqPeer peer, RabbitMqManagement.Queue queue, RabbitMqVersion version, Attempts attempts) {
+    private RabbitMqReadTarget(
+            RabbitMqKind kind, RabbitMqManagement.Queue queue, RabbitMqVersion version, Attempts attempts) {
         super(sourceOf(queue.definition().name()), Delivering.MOVES);
-        this.peer = peer;
+        this.kind = kind;
         this.queue = queue;
         this.version = version;
         this.attempts = attempts;
     }
 
-    static LinkOrigin of(RabbitMqPeer peer, ReadRequest request) {
+    static ReadTarget of(RabbitMqKind kind, ReadRequest request) {
         String name = request.from().name();
-        RabbitMqManagement.Queue queue = peer.requireQueue(name);
+        RabbitMqManagement.Queue queue = kind.requireQueue(name);
         if (queue.type().equals("stream")) {
             return stream(name, request);
         }
-        Peer.refuseOffset(request);
-        RabbitMqVersion version = RabbitMqVersion.parse(peer.identity.rabbitMqVersion());
+        BrokerKind.refuseOffset(request);
+        RabbitMqVersion version = RabbitMqVersion.parse(kind.identity.rabbitMqVersion());
         Set<SourceFacts.Hazard> hazards = new HashSet<>();
         if (queue.definition().autoDelete()) {
             hazards.add(SourceFacts.Hazard.DELETED_ON_LEAVING);
@@ -59,57 +57,56 @@ final class RabbitMqOrigin extends LinkOrigin {
         Attempts attempts = Attempts.UNLIMITED;
         String obstacle = "";
         if (!queue.type().equals("classic")) {
-            Inspector inspector = peer.inspector();
+            Inspector inspector = kind.inspector();
             Optional<Inspector.QueueFacts> facts = inspector.queue(name);
             facts.ifPresent(known -> hazards.addAll(known.putBackHazards()));
             attempts = facts.map(known -> DeliveryCounts.attempts(known.lowest(QueueSettings::deliveryLimit), version))
                     .orElse(DeliveryCounts.assumed(version));
             obstacle = inspector.obstacle();
             if (!DeliveryCounts.nackIsFree(version) && request.mode().looks() && !request.force()) {
-                throw peer.broker.cannot(
+                throw kind.broker.cannot(
                         "look at a quorum queue over AMQP 1.0 and keep its order, before RabbitMQ 4.3. Write amqp://");
             }
         }
         ReadSafety.require(request, new SourceFacts(attempts.assumed() ? null : attempts, hazards, obstacle));
         if (queue.definition().arguments().flag(QueueArgument.SINGLE_ACTIVE_CONSUMER.argument())
                 && !(request.force() && queue.consumers() == 0)) {
-            throw peer.broker.cannot(
+            throw kind.broker.cannot(
                     "read " + request.from()
                             + " beside its application: it has a single active consumer. Write amqp://, or stop the application and add --force");
         }
-        return new RabbitMqOrigin(peer, queue, version, attempts);
+        return new RabbitMqReadTarget(kind, queue, version, attempts);
     }
 
     private static Source sourceOf(String queue) {
-        return Peer.sourceAt(Addresses.ofQueue(queue), "queue");
+        return BrokerKind.sourceAt(Addresses.ofQueue(queue), "queue");
     }
 
     @SuppressWarnings("JavaUtilDate") // The codec writes this type, and no other, as a timestamp.
-    private static LinkOrigin stream(String name, ReadRequest request) {
+    private static ReadTarget stream(String name, ReadRequest request) {
         FieldValue given = StreamOffset.of(request);
         Object offset = given instanceof FieldValue.Timestamp time
                 ? new java.util.Date(time.epochSeconds() * 1000)
                 : given instanceof FieldValue.Integral number ? (Object) number.value() : given.toString();
-        return new LinkOrigin(
-                sourceOf(name).setFilter(Map.of(OFFSET, new UnknownDescribedType(OFFSET, offset))), Delivering.COPIES) {
+        return new ReadTarget(sourceOf(name), Delivering.COPIES) {
             @Override
             boolean drainIsEvidence() {
                 return true;
             }
-        };
+        }.filteredBy(OFFSET, OFFSET, offset);
     }
 
     @Override
-    Inbox inbox(ClientLink link, ReadRequest request, Mapping mapping) {
+    LinkInbox inbox(ClientLink link, ReadRequest request, Mapping mapping) {
         return new RestoringInbox(link, this, request);
     }
 
-    ClassicLooks looks(ReadRequest request) {
-        return new ClassicLooks(peer.classic, request, queue, peer.identity.rabbitMqVersion());
+    Amqp091Looks looks(ReadRequest request) {
+        return new Amqp091Looks(kind.amqp091, request, queue, kind.identity.rabbitMqVersion());
     }
 
     RabbitMqManagement.Queue counts() {
-        return peer.requireQueue(queue.definition().name());
+        return kind.requireQueue(queue.definition().name());
     }
 
     @Override
@@ -129,7 +126,7 @@ final class RabbitMqOrigin extends LinkOrigin {
 
     /** Beside other consumers the queue has no order to keep. */
     @Override
-    boolean rotatesReturned() {
+    boolean requeuesBehindEarlier() {
         return queue.type().equals("quorum") && queue.consumers() == 0 && DeliveryCounts.nackIsFree(version);
     }
 

@@ -10,7 +10,7 @@ import mqsh.model.InvalidValueException;
 import mqsh.model.MessageProperties;
 
 /** What looks over AMQP 0-9-1 have shown of a queue's messages: for each fingerprint, the parts that conversion loses. */
-final class Originals {
+final class LostPartsIndex {
 
     /** The messages that share a fingerprint. */
     private static final class Alike {

@@ -32,14 +32,14 @@ import mqsh.model.version.RabbitMqVersion;
 import org.jspecify.annotations.Nullable;
 
 /** Looks over AMQP 0-9-1 at a RabbitMQ queue that is being read over AMQP 1.0, and says where that would do harm. */
-final class ClassicLooks {
+final class Amqp091Looks {
     /** A message that lives for less could expire while it is released for a look. */
     private static final long SHORT_LIFE_MILLIS = 1000;
 
     private static final Duration QUIET = Duration.ofMillis(20);
     private static final Duration STALL = Duration.ofSeconds(2);
 
-    private final Broker classic;
+    private final Broker amqp091;
     private final ReadRequest request;
     private final QueueDefinition definition;
     private final boolean costsAttempts;
@@ -47,14 +47,14 @@ final class ClassicLooks {
     private final Inspector.QueueFacts facts;
     private final boolean policiesKnown;
 
-    /** @param classic the same broker, through the AMQP 0-9-1 driver */
-    ClassicLooks(Broker classic, ReadRequest request, RabbitMqManagement.Queue queue, String version) {
-        this.classic = classic;
+    /** @param amqp091 the same broker, through the AMQP 0-9-1 driver */
+    Amqp091Looks(Broker amqp091, ReadRequest request, RabbitMqManagement.Queue queue, String version) {
+        this.amqp091 = amqp091;
         this.request = request;
         this.definition = queue.definition();
         this.costsAttempts =
                 !queue.type().equals("classic") && !DeliveryCounts.nackIsFree(RabbitMqVersion.parse(version));
-        this.head = new QueueHead(classic, request);
+        this.head = new QueueHead(amqp091, request);
         Inspector.QueueFacts told = head.facts();
         this.policiesKnown = told != null;
         this.facts = requireNonNullElse(
@@ -147,7 +147,7 @@ final class ClassicLooks {
             }
         };
         try (Publisher publisher =
-                classic.require(Publishing.class, "send messages").publisher(renewing, acknowledging)) {
+                amqp091.require(Publishing.class, "send messages").publisher(renewing, acknowledging)) {
             publisher.publish(request.from(), delivery.message());
             publisher.flush();
         }

@@ -1,15 +1,21 @@
 package mqsh.cli.driver.amqp1;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.HashMap;
+import java.util.Map;
 import java.util.OptionalLong;
 import mqsh.amqp1.Mapping;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.UsedAttempts;
+import org.apache.qpid.protonj2.types.Symbol;
+import org.apache.qpid.protonj2.types.UnknownDescribedType;
 import org.apache.qpid.protonj2.types.messaging.Source;
 
 /** One thing to read from: its terminus, and what its broker tells of it. As it stands, a topic or a queue of mqsh's own. */
-class LinkOrigin {
+class ReadTarget {
     /** What becomes of a message that is delivered. */
     enum Delivering {
         /** It is held until it is accepted or released. */
@@ -23,13 +29,21 @@ class LinkOrigin {
     final Source terminus;
     final Delivering delivering;
 
-    LinkOrigin(Source terminus, Delivering delivering) {
+    ReadTarget(Source terminus, Delivering delivering) {
         this.terminus = terminus;
         this.delivering = delivering;
     }
 
-    Inbox inbox(ClientLink link, ReadRequest request, Mapping mapping) {
-        return new Inbox(link, this, request, mapping);
+    /** Asks the broker to filter. {@link LinkSource} refuses to read unless the broker says that it does. */
+    final ReadTarget filteredBy(Symbol name, Object descriptor, Object value) {
+        Map<Symbol, Object> filters = new HashMap<>(requireNonNullElse(terminus.getFilter(), Map.of()));
+        filters.put(name, new UnknownDescribedType(descriptor, value));
+        terminus.setFilter(filters);
+        return this;
+    }
+
+    LinkInbox inbox(ClientLink link, ReadRequest request, Mapping mapping) {
+        return new LinkInbox(link, this, request, mapping);
     }
 
     Attempts attempts() {
@@ -52,7 +66,7 @@ class LinkOrigin {
     }
 
     /** Whether messages that are put back go behind those that were put back earlier. */
-    boolean rotatesReturned() {
+    boolean requeuesBehindEarlier() {
         return false;
     }
 
