@@ -9,8 +9,18 @@ import org.jspecify.annotations.Nullable;
 /** The kinds of queue. A new one is a subclass of {@link MessageQueue} and a constant here. */
 @SuppressWarnings("ImmutableEnumChecker") // The factory only calls a constructor.
 public enum QueueType {
-    CLASSIC(ClassicQueue::new, Feature.values()),
-    QUORUM(QuorumQueue::new),
+    CLASSIC(
+            ClassicQueue::new,
+            Feature.TEMPORARY,
+            Feature.CONDITIONAL_DELETE,
+            Feature.EXCLUSIVE_CONSUMER,
+            Feature.SHARED_PREFETCH,
+            Feature.GET_BESIDE_SINGLE_ACTIVE_CONSUMER),
+    QUORUM(
+            QuorumQueue::new,
+            Feature.ANNOTATES_RETURNED,
+            Feature.REPORTS_ACTIVE_CONSUMER,
+            Feature.COUNTS_FAILED_DELIVERIES),
     STREAM(StreamQueue::new);
 
     /** What only some queue types support. */
@@ -20,7 +30,12 @@ public enum QueueType {
         CONDITIONAL_DELETE,
         EXCLUSIVE_CONSUMER,
         SHARED_PREFETCH,
-        GET_BESIDE_SINGLE_ACTIVE_CONSUMER
+        GET_BESIDE_SINGLE_ACTIVE_CONSUMER,
+        /** An AMQP 1.0 consumer can add annotations to a message that it returns. */
+        ANNOTATES_RETURNED,
+        /** An AMQP 1.0 consumer is told whether it is the active one. */
+        REPORTS_ACTIVE_CONSUMER,
+        COUNTS_FAILED_DELIVERIES
     }
 
     private interface Factory {

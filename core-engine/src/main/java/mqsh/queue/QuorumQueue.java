@@ -1,7 +1,9 @@
 package mqsh.queue;
 
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.List;
 import java.util.PriorityQueue;
 import java.util.Set;
 import mqsh.model.DeathReason;
@@ -162,6 +164,21 @@ final class QuorumQueue extends WorkQueue {
         if (consumer.unsettled() >= consumer.window()) {
             consumers.passOver(consumer);
         }
+    }
+
+    /** A message that a consumer put off until a later time goes on waiting. */
+    @Override
+    public void restore(List<Entry> entries) {
+        List<Entry> due = new ArrayList<>();
+        for (Entry entry : entries) {
+            Long wantedAtMillis = store.annotationsOf(entry).integer(DELIVERY_TIME);
+            if (wantedAtMillis != null && wantedAtMillis > timers.wallMillis()) {
+                retryIn(wantedAtMillis - timers.wallMillis(), entry);
+            } else {
+                due.add(entry);
+            }
+        }
+        super.restore(due);
     }
 
     @Override

@@ -1,27 +1,43 @@
 package mqsh.store;
 
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import mqsh.model.Envelope;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldTable;
+import mqsh.model.FieldType;
+import mqsh.model.FieldValue;
 import mqsh.model.FieldWriter;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
-/** The headers that consumers have added to single entries as they returned them. */
+/**
+ * The headers that consumers have added to single entries as they returned them. Those of each entry are stored as a
+ * definition of their own, because the message's record is shared with other queues.
+ */
 final class Annotations {
+    private static final String KIND = "ANNOTATIONS";
+
     /** For one entry. What would pass it replaces the earlier ones. */
     private static final int MAX_BYTES = 128 << 10;
 
-    private static final int OVERHEAD_BYTES = 64;
+    private static final int OVERHEAD_BYTES = 128;
 
-    private final Map<Entry, byte[]> byEntry = new HashMap<>();
+    private final MessageStore store;
+    private final Map<Entry, StoredDefinition> byEntry = new HashMap<>();
     private long bytes;
     private @Nullable Entry latest;
     private FieldTable latestHeaders = FieldTable.EMPTY;
+
+    Annotations(MessageStore store) {
+        this.store = store;
+    }
 
     long bytes() {
         return bytes;
@@ -33,11 +49,44 @@ final class Annotations {
                 .toBytes();
         byte[] kept =
                 merged.length > MAX_BYTES ? new FieldWriter().table(headers).toBytes() : merged;
-        remove(entry);
-        byEntry.put(entry, kept);
+        StoredDefinition old = byEntry.get(entry);
+        FieldTable table = FieldTable.builder()
+                .put("kind", KIND)
+                .put("queue", entry.queueId())
+                .put("message", entry.sequence())
+                .put("headers", new FieldValue.Binary(FieldType.BYTES, kept))
+                .build();
+        keep(entry, store.define(old == null ? store.nextId() : old.id, table, old));
         latest = entry;
         latestHeaders = headers;
-        bytes += kept.length + OVERHEAD_BYTES;
+    }
+
+    /** Takes its own out of the definitions that a journal held, and returns the rest. */
+    List<StoredDefinition> restore(Recovery from) {
+        List<StoredDefinition> others = new ArrayList<>();
+        for (StoredDefinition definition : from.definitions.values()) {
+            if (!FieldValue.of(KIND).equals(new FieldReader(definition.encoded).find("kind"))) {
+                others.add(definition);
+                continue;
+            }
+            FieldTable table = definition.table();
+            Entry entry = from.entry(
+                    requireNonNullElse(table.integer("queue"), 0L), requireNonNullElse(table.integer("message"), 0L));
+            if (entry == null) {
+                store.undefine(definition);
+            } else {
+                keep(entry, definition);
+            }
+        }
+        return others;
+    }
+
+    private void keep(Entry entry, StoredDefinition definition) {
+        bytes += weight(definition) - weight(byEntry.put(entry, definition));
+    }
+
+    private static int weight(@Nullable StoredDefinition definition) {
+        return definition == null ? 0 : definition.encoded.length + OVERHEAD_BYTES;
     }
 
     FieldTable takeLatest(Entry entry) {
@@ -47,8 +96,11 @@ final class Annotations {
     }
 
     void remove(Entry entry) {
-        byte[] removed = byEntry.isEmpty() ? null : byEntry.remove(entry);
-        bytes -= removed == null ? 0 : removed.length + OVERHEAD_BYTES;
+        StoredDefinition removed = byEntry.isEmpty() ? null : byEntry.remove(entry);
+        if (removed != null) {
+            bytes -= weight(removed);
+            store.undefine(removed);
+        }
     }
 
     Envelope applied(Entry entry, Envelope content) {
@@ -61,8 +113,10 @@ final class Annotations {
                 content.message().withProperties(properties.with(Property.HEADERS, headers)), content.extraKeys());
     }
 
-    private FieldTable of(Entry entry) {
-        byte[] encoded = byEntry.get(entry);
-        return encoded == null ? FieldTable.EMPTY : new FieldReader(encoded).table();
+    FieldTable of(Entry entry) {
+        StoredDefinition definition = byEntry.isEmpty() ? null : byEntry.get(entry);
+        return definition != null && definition.table().get("headers") instanceof FieldValue.Binary headers
+                ? new FieldReader(headers.bytes()).table()
+                : FieldTable.EMPTY;
     }
 }

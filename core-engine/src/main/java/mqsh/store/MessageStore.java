@@ -31,7 +31,7 @@ public final class MessageStore {
     private final @Nullable Journal journal;
     private final StreamBlocks streams;
     private final long cacheLimitBytes;
-    private final Annotations annotations = new Annotations();
+    private final Annotations annotations = new Annotations(this);
     private final RecentReads recent = new RecentReads();
     private final BodiesInFlight inFlight = new BodiesInFlight();
     private final Map<Long, NavigableMap<Long, StreamBlock>> unclaimedStreams;
@@ -82,6 +82,7 @@ public final class MessageStore {
     public RestoredState restore() {
         Recovery from = recovered;
         recovered = new Recovery();
+        List<StoredDefinition> definitions = annotations.restore(from);
         Map<Long, List<Entry>> byQueue = new HashMap<>();
         for (StoredMessage message : from.messages()) {
             indexBytes += MESSAGE_BYTES + (long) ENTRY_BYTES * message.unsettled;
@@ -98,7 +99,7 @@ public final class MessageStore {
         if (journal != null) {
             journal.note(RecordType.RUNNING);
         }
-        return new RestoredState(List.copyOf(from.definitions.values()), byQueue, from.suspended);
+        return new RestoredState(definitions, byQueue, from.suspended);
     }
 
     /** The messages of the stream with this id: those that the journal held, or none. */
@@ -164,9 +165,14 @@ public final class MessageStore {
         return annotations.takeLatest(entry);
     }
 
-    /** Adds headers to the message as this entry's queue has it. They are kept in memory alone. */
+    /** Adds headers to the message as this entry's queue has it.  */
     public void annotate(Entry entry, FieldTable headers) {
         annotations.add(entry, headers);
+    }
+
+    /** All the headers that {@link #annotate} has added. */
+    public FieldTable annotationsOf(Entry entry) {
+        return annotations.of(entry);
     }
 
     /** False while the message's body is large and {@link BodiesInFlight} is full. */

@@ -79,6 +79,17 @@ final class Recovery {
         return messages.inOrder();
     }
 
+    /** Null if the message has been settled in that queue. */
+    @Nullable
+    Entry entry(long queueId, long messageId) {
+        StoredMessage message = messages.get(messageId);
+        Entry entry = message == null ? null : message.firstEntry;
+        while (entry != null && entry.queueId() != queueId) {
+            entry = entry.next;
+        }
+        return entry;
+    }
+
     private void replay(Segment segment, int offset, int size, FieldReader in) {
         RecordType type = RecordType.of(in.octet());
         switch (type) {

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -28,6 +29,7 @@ import org.apache.qpid.protonj2.types.messaging.AmqpValue;
 import org.apache.qpid.protonj2.types.messaging.ApplicationProperties;
 import org.apache.qpid.protonj2.types.messaging.Footer;
 import org.apache.qpid.protonj2.types.messaging.Header;
+import org.apache.qpid.protonj2.types.messaging.Modified;
 import org.apache.qpid.protonj2.types.messaging.Properties;
 import org.apache.qpid.protonj2.types.messaging.Rejected;
 import org.apache.qpid.protonj2.types.messaging.Released;
@@ -89,6 +91,32 @@ class Amqp1Test extends BrokerFixture {
         byte[] letter = consume("dead", 1).next().payload();
         assertThat(letter).endsWith(BARE);
         assertThat(Clients.text(letter)).contains("x-opt-deaths", "expired");
+    }
+
+    @Test
+    void whatAConsumerAddsToAReturnedMessageSurvivesARestart(@TempDir Path folder) throws Exception {
+        Map<String, Object> quorum = Map.of("x-queue-type", "quorum");
+        connect(EmbeddedBroker.builder().dataDirectory(folder), quorum);
+        client.publish(0, text("later")).outcome();
+        client.publish(0, text("noted")).outcome();
+        consume("q", 2);
+        client.nextPastFlows();
+        client.nextPastFlows();
+        long due = Instant.parse("2030-01-01T01:00:00Z").toEpochMilli();
+        client.send(disposition(0, new Modified(false, false, Map.of(Symbol.valueOf("x-opt-delivery-time"), due))))
+                .send(disposition(1, new Modified(true, false, Map.of(Symbol.valueOf("x-opt-why"), "busy"))))
+                .detach(1);
+        client.close();
+        broker.close();
+        connect(EmbeddedBroker.builder().dataDirectory(folder), quorum);
+
+        assertThat(Clients.text(consume("q", 1).nextPastFlows().payload()))
+                .contains("x-opt-why", "busy")
+                .endsWith("noted");
+        client.send(disposition(0, Accepted.getInstance())).detach(1);
+        assertThat(drain("q")).isEmpty();
+        advance(Duration.ofHours(2));
+        assertThat(drain("q")).containsExactly("later");
     }
 
     @Test

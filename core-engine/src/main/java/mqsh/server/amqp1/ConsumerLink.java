@@ -24,6 +24,7 @@ import mqsh.broker.session.Settlement;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
 import mqsh.queue.MessageQueue;
+import mqsh.queue.QueueType.Feature;
 import mqsh.schedule.Job;
 import mqsh.schedule.Scheduler;
 import mqsh.server.net.BrokerLoop;
@@ -146,7 +147,7 @@ final class ConsumerLink extends AttachedLink implements SessionListener {
 
     void settle(long tag, Settlement settlement, FieldTable annotations) {
         SessionConsumers consumers = requireNonNull(channel).consumers();
-        if (!annotations.isEmpty() && isQuorum()) {
+        if (!annotations.isEmpty() && queueHas(Feature.ANNOTATES_RETURNED)) {
             consumers.annotate(tag, annotations);
         }
         consumers.settle(tag, false, settlement);
@@ -178,17 +179,18 @@ final class ConsumerLink extends AttachedLink implements SessionListener {
         if (!draining && activityHasChanged()) {
             report(state());
         }
-        if (subscription().queue().settings().singleActiveConsumer() && isQuorum()) {
+        if (subscription().queue().settings().singleActiveConsumer() && queueHas(Feature.REPORTS_ACTIVE_CONSUMER)) {
             reviewIn(ACTIVE_CHECK_MILLIS);
         }
     }
 
     private boolean activityHasChanged() {
-        return isQuorum() && !Objects.equals(toldActive, subscription().queue().isActive(subscription()));
+        return queueHas(Feature.REPORTS_ACTIVE_CONSUMER)
+                && !Objects.equals(toldActive, subscription().queue().isActive(subscription()));
     }
 
-    private boolean isQuorum() {
-        return subscription != null && subscription.queue().definition().isQuorum();
+    private boolean queueHas(Feature feature) {
+        return subscription != null && subscription.queue().type().has(feature);
     }
 
     /** By the real clock, which no test stops. */
@@ -223,7 +225,7 @@ final class ConsumerLink extends AttachedLink implements SessionListener {
         session.unsettled.forget(this);
         if (channel != null) {
             // A quorum queue counts a failure only when the whole session ends.
-            if (isQuorum() && !session.isEnded()) {
+            if (queueHas(Feature.COUNTS_FAILED_DELIVERIES) && !session.isEnded()) {
                 channel.consumers().recover();
             }
             channel.close();

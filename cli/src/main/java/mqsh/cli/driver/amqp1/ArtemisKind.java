@@ -63,11 +63,13 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
                             Encoded.string(Json.mapper().valueToTree(arguments).toString()));
                     return out;
                 }));
-        Encoded succeeded = BodilessSections.parse(answer.outline())
-                .get(MessageSection.APPLICATION_PROPERTIES)
+        BodilessSections sections = BodilessSections.parse(answer.outline());
+        Encoded succeeded = sections.get(MessageSection.APPLICATION_PROPERTIES)
                 .entries()
                 .getOrDefault("_AMQ_OperationSucceeded", Encoded.NULL);
-        return ArtemisManagement.resultOf(answer.body(), Boolean.TRUE.equals(succeeded.scalar()), broker.name());
+        // An operation that returns nothing is answered with a null value in place of the text.
+        byte[] json = sections.hasEncodedBody() ? new byte[0] : answer.body();
+        return ArtemisManagement.resultOf(json, Boolean.TRUE.equals(succeeded.scalar()), broker.name());
     }
 
     @Override
