@@ -12,8 +12,8 @@ final class Amqp1Bench {
     private Amqp1Bench() {}
 
     static void run(Lab lab) throws Exception {
-        Endpoint ours = prepare(lab.serve().endpoint());
-        Endpoint peer = prepare(lab.rabbitMq());
+        BenchTarget ours = prepare(lab.serve().endpoint());
+        BenchTarget peer = prepare(lab.rabbitMq());
         record Case(String work, int bodyBytes, boolean settled, boolean numbered) {}
         for (Case each : List.of(
                 new Case("AMQP 1.0, 16 B, settled when sent", 16, true, false),
@@ -31,7 +31,7 @@ final class Amqp1Bench {
         }
     }
 
-    private static Endpoint prepare(Endpoint broker) throws Exception {
+    private static BenchTarget prepare(BenchTarget broker) throws Exception {
         try (Connection connection = Clients.connect(broker.url())) {
             connection.createChannel().queueDeclare("q", true, false, false, null);
         }

@@ -26,7 +26,7 @@ import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
  *
  * @param numbered each message has an id and an application property that differ from those of the one before
  */
-record Amqp1Load(Endpoint broker, int bodyBytes, boolean settled, boolean numbered) {
+record Amqp1Load(BenchTarget broker, int bodyBytes, boolean settled, boolean numbered) {
     private static final int BATCH = 1000;
 
     /** How far the publisher may run ahead of the consumer, and the consumer's credit. */

@@ -15,9 +15,9 @@ final class BacklogBench {
         int count = lab.scaled(500_000);
         long rabbitPid = Long.parseLong(
                 RabbitMq.node().ctl("eval", "list_to_integer(os:getpid()).").strip());
-        Resident.forgetPeak(rabbitPid);
+        ResidentUnderTest.forgetPeak(rabbitPid);
         fill(lab.rabbitMq(), count).drain("q", count);
-        double rabbitPeak = Resident.peakMegabytes(rabbitPid);
+        double rabbitPeak = ResidentUnderTest.peakMegabytes(rabbitPid);
 
         try (Served broker = lab.serve("--data", "usual")) {
             fill(broker.endpoint(), count).drain("q", count);
@@ -40,7 +40,7 @@ final class BacklogBench {
         }
     }
 
-    private static WireLoad fill(Endpoint broker, int count) throws Exception {
+    private static WireLoad fill(BenchTarget broker, int count) throws Exception {
         try (Connection connection = Clients.connect(broker.url())) {
             connection.createChannel().queueDeclare("q", true, false, false, null);
         }
@@ -49,12 +49,12 @@ final class BacklogBench {
         return load;
     }
 
-    private static WireLoad load(Endpoint broker) {
+    private static WireLoad load(BenchTarget broker) {
         return new WireLoad(broker, "", List.of("q"), 1000, true);
     }
 
     private static double peak(Served broker) {
-        return Resident.peakMegabytes(broker.process().pid());
+        return ResidentUnderTest.peakMegabytes(broker.process().pid());
     }
 
     private static String work(int count) {

@@ -32,7 +32,7 @@ final class BulkBench {
             """;
 
     private final Lab lab;
-    private final Endpoint rabbit;
+    private final BenchTarget rabbit;
     private final int count;
     private final File lines;
 

@@ -32,9 +32,9 @@ final class GrowthBench {
     }
 
     private final Lab lab;
-    private final Endpoint server;
+    private final BenchTarget server;
     private final ManagementApi api;
-    private Endpoint broker;
+    private BenchTarget broker;
     private RawAmqp client;
 
     private GrowthBench(Lab lab) throws IOException {
@@ -115,7 +115,7 @@ final class GrowthBench {
     }
 
     private double time(Job job, int size) throws Exception {
-        broker = new Endpoint(server.amqpPort(), server.httpPort(), api.createVhost());
+        broker = new BenchTarget(server.amqpPort(), server.httpPort(), api.createVhost());
         try (RawAmqp opened = RawAmqp.open(broker.amqpPort(), broker.vhost())) {
             client = opened;
             Work work = job.prepare(size);

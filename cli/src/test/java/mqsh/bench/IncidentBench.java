@@ -14,7 +14,7 @@ final class IncidentBench {
     private static final String TRANSFORM = ".json.status = \"retried\"";
 
     private final Lab lab;
-    private final Endpoint broker;
+    private final BenchTarget broker;
 
     private IncidentBench(Lab lab) throws Exception {
         this.lab = lab;

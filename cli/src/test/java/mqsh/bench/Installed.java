@@ -20,7 +20,7 @@ record Installed(Lab lab, Path launcher, Map<String, String> variables) {
         return new Installed(lab, Path.of("scripts/mqsh").toAbsolutePath(), variables).prepared();
     }
 
-    static Map<String, String> variablesFor(Endpoint broker) {
+    static Map<String, String> variablesFor(BenchTarget broker) {
         return Map.of("MQSH_URL", broker.url(), "MQSH_API", broker.api());
     }
 

@@ -31,7 +31,7 @@ final class InterfaceBench {
     private InterfaceBench() {}
 
     static void run(Lab lab) throws Exception {
-        Endpoint broker = lab.serve("--data", "data").endpoint();
+        BenchTarget broker = lab.serve("--data", "data").endpoint();
         int lines = lab.scaled(200);
         lab.run(lab.mqsh(broker, "queue", "create", "other"));
         lab.run(lab.mqsh(broker, "send", "q", "hello", "--create", "--count", "" + (5 * lines + 20)));

@@ -51,7 +51,7 @@ final class Lab implements AutoCloseable {
         return builder;
     }
 
-    ProcessBuilder mqsh(Endpoint broker, String... arguments) {
+    ProcessBuilder mqsh(BenchTarget broker, String... arguments) {
         ProcessBuilder builder = mqsh(arguments);
         builder.environment().putAll(Map.of("MQSH_URL", broker.url(), "MQSH_API", broker.api()));
         return builder;
@@ -69,7 +69,7 @@ final class Lab implements AutoCloseable {
         return builder;
     }
 
-    ProcessBuilder rabbitMqAdmin(Endpoint rabbit, String... arguments) {
+    ProcessBuilder rabbitMqAdmin(BenchTarget rabbit, String... arguments) {
         ProcessBuilder builder = command(
                 requireNonNull(
                         System.getenv("MQSH_BENCH_RABBITMQADMIN"), "scripts/bench sets MQSH_BENCH_RABBITMQADMIN"),
@@ -100,7 +100,7 @@ final class Lab implements AutoCloseable {
         Process process = command.start();
         double peak = 0;
         while (!process.waitFor(20, TimeUnit.MILLISECONDS)) {
-            peak = Math.max(peak, Resident.peakMegabytes(process.pid()));
+            peak = Math.max(peak, ResidentUnderTest.peakMegabytes(process.pid()));
         }
         return new Measured(finish(process, command, start), peak);
     }
@@ -123,11 +123,11 @@ final class Lab implements AutoCloseable {
     }
 
     /** A new virtual host on the private RabbitMQ node. */
-    Endpoint rabbitMq() {
+    BenchTarget rabbitMq() {
         RabbitMq node = RabbitMq.node();
         String vhost = node.api().createVhost();
         closeLater(() -> node.api().deleteVhost(vhost));
-        return new Endpoint(node.amqpPort(), node.httpPort(), vhost);
+        return new BenchTarget(node.amqpPort(), node.httpPort(), vhost);
     }
 
     /** The median of the runs, after one more to warm up. */

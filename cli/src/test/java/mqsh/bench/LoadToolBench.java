@@ -20,7 +20,7 @@ final class LoadToolBench {
                         "4x")
                 .print();
 
-        Endpoint served = lab.serve().endpoint();
+        BenchTarget served = lab.serve().endpoint();
         double peer = PerfTest.rate(
                 lab, served, "--time " + seconds + " --confirm 8000 --qos 8000 --multi-ack-every 256 --size 100");
         File result = lab.folder.resolve("bench.json").toFile();

@@ -17,7 +17,7 @@ final class ManyQueuesBench {
     private ManyQueuesBench() {}
 
     static void run(Lab lab) throws Exception {
-        Endpoint rabbit = lab.rabbitMq();
+        BenchTarget rabbit = lab.rabbitMq();
         int queues = lab.scaled(10_000);
         int doomed = queues / 10;
         // The loop's rate is steady, so a tenth of it will do.

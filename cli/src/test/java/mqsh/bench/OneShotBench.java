@@ -25,7 +25,7 @@ final class OneShotBench {
             "source $argv[1]; for i in (seq $argv[2]); complete -C 'mqsh receive ' | count; or exit 1; end");
 
     private final Lab lab;
-    private final Endpoint rabbit;
+    private final BenchTarget rabbit;
     private final Installed archive;
     private final Installed checkout;
 
@@ -47,7 +47,7 @@ final class OneShotBench {
         Row.alone(
                         "The resident process after these",
                         Unit.MEGABYTES,
-                        Resident.megabytes(bench.archive.residentPid()),
+                        ResidentUnderTest.megabytes(bench.archive.residentPid()),
                         "under 120 MB")
                 .print();
     }

@@ -12,7 +12,7 @@ final class PerfTest {
     private PerfTest() {}
 
     /** The average rate that it reports: of receiving, or of sending if there is no consumer. */
-    static double rate(Lab lab, Endpoint broker, String options) throws Exception {
+    static double rate(Lab lab, BenchTarget broker, String options) throws Exception {
         List<String> arguments = new ArrayList<>(List.of("--uri", broker.url(), "--metrics-format", "default"));
         arguments.addAll(List.of(("--queue perf-test --auto-delete false --flag persistent " + options).split(" ")));
         Path output = lab.folder.resolve("perf-test.out");

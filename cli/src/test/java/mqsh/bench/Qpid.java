@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /** Qpid Broker-J in a JVM of its own, at its leanest: AMQP 0-9-1 on loopback, a memory store and nothing else. */
-record Qpid(Process process, Endpoint endpoint) implements AutoCloseable {
+record Qpid(Process process, BenchTarget endpoint) implements AutoCloseable {
     private static final String CONFIGURATION = """
             {"name": "peer", "modelVersion": "9.0",
              "authenticationproviders": [{"name": "plain", "type": "Plain", "secureOnlyMechanisms": [],
@@ -33,7 +33,7 @@ record Qpid(Process process, Endpoint endpoint) implements AutoCloseable {
                 .redirectOutput(ProcessBuilder.Redirect.PIPE)
                 .start();
         assertThat(process.inputReader(UTF_8).readLine()).isEqualTo("ready");
-        return new Qpid(process, new Endpoint(port, 0, "peer"));
+        return new Qpid(process, new BenchTarget(port, 0, "peer"));
     }
 
     @Override

@@ -33,7 +33,7 @@ final class ResidentBench {
             Row.alone(
                             "The resident process after %,d commands".formatted(total),
                             Unit.MEGABYTES,
-                            Resident.megabytes(pid),
+                            ResidentUnderTest.megabytes(pid),
                             "under 120 MB, and flat")
                     .print();
         }

@@ -35,8 +35,8 @@ record Served(Process process, Map<String, String> urls) implements AutoCloseabl
         return URI.create(urls.get(protocol.scheme())).getPort();
     }
 
-    Endpoint endpoint() {
-        return new Endpoint(port(Protocol.AMQP), port(Protocol.HTTP), "/");
+    BenchTarget endpoint() {
+        return new BenchTarget(port(Protocol.AMQP), port(Protocol.HTTP), "/");
     }
 
     @Override

@@ -8,7 +8,7 @@ import mqsh.testing.RawAmqp;
 final class StartBench {
     private static final int RUNS = 7;
 
-    private record Started(Process process, Endpoint endpoint) {}
+    private record Started(Process process, BenchTarget endpoint) {}
 
     private final Lab lab;
     private double megabytes;
@@ -40,7 +40,7 @@ final class StartBench {
             try (RawAmqp unused =
                     RawAmqp.open(broker.endpoint().amqpPort(), broker.endpoint().vhost())) {
                 double millis = (System.nanoTime() - start) / 1e6;
-                megabytes = Resident.megabytes(broker.process().pid());
+                megabytes = ResidentUnderTest.megabytes(broker.process().pid());
                 return millis;
             } finally {
                 broker.process().destroyForcibly().onExit().join();

@@ -15,7 +15,7 @@ import mqsh.testing.RawAmqp;
 /** The longest that a newcomer takes to log in and pass one message through a queue, while others do their worst. */
 final class SteadyBench {
     private interface Load {
-        void start(Endpoint broker) throws Exception;
+        void start(BenchTarget broker) throws Exception;
     }
 
     private final Lab lab;
@@ -70,7 +70,7 @@ final class SteadyBench {
         clients.clear();
     }
 
-    static double visit(Endpoint broker) throws IOException {
+    static double visit(BenchTarget broker) throws IOException {
         long start = System.nanoTime();
         try (RawAmqp client = RawAmqp.open(broker.amqpPort(), broker.vhost())) {
             client.send(RawAmqp.declareQueue("visit", FieldTable.EMPTY), RawAmqp.consume("visit", true))
@@ -82,7 +82,7 @@ final class SteadyBench {
         }
     }
 
-    private RawAmqp fanOut(Endpoint broker, int queues, FieldTable arguments) throws IOException {
+    private RawAmqp fanOut(BenchTarget broker, int queues, FieldTable arguments) throws IOException {
         RawAmqp client = open(broker);
         for (int i = 0; i < queues; i++) {
             client.send(RawAmqp.declareQueue("q" + i, arguments), RawAmqp.bind("q" + i, "amq.fanout", ""));
@@ -91,7 +91,7 @@ final class SteadyBench {
         return client;
     }
 
-    private void flood(Endpoint broker, int publishers, int queues, FieldTable arguments) throws IOException {
+    private void flood(BenchTarget broker, int publishers, int queues, FieldTable arguments) throws IOException {
         fanOut(broker, queues, arguments);
         FieldWriter batch = new FieldWriter();
         for (int i = 0; i < WireLoad.BATCH; i++) {
@@ -110,7 +110,7 @@ final class SteadyBench {
         }
     }
 
-    private RawAmqp open(Endpoint broker) throws IOException {
+    private RawAmqp open(BenchTarget broker) throws IOException {
         RawAmqp client = RawAmqp.open(broker.amqpPort(), broker.vhost());
         clients.add(client);
         return client;

@@ -14,7 +14,7 @@ final class StreamBench {
 
     static void run(Lab lab) throws Exception {
         Served served = lab.serve("--data", "streams");
-        Endpoint rabbitMq = lab.rabbitMq();
+        BenchTarget rabbitMq = lab.rabbitMq();
         for (int bodyBytes : List.of(16, 1000)) {
             int count = lab.scaled(bodyBytes < 100 ? 500_000 : 300_000);
             double ours = rate(lab, served.endpoint(), bodyBytes, count);
@@ -29,7 +29,7 @@ final class StreamBench {
         }
     }
 
-    private static double rate(Lab lab, Endpoint broker, int bodyBytes, int count) throws Exception {
+    private static double rate(Lab lab, BenchTarget broker, int bodyBytes, int count) throws Exception {
         String stream = "s" + bodyBytes;
         try (Connection connection = Clients.connect(broker.url())) {
             connection.createChannel().queueDeclare(stream, true, false, false, StreamReader.STREAM);

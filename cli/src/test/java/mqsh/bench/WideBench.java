@@ -27,7 +27,7 @@ final class WideBench {
     }
 
     private final Lab lab;
-    private Endpoint broker;
+    private BenchTarget broker;
     private Channel channel;
     private int folders;
 

@@ -14,7 +14,7 @@ final class WireBench {
     private WireBench() {}
 
     static void run(Lab lab) throws Exception {
-        List<Endpoint> brokers = List.of(
+        List<BenchTarget> brokers = List.of(
                 prepare(lab.serve().endpoint()),
                 prepare(lab.rabbitMq()),
                 prepare(lab.closeLater(Qpid.start(lab)).endpoint()));
@@ -43,7 +43,7 @@ final class WireBench {
     }
 
     /** Each key matches one of the first thousand patterns, and none of the second. */
-    private static Endpoint prepare(Endpoint broker) throws Exception {
+    private static BenchTarget prepare(BenchTarget broker) throws Exception {
         try (Connection connection = Clients.connect(broker.url())) {
             Channel channel = connection.createChannel();
             channel.queueDeclare("q", true, false, false, null);

@@ -12,7 +12,7 @@ import mqsh.model.FieldWriter;
 import mqsh.testing.RawAmqp;
 
 /** A client that writes 1,000 publishes at a time and only counts what comes back, so that the broker is the limit. */
-record WireLoad(Endpoint broker, String exchange, List<String> keys, int bodyBytes, boolean persistent) {
+record WireLoad(BenchTarget broker, String exchange, List<String> keys, int bodyBytes, boolean persistent) {
     static final int BATCH = 1000;
 
     /** How far the publisher may run ahead of the consumer. */

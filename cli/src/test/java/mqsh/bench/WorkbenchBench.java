@@ -12,10 +12,10 @@ import java.util.stream.IntStream;
 final class WorkbenchBench {
     private final Lab lab;
     private final String broker;
-    private final Endpoint endpoint;
+    private final BenchTarget endpoint;
     private final int messages;
 
-    private WorkbenchBench(Lab lab, String broker, Endpoint endpoint) {
+    private WorkbenchBench(Lab lab, String broker, BenchTarget endpoint) {
         this.lab = lab;
         this.broker = broker;
         this.endpoint = endpoint;

@@ -24,7 +24,7 @@ import mqsh.broker.session.Faults;
 import mqsh.broker.session.PendingAnswers;
 import mqsh.broker.session.SessionListener;
 import mqsh.broker.session.Transport;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
@@ -229,7 +229,7 @@ public final class BrokerNode {
     }
 
     /** Publishes for a test, without a client. Of the faults, only {@code DUPLICATE} applies. */
-    public Outcome inject(String vhost, Message message) {
+    public PublishOutcome inject(String vhost, Message message) {
         return faults().inject(virtualHost(vhost), message);
     }
 

@@ -46,7 +46,7 @@ public final class Deadlines {
         return armed.isEmpty() ? Entry.NEVER : armed.first().deadlineMillis;
     }
 
-    public boolean runNextDue() {
+    boolean runNextDue() {
         if (armed.isEmpty() || nextDeadlineMillis() > nowMillis()) {
             return false;
         }

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import mqsh.broker.BrokerNode;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -293,16 +293,16 @@ class BehaviourTest extends BrokerFixture {
         channel.exchangeDeclare("orders", "direct");
         FieldTable alternate =
                 FieldTable.builder().put("alternate-exchange", "amq.fanout").build();
-        Function<BrokerNode, Outcome> publish = b -> b.inject("/", Message.ofText("orders", "k", "m"));
+        Function<BrokerNode, PublishOutcome> publish = b -> b.inject("/", Message.ofText("orders", "k", "m"));
 
         broker.run(b -> b.virtualHost("/").putPolicy(new Policy("p", "rder", "all", 0, alternate), false));
-        assertThat(broker.call(publish)).isEqualTo(Outcome.ROUTED);
+        assertThat(broker.call(publish)).isEqualTo(PublishOutcome.ROUTED);
         broker.run(b -> b.virtualHost("/").putPolicy(new Policy("p", "^other", "all", 0, alternate), false));
-        assertThat(broker.call(publish)).isEqualTo(Outcome.UNROUTABLE);
+        assertThat(broker.call(publish)).isEqualTo(PublishOutcome.UNROUTABLE);
         broker.run(b -> b.virtualHost("/").putPolicy(new Policy("p", "^orders$", "all", 0, alternate), false));
-        assertThat(broker.call(publish)).isEqualTo(Outcome.ROUTED);
+        assertThat(broker.call(publish)).isEqualTo(PublishOutcome.ROUTED);
         broker.run(b -> b.virtualHost("/").deletePolicy("p", false));
-        assertThat(broker.call(publish)).isEqualTo(Outcome.UNROUTABLE);
+        assertThat(broker.call(publish)).isEqualTo(PublishOutcome.UNROUTABLE);
     }
 
     private void bindWeighted(String queue, String weight) throws Exception {

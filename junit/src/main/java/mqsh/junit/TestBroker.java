@@ -7,7 +7,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import mqsh.broker.BrokerNode;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
@@ -121,10 +121,11 @@ public class TestBroker implements AutoCloseable {
 
     /** Fails the test unless a queue or a delayed-message exchange takes it. Of the faults, only duplicating applies. */
     public final void send(Message message) {
-        Outcome outcome = embedded().call(broker -> broker.inject(BrokerNode.DEFAULT_VHOST, message));
-        if (outcome != Outcome.ROUTED) {
-            throw new AssertionError("the message to exchange '" + message.exchange() + "' with key '"
-                    + message.routingKey() + "' " + (outcome == Outcome.REFUSED ? "was refused" : "reached no queue"));
+        PublishOutcome outcome = embedded().call(broker -> broker.inject(BrokerNode.DEFAULT_VHOST, message));
+        if (outcome != PublishOutcome.ROUTED) {
+            throw new AssertionError(
+                    "the message to exchange '" + message.exchange() + "' with key '" + message.routingKey() + "' "
+                            + (outcome == PublishOutcome.REFUSED ? "was refused" : "reached no queue"));
         }
     }
 

@@ -4,7 +4,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import mqsh.broker.service.DefinitionCatalog;
 import mqsh.broker.service.SharedServices;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.DefinitionFields;
 import mqsh.model.Envelope;
@@ -123,7 +123,7 @@ public final class Faults {
     }
 
     /** Publishes for a test, without a client. Of the faults, only {@code DUPLICATE} applies. */
-    public Outcome inject(VirtualHost vhost, Message message) {
+    public PublishOutcome inject(VirtualHost vhost, Message message) {
         vhost.exchanges().get(message.exchange());
         if (consumeRule(Kind.DUPLICATE, message) != null) {
             vhost.enqueuer.publish(Envelope.of(message));

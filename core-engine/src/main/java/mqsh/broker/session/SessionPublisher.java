@@ -5,7 +5,7 @@ import mqsh.broker.error.BrokerException;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.service.Traffic;
 import mqsh.broker.vhost.Enqueuer;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.Envelope;
 import mqsh.model.FieldValue;
@@ -39,7 +39,7 @@ public final class SessionPublisher {
      * In a transaction, or when a fault delays the publish, the real outcome is not known yet, and this returns
      * {@code ROUTED}.
      */
-    public Outcome publish(Message message, boolean mandatory) {
+    public PublishOutcome publish(Message message, boolean mandatory) {
         Envelope envelope = admit(message);
         return faults.affectsPublishes() || !held.isEmpty()
                 ? publishWithFaults(envelope, mandatory)
@@ -64,15 +64,15 @@ public final class SessionPublisher {
         held.releaseAll();
     }
 
-    private Outcome publishWithFaults(Envelope envelope, boolean mandatory) {
+    private PublishOutcome publishWithFaults(Envelope envelope, boolean mandatory) {
         Message message = envelope.message();
         if (faults.consumeRule(Faults.Kind.NACK, message) != null) {
             if (session.transaction != null) {
-                session.transaction.publish(envelope, 0, () -> Outcome.REFUSED);
-                return Outcome.ROUTED;
+                session.transaction.publish(envelope, 0, () -> PublishOutcome.REFUSED);
+                return PublishOutcome.ROUTED;
             }
             afterHeld(() -> session.confirms.published(false, 0));
-            return Outcome.REFUSED;
+            return PublishOutcome.REFUSED;
         }
         boolean twice = faults.consumeRule(Faults.Kind.DUPLICATE, message) != null;
         Faults.Rule delay = session.transaction == null ? faults.consumeRule(Faults.Kind.DELAY, message) : null;
@@ -87,11 +87,11 @@ public final class SessionPublisher {
                                 .route(message.exchange(), envelope)
                                 .queues()
                                 .size()),
-                () -> refusedLate += publish(envelope, mandatory, twice) == Outcome.REFUSED ? 1 : 0);
-        return Outcome.ROUTED;
+                () -> refusedLate += publish(envelope, mandatory, twice) == PublishOutcome.REFUSED ? 1 : 0);
+        return PublishOutcome.ROUTED;
     }
 
-    private Outcome publish(Envelope envelope, boolean mandatory, boolean twice) {
+    private PublishOutcome publish(Envelope envelope, boolean mandatory, boolean twice) {
         Message message = envelope.message();
         long syncPointBefore = session.services.store.syncPoint();
         RoutingResult route = session.listener.routeOwn(envelope, vhost.enqueuer.route(message.exchange(), envelope));
@@ -99,28 +99,28 @@ public final class SessionPublisher {
         if (session.transaction != null) {
             session.transaction.publish(
                     envelope, route.queues().size(), () -> deliver(envelope, route, mandatory, twice));
-            return Outcome.ROUTED;
+            return PublishOutcome.ROUTED;
         }
-        Outcome outcome = deliver(envelope, route, mandatory, twice);
+        PublishOutcome outcome = deliver(envelope, route, mandatory, twice);
         long syncPoint = session.services.store.syncPoint();
-        session.confirms.published(outcome != Outcome.REFUSED, syncPoint == syncPointBefore ? 0 : syncPoint);
+        session.confirms.published(outcome != PublishOutcome.REFUSED, syncPoint == syncPointBefore ? 0 : syncPoint);
         return outcome;
     }
 
-    private Outcome deliver(Envelope envelope, RoutingResult route, boolean mandatory, boolean twice) {
+    private PublishOutcome deliver(Envelope envelope, RoutingResult route, boolean mandatory, boolean twice) {
         vhost.taps().show(envelope.message().exchange(), envelope);
-        Outcome outcome = vhost.enqueuer.deliver(envelope, route);
+        PublishOutcome outcome = vhost.enqueuer.deliver(envelope, route);
         if (twice) {
             vhost.enqueuer.publish(envelope);
         }
         session.traffic().count(Traffic.Event.PUBLISH);
-        if (session.isConfirming() && outcome != Outcome.REFUSED) {
+        if (session.isConfirming() && outcome != PublishOutcome.REFUSED) {
             session.traffic().count(Traffic.Event.CONFIRM);
         }
-        if (outcome == Outcome.UNROUTABLE) {
+        if (outcome == PublishOutcome.UNROUTABLE) {
             session.traffic().count(mandatory ? Traffic.Event.RETURN_UNROUTABLE : Traffic.Event.DROP_UNROUTABLE);
         }
-        if (mandatory && outcome == Outcome.UNROUTABLE) {
+        if (mandatory && outcome == PublishOutcome.UNROUTABLE) {
             session.listener.returned(envelope.message());
         }
         return outcome;

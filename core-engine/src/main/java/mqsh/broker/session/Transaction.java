@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import mqsh.broker.error.ReplyCode;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.model.Envelope;
 import mqsh.store.MessageStore;
 
 /** The publishes and acknowledgements of a session that wait for a commit. */
 final class Transaction {
     private final ClientSession session;
-    private final List<Supplier<Outcome>> publishes = new ArrayList<>();
+    private final List<Supplier<PublishOutcome>> publishes = new ArrayList<>();
     private final List<Runnable> settlements = new ArrayList<>();
     private final List<UnsettledDelivery> settled = new ArrayList<>();
     private long bytes;
@@ -21,7 +21,7 @@ final class Transaction {
     }
 
     /** Blocking the publisher would keep it from ever committing, so a transaction that is too large is refused. */
-    void publish(Envelope envelope, int queues, Supplier<Outcome> delivery) {
+    void publish(Envelope envelope, int queues, Supplier<PublishOutcome> delivery) {
         long limit = session.services.limits.memoryBytes() / 2;
         long weight = MessageStore.weight(envelope, queues);
         if (session.registry.uncommittedBytes + weight > limit) {
@@ -40,8 +40,8 @@ final class Transaction {
 
     void commit() {
         boolean refused = false;
-        for (Supplier<Outcome> publish : publishes) {
-            refused |= publish.get() == Outcome.REFUSED;
+        for (Supplier<PublishOutcome> publish : publishes) {
+            refused |= publish.get() == PublishOutcome.REFUSED;
         }
         settlements.forEach(Runnable::run);
         reset();

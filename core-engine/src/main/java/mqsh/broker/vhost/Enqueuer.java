@@ -71,12 +71,12 @@ public final class Enqueuer {
     }
 
     /** Routes and enqueues a message that no session published. A message that an exchange delays counts as routed. */
-    public Outcome publish(Envelope envelope) {
+    public PublishOutcome publish(Envelope envelope) {
         String exchange = envelope.message().exchange();
         RoutingResult route = route(exchange, envelope);
         vhost.taps().show(exchange, envelope);
-        Outcome outcome = deliver(envelope, route);
-        return outcome == Outcome.UNROUTABLE && !route.delayedAt().isEmpty() ? Outcome.ROUTED : outcome;
+        PublishOutcome outcome = deliver(envelope, route);
+        return outcome == PublishOutcome.UNROUTABLE && !route.delayedAt().isEmpty() ? PublishOutcome.ROUTED : outcome;
     }
 
     /** Whether a dead letter or a delayed message must wait for memory or disk before it takes this route. */
@@ -98,12 +98,12 @@ public final class Enqueuer {
     }
 
     /** As with RabbitMQ's plugin, an exchange that delays the message does not make it routed. */
-    public Outcome deliver(Envelope envelope, RoutingResult route) {
+    public PublishOutcome deliver(Envelope envelope, RoutingResult route) {
         return deliver(envelope, route, false, 0);
     }
 
     /** Not re-entrant: work that this causes, such as dead-lettering, is left to the scheduler. */
-    public Outcome deliver(Envelope envelope, RoutingResult route, boolean deadLettered, int failures) {
+    public PublishOutcome deliver(Envelope envelope, RoutingResult route, boolean deadLettered, int failures) {
         for (int i = 0; i < route.delayedAt().size(); i++) {
             DelayedMessages held =
                     vhost.exchanges().delayed.get(route.delayedAt().get(i));
@@ -116,7 +116,7 @@ public final class Enqueuer {
         // A stream appends the message here, and a work queue delivers it if an auto-ack consumer is waiting.
         MessageQueue only = names.size() == 1 && !deadLettered ? vhost.queues().find(names.get(0)) : null;
         if (only != null && only.passThrough(envelope.message())) {
-            return Outcome.ROUTED;
+            return PublishOutcome.ROUTED;
         }
         boolean refused = false;
         boolean streamed = false;
@@ -139,7 +139,9 @@ public final class Enqueuer {
         if (!accepting.isEmpty() || !turningAway.isEmpty()) {
             enqueue(envelope, deadLettered, failures);
         }
-        return refused ? Outcome.REFUSED : accepting.isEmpty() && !streamed ? Outcome.UNROUTABLE : Outcome.ROUTED;
+        return refused
+                ? PublishOutcome.REFUSED
+                : accepting.isEmpty() && !streamed ? PublishOutcome.UNROUTABLE : PublishOutcome.ROUTED;
     }
 
     /** Whether the queue exists, and is too full to accept the message. */

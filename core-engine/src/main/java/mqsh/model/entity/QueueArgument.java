@@ -120,7 +120,7 @@ public enum QueueArgument {
     }
 
     /** Whether RabbitMQ 4.3 takes any value, and ignores one that it cannot use. */
-    public boolean isUnchecked() {
+    private boolean isUnchecked() {
         return switch (this) {
             case DELIVERY_LIMIT, DELAYED_RETRY_TYPE, DELAYED_RETRY_MIN, DELAYED_RETRY_MAX, QUEUE_MODE -> true;
             default -> false;

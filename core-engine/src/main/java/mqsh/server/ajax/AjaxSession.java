@@ -12,7 +12,7 @@ import mqsh.broker.error.ReplyCode;
 import mqsh.broker.session.Client;
 import mqsh.broker.session.ClientSession;
 import mqsh.broker.session.Transport;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -123,7 +123,7 @@ final class AjaxSession implements Transport {
                 given.with(Property.MESSAGE_ID, FieldValue.of(id)),
                 operation.message().getBytes(UTF_8));
         ClientSession session = listeners.session();
-        if (session.publisher().publish(message, false) == Outcome.REFUSED) {
+        if (session.publisher().publish(message, false) == PublishOutcome.REFUSED) {
             throw ReplyCode.PRECONDITION_FAILED.because(
                     "a full queue refused the message to " + operation.destination());
         }

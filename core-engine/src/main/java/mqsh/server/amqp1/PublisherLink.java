@@ -11,7 +11,7 @@ import mqsh.amqp1.Mapping;
 import mqsh.broker.error.BrokerException;
 import mqsh.broker.session.ClientSession;
 import mqsh.broker.session.SessionListener;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.model.Envelope;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
@@ -98,7 +98,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
             }
             Message message = new Message(to.exchange(), to.key(), properties, cut.body());
             ClientSession publishing = requireNonNull(channel);
-            if (publishing.publisher().publish(message, !settled) == Outcome.REFUSED) {
+            if (publishing.publisher().publish(message, !settled) == PublishOutcome.REFUSED) {
                 outcomes.refused(fullQueue(message));
             }
             outcomes.expect(id, settled);

@@ -5,7 +5,7 @@ import mqsh.broker.error.ReplyCode;
 import mqsh.broker.session.Client;
 import mqsh.broker.session.ClientSession;
 import mqsh.broker.session.SessionListener;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.model.Message;
 
 /** Publishing within one HTTP request, for the management API and the page. */
@@ -17,7 +17,7 @@ public final class HttpPublishing {
     }
 
     /** Refuses during an alarm instead of blocking, because a blocked request would keep its body in memory. */
-    public static Outcome publish(ClientSession session, BrokerNode broker, Message message) {
+    public static PublishOutcome publish(ClientSession session, BrokerNode broker, Message message) {
         String alarm = broker.alarm().reason();
         if (alarm != null) {
             throw ReplyCode.RESOURCE_ERROR.because("nothing was published, because publishers are blocked: " + alarm);

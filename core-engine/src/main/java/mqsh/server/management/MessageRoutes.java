@@ -15,7 +15,7 @@ import mqsh.broker.error.BrokerException;
 import mqsh.broker.error.ReplyCode;
 import mqsh.broker.session.SessionConsumers;
 import mqsh.broker.session.Settlement;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.model.DefinitionFields;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
@@ -54,7 +54,7 @@ final class MessageRoutes {
                 body.text("routing_key"),
                 MessageProperties.fromTable(properties.table().with("headers", headers.isEmpty() ? null : headers)),
                 payload(body));
-        Outcome outcome = request.asClient(client -> {
+        PublishOutcome outcome = request.asClient(client -> {
             try {
                 return HttpPublishing.publish(HttpPublishing.openSession(client), request.broker(), message);
             } catch (BrokerException e) {
@@ -62,11 +62,12 @@ final class MessageRoutes {
                 throw e.code() == ReplyCode.ACCESS_REFUSED ? new InvalidValueException(e.replyText()) : e;
             }
         });
-        if (outcome == Outcome.REFUSED) {
+        if (outcome == PublishOutcome.REFUSED) {
             throw new InvalidValueException("Unable to publish message. Check queue limits.");
         }
-        return Responses.json(
-                FieldTable.builder().put("routed", outcome == Outcome.ROUTED).build());
+        return Responses.json(FieldTable.builder()
+                .put("routed", outcome == PublishOutcome.ROUTED)
+                .build());
     }
 
     private static byte[] payload(DefinitionFields body) {

@@ -6,7 +6,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import mqsh.broker.session.ClientSession;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.Message;
 import mqsh.mqtt.Conversion;
@@ -75,15 +75,15 @@ final class IncomingPublishes {
         if (packetId != 0 && !session.isConfirming()) {
             session.selectConfirms();
         }
-        Outcome outcome = session.publisher().publish(message, packetId != 0);
+        PublishOutcome outcome = session.publisher().publish(message, packetId != 0);
         Answer answer = packetId == 0 ? NONE : new Answer(packetId);
         if (session.isConfirming()) {
             unconfirmed.add(answer);
         }
-        boolean retains = publication.retain() && outcome != Outcome.REFUSED;
+        boolean retains = publication.retain() && outcome != PublishOutcome.REFUSED;
         if (packetId != 0) {
             unanswered.set(packetId);
-            answer.reason = outcome == Outcome.UNROUTABLE ? Reason.NO_MATCHING_SUBSCRIBERS : Reason.SUCCESS;
+            answer.reason = outcome == PublishOutcome.UNROUTABLE ? Reason.NO_MATCHING_SUBSCRIBERS : Reason.SUCCESS;
             answer.awaitsRetaining = retains;
         }
         if (retains) {

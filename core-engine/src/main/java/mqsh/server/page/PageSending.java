@@ -3,7 +3,7 @@ package mqsh.server.page;
 import java.util.List;
 import java.util.stream.Stream;
 import mqsh.broker.session.Client;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.broker.vhost.VirtualHost;
 import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
@@ -35,8 +35,9 @@ final class PageSending {
         return request.asClient(client -> {
             // Explain first, because this message may be the one that fills a queue.
             FieldTable route = explain(request, client, message);
-            Outcome outcome = HttpPublishing.publish(HttpPublishing.openSession(client), request.broker(), message);
-            return route.with("refused", FieldValue.of(outcome == Outcome.REFUSED));
+            PublishOutcome outcome =
+                    HttpPublishing.publish(HttpPublishing.openSession(client), request.broker(), message);
+            return route.with("refused", FieldValue.of(outcome == PublishOutcome.REFUSED));
         });
     }
 

@@ -10,7 +10,7 @@ import mqsh.broker.session.Client;
 import mqsh.broker.session.ClientSession;
 import mqsh.broker.session.SessionListener;
 import mqsh.broker.session.Settlement;
-import mqsh.broker.vhost.Outcome;
+import mqsh.broker.vhost.PublishOutcome;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
@@ -130,7 +130,7 @@ final class StompSession {
             }
             return;
         }
-        Outcome outcome = session.publisher().publish(message, false);
+        PublishOutcome outcome = session.publisher().publish(message, false);
         switch (outcome) {
             case ROUTED -> receipt(frame);
             // RabbitMQ gives a receipt here too, and its clients rely on that.

@@ -97,12 +97,6 @@ final class Subscriber implements SessionListener {
         fail.accept("NOT_FOUND - the queue '" + terms.queue() + "' of subscription '" + terms.id() + "' was deleted");
     }
 
-    @Override
-    public void returned(Message message) {}
-
-    @Override
-    public void confirmed(long first, long last, boolean accepted) {}
-
     private void headers(FrameEncoder frame, String messageId, boolean redelivered, Message message) {
         frame.header("subscription", terms.id())
                 .header(Frame.DESTINATION, destination(message))

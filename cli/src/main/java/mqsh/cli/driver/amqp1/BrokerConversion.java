@@ -14,6 +14,7 @@ import mqsh.amqp1.FieldValues;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageSection;
+import mqsh.model.DeathMarks;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
@@ -31,7 +32,7 @@ final class BrokerConversion {
     /** Headers that are renamed or removed, though they do not begin with {@code x-}. */
     private static final Set<String> RENAMED = Set.of("CC", "BCC", "timestamp_in_ms");
 
-    private static final String DEATHS = "x-death";
+    private static final String DEATHS = DeathMarks.X_DEATH;
 
     private BrokerConversion() {}
 

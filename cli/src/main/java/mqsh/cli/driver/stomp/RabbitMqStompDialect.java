@@ -15,6 +15,7 @@ import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.RefusedException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
+import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.version.RabbitMqVersion;
 import mqsh.stomp.Frame;
 import mqsh.stomp.Paths;
@@ -101,7 +102,7 @@ class RabbitMqStompDialect extends StompDialect {
                 return to instanceof Destination.Exchange exchange
                         ? new Message(exchange.name(), exchange.key(), properties, body)
                         : new Message(
-                                to instanceof Destination.Topic ? "amq.topic" : "",
+                                to instanceof Destination.Topic ? ExchangeDefinition.AMQ_TOPIC : "",
                                 Paths.unescape(to.name()),
                                 properties,
                                 body);

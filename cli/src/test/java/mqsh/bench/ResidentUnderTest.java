@@ -5,8 +5,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** A process's resident memory, as Linux reports it; 0 once the process has ended. */
-final class Resident {
-    private Resident() {}
+final class ResidentUnderTest {
+    private ResidentUnderTest() {}
 
     static double peakMegabytes(long pid) {
         return read(pid, "VmHWM:");

@@ -3,7 +3,7 @@ package mqsh.bench;
 import mqsh.testing.ManagementApi;
 
 /** A virtual host on an AMQP broker on loopback, where guest may do anything. */
-record Endpoint(int amqpPort, int httpPort, String vhost) {
+record BenchTarget(int amqpPort, int httpPort, String vhost) {
     String url() {
         return "amqp://guest:guest@127.0.0.1:" + amqpPort + "/" + ManagementApi.segment(vhost);
     }
