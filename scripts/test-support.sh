@@ -53,5 +53,12 @@ start_rabbitmq() {
     RABBITMQ_SERIES=$series scripts/rabbitmq "$folder" "$rabbitmq_port" >"$folder/console.log" 2>&1 &
     rabbitmq_pids+=($!)
     rabbitmq_folders+=("$folder")
-    trap 'kill "${rabbitmq_pids[@]}" && wait "${rabbitmq_pids[@]}"; rm -rf "${rabbitmq_folders[@]}"' EXIT
+    trap stop_rabbitmq EXIT
+}
+
+# How a node ends must not change the script's exit status.
+stop_rabbitmq() {
+    kill "${rabbitmq_pids[@]}" 2>/dev/null || true
+    wait "${rabbitmq_pids[@]}" || true
+    rm -rf "${rabbitmq_folders[@]}"
 }
