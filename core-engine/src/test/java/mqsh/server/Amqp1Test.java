@@ -116,7 +116,7 @@ class Amqp1Test extends BrokerFixture {
         client.send(disposition(0, Accepted.getInstance())).detach(1);
         assertThat(drain("q")).isEmpty();
         advance(Duration.ofHours(2));
-        assertThat(drain("q")).containsExactly("later");
+        assertThat(drain("q")).containsExactly("later*");
     }
 
     @Test
