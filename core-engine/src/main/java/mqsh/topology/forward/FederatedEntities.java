@@ -45,14 +45,14 @@ public final class FederatedEntities {
 
     public List<Forwarding> links(Set<String> own) {
         List<Forwarding> links = new ArrayList<>();
-        Place here = Place.local(topology.vhost());
+        ForwardingEnd here = ForwardingEnd.local(topology.vhost());
         for (ExchangeDefinition exchange : topology.router().exchanges()) {
             if (!exchange.internal()) {
                 upstreamsOf(topology.policies().policyFor(exchange))
                         .forEach((name, upstream) -> links.add(new Forwarding(
                                 Forwarding.Kind.FEDERATION,
                                 name,
-                                Place.at(upstream.get("uri"), own)
+                                ForwardingEnd.at(upstream.get("uri"), own)
                                         .exchange(requireNonNullElse(upstream.text("exchange"), exchange.name()), null),
                                 here.exchange(exchange.name(), null))));
             }
@@ -62,7 +62,8 @@ public final class FederatedEntities {
                     .forEach((name, upstream) -> links.add(new Forwarding(
                             Forwarding.Kind.FEDERATION,
                             name,
-                            Place.at(upstream.get("uri"), own).queue(requireNonNullElse(upstream.text("queue"), queue)),
+                            ForwardingEnd.at(upstream.get("uri"), own)
+                                    .queue(requireNonNullElse(upstream.text("queue"), queue)),
                             here.queue(queue))));
         }
         return links;

@@ -8,7 +8,7 @@ import mqsh.model.FieldTable;
  *
  * @param name of the shovel or of the upstream; empty for a link that another broker keeps to this one
  */
-public record Forwarding(Kind kind, String name, Place from, Place to) {
+public record Forwarding(Kind kind, String name, ForwardingEnd from, ForwardingEnd to) {
     public enum Kind {
         SHOVEL,
         FEDERATION
@@ -16,7 +16,7 @@ public record Forwarding(Kind kind, String name, Place from, Place to) {
 
     /** From a shovel's parameter. */
     public static Forwarding ofShovel(String name, FieldTable shovel, Set<String> own) {
-        Place from = end(shovel, "src-", own);
+        ForwardingEnd from = end(shovel, "src-", own);
         return new Forwarding(
                 Kind.SHOVEL,
                 name,
@@ -24,8 +24,8 @@ public record Forwarding(Kind kind, String name, Place from, Place to) {
                 end(shovel, "dest-", own));
     }
 
-    private static Place end(FieldTable shovel, String side, Set<String> own) {
-        Place vhost = Place.at(shovel.get(side + "uri"), own);
+    private static ForwardingEnd end(FieldTable shovel, String side, Set<String> own) {
+        ForwardingEnd vhost = ForwardingEnd.at(shovel.get(side + "uri"), own);
         String queue = shovel.text(side + "queue");
         String address = shovel.text(side + "address");
         if (address == null) {
@@ -36,9 +36,10 @@ public record Forwarding(Kind kind, String name, Place from, Place to) {
         // AMQP 1.0, in RabbitMQ's forms or as another broker's plain name.
         String[] parts = address.split("/", 4);
         if (address.matches("(?s)/exchanges?/.+")) {
-            return vhost.exchange(Place.decode(parts[2]), parts.length > 3 ? Place.decode(parts[3]) : null);
+            return vhost.exchange(
+                    ForwardingEnd.decode(parts[2]), parts.length > 3 ? ForwardingEnd.decode(parts[3]) : null);
         }
-        return vhost.queue(address.matches("(?s)/queues?/[^/]+") ? Place.decode(parts[2]) : address);
+        return vhost.queue(address.matches("(?s)/queues?/[^/]+") ? ForwardingEnd.decode(parts[2]) : address);
     }
 
     public String subject() {

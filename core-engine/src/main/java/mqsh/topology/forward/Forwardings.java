@@ -90,8 +90,8 @@ public final class Forwardings {
                 add(new Forwarding(
                         Forwarding.Kind.FEDERATION,
                         "",
-                        Place.local(topology.vhost()).queue(queue),
-                        new Place(cluster, vhost, true, exchange, null)));
+                        ForwardingEnd.local(topology.vhost()).queue(queue),
+                        new ForwardingEnd(cluster, vhost, true, exchange, null)));
             }
         }
     }
@@ -101,7 +101,7 @@ public final class Forwardings {
     }
 
     public List<Forwarding> outOfQueue(String queue) {
-        Place place = Place.local(topology.vhost()).queue(queue);
+        ForwardingEnd place = ForwardingEnd.local(topology.vhost()).queue(queue);
         return all.stream()
                 .filter(forwarding -> forwarding.from().equals(place))
                 .toList();

@@ -23,8 +23,8 @@ import mqsh.topology.SampleMessage;
 import mqsh.topology.Topology;
 import mqsh.topology.TopologyPhrases;
 import mqsh.topology.forward.Forwarding;
+import mqsh.topology.forward.ForwardingEnd;
 import mqsh.topology.forward.Forwardings;
-import mqsh.topology.forward.Place;
 import mqsh.topology.route.Trace;
 import org.jspecify.annotations.Nullable;
 
@@ -112,7 +112,7 @@ final class GraphBuilder {
                         + (given == null ? "" : " as " + given));
     }
 
-    private Node node(Place place) {
+    private Node node(ForwardingEnd place) {
         String name = place.name();
         if (name != null && place.isIn(topology.vhost())) {
             return place.isExchange() ? exchange(name) : queue(name);

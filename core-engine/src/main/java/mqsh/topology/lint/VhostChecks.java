@@ -9,8 +9,8 @@ import mqsh.model.definitions.Section;
 import mqsh.model.entity.Parameter;
 import mqsh.model.entity.QueueArgument;
 import mqsh.topology.QueueTypes;
+import mqsh.topology.forward.ForwardingEnd;
 import mqsh.topology.forward.ForwardingFaults;
-import mqsh.topology.forward.Place;
 
 /** Virtual hosts and their runtime parameters. Of a plugin's parameters, only shovels and upstreams are checked. */
 record VhostChecks(Findings report, Definitions definitions) {
@@ -32,7 +32,7 @@ record VhostChecks(Findings report, Definitions definitions) {
         for (Item<Parameter> item : definitions.items(Section.PARAMETERS)) {
             Parameter parameter = item.value();
             ForwardingFaults.refusals(parameter).forEach(refusal -> add(item, refusal, "correct it"));
-            for (String fault : ForwardingFaults.of(parameter, Place.USUAL_ADDRESSES)) {
+            for (String fault : ForwardingFaults.of(parameter, ForwardingEnd.USUAL_ADDRESSES)) {
                 report.add(
                         Rule.UNSAFE_FORWARDING,
                         Section.PARAMETERS,

@@ -22,8 +22,8 @@ import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
 import mqsh.model.entity.Parameter;
+import mqsh.topology.forward.ForwardingEnd;
 import mqsh.topology.forward.ForwardingFaults;
-import mqsh.topology.forward.Place;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -111,7 +111,7 @@ final class CreateOptions {
                             requireNonNullElse(vhost, invocation.management().vhost()));
         }
         if (!given.matches("amqps?://\\S*")
-                || !Place.at(FieldValue.of(given), Set.of()).isReadable()) {
+                || !ForwardingEnd.at(FieldValue.of(given), Set.of()).isReadable()) {
             throw new UsageException(
                     option
                             + " takes one URI such as amqp://USER:PASSWORD@HOST/VHOST. In a password, write / as %2F, ? as %3F and @ as %40");

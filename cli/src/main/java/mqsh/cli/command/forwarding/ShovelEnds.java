@@ -17,7 +17,7 @@ import mqsh.routing.ExchangeType;
 import mqsh.topology.Topology;
 import mqsh.topology.TopologyPhrases;
 import mqsh.topology.forward.Forwarding;
-import mqsh.topology.forward.Place;
+import mqsh.topology.forward.ForwardingEnd;
 import mqsh.topology.route.Trace;
 
 /**
@@ -28,7 +28,7 @@ record ShovelEnds(Invocation invocation, Forwarding shovel, boolean createsQueue
     /** Each risk completes a sentence that begins with the shovel's name. An end that does not exist is an error. */
     List<String> risks() {
         List<String> risks = new ArrayList<>();
-        Place from = shovel.from();
+        ForwardingEnd from = shovel.from();
         topologyAt(from)
                 .map(topology -> from.isExchange() ? null : topology.queue(nameOf(from)))
                 .filter(QueueDefinition::autoDelete)
@@ -49,11 +49,11 @@ record ShovelEnds(Invocation invocation, Forwarding shovel, boolean createsQueue
         return risks;
     }
 
-    private static String nameOf(Place place) {
+    private static String nameOf(ForwardingEnd place) {
         return String.valueOf(place.name());
     }
 
-    private Optional<Topology> topologyAt(Place place) {
+    private Optional<Topology> topologyAt(ForwardingEnd place) {
         if (!place.isLocal()) {
             return Optional.empty();
         }
@@ -84,7 +84,7 @@ record ShovelEnds(Invocation invocation, Forwarding shovel, boolean createsQueue
     }
 
     private Optional<String> riskAtExchange(Topology topology) {
-        Place to = shovel.to();
+        ForwardingEnd to = shovel.to();
         String exchange = nameOf(to);
         String key = to.key();
         // Without a fixed key, or on a headers exchange, the route depends on each message.

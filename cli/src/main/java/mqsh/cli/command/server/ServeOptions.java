@@ -82,10 +82,7 @@ final class ServeOptions {
                     "Admit web pages from here, such as http://localhost:3000, and clients that use its host name.")
     private List<String> origins = new ArrayList<>();
 
-    @Option(
-            names = "--schema",
-            paramLabel = "FILE",
-            description = "Show Protobuf or Avro bodies on the page: x.proto, x.desc or x.avsc.")
+    @Option(names = "--schema", paramLabel = "FILE", description = "Decode Protobuf or Avro bodies on the web page.")
     private @Nullable Path schema;
 
     @Option(

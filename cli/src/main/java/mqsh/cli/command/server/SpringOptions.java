@@ -1,5 +1,6 @@
 package mqsh.cli.command.server;
 
+import mqsh.cli.command.HelpPages;
 import mqsh.cli.error.UsageException;
 import mqsh.server.BrokerBuilder;
 import mqsh.server.stomp.Prefixes;
@@ -9,18 +10,21 @@ import picocli.CommandLine.Option;
 final class SpringOptions {
     @Option(
             names = "--app-prefix",
+            order = HelpPages.NAMED_ONLY,
             paramLabel = "PATH",
             description = "STOMP messages under it go to whoever runs reply (default: /app).")
     private String application = "/app";
 
     @Option(
             names = "--user-prefix",
+            order = HelpPages.NAMED_ONLY,
             paramLabel = "PATH",
             description = "STOMP destinations under it belong to one user (default: /user).")
     private String user = "/user";
 
     @Option(
             names = "--topic-prefix",
+            order = HelpPages.NAMED_ONLY,
             paramLabel = "PATH",
             description = "STOMP destinations under it are topics, as are those under /topic.")
     private String topic = "/topic";

@@ -15,8 +15,8 @@ import mqsh.model.InvalidValueException;
 import mqsh.model.definitions.Section;
 import mqsh.topology.Topology;
 import mqsh.topology.TopologyPhrases;
+import mqsh.topology.forward.ForwardingEnd;
 import mqsh.topology.forward.Forwardings;
-import mqsh.topology.forward.Place;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,7 +80,7 @@ public record DefinitionsFile(String name, Definitions definitions) {
     }
 
     Forwardings forwardingsAround(Topology topology) {
-        return Forwardings.of(topology, definitions, Place.USUAL_ADDRESSES, List.of());
+        return Forwardings.of(topology, definitions, ForwardingEnd.USUAL_ADDRESSES, List.of());
     }
 
     /**

@@ -9,8 +9,8 @@ import mqsh.model.entity.Binding;
 import mqsh.model.policy.QueueSettings;
 import mqsh.topology.Topology;
 import mqsh.topology.forward.Forwarding;
+import mqsh.topology.forward.ForwardingEnd;
 import mqsh.topology.forward.Forwardings;
-import mqsh.topology.forward.Place;
 import mqsh.topology.route.DeadLetter;
 import mqsh.topology.route.Explanation;
 import mqsh.topology.route.Hop;
@@ -49,7 +49,7 @@ final class RouteJson {
         return json;
     }
 
-    private static ObjectNode place(Place place) {
+    private static ObjectNode place(ForwardingEnd place) {
         return Json.object()
                 .put("broker", place.isLocal() ? null : place.broker())
                 .put("vhost", place.vhost())

@@ -27,7 +27,7 @@ import mqsh.model.FieldTable;
 import mqsh.model.entity.Parameter;
 import mqsh.topology.SecretRemoval;
 import mqsh.topology.forward.Forwarding;
-import mqsh.topology.forward.Place;
+import mqsh.topology.forward.ForwardingEnd;
 
 /**
  * A broker's shovels and federation links, without their passwords. A policymaker may read their definitions and a
@@ -179,8 +179,8 @@ public record Forwarders(ManagementApi api, Kind kind) {
         if (kind == Kind.SHOVEL) {
             return row.has("src_uri") ? Optional.of(Forwarding.ofShovel(name, fields.build(), own)) : Optional.empty();
         }
-        Place upstream = Place.at(fields.build().get("uri"), own);
-        Place here = Place.local(row.path("vhost").asText());
+        ForwardingEnd upstream = ForwardingEnd.at(fields.build().get("uri"), own);
+        ForwardingEnd here = ForwardingEnd.local(row.path("vhost").asText());
         return switch (row.path("type").asText()) {
             case "exchange" ->
                 Optional.of(new Forwarding(
@@ -202,12 +202,12 @@ public record Forwarders(ManagementApi api, Kind kind) {
     public static Set<String> ownAddresses(ManagementApi api, BrokerUrl url) {
         Set<String> own = new HashSet<>();
         url.hosts()
-                .forEach(host -> own.add(Place.address(
+                .forEach(host -> own.add(ForwardingEnd.address(
                         host.name(), String.valueOf(host.portOr(url.scheme().equals("amqps") ? 5671 : 5672)))));
         for (JsonNode listener : api.get("overview?columns=listeners").path("listeners")) {
             if (listener.path("protocol").asText().startsWith("amqp")) {
-                own.add(Place.address("localhost", listener.path("port").asText()));
-                own.add(Place.address(
+                own.add(ForwardingEnd.address("localhost", listener.path("port").asText()));
+                own.add(ForwardingEnd.address(
                         listener.path("node").asText().replaceFirst(".*@", ""),
                         listener.path("port").asText()));
             }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param key of an exchange: what a source is bound with, or what a destination is given; null to keep each message's
  * own
  */
-public record Place(
+public record ForwardingEnd(
         String broker,
         String vhost,
         boolean isExchange,
@@ -42,8 +42,10 @@ public record Place(
      * @param uris one, or a list of the nodes of one broker
      * @param own the addresses of the broker in question, as {@link #address} writes them
      */
-    public static Place at(@Nullable FieldValue uris, Set<String> own) {
-        List<Place> places = (uris instanceof FieldValue.Array list ? list.texts() : List.of(String.valueOf(uris)))
+    public static ForwardingEnd at(@Nullable FieldValue uris, Set<String> own) {
+        List<ForwardingEnd> places = (uris instanceof FieldValue.Array list
+                        ? list.texts()
+                        : List.of(String.valueOf(uris)))
                 .stream()
                         .map(uri -> at(uri, own))
                         .sorted(Comparator.comparing(place -> !place.isLocal()))
@@ -51,20 +53,20 @@ public record Place(
         return places.isEmpty() ? at("", own) : places.get(0);
     }
 
-    private static Place at(String uri, Set<String> own) {
+    private static ForwardingEnd at(String uri, Set<String> own) {
         Matcher parts = URI_PARTS.matcher(uri);
         // A later @ means an unescaped password, pieces of which would be shown as the host or the virtual host.
         if (!parts.matches()
                 || (parts.group(4) != null && parts.group(4).contains("@"))
                 || (parts.group(5) != null && parts.group(5).contains("@"))) {
-            return new Place(UNREADABLE, "?", true, null, null);
+            return new ForwardingEnd(UNREADABLE, "?", true, null, null);
         }
         String address = address(
                 parts.group(2),
                 requireNonNullElse(parts.group(3), parts.group(1).equalsIgnoreCase("amqps") ? "5671" : "5672"));
         Matcher named = VHOST_OF_AMQP_1.matcher(requireNonNullElse(parts.group(5), ""));
         String vhost = decode(named.find() ? named.group(1) : requireNonNullElse(parts.group(4), ""));
-        return new Place(
+        return new ForwardingEnd(
                 parts.group(2).isEmpty() || own.contains(address) ? "" : address,
                 vhost.isEmpty() ? "/" : vhost,
                 true,
@@ -85,16 +87,16 @@ public record Place(
         }
     }
 
-    public static Place local(String vhost) {
-        return new Place("", vhost, true, null, null);
+    public static ForwardingEnd local(String vhost) {
+        return new ForwardingEnd("", vhost, true, null, null);
     }
 
-    public Place queue(String queue) {
-        return new Place(broker, vhost, false, queue, null);
+    public ForwardingEnd queue(String queue) {
+        return new ForwardingEnd(broker, vhost, false, queue, null);
     }
 
-    public Place exchange(@Nullable String exchange, @Nullable String routingKey) {
-        return new Place(broker, vhost, true, exchange, routingKey);
+    public ForwardingEnd exchange(@Nullable String exchange, @Nullable String routingKey) {
+        return new ForwardingEnd(broker, vhost, true, exchange, routingKey);
     }
 
     public boolean isReadable() {
