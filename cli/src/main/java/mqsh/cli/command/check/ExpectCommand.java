@@ -117,7 +117,7 @@ public final class ExpectCommand implements Action.Writes {
         try (Child command = start(given.command(), source, invocation)) {
             ScanToEnd scan = ScanToEnd.after(
                     () -> timeLeft(command), others == null ? source : others, from, invocation.broker());
-            pump.run(scan);
+            pump.runToEnd(scan, "Took");
             int status = command == null ? 0 : command.await(invocation.cancellation());
             invocation.cancellation().throwIfCancelled();
             String problem = status == 0

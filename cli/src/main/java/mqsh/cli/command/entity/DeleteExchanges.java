@@ -3,6 +3,7 @@ package mqsh.cli.command.entity;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.Batch;
@@ -57,7 +58,8 @@ final class DeleteExchanges implements Action {
         } else {
             batch.add(names, exchanges::show);
         }
-        if (batch.propose(() -> stake(batch.rows()), true, Column.of("NAME", "name"), Column.of("TYPE", "type"))) {
+        if (batch.propose(
+                () -> stake(invocation, batch.rows()), true, Column.of("NAME", "name"), Column.of("TYPE", "type"))) {
             batch.report(
                     batch.act(true, broker -> (row, outcome) -> {
                         broker.require(ExchangeAdmin.class, "manage exchanges")
@@ -68,13 +70,19 @@ final class DeleteExchanges implements Action {
         }
     }
 
-    private static String stake(List<JsonNode> rows) {
-        return Json.texts(rows, "type").contains(ExchangeType.DELAYED) ? "any delayed messages in them" : "";
+    private static String stake(Invocation invocation, List<JsonNode> rows) {
+        String own = Json.texts(rows, "type").contains(ExchangeType.DELAYED) ? "any delayed messages in them" : "";
+        String others = DelayedMessageRisk.ofDeleting(invocation, rows, true);
+        return own + (own.isEmpty() || others.isEmpty() ? "" : " and ") + others;
     }
 
     private void deleteOne(Invocation invocation, ExchangeAdmin exchanges, String name) {
         if (!options.isForced() && exchanges.mayHoldMessages(name)) {
             invocation.confirm("exchange '" + name + "' may hold delayed messages", "Delete");
+        }
+        String delayed = options.isForced() ? "" : DelayedMessageRisk.ofDeleting(invocation, "", Set.of(name), true);
+        if (!delayed.isEmpty()) {
+            invocation.confirm("exchange '" + name + "' would take with it " + delayed, "Delete");
         }
         boolean deleted = true;
         try {

@@ -1,5 +1,6 @@
 package mqsh.cli.command.entity;
 
+import java.util.Set;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.Batch;
 import mqsh.cli.driver.QueueAdmin;
@@ -22,6 +23,11 @@ final class DeleteQueues extends QueueRemoval {
     }
 
     @Override
+    boolean removesQueues() {
+        return true;
+    }
+
+    @Override
     Result undone(Result missing) {
         return missing.with("deleted", false);
     }
@@ -29,7 +35,7 @@ final class DeleteQueues extends QueueRemoval {
     @Override
     void onMany(QueueBatch batch) {
         batch.report(
-                batch.act(true, (queues, name, mayLose, outcome) -> {
+                batch.act((queues, name, mayLose, outcome) -> {
                     delete(queues, name, mayLose);
                     outcome.put("deleted", true);
                 }),
@@ -40,8 +46,14 @@ final class DeleteQueues extends QueueRemoval {
     Result onOne(Invocation invocation, QueueAdmin queues, String name, QueueAdmin.Depth depth) {
         String queue = "queue '" + name + "'";
         String risk = depth.riskOfDeleting();
-        if (!options.isForced() && !risk.isEmpty()) {
-            invocation.confirm(queue + " " + risk, "Delete");
+        if (!options.isForced()) {
+            String delayed = DelayedMessageRisk.ofDeleting(invocation, "", Set.of(name), false);
+            String all = delayed.isEmpty()
+                    ? risk
+                    : (risk.isEmpty() ? "" : risk + ", and ") + "would take with it " + delayed;
+            if (!all.isEmpty()) {
+                invocation.confirm(queue + " " + all, "Delete");
+            }
         }
         delete(queues, name, options.isForced() || !risk.isEmpty());
         return Result.of("Deleted " + queue + ".").with("name", name).with("deleted", true);

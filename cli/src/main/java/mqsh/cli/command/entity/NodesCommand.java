@@ -18,7 +18,7 @@ import picocli.CommandLine.Option;
         name = "nodes",
         description = "List the nodes of a cluster.",
         footer = {
-            "mqsh nodes --columns name,enabled_plugins",
+            "mqsh nodes --columns name,running,mem_used",
             "mqsh -u ignite://grid1 nodes --nodes role=worker -o json"
         })
 public final class NodesCommand implements Action.Reads {

@@ -20,14 +20,19 @@ final class PurgeQueues extends QueueRemoval {
     }
 
     @Override
+    boolean removesQueues() {
+        return false;
+    }
+
+    @Override
     Result undone(Result missing) {
         return missing.with("purged", 0);
     }
 
     @Override
     void onMany(QueueBatch batch) {
-        List<ObjectNode> outcomes = batch.act(
-                false, (queues, name, mayLose, outcome) -> outcome.put("purged", mayLose ? queues.purge(name) : 0));
+        List<ObjectNode> outcomes =
+                batch.act((queues, name, mayLose, outcome) -> outcome.put("purged", mayLose ? queues.purge(name) : 0));
         long purged = outcomes.stream()
                 .mapToLong(outcome -> outcome.path("purged").asLong())
                 .sum();

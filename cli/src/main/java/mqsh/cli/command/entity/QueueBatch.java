@@ -34,12 +34,16 @@ final class QueueBatch {
     private final BatchOptions options;
     private final RowFilter filter;
     private final boolean byCounts;
+    private final boolean removesQueue;
     private final Batch batch;
 
     /** One deadline for all queues, because their lagging counts all catch up during the same few seconds. */
     private Deadline settled = Deadline.after(Certainty.LAG);
 
-    QueueBatch(Invocation invocation, BatchOptions options, RowFilter filter, Batch.Wording words) {
+    /** @param removesQueue true for a deletion, which also removes the bindings, the consumers and their unacknowledged messages */
+    QueueBatch(
+            Invocation invocation, BatchOptions options, RowFilter filter, Batch.Wording words, boolean removesQueue) {
+        this.removesQueue = removesQueue;
         this.invocation = invocation;
         this.options = options;
         this.filter = filter;
@@ -77,24 +81,22 @@ final class QueueBatch {
     private String stake() {
         long consumers = sum("consumers");
         boolean known = batch.rows().stream().allMatch(row -> row.has("messages"));
+        String delayed = removesQueue ? DelayedMessageRisk.ofDeleting(invocation, batch.rows(), false) : "";
         return (known ? "" : "at least ")
                 + Words.messages(sum("messages"))
-                + (consumers > 0 ? " and " + Words.count(consumers, "consumer") : "");
+                + (consumers > 0 ? " and " + Words.count(consumers, "consumer") : "")
+                + (delayed.isEmpty() ? "" : " and " + delayed);
     }
 
     private long sum(String count) {
         return batch.rows().stream().mapToLong(row -> row.path(count).asLong()).sum();
     }
 
-    /**
-     * @param removesQueue true for a deletion, which also cancels the consumers and drops their unacknowledged messages
-     */
-    List<ObjectNode> act(boolean removesQueue, Step step) {
+    List<ObjectNode> act(Step step) {
         settled = Deadline.after(Certainty.LAG);
         return batch.act(true, broker -> {
             QueueAdmin queues = QueueSurvey.queues(broker);
-            return (row, outcome) ->
-                    step.apply(queues, row.path("name").asText(), checkAgain(queues, row, removesQueue), outcome);
+            return (row, outcome) -> step.apply(queues, row.path("name").asText(), checkAgain(queues, row), outcome);
         });
     }
 
@@ -103,7 +105,7 @@ final class QueueBatch {
     }
 
     /** Refuses a queue that is no longer what was selected or shown. Returns whether its messages may be lost. */
-    private boolean checkAgain(QueueAdmin queues, JsonNode shown, boolean removesQueue) {
+    private boolean checkAgain(QueueAdmin queues, JsonNode shown) {
         if (options.isForced() && !byCounts) {
             return true;
         }

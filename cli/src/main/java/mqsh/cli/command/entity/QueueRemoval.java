@@ -27,6 +27,8 @@ abstract class QueueRemoval implements Action {
 
     abstract Batch.Wording wording();
 
+    abstract boolean removesQueues();
+
     /** Adds the command's own field to the result for a queue that does not exist. */
     abstract Result undone(Result missing);
 
@@ -47,7 +49,7 @@ abstract class QueueRemoval implements Action {
             options.actOnOne("queue", names.get(0), () -> invocation.out().result(runOnOne(invocation, names.get(0))));
             return;
         }
-        QueueBatch batch = new QueueBatch(invocation, options, filter, wording());
+        QueueBatch batch = new QueueBatch(invocation, options, filter, wording(), removesQueues());
         if (batch.propose(names)) {
             onMany(batch);
         }

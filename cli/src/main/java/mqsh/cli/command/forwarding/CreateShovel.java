@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
                 + " another.",
         footer = {
             "mqsh shovel create drain --src-queue orders --dest-queue orders --dest-uri-file mq2.uri",
-            "mqsh shovel create retry --src-queue orders.dead --dest-exchange shop --dest-key order.placed --once",
+            "mqsh shovel create retry --src-queue parked --dest-exchange shop --dest-key order.placed --once",
             "mqsh shovel create audit --src-exchange shop --src-key '#' --dest-queue all --dest-vhost audit"
         })
 final class CreateShovel implements Action.Writes {

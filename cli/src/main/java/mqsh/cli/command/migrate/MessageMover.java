@@ -200,7 +200,7 @@ final class MessageMover implements PublishSink.Addressing, AutoCloseable {
         long before = sink.done();
         Pump pump = new Pump(sink, Limits.NONE, invocation.cancellation())
                 .showing(new Progress(invocation.notices(), true));
-        pump.run(source);
+        pump.runToEnd(source, () -> "");
         invocation.cancellation().throwIfCancelled();
         return sink.done() - before;
     }

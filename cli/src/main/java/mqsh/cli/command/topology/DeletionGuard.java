@@ -11,8 +11,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeSet;
+import java.util.stream.Collectors;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.admin.PolicyRisk;
+import mqsh.cli.command.entity.DelayedMessageRisk;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
@@ -72,12 +74,29 @@ final class DeletionGuard {
                 agreed.add(removal);
             }
         }
+        risks.addAll(risksOfUnbinding(removals, stages.get(stages.size() - 1)));
         risks.addAll(risksOfPolicies(changes, stages));
         changes.stream()
                 .filter(change -> change.kind() != Change.Kind.ADD
                         && keepsOwnQueue(requireNonNullElse(change.replaced(), change.item()), stages.get(0)))
                 .forEach(change -> risks.add(change.subject() + " " + Forwarders.OWN_QUEUE));
         return risks;
+    }
+
+    /** A binding that the file adds keeps its exchange alive, because additions come first. */
+    private List<String> risksOfUnbinding(List<Change<?>> removals, Definitions after) {
+        Set<List<String>> stillBound = after.items(Section.BINDINGS).stream()
+                .map(item -> List.of(item.vhost(), item.value().source()))
+                .collect(Collectors.toSet());
+        return removals.stream()
+                .filter(removal -> removal.section().equals(Section.BINDINGS))
+                .map(removal -> removal.item().vhost())
+                .distinct()
+                .map(vhost -> DelayedMessageRisk.ofRemoving(
+                        invocation, vhost, binding -> !stillBound.contains(List.of(vhost, binding.source()))))
+                .filter(risk -> !risk.isEmpty())
+                .map(risk -> "removing bindings would also delete " + risk)
+                .toList();
     }
 
     private static boolean keepsOwnQueue(Item<?> item, Definitions current) {

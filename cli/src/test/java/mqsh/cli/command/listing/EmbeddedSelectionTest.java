@@ -4,7 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -58,6 +63,33 @@ class EmbeddedSelectionTest extends SelectionContract {
 
         assertThat(ready("q")).isOne();
         mqsh.ok("exchange", "show", "e");
+    }
+
+    @Test
+    void removingTheLastBindingOfAnAutoDeleteDelayedExchangeAsks(@TempDir Path folder) throws IOException {
+        client(channel -> {
+            channel.exchangeDeclare("later", "x-delayed-message", true, true, Map.of("x-delayed-type", "fanout"));
+            return channel.exchangeDeclare("between", "fanout", true, true, null);
+        });
+        setUp(
+                "queue create a",
+                "queue create b",
+                "bind later between --to-exchange",
+                "bind between a",
+                "bind between b");
+        Path empty = Files.writeString(folder.resolve("empty.json"), "{\"queues\": []}");
+        String risk = "auto-delete exchange 'later'";
+
+        mqsh.run("queue", "delete", "a", "b").assertFailed(6, risk);
+        mqsh.ok("queue", "delete", "b");
+        mqsh.run("queue", "delete", "a").assertFailed(6, risk);
+        mqsh.run("unbind", "between", "a").assertFailed(6, risk);
+        mqsh.run("exchange", "delete", "between").assertFailed(6, risk);
+        mqsh.run("topology", "apply", empty.toString(), "--prune").assertFailed(6, risk);
+
+        mqsh.ok("exchange", "show", "later");
+        mqsh.ok("unbind", "between", "a", "--force");
+        mqsh.run("exchange", "show", "later").assertFailed(4, "later");
     }
 
     @Test
