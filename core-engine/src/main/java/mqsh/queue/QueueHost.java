@@ -16,6 +16,8 @@ public interface QueueHost {
 
     Scheduler scheduler();
 
+    StreamDeliveryBudget streamDeliveries();
+
     /** Schedules the job once {@link mqsh.store.BodiesInFlight} is no longer full. */
     void whenBodiesAreSent(Job job);
 

@@ -15,12 +15,14 @@ import mqsh.schedule.Deadlines;
 import mqsh.store.Entry;
 import mqsh.store.StreamCursor;
 import mqsh.store.StreamLog;
+import org.jspecify.annotations.Nullable;
 
 /** RabbitMQ's stream: a log that each consumer reads from where it likes. Only retention removes messages. */
 public final class StreamQueue extends MessageQueue {
     private static final int UNITS_PER_APPEND = 2;
 
     private final StreamLog log;
+    private final StreamDeliveryBudget budget;
     private final Deadlines.Timer ageing;
     private final Map<QueueConsumer, Reader> readers = new LinkedHashMap<>();
 
@@ -52,6 +54,7 @@ public final class StreamQueue extends MessageQueue {
     StreamQueue(long id, QueueDefinition definition, QueueSettings settings, QueueHost host) {
         super(definition, settings, host);
         this.log = store.openStream(id);
+        this.budget = host.streamDeliveries();
         this.ageing = timers.create(this::dropOldSegments);
         dropOldSegments();
     }
@@ -180,6 +183,9 @@ public final class StreamQueue extends MessageQueue {
             } else if (!reader.consumer.hasRoom()) {
                 reader.asleep = true;
                 break;
+            } else if (!budget.admits(reader.consumer, dispatching)) {
+                inLine.add(reader);
+                break;
             } else if (store.inFlight().isFull() && reader.cursor.nextIsLarge()) {
                 inLine.add(reader);
                 host.whenBodiesAreSent(dispatching);
@@ -189,6 +195,7 @@ public final class StreamQueue extends MessageQueue {
             spendOn(message.body().length);
             if (reader.reading.wants(message)) {
                 delivered++;
+                budget.delivered();
                 reader.consumer.deliver(new QueueDelivery(Entry.OF_STREAM, message, false));
             }
             if (scheduler.mustYield()) {
@@ -232,6 +239,16 @@ public final class StreamQueue extends MessageQueue {
 
     @Override
     public void requeue(Entry entry, boolean failed) {}
+
+    @Override
+    public void settledBy(@Nullable QueueConsumer consumer) {
+        budget.settled();
+        super.settledBy(consumer);
+        // A reader that the budget stopped is still in line, and may now be below its own allowance.
+        if (!inLine.isEmpty()) {
+            dispatching.schedule();
+        }
+    }
 
     /** Clients cannot purge a stream, but the JUnit extension does between tests. Offsets continue where they were. */
     @Override

@@ -3,16 +3,19 @@ package mqsh.server;
 import static java.time.Duration.ofMinutes;
 import static mqsh.testing.Clients.utf8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Delivery;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Date;
 import java.util.List;
 import java.util.Map;
 import mqsh.broker.VirtualHostSettings;
+import mqsh.broker.service.BrokerLimits;
 import mqsh.broker.session.Faults;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
@@ -167,6 +170,30 @@ class StreamTest extends BrokerFixture {
                         .getProperties()
                         .getDeliveryMode())
                 .isNull();
+    }
+
+    @Test
+    void readersThatDoNotAcknowledgeAreStoppedBeforeTheyFillTheHeap() throws Exception {
+        // A quarter of it is room for 2,048 unacknowledged deliveries.
+        start(EmbeddedBroker.builder().limits(new BrokerLimits(1 << 20, 1000)));
+        declare("s", StreamReader.STREAM);
+        put("s", plain(), Collections.nCopies(3000, "m").toArray(String[]::new));
+        Channel hoarding = newChannel();
+        new StreamReader(hoarding, "s", 60_000, Map.of("x-stream-offset", 0));
+        await().atMost(ofMinutes(1)).until(() -> !notices.isEmpty());
+        assertThat(broker.counts("/", "s").delivered()).isEqualTo(2048);
+
+        StreamReader acknowledging = new StreamReader(newChannel(), "s", 60_000, Map.of("x-stream-offset", 2800));
+        for (int offset = 2800; offset < 3000; offset++) {
+            assertThat(StreamReader.offsetOf(acknowledging.next())).isEqualTo(offset);
+        }
+
+        StreamReader waiting = new StreamReader(newChannel(), "s", 60_000, Map.of("x-stream-offset", 2800));
+        hoarding.close();
+        for (int offset = 2800; offset < 3000; offset++) {
+            assertThat(StreamReader.offsetOf(waiting.nextUnsettled())).isEqualTo(offset);
+        }
+        assertThat(notices).singleElement().asString().contains("2048 unacknowledged");
     }
 
     private void limitByPolicy(long bytes) {

@@ -2,6 +2,7 @@ package mqsh.broker.service;
 
 import java.time.InstantSource;
 import java.util.function.Consumer;
+import mqsh.queue.StreamDeliveryBudget;
 import mqsh.schedule.Deadlines;
 import mqsh.schedule.Scheduler;
 import mqsh.store.MessageStore;
@@ -19,6 +20,7 @@ public final class SharedServices {
     public final AccountLimits vhostLimits;
     public final AccountLimits userLimits;
     public final Alarm alarm;
+    public final StreamDeliveryBudget streamDeliveries;
     public final Traffic traffic = new Traffic(null);
 
     public SharedServices(
@@ -36,6 +38,7 @@ public final class SharedServices {
         this.consumerQuota = new Quota("channels and consumers", limits.consumerBytes());
         this.vhostLimits = new AccountLimits(catalog, DefinitionCatalog.Kind.VHOST_LIMITS);
         this.userLimits = new AccountLimits(catalog, DefinitionCatalog.Kind.USER_LIMITS);
+        this.streamDeliveries = new StreamDeliveryBudget(limits.memoryBytes() / 4, notices);
         this.alarm = new Alarm(store, timers, limits.memoryBytes(), definitionQuota, consumerQuota, notices);
     }
 }

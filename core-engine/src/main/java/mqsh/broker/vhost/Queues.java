@@ -25,6 +25,7 @@ import mqsh.queue.QueueCounts;
 import mqsh.queue.QueueHost;
 import mqsh.queue.QueueType;
 import mqsh.queue.QueueWatcher;
+import mqsh.queue.StreamDeliveryBudget;
 import mqsh.queue.WorkQueue;
 import mqsh.schedule.Deadlines;
 import mqsh.schedule.Job;
@@ -58,6 +59,11 @@ public final class Queues {
         @Override
         public Scheduler scheduler() {
             return vhost.services.scheduler;
+        }
+
+        @Override
+        public StreamDeliveryBudget streamDeliveries() {
+            return vhost.services.streamDeliveries;
         }
 
         @Override
