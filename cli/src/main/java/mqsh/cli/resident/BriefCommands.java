@@ -30,12 +30,12 @@ public final class BriefCommands {
     private static final Map<String, Set<Trait>> TRAITS = new HashMap<>();
 
     static {
-        add(Set.of(Trait.SHARES), "send", "bind", "unbind", "bindings", "route", "completion");
+        add(Set.of(Trait.SHARES), "send", "bind", "bindings", "route", "completion");
         add(Set.of(Trait.SHARES), "queue list", "queue show", "queue create");
         add(Set.of(Trait.SHARES), "exchange list", "exchange show", "exchange create");
         add(Set.of(Trait.SHARES), "topology show", "topology lint", "topology diff");
         add(Set.of(Trait.SHARES, Trait.WAITS), "receive", "peek");
-        add(Set.of(Trait.SHARES, Trait.ASKS), "queue delete", "queue purge", "exchange delete");
+        add(Set.of(Trait.SHARES, Trait.ASKS), "queue delete", "queue purge", "exchange delete", "unbind");
         add(Set.of(Trait.SHARES, Trait.NO_BROKER), "context list");
         add(Set.of(Trait.WAITS, Trait.READS), "request");
         add(Set.of(), "wait", "topic list", "topic show", "consumer list");
