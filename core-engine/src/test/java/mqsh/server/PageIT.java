@@ -260,6 +260,16 @@ class PageIT extends BrokerFixture {
     }
 
     @Test
+    void aLoginInTheUrlIsUsed() throws Exception {
+        start(EmbeddedBroker.builder().user("app", "p:s+s w&"));
+        declare("orders", null);
+        browser.open(broker.address(Protocol.HTTP).replace("//", "//app:p%3As+s%20w&@"));
+        browser.awaitText("#status", "Connected as app");
+        browser.click("#graph .queue");
+        browser.awaitText("#depth", "0 ready");
+    }
+
+    @Test
     void anOpenPageChangesNothingForAnyoneElseAndItsTrafficCanBePaused() throws Exception {
         start(EmbeddedBroker.builder());
         watch("");

@@ -24,6 +24,15 @@ export function logIn(user, password) {
   headers = { authorization: `Basic ${base64(new TextEncoder().encode(`${user}:${password}`))}` };
 }
 
+/** Uses a login in the page's URL, such as `mqsh local url --protocol http` prints. */
+export function logInFromUrl() {
+  const { username, password } = new URL(document.URL);
+  const unescaped = text => new URLSearchParams(`text=${text.replace(/[+&]/g, encodeURIComponent)}`).get('text');
+  if (username) {
+    logIn(unescaped(username), unescaped(password));
+  }
+}
+
 export const hasLoggedIn = () => 'authorization' in headers;
 
 function enter(state) {
@@ -33,7 +42,8 @@ function enter(state) {
 
 export async function request(path, query = {}, options = {}) {
   const silence = setTimeout(() => broker.state === 'unreachable' || enter('silent'), SILENT_MILLIS);
-  const url = `/page/${path}?${new URLSearchParams({ vhost: broker.vhost, ...query })}`;
+  // A relative URL would inherit a login from the page's own URL, and fetch refuses such a URL.
+  const url = `${location.origin}/page/${path}?${new URLSearchParams({ vhost: broker.vhost, ...query })}`;
   const login = headers;
   const response = await fetch(url, { method: 'POST', headers, credentials: 'omit', ...options }).catch(() => null);
   clearTimeout(silence);

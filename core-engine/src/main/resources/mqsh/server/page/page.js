@@ -1,6 +1,6 @@
 // Starts the page, and keeps its status, its topology and its panel in step with the broker and the address.
 import { listBindingsOf } from './bindings.js';
-import { Refusal, ask, broker, hasLoggedIn, logIn, poll } from './broker.js';
+import { Refusal, ask, broker, hasLoggedIn, logIn, logInFromUrl, poll } from './broker.js';
 import { remove, showOutcome } from './changes.js';
 import { byId, onSubmit, say } from './controls.js';
 import { button, counted, fill, grouped, html, setText, visible } from './dom.js';
@@ -185,5 +185,6 @@ addEventListener('hashchange', () => {
   }
   refresh();
 });
+logInFromUrl();
 openChosen();
 refresh();
