@@ -9,6 +9,7 @@ import java.util.Set;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import mqsh.model.Message;
+import mqsh.model.StreamMessages;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.model.policy.QueueSettings;
 import mqsh.schedule.Deadlines;

@@ -10,6 +10,7 @@ import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
+import mqsh.model.StreamMessages;
 import mqsh.model.entity.QueueArgument;
 import mqsh.schedule.Deadlines;
 import mqsh.store.StreamCursor;
@@ -18,8 +19,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Where a consumer begins to read a stream, and which messages it wants, as its arguments say. */
 public final class StreamReading {
-    /** The consumer argument that says where to begin, and the header that gives each delivery's offset. */
-    public static final String OFFSET = "x-stream-offset";
+    /** The consumer argument that says where to begin. Each delivery has a header of the same name. */
+    public static final String OFFSET = StreamMessages.OFFSET;
 
     /**
      * An alternative to {@link #OFFSET}: a time in milliseconds since 1970. AMQP 0-9-1's timestamps have only seconds.

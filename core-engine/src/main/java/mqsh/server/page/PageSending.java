@@ -9,13 +9,11 @@ import mqsh.model.Envelope;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
-import mqsh.queue.MessageQueue;
 import mqsh.routing.RoutingResult;
 import mqsh.server.http.HttpPublishing;
 import mqsh.topology.route.Explanation;
 import mqsh.topology.route.RouteWords;
 import mqsh.topology.route.Trace;
-import org.jspecify.annotations.Nullable;
 
 /** Sends the message of the page's form, and explains its route as {@code mqsh route} does. */
 final class PageSending {
@@ -47,7 +45,7 @@ final class PageSending {
         Envelope envelope = Envelope.of(message);
         RoutingResult route = vhost.enqueuer.existingRoute(envelope);
         List<String> full = route.queues().stream()
-                .filter(name -> isFull(vhost.queues().find(name), message))
+                .filter(name -> vhost.enqueuer.isFull(name, message.body().length))
                 .toList();
         FieldTable.Builder answer = FieldTable.builder()
                 .put("count", route.queues().size())
@@ -78,10 +76,6 @@ final class PageSending {
                 .put("dead_ends", FieldValue.ofTexts(trace.isUnroutable() ? explanation.deadEnds() : List.of()))
                 .put("misses", new FieldValue.Array(misses))
                 .build();
-    }
-
-    private static boolean isFull(@Nullable MessageQueue queue, Message message) {
-        return queue != null && queue.refuses(message.body().length);
     }
 
     private static FieldValue paths(Trace trace, String queue) {

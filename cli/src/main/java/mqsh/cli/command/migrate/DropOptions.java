@@ -5,7 +5,7 @@ import mqsh.cli.error.UnsupportedException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
 import mqsh.model.Property;
-import mqsh.queue.StreamMessages;
+import mqsh.model.StreamMessages;
 import picocli.CommandLine.Option;
 
 /** The options that let a migration drop parts of a message. */

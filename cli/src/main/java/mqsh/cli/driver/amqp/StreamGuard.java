@@ -10,7 +10,7 @@ import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
-import mqsh.queue.StreamMessages;
+import mqsh.model.StreamMessages;
 import org.jspecify.annotations.Nullable;
 
 /** Stops before a stream drops a part of a message. It asks the broker nothing until a message has such a part. */

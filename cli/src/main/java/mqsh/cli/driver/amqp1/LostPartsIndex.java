@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import mqsh.cli.driver.Delivery;
+import mqsh.model.DeathMarks;
 import mqsh.model.InvalidValueException;
 import mqsh.model.MessageProperties;
 
@@ -29,7 +30,8 @@ final class LostPartsIndex {
             Alike alike = byFingerprint.computeIfAbsent(
                     BrokerConversion.fingerprint(delivery.message()), unused -> new Alike());
             Set<MessageProperties> sameButForDeaths = alike.lostParts.size() < 2
-                    ? alike.lostParts.computeIfAbsent(lost.withHeader("x-death", null), unused -> new HashSet<>())
+                    ? alike.lostParts.computeIfAbsent(
+                            lost.withHeader(DeathMarks.X_DEATH, null), unused -> new HashSet<>())
                     : null;
             if (sameButForDeaths != null && sameButForDeaths.size() < 2) {
                 sameButForDeaths.add(lost);

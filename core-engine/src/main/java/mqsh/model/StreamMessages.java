@@ -1,18 +1,15 @@
-package mqsh.queue;
+package mqsh.model;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import mqsh.model.Envelope;
-import mqsh.model.FieldTable;
-import mqsh.model.FieldValue;
-import mqsh.model.Message;
-import mqsh.model.MessageProperties;
-import mqsh.model.Property;
 
 /** What becomes of a message in a stream. RabbitMQ stores it as AMQP 1.0, which has no place for some of its parts. */
 public final class StreamMessages {
+    /** The header that gives each delivery's offset. */
+    public static final String OFFSET = "x-stream-offset";
+
     /** RabbitMQ overwrites these headers with the message's exchange and routing keys. */
     private static final Set<String> OVERWRITTEN = Set.of("x-exchange", "x-routing-key", "x-cc");
 
@@ -36,7 +33,8 @@ public final class StreamMessages {
         return parts;
     }
 
-    static Message asKept(Message message, long offset) {
+    /** The message as the readers of a stream get it. */
+    public static Message asKept(Message message, long offset) {
         MessageProperties properties = message.properties().without(Property.CLUSTER_ID);
         // RabbitMQ gives a message of AMQP 0-9-1 a delivery mode as it converts it, but leaves one of AMQP 1.0 as it
         // is.
@@ -51,7 +49,7 @@ public final class StreamMessages {
                     .forEach(header -> kept.put(header.getKey(), (FieldValue) null));
             properties = properties.with(Property.HEADERS, kept.build());
         }
-        return message.withProperties(properties.withHeader(StreamReading.OFFSET, FieldValue.of(offset)));
+        return message.withProperties(properties.withHeader(OFFSET, FieldValue.of(offset)));
     }
 
     private static boolean isLost(Map.Entry<String, FieldValue> header) {
