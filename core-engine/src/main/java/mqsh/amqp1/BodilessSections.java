@@ -5,9 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.List;
-import java.util.Map;
 import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * section keeps its size and loses its content, and so may a value that is text or binary. Any other body is left out
  * whole, with the footer, and stays encoded.
  */
+@SuppressWarnings("EnumOrdinal") // An EnumMap for each message is a measurable part of its cost.
 public final class BodilessSections {
     public static final BodilessSections EMPTY = parse(new byte[0]);
 
@@ -31,13 +30,24 @@ public final class BodilessSections {
     public record Cut(byte[] outline, byte[] body) {}
 
     private final byte[] bytes;
-    private final Map<MessageSection, Encoded> wholes = new EnumMap<>(MessageSection.class);
+
+    /** Each section with its descriptor, by the ordinal of its kind. */
+    private final @Nullable Encoded[] wholes = new Encoded[MessageSection.ALL.size()];
+
     private final List<Hole> holes = new ArrayList<>(1);
+    private final int from;
+
+    /** Where the bare message begins: the properties, or else the first section after them. */
+    private int bareAt;
+
     private int bodyAt;
+    private @Nullable List<Encoded> fields;
     private boolean text;
     private boolean data;
 
-    private BodilessSections(byte[] bytes) {
+    private BodilessSections(byte[] bytes, int from) {
+        this.from = from;
+        this.bareAt = from;
         this.bytes = bytes;
         this.bodyAt = bytes.length;
     }
@@ -48,33 +58,38 @@ public final class BodilessSections {
      * @param plainValues a value that is text or binary is the body as it stands, and not in its encoding
      */
     public static Cut cut(byte[] message, int from, int to, boolean plainValues) {
-        FieldWriter outline = new FieldWriter();
         List<Hole> parts = new ArrayList<>(1);
-        for (int at = from; at < to; ) {
-            Encoded whole = Encoded.at(message, at, to);
-            MessageSection section = sectionAt(message, at, to);
-            Encoded value = section.isBody() ? whole.described() : whole;
-            boolean plain = section == MessageSection.DATA
-                    ? value.isBinary()
-                    : section == MessageSection.VALUE && plainValues && (value.isString() || value.isBinary());
-            if (plain) {
-                int content = value.from + 1 + Encoded.sizeWidth(value.code());
-                outline.bytes(message, at, content);
-                parts.add(new Hole(content, whole.to - content));
-            } else if (section.isBody() && section != MessageSection.DATA && parts.isEmpty()) {
-                parts.add(new Hole(at, to - at));
-                break;
-            } else if (section.isBody()) {
-                throw new InvalidValueException("a message's body mixes sections of different kinds");
-            } else {
-                whole.writeTo(outline);
+        int bodyBytes = 0;
+        for (int at = from, end; at < to; at = end) {
+            end = Encoded.endOf(message, at, to);
+            MessageSection section = MessageSection.at(message, at, to);
+            if (section.isBody()) {
+                Encoded value = new Encoded(message, at, end).described();
+                boolean plain = section == MessageSection.DATA
+                        ? value.isBinary()
+                        : section == MessageSection.VALUE && plainValues && (value.isString() || value.isBinary());
+                if (!plain && (section == MessageSection.DATA || !parts.isEmpty())) {
+                    throw new InvalidValueException("a message's body mixes sections of different kinds");
+                }
+                int content = plain ? value.from + 1 + Encoded.sizeWidth(value.code()) : at;
+                end = plain ? end : to;
+                parts.add(new Hole(content, end - content));
+                bodyBytes += end - content;
             }
-            if (outline.size() > MAX_BYTES) {
+            if (end - from - bodyBytes > MAX_BYTES) {
                 throw new InvalidValueException("a message may have at most " + MAX_BYTES + " bytes beside its body");
             }
-            at = whole.to;
         }
-        return new Cut(outline.toBytes(), joined(message, parts));
+        byte[] outline = new byte[to - from - bodyBytes];
+        int copied = from;
+        int filled = 0;
+        for (Hole part : parts) {
+            System.arraycopy(message, copied, outline, filled, part.at() - copied);
+            filled += part.at() - copied;
+            copied = part.at() + part.size();
+        }
+        System.arraycopy(message, copied, outline, filled, to - copied);
+        return new Cut(outline, joined(message, parts, bodyBytes));
     }
 
     public static BodilessSections parse(byte[] bytes) {
@@ -82,16 +97,17 @@ public final class BodilessSections {
     }
 
     public static BodilessSections parse(byte[] bytes, int from) {
-        BodilessSections outline = new BodilessSections(bytes);
+        BodilessSections outline = new BodilessSections(bytes, from);
         MessageSection last = null;
         for (int at = from; at < bytes.length; ) {
-            MessageSection section = sectionAt(bytes, at, bytes.length);
+            MessageSection section = MessageSection.at(bytes, at, bytes.length);
             boolean moreData = section == MessageSection.DATA && last == MessageSection.DATA;
             if (last != null && !moreData && (section.compareTo(last) <= 0 || (section.isBody() && last.isBody()))) {
                 throw new InvalidValueException("a message's sections are out of order");
             }
             outline.data |= section == MessageSection.DATA;
             at = section.isBody() ? outline.readHole(at) : outline.read(section, at);
+            outline.bareAt = section.compareTo(MessageSection.PROPERTIES) < 0 ? at : outline.bareAt;
             last = section;
         }
         return outline;
@@ -99,8 +115,16 @@ public final class BodilessSections {
 
     /** {@link Encoded#NULL} if there is none. */
     public Encoded get(MessageSection section) {
-        Encoded whole = wholes.get(section);
+        Encoded whole = wholes[section.ordinal()];
         return whole == null ? Encoded.NULL : whole.described();
+    }
+
+    /** The fields of the properties section. */
+    List<Encoded> fields() {
+        if (fields == null) {
+            fields = get(MessageSection.PROPERTIES).elements();
+        }
+        return fields;
     }
 
     /** Whether the body is to be read as sections. An empty one is then a message without a body. */
@@ -117,23 +141,24 @@ public final class BodilessSections {
     }
 
     public boolean hasSameFront(BodilessSections other) {
-        return get(MessageSection.HEADER).equals(other.get(MessageSection.HEADER))
-                && get(MessageSection.ANNOTATIONS).equals(other.get(MessageSection.ANNOTATIONS));
+        return Arrays.equals(bytes, from, bareAt, other.bytes, other.from, other.bareAt);
     }
 
     /** The message as it came, with its own body, behind another header and other annotations. */
     public Payload behind(byte[] front, byte[] body) {
-        FieldWriter head = new FieldWriter().bytes(front);
-        copy(MessageSection.PROPERTIES, head);
-        copy(MessageSection.APPLICATION_PROPERTIES, head);
-        return hasEncodedBody()
-                ? new Payload(head.toBytes(), body, Payload.NOTHING)
-                : requireNonNull(filled(head, body));
+        if (holes.size() > 1) {
+            return requireNonNull(filled(new FieldWriter().bytes(front).bytes(bytes, bareAt, bodyAt), body));
+        }
+        int holeAt = hasEncodedBody() ? bytes.length : holes.get(0).at();
+        byte[] head = Arrays.copyOf(front, front.length + holeAt - bareAt);
+        System.arraycopy(bytes, bareAt, head, front.length, holeAt - bareAt);
+        return new Payload(
+                head, body, holeAt == bytes.length ? Payload.NOTHING : Arrays.copyOfRange(bytes, holeAt, bytes.length));
     }
 
     /** Writes the section as it came, if it did. */
     void copy(MessageSection section, FieldWriter out) {
-        Encoded whole = wholes.get(section);
+        Encoded whole = wholes[section.ordinal()];
         if (whole != null) {
             whole.writeTo(out);
         }
@@ -169,7 +194,7 @@ public final class BodilessSections {
         if (!section.holds(whole.described())) {
             throw new InvalidValueException("a message's section " + section + " is of the wrong type");
         }
-        wholes.put(section, whole);
+        wholes[section.ordinal()] = whole;
         return whole.to;
     }
 
@@ -183,18 +208,12 @@ public final class BodilessSections {
         return code + 1 + width;
     }
 
-    private static MessageSection sectionAt(byte[] bytes, int at, int limit) {
-        if (bytes[at] != 0) {
-            throw new InvalidValueException("a message holds a value that is no section");
+    private static byte[] joined(byte[] message, List<Hole> parts, int size) {
+        if (parts.size() == 1) {
+            Hole only = parts.get(0);
+            return Arrays.copyOfRange(message, only.at(), only.at() + only.size());
         }
-        return MessageSection.of(Encoded.at(bytes, at + 1, limit));
-    }
 
-    private static byte[] joined(byte[] message, List<Hole> parts) {
-        int size = 0;
-        for (Hole part : parts) {
-            size += part.size();
-        }
         ByteBuffer body = ByteBuffer.allocate(size);
         parts.forEach(part -> body.put(message, part.at(), part.size()));
         return body.array();

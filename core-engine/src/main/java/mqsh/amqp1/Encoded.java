@@ -12,6 +12,7 @@ import java.util.Map;
 import mqsh.model.FieldWriter;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Utf8;
+import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +27,7 @@ public final class Encoded {
     private static final int MAX_EMPTY_ELEMENTS = 16;
 
     private static final int NULL_CODE = 0x40;
+    static final int SMALL_ULONG = 0x53;
     private static final int BINARY = 0xA0;
     private static final int STRING = 0xA1;
     private static final int SYMBOL = 0xA3;
@@ -40,7 +42,7 @@ public final class Encoded {
     final int from;
     final int to;
 
-    private Encoded(byte[] bytes, int from, int to) {
+    Encoded(byte[] bytes, int from, int to) {
         this.bytes = bytes;
         this.from = from;
         this.to = to;
@@ -48,8 +50,13 @@ public final class Encoded {
 
     /** The value that begins there, which must end by the limit. What it contains is checked when it is asked for. */
     public static Encoded at(byte[] bytes, int from, int limit) {
+        return new Encoded(bytes, from, endOf(bytes, from, limit));
+    }
+
+    /** Where the value that begins at {@code from} ends. */
+    static int endOf(byte[] bytes, int from, int limit) {
         int code = codeAt(bytes, from, limit);
-        return new Encoded(bytes, from, end(bytes, bytes[code] & 0xFF, code + 1, limit));
+        return end(bytes, bytes[code] & 0xFF, code + 1, limit);
     }
 
     /** Of anything that Qpid's codec can write. */
@@ -167,9 +174,22 @@ public final class Encoded {
 
     /** As Qpid's codec gives a boolean, a number, a character or a UUID. A timestamp is a long. Null for all else. */
     public @Nullable Object scalar() {
-        return isDescribed() || code() >= BINARY || isNull() || isList()
-                ? null
-                : Codec.forValues().read(Codec.wrap(bytes, from, to));
+        // The commonest types are read here, because calling the codec costs more than the rest of a small message.
+        return switch (code()) {
+            case NULL_CODE -> null;
+            case 0x41 -> true;
+            case 0x42 -> false;
+            case SMALL_ULONG -> UnsignedLong.valueOf(bytes[from + 1] & 0xFFL);
+            case 0x54 -> Integer.valueOf(bytes[from + 1]);
+            case 0x55 -> Long.valueOf(bytes[from + 1]);
+            case 0x71 -> Integer.valueOf((int) number(bytes, from + 1, 4, to));
+            case 0x80 -> UnsignedLong.valueOf(number(bytes, from + 1, 8, to));
+            case 0x81, TIMESTAMP -> Long.valueOf(number(bytes, from + 1, 8, to));
+            default ->
+                isDescribed() || code() >= BINARY || isList()
+                        ? null
+                        : Codec.forValues().read(Codec.wrap(bytes, from, to));
+        };
     }
 
     /** Of a list or an array; of a map, its keys and values in turn. Nothing else has any. */
@@ -177,7 +197,6 @@ public final class Encoded {
         if (code() < LIST) {
             return List.of();
         }
-        List<Encoded> elements = new ArrayList<>();
         int width = sizeWidth(code());
         long count = number(bytes, from + 1 + width, width, to);
         int next = from + 1 + 2 * width;
@@ -185,8 +204,9 @@ public final class Encoded {
             throw new InvalidValueException("a list, map or array cannot have the " + count + " elements that it says");
         }
         if (isArray()) {
-            return count == 0 ? elements : arrayElements(next, count);
+            return count == 0 ? List.of() : arrayElements(next, count);
         }
+        List<Encoded> elements = new ArrayList<>((int) Math.min(count, 16));
         for (; count > 0; count--) {
             Encoded element = at(bytes, next, to);
             elements.add(element);
@@ -254,6 +274,9 @@ public final class Encoded {
     }
 
     private static int descriptorEnd(byte[] bytes, int at, int limit) {
+        if (limit - at > 2 && bytes[at + 1] == SMALL_ULONG) {
+            return at + 3;
+        }
         return end(bytes, octet(bytes, at + 1, limit), at + 2, limit);
     }
 

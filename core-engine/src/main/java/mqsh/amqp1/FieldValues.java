@@ -87,7 +87,9 @@ public final class FieldValues {
                     .toList());
         }
         Object scalar = value.scalar();
-        if (scalar instanceof Boolean flag) {
+        if (scalar instanceof Integer number) {
+            return new FieldValue.Integral(FieldType.INT, number);
+        } else if (scalar instanceof Boolean flag) {
             return FieldValue.of(flag);
         } else if (scalar instanceof UUID uuid) {
             return FieldValue.of(Identifiers.URN + uuid);
@@ -116,8 +118,8 @@ public final class FieldValues {
     private static @Nullable FieldType integralType(@Nullable Object number) {
         if (number instanceof Long || number instanceof UnsignedLong) {
             return FieldType.LONG;
-        } else if (number instanceof Integer || number instanceof UnsignedInteger) {
-            return number instanceof Integer ? FieldType.INT : FieldType.UINT;
+        } else if (number instanceof UnsignedInteger) {
+            return FieldType.UINT;
         } else if (number instanceof Short || number instanceof UnsignedShort) {
             return number instanceof Short ? FieldType.SHORT : FieldType.USHORT;
         }

@@ -25,7 +25,7 @@ public final class FromSections {
     private final List<Encoded> header;
     private final List<Encoded> fields;
     private final Map<String, Encoded> annotations;
-    private final Map<String, FieldValue> headers = new LinkedHashMap<>();
+    private final Map<String, FieldValue> headers = new LinkedHashMap<>(4);
     private final @Nullable FieldValue messageId;
     private final @Nullable FieldValue correlationId;
 
@@ -33,7 +33,7 @@ public final class FromSections {
         this.outline = outline;
         this.mapping = mapping;
         this.header = outline.get(MessageSection.HEADER).elements();
-        this.fields = outline.get(MessageSection.PROPERTIES).elements();
+        this.fields = outline.fields();
         this.annotations = outline.get(MessageSection.ANNOTATIONS).entries();
         this.messageId = Identifiers.toField(fieldFor(Property.MESSAGE_ID), "x-message-id", headers);
         this.correlationId = Identifiers.toField(fieldFor(Property.CORRELATION_ID), "x-correlation-id", headers);
@@ -44,7 +44,7 @@ public final class FromSections {
     }
 
     public static Encoded field(BodilessSections outline, String name) {
-        return Encoded.field(outline.get(MessageSection.PROPERTIES).elements(), Mapping.PROPERTIES.indexOf(name));
+        return Encoded.field(outline.fields(), Mapping.PROPERTIES.indexOf(name));
     }
 
     /** Whether an annotation of this name does not become a header. */
@@ -95,7 +95,7 @@ public final class FromSections {
     }
 
     private Encoded annotation(String name) {
-        return annotations.getOrDefault(name, Encoded.NULL);
+        return annotations.isEmpty() ? Encoded.NULL : annotations.getOrDefault(name, Encoded.NULL);
     }
 
     private @Nullable FieldValue replyTo(Encoded field) {
@@ -114,6 +114,13 @@ public final class FromSections {
                 put(name, own.get(i + 1));
             }
         }
+        if (!annotations.isEmpty()) {
+            putAnnotations();
+        }
+        return headers.isEmpty() ? null : new FieldTable(headers);
+    }
+
+    private void putAnnotations() {
         annotations.forEach((name, value) -> {
             if (name.equals(Deaths.ANNOTATION)) {
                 if (value.isArray()) {
@@ -123,7 +130,6 @@ public final class FromSections {
                 put(mapping.headerFor(name), value);
             }
         });
-        return headers.isEmpty() ? null : new FieldTable(headers);
     }
 
     private void put(String name, Encoded value) {

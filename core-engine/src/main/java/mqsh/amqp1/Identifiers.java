@@ -5,6 +5,7 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
+import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.jspecify.annotations.Nullable;
 
 /** Message and correlation ids, which are typed in AMQP 1.0 and short text elsewhere. */
@@ -17,9 +18,15 @@ final class Identifiers {
 
     /** The property. An id that cannot be one goes into the header of that name. */
     static @Nullable FieldValue toField(Encoded id, String header, Map<String, FieldValue> headers) {
+        if (id.isNull()) {
+            return null;
+        }
         Object scalar = id.scalar();
         if (scalar != null) {
-            return FieldValue.of(scalar instanceof UUID ? URN + scalar : scalar.toString());
+            return FieldValue.of(
+                    scalar instanceof UnsignedLong number
+                            ? Long.toUnsignedString(number.longValue())
+                            : scalar instanceof UUID ? URN + scalar : scalar.toString());
         }
         FieldValue text = FromSections.shortString(id);
         if (id.isBinary() || (id.isString() && text == null)) {

@@ -19,8 +19,6 @@ public enum MessageSection {
 
     static final List<MessageSection> ALL = List.of(values());
 
-    private static final int SMALL_ULONG = 0x53;
-
     private final String symbol;
     private final int code;
 
@@ -29,8 +27,17 @@ public enum MessageSection {
         this.symbol = "amqp:" + name;
     }
 
+    /** The kind of the section that begins at {@code at}. */
+    static MessageSection at(byte[] bytes, int at, int limit) {
+        if (bytes[at] != 0) {
+            throw new InvalidValueException("a message holds a value that is no section");
+        }
+        int index = limit - at > 2 && bytes[at + 1] == Encoded.SMALL_ULONG ? bytes[at + 2] - HEADER.code : -1;
+        return index >= 0 && index < ALL.size() ? ALL.get(index) : of(Encoded.at(bytes, at + 1, limit));
+    }
+
     static MessageSection of(Encoded descriptor) {
-        long number = descriptor.code() == SMALL_ULONG
+        long number = descriptor.code() == Encoded.SMALL_ULONG
                 ? descriptor.bytes[descriptor.from + 1]
                 : descriptor.scalar() instanceof UnsignedLong wide ? wide.longValue() : -1;
         if (number >= HEADER.code && number <= FOOTER.code) {
@@ -49,7 +56,7 @@ public enum MessageSection {
     }
 
     FieldWriter begin(FieldWriter out) {
-        return out.octet(0).octet(SMALL_ULONG).octet(code);
+        return out.octet(0).octet(Encoded.SMALL_ULONG).octet(code);
     }
 
     public void write(FieldWriter out, Encoded value) {

@@ -1,8 +1,8 @@
 package mqsh.amqp1;
 
-import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import mqsh.model.FieldWriter;
+import org.apache.qpid.protonj2.types.DeliveryTag;
 import org.apache.qpid.protonj2.types.transport.Begin;
 import org.apache.qpid.protonj2.types.transport.Flow;
 import org.apache.qpid.protonj2.types.transport.Transfer;
@@ -114,8 +114,9 @@ public final class SessionFlow {
         message.payload = payload;
         message.settled = settled;
         message.id = nextDeliveryId++;
-        pending.add(message);
-        proceed();
+        if (!pending.isEmpty() || !write(message)) {
+            pending.add(message);
+        }
         return message.id;
     }
 
@@ -144,6 +145,11 @@ public final class SessionFlow {
         }
     }
 
+    private static DeliveryTag tagOf(int id) {
+        return new DeliveryTag.ProtonDeliveryTag(
+                new byte[] {(byte) (id >> 24), (byte) (id >> 16), (byte) (id >> 8), (byte) id});
+    }
+
     /** Returns whether all of it is written. */
     private boolean write(Pending message) {
         int size = message.payload.size();
@@ -153,9 +159,7 @@ public final class SessionFlow {
             Transfer transfer = new Transfer().setHandle(message.handle);
             if (message.sent == 0) {
                 transfer.setDeliveryId(message.id)
-                        .setDeliveryTag(ByteBuffer.allocate(Integer.BYTES)
-                                .putInt(message.id)
-                                .array())
+                        .setDeliveryTag(tagOf(message.id))
                         .setMessageFormat(0)
                         .setSettled(message.settled);
             }

@@ -17,17 +17,29 @@ import org.jspecify.annotations.Nullable;
  * @param areCurrent the broker has not changed the properties since
  */
 public record KeptSections(BodilessSections outline, boolean areCurrent) {
-    static MessageProperties attach(MessageProperties converted, byte[] sections) {
-        return converted.withProtocolBytes(
+    private record Attached(MessageProperties properties, KeptSections sections) {}
+
+    /** A message is mostly delivered as it arrives, so the last one's sections need not be parsed again. */
+    private static final ThreadLocal<@Nullable Attached> LATEST = new ThreadLocal<>();
+
+    static MessageProperties attach(MessageProperties converted, byte[] sections, BodilessSections parsed) {
+        MessageProperties properties = converted.withProtocolBytes(
                 Mapping.PROTOCOL,
                 ByteBuffer.allocate(Long.BYTES + sections.length)
                         .putLong(checksum(converted))
                         .put(sections)
                         .array());
+        LATEST.set(new Attached(properties, new KeptSections(parsed, true)));
+        return properties;
     }
 
     /** Null for a message that came by another protocol. */
-    public static @Nullable KeptSections of(MessageProperties properties) {
+    public @SuppressWarnings("ReferenceEquality") // Comparing the bytes would cost what the shortcut saves.
+    static @Nullable KeptSections of(MessageProperties properties) {
+        Attached latest = LATEST.get();
+        if (latest != null && latest.properties() == properties) {
+            return latest.sections();
+        }
         byte[] kept = properties.protocolBytes(Mapping.PROTOCOL);
         return kept == null
                 ? null

@@ -121,7 +121,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
     private void convert(byte[] sections) {
         lastSections = null;
         outline = BodilessSections.parse(sections);
-        properties = KeptSections.attach(FromSections.of(outline, Mapping.BROKER), sections);
+        properties = KeptSections.attach(FromSections.of(outline, Mapping.BROKER), sections, outline);
         if (!properties.has(Property.USER_ID)
                 && !FromSections.field(outline, "user-id").isNull()) {
             throw Amqp1Refusal.ofLink(
