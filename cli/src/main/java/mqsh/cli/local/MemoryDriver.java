@@ -1,9 +1,11 @@
 package mqsh.cli.local;
 
+import java.util.Set;
 import java.util.UUID;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Driver;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.amqp.AmqpDriver;
 import mqsh.cli.error.UsageException;
@@ -44,6 +46,11 @@ public final class MemoryDriver implements Driver {
         if (broker != null) {
             broker.close();
         }
+    }
+
+    @Override
+    public Set<DriverOption> options() {
+        return LocalDriver.OPTIONS;
     }
 
     @Override

@@ -127,6 +127,27 @@ class HelpTest {
     }
 
     @Test
+    void theEmbeddedBrokerTakesTheOptionsForStreamsAndDelays() {
+        String script = """
+    queue create log --type stream
+    send log first
+    send log second
+    exchange create later --type x-delayed-message --arg x-delayed-type=fanout
+    bind later log
+    send -e later third --delay 1h
+    peek log --offset 1
+    """;
+
+        assertThat(Cli.in(home)
+                        .on("mem:")
+                        .withInput(new ByteArrayInputStream(script.getBytes(UTF_8)))
+                        .ok("run", "-")
+                        .lines())
+                .containsExactly("second");
+        assertThat(unfit("-u", "local", "move")).doesNotContain("--offset", "--delay");
+    }
+
+    @Test
     void inAScriptAnotherToolsWordIsNoTypoForABuiltin() {
         Cli.in(home)
                 .withInput(new ByteArrayInputStream("get orders".getBytes(UTF_8)))
