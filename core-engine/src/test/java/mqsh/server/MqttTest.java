@@ -236,6 +236,18 @@ class MqttTest extends BrokerFixture {
         assertThat(binding.path("destination").asText()).isEqualTo("mqtt-subscription-shownqos1");
         assertThat(binding.path("routing_key").asText()).isEqualTo("a.*");
         api.call("GET", "health/checks/protocol-listener/mqtt", null);
+        assertThat(api.call("GET", "consumers", null)).hasSize(1);
+    }
+
+    @Test
+    void aConnectionIsNoChannel() throws Exception {
+        start(EmbeddedBroker.builder());
+        ManagementApi api = new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
+        int channels = api.call("GET", "channels", null).size();
+        api.call("PUT", "user-limits/guest/max-channels", "{\"value\": 0}");
+
+        assertThat(connect(client("device")).publish("t", "x")).isEqualTo(Reason.NO_MATCHING_SUBSCRIBERS.code());
+        assertThat(api.call("GET", "channels", null)).hasSize(channels);
     }
 
     @Test

@@ -1,6 +1,10 @@
 package mqsh.cli.mqtt;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Mosquitto;
+import mqsh.cli.testing.Outcome;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.Test;
 
@@ -8,6 +12,20 @@ class MqttOnMosquittoIT extends MqttContract {
     @Override
     MqttServer start() throws Exception {
         return MqttServer.mosquitto();
+    }
+
+    @Test
+    void aLargeBacklogAtQos0IsReadOrSavedWhole() throws Exception {
+        try (Mosquitto queuing = Mosquitto.start(home, "queue_qos0_messages true")) {
+            Cli mqsh = mqsh().on("mqtt://127.0.0.1:" + queuing.port());
+            mqsh.run("receive", "topic://big", "--durable", "big", "-t", "0").assertFailed(3);
+            mqsh.withInput("x".repeat(1 << 20)).ok("send", "topic://big", "--transient", "-n", "45");
+
+            Outcome one = mqsh.ok("receive", "topic://big", "--durable", "big", "-t", "60s");
+
+            assertThat(one.lines()).hasSize(1);
+            assertThat(one.err()).contains("also sent 44 messages at QoS 0");
+        }
     }
 
     @Test

@@ -94,13 +94,18 @@ public final class Client implements QueueOwner {
         return Collections.unmodifiableSet(sessions);
     }
 
+    /** The sessions that are listed and limited as channels. */
+    public Collection<ClientSession> channels() {
+        return transport.hasChannels() ? sessions() : List.of();
+    }
+
     /** Declaring, binding and deleting, within this user's permissions. */
     public Declarations declarations() {
         return new Declarations(this);
     }
 
     public ClientSession openSession(int number, SessionListener listener) {
-        if (!transport.isOneRequest()) {
+        if (!transport.isOneRequest() && transport.hasChannels()) {
             registry.checkChannels(user);
         }
         // The first session is exempt from the quota, so that a client that can connect can also delete things.

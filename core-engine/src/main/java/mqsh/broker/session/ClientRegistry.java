@@ -104,7 +104,7 @@ public final class ClientRegistry {
     void checkChannels(User user) {
         services.userLimits.checkChannels(
                 user.name(),
-                () -> of(user).mapToLong(client -> client.sessions().size()).sum());
+                () -> of(user).mapToLong(client -> client.channels().size()).sum());
     }
 
     void closed(Client client) {

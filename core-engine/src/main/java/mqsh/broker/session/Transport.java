@@ -33,4 +33,9 @@ public interface Transport {
     default boolean isOneRequest() {
         return false;
     }
+
+    /** False for a protocol whose sessions RabbitMQ does not list or limit as channels. */
+    default boolean hasChannels() {
+        return true;
+    }
 }

@@ -32,11 +32,14 @@ record ConnectionRoutes(MessageStats stats) {
                 .get(
                         "channels vhosts/:vhost/channels",
                         request -> request.list(
-                                sessions(visible(request)).toList(), session -> describe(request, session)))
+                                visible(request)
+                                        .flatMap(client -> client.channels().stream())
+                                        .toList(),
+                                session -> describe(request, session)))
                 .get(
                         "connections/:connection/channels",
                         request -> request.list(
-                                List.copyOf(clientIn(request, Role.MONITORING).sessions()),
+                                List.copyOf(clientIn(request, Role.MONITORING).channels()),
                                 session -> describe(request, session)))
                 .get("channels/:channel", this::showChannel)
                 .get("consumers consumers/:vhost", ConnectionRoutes::listConsumers);
@@ -115,7 +118,7 @@ record ConnectionRoutes(MessageStats stats) {
                 .put("name", client.transport().name())
                 .put("type", "network")
                 .put("state", client.isBlocked() ? "blocked" : "running")
-                .put("channels", client.sessions().size())
+                .put("channels", client.channels().size())
                 .put("connected_at", client.connectedAtMillis())
                 .put("user_provided_name", details.table("client_properties").text("connection_name"))
                 .putAll(details)

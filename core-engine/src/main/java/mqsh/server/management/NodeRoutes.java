@@ -88,8 +88,10 @@ record NodeRoutes(Map<String, InetSocketAddress> listeners, MessageStats stats) 
                                 .put("connections", clients.size())
                                 .put(
                                         "channels",
-                                        ConnectionRoutes.sessions(clients.stream())
-                                                .count())
+                                        clients.stream()
+                                                .mapToLong(client ->
+                                                        client.channels().size())
+                                                .sum())
                                 .put(
                                         "consumers",
                                         monitor

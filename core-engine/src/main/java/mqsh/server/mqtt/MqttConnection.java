@@ -54,6 +54,11 @@ public final class MqttConnection extends Connection {
     }
 
     @Override
+    public boolean hasChannels() {
+        return false;
+    }
+
+    @Override
     public FieldTable details() {
         return link.details().toBuilder()
                 .putAll(settings == null ? FieldTable.EMPTY : settings.details())

@@ -176,18 +176,28 @@ final class MqttClientConnection {
                 .build());
     }
 
+    /**
+     * Returns null if the inbox fills up first. The answer is then behind messages that only the caller can make room for, so
+     * waiting longer would be a deadlock.
+     */
+    @Nullable
     MqttMessage await(CompletableFuture<MqttMessage> answer) {
         Duration timeout = ResponseTimeout.atMost(ANSWER_TIME);
-        try {
-            return answer.get(timeout.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (TimeoutException e) {
-            ResponseTimeout.expired(timeout);
-            end(lost("no answer within " + Durations.format(timeout), e));
-        } catch (InterruptedException e) {
-            throw new CancelledException();
-        } catch (ExecutionException e) {
-            // The connection has ended, and loss() gives the reason.
+        for (Deadline deadline = Deadline.after(timeout); !deadline.passed(); ) {
+            try {
+                return answer.get(Cancellation.SLICE.toNanos(), TimeUnit.NANOSECONDS);
+            } catch (TimeoutException notYet) {
+                if (inbox.isFull()) {
+                    return null;
+                }
+            } catch (InterruptedException e) {
+                throw new CancelledException();
+            } catch (ExecutionException connectionEnded) {
+                throw Objects.requireNonNull(loss());
+            }
         }
+        ResponseTimeout.expired(timeout);
+        end(lost("no answer within " + Durations.format(timeout), null));
         throw Objects.requireNonNull(loss());
     }
 
@@ -391,7 +401,7 @@ final class MqttClientConnection {
     }
 
     /** Ends the connection. If it is called twice, the first reason is kept. */
-    private void end(Failure why) {
+    void end(Failure why) {
         List<CompletableFuture<MqttMessage>> waiting;
         synchronized (this) {
             ended.complete(why);

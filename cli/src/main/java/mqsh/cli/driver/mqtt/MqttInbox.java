@@ -32,7 +32,7 @@ final class MqttInbox {
 
     /** Called on the connection's reading thread. Blocks while the buffer is full. */
     synchronized void put(Arrival arrival) throws InterruptedException {
-        while (bytes > MAX_BYTES && !closed) {
+        while (isFull()) {
             wait();
         }
         qos0Bytes += arrival.packetId() == 0 ? arrival.bytes() : 0;
@@ -60,6 +60,11 @@ final class MqttInbox {
             notifyAll();
         }
         return first;
+    }
+
+    /** While it is, the connection is not read. */
+    synchronized boolean isFull() {
+        return bytes > MAX_BYTES && !closed;
     }
 
     synchronized int size() {

@@ -1,5 +1,6 @@
 package mqsh.cli.driver.mqtt;
 
+import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageBuilders;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttQoS;
@@ -9,6 +10,7 @@ import io.netty.handler.codec.mqtt.MqttSubscriptionOption.RetainedHandlingPolicy
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DurableSubscriptions;
@@ -165,11 +167,25 @@ final class MqttReading {
         MqttSubscriptionOption options = connection.isVersion5()
                 ? new MqttSubscriptionOption(MqttQoS.AT_LEAST_ONCE, false, true, retained)
                 : MqttSubscriptionOption.onlyFromQos(MqttQoS.AT_LEAST_ONCE);
-        MqttSubAckMessage answer =
-                (MqttSubAckMessage) connection.await(connection.ask(packetId -> MqttMessageBuilders.subscribe()
-                        .messageId(packetId)
-                        .addSubscription(filter, options)
-                        .build()));
+        CompletableFuture<MqttMessage> pending = connection.ask(packetId -> MqttMessageBuilders.subscribe()
+                .messageId(packetId)
+                .addSubscription(filter, options)
+                .build());
+        if (connection.await(pending) instanceof MqttSubAckMessage answer) {
+            requireGranted(answer, request);
+            return;
+        }
+        // A large backlog comes before the SUBACK, so reading starts now, and a refusal ends it later.
+        var unused = pending.thenAccept(answer -> {
+            try {
+                requireGranted((MqttSubAckMessage) answer, request);
+            } catch (RefusedException refused) {
+                connection.end(refused);
+            }
+        });
+    }
+
+    private void requireGranted(MqttSubAckMessage answer, ReadRequest request) {
         List<Integer> codes = answer.payload().reasonCodes();
         int code = codes.isEmpty() ? Reason.UNSPECIFIED_ERROR.code() : codes.get(0);
         if (Reason.isFailure(code)) {
