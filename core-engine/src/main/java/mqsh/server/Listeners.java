@@ -68,7 +68,7 @@ final class Listeners {
                 .group(loop.group())
                 .channelFactory(NioServerSocketChannel::new)
                 .childOption(ChannelOption.TCP_NODELAY, true)
-                .childOption(ChannelOption.RECVBUF_ALLOCATOR, new ReadSizes())
+                .childOption(ChannelOption.RECVBUF_ALLOCATOR, new ReadSizes(protocol))
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
@@ -109,8 +109,17 @@ final class Listeners {
      * starve deliveries.
      */
     private final class ReadSizes extends AdaptiveRecvByteBufAllocator {
-        ReadSizes() {
+        /**
+         * A small STOMP message is delivered in a frame of two to three times the size that it came in. If one read made more
+         * than a window of deliveries, a backlog would build up even for a consumer that keeps up.
+         */
+        private static final int STOMP_GROWTH = 4;
+
+        private final int growth;
+
+        ReadSizes(Protocol protocol) {
             super(512, 2048, MAX_READ_BYTES);
+            this.growth = protocol == Protocol.STOMP || protocol == Protocol.STOMPS ? STOMP_GROWTH : 1;
             maxMessagesPerRead(1);
         }
 
@@ -120,7 +129,7 @@ final class Listeners {
             return new RecvByteBufAllocator.DelegatingHandle(super.newHandle()) {
                 @Override
                 public ByteBuf allocate(ByteBufAllocator buffers) {
-                    return buffers.ioBuffer(Math.min(guess(), loop.windowBytes()));
+                    return buffers.ioBuffer(Math.min(guess(), loop.windowBytes() / growth));
                 }
             };
         }

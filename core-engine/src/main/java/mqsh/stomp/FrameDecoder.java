@@ -22,6 +22,16 @@ public final class FrameDecoder extends ByteWindow {
     private static final List<Command> COMMANDS = List.of(Command.values());
     private static final int SHOWN_CHARACTERS = 40;
 
+    private static final int REMEMBERED_LINES = 8;
+    private static final int MAX_REMEMBERED_BYTES = 128;
+
+    /** A header line without escapes, and its decoded parts. */
+    @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+    private record HeaderLine(byte[] raw, String name, String value) {}
+
+    /** By position, the header lines of earlier frames. Most frames repeat them, and then they need no decoding. */
+    private final @Nullable HeaderLine[] remembered = new HeaderLine[REMEMBERED_LINES];
+
     private final int maxHeadBytes;
     private int maxBodyBytes;
     private StompVersion version = StompVersion.V1_2;
@@ -115,6 +125,12 @@ public final class FrameDecoder extends ByteWindow {
             beginBody();
             return;
         }
+        int position = headers.size();
+        HeaderLine earlier = position < REMEMBERED_LINES ? remembered[position] : null;
+        if (earlier != null && Arrays.equals(earlier.raw(), 0, earlier.raw().length, bytes, start, start + length)) {
+            headers.putIfAbsent(earlier.name(), earlier.value());
+            return;
+        }
         int colon = -1;
         boolean escaped = false;
         for (int i = length - 1; i >= 0; i--) {
@@ -134,6 +150,9 @@ public final class FrameDecoder extends ByteWindow {
             headers.putIfAbsent(unescape(name), unescape(value));
         } else {
             headers.putIfAbsent(name, value);
+        }
+        if (!escaped && position < REMEMBERED_LINES && length <= MAX_REMEMBERED_BYTES) {
+            remembered[position] = new HeaderLine(Arrays.copyOfRange(bytes, start, start + length), name, value);
         }
     }
 

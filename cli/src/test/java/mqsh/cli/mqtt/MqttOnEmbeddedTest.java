@@ -192,7 +192,7 @@ class MqttOnEmbeddedTest extends MqttContract {
         String held = server.queueOf(numbers(1, 2));
         Cli asOwner = with("clientId=mqsh-" + nameOf(held));
         asOwner.ok("send", topic, "x");
-        asOwner.run("receive", held).assertFailed(6, "has a lasting session");
+        asOwner.run("receive", held).assertFailed(6, "has a persistent session");
         assertThat(server.consumeAll(held)).isEqualTo(numbers(1, 2));
     }
 

@@ -73,7 +73,7 @@ final class ConnectSettings {
             throw Reason.PROTOCOL_ERROR.because("the receive maximum and the maximum packet size cannot be 0");
         }
         if (assigned && !cleanStart && !version5) {
-            throw Reason.CLIENT_IDENTIFIER_NOT_VALID.because("a lasting session needs a client identifier");
+            throw Reason.CLIENT_IDENTIFIER_NOT_VALID.because("a persistent session needs a client identifier");
         }
         if (!Utf8.fitsShortString(queue(1))) {
             throw Reason.CLIENT_IDENTIFIER_NOT_VALID.because("a client identifier may be at most 233 bytes long");

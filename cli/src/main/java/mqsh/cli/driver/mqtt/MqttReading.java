@@ -131,7 +131,7 @@ final class MqttReading {
                 requireAllTaken(request);
                 if (!request.force()) {
                     throw new RefusedException(
-                            "the client '" + named + "' has a lasting session, whose messages this would"
+                            "the client '" + named + "' has a persistent session, whose messages this would"
                                     + " take. If that is meant, add --durable NAME");
                 }
             }
