@@ -160,15 +160,15 @@ class CommandLineTest {
     }
 
     @Test
-    void helpListsBrokerSpecificOptionsApart() {
-        String heading = "On some brokers:";
-        String[] list = mqsh().ok("dead-letters", "list", "--help").out().split(heading, -1);
-        assertThat(list).hasSize(2);
-        assertThat(list[0]).contains("--reason").doesNotContain("--url", "JMS", "Ignite", "--http-header");
-        assertThat(list[1]).contains("--selector", "--remote").doesNotContain("--url");
-        String[] move = mqsh().ok("move", "--help").out().split(heading, -1);
-        assertThat(move[0]).contains("Create the queue");
-        assertThat(move[1]).doesNotContain("--create");
+    void helpLeavesBrokerSpecificOptionsToTheManual() {
+        assertThat(mqsh().ok("dead-letters", "list", "--help").out())
+                .contains("--reason", "mqsh manual dead-letters list")
+                .doesNotContain("--url", "JMS", "Ignite", "--http-header", "--selector", "--remote");
+        assertThat(mqsh().ok("manual", "dead-letters", "list").out())
+                .contains("--reason", "--selector", "--remote")
+                .doesNotContain("--url");
+        assertThat(mqsh().ok("move", "--help").out()).contains("Create the queue");
+        assertThat(mqsh().ok("manual", "move").out()).doesNotContain("JMS: create");
     }
 
     @Test
