@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RawAmqp;
 
 /**
@@ -33,14 +33,14 @@ final class GrowthBench {
 
     private final Lab lab;
     private final BenchTarget server;
-    private final ManagementApi api;
+    private final ApiClient api;
     private BenchTarget broker;
     private RawAmqp client;
 
     private GrowthBench(Lab lab) throws IOException {
         this.lab = lab;
         this.server = lab.serve().endpoint();
-        this.api = new ManagementApi("http://127.0.0.1:" + server.httpPort(), "guest", "guest");
+        this.api = new ApiClient("http://127.0.0.1:" + server.httpPort(), "guest", "guest");
     }
 
     static void run(Lab lab) throws Exception {

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -25,7 +25,7 @@ abstract class Amqp1Parity {
     }
 
     /** One broker's virtual host, and what was seen there. */
-    record Side(int port, String vhost, ManagementApi api, List<String> notes) {
+    record Side(int port, String vhost, ApiClient api, List<String> notes) {
         String url() {
             return "amqp://guest:guest@127.0.0.1:" + port + "/" + vhost;
         }
@@ -42,7 +42,7 @@ abstract class Amqp1Parity {
     void start() {
         embedded = EmbeddedBroker.start();
         RabbitMq rabbit = RabbitMq.node();
-        ManagementApi own = new ManagementApi("http://127.0.0.1:" + embedded.port(Protocol.HTTP), "guest", "guest");
+        ApiClient own = new ApiClient("http://127.0.0.1:" + embedded.port(Protocol.HTTP), "guest", "guest");
         sides = List.of(
                 new Side(rabbit.amqpPort(), rabbit.api().createVhost(), rabbit.api(), new ArrayList<>()),
                 new Side(embedded.port(Protocol.AMQP), own.createVhost(), own, new ArrayList<>()));

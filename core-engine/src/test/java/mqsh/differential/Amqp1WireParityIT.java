@@ -15,8 +15,8 @@ import java.util.Map;
 import java.util.UUID;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.Mapping;
+import mqsh.testing.ApiClient;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
 import mqsh.testing.RawAmqp1;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.UnsignedLong;
@@ -179,8 +179,7 @@ class Amqp1WireParityIT extends Amqp1Parity {
             try {
                 side.api().permit(side.vhost(), user, "^$", "^$", "^$");
                 for (String act : List.of("send", "read", "GET", "DELETE")) {
-                    try (RawAmqp1 client =
-                            RawAmqp1.open(side.port(), side.vhost(), user, ManagementApi.PASSWORD, 100)) {
+                    try (RawAmqp1 client = RawAmqp1.open(side.port(), side.vhost(), user, ApiClient.PASSWORD, 100)) {
                         if (act.equals("send") || act.equals("read")) {
                             client.send(
                                     act.equals("send") ? sender(0, "/queues/private") : receiver(0, "/queues/private"));

@@ -16,7 +16,7 @@ import mqsh.model.policy.Policy;
 import mqsh.model.policy.PolicyRules;
 import mqsh.model.policy.QueueSettings;
 import mqsh.model.version.RabbitMqVersion;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -121,8 +121,7 @@ class PolicyChoiceIT {
         }
     }
 
-    private void putPolicies(ManagementApi api, String vhost, String prefix, RabbitMqVersion version)
-            throws IOException {
+    private void putPolicies(ApiClient api, String vhost, String prefix, RabbitMqVersion version) throws IOException {
         for (int i = 0; i < 8; i++) {
             boolean operator = i < 2;
             Policy policy = new Policy(
@@ -132,7 +131,7 @@ class PolicyChoiceIT {
                     random.nextInt(8),
                     some("", 1 + random.nextInt(3), List.of(SHARED, SHARED, QUORUM, OTHERS)));
             String path = (operator ? "operator-policies/" : "policies/") + vhost + "/" + policy.name();
-            ManagementApi.Reply reply = api.request("PUT", path, json(policy.toTable()));
+            ApiClient.Reply reply = api.request("PUT", path, json(policy.toTable()));
             assertThat(PolicyRules.refusalsOf(policy, operator).stream().noneMatch(refusal -> refusal.holdsOn(version)))
                     .as("whether %s is valid as %s: %s", policy, path, reply)
                     .isEqualTo(reply.status() == 201);
@@ -142,7 +141,7 @@ class PolicyChoiceIT {
         }
     }
 
-    private void declareQueues(ManagementApi api, String vhost, String prefix) throws IOException {
+    private void declareQueues(ApiClient api, String vhost, String prefix) throws IOException {
         for (String name : List.of("classic", "a1", "quorum", "quorum{x}2", "stream")) {
             String type = name.startsWith("quorum") ? "quorum" : name.equals("stream") ? name : "classic";
             FieldTable arguments = some(
@@ -151,7 +150,7 @@ class PolicyChoiceIT {
                     type.equals("quorum") ? List.of(SHARED, QUORUM, QUORUM) : List.of(SHARED));
             QueueDefinition queue =
                     QueueDefinition.durable(prefix + name, arguments.with("x-queue-type", FieldValue.of(type)));
-            api.call("PUT", "queues/" + vhost + "/" + ManagementApi.segment(queue.name()), json(queue.toTable()));
+            api.call("PUT", "queues/" + vhost + "/" + ApiClient.segment(queue.name()), json(queue.toTable()));
             queues.add(queue);
         }
     }

@@ -20,8 +20,8 @@ import java.util.UUID;
 import mqsh.broker.service.BrokerLimits;
 import mqsh.broker.session.Faults;
 import mqsh.model.FieldWriter;
+import mqsh.testing.ApiClient;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
 import mqsh.testing.RawAmqp1;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
@@ -191,7 +191,7 @@ class Amqp1Test extends BrokerFixture {
                         .outcome())
                 .isInstanceOf(Released.class);
         consume("q", 0);
-        ManagementApi api = new ManagementApi("http://127.0.0.1:" + broker.port(Protocol.HTTP), "guest", "guest");
+        ApiClient api = new ApiClient("http://127.0.0.1:" + broker.port(Protocol.HTTP), "guest", "guest");
 
         assertThat(tapped).containsExactly("a/b");
         assertThat(api.call("GET", "connections", null).findValuesAsText("protocol"))

@@ -3,7 +3,7 @@ package mqsh.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import mqsh.broker.access.Users;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -11,8 +11,8 @@ class EmbeddedIsolationTest extends IsolationContract {
     private final EmbeddedBroker broker = EmbeddedBroker.start();
 
     @Override
-    ManagementApi api() {
-        return new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
+    ApiClient api() {
+        return new ApiClient(broker.address(Protocol.HTTP), "guest", "guest");
     }
 
     @Override
@@ -34,19 +34,18 @@ class EmbeddedIsolationTest extends IsolationContract {
             assertThat(users.authenticate("guest", "guest", true)).isNotNull();
             assertThat(users.authenticate("guest", "guest", false)).isNull();
             assertThat(users.identify("guest", false)).isNull();
-            assertThat(users.authenticate("remote", ManagementApi.PASSWORD, false))
-                    .isNotNull();
+            assertThat(users.authenticate("remote", ApiClient.PASSWORD, false)).isNotNull();
         });
     }
 
     @Test
     void aBrokerWithItsOwnUserHasNoGuest() {
         try (EmbeddedBroker own = EmbeddedBroker.builder().user("ops", "s3cret").start()) {
-            assertThat(new ManagementApi(own.address(Protocol.HTTP), "guest", "guest")
+            assertThat(new ApiClient(own.address(Protocol.HTTP), "guest", "guest")
                             .request("GET", "whoami", null)
                             .status())
                     .isEqualTo(401);
-            assertThat(new ManagementApi(own.address(Protocol.HTTP), "ops", "s3cret")
+            assertThat(new ApiClient(own.address(Protocol.HTTP), "ops", "s3cret")
                             .request("GET", "users", null)
                             .status())
                     .isEqualTo(200);

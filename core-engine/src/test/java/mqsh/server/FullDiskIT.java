@@ -17,8 +17,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import mqsh.testing.ApiClient;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -71,7 +71,7 @@ class FullDiskIT {
                             "x-dead-letter-routing-key",
                             "dead"));
             publish(channel, 1500, "q");
-            new ManagementApi("http://127.0.0.1:" + broker.ports().get(Protocol.HTTP), "guest", "guest")
+            new ApiClient("http://127.0.0.1:" + broker.ports().get(Protocol.HTTP), "guest", "guest")
                     .call("POST", "mqsh/faults/advance", "{\"ms\":600000}");
             await().atMost(Duration.ofSeconds(60)).until(() -> channel.messageCount("dead") == 1500);
             assertThat(Clients.drain(channel, "dead")).hasSize(1500);

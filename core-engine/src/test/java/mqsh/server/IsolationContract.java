@@ -14,8 +14,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import mqsh.testing.ApiClient;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,7 +31,7 @@ abstract class IsolationContract {
     private final String user = "user-" + UUID.randomUUID();
     private String vhost;
 
-    abstract ManagementApi api();
+    abstract ApiClient api();
 
     abstract String amqpUrl(String vhost);
 
@@ -97,7 +97,7 @@ abstract class IsolationContract {
         api().call("PUT", "users/" + user, "{\"password_hash\":\"\",\"tags\":\"administrator\"}");
         api().permit(vhost, user, "", "", "");
         assertThatThrownBy(() -> connect("")).isInstanceOf(AuthenticationFailureException.class);
-        assertThat(new ManagementApi(api().url(), user, "")
+        assertThat(new ApiClient(api().url(), user, "")
                         .request("GET", "whoami", null)
                         .status())
                 .isEqualTo(401);
@@ -165,7 +165,7 @@ abstract class IsolationContract {
     @Test
     void deletingAUserClosesItsConnections() throws Exception {
         api().permit(vhost, user, ".*", ".*", ".*");
-        Connection connection = connect(ManagementApi.PASSWORD);
+        Connection connection = connect(ApiClient.PASSWORD);
         await().atMost(Duration.ofSeconds(60))
                 .until(() -> !api().call("GET", "vhosts/" + vhost + "/connections", null)
                         .isEmpty());
@@ -201,7 +201,7 @@ abstract class IsolationContract {
     }
 
     private String outcome(Step step) throws Exception {
-        try (Connection connection = connect(ManagementApi.PASSWORD)) {
+        try (Connection connection = connect(ApiClient.PASSWORD)) {
             Channel channel = connection.createChannel();
             step.on(channel);
             // A round trip, so that a refused publish shows.

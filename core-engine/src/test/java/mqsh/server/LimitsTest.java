@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import mqsh.broker.service.BrokerLimits;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -73,7 +73,7 @@ class LimitsTest extends BrokerFixture {
     void aConnectionTooManyIsToldWhyAndTheManagementApiStillWorks() throws Exception {
         List<Channel> others = List.of(newChannel(), newChannel(), newChannel());
         assertThatThrownBy(this::newChannel).hasStackTraceContaining("connection limit (4) is reached");
-        new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest").call("DELETE", "queues/%2F/q", null);
+        new ApiClient(broker.address(Protocol.HTTP), "guest", "guest").call("DELETE", "queues/%2F/q", null);
         others.get(0).getConnection().close();
         assertThat(newChannel().isOpen()).isTrue();
     }

@@ -22,7 +22,7 @@ import mqsh.model.policy.Policy;
 import mqsh.model.policy.QueueSettings;
 import mqsh.queue.MessageQueue;
 import mqsh.queue.WorkQueue;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RawAmqp;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -159,8 +159,8 @@ class LongWorkTest extends BrokerFixture {
                 .status();
     }
 
-    private ManagementApi api() {
-        return new ManagementApi("http://127.0.0.1:" + broker.port(Protocol.HTTP), "guest", "guest");
+    private ApiClient api() {
+        return new ApiClient("http://127.0.0.1:" + broker.port(Protocol.HTTP), "guest", "guest");
     }
 
     private Map<Long, Long> limits() {

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,7 +23,7 @@ class MqttParityIT {
 
         try (EmbeddedBroker broker =
                 EmbeddedBroker.builder().listen(Protocol.MQTT, 0).start()) {
-            ManagementApi api = new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
+            ApiClient api = new ApiClient(broker.address(Protocol.HTTP), "guest", "guest");
             assertThat(play(api, broker.port(Protocol.MQTT), broker.port(Protocol.AMQP)))
                     .hasSizeGreaterThan(90)
                     .hasSameSizeAs(expected)
@@ -31,7 +31,7 @@ class MqttParityIT {
         }
     }
 
-    private List<String> play(ManagementApi api, int mqttPort, int amqpPort) throws Exception {
+    private List<String> play(ApiClient api, int mqttPort, int amqpPort) throws Exception {
         String vhost = api.createVhost();
         String user = "user-" + vhost;
         try {
@@ -46,7 +46,7 @@ class MqttParityIT {
                     mosquitto_sub $login -V mqttv311 -c -i shell -t 'shell/#' -E
                     mosquitto_pub $login -V mqttv5 -t shell/a -m waited -D publish user-property k v
                     mosquitto_sub $login -V mqttv5 -c -i shell -t 'shell/#' -C 1 -F '%%t %%q %%P %%p'
-                    """.formatted(script, mqttPort, amqpPort, vhost, user, ManagementApi.PASSWORD));
+                    """.formatted(script, mqttPort, amqpPort, vhost, user, ApiClient.PASSWORD));
         } finally {
             api.deleteVhost(vhost);
             api.request("DELETE", "users/" + user, null);

@@ -35,7 +35,7 @@ import mqsh.mqtt.Packets;
 import mqsh.mqtt.Publication;
 import mqsh.mqtt.Reason;
 import mqsh.mqtt.UserProperties;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RawMqtt;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -224,7 +224,7 @@ class MqttTest extends BrokerFixture {
                         List.of("a.#"),
                         seen -> tapped.add(seen.message().routingKey())));
         connect(client("shown")).subscribe("a/+").publish("a/b", "x");
-        ManagementApi api = new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
+        ApiClient api = new ApiClient(broker.address(Protocol.HTTP), "guest", "guest");
 
         assertThat(tapped).containsExactly("a.b");
         assertThat(api.call("GET", "connections", null))
@@ -242,7 +242,7 @@ class MqttTest extends BrokerFixture {
     @Test
     void aConnectionIsNoChannel() throws Exception {
         start(EmbeddedBroker.builder());
-        ManagementApi api = new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
+        ApiClient api = new ApiClient(broker.address(Protocol.HTTP), "guest", "guest");
         int channels = api.call("GET", "channels", null).size();
         api.call("PUT", "user-limits/guest/max-channels", "{\"value\": 0}");
 

@@ -13,8 +13,8 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import mqsh.testing.ApiClient;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,7 +32,7 @@ class OldDataFolderTest extends BrokerFixture {
                 .clock(InstantSource.fixed(Instant.parse("2027-01-03T00:00:00Z")))
                 .notices(notices::add)
                 .start();
-        ManagementApi api = new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
+        ApiClient api = new ApiClient(broker.address(Protocol.HTTP), "guest", "guest");
         assertThat(api.as("app").call("GET", "vhosts", null).findValuesAsText("name"))
                 .containsExactly("shop");
         assertThat(api.call("GET", "vhosts/shop", null).path("description").asText())

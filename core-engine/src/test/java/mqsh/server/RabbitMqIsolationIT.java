@@ -4,14 +4,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.UUID;
 import mqsh.model.Definitions;
+import mqsh.testing.ApiClient;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.Test;
 
 class RabbitMqIsolationIT extends IsolationContract {
     @Override
-    ManagementApi api() {
+    ApiClient api() {
         return RabbitMq.node().api();
     }
 
@@ -29,7 +29,7 @@ class RabbitMqIsolationIT extends IsolationContract {
         Definitions file = Definitions.parse(Clients.utf8("{\"users\":[" + exported + "]}"));
         try (EmbeddedBroker broker =
                 EmbeddedBroker.builder().definitions(file).notices(notice -> {}).start()) {
-            ManagementApi embedded = new ManagementApi(broker.address(Protocol.HTTP), user, ManagementApi.PASSWORD);
+            ApiClient embedded = new ApiClient(broker.address(Protocol.HTTP), user, ApiClient.PASSWORD);
             assertThat(embedded.call("GET", "whoami", null).path("name").asText())
                     .isEqualTo(user);
         }

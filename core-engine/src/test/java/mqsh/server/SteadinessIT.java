@@ -22,8 +22,8 @@ import java.util.concurrent.FutureTask;
 import mqsh.model.FieldReader;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldWriter;
+import mqsh.testing.ApiClient;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
 import mqsh.testing.RawAmqp;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -129,7 +129,7 @@ class SteadinessIT {
                 channel.basicPublish(source.equals("delayed") ? source : "", source, properties, new byte[1]);
             }
             channel.waitForConfirmsOrDie();
-            new ManagementApi("http://127.0.0.1:" + broker.ports().get(Protocol.HTTP), "guest", "guest")
+            new ApiClient("http://127.0.0.1:" + broker.ports().get(Protocol.HTTP), "guest", "guest")
                     .call("POST", "mqsh/faults/advance", "{\"ms\":600000}");
             assertThat(broker.channel().messageCount("q0")).isBetween(100L, count / 2L);
         }

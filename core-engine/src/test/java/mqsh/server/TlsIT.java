@@ -18,8 +18,8 @@ import java.nio.file.Path;
 import java.util.Base64;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLContext;
+import mqsh.testing.ApiClient;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.Test;
 
@@ -52,7 +52,7 @@ class TlsIT {
     void externalLogsInAsTheUserThatTheCertificateNames() throws Exception {
         try (EmbeddedBroker broker = start(files.tls("ca.pem"));
                 Connection client = external(broker, "client")) {
-            JsonNode shown = new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest")
+            JsonNode shown = new ApiClient(broker.address(Protocol.HTTP), "guest", "guest")
                     .call("GET", "connections", null)
                     .get(0);
             assertThat(shown.path("user").asText()).isEqualTo("guest");
@@ -65,11 +65,11 @@ class TlsIT {
     @Test
     void theHealthCheckKnowsWhenTheCertificateExpires() {
         try (EmbeddedBroker broker = start(null)) {
-            ManagementApi api = new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
+            ApiClient api = new ApiClient(broker.address(Protocol.HTTP), "guest", "guest");
             assertThat(api.request("GET", "health/checks/certificate-expiration/0/days", null)
                             .status())
                     .isEqualTo(200);
-            ManagementApi.Reply late = api.request("GET", "health/checks/certificate-expiration/200/years", null);
+            ApiClient.Reply late = api.request("GET", "health/checks/certificate-expiration/200/years", null);
             assertThat(late.status()).isEqualTo(503);
             assertThat(late.json().at("/expired/0/certfile").asText()).endsWith("server.pem");
         }

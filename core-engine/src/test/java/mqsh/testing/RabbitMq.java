@@ -84,11 +84,11 @@ public record RabbitMq(Path folder, int amqpPort) {
     }
 
     public String amqpUrl(String vhost) {
-        return "amqp://guest:guest@127.0.0.1:" + amqpPort + "/" + ManagementApi.segment(vhost);
+        return "amqp://guest:guest@127.0.0.1:" + amqpPort + "/" + ApiClient.segment(vhost);
     }
 
-    public ManagementApi api() {
-        return new ManagementApi("http://127.0.0.1:" + httpPort(), "guest", "guest");
+    public ApiClient api() {
+        return new ApiClient("http://127.0.0.1:" + httpPort(), "guest", "guest");
     }
 
     /** One of the certificates and keys that scripts/rabbitmq lists. */

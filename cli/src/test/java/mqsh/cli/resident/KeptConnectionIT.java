@@ -9,7 +9,7 @@ import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnRabbitMq;
 import mqsh.cli.testing.Relay;
 import mqsh.cli.testing.ResidentRig;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -108,7 +108,7 @@ class KeptConnectionIT extends OnRabbitMq {
         String user = "user-" + vhost;
         api.putUser(user, "");
         api.permit(vhost, user, ".*", ".*", ".*");
-        String send = "mqsh send " + newQueue() + " x -u amqp://" + user + ":" + ManagementApi.PASSWORD + "@127.0.0.1:"
+        String send = "mqsh send " + newQueue() + " x -u amqp://" + user + ":" + ApiClient.PASSWORD + "@127.0.0.1:"
                 + rabbit.amqpPort() + "/" + vhost;
         try {
             rig.insisting(mqsh())

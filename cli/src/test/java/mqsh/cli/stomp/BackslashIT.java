@@ -5,7 +5,7 @@ import java.util.List;
 import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.support.Json;
 import mqsh.cli.testing.Cli;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -17,7 +17,7 @@ class BackslashIT {
     @ValueSource(strings = {"3.10", "4.0", "4.3"})
     void aPasswordWithABackslashLogsIn(String series, @TempDir Path home) {
         RabbitMq rabbit = RabbitMq.node(series);
-        ManagementApi api = rabbit.api();
+        ApiClient api = rabbit.api();
         String vhost = api.createVhost();
         try {
             // One that is no escape, and one that is.

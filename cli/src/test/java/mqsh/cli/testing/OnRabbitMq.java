@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import java.nio.file.Path;
 import java.time.Duration;
 import mqsh.cli.contract.AmqpBrokerUnderTest;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -17,7 +17,7 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 public abstract class OnRabbitMq implements AmqpBrokerUnderTest {
     protected RabbitMq rabbit;
-    protected ManagementApi api;
+    protected ApiClient api;
     protected String vhost;
     protected Path home;
 

@@ -6,7 +6,7 @@ import java.util.List;
 import mqsh.cli.contract.AmqpBrokerUnderTest;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -22,8 +22,8 @@ public abstract class OnVhost implements AmqpBrokerUnderTest {
     protected String vhost;
     protected Cli mqsh;
 
-    protected ManagementApi api() {
-        return new ManagementApi(embedded().address(Protocol.HTTP), "guest", "guest");
+    protected ApiClient api() {
+        return new ApiClient(embedded().address(Protocol.HTTP), "guest", "guest");
     }
 
     protected String amqpUrl(String inVhost) {
@@ -73,7 +73,7 @@ public abstract class OnVhost implements AmqpBrokerUnderTest {
         api().putUser(user, tag);
         toDelete.add("users/" + user);
         api().permit(vhost, user, configure, use, use);
-        return mqsh.with("MQSH_URL", amqpUrl(vhost).replace("guest:guest", user + ":" + ManagementApi.PASSWORD));
+        return mqsh.with("MQSH_URL", amqpUrl(vhost).replace("guest:guest", user + ":" + ApiClient.PASSWORD));
     }
 
     /** Runs lines that have no quoted words. */

@@ -15,7 +15,7 @@ import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import mqsh.cli.driver.BlockingCall;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 
 /** A loopback server whose answers a test writes byte by byte: a gateway before a real API, or a broken one. */
 public final class ScriptedHttp implements AutoCloseable {
@@ -24,7 +24,7 @@ public final class ScriptedHttp implements AutoCloseable {
 
     public record Request(String method, String path, Map<String, String> headers, String body) {
         /** The real API's answer. */
-        public ManagementApi.Reply forwardTo(ManagementApi api) {
+        public ApiClient.Reply forwardTo(ApiClient api) {
             return api.request(method, path.substring("/api/".length()), body);
         }
     }
@@ -43,7 +43,7 @@ public final class ScriptedHttp implements AutoCloseable {
         return "HTTP/1.1 %d X\r\nContent-Length: %d\r\n\r\n%s".formatted(status, body.getBytes(UTF_8).length, body);
     }
 
-    public static String answer(ManagementApi.Reply reply) {
+    public static String answer(ApiClient.Reply reply) {
         return answer(reply.status(), reply.json().toString());
     }
 

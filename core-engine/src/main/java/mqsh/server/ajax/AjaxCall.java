@@ -15,7 +15,7 @@ record AjaxCall(HttpCall http, @Nullable String newCookie) {
     static final String COOKIE = "JSESSIONID";
 
     boolean isOpen() {
-        return http.link().channel().isActive();
+        return http.ends().channel().isActive();
     }
 
     void answer(String type, String text, Consumer<Boolean> written) {

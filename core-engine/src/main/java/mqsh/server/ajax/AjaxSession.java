@@ -32,7 +32,7 @@ final class AjaxSession implements Transport {
     private static final int IDLE_SECONDS = 60;
 
     private final BrokerLoop loop;
-    private final SocketEnds firstLink;
+    private final SocketEnds firstEnds;
     private final String name;
     private final Runnable ended;
     private final Client client;
@@ -42,11 +42,11 @@ final class AjaxSession implements Transport {
 
     AjaxSession(HttpCall first, User user, Runnable ended) {
         this.loop = first.loop();
-        this.firstLink = first.link();
-        this.name = firstLink.name() + " (Ajax " + UUID.randomUUID().toString().substring(0, 8) + ")";
+        this.firstEnds = first.ends();
+        this.name = firstEnds.name() + " (Ajax " + UUID.randomUUID().toString().substring(0, 8) + ")";
         this.ended = ended;
         this.client = loop.broker().connect(user, BrokerNode.DEFAULT_VHOST, this);
-        this.listeners = new AjaxListeners(client, loop, firstLink.channel().eventLoop());
+        this.listeners = new AjaxListeners(client, loop, firstEnds.channel().eventLoop());
     }
 
     /** Carries out the operations in turn. A refused operation does not undo the ones before it. */
@@ -67,7 +67,7 @@ final class AjaxSession implements Transport {
             listeners
                     .session()
                     .whenDurable(() ->
-                            firstLink.channel().eventLoop().execute(() -> answer(call, poll, ids, refusedBefore)));
+                            firstEnds.channel().eventLoop().execute(() -> answer(call, poll, ids, refusedBefore)));
         } finally {
             endIfUnused();
         }
@@ -80,7 +80,7 @@ final class AjaxSession implements Transport {
 
     @Override
     public FieldTable details() {
-        return firstLink.details().toBuilder().put("protocol", "Ajax").build();
+        return firstEnds.details().toBuilder().put("protocol", "Ajax").build();
     }
 
     @Override
@@ -142,7 +142,7 @@ final class AjaxSession implements Transport {
         if (expiry != null) {
             expiry.cancel(false);
         }
-        expiry = firstLink.channel().eventLoop().schedule(this::end, IDLE_SECONDS, SECONDS);
+        expiry = firstEnds.channel().eventLoop().schedule(this::end, IDLE_SECONDS, SECONDS);
     }
 
     private void end() {

@@ -52,7 +52,7 @@ public final class Amqp1Connection extends Connection {
     public Amqp1Connection(Channel socket, BrokerLoop loop) {
         super(socket, loop);
         this.socket = socket;
-        this.greeting = new Amqp1Handshake(link);
+        this.greeting = new Amqp1Handshake(ends);
     }
 
     @Override

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
 public final class HttpCall {
     private final HttpConnection connection;
     private final BrokerLoop loop;
-    private final SocketEnds link;
+    private final SocketEnds ends;
     private final HttpRequest head;
     private final List<String> path;
     private final Map<String, List<String>> query;
@@ -46,10 +46,10 @@ public final class HttpCall {
     private boolean inParts;
 
     /** Throws {@link IllegalArgumentException} if the URL is badly escaped. */
-    HttpCall(HttpConnection connection, BrokerLoop loop, SocketEnds link, HttpRequest head) {
+    HttpCall(HttpConnection connection, BrokerLoop loop, SocketEnds ends, HttpRequest head) {
         this.connection = connection;
         this.loop = loop;
-        this.link = link;
+        this.ends = ends;
         this.head = head;
         // Netty reads the request line as ISO 8859-1, and some clients leave UTF-8 unescaped.
         QueryStringDecoder url = new QueryStringDecoder(new String(head.uri().getBytes(ISO_8859_1), UTF_8));
@@ -64,8 +64,8 @@ public final class HttpCall {
         return loop;
     }
 
-    public SocketEnds link() {
-        return link;
+    public SocketEnds ends() {
+        return ends;
     }
 
     public HttpRequest head() {
@@ -99,7 +99,7 @@ public final class HttpCall {
                                     .decode(header.substring(scheme.length()).strip()),
                             UTF_8)
                     .split(":", 2);
-            return login.length < 2 ? null : loop.broker().users().authenticate(login[0], login[1], link.isLoopback());
+            return login.length < 2 ? null : loop.broker().users().authenticate(login[0], login[1], ends.isLoopback());
         } catch (IllegalArgumentException notBase64) {
             return null;
         }
@@ -109,12 +109,12 @@ public final class HttpCall {
     public @Nullable User loginOrGuest() {
         return head.headers().contains(HttpHeaderNames.AUTHORIZATION)
                 ? login()
-                : loop.broker().users().authenticate(Users.GUEST, Users.GUEST, link.isLoopback());
+                : loop.broker().users().authenticate(Users.GUEST, Users.GUEST, ends.isLoopback());
     }
 
     /** Does the work as a connection of this user would, so that the same permissions apply. */
     public <T> T asClient(User user, String vhost, Function<Client, T> work) {
-        Client client = loop.broker().connect(user, vhost, new RequestTransport(link));
+        Client client = loop.broker().connect(user, vhost, new RequestTransport(ends));
         try {
             return work.apply(client);
         } finally {
@@ -192,7 +192,7 @@ public final class HttpCall {
     }
 
     /** A client that lasts for one request, so the broker can never disconnect or block it. */
-    private record RequestTransport(SocketEnds link) implements Transport {
+    private record RequestTransport(SocketEnds ends) implements Transport {
         @Override
         public boolean isOneRequest() {
             return true;
@@ -200,12 +200,12 @@ public final class HttpCall {
 
         @Override
         public String name() {
-            return link.name();
+            return ends.name();
         }
 
         @Override
         public FieldTable details() {
-            return link.details();
+            return ends.details();
         }
 
         @Override

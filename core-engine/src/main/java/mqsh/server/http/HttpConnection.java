@@ -61,7 +61,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     private record Request(HttpCall call, Endpoint endpoint, int maxBodyBytes) {}
 
-    private final SocketEnds link;
+    private final SocketEnds ends;
     private final BrokerLoop loop;
     private final OriginGuard guard;
     private final BufferBudget.Share input;
@@ -71,12 +71,12 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private State state = State.READING;
     private @Nullable Request request;
 
-    private HttpConnection(SocketEnds link, BrokerLoop loop, OriginGuard guard, Function<String, Endpoint> endpoints) {
-        this.link = link;
+    private HttpConnection(SocketEnds ends, BrokerLoop loop, OriginGuard guard, Function<String, Endpoint> endpoints) {
+        this.ends = ends;
         this.loop = loop;
         this.guard = guard;
-        this.input = loop.input().shareFor(link.channel());
-        this.output = loop.output().shareFor(link.channel());
+        this.input = loop.input().shareFor(ends.channel());
+        this.output = loop.output().shareFor(ends.channel());
         this.endpoints = endpoints;
     }
 
@@ -139,10 +139,10 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         if (first != null) {
             prepare(head, first, staysOpenAfterParts(head));
             HttpUtil.setTransferEncodingChunked(first, takesChunks(head));
-            link.channel().write(first).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+            ends.channel().write(first).addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
         }
         output.hold(part.length);
-        link.channel()
+        ends.channel()
                 .writeAndFlush(new DefaultHttpContent(Unpooled.wrappedBuffer(part)))
                 .addListener(ChannelFutureListener.CLOSE_ON_FAILURE)
                 .addListener(written -> next.run());
@@ -178,13 +178,13 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     private ChannelFuture sendLast(LastHttpContent last, boolean keepAlive) {
         input.hold(0);
         output.hold(last.content().readableBytes());
-        return link.channel().writeAndFlush(last).addListener(written -> {
+        return ends.channel().writeAndFlush(last).addListener(written -> {
             output.hold(0);
             if (keepAlive && written.isSuccess() && loop.isRunning()) {
                 state = State.READING;
                 if (!unread.isEmpty()) {
                     // This may be the end of a batch, and the next request needs a batch of its own.
-                    link.channel().eventLoop().execute(this::readOn);
+                    ends.channel().eventLoop().execute(this::readOn);
                 }
             } else {
                 close();
@@ -193,8 +193,8 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
     }
 
     void leave() {
-        link.channel().pipeline().remove(IdleStateHandler.class);
-        link.channel().pipeline().remove(this);
+        ends.channel().pipeline().remove(IdleStateHandler.class);
+        ends.channel().pipeline().remove(this);
     }
 
     private void readOn() {
@@ -210,7 +210,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
                 ReferenceCountUtil.release(part);
             }
         }
-        link.channel().config().setAutoRead(unread.isEmpty());
+        ends.channel().config().setAutoRead(unread.isEmpty());
     }
 
     private void read(HttpObject part) {
@@ -234,14 +234,14 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
 
     private void begin(HttpRequest head) {
         String refusal = guard.refusal(
-                head.headers(), link.details().flag("ssl"), link.local().getAddress());
+                head.headers(), ends.details().flag("ssl"), ends.local().getAddress());
         if (refusal != null) {
             refuse(FORBIDDEN, refusal);
             return;
         }
         HttpCall call;
         try {
-            call = new HttpCall(this, loop, link, head);
+            call = new HttpCall(this, loop, ends, head);
         } catch (IllegalArgumentException e) {
             refuse(BAD_REQUEST, "the URL has a % that two hexadecimal digits do not follow");
             return;
@@ -251,7 +251,7 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
                 : endpoints.apply(call.path().isEmpty() ? "" : call.path().get(0));
         request = new Request(call, endpoint, endpoint.maxBodyBytes(call));
         if (admitsBody(request, HttpUtil.getContentLength(head, 0L)) && HttpUtil.is100ContinueExpected(head)) {
-            link.channel()
+            ends.channel()
                     .writeAndFlush(new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, CONTINUE))
                     .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
         }
@@ -271,16 +271,16 @@ final class HttpConnection extends ChannelInboundHandlerAdapter {
         request = null;
         FullHttpResponse response = Responses.error(status, reason);
         HttpUtil.setKeepAlive(response, false);
-        link.channel().writeAndFlush(response).addListener(written -> {
-            if (link.channel() instanceof DuplexChannel socket) {
+        ends.channel().writeAndFlush(response).addListener(written -> {
+            if (ends.channel() instanceof DuplexChannel socket) {
                 socket.shutdownOutput().addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
             }
         });
-        Future<?> linger = link.channel().eventLoop().schedule(this::close, LINGER_SECONDS, SECONDS);
-        link.channel().closeFuture().addListener(closed -> linger.cancel(false));
+        Future<?> linger = ends.channel().eventLoop().schedule(this::close, LINGER_SECONDS, SECONDS);
+        ends.channel().closeFuture().addListener(closed -> linger.cancel(false));
     }
 
     private void close() {
-        SocketEnds.drop(link.channel());
+        SocketEnds.drop(ends.channel());
     }
 }

@@ -40,7 +40,7 @@ final class ChunkedResponse {
     }
 
     private void awaitTurn() {
-        if (loop.isRunning() && call.link().channel().isActive()) {
+        if (loop.isRunning() && call.ends().channel().isActive()) {
             loop.broker().scheduler().awaitTurn(this::takeTurn);
             loop.endBatchSoon();
         }
@@ -87,7 +87,7 @@ final class ChunkedResponse {
      */
     private void fail(HttpResponseStatus status, String reason) {
         if (begun) {
-            SocketEnds.drop(call.link().channel());
+            SocketEnds.drop(call.ends().channel());
         } else {
             call.respond(Responses.error(status, reason));
         }

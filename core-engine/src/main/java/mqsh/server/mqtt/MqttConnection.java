@@ -60,7 +60,7 @@ public final class MqttConnection extends Connection {
 
     @Override
     public FieldTable details() {
-        return link.details().toBuilder()
+        return ends.details().toBuilder()
                 .putAll(settings == null ? FieldTable.EMPTY : settings.details())
                 .build();
     }
@@ -169,7 +169,7 @@ public final class MqttConnection extends Connection {
         ConnectSettings asked = new ConnectSettings(connect);
         settings = asked;
         out.maxPacketBytes = asked.maxPacketBytes();
-        MqttLogin login = MqttLogin.of(connect.payload(), link, broker);
+        MqttLogin login = MqttLogin.of(connect.payload(), ends, broker);
         Will will = Will.of(connect, codec.isVersion5());
 
         Client earlier = broker.findClient(login.vhost(), asked.clientId);
@@ -220,7 +220,7 @@ public final class MqttConnection extends Connection {
         ending = true;
         out.delivering = false;
         if (mqttSession != null) {
-            mqttSession.whenDurable(() -> link.channel().eventLoop().execute(() -> hangUpWith(why)));
+            mqttSession.whenDurable(() -> ends.channel().eventLoop().execute(() -> hangUpWith(why)));
             return;
         }
         // Input that is not a CONNECT gets no answer.

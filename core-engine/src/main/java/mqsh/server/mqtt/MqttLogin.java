@@ -18,18 +18,18 @@ import org.jspecify.annotations.Nullable;
  */
 record MqttLogin(User user, String vhost) {
     /** Without a user name, the client is the user that its certificate names, or else guest. */
-    static MqttLogin of(MqttConnectPayload given, SocketEnds link, BrokerNode broker) {
+    static MqttLogin of(MqttConnectPayload given, SocketEnds ends, BrokerNode broker) {
         byte[] password = given.passwordInBytes();
         ClientLogin login = given.userName() == null && password == null
-                ? ClientLogin.anonymous(link)
+                ? ClientLogin.anonymous(ends)
                 : new ClientLogin(
                         requireNonNullElse(given.userName(), ""), password == null ? "" : new String(password, UTF_8));
         String certified = login.password() == null ? login.name() : null;
         int colon = login.name().lastIndexOf(':');
         String name = login.name().substring(colon + 1);
-        User user = new ClientLogin(name, login.password()).authenticate(broker.users(), link);
+        User user = new ClientLogin(name, login.password()).authenticate(broker.users(), ends);
         String vhost =
-                colon < 0 ? mappedVhost(certified, link, broker) : login.name().substring(0, colon);
+                colon < 0 ? mappedVhost(certified, ends, broker) : login.name().substring(0, colon);
         if (user == null || broker.findVirtualHost(vhost) == null) {
             throw Reason.BAD_USER_NAME_OR_PASSWORD.because("access refused for user '" + name + "'");
         }
@@ -43,12 +43,12 @@ record MqttLogin(User user, String vhost) {
      * The virtual host that RabbitMQ's global parameters assign to the certificate or the port, or else the default
      * one.
      */
-    private static String mappedVhost(@Nullable String certified, SocketEnds link, BrokerNode broker) {
+    private static String mappedVhost(@Nullable String certified, SocketEnds ends, BrokerNode broker) {
         String byName = certified == null ? null : mapped(broker, "mqtt_default_vhosts", certified);
         String byPort = mapped(
                 broker,
                 "mqtt_port_to_vhost_mapping",
-                String.valueOf(link.local().getPort()));
+                String.valueOf(ends.local().getPort()));
         return byName != null ? byName : requireNonNullElse(byPort, BrokerNode.DEFAULT_VHOST);
     }
 

@@ -30,7 +30,7 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
     private static final int PROBE_MILLIS = 2000;
 
     protected final BrokerLoop loop;
-    protected final SocketEnds link;
+    protected final SocketEnds ends;
     protected final Outgoing outgoing;
     protected final Scheduler scheduler;
     private final Channel socket;
@@ -49,7 +49,7 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
         this.socket = socket;
         this.loop = loop;
         this.scheduler = loop.broker().scheduler();
-        this.link = SocketEnds.of(socket);
+        this.ends = SocketEnds.of(socket);
         this.share = loop.input().shareFor(socket);
         this.outgoing = new Outgoing(socket, loop, this::drained);
         this.deadline = socket.eventLoop().schedule(this::drop, LOGIN_SECONDS, SECONDS);
@@ -112,7 +112,7 @@ public abstract class Connection extends SimpleChannelInboundHandler<ByteBuf> im
 
     @Override
     public final String name() {
-        return link.name();
+        return ends.name();
     }
 
     @Override

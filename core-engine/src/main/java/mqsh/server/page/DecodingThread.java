@@ -61,6 +61,6 @@ final class DecodingThread {
                                                         loop.report(failure).replyText()));
                             }
                         },
-                        call.link().channel().eventLoop());
+                        call.ends().channel().eventLoop());
     }
 }

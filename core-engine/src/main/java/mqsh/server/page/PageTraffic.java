@@ -44,7 +44,7 @@ final class PageTraffic {
             }
             PageTap tap = old != null && goesOn ? old.tap() : new PageTap(scope);
             Future<?> expiry =
-                    request.call().link().channel().eventLoop().schedule(() -> end(viewer), TAP_IDLE_SECONDS, SECONDS);
+                    request.call().ends().channel().eventLoop().schedule(() -> end(viewer), TAP_IDLE_SECONDS, SECONDS);
             taps.put(viewer, new OpenTap(tap, expiry));
             DecodingThread.Response drained =
                     tap.drain(message -> mayRead(client, scope, message), request.maySeeTopology());

@@ -40,7 +40,7 @@ public final class StompConnection extends Connection {
         super(socket, loop);
         this.prefixes = prefixes;
         this.out = new StompWriter(outgoing, written);
-        this.login = new StompLogin(link, out, protocol);
+        this.login = new StompLogin(ends, out, protocol);
     }
 
     @Override
@@ -133,7 +133,7 @@ public final class StompConnection extends Connection {
         out.ending = true;
         Runnable finishClosing = () -> {
             finalFrame.run();
-            link.channel().eventLoop().execute(this::hangUp);
+            ends.channel().eventLoop().execute(this::hangUp);
         };
         if (session == null) {
             finishClosing.run();

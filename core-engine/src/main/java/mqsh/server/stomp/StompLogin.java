@@ -20,15 +20,15 @@ import mqsh.stomp.StompVersion;
 final class StompLogin {
     private static final Heartbeats FASTEST = new Heartbeats(100, 100);
 
-    private final SocketEnds link;
+    private final SocketEnds ends;
     private final StompWriter out;
     private final String protocol;
     private final String sessionId =
             "session-" + UUID.randomUUID().toString().substring(19).replace("-", "");
     private Heartbeats heartbeats = new Heartbeats(0, 0);
 
-    StompLogin(SocketEnds link, StompWriter out, String protocol) {
-        this.link = link;
+    StompLogin(SocketEnds ends, StompWriter out, String protocol) {
+        this.ends = ends;
         this.out = out;
         this.protocol = protocol;
     }
@@ -64,7 +64,7 @@ final class StompLogin {
     }
 
     FieldTable details() {
-        return link.details().toBuilder()
+        return ends.details().toBuilder()
                 .put("protocol", protocol + " " + out.version)
                 .put("auth_mechanism", "PLAIN")
                 .put("timeout", heartbeats.receiveMillis() / 1000)
@@ -78,8 +78,8 @@ final class StompLogin {
     private User authenticate(Frame connect, Users users) {
         String given = connect.header("login", "");
         ClientLogin login =
-                given.isEmpty() ? ClientLogin.anonymous(link) : new ClientLogin(given, connect.header("passcode", ""));
-        User user = login.authenticate(users, link);
+                given.isEmpty() ? ClientLogin.anonymous(ends) : new ClientLogin(given, connect.header("passcode", ""));
+        User user = login.authenticate(users, ends);
         if (user == null) {
             throw ReplyCode.ACCESS_REFUSED.because("Access refused for user '" + login.name() + "'");
         }
@@ -91,7 +91,7 @@ final class StompLogin {
         String host = connect.header("host", "");
         boolean dialled = host.isEmpty()
                 || host.equals("localhost")
-                || host.equals(link.local().getAddress().getHostAddress());
+                || host.equals(ends.local().getAddress().getHostAddress());
         return dialled && broker.findVirtualHost(host) == null ? BrokerNode.DEFAULT_VHOST : host;
     }
 }

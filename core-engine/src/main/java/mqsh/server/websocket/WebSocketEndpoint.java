@@ -35,7 +35,7 @@ public record WebSocketEndpoint(Prefixes prefixes) implements Endpoint {
             call.respond(Responses.error(BAD_REQUEST, "/ws speaks STOMP over a plain WebSocket, without SockJS"));
             return;
         }
-        Channel socket = call.link().channel();
+        Channel socket = call.ends().channel();
         WebSocketDecoderConfig limits = WebSocketDecoderConfig.newBuilder()
                 .maxFramePayloadLength(MAX_FRAME_BYTES)
                 .build();

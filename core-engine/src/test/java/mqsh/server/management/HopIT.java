@@ -22,8 +22,8 @@ import java.util.Map;
 import java.util.UUID;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
+import mqsh.testing.ApiClient;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
@@ -115,14 +115,14 @@ class HopIT {
 
         List<BindingInfo> left = new ArrayList<>(hop.getQueueBindingsBetween(vhost, "amq.direct", "q"));
         assertThat(left).hasSize(7);
-        ManagementApi api = kind.equals("embedded")
-                ? new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest")
+        ApiClient api = kind.equals("embedded")
+                ? new ApiClient(broker.address(Protocol.HTTP), "guest", "guest")
                 : RabbitMq.node().api();
         while (!left.isEmpty()) {
             api.call(
                     "DELETE",
                     "bindings/" + vhost + "/e/amq.direct/q/q/"
-                            + ManagementApi.segment(left.remove(0).getPropertiesKey()),
+                            + ApiClient.segment(left.remove(0).getPropertiesKey()),
                     null);
             assertThat(hop.getQueueBindingsBetween(vhost, "amq.direct", "q"))
                     .extracting(BindingInfo::getPropertiesKey)

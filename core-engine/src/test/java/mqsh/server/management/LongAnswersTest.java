@@ -17,7 +17,7 @@ import mqsh.model.entity.Binding;
 import mqsh.model.entity.QueueDefinition;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -30,7 +30,7 @@ class LongAnswersTest {
     @AutoClose
     private static final EmbeddedBroker BROKER = EmbeddedBroker.start();
 
-    private final ManagementApi api = new ManagementApi(BROKER.address(Protocol.HTTP), "guest", "guest");
+    private final ApiClient api = new ApiClient(BROKER.address(Protocol.HTTP), "guest", "guest");
 
     @BeforeAll
     static void declare() {

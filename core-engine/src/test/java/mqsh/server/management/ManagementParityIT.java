@@ -16,9 +16,9 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
+import mqsh.testing.ApiClient;
+import mqsh.testing.ApiClient.Reply;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
-import mqsh.testing.ManagementApi.Reply;
 import mqsh.testing.RabbitMq;
 import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterEach;
@@ -49,8 +49,8 @@ class ManagementParityIT {
 
     private final String vhost = "parity-" + UUID.randomUUID();
     private final EmbeddedBroker broker = EmbeddedBroker.start();
-    private final ManagementApi embedded = new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
-    private final ManagementApi real = RabbitMq.node().api();
+    private final ApiClient embedded = new ApiClient(broker.address(Protocol.HTTP), "guest", "guest");
+    private final ApiClient real = RabbitMq.node().api();
 
     @BeforeEach
     void createVhost() {
@@ -129,13 +129,13 @@ class ManagementParityIT {
         return connection;
     }
 
-    private void createUsers(ManagementApi api) {
+    private void createUsers(ApiClient api) {
         TAGS.forEach((user, tags) -> api.putUser(vhost + user, tags));
         PERMISSIONS.forEach((user, pattern) -> api.permit(vhost, vhost + user, pattern, pattern, pattern));
     }
 
     /** The wording of an error is not compared. RabbitMQ's list of virtual hosts ignores {@code columns}. */
-    private Reply answer(ManagementApi api, String line) {
+    private Reply answer(ApiClient api, String line) {
         String user = line.substring(0, line.indexOf(' '));
         boolean named = TAGS.containsKey(user);
         String[] parts = line.substring(named ? user.length() + 1 : 0)

@@ -15,9 +15,9 @@ import mqsh.broker.service.BrokerLimits;
 import mqsh.server.BrokerBuilder;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
+import mqsh.testing.ApiClient;
+import mqsh.testing.ApiClient.Reply;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
-import mqsh.testing.ManagementApi.Reply;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,7 +42,7 @@ class ManagementTest {
 
     private final List<String> notices = new CopyOnWriteArrayList<>();
     private EmbeddedBroker broker;
-    private ManagementApi api;
+    private ApiClient api;
 
     @AfterEach
     void stop() {
@@ -158,8 +158,7 @@ class ManagementTest {
         JsonNode both = api.call("GET", between, null);
         api.call(
                 "DELETE",
-                between + "/"
-                        + ManagementApi.segment(both.at("/0/properties_key").asText()),
+                between + "/" + ApiClient.segment(both.at("/0/properties_key").asText()),
                 null);
         assertThat(api.call("GET", between, null)).containsExactly(both.get(1));
     }
@@ -171,7 +170,7 @@ class ManagementTest {
         api.putUser("member", "management");
         Connection connection = Clients.connect(broker.amqpUrl());
         String path = "connections/"
-                + ManagementApi.segment(api.as("watcher")
+                + ApiClient.segment(api.as("watcher")
                         .call("GET", "connections", null)
                         .at("/0/name")
                         .asText());
@@ -200,14 +199,13 @@ class ManagementTest {
     void aNameFilterThatBacktracksIsStopped() {
         start(EmbeddedBroker.builder());
         api.call("PUT", "queues/%2F/" + "a".repeat(100), "{}");
-        Reply reply =
-                api.request("GET", "queues?page=1&use_regex=true&name=" + ManagementApi.segment("(.*a){20}b"), null);
+        Reply reply = api.request("GET", "queues?page=1&use_regex=true&name=" + ApiClient.segment("(.*a){20}b"), null);
         assertThat(reply.json().path("reason").asText()).contains("takes too long");
     }
 
     private void start(BrokerBuilder builder) {
         broker = builder.notices(notices::add).start();
-        api = new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
+        api = new ApiClient(broker.address(Protocol.HTTP), "guest", "guest");
     }
 
     private Reply publish(String body) {

@@ -14,8 +14,8 @@ import java.time.Duration;
 import java.util.UUID;
 import java.util.stream.Stream;
 import mqsh.cli.testing.Cli;
+import mqsh.testing.ApiClient;
 import mqsh.testing.Clients;
-import mqsh.testing.ManagementApi;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,7 +31,7 @@ abstract class AdminContract {
 
     private Cli mqsh;
 
-    abstract ManagementApi api();
+    abstract ApiClient api();
 
     abstract String amqpUrl(String vhost);
 
@@ -45,8 +45,8 @@ abstract class AdminContract {
 
     @AfterEach
     void cleanUp() {
-        api().request("DELETE", "vhosts/" + ManagementApi.segment(vhost), null);
-        api().request("DELETE", "users/" + ManagementApi.segment(user), null);
+        api().request("DELETE", "vhosts/" + ApiClient.segment(vhost), null);
+        api().request("DELETE", "users/" + ApiClient.segment(user), null);
     }
 
     @Test
@@ -96,8 +96,7 @@ abstract class AdminContract {
         mqsh.run("permission", "delete", user).assertFailed(4);
 
         mqsh.ok("user", "tags", user, "administrator");
-        Cli itself =
-                mqsh.with("MQSH_API", api().url().replace("://", "://" + ManagementApi.segment(user) + ":second@"));
+        Cli itself = mqsh.with("MQSH_API", api().url().replace("://", "://" + ApiClient.segment(user) + ":second@"));
         itself.run("user", "delete", user).assertFailed(6, "the login that you are using");
         itself.run("user", "tags", user, "--none").assertFailed(6, "no administrator");
         mqsh.ok("user", "delete", user);
@@ -137,7 +136,7 @@ abstract class AdminContract {
         mqsh.ok("permission", "set", user, "--all");
         ConnectionFactory factory = Clients.factory(amqpUrl(vhost));
         factory.setUsername(user);
-        factory.setPassword(ManagementApi.PASSWORD);
+        factory.setPassword(ApiClient.PASSWORD);
         Connection client = factory.newConnection("billing");
         Channel channel = client.createChannel();
         channel.confirmSelect();
@@ -162,7 +161,7 @@ abstract class AdminContract {
     }
 
     private String tagsWith(String password) {
-        return new ManagementApi(api().url(), user, password)
+        return new ApiClient(api().url(), user, password)
                 .call("GET", "whoami", null)
                 .path("tags")
                 .toString();

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import mqsh.cli.testing.Cli;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -26,8 +26,8 @@ class EmbeddedAdminTest extends AdminContract {
     }
 
     @Override
-    ManagementApi api() {
-        return new ManagementApi(broker.address(Protocol.HTTP), "guest", "guest");
+    ApiClient api() {
+        return new ApiClient(broker.address(Protocol.HTTP), "guest", "guest");
     }
 
     @Override

@@ -1,11 +1,11 @@
 package mqsh.cli.command.admin;
 
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RabbitMq;
 
 class RabbitMqAdminIT extends AdminContract {
     @Override
-    ManagementApi api() {
+    ApiClient api() {
         return RabbitMq.node().api();
     }
 

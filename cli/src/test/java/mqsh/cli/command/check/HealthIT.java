@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnRabbitMq;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -20,7 +20,7 @@ class HealthIT extends OnRabbitMq {
     private Cli as(String tag) {
         String user = tag + "-" + vhost;
         return mqsh().on(
-                        rabbit.amqpUrl(vhost).replace("guest:guest", user + ":" + ManagementApi.PASSWORD),
+                        rabbit.amqpUrl(vhost).replace("guest:guest", user + ":" + ApiClient.PASSWORD),
                         "http://127.0.0.1:" + rabbit.httpPort());
     }
 

@@ -11,7 +11,7 @@ import java.util.List;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnRabbitMq;
 import mqsh.cli.testing.Outcome;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -58,11 +58,11 @@ class ForwardingIT extends OnRabbitMq {
     }
 
     private String otherUri() {
-        return uri("management", ManagementApi.PASSWORD, other);
+        return uri("management", ApiClient.PASSWORD, other);
     }
 
     private Cli as(String tag) {
-        return mqsh().on(uri(tag, ManagementApi.PASSWORD, vhost), "http://127.0.0.1:" + rabbit.httpPort());
+        return mqsh().on(uri(tag, ApiClient.PASSWORD, vhost), "http://127.0.0.1:" + rabbit.httpPort());
     }
 
     private Outcome shovel(String line) {
@@ -100,7 +100,7 @@ class ForwardingIT extends OnRabbitMq {
                 "api parameters",
                 "api definitions")) {
             Outcome shown = mqsh().ok(line.split(" "));
-            assertThat(shown.out() + shown.err()).as(line).contains("move").doesNotContain(ManagementApi.PASSWORD);
+            assertThat(shown.out() + shown.err()).as(line).contains("move").doesNotContain(ApiClient.PASSWORD);
         }
         assertThat(as("policymaker").ok("shovel", "list").out()).contains("unknown");
         as("management").run("shovel", "list").assertFailed(6, "tag monitoring");
@@ -159,7 +159,7 @@ class ForwardingIT extends OnRabbitMq {
         mqsh().ok("queue", "create", "federated");
         mqsh().ok("bind", "events", "federated", "-k", "eu.#");
         mqsh().ok("federation", "create", "up", "--uri", otherUri(), "--arg", "max-hops=2");
-        assertThat(mqsh().ok("federation", "list").out()).contains("unused").doesNotContain(ManagementApi.PASSWORD);
+        assertThat(mqsh().ok("federation", "list").out()).contains("unused").doesNotContain(ApiClient.PASSWORD);
         mqsh().ok("policy", "set", "federate", "^events$", "federation-upstream=up");
 
         eventually(

@@ -2,13 +2,13 @@ package mqsh.cli.command.listing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.Test;
 
 class RabbitMqSelectionIT extends SelectionContract {
     @Override
-    protected ManagementApi api() {
+    protected ApiClient api() {
         return RabbitMq.node().api();
     }
 

@@ -6,13 +6,13 @@ import static org.awaitility.Awaitility.await;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import mqsh.cli.testing.Cli;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.Test;
 
 class RabbitMqMigrationIT extends MigrationContract {
     @Override
-    protected ManagementApi api() {
+    protected ApiClient api() {
         return RabbitMq.node().api();
     }
 

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnEmbedded;
 import mqsh.cli.testing.ScriptedHttp;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import org.junit.jupiter.api.Test;
 
 /** The embedded broker behind a gateway that adds mirroring to each policy, as Amazon MQ's clusters do. */
@@ -17,8 +17,8 @@ class AmazonMqTest extends OnEmbedded {
 
     @Test
     void whatAmazonMqAddsIsNoDifference() throws IOException {
-        ManagementApi api =
-                new ManagementApi(broker.apiUrl().replaceFirst("//.*@", "//").replaceFirst("/$", ""), "guest", "guest");
+        ApiClient api =
+                new ApiClient(broker.apiUrl().replaceFirst("//.*@", "//").replaceFirst("/$", ""), "guest", "guest");
         Files.writeString(home.resolve("t.yaml"), "policies: [{name: cap, pattern: ^q, definition: {max-length: 5}}]");
         try (ScriptedHttp amazon =
                 new ScriptedHttp(request -> answer(mirrored(request).forwardTo(api)))) {

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
 import mqsh.junit.BrokerExtension;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RabbitMq;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -83,7 +83,7 @@ class DefinitionsAgreementIT {
     @ValueSource(strings = {"4.3", "4.0", "3.10"})
     void onRabbitMq(String series) throws IOException {
         RabbitMq node = RabbitMq.node(series);
-        ManagementApi api = node.api();
+        ApiClient api = node.api();
         String vhost = api.createVhost();
         Cli mqsh = Cli.in(home).on(node.amqpUrl(vhost), api.url());
         List<String> disagreements = new ArrayList<>();

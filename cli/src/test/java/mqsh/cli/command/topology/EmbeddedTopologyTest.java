@@ -7,7 +7,7 @@ import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
 import mqsh.server.EmbeddedBroker;
 import mqsh.server.Protocol;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -29,7 +29,7 @@ class EmbeddedTopologyTest extends LiveTopologyContract {
     void theLoginInUseIsChangedLastAndOtherUsersArePruned() {
         try (EmbeddedBroker own = EmbeddedBroker.start()) {
             String url = "http://127.0.0.1:" + own.port(Protocol.HTTP);
-            new ManagementApi(url, "guest", "guest").call("PUT", "users/old", "{\"password\": \"x\", \"tags\": \"\"}");
+            new ApiClient(url, "guest", "guest").call("PUT", "users/old", "{\"password\": \"x\", \"tags\": \"\"}");
             String file = "users: [{name: guest, password: changed, tags: administrator}]\nqueues: [{name: q}]";
 
             Outcome applied = Cli.in(home)
@@ -38,7 +38,7 @@ class EmbeddedTopologyTest extends LiveTopologyContract {
                     .ok("topology", "apply", "-", "--users", "--prune");
 
             assertThat(applied.err()).contains("the login in use");
-            JsonNode definitions = new ManagementApi(url, "guest", "changed").call("GET", "definitions", null);
+            JsonNode definitions = new ApiClient(url, "guest", "changed").call("GET", "definitions", null);
             assertThat(definitions.path("users").findValuesAsText("name")).containsExactly("guest");
             assertThat(definitions.path("permissions")).hasSize(1);
             assertThat(definitions.path("queues")).hasSize(1);
@@ -46,8 +46,8 @@ class EmbeddedTopologyTest extends LiveTopologyContract {
     }
 
     @Override
-    ManagementApi api() {
-        return new ManagementApi("http://127.0.0.1:" + broker.port(Protocol.HTTP), "guest", "guest");
+    ApiClient api() {
+        return new ApiClient("http://127.0.0.1:" + broker.port(Protocol.HTTP), "guest", "guest");
     }
 
     @Override

@@ -9,7 +9,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.stream.Stream;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -34,7 +34,7 @@ abstract class LiveTopologyContract {
     private String vhost;
     private Cli mqsh;
 
-    abstract ManagementApi api();
+    abstract ApiClient api();
 
     abstract String amqpUrl(String vhost);
 
@@ -249,7 +249,7 @@ abstract class LiveTopologyContract {
 
     private void logInAs(String tag) {
         api().putUser(vhost, tag);
-        String login = vhost + ":" + ManagementApi.PASSWORD + "@";
+        String login = vhost + ":" + ApiClient.PASSWORD + "@";
         mqsh = Cli.in(home).on(amqpUrl(vhost).replace("guest:guest@", login), api().url());
     }
 

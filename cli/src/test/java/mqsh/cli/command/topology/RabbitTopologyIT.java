@@ -1,11 +1,11 @@
 package mqsh.cli.command.topology;
 
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import mqsh.testing.RabbitMq;
 
 class RabbitTopologyIT extends LiveTopologyContract {
     @Override
-    ManagementApi api() {
+    ApiClient api() {
         return RabbitMq.node().api();
     }
 

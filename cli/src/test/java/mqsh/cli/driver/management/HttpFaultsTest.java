@@ -11,7 +11,7 @@ import java.util.function.Function;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.OnEmbedded;
 import mqsh.cli.testing.ScriptedHttp;
-import mqsh.testing.ManagementApi;
+import mqsh.testing.ApiClient;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +33,7 @@ class HttpFaultsTest extends OnEmbedded {
 
     private String forward(ScriptedHttp.Request request) {
         String api = broker.apiUrl().replaceFirst("//.*@", "//").replaceFirst("/$", "");
-        return answer(request.forwardTo(new ManagementApi(api, "guest", "guest")));
+        return answer(request.forwardTo(new ApiClient(api, "guest", "guest")));
     }
 
     private Cli losing(String method, String instead) throws IOException {

@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.UUID;
 
 /** A bare client of RabbitMQ's management API, independent of the product's own. Paths start after /api/. */
-public record ManagementApi(String url, String user, String password) {
+public record ApiClient(String url, String user, String password) {
     /** Of every user that {@link #putUser} makes. */
     public static final String PASSWORD = "test-password";
 
@@ -45,8 +45,8 @@ public record ManagementApi(String url, String user, String password) {
     }
 
     /** The same API, for a user that {@link #putUser} made. */
-    public ManagementApi as(String name) {
-        return new ManagementApi(url, name, PASSWORD);
+    public ApiClient as(String name) {
+        return new ApiClient(url, name, PASSWORD);
     }
 
     public void permit(String vhost, String name, String configure, String write, String read) {
