@@ -10,7 +10,8 @@ import picocli.CommandLine.Command;
             "mqsh --context prod copy orders orders --to-url local --create"
         })
 public final class CopyCommand extends TransferCommand {
-    public CopyCommand() {
-        super(false, "Copied");
+    @Override
+    boolean takes() {
+        return false;
     }
 }

@@ -12,7 +12,8 @@ import picocli.CommandLine.Command;
             "mqsh move parked -e events --where '.json.retries < 3'"
         })
 public final class MoveCommand extends TransferCommand {
-    public MoveCommand() {
-        super(true, "Moved");
+    @Override
+    boolean takes() {
+        return true;
     }
 }

@@ -2,7 +2,9 @@ package mqsh.cli.command.message.resend;
 
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
@@ -83,8 +85,6 @@ public final class ReplayCommand implements Action {
     @Mixin
     private ResendOptions resendOptions = new ResendOptions();
 
-    private boolean opened;
-
     @Override
     public boolean writes() {
         return !resendOptions.repairOptions().isDryRun();
@@ -97,19 +97,23 @@ public final class ReplayCommand implements Action {
 
     @Override
     public void run(Invocation invocation) {
+        AtomicBoolean opened = new AtomicBoolean();
         try {
-            replay(invocation);
+            replay(invocation, () -> {
+                opened.set(true);
+                return open(invocation);
+            });
         } catch (CancelledException cancelled) {
             throw cancelled;
         } catch (Failure failure) {
-            throw opened || !file.equals("-")
+            throw opened.get() || !file.equals("-")
                     ? failure
                     : failure.and(PipedApiAnswer.save(
                             invocation.console(), invocation.environment(), invocation.cancellation()));
         }
     }
 
-    private void replay(Invocation invocation) {
+    private void replay(Invocation invocation, Supplier<DumpSource> input) {
         Destination given = address.optional(destination).orElse(null);
         Pacer rate = resendOptions.sendOptions().pacer();
         if (given != null && originalRoute) {
@@ -131,7 +135,7 @@ public final class ReplayCommand implements Action {
             }
             if (resendOptions.repairOptions().isDryRun()) {
                 DryRun run = new DryRun(invocation, repairs, addressing, sink);
-                DumpSource dump = open(invocation);
+                DumpSource dump = input.get();
                 try {
                     run.run(repairs.read(dump, true), filter, wanted);
                 } catch (Failure failure) {
@@ -147,20 +151,19 @@ public final class ReplayCommand implements Action {
             Pump pump = new Pump(sink, Limits.count(wanted), invocation.cancellation())
                     .filtered(filter)
                     .paced(originalTiming ? Pacer.originalTiming() : rate);
-            send(invocation, pump, sink, repairs);
+            send(invocation, pump, sink, repairs, input.get());
             invocation.out().result(repairs.counted(SendOptions.result("Sent", sink, where, broker)));
             repairs.leftInSource().conclude(invocation.notices(), sink.done());
         }
     }
 
     private DumpSource open(Invocation invocation) {
-        opened = true;
+
         return new DumpSource(
                 file, fromLine, savedMessages(invocation), invocation.console(), invocation.environment());
     }
 
-    private void send(Invocation invocation, Pump pump, PublishSink sink, RepairRun repairs) {
-        DumpSource dump = open(invocation);
+    private void send(Invocation invocation, Pump pump, PublishSink sink, RepairRun repairs, DumpSource dump) {
         try {
             resendOptions.run(invocation, pump, repairs.read(dump, false), repairs, () -> sink.account("Sent"));
         } catch (RuntimeException thrown) {

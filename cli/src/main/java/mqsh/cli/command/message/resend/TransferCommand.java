@@ -59,18 +59,13 @@ abstract class TransferCommand implements Action {
     @Mixin
     private ResendOptions resendOptions = new ResendOptions();
 
-    private final boolean takes;
-    private final String verb;
-
-    TransferCommand(boolean takes, String verb) {
-        this.takes = takes;
-        this.verb = verb;
-    }
+    /** Whether originals are removed. It is a method, since a script reuses a command only if all its fields are options. */
+    abstract boolean takes();
 
     /** Whether the source is changed. The destination's read-only setting is checked separately. */
     @Override
     public boolean writes() {
-        return takes && !resendOptions.repairOptions().isDryRun();
+        return takes() && !resendOptions.repairOptions().isDryRun();
     }
 
     @Override
@@ -80,6 +75,8 @@ abstract class TransferCommand implements Action {
 
     @Override
     public void run(Invocation invocation) {
+        boolean takes = takes();
+        String verb = takes ? "Moved" : "Copied";
         Destination to = address.destination(destination);
         long wanted = resendOptions.repairOptions().limit(count);
         boolean dryRun = resendOptions.repairOptions().isDryRun();
