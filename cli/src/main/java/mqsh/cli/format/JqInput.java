@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.AbstractMap;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -50,6 +51,13 @@ public final class JqInput extends AbstractMap<String, JsonNode> {
 
     public static JsonNode of(Delivery delivery, BodyCodec bodies) {
         return new JqInput(delivery, bodies, false).node();
+    }
+
+    /** The input for an expression that reads and changes only {@code .json}. It lacks the other fields, which jq would copy. */
+    public JsonNode jsonOnly() {
+        all = new HashMap<>();
+        putIfAny(all, PARSED);
+        return node();
     }
 
     public JsonNode node() {

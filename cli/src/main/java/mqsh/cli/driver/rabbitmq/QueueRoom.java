@@ -23,6 +23,7 @@ public final class QueueRoom {
     }
 
     private final Inspector.QueueFacts queue;
+    private final boolean dropsHead;
     private final String where;
     private final Level level;
     private final Runnable flush;
@@ -37,6 +38,7 @@ public final class QueueRoom {
     /** @param flush waits until all that was sent has arrived */
     public QueueRoom(Inspector.QueueFacts queue, String broker, Level level, Runnable flush) {
         this.queue = queue;
+        this.dropsHead = queue.dropsHead();
         this.where = "queue '" + queue.definition().name() + "' on " + broker;
         this.level = level;
         this.flush = flush;
@@ -77,7 +79,7 @@ public final class QueueRoom {
             take(size);
             return;
         }
-        if (!queue.dropsHead()) {
+        if (!dropsHead) {
             requireNotRejected(size);
         } else if (!request.force()) {
             require(1, size);
@@ -115,7 +117,7 @@ public final class QueueRoom {
     }
 
     private void require(long count, long size) {
-        if (queue.dropsHead() && !hasRoom(count, size, queue.lowest(QueueSettings::maxLengthBytes))) {
+        if (dropsHead && !hasRoom(count, size, queue.lowest(QueueSettings::maxLengthBytes))) {
             String lack = messages < count
                     ? "has room for " + Words.messages(messages) + ", not " + count
                     : "may be at its limit of bytes";

@@ -36,7 +36,7 @@ abstract class Splicer {
     Splicer(byte[] old, Span root) {
         this.old = old;
         this.root = root;
-        this.out = new ByteArrayOutputStream(old.length + 32);
+        this.out = new UnlockedBytes(old.length + 32);
     }
 
     /** Starts an object or an array. {@code was} is the container of the same kind that it replaces. */

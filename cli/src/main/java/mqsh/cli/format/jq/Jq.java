@@ -51,17 +51,21 @@ public final class Jq {
 
     private final Program program;
     private final Set<List<String>> paths;
+    private final boolean assignsInsideOneField;
 
     private Jq(String source, boolean mayAssign, boolean onlyBooleans) {
         PlainPath path = PlainPath.parse(source);
         if (path != null) {
             paths = Set.of(path.start());
+            assignsInsideOneField = false;
             program = input -> List.of(readable(path.valueIn(input)));
             return;
         }
         try {
             JqTokenizer.Parsed parsed = JqTokenizer.parse(source, mayAssign);
             paths = ExpressionTrees.pathsOfInput(parsed.tree());
+            assignsInsideOneField = !paths.isEmpty()
+                    && Assignments.stayInside(paths.iterator().next().get(0), parsed.tree());
             Rewriter.Rewritten rewritten = Rewriter.program(parsed, onlyBooleans, () -> Functions.BUILT_IN);
             program = input -> run(rewritten, input);
         } catch (StackOverflowError e) {
@@ -92,6 +96,11 @@ public final class Jq {
      */
     public Set<List<String>> pathsOfInput() {
         return paths;
+    }
+
+    /** Whether it is sure to be only assignments that read and change nothing outside this field of its input. */
+    public boolean assignsOnlyInside(String field) {
+        return assignsInsideOneField && paths.iterator().next().get(0).equals(field);
     }
 
     /** The expression's results. Past a limit it throws {@link UsageException}, which jq's {@code try} cannot catch. */
