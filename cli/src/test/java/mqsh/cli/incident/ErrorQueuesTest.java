@@ -192,7 +192,7 @@ class ErrorQueuesTest extends OnOneBroker {
         put(errors, "1", "rbs2-source-queue=" + gone);
         put(errors, "2", "rbs2-source-queue=" + work);
 
-        retry(errors).assertFailed(4, "left 1 message from '" + gone + "'", "--create");
+        retry(errors).assertFailed(4, "left 1 message whose origin queue '" + gone + "'", "--create");
 
         assertThat(drain(work)).containsExactly("2");
         retry(errors, "--create").assertOk();
