@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
+import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.Outcome;
 import mqsh.server.Protocol;
 import org.junit.jupiter.api.Test;
@@ -351,7 +352,9 @@ class ErrorQueuesTest extends OnOneBroker {
         assertThat(drain(expiring)).containsExactly("2");
         put(errors, "x", "rbs2-source-queue=" + work);
 
-        mqsh().on(broker.url(Protocol.STOMP), broker.apiUrl()).ok("dead-letters", "retry", errors);
+        Cli overStomp = mqsh().on(broker.url(Protocol.STOMP), broker.apiUrl());
+        overStomp.run("dead-letters", "retry", errors).assertFailed(7, "x-original-death", "Retried 0");
+        overStomp.ok("dead-letters", "retry", errors, "--force");
 
         assertThat(drain(expiring)).containsExactly("1");
         assertThat(drain(work)).containsExactly("x");
