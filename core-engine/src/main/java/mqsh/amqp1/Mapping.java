@@ -22,7 +22,7 @@ public enum Mapping {
 
     public static final String TYPE = "x-basic-type";
     static final String APP_ID = "x-opt-app-id";
-    static final String CC = "x-cc";
+    public static final String CC = "x-cc";
 
     /** The fields of the header section, in order. */
     public static final int DURABLE = 0;

@@ -151,10 +151,7 @@ public final class OutgoingSections {
                 setAnnotation(annotated.getOrDefault(name, name), value);
             } else if (converted || mapping != Mapping.BROKER) {
                 boolean simple = value != null && !(value instanceof FieldTable || value instanceof FieldValue.Array);
-                edit(
-                        MessageSection.APPLICATION_PROPERTIES,
-                        name,
-                        value != null && simple ? FieldValues.fromField(value) : null);
+                edit(MessageSection.APPLICATION_PROPERTIES, name, value != null && simple ? encodeHeader(value) : null);
             }
         }
     }
@@ -164,12 +161,18 @@ public final class OutgoingSections {
         return Objects.equals(value, old != null && FieldValues.isLongText(value) ? old.canonical() : old);
     }
 
+    private Encoded encodeHeader(FieldValue value) {
+        return mapping == Mapping.BROKER && value instanceof FieldValue.Text text && FieldValues.isLongText(text)
+                ? Encoded.binary(text.bytes())
+                : FieldValues.fromField(value);
+    }
+
     private void setAnnotation(String name, @Nullable FieldValue value) {
         Encoded deaths = value != null && name.equals(Deaths.HEADER) ? Deaths.toAnnotation(value) : null;
         if (deaths != null || (value == null && name.equals(Deaths.HEADER))) {
             annotate(Deaths.ANNOTATION, deaths);
         } else {
-            annotate(name.equals(Envelope.CC) ? Mapping.CC : name, value == null ? null : FieldValues.fromField(value));
+            annotate(name.equals(Envelope.CC) ? Mapping.CC : name, value == null ? null : encodeHeader(value));
         }
     }
 

@@ -27,6 +27,7 @@ import org.apache.qpid.protonj2.types.messaging.ApplicationProperties;
 import org.apache.qpid.protonj2.types.messaging.Data;
 import org.apache.qpid.protonj2.types.messaging.Footer;
 import org.apache.qpid.protonj2.types.messaging.Header;
+import org.apache.qpid.protonj2.types.messaging.MessageAnnotations;
 import org.apache.qpid.protonj2.types.messaging.Properties;
 import org.apache.qpid.protonj2.types.messaging.Source;
 import org.apache.qpid.protonj2.types.transactions.Coordinator;
@@ -157,6 +158,7 @@ class Amqp1WireParityIT extends Amqp1Parity {
                 side.note(client.expect(Detach.class).getError().getCondition());
                 for (byte[] bad : List.of(
                         message(new Header().setDurable(true)),
+                        message(new MessageAnnotations(Map.of(Symbol.valueOf("reserved"), 1)), new Data(new byte[1])),
                         message(new Properties().setUserId(Clients.utf8("other")), new Data(new byte[1])))) {
                     client.attachSender(++handle, "/queues/refusing").publish(handle, bad);
                     side.note(client.expect(Detach.class).getError().getCondition());

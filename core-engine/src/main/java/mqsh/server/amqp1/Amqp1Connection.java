@@ -60,6 +60,12 @@ public final class Amqp1Connection extends Connection {
         return greeting.details();
     }
 
+    /** RabbitMQ does not list AMQP 1.0's links as channels, nor count them towards a user's limit. */
+    @Override
+    public boolean hasChannels() {
+        return false;
+    }
+
     @Override
     public void disconnected(BrokerException why) {
         fail(new ErrorCondition(Amqp1Refusal.conditionOf(why.code()), why.getMessage()));

@@ -8,6 +8,7 @@ import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageSection;
 import mqsh.broker.error.BrokerException;
 import mqsh.broker.session.ClientSession;
 import mqsh.broker.session.SessionListener;
@@ -121,6 +122,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
     private void convert(byte[] sections) {
         lastSections = null;
         outline = BodilessSections.parse(sections);
+        checkAnnotations();
         properties = KeptSections.attach(FromSections.of(outline, Mapping.BROKER), sections, outline);
         if (!properties.has(Property.USER_ID)
                 && !FromSections.field(outline, "user-id").isNull()) {
@@ -128,6 +130,18 @@ final class PublisherLink extends IncomingLink implements SessionListener {
                     AmqpError.UNAUTHORIZED_ACCESS, "the user-id is not that of the authenticated user");
         }
         lastSections = sections;
+    }
+
+    private void checkAnnotations() {
+        outline.get(MessageSection.ANNOTATIONS).entries().forEach((name, value) -> {
+            if (!name.startsWith("x-")) {
+                throw new InvalidValueException(
+                        "the annotation key '" + name + "' is reserved, as it does not begin with x-");
+            } else if (name.equals(Mapping.CC) && !value.isList()) {
+                throw Amqp1Refusal.ofLink(
+                        AmqpError.INVALID_FIELD, "the annotation x-cc must be a list of routing keys");
+            }
+        });
     }
 
     private Addresses.Route addressed() {

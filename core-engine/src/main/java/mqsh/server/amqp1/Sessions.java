@@ -58,7 +58,6 @@ final class Sessions implements SessionFlow.Output {
         outgoing.body(body, from, to);
     }
 
-    /** Listings show it as a channel. */
     ClientSession openChannel(SessionListener link) {
         return client.openSession(++lastNumber, link);
     }

@@ -167,7 +167,8 @@ record ConnectionRoutes(MessageStats stats) {
                                 .build())
                 .put("ack_required", !consumer.autoAck())
                 .put("exclusive", consumer.exclusive())
-                .put("prefetch_count", consumer.prefetch())
+                // An AMQP 1.0 link is paced by its credit, and has the largest prefetch in place of none.
+                .put("prefetch_count", consumer.prefetch() == Integer.MAX_VALUE ? 0 : consumer.prefetch())
                 .put("active", active)
                 .put("activity_status", active ? activity(consumer) : "waiting")
                 .put("arguments", consumer.request().arguments())

@@ -222,6 +222,8 @@ final class ServeOptions {
                 throw new UsageException(
                         "--tls-cert needs a port to use it on: --amqps-port, --stomps-port, --mqtts-port or --https-port");
             }
+            // Qpid Proton sends "vhost:NAME" as the server's name, for which the JDK would end the handshake.
+            System.setProperty("jdk.tls.server.disableExtensions", "server_name");
             builder.tls(new ListenerTls(
                     environment.resolve(certificate),
                     environment.resolve(requireNonNullElse(key, certificate)),

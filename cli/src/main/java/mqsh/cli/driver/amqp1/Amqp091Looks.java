@@ -99,6 +99,7 @@ final class Amqp091Looks {
             if (Risk.of(look.wear(delivery), look.attempts()) == Risk.PAST_LIMIT) {
                 publishAgain(delivery, look);
             } else {
+                Risk.requireBearable(look.wear(delivery), look.attempts(), request);
                 each.accept(delivery);
             }
         };

@@ -87,11 +87,17 @@ class LinkInbox {
                         && held + waiting.size() < ReadRequest.MAX_HELD
                         && newest != null
                         && newest.delivery().redelivered()
-                        && riskOf(newest) == Risk.LOW; ) {
+                        && riskOf(newest) == Risk.LOW
+                        && !holdsWorn(); ) {
             before = waiting.size();
             link.drain(Math.max(1, (held + before) / LOT_DIVISOR));
             receiveAll();
         }
+    }
+
+    /** Whether a waiting message has used half of its delivery attempts. */
+    final boolean holdsWorn() {
+        return waiting.stream().anyMatch(message -> riskOf(message) != Risk.LOW);
     }
 
     final Risk riskOf(Received message) {

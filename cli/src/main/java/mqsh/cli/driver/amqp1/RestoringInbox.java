@@ -62,6 +62,9 @@ final class RestoringInbox extends LinkInbox {
             if (!BrokerConversion.mayHaveMade(first.incoming().sections())) {
                 return take(first.delivery().message().properties());
             }
+            // The check takes time, and a connection that is lost meanwhile costs the message an attempt.
+            Risk.requireBearable(
+                    target.wear(first.delivery(), first.incoming().failures()), target.attempts(), request);
             Received checked = check(first, round);
             if (checked != null) {
                 return checked;
@@ -193,6 +196,7 @@ final class RestoringInbox extends LinkInbox {
         RabbitMqManagement.Queue counts = queue.counts();
         contested = counts.consumers() > 1;
         fetchEarlierReleased(0);
+        boolean worn = holdsWorn();
         List<Received> kept = new ArrayList<>();
         List<Integer> ids = chooseReleased(kept);
         int wanted = Math.max(1, arrived - kept.size());
@@ -201,7 +205,14 @@ final class RestoringInbox extends LinkInbox {
                 handOver(ids, wanted);
             } else {
                 release(ids);
-                lookAhead(ids.size(), round, first);
+                if (worn || (round > 0 && queue.requeuesBehindEarlier() && !contested)) {
+                    lookInLots(riskOf(first) == Risk.LOW ? arrived : 1, 1 << round);
+                } else {
+                    int reach = contested && first.delivery().redelivered()
+                            ? Math.max(ids.size(), LOOK_FOR_TWINS)
+                            : ids.size();
+                    lookInLots((int) Math.min(ReadRequest.MAX_HELD, (long) reach << round), 1);
+                }
                 link.addCredit(wanted);
             }
             link.drain(0);
@@ -248,13 +259,10 @@ final class RestoringInbox extends LinkInbox {
         link.awaitEcho();
     }
 
-    /** Worn messages are held only a few at a time. A quorum queue shows other ones at each look, as it rotates them. */
-    private void lookAhead(int count, int round, Received first) {
-        boolean worn = riskOf(first) != Risk.LOW;
-        int reach = contested && first.delivery().redelivered() ? Math.max(count, LOOK_FOR_TWINS) : count;
-        for (int left = worn ? 1 << round : 1; left > 0; left--) {
-            try (Source look =
-                    looks().open(worn ? count : (int) Math.min(ReadRequest.MAX_HELD, (long) reach << round))) {
+    /** A quorum queue requeues each lot behind the others, so lots that follow each other show different messages. */
+    private void lookInLots(int size, int lots) {
+        for (int left = lots; left > 0; left--) {
+            try (Source look = looks().open(size)) {
                 looks().read(look, 0, originals::add);
             }
         }
