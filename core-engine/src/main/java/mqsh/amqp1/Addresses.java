@@ -13,7 +13,7 @@ public final class Addresses {
     private static final String QUEUES = "/queues/";
     private static final String EXCHANGES = "/exchanges/";
 
-    /** A queue is its name as the key of the default exchange. */
+    /** An exchange and a routing key. A queue is the default exchange with the queue's name as the key. */
     public record Route(String exchange, String key) {
         public boolean isQueue() {
             return exchange.isEmpty();
@@ -30,7 +30,7 @@ public final class Addresses {
         return name.isEmpty() ? ofQueue(key) : EXCHANGES + encode(name) + (key.isEmpty() ? "" : "/" + encode(key));
     }
 
-    /** Null if it is no such address. */
+    /** Returns null if the text is not one of these addresses. */
     public static @Nullable Route parse(String address) {
         try {
             if (address.startsWith(QUEUES) && address.length() > QUEUES.length()) {

@@ -12,7 +12,7 @@ import org.apache.qpid.protonj2.codec.EncoderState;
 import org.apache.qpid.protonj2.codec.decoders.ProtonDecoderFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Qpid's encoder and decoder, for one thread. Whatever it cannot read is an {@link InvalidValueException}. */
+/** Qpid's encoder and decoder, for one thread. Malformed input causes an {@link InvalidValueException}. */
 final class Codec {
     static final int MAX_NESTING = 32;
 

@@ -56,10 +56,10 @@ public final class DeliveryAssembly {
         return true;
     }
 
-    /** Lets go of the bytes. */
-    public BodilessSections.Cut cut(boolean plainValues) {
+    /** Splits the complete delivery into its outline and its body, and drops the reference to the frame's bytes. */
+    public MessageOutline.Cut cut(boolean plainValues) {
         byte[] whole = bytes;
         bytes = Payload.NOTHING;
-        return BodilessSections.cut(whole, from, to, plainValues);
+        return MessageOutline.cut(whole, from, to, plainValues);
     }
 }

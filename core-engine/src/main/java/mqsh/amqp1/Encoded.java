@@ -23,7 +23,7 @@ public final class Encoded {
     public static final int TIMESTAMP = 0x83;
     public static final Encoded NULL = new Encoded(new byte[] {0x40}, 0, 1);
 
-    /** Elements without width cost no bytes, so only this bounds them. */
+    /** The limit on array elements that take no bytes, such as nulls. The array's size does not bound their number. */
     private static final int MAX_EMPTY_ELEMENTS = 16;
 
     private static final int NULL_CODE = 0x40;
@@ -35,7 +35,7 @@ public final class Encoded {
     private static final int MAP = 0xC1;
     private static final int ARRAY = 0xE0;
     private static final int EMPTY_LIST = 0x45;
-    /** In a code from {@code 0xA0}: its size and count take four bytes, not one. */
+    /** The bit, in a format code from {@code 0xA0}, which says that the size and count take four bytes and not one. */
     private static final int WIDE = 0x10;
 
     final byte[] bytes;
@@ -48,7 +48,10 @@ public final class Encoded {
         this.to = to;
     }
 
-    /** The value that begins there, which must end by the limit. What it contains is checked when it is asked for. */
+    /**
+     * The value that begins at {@code from} and must end by {@code limit}. Nested values are checked only when they are
+     * read.
+     */
     public static Encoded at(byte[] bytes, int from, int limit) {
         return new Encoded(bytes, from, endOf(bytes, from, limit));
     }
@@ -59,7 +62,7 @@ public final class Encoded {
         return end(bytes, bytes[code] & 0xFF, code + 1, limit);
     }
 
-    /** Of anything that Qpid's codec can write. */
+    /** Encodes any object that Qpid's codec can write. */
     public static Encoded of(@Nullable Object value) {
         if (value == null) {
             return NULL;
@@ -94,7 +97,7 @@ public final class Encoded {
         return wide(LIST, elements);
     }
 
-    /** Of keys and values in turn. */
+    /** A map, from alternating keys and values. */
     public static Encoded map(List<Encoded> keysAndValues) {
         return compound(MAP, keysAndValues);
     }
@@ -107,7 +110,7 @@ public final class Encoded {
         return taken(out.endLength(size));
     }
 
-    /** The code and size that go before so many bytes of a string or of binary data. */
+    /** Writes the format code and size of a string or of binary data, without the content. */
     static void writeSize(FieldWriter out, boolean text, int size) {
         writeSize(out, text ? STRING : BINARY, size);
     }
@@ -157,12 +160,12 @@ public final class Encoded {
         return at(bytes, from + 1, to);
     }
 
-    /** The value itself, if it has no descriptor. */
+    /** The value without its descriptor, if it has one. */
     public Encoded described() {
         return new Encoded(bytes, isDescribed() ? descriptorEnd(bytes, from, to) : from, to);
     }
 
-    /** Of a string, a symbol or binary data. */
+    /** The content of a string, a symbol or binary data. */
     public byte[] content() {
         return Arrays.copyOfRange(bytes, from + 1 + sizeWidth(code()), to);
     }
@@ -172,7 +175,10 @@ public final class Encoded {
         return isString() || isSymbol() ? Utf8.decodeOrNull(content()) : null;
     }
 
-    /** As Qpid's codec gives a boolean, a number, a character or a UUID. A timestamp is a long. Null for all else. */
+    /**
+     * A boolean, number, character or UUID, in the type that Qpid's codec uses; a timestamp as a long. Null for other
+     * values.
+     */
     public @Nullable Object scalar() {
         // The commonest types are read here, because calling the codec costs more than the rest of a small message.
         return switch (code()) {
@@ -192,7 +198,7 @@ public final class Encoded {
         };
     }
 
-    /** Of a list or an array; of a map, its keys and values in turn. Nothing else has any. */
+    /** The elements of a list or an array, or the alternating keys and values of a map. Empty for other values. */
     public List<Encoded> elements() {
         if (code() < LIST) {
             return List.of();
@@ -215,7 +221,7 @@ public final class Encoded {
         return elements;
     }
 
-    /** Of a map: the entries whose keys are text. */
+    /** The entries of a map whose keys are text. Empty for other values. */
     public Map<String, Encoded> entries() {
         if (!isMap()) {
             return Map.of();
@@ -231,12 +237,12 @@ public final class Encoded {
         return entries;
     }
 
-    /** A list's fields may end early, and the rest are then null. */
+    /** The field at this index. A list may leave out its trailing fields, which are then null. */
     public static Encoded field(List<Encoded> fields, int index) {
         return index < fields.size() ? fields.get(index) : NULL;
     }
 
-    /** One that outlasts the bytes it was read from. */
+    /** A copy that stays valid when the frame's buffer is reused. */
     public Encoded copy() {
         return new Encoded(Arrays.copyOfRange(bytes, from, to), 0, to - from);
     }
@@ -245,7 +251,10 @@ public final class Encoded {
         out.bytes(bytes, from, to);
     }
 
-    /** Elements share one constructor. A descriptor in it is left out, since a copy for each could be of any size. */
+    /**
+     * An array's elements share one format code. A shared descriptor is dropped, since copying it to each element could
+     * take unbounded memory.
+     */
     private List<Encoded> arrayElements(int constructor, long count) {
         List<Encoded> elements = new ArrayList<>();
         int code = codeAt(bytes, constructor, to);
@@ -264,7 +273,7 @@ public final class Encoded {
         return (code() & ~WIDE) == narrowCode;
     }
 
-    /** Past any descriptors, which must themselves be plain values. */
+    /** The position of a value's format code, after any descriptors. A descriptor cannot itself be described. */
     static int codeAt(byte[] bytes, int from, int limit) {
         int at = from;
         while (octet(bytes, at, limit) == 0) {
@@ -305,7 +314,7 @@ public final class Encoded {
         return number;
     }
 
-    /** The high half of a code says how long its value is. */
+    /** Where a value ends. The upper four bits of its format code give its width. */
     private static int end(byte[] bytes, int code, int at, int limit) {
         if (code < NULL_CODE) {
             throw new InvalidValueException("0x" + Integer.toHexString(code) + " is no AMQP type");

@@ -16,7 +16,7 @@ import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.apache.qpid.protonj2.types.UnsignedShort;
 import org.jspecify.annotations.Nullable;
 
-/** Between AMQP 1.0's values and those of headers and arguments, by RabbitMQ's rules. */
+/** Converts between AMQP 1.0 values and the values of headers and arguments, by RabbitMQ's rules. */
 public final class FieldValues {
     private static final int MAX_TEXT_BYTES = 4096;
 
@@ -41,7 +41,7 @@ public final class FieldValues {
         return scalar instanceof UnsignedLong number ? number.longValue() >= 0 : toField(value) != null;
     }
 
-    /** Without the entries that a table cannot hold. */
+    /** Converts a map, and leaves out the entries that a table cannot hold. */
     public static FieldTable toTable(Encoded map) {
         return toTable(map, 0);
     }
@@ -92,7 +92,7 @@ public final class FieldValues {
         } else if (scalar instanceof Boolean flag) {
             return FieldValue.of(flag);
         } else if (scalar instanceof UUID uuid) {
-            return FieldValue.of(Identifiers.URN + uuid);
+            return FieldValue.of(MessageIds.URN + uuid);
         } else if (scalar instanceof Float || scalar instanceof Double) {
             return new FieldValue.Floating(
                     scalar instanceof Float ? FieldType.FLOAT : FieldType.DOUBLE, ((Number) scalar).doubleValue());

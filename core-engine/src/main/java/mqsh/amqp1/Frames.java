@@ -28,7 +28,7 @@ public final class Frames extends ByteWindow {
     private Codec codec = Codec.forLogin();
     private boolean loggingIn = true;
 
-    /** What opens the layer {@link #SASL} or {@link #PLAIN}. */
+    /** The protocol header that starts the layer {@link #SASL} or {@link #PLAIN}. */
     public static byte[] header(int layer) {
         return new byte[] {'A', 'M', 'Q', 'P', (byte) layer, 1, 0, 0};
     }
@@ -47,7 +47,7 @@ public final class Frames extends ByteWindow {
         codec = Codec.forFrames();
     }
 
-    /** The next whole frame, or null. A false size is refused before its payload is waited for. */
+    /** The next complete frame, or null. A size over the limit is refused at once, before the frame has arrived. */
     public @Nullable Amqp1Frame peek() {
         if (end - start < PREFIX_BYTES) {
             return null;
@@ -94,7 +94,7 @@ public final class Frames extends ByteWindow {
         return at;
     }
 
-    /** Before the payload is written. */
+    /** Fills in the frame's size. Call it after the performative, and before the payload is written. */
     static void end(FieldWriter out, int at, int payloadBytes) {
         ByteBuffer.wrap(out.array()).putInt(at, out.size() - at + payloadBytes);
     }

@@ -18,9 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A message's sections, read as the properties and headers that other protocols see. */
 public final class FromSections {
-    private static final Set<String> INTERNAL = Set.of("x-exchange", "x-routing-key", Deaths.HEADER, Mapping.APP_ID);
+    private static final Set<String> INTERNAL =
+            Set.of("x-exchange", "x-routing-key", DeathAnnotation.HEADER, Mapping.APP_ID);
 
-    private final BodilessSections outline;
+    private final MessageOutline outline;
     private final Mapping mapping;
     private final List<Encoded> header;
     private final List<Encoded> fields;
@@ -29,21 +30,21 @@ public final class FromSections {
     private final @Nullable FieldValue messageId;
     private final @Nullable FieldValue correlationId;
 
-    private FromSections(BodilessSections outline, Mapping mapping) {
+    private FromSections(MessageOutline outline, Mapping mapping) {
         this.outline = outline;
         this.mapping = mapping;
         this.header = outline.get(MessageSection.HEADER).elements();
         this.fields = outline.fields();
         this.annotations = outline.get(MessageSection.ANNOTATIONS).entries();
-        this.messageId = Identifiers.toField(fieldFor(Property.MESSAGE_ID), "x-message-id", headers);
-        this.correlationId = Identifiers.toField(fieldFor(Property.CORRELATION_ID), "x-correlation-id", headers);
+        this.messageId = MessageIds.toField(fieldFor(Property.MESSAGE_ID), "x-message-id", headers);
+        this.correlationId = MessageIds.toField(fieldFor(Property.CORRELATION_ID), "x-correlation-id", headers);
     }
 
-    public static MessageProperties of(BodilessSections outline, Mapping mapping) {
+    public static MessageProperties of(MessageOutline outline, Mapping mapping) {
         return MessageProperties.of(new FromSections(outline, mapping)::get);
     }
 
-    public static Encoded field(BodilessSections outline, String name) {
+    public static Encoded field(MessageOutline outline, String name) {
         return Encoded.field(outline.fields(), Mapping.PROPERTIES.indexOf(name));
     }
 
@@ -108,7 +109,7 @@ public final class FromSections {
         List<Encoded> own = outline.get(MessageSection.APPLICATION_PROPERTIES).elements();
         for (int i = 0; i < own.size(); i += 2) {
             String name = own.get(i).text();
-            // The router would obey these two, and RabbitMQ does not.
+            // As headers, CC and BCC would route the message. RabbitMQ does not route by application properties.
             if (name != null
                     && (mapping != Mapping.BROKER || !(name.equals(Envelope.CC) || name.equals(Envelope.BCC)))) {
                 put(name, own.get(i + 1));
@@ -122,9 +123,9 @@ public final class FromSections {
 
     private void putAnnotations() {
         annotations.forEach((name, value) -> {
-            if (name.equals(Deaths.ANNOTATION)) {
+            if (name.equals(DeathAnnotation.ANNOTATION)) {
                 if (value.isArray()) {
-                    headers.put(Deaths.HEADER, Deaths.toHeader(value));
+                    headers.put(DeathAnnotation.HEADER, DeathAnnotation.toHeader(value));
                 }
             } else if (name.startsWith("x-") && !hides(name)) {
                 put(mapping.headerFor(name), value);
@@ -133,7 +134,7 @@ public final class FromSections {
     }
 
     private void put(String name, Encoded value) {
-        // Only a broker must follow RabbitMQ in making a string of binary data.
+        // The broker makes a string of binary data, as RabbitMQ does. The client keeps the type.
         FieldValue field = value.isBinary() && mapping != Mapping.BROKER
                 ? new FieldValue.Binary(FieldType.BYTES, value.content())
                 : FieldValues.toField(value);

@@ -7,9 +7,9 @@ import mqsh.model.Property;
 
 /** Which fields of AMQP 1.0 stand for a message's properties and headers. */
 public enum Mapping {
-    /** RabbitMQ's rules, as a broker applies them. It never changes what the sender wrote in the bare message. */
+    /** RabbitMQ's rules, as the embedded broker applies them. The sender's bare message is never changed. */
     BROKER,
-    /** The same for a client of RabbitMQ, which shows a body of text as text and may edit anything. */
+    /** RabbitMQ's rules for mqsh as a client, which shows a text value as text and may edit any part. */
     RABBITMQ,
     /** For other brokers, as JMS is mapped: the type is the subject, and text is sent as a value. */
     STANDARD;
@@ -17,7 +17,7 @@ public enum Mapping {
     /** The name of this protocol's own fields in a message's properties. */
     public static final String PROTOCOL = "amqp1";
 
-    /** As the type, it says that the body is AMQP sections in their encoding. */
+    /** The value of the property {@code type} which says that the body consists of encoded AMQP sections. */
     public static final String ENCODED_BODY = "amqp-1.0";
 
     public static final String TYPE = "x-basic-type";
@@ -76,7 +76,10 @@ public enum Mapping {
         return this == STANDARD ? header.startsWith("x-opt-") : header.startsWith("x-") || header.equals(Envelope.CC);
     }
 
-    /** The header that stands for an annotation. Artemis's record of a death gets the names that it has elsewhere. */
+    /**
+     * The name of the header for an annotation. Artemis's dead-letter annotations get the names that its other
+     * protocols use.
+     */
     String headerFor(String annotation) {
         if (annotation.equals(CC)) {
             return Envelope.CC;

@@ -63,7 +63,7 @@ public enum MessageSection {
         value.writeTo(begin(out));
     }
 
-    /** For those that are no body. */
+    /** Whether the value has the right type for this section, which must not be a body section. */
     boolean holds(Encoded value) {
         return value.isNull() || ((this == HEADER || this == PROPERTIES) ? value.isList() : value.isMap());
     }

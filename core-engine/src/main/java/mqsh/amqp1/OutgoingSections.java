@@ -26,14 +26,14 @@ import org.apache.qpid.protonj2.types.UnsignedInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message on its way into AMQP 1.0. It starts from the sections that the message arrived with, if any, and takes over
- * only the properties and headers that have changed since. A section that nothing touches keeps its bytes.
+ * Builds a message's AMQP 1.0 sections. It starts from those that the message arrived with, if any, and applies only
+ * the properties and headers that have changed since. An unchanged section keeps its bytes.
  */
 public final class OutgoingSections {
     private static final long MAX_UINT = 0xFFFF_FFFFL;
 
     private final Mapping mapping;
-    private final BodilessSections outline;
+    private final MessageOutline outline;
     private final boolean converted;
     private final MessageProperties properties;
     private final byte[] body;
@@ -41,10 +41,9 @@ public final class OutgoingSections {
     private final Map<MessageSection, Map<String, Encoded>> edits = new EnumMap<>(MessageSection.class);
 
     /** @param kept null for a message that came by another protocol */
-    public OutgoingSections(
-            MessageProperties properties, byte[] body, @Nullable BodilessSections kept, Mapping mapping) {
+    public OutgoingSections(MessageProperties properties, byte[] body, @Nullable MessageOutline kept, Mapping mapping) {
         this.mapping = mapping;
-        this.outline = requireNonNullElse(kept, BodilessSections.EMPTY);
+        this.outline = requireNonNullElse(kept, MessageOutline.EMPTY);
         this.converted = kept == null;
         this.properties = properties;
         this.body = body;
@@ -58,7 +57,7 @@ public final class OutgoingSections {
         return Encoded.of(UnsignedInteger.valueOf(Math.max(0, Math.min(MAX_UINT, millis))));
     }
 
-    /** A field of the header or of the properties. */
+    /** Sets a field of the header section or of the properties section. */
     public OutgoingSections set(MessageSection section, int index, Encoded value) {
         List<Encoded> fields = changed.computeIfAbsent(
                 section, unused -> new ArrayList<>(outline.get(section).elements()));
@@ -75,7 +74,7 @@ public final class OutgoingSections {
         return this;
     }
 
-    /** What goes before the bare message. Delivery annotations are for one hop, so they are left out. */
+    /** The header and the message annotations. Delivery annotations are for one hop, so they are left out. */
     public FieldWriter front() {
         FieldWriter out = new FieldWriter();
         write(MessageSection.HEADER, out);
@@ -106,7 +105,10 @@ public final class OutgoingSections {
         return new Payload(head.toBytes(), body, tail.toBytes());
     }
 
-    /** Anyone may set the type, and an edit may have replaced the body. */
+    /**
+     * Whether the body really consists of sections. Any publisher may set that type, and an edit may have replaced the
+     * body.
+     */
     private boolean isEncodedBody() {
         try {
             for (int at = 0; at < body.length; ) {
@@ -168,9 +170,10 @@ public final class OutgoingSections {
     }
 
     private void setAnnotation(String name, @Nullable FieldValue value) {
-        Encoded deaths = value != null && name.equals(Deaths.HEADER) ? Deaths.toAnnotation(value) : null;
-        if (deaths != null || (value == null && name.equals(Deaths.HEADER))) {
-            annotate(Deaths.ANNOTATION, deaths);
+        Encoded deaths =
+                value != null && name.equals(DeathAnnotation.HEADER) ? DeathAnnotation.toAnnotation(value) : null;
+        if (deaths != null || (value == null && name.equals(DeathAnnotation.HEADER))) {
+            annotate(DeathAnnotation.ANNOTATION, deaths);
         } else {
             annotate(name.equals(Envelope.CC) ? Mapping.CC : name, value == null ? null : encodeHeader(value));
         }
@@ -201,7 +204,7 @@ public final class OutgoingSections {
         return switch (property) {
             case DELIVERY_MODE -> Encoded.of(properties.persistent());
             case EXPIRATION -> text.matches("\\d{1,18}") ? millis(Long.parseLong(text)) : Encoded.NULL;
-            case MESSAGE_ID, CORRELATION_ID -> Identifiers.fromField(value);
+            case MESSAGE_ID, CORRELATION_ID -> MessageIds.fromField(value);
             case USER_ID ->
                 Encoded.binary(value instanceof FieldValue.Binary binary ? binary.bytes() : text.getBytes(UTF_8));
             case CONTENT_TYPE, CONTENT_ENCODING -> Encoded.symbol(text);

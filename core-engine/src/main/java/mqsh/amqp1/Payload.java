@@ -2,7 +2,7 @@ package mqsh.amqp1;
 
 import java.nio.ByteBuffer;
 
-/** A message's bytes on the wire. The body stands apart, so that it is shared and not copied. */
+/** A message's bytes on the wire. The body is a separate array, so that it can be shared and need not be copied. */
 @SuppressWarnings("ArrayRecordComponent") // Nobody compares or changes them.
 public record Payload(byte[] head, byte[] body, byte[] tail) {
     static final byte[] NOTHING = new byte[0];

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * closed. Numbers are serial, so they wrap around.
  */
 public final class SessionFlow {
-    /** Frames are never refused for their number: link credit is what paces a sender. */
+    /** The session window is as large as possible, because link credit already paces a sender. */
     private static final int WINDOW = Integer.MAX_VALUE;
 
     /** Enough for the frame's prefix and any transfer that this writes. */
@@ -23,7 +23,10 @@ public final class SessionFlow {
     public interface Output {
         FieldWriter buffer();
 
-        /** Its parts come in order, and all at once. */
+        /**
+         * Writes a part of a body, which may be shared and not copied. All parts of a body come in order, within one
+         * call of the session.
+         */
         void body(byte[] body, int from, int to);
     }
 
@@ -62,7 +65,7 @@ public final class SessionFlow {
         this.roomBytes = (int) Math.min(peerMaxFrameBytes, Frames.MAX_FRAME_BYTES) - TRANSFER_OVERHEAD_BYTES;
     }
 
-    /** The credit that a flow leaves a sender whose count of deliveries is this. */
+    /** The sender's remaining credit after this flow frame, given how many deliveries it has sent. */
     public static long credit(Flow flow, int deliveryCount) {
         int inFlight = deliveryCount - (flow.hasDeliveryCount() ? (int) flow.getDeliveryCount() : 0);
         return Math.max(0, flow.getLinkCredit() - Math.max(0, inFlight));
@@ -81,7 +84,7 @@ public final class SessionFlow {
         frames.write(out.buffer(), channel, performative);
     }
 
-    /** Adds the session's state to it. */
+    /** Sends a flow frame, with the session's window and ids filled in. */
     public void sendFlow(Flow flow) {
         receivedSinceFlow = 0;
         send(flow.setNextIncomingId(nextIncomingId)
@@ -125,7 +128,7 @@ public final class SessionFlow {
         proceed();
     }
 
-    /** For a link that has gone. */
+    /** Drops what still waits to be sent on a detached link. */
     public void forget(long handle) {
         pending.removeIf(waiting -> waiting.handle == handle);
         proceed();
@@ -150,7 +153,7 @@ public final class SessionFlow {
                 new byte[] {(byte) (id >> 24), (byte) (id >> 16), (byte) (id >> 8), (byte) id});
     }
 
-    /** Returns whether all of it is written. */
+    /** Writes as much of the message as the peer's window allows, and returns whether that was all of it. */
     private boolean write(Pending message) {
         int size = message.payload.size();
         boolean atOnce = message.sent == 0 && remoteWindow * roomBytes >= size;

@@ -182,7 +182,7 @@ class Amqp1Test extends BrokerFixture {
     @Test
     void linksDoNotCountAsChannels() throws Exception {
         connect(EmbeddedBroker.builder(), Map.of());
-        new ManagementApi("http://127.0.0.1:" + broker.port(Protocol.HTTP), "guest", "guest")
+        new ApiClient("http://127.0.0.1:" + broker.port(Protocol.HTTP), "guest", "guest")
                 .call("PUT", "user-limits/guest/max-channels", "{\"value\":1}");
 
         assertThat(client.attachSender(2, "/queues/q").publish(2, text("x")).outcome())

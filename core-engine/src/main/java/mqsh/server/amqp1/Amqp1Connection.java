@@ -26,7 +26,7 @@ import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.apache.qpid.protonj2.types.transport.Open;
 import org.jspecify.annotations.Nullable;
 
-/** One connection: its headers and login, the frames that belong to no session, and its goodbye. */
+/** A client's connection: the protocol headers, the login, and opening and closing. Other frames go to its sessions. */
 public final class Amqp1Connection extends Connection {
     private enum State {
         SASL_HEADER,
@@ -40,24 +40,24 @@ public final class Amqp1Connection extends Connection {
 
     private static final int REQUEST_WORK_UNITS = 16;
 
-    /** Beside two of the largest messages, for those that an alarm has parked. */
+    /** Room for messages that are parked during an alarm, in addition to two messages of the largest size. */
     private static final int SPARE_BYTES = 8 << 20;
 
     private final Channel socket;
     private final Frames frames = new Frames();
-    private final Amqp1Handshake greeting;
+    private final Amqp1Handshake handshake;
     private State state = State.SASL_HEADER;
-    private @Nullable Sessions sessions;
+    private @Nullable ConnectionSessions sessions;
 
     public Amqp1Connection(Channel socket, BrokerLoop loop) {
         super(socket, loop);
         this.socket = socket;
-        this.greeting = new Amqp1Handshake(ends);
+        this.handshake = new Amqp1Handshake(ends);
     }
 
     @Override
     public FieldTable details() {
-        return greeting.details();
+        return handshake.details();
     }
 
     /** RabbitMQ does not list AMQP 1.0's links as channels, nor count them towards a user's limit. */
@@ -90,7 +90,7 @@ public final class Amqp1Connection extends Connection {
 
     @Override
     protected void leave() {
-        Sessions leaving = sessions;
+        ConnectionSessions leaving = sessions;
         sessions = null;
         if (leaving != null) {
             leaving.close();
@@ -109,7 +109,7 @@ public final class Amqp1Connection extends Connection {
         while (!isClosed()) {
             try {
                 if (state == State.SASL_HEADER || state == State.HEADER) {
-                    if (!greet()) {
+                    if (!answerHeader()) {
                         return true;
                     }
                     continue;
@@ -146,7 +146,10 @@ public final class Amqp1Connection extends Connection {
         return true;
     }
 
-    /** An alarm stops only what is published, so that consumers on the same connection can end it. */
+    /**
+     * Whether this frame must wait. An alarm holds back only transfers, so that consumers on the same connection can
+     * free memory.
+     */
     private boolean mustWaitBefore(Amqp1Frame frame) {
         if (sessions == null) {
             return false;
@@ -158,7 +161,7 @@ public final class Amqp1Connection extends Connection {
     }
 
     /** RabbitMQ 4 requires SASL, and says so by answering any other header with that one. */
-    private boolean greet() {
+    private boolean answerHeader() {
         byte[] given = frames.takeHeader();
         if (given == null) {
             return false;
@@ -168,7 +171,7 @@ public final class Amqp1Connection extends Connection {
         if (!Arrays.equals(given, wanted)) {
             hangUp();
         } else if (state == State.SASL_HEADER) {
-            send(greeting.mechanisms());
+            send(handshake.mechanisms());
             state = State.LOGIN;
         } else {
             state = State.OPEN;
@@ -198,7 +201,7 @@ public final class Amqp1Connection extends Connection {
     }
 
     private void logIn(SaslInit init, Encoded response) {
-        boolean admitted = greeting.logIn(
+        boolean admitted = handshake.logIn(
                 String.valueOf(init.getMechanism()),
                 response.isBinary() ? response.content() : new byte[0],
                 loop.broker().users());
@@ -212,16 +215,16 @@ public final class Amqp1Connection extends Connection {
     }
 
     private void open(Open open, Amqp1Frame frame) {
-        greeting.opened(open, frame);
-        Client client = loop.broker().connect(greeting.user(), greeting.vhost(), this);
+        handshake.opened(open, frame);
+        Client client = loop.broker().connect(handshake.user(), handshake.vhost(), this);
         admit(client);
-        sessions = new Sessions(client, loop, socket, outgoing, frames, greeting, this::blockIfAlarmed);
+        sessions = new ConnectionSessions(client, loop, socket, outgoing, frames, handshake, this::blockIfAlarmed);
         watchHeartbeats(Amqp1Handshake.IDLE_MILLIS, open.getIdleTimeout() / 2);
         sendOpen();
     }
 
     private void sendOpen() {
-        send(greeting.answer(loop.broker().globalParameters().clusterName()));
+        send(handshake.answer(loop.broker().globalParameters().clusterName()));
         state = State.RUNNING;
     }
 

@@ -45,7 +45,7 @@ final class Amqp1Handshake {
                         .toArray(Symbol[]::new));
     }
 
-    /** As on RabbitMQ, an anonymous client is the user guest, for as long as that has its first password. */
+    /** As on RabbitMQ, an anonymous client logs in as guest with the password guest. */
     boolean logIn(String chosen, byte[] response, Users users) {
         mechanism = chosen;
         String[] plain = new String(response, UTF_8).split("\0", 3);

@@ -52,14 +52,14 @@ abstract class AttachedLink {
                 AmqpError.ILLEGAL_STATE, "a transfer on link " + handle + ", on which the broker sends");
     }
 
-    /** The session's window has opened. */
+    /** Called when the session's window has opened again. */
     void resume() {}
 
     long heldBytes() {
         return 0;
     }
 
-    /** Gives up what the link has in the broker. */
+    /** Frees the link's consumer, unsettled messages and session in the broker. */
     void release() {}
 
     final boolean isClosed() {
@@ -87,8 +87,8 @@ abstract class AttachedLink {
         return asked.getSenderSettleMode() == SenderSettleMode.SETTLED;
     }
 
-    /** The start of an answer, with the client's own terminus. */
-    final Attach mirror() {
+    /** The common part of the answering attach, which repeats the client's own terminus. */
+    final Attach answeringAttach() {
         Attach answer = new Attach()
                 .setName(asked.getName())
                 .setHandle(handle)
@@ -133,9 +133,9 @@ abstract class AttachedLink {
         long mark = longWork.mark();
         close();
         if (!answered) {
-            answer(mirror());
+            answer(answeringAttach());
         }
-        // By then what it held is back in its queue.
+        // The detach is sent only when the link's unsettled messages are back in their queue.
         longWork.afterAllSince(mark, () -> {
             if (!session.isEnded()) {
                 session.flow.send(

@@ -44,7 +44,7 @@ import org.apache.qpid.protonj2.types.transport.Role;
 import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 import org.jspecify.annotations.Nullable;
 
-/** A link from a queue. Its credit, and not a prefetch, says how much it is sent. */
+/** A link on which the broker delivers from a queue. Link credit, and not a prefetch, limits the deliveries. */
 final class ConsumerLink extends AttachedLink implements SessionListener {
     private static final String VOLATILE_QUEUE = "rabbitmq:volatile-queue";
     private static final int DRAIN_CHECK_MILLIS = 5;
@@ -92,7 +92,8 @@ final class ConsumerLink extends AttachedLink implements SessionListener {
                         Rejected.DESCRIPTOR_SYMBOL,
                         Released.DESCRIPTOR_SYMBOL,
                         Modified.DESCRIPTOR_SYMBOL);
-        answer(mirror().setSource(source)
+        answer(answeringAttach()
+                .setSource(source)
                 .setSenderSettleMode(isSettledBySender() ? SenderSettleMode.SETTLED : SenderSettleMode.UNSETTLED));
     }
 
@@ -193,7 +194,7 @@ final class ConsumerLink extends AttachedLink implements SessionListener {
         return subscription != null && subscription.queue().type().has(feature);
     }
 
-    /** By the real clock, which no test stops. */
+    /** Schedules a review by the real clock, because tests may stop the broker's. */
     @SuppressWarnings("FutureReturnValueIgnored") // A closed link ignores it.
     private void reviewIn(int millis) {
         if (pendingReviews.add(millis)) {
@@ -224,7 +225,7 @@ final class ConsumerLink extends AttachedLink implements SessionListener {
     void release() {
         session.unsettled.forget(this);
         if (channel != null) {
-            // A quorum queue counts a failure only when the whole session ends.
+            // Detaching a link requeues for free. Only the end of a session counts as a failed delivery.
             if (queueHas(Feature.COUNTS_FAILED_DELIVERIES) && !session.isEnded()) {
                 channel.consumers().recover();
             }
@@ -292,7 +293,7 @@ final class ConsumerLink extends AttachedLink implements SessionListener {
         return true;
     }
 
-    /** The broker's calls must not call back into it. */
+    /** Defers work, because a listener must not call into the broker while the broker is calling it. */
     private void later(Runnable work) {
         scheduler.soon(() -> {
             if (!isClosed()) {

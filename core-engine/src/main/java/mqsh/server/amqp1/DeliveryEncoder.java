@@ -1,9 +1,9 @@
 package mqsh.server.amqp1;
 
 import java.util.Objects;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.OutgoingSections;
 import mqsh.amqp1.Payload;
@@ -14,22 +14,28 @@ import mqsh.model.Property;
 import org.apache.qpid.protonj2.types.UnsignedInteger;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes a link's deliveries. Most are like the one before, wholly or in their header and annotations. */
+/**
+ * Encodes a link's deliveries. It reuses the previous one's bytes where the properties, or the header and annotations,
+ * are the same.
+ */
 final class DeliveryEncoder {
     private static final int KEPT_BYTES = 2048;
 
     private String exchange = "";
     private String key = "";
 
-    /** The last first delivery to that address: its properties, and the bytes around a body of its size. */
+    /**
+     * The cache of the previous message that was not a redelivery: its properties, its body's size, and the bytes
+     * around the body.
+     */
     private @Nullable MessageProperties properties;
 
     private int bodyBytes;
     private byte[] head = new byte[0];
     private byte[] tail = new byte[0];
 
-    /** The sections of the last one that was unchanged, and what went before its bare message. */
-    private @Nullable BodilessSections outline;
+    /** The sections of the previous AMQP 1.0 message, and the header and annotations that were encoded for it. */
+    private @Nullable MessageOutline outline;
 
     private byte[] front = new byte[0];
 
@@ -38,7 +44,8 @@ final class DeliveryEncoder {
         MessageProperties given = message.properties();
         byte[] body = message.body();
         if (redelivered || failures > 0 || given.storedBytes() > KEPT_BYTES) {
-            return draft(message, KeptSections.of(given), redelivered, failures).payload();
+            return sections(message, KeptSections.of(given), redelivered, failures)
+                    .payload();
         }
         if (!message.routingKey().equals(key) || !message.exchange().equals(exchange)) {
             exchange = message.exchange();
@@ -63,16 +70,16 @@ final class DeliveryEncoder {
     private Payload firstDelivery(Message message) {
         KeptSections kept = KeptSections.of(message.properties());
         if (kept == null || !kept.areCurrent()) {
-            return draft(message, kept, false, 0).payload();
+            return sections(message, kept, false, 0).payload();
         }
         if (outline == null || !kept.outline().hasSameFront(outline)) {
             outline = kept.outline();
-            front = draft(message, kept, false, 0).front().toBytes();
+            front = sections(message, kept, false, 0).front().toBytes();
         }
         return kept.outline().behind(front, message.body());
     }
 
-    private static OutgoingSections draft(
+    private static OutgoingSections sections(
             Message message, @Nullable KeptSections kept, boolean redelivered, int failures) {
         MessageProperties given = message.properties();
         return FromMqtt.adjust(

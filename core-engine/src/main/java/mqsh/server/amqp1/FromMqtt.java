@@ -12,16 +12,19 @@ import mqsh.model.Property;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.mqtt.Conversion;
 
-/** Where RabbitMQ converts a message of MQTT otherwise than one of AMQP 0-9-1. */
+/**
+ * The fields that RabbitMQ converts differently for a message published over MQTT than for one published over AMQP
+ * 0-9-1.
+ */
 final class FromMqtt {
     private FromMqtt() {}
 
-    static OutgoingSections adjust(OutgoingSections draft, MessageProperties given) {
+    static OutgoingSections adjust(OutgoingSections sections, MessageProperties given) {
         FieldTable own = given.protocolFields(Conversion.PROTOCOL);
         String replyTo = own.text(Conversion.RESPONSE_TOPIC_FIELD);
         if (replyTo != null) {
             String address = Addresses.ofExchange(ExchangeDefinition.AMQ_TOPIC, Conversion.keyOf(replyTo));
-            draft.set(MessageSection.PROPERTIES, Mapping.PROPERTIES.indexOf("reply-to"), Encoded.string(address))
+            sections.set(MessageSection.PROPERTIES, Mapping.PROPERTIES.indexOf("reply-to"), Encoded.string(address))
                     .annotate(Conversion.REPLY_HEADER, null);
         }
         if (own.flag(Conversion.CORRELATED_FIELD)) {
@@ -30,10 +33,13 @@ final class FromMqtt {
                     : given.header(Conversion.CORRELATION_HEADER);
             byte[] data = Conversion.bytesOf(id);
             if (data != null && !String.valueOf(id).startsWith("urn:uuid:")) {
-                draft.set(MessageSection.PROPERTIES, Mapping.PROPERTIES.indexOf("correlation-id"), Encoded.binary(data))
+                sections.set(
+                                MessageSection.PROPERTIES,
+                                Mapping.PROPERTIES.indexOf("correlation-id"),
+                                Encoded.binary(data))
                         .annotate(Conversion.CORRELATION_HEADER, null);
             }
         }
-        return draft;
+        return sections;
     }
 }

@@ -1,8 +1,8 @@
 package mqsh.server.amqp1;
 
 import mqsh.amqp1.Amqp1Frame;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.DeliveryAssembly;
+import mqsh.amqp1.MessageOutline;
 import org.apache.qpid.protonj2.types.transport.Attach;
 import org.apache.qpid.protonj2.types.transport.Flow;
 import org.apache.qpid.protonj2.types.transport.LinkError;
@@ -24,7 +24,7 @@ abstract class IncomingLink extends AttachedLink {
         this.deliveryCount = (int) asked.getInitialDeliveryCount();
     }
 
-    abstract void received(int id, boolean settled, BodilessSections.Cut message);
+    abstract void received(int id, boolean settled, MessageOutline.Cut message);
 
     final void accept(Attach answer) {
         answer(answer.setMaxMessageSize(maxBytes));
@@ -52,7 +52,7 @@ abstract class IncomingLink extends AttachedLink {
         }
     }
 
-    /** Once a message of this size is dealt with. */
+    /** Tops up the credit after a message of this size has been handled. */
     final void replenish(long size) {
         long wanted = Math.max(MIN_CREDIT, Math.min(MAX_CREDIT, CREDIT_BYTES / Math.max(1, size)));
         if (credit <= wanted / 2 && !isClosed()) {

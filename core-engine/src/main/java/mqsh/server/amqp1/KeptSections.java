@@ -2,8 +2,8 @@ package mqsh.server.amqp1;
 
 import java.nio.ByteBuffer;
 import java.util.zip.CRC32C;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.model.MessageProperties;
 import org.jspecify.annotations.Nullable;
 
@@ -16,13 +16,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param areCurrent the broker has not changed the properties since
  */
-public record KeptSections(BodilessSections outline, boolean areCurrent) {
+public record KeptSections(MessageOutline outline, boolean areCurrent) {
     private record Attached(MessageProperties properties, KeptSections sections) {}
 
     /** A message is mostly delivered as it arrives, so the last one's sections need not be parsed again. */
     private static final ThreadLocal<@Nullable Attached> LATEST = new ThreadLocal<>();
 
-    static MessageProperties attach(MessageProperties converted, byte[] sections, BodilessSections parsed) {
+    static MessageProperties attach(MessageProperties converted, byte[] sections, MessageOutline parsed) {
         MessageProperties properties = converted.withProtocolBytes(
                 Mapping.PROTOCOL,
                 ByteBuffer.allocate(Long.BYTES + sections.length)
@@ -44,7 +44,7 @@ public record KeptSections(BodilessSections outline, boolean areCurrent) {
         return kept == null
                 ? null
                 : new KeptSections(
-                        BodilessSections.parse(kept, Long.BYTES),
+                        MessageOutline.parse(kept, Long.BYTES),
                         ByteBuffer.wrap(kept).getLong() == checksum(properties));
     }
 

@@ -29,14 +29,14 @@ final class LinkSession {
 
     private static final int MAX_PENDING_ANSWERS = 1024;
 
-    final Sessions connection;
+    final ConnectionSessions connection;
     final SessionFlow flow;
     final UnsettledDeliveries unsettled = new UnsettledDeliveries();
 
     private final Map<Long, AttachedLink> links = new HashMap<>();
     private boolean ended;
 
-    LinkSession(Sessions connection, SessionFlow flow) {
+    LinkSession(ConnectionSessions connection, SessionFlow flow) {
         this.connection = connection;
         this.flow = flow;
     }
@@ -87,7 +87,7 @@ final class LinkSession {
         }
     }
 
-    /** Runs a link's work, and ends what a refusal ends. */
+    /** Runs a link's work. A refusal ends the link, the session or the connection, as the refusal says. */
     void guarded(AttachedLink link, Runnable work) {
         try {
             work.run();
@@ -104,14 +104,14 @@ final class LinkSession {
 
     void end(@Nullable ErrorCondition error) {
         if (!ended) {
-            silence();
+            stopDeliveries();
             closeLinks();
             flow.send(new End().setError(error));
         }
     }
 
-    /** So that what one link gives back is not delivered to another that is about to go. */
-    void silence() {
+    /** Stops deliveries on all links, so that what one link requeues is not sent to another that is about to close. */
+    void stopDeliveries() {
         ended = true;
     }
 
@@ -128,7 +128,7 @@ final class LinkSession {
         }
     }
 
-    /** Null for a link that the broker has detached, whose frames were on their way. */
+    /** Returns null for a link that the broker has detached. The client's frames for it may still be arriving. */
     private @Nullable AttachedLink attached(long handle) {
         AttachedLink link = links.get(handle);
         if (link == null) {

@@ -26,7 +26,7 @@ record ManagedBindings(Client client) {
     private static final int MAX_SPELLINGS = 64;
     private static final Pattern LOCATION = Pattern.compile("src=([^;]+);dst([eq])=([^;]+);key=([^;]*);args=([\\w-]*)");
 
-    Management.Answer add(FieldTable given) {
+    ManagementOperations.Answer add(FieldTable given) {
         DefinitionFields fields = new DefinitionFields(given);
         boolean toExchange = given.get("destination_queue") == null;
         client.declarations()
@@ -36,10 +36,10 @@ record ManagedBindings(Client client) {
                         toExchange,
                         fields.text("binding_key", ""),
                         fields.table("arguments")));
-        return Management.Answer.DONE;
+        return ManagementOperations.Answer.DONE;
     }
 
-    Management.Answer list(String query) {
+    ManagementOperations.Answer list(String query) {
         FieldTable.Builder given = FieldTable.builder();
         for (String pair : query.split("&", -1)) {
             String[] parts = pair.split("=", 2);
@@ -47,7 +47,7 @@ record ManagedBindings(Client client) {
         }
         DefinitionFields fields = new DefinitionFields(given.build());
         boolean toExchange = given.build().get("dste") != null;
-        return new Management.Answer(
+        return new ManagementOperations.Answer(
                 200,
                 Encoded.list(
                         alike(
@@ -56,15 +56,15 @@ record ManagedBindings(Client client) {
                                         toExchange,
                                         fields.text("key"))
                                 .stream()
-                                .flatMap(binding -> spellings(binding.arguments()).stream()
+                                .flatMap(binding -> integerWidthVariants(binding.arguments()).stream()
                                         .map(arguments -> described(binding, arguments)))
                                 .toList()));
     }
 
-    Management.Answer remove(String location) {
+    ManagementOperations.Answer remove(String location) {
         Matcher parts = LOCATION.matcher(location);
         if (!parts.matches()) {
-            return Management.Answer.error(400, "bad binding path segment '" + location + "'");
+            return ManagementOperations.Answer.error(400, "bad binding path segment '" + location + "'");
         }
         alike(
                         Addresses.decode(parts.group(1)),
@@ -74,10 +74,10 @@ record ManagedBindings(Client client) {
                 .stream()
                 .filter(binding -> digest(binding).equals(parts.group(5)))
                 .forEach(client.declarations()::unbind);
-        return Management.Answer.DONE;
+        return ManagementOperations.Answer.DONE;
     }
 
-    /** Those that differ only in their arguments. */
+    /** The bindings with these ends and this key. They differ only in their arguments. */
     private List<Binding> alike(String source, String destination, boolean toExchange, String key) {
         client.declarations().checkBindable(new Binding(source, destination, toExchange, key, FieldTable.EMPTY));
         Bindings bindings = client.vhost().bindings();
@@ -92,17 +92,17 @@ record ManagedBindings(Client client) {
      * The broker keeps a binding's integers as longs, and a client looks for the width that it gave. So a binding is
      * listed once for each way to write them as ints and longs, always with the same location.
      */
-    private static List<FieldTable> spellings(FieldTable arguments) {
-        List<FieldTable> spellings = new ArrayList<>(List.of(arguments));
+    private static List<FieldTable> integerWidthVariants(FieldTable arguments) {
+        List<FieldTable> integerWidthVariants = new ArrayList<>(List.of(arguments));
         arguments.entries().forEach((name, value) -> {
             if (value instanceof FieldValue.Integral number
                     && number.value() == (int) number.value()
-                    && spellings.size() < MAX_SPELLINGS) {
+                    && integerWidthVariants.size() < MAX_SPELLINGS) {
                 FieldValue narrow = new FieldValue.Integral(FieldType.INT, number.value());
-                List.copyOf(spellings).forEach(wide -> spellings.add(wide.with(name, narrow)));
+                List.copyOf(integerWidthVariants).forEach(wide -> integerWidthVariants.add(wide.with(name, narrow)));
             }
         });
-        return spellings;
+        return integerWidthVariants;
     }
 
     private static Encoded described(Binding binding, FieldTable arguments) {

@@ -31,7 +31,8 @@ final class ManagementReplies extends AttachedLink {
 
     @Override
     void open(Amqp1Frame frame) {
-        answer(mirror().setSource(asked.getSource())
+        answer(answeringAttach()
+                .setSource(asked.getSource())
                 .setSenderSettleMode(SenderSettleMode.SETTLED)
                 .setProperties(requirePaired(asked)));
     }
@@ -49,7 +50,7 @@ final class ManagementReplies extends AttachedLink {
         }
     }
 
-    void send(Encoded requestId, Management.Answer answer) {
+    void send(Encoded requestId, ManagementOperations.Answer answer) {
         if (isClosed()) {
             return;
         }

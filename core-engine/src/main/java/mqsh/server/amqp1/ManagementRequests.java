@@ -1,9 +1,9 @@
 package mqsh.server.amqp1;
 
 import mqsh.amqp1.Amqp1Frame;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FromSections;
+import mqsh.amqp1.MessageOutline;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.messaging.Terminus;
 import org.apache.qpid.protonj2.types.transport.AmqpError;
@@ -11,7 +11,7 @@ import org.apache.qpid.protonj2.types.transport.Attach;
 
 /** The half of a management link pair on which the client asks: the subject is the verb, and {@code to} the path. */
 final class ManagementRequests extends IncomingLink {
-    private final Outcomes outcomes = new Outcomes(session.flow);
+    private final PublishOutcomes outcomes = new PublishOutcomes(session.flow);
 
     ManagementRequests(LinkSession session, Attach asked) {
         super(session, asked);
@@ -20,18 +20,18 @@ final class ManagementRequests extends IncomingLink {
     @Override
     void open(Amqp1Frame frame) {
         Terminus target = asked.getTarget();
-        accept(mirror().setTarget(target).setProperties(ManagementReplies.requirePaired(asked)));
+        accept(answeringAttach().setTarget(target).setProperties(ManagementReplies.requirePaired(asked)));
     }
 
     @Override
-    void received(int id, boolean settled, BodilessSections.Cut message) {
+    void received(int id, boolean settled, MessageOutline.Cut message) {
         ManagementReplies replies = replies();
-        BodilessSections outline = BodilessSections.parse(message.outline());
+        MessageOutline outline = MessageOutline.parse(message.outline());
         byte[] body = message.body();
         Encoded value = outline.hasEncodedBody() && body.length > 0
                 ? Encoded.at(body, 0, body.length).described()
                 : Encoded.NULL;
-        Management.Answer answer = new Management(client)
+        ManagementOperations.Answer answer = new ManagementOperations(client)
                 .answer(
                         String.valueOf(FromSections.field(outline, "subject").text()),
                         String.valueOf(FromSections.field(outline, "to").text()),

@@ -52,7 +52,10 @@ final class ParkedMessages {
         first.link().session.guarded(first.link(), first.publish());
     }
 
-    /** A sender has forgotten what it settled, so its link must not end before that is published. */
+    /**
+     * Whether this frame must wait. A sender keeps no copy of a pre-settled message, so its link must not end while one
+     * is parked.
+     */
     boolean holdsUp(@Nullable Object performative) {
         return performative instanceof Transfer
                 ? bytes > MAX_BYTES

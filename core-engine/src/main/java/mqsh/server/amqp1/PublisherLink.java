@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import mqsh.amqp1.Addresses;
 import mqsh.amqp1.Amqp1Frame;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
 import mqsh.broker.error.BrokerException;
 import mqsh.broker.session.ClientSession;
@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A link to a queue, to an exchange, or to wherever each message's {@code to} says. */
 final class PublisherLink extends IncomingLink implements SessionListener {
-    private final Outcomes outcomes = new Outcomes(session.flow);
+    private final PublishOutcomes outcomes = new PublishOutcomes(session.flow);
     private @Nullable ClientSession channel;
     private Addresses.@Nullable Route route;
     private @Nullable MessageQueue queue;
@@ -37,7 +37,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
     /** A publisher mostly repeats its sections, so equal ones are not converted again, and the messages share them. */
     private byte @Nullable [] lastSections;
 
-    private BodilessSections outline = BodilessSections.EMPTY;
+    private MessageOutline outline = MessageOutline.EMPTY;
     private MessageProperties properties = MessageProperties.NONE;
 
     PublisherLink(LinkSession session, Attach asked) {
@@ -68,11 +68,11 @@ final class PublisherLink extends IncomingLink implements SessionListener {
         }
         channel = session.connection.openChannel(this);
         channel.selectConfirms();
-        accept(mirror().setTarget(target));
+        accept(answeringAttach().setTarget(target));
     }
 
     @Override
-    void received(int id, boolean settled, BodilessSections.Cut message) {
+    void received(int id, boolean settled, MessageOutline.Cut message) {
         ParkedMessages parked = session.connection.parked;
         if (parked.isNeeded()) {
             parked.add(
@@ -85,7 +85,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
         }
     }
 
-    private void publish(int id, boolean settled, BodilessSections.Cut cut) {
+    private void publish(int id, boolean settled, MessageOutline.Cut cut) {
         if (!Arrays.equals(cut.outline(), lastSections)) {
             convert(cut.outline());
         }
@@ -121,7 +121,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
 
     private void convert(byte[] sections) {
         lastSections = null;
-        outline = BodilessSections.parse(sections);
+        outline = MessageOutline.parse(sections);
         checkAnnotations();
         properties = KeptSections.attach(FromSections.of(outline, Mapping.BROKER), sections, outline);
         if (!properties.has(Property.USER_ID)
@@ -157,7 +157,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
         return parsed;
     }
 
-    /** A link without an address survives a message with a bad one. Any other ends. */
+    /** Refuses a message. A link without an address of its own stays attached; any other link is detached. */
     private void refuse(int id, boolean settled, Amqp1Refusal refusal) {
         boolean unauthorized = refusal.error.getCondition().equals(AmqpError.UNAUTHORIZED_ACCESS);
         if (route == null && !settled && !unauthorized) {
@@ -170,7 +170,7 @@ final class PublisherLink extends IncomingLink implements SessionListener {
         throw refusal;
     }
 
-    /** Null if a fault refused it. */
+    /** The name of the full queue that refused the message. Null if an injected fault refused it. */
     private @Nullable String fullQueue(Message message) {
         return client.vhost().enqueuer.route(message.exchange(), Envelope.of(message)).queues().stream()
                 .filter(name -> client.vhost().enqueuer.isFull(name, message.body().length))

@@ -15,10 +15,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
 import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +38,7 @@ final class SqlFilter {
     /** Null is SQL's unknown. */
     private interface Term {
         @Nullable
-        Object of(BodilessSections message);
+        Object of(MessageOutline message);
     }
 
     private final ArrayDeque<String> tokens = new ArrayDeque<>();
@@ -62,7 +62,7 @@ final class SqlFilter {
     }
 
     /** Throws {@link InvalidValueException} for what is no expression. */
-    static Predicate<BodilessSections> parse(String sql, LongSupplier clock) {
+    static Predicate<MessageOutline> parse(String sql, LongSupplier clock) {
         SqlFilter parser = new SqlFilter(sql, clock);
         Term whole = parser.disjunction();
         if (!parser.tokens.isEmpty()) {

@@ -64,7 +64,7 @@ final class SqlValues {
         };
     }
 
-    /** The code points that {@link #like} takes. */
+    /** Compiles a LIKE pattern for {@link #like}. */
     static int[] pattern(String text, @Nullable String escape) {
         if (escape != null && escape.codePointCount(0, escape.length()) != 1) {
             throw new InvalidValueException("ESCAPE takes one character");
@@ -84,7 +84,10 @@ final class SqlValues {
         return pattern.build().toArray();
     }
 
-    /** It goes back only to the last wildcard, so its time is at most the product of the two lengths. */
+    /**
+     * Matches a LIKE pattern. It backtracks only to the last wildcard, so its time is at most the product of the two
+     * lengths.
+     */
     static boolean like(String subject, int[] pattern) {
         int[] text = subject.codePoints().toArray();
         int matched = 0;

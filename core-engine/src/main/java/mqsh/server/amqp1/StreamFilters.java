@@ -11,11 +11,11 @@ import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import mqsh.amqp1.Amqp1Frame;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.OutgoingSections;
 import mqsh.model.FieldTable;
@@ -44,13 +44,13 @@ final class StreamFilters {
     private final Map<String, Encoded> applicationProperties = new HashMap<>();
 
     private final LongSupplier clock;
-    private @Nullable Predicate<BodilessSections> sql;
+    private @Nullable Predicate<MessageOutline> sql;
 
     private StreamFilters(LongSupplier clock) {
         this.clock = clock;
     }
 
-    /** From the bytes, since the decoded frame no longer tells a time from an offset. */
+    /** Reads the filters from the frame's bytes, because the decoded frame cannot tell a timestamp from an offset. */
     static StreamFilters of(Amqp1Frame attach, LongSupplier clock) {
         StreamFilters filters = new StreamFilters(clock);
         List<Encoded> source =
@@ -84,7 +84,7 @@ final class StreamFilters {
             return true;
         }
         KeptSections kept = KeptSections.of(message.properties());
-        BodilessSections outline = kept == null ? converted(message.properties()) : kept.outline();
+        MessageOutline outline = kept == null ? converted(message.properties()) : kept.outline();
         if (sql != null && !sql.test(outline)) {
             return false;
         }
@@ -100,12 +100,12 @@ final class StreamFilters {
                         && matches(wanted.getValue(), own.getOrDefault(wanted.getKey(), Encoded.NULL)));
     }
 
-    private static BodilessSections converted(MessageProperties properties) {
+    private static MessageOutline converted(MessageProperties properties) {
         byte[] sections = new OutgoingSections(properties, new byte[0], null, Mapping.BROKER)
                 .payload()
                 .toBytes();
-        return BodilessSections.parse(
-                BodilessSections.cut(sections, 0, sections.length, false).outline());
+        return MessageOutline.parse(
+                MessageOutline.cut(sections, 0, sections.length, false).outline());
     }
 
     private static String kindOf(Encoded descriptor) {
@@ -140,8 +140,11 @@ final class StreamFilters {
         return true;
     }
 
-    /** Merely left out of the answer, a bad one might go unnoticed, and the link would get what it did not ask for. */
-    private Predicate<BodilessSections> parseSql(String text) {
+    /**
+     * A bad filter refuses the link. RabbitMQ only leaves it out of its answer, so a client can get unfiltered messages
+     * unawares.
+     */
+    private Predicate<MessageOutline> parseSql(String text) {
         try {
             return SqlFilter.parse(text, clock);
         } catch (InvalidValueException e) {

@@ -39,7 +39,10 @@ final class UnsettledDeliveries {
         byId.values().removeIf(delivery -> delivery.link().equals(link));
     }
 
-    /** Returns whether the disposition had an outcome. Its time is bounded by the deliveries, whatever range it names. */
+    /**
+     * Applies a disposition, and returns whether it had an outcome. A huge range of ids costs no more than the
+     * unsettled deliveries.
+     */
     boolean settle(Disposition disposition, Amqp1Frame frame) {
         Settlement settlement = settlementOf(disposition);
         if (settlement == null) {

@@ -6,10 +6,10 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;
@@ -52,7 +52,7 @@ final class ProtocolFields {
         return tables;
     }
 
-    private static void addAmqp1(BodilessSections sections, byte[] body, Map<String, FieldTable> tables) {
+    private static void addAmqp1(MessageOutline sections, byte[] body, Map<String, FieldTable> tables) {
         List<Encoded> properties = sections.get(MessageSection.PROPERTIES).elements();
         Map<String, Encoded> fields = new LinkedHashMap<>();
         AMQP1_PROPERTIES.forEach(name -> fields.put(name, Encoded.field(properties, Mapping.PROPERTIES.indexOf(name))));

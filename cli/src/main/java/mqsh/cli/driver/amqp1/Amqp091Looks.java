@@ -37,7 +37,7 @@ final class Amqp091Looks {
     private static final long SHORT_LIFE_MILLIS = 1000;
 
     private static final Duration QUIET = Duration.ofMillis(20);
-    private static final Duration STALL = Duration.ofSeconds(2);
+    private static final Duration STALL = Duration.ofSeconds(5);
 
     private final Broker amqp091;
     private final ReadRequest request;

@@ -23,7 +23,7 @@ import mqsh.model.Property;
 import mqsh.model.version.RabbitMqVersion;
 import org.jspecify.annotations.Nullable;
 
-/** One broker, the connections that are open to it, and the kind that knows its kind. */
+/** An AMQP 1.0 broker. It pools connections, and leaves what differs between products to a {@link BrokerKind}. */
 final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
     private static final int MAX_IDLE = 3;
 
@@ -104,7 +104,7 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
         return requireNonNull(kind);
     }
 
-    /** For the caller alone, until it is released. */
+    /** Returns a connection that only the caller uses until it calls {@link #release}. */
     Amqp1ClientConnection borrow() {
         synchronized (idle) {
             idle.removeIf(connection -> connection.failure() != null);
@@ -124,7 +124,9 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
         return connection;
     }
 
-    /** It must have no link left, or have failed. */
+    /**
+     * Returns a connection to the pool, or closes it. The caller must have detached its links, unless it has failed.
+     */
     void release(Amqp1ClientConnection connection) {
         synchronized (idle) {
             if (connection.failure() == null && idle.size() < MAX_IDLE) {
@@ -135,7 +137,10 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
         connection.close();
     }
 
-    /** Runs a question. After a failure the connection is closed, since it may have links left. */
+    /**
+     * Runs a management request on a borrowed connection. A failure closes the connection, since links may be left on
+     * it.
+     */
     <T> T ask(Function<Amqp1ClientConnection, T> question) {
         Amqp1ClientConnection connection = borrow();
         try {

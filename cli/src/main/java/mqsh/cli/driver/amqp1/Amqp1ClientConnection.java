@@ -8,7 +8,6 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.Socket;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
@@ -22,6 +21,7 @@ import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Frames;
 import mqsh.amqp1.SessionFlow;
 import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.driver.Sockets;
 import mqsh.cli.error.CancelledException;
 import mqsh.cli.error.ConnectionLostException;
 import mqsh.cli.error.Failure;
@@ -45,8 +45,8 @@ import org.apache.qpid.protonj2.types.transport.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A connection with one session, for one user at a time. One thread reads and one writes, so that nobody else ever
- * waits on the socket. This object's lock guards it and its links.
+ * A connection with one session, used by one publisher or source at a time. It has a reader thread and a writer thread,
+ * so callers never block on the socket. This object's lock guards its state and that of its links.
  */
 final class Amqp1ClientConnection implements SessionFlow.Output {
     static final Duration SILENCE = Duration.ofSeconds(60);
@@ -89,14 +89,6 @@ final class Amqp1ClientConnection implements SessionFlow.Output {
         return connection;
     }
 
-    static void closeQuietly(Socket socket) {
-        try {
-            socket.close();
-        } catch (IOException e) {
-            // It is of no more use either sender.
-        }
-    }
-
     String property(String property) {
         Map<Symbol, Object> properties = requireNonNullElse(opened.peer().getProperties(), Map.of());
         return String.valueOf(properties.getOrDefault(Symbol.valueOf(property), ""));
@@ -117,7 +109,7 @@ final class Amqp1ClientConnection implements SessionFlow.Output {
         return failure;
     }
 
-    /** For the outcomes of what is sent. It runs on the reader's thread. */
+    /** Sets the listener for the outcomes of sent messages. It runs on the reader thread. */
     synchronized void onDisposition(Consumer<Disposition> listener) {
         dispositions = listener;
     }
@@ -171,7 +163,7 @@ final class Amqp1ClientConnection implements SessionFlow.Output {
         return true;
     }
 
-    /** A broker that does not answer is hung up on. */
+    /** Waits for the broker's answer, and closes the connection if none comes in time. */
     void awaitAnswer(BooleanSupplier answered) {
         Duration patience = ResponseTimeout.atMost(ANSWER_TIMEOUT);
         if (!await(answered, patience)) {
@@ -200,7 +192,7 @@ final class Amqp1ClientConnection implements SessionFlow.Output {
     private synchronized Failure fail(Failure why) {
         failure = failure == null ? why : failure;
         byHandle.values().forEach(ClientLink::connectionEnded);
-        closeQuietly(opened.plain());
+        Sockets.closeQuietly(opened.plain());
         flush();
         notifyAll();
         return failure;
@@ -286,7 +278,7 @@ final class Amqp1ClientConnection implements SessionFlow.Output {
                 out.write(due.array(), 0, due.size());
             }
         } catch (IOException | InterruptedException e) {
-            // The reader learns of it too, after whatever the broker last said.
+            // The reader thread reports the failure, after it has handled the broker's last frames.
         }
     }
 

@@ -39,9 +39,11 @@ import org.apache.qpid.protonj2.types.transport.Close;
 import org.apache.qpid.protonj2.types.transport.Open;
 import org.jspecify.annotations.Nullable;
 
-/** Connects, logs in and opens, on the caller's thread, and explains why when it cannot. */
+/** Opens the socket, logs in and exchanges the open frames, on the caller's thread. */
 final class Amqp1Dialer {
-    /** What the two sides have agreed on. The frames may hold more that has arrived since. */
+    /**
+     * An open connection and the broker's open frame. {@code frames} may already hold bytes that followed that frame.
+     */
     record Opened(Socket socket, Socket plain, Frames frames, Open peer) {}
 
     private final Amqp1Endpoint endpoint;
@@ -62,7 +64,9 @@ final class Amqp1Dialer {
         return opened != null ? opened : requireNonNull(new Amqp1Dialer(endpoint, host).dial(Frames.PLAIN));
     }
 
-    /** Null if the broker wants no SASL, and there is no login to give. */
+    /**
+     * Returns null if the broker does not use SASL and the URL has no login. The caller then dials again without SASL.
+     */
     private @Nullable Opened dial(int firstLayer) {
         Opened opened = null;
         try {
@@ -81,7 +85,7 @@ final class Amqp1Dialer {
             throw new CannotConnectException(name, e);
         } finally {
             if (opened == null) {
-                Amqp1ClientConnection.closeQuietly(plain);
+                Sockets.closeQuietly(plain);
             }
         }
     }

@@ -64,12 +64,12 @@ record Amqp1Endpoint(
                 .toUpperCase(Locale.ROOT);
     }
 
-    /** For the open frame. */
+    /** The {@code hostname} field of the open frame, which also carries RabbitMQ's virtual host. */
     String hostname(BrokerUrl.Host host) {
         return vhost != null ? "vhost:" + vhost : target.url().query().getOrDefault(HOSTNAME, host.name());
     }
 
-    /** The same place in AMQP 0-9-1, which RabbitMQ speaks on the same port. */
+    /** The same broker and virtual host over AMQP 0-9-1, which RabbitMQ speaks on the same port. */
     Target amqp091() {
         BrokerUrl url = target.url();
         String hostname = url.query().getOrDefault(HOSTNAME, "");

@@ -10,7 +10,7 @@ import mqsh.cli.error.UnsupportedException;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.jspecify.annotations.Nullable;
 
-/** A broker's error conditions as exit codes. */
+/** Turns AMQP 1.0 error conditions into mqsh's errors. */
 final class Amqp1Errors {
 
     private Amqp1Errors() {}

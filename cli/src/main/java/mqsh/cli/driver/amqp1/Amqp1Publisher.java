@@ -32,7 +32,7 @@ import org.apache.qpid.protonj2.types.transport.Disposition;
 import org.apache.qpid.protonj2.types.transport.ErrorCondition;
 import org.jspecify.annotations.Nullable;
 
-/** Sends unsettled, a window of messages at a time, with one link for each destination. */
+/** Publishes messages and collects the broker's outcomes, with many in flight and one link for each destination. */
 final class Amqp1Publisher implements Publisher {
     private static final int WINDOW = 4096;
     private static final int MAX_LINKS = 64;
@@ -62,10 +62,13 @@ final class Amqp1Publisher implements Publisher {
     private final ConfirmWindow<Sent> window = new ConfirmWindow<>(WINDOW);
     private final ConfirmWindow.Collector<Sent> collector = this::collect;
 
-    /** Accepted by the broker, and not yet shown to be in their queue. */
+    /** Messages that the broker has accepted, and whose arrival in their queue is still to be verified. */
     private final List<Sent> unverified = new ArrayList<>();
 
-    /** These three are guarded by the connection's lock. Deliveries are numbered like the window, from another start. */
+    /**
+     * Sent messages by delivery id. The connection's lock guards this and the next two fields, which map delivery ids
+     * to the window's numbers.
+     */
     private final Map<Integer, Sent> unsettled = new HashMap<>();
 
     private int lastId;
@@ -213,7 +216,9 @@ final class Amqp1Publisher implements Publisher {
         }
     }
 
-    /** A broker that still answers is refusing, and any other is unreachable. */
+    /**
+     * The error for a link that got no credit in time. A second attach tells a refusing broker from an unreachable one.
+     */
     private Failure noCredit(SenderLink sender) {
         ClientLink probe = connection.attach(ClientLink.sending(sender.destination().target));
         probe.awaitAttached();
@@ -222,7 +227,7 @@ final class Amqp1Publisher implements Publisher {
                 + " takes no messages, as when it is short of memory or disk, or the destination is full");
     }
 
-    /** On the reader's thread. */
+    /** Records the outcomes in a disposition. It runs on the connection's reader thread. */
     private void settled(Disposition disposition) {
         DeliveryState state = disposition.getState();
         if (!disposition.getSettled() && !(state instanceof org.apache.qpid.protonj2.types.messaging.Outcome)) {

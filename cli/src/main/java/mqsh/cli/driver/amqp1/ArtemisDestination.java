@@ -24,7 +24,7 @@ final class ArtemisDestination extends LinkDestination {
     private final @Nullable EnqueueCount count;
     private boolean hadRoom;
 
-    /** @param count null where the broker's word is taken */
+    /** @param count verifies arrivals; null if the broker's outcome is trusted */
     ArtemisDestination(ArtemisKind kind, Target target, Duration delay, Losses losses, @Nullable EnqueueCount count) {
         super(target);
         this.kind = kind;

@@ -7,9 +7,9 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
 import mqsh.cli.driver.Attempts;
 import mqsh.cli.driver.Destination;
@@ -37,7 +37,7 @@ import mqsh.model.FieldWriter;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.jspecify.annotations.Nullable;
 
-/** Artemis, which answers questions on its management address. A release costs a message no attempt. */
+/** Artemis, whose queues mqsh examines through the management address. Releasing a message uses no delivery attempt. */
 final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operations {
     private final ArtemisManagement management = new ArtemisManagement(this);
     private volatile @Nullable String obstacle;
@@ -48,7 +48,7 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
 
     @Override
     public JsonNode call(String resource, String operation, Object... arguments) {
-        BodilessSections.Cut answer = broker.ask(connection -> RequestLinks.ask(
+        MessageOutline.Cut answer = broker.ask(connection -> RequestLinks.ask(
                 connection,
                 ClientLink.sending(new Target().setAddress(ArtemisManagement.ADDRESS)),
                 ClientLink.receiving(temporaryQueue().terminus),
@@ -63,7 +63,7 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
                             Encoded.string(Json.mapper().valueToTree(arguments).toString()));
                     return out;
                 }));
-        BodilessSections sections = BodilessSections.parse(answer.outline());
+        MessageOutline sections = MessageOutline.parse(answer.outline());
         Encoded succeeded = sections.get(MessageSection.APPLICATION_PROPERTIES)
                 .entries()
                 .getOrDefault("_AMQ_OperationSucceeded", Encoded.NULL);
@@ -87,7 +87,10 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
         return obstacle().isEmpty();
     }
 
-    /** With the policy FAIL, the broker refuses other clients at once, and only withholds credit from these. */
+    /**
+     * Whether the address is full under the policy FAIL. Artemis then rejects other clients' messages, but only
+     * withholds credit from AMQP 1.0 senders.
+     */
     boolean isFullAndFailing(String address) {
         return knowsDestinations()
                 && management

@@ -8,11 +8,11 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.stream.Stream;
 import java.util.zip.CRC32C;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
 import mqsh.model.DeathMarks;
 import mqsh.model.FieldTable;
@@ -37,7 +37,7 @@ final class BrokerConversion {
     private BrokerConversion() {}
 
     /** False if the message has a part, a type or an encoding that the conversion never produces. */
-    static boolean mayHaveMade(BodilessSections sections) {
+    static boolean mayHaveMade(MessageOutline sections) {
         Map<String, Encoded> annotations =
                 sections.get(MessageSection.ANNOTATIONS).entries();
         if (annotations.keySet().stream().anyMatch(name -> name.startsWith("x-amqp-1.0-"))) {
@@ -57,7 +57,7 @@ final class BrokerConversion {
                 && !hasForeignEncoding(sections);
     }
 
-    private static boolean hasConvertedFields(BodilessSections sections) {
+    private static boolean hasConvertedFields(MessageOutline sections) {
         String replyTo = FromSections.field(sections, "reply-to").text();
         return FIELDS_NEVER_SET.stream()
                         .allMatch(name -> FromSections.field(sections, name).isNull())
@@ -76,7 +76,7 @@ final class BrokerConversion {
     }
 
     /** The broker encodes the header section itself. If that is compact and a later one is not, a client wrote that one. */
-    private static boolean hasForeignEncoding(BodilessSections sections) {
+    private static boolean hasForeignEncoding(MessageOutline sections) {
         Encoded header = sections.get(MessageSection.HEADER);
         return header.isList()
                 && !header.isNeedlesslyWide()

@@ -29,15 +29,14 @@ import org.apache.qpid.protonj2.types.messaging.Target;
 import org.apache.qpid.protonj2.types.messaging.TerminusExpiryPolicy;
 import org.jspecify.annotations.Nullable;
 
-/** A kind of broker. As it stands, one that mqsh does not know and cannot ask anything, which gets the cautious rules. */
+/**
+ * What differs between AMQP 1.0 brokers. This base class serves a broker that mqsh does not know, with cautious rules.
+ */
 class BrokerKind {
     /** How JMS over AMQP says what kind of destination a reply-to is. */
     private static final String REPLY_KIND = "x-opt-jms-reply-to";
 
-    private static final String NO_MANAGEMENT = "AMQP 1.0 has no way to ask, and mqsh does not know this broker's";
-
-    /** Brokers give up on a message after as few deliveries as this. */
-    private static final Attempts ASSUMED = new Attempts(4, true, false);
+    private static final String NO_MANAGEMENT = "mqsh does not know this broker's management interface";
 
     /** The descriptor {@code apache.org:selector-filter:string}. */
     private static final long JMS_SELECTOR = 0x0000_468C_0000_0004L;
@@ -153,7 +152,7 @@ class BrokerKind {
                         new ReadTarget(sourceAt(request.from().name(), "topic"), ReadTarget.Delivering.LIVE), request));
     }
 
-    /** Fails where reading as asked could do harm. */
+    /** The queue that the request names. Fails if reading it in that way could do harm. */
     ReadTarget queue(ReadRequest request) {
         refuseOffset(request);
         if (!request.mode().takes()) {
@@ -163,7 +162,7 @@ class BrokerKind {
         return new ReadTarget(sourceAt(request.from().name(), "queue"), ReadTarget.Delivering.MOVES) {
             @Override
             Attempts attempts() {
-                return ASSUMED;
+                return Attempts.UNKNOWN_BROKER;
             }
         };
     }
@@ -174,7 +173,7 @@ class BrokerKind {
                 ReadTarget.Delivering.LIVE);
     }
 
-    /** The property that leads to an address that the broker gave. */
+    /** The {@code reply_to} property for an address that the broker assigned. */
     String replyTo(String address) {
         return address;
     }

@@ -7,8 +7,8 @@ import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.function.BooleanSupplier;
 import mqsh.amqp1.Amqp1Frame;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.DeliveryAssembly;
+import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.Payload;
 import mqsh.amqp1.SessionFlow;
 import mqsh.cli.error.Failure;
@@ -27,10 +27,10 @@ import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 import org.apache.qpid.protonj2.types.transport.Transfer;
 import org.jspecify.annotations.Nullable;
 
-/** One link, in either direction. Its state is guarded by its connection's lock. */
+/** A sending or receiving link of the client. The connection's lock guards its state. */
 final class ClientLink {
-    /** A whole message, as it came. */
-    record Arrived(int id, boolean settled, BodilessSections.Cut sections) {}
+    /** A complete delivery, not yet decoded. */
+    record Arrived(int id, boolean settled, MessageOutline.Cut sections) {}
 
     private final Amqp1ClientConnection connection;
     private final Attach asked;
@@ -79,7 +79,7 @@ final class ClientLink {
         return requireNonNull(answer);
     }
 
-    /** It runs on the reader's thread, when the broker or the connection ends the link. */
+    /** Sets what runs, on the reader thread, when the broker or the connection ends the link. */
     void onEnd(Runnable action) {
         synchronized (connection) {
             onEnd = action;
@@ -118,7 +118,7 @@ final class ClientLink {
         }
     }
 
-    /** The messages that have arrived, and those that the broker may still send. */
+    /** The number of messages that have arrived, plus those that the remaining credit allows. */
     long granted() {
         synchronized (connection) {
             return received + credit + (assembly.isUnderWay() ? 1 : 0);
@@ -139,7 +139,7 @@ final class ClientLink {
         }
     }
 
-    /** Has the broker use its credit now or give it up. Afterwards nothing is on its way. */
+    /** Adds credit, and has the broker use all credit now or give it up. On return, no message is in flight. */
     void drain(long more) {
         synchronized (connection) {
             credit += more;
@@ -161,7 +161,10 @@ final class ClientLink {
         }
     }
 
-    /** Null if nothing came in time. What came before the link ended is back in its queue, and is not handed out. */
+    /**
+     * Returns null if nothing came in time. Fails once the link has ended, since the broker has then requeued what had
+     * arrived.
+     */
     @Nullable
     Arrived poll(Duration wait) {
         synchronized (connection) {
@@ -179,7 +182,7 @@ final class ClientLink {
         }
     }
 
-    /** Neighbouring ids share a frame. */
+    /** Settles the deliveries, with one frame for each run of consecutive ids. */
     void settle(Collection<Integer> ids, DeliveryState outcome) {
         synchronized (connection) {
             Disposition run = null;

@@ -1,8 +1,8 @@
 package mqsh.cli.driver.amqp1;
 
 import java.time.Duration;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ForwardingSource;
 import mqsh.cli.driver.Source;
@@ -11,7 +11,7 @@ import mqsh.model.Message;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
-/** Live traffic that came by AMQP 0-9-1, where RabbitMQ leaves a body that was sent as a text value in its encoding. */
+/** Decodes text bodies that RabbitMQ delivers over AMQP 0-9-1 still wrapped in their AMQP 1.0 value section. */
 final class DecodedBodySource extends ForwardingSource {
     DecodedBodySource(Source source) {
         super(source);
@@ -28,8 +28,8 @@ final class DecodedBodySource extends ForwardingSource {
             return message;
         }
         try {
-            BodilessSections.Cut cut = BodilessSections.cut(message.body(), 0, message.body().length, true);
-            return BodilessSections.parse(cut.outline()).hasEncodedBody()
+            MessageOutline.Cut cut = MessageOutline.cut(message.body(), 0, message.body().length, true);
+            return MessageOutline.parse(cut.outline()).hasEncodedBody()
                     ? message
                     : new Message(
                             message.exchange(),

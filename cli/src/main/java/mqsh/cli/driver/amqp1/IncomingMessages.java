@@ -6,11 +6,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
 import mqsh.cli.driver.Losses;
 import mqsh.model.FieldTable;
@@ -20,7 +20,10 @@ import mqsh.model.Message;
 import mqsh.model.Utf8;
 import org.jspecify.annotations.Nullable;
 
-/** Sections as messages. The sections go along in the protocol's own fields, so that they can be sent again unchanged. */
+/**
+ * Turns AMQP 1.0 sections into messages. The sections are kept in the protocol fields, so that they can be sent again
+ * unchanged.
+ */
 final class IncomingMessages {
     static final String EXCHANGE = "x-exchange";
     static final String ROUTING_KEY = "x-routing-key";
@@ -30,26 +33,29 @@ final class IncomingMessages {
     private static final int MAX_SHOWN_VALUE_BYTES = 64 << 10;
 
     /** @param failures the header's delivery count */
-    record Incoming(Message message, BodilessSections sections, boolean firstAcquirer, long failures) {}
+    record Incoming(Message message, MessageOutline sections, boolean firstAcquirer, long failures) {}
 
     private IncomingMessages() {}
 
     /** Null for a message that came by another protocol. */
-    static @Nullable BodilessSections outlineOf(FieldTable own) {
-        return own.get(SECTIONS) instanceof FieldValue.Binary kept ? BodilessSections.parse(kept.bytes()) : null;
+    static @Nullable MessageOutline outlineOf(FieldTable own) {
+        return own.get(SECTIONS) instanceof FieldValue.Binary kept ? MessageOutline.parse(kept.bytes()) : null;
     }
 
     static Mapping mappingOf(FieldTable own) {
         return "standard".equals(own.text(MAPPING)) ? Mapping.STANDARD : Mapping.RABBITMQ;
     }
 
-    /** The fields of text that are no property of a message. They are shown, and may be edited. */
+    /** The text fields of the properties section that map to no message property. Users can see and edit them. */
     static List<String> textFields(Mapping mapping) {
         return List.of("to", mapping == Mapping.STANDARD ? "group-id" : "subject", "reply-to-group-id");
     }
 
-    /** Not the address that it was sent to, nor a time of expiry that its time to live says again. */
-    private static List<String> unconverted(BodilessSections outline, Mapping mapping) {
+    /**
+     * The parts that other protocols cannot carry. The {@code to} address does not count, nor an expiry time beside a
+     * time to live.
+     */
+    private static List<String> unconverted(MessageOutline outline, Mapping mapping) {
         List<String> fields = new ArrayList<>(textFields(mapping));
         fields.remove("to");
         fields.add("group-sequence");
@@ -75,8 +81,8 @@ final class IncomingMessages {
         return parts;
     }
 
-    static Incoming decode(BodilessSections.Cut cut, Mapping mapping, String queue) {
-        BodilessSections outline = BodilessSections.parse(cut.outline());
+    static Incoming decode(MessageOutline.Cut cut, Mapping mapping, String queue) {
+        MessageOutline outline = MessageOutline.parse(cut.outline());
         FieldTable.Builder own = FieldTable.builder();
         textFields(mapping)
                 .forEach(field -> own.put(

@@ -8,9 +8,9 @@ import mqsh.model.Message;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.jspecify.annotations.Nullable;
 
-/** One destination of one publisher: its address, and what its broker's outcomes mean there. */
+/** A publisher's destination: its address, and how this kind of broker's outcomes are to be read. */
 class LinkDestination {
-    /** Finds each destination's destination for one publisher. It fails for a destination that is missing or unsafe. */
+    /** Resolves destinations for one publisher. It fails for one that is missing or unsafe. */
     interface Finder {
         LinkDestination find(Destination to);
     }
@@ -21,15 +21,15 @@ class LinkDestination {
         this.target = target;
     }
 
-    /** Before a known number of messages. */
+    /** Called before a known number of messages is sent. Fails if they would not fit. */
     void expect(long messages) {}
 
-    /** The message as it is to be sent. Fails for one that must not be. */
+    /** Returns the message in the form to send, or fails if it must not be sent. */
     Message admit(Message message) {
         return message;
     }
 
-    /** When the broker gives no credit: fails if it is known not to give any until someone makes room. */
+    /** Called when the broker gives no credit. Fails if the destination is known to be full. */
     void requireRoom() {}
 
     /** For a dry run: fails if the broker is known to refuse or release this message. */
@@ -49,7 +49,7 @@ class LinkDestination {
     /** Fails unless the destination has these accepted messages. */
     void verify(List<Message> accepted) {}
 
-    /** For a link that the broker refused. */
+    /** Rewords the broker's refusal of the link, where more can be said. */
     Failure explain(Failure refusal) {
         return refusal;
     }

@@ -24,12 +24,17 @@ import org.apache.qpid.protonj2.types.messaging.Released;
 import org.apache.qpid.protonj2.types.transport.Attach;
 import org.jspecify.annotations.Nullable;
 
-/** Reads through one link, whose credit is never more than is wanted. What it holds at the end it releases. */
+/**
+ * Reads from one link, and never gives more credit than messages are wanted. Closing releases what is not acknowledged.
+ */
 final class LinkSource implements Source {
-    /** Where nothing is held, only memory limits what is fetched ahead. */
+    /** The credit for a browser or a live subscription, where fetching ahead keeps nothing from other consumers. */
     private static final int UNHELD_AHEAD = 256;
 
-    /** A delivery beyond this much credit shows that the broker has seen so many acknowledgements. */
+    /**
+     * Credit is sent after acknowledgements. So once more than {@code granted} messages have arrived, the broker has
+     * processed {@code acknowledged} of them.
+     */
     private record Proof(long granted, long acknowledged) {}
 
     private final Amqp1Broker broker;
@@ -42,7 +47,7 @@ final class LinkSource implements Source {
     private final boolean watching;
     private long backlog;
 
-    /** The delivery count of each message in hand, by its id, oldest first. */
+    /** The delivery count of each unacknowledged message, by its id, oldest first. */
     private final Map<Integer, Long> held = new LinkedHashMap<>();
 
     private final List<Integer> acknowledged = new ArrayList<>();
@@ -66,7 +71,8 @@ final class LinkSource implements Source {
         this.target = target;
         this.backlog = backlog;
         this.connection = connection;
-        // Without credit a watcher could miss a message, but a backlog may be worn, and must be approached slowly.
+        // A watcher needs ample credit, or it could miss a message. But waiting messages may be near their delivery
+        // limit, so a queue that has any is read a few at a time.
         this.watching = request.span() == ReadRequest.Span.WATCH
                 && (!target.attempts().isLimited() || target.ready().orElse(1) == 0);
         Attach attach = ClientLink.receiving(target.terminus);
@@ -116,7 +122,7 @@ final class LinkSource implements Source {
         }
     }
 
-    /** A queue whose leader is slow is counted as empty, so the queue itself is asked. */
+    /** A quorum queue with a slow leader is counted as empty, so this asks the queue for a message. */
     private void confirmEmpty() {
         link.drain(1);
         if (link.hasArrived()) {
@@ -167,7 +173,7 @@ final class LinkSource implements Source {
         return message.delivery();
     }
 
-    /** In lots of half the window while messages flow, since each grant is a frame. */
+    /** Tops up the credit. While messages flow it waits until half the window is free, to send fewer flow frames. */
     private void replenish() {
         long window = !holds() ? UNHELD_AHEAD : watching ? ReadRequest.MAX_HELD : fetchAhead;
         long done = holds() ? sentAcks + acknowledged.size() + skipped : handedOut;

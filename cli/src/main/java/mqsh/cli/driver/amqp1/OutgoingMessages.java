@@ -1,10 +1,10 @@
 package mqsh.cli.driver.amqp1;
 
 import java.util.Objects;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.OutgoingSections;
 import mqsh.amqp1.Payload;
@@ -19,7 +19,10 @@ import mqsh.model.MessageProperties;
 import mqsh.model.Property;
 import org.jspecify.annotations.Nullable;
 
-/** Messages as sections. One that came by AMQP 1.0 keeps those that it had, but for what has been edited since. */
+/**
+ * Turns messages into AMQP 1.0 sections. A message that was read over AMQP 1.0 keeps its sections, except for what was
+ * edited.
+ */
 final class OutgoingMessages {
     private final Mapping usual;
     private final Losses losses;
@@ -33,26 +36,26 @@ final class OutgoingMessages {
         MessageProperties properties = DeliveryCounts.without(message.properties());
         FieldTable own = properties.protocolFields(Mapping.PROTOCOL);
         try {
-            BodilessSections kept = IncomingMessages.outlineOf(own);
+            MessageOutline kept = IncomingMessages.outlineOf(own);
             Mapping mapping = kept == null ? usual : IncomingMessages.mappingOf(own);
             requireCarried(properties, kept, mapping);
-            OutgoingSections draft = new OutgoingSections(properties, message.body(), kept, mapping);
+            OutgoingSections sections = new OutgoingSections(properties, message.body(), kept, mapping);
             for (String field : IncomingMessages.textFields(mapping)) {
                 String text = own.text(field.replace('-', '_'));
                 if (!Objects.equals(
                         text,
                         kept == null ? null : FromSections.field(kept, field).text())) {
-                    draft.set(MessageSection.PROPERTIES, Mapping.PROPERTIES.indexOf(field), Encoded.of(text));
+                    sections.set(MessageSection.PROPERTIES, Mapping.PROPERTIES.indexOf(field), Encoded.of(text));
                 }
             }
             if (kept != null) {
                 // These describe one delivery from one queue.
-                draft.set(MessageSection.HEADER, Mapping.FIRST_ACQUIRER, Encoded.NULL)
+                sections.set(MessageSection.HEADER, Mapping.FIRST_ACQUIRER, Encoded.NULL)
                         .set(MessageSection.HEADER, Mapping.DELIVERY_COUNT, Encoded.NULL)
                         .annotate(IncomingMessages.EXCHANGE, null)
                         .annotate(IncomingMessages.ROUTING_KEY, null);
             }
-            return draft.payload();
+            return sections.payload();
         } catch (InvalidValueException e) {
             throw new UsageException("the message's protocol_fields.amqp1.sections cannot be read: " + e.getMessage());
         }
@@ -62,7 +65,7 @@ final class OutgoingMessages {
         return expiration.matches("\\d{1,10}") && Long.parseLong(expiration) >>> 32 == 0;
     }
 
-    private void requireCarried(MessageProperties properties, @Nullable BodilessSections kept, Mapping mapping) {
+    private void requireCarried(MessageProperties properties, @Nullable MessageOutline kept, Mapping mapping) {
         if (properties.has(Property.CLUSTER_ID)) {
             losses.loseUnlessResent(
                     "the property cluster_id", "AMQP 1.0 has no such field; send over amqp:// to keep it");

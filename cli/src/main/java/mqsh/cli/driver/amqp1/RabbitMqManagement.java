@@ -6,11 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.Map;
 import java.util.Optional;
 import mqsh.amqp1.Addresses;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Encoded;
 import mqsh.amqp1.FieldValues;
 import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
 import mqsh.cli.error.BrokerRefusedException;
 import mqsh.model.FieldTable;
@@ -41,7 +41,7 @@ record RabbitMqManagement(Amqp1Broker broker) {
         Map<Symbol, Object> paired = Map.of(Symbol.valueOf("paired"), true);
         Source source = new Source().setAddress(Addresses.MANAGEMENT);
         Target target = new Target().setAddress(Addresses.MANAGEMENT);
-        BodilessSections.Cut answer = broker.ask(connection -> RequestLinks.ask(
+        MessageOutline.Cut answer = broker.ask(connection -> RequestLinks.ask(
                 connection,
                 ClientLink.sending(target)
                         .setSource(source)
@@ -63,7 +63,7 @@ record RabbitMqManagement(Amqp1Broker broker) {
                     MessageSection.VALUE.write(out, body);
                     return out;
                 }));
-        String status = String.valueOf(FromSections.field(BodilessSections.parse(answer.outline()), "subject")
+        String status = String.valueOf(FromSections.field(MessageOutline.parse(answer.outline()), "subject")
                 .text());
         if (status.equals("404")) {
             return Optional.empty();

@@ -24,7 +24,10 @@ import mqsh.model.version.RabbitMqVersion;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Source;
 
-/** A RabbitMQ queue. From 4.3 a release costs no attempt, and only a kill or a cut does. */
+/**
+ * A classic or quorum queue of RabbitMQ. From 4.3, releasing a message uses no delivery attempt; a lost connection
+ * does.
+ */
 final class RabbitMqReadTarget extends ReadTarget {
     private static final Symbol OFFSET = Symbol.valueOf("rabbitmq:stream-offset-spec");
 
@@ -124,13 +127,13 @@ final class RabbitMqReadTarget extends ReadTarget {
         return OptionalLong.of(counts().consumers());
     }
 
-    /** Beside other consumers the queue has no order to keep. */
+    /** With other consumers the order is not predictable anyway, so mqsh does not try to keep it. */
     @Override
     boolean requeuesBehindEarlier() {
         return queue.type().equals("quorum") && queue.consumers() == 0 && DeliveryCounts.nackIsFree(version);
     }
 
-    /** A dead letter is never on its first acquisition. */
+    /** RabbitMQ never sets {@code first-acquirer} on a dead letter, so its counters must show a redelivery. */
     @Override
     boolean isRedelivered(IncomingMessages.Incoming incoming) {
         MessageProperties properties = incoming.message().properties();

@@ -14,15 +14,18 @@ import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.UnknownDescribedType;
 import org.apache.qpid.protonj2.types.messaging.Source;
 
-/** One thing to read from: its terminus, and what its broker tells of it. As it stands, a topic or a queue of mqsh's own. */
+/**
+ * Something to read from: its terminus, and what the broker can tell about it. The defaults fit a topic or a temporary
+ * queue.
+ */
 class ReadTarget {
     /** What becomes of a message that is delivered. */
     enum Delivering {
-        /** It is held until it is accepted or released. */
+        /** The message is held until it is accepted or released. */
         MOVES,
-        /** It stays where it is, and is accepted at once so that the broker forgets the delivery. */
+        /** The message stays in its queue. It is accepted at once, so that the broker forgets the delivery. */
         COPIES,
-        /** It is this reader's alone, and is accepted at once. */
+        /** The message is a copy for this reader alone, and is accepted at once. */
         LIVE
     }
 
@@ -50,12 +53,12 @@ class ReadTarget {
         return Attempts.UNLIMITED;
     }
 
-    /** Empty where the broker cannot count. */
+    /** The number of messages that wait. Empty where the broker cannot count. */
     OptionalLong ready() {
         return OptionalLong.empty();
     }
 
-    /** All of them, this reader included once it is attached. */
+    /** The number of consumers, including this reader once it is attached. Empty where the broker cannot count. */
     OptionalLong consumers() {
         return OptionalLong.empty();
     }
@@ -65,7 +68,7 @@ class ReadTarget {
         return delivering == Delivering.LIVE;
     }
 
-    /** Whether messages that are put back go behind those that were put back earlier. */
+    /** Whether released messages go behind those that were released earlier, and not back to their places. */
     boolean requeuesBehindEarlier() {
         return false;
     }

@@ -5,19 +5,19 @@ import static java.util.Objects.requireNonNull;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
-import mqsh.amqp1.BodilessSections;
+import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.Payload;
 import mqsh.model.FieldWriter;
 import org.apache.qpid.protonj2.types.messaging.Accepted;
 import org.apache.qpid.protonj2.types.transport.Attach;
 import org.apache.qpid.protonj2.types.transport.SenderSettleMode;
 
-/** A request and its answer over two links that last no longer. */
+/** Sends one request and awaits its answer, over two links that are attached for that alone. */
 final class RequestLinks {
     private RequestLinks() {}
 
     /** @param request gets the address at which the answer is awaited */
-    static BodilessSections.Cut ask(
+    static MessageOutline.Cut ask(
             Amqp1ClientConnection connection, Attach sending, Attach receiving, Function<String, FieldWriter> request) {
         ClientLink questions = connection.attach(sending.setSenderSettleMode(SenderSettleMode.SETTLED));
         ClientLink answers = connection.attach(receiving.setSenderSettleMode(SenderSettleMode.SETTLED));

@@ -7,8 +7,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import mqsh.amqp1.BodilessSections;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
@@ -62,7 +62,7 @@ class Amqp1MessageFuzzTest implements FuzzTarget {
         for (Mapping mapping : List.of(Mapping.RABBITMQ, Mapping.STANDARD)) {
             Message read;
             try {
-                read = IncomingMessages.decode(BodilessSections.cut(input, 0, input.length, true), mapping, "q")
+                read = IncomingMessages.decode(MessageOutline.cut(input, 0, input.length, true), mapping, "q")
                         .message();
             } catch (InvalidValueException refused) {
                 return;
@@ -70,7 +70,7 @@ class Amqp1MessageFuzzTest implements FuzzTarget {
             byte[] sent = new OutgoingMessages(mapping, new Losses("broker", FORCED))
                     .encode(read)
                     .toBytes();
-            assertThat(BodilessSections.cut(sent, 0, sent.length, true).body()).isEqualTo(read.body());
+            assertThat(MessageOutline.cut(sent, 0, sent.length, true).body()).isEqualTo(read.body());
         }
     }
 }

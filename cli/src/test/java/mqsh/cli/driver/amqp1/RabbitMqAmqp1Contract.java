@@ -7,8 +7,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.rabbitmq.client.AMQP;
 import com.rabbitmq.client.Channel;
 import com.rabbitmq.client.Connection;
+import com.rabbitmq.client.GetResponse;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import mqsh.cli.testing.Cli;
@@ -145,6 +148,52 @@ interface RabbitMqAmqp1Contract extends Amqp1Contract {
         mqsh().run("dump", queue, "--take").assertFailed(6, "table and array headers", "amqp://");
 
         assertThat(mqsh().ok("receive", queue, "-u", classicUrl(), "--format", "{{.headers.table.n}}")
+                        .lines())
+                .containsExactly("1");
+    }
+
+    /** Fails one delivery of the message at the head of the queue, once there is one. */
+    private void reject(String queue) throws Exception {
+        try (Connection connection = Clients.connect(classicUrl())) {
+            Channel channel = connection.createChannel();
+            GetResponse head = await().atMost(Cli.PATIENCE)
+                    .pollDelay(Duration.ZERO)
+                    .until(() -> channel.basicGet(queue, false), Objects::nonNull);
+            channel.basicReject(head.getEnvelope().getDeliveryTag(), true);
+        }
+    }
+
+    @Test
+    default void aDeadLetterThatAReleaseWouldDestroyIsWrittenAndEndsTheRun() throws Exception {
+        String dead = declare(Map.of("x-queue-type", "quorum", "x-delivery-limit", 1));
+        String origin = declare(Map.of(
+                "x-queue-type",
+                "quorum",
+                "x-delivery-limit",
+                1,
+                "x-dead-letter-exchange",
+                "",
+                "x-dead-letter-routing-key",
+                dead));
+        publish(origin, List.of("1"));
+        reject(origin);
+        reject(origin);
+
+        Outcome outcome = mqsh().run("receive", dead, "-t", "60s");
+
+        assertThat(outcome.status()).as(outcome.err()).isEqualTo(6);
+        assertThat(outcome.err()).contains("past the queue's delivery limit", "amqp://");
+        assertThat(outcome.lines()).containsExactly("1");
+    }
+
+    @Test
+    default void messagesNearTheirDeliveryLimitAreWholeToo() throws Exception {
+        String queue = declare(Map.of("x-queue-type", "quorum", "x-delivery-limit", 4));
+        publish(queue, List.of("1"));
+        reject(queue);
+        reject(queue);
+
+        assertThat(mqsh().ok("receive", queue, "-t", "60s", "--format", "{{.headers.table.n}}")
                         .lines())
                 .containsExactly("1");
     }

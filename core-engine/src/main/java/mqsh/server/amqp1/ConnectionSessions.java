@@ -19,7 +19,7 @@ import org.apache.qpid.protonj2.types.transport.End;
 import org.jspecify.annotations.Nullable;
 
 /** The sessions of an open connection, and what they share. */
-final class Sessions implements SessionFlow.Output {
+final class ConnectionSessions implements SessionFlow.Output {
     final Client client;
     final BrokerLoop loop;
     final Channel socket;
@@ -31,7 +31,7 @@ final class Sessions implements SessionFlow.Output {
     private final Map<Integer, LinkSession> byChannel = new HashMap<>();
     private int lastNumber;
 
-    Sessions(
+    ConnectionSessions(
             Client client,
             BrokerLoop loop,
             Channel socket,
@@ -90,7 +90,7 @@ final class Sessions implements SessionFlow.Output {
     }
 
     void close() {
-        byChannel.values().forEach(LinkSession::silence);
+        byChannel.values().forEach(LinkSession::stopDeliveries);
         byChannel.values().forEach(LinkSession::closeLinks);
     }
 }

@@ -18,7 +18,7 @@ import org.apache.qpid.protonj2.types.transport.Role;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the broker's confirms into a link's dispositions. Neighbours with the same outcome share a frame. */
-final class Outcomes {
+final class PublishOutcomes {
     /** Deliveries with consecutive ids. */
     private static final class Run {
         final boolean settled;
@@ -34,17 +34,17 @@ final class Outcomes {
     private final SessionFlow flow;
     private final ArrayDeque<Run> awaited = new ArrayDeque<>(1);
 
-    /** By the number of the publish, for those that no queue took. */
+    /** The outcomes of unroutable and refused messages, by the number of the publish. */
     private final TreeMap<Long, DeliveryState> exceptions = new TreeMap<>();
 
     private long published;
     private long confirmed;
 
-    Outcomes(SessionFlow flow) {
+    PublishOutcomes(SessionFlow flow) {
         this.flow = flow;
     }
 
-    /** After each publish. */
+    /** Records a publish whose confirm is still to come. */
     void expect(int id, boolean settled) {
         Run last = awaited.peekLast();
         if (last == null || last.settled != settled || last.first + last.count != id) {
@@ -55,12 +55,12 @@ final class Outcomes {
         published++;
     }
 
-    /** Of the publish that follows so many unconfirmed ones. */
+    /** Marks as unroutable the publish that comes after this many unconfirmed ones. */
     void unroutable(long unconfirmed) {
         exceptions.put(confirmed + unconfirmed + 1, Released.getInstance());
     }
 
-    /** Of the publish that is about to be expected. */
+    /** Marks the next publish as rejected by a full queue. Call it before {@link #expect}. */
     void refused(@Nullable String fullQueue) {
         if (fullQueue != null) {
             exceptions.put(

@@ -9,14 +9,16 @@ import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.jspecify.annotations.Nullable;
 
 /** Message and correlation ids, which are typed in AMQP 1.0 and short text elsewhere. */
-final class Identifiers {
+final class MessageIds {
     static final String URN = "urn:uuid:";
 
     private static final Pattern UUID_URN = Pattern.compile(URN + "[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}");
 
-    private Identifiers() {}
+    private MessageIds() {}
 
-    /** The property. An id that cannot be one goes into the header of that name. */
+    /**
+     * Returns the id as a property. If it is binary or too long for one, puts it into {@code headers} and returns null.
+     */
     static @Nullable FieldValue toField(Encoded id, String header, Map<String, FieldValue> headers) {
         if (id.isNull()) {
             return null;

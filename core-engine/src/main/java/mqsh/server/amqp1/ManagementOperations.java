@@ -21,7 +21,7 @@ import org.apache.qpid.protonj2.types.UnsignedInteger;
 import org.apache.qpid.protonj2.types.UnsignedLong;
 
 /** RabbitMQ's HTTP over AMQP: declaring, deleting and binding, with its paths and statuses. */
-record Management(Client client) {
+record ManagementOperations(Client client) {
     record Answer(int status, Encoded body) {
         static final Answer DONE = new Answer(204, Encoded.NULL);
 

@@ -11,18 +11,18 @@ import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A message's sections without the bytes that are its body to other protocols, so that the body is kept once. A data
- * section keeps its size and loses its content, and so may a value that is text or binary. Any other body is left out
- * whole, with the footer, and stays encoded.
+ * A message's sections with the body's bytes cut out, so that the body is stored only once. A data section keeps its
+ * size field and loses its content, as does a text or binary value if {@link #cut} is asked to. Any other body is cut
+ * out whole, together with the footer, and stays in its AMQP encoding.
  */
 @SuppressWarnings("EnumOrdinal") // An EnumMap for each message is a measurable part of its cost.
-public final class BodilessSections {
-    public static final BodilessSections EMPTY = parse(new byte[0]);
+public final class MessageOutline {
+    public static final MessageOutline EMPTY = parse(new byte[0]);
 
-    /** Of all sections together, apart from the body. */
+    /** The limit on all sections together, without the body. */
     public static final int MAX_BYTES = 1 << 20;
 
-    /** Where a part of the body belongs. */
+    /** The position and size of a part of the body that was cut out. */
     private record Hole(int at, int size) {}
 
     /** An outline's bytes, and the body that was cut out of it. */
@@ -45,7 +45,7 @@ public final class BodilessSections {
     private boolean text;
     private boolean data;
 
-    private BodilessSections(byte[] bytes, int from) {
+    private MessageOutline(byte[] bytes, int from) {
         this.from = from;
         this.bareAt = from;
         this.bytes = bytes;
@@ -92,12 +92,12 @@ public final class BodilessSections {
         return new Cut(outline, joined(message, parts, bodyBytes));
     }
 
-    public static BodilessSections parse(byte[] bytes) {
+    public static MessageOutline parse(byte[] bytes) {
         return parse(bytes, 0);
     }
 
-    public static BodilessSections parse(byte[] bytes, int from) {
-        BodilessSections outline = new BodilessSections(bytes, from);
+    public static MessageOutline parse(byte[] bytes, int from) {
+        MessageOutline outline = new MessageOutline(bytes, from);
         MessageSection last = null;
         for (int at = from; at < bytes.length; ) {
             MessageSection section = MessageSection.at(bytes, at, bytes.length);
@@ -140,11 +140,11 @@ public final class BodilessSections {
         return text;
     }
 
-    public boolean hasSameFront(BodilessSections other) {
+    public boolean hasSameFront(MessageOutline other) {
         return Arrays.equals(bytes, from, bareAt, other.bytes, other.from, other.bareAt);
     }
 
-    /** The message as it came, with its own body, behind another header and other annotations. */
+    /** The bare message with its body put back, after a new header and new annotations in {@code front}. */
     public Payload behind(byte[] front, byte[] body) {
         if (holes.size() > 1) {
             return requireNonNull(filled(new FieldWriter().bytes(front).bytes(bytes, bareAt, bodyAt), body));
@@ -156,7 +156,7 @@ public final class BodilessSections {
                 head, body, holeAt == bytes.length ? Payload.NOTHING : Arrays.copyOfRange(bytes, holeAt, bytes.length));
     }
 
-    /** Writes the section as it came, if it did. */
+    /** Writes the section's original bytes, if the message has that section. */
     void copy(MessageSection section, FieldWriter out) {
         Encoded whole = wholes[section.ordinal()];
         if (whole != null) {
@@ -164,7 +164,7 @@ public final class BodilessSections {
         }
     }
 
-    /** The head, and then the body in its sections. Null if the body is not of their size. */
+    /** Appends the body, in its original sections, to {@code head}. Returns null if the body's size has changed. */
     @Nullable
     Payload filled(FieldWriter head, byte[] body) {
         long size = 0;

@@ -11,15 +11,15 @@ import org.apache.qpid.protonj2.types.UnsignedLong;
 import org.jspecify.annotations.Nullable;
 
 /** A dead letter's history: the header {@code x-death} to other protocols, and an annotation in AMQP 1.0. */
-final class Deaths {
+final class DeathAnnotation {
     static final String HEADER = DeathMarks.X_DEATH;
     static final String ANNOTATION = "x-opt-deaths";
 
-    private Deaths() {}
+    private DeathAnnotation() {}
 
     static FieldValue toHeader(Encoded deaths) {
         return new FieldValue.Array(
-                deaths.elements().stream().map(Deaths::toTable).toList());
+                deaths.elements().stream().map(DeathAnnotation::toTable).toList());
     }
 
     /** Null if the header is not as a broker writes it. RabbitMQ reads these fields by their order. */
