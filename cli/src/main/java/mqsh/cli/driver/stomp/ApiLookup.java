@@ -148,6 +148,6 @@ final class ApiLookup implements RabbitMqLookup {
                     request.from(),
                     "on a quorum queue, a look through the management API can use up delivery attempts");
         }
-        return Optional.of(HeaderPreview.of(inspector, name, request));
+        return Optional.of(HeaderPreview.of(dialect.api(), name, reportedReady().orElse(0), request));
     }
 }

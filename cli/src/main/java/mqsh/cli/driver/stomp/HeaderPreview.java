@@ -8,8 +8,11 @@ import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.LossyReadException;
+import mqsh.cli.error.NotFoundException;
+import mqsh.cli.error.RefusedException;
+import mqsh.cli.error.UnreachableException;
 import mqsh.cli.support.Json;
 import mqsh.model.Message;
 import mqsh.stomp.Frame;
@@ -24,7 +27,10 @@ import mqsh.stomp.MessageHeaders;
  */
 final class HeaderPreview {
     private static final int FIRST_LOOK = 16;
-    private static final int GROWTH = 8;
+    private static final int GROWTH = 32;
+
+    /** The API gets messages one by one, a few thousand in a second. */
+    private static final int MAX_MESSAGES = 10_000;
 
     /** The broker holds all the bodies of one look in memory. */
     private static final long MAX_BYTES = 128 << 20;
@@ -43,23 +49,25 @@ final class HeaderPreview {
     }
 
     /** Fails unless all the wanted messages can be seen and would come whole. It looks at a few first, to refuse early. */
-    static HeaderPreview of(Inspector inspector, String queue, ReadRequest request) {
+    static HeaderPreview of(ManagementApi api, String queue, long depth, ReadRequest request) {
         long wanted = request.mode().filtered() ? ReadRequest.UNLIMITED : request.limit();
+        if (Math.min(wanted, depth) > MAX_MESSAGES) {
+            throw tooMany(request.from(), MAX_MESSAGES);
+        }
         long count = Math.min(wanted, FIRST_LOOK);
         while (true) {
             HeaderPreview preview = new HeaderPreview(request.from());
             long bytes = 0;
-            for (JsonNode message : look(inspector, queue, count, request.from())) {
+            for (JsonNode message : look(api, queue, count, request.from())) {
                 preview.add(message);
                 bytes += message.path("payload_bytes").asLong();
             }
             if (preview.size < count || count == wanted) {
                 return preview;
             }
-            long most = Math.min(ReadRequest.MAX_HELD, MAX_BYTES / Math.max(1, bytes / count));
+            long most = Math.min(MAX_MESSAGES, MAX_BYTES / Math.max(1, bytes / count));
             if (count >= most) {
-                throw unchecked(
-                        request.from(), "it checks at most " + count + " of them in one run, so give that as --count");
+                throw tooMany(request.from(), count);
             }
             count = Math.min(Math.min(wanted, most), count * GROWTH);
         }
@@ -70,20 +78,28 @@ final class HeaderPreview {
         return refusal("mqsh cannot tell whether the messages in " + queue + " have any: " + obstacle);
     }
 
+    private static LossyReadException tooMany(Destination queue, long most) {
+        return unchecked(queue, "it checks at most " + most + " of them in one run, so give that as --count");
+    }
+
     private static LossyReadException refusal(String finding) {
         return new LossyReadException(
                 "over STOMP, RabbitMQ drops or alters headers that are not text, and " + finding, "Use amqp://");
     }
 
-    private static JsonNode look(Inspector inspector, String queue, long count, Destination from) {
+    private static JsonNode look(ManagementApi api, String queue, long count, Destination from) {
         JsonNode request = Json.object()
                 .put("count", count)
                 .put("ackmode", "ack_requeue_true")
                 .put("encoding", "base64")
                 .put("truncate", 0);
-        return inspector
-                .ask(api -> api.post(ManagementApi.path("queues", api.vhost(), queue, "get"), request))
-                .orElseThrow(() -> unchecked(from, inspector.obstacle()));
+        try {
+            return api.post(ManagementApi.path("queues", api.vhost(), queue, "get"), request);
+        } catch (InDoubtException noAnswer) {
+            throw unchecked(from, api.name() + " did not show " + count + " of them in time, so give a lower --count");
+        } catch (RefusedException | UnreachableException | NotFoundException obstacle) {
+            throw unchecked(from, obstacle.getMessage());
+        }
     }
 
     private void add(JsonNode message) {

@@ -252,7 +252,7 @@ class RabbitMqStompDialect extends StompDialect {
         return new Inspector(this::api, () -> new ServerIdentity("RabbitMQ", connectedFrame.productVersion(), false));
     }
 
-    private ManagementApi api() {
+    ManagementApi api() {
         if (!broker.endpoint.mayHaveApi(connectedFrame.host())) {
             throw new RefusedException("the address of its management API is not known. Give it with --api URL");
         }
