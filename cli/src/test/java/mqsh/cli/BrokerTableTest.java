@@ -15,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mqsh.cli.driver.BlockingCall;
+import mqsh.cli.driver.net.BlockingCall;
 import mqsh.cli.testing.ActiveMqServlets;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.ClientJars;

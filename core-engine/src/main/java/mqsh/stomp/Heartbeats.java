@@ -26,7 +26,7 @@ public record Heartbeats(long sendMillis, long receiveMillis) {
     }
 
     /** After this long in silence the peer counts as gone: two and a half intervals. */
-    public long patienceMillis() {
+    public long maxSilenceMillis() {
         return receiveMillis * 5 / 2;
     }
 

@@ -2,11 +2,11 @@ package mqsh.cli.command;
 
 import static java.util.Objects.requireNonNullElse;
 
-import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.TlsFiles;
+import mqsh.cli.driver.tls.TlsFiles;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;
 

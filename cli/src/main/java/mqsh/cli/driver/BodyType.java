@@ -45,7 +45,7 @@ public enum BodyType {
         if (marked != null) {
             return ofHeader(marked);
         }
-        return !request.guarded() && declaresBytes(message.properties()) ? BYTES : null;
+        return !request.isResend() && declaresBytes(message.properties()) ? BYTES : null;
     }
 
     private static boolean declaresBytes(MessageProperties properties) {

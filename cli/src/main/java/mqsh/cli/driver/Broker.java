@@ -1,12 +1,13 @@
 package mqsh.cli.driver;
 
 import java.util.Optional;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UnsupportedException;
 
 /**
  * One broker, kept open across the commands of a shell or script. It offers a capability, such as {@link Publishing} or
- * {@link QueueAdmin}, by implementing the interface or by returning one from {@link #capability}. It renews a lost
+ * {@link QueueAdmin}, by implementing the interface or by returning one from {@link #capability}. It reopens a lost
  * connection when next used, and may be used by several commands at once, each on its own thread. Like all that it
  * hands out, it fails only with {@link Failure}.
  */
@@ -18,9 +19,7 @@ public interface Broker extends AutoCloseable {
         /** A message stays in its queue until the reader acknowledges it. */
         ACKNOWLEDGE,
         /** Messages can be read and left where they are. */
-        BROWSE,
-        /** A destination that does not exist is reported, and not created. */
-        CHECK_EXISTENCE
+        BROWSE
     }
 
     /** For messages to the user, so without a password: {@code amqp://app@mq1/shop}. */

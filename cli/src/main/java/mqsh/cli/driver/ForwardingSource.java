@@ -74,8 +74,8 @@ public abstract class ForwardingSource implements Source {
     }
 
     @Override
-    public boolean mayRenew(Delivery delivery, UsedAttempts wear) {
-        return source.mayRenew(delivery, wear);
+    public boolean mayRepublish(Delivery delivery, UsedAttempts usedAttempts) {
+        return source.mayRepublish(delivery, usedAttempts);
     }
 
     @Override
@@ -84,13 +84,13 @@ public abstract class ForwardingSource implements Source {
     }
 
     @Override
-    public Attempts attempts() {
+    public AllowedAttempts attempts() {
         return source.attempts();
     }
 
     @Override
-    public UsedAttempts wear(Delivery delivery) {
-        return source.wear(delivery);
+    public UsedAttempts usedAttempts(Delivery delivery) {
+        return source.usedAttempts(delivery);
     }
 
     @Override

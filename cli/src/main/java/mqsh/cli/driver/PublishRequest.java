@@ -29,11 +29,11 @@ public record PublishRequest(
         /** A dry run of {@link #RESEND}. Only {@link Publisher#check} is called, and nothing may be sent or created. */
         DRY_RUN,
         /** They go back to the tail of the queue that they came from. */
-        RENEW
+        REPUBLISH
     }
 
     /** Whether these messages are being resent, so that the driver must check that none is dropped or duplicated. */
-    public boolean guarded() {
+    public boolean isResend() {
         return purpose != Purpose.NEW;
     }
 

@@ -54,7 +54,7 @@ public record ReadRequest(
         }
 
         /** Whether a successful run requeues messages, as peeking and filtering do. */
-        public boolean looks() {
+        public boolean requeues() {
             return this != TAKE && this != TAKE_MOST;
         }
 

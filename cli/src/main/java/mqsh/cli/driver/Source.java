@@ -56,7 +56,7 @@ public interface Source extends AutoCloseable {
      * Called just before closing. It stops, and passes on every message that was fetched but not yet returned by {@link
      * #next}, so that one which requeueing would destroy can be published anew.
      */
-    default void recall(Consumer<Delivery> each) {
+    default void drainPrefetched(Consumer<Delivery> each) {
         if (stop()) {
             for (Deadline silence = Deadline.after(Duration.ofSeconds(2)); !silence.passed(); ) {
                 Delivery delivery = next(Duration.ofMillis(10));
@@ -88,12 +88,12 @@ public interface Source extends AutoCloseable {
     /**
      * The queue's delivery limit. It is called only when needed, so it may ask the broker, but must cache the answer.
      */
-    default Attempts attempts() {
-        return Attempts.UNLIMITED;
+    default AllowedAttempts attempts() {
+        return AllowedAttempts.UNLIMITED;
     }
 
     /** The earlier failed deliveries of the message that {@link #next} has just returned. */
-    default UsedAttempts wear(Delivery delivery) {
+    default UsedAttempts usedAttempts(Delivery delivery) {
         return delivery.redelivered() ? UsedAttempts.of(1) : UsedAttempts.NONE;
     }
 
@@ -101,7 +101,7 @@ public interface Source extends AutoCloseable {
      * False if publishing this message anew would alter it. The source must then keep it from its delivery limit in
      * another way.
      */
-    default boolean mayRenew(Delivery delivery, UsedAttempts wear) {
+    default boolean mayRepublish(Delivery delivery, UsedAttempts usedAttempts) {
         return true;
     }
 

@@ -1,6 +1,8 @@
 package mqsh.cli.driver;
 
 import java.time.Duration;
+import mqsh.cli.driver.tls.TlsFiles;
+import mqsh.cli.driver.url.BrokerUrl;
 import org.jspecify.annotations.Nullable;
 
 /**

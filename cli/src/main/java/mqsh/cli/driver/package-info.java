@@ -1,6 +1,7 @@
 /**
- * What a broker can do, as small capability interfaces, and the values that cross them. Commands are written once against
- * these; each kind of broker implements the ones it can in a package below, from which no vendor type escapes.
+ * What every driver implements: a {@link mqsh.cli.driver.Broker}, its capabilities for sending and reading, and the
+ * values that they pass. Commands are written once against these. Each kind of broker implements what it can in a
+ * package below, and none of its vendor's types leave that package.
  */
 @NullMarked
 package mqsh.cli.driver;

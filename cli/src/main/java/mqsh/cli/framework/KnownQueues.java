@@ -4,10 +4,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import mqsh.cli.driver.Broker;
-import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.driver.rabbitmq.ExchangeRoutes;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
+import mqsh.cli.driver.rabbitmq.RoutePrediction;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.model.Envelope;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** What the broker says of its queues and bindings, remembered for one command. */
 public final class KnownQueues {
     private final Broker broker;
-    private final Inspector inspector = new Inspector(this::api, () -> api().identity());
+    private final ApiInspector inspector = new ApiInspector(this::api, () -> api().identity());
     private final Map<String, Boolean> missing = new HashMap<>();
 
     public KnownQueues(Broker broker) {
@@ -32,7 +32,7 @@ public final class KnownQueues {
 
     /** False also where the broker does not tell. */
     public boolean isStream(String queue) {
-        return inspector.queue(queue).filter(Inspector.QueueFacts::isStream).isPresent();
+        return inspector.queue(queue).filter(ApiInspector.QueueFacts::isStream).isPresent();
     }
 
     private boolean brokerSaysMissing(String queue) {
@@ -60,7 +60,7 @@ public final class KnownQueues {
             return FailureOrigin.unknown(from + ", which no longer exists");
         }
         Envelope envelope = Envelope.of(published);
-        if (!ExchangeRoutes.arePredictable(known, envelope)) {
+        if (!RoutePrediction.arePredictable(known, envelope)) {
             return FailureOrigin.unknown(from + ", where a type of exchange that mqsh does not know decides the route");
         }
         List<String> reached = known.route(envelope).stream()

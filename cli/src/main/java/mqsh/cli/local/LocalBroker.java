@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UnreachableException;
 import mqsh.cli.error.UsageException;
@@ -22,9 +22,9 @@ import mqsh.cli.support.Version;
 /** A client's view of the local broker: it finds, starts and stops that process. */
 public final class LocalBroker {
     /** Opening a large journal, or saving one, takes a while. */
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
-    private static final Duration STOP_REQUEST_PATIENCE = Duration.ofSeconds(5);
+    private static final Duration STOP_REQUEST_TIMEOUT = Duration.ofSeconds(5);
 
     /** File locks belong to the whole process, so its threads must take turns at them. */
     private static final Object FILE_LOCKS = new Object();
@@ -78,7 +78,7 @@ public final class LocalBroker {
                         return false;
                     }
                     askToStop(locks);
-                    for (Deadline deadline = Deadline.after(PATIENCE); LocalFolder.Lock.ALIVE.isHeld(locks); ) {
+                    for (Deadline deadline = Deadline.after(TIMEOUT); LocalFolder.Lock.ALIVE.isHeld(locks); ) {
                         pause(deadline, "stop");
                     }
                     return true;
@@ -108,7 +108,7 @@ public final class LocalBroker {
     private <T> T inTurn(Turn<T> turn) {
         synchronized (FILE_LOCKS) {
             try (FileChannel locks = folder.openLock()) {
-                if (LocalFolder.Lock.STARTING.acquire(locks, PATIENCE) == null) {
+                if (LocalFolder.Lock.STARTING.acquire(locks, TIMEOUT) == null) {
                     throw tooSlow("start");
                 }
                 return turn.take(locks);
@@ -120,7 +120,7 @@ public final class LocalBroker {
 
     /** Whether the broker is running. If it is starting or stopping, this waits for the result. */
     private boolean isRunning(FileChannel locks) throws IOException {
-        for (Deadline deadline = Deadline.after(PATIENCE);
+        for (Deadline deadline = Deadline.after(TIMEOUT);
                 !LocalFolder.Lock.READY.isHeld(locks);
                 pause(deadline, "start or stop")) {
             if (!LocalFolder.Lock.ALIVE.isHeld(locks)) {
@@ -132,7 +132,7 @@ public final class LocalBroker {
 
     /** Reads the state file. If that is damaged, this waits for the broker to rewrite it. */
     private LocalFolder.State wholeState() throws IOException {
-        for (Deadline deadline = Deadline.after(PATIENCE); ; pause(deadline, "mend its state file")) {
+        for (Deadline deadline = Deadline.after(TIMEOUT); ; pause(deadline, "mend its state file")) {
             LocalFolder.State state = folder.state();
             if (state.isWhole() && !folder.password().isEmpty()) {
                 return state;
@@ -143,7 +143,7 @@ public final class LocalBroker {
     /** Asks through a file. A signal is only the fallback, since a damaged state file may name another process. */
     private void askToStop(FileChannel locks) throws IOException {
         Files.write(folder.stopRequest(), new byte[0]);
-        for (Deadline deadline = Deadline.after(STOP_REQUEST_PATIENCE);
+        for (Deadline deadline = Deadline.after(STOP_REQUEST_TIMEOUT);
                 LocalFolder.Lock.READY.isHeld(locks);
                 LocalFolder.pause()) {
             if (deadline.passed()) {
@@ -156,7 +156,7 @@ public final class LocalBroker {
     /** Asks a broker of another build to stop if it has no clients. It either stops or deletes the request file. */
     private void askToRetire(FileChannel locks) throws IOException {
         Files.write(folder.retirement(), new byte[0]);
-        for (Deadline deadline = Deadline.after(PATIENCE);
+        for (Deadline deadline = Deadline.after(TIMEOUT);
                 Files.exists(folder.retirement()) && LocalFolder.Lock.READY.isHeld(locks); ) {
             pause(deadline, "answer");
         }
@@ -175,7 +175,7 @@ public final class LocalBroker {
                 .putAll(System.getProperty("mqsh.locale") == null ? Map.of() : Map.of("LC_ALL", "C.UTF-8"));
         Process process = builder.start();
         process.getOutputStream().close();
-        for (Deadline deadline = Deadline.after(PATIENCE);
+        for (Deadline deadline = Deadline.after(TIMEOUT);
                 !LocalFolder.Lock.READY.isHeld(locks);
                 pause(deadline, "start")) {
             if (lock.isGone()) {
@@ -202,6 +202,6 @@ public final class LocalBroker {
 
     private Failure tooSlow(String verb) {
         return new UnreachableException(
-                "the local broker did not " + verb + " within " + Durations.format(PATIENCE) + ". See " + folder.log());
+                "the local broker did not " + verb + " within " + Durations.format(TIMEOUT) + ". See " + folder.log());
     }
 }

@@ -70,8 +70,8 @@ public record LocalFolder(Path path) {
 
         /** Takes the lock, retrying since {@link #isHeld} in a client holds it briefly. Null if it stays held. */
         @Nullable
-        FileLock acquire(FileChannel file, Duration patience) throws IOException {
-            Deadline deadline = Deadline.after(patience);
+        FileLock acquire(FileChannel file, Duration timeout) throws IOException {
+            Deadline deadline = Deadline.after(timeout);
             FileLock lock = tryOn(file);
             while (lock == null && !deadline.passed()) {
                 pause();

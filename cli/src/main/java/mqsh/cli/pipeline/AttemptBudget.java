@@ -11,7 +11,7 @@ import mqsh.cli.driver.ForwardingSource;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.UsedAttempts;
-import mqsh.cli.driver.safety.Risk;
+import mqsh.cli.driver.safety.LimitProximity;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UnreachableException;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Uses up as few of a queue's delivery attempts as it can, on any broker. It prefetches only as many messages as
  * {@link SlowStart} allows, and refuses to hold a message that is near its delivery limit. A message that a requeue
- * would push past that limit is published again instead. {@link Risk} has the thresholds.
+ * would push past that limit is published again instead. {@link LimitProximity} has the thresholds.
  */
 public final class AttemptBudget extends ForwardingSource {
 
@@ -28,13 +28,13 @@ public final class AttemptBudget extends ForwardingSource {
      */
     private static final int FIRST_PREFETCH_WITHOUT_LIMIT = 16;
 
-    private record Held(Delivery delivery, UsedAttempts wear) {}
+    private record Held(Delivery delivery, UsedAttempts usedAttempts) {}
 
     private final ReadRequest request;
-    private final Renewal renewal;
+    private final Republisher republisher;
     private final SlowStart slowStart;
     private final Map<Long, Held> unsettled = new LinkedHashMap<>();
-    private final List<Delivery> toRenew = new ArrayList<>();
+    private final List<Delivery> toRepublish = new ArrayList<>();
     private int prefetch = 1;
 
     /**
@@ -50,9 +50,9 @@ public final class AttemptBudget extends ForwardingSource {
     public AttemptBudget(Source source, ReadRequest request, Broker broker) {
         super(source);
         this.request = request;
-        this.renewal = new Renewal(broker, request);
+        this.republisher = new Republisher(broker, request);
         boolean requeuesWithoutLimit =
-                request.mode().looks() && !source.attempts().isLimited();
+                request.mode().requeues() && !source.attempts().isLimited();
         this.slowStart = new SlowStart(
                 requeuesWithoutLimit ? FIRST_PREFETCH_WITHOUT_LIMIT : 1, request.span() == ReadRequest.Span.LISTEN);
         this.mayHavePrefetched = request.mode() != ReadRequest.Mode.TAKE;
@@ -72,24 +72,25 @@ public final class AttemptBudget extends ForwardingSource {
     }
 
     private void admit(Delivery delivery) {
-        UsedAttempts wear = source.wear(delivery);
-        unsettled.put(delivery.tag(), new Held(delivery, wear));
-        lastAllowsBatches = wear.failures() == 0 || Risk.allowsBatches(wear, source.attempts());
+        UsedAttempts usedAttempts = source.usedAttempts(delivery);
+        unsettled.put(delivery.tag(), new Held(delivery, usedAttempts));
+        lastAllowsBatches =
+                usedAttempts.failures() == 0 || LimitProximity.allowsBatches(usedAttempts, source.attempts());
         if (lastAllowsBatches) {
             return;
         }
         mayHavePrefetched = true;
-        Risk risk = Risk.of(wear, source.attempts());
-        if (risk != Risk.LOW) {
+        LimitProximity risk = LimitProximity.of(usedAttempts, source.attempts());
+        if (risk != LimitProximity.LOW) {
             slowStart.forgetSkipped();
         }
         slowStart.restartAt(1);
         updatePrefetch();
-        if (risk == Risk.PAST_LIMIT && !request.mode().takes()) {
+        if (risk == LimitProximity.PAST_LIMIT && !request.mode().takes()) {
             unsettled.remove(delivery.tag());
-            renewal.renew(List.of(delivery), source);
+            republisher.republish(List.of(delivery), source);
         } else {
-            Risk.requireBearable(wear, source.attempts(), request);
+            LimitProximity.requireAttemptsLeft(usedAttempts, source.attempts(), request);
         }
     }
 
@@ -105,12 +106,13 @@ public final class AttemptBudget extends ForwardingSource {
         if (held == null) {
             return;
         }
-        if (Risk.of(held.wear(), source.attempts()) == Risk.PAST_LIMIT) {
-            renewal.renew(List.of(held.delivery()), source);
+        if (LimitProximity.of(held.usedAttempts(), source.attempts()) == LimitProximity.PAST_LIMIT) {
+            republisher.republish(List.of(held.delivery()), source);
         } else {
-            keepIfWorn(held);
+            keepIfNearLimit(held);
             source.skip(delivery);
-            if (source.attempts().putBackIsFree() && !Risk.allowsBatches(UsedAttempts.NONE, source.attempts())) {
+            if (source.attempts().requeueIsFree()
+                    && !LimitProximity.allowsBatches(UsedAttempts.NONE, source.attempts())) {
                 slowStart.countSkipped();
                 updatePrefetch();
             }
@@ -133,8 +135,8 @@ public final class AttemptBudget extends ForwardingSource {
 
     private boolean mayBatch() {
         return lastAllowsBatches
-                && (request.limit() > ReadRequest.FEW || request.mode().looks())
-                && Risk.allowsBatches(UsedAttempts.NONE, source.attempts());
+                && (request.limit() > ReadRequest.FEW || request.mode().requeues())
+                && LimitProximity.allowsBatches(UsedAttempts.NONE, source.attempts());
     }
 
     private void countWork() {
@@ -162,19 +164,20 @@ public final class AttemptBudget extends ForwardingSource {
         }
     }
 
-    private void keepIfWorn(Held held) {
-        if (Risk.forbidsPutBack(held.wear(), source.attempts()) && source.mayRenew(held.delivery(), held.wear())) {
-            toRenew.add(held.delivery());
+    private void keepIfNearLimit(Held held) {
+        if (LimitProximity.forbidsRequeue(held.usedAttempts(), source.attempts())
+                && source.mayRepublish(held.delivery(), held.usedAttempts())) {
+            toRepublish.add(held.delivery());
         }
     }
 
     @Override
     public void close() {
-        try (renewal) {
+        try (republisher) {
             if ((mayHavePrefetched || !unsettled.isEmpty()) && source.attempts().isLimited()) {
-                unsettled.values().forEach(this::keepIfWorn);
-                source.recall(delivery -> keepIfWorn(new Held(delivery, source.wear(delivery))));
-                renewal.renew(toRenew, source);
+                unsettled.values().forEach(this::keepIfNearLimit);
+                source.drainPrefetched(delivery -> keepIfNearLimit(new Held(delivery, source.usedAttempts(delivery))));
+                republisher.republish(toRepublish, source);
             }
         } catch (UnreachableException lost) {
             // The broker has requeued everything already, and closing the source reports what that leaves in doubt.

@@ -4,10 +4,10 @@ import java.util.ArrayDeque;
 import java.util.Optional;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.support.Words;
@@ -29,7 +29,7 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
     }
 
     private final Addressing addressing;
-    private final Losses losses;
+    private final LossGuard losses;
     private final ArrayDeque<Delivery> unconfirmed = new ArrayDeque<>();
     private final Publisher publisher;
     private final boolean dryRun;
@@ -42,7 +42,7 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
     public PublishSink(Publishing broker, PublishRequest request, Addressing addressing) {
         this.addressing = addressing;
         this.dryRun = request.isDryRun();
-        this.losses = new Losses("the destination", request);
+        this.losses = new LossGuard("the destination", request);
         this.publisher = broker.publisher(request, this);
     }
 
@@ -68,7 +68,7 @@ public final class PublishSink extends Sink implements Publisher.Listener, AutoC
         try {
             to = addressing.destination(delivery);
             message = addressing.message(delivery);
-            losses.loseForeignParts(message, publisher);
+            losses.refuseForeignParts(message, publisher);
             if (dryRun) {
                 publisher.check(to, message);
                 safe(delivery);

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import mqsh.cli.command.ParsedLine;
 import mqsh.cli.command.Session;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.TlsFiles;
+import mqsh.cli.driver.tls.TlsFiles;
 import mqsh.cli.local.LocalBroker;
 import mqsh.cli.output.Console;
 import mqsh.cli.resident.BriefCommands.Trait;

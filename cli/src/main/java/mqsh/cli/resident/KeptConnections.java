@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import mqsh.cli.driver.BlockingCall;
 import mqsh.cli.driver.Connections;
 import mqsh.cli.driver.http.WebClient;
+import mqsh.cli.driver.net.BlockingCall;
 import mqsh.cli.support.Deadline;
 
 /** The connections that commands have left for the next with the same login. One command at a time has each. */

@@ -22,7 +22,7 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.locks.LockSupport;
 import mqsh.cli.command.Contexts;
 import mqsh.cli.command.Session;
-import mqsh.cli.driver.BlockingCall;
+import mqsh.cli.driver.net.BlockingCall;
 import mqsh.cli.local.ResidentFolder;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Cancellation;

@@ -29,7 +29,7 @@ final class LiveNames {
     static final String SUBSCRIPTION = "subscription";
     static final String CLIENT = "client";
 
-    private static final long PATIENCE_MILLIS = 3_000;
+    private static final long TIMEOUT_MILLIS = 3_000;
     private static final List<String> CHOOSING = List.of(
             "-u",
             "--url",
@@ -136,7 +136,7 @@ final class LiveNames {
                         unused -> CompletableFuture.supplyAsync(
                                 () -> list(command), task -> Daemons.start("mqsh-completion", task)))
                 .copy()
-                .completeOnTimeout(List.of(), PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
+                .completeOnTimeout(List.of(), TIMEOUT_MILLIS, TimeUnit.MILLISECONDS)
                 .join();
     }
 

@@ -8,9 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import mqsh.cli.driver.JarFiles;
 import mqsh.cli.error.Causes;
 import mqsh.cli.error.UnexpectedException;
+import mqsh.cli.support.JarFiles;
 import org.jspecify.annotations.Nullable;
 
 /** The brokers that mqsh can run besides its own. */

@@ -9,7 +9,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.support.Environment;
 import mqsh.cli.support.PrivateFiles;
 import mqsh.cli.testing.Cli;

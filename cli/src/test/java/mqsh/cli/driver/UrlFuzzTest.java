@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.Failure;
 import mqsh.testing.FuzzTarget;
 

@@ -5,7 +5,7 @@ import jakarta.jms.JMSException;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.ClientJars;
 import org.apache.activemq.artemis.core.security.Role;

@@ -2,7 +2,7 @@ package mqsh.cli.stomp;
 
 import java.nio.file.Path;
 import java.util.List;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.support.Json;
 import mqsh.cli.testing.Cli;
 import mqsh.testing.ApiClient;

@@ -9,7 +9,7 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import mqsh.cli.driver.BlockingCall;
+import mqsh.cli.driver.net.BlockingCall;
 
 /** A loopback socket that keeps the first bytes of each connection and hangs up. */
 public final class HangingUp implements AutoCloseable {

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
-import mqsh.cli.driver.BlockingCall;
+import mqsh.cli.driver.net.BlockingCall;
 import mqsh.testing.ApiClient;
 
 /** A loopback server whose answers a test writes byte by byte: a gateway before a real API, or a broken one. */

@@ -107,7 +107,7 @@ public final class StompConnection extends Connection {
             admit(client);
             decoder.agree(out.version, loop.broker().limits().messageBytes());
             watchHeartbeats(
-                    login.heartbeats().patienceMillis(), login.heartbeats().sendMillis() / 2);
+                    login.heartbeats().maxSilenceMillis(), login.heartbeats().sendMillis() / 2);
             session = new StompSession(client, out, prefixes, login.sessionId(), reason -> fail(reason, null));
         } else if (frame.command() == Command.DISCONNECT) {
             session.receipt(frame);

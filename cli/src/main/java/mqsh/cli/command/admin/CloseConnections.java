@@ -17,7 +17,7 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.Batch;
 import mqsh.cli.command.listing.BatchOptions;
 import mqsh.cli.command.listing.RowFilter;
-import mqsh.cli.driver.Clients;
+import mqsh.cli.driver.admin.ClientAdmin;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.UsageException;
@@ -106,7 +106,7 @@ final class CloseConnections implements Action {
     }
 
     private void close(Invocation invocation, String connection) {
-        Optional<Clients> jms = invocation.broker().capability(Clients.class);
+        Optional<ClientAdmin> jms = invocation.broker().capability(ClientAdmin.class);
         if (jms.isPresent()) {
             jms.get().close(connection);
             return;
@@ -122,7 +122,7 @@ final class CloseConnections implements Action {
 
     private static String stake(Invocation invocation, List<JsonNode> connections) {
         Set<String> closing = Set.copyOf(Json.texts(connections, "name"));
-        Optional<Clients> jms = invocation.broker().capability(Clients.class);
+        Optional<ClientAdmin> jms = invocation.broker().capability(ClientAdmin.class);
         if (jms.isPresent()) {
             Map<String, Long> lost = jms.get().lostWith(closing);
             return lost.isEmpty()

@@ -8,7 +8,7 @@ import java.util.Optional;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
-import mqsh.cli.driver.Clients;
+import mqsh.cli.driver.admin.ClientAdmin;
 import mqsh.cli.output.Column;
 import mqsh.cli.support.Json;
 import mqsh.cli.support.Suggestions;
@@ -35,9 +35,9 @@ public final class ConnectionCommand {
      */
     static List<JsonNode> list(Invocation invocation, String collection, @Nullable String user, boolean allVhosts) {
         String vhost = allVhosts ? null : invocation.target().vhost();
-        Optional<Clients> jms =
-                invocation.broker().capability(Clients.class).filter(clients -> collection.equals("connections"));
-        List<JsonNode> rows = jms.map(Clients::connections)
+        Optional<ClientAdmin> jms =
+                invocation.broker().capability(ClientAdmin.class).filter(clients -> collection.equals("connections"));
+        List<JsonNode> rows = jms.map(ClientAdmin::connections)
                 .orElseGet(() ->
                         invocation.management().list(vhost == null ? collection : path("vhosts", vhost, collection)));
         if (jms.isPresent()
@@ -58,8 +58,8 @@ public final class ConnectionCommand {
     static JsonNode get(Invocation invocation, String name) {
         List<JsonNode> ofJms = invocation
                 .broker()
-                .capability(Clients.class)
-                .map(Clients::connections)
+                .capability(ClientAdmin.class)
+                .map(ClientAdmin::connections)
                 .orElse(null);
         if (ofJms == null) {
             return new ApiResource(invocation.management(), "connection", "connections", name).get();

@@ -11,8 +11,8 @@ import java.util.Optional;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
-import mqsh.cli.driver.Clients;
-import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.admin.ClientAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.output.Column;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +39,7 @@ public final class ConsumerCommand {
 
         @Override
         public void run(Invocation invocation) {
-            Optional<Clients> clients = invocation.broker().capability(Clients.class);
+            Optional<ClientAdmin> clients = invocation.broker().capability(ClientAdmin.class);
             if (clients.isPresent()) {
                 listOfJms(clients.get(), invocation);
             } else {
@@ -47,7 +47,7 @@ public final class ConsumerCommand {
             }
         }
 
-        private void listOfJms(Clients clients, Invocation invocation) {
+        private void listOfJms(ClientAdmin clients, Invocation invocation) {
             List<JsonNode> consumers = clients.consumers(queue);
             if (queue != null && consumers.isEmpty()) {
                 invocation.require(QueueAdmin.class, "look for a queue").show(queue);

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.function.Predicate;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;

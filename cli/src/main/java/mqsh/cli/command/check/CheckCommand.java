@@ -16,7 +16,7 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.check.Check.Step;
 import mqsh.cli.command.check.Check.Verdict;
 import mqsh.cli.driver.Broker;
-import mqsh.cli.driver.Health;
+import mqsh.cli.driver.management.RabbitMqHealth;
 import mqsh.cli.error.CancelledException;
 import mqsh.cli.error.CheckFailedException;
 import mqsh.cli.error.Failure;
@@ -109,7 +109,7 @@ public final class CheckCommand implements Action.Reads {
             throw new UsageException("no check is left to make");
         }
         Broker broker = invocation.broker();
-        if (!queues.isAsked() && Health.of(broker).isEmpty() && !asked.contains(Step.PROTOCOL)) {
+        if (!queues.isAsked() && RabbitMqHealth.orOwn(broker).isEmpty() && !asked.contains(Step.PROTOCOL)) {
             throw broker.cannot("tell its health. Use its own protocol or console, or try: mqsh doctor");
         }
         HealthChecks health = new HealthChecks(broker, expected, allVhosts);

@@ -13,9 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import mqsh.cli.command.check.Check.Step;
-import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Broker;
-import mqsh.cli.driver.Health;
+import mqsh.cli.driver.admin.Alarms;
+import mqsh.cli.driver.admin.Health;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.RabbitMqHealth;
 import mqsh.cli.error.RefusedException;
@@ -58,7 +58,7 @@ final class HealthChecks {
             if (step == Step.PROTOCOL) {
                 return protocol();
             }
-            Health known = health == null ? Health.of(broker).orElse(null) : health;
+            Health known = health == null ? RabbitMqHealth.orOwn(broker).orElse(null) : health;
             health = known;
             if (step == Step.ALARMS) {
                 return alarms();

@@ -23,7 +23,7 @@ final class OtherConsumerWatch extends ForwardingSource {
 
     OtherConsumerWatch(Source source) {
         super(source);
-        look();
+        check();
     }
 
     /** Why a message may have gone unseen; null if none can have. */
@@ -35,7 +35,7 @@ final class OtherConsumerWatch extends ForwardingSource {
     @Override
     public @Nullable Delivery next(Duration wait) {
         if (doubt == null && nextLook.passed() && wait.compareTo(Cancellation.SLICE) >= 0) {
-            look();
+            check();
         }
         return source.next(wait);
     }
@@ -43,12 +43,12 @@ final class OtherConsumerWatch extends ForwardingSource {
     @Override
     public boolean stop() {
         if (doubt == null) {
-            look();
+            check();
         }
         return source.stop();
     }
 
-    private void look() {
+    private void check() {
         OptionalLong others = source.otherConsumers();
         for (int i = 0; i < ASKED_AGAIN && others.orElse(0) > 0; i++) {
             LockSupport.parkNanos(INTERVAL.toNanos() / 10);

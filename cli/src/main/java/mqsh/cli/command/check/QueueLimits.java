@@ -12,7 +12,6 @@ import mqsh.cli.command.check.Check.Step;
 import mqsh.cli.command.listing.QueueSurvey;
 import mqsh.cli.command.listing.RowFilter;
 import mqsh.cli.driver.Broker;
-import mqsh.cli.driver.Health;
 import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.management.RabbitMqHealth;
 import mqsh.cli.error.UnsupportedException;
@@ -115,7 +114,9 @@ final class QueueLimits {
                                 + (state.equals("minority") ? "without a majority" : state));
             }
         }
-        if (breaches.isEmpty() && allVhosts && Health.of(broker).orElse(null) instanceof RabbitMqHealth rabbit) {
+        if (breaches.isEmpty()
+                && allVhosts
+                && RabbitMqHealth.orOwn(broker).orElse(null) instanceof RabbitMqHealth rabbit) {
             rabbit.requireSightOf(true);
         }
         return breaches.isEmpty() && !paused.isEmpty()

@@ -139,11 +139,13 @@ record RabbitMqChecks(RabbitMqHealth health, BrokerExpectations expected, boolea
         Forwarders forwarders = new Forwarders(health.api(), kind);
         // Without the plugin there is nothing to see, whether or not the login may enter the virtual host.
         Forwarders.Survey survey = forwarders.survey(true);
-        if (survey.states() == Forwarders.Sight.NEEDS_PLUGIN && survey.rows().isEmpty() && !runs(kind.plugin())) {
+        if (survey.states() == Forwarders.Visibility.NEEDS_PLUGIN
+                && survey.rows().isEmpty()
+                && !runs(kind.plugin())) {
             return step.is(SKIPPED, "the broker has no plugin for them");
         }
-        if (survey.states() != Forwarders.Sight.SEEN) {
-            throw forwarders.blindness(survey.states());
+        if (survey.states() != Forwarders.Visibility.SEEN) {
+            throw forwarders.whyHidden(survey.states());
         }
         List<JsonNode> rows = survey.rows().stream()
                 .filter(row -> allVhosts

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
-import mqsh.cli.driver.Health;
+import mqsh.cli.driver.admin.Health;
 import mqsh.cli.driver.management.RabbitMqHealth;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.RefusedException;
@@ -29,7 +29,7 @@ public final class StatusCommand implements Action.Reads {
     @Override
     public void run(Invocation invocation) {
         Broker broker = invocation.broker();
-        Health health = Health.of(broker)
+        Health health = RabbitMqHealth.orOwn(broker)
                 .orElseThrow(
                         () -> broker.cannot("tell its status. Use its own protocol or console, or try: mqsh doctor"));
         Health.Overview overview = health.overview();

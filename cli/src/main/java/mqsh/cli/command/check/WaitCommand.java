@@ -7,8 +7,8 @@ import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.TimedOutException;
 import mqsh.cli.error.UnreachableException;
@@ -76,7 +76,7 @@ public final class WaitCommand implements Action.Reads {
             Duration pause = POLL_INTERVAL;
             awaitingReport = false;
             try {
-                obstacle = look(broker, invocation);
+                obstacle = check(broker, invocation);
             } catch (UnreachableException | NotFoundException failure) {
                 obstacle = failure.getMessage();
                 settled = null;
@@ -115,7 +115,7 @@ public final class WaitCommand implements Action.Reads {
     }
 
     /** Prints the result and returns null if the wait is over. Otherwise returns the reason why it is not. */
-    private @Nullable String look(Broker broker, Invocation invocation) {
+    private @Nullable String check(Broker broker, Invocation invocation) {
         if (queue == null) {
             broker.identify();
             invocation.out().result(Result.of(broker.name() + " is up.").with("up", true));

@@ -96,12 +96,12 @@ final class ChildProcess {
 
     int await(Cancellation stop) {
         try {
-            Deadline patience = null;
+            Deadline timeout = null;
             while (!process.waitFor(Cancellation.SLICE.toMillis(), TimeUnit.MILLISECONDS)) {
                 if (stop.isCancelled() && signalled.isEmpty()) {
                     family().forEach(ProcessHandle::destroy);
-                    patience = Deadline.after(GRACE);
-                } else if (patience != null && patience.passed()) {
+                    timeout = Deadline.after(GRACE);
+                } else if (timeout != null && timeout.passed()) {
                     process.destroyForcibly();
                 }
             }

@@ -6,7 +6,7 @@ import java.util.List;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
-import mqsh.cli.driver.BindingListing;
+import mqsh.cli.driver.admin.BindingListing;
 import mqsh.cli.output.Column;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

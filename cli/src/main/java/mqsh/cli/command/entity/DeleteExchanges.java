@@ -9,7 +9,7 @@ import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.Batch;
 import mqsh.cli.command.listing.BatchOptions;
 import mqsh.cli.command.listing.RowFilter;
-import mqsh.cli.driver.ExchangeAdmin;
+import mqsh.cli.driver.admin.ExchangeAdmin;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;

@@ -3,7 +3,7 @@ package mqsh.cli.command.entity;
 import java.util.Set;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.Batch;
-import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.output.Result;
 import picocli.CommandLine.Command;
 

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
-import mqsh.cli.driver.ExchangeAdmin;
+import mqsh.cli.driver.admin.ExchangeAdmin;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.Result;

@@ -5,8 +5,9 @@ import java.util.Optional;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.ListingOptions;
-import mqsh.cli.driver.Clustered;
-import mqsh.cli.driver.Health;
+import mqsh.cli.driver.admin.ClusterListing;
+import mqsh.cli.driver.admin.Health;
+import mqsh.cli.driver.management.RabbitMqHealth;
 import mqsh.cli.output.Column;
 import mqsh.cli.output.NodeColumns;
 import mqsh.cli.support.Json;
@@ -34,7 +35,7 @@ public final class NodesCommand implements Action.Reads {
 
     @Override
     public void run(Invocation invocation) {
-        Optional<Health> health = Health.of(invocation.broker());
+        Optional<Health> health = RabbitMqHealth.orOwn(invocation.broker());
         if (health.isPresent()) {
             if (!group.equals("remotes")) {
                 throw invocation
@@ -47,7 +48,7 @@ public final class NodesCommand implements Action.Reads {
         listing.print(
                 invocation,
                 invocation
-                        .require(Clustered.class, "list nodes. Use the broker's own protocol or console")
+                        .require(ClusterListing.class, "list nodes. Use the broker's own protocol or console")
                         .nodes(group),
                 List.of("id", "name"),
                 Column.of("ID", "id"),

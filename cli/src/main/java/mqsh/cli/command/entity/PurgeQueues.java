@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.listing.Batch;
-import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.output.Result;
 import mqsh.cli.support.Words;
 import picocli.CommandLine.Command;

@@ -9,7 +9,7 @@ import mqsh.cli.command.listing.BatchOptions;
 import mqsh.cli.command.listing.QueueSurvey;
 import mqsh.cli.command.listing.RowFilter;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.output.Result;
 import picocli.CommandLine.Mixin;

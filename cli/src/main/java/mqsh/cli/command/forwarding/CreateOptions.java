@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.command.admin.ApiResource;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.format.TypedText;

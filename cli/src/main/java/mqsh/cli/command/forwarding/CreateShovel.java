@@ -160,12 +160,12 @@ final class CreateShovel implements Action.Writes {
         boolean hasReason = false;
         for (Deadline deadline = Deadline.after(wait); ; ) {
             Forwarders.Survey survey = forwarder.all().survey(false);
-            if (survey.states() != Forwarders.Sight.SEEN) {
+            if (survey.states() != Forwarders.Visibility.SEEN) {
                 forwarder
                         .invocation()
                         .notices()
                         .warn("it is not known whether it runs: "
-                                + forwarder.all().blindness(survey.states()).getMessage());
+                                + forwarder.all().whyHidden(survey.states()).getMessage());
                 return Forwarders.UNKNOWN;
             }
             JsonNode row = survey.rows().stream()

@@ -39,9 +39,10 @@ record ForwardingAdmin(Invocation invocation, Forwarders all) {
      */
     List<JsonNode> rows(boolean allVhosts) {
         Forwarders.Survey survey = all.survey(allVhosts);
-        if (survey.states() != Forwarders.Sight.SEEN) {
-            Failure blindness = all.blindness(survey.states());
-            if (survey.rows().isEmpty() && (!survey.defined() || survey.states() == Forwarders.Sight.NEEDS_PLUGIN)) {
+        if (survey.states() != Forwarders.Visibility.SEEN) {
+            Failure blindness = all.whyHidden(survey.states());
+            if (survey.rows().isEmpty()
+                    && (!survey.defined() || survey.states() == Forwarders.Visibility.NEEDS_PLUGIN)) {
                 throw blindness;
             }
             invocation.notices().warn(blindness.getMessage());
@@ -78,7 +79,7 @@ record ForwardingAdmin(Invocation invocation, Forwarders all) {
     ApiResource named(String name) {
         ManagementApi api = all.api();
         if (api.identity().embedded()) {
-            throw all.blindness(Forwarders.Sight.NEEDS_PLUGIN);
+            throw all.whyHidden(Forwarders.Visibility.NEEDS_PLUGIN);
         }
         api.requireOpenVhost();
         api.getWithTag(
@@ -109,7 +110,7 @@ record ForwardingAdmin(Invocation invocation, Forwarders all) {
                             .path("reason")
                             .asText()
                             .contains("component " + all.kind().component() + " not found")
-                    ? all.blindness(Forwarders.Sight.NEEDS_PLUGIN)
+                    ? all.whyHidden(Forwarders.Visibility.NEEDS_PLUGIN)
                     : all.api().failureOf("PUT", named.address(), response);
         }
     }

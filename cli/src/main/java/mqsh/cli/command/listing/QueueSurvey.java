@@ -7,9 +7,9 @@ import java.util.Set;
 import java.util.function.Predicate;
 import mqsh.cli.command.Invocation;
 import mqsh.cli.driver.Broker;
-import mqsh.cli.driver.QueueAdmin;
-import mqsh.cli.driver.QueueAdmin.Count;
-import mqsh.cli.driver.QueueAdmin.Recount;
+import mqsh.cli.driver.admin.QueueAdmin;
+import mqsh.cli.driver.admin.QueueAdmin.Count;
+import mqsh.cli.driver.admin.QueueAdmin.Recount;
 import mqsh.cli.support.Words;
 
 /**

@@ -12,13 +12,13 @@ import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
-import mqsh.cli.driver.QueueRebuilding;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.admin.QueueRebuilding;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector.QueueFacts;
 import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
-import mqsh.cli.driver.rabbitmq.Inspector;
-import mqsh.cli.driver.rabbitmq.Inspector.QueueFacts;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
 import mqsh.cli.error.Causes;
 import mqsh.cli.error.Failure;
@@ -30,7 +30,7 @@ import mqsh.cli.pipeline.PublishSink;
 import mqsh.cli.pipeline.Pump;
 import mqsh.cli.pipeline.Sources;
 import mqsh.cli.support.Cancellation;
-import mqsh.cli.support.Undelivered;
+import mqsh.cli.support.RescueFile;
 import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
 import mqsh.model.FieldValue;
@@ -168,8 +168,8 @@ final class MessageMover implements PublishSink.Addressing, AutoCloseable {
     private String saveToFile(List<Delivery> unconfirmed) {
         String which = Words.messages(unconfirmed.size()) + " that arrived as the queue was deleted";
         try {
-            String file = Undelivered.save(
-                    unconfirmed.stream().map(MessageJson::write).toList(), invocation.environment());
+            String file =
+                    RescueFile.save(unconfirmed.stream().map(MessageJson::write).toList(), invocation.environment());
             return "Saved " + which + " in a file. Afterwards, run: mqsh replay " + file;
         } catch (IOException e) {
             return "Up to " + which + " may be lost, as no file could be written: " + Causes.reason(e);
@@ -273,7 +273,7 @@ final class MessageMover implements PublishSink.Addressing, AutoCloseable {
 
             @Override
             public OptionalLong readyBytes(long ready) {
-                return new Inspector(view::api, view::server).readyBytes(to, ready);
+                return new ApiInspector(view::api, view::server).readyBytes(to, ready);
             }
         };
     }

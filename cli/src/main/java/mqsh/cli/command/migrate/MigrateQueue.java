@@ -14,9 +14,9 @@ import mqsh.cli.command.entity.QueueCommand;
 import mqsh.cli.command.listing.QueueSurvey;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOptions;
-import mqsh.cli.driver.QueueAdmin;
-import mqsh.cli.driver.QueueRebuilding;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.admin.QueueAdmin;
+import mqsh.cli.driver.admin.QueueRebuilding;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.RefusedException;
@@ -269,7 +269,7 @@ public final class MigrateQueue implements Action {
      * checked as they move.
      */
     private void requireFitForStream(Invocation invocation, String name) {
-        ReadRequest look = new ReadRequest(
+        ReadRequest browse = new ReadRequest(
                 new Destination.Queue(name),
                 ReadRequest.Mode.BROWSE,
                 ReadRequest.Span.BACKLOG,
@@ -281,7 +281,7 @@ public final class MigrateQueue implements Action {
         try {
             new Pump(check, Limits.NONE, invocation.cancellation())
                     .taking(false)
-                    .run(Sources.open(invocation.broker(), look));
+                    .run(Sources.open(invocation.broker(), browse));
         } catch (RefusedException failure) {
             invocation.notices().info("Not every message could be checked beforehand for what a stream drops.");
         }

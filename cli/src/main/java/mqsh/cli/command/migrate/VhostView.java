@@ -8,7 +8,7 @@ import java.util.Optional;
 import mqsh.cli.driver.management.ApiRows;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
-import mqsh.cli.driver.rabbitmq.Inspector.QueueFacts;
+import mqsh.cli.driver.rabbitmq.ApiInspector.QueueFacts;
 import mqsh.cli.support.Json;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldValue;

@@ -9,7 +9,7 @@ import java.time.Duration;
 import java.util.Optional;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.local.LocalBroker;
 import mqsh.cli.local.LocalDaemon;
 import mqsh.cli.local.LocalFolder;

@@ -3,7 +3,7 @@ package mqsh.cli.command.server;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeSet;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Environment;

@@ -3,7 +3,7 @@ package mqsh.cli.command.server;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.support.Environment;
 
 /** The variables that point an unchanged Spring Boot application at a broker. They win over its properties files. */

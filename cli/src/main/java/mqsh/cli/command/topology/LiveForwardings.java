@@ -56,7 +56,7 @@ final class LiveForwardings {
         for (Forwarders.Kind kind : Forwarders.Kind.values()) {
             Forwarders forwarders = new Forwarders(api, kind);
             Forwarders.Survey survey = forwarders.survey(true);
-            if (!survey.defined() && survey.states() == Forwarders.Sight.NEEDS_TAG) {
+            if (!survey.defined() && survey.states() == Forwarders.Visibility.NEEDS_TAG) {
                 unseen.add(kind.plural());
             }
             if (!survey.rows().isEmpty() && own.isEmpty()) {
@@ -64,7 +64,7 @@ final class LiveForwardings {
             }
             survey.rows().forEach(row -> forwarders.forwarding(row, own).ifPresent(running::add));
             if (kind == Forwarders.Kind.FEDERATION
-                    && survey.states() != Forwarders.Sight.SEEN
+                    && survey.states() != Forwarders.Visibility.SEEN
                     && !survey.rows().isEmpty()) {
                 api.get(path("parameters", Parameter.UPSTREAM))
                         .forEach(row -> definitions.add(

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.function.Function;
 import mqsh.cli.command.Action;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.output.Escapes;
 import mqsh.cli.output.Output;

@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import mqsh.cli.driver.Health;
+import mqsh.cli.driver.admin.Health;
 import mqsh.cli.support.Json;
 
 /** Reads and changes, through Jolokia, the state of a whole broker and of its clients. */

@@ -9,10 +9,10 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.management.HttpEndpoint;
+import mqsh.cli.driver.http.HttpEndpoint;
+import mqsh.cli.driver.net.HostOrder;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UsageException;
@@ -53,7 +53,7 @@ public final class Jolokia {
     public JolokiaBeans ofBroker(String host, String name, String id) {
         return remembered(id, host, http -> {
             JolokiaBeans beans = new JolokiaBeans(http, BROKERS + JolokiaBeans.namePart(name));
-            return beans.ask(JolokiaBeans.reading(beans.broker(), "BrokerId"), patience())
+            return beans.ask(JolokiaBeans.reading(beans.broker(), "BrokerId"), maxWait())
                             .path("BrokerId")
                             .asText()
                             .equals(id)
@@ -81,7 +81,7 @@ public final class Jolokia {
         ObjectNode search = Json.object().put("type", "search").put("mbean", BROKERS + "*," + pattern);
         Matcher name = Pattern.compile("brokerName=([^,]+)")
                 .matcher(new JolokiaBeans(http, "")
-                        .ask(search, patience())
+                        .ask(search, maxWait())
                         .path(0)
                         .asText());
         return name.find() ? Optional.of(new JolokiaBeans(http, BROKERS + name.group(1))) : Optional.empty();
@@ -127,7 +127,7 @@ public final class Jolokia {
     }
 
     private JolokiaBeans counting(JolokiaBeans beans) {
-        if (!beans.ask(JolokiaBeans.reading(beans.broker(), "StatisticsEnabled"), patience())
+        if (!beans.ask(JolokiaBeans.reading(beans.broker(), "StatisticsEnabled"), maxWait())
                 .path("StatisticsEnabled")
                 .asBoolean()) {
             throw new RefusedException("the broker at " + broker
@@ -136,7 +136,7 @@ public final class Jolokia {
         return beans;
     }
 
-    private @Nullable Duration patience() {
+    private @Nullable Duration maxWait() {
         return target.api() == null ? GUESSING : null;
     }
 

@@ -12,9 +12,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.http.HttpEndpoint;
 import mqsh.cli.driver.http.WebResponse;
-import mqsh.cli.driver.management.HttpEndpoint;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.BrokerRefusedException;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnreachableException;
@@ -149,8 +149,8 @@ public record JolokiaBeans(HttpEndpoint http, String broker) {
     }
 
     /** The answer's value, which is missing if no MBean has the name. */
-    JsonNode ask(ObjectNode request, @Nullable Duration patience) {
-        WebResponse response = post(request, patience);
+    JsonNode ask(ObjectNode request, @Nullable Duration timeout) {
+        WebResponse response = post(request, timeout);
         JsonNode answer = response.json();
         int status = answer.path("status").asInt();
         if (!answer.has("request") && !answer.has("error_type")) {
@@ -166,7 +166,7 @@ public record JolokiaBeans(HttpEndpoint http, String broker) {
         return answer.path("value");
     }
 
-    private WebResponse post(ObjectNode request, @Nullable Duration patience) {
+    private WebResponse post(ObjectNode request, @Nullable Duration timeout) {
         BrokerUrl url = http.url();
         HttpEndpoint.Effect effect = request.path("operation").asText().startsWith("purge")
                 ? HttpEndpoint.Effect.ONCE
@@ -175,7 +175,7 @@ public record JolokiaBeans(HttpEndpoint http, String broker) {
                 "Jolokia at " + url,
                 new HttpEndpoint.Request(
                         "POST", url.path() + "/", Map.of("Origin", url.scheme() + "://localhost"), request, effect),
-                patience);
+                timeout);
         if (response.status() == 401 || response.status() == FORBIDDEN) {
             throw new RefusedException("Jolokia at " + url + " refused the login or the request (HTTP "
                     + response.status() + "). Give the web console's login in --api");

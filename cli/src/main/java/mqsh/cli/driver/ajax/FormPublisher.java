@@ -4,10 +4,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.http.WebResponse;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
@@ -35,7 +35,7 @@ final class FormPublisher implements Publisher {
     private final boolean rest;
     private final PublishRequest request;
     private final Listener listener;
-    private final Losses losses;
+    private final LossGuard losses;
     private boolean confirmed = true;
 
     FormPublisher(ServletSession servlet, boolean rest, PublishRequest request, Listener listener) {
@@ -43,7 +43,7 @@ final class FormPublisher implements Publisher {
         this.rest = rest;
         this.request = request;
         this.listener = listener;
-        this.losses = new Losses(servlet.name(), request);
+        this.losses = new LossGuard(servlet.name(), request);
     }
 
     /** ActiveMQ's queues block or refuse when they are full. The embedded broker's may drop older messages. */
@@ -72,7 +72,7 @@ final class FormPublisher implements Publisher {
             return;
         }
         // JMS does not wait for the broker to take a transient message.
-        confirmed &= !rest || message.properties().persistent() || request.guarded();
+        confirmed &= !rest || message.properties().persistent() || request.isResend();
         listener.accepted();
     }
 
@@ -104,13 +104,13 @@ final class FormPublisher implements Publisher {
         form.put("destination", ServletBroker.address(to));
         if (rest) {
             form.put("body", body);
-            form.put("JMSDeliveryMode", properties.persistent() || request.guarded() ? "persistent" : "transient");
+            form.put("JMSDeliveryMode", properties.persistent() || request.isResend() ? "persistent" : "transient");
             form.put("JMSPriority", "4");
         } else {
             form.put("type", "send");
             form.put("message", body);
             if (properties.persistent() && !servlet.isMqsh()) {
-                losses.loseIfResent("the persistence of a message", "ActiveMQ's Ajax servlet keeps none on disk");
+                losses.refuseIfResent("the persistence of a message", "ActiveMQ's Ajax servlet keeps none on disk");
             }
         }
         for (Property property : Property.ALL) {
@@ -118,7 +118,7 @@ final class FormPublisher implements Publisher {
             if (field != null && properties.has(property)) {
                 form.put(field, String.valueOf(properties.get(property)));
             } else if (properties.has(property) && !NO_LOSS.contains(property)) {
-                losses.loseUnlessResent("the " + property.label(), "the servlet has no field for it");
+                losses.refuseIfResentElseWarn("the " + property.label(), "the servlet has no field for it");
             }
         }
         properties.headers().entries().forEach((name, value) -> {
@@ -127,7 +127,7 @@ final class FormPublisher implements Publisher {
                         "the servlet takes '" + name + "' for a field of its own. Rename the header");
             }
             if (value.type() != FieldType.STRING) {
-                losses.loseUnlessResent("the type of the header '" + name + "'", "a form's fields are text");
+                losses.refuseIfResentElseWarn("the type of the header '" + name + "'", "a form's fields are text");
             }
             form.put(name, value.toString());
         });

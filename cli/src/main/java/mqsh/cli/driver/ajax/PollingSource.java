@@ -19,7 +19,7 @@ import mqsh.cli.error.Causes;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.format.MessageJson;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Undelivered;
+import mqsh.cli.support.RescueFile;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -149,8 +149,7 @@ abstract class PollingSource implements Source {
         String taken = "the servlet had taken " + Words.messages(messages.size()) + " more from " + request.from();
         try {
             request.notices()
-                    .accept(taken + ". To send their bodies again: mqsh replay "
-                            + Undelivered.save(lines, environment));
+                    .accept(taken + ". To send their bodies again: mqsh replay " + RescueFile.save(lines, environment));
         } catch (IOException e) {
             StringBuilder notice = new StringBuilder(taken + ", which cannot be saved (" + Causes.reason(e) + "):");
             lines.forEach(line -> notice.append('\n').append(new String(line, UTF_8)));

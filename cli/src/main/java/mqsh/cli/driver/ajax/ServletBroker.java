@@ -1,6 +1,5 @@
 package mqsh.cli.driver.ajax;
 
-import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
@@ -11,6 +10,7 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.activemq.ActiveMqNames;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.LossyReadException;
 import mqsh.cli.error.NoExchangesException;

@@ -2,29 +2,29 @@ package mqsh.cli.driver.amqp;
 
 import java.util.Optional;
 import java.util.function.Supplier;
-import mqsh.cli.driver.BindingListing;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.DeadLettering;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.ExchangeAdmin;
-import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
-import mqsh.cli.driver.QueueAdmin;
-import mqsh.cli.driver.QueueRebuilding;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Tapping;
 import mqsh.cli.driver.UnconfirmedPublishing;
+import mqsh.cli.driver.admin.BindingListing;
+import mqsh.cli.driver.admin.ExchangeAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
+import mqsh.cli.driver.admin.QueueRebuilding;
 import mqsh.cli.driver.amqp.client.ClosedByBroker;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.driver.net.HostOrder;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.driver.rabbitmq.DeathHeaders;
-import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.UnreachableException;
@@ -37,14 +37,14 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     private final String name;
     private final Supplier<AmqpEndpoint> endpoint;
 
-    private final AmqpLinks links;
+    private final AmqpConnectionPool connections;
     private final HostOrder hosts = new HostOrder();
 
     AmqpBroker(String name, Supplier<AmqpEndpoint> endpoint) {
         this.name = name;
         this.endpoint = endpoint;
 
-        this.links = new AmqpLinks(() -> new AmqpDialer(endpoint.get(), name).dial(hosts));
+        this.connections = new AmqpConnectionPool(() -> new AmqpDialer(endpoint.get(), name).dial(hosts));
     }
 
     @Override
@@ -63,7 +63,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     }
 
     ServerIdentity identity() {
-        return links.borrow(Link::identity);
+        return connections.borrow(LeasedConnection::identity);
     }
 
     @Override
@@ -76,8 +76,8 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         } else if (type == Tapping.class || type == Requesting.class) {
             offered = new PrivateQueueReading(this);
         } else if (type == UnconfirmedPublishing.class) {
-            offered = (UnconfirmedPublishing) (request, listener) ->
-                    links.handOver(link -> new UnconfirmedPublisher(links, link, request, listener));
+            offered = (UnconfirmedPublishing) (request, listener) -> connections.handOver(
+                    connection -> new UnconfirmedPublisher(connections, connection, request, listener));
         } else if (type == QueueRebuilding.class) {
             offered = new AmqpRebuilding(this);
         } else if (type == DeadLettering.class) {
@@ -90,7 +90,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
 
     @Override
     public Publisher publisher(PublishRequest request, Publisher.Listener listener) {
-        return links.handOver(link -> new AmqpPublisher(this, link, request, listener));
+        return connections.handOver(connection -> new AmqpPublisher(this, connection, request, listener));
     }
 
     @Override
@@ -105,11 +105,11 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     /** On the embedded broker, a path such as {@code /app/greet} that names no queue is a Spring destination. */
     Destination understand(Destination destination) {
         if (!(destination instanceof Destination.Path)
-                || !"mqsh".equals(links.borrow(link -> link.serverProperty("platform")))) {
+                || !"mqsh".equals(connections.borrow(connection -> connection.serverProperty("platform")))) {
             return destination;
         }
         try {
-            links.call(channel -> channel.queueDeclarePassive(destination.name()));
+            connections.call(channel -> channel.queueDeclarePassive(destination.name()));
             return destination;
         } catch (Failure failure) {
             return saysMissing(failure)
@@ -122,15 +122,15 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         return endpoint.get().user();
     }
 
-    AmqpLinks links() {
-        return links;
+    AmqpConnectionPool connections() {
+        return connections;
     }
 
     ManagementApi api() {
         AmqpEndpoint current = endpoint.get();
         ManagementApi api = current.api().api(hosts);
         if (current.apiIsDoubtful()) {
-            String cluster = links.borrow(link -> link.serverProperty("cluster_name"));
+            String cluster = connections.borrow(connection -> connection.serverProperty("cluster_name"));
             if (!api.briefly().get("overview").path("cluster_name").asText().equals(cluster)) {
                 throw new UnreachableException(
                         api.name() + " belongs to another broker than " + name + ". Name the right one with --api URL");
@@ -139,14 +139,14 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         return api;
     }
 
-    Inspector inspector() {
-        return new Inspector(this::api, this::identity);
+    ApiInspector inspector() {
+        return new ApiInspector(this::api, this::identity);
     }
 
     /** The exact number of ready messages and of consumers. */
     QueueStatus requireQueue(String queue) {
         try {
-            return links.call(channel -> channel.queueDeclarePassive(queue));
+            return connections.call(channel -> channel.queueDeclarePassive(queue));
         } catch (Failure failure) {
             if (AmqpErrors.brokerSays(failure, "configure access")) {
                 throw failure.and(
@@ -163,7 +163,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
     void requireExchange(String exchange) {
         try {
             if (!exchange.isEmpty()) {
-                links.call(channel -> channel.exchangeDeclarePassive(exchange));
+                connections.call(channel -> channel.exchangeDeclarePassive(exchange));
             }
         } catch (Failure failure) {
             if (!refusesToTell(failure)) {
@@ -200,6 +200,6 @@ final class AmqpBroker implements Broker, Publishing, Reading {
 
     @Override
     public void close() {
-        links.close();
+        connections.close();
     }
 }

@@ -7,15 +7,15 @@ import java.io.IOException;
 import java.net.Socket;
 import java.time.Duration;
 import javax.net.ssl.SSLContext;
-import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.HostOrder;
-import mqsh.cli.driver.ResponseTimeout;
-import mqsh.cli.driver.Sockets;
-import mqsh.cli.driver.Tls;
 import mqsh.cli.driver.amqp.client.ClientConnection;
 import mqsh.cli.driver.amqp.client.ClosedByBroker;
 import mqsh.cli.driver.amqp.client.Login;
 import mqsh.cli.driver.amqp.client.LoginRefused;
+import mqsh.cli.driver.net.HostOrder;
+import mqsh.cli.driver.net.ResponseTimeout;
+import mqsh.cli.driver.net.Sockets;
+import mqsh.cli.driver.tls.Tls;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.CannotConnectException;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.LoginRefusedException;
@@ -41,17 +41,17 @@ final class AmqpDialer {
         this.timeout = ResponseTimeout.atMost(endpoint.target().connectTimeout());
     }
 
-    Link dial(HostOrder order) {
+    LeasedConnection dial(HostOrder order) {
         return order.first(endpoint.target().url().hosts(), this::dial);
     }
 
-    private Link dial(BrokerUrl.Host host) {
+    private LeasedConnection dial(BrokerUrl.Host host) {
         Socket socket = new Socket();
         boolean connected = false;
         try {
             Socket secured = connect(socket, host);
             connected = true;
-            return new Link(ClientConnection.open(secured, socket, login(), timeout), name);
+            return new LeasedConnection(ClientConnection.open(secured, socket, login(), timeout), name);
         } catch (InvalidValueException e) {
             Sockets.closeQuietly(socket);
             throw new UsageException("the virtual host's name is too long: AMQP allows 255 bytes", e);

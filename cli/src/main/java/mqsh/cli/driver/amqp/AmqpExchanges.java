@@ -4,8 +4,8 @@ import static mqsh.cli.driver.management.ManagementApi.path;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import mqsh.cli.driver.BindingListing;
-import mqsh.cli.driver.ExchangeAdmin;
+import mqsh.cli.driver.admin.BindingListing;
+import mqsh.cli.driver.admin.ExchangeAdmin;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.support.Suggestions;
@@ -37,7 +37,7 @@ record AmqpExchanges(AmqpBroker broker) implements ExchangeAdmin, BindingListing
 
     @Override
     public void create(ExchangeDefinition exchange) {
-        broker.links().call(channel -> channel.exchangeDeclare(exchange));
+        broker.connections().call(channel -> channel.exchangeDeclare(exchange));
     }
 
     @Override
@@ -51,13 +51,13 @@ record AmqpExchanges(AmqpBroker broker) implements ExchangeAdmin, BindingListing
     @Override
     public void delete(String exchange) {
         broker.requireExchange(exchange);
-        broker.links().call(channel -> channel.exchangeDelete(exchange));
+        broker.connections().call(channel -> channel.exchangeDelete(exchange));
     }
 
     @Override
     public void bind(Binding binding) {
         requireEnds(binding);
-        broker.links().call(channel -> channel.bind(binding));
+        broker.connections().call(channel -> channel.bind(binding));
     }
 
     @Override
@@ -84,7 +84,7 @@ record AmqpExchanges(AmqpBroker broker) implements ExchangeAdmin, BindingListing
                         .and("See: mqsh bindings -e " + Words.shellWord(binding.source()));
             }
         });
-        broker.links().call(channel -> channel.unbind(binding));
+        broker.connections().call(channel -> channel.unbind(binding));
     }
 
     @Override

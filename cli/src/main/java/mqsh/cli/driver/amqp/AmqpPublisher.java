@@ -8,11 +8,11 @@ import java.net.SocketTimeoutException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.amqp.client.ClientChannel;
+import mqsh.cli.driver.publishing.ConfirmWindow;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.NotFoundException;
@@ -44,7 +44,7 @@ final class AmqpPublisher implements Publisher {
     private final SendRules rules;
     private final Set<String> provenKinds = new HashSet<>();
     private final ConfirmWindow.Collector<ConfirmChannel.Sent> collector = this::report;
-    private Link link;
+    private LeasedConnection connection;
     private WriteWatchdog watchdog;
     private ConfirmChannel confirms;
     private @Nullable Destination destination;
@@ -53,13 +53,13 @@ final class AmqpPublisher implements Publisher {
     private boolean routeProven;
     private boolean lastAccepted;
 
-    AmqpPublisher(AmqpBroker broker, Link link, PublishRequest request, Listener listener) {
+    AmqpPublisher(AmqpBroker broker, LeasedConnection connection, PublishRequest request, Listener listener) {
         this.broker = broker;
-        this.link = link;
+        this.connection = connection;
         this.request = request;
         this.listener = listener;
-        this.confirms = link.confirms();
-        this.watchdog = new WriteWatchdog(link, request);
+        this.confirms = connection.confirms();
+        this.watchdog = new WriteWatchdog(connection, request);
         this.rules = new SendRules(broker, request, this::flush);
     }
 
@@ -99,7 +99,7 @@ final class AmqpPublisher implements Publisher {
         rules.requireAccepted(route, message);
     }
 
-    /** Sets {@link #route}, and returns the message as it is to be sent. Fails for one that must not be sent. */
+    /** Sets {@connection #route}, and returns the message as it is to be sent. Fails for one that must not be sent. */
     private Message admit(Destination to, Message given) {
         try {
             routeTo(to);
@@ -115,7 +115,7 @@ final class AmqpPublisher implements Publisher {
             return;
         }
         destination = null;
-        route = AmqpRoute.of(request.create() || request.guarded() ? to : broker.understand(to));
+        route = AmqpRoute.of(request.create() || request.isResend() ? to : broker.understand(to));
         method = ClientChannel.publishMethod(route.exchange(), route.key(), route.mandatory());
         routeProven = provenKinds.contains(routeKind());
         if (!routeProven && request.create() && route.isQueue()) {
@@ -149,11 +149,11 @@ final class AmqpPublisher implements Publisher {
     }
 
     /** Uses this publisher's connection while it is usable, so that a short send needs no second connection. */
-    private void call(Link.Call<?> call) {
-        if (link.isUsable()) {
-            link.call(call);
+    private void call(LeasedConnection.Call<?> call) {
+        if (connection.isUsable()) {
+            connection.call(call);
         } else {
-            broker.links().call(call);
+            broker.connections().call(call);
         }
     }
 
@@ -164,7 +164,7 @@ final class AmqpPublisher implements Publisher {
             flush();
         } catch (NotFoundException | RefusedException failure) {
             listener.refused(AmqpBroker.saysMissing(failure) ? broker.missingExchange(route.exchange()) : failure);
-            confirms = link.confirms();
+            confirms = connection.confirms();
             return;
         }
         routeProven = lastAccepted;
@@ -182,7 +182,7 @@ final class AmqpPublisher implements Publisher {
         if (confirms.closed() != null) {
             awaitUntil(() -> confirms.window.outstanding() == 0);
             try {
-                failOver(link.failure(requireNonNull(confirms.closed())));
+                failOver(connection.failure(requireNonNull(confirms.closed())));
             } catch (Failure failure) {
                 refuse(failure);
                 return;
@@ -208,9 +208,9 @@ final class AmqpPublisher implements Publisher {
         if (!(lost instanceof UnreachableException)) {
             throw lost;
         }
-        Link old = link;
+        LeasedConnection old = connection;
         try {
-            link = broker.links().handOver(fresh -> {
+            connection = broker.connections().handOver(fresh -> {
                 confirms = fresh.confirms();
                 return fresh;
             });
@@ -219,7 +219,7 @@ final class AmqpPublisher implements Publisher {
         }
         old.close();
         watchdog.stop();
-        watchdog = new WriteWatchdog(link, request);
+        watchdog = new WriteWatchdog(connection, request);
         request.notices()
                 .accept(lost.and("Reconnected, with no message in doubt").getMessage());
     }
@@ -254,7 +254,7 @@ final class AmqpPublisher implements Publisher {
     private void awaitUntil(BooleanSupplier done) {
         ConfirmWindow.Wait outcome = confirms.window.await(done, collector, request);
         if (outcome == ConfirmWindow.Wait.TIMED_OUT) {
-            link.cut();
+            connection.cut();
         }
         if (outcome != ConfirmWindow.Wait.DONE) {
             throw lost(new SocketTimeoutException());
@@ -273,9 +273,9 @@ final class AmqpPublisher implements Publisher {
 
     private Failure lost(IOException thrown) {
         confirms.window.collect(collector);
-        boolean timedOut = link.wasCut();
-        String blockedBy = link.blockedBy();
-        Failure failure = link.failure(requireNonNullElse(confirms.closed(), thrown));
+        boolean timedOut = connection.wasCut();
+        String blockedBy = connection.blockedBy();
+        Failure failure = connection.failure(requireNonNullElse(confirms.closed(), thrown));
         if (!(failure instanceof UnreachableException) && !(failure instanceof UnexpectedException)) {
             return failure;
         }
@@ -292,10 +292,10 @@ final class AmqpPublisher implements Publisher {
     public void close() {
         watchdog.stop();
         if (confirms.window.outstanding() > 0) {
-            link.cut();
+            connection.cut();
         } else if (confirms.wasNacked()) {
-            link.close();
+            connection.close();
         }
-        broker.links().release(link);
+        broker.connections().release(connection);
     }
 }

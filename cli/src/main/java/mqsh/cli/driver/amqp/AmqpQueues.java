@@ -10,10 +10,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.function.Predicate;
-import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ApiRows;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Json;
@@ -24,7 +24,7 @@ final class AmqpQueues implements QueueAdmin {
     private final AmqpBroker broker;
 
     /** Kept between counts, so that counting many queues reads the policies once. */
-    private Inspector counting;
+    private ApiInspector counting;
 
     AmqpQueues(AmqpBroker broker) {
         this.broker = broker;
@@ -51,7 +51,7 @@ final class AmqpQueues implements QueueAdmin {
 
     @Override
     public JsonNode show(String queue) {
-        Inspector inspector = broker.inspector();
+        ApiInspector inspector = broker.inspector();
         JsonNode known = inspector
                 .ask(api -> api.get(path("queues", api.vhost(), queue)))
                 .orElse(Json.object().put("name", queue));
@@ -65,18 +65,18 @@ final class AmqpQueues implements QueueAdmin {
 
     @Override
     public Depth depth(String queue) {
-        counting = counting.isBlind() ? broker.inspector() : counting;
+        counting = counting.isUnavailable() ? broker.inspector() : counting;
         return new QueueDepths(broker, counting).of(queue);
     }
 
     @Override
     public void create(String queue, FieldTable arguments) {
-        broker.links().call(channel -> channel.queueDeclareDurable(queue, arguments));
+        broker.connections().call(channel -> channel.queueDeclareDurable(queue, arguments));
     }
 
     @Override
     public void delete(String queue) {
-        broker.links().call(channel -> channel.queueDelete(queue));
+        broker.connections().call(channel -> channel.queueDelete(queue));
     }
 
     @Override
@@ -85,13 +85,13 @@ final class AmqpQueues implements QueueAdmin {
         boolean classic = counting.ask(api -> api.get(path("queues", api.vhost(), queue) + "?disable_stats=true"))
                 .filter(row -> ApiRows.queueOf(row).type().equals("classic"))
                 .isPresent();
-        broker.links().call(channel -> channel.queueDelete(queue, false, classic));
+        broker.connections().call(channel -> channel.queueDelete(queue, false, classic));
     }
 
     @Override
     public long purge(String queue) {
         try {
-            return broker.links().call(channel -> channel.queuePurge(queue));
+            return broker.connections().call(channel -> channel.queuePurge(queue));
         } catch (UnsupportedException failure) {
             throw failure.and("A stream cannot be purged: delete it and create it again");
         }

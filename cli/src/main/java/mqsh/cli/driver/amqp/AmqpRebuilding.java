@@ -6,9 +6,9 @@ import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
-import mqsh.cli.driver.QueueRebuilding;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.admin.QueueRebuilding;
 import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.cli.driver.amqp.client.ClosedByBroker;
 import mqsh.cli.driver.amqp.client.QueueStatus;
@@ -34,9 +34,10 @@ record AmqpRebuilding(AmqpBroker broker) implements QueueRebuilding {
                 .put(QueueArgument.QUEUE_TYPE.argument(), "classic")
                 .build();
         try {
-            return Optional.of(broker.links().handOver(link -> {
-                link.call(channel -> channel.queueDeclare(new QueueDefinition(name, false, true, false, classic)));
-                return new Held(link, name);
+            return Optional.of(broker.connections().handOver(connection -> {
+                connection.call(
+                        channel -> channel.queueDeclare(new QueueDefinition(name, false, true, false, classic)));
+                return new Held(connection, name);
             }));
         } catch (Failure failure) {
             if (isClosedWith(failure, ClosedByBroker.RESOURCE_LOCKED)) {
@@ -49,8 +50,8 @@ record AmqpRebuilding(AmqpBroker broker) implements QueueRebuilding {
     @Override
     public Source sweep(ReadRequest request) {
         QueueProfile profile = new QueueProfile(broker, request.from().name());
-        return broker.links()
-                .handOver(link -> new GetSource(broker, link, profile, request, request.limit()).started());
+        return broker.connections()
+                .handOver(connection -> new GetSource(broker, connection, profile, request, request.limit()).started());
     }
 
     private static boolean isClosedWith(Failure failure, int code) {
@@ -58,47 +59,48 @@ record AmqpRebuilding(AmqpBroker broker) implements QueueRebuilding {
         return closing != null && closing.code() == code;
     }
 
-    private record Held(Link link, String name) implements Lock {
+    private record Held(LeasedConnection connection, String name) implements Lock {
         @Override
         public void declare(QueueDefinition queue) {
-            link.call(channel -> channel.queueDeclare(queue));
+            connection.call(channel -> channel.queueDeclare(queue));
         }
 
         @Override
         public void declare(ExchangeDefinition exchange) {
-            link.call(channel -> channel.exchangeDeclare(exchange));
+            connection.call(channel -> channel.exchangeDeclare(exchange));
         }
 
         @Override
         public void deleteQueue(String queue) {
-            link.call(channel -> channel.queueDelete(queue));
+            connection.call(channel -> channel.queueDelete(queue));
         }
 
         @Override
         public void deleteExchange(String exchange) {
-            link.call(channel -> channel.exchangeDelete(exchange));
+            connection.call(channel -> channel.exchangeDelete(exchange));
         }
 
         @Override
         public void bind(Binding binding) {
-            link.call(channel -> channel.bind(binding));
+            connection.call(channel -> channel.bind(binding));
         }
 
         @Override
         public void unbind(Binding binding) {
-            link.call(channel -> channel.unbind(binding));
+            connection.call(channel -> channel.unbind(binding));
         }
 
         @Override
         public Load load(String queue) {
-            QueueStatus status = link.call(channel -> channel.queueDeclarePassive(queue));
+            QueueStatus status = connection.call(channel -> channel.queueDeclarePassive(queue));
             return new Load(status.messages(), status.consumers());
         }
 
         @Override
         public Optional<LateArrivals> deleteIfIdle(QueueDefinition queue) {
             boolean classic = queue.type().equals("classic");
-            if (!classic && !QueueDepths.isBlank(link.call(channel -> channel.queueDeclarePassive(queue.name())))) {
+            if (!classic
+                    && !QueueDepths.isBlank(connection.call(channel -> channel.queueDeclarePassive(queue.name())))) {
                 return Optional.empty();
             }
             if (queue.isQuorum()) {
@@ -106,7 +108,7 @@ record AmqpRebuilding(AmqpBroker broker) implements QueueRebuilding {
             }
             try {
                 return Optional.of(new LateArrivals(
-                        List.of(), link.call(channel -> channel.queueDelete(queue.name(), classic, classic))));
+                        List.of(), connection.call(channel -> channel.queueDelete(queue.name(), classic, classic))));
             } catch (RefusedException refusal) {
                 if (isClosedWith(refusal, ClosedByBroker.PRECONDITION_FAILED)) {
                     return Optional.empty();
@@ -122,14 +124,14 @@ record AmqpRebuilding(AmqpBroker broker) implements QueueRebuilding {
         private LateArrivals deleteWhileConsuming(String queue) {
             Queue<Message> rescued = new ConcurrentLinkedQueue<>();
             CompletableFuture<Boolean> cancelled = new CompletableFuture<>();
-            ClientChannel consumer = link.newChannel();
+            ClientChannel consumer = connection.newChannel();
             consumer.receive((message, tag, redelivered) -> rescued.add(message));
             consumer.onEnd(why -> cancelled.complete(false));
-            link.call(
+            connection.call(
                     consumer,
                     channel -> channel.basicQos(RESCUE_PREFETCH)
                             .basicConsume(queue, FieldTable.EMPTY, () -> cancelled.complete(true)));
-            long lost = link.call(channel -> channel.queueDelete(queue, false, false));
+            long lost = connection.call(channel -> channel.queueDelete(queue, false, false));
             cancelled
                     .completeOnTimeout(false, CANCEL_WAIT_SECONDS, TimeUnit.SECONDS)
                     .join();
@@ -139,13 +141,13 @@ record AmqpRebuilding(AmqpBroker broker) implements QueueRebuilding {
         @Override
         public void close() {
             try {
-                if (link.isUsable()) {
+                if (connection.isUsable()) {
                     deleteQueue(name);
                 }
             } catch (Failure ignored) {
                 // The broker deletes it with the connection, only a moment later.
             } finally {
-                link.close();
+                connection.close();
             }
         }
     }

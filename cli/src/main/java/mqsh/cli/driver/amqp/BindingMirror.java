@@ -10,7 +10,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.error.RefusedException;
 import mqsh.model.FieldTable;
 import mqsh.model.Message;
@@ -59,7 +59,7 @@ final class BindingMirror implements PrivateQueue.Feed {
     public void connect(PrivateQueue queue) {
         Survey survey = new Survey(broker.inspector(), queue);
         Set<Binding> copies = survey.copiesOf(tapped, tapped);
-        if (survey.inspector.isBlind()) {
+        if (survey.inspector.isUnavailable()) {
             if (connected) {
                 return;
             }
@@ -89,17 +89,17 @@ final class BindingMirror implements PrivateQueue.Feed {
     /** Deletes the private exchanges. They are auto-delete in case mqsh is killed, but that does not remove a cycle. */
     @Override
     public void disconnect() {
-        standIns.values().forEach(name -> broker.links().call(channel -> channel.exchangeDelete(name)));
+        standIns.values().forEach(name -> broker.connections().call(channel -> channel.exchangeDelete(name)));
     }
 
     /** One snapshot of the real bindings. */
     private final class Survey {
-        final Inspector inspector;
+        final ApiInspector inspector;
         private final PrivateQueue queue;
         private final Set<String> visited = new HashSet<>(Set.of(tapped));
         private final Set<String> leadingToQueues = new HashSet<>();
 
-        Survey(Inspector inspector, PrivateQueue queue) {
+        Survey(ApiInspector inspector, PrivateQueue queue) {
             this.inspector = inspector;
             this.queue = queue;
         }

@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
@@ -34,7 +34,7 @@ abstract class ChannelSource implements Source {
     private static final Duration SETTLING = Duration.ofSeconds(3);
 
     final AmqpBroker broker;
-    final Link link;
+    final LeasedConnection connection;
     final ClientChannel channel;
     final QueueProfile profile;
     final String queue;
@@ -49,29 +49,29 @@ abstract class ChannelSource implements Source {
     private long handedOut;
     private int fetchAhead = 1;
     private int competitorsAtStart;
-    private boolean recalled;
+    private boolean drained;
 
-    ChannelSource(AmqpBroker broker, Link link, QueueProfile profile, ReadRequest request) {
+    ChannelSource(AmqpBroker broker, LeasedConnection connection, QueueProfile profile, ReadRequest request) {
         this.broker = broker;
-        this.link = link;
+        this.connection = connection;
         this.profile = profile;
         this.queue = profile.name();
         this.request = request;
         this.buffer = new DeliveryBuffer(
                 request.from().holdsMessages() ? queue : null, request.span() == ReadRequest.Span.LISTEN);
-        this.channel = link.newChannel();
+        this.channel = connection.newChannel();
         this.competitorsAtStart = profile.consumersAtStart();
         channel.receive(buffer);
-        channel.onEnd(why -> buffer.fail(() -> explain(link.failure(why))));
+        channel.onEnd(why -> buffer.fail(() -> explain(connection.failure(why))));
     }
 
     Failure explain(Failure failure) {
         return AmqpBroker.saysMissing(failure) ? broker.missingQueue(queue) : failure;
     }
 
-    <T> T call(Link.Call<T> call) {
+    <T> T call(LeasedConnection.Call<T> call) {
         long sent = acknowledged - unsent.size();
-        T answer = buffer.whileUnbounded(() -> link.call(channel, call));
+        T answer = buffer.whileUnbounded(() -> connection.call(channel, call));
         acksSentBeforeAnswer = sent;
         return answer;
     }
@@ -151,10 +151,10 @@ abstract class ChannelSource implements Source {
     public final void flush() {
         sendDueAcks();
         Duration timeout = profile.consumerTimeout();
-        if (!recalled && held.oldestAge().compareTo(timeout.multipliedBy(3).dividedBy(4)) > 0) {
+        if (!drained && held.oldestAge().compareTo(timeout.multipliedBy(3).dividedBy(4)) > 0) {
             throw new RefusedException(
                     "mqsh has held a message of " + request.from() + " for most of the " + Durations.format(timeout)
-                            + " after which the broker counts it as failed, so it stopped and put it back");
+                            + " after which the broker counts it as failed, so it stopped and requeued it");
         }
     }
 
@@ -186,19 +186,19 @@ abstract class ChannelSource implements Source {
             }
             channel.push();
         } catch (IOException e) {
-            buffer.fail(() -> link.failure(e));
+            buffer.fail(() -> connection.failure(e));
         }
         return count;
     }
 
     @Override
-    public Attempts attempts() {
+    public AllowedAttempts attempts() {
         return profile.attempts();
     }
 
     @Override
-    public UsedAttempts wear(Delivery delivery) {
-        return DeliveryCounts.wear(delivery, profile.version());
+    public UsedAttempts usedAttempts(Delivery delivery) {
+        return DeliveryCounts.usedAttempts(delivery, profile.version());
     }
 
     @Override
@@ -231,16 +231,16 @@ abstract class ChannelSource implements Source {
     abstract void takeRest(Consumer<Delivery> each);
 
     @Override
-    public final void recall(Consumer<Delivery> each) {
-        if (!recalled) {
-            recalled = true;
+    public final void drainPrefetched(Consumer<Delivery> each) {
+        if (!drained) {
+            drained = true;
             takeRest(each);
         }
     }
 
     /** Sends the last acknowledgements, and requeues the other messages at the least cost in delivery attempts. */
     void finish() {
-        recall(delivery -> {});
+        drainPrefetched(delivery -> {});
         sendAcks(Long.MAX_VALUE);
         if (profile.isClassic()) {
             return;
@@ -283,7 +283,7 @@ abstract class ChannelSource implements Source {
     void afterClosing() {}
 
     final void close(ClientChannel which) {
-        link.call(which, ClientChannel::close);
+        connection.call(which, ClientChannel::close);
     }
 
     /** The broker confirms the channel's close only after it has processed every earlier acknowledgement. */
@@ -296,12 +296,12 @@ abstract class ChannelSource implements Source {
             afterClosing();
         } catch (Failure failure) {
             buffer.discard();
-            link.close();
+            connection.close();
             if (acknowledged > 0) {
                 throw failure;
             }
         } finally {
-            broker.links().release(link);
+            broker.connections().release(connection);
         }
     }
 }

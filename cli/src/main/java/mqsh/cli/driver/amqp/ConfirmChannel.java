@@ -3,9 +3,9 @@ package mqsh.cli.driver.amqp;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.Predicate;
-import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.amqp.client.ClientChannel;
 import mqsh.cli.driver.amqp.client.Receiver;
+import mqsh.cli.driver.publishing.ConfirmWindow;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
 
@@ -35,15 +35,15 @@ final class ConfirmChannel implements Receiver {
         this.channel = channel;
     }
 
-    static ConfirmChannel open(Link link) {
-        ClientChannel channel = link.newChannel();
+    static ConfirmChannel open(LeasedConnection connection) {
+        ClientChannel channel = connection.newChannel();
         ConfirmChannel confirms = new ConfirmChannel(channel);
         channel.receive(confirms);
         channel.onEnd(why -> {
             confirms.closed = why;
             confirms.window.end();
         });
-        link.call(channel, ClientChannel::confirmSelect);
+        connection.call(channel, ClientChannel::confirmSelect);
         return confirms;
     }
 

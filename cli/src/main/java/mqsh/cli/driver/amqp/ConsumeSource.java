@@ -7,7 +7,7 @@ import java.util.function.IntFunction;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
-import mqsh.cli.driver.safety.Risk;
+import mqsh.cli.driver.safety.LimitProximity;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.UnreachableException;
@@ -54,22 +54,22 @@ class ConsumeSource extends ChannelSource {
 
     /**
      * @param backlog the most messages to read, matching or not
-     * @param lastingPrefetch see {@link ReadPlan#prefetch}
+     * @param lastingPrefetch see {@connection ReadPlan#prefetch}
      */
     ConsumeSource(
             AmqpBroker broker,
-            Link link,
+            LeasedConnection connection,
             QueueProfile profile,
             ReadRequest request,
             long backlog,
             int lastingPrefetch) {
-        super(broker, link, profile, request);
+        super(broker, connection, profile, request);
         this.backlog = backlog;
 
         this.lastingPrefetch = lastingPrefetch;
     }
 
-    /** Starts consuming. A read of the backlog waits until the first {@link #next}, when its prefetch is known. */
+    /** Starts consuming. A read of the backlog waits until the first {@connection #next}, when its prefetch is known. */
     ConsumeSource started() {
         if (request.span() != ReadRequest.Span.BACKLOG) {
             replenish(true);
@@ -86,7 +86,8 @@ class ConsumeSource extends ChannelSource {
     private static Failure whyCancelled(ChannelSource source) {
         String queue = "queue '" + source.queue + "' on " + source.broker.name();
         try {
-            source.buffer.whileUnbounded(() -> source.link.call(channel -> channel.queueDeclarePassive(source.queue)));
+            source.buffer.whileUnbounded(
+                    () -> source.connection.call(channel -> channel.queueDeclarePassive(source.queue)));
         } catch (Failure failure) {
             return AmqpBroker.saysMissing(failure) ? new NotFoundException(queue + " was deleted") : failure;
         }
@@ -266,7 +267,9 @@ class ConsumeSource extends ChannelSource {
      * Whether more redelivered messages may follow. It is false near a delivery limit, which matters more than order.
      */
     private boolean mayPrecedeReturned(@Nullable Delivery newest) {
-        return newest != null && newest.redelivered() && Risk.of(wear(newest), attempts()) == Risk.LOW;
+        return newest != null
+                && newest.redelivered()
+                && LimitProximity.of(usedAttempts(newest), attempts()) == LimitProximity.LOW;
     }
 
     @Override

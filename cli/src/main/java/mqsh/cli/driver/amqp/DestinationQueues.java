@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import mqsh.cli.driver.PublishRequest;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.support.Json;
 import mqsh.model.Envelope;
 import mqsh.model.Message;
@@ -16,28 +16,28 @@ import org.jspecify.annotations.Nullable;
 
 /** The queues that one publisher's messages reach, and their settings. Each is fetched once, and only when needed. */
 final class DestinationQueues {
-    private final Inspector inspector;
+    private final ApiInspector inspector;
     private final PublishRequest request;
-    private final Map<String, Optional<Inspector.QueueFacts>> byName = new HashMap<>();
+    private final Map<String, Optional<ApiInspector.QueueFacts>> byName = new HashMap<>();
     private final Set<String> toCreate = new HashSet<>();
-    private @Nullable List<Inspector.QueueFacts> all;
+    private @Nullable List<ApiInspector.QueueFacts> all;
 
-    DestinationQueues(Inspector inspector, PublishRequest request) {
+    DestinationQueues(ApiInspector inspector, PublishRequest request) {
         this.inspector = inspector;
         this.request = request;
     }
 
-    Inspector inspector() {
+    ApiInspector inspector() {
         return inspector;
     }
 
     /** Empty if the queue is missing, or the management API does not answer. */
-    Optional<Inspector.QueueFacts> facts(String queue) {
+    Optional<ApiInspector.QueueFacts> facts(String queue) {
         return byName.computeIfAbsent(queue, name -> inspector.queue(name).or(() -> factsOnceCreated(name)));
     }
 
     /** A dry run creates no queue, but the policies that would apply to the new one are known. */
-    private Optional<Inspector.QueueFacts> factsOnceCreated(String queue) {
+    private Optional<ApiInspector.QueueFacts> factsOnceCreated(String queue) {
         if (!request.isDryRun() || !request.create()) {
             return Optional.empty();
         }
@@ -51,7 +51,7 @@ final class DestinationQueues {
     }
 
     /** Whether any queue of the virtual host matches. If none does, a guard need not route each message. */
-    boolean anyMatch(Predicate<Inspector.QueueFacts> condition) {
+    boolean anyMatch(Predicate<ApiInspector.QueueFacts> condition) {
         if (all == null) {
             all = inspector.queues().orElse(List.of());
             all.forEach(queue -> byName.put(queue.definition().name(), Optional.of(queue)));

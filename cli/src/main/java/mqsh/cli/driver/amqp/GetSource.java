@@ -6,8 +6,8 @@ import java.util.OptionalLong;
 import java.util.function.Consumer;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.ResponseTimeout;
 import mqsh.cli.driver.amqp.client.ClientConnection;
+import mqsh.cli.driver.net.ResponseTimeout;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UsageException;
 import mqsh.cli.support.Cancellation;
@@ -33,8 +33,8 @@ final class GetSource extends ChannelSource {
     private Deadline nextPoll = Deadline.after(Duration.ZERO);
 
     /** @param backlog the most messages to read, matching or not */
-    GetSource(AmqpBroker broker, Link link, QueueProfile profile, ReadRequest request, long backlog) {
-        super(broker, link, profile, request);
+    GetSource(AmqpBroker broker, LeasedConnection connection, QueueProfile profile, ReadRequest request, long backlog) {
+        super(broker, connection, profile, request);
         this.backlog = backlog;
     }
 
@@ -95,7 +95,7 @@ final class GetSource extends ChannelSource {
         Duration timeout = ResponseTimeout.atMost(ClientConnection.ANSWER_TIMEOUT);
         for (Deadline answer = Deadline.after(timeout); awaitingAnswers(); ) {
             if (answer.passed()) {
-                throw link.unanswered(timeout);
+                throw connection.unanswered(timeout);
             }
             buffer.awaitAllAnswers(asked, Cancellation.SLICE);
         }
@@ -110,7 +110,7 @@ final class GetSource extends ChannelSource {
             channel.push();
             asked += count;
         } catch (IOException e) {
-            throw explain(link.failure(e));
+            throw explain(connection.failure(e));
         } catch (InvalidValueException e) {
             throw new UsageException("the queue's name is too long: AMQP allows 255 bytes");
         }

@@ -46,8 +46,13 @@ final class PrivateQueue extends ConsumeSource {
     private long heard = ReadRequest.UNLIMITED;
 
     private PrivateQueue(
-            AmqpBroker broker, Link link, QueueProfile profile, Names names, ReadRequest wanted, Feed feed) {
-        super(broker, link, profile, takingAll(wanted), ReadRequest.UNLIMITED, PREFETCH);
+            AmqpBroker broker,
+            LeasedConnection connection,
+            QueueProfile profile,
+            Names names,
+            ReadRequest wanted,
+            Feed feed) {
+        super(broker, connection, profile, takingAll(wanted), ReadRequest.UNLIMITED, PREFETCH);
         this.wanted = wanted;
         this.feed = feed;
         this.overflow = names.overflow();
@@ -66,10 +71,15 @@ final class PrivateQueue extends ConsumeSource {
     }
 
     static PrivateQueue open(AmqpBroker broker, ReadRequest wanted, Feed feed) {
-        PrivateQueue queue = broker.links().handOver(link -> {
-            Names names = declare(link);
+        PrivateQueue queue = broker.connections().handOver(connection -> {
+            Names names = declare(connection);
             return new PrivateQueue(
-                    broker, link, QueueProfile.withoutLimits(broker, link, names.queue()), names, wanted, feed);
+                    broker,
+                    connection,
+                    QueueProfile.withoutLimits(broker, connection, names.queue()),
+                    names,
+                    wanted,
+                    feed);
         });
         try {
             feed.connect(queue);
@@ -81,7 +91,7 @@ final class PrivateQueue extends ConsumeSource {
         }
     }
 
-    private static Names declare(Link link) {
+    private static Names declare(LeasedConnection connection) {
         FieldTable bounded = FieldTable.builder()
                 .put("x-queue-type", "classic")
                 .put("x-overflow", "drop-head")
@@ -91,14 +101,14 @@ final class PrivateQueue extends ConsumeSource {
             // Naming a dead-letter exchange also keeps a policy from sending what is dropped to a real one.
             FieldTable toDefault = bounded.with("x-dead-letter-exchange", FieldValue.of(""));
             String overflow = declare(
-                    link,
+                    connection,
                     toDefault.toBuilder()
                             .put("x-max-length", 1)
                             .put("x-dead-letter-routing-key", "mqsh.nowhere." + System.nanoTime())
                             .build());
             return new Names(
                     declare(
-                            link,
+                            connection,
                             toDefault.toBuilder()
                                     .put("x-max-length-bytes", MAX_BYTES)
                                     .put("x-dead-letter-routing-key", overflow)
@@ -106,17 +116,19 @@ final class PrivateQueue extends ConsumeSource {
                     overflow);
         } catch (RefusedException failure) {
             // A user who may not write may not dead-letter either. Then only the length shows that the queue is full.
-            return new Names(declare(link, bounded), null);
+            return new Names(declare(connection, bounded), null);
         }
     }
 
-    private static String declare(Link link, FieldTable arguments) {
-        return link.call(channel -> channel.queueDeclareExclusive(arguments)).name();
+    private static String declare(LeasedConnection connection, FieldTable arguments) {
+        return connection
+                .call(channel -> channel.queueDeclareExclusive(arguments))
+                .name();
     }
 
     /** A declaration on this connection, but on another channel, which an error may close. */
-    <T> T declare(Link.Call<T> call) {
-        return buffer.whileUnbounded(() -> link.call(call));
+    <T> T declare(LeasedConnection.Call<T> call) {
+        return buffer.whileUnbounded(() -> connection.call(call));
     }
 
     @Override
@@ -191,12 +203,12 @@ final class PrivateQueue extends ConsumeSource {
     public void close() {
         buffer.discard();
         try {
-            if (link.isUsable()) {
+            if (connection.isUsable()) {
                 reportLoss();
             }
         } finally {
-            link.close();
-            broker.links().release(link);
+            connection.close();
+            broker.connections().release(connection);
             feed.disconnect();
         }
     }

@@ -10,7 +10,7 @@ import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Tapping;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Words;
 import mqsh.model.Envelope;
@@ -30,7 +30,7 @@ record PrivateQueueReading(AmqpBroker broker) implements Tapping, Requesting {
             throw broker.cannot("bind to the default exchange. Name the queue itself, or use tap '' --trace");
         }
         broker.requireExchange(route.exchange());
-        Inspector inspector = broker.inspector();
+        ApiInspector inspector = broker.inspector();
         ExchangeDefinition exchange = inspector.exchange(route.exchange()).orElse(null);
         if (!request.force()) {
             checkBindingIsHarmless(route.exchange(), exchange, inspector);
@@ -55,7 +55,7 @@ record PrivateQueueReading(AmqpBroker broker) implements Tapping, Requesting {
     }
 
     private static void checkBindingIsHarmless(
-            String name, @Nullable ExchangeDefinition exchange, Inspector inspector) {
+            String name, @Nullable ExchangeDefinition exchange, ApiInspector inspector) {
         Policies policies = inspector.policies().orElse(null);
         if (exchange == null || policies == null) {
             // The built-in exchanges have known types and are never auto-deleted, and topics must work without the API.
@@ -94,7 +94,7 @@ record PrivateQueueReading(AmqpBroker broker) implements Tapping, Requesting {
         if (route.isQueue()) {
             throw broker.cannot("bind to the default exchange. Add --trace");
         }
-        Inspector inspector = broker.inspector();
+        ApiInspector inspector = broker.inspector();
         ExchangeDefinition exchange = inspector
                 .exchange(route.exchange())
                 .orElseThrow(() -> new RefusedException("tap copies the bindings of exchange '" + route.exchange()

@@ -3,11 +3,11 @@ package mqsh.cli.driver.amqp;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.OptionalLong;
-import mqsh.cli.driver.QueueAdmin.Certainty;
-import mqsh.cli.driver.QueueAdmin.Depth;
+import mqsh.cli.driver.admin.QueueAdmin.Certainty;
+import mqsh.cli.driver.admin.QueueAdmin.Depth;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ApiRows;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.support.Json;
 
 /**
@@ -15,7 +15,7 @@ import mqsh.cli.support.Json;
  * neither is enough: the declaration leaves out pending retries and dead letters, and answers 0 when the leader is slow
  * or away, while the API's figures are up to five seconds old.
  */
-record QueueDepths(AmqpBroker broker, Inspector inspector) {
+record QueueDepths(AmqpBroker broker, ApiInspector inspector) {
     /** RabbitMQ waits 250 ms for the leader, and then answers 0. */
     static final Duration LEADER_TIMEOUT = Duration.ofMillis(250);
 
@@ -31,7 +31,7 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
         if (lags && slow && isBlank(declared)) {
             // The time may have gone into connecting or into a slow network, so it is compared with a plain round trip.
             long plain = System.nanoTime();
-            broker.links().call(channel -> channel.basicQos(0));
+            broker.connections().call(channel -> channel.basicQos(0));
             long asked = System.nanoTime();
             declared = broker.requireQueue(queue);
             long took = System.nanoTime() - asked;
@@ -66,7 +66,7 @@ record QueueDepths(AmqpBroker broker, Inspector inspector) {
     }
 
     private boolean mayPark(String queue) {
-        return inspector.queue(queue).filter(Inspector.QueueFacts::mayPark).isPresent();
+        return inspector.queue(queue).filter(ApiInspector.QueueFacts::mayPark).isPresent();
     }
 
     static boolean isBlank(QueueStatus declared) {

@@ -7,7 +7,7 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +19,7 @@ public final class QueueHead {
     private final ReadRequest reading;
     private final QueueProfile profile;
 
-    /** @param classic what {@link AmqpDriver} opened */
+    /** @param classic what {@connection AmqpDriver} opened */
     public QueueHead(Broker classic, ReadRequest reading) {
         this.broker = (AmqpBroker) classic;
         this.reading = reading;
@@ -27,12 +27,12 @@ public final class QueueHead {
     }
 
     /** Null if the management API does not tell. */
-    public Inspector.@Nullable QueueFacts facts() {
+    public ApiInspector.@Nullable QueueFacts facts() {
         return profile.facts(broker.requireQueue(profile.name())).queue();
     }
 
     /** Starts a consumer with the highest priority, which is sent at most so many messages. Closing it requeues them. */
-    public Source look(int count) {
+    public Source browse(int count) {
         // The source needs the current number of consumers, to tell when the queue has taken the messages back.
         profile.facts(broker.requireQueue(profile.name()));
         ReadRequest request = new ReadRequest(
@@ -43,8 +43,8 @@ public final class QueueHead {
                 false,
                 DriverOptions.NONE,
                 reading.notices());
-        return broker.links()
-                .handOver(link -> new ConsumeSource(broker, link, profile, request, count, count) {
+        return broker.connections()
+                .handOver(connection -> new ConsumeSource(broker, connection, profile, request, count, count) {
                     @Override
                     void takeRest(Consumer<Delivery> each) {
                         stop();

@@ -16,10 +16,10 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import mqsh.cli.driver.QueueAdmin.Recount;
+import mqsh.cli.driver.admin.QueueAdmin.Recount;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.error.CancelledException;
 import mqsh.cli.error.Failure;
 import mqsh.cli.support.Cancellation;
@@ -96,7 +96,7 @@ record QueueListing(AmqpBroker broker) {
     }
 
     Recount recount(List<JsonNode> rows, boolean consumers, Cancellation cancellation) {
-        Inspector inspector = broker.inspector();
+        ApiInspector inspector = broker.inspector();
         List<JsonNode> counted = new ArrayList<>();
         int unasked = 0;
         int lagging = 0;
@@ -118,7 +118,7 @@ record QueueListing(AmqpBroker broker) {
     }
 
     /** A passive declaration would renew the lease of a classic queue that expires, and is refused on an exclusive one. */
-    private static boolean canBeAsked(Inspector inspector, JsonNode row) {
+    private static boolean canBeAsked(ApiInspector inspector, JsonNode row) {
         return !row.path("exclusive").asBoolean()
                 && inspector
                         .queue(row)
@@ -130,7 +130,7 @@ record QueueListing(AmqpBroker broker) {
         QueueStatus counts;
         long start = System.nanoTime();
         try {
-            counts = broker.links()
+            counts = broker.connections()
                     .call(channel ->
                             channel.queueDeclarePassive(row.path("name").asText()));
         } catch (Failure failure) {

@@ -1,10 +1,10 @@
 package mqsh.cli.driver.amqp;
 
 import java.time.Duration;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.driver.management.ServerIdentity;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.model.policy.QueueSettings;
 import mqsh.model.version.RabbitMqVersion;
 import org.jspecify.annotations.Nullable;
@@ -13,13 +13,13 @@ import org.jspecify.annotations.Nullable;
 final class QueueProfile {
     private static final Duration DEFAULT_CONSUMER_TIMEOUT = Duration.ofMinutes(30);
 
-    private final Inspector inspector;
+    private final ApiInspector inspector;
     private final String name;
     private final RabbitMqVersion version;
     private int consumersAtStart;
     private boolean asked;
-    private Inspector.@Nullable QueueFacts facts;
-    private @Nullable Attempts attempts;
+    private ApiInspector.@Nullable QueueFacts facts;
+    private @Nullable AllowedAttempts attempts;
 
     QueueProfile(AmqpBroker broker, String name) {
         this(broker, broker.identity(), name);
@@ -32,10 +32,10 @@ final class QueueProfile {
     }
 
     /** The profile of a stream, or of a classic queue that mqsh declared for itself. Neither has a delivery limit. */
-    static QueueProfile withoutLimits(AmqpBroker broker, Link link, String name) {
-        QueueProfile profile = new QueueProfile(broker, link.identity(), name);
+    static QueueProfile withoutLimits(AmqpBroker broker, LeasedConnection connection, String name) {
+        QueueProfile profile = new QueueProfile(broker, connection.identity(), name);
         profile.asked = true;
-        profile.attempts = Attempts.UNLIMITED;
+        profile.attempts = AllowedAttempts.UNLIMITED;
         return profile;
     }
 
@@ -65,7 +65,7 @@ final class QueueProfile {
         return new ReadPlan.Facts(version, facts, inspector.obstacle(), ready, consumers);
     }
 
-    Attempts attempts() {
+    AllowedAttempts attempts() {
         if (attempts == null) {
             attempts = facts(0, 0).attempts();
         }

@@ -1,15 +1,15 @@
 package mqsh.cli.driver.amqp;
 
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.driver.amqp.client.QueueStatus;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UnreachableException;
 import mqsh.cli.error.UnsupportedException;
 
-/** Gathers the facts about a queue, and opens the source that {@link ReadPlan} chooses. */
+/** Gathers the facts about a queue, and opens the source that {@connection ReadPlan} chooses. */
 record QueueReading(AmqpBroker broker, ReadRequest request) {
 
     Source open() {
@@ -27,12 +27,14 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
             case STREAM -> stream();
             case GET -> get(profile, backlog);
             case CONSUME ->
-                broker.links()
-                        .handOver(link ->
-                                new ConsumeSource(broker, link, profile, request, backlog, plan.prefetch()).started());
+                broker.connections()
+                        .handOver(connection -> new ConsumeSource(
+                                        broker, connection, profile, request, backlog, plan.prefetch())
+                                .started());
             case QUORUM_BROWSE ->
-                broker.links()
-                        .handOver(link -> new QuorumBrowseSource(broker, link, profile, request, backlog).started());
+                broker.connections()
+                        .handOver(connection ->
+                                new QuorumBrowseSource(broker, connection, profile, request, backlog).started());
         };
     }
 
@@ -53,7 +55,8 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
 
     private Source get(QueueProfile profile, long backlog) {
         try {
-            return broker.links().handOver(link -> new GetSource(broker, link, profile, request, backlog).started());
+            return broker.connections()
+                    .handOver(connection -> new GetSource(broker, connection, profile, request, backlog).started());
         } catch (Failure failure) {
             // Two kinds of queue refuse basic.get, and the refusal says which this is.
             if (AmqpErrors.brokerSays(failure, "single active consumer")) {
@@ -68,12 +71,12 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
 
     private Source stream() {
 
-        return broker.links()
-                .handOver(link -> new StreamSource(
+        return broker.connections()
+                .handOver(connection -> new StreamSource(
                                 broker,
-                                link,
+                                connection,
                                 QueueProfile.withoutLimits(
-                                        broker, link, request.from().name()),
+                                        broker, connection, request.from().name()),
                                 request)
                         .started());
     }

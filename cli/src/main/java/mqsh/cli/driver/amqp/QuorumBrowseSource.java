@@ -20,8 +20,9 @@ final class QuorumBrowseSource extends ConsumeSource {
 
     private final List<ClientChannel> batches = new ArrayList<>();
 
-    QuorumBrowseSource(AmqpBroker broker, Link link, QueueProfile profile, ReadRequest request, long backlog) {
-        super(broker, link, profile, request, backlog, ReadRequest.MAX_HELD);
+    QuorumBrowseSource(
+            AmqpBroker broker, LeasedConnection connection, QueueProfile profile, ReadRequest request, long backlog) {
+        super(broker, connection, profile, request, backlog, ReadRequest.MAX_HELD);
     }
 
     @Override
@@ -35,11 +36,11 @@ final class QuorumBrowseSource extends ConsumeSource {
     }
 
     private @Nullable Delivery hold(int size) {
-        ClientChannel batch = link.newChannel();
+        ClientChannel batch = connection.newChannel();
         batches.add(batch);
         DeliveryBuffer arriving = new DeliveryBuffer(queue, false);
         batch.receive(arriving);
-        link.call(batch, open -> open.basicQos(size).basicConsume(queue, FieldTable.EMPTY, () -> {}));
+        connection.call(batch, open -> open.basicQos(size).basicConsume(queue, FieldTable.EMPTY, () -> {}));
         Delivery last = null;
         for (int i = 0; i < size && (i == 0 || last != null); i++) {
             last = arriving.poll(TIMEOUT);
@@ -53,7 +54,10 @@ final class QuorumBrowseSource extends ConsumeSource {
         for (int i = 0; i < batches.size(); i++) {
             // The queue notices a closed channel with a delay, and must notice them in order.
             Deadline deadline = Deadline.after(TIMEOUT);
-            while (link.call(control -> control.queueDeclarePassive(queue)).consumers() > batches.size() - i
+            while (connection
+                                    .call(control -> control.queueDeclarePassive(queue))
+                                    .consumers()
+                            > batches.size() - i
                     && !deadline.passed()) {
                 LockSupport.parkNanos(1_000_000);
             }

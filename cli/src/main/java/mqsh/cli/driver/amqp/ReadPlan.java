@@ -1,12 +1,12 @@
 package mqsh.cli.driver.amqp;
 
 import java.util.Set;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
-import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.error.Failure;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to read a queue without harming it. The choice is a pure function of the request and the facts.
  *
- * @param prefetch for {@link Way#CONSUME} and {@link Way#QUORUM_BROWSE}: that of one lasting consumer; or {@link #BY_BATCHES}
+ * @param prefetch for {@connection Way#CONSUME} and {@connection Way#QUORUM_BROWSE}: that of one lasting consumer; or {@connection #BY_BATCHES}
  */
 record ReadPlan(Way way, int prefetch) {
     /** The consumer is replaced whenever more or fewer messages are to be fetched ahead. */
@@ -40,11 +40,11 @@ record ReadPlan(Way way, int prefetch) {
      */
     record Facts(
             RabbitMqVersion version,
-            Inspector.@Nullable QueueFacts queue,
+            ApiInspector.@Nullable QueueFacts queue,
             String obstacle,
             long ready,
             long consumers) {
-        Attempts attempts() {
+        AllowedAttempts attempts() {
             return queue == null
                     ? DeliveryCounts.assumed(version)
                     : DeliveryCounts.attempts(queue.lowest(QueueSettings::deliveryLimit), version);
@@ -52,7 +52,7 @@ record ReadPlan(Way way, int prefetch) {
     }
 
     static ReadPlan of(ReadRequest request, Facts facts) {
-        Inspector.QueueFacts queue = facts.queue();
+        ApiInspector.QueueFacts queue = facts.queue();
         boolean offset = request.options().has(DriverOption.OFFSET);
         if (queue == null ? offset : queue.isStream()) {
             return new ReadPlan(Way.STREAM, BY_BATCHES);
@@ -71,15 +71,15 @@ record ReadPlan(Way way, int prefetch) {
         return queue.definition().isQuorum() ? quorum(request, queue, facts) : classic(request, queue, facts);
     }
 
-    private static Set<SourceFacts.Hazard> hazards(ReadRequest request, Inspector.QueueFacts queue) {
-        Set<SourceFacts.Hazard> hazards = queue.putBackHazards();
+    private static Set<SourceFacts.Hazard> hazards(ReadRequest request, ApiInspector.QueueFacts queue) {
+        Set<SourceFacts.Hazard> hazards = queue.requeueHazards();
         if (queue.definition().autoDelete() && request.span() == ReadRequest.Span.LISTEN) {
             hazards.add(SourceFacts.Hazard.DELETED_ON_LEAVING);
         }
         return hazards;
     }
 
-    private static ReadPlan classic(ReadRequest request, Inspector.QueueFacts queue, Facts facts) {
+    private static ReadPlan classic(ReadRequest request, ApiInspector.QueueFacts queue, Facts facts) {
         boolean autoDelete = queue.definition().autoDelete();
         if (queue.may(QueueSettings::singleActiveConsumer)
                 || (autoDelete && request.span() != ReadRequest.Span.LISTEN)) {
@@ -92,14 +92,14 @@ record ReadPlan(Way way, int prefetch) {
     }
 
     /** Requeueing after gets would change the order, so a quorum queue is always read by a consumer. */
-    private static ReadPlan quorum(ReadRequest request, Inspector.QueueFacts queue, Facts facts) {
+    private static ReadPlan quorum(ReadRequest request, ApiInspector.QueueFacts queue, Facts facts) {
         boolean single = queue.may(QueueSettings::singleActiveConsumer);
         if (single && !(request.force() && facts.consumers() == 0)) {
             throw singleActiveConsumer(request.from());
         }
         // Before 4.3 the order is kept only when one consumer's channel is closed.
         boolean closesInOrder =
-                !DeliveryCounts.nackIsFree(facts.version()) && request.mode().looks();
+                !DeliveryCounts.nackIsFree(facts.version()) && request.mode().requeues();
         if (closesInOrder && request.mode() == ReadRequest.Mode.BROWSE && !single) {
             return new ReadPlan(Way.QUORUM_BROWSE, ReadRequest.MAX_HELD);
         }
@@ -118,7 +118,7 @@ record ReadPlan(Way way, int prefetch) {
     }
 
     private static ReadPlan lasting(ReadRequest request, Facts facts) {
-        if (request.mode().looks() || request.span() == ReadRequest.Span.WATCH) {
+        if (request.mode().requeues() || request.span() == ReadRequest.Span.WATCH) {
             return new ReadPlan(Way.CONSUME, ReadRequest.MAX_HELD);
         }
         return new ReadPlan(Way.CONSUME, facts.attempts().isLimited() ? 1 : LASTING_PREFETCH);

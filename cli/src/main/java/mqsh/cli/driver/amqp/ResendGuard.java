@@ -9,9 +9,9 @@ import java.util.OptionalLong;
 import java.util.Set;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.driver.rabbitmq.DeathHeaders;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
-import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.model.Envelope;
@@ -26,7 +26,7 @@ final class ResendGuard {
     private final AmqpBroker broker;
     private final PublishRequest request;
     private final Runnable flush;
-    private final Inspector inspector;
+    private final ApiInspector inspector;
     private final DestinationQueues queues;
     private final Map<String, Optional<QueueRoom>> rooms = new HashMap<>();
     private final Set<String> said = new HashSet<>();
@@ -72,7 +72,7 @@ final class ResendGuard {
                 properties = properties.withHeader(header, null).withHeader(DeathHeaders.KEPT + header, keys);
             }
         }
-        if (request.purpose() != PublishRequest.Purpose.RENEW && mayBeDroppedAsCycle(route, properties)) {
+        if (request.purpose() != PublishRequest.Purpose.REPUBLISH && mayBeDroppedAsCycle(route, properties)) {
             say("the broker could drop these dead letters as a cycle, so their x-death headers were renamed to "
                     + DeathHeaders.KEPT + "death");
             properties = DeathHeaders.renamed(properties);
@@ -97,10 +97,10 @@ final class ResendGuard {
      */
     private Optional<QueueRoom> room(String queue) {
         return rooms.computeIfAbsent(queue, unused -> {
-            Optional<Inspector.QueueFacts> facts = queues.facts(queue);
+            Optional<ApiInspector.QueueFacts> facts = queues.facts(queue);
             facts.map(QueueRoom::arrival)
                     .orElse(
-                            inspector.isBlind()
+                            inspector.isUnavailable()
                                     ? DestinationFacts.withoutApi(inspector.obstacle())
                                     : DestinationFacts.KEPT)
                     .require(new Destination.Queue(queue), request);
@@ -133,7 +133,7 @@ final class ResendGuard {
                     queue -> queue.dropsHead() || !QueueRoom.arrival(queue).equals(DestinationFacts.KEPT));
             boolean routes =
                     (anyDrops || request.isDryRun()) && inspector.router().isPresent();
-            if (inspector.isBlind()) {
+            if (inspector.isUnavailable()) {
                 DestinationFacts.withoutApi(inspector.obstacle())
                         .require(new Destination.Exchange(route.exchange(), ""), request);
             }

@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import mqsh.cli.driver.PublishRequest;
-import mqsh.cli.driver.rabbitmq.ExchangeRoutes;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
+import mqsh.cli.driver.rabbitmq.RoutePrediction;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
@@ -23,13 +23,13 @@ final class SendForecast {
     private final AmqpBroker broker;
     private final PublishRequest request;
     private final Rejections rejections;
-    private final Inspector inspector;
+    private final ApiInspector inspector;
     private final Set<String> foundQueues = new HashSet<>();
     private final Map<String, Optional<Router>> routers = new HashMap<>();
     private final Set<String> acceptedUsers = new HashSet<>();
     private final Set<String> undecidedExchanges = new HashSet<>();
 
-    SendForecast(AmqpBroker broker, PublishRequest request, Rejections rejections, Inspector inspector) {
+    SendForecast(AmqpBroker broker, PublishRequest request, Rejections rejections, ApiInspector inspector) {
         this.broker = broker;
         this.request = request;
         this.rejections = rejections;
@@ -85,7 +85,7 @@ final class SendForecast {
         if (router != null && !router.route(envelope).isEmpty()) {
             return;
         }
-        if (router != null && ExchangeRoutes.arePredictable(router, envelope)) {
+        if (router != null && RoutePrediction.arePredictable(router, envelope)) {
             Failure unroutable = rejections.returned(route, message);
             if (unroutable != null) {
                 throw unroutable;

@@ -2,7 +2,7 @@ package mqsh.cli.driver.amqp;
 
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.PublishRequest;
-import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.ScheduleHeaders;
 import mqsh.cli.error.Failure;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
@@ -19,15 +19,15 @@ public final class SendRules {
     /**
      * Asks the broker nothing until a rule needs it.
      *
-     * @param amqp091 the broker that {@link AmqpDriver} opened
+     * @param amqp091 the broker that {@connection AmqpDriver} opened
      * @param flush waits until all that was sent has arrived
      */
     public SendRules(Broker amqp091, PublishRequest request, Runnable flush) {
         this.broker = (AmqpBroker) amqp091;
         DestinationQueues queues = new DestinationQueues(broker.inspector(), request);
         this.streams = new StreamGuard(queues, request);
-        this.guard = request.guarded() ? new ResendGuard(broker, queues, request, flush) : null;
-        this.delay = new ExchangeDelay(broker, Schedules.delay(request.options()));
+        this.guard = request.isResend() ? new ResendGuard(broker, queues, request, flush) : null;
+        this.delay = new ExchangeDelay(broker, ScheduleHeaders.delay(request.options()));
         this.rejections = new Rejections(broker);
         this.forecast = new SendForecast(broker, request, rejections, queues.inspector());
     }
@@ -44,7 +44,7 @@ public final class SendRules {
         return streams.admit(route, delay.applied(route, guard == null ? message : guard.admit(route, message)));
     }
 
-    /** For a dry run: fails if the broker would refuse or return a message that {@link #admit} has passed. */
+    /** For a dry run: fails if the broker would refuse or return a message that {@connection #admit} has passed. */
     public void requireAccepted(AmqpRoute route, Message message) {
         forecast.requireAccepted(route, message);
     }

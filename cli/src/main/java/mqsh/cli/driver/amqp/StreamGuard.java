@@ -3,10 +3,10 @@ package mqsh.cli.driver.amqp;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.publishing.LossGuard;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.driver.rabbitmq.DeathHeaders;
-import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
 import mqsh.model.MessageProperties;
@@ -18,7 +18,7 @@ final class StreamGuard {
     private final DestinationQueues queues;
     private final PublishRequest request;
     private final Map<String, Boolean> areStreams = new HashMap<>();
-    private final Map<String, Losses> losses = new HashMap<>();
+    private final Map<String, LossGuard> losses = new HashMap<>();
 
     /** Whether the virtual host has a stream. Null until that matters. */
     private @Nullable Boolean anyStream;
@@ -48,9 +48,9 @@ final class StreamGuard {
                 ? List.of()
                 : queuesReached(route, message).stream().filter(this::isStream).toList();
         for (String stream : streams) {
-            Losses lost = losses.computeIfAbsent(stream, name -> new Losses("stream '" + name + "'", request));
+            LossGuard lost = losses.computeIfAbsent(stream, name -> new LossGuard("stream '" + name + "'", request));
             for (String part : parts) {
-                lost.loseUnlessResent(part, "it keeps messages as AMQP 1.0");
+                lost.refuseIfResentElseWarn(part, "it keeps messages as AMQP 1.0");
             }
         }
         if (streams.isEmpty() || !renamed) {
@@ -68,7 +68,9 @@ final class StreamGuard {
     private boolean isStream(String queue) {
         return areStreams.computeIfAbsent(
                 queue,
-                name -> queues.facts(name).map(Inspector.QueueFacts::isStream).orElse(false));
+                name -> queues.facts(name)
+                        .map(ApiInspector.QueueFacts::isStream)
+                        .orElse(false));
     }
 
     private List<String> queuesReached(AmqpRoute route, Message message) {
@@ -76,7 +78,7 @@ final class StreamGuard {
             return List.of(route.key());
         }
         if (anyStream == null) {
-            anyStream = queues.anyMatch(Inspector.QueueFacts::isStream);
+            anyStream = queues.anyMatch(ApiInspector.QueueFacts::isStream);
         }
         return anyStream ? queues.routedTo(route, message) : List.of();
     }

@@ -20,8 +20,8 @@ final class StreamSource extends ChannelSource {
 
     private Deadline silentUntil = Deadline.after(SILENCE);
 
-    StreamSource(AmqpBroker broker, Link link, QueueProfile profile, ReadRequest request) {
-        super(broker, link, profile, request);
+    StreamSource(AmqpBroker broker, LeasedConnection connection, QueueProfile profile, ReadRequest request) {
+        super(broker, connection, profile, request);
     }
 
     StreamSource started() {
@@ -89,7 +89,7 @@ final class StreamSource extends ChannelSource {
         return false;
     }
 
-    /** Only {@link #waiting} can tell. */
+    /** Only {@connection #waiting} can tell. */
     @Override
     public boolean exhausted() {
         return false;

@@ -10,19 +10,20 @@ import org.jspecify.annotations.Nullable;
 
 /** Publishes to one destination without confirms: a message counts as accepted once it is written. */
 final class UnconfirmedPublisher implements Publisher {
-    private final AmqpLinks links;
-    private final Link link;
+    private final AmqpConnectionPool connections;
+    private final LeasedConnection connection;
     private final ClientChannel channel;
     private final Listener listener;
     private final WriteWatchdog watchdog;
     private byte @Nullable [] method;
 
-    UnconfirmedPublisher(AmqpLinks links, Link link, PublishRequest request, Listener listener) {
-        this.links = links;
-        this.link = link;
-        this.channel = link.newChannel();
+    UnconfirmedPublisher(
+            AmqpConnectionPool connections, LeasedConnection connection, PublishRequest request, Listener listener) {
+        this.connections = connections;
+        this.connection = connection;
+        this.channel = connection.newChannel();
         this.listener = listener;
-        this.watchdog = new WriteWatchdog(link, request);
+        this.watchdog = new WriteWatchdog(connection, request);
     }
 
     @Override
@@ -35,7 +36,7 @@ final class UnconfirmedPublisher implements Publisher {
         try {
             channel.publish(method, message);
         } catch (IOException e) {
-            throw link.failure(e);
+            throw connection.failure(e);
         } finally {
             watchdog.afterWrite();
         }
@@ -48,7 +49,7 @@ final class UnconfirmedPublisher implements Publisher {
         try {
             channel.push();
         } catch (IOException e) {
-            throw link.failure(e);
+            throw connection.failure(e);
         } finally {
             watchdog.afterWrite();
         }
@@ -58,13 +59,13 @@ final class UnconfirmedPublisher implements Publisher {
     @Override
     public void flush() {
         push();
-        link.call(channel, open -> open.exchangeDeclarePassive("amq.direct"));
+        connection.call(channel, open -> open.exchangeDeclarePassive("amq.direct"));
     }
 
     @Override
     public void close() {
         watchdog.stop();
-        link.cut();
-        links.release(link);
+        connection.cut();
+        connections.release(connection);
     }
 }

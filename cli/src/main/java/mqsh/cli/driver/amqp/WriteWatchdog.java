@@ -1,8 +1,8 @@
 package mqsh.cli.driver.amqp;
 
 import java.util.concurrent.locks.LockSupport;
-import mqsh.cli.driver.ConfirmDeadline;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.publishing.ConfirmDeadline;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Daemons;
 
@@ -11,14 +11,14 @@ final class WriteWatchdog {
     /** The socket's buffer takes this much without blocking, so a short send needs no thread. */
     private static final long UNWATCHED_BYTES = 16 * 1024;
 
-    private final Link link;
+    private final LeasedConnection connection;
     private final PublishRequest request;
     private volatile boolean writing;
     private volatile boolean stopped;
     private long bytes;
 
-    WriteWatchdog(Link link, PublishRequest request) {
-        this.link = link;
+    WriteWatchdog(LeasedConnection connection, PublishRequest request) {
+        this.connection = connection;
         this.request = request;
     }
 
@@ -43,12 +43,12 @@ final class WriteWatchdog {
         long seen = -1;
         while (!stopped) {
             LockSupport.parkNanos(Cancellation.SLICE.toNanos());
-            long written = link.writes();
+            long written = connection.writes();
             if (!writing || written != seen) {
                 seen = written;
                 deadline.renew();
             } else if (deadline.passed()) {
-                link.cut();
+                connection.cut();
                 return;
             }
         }

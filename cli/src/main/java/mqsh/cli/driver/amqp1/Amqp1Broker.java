@@ -8,7 +8,6 @@ import java.util.function.Function;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
@@ -17,6 +16,7 @@ import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Requesting;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.driver.net.HostOrder;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UsageException;
 import mqsh.model.Property;
@@ -44,7 +44,7 @@ final class Amqp1Broker implements Broker, Publishing, Reading, Requesting {
 
     @Override
     public boolean can(Ability ability) {
-        return ability != Ability.CHECK_EXISTENCE || kind().knowsDestinations();
+        return true;
     }
 
     @Override

@@ -20,8 +20,8 @@ import java.util.function.Consumer;
 import mqsh.amqp1.Amqp1Frame;
 import mqsh.amqp1.Frames;
 import mqsh.amqp1.SessionFlow;
-import mqsh.cli.driver.ResponseTimeout;
-import mqsh.cli.driver.Sockets;
+import mqsh.cli.driver.net.ResponseTimeout;
+import mqsh.cli.driver.net.Sockets;
 import mqsh.cli.error.CancelledException;
 import mqsh.cli.error.ConnectionLostException;
 import mqsh.cli.error.Failure;
@@ -165,9 +165,9 @@ final class Amqp1ClientConnection implements SessionFlow.Output {
 
     /** Waits for the broker's answer, and closes the connection if none comes in time. */
     void awaitAnswer(BooleanSupplier answered) {
-        Duration patience = ResponseTimeout.atMost(ANSWER_TIMEOUT);
-        if (!await(answered, patience)) {
-            ResponseTimeout.expired(patience);
+        Duration timeout = ResponseTimeout.atMost(ANSWER_TIMEOUT);
+        if (!await(answered, timeout)) {
+            ResponseTimeout.expired(timeout);
             throw fail(new UnreachableException(name + " did not answer in time"));
         }
     }

@@ -10,12 +10,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.Payload;
-import mqsh.cli.driver.ConfirmDeadline;
-import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.publishing.ConfirmDeadline;
+import mqsh.cli.driver.publishing.ConfirmWindow;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.RefusedException;
@@ -83,7 +83,7 @@ final class Amqp1Publisher implements Publisher {
         this.destinations = broker.kind().destinations(request, this::flush);
         this.request = request;
         this.listener = listener;
-        this.messages = new OutgoingMessages(broker.kind().mapping(), new Losses(broker.name(), request));
+        this.messages = new OutgoingMessages(broker.kind().mapping(), new LossGuard(broker.name(), request));
         this.connection = broker.borrow();
         connection.onDisposition(this::settled);
     }

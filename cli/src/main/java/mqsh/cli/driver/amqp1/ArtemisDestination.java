@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.List;
-import mqsh.cli.driver.EnqueueCount;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.artemis.ArtemisDeaths;
+import mqsh.cli.driver.publishing.EnqueueCount;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.error.RefusedException;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -20,12 +20,13 @@ final class ArtemisDestination extends LinkDestination {
 
     private final ArtemisKind kind;
     private final Duration delay;
-    private final Losses losses;
+    private final LossGuard losses;
     private final @Nullable EnqueueCount count;
     private boolean hadRoom;
 
     /** @param count verifies arrivals; null if the broker's outcome is trusted */
-    ArtemisDestination(ArtemisKind kind, Target target, Duration delay, Losses losses, @Nullable EnqueueCount count) {
+    ArtemisDestination(
+            ArtemisKind kind, Target target, Duration delay, LossGuard losses, @Nullable EnqueueCount count) {
         super(target);
         this.kind = kind;
         this.delay = delay;
@@ -37,7 +38,7 @@ final class ArtemisDestination extends LinkDestination {
     Message admit(Message message) {
         MessageProperties properties = message.properties();
         if (properties.header(ArtemisDeaths.DUPLICATE_ID) != null
-                && losses.loseIfResent(
+                && losses.refuseIfResent(
                         "the header '" + ArtemisDeaths.DUPLICATE_ID + "'",
                         "it confirms and drops a message whose id it has seen")) {
             properties = properties.withHeader(ArtemisDeaths.DUPLICATE_ID, null);

@@ -11,19 +11,19 @@ import mqsh.amqp1.Encoded;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.DurableSubscriptions;
-import mqsh.cli.driver.EnqueueCount;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.ScheduleHeaders;
 import mqsh.cli.driver.SelectorText;
+import mqsh.cli.driver.admin.DurableSubscriptions;
 import mqsh.cli.driver.artemis.AddressSettings;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.driver.publishing.EnqueueCount;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.SourceFacts;
@@ -113,8 +113,8 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
 
     @Override
     LinkDestination.Finder destinations(PublishRequest request, Runnable flush) {
-        Losses losses = new Losses(broker.name(), request);
-        Duration delay = Schedules.delay(request.options());
+        LossGuard losses = new LossGuard(broker.name(), request);
+        Duration delay = ScheduleHeaders.delay(request.options());
         return to -> {
             refuseExchange(to);
             ArtemisQueue.requireNoWildcard(to.name());
@@ -246,10 +246,10 @@ final class ArtemisKind extends BrokerKind implements ArtemisManagement.Operatio
             AddressSettings settings,
             @Nullable ArtemisQueue queue,
             @Nullable String selector) {
-        Attempts attempts = settings.attempts(true);
+        AllowedAttempts attempts = settings.attempts(true);
         return new ReadTarget(terminus, ReadTarget.Delivering.MOVES) {
             @Override
-            Attempts attempts() {
+            AllowedAttempts attempts() {
                 return attempts;
             }
 

@@ -4,12 +4,12 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import mqsh.amqp1.Mapping;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.ScheduleHeaders;
 import mqsh.cli.driver.SelectorText;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.management.ServerIdentity;
@@ -88,7 +88,7 @@ class BrokerKind {
 
     /** @param flush waits until all that was sent has its outcome */
     LinkDestination.Finder destinations(PublishRequest request, Runnable flush) {
-        if (!Schedules.delay(request.options()).isZero()) {
+        if (!ScheduleHeaders.delay(request.options()).isZero()) {
             throw broker.cannot("be known to delay messages. Leave out --delay");
         }
         return to -> {
@@ -161,8 +161,8 @@ class BrokerKind {
         ReadSafety.require(request, SourceFacts.unknown(NO_MANAGEMENT));
         return new ReadTarget(sourceAt(request.from().name(), "queue"), ReadTarget.Delivering.MOVES) {
             @Override
-            Attempts attempts() {
-                return Attempts.UNKNOWN_BROKER;
+            AllowedAttempts attempts() {
+                return AllowedAttempts.UNKNOWN_BROKER;
             }
         };
     }

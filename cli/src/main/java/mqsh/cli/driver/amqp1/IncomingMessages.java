@@ -12,7 +12,7 @@ import mqsh.amqp1.FromSections;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
-import mqsh.cli.driver.Losses;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
 import mqsh.model.FieldValue;
@@ -95,7 +95,7 @@ final class IncomingMessages {
                     FieldValues.toField(Encoded.at(body, 0, body.length).described()));
         }
         List<String> unconverted = unconverted(outline, mapping);
-        own.put(Losses.UNCONVERTED, unconverted.isEmpty() ? null : FieldValue.ofTexts(unconverted));
+        own.put(LossGuard.UNCONVERTED, unconverted.isEmpty() ? null : FieldValue.ofTexts(unconverted));
         own.put(MAPPING, mapping.name().toLowerCase(Locale.ROOT))
                 .put(SECTIONS, new FieldValue.Binary(FieldType.BYTES, cut.outline()));
         Map<String, Encoded> annotations =

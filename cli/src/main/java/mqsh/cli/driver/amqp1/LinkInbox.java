@@ -7,15 +7,15 @@ import java.util.List;
 import mqsh.amqp1.Mapping;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.safety.Risk;
+import mqsh.cli.driver.safety.LimitProximity;
 import mqsh.cli.error.UnexpectedException;
 import mqsh.model.InvalidValueException;
 import org.jspecify.annotations.Nullable;
 
 /** The messages that have arrived on a receiving link and that its {@link LinkSource} has not handed out yet. */
 class LinkInbox {
-    /** Each further lot that is held to keep the order is this fraction of what is held already. */
-    private static final int LOT_DIVISOR = 8;
+    /** Each further batch that is held to keep the order is this fraction of what is held already. */
+    private static final int BATCH_DIVISOR = 8;
 
     /** A decoded message. The delivery's tag is its id on the link. */
     record Received(Delivery delivery, IncomingMessages.Incoming incoming, boolean settled) {
@@ -70,7 +70,7 @@ class LinkInbox {
         return unreadable;
     }
 
-    /** Fails, once, if the message that was polled last may not have been whole and could not be put back. */
+    /** Fails, once, if the message that was polled last may not have been whole and could not be requeued. */
     void requireLastWhole() {}
 
     /**
@@ -87,21 +87,22 @@ class LinkInbox {
                         && held + waiting.size() < ReadRequest.MAX_HELD
                         && newest != null
                         && newest.delivery().redelivered()
-                        && riskOf(newest) == Risk.LOW
-                        && !holdsWorn(); ) {
+                        && riskOf(newest) == LimitProximity.LOW
+                        && !holdsNearLimit(); ) {
             before = waiting.size();
-            link.drain(Math.max(1, (held + before) / LOT_DIVISOR));
+            link.drain(Math.max(1, (held + before) / BATCH_DIVISOR));
             receiveAll();
         }
     }
 
     /** Whether a waiting message has used half of its delivery attempts. */
-    final boolean holdsWorn() {
-        return waiting.stream().anyMatch(message -> riskOf(message) != Risk.LOW);
+    final boolean holdsNearLimit() {
+        return waiting.stream().anyMatch(message -> riskOf(message) != LimitProximity.LOW);
     }
 
-    final Risk riskOf(Received message) {
-        return Risk.of(target.wear(message.delivery(), message.incoming().failures()), target.attempts());
+    final LimitProximity riskOf(Received message) {
+        return LimitProximity.of(
+                target.usedAttempts(message.delivery(), message.incoming().failures()), target.attempts());
     }
 
     final void receiveAll() {

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Consumer;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
@@ -233,7 +233,7 @@ final class LinkSource implements Source {
     }
 
     @Override
-    public void recall(Consumer<Delivery> each) {
+    public void drainPrefetched(Consumer<Delivery> each) {
         stop();
         if (!held.isEmpty() || inbox.hasArrived()) {
             inbox.fetchEarlierReleased(held.size());
@@ -257,18 +257,18 @@ final class LinkSource implements Source {
     }
 
     @Override
-    public Attempts attempts() {
+    public AllowedAttempts attempts() {
         return target.attempts();
     }
 
     @Override
-    public UsedAttempts wear(Delivery delivery) {
-        return holds() ? target.wear(delivery, held.getOrDefault((int) delivery.tag(), 0L)) : UsedAttempts.NONE;
+    public UsedAttempts usedAttempts(Delivery delivery) {
+        return holds() ? target.usedAttempts(delivery, held.getOrDefault((int) delivery.tag(), 0L)) : UsedAttempts.NONE;
     }
 
     /** Publishing to the topic again would give the message to its other subscribers too. */
     @Override
-    public boolean mayRenew(Delivery delivery, UsedAttempts wear) {
+    public boolean mayRepublish(Delivery delivery, UsedAttempts usedAttempts) {
         return !request.options().has(DriverOption.DURABLE);
     }
 
@@ -306,7 +306,7 @@ final class LinkSource implements Source {
         try {
             flush();
             if (holds()) {
-                recall(unused -> {});
+                drainPrefetched(unused -> {});
                 link.settle(held.keySet(), Released.getInstance());
                 link.settle(inbox.unreadable(), Released.getInstance());
             }

@@ -8,7 +8,7 @@ import mqsh.amqp1.MessageOutline;
 import mqsh.amqp1.MessageSection;
 import mqsh.amqp1.OutgoingSections;
 import mqsh.amqp1.Payload;
-import mqsh.cli.driver.Losses;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class OutgoingMessages {
     private final Mapping usual;
-    private final Losses losses;
+    private final LossGuard losses;
 
-    OutgoingMessages(Mapping usual, Losses losses) {
+    OutgoingMessages(Mapping usual, LossGuard losses) {
         this.usual = usual;
         this.losses = losses;
     }
@@ -67,22 +67,22 @@ final class OutgoingMessages {
 
     private void requireCarried(MessageProperties properties, @Nullable MessageOutline kept, Mapping mapping) {
         if (properties.has(Property.CLUSTER_ID)) {
-            losses.loseUnlessResent(
+            losses.refuseIfResentElseWarn(
                     "the property cluster_id", "AMQP 1.0 has no such field; send over amqp:// to keep it");
         }
         String expiration = properties.text(Property.EXPIRATION);
         if (expiration != null && !fitsTimeToLive(expiration)) {
-            losses.lose("the expiration " + expiration, "AMQP 1.0 allows up to 49 days");
+            losses.refuseUnlessForced("the expiration " + expiration, "AMQP 1.0 allows up to 49 days");
         }
         properties.headers().entries().forEach((name, value) -> {
             boolean nested = value instanceof FieldTable || value instanceof FieldValue.Array;
             if (value instanceof FieldValue.Decimal) {
-                losses.lose("the type of the header '" + name + "'", "a decimal is sent as text");
+                losses.refuseUnlessForced("the type of the header '" + name + "'", "a decimal is sent as text");
             } else if (nested
                     && !mapping.isAnnotation(name)
                     && (kept == null
                             || !value.equals(FromSections.of(kept, mapping).header(name)))) {
-                losses.lose(
+                losses.refuseUnlessForced(
                         "the header '" + name + "'",
                         "an AMQP 1.0 application property holds no list or table; send over amqp:// to keep it");
             }

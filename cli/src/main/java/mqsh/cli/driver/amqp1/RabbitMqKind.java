@@ -4,23 +4,23 @@ import java.util.Optional;
 import java.util.Set;
 import mqsh.amqp1.Addresses;
 import mqsh.amqp1.Mapping;
-import mqsh.cli.driver.BindingListing;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.ExchangeAdmin;
 import mqsh.cli.driver.PublishRequest;
-import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.Tapping;
+import mqsh.cli.driver.admin.BindingListing;
+import mqsh.cli.driver.admin.ExchangeAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.driver.amqp.AmqpDriver;
 import mqsh.cli.driver.amqp.AmqpRoute;
 import mqsh.cli.driver.amqp.SendRules;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.support.Suggestions;
@@ -48,8 +48,8 @@ final class RabbitMqKind extends BrokerKind {
         this.amqp091 = new AmqpDriver().open(broker.endpoint.amqp091(), broker.endpoint.environment());
     }
 
-    Inspector inspector() {
-        return new Inspector(() -> amqp091.require(ManagementApi.class, "be managed"), () -> identity);
+    ApiInspector inspector() {
+        return new ApiInspector(() -> amqp091.require(ManagementApi.class, "be managed"), () -> identity);
     }
 
     RabbitMqManagement.Queue requireQueue(String name) {

@@ -6,12 +6,12 @@ import java.util.OptionalLong;
 import java.util.Set;
 import mqsh.amqp1.Addresses;
 import mqsh.amqp1.Mapping;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.UsedAttempts;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
-import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.StreamOffset;
 import mqsh.cli.driver.safety.ReadSafety;
 import mqsh.cli.driver.safety.SourceFacts;
@@ -34,10 +34,10 @@ final class RabbitMqReadTarget extends ReadTarget {
     private final RabbitMqKind kind;
     private final RabbitMqManagement.Queue queue;
     private final RabbitMqVersion version;
-    private final Attempts attempts;
+    private final AllowedAttempts attempts;
 
     private RabbitMqReadTarget(
-            RabbitMqKind kind, RabbitMqManagement.Queue queue, RabbitMqVersion version, Attempts attempts) {
+            RabbitMqKind kind, RabbitMqManagement.Queue queue, RabbitMqVersion version, AllowedAttempts attempts) {
         super(sourceOf(queue.definition().name()), Delivering.MOVES);
         this.kind = kind;
         this.queue = queue;
@@ -57,16 +57,16 @@ final class RabbitMqReadTarget extends ReadTarget {
         if (queue.definition().autoDelete()) {
             hazards.add(SourceFacts.Hazard.DELETED_ON_LEAVING);
         }
-        Attempts attempts = Attempts.UNLIMITED;
+        AllowedAttempts attempts = AllowedAttempts.UNLIMITED;
         String obstacle = "";
         if (!queue.type().equals("classic")) {
-            Inspector inspector = kind.inspector();
-            Optional<Inspector.QueueFacts> facts = inspector.queue(name);
-            facts.ifPresent(known -> hazards.addAll(known.putBackHazards()));
+            ApiInspector inspector = kind.inspector();
+            Optional<ApiInspector.QueueFacts> facts = inspector.queue(name);
+            facts.ifPresent(known -> hazards.addAll(known.requeueHazards()));
             attempts = facts.map(known -> DeliveryCounts.attempts(known.lowest(QueueSettings::deliveryLimit), version))
                     .orElse(DeliveryCounts.assumed(version));
             obstacle = inspector.obstacle();
-            if (!DeliveryCounts.nackIsFree(version) && request.mode().looks() && !request.force()) {
+            if (!DeliveryCounts.nackIsFree(version) && request.mode().requeues() && !request.force()) {
                 throw kind.broker.cannot(
                         "look at a quorum queue over AMQP 1.0 and keep its order, before RabbitMQ 4.3. Write amqp://");
             }
@@ -104,8 +104,8 @@ final class RabbitMqReadTarget extends ReadTarget {
         return new RestoringInbox(link, this, request);
     }
 
-    Amqp091Looks looks(ReadRequest request) {
-        return new Amqp091Looks(kind.amqp091, request, queue, kind.identity.rabbitMqVersion());
+    Amqp091Browser browser(ReadRequest request) {
+        return new Amqp091Browser(kind.amqp091, request, queue, kind.identity.rabbitMqVersion());
     }
 
     RabbitMqManagement.Queue counts() {
@@ -113,7 +113,7 @@ final class RabbitMqReadTarget extends ReadTarget {
     }
 
     @Override
-    Attempts attempts() {
+    AllowedAttempts attempts() {
         return attempts;
     }
 
@@ -144,8 +144,8 @@ final class RabbitMqReadTarget extends ReadTarget {
     }
 
     @Override
-    UsedAttempts wear(Delivery delivery, long failures) {
-        UsedAttempts counted = DeliveryCounts.wear(delivery, version);
+    UsedAttempts usedAttempts(Delivery delivery, long failures) {
+        UsedAttempts counted = DeliveryCounts.usedAttempts(delivery, version);
         return attempts.isLimited()
                 ? new UsedAttempts(Math.max(failures, counted.failures()), counted.inherited())
                 : UsedAttempts.NONE;

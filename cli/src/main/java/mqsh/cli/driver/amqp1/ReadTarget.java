@@ -6,7 +6,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.OptionalLong;
 import mqsh.amqp1.Mapping;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.UsedAttempts;
@@ -49,8 +49,8 @@ class ReadTarget {
         return new LinkInbox(link, this, request, mapping);
     }
 
-    Attempts attempts() {
-        return Attempts.UNLIMITED;
+    AllowedAttempts attempts() {
+        return AllowedAttempts.UNLIMITED;
     }
 
     /** The number of messages that wait. Empty where the broker cannot count. */
@@ -77,7 +77,7 @@ class ReadTarget {
         return incoming.failures() > 0;
     }
 
-    UsedAttempts wear(Delivery delivery, long failures) {
+    UsedAttempts usedAttempts(Delivery delivery, long failures) {
         return UsedAttempts.of(failures);
     }
 }

@@ -12,7 +12,7 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
-import mqsh.cli.driver.safety.Risk;
+import mqsh.cli.driver.safety.LimitProximity;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
 import mqsh.model.MessageProperties;
@@ -39,10 +39,10 @@ final class RestoringInbox extends LinkInbox {
 
     private final LostPartsIndex originals = new LostPartsIndex();
 
-    /** By fingerprint, how many messages were on their first delivery when they were released for a look. */
+    /** By fingerprint, how many messages were on their first delivery when they were released for browsing. */
     private final Map<String, Integer> firstDeliveries = new HashMap<>();
 
-    private @Nullable Amqp091Looks looks;
+    private @Nullable Amqp091Browser browser;
     private @Nullable String unreachable;
     private long released;
     private boolean contested;
@@ -63,8 +63,8 @@ final class RestoringInbox extends LinkInbox {
                 return take(first.delivery().message().properties());
             }
             // The check takes time, and a connection that is lost meanwhile costs the message an attempt.
-            Risk.requireBearable(
-                    target.wear(first.delivery(), first.incoming().failures()), target.attempts(), request);
+            LimitProximity.requireAttemptsLeft(
+                    target.usedAttempts(first.delivery(), first.incoming().failures()), target.attempts(), request);
             Received checked = check(first, round);
             if (checked != null) {
                 return checked;
@@ -72,7 +72,7 @@ final class RestoringInbox extends LinkInbox {
             if (round == 0) {
                 originals.clear();
             }
-            fetchAgainAfterLook(round);
+            fetchAgainAfterBrowsing(round);
         }
         return null;
     }
@@ -91,7 +91,7 @@ final class RestoringInbox extends LinkInbox {
         }
     }
 
-    /** Null if the message needs a look. */
+    /** Null if the message must be browsed over AMQP 0-9-1. */
     private @Nullable Received check(Received first, int round) {
         MessageProperties converted = first.delivery().message().properties();
         String fingerprint = BrokerConversion.fingerprint(first.delivery().message());
@@ -142,19 +142,21 @@ final class RestoringInbox extends LinkInbox {
         if (possibleOriginals > 1) {
             return "it differs from another only in parts that AMQP 1.0 does not show";
         }
-        return round == MAX_ROUNDS ? "mqsh did not find it over AMQP 0-9-1" : looks().obstacle();
+        return round == MAX_ROUNDS
+                ? "mqsh did not find it over AMQP 0-9-1"
+                : browser().obstacle();
     }
 
     private @Nullable String harmOfReleasing(Received message) {
-        return looks().harmOfReleasing(message.delivery().message().properties(), riskOf(message));
+        return browser().harmOfReleasing(message.delivery().message().properties(), riskOf(message));
     }
 
     /** Nothing is asked over AMQP 0-9-1 until a message needs it. */
-    private Amqp091Looks looks() {
-        if (looks == null) {
-            looks = queue.looks(request);
+    private Amqp091Browser browser() {
+        if (browser == null) {
+            browser = queue.browser(request);
         }
-        return looks;
+        return browser;
     }
 
     /** Removes the first message, and shows it as it was before mqsh released it. */
@@ -188,7 +190,7 @@ final class RestoringInbox extends LinkInbox {
         }
     }
 
-    private void fetchAgainAfterLook(int round) {
+    private void fetchAgainAfterBrowsing(int round) {
         link.drain(0);
         receiveAll();
         int arrived = waiting.size();
@@ -196,7 +198,7 @@ final class RestoringInbox extends LinkInbox {
         RabbitMqManagement.Queue counts = queue.counts();
         contested = counts.consumers() > 1;
         fetchEarlierReleased(0);
-        boolean worn = holdsWorn();
+        boolean nearLimit = holdsNearLimit();
         List<Received> kept = new ArrayList<>();
         List<Integer> ids = chooseReleased(kept);
         int wanted = Math.max(1, arrived - kept.size());
@@ -205,20 +207,20 @@ final class RestoringInbox extends LinkInbox {
                 handOver(ids, wanted);
             } else {
                 release(ids);
-                if (worn || (round > 0 && queue.requeuesBehindEarlier() && !contested)) {
-                    lookInLots(riskOf(first) == Risk.LOW ? arrived : 1, 1 << round);
+                if (nearLimit || (round > 0 && queue.requeuesBehindEarlier() && !contested)) {
+                    browseInBatches(riskOf(first) == LimitProximity.LOW ? arrived : 1, 1 << round);
                 } else {
                     int reach = contested && first.delivery().redelivered()
                             ? Math.max(ids.size(), LOOK_FOR_TWINS)
                             : ids.size();
-                    lookInLots((int) Math.min(ReadRequest.MAX_HELD, (long) reach << round), 1);
+                    browseInBatches((int) Math.min(ReadRequest.MAX_HELD, (long) reach << round), 1);
                 }
                 link.addCredit(wanted);
             }
             link.drain(0);
             receiveAll();
             if (waiting.isEmpty() && !contested) {
-                looks().requireNotDelayed();
+                browser().requireNotDelayed();
             }
         } finally {
             waiting.addAll(kept);
@@ -228,9 +230,9 @@ final class RestoringInbox extends LinkInbox {
 
     /** An idle consumer would get each message as soon as it is released, so the next reader is always there first. */
     private void handOver(List<Integer> ids, int wanted) {
-        try (Source look = looks().open(ids.size())) {
+        try (Source browse = browser().open(ids.size())) {
             release(ids);
-            looks().read(look, ids.size(), originals::add);
+            browser().read(browse, ids.size(), originals::add);
             link.addCredit(wanted);
             link.awaitEcho();
         }
@@ -259,11 +261,11 @@ final class RestoringInbox extends LinkInbox {
         link.awaitEcho();
     }
 
-    /** A quorum queue requeues each lot behind the others, so lots that follow each other show different messages. */
-    private void lookInLots(int size, int lots) {
+    /** A quorum queue requeues each batch behind the others, so batches that follow each other show different messages. */
+    private void browseInBatches(int size, int lots) {
         for (int left = lots; left > 0; left--) {
-            try (Source look = looks().open(size)) {
-                looks().read(look, 0, originals::add);
+            try (Source browse = browser().open(size)) {
+                browser().read(browse, 0, originals::add);
             }
         }
     }

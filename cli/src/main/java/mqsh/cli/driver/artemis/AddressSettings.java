@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.Optional;
 import java.util.stream.Stream;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 
 /** The settings that apply to an address. The broker leaves out those that have their default. */
 public record AddressSettings(JsonNode json) {
@@ -14,9 +14,11 @@ public record AddressSettings(JsonNode json) {
     private static final long USUAL_DELIVERIES = 10;
 
     /** After its last delivery a message is dead-lettered, or destroyed if its address has nowhere for that. */
-    public Attempts attempts(boolean putBackIsFree) {
+    public AllowedAttempts attempts(boolean requeueIsFree) {
         long deliveries = json.path("maxDeliveryAttempts").asLong(USUAL_DELIVERIES);
-        return deliveries <= 0 ? Attempts.UNLIMITED : new Attempts(deliveries - 1, json.isMissingNode(), putBackIsFree);
+        return deliveries <= 0
+                ? AllowedAttempts.UNLIMITED
+                : new AllowedAttempts(deliveries - 1, json.isMissingNode(), requeueIsFree);
     }
 
     /**

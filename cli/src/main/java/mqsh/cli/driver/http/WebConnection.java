@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import mqsh.cli.driver.Sockets;
+import mqsh.cli.driver.net.Sockets;
 import mqsh.cli.support.Deadline;
 
 /** One socket, which carries one request at a time. */

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
 import mqsh.cli.driver.Broker;
-import mqsh.cli.driver.Clustered;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.PublishRequest;
@@ -14,12 +13,13 @@ import mqsh.cli.driver.Publishing;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Reading;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.admin.ClusterListing;
 import mqsh.cli.error.TopicsOnlyException;
 import mqsh.cli.support.Json;
 import org.apache.ignite.cluster.ClusterNode;
 
 /** A cluster, seen from the client node. */
-final class IgniteBroker implements Broker, Publishing, Reading, Clustered {
+final class IgniteBroker implements Broker, Publishing, Reading, ClusterListing {
     private final ClientNode node;
 
     IgniteBroker(ClientNode node) {

@@ -4,16 +4,18 @@ import java.util.Set;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Driver;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.JarFiles;
 import mqsh.cli.driver.Target;
 import mqsh.cli.support.Environment;
+import mqsh.cli.support.JarFiles;
 
 /** {@code ignite://}. */
 public final class IgniteDriver implements Driver {
     @Override
     public Broker open(Target target, Environment environment) {
-        return new IgniteBroker(
-                new ClientNode(target, new AllowedClasses(new UserClasses(JarFiles.given(target, environment)))));
+        return new IgniteBroker(new ClientNode(
+                target,
+                new AllowedClasses(
+                        new UserClasses(JarFiles.given(target.options().all(DriverOption.JAR), environment)))));
     }
 
     @Override

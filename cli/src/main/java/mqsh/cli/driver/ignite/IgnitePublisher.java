@@ -7,9 +7,9 @@ import java.util.Optional;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.NotFoundException;
@@ -36,7 +36,7 @@ final class IgnitePublisher implements Publisher {
     private final ClientNode node;
     private final PublishRequest request;
     private final Listener listener;
-    private final Losses losses;
+    private final LossGuard losses;
     private final NodeGroup group;
     private final @Nullable Duration orderTimeout;
     private final @Nullable String bodyType;
@@ -47,7 +47,7 @@ final class IgnitePublisher implements Publisher {
         this.node = node;
         this.request = request;
         this.listener = listener;
-        this.losses = new Losses(node.name(), request);
+        this.losses = new LossGuard(node.name(), request);
         DriverOptions options = request.options();
         this.group = NodeGroup.parse(options.value(DriverOption.NODES).orElse("all"));
         if (options.has(DriverOption.UNORDERED) && options.has(DriverOption.ORDER_TIMEOUT)) {
@@ -114,7 +114,7 @@ final class IgnitePublisher implements Publisher {
     private Object payload(Message message) {
         for (Property property : Property.ALL) {
             if (property != Property.DELIVERY_MODE && message.properties().has(property)) {
-                losses.lose("the " + property.label(), "an Ignite message is a payload alone");
+                losses.refuseUnlessForced("the " + property.label(), "an Ignite message is a payload alone");
             }
         }
         Optional<String> type = request.options().value(DriverOption.PAYLOAD_CLASS);

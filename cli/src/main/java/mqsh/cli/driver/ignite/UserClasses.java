@@ -21,10 +21,10 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.DriverOptions;
-import mqsh.cli.driver.JarFiles;
 import mqsh.cli.error.Causes;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.UsageException;
+import mqsh.cli.support.JarFiles;
 import mqsh.cli.support.Json;
 import org.apache.ignite.internal.util.GridUnsafe;
 

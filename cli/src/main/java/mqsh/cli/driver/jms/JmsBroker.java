@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Optional;
 import mqsh.cli.driver.Broker;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.DurableSubscriptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
 import mqsh.cli.driver.Publishing;
+import mqsh.cli.driver.admin.DurableSubscriptions;
 import mqsh.cli.driver.jms.connection.ConnectionPool;
 import mqsh.cli.driver.jms.reading.JmsReading;
 import mqsh.cli.driver.jms.reading.JmsRequesting;
@@ -38,7 +38,7 @@ final class JmsBroker implements Broker, Publishing, DurableSubscriptions {
 
     @Override
     public boolean can(Ability ability) {
-        return ability != Ability.CHECK_EXISTENCE || examinesDestinations();
+        return true;
     }
 
     @Override

@@ -5,13 +5,13 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import mqsh.cli.driver.Broker;
-import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Driver;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.jms.connection.ConnectionPool;
 import mqsh.cli.driver.jms.connection.PoolSettings;
 import mqsh.cli.driver.jms.vendor.Vendor;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.NoVhostsException;
 import mqsh.cli.support.Environment;
 

@@ -3,7 +3,7 @@ package mqsh.cli.driver.jms;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.OptionalLong;
-import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.driver.jms.connection.Connector;
 import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.support.Json;

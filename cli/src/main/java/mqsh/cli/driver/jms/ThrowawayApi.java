@@ -3,12 +3,12 @@ package mqsh.cli.driver.jms;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.ThrowawayFaults;
+import mqsh.cli.driver.admin.ThrowawayFaults;
+import mqsh.cli.driver.http.HttpEndpoint;
 import mqsh.cli.driver.jms.connection.ConnectionPool;
-import mqsh.cli.driver.management.HttpEndpoint;
+import mqsh.cli.driver.net.HostOrder;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Environment;
 

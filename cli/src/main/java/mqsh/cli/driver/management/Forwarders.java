@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.error.RefusedException;
@@ -68,7 +68,7 @@ public record Forwarders(ManagementApi api, Kind kind) {
     }
 
     /** Whether the states could be read, and if not, why. */
-    public enum Sight {
+    public enum Visibility {
         SEEN,
         NEEDS_TAG,
         NEEDS_PLUGIN
@@ -79,7 +79,7 @@ public record Forwarders(ManagementApi api, Kind kind) {
      *
      * @param defined whether the login may read the definitions
      */
-    public record Survey(List<JsonNode> rows, boolean defined, Sight states) {}
+    public record Survey(List<JsonNode> rows, boolean defined, Visibility states) {}
 
     /** Such as {@code parameters/shovel/%2F}. */
     public String collection() {
@@ -93,23 +93,23 @@ public record Forwarders(ManagementApi api, Kind kind) {
         Optional<JsonNode> definitions =
                 api.findIfAllowed(allVhosts ? path("parameters", kind.component) : collection());
         JsonNode states = MissingNode.getInstance();
-        Sight sight = Sight.SEEN;
+        Visibility visibility = Visibility.SEEN;
         try {
             states = api.get(kind.states);
         } catch (RefusedException | NotFoundException failure) {
-            sight = failure instanceof RefusedException ? Sight.NEEDS_TAG : Sight.NEEDS_PLUGIN;
+            visibility = failure instanceof RefusedException ? Visibility.NEEDS_TAG : Visibility.NEEDS_PLUGIN;
         }
         // A shovel from the configuration file belongs to no virtual host.
-        List<JsonNode> rows = joined(definitions.orElse(MissingNode.getInstance()), states, sight).stream()
+        List<JsonNode> rows = joined(definitions.orElse(MissingNode.getInstance()), states, visibility).stream()
                 .filter(row -> allVhosts
                         || List.of("", api.vhost()).contains(row.path("vhost").asText()))
                 .toList();
-        return new Survey(rows, definitions.isPresent(), sight);
+        return new Survey(rows, definitions.isPresent(), visibility);
     }
 
     /** Why the states cannot be seen. */
-    public Failure blindness(Sight sight) {
-        if (sight == Sight.NEEDS_TAG) {
+    public Failure whyHidden(Visibility visibility) {
+        if (visibility == Visibility.NEEDS_TAG) {
             return api.lacksTag("the state of " + kind.plural(), "monitoring");
         }
         return api.identity().embedded()
@@ -120,7 +120,7 @@ public record Forwarders(ManagementApi api, Kind kind) {
     }
 
     /** One row for each shovel or link, and one for each upstream that has no link. */
-    private List<JsonNode> joined(JsonNode definitions, JsonNode states, Sight sight) {
+    private List<JsonNode> joined(JsonNode definitions, JsonNode states, Visibility visibility) {
         Map<List<String>, JsonNode> defined = new HashMap<>();
         definitions.forEach(row ->
                 defined.put(List.of(row.path("vhost").asText(), row.path("name").asText()), row));
@@ -133,7 +133,7 @@ public record Forwarders(ManagementApi api, Kind kind) {
             silent.remove(key);
             rows.add(row(key, defined.getOrDefault(key, MissingNode.getInstance()), state, UNKNOWN));
         }
-        String otherwise = kind == Kind.FEDERATION && sight == Sight.SEEN ? "unused" : UNKNOWN;
+        String otherwise = kind == Kind.FEDERATION && visibility == Visibility.SEEN ? "unused" : UNKNOWN;
         silent.forEach(
                 key -> rows.add(row(key, requireNonNull(defined.get(key)), MissingNode.getInstance(), otherwise)));
         rows.sort(Comparator.comparing(row -> Stream.of("vhost", "name", "exchange", "queue")

@@ -13,8 +13,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.http.HttpEndpoint;
 import mqsh.cli.driver.http.WebResponse;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.NotFoundException;
@@ -49,7 +50,7 @@ public final class ManagementApi {
     private final HttpEndpoint endpoint;
     private final String vhost;
     private final String root;
-    private final @Nullable Duration patience;
+    private final @Nullable Duration timeout;
     private final Set<String> openVhosts = ConcurrentHashMap.newKeySet();
     private volatile @Nullable String user;
 
@@ -57,10 +58,10 @@ public final class ManagementApi {
         this(endpoint, vhost, null);
     }
 
-    private ManagementApi(HttpEndpoint endpoint, String vhost, @Nullable Duration patience) {
+    private ManagementApi(HttpEndpoint endpoint, String vhost, @Nullable Duration timeout) {
         this.endpoint = endpoint;
         this.vhost = vhost;
-        this.patience = patience;
+        this.timeout = timeout;
         this.root = endpoint.url().path().replaceFirst("(/api)?/*$", "") + "/api/";
     }
 
@@ -76,7 +77,7 @@ public final class ManagementApi {
 
     /** The same API, as if another virtual host had been chosen. */
     public ManagementApi in(String otherVhost) {
-        return new ManagementApi(endpoint, otherVhost, patience);
+        return new ManagementApi(endpoint, otherVhost, timeout);
     }
 
     /** Fails unless the chosen virtual host exists and is open to the login. Some listings would just be empty. */
@@ -162,7 +163,7 @@ public final class ManagementApi {
         JsonNode answer = endpoint.send(
                         name(),
                         new HttpEndpoint.Request("GET", root + path, Map.of(), null, HttpEndpoint.Effect.NONE),
-                        patience)
+                        timeout)
                 .json();
         return answer.has("status") ? answer : get(path);
     }
@@ -293,7 +294,7 @@ public final class ManagementApi {
             case "PUT" -> HttpEndpoint.Effect.REPEATABLE;
             default -> HttpEndpoint.Effect.ONCE;
         };
-        return endpoint.send(name(), new HttpEndpoint.Request(method, root + path, headers, body, effect), patience);
+        return endpoint.send(name(), new HttpEndpoint.Request(method, root + path, headers, body, effect), timeout);
     }
 
     /** RabbitMQ 4.3 answers 404 for a virtual host that the user may not enter, which must not pass for "there is none". */

@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import mqsh.cli.driver.Alarms;
-import mqsh.cli.driver.Health;
+import mqsh.cli.driver.Broker;
+import mqsh.cli.driver.admin.Alarms;
+import mqsh.cli.driver.admin.Health;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.support.Json;
 import mqsh.model.DefinitionFields;
@@ -26,6 +28,12 @@ public final class RabbitMqHealth implements Health, Alarms {
 
     public RabbitMqHealth(ManagementApi api) {
         this.api = api;
+    }
+
+    /** The broker's own {@link Health}, or else one that uses its management API. */
+    public static Optional<Health> orOwn(Broker broker) {
+        return broker.capability(Health.class)
+                .or(() -> broker.capability(ManagementApi.class).map(RabbitMqHealth::new));
     }
 
     public ManagementApi api() {

@@ -1,7 +1,7 @@
 package mqsh.cli.driver.mqtt;
 
 import java.util.UUID;
-import mqsh.cli.driver.DurableSubscriptions;
+import mqsh.cli.driver.admin.DurableSubscriptions;
 
 /**
  * The client identifier of a connection, and how it treats that identifier's session. A broker disconnects any other

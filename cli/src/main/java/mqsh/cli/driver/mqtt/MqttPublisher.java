@@ -6,10 +6,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
-import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.publishing.ConfirmWindow;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.RefusedException;
@@ -72,7 +72,7 @@ final class MqttPublisher implements Publisher {
     @Override
     public void expect(Destination to, long messages) {
         if (!(to instanceof Destination.Exchange route && route.key().isEmpty())) {
-            Topics.toSendTo(to, request.guarded(), broker.name());
+            Topics.toSendTo(to, request.isResend(), broker.name());
         }
     }
 
@@ -97,8 +97,8 @@ final class MqttPublisher implements Publisher {
     }
 
     private Publication prepare(Destination to, Message message) {
-        String topic = Topics.toSendTo(to, request.guarded(), broker.name());
-        if (request.guarded() && broker.isDraining(topic)) {
+        String topic = Topics.toSendTo(to, request.isResend(), broker.name());
+        if (request.isResend() && broker.isDraining(topic)) {
             throw new RefusedException("the subscription that is being read would get the messages for topic '" + topic
                     + "' again, without end. Send them to a topic that its filter does not match");
         }
@@ -216,7 +216,7 @@ final class MqttPublisher implements Publisher {
                     + "': " + MqttClientConnection.explain(puback)));
             return;
         }
-        if (reason == Reason.NO_MATCHING_SUBSCRIBERS.code() && request.guarded() && !warnedOfNoSubscribers) {
+        if (reason == Reason.NO_MATCHING_SUBSCRIBERS.code() && request.isResend() && !warnedOfNoSubscribers) {
             warnedOfNoSubscribers = true;
             request.notices()
                     .accept("nobody is subscribed to topic '" + sent.topic

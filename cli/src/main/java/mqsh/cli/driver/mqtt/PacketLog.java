@@ -9,7 +9,7 @@ import io.netty.handler.codec.mqtt.MqttSubAckMessage;
 import io.netty.handler.codec.mqtt.MqttSubscribeMessage;
 import io.netty.handler.codec.mqtt.MqttUnsubscribeMessage;
 import java.util.Map;
-import mqsh.cli.driver.TraceLog;
+import mqsh.cli.driver.net.TraceLog;
 import mqsh.model.account.SecretPatterns;
 import mqsh.mqtt.Packets;
 import mqsh.mqtt.Publication;

@@ -9,7 +9,7 @@ import mqsh.cli.error.Causes;
 import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.format.MessageJson;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Undelivered;
+import mqsh.cli.support.RescueFile;
 import mqsh.cli.support.Words;
 import mqsh.model.Message;
 import org.jspecify.annotations.Nullable;
@@ -68,7 +68,7 @@ final class Qos0Rescue {
             return;
         }
         try {
-            files.add(Undelivered.save(lines, environment));
+            files.add(RescueFile.save(lines, environment));
             saved += lines.size();
         } catch (IOException e) {
             obstacle = e;

@@ -3,8 +3,8 @@ package mqsh.cli.driver.mqtt;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import java.util.List;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.error.UsageException;
 import mqsh.model.FieldTable;
@@ -25,18 +25,18 @@ final class ToMqtt {
             Property.CONTENT_TYPE, Property.HEADERS, Property.CORRELATION_ID, Property.REPLY_TO, Property.EXPIRATION);
 
     private final PublishRequest request;
-    private final Losses losses;
+    private final LossGuard losses;
 
     ToMqtt(String broker, PublishRequest request) {
         this.request = request;
-        this.losses = new Losses(broker, request);
+        this.losses = new LossGuard(broker, request);
     }
 
     /** A message that is being resent always goes at QoS 1, since only that is confirmed. */
     Publication convert(String topic, Message message, boolean version5) {
         MessageProperties properties =
-                request.guarded() ? DeliveryCounts.without(message.properties()) : message.properties();
-        int qos = properties.persistent() || request.guarded() ? 1 : 0;
+                request.isResend() ? DeliveryCounts.without(message.properties()) : message.properties();
+        int qos = properties.persistent() || request.isResend() ? 1 : 0;
         boolean retain = request.options().has(DriverOption.RETAIN);
         if (Conversion.isBare(properties)) {
             return new Publication(topic, qos, retain, MqttProperties.NO_PROPERTIES, message.body());
@@ -45,7 +45,7 @@ final class ToMqtt {
         FieldTable own = properties.protocolFields(Conversion.PROTOCOL);
         checkProperties(properties, version5);
         if (!version5 && !own.with(Conversion.RETAIN, null).isEmpty()) {
-            losses.lose("the properties of MQTT 5", "this connection speaks MQTT 3.1.1");
+            losses.refuseUnlessForced("the properties of MQTT 5", "this connection speaks MQTT 3.1.1");
         }
         MqttProperties written = version5 ? write(properties) : MqttProperties.NO_PROPERTIES;
         return new Publication(topic, qos, retain || own.flag(Conversion.RETAIN), written, message.body());
@@ -63,11 +63,11 @@ final class ToMqtt {
             }
             String part = property == Property.HEADERS ? "headers" : "the property " + property.label();
             if (!CARRIED.contains(property)) {
-                losses.lose(part, "MQTT has none like it");
+                losses.refuseUnlessForced(part, "MQTT has none like it");
             } else if (!version5) {
-                losses.lose(part, "this connection speaks MQTT 3.1.1");
+                losses.refuseUnlessForced(part, "this connection speaks MQTT 3.1.1");
             } else if (property == Property.CONTENT_TYPE && !isString(value)) {
-                losses.lose(part, "it is not text");
+                losses.refuseUnlessForced(part, "it is not text");
             }
         }
     }
@@ -91,9 +91,10 @@ final class ToMqtt {
         }
         String text = UserProperties.asText(value);
         if (text == null || !Packets.isString(text) || !Packets.isString(name)) {
-            losses.lose("the header '" + name + "'", "a user property is text of at most 65,535 bytes, without NUL");
+            losses.refuseUnlessForced(
+                    "the header '" + name + "'", "a user property is text of at most 65,535 bytes, without NUL");
         } else if (!(value instanceof FieldValue.Text)) {
-            losses.loseUnlessResent("the type of the header '" + name + "'", "a user property is text");
+            losses.refuseIfResentElseWarn("the type of the header '" + name + "'", "a user property is text");
         }
     }
 
@@ -104,7 +105,7 @@ final class ToMqtt {
         String given = properties.text(Property.REPLY_TO);
         String topic = given != null && given.startsWith(TOPIC_PREFIX) ? given.substring(TOPIC_PREFIX.length()) : given;
         if (topic == null || !Topics.isName(topic)) {
-            losses.lose("the property reply_to", "it is no topic");
+            losses.refuseUnlessForced("the property reply_to", "it is no topic");
             return properties.without(Property.REPLY_TO);
         }
         return properties.with(Property.REPLY_TO, FieldValue.of(topic));

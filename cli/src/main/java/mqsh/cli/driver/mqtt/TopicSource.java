@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.OptionalLong;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.error.Failure;
 import mqsh.model.FieldValue;
 import mqsh.model.Message;
@@ -36,7 +36,7 @@ final class TopicSource implements Source {
                     Conversion.PROTOCOL,
                     properties
                             .protocolFields(Conversion.PROTOCOL)
-                            .with(Losses.UNCONVERTED, FieldValue.ofTexts(unconverted)));
+                            .with(LossGuard.UNCONVERTED, FieldValue.ofTexts(unconverted)));
         }
         return new Message("", publication.topic(), properties, publication.body());
     }

@@ -3,12 +3,12 @@ package mqsh.cli.driver.rabbitmq;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.HeaderOptions;
-import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.management.HttpEndpoint;
+import mqsh.cli.driver.http.HeaderOptions;
+import mqsh.cli.driver.http.HttpEndpoint;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.net.HostOrder;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.support.Environment;
 
 /** Where RabbitMQ's management API is: at {@code --api}, or else on the broker's hosts. */

@@ -1,7 +1,7 @@
 package mqsh.cli.driver.rabbitmq;
 
 import java.util.List;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.UsedAttempts;
 import mqsh.model.FieldValue;
@@ -24,17 +24,19 @@ public final class DeliveryCounts {
     }
 
     /** The delivery limit to observe, given the lowest one that may be in force. */
-    public static Attempts attempts(long limit, RabbitMqVersion version) {
-        return limit == QueueSettings.UNLIMITED ? Attempts.UNLIMITED : new Attempts(limit, false, nackIsFree(version));
+    public static AllowedAttempts attempts(long limit, RabbitMqVersion version) {
+        return limit == QueueSettings.UNLIMITED
+                ? AllowedAttempts.UNLIMITED
+                : new AllowedAttempts(limit, false, nackIsFree(version));
     }
 
     /** RabbitMQ's default delivery limit, for a queue whose settings cannot be read. */
-    public static Attempts assumed(RabbitMqVersion version) {
-        return new Attempts(QueueSettings.DEFAULT_DELIVERY_LIMIT, true, nackIsFree(version));
+    public static AllowedAttempts assumed(RabbitMqVersion version) {
+        return new AllowedAttempts(QueueSettings.DEFAULT_DELIVERY_LIMIT, true, nackIsFree(version));
     }
 
     /** The message's failed deliveries. On a first delivery the header was set by the sender, so it is ignored. */
-    public static UsedAttempts wear(Delivery delivery, RabbitMqVersion version) {
+    public static UsedAttempts usedAttempts(Delivery delivery, RabbitMqVersion version) {
         MessageProperties properties = delivery.message().properties();
         String count = delivery.redelivered() ? String.valueOf(properties.header(FAILURES)) : "";
         if (count.isEmpty() || count.length() > 18 || !count.chars().allMatch(c -> c >= '0' && c <= '9')) {

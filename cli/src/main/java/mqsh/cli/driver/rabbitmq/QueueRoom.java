@@ -22,7 +22,7 @@ public final class QueueRoom {
         }
     }
 
-    private final Inspector.QueueFacts queue;
+    private final ApiInspector.QueueFacts queue;
     private final boolean dropsHead;
     private final String where;
     private final Level level;
@@ -36,7 +36,7 @@ public final class QueueRoom {
     private long pretendedBytes;
 
     /** @param flush waits until all that was sent has arrived */
-    public QueueRoom(Inspector.QueueFacts queue, String broker, Level level, Runnable flush) {
+    public QueueRoom(ApiInspector.QueueFacts queue, String broker, Level level, Runnable flush) {
         this.queue = queue;
         this.dropsHead = queue.dropsHead();
         this.where = "queue '" + queue.definition().name() + "' on " + broker;
@@ -44,7 +44,7 @@ public final class QueueRoom {
         this.flush = flush;
     }
 
-    public static DestinationFacts arrival(Inspector.QueueFacts queue) {
+    public static DestinationFacts arrival(ApiInspector.QueueFacts queue) {
         return queue.may(settings -> settings.messageTtlMillis() == 0 && settings.deadLetterExchange() == null)
                 ? DestinationFacts.drops("has a message TTL of 0, so it drops whatever no consumer takes at once")
                 : DestinationFacts.KEPT;

@@ -37,7 +37,7 @@ public record DestinationFacts(Verdict verdict, String reason) {
 
     /** Whether the destination must be checked. For new messages, and with --force, the broker's confirm is enough. */
     public static boolean matters(PublishRequest request) {
-        return request.guarded() && !request.force();
+        return request.isResend() && !request.force();
     }
 
     /** Refuses to resend messages to a destination that is not known to keep them. */

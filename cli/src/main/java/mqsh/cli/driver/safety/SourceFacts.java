@@ -1,7 +1,7 @@
 package mqsh.cli.driver.safety;
 
 import java.util.Set;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
  * @param hazards those that are known to apply
  * @param obstacle why the broker could not be asked; empty if it was
  */
-public record SourceFacts(@Nullable Attempts attempts, Set<Hazard> hazards, String obstacle) {
+public record SourceFacts(@Nullable AllowedAttempts attempts, Set<Hazard> hazards, String obstacle) {
     public enum Hazard {
         /** The broker deletes the queue, or its messages, when this reader leaves. */
         DELETED_ON_LEAVING,
-        /** Putting messages back may push others out. */
-        DROPS_ON_PUT_BACK,
-        /** What is put back is delayed, so that newer messages overtake it. */
-        DELAYS_PUT_BACK
+        /** Requeueing messages may push others out. */
+        DROPS_ON_REQUEUE,
+        /** Requeued messages are delayed, so newer ones overtake them. */
+        DELAYS_REQUEUE
     }
 
     public static SourceFacts unknown(String obstacle) {

@@ -4,15 +4,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import mqsh.cli.driver.ActiveMqNames;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.activemq.ActiveMqNames;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.activemq.Jolokia;
 import mqsh.cli.driver.activemq.JolokiaBeans;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UnsupportedException;
@@ -70,7 +70,7 @@ final class ActiveMqStompDialect extends StompDialect {
             }
 
             @Override
-            void adapt(Map<String, String> headers, Message message, PublishRequest request, Losses losses) {
+            void adapt(Map<String, String> headers, Message message, PublishRequest request, LossGuard losses) {
                 if (broker.endpoint.webSocket
                         && !broker.endpoint.mayBeApplication()
                         && Utf8.decodeOrNull(message.body()) == null) {
@@ -102,7 +102,7 @@ final class ActiveMqStompDialect extends StompDialect {
     private void requireEmojiAccepted(PublishRequest request) {
         String fault = "ActiveMQ " + connectedFrame.productVersion()
                 + " stores STOMP text with an emoji in a form that JMS consumers cannot decode. Use activemq://, or --body-type bytes";
-        if (request.guarded() && !request.force()) {
+        if (request.isResend() && !request.force()) {
             throw new UnsupportedException(fault + ". If only STOMP clients read it, add --force");
         }
         if (!warnedOfEmoji) {

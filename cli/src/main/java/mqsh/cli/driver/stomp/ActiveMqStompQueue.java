@@ -7,14 +7,14 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.activemq.JolokiaBeans;
-import mqsh.cli.driver.safety.Risk;
+import mqsh.cli.driver.safety.LimitProximity;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * before subscribing, mqsh finds the counts by browsing with a selector on {@code JMSXDeliveryCount}.
  */
 final class ActiveMqStompQueue implements StompQueue {
-    private static final Attempts ATTEMPTS = new Attempts(ActiveMqQueue.USUAL_REDELIVERIES, true, false);
+    private static final AllowedAttempts ATTEMPTS = new AllowedAttempts(ActiveMqQueue.USUAL_REDELIVERIES, true, false);
 
     /** If the queue has a policy, a browse silently ends after this many messages. */
     private static final int BROWSE_LIMIT = 400;
@@ -112,7 +112,7 @@ final class ActiveMqStompQueue implements StompQueue {
         }
         failures.put(id, failed);
         mapping.requireBody(frame, request);
-        if (!request.force() && isSpent(failed) && PropertyTypeCheck.mayHaveTypes(mapping.message(frame))) {
+        if (!request.force() && isNearlyUsed(failed) && PropertyTypeCheck.mayHaveTypes(mapping.message(frame))) {
             throw new RefusedException("the message " + id + " in " + request.from() + " has failed "
                             + Words.count(failed, "time")
                             + ", and by default an application's client drops or dead-letters it after "
@@ -122,8 +122,8 @@ final class ActiveMqStompQueue implements StompQueue {
         }
     }
 
-    private static boolean isSpent(long failed) {
-        return Risk.of(UsedAttempts.of(failed), ATTEMPTS).compareTo(Risk.SPENT) >= 0;
+    private static boolean isNearlyUsed(long failed) {
+        return LimitProximity.of(UsedAttempts.of(failed), ATTEMPTS).compareTo(LimitProximity.NEARLY_USED) >= 0;
     }
 
     @Override
@@ -132,7 +132,7 @@ final class ActiveMqStompQueue implements StompQueue {
     }
 
     @Override
-    public Attempts attempts() {
+    public AllowedAttempts attempts() {
         return ATTEMPTS;
     }
 
@@ -158,7 +158,7 @@ final class ActiveMqStompQueue implements StompQueue {
     }
 
     @Override
-    public UsedAttempts wear(Frame frame, Delivery delivery) {
+    public UsedAttempts usedAttempts(Frame frame, Delivery delivery) {
         return UsedAttempts.of(failures.getOrDefault(frame.header("message-id", ""), unlistedFailures));
     }
 
@@ -167,9 +167,9 @@ final class ActiveMqStompQueue implements StompQueue {
      * which takes {@code --force}.
      */
     @Override
-    public boolean mayRenew(Message message, UsedAttempts wear) {
+    public boolean mayRepublish(Message message, UsedAttempts usedAttempts) {
         boolean hasBody = message.body().length > 0 || message.properties().header(BodyType.HEADER) != null;
-        return hasBody && (!PropertyTypeCheck.mayHaveTypes(message) || isSpent(wear.failures()));
+        return hasBody && (!PropertyTypeCheck.mayHaveTypes(message) || isNearlyUsed(usedAttempts.failures()));
     }
 
     @Override

@@ -4,10 +4,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
-import mqsh.cli.driver.QueueAdmin;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.driver.management.ManagementApi;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.model.FieldTable;
@@ -24,13 +24,13 @@ final class ApiLookup implements RabbitMqLookup {
     private final StompQueueProbe probe;
 
     private final RabbitMqStompDialect dialect;
-    private final Inspector inspector;
+    private final ApiInspector inspector;
     private boolean asked;
-    private Inspector.@Nullable QueueFacts facts;
+    private ApiInspector.@Nullable QueueFacts facts;
     private StompQueueProbe.Kind probed = StompQueueProbe.Kind.UNKNOWN;
     private @Nullable String plainType;
 
-    ApiLookup(RabbitMqStompDialect dialect, String name, Inspector inspector) {
+    ApiLookup(RabbitMqStompDialect dialect, String name, ApiInspector inspector) {
         this.dialect = dialect;
         this.name = name;
         this.inspector = inspector;
@@ -38,7 +38,7 @@ final class ApiLookup implements RabbitMqLookup {
     }
 
     @Override
-    public Inspector.@Nullable QueueFacts facts() {
+    public ApiInspector.@Nullable QueueFacts facts() {
         if (!asked) {
             asked = true;
             facts = inspector.queue(name).orElse(null);
@@ -47,11 +47,11 @@ final class ApiLookup implements RabbitMqLookup {
     }
 
     @Override
-    public Inspector.@Nullable QueueFacts factsOnceCreated() {
+    public ApiInspector.@Nullable QueueFacts factsOnceCreated() {
         QueueDefinition plain = QueueDefinition.durable(name, FieldTable.EMPTY);
         return inspector
                 .policies()
-                .map(policies -> new Inspector.QueueFacts(
+                .map(policies -> new ApiInspector.QueueFacts(
                         plain, QueueSettings.candidates(plain, policies, dialect.connectedFrame.productVersion())))
                 .orElse(null);
     }
@@ -68,9 +68,9 @@ final class ApiLookup implements RabbitMqLookup {
         if (probed != StompQueueProbe.Kind.UNKNOWN) {
             return probed;
         }
-        Inspector.QueueFacts known = facts();
+        ApiInspector.QueueFacts known = facts();
         if (known == null) {
-            return inspector.isBlind() ? StompQueueProbe.Kind.UNKNOWN : StompQueueProbe.Kind.MISSING;
+            return inspector.isUnavailable() ? StompQueueProbe.Kind.UNKNOWN : StompQueueProbe.Kind.MISSING;
         }
         return StompQueueProbe.Kind.of(known.definition());
     }
@@ -78,13 +78,13 @@ final class ApiLookup implements RabbitMqLookup {
     /** Without the API, the type can be learned only for a queue that has no arguments. */
     @Override
     public boolean isClassic() {
-        Inspector.QueueFacts known = facts();
+        ApiInspector.QueueFacts known = facts();
         return (known == null ? plainType() : known.definition().type()).equals("classic");
     }
 
     @Override
     public boolean servesEveryConsumer() {
-        Inspector.QueueFacts known = facts();
+        ApiInspector.QueueFacts known = facts();
         return known == null ? !plainType().isEmpty() : !known.may(QueueSettings::singleActiveConsumer);
     }
 
@@ -124,7 +124,7 @@ final class ApiLookup implements RabbitMqLookup {
     @Override
     public OptionalLong otherConsumers(ReplacingSubscription own) {
         Deadline deadline = Deadline.after(LISTING_DELAY);
-        while (facts() != null && !inspector.isBlind() && !deadline.passed()) {
+        while (facts() != null && !inspector.isUnavailable() && !deadline.passed()) {
             List<String> tags = inspector
                     .ask(api -> api.get(ManagementApi.path("queues", api.vhost(), name) + "?columns=consumer_details"))
                     .map(row -> row.findValuesAsText("consumer_tag"))
@@ -146,7 +146,7 @@ final class ApiLookup implements RabbitMqLookup {
         if (!isClassic()) {
             throw HeaderPreview.unchecked(
                     request.from(),
-                    "on a quorum queue, a look through the management API can use up delivery attempts");
+                    "on a quorum queue, browsing through the management API can use up delivery attempts");
         }
         return Optional.of(HeaderPreview.of(dialect.api(), name, reportedReady().orElse(0), request));
     }

@@ -5,12 +5,12 @@ import java.util.Map;
 import java.util.Optional;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisDeaths;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
@@ -69,14 +69,14 @@ final class ArtemisStompDialect extends StompDialect {
             }
 
             @Override
-            void adapt(Map<String, String> headers, Message message, PublishRequest request, Losses losses) {
+            void adapt(Map<String, String> headers, Message message, PublishRequest request, LossGuard losses) {
                 super.adapt(headers, message, request, losses);
                 // To a JMS client, a name without a prefix is a topic's.
                 headers.computeIfPresent(
                         MessageHeaders.REPLY_TO,
                         (name, to) -> to.isEmpty() || to.startsWith("/") || to.contains("://") ? to : "queue://" + to);
                 if (headers.containsKey(ArtemisDeaths.DUPLICATE_ID)
-                        && losses.loseIfResent(
+                        && losses.refuseIfResent(
                                 "the header '" + ArtemisDeaths.DUPLICATE_ID + "'",
                                 "it confirms and drops a message whose id it has seen")) {
                     headers.remove(ArtemisDeaths.DUPLICATE_ID);

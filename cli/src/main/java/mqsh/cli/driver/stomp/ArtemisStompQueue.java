@@ -5,7 +5,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.ToLongFunction;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.ReadRequest;
@@ -34,7 +34,7 @@ final class ArtemisStompQueue implements StompQueue {
     private final JmsFrameMapping mapping;
     private final PropertyTypeCheck types;
     private final RedeliveryLog log;
-    private final Attempts attempts;
+    private final AllowedAttempts attempts;
 
     /**
      * @param management null if the login may not use it
@@ -83,7 +83,7 @@ final class ArtemisStompQueue implements StompQueue {
     }
 
     @Override
-    public Attempts attempts() {
+    public AllowedAttempts attempts() {
         return attempts;
     }
 
@@ -115,7 +115,7 @@ final class ArtemisStompQueue implements StompQueue {
 
     /** A message-id is the consumer's number, a comma, and the message's own. */
     @Override
-    public UsedAttempts wear(Frame frame, Delivery delivery) {
+    public UsedAttempts usedAttempts(Frame frame, Delivery delivery) {
         String id = frame.header("message-id", "");
         int lostRuns = log.add(id.substring(id.indexOf(',') + 1) + " " + frame.header("timestamp", ""));
         return UsedAttempts.of(Math.min(attempts.limit(), 1L + lostRuns));

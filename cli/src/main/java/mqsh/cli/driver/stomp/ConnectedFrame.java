@@ -1,6 +1,6 @@
 package mqsh.cli.driver.stomp;
 
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.stomp.StompVersion;
 
 /**

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.stomp.QueueReport;
 import org.jspecify.annotations.Nullable;
 
@@ -26,13 +26,13 @@ final class EmbeddedLookup implements RabbitMqLookup {
     }
 
     @Override
-    public Inspector.@Nullable QueueFacts facts() {
+    public ApiInspector.@Nullable QueueFacts facts() {
         return atStart.exists() ? factsOnceCreated() : null;
     }
 
     @Override
-    public Inspector.QueueFacts factsOnceCreated() {
-        return new Inspector.QueueFacts(atStart.definition(), List.of(atStart.settings()));
+    public ApiInspector.QueueFacts factsOnceCreated() {
+        return new ApiInspector.QueueFacts(atStart.definition(), List.of(atStart.settings()));
     }
 
     @Override

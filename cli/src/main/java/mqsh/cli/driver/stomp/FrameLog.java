@@ -3,7 +3,7 @@ package mqsh.cli.driver.stomp;
 import java.util.Collection;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArraySet;
-import mqsh.cli.driver.TraceLog;
+import mqsh.cli.driver.net.TraceLog;
 import mqsh.model.account.SecretPatterns;
 import mqsh.stomp.Command;
 import mqsh.stomp.Frame;

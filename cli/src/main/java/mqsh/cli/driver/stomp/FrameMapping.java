@@ -4,8 +4,8 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.error.UnsupportedException;
 import mqsh.model.FieldTable;
 import mqsh.model.FieldType;
@@ -29,7 +29,7 @@ class FrameMapping {
         this.broker = broker;
     }
 
-    final Frame frame(Message given, StompRoute route, StompVersion version, PublishRequest request, Losses losses) {
+    final Frame frame(Message given, StompRoute route, StompVersion version, PublishRequest request, LossGuard losses) {
         Message message = outgoing(given, request);
         message.properties().headers().entries().forEach((name, value) -> {
             if (MessageHeaders.isReserved(name)) {
@@ -37,11 +37,11 @@ class FrameMapping {
                         + "', which has a meaning of its own there. Rename it, or use the option for that property");
             }
             if (value.type() != FieldType.STRING) {
-                losses.loseUnlessResent("the type of the header '" + name + "'", "STOMP headers are text");
+                losses.refuseIfResentElseWarn("the type of the header '" + name + "'", "STOMP headers are text");
             }
         });
         if (message.properties().has(Property.CLUSTER_ID)) {
-            losses.loseUnlessResent("the property cluster_id", "STOMP has no header for it");
+            losses.refuseIfResentElseWarn("the property cluster_id", "STOMP has no header for it");
         }
         Map<String, String> headers = new LinkedHashMap<>(route.address());
         MessageHeaders.write(message.properties(), headers::putIfAbsent);
@@ -60,7 +60,7 @@ class FrameMapping {
     }
 
     /** Completes the headers of a SEND. */
-    void adapt(Map<String, String> headers, Message message, PublishRequest request, Losses losses) {
+    void adapt(Map<String, String> headers, Message message, PublishRequest request, LossGuard losses) {
         if (request.options().has(DriverOption.BODY_TYPE)) {
             throw broker.cannot("use --body-type, which is for ActiveMQ and Artemis. Leave it out");
         }

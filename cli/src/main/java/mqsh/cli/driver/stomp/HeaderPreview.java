@@ -26,13 +26,13 @@ import mqsh.stomp.MessageHeaders;
  * <p>The API gets the messages and requeues them. In a classic queue that keeps their order, and marks them as redelivered.
  */
 final class HeaderPreview {
-    private static final int FIRST_LOOK = 16;
+    private static final int FIRST_BATCH = 16;
     private static final int GROWTH = 32;
 
     /** The API gets messages one by one, a few thousand in a second. */
     private static final int MAX_MESSAGES = 10_000;
 
-    /** The broker holds all the bodies of one look in memory. */
+    /** The broker holds all the bodies of one request in memory. */
     private static final long MAX_BYTES = 128 << 20;
 
     /** RabbitMQ stores these headers of a SEND frame with the message, although they describe only the frame. */
@@ -54,11 +54,11 @@ final class HeaderPreview {
         if (Math.min(wanted, depth) > MAX_MESSAGES) {
             throw tooMany(request.from(), MAX_MESSAGES);
         }
-        long count = Math.min(wanted, FIRST_LOOK);
+        long count = Math.min(wanted, FIRST_BATCH);
         while (true) {
             HeaderPreview preview = new HeaderPreview(request.from());
             long bytes = 0;
-            for (JsonNode message : look(api, queue, count, request.from())) {
+            for (JsonNode message : browse(api, queue, count, request.from())) {
                 preview.add(message);
                 bytes += message.path("payload_bytes").asLong();
             }
@@ -87,7 +87,7 @@ final class HeaderPreview {
                 "over STOMP, RabbitMQ drops or alters headers that are not text, and " + finding, "Use amqp://");
     }
 
-    private static JsonNode look(ManagementApi api, String queue, long count, Destination from) {
+    private static JsonNode browse(ManagementApi api, String queue, long count, Destination from) {
         JsonNode request = Json.object()
                 .put("count", count)
                 .put("ackmode", "ack_requeue_true")

@@ -3,9 +3,9 @@ package mqsh.cli.driver.stomp;
 import java.util.Map;
 import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.error.RefusedException;
 import mqsh.model.Message;
 import mqsh.model.Utf8;
@@ -41,7 +41,7 @@ abstract class JmsFrameMapping extends FrameMapping {
     }
 
     @Override
-    void adapt(Map<String, String> headers, Message message, PublishRequest request, Losses losses) {
+    void adapt(Map<String, String> headers, Message message, PublishRequest request, LossGuard losses) {
         headers.remove("timestamp");
         String ttl = headers.remove("expiration");
         if (ttl != null && ttl.matches("\\d{1,15}")) {
@@ -53,7 +53,7 @@ abstract class JmsFrameMapping extends FrameMapping {
         }
     }
 
-    private boolean isText(Message message, PublishRequest request, Losses losses) {
+    private boolean isText(Message message, PublishRequest request, LossGuard losses) {
         String text = Utf8.decodeOrNull(message.body());
         boolean fits = text != null && text.indexOf(0) < 0;
         BodyType chosen = request.options()
@@ -66,11 +66,11 @@ abstract class JmsFrameMapping extends FrameMapping {
         }
         BodyType type = chosen != null ? chosen : BodyType.of(message, request);
         if (type != null && type != BodyType.TEXT && type != BodyType.BYTES) {
-            losses.lose("the body type '" + type.label() + "'", "STOMP has only text and bytes");
+            losses.refuseUnlessForced("the body type '" + type.label() + "'", "STOMP has only text and bytes");
         }
         // A new message with an empty body is sent as bytes, since an empty text would look like a lost body when it is
         // read.
-        return fits && type != BodyType.BYTES && (message.body().length > 0 || type != null || request.guarded());
+        return fits && type != BodyType.BYTES && (message.body().length > 0 || type != null || request.isResend());
     }
 
     @Override

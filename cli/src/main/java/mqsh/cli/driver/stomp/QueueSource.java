@@ -3,7 +3,7 @@ package mqsh.cli.driver.stomp;
 import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
@@ -29,7 +29,7 @@ final class QueueSource implements Source {
     /** At most this many messages were waiting at the start. */
     private long backlog;
 
-    private UsedAttempts lastWear = UsedAttempts.NONE;
+    private UsedAttempts lastUsedAttempts = UsedAttempts.NONE;
     private boolean closed;
 
     private QueueSource(
@@ -90,7 +90,7 @@ final class QueueSource implements Source {
     private Delivery delivery(Frame frame) {
         Delivery delivery =
                 new Delivery(name, mapping.message(frame), isRedelivered(frame), subscription.delivered(), 0);
-        lastWear = delivery.redelivered() ? queue.wear(frame, delivery) : UsedAttempts.NONE;
+        lastUsedAttempts = delivery.redelivered() ? queue.usedAttempts(frame, delivery) : UsedAttempts.NONE;
         return delivery;
     }
 
@@ -126,7 +126,7 @@ final class QueueSource implements Source {
     }
 
     @Override
-    public void recall(Consumer<Delivery> each) {
+    public void drainPrefetched(Consumer<Delivery> each) {
         subscription.stop();
         for (Frame frame; (frame = subscription.next(Duration.ZERO)) != null; ) {
             if (isRedelivered(frame)) {
@@ -136,18 +136,18 @@ final class QueueSource implements Source {
     }
 
     @Override
-    public Attempts attempts() {
+    public AllowedAttempts attempts() {
         return queue.attempts();
     }
 
     @Override
-    public UsedAttempts wear(Delivery delivery) {
-        return lastWear;
+    public UsedAttempts usedAttempts(Delivery delivery) {
+        return lastUsedAttempts;
     }
 
     @Override
-    public boolean mayRenew(Delivery delivery, UsedAttempts wear) {
-        return queue.mayRenew(delivery.message(), wear);
+    public boolean mayRepublish(Delivery delivery, UsedAttempts usedAttempts) {
+        return queue.mayRepublish(delivery.message(), usedAttempts);
     }
 
     @Override

@@ -3,17 +3,17 @@ package mqsh.cli.driver.stomp;
 import java.util.Optional;
 import java.util.OptionalLong;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
 import org.jspecify.annotations.Nullable;
 
 /** What can be learned of one queue on RabbitMQ or the embedded broker. */
 interface RabbitMqLookup extends QueueRoom.Level {
     /** Null if the queue is missing, or for the reason in {@link #obstacle}. */
-    Inspector.@Nullable QueueFacts facts();
+    ApiInspector.@Nullable QueueFacts facts();
 
     /** The facts of the plain durable queue that sending would create, with the policies that would apply to it. */
-    Inspector.@Nullable QueueFacts factsOnceCreated();
+    ApiInspector.@Nullable QueueFacts factsOnceCreated();
 
     String obstacle();
 

@@ -3,13 +3,13 @@ package mqsh.cli.driver.stomp;
 import java.util.List;
 import java.util.UUID;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.management.ManagementApi;
 import mqsh.cli.driver.management.ServerIdentity;
+import mqsh.cli.driver.net.HostOrder;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
-import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.rabbitmq.QueueRoom;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.RefusedException;
@@ -18,6 +18,7 @@ import mqsh.model.MessageProperties;
 import mqsh.model.entity.ExchangeDefinition;
 import mqsh.model.version.RabbitMqVersion;
 import mqsh.stomp.Frame;
+import mqsh.stomp.MessageHeaders;
 import mqsh.stomp.Paths;
 import org.jspecify.annotations.Nullable;
 
@@ -39,11 +40,6 @@ class RabbitMqStompDialect extends StompDialect {
      */
     final boolean translatesToAmqp() {
         return connectedFrame.productVersion().matches("(3\\.|4\\.[0-3]\\b).*");
-    }
-
-    @Override
-    final boolean checksExistence() {
-        return true;
     }
 
     @Override
@@ -91,7 +87,7 @@ class RabbitMqStompDialect extends StompDialect {
         return new FrameMapping(broker) {
             @Override
             Message outgoing(Message message, PublishRequest request) {
-                return request.guarded()
+                return request.isResend()
                         ? message.withProperties(DeliveryCounts.without(message.properties()))
                         : message;
             }
@@ -133,7 +129,7 @@ class RabbitMqStompDialect extends StompDialect {
     private StompRoute toQueue(Destination given, Destination to, PublishRequest request, Runnable flush) {
         StompRoute route = plainRoute(to);
         boolean examines = DestinationFacts.matters(request) || request.isDryRun();
-        if (request.purpose() == PublishRequest.Purpose.RENEW) {
+        if (request.purpose() == PublishRequest.Purpose.REPUBLISH) {
             request.notices().accept("over STOMP, a message that is published again has only text for its headers");
             return route;
         }
@@ -141,7 +137,7 @@ class RabbitMqStompDialect extends StompDialect {
             return route;
         }
         RabbitMqLookup queue = lookUp(to.name());
-        Inspector.QueueFacts facts = examines ? queue.facts() : null;
+        ApiInspector.QueueFacts facts = examines ? queue.facts() : null;
         StompQueueProbe.Kind kind = queue.kind();
         if (kind == StompQueueProbe.Kind.MISSING) {
             if (!request.create()) {
@@ -168,7 +164,8 @@ class RabbitMqStompDialect extends StompDialect {
                 : new StompRoute(to, new StompQueueProbe(this, to.name()).declaringPath(request.notices()), true);
     }
 
-    private static StompRoute.Admission admission(QueueRoom room, Inspector.QueueFacts facts, PublishRequest request) {
+    private static StompRoute.Admission admission(
+            QueueRoom room, ApiInspector.QueueFacts facts, PublishRequest request) {
         QueueRoom.arrival(facts)
                 .require(new Destination.Queue(facts.definition().name()), request);
         return new StompRoute.Admission() {
@@ -248,8 +245,9 @@ class RabbitMqStompDialect extends StompDialect {
         return new ApiLookup(this, queue, inspector());
     }
 
-    private Inspector inspector() {
-        return new Inspector(this::api, () -> new ServerIdentity("RabbitMQ", connectedFrame.productVersion(), false));
+    private ApiInspector inspector() {
+        return new ApiInspector(
+                this::api, () -> new ServerIdentity("RabbitMQ", connectedFrame.productVersion(), false));
     }
 
     ManagementApi api() {

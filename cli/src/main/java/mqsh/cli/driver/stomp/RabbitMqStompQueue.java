@@ -5,14 +5,14 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.UsedAttempts;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
-import mqsh.cli.driver.rabbitmq.Inspector;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.error.RefusedException;
 import mqsh.model.Message;
@@ -29,7 +29,7 @@ final class RabbitMqStompQueue implements StompQueue {
     private final ReadRequest request;
     private final String name;
     private final RabbitMqLookup queue;
-    private final Inspector.@Nullable QueueFacts facts;
+    private final ApiInspector.@Nullable QueueFacts facts;
     private final StompQueueProbe.Kind kind;
     private final Frame subscribe;
     private final boolean getsAmqpProperties;
@@ -82,7 +82,7 @@ final class RabbitMqStompQueue implements StompQueue {
 
     @Override
     public SourceFacts facts() {
-        Set<SourceFacts.Hazard> hazards = facts == null ? new HashSet<>() : facts.putBackHazards();
+        Set<SourceFacts.Hazard> hazards = facts == null ? new HashSet<>() : facts.requeueHazards();
         if (kind == StompQueueProbe.Kind.AUTO_DELETE) {
             hazards.add(SourceFacts.Hazard.DELETED_ON_LEAVING);
         }
@@ -91,12 +91,12 @@ final class RabbitMqStompQueue implements StompQueue {
     }
 
     @Override
-    public Attempts attempts() {
+    public AllowedAttempts attempts() {
         RabbitMqVersion version = dialect.translatesToAmqp() ? dialect.version() : RabbitMqVersion.UNKNOWN;
         if (facts != null) {
             return DeliveryCounts.attempts(facts.lowest(QueueSettings::deliveryLimit), version);
         }
-        return queue.isClassic() ? Attempts.UNLIMITED : DeliveryCounts.assumed(version);
+        return queue.isClassic() ? AllowedAttempts.UNLIMITED : DeliveryCounts.assumed(version);
     }
 
     @Override
@@ -120,8 +120,8 @@ final class RabbitMqStompQueue implements StompQueue {
     }
 
     @Override
-    public UsedAttempts wear(Frame frame, Delivery delivery) {
-        return DeliveryCounts.wear(delivery, dialect.version());
+    public UsedAttempts usedAttempts(Frame frame, Delivery delivery) {
+        return DeliveryCounts.usedAttempts(delivery, dialect.version());
     }
 
     @Override

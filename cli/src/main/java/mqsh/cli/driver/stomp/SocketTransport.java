@@ -10,7 +10,7 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.List;
 import javax.net.ssl.SSLContext;
-import mqsh.cli.driver.Sockets;
+import mqsh.cli.driver.net.Sockets;
 import org.jspecify.annotations.Nullable;
 
 /** TCP, with or without TLS. */

@@ -2,8 +2,8 @@ package mqsh.cli.driver.stomp;
 
 import java.util.Map;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.error.UsageException;
 import mqsh.model.Message;
 import mqsh.model.Utf8;
@@ -39,7 +39,7 @@ final class SpringStompDialect extends StompDialect {
         return new FrameMapping(broker) {
             /** Spring passes any other content type on as text, in which it replaces what is not UTF-8. */
             @Override
-            void adapt(Map<String, String> headers, Message message, PublishRequest request, Losses losses) {
+            void adapt(Map<String, String> headers, Message message, PublishRequest request, LossGuard losses) {
                 super.adapt(headers, message, request, losses);
                 if (Utf8.decodeOrNull(message.body()) == null) {
                     headers.putIfAbsent("content-type", "application/octet-stream");

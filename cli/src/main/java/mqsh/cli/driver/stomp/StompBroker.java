@@ -46,7 +46,7 @@ final class StompBroker implements Broker, Publishing, Reading, Tracing {
     public boolean can(Ability ability) {
         return switch (ability) {
             case CONFIRM, ACKNOWLEDGE -> dialect().keepsMessages();
-            case CHECK_EXISTENCE -> dialect().checksExistence();
+
             case BROWSE -> false;
         };
     }

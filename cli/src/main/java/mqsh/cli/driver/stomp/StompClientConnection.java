@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicLong;
-import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.driver.net.ResponseTimeout;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.CannotConnectException;
 import mqsh.cli.error.Causes;
 import mqsh.cli.error.ConnectionLostException;
@@ -307,7 +307,7 @@ final class StompClientConnection {
                 }
                 if (arrivals.isHeldBack()) {
                     lastHeardNanos = System.nanoTime();
-                } else if (hasPassed(lastHeardNanos, heartbeats.patienceMillis())) {
+                } else if (hasPassed(lastHeardNanos, heartbeats.maxSilenceMillis())) {
                     end(lost("its heartbeats stopped"));
                 }
             }

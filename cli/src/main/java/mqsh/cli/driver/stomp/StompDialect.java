@@ -5,10 +5,10 @@ import java.util.UUID;
 import java.util.stream.Stream;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.HeaderOptions;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.SelectorText;
+import mqsh.cli.driver.http.HeaderOptions;
 import mqsh.cli.driver.safety.DestinationFacts;
 import mqsh.cli.error.NoExchangesException;
 import mqsh.cli.error.RefusedException;
@@ -54,10 +54,6 @@ class StompDialect {
     /** Whether it has queues, receipts and acknowledgements at all. */
     boolean keepsMessages() {
         return true;
-    }
-
-    boolean checksExistence() {
-        return false;
     }
 
     /** The one form of a destination that can be written in several ways. */

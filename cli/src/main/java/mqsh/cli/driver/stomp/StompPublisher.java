@@ -7,12 +7,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.EnqueueCount;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
+import mqsh.cli.driver.publishing.ConfirmWindow;
+import mqsh.cli.driver.publishing.EnqueueCount;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.InDoubtException;
 import mqsh.cli.error.NotFoundException;
@@ -69,7 +69,7 @@ final class StompPublisher implements Publisher {
     private final StompBroker broker;
     private final PublishRequest request;
     private final Listener listener;
-    private final Losses losses;
+    private final LossGuard losses;
     private final Map<Destination, StompRoute> routes = new HashMap<>();
     private final ConfirmWindow<Sent> window = new ConfirmWindow<>(WINDOW_MESSAGES);
     private final List<Sent> unpinged = new ArrayList<>();
@@ -86,7 +86,7 @@ final class StompPublisher implements Publisher {
         this.broker = broker;
         this.request = request;
         this.listener = listener;
-        this.losses = new Losses(broker.name(), request);
+        this.losses = new LossGuard(broker.name(), request);
         this.connection = broker.replyConnections.remove(Thread.currentThread());
     }
 

@@ -1,7 +1,7 @@
 package mqsh.cli.driver.stomp;
 
 import java.util.OptionalLong;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.UsedAttempts;
@@ -13,7 +13,7 @@ import mqsh.stomp.Frame;
 interface StompQueue {
     SourceFacts facts();
 
-    Attempts attempts();
+    AllowedAttempts attempts();
 
     StompSubscription subscribe(StompClientConnection connection);
 
@@ -30,9 +30,9 @@ interface StompQueue {
         return message;
     }
 
-    UsedAttempts wear(Frame frame, Delivery delivery);
+    UsedAttempts usedAttempts(Frame frame, Delivery delivery);
 
-    default boolean mayRenew(Message message, UsedAttempts wear) {
+    default boolean mayRepublish(Message message, UsedAttempts usedAttempts) {
         return true;
     }
 

@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.EnqueueCount;
+import mqsh.cli.driver.publishing.EnqueueCount;
 import mqsh.model.Message;
 import mqsh.stomp.Frame;
 import org.jspecify.annotations.Nullable;

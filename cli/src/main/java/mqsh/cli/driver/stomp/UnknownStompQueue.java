@@ -1,6 +1,6 @@
 package mqsh.cli.driver.stomp;
 
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.UsedAttempts;
@@ -33,8 +33,8 @@ final class UnknownStompQueue implements StompQueue {
     }
 
     @Override
-    public Attempts attempts() {
-        return Attempts.UNKNOWN_BROKER;
+    public AllowedAttempts attempts() {
+        return AllowedAttempts.UNKNOWN_BROKER;
     }
 
     @Override
@@ -44,7 +44,7 @@ final class UnknownStompQueue implements StompQueue {
 
     /** With cumulative ACKs a single message cannot be republished, so its failures are not counted. */
     @Override
-    public UsedAttempts wear(Frame frame, Delivery delivery) {
+    public UsedAttempts usedAttempts(Frame frame, Delivery delivery) {
         return cumulative ? UsedAttempts.NONE : UsedAttempts.of(1 + log.add(frame.header("message-id", "")));
     }
 

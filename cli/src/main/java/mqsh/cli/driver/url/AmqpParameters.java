@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.error.UsageException;
 
 /** Gives the parameters of other AMQP clients the names of RabbitMQ's specification, and drops those that only tune them. */

@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
-import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.error.UsageException;
 
 /** Artemis and ActiveMQ Classic both write {@code tcp://}. Artemis's parameters tell its URLs from the other's. */

@@ -3,7 +3,6 @@ package mqsh.cli.driver.url;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.error.UsageException;
 
 /** ActiveMQ Classic's {@code failover:}, whose path is a list of URLs. */

@@ -10,7 +10,6 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UsageException;
 import org.jspecify.annotations.Nullable;

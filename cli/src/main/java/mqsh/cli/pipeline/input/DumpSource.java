@@ -21,7 +21,7 @@ import mqsh.cli.error.UnexpectedException;
 import mqsh.cli.format.foreign.SavedMessages;
 import mqsh.cli.output.Console;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Undelivered;
+import mqsh.cli.support.RescueFile;
 import mqsh.cli.support.Words;
 import org.jspecify.annotations.Nullable;
 
@@ -186,7 +186,7 @@ public final class DumpSource implements Source {
     private String save(List<byte[]> left, String howMany) {
         String what = howMany + " had been read from the pipe and not delivered";
         try {
-            return what + "; they are saved in " + Undelivered.save(left, environment);
+            return what + "; they are saved in " + RescueFile.save(left, environment);
         } catch (IOException e) {
             throw new UnexpectedException(what + ", and cannot be saved: " + Causes.reason(e), e);
         }

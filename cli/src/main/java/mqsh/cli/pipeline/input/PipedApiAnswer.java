@@ -11,7 +11,7 @@ import mqsh.cli.output.Console;
 import mqsh.cli.support.Cancellation;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Environment;
-import mqsh.cli.support.Undelivered;
+import mqsh.cli.support.RescueFile;
 
 /**
  * Saves standard input when a replay fails before it has read any, if that input is an answer of the management API.
@@ -33,8 +33,8 @@ public final class PipedApiAnswer {
         }
         try {
             InputStream in = console.in();
-            Deadline patience = Deadline.after(FIRST_BYTE);
-            while (in.available() == 0 && !patience.passed()) {
+            Deadline timeout = Deadline.after(FIRST_BYTE);
+            while (in.available() == 0 && !timeout.passed()) {
                 cancellation.sleepOrThrow(Cancellation.SLICE);
             }
             int first = in.available() > 1 ? in.read() : -1;
@@ -44,7 +44,7 @@ public final class PipedApiAnswer {
             InputStream whole = new SequenceInputStream(new ByteArrayInputStream(new byte[] {(byte) first}), in);
             try (Input input = Input.of("standard input", whole)) {
                 return "What was in the pipe is saved in "
-                        + Undelivered.save(List.of(input.readAll(cancellation)), environment);
+                        + RescueFile.save(List.of(input.readAll(cancellation)), environment);
             }
         } catch (IOException e) {
             return "What is in the pipe cannot be saved: " + Causes.reason(e);

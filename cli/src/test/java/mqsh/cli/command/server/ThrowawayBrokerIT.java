@@ -18,7 +18,7 @@ import java.util.Base64;
 import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import mqsh.cli.driver.BlockingCall;
+import mqsh.cli.driver.net.BlockingCall;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import mqsh.cli.testing.EmbeddedArtemis;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.Map;
-import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.support.Environment;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

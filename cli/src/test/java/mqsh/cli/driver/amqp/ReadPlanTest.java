@@ -7,7 +7,7 @@ import java.util.List;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOptions;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.rabbitmq.Inspector;
+import mqsh.cli.driver.rabbitmq.ApiInspector;
 import mqsh.cli.error.Failure;
 import mqsh.cli.format.TypedText;
 import mqsh.model.FieldTable;
@@ -72,7 +72,7 @@ class ReadPlanTest {
         }
     }
 
-    private static Inspector.QueueFacts facts(List<String> words, String version) {
+    private static ApiInspector.QueueFacts facts(List<String> words, String version) {
         if (words.get(0).equals("unknown")) {
             return null;
         }
@@ -81,7 +81,7 @@ class ReadPlanTest {
                         words.stream().filter(word -> word.startsWith("x-")).toList())
                 .with("x-queue-type", FieldValue.of(words.get(0)));
         QueueDefinition queue = new QueueDefinition("q", true, false, words.contains("auto-delete"), arguments);
-        return new Inspector.QueueFacts(
+        return new ApiInspector.QueueFacts(
                 queue, QueueSettings.candidates(queue, new Policies(List.of(), List.of()), version));
     }
 }

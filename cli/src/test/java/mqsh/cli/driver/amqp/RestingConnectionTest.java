@@ -23,22 +23,22 @@ class RestingConnectionTest {
     @AutoClose
     private final EmbeddedBroker broker = EmbeddedBroker.start();
 
-    private static Link dial(int port) throws IOException {
+    private static LeasedConnection dial(int port) throws IOException {
         Socket socket = new Socket(InetAddress.getLoopbackAddress(), port);
         Login guest = new Login("guest", "guest", false, "/", 0);
-        return new Link(ClientConnection.open(socket, socket, guest, Duration.ofSeconds(30)), "test");
+        return new LeasedConnection(ClientConnection.open(socket, socket, guest, Duration.ofSeconds(30)), "test");
     }
 
     private interface Mishap {
-        void happen(Relay relay, Link link) throws IOException;
+        void happen(Relay relay, LeasedConnection link) throws IOException;
     }
 
     private void assertReplacedAfter(Mishap mishap) throws IOException {
         try (Relay relay = Relay.freezing(broker.port(Protocol.AMQP), Long.MAX_VALUE)) {
-            Link first = dial(relay.port());
-            Link second = dial(broker.port(Protocol.AMQP));
-            Queue<Link> dialled = new ArrayDeque<>(List.of(first, second));
-            AmqpLinks links = new AmqpLinks(dialled::remove);
+            LeasedConnection first = dial(relay.port());
+            LeasedConnection second = dial(broker.port(Protocol.AMQP));
+            Queue<LeasedConnection> dialled = new ArrayDeque<>(List.of(first, second));
+            AmqpConnectionPool links = new AmqpConnectionPool(dialled::remove);
             links.call(channel -> channel.exchangeDeclarePassive("amq.direct"));
 
             mishap.happen(relay, first);

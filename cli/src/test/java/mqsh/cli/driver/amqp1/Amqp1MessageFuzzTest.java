@@ -10,8 +10,8 @@ import java.util.UUID;
 import mqsh.amqp1.Mapping;
 import mqsh.amqp1.MessageOutline;
 import mqsh.cli.driver.DriverOptions;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.support.Cancellation;
 import mqsh.model.InvalidValueException;
 import mqsh.model.Message;
@@ -67,7 +67,7 @@ class Amqp1MessageFuzzTest implements FuzzTarget {
             } catch (InvalidValueException refused) {
                 return;
             }
-            byte[] sent = new OutgoingMessages(mapping, new Losses("broker", FORCED))
+            byte[] sent = new OutgoingMessages(mapping, new LossGuard("broker", FORCED))
                     .encode(read)
                     .toBytes();
             assertThat(MessageOutline.cut(sent, 0, sent.length, true).body()).isEqualTo(read.body());

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import mqsh.cli.contract.TopicContract;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.IgniteCluster;
 import mqsh.cli.testing.Outcome;

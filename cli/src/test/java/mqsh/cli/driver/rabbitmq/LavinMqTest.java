@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
-import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.HostOrder;
 import mqsh.cli.driver.Target;
-import mqsh.cli.driver.management.HttpEndpoint;
+import mqsh.cli.driver.http.HttpEndpoint;
 import mqsh.cli.driver.management.ManagementApi;
+import mqsh.cli.driver.net.HostOrder;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.support.Environment;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.ScriptedHttp;
@@ -51,7 +51,7 @@ class LavinMqTest {
             "[{\"source\":\"amq.fanout\",\"destination\":\"rest\"}]");
 
     private ScriptedHttp server;
-    private Inspector inspector;
+    private ApiInspector inspector;
 
     @BeforeEach
     void serve() throws IOException {
@@ -63,7 +63,7 @@ class LavinMqTest {
         ManagementApi api = new ManagementApi(
                 new HttpEndpoint(url, Target.of(url, null), new Environment(Map.of(), Path.of(".")), new HostOrder()),
                 "/");
-        inspector = new Inspector(() -> api, api::identity);
+        inspector = new ApiInspector(() -> api, api::identity);
     }
 
     @AfterEach
@@ -81,7 +81,7 @@ class LavinMqTest {
     void anOrdinaryQueueMayHaveADeliveryLimit() {
         assertThat(inspector.queue("work").orElseThrow().lowest(QueueSettings::deliveryLimit))
                 .isEqualTo(2);
-        Inspector.QueueFacts rest = inspector.queue("rest").orElseThrow();
+        ApiInspector.QueueFacts rest = inspector.queue("rest").orElseThrow();
         assertThat(rest.lowest(QueueSettings::deliveryLimit)).isEqualTo(QueueSettings.UNLIMITED);
         assertThat(rest.dropsHead()).isTrue();
     }

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.util.UUID;
-import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.testing.Cli;
 import mqsh.cli.testing.EmbeddedActiveMq;
 import mqsh.cli.testing.EmbeddedArtemis;

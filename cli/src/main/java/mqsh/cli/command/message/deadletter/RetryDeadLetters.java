@@ -90,8 +90,8 @@ final class RetryDeadLetters implements Action {
             if (resendOptions.repairOptions().isDryRun()) {
                 MoveSafety.requireRemovable(broker, deadLetters.queue);
                 DryRun run = new DryRun(invocation, repairs, addressing, sink);
-                ReadRequest look = deadLetters.request(invocation, ReadRequest.Mode.BROWSE_MATCHING, wanted);
-                count = run.run(repairs.read(broker, look), filter, wanted);
+                ReadRequest browse = deadLetters.request(invocation, ReadRequest.Mode.BROWSE_MATCHING, wanted);
+                count = run.run(repairs.read(broker, browse), filter, wanted);
                 run.report(result("Would retry ", count, repairs.leftInSource()));
             } else {
                 count = retry(invocation, sink, repairs, filter, wanted);

@@ -2,8 +2,8 @@ package mqsh.cli.command.message.resend;
 
 import mqsh.cli.command.GlobalOptions;
 import mqsh.cli.command.Invocation;
-import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.url.BrokerUrl;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -10,7 +10,7 @@ import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.PublishRequest;
-import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.ScheduleHeaders;
 import mqsh.cli.driver.Source;
 import mqsh.cli.error.Failure;
 import mqsh.cli.pipeline.PublishSink;
@@ -78,7 +78,7 @@ public final class ResendOptions {
             @Override
             public Message message(Delivery original) {
                 Message repaired = repairs.after().message();
-                Message message = change.apply(scheduled ? Schedules.dueNow(repaired) : repaired);
+                Message message = change.apply(scheduled ? ScheduleHeaders.dueNow(repaired) : repaired);
                 return dropUserId ? message.withProperties(message.properties().without(Property.USER_ID)) : message;
             }
         };

@@ -14,7 +14,7 @@ import java.util.concurrent.locks.LockSupport;
 import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Method;
-import mqsh.cli.driver.Sockets;
+import mqsh.cli.driver.net.Sockets;
 import mqsh.cli.support.Daemons;
 import mqsh.model.FieldTable;
 import mqsh.model.InvalidValueException;

@@ -12,7 +12,7 @@ import java.util.List;
 import mqsh.amqp.AmqpFrame;
 import mqsh.amqp.AmqpFrames;
 import mqsh.amqp.Method;
-import mqsh.cli.driver.Sockets;
+import mqsh.cli.driver.net.Sockets;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Version;
 import mqsh.model.FieldReader;

@@ -4,13 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import mqsh.cli.driver.ActiveMqNames;
-import mqsh.cli.driver.Clients;
-import mqsh.cli.driver.Health;
-import mqsh.cli.driver.Pausing;
+import mqsh.cli.driver.activemq.ActiveMqNames;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
 import mqsh.cli.driver.activemq.BrokerBeans;
 import mqsh.cli.driver.activemq.JolokiaBeans;
+import mqsh.cli.driver.admin.ClientAdmin;
+import mqsh.cli.driver.admin.Health;
+import mqsh.cli.driver.admin.Pausing;
 import mqsh.cli.driver.jms.connection.ConnectionPool;
 import mqsh.cli.driver.jms.connection.Connector;
 import org.apache.activemq.ActiveMQConnection;
@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The broker's health, its clients and the pausing of its queues, all through Jolokia. */
 record ActiveMqAdministration(Connector connector, ConnectionPool pool, JolokiaAccess jolokia)
-        implements Health, Clients, Pausing {
+        implements Health, ClientAdmin, Pausing {
     private BrokerBeans broker() {
         return new BrokerBeans(pool.use(jolokia::beans));
     }

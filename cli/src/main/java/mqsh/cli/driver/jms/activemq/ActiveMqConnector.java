@@ -2,8 +2,8 @@ package mqsh.cli.driver.jms.activemq;
 
 import jakarta.jms.ConnectionFactory;
 import java.util.Optional;
-import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.jms.connection.Connector;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.CannotConnectException;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.RefusedException;

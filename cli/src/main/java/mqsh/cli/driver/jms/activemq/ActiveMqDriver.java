@@ -1,10 +1,10 @@
 package mqsh.cli.driver.jms.activemq;
 
 import java.util.List;
-import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Target;
 import mqsh.cli.driver.activemq.ActiveMqDeaths;
 import mqsh.cli.driver.activemq.Jolokia;
+import mqsh.cli.driver.admin.Alarms;
 import mqsh.cli.driver.jms.JmsDriver;
 import mqsh.cli.driver.jms.ThrowawayApi;
 import mqsh.cli.driver.jms.connection.Connector;

@@ -4,7 +4,7 @@ import jakarta.jms.JMSException;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.activemq.ActiveMqQueue;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** An ActiveMQ queue to read. Its counts come from Jolokia, or else from a browser and the advisory topics. */
 final class ActiveMqQueueTarget implements JmsReadTarget {
-    static final Attempts ATTEMPTS = new Attempts(ActiveMqQueue.USUAL_REDELIVERIES, true, true);
+    static final AllowedAttempts ATTEMPTS = new AllowedAttempts(ActiveMqQueue.USUAL_REDELIVERIES, true, true);
 
     private final Lease lease;
     private final JolokiaAccess jolokia;
@@ -76,7 +76,7 @@ final class ActiveMqQueueTarget implements JmsReadTarget {
     }
 
     @Override
-    public Attempts usualAttempts() {
+    public AllowedAttempts usualAttempts() {
         return ATTEMPTS;
     }
 

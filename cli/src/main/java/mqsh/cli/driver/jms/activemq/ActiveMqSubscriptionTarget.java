@@ -4,8 +4,8 @@ import jakarta.jms.JMSException;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.Set;
-import mqsh.cli.driver.Attempts;
-import mqsh.cli.driver.TopicAdmin;
+import mqsh.cli.driver.AllowedAttempts;
+import mqsh.cli.driver.admin.TopicAdmin;
 import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.driver.jms.vendor.Destinations;
 import mqsh.cli.driver.jms.vendor.JmsReadTarget;
@@ -29,7 +29,7 @@ record ActiveMqSubscriptionTarget(Lease lease, JolokiaAccess jolokia, Destinatio
     }
 
     @Override
-    public Attempts usualAttempts() {
+    public AllowedAttempts usualAttempts() {
         return ActiveMqQueueTarget.ATTEMPTS;
     }
 

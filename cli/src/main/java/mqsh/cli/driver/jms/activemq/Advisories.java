@@ -27,7 +27,7 @@ import org.apache.activemq.filter.DestinationFilter;
  * mqsh's own connection.
  */
 final class Advisories {
-    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration TIMEOUT = Duration.ofSeconds(3);
     private static final long BRIEF_MILLIS = 20;
 
     private Advisories() {}
@@ -97,7 +97,7 @@ final class Advisories {
     static OptionalLong brokerTime(Lease lease) throws JMSException {
         try (MessageConsumer connections =
                 lease.session().createConsumer(AdvisorySupport.getConnectionAdvisoryTopic())) {
-            for (Deadline patience = Deadline.after(PATIENCE); !patience.passed(); lease.requireConnected()) {
+            for (Deadline timeout = Deadline.after(TIMEOUT); !timeout.passed(); lease.requireConnected()) {
                 if (connections.receive(Cancellation.SLICE.toMillis()) instanceof ActiveMQMessage advisory) {
                     return OptionalLong.of(advisory.getBrokerInTime());
                 }

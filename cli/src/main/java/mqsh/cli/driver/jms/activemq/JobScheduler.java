@@ -14,7 +14,7 @@ import java.time.Duration;
 import java.util.Optional;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
-import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.ScheduleHeaders;
 import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.driver.jms.vendor.Destinations;
 import mqsh.cli.driver.jms.vendor.JmsReadTarget;
@@ -54,7 +54,7 @@ record JobScheduler(ActiveMqDestinations destinations) implements Scheduling {
 
     @Override
     public void complete(Message message) throws JMSException {
-        for (String header : Schedules.HEADERS) {
+        for (String header : ScheduleHeaders.HEADERS) {
             if (message.propertyExists(header)) {
                 message.setStringProperty(TYPE, requireNonNullElse(message.getJMSType(), ""));
             }

@@ -7,7 +7,7 @@ import java.util.HashSet;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.driver.jms.vendor.Browser;
@@ -66,8 +66,8 @@ final class JobTarget implements JmsReadTarget {
     }
 
     @Override
-    public Attempts usualAttempts() {
-        return Attempts.UNLIMITED;
+    public AllowedAttempts usualAttempts() {
+        return AllowedAttempts.UNLIMITED;
     }
 
     @Override

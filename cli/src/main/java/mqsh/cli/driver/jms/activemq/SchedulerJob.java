@@ -6,7 +6,7 @@ import jakarta.jms.JMSException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
-import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.ScheduleHeaders;
 import mqsh.cli.support.Deadline;
 import mqsh.cli.support.Durations;
 import org.apache.activemq.ScheduledMessage;
@@ -49,7 +49,7 @@ record SchedulerJob(ActiveMQMessage message, @Nullable Deadline due) {
         if (repeats || copy.isRedelivered() || due + ROUNDING.toMillis() < now) {
             return new SchedulerJob(copy, null);
         }
-        copy.setStringProperty(Schedules.DUE, Instant.ofEpochMilli(due).toString());
+        copy.setStringProperty(ScheduleHeaders.DUE, Instant.ofEpochMilli(due).toString());
         return new SchedulerJob(
                 copy, Deadline.after(Duration.ofMillis(Math.min(due - now, Durations.FOREVER.toMillis()))));
     }

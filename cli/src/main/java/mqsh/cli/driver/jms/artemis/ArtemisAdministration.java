@@ -13,10 +13,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
-import mqsh.cli.driver.Clients;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.Health;
-import mqsh.cli.driver.Pausing;
+import mqsh.cli.driver.admin.ClientAdmin;
+import mqsh.cli.driver.admin.Health;
+import mqsh.cli.driver.admin.Pausing;
 import mqsh.cli.driver.artemis.ArtemisManagement;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.connection.ConnectionPool;
@@ -26,7 +26,7 @@ import org.apache.activemq.artemis.core.client.impl.ClientSessionInternal;
 import org.jspecify.annotations.Nullable;
 
 /** The broker's health, its clients and the pausing of its queues, all through its management address. */
-record ArtemisAdministration(ConnectionPool pool) implements Health, Clients, Pausing {
+record ArtemisAdministration(ConnectionPool pool) implements Health, ClientAdmin, Pausing {
     private <T> T ask(Function<ArtemisManagement, T> question) {
         return pool.use(lease -> question.apply(CoreManagement.of(lease)));
     }

@@ -1,8 +1,8 @@
 package mqsh.cli.driver.jms.artemis;
 
 import java.util.List;
-import mqsh.cli.driver.Alarms;
 import mqsh.cli.driver.Target;
+import mqsh.cli.driver.admin.Alarms;
 import mqsh.cli.driver.artemis.ArtemisDeaths;
 import mqsh.cli.driver.jms.JmsDriver;
 import mqsh.cli.driver.jms.ThrowawayApi;

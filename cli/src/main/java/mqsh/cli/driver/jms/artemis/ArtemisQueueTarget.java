@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.AddressSettings;
 import mqsh.cli.driver.artemis.ArtemisManagement;
@@ -61,12 +61,12 @@ record ArtemisQueueTarget(
     }
 
     @Override
-    public Attempts usualAttempts() {
+    public AllowedAttempts usualAttempts() {
         return AddressSettings.USUAL.attempts(true);
     }
 
     @Override
-    public Attempts attempts() {
+    public AllowedAttempts attempts() {
         return CoreManagement.of(lease).settings(facts.address()).attempts(true);
     }
 

@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.atomic.AtomicLong;
-import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.driver.jms.QueueRows;
 import mqsh.cli.driver.jms.connection.ConnectionPool;
 import mqsh.cli.driver.jms.connection.Connector;

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import mqsh.cli.driver.BodyType;
-import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.ScheduleHeaders;
 import mqsh.cli.error.UnsupportedException;
 import org.apache.activemq.artemis.api.core.SimpleString;
 import org.apache.activemq.artemis.api.core.client.ClientMessage;
@@ -71,7 +71,8 @@ record ScheduledEntry(JsonNode fields) implements Filterable {
         }
         Long due = core.getScheduledDeliveryTime();
         if (due != null && due > 0) {
-            core.putStringProperty(Schedules.DUE, Instant.ofEpochMilli(due).toString());
+            core.putStringProperty(
+                    ScheduleHeaders.DUE, Instant.ofEpochMilli(due).toString());
         }
     }
 

@@ -10,7 +10,7 @@ import java.util.OptionalLong;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.artemis.ArtemisQueue;
 import mqsh.cli.driver.jms.connection.Lease;
@@ -113,8 +113,8 @@ final class ScheduledTarget implements JmsReadTarget {
     }
 
     @Override
-    public Attempts usualAttempts() {
-        return Attempts.UNLIMITED;
+    public AllowedAttempts usualAttempts() {
+        return AllowedAttempts.UNLIMITED;
     }
 
     @Override

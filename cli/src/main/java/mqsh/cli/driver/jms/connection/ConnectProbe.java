@@ -7,7 +7,7 @@ import java.net.SocketTimeoutException;
 import java.time.Duration;
 import java.util.Optional;
 import javax.net.ssl.SSLContext;
-import mqsh.cli.driver.Sockets;
+import mqsh.cli.driver.net.Sockets;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -90,9 +90,9 @@ public final class ConnectionPool implements AutoCloseable {
 
     private void awaitPermit() {
         try {
-            if (!permits.tryAcquire(settings.patience().toNanos(), TimeUnit.NANOSECONDS)) {
+            if (!permits.tryAcquire(settings.maxWait().toNanos(), TimeUnit.NANOSECONDS)) {
                 throw new UnreachableException("no connection to " + connector.name() + " came free within "
-                        + Durations.format(settings.patience()) + ": the pool's " + settings.size()
+                        + Durations.format(settings.maxWait()) + ": the pool's " + settings.size()
                         + " are in use. Stop a background job, or raise pool.size in the URL");
             }
         } catch (InterruptedException e) {

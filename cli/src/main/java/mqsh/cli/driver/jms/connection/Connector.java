@@ -3,7 +3,7 @@ package mqsh.cli.driver.jms.connection;
 import jakarta.jms.ConnectionFactory;
 import java.util.Collection;
 import java.util.Optional;
-import mqsh.cli.driver.BrokerUrl;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NoSuchQueueException;
 import mqsh.cli.support.Suggestions;

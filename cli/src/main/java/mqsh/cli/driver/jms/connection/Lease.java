@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
-import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.driver.net.ResponseTimeout;
 import mqsh.cli.error.CancelledException;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UnreachableException;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * connection's own thread, and the command abandons the connection when they make no progress.
  */
 public final class Lease implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     public interface Step {
         void run() throws Exception;
@@ -160,11 +160,11 @@ public final class Lease implements AutoCloseable {
      * The time limit for an answer that is awaited outside {@link #call}. When it has passed, throw {@link #noAnswer}.
      */
     public Deadline answerDeadline() {
-        return Deadline.after(ResponseTimeout.atMost(PATIENCE));
+        return Deadline.after(ResponseTimeout.atMost(TIMEOUT));
     }
 
     public Failure noAnswer() {
-        Duration waited = ResponseTimeout.atMost(PATIENCE);
+        Duration waited = ResponseTimeout.atMost(TIMEOUT);
         Failure failure =
                 new UnreachableException(connector.name() + " did not answer within " + Durations.format(waited));
         ResponseTimeout.expired(waited);

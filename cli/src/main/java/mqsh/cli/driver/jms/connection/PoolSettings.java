@@ -15,9 +15,9 @@ import mqsh.cli.support.Durations;
  * The {@code pool.*} parameters of a URL.
  *
  * @param eager all connections are opened on first use, and not as they are needed
- * @param patience how long to wait when all are in use
+ * @param maxWait how long to wait when all are in use
  */
-public record PoolSettings(int size, boolean eager, Duration patience) {
+public record PoolSettings(int size, boolean eager, Duration maxWait) {
     private static final int MAX_SIZE = 1000;
 
     /** Parses the parameters, and removes them from the query. */

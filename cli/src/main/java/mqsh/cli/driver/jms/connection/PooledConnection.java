@@ -15,9 +15,9 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
-import mqsh.cli.driver.BlockingCall;
-import mqsh.cli.driver.BrokerUrl;
-import mqsh.cli.driver.ResponseTimeout;
+import mqsh.cli.driver.net.BlockingCall;
+import mqsh.cli.driver.net.ResponseTimeout;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.support.Daemons;
 import org.jspecify.annotations.Nullable;
 

@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.JarFiles;
 import mqsh.cli.driver.Target;
 import mqsh.cli.support.Environment;
+import mqsh.cli.support.JarFiles;
 
 /**
  * Loads the user's client library in a class loader of its own, so that it can bring its own Netty or Jackson. It
@@ -29,7 +29,7 @@ public final class UserJars {
     public static synchronized ClassLoader of(Target target, Environment environment) {
         List<Path> jars = !target.options().has(DriverOption.JAR) && Files.isDirectory(usualFolder(environment))
                 ? JarFiles.at(usualFolder(environment))
-                : JarFiles.given(target, environment);
+                : JarFiles.given(target.options().all(DriverOption.JAR), environment);
         return LOADED.computeIfAbsent(jars, unused -> JarFiles.loader(jars, new Shared()));
     }
 

@@ -16,7 +16,7 @@ import mqsh.cli.error.UnreachableException;
 import mqsh.cli.error.UnsupportedException;
 
 /** Asks the queue manager's command server. The user needs the right to put to its queue. */
-record CommandServer(Lease lease, long patienceMillis) {
+record CommandServer(Lease lease, long maxWaitMillis) {
     /** With targetClient=1 the client adds no RFH2 header, which the command server would not read. */
     private static final String COMMAND_QUEUE = "queue:///SYSTEM.ADMIN.COMMAND.QUEUE?targetClient=1";
 
@@ -70,9 +70,9 @@ record CommandServer(Lease lease, long patienceMillis) {
         List<Pcf> responses = new ArrayList<>();
         try (MessageProducer producer = session.createProducer(session.createQueue(COMMAND_QUEUE));
                 MessageConsumer consumer = session.createConsumer(answers)) {
-            producer.send(request, DeliveryMode.NON_PERSISTENT, jakarta.jms.Message.DEFAULT_PRIORITY, patienceMillis);
+            producer.send(request, DeliveryMode.NON_PERSISTENT, jakarta.jms.Message.DEFAULT_PRIORITY, maxWaitMillis);
             while (responses.isEmpty() || !responses.get(responses.size() - 1).last()) {
-                jakarta.jms.Message answer = consumer.receive(patienceMillis);
+                jakarta.jms.Message answer = consumer.receive(maxWaitMillis);
                 if (answer == null) {
                     throw new UnreachableException("the command server of "
                             + lease.connector().name() + " did not answer. Start it with strmqcsv");

@@ -4,7 +4,6 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
 import jakarta.jms.Session;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.jms.connection.Lease;
@@ -13,6 +12,7 @@ import mqsh.cli.driver.jms.plain.PlainSubscriptionTarget;
 import mqsh.cli.driver.jms.vendor.Destinations;
 import mqsh.cli.driver.jms.vendor.JmsReadTarget;
 import mqsh.cli.driver.jms.vendor.JmsSendTarget;
+import mqsh.cli.driver.publishing.LossGuard;
 import org.jspecify.annotations.Nullable;
 
 /** Opens queues by IBM's URIs. A queue manager refuses any message that it cannot keep, so a commit proves arrival. */
@@ -26,7 +26,7 @@ final class IbmDestinations implements Destinations, JmsDialect {
         return WithoutRfh2.isAskedBy(queue)
                 ? new JmsSendTarget(
                         destination,
-                        new WithoutRfh2(new Losses(lease.connector().name(), request)),
+                        new WithoutRfh2(new LossGuard(lease.connector().name(), request)),
                         null)
                 : JmsSendTarget.of(destination);
     }

@@ -4,7 +4,7 @@ import jakarta.jms.JMSException;
 import jakarta.jms.Queue;
 import java.util.Optional;
 import java.util.OptionalLong;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.driver.jms.plain.PlainQueueTarget;
 import mqsh.cli.error.Failure;
@@ -28,13 +28,13 @@ final class IbmQueueTarget extends PlainQueueTarget {
     }
 
     @Override
-    public Attempts attempts() throws JMSException {
+    public AllowedAttempts attempts() throws JMSException {
         return settings().map(IbmQueueTarget::attempts).orElse(usualAttempts());
     }
 
-    static Attempts attempts(Pcf queue) {
+    static AllowedAttempts attempts(Pcf queue) {
         int threshold = queue.integer(Pcf.IA_BACKOUT_THRESHOLD);
-        return threshold == 0 ? Attempts.UNLIMITED : new Attempts(threshold - 1L, false, false);
+        return threshold == 0 ? AllowedAttempts.UNLIMITED : new AllowedAttempts(threshold - 1L, false, false);
     }
 
     @Override

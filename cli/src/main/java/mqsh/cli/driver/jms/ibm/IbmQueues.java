@@ -3,7 +3,7 @@ package mqsh.cli.driver.jms.ibm;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
-import mqsh.cli.driver.QueueAdmin;
+import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.driver.jms.QueueRows;
 import mqsh.cli.driver.jms.connection.ConnectionPool;
 import mqsh.cli.driver.jms.connection.Connector;

@@ -6,7 +6,7 @@ import jakarta.jms.Message;
 import jakarta.jms.StreamMessage;
 import java.util.Enumeration;
 import java.util.function.Consumer;
-import mqsh.cli.driver.Losses;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.error.Causes;
 import mqsh.cli.error.UnexpectedException;
 
@@ -14,7 +14,7 @@ import mqsh.cli.error.UnexpectedException;
  * Reports what {@code targetClient=1} loses. IBM's client then silently leaves out the RFH2 header and all that it
  * holds.
  */
-record WithoutRfh2(Losses losses) implements Consumer<Message> {
+record WithoutRfh2(LossGuard losses) implements Consumer<Message> {
     private static final String WHY = "targetClient=1 leaves out the RFH2 header";
     /** The properties that the message descriptor carries, and those that every broker assigns anew. */
     private static final String NO_LOSS = "JMS_IBM_.*|JMSX.*|mqsh_message_id|mqsh_timestamp";
@@ -26,16 +26,16 @@ record WithoutRfh2(Losses losses) implements Consumer<Message> {
     @Override
     public void accept(Message message) {
         if (message instanceof MapMessage || message instanceof StreamMessage) {
-            losses.loseUnlessResent("the type of a map or stream message", WHY);
+            losses.refuseIfResentElseWarn("the type of a map or stream message", WHY);
         }
         try {
             if (message.getJMSType() != null) {
-                losses.loseUnlessResent("the property type", WHY);
+                losses.refuseIfResentElseWarn("the property type", WHY);
             }
             for (Enumeration<?> names = message.getPropertyNames(); names.hasMoreElements(); ) {
                 String name = names.nextElement().toString();
                 if (!name.matches(NO_LOSS)) {
-                    losses.loseUnlessResent("the header '" + name + "'", WHY);
+                    losses.refuseIfResentElseWarn("the header '" + name + "'", WHY);
                 }
             }
         } catch (JMSException e) {

@@ -27,7 +27,6 @@ import javax.naming.NameNotFoundException;
 import javax.naming.NamingException;
 import javax.naming.NamingSecurityException;
 import javax.naming.ServiceUnavailableException;
-import mqsh.cli.driver.BrokerUrl;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.ReadRequest;
@@ -41,6 +40,7 @@ import mqsh.cli.driver.jms.plain.PlainSubscriptionTarget;
 import mqsh.cli.driver.jms.vendor.Destinations;
 import mqsh.cli.driver.jms.vendor.JmsReadTarget;
 import mqsh.cli.driver.jms.vendor.JmsSendTarget;
+import mqsh.cli.driver.url.BrokerUrl;
 import mqsh.cli.error.Causes;
 import mqsh.cli.error.RefusedException;
 import mqsh.cli.error.UnreachableException;
@@ -121,7 +121,7 @@ final class JndiProvider implements Connector, JmsDialect, Destinations {
 
     @Override
     public JmsSendTarget toSend(Lease lease, String queue, PublishRequest request) throws JMSException {
-        boolean named = replyQueues.remove(queue) || request.purpose() == PublishRequest.Purpose.RENEW;
+        boolean named = replyQueues.remove(queue) || request.purpose() == PublishRequest.Purpose.REPUBLISH;
         if (!named && !request.create() && !request.options().has(DriverOption.CREATE)) {
             requireKnown(queue, "or add --create");
         }

@@ -13,9 +13,9 @@ import java.util.Map;
 import java.util.Set;
 import mqsh.cli.driver.BodyType;
 import mqsh.cli.driver.Destination;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
-import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.ScheduleHeaders;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.error.Causes;
 import mqsh.cli.error.UnsupportedException;
 import mqsh.cli.error.UsageException;
@@ -45,14 +45,14 @@ public final class ToJms {
     private final JmsDialect dialect;
     private final Session session;
     private final PublishRequest request;
-    private final Losses losses;
+    private final LossGuard losses;
 
     public ToJms(String broker, JmsDialect dialect, Session session, PublishRequest request) {
         this.broker = broker;
         this.dialect = dialect;
         this.session = session;
         this.request = request;
-        this.losses = new Losses(broker, request);
+        this.losses = new LossGuard(broker, request);
     }
 
     public Outgoing convert(Message source, @Nullable BodyType chosen) throws JMSException {
@@ -61,7 +61,7 @@ public final class ToJms {
         Map<String, FieldValue> headers =
                 new LinkedHashMap<>(headers(properties).entries());
         headers.keySet().removeAll(BODY_HEADERS);
-        headers.remove(Schedules.DUE);
+        headers.remove(ScheduleHeaders.DUE);
         for (Property property : FIELDS) {
             FieldValue value =
                     properties.has(property) ? properties.get(property) : headers.remove(JmsValues.field(property));
@@ -89,14 +89,14 @@ public final class ToJms {
         try {
             return properties.headers();
         } catch (InvalidValueException e) {
-            losses.lose("the headers", Causes.reason(e));
+            losses.refuseUnlessForced("the headers", Causes.reason(e));
             return FieldTable.EMPTY;
         }
     }
 
     private void setField(jakarta.jms.Message message, Property property, FieldValue value) throws JMSException {
         if (!(value instanceof FieldValue.Text text)) {
-            losses.lose("the property " + property.label(), "it is not UTF-8 text");
+            losses.refuseUnlessForced("the property " + property.label(), "it is not UTF-8 text");
         } else if (property == Property.CORRELATION_ID) {
             message.setJMSCorrelationID(text.value());
         } else if (property == Property.TYPE) {
@@ -112,13 +112,13 @@ public final class ToJms {
         try {
             dialect.setProperty(message, name, JmsValues.toJava(value));
         } catch (JMSException | JMSRuntimeException | IllegalArgumentException e) {
-            losses.lose("the " + value.type().label() + " header '" + name + "'", Causes.reason(e));
+            losses.refuseUnlessForced("the " + value.type().label() + " header '" + name + "'", Causes.reason(e));
         }
     }
 
     private int priority(MessageProperties properties) {
         if (properties.priority() > MAX_PRIORITY) {
-            losses.lose("the priority " + properties.priority(), "JMS counts from 0 to " + MAX_PRIORITY);
+            losses.refuseUnlessForced("the priority " + properties.priority(), "JMS counts from 0 to " + MAX_PRIORITY);
             return MAX_PRIORITY;
         }
         return properties.has(Property.PRIORITY) ? properties.priority() : jakarta.jms.Message.DEFAULT_PRIORITY;
@@ -131,7 +131,7 @@ public final class ToJms {
             return 0;
         }
         if (!expiration.toString().matches("\\d{1,18}")) {
-            losses.lose("the expiration '" + expiration + "'", "it is no number of milliseconds");
+            losses.refuseUnlessForced("the expiration '" + expiration + "'", "it is no number of milliseconds");
             return 0;
         }
         return Math.max(1, Long.parseLong(expiration.toString()));

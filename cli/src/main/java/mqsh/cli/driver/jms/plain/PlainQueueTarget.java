@@ -8,7 +8,7 @@ import java.util.Enumeration;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.driver.jms.vendor.Browser;
 import mqsh.cli.driver.jms.vendor.JmsReadTarget;
@@ -85,8 +85,8 @@ public class PlainQueueTarget implements JmsReadTarget {
     }
 
     @Override
-    public Attempts usualAttempts() {
-        return Attempts.UNKNOWN_BROKER;
+    public AllowedAttempts usualAttempts() {
+        return AllowedAttempts.UNKNOWN_BROKER;
     }
 
     @Override

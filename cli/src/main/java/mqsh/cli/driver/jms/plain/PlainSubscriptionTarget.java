@@ -5,7 +5,7 @@ import jakarta.jms.Session;
 import jakarta.jms.Topic;
 import java.util.OptionalLong;
 import java.util.Set;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.driver.jms.vendor.Destinations;
 import mqsh.cli.driver.jms.vendor.JmsReadTarget;
@@ -30,8 +30,8 @@ public record PlainSubscriptionTarget(Lease lease, Topic topic, Destinations.Sub
 
     /** No limit is assumed, because republishing a message would also send it to the topic's other subscribers. */
     @Override
-    public Attempts usualAttempts() {
-        return Attempts.UNLIMITED;
+    public AllowedAttempts usualAttempts() {
+        return AllowedAttempts.UNLIMITED;
     }
 
     @Override

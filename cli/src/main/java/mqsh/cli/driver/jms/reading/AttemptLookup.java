@@ -1,7 +1,7 @@
 package mqsh.cli.driver.jms.reading;
 
 import jakarta.jms.JMSException;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.driver.jms.mapping.FromJms;
@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 final class AttemptLookup {
     private final Lease lease;
     private final JmsReadTarget target;
-    private @Nullable Attempts known;
+    private @Nullable AllowedAttempts known;
 
     AttemptLookup(Lease lease, JmsReadTarget target) {
         this.lease = lease;
         this.target = target;
     }
 
-    Attempts get() {
+    AllowedAttempts get() {
         if (known == null) {
             try {
                 known = lease.call(target::attempts);
@@ -35,7 +35,7 @@ final class AttemptLookup {
     }
 
     /** A count above the limit only proves that the real limit is higher, so it is treated as being at the limit. */
-    UsedAttempts wearOf(jakarta.jms.Message message) {
+    UsedAttempts usedAttemptsOf(jakarta.jms.Message message) {
         try {
             long failures = message.getJMSRedelivered() || message.propertyExists(FromJms.DELIVERY_COUNT)
                     ? message.getIntProperty(FromJms.DELIVERY_COUNT) - 1L

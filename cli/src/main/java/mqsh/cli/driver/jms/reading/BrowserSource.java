@@ -46,7 +46,7 @@ final class BrowserSource implements Source {
     }
 
     @Override
-    public UsedAttempts wear(Delivery delivery) {
+    public UsedAttempts usedAttempts(Delivery delivery) {
         return UsedAttempts.NONE;
     }
 

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
@@ -164,14 +164,16 @@ final class ConsumerSource implements Source {
     }
 
     @Override
-    public Attempts attempts() {
+    public AllowedAttempts attempts() {
         return attempts.get();
     }
 
     @Override
-    public UsedAttempts wear(Delivery delivery) {
+    public UsedAttempts usedAttempts(Delivery delivery) {
         jakarta.jms.Message message = unsettled.get(delivery.tag());
-        return message == null || mapping.leavesOutBodyOf(message) ? UsedAttempts.NONE : attempts.wearOf(message);
+        return message == null || mapping.leavesOutBodyOf(message)
+                ? UsedAttempts.NONE
+                : attempts.usedAttemptsOf(message);
     }
 
     @Override

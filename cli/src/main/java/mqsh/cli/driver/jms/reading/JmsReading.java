@@ -18,8 +18,8 @@ import mqsh.cli.driver.jms.vendor.Browser;
 import mqsh.cli.driver.jms.vendor.Destinations;
 import mqsh.cli.driver.jms.vendor.JmsReadTarget;
 import mqsh.cli.driver.jms.vendor.Vendor;
+import mqsh.cli.driver.safety.LimitProximity;
 import mqsh.cli.driver.safety.ReadSafety;
-import mqsh.cli.driver.safety.Risk;
 import mqsh.cli.driver.safety.SourceFacts;
 import mqsh.cli.error.NoExchangesException;
 import mqsh.cli.error.UsageException;
@@ -90,7 +90,7 @@ public record JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) impl
         ReadSafety.require(
                 request,
                 new SourceFacts(
-                        request.mode().looks() ? attempts.get() : target.usualAttempts(), target.hazards(), ""));
+                        request.mode().requeues() ? attempts.get() : target.usualAttempts(), target.hazards(), ""));
         // Check the first message's delivery count before taking it. Otherwise every run that is killed just after
         // taking it would use up another delivery attempt.
         jakarta.jms.Message head = request.force() ? null : headOf(target);
@@ -98,9 +98,9 @@ public record JmsReading(Broker broker, Vendor vendor, ConnectionPool pool) impl
             if (!target.acknowledgesEach()) {
                 mapping.delivery(head, 0);
             }
-            UsedAttempts wear = attempts.wearOf(head);
-            if (wear.failures() > 0) {
-                Risk.requireBearable(wear, attempts.get(), request);
+            UsedAttempts usedAttempts = attempts.usedAttemptsOf(head);
+            if (usedAttempts.failures() > 0) {
+                LimitProximity.requireAttemptsLeft(usedAttempts, attempts.get(), request);
             }
         }
         return new ConsumerSource(lease, request, target, mapping, attempts);

@@ -6,10 +6,10 @@ import java.time.Duration;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import mqsh.cli.driver.Delivery;
-import mqsh.cli.driver.Handoff;
 import mqsh.cli.driver.Source;
 import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.driver.jms.mapping.FromJms;
+import mqsh.cli.driver.net.ListenerBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,7 +21,7 @@ final class ListenerSource implements Source {
 
     private final Lease lease;
     private final FromJms mapping;
-    private final Handoff<Supplier<Delivery>> heard = new Handoff<>(BUFFERED);
+    private final ListenerBuffer<Supplier<Delivery>> heard = new ListenerBuffer<>(BUFFERED);
     private long tag;
 
     ListenerSource(Lease lease, FromJms mapping, MessageConsumer consumer) throws JMSException {

@@ -11,19 +11,19 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import mqsh.cli.driver.BodyType;
-import mqsh.cli.driver.ConfirmWindow;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOption;
-import mqsh.cli.driver.EnqueueCount;
 import mqsh.cli.driver.PublishRequest;
 import mqsh.cli.driver.Publisher;
-import mqsh.cli.driver.Schedules;
+import mqsh.cli.driver.ScheduleHeaders;
 import mqsh.cli.driver.jms.connection.ConnectionPool;
 import mqsh.cli.driver.jms.connection.Lease;
 import mqsh.cli.driver.jms.mapping.ToJms;
 import mqsh.cli.driver.jms.vendor.JmsSendTarget;
 import mqsh.cli.driver.jms.vendor.Scheduling;
 import mqsh.cli.driver.jms.vendor.Vendor;
+import mqsh.cli.driver.publishing.ConfirmWindow;
+import mqsh.cli.driver.publishing.EnqueueCount;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.NoExchangesException;
 import mqsh.model.Message;
@@ -56,7 +56,7 @@ public final class JmsPublisher implements Publisher {
         this.pool = pool;
         this.request = request;
         this.listener = listener;
-        this.delay = Schedules.delay(request.options());
+        this.delay = ScheduleHeaders.delay(request.options());
         this.scheduling = vendor.destinations().scheduling();
         this.bodyType = request.options()
                 .value(DriverOption.BODY_TYPE)

@@ -18,11 +18,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import mqsh.cli.driver.Attempts;
+import mqsh.cli.driver.AllowedAttempts;
 import mqsh.cli.driver.Destination;
 import mqsh.cli.driver.DriverOptions;
-import mqsh.cli.driver.Losses;
 import mqsh.cli.driver.PublishRequest;
+import mqsh.cli.driver.publishing.LossGuard;
 import mqsh.cli.support.Cancellation;
 import org.apache.activemq.command.ActiveMQTextMessage;
 import org.junit.jupiter.api.BeforeAll;
@@ -78,7 +78,7 @@ class IbmFormatsTest {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         response.write(new DataOutputStream(bytes), encoding, characterSet);
         Pcf read = Pcf.response(bytes.toByteArray(), String.valueOf(characterSet));
-        assertThat(IbmQueueTarget.attempts(read)).isEqualTo(new Attempts(2, false, false));
+        assertThat(IbmQueueTarget.attempts(read)).isEqualTo(new AllowedAttempts(2, false, false));
         JsonNode row = IbmQueues.row(read);
         assertThat(List.of(
                         read.last(),
@@ -91,7 +91,7 @@ class IbmFormatsTest {
     @Test
     void aQueueWithoutABackOutThresholdHasNoLimit() {
         assertThat(IbmQueueTarget.attempts(new Pcf(0, true, 0, Map.of(Pcf.IA_BACKOUT_THRESHOLD, 0))))
-                .isEqualTo(Attempts.UNLIMITED);
+                .isEqualTo(AllowedAttempts.UNLIMITED);
         assertThat(Stream.of("ORDERS", "/ORDERS?targetClient=1", "QM2/ORDERS"))
                 .map(IbmDestinations::localName)
                 .containsOnly("ORDERS");
@@ -117,7 +117,7 @@ class IbmFormatsTest {
                 DriverOptions.NONE,
                 new Cancellation(),
                 notice -> {});
-        WithoutRfh2 check = new WithoutRfh2(new Losses("QM1", resending));
+        WithoutRfh2 check = new WithoutRfh2(new LossGuard("QM1", resending));
         ActiveMQTextMessage message = new ActiveMQTextMessage();
         message.setStringProperty("JMS_IBM_Format", "MQSTR");
         check.accept(message);
