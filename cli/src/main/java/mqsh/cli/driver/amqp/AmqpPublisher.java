@@ -99,7 +99,7 @@ final class AmqpPublisher implements Publisher {
         rules.requireAccepted(route, message);
     }
 
-    /** Sets {@connection #route}, and returns the message as it is to be sent. Fails for one that must not be sent. */
+    /** Sets {@link #route}, and returns the message as it is to be sent. Fails for one that must not be sent. */
     private Message admit(Destination to, Message given) {
         try {
             routeTo(to);

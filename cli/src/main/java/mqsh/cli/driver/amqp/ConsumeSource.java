@@ -54,7 +54,7 @@ class ConsumeSource extends ChannelSource {
 
     /**
      * @param backlog the most messages to read, matching or not
-     * @param lastingPrefetch see {@connection ReadPlan#prefetch}
+     * @param lastingPrefetch see {@link ReadPlan#prefetch}
      */
     ConsumeSource(
             AmqpBroker broker,
@@ -69,7 +69,7 @@ class ConsumeSource extends ChannelSource {
         this.lastingPrefetch = lastingPrefetch;
     }
 
-    /** Starts consuming. A read of the backlog waits until the first {@connection #next}, when its prefetch is known. */
+    /** Starts consuming. A read of the backlog waits until the first {@link #next}, when its prefetch is known. */
     ConsumeSource started() {
         if (request.span() != ReadRequest.Span.BACKLOG) {
             replenish(true);

@@ -19,7 +19,7 @@ public final class QueueHead {
     private final ReadRequest reading;
     private final QueueProfile profile;
 
-    /** @param classic what {@connection AmqpDriver} opened */
+    /** @param classic what {@link AmqpDriver} opened */
     public QueueHead(Broker classic, ReadRequest reading) {
         this.broker = (AmqpBroker) classic;
         this.reading = reading;

@@ -9,7 +9,7 @@ import mqsh.cli.error.Failure;
 import mqsh.cli.error.UnreachableException;
 import mqsh.cli.error.UnsupportedException;
 
-/** Gathers the facts about a queue, and opens the source that {@connection ReadPlan} chooses. */
+/** Gathers the facts about a queue, and opens the source that {@link ReadPlan} chooses. */
 record QueueReading(AmqpBroker broker, ReadRequest request) {
 
     Source open() {

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How to read a queue without harming it. The choice is a pure function of the request and the facts.
  *
- * @param prefetch for {@connection Way#CONSUME} and {@connection Way#QUORUM_BROWSE}: that of one lasting consumer; or {@connection #BY_BATCHES}
+ * @param prefetch for {@link Way#CONSUME} and {@link Way#QUORUM_BROWSE}: that of one lasting consumer; or {@link #BY_BATCHES}
  */
 record ReadPlan(Way way, int prefetch) {
     /** The consumer is replaced whenever more or fewer messages are to be fetched ahead. */

@@ -19,7 +19,7 @@ public final class SendRules {
     /**
      * Asks the broker nothing until a rule needs it.
      *
-     * @param amqp091 the broker that {@connection AmqpDriver} opened
+     * @param amqp091 the broker that {@link AmqpDriver} opened
      * @param flush waits until all that was sent has arrived
      */
     public SendRules(Broker amqp091, PublishRequest request, Runnable flush) {
@@ -44,7 +44,7 @@ public final class SendRules {
         return streams.admit(route, delay.applied(route, guard == null ? message : guard.admit(route, message)));
     }
 
-    /** For a dry run: fails if the broker would refuse or return a message that {@connection #admit} has passed. */
+    /** For a dry run: fails if the broker would refuse or return a message that {@link #admit} has passed. */
     public void requireAccepted(AmqpRoute route, Message message) {
         forecast.requireAccepted(route, message);
     }

@@ -89,7 +89,7 @@ final class StreamSource extends ChannelSource {
         return false;
     }
 
-    /** Only {@connection #waiting} can tell. */
+    /** Only {@link #waiting} can tell. */
     @Override
     public boolean exhausted() {
         return false;

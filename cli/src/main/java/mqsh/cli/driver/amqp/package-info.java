@@ -1,5 +1,5 @@
 /**
- * The driver for RabbitMQ and the embedded broker, over the connections of {@connection mqsh.cli.driver.amqp.client}. It uses
+ * The driver for RabbitMQ and the embedded broker, over the connections of {@link mqsh.cli.driver.amqp.client}. It uses
  * the management API if that answers, but sending and receiving work without it.
  */
 @NullMarked
