@@ -2,7 +2,9 @@ package mqsh.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -39,7 +41,9 @@ class ArchitectureTest {
                 "mqsh.amqp..",
                 "mqsh.amqp1..",
                 "mqsh.mqtt..",
+                "mqsh.stomp..",
                 "mqsh.routing..",
+                "mqsh.topology..",
                 "mqsh.store..",
                 "mqsh.schedule..",
                 "mqsh.queue..",
@@ -80,10 +84,38 @@ class ArchitectureTest {
                 "mqsh.cli.driver..",
                 "mqsh.cli.output..",
                 "mqsh.cli.pipeline..",
+                "mqsh.cli.framework..",
+                "mqsh.cli.repair..",
+                "mqsh.cli.load..",
+                "mqsh.cli.local..",
+                "mqsh.cli.throwaway..",
                 "mqsh.cli.command..",
+                "mqsh.cli.context..",
                 "mqsh.cli.shell..",
                 "mqsh.cli.resident..",
                 "mqsh.cli");
+        layered("mqsh.cli.driver", "mqsh.cli.format..", "mqsh.cli.output..");
+        layered(
+                "mqsh.cli.driver.url",
+                "mqsh.cli.driver.tls",
+                "mqsh.cli.driver",
+                "mqsh.cli.driver.net",
+                "mqsh.cli.driver.safety",
+                "mqsh.cli.driver.publishing",
+                "mqsh.cli.driver.http",
+                "mqsh.cli.driver.management",
+                "mqsh.cli.driver.rabbitmq");
+        slices().matching("mqsh.cli.driver.(*)..").should().beFreeOfCycles().check(PRODUCT);
+    }
+
+    @Test
+    void noClassNameOccursTwice() {
+        assertThat(PRODUCT.stream()
+                        .filter(JavaClass::isTopLevelClass)
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .isNotEmpty()
+                .doesNotHaveDuplicates();
     }
 
     @Test

@@ -1,13 +1,12 @@
 package mqsh.cli.driver;
 
 import java.util.Optional;
-import mqsh.cli.driver.admin.QueueAdmin;
 import mqsh.cli.error.Failure;
 import mqsh.cli.error.UnsupportedException;
 
 /**
  * One broker, kept open across the commands of a shell or script. It offers a capability, such as {@link Publishing} or
- * {@link QueueAdmin}, by implementing the interface or by returning one from {@link #capability}. It reopens a lost
+ * {@link Reading}, by implementing the interface or by returning one from {@link #capability}. It reopens a lost
  * connection when next used, and may be used by several commands at once, each on its own thread. Like all that it
  * hands out, it fails only with {@link Failure}.
  */

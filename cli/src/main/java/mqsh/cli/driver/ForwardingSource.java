@@ -3,6 +3,7 @@ package mqsh.cli.driver;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The base of a decorator: it passes each call on to another source. */
@@ -96,5 +97,10 @@ public abstract class ForwardingSource implements Source {
     @Override
     public Optional<String> withheldBodies() {
         return source.withheldBodies();
+    }
+
+    @Override
+    public void drainPrefetched(Consumer<Delivery> each) {
+        source.drainPrefetched(each);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.util.Set;
 import java.util.StringJoiner;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.format.body.BodyCodec;
@@ -15,6 +16,8 @@ import mqsh.model.Property;
 
 /** Messages for a person: where each came from, its properties, then its body. */
 final class ReadableMessages implements MessagePrinter {
+    private static final Set<String> NOT_SHOWN = Set.of("sections", "mapping", "unconverted");
+
     private final Output out;
     private final BodyCodec bodies;
     private boolean takes;
@@ -46,7 +49,19 @@ final class ReadableMessages implements MessagePrinter {
                 .headers()
                 .entries()
                 .forEach((name, value) -> ReadableFields.print(out, Style.YELLOW, name, value));
+        printProtocolFields(message);
         body.print(out);
+    }
+
+    /** Such as AMQP 1.0's subject, or MQTT's retain flag. What only serves to send the message again is left out. */
+    private void printProtocolFields(Message message) {
+        for (String protocol : message.properties().protocolFields().entries().keySet()) {
+            message.properties().protocolFields(protocol).entries().forEach((name, value) -> {
+                if (!NOT_SHOWN.contains(name)) {
+                    ReadableFields.print(out, Style.DIM, protocol + "." + name, value);
+                }
+            });
+        }
     }
 
     /**

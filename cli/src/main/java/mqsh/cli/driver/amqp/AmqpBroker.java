@@ -98,7 +98,7 @@ final class AmqpBroker implements Broker, Publishing, Reading {
         boolean listens = given.mode().takes() && given.span() != ReadRequest.Span.BACKLOG;
         ReadRequest request = listens ? given.withFrom(understand(given.from())) : given;
         return request.from().holdsMessages()
-                ? new QueueReading(this, request).open()
+                ? ConversionNotice.around(new QueueReading(this, request).open(), request)
                 : new PrivateQueueReading(this).subscribe(request);
     }
 

@@ -70,7 +70,6 @@ record QueueReading(AmqpBroker broker, ReadRequest request) {
     }
 
     private Source stream() {
-
         return broker.connections()
                 .handOver(connection -> new StreamSource(
                                 broker,

@@ -53,6 +53,28 @@ class Amqp1OnEmbeddedTest implements RabbitMqAmqp1Contract {
         assertThat(drain(from)).containsExactly("titled");
     }
 
+    @Test
+    void aDumpOverTheOlderAmqpSaysWhenMessagesSeemConverted() throws IOException {
+        String converted =
+                queueWith(List.of(RawAmqp1.message(new Properties().setSubject("s"), new AmqpValue<>(List.of(1)))));
+        String plain = newQueue();
+        mqsh().ok("send", plain, "x", "-u", broker.amqpUrl(), "--api", broker.apiUrl());
+        Cli older = mqsh().on(broker.amqpUrl(), broker.apiUrl());
+
+        assertThat(older.ok("dump", converted).err()).contains("published over AMQP 1.0", "use amqp1://");
+        assertThat(older.ok("dump", plain).err()).doesNotContain("AMQP 1.0");
+    }
+
+    @Test
+    void aTerminalShowsTheSubject() throws IOException {
+        String queue =
+                queueWith(List.of(RawAmqp1.message(new Properties().setSubject("urgent"), new AmqpValue<>("x"))));
+
+        assertThat(mqsh().atTerminal().ok("receive", queue).out())
+                .contains("amqp1.subject:", "urgent")
+                .doesNotContain("sections");
+    }
+
     @Override
     public RawAmqp1 rawClient() throws IOException {
         return RawAmqp1.open(broker.port(Protocol.AMQP), "/");
