@@ -27,6 +27,7 @@ public final class Amqp1Driver implements Driver {
                 DriverOption.DELAY,
                 DriverOption.SELECTOR,
                 DriverOption.DURABLE,
-                DriverOption.CLIENT_ID);
+                DriverOption.CLIENT_ID,
+                DriverOption.LOSSY);
     }
 }

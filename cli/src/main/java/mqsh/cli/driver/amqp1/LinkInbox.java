@@ -7,6 +7,7 @@ import java.util.List;
 import mqsh.amqp1.Mapping;
 import mqsh.cli.driver.Delivery;
 import mqsh.cli.driver.ReadRequest;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.safety.LimitProximity;
 import mqsh.cli.error.UnexpectedException;
 import mqsh.model.InvalidValueException;
@@ -68,6 +69,11 @@ class LinkInbox {
     /** The ids of the messages that could not be decoded, which are still to be released. */
     final List<Integer> unreadable() {
         return unreadable;
+    }
+
+    /** See {@link mqsh.cli.driver.Source#mayRepublish}. */
+    boolean mayRepublish(Delivery delivery, UsedAttempts usedAttempts) {
+        return true;
     }
 
     /** Fails, once, if the message that was polled last may not have been whole and could not be requeued. */

@@ -269,7 +269,7 @@ final class LinkSource implements Source {
     /** Publishing to the topic again would give the message to its other subscribers too. */
     @Override
     public boolean mayRepublish(Delivery delivery, UsedAttempts usedAttempts) {
-        return !request.options().has(DriverOption.DURABLE);
+        return !request.options().has(DriverOption.DURABLE) && inbox.mayRepublish(delivery, usedAttempts);
     }
 
     @Override

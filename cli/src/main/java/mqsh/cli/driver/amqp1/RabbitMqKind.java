@@ -25,6 +25,7 @@ import mqsh.cli.error.Failure;
 import mqsh.cli.error.NotFoundException;
 import mqsh.cli.support.Suggestions;
 import mqsh.model.Message;
+import mqsh.model.version.RabbitMqVersion;
 import org.apache.qpid.protonj2.types.Symbol;
 import org.apache.qpid.protonj2.types.messaging.Target;
 import org.jspecify.annotations.Nullable;
@@ -96,6 +97,10 @@ final class RabbitMqKind extends BrokerKind {
     ReadTarget withSelector(ReadTarget target, String selector, ReadRequest request) {
         if (target.delivering != ReadTarget.Delivering.COPIES) {
             throw onlyStreamsSelect();
+        }
+        if (!identity.isAtLeast(RabbitMqVersion.parse("4.2.0"))) {
+            // Older versions repeat the filter in their answer, and ignore it.
+            throw broker.cannot("apply --selector before RabbitMQ 4.2. Filter with --where instead");
         }
         return target.filteredBy(Symbol.valueOf("sql-filter"), Symbol.valueOf("amqp:sql-filter"), selector);
     }

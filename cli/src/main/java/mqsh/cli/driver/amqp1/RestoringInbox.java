@@ -8,12 +8,16 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import mqsh.amqp1.Mapping;
+import mqsh.amqp1.MessageOutline;
 import mqsh.cli.driver.Delivery;
+import mqsh.cli.driver.DriverOption;
 import mqsh.cli.driver.ReadRequest;
 import mqsh.cli.driver.Source;
+import mqsh.cli.driver.UsedAttempts;
 import mqsh.cli.driver.rabbitmq.DeliveryCounts;
 import mqsh.cli.driver.safety.LimitProximity;
 import mqsh.cli.error.Failure;
+import mqsh.cli.error.LossyReadException;
 import mqsh.cli.error.RefusedException;
 import mqsh.model.MessageProperties;
 import org.apache.qpid.protonj2.types.messaging.Released;
@@ -33,7 +37,7 @@ final class RestoringInbox extends LinkInbox {
 
     private static final String DROPS =
             "if it was published over AMQP 0-9-1, RabbitMQ drops its table and array headers for AMQP 1.0";
-    private static final String WAYS_OUT = "Read the queue over amqp://, or add --force";
+    private static final String INSTEAD = "Read the queue over amqp://";
 
     private final RabbitMqReadTarget queue;
 
@@ -91,6 +95,30 @@ final class RestoringInbox extends LinkInbox {
         }
     }
 
+    /** Publishing a converted message again would lose its dropped parts for good, so that is the last resort. */
+    @Override
+    boolean mayRepublish(Delivery delivery, UsedAttempts usedAttempts) {
+        MessageOutline sections =
+                IncomingMessages.outlineOf(delivery.message().properties().protocolFields(Mapping.PROTOCOL));
+        if (sections == null || !BrokerConversion.mayHaveMade(sections)) {
+            return true;
+        }
+        boolean inDanger =
+                target.attempts().assumed() || LimitProximity.of(usedAttempts, target.attempts()).compareTo(LimitProximity.SPENT) >= 0;
+        if (inDanger) {
+            warnOnce("to save a message in " + request.from()
+                    + " from the delivery limit, mqsh publishes it again as it came: " + DROPS);
+        }
+        return inDanger;
+    }
+
+    private void warnOnce(String warning) {
+        if (!warned) {
+            warned = true;
+            request.notices().accept(warning);
+        }
+    }
+
     /** Null if the message must be browsed over AMQP 0-9-1. */
     private @Nullable Received check(Received first, int round) {
         MessageProperties converted = first.delivery().message().properties();
@@ -113,7 +141,7 @@ final class RestoringInbox extends LinkInbox {
                 harm = harmOfReleasing(first);
                 obstacle = harm != null ? harm : obstacle(possible.size(), round);
             } catch (Failure failure) {
-                if (!request.force()) {
+                if (!acceptsLoss()) {
                     throw failure.at("checking a message over AMQP 0-9-1");
                 }
                 unreachable = "AMQP 0-9-1 cannot be used (" + failure.getMessage() + ")";
@@ -125,17 +153,18 @@ final class RestoringInbox extends LinkInbox {
         }
         String problem = "mqsh cannot tell whether a message in " + request.from() + " is whole, because " + obstacle
                 + ": " + DROPS;
-        if (request.force()) {
-            if (!warned) {
-                warned = true;
-                request.notices().accept(problem);
-            }
+        if (acceptsLoss()) {
+            warnOnce(problem);
         } else if (harm != null) {
-            owed = new RefusedException(problem + ". mqsh read that message as it came, and stopped. " + WAYS_OUT);
+            owed = new LossyReadException(problem + ". mqsh read that message as it came, and stopped", INSTEAD);
         } else {
-            throw new RefusedException(problem + ". " + WAYS_OUT);
+            throw new LossyReadException(problem, INSTEAD);
         }
         return take(converted);
+    }
+
+    private boolean acceptsLoss() {
+        return request.force() || request.options().has(DriverOption.LOSSY);
     }
 
     private @Nullable String obstacle(int possibleOriginals, int round) {

@@ -103,6 +103,28 @@ class Amqp1OnRabbitMqIT implements RabbitMqAmqp1Contract, QueueAdminContract {
     }
 
     @Test
+    void rabbitMq40IsRefusedWhereItWouldIgnoreASelectorOrChargeForACheck() {
+        RabbitMq old = RabbitMq.node("4.0");
+        String own = old.api().createVhost();
+        try {
+            Cli classic = Cli.in(home).on(old.amqpUrl(own), old.api().url());
+            Cli amqp1 = classic.on(
+                    old.amqpUrl(own).replace("amqp:", "amqp1:"), old.api().url());
+            classic.ok("queue", "create", "stream", "--arg=x-queue-type=stream");
+            classic.ok("queue", "create", "quorum", "--arg=x-queue-type=quorum");
+            classic.ok("send", "quorum", "1", "-H", "list:json=[1]");
+
+            amqp1.run("peek", "stream", "--selector", "n = 1").assertFailed(7, "4.2");
+            amqp1.run("receive", "quorum", "-t", "60s").assertFailed(6, "amqp://", "--lossy");
+            assertThat(classic.ok("receive", "quorum", "-t", "60s", "--format", "{{.headers.list}}")
+                            .lines())
+                    .containsExactly("[1]");
+        } finally {
+            old.api().deleteVhost(own);
+        }
+    }
+
+    @Test
     void aTextValueOnATopicIsShownAsText() throws IOException {
         String topic = newName();
         try (Cli.Running subscriber = mqsh().start("subscribe", "topic://" + topic, "--count", "1")

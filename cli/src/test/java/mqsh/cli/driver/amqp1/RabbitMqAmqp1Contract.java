@@ -135,7 +135,7 @@ interface RabbitMqAmqp1Contract extends Amqp1Contract {
 
         mqsh().run("dump", queue).assertFailed(6, "cannot tell", "amqp://", "--force");
 
-        Outcome forced = mqsh().ok("dump", queue, "--force");
+        Outcome forced = mqsh().ok("dump", queue, "--lossy");
         assertThat(forced.lines()).hasSize(3);
         assertThat(forced.err()).contains("cannot tell");
     }
